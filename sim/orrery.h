@@ -1,0 +1,511 @@
+/* liborrery: the rules of the game as one deterministic function,
+ *
+ *     next world = step(world, this tick's commands)
+ *
+ * It does no I/O, reads no clock and has no globals, so separate worlds may run on separate threads.
+ * Bad input is refused through an orr_error. Running out of memory aborts; every size has a stated limit.
+ *
+ * Compatibility: enums grow at the end, and structs that callers hold keep their size by spending `reserved`. */
+#ifndef ORRERY_H
+#define ORRERY_H
+
+#include <float.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define ORR_API __attribute__((visibility("default")))
+
+/* Sizes of text, in bytes of UTF-8 with the terminator. */
+#define ORR_NAME_SIZE 33
+#define ORR_USER_SIZE 65
+#define ORR_KEY_SIZE 80
+
+/* Ticks, ids and XP stay below 2^53, so that a double or a JSON number holds them exactly. */
+#define ORR_INT_MAX INT64_C(9007199254740991)
+
+typedef struct orr_error {
+    char message[512];
+    char field[ORR_KEY_SIZE]; /* The tunable or field at fault, or empty. */
+} orr_error;
+
+/* The release, such as "1.0.0". */
+ORR_API const char *orr_version(void);
+/* Rises with every change to the rules or the tables. Earlier revisions stay playable. */
+ORR_API uint32_t orr_rules_revision(void);
+
+/* ---- Values and fields: how tunables, commands, events and state describe themselves ---- */
+
+typedef struct orr_point {
+    double x, y;
+} orr_point;
+
+typedef struct orr_box {
+    double min_x, min_y, max_x, max_y;
+} orr_box;
+
+typedef struct orr_score {
+    int64_t ship, score;
+} orr_score;
+
+typedef enum orr_type {
+    ORR_NONE, /* A command field left for the world to resolve. */
+    ORR_BOOL,
+    ORR_INT,
+    ORR_REAL,
+    ORR_BITS, /* All 64 bits matter: seeds and random streams. */
+    ORR_TEXT, /* UTF-8 without control characters. */
+    ORR_INTS,
+    ORR_POINTS,
+    ORR_SHAPES, /* add_terrain commands. */
+    ORR_SCORES,
+    ORR_ANY /* The value of a `set` command, which has the type of the tunable that it names. */
+} orr_type;
+
+/* Text and lists are borrowed from whatever the value was read from. */
+typedef struct orr_value {
+    orr_type type;
+    size_t count; /* Items of a list. */
+    union {
+        bool boolean;
+        int64_t integer;
+        double real;
+        uint64_t bits;
+        const char *text;
+        const int64_t *integers;
+        const orr_point *points;
+        const struct orr_command *shapes;
+        const orr_score *scores;
+    };
+} orr_value;
+
+typedef enum orr_timing { ORR_LIVE, ORR_NEXT_ROUND, ORR_FIXED } orr_timing;
+
+/* One row of a table. Only the library makes these. */
+typedef struct orr_field {
+    const char *name;
+    const char *doc;
+    orr_type type;
+    double min, max;               /* Of a number, or of each number in a list. */
+    size_t length_min, length_max; /* Items of a list, or bytes of text. */
+    const char *const *choices;    /* If not NULL, the only texts allowed; ends with NULL. */
+    double initial;                /* The default of a number or bool, or the index of the default choice. */
+    double legacy;                 /* What it is taken to be in data from before revision `since`. */
+    uint32_t since;                /* The rules revision that added it; 0 for an original. */
+    orr_timing timing;             /* Tunables: when a change takes effect. */
+    bool required;                 /* Commands: it has no default. */
+} orr_field;
+
+/* The fields of a command, an event or a state table. Only the library makes these. */
+typedef struct orr_schema {
+    const char *name; /* A dot in a state table's name nests it: "ring.roids". */
+    const char *doc;
+    size_t field_count;
+    bool single;   /* State: always exactly one row. Other tables have `id` first, and rows in id order. */
+    size_t system; /* State: the part of the hash that covers it. */
+} orr_schema;
+
+/* NULL past the end, or if there is none. */
+ORR_API const orr_field *orr_schema_field(const orr_schema *schema, size_t index);
+ORR_API const orr_field *orr_schema_find(const orr_schema *schema, const char *name);
+
+/* Checks type, range and length. An ORR_INT serves for a real, and a whole ORR_REAL for an integer. */
+ORR_API bool orr_field_check(const orr_field *field, orr_value value, orr_error *error);
+ORR_API bool orr_value_equal(orr_value a, orr_value b);
+
+/* ---- Config: tunables by key, such as "orbs.magnet_range" or "emitters.pickup.count" ---- */
+
+typedef struct orr_config orr_config;
+
+/* The defaults, under the newest rules. */
+ORR_API orr_config *orr_config_create(void);
+/* The rules of `revision`, with later tunables at their legacy values. NULL if this library is too old. */
+ORR_API orr_config *orr_config_create_at(uint32_t revision);
+ORR_API orr_config *orr_config_clone(const orr_config *config);
+ORR_API void orr_config_destroy(orr_config *config);
+ORR_API uint32_t orr_config_revision(const orr_config *config);
+
+/* The row that describes `key`, or NULL. Any well-formed emitter name has rows. */
+ORR_API const orr_field *orr_tunable(const char *key);
+/* Lists a config's keys, section by section and emitters last. NULL past the end. */
+ORR_API const orr_field *orr_config_key(const orr_config *config, size_t index, char key[ORR_KEY_SIZE]);
+/* ORR_NONE for an unknown key. */
+ORR_API orr_value orr_config_get(const orr_config *config, const char *key);
+/* Any number or bool as a double; NaN for another key. */
+ORR_API double orr_config_number(const orr_config *config, const char *key);
+/* Copies the value, or changes nothing. Setting a field of an unknown emitter creates that emitter. */
+ORR_API bool orr_config_set(orr_config *config, const char *key, orr_value value, orr_error *error);
+/* Checks what relates one tunable to another. Returns the number of faults and writes the first `capacity`. */
+ORR_API size_t orr_config_check(const orr_config *config, orr_error *errors, size_t capacity);
+
+/* ---- Commands: the only way to change a world ---- */
+
+typedef enum orr_kind { ORR_SHIP, ORR_ORB, ORR_ASTEROID, ORR_BULLET, ORR_DEBRIS, ORR_TERRAIN, ORR_ROID } orr_kind;
+
+/* "ship", "orb"…; NULL past the last kind. */
+ORR_API const char *orr_kind_name(orr_kind kind);
+
+typedef enum orr_layer { ORR_PIECE, ORR_FLOATER, ORR_WALL, ORR_ALL_LAYERS } orr_layer;
+
+typedef enum orr_command_type {
+    ORR_CMD_JOIN,
+    ORR_CMD_LEAVE,
+    ORR_CMD_INPUT,
+    ORR_CMD_MAGNET,
+    ORR_CMD_PLACE_SHIP,
+    ORR_CMD_SET_SHIP,
+    ORR_CMD_GIVE_XP,
+    ORR_CMD_HURT,
+    ORR_CMD_SPAWN_ORB,
+    ORR_CMD_SPAWN_ROID,
+    ORR_CMD_SPAWN_ASTEROID,
+    ORR_CMD_SPAWN_BULLET,
+    ORR_CMD_ADD_TERRAIN,
+    ORR_CMD_REMOVE,
+    ORR_CMD_CLEAR_TERRAIN,
+    ORR_CMD_SEAL_ARENA,
+    ORR_CMD_CLEAR_WALLS,
+    ORR_CMD_CLEAR_ORBS,
+    ORR_CMD_COMPRESS,
+    ORR_CMD_NEW_ROUND,
+    ORR_CMD_EMIT,
+    ORR_CMD_SET
+} orr_command_type;
+
+/* The default of a real field that depends on the world. The step replaces it with the value that it used. */
+#define ORR_AUTO (-DBL_MAX)
+
+typedef struct orr_input {
+    int64_t move_x, move_y; /* -127 to 127. */
+    int64_t aim;            /* 65,536 to a turn, clockwise from +x. */
+    bool fire, compress;
+} orr_input;
+
+typedef struct orr_multipliers {
+    double xp_gain, magnet, damage, fire_rate, speed;
+} orr_multipliers;
+
+typedef struct orr_points {
+    const orr_point *items;
+    size_t count;
+} orr_points;
+
+/* Start from orr_command_new. `verts` and a `set` value are borrowed; all else is held in place. */
+typedef struct orr_command {
+    orr_command_type type;
+    int64_t ship; /* For every command that names one. */
+    union {
+        struct {
+            char name[ORR_NAME_SIZE], user[ORR_USER_SIZE];
+            bool bot;
+        } join;
+        orr_input input;
+        struct {
+            double x, y, vx, vy;
+        } place_ship;
+        struct {
+            orr_multipliers multipliers;
+            double hp;
+        } set_ship;
+        struct {
+            int64_t amount;
+        } give_xp;
+        struct {
+            double amount;
+        } hurt;
+        struct {
+            double x, y, vx, vy, radius;
+            int64_t amount;
+        } spawn_orb;
+        struct {
+            double x, y, radius;
+            bool talent;
+        } spawn_roid;
+        struct {
+            double x, y, z, vx, vy, vz, qx, qy, qz, qw, wx, wy, wz, hx, hy, hz, radius;
+        } spawn_asteroid;
+        struct {
+            double x, y, z, vx, vy, vz;
+        } spawn_bullet;
+        struct {
+            int64_t id;
+            orr_layer layer;
+            double x, y, radius, restitution, friction, hx, hy;
+            orr_points verts;
+        } add_terrain;
+        struct {
+            orr_kind kind;
+            int64_t id;
+        } remove;
+        struct {
+            orr_layer layer;
+        } clear_terrain;
+        struct {
+            double x, y, half;
+        } seal_arena;
+        struct {
+            char emitter[ORR_NAME_SIZE];
+            double x, y, z;
+        } emit;
+        struct {
+            char key[ORR_KEY_SIZE];
+            orr_value value;
+        } set;
+        uint64_t reserved[22];
+    };
+} orr_command;
+
+/* NULL past the last type. */
+ORR_API const orr_schema *orr_command_schema(orr_command_type type);
+ORR_API bool orr_command_find(const char *name, orr_command_type *type);
+/* A command with every field at its default. */
+ORR_API orr_command orr_command_new(orr_command_type type);
+/* The same, with fields newer than `revision` at their legacy values. */
+ORR_API orr_command orr_command_new_at(orr_command_type type, uint32_t revision);
+/* ORR_NONE for a field at ORR_AUTO. `field` comes from the command's own schema. */
+ORR_API orr_value orr_command_get(const orr_command *command, const orr_field *field);
+ORR_API bool orr_command_set(orr_command *command, const orr_field *field, orr_value value, orr_error *error);
+/* Everything that can be checked without a world. The step does this too. */
+ORR_API bool orr_command_check(const orr_command *command, orr_error *error);
+
+/* ---- Events: what a step did ---- */
+
+typedef enum orr_event_type {
+    ORR_EVENT_JOIN,
+    ORR_EVENT_LEAVE,
+    ORR_EVENT_PICKUP,
+    ORR_EVENT_MERGE,
+    ORR_EVENT_LEVEL_UP,
+    ORR_EVENT_BOUNCE,
+    ORR_EVENT_HIT,
+    ORR_EVENT_RAM,
+    ORR_EVENT_ASTEROID_BROKEN,
+    ORR_EVENT_ROID_BROKEN,
+    ORR_EVENT_TALENT,
+    ORR_EVENT_DEATH,
+    ORR_EVENT_RESPAWN,
+    ORR_EVENT_COMPRESS,
+    ORR_EVENT_ROUND_START,
+    ORR_EVENT_ROUND_OVER,
+    ORR_EVENT_EMIT
+} orr_event_type;
+
+typedef enum orr_merge_pass { ORR_MERGE_OFFSCREEN, ORR_MERGE_SOFT_CAP, ORR_MERGE_NEARBY } orr_merge_pass;
+typedef enum orr_cause { ORR_CAUSE_ASTEROID, ORR_CAUSE_ROID, ORR_CAUSE_BULLET, ORR_CAUSE_COMMAND } orr_cause;
+typedef enum orr_ending { ORR_ENDING_RING_BROKEN, ORR_ENDING_TIME } orr_ending;
+
+/* Each type's schema says which members it uses, and under which names. The others are zero. */
+typedef struct orr_event {
+    orr_event_type type;
+    union {
+        orr_kind part;
+        orr_merge_pass pass;
+        orr_cause cause;
+        orr_ending ending;
+    };
+    int64_t tick;
+    int64_t ship;   /* Who did it or suffered it; 0 for nobody. */
+    int64_t target; /* The orb, rock, roid or terrain concerned; a round's number. */
+    int64_t other;  /* The absorbed orb, the bullet, the killer; the roids that a compression made. */
+    int64_t amount; /* XP, or the new level or number of talents. */
+    int64_t xp;     /* What a pickup gave after multipliers. */
+    double x, y, z;
+    double nx, ny, nz; /* The outward normal of the surface touched. */
+    double dx, dy, dz; /* The bullet's direction. */
+    double strength;   /* A bounce's speed of approach, or a hit's damage. */
+    struct {
+        const orr_score *items; /* Best first. */
+        size_t count;
+    } scores;
+    char name[ORR_NAME_SIZE]; /* The ship's, or the emitter's. */
+    uint64_t reserved[4];
+} orr_event;
+
+typedef struct orr_events {
+    const orr_event *items;
+    size_t count;
+} orr_events;
+
+/* NULL past the last type. An event has a place if its schema has an `x`. */
+ORR_API const orr_schema *orr_event_schema(orr_event_type type);
+ORR_API orr_value orr_event_get(const orr_event *event, const orr_field *field);
+
+/* ---- The world ---- */
+
+typedef struct orr_world orr_world;
+
+typedef struct orr_result {
+    bool accepted;
+    int64_t id;      /* Of what the command created, or 0. */
+    orr_error error; /* Written only for a refusal. */
+} orr_result;
+
+/* Tick 0 of round 1. Copies the config. */
+ORR_API orr_world *orr_world_create(const orr_config *config, orr_error *error);
+ORR_API void orr_world_destroy(orr_world *world);
+
+/* Applies the commands in order and simulates one tick. An accepted command is rewritten with its fields resolved,
+ * ready to log; a refused one changes nothing. `results` has `count` entries, or is NULL. Returns the refusals. */
+ORR_API size_t orr_world_step(orr_world *world, orr_command *commands, size_t count, orr_result *results);
+
+ORR_API int64_t orr_world_tick(const orr_world *world);
+/* With every `set` so far. Both of these are borrowed until the next step. */
+ORR_API const orr_config *orr_world_config(const orr_world *world);
+ORR_API orr_events orr_world_events(const orr_world *world);
+
+#define ORR_SYSTEMS_MAX 16
+
+typedef struct orr_hash {
+    uint64_t total;
+    uint64_t systems[ORR_SYSTEMS_MAX];
+} orr_hash;
+
+/* The name of a part of the hash, in the order that a tick runs them; NULL past the last. */
+ORR_API const char *orr_system_name(size_t system);
+/* Covers all that a later tick can read. Not const, because it remembers what has not changed. */
+ORR_API orr_hash orr_world_hash(orr_world *world);
+
+/* ---- Views: what players, bots and snapshots see ---- */
+
+typedef enum orr_phase { ORR_PLAYING, ORR_INTERMISSION } orr_phase;
+
+typedef struct orr_status {
+    int64_t tick, round;
+    orr_phase phase;
+    int64_t phase_start_tick;
+    int64_t phase_end_tick; /* 0 when there is no time limit. */
+    int64_t roids, talents; /* Left in the ring. */
+    double ring_top, ring_height;
+    double ring_offset; /* A roid is at (its ring_x + this) modulo the world's width. */
+    double ring_speed;  /* What the offset really gains each second. */
+    double integrity, ring_multiplier, compression_yield;
+    int64_t compress_ready_tick;
+    double arena_x, arena_y, arena_half; /* A half of 0 when open. */
+    int64_t merge_cap;
+    /* These rise whenever terrain or a roid is added, changed or removed. They are not state, and a restored world
+     * starts them again. */
+    uint64_t terrain_edits, ring_edits;
+    uint64_t reserved[8];
+} orr_status;
+
+#define ORR_RIPPLES_MAX 8
+
+typedef struct orr_ripple {
+    int64_t tick; /* Of the event that began it. */
+    float amplitude;
+    float nx, ny, nz; /* From the centre to where it began, in the rock's own frame. */
+} orr_ripple;
+
+typedef struct orr_entity {
+    orr_kind kind;
+    int64_t id;
+    double x, y, z, vx, vy, vz;
+    double radius;
+    union {
+        struct {
+            const char *name, *user; /* Borrowed until the next step. */
+            bool bot, alive, shielded;
+            double heading, hp, magnet_range, bullet_speed;
+            int64_t xp, level, talents, score, deaths;
+            int64_t level_xp, level_cost; /* Progress towards the next level, and what that costs. */
+            int64_t respawn_tick;
+            orr_input input;
+        } ship;
+        struct {
+            int64_t amount;
+            int64_t locked_to; /* A ship, or 0. */
+        } orb;
+        struct {
+            double qx, qy, qz, qw, wx, wy, wz, hx, hy, hz;
+            int64_t hits;
+            const orr_ripple *ripples; /* Oldest first; borrowed until the next step. */
+            size_t ripple_count;
+        } asteroid;
+        struct {
+            int64_t ship;
+        } bullet;
+        struct {
+            int64_t expires_tick;
+        } debris;
+        struct {
+            orr_layer layer;
+            orr_points verts; /* The convex outline around x, y, walls too; none for a ball. Borrowed. */
+        } terrain;
+        struct {
+            double ring_x, hp;
+            bool talent;
+        } roid;
+        uint64_t reserved[24];
+    };
+} orr_entity;
+
+ORR_API orr_status orr_world_status(const orr_world *world);
+
+/* Entities are read by slot. Slots are in no set order, and mean nothing after the next step. */
+ORR_API size_t orr_world_slots(const orr_world *world, orr_kind kind);
+/* False for an empty slot (only the ring has those) and past the end. */
+ORR_API bool orr_world_entity(const orr_world *world, orr_kind kind, size_t slot, orr_entity *entity);
+ORR_API bool orr_world_ship(const orr_world *world, int64_t id, orr_entity *entity);
+/* The slots, each once, of the entities whose bounding squares touch `box`; dead ships too.
+ * `slots` must have room for orr_world_slots entries. Returns how many it wrote. */
+ORR_API size_t orr_world_view(const orr_world *world, orr_kind kind, orr_box box, uint32_t *slots);
+/* The view centred on a point, grown by `margin` on every side. */
+ORR_API orr_box orr_world_view_box(const orr_world *world, double x, double y, double margin);
+/* How far along a straight path a ship would get before terrain stops it, from 0 to 1. */
+ORR_API double orr_world_clearance(const orr_world *world, orr_point from, orr_point to);
+
+/* ---- Particles: cosmetic, so the caller owns their random stream ---- */
+
+#define ORR_BURST_MAX 1024
+
+typedef struct orr_particle {
+    float vx, vy, vz, size, life_s;
+} orr_particle;
+
+typedef struct orr_burst {
+    const char *emitter; /* Borrowed from the config. */
+    double x, y, z;
+    uint8_t red, green, blue;
+    float alpha;
+    bool flat; /* Every vz is 0, so the burst needs no sorting. */
+    size_t count;
+    orr_particle particles[ORR_BURST_MAX];
+} orr_burst;
+
+/* Makes the next burst that `event` sets off; false when there are no more. `cursor` starts at 0 for each event,
+ * and `random` at any value. */
+ORR_API bool orr_event_burst(const orr_config *config, const orr_event *event, size_t *cursor, uint64_t *random,
+                             orr_burst *burst);
+
+/* ---- State: a world as plain tables, for saving, dumping and comparing ---- */
+
+typedef struct orr_state orr_state;
+
+/* NULL past the last table. The first is the single "world", which holds the tick. */
+ORR_API const orr_schema *orr_state_schema(size_t index);
+ORR_API const orr_schema *orr_state_schema_find(const char *name);
+
+/* A copy that shares nothing with the world. Together with orr_world_config, it is all of it. */
+ORR_API orr_state *orr_world_save(const orr_world *world);
+/* Refuses a state that no world could be in. */
+ORR_API orr_world *orr_world_restore(const orr_config *config, const orr_state *state, orr_error *error);
+
+/* No entities, and every single field at its legacy value. */
+ORR_API orr_state *orr_state_create(void);
+ORR_API void orr_state_destroy(orr_state *state);
+ORR_API size_t orr_state_rows(const orr_state *state, const orr_schema *table);
+/* Replaces a table's rows with `rows` at legacy values. Refuses more than the table's limit. */
+ORR_API bool orr_state_resize(orr_state *state, const orr_schema *table, size_t rows, orr_error *error);
+ORR_API orr_value orr_state_get(const orr_state *state, const orr_schema *table, size_t row, const orr_field *field);
+ORR_API bool orr_state_set(orr_state *state, const orr_schema *table, size_t row, const orr_field *field,
+                           orr_value value, orr_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

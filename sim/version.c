@@ -1,0 +1,5 @@
+#include "sim/orrery.h"
+
+const char *orr_version(void) {
+    return ORRERY_VERSION;
+}
