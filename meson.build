@@ -1,0 +1,48 @@
+project('orrery', 'c',
+  version: '1.0.0',
+  license: 'MIT',
+  meson_version: '>= 1.0',
+  default_options: ['c_std=c11', 'warning_level=2', 'optimization=3', 'debug=true', 'b_lundef=false'],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+  # A fused multiply-add rounds once where other machines round twice, which would end determinism.
+  '-ffp-contract=off',
+  # Lets sqrt be one instruction, and loops that compare be vectorised. Neither changes a result.
+  '-fno-math-errno',
+  '-fno-trapping-math',
+  '-D_GNU_SOURCE',
+  '-Wconversion',
+  '-Wformat=2',
+  '-Wmissing-prototypes',
+  '-Wstrict-prototypes',
+  '-Wvla',
+  '-Wno-missing-field-initializers',
+  cc.get_supported_arguments('-Wno-format-truncation'),
+  language: 'c',
+)
+
+# Every include is written from the top of the tree, so it shows the layer that it reaches into.
+root = include_directories('.')
+
+libm = cc.find_library('m')
+chipmunk = cc.find_library('chipmunk', has_headers: 'chipmunk/chipmunk.h')
+xxhash = dependency('libxxhash')
+cjson = dependency('libcjson', include_type: 'system')
+msgpack = dependency('msgpack-c', 'msgpack')
+zstd = dependency('libzstd')
+libuv = dependency('libuv')
+sodium = dependency('libsodium')
+threads = dependency('threads')
+
+subdir('sim')
+subdir('proto')
+subdir('host')
+subdir('server')
+subdir('client')
+
+criterion = dependency('criterion', required: get_option('tests'), include_type: 'system')
+if criterion.found()
+  subdir('tests')
+endif

@@ -1,0 +1,11 @@
+proto_sources = files(
+  'base/buffer.c',
+  'base/error.c',
+  'base/memory.c',
+)
+
+proto_needs = [sim, cjson, msgpack, zstd]
+proto = declare_dependency(
+  link_with: static_library('proto', proto_sources, dependencies: proto_needs),
+  dependencies: proto_needs,
+)

@@ -1,0 +1,11 @@
+#include "server/cli/program.h"
+
+static const cli_command *const subcommands[] = {
+    NULL,
+};
+
+const cli_command orrery_program = {
+    .name = "orrery",
+    .summary = "A deterministic game server that records every match and replays it bit for bit.",
+    .children = subcommands,
+};

@@ -1,0 +1,6 @@
+/* The `orrery` program's subcommands. Each is defined in the file of its name. */
+#pragma once
+
+#include "host/flags.h"
+
+extern const cli_command orrery_program;

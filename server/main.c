@@ -1,0 +1,5 @@
+#include "server/cli/program.h"
+
+int main(int argc, char **argv) {
+    return cli_main(&orrery_program, argc, argv);
+}

@@ -1,0 +1,16 @@
+server_sources = files(
+  'cli/program.c',
+)
+
+server_needs = [
+  host,
+  sodium,
+  threads,
+]
+
+server = declare_dependency(
+  link_with: static_library('server', server_sources, dependencies: server_needs),
+  dependencies: server_needs,
+)
+
+orrery = executable('orrery', 'main.c', dependencies: server, install: true)
