@@ -1,5 +1,6 @@
 server_sources = files(
   'cli/program.c',
+  'settings/server_table.c',
 )
 
 server_needs = [
