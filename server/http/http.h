@@ -1,0 +1,33 @@
+/* An HTTP port, on libwebsockets and the daemon's loop. Every port answers /healthz; the options add the rest. */
+#pragma once
+
+#include <uv.h>
+
+#include "proto/base/buffer.h"
+#include "server/net/transport.h"
+#include "sim/orrery.h"
+
+/* Connections at once that are not (yet) WebSockets, for each port. Leave descriptors for them. */
+#define HTTP_REQUESTS_MAX 128
+
+typedef struct http_server http_server;
+
+typedef struct http_options {
+    const struct sockaddr *address;
+    void *context;
+    /* Whether ticks are advancing. A false may append its reason. */
+    bool (*healthy)(void *context, buffer *reason);
+    /* If not NULL, answers /metrics. */
+    void (*metrics)(void *context, buffer *out);
+    /* If not NULL, serves the web page and takes WebSockets at /ws. */
+    session_hub *hub;
+    /* Origins allowed beside the page's own, separated by commas or spaces; "*" for any. Copied; may be NULL. */
+    const char *origins;
+} http_options;
+
+http_server *http_start(uv_loop_t *loop, const http_options *options, orr_error *error);
+/* With the real port, if port 0 was asked for. */
+const struct sockaddr *http_address(const http_server *server);
+/* Close the sessions first. Stops listening, and frees the server as the loop drains, which takes at most
+ * TRANSPORT_LINGER_MS. No callback of the options is called again. Accepts NULL. */
+void http_stop(http_server *server);

@@ -1,0 +1,19 @@
+/* Talks to the Agones sidecar from a thread of its own, so that a missing or slow one never delays a tick. */
+#pragma once
+
+#include "sim/orrery.h"
+
+typedef struct agones agones;
+
+typedef struct agones_options {
+    double empty_s;    /* Shut down this long after an allocated match's last player left. */
+    double unjoined_s; /* Or this long after allocation, if nobody ever came. */
+} agones_options;
+
+/* Call it once listening: it reports Ready. Fails if $AGONES_SDK_HTTP_PORT is not a port. */
+agones *agones_start(const agones_options *options, orr_error *error);
+/* Call it a few times a second or more, and only while ticks advance: health pings stop when these calls do.
+ * `players` counts people in all rooms, those who may still reclaim a ship included. When the match is over this asks
+ * Agones for a shutdown, which arrives as SIGTERM. Both of these accept NULL. */
+void agones_alive(agones *agones, size_t players);
+void agones_stop(agones *agones);

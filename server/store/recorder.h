@@ -1,0 +1,38 @@
+/* Records one room. No call here touches the disk or waits for it. When a write fails or the disk falls too far
+ * behind, the recorder says so, drops ticks, and keeps trying to begin a new file with a keyframe. */
+#pragma once
+
+#include "server/store/store.h"
+
+typedef struct recorder recorder;
+
+/* 0 turns any of these off. Deleting never touches the file being written. */
+typedef struct recorder_options {
+    uint64_t rotate_bytes;
+    double rotate_s;
+    uint64_t keep_files, keep_bytes; /* For each room. */
+    double keep_s;
+} recorder_options;
+
+typedef struct recorder_stats {
+    bool recording;
+    uint64_t bytes, errors, lost_ticks;
+} recorder_stats;
+
+/* Begins a new file at the world's present state, new or resumed. The world must outlive the recorder. */
+recorder *recorder_open(store *store, const char *room, orr_world *world, const recorder_options *options);
+/* Ends the file. A room that is `closed_for_good` will not be resumed. Accepts NULL. */
+void recorder_close(recorder *recorder, bool closed_for_good);
+
+/* After every step, with that step's arguments. Refused commands are left out; `results` may be NULL if none was. */
+void recorder_tick(recorder *recorder, const orr_command *commands, size_t count, const orr_result *results);
+/* A few times a second, paused or not, so that no tick waits in memory for a next one. */
+void recorder_poll(recorder *recorder);
+
+/* Keeps the settings as last read from the file and flags, for resume_room to give back. Call it after opening, and
+ * after the tick that applied a reload. `notes` is any text of the caller's. */
+void recorder_keep_settings(recorder *recorder, const orr_config *settings, const char *notes);
+/* For server/access/seats.c. Reaches the disk before any tick that is recorded later. */
+void recorder_keep_seats(recorder *recorder, const char *text);
+
+recorder_stats recorder_read_stats(const recorder *recorder);

@@ -1,0 +1,25 @@
+/* The data folder: one server's lock, its secret, a folder for each room, and the thread that writes to them. */
+#pragma once
+
+#include "sim/orrery.h"
+
+#define STORE_SECRET_BYTES 32
+#define STORE_ROOM_NAME_SIZE 65
+
+typedef struct store store;
+
+/* $XDG_STATE_HOME/orrery or ~/.local/state/orrery, to be freed. NULL if there is no home. */
+char *store_default_folder(orr_error *error);
+
+/* Creates the folder if need be. Fails, naming the other process, if a server is using it. */
+store *store_open(const char *folder, orr_error *error);
+/* Waits for the disk, then unlocks. Close every recorder first. Accepts NULL. */
+void store_close(store *store);
+
+const char *store_folder(const store *store);
+const uint8_t *store_secret(const store *store);
+
+/* Any UTF-8 of 1 to 64 bytes without control characters will do: a folder's name escapes what it must. */
+bool store_check_room_name(const char *name, orr_error *error);
+/* The rooms that were open when the folder was last used, sorted; NULL past the last. */
+const char *store_saved_room(const store *store, size_t index);
