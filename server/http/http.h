@@ -7,13 +7,12 @@
 #include "server/net/transport.h"
 #include "sim/orrery.h"
 
-/* Connections at once that are not (yet) WebSockets, for each port. Leave descriptors for them. */
-#define HTTP_REQUESTS_MAX 128
-
 typedef struct http_server http_server;
 
 typedef struct http_options {
     const struct sockaddr *address;
+    /* Connections at once that have no session. Past it, the oldest makes way. */
+    size_t connections_max;
     void *context;
     /* Whether ticks are advancing. A false may append its reason. */
     bool (*healthy)(void *context, buffer *reason);

@@ -1,4 +1,4 @@
-/* Talks to the Agones sidecar from a thread of its own, so that a missing or slow one never delays a tick. */
+/* Talks to the Agones sidecar without ever waiting for it, so that a missing or slow one never delays a tick. */
 #pragma once
 
 #include "sim/orrery.h"

@@ -8,6 +8,7 @@ typedef struct recorder recorder;
 
 /* 0 turns any of these off. Deleting never touches the file being written. */
 typedef struct recorder_options {
+    double keyframe_interval_s;
     uint64_t rotate_bytes;
     double rotate_s;
     uint64_t keep_files, keep_bytes; /* For each room. */
@@ -23,6 +24,7 @@ typedef struct recorder_stats {
 recorder *recorder_open(store *store, const char *room, orr_world *world, const recorder_options *options);
 /* Ends the file. A room that is `closed_for_good` will not be resumed. Accepts NULL. */
 void recorder_close(recorder *recorder, bool closed_for_good);
+void recorder_configure(recorder *recorder, const recorder_options *options);
 
 /* After every step, with that step's arguments. Refused commands are left out; `results` may be NULL if none was. */
 void recorder_tick(recorder *recorder, const orr_command *commands, size_t count, const orr_result *results);
