@@ -1,4 +1,5 @@
 host_sources = files(
+  'file.c',
   'flags.c',
 )
 

@@ -10,18 +10,15 @@ test_arguments = [
 ]
 
 support_sources = files(
+  'support/process.c',
 )
 
 # Each folder adds one suite: its name, sources, dependencies, and the programs that it starts.
 suites = []
 
-if support_sources.length() > 0
-  support = declare_dependency(
-    link_with: static_library('support', support_sources, c_args: test_arguments, dependencies: [host, criterion]),
-  )
-else
-  support = declare_dependency()
-endif
+support = declare_dependency(
+  link_with: static_library('support', support_sources, c_args: test_arguments, dependencies: [host, criterion]),
+)
 
 foreach suite : suites
   program = executable('test-' + suite['name'], suite['sources'],

@@ -1,0 +1,189 @@
+#include "host/file.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "proto/base/error.h"
+#include "proto/base/memory.h"
+
+enum { READ_CHUNK_BYTES = 64 * 1024 };
+
+static bool fail_errno(orr_error *error, const char *path, const char *action) {
+    return FAIL(error, "%s: cannot %s: %s", path, action, strerror(errno));
+}
+
+static bool read_to_end(int descriptor, const char *path, size_t limit_bytes, buffer *out, orr_error *error) {
+    struct stat status;
+    bool fits = fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode) || (size_t)status.st_size <= limit_bytes;
+    for (size_t start = out->size; fits; fits = out->size - start <= limit_bytes) {
+        ssize_t size = read(descriptor, buffer_reserve(out, READ_CHUNK_BYTES), READ_CHUNK_BYTES);
+        if (size == 0) return true;
+        if (size < 0 && errno != EINTR) return fail_errno(error, path, "read");
+        if (size > 0) out->size += (size_t)size;
+    }
+    return FAIL(error, "%s: larger than the limit of %zu bytes", path, limit_bytes);
+}
+
+bool file_read(const char *path, size_t limit_bytes, buffer *out, orr_error *error) {
+    if (strcmp(path, "-") == 0) return read_to_end(STDIN_FILENO, path, limit_bytes, out, error);
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) return fail_errno(error, path, "open");
+    bool ok = read_to_end(descriptor, path, limit_bytes, out, error);
+    close(descriptor);
+    return ok;
+}
+
+bool file_write_all(int descriptor, const void *bytes, size_t size) {
+    for (size_t done = 0; done < size;) {
+        ssize_t written = write(descriptor, (const char *)bytes + done, size - done);
+        if (written < 0 && errno != EINTR) return false;
+        if (written > 0) done += (size_t)written;
+    }
+    return true;
+}
+
+/* Not mkstemp, whose fixed mode would pass over the umask. */
+static void open_temporary(file_draft *draft, unsigned mode) {
+    for (unsigned attempt = 0;; attempt++) {
+        draft->temporary_path = mem_format("%s.%d-%u.tmp", draft->path, (int)getpid(), attempt);
+        draft->descriptor = open(draft->temporary_path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+        if (draft->descriptor >= 0) return;
+        free(draft->temporary_path);
+        draft->temporary_path = NULL;
+        if (errno != EEXIST) return;
+    }
+}
+
+bool file_draft_open(file_draft *draft, const char *path, unsigned mode, orr_error *error) {
+    struct stat old;
+    bool exists = stat(path, &old) == 0;
+    char *target = realpath(path, NULL); /* Replace what a link points to, and keep the link. */
+    *draft = (file_draft){.path = target ? target : mem_text(path)};
+    if (exists && !S_ISREG(old.st_mode))
+        draft->descriptor = open(path, O_WRONLY | O_CLOEXEC);
+    else
+        open_temporary(draft, mode);
+    if (draft->descriptor >= 0) {
+        if (exists && draft->temporary_path) fchmod(draft->descriptor, old.st_mode & 0777);
+        return true;
+    }
+    fail_errno(error, path, "write");
+    file_draft_discard(draft);
+    return false;
+}
+
+/* Makes a rename outlast a power cut. Some file systems cannot, and the file is in place either way. */
+static void sync_folder_of(const char *path) {
+    char *copy = mem_text(path);
+    int folder = open(dirname(copy), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    free(copy);
+    if (folder < 0) return;
+    fsync(folder);
+    close(folder);
+}
+
+bool file_draft_commit(file_draft *draft, orr_error *error) {
+    bool ok = true;
+    if (draft->temporary_path) {
+        ok = fsync(draft->descriptor) == 0 && rename(draft->temporary_path, draft->path) == 0;
+        if (ok) {
+            sync_folder_of(draft->path);
+            free(draft->temporary_path);
+            draft->temporary_path = NULL;
+        } else {
+            fail_errno(error, draft->path, "write");
+        }
+    }
+    file_draft_discard(draft);
+    return ok;
+}
+
+void file_draft_discard(file_draft *draft) {
+    if (draft->path && draft->descriptor >= 0) close(draft->descriptor);
+    if (draft->temporary_path) unlink(draft->temporary_path);
+    free(draft->temporary_path);
+    free(draft->path);
+    *draft = (file_draft){.descriptor = -1};
+}
+
+bool file_replace(const char *path, const void *bytes, size_t size, unsigned mode, orr_error *error) {
+    file_draft draft;
+    if (!file_draft_open(&draft, path, mode, error)) return false;
+    if (file_write_all(draft.descriptor, bytes, size)) return file_draft_commit(&draft, error);
+    fail_errno(error, path, "write");
+    file_draft_discard(&draft);
+    return false;
+}
+
+static bool same_node(const struct stat *a, const struct stat *b) {
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+bool file_same(const char *a, const char *b) {
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && same_node(&first, &second);
+}
+
+/* A folder being walked, and the ones that enclose it. */
+typedef struct folder {
+    struct stat status;
+    const struct folder *parent;
+} folder;
+
+static bool has_extension(const char *path, const char *extension) {
+    size_t length = strlen(path), tail = strlen(extension);
+    return length >= tail && strcasecmp(path + length - tail, extension) == 0;
+}
+
+static int is_visible(const struct dirent *entry) {
+    return entry->d_name[0] != '.';
+}
+
+static int by_bytes(const struct dirent **a, const struct dirent **b) {
+    return strcmp((*a)->d_name, (*b)->d_name);
+}
+
+static bool find_below(const char *path, const folder *parent, const char *extension, file_list *list,
+                       orr_error *error) {
+    bool wanted = !parent || has_extension(path, extension);
+    folder here = {.parent = parent};
+    if (stat(path, &here.status) != 0) return !wanted || fail_errno(error, path, "open");
+    if (!S_ISDIR(here.status.st_mode)) {
+        if (!wanted) return true;
+        list->paths = mem_grow(list->paths, &list->capacity, list->count + 1, sizeof *list->paths);
+        list->paths[list->count++] = mem_text(path);
+        return true;
+    }
+    for (const folder *outer = parent; outer; outer = outer->parent)
+        if (same_node(&outer->status, &here.status)) return true;
+
+    struct dirent **entries;
+    int count = scandir(path, &entries, is_visible, by_bytes);
+    if (count < 0) return fail_errno(error, path, "list");
+    bool ok = true;
+    for (int i = 0; i < count; i++) {
+        char *child = mem_format("%s%s%s", path, has_extension(path, "/") ? "" : "/", entries[i]->d_name);
+        ok = ok && find_below(child, &here, extension, list, error);
+        free(child);
+        free(entries[i]);
+    }
+    free(entries);
+    return ok;
+}
+
+bool file_find(const char *path, const char *extension, file_list *list, orr_error *error) {
+    return find_below(path, NULL, extension, list, error);
+}
+
+void file_list_free(file_list *list) {
+    for (size_t i = 0; i < list->count; i++) free(list->paths[i]);
+    free(list->paths);
+    *list = (file_list){0};
+}

@@ -1,0 +1,41 @@
+/* Whole files and folders. Every error starts with the path. These block, so keep them out of a tick. */
+#pragma once
+
+#include "proto/base/buffer.h"
+#include "sim/orrery.h"
+
+/* Appends the contents to `out`. Works on pipes too, and "-" is standard input. */
+bool file_read(const char *path, size_t limit_bytes, buffer *out, orr_error *error);
+
+/* Writes all of it, through interruptions and short writes. Sets errno on failure. */
+bool file_write_all(int descriptor, const void *bytes, size_t size);
+
+/* A new version of a file. It takes the old one's place in one step, so a failure or a crash leaves the old intact.
+ * A device or a pipe cannot be replaced, and is written directly. */
+typedef struct file_draft {
+    int descriptor; /* Write here. */
+    char *path, *temporary_path;
+} file_draft;
+
+/* `mode` is for a file that does not exist yet, such as 0666 or 0600; an existing one keeps its own. */
+bool file_draft_open(file_draft *draft, const char *path, unsigned mode, orr_error *error);
+/* Syncs, renames and releases the draft, whatever the outcome. */
+bool file_draft_commit(file_draft *draft, orr_error *error);
+/* Harmless after a commit, and on {0}. */
+void file_draft_discard(file_draft *draft);
+/* A draft opened, written and committed. */
+bool file_replace(const char *path, const void *bytes, size_t size, unsigned mode, orr_error *error);
+
+/* True if both exist and are one file, under whatever names. */
+bool file_same(const char *a, const char *b);
+
+/* Starts as {0}. */
+typedef struct file_list {
+    char **paths;
+    size_t count, capacity;
+} file_list;
+
+/* Adds `path` if it is a file. If it is a folder, adds the files below it that end in `extension` (".orrlog", in any
+ * case) in byte order of their names, passing over hidden entries and links back to an enclosing folder. */
+bool file_find(const char *path, const char *extension, file_list *list, orr_error *error);
+void file_list_free(file_list *list);
