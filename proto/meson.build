@@ -2,6 +2,8 @@ proto_sources = files(
   'base/buffer.c',
   'base/error.c',
   'base/memory.c',
+  'json/encoding.c',
+  'json/writer.c',
 )
 
 proto_needs = [sim, cjson, msgpack, zstd]

@@ -1,0 +1,19 @@
+/* A dump: the whole of a world as one JSON object, which restores to the same hash. */
+#pragma once
+
+#include "proto/json/config.h"
+
+/* The world is not const only because hashing it remembers things. */
+void json_write_dump(json_writer *json, const char *key, orr_world *world);
+
+typedef struct dump {
+    orr_config *config; /* The dump's own, over the defaults of its rules revision. */
+    orr_state *state;
+    int64_t tick;
+    bool has_hash;
+    uint64_t hash; /* As written. An edited dump restores to another. */
+} dump;
+
+/* Leaves {0} on failure. orr_world_restore(dump.config, dump.state, …) makes the world. */
+bool json_read_dump(const json_node *object, dump *dump, problems *problems);
+void dump_free(dump *dump);

@@ -1,0 +1,4 @@
+/* A script's `expect` line. */
+#pragma once
+
+typedef struct expectation expectation;

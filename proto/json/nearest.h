@@ -1,0 +1,12 @@
+/* Finds the name that somebody probably meant. Start with {.wanted = "magnet_rnage"}, then offer every real name. */
+#pragma once
+
+#include "sim/orrery.h"
+
+typedef struct nearest {
+    const char *wanted;
+    size_t distance;
+    char hint[ORR_KEY_SIZE + 24]; /* "; did you mean 'magnet_range'?", or empty if nothing came close. */
+} nearest;
+
+void nearest_offer(nearest *search, const char *name);

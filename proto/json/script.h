@@ -1,0 +1,33 @@
+/* Scripts: an optional opening line, then commands and expectations, one JSON object a line. */
+#pragma once
+
+#include "proto/json/dump.h"
+#include "proto/json/expectation.h"
+
+#define SCRIPT_BYTES_MAX ((size_t)1 << 30)
+
+typedef struct script_line {
+    int64_t tick;
+    place place;
+    const expectation *expectation; /* NULL for a command. */
+    orr_command command;
+} script_line;
+
+typedef struct script {
+    uint32_t revision;  /* Of the rules that it plays under. */
+    overrides config;   /* From the opening line. */
+    dump start;         /* `start.state` is NULL if it begins with a new world. */
+    int64_t ticks;      /* How many to simulate, or -1 if it does not say. */
+    script_line *lines; /* By tick, and within a tick as written. */
+    size_t count, capacity;
+    arena arena;
+} script;
+
+/* `source` is borrowed. Call script_free whatever the outcome. */
+bool script_read(const void *bytes, size_t size, const char *source, script *script, problems *problems);
+void script_free(script *script);
+
+/* The opening line for a match that starts as `world` is now and lasts `ticks` ticks. Without `with_state` it holds
+ * only the config, which is enough for a world that has just been created. */
+void script_write_opening(buffer *out, orr_world *world, bool with_state, int64_t ticks);
+void script_write_command(buffer *out, int64_t tick, const orr_command *command);

@@ -1,0 +1,21 @@
+/* Values and commands to and from JSON, and events to it, all by the library's schemas. */
+#pragma once
+
+#include "proto/json/reader.h"
+
+void json_write_value(json_writer *json, const char *key, orr_value value);
+/* Converts and checks `node` for `field`, which messages call `name`. Text and lists are copied into `arena`. */
+bool json_read_value(const json_node *node, const orr_field *field, const char *name, arena *arena, orr_value *value,
+                     problems *problems);
+/* The same for a word from a command line, where text needs no quotes. */
+bool json_read_word(const char *word, place place, const orr_field *field, const char *name, arena *arena,
+                    orr_value *value, problems *problems);
+
+/* Writes "cmd" and the fields into an object that the caller has begun, and may add to. */
+void json_write_command(json_writer *json, const orr_command *command);
+/* Reads {"cmd": …}. `other_keys`, NULL or ending with NULL, are the caller's own. `arena` holds what it borrows. */
+bool json_read_command(const json_node *object, const char *const *other_keys, arena *arena, orr_command *command,
+                       problems *problems);
+
+/* Writes "tick", "event" and the fields into an object that the caller has begun. */
+void json_write_event(json_writer *json, const orr_event *event);

@@ -1,0 +1,21 @@
+/* --config, --set, --seed and --bots, for every subcommand that makes a world. */
+#pragma once
+
+#include "host/flags.h"
+#include "server/settings/settings.h"
+
+/* For a command's `shared_flags`. The second has only --config and --set. */
+extern const flag world_options[];
+extern const flag config_options[];
+
+/* Reads the file, lays the flags over it and checks the result. Prints nothing, so a reload can call it again.
+ * Call settings_free whatever the outcome. */
+bool world_options_read(const arguments *arguments, settings *settings, problems *problems);
+/* The same, printing any problems. On false there is nothing to free, and the exit code is EXIT_BAD_INPUT. */
+bool world_options_load(const arguments *arguments, settings *settings);
+/* Only the tunables that the options name, to lay over some other config with overrides_apply, which checks the
+ * result. Prints any problems. */
+bool world_options_overrides(const arguments *arguments, overrides *list);
+
+/* Prints the problems on stderr, one a line, frees them and returns EXIT_BAD_INPUT. */
+exit_code cli_report(const arguments *arguments, problems *problems);

@@ -1,0 +1,51 @@
+/* A whole config file with the flags laid over it: world tunables, "bots", "server" and the "rooms" map.
+ * For a room, the ranks are: defaults < the file < the file's entry for that room < flags. */
+#pragma once
+
+#include "proto/json/config.h"
+#include "server/settings/server_table.h"
+
+#define SETTINGS_BYTES_MAX ((size_t)16 << 20)
+
+typedef struct room_settings {
+    char name[ORR_NAME_SIZE];
+    overrides world;
+    int64_t bots; /* -1 if the entry does not say. */
+} room_settings;
+
+typedef struct settings {
+    overrides file, flags;        /* World tunables. */
+    int64_t file_bots, flag_bots; /* The second is -1 if not given. */
+    server_settings server;
+    room_settings *rooms; /* In the file's order. */
+    size_t room_count;
+} settings;
+
+/* The row of "bots", at the top of the file and in a room's entry. */
+extern const orr_field settings_bots_field;
+
+settings settings_default(void);
+
+/* `path` and `source` are borrowed, for messages. Read the file first, then assign. */
+bool settings_read_file(settings *settings, const char *path, problems *problems);
+bool settings_read(settings *settings, const void *bytes, size_t size, const char *source, problems *problems);
+/* Sets a tunable, "bots" or "server.KEY" from a word of a command line. `source` is the flag, such as "--listen". */
+bool settings_assign(settings *settings, const char *key, const char *word, const char *source, problems *problems);
+/* Checks what relates one tunable to another, over the defaults, for every room. */
+bool settings_check(const settings *settings, problems *problems);
+void settings_free(settings *settings);
+
+/* In these, `room` may be NULL or a name that the file does not list: then no entry applies. */
+
+/* Adds to `list` just the tunables that were given, each with its final value: for reloads and what-ifs. */
+void settings_overrides(const settings *settings, const char *room, overrides *list);
+/* A new config for the caller to destroy. The settings must have passed settings_check. */
+orr_config *settings_config(const settings *settings, const char *room);
+/* --bots, else the room's "bots", else the file's. */
+int64_t settings_bots(const settings *settings, const char *room);
+
+/* Letters, digits, '-' and '_', because a room's name is also a folder's. */
+bool settings_check_room_name(const char *name, orr_error *error);
+
+/* Everything, resolved, as one object that reads back the same. */
+void settings_write(json_writer *json, const char *key, const settings *settings);
