@@ -1,5 +1,6 @@
 host_sources = files(
   'file.c',
+  'address.c',
   'flags.c',
 )
 

@@ -4,6 +4,9 @@ proto_sources = files(
   'base/memory.c',
   'json/encoding.c',
   'json/writer.c',
+  'pack/pack.c',
+  'pack/scan.c',
+  'pack/unpack.c',
 )
 
 proto_needs = [sim, cjson, msgpack, zstd]

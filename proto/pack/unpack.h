@@ -1,0 +1,39 @@
+/* Reads msgpack from outside: scanned first, then unpacked by msgpack-c. */
+#pragma once
+
+#include <msgpack.h>
+
+#include "sim/orrery.h"
+
+/* Owns the arrays and maps of the last value that it unpacked. Starts as {0}. */
+typedef struct unpacker {
+    msgpack_zone *zone;
+} unpacker;
+
+/* `bytes` must be exactly one value. It lasts until the next call, and its text and bytes point into `bytes`. */
+bool unpack(unpacker *unpacker, const uint8_t *bytes, size_t size, msgpack_object *value, orr_error *error);
+/* The same for one of several values in a row: reads at `*offset` and advances it. */
+bool unpack_next(unpacker *unpacker, const uint8_t *bytes, size_t size, size_t *offset, msgpack_object *value,
+                 orr_error *error);
+void unpacker_free(unpacker *unpacker);
+
+/* The items of an array; 0 for anything else. */
+size_t unpack_count(const msgpack_object *array);
+/* Never NULL: these give nil for what is missing, and for anything but an array or a map. */
+const msgpack_object *unpack_item(const msgpack_object *array, size_t index) __attribute__((returns_nonnull));
+const msgpack_object *unpack_key(const msgpack_object *map, const char *key) __attribute__((returns_nonnull));
+
+static inline bool unpack_is_nil(const msgpack_object *value) {
+    return value->type == MSGPACK_OBJECT_NIL;
+}
+
+bool unpack_text_equals(const msgpack_object *value, const char *text);
+
+/* These return false, and leave the result alone, for another type or a value out of range. A whole number may come
+ * in any encoding, floats too; a real must be finite. */
+bool unpack_bool(const msgpack_object *value, bool *result);
+bool unpack_int(const msgpack_object *value, int64_t min, int64_t max, int64_t *result);
+bool unpack_uint(const msgpack_object *value, uint64_t *result);
+bool unpack_real(const msgpack_object *value, double *result);
+/* Copies with a terminator. Refuses text that holds a NUL or does not fit. */
+bool unpack_text(const msgpack_object *value, char *text, size_t capacity);

@@ -1,0 +1,116 @@
+/* The small messages of docs/protocol.md: all that a client sends, and the server's answers. Each writer appends one
+ * whole frame. What describes the world is written by server/stream and read by client/mirror. */
+#pragma once
+
+#include "proto/pack/unpack.h"
+#include "proto/wire/frame.h"
+
+#define WIRE_PROTOCOL 1
+
+/* Sizes of text, with the terminator. */
+#define WIRE_ROOM_SIZE 65
+#define WIRE_PASSWORD_SIZE 257
+#define WIRE_TICKET_SIZE 2049
+#define WIRE_TOKEN_SIZE 257
+#define WIRE_TEXT_SIZE 1025
+#define WIRE_CODE_SIZE 33
+
+#define WIRE_SPEED_MIN (1.0 / 64)
+#define WIRE_SPEED_MAX 64.0
+
+typedef enum wire_type {
+    WIRE_ERROR,
+    WIRE_HELLO,
+    WIRE_WELCOME,
+    WIRE_INPUT,
+    WIRE_SNAPSHOT,
+    WIRE_PING,
+    WIRE_CAMERA,
+    WIRE_PLAYBACK,
+    WIRE_RESET,
+    WIRE_TUNABLES,
+    WIRE_OVERVIEW,
+    WIRE_MESSAGE,
+    WIRE_UNKNOWN /* From a later release: skip it. */
+} wire_type;
+
+/* The server closes the connection after an error, unless `fatal` is false. */
+typedef struct wire_error {
+    char code[WIRE_CODE_SIZE]; /* docs/protocol.md lists them. */
+    char message[512];
+    bool fatal;
+    bool retry; /* Connecting again later may work. */
+} wire_error;
+
+/* Text that was left out is empty. */
+typedef struct wire_hello {
+    char name[ORR_NAME_SIZE]; /* Like the room, free of control characters. */
+    char room[WIRE_ROOM_SIZE];
+    char password[WIRE_PASSWORD_SIZE];
+    char ticket[WIRE_TICKET_SIZE];
+    char token[WIRE_TOKEN_SIZE]; /* From an earlier welcome, to reclaim its ship. */
+    bool spectate, particles;
+    bool ids;             /* Send every entity's id in the world, beside its handle. */
+    double snapshot_rate; /* A second; 0 for every tick. */
+} wire_hello;
+
+typedef struct wire_input {
+    uint32_t seq;
+    orr_input input;
+} wire_input;
+
+/* Where a spectator looks: at a point if `fixed`, else at the ship `follow`, or with 0 at the server's choice. */
+typedef struct wire_camera {
+    bool fixed;
+    int64_t follow;
+    double x, y;
+} wire_camera;
+
+/* An order to a served replay. Apply its parts in this order: seek, speed, paused, step. */
+typedef struct wire_control {
+    bool has_seek, has_speed, has_paused;
+    int64_t seek; /* A tick, which may lie outside the log. */
+    double speed;
+    bool paused;
+    int64_t step; /* Pause, and move this many ticks, backwards if negative; 0 for none. */
+} wire_control;
+
+/* How a room's time runs. A live room can be paused too. */
+typedef struct wire_playback {
+    bool replay, paused;
+    double speed;
+    int64_t first_tick, last_tick; /* Of a replay. */
+} wire_playback;
+
+typedef struct wire_request {
+    wire_type type; /* WIRE_UNKNOWN for any that a client does not send. */
+    union {
+        wire_hello hello;
+        wire_input input;
+        int64_t ping;
+        wire_camera camera;
+        wire_control control;      /* WIRE_PLAYBACK. */
+        char text[WIRE_TEXT_SIZE]; /* WIRE_MESSAGE. UTF-8 without NUL; it may hold control characters. */
+    };
+} wire_request;
+
+/* Decodes and checks a body from a client. On failure `error` is ready to send: "bad_frame", "bad_message" or
+ * "bad_protocol". One unpacker can serve every connection. */
+bool wire_read_request(unpacker *unpacker, byte_span body, wire_request *request, wire_error *error);
+/* Unpacks any body, and finds its type. */
+bool wire_open(unpacker *unpacker, byte_span body, wire_type *type, msgpack_object *message, orr_error *error);
+
+/* A fatal error. `retry` is set from the code, as docs/protocol.md lists. */
+wire_error wire_error_new(const char *code, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Server to client. */
+void wire_write_error(buffer *out, const wire_error *error);
+void wire_write_playback(buffer *out, const wire_playback *playback);
+/* Either way. The server answers a ping with the same ping. */
+void wire_write_ping(buffer *out, int64_t value);
+void wire_write_message(buffer *out, const char *text);
+/* Client to server. */
+void wire_write_hello(buffer *out, const wire_hello *hello);
+void wire_write_input(buffer *out, const wire_input *input);
+void wire_write_camera(buffer *out, const wire_camera *camera);
+void wire_write_control(buffer *out, const wire_control *control);

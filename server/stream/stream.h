@@ -1,0 +1,36 @@
+/* Turns a world into each client's frames. No sockets and no clock.
+ *
+ * A room has one publisher, and each of its clients a subscriber. An entity is looked at and encoded at most once a
+ * tick, when the first subscriber sees it, so what nobody watches costs nothing. */
+#pragma once
+
+#include "proto/wire/message.h"
+
+typedef struct publisher publisher;
+typedef struct subscriber subscriber;
+
+/* Borrows the world, which subscribers read whenever they write. */
+publisher *publisher_create(const orr_world *world);
+/* Destroy its subscribers first. */
+void publisher_destroy(publisher *publisher);
+/* Call after every step, before any subscriber writes. */
+void publisher_update(publisher *publisher);
+/* After a seek, or whenever the world is replaced: every subscriber's next write starts with a reset. */
+void publisher_reset(publisher *publisher, const orr_world *world);
+
+/* `ship` is 0 for a spectator. It need not have joined the world yet. Takes the rate and options from `hello`. */
+subscriber *subscriber_create(publisher *publisher, const wire_hello *hello, int64_t ship);
+void subscriber_destroy(subscriber *subscriber);
+/* Ignored for a player, who sees only the ship's view. */
+void subscriber_set_camera(subscriber *subscriber, const wire_camera *camera);
+
+/* Appends the welcome, which comes first. `token` is NULL or empty for none. Follow it with wire_write_playback if
+ * the room is a replay or paused. */
+void subscriber_welcome(subscriber *subscriber, const char *room, const char *token, buffer *out);
+/* Whether there is something to write: a tick at the client's rate, a moved camera, a reset, or more of an overfull
+ * view. Ask on every turn of the clock, in a paused room too. */
+bool subscriber_due(const subscriber *subscriber);
+/* Appends whole frames: any reset, tunables and overview that the client lacks, then one snapshot. All of them must
+ * be delivered. To skip a snapshot, do not call this: the next call makes up for it.
+ * `input_seq` is that of the client's last input that the world has applied. */
+void subscriber_write(subscriber *subscriber, uint32_t input_seq, buffer *out);
