@@ -1,4 +1,9 @@
 server_sources = files(
+  'bots/crew.c',
+  'bots/gunnery.c',
+  'bots/helm.c',
+  'bots/pilot.c',
+  'bots/sight.c',
   'cli/program.c',
   'settings/server_table.c',
 )

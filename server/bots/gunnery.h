@@ -1,0 +1,13 @@
+/* Choosing what to shoot, and where to point so as to hit it. */
+#pragma once
+
+#include "server/bots/sight.h"
+
+/* How far a bullet flies. */
+double gunnery_range(const sight *sight);
+/* The most inviting roid, asteroid or rival ship in range. The `current` one is favoured, so that it gets finished. */
+choice gunnery_pick(sight *sight, orr_kind kind, int64_t current);
+/* The `aim` that meets the target if both keep their velocities. */
+int64_t gunnery_aim(const sight *sight, const orr_entity *target);
+/* The `aim` along a vector. */
+int64_t aim_along(vector direction);

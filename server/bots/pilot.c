@@ -1,0 +1,240 @@
+#include "server/bots/pilot.h"
+
+#include "server/bots/gunnery.h"
+#include "server/bots/helm.h"
+
+/* Distances that it likes to keep from what it shoots. */
+#define ROCK_STANDOFF 110.0
+#define RING_STANDOFF 150.0
+#define RIVAL_STANDOFF 260.0
+#define ORB_REACH 450.0
+#define ARRIVED_DISTANCE 120.0
+#define ARRIVAL_S 0.5
+
+#define STUCK_DISTANCE 60.0
+#define STUCK_S 3.0
+
+/* Pilots mine early in a round, and by this age of it think of little but the ring. */
+#define ALL_OUT_SIEGE_S 600.0
+/* Compressing feeds the ring, so it only pays while the round is young. */
+#define COMPRESS_BEFORE_S 240.0
+#define COMPRESS_EVERY_S 400.0
+/* A bot that never slips is no fun to fly beside. */
+#define RECKLESS_EVERY_S 40.0
+#define RECKLESS_S 2.5
+#define RECKLESS_FORESIGHT_S 0.05
+
+/* What it would do if nothing were in the way. */
+typedef struct intent {
+    vector velocity;
+    choice target;
+} intent;
+
+/* SplitMix64. */
+static uint64_t next_random(uint64_t *state) {
+    uint64_t bits = *state += UINT64_C(0x9e3779b97f4a7c15);
+    bits = (bits ^ (bits >> 30)) * UINT64_C(0xbf58476d1ce4e5b9);
+    bits = (bits ^ (bits >> 27)) * UINT64_C(0x94d049bb133111eb);
+    return bits ^ (bits >> 31);
+}
+
+static double between(pilot *pilot, double min, double max) {
+    return min + (max - min) * ((double)(next_random(&pilot->random) >> 11) * 0x1p-53);
+}
+
+/* True once in `interval_s` on average, when asked at every thought. */
+static bool now_and_then(pilot *pilot, const sight *sight, double interval_s) {
+    return between(pilot, 0, interval_s) < sight->rules.think_s;
+}
+
+static int64_t tick_after(const sight *sight, double seconds) {
+    return sight->status.tick + (int64_t)(seconds * sight->rules.tick_rate);
+}
+
+static double round_age_s(const sight *sight) {
+    return (double)(sight->status.tick - sight->status.phase_start_tick) / sight->rules.tick_rate;
+}
+
+pilot pilot_new(int64_t ship, uint64_t seed) {
+    pilot pilot = {.ship = ship, .random = next_random(&seed) ^ (uint64_t)ship};
+    pilot.foresight_s = between(&pilot, 0.45, 0.8);
+    pilot.patrol_sign = between(&pilot, 0, 1) < 0.5 ? -1 : 1;
+    return pilot;
+}
+
+/* ---- Errands ---- */
+
+/* The line from which it shoots at the ring: on its own side, unless there is no room there. */
+static double firing_line_y(const sight *sight) {
+    orr_box bounds = sight_bounds(sight);
+    double standoff = fmin(RING_STANDOFF, gunnery_range(sight) / 2);
+    double above = sight->status.ring_top - standoff;
+    double below = sight->status.ring_top + sight->status.ring_height + standoff;
+    bool is_above = sight->self.y < (above + below) / 2;
+    double line = (is_above && above >= bounds.min_y) || below > bounds.max_y ? above : below;
+    return clamped(line, bounds.min_y, bounds.max_y);
+}
+
+static bool can_besiege(const sight *sight) {
+    if (sight->status.roids == 0 || sight->status.phase != ORR_PLAYING) return false;
+    orr_box view = orr_world_view_box(sight->world, sight->self.x, firing_line_y(sight), 0);
+    return view.min_y < sight->status.ring_top + sight->status.ring_height && view.max_y > sight->status.ring_top;
+}
+
+/* Somewhere a few views away at most, and not across the ring. */
+static void pick_waypoint(pilot *pilot, const sight *sight) {
+    orr_box area = sight_bounds(sight);
+    if (can_besiege(sight)) {
+        double line = firing_line_y(sight);
+        *(line > sight->status.ring_top ? &area.min_y : &area.max_y) = line;
+    }
+    orr_box near = orr_world_view_box(sight->world, sight->self.x, sight->self.y, 1000);
+    vector low = inside(area, (vector){near.min_x, near.min_y});
+    vector high = inside(area, (vector){near.max_x, near.max_y});
+    pilot->waypoint.x = between(pilot, low.x, high.x);
+    pilot->waypoint.y = between(pilot, low.y, high.y);
+}
+
+static void start_errand(pilot *pilot, const sight *sight, errand errand, double seconds) {
+    pilot->errand = errand;
+    pilot->errand_end_tick = tick_after(sight, seconds);
+    pilot->target = 0;
+    pilot->landmark_tick = sight->status.tick;
+    pick_waypoint(pilot, sight);
+}
+
+static void review_errand(pilot *pilot, const sight *sight) {
+    bool current = pilot->round == sight->status.round && sight->status.tick < pilot->errand_end_tick;
+    if (current && (pilot->errand != ERRAND_SIEGE || can_besiege(sight))) return;
+    pilot->round = sight->status.round;
+    double zeal = 0.15 + 0.8 * fmin(1, round_age_s(sight) / ALL_OUT_SIEGE_S);
+    bool siege = between(pilot, 0, 1) < zeal && can_besiege(sight);
+    start_errand(pilot, sight, siege ? ERRAND_SIEGE : ERRAND_MINE, between(pilot, 20, 45));
+}
+
+/* The helm only looks a moment ahead, so a pocket in the terrain can hold it. Going elsewhere for a while gets out. */
+static void notice_being_stuck(pilot *pilot, const sight *sight, vector wish) {
+    vector here = place_of(&sight->self);
+    bool content = length_of(wish) < sight->rules.max_speed / 2;
+    if (content || length_of(minus(here, pilot->landmark)) > STUCK_DISTANCE) {
+        pilot->landmark = here;
+        pilot->landmark_tick = sight->status.tick;
+    } else if (tick_after(sight, -STUCK_S) > pilot->landmark_tick) {
+        start_errand(pilot, sight, ERRAND_DETOUR, STUCK_S);
+    }
+}
+
+/* ---- Intents ---- */
+
+static vector towards(const sight *sight, vector place) {
+    vector offset = minus(inside(sight_bounds(sight), place), place_of(&sight->self));
+    return limited(scaled(offset, 1 / ARRIVAL_S), sight->rules.max_speed);
+}
+
+/* Keeps pace with something, at a distance. */
+static vector shadow(const sight *sight, const orr_entity *entity, double standoff) {
+    vector away = with_length(minus(place_of(&sight->self), place_of(entity)), entity->radius + standoff);
+    return plus(towards(sight, plus(place_of(entity), away)), velocity_of(entity));
+}
+
+static vector roam(pilot *pilot, const sight *sight) {
+    vector goal = inside(sight_bounds(sight), pilot->waypoint);
+    if (length_of(minus(goal, place_of(&sight->self))) < ARRIVED_DISTANCE) pick_waypoint(pilot, sight);
+    return towards(sight, pilot->waypoint);
+}
+
+static bool ring_lies_between(const sight *sight, double y) {
+    const orr_status *status = &sight->status;
+    return status->roids > 0 && fmin(y, sight->self.y) < status->ring_top + status->ring_height &&
+           fmax(y, sight->self.y) > status->ring_top;
+}
+
+/* The orb with the best return for the trip, of those that the magnet can get at. */
+static choice pick_orb(sight *sight) {
+    vector here = place_of(&sight->self);
+    choice best = {0};
+    orr_entity orb;
+    for (glance seen = sight_glance(sight, ORR_ORB, (vector){ORB_REACH, ORB_REACH}); glance_next(&seen, &orb);) {
+        if (orb.orb.locked_to != 0 || ring_lies_between(sight, orb.y)) continue;
+        double distance = length_of(minus(place_of(&orb), here));
+        double cost = distance / sqrt((double)orb.orb.amount);
+        if (!choice_prefers(&best, &orb, cost)) continue;
+        double shortfall = distance * (1 - orr_world_clearance(sight->world, here, place_of(&orb)));
+        if (shortfall <= sight->self.ship.magnet_range / 2) choice_offer(&best, &orb, cost);
+    }
+    return best;
+}
+
+static intent mine(pilot *pilot, sight *sight) {
+    choice rock = gunnery_pick(sight, ORR_ASTEROID, pilot->target);
+    choice orb = pick_orb(sight);
+    if (orb.made) return (intent){towards(sight, place_of(&orb.entity)), rock};
+    if (rock.made && !ring_lies_between(sight, rock.entity.y)) {
+        return (intent){shadow(sight, &rock.entity, ROCK_STANDOFF), rock};
+    }
+    return (intent){roam(pilot, sight), rock};
+}
+
+static intent besiege(pilot *pilot, sight *sight) {
+    double line = firing_line_y(sight);
+    choice roid = gunnery_pick(sight, ORR_ROID, pilot->target);
+    if (roid.made) {
+        /* Drifting with the ring makes even the smallest roid a sitting target. */
+        double station_x = clamped(sight->self.x, roid.entity.x - RING_STANDOFF, roid.entity.x + RING_STANDOFF);
+        return (intent){plus(towards(sight, (vector){station_x, line}), velocity_of(&roid.entity)), roid};
+    }
+    orr_box bounds = sight_bounds(sight);
+    if (sight->self.x < bounds.min_x + ARRIVED_DISTANCE) pilot->patrol_sign = 1;
+    if (sight->self.x > bounds.max_x - ARRIVED_DISTANCE) pilot->patrol_sign = -1;
+    vector ahead = {sight->self.x + pilot->patrol_sign * RING_STANDOFF, line};
+    return (intent){towards(sight, ahead), gunnery_pick(sight, ORR_ASTEROID, 0)};
+}
+
+/* Circles the rival, which spoils its aim. */
+static intent duel(const pilot *pilot, const sight *sight, choice rival) {
+    vector bearing = with_length(minus(place_of(&rival.entity), place_of(&sight->self)), sight->rules.max_speed / 2);
+    vector strafe = turned(bearing, (vector){0, pilot->patrol_sign});
+    return (intent){plus(shadow(sight, &rival.entity, RIVAL_STANDOFF), strafe), rival};
+}
+
+static intent form_intent(pilot *pilot, sight *sight) {
+    if (pilot->errand == ERRAND_DETOUR) return (intent){roam(pilot, sight), gunnery_pick(sight, ORR_ASTEROID, 0)};
+    if (sight->rules.pvp) {
+        choice rival = gunnery_pick(sight, ORR_SHIP, pilot->target);
+        bool busy = pilot->errand == ERRAND_SIEGE && rival.cost > RIVAL_STANDOFF;
+        if (rival.made && !busy) return duel(pilot, sight, rival);
+    }
+    return pilot->errand == ERRAND_SIEGE ? besiege(pilot, sight) : mine(pilot, sight);
+}
+
+static bool wants_compression(pilot *pilot, const sight *sight) {
+    const orr_status *status = &sight->status;
+    return status->phase == ORR_PLAYING && status->roids > 0 && status->tick >= status->compress_ready_tick &&
+           round_age_s(sight) < COMPRESS_BEFORE_S && now_and_then(pilot, sight, COMPRESS_EVERY_S);
+}
+
+static double foresight_s(pilot *pilot, const sight *sight) {
+    if (now_and_then(pilot, sight, RECKLESS_EVERY_S)) pilot->reckless_end_tick = tick_after(sight, RECKLESS_S);
+    return sight->status.tick < pilot->reckless_end_tick ? RECKLESS_FORESIGHT_S : pilot->foresight_s;
+}
+
+orr_input pilot_think(pilot *pilot, sight *sight) {
+    orr_input input = sight->self.ship.input;
+    if (!sight->self.ship.alive) return (orr_input){.aim = input.aim};
+
+    review_errand(pilot, sight);
+    intent intent = form_intent(pilot, sight);
+    notice_being_stuck(pilot, sight, intent.velocity);
+    vector course = helm_plot(sight, intent.velocity, foresight_s(pilot, sight));
+    helm_steer(sight, course, &input);
+
+    pilot->target = intent.target.made ? intent.target.entity.id : 0;
+    input.fire = intent.target.made;
+    if (intent.target.made) {
+        input.aim = gunnery_aim(sight, &intent.target.entity);
+    } else if (input.move_x != sight->self.ship.input.move_x || input.move_y != sight->self.ship.input.move_y) {
+        input.aim = aim_along(course);
+    }
+    input.compress = wants_compression(pilot, sight);
+    return input;
+}

@@ -1,0 +1,28 @@
+/* One bot's mind: it takes turns at mining rocks for XP and besieging the ring, and fights whoever it meets. */
+#pragma once
+
+#include "server/bots/sight.h"
+
+typedef enum errand { ERRAND_MINE, ERRAND_SIEGE, ERRAND_DETOUR } errand;
+
+typedef struct pilot {
+    int64_t ship;
+    uint64_t random;
+    double foresight_s; /* Its temperament: how early it sees trouble coming. */
+
+    int64_t round;
+    errand errand;
+    int64_t errand_end_tick;
+    int64_t reckless_end_tick;
+    vector waypoint;
+    double patrol_sign; /* Which way along the ring it looks for roids. */
+    int64_t target;
+
+    /* Where it last made headway, to notice being stuck. */
+    vector landmark;
+    int64_t landmark_tick;
+} pilot;
+
+pilot pilot_new(int64_t ship, uint64_t seed);
+/* The input to hold until its next thought. `sight->self` is its ship. */
+orr_input pilot_think(pilot *pilot, sight *sight);

@@ -1,0 +1,48 @@
+#include "server/bots/sight.h"
+
+#include "proto/base/memory.h"
+
+#define THOUGHTS_PER_S 10
+
+handbook handbook_read(const orr_config *config) {
+    handbook rules = {
+        .tick_rate = orr_config_number(config, "world.tick_rate"),
+        .width = orr_config_number(config, "world.width"),
+        .height = orr_config_number(config, "world.height"),
+        .thrust = orr_config_number(config, "ship.thrust"),
+        .max_speed = orr_config_number(config, "ship.max_speed"),
+        .bullet_life_s = orr_config_number(config, "ship.bullet_life_s"),
+        .drag_per_s = 60 * (1 - orr_config_number(config, "ship.drag")),
+        .pvp = orr_config_number(config, "ship.pvp") != 0,
+    };
+    rules.think_ticks = (int64_t)fmax(1, rules.tick_rate / THOUGHTS_PER_S);
+    rules.think_s = (double)rules.think_ticks / rules.tick_rate;
+    return rules;
+}
+
+glance sight_glance(sight *sight, orr_kind kind, vector reach) {
+    vector here = place_of(&sight->self);
+    orr_box view = orr_world_view_box(sight->world, here.x, here.y, 0);
+    vector low = inside(view, minus(here, reach));
+    vector high = inside(view, plus(here, reach));
+    size_t needed = orr_world_slots(sight->world, kind) + 1;
+    sight->slots = mem_grow(sight->slots, &sight->slot_capacity, needed, sizeof *sight->slots);
+    size_t count = orr_world_view(sight->world, kind, (orr_box){low.x, low.y, high.x, high.y}, sight->slots);
+    return (glance){sight, kind, count};
+}
+
+bool glance_next(glance *glance, orr_entity *entity) {
+    if (glance->left == 0) return false;
+    glance->left--;
+    return orr_world_entity(glance->sight->world, glance->kind, glance->sight->slots[glance->left], entity);
+}
+
+orr_box sight_bounds(const sight *sight) {
+    const orr_status *status = &sight->status;
+    orr_box world = {0, 0, sight->rules.width, sight->rules.height};
+    if (status->arena_half == 0) return world;
+    double half = fmax(0, status->arena_half - sight->self.radius);
+    vector low = inside(world, (vector){status->arena_x - half, status->arena_y - half});
+    vector high = inside(world, (vector){status->arena_x + half, status->arena_y + half});
+    return (orr_box){low.x, low.y, high.x, high.y};
+}

@@ -1,0 +1,53 @@
+/* All that a pilot knows: the public rules, the state of the round, and what lies in its own view. */
+#pragma once
+
+#include "server/bots/plane.h"
+
+/* The tunables that flying depends on. Looking them up by name is too slow for every thought. */
+typedef struct handbook {
+    double tick_rate, width, height;
+    double thrust, max_speed, bullet_life_s;
+    double drag_per_s; /* The share of its velocity that a coasting ship is losing. */
+    bool pvp;
+    int64_t think_ticks;
+    double think_s;
+} handbook;
+
+handbook handbook_read(const orr_config *config);
+
+typedef struct sight {
+    const orr_world *world;
+    handbook rules;
+    orr_status status;
+    orr_entity self;
+    uint32_t *slots; /* Scratch for view queries. */
+    size_t slot_capacity;
+} sight;
+
+/* A walk over the entities of one kind, in no set order. Starting another ends it. */
+typedef struct glance {
+    const sight *sight;
+    orr_kind kind;
+    size_t left;
+} glance;
+
+/* What is in the pilot's view and also within `reach` of it along each axis. */
+glance sight_glance(sight *sight, orr_kind kind, vector reach);
+bool glance_next(glance *glance, orr_entity *entity);
+
+/* Where the ship can fly: the sealed arena, or else the world. */
+orr_box sight_bounds(const sight *sight);
+/* The best of several candidates so far. Ties go to the lowest id, because a glance has no order. */
+typedef struct choice {
+    bool made;
+    double cost;
+    orr_entity entity;
+} choice;
+
+static inline bool choice_prefers(const choice *choice, const orr_entity *entity, double cost) {
+    return !choice->made || cost < choice->cost || (cost == choice->cost && entity->id < choice->entity.id);
+}
+
+static inline void choice_offer(choice *best, const orr_entity *entity, double cost) {
+    if (choice_prefers(best, entity, cost)) *best = (choice){true, cost, *entity};
+}
