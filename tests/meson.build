@@ -10,6 +10,8 @@ test_arguments = [
 ]
 
 support_sources = files(
+  'support/world.c',
+  'support/world_text.c',
   'support/process.c',
 )
 
