@@ -1,0 +1,67 @@
+/* A TCP connection to a server, feeding a mirror. It says hello, pings, and after a drop connects again and reclaims
+ * its ship. Made for a polling loop; after link_open, only link_wait blocks.
+ *
+ *     wire_type type;
+ *     while (link_next(link, &type)) {
+ *         if (type == WIRE_SNAPSHOT) start_effects(mirror_read(mirror));
+ *     }
+ *     link_send_input(link, &input);
+ *     draw(mirror_sample(mirror, tick));
+ */
+#pragma once
+
+#include "client/mirror/mirror.h"
+#include "host/address.h"
+
+typedef struct client_link client_link;
+
+typedef struct link_options {
+    address address;
+    wire_hello hello;
+    mirror *mirror; /* Borrowed. With NULL, snapshots are counted and not decoded, as a load test wants. */
+    bool reconnect; /* Keep trying, at first and after a drop, until the server refuses for good. */
+    bool silent;    /* Send no pings, and so never give up on a quiet server. */
+} link_options;
+
+typedef enum link_phase {
+    LINK_CONNECTING,
+    LINK_JOINED,
+    LINK_RECONNECTING, /* It has been joined before. */
+    LINK_CLOSED        /* For good. */
+} link_phase;
+
+typedef struct link_status {
+    link_phase phase;
+    /* Why the last attempt or connection ended: the server's error, or the codes "unreachable", "lost" and
+     * "bad_server". Empty while joined. */
+    wire_error problem;
+    double round_trip_s; /* 0 until it is known. */
+    double bytes_per_s;  /* Received, over the last second or so. */
+    uint64_t bytes_received;
+    int64_t tick;       /* Of the newest snapshot… */
+    uint32_t input_seq; /* …and the last input that it reflects. */
+} link_status;
+
+/* NULL if the host cannot be found. */
+client_link *link_open(const link_options *options, orr_error *error);
+void link_close(client_link *link);
+
+/* Does whatever is due, and gives the mirror the next message. False when there is none for now. */
+bool link_next(client_link *link, wire_type *type);
+/* After link_next has returned false: sleeps until it may have more to do, for `seconds` at most. */
+void link_wait(const client_link *link, double seconds);
+/* For a caller with its own event loop: the socket, or -1. It changes only in link_next. */
+int link_socket(const client_link *link);
+/* The address stays the same for the link's life. */
+const link_status *link_read(const client_link *link);
+
+/* Returns the input's sequence number. An input holds until the next, so one equal to the last is not sent: call
+ * this every frame. The last input and the last camera are sent again after reconnecting. */
+uint32_t link_send_input(client_link *link, const orr_input *input);
+void link_send_camera(client_link *link, const wire_camera *camera);
+/* Dropped unless joined. */
+void link_send_control(client_link *link, const wire_control *control);
+void link_send_message(client_link *link, const char *text);
+
+/* The monotonic clock that the link runs on. */
+double link_clock_s(void);

@@ -1,0 +1,117 @@
+/* A client's picture of the world: the server's messages in; entities, events and the overview out.
+ * No sockets and no clock. Whatever it returns is borrowed until the next mirror_receive. */
+#pragma once
+
+#include "proto/wire/entity.h"
+#include "proto/wire/message.h"
+
+/* How far behind the newest snapshot a picture can be asked for, in ticks or in snapshots if that is further. */
+#define MIRROR_HISTORY 32
+#define MIRROR_DENSITY_BINS 64
+
+typedef struct mirror mirror;
+
+typedef struct mirror_entity {
+    orr_kind kind;
+    int64_t id;         /* In the world. 0 unless it is a ship or terrain, or the hello asked for `ids`. */
+    uint32_t handle;    /* Stays the same while it is in view, and may then pass to another. */
+    wire_motion motion; /* A roid's is in the world's frame, like any other. */
+    wire_status status;
+} mirror_entity;
+
+typedef struct mirror_entities {
+    const mirror_entity *items;
+    size_t count;
+} mirror_entities;
+
+typedef struct mirror_event {
+    const char *name; /* "pickup", "death"… */
+    int64_t tick;     /* The step from this tick to the next made it. */
+    size_t field_count;
+    const char *const *keys;
+    const orr_value *values;
+} mirror_event;
+
+typedef struct mirror_burst {
+    const char *emitter;
+    int64_t tick;
+    double x, y, z; /* A particle's own position starts at 0 and is added to this, once. */
+    uint8_t red, green, blue;
+    float alpha;
+    bool flat;
+    size_t count;
+    const orr_particle *particles;
+} mirror_burst;
+
+typedef struct mirror_player {
+    int64_t ship;
+    char name[ORR_NAME_SIZE], user[ORR_USER_SIZE];
+    bool bot;
+    int64_t score, level, talents, deaths;
+    double x, y; /* Coarse and up to a second old: for a minimap. */
+} mirror_player;
+
+typedef struct mirror_overview {
+    int64_t round;
+    orr_phase phase;
+    int64_t phase_start_tick, phase_end_tick; /* The end is 0 when there is no time limit. */
+    int64_t roids, talents, compress_ready_tick;
+    double integrity, ring_multiplier, compression_yield, ring_top, ring_height;
+    double arena_x, arena_y, arena_half;       /* A half of 0 when open. */
+    uint8_t ring_density[MIRROR_DENSITY_BINS]; /* Across the ring's own frame; the fullest bin is 255. */
+    const mirror_player *players;              /* By ship id. */
+    size_t player_count;
+} mirror_overview;
+
+typedef struct mirror_state {
+    bool welcomed;
+    bool has_snapshot; /* Since the last welcome or reset. */
+    uint64_t resets;   /* Counts both. When it rises, drop particles and restart the picture's clock. */
+    int64_t ship;      /* 0 for a spectator. */
+    char room[WIRE_ROOM_SIZE], token[WIRE_TOKEN_SIZE];
+    double tick_rate, snapshot_rate;
+    double width, height, view_width, view_height, margin;
+    wire_playback playback;
+    mirror_overview overview;
+
+    /* From the newest snapshot. */
+    int64_t tick;
+    uint32_t input_seq;
+    int64_t follow;  /* The ship at the centre of the view, or 0. */
+    int64_t pending; /* Entities in view that have yet to be sent. */
+    wire_hud hud;    /* Of `follow`. */
+    const mirror_event *events;
+    size_t event_count;
+    const mirror_burst *bursts;
+    size_t burst_count;
+
+    /* The newest message of each of these types. */
+    wire_error error;
+    int64_t ping;
+    char message[WIRE_TEXT_SIZE];
+} mirror_state;
+
+mirror *mirror_create(void);
+void mirror_destroy(mirror *mirror);
+/* Takes the body of one frame and says what it was. A welcome starts afresh. After a failure the picture may be
+ * partial, but is safe to read. */
+bool mirror_receive(mirror *mirror, byte_span body, wire_type *type, orr_error *error);
+
+/* The address stays the same for the mirror's life. */
+const mirror_state *mirror_read(const mirror *mirror);
+/* Everything in view at `tick`, in no set order: interpolated up to the newest snapshot, extrapolated past it.
+ * Also borrowed only until the next call. */
+mirror_entities mirror_sample(mirror *mirror, double tick);
+/* One ship at `tick`; false if it is not in view. */
+bool mirror_ship(const mirror *mirror, int64_t id, double tick, mirror_entity *ship);
+/* The centre of the view at `tick`. */
+orr_point mirror_camera(const mirror *mirror, double tick);
+/* What to add to a place in the ring's own frame, modulo the world's width. */
+double mirror_ring_offset(const mirror *mirror, double tick);
+/* A number or bool of the room's config, such as "ship.hp"; `fallback` if the server has not sent it. */
+double mirror_tunable(const mirror *mirror, const char *key, double fallback);
+
+/* ORR_NONE, 0 or "" if the event has no such field. */
+orr_value mirror_event_value(const mirror_event *event, const char *key);
+double mirror_event_number(const mirror_event *event, const char *key);
+const char *mirror_event_text(const mirror_event *event, const char *key);
