@@ -7,16 +7,10 @@
 #pragma once
 
 #include "proto/base/buffer.h"
-#include "proto/log/keyframe.h"
+#include "proto/log/header.h"
 
 /* How often writers add a keyframe. Seeking simulates at most this much. */
 #define ORRLOG_KEYFRAME_INTERVAL_S 60
-#define ORRLOG_NOTES_MAX 32
-
-/* A fact about a recording, such as "room" or "started". Never a secret. Both are UTF-8 without control characters. */
-typedef struct orrlog_note {
-    const char *key, *value;
-} orrlog_note;
 
 /* ---- On the tick thread ---- */
 
@@ -35,6 +29,8 @@ size_t orrlog_batch_bytes(const orrlog_batch *batch);
 bool orrlog_batch_full(const orrlog_batch *batch);
 /* Empties it and keeps its memory. */
 void orrlog_batch_clear(orrlog_batch *batch);
+/* The body of its block, for orrlog_encode_batch. */
+bool orrlog_batch_write(buffer *body, const orrlog_batch *batch, int64_t *first_tick, orr_error *error);
 
 /* ---- On any one thread ---- */
 
