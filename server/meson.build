@@ -5,6 +5,12 @@ server_sources = files(
   'bots/pilot.c',
   'bots/sight.c',
   'cli/program.c',
+  'replay/cursor.c',
+  'replay/log_file.c',
+  'replay/player.c',
+  'replay/writer.c',
+  'report/junit.c',
+  'report/report.c',
   'settings/server_table.c',
 )
 

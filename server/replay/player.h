@@ -2,7 +2,7 @@
  * Errors name the file. */
 #pragma once
 
-#include "sim/orrery.h"
+#include "server/replay/cursor.h"
 
 typedef struct replay_player replay_player;
 
@@ -12,13 +12,6 @@ typedef enum replay_status {
     REPLAY_DIVERGED, /* The world was reached, but is not the recorded one. Playing may go on. */
     REPLAY_FAILED    /* The log cannot be read. The world is still valid, at some tick. */
 } replay_status;
-
-/* What to do about bytes that fail their checksum. A log that is merely cut short always opens. */
-typedef enum replay_tolerance {
-    REPLAY_INTACT,      /* Refuse it. */
-    REPLAY_TORN_TAIL,   /* Stop before damage that no whole block follows, as a power cut leaves. */
-    REPLAY_UNTIL_DAMAGE /* Stop before any damage. */
-} replay_tolerance;
 
 /* Checks every checksum, and stands at the first tick. The log is taken to end where it ends now. */
 replay_player *replay_open(const char *path, replay_tolerance tolerance, orr_error *error);
@@ -43,3 +36,26 @@ replay_status replay_seek(replay_player *player, int64_t tick, orr_error *error)
  * reached or is not the recorded one. `*empty` (may be NULL) says that the file was cut before it held any world,
  * so that nothing is lost by resuming from the file before it. */
 orr_world *replay_resume(const char *path, replay_tolerance tolerance, bool *empty, orr_error *error);
+
+/* ---- For the tools ---- */
+
+/* Where a world first left the recording. */
+typedef struct replay_divergence {
+    int64_t tick;     /* Of the first world that is wrong. */
+    uint32_t systems; /* A bit for each that differs; none if only the whole hash shows it. */
+} replay_divergence;
+
+/* A player on a log that the caller keeps open. It has no world until replay_start or replay_seek. */
+replay_player *replay_attach(const replay_log *log);
+const replay_log *replay_source(const replay_player *player);
+replay_status replay_start(replay_player *player, replay_mark mark, orr_error *error);
+/* Whether the world, which is at the mark's tick, is the one in its keyframe. */
+replay_status replay_arrive(replay_player *player, replay_mark mark, orr_error *error);
+/* What the latest step applied, and whether each command was accepted. Borrowed until the next. */
+const orrlog_tick *replay_last_step(const replay_player *player, const orr_result **results);
+/* What the latest REPLAY_DIVERGED was about. */
+replay_divergence replay_last_divergence(const replay_player *player);
+
+/* The systems in which two hashes differ, and their names, such as "ships, orbs". */
+uint32_t replay_systems_differing(const orr_hash *a, const orr_hash *b);
+void replay_name_systems(buffer *out, uint32_t systems);
