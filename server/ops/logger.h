@@ -1,5 +1,5 @@
 /* The daemon's messages on stderr, as text or JSON Lines. Any thread may log. Control characters and bad UTF-8 are
- * escaped, so a player's name can be passed as it came. */
+ * made harmless, so a player's name can be passed as it came. */
 #pragma once
 
 #include <stdint.h>
