@@ -1,0 +1,37 @@
+/* The disk thread's half of a recorder: one room's files. */
+#pragma once
+
+#include <stdatomic.h>
+
+#include "server/store/disk.h"
+#include "server/store/recorder.h"
+
+/* One delivery from the tick thread. Any part may be missing; they are written in this order. */
+typedef struct parcel {
+    /* Before the ticks: a seat that is ahead of the log can be told by its tick, and one that is behind cannot. */
+    char *seats;
+    orrlog_batch *ticks;
+    orrlog_keyframe keyframe; /* The world after those ticks. `ends_file` and `begins_file` need it. */
+    bool ends_file;
+    uint64_t begins_file; /* Counts a recorder's files from 1. */
+    /* After the ticks: a reload that is behind the log is applied again, and one that is ahead would be lost. */
+    char *settings;
+    bool closes_room;
+    recorder_options options;
+} parcel;
+
+/* What the tick thread may read. */
+typedef struct archive_progress {
+    _Atomic uint64_t begun_file, failed_file; /* As in `begins_file`. */
+    _Atomic uint64_t opening_bytes, file_bytes;
+    _Atomic uint64_t bytes, errors, lost_ticks;
+    _Atomic bool failing;
+} archive_progress;
+
+typedef struct archive archive;
+
+/* Touches no file, so the tick thread may call it. */
+archive *archive_create(disk *disk, const char *room, archive_progress *progress);
+void archive_destroy(archive *archive);
+/* Frees the parcel's contents. */
+void archive_write(archive *archive, parcel *parcel);

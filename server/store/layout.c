@@ -1,0 +1,162 @@
+#include "server/store/layout.h"
+
+#include <ctype.h>
+#include <dirent.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "host/file.h"
+#include "proto/base/error.h"
+#include "proto/base/memory.h"
+#include "server/store/store.h"
+
+#define LOG_EXTENSION ".orrlog"
+
+/* Percent-encodes all that could mean something to a shell or in a path, so that ".." and "a/b" are just names. */
+static void append_escaped(buffer *out, const char *room) {
+    for (const unsigned char *c = (const unsigned char *)room; *c; c++) {
+        bool plain = *c < 0x80 && (isalnum(*c) || *c == '_' || *c == '-');
+        buffer_format(out, plain ? "%c" : "%%%02X", *c);
+    }
+}
+
+static bool unescape(const char *escaped, char room[ORR_NAME_SIZE]) {
+    size_t length = 0;
+    for (const char *c = escaped; *c && length < ORR_NAME_SIZE - 1; c++) {
+        room[length++] = *c;
+        if (*c != '%' || !c[1] || !c[2]) continue;
+        room[length - 1] = (char)strtol((char[]){c[1], c[2], '\0'}, NULL, 16);
+        c += 2;
+    }
+    room[length] = '\0';
+
+    buffer again = {0};
+    append_escaped(&again, room);
+    bool ours = strcmp(buffer_text(&again), escaped) == 0 && store_check_room_name(room, &(orr_error){0});
+    buffer_free(&again);
+    return ours;
+}
+
+char *layout_room_folder(const char *data_folder, const char *room) {
+    buffer path = {0};
+    buffer_format(&path, "%s/rooms/", data_folder);
+    append_escaped(&path, room);
+    buffer_text(&path);
+    return (char *)path.data;
+}
+
+/* The number orders the logs, because a clock can be set back. The time is for people. */
+char *layout_log_path(const char *room_folder, uint64_t number) {
+    char stamp[32];
+    struct tm parts;
+    strftime(stamp, sizeof stamp, "%Y%m%dT%H%M%SZ", gmtime_r(&(time_t){time(NULL)}, &parts));
+    return mem_format("%s/%06" PRIu64 "-%s" LOG_EXTENSION, room_folder, number, stamp);
+}
+
+/* 0 for any other name, such as that of a copy somebody made. */
+static uint64_t log_number(const char *name) {
+    size_t digits = strspn(name, "0123456789");
+    if (digits < 6 || digits > 18 || name[digits] != '-') return 0;
+    const char *stamp = name + digits + 1;
+    return strcmp(stamp + strspn(stamp, "0123456789TZ"), LOG_EXTENSION) == 0 ? strtoull(name, NULL, 10) : 0;
+}
+
+bool layout_make_folder(const char *path, orr_error *error) {
+    char *parent = mem_text(path);
+    for (char *slash = strchr(parent, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        mkdir(parent, 0700); /* If this matters, the last one fails too. */
+        *slash = '/';
+    }
+    free(parent);
+    if (mkdir(path, 0700) == 0 || errno == EEXIST) return true;
+    return FAIL(error, "%s: cannot create the folder: %s", path, strerror(errno));
+}
+
+typedef void entry_taker(const char *path, const char *name, const struct stat *status, void *list);
+
+static bool each_entry(const char *folder, entry_taker *take, void *list, orr_error *error) {
+    struct dirent **entries;
+    int count = scandir(folder, &entries, NULL, NULL);
+    if (count < 0) return errno == ENOENT || FAIL(error, "%s: %s", folder, strerror(errno));
+    for (int i = 0; i < count; i++) {
+        char *path = mem_format("%s/%s", folder, entries[i]->d_name);
+        struct stat status;
+        if (stat(path, &status) == 0) take(path, entries[i]->d_name, &status, list);
+        free(path);
+        free(entries[i]);
+    }
+    free(entries);
+    return true;
+}
+
+static void take_room(const char *path, const char *name, const struct stat *status, void *list) {
+    (void)path;
+    room_names *names = list;
+    names->items = mem_grow(names->items, &names->capacity, names->count + 1, sizeof *names->items);
+    if (S_ISDIR(status->st_mode) && unescape(name, names->items[names->count])) names->count++;
+}
+
+static void take_log(const char *path, const char *name, const struct stat *status, void *list) {
+    room_logs *logs = list;
+    uint64_t number = log_number(name);
+    if (!number || !S_ISREG(status->st_mode)) return;
+    logs->items = mem_grow(logs->items, &logs->capacity, logs->count + 1, sizeof *logs->items);
+    logs->items[logs->count++] = (room_log){mem_text(path), number, (uint64_t)status->st_size, status->st_mtime};
+}
+
+static int by_name(const void *a, const void *b) {
+    return strcmp(a, b);
+}
+
+static int by_number(const void *a, const void *b) {
+    const room_log *first = a, *second = b;
+    if (first->number == second->number) return strcmp(first->path, second->path);
+    return first->number < second->number ? -1 : 1;
+}
+
+bool layout_list_rooms(const char *data_folder, room_names *names, orr_error *error) {
+    *names = (room_names){0};
+    char *folder = mem_format("%s/rooms", data_folder);
+    bool listed = each_entry(folder, take_room, names, error);
+    free(folder);
+    if (names->count) qsort(names->items, names->count, sizeof *names->items, by_name);
+    return listed;
+}
+
+bool layout_list_logs(const char *room_folder, room_logs *logs, orr_error *error) {
+    *logs = (room_logs){0};
+    bool listed = each_entry(room_folder, take_log, logs, error);
+    if (logs->count) qsort(logs->items, logs->count, sizeof *logs->items, by_number);
+    return listed;
+}
+
+void room_logs_free(room_logs *logs) {
+    for (size_t i = 0; i < logs->count; i++) free(logs->items[i].path);
+    free(logs->items);
+    *logs = (room_logs){0};
+}
+
+bool layout_is_closed(const char *room_folder) {
+    char *path = mem_format("%s/" LAYOUT_CLOSED, room_folder);
+    bool closed = access(path, F_OK) == 0;
+    free(path);
+    return closed;
+}
+
+bool layout_mark_closed(const char *room_folder, orr_error *error) {
+    char *path = mem_format("%s/" LAYOUT_CLOSED, room_folder);
+    bool marked = file_replace(path, "", 0, 0666, error);
+    free(path);
+    return marked;
+}
+
+bool layout_remove(const char *room_folder, const char *name, orr_error *error) {
+    char *path = mem_format("%s/%s", room_folder, name);
+    bool removed = unlink(path) == 0 || errno == ENOENT || FAIL(error, "%s: %s", path, strerror(errno));
+    free(path);
+    return removed;
+}

@@ -1,0 +1,196 @@
+#include "server/store/recorder.h"
+
+#include <stdlib.h>
+
+#include "proto/base/memory.h"
+#include "server/ops/clock.h"
+#include "server/ops/logger.h"
+#include "server/store/archive.h"
+#include "server/store/kept_settings.h"
+
+/* With the wait for the next poll and the write itself, a killed server loses well under a second. */
+#define FLUSH_AFTER_S 0.4
+#define RETRY_AFTER_S 1.0
+/* How far the disk may fall behind one room: about 25 seconds. */
+#define QUEUED_PARCELS_MAX 64
+#define QUEUED_BYTES_MAX (32 * 1024 * 1024)
+
+struct recorder {
+    worker *worker;
+    char room[ORR_NAME_SIZE];
+    orr_world *world;
+    recorder_options options;
+
+    parcel next; /* Being filled. */
+    double flush_due_s;
+    uint64_t file;
+    double file_begun_s;
+    int64_t keyframe_tick;
+    bool in_gap; /* Ticks are being dropped until a new file can begin. */
+    double retry_due_s;
+
+    archive *archive; /* The disk thread's. */
+    archive_progress progress;
+    _Atomic size_t queued_parcels, queued_bytes;
+};
+
+typedef struct delivery {
+    worker_job job;
+    recorder *recorder;
+    parcel parcel;
+    size_t bytes;
+    bool is_last; /* The tick thread has let go of the recorder. */
+} delivery;
+
+static void deliver(worker_job *job) {
+    delivery *delivery = (struct delivery *)job;
+    recorder *recorder = delivery->recorder;
+    archive_write(recorder->archive, &delivery->parcel);
+    recorder->queued_bytes -= delivery->bytes;
+    recorder->queued_parcels--;
+    if (delivery->is_last) {
+        archive_destroy(recorder->archive);
+        free(recorder);
+    }
+    free(delivery);
+}
+
+static void send_parcel(recorder *recorder, bool is_last) {
+    delivery *delivery = mem_alloc(1, sizeof *delivery);
+    *delivery =
+        (struct delivery){.job.run = deliver, .recorder = recorder, .parcel = recorder->next, .is_last = is_last};
+    delivery->parcel.options = recorder->options;
+    if (recorder->next.ticks) delivery->bytes = orrlog_batch_bytes(recorder->next.ticks);
+    recorder->next = (parcel){0};
+    recorder->queued_parcels++;
+    recorder->queued_bytes += delivery->bytes;
+    worker_submit(recorder->worker, &delivery->job);
+}
+
+static void add_keyframe(recorder *recorder) {
+    recorder->next.keyframe = orrlog_keyframe_take(recorder->world);
+    recorder->keyframe_tick = recorder->next.keyframe.tick;
+}
+
+static void begin_file(recorder *recorder, double now_s) {
+    add_keyframe(recorder);
+    recorder->next.begins_file = ++recorder->file;
+    recorder->file_begun_s = now_s;
+    recorder->in_gap = false;
+    send_parcel(recorder, false);
+}
+
+static void begin_gap(recorder *recorder, double now_s) {
+    if (recorder->next.ticks) {
+        recorder->progress.lost_ticks += orrlog_batch_ticks(recorder->next.ticks);
+        orrlog_batch_destroy(recorder->next.ticks);
+        recorder->next.ticks = NULL;
+    }
+    recorder->in_gap = true;
+    recorder->retry_due_s = now_s + RETRY_AFTER_S;
+}
+
+static bool rotation_is_due(const recorder *recorder, double now_s) {
+    const recorder_options *options = &recorder->options;
+    const archive_progress *progress = &recorder->progress;
+    if (!recorder->next.ticks || progress->begun_file != recorder->file) return false;
+    if (options->rotate_s > 0 && now_s - recorder->file_begun_s >= options->rotate_s) return true;
+    /* A world larger than the limit must not turn the log into nothing but keyframes. */
+    uint64_t bytes = progress->file_bytes;
+    return options->rotate_bytes && bytes >= options->rotate_bytes && bytes >= 2 * progress->opening_bytes;
+}
+
+static bool keyframe_is_due(const recorder *recorder) {
+    double ticks = (double)(orr_world_tick(recorder->world) - recorder->keyframe_tick);
+    double tick_rate = orr_config_number(orr_world_config(recorder->world), "world.tick_rate");
+    return recorder->options.keyframe_interval_s > 0 && ticks >= recorder->options.keyframe_interval_s * tick_rate;
+}
+
+static void flush(recorder *recorder, double now_s) {
+    if (recorder->queued_parcels >= QUEUED_PARCELS_MAX || recorder->queued_bytes >= QUEUED_BYTES_MAX) {
+        logger_error(recorder->room, "not recording: the disk has fallen too far behind. The match goes on, and "
+                                     "recording starts again when it catches up");
+        recorder->progress.errors++;
+        begin_gap(recorder, now_s);
+    } else if (rotation_is_due(recorder, now_s)) {
+        recorder->next.ends_file = true;
+        begin_file(recorder, now_s);
+    } else {
+        if (keyframe_is_due(recorder)) add_keyframe(recorder);
+        send_parcel(recorder, false);
+    }
+}
+
+void recorder_poll(recorder *recorder) {
+    double now_s = clock_now_s();
+    if (!recorder->in_gap && recorder->progress.failed_file == recorder->file) begin_gap(recorder, now_s);
+    if (recorder->in_gap) {
+        if (now_s >= recorder->retry_due_s && recorder->queued_parcels == 0) begin_file(recorder, now_s);
+        return;
+    }
+    const orrlog_batch *ticks = recorder->next.ticks;
+    if (recorder->next.settings || (ticks && (now_s >= recorder->flush_due_s || orrlog_batch_full(ticks))))
+        flush(recorder, now_s);
+}
+
+void recorder_tick(recorder *recorder, const orr_command *commands, size_t count, const orr_result *results) {
+    if (recorder->in_gap) {
+        recorder->progress.lost_ticks++;
+    } else {
+        if (!recorder->next.ticks) {
+            recorder->next.ticks = orrlog_batch_create();
+            recorder->flush_due_s = clock_now_s() + FLUSH_AFTER_S;
+        }
+        orrlog_batch_add(recorder->next.ticks, recorder->world, commands, count, results);
+    }
+    recorder_poll(recorder);
+}
+
+recorder *recorder_open(store *store, const char *room, orr_world *world, const recorder_options *options) {
+    recorder *recorder = mem_alloc(1, sizeof *recorder);
+    disk *disk = store_disk(store);
+    recorder->worker = disk->worker;
+    memcpy(recorder->room, room, strnlen(room, sizeof recorder->room - 1));
+    recorder->world = world;
+    recorder->options = *options;
+    recorder->archive = archive_create(disk, room, &recorder->progress);
+    /* A new match must not inherit the seats of an earlier one in this folder. */
+    if (orr_world_tick(world) == 0) recorder->next.seats = mem_text("");
+    begin_file(recorder, clock_now_s());
+    return recorder;
+}
+
+void recorder_close(recorder *recorder, bool closed_for_good) {
+    if (!recorder) return;
+    /* One last try, so that a server stopped just after its disk was mended resumes where it stopped. */
+    if (recorder->in_gap || recorder->progress.failed_file == recorder->file) begin_file(recorder, clock_now_s());
+    add_keyframe(recorder);
+    recorder->next.ends_file = true;
+    recorder->next.closes_room = closed_for_good;
+    send_parcel(recorder, true);
+}
+
+void recorder_configure(recorder *recorder, const recorder_options *options) {
+    recorder->options = *options;
+}
+
+void recorder_keep_settings(recorder *recorder, const orr_config *settings, const char *notes) {
+    free(recorder->next.settings);
+    recorder->next.settings = kept_settings_encode(settings, notes);
+    recorder_poll(recorder);
+}
+
+void recorder_keep_seats(recorder *recorder, const char *text) {
+    free(recorder->next.seats);
+    recorder->next.seats = mem_text(text);
+}
+
+recorder_stats recorder_read_stats(const recorder *recorder) {
+    const archive_progress *progress = &recorder->progress;
+    return (recorder_stats){
+        .recording = !recorder->in_gap && !progress->failing,
+        .bytes = progress->bytes,
+        .errors = progress->errors,
+        .lost_ticks = progress->lost_ticks,
+    };
+}

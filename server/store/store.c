@@ -1,0 +1,158 @@
+#include "server/store/store.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sodium.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "host/file.h"
+#include "proto/base/error.h"
+#include "proto/base/memory.h"
+#include "proto/json/encoding.h"
+#include "server/store/disk.h"
+#include "server/store/layout.h"
+
+struct store {
+    char *folder;
+    int lock_fd;
+    uint8_t secret[STORE_SECRET_BYTES];
+    room_names saved_rooms;
+    disk disk;
+};
+
+char *store_default_folder(orr_error *error) {
+    /* The XDG specification says to ignore a relative path. */
+    const char *state = getenv("XDG_STATE_HOME");
+    if (state && state[0] == '/') return mem_format("%s/orrery", state);
+    const char *home = getenv("HOME");
+    if (home && home[0]) return mem_format("%s/.local/state/orrery", home);
+    error_set(error, "neither XDG_STATE_HOME nor HOME is set; name a data folder with --data");
+    return NULL;
+}
+
+bool store_check_room_name(const char *name, orr_error *error) {
+    size_t size = strlen(name);
+    if (size == 0 || size >= ORR_NAME_SIZE)
+        return FAIL(error, "a room's name takes 1 to %d bytes, and this has %zu", ORR_NAME_SIZE - 1, size);
+    for (size_t at = 0; at < size;) {
+        uint32_t character;
+        size_t length = utf8_decode(name + at, size - at, &character);
+        if (length == 0 || character < 0x20 || (character >= 0x7f && character < 0xa0))
+            return FAIL(error, "a room's name must be UTF-8 without control characters");
+        at += length;
+    }
+    return true;
+}
+
+/* The kernel drops the lock when the process dies, so none is ever stale. This kind also says who holds it. */
+static bool take_lock(store *store, orr_error *error) {
+    char *path = mem_format("%s/lock", store->folder);
+    store->lock_fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    int failure = errno;
+    free(path);
+    if (store->lock_fd < 0) return FAIL(error, "%s: cannot be the data folder: %s", store->folder, strerror(failure));
+
+    struct flock lock = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
+    if (fcntl(store->lock_fd, F_SETLK, &lock) == 0) return true;
+    if (errno != EAGAIN && errno != EACCES) return FAIL(error, "%s: cannot lock: %s", store->folder, strerror(errno));
+    fcntl(store->lock_fd, F_GETLK, &lock);
+    return FAIL(error, "%s is in use by another server (process %d); stop it, or give this one its own --data",
+                store->folder, (int)lock.l_pid);
+}
+
+static bool read_secret(store *store, const char *path, orr_error *error) {
+    buffer bytes = {0};
+    bool read = file_read(path, 4096, &bytes, error);
+    if (read && bytes.size != sizeof store->secret)
+        read = FAIL(error,
+                    "%s should hold %d bytes and has %zu; delete it to get a new secret, which ends every "
+                    "reclaim token",
+                    path, STORE_SECRET_BYTES, bytes.size);
+    if (read) memcpy(store->secret, bytes.data, sizeof store->secret);
+    buffer_free(&bytes);
+    return read;
+}
+
+static bool load_secret(store *store, orr_error *error) {
+    if (sodium_init() < 0) return FAIL(error, "libsodium cannot start");
+    char *path = mem_format("%s/secret", store->folder);
+    randombytes_buf(store->secret, sizeof store->secret);
+    bool loaded = access(path, F_OK) == 0 ? read_secret(store, path, error)
+                                          : file_replace(path, store->secret, sizeof store->secret, 0600, error);
+    free(path);
+    return loaded;
+}
+
+/* A folder that cannot be listed counts, so that resuming it reports why. */
+static bool was_open(const store *store, const char *room) {
+    char *folder = layout_room_folder(store->folder, room);
+    room_logs logs = {0};
+    bool open = !layout_is_closed(folder) && (!layout_list_logs(folder, &logs, &(orr_error){0}) || logs.count > 0);
+    room_logs_free(&logs);
+    free(folder);
+    return open;
+}
+
+static bool find_saved_rooms(store *store, orr_error *error) {
+    room_names *rooms = &store->saved_rooms;
+    if (!layout_list_rooms(store->folder, rooms, error)) return false;
+    size_t kept = 0;
+    for (size_t i = 0; i < rooms->count; i++)
+        if (was_open(store, rooms->items[i])) memmove(rooms->items[kept++], rooms->items[i], sizeof *rooms->items);
+    rooms->count = kept;
+    return true;
+}
+
+store *store_open(const char *folder, orr_error *error) {
+    store *store = mem_alloc(1, sizeof *store);
+    store->folder = mem_text(folder);
+    store->lock_fd = -1;
+    if (!layout_make_folder(folder, error) || !take_lock(store, error) || !load_secret(store, error) ||
+        !find_saved_rooms(store, error)) {
+        store_close(store);
+        return NULL;
+    }
+    store->disk.data_folder = store->folder;
+    store->disk.encoder = orrlog_encoder_create();
+    store->disk.worker = worker_start("orrery-disk");
+    return store;
+}
+
+void store_close(store *store) {
+    if (!store) return;
+    worker_stop(store->disk.worker);
+    if (store->disk.encoder) orrlog_encoder_destroy(store->disk.encoder);
+    buffer_free(&store->disk.encoded);
+    if (store->lock_fd >= 0) close(store->lock_fd);
+    sodium_memzero(store->secret, sizeof store->secret);
+    free(store->saved_rooms.items);
+    free(store->folder);
+    free(store);
+}
+
+const char *store_folder(const store *store) {
+    return store->folder;
+}
+
+const uint8_t *store_secret(const store *store) {
+    return store->secret;
+}
+
+disk *store_disk(store *store) {
+    return &store->disk;
+}
+
+const char *store_saved_room(const store *store, size_t index) {
+    return index < store->saved_rooms.count ? store->saved_rooms.items[index] : NULL;
+}
+
+bool store_close_saved_rooms(store *store, orr_error *error) {
+    for (room_names *rooms = &store->saved_rooms; rooms->count > 0; rooms->count--) {
+        char *folder = layout_room_folder(store->folder, rooms->items[rooms->count - 1]);
+        bool marked = layout_mark_closed(folder, error);
+        free(folder);
+        if (!marked) return false;
+    }
+    return true;
+}

@@ -1,0 +1,16 @@
+/* A thread that runs jobs in the order given. Unlike libuv's pool, it cannot reorder the writes to a file. */
+#pragma once
+
+typedef struct worker worker;
+
+/* Embed it in the job's data. `run` owns the job. */
+typedef struct worker_job {
+    void (*run)(struct worker_job *job);
+    struct worker_job *next;
+} worker_job;
+
+worker *worker_start(const char *name);
+/* Never waits for a job. Bounding the queue is the caller's business. */
+void worker_submit(worker *worker, worker_job *job);
+/* Runs what is queued first. Accepts NULL. */
+void worker_stop(worker *worker);
