@@ -1,0 +1,18 @@
+/* Tickets: JSON Web Tokens (RFC 7519) that a studio's backend signs with HS256. docs/access.md lists the claims. */
+#pragma once
+
+#include "proto/base/buffer.h"
+#include "sim/orrery.h"
+
+#define TICKET_BYTES_MAX 2048
+/* RFC 7518, section 3.2: a key is at least as long as the hash. */
+#define TICKET_KEY_BYTES_MIN 32
+
+typedef struct ticket {
+    char user[ORR_USER_SIZE];
+    char room[ORR_NAME_SIZE]; /* "*" for any. */
+    bool may_play;
+} ticket;
+
+/* Parses nothing until the signature has been checked. `now_s` is Unix time. */
+bool ticket_verify(const char *text, const buffer *key, double now_s, ticket *ticket, orr_error *error);
