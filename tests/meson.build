@@ -17,6 +17,7 @@ support_sources = files(
 
 # Each folder adds one suite: its name, sources, dependencies, and the programs that it starts.
 suites = []
+subdir('fuzz')
 
 support = declare_dependency(
   link_with: static_library('support', support_sources, c_args: test_arguments, dependencies: [host, criterion]),
