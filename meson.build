@@ -34,11 +34,13 @@ msgpack = dependency('msgpack-c', 'msgpack')
 zstd = dependency('libzstd')
 libuv = dependency('libuv')
 sodium = dependency('libsodium')
+websockets = dependency('libwebsockets', include_type: 'system')
 threads = dependency('threads')
 
 subdir('sim')
 subdir('proto')
 subdir('host')
+subdir('client/web') # The server embeds these files.
 subdir('server')
 subdir('client')
 

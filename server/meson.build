@@ -1,10 +1,24 @@
 server_sources = files(
+  'access/gate.c',
+  'access/seats.c',
+  'access/ticket.c',
   'bots/crew.c',
   'bots/gunnery.c',
   'bots/helm.c',
   'bots/pilot.c',
   'bots/sight.c',
+  'cli/health.c',
   'cli/program.c',
+  'http/http.c',
+  'http/origin.c',
+  'http/routes.c',
+  'http/websocket.c',
+  'ops/agones.c',
+  'ops/fetch.c',
+  'ops/logger.c',
+  'ops/metrics.c',
+  'ops/systemd.c',
+  'ops/thread.c',
   'replay/cursor.c',
   'replay/log_file.c',
   'replay/player.c',
@@ -12,12 +26,28 @@ server_sources = files(
   'report/junit.c',
   'report/report.c',
   'settings/server_table.c',
+  'store/archive.c',
+  'store/kept_settings.c',
+  'store/layout.c',
+  'store/recorder.c',
+  'store/resume.c',
+  'store/retention.c',
+  'store/store.c',
+  'store/worker.c',
+)
+
+server_sources += custom_target('web_files.c',
+  input: web_files,
+  output: 'web_files.c',
+  command: [find_program('../scripts/embed'), web_folder, '@INPUT@'],
+  capture: true,
 )
 
 server_needs = [
   host,
   sodium,
   threads,
+  websockets,
 ]
 
 server = declare_dependency(

@@ -1,6 +1,7 @@
 #include "server/cli/program.h"
 
 static const cli_command *const subcommands[] = {
+    &health_command,
     NULL,
 };
 

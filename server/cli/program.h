@@ -4,3 +4,4 @@
 #include "host/flags.h"
 
 extern const cli_command orrery_program;
+extern const cli_command health_command;

@@ -24,9 +24,12 @@ typedef struct http_options {
     const char *origins;
 } http_options;
 
+/* Raise the descriptor limit first: libwebsockets sizes its tables by it. */
 http_server *http_start(uv_loop_t *loop, const http_options *options, orr_error *error);
 /* With the real port, if port 0 was asked for. */
 const struct sockaddr *http_address(const http_server *server);
 /* Close the sessions first. Stops listening, and frees the server as the loop drains, which takes at most
  * TRANSPORT_LINGER_MS. No callback of the options is called again. Accepts NULL. */
 void http_stop(http_server *server);
+/* For a reload. Accepts NULL. */
+void http_set_origins(http_server *server, const char *origins);
