@@ -19,6 +19,8 @@ server_sources = files(
   'ops/metrics.c',
   'ops/systemd.c',
   'ops/thread.c',
+  'cli/world_options.c',
+  'settings/settings.c',
   'replay/cursor.c',
   'replay/log_file.c',
   'replay/player.c',

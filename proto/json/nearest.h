@@ -10,3 +10,6 @@ typedef struct nearest {
 } nearest;
 
 void nearest_offer(nearest *search, const char *name);
+/* `names` is NULL, or ends with NULL. */
+void nearest_offer_all(nearest *search, const char *const *names);
+void nearest_offer_fields(nearest *search, const orr_schema *schema);

@@ -33,7 +33,8 @@ typedef struct json_node {
  * NULL if it made no sense. A tree may come back along with problems, so check their count too. */
 const json_node *json_parse(const void *bytes, size_t size, const char *source, arena *arena, problems *problems);
 
-/* The same for a series of values, such as JSON Lines. Each is handed to `take`, and freed when that returns. */
+/* The same for a series of objects or lists, such as JSON Lines. Each is handed to `take`, and freed when that returns.
+ */
 typedef void json_taker(const json_node *value, void *context);
 void json_parse_each(const void *bytes, size_t size, const char *source, json_taker *take, void *context,
                      problems *problems);
@@ -47,6 +48,8 @@ const json_node *json_path(const json_node *object, const char *path);
 bool json_expect(const json_node *node, json_type type, const char *name, problems *problems);
 /* Reports each member that `keys` (which ends with NULL) does not list, with the nearest that it does. */
 bool json_expect_keys(const json_node *object, const char *const *keys, problems *problems);
+/* `keys` is NULL, or ends with NULL. */
+bool json_key_listed(const char *key, const char *const *keys);
 
 /* Writes a parsed value out again. */
 void json_write_node(json_writer *json, const char *key, const json_node *node);

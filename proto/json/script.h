@@ -14,6 +14,7 @@ typedef struct script_line {
 } script_line;
 
 typedef struct script {
+    place opening;      /* Of the opening line; just the source if there is none. */
     uint32_t revision;  /* Of the rules that it plays under. */
     overrides config;   /* From the opening line. */
     dump start;         /* `start.state` is NULL if it begins with a new world. */

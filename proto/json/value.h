@@ -16,6 +16,11 @@ void json_write_command(json_writer *json, const orr_command *command);
 /* Reads {"cmd": …}. `other_keys`, NULL or ending with NULL, are the caller's own. `arena` holds what it borrows. */
 bool json_read_command(const json_node *object, const char *const *other_keys, arena *arena, orr_command *command,
                        problems *problems);
+/* Reads just the fields, into a command fresh from orr_command_new or orr_command_new_at. */
+bool json_read_command_fields(const json_node *object, const char *const *other_keys, arena *arena,
+                              orr_command *command, problems *problems);
+/* Reads just "cmd". */
+bool json_read_command_type(const json_node *object, orr_command_type *type, problems *problems);
 
 /* Writes "tick", "event" and the fields into an object that the caller has begun. */
 void json_write_event(json_writer *json, const orr_event *event);

@@ -11,7 +11,12 @@ extern const flag config_options[];
 /* Reads the file, lays the flags over it and checks the result. Prints nothing, so a reload can call it again.
  * Call settings_free whatever the outcome. */
 bool world_options_read(const arguments *arguments, settings *settings, problems *problems);
-/* The same, printing any problems. On false there is nothing to free, and the exit code is EXIT_BAD_INPUT. */
+/* The same without the check of the whole, for settings that will be laid over some other config. */
+bool world_options_gather(const arguments *arguments, settings *settings, problems *problems);
+/* Only the flags, over settings that the caller has read. Checks each value, but not the whole. */
+void world_options_assign(const arguments *arguments, settings *settings, problems *problems);
+/* As world_options_read, printing any problems. On false there is nothing to free, and the exit code is EXIT_BAD_INPUT.
+ */
 bool world_options_load(const arguments *arguments, settings *settings);
 /* Only the tunables that the options name, to lay over some other config with overrides_apply, which checks the
  * result. Prints any problems. */
@@ -19,3 +24,5 @@ bool world_options_overrides(const arguments *arguments, overrides *list);
 
 /* Prints the problems on stderr, one a line, frees them and returns EXIT_BAD_INPUT. */
 exit_code cli_report(const arguments *arguments, problems *problems);
+/* Writes out what is in `text`, and empties it. */
+void cli_print(buffer *text);

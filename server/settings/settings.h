@@ -6,6 +6,7 @@
 #include "server/settings/server_table.h"
 
 #define SETTINGS_BYTES_MAX ((size_t)16 << 20)
+#define SETTINGS_ROOMS_MAX 4096
 
 typedef struct room_settings {
     char name[ORR_NAME_SIZE];

@@ -1,0 +1,75 @@
+#include "proto/json/overrides.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { FAULTS_SHOWN = 32 };
+
+static void *copy_items(arena *arena, const void *items, size_t count, size_t size) {
+    return count ? memcpy(arena_alloc(arena, count, size), items, count * size) : NULL;
+}
+
+/* Of the types that tunables have. */
+static orr_value copy_value(arena *arena, orr_value value) {
+    if (value.type == ORR_TEXT) value.text = arena_text(arena, value.text, strlen(value.text));
+    if (value.type == ORR_INTS) value.integers = copy_items(arena, value.integers, value.count, sizeof(int64_t));
+    if (value.type == ORR_POINTS) value.points = copy_items(arena, value.points, value.count, sizeof(orr_point));
+    if (value.type != ORR_SHAPES) return value;
+    orr_command *shapes = copy_items(arena, value.shapes, value.count, sizeof *shapes);
+    for (size_t i = 0; i < value.count; i++) {
+        orr_points *verts = &shapes[i].add_terrain.verts;
+        verts->items = copy_items(arena, verts->items, verts->count, sizeof *verts->items);
+    }
+    value.shapes = shapes;
+    return value;
+}
+
+static size_t index_of(const overrides *list, const char *key) {
+    size_t index = 0;
+    while (index < list->count && strcmp(list->items[index].key, key) != 0) index++;
+    return index;
+}
+
+const override *overrides_find(const overrides *list, const char *key) {
+    size_t index = index_of(list, key);
+    return index < list->count ? &list->items[index] : NULL;
+}
+
+void overrides_put(overrides *list, const char *key, orr_value value, place place) {
+    override item = {.value = copy_value(&list->arena, value), .place = place};
+    snprintf(item.key, sizeof item.key, "%s", key);
+    size_t index = index_of(list, key);
+    if (index == list->count) list->items = mem_grow(list->items, &list->capacity, ++list->count, sizeof item);
+    list->items[index] = item;
+}
+
+void overrides_merge(overrides *list, const overrides *later) {
+    for (size_t i = 0; i < later->count; i++)
+        overrides_put(list, later->items[i].key, later->items[i].value, later->items[i].place);
+}
+
+/* A fault between two tunables names both, and the input may have set only the other one. */
+static place place_of_fault(const overrides *list, const orr_error *fault) {
+    const override *named = overrides_find(list, fault->field);
+    for (size_t i = 0; !named && i < list->count; i++)
+        if (strstr(fault->message, list->items[i].key)) named = &list->items[i];
+    return named ? named->place : (place){0};
+}
+
+bool overrides_apply(const overrides *list, orr_config *config, problems *problems) {
+    size_t known = problems->count;
+    orr_error faults[FAULTS_SHOWN];
+    for (size_t i = 0; i < list->count; i++)
+        if (!orr_config_set(config, list->items[i].key, list->items[i].value, &faults[0]))
+            problems_add(problems, list->items[i].place, "%s", faults[0].message);
+    size_t count = orr_config_check(config, faults, FAULTS_SHOWN);
+    for (size_t i = 0; i < count && i < FAULTS_SHOWN; i++)
+        problems_add(problems, place_of_fault(list, &faults[i]), "%s", faults[i].message);
+    return problems->count == known;
+}
+
+void overrides_free(overrides *list) {
+    free(list->items);
+    arena_free(&list->arena);
+    *list = (overrides){0};
+}

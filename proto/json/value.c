@@ -1,0 +1,223 @@
+#include "proto/json/value.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+/* ---- Writing ---- */
+
+static void write_command_fields(json_writer *json, const orr_command *command) {
+    const orr_schema *schema = orr_command_schema(command->type);
+    for (size_t i = 0; i < schema->field_count; i++) {
+        const orr_field *field = orr_schema_field(schema, i);
+        orr_value value = orr_command_get(command, field);
+        if (value.type != ORR_NONE) json_write_value(json, field->name, value);
+    }
+}
+
+static void write_item(json_writer *json, orr_value list, size_t index) {
+    if (list.type == ORR_INTS) {
+        json_int(json, NULL, list.integers[index]);
+    } else if (list.type == ORR_POINTS) {
+        json_begin_array(json, NULL);
+        json_real(json, NULL, list.points[index].x);
+        json_real(json, NULL, list.points[index].y);
+        json_end_array(json);
+    } else if (list.type == ORR_SHAPES) {
+        json_begin_object(json, NULL);
+        write_command_fields(json, &list.shapes[index]);
+        json_end_object(json);
+    } else {
+        json_begin_object(json, NULL);
+        json_int(json, "ship", list.scores[index].ship);
+        json_int(json, "score", list.scores[index].score);
+        json_end_object(json);
+    }
+}
+
+void json_write_value(json_writer *json, const char *key, orr_value value) {
+    switch (value.type) {
+    case ORR_NONE:
+    case ORR_ANY:
+        json_null(json, key);
+        break;
+    case ORR_BOOL:
+        json_bool(json, key, value.boolean);
+        break;
+    case ORR_INT:
+        json_int(json, key, value.integer);
+        break;
+    case ORR_REAL:
+        json_real(json, key, value.real);
+        break;
+    case ORR_BITS:
+        json_bits(json, key, value.bits);
+        break;
+    case ORR_TEXT:
+        json_text(json, key, value.text);
+        break;
+    case ORR_INTS:
+    case ORR_POINTS:
+    case ORR_SHAPES:
+    case ORR_SCORES:
+        json_begin_array(json, key);
+        for (size_t i = 0; i < value.count; i++) write_item(json, value, i);
+        json_end_array(json);
+    }
+}
+
+void json_write_command(json_writer *json, const orr_command *command) {
+    json_text(json, "cmd", orr_command_schema(command->type)->name);
+    write_command_fields(json, command);
+}
+
+void json_write_event(json_writer *json, const orr_event *event) {
+    const orr_schema *schema = orr_event_schema(event->type);
+    json_int(json, "tick", event->tick);
+    json_text(json, "event", schema->name);
+    for (size_t i = 0; i < schema->field_count; i++) {
+        const orr_field *field = orr_schema_field(schema, i);
+        json_write_value(json, field->name, orr_event_get(event, field));
+    }
+}
+
+/* ---- Reading ---- */
+
+/* What one value is read with. */
+typedef struct reading {
+    const char *name;
+    arena *arena;
+    problems *problems;
+} reading;
+
+static bool is_small_whole(double number) {
+    return fabs(number) <= (double)ORR_INT_MAX && number == floor(number);
+}
+
+static bool read_real(const json_node *node, const reading *reading, double *real) {
+    *real = node->number;
+    return json_expect(node, JSON_NUMBER, reading->name, reading->problems);
+}
+
+static bool read_integer(const json_node *node, const reading *reading, int64_t *integer) {
+    if (!json_expect(node, JSON_NUMBER, reading->name, reading->problems)) return false;
+    char *end;
+    errno = 0;
+    *integer = strtoll(node->text, &end, 10);
+    if (!*end && !errno) return true;
+    if (!is_small_whole(node->number))
+        return PROBLEM(reading->problems, node->place, "%s is %.40s, which is %s", reading->name, node->text,
+                       node->number == floor(node->number) ? "too large" : "not a whole number");
+    *integer = (int64_t)node->number;
+    return true;
+}
+
+/* From the digits as written, since a double would lose the low bits. */
+static bool read_bits(const json_node *node, const reading *reading, uint64_t *bits) {
+    if (node->type != JSON_TEXT && !json_expect(node, JSON_NUMBER, reading->name, reading->problems)) return false;
+    const char *text = node->text;
+    char *end;
+    errno = 0;
+    *bits = strtoull(text, &end, strncmp(text, "0x", 2) == 0 ? 16 : 10);
+    if (end != text && !*end && !errno && !strchr(text, '-')) return true;
+    if (node->type == JSON_TEXT || node->number < 0 || !is_small_whole(node->number))
+        return PROBLEM(reading->problems, node->place,
+                       "%s is '%.40s'; write the digits of a whole number from 0 to %" PRIu64, reading->name, text,
+                       UINT64_MAX);
+    *bits = (uint64_t)node->number;
+    return true;
+}
+
+static bool read_point(const json_node *node, const reading *reading, orr_point *point) {
+    if (node->type != JSON_ARRAY || node->count != 2)
+        return node->type != JSON_BROKEN &&
+               PROBLEM(reading->problems, node->place, "each of %s must be [x, y]", reading->name);
+    return read_real(node->first, reading, &point->x) && read_real(node->first->next, reading, &point->y);
+}
+
+static bool read_score(const json_node *node, const reading *reading, orr_score *score) {
+    const json_node *ship = json_member(node, "ship"), *points = json_member(node, "score");
+    if (!ship || !points || node->count != 2)
+        return PROBLEM(reading->problems, node->place, "each of %s must have just ship and score", reading->name);
+    return read_integer(ship, reading, &score->ship) && read_integer(points, reading, &score->score);
+}
+
+static bool read_shape(const json_node *node, const reading *reading, orr_command *shape) {
+    *shape = orr_command_new(ORR_CMD_ADD_TERRAIN);
+    return json_expect(node, JSON_OBJECT, "a shape", reading->problems) &&
+           json_read_command_fields(node, NULL, reading->arena, shape, reading->problems);
+}
+
+static bool read_list(const json_node *node, const orr_field *field, const reading *reading, orr_value *value) {
+    static const size_t item_sizes[] = {[ORR_INTS] = sizeof(int64_t),
+                                        [ORR_POINTS] = sizeof(orr_point),
+                                        [ORR_SHAPES] = sizeof(orr_command),
+                                        [ORR_SCORES] = sizeof(orr_score)};
+    if (!json_expect(node, JSON_ARRAY, reading->name, reading->problems)) return false;
+    if (node->count > field->length_max)
+        return PROBLEM(reading->problems, node->place, "%s has %zu items; the limit is %zu", reading->name, node->count,
+                       field->length_max);
+    char *slot = arena_alloc(reading->arena, node->count, item_sizes[field->type]);
+    value->integers = (const void *)slot; /* And so whichever member of the union fits. */
+    value->count = node->count;
+    bool ok = true;
+    for (const json_node *item = node->first; item; item = item->next, slot += item_sizes[field->type]) {
+        if (field->type == ORR_INTS) ok &= read_integer(item, reading, (void *)slot);
+        if (field->type == ORR_POINTS) ok &= read_point(item, reading, (void *)slot);
+        if (field->type == ORR_SHAPES) ok &= read_shape(item, reading, (void *)slot);
+        if (field->type == ORR_SCORES) ok &= read_score(item, reading, (void *)slot);
+    }
+    return ok;
+}
+
+static bool convert(const json_node *node, const orr_field *field, const reading *reading, orr_value *value) {
+    *value = (orr_value){.type = field->type};
+    switch (field->type) {
+    case ORR_BOOL:
+        value->boolean = node->boolean;
+        return json_expect(node, JSON_BOOL, reading->name, reading->problems);
+    case ORR_INT:
+        return read_integer(node, reading, &value->integer);
+    case ORR_REAL:
+        return read_real(node, reading, &value->real);
+    case ORR_BITS:
+        return read_bits(node, reading, &value->bits);
+    case ORR_TEXT:
+        if (!json_expect(node, JSON_TEXT, reading->name, reading->problems)) return false;
+        value->text = arena_text(reading->arena, node->text, strlen(node->text));
+        return true;
+    case ORR_NONE:
+    case ORR_ANY:
+        return PROBLEM(reading->problems, node->place, "%s has no type of its own to be read as", reading->name);
+    default:
+        return read_list(node, field, reading, value);
+    }
+}
+
+bool json_read_value(const json_node *node, const orr_field *field, const char *name, arena *arena, orr_value *value,
+                     problems *problems) {
+    if (!convert(node, field, &(reading){name, arena, problems}, value)) return false;
+    orr_field named = *field;
+    named.name = name;
+    orr_error error;
+    return orr_field_check(&named, *value, &error) || PROBLEM(problems, node->place, "%s", error.message);
+}
+
+bool json_read_word(const char *word, place place, const orr_field *field, const char *name, arena *arena,
+                    orr_value *value, problems *problems) {
+    bool is_text = field->type == ORR_TEXT || (field->type == ORR_BITS && word[0] != '"');
+    if (is_text)
+        return json_read_value(&(json_node){.type = JSON_TEXT, .text = word, .place = place}, field, name, arena, value,
+                               problems);
+
+    /* Lines and columns within a word would only puzzle, so its problems are gathered and given the word's place. */
+    struct problems inner = {0};
+    const json_node *node = json_parse(word, strlen(word), NULL, arena, &inner);
+    bool parsed = inner.count == 0;
+    if (parsed && json_read_value(node, field, name, arena, value, &inner)) return true;
+    orr_error error;
+    problems_to_error(&inner, &error);
+    problems_free(&inner);
+    return PROBLEM(problems, place, "%s%s%s", parsed ? "" : name, parsed ? "" : ": ", error.message);
+}

@@ -1,0 +1,88 @@
+#include "server/cli/world_options.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#define FLAG_CONFIG \
+    { "config", "FILE", "Read settings from a JSON file." }
+#define FLAG_SET \
+    { "set", "KEY=VALUE", "Set one key, such as orbs.magnet_range=150. May be repeated.", .repeats = true }
+
+const flag world_options[] = {
+    FLAG_CONFIG, FLAG_SET, {"seed", "N", "Short for --set world.seed=N."}, {"bots", "N", "Add this many bots."}, {0},
+};
+
+const flag config_options[] = {FLAG_CONFIG, FLAG_SET, {0}};
+
+static void assign_pair(const char *pair, settings *settings, problems *problems) {
+    const char *equals = strchr(pair, '=');
+    if (!equals) {
+        problems_add(problems, (place){"--set"}, "'%.120s' is not KEY=VALUE", pair);
+        return;
+    }
+    char *key = mem_format("%.*s", (int)(equals - pair), pair);
+    settings_assign(settings, key, equals + 1, "--set", problems);
+    free(key);
+}
+
+void world_options_assign(const arguments *arguments, settings *settings, problems *problems) {
+    const char *word;
+    for (size_t i = 0; (word = flag_nth(arguments, "set", i)); i++) assign_pair(word, settings, problems);
+    if ((word = flag_text(arguments, "seed"))) settings_assign(settings, "world.seed", word, "--seed", problems);
+    if ((word = flag_text(arguments, "bots"))) settings_assign(settings, "bots", word, "--bots", problems);
+}
+
+bool world_options_gather(const arguments *arguments, settings *settings, problems *problems) {
+    size_t known = problems->count;
+    *settings = settings_default();
+    const char *path = flag_text(arguments, "config");
+    if (path) settings_read_file(settings, path, problems);
+    world_options_assign(arguments, settings, problems);
+    return problems->count == known;
+}
+
+bool world_options_read(const arguments *arguments, settings *settings, problems *problems) {
+    bool gathered = world_options_gather(arguments, settings, problems);
+    return settings_check(settings, problems) && gathered;
+}
+
+bool world_options_load(const arguments *arguments, settings *settings) {
+    problems problems = {0};
+    if (world_options_read(arguments, settings, &problems)) return true;
+    cli_report(arguments, &problems);
+    settings_free(settings);
+    return false;
+}
+
+bool world_options_overrides(const arguments *arguments, overrides *list) {
+    settings settings;
+    problems problems = {0};
+    world_options_gather(arguments, &settings, &problems);
+    const char *pair;
+    for (size_t i = 0; (pair = flag_nth(arguments, "set", i)); i++)
+        if (strncmp(pair, "server.", strlen("server.")) == 0 || strncmp(pair, "bots=", strlen("bots=")) == 0)
+            problems_add(&problems, (place){"--set"}, "'%.120s' does not set a tunable, so it would do nothing here",
+                         pair);
+    bool ok = problems.count == 0;
+    if (ok)
+        settings_overrides(&settings, NULL, list);
+    else
+        cli_report(arguments, &problems);
+    settings_free(&settings);
+    return ok;
+}
+
+exit_code cli_report(const arguments *arguments, problems *problems) {
+    buffer text = {0};
+    problems_write(problems, &text);
+    for (const char *line = buffer_text(&text), *end; (end = strchr(line, '\n')); line = end + 1)
+        cli_fail(arguments, EXIT_BAD_INPUT, "%.*s", (int)(end - line), line);
+    buffer_free(&text);
+    problems_free(problems);
+    return EXIT_BAD_INPUT;
+}
+
+void cli_print(buffer *text) {
+    if (text->size) fwrite(text->data, 1, text->size, stdout);
+    text->size = 0;
+}

@@ -1,0 +1,214 @@
+#include "server/settings/settings.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "host/file.h"
+#include "proto/base/error.h"
+#include "proto/json/nearest.h"
+#include "proto/json/nest.h"
+#include "proto/json/value.h"
+#include "server/bots/crew.h"
+
+const orr_field settings_bots_field = {
+    .name = "bots", .doc = "Bots that play in the room.", .type = ORR_INT, .max = CREW_SIZE_MAX};
+
+settings settings_default(void) {
+    return (settings){.flag_bots = -1, .server = server_settings_default()};
+}
+
+void settings_free(settings *settings) {
+    overrides_free(&settings->file);
+    overrides_free(&settings->flags);
+    for (size_t i = 0; i < settings->room_count; i++) overrides_free(&settings->rooms[i].world);
+    free(settings->rooms);
+    *settings = settings_default();
+}
+
+bool settings_check_room_name(const char *name, orr_error *error) {
+    size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-");
+    return (length > 0 && length < ORR_NAME_SIZE && !name[length]) ||
+           FAIL(error, "a room's name is 1 to %d letters, digits, '-' and '_'", ORR_NAME_SIZE - 1);
+}
+
+/* ---- Reading ---- */
+
+static const orr_field *find_server_row(const char *name, place place, problems *problems) {
+    const orr_field *row = server_setting_find(name);
+    if (row) return row;
+    nearest search = {.wanted = name};
+    for (size_t i = 0; (row = server_setting_at(i)); i++) nearest_offer(&search, row->name);
+    if (strcmp(name, settings_bots_field.name) == 0) strcpy(search.hint, "; \"bots\" goes outside the server section");
+    problems_add(problems, place, "unknown key 'server.%.80s'%s", name, search.hint);
+    return NULL;
+}
+
+static bool set_server_value(settings *settings, const orr_field *row, orr_value value, place place,
+                             problems *problems) {
+    orr_error error;
+    bool names_room = strcmp(row->name, "default_room") == 0;
+    return ((!names_room || settings_check_room_name(value.text, &error)) &&
+            server_settings_set(&settings->server, row, value, &error)) ||
+           PROBLEM(problems, place, "%s", error.message);
+}
+
+static void read_server(settings *settings, const json_node *section, arena *arena, problems *problems) {
+    if (!section || !json_expect(section, JSON_OBJECT, "server", problems)) return;
+    for (const json_node *member = section->first; member; member = member->next) {
+        const orr_field *row = find_server_row(member->key, member->key_place, problems);
+        char name[ORR_KEY_SIZE];
+        snprintf(name, sizeof name, "server.%s", member->key);
+        orr_value value;
+        if (row && json_read_value(member, row, name, arena, &value, problems))
+            set_server_value(settings, row, value, member->place, problems);
+    }
+}
+
+static void read_bots(const json_node *object, int64_t *bots, problems *problems) {
+    const json_node *node = json_member(object, settings_bots_field.name);
+    orr_value value;
+    if (node && json_read_value(node, &settings_bots_field, node->key, NULL, &value, problems)) *bots = value.integer;
+}
+
+static void read_rooms(settings *settings, const json_node *map, problems *problems) {
+    static const char *const other_keys[] = {"bots", NULL};
+    if (!map || !json_expect(map, JSON_OBJECT, "rooms", problems)) return;
+    if (map->count > SETTINGS_ROOMS_MAX) {
+        problems_add(problems, map->place, "rooms lists %zu rooms; the limit is %d", map->count, SETTINGS_ROOMS_MAX);
+        return;
+    }
+    settings->rooms = mem_resize(settings->rooms, settings->room_count + map->count, sizeof *settings->rooms);
+    for (const json_node *entry = map->first; entry; entry = entry->next) {
+        room_settings *room = &settings->rooms[settings->room_count++];
+        *room = (room_settings){.bots = -1};
+        snprintf(room->name, sizeof room->name, "%s", entry->key);
+        orr_error error;
+        if (!settings_check_room_name(entry->key, &error))
+            problems_add(problems, entry->key_place, "%s", error.message);
+        json_read_config(entry, other_keys, &room->world, problems);
+        read_bots(entry, &room->bots, problems);
+    }
+}
+
+bool settings_read(settings *settings, const void *bytes, size_t size, const char *source, problems *problems) {
+    static const char *const other_keys[] = {"$schema", "bots", "server", "rooms", NULL};
+    size_t known = problems->count;
+    arena arena = {0};
+    const json_node *root = json_parse(bytes, size, source, &arena, problems);
+    if (root) {
+        json_read_config(root, other_keys, &settings->file, problems);
+        read_bots(root, &settings->file_bots, problems);
+        read_server(settings, json_member(root, "server"), &arena, problems);
+        read_rooms(settings, json_member(root, "rooms"), problems);
+    }
+    arena_free(&arena);
+    return problems->count == known;
+}
+
+bool settings_read_file(settings *settings, const char *path, problems *problems) {
+    buffer bytes = {0};
+    orr_error error;
+    bool ok = file_read(path, SETTINGS_BYTES_MAX, &bytes, &error)
+                  ? settings_read(settings, bytes.data, bytes.size, path, problems)
+                  : PROBLEM(problems, (place){0}, "%s", error.message);
+    buffer_free(&bytes);
+    return ok;
+}
+
+bool settings_assign(settings *settings, const char *key, const char *word, const char *source, problems *problems) {
+    place place = {source};
+    const char *server_key = dotted_within(key, "server");
+    bool is_bots = strcmp(key, settings_bots_field.name) == 0;
+    const orr_field *row = is_bots      ? &settings_bots_field
+                           : server_key ? find_server_row(server_key, place, problems)
+                                        : json_find_tunable(key, place, problems);
+    orr_value value;
+    if (!row || !json_read_word(word, place, row, key, &settings->flags.arena, &value, problems)) return false;
+    if (server_key) return set_server_value(settings, row, value, place, problems);
+    if (is_bots)
+        settings->flag_bots = value.integer;
+    else
+        overrides_put(&settings->flags, key, value, place);
+    return true;
+}
+
+/* ---- Resolving ---- */
+
+static const room_settings *find_room(const settings *settings, const char *name) {
+    for (size_t i = 0; name && i < settings->room_count; i++)
+        if (strcmp(settings->rooms[i].name, name) == 0) return &settings->rooms[i];
+    return NULL;
+}
+
+void settings_overrides(const settings *settings, const char *room, overrides *list) {
+    const room_settings *entry = find_room(settings, room);
+    overrides_merge(list, &settings->file);
+    if (entry) overrides_merge(list, &entry->world);
+    overrides_merge(list, &settings->flags);
+}
+
+static orr_config *resolve(const settings *settings, const char *room, problems *problems) {
+    overrides given = {0};
+    settings_overrides(settings, room, &given);
+    orr_config *config = orr_config_create();
+    overrides_apply(&given, config, problems);
+    overrides_free(&given);
+    return config;
+}
+
+orr_config *settings_config(const settings *settings, const char *room) {
+    problems none = {0};
+    orr_config *config = resolve(settings, room, &none);
+    problems_free(&none);
+    return config;
+}
+
+bool settings_check(const settings *settings, problems *problems) {
+    size_t known = problems->count;
+    orr_config_destroy(resolve(settings, NULL, problems));
+    if (problems->count > known) return false; /* Every room would repeat it. */
+    for (size_t i = 0; i < settings->room_count; i++)
+        orr_config_destroy(resolve(settings, settings->rooms[i].name, problems));
+    return problems->count == known;
+}
+
+int64_t settings_bots(const settings *settings, const char *room) {
+    const room_settings *entry = find_room(settings, room);
+    if (settings->flag_bots >= 0) return settings->flag_bots;
+    return entry && entry->bots >= 0 ? entry->bots : settings->file_bots;
+}
+
+/* ---- Writing ---- */
+
+static void write_room(json_writer *json, const settings *settings, const room_settings *room) {
+    overrides in_force = {0};
+    for (size_t i = 0; i < room->world.count; i++) {
+        const override *flag = overrides_find(&settings->flags, room->world.items[i].key);
+        const override *winner = flag ? flag : &room->world.items[i];
+        overrides_put(&in_force, winner->key, winner->value, winner->place);
+    }
+    json_begin_object(json, room->name);
+    json_write_overrides(json, &in_force);
+    json_int(json, "bots", settings_bots(settings, room->name));
+    json_end_object(json);
+    overrides_free(&in_force);
+}
+
+void settings_write(json_writer *json, const char *key, const settings *settings) {
+    json_begin_object(json, key);
+    orr_config *config = settings_config(settings, NULL);
+    json_write_config(json, config);
+    orr_config_destroy(config);
+    json_int(json, "bots", settings_bots(settings, NULL));
+
+    json_begin_object(json, "server");
+    const orr_field *row;
+    for (size_t i = 0; (row = server_setting_at(i)); i++)
+        json_write_value(json, row->name, server_settings_get(&settings->server, row));
+    json_end_object(json);
+
+    json_begin_object(json, "rooms");
+    for (size_t i = 0; i < settings->room_count; i++) write_room(json, settings, &settings->rooms[i]);
+    json_end_object(json);
+    json_end_object(json);
+}
