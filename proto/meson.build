@@ -29,6 +29,12 @@ proto_sources = files(
   'pack/pack.c',
   'pack/scan.c',
   'pack/unpack.c',
+  'wire/entity.c',
+  'wire/frame.c',
+  'wire/layout.c',
+  'wire/message.c',
+  'wire/motion.c',
+  'wire/request.c',
 )
 
 proto_needs = [sim, cjson, msgpack, zstd]

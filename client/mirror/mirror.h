@@ -7,7 +7,7 @@
 
 /* How far behind the newest snapshot a picture can be asked for, in ticks or in snapshots if that is further. */
 #define MIRROR_HISTORY 32
-#define MIRROR_DENSITY_BINS 64
+#define MIRROR_DENSITY_BINS WIRE_DENSITY_BINS
 
 typedef struct mirror mirror;
 

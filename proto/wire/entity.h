@@ -1,26 +1,21 @@
 /* What a client knows of an entity, and the tables that lay it out as integers. The server's encoder, the mirror's
- * decoder and the welcome all walk these, and both ends extrapolate with the same function. */
+ * decoder and the welcome all walk these. */
 #pragma once
 
 #include "proto/pack/pack.h"
 #include "proto/pack/unpack.h"
+#include "proto/wire/motion.h"
 
 #define WIRE_KINDS (ORR_ROID + 1)
 /* The most entities of one kind that a client holds. */
 #define WIRE_VIEW_MAX 65536
 #define WIRE_VERTS_MAX 256
-/* How far a record may drift from the truth before it is renewed: units, and radians (a degree). */
-#define WIRE_POSITION_TOLERANCE 0.25
-#define WIRE_ANGLE_TOLERANCE 0.017453292519943295
-#define WIRE_TURN 6.283185307179586
+#define WIRE_DENSITY_BINS 64
 
-/* What changes often. A kind's unused members are zero. */
-typedef struct wire_motion {
-    double x, y, z, vx, vy, vz;
-    double heading, turn; /* Ships: radians, and radians a second. */
-    bool thrust;
-    double qx, qy, qz, qw, wx, wy, wz; /* Asteroids: orientation, and spin in the world's frame. */
-} wire_motion;
+/* Scales of events and bursts. */
+#define WIRE_PLACE_SCALE 8.0
+#define WIRE_SIZE_SCALE 16.0
+#define WIRE_LIFE_SCALE 100.0
 
 /* What changes seldom. Text and lists are borrowed. */
 typedef struct wire_status {
@@ -83,10 +78,3 @@ void wire_round(const wire_layout *layout, void *record);
 /* Reads the items of `array` from `first` on. `storage` may be NULL for a layout of numbers alone. */
 bool wire_decode(const wire_layout *layout, const msgpack_object *array, size_t first, void *record,
                  wire_storage *storage, orr_error *error);
-
-/* A record moved on in a straight line, turning and spinning evenly. */
-wire_motion wire_extrapolate(const wire_motion *motion, double seconds);
-/* Whether two motions agree within the tolerances. */
-bool wire_motion_close(const wire_motion *a, const wire_motion *b);
-/* `value` modulo `period`, from 0 up to it. */
-double wire_wrap(double value, double period);

@@ -2,6 +2,7 @@
  * whole frame. What describes the world is written by server/stream and read by client/mirror. */
 #pragma once
 
+#include "proto/pack/pack.h"
 #include "proto/pack/unpack.h"
 #include "proto/wire/frame.h"
 
@@ -15,8 +16,12 @@
 #define WIRE_TEXT_SIZE 1025
 #define WIRE_CODE_SIZE 33
 
+#define WIRE_RATE_MIN 0.1
+#define WIRE_RATE_MAX 1000.0
 #define WIRE_SPEED_MIN (1.0 / 64)
 #define WIRE_SPEED_MAX 64.0
+
+enum { WIRE_BUTTON_FIRE = 1, WIRE_BUTTON_COMPRESS = 2 };
 
 typedef enum wire_type {
     WIRE_ERROR,
@@ -102,6 +107,13 @@ bool wire_open(unpacker *unpacker, byte_span body, wire_type *type, msgpack_obje
 
 /* A fatal error. `retry` is set from the code, as docs/protocol.md lists. */
 wire_error wire_error_new(const char *code, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Starts a frame whose array holds the type and `items` more. Finish it with frame_end. */
+size_t wire_begin(buffer *out, wire_type type, size_t items);
+/* A whole frame of the form [type, map]. Frees the list. */
+void wire_write_map(buffer *out, wire_type type, pack_list *map);
+/* Reads the error in an opened message, making the best of a malformed one. */
+wire_error wire_read_error(const msgpack_object *message);
 
 /* Server to client. */
 void wire_write_error(buffer *out, const wire_error *error);

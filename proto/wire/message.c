@@ -1,0 +1,149 @@
+#include "proto/wire/message.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "proto/base/error.h"
+#include "proto/base/memory.h"
+#include "proto/pack/scan.h"
+
+/* Cutting text to fit can split its last character, and a frame must hold only UTF-8. */
+static void drop_broken_tail(char *text) {
+    size_t size = strlen(text);
+    while (!utf8_valid((const uint8_t *)text, size)) text[--size] = '\0';
+}
+
+wire_error wire_error_new(const char *code, const char *format, ...) {
+    static const char *const passing[] = {"room_full", "server_full", "timeout",
+                                          "too_fast",  "too_slow",    "shutting_down"};
+    wire_error error = {.fatal = true};
+    snprintf(error.code, sizeof error.code, "%s", code);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error.message, sizeof error.message, format, arguments);
+    va_end(arguments);
+    drop_broken_tail(error.message);
+    for (size_t i = 0; i < COUNT_OF(passing); i++) error.retry |= strcmp(code, passing[i]) == 0;
+    return error;
+}
+
+bool wire_open(unpacker *unpacker, byte_span body, wire_type *type, msgpack_object *message, orr_error *error) {
+    int64_t number = 0;
+    if (body.size == 0) return FAIL(error, "the frame is empty");
+    if (!unpack(unpacker, body.data, body.size, message, error)) return false;
+    if (!unpack_int(unpack_item(message, 0), 0, INT64_MAX, &number)) {
+        return FAIL(error, "a message is an array that starts with its type, a whole number");
+    }
+    *type = number < WIRE_UNKNOWN ? (wire_type)number : WIRE_UNKNOWN;
+    return true;
+}
+
+wire_error wire_read_error(const msgpack_object *message) {
+    const msgpack_object *map = unpack_item(message, 1), *text = unpack_key(map, "message");
+    wire_error error = wire_error_new("unknown", "the server gave no reason");
+    if (text->type == MSGPACK_OBJECT_STR && text->via.str.size > 0) {
+        error = wire_error_new("unknown", "%.*s", (int)text->via.str.size, text->via.str.ptr);
+    }
+    unpack_text(unpack_key(map, "code"), error.code, sizeof error.code);
+    unpack_bool(unpack_key(map, "fatal"), &error.fatal);
+    unpack_bool(unpack_key(map, "retry"), &error.retry);
+    return error;
+}
+
+size_t wire_begin(buffer *out, wire_type type, size_t items) {
+    size_t begun = frame_begin(out);
+    pack_array(out, 1 + items);
+    pack_int(out, type);
+    return begun;
+}
+
+void wire_write_map(buffer *out, wire_type type, pack_list *map) {
+    size_t begun = wire_begin(out, type, 1);
+    pack_list_as_map(out, map);
+    frame_end(out, begun);
+    pack_list_free(map);
+}
+
+void wire_write_error(buffer *out, const wire_error *error) {
+    pack_list map = {0};
+    pack_text(pack_key(&map, "code"), error->code);
+    pack_text(pack_key(&map, "message"), error->message);
+    pack_bool(pack_key(&map, "fatal"), error->fatal);
+    pack_bool(pack_key(&map, "retry"), error->retry);
+    wire_write_map(out, WIRE_ERROR, &map);
+}
+
+void wire_write_playback(buffer *out, const wire_playback *playback) {
+    pack_list map = {0};
+    pack_bool(pack_key(&map, "replay"), playback->replay);
+    pack_bool(pack_key(&map, "paused"), playback->paused);
+    pack_real(pack_key(&map, "speed"), playback->speed);
+    pack_int(pack_key(&map, "first_tick"), playback->first_tick);
+    pack_int(pack_key(&map, "last_tick"), playback->last_tick);
+    wire_write_map(out, WIRE_PLAYBACK, &map);
+}
+
+void wire_write_ping(buffer *out, int64_t value) {
+    size_t begun = wire_begin(out, WIRE_PING, 1);
+    pack_int(out, value);
+    frame_end(out, begun);
+}
+
+void wire_write_message(buffer *out, const char *text) {
+    size_t begun = wire_begin(out, WIRE_MESSAGE, 1);
+    pack_text(out, text);
+    frame_end(out, begun);
+}
+
+static void add_text(pack_list *map, const char *key, const char *text) {
+    if (*text) pack_text(pack_key(map, key), text);
+}
+
+static void add_switch(pack_list *map, const char *key, bool on) {
+    if (on) pack_bool(pack_key(map, key), true);
+}
+
+void wire_write_hello(buffer *out, const wire_hello *hello) {
+    pack_list map = {0};
+    pack_int(pack_key(&map, "protocol"), WIRE_PROTOCOL);
+    add_text(&map, "name", hello->name);
+    add_text(&map, "room", hello->room);
+    add_text(&map, "password", hello->password);
+    add_text(&map, "ticket", hello->ticket);
+    add_text(&map, "token", hello->token);
+    add_switch(&map, "spectate", hello->spectate);
+    add_switch(&map, "particles", hello->particles);
+    add_switch(&map, "ids", hello->ids);
+    if (hello->snapshot_rate > 0) pack_real(pack_key(&map, "snapshot_rate"), hello->snapshot_rate);
+    wire_write_map(out, WIRE_HELLO, &map);
+}
+
+void wire_write_input(buffer *out, const wire_input *input) {
+    size_t begun = wire_begin(out, WIRE_INPUT, 5);
+    pack_int(out, input->seq);
+    pack_int(out, input->input.move_x);
+    pack_int(out, input->input.move_y);
+    pack_int(out, input->input.aim);
+    pack_int(out, (input->input.fire ? WIRE_BUTTON_FIRE : 0) | (input->input.compress ? WIRE_BUTTON_COMPRESS : 0));
+    frame_end(out, begun);
+}
+
+void wire_write_camera(buffer *out, const wire_camera *camera) {
+    pack_list map = {0};
+    if (camera->fixed) {
+        pack_real(pack_key(&map, "x"), camera->x);
+        pack_real(pack_key(&map, "y"), camera->y);
+    } else {
+        pack_int(pack_key(&map, "follow"), camera->follow);
+    }
+    wire_write_map(out, WIRE_CAMERA, &map);
+}
+
+void wire_write_control(buffer *out, const wire_control *control) {
+    pack_list map = {0};
+    if (control->has_seek) pack_int(pack_key(&map, "seek"), control->seek);
+    if (control->has_speed) pack_real(pack_key(&map, "speed"), control->speed);
+    if (control->has_paused) pack_bool(pack_key(&map, "paused"), control->paused);
+    if (control->step != 0) pack_int(pack_key(&map, "step"), control->step);
+    wire_write_map(out, WIRE_PLAYBACK, &map);
+}
