@@ -95,6 +95,8 @@ static int on_event(struct lws *socket, enum lws_callback_reasons reason, void *
         return -1; /* One request a connection. The library sends what it still holds before it hangs up. */
     case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE:
         return serving && routes_allow_upgrade(connection, in) ? 0 : -1;
+    case LWS_CALLBACK_RAW_ADOPT: /* What the library makes of CONNECT. */
+        return -1;
     case LWS_CALLBACK_ESTABLISHED:
         websocket_opened(connection);
         return 0;

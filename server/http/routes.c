@@ -56,6 +56,10 @@ static void respond(http_connection *connection, const char *status, const char 
                   common_headers);
     if (!has_header(connection, WSI_TOKEN_HEAD_URI)) buffer_append(&response, body, size);
     uint8_t *staged = http_connection_stage(connection, response.data, response.size);
+    /* Best if the kernel takes it all: while the library holds a remainder, more input makes it poll without rest. */
+    if (response.size > 16384)
+        setsockopt(lws_get_socket_fd(connection->socket), SOL_SOCKET, SO_SNDBUF, &(int){(int)response.size},
+                   sizeof(int));
     lws_write(connection->socket, staged, response.size, LWS_WRITE_HTTP);
     buffer_free(&response);
 }

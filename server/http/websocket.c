@@ -46,6 +46,14 @@ void websocket_received(http_connection *connection, const uint8_t *bytes, size_
     session_receive_part(connection->session, bytes, size, last);
 }
 
+/* On libuv the library hangs up without a close frame, and at once, so that unread input turns into a reset which can
+ * overtake the error that was just sent. This leaves the hanging up to the client, or to the deadline. */
+static void say_goodbye(struct lws *socket) {
+    static const uint8_t normal_close[] = {0x88, 2, LWS_CLOSE_STATUS_NORMAL >> 8, LWS_CLOSE_STATUS_NORMAL & 0xff};
+    send(lws_get_socket_fd(socket), normal_close, sizeof normal_close, MSG_NOSIGNAL);
+    shutdown(lws_get_socket_fd(socket), SHUT_WR);
+}
+
 bool websocket_writable(http_connection *connection) {
     struct lws *socket = connection->socket;
     byte_span unsent = {connection->frames.data, connection->frames.size};
@@ -60,9 +68,8 @@ bool websocket_writable(http_connection *connection) {
     buffer_consume(&connection->frames, connection->frames.size - unsent.size);
 
     if (!has_room) lws_callback_on_writable(socket);
-    if (!has_room || !connection->closing) return true;
-    lws_close_reason(socket, LWS_CLOSE_STATUS_NORMAL, NULL, 0);
-    return false;
+    if (has_room && connection->closing) say_goodbye(socket);
+    return true;
 }
 
 void websocket_lost(http_connection *connection) {
