@@ -101,13 +101,21 @@ int64_t seats_claim(const seats *seats, const char *token) {
     return 0;
 }
 
+static seat *find_seat(const seats *seats, int64_t ship) {
+    for (size_t i = 0; i < seats->count; i++)
+        if (seats->items[i].ship == ship) return &seats->items[i];
+    return NULL;
+}
+
+bool seats_held(const seats *seats, int64_t ship) {
+    return find_seat(seats, ship) != NULL;
+}
+
 void seats_release(seats *seats, int64_t ship) {
-    for (size_t i = 0; i < seats->count; i++) {
-        if (seats->items[i].ship != ship) continue;
-        seats->items[i] = seats->items[--seats->count];
-        seats->changed = true;
-        return;
-    }
+    seat *seat = find_seat(seats, ship);
+    if (!seat) return;
+    *seat = seats->items[--seats->count];
+    seats->changed = true;
 }
 
 void seats_save(seats *seats) {

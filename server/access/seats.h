@@ -18,6 +18,8 @@ void seats_destroy(seats *seats);
 void seats_issue(seats *seats, int64_t ship, int64_t tick, char token[SEAT_TOKEN_SIZE]);
 /* The ship that `token` reclaims, or 0. A token stays good until its seat is released. */
 int64_t seats_claim(const seats *seats, const char *token);
+/* Tells a player's ship from one that a directing program joined. */
+bool seats_held(const seats *seats, int64_t ship);
 /* On every leave event, whoever caused it. Harmless for a ship with no seat. */
 void seats_release(seats *seats, int64_t ship);
 /* Every tick, before recorder_tick. Costs nothing unless a seat changed. */
