@@ -19,6 +19,11 @@ static bool fail_errno(orr_error *error, const char *path, const char *action) {
     return FAIL(error, "%s: cannot %s: %s", path, action, strerror(errno));
 }
 
+static bool ends_with(const char *path, const char *ending) {
+    size_t length = strlen(path), tail = strlen(ending);
+    return length >= tail && strcasecmp(path + length - tail, ending) == 0;
+}
+
 static bool read_to_end(int descriptor, const char *path, size_t limit_bytes, buffer *out, orr_error *error) {
     struct stat status;
     bool fits = fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode) || (size_t)status.st_size <= limit_bytes;
@@ -49,29 +54,50 @@ bool file_write_all(int descriptor, const void *bytes, size_t size) {
     return true;
 }
 
-/* Not mkstemp, whose fixed mode would pass over the umask. */
-static void open_temporary(file_draft *draft, unsigned mode) {
+static int open_folder_of(const char *path, int flags, unsigned mode) {
+    char *copy = mem_text(path);
+    int descriptor = open(dirname(copy), flags | O_CLOEXEC, mode);
+    free(copy);
+    return descriptor;
+}
+
+/* Gives the draft a free name beside its path: by linking it if it is open already, or else by creating it.
+ * Not mkstemp, whose fixed mode would pass over the umask. */
+static bool name_draft(file_draft *draft, unsigned mode) {
+    char open_file[32];
+    snprintf(open_file, sizeof open_file, "/proc/self/fd/%d", draft->descriptor);
     for (unsigned attempt = 0;; attempt++) {
-        draft->temporary_path = mem_format("%s.%d-%u.tmp", draft->path, (int)getpid(), attempt);
-        draft->descriptor = open(draft->temporary_path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-        if (draft->descriptor >= 0) return;
-        free(draft->temporary_path);
-        draft->temporary_path = NULL;
-        if (errno != EEXIST) return;
+        char *name = mem_format("%s.%d-%u.tmp", draft->path, (int)getpid(), attempt);
+        if (draft->unnamed ? linkat(AT_FDCWD, open_file, AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0
+                           : (draft->descriptor = open(name, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, mode)) >= 0) {
+            draft->temporary_path = name;
+            return true;
+        }
+        free(name);
+        if (errno != EEXIST) return false;
     }
 }
 
+/* Where it can be, a draft is nameless until its commit, so that even a killed process leaves nothing behind. */
+static void open_temporary(file_draft *draft, unsigned mode) {
+    draft->descriptor = access("/proc/self/fd", X_OK) == 0 ? open_folder_of(draft->path, O_TMPFILE | O_RDWR, mode) : -1;
+    draft->unnamed = draft->descriptor >= 0;
+    if (!draft->unnamed) name_draft(draft, mode);
+}
+
 bool file_draft_open(file_draft *draft, const char *path, unsigned mode, orr_error *error) {
+    *draft = (file_draft){.descriptor = -1};
     struct stat old;
     bool exists = stat(path, &old) == 0;
+    if (!exists && (errno != ENOENT || !*path || ends_with(path, "/"))) return fail_errno(error, path, "write");
     char *target = realpath(path, NULL); /* Replace what a link points to, and keep the link. */
-    *draft = (file_draft){.path = target ? target : mem_text(path)};
+    draft->path = target ? target : mem_text(path);
     if (exists && !S_ISREG(old.st_mode))
         draft->descriptor = open(path, O_WRONLY | O_CLOEXEC);
     else
         open_temporary(draft, mode);
     if (draft->descriptor >= 0) {
-        if (exists && draft->temporary_path) fchmod(draft->descriptor, old.st_mode & 0777);
+        if (exists && S_ISREG(old.st_mode)) fchmod(draft->descriptor, old.st_mode & 0777);
         return true;
     }
     fail_errno(error, path, "write");
@@ -81,9 +107,7 @@ bool file_draft_open(file_draft *draft, const char *path, unsigned mode, orr_err
 
 /* Makes a rename outlast a power cut. Some file systems cannot, and the file is in place either way. */
 static void sync_folder_of(const char *path) {
-    char *copy = mem_text(path);
-    int folder = open(dirname(copy), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    free(copy);
+    int folder = open_folder_of(path, O_RDONLY | O_DIRECTORY, 0);
     if (folder < 0) return;
     fsync(folder);
     close(folder);
@@ -91,8 +115,9 @@ static void sync_folder_of(const char *path) {
 
 bool file_draft_commit(file_draft *draft, orr_error *error) {
     bool ok = true;
-    if (draft->temporary_path) {
-        ok = fsync(draft->descriptor) == 0 && rename(draft->temporary_path, draft->path) == 0;
+    if (draft->unnamed || draft->temporary_path) {
+        ok = fsync(draft->descriptor) == 0 && (!draft->unnamed || name_draft(draft, 0)) &&
+             rename(draft->temporary_path, draft->path) == 0;
         if (ok) {
             sync_folder_of(draft->path);
             free(draft->temporary_path);
@@ -137,11 +162,6 @@ typedef struct folder {
     const struct folder *parent;
 } folder;
 
-static bool has_extension(const char *path, const char *extension) {
-    size_t length = strlen(path), tail = strlen(extension);
-    return length >= tail && strcasecmp(path + length - tail, extension) == 0;
-}
-
 static int is_visible(const struct dirent *entry) {
     return entry->d_name[0] != '.';
 }
@@ -152,7 +172,7 @@ static int by_bytes(const struct dirent **a, const struct dirent **b) {
 
 static bool find_below(const char *path, const folder *parent, const char *extension, file_list *list,
                        orr_error *error) {
-    bool wanted = !parent || has_extension(path, extension);
+    bool wanted = !parent || ends_with(path, extension);
     folder here = {.parent = parent};
     if (stat(path, &here.status) != 0) return !wanted || fail_errno(error, path, "open");
     if (!S_ISDIR(here.status.st_mode)) {
@@ -169,7 +189,7 @@ static bool find_below(const char *path, const folder *parent, const char *exten
     if (count < 0) return fail_errno(error, path, "list");
     bool ok = true;
     for (int i = 0; i < count; i++) {
-        char *child = mem_format("%s%s%s", path, has_extension(path, "/") ? "" : "/", entries[i]->d_name);
+        char *child = mem_format("%s%s%s", path, ends_with(path, "/") ? "" : "/", entries[i]->d_name);
         ok = ok && find_below(child, &here, extension, list, error);
         free(child);
         free(entries[i]);

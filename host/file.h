@@ -15,6 +15,7 @@ bool file_write_all(int descriptor, const void *bytes, size_t size);
 typedef struct file_draft {
     int descriptor; /* Write here. */
     char *path, *temporary_path;
+    bool unnamed;
 } file_draft;
 
 /* `mode` is for a file that does not exist yet, such as 0666 or 0600; an existing one keeps its own. */
