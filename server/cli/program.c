@@ -2,6 +2,9 @@
 
 static const cli_command *const subcommands[] = {
     &health_command,
+    &run_command,
+    &test_command,
+    &config_command,
     NULL,
 };
 

@@ -5,3 +5,6 @@
 
 extern const cli_command orrery_program;
 extern const cli_command health_command;
+extern const cli_command run_command;
+extern const cli_command test_command;
+extern const cli_command config_command;

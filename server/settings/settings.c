@@ -134,14 +134,14 @@ bool settings_assign(settings *settings, const char *key, const char *word, cons
 
 /* ---- Resolving ---- */
 
-static const room_settings *find_room(const settings *settings, const char *name) {
+const room_settings *settings_room(const settings *settings, const char *name) {
     for (size_t i = 0; name && i < settings->room_count; i++)
         if (strcmp(settings->rooms[i].name, name) == 0) return &settings->rooms[i];
     return NULL;
 }
 
 void settings_overrides(const settings *settings, const char *room, overrides *list) {
-    const room_settings *entry = find_room(settings, room);
+    const room_settings *entry = settings_room(settings, room);
     overrides_merge(list, &settings->file);
     if (entry) overrides_merge(list, &entry->world);
     overrides_merge(list, &settings->flags);
@@ -173,7 +173,7 @@ bool settings_check(const settings *settings, problems *problems) {
 }
 
 int64_t settings_bots(const settings *settings, const char *room) {
-    const room_settings *entry = find_room(settings, room);
+    const room_settings *entry = settings_room(settings, room);
     if (settings->flag_bots >= 0) return settings->flag_bots;
     return entry && entry->bots >= 0 ? entry->bots : settings->file_bots;
 }

@@ -38,6 +38,8 @@ void settings_free(settings *settings);
 
 /* In these, `room` may be NULL or a name that the file does not list: then no entry applies. */
 
+/* The entry, or NULL. */
+const room_settings *settings_room(const settings *settings, const char *name);
 /* Adds to `list` just the tunables that were given, each with its final value: for reloads and what-ifs. */
 void settings_overrides(const settings *settings, const char *room, overrides *list);
 /* A new config for the caller to destroy. The settings must have passed settings_check. */

@@ -1,0 +1,196 @@
+#include "server/settings/schema.h"
+
+#include <stdio.h>
+
+#include "proto/json/nest.h"
+#include "proto/json/value.h"
+#include "server/settings/settings.h"
+
+#define NAME_PATTERN "^[A-Za-z0-9_-]{1,32}$"
+_Static_assert(ORR_NAME_SIZE == 33, "NAME_PATTERN states the length of a name.");
+
+/* Leaves "properties" open; end_record closes both. */
+static void begin_record(json_writer *json, const char *key) {
+    json_begin_object(json, key);
+    json_text(json, "type", "object");
+    json_bool(json, "additionalProperties", false);
+    json_begin_object(json, "properties");
+}
+
+static void end_record(json_writer *json) {
+    json_end_object(json);
+    json_end_object(json);
+}
+
+static void write_reference(json_writer *json, const char *key, const char *definition) {
+    char pointer[2 * ORR_KEY_SIZE];
+    snprintf(pointer, sizeof pointer, "#/definitions/%s", definition);
+    json_begin_object(json, key);
+    json_text(json, "$ref", pointer);
+    json_end_object(json);
+}
+
+static void write_range(json_writer *json, const char *type, const orr_field *field) {
+    json_text(json, "type", type);
+    json_real(json, "minimum", field->min);
+    json_real(json, "maximum", field->max);
+}
+
+static void write_array(json_writer *json, size_t length_min, size_t length_max) {
+    json_text(json, "type", "array");
+    json_int(json, "minItems", (int64_t)length_min);
+    json_int(json, "maxItems", (int64_t)length_max);
+}
+
+static void write_text(json_writer *json, const orr_field *field) {
+    if (!field->choices) {
+        json_text(json, "type", "string");
+        json_int(json, "maxLength", (int64_t)field->length_max);
+        return;
+    }
+    json_begin_array(json, "enum");
+    for (const char *const *choice = field->choices; *choice; choice++) json_text(json, NULL, *choice);
+    json_end_array(json);
+}
+
+static void write_list(json_writer *json, const orr_field *field) {
+    write_array(json, field->length_min, field->length_max);
+    if (field->type == ORR_SHAPES) {
+        write_reference(json, "items", "shape");
+        return;
+    }
+    json_begin_object(json, "items");
+    if (field->type == ORR_POINTS) {
+        write_array(json, 2, 2);
+        json_begin_object(json, "items");
+        write_range(json, "number", field);
+        json_end_object(json);
+    } else {
+        write_range(json, "integer", field);
+    }
+    json_end_object(json);
+}
+
+static void write_field(json_writer *json, const char *key, const orr_field *field, orr_value initial) {
+    json_begin_object(json, key);
+    json_text(json, "description", field->doc);
+    if (field->type == ORR_BOOL) {
+        json_text(json, "type", "boolean");
+    } else if (field->type == ORR_INT || field->type == ORR_REAL) {
+        write_range(json, field->type == ORR_INT ? "integer" : "number", field);
+    } else if (field->type == ORR_BITS) {
+        json_raw(json, "type", "[\"integer\", \"string\"]");
+        json_int(json, "minimum", 0);
+        json_text(json, "pattern", "^([0-9]{1,20}|0x[0-9A-Fa-f]{1,16})$");
+    } else if (field->type == ORR_TEXT) {
+        write_text(json, field);
+    } else {
+        write_list(json, field);
+    }
+    if (initial.type != ORR_NONE) json_write_value(json, "default", initial);
+    json_end_object(json);
+}
+
+/* The section of the key at `index`, if that key is its first. Each emitter counts as a section. */
+static bool section_begins(const orr_config *config, size_t index, char section[ORR_KEY_SIZE]) {
+    char before[ORR_KEY_SIZE];
+    orr_config_key(config, index, section);
+    *strrchr(section, '.') = '\0';
+    return index == 0 || (orr_config_key(config, index - 1, before) && !dotted_within(before, section));
+}
+
+static void write_section(json_writer *json, const char *name, const orr_config *config, const char *section) {
+    begin_record(json, name);
+    char key[ORR_KEY_SIZE];
+    const orr_field *row;
+    for (size_t i = 0; (row = orr_config_key(config, i, key)); i++)
+        if (dotted_within(key, section))
+            write_field(json, dotted_within(key, section), row, orr_config_get(config, key));
+    end_record(json);
+}
+
+/* Defines every section but the emitters; or, without `define`, refers to them all. */
+static void write_sections(json_writer *json, const orr_config *config, bool define) {
+    char section[ORR_KEY_SIZE];
+    for (size_t i = 0; orr_config_key(config, i, section); i++) {
+        if (!section_begins(config, i, section) || dotted_within(section, "emitters")) continue;
+        if (define)
+            write_section(json, section, config, section);
+        else
+            write_reference(json, section, section);
+    }
+    if (define) return;
+    write_reference(json, "emitters", "emitters");
+    write_reference(json, "bots", "bots");
+}
+
+static void write_map(json_writer *json, const char *key, const char *description, const char *definition) {
+    json_begin_object(json, key);
+    json_text(json, "description", description);
+    json_text(json, "type", "object");
+    json_bool(json, "additionalProperties", false);
+    json_begin_object(json, "patternProperties");
+    write_reference(json, NAME_PATTERN, definition);
+    end_record(json);
+}
+
+static void write_shape(json_writer *json) {
+    const orr_schema *schema = orr_command_schema(ORR_CMD_ADD_TERRAIN);
+    orr_command defaults = orr_command_new(ORR_CMD_ADD_TERRAIN);
+    begin_record(json, "shape");
+    for (size_t i = 0; i < schema->field_count; i++) {
+        const orr_field *field = orr_schema_field(schema, i);
+        write_field(json, field->name, field, orr_command_get(&defaults, field));
+    }
+    end_record(json);
+}
+
+static void write_server(json_writer *json) {
+    server_settings defaults = server_settings_default();
+    begin_record(json, "server");
+    const orr_field *row;
+    for (size_t i = 0; (row = server_setting_at(i)); i++)
+        write_field(json, row->name, row, server_settings_get(&defaults, row));
+    end_record(json);
+}
+
+static void write_definitions(json_writer *json, const orr_config *config) {
+    json_begin_object(json, "definitions");
+    write_sections(json, config, true);
+    write_shape(json);
+    write_map(json, "emitters", "Particle bursts, by name.", "emitter");
+    write_section(json, "emitter", config, SETTINGS_SAMPLE_EMITTER);
+    write_field(json, "bots", &settings_bots_field, (orr_value){.type = ORR_INT});
+    begin_record(json, "room");
+    write_sections(json, config, false);
+    end_record(json);
+    json_end_object(json);
+}
+
+orr_config *settings_sample_config(void) {
+    orr_config *config = orr_config_create();
+    const char *key = SETTINGS_SAMPLE_EMITTER ".count";
+    orr_error error;
+    orr_config_set(config, key, (orr_value){.type = ORR_REAL, .real = orr_tunable(key)->initial}, &error);
+    return config;
+}
+
+void settings_write_schema(json_writer *json) {
+    orr_config *config = settings_sample_config();
+    json_begin_object(json, NULL);
+    json_text(json, "$schema", "http://json-schema.org/draft-07/schema#");
+    json_text(json, "title", "Orrery config");
+    json_text(json, "type", "object");
+    json_bool(json, "allowComments", true);
+    json_bool(json, "allowTrailingCommas", true);
+    json_bool(json, "additionalProperties", false);
+    json_begin_object(json, "properties");
+    json_raw(json, "$schema", "{\"type\": \"string\"}");
+    write_sections(json, config, false);
+    write_server(json);
+    write_map(json, "rooms", "Rooms by name, each with what it changes.", "room");
+    json_end_object(json);
+    write_definitions(json, config);
+    json_end_object(json);
+    orr_config_destroy(config);
+}

@@ -1,0 +1,11 @@
+/* The JSON Schema (draft 7) of a config file, made from the same rows that check one. */
+#pragma once
+
+#include "proto/json/writer.h"
+#include "sim/orrery.h"
+
+void settings_write_schema(json_writer *json);
+
+#define SETTINGS_SAMPLE_EMITTER "emitters.NAME"
+/* The defaults plus that emitter, to show what a new one starts with. For the caller to destroy. */
+orr_config *settings_sample_config(void);
