@@ -1,0 +1,77 @@
+#include <criterion/criterion.h>
+
+#include "tests/support/process.h"
+
+TestSuite(expect, .timeout = 300);
+
+#define STAGE                                                                            \
+    "{\"config\": {\"terrain.pieces\": 0, \"ring.count\": 0, \"asteroids.count\": 0}}\n" \
+    "{\"cmd\": \"join\", \"name\": \"Ada L\"}\n{\"cmd\": \"join\", \"name\": \"Bo\"}\n"  \
+    "{\"tick\": 2, \"cmd\": \"give_xp\", \"ship\": 1, \"amount\": 5}\n"
+
+static outcome check_at(int tick, const char *path, const char *condition) {
+    const char *script = text_of(STAGE "{\"tick\": %d, \"expect\": \"%s\", %s}", tick, path, condition);
+    return RUN(ORRERY, "test", temp_file("a.jsonl", script));
+}
+
+Test(expect, every_shipped_scenario_passes) {
+    outcome result = RUN(ORRERY, "test", SOURCE_ROOT "/tests/scenarios");
+    cr_assert_eq(result.code, 0, "%s%s", result.out, result.err);
+}
+
+Test(expect, the_state_is_checked_before_that_ticks_commands) {
+    cr_assert_eq(check_at(2, "ships[id=1].xp", "\"equals\": 0").code, 0);
+    cr_assert_eq(check_at(3, "ships[id=1].xp", "\"equals\": 5").code, 0);
+}
+
+Test(expect, each_kind_of_check_can_pass_and_can_fail) {
+    static const char *const cases[][3] = {
+        {"ships[id=1].xp", "\"min\": 5", "\"min\": 5.5"},
+        {"ships[0].xp", "\"max\": 5", "\"min\": 1, \"max\": 4"},
+        {"ships[name='Ada L'].xp", "\"equals\": 6, \"within\": 1", "\"equals\": 6, \"within\": 0.9"},
+        {"ships[-1].name", "\"equals\": \"Bo\"", "\"equals\": \"bo\""},
+        {"ships[id=2].alive", "\"equals\": true", "\"equals\": false"},
+        {"ships[xp>0, alive=true].count", "\"equals\": 1", "\"equals\": 2"},
+        {"ships[0]", "\"equals\": {\"xp\": 5}", "\"equals\": {\"xp\": 5, \"id\": 2}"},
+        {"ships", "\"equals\": 2", "\"max\": 1"},
+        {"events.join.count", "\"equals\": 2", "\"equals\": 0"},
+        {"events[event=join][ship!=1].name", "\"equals\": \"Bo\"", "\"equals\": \"Ada L\""},
+        {"events.join[tick>=1].count", "\"max\": 0", "\"min\": 1"},
+        {"config.world.seed", "\"equals\": 1", "\"equals\": 2"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        cr_expect_eq(check_at(3, cases[i][0], cases[i][1]).code, 0, "%s %s", cases[i][0], cases[i][1]);
+        cr_expect_eq(check_at(3, cases[i][0], cases[i][2]).code, 1, "%s %s", cases[i][0], cases[i][2]);
+    }
+}
+
+Test(expect, every_failure_prints_its_line_and_expected_and_actual) {
+    const char *script = temp_file("a.jsonl", STAGE "{\"tick\": 3, \"expect\": \"ships[id=1].xp\", \"min\": 9}\n"
+                                                    "{\"tick\": 4, \"expect\": \"ships[id=7].xp\", \"max\": 9}\n");
+    outcome result = RUN(ORRERY, "test", script);
+    cr_assert_eq(result.code, 1);
+    assert_contains(result.out, "a.jsonl:5:1: tick 3: ships[id=1].xp: expected at least 9, actual 5\n");
+    assert_contains(result.out,
+                    "a.jsonl:6:1: tick 4: ships[id=7].xp: expected at most 9, but ships[id=7] has 0 items\n");
+    cr_assert_eq(RUN(ORRERY, "run", "--script", script).code, 1);
+}
+
+Test(expect, a_check_that_could_never_work_is_bad_input) {
+    outcome misspelt = check_at(3, "ring.integrty", "\"min\": 0"),
+            mistyped = check_at(3, "ships[0].name", "\"min\": 0");
+    outcome empty = RUN(ORRERY, "test", temp_file("b.jsonl", STAGE));
+    cr_assert(misspelt.code == 2 && mistyped.code == 2 && empty.code == 2);
+    assert_contains(misspelt.err, "did you mean 'integrity'?");
+    assert_contains(mistyped.err, "of another type");
+    assert_contains(empty.err, "tests nothing");
+    cr_assert_eq(RUN(ORRERY, "test", temp_folder()).code, 2);
+}
+
+Test(expect, a_config_that_breaks_a_scenario_is_caught_in_json_and_junit) {
+    const char *config = temp_file("weak.json", "{\"orbs\": {\"magnet_range\": 30}}"), *junit = temp_path("junit.xml");
+    outcome result =
+        RUN(ORRERY, "test", SOURCE_ROOT "/tests/scenarios/orbs.jsonl", "--config", config, "--json", "--junit", junit);
+    cr_assert_eq(result.code, 1);
+    assert_contains(result.out, "\"outcome\":\"failed\"");
+    assert_contains(file_contents(junit, NULL), "expected 5, actual 0");
+}

@@ -1,0 +1,6 @@
+suites += {
+  'name': 'cli',
+  'sources': files('config.c', 'expect.c', 'run.c'),
+  'dependencies': [server],
+  'programs': [orrery],
+}

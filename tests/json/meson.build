@@ -1,0 +1,5 @@
+suites += {
+  'name': 'json',
+  'sources': files('dump.c', 'file.c', 'reader.c', 'script.c', 'settings.c', 'writer.c'),
+  'dependencies': [server],
+}
