@@ -34,7 +34,7 @@ Test(config, a_missing_file_or_a_folder_is_bad_input) {
 }
 
 Test(config, the_default_preset_is_the_built_in_defaults) {
-    outcome preset = RUN(ORRERY, "config", SOURCE_ROOT "/configs/default.json");
+    outcome preset = RUN(ORRERY, "config", (SOURCE_ROOT "/configs/default.json"));
     cr_assert_eq(preset.code, 0);
     cr_assert_str_eq(preset.out, RUN(ORRERY, "config").out);
 }

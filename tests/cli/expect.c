@@ -15,7 +15,7 @@ static outcome check_at(int tick, const char *path, const char *condition) {
 }
 
 Test(expect, every_shipped_scenario_passes) {
-    outcome result = RUN(ORRERY, "test", SOURCE_ROOT "/tests/scenarios");
+    outcome result = RUN(ORRERY, "test", (SOURCE_ROOT "/tests/scenarios"));
     cr_assert_eq(result.code, 0, "%s%s", result.out, result.err);
 }
 
@@ -69,8 +69,8 @@ Test(expect, a_check_that_could_never_work_is_bad_input) {
 
 Test(expect, a_config_that_breaks_a_scenario_is_caught_in_json_and_junit) {
     const char *config = temp_file("weak.json", "{\"orbs\": {\"magnet_range\": 30}}"), *junit = temp_path("junit.xml");
-    outcome result =
-        RUN(ORRERY, "test", SOURCE_ROOT "/tests/scenarios/orbs.jsonl", "--config", config, "--json", "--junit", junit);
+    outcome result = RUN(ORRERY, "test", (SOURCE_ROOT "/tests/scenarios/orbs.jsonl"), "--config", config, "--json",
+                         "--junit", junit);
     cr_assert_eq(result.code, 1);
     assert_contains(result.out, "\"outcome\":\"failed\"");
     assert_contains(file_contents(junit, NULL), "expected 5, actual 0");

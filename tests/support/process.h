@@ -7,8 +7,8 @@
 #include <string.h>
 #include <sys/types.h>
 
-#define ORRERY BUILD_ROOT "/server/orrery"
-#define ORRERY_CLIENT BUILD_ROOT "/client/orrery-client"
+#define ORRERY (BUILD_ROOT "/server/orrery")
+#define ORRERY_CLIENT (BUILD_ROOT "/client/orrery-client")
 
 /* An argument vector: WORDS(ORRERY, "run", "--ticks", "5"). */
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
