@@ -1,0 +1,45 @@
+/* A spatial index of points in packed slots. Cells repeat across the plane, so the size of the world does not
+ * matter, and a point that stays in its cell costs no relinking. */
+#pragma once
+
+#include "sim/base/vector.h"
+
+typedef struct grid_link {
+    uint32_t bucket, previous, next;
+} grid_link;
+
+typedef struct grid {
+    vec2 *points;
+    grid_link *links;
+    uint32_t *heads; /* One per cell, then one for the slots that are everywhere. */
+    size_t count;
+    uint32_t side; /* Cells each way; a power of two. */
+    double cells_per_unit;
+} grid;
+
+/* Empties the grid, which may be {0}, and sizes it anew. */
+void grid_reset(grid *grid, size_t capacity, double cell_size);
+void grid_free(grid *grid);
+
+void grid_relink(grid *grid, size_t slot, uint32_t bucket);
+
+static inline uint32_t grid_cell(const grid *grid, double coordinate) {
+    return (uint32_t)(clamp(coordinate * grid->cells_per_unit, -0x1p29, 0x1p29) + 0x1p30);
+}
+
+/* Moves a slot, or adds the next one. */
+static inline void grid_place(grid *grid, size_t slot, vec2 point) {
+    uint32_t mask = grid->side - 1;
+    uint32_t bucket = (grid_cell(grid, point.y) & mask) * grid->side + (grid_cell(grid, point.x) & mask);
+    grid->points[slot] = point;
+    if (slot == grid->count || grid->links[slot].bucket != bucket) grid_relink(grid, slot, bucket);
+}
+
+/* For a thing too large or fast to stand as a point: every query returns it. */
+void grid_place_everywhere(grid *grid, size_t slot);
+void grid_truncate(grid *grid, size_t count);
+/* The last slot takes the place of `slot`. */
+void grid_swap_remove(grid *grid, size_t slot);
+
+/* The slots whose points lie in `box`, each once, in no set order. `slots` has room for them all. */
+size_t grid_query(const grid *grid, orr_box box, uint32_t *slots);
