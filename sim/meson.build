@@ -1,4 +1,15 @@
 sim_sources = files(
+  'base/alloc.c',
+  'base/grid.c',
+  'base/maths.c',
+  'base/sorter.c',
+  'base/text.c',
+  'tables/commands.c',
+  'tables/config.c',
+  'tables/emitters.c',
+  'tables/events.c',
+  'tables/field.c',
+  'tables/tunables.c',
   'version.c',
 )
 

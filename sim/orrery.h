@@ -98,6 +98,7 @@ typedef struct orr_field {
     uint32_t since;                /* The rules revision that added it; 0 for an original. */
     orr_timing timing;             /* Tunables: when a change takes effect. */
     bool required;                 /* Commands: it has no default. */
+    bool cosmetic;                 /* Tunables: it cannot change a match, and is not hashed. */
 } orr_field;
 
 /* The fields of a command, an event or a state table. Only the library makes these. */

@@ -1,0 +1,92 @@
+#include "sim/tables/emitters.h"
+
+#include <stdio.h>
+
+#include "sim/base/alloc.h"
+#include "sim/base/maths.h"
+
+enum { ON_NOTHING, ON_PICKUP, ON_HIT, ON_DEATH, ON_ASTEROID_BROKEN, ON_ROID_BROKEN, ON_COMPRESS };
+
+const char *const emitter_events[] = {"none",        "pickup",   "hit",     "death",  "asteroid_broken",
+                                      "roid_broken", "compress", "ram",     "bounce", "merge",
+                                      "level_up",    "talent",   "respawn", NULL};
+
+/* clang-format off */
+#define EMITTER(member, initial_, low, high, ...) \
+    FIELD(#member, emitter, member, .initial = initial_, RANGE(low, high), .cosmetic = true, .doc = __VA_ARGS__)
+
+const field emitter_fields[] = { /* name, default, least, most, description */
+    EMITTER(event, ON_NOTHING, 0, 0, "The event that sets it off, besides `emit`.", .choices = emitter_events),
+    EMITTER(count, 8, 0, ORR_BURST_MAX, "Particles in a burst."),
+    EMITTER(color, 0, 0, 255, "Red, green and blue.", .length_min = 3, .length_max = 3),
+    EMITTER(alpha, 1, 0, 1, "Opacity at launch."),
+    EMITTER(size_min, 1, 0, 1000, "Size of the smallest particle."),
+    EMITTER(size_max, 2, 0, 1000, "Size of the largest particle."),
+    EMITTER(life_min_s, 0.2, 0, 60, "Life of the briefest particle."),
+    EMITTER(life_max_s, 0.5, 0, 60, "Life of the longest-lived particle."),
+    EMITTER(speed_min, 50, 0, 1e5, "Speed of the slowest particle, in three dimensions."),
+    EMITTER(speed_max, 100, 0, 1e5, "Speed of the fastest particle, in three dimensions."),
+    EMITTER(angle, 0, -100, 100, "Direction in the plane, in radians."),
+    EMITTER(angle_variation, PI, 0, 100, "How far either side of the angle a particle may leave."),
+    EMITTER(elevation, 0, -100, 100, "Direction out of the plane, towards the viewer."),
+    EMITTER(elevation_variation, 0, 0, 100, "How far either side of the elevation a particle may leave."),
+    EMITTER(spread_min, 0, 0, 3.2, "Least angle from the axis; π at most is used."),
+    EMITTER(spread_max, 0, 0, 3.2, "Greatest angle from the axis. Above 0, it replaces both variations."),
+    EMITTER(along_normal, false, 0, 1, "Whether the axis is the event's surface normal, where it has one."),
+};
+
+typedef struct preset {
+    const char *name;
+    unsigned event;
+    int64_t count, color[3];
+    double alpha, size[2], life_s[2], speed[2], spread[2], angle;
+    bool along_normal;
+} preset;
+
+static const preset presets[] = {
+    {"pickup",          ON_PICKUP,           8, {100, 230, 120}, 0.85, {1, 2.2},   {0.10, 0.18}, {55, 105}},
+    {"pickup_flash",    ON_PICKUP,           2, {200, 255, 220}, 0.6,  {3, 3},     {0.06, 0.06}, {30, 60}},
+    {"hit",             ON_HIT,              4, {255, 205, 130}, 0.9,  {1, 2.2},   {0.15, 0.35}, {90, 240}, {0, 0.7},
+     .along_normal = true},
+    {"death",           ON_DEATH,           48, {255, 140, 80},  1,    {1.5, 4},   {0.4, 1.1},   {60, 340}, {0, PI}},
+    {"asteroid_broken", ON_ASTEROID_BROKEN, 36, {205, 190, 170}, 0.9,  {2, 5},     {0.5, 1.2},   {40, 220}, {0, PI}},
+    {"roid_broken",     ON_ROID_BROKEN,      8, {150, 205, 255}, 0.9,  {1, 2.8},   {0.25, 0.6},  {40, 160}, {0, PI}},
+    {"compress",        ON_COMPRESS,        64, {190, 150, 255}, 0.9,  {1.5, 3.5}, {0.6, 1.4},   {200, 700}, {0, 0.5},
+     .angle = -PI / 2},
+};
+/* clang-format on */
+
+const size_t emitter_field_count = COUNT_OF(emitter_fields);
+const size_t emitter_built_in_count = COUNT_OF(presets);
+
+emitter emitter_new(const char *name) {
+    emitter made = {0};
+    snprintf(made.name, sizeof made.name, "%s", name);
+    for (const field *row = emitter_fields; row < emitter_fields + emitter_field_count; row++)
+        field_store(row, (char *)&made + row->offset, field_default(&row->info, RULES_REVISION));
+    made.color = (int_list){3, {255, 255, 255}};
+    return made;
+}
+
+size_t emitters_built_in(emitter *emitters) {
+    for (size_t i = 0; i < COUNT_OF(presets); i++) {
+        const preset *from = &presets[i];
+        emitter *to = &emitters[i];
+        *to = emitter_new(from->name);
+        to->event = from->event;
+        to->count = from->count;
+        to->color = (int_list){3, {from->color[0], from->color[1], from->color[2]}};
+        to->alpha = from->alpha;
+        to->size_min = from->size[0];
+        to->size_max = from->size[1];
+        to->life_min_s = from->life_s[0];
+        to->life_max_s = from->life_s[1];
+        to->speed_min = from->speed[0];
+        to->speed_max = from->speed[1];
+        to->spread_min = from->spread[0];
+        to->spread_max = from->spread[1];
+        to->angle = from->angle;
+        to->along_normal = from->along_normal;
+    }
+    return COUNT_OF(presets);
+}

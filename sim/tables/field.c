@@ -1,0 +1,273 @@
+#include "sim/tables/field.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "sim/base/alloc.h"
+#include "sim/base/text.h"
+
+const char *const kind_names[] = {"ship", "orb", "asteroid", "bullet", "debris", "terrain", "roid", NULL};
+const char *const layer_names[] = {"piece", "floater", "wall", NULL};
+
+uint32_t orr_rules_revision(void) {
+    return RULES_REVISION;
+}
+
+const char *orr_kind_name(orr_kind kind) {
+    return (size_t)kind < COUNT_OF(kind_names) ? kind_names[kind] : NULL;
+}
+
+const orr_field *orr_schema_field(const orr_schema *info, size_t index) {
+    return index < info->field_count ? &((const schema *)info)->fields[index].info : NULL;
+}
+
+const orr_field *orr_schema_find(const orr_schema *schema, const char *name) {
+    for (size_t i = 0; i < schema->field_count; i++)
+        if (strcmp(orr_schema_field(schema, i)->name, name) == 0) return orr_schema_field(schema, i);
+    return NULL;
+}
+
+/* NULL for an enum that is out of range. */
+static const char *choice_at(const char *const *choices, unsigned index) {
+    for (; *choices && index > 0; index--) choices++;
+    return *choices;
+}
+
+/* The index of the closing NULL if it is not there. */
+static unsigned choice_index(const char *const *choices, const char *text) {
+    unsigned index = 0;
+    while (choices[index] && strcmp(choices[index], text) != 0) index++;
+    return index;
+}
+
+orr_value field_load(const field *field, const void *member) {
+    orr_value value = {.type = field->info.type};
+    switch (value.type) {
+    case ORR_NONE:
+        break;
+    case ORR_BOOL:
+        value.boolean = *(const bool *)member;
+        break;
+    case ORR_INT:
+        value.integer = *(const int64_t *)member;
+        break;
+    case ORR_REAL:
+        value.real = *(const double *)member;
+        break;
+    case ORR_BITS:
+        value.bits = *(const uint64_t *)member;
+        break;
+    case ORR_TEXT:
+        value.text = field->info.choices ? choice_at(field->info.choices, *(const unsigned *)member) : member;
+        break;
+    case ORR_INTS:
+        value.integers = ((const int_list *)member)->items;
+        value.count = ((const int_list *)member)->count;
+        break;
+    case ORR_POINTS:
+        value.points = ((const orr_points *)member)->items;
+        value.count = ((const orr_points *)member)->count;
+        break;
+    case ORR_SHAPES:
+        value.shapes = ((const shape_list *)member)->items;
+        value.count = ((const shape_list *)member)->count;
+        break;
+    case ORR_SCORES:
+        value.scores = ((const score_list *)member)->items;
+        value.count = ((const score_list *)member)->count;
+        break;
+    case ORR_ANY:
+        value = *(const orr_value *)member;
+        break;
+    }
+    return value;
+}
+
+static double number_in(orr_value value) {
+    return value.type == ORR_INT ? (double)value.integer : value.real;
+}
+
+static int64_t integer_in(orr_value value) {
+    return value.type == ORR_INT ? value.integer : (int64_t)value.real;
+}
+
+void field_store(const field *field, void *member, orr_value value) {
+    switch (field->info.type) {
+    case ORR_BOOL:
+        *(bool *)member = value.boolean;
+        break;
+    case ORR_INT:
+        *(int64_t *)member = integer_in(value);
+        break;
+    case ORR_REAL:
+        *(double *)member = number_in(value);
+        break;
+    case ORR_BITS:
+        *(uint64_t *)member = value.type == ORR_BITS ? value.bits : (uint64_t)integer_in(value);
+        break;
+    case ORR_TEXT:
+        if (field->info.choices)
+            *(unsigned *)member = choice_index(field->info.choices, value.text);
+        else
+            memmove(member, value.text, strlen(value.text) + 1);
+        break;
+    case ORR_INTS:
+        ((int_list *)member)->count = value.count;
+        if (value.count) memmove(((int_list *)member)->items, value.integers, value.count * sizeof(int64_t));
+        break;
+    case ORR_POINTS:
+        *(orr_points *)member = (orr_points){value.points, value.count};
+        break;
+    case ORR_SHAPES:
+        *(shape_list *)member = (shape_list){(orr_command *)value.shapes, value.count};
+        break;
+    case ORR_ANY:
+        *(orr_value *)member = value;
+        break;
+    case ORR_NONE:
+    case ORR_SCORES:
+        break;
+    }
+}
+
+orr_value field_value(const orr_field *field, double number) {
+    orr_value value = {.type = field->type == ORR_ANY ? ORR_NONE : field->type};
+    if (value.type == ORR_BOOL) value.boolean = number != 0;
+    if (value.type == ORR_INT) value.integer = (int64_t)number;
+    if (value.type == ORR_REAL) value.real = number;
+    if (value.type == ORR_BITS) value.bits = (uint64_t)number;
+    if (value.type == ORR_TEXT) value.text = field->choices ? field->choices[(size_t)number] : "";
+    return value;
+}
+
+orr_value field_default(const orr_field *field, uint32_t revision) {
+    return field_value(field, field->since > revision ? field->legacy : field->initial);
+}
+
+static bool check_range(const orr_field *field, const char *name, const char *verb, double number, orr_error *error) {
+    bool whole = field->type == ORR_INT || field->type == ORR_INTS;
+    /* This form also refuses NaN. */
+    if (number >= field->min && number <= field->max && (!whole || number == floor(number))) return true;
+    char shown[32];
+    snprintf(shown, sizeof shown, "%.15g", number);
+    if (strtod(shown, NULL) != number) snprintf(shown, sizeof shown, "%.17g", number);
+    return REFUSE(error, name, "%s %s %s; choose %s%.16g to %.16g", name, verb, shown,
+                  whole ? "a whole number from " : "", field->min, field->max);
+}
+
+static bool check_bits(const char *name, orr_value value, orr_error *error) {
+    if (value.type == ORR_BITS || (value.type == ORR_INT && value.integer >= 0)) return true;
+    if (value.type == ORR_REAL && value.real >= 0 && value.real <= (double)ORR_INT_MAX &&
+        value.real == floor(value.real))
+        return true;
+    return REFUSE(error, name, "%s must be a whole number from 0 to 18446744073709551615", name);
+}
+
+static bool check_choice(const orr_field *field, const char *name, const char *text, orr_error *error) {
+    if (text && field->choices[choice_index(field->choices, text)]) return true;
+    char list[256] = "";
+    for (const char *const *choice = field->choices; *choice; choice++)
+        snprintf(list + strlen(list), sizeof list - strlen(list), "%s%s", *list ? ", " : "", *choice);
+    return REFUSE(error, name, "%s is \"%.64s\"; choose one of %s", name, text ? text : "?", list);
+}
+
+static bool check_text(const orr_field *field, const char *name, const char *text, orr_error *error) {
+    if (field->choices) return check_choice(field, name, text, error);
+    size_t length = text ? strnlen(text, field->length_max + 1) : 0;
+    if (length > field->length_max) return REFUSE(error, name, "%s is longer than %zu bytes", name, field->length_max);
+    if (!text || length < field->length_min) return REFUSE(error, name, "%s is empty or too short", name);
+    return text_is_plain(text) || REFUSE(error, name, "%s must be UTF-8 without control characters", name);
+}
+
+static bool check_shape(const char *name, size_t index, const orr_command *shape, orr_error *error) {
+    orr_error cause;
+    if (shape->type != ORR_CMD_ADD_TERRAIN) return REFUSE(error, name, "%s[%zu] is not terrain", name, index);
+    return orr_command_check(shape, &cause) || REFUSE(error, name, "%s[%zu]: %s", name, index, cause.message);
+}
+
+static bool check_list(const orr_field *field, const char *name, orr_value list, orr_error *error) {
+    if (list.count < field->length_min || list.count > field->length_max)
+        return REFUSE(error, name, "%s has %zu items; give %zu to %zu", name, list.count, field->length_min,
+                      field->length_max);
+    bool good = true;
+    for (size_t i = 0; good && i < list.count; i++) {
+        if (list.type == ORR_INTS) good = check_range(field, name, "holds", (double)list.integers[i], error);
+        if (list.type == ORR_SHAPES) good = check_shape(name, i, &list.shapes[i], error);
+        if (list.type == ORR_POINTS)
+            good = check_range(field, name, "holds", list.points[i].x, error) &&
+                   check_range(field, name, "holds", list.points[i].y, error);
+    }
+    return good;
+}
+
+bool field_check_named(const orr_field *field, const char *name, orr_value value, orr_error *error) {
+    static const char *const wanted[] = {
+        [ORR_NONE] = "left out",
+        [ORR_BOOL] = "true or false",
+        [ORR_INT] = "a whole number",
+        [ORR_REAL] = "a number",
+        [ORR_TEXT] = "text",
+        [ORR_INTS] = "a list of whole numbers",
+        [ORR_POINTS] = "a list of [x, y] points",
+        [ORR_SHAPES] = "a list of terrain shapes",
+        [ORR_SCORES] = "a list of scores",
+    };
+    if (field->type == ORR_ANY) return true;
+    if (field->type == ORR_BITS) return check_bits(name, value, error);
+    if ((field->type == ORR_INT || field->type == ORR_REAL) && (value.type == ORR_INT || value.type == ORR_REAL))
+        return check_range(field, name, "is", number_in(value), error);
+    if (value.type != field->type) return REFUSE(error, name, "%s must be %s", name, wanted[field->type]);
+    if (value.type == ORR_TEXT) return check_text(field, name, value.text, error);
+    return value.type == ORR_BOOL || check_list(field, name, value, error);
+}
+
+bool orr_field_check(const orr_field *field, orr_value value, orr_error *error) {
+    return field_check_named(field, field->name, value, error);
+}
+
+static bool shapes_equal(const orr_command *a, const orr_command *b) {
+    const orr_field *field;
+    for (size_t i = 0; (field = orr_schema_field(orr_command_schema(ORR_CMD_ADD_TERRAIN), i)); i++)
+        if (!orr_value_equal(orr_command_get(a, field), orr_command_get(b, field))) return false;
+    return true;
+}
+
+static bool items_equal(orr_value a, orr_value b, size_t i) {
+    switch (a.type) {
+    case ORR_INTS:
+        return a.integers[i] == b.integers[i];
+    case ORR_POINTS:
+        return a.points[i].x == b.points[i].x && a.points[i].y == b.points[i].y;
+    case ORR_SHAPES:
+        return shapes_equal(&a.shapes[i], &b.shapes[i]);
+    case ORR_SCORES:
+        return a.scores[i].ship == b.scores[i].ship && a.scores[i].score == b.scores[i].score;
+    default:
+        return true;
+    }
+}
+
+bool orr_value_equal(orr_value a, orr_value b) {
+    if (a.type != b.type)
+        return (a.type == ORR_INT || a.type == ORR_REAL) && (b.type == ORR_INT || b.type == ORR_REAL) &&
+               number_in(a) == number_in(b);
+    switch (a.type) {
+    case ORR_BOOL:
+        return a.boolean == b.boolean;
+    case ORR_INT:
+        return a.integer == b.integer;
+    case ORR_REAL:
+        return a.real == b.real;
+    case ORR_BITS:
+        return a.bits == b.bits;
+    case ORR_TEXT:
+        return strcmp(a.text, b.text) == 0;
+    default:
+        break;
+    }
+    bool equal = a.count == b.count;
+    for (size_t i = 0; equal && i < a.count; i++) equal = items_equal(a, b, i);
+    return equal;
+}

@@ -1,0 +1,66 @@
+/* What the tables share: a row says where a member lives, and its type is read off the member itself. */
+#pragma once
+
+#include "sim/orrery.h"
+
+/* Raise this with any change to the rules or the tables, and give new rows `.since` and `.legacy`. */
+#define RULES_REVISION 1
+
+#define INTS_MAX 256
+
+typedef struct int_list {
+    size_t count;
+    int64_t items[INTS_MAX];
+} int_list;
+
+typedef struct shape_list {
+    orr_command *items;
+    size_t count;
+} shape_list;
+
+typedef __typeof__((orr_event){0}.scores) score_list;
+
+typedef struct field {
+    orr_field info; /* First, so that a public row leads back to this one. */
+    size_t offset;
+    size_t array, stride; /* Entity state: where the world keeps the array's address, and the size of an item. */
+} field;
+
+typedef struct schema {
+    orr_schema info;
+    const field *fields;
+} schema;
+
+/* An enum is text to the outside world: one of the row's `choices`. */
+/* clang-format off */
+#define TYPE_OF(member) _Generic(member, \
+    bool: ORR_BOOL, int64_t: ORR_INT, double: ORR_REAL, uint64_t: ORR_BITS, char *: ORR_TEXT, unsigned: ORR_TEXT, \
+    int_list: ORR_INTS, orr_points: ORR_POINTS, shape_list: ORR_SHAPES, score_list: ORR_SCORES, orr_value: ORR_ANY)
+
+/* What follows `member` initialises the rest of the orr_field. */
+#define FIELD(name_, owner, member, ...) \
+    {{.name = name_, .type = TYPE_OF(((owner *)0)->member), __VA_ARGS__}, .offset = offsetof(owner, member)}
+#define RANGE(low, high) .min = (double)(low), .max = (double)(high)
+
+/* The rows follow the name and the description. */
+#define SCHEMA(name_, doc_, ...) \
+    {{.name = name_, .doc = doc_, .field_count = sizeof((const field[]){__VA_ARGS__}) / sizeof(field)}, \
+     (const field[]){__VA_ARGS__}}
+/* clang-format on */
+
+static inline const field *field_of(const orr_field *info) {
+    return (const field *)info;
+}
+
+orr_value field_load(const field *field, const void *member);
+/* The value has passed orr_field_check. Text and lists of integers are copied; other lists are borrowed. */
+void field_store(const field *field, void *member, orr_value value);
+/* The row's `initial` or `legacy` as a value. Text and lists are empty. */
+orr_value field_value(const orr_field *field, double number);
+/* The default, or the legacy value if the row is newer than `revision`. */
+orr_value field_default(const orr_field *field, uint32_t revision);
+/* orr_field_check, for a field that the user knows as `name`. */
+bool field_check_named(const orr_field *field, const char *name, orr_value value, orr_error *error);
+
+extern const char *const kind_names[];
+extern const char *const layer_names[];

@@ -1,0 +1,36 @@
+/* Limits that more than one table states. */
+#pragma once
+
+#define WORLD_SIZE_MAX 1e6
+#define PLACE_MAX 1e7 /* Of a coordinate in a command. Bullets and rocks may start outside the world. */
+#define SPEED_MAX 1e7
+#define SPIN_MAX 1000
+#define DURATION_MAX_S 1e9
+#define MULTIPLIER_MAX 1000
+#define HP_MAX 1e12
+
+#define SHIP_ID_MAX 65535
+#define SHIPS_MAX 4096
+#define LEVEL_MAX 1000
+#define XP_MAX INT64_C(4000000000000000)
+#define BULLETS_MAX 1000000
+
+#define ORBS_MAX 1000000
+#define ORB_AMOUNT_MAX 1000000000
+#define ORB_RADIUS_MAX 1000
+
+#define TERRAIN_MAX 32768
+#define TERRAIN_LISTED_MAX 4096
+#define TERRAIN_CHOSEN_ID_MAX 999999
+#define VERTS_MAX 256
+/* On a lattice of 1/256, the cross products of points this far apart are still exact. */
+#define VERT_RANGE 32768
+
+#define ROIDS_MAX 2000000
+#define ROIDS_PER_UNIT 16
+#define ROID_RADIUS_MAX 1000
+
+#define ASTEROIDS_MAX 100000
+#define ASTEROID_SIZE_MAX 1e5
+#define DEBRIS_MAX 4096
+#define EMITTERS_MAX 32

@@ -1,0 +1,67 @@
+/* The config as the rules read it. tunables.c describes each member. */
+#pragma once
+
+#include "sim/tables/field.h"
+#include "sim/tables/limits.h"
+
+typedef struct emitter {
+    char name[ORR_NAME_SIZE];
+    unsigned event; /* An index into emitter_events. */
+    int64_t count;
+    int_list color;
+    double alpha, size_min, size_max, life_min_s, life_max_s, speed_min, speed_max;
+    double angle, angle_variation, elevation, elevation_variation, spread_min, spread_max;
+    bool along_normal;
+} emitter;
+
+struct orr_config {
+    uint32_t revision;
+    struct {
+        int64_t tick_rate, width, height, talent_score;
+        uint64_t seed;
+        double view_width, view_height, rest_speed, time_limit_s, intermission_s;
+    } world;
+    struct {
+        int64_t capacity, bullet_capacity, level_growth_percent;
+        double radius, hp, restitution, friction, thrust, drag, max_speed, turn_rate;
+        double fire_rate, bullet_speed, bullet_life_s, damage, talent_bonus;
+        double respawn_s, shield_s, spawn_clearance, level_bonus;
+        bool pvp;
+        int_list level_costs;
+    } ship;
+    struct {
+        int64_t capacity, cap_floor, offscreen_budget, view_cap;
+        double radius, spawn_mult, spawn_speed, drag;
+        double snap_radius, magnet_range, magnet_speed, pull_scale, pull_floor, magnet_chance;
+        double lock_after, lock_speed, lock_growth, lock_step_max;
+        double merge_interval_s, offscreen_interval_s, merge_cooldown_s, cap_fraction, offscreen_margin;
+        double offscreen_growth, offscreen_radius_max, merge_radius, merge_growth, merge_radius_max, merge_nudge;
+    } orbs;
+    struct {
+        int64_t pieces, floaters;
+        double piece_radius, floater_radius, restitution, friction, bounce_event_speed, arena_half, wall_thickness;
+        shape_list shapes;
+    } terrain;
+    struct {
+        int64_t count, talents, xp_per_roid;
+        double top, height, radius_max, speed, roid_hp, contact_damage, penalty, multiplier_min;
+        double compress_cooldown_s, compress_bonus, compress_scatter, integrity_max, yield_max;
+    } ring;
+    struct {
+        int64_t count, hit_xp, break_orbs, break_xp;
+        double radius_min, radius_max, stretch, speed_min, speed_max, tumble, respawn_s;
+        double push, push_radius_min, spin_scale, spin_max, shrink, scale_min;
+        double ripple_life_s, hit_ripple, ram_ripple;
+    } asteroids;
+    struct {
+        int64_t capacity, per_death;
+        double hp, life_s, radius, speed;
+    } debris;
+    emitter emitters[EMITTERS_MAX]; /* Built-in ones first, then the others by name. */
+    size_t emitter_count;
+};
+
+extern const field tunables[];
+extern const size_t tunable_count;
+/* Gives the lists their defaults, which do not fit in a row. */
+void tunables_default_lists(orr_config *config);
