@@ -387,9 +387,9 @@ typedef struct orr_status {
     int64_t compress_ready_tick;
     double arena_x, arena_y, arena_half; /* A half of 0 when open. */
     int64_t merge_cap;
-    /* These rise whenever terrain or a roid is added, changed or removed. They are not state, and a restored world
-     * starts them again. */
-    uint64_t terrain_edits, ring_edits;
+    /* These rise whenever terrain, a roid or a tunable changes. They are not state, and a restored world starts them
+     * again. Slots of terrain and roids stay valid for as long as their counter stands still. */
+    uint64_t terrain_edits, ring_edits, config_edits;
     uint64_t reserved[8];
 } orr_status;
 
@@ -411,7 +411,7 @@ typedef struct orr_entity {
             const char *name, *user; /* Borrowed until the next step. */
             bool bot, alive, shielded;
             double heading, hp, magnet_range, bullet_speed;
-            int64_t xp, level, talents, score, deaths;
+            int64_t xp, level, talents, score, deaths, pickups;
             int64_t level_xp, level_cost; /* Progress towards the next level, and what that costs. */
             int64_t respawn_tick;
             orr_input input;
@@ -446,7 +446,7 @@ typedef struct orr_entity {
 
 ORR_API orr_status orr_world_status(const orr_world *world);
 
-/* Entities are read by slot. Slots are in no set order, and mean nothing after the next step. */
+/* Entities are read by slot. Slots are in no set order, and those of moving things mean nothing after a step. */
 ORR_API size_t orr_world_slots(const orr_world *world, orr_kind kind);
 /* False for an empty slot (only the ring has those) and past the end. */
 ORR_API bool orr_world_entity(const orr_world *world, orr_kind kind, size_t slot, orr_entity *entity);

@@ -1,0 +1,20 @@
+#include "sim/state/events.h"
+
+#include "sim/base/alloc.h"
+
+void events_reserve(event_list *events, size_t capacity) {
+    events->items = sim_resize(events->items, capacity, sizeof *events->items);
+    events->capacity = capacity;
+}
+
+orr_event *announce(orr_world *world, orr_event_type type, int64_t ship, vec3 place) {
+    event_list *events = &world->events;
+    if (events->count == events->capacity) events_reserve(events, events->capacity * 2);
+    orr_event *event = &events->items[events->count++];
+    *event = (orr_event){.type = type, .tick = world->tick, .ship = ship, .x = place.x, .y = place.y, .z = place.z};
+    return event;
+}
+
+orr_events orr_world_events(const orr_world *world) {
+    return (orr_events){world->events.items, world->events.count};
+}

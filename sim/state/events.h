@@ -1,0 +1,14 @@
+/* The events of the step under way. */
+#pragma once
+
+#include "sim/state/world.h"
+
+void events_reserve(event_list *events, size_t capacity);
+/* Adds an event for the caller to complete. The pointer lasts until the next one is added. */
+orr_event *announce(orr_world *world, orr_event_type type, int64_t ship, vec3 place);
+
+static inline void event_set_normal(orr_event *event, vec3 normal) {
+    event->nx = normal.x;
+    event->ny = normal.y;
+    event->nz = normal.z;
+}

@@ -1,0 +1,75 @@
+#include "sim/state/pool.h"
+
+#include <assert.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "sim/base/alloc.h"
+
+/* memcpy, because the owner is a pointer to some other type. */
+static char *items_of(pool_array array) {
+    char *items;
+    memcpy(&items, array.owner, sizeof items);
+    return items;
+}
+
+void pool_adopt(pool *pool, void *owner, size_t item_size) {
+    for (size_t i = 0; i < pool->array_count; i++)
+        if (pool->arrays[i].owner == owner) return;
+    assert(pool->array_count < POOL_ARRAYS_MAX && pool->capacity == 0);
+    pool->arrays[pool->array_count++] = (pool_array){owner, item_size};
+}
+
+bool pool_reserve(pool *pool, size_t capacity) {
+    if (pool->found && capacity <= pool->capacity) return false;
+    if (capacity < pool->capacity + pool->capacity / 2) capacity = pool->capacity + pool->capacity / 2;
+    pool->capacity = capacity;
+    for (size_t i = 0; i < pool->array_count; i++) {
+        void *items = sim_resize(items_of(pool->arrays[i]), capacity, pool->arrays[i].item_size);
+        memcpy(pool->arrays[i].owner, &items, sizeof items);
+    }
+    pool->found = sim_resize(pool->found, capacity, sizeof *pool->found);
+
+    free(pool->block_hashes);
+    free(pool->stale_blocks);
+    pool->block_hashes = sim_alloc(capacity / HASH_BLOCK_SLOTS + 1, sizeof *pool->block_hashes);
+    pool->stale_blocks = sim_alloc(pool_stale_words(capacity), sizeof *pool->stale_blocks);
+    pool->hash = 0;
+    pool_touch_from(pool, 0);
+    return true;
+}
+
+void pool_free(pool *pool) {
+    for (size_t i = 0; i < pool->array_count; i++) free(items_of(pool->arrays[i]));
+    free(pool->found);
+    free(pool->block_hashes);
+    free(pool->stale_blocks);
+}
+
+size_t pool_push(pool *pool) {
+    assert(pool->count < pool->capacity);
+    size_t slot = pool->count++;
+    for (const pool_array *array = pool->arrays; array < pool->arrays + pool->array_count; array++)
+        memset(items_of(*array) + slot * array->item_size, 0, array->item_size);
+    pool_touch(pool, slot);
+    return slot;
+}
+
+void pool_swap_remove(pool *pool, size_t slot) {
+    size_t last = --pool->count;
+    for (const pool_array *array = pool->arrays; array < pool->arrays + pool->array_count; array++)
+        memmove(items_of(*array) + slot * array->item_size, items_of(*array) + last * array->item_size,
+                array->item_size);
+    pool_touch(pool, slot);
+    pool_touch(pool, last);
+}
+
+void pool_clear(pool *pool) {
+    pool_touch_from(pool, 0);
+    pool->count = 0;
+}
+
+void pool_touch_from(pool *pool, size_t first_slot) {
+    for (size_t slot = first_slot - first_slot % HASH_BLOCK_SLOTS; slot < pool->count; slot += HASH_BLOCK_SLOTS)
+        pool_touch(pool, slot);
+}

@@ -1,0 +1,176 @@
+#include "sim/state/saved.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+#include "sim/base/alloc.h"
+#include "sim/base/text.h"
+
+struct point_list {
+    size_t count;
+    orr_point items[];
+};
+
+static const table *table_of(const orr_schema *schema) {
+    return (const table *)schema;
+}
+
+static saved_table *saved_of(const orr_state *state, const orr_schema *schema) {
+    return &state->tables[table_of(schema) - state_tables];
+}
+
+static cell *column_of(const orr_state *state, const orr_schema *schema, const orr_field *field) {
+    const saved_table *saved = saved_of(state, schema);
+    return &saved->cells[(size_t)(field_of(field) - table_of(schema)->schema.fields) * saved->rows];
+}
+
+static cell cell_holding(const orr_field *field, orr_value value) {
+    cell made = {.bits = 0};
+    if (field->choices) {
+        for (const char *const *choice = field->choices; *choice; choice++)
+            if (strcmp(*choice, value.text) == 0) made.text = *choice;
+    } else if (field->type == ORR_TEXT) {
+        if (*value.text) made.text = sim_copy(value.text, strlen(value.text) + 1, 1);
+    } else if (field->type != ORR_POINTS) {
+        field_store(field_of(field), &made, value);
+    } else if (value.count > 0) {
+        made.points = sim_alloc(1, sizeof *made.points + value.count * sizeof(orr_point));
+        made.points->count = value.count;
+        memcpy(made.points->items, value.points, value.count * sizeof(orr_point));
+    }
+    return made;
+}
+
+static void free_cells(const orr_field *field, cell *cells, size_t count) {
+    if (field->type == ORR_TEXT && !field->choices)
+        for (size_t i = 0; i < count; i++) free((void *)cells[i].text);
+    if (field->type == ORR_POINTS)
+        for (size_t i = 0; i < count; i++) free(cells[i].points);
+}
+
+/* Leaves the new cells zero. */
+static void replace_rows(orr_state *state, const orr_schema *schema, size_t rows) {
+    saved_table *saved = saved_of(state, schema);
+    for (size_t f = 0; saved->rows > 0 && f < schema->field_count; f++)
+        free_cells(orr_schema_field(schema, f), column_of(state, schema, orr_schema_field(schema, f)), saved->rows);
+    free(saved->cells);
+    *saved = (saved_table){rows, rows ? sim_alloc(rows * schema->field_count, sizeof(cell)) : NULL};
+}
+
+bool orr_state_resize(orr_state *state, const orr_schema *table, size_t rows, orr_error *error) {
+    if (rows > table_of(table)->rows_max || (table->single && rows == 0))
+        return REFUSE(error, table->name, "%s has %zu rows; the limit is %zu", table->name, rows,
+                      table_of(table)->rows_max);
+    replace_rows(state, table, rows);
+    for (size_t f = 0; rows > 0 && f < table->field_count; f++) {
+        const orr_field *field = orr_schema_field(table, f);
+        cell *cells = column_of(state, table, field), legacy = cell_holding(field, field_value(field, field->legacy));
+        for (size_t row = 0; row < rows; row++) cells[row] = legacy; /* Legacy text and lists own nothing. */
+    }
+    return true;
+}
+
+orr_state *orr_state_create(void) {
+    orr_state *state = sim_alloc(1, sizeof *state);
+    state->tables = sim_alloc(state_table_count, sizeof *state->tables);
+    for (size_t t = 0; t < state_table_count; t++)
+        if (orr_state_schema(t)->single) orr_state_resize(state, orr_state_schema(t), 1, NULL);
+    return state;
+}
+
+void orr_state_destroy(orr_state *state) {
+    if (!state) return;
+    for (size_t t = 0; t < state_table_count; t++) replace_rows(state, orr_state_schema(t), 0);
+    free(state->tables);
+    free(state);
+}
+
+size_t orr_state_rows(const orr_state *state, const orr_schema *table) {
+    return saved_of(state, table)->rows;
+}
+
+orr_value orr_state_get(const orr_state *state, const orr_schema *table, size_t row, const orr_field *field) {
+    if (row >= orr_state_rows(state, table)) return (orr_value){.type = ORR_NONE};
+    const cell *held = &column_of(state, table, field)[row];
+    if (field->type == ORR_TEXT) return (orr_value){ORR_TEXT, .text = held->text ? held->text : ""};
+    if (field->type != ORR_POINTS) return field_load(field_of(field), held);
+    if (!held->points) return (orr_value){.type = ORR_POINTS};
+    return (orr_value){ORR_POINTS, held->points->count, .points = held->points->items};
+}
+
+bool orr_state_set(orr_state *state, const orr_schema *table, size_t row, const orr_field *field, orr_value value,
+                   orr_error *error) {
+    if (row >= orr_state_rows(state, table)) return REFUSE(error, table->name, "%s has no row %zu", table->name, row);
+    if (!orr_field_check(field, value, error)) return false;
+    cell *held = &column_of(state, table, field)[row], old = *held;
+    *held = cell_holding(field, value);
+    free_cells(field, &old, 1);
+    return true;
+}
+
+cell *saved_column(orr_state *state, const char *table, const char *field) {
+    const orr_schema *schema = orr_state_schema_find(table);
+    assert(schema && orr_schema_find(schema, field));
+    return orr_state_rows(state, schema) ? column_of(state, schema, orr_schema_find(schema, field)) : NULL;
+}
+
+static void order_by_id(sorter *order, const orr_world *world, const table *table) {
+    sorter_begin(order, table_slots(world, table));
+    for (size_t slot = 0; slot < table_slots(world, table); slot++) {
+        int64_t id = table->schema.info.single ? 1 : table_id(world, table, slot);
+        if (id != 0) sorter_add(order, lowest_first(id), slot);
+    }
+    sorter_sort(order);
+}
+
+static void copy_column(cell *cells, const orr_world *world, const field *field, const sorter *order) {
+    const char *first = field_address(world, field, 0);
+    bool plain = field->info.type == ORR_INT || field->info.type == ORR_REAL || field->info.type == ORR_BITS;
+    for (size_t row = 0; row < order->count; row++) {
+        const char *member = first + order->items[row].slot * field->stride;
+        if (plain)
+            memcpy(&cells[row], member, sizeof(cell));
+        else
+            cells[row] = cell_holding(&field->info, field_load(field, member));
+    }
+}
+
+orr_state *saved_copy_of(const orr_world *world) {
+    orr_state *state = orr_state_create();
+    sorter order = {0};
+    for (const table *table = state_tables; table < state_tables + state_table_count; table++) {
+        const schema *form = &table->schema;
+        order_by_id(&order, world, table);
+        replace_rows(state, &form->info, order.count);
+        for (size_t f = 0; order.count > 0 && f < form->info.field_count; f++)
+            copy_column(column_of(state, &form->info, &form->fields[f].info), world, &form->fields[f], &order);
+    }
+    sorter_free(&order);
+    return state;
+}
+
+static bool load_row(orr_world *world, const orr_state *state, const table *table, size_t row, orr_error *error) {
+    const schema *form = &table->schema;
+    for (const field *field = form->fields; field < form->fields + form->info.field_count; field++) {
+        orr_value value = orr_state_get(state, &form->info, row, &field->info);
+        orr_error cause;
+        if (!orr_field_check(&field->info, value, &cause))
+            return REFUSE(error, form->info.name, "%s, row %zu: %s", form->info.name, row + 1, cause.message);
+        if (value.type == ORR_POINTS) value.points = sim_copy(value.points, value.count, sizeof *value.points);
+        field_store(field, field_address(world, field, row), value);
+    }
+    if (form->info.single || row == 0 || table_id(world, table, row - 1) < table_id(world, table, row)) return true;
+    return REFUSE(error, form->info.name, "%s, row %zu: ids must rise", form->info.name, row + 1);
+}
+
+bool saved_load_into(orr_world *world, const orr_state *state, orr_error *error) {
+    for (const table *table = state_tables; table < state_tables + state_table_count; table++) {
+        size_t rows = orr_state_rows(state, &table->schema.info);
+        if (!table->schema.info.single) pool_reserve(table_pool(world, table), rows);
+        for (size_t row = 0; row < rows; row++) {
+            if (!table->schema.info.single) pool_push(table_pool(world, table));
+            if (!load_row(world, state, table, row, error)) return false;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,258 @@
+/* Everything that a world holds. Members are state, and have a row in fields.c, unless marked "Derived": those can
+ * be rebuilt from the state, or last for one tick, and never change an answer. */
+#pragma once
+
+#include "sim/base/grid.h"
+#include "sim/base/sorter.h"
+#include "sim/state/pool.h"
+#include "sim/tables/tunables.h"
+
+typedef struct round_state {
+    int64_t number;
+    orr_phase phase;
+    int64_t phase_start_tick;
+} round_state;
+
+#define NEIGHBOURS_MAX 10
+
+/* The terrain around a ship, so that most ticks need not ask the index. */
+typedef struct neighbourhood {
+    orr_box area;
+    uint64_t terrain_edits;
+    size_t count;
+    uint32_t slots[NEIGHBOURS_MAX];
+} neighbourhood;
+
+typedef struct ship {
+    int64_t id;
+    char name[ORR_NAME_SIZE], user[ORR_USER_SIZE];
+    bool bot, alive;
+    orr_input input;
+    double x, y, vx, vy, heading, hp;
+    double reload; /* Shots owed before the next, times the tick rate, so that whole rates stay exact. */
+    int64_t xp, spent_xp, level, talents, score, deaths, pickups;
+    int64_t respawn_tick, shield_end_tick;
+    orr_multipliers multipliers;
+    /* Derived */
+    vec2 from; /* Where this tick's move began. */
+    neighbourhood nearby;
+} ship;
+
+typedef struct ship_pool {
+    pool pool;
+    ship *rows; /* In id order. */
+    uint64_t random;
+    /* Derived */
+    grid grid;
+    double longest_move; /* Along either axis, this tick. */
+} ship_pool;
+
+typedef struct bullet {
+    int64_t id, ship, expires_tick;
+    double x, y, z, vx, vy, vz, damage;
+    /* Derived */
+    vec3 from;
+} bullet;
+
+typedef struct bullet_pool {
+    pool pool;
+    bullet *rows; /* In id order. */
+    int64_t next_id;
+    /* Derived */
+    grid grid;
+} bullet_pool;
+
+typedef struct chunk {
+    int64_t id, expires_tick;
+    double x, y, z, vx, vy, vz, hp;
+    /* Derived */
+    vec3 from;
+} chunk;
+
+typedef struct debris_pool {
+    pool pool;
+    chunk *rows; /* In id order. */
+    int64_t next_id;
+    uint64_t random;
+    /* Derived */
+    grid grid;
+    double longest_move;
+} debris_pool;
+
+/* XP this round: spawned = in live orbs + collected + compressed + dropped. */
+typedef struct ledger {
+    int64_t spawned, collected, compressed, dropped;
+    int64_t overflows; /* Orbs that met a full pool. */
+} ledger;
+
+typedef struct orb_pool {
+    pool pool;
+    int64_t *id, *amount, *born_tick, *locked_to, *lock_ticks;
+    double *x, *y, *vx, *vy, *radius, *pulled;
+    int64_t next_id;
+    uint64_t random;
+    ledger ledger;
+    /* Derived */
+    grid grid;
+    double widest;     /* No orb has a greater radius. */
+    uint32_t *nearest; /* 1 + the slot of the orb's ship while orbs move; otherwise 0. */
+    uint32_t *active;  /* The slots that have something to do this tick. */
+    struct merge_tree *merge_tree;
+} orb_pool;
+
+typedef struct edge {
+    vec2 along, outward; /* Unit vectors. */
+    double length;
+} edge;
+
+typedef struct shape {
+    int64_t id;
+    orr_layer layer;
+    double x, y, radius, restitution, friction, hx, hy;
+    orr_points verts; /* The hull; none for a ball or a wall. */
+    /* Derived */
+    orr_points outline; /* The hull, or a wall's corners. */
+    edge *edges;        /* From each point of the outline to the next. */
+    orr_box bounds;
+    struct cpShape *indexed;
+} shape;
+
+typedef struct arena_state {
+    double x, y, half;  /* A half of 0 when open. */
+    int64_t first_wall; /* The four walls have consecutive ids. */
+} arena_state;
+
+typedef struct terrain_pool {
+    pool pool;
+    shape *rows; /* In id order. */
+    int64_t next_id;
+    uint64_t random;
+    arena_state arena;
+    /* Derived */
+    struct cpSpatialIndex *index, *no_movers;
+    size_t adds_since_balance;
+    uint64_t edits;
+    bool disturbed; /* A command may have left a ship inside terrain. */
+} terrain_pool;
+
+typedef struct roid {
+    int64_t id;  /* 0 once broken; the slot stays until the ring is next tidied. */
+    double x, y; /* x is the centre in the ring's own frame. */
+    double radius, hp;
+    bool talent;
+} roid;
+
+/* What a query reads of a roid. */
+typedef struct roid_bounds {
+    double left, right, top, bottom;
+} roid_bounds;
+
+typedef struct ring_pool {
+    pool pool;
+    roid *rows;    /* In order of left edge, up to `sorted`. */
+    int64_t phase; /* In steps of 1/RING_STEPS_PER_UNIT. */
+    int64_t full_count, compress_ready_tick, next_id;
+    double top, height, yield;
+    uint64_t random;
+    /* Derived */
+    roid_bounds *bounds;
+    size_t live, talents, sorted;
+    double width, offset, moved; /* Of the world; the phase in units; this tick's advance. */
+    double widest, min_y, max_y;
+    uint32_t *bucket_starts; /* The first slot of each stretch of the ring, then the end. */
+    size_t bucket_count;
+    double buckets_per_unit;
+    uint64_t edits;
+} ring_pool;
+
+typedef struct ripple_list {
+    size_t count;
+    orr_ripple items[ORR_RIPPLES_MAX]; /* Oldest first. */
+} ripple_list;
+
+typedef struct pose_columns {
+    double *x, *y, *z, *qx, *qy, *qz, *qw;
+} pose_columns;
+
+typedef struct asteroid_pool {
+    pool pool;
+    int64_t *id, *hits;
+    pose_columns now;
+    double *vx, *vy, *vz, *wx, *wy, *wz, *hx, *hy, *hz, *radius, *full_radius;
+    int64_t full_count, next_id;
+    uint64_t random;
+    /* Derived */
+    pose_columns before; /* When this tick's move began. */
+    double *bound;       /* From the centre to a corner. */
+    ripple_list *ripples;
+    grid grid;
+    double widest, longest_move, sharpest_turn; /* Among the rocks that the grid holds as points. */
+} asteroid_pool;
+
+typedef struct vacancy {
+    int64_t id, due_tick; /* The rock that is gone, and when another comes. */
+} vacancy;
+
+typedef struct vacancy_pool {
+    pool pool;
+    vacancy *rows;
+} vacancy_pool;
+
+/* Derived from the config, again after every `set`. */
+typedef struct rates {
+    double dt, ship_drag, orb_drag, log_lock_growth;
+    int64_t level_costs[LEVEL_MAX + 1]; /* Of leaving each level. */
+} rates;
+
+typedef struct event_list {
+    orr_event *items;
+    size_t count, capacity;
+} event_list;
+
+struct orr_world {
+    orr_config *config;
+    int64_t tick;
+    round_state round;
+    ship_pool ships;
+    bullet_pool bullets;
+    debris_pool debris;
+    orb_pool orbs;
+    terrain_pool terrain;
+    ring_pool ring;
+    asteroid_pool asteroids;
+    vacancy_pool vacancies;
+    /* Derived */
+    rates rates;
+    uint64_t config_edits;
+    event_list events;
+    orr_score *scores; /* For the round_over event. */
+    sorter sorter;
+    struct hasher *hasher;
+};
+
+static inline int64_t ticks_in(const orr_world *world, double seconds) {
+    return round_int(seconds * (double)world->config->world.tick_rate);
+}
+
+static inline orr_box world_box(const orr_world *world) {
+    return (orr_box){0, 0, (double)world->config->world.width, (double)world->config->world.height};
+}
+
+static inline orr_box view_box(const orr_world *world, vec2 centre, double margin) {
+    return box_around(centre, world->config->world.view_width / 2 + margin,
+                      world->config->world.view_height / 2 + margin);
+}
+
+/* What is left of a velocity that decays. */
+static inline vec2 decayed(const orr_world *world, vec2 velocity, double kept) {
+    double rest_speed = world->config->world.rest_speed;
+    velocity = scale2(velocity, kept);
+    return dot2(velocity, velocity) < rest_speed * rest_speed ? (vec2){0, 0} : velocity;
+}
+
+#define PLACE_OF(row) ((vec2){(row)->x, (row)->y})
+#define PLACE3_OF(row) ((vec3){(row)->x, (row)->y, (row)->z})
+#define VELOCITY3_OF(row) ((vec3){(row)->vx, (row)->vy, (row)->vz})
+#define FOR_EACH(row, entities)                                                                                  \
+    for (__typeof__(*(entities).rows) *(row) = (entities).rows; (row) < (entities).rows + (entities).pool.count; \
+         (row)++)
