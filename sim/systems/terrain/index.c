@@ -1,0 +1,85 @@
+#include "sim/systems/terrain/index.h"
+
+#include <chipmunk/chipmunk.h>
+
+/* Covers any difference between Chipmunk's rounding and ours. */
+#define QUERY_SLACK 0.125
+
+typedef struct search {
+    const terrain_pool *terrain;
+    orr_box box;
+    uint32_t *slots;
+    size_t found;
+} search;
+
+static cpBB bounds_of(void *indexed) {
+    return cpShapeGetBB(indexed);
+}
+
+void terrain_index_create(terrain_pool *terrain) {
+    terrain->index = cpBBTreeNew(bounds_of, NULL);
+    /* A tree on its own records every overlapping pair. As the static half of an empty one, it records none. */
+    terrain->no_movers = cpBBTreeNew(bounds_of, terrain->index);
+    terrain->adds_since_balance = 0;
+}
+
+void terrain_index_destroy(terrain_pool *terrain) {
+    cpSpatialIndexFree(terrain->no_movers);
+    cpSpatialIndexFree(terrain->index);
+    FOR_EACH (shape, *terrain) cpShapeFree(shape->indexed);
+}
+
+static cpShape *chipmunk_shape(const shape *shape) {
+    if (shape->outline.count == 0) return cpCircleShapeNew(NULL, shape->radius, cpvzero);
+    cpVect verts[VERTS_MAX];
+    for (size_t i = 0; i < shape->outline.count; i++)
+        verts[i] = cpv(shape->outline.items[i].x, shape->outline.items[i].y);
+    /* Raw, because hulling a hull can change it. */
+    return cpPolyShapeNewRaw(NULL, (int)shape->outline.count, verts, 0);
+}
+
+void terrain_index_add(terrain_pool *terrain, shape *shape) {
+    shape->indexed = chipmunk_shape(shape);
+    cpShapeSetUserData(shape->indexed, (void *)(intptr_t)shape->id); /* NOLINT(performance-no-int-to-ptr) */
+    cpShapeUpdate(shape->indexed, cpTransformTranslate(cpv(shape->x, shape->y)));
+    cpSpatialIndexInsert(terrain->index, shape->indexed, (cpHashValue)shape->id);
+
+    /* The tree never balances itself, and shapes that arrive in order make it a list. */
+    if (++terrain->adds_since_balance > 16 + terrain->pool.count / 4) {
+        cpBBTreeOptimize(terrain->index);
+        terrain->adds_since_balance = 0;
+    }
+}
+
+void terrain_index_remove(terrain_pool *terrain, shape *shape) {
+    cpSpatialIndexRemove(terrain->index, shape->indexed, (cpHashValue)shape->id);
+    cpShapeFree(shape->indexed);
+}
+
+size_t terrain_slot_for(const terrain_pool *terrain, int64_t id) {
+    size_t low = 0, high = terrain->pool.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (terrain->rows[middle].id < id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static cpCollisionID collect(void *context, void *indexed, cpCollisionID pair, void *unused) {
+    (void)unused;
+    search *search = context;
+    size_t slot = terrain_slot_for(search->terrain, (intptr_t)cpShapeGetUserData(indexed));
+    if (boxes_touch(search->box, search->terrain->rows[slot].bounds)) search->slots[search->found++] = (uint32_t)slot;
+    return pair;
+}
+
+size_t terrain_query(const terrain_pool *terrain, orr_box box, uint32_t *slots) {
+    search search = {terrain, box, slots, 0};
+    orr_box loose = box_grown(box, QUERY_SLACK);
+    cpSpatialIndexQuery(terrain->index, &search, cpBBNew(loose.min_x, loose.min_y, loose.max_x, loose.max_y), collect,
+                        NULL);
+    return search.found;
+}

@@ -1,0 +1,25 @@
+/* The geometry of one piece of terrain against a ship's circle. All our own arithmetic: Chipmunk's arm64 build fuses
+ * multiply-adds, so none of its computed numbers may reach state. */
+#pragma once
+
+#include "sim/base/sweep.h"
+#include "sim/state/world.h"
+
+/* Works out the outline, edges and bounds from the shape's state. */
+void shape_derive(shape *shape);
+void shape_free(shape *shape);
+
+typedef struct contact {
+    double time; /* NEVER if there is none. */
+    vec2 normal;
+} contact;
+
+/* The first touch of a circle that moves by `move` and is heading into the shape. */
+contact shape_sweep(const shape *shape, vec2 from, vec2 move, double radius);
+
+typedef struct separation {
+    double distance; /* From the surface to the point; negative inside. */
+    vec2 outward;
+} separation;
+
+separation shape_separation(const shape *shape, vec2 point);
