@@ -1,0 +1,189 @@
+#include "sim/systems/orbs/merge_tree.h"
+
+#include <stdlib.h>
+
+#include "sim/base/alloc.h"
+
+#define LEAF_MEMBERS 8
+
+typedef struct merge_node {
+    orr_box box;
+    int64_t smallest_amount, oldest_id;
+} merge_node;
+
+typedef struct search {
+    const merge_tree *tree;
+    const merge_member *seeker;
+    int64_t room; /* The greatest amount that a partner may have. */
+    size_t best;
+    int64_t best_id;
+    double limit_squared; /* No farther than this. */
+} search;
+
+static size_t leaves_for(size_t count) {
+    size_t leaves = 1;
+    while (leaves * LEAF_MEMBERS < count) leaves *= 2;
+    return leaves;
+}
+
+merge_tree *merge_tree_create(size_t capacity) {
+    merge_tree *tree = sim_alloc(1, sizeof *tree);
+    tree->members = sim_alloc(capacity, sizeof *tree->members);
+    tree->member_of_slot = sim_alloc(capacity, sizeof *tree->member_of_slot);
+    tree->nodes = sim_alloc(2 * leaves_for(capacity), sizeof *tree->nodes);
+    return tree;
+}
+
+void merge_tree_destroy(merge_tree *tree) {
+    free(tree->members);
+    free(tree->member_of_slot);
+    free(tree->nodes);
+    free(tree);
+}
+
+static size_t leaf_start(const merge_tree *tree, size_t node) {
+    size_t start = (node - tree->first_leaf) * LEAF_MEMBERS;
+    return start < tree->count ? start : tree->count;
+}
+
+static merge_node joined(merge_node a, merge_node b) {
+    return (merge_node){box_joined(a.box, b.box), least_int(a.smallest_amount, b.smallest_amount),
+                        least_int(a.oldest_id, b.oldest_id)};
+}
+
+static void summarise(merge_tree *tree, size_t node) {
+    if (node < tree->first_leaf) {
+        tree->nodes[node] = joined(tree->nodes[2 * node], tree->nodes[2 * node + 1]);
+        return;
+    }
+    merge_node leaf = {{INFINITY, INFINITY, -INFINITY, -INFINITY}, ABSORBED, INT64_MAX};
+    for (size_t i = leaf_start(tree, node), end = leaf_start(tree, node + 1); i < end; i++) {
+        const merge_member *member = &tree->members[i];
+        if (member->amount != ABSORBED)
+            leaf = joined(leaf, (merge_node){box_around(member->place, 0, 0), member->amount, member->id});
+    }
+    tree->nodes[node] = leaf;
+}
+
+/* Puts a zero between each of 16 bits. */
+static uint64_t spread_bits(uint32_t bits) {
+    bits = (bits | bits << 8) & 0x00ff00ffU;
+    bits = (bits | bits << 4) & 0x0f0f0f0fU;
+    bits = (bits | bits << 2) & 0x33333333U;
+    return (bits | bits << 1) & 0x55555555U;
+}
+
+static void order_along_curve(sorter *sorter, const orb_pool *orbs, const uint32_t *slots, size_t count) {
+    orr_box extent = {INFINITY, INFINITY, -INFINITY, -INFINITY};
+    for (size_t i = 0; i < count; i++)
+        extent = box_joined(extent, box_around((vec2){orbs->x[slots[i]], orbs->y[slots[i]]}, 0, 0));
+    /* A coarser curve sorts in half the passes, and is fine enough for a few orbs. */
+    double cells = count < 2048 ? 255 : 65535;
+    double scale = cells / most(1, most(extent.max_x - extent.min_x, extent.max_y - extent.min_y));
+
+    sorter_begin(sorter, count);
+    for (size_t i = 0; i < count; i++) {
+        uint32_t column = (uint32_t)((orbs->x[slots[i]] - extent.min_x) * scale);
+        uint32_t row = (uint32_t)((orbs->y[slots[i]] - extent.min_y) * scale);
+        sorter_add(sorter, spread_bits(column) | spread_bits(row) << 1, slots[i]);
+    }
+    sorter_sort(sorter);
+}
+
+void merge_tree_build(merge_tree *tree, const orb_pool *orbs, const uint32_t *slots, size_t count, sorter *sorter) {
+    order_along_curve(sorter, orbs, slots, count);
+    for (size_t i = 0; i < count; i++) {
+        uint32_t slot = sorter->items[i].slot;
+        tree->members[i] = (merge_member){{orbs->x[slot], orbs->y[slot]}, orbs->id[slot], orbs->amount[slot], slot};
+        tree->member_of_slot[slot] = (uint32_t)i;
+    }
+    tree->count = count;
+    tree->first_leaf = leaves_for(count);
+    for (size_t node = 2 * tree->first_leaf - 1; node > 0; node--) summarise(tree, node);
+}
+
+void merge_tree_set_amount(merge_tree *tree, size_t member, int64_t amount) {
+    tree->members[member].amount = amount;
+    for (size_t node = tree->first_leaf + member / LEAF_MEMBERS; node > 0; node /= 2) summarise(tree, node);
+}
+
+size_t merge_tree_member(const merge_tree *tree, size_t slot) {
+    size_t member = tree->member_of_slot[slot]; /* Left over from an earlier tick, unless the member agrees. */
+    return member < tree->count && tree->members[member].slot == slot ? member : NO_MEMBER;
+}
+
+int64_t merge_tree_smallest_amount(const merge_tree *tree) {
+    return tree->nodes[1].smallest_amount;
+}
+
+/* Never more than the squared distance to any member under the node, rounding included. */
+static double gap_squared(const search *search, size_t node) {
+    vec2 place = search->seeker->place;
+    return distance_squared(box_clamp(search->tree->nodes[node].box, place), place);
+}
+
+static bool is_nearer(const search *search, double squared, int64_t id) {
+    return squared < search->limit_squared || (squared == search->limit_squared && id < search->best_id);
+}
+
+static void search_nearest(search *search, size_t node, double gap) {
+    const merge_tree *tree = search->tree;
+    if (tree->nodes[node].smallest_amount > search->room || !is_nearer(search, gap, tree->nodes[node].oldest_id))
+        return;
+    if (node < tree->first_leaf) {
+        size_t left = 2 * node;
+        double gaps[] = {gap_squared(search, left), gap_squared(search, left + 1)};
+        size_t first =
+            gaps[1] == gaps[0] ? tree->nodes[left + 1].oldest_id < tree->nodes[left].oldest_id : gaps[1] < gaps[0];
+        search_nearest(search, left + first, gaps[first]);
+        search_nearest(search, left + 1 - first, gaps[1 - first]);
+        return;
+    }
+    for (size_t i = leaf_start(tree, node), end = leaf_start(tree, node + 1); i < end; i++) {
+        const merge_member *member = &tree->members[i];
+        double squared = distance_squared(member->place, search->seeker->place);
+        if (member->amount > search->room || member == search->seeker || !is_nearer(search, squared, member->id))
+            continue;
+        search->best = i;
+        search->best_id = member->id;
+        search->limit_squared = squared;
+    }
+}
+
+size_t merge_tree_nearest(const merge_tree *tree, size_t member, int64_t cap) {
+    const merge_member *seeker = &tree->members[member];
+    search search = {tree, seeker, cap - seeker->amount, NO_MEMBER, INT64_MAX, INFINITY};
+    search_nearest(&search, 1, 0);
+    return search.best;
+}
+
+static inline bool may_hold_older(const search *search, size_t node) {
+    const merge_node *summary = &search->tree->nodes[node];
+    return (summary->smallest_amount <= search->room) & (summary->oldest_id < search->best_id) &
+           (gap_squared(search, node) <= search->limit_squared);
+}
+
+static void search_oldest(search *search, size_t node) {
+    const merge_tree *tree = search->tree;
+    if (node < tree->first_leaf) {
+        size_t older = 2 * node + (tree->nodes[2 * node + 1].oldest_id < tree->nodes[2 * node].oldest_id);
+        if (may_hold_older(search, older)) search_oldest(search, older);
+        if (may_hold_older(search, older ^ 1)) search_oldest(search, older ^ 1);
+        return;
+    }
+    for (size_t i = leaf_start(tree, node), end = leaf_start(tree, node + 1); i < end; i++) {
+        const merge_member *member = &tree->members[i];
+        if ((member->amount <= search->room) & (member->id < search->best_id) &
+            (distance_squared(member->place, search->seeker->place) <= search->limit_squared)) {
+            search->best = i;
+            search->best_id = member->id;
+        }
+    }
+}
+
+size_t merge_tree_oldest(const merge_tree *tree, size_t member, int64_t cap, double radius) {
+    const merge_member *seeker = &tree->members[member];
+    search search = {tree, seeker, cap - seeker->amount, NO_MEMBER, seeker->id, radius * radius};
+    if (may_hold_older(&search, 1)) search_oldest(&search, 1);
+    return search.best;
+}

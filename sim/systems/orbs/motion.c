@@ -1,0 +1,146 @@
+#include "sim/systems/orbs/motion.h"
+
+#include "sim/state/events.h"
+#include "sim/state/ships.h"
+#include "sim/systems/orbs/orbs.h"
+#include "sim/systems/ring/ring.h"
+
+/* An orb at rest that is farther than this from every living ship has nothing to do. */
+static double longest_reach(const orr_world *world) {
+    double reach = most(world->config->orbs.snap_radius, world->config->ship.radius + world->orbs.widest);
+    FOR_EACH (ship, world->ships)
+        if (ship->alive) reach = most(reach, ship_magnet_range(world, ship));
+    return reach + 1;
+}
+
+/* Ships go in id order, and only a strictly nearer one takes an orb over. */
+static size_t claim_orbs_in_reach(orr_world *world, double reach) {
+    orb_pool *orbs = &world->orbs;
+    size_t active = 0;
+    FOR_EACH (ship, world->ships) {
+        if (!ship->alive) continue;
+        size_t count = grid_query(&orbs->grid, box_around(PLACE_OF(ship), reach, reach), orbs->pool.found);
+        for (size_t i = 0; i < count; i++) {
+            uint32_t slot = orbs->pool.found[i], rival = orbs->nearest[slot];
+            vec2 place = orb_place(orbs, slot);
+            double to_beat = rival ? distance_squared(place, PLACE_OF(&world->ships.rows[rival - 1])) : reach * reach;
+            if (distance_squared(place, PLACE_OF(ship)) >= to_beat) continue;
+            if (!rival) orbs->active[active++] = slot;
+            orbs->nearest[slot] = (uint32_t)(ship - world->ships.rows) + 1;
+        }
+    }
+    return active;
+}
+
+static size_t add_moving_orbs(orb_pool *orbs, size_t active) {
+    for (size_t slot = 0; slot < orbs->pool.count; slot++) {
+        bool moving = (orbs->vx[slot] != 0) | (orbs->vy[slot] != 0) | (orbs->locked_to[slot] != 0);
+        if (moving && !orbs->nearest[slot]) orbs->active[active++] = (uint32_t)slot;
+    }
+    return active;
+}
+
+static vec2 stepped_towards(vec2 place, vec2 goal, double step) {
+    return add2(place, scale2(unit2(sub2(goal, place)), step));
+}
+
+static vec2 pull(orr_world *world, size_t slot, vec2 place, const ship *ship, double distance) {
+    const __typeof__(world->config->orbs) *config = &world->config->orbs;
+    double range = ship_magnet_range(world, ship);
+    if (distance >= range) return place;
+    double closeness = 1 - distance / range;
+    double strength = config->pull_floor + (1 - config->pull_floor) * closeness * closeness;
+    double step = least(config->magnet_speed * config->pull_scale * strength * world->rates.dt, distance);
+    world->orbs.pulled[slot] += step;
+    if (world->orbs.pulled[slot] > config->lock_after) orb_lock(&world->orbs, slot, ship->id);
+    return stepped_towards(place, PLACE_OF(ship), step);
+}
+
+static vec2 home_in(orr_world *world, size_t slot, vec2 place, const ship *ship) {
+    const __typeof__(world->config->orbs) *config = &world->config->orbs;
+    double lock_time_s = (double)++world->orbs.lock_ticks[slot] * world->rates.dt;
+    double step =
+        config->lock_speed * world->rates.dt * exponential(least(world->rates.log_lock_growth * lock_time_s, 100));
+    double distance = length2(sub2(PLACE_OF(ship), place));
+    return stepped_towards(place, PLACE_OF(ship), least(step, config->lock_step_max * distance));
+}
+
+static vec2 drift(orr_world *world, size_t slot, vec2 place) {
+    orb_pool *orbs = &world->orbs;
+    vec2 velocity = {orbs->vx[slot], orbs->vy[slot]};
+    vec2 free = add2(place, scale2(velocity, world->rates.dt)), kept = box_clamp(world_box(world), free);
+    velocity = (vec2){kept.x == free.x ? velocity.x : 0, kept.y == free.y ? velocity.y : 0};
+    velocity = decayed(world, velocity, world->rates.orb_drag);
+    orbs->vx[slot] = velocity.x;
+    orbs->vy[slot] = velocity.y;
+    return kept;
+}
+
+/* An orb that began out of reach may still have drifted into contact. That is rare enough to ask every ship. */
+static const ship *distant_ship(const orr_world *world, vec2 start, vec2 end, double contact, double reach) {
+    if (fabs(end.x - start.x) + fabs(end.y - start.y) + contact + 1 < reach) return NULL;
+    if (!any_ship_in(world, box_around(end, contact + 1, contact + 1))) return NULL;
+    const ship *nearest = NULL;
+    FOR_EACH (ship, world->ships)
+        if (ship->alive &&
+            (!nearest || distance_squared(start, PLACE_OF(ship)) < distance_squared(start, PLACE_OF(nearest))))
+            nearest = ship;
+    return nearest;
+}
+
+/* Returns the ship that collects the orb, if one does. */
+static const ship *move_orb(orr_world *world, size_t slot, double reach) {
+    orb_pool *orbs = &world->orbs;
+    const ship *ship = orbs->nearest[slot] ? &world->ships.rows[orbs->nearest[slot] - 1] : NULL;
+    if (orbs->locked_to[slot]) ship = ship_find(world, orbs->locked_to[slot]);
+
+    vec2 start = orb_place(orbs, slot), place = start;
+    if (ship) {
+        double distance = length2(sub2(PLACE_OF(ship), place));
+        if (distance < world->config->orbs.snap_radius) return ship;
+        if (!orbs->locked_to[slot]) place = pull(world, slot, place, ship, distance);
+    }
+    place = ship && orbs->locked_to[slot] ? home_in(world, slot, place, ship) : drift(world, slot, place);
+    place = box_clamp(world_box(world), place);
+    orbs->x[slot] = place.x;
+    orbs->y[slot] = place.y;
+    grid_place(&orbs->grid, slot, place);
+    pool_touch(&orbs->pool, slot);
+
+    double contact = world->config->ship.radius + orbs->radius[slot];
+    if (!ship) ship = distant_ship(world, start, place, contact, reach);
+    return ship && distance_squared(place, PLACE_OF(ship)) < contact * contact ? ship : NULL;
+}
+
+static void collect(orr_world *world, size_t slot, ship *ship) {
+    orb_pool *orbs = &world->orbs;
+    orr_event *event = announce(world, ORR_EVENT_PICKUP, ship->id, in_plane(orb_place(orbs, slot)));
+    event->target = orbs->id[slot];
+    event->amount = orbs->amount[slot];
+    event->xp = round_int((double)event->amount * ship->multipliers.xp_gain * ring_multiplier(world));
+    ship_gain_xp(ship, event->xp);
+    ship->pickups++;
+    orbs->ledger.collected += event->amount;
+}
+
+void orbs_move(orr_world *world) {
+    orb_pool *orbs = &world->orbs;
+    double reach = longest_reach(world);
+    size_t active = add_moving_orbs(orbs, claim_orbs_in_reach(world, reach));
+
+    sorter *collected = &world->sorter;
+    sorter_begin(collected, active);
+    for (size_t i = 0; i < active; i++) {
+        uint32_t slot = orbs->active[i];
+        const ship *collector = move_orb(world, slot, reach);
+        orbs->nearest[slot] = collector ? (uint32_t)(collector - world->ships.rows) + 1 : 0;
+        if (collector) sorter_add(collected, lowest_first(orbs->id[slot]), slot);
+    }
+    sorter_sort(collected);
+    for (size_t i = 0; i < collected->count; i++) {
+        uint32_t slot = orbs->active[i] = collected->items[i].slot;
+        collect(world, slot, &world->ships.rows[orbs->nearest[slot] - 1]);
+        orbs->nearest[slot] = 0;
+    }
+    orbs_remove_all(world, orbs->active, collected->count);
+}

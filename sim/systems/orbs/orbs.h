@@ -1,0 +1,28 @@
+/* The pool of orbs and its ledger. */
+#pragma once
+
+#include "sim/state/world.h"
+
+void orbs_create(orr_world *world);
+void orbs_destroy(orr_world *world);
+bool orbs_restored(orr_world *world, orr_error *error);
+void orbs_new_round(orr_world *world);
+
+static inline vec2 orb_place(const orb_pool *orbs, size_t slot) {
+    return (vec2){orbs->x[slot], orbs->y[slot]};
+}
+
+/* Returns the new id, or 0 if the pool was full. */
+int64_t orbs_spawn(orr_world *world, vec2 place, vec2 velocity, int64_t amount, double radius);
+/* An orb thrown from a rock. */
+void orbs_drop(orr_world *world, vec2 place, int64_t base_xp);
+
+/* Removes an orb that nobody gets. */
+void orbs_discard(orr_world *world, size_t slot);
+void orbs_clear(orr_world *world);
+/* Removes orbs whose XP is accounted for. Renumbers the slots. */
+void orbs_remove_all(orr_world *world, const uint32_t *slots, size_t count);
+
+void orb_lock(orb_pool *orbs, size_t slot, int64_t ship);
+void orbs_lock_all(orr_world *world, int64_t ship);
+void orbs_release(orr_world *world, int64_t ship);
