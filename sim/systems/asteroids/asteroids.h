@@ -1,0 +1,36 @@
+/* The pool of rocks, their motion, and finding those near a path. */
+#pragma once
+
+#include "sim/state/world.h"
+
+typedef __typeof__((orr_command){0}.spawn_asteroid) asteroid_spec;
+
+void asteroids_create(orr_world *world);
+void asteroids_destroy(orr_world *world);
+bool asteroids_restored(orr_world *world, orr_error *error);
+/* Empties the pool and makes room for a full field. */
+void asteroids_clear(orr_world *world);
+
+static inline vec3 pose_place(const pose_columns *pose, size_t slot) {
+    return (vec3){pose->x[slot], pose->y[slot], pose->z[slot]};
+}
+
+static inline quat pose_turn(const pose_columns *pose, size_t slot) {
+    return (quat){pose->qx[slot], pose->qy[slot], pose->qz[slot], pose->qw[slot]};
+}
+
+static inline vec3 asteroid_half(const asteroid_pool *rocks, size_t slot) {
+    return (vec3){rocks->hx[slot], rocks->hy[slot], rocks->hz[slot]};
+}
+
+/* `spec` is resolved, and there are fewer than ASTEROIDS_MAX. Returns the new id. */
+int64_t asteroids_add(orr_world *world, const asteroid_spec *spec);
+/* Books a replacement if the field is now short. Another rock takes the slot. */
+void asteroids_remove(orr_world *world, size_t slot);
+void asteroids_move(orr_world *world);
+
+/* Lists in the pool's `found` at least every rock that a path could touch during this tick, when its box is grown by
+ * `growth` on every side. */
+size_t asteroids_near_path(const asteroid_pool *rocks, vec3 from, vec3 to, double growth);
+/* The slots of the rocks whose bounding squares touch `box`. */
+size_t asteroids_query(const asteroid_pool *rocks, orr_box box, uint32_t *slots);

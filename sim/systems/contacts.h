@@ -1,0 +1,6 @@
+/* What ships fly into: rocks, then roids. A ship's path is the straight line from where its move began. */
+#pragma once
+
+#include "sim/state/world.h"
+
+void resolve_ship_contacts(orr_world *world);

@@ -1,0 +1,75 @@
+#include "sim/systems/ships/life.h"
+
+#include "sim/base/random.h"
+#include "sim/state/events.h"
+#include "sim/state/ships.h"
+#include "sim/systems/asteroids/asteroids.h"
+#include "sim/systems/debris.h"
+#include "sim/systems/orbs/orbs.h"
+#include "sim/systems/terrain/placement.h"
+#include "sim/systems/terrain/terrain.h"
+
+#define SPAWN_TRIES 64
+
+static bool is_out_of_harm(const orr_world *world, vec2 place, double clearance) {
+    const ring_pool *ring = &world->ring;
+    orr_box room = box_around(place, world->config->ship.radius + clearance, world->config->ship.radius + clearance);
+    bool in_band = ring->live > 0 && room.max_y >= ring->top && room.min_y <= ring->top + ring->height;
+    return !in_band && asteroids_query(&world->asteroids, room, world->asteroids.pool.found) == 0;
+}
+
+/* Asks for less room the longer it looks, and in the end only to be outside terrain. */
+static vec2 clear_spot(orr_world *world) {
+    vec2 place = {0, 0};
+    for (int tries = 0; tries < SPAWN_TRIES; tries++) {
+        place = random_point(&world->ships.random, terrain_ship_bounds(world));
+        double clearance = tries < SPAWN_TRIES / 2 ? world->config->ship.spawn_clearance : 0;
+        if (is_out_of_harm(world, place, clearance) && terrain_has_room(world, place)) return place;
+    }
+    return terrain_settle(world, place);
+}
+
+void ship_spawn(orr_world *world, ship *ship) {
+    ship_set_place(world, ship, clear_spot(world));
+    ship->alive = true;
+    ship->hp = world->config->ship.hp;
+    ship->respawn_tick = 0;
+}
+
+void ship_kill(orr_world *world, ship *ship, orr_cause cause, int64_t killer) {
+    ship->alive = false;
+    ship->hp = ship->vx = ship->vy = ship->reload = 0;
+    ship->deaths++;
+    ship->shield_end_tick = 0;
+    ship->respawn_tick = world->tick + ticks_in(world, world->config->ship.respawn_s);
+
+    orr_event *event = announce(world, ORR_EVENT_DEATH, ship->id, in_plane(PLACE_OF(ship)));
+    event->cause = cause;
+    event->other = killer;
+    orbs_release(world, ship->id);
+    debris_scatter(world, PLACE_OF(ship));
+}
+
+void ship_damage(orr_world *world, ship *ship, double amount, orr_cause cause, int64_t killer) {
+    ship->hp -= amount;
+    if (ship->hp <= 0) ship_kill(world, ship, cause, killer);
+}
+
+void ships_gain_levels(orr_world *world) {
+    FOR_EACH (ship, world->ships) {
+        while (ship->level < LEVEL_MAX && ship->xp - ship->spent_xp >= world->rates.level_costs[ship->level]) {
+            ship->spent_xp += world->rates.level_costs[ship->level++];
+            announce(world, ORR_EVENT_LEVEL_UP, ship->id, in_plane(PLACE_OF(ship)))->amount = ship->level;
+        }
+    }
+}
+
+void ships_respawn_due(orr_world *world) {
+    FOR_EACH (ship, world->ships) {
+        if (ship->alive || world->tick < ship->respawn_tick) continue;
+        ship_spawn(world, ship);
+        /* This tick's contacts are over, so the shield starts with the next. */
+        ship->shield_end_tick = world->tick + 1 + ticks_in(world, world->config->ship.shield_s);
+        announce(world, ORR_EVENT_RESPAWN, ship->id, in_plane(PLACE_OF(ship)));
+    }
+}
