@@ -1,0 +1,56 @@
+/* One tick. The order of these steps is a rule of the game. */
+#include "sim/apply.h"
+#include "sim/systems/asteroids/asteroids.h"
+#include "sim/systems/asteroids/supply.h"
+#include "sim/systems/bullets.h"
+#include "sim/systems/compression.h"
+#include "sim/systems/contacts.h"
+#include "sim/systems/debris.h"
+#include "sim/systems/hits.h"
+#include "sim/systems/orbs/merge.h"
+#include "sim/systems/orbs/motion.h"
+#include "sim/systems/ring/ring.h"
+#include "sim/systems/round.h"
+#include "sim/systems/ships/flight.h"
+#include "sim/systems/ships/life.h"
+
+static size_t apply_commands(orr_world *world, orr_command *commands, size_t count, orr_result *results) {
+    size_t refusals = 0;
+    for (size_t i = 0; i < count; i++) {
+        orr_result unwanted, *result = results ? &results[i] : &unwanted;
+        apply_command(world, &commands[i], result);
+        refusals += !result->accepted;
+    }
+    return refusals;
+}
+
+size_t orr_world_step(orr_world *world, orr_command *commands, size_t count, orr_result *results) {
+    world->events.count = 0;
+    if (world->tick == 0) round_announce_start(world);
+    size_t refusals = apply_commands(world, commands, count, results);
+
+    ships_fly(world);
+    compress_if_pressed(world);
+    ring_tidy(world);
+
+    asteroids_move(world);
+    ring_move(world);
+    debris_move(world);
+    bullets_move(world);
+
+    resolve_bullet_hits(world);
+    resolve_ship_contacts(world);
+    bullets_expire(world, world->tick + 1);
+    debris_expire(world, world->tick + 1);
+
+    orbs_merge(world);
+    orbs_move(world);
+
+    ships_gain_levels(world);
+    asteroids_replace_due(world);
+    ships_respawn_due(world);
+    round_step(world);
+
+    world->tick++;
+    return refusals;
+}

@@ -1,0 +1,47 @@
+#include "sim/tuning.h"
+
+#include "sim/base/text.h"
+#include "sim/state/hash.h"
+#include "sim/systems/terrain/terrain.h"
+
+static void price_levels(const orr_config *config, int64_t costs[LEVEL_MAX + 1]) {
+    const int_list *listed = &config->ship.level_costs;
+    memcpy(costs, listed->items, listed->count * sizeof *costs);
+    for (size_t level = listed->count; level <= LEVEL_MAX; level++)
+        costs[level] = least_int((costs[level - 1] * (100 + config->ship.level_growth_percent) + 99) / 100, XP_MAX);
+}
+
+void tuning_adopt(orr_world *world, orr_config *config) {
+    orr_config_destroy(world->config);
+    world->config = config;
+    world->config_edits++;
+    hasher_forget_config(world->hasher);
+
+    double tick_rate = (double)config->world.tick_rate;
+    world->rates.dt = 1 / tick_rate;
+    world->rates.ship_drag = power(config->ship.drag, 60 / tick_rate);
+    world->rates.orb_drag = power(config->orbs.drag, 60 / tick_rate);
+    world->rates.log_lock_growth = logarithm(config->orbs.lock_growth);
+    price_levels(config, world->rates.level_costs);
+}
+
+static bool fits_arena(const orr_world *world, const orr_config *config, orr_error *error) {
+    double half = world->terrain.arena.half;
+    return half == 0 || half >= 2 * config->ship.radius ||
+           REFUSE(error, "ship.radius", "ship.radius is %g; the sealed arena allows at most %g", config->ship.radius,
+                  half / 2);
+}
+
+bool tuning_set(orr_world *world, const char *key, orr_value value, orr_error *error) {
+    orr_config *changed = orr_config_clone(world->config);
+    if (!orr_config_set(changed, key, value, error) || orr_config_check(changed, error, 1) > 0 ||
+        !fits_arena(world, changed, error)) {
+        orr_config_destroy(changed);
+        return false;
+    }
+    tuning_adopt(world, changed);
+    if (strcmp(key, "terrain.restitution") == 0) terrain_apply_restitution(world);
+    if (strcmp(key, "terrain.friction") == 0) terrain_apply_friction(world);
+    if (strcmp(key, "ship.radius") == 0) world->terrain.disturbed = true;
+    return true;
+}
