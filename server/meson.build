@@ -43,6 +43,14 @@ server_sources = files(
   'store/retention.c',
   'store/store.c',
   'store/worker.c',
+  'stream/board.c',
+  'stream/effects.c',
+  'stream/interest.c',
+  'stream/overview.c',
+  'stream/publisher.c',
+  'stream/record.c',
+  'stream/subscriber.c',
+  'stream/tracks.c',
 )
 
 server_sources += custom_target('web_files.c',

@@ -1,6 +1,7 @@
 /* Growable bytes. Starts as {0}; setting `size` to 0 empties it and keeps the memory. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
@@ -18,6 +19,10 @@ static inline void buffer_append(buffer *buffer, const void *bytes, size_t size)
     if (buffer->capacity - buffer->size < size) buffer_reserve(buffer, size);
     memcpy(buffer->data + buffer->size, bytes, size);
     buffer->size += size;
+}
+
+static inline bool buffer_equal(const buffer *a, const buffer *b) {
+    return a->size == b->size && (a->size == 0 || memcmp(a->data, b->data, a->size) == 0);
 }
 
 void buffer_append_text(buffer *buffer, const char *text);

@@ -10,6 +10,16 @@ int64_t wire_quantise(double value, double scale) {
     return (int64_t)(scaled + copysign(0.5, scaled));
 }
 
+void wire_describe_field(buffer *out, const char *name, double scale) {
+    pack_array(out, 2);
+    pack_text(out, name);
+    if (scale == trunc(scale)) {
+        pack_int(out, (int64_t)scale);
+    } else {
+        pack_real(out, scale);
+    }
+}
+
 static void encode_points(buffer *out, const orr_points *points, double scale) {
     pack_array(out, 2 * points->count);
     for (size_t i = 0; i < points->count; i++) {

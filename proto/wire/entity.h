@@ -9,6 +9,7 @@
 #define WIRE_KINDS (ORR_ROID + 1)
 /* The most entities of one kind that a client holds. */
 #define WIRE_VIEW_MAX 65536
+#define WIRE_HANDLE_MAX 0xffffff
 #define WIRE_VERTS_MAX 256
 #define WIRE_DENSITY_BINS 64
 
@@ -16,6 +17,7 @@
 #define WIRE_PLACE_SCALE 8.0
 #define WIRE_SIZE_SCALE 16.0
 #define WIRE_LIFE_SCALE 100.0
+#define WIRE_PARTICLE_ITEMS 5
 
 /* What changes seldom. Text and lists are borrowed. */
 typedef struct wire_status {
@@ -62,6 +64,9 @@ typedef struct wire_layout {
 const wire_layout *wire_motion_layout(orr_kind kind);
 const wire_layout *wire_status_layout(orr_kind kind);
 const wire_layout *wire_hud_layout(void);
+
+/* One item of a layout in the welcome. */
+void wire_describe_field(buffer *out, const char *name, double scale);
 
 /* Where a decoded status keeps its text and lists. */
 typedef struct wire_storage {

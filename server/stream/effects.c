@@ -1,0 +1,219 @@
+#include "server/stream/effects.h"
+
+#include <stdlib.h>
+
+#include "proto/base/memory.h"
+#include "proto/wire/entity.h"
+
+#define STEPS_KEPT 64
+#define STEP_BYTES_MAX (256 * 1024)
+#define SNAPSHOT_BYTES_MAX (16 * 1024)
+#define OTHER_REAL_SCALE 100.0
+#define BURST_ITEMS 8
+
+/* An event or a burst. Its bytes lack the array's header and the age, which differs between clients. */
+typedef struct effect {
+    double x, y;
+    int64_t ship;
+    bool everywhere, burst;
+    uint32_t offset, size, items;
+} effect;
+
+typedef struct batch {
+    uint64_t step;
+    int64_t tick;
+    buffer bytes;
+    effect *items;
+    size_t count, capacity;
+} batch;
+
+typedef struct event_layout {
+    const char *name;
+    struct event_field {
+        const orr_field *field;
+        double scale;
+    } * fields;
+    size_t count;
+    bool everywhere;
+} event_layout;
+
+struct effects {
+    batch batches[STEPS_KEPT];
+    event_layout *layouts;
+    size_t layout_count;
+    uint64_t random;
+    orr_burst burst;
+};
+
+static bool is_among(const char *name, const char *const *names, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (strcmp(name, names[i]) == 0) return true;
+    }
+    return false;
+}
+
+static event_layout lay_out(const orr_schema *schema) {
+    /* These ids grow without end, and clients know entities by handle. */
+    static const char *const ids[] = {"orb", "absorbed", "asteroid", "bullet", "debris", "terrain", "roid", "target"};
+    static const char *const places[] = {"x", "y", "z"};
+    static const char *const news[] = {"join", "leave", "death", "talent", "compress"};
+
+    event_layout layout = {
+        .name = schema->name,
+        .fields = mem_alloc(schema->field_count, sizeof *layout.fields),
+        .everywhere = !orr_schema_find(schema, "x") || is_among(schema->name, news, COUNT_OF(news)),
+    };
+    for (size_t i = 0; i < schema->field_count; i++) {
+        const orr_field *field = orr_schema_field(schema, i);
+        if (is_among(field->name, ids, COUNT_OF(ids))) continue;
+        double real_scale = is_among(field->name, places, COUNT_OF(places)) ? WIRE_PLACE_SCALE : OTHER_REAL_SCALE;
+        layout.fields[layout.count++] = (struct event_field){field, field->type == ORR_REAL ? real_scale : 1};
+    }
+    return layout;
+}
+
+effects *effects_create(void) {
+    effects *effects = mem_alloc(1, sizeof *effects);
+    while (orr_event_schema((orr_event_type)effects->layout_count)) effects->layout_count++;
+    effects->layouts = mem_alloc(effects->layout_count, sizeof *effects->layouts);
+    for (size_t i = 0; i < effects->layout_count; i++)
+        effects->layouts[i] = lay_out(orr_event_schema((orr_event_type)i));
+    return effects;
+}
+
+void effects_destroy(effects *effects) {
+    for (size_t i = 0; i < STEPS_KEPT; i++) {
+        buffer_free(&effects->batches[i].bytes);
+        free(effects->batches[i].items);
+    }
+    for (size_t i = 0; i < effects->layout_count; i++) free(effects->layouts[i].fields);
+    free(effects->layouts);
+    free(effects);
+}
+
+void effects_write_layouts(const effects *effects, buffer *out) {
+    pack_array(out, effects->layout_count);
+    for (size_t type = 0; type < effects->layout_count; type++) {
+        const event_layout *layout = &effects->layouts[type];
+        pack_map(out, 2);
+        pack_text(out, "name");
+        pack_text(out, layout->name);
+        pack_text(out, "fields");
+        pack_array(out, layout->count);
+        for (size_t i = 0; i < layout->count; i++) {
+            wire_describe_field(out, layout->fields[i].field->name, layout->fields[i].scale);
+        }
+    }
+}
+
+static void encode_value(buffer *out, orr_value value, double scale) {
+    switch (value.type) {
+    case ORR_BOOL:
+        pack_int(out, value.boolean);
+        break;
+    case ORR_INT:
+        pack_int(out, value.integer);
+        break;
+    case ORR_REAL:
+        pack_int(out, wire_quantise(value.real, scale));
+        break;
+    case ORR_TEXT:
+        pack_text(out, value.text);
+        break;
+    case ORR_SCORES:
+        pack_array(out, value.count);
+        for (size_t i = 0; i < value.count; i++) {
+            pack_array(out, 2);
+            pack_int(out, value.scores[i].ship);
+            pack_int(out, value.scores[i].score);
+        }
+        break;
+    default:
+        pack_int(out, 0);
+    }
+}
+
+static void encode_burst(buffer *out, const orr_burst *burst) {
+    pack_text(out, burst->emitter);
+    pack_int(out, wire_quantise(burst->x, WIRE_PLACE_SCALE));
+    pack_int(out, wire_quantise(burst->y, WIRE_PLACE_SCALE));
+    pack_int(out, wire_quantise(burst->z, WIRE_PLACE_SCALE));
+    pack_int(out, burst->red << 16 | burst->green << 8 | burst->blue);
+    pack_int(out, wire_quantise(burst->alpha, UINT8_MAX));
+    pack_int(out, burst->flat);
+    pack_array(out, WIRE_PARTICLE_ITEMS * burst->count);
+    for (const orr_particle *particle = burst->particles; particle < burst->particles + burst->count; particle++) {
+        pack_int(out, wire_quantise(particle->vx, 1));
+        pack_int(out, wire_quantise(particle->vy, 1));
+        pack_int(out, wire_quantise(particle->vz, 1));
+        pack_int(out, wire_quantise(particle->size, WIRE_SIZE_SCALE));
+        pack_int(out, wire_quantise(particle->life_s, WIRE_LIFE_SCALE));
+    }
+}
+
+/* Files the bytes written since the last effect. */
+static void keep(batch *batch, effect effect) {
+    if (batch->count > 0) effect.offset = batch->items[batch->count - 1].offset + batch->items[batch->count - 1].size;
+    effect.size = (uint32_t)batch->bytes.size - effect.offset;
+    batch->items = mem_grow(batch->items, &batch->capacity, batch->count + 1, sizeof *batch->items);
+    batch->items[batch->count++] = effect;
+}
+
+static void record_event(batch *batch, const event_layout *layout, const orr_event *event) {
+    if (batch->bytes.size > STEP_BYTES_MAX && !layout->everywhere) return;
+    pack_int(&batch->bytes, event->type);
+    for (size_t i = 0; i < layout->count; i++) {
+        encode_value(&batch->bytes, orr_event_get(event, layout->fields[i].field), layout->fields[i].scale);
+    }
+    keep(batch, (effect){event->x, event->y, event->ship, .everywhere = layout->everywhere,
+                         .items = 1 + (uint32_t)layout->count});
+}
+
+static void record_bursts(effects *effects, batch *batch, const orr_config *config, const orr_event *event) {
+    orr_burst *burst = &effects->burst;
+    size_t cursor = 0;
+    while (batch->bytes.size <= STEP_BYTES_MAX && orr_event_burst(config, event, &cursor, &effects->random, burst)) {
+        encode_burst(&batch->bytes, burst);
+        keep(batch, (effect){burst->x, burst->y, .burst = true, .items = BURST_ITEMS});
+    }
+}
+
+void effects_record(effects *effects, const orr_world *world, uint64_t step, bool with_bursts) {
+    batch *batch = &effects->batches[step % STEPS_KEPT];
+    batch->step = step;
+    batch->tick = orr_world_tick(world) - 1;
+    batch->bytes.size = 0;
+    batch->count = 0;
+
+    orr_events events = orr_world_events(world);
+    for (size_t i = 0; i < events.count; i++) {
+        record_event(batch, &effects->layouts[events.items[i].type], &events.items[i]);
+    }
+    for (size_t i = 0; with_bursts && i < events.count; i++) {
+        record_bursts(effects, batch, orr_world_config(world), &events.items[i]);
+    }
+}
+
+static bool reaches(const effect *effect, const audience *audience) {
+    if (effect->burst && !audience->particles) return false;
+    if (effect->everywhere || (effect->ship != 0 && effect->ship == audience->ship)) return true;
+    const orr_box *box = &audience->box;
+    return effect->x >= box->min_x && effect->x <= box->max_x && effect->y >= box->min_y && effect->y <= box->max_y;
+}
+
+void effects_collect(const effects *effects, const audience *audience, uint64_t step, int64_t tick, pack_list *events,
+                     pack_list *bursts) {
+    uint64_t known = step - audience->known_step > STEPS_KEPT ? step - STEPS_KEPT : audience->known_step;
+    while (known++ < step) {
+        const batch *batch = &effects->batches[known % STEPS_KEPT];
+        for (size_t i = 0; batch->step == known && i < batch->count; i++) {
+            const effect *effect = &batch->items[i];
+            pack_list *list = effect->burst ? bursts : events;
+            if (!reaches(effect, audience) || list->bytes.size > SNAPSHOT_BYTES_MAX) continue;
+            buffer *out = pack_item(list);
+            pack_array(out, 1 + effect->items);
+            pack_int(out, tick - batch->tick);
+            buffer_append(out, batch->bytes.data + effect->offset, effect->size);
+        }
+    }
+}

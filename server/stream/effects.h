@@ -1,0 +1,26 @@
+/* The events and particle bursts of the last few steps, each encoded once. */
+#pragma once
+
+#include "proto/pack/pack.h"
+#include "sim/orrery.h"
+
+typedef struct effects effects;
+
+/* Who is asking: what they see, and the last step that they have heard of. */
+typedef struct audience {
+    orr_box box;
+    int64_t ship;
+    bool particles;
+    uint64_t known_step;
+} audience;
+
+effects *effects_create(void);
+void effects_destroy(effects *effects);
+
+/* Keeps the events of the world's last step under the number `step`, which must only rise. */
+void effects_record(effects *effects, const orr_world *world, uint64_t step, bool with_bursts);
+/* Adds what the audience has missed up to `step`, with ages counted from `tick`. */
+void effects_collect(const effects *effects, const audience *audience, uint64_t step, int64_t tick, pack_list *events,
+                     pack_list *bursts);
+/* The welcome's description of every event. */
+void effects_write_layouts(const effects *effects, buffer *out);

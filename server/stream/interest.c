@@ -1,0 +1,244 @@
+#include "server/stream/interest.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "proto/base/memory.h"
+
+/* Fixed kinds are fetched for a wider area, and then not looked at until the view nears its edge. */
+#define FIXED_SLACK 128.0
+#define ENTERED_BYTES_MAX (16 * 1024)
+/* So few entries fit whatever they are, and need no sorting. */
+#define ALWAYS_FIT 6
+/* More than can enter in one snapshot. */
+#define NEAREST_KEPT 2048
+#define DISTANCE_BANDS 1024
+
+struct newcomer {
+    double distance;
+    orr_kind kind;
+    uint32_t slot;
+};
+
+/* One client's turn. Tracks are marked `held` if it has them, then `kept` once they are found in its view. */
+typedef struct pass {
+    tracks *tracks;
+    const viewpoint *viewpoint;
+    view_changes *changes;
+    uint64_t held, kept;
+} pass;
+
+static void append_fields(buffer *out, const pack_list *fields) {
+    buffer_append(out, fields->bytes.data, fields->bytes.size);
+}
+
+static void append_motion(buffer *out, const tracks *tracks, const track *track) {
+    pack_int(out, kind_is_fixed(track->kind) ? 0 : tracks->tick - track->motion_tick);
+    append_fields(out, &track->motion_bytes);
+}
+
+static void write_renewals(const pass *pass, uint32_t handle) {
+    const track *track = &pass->tracks->items[handle];
+    if (track->motion_step > pass->viewpoint->known_step) {
+        buffer *out = pack_item(&pass->changes->moved);
+        pack_array(out, 2 + track->motion_bytes.count);
+        pack_int(out, handle);
+        append_motion(out, pass->tracks, track);
+    }
+    if (track->status_step > pass->viewpoint->known_step) {
+        buffer *out = pack_item(&pass->changes->changed);
+        pack_array(out, 1 + track->status_bytes.count);
+        pack_int(out, handle);
+        append_fields(out, &track->status_bytes);
+    }
+}
+
+static void write_entry(const pass *pass, uint32_t handle) {
+    const track *track = &pass->tracks->items[handle];
+    bool with_id = pass->viewpoint->ids || track->kind == ORR_SHIP || track->kind == ORR_TERRAIN;
+    buffer *out = pack_item(&pass->changes->entered);
+    pack_array(out, 5);
+    pack_int(out, handle);
+    pack_int(out, track->kind);
+    pack_int(out, with_id ? track->id : 0);
+    pack_array(out, 1 + track->motion_bytes.count);
+    append_motion(out, pass->tracks, track);
+    pack_array(out, track->status_bytes.count);
+    append_fields(out, &track->status_bytes);
+}
+
+static void add_newcomer(view_changes *changes, orr_kind kind, uint32_t slot) {
+    changes->newcomers = mem_grow(changes->newcomers, &changes->newcomer_capacity, changes->newcomer_count + 1,
+                                  sizeof *changes->newcomers);
+    changes->newcomers[changes->newcomer_count++] = (struct newcomer){.kind = kind, .slot = slot};
+}
+
+/* Returns how many of the client's entities it found. */
+static size_t scan_box(const pass *pass, orr_kind kind, orr_box box) {
+    tracks *tracks = pass->tracks;
+    size_t count = tracks_view(tracks, kind, box), found = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t handle = tracks_find(tracks, kind, tracks->slots[i]);
+        track *track = &tracks->items[handle];
+        if (track->mark == pass->held) {
+            track->mark = pass->kept;
+            found++;
+            if (track->changed_step > pass->viewpoint->known_step) write_renewals(pass, handle);
+        } else if (track->mark != pass->kept) {
+            add_newcomer(pass->changes, kind, tracks->slots[i]);
+        }
+    }
+    return found;
+}
+
+static void drop_unseen(const pass *pass, struct holding *holding) {
+    size_t count = 0;
+    for (size_t i = 0; i < holding->count; i++) {
+        uint32_t handle = holding->handles[i];
+        if (pass->tracks->items[handle].mark == pass->kept) {
+            holding->handles[count++] = handle;
+        } else {
+            pack_int(pack_item(&pass->changes->gone), handle);
+            tracks_release(pass->tracks, handle);
+        }
+    }
+    holding->count = count;
+}
+
+static orr_box shifted(orr_box box, double dx) {
+    return (orr_box){box.min_x + dx, box.min_y, box.max_x + dx, box.max_y};
+}
+
+/* Past one edge of the world lie the roids that are about to wrap in from the other. */
+static size_t scan_across_seam(const pass *pass, orr_box box) {
+    double width = pass->viewpoint->world_width;
+    size_t found = 0;
+    if (box.min_x < 0) found += scan_box(pass, ORR_ROID, shifted(box, width));
+    if (box.max_x > width) found += scan_box(pass, ORR_ROID, shifted(box, -width));
+    return found;
+}
+
+static void compare(const pass *pass, struct holding *holding, orr_kind kind, orr_box box) {
+    size_t earlier_newcomers = pass->changes->newcomer_count;
+    for (size_t i = 0; i < holding->count; i++) pass->tracks->items[holding->handles[i]].mark = pass->held;
+    size_t found = scan_box(pass, kind, box);
+    if (kind == ORR_ROID) found += scan_across_seam(pass, box);
+    if (found < holding->count) drop_unseen(pass, holding);
+    if (holding->count == WIRE_VIEW_MAX) pass->changes->newcomer_count = earlier_newcomers;
+}
+
+static bool contains(orr_box outer, orr_box inner) {
+    return inner.min_x >= outer.min_x && inner.max_x <= outer.max_x && inner.min_y >= outer.min_y &&
+           inner.max_y <= outer.max_y;
+}
+
+static void compare_fixed(const pass *pass, struct holding *holding, orr_kind kind) {
+    /* Roids stand still in the ring's frame, so that is where their covered area is kept. */
+    double offset = kind == ORR_ROID ? pass->viewpoint->ring_offset : 0;
+    orr_box box = pass->viewpoint->box;
+    uint64_t epoch = pass->tracks->kinds[kind].epoch;
+    if (holding->epoch == epoch && contains(holding->covered, shifted(box, -offset))) return;
+
+    box = (orr_box){box.min_x - FIXED_SLACK, box.min_y - FIXED_SLACK, box.max_x + FIXED_SLACK, box.max_y + FIXED_SLACK};
+    compare(pass, holding, kind, box);
+    holding->covered = shifted(box, -offset);
+    holding->epoch = epoch;
+}
+
+static int by_distance(const void *left, const void *right) {
+    const struct newcomer *a = left, *b = right;
+    return (a->distance > b->distance) - (a->distance < b->distance);
+}
+
+/* Moves at least NEAREST_KEPT of the nearest to the front, and returns how many: sorting them all would stall a tick.
+ */
+static size_t select_nearest(struct newcomer *newcomers, size_t count, double farthest) {
+    size_t in_band[DISTANCE_BANDS] = {0}, selected = 0, bands = 0;
+    double bands_per_unit = DISTANCE_BANDS / (farthest + 1);
+    for (size_t i = 0; i < count; i++) in_band[(size_t)(newcomers[i].distance * bands_per_unit)]++;
+    for (size_t total = 0; total < NEAREST_KEPT; bands++) total += in_band[bands];
+    for (size_t i = 0; i < count; i++) {
+        if ((size_t)(newcomers[i].distance * bands_per_unit) >= bands) continue;
+        struct newcomer near = newcomers[i];
+        newcomers[i] = newcomers[selected];
+        newcomers[selected++] = near;
+    }
+    return selected;
+}
+
+static void put_nearest_first(const pass *pass) {
+    struct newcomer *newcomers = pass->changes->newcomers;
+    size_t count = pass->changes->newcomer_count;
+    double farthest = 0;
+    for (size_t i = 0; i < count; i++) {
+        orr_entity entity;
+        orr_world_entity(pass->tracks->world, newcomers[i].kind, newcomers[i].slot, &entity);
+        double dx = entity.x - pass->viewpoint->centre.x, dy = entity.y - pass->viewpoint->centre.y;
+        /* The followed ship comes first even when something else lies exactly on it. */
+        bool followed = entity.kind == ORR_SHIP && entity.id == pass->viewpoint->ship;
+        newcomers[i].distance = followed ? 0 : 1 + sqrt(dx * dx + dy * dy);
+        farthest = fmax(farthest, newcomers[i].distance);
+    }
+    if (count > NEAREST_KEPT) count = select_nearest(newcomers, count, farthest);
+    qsort(newcomers, count, sizeof *newcomers, by_distance);
+}
+
+static void admit(const pass *pass, struct holding *holding, const struct newcomer *newcomer) {
+    if (holding->count == WIRE_VIEW_MAX) return;
+    uint32_t handle = tracks_hold(pass->tracks, newcomer->kind, newcomer->slot);
+    track *track = &pass->tracks->items[handle];
+    if (track->mark == pass->kept) { /* A roid that was found from both sides of the seam. */
+        tracks_release(pass->tracks, handle);
+        return;
+    }
+    track->mark = pass->kept;
+    holding->handles = mem_grow(holding->handles, &holding->capacity, holding->count + 1, sizeof *holding->handles);
+    holding->handles[holding->count++] = handle;
+    write_entry(pass, handle);
+}
+
+static void admit_newcomers(const pass *pass, interest *interest) {
+    view_changes *changes = pass->changes;
+    if (changes->newcomer_count > ALWAYS_FIT) put_nearest_first(pass);
+    for (size_t i = 0; i < changes->newcomer_count; i++) {
+        struct holding *holding = &interest->kinds[changes->newcomers[i].kind];
+        if (changes->entered.bytes.size < ENTERED_BYTES_MAX) {
+            admit(pass, holding, &changes->newcomers[i]);
+        } else {
+            holding->epoch = 0;
+            changes->pending++;
+        }
+    }
+}
+
+void interest_update(interest *interest, tracks *tracks, const viewpoint *viewpoint, view_changes *changes) {
+    pass pass = {tracks, viewpoint, changes, .held = tracks->last_mark + 1, .kept = tracks->last_mark + 2};
+    tracks->last_mark = pass.kept;
+    changes->newcomer_count = 0;
+    changes->pending = 0;
+    for (orr_kind kind = 0; kind < WIRE_KINDS; kind++) {
+        if (kind_is_fixed(kind)) {
+            compare_fixed(&pass, &interest->kinds[kind], kind);
+        } else {
+            compare(&pass, &interest->kinds[kind], kind, viewpoint->box);
+        }
+    }
+    admit_newcomers(&pass, interest);
+}
+
+void interest_clear(interest *interest, tracks *tracks) {
+    for (size_t kind = 0; kind < WIRE_KINDS; kind++) {
+        struct holding *holding = &interest->kinds[kind];
+        for (size_t i = 0; tracks && i < holding->count; i++) tracks_release(tracks, holding->handles[i]);
+        free(holding->handles);
+        *holding = (struct holding){0};
+    }
+}
+
+void view_changes_free(view_changes *changes) {
+    pack_list_free(&changes->gone);
+    pack_list_free(&changes->entered);
+    pack_list_free(&changes->moved);
+    pack_list_free(&changes->changed);
+    free(changes->newcomers);
+}

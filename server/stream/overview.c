@@ -1,0 +1,146 @@
+#include "server/stream/overview.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "proto/base/memory.h"
+#include "proto/wire/entity.h"
+#include "proto/wire/message.h"
+
+/* The minimap grows with the crowd, so a crowd gets it half as often. */
+#define CROWD 32
+/* Enough for a picture, and the same cost for a ring of a million. */
+#define DENSITY_SAMPLES 4096
+
+static void post_round(board *facts, const orr_status *status) {
+    pack_int(board_entry(facts, "round"), status->round);
+    pack_text(board_entry(facts, "phase"), status->phase == ORR_PLAYING ? "playing" : "intermission");
+    pack_int(board_entry(facts, "phase_start_tick"), status->phase_start_tick);
+    pack_int(board_entry(facts, "phase_end_tick"), status->phase_end_tick);
+
+    buffer *arena = board_entry(facts, "arena");
+    pack_array(arena, 3);
+    pack_real(arena, status->arena_x);
+    pack_real(arena, status->arena_y);
+    pack_real(arena, status->arena_half);
+}
+
+static void post_ring(board *facts, const orr_status *status) {
+    pack_int(board_entry(facts, "roids"), status->roids);
+    pack_int(board_entry(facts, "talents"), status->talents);
+    pack_real(board_entry(facts, "integrity"), status->integrity);
+    pack_real(board_entry(facts, "ring_multiplier"), status->ring_multiplier);
+    pack_real(board_entry(facts, "compression_yield"), status->compression_yield);
+    pack_int(board_entry(facts, "compress_ready_tick"), status->compress_ready_tick);
+    pack_real(board_entry(facts, "ring_top"), status->ring_top);
+    pack_real(board_entry(facts, "ring_height"), status->ring_height);
+}
+
+static void post_density(board *facts, const orr_world *world, double width) {
+    size_t counts[WIRE_DENSITY_BINS] = {0}, fullest = 1;
+    size_t slots = orr_world_slots(world, ORR_ROID);
+    for (size_t slot = 0; slot < slots; slot += 1 + slots / DENSITY_SAMPLES) {
+        orr_entity roid;
+        if (!orr_world_entity(world, ORR_ROID, slot, &roid)) continue;
+        size_t bin = (size_t)(wire_wrap(roid.roid.ring_x, width) / width * WIRE_DENSITY_BINS) % WIRE_DENSITY_BINS;
+        if (++counts[bin] > fullest) fullest = counts[bin];
+    }
+    uint8_t density[WIRE_DENSITY_BINS];
+    for (size_t i = 0; i < WIRE_DENSITY_BINS; i++) density[i] = (uint8_t)((counts[i] * 255 + fullest - 1) / fullest);
+    pack_bytes(board_entry(facts, "ring_density"), density, sizeof density);
+}
+
+static uint8_t blip(double place, double extent) {
+    return (uint8_t)lround(255 * fmin(fmax(place / extent, 0), 1));
+}
+
+static void post_minimap(board *facts, const orr_entity *ships, size_t count, double width, double height) {
+    buffer *ids = board_entry(facts, "ships");
+    pack_array(ids, count);
+    for (size_t i = 0; i < count; i++) pack_int(ids, ships[i].id);
+
+    uint8_t *blips = mem_alloc(count, 2);
+    for (size_t i = 0; i < count; i++) {
+        blips[2 * i] = blip(ships[i].x, width);
+        blips[2 * i + 1] = blip(ships[i].y, height);
+    }
+    pack_bytes(board_entry(facts, "blips"), blips, 2 * count);
+    free(blips);
+}
+
+static void post_roster(board *roster, const orr_entity *ships, size_t count) {
+    board_begin(roster);
+    for (const orr_entity *ship = ships; ship < ships + count; ship++) {
+        pack_array(&roster->draft, 4);
+        pack_int(&roster->draft, ship->id);
+        pack_text(&roster->draft, ship->ship.name);
+        pack_text(&roster->draft, ship->ship.user);
+        pack_bool(&roster->draft, ship->ship.bot);
+        board_post(roster, ship->id);
+    }
+    board_end(roster);
+}
+
+static void post_scores(board *scores, const orr_entity *ships, size_t count) {
+    board_begin(scores);
+    for (const orr_entity *ship = ships; ship < ships + count; ship++) {
+        const int64_t row[] = {ship->id, ship->ship.score, ship->ship.level, ship->ship.talents, ship->ship.deaths};
+        pack_array(&scores->draft, COUNT_OF(row));
+        for (size_t i = 0; i < COUNT_OF(row); i++) pack_int(&scores->draft, row[i]);
+        board_post(scores, ship->id);
+    }
+    board_end(scores);
+}
+
+static int by_id(const void *left, const void *right) {
+    const orr_entity *a = left, *b = right;
+    return (a->id > b->id) - (a->id < b->id);
+}
+
+void overview_refresh(overview *overview, const orr_world *world) {
+    if (overview->current && orr_world_tick(world) < overview->next_tick) return;
+    const orr_config *config = orr_world_config(world);
+    double width = orr_config_number(config, "world.width");
+    orr_status status = orr_world_status(world);
+
+    size_t count = orr_world_slots(world, ORR_SHIP);
+    orr_entity *ships = mem_alloc(count, sizeof *ships);
+    for (size_t slot = 0; slot < count; slot++) orr_world_entity(world, ORR_SHIP, slot, &ships[slot]);
+    qsort(ships, count, sizeof *ships, by_id);
+
+    board_begin(&overview->facts);
+    post_round(&overview->facts, &status);
+    post_ring(&overview->facts, &status);
+    post_density(&overview->facts, world, width);
+    post_minimap(&overview->facts, ships, count, width, orr_config_number(config, "world.height"));
+    board_end(&overview->facts);
+    post_roster(&overview->roster, ships, count);
+    post_scores(&overview->scores, ships, count);
+    free(ships);
+
+    double period_s = count > CROWD ? 1 : 0.5;
+    overview->next_tick = status.tick + (int64_t)ceil(period_s * orr_config_number(config, "world.tick_rate"));
+    overview->current = true;
+}
+
+static void add_rows(pack_list *map, const char *key, const board *board, uint64_t *known) {
+    pack_list rows = {0};
+    board_collect(board, known, &rows);
+    if (rows.count > 0) pack_list_as_array(pack_key(map, key), &rows);
+    pack_list_free(&rows);
+}
+
+void overview_write(const overview *overview, overview_known *known, buffer *out) {
+    if (known->facts == overview->facts.edition) return;
+    pack_list map = {0};
+    board_collect(&overview->facts, &known->facts, &map);
+    add_rows(&map, "roster", &overview->roster, &known->roster);
+    add_rows(&map, "scores", &overview->scores, &known->scores);
+    if (map.count > 0) wire_write_map(out, WIRE_OVERVIEW, &map);
+}
+
+void overview_free(overview *overview) {
+    board_free(&overview->facts);
+    board_free(&overview->roster);
+    board_free(&overview->scores);
+}

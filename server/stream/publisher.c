@@ -1,0 +1,127 @@
+#include "server/stream/publisher.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+#include "proto/base/memory.h"
+
+static void adopt(publisher *publisher, const orr_world *world) {
+    const orr_config *config = orr_world_config(world);
+    publisher->world = world;
+    publisher->tick_rate = orr_config_number(config, "world.tick_rate");
+    publisher->width = orr_config_number(config, "world.width");
+    publisher->height = orr_config_number(config, "world.height");
+    publisher->step++;
+    publisher->overview.current = false;
+    publisher->tunables_current = false;
+    tracks_init(&publisher->tracks, world);
+}
+
+publisher *publisher_create(const orr_world *world) {
+    publisher *publisher = mem_alloc(1, sizeof *publisher);
+    publisher->effects = effects_create();
+    adopt(publisher, world);
+    return publisher;
+}
+
+void publisher_destroy(publisher *publisher) {
+    if (!publisher) return;
+    assert(publisher->subscribers == 0);
+    effects_destroy(publisher->effects);
+    tracks_free(&publisher->tracks);
+    overview_free(&publisher->overview);
+    board_free(&publisher->tunables);
+    view_changes_free(&publisher->changes);
+    pack_list_free(&publisher->events);
+    pack_list_free(&publisher->bursts);
+    pack_list_free(&publisher->state);
+    pack_list_free(&publisher->hud);
+    free(publisher);
+}
+
+void publisher_reset(publisher *publisher, const orr_world *world) {
+    tracks_free(&publisher->tracks);
+    publisher->reset_step = publisher->step + 1;
+    adopt(publisher, world);
+}
+
+static bool is_headline(orr_event_type type) {
+    return type == ORR_EVENT_JOIN || type == ORR_EVENT_LEAVE || type == ORR_EVENT_COMPRESS ||
+           type == ORR_EVENT_ROUND_START || type == ORR_EVENT_ROUND_OVER;
+}
+
+void publisher_update(publisher *publisher) {
+    publisher->step++;
+    if (publisher->subscribers == 0) return;
+    effects_record(publisher->effects, publisher->world, publisher->step, publisher->particle_subscribers > 0);
+    orr_events events = orr_world_events(publisher->world);
+    for (size_t i = 0; i < events.count; i++) {
+        if (is_headline(events.items[i].type)) publisher->overview.current = false;
+    }
+}
+
+static void post_tunables(board *tunables, const orr_config *config) {
+    static const char emitters[] = "emitters.";
+    char key[ORR_KEY_SIZE];
+    board_begin(tunables);
+    for (size_t i = 0; orr_config_key(config, i, key) && strncmp(key, emitters, strlen(emitters)) != 0; i++) {
+        orr_value value = orr_config_get(config, key);
+        if (value.type == ORR_BOOL) pack_bool(board_entry(tunables, key), value.boolean);
+        if (value.type == ORR_INT) pack_int(board_entry(tunables, key), value.integer);
+        if (value.type == ORR_REAL) pack_real(board_entry(tunables, key), value.real);
+    }
+    board_end(tunables);
+}
+
+void publisher_prepare(publisher *publisher) {
+    overview_refresh(&publisher->overview, publisher->world);
+    if (publisher->prepared_step == publisher->step) return;
+    orr_status status = orr_world_status(publisher->world);
+    if (!publisher->tunables_current || status.tick % 16 == 0) {
+        post_tunables(&publisher->tunables, orr_world_config(publisher->world));
+        publisher->tunables_current = true;
+    }
+    tracks_advance(&publisher->tracks, &status, publisher->step);
+    publisher->status = status;
+    publisher->lowest_ship = -1;
+    publisher->prepared_step = publisher->step;
+}
+
+int64_t publisher_lowest_ship(publisher *publisher) {
+    if (publisher->lowest_ship >= 0) return publisher->lowest_ship;
+    publisher->lowest_ship = 0;
+    orr_entity ship;
+    for (size_t slot = 0; orr_world_entity(publisher->world, ORR_SHIP, slot, &ship); slot++) {
+        if (slot == 0 || ship.id < publisher->lowest_ship) publisher->lowest_ship = ship.id;
+    }
+    return publisher->lowest_ship;
+}
+
+static void describe_layout(buffer *out, const wire_layout *layout) {
+    pack_array(out, layout->count);
+    for (size_t i = 0; i < layout->count; i++)
+        wire_describe_field(out, layout->fields[i].name, layout->fields[i].scale);
+}
+
+static void describe_kinds(buffer *out) {
+    pack_array(out, WIRE_KINDS);
+    for (orr_kind kind = 0; kind < WIRE_KINDS; kind++) {
+        pack_map(out, 3);
+        pack_text(out, "name");
+        pack_text(out, orr_kind_name(kind));
+        pack_text(out, "motion");
+        describe_layout(out, wire_motion_layout(kind));
+        pack_text(out, "status");
+        describe_layout(out, wire_status_layout(kind));
+    }
+}
+
+void publisher_describe(const publisher *publisher, pack_list *welcome) {
+    pack_int(pack_key(welcome, "protocol"), WIRE_PROTOCOL);
+    pack_text(pack_key(welcome, "server"), orr_version());
+    pack_int(pack_key(welcome, "tick"), publisher->status.tick);
+    pack_int(pack_key(welcome, "tick_rate"), (int64_t)publisher->tick_rate);
+    describe_kinds(pack_key(welcome, "kinds"));
+    describe_layout(pack_key(welcome, "hud"), wire_hud_layout());
+    effects_write_layouts(publisher->effects, pack_key(welcome, "events"));
+}

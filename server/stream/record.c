@@ -1,0 +1,144 @@
+#include "server/stream/record.h"
+
+#include <math.h>
+
+/* The share of the tolerance that a lead may spend; rounding needs the rest. */
+#define LEAD_DEVIATION 0.15
+/* In units a tick, each tick. More than this is a bounce or an order, which will not go on. */
+#define STEADY_ACCELERATION_MAX 0.5
+
+static wire_status status_of(const orr_entity *entity) {
+    wire_status status = {.radius = entity->radius};
+    switch (entity->kind) {
+    case ORR_SHIP:
+        status.hp = entity->ship.hp;
+        status.alive = entity->ship.alive;
+        status.shielded = entity->ship.shielded;
+        status.level = entity->ship.level;
+        status.name = entity->ship.name;
+        break;
+    case ORR_ORB:
+        status.amount = entity->orb.amount;
+        status.ship = entity->orb.locked_to;
+        break;
+    case ORR_ASTEROID:
+        status.hx = entity->asteroid.hx;
+        status.hy = entity->asteroid.hy;
+        status.hz = entity->asteroid.hz;
+        status.hits = entity->asteroid.hits;
+        status.ripples = (struct wire_ripples){entity->asteroid.ripples, entity->asteroid.ripple_count};
+        break;
+    case ORR_BULLET:
+        status.ship = entity->bullet.ship;
+        break;
+    case ORR_DEBRIS:
+        status.expires_tick = entity->debris.expires_tick;
+        break;
+    case ORR_TERRAIN:
+        status.layer = entity->terrain.layer;
+        status.verts = entity->terrain.verts;
+        break;
+    case ORR_ROID:
+        status.talent = entity->roid.talent;
+        break;
+    }
+    return status;
+}
+
+static wire_motion motion_of(const orr_entity *entity) {
+    if (entity->kind == ORR_ROID) return (wire_motion){.x = entity->roid.ring_x, .y = entity->y};
+    wire_motion motion = {entity->x, entity->y, entity->z, entity->vx, entity->vy, entity->vz};
+    if (entity->kind == ORR_SHIP) {
+        motion.heading = wire_shortest(0, entity->ship.heading, WIRE_TURN);
+        motion.thrust = entity->ship.alive && (entity->ship.input.move_x != 0 || entity->ship.input.move_y != 0);
+    } else if (entity->kind == ORR_ASTEROID) {
+        motion.qx = entity->asteroid.qx;
+        motion.qy = entity->asteroid.qy;
+        motion.qz = entity->asteroid.qz;
+        motion.qw = entity->asteroid.qw;
+        motion.wx = entity->asteroid.wx;
+        motion.wy = entity->asteroid.wy;
+        motion.wz = entity->asteroid.wz;
+    }
+    return motion;
+}
+
+/* The world states neither a ship's rate of turn nor how fast a magnet moves an orb. The last sighting shows both. */
+static void add_observed_rates(wire_motion *motion, const track *track, double elapsed_s) {
+    if (track->kind == ORR_SHIP) {
+        motion->turn = wire_shortest(track->seen.heading, motion->heading, WIRE_TURN) / elapsed_s;
+    } else if (track->kind == ORR_ORB) {
+        motion->vx = (motion->x - track->seen.x) / elapsed_s;
+        motion->vy = (motion->y - track->seen.y) / elapsed_s;
+    }
+}
+
+/* A chord stays near a curve twice as long as a tangent does. Under a steady acceleration `a`, a line that is faster by
+ * `lead` is off by a n (n + 1) / 2 - lead n after n ticks; this lead makes the worst of that, on the inside of the
+ * curve, LEAD_DEVIATION. */
+static void lead_the_curve(wire_motion *motion, const struct sighting *before, double tick_s) {
+    double dvx = motion->vx - before->vx, dvy = motion->vy - before->vy;
+    double acceleration = hypot(dvx, dvy) * tick_s;
+    if (acceleration == 0 || acceleration > STEADY_ACCELERATION_MAX) return;
+    double lead = acceleration / 2 + sqrt(2 * LEAD_DEVIATION * acceleration);
+    if (lead > hypot(motion->vx, motion->vy) * tick_s) return; /* It is about to stop, or has. */
+    motion->vx += dvx * lead / acceleration;
+    motion->vy += dvy * lead / acceleration;
+}
+
+static void renew_motion(const tracks *tracks, track *track, wire_motion motion) {
+    const wire_layout *layout = wire_motion_layout(track->kind);
+    wire_encode(layout, &motion, &track->motion_bytes);
+    wire_round(layout, &motion);
+    track->motion = motion;
+    track->motion_tick = tracks->tick;
+    track->motion_step = tracks->step;
+}
+
+static bool status_differs(tracks *tracks, const track *track, const orr_entity *entity) {
+    wire_status status = status_of(entity);
+    wire_encode(wire_status_layout(track->kind), &status, &tracks->scratch);
+    return !buffer_equal(&tracks->scratch.bytes, &track->status_bytes.bytes);
+}
+
+static void renew_status(const tracks *tracks, track *track, const orr_entity *entity) {
+    wire_status status = status_of(entity);
+    wire_encode(wire_status_layout(track->kind), &status, &track->status_bytes);
+    track->status_step = tracks->step;
+}
+
+static struct sighting sighting_of(const wire_motion *motion, int64_t tick) {
+    return (struct sighting){tick, motion->x, motion->y, motion->vx, motion->vy, motion->heading};
+}
+
+void record_start(tracks *tracks, track *track, const orr_entity *entity) {
+    wire_motion motion = motion_of(entity);
+    track->seen = sighting_of(&motion, tracks->tick);
+    renew_motion(tracks, track, motion);
+    renew_status(tracks, track, entity);
+}
+
+bool record_update(tracks *tracks, track *track, const orr_entity *entity) {
+    struct sighting before = track->seen;
+    int64_t elapsed_ticks = tracks->tick - before.tick;
+    wire_motion motion = motion_of(entity);
+    if (elapsed_ticks > 0) add_observed_rates(&motion, track, (double)elapsed_ticks * tracks->tick_s);
+    track->seen = sighting_of(&motion, tracks->tick);
+
+    wire_motion expected =
+        wire_extrapolate(&track->motion, (double)(tracks->tick - track->motion_tick) * tracks->tick_s);
+    bool moved = !wire_motion_close(&expected, &motion);
+    if (moved) {
+        bool steered = track->kind == ORR_SHIP || track->kind == ORR_ORB;
+        if (steered && elapsed_ticks == 1) lead_the_curve(&motion, &before, tracks->tick_s);
+        renew_motion(tracks, track, motion);
+    }
+    bool changed = status_differs(tracks, track, entity);
+    if (changed) renew_status(tracks, track, entity);
+    return moved || changed;
+}
+
+bool record_matches(tracks *tracks, const track *track, const orr_entity *entity) {
+    wire_motion motion = motion_of(entity);
+    return motion.x == track->seen.x && motion.y == track->seen.y && !status_differs(tracks, track, entity);
+}

@@ -1,0 +1,252 @@
+#include <math.h>
+#include <stdlib.h>
+
+#include "proto/base/memory.h"
+#include "server/stream/publisher.h"
+
+/* The margin covers what a fast ship closes on between two snapshots, and names and glows that overhang. */
+#define MARGIN_MIN 48.0
+#define MARGIN_MAX 640.0
+#define CLOSING_SPEED 600.0
+/* With a roid's own rounding, this stays within the position tolerance. */
+#define RING_TOLERANCE (1.0 / 16)
+
+/* What the client has been told since its last reset. */
+typedef struct told {
+    bool anything;
+    int64_t tick;
+    interest interest;
+    overview_known overview;
+    uint64_t tunables;
+    int64_t follow;
+    orr_point camera;
+    int64_t ring_tick;
+    double ring_offset, ring_speed;
+    size_t pending;
+    buffer hud;
+} told;
+
+struct subscriber {
+    publisher *publisher;
+    int64_t ship;
+    double rate, margin;
+    bool particles, ids;
+    wire_camera camera;
+    bool camera_moved;
+    uint64_t known_step;
+    told told;
+};
+
+subscriber *subscriber_create(publisher *publisher, const wire_hello *hello, int64_t ship) {
+    double rate = hello->snapshot_rate > 0 ? fmin(hello->snapshot_rate, publisher->tick_rate) : publisher->tick_rate;
+    subscriber *subscriber = mem_alloc(1, sizeof *subscriber);
+    *subscriber = (struct subscriber){
+        .publisher = publisher,
+        .ship = ship,
+        .rate = rate,
+        .margin = fmin(MARGIN_MIN + ceil(CLOSING_SPEED / rate), MARGIN_MAX),
+        .particles = hello->particles,
+        .ids = hello->ids,
+        .known_step = publisher->step,
+    };
+    publisher->subscribers++;
+    publisher->particle_subscribers += hello->particles;
+    publisher->overview.current = false;
+    return subscriber;
+}
+
+static bool missed_reset(const subscriber *subscriber) {
+    return subscriber->known_step < subscriber->publisher->reset_step;
+}
+
+static void forget(subscriber *subscriber) {
+    interest_clear(&subscriber->told.interest, missed_reset(subscriber) ? NULL : &subscriber->publisher->tracks);
+    buffer_free(&subscriber->told.hud);
+    subscriber->told = (told){0};
+}
+
+void subscriber_destroy(subscriber *subscriber) {
+    if (!subscriber) return;
+    forget(subscriber);
+    subscriber->publisher->subscribers--;
+    subscriber->publisher->particle_subscribers -= subscriber->particles;
+    free(subscriber);
+}
+
+void subscriber_set_camera(subscriber *subscriber, const wire_camera *camera) {
+    if (subscriber->ship != 0) return;
+    subscriber->camera = *camera;
+    subscriber->camera_moved = true;
+}
+
+void subscriber_welcome(subscriber *subscriber, const char *room, const char *token, buffer *out) {
+    publisher *publisher = subscriber->publisher;
+    publisher_prepare(publisher);
+    pack_list welcome = {0}, tunables = {0};
+    pack_int(pack_key(&welcome, "ship"), subscriber->ship);
+    pack_text(pack_key(&welcome, "room"), room);
+    if (token && *token) pack_text(pack_key(&welcome, "token"), token);
+    pack_real(pack_key(&welcome, "snapshot_rate"), subscriber->rate);
+    pack_real(pack_key(&welcome, "margin"), subscriber->margin);
+    publisher_describe(publisher, &welcome);
+    board_collect(&publisher->tunables, &subscriber->told.tunables, &tunables);
+    pack_list_as_map(pack_key(&welcome, "tunables"), &tunables);
+    pack_list_free(&tunables);
+    wire_write_map(out, WIRE_WELCOME, &welcome);
+}
+
+bool subscriber_due(const subscriber *subscriber) {
+    const publisher *publisher = subscriber->publisher;
+    if (!subscriber->told.anything || subscriber->camera_moved || missed_reset(subscriber)) return true;
+    if (subscriber->known_step == publisher->step) return subscriber->told.pending > 0;
+    if (subscriber->rate >= publisher->tick_rate) return true;
+    /* Counting from tick 0 keeps the average exact, and clients of one rate in step, sharing their work. */
+    double snapshots_now = floor((double)orr_world_tick(publisher->world) * subscriber->rate / publisher->tick_rate);
+    return snapshots_now != floor((double)subscriber->told.tick * subscriber->rate / publisher->tick_rate);
+}
+
+static void write_reset(subscriber *subscriber, buffer *out) {
+    forget(subscriber);
+    subscriber->known_step = subscriber->publisher->reset_step;
+    size_t begun = wire_begin(out, WIRE_RESET, 1);
+    pack_int(out, subscriber->publisher->status.tick);
+    frame_end(out, begun);
+}
+
+static void write_tunables(subscriber *subscriber, buffer *out) {
+    pack_list changed = {0};
+    board_collect(&subscriber->publisher->tunables, &subscriber->told.tunables, &changed);
+    if (changed.count > 0) wire_write_map(out, WIRE_TUNABLES, &changed);
+}
+
+static bool find_followed(const subscriber *subscriber, orr_entity *ship) {
+    publisher *publisher = subscriber->publisher;
+    if (subscriber->ship != 0) return orr_world_ship(publisher->world, subscriber->ship, ship);
+    if (subscriber->camera.fixed) return false;
+    return orr_world_ship(publisher->world, subscriber->camera.follow, ship) ||
+           orr_world_ship(publisher->world, publisher_lowest_ship(publisher), ship);
+}
+
+/* `ship` is the one followed, or NULL. */
+static viewpoint viewpoint_of(const subscriber *subscriber, const orr_entity *ship) {
+    const publisher *publisher = subscriber->publisher;
+    orr_point centre = {publisher->width / 2, publisher->height / 2};
+    if (ship) {
+        centre = (orr_point){ship->x, ship->y};
+    } else if (subscriber->camera.fixed) {
+        centre.x = fmin(fmax(subscriber->camera.x, 0), publisher->width);
+        centre.y = fmin(fmax(subscriber->camera.y, 0), publisher->height);
+    }
+    return (viewpoint){
+        .ship = ship ? ship->id : 0,
+        .centre = centre,
+        .box = orr_world_view_box(publisher->world, centre.x, centre.y, subscriber->margin),
+        .ring_offset = publisher->status.ring_offset,
+        .world_width = publisher->width,
+        .known_step = subscriber->known_step,
+        .ids = subscriber->ids,
+    };
+}
+
+static void tell_camera(told *told, const viewpoint *viewpoint, pack_list *state) {
+    if (told->follow != viewpoint->ship) pack_int(pack_key(state, "follow"), viewpoint->ship);
+    told->follow = viewpoint->ship;
+    if (told->follow != 0 || (told->camera.x == viewpoint->centre.x && told->camera.y == viewpoint->centre.y)) return;
+    told->camera = viewpoint->centre;
+    buffer *out = pack_key(state, "camera");
+    pack_array(out, 2);
+    pack_real(out, told->camera.x);
+    pack_real(out, told->camera.y);
+}
+
+static void tell_ring(told *told, const publisher *publisher, pack_list *state) {
+    const orr_status *status = &publisher->status;
+    double expected =
+        told->ring_offset + told->ring_speed * (double)(status->tick - told->ring_tick) / publisher->tick_rate;
+    double drift = wire_shortest(expected, status->ring_offset, publisher->width);
+    if (told->ring_speed == status->ring_speed && fabs(drift) <= RING_TOLERANCE) return;
+    told->ring_tick = status->tick;
+    told->ring_offset = status->ring_offset;
+    told->ring_speed = status->ring_speed;
+    buffer *out = pack_key(state, "ring");
+    pack_array(out, 3);
+    pack_int(out, told->ring_tick);
+    pack_real(out, told->ring_offset);
+    pack_real(out, told->ring_speed);
+}
+
+static wire_hud hud_of(const orr_entity *ship) {
+    return (wire_hud){
+        .xp = ship->ship.xp,
+        .level = ship->ship.level,
+        .level_xp = ship->ship.level_xp,
+        .level_cost = ship->ship.level_cost,
+        .talents = ship->ship.talents,
+        .score = ship->ship.score,
+        .deaths = ship->ship.deaths,
+        .respawn_tick = ship->ship.alive ? 0 : ship->ship.respawn_tick,
+        .magnet_range = ship->ship.magnet_range,
+        .picked_up = ship->ship.xp > 0,
+    };
+}
+
+static void tell_hud(told *told, const orr_entity *ship, pack_list *scratch, pack_list *state) {
+    wire_hud hud = ship ? hud_of(ship) : (wire_hud){0};
+    wire_encode(wire_hud_layout(), &hud, scratch);
+    if (buffer_equal(&scratch->bytes, &told->hud)) return;
+    told->hud.size = 0;
+    buffer_append(&told->hud, scratch->bytes.data, scratch->bytes.size);
+    pack_list_as_array(pack_key(state, "hud"), scratch);
+}
+
+static void tell_pending(told *told, size_t pending, pack_list *state) {
+    if (told->pending != pending) pack_uint(pack_key(state, "pending"), pending);
+    told->pending = pending;
+}
+
+/* Fills the publisher's scratch lists. */
+static void gather_snapshot(subscriber *subscriber) {
+    publisher *publisher = subscriber->publisher;
+    told *told = &subscriber->told;
+    orr_entity entity;
+    const orr_entity *ship = find_followed(subscriber, &entity) ? &entity : NULL;
+    viewpoint viewpoint = viewpoint_of(subscriber, ship);
+    audience audience = {viewpoint.box, viewpoint.ship, subscriber->particles, subscriber->known_step};
+
+    interest_update(&told->interest, &publisher->tracks, &viewpoint, &publisher->changes);
+    effects_collect(publisher->effects, &audience, publisher->step, publisher->status.tick, &publisher->events,
+                    &publisher->bursts);
+    tell_camera(told, &viewpoint, &publisher->state);
+    tell_ring(told, publisher, &publisher->state);
+    tell_hud(told, ship, &publisher->hud, &publisher->state);
+    tell_pending(told, publisher->changes.pending, &publisher->state);
+}
+
+static void write_snapshot(publisher *publisher, uint32_t input_seq, buffer *out) {
+    size_t begun = wire_begin(out, WIRE_SNAPSHOT, 9);
+    pack_int(out, publisher->status.tick);
+    pack_int(out, input_seq);
+    pack_list_as_array(out, &publisher->changes.gone);
+    pack_list_as_array(out, &publisher->changes.entered);
+    pack_list_as_array(out, &publisher->changes.moved);
+    pack_list_as_array(out, &publisher->changes.changed);
+    pack_list_as_array(out, &publisher->events);
+    pack_list_as_array(out, &publisher->bursts);
+    pack_list_as_map(out, &publisher->state);
+    frame_end(out, begun);
+}
+
+void subscriber_write(subscriber *subscriber, uint32_t input_seq, buffer *out) {
+    publisher *publisher = subscriber->publisher;
+    publisher_prepare(publisher);
+    if (missed_reset(subscriber)) write_reset(subscriber, out);
+    write_tunables(subscriber, out);
+    overview_write(&publisher->overview, &subscriber->told.overview, out);
+    gather_snapshot(subscriber);
+    write_snapshot(publisher, input_seq, out);
+
+    subscriber->told.anything = true;
+    subscriber->told.tick = publisher->status.tick;
+    subscriber->known_step = publisher->step;
+    subscriber->camera_moved = false;
+}

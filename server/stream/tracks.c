@@ -1,0 +1,164 @@
+#include "server/stream/tracks.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+#include "proto/base/memory.h"
+#include "server/stream/record.h"
+
+void tracks_init(tracks *tracks, const orr_world *world) {
+    *tracks = (struct tracks){
+        .world = world,
+        .tick_s = 1 / orr_config_number(orr_world_config(world), "world.tick_rate"),
+        .items = mem_alloc(1, sizeof *tracks->items),
+        .count = 1,
+        .capacity = 1,
+        .buckets = mem_alloc(1, sizeof *tracks->buckets),
+        .bucket_count = 1,
+    };
+}
+
+void tracks_free(tracks *tracks) {
+    for (size_t i = 0; i < tracks->count; i++) {
+        pack_list_free(&tracks->items[i].motion_bytes);
+        pack_list_free(&tracks->items[i].status_bytes);
+    }
+    for (size_t kind = 0; kind < WIRE_KINDS; kind++) free(tracks->kinds[kind].handles);
+    free(tracks->items);
+    free(tracks->buckets);
+    free(tracks->slots);
+    pack_list_free(&tracks->scratch);
+}
+
+void tracks_advance(tracks *tracks, const orr_status *status, uint64_t step) {
+    tracks->tick = status->tick;
+    tracks->step = step;
+    for (orr_kind kind = 0; kind < WIRE_KINDS; kind++) {
+        struct kind_index *index = &tracks->kinds[kind];
+        uint64_t edits = kind == ORR_TERRAIN ? status->terrain_edits : kind == ORR_ROID ? status->ring_edits : step;
+        if (index->epoch == 0 || index->edits != edits) index->epoch = ++tracks->last_epoch;
+        index->edits = edits;
+    }
+}
+
+size_t tracks_view(tracks *tracks, orr_kind kind, orr_box box) {
+    size_t slots = orr_world_slots(tracks->world, kind);
+    if (slots == 0) return 0;
+    struct kind_index *index = &tracks->kinds[kind];
+    if (slots > index->capacity) {
+        /* Hints can be lost, and fresh zeroed pages cost nothing until somebody looks there. */
+        free(index->handles);
+        index->capacity = 2 * slots;
+        index->handles = mem_alloc(index->capacity, sizeof *index->handles);
+        tracks->slots = mem_grow(tracks->slots, &tracks->slot_capacity, index->capacity, sizeof *tracks->slots);
+    }
+    return orr_world_view(tracks->world, kind, box, tracks->slots);
+}
+
+static uint32_t *bucket_of(const tracks *tracks, orr_kind kind, int64_t id) {
+    uint64_t hash = ((uint64_t)id * WIRE_KINDS + kind) * UINT64_C(0x9e3779b97f4a7c15);
+    return &tracks->buckets[(hash >> 32) & (tracks->bucket_count - 1)];
+}
+
+static void add_to_index(tracks *tracks, uint32_t handle) {
+    track *track = &tracks->items[handle];
+    uint32_t *bucket = bucket_of(tracks, track->kind, track->id);
+    track->next = *bucket;
+    track->indexed = true;
+    *bucket = handle;
+}
+
+static void remove_from_index(tracks *tracks, uint32_t handle) {
+    track *track = &tracks->items[handle];
+    if (!track->indexed) return;
+    uint32_t *link = bucket_of(tracks, track->kind, track->id);
+    while (*link != handle) link = &tracks->items[*link].next;
+    *link = track->next;
+    track->indexed = false;
+    track->epoch = 0;
+}
+
+static void grow_index(tracks *tracks) {
+    free(tracks->buckets);
+    tracks->bucket_count *= 4;
+    tracks->buckets = mem_alloc(tracks->bucket_count, sizeof *tracks->buckets);
+    for (uint32_t handle = 1; handle < tracks->count; handle++) {
+        if (tracks->items[handle].indexed) add_to_index(tracks, handle);
+    }
+}
+
+static bool is_of(const track *track, const orr_entity *entity) {
+    return track->indexed && track->id == entity->id && track->kind == entity->kind;
+}
+
+static uint32_t look_up(const tracks *tracks, const orr_entity *entity, uint32_t slot) {
+    /* Most entities are where they were a tick ago. */
+    uint32_t handle = tracks->kinds[entity->kind].handles[slot];
+    if (is_of(&tracks->items[handle], entity)) return handle;
+    handle = *bucket_of(tracks, entity->kind, entity->id);
+    while (handle != 0 && !is_of(&tracks->items[handle], entity)) handle = tracks->items[handle].next;
+    return handle;
+}
+
+static void pin_to_slot(tracks *tracks, uint32_t handle, uint32_t slot) {
+    track *track = &tracks->items[handle];
+    track->epoch = tracks->kinds[track->kind].epoch;
+    track->slot = slot;
+    tracks->kinds[track->kind].handles[slot] = handle;
+}
+
+uint32_t tracks_refresh(tracks *tracks, orr_kind kind, uint32_t slot) {
+    orr_entity entity;
+    orr_world_entity(tracks->world, kind, slot, &entity);
+    uint32_t handle = look_up(tracks, &entity, slot);
+    if (handle == 0) return 0;
+
+    track *track = &tracks->items[handle];
+    if (!kind_is_fixed(kind)) {
+        if (record_update(tracks, track, &entity)) track->changed_step = tracks->step;
+    } else if (!record_matches(tracks, track, &entity)) {
+        remove_from_index(tracks, handle);
+        return 0;
+    }
+    pin_to_slot(tracks, handle, slot);
+    return handle;
+}
+
+static uint32_t take_free_handle(tracks *tracks) {
+    uint32_t handle = tracks->first_free;
+    if (handle != 0) {
+        tracks->first_free = tracks->items[handle].next;
+        return handle;
+    }
+    if (tracks->count >= tracks->bucket_count) grow_index(tracks);
+    tracks->items = mem_grow(tracks->items, &tracks->capacity, tracks->count + 1, sizeof *tracks->items);
+    tracks->items[tracks->count] = (track){0};
+    return (uint32_t)tracks->count++;
+}
+
+uint32_t tracks_hold(tracks *tracks, orr_kind kind, uint32_t slot) {
+    uint32_t handle = tracks_find(tracks, kind, slot);
+    if (handle == 0) {
+        orr_entity entity;
+        orr_world_entity(tracks->world, kind, slot, &entity);
+        handle = take_free_handle(tracks);
+        track *track = &tracks->items[handle];
+        track->kind = kind;
+        track->id = entity.id;
+        track->mark = 0;
+        record_start(tracks, track, &entity);
+        add_to_index(tracks, handle);
+        pin_to_slot(tracks, handle, slot);
+    }
+    tracks->items[handle].holders++;
+    return handle;
+}
+
+void tracks_release(tracks *tracks, uint32_t handle) {
+    track *track = &tracks->items[handle];
+    assert(track->holders > 0);
+    if (--track->holders > 0) return;
+    remove_from_index(tracks, handle);
+    track->next = tracks->first_free;
+    tracks->first_free = handle;
+}
