@@ -18,9 +18,10 @@ typedef struct client_link client_link;
 typedef struct link_options {
     address address;
     wire_hello hello;
-    mirror *mirror; /* Borrowed. With NULL, snapshots are counted and not decoded, as a load test wants. */
-    bool reconnect; /* Keep trying, at first and after a drop, until the server refuses for good. */
-    bool silent;    /* Send no pings, and so never give up on a quiet server. */
+    mirror *mirror;  /* Borrowed. With NULL, snapshots are counted and not decoded, as a load test wants. */
+    buffer *capture; /* Borrowed, or NULL. Every frame received is appended to it. */
+    bool reconnect;  /* Keep trying, at first and after a drop, until the server refuses for good. */
+    bool silent;     /* Send no pings, and so never give up on a quiet server. */
 } link_options;
 
 typedef enum link_phase {

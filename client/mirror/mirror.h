@@ -5,7 +5,7 @@
 #include "proto/wire/entity.h"
 #include "proto/wire/message.h"
 
-/* How far behind the newest snapshot a picture can be asked for, in ticks or in snapshots if that is further. */
+/* How far behind the newest snapshot a picture can be asked for, in snapshots. */
 #define MIRROR_HISTORY 32
 #define MIRROR_DENSITY_BINS WIRE_DENSITY_BINS
 

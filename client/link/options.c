@@ -1,0 +1,81 @@
+#include "client/link/options.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "host/file.h"
+#include "proto/json/encoding.h"
+
+#define SECRET_FILE_MAX 4096
+
+const flag link_flags[] = {
+    {"rate", "HZ", "Snapshots a second (default: every tick)."},
+    {"password-file", "FILE", "Holds the server's password (default: $ORRERY_PASSWORD)."},
+    {"ticket-file", "FILE", "Holds a signed ticket (default: $ORRERY_TICKET)."},
+    {0},
+};
+
+static bool copy(const arguments *arguments, const char *what, const char *source, char *text, size_t capacity) {
+    if ((size_t)snprintf(text, capacity, "%s", source) < capacity) return true;
+    cli_fail(arguments, EXIT_BAD_INPUT, "%s is longer than %zu bytes", what, capacity - 1);
+    return false;
+}
+
+bool link_flag_copy(const arguments *arguments, const char *name, size_t index, char *text, size_t capacity) {
+    const char *value = flag_nth(arguments, name, index);
+    char what[64];
+    snprintf(what, sizeof what, "--%s", name);
+    return !value || copy(arguments, what, value, text, capacity);
+}
+
+/* An editor may add a byte order mark and a line ending. */
+static const char *without_wrapping(buffer *contents) {
+    while (contents->size > 0 && strchr("\r\n", contents->data[contents->size - 1])) contents->size--;
+    const char *text = buffer_text(contents);
+    return strncmp(text, "\xef\xbb\xbf", 3) == 0 ? text + 3 : text;
+}
+
+/* Secrets never come from the command line, which other users can read. */
+static bool read_secret(const arguments *arguments, const char *name, const char *variable, char *text,
+                        size_t capacity) {
+    const char *path = flag_text(arguments, name), *value = getenv(variable);
+    if (!path) return !value || copy(arguments, variable, value, text, capacity);
+
+    buffer contents = {0}, converted = {0};
+    orr_error error;
+    bool valid = file_read(path, SECRET_FILE_MAX, &contents, &error);
+    if (valid) {
+        bool wide = utf8_from_wide(contents.data, contents.size, &converted);
+        valid = copy(arguments, path, without_wrapping(wide ? &converted : &contents), text, capacity);
+    } else {
+        cli_fail(arguments, EXIT_BAD_INPUT, "%s", error.message);
+    }
+    buffer_free(&contents);
+    buffer_free(&converted);
+    return valid;
+}
+
+bool link_options_read(const arguments *arguments, link_options *options) {
+    const char *place = arguments->operand_count > 0 ? arguments->operands[0] : "127.0.0.1";
+    orr_error error;
+    if (!address_parse(place, ADDRESS_GAME_PORT, &options->address, &error)) {
+        cli_fail(arguments, EXIT_BAD_INPUT, "%s", error.message);
+        return false;
+    }
+    wire_hello *hello = &options->hello;
+    return flag_real(arguments, "rate", WIRE_RATE_MIN, WIRE_RATE_MAX, &hello->snapshot_rate) &&
+           read_secret(arguments, "password-file", "ORRERY_PASSWORD", hello->password, sizeof hello->password) &&
+           read_secret(arguments, "ticket-file", "ORRERY_TICKET", hello->ticket, sizeof hello->ticket);
+}
+
+exit_code link_report(const arguments *arguments, const wire_error *problem) {
+    bool our_mistake = strcmp(problem->code, "denied") == 0 || strcmp(problem->code, "no_room") == 0 ||
+                       strcmp(problem->code, "bad_message") == 0 || strcmp(problem->code, "bad_frame") == 0;
+    buffer line = {0};
+    utf8_append_printable(&line, problem->message);
+    buffer_append_text(&line, " (");
+    utf8_append_printable(&line, problem->code);
+    exit_code code = cli_fail(arguments, our_mistake ? EXIT_BAD_INPUT : EXIT_OTHER, "%s)", buffer_text(&line));
+    buffer_free(&line);
+    return code;
+}

@@ -1,0 +1,18 @@
+/* A snapshot's events and bursts, decoded by the layouts in the welcome. */
+#pragma once
+
+#include "client/mirror/mirror.h"
+#include "proto/base/memory.h"
+
+/* Starts as {0}. */
+typedef struct news {
+    struct event_layout *layouts;
+    size_t layout_count;
+    arena layout_memory, snapshot_memory;
+} news;
+
+void news_learn(news *news, const msgpack_object *layouts);
+/* Replaces the state's events and bursts. `state->tick` is the snapshot's. */
+bool news_read(news *news, const msgpack_object *events, const msgpack_object *bursts, mirror_state *state,
+               orr_error *error);
+void news_clear(news *news);
