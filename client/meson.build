@@ -1,0 +1,23 @@
+client_sources = files(
+  'link/link.c',
+  'link/options.c',
+  'mirror/mirror.c',
+  'mirror/news.c',
+  'mirror/scene.c',
+  'mirror/summary.c',
+)
+
+client = declare_dependency(
+  link_with: static_library('client', client_sources, dependencies: host),
+  dependencies: host,
+)
+
+orrery_client = executable('orrery-client',
+  'cli/flock.c',
+  'cli/main.c',
+  'cli/swarm.c',
+  'cli/view_json.c',
+  'cli/watch.c',
+  dependencies: client,
+  install: true,
+)

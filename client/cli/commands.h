@@ -1,0 +1,7 @@
+/* The subcommands of `orrery-client`. Each is defined in the file of its name. */
+#pragma once
+
+#include "host/flags.h"
+
+extern const cli_command watch_command;
+extern const cli_command swarm_command;

@@ -1,0 +1,13 @@
+#include "client/cli/commands.h"
+
+static const cli_command *const subcommands[] = {&watch_command, &swarm_command, NULL};
+
+static const cli_command program = {
+    .name = "orrery-client",
+    .summary = "Clients without a window, for looking into a server and for loading it.",
+    .children = subcommands,
+};
+
+int main(int argc, char **argv) {
+    return cli_main(&program, argc, argv);
+}

@@ -1,0 +1,191 @@
+#include "client/cli/view_json.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "proto/base/memory.h"
+#include "proto/json/value.h"
+
+/* Finer than anything on the wire, and short enough to read. */
+static void write_rounded(json_writer *json, const char *key, double value) {
+    json_real(json, key, round(value * 1e4) / 1e4 + 0.0);
+}
+
+static void write_place(json_writer *json, double x, double y) {
+    write_rounded(json, "x", x);
+    write_rounded(json, "y", y);
+}
+
+static void write_row(json_writer *json, const double *numbers, size_t count) {
+    json_begin_array(json, NULL);
+    for (size_t i = 0; i < count; i++) write_rounded(json, NULL, numbers[i]);
+    json_end_array(json);
+}
+
+static void write_points(json_writer *json, const char *key, const orr_points *points) {
+    json_begin_array(json, key);
+    for (size_t i = 0; i < points->count; i++) write_row(json, (double[]){points->items[i].x, points->items[i].y}, 2);
+    json_end_array(json);
+}
+
+static void write_ripples(json_writer *json, const char *key, const struct wire_ripples *ripples) {
+    json_begin_array(json, key);
+    for (size_t i = 0; i < ripples->count; i++) {
+        const orr_ripple *ripple = &ripples->items[i];
+        json_begin_object(json, NULL);
+        json_int(json, "tick", ripple->tick);
+        write_rounded(json, "amplitude", ripple->amplitude);
+        write_rounded(json, "nx", ripple->nx);
+        write_rounded(json, "ny", ripple->ny);
+        write_rounded(json, "nz", ripple->nz);
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
+static void write_fields(json_writer *json, const wire_layout *layout, const void *record) {
+    for (const wire_field *field = layout->fields; field < layout->fields + layout->count; field++) {
+        const void *member = (const char *)record + field->offset;
+        switch (field->form) {
+        case WIRE_REAL:
+            write_rounded(json, field->name, *(const double *)member);
+            break;
+        case WIRE_INT:
+            json_int(json, field->name, *(const int64_t *)member);
+            break;
+        case WIRE_FLAG:
+            json_bool(json, field->name, *(const bool *)member);
+            break;
+        case WIRE_TEXT:
+            json_text(json, field->name, *(const char *const *)member);
+            break;
+        case WIRE_POINTS:
+            write_points(json, field->name, member);
+            break;
+        case WIRE_RIPPLES:
+            write_ripples(json, field->name, member);
+            break;
+        }
+    }
+}
+
+static int by_kind_and_id(const void *left, const void *right) {
+    const mirror_entity *a = *(const mirror_entity *const *)left, *b = *(const mirror_entity *const *)right;
+    if (a->kind != b->kind) return a->kind < b->kind ? -1 : 1;
+    if (a->id != b->id) return a->id < b->id ? -1 : 1;
+    return (a->handle > b->handle) - (a->handle < b->handle);
+}
+
+static void write_entities(json_writer *json, mirror_entities entities) {
+    static const char *const plurals[WIRE_KINDS] = {"ships",  "orbs",    "asteroids", "bullets",
+                                                    "debris", "terrain", "roids"};
+    const mirror_entity **sorted = mem_alloc(entities.count, sizeof *sorted);
+    for (size_t i = 0; i < entities.count; i++) sorted[i] = &entities.items[i];
+    qsort(sorted, entities.count, sizeof *sorted, by_kind_and_id);
+
+    size_t next = 0;
+    for (orr_kind kind = 0; kind < WIRE_KINDS; kind++) {
+        json_begin_array(json, plurals[kind]);
+        for (; next < entities.count && sorted[next]->kind == kind; next++) {
+            json_begin_object(json, NULL);
+            json_int(json, "id", sorted[next]->id);
+            json_int(json, "handle", sorted[next]->handle);
+            write_fields(json, wire_motion_layout(kind), &sorted[next]->motion);
+            write_fields(json, wire_status_layout(kind), &sorted[next]->status);
+            json_end_object(json);
+        }
+        json_end_array(json);
+    }
+    free(sorted);
+}
+
+static void write_event(json_writer *json, const mirror_event *event) {
+    json_begin_object(json, NULL);
+    json_int(json, "tick", event->tick);
+    json_text(json, "event", event->name);
+    for (size_t i = 0; i < event->field_count; i++) json_write_value(json, event->keys[i], event->values[i]);
+    json_end_object(json);
+}
+
+static void write_burst(json_writer *json, const mirror_burst *burst) {
+    json_begin_object(json, NULL);
+    json_int(json, "tick", burst->tick);
+    json_text(json, "emitter", burst->emitter);
+    write_place(json, burst->x, burst->y);
+    write_rounded(json, "z", burst->z);
+    json_int(json, "rgb", burst->red << 16 | burst->green << 8 | burst->blue);
+    write_rounded(json, "alpha", burst->alpha);
+    json_bool(json, "flat", burst->flat);
+    json_begin_array(json, "particles");
+    for (const orr_particle *particle = burst->particles; particle < burst->particles + burst->count; particle++) {
+        const double row[] = {particle->vx, particle->vy, particle->vz, particle->size, particle->life_s};
+        write_row(json, row, COUNT_OF(row));
+    }
+    json_end_array(json);
+    json_end_object(json);
+}
+
+static void write_player(json_writer *json, const mirror_player *player) {
+    json_begin_object(json, NULL);
+    json_int(json, "ship", player->ship);
+    json_text(json, "name", player->name);
+    json_text(json, "user", player->user);
+    json_bool(json, "bot", player->bot);
+    json_int(json, "score", player->score);
+    json_int(json, "level", player->level);
+    json_int(json, "talents", player->talents);
+    json_int(json, "deaths", player->deaths);
+    write_place(json, player->x, player->y);
+    json_end_object(json);
+}
+
+static void write_overview(json_writer *json, const mirror_overview *overview) {
+    json_begin_object(json, "overview");
+    json_int(json, "round", overview->round);
+    json_text(json, "phase", overview->phase == ORR_PLAYING ? "playing" : "intermission");
+    json_int(json, "phase_start_tick", overview->phase_start_tick);
+    json_int(json, "phase_end_tick", overview->phase_end_tick);
+    json_int(json, "roids", overview->roids);
+    json_int(json, "talents", overview->talents);
+    write_rounded(json, "integrity", overview->integrity);
+    write_rounded(json, "ring_multiplier", overview->ring_multiplier);
+    write_rounded(json, "compression_yield", overview->compression_yield);
+    json_int(json, "compress_ready_tick", overview->compress_ready_tick);
+    json_begin_object(json, "arena");
+    write_place(json, overview->arena_x, overview->arena_y);
+    write_rounded(json, "half", overview->arena_half);
+    json_end_object(json);
+    json_begin_array(json, "players");
+    for (size_t i = 0; i < overview->player_count; i++) write_player(json, &overview->players[i]);
+    json_end_array(json);
+    json_end_object(json);
+}
+
+void view_json_write(mirror *mirror, bool with_overview, buffer *out) {
+    const mirror_state *state = mirror_read(mirror);
+    orr_point camera = mirror_camera(mirror, (double)state->tick);
+    json_writer json = {.out = out};
+    json_begin_object(&json, NULL);
+    json_int(&json, "tick", state->tick);
+    json_int(&json, "ship", state->ship);
+    json_int(&json, "input_seq", state->input_seq);
+    json_int(&json, "follow", state->follow);
+    json_begin_object(&json, "camera");
+    write_place(&json, camera.x, camera.y);
+    json_end_object(&json);
+    json_int(&json, "pending", state->pending);
+    json_begin_object(&json, "hud");
+    write_fields(&json, wire_hud_layout(), &state->hud);
+    json_end_object(&json);
+    write_entities(&json, mirror_sample(mirror, (double)state->tick));
+
+    json_begin_array(&json, "events");
+    for (size_t i = 0; i < state->event_count; i++) write_event(&json, &state->events[i]);
+    json_end_array(&json);
+    json_begin_array(&json, "bursts");
+    for (size_t i = 0; i < state->burst_count; i++) write_burst(&json, &state->bursts[i]);
+    json_end_array(&json);
+    if (with_overview) write_overview(&json, &state->overview);
+    json_end_object(&json);
+    json_end_line(&json);
+}
