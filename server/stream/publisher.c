@@ -77,7 +77,7 @@ void publisher_prepare(publisher *publisher) {
     overview_refresh(&publisher->overview, publisher->world);
     if (publisher->prepared_step == publisher->step) return;
     orr_status status = orr_world_status(publisher->world);
-    if (!publisher->tunables_current || status.tick % 16 == 0) {
+    if (!publisher->tunables_current || status.config_edits != publisher->status.config_edits) {
         post_tunables(&publisher->tunables, orr_world_config(publisher->world));
         publisher->tunables_current = true;
     }

@@ -186,7 +186,7 @@ static wire_hud hud_of(const orr_entity *ship) {
         .deaths = ship->ship.deaths,
         .respawn_tick = ship->ship.alive ? 0 : ship->ship.respawn_tick,
         .magnet_range = ship->ship.magnet_range,
-        .picked_up = ship->ship.xp > 0,
+        .picked_up = ship->ship.pickups > 0,
     };
 }
 
