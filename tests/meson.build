@@ -17,6 +17,8 @@ support_sources = files(
 
 # Each folder adds one suite: its name, sources, dependencies, and the programs that it starts.
 suites = []
+subdir('rules')
+subdir('bots')
 subdir('json')
 subdir('cli')
 subdir('fuzz')
