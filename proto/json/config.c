@@ -145,13 +145,21 @@ void json_write_config(json_writer *json, const orr_config *config) {
     free(keyed.keys.items);
 }
 
-static void write_override(json_writer *json, const char *key, size_t index, const void *list) {
-    json_write_value(json, key, ((const overrides *)list)->items[index].value);
+static void write_override(json_writer *json, const char *key, size_t index, const void *items) {
+    json_write_value(json, key, ((const override *)items)[index].value);
+}
+
+static int by_key(const void *a, const void *b) {
+    return strcmp(((const override *)a)->key, ((const override *)b)->key);
 }
 
 void json_write_overrides(json_writer *json, const overrides *list) {
+    override *sorted = mem_alloc(list->count, sizeof *sorted);
+    for (size_t i = 0; i < list->count; i++) sorted[i] = list->items[i];
+    qsort(sorted, list->count, sizeof *sorted, by_key);
     dotted_names keys = {0};
-    for (size_t i = 0; i < list->count; i++) dotted_add(&keys, "", list->items[i].key);
-    json_write_nested(json, &keys, write_override, list);
+    for (size_t i = 0; i < list->count; i++) dotted_add(&keys, "", sorted[i].key);
+    json_write_nested(json, &keys, write_override, sorted);
+    free(sorted);
     free(keys.items);
 }

@@ -9,6 +9,6 @@ bool json_read_config(const json_node *object, const char *const *other_keys, ov
 /* The row of a tunable; or NULL, having reported it with the nearest real key. */
 const orr_field *json_find_tunable(const char *key, place place, problems *problems);
 
-/* Write sections into an object that the caller has begun: every tunable, or only those listed. */
+/* Write sections into an object that the caller has begun: every tunable, or only those listed, by key. */
 void json_write_config(json_writer *json, const orr_config *config);
 void json_write_overrides(json_writer *json, const overrides *list);

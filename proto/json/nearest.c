@@ -40,7 +40,7 @@ void nearest_offer(nearest *search, const char *name) {
     size_t misplaced = 2 * edit_distance(last_part(search->wanted), last_part(name)) + 5;
     size_t half_slips = least(2 * edit_distance(search->wanted, name), misplaced);
     size_t length = strlen(last_part(search->wanted));
-    bool close = half_slips <= length + 2 || (misplaced == 5 && length > 0);
+    bool close = half_slips <= length || half_slips <= 2 || (misplaced == 5 && length > 0);
     if (!close || (search->hint[0] && half_slips >= search->distance)) return;
     search->distance = half_slips;
     snprintf(search->hint, sizeof search->hint, "; did you mean '%s'?", name);

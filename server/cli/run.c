@@ -186,6 +186,8 @@ static exit_code run_loaded(const arguments *arguments, const settings *settings
                        .script = script,
                        .ticks = summary ? DEFAULT_SUMMARY_TICKS : DEFAULT_TICKS,
                        .record_path = flag_text(arguments, "record")};
+    if (script && script->count == 0 && script->opening.line == 0 && !flag_given(arguments, "ticks"))
+        return cli_fail(arguments, EXIT_BAD_INPUT, "%s: the script is empty", script->opening.source);
     if (script && (script->ticks >= 0 || !summary)) plan.ticks = match_script_ticks(script);
     if (!flag_integer(arguments, "ticks", 0, ORR_INT_MAX, &plan.ticks)) return EXIT_BAD_INPUT;
     return summary || flag_given(arguments, "seeds") ? run_survey(arguments, plan) : run_once(arguments, plan);

@@ -91,6 +91,7 @@ Test(run, bad_usage_is_exit_2_and_says_why) {
         {"--seeds", "0..18446744073709551615", "--ticks", "1", "give a rising range"},
         {"--seeds", "1..2", "--seed", "1", "--seed cannot be used with --seeds"},
         {"--summary", "--json", "--ticks", "1", "--summary needs players"},
+        {"--script", temp_file("empty.jsonl", "\n"), "--json", "--dump", "the script is empty"},
         {"--room", "none", "--ticks", "1", "no room 'none'"},
         {"--script", script, "--record", script, "would replace"},
         {"--record", temp_path("none/a.orrlog"), "--ticks", "1", "No such file"},

@@ -133,6 +133,13 @@ Test(settings, a_word_from_a_flag_is_read_in_the_type_of_its_key) {
     assert_contains(assign("orbs.drag", ""), "--set: orbs.drag: expected a value");
 }
 
+Test(settings, the_order_of_keys_leaves_no_trace) {
+    cr_assert_str_empty(load("{\"rooms\": {\"a\": {\"ship.hp\": 1, \"orbs.drag\": 1}}}"));
+    const char *first = printed();
+    cr_assert_str_empty(load("{\"rooms\": {\"a\": {\"orbs.drag\": 1, \"ship.hp\": 1}}}"));
+    cr_assert_str_eq(printed(), first);
+}
+
 Test(settings, what_is_printed_reads_back_the_same) {
     cr_assert_str_empty(load("{\"orbs\": {\"drag\": 0.30000000000000004}, \"emitters\": {\"mine\": {\"count\": 3}},"
                              " \"terrain\": {\"shapes\": [{\"layer\": \"wall\", \"hx\": 1, \"hy\": 2},"
