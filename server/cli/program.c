@@ -5,6 +5,10 @@ static const cli_command *const subcommands[] = {
     &run_command,
     &test_command,
     &config_command,
+    &replay_command,
+    &dump_command,
+    &diff_command,
+    &log_command,
     NULL,
 };
 

@@ -8,3 +8,7 @@ extern const cli_command health_command;
 extern const cli_command run_command;
 extern const cli_command test_command;
 extern const cli_command config_command;
+extern const cli_command replay_command;
+extern const cli_command dump_command;
+extern const cli_command diff_command;
+extern const cli_command log_command;

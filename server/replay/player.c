@@ -18,19 +18,31 @@ struct replay_player {
     replay_divergence divergence;
 };
 
+exit_code replay_exit_code(replay_status status) {
+    return status == REPLAY_FAILED ? EXIT_BAD_INPUT : status == REPLAY_DIVERGED ? EXIT_DIFFERENT : EXIT_OK;
+}
+
 uint32_t replay_systems_differing(const orr_hash *a, const orr_hash *b) {
     uint32_t systems = 0;
     for (size_t i = 0; orr_system_name(i); i++) systems |= (uint32_t)(a->systems[i] != b->systems[i]) << i;
     return systems;
 }
 
-void replay_name_systems(buffer *out, uint32_t systems) {
-    const char *separator = "";
-    for (size_t i = 0; orr_system_name(i); i++) {
-        if (!(systems >> i & 1)) continue;
-        buffer_format(out, "%s%s", separator, orr_system_name(i));
-        separator = ", ";
-    }
+uint32_t replay_state_systems(void) {
+    uint32_t systems = 0;
+    for (size_t i = 0; orr_state_schema(i); i++) systems |= UINT32_C(1) << orr_state_schema(i)->system;
+    return systems;
+}
+
+void replay_describe(const replay_log *log, const char *verb, replay_divergence divergence, const char *remark,
+                     orr_error *error) {
+    buffer names = {0};
+    for (size_t i = 0; orr_system_name(i); i++)
+        if (divergence.systems >> i & 1) buffer_format(&names, "%s%s", names.size ? ", " : " in ", orr_system_name(i));
+    error_set(error, "%s at tick %" PRId64 "%s%s%s", verb, divergence.tick, buffer_text(&names), *remark ? ": " : "",
+              remark);
+    if (log) error_prefix(error, "%s", log->path);
+    buffer_free(&names);
 }
 
 replay_player *replay_attach(const replay_log *log) {
@@ -106,11 +118,7 @@ replay_divergence replay_last_divergence(const replay_player *player) {
 static replay_status diverge(replay_player *player, uint32_t systems, const char *remark, orr_error *error) {
     player->astray = true;
     player->divergence = (replay_divergence){orr_world_tick(player->world), systems};
-    buffer names = {0};
-    replay_name_systems(&names, systems);
-    error_set(error, "%s: diverges at tick %" PRId64 "%s%s%s%s", player->log->path, player->divergence.tick,
-              systems ? " in " : "", buffer_text(&names), *remark ? ": " : "", remark);
-    buffer_free(&names);
+    replay_describe(player->log, "diverges", player->divergence, remark, error);
     return REPLAY_DIVERGED;
 }
 

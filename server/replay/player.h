@@ -2,6 +2,7 @@
  * Errors name the file. */
 #pragma once
 
+#include "host/flags.h"
 #include "server/replay/cursor.h"
 
 typedef struct replay_player replay_player;
@@ -56,6 +57,10 @@ const orrlog_tick *replay_last_step(const replay_player *player, const orr_resul
 /* What the latest REPLAY_DIVERGED was about. */
 replay_divergence replay_last_divergence(const replay_player *player);
 
-/* The systems in which two hashes differ, and their names, such as "ships, orbs". */
+exit_code replay_exit_code(replay_status status);
 uint32_t replay_systems_differing(const orr_hash *a, const orr_hash *b);
-void replay_name_systems(buffer *out, uint32_t systems);
+/* All but the config. */
+uint32_t replay_state_systems(void);
+/* Such as "match.orrlog: diverges at tick 90 in ships, orbs: remark". The log may be NULL, and the remark empty. */
+void replay_describe(const replay_log *log, const char *verb, replay_divergence divergence, const char *remark,
+                     orr_error *error);

@@ -1,0 +1,46 @@
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "server/cli/log_tools.h"
+#include "server/replay/edit.h"
+
+static exit_code bless(const arguments *arguments, const char *path, const char *out) {
+    replay_log *log = open_log(arguments, path, REPLAY_INTACT);
+    if (!log) return EXIT_BAD_INPUT;
+    log_edit edit = {.from = log->first_tick, .to = log->last_tick, .last_keyframe = true};
+    orr_error error;
+    exit_code code = log_edit_apply(log, &edit, out, &error);
+    replay_log_close(log);
+    if (code != EXIT_OK) return cli_fail(arguments, code, "%s", error.message);
+    if (edit.refused > 0)
+        cli_fail(arguments, EXIT_OK, "%s: left out %" PRIu64 " commands that are now refused; the first is %s", path,
+                 edit.refused, edit.first_refusal.message);
+    printf("%s: recorded again from tick %" PRId64 " to %" PRId64 "\n", out, edit.from, edit.to);
+    return EXIT_OK;
+}
+
+static exit_code run(const arguments *arguments) {
+    const char *out = flag_text(arguments, "output");
+    file_list logs = {0};
+    exit_code worst = find_logs(arguments, &logs);
+    if (out && logs.count > 1) {
+        worst = cli_fail(arguments, EXIT_BAD_INPUT, "--output takes one log, and there are %zu", logs.count);
+        file_list_free(&logs);
+    }
+    for (size_t i = 0; i < logs.count; i++) {
+        exit_code code = bless(arguments, logs.paths[i], out ? out : logs.paths[i]);
+        if (code > worst) worst = code;
+    }
+    file_list_free(&logs);
+    return worst;
+}
+
+const cli_command log_bless_command = {
+    .name = "bless",
+    .summary = "Record the checks of logs again, after an intended change to the rules.",
+    .operands = "LOG...",
+    .operands_min = 1,
+    .operands_max = SIZE_MAX,
+    .flags = (const flag[]){{"output", "FILE", "Write here, in place of replacing the log.", 'o'}, {0}},
+    .run = run,
+};

@@ -1,0 +1,104 @@
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "proto/json/config.h"
+#include "server/cli/log_tools.h"
+#include "server/replay/census.h"
+
+static double seconds_of(const replay_log *log) {
+    return (double)(log->last_tick - log->first_tick) / orr_config_number(log->header.config, "world.tick_rate");
+}
+
+static void print_text(const replay_log *log, const census *census) {
+    const orrlog_header *header = &log->header;
+    int64_t seconds = (int64_t)seconds_of(log);
+    printf("%-10s orrery %s, log format %" PRIu32 ", rules revision %" PRIu32 "\n", "made by", header->version,
+           log->format, orr_config_revision(header->config));
+    for (size_t i = 0; i < header->note_count; i++) printf("%-10s %s\n", header->notes[i].key, header->notes[i].value);
+    printf("%-10s %" PRIu64 "\n", "seed", orr_config_get(header->config, "world.seed").bits);
+    printf("%-10s %" PRId64 " to %" PRId64 " (%" PRId64 ":%02" PRId64 ":%02" PRId64 "), from %s, %s\n", "ticks",
+           log->first_tick, log->last_tick, seconds / 3600, seconds / 60 % 60, seconds % 60,
+           header->fresh ? "a new world" : "a keyframe", log->finished ? "finished" : "unfinished");
+    printf("%-10s %016" PRIx64 "\n", "last hash", census->last_hash);
+    printf("%-10s %" PRIu64 " bytes in %" PRIu64 " blocks\n", "size", log->file_size, log->blocks);
+    printf("%-10s %" PRIu64 " (%" PRIu64 " bytes)\n", "keyframes", log->keyframes, log->keyframe_bytes);
+    printf("%-10s %" PRIu64 "\n", "commands", census->commands);
+    for (orr_command_type type = 0; orr_command_schema(type); type++)
+        if (census->commands_by_type[type])
+            printf("  %-16s %" PRIu64 "\n", orr_command_schema(type)->name, census->commands_by_type[type]);
+    printf("%-10s %zu%s\n", "players", census->player_count,
+           census->player_count < CENSUS_PLAYERS_MAX ? "" : " or more");
+    for (const struct census_player *player = census->players; player < census->players + census->player_count;
+         player++)
+        printf("  ship %-11" PRId64 " %s%s\n", player->ship, player->name, player->bot ? " (bot)" : "");
+}
+
+static void write_census(json_writer *json, const census *census) {
+    json_hash(json, "hash", census->last_hash);
+    json_begin_object(json, "commands");
+    for (orr_command_type type = 0; orr_command_schema(type); type++)
+        if (census->commands_by_type[type])
+            json_int(json, orr_command_schema(type)->name, (int64_t)census->commands_by_type[type]);
+    json_end_object(json);
+    json_begin_array(json, "players");
+    for (size_t i = 0; i < census->player_count; i++) {
+        json_begin_object(json, NULL);
+        json_int(json, "ship", census->players[i].ship);
+        json_text(json, "name", census->players[i].name);
+        json_bool(json, "bot", census->players[i].bot);
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
+static void print_json(const replay_log *log, const census *census) {
+    const orrlog_header *header = &log->header;
+    buffer text = {0};
+    json_writer json = {.out = &text};
+    json_begin_object(&json, NULL);
+    json_text(&json, "path", log->path);
+    json_text(&json, "version", header->version);
+    json_int(&json, "format", log->format);
+    json_int(&json, "revision", orr_config_revision(header->config));
+    json_int(&json, "first_tick", log->first_tick);
+    json_int(&json, "last_tick", log->last_tick);
+    json_int(&json, "ticks", log->last_tick - log->first_tick);
+    json_real(&json, "seconds", seconds_of(log));
+    json_bool(&json, "fresh", header->fresh);
+    json_bool(&json, "finished", log->finished);
+    json_int(&json, "bytes", (int64_t)log->file_size);
+    json_int(&json, "blocks", (int64_t)log->blocks);
+    json_int(&json, "keyframes", (int64_t)log->keyframes);
+    write_census(&json, census);
+    json_begin_object(&json, "notes");
+    for (size_t i = 0; i < header->note_count; i++) json_text(&json, header->notes[i].key, header->notes[i].value);
+    json_end_object(&json);
+    json_begin_object(&json, "config");
+    json_write_config(&json, header->config);
+    json_end_object(&json);
+    json_end_object(&json);
+    puts(buffer_text(&text));
+    buffer_free(&text);
+}
+
+static exit_code run(const arguments *arguments) {
+    orr_error error;
+    replay_log *log = replay_log_open(arguments->operands[0], REPLAY_INTACT, NULL, &error);
+    census *census = mem_alloc(1, sizeof *census);
+    bool read = log && census_take(log, census, &error);
+    if (read) (flag_given(arguments, "json") ? print_json : print_text)(log, census);
+    free(census);
+    replay_log_close(log);
+    return read ? EXIT_OK : cli_fail(arguments, EXIT_BAD_INPUT, "%s", error.message);
+}
+
+const cli_command log_info_command = {
+    .name = "info",
+    .summary = "Say what a log holds, without simulating it.",
+    .operands = "LOG",
+    .operands_min = 1,
+    .operands_max = 1,
+    .flags = (const flag[]){{"json", NULL, "Print one JSON object, with the config."}, {0}},
+    .run = run,
+};

@@ -1,0 +1,34 @@
+#include "server/cli/log_tools.h"
+
+#include <inttypes.h>
+
+exit_code find_logs(const arguments *arguments, file_list *logs) {
+    for (size_t i = 0; i < arguments->operand_count; i++) {
+        size_t before = logs->count;
+        orr_error error;
+        bool searched = file_find(arguments->operands[i], LOG_EXTENSION, logs, &error);
+        if (searched && logs->count > before) continue;
+        file_list_free(logs);
+        if (!searched) return cli_fail(arguments, EXIT_BAD_INPUT, "%s", error.message);
+        return cli_fail(arguments, EXIT_BAD_INPUT, "%s: found no logs (*%s) there", arguments->operands[i],
+                        LOG_EXTENSION);
+    }
+    return EXIT_OK;
+}
+
+replay_log *open_log(const arguments *arguments, const char *path, replay_tolerance tolerance) {
+    orr_error error;
+    replay_log *log = replay_log_open(path, tolerance, NULL, &error);
+    if (!log) cli_fail(arguments, EXIT_BAD_INPUT, "%s", error.message);
+    if (log && !log->finished)
+        cli_fail(arguments, EXIT_OK, "%s: unfinished; its whole blocks reach tick %" PRId64, path, log->last_tick);
+    return log;
+}
+
+bool check_output(const arguments *arguments) {
+    const char *out = flag_text(arguments, "output");
+    if (out && !file_same(out, arguments->operands[0])) return true;
+    if (out) cli_fail(arguments, EXIT_BAD_INPUT, "%s is the log being read; choose another --output", out);
+    if (!out) cli_fail(arguments, EXIT_BAD_INPUT, "missing -o FILE; see '%s --help'", arguments->path);
+    return false;
+}

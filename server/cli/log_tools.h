@@ -1,0 +1,18 @@
+/* What the subcommands that read logs have in common. */
+#pragma once
+
+#include "host/file.h"
+#include "host/flags.h"
+#include "server/replay/player.h"
+
+#define LOG_EXTENSION ".orrlog"
+
+/* The logs that the operands name, looking into folders. On failure it has said why, and the list is empty. */
+exit_code find_logs(const arguments *arguments, file_list *logs);
+/* NULL, having said why. Remarks on a log that is unfinished. */
+replay_log *open_log(const arguments *arguments, const char *path, replay_tolerance tolerance);
+/* Whether --output is given and is not the log itself; says so if not. */
+bool check_output(const arguments *arguments);
+
+/* The children of `orrery log`. */
+extern const cli_command log_info_command, log_export_command, log_cut_command, log_bless_command, log_shrink_command;

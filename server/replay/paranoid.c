@@ -1,0 +1,49 @@
+#include "server/replay/paranoid.h"
+
+#include <inttypes.h>
+
+#include "proto/base/error.h"
+
+static replay_status part(replay_player *player, replay_verdict *verdict, uint32_t systems, const char *how) {
+    verdict->divergence = (replay_divergence){orr_world_tick(replay_world(player)), systems};
+    verdict->explained = true;
+    replay_describe(replay_source(player), "diverges", verdict->divergence, how, &verdict->error);
+    return REPLAY_DIVERGED;
+}
+
+static replay_status compare(replay_player *player, orr_world *twin, const char *how, replay_verdict *verdict) {
+    orr_world *world = replay_world(player);
+    orr_hash hash = orr_world_hash(world), twin_hash = orr_world_hash(twin);
+    orr_state *state = orr_world_save(world), *twin_state = orr_world_save(twin);
+    replay_status status = REPLAY_OK;
+    if (hash.total != twin_hash.total || !states_equal(state, twin_state)) {
+        uint32_t systems = replay_systems_differing(&hash, &twin_hash);
+        explain_states(&verdict->explanation, "The two differ in", (side){"played on", .state = state},
+                       (side){"restored", .state = twin_state}, systems);
+        status = part(player, verdict, systems, how);
+    }
+    orr_state_destroy(state);
+    orr_state_destroy(twin_state);
+    return status;
+}
+
+replay_status paranoid_step(replay_player *player, replay_verdict *verdict) {
+    orr_world *world = replay_world(player);
+    orr_state *state = orr_world_save(world);
+    orr_error why;
+    orr_world *twin = orr_world_restore(orr_world_config(world), state, &why);
+    orr_state_destroy(state);
+    if (!twin) {
+        error_prefix(&why, "its saved state is refused");
+        return part(player, verdict, 0, why.message);
+    }
+    replay_status status = compare(player, twin, "saving and restoring changes the world", verdict);
+    if (status == REPLAY_OK) status = replay_step(player, &verdict->error);
+    if (status == REPLAY_OK) {
+        const orrlog_tick *step = replay_last_step(player, NULL);
+        orr_world_step(twin, step->commands, step->command_count, NULL);
+        status = compare(player, twin, "a world restored a tick earlier plays on differently", verdict);
+    }
+    orr_world_destroy(twin);
+    return status;
+}
