@@ -22,6 +22,7 @@ subdir('bots')
 subdir('json')
 subdir('cli')
 subdir('fuzz')
+subdir('log')
 
 support = declare_dependency(
   link_with: static_library('support', support_sources, c_args: test_arguments, dependencies: [host, criterion]),

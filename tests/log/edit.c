@@ -1,0 +1,121 @@
+#include <signal.h>
+#include <unistd.h>
+
+#include "tests/log/match.h"
+
+TestSuite(edit, .timeout = 120);
+
+#define GIFT "{\"tick\":130,\"cmd\":\"give_xp\",\"ship\":2,\"amount\":7777}\n"
+
+static void assert_unchanged(const char *path, buffer *before) {
+    buffer after = bytes_of(path);
+    cr_assert(after.size == before->size && memcmp(after.data, before->data, after.size) == 0, "%s changed", path);
+    buffer_free(&after);
+    buffer_free(before);
+}
+
+Test(edit, info_says_what_a_log_holds) {
+    const char *path = record("a.orrlog", (match){200, 10, 100, .script = GIFT});
+    const char *out = EXPECT(0, ORRERY, "log", "info", path, "--json").out;
+    cr_assert_str_eq(json_at(out, "first_tick"), "10");
+    cr_assert_str_eq(json_at(out, "last_tick"), "210");
+    cr_assert_str_eq(json_at(out, "keyframes"), "3");
+    cr_assert_str_eq(json_at(out, "commands.give_xp"), "1");
+    cr_assert_str_eq(json_at(out, "players.2.name"), "p3");
+    cr_assert_str_eq(json_at(out, "notes.room"), "test");
+    cr_assert_str_eq(json_at(out, "config.ring.count"), "12");
+    cr_assert_str_eq(json_at(out, "hash"), json_at(EXPECT(0, ORRERY, "dump", path).out, "hash"));
+    assert_contains(EXPECT(0, ORRERY, "log", "info", path).out, "10 to 210 (0:00:03), from a keyframe, finished");
+}
+
+Test(edit, an_export_plays_back_into_the_same_match) {
+    const char *script = temp_path("a.jsonl"), *again = temp_path("again.orrlog");
+    for (int64_t first_tick = 0; first_tick <= 90; first_tick += 90) {
+        const char *path = record("a.orrlog", (match){203, first_tick, .script = GIFT});
+        EXPECT(0, ORRERY, "log", "export", path, "-o", script);
+        EXPECT(0, ORRERY, "run", "--script", script, "--record", again);
+        EXPECT(0, ORRERY, "diff", path, again);
+    }
+}
+
+Test(edit, a_cut_stands_alone_and_is_the_same_match) {
+    const char *path = record("a.orrlog", (match){300, .keyframe_interval = 100}), *cut = temp_path("cut.orrlog");
+    EXPECT(0, ORRERY, "log", "cut", path, "--from", "133", "--to", "257", "-o", cut);
+    assert_contains(EXPECT(0, ORRERY, "replay", "--strict", cut).out, "from tick 133 to 257");
+    assert_contains(EXPECT(1, ORRERY, "diff", path, cut).out, "agree where they overlap");
+}
+
+Test(edit, a_cut_that_fails_changes_no_file) {
+    const char *path = record("a.orrlog", (match){300, .hidden = GIFT}), *out = temp_file("out.orrlog", "precious");
+    buffer before = bytes_of(path);
+    assert_contains(EXPECT(1, ORRERY, "log", "cut", path, "-o", out).err, "diverges at tick 131");
+    assert_contains(EXPECT(2, ORRERY, "log", "cut", path, "--from", "9", "--to", "8", "-o", out).err, "from 9 to 300");
+    assert_contains(EXPECT(2, ORRERY, "log", "cut", path, "--to", "8", "-o", path).err, "the log being read");
+    assert_contains(EXPECT(2, ORRERY, "log", "export", path, "-o", path).err, "the log being read");
+    assert_contains(EXPECT(2, ORRERY, "log", "cut", path).err, "missing -o");
+    cr_assert_str_eq(file_contents(out, NULL), "precious");
+    assert_unchanged(path, &before);
+}
+
+Test(edit, bless_keeps_the_commands_and_renews_the_checks) {
+    const char *path = record("a.orrlog", (match){300, .keyframe_interval = 100, .hidden = GIFT});
+    EXPECT(1, ORRERY, "replay", path);
+    EXPECT(0, ORRERY, "log", "bless", path);
+    EXPECT(0, ORRERY, "replay", "--strict", path);
+    EXPECT(0, ORRERY, "diff", path, record("b.orrlog", (match){300}));
+}
+
+Test(edit, bless_says_what_it_had_to_leave_out) {
+    const char *path = record("a.orrlog", (match){20, .script = "{\"tick\":9,\"cmd\":\"leave\",\"ship\":9}",
+                                                  .hidden = "{\"tick\":8,\"cmd\":\"join\",\"ship\":9}"});
+    assert_contains(EXPECT(0, ORRERY, "log", "bless", path).err, "the first is leave at tick 9");
+    EXPECT(0, ORRERY, "replay", path);
+}
+
+Test(edit, a_bless_that_is_killed_or_runs_out_of_room_leaves_the_log_as_it_was) {
+    const char *path = record("a.orrlog", (match){300, .hidden = GIFT});
+    buffer before = bytes_of(path);
+    const char *limited = text_of("ulimit -c 0; ulimit -f 8; exec %s log bless %s", ORRERY, path);
+    EXPECT(128 + SIGXFSZ, "sh", "-c", limited);
+    assert_contains(EXPECT(3, "sh", "-c", text_of("trap '' XFSZ; %s", limited)).err, "cannot write");
+    assert_unchanged(path, &before);
+}
+
+/* Fails while ship 2 ends up with the gift. */
+static const char *gift_test(void) {
+    return text_of("! %s dump {} | grep -Eq '\"xp\":77[0-9][0-9]'", ORRERY);
+}
+
+Test(edit, shrink_keeps_only_what_the_failure_needs) {
+    const char *out = temp_path("small.orrlog");
+    for (int64_t first_tick = 0; first_tick <= 90; first_tick += 90) {
+        const char *path = record("a.orrlog", (match){300, first_tick, .script = GIFT});
+        buffer before = bytes_of(path);
+        outcome shrunk = EXPECT(0, ORRERY, "log", "shrink", path, "-o", out, "--", "sh", "-c", gift_test());
+        assert_contains(shrunk.out, "ticks 130 to 131, players 1, commands 1");
+        assert_contains(EXPECT(0, ORRERY, "log", "export", out).out, "\"amount\":7777");
+        EXPECT(0, ORRERY, "replay", "--strict", out);
+        assert_unchanged(path, &before);
+    }
+}
+
+Test(edit, shrink_refuses_a_command_that_cannot_guide_it) {
+    const char *path = record("a.orrlog", (match){200, .hidden = GIFT}), *out = temp_path("small.orrlog");
+    assert_contains(EXPECT(2, ORRERY, "log", "shrink", path, "-o", out, "--", "true").err, "does not fail");
+    assert_contains(EXPECT(2, ORRERY, "log", "shrink", path, "-o", out, "--", temp_path("none")).err, "cannot run");
+    assert_contains(EXPECT(2, ORRERY, "log", "shrink", path, "-o", out).err, "missing the command");
+    assert_contains(EXPECT(2, ORRERY, "log", "shrink", path, "-o", out, "--", ORRERY, "replay").err,
+                    "shrink with the build that passes");
+    cr_assert_neq(access(out, F_OK), 0);
+}
+
+Test(edit, an_interrupted_shrink_keeps_the_smallest_so_far) {
+    const char *path = record("a.orrlog", (match){200}), *out = temp_path("small.orrlog");
+    buffer before = bytes_of(path);
+    const char *fourth_run_interrupts =
+        text_of("echo >>%s; [ $(wc -l <%s) -lt 4 ] || kill -INT $PPID; exit 1", temp_path("runs"), temp_path("runs"));
+    outcome shrunk = EXPECT(3, ORRERY, "log", "shrink", path, "-o", out, "--", "sh", "-c", fourth_run_interrupts);
+    assert_contains(shrunk.err, "interrupted");
+    assert_contains(EXPECT(0, ORRERY, "replay", "--strict", out).out, "from tick 0 to 100");
+    assert_unchanged(path, &before);
+}
