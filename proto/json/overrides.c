@@ -10,7 +10,7 @@ static void *copy_items(arena *arena, const void *items, size_t count, size_t si
 }
 
 /* Of the types that tunables have. */
-static orr_value copy_value(arena *arena, orr_value value) {
+orr_value value_copy(arena *arena, orr_value value) {
     if (value.type == ORR_TEXT) value.text = arena_text(arena, value.text, strlen(value.text));
     if (value.type == ORR_INTS) value.integers = copy_items(arena, value.integers, value.count, sizeof(int64_t));
     if (value.type == ORR_POINTS) value.points = copy_items(arena, value.points, value.count, sizeof(orr_point));
@@ -36,7 +36,7 @@ const override *overrides_find(const overrides *list, const char *key) {
 }
 
 void overrides_put(overrides *list, const char *key, orr_value value, place place) {
-    override item = {.value = copy_value(&list->arena, value), .place = place};
+    override item = {.value = value_copy(&list->arena, value), .place = place};
     snprintf(item.key, sizeof item.key, "%s", key);
     size_t index = index_of(list, key);
     if (index == list->count) list->items = mem_grow(list->items, &list->capacity, ++list->count, sizeof item);

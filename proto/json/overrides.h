@@ -4,6 +4,9 @@
 #include "proto/base/memory.h"
 #include "proto/json/problems.h"
 
+/* The same value, with its text and lists in `arena`. */
+orr_value value_copy(arena *arena, orr_value value);
+
 typedef struct override {
     char key[ORR_KEY_SIZE];
     orr_value value;
