@@ -36,7 +36,8 @@ static const setting table[] = {
     TEXT(data, FIXED, "", "The folder for logs and the control socket. Empty means $XDG_STATE_HOME/orrery."),
     TEXT(origins, LIVE, "", "Other origins whose pages may open a WebSocket, separated by commas; \"*\" for any."),
 
-    TEXT(default_room, FIXED, "main", "The room that always exists, for clients and orders that name none."),
+    TEXT(default_room, FIXED, "",
+         "The room for clients and orders that name none. Empty means the first listed, or \"main\"."),
     NUMBER(rooms_max, INT, LIVE, 64, 1, 4096, "The most rooms open at once."),
     NUMBER(rooms_on_join, INT, LIVE, 0, 0, 4096, "How many rooms may exist because a player asked for a new name."),
     NUMBER(room_idle_s, REAL, LIVE, 300, 0, 365 * DAY_S,
@@ -46,6 +47,8 @@ static const setting table[] = {
     CHOICE(join_access, LIVE, access_rules, 0, "Who may play."),
     CHOICE(spectate_access, LIVE, access_rules, 0, "Who may watch."),
     TEXT(password_file, LIVE, "", "A file that holds the password. Empty means $ORRERY_PASSWORD."),
+    TEXT(spectator_password_file, LIVE, "",
+         "A file that holds a password for watching only. Empty means $ORRERY_SPECTATOR_PASSWORD."),
     TEXT(ticket_key_file, LIVE, "", "A file that holds the HS256 key of tickets. Empty means $ORRERY_TICKET_KEY."),
 
     NUMBER(clients_max, INT, LIVE, 4096, 1, 1e6, "The most game connections; lowered to fit the descriptor limit."),
@@ -61,15 +64,21 @@ static const setting table[] = {
     NUMBER(control_backlog_bytes_max, INT, LIVE, 4 * MIB, 4096, 1024 * MIB,
            "The most unread bytes held for a subscriber before its events are dropped."),
 
-    NUMBER(keyframe_interval_s, REAL, FIXED, 60, 0.1, 3600, "Game time between a log's keyframes."),
-    NUMBER(rotate_bytes, INT, FIXED, 256 * MIB, 0, 1e15,
+    NUMBER(keyframe_interval_s, REAL, LIVE, 60, 0.1, 3600, "Game time between a log's keyframes."),
+    NUMBER(rotate_bytes, INT, LIVE, 256 * MIB, 0, 1e15,
            "A log that has grown this large is followed by a new one; 0 for never."),
-    NUMBER(rotate_s, REAL, FIXED, DAY_S, 0, 365 * DAY_S, "A log this old is followed by a new one; 0 for never."),
-    NUMBER(keep_files, INT, FIXED, 0, 0, 1e6, "Delete all but this many of each room's logs; 0 keeps them all."),
-    NUMBER(keep_s, REAL, FIXED, 0, 0, 3650 * DAY_S, "Delete logs that ended this long ago; 0 keeps them all."),
+    NUMBER(rotate_s, REAL, LIVE, DAY_S, 0, 365 * DAY_S, "A log this old is followed by a new one; 0 for never."),
+    NUMBER(keep_files, INT, LIVE, 0, 0, 1e6, "Delete all but this many of each room's logs; 0 keeps them all."),
+    NUMBER(keep_bytes, INT, LIVE, 0, 0, 1e15,
+           "Delete a room's oldest logs once they total more than this; 0 keeps them all."),
+    NUMBER(keep_s, REAL, LIVE, 0, 0, 3650 * DAY_S, "Delete logs that ended this long ago; 0 keeps them all."),
 
-    NUMBER(health_timeout_s, REAL, FIXED, 2, 0.1, 3600,
+    NUMBER(health_timeout_s, REAL, LIVE, 2, 0.1, 3600,
            "The server is unhealthy once ticks have stopped for this long."),
+    NUMBER(agones_empty_s, REAL, FIXED, 10, 0, DAY_S,
+           "With --agones: shut down this long after an allocated match has emptied."),
+    NUMBER(agones_unjoined_s, REAL, FIXED, 300, 0, DAY_S,
+           "With --agones: shut down this long after allocation if nobody came."),
     CHOICE(log_level, LIVE, log_levels, 1, "The least severe messages to print."),
     CHOICE(log_format, LIVE, log_formats, 0, "Messages as lines of text or as JSON Lines."),
 };
@@ -121,4 +130,10 @@ bool server_settings_set(server_settings *settings, const orr_field *field, orr_
     if (!orr_field_check(field, value, error)) return false;
     store(settings, field, value);
     return true;
+}
+
+size_t choice_index(const char *const *choices, const char *choice) {
+    for (size_t i = 0; choices[i]; i++)
+        if (strcmp(choices[i], choice) == 0) return i;
+    return 0;
 }

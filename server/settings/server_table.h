@@ -19,7 +19,7 @@ typedef struct server_settings {
     double room_idle_s, grace_s;
 
     char join_access[SERVER_CHOICE_SIZE], spectate_access[SERVER_CHOICE_SIZE];
-    char password_file[SERVER_PATH_SIZE], ticket_key_file[SERVER_PATH_SIZE];
+    char password_file[SERVER_PATH_SIZE], spectator_password_file[SERVER_PATH_SIZE], ticket_key_file[SERVER_PATH_SIZE];
 
     int64_t clients_max, http_connections_max, spectators_max;
     int64_t message_rate_max, backlog_bytes_max;
@@ -29,10 +29,10 @@ typedef struct server_settings {
     double keyframe_interval_s;
     int64_t rotate_bytes;
     double rotate_s;
-    int64_t keep_files;
+    int64_t keep_files, keep_bytes;
     double keep_s;
 
-    double health_timeout_s;
+    double health_timeout_s, agones_empty_s, agones_unjoined_s;
     char log_level[SERVER_CHOICE_SIZE], log_format[SERVER_CHOICE_SIZE];
 } server_settings;
 
@@ -45,3 +45,6 @@ server_settings server_settings_default(void);
 orr_value server_settings_get(const server_settings *settings, const orr_field *field);
 /* Checks and copies the value, or changes nothing. */
 bool server_settings_set(server_settings *settings, const orr_field *field, orr_value value, orr_error *error);
+
+/* Where `choice` stands in a list that ends with NULL; 0 if it is not there. */
+size_t choice_index(const char *const *choices, const char *choice);
