@@ -1,6 +1,8 @@
 #include "server/cli/program.h"
 
 static const cli_command *const subcommands[] = {
+    &serve_command,
+    &ctl_command,
     &health_command,
     &run_command,
     &test_command,

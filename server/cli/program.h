@@ -4,6 +4,8 @@
 #include "host/flags.h"
 
 extern const cli_command orrery_program;
+extern const cli_command serve_command;
+extern const cli_command ctl_command;
 extern const cli_command health_command;
 extern const cli_command run_command;
 extern const cli_command test_command;

@@ -1,0 +1,130 @@
+#include "server/daemon/reload.h"
+
+#include <stdlib.h>
+
+#include "proto/base/error.h"
+#include "server/daemon/lobby.h"
+#include "server/daemon/rooms.h"
+#include "server/ops/logger.h"
+#include "server/ops/systemd.h"
+
+/* Everything that can fail, done beside the running server. */
+typedef struct draft {
+    settings settings;
+    gate *gate;
+    retuning *plans; /* One for each open room. */
+    size_t plan_count;
+    room_parts *new_rooms;
+    size_t new_room_count;
+} draft;
+
+void reload_logger(const server_settings *server) {
+    logger_start((logger_level)choice_index(logger_level_names, server->log_level),
+                 (logger_format)choice_index(logger_format_names, server->log_format));
+}
+
+static bool check_fixed_settings(const server_settings *running, const server_settings *wanted, orr_error *error) {
+    const orr_field *field;
+    for (size_t i = 0; (field = server_setting_at(i)); i++)
+        if (field->timing == ORR_FIXED &&
+            !orr_value_equal(server_settings_get(running, field), server_settings_get(wanted, field)))
+            return FAIL(error, "server.%s cannot change while the server runs; change it back, or restart",
+                        field->name);
+    return true;
+}
+
+static bool plan_open_rooms(const service *self, draft *next, orr_error *error) {
+    next->plans = mem_alloc(self->room_count, sizeof *next->plans);
+    bool planned = true;
+    for (size_t i = 0; i < self->room_count && planned; i++) {
+        const room *open = self->rooms[i];
+        orr_config *running = match_coming_config(&open->match);
+        planned =
+            recipe_plan(&open->recipe, &next->settings, open->name, running, &next->plans[next->plan_count++], error);
+        orr_config_destroy(running);
+    }
+    return planned;
+}
+
+static bool build_new_rooms(const service *self, draft *next, orr_error *error) {
+    next->new_rooms = mem_alloc(next->settings.room_count, sizeof *next->new_rooms);
+    for (size_t i = 0; i < next->settings.room_count; i++) {
+        const char *name = next->settings.rooms[i].name;
+        if (rooms_find(self, name)) continue;
+        room_parts *parts = &next->new_rooms[next->new_room_count++];
+        *parts = rooms_parts(name, ROOM_LISTED);
+        if (!rooms_check_count(&next->settings.server, self->room_count + next->new_room_count, error)) return false;
+        if (!rooms_build(&next->settings, parts, error)) return false;
+    }
+    return true;
+}
+
+static bool prepare(const service *self, draft *next, problems *found) {
+    if (!self->options.read_settings(self->options.context, &next->settings, found)) return false;
+    orr_error error;
+    bool prepared = check_fixed_settings(&self->settings.server, &next->settings.server, &error);
+    if (prepared) next->gate = lobby_create_gate(&next->settings.server, &error);
+    prepared = next->gate != NULL;
+    if (prepared && !self->options.replay_path)
+        prepared = plan_open_rooms(self, next, &error) && build_new_rooms(self, next, &error);
+    return prepared || PROBLEM(found, (place){0}, "%s", error.message);
+}
+
+/* Leaves in the draft what it replaced. */
+static size_t commit(service *self, draft *next) {
+    draft replaced = {.settings = self->settings, .gate = self->gate};
+    self->settings = next->settings;
+    self->gate = next->gate;
+    next->settings = replaced.settings;
+    next->gate = replaced.gate;
+
+    const server_settings *server = &self->settings.server;
+    reload_logger(server);
+    if (self->web_port) http_set_origins(self->web_port, server->origins);
+    recorder_options recording = rooms_recording(server);
+    size_t set_count = 0;
+    for (size_t i = 0; i < next->plan_count; i++) {
+        room *open = self->rooms[i];
+        set_count += next->plans[i].sets.count;
+        rooms_reconsider_origin(self, open->name, &open->recipe);
+        recorder_configure(open->match.recorder, &recording);
+        room_retune(open, &next->plans[i]);
+    }
+    for (size_t i = 0; i < next->new_room_count; i++) rooms_open(self, &next->new_rooms[i]);
+    return set_count;
+}
+
+static void draft_free(draft *next) {
+    settings_free(&next->settings);
+    if (next->gate) gate_destroy(next->gate);
+    for (size_t i = 0; i < next->plan_count; i++) retuning_free(&next->plans[i]);
+    for (size_t i = 0; i < next->new_room_count; i++) room_parts_free(&next->new_rooms[i]);
+    free(next->plans);
+    free(next->new_rooms);
+}
+
+static void log_refusal(const char *lines) {
+    while (*lines) {
+        size_t length = strcspn(lines, "\n");
+        logger_error(NULL, "reload refused, nothing changed: %.*s", (int)length, lines);
+        lines += length + (lines[length] == '\n');
+    }
+}
+
+bool reload(service *self, size_t *set_count, buffer *refusal) {
+    systemd_reloading();
+    draft next = {0};
+    problems found = {0};
+    bool accepted = prepare(self, &next, &found);
+    if (accepted) {
+        *set_count = commit(self, &next);
+        logger_info(NULL, "reloaded the config; tunables changed: %zu", *set_count);
+    } else {
+        problems_write(&found, refusal);
+        log_refusal(buffer_text(refusal));
+    }
+    problems_free(&found);
+    draft_free(&next);
+    systemd_ready(accepted ? "serving" : "serving; the last reload was refused");
+    return accepted;
+}

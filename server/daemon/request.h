@@ -1,0 +1,10 @@
+/* One line from the control socket: a world command, or an order to the server. */
+#pragma once
+
+#include "server/daemon/caller.h"
+
+/* Carries out or refuses the line. False if it must be offered again after a tick, so that its reply follows those
+ * still owed. */
+bool request_take(caller *caller, const uint8_t *line, size_t size);
+/* Replies to the `step` or `seek` that the caller's room has now done. */
+void request_finish_steps(caller *caller);
