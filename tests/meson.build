@@ -13,6 +13,7 @@ support_sources = files(
   'support/world.c',
   'support/world_text.c',
   'support/process.c',
+  'support/daemon.c',
 )
 
 # Each folder adds one suite: its name, sources, dependencies, and the programs that it starts.
