@@ -208,18 +208,14 @@ void http_stop(http_server *server) {
 
 static int listen_on(const struct sockaddr *wanted, struct sockaddr_storage *bound, orr_error *error) {
     socklen_t size = wanted->sa_family == AF_INET6 ? sizeof(struct sockaddr_in6) : sizeof(struct sockaddr_in);
-    memcpy(bound, wanted, size);
     int fd = socket(wanted->sa_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
     if (fd >= 0 && setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) == 0 &&
         bind(fd, wanted, size) == 0 && listen(fd, SOMAXCONN) == 0 &&
         getsockname(fd, (struct sockaddr *)bound, &size) == 0)
         return fd;
 
-    const char *cause = strerror(errno);
+    error_set(error, "%s", strerror(errno));
     if (fd >= 0) close(fd);
-    address place = address_of_socket(bound);
-    char text[ADDRESS_TEXT_SIZE];
-    error_set(error, "cannot listen for HTTP on %s: %s", address_format(&place, text), cause);
     return -1;
 }
 
@@ -227,13 +223,6 @@ static int listen_on(const struct sockaddr *wanted, struct sockaddr_storage *bou
 static void log_library_line(int level, const char *line) {
     (void)level;
     logger_debug(NULL, "libwebsockets: %.*s", (int)strcspn(line, "\n"), line);
-}
-
-/* At 0 the library allocates a table as long as the descriptor limit, which in a container can be a billion. With any
- * other size it searches the table instead of indexing it. */
-static unsigned descriptor_table_size(const http_options *options) {
-    if (!options->hub) return (unsigned)options->connections_max + 2 * ACCEPTS_PER_TURN;
-    return sysconf(_SC_OPEN_MAX) > 1 << 20 ? 1 << 16 : 0;
 }
 
 static bool start_library(http_server *server, uv_loop_t *loop) {
@@ -251,7 +240,6 @@ static bool start_library(http_server *server, uv_loop_t *loop) {
         .protocols = protocols,
         .max_http_header_data = HEADER_BYTES_MAX,
         .timeout_secs = REQUEST_TIMEOUT_S,
-        .fd_limit_per_thread = descriptor_table_size(&server->options),
         .uid = -1,
         .gid = -1,
     };

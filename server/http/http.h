@@ -24,7 +24,7 @@ typedef struct http_options {
     const char *origins;
 } http_options;
 
-/* Raise the descriptor limit first: libwebsockets sizes its tables by it. */
+/* Set the descriptor limit first: libwebsockets sizes its tables by it. Let the loop drain after a failure too. */
 http_server *http_start(uv_loop_t *loop, const http_options *options, orr_error *error);
 /* With the real port, if port 0 was asked for. */
 const struct sockaddr *http_address(const http_server *server);
