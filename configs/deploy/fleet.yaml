@@ -1,0 +1,61 @@
+# Warm servers for Agones to allocate, one match each. See docs/deploying.md.
+apiVersion: agones.dev/v1
+kind: Fleet
+metadata:
+  name: orrery
+spec:
+  replicas: 2
+  scheduling: Packed
+  template:
+    spec:
+      ports:
+        # Agones takes a port for UDP unless told otherwise.
+        - {name: game, portPolicy: Dynamic, containerPort: 7777, protocol: TCP}
+        - {name: web, portPolicy: Dynamic, containerPort: 7778, protocol: TCP}
+      health:
+        initialDelaySeconds: 10
+        periodSeconds: 5
+        failureThreshold: 3
+      counters:
+        players: {count: 0, capacity: 16}
+      template:
+        metadata:
+          annotations:
+            prometheus.io/scrape: "true"
+            prometheus.io/port: "7779"
+        spec:
+          securityContext:
+            runAsNonRoot: true
+            runAsUser: 10001
+            fsGroup: 10001
+            seccompProfile: {type: RuntimeDefault}
+          containers:
+            - name: orrery
+              image: registry.example.org/orrery:1.0.0 # Your own build of the Dockerfile.
+              command: [orrery]
+              args:
+                - serve
+                - --agones
+                - --listen=0.0.0.0:7777
+                - --http=0.0.0.0:7778
+                - --metrics=0.0.0.0:7779
+                - --data=/data
+                - --set=server.log_format=json
+                - --set=server.join_access=ticket
+                - --set=server.spectate_access=ticket
+              env:
+                - name: ORRERY_TICKET_KEY
+                  valueFrom:
+                    secretKeyRef: {name: orrery, key: ticket-key}
+              resources:
+                requests: {cpu: 250m, memory: 128Mi}
+                limits: {memory: 512Mi} # No CPU limit: throttling would stall ticks.
+              securityContext:
+                allowPrivilegeEscalation: false
+                readOnlyRootFilesystem: true
+                capabilities: {drop: [ALL]}
+              volumeMounts:
+                - {name: data, mountPath: /data}
+          volumes:
+            - name: data
+              emptyDir: {} # Its logs go with the pod.
