@@ -52,15 +52,22 @@ static void scatter(orr_world *world, orr_layer layer, int64_t count, double rad
     }
 }
 
-void terrain_lay_out(orr_world *world) {
-    const __typeof__(world->config->terrain) *config = &world->config->terrain;
-    terrain_clear(world, ORR_ALL_LAYERS);
-    for (size_t i = 0; i < config->shapes.count; i++) {
-        terrain_spec listed = config->shapes.items[i].add_terrain;
+static void add_listed(orr_world *world) {
+    for (size_t i = 0; i < world->config->terrain.shapes.count; i++) {
+        terrain_spec listed = world->config->terrain.shapes.items[i].add_terrain;
         terrain_add(world, &listed);
     }
+}
+
+void terrain_lay_out(orr_world *world) {
+    const __typeof__(world->config->terrain) *config = &world->config->terrain;
+    bool sealed = config->arena_half > 0;
+    terrain_clear(world, ORR_ALL_LAYERS);
+    if (!sealed) add_listed(world);
     scatter(world, ORR_PIECE, config->pieces, config->piece_radius);
     scatter(world, ORR_FLOATER, config->floaters, config->floater_radius);
+    if (!sealed) return;
     orr_box whole = world_box(world);
-    if (config->arena_half > 0) terrain_seal(world, (vec2){whole.max_x / 2, whole.max_y / 2}, config->arena_half);
+    terrain_seal(world, (vec2){whole.max_x / 2, whole.max_y / 2}, config->arena_half);
+    add_listed(world); /* Last, because sealing empties the square. */
 }
