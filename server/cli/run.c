@@ -170,7 +170,7 @@ static void check_flags(const arguments *arguments, const settings *settings, pr
         problems_add(problems, nowhere, "--jobs needs --seeds");
 
     const char *room = flag_text(arguments, "room"), *record = flag_text(arguments, "record");
-    if (room && !settings_room(settings, room) && strcmp(room, settings->server.default_room) != 0)
+    if (room && !settings_room(settings, room))
         problems_add(problems, (place){"--room"}, "the config lists no room '%.80s'", room);
     const char *const inputs[] = {flag_text(arguments, "script"), flag_text(arguments, "config")};
     for (size_t i = 0; record && i < COUNT_OF(inputs); i++)
@@ -179,10 +179,9 @@ static void check_flags(const arguments *arguments, const settings *settings, pr
 }
 
 static exit_code run_loaded(const arguments *arguments, const settings *settings, const script *script) {
-    const char *room = flag_text(arguments, "room");
     bool summary = flag_given(arguments, "summary");
     match_plan plan = {.settings = settings,
-                       .room = room ? room : settings->server.default_room,
+                       .room = flag_text(arguments, "room"),
                        .script = script,
                        .ticks = summary ? DEFAULT_SUMMARY_TICKS : DEFAULT_TICKS,
                        .record_path = flag_text(arguments, "record")};

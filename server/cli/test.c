@@ -25,7 +25,6 @@ static match_result play_script(const char *path, const settings *settings, repo
     if (match_load_script(path, &script, &result.faults)) {
         progress progress = {report, 0, match_script_ticks(&script)};
         result = match_play(&(match_plan){.settings = settings,
-                                          .room = settings->server.default_room,
                                           .script = &script,
                                           .ticks = progress.ticks,
                                           .watch = show_progress,

@@ -11,11 +11,11 @@ bool match_load_script(const char *path, script *script, problems *problems);
 /* The config's ranks are: defaults < the script's state < the settings' file < the script's config < flags. */
 typedef struct match_plan {
     const settings *settings; /* They need not have been checked as a whole. */
-    const char *room;
-    const script *script;    /* Or NULL. */
-    const uint64_t *seed;    /* Outranks everything; or NULL. */
-    int64_t ticks;           /* To simulate. */
-    const char *record_path; /* Or NULL. */
+    const char *room;         /* Whose entry in the settings applies; or NULL. */
+    const script *script;     /* Or NULL. */
+    const uint64_t *seed;     /* Outranks everything; or NULL. */
+    int64_t ticks;            /* To simulate. */
+    const char *record_path;  /* Or NULL. */
     /* Sees the world after every step, and ends the match early by returning false. Or NULL. */
     bool (*watch)(const orr_world *world, void *context);
     void *context;

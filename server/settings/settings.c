@@ -46,7 +46,7 @@ static const orr_field *find_server_row(const char *name, place place, problems 
 static bool set_server_value(settings *settings, const orr_field *row, orr_value value, place place,
                              problems *problems) {
     orr_error error;
-    bool names_room = strcmp(row->name, "default_room") == 0;
+    bool names_room = strcmp(row->name, "default_room") == 0 && value.text[0];
     return ((!names_room || settings_check_room_name(value.text, &error)) &&
             server_settings_set(&settings->server, row, value, &error)) ||
            PROBLEM(problems, place, "%s", error.message);

@@ -49,6 +49,13 @@ Test(config, bots_score_in_every_preset) {
     }
 }
 
+Test(config, the_arena_preset_is_sealed_and_keeps_its_cover) {
+    const char *script = temp_file("a.jsonl", "{\"expect\": \"terrain[layer=wall].count\", \"equals\": 4}\n"
+                                              "{\"expect\": \"terrain[layer=piece].count\", \"equals\": 3}");
+    outcome result = RUN(ORRERY, "test", script, "--config", (SOURCE_ROOT "/configs/arena.json"));
+    cr_assert_eq(result.code, 0, "%s", result.out);
+}
+
 Test(config, the_schema_states_each_keys_range_and_default) {
     outcome result = RUN(ORRERY, "config", "--schema", "--json");
     cr_assert_eq(result.code, 0);

@@ -76,6 +76,15 @@ Test(run, flags_outrank_the_script_which_outranks_the_file_and_says_so) {
     assert_contains(result.err, "the script's ship.damage outranks");
 }
 
+Test(run, a_rooms_entry_applies_only_when_asked_for) {
+    const char *config = temp_file("a.json", "{\"rooms\": {\"duel\": {\"bots\": 2, \"ship\": {\"pvp\": true}}}}");
+    const json_node *duel =
+        parsed(succeeded(RUN(ORRERY, "run", "--config", config, "--room", "duel", "--ticks", "9", "--dump")));
+    cr_assert(json_member(duel, "ships")->count == 2 && json_path(duel, "config.ship.pvp")->boolean);
+    cr_assert_str_eq(succeeded(RUN(ORRERY, "run", "--config", config, "--ticks", "9")),
+                     succeeded(RUN(ORRERY, "run", "--ticks", "9")));
+}
+
 Test(run, lines_that_ticks_cuts_off_are_mentioned) {
     outcome result =
         process_run(WORDS(ORRERY, "run", "--script", "-", "--ticks", "5"), "{\"tick\": 5, \"cmd\": \"join\"}");
