@@ -15,12 +15,12 @@
 #define STUCK_S 3.0
 
 /* Pilots mine early in a round, and by this age of it think of little but the ring. */
-#define ALL_OUT_SIEGE_S 600.0
+#define ALL_OUT_SIEGE_S 780.0
 /* Compressing feeds the ring, so it only pays while the round is young. */
 #define COMPRESS_BEFORE_S 240.0
 #define COMPRESS_EVERY_S 400.0
 /* A bot that never slips is no fun to fly beside. */
-#define RECKLESS_EVERY_S 40.0
+#define RECKLESS_EVERY_S 30.0
 #define RECKLESS_S 2.5
 #define RECKLESS_FORESIGHT_S 0.05
 
@@ -107,7 +107,7 @@ static void review_errand(pilot *pilot, const sight *sight) {
     bool current = pilot->round == sight->status.round && sight->status.tick < pilot->errand_end_tick;
     if (current && (pilot->errand != ERRAND_SIEGE || can_besiege(sight))) return;
     pilot->round = sight->status.round;
-    double zeal = 0.15 + 0.8 * fmin(1, round_age_s(sight) / ALL_OUT_SIEGE_S);
+    double zeal = 0.1 + 0.85 * fmin(1, round_age_s(sight) / ALL_OUT_SIEGE_S);
     bool siege = between(pilot, 0, 1) < zeal && can_besiege(sight);
     start_errand(pilot, sight, siege ? ERRAND_SIEGE : ERRAND_MINE, between(pilot, 20, 45));
 }
