@@ -124,3 +124,19 @@ Test(combat, rocks_pass_through_a_shield_for_two_seconds) {
     stage_queue(s, "place_ship ship=1 x=1000 y=1000; spawn_asteroid x=1000 y=1000");
     assert_int(stage_await(s, ORR_EVENT_DEATH, 200), 121);
 }
+
+Test(combat, a_shield_comes_only_with_a_respawn_and_does_not_stop_hurt) {
+    stage *s = just_respawned();
+    stage_do(s, "join; hurt ship=1 amount=30");
+    assert_real(stage_ship(s, 1).ship.hp, 70);
+    cr_assert_not(stage_ship(s, 2).ship.shielded);
+}
+
+Test(combat, a_bullet_keeps_the_damage_it_was_fired_with_and_outlives_its_owner) {
+    stage *s = duel("");
+    stage_do(s, "set_ship ship=1 damage=3; spawn_bullet ship=1 x=1000 y=2000 vx=1200");
+    stage_queue(s, "leave ship=1; set ship.damage=1");
+    stage_await(s, ORR_EVENT_HIT, 10);
+    assert_int(stage_event(s, ORR_EVENT_HIT, 0).ship, 0);
+    assert_real(stage_ship(s, 2).ship.hp, 70);
+}

@@ -246,3 +246,12 @@ Test(merging, the_passes_run_offscreen_then_soft_cap_then_nearby) {
     assert_merge(s, 1, ORR_MERGE_SOFT_CAP, 2, 1);
     assert_merge(s, 2, ORR_MERGE_NEARBY, 3, 1);
 }
+
+Test(merging, a_dead_ship_still_has_a_view) {
+    stage *s = watched("");
+    stage_add_ship(s, 5000, 3000);
+    stage_queue(s, "hurt ship=1 amount=100");
+    queue_orb(s, 500, 1000, 1);
+    queue_orb(s, 1500, 1000, 1);
+    assert_int(merges_when_settled(s), 0);
+}

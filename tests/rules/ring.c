@@ -135,6 +135,29 @@ Test(ring, a_talent_goes_to_the_ship_that_lands_the_last_hit) {
     assert_int(stage_status(s).talents, 0);
 }
 
+Test(ring, a_talent_is_lost_to_a_bullet_with_no_owner) {
+    stage *s = stage_empty("ring.speed=0 ring.roid_hp=1");
+    stage_add_ship(s, 1000, 2000);
+    stage_do(s, "spawn_roid x=1000 y=300 radius=5 talent=true; " SHOT);
+    assert_int(stage_count_events(s, ORR_EVENT_ROID_BROKEN), 1);
+    assert_int(stage_ship(s, 1).ship.talents + stage_status(s).talents, 0);
+}
+
+Test(ring, a_roid_is_as_deep_as_it_is_wide) {
+    stage *s = stage_empty("ring.speed=0");
+    stage_do(s, "spawn_roid x=1000 y=300 radius=5; " SHOT " z=4.9; " SHOT " z=-5.1");
+    assert_int(stage_count_events(s, ORR_EVENT_HIT), 1);
+}
+
+Test(ring, a_ship_breaks_roids_in_the_order_it_reaches_them_until_it_dies) {
+    stage *s = stage_empty("ship.max_speed=50000 ring.speed=0");
+    stage_queue(s, "join; place_ship ship=1 x=1000 y=300 vx=30000");
+    for (int i = 6; i > 0; i--) stage_queue(s, "spawn_roid x=%d y=300 radius=5", 1000 + 50 * i);
+    stage_step(s, 1);
+    assert_int(stage_count(s, ORR_ROID), 2);
+    cr_assert(stage_has(s, ORR_ROID, 1) && stage_has(s, ORR_ROID, 2));
+}
+
 /* ---- Compression ---- */
 
 Test(ring, compression_turns_free_orbs_into_a_roid_for_every_25_xp_rounded_up) {
@@ -192,4 +215,13 @@ Test(ring, there_is_no_compression_during_an_intermission) {
     stage_refuse(s, "compress");
     stage_do(s, "join; input ship=1 compress=true");
     assert_int(stage_count_events(s, ORR_EVENT_COMPRESS), 0);
+}
+
+Test(ring, the_compress_command_ignores_the_cooldown_but_starts_it_and_dead_ships_cannot_press) {
+    stage *s = stage_empty("ring.compress_cooldown_s=1");
+    stage_do(s, "join; hurt ship=1 amount=100; input ship=1 compress=true");
+    assert_int(stage_count_events(s, ORR_EVENT_COMPRESS), 0);
+    stage_do(s, "compress; compress");
+    assert_int(stage_count_events(s, ORR_EVENT_COMPRESS), 2);
+    assert_int(stage_status(s).compress_ready_tick, 1 + 60);
 }

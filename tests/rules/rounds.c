@@ -105,3 +105,12 @@ Test(rounds, only_ids_names_and_inputs_carry_over) {
     assert_real(stage_status(s).compression_yield, 1);
     assert_real(stage_status(s).arena_half, 0);
 }
+
+Test(rounds, play_goes_on_in_an_intermission_but_scores_stand_still) {
+    stage *s = stage_empty("world.time_limit_s=1");
+    stage_queue(s, "join; place_ship ship=1 x=1000 y=1000; give_xp ship=1 amount=7");
+    stage_await(s, ORR_EVENT_ROUND_OVER, 100);
+    stage_do(s, "spawn_orb x=1000 y=1000 amount=5");
+    assert_int(stage_ship(s, 1).ship.xp, 12);
+    assert_int(stage_ship(s, 1).ship.score, 7);
+}

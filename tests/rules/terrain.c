@@ -204,3 +204,22 @@ Test(terrain, clear_walls_opens_the_arena_and_leaves_the_other_layers) {
     assert_int(stage_count(s, ORR_TERRAIN), 1);
     assert_real(stage_status(s).arena_half, 0);
 }
+
+Test(terrain, sealing_again_replaces_the_arena_and_removing_a_wall_opens_it) {
+    stage *s = stage_empty("");
+    stage_do(s, "join; seal_arena x=500 y=500 half=100");
+    stage_do(s, "seal_arena x=3000 y=2000 half=200");
+    assert_int(count_layer(s, ORR_WALL), 4);
+    assert_in_arena(stage_ship(s, 1), 200);
+    stage_do(s, "remove kind=terrain id=%ld", stage_entities(s, ORR_TERRAIN)[2].id);
+    assert_real(stage_status(s).arena_half, 0);
+}
+
+Test(terrain, a_gentle_touch_and_the_edge_of_the_world_give_no_bounce_event) {
+    stage *s = frictionless_space("");
+    stage_queue(s, SLAB "; join; join; place_ship ship=1 x=1080 y=1000 vx=19; place_ship ship=2 x=50 y=99 vx=-300");
+    stage_step(s, 60);
+    assert_real(stage_ship(s, 1).vx, -0.09 * 19);
+    assert_real(stage_ship(s, 2).vx, 0);
+    assert_int(stage_count_events(s, ORR_EVENT_BOUNCE), 0);
+}
