@@ -91,12 +91,23 @@ static exit_code keep_best(const session *session, const char *best_path) {
     return EXIT_OK;
 }
 
+/* The command sees a copy, so nothing that it does can reach the input. */
+static exit_code learn_failure(session *session, const replay_log *log, const char *candidate, orr_error *error) {
+    if (!copy_file(log->path, candidate, error)) return EXIT_OTHER;
+    if (!child_run(session->words, NULL, &interrupted, &session->failing_code, error)) return EXIT_BAD_INPUT;
+    if (session->failing_code != 0) return EXIT_OK;
+    error_set(error, "the command does not fail on %s, so there is nothing to keep", log->path);
+    return EXIT_BAD_INPUT;
+}
+
 static exit_code shrink_in(session *session, const replay_log *log, const char *folder) {
     char *best = mem_format("%s/best" LOG_EXTENSION, folder);
     char *candidate = mem_format("%s/candidate" LOG_EXTENSION, folder);
     session->words = command_for(session, candidate);
+    shrink_task task = {best, candidate, flag_given(session->arguments, "keep-start"), test, improved, session};
     orr_error error;
-    exit_code code = shrink(log, &(shrink_task){best, candidate, test, improved, session}, &error);
+    exit_code code = learn_failure(session, log, candidate, &error);
+    if (code == EXIT_OK) code = shrink(log, &task, &error);
     if (isatty(STDERR_FILENO)) fputs("\r\033[K", stderr);
     code = code == EXIT_OK ? keep_best(session, best) : cli_fail(session->arguments, code, "%s", error.message);
     unlink(best);
@@ -109,11 +120,10 @@ static exit_code shrink_in(session *session, const replay_log *log, const char *
 static exit_code shrink_log(session *session, const replay_log *log) {
     const arguments *arguments = session->arguments;
     orr_error error;
-    if (!child_run(command_for(session, log->path), NULL, NULL, &session->failing_code, &error))
-        return cli_fail(arguments, EXIT_BAD_INPUT, "%s", error.message);
-    if (session->failing_code == 0)
-        return cli_fail(arguments, EXIT_BAD_INPUT, "the command does not fail on %s, so there is nothing to keep",
-                        log->path);
+    file_draft trial; /* Finding out at the end would waste all the work. */
+    if (!file_draft_open(&trial, flag_text(arguments, "output"), 0666, &error))
+        return cli_fail(arguments, EXIT_OTHER, "%s", error.message);
+    file_draft_discard(&trial);
     struct sigaction action = {.sa_handler = note_interruption};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
@@ -148,6 +158,7 @@ const cli_command log_shrink_command = {
     .flags =
         (const flag[]){
             {"output", "FILE", "The smallest log that still fails. Required.", 'o'},
+            {"keep-start", NULL, "Keep the first tick, so that early causes stay commands and not state."},
             {"runs", "N", "Run the command at most this often (default 2000)."},
             {0},
         },

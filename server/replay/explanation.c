@@ -102,13 +102,6 @@ static void compare_table(listing *list, const orr_schema *table) {
     }
 }
 
-bool states_equal(const orr_state *a, const orr_state *b) {
-    listing list = {.expected.state = a, .actual.state = b};
-    const orr_schema *table;
-    for (size_t i = 0; list.count == 0 && (table = orr_state_schema(i)); i++) compare_table(&list, table);
-    return list.count == 0;
-}
-
 static void write_array(explanation *explanation, const char *key, const buffer *items) {
     json_writer json = explanation_json(explanation);
     json_begin_array(&json, key);

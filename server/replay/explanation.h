@@ -20,8 +20,6 @@ typedef struct side {
     const orr_state *state;
 } side;
 
-bool states_equal(const orr_state *a, const orr_state *b);
-
 /* These list the first few differences, under `heading` and as "differences" or "config_differences", and return how
  * many there are. With none they write nothing. The tables of `systems` come first. */
 size_t explain_states(explanation *explanation, const char *heading, side expected, side actual, uint32_t systems);

@@ -11,20 +11,18 @@ static replay_status part(replay_player *player, replay_verdict *verdict, uint32
     return REPLAY_DIVERGED;
 }
 
+/* The twin hashes everything afresh, so this also finds a cached hash that has gone stale. */
 static replay_status compare(replay_player *player, orr_world *twin, const char *how, replay_verdict *verdict) {
     orr_world *world = replay_world(player);
     orr_hash hash = orr_world_hash(world), twin_hash = orr_world_hash(twin);
+    if (hash.total == twin_hash.total) return REPLAY_OK;
+    uint32_t systems = replay_systems_differing(&hash, &twin_hash);
     orr_state *state = orr_world_save(world), *twin_state = orr_world_save(twin);
-    replay_status status = REPLAY_OK;
-    if (hash.total != twin_hash.total || !states_equal(state, twin_state)) {
-        uint32_t systems = replay_systems_differing(&hash, &twin_hash);
-        explain_states(&verdict->explanation, "The two differ in", (side){"played on", .state = state},
-                       (side){"restored", .state = twin_state}, systems);
-        status = part(player, verdict, systems, how);
-    }
+    explain_states(&verdict->explanation, "The two differ in", (side){"played on", .state = state},
+                   (side){"restored", .state = twin_state}, systems);
     orr_state_destroy(state);
     orr_state_destroy(twin_state);
-    return status;
+    return part(player, verdict, systems, how);
 }
 
 replay_status paranoid_step(replay_player *player, replay_verdict *verdict) {

@@ -63,7 +63,7 @@ static bool drop_players(shrinker *shrinker, uint64_t from, uint64_t to) {
     edit.dropped_ships = ships;
     for (uint64_t i = from; i < to; i++) ships[edit.dropped_ship_count++] = shrinker->census.players[i].ship;
     /* Dropping a ship that is there from the start uses up a tick. */
-    bool possible = shrinker->best->header.fresh || edit.to - edit.from > 1;
+    bool possible = shrinker->best->header.fresh || (edit.to - edit.from > 1 && !shrinker->task->keep_start);
     return possible && try_edit(shrinker, shrinker->best, edit);
 }
 
@@ -98,7 +98,7 @@ exit_code shrink(const replay_log *log, const shrink_task *task, orr_error *erro
         before = state->improvements;
         trim(state, false);
         thin_out(state, true);
-        trim(state, true);
+        if (!task->keep_start) trim(state, true);
         thin_out(state, false);
     }
     exit_code code = state->code;

@@ -6,8 +6,9 @@
 typedef enum shrink_answer { SHRINK_STILL_FAILS, SHRINK_PASSES, SHRINK_STOP } shrink_answer;
 
 typedef struct shrink_task {
-    const char *best_path;                /* Holds the smallest failing log so far. */
-    const char *candidate_path;           /* In the same folder. */
+    const char *best_path;      /* Holds the smallest failing log so far. */
+    const char *candidate_path; /* In the same folder. */
+    bool keep_start;
     shrink_answer (*test)(void *context); /* Of the candidate. */
     void (*improved)(void *context, const replay_log *best, size_t players, uint64_t commands);
     void *context;

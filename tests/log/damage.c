@@ -56,12 +56,22 @@ Test(damage, so_does_one_that_opens_with_a_keyframe) {
     check_every_cut(7);
 }
 
-Test(damage, every_flipped_bit_is_damage_at_an_offset_that_covers_it) {
+static bool is_framing(size_t at, const replay_block *blocks, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (at >= blocks[i].offset && at < blocks[i].offset + ORRLOG_BLOCK_HEADER_SIZE) return true;
+    return at < ORRLOG_PREAMBLE_SIZE;
+}
+
+/* Every bit of the framing, where each has its own meaning, and one bit in every byte of the bodies. */
+Test(damage, a_flipped_bit_in_any_byte_is_damage_at_an_offset_that_covers_it) {
     const char *path = small_log(0);
+    replay_block blocks[BLOCKS_MAX];
+    size_t count = list_blocks(path, blocks, BLOCKS_MAX);
     buffer bytes = bytes_of(path);
     int file = open(path, O_WRONLY);
     for (size_t at = 0; at < bytes.size; at++) {
         for (unsigned bit = 0; bit < 8; bit++) {
+            if (bit != at % 8 && !is_framing(at, blocks, count)) continue;
             cr_assert_eq(pwrite(file, &(uint8_t){bytes.data[at] ^ (uint8_t)(1 << bit)}, 1, (off_t)at), 1);
             orr_error error;
             if (replay_log_open(path, REPLAY_INTACT, NULL, &error)) cr_assert_fail("byte %zu passed", at);

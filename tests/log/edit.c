@@ -99,6 +99,12 @@ Test(edit, shrink_keeps_only_what_the_failure_needs) {
     }
 }
 
+Test(edit, shrink_can_keep_the_start) {
+    const char *path = record("a.orrlog", (match){300, .script = GIFT}), *out = temp_path("small.orrlog");
+    outcome shrunk = EXPECT(0, ORRERY, "log", "shrink", path, "--keep-start", "-o", out, "--", "sh", "-c", gift_test());
+    assert_contains(shrunk.out, "ticks 0 to 131, players 1, commands 2");
+}
+
 Test(edit, shrink_refuses_a_command_that_cannot_guide_it) {
     const char *path = record("a.orrlog", (match){200, .hidden = GIFT}), *out = temp_path("small.orrlog");
     assert_contains(EXPECT(2, ORRERY, "log", "shrink", path, "-o", out, "--", "true").err, "does not fail");
@@ -106,6 +112,8 @@ Test(edit, shrink_refuses_a_command_that_cannot_guide_it) {
     assert_contains(EXPECT(2, ORRERY, "log", "shrink", path, "-o", out).err, "missing the command");
     assert_contains(EXPECT(2, ORRERY, "log", "shrink", path, "-o", out, "--", ORRERY, "replay").err,
                     "shrink with the build that passes");
+    assert_contains(EXPECT(3, ORRERY, "log", "shrink", path, "-o", temp_path("no/out"), "--", "false").err,
+                    "cannot write");
     cr_assert_neq(access(out, F_OK), 0);
 }
 
