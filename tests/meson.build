@@ -18,6 +18,7 @@ support_sources = files(
 
 # Each folder adds one suite: its name, sources, dependencies, and the programs that it starts.
 suites = []
+subdir('daemon')
 subdir('rules')
 subdir('bots')
 subdir('json')

@@ -90,6 +90,7 @@ static void write_player(json_writer *json, const orr_entity *ship, const member
 bool report_players(request *asked) {
     json_writer *json = &asked->json;
     const audience *people = &asked->room->audience;
+    json_int(json, "tick", orr_world_tick(room_world(asked->room)));
     json_begin_array(json, "players");
     orr_entity ship;
     for (size_t slot = 0; orr_world_entity(room_world(asked->room), ORR_SHIP, slot, &ship); slot++)
