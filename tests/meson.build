@@ -21,6 +21,8 @@ suites = []
 subdir('daemon')
 subdir('rules')
 subdir('bots')
+subdir('plain')
+subdir('properties')
 subdir('json')
 subdir('cli')
 subdir('fuzz')

@@ -1,0 +1,100 @@
+/* The hash sees every field and every tunable, and nothing else. These reach inside the world, since many a lone
+ * change makes a state that restoring would refuse. */
+#include "sim/state/fields.h"
+#include "tests/support/world.h"
+
+TestSuite(hash, .timeout = 120);
+
+static stage *world_with_one_of_everything(void) {
+    stage *s = stage_default("");
+    stage_do(s, "join name=a user=b; join; hurt ship=2 amount=100; spawn_orb x=9 y=9; spawn_bullet z=999; "
+                "remove kind=asteroid id=1");
+    return s;
+}
+
+/* Doing it twice undoes it. */
+static void flip(orr_world *world, const table *table, const field *field, size_t slot) {
+    char *member = field_address(world, field, slot);
+    if (field->info.type == ORR_POINTS) member = (char *)((orr_points *)member)->items;
+    *member ^= 1;
+    if (table->cached) pool_touch(table_pool(world, table), slot);
+}
+
+Test(hash, changing_any_state_field_changes_its_own_system_and_no_other) {
+    stage *s = world_with_one_of_everything();
+    orr_hash before = orr_world_hash(s->world);
+    for (const table *table = state_tables; table < state_tables + state_table_count; table++) {
+        const schema *form = &table->schema;
+        cr_assert_gt(table_slots(s->world, table), 0, "the test world has no %s", form->info.name);
+        for (const field *field = form->fields; field < form->fields + form->info.field_count; field++) {
+            size_t slot = table_slots(s->world, table) - 1;
+            flip(s->world, table, field, slot);
+            orr_hash after = orr_world_hash(s->world);
+            cr_assert_neq(after.total, before.total, "%s.%s is not hashed", form->info.name, field->info.name);
+            for (size_t system = 0; system < SYSTEM_COUNT; system++)
+                cr_assert_eq(after.systems[system] != before.systems[system], system == form->info.system);
+            flip(s->world, table, field, slot);
+            cr_assert_eq(stage_hash(s), before.total);
+        }
+    }
+}
+
+static uint64_t config_hash(const orr_config *config) {
+    orr_error error;
+    orr_world *world = orr_world_create(config, &error);
+    cr_assert_not_null(world, "%s", error.message);
+    uint64_t hash = orr_world_hash(world).systems[SYSTEM_CONFIG];
+    orr_world_destroy(world);
+    return hash;
+}
+
+static orr_value another_value(const orr_field *field, orr_value value, const orr_command *shape) {
+    static const int64_t list[] = {1, 2, 3};
+    switch (value.type) {
+    case ORR_BOOL:
+        return (orr_value){ORR_BOOL, .boolean = !value.boolean};
+    case ORR_INT:
+        return (orr_value){ORR_INT, .integer = value.integer + 1};
+    case ORR_BITS:
+        return (orr_value){ORR_BITS, .bits = value.bits + 1};
+    case ORR_REAL:
+        return (orr_value){ORR_REAL, .real = value.real != 0 ? nextafter(value.real, 0) : fmin(field->max, 100)};
+    case ORR_INTS:
+        return (orr_value){ORR_INTS, COUNT_OF(list), .integers = list};
+    default:
+        return (orr_value){ORR_SHAPES, 1, .shapes = shape};
+    }
+}
+
+Test(hash, changing_any_tunable_changes_it_unless_the_tunable_is_cosmetic) {
+    orr_config *base = config_from_text(EMPTY_WORLD);
+    orr_command wall = orr_command_new(ORR_CMD_ADD_TERRAIN);
+    wall.add_terrain.layer = ORR_WALL;
+    wall.add_terrain.hx = wall.add_terrain.hy = 1;
+    uint64_t before = config_hash(base);
+    for (const field *row = tunables; row < tunables + tunable_count; row++) {
+        const char *key = row->info.name;
+        orr_config *changed = orr_config_clone(base);
+        orr_error error;
+        cr_assert(orr_config_set(changed, key, another_value(&row->info, orr_config_get(base, key), &wall), &error),
+                  "%s", error.message);
+        cr_assert_eq(config_hash(changed) == before, row->info.cosmetic, "%s", key);
+        orr_config_destroy(changed);
+    }
+    orr_config_destroy(base);
+}
+
+Test(hash, the_sign_of_zero_does_not_matter) {
+    stage *plus = stage_empty(""), *minus = stage_empty("");
+    stage_do(plus, "spawn_bullet x=5 vx=0.0; spawn_asteroid x=900 wx=0.0; add_terrain x=0.0 verts=0,0/9,0/0,9");
+    stage_do(minus, "spawn_bullet x=5 vx=-0.0; spawn_asteroid x=900 wx=-0.0; add_terrain x=-0.0 verts=0,0/9,0/0,9");
+    cr_assert(signbit(stage_entity(minus, ORR_BULLET, 1).vx));
+    cr_assert_eq(stage_hash(plus), stage_hash(minus));
+}
+
+Test(hash, two_entities_that_trade_a_value_change_it) {
+    stage *one = stage_empty(""), *other = stage_empty("");
+    stage_do(one, "spawn_orb x=100 y=100; spawn_orb x=900 y=900");
+    stage_do(other, "spawn_orb x=900 y=100; spawn_orb x=100 y=900");
+    cr_assert_neq(stage_hash(one), stage_hash(other));
+}
