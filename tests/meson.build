@@ -14,6 +14,7 @@ support_sources = files(
   'support/world_text.c',
   'support/process.c',
   'support/daemon.c',
+  'support/mirrored.c',
 )
 
 # Each folder adds one suite: its name, sources, dependencies, and the programs that it starts.
