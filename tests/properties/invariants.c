@@ -1,4 +1,5 @@
 /* What must hold after every tick, whatever the config and the commands. */
+#include <stdio.h>
 #include <string.h>
 
 #include "tests/plain/geometry.h"
