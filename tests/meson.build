@@ -27,6 +27,7 @@ subdir('properties')
 subdir('json')
 subdir('cli')
 subdir('fuzz')
+subdir('services')
 subdir('log')
 
 support = declare_dependency(

@@ -1,0 +1,23 @@
+suites += {
+  'name': 'services',
+  'sources': files(
+    'agones_test.c',
+    'deploy_test.c',
+    'gate_test.c',
+    'http_test.c',
+    'logger_test.c',
+    'logs.c',
+    'metrics_test.c',
+    'origin_test.c',
+    'recovery_test.c',
+    'seats_test.c',
+    'sidecar.c',
+    'store_test.c',
+    'supervisor_test.c',
+    'tickets.c',
+    'web.c',
+    'websocket_test.c',
+  ),
+  'dependencies': [server],
+  'programs': [orrery],
+}

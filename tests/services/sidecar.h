@@ -1,0 +1,19 @@
+/* A stand-in for the Agones SDK server, on loopback. It answers only while the test calls sidecar_serve. */
+#pragma once
+
+#include <stdbool.h>
+
+typedef struct sidecar {
+    int fd;
+    const char *state;   /* Of the game server. */
+    int count, capacity; /* Of the counter "players", which is undeclared at capacity -1. */
+    bool refuses_counts;
+    int health_pings, state_reads, count_requests, bad_requests;
+} sidecar;
+
+/* Takes a port and puts it in the environment. Connections are refused until sidecar_listen. */
+sidecar sidecar_reserve(void);
+void sidecar_listen(sidecar *sidecar);
+/* Answers the requests that come within a few milliseconds. */
+void sidecar_serve(sidecar *sidecar);
+bool sidecar_is(const sidecar *sidecar, const char *state);
