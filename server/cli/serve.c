@@ -1,3 +1,5 @@
+#include <sys/stat.h>
+
 #include "server/cli/program.h"
 #include "server/cli/world_options.h"
 #include "server/daemon/service.h"
@@ -10,8 +12,7 @@ static const struct {
     {"--data", "server.data"},     {"--log-level", "server.log_level"}, {"--log-format", "server.log_format"},
 };
 
-static bool read_settings(const void *context, settings *read, problems *found) {
-    const arguments *given = context;
+static bool read_settings(const arguments *given, settings *read, problems *found) {
     world_options_read(given, read, found);
     for (size_t i = 0; i < COUNT_OF(shorthands); i++) {
         const char *word = flag_text(given, shorthands[i].flag + 2);
@@ -20,12 +21,21 @@ static bool read_settings(const void *context, settings *read, problems *found) 
     return found->count == 0;
 }
 
+/* Reading a pipe or a terminal again could block the loop for good. */
+static bool read_settings_again(const void *context, settings *read, problems *found) {
+    const char *path = flag_text(context, "config");
+    struct stat about;
+    if (path && (strcmp(path, "-") == 0 || (stat(path, &about) == 0 && !S_ISREG(about.st_mode))))
+        return PROBLEM(found, (place){.source = path}, "only a regular file can be read again");
+    return read_settings(context, read, found);
+}
+
 static exit_code serve(const arguments *given) {
     service_options options = {.replay_path = flag_text(given, "replay"),
                                .fresh = flag_given(given, "fresh"),
                                .paused = flag_given(given, "paused"),
                                .agones = flag_given(given, "agones"),
-                               .read_settings = read_settings,
+                               .read_settings = read_settings_again,
                                .context = given};
     settings read;
     problems found = {0};

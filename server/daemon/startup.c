@@ -65,7 +65,6 @@ static void choose_default_room(service *self) {
 
 bool startup_prepare(service *self, startup *found, orr_error *error) {
     choose_default_room(self);
-    if (!settings_check_room_name(self->default_room, error)) return FAIL_AT(error, "server.default_room");
     if (self->options.replay_path) return prepare_replay(self, found, error);
     if (!open_store(self, error) || !prepare_room(self, found, self->default_room, error)) return false;
     for (size_t i = 0; i < self->settings.room_count; i++)

@@ -10,6 +10,8 @@
 
 /* Refused connections that may linger on a full server. More would use up the descriptors that the rest needs. */
 #define LINGERING_SPARE 8
+/* A paused room sends nothing, so nothing else would reveal a peer that has vanished. */
+#define KEEPALIVE_S 30
 
 struct tcp_port {
     uv_tcp_t listener;
@@ -77,6 +79,7 @@ static void on_connection(uv_stream_t *listener, int status) {
     self->port->holders++;
     channel_accept(&self->channel, listener, &handlers, self);
     uv_tcp_nodelay(&self->channel.tcp, true);
+    uv_tcp_keepalive(&self->channel.tcp, true, KEEPALIVE_S);
     int unsent_bytes = TRANSPORT_UNSENT_BYTES;
     setsockopt(self->channel.descriptor, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &unsent_bytes, sizeof unsent_bytes);
     name_peer(self);

@@ -97,6 +97,12 @@ Test(reload, a_bad_file_or_a_fixed_value_is_refused_whole_and_the_match_goes_on)
     cr_assert_eq(sets_in_newest_log(&server), 1);
 }
 
+Test(reload, a_config_that_came_through_a_pipe_is_not_read_again) {
+    served server = serve_start(WORDS("bash", "-c", "exec \"$0\" serve --config <(echo {}) \"$@\"", ORRERY));
+    assert_contains(REFUSAL(&server, "{'cmd': 'reload'}"), "regular file");
+    serve_stop(&server);
+}
+
 Test(reload, it_opens_new_rooms_and_changes_limits_and_emitters) {
     served server = SERVE("--config", config_file("{'emitters': {'old': {'count': 5}}}"));
     config_file("{'emitters': {'fresh': {'count': 3}}, 'server': {'spectators_max': 0}, 'rooms': {'b': {}}}");
