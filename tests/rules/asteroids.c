@@ -123,6 +123,12 @@ Test(asteroids, a_fast_rock_cannot_jump_a_slow_bullet) {
     assert_int(hits_of(stage_empty(""), ROCK " vx=12000; spawn_bullet x=1100 y=1000 vy=1"), 1);
 }
 
+Test(asteroids, a_spinning_rock_cannot_jump_a_slow_bullet) {
+    /* The rod turns from 0 to 0.5 radians in the tick, and the bullet waits at 0.25. */
+    stage *s = stage_empty("");
+    assert_int(hits_of(s, "spawn_asteroid x=1000 y=1000 hx=100 hy=5 hz=5 wz=30; spawn_bullet x=1078 y=1020"), 1);
+}
+
 Test(asteroids, the_first_thing_on_the_path_takes_the_bullet_whatever_its_kind) {
     static const struct {
         double rock_x, roid_x, ship_x;
@@ -223,6 +229,13 @@ Test(asteroids, a_ram_kills_the_ship_and_leaves_the_rock_unchanged) {
     cr_assert_not(stage_ship(s, 1).ship.alive);
     cr_assert(rock(s).radius == 30 && rock(s).vx == 0 && rock(s).asteroid.hits == 0);
     assert_int(stage_count(s, ORR_ORB), 0);
+}
+
+Test(asteroids, a_ship_rams_only_the_lowest_id_of_rocks_touched_at_once) {
+    stage *s = one_rock("");
+    stage_do(s, ROCK "; " ROCK "; remove kind=asteroid id=1; " ROCK "; join; place_ship ship=1 x=1000 y=1000");
+    assert_int(stage_count_events(s, ORR_EVENT_RAM), 1);
+    assert_int(stage_event(s, ORR_EVENT_RAM, 0).target, 2);
 }
 
 Test(asteroids, a_fast_ship_cannot_jump_a_rock) {

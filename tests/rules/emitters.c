@@ -39,7 +39,7 @@ static const sample *launch(const char *fields) {
 }
 
 static double speed_of(orr_particle particle) {
-    return hypot(hypot(particle.vx, particle.vy), particle.vz);
+    return hypotf(hypotf(particle.vx, particle.vy), particle.vz);
 }
 
 /* The share of the particles that leave within `angle` of the unit vector (x, y, z). */

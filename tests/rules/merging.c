@@ -76,7 +76,7 @@ Test(merging, a_merge_may_reach_the_cap_but_not_pass_it) {
 Test(merging, the_cap_follows_the_lowest_level_ship_dead_or_alive) {
     stage *s = stage_empty("orbs.cap_floor=10");
     assert_int(stage_status(s).merge_cap, 37);
-    stage_do(s, "join; join; give_xp ship=1 amount=300; give_xp ship=2 amount=50");
+    stage_do(s, "join; join; join; give_xp ship=1 amount=300; give_xp ship=2 amount=50; give_xp ship=3 amount=500");
     assert_int(stage_status(s).merge_cap, 75);
     stage_do(s, "hurt ship=2 amount=100");
     assert_int(stage_status(s).merge_cap, 75);

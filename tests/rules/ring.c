@@ -171,6 +171,8 @@ Test(ring, compression_turns_free_orbs_into_a_roid_for_every_25_xp_rounded_up) {
     assert_int(stage_event(s, ORR_EVENT_COMPRESS, 0).amount, 51);
     assert_int(stage_count(s, ORR_ORB), 1);
     cr_assert(stage_has(s, ORR_ORB, locked));
+    stage_do(s, "spawn_orb x=500 y=900 amount=50; compress");
+    assert_int(stage_status(s).roids, 105);
 }
 
 Test(ring, compression_stops_adding_roids_at_integrity_max) {

@@ -146,6 +146,12 @@ Test(terrain, a_wall_has_no_bounce_and_no_friction_whatever_the_ship) {
     assert_real(ship.vy, 100);
 }
 
+Test(terrain, of_shapes_touched_at_once_the_lowest_id_gives_the_bounce) {
+    stage *s = frictionless_space("");
+    stage_do(s, SLAB " id=5 restitution=1; " SLAB " id=3 restitution=0.5; " SLAB " id=8 restitution=0");
+    assert_real(bounced(s, 200, 0).vx, -100);
+}
+
 Test(terrain, nothing_tunnels_through_a_thin_wall) {
     stage *s = frictionless_space("");
     stage_do(s, "add_terrain layer=wall x=1100.5 y=1000 hx=0.5 hy=500");
