@@ -52,7 +52,9 @@ static bool take_lines(caller *self) {
         const uint8_t *line = self->in.data + taken, *end = memchr(line, '\n', self->in.size - taken);
         if (!end) break;
         size_t size = (size_t)(end - line);
-        waiting = caller_behind(self) || (taken > 0 && uv_hrtime() > until_ns) || !request_take(self, line, size);
+        /* World commands are cheap, and those sent together must not be parted. */
+        bool overdue = taken > 0 && !self->debt_room && uv_hrtime() > until_ns;
+        waiting = overdue || caller_behind(self) || !request_take(self, line, size);
         if (!waiting) taken += size + 1;
     }
     if (taken > 0) buffer_consume(&self->in, taken);

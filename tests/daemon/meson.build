@@ -3,6 +3,7 @@ suites += {
   'sources': files(
     'bad_clients.c',
     'control.c',
+    'end_to_end.c',
     'guest.c',
     'lifecycle.c',
     'playback.c',
