@@ -121,6 +121,10 @@ Test(isolation, a_match_plays_the_same_as_ticks_and_ids_pass_2_to_the_16_31_and_
                 stage_queue(old, "%s", input);
                 free(input);
             }
+            if (tick % 100 == 0) {
+                stage_queue(young.stage, "spawn_asteroid x=%d y=600; spawn_roid", tick);
+                stage_queue(old, "spawn_asteroid x=%d y=600; spawn_roid", tick);
+            }
             stage_step(young.stage, 1);
             stage_step(old, 1);
             assert_same_events(young.stage, old, age);
