@@ -20,6 +20,8 @@ add_project_arguments(
   '-Wvla',
   '-Wno-missing-field-initializers',
   cc.get_supported_arguments('-Wno-format-truncation'),
+  # A vectorising hint cannot be followed under a sanitizer or at a low optimisation level, which is no fault.
+  cc.get_id() == 'clang' ? ['-Wno-pass-failed'] : [],
   language: 'c',
 )
 
