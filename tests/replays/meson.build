@@ -1,0 +1,6 @@
+suites += {
+  'name': 'replays',
+  'sources': files('replays.c'),
+  'dependencies': [],
+  'programs': [orrery],
+}
