@@ -1,0 +1,94 @@
+// Every sentence that the page says about the game and the connection.
+
+/**
+ * @typedef {import('./mirror.js').GameEvent} GameEvent
+ * @typedef {import('./overview.js').Overview} Overview
+ * @typedef {import('./session.js').Session} Session
+ * @typedef {{title: string, detail: string, tone: 'plain' | 'bad' | 'good'}} Banner
+ */
+
+/** As m:ss, or h:mm:ss. @param {number} seconds */
+export function clockTime(seconds) {
+  const whole = Math.max(0, Math.floor(seconds));
+  const [hours, minutes] = [Math.floor(whole / 3600), Math.floor(whole / 60) % 60];
+  const pad = (/** @type {number} */ number) => String(number).padStart(2, '0');
+  return `${hours ? `${hours}:${pad(minutes)}` : minutes}:${pad(whole % 60)}`;
+}
+
+/** Rounded up, as a countdown is. @param {number} tick @param {import('./mirror.js').Scene} scene */
+export const secondsUntil = (tick, scene) => Math.max(0, Math.ceil((tick - scene.tick) / scene.tickRate));
+
+/** @param {number} count @param {string} noun */
+export const counted = (count, noun) => `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+
+/** Keeps a right-to-left name from turning the sentence around it. @param {string} name */
+const isolated = (name) => `\u2068${name}\u2069`;
+
+/** @param {GameEvent} death @param {Overview} overview */
+function fate({ cause, killer }, overview) {
+  if (cause === 'asteroid') return 'flew into an asteroid';
+  if (cause === 'roid') return 'flew into the ring';
+  if (cause === 'bullet') return killer ? `got shot by ${isolated(overview.nameOf(killer))}` : 'got shot';
+  return 'blew up';
+}
+
+/** A line for the feed, or nothing. @param {GameEvent} event @param {Overview} overview */
+export function describeEvent(event, overview) {
+  const who = isolated(event.name || overview.nameOf(event.ship));
+  switch (event.event) {
+    case 'join':
+      return `${who} joined`;
+    case 'leave':
+      return `${who} left`;
+    case 'death':
+      return `${who} ${fate(event, overview)}`;
+    case 'talent':
+      return `${who} freed a talent`;
+    case 'compress':
+      return `${event.ship ? who : 'The server'} compressed ${event.amount} XP into ${counted(event.roids, 'roid')}`;
+    case 'round_start':
+      return `Round ${event.round} has begun`;
+    default:
+      return '';
+  }
+}
+
+/** Why a stay ended or never began. @param {import('../net/protocol.js').ServerError} error */
+export function describeRefusal({ code, message }) {
+  if (code === 'lost' || code === 'unreadable') return message;
+  return `${['kicked', 'room_closed', 'replaced'].includes(code) ? 'Disconnected' : 'Refused'}: ${message}`;
+}
+
+/** @param {Session} session @param {import('./mirror.js').Scene} scene @returns {Banner} */
+function roundBanner({ overview }, scene) {
+  const { roids, round, phase_end_tick } = overview.figures;
+  const [best] = overview.ranking;
+  const leader = best ? `${isolated(overview.nameOf(best.id))} leads with ${counted(best.score, 'point')}. ` : '';
+  const detail = `${leader}Next round in ${secondsUntil(phase_end_tick, scene)} s.`;
+  if (roids === 0) return { title: `Round ${round} won`, detail: `The ring is broken. ${detail}`, tone: 'good' };
+  return { title: `Round ${round} over`, detail: `Time is up. ${detail}`, tone: 'plain' };
+}
+
+/** @param {Session} session @param {import('./mirror.js').Scene} scene @returns {Banner} */
+function deathBanner({ death, overview, spectating }, scene) {
+  const { follow, hud } = scene.state;
+  const who = spectating ? isolated(overview.nameOf(follow)) : 'You';
+  const how = death?.ship === follow ? `${who} ${fate(death, overview)}. ` : '';
+  return { title: 'Destroyed', detail: `${how}Back in ${secondsUntil(hud.respawn_tick, scene)} s.`, tone: 'bad' };
+}
+
+/**
+ * What to say across the middle of the screen, if anything.
+ * @param {Pick<import('../net/link.js').Link, 'state' | 'trouble' | 'attempts'>} link
+ * @param {Session | null} session @returns {Banner | null}
+ */
+export function bannerFor(link, session) {
+  if (link.state === 'reconnecting')
+    return { title: 'Reconnecting…', detail: `Attempt ${link.attempts}. ${link.trouble?.message}`, tone: 'bad' };
+  const scene = session?.scene;
+  if (!scene) return { title: 'Connecting…', detail: 'Waiting for the server.', tone: 'plain' };
+  if (session.overview.figures.phase === 'intermission') return roundBanner(session, scene);
+  if (session.playback.paused && !session.playback.replay)
+    return { title: 'Paused', detail: 'The server has paused this room.', tone: 'plain' };
+  return scene.followed && !scene.followed.status.alive ? deathBanner(session, scene) : null;
+}
