@@ -1,0 +1,56 @@
+// Keyboard, mouse, touch and gamepad as one intent.
+
+import { Desk } from './desk.js';
+import { Gamepads } from './gamepad.js';
+import { Touch } from './touch.js';
+
+/**
+ * @typedef {'scores' | 'help' | 'debug' | 'menu' | 'previous' | 'next' | 'follow' | 'pause' | 'stepBack' | 'stepOn' |
+ *   'seekBack' | 'seekOn' | 'slower' | 'faster' | 'restart'} Action
+ * @typedef {{move: import('../model/maths.js').Point, aim: number | null, fire: boolean, compress: boolean}} Reading
+ */
+
+export class Controls {
+  #desk;
+  #touch;
+  #gamepads;
+  #aim = 0;
+
+  /** @param {HTMLElement} surface @param {(action: Action) => void} act */
+  constructor(surface, act) {
+    this.#desk = new Desk(surface, act);
+    this.#touch = new Touch(surface);
+    this.#gamepads = new Gamepads(act);
+  }
+
+  /** @param {boolean} captured Whether keys play the game, or work the page. */
+  capture(captured) {
+    if (!captured) this.#desk.release();
+    this.#desk.enabled = captured;
+  }
+
+  /** Lets go of everything, and returns the intent that is left. */
+  release() {
+    this.#desk.release();
+    this.#touch.release();
+    return { moveX: 0, moveY: 0, aim: this.#aim, fire: false, compress: false };
+  }
+
+  /** @returns {import('../net/protocol.js').Intent} */
+  read() {
+    // Some browsers offer gamepads only to pages served over https or from localhost.
+    const sticks = [this.#touch.read(), this.#gamepads.read([...(navigator.getGamepads?.() ?? [])])];
+    if (sticks.some(({ move, aim }) => move.x || move.y || aim !== null)) this.#desk.pointer = null;
+
+    const readings = [...sticks, this.#desk.read()];
+    const moveX = readings.reduce((sum, { move }) => sum + move.x, 0);
+    const moveY = readings.reduce((sum, { move }) => sum + move.y, 0);
+    // The ship is in the middle of the window. With nothing to aim it, it faces the way it flies.
+    const { pointer } = this.#desk;
+    const mouseAim = pointer && Math.atan2(pointer.y - innerHeight / 2, pointer.x - innerWidth / 2);
+    const flightAim = moveX || moveY ? Math.atan2(moveY, moveX) : null;
+    this.#aim = sticks[0].aim ?? sticks[1].aim ?? mouseAim ?? flightAim ?? this.#aim;
+    const fire = readings.some((reading) => reading.fire);
+    return { moveX, moveY, aim: this.#aim, fire, compress: readings.some((reading) => reading.compress) };
+  }
+}

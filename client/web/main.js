@@ -1,0 +1,87 @@
+// The page: the form until somebody joins, then a game until it ends.
+
+import { Stage } from './draw/stage.js';
+import { Game } from './game.js';
+import { Controls } from './input/controls.js';
+import { Type } from './net/protocol.js';
+import { byId, show, typedById } from './ui/dom.js';
+import { JoinForm } from './ui/form.js';
+import { showBanner } from './ui/hud.js';
+import { Scores } from './ui/scores.js';
+import { Timeline } from './ui/timeline.js';
+
+/** Exported for the console and for tests: `(await import('./main.js')).game`. @type {Game | null} */
+export let game = null;
+
+const stage = new Stage(typedById('stage', HTMLCanvasElement));
+const menu = typedById('menu', HTMLDialogElement);
+
+/** @type {import('./game.js').Page} */
+const page = {
+  stage,
+  controls: new Controls(stage.canvas, act),
+  form: new JoinForm((hello) => (game = new Game(page, hello))),
+  scores: new Scores((ship) => watch((spectator) => spectator.follow(ship))),
+  timeline: new Timeline((tick) => game?.link.send([Type.PLAYBACK, { seek: tick }])),
+};
+
+/** @param {import('./input/controls.js').Action} action */
+function act(action) {
+  if (action !== 'help' && action !== 'menu') game?.act(action);
+  else if (menu.open) menu.close();
+  else menu.showModal();
+}
+
+/** Does nothing for a player. @param {(spectator: Game['spectator'], session: import('./model/session.js').Session) => void} use */
+function watch(use) {
+  if (game?.session?.spectating) use(game.spectator, game.session);
+}
+
+function leave() {
+  if (!game) return;
+  const { link, session } = game;
+  const refusal = link.state === 'refused' ? link.trouble : null;
+  game.steer(page.controls.release(), performance.now() / 1000, 0);
+  link.close();
+  game = null;
+  if (session) page.form.remember(link.hello, true);
+  menu.close();
+  show('hud', false);
+  showBanner(null);
+  page.form.open(refusal);
+  document.title = 'Orrery';
+}
+
+/** @param {number} nowMs */
+function frame(nowMs) {
+  requestAnimationFrame(frame);
+  if (game?.link.state === 'refused') leave();
+  page.controls.capture(game !== null && !menu.open);
+  if (game) game.frame(nowMs / 1000);
+  else stage.drawIdle(nowMs / 1000);
+}
+
+for (const button of document.querySelectorAll('button')) {
+  const action = /** @type {import('./input/controls.js').Action | undefined} */ (button.dataset.action);
+  if (action) button.addEventListener('click', () => act(action));
+}
+for (const id of ['leave', 'give-up']) byId(id).addEventListener('click', leave);
+menu.addEventListener('keydown', (event) => {
+  event.stopPropagation();
+  if (event.code === 'KeyH' && !event.repeat) menu.close();
+});
+stage.canvas.addEventListener('click', ({ clientX, clientY }) =>
+  watch((spectator, session) => spectator.pick(session, stage.toWorld({ x: clientX, y: clientY }))),
+);
+byId('minimap').addEventListener('click', ({ offsetX, offsetY }) =>
+  watch((spectator, session) => {
+    const { clientWidth, clientHeight } = byId('minimap');
+    const x = (offsetX / clientWidth) * session.tunables['world.width'];
+    spectator.lookAt(session, { x, y: (offsetY / clientHeight) * session.tunables['world.height'] });
+  }),
+);
+// A hidden tab gets no frames, and an input holds until the next: the ship would fly on by itself.
+document.addEventListener('visibilitychange', () => game?.steer(page.controls.release(), performance.now() / 1000, 0));
+
+page.form.start();
+requestAnimationFrame(frame);

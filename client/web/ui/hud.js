@@ -1,0 +1,100 @@
+// The figures around the edge of the screen, the feed and the banner.
+
+import { clamp } from '../model/maths.js';
+import { clockTime, counted, secondsUntil } from '../model/words.js';
+import { byId, make, setText, show } from './dom.js';
+
+/**
+ * @typedef {import('../model/session.js').Session} Session
+ * @typedef {import('../model/mirror.js').Scene} Scene
+ */
+
+/** @param {string} id @param {number} share */
+function setBar(id, share) {
+  byId(id).style.setProperty('--share', clamp(share || 0, 0, 1).toFixed(3));
+}
+
+/** @param {number} share */
+const percent = (share) => `${Math.round(100 * share)}%`;
+
+/** @param {Session} session @param {Scene} scene */
+function showShip({ tunables, overview }, { followed, state: { hud } }) {
+  show('ship-panel', Boolean(followed));
+  if (!followed) return;
+  const hp = followed.status.alive ? followed.status.hp : 0;
+  setText('pilot', overview.nameOf(followed.id));
+  setText('level', `Level ${hud.level}`);
+  setText('hull', String(Math.ceil(hp)));
+  setBar('hull-bar', hp / tunables['ship.hp']);
+  byId('hull-bar').classList.toggle('low', hp < 0.35 * tunables['ship.hp']);
+  setText('xp', `${hud.level_xp} / ${hud.level_cost}`);
+  setBar('xp-bar', hud.level_xp / hud.level_cost);
+  setText('talents', counted(hud.talents, 'talent'));
+  setText('score', counted(hud.score, 'point'));
+}
+
+/** @param {Session} session @param {Scene} scene */
+function showRing({ overview: { figures }, tunables }, scene) {
+  const limited = figures.phase === 'playing' && figures.phase_end_tick > 0;
+  const left = limited ? ` · ${clockTime(secondsUntil(figures.phase_end_tick, scene))} left` : '';
+  setText('round', `Round ${figures.round}${left}`);
+  // The last few roids of a large ring must not read as none.
+  setText('integrity', `Ring ${percent(figures.roids > 0 ? Math.max(0.01, figures.integrity) : 0)}`);
+  setBar('ring-bar', figures.integrity);
+  const penalty = 1 - figures.ring_multiplier;
+  setText('penalty', penalty >= 0.005 ? `−${percent(penalty)} damage and XP` : 'No penalty');
+  setText('hoard', `${counted(figures.talents, 'talent')} left`);
+
+  const waitS = secondsUntil(figures.compress_ready_tick, scene);
+  const ready = waitS === 0 && figures.phase === 'playing';
+  setText('cooldown', ready ? 'ready' : waitS > 0 ? `in ${waitS} s` : 'next round');
+  setText('yield', `Drops ×${Number(figures.compression_yield.toFixed(2))}`);
+  setBar('cooldown-bar', waitS > 0 ? 1 - waitS / tunables['ring.compress_cooldown_s'] : 1);
+  byId('compress-button').classList.toggle('ready', ready);
+}
+
+/** @type {WeakMap<object, HTMLElement>} */
+const noticeLines = new WeakMap();
+
+/** Adds and removes single lines, so that a screen reader says each once. @param {Session['notices']} notices */
+function showNotices(notices) {
+  const feed = byId('feed');
+  const lines = notices.map((notice) => {
+    const line = noticeLines.get(notice) ?? feed.appendChild(make('li', notice.text));
+    noticeLines.set(notice, line);
+    return /** @type {Element} */ (line);
+  });
+  for (const line of [...feed.children]) if (!lines.includes(line)) line.remove();
+}
+
+/** @param {Session} session @param {Scene} scene */
+export function showHud(session, scene) {
+  showShip(session, scene);
+  showRing(session, scene);
+  showNotices(session.notices);
+}
+
+/** @param {import('../model/words.js').Banner | null} banner */
+export function showBanner(banner) {
+  show('banner', banner !== null);
+  if (!banner) return;
+  byId('banner').dataset.tone = banner.tone;
+  setText('banner-title', banner.title);
+  setText('banner-detail', banner.detail);
+}
+
+/** @param {import('../net/link.js').Link} link @param {Session} session @param {Scene} scene @param {number} frameS */
+export function showFigures(link, session, scene, frameS) {
+  const rows = {
+    'round trip': `${link.roundTripMs.toFixed(0)} ms`,
+    down: `${link.bytesInPerS.toFixed(0)} bytes/s`,
+    up: `${link.bytesOutPerS.toFixed(0)} bytes/s`,
+    buffered: `${(1000 * session.playhead.delayS).toFixed(0)} ms`,
+    frames: `${(1 / frameS).toFixed(0)} a second`,
+    tick: Math.floor(scene.tick),
+    entities: Object.values(scene.entities).reduce((sum, ofKind) => sum + ofKind.length, 0),
+    particles: session.effects.particles.liveCount,
+  };
+  const lines = Object.entries(rows).map(([name, value]) => `${name.padEnd(12)}${value}`);
+  setText('figures', lines.join('\n'));
+}
