@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "host/file.h"
@@ -18,6 +19,12 @@
 #define COMPLAIN_EVERY_S 30
 #define SWEEP_EVERY_S 600
 
+typedef struct side_file {
+    const char *name;
+    char *text; /* The latest, or NULL. */
+    bool saved;
+} side_file;
+
 struct archive {
     disk *disk;
     archive_progress *progress;
@@ -26,7 +33,7 @@ struct archive {
     int fd;     /* -1 between files. */
     uint64_t file;
     int64_t keyframe_tick;
-    char *seats, *settings; /* Not yet on the disk. */
+    side_file seats, settings;
     double complaint_due_s;
 };
 
@@ -38,6 +45,8 @@ archive *archive_create(disk *disk, const char *room, archive_progress *progress
         .room = mem_text(room),
         .folder = layout_room_folder(disk->data_folder, room),
         .fd = -1,
+        .seats.name = LAYOUT_SEATS,
+        .settings.name = LAYOUT_SETTINGS,
     };
     return archive;
 }
@@ -52,13 +61,15 @@ void archive_destroy(archive *archive) {
     free(archive->room);
     free(archive->folder);
     free(archive->path);
-    free(archive->seats);
-    free(archive->settings);
+    free(archive->seats.text);
+    free(archive->settings.text);
     free(archive);
 }
 
 static void abandon_file(archive *archive, const orr_error *error) {
     close_file(archive);
+    archive->seats.saved = false; /* Whatever befell the log may have taken these too. */
+    archive->settings.saved = false;
     double now_s = clock_now_s();
     if (!archive->progress->failing || now_s >= archive->complaint_due_s) {
         logger_error(archive->room, "not recording: %s. The match goes on, and recording starts again when it can",
@@ -75,23 +86,20 @@ static bool file_failure(const char *path, orr_error *error) {
 }
 
 /* Whole or not at all, like file_replace, but with no sync: every room's ticks would wait behind it. */
-static bool write_side_file(archive *archive, const char *name, char **text, orr_error *error) {
-    if (!*text) return true;
-    char *path = mem_format("%s/%s", archive->folder, name);
-    char *draft = mem_format("%s/.%s", archive->folder, name);
+static bool save_side_file(archive *archive, side_file *file, orr_error *error) {
+    if (!file->text || file->saved) return true;
+    char *path = mem_format("%s/%s", archive->folder, file->name);
+    char *draft = mem_format("%s/.%s", archive->folder, file->name);
     int fd = open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
-    bool written = fd >= 0 && file_write_all(fd, *text, strlen(*text)) && rename(draft, path) == 0;
-    if (written) {
-        free(*text);
-        *text = NULL;
-    } else {
+    file->saved = fd >= 0 && file_write_all(fd, file->text, strlen(file->text)) && rename(draft, path) == 0;
+    if (!file->saved) {
         file_failure(path, error);
         unlink(draft);
     }
     if (fd >= 0) close(fd);
     free(draft);
     free(path);
-    return written;
+    return file->saved;
 }
 
 static buffer *emptied_scratch(archive *archive) {
@@ -107,8 +115,11 @@ static bool append(archive *archive, const buffer *blocks, orr_error *error) {
 }
 
 static bool append_ticks(archive *archive, const orrlog_batch *ticks, orr_error *error) {
+    /* Writes to a deleted file succeed, and go nowhere. */
+    struct stat status;
+    if (fstat(archive->fd, &status) == 0 && status.st_nlink == 0) return FAIL(error, "%s was deleted", archive->path);
     buffer *blocks = emptied_scratch(archive);
-    return write_side_file(archive, LAYOUT_SEATS, &archive->seats, error) &&
+    return save_side_file(archive, &archive->seats, error) &&
            orrlog_encode_batch(archive->disk->encoder, ticks, blocks, error) && append(archive, blocks, error);
 }
 
@@ -150,7 +161,7 @@ static bool begin_file(archive *archive, const orrlog_keyframe *world, orr_error
     char *draft = mem_format("%s/.next", archive->folder);
     archive->fd = open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     bool begun = (archive->fd >= 0 || file_failure(archive->path, error)) && append_opening(archive, world, error) &&
-                 write_side_file(archive, LAYOUT_SEATS, &archive->seats, error) &&
+                 save_side_file(archive, &archive->seats, error) &&
                  (rename(draft, archive->path) == 0 || file_failure(archive->path, error));
     if (!begun) unlink(draft);
     free(draft);
@@ -193,10 +204,11 @@ static void delete_old_logs(archive *archive, const recorder_options *options) {
     retention_sweep_closed_rooms(archive->disk->data_folder, options);
 }
 
-static void replace_text(char **held, char *newer) {
+static void replace_text(side_file *file, char *newer) {
     if (!newer) return;
-    free(*held);
-    *held = newer;
+    free(file->text);
+    file->text = newer;
+    file->saved = false;
 }
 
 void archive_write(archive *archive, parcel *parcel) {
@@ -206,8 +218,7 @@ void archive_write(archive *archive, parcel *parcel) {
     if (parcel->begins_file) switch_file(archive, parcel);
 
     orr_error error;
-    if (archive->fd >= 0 && !write_side_file(archive, LAYOUT_SETTINGS, &archive->settings, &error))
-        abandon_file(archive, &error);
+    if (archive->fd >= 0 && !save_side_file(archive, &archive->settings, &error)) abandon_file(archive, &error);
     if (parcel->closes_room && !layout_mark_closed(archive->folder, &error))
         logger_error(archive->room, "%s; this closed room may come back at the next start", error.message);
     if (parcel->keyframe.state) delete_old_logs(archive, &parcel->options);

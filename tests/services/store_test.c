@@ -114,7 +114,7 @@ Test(store, any_room_name_stays_inside_the_folder_and_comes_back) {
     reopen_store();
     for (size_t i = 0; i < COUNT_OF(sorted); i++) cr_assert_str_eq(store_saved_room(the_store, i), sorted[i]);
     cr_assert_null(store_saved_room(the_store, COUNT_OF(sorted)));
-    assert_int(count_logs(text_of("%s/rooms", data)), COUNT_OF(sorted) + 1);
+    cr_assert_eq(count_logs(text_of("%s/rooms", data)), COUNT_OF(sorted) + 1);
 
     const char *refused[] = {"", "a\n", "\xff", "\xc2\x9b", "123456789012345678901234567890123"};
     for (size_t i = 0; i < COUNT_OF(refused); i++) cr_assert_not(store_check_room_name(refused[i], &(orr_error){0}));
@@ -259,4 +259,16 @@ Test(store, a_disk_that_hangs_holds_up_no_tick_and_a_bounded_queue) {
     recorder_keep_seats(recorder, ""); /* A file must take the pipe's place before anything reads the seats. */
     assert_one_counted_gap(recorder);
     close(reader);
+}
+
+Test(store, a_folder_deleted_under_it_is_noticed_and_made_again) {
+    recorder *recorder = record("main", (recorder_options){0});
+    recorder_keep_settings(recorder, orr_world_config(match->world), "");
+    const char *settings = text_of("%s/rooms/main/settings.json", data);
+    PLAY_UNTIL(recorder, access(settings, F_OK) == 0);
+    RUN("rm", "-r", text_of("%s/rooms", data));
+    PLAY_UNTIL(recorder, access(settings, F_OK) == 0);
+    stop(recorder);
+    assert_contains(file_contents(messages, NULL), "was deleted");
+    cr_assert_eq(resumed_hash("main"), stage_hash(match));
 }
