@@ -24,7 +24,7 @@ void ws_send_hello(int fd, wire_hello hello);
 /* The next frame's opcode, or -1 at the end. `payload` lasts until the next call. */
 int ws_read(int fd, byte_span *payload);
 /* Passes over other messages. It lasts until the next call. */
-msgpack_object ws_await(int fd, wire_type type);
+msgpack_object ws_await(int fd, wire_type wanted);
 /* "code: message" of the next error, which must be followed by a proper close. */
 const char *ws_await_refusal(int fd);
 /* A member of a welcome or an error, as text. */

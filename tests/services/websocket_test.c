@@ -77,7 +77,12 @@ Test(websocket, bad_clients_are_told_why_and_a_good_one_plays_on) {
     ws_await(resets, WIRE_SNAPSHOT);
     setsockopt(resets, SOL_SOCKET, SO_LINGER, &(struct linger){.l_onoff = 1}, sizeof(struct linger));
     close(resets);
-    ws_send(ws_open(server.http), WS_FINAL | 3, "reserved", 8);
+
+    int reserved_opcode = ws_open(server.http);
+    ws_send(reserved_opcode, WS_FINAL | 3, "what", 4);
+    int answer = ws_read(reserved_opcode, &(byte_span){0});
+    cr_assert(answer == WS_CLOSE || answer == -1, "answered with opcode %d", answer);
+    close(reserved_opcode);
 
     AWAIT(web_metric(server.metrics, "orrery_clients") == 1);
     int64_t tick = serve_tick(&server);
