@@ -56,7 +56,7 @@ static replay_status step_verified(editor *editor, orr_error *error) {
 
 /* A ship in the opening keyframe has no join to drop. It leaves, and the new log starts a tick later. */
 static replay_status start(editor *editor, orr_error *error) {
-    const log_edit *edit = editor->edit;
+    log_edit *edit = editor->edit;
     replay_status status = replay_seek(editor->player, edit->from, error);
     if (edit->verified || status == REPLAY_FAILED) return status;
     if (!replay_cursor_skip_to(editor->cursor, edit->from, error)) return REPLAY_FAILED;
@@ -66,7 +66,12 @@ static replay_status start(editor *editor, orr_error *error) {
         orr_entity ship;
         if (orr_world_ship(replay_world(editor->player), leave.ship, &ship)) add_command(editor, &leave);
     }
-    return editor->count > 0 && edit->to - edit->from > 1 ? step_edited(editor, error) : REPLAY_OK;
+    if (editor->count == 0) return REPLAY_OK;
+    if (edit->to - edit->from > 1) return step_edited(editor, error);
+    /* The log's only step must stay, so it moves a tick later. */
+    orr_world_step(replay_world(editor->player), editor->commands, editor->count, NULL);
+    edit->to++;
+    return REPLAY_OK;
 }
 
 static exit_code record(editor *editor, replay_writer *writer, orr_error *error) {

@@ -62,8 +62,8 @@ static bool drop_players(shrinker *shrinker, uint64_t from, uint64_t to) {
     log_edit edit = whole(shrinker->best);
     edit.dropped_ships = ships;
     for (uint64_t i = from; i < to; i++) ships[edit.dropped_ship_count++] = shrinker->census.players[i].ship;
-    /* Dropping a ship that is there from the start uses up a tick. */
-    bool possible = shrinker->best->header.fresh || (edit.to - edit.from > 1 && !shrinker->task->keep_start);
+    /* Dropping a ship that is there from the start moves the start. */
+    bool possible = shrinker->best->header.fresh || (edit.to > edit.from && !shrinker->task->keep_start);
     return possible && try_edit(shrinker, shrinker->best, edit);
 }
 

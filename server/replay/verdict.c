@@ -27,9 +27,9 @@ static void compare_with(replay_verdict *verdict, replay_player *player, const c
     json_int(&json, "compared_at", orr_world_tick(world));
     size_t count = explain_states(out, heading, expected, actual, verdict->divergence.systems);
     if (count + explain_configs(out, expected, actual) == 0)
-        buffer_format(&out->text, "%s no field differs: %s.\n", heading,
+        buffer_format(&out->text, "%s: no field differs, so %s.\n", heading,
                       orr_world_tick(world) > verdict->divergence.tick
-                          ? "the difference has passed, or only the hash has changed"
+                          ? "the difference has passed or only the hash has changed"
                           : "only the hash has changed");
     orr_state_destroy(state);
 }

@@ -182,7 +182,7 @@ static void print_summary(const report *report, size_t cases, double seconds) {
     printf("%zu %s%s: %zu passed", cases, report->noun, cases == 1 ? "" : "s", report->passed);
     if (report->failed) printf(", %zu failed", report->failed);
     if (report->errors) printf(", %zu could not be checked", report->errors);
-    printf("; %" PRId64 " ticks in %.2f s\n", report->ticks, seconds);
+    printf("; %" PRId64 " tick%s in %.2f s\n", report->ticks, report->ticks == 1 ? "" : "s", seconds);
 }
 
 exit_code report_end(report *report) {

@@ -99,6 +99,12 @@ Test(edit, shrink_keeps_only_what_the_failure_needs) {
     }
 }
 
+Test(edit, shrink_drops_the_players_of_a_log_with_one_step) {
+    const char *path = record("a.orrlog", (match){1, 130, .script = GIFT}), *out = temp_path("small.orrlog");
+    outcome shrunk = EXPECT(0, ORRERY, "log", "shrink", path, "-o", out, "--", "sh", "-c", gift_test());
+    assert_contains(shrunk.out, "players 1, commands 1");
+}
+
 Test(edit, shrink_can_keep_the_start) {
     const char *path = record("a.orrlog", (match){300, .script = GIFT}), *out = temp_path("small.orrlog");
     outcome shrunk = EXPECT(0, ORRERY, "log", "shrink", path, "--keep-start", "-o", out, "--", "sh", "-c", gift_test());
