@@ -55,7 +55,7 @@ static const flag *match_flag(const cli_command *command, const char *word, size
     const flag *row;
     for (size_t i = 0; (row = flag_at(command, i)); i++) {
         if (word[1] == '-' ? strlen(row->name) == length - 2 && strncmp(row->name, word + 2, length - 2) == 0
-                           : length == 2 && word[1] == row->letter)
+                           : word[1] == row->letter)
             return row;
     }
     return NULL;
@@ -64,12 +64,12 @@ static const flag *match_flag(const cli_command *command, const char *word, size
 /* Not getopt_long: that accepts abbreviations, which a later flag would make ambiguous and so break. */
 static exit_code take_flag(arguments *arguments, char ***words) {
     const char *word = **words;
-    size_t length = strcspn(word, "=");
+    size_t length = word[1] == '-' ? strcspn(word, "=") : 2;
     const flag *row = match_flag(arguments->command, word, length);
     if (!row)
-        return cli_fail(arguments, EXIT_BAD_INPUT, "unknown option %.*s; see '%s --help'", (int)length, word,
-                        arguments->path);
-    const char *value = word[length] ? word + length + 1 : NULL;
+        return cli_fail(arguments, EXIT_BAD_INPUT, "unknown option %.*s; see '%s --help'", (int)strcspn(word, "="),
+                        word, arguments->path);
+    const char *value = word[length] ? word + length + (word[length] == '=') : NULL;
     if (value && !row->value) return cli_fail(arguments, EXIT_BAD_INPUT, "--%s takes no value", row->name);
     if (row->value && !value && !(value = *++*words))
         return cli_fail(arguments, EXIT_BAD_INPUT, "--%s needs a value (%s)", row->name, row->value);
