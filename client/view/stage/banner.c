@@ -1,0 +1,63 @@
+#include "client/view/stage/banner.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "client/view/stage/standings.h"
+
+#define SAY(text, ...) snprintf(text, sizeof(text), __VA_ARGS__)
+
+static banner about_the_link(const stage *stage, const link_status *link, const char *server_address) {
+    const char *problem = link->problem.message;
+    banner said = {.mood = link->phase == LINK_CLOSED ? BANNER_BAD : BANNER_WAITING};
+    SAY(said.detail, "%s", *problem ? problem : server_address);
+    if (*problem) said.detail[0] = (char)toupper((unsigned char)said.detail[0]);
+
+    if (link->phase == LINK_CLOSED) {
+        SAY(said.title, "%s", stage->state->welcomed ? "Disconnected" : "Refused");
+        SAY(said.hint, "Press Enter to try again, or Esc to quit");
+    } else if (link->phase == LINK_RECONNECTING) {
+        SAY(said.title, "Reconnecting…");
+    } else {
+        SAY(said.title, "Connecting…");
+        if (strcmp(link->problem.code, "unreachable") == 0) SAY(said.hint, "Still trying. Is orrery serve running?");
+    }
+    return said;
+}
+
+static banner about_the_round(const stage *stage) {
+    const mirror_overview *overview = &stage->state->overview;
+    banner said = {.mood = BANNER_GOOD};
+    bool won = overview->roids == 0 && mirror_tunable(stage->mirror, "ring.count", 1) > 0;
+    SAY(said.title, "Round %" PRId64 " %s", overview->round, won ? "won" : "over");
+    const char *why = won ? "The ring is broken" : "Time is up";
+    const mirror_player *best = NULL;
+    if (standings_best(overview, &best, 1) == 1) {
+        SAY(said.detail, "%s. %s comes first with %" PRId64, why, best->name, best->score);
+    } else {
+        SAY(said.detail, "%s", why);
+    }
+    SAY(said.hint, "Next round in %.0f", ceil(stage_seconds_until(stage, overview->phase_end_tick)));
+    return said;
+}
+
+static banner about_a_death(const stage *stage, const mirror_entity *ship) {
+    banner said = {.title = "Destroyed", .mood = BANNER_BAD};
+    const char *how = *stage->effects.own_death ? stage->effects.own_death : "was destroyed";
+    SAY(said.detail, "%s %s", ship->status.name, how);
+    SAY(said.hint, "Back in %.1f s", stage_seconds_until(stage, stage->state->hud.respawn_tick));
+    return said;
+}
+
+banner banner_choose(const stage *stage, const link_status *link, const char *server_address) {
+    const mirror_state *state = stage->state;
+    if (link->phase != LINK_JOINED) return about_the_link(stage, link, server_address);
+    if (state->overview.phase == ORR_INTERMISSION) return about_the_round(stage);
+    mirror_entity ship;
+    if (stage_followed(stage, &ship) && !ship.status.alive) return about_a_death(stage, &ship);
+    if (state->playback.paused && !state->playback.replay) {
+        return (banner){.title = "Paused", .detail = "The server has stopped this room's clock"};
+    }
+    return (banner){0};
+}

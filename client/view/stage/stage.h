@@ -1,0 +1,30 @@
+/* All that there is to draw: the mirror, the moment of it to show, and the effects playing over it.
+ * Nothing in this folder knows of SDL, sockets or a clock. */
+#pragma once
+
+#include "client/view/stage/effects.h"
+#include "client/view/stage/particles.h"
+#include "client/view/stage/playhead.h"
+#include "client/view/stage/rock.h"
+
+typedef struct stage {
+    mirror *mirror;
+    const mirror_state *state;
+    uint64_t resets_seen;
+    playhead playhead;
+    double time_s; /* The playhead, in seconds of the match. */
+    particles particles;
+    effects effects;
+    rock_mesh rock_mesh;
+} stage;
+
+stage *stage_create(void);
+void stage_destroy(stage *stage);
+/* Call after each message that the mirror has taken… */
+void stage_hear(stage *stage, wire_type type);
+/* …and then once for the frame. */
+void stage_advance(stage *stage, double now_s);
+/* From the picture's moment to `tick`, in seconds of the match; 0 once it has passed. */
+double stage_seconds_until(const stage *stage, int64_t tick);
+/* False if the camera follows no ship. */
+bool stage_followed(const stage *stage, mirror_entity *ship);
