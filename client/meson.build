@@ -21,3 +21,8 @@ orrery_client = executable('orrery-client',
   dependencies: client,
   install: true,
 )
+
+subdir('view')
+if have_graphics
+  orrery_view = executable('orrery-view', 'view/main.c', dependencies: view, install: true)
+endif

@@ -1,0 +1,176 @@
+#include "client/view/controls.h"
+
+#include "client/view/stage/maths.h"
+#include "proto/base/memory.h"
+
+#define STICK_DEAD_ZONE 0.2
+#define AIM_DEAD_ZONE 0.4
+#define TRIGGER_PULLED 0.3
+#define NO_BUTTON SDL_CONTROLLER_BUTTON_INVALID
+
+/* Keys go by where they are on the keyboard, whatever its layout. */
+static const struct binding {
+    SDL_Scancode key;
+    SDL_GameControllerButton button;
+    action action;
+    bool repeats;
+} bindings[] = {
+    {SDL_SCANCODE_ESCAPE, NO_BUTTON, ACTION_LEAVE},
+    {SDL_SCANCODE_RETURN, NO_BUTTON, ACTION_RETRY},
+    {SDL_SCANCODE_H, SDL_CONTROLLER_BUTTON_START, ACTION_HELP},
+    {SDL_SCANCODE_F3, NO_BUTTON, ACTION_FIGURES},
+    {SDL_SCANCODE_F11, NO_BUTTON, ACTION_FULL_SCREEN},
+    {SDL_SCANCODE_Q, SDL_CONTROLLER_BUTTON_LEFTSHOULDER, ACTION_PREVIOUS_SHIP},
+    {SDL_SCANCODE_E, SDL_CONTROLLER_BUTTON_RIGHTSHOULDER, ACTION_NEXT_SHIP},
+    {SDL_SCANCODE_F, SDL_CONTROLLER_BUTTON_B, ACTION_FOLLOW},
+    {SDL_SCANCODE_SPACE, SDL_CONTROLLER_BUTTON_A, ACTION_PAUSE},
+    {SDL_SCANCODE_P, NO_BUTTON, ACTION_PAUSE},
+    {SDL_SCANCODE_COMMA, NO_BUTTON, ACTION_STEP_BACK, true},
+    {SDL_SCANCODE_PERIOD, NO_BUTTON, ACTION_STEP_ON, true},
+    {SDL_SCANCODE_LEFTBRACKET, SDL_CONTROLLER_BUTTON_DPAD_LEFT, ACTION_SEEK_BACK, true},
+    {SDL_SCANCODE_RIGHTBRACKET, SDL_CONTROLLER_BUTTON_DPAD_RIGHT, ACTION_SEEK_ON, true},
+    {SDL_SCANCODE_HOME, NO_BUTTON, ACTION_SEEK_START},
+    {SDL_SCANCODE_END, NO_BUTTON, ACTION_SEEK_END},
+    {SDL_SCANCODE_MINUS, SDL_CONTROLLER_BUTTON_DPAD_DOWN, ACTION_SLOWER},
+    {SDL_SCANCODE_EQUALS, SDL_CONTROLLER_BUTTON_DPAD_UP, ACTION_FASTER},
+    {SDL_SCANCODE_KP_MINUS, NO_BUTTON, ACTION_SLOWER},
+    {SDL_SCANCODE_KP_PLUS, NO_BUTTON, ACTION_FASTER},
+};
+
+static action hear_key(controls *controls, const SDL_KeyboardEvent *event) {
+    SDL_Scancode key = event->keysym.scancode;
+    if (key >= SDL_NUM_SCANCODES) return ACTION_NONE;
+    controls->keys[key] = event->state == SDL_PRESSED;
+    if (!controls->keys[key]) return ACTION_NONE;
+    controls->gamepad_in_use = false;
+    controls->fire_pressed |= key == SDL_SCANCODE_SPACE;
+    controls->compress_pressed |= key == SDL_SCANCODE_C;
+    for (size_t i = 0; i < COUNT_OF(bindings); i++) {
+        if (bindings[i].key == key && (bindings[i].repeats || !event->repeat)) return bindings[i].action;
+    }
+    return ACTION_NONE;
+}
+
+static void point_at(controls *controls, SDL_Window *window, int x, int y) {
+    int width = 0, height = 0;
+    SDL_GetWindowSize(window, &width, &height);
+    controls->pointer = (orr_point){x - width / 2.0, y - height / 2.0};
+    controls->pointer_aims = true;
+    controls->gamepad_in_use = false;
+}
+
+static action hear_click(controls *controls, const SDL_MouseButtonEvent *event, SDL_Window *window) {
+    point_at(controls, window, event->x, event->y);
+    if (event->button != SDL_BUTTON_LEFT) return ACTION_NONE;
+    controls->pointer_down = event->state == SDL_PRESSED;
+    controls->fire_pressed |= controls->pointer_down;
+    return controls->pointer_down ? ACTION_CLICK : ACTION_NONE;
+}
+
+static void pick_up_gamepad(controls *controls) {
+    controls->gamepad_in_use = true;
+    controls->pointer_aims = false;
+}
+
+static action hear_button(controls *controls, const SDL_ControllerButtonEvent *event) {
+    if (event->button >= SDL_CONTROLLER_BUTTON_MAX) return ACTION_NONE;
+    controls->buttons[event->button] = event->state == SDL_PRESSED;
+    if (event->state != SDL_PRESSED) return ACTION_NONE;
+    pick_up_gamepad(controls);
+    controls->fire_pressed |= event->button == SDL_CONTROLLER_BUTTON_A;
+    controls->compress_pressed |= event->button == SDL_CONTROLLER_BUTTON_Y;
+    for (size_t i = 0; i < COUNT_OF(bindings); i++) {
+        if (bindings[i].button == event->button) return bindings[i].action;
+    }
+    return ACTION_NONE;
+}
+
+static void hear_axis(controls *controls, const SDL_ControllerAxisEvent *event) {
+    if (event->axis >= SDL_CONTROLLER_AXIS_MAX) return;
+    controls->axes[event->axis] = event->value / (double)SDL_JOYSTICK_AXIS_MAX;
+    if (fabs(controls->axes[event->axis]) > AIM_DEAD_ZONE) pick_up_gamepad(controls);
+}
+
+/* No release will come for what was held when the window lost the keyboard or a gamepad was unplugged. */
+static void let_go(controls *controls) {
+    memset(controls->keys, 0, sizeof controls->keys);
+    memset(controls->buttons, 0, sizeof controls->buttons);
+    memset(controls->axes, 0, sizeof controls->axes);
+    controls->pointer_down = false;
+}
+
+action controls_hear(controls *controls, const SDL_Event *event, SDL_Window *window) {
+    switch (event->type) {
+    case SDL_KEYDOWN:
+    case SDL_KEYUP:
+        return hear_key(controls, &event->key);
+    case SDL_MOUSEBUTTONDOWN:
+    case SDL_MOUSEBUTTONUP:
+        return hear_click(controls, &event->button, window);
+    case SDL_CONTROLLERBUTTONDOWN:
+    case SDL_CONTROLLERBUTTONUP:
+        return hear_button(controls, &event->cbutton);
+    case SDL_MOUSEMOTION:
+        point_at(controls, window, event->motion.x, event->motion.y);
+        break;
+    case SDL_CONTROLLERAXISMOTION:
+        hear_axis(controls, &event->caxis);
+        break;
+    case SDL_CONTROLLERDEVICEADDED:
+        SDL_GameControllerOpen(event->cdevice.which);
+        break;
+    case SDL_CONTROLLERDEVICEREMOVED:
+        SDL_GameControllerClose(SDL_GameControllerFromInstanceID(event->cdevice.which));
+        let_go(controls);
+        break;
+    case SDL_WINDOWEVENT:
+        if (event->window.event == SDL_WINDOWEVENT_FOCUS_LOST) let_go(controls);
+        break;
+    default:
+        break;
+    }
+    return ACTION_NONE;
+}
+
+orr_point controls_movement(const controls *controls) {
+    const bool *keys = controls->keys;
+    int x = (keys[SDL_SCANCODE_D] || keys[SDL_SCANCODE_RIGHT]) - (keys[SDL_SCANCODE_A] || keys[SDL_SCANCODE_LEFT]);
+    int y = (keys[SDL_SCANCODE_S] || keys[SDL_SCANCODE_DOWN]) - (keys[SDL_SCANCODE_W] || keys[SDL_SCANCODE_UP]);
+    orr_point push = {x, y};
+    if (x == 0 && y == 0) {
+        push = (orr_point){controls->axes[SDL_CONTROLLER_AXIS_LEFTX], controls->axes[SDL_CONTROLLER_AXIS_LEFTY]};
+    }
+    double length = hypot(push.x, push.y);
+    if (length <= STICK_DEAD_ZONE) return (orr_point){0};
+    double scale = fmin((length - STICK_DEAD_ZONE) / (1 - STICK_DEAD_ZONE), 1) / length;
+    return (orr_point){push.x * scale, push.y * scale};
+}
+
+bool controls_want_scores(const controls *controls) {
+    return controls->keys[SDL_SCANCODE_TAB] || controls->buttons[SDL_CONTROLLER_BUTTON_BACK];
+}
+
+/* The ship is in the middle of the window. With neither stick nor mouse, it points the way it is pushed. */
+static void take_aim(controls *controls, orr_point movement) {
+    orr_point stick = {controls->axes[SDL_CONTROLLER_AXIS_RIGHTX], controls->axes[SDL_CONTROLLER_AXIS_RIGHTY]};
+    orr_point towards = controls->pointer_aims ? controls->pointer : movement;
+    if (hypot(stick.x, stick.y) > AIM_DEAD_ZONE) towards = stick;
+    if (towards.x != 0 || towards.y != 0) controls->aim = atan2(towards.y, towards.x);
+}
+
+orr_input controls_take_input(controls *controls) {
+    orr_point movement = controls_movement(controls);
+    take_aim(controls, movement);
+    orr_input input = {
+        .move_x = lround(127 * movement.x),
+        .move_y = lround(127 * movement.y),
+        .aim = lround(65536 * (1 + controls->aim / TURN)) % 65536,
+        .fire = controls->fire_pressed || controls->pointer_down || controls->keys[SDL_SCANCODE_SPACE] ||
+                controls->buttons[SDL_CONTROLLER_BUTTON_A] ||
+                controls->axes[SDL_CONTROLLER_AXIS_TRIGGERRIGHT] > TRIGGER_PULLED,
+        .compress = controls->compress_pressed,
+    };
+    controls->fire_pressed = false;
+    controls->compress_pressed = false;
+    return input;
+}

@@ -1,0 +1,48 @@
+/* The keyboard, the mouse and gamepads, as what the player wants. All of it is read from events, so that injected ones
+ * count like real ones. */
+#pragma once
+
+#include <SDL.h>
+
+#include "sim/orrery.h"
+
+/* What a press does once, as against while it is held. */
+typedef enum action {
+    ACTION_NONE,
+    ACTION_LEAVE,
+    ACTION_RETRY,
+    ACTION_HELP,
+    ACTION_FIGURES,
+    ACTION_FULL_SCREEN,
+    ACTION_CLICK,
+    ACTION_PREVIOUS_SHIP,
+    ACTION_NEXT_SHIP,
+    ACTION_FOLLOW,
+    ACTION_PAUSE,
+    ACTION_STEP_BACK,
+    ACTION_STEP_ON,
+    ACTION_SEEK_BACK,
+    ACTION_SEEK_ON,
+    ACTION_SEEK_START,
+    ACTION_SEEK_END,
+    ACTION_SLOWER,
+    ACTION_FASTER
+} action;
+
+/* Starts as {0}. */
+typedef struct controls {
+    bool keys[SDL_NUM_SCANCODES];
+    bool buttons[SDL_CONTROLLER_BUTTON_MAX];
+    double axes[SDL_CONTROLLER_AXIS_MAX]; /* From -1 to 1. */
+    orr_point pointer;                    /* From the middle of the window, in its own coordinates. */
+    bool pointer_down;
+    bool pointer_aims, gamepad_in_use;   /* Whichever was touched last. */
+    bool fire_pressed, compress_pressed; /* Since the last input was taken, so that no tap is too brief. */
+    double aim;
+} controls;
+
+action controls_hear(controls *controls, const SDL_Event *event, SDL_Window *window);
+/* No longer than 1. */
+orr_point controls_movement(const controls *controls);
+bool controls_want_scores(const controls *controls);
+orr_input controls_take_input(controls *controls);

@@ -1,0 +1,238 @@
+#include "client/view/draw/canvas.h"
+
+#include <assert.h>
+#include <stdio.h>
+
+#include "proto/base/error.h"
+
+#define GLOW_SIZE 128
+#define CORNER_POINTS 5
+#define CIRCLE_POINTS_MAX 96
+#define MITRE_MAX 2.5
+/* A stroke is four rails side by side: clear, solid, solid, clear. */
+#define RAILS 4
+
+uint32_t rgb_mix(uint32_t from, uint32_t to, double share) {
+    uint32_t mixed = 0;
+    for (int shift = 0; shift < 24; shift += 8) {
+        mixed |= (uint32_t)lround(mix(from >> shift & 255, to >> shift & 255, clamp(share, 0, 1))) << shift;
+    }
+    return mixed;
+}
+
+static SDL_Color to_sdl(color color) {
+    Uint8 alpha = (Uint8)lround(255 * clamp(color.alpha, 0, 1));
+    return (SDL_Color){(Uint8)(color.rgb >> 16), (Uint8)(color.rgb >> 8), (Uint8)color.rgb, alpha};
+}
+
+static SDL_Vertex vertex(orr_point at, color color) {
+    return (SDL_Vertex){.position = {(float)at.x, (float)at.y}, .color = to_sdl(color)};
+}
+
+static SDL_FRect rectangle(orr_box box) {
+    return (SDL_FRect){(float)box.min_x, (float)box.min_y, (float)(box.max_x - box.min_x),
+                       (float)(box.max_y - box.min_y)};
+}
+
+static void stamp(const canvas *canvas, SDL_Texture *texture, orr_box box, color color) {
+    SDL_Color shade = to_sdl(color);
+    SDL_FRect where = rectangle(box);
+    SDL_SetTextureColorMod(texture, shade.r, shade.g, shade.b);
+    SDL_SetTextureAlphaMod(texture, shade.a);
+    SDL_RenderCopyF(canvas->renderer, texture, NULL, &where);
+}
+
+static SDL_Texture *make_glow(SDL_Renderer *renderer) {
+    uint32_t pixels[GLOW_SIZE][GLOW_SIZE];
+    for (int y = 0; y < GLOW_SIZE; y++) {
+        for (int x = 0; x < GLOW_SIZE; x++) {
+            double distance = fmin(hypot(2.0 * x / (GLOW_SIZE - 1) - 1, 2.0 * y / (GLOW_SIZE - 1) - 1), 1);
+            double light = pow(1 - distance * distance, 2) * exp(-2 * distance);
+            pixels[y][x] = (uint32_t)lround(255 * light) << 24 | 0xffffff;
+        }
+    }
+    SDL_Texture *glow =
+        SDL_CreateTexture(renderer, SDL_PIXELFORMAT_ARGB8888, SDL_TEXTUREACCESS_STATIC, GLOW_SIZE, GLOW_SIZE);
+    if (!glow) return NULL;
+    SDL_UpdateTexture(glow, NULL, pixels, sizeof pixels[0]);
+    SDL_SetTextureBlendMode(glow, SDL_BLENDMODE_ADD);
+    SDL_SetTextureScaleMode(glow, SDL_ScaleModeLinear);
+    return glow;
+}
+
+bool canvas_open(canvas *canvas, SDL_Renderer *renderer, const char *font_path, orr_error *error) {
+    *canvas = (struct canvas){.renderer = renderer, .glow = make_glow(renderer)};
+    if (!canvas->glow) return FAIL(error, "cannot make a texture: %s", SDL_GetError());
+    SDL_SetRenderDrawBlendMode(renderer, SDL_BLENDMODE_BLEND);
+    canvas->fonts = fonts_open(renderer, font_path, error);
+    return canvas->fonts != NULL;
+}
+
+void canvas_close(canvas *canvas) {
+    fonts_close(canvas->fonts);
+    if (canvas->glow) SDL_DestroyTexture(canvas->glow);
+    *canvas = (struct canvas){0};
+}
+
+static void choose(const canvas *canvas, color color) {
+    SDL_Color shade = to_sdl(color);
+    SDL_SetRenderDrawColor(canvas->renderer, shade.r, shade.g, shade.b, shade.a);
+}
+
+void canvas_clear(const canvas *canvas, uint32_t rgb) {
+    choose(canvas, tint(rgb, 1));
+    SDL_RenderClear(canvas->renderer);
+}
+
+void canvas_box(const canvas *canvas, orr_box box, color color) {
+    if (box.max_x <= box.min_x || box.max_y <= box.min_y) return;
+    SDL_FRect where = rectangle(box);
+    choose(canvas, color);
+    SDL_RenderFillRectF(canvas->renderer, &where);
+}
+
+void canvas_triangle(const canvas *canvas, orr_point a, orr_point b, orr_point c, color color) {
+    SDL_Vertex vertices[] = {vertex(a, color), vertex(b, color), vertex(c, color)};
+    SDL_RenderGeometry(canvas->renderer, NULL, vertices, 3, NULL, 0);
+}
+
+void canvas_fan(const canvas *canvas, orr_point hub, const orr_point *points, size_t count, color inner, color outer) {
+    assert(count <= CANVAS_POINTS_MAX);
+    SDL_Vertex vertices[3 * CANVAS_POINTS_MAX];
+    for (size_t i = 0; i < count; i++) {
+        vertices[3 * i] = vertex(hub, inner);
+        vertices[3 * i + 1] = vertex(points[i], outer);
+        vertices[3 * i + 2] = vertex(points[(i + 1) % count], outer);
+    }
+    SDL_RenderGeometry(canvas->renderer, NULL, vertices, (int)(3 * count), NULL, 0);
+}
+
+static orr_point normal_of(orr_point from, orr_point to) {
+    double length = fmax(hypot(to.x - from.x, to.y - from.y), 1e-9);
+    return (orr_point){(from.y - to.y) / length, (to.x - from.x) / length};
+}
+
+/* The way across a stroke at one of its points, lengthened at a corner to keep the width. */
+static orr_point mitre(const orr_point *points, size_t count, size_t index, bool closed) {
+    orr_point before = normal_of(points[(index + count - 1) % count], points[index]);
+    orr_point after = normal_of(points[index], points[(index + 1) % count]);
+    if (!closed && index == 0) return after;
+    if (!closed && index == count - 1) return before;
+    orr_point mean = {(before.x + after.x) / 2, (before.y + after.y) / 2};
+    double stretch = 1 / fmax(mean.x * mean.x + mean.y * mean.y, 1 / (MITRE_MAX * MITRE_MAX));
+    return (orr_point){mean.x * stretch, mean.y * stretch};
+}
+
+static void stroke(const canvas *canvas, const orr_point *points, size_t count, bool closed, double width, color first,
+                   color last) {
+    assert(count <= CANVAS_POINTS_MAX);
+    if (count < 2) return;
+    SDL_Vertex vertices[RAILS * CANVAS_POINTS_MAX];
+    double core = fmax(width - 1, 0) / 2;
+    const double offsets[RAILS] = {-core - 1, -core, core, core + 1};
+    for (size_t i = 0; i < count; i++) {
+        orr_point across = mitre(points, count, i, closed);
+        color shade = i == 0 ? first : last;
+        for (size_t rail = 0; rail < RAILS; rail++) {
+            double alpha = rail == 0 || rail == RAILS - 1 ? 0 : shade.alpha * fmin(width, 1);
+            orr_point at = shifted(points[i], across.x * offsets[rail], across.y * offsets[rail]);
+            vertices[RAILS * i + rail] = vertex(at, tint(shade.rgb, alpha));
+        }
+    }
+    int indices[6 * (RAILS - 1) * CANVAS_POINTS_MAX], *next = indices;
+    for (size_t i = 0; i < count - !closed; i++) {
+        for (int rail = 0; rail < RAILS - 1; rail++, next += 6) {
+            int here = RAILS * (int)i + rail, there = RAILS * (int)((i + 1) % count) + rail;
+            memcpy(next, (int[]){here, here + 1, there + 1, here, there + 1, there}, 6 * sizeof *next);
+        }
+    }
+    SDL_RenderGeometry(canvas->renderer, NULL, vertices, (int)(RAILS * count), indices, (int)(next - indices));
+}
+
+void canvas_outline(const canvas *canvas, const orr_point *points, size_t count, double width, color color) {
+    stroke(canvas, points, count, true, width, color, color);
+}
+
+void canvas_streak(const canvas *canvas, orr_point from, orr_point to, double width, color first, color last) {
+    stroke(canvas, (orr_point[]){from, to}, 2, false, width, first, last);
+}
+
+void canvas_line(const canvas *canvas, orr_point from, orr_point to, double width, color color) {
+    canvas_streak(canvas, from, to, width, color, color);
+}
+
+void canvas_frame(const canvas *canvas, orr_box box, double width, color color) {
+    orr_point corners[] = {
+        {box.min_x, box.min_y}, {box.max_x, box.min_y}, {box.max_x, box.max_y}, {box.min_x, box.max_y}};
+    canvas_outline(canvas, corners, 4, width, color);
+}
+
+/* Both ends are among the points. Returns how many there are. */
+static size_t trace_arc(orr_point centre, double radius, double from, double sweep,
+                        orr_point points[CIRCLE_POINTS_MAX]) {
+    size_t count = (size_t)clamp(6 * sqrt(radius), 8, CIRCLE_POINTS_MAX);
+    for (size_t i = 0; i < count; i++)
+        points[i] = polar(centre, from + sweep * (double)i / (double)(count - 1), radius);
+    return count;
+}
+
+void canvas_arc(const canvas *canvas, orr_point centre, double radius, double from, double sweep, double width,
+                color color) {
+    orr_point points[CIRCLE_POINTS_MAX];
+    stroke(canvas, points, trace_arc(centre, radius, from, sweep, points), false, width, color, color);
+}
+
+void canvas_circle(const canvas *canvas, orr_point centre, double radius, double width, color color) {
+    orr_point points[CIRCLE_POINTS_MAX];
+    canvas_outline(canvas, points, trace_arc(centre, radius, 0, TURN, points) - 1, width, color);
+}
+
+void canvas_disc(const canvas *canvas, orr_point centre, double radius, color color) {
+    orr_point points[CIRCLE_POINTS_MAX];
+    size_t count = trace_arc(centre, fmax(radius - 0.5, 0.3), 0, TURN, points) - 1;
+    canvas_fan(canvas, centre, points, count, color, color);
+    canvas_outline(canvas, points, count, 1, color);
+}
+
+void canvas_rounded(const canvas *canvas, orr_box box, double radius, color fill, color edge) {
+    radius = fmin(radius, fmin(box.max_x - box.min_x, box.max_y - box.min_y) / 2.01);
+    if (radius <= 0) return;
+    orr_point points[4 * CORNER_POINTS];
+    for (int corner = 0; corner < 4; corner++) {
+        orr_point centre = {corner == 0 || corner == 3 ? box.max_x - radius : box.min_x + radius,
+                            corner < 2 ? box.max_y - radius : box.min_y + radius};
+        for (int i = 0; i < CORNER_POINTS; i++) {
+            points[corner * CORNER_POINTS + i] = polar(centre, (corner + i / (CORNER_POINTS - 1.0)) * TURN / 4, radius);
+        }
+    }
+    orr_point middle = {(box.min_x + box.max_x) / 2, (box.min_y + box.max_y) / 2};
+    canvas_fan(canvas, middle, points, 4 * CORNER_POINTS, fill, fill);
+    canvas_outline(canvas, points, 4 * CORNER_POINTS, 1, edge);
+}
+
+void canvas_haze(const canvas *canvas, orr_box box, color color) {
+    stamp(canvas, canvas->glow, box, color);
+}
+
+void canvas_glow(const canvas *canvas, orr_point centre, double radius, color color) {
+    canvas_haze(canvas, (orr_box){centre.x - radius, centre.y - radius, centre.x + radius, centre.y + radius}, color);
+}
+
+double canvas_text(const canvas *canvas, orr_point at, text_style style, const char *format, ...) {
+    char text[FONTS_TEXT_SIZE];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(text, sizeof text, format, values);
+    va_end(values);
+
+    lettering line = fonts_letter(canvas->fonts, text, style.size, style.bold);
+    if (style.width_max > 0 && line.width > style.width_max) {
+        line = fonts_letter(canvas->fonts, text, floor(style.size * style.width_max / line.width), style.bold);
+    }
+    if (!line.texture) return 0;
+    double x = round(at.x - line.width * (style.align / 2.0)), y = round(at.y - line.height / 2);
+    orr_box box = {x, y, x + line.width, y + line.height};
+    stamp(canvas, line.texture, (orr_box){x + 1, y + 1, box.max_x + 1, box.max_y + 1}, tint(0, style.color.alpha / 2));
+    stamp(canvas, line.texture, box, style.color);
+    return line.width;
+}

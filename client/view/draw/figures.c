@@ -1,0 +1,67 @@
+/* For developers: the hitboxes, and how the connection is doing. */
+#include "client/view/draw/widgets.h"
+
+static const color ink = {RGB_HITBOX, 0.85};
+
+static void draw_box_edges(const picture *picture, const mirror_entity *asteroid) {
+    spot corners[8];
+    for (int i = 0; i < 8; i++) {
+        point3 corner = {i & 1 ? 1 : -1, i & 2 ? 1 : -1, i & 4 ? 1 : -1};
+        corners[i] = lens_project(&picture->lens, rock_place(asteroid, corner));
+        if (corners[i].zoom == 0) return;
+    }
+    for (int i = 0; i < 8; i++) {
+        for (int axis = 1; axis < 8; axis *= 2) {
+            if (!(i & axis)) canvas_line(picture->canvas, corners[i].pixel, corners[i | axis].pixel, 1, ink);
+        }
+    }
+}
+
+static void draw_hull(const picture *picture, const mirror_entity *terrain) {
+    const orr_points *verts = &terrain->status.verts;
+    orr_point rim[CANVAS_POINTS_MAX];
+    for (size_t i = 0; i < verts->count; i++) {
+        rim[i] =
+            lens_pixel(&picture->lens, terrain->motion.x + verts->items[i].x, terrain->motion.y + verts->items[i].y);
+    }
+    canvas_outline(picture->canvas, rim, verts->count, 1, ink);
+}
+
+void draw_hitbox(const picture *picture, const mirror_entity *entity) {
+    spot spot = picture_spot(picture, entity);
+    orr_point at = spot.pixel;
+    double radius = entity->status.radius * spot.zoom;
+    if (spot.zoom == 0 || (entity->kind == ORR_SHIP && !entity->status.alive)) return;
+    if (entity->kind == ORR_ASTEROID) {
+        draw_box_edges(picture, entity);
+    } else if (entity->kind == ORR_TERRAIN && entity->status.verts.count > 0) {
+        draw_hull(picture, entity);
+    } else if (entity->kind == ORR_ROID) {
+        canvas_frame(picture->canvas, (orr_box){at.x - radius, at.y - radius, at.x + radius, at.y + radius}, 1, ink);
+    } else {
+        canvas_circle(picture->canvas, at, radius, 1, ink);
+    }
+    if (entity->kind == ORR_SHIP && entity->id == picture->state->follow) {
+        canvas_circle(picture->canvas, at, picture->state->hud.magnet_range * spot.zoom, 1, tint(RGB_HITBOX, 0.3));
+    }
+}
+
+static void draw_figure(const panel *panel, int row, const char *name, double value, int decimals, const char *units) {
+    double y = 18 + 17 * row;
+    panel_text(panel, 14, y, STYLE(11, RGB_MUTED), "%s", name);
+    panel_text(panel, 216, y, STYLE(11, RGB_HITBOX, ALIGN_RIGHT), "%.*f%s", decimals, value, units);
+}
+
+void draw_figures(const picture *picture) {
+    const mirror_state *state = picture->state;
+    const stage *stage = picture->stage;
+    panel panel = panel_open(picture, (orr_point){0, 0}, (orr_point){14, 122}, 230, 138);
+    double behind_s = stage_seconds_until(stage, state->tick) / state->playback.speed;
+    draw_figure(&panel, 0, "Round trip", 1000 * picture->link->round_trip_s, 1, " ms");
+    draw_figure(&panel, 1, "Received", picture->link->bytes_per_s, 0, " bytes/s");
+    draw_figure(&panel, 2, "Drawn behind", 1000 * behind_s, 0, " ms");
+    draw_figure(&panel, 3, "Frames", picture->frames_per_s, 0, " a second");
+    draw_figure(&panel, 4, "Tick", (double)state->tick, 0, "");
+    draw_figure(&panel, 5, "Entities", (double)picture->entities.count, 0, "");
+    draw_figure(&panel, 6, "Particles", (double)stage->particles.count, 0, "");
+}

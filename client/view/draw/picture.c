@@ -1,0 +1,69 @@
+#include "client/view/draw/picture.h"
+
+#include "proto/base/memory.h"
+
+double picture_unit(const lens *lens) {
+    return fmin(lens->width / 1280, lens->height / 720);
+}
+
+orr_box picture_timeline(const lens *lens) {
+    double unit = picture_unit(lens), middle = lens->width / 2;
+    return (orr_box){middle - 320 * unit, lens->height - 66 * unit, middle + 320 * unit, lens->height - 42 * unit};
+}
+
+uint32_t picture_ship_rgb(const picture *picture, int64_t ship) {
+    static const uint32_t others[] = {0xfb923c, 0x60a5fa, 0xf472b6, 0xfacc15, 0xa78bfa, 0xfb7185, 0xbef264, 0x38bdf8};
+    if (ship == 0) return RGB_TEXT;
+    return ship == picture->state->ship ? RGB_OWN : others[(uint64_t)ship % COUNT_OF(others)];
+}
+
+static void draw_each(const picture *picture, orr_kind kind,
+                      void (*draw)(const struct picture *, const mirror_entity *)) {
+    for (size_t i = 0; i < picture->entities.count; i++) {
+        if (picture->entities.items[i].kind == kind) draw(picture, &picture->entities.items[i]);
+    }
+}
+
+static void draw_world(const picture *picture) {
+    sparks sparks = particles_project(&picture->stage->particles, &picture->lens, picture->stage->time_s);
+    size_t below = 0;
+    while (below < sparks.count && sparks.items[below].depth < 0) below++;
+
+    draw_field(picture);
+    draw_each(picture, ORR_TERRAIN, draw_terrain);
+    draw_sparks(picture, sparks.items, below);
+    draw_each(picture, ORR_ROID, draw_roid);
+    draw_each(picture, ORR_ASTEROID, draw_asteroid);
+    draw_each(picture, ORR_ORB, draw_orb);
+    draw_each(picture, ORR_DEBRIS, draw_debris);
+    draw_each(picture, ORR_BULLET, draw_bullet);
+    draw_each(picture, ORR_SHIP, draw_ship);
+    draw_sparks(picture, sparks.items + below, sparks.count - below);
+    draw_marks(picture);
+    draw_each(picture, ORR_SHIP, draw_ship_label);
+    if (!picture->overlays.figures) return;
+    for (size_t i = 0; i < picture->entities.count; i++) draw_hitbox(picture, &picture->entities.items[i]);
+}
+
+static void draw_hud(const picture *picture) {
+    draw_gauges(picture);
+    draw_minimap(picture);
+    draw_notices(picture);
+    draw_timeline(picture);
+    draw_hints(picture);
+    if (picture->overlays.figures) draw_figures(picture);
+    draw_scores(picture);
+}
+
+void picture_draw(picture *picture) {
+    picture->state = picture->stage->state;
+    picture->unit = picture_unit(&picture->lens);
+    draw_sky(picture);
+    if (picture->state->has_snapshot) {
+        picture->entities = mirror_sample(picture->stage->mirror, picture->stage->playhead.tick);
+        draw_world(picture);
+        draw_hud(picture);
+    }
+    draw_banner(picture);
+    if (picture->overlays.help) draw_help(picture);
+}

@@ -1,0 +1,64 @@
+/* One frame: what every painter reads, and the painters, from back to front. */
+#pragma once
+
+#include "client/link/link.h"
+#include "client/view/draw/canvas.h"
+#include "client/view/draw/palette.h"
+#include "client/view/stage/stage.h"
+
+/* What the player has switched on. */
+typedef struct overlays {
+    bool scores, help, figures;
+    bool gamepad; /* Name its buttons rather than keys. */
+} overlays;
+
+typedef struct picture {
+    const canvas *canvas;
+    stage *stage;
+    const link_status *link;
+    const char *server_address;
+    lens lens;
+    overlays overlays;
+    double clock_s; /* Real time, for what pulses even in a paused room. */
+    double frames_per_s;
+
+    /* Filled in by picture_draw. */
+    const mirror_state *state;
+    mirror_entities entities;
+    double unit; /* Pixels to one unit of the HUD. */
+} picture;
+
+void picture_draw(picture *picture);
+/* The HUD is laid out for 1280 by 720 units, and stretches its gaps to fit other shapes. */
+double picture_unit(const lens *lens);
+/* A replay's whole length, in pixels. */
+orr_box picture_timeline(const lens *lens);
+uint32_t picture_ship_rgb(const picture *picture, int64_t ship);
+
+static inline spot picture_spot(const picture *picture, const mirror_entity *entity) {
+    return lens_project(&picture->lens, (point3){entity->motion.x, entity->motion.y, entity->motion.z});
+}
+
+void draw_sky(const picture *picture);
+void draw_field(const picture *picture);
+void draw_terrain(const picture *picture, const mirror_entity *terrain);
+void draw_roid(const picture *picture, const mirror_entity *roid);
+void draw_asteroid(const picture *picture, const mirror_entity *asteroid);
+void draw_orb(const picture *picture, const mirror_entity *orb);
+void draw_debris(const picture *picture, const mirror_entity *debris);
+void draw_bullet(const picture *picture, const mirror_entity *bullet);
+void draw_ship(const picture *picture, const mirror_entity *ship);
+void draw_sparks(const picture *picture, const spark *items, size_t count);
+void draw_marks(const picture *picture);
+void draw_ship_label(const picture *picture, const mirror_entity *ship);
+void draw_hitbox(const picture *picture, const mirror_entity *entity);
+
+void draw_gauges(const picture *picture);
+void draw_minimap(const picture *picture);
+void draw_scores(const picture *picture);
+void draw_notices(const picture *picture);
+void draw_timeline(const picture *picture);
+void draw_hints(const picture *picture);
+void draw_figures(const picture *picture);
+void draw_banner(const picture *picture);
+void draw_help(const picture *picture);

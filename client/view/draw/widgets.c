@@ -1,0 +1,58 @@
+#include "client/view/draw/widgets.h"
+
+#include <stdio.h>
+
+#define BAR_HEIGHT 7
+
+panel panel_place(const picture *picture, orr_point anchor, orr_point offset, double width, double height) {
+    double unit = picture->unit;
+    return (panel){picture,
+                   {round(anchor.x * (picture->lens.width - width * unit) + offset.x * unit),
+                    round(anchor.y * (picture->lens.height - height * unit) + offset.y * unit)}};
+}
+
+panel panel_open(const picture *picture, orr_point anchor, orr_point offset, double width, double height) {
+    panel panel = panel_place(picture, anchor, offset, width, height);
+    canvas_rounded(picture->canvas, panel_box(&panel, 0, 0, width, height), 9 * picture->unit, tint(RGB_PANEL, 0.8),
+                   tint(RGB_PANEL_EDGE, 0.9));
+    return panel;
+}
+
+orr_point panel_pixel(const panel *panel, double x, double y) {
+    return shifted(panel->corner, x * panel->picture->unit, y * panel->picture->unit);
+}
+
+orr_box panel_box(const panel *panel, double x, double y, double width, double height) {
+    orr_point min = panel_pixel(panel, x, y), max = panel_pixel(panel, x + width, y + height);
+    return (orr_box){min.x, min.y, max.x, max.y};
+}
+
+void panel_bar(const panel *panel, double x, double y, double width, double share, uint32_t rgb) {
+    const canvas *canvas = panel->picture->canvas;
+    color track = tint(0x1b2748, 1), fill = tint(rgb, 1);
+    double top = y - BAR_HEIGHT / 2.0, radius = BAR_HEIGHT * panel->picture->unit;
+    canvas_rounded(canvas, panel_box(panel, x, top, width, BAR_HEIGHT), radius, track, track);
+    canvas_rounded(canvas, panel_box(panel, x, top, width * clamp(share, 0, 1), BAR_HEIGHT), radius, fill, fill);
+}
+
+double panel_text(const panel *panel, double x, double y, text_style style, const char *format, ...) {
+    char text[FONTS_TEXT_SIZE];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(text, sizeof text, format, values);
+    va_end(values);
+    double unit = panel->picture->unit;
+    style.size *= unit;
+    style.width_max *= unit;
+    return canvas_text(panel->picture->canvas, panel_pixel(panel, x, y), style, "%s", text) / unit;
+}
+
+const char *clock_text(double seconds, char text[CLOCK_TEXT_SIZE]) {
+    long whole = (long)clamp(seconds, 0, 1e9);
+    if (whole < 3600) {
+        snprintf(text, CLOCK_TEXT_SIZE, "%ld:%02ld", whole / 60, whole % 60);
+    } else {
+        snprintf(text, CLOCK_TEXT_SIZE, "%ld:%02ld:%02ld", whole / 3600, whole / 60 % 60, whole % 60);
+    }
+    return text;
+}

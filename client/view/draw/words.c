@@ -1,0 +1,144 @@
+/* What the viewer says: notices, the banner, a replay's position, and the controls. */
+#include "client/view/draw/widgets.h"
+#include "client/view/stage/banner.h"
+#include "proto/base/memory.h"
+
+#define LINE_BYTES 72
+
+void draw_notices(const picture *picture) {
+    const effects *effects = &picture->stage->effects;
+    panel feed = panel_place(picture, (orr_point){0, 1}, (orr_point){18, -86}, 0, 0);
+    int row = 0;
+    for (size_t back = 1; back <= effects->notice_total && back <= NOTICES_MAX; back++) {
+        const notice *notice = &effects->notices[(effects->notice_total - back) % NOTICES_MAX];
+        double age_s = picture->stage->time_s - notice->start_s;
+        if (age_s < 0 || age_s >= NOTICE_LIFE_S) continue;
+        uint32_t rgb = rgb_mix(picture_ship_rgb(picture, notice->ship), RGB_TEXT, 0.5);
+        panel_text(&feed, 0, -18 * row++, (text_style){12, tint(rgb, NOTICE_LIFE_S - age_s)}, "%s", notice->text);
+    }
+}
+
+void draw_timeline(const picture *picture) {
+    const wire_playback *playback = &picture->state->playback;
+    if (!playback->replay) return;
+    panel panel = panel_open(picture, (orr_point){0.5, 1}, (orr_point){0, -38}, 672, 54);
+    double rate = picture->state->tick_rate, tick = picture->stage->playhead.tick;
+    double length = (double)(playback->last_tick - playback->first_tick), played = tick - (double)playback->first_tick;
+    const char *doing = !playback->paused ? "▶ Replay" : played >= length ? "■ End of the replay" : "❚❚ Paused";
+    char now[CLOCK_TEXT_SIZE], total[CLOCK_TEXT_SIZE];
+    panel_text(&panel, 16, 17, STYLE(12, RGB_TEXT, ALIGN_LEFT, true), "%s  ×%.3g", doing, playback->speed);
+    panel_text(&panel, 656, 17, STYLE(12, RGB_MUTED, ALIGN_RIGHT), "tick %.0f   %s / %s", floor(tick),
+               clock_text(played / rate, now), clock_text(length / rate, total));
+
+    orr_box track = picture_timeline(&picture->lens);
+    double share = clamp(played / fmax(length, 1), 0, 1), y = (track.min_y + track.max_y) / 2;
+    orr_point start = {track.min_x, y}, end = {track.max_x, y}, knob = {mix(track.min_x, track.max_x, share), y};
+    canvas_line(picture->canvas, start, end, 5 * picture->unit, tint(RGB_PANEL_EDGE, 1));
+    canvas_line(picture->canvas, start, knob, 5 * picture->unit, tint(RGB_OWN, 1));
+    canvas_disc(picture->canvas, knob, 6.5 * picture->unit, tint(RGB_WHITE, 1));
+}
+
+typedef enum role { ROLE_PILOT = 1, ROLE_SPECTATOR = 2, ROLE_REPLAY = 4, ROLE_ANY = 7 } role;
+
+static const struct control {
+    unsigned roles, hinted_to;
+    const char *action, *keys, *buttons;
+} controls[] = {
+    {ROLE_PILOT, ROLE_PILOT, "Move", "WASD or arrows", "Left stick"},
+    {ROLE_PILOT, ROLE_PILOT, "Aim", "Mouse", "Right stick"},
+    {ROLE_PILOT, ROLE_PILOT, "Fire", "Click or Space", "RT or A"},
+    {ROLE_PILOT, 0, "Compress the orbs", "C", "Y"},
+    {ROLE_SPECTATOR | ROLE_REPLAY, ROLE_SPECTATOR | ROLE_REPLAY, "Change player", "Q E", "LB RB"},
+    {ROLE_SPECTATOR | ROLE_REPLAY, ROLE_SPECTATOR, "Follow a ship", "Click it", ""},
+    {ROLE_SPECTATOR | ROLE_REPLAY, ROLE_SPECTATOR, "Look around", "WASD or arrows", "Left stick"},
+    {ROLE_SPECTATOR | ROLE_REPLAY, 0, "Follow again", "F", "B"},
+    {ROLE_REPLAY, ROLE_REPLAY, "Pause", "Space", "A"},
+    {ROLE_REPLAY, ROLE_REPLAY, "Step", ", .", ""},
+    {ROLE_REPLAY, ROLE_REPLAY, "Seek", "[ ]", "D-pad ◀ ▶"},
+    {ROLE_REPLAY, ROLE_REPLAY, "Speed", "− +", "D-pad ▼ ▲"},
+    {ROLE_REPLAY, 0, "Go to the start, the end", "Home End", ""},
+    {ROLE_ANY, ROLE_PILOT | ROLE_SPECTATOR, "Scores", "Tab", "Back"},
+    {ROLE_ANY, ROLE_ANY, "Help", "H", "Start"},
+    {ROLE_ANY, 0, "Hitboxes and network figures", "F3", ""},
+    {ROLE_ANY, 0, "Full screen", "F11", ""},
+    {ROLE_ANY, 0, "Quit", "Esc", ""},
+};
+
+static role role_of(const mirror_state *state) {
+    if (state->playback.replay) return ROLE_REPLAY;
+    return state->welcomed && state->ship == 0 ? ROLE_SPECTATOR : ROLE_PILOT;
+}
+
+void draw_hints(const picture *picture) {
+    buffer line = {0};
+    if (role_of(picture->state) == ROLE_SPECTATOR) buffer_append_text(&line, "Spectating");
+    for (const struct control *control = controls; control < controls + COUNT_OF(controls); control++) {
+        const char *how = picture->overlays.gamepad ? control->buttons : control->keys;
+        if (!(control->hinted_to & role_of(picture->state)) || !*how) continue;
+        buffer_format(&line, "%s%s: %s", line.size ? "   ·   " : "", control->action, how);
+    }
+    panel bottom = panel_place(picture, (orr_point){0.5, 1}, (orr_point){0, -22}, 0, 0);
+    panel_text(&bottom, 0, 0, STYLE(11, RGB_MUTED, ALIGN_CENTRE, false, 770), "%s", buffer_text(&line));
+    buffer_free(&line);
+}
+
+static void dim_the_window(const picture *picture, color color) {
+    canvas_box(picture->canvas, (orr_box){0, 0, picture->lens.width, picture->lens.height}, color);
+}
+
+void draw_help(const picture *picture) {
+    static const char *const goal[] = {
+        "Shoot asteroids and collect their green orbs to level up.",
+        "Break the ring to win: while it stands, it weakens you. Pink roids hold talents.",
+        "Compressing turns loose orbs into more ring, but later drops are worth more.",
+    };
+    role role = role_of(picture->state);
+    int rows = 0;
+    for (size_t i = 0; i < COUNT_OF(controls); i++) rows += (controls[i].roles & role) != 0;
+    dim_the_window(picture, tint(RGB_SPACE, 0.6));
+    panel panel = panel_open(picture, (orr_point){0.5, 0.5}, (orr_point){0}, 580, 156 + 22 * rows);
+    panel_text(&panel, 28, 34, STYLE(20, RGB_OWN, ALIGN_LEFT, true), "How to play");
+    for (int i = 0; i < 3; i++)
+        panel_text(&panel, 28, 66 + 19 * i, STYLE(12, RGB_TEXT, ALIGN_LEFT, false, 524), "%s", goal[i]);
+    double y = 142;
+    for (const struct control *control = controls; control < controls + COUNT_OF(controls); control++) {
+        if (!(control->roles & role)) continue;
+        panel_text(&panel, 28, y, STYLE(12, RGB_TEXT), "%s", control->action);
+        panel_text(&panel, 270, y, STYLE(12, RGB_GOLD, ALIGN_LEFT, true), "%s", control->keys);
+        panel_text(&panel, 440, y, STYLE(12, RGB_MUTED), "%s", control->buttons);
+        y += 22;
+    }
+}
+
+/* How much of the text goes on one line: up to a space if there is one, and never part of a character. */
+static int line_bytes(const char *text) {
+    int size = (int)strnlen(text, LINE_BYTES + 1);
+    if (size <= LINE_BYTES) return size;
+    const char *space = memrchr(text, ' ', LINE_BYTES);
+    if (space) return (int)(space - text) + 1;
+    while (size > 1 && (text[size] & 0xc0) == 0x80) size--;
+    return size;
+}
+
+void draw_banner(const picture *picture) {
+    static const uint32_t moods[] = {
+        [BANNER_WAITING] = RGB_SHIELD, [BANNER_BAD] = RGB_DANGER, [BANNER_GOOD] = RGB_GOLD};
+    banner banner = banner_choose(picture->stage, picture->link, picture->server_address);
+    bool joined = picture->link->phase == LINK_JOINED;
+    if (!*banner.title || (joined && picture->overlays.scores && banner.mood != BANNER_GOOD)) return;
+    if (!joined && picture->state->has_snapshot) dim_the_window(picture, tint(RGB_SPACE, 0.65));
+
+    int lines = 0;
+    for (const char *rest = banner.detail; *rest; rest += line_bytes(rest)) lines++;
+    double height = 70 + 20 * lines + (*banner.hint ? 24 : 0);
+    panel panel =
+        panel_open(picture, (orr_point){0.5, 0.5}, (orr_point){0, joined ? -92 - height / 2 : 0}, 560, height);
+    canvas_haze(picture->canvas, panel_box(&panel, 40, 0, 480, 70), tint(moods[banner.mood], 0.3));
+    panel_text(&panel, 280, 34, STYLE(28, moods[banner.mood], ALIGN_CENTRE, true), "%s", banner.title);
+    double y = 68;
+    for (const char *rest = banner.detail; *rest; rest += line_bytes(rest)) {
+        panel_text(&panel, 280, y, STYLE(13, RGB_TEXT, ALIGN_CENTRE, false, 530), "%.*s", line_bytes(rest), rest);
+        y += 20;
+    }
+    panel_text(&panel, 280, y + 3, STYLE(12, RGB_MUTED, ALIGN_CENTRE), "%s", banner.hint);
+}

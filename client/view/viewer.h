@@ -1,0 +1,47 @@
+/* A window onto a server. The caller owns the loop and the clock:
+ *
+ *     while (viewer_update(&viewer, link_clock_s())) viewer_draw(&viewer);
+ */
+#pragma once
+
+#include "client/view/draw/picture.h"
+#include "client/view/spectator.h"
+
+/* Of either side of the window. */
+#define VIEWER_SIZE_MIN 160
+#define VIEWER_SIZE_MAX 8192
+
+typedef struct viewer_options {
+    link_options link;
+    int width, height;
+    bool hidden, full_screen, figures;
+    int64_t follow;        /* For a spectator; 0 for the server's choice. */
+    const char *font_path; /* Or NULL. */
+} viewer_options;
+
+typedef struct viewer {
+    viewer_options options;
+    char server_address[ADDRESS_TEXT_SIZE];
+    SDL_Window *window;
+    SDL_Renderer *renderer;
+    SDL_Cursor *crosshair;
+    canvas canvas;
+    stage *stage;
+    client_link *link;
+    controls controls;
+    spectator spectator;
+    overlays overlays;
+    lens lens;
+    double clock_s, frame_s, input_due_s;
+    bool leaving;
+} viewer;
+
+/* Close it whether or not this succeeds. */
+bool viewer_open(viewer *viewer, const viewer_options *options, orr_error *error);
+void viewer_close(viewer *viewer);
+/* Hears the player and the server, and moves the picture on. False once the player has left. */
+bool viewer_update(viewer *viewer, double now_s);
+void viewer_draw(viewer *viewer);
+/* Draws into a new surface instead of the window; NULL on failure. */
+SDL_Surface *viewer_capture(viewer *viewer, orr_error *error);
+bool viewer_save_png(viewer *viewer, const char *path, orr_error *error);
