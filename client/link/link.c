@@ -15,7 +15,7 @@
 #define READ_SIZE 8192
 #define UNSENT_MAX (64 * 1024)
 #define CONNECT_TIMEOUT_S 5.0
-#define SILENCE_TIMEOUT_S 10.0
+#define SILENCE_TIMEOUT_S 8.0
 #define PING_INTERVAL_S 1.0
 #define RETRY_MIN_S 0.1
 #define RETRY_MAX_S 2.0

@@ -48,7 +48,7 @@ typedef struct mirror_player {
     char name[ORR_NAME_SIZE], user[ORR_USER_SIZE];
     bool bot;
     int64_t score, level, talents, deaths;
-    double x, y; /* Coarse and up to a second old: for a minimap. */
+    double x, y; /* Coarse and up to two seconds old: for a minimap. */
 } mirror_player;
 
 typedef struct mirror_overview {

@@ -21,8 +21,14 @@ static inline void buffer_append(buffer *buffer, const void *bytes, size_t size)
     buffer->size += size;
 }
 
+/* A loop, because it mostly compares a few bytes that were just written one at a time, which would stall memcmp's wide
+ * loads. */
 static inline bool buffer_equal(const buffer *a, const buffer *b) {
-    return a->size == b->size && (a->size == 0 || memcmp(a->data, b->data, a->size) == 0);
+    if (a->size != b->size) return false;
+    for (size_t i = 0; i < a->size; i++) {
+        if (a->data[i] != b->data[i]) return false;
+    }
+    return true;
 }
 
 void buffer_append_text(buffer *buffer, const char *text);

@@ -19,7 +19,7 @@
 static const wire_field ship_motion[] = {
     PLACE, VELOCITY(1), MOTION(heading, REAL, 512 / WIRE_TURN), MOTION(turn, REAL, 16), MOTION(thrust, FLAG, 1),
 };
-static const wire_field orb_motion[] = {PLACE, VELOCITY(1)};
+static const wire_field orb_motion[] = {PLACE, VELOCITY(2)};
 static const wire_field asteroid_motion[] = {
     PLACE, VELOCITY(64),
     MOTION(qx, REAL, 1024), MOTION(qy, REAL, 1024), MOTION(qz, REAL, 1024), MOTION(qw, REAL, 1024),

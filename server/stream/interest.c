@@ -79,12 +79,12 @@ static size_t scan_box(const pass *pass, orr_kind kind, orr_box box) {
     size_t count = tracks_view(tracks, kind, box), found = 0;
     for (size_t i = 0; i < count; i++) {
         uint32_t handle = tracks_find(tracks, kind, tracks->slots[i]);
-        track *track = &tracks->items[handle];
-        if (track->mark == pass->held) {
-            track->mark = pass->kept;
+        track_tag *tag = &tracks->tags[handle];
+        if (tag->mark == pass->held) {
+            tag->mark = pass->kept;
             found++;
-            if (track->changed_step > pass->viewpoint->known_step) write_renewals(pass, handle);
-        } else if (track->mark != pass->kept) {
+            if (tag->changed_step > pass->viewpoint->known_step) write_renewals(pass, handle);
+        } else if (tag->mark != pass->kept) {
             add_newcomer(pass->changes, kind, tracks->slots[i]);
         }
     }
@@ -95,7 +95,7 @@ static void drop_unseen(const pass *pass, struct holding *holding) {
     size_t count = 0;
     for (size_t i = 0; i < holding->count; i++) {
         uint32_t handle = holding->handles[i];
-        if (pass->tracks->items[handle].mark == pass->kept) {
+        if (pass->tracks->tags[handle].mark == pass->kept) {
             holding->handles[count++] = handle;
         } else {
             pack_int(pack_item(&pass->changes->gone), handle);
@@ -120,7 +120,7 @@ static size_t scan_across_seam(const pass *pass, orr_box box) {
 
 static void compare(const pass *pass, struct holding *holding, orr_kind kind, orr_box box) {
     size_t earlier_newcomers = pass->changes->newcomer_count;
-    for (size_t i = 0; i < holding->count; i++) pass->tracks->items[holding->handles[i]].mark = pass->held;
+    for (size_t i = 0; i < holding->count; i++) pass->tracks->tags[holding->handles[i]].mark = pass->held;
     size_t found = scan_box(pass, kind, box);
     if (kind == ORR_ROID) found += scan_across_seam(pass, box);
     if (found < holding->count) drop_unseen(pass, holding);
@@ -186,12 +186,12 @@ static void put_nearest_first(const pass *pass) {
 static void admit(const pass *pass, struct holding *holding, const struct newcomer *newcomer) {
     if (holding->count == WIRE_VIEW_MAX) return;
     uint32_t handle = tracks_hold(pass->tracks, newcomer->kind, newcomer->slot);
-    track *track = &pass->tracks->items[handle];
-    if (track->mark == pass->kept) { /* A roid that was found from both sides of the seam. */
+    track_tag *tag = &pass->tracks->tags[handle];
+    if (tag->mark == pass->kept) { /* A roid that was found from both sides of the seam. */
         tracks_release(pass->tracks, handle);
         return;
     }
-    track->mark = pass->kept;
+    tag->mark = pass->kept;
     holding->handles = mem_grow(holding->handles, &holding->capacity, holding->count + 1, sizeof *holding->handles);
     holding->handles[holding->count++] = handle;
     write_entry(pass, handle);

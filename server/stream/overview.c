@@ -7,8 +7,10 @@
 #include "proto/wire/entity.h"
 #include "proto/wire/message.h"
 
-/* The minimap grows with the crowd, so a crowd gets it half as often. */
-#define CROWD 32
+/* The minimap grows with the crowd, so a crowd gets it less often. */
+#define SHIPS_A_SECOND 128.0
+#define PERIOD_MIN_S 0.5
+#define PERIOD_MAX_S 2.0
 /* Enough for a picture, and the same cost for a ring of a million. */
 #define DENSITY_SAMPLES 4096
 
@@ -118,7 +120,7 @@ void overview_refresh(overview *overview, const orr_world *world) {
     post_scores(&overview->scores, ships, count);
     free(ships);
 
-    double period_s = count > CROWD ? 1 : 0.5;
+    double period_s = fmin(fmax((double)count / SHIPS_A_SECOND, PERIOD_MIN_S), PERIOD_MAX_S);
     overview->next_tick = status.tick + (int64_t)ceil(period_s * orr_config_number(config, "world.tick_rate"));
     overview->current = true;
 }

@@ -3,7 +3,7 @@
 #include <math.h>
 
 /* The share of the tolerance that a lead may spend; rounding needs the rest. */
-#define LEAD_DEVIATION 0.15
+#define LEAD_DEVIATION 0.17
 /* In units a tick, each tick. More than this is a bounce or an order, which will not go on. */
 #define STEADY_ACCELERATION_MAX 0.5
 
@@ -107,23 +107,40 @@ static void renew_status(const tracks *tracks, track *track, const orr_entity *e
     track->status_step = tracks->step;
 }
 
-static struct sighting sighting_of(const wire_motion *motion, int64_t tick) {
-    return (struct sighting){tick, motion->x, motion->y, motion->vx, motion->vy, motion->heading};
+static struct sighting sighting_of(const orr_entity *entity, const wire_motion *motion, int64_t tick) {
+    struct sighting seen = {tick, motion->x, motion->y, motion->vx, motion->vy, motion->heading, entity->radius};
+    if (entity->kind == ORR_ORB) {
+        seen.amount = entity->orb.amount;
+        seen.locked_to = entity->orb.locked_to;
+    }
+    return seen;
 }
 
 void record_start(tracks *tracks, track *track, const orr_entity *entity) {
     wire_motion motion = motion_of(entity);
-    track->seen = sighting_of(&motion, tracks->tick);
+    track->seen = sighting_of(entity, &motion, tracks->tick);
     renew_motion(tracks, track, motion);
     renew_status(tracks, track, entity);
 }
 
+/* Most of what is watched is orbs that lie still, and for those a few comparisons are enough. */
+static bool orb_still_rests(const track *track, const orr_entity *orb) {
+    const struct sighting *seen = &track->seen;
+    return orb->x == seen->x && orb->y == seen->y && seen->vx == 0 && seen->vy == 0 && track->motion.vx == 0 &&
+           track->motion.vy == 0 && orb->radius == seen->radius && orb->orb.amount == seen->amount &&
+           orb->orb.locked_to == seen->locked_to;
+}
+
 bool record_update(tracks *tracks, track *track, const orr_entity *entity) {
+    if (entity->kind == ORR_ORB && orb_still_rests(track, entity)) {
+        track->seen.tick = tracks->tick;
+        return false;
+    }
     struct sighting before = track->seen;
     int64_t elapsed_ticks = tracks->tick - before.tick;
     wire_motion motion = motion_of(entity);
     if (elapsed_ticks > 0) add_observed_rates(&motion, track, (double)elapsed_ticks * tracks->tick_s);
-    track->seen = sighting_of(&motion, tracks->tick);
+    track->seen = sighting_of(entity, &motion, tracks->tick);
 
     wire_motion expected =
         wire_extrapolate(&track->motion, (double)(tracks->tick - track->motion_tick) * tracks->tick_s);
@@ -139,6 +156,7 @@ bool record_update(tracks *tracks, track *track, const orr_entity *entity) {
 }
 
 bool record_matches(tracks *tracks, const track *track, const orr_entity *entity) {
+    if (track->kind == ORR_ROID) return true; /* Unlike terrain's, a roid's id is never given to another. */
     wire_motion motion = motion_of(entity);
     return motion.x == track->seen.x && motion.y == track->seen.y && !status_differs(tracks, track, entity);
 }

@@ -11,8 +11,10 @@ void tracks_init(tracks *tracks, const orr_world *world) {
         .world = world,
         .tick_s = 1 / orr_config_number(orr_world_config(world), "world.tick_rate"),
         .items = mem_alloc(1, sizeof *tracks->items),
+        .tags = mem_alloc(1, sizeof *tracks->tags),
         .count = 1,
         .capacity = 1,
+        .tag_capacity = 1,
         .buckets = mem_alloc(1, sizeof *tracks->buckets),
         .bucket_count = 1,
     };
@@ -25,6 +27,7 @@ void tracks_free(tracks *tracks) {
     }
     for (size_t kind = 0; kind < WIRE_KINDS; kind++) free(tracks->kinds[kind].handles);
     free(tracks->items);
+    free(tracks->tags);
     free(tracks->buckets);
     free(tracks->slots);
     pack_list_free(&tracks->scratch);
@@ -75,7 +78,7 @@ static void remove_from_index(tracks *tracks, uint32_t handle) {
     while (*link != handle) link = &tracks->items[*link].next;
     *link = track->next;
     track->indexed = false;
-    track->epoch = 0;
+    tracks->tags[handle].epoch = 0;
 }
 
 static void grow_index(tracks *tracks) {
@@ -101,10 +104,10 @@ static uint32_t look_up(const tracks *tracks, const orr_entity *entity, uint32_t
 }
 
 static void pin_to_slot(tracks *tracks, uint32_t handle, uint32_t slot) {
-    track *track = &tracks->items[handle];
-    track->epoch = tracks->kinds[track->kind].epoch;
-    track->slot = slot;
-    tracks->kinds[track->kind].handles[slot] = handle;
+    struct kind_index *index = &tracks->kinds[tracks->items[handle].kind];
+    tracks->tags[handle].epoch = index->epoch;
+    tracks->tags[handle].slot = slot;
+    index->handles[slot] = handle;
 }
 
 uint32_t tracks_refresh(tracks *tracks, orr_kind kind, uint32_t slot) {
@@ -115,7 +118,7 @@ uint32_t tracks_refresh(tracks *tracks, orr_kind kind, uint32_t slot) {
 
     track *track = &tracks->items[handle];
     if (!kind_is_fixed(kind)) {
-        if (record_update(tracks, track, &entity)) track->changed_step = tracks->step;
+        if (record_update(tracks, track, &entity)) tracks->tags[handle].changed_step = tracks->step;
     } else if (!record_matches(tracks, track, &entity)) {
         remove_from_index(tracks, handle);
         return 0;
@@ -132,6 +135,7 @@ static uint32_t take_free_handle(tracks *tracks) {
     }
     if (tracks->count >= tracks->bucket_count) grow_index(tracks);
     tracks->items = mem_grow(tracks->items, &tracks->capacity, tracks->count + 1, sizeof *tracks->items);
+    tracks->tags = mem_grow(tracks->tags, &tracks->tag_capacity, tracks->count + 1, sizeof *tracks->tags);
     tracks->items[tracks->count] = (track){0};
     return (uint32_t)tracks->count++;
 }
@@ -145,7 +149,7 @@ uint32_t tracks_hold(tracks *tracks, orr_kind kind, uint32_t slot) {
         track *track = &tracks->items[handle];
         track->kind = kind;
         track->id = entity.id;
-        track->mark = 0;
+        tracks->tags[handle] = (track_tag){0};
         record_start(tracks, track, &entity);
         add_to_index(tracks, handle);
         pin_to_slot(tracks, handle, slot);

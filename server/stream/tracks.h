@@ -5,17 +5,19 @@
 
 #include "proto/wire/entity.h"
 
-typedef struct track {
-    /* Read for every client that sees it. */
+/* The part that is read for every client that sees the entity, kept apart so that it stays in the cache. */
+typedef struct track_tag {
     uint64_t epoch; /* The track is up to date, and at `slot`, if this is its kind's epoch. */
     uint64_t changed_step;
     uint64_t mark; /* Scratch for whoever is comparing a view. */
     uint32_t slot;
+} track_tag;
 
+typedef struct track {
     uint32_t holders;
     uint32_t next; /* In its hash bucket, or in the free list. */
-    orr_kind kind;
     int64_t id;
+    orr_kind kind;
     bool indexed;
 
     uint64_t motion_step, status_step;
@@ -24,7 +26,8 @@ typedef struct track {
     wire_motion motion; /* As clients decode it. */
     struct sighting {
         int64_t tick;
-        double x, y, vx, vy, heading;
+        double x, y, vx, vy, heading, radius;
+        int64_t amount, locked_to;
     } seen;
 } track;
 
@@ -35,7 +38,8 @@ typedef struct tracks {
     uint64_t step;
 
     track *items; /* Index 0 is no track. */
-    size_t count, capacity;
+    track_tag *tags;
+    size_t count, capacity, tag_capacity;
     uint32_t first_free;
     uint32_t *buckets;
     size_t bucket_count;
@@ -69,11 +73,11 @@ uint32_t tracks_refresh(tracks *tracks, orr_kind kind, uint32_t slot);
 /* The handle of the entity in a slot from tracks_view, its track brought up to date; 0 if no client holds it. */
 static inline uint32_t tracks_find(tracks *tracks, orr_kind kind, uint32_t slot) {
     uint32_t handle = tracks->kinds[kind].handles[slot];
-    const track *track = &tracks->items[handle];
-    if (track->epoch == tracks->kinds[kind].epoch && track->slot == slot) return handle;
+    const track_tag *tag = &tracks->tags[handle];
+    if (tag->epoch == tracks->kinds[kind].epoch && tag->slot == slot) return handle;
     return tracks_refresh(tracks, kind, slot);
 }
 
-/* Finds or starts the track, and counts one more holder. May move tracks->items. */
+/* Finds or starts the track, and counts one more holder. May move the items and the tags. */
 uint32_t tracks_hold(tracks *tracks, orr_kind kind, uint32_t slot);
 void tracks_release(tracks *tracks, uint32_t handle);
