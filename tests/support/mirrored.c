@@ -16,12 +16,12 @@
 #define FIXED_REACH 300.0
 
 /* Criterion reports every assertion to its runner, which is too slow for millions of them. */
-#define EXPECT(condition, real)                                                                                    \
-    do {                                                                                                           \
-        if (!(condition)) {                                                                                        \
+#define EXPECT(condition, real)                                                                                      \
+    do {                                                                                                             \
+        if (!(condition)) {                                                                                          \
             cr_assert_fail("%s %" PRId64 " at (%g, %g): not %s", orr_kind_name((real)->kind), (real)->id, (real)->x, \
-                           (real)->y, #condition);                                                                 \
-        }                                                                                                          \
+                           (real)->y, #condition);                                                                   \
+        }                                                                                                            \
     } while (0)
 
 static bool near(double a, double b, double tolerance) {
@@ -59,7 +59,8 @@ static void compare_terrain(const mirror_entity *seen, const orr_entity *real) {
     EXPECT(seen->status.verts.count == real->terrain.verts.count, real);
     for (size_t i = 0; i < real->terrain.verts.count; i++) {
         orr_point a = seen->status.verts.items[i], b = real->terrain.verts.items[i];
-        EXPECT(hypot(seen->motion.x + a.x - real->x - b.x, seen->motion.y + a.y - real->y - b.y) <= PLACE_TOLERANCE, real);
+        EXPECT(hypot(seen->motion.x + a.x - real->x - b.x, seen->motion.y + a.y - real->y - b.y) <= PLACE_TOLERANCE,
+               real);
     }
 }
 
@@ -163,7 +164,8 @@ static void compare_hud(const wire_hud *hud, const orr_entity *real) {
 size_t assert_mirrors(mirror *mirror, const orr_world *world) {
     const mirror_state *state = mirror_read(mirror);
     if (!state->has_snapshot || state->tick != orr_world_tick(world)) {
-        cr_assert_fail("the mirror is at tick %" PRId64 " and the world at %" PRId64, state->tick, orr_world_tick(world));
+        cr_assert_fail("the mirror is at tick %" PRId64 " and the world at %" PRId64, state->tick,
+                       orr_world_tick(world));
     }
     orr_point centre = mirror_camera(mirror, (double)state->tick);
     if (state->follow != 0) {
@@ -178,7 +180,8 @@ size_t assert_mirrors(mirror *mirror, const orr_world *world) {
     size_t missing = 0;
     for (orr_kind kind = 0; kind < WIRE_KINDS; kind++) missing += compare_kind(entities, state, world, kind, box);
     if ((int64_t)missing > state->pending) {
-        cr_assert_fail("tick %" PRId64 ": %zu are missing but %" PRId64 " pending", state->tick, missing, state->pending);
+        cr_assert_fail("tick %" PRId64 ": %zu are missing but %" PRId64 " pending", state->tick, missing,
+                       state->pending);
     }
     return entities.count;
 }
