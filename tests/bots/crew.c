@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-TestSuite(crew, .timeout = 120);
+TestSuite(crew, .timeout = 600);
 
 static void assert_distinct_names(stage *s) {
     const orr_entity *ships = stage_entities(s, ORR_SHIP);

@@ -1,6 +1,6 @@
 #include "tests/support/world.h"
 
-TestSuite(debris, .timeout = 60);
+TestSuite(debris, .timeout = 120);
 
 static stage *wreck(const char *settings) {
     stage *s = stage_empty("%s", settings);

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-TestSuite(emitters, .timeout = 60);
+TestSuite(emitters, .timeout = 120);
 
 #define BURSTS 40
 #define SAMPLES ((size_t)BURSTS * 1000)

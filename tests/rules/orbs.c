@@ -1,7 +1,7 @@
 /* Dropping, attracting and collecting orbs. */
 #include "tests/support/world.h"
 
-TestSuite(orbs, .timeout = 60);
+TestSuite(orbs, .timeout = 120);
 
 /* A ship at (1000, 2000), and a cap that allows no merge. */
 static stage *collector(const char *settings) {

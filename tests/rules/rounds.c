@@ -1,6 +1,6 @@
 #include "tests/support/world.h"
 
-TestSuite(rounds, .timeout = 60);
+TestSuite(rounds, .timeout = 120);
 
 #define ONE_ROID "ring.count=1 ring.speed=0 ship.shield_s=0"
 

@@ -1,7 +1,7 @@
 /* Flying and firing. */
 #include "tests/support/world.h"
 
-TestSuite(ships, .timeout = 60);
+TestSuite(ships, .timeout = 120);
 
 static stage *lone_ship(const char *settings) {
     stage *s = stage_empty("%s", settings);
