@@ -4,6 +4,7 @@
 
 #include "server/ops/agones.h"
 #include "tests/services/sidecar.h"
+#include "tests/services/timeout.h"
 #include "tests/support/process.h"
 
 static sidecar car;
@@ -13,7 +14,7 @@ static void stop(void) {
     agones_stop(link_to_car);
 }
 
-TestSuite(agones, .fini = stop, .timeout = 120);
+TestSuite(agones, .fini = stop, .timeout = TIMEOUT_S);
 
 #define RUN_UNTIL(players, condition) \
     while (!(condition)) (agones_alive(link_to_car, players), sidecar_serve(&car))

@@ -6,12 +6,13 @@
 
 #include "tests/services/sidecar.h"
 #include "tests/services/tickets.h"
+#include "tests/services/timeout.h"
 #include "tests/services/web.h"
 #include "tests/support/daemon.h"
 
 #define DEPLOY SOURCE_ROOT "/configs/deploy/"
 
-TestSuite(deploy, .timeout = 120);
+TestSuite(deploy, .timeout = TIMEOUT_S);
 
 static void need(const char *program) {
     setenv("PATH", text_of("%s:/usr/sbin", getenv("PATH")), 1);

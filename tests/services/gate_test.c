@@ -5,6 +5,7 @@
 #include "proto/base/memory.h"
 #include "server/access/gate.h"
 #include "tests/services/tickets.h"
+#include "tests/services/timeout.h"
 #include "tests/support/process.h"
 
 static void forget_secrets(void) {
@@ -13,7 +14,7 @@ static void forget_secrets(void) {
     unsetenv("ORRERY_TICKET_KEY");
 }
 
-TestSuite(gate, .init = forget_secrets, .timeout = 120);
+TestSuite(gate, .init = forget_secrets, .timeout = TIMEOUT_S);
 
 /* "admitted USER", or why the gate could not be made or said no. */
 static const char *verdict(gate_options options, gate_request request) {

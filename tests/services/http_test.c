@@ -3,10 +3,11 @@
 #include <unistd.h>
 
 #include "server/http/web_files.h"
+#include "tests/services/timeout.h"
 #include "tests/services/web.h"
 #include "tests/support/daemon.h"
 
-TestSuite(http, .timeout = 120);
+TestSuite(http, .timeout = TIMEOUT_S);
 
 Test(http, serves_the_page_as_it_is_in_the_tree_under_a_strict_policy) {
     served server = SERVE(NULL);

@@ -4,9 +4,10 @@
 
 #include "proto/json/reader.h"
 #include "server/ops/logger.h"
+#include "tests/services/timeout.h"
 #include "tests/support/process.h"
 
-TestSuite(logger, .timeout = 120);
+TestSuite(logger, .timeout = TIMEOUT_S);
 
 #define HOSTILE "a\n2000-01-01 error forged\033[2J\"\\\xff"
 

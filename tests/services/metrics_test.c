@@ -1,9 +1,10 @@
 #include <criterion/criterion.h>
 
 #include "server/ops/metrics.h"
+#include "tests/services/timeout.h"
 #include "tests/support/process.h"
 
-TestSuite(metrics, .timeout = 120);
+TestSuite(metrics, .timeout = TIMEOUT_S);
 
 static const char *render(const server_metrics *server, const room_metrics *room) {
     buffer text = {0};

@@ -4,11 +4,12 @@
 #include <unistd.h>
 
 #include "tests/services/logs.h"
+#include "tests/services/timeout.h"
 #include "tests/services/web.h"
 #include "tests/support/daemon.h"
 #include "tests/support/world.h"
 
-TestSuite(recovery, .timeout = 600);
+TestSuite(recovery, .timeout = TIMEOUT_S);
 
 #define TICKS_PER_S 60
 

@@ -1,6 +1,7 @@
 #include "server/access/seats.h"
 #include "server/ops/logger.h"
 #include "server/store/resume.h"
+#include "tests/services/timeout.h"
 #include "tests/support/process.h"
 #include "tests/support/world.h"
 
@@ -8,7 +9,7 @@ static void be_quiet(void) {
     logger_start(LOGGER_ERROR, LOGGER_TEXT);
 }
 
-TestSuite(seats, .init = be_quiet, .fini = logger_stop, .timeout = 120);
+TestSuite(seats, .init = be_quiet, .fini = logger_stop, .timeout = TIMEOUT_S);
 
 /* Records a match in which ship 1 joins at tick 10, and returns what a restart finds. */
 static resumed_room play_and_restart(uint8_t secret[STORE_SECRET_BYTES], char token[SEAT_TOKEN_SIZE]) {

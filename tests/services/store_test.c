@@ -8,6 +8,7 @@
 #include "server/store/recorder.h"
 #include "server/store/resume.h"
 #include "tests/services/logs.h"
+#include "tests/services/timeout.h"
 #include "tests/support/process.h"
 #include "tests/support/world.h"
 
@@ -34,7 +35,7 @@ static void tear_down(void) {
     store_close(the_store);
 }
 
-TestSuite(store, .init = set_up, .fini = tear_down, .timeout = 120);
+TestSuite(store, .init = set_up, .fini = tear_down, .timeout = TIMEOUT_S);
 
 static recorder *record(const char *room, recorder_options options) {
     return recorder_open(the_store, room, match->world, &options);

@@ -7,10 +7,11 @@
 #include <unistd.h>
 
 #include "tests/services/sidecar.h"
+#include "tests/services/timeout.h"
 #include "tests/services/web.h"
 #include "tests/support/daemon.h"
 
-TestSuite(supervisor, .timeout = 120);
+TestSuite(supervisor, .timeout = TIMEOUT_S);
 
 static int listen_as_systemd(const char *name) {
     struct sockaddr_un address = {.sun_family = AF_UNIX};

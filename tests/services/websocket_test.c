@@ -4,10 +4,11 @@
 #include <unistd.h>
 
 #include "tests/services/tickets.h"
+#include "tests/services/timeout.h"
 #include "tests/services/web.h"
 #include "tests/support/daemon.h"
 
-TestSuite(websocket, .timeout = 120);
+TestSuite(websocket, .timeout = TIMEOUT_S);
 
 static int greet(const served *server, wire_hello hello) {
     int fd = ws_open(server->http);
