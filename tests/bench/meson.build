@@ -1,0 +1,10 @@
+executable('bench-sim',
+  'bullets.c',
+  'harness.c',
+  'main.c',
+  'match.c',
+  'orbs.c',
+  'ring.c',
+  'terrain.c',
+  dependencies: [plain, server],
+)
