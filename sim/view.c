@@ -194,7 +194,7 @@ static size_t orbs_in(const orb_pool *orbs, orr_box box, uint32_t *slots) {
 static size_t roids_in(const ring_pool *ring, orr_box box, uint32_t *slots) {
     box.min_x = most(box.min_x, 0);
     box.max_x = least(box.max_x, ring->width);
-    return box.min_x <= box.max_x ? ring_query(ring, box, slots) : 0;
+    return box.min_x <= box.max_x ? ring_query(ring, &box, slots) : 0;
 }
 
 size_t orr_world_view(const orr_world *world, orr_kind kind, orr_box box, uint32_t *slots) {

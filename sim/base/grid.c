@@ -9,7 +9,7 @@
 
 enum {
     SIDE_MIN = 32,
-    POINTS_PER_CELL_VISIT = 3 /* Testing this many packed points costs about as much as looking into one cell. */
+    FEW_POINTS = 8 /* Quicker to test than to find their cells. */
 };
 
 static uint32_t everywhere(const grid *grid) {
@@ -22,6 +22,7 @@ void grid_reset(grid *grid, size_t capacity, double cell_size) {
     for (grid->side = SIDE_MIN; everywhere(grid) < 2 * capacity;) grid->side *= 2;
     grid->points = sim_resize(grid->points, capacity, sizeof *grid->points);
     grid->links = sim_resize(grid->links, capacity, sizeof *grid->links);
+    grid->queue = sim_resize(grid->queue, capacity + 1, sizeof *grid->queue);
     grid->heads = sim_resize(grid->heads, everywhere(grid) + 1, sizeof *grid->heads);
     memset(grid->heads, 0xff, (everywhere(grid) + 1) * sizeof *grid->heads);
 }
@@ -30,6 +31,7 @@ void grid_free(grid *grid) {
     free(grid->points);
     free(grid->links);
     free(grid->heads);
+    free(grid->queue);
 }
 
 static void unlink_slot(grid *grid, size_t slot) {
@@ -68,35 +70,49 @@ void grid_swap_remove(grid *grid, size_t slot) {
     grid_truncate(grid, last);
 }
 
-static uint32_t cells_spanned(const grid *grid, double low, double high) {
-    uint32_t cells = grid_cell(grid, high) - grid_cell(grid, low) + 1;
-    return cells < grid->side ? cells : grid->side;
+static size_t scan_all(const grid *grid, orr_box box, uint32_t *slots, size_t found) {
+    for (uint32_t slot = 0; slot < grid->count && found < grid->count; slot++) {
+        slots[found] = slot;
+        found += box_holds(box, grid->points[slot]);
+    }
+    return found;
+}
+
+/* The cells' lists are short, and a loop for each would mostly pay for its mispredicted end. So they are all walked
+ * as one queue, with no branch but that loop's. */
+static size_t walk_queue(const grid *grid, size_t queued, orr_box box, uint32_t *slots, size_t found) {
+    uint32_t *restrict queue = grid->queue;
+    const grid_link *links = grid->links;
+    const vec2 *points = grid->points;
+    for (size_t i = 0; i < queued; i++) {
+        uint32_t slot = queue[i], next = links[slot].next;
+        queue[queued] = next;
+        queued += next != NO_SLOT;
+        slots[found] = slot;
+        found += box_holds(box, points[slot]);
+    }
+    return found;
 }
 
 size_t grid_query(const grid *grid, orr_box box, uint32_t *slots) {
-    size_t found = 0;
+    size_t found = 0, queued = 0;
     for (uint32_t slot = grid->heads[everywhere(grid)]; slot != NO_SLOT; slot = grid->links[slot].next)
         slots[found++] = slot;
-    if (found == grid->count) return found;
+    if (grid->count <= FEW_POINTS) return scan_all(grid, box, slots, found);
 
-    uint32_t columns = cells_spanned(grid, box.min_x, box.max_x), rows = cells_spanned(grid, box.min_y, box.max_y);
-    if (grid->count <= (size_t)columns * rows * POINTS_PER_CELL_VISIT) {
-        for (uint32_t slot = 0; slot < grid->count && found < grid->count; slot++) {
-            slots[found] = slot;
-            found += box_holds(box, grid->points[slot]);
-        }
-        return found;
-    }
+    uint32_t side = grid->side, left = grid_cell(grid, box.min_x), top = grid_cell(grid, box.min_y);
+    uint32_t columns = grid_cell(grid, box.max_x) - left + 1, rows = grid_cell(grid, box.max_y) - top + 1;
+    columns = columns < side ? columns : side;
+    rows = rows < side ? rows : side;
+    if (grid->count <= (size_t)columns * rows) return scan_all(grid, box, slots, found);
 
-    uint32_t left = grid_cell(grid, box.min_x), top = grid_cell(grid, box.min_y), mask = grid->side - 1;
+    uint32_t *restrict queue = grid->queue;
     for (uint32_t row = top; row < top + rows; row++) {
-        const uint32_t *heads = &grid->heads[(size_t)(row & mask) * grid->side];
+        const uint32_t *heads = &grid->heads[(size_t)(row & (side - 1)) * side];
         for (uint32_t column = left; column < left + columns; column++) {
-            for (uint32_t slot = heads[column & mask]; slot != NO_SLOT; slot = grid->links[slot].next) {
-                slots[found] = slot;
-                found += box_holds(box, grid->points[slot]);
-            }
+            uint32_t head = queue[queued] = heads[column & (side - 1)];
+            queued += head != NO_SLOT;
         }
     }
-    return found;
+    return walk_queue(grid, queued, box, slots, found);
 }

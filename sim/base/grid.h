@@ -12,6 +12,7 @@ typedef struct grid {
     vec2 *points;
     grid_link *links;
     uint32_t *heads; /* One per cell, then one for the slots that are everywhere. */
+    uint32_t *queue; /* Scratch for a query. */
     size_t count;
     uint32_t side; /* Cells each way; a power of two. */
     double cells_per_unit;
@@ -37,6 +38,11 @@ static inline void grid_place(grid *grid, size_t slot, vec2 point) {
 
 /* For a thing too large or fast to stand as a point: every query returns it. */
 void grid_place_everywhere(grid *grid, size_t slot);
+
+static inline bool grid_is_everywhere(const grid *grid, size_t slot) {
+    return grid->links[slot].bucket == grid->side * grid->side;
+}
+
 void grid_truncate(grid *grid, size_t count);
 /* The last slot takes the place of `slot`. */
 void grid_swap_remove(grid *grid, size_t slot);

@@ -10,13 +10,6 @@
 #define PI 3.14159265358979323846
 #define TAU (2 * PI)
 
-/* Before a loop over columns that never overlap, so that it is vectorised without a check for each pair. */
-#ifdef __clang__
-#define INDEPENDENT_ITERATIONS _Pragma("clang loop vectorize(assume_safety)")
-#else
-#define INDEPENDENT_ITERATIONS _Pragma("GCC ivdep")
-#endif
-
 static inline double least(double a, double b) {
     return a < b ? a : b;
 }

@@ -12,19 +12,26 @@ typedef struct interval {
 
 /* Narrows `during` to the times at which the path is within `half` of zero on one axis. False if none are left. */
 static inline bool clip_to_slab(interval *during, double from, double to, double half) {
-    if ((from > half && to > half) || (from < -half && to < -half)) return false;
     double travel = to - from;
-    if (from > half) during->enter = most(during->enter, (half - from) / travel);
-    if (from < -half) during->enter = most(during->enter, (-half - from) / travel);
-    if (to > half) during->leave = least(during->leave, (half - from) / travel);
-    if (to < -half) during->leave = least(during->leave, (-half - from) / travel);
+    if (travel == 0) return fabs(from) <= half && during->enter <= during->leave;
+    double one_face = (half - from) / travel, other_face = (-half - from) / travel;
+    during->enter = most(least(one_face, other_face), during->enter);
+    during->leave = least(most(one_face, other_face), during->leave);
     return during->enter <= during->leave;
 }
 
+static inline bool stays_outside_slab(double from, double to, double half) {
+    return (least(from, to) > half) | (most(from, to) < -half);
+}
+
+/* Most paths miss by staying beyond one face, which takes no division to see. */
 static inline double sweep_box_during(interval during, vec3 from, vec3 to, vec3 half) {
-    bool touches = clip_to_slab(&during, from.x, to.x, half.x) && clip_to_slab(&during, from.y, to.y, half.y) &&
-                   clip_to_slab(&during, from.z, to.z, half.z);
-    return touches ? during.enter : NEVER;
+    int beyond = stays_outside_slab(from.x, to.x, half.x) + stays_outside_slab(from.y, to.y, half.y) +
+                 stays_outside_slab(from.z, to.z, half.z);
+    if (beyond) return NEVER;
+    clip_to_slab(&during, from.x, to.x, half.x);
+    clip_to_slab(&during, from.y, to.y, half.y);
+    return clip_to_slab(&during, from.z, to.z, half.z) ? during.enter : NEVER;
 }
 
 static inline double sweep_box(vec3 from, vec3 to, vec3 half) {

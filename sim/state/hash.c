@@ -5,7 +5,10 @@
 
 #include "sim/base/alloc.h"
 #include "sim/base/random.h"
+#include "sim/base/simd.h"
 #include "sim/state/fields.h"
+
+#define RUN_SLOTS 256
 
 typedef struct table_keys {
     uint64_t *fields;
@@ -112,35 +115,61 @@ static uint64_t hash_config(const orr_config *config) {
     return scramble(sum);
 }
 
-static void mix_field(uint64_t *restrict sums, const field *field, const char *first, size_t count, uint64_t key) {
-    size_t stride = field->stride;
-    bool whole = field->info.type == ORR_INT || field->info.type == ORR_BITS, real = field->info.type == ORR_REAL;
-    if (real && stride == sizeof(double))
-        for (size_t i = 0; i < count; i++) sums[i] += mix(real_word(((const double *)first)[i]), key);
-    else if (whole && stride == sizeof(uint64_t))
-        for (size_t i = 0; i < count; i++) sums[i] += mix(((const uint64_t *)first)[i], key);
-    else if (real)
-        for (size_t i = 0; i < count; i++) sums[i] += mix(real_word(*(const double *)(first + i * stride)), key);
-    else if (whole)
-        for (size_t i = 0; i < count; i++) sums[i] += mix(*(const uint64_t *)(first + i * stride), key);
-    else
-        for (size_t i = 0; i < count; i++) sums[i] += mix(value_word(field_load(field, first + i * stride)), key);
+/* value_word, without the detour for the types that nearly all state has. */
+static inline uint64_t member_word(const field *field, const char *member) {
+    switch (field->info.type) {
+    case ORR_REAL:
+        return real_word(*(const double *)member);
+    case ORR_INT:
+    case ORR_BITS:
+        return *(const uint64_t *)member;
+    case ORR_BOOL:
+        return *(const bool *)member;
+    default:
+        return value_word(field_load(field, member));
+    }
 }
 
-static uint64_t hash_block(const orr_world *world, const table *table, size_t block) {
-    size_t first = block * HASH_BLOCK_SLOTS, slots = table_slots(world, table);
+static inline void mix_field(uint64_t *restrict sums, const field *field, const char *first, size_t count,
+                             uint64_t key) {
+    size_t stride = field->stride;
+    if (field->info.type == ORR_REAL && stride == sizeof(double))
+        for (size_t i = 0; i < count; i++) sums[i] += mix(real_word(((const double *)first)[i]), key);
+    else if (field->info.type == ORR_INT && stride == sizeof(int64_t))
+        for (size_t i = 0; i < count; i++) sums[i] += mix(((const uint64_t *)first)[i], key);
+    else if (field->info.type == ORR_REAL)
+        for (size_t i = 0; i < count; i++) sums[i] += mix(real_word(*(const double *)(first + i * stride)), key);
+    else
+        for (size_t i = 0; i < count; i++) sums[i] += mix(member_word(field, first + i * stride), key);
+}
+
+/* Of at most RUN_SLOTS slots. */
+WIDEST_VECTORS static uint64_t hash_run(const orr_world *world, const table *table, size_t first, size_t wanted) {
+    size_t slots = table_pool(world, table)->count;
     if (first >= slots) return 0;
-    size_t count = slots - first < HASH_BLOCK_SLOTS ? slots - first : HASH_BLOCK_SLOTS;
+    size_t count = slots - first < wanted ? slots - first : wanted;
 
     const table_keys *keys = &world->hasher->tables[table - state_tables];
-    uint64_t sums[HASH_BLOCK_SLOTS] = {0}, total = 0;
+    uint64_t sums[RUN_SLOTS], total = 0;
+    for (size_t i = 0; i < count; i++) sums[i] = -keys->legacy;
     for (size_t f = 0; f < table->schema.info.field_count; f++) {
         const field *row = &table->schema.fields[f];
         mix_field(sums, row, field_address(world, row, first), count, keys->fields[f]);
     }
-    for (size_t i = 0; i < count; i++)
-        if (!table->cached || table_id(world, table, first + i) != 0) total += scramble(sums[i] - keys->legacy);
+    for (size_t i = 0; table->cached && i < count; i++)
+        if (table_id(world, table, first + i) == 0) sums[i] = 0;
+    for (size_t i = 0; i < count; i++) total += scramble(sums[i]);
     return total;
+}
+
+static uint64_t hash_single(const orr_world *world, const table *table) {
+    const table_keys *keys = &world->hasher->tables[table - state_tables];
+    uint64_t sum = -keys->legacy;
+    for (size_t f = 0; f < table->schema.info.field_count; f++) {
+        const field *row = &table->schema.fields[f];
+        sum += mix(member_word(row, (const char *)world + row->offset), keys->fields[f]);
+    }
+    return scramble(sum);
 }
 
 static uint64_t hash_stale_blocks(const orr_world *world, const table *table) {
@@ -149,7 +178,7 @@ static uint64_t hash_stale_blocks(const orr_world *world, const table *table) {
         for (uint64_t *bits = &pool->stale_blocks[word]; *bits; *bits &= *bits - 1) {
             size_t block = word * 64 + (size_t)__builtin_ctzll(*bits);
             pool->hash -= pool->block_hashes[block];
-            pool->block_hashes[block] = hash_block(world, table, block);
+            pool->block_hashes[block] = hash_run(world, table, block * HASH_BLOCK_SLOTS, HASH_BLOCK_SLOTS);
             pool->hash += pool->block_hashes[block];
         }
     }
@@ -158,10 +187,11 @@ static uint64_t hash_stale_blocks(const orr_world *world, const table *table) {
 }
 
 static uint64_t hash_table(const orr_world *world, const table *table) {
+    if (table->schema.info.single) return hash_single(world, table);
     if (table->cached) return hash_stale_blocks(world, table);
     uint64_t total = 0;
-    for (size_t block = 0; block * HASH_BLOCK_SLOTS < table_slots(world, table); block++)
-        total += hash_block(world, table, block);
+    for (size_t first = 0; first < table_slots(world, table); first += RUN_SLOTS)
+        total += hash_run(world, table, first, RUN_SLOTS);
     return total;
 }
 

@@ -142,10 +142,10 @@ typedef struct roid {
     bool talent;
 } roid;
 
-/* What a query reads of a roid. */
-typedef struct roid_bounds {
-    double left, right, top, bottom;
-} roid_bounds;
+/* What a query reads of the roids: their edges, rounded to floats. */
+typedef struct edge_columns {
+    float *left, *right, *top, *bottom;
+} edge_columns;
 
 typedef struct ring_pool {
     pool pool;
@@ -155,12 +155,12 @@ typedef struct ring_pool {
     double top, height, yield;
     uint64_t random;
     /* Derived */
-    roid_bounds *bounds;
+    edge_columns edges;
     size_t live, talents, sorted;
     double width, offset, moved; /* Of the world; the phase in units; this tick's advance. */
     double widest, min_y, max_y;
     uint32_t *bucket_starts; /* The first slot of each stretch of the ring, then the end. */
-    size_t bucket_count;
+    size_t index_capacity;
     double buckets_per_unit;
     uint64_t edits;
 } ring_pool;

@@ -2,35 +2,22 @@
 
 #include "sim/state/events.h"
 #include "sim/state/ships.h"
-#include "sim/systems/asteroids/asteroids.h"
 #include "sim/systems/asteroids/impact.h"
 #include "sim/systems/ring/ring.h"
 #include "sim/systems/ships/life.h"
 
-static void ram(orr_world *world, ship *ship, size_t slot, double time) {
-    vec3 point = between3(in_plane(ship->from), in_plane(PLACE_OF(ship)), time);
-    vec3 normal = unit3(sub3(point, asteroid_centre_at(&world->asteroids, slot, time)));
-    orr_event *event = announce(world, ORR_EVENT_RAM, ship->id, point);
-    event->target = world->asteroids.id[slot];
-    event_set_normal(event, normal);
-    asteroid_ripple(world, slot, normal, world->config->asteroids.ram_ripple);
-    ship_kill(world, ship, ORR_CAUSE_ASTEROID, 0);
-}
-
 static void ram_first_rock(orr_world *world, ship *ship) {
-    const asteroid_pool *rocks = &world->asteroids;
     vec3 from = in_plane(ship->from), to = in_plane(PLACE_OF(ship));
-    double radius = world->config->ship.radius, first_time = NEVER;
-    size_t count = asteroids_near_path(rocks, from, to, radius), first = 0;
-    for (size_t i = 0; i < count; i++) {
-        size_t slot = rocks->pool.found[i];
-        double time = asteroid_sweep(rocks, slot, from, to, radius);
-        if (time < first_time || (time == first_time && rocks->id[slot] < rocks->id[first])) {
-            first_time = time;
-            first = slot;
-        }
-    }
-    if (first_time != NEVER) ram(world, ship, first, first_time);
+    rock_touch rock = asteroids_first_on_path(&world->asteroids, from, to, world->config->ship.radius);
+    if (rock.time == NEVER) return;
+
+    vec3 point = between3(from, to, rock.time);
+    vec3 normal = unit3(sub3(point, asteroid_centre_at(&world->asteroids, rock.slot, rock.time)));
+    orr_event *event = announce(world, ORR_EVENT_RAM, ship->id, point);
+    event->target = world->asteroids.id[rock.slot];
+    event_set_normal(event, normal);
+    asteroid_ripple(world, rock.slot, normal, world->config->asteroids.ram_ripple);
+    ship_kill(world, ship, ORR_CAUSE_ASTEROID, 0);
 }
 
 /* In the order that it reaches them, for as long as it lives. */

@@ -2,7 +2,6 @@
 
 #include "sim/state/events.h"
 #include "sim/state/ships.h"
-#include "sim/systems/asteroids/asteroids.h"
 #include "sim/systems/asteroids/impact.h"
 #include "sim/systems/debris.h"
 #include "sim/systems/ring/ring.h"
@@ -23,13 +22,10 @@ static bool comes_first(const target *first, double time, int64_t id) {
 
 static void search_asteroids(const orr_world *world, const bullet *bullet, target *first) {
     const asteroid_pool *rocks = &world->asteroids;
-    size_t count = asteroids_near_path(rocks, bullet->from, PLACE3_OF(bullet), 0);
-    for (size_t i = 0; i < count; i++) {
-        size_t slot = rocks->pool.found[i];
-        double time = asteroid_sweep(rocks, slot, bullet->from, PLACE3_OF(bullet), 0);
-        if (comes_first(first, time, rocks->id[slot]))
-            *first = (target){time, rocks->id[slot], ORR_ASTEROID, slot, asteroid_centre_at(rocks, slot, time)};
-    }
+    rock_touch rock = asteroids_first_on_path(rocks, bullet->from, PLACE3_OF(bullet), 0);
+    if (rock.time != NEVER && comes_first(first, rock.time, rocks->id[rock.slot]))
+        *first = (target){rock.time, rocks->id[rock.slot], ORR_ASTEROID, rock.slot,
+                          asteroid_centre_at(rocks, rock.slot, rock.time)};
 }
 
 static void search_roids(const orr_world *world, const bullet *bullet, target *first) {

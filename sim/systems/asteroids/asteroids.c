@@ -2,12 +2,15 @@
 
 #include <inttypes.h>
 
+#include "sim/base/simd.h"
 #include "sim/base/text.h"
 
 /* A rock that turns farther than this in a tick, or is larger or moves farther than two cells, would widen every
  * search. It is tested against every path instead. */
 #define INDEXED_TURN_MAX 0.5
 #define INDEXED_CELLS_MAX 2
+/* Between two surveys, the margins of searches only grow. */
+#define SURVEY_TICKS 64
 
 static void adopt_pose(pool *pool, pose_columns *pose) {
     POOL_ADOPT(pool, pose->x);
@@ -31,26 +34,35 @@ void asteroids_destroy(orr_world *world) {
     grid_free(&world->asteroids.grid);
 }
 
-static void index_from(orr_world *world, size_t first_slot) {
+/* Widens the margins of searches to allow for this rock, unless it would widen them too far. */
+static bool fits_margins(orr_world *world, size_t slot) {
     asteroid_pool *rocks = &world->asteroids;
-    double dt = world->rates.dt, size_max = INDEXED_CELLS_MAX / rocks->grid.cells_per_unit;
-    double widest = 0, move_squared = 0, turn_squared = 0;
-    for (size_t slot = first_slot; slot < rocks->pool.count; slot++) {
-        vec3 velocity = {rocks->vx[slot], rocks->vy[slot], rocks->vz[slot]};
-        vec3 spin = {rocks->wx[slot], rocks->wy[slot], rocks->wz[slot]};
-        double move = dot3(velocity, velocity) * dt * dt, turn = dot3(spin, spin) * dt * dt;
-        if (rocks->bound[slot] > size_max || move > size_max * size_max || turn > INDEXED_TURN_MAX * INDEXED_TURN_MAX) {
-            grid_place_everywhere(&rocks->grid, slot);
-            continue;
-        }
-        grid_place(&rocks->grid, slot, (vec2){rocks->now.x[slot], rocks->now.y[slot]});
-        widest = most(widest, rocks->bound[slot]);
-        move_squared = most(move_squared, move);
-        turn_squared = most(turn_squared, turn);
-    }
-    rocks->widest = most(widest, first_slot ? rocks->widest : 0);
-    rocks->longest_move = most(sqrt(move_squared), first_slot ? rocks->longest_move : 0);
-    rocks->sharpest_turn = most(sqrt(turn_squared), first_slot ? rocks->sharpest_turn : 0);
+    double size_max = INDEXED_CELLS_MAX / rocks->grid.cells_per_unit;
+    double move = length3((vec3){rocks->vx[slot], rocks->vy[slot], rocks->vz[slot]}) * world->rates.dt;
+    double turn = length3((vec3){rocks->wx[slot], rocks->wy[slot], rocks->wz[slot]}) * world->rates.dt;
+    if (rocks->bound[slot] > size_max || move > size_max || turn > INDEXED_TURN_MAX) return false;
+    rocks->widest = most(rocks->widest, rocks->bound[slot]);
+    rocks->longest_move = most(rocks->longest_move, move);
+    rocks->sharpest_turn = most(rocks->sharpest_turn, turn);
+    return true;
+}
+
+static void index_rock(orr_world *world, size_t slot) {
+    asteroid_pool *rocks = &world->asteroids;
+    if (fits_margins(world, slot))
+        grid_place(&rocks->grid, slot, flatten(pose_place(&rocks->now, slot)));
+    else
+        grid_place_everywhere(&rocks->grid, slot);
+}
+
+void asteroids_note_push(orr_world *world, size_t slot) {
+    if (!fits_margins(world, slot)) grid_place_everywhere(&world->asteroids.grid, slot);
+}
+
+static void survey(orr_world *world) {
+    asteroid_pool *rocks = &world->asteroids;
+    rocks->widest = rocks->longest_move = rocks->sharpest_turn = 0;
+    for (size_t slot = 0; slot < rocks->pool.count; slot++) index_rock(world, slot);
 }
 
 static void reserve(orr_world *world, size_t capacity) {
@@ -58,7 +70,7 @@ static void reserve(orr_world *world, size_t capacity) {
     pool_reserve(&rocks->pool, capacity);
     pool_reserve(&world->vacancies.pool, (size_t)rocks->full_count);
     grid_reset(&rocks->grid, rocks->pool.capacity, most(128, 4 * world->config->asteroids.radius_max));
-    index_from(world, 0);
+    survey(world);
 }
 
 bool asteroids_restored(orr_world *world, orr_error *error) {
@@ -105,7 +117,7 @@ int64_t asteroids_add(orr_world *world, const asteroid_spec *spec) {
     rocks->hz[slot] = spec->hz;
     rocks->radius[slot] = rocks->full_radius[slot] = spec->radius;
     rocks->bound[slot] = length3(asteroid_half(rocks, slot));
-    index_from(world, slot);
+    index_rock(world, slot);
     return rocks->id[slot] = rocks->next_id++;
 }
 
@@ -119,12 +131,17 @@ void asteroids_remove(orr_world *world, size_t slot) {
         vacancies->rows[pool_push(&vacancies->pool)] = left;
 }
 
+static inline bool is_outside(double place, double bound, double size) {
+    return (place < -bound) | (place > size + bound);
+}
+
 /* A rock that is wholly outside comes in again on the other side. */
 static void wrap_around(double *restrict places, const double *restrict bounds, size_t count, double size) {
-    for (size_t slot = 0; slot < count; slot++) {
+    int64_t outside = 0;
+    for (size_t slot = 0; slot < count; slot++) outside += is_outside(places[slot], bounds[slot], size) ? 1 : 0;
+    for (size_t slot = 0; outside > 0 && slot < count; slot++) {
         double bound = bounds[slot], lap = size + 2 * bound;
-        if (places[slot] < -bound || places[slot] > size + bound)
-            places[slot] -= floor((places[slot] + bound) / lap) * lap;
+        if (is_outside(places[slot], bound, size)) places[slot] -= floor((places[slot] + bound) / lap) * lap;
     }
 }
 
@@ -163,28 +180,24 @@ static void tumble(const asteroid_pool *rocks, double dt) {
     }
 }
 
-void asteroids_move(orr_world *world) {
-    asteroid_pool *rocks = &world->asteroids;
+WIDEST_VECTORS static void move_columns(const asteroid_pool *rocks, orr_box world, double dt) {
     size_t count = rocks->pool.count;
-    double dt = world->rates.dt;
     /* Wrapping first keeps the jump out of this tick's sweep. */
-    wrap_around(rocks->now.x, rocks->bound, count, world_box(world).max_x);
-    wrap_around(rocks->now.y, rocks->bound, count, world_box(world).max_y);
+    wrap_around(rocks->now.x, rocks->bound, count, world.max_x);
+    wrap_around(rocks->now.y, rocks->bound, count, world.max_y);
     advance(rocks->now.x, rocks->before.x, rocks->vx, count, dt);
     advance(rocks->now.y, rocks->before.y, rocks->vy, count, dt);
     advance(rocks->now.z, rocks->before.z, rocks->vz, count, dt);
     tumble(rocks, dt);
-    index_from(world, 0);
 }
 
-/* The hit test joins the path's two ends by a straight line in the turning frame, which is a curve in the world.
- * For a turn of k radians and a relative path of length L, a point of that curve within r of the centre means a
- * point of the straight path within (r + kL/4) / (1 - k/2). */
-size_t asteroids_near_path(const asteroid_pool *rocks, vec3 from, vec3 to, double growth) {
-    double turn = rocks->sharpest_turn * 1.01, length = length3(sub3(to, from)) + rocks->longest_move;
-    double corner = rocks->widest + growth * 1.7321; /* The diagonal of a cube. */
-    double margin = (corner + turn * length / 4) / (1 - turn / 2) + rocks->longest_move + 1;
-    return grid_query(&rocks->grid, box_grown(box_spanning(flatten(from), flatten(to)), margin), rocks->pool.found);
+void asteroids_move(orr_world *world) {
+    asteroid_pool *rocks = &world->asteroids;
+    move_columns(rocks, world_box(world), world->rates.dt);
+    if (world->tick % SURVEY_TICKS == 0) survey(world);
+    for (size_t slot = 0; slot < rocks->pool.count; slot++)
+        if (!grid_is_everywhere(&rocks->grid, slot))
+            grid_place(&rocks->grid, slot, flatten(pose_place(&rocks->now, slot)));
 }
 
 size_t asteroids_query(const asteroid_pool *rocks, orr_box box, uint32_t *slots) {

@@ -28,9 +28,8 @@ int64_t asteroids_add(orr_world *world, const asteroid_spec *spec);
 /* Books a replacement if the field is now short. Another rock takes the slot. */
 void asteroids_remove(orr_world *world, size_t slot);
 void asteroids_move(orr_world *world);
+/* After a change to a rock's velocity or spin. */
+void asteroids_note_push(orr_world *world, size_t slot);
 
-/* Lists in the pool's `found` at least every rock that a path could touch during this tick, when its box is grown by
- * `growth` on every side. */
-size_t asteroids_near_path(const asteroid_pool *rocks, vec3 from, vec3 to, double growth);
 /* The slots of the rocks whose bounding squares touch `box`. */
 size_t asteroids_query(const asteroid_pool *rocks, orr_box box, uint32_t *slots);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "sim/base/alloc.h"
+#include "sim/base/simd.h"
 
 /* Keeps the start of a search on the safe side of any rounding. */
 #define SLACK (1.0 / 1024)
@@ -13,8 +14,13 @@ static double left_edge(const roid *roid) {
     return roid->x - roid->radius;
 }
 
+static orr_box square_of(const roid *roid) {
+    return box_around(PLACE_OF(roid), roid->radius, roid->radius);
+}
+
+/* `left` is at most the ring's width. */
 static inline size_t bucket_at(const ring_pool *ring, double left) {
-    return (size_t)(int64_t)clamp(left * ring->buckets_per_unit, 0, (double)(int64_t)(ring->bucket_count - 1));
+    return (size_t)(int64_t)(most(left, 0) * ring->buckets_per_unit);
 }
 
 /* Merges the live newcomers into the first `kept` rows, from the back. */
@@ -39,30 +45,48 @@ static void merge_newcomers(ring_pool *ring, size_t kept, sorter *sorter) {
     free(newcomers);
 }
 
+static void reserve(ring_pool *ring) {
+    if (ring->bucket_starts && ring->pool.count <= ring->index_capacity) return;
+    ring->index_capacity = ring->pool.capacity;
+    size_t column = ring->index_capacity + LANES;
+    float *edges = sim_resize(ring->edges.left, 4 * column, sizeof *edges);
+    ring->edges = (edge_columns){edges, edges + column, edges + 2 * column, edges + 3 * column};
+    ring->bucket_starts = sim_resize(ring->bucket_starts, ring->index_capacity + 3, sizeof *ring->bucket_starts);
+}
+
+void ring_index_free(ring_pool *ring) {
+    free(ring->edges.left);
+    free(ring->bucket_starts);
+}
+
+static void set_edges(const edge_columns *edges, size_t slot, orr_box square) {
+    edges->left[slot] = (float)square.min_x;
+    edges->right[slot] = (float)square.max_x;
+    edges->top[slot] = (float)square.min_y;
+    edges->bottom[slot] = (float)square.max_y;
+}
+
 static void measure(ring_pool *ring) {
     ring->widest = 0;
     ring->min_y = INFINITY;
     ring->max_y = -INFINITY;
-    for (size_t slot = 0; slot < ring->pool.count; slot++) {
-        const roid *roid = &ring->rows[slot];
-        roid_bounds bounds = {left_edge(roid), roid->x + roid->radius, roid->y - roid->radius, roid->y + roid->radius};
-        ring->bounds[slot] = bounds;
-        ring->widest = most(ring->widest, 2 * roid->radius + SLACK);
-        ring->min_y = least(ring->min_y, bounds.top);
-        ring->max_y = most(ring->max_y, bounds.bottom);
+    for (size_t slot = 0; slot < ring->sorted; slot++) {
+        orr_box square = square_of(&ring->rows[slot]);
+        set_edges(&ring->edges, slot, square);
+        ring->widest = most(ring->widest, 2 * ring->rows[slot].radius + SLACK);
+        ring->min_y = least(ring->min_y, square.min_y);
+        ring->max_y = most(ring->max_y, square.max_y);
     }
+    /* Past the end, lanes that touch nothing and stop a search. */
+    for (size_t lane = 0; lane < LANES; lane++)
+        set_edges(&ring->edges, ring->sorted + lane, (orr_box){NAN, NAN, NAN, NAN});
 }
 
 static void fill_buckets(ring_pool *ring) {
-    size_t wanted = ring->pool.count + 1;
-    if (wanted > ring->bucket_count)
-        ring->bucket_starts = sim_resize(ring->bucket_starts, wanted + 1, sizeof(uint32_t));
-    ring->bucket_count = wanted;
-    ring->buckets_per_unit = (double)wanted / ring->width;
-
-    size_t slot = 0;
-    for (size_t bucket = 0; bucket <= ring->bucket_count; bucket++) {
-        while (slot < ring->pool.count && bucket_at(ring, ring->bounds[slot].left) < bucket) slot++;
+    size_t buckets = ring->sorted + 1, slot = 0;
+    ring->buckets_per_unit = (double)buckets / ring->width;
+    for (size_t bucket = 0; bucket <= buckets + 1; bucket++) {
+        while (slot < ring->sorted && bucket_at(ring, left_edge(&ring->rows[slot])) < bucket) slot++;
         ring->bucket_starts[bucket] = (uint32_t)slot;
     }
 }
@@ -74,13 +98,14 @@ void ring_index_rebuild(ring_pool *ring, sorter *sorter) {
         if (ring->rows[slot].id) ring->rows[kept++] = ring->rows[slot];
     if (ring->sorted < ring->pool.count) merge_newcomers(ring, kept, sorter);
     ring->pool.count = ring->sorted = ring->live;
+    reserve(ring);
     measure(ring);
     fill_buckets(ring);
     ring->edits++;
 }
 
 void ring_index_hide(ring_pool *ring, size_t slot) {
-    ring->bounds[slot].top = INFINITY;
+    if (slot < ring->sorted) ring->edges.top[slot] = NAN;
 }
 
 /* At or a little before the first slot whose left edge is at least `left`. */
@@ -88,7 +113,7 @@ static inline size_t slot_near(const ring_pool *ring, double left) {
     size_t bucket = bucket_at(ring, left), low = ring->bucket_starts[bucket], high = ring->bucket_starts[bucket + 1];
     while (high - low > WALK_MAX) {
         size_t middle = (low + high) / 2;
-        if (ring->bounds[middle].left < left)
+        if (left_edge(&ring->rows[middle]) < left)
             low = middle;
         else
             high = middle;
@@ -96,24 +121,50 @@ static inline size_t slot_near(const ring_pool *ring, double left) {
     return low;
 }
 
-/* `box` is in the ring's frame. */
-static inline size_t search_lap(const ring_pool *ring, orr_box box, uint32_t *slots) {
-    const roid_bounds *bounds = ring->bounds;
-    size_t found = 0, count = ring->pool.count;
-    for (size_t slot = slot_near(ring, box.min_x - ring->widest); slot < count && bounds[slot].left <= box.max_x;
-         slot++)
-        if ((bounds[slot].right >= box.min_x) & (bounds[slot].top <= box.max_y) & (bounds[slot].bottom >= box.min_y))
-            slots[found++] = (uint32_t)slot;
+/* Adds those of four slots that touch `box`, by their exact edges. */
+__attribute__((noinline)) static size_t add_exactly(const ring_pool *ring, const orr_box *box, size_t first,
+                                                    uint32_t *slots, size_t found) {
+    for (size_t slot = first; slot < first + LANES && slot < ring->sorted; slot++)
+        if (ring->rows[slot].id && boxes_touch(square_of(&ring->rows[slot]), *box)) slots[found++] = (uint32_t)slot;
     return found;
+}
+
+/* Adds the slots whose bits are set, without a branch. It writes four, whatever it adds. */
+static inline size_t add_lanes(unsigned bits, size_t first, uint32_t *slots, size_t found) {
+    static const int_lanes lanes_set[1 << LANES] = {{0},    {0},       {1},       {0, 1},      {2},    {0, 2},
+                                                    {1, 2}, {0, 1, 2}, {3},       {0, 3},      {1, 3}, {0, 1, 3},
+                                                    {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
+    static const uint8_t bits_set[1 << LANES] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
+    int_lanes added = lanes_set[bits] + (int32_t)first;
+    memcpy(slots + found, &added, sizeof added);
+    return found + bits_set[bits];
+}
+
+/* Adds to the `found` slots, and returns their new number. `box` is in the ring's frame.
+ * Rounding keeps order, so floats that differ give the exact answer, and only equal ones need the doubles. */
+static inline size_t search_lap(const ring_pool *ring, const orr_box *box, uint32_t *slots, size_t found) {
+    const edge_columns edges = ring->edges;
+    float min_x = (float)box->min_x, max_x = (float)box->max_x, min_y = (float)box->min_y, max_y = (float)box->max_y;
+    size_t count = ring->sorted;
+    for (size_t slot = slot_near(ring, box->min_x - ring->widest);; slot += LANES) {
+        float_lanes left = load_lanes(edges.left + slot), right = load_lanes(edges.right + slot);
+        float_lanes top = load_lanes(edges.top + slot), bottom = load_lanes(edges.bottom + slot);
+        unsigned maybe = lane_bits((left <= max_x) & (right >= min_x) & (top <= max_y) & (bottom >= min_y));
+        unsigned surely = lane_bits((left < max_x) & (right > min_x) & (top < max_y) & (bottom > min_y));
+        bool quick = maybe == surely && found + LANES <= count;
+        found = quick ? add_lanes(surely, slot, slots, found) : add_exactly(ring, box, slot, slots, found);
+        if (!(left[LANES - 1] <= max_x)) return found;
+    }
 }
 
 /* For a box so wide that two laps could report the same roid. */
 static size_t search_all(const ring_pool *ring, orr_box box, uint32_t *slots) {
     size_t found = 0;
-    for (size_t slot = 0; slot < ring->pool.count; slot++) {
-        roid_bounds bounds = ring->bounds[slot];
-        double shift = floor((bounds.right - box.min_x) / ring->width) * ring->width;
-        if (bounds.left <= box.max_x + shift && bounds.top <= box.max_y && bounds.bottom >= box.min_y)
+    for (size_t slot = 0; slot < ring->sorted; slot++) {
+        orr_box square = square_of(&ring->rows[slot]);
+        double shift = floor((square.max_x - box.min_x) / ring->width) * ring->width;
+        if (ring->rows[slot].id && square.min_x <= box.max_x + shift && square.min_y <= box.max_y &&
+            square.max_y >= box.min_y)
             slots[found++] = (uint32_t)slot;
     }
     return found;
@@ -123,15 +174,21 @@ static inline orr_box shifted(orr_box box, double by) {
     return (orr_box){box.min_x + by, box.min_y, box.max_x + by, box.max_y};
 }
 
-size_t ring_query(const ring_pool *ring, orr_box box, uint32_t *slots) {
-    if (box.max_y < ring->min_y || box.min_y > ring->max_y) return 0;
-    box = shifted(box, -ring->offset);
-    if (box.max_x - box.min_x + 2 * ring->widest >= ring->width) return search_all(ring, box, slots);
-
-    if (box.min_x < 0) box = shifted(box, ring->width);
-    if (box.min_x < 0 || box.min_x >= ring->width) box = shifted(box, -floor(box.min_x / ring->width) * ring->width);
-    size_t found = search_lap(ring, box, slots);
-    if (box.max_x + ring->widest >= ring->width) found += search_lap(ring, shifted(box, -ring->width), slots + found);
-    if (box.min_x <= ring->widest) found += search_lap(ring, shifted(box, ring->width), slots + found);
+__attribute__((noinline)) static size_t search_across_seam(const ring_pool *ring, const orr_box *near,
+                                                           uint32_t *slots) {
+    if (ring->live == 0) return 0;
+    if (near->max_x - near->min_x + 2 * ring->widest >= ring->width) return search_all(ring, *near, slots);
+    orr_box box = shifted(*near, -floor(near->min_x / ring->width) * ring->width);
+    orr_box behind = shifted(box, -ring->width), ahead = shifted(box, ring->width);
+    size_t found = search_lap(ring, &box, slots, 0);
+    if (box.max_x + ring->widest >= ring->width) found = search_lap(ring, &behind, slots, found);
+    if (box.min_x < ring->widest) found = search_lap(ring, &ahead, slots, found);
     return found;
+}
+
+size_t ring_query(const ring_pool *ring, const orr_box *in_world, uint32_t *slots) {
+    if (in_world->max_y < ring->min_y || in_world->min_y > ring->max_y) return 0;
+    orr_box box = shifted(*in_world, in_world->min_x < ring->offset ? ring->width - ring->offset : -ring->offset);
+    bool clear_of_seam = box.min_x > ring->widest && box.max_x + ring->widest < ring->width;
+    return clear_of_seam ? search_lap(ring, &box, slots, 0) : search_across_seam(ring, &box, slots);
 }

@@ -1,7 +1,6 @@
 #include "sim/systems/ring/ring.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "sim/base/random.h"
 #include "sim/base/text.h"
@@ -16,6 +15,7 @@ static int64_t circumference(const orr_world *world) {
 }
 
 static int64_t wrapped(const orr_world *world, int64_t steps) {
+    if (steps >= 0 && steps < circumference(world)) return steps;
     steps %= circumference(world);
     return steps < 0 ? steps + circumference(world) : steps;
 }
@@ -38,12 +38,11 @@ void ring_create(orr_world *world) {
     ring_pool *ring = &world->ring;
     ring->next_id = 1;
     ring->width = (double)world->config->world.width;
-    POOL_ADOPT(&ring->pool, ring->bounds);
     pool_reserve(&ring->pool, 0);
 }
 
 void ring_destroy(orr_world *world) {
-    free(world->ring.bucket_starts);
+    ring_index_free(&world->ring);
 }
 
 bool ring_restored(orr_world *world, orr_error *error) {
@@ -163,7 +162,7 @@ size_t ring_sweep_begin(const orr_world *world, ring_sweep *sweep, vec3 from, ve
     double reach = fabs(ring->moved) + half + 1;
     sweep->box.min_x = clamp(sweep->box.min_x, -reach, ring->width + reach);
     sweep->box.max_x = clamp(sweep->box.max_x, -reach, ring->width + reach);
-    return ring_query(ring, sweep->box, ring->pool.found);
+    return ring_query(ring, &sweep->box, ring->pool.found);
 }
 
 double ring_sweep_time(const ring_pool *ring, const ring_sweep *sweep, size_t slot, vec3 *centre) {
