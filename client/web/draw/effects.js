@@ -45,7 +45,7 @@ const SHAPES = {
 function drawParticles({ context, camera, scene, session }) {
   for (const spark of session.effects.particles.sample(camera, scene.tick, scene.tickRate)) {
     glow(context, spark, GLOW_REACH * spark.radius, spark.rgb, spark.alpha);
-    circle(context, spark, 0.7 * spark.radius);
+    circle(context, spark, spark.radius);
     fill(context, css(spark.rgb, spark.alpha));
   }
 }

@@ -4,7 +4,7 @@ import { rotate } from '../model/motion.js';
 import { circle, stroke } from './brush.js';
 import { outlineTerrain } from './terrain.js';
 
-const HITBOX = '#ff4fd8';
+const HITBOX = '#fde047';
 
 /** @param {CanvasRenderingContext2D} context @param {import('../model/mirror.js').Entity} rock */
 function outlineBox(context, { pose, status: { hx, hy, hz } }) {

@@ -1,6 +1,7 @@
 // What events leave on the screen for a moment: particles, shock waves, shards, captions and a shake.
 
 import { noise } from './maths.js';
+import { poseAt } from './motion.js';
 import { ParticlePool } from './particles.js';
 
 const PARTICLES_MAX = 4096;
@@ -49,23 +50,12 @@ export class Effects {
     this.xpPopup.tick = this.#jolt.tick = -Infinity;
   }
 
-  /** @param {GameEvent} event @param {Scene} scene */
-  add(event, scene) {
+  /** @param {GameEvent} event @param {Scene} scene @param {number} ringY The middle of the ring's band. */
+  add(event, scene, ringY) {
     const wave = WAVES[event.event];
     if (wave) this.#place(wave, { x: event.x, y: event.y }, event.tick);
-    if (event.event === 'compress') this.#shake(5, event.tick);
+    if (event.event === 'compress') this.#raiseShards(event, scene.tickRate, ringY);
     if (event.ship && event.ship === scene.state.follow) this.#addOwn(event, scene.tickRate);
-  }
-
-  /**
-   * Sends a shard up from each orb that a compression took.
-   * @param {Scene} before The last picture that had them. @param {number} tick @param {number} ringY
-   */
-  raiseShards(before, tick, ringY) {
-    for (const { pose, status, id } of before.entities.orb) {
-      const lifeS = 0.9 + 0.6 * noise(id, 0);
-      if (!status.ship) this.#place({ shape: 'shard', rgb: 0xc4a5ff, size: pose.y - ringY, lifeS }, pose, tick);
-    }
   }
 
   /** @param {Scene} scene */
@@ -94,6 +84,16 @@ export class Effects {
       this.#place({ shape: 'caption', rgb: 0xe879f9, size: 40, lifeS: 1.6, text: '+1 TALENT' }, { x, y }, tick);
     } else if (event.event === 'death') {
       this.#shake(10, tick);
+    }
+  }
+
+  /** One from each orb that a compression took. @param {GameEvent} event @param {number} tickRate @param {number} ringY */
+  #raiseShards({ departed, tick }, tickRate, ringY) {
+    this.#shake(5, tick);
+    for (const { id, kind, motions, pose } of departed) {
+      if (kind.name !== 'orb') continue;
+      poseAt(pose, motions[motions.length - 1][1], tick, tickRate);
+      this.#place({ shape: 'shard', rgb: 0xc4a5ff, size: pose.y - ringY, lifeS: 0.9 + 0.6 * noise(id, 0) }, pose, tick);
     }
   }
 

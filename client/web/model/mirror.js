@@ -11,7 +11,8 @@ const SNAPSHOTS_MAX = 512;
  * @typedef {import('../net/protocol.js').Fields} Fields
  * @typedef {import('./motion.js').Motion} Motion
  * @typedef {{follow: number, camera: number[], ring: number[], pending: number, hud: Fields}} State
- * @typedef {Fields & {event: string, tick: number}} GameEvent Its tick is the first that shows its outcome.
+ * @typedef {Fields & {event: string, tick: number, departed: Entity[]}} GameEvent
+ *   Its tick is the first that shows its outcome, and `departed` is what left the view in the same snapshot.
  * @typedef {{tick: number, x: number, y: number, z: number, rgb: number, alpha: number, particles: number[]}} Burst
  *
  * @typedef {object} Entity
@@ -82,10 +83,7 @@ export class Mirror {
 
   /** @param {any[]} snapshot */
   apply([, tick, , gone, entered, moved, changed, events, bursts, state]) {
-    for (const handle of gone) {
-      this.#find(handle).goneTick = tick;
-      this.#byHandle.delete(handle);
-    }
+    const departed = gone.map((/** @type {number} */ handle) => this.#depart(tick, handle));
     for (const item of entered) this.#enter(tick, item);
     for (const item of moved) {
       const { motions, kind } = this.#find(item[0]);
@@ -95,7 +93,7 @@ export class Mirror {
       const { statuses, kind } = this.#find(item[0]);
       statuses.push([tick, decodeRecord(kind.status, item, 1)]);
     }
-    this.#queueEffects(tick, events, bursts);
+    this.#queueEffects(tick, events, bursts, departed);
     this.#addState(tick, state);
     if (this.#states.length > SNAPSHOTS_MAX) {
       this.#states.splice(0, SNAPSHOTS_MAX / 2);
@@ -147,6 +145,14 @@ export class Mirror {
     return entity;
   }
 
+  /** @param {number} tick @param {number} handle */
+  #depart(tick, handle) {
+    const entity = this.#find(handle);
+    entity.goneTick = tick;
+    this.#byHandle.delete(handle);
+    return entity;
+  }
+
   /** @param {number} tick @param {any[]} item */
   #enter(tick, [handle, kindIndex, id, motionItems, statusItems]) {
     const kind = this.#welcome.kinds[kindIndex];
@@ -170,12 +176,13 @@ export class Mirror {
     this.#entities.add(entity);
   }
 
-  /** @param {number} tick @param {any[][]} events @param {any[][]} bursts */
-  #queueEffects(tick, events, bursts) {
+  /** @param {number} tick @param {any[][]} events @param {any[][]} bursts @param {Entity[]} departed */
+  #queueEffects(tick, events, bursts, departed) {
     for (const item of events) {
       const type = this.#welcome.events[item[1]];
-      if (type)
-        this.#events.push({ ...decodeRecord(type.fields, item, 2), event: type.name, tick: tick - item[0] + 1 });
+      if (!type) continue;
+      const fields = decodeRecord(type.fields, item, 2);
+      this.#events.push({ ...fields, event: type.name, tick: tick - item[0] + 1, departed });
     }
     for (const [age, , x, y, z, rgb, alpha, , particles] of bursts)
       this.#bursts.push({ tick: tick - age + 1, x: x / 8, y: y / 8, z: z / 8, rgb, alpha: alpha / 255, particles });

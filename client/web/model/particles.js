@@ -1,7 +1,7 @@
 // A fixed pool of particles. They run on the game's time, so they pause and slow down with a replay.
 
 /** A particle's glow reaches this many times its size. */
-export const GLOW_REACH = 3;
+export const GLOW_REACH = 4;
 
 class Particle {
   /** @type {import('./mirror.js').Burst | null} */

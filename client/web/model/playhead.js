@@ -7,6 +7,8 @@ const ARRIVALS_MIN = 4;
 /** The share of snapshots to wait for. The rest are outliers, not worth a longer delay. */
 const COVERAGE = 0.97;
 const SAFETY_S = 0.008;
+/** A longer gap is a stall and not jitter: once it is over, the picture should not go on lagging by that much. */
+const JITTER_MAX_S = 0.3;
 /** An error is worked off over about this long, by running a little fast or slow. */
 const SETTLE_S = 0.5;
 const PACE_CHANGE_MAX = 0.1;
@@ -74,9 +76,10 @@ export class Playhead {
   /** Until this snapshot came, the picture could not pass the one before it. @param {number} nowS */
   #noteArrival(nowS) {
     const arrivals = this.#arrivals;
-    arrivals.push({ atS: nowS, epochS: nowS - this.newestTick / (this.#tickRate * this.#speed) });
+    const epochS = nowS - this.newestTick / (this.#tickRate * this.#speed);
+    arrivals.push({ atS: nowS, epochS });
     while (arrivals.length > ARRIVALS_MIN && arrivals[0].atS < nowS - MEMORY_S) arrivals.shift();
     const epochs = Float64Array.from(arrivals, (arrival) => arrival.epochS).sort();
-    this.#epochS = epochs[Math.floor(COVERAGE * epochs.length)] + SAFETY_S;
+    this.#epochS = Math.min(epochs[Math.floor(COVERAGE * epochs.length)], epochS + JITTER_MAX_S) + SAFETY_S;
   }
 }

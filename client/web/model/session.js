@@ -34,6 +34,12 @@ export class Session {
     return this.welcome.ship === 0;
   }
 
+  /** Rounded up, and by the newest tick: the picture is behind the overview, and would count from one too many. */
+  secondsUntil(/** @type {number} */ tick) {
+    const newestTick = this.playhead.newestTick < 0 ? this.playhead.tick : this.playhead.newestTick;
+    return Math.max(0, Math.ceil((tick - newestTick) / this.welcome.tick_rate));
+  }
+
   /** @param {any[]} message @param {number} nowS */
   receive(message, nowS) {
     const [type, body] = message;
@@ -65,9 +71,7 @@ export class Session {
   /** @param {import('./mirror.js').GameEvent} event @param {import('./mirror.js').Scene} scene @param {number} nowS */
   #play(event, scene, nowS) {
     const { ring_top, ring_height } = this.overview.figures;
-    this.effects.add(event, scene);
-    if (event.event === 'compress' && this.scene)
-      this.effects.raiseShards(this.scene, event.tick, ring_top + ring_height / 2);
+    this.effects.add(event, scene, ring_top + ring_height / 2);
     if (event.event === 'death' && event.ship === scene.state.follow) this.death = event;
     this.#notify(describeEvent(event, this.overview), nowS);
   }

@@ -15,9 +15,6 @@ export function clockTime(seconds) {
   return `${hours ? `${hours}:${pad(minutes)}` : minutes}:${pad(whole % 60)}`;
 }
 
-/** Rounded up, as a countdown is. @param {number} tick @param {import('./mirror.js').Scene} scene */
-export const secondsUntil = (tick, scene) => Math.max(0, Math.ceil((tick - scene.tick) / scene.tickRate));
-
 /** @param {number} count @param {string} noun */
 export const counted = (count, noun) => `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 
@@ -59,22 +56,24 @@ export function describeRefusal({ code, message }) {
   return `${['kicked', 'room_closed', 'replaced'].includes(code) ? 'Disconnected' : 'Refused'}: ${message}`;
 }
 
-/** @param {Session} session @param {import('./mirror.js').Scene} scene @returns {Banner} */
-function roundBanner({ overview }, scene) {
+/** @param {Session} session @returns {Banner} */
+function roundBanner(session) {
+  const { overview } = session;
   const { roids, round, phase_end_tick } = overview.figures;
   const [best] = overview.ranking;
-  const leader = best ? `${isolated(overview.nameOf(best.id))} leads with ${counted(best.score, 'point')}. ` : '';
-  const detail = `${leader}Next round in ${secondsUntil(phase_end_tick, scene)} s.`;
+  const leader = best ? `${isolated(overview.nameOf(best.id))} came first with ${counted(best.score, 'point')}. ` : '';
+  const detail = `${leader}Next round in ${session.secondsUntil(phase_end_tick)} s.`;
   if (roids === 0) return { title: `Round ${round} won`, detail: `The ring is broken. ${detail}`, tone: 'good' };
   return { title: `Round ${round} over`, detail: `Time is up. ${detail}`, tone: 'plain' };
 }
 
 /** @param {Session} session @param {import('./mirror.js').Scene} scene @returns {Banner} */
-function deathBanner({ death, overview, spectating }, scene) {
+function deathBanner(session, scene) {
+  const { death, overview, spectating } = session;
   const { follow, hud } = scene.state;
   const who = spectating ? isolated(overview.nameOf(follow)) : 'You';
   const how = death?.ship === follow ? `${who} ${fate(death, overview)}. ` : '';
-  return { title: 'Destroyed', detail: `${how}Back in ${secondsUntil(hud.respawn_tick, scene)} s.`, tone: 'bad' };
+  return { title: 'Destroyed', detail: `${how}Back in ${session.secondsUntil(hud.respawn_tick)} s.`, tone: 'bad' };
 }
 
 /**
@@ -87,7 +86,7 @@ export function bannerFor(link, session) {
     return { title: 'Reconnecting…', detail: `Attempt ${link.attempts}. ${link.trouble?.message}`, tone: 'bad' };
   const scene = session?.scene;
   if (!scene) return { title: 'Connecting…', detail: 'Waiting for the server.', tone: 'plain' };
-  if (session.overview.figures.phase === 'intermission') return roundBanner(session, scene);
+  if (session.overview.figures.phase === 'intermission') return roundBanner(session);
   if (session.playback.paused && !session.playback.replay)
     return { title: 'Paused', detail: 'The server has paused this room.', tone: 'plain' };
   return scene.followed && !scene.followed.status.alive ? deathBanner(session, scene) : null;

@@ -1,7 +1,7 @@
 // The figures around the edge of the screen, the feed and the banner.
 
 import { clamp } from '../model/maths.js';
-import { clockTime, counted, secondsUntil } from '../model/words.js';
+import { clockTime, counted } from '../model/words.js';
 import { byId, make, setText, show } from './dom.js';
 
 /**
@@ -33,10 +33,12 @@ function showShip({ tunables, overview }, { followed, state: { hud } }) {
   setText('score', counted(hud.score, 'point'));
 }
 
-/** @param {Session} session @param {Scene} scene */
-function showRing({ overview: { figures }, tunables }, scene) {
+/** @param {Session} session */
+function showRing(session) {
+  const { tunables } = session;
+  const { figures } = session.overview;
   const limited = figures.phase === 'playing' && figures.phase_end_tick > 0;
-  const left = limited ? ` · ${clockTime(secondsUntil(figures.phase_end_tick, scene))} left` : '';
+  const left = limited ? ` · ${clockTime(session.secondsUntil(figures.phase_end_tick))} left` : '';
   setText('round', `Round ${figures.round}${left}`);
   // The last few roids of a large ring must not read as none.
   setText('integrity', `Ring ${percent(figures.roids > 0 ? Math.max(0.01, figures.integrity) : 0)}`);
@@ -45,7 +47,7 @@ function showRing({ overview: { figures }, tunables }, scene) {
   setText('penalty', penalty >= 0.005 ? `−${percent(penalty)} damage and XP` : 'No penalty');
   setText('hoard', `${counted(figures.talents, 'talent')} left`);
 
-  const waitS = secondsUntil(figures.compress_ready_tick, scene);
+  const waitS = session.secondsUntil(figures.compress_ready_tick);
   const ready = waitS === 0 && figures.phase === 'playing';
   setText('cooldown', ready ? 'ready' : waitS > 0 ? `in ${waitS} s` : 'next round');
   setText('yield', `Drops ×${Number(figures.compression_yield.toFixed(2))}`);
@@ -70,7 +72,7 @@ function showNotices(notices) {
 /** @param {Session} session @param {Scene} scene */
 export function showHud(session, scene) {
   showShip(session, scene);
-  showRing(session, scene);
+  showRing(session);
   showNotices(session.notices);
 }
 
