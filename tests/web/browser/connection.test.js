@@ -1,0 +1,134 @@
+import assert from 'node:assert/strict';
+import { createHmac } from 'node:crypto';
+import { after, test } from 'node:test';
+
+import { enter, inGame, launch, sees, visit } from '../support/browser.js';
+import { EMPTY_WORLD, serve } from '../support/daemon.js';
+import { badLine, underPath } from '../support/proxy.js';
+import { until } from '../support/until.js';
+
+const browser = await launch();
+after(() => browser.close());
+
+test('the same ship comes back after a cut line, a restart of the server and a reload', async (t) => {
+  const daemon = await serve(t, { set: { ...EMPTY_WORLD, 'server.grace_s': 600 } });
+  const line = await badLine(t, daemon.http);
+  const page = await visit(t, browser, line.url);
+  await page.click('#play');
+  await page.waitForSelector('#hud');
+  await daemon.order('give_xp', { ship: 1, amount: 7 });
+  const steers = async (key, moveX) => {
+    await page.keyboard.down(key);
+    await daemon.ship(`obeys ${key}`, (ship) => ship.id === 1 && ship.xp === 7 && ship.move_x === moveX);
+    await page.keyboard.up(key);
+  };
+
+  line.cut();
+  await steers('d', 127);
+
+  await daemon.stop();
+  await sees(page, '#banner', /RECONNECTING…\s+Attempt \d+\. .*shutting down/);
+  await daemon.start();
+  await steers('a', -127);
+
+  await page.reload();
+  await page.waitForSelector('#hud');
+  await steers('d', 127);
+  assert.equal((await daemon.world()).ships.length, 1);
+});
+
+test('each refusal is explained in the form, which then asks for the password', async (t) => {
+  const set = { ...EMPTY_WORLD, 'server.join_access': 'password', 'ship.capacity': 1 };
+  const daemon = await serve(t, { set, env: { ORRERY_PASSWORD: 'open sésame' } });
+  const page = await visit(t, browser, daemon.url);
+  const attempt = async (field, text) => {
+    await page.fill(field, text);
+    await page.click('#play');
+  };
+  assert.equal(await page.isVisible('#secret'), false);
+  await attempt('#name', 'é'.repeat(17));
+  assert.match(await page.locator('#name').evaluate((input) => input.validationMessage), /34 bytes.*32/);
+  await attempt('#name', 'Ada');
+  await sees(page, '#refusal', /^Refused: .*password/);
+  await page.fill('#room', 'nowhere');
+  await attempt('#secret', 'open sésame');
+  await sees(page, '#refusal', /^Refused: .*room/);
+  await daemon.order('join', { ship: 1 });
+  await attempt('#room', '');
+  await sees(page, '#refusal', /^Refused: .*full/);
+  await daemon.order('leave', { ship: 1 });
+  await page.click('#play');
+  await daemon.ship('has joined', (ship) => ship.name === 'Ada');
+});
+
+test('a server that is not there says so', async (t) => {
+  const daemon = await serve(t);
+  const page = await visit(t, browser, daemon.url);
+  await page.waitForSelector('#join');
+  await daemon.stop();
+  await page.click('#play');
+  await sees(page, '#refusal', /cannot be reached/);
+});
+
+test('a ticket in a link lets a player into its room, and leaves the address', async (t) => {
+  const key = 'a key for this test, of more than 32 bytes';
+  const daemon = await serve(t, {
+    set: { ...EMPTY_WORLD, 'server.join_access': 'ticket' },
+    env: { ORRERY_TICKET_KEY: key },
+  });
+  await daemon.order('create', { name: 'duel' });
+  const claims = { sub: 'ada', room: 'duel', role: 'player', exp: Math.floor(Date.now() / 1000) + 3600 };
+  const signed = [{ alg: 'HS256' }, claims]
+    .map((part) => Buffer.from(JSON.stringify(part)).toString('base64url'))
+    .join('.');
+  const ticket = `${signed}.${createHmac('sha256', key).update(signed).digest('base64url')}`;
+  const page = await enter(t, browser, `${daemon.url}?room=duel&play#ticket=${ticket}`);
+  assert.equal((await daemon.order('players', { room: 'duel' })).players[0].user, 'ada');
+  assert.match(page.url(), /\?room=duel&play=?$/);
+});
+
+test('the page works under a path of a reverse proxy', async (t) => {
+  const daemon = await serve(t);
+  const proxy = await underPath(t, daemon.http, '/games/orrery/');
+  const page = await enter(t, browser, `${proxy.url}games/orrery/?play&name=Ada`);
+  await sees(page, '#pilot', /Ada/);
+});
+
+/** Runs in the page. For each frame: the camera's speed as drawn, and as it would be if the newest snapshot were. */
+function recordSpeeds(game, count) {
+  const frames = [];
+  const draw = game.frame;
+  let last = null;
+  return new Promise((resolve) => {
+    game.frame = (nowS) => {
+      draw.call(game, nowS);
+      const now = { nowS, x: game.session.scene.centre.x, newestTick: game.session.playhead.newestTick };
+      const elapsedS = last && nowS - last.nowS;
+      if (last)
+        frames.push({
+          drawn: (now.x - last.x) / elapsedS / 300,
+          naive: (now.newestTick - last.newestTick) / elapsedS / 60,
+        });
+      last = now;
+      if (frames.length === count) resolve(frames);
+    };
+  }).finally(() => delete game.frame);
+}
+
+test('with 100 ms of delay and jitter, motion stays smooth', async (t) => {
+  const daemon = await serve(t, { set: { ...EMPTY_WORLD, 'world.width': 1e6 } });
+  const line = await badLine(t, daemon.http, { delayMs: 100, jitterMs: 50 });
+  const page = await enter(t, browser, `${line.url}?play`, { viewport: { width: 320, height: 180 } });
+  await daemon.order('place_ship', { ship: 1, x: 1000, y: 2000 });
+  await page.keyboard.down('d');
+  await daemon.ship('is at top speed', (ship) => ship.x > 1600 && ship.x < 1e5);
+  assert.ok((await inGame(page, (game) => game.link.roundTripMs)) >= 100);
+
+  // A busy machine stalls the server or the page, which no buffer hides: wait for a stretch in which it does not.
+  await until('90 frames in a row keep within 12% of the true speed, where snapshots do not', async () => {
+    const frames = await inGame(page, recordSpeeds, 90);
+    const worst = (which) => Math.max(...frames.map((frame) => Math.abs(frame[which] - 1)));
+    t.diagnostic(`worst error in speed: ${worst('drawn').toFixed(3)} drawn, ${worst('naive').toFixed(3)} unbuffered`);
+    return worst('drawn') < 0.12 && worst('naive') > 0.5;
+  });
+});

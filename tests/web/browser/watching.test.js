@@ -1,0 +1,79 @@
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { after, test } from 'node:test';
+
+import { enter, inGame, launch, sees, visit } from '../support/browser.js';
+import { ORRERY, serve } from '../support/daemon.js';
+import { until } from '../support/until.js';
+
+const browser = await launch();
+after(() => browser.close());
+
+test('a spectator follows any player, or looks around freely', async (t) => {
+  const daemon = await serve(t);
+  for (const [ship, name, x] of [
+    [1, 'Ada', 3000],
+    [2, 'Bo', 3400],
+    [3, 'Cy', 500],
+  ]) {
+    await daemon.order('join', { ship, name });
+    await daemon.order('place_ship', { ship, x, y: 2000 });
+  }
+  const page = await visit(t, browser, daemon.url);
+  await page.click('#watch');
+  await sees(page, '#watching', /Ada/);
+  await page.keyboard.press('q');
+  await sees(page, '#watching', /Cy/);
+  await page.keyboard.press('e');
+  await sees(page, '#watching', /Ada/);
+  await page.mouse.click(600, 225);
+  await sees(page, '#pilot', /Bo/);
+
+  await page.keyboard.down('s');
+  await until('the stream has followed the camera', () =>
+    inGame(page, (game) => game.session.scene.state.camera[1] > 2200),
+  );
+  await page.keyboard.up('s');
+  await sees(page, '#watching', /Free camera/);
+  await page.keyboard.press('f');
+  await sees(page, '#watching', /Bo/);
+  assert.equal((await daemon.world()).ships.length, 3);
+});
+
+test("a replay's timeline pauses, seeks, steps and changes speed", async (t) => {
+  const folder = mkdtempSync(join(tmpdir(), 'orrery-web-'));
+  const log = join(folder, 'match.orrlog');
+  execFileSync(ORRERY, ['run', '--bots', '2', '--ticks', '7200', '--record', log]);
+  const daemon = await serve(t, { set: {}, flags: ['--replay', log] });
+  t.after(() => rmSync(folder, { recursive: true }));
+  const page = await enter(t, browser, `${daemon.url}?play`);
+  const showsTick = (tick) => sees(page, '#tick', new RegExp(`^tick ${tick}$`));
+
+  await page.getByRole('button', { name: 'Pause' }).click();
+  await until('the replay is paused', async () => (await daemon.order('status')).paused);
+  await page.click('#seek');
+  await sees(page, '#clock', /^(0:5\d|1:0\d) \/ 2:00$/);
+  await page.fill('#seek', '1200');
+  await showsTick(1200);
+  await page.keyboard.press('.');
+  await showsTick(1201);
+  await page.keyboard.press('[');
+  await showsTick(901);
+
+  const [ship] = (await daemon.world()).ships;
+  const { x, y } = await inGame(page, (game) => game.session.scene.centre);
+  assert.ok(Math.hypot(x - ship.x, y - ship.y) <= 0.25, `the page has ${x}, ${y} for ${ship.x}, ${ship.y}`);
+
+  for (const speed of [2, 4, 8, 16, 32, 64]) {
+    await page.keyboard.press('=');
+    await sees(page, '#speed', new RegExp(`^×${speed}$`));
+  }
+  await page.keyboard.press('Space');
+  await showsTick(7200);
+  await page.getByRole('button', { name: 'Play', exact: true }).waitFor();
+  await page.keyboard.press('Home');
+  await showsTick(0);
+});

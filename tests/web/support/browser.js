@@ -1,0 +1,59 @@
+// The system's Chromium, headless.
+import assert from 'node:assert/strict';
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+
+import { chromium } from 'playwright-core';
+
+import { until } from './until.js';
+
+export const PHONE = { viewport: { width: 780, height: 360 }, hasTouch: true, isMobile: true };
+
+const QUIET = ['quic', 'background-networking', 'component-update', 'sync', 'gpu'].map((part) => `--disable-${part}`);
+
+export function launch() {
+  const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, 'chromium'));
+  const executablePath = process.env.CHROMIUM ?? onPath.find((path) => existsSync(path));
+  assert.ok(executablePath, 'chromium is not on PATH; install it, or name a browser in CHROMIUM');
+  return chromium.launch({ executablePath, args: [...QUIET, '--no-first-run'] });
+}
+
+/** A page that fails its test if it throws, misses a file or breaks the content security policy. */
+export async function visit(test, browser, url, options = {}) {
+  const context = await browser.newContext({ viewport: { width: 800, height: 450 }, ...options });
+  const page = await context.newPage();
+  const problems = [];
+  page.on('pageerror', (error) => problems.push(error.stack));
+  page.on('console', (message) => {
+    if (message.type() === 'error' && !message.text().startsWith('WebSocket connection')) problems.push(message.text());
+  });
+  test.after(async () => {
+    await context.close();
+    assert.deepEqual(problems, []);
+  });
+  await page.goto(url);
+  return page;
+}
+
+/** Visits an address that joins by itself, and waits for the first picture. */
+export async function enter(test, browser, url, options) {
+  const page = await visit(test, browser, url, options);
+  await page.waitForSelector('#hud');
+  return page;
+}
+
+/** Calls a function in the page, with the game. */
+export async function inGame(page, look, argument) {
+  const game = await page.evaluateHandle(async () => (await import('./main.js')).game);
+  return game.evaluate(look, argument);
+}
+
+/** Waits until an element is on show with text that matches. */
+export async function sees(page, selector, pattern) {
+  let text;
+  const look = async () => {
+    text = await page.locator(selector).evaluate((element) => (element.checkVisibility() ? element.innerText : ''));
+    return pattern.test(text.replace(/[\u2068\u2069]/g, ''));
+  };
+  await until(`${selector} says ${pattern}`, look).catch((error) => assert.fail(`${error.message}; it says "${text}"`));
+}
