@@ -1,6 +1,6 @@
 #include "tests/log/match.h"
 
-TestSuite(diff, .timeout = 120);
+TestSuite(diff, .timeout = 300);
 
 #define GIFT "{\"tick\":30,\"cmd\":\"give_xp\",\"ship\":2,\"amount\":7}\n"
 

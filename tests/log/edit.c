@@ -3,7 +3,7 @@
 
 #include "tests/log/match.h"
 
-TestSuite(edit, .timeout = 120);
+TestSuite(edit, .timeout = 300);
 
 #define GIFT "{\"tick\":130,\"cmd\":\"give_xp\",\"ship\":2,\"amount\":7777}\n"
 

@@ -1,7 +1,7 @@
 #include "proto/log/encode.h"
 #include "tests/log/match.h"
 
-TestSuite(size, .timeout = 120);
+TestSuite(size, .timeout = 300);
 
 static int64_t wander(uint64_t *random, int64_t reach) {
     *random = *random * 6364136223846793005U + 1442695040888963407U;

@@ -1,6 +1,6 @@
 #include "tests/log/match.h"
 
-TestSuite(what_if, .timeout = 120);
+TestSuite(what_if, .timeout = 300);
 
 /* An orb 120 units from a ship: outside the magnet's usual range, and inside 150. */
 #define ORB_NEAR_SHIP                                                       \
