@@ -211,6 +211,8 @@ static bool seal_arena(const order *order) {
     if (!needs_room(order, order->world->terrain.pool.count, TERRAIN_MAX - 3, "shapes of terrain")) return false;
     order->command->seal_arena = arena;
     terrain_seal(order->world, PLACE_OF(&arena), arena.half);
+    orr_box inside = terrain_ship_bounds(order->world);
+    FOR_EACH (ship, order->world->ships) ship_set_place(order->world, ship, box_clamp(inside, PLACE_OF(ship)));
     return true;
 }
 

@@ -315,7 +315,7 @@ typedef struct orr_event {
     int64_t amount; /* XP, or the new level or number of talents. */
     int64_t xp;     /* What a pickup gave after multipliers. */
     double x, y, z;
-    double nx, ny, nz; /* The outward normal of the surface touched. */
+    double nx, ny, nz; /* Outwards: a bounce's surface normal, or from the centre of what was hit. */
     double dx, dy, dz; /* The bullet's direction. */
     double strength;   /* A bounce's speed of approach, or a hit's damage. */
     struct {

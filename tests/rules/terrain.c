@@ -229,3 +229,11 @@ Test(terrain, a_gentle_touch_and_the_edge_of_the_world_give_no_bounce_event) {
     assert_real(stage_ship(s, 2).vx, 0);
     assert_int(stage_count_events(s, ORR_EVENT_BOUNCE), 0);
 }
+
+Test(terrain, sealing_gathers_the_ships_even_if_the_walls_go_in_the_same_tick) {
+    stage *s = stage_empty("");
+    stage_add_ship(s, 100, 100);
+    stage_do(s, "seal_arena x=3000 y=2000 half=200; clear_walls");
+    assert_real(stage_ship(s, 1).x, 2814);
+    assert_real(stage_ship(s, 1).y, 1814);
+}
