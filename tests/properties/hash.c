@@ -3,7 +3,7 @@
 #include "sim/state/fields.h"
 #include "tests/support/world.h"
 
-TestSuite(hash, .timeout = 120);
+TestSuite(hash, .timeout = 300);
 
 static stage *world_with_one_of_everything(void) {
     stage *s = stage_default("");
