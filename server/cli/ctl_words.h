@@ -4,6 +4,6 @@
 #include "proto/json/problems.h"
 
 /* `room` may be NULL. Appends one request; or for `set a.b=1 c.d=2`, one for each tunable. */
-bool ctl_words_to_requests(char *const *words, size_t count, const char *room, buffer *out, problems *problems);
+bool ctl_words_to_requests(char *const *words, size_t count, const char *room_name, buffer *out, problems *found);
 /* Every command with its fields. */
 void ctl_words_help(buffer *out);

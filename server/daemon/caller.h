@@ -38,16 +38,16 @@ const char *caller_event_name(unsigned event);
 
 /* A reply is these two, with its members written between them. */
 void reply_begin(json_writer *json, const char *ref, bool ok);
-void caller_end_line(caller *caller);
-void caller_refuse(caller *caller, const char *ref, const char *reason);
+void caller_end_line(caller *self);
+void caller_refuse(caller *self, const char *ref, const char *reason);
 
-void caller_owe(caller *caller, room *room, const char *ref);
+void caller_owe(caller *self, room *owing, const char *ref);
 /* The "ref" of the oldest debt, which is now paid. It lasts until the next caller_owe. */
-const char *caller_pay(caller *caller);
+const char *caller_pay(caller *self);
 
 /* Whether more than the limit is waiting for it to read. */
-bool caller_behind(const caller *caller);
+bool caller_behind(const caller *self);
 /* False if it has not subscribed to this event, or is behind. Otherwise add members, then call caller_end_line. */
-bool caller_begin_event(caller *caller, const room *room, unsigned event);
+bool caller_begin_event(caller *self, const room *source, unsigned event);
 /* Once it has caught up, says how many events it missed. */
-void caller_report_dropped(caller *caller);
+void caller_report_dropped(caller *self);

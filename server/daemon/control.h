@@ -8,12 +8,12 @@
 
 typedef struct control control;
 
-control *control_start(service *service, orr_error *error);
-void control_stop(control *control);
+control *control_start(service *owner, orr_error *error);
+void control_stop(control *self);
 /* After the rooms' turn: takes up the requests that were waiting, and sends what has gathered. */
-void control_turn(control *control);
+void control_turn(control *self);
 
-void control_publish_events(control *control, const room *room);
-void control_publish_message(control *control, const member *sender, const char *text);
-void control_room_opened(control *control, const room *room);
-void control_room_closing(control *control, const room *room);
+void control_publish_events(control *self, const room *source);
+void control_publish_message(control *self, const member *sender, const char *text);
+void control_room_opened(control *self, const room *opened);
+void control_room_closing(control *self, const room *closing);

@@ -4,6 +4,6 @@
 
 #include "server/daemon/service.h"
 
-hub_handlers lobby_handlers(service *service);
+hub_handlers lobby_handlers(service *self);
 /* Reads the secrets that the settings call for. */
 gate *lobby_create_gate(const server_settings *server, orr_error *error);

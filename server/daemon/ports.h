@@ -6,9 +6,9 @@
 /* Takes all the descriptors that the system allows, and returns how many of them game clients may have. */
 size_t ports_raise_descriptor_limit(const server_settings *server);
 
-exit_code ports_open(service *service, orr_error *error);
+exit_code ports_open(service *self, orr_error *error);
 /* Prints how to join. */
-void ports_announce(const service *service);
+void ports_announce(const service *self);
 /* Writes "listen", "http" and "metrics" with their real ports; null for one that is off. */
-void ports_write(const service *service, json_writer *json);
-void ports_close(service *service);
+void ports_write(const service *self, json_writer *json);
+void ports_close(service *self);

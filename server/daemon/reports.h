@@ -3,8 +3,8 @@
 
 #include "server/daemon/orders.h"
 
-bool report_status(request *request);
-bool report_rooms(request *request);
-bool report_players(request *request);
-bool report_dump(request *request);
-bool report_config(request *request);
+bool report_status(request *asked);
+bool report_rooms(request *asked);
+bool report_players(request *asked);
+bool report_dump(request *asked);
+bool report_config(request *asked);

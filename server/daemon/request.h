@@ -5,6 +5,6 @@
 
 /* Carries out or refuses the line. False if it must be offered again after a tick, so that its reply follows those
  * still owed. */
-bool request_take(caller *caller, const uint8_t *line, size_t size);
+bool request_take(caller *self, const uint8_t *line, size_t size);
 /* Replies to the `step` or `seek` that the caller's room has now done. */
-void request_finish_steps(caller *caller);
+void request_finish_steps(caller *self);

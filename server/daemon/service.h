@@ -40,8 +40,8 @@ typedef struct service {
 } service;
 
 /* Takes over the settings, and serves until told to stop. `error` is written unless it returns EXIT_OK. */
-exit_code service_run(const service_options *options, settings *settings, orr_error *error);
+exit_code service_run(const service_options *options, settings *given, orr_error *error);
 /* Ends service_run once the loop has finished this turn. */
-void service_stop(service *service, const char *cause);
+void service_stop(service *self, const char *cause);
 /* Whether ticks are advancing; if not, appends why. A room that the operator has paused is healthy. */
-bool service_healthy(const service *service, buffer *reason);
+bool service_healthy(const service *self, buffer *reason);

@@ -11,6 +11,6 @@ typedef struct startup {
 } startup;
 
 /* Locks the data folder and builds or resumes every world. It changes no room's files, so a refusal loses nothing. */
-bool startup_prepare(service *service, startup *found, orr_error *error);
-bool startup_open_rooms(service *service, startup *found, orr_error *error);
+bool startup_prepare(service *self, startup *found, orr_error *error);
+bool startup_open_rooms(service *self, startup *found, orr_error *error);
 void startup_free(startup *found);

@@ -34,12 +34,12 @@ struct channel {
 };
 
 /* Takes the connection that `listener` announced and starts reading. */
-void channel_accept(channel *channel, uv_stream_t *listener, const channel_handlers *handlers, void *owner);
+void channel_accept(channel *self, uv_stream_t *listener, const channel_handlers *handlers, void *owner);
 /* While it is not listening, the kernel's buffer fills and holds the peer back. */
-void channel_listen(channel *channel, bool listening);
-void channel_send(channel *channel, const uint8_t *bytes, size_t size);
-size_t channel_backlog_bytes(const channel *channel);
+void channel_listen(channel *self, bool listening);
+void channel_send(channel *self, const uint8_t *bytes, size_t size);
+size_t channel_backlog_bytes(const channel *self);
 /* Tells a peer that has only stopped sending from one that has gone. Exact for a Unix socket. */
-bool channel_peer_reads(const channel *channel);
+bool channel_peer_reads(const channel *self);
 /* Gives the peer up to `linger_ms` to take what was sent. Only `closed` is called after this. */
-void channel_close(channel *channel, uint64_t linger_ms);
+void channel_close(channel *self, uint64_t linger_ms);

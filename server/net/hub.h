@@ -50,11 +50,11 @@ size_t hub_clients_max(const session_hub *hub);
 void hub_sweep(session_hub *hub, double elapsed_s);
 
 /* Whether the client has taken all that it was sent. */
-bool session_ready(session *session);
+bool session_ready(session *client);
 /* Sends whole frames. Never ends the session, so it is safe while walking a list of them. */
-void session_send(session *session, const buffer *frames);
+void session_send(session *client, const buffer *frames);
 /* Sends the error and, if it is fatal, ends the session. */
-void session_fail(session *session, const wire_error *error);
+void session_fail(session *client, const wire_error *error);
 #define SESSION_FAIL(session, ...)                        \
     do {                                                  \
         wire_error failure = wire_error_new(__VA_ARGS__); \

@@ -35,12 +35,12 @@ struct transport {
 };
 
 /* NULL when the server is full, in which case it has already sent the error and called `close`. */
-session *session_open(session_hub *hub, transport *transport);
+session *session_open(session_hub *hub, transport *carrier);
 /* Bytes of a stream of length-prefixed frames, split anywhere. */
-void session_receive_stream(session *session, const uint8_t *bytes, size_t size);
+void session_receive_stream(session *client, const uint8_t *bytes, size_t size);
 /* A piece of a message that has no length prefix; `last` ends it. The session reassembles it and bounds its size. */
-void session_receive_part(session *session, const uint8_t *bytes, size_t size, bool last);
+void session_receive_part(session *client, const uint8_t *bytes, size_t size, bool last);
 /* Sends an error frame and closes: for faults that only the transport can see, such as a text message. */
-void session_refuse(session *session, const char *code, const char *message);
+void session_refuse(session *client, const char *code, const char *message);
 /* The peer hung up or the connection failed. Frees the session. */
-void session_lost(session *session);
+void session_lost(session *client);

@@ -25,15 +25,15 @@ typedef struct agenda {
 } agenda;
 
 /* Takes over the item's memory. `answer` may be NULL. */
-void agenda_add(agenda *agenda, agenda_item item);
+void agenda_add(agenda *self, agenda_item item);
 /* Moves the items for `tick` from a schedule to the agenda, keeping their order. */
 void agenda_take_due(agenda *due, agenda *schedule, int64_t tick);
 /* The asker's commands stay, and go unanswered. */
-void agenda_forget(agenda *agenda, const void *asker);
+void agenda_forget(agenda *self, const void *asker);
 /* Whether the command takes a ship out of the world, and if so which; else 0. */
 int64_t command_removes_ship(const orr_command *command);
-bool agenda_removes_ship(const agenda *agenda, int64_t ship);
+bool agenda_removes_ship(const agenda *self, int64_t ship);
 /* Marks every item settled, and drops those that were refused. `results` has one entry for each. */
-void agenda_keep_accepted(agenda *agenda, const orr_result *results);
-void agenda_clear(agenda *agenda);
-void agenda_free(agenda *agenda);
+void agenda_keep_accepted(agenda *self, const orr_result *results);
+void agenda_clear(agenda *self);
+void agenda_free(agenda *self);

@@ -36,22 +36,22 @@ typedef struct audience {
 } audience;
 
 /* `client` is NULL for a player who is away. */
-member *audience_add(audience *audience, member_role role, session *client, const char *name, const char *user);
+member *audience_add(audience *self, member_role role, session *client, const char *name, const char *user);
 /* Starts the stream. `token` may be NULL. */
-void audience_welcome(audience *audience, member *member, const wire_hello *hello, const char *token);
+void audience_welcome(audience *self, member *person, const wire_hello *hello, const char *token);
 /* Parts a member from its session. With a `reason`, that also ends the session. */
-void audience_disconnect(member *member, const wire_error *reason);
+void audience_disconnect(member *person, const wire_error *reason);
 /* The same, and frees the member. */
-void audience_remove(audience *audience, member *member, const wire_error *reason);
-void audience_free(audience *audience, const wire_error *reason);
+void audience_remove(audience *self, member *person, const wire_error *reason);
+void audience_free(audience *self, const wire_error *reason);
 
 /* NULL if no person flies that ship. */
-member *audience_pilot(const audience *audience, int64_t ship);
+member *audience_pilot(const audience *self, int64_t ship);
 /* Players who are away count as players. */
-size_t audience_count(const audience *audience, member_role role);
+size_t audience_count(const audience *self, member_role role);
 
 /* One write to each client that is due a snapshot and has taken its last. */
-void audience_broadcast(audience *audience);
-void audience_announce_playback(audience *audience);
+void audience_broadcast(audience *self);
+void audience_announce_playback(audience *self);
 /* False if the member is not there to hear it. */
-bool audience_tell(audience *audience, member *member, const char *text);
+bool audience_tell(audience *self, member *person, const char *text);

@@ -20,9 +20,9 @@ typedef struct match {
     size_t command_count, command_capacity, result_capacity;
 } match;
 
-void match_step(match *match);
+void match_step(match *self);
 /* Answers the agenda without moving time, by stepping a copy of the world. The real step will agree with it. */
-void match_rehearse(match *match);
+void match_rehearse(match *self);
 /* The config as it will be once the agenda is applied, for the caller to destroy. */
-orr_config *match_coming_config(const match *match);
-void match_free(match *match, bool closed_for_good);
+orr_config *match_coming_config(const match *self);
+void match_free(match *self, bool closed_for_good);

@@ -30,13 +30,13 @@ typedef struct retuning {
 } retuning;
 
 /* Fills in `config` and `bots`, but no `sets`. Call retuning_free whatever the outcome. */
-bool recipe_resolve(const recipe *recipe, const settings *settings, const char *room, retuning *plan, orr_error *error);
+bool recipe_resolve(const recipe *self, const settings *from, const char *room, retuning *plan, orr_error *error);
 /* The same, with the sets that a world under the `running` config needs. Fails if any of them would be refused. */
-bool recipe_plan(const recipe *recipe, const settings *settings, const char *room, const orr_config *running,
-                 retuning *plan, orr_error *error);
+bool recipe_plan(const recipe *self, const settings *from, const char *room, const orr_config *running, retuning *plan,
+                 orr_error *error);
 void retuning_free(retuning *plan);
 
 /* All but `config`, as text to keep across a restart, with the number of bots now wanted. */
-void recipe_write_notes(const recipe *recipe, int64_t live_bots, buffer *out);
-bool recipe_read_notes(const char *notes, recipe *recipe, int64_t *live_bots, orr_error *error);
-void recipe_free(recipe *recipe);
+void recipe_write_notes(const recipe *self, int64_t live_bots, buffer *out);
+bool recipe_read_notes(const char *text, recipe *self, int64_t *live_bots, orr_error *error);
+void recipe_free(recipe *self);

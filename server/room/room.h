@@ -49,26 +49,26 @@ typedef struct room_parts {
 void room_parts_free(room_parts *parts);
 
 /* Takes over the parts, leaving them empty, and starts recording. */
-room *room_open(room_parts *parts, store *store, const recorder_options *recording, room_observer observer);
+room *room_open(room_parts *parts, store *folder, const recorder_options *recording, room_observer observer);
 /* Takes over the log. It waits at the first tick until somebody comes to watch. */
 room *room_open_replay(const char *name, replay_player *log, room_observer observer);
 /* Steps once more if commands are waiting, because some of them may have been answered already. */
-void room_finish(room *room);
+void room_finish(room *self);
 /* Tells the clients `reason` and ends the log. */
-void room_close(room *room, const wire_error *reason, bool for_good);
+void room_close(room *self, const wire_error *reason, bool for_good);
 
-orr_world *room_world(const room *room);
-room_metrics room_read_metrics(const room *room);
+orr_world *room_world(const room *self);
+room_metrics room_read_metrics(const room *self);
 
 /* Runs the ticks that are due and sends snapshots. Call it at pace_deadline_ns, or earlier to no effect. */
-void room_turn(room *room, uint64_t now_ns);
+void room_turn(room *self, uint64_t now_ns);
 /* Seeks, steps, pauses or changes speed. A live room can only pause and step forwards. */
-void room_control(room *room, const wire_control *control);
+void room_control(room *self, const wire_control *control);
 /* Whether a seek or some steps that were ordered have yet to happen. */
-bool room_busy(const room *room);
+bool room_busy(const room *self);
 
 /* Live rooms only. The first takes over the plan, whose sets all go into the next step. */
-void room_retune(room *room, retuning *plan);
-void room_set_bots(room *room, int64_t count);
+void room_retune(room *self, retuning *plan);
+void room_set_bots(room *self, int64_t count);
 /* Holds a command until its `tick`, which is later than the present one. A refusal goes to the log. */
-void room_schedule(room *room, agenda_item item);
+void room_schedule(room *self, agenda_item item);

@@ -9,7 +9,7 @@
 #define MATCH_TICKS 360
 #define VISITORS 8
 
-TestSuite(end_to_end, .timeout = 240);
+TestSuite(end_to_end, .timeout = 120);
 
 typedef struct visitor {
     int64_t arrives;

@@ -25,25 +25,25 @@ guest *guest_connect_narrow(const served *server);
 /* Connects and says hello. The second also waits for the welcome. */
 #define GREET(server, ...) guest_greet(guest_connect(server), &(wire_hello){__VA_ARGS__})
 #define JOIN(server, ...) guest_expect(GREET(server, __VA_ARGS__), WIRE_WELCOME)
-guest *guest_greet(guest *guest, const wire_hello *hello);
-void guest_hang_up(guest *guest);
+guest *guest_greet(guest *self, const wire_hello *hello);
+void guest_hang_up(guest *self);
 
 /* False if the server has hung up. */
-bool guest_send(guest *guest, const void *bytes, size_t size);
+bool guest_send(guest *self, const void *bytes, size_t size);
 /* Sends the frames and frees them. */
-bool guest_send_frames(guest *guest, buffer *frames);
-void guest_send_input(guest *guest, uint32_t seq, orr_input input);
-void guest_send_control(guest *guest, wire_control control);
+bool guest_send_frames(guest *self, buffer *frames);
+void guest_send_input(guest *self, uint32_t seq, orr_input input);
+void guest_send_control(guest *self, wire_control control);
 /* Returns once the server has read all that was sent before. */
-void guest_sync(guest *guest);
+void guest_sync(guest *self);
 
 /* Gives the mirror the next message. False once the server has hung up. */
-bool guest_read(guest *guest, wire_type *type);
+bool guest_read(guest *self, wire_type *type);
 /* Reads up to the next message of this type, and fails on an error that is not wanted. */
-guest *guest_expect(guest *guest, wire_type wanted);
+guest *guest_expect(guest *self, wire_type wanted);
 /* Expects this error, with `part` in its message, and then the end of the connection. */
-void guest_expect_dismissal(guest *guest, const char *code, const char *part);
-void guest_await_tick(guest *guest, int64_t tick);
+void guest_expect_dismissal(guest *self, const char *code, const char *part);
+void guest_await_tick(guest *self, int64_t tick);
 
 /* A ship of the default room's dump, or NULL. */
 const json_node *dumped_ship(const served *server, int64_t ship);

@@ -17,7 +17,7 @@ typedef struct served {
  * returns once the server answers. To restart one, give its `data`, and its `listen` if clients are to come back. */
 #define SERVE(...) serve_start(WORDS(ORRERY, "serve", __VA_ARGS__))
 /* `words` is a whole command, so it can start with a wrapper such as prlimit or env. */
-served serve_start(const char *const *words);
+served serve_start(const char *const *given);
 /* Sends SIGTERM, and expects exit code 0. */
 outcome serve_stop(served *server);
 /* The same, and expects every log in the data folder to verify. */
@@ -36,10 +36,10 @@ typedef struct console {
 
 console console_open(const served *server);
 /* Sends one line. Write ' for ", to spare the backslashes. */
-void console_send(console *console, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void console_send(console *self, const char *format, ...) __attribute__((format(printf, 2, 3)));
 /* The next reply or event, which lasts as long as the test; NULL if the server has hung up. */
-const json_node *console_read(console *console);
-void console_close(console *console);
+const json_node *console_read(console *self);
+void console_close(console *self);
 
 /* One request on a connection of its own: ORDER(&server, "{'cmd': 'step', 'ticks': %d}", 5). Expects "ok". */
 #define ORDER(server, ...) serve_expect_ok(serve_ask(server, text_of(__VA_ARGS__)))
