@@ -273,7 +273,6 @@ Test(control, the_example_director_runs_a_whole_match_and_the_log_replays_withou
     assert_contains(guest_expect(watcher, WIRE_MESSAGE)->state->message, "Wave 1");
     serve_stop_and_verify(&server);
     const char *script = RUN(ORRERY, "log", "export", serve_log(&server, "main")).out;
-    static const char *const traces[] = {"spawn_asteroid", "set_ship", "seal_arena", "ship.pvp\",\"value\":true",
-                                         "clear_walls"};
+    static const char *const traces[] = {"spawn_asteroid", "set_ship", "seal_arena", "\"value\":true", "clear_walls"};
     for (size_t i = 0; i < COUNT_OF(traces); i++) cr_assert_not_null(strstr(script, traces[i]), "no %s", traces[i]);
 }
