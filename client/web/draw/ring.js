@@ -1,19 +1,27 @@
 // The ring: a band of haze that thins as it is broken, its roids, and those that hoard a talent.
 
 import { TURN, noise } from '../model/maths.js';
-import { Colour, css, fill, glow, polygon, stroke } from './brush.js';
+import { Colour, css, fill, glow, makeSprite, polygon, stroke } from './brush.js';
 
 const HAZE_REACH = 70;
-/** With more than this in sight, plain squares do, and keep the frame rate up. */
-const DETAILED_MAX = 1500;
+/** A chip's picture reaches this many radii from its middle. */
+const CHIP_REACH = 1.35;
+const CHIP_PX = 32;
 const SHADES = ['#4c6c9c', '#6489bd', css(Colour.ROID)];
 const DIAMOND = [0, -1, 0.8, 0, 0, 1, -0.8, 0];
-const CHIPS = Array.from({ length: 16 }, (_, chip) =>
-  Array.from({ length: 6 }, (_, corner) => {
-    const angle = ((corner + 0.6 * noise(chip, corner)) / 6) * TURN;
-    const reach = 0.9 + 0.35 * noise(chip, corner + 6);
-    return [reach * Math.cos(angle), reach * Math.sin(angle)];
-  }).flat(),
+
+/** Pictures and not paths, as a dense ring has thousands in sight. */
+const chips = Array.from({ length: 24 }, (_, chip) =>
+  makeSprite(CHIP_PX, (context) => {
+    const verts = Array.from({ length: 6 }, (_, corner) => {
+      const angle = ((corner + 0.6 * noise(chip, corner)) / 6) * TURN;
+      const reach = 0.9 + 0.35 * noise(chip, corner + 6);
+      return [reach * Math.cos(angle), reach * Math.sin(angle)];
+    });
+    polygon(context, { x: CHIP_PX / 2, y: CHIP_PX / 2 }, verts.flat(), CHIP_PX / 2 / CHIP_REACH);
+    fill(context, SHADES[chip % SHADES.length]);
+    stroke(context, 'rgba(205,228,255,0.75)', 1.5);
+  }),
 );
 
 /** @param {import('./brush.js').Frame} frame */
@@ -44,16 +52,11 @@ export function drawRing(frame) {
   const { context, camera, scene } = frame;
   drawHaze(frame);
   const roids = scene.entities.roid.filter((roid) => camera.sees(roid.pose, roid.status.radius + 30));
-  const detailed = roids.length <= DETAILED_MAX;
+  context.imageSmoothingQuality = 'medium'; // Or the smallest would glitter as they move.
   for (const { id, pose, status } of roids) {
-    const { radius } = status;
-    context.fillStyle = SHADES[id % SHADES.length];
-    if (detailed) {
-      context.beginPath();
-      polygon(context, pose, CHIPS[id % CHIPS.length], radius);
-      context.fill();
-      if (radius > 3) stroke(context, 'rgba(205,228,255,0.7)', 0.9);
-    } else context.fillRect(pose.x - radius, pose.y - radius, 2 * radius, 2 * radius);
+    const half = CHIP_REACH * status.radius;
+    context.drawImage(chips[id % chips.length], pose.x - half, pose.y - half, 2 * half, 2 * half);
   }
+  context.imageSmoothingQuality = 'low';
   for (const roid of roids) if (roid.status.talent) drawTalent(frame, roid);
 }

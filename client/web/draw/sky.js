@@ -3,6 +3,8 @@
 import { noise, wrap } from '../model/maths.js';
 import { css, glow, makeSprite } from './brush.js';
 
+/** The same sky at any zoom: the window's longer side shows this much of it. */
+const SKY_SHOWN = 1600;
 const NEBULA_PX = 512;
 const NEBULA_SPAN = 2600;
 const NEBULA_PARALLAX = 0.06;
@@ -29,8 +31,14 @@ const nebula = makeSprite(NEBULA_PX, (context) => {
   }
 });
 
-/** The same sky at any zoom: the window's longer side shows this much of it. */
-const SKY_SHOWN = 1600;
+const stars = STAR_LAYERS.flatMap(({ count, parallax, size, alpha }, layer) =>
+  Array.from({ length: count }, (_, star) => {
+    const [x, y, brightness] = [0, 1, 2].map((draw) => noise(star, 3 * layer + draw));
+    const rgb = STAR_COLOURS[star % STAR_COLOURS.length];
+    const style = css(rgb, alpha * (0.4 + 0.2 * Math.floor(4 * brightness)));
+    return { x: x * STAR_SPAN, y: y * STAR_SPAN, parallax, size, rgb, style };
+  }),
+);
 
 /**
  * Paints the whole canvas, and leaves the context's transform changed.
@@ -47,15 +55,12 @@ export function drawSky(context, eye) {
     for (let y = start(eye.y); y < height; y += tilePx) context.drawImage(nebula, x, y, tilePx, tilePx);
 
   context.scale(scale, scale);
-  STAR_LAYERS.forEach(({ count, parallax, size, alpha }, layer) => {
-    for (let star = 0; star < count; star++) {
-      const x = wrap(noise(star, 3 * layer) * STAR_SPAN - eye.x * parallax, STAR_SPAN);
-      const y = wrap(noise(star, 3 * layer + 1) * STAR_SPAN - eye.y * parallax, STAR_SPAN);
-      if (x * scale > width || y * scale > height) continue;
-      const rgb = STAR_COLOURS[star % STAR_COLOURS.length];
-      context.fillStyle = css(rgb, alpha * (0.4 + 0.6 * noise(star, 3 * layer + 2)));
-      context.fillRect(x - size / 2, y - size / 2, size, size);
-      if (size > 2) glow(context, { x, y }, 8, rgb, 0.25);
-    }
-  });
+  for (const star of stars) {
+    const x = wrap(star.x - eye.x * star.parallax, STAR_SPAN);
+    const y = wrap(star.y - eye.y * star.parallax, STAR_SPAN);
+    if (x * scale > width || y * scale > height) continue;
+    context.fillStyle = star.style;
+    context.fillRect(x - star.size / 2, y - star.size / 2, star.size, star.size);
+    if (star.size > 2) glow(context, { x, y }, 8, star.rgb, 0.25);
+  }
 }

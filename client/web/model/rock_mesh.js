@@ -1,6 +1,6 @@
 // An asteroid's solid: its hitbox with the corners worn off, made lumpy by its id and rippled by its hits.
 
-import { noise } from './maths.js';
+import { clamp, noise } from './maths.js';
 import { rotate } from './motion.js';
 
 const CELLS = 4;
@@ -68,12 +68,13 @@ function shapeOf(rock) {
  * @param {Vector} vertex @param {number[][]} ripples @param {number} tick @param {number} lifeTicks
  */
 function liftAt([x, y, z], ripples, tick, lifeTicks) {
+  const length = Math.sqrt(x * x + y * y + z * z) || 1;
   let lift = 0;
   for (const [startTick, amplitude, nx, ny, nz] of ripples) {
     const age = (tick - startTick) / lifeTicks;
     if (!(age >= 0 && age < 1)) continue;
-    const cosine = (x * nx + y * ny + z * nz) / (Math.hypot(x, y, z) * Math.hypot(nx, ny, nz) || 1);
-    const offCrest = (Math.acos(Math.max(-1, Math.min(1, cosine))) - age * Math.PI) / RIPPLE_WIDTH;
+    const cosine = (x * nx + y * ny + z * nz) / length;
+    const offCrest = (Math.acos(clamp(cosine, -1, 1)) - age * Math.PI) / RIPPLE_WIDTH;
     lift += amplitude * (1 - age) * Math.exp(-offCrest * offCrest) * Math.cos(2 * offCrest);
   }
   return lift;
