@@ -122,7 +122,7 @@ test('with 100 ms of delay and jitter, motion stays smooth', async (t) => {
   await daemon.order('place_ship', { ship: 1, x: 1000, y: 2000 });
   await page.keyboard.down('d');
   await daemon.ship('is at top speed', (ship) => ship.x > 1600 && ship.x < 1e5);
-  assert.ok((await inGame(page, (game) => game.link.roundTripMs)) >= 100);
+  await until('the page has measured the delay', () => inGame(page, (game) => game.link.roundTripMs >= 100));
 
   // A busy machine stalls the server or the page, which no buffer hides: wait for a stretch in which it does not.
   await until('90 frames in a row keep within 12% of the true speed, where snapshots do not', async () => {
