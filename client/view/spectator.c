@@ -2,6 +2,7 @@
 
 #include "client/view/draw/picture.h"
 #include "client/view/stage/standings.h"
+#include "proto/base/memory.h"
 
 #define PAN_VIEWS_PER_S 0.5
 #define CLICK_REACH 60.0
@@ -11,6 +12,14 @@
 
 static void follow(spectator *spectator, int64_t ship) {
     spectator->camera = (wire_camera){.follow = ship};
+    spectator->camera_unsent = true;
+}
+
+/* Remembers whom it followed, to go back to. */
+static void look_at(spectator *spectator, double x, double y) {
+    const mirror_state *state = spectator->stage->state;
+    int64_t ship = spectator->camera.fixed ? spectator->camera.follow : state->follow;
+    spectator->camera = (wire_camera){true, ship, clamp(x, 0, state->width), clamp(y, 0, state->height)};
     spectator->camera_unsent = true;
 }
 
@@ -28,6 +37,20 @@ static void follow_ship_near(spectator *spectator, orr_point place) {
         if (ship->kind != ORR_SHIP || !ship->status.alive || distance >= nearest) continue;
         nearest = distance;
         follow(spectator, ship->id);
+    }
+}
+
+static void click(spectator *spectator, const lens *lens, orr_point pointer) {
+    const mirror_state *state = spectator->stage->state;
+    orr_box map = picture_minimap(lens, state);
+    if (state->playback.replay && box_holds(picture_timeline(lens), pointer)) {
+        spectator->scrubbing = true;
+        spectator->scrubbed_tick = -1;
+    } else if (box_holds(map, pointer)) {
+        double scale = state->width / (map.max_x - map.min_x);
+        look_at(spectator, (pointer.x - map.min_x) * scale, (pointer.y - map.min_y) * scale);
+    } else if (state->has_snapshot) {
+        follow_ship_near(spectator, lens_place(lens, pointer));
     }
 }
 
@@ -58,6 +81,7 @@ static bool choose_control(const mirror_state *state, action action, wire_contro
         [ACTION_SLOWER] = speed_of(playback->speed / 2),
         [ACTION_FASTER] = speed_of(playback->speed * 2),
     };
+    if (action >= COUNT_OF(controls)) return false;
     *control = controls[action];
     return control->has_paused || control->has_seek || control->has_speed || control->step != 0;
 }
@@ -71,11 +95,8 @@ void spectator_act(spectator *spectator, action action, const lens *lens, orr_po
         follow_neighbour(spectator, action == ACTION_NEXT_SHIP ? 1 : -1);
     } else if (action == ACTION_FOLLOW) {
         follow(spectator, spectator->camera.follow);
-    } else if (action == ACTION_CLICK && state->playback.replay && box_holds(picture_timeline(lens), pointer)) {
-        spectator->scrubbing = true;
-        spectator->scrubbed_tick = -1;
-    } else if (action == ACTION_CLICK && state->has_snapshot) {
-        follow_ship_near(spectator, lens_place(lens, pointer));
+    } else if (action == ACTION_CLICK) {
+        click(spectator, lens, pointer);
     }
 }
 
@@ -83,13 +104,7 @@ static void pan(spectator *spectator, orr_point from, orr_point movement, double
     const mirror_state *state = spectator->stage->state;
     if (!state->has_snapshot || (movement.x == 0 && movement.y == 0)) return;
     double distance = PAN_VIEWS_PER_S * state->view_width * elapsed_s;
-    spectator->camera = (wire_camera){
-        .fixed = true,
-        .follow = spectator->camera.fixed ? spectator->camera.follow : state->follow,
-        .x = clamp(from.x + movement.x * distance, 0, state->width),
-        .y = clamp(from.y + movement.y * distance, 0, state->height),
-    };
-    spectator->camera_unsent = true;
+    look_at(spectator, from.x + movement.x * distance, from.y + movement.y * distance);
 }
 
 static void scrub(spectator *spectator, orr_box track, double x) {

@@ -163,7 +163,7 @@ bool viewer_update(viewer *viewer, double now_s) {
     return !viewer->leaving;
 }
 
-static void paint(viewer *viewer) {
+static void paint(viewer *viewer, bool thrifty) {
     picture_draw(&(picture){
         .canvas = &viewer->canvas,
         .stage = viewer->stage,
@@ -173,11 +173,14 @@ static void paint(viewer *viewer) {
         .overlays = viewer->overlays,
         .clock_s = viewer->clock_s,
         .frames_per_s = viewer->frame_s > 0 ? 1 / viewer->frame_s : 0,
+        .thrifty = thrifty,
     });
 }
 
 void viewer_draw(viewer *viewer) {
-    paint(viewer);
+    SDL_RendererInfo renderer = {0};
+    SDL_GetRendererInfo(viewer->renderer, &renderer);
+    paint(viewer, renderer.flags & SDL_RENDERER_SOFTWARE);
     SDL_RenderPresent(viewer->renderer);
 }
 
@@ -189,7 +192,7 @@ SDL_Surface *viewer_capture(viewer *viewer, orr_error *error) {
     SDL_Surface *surface = SDL_CreateRGBSurfaceWithFormat(0, width, height, 24, SDL_PIXELFORMAT_RGB24);
     bool captured = target && surface && SDL_SetRenderTarget(viewer->renderer, target) == 0;
     if (captured) {
-        paint(viewer);
+        paint(viewer, false);
         captured =
             SDL_RenderReadPixels(viewer->renderer, NULL, SDL_PIXELFORMAT_RGB24, surface->pixels, surface->pitch) == 0;
     }

@@ -125,12 +125,12 @@ void draw_ship_label(const picture *picture, const mirror_entity *ship) {
     canvas_text(picture->canvas, below, (text_style){11 * unit, tint(rgb, 0.95), ALIGN_CENTRE}, "%s",
                 ship->status.name);
 
-    double health = ship->status.hp / mirror_tunable(picture->stage->mirror, "ship.hp", 100);
+    double health = picture_health(picture, ship);
     if (health < 0.995) {
         orr_point left = shifted(below, -16 * unit, 10 * unit);
         canvas_line(picture->canvas, left, shifted(left, 32 * unit, 0), 3 * unit, tint(RGB_PANEL_EDGE, 0.9));
-        canvas_line(picture->canvas, left, shifted(left, 32 * unit * fmax(health, 0), 0), 3 * unit,
-                    tint(health > 0.3 ? rgb : RGB_DANGER, 1));
+        canvas_line(picture->canvas, left, shifted(left, 32 * unit * health, 0), 3 * unit,
+                    tint(health > HEALTH_LOW ? rgb : RGB_DANGER, 1));
     }
     draw_popup(picture, ship->id, shifted(spot.pixel, 0, -clearance));
 }

@@ -1,7 +1,9 @@
 /* For developers: the hitboxes, and how the connection is doing. */
 #include "client/view/draw/widgets.h"
 
-static const color ink = {RGB_HITBOX, 0.85};
+#define INK_WIDTH 1.5
+
+static const color ink = {RGB_HITBOX, 1};
 
 static void draw_box_edges(const picture *picture, const mirror_entity *asteroid) {
     spot corners[8];
@@ -12,7 +14,7 @@ static void draw_box_edges(const picture *picture, const mirror_entity *asteroid
     }
     for (int i = 0; i < 8; i++) {
         for (int axis = 1; axis < 8; axis *= 2) {
-            if (!(i & axis)) canvas_line(picture->canvas, corners[i].pixel, corners[i | axis].pixel, 1, ink);
+            if (!(i & axis)) canvas_line(picture->canvas, corners[i].pixel, corners[i | axis].pixel, INK_WIDTH, ink);
         }
     }
 }
@@ -24,7 +26,7 @@ static void draw_hull(const picture *picture, const mirror_entity *terrain) {
         rim[i] =
             lens_pixel(&picture->lens, terrain->motion.x + verts->items[i].x, terrain->motion.y + verts->items[i].y);
     }
-    canvas_outline(picture->canvas, rim, verts->count, 1, ink);
+    canvas_outline(picture->canvas, rim, verts->count, INK_WIDTH, ink);
 }
 
 void draw_hitbox(const picture *picture, const mirror_entity *entity) {
@@ -37,9 +39,10 @@ void draw_hitbox(const picture *picture, const mirror_entity *entity) {
     } else if (entity->kind == ORR_TERRAIN && entity->status.verts.count > 0) {
         draw_hull(picture, entity);
     } else if (entity->kind == ORR_ROID) {
-        canvas_frame(picture->canvas, (orr_box){at.x - radius, at.y - radius, at.x + radius, at.y + radius}, 1, ink);
+        canvas_frame(picture->canvas, (orr_box){at.x - radius, at.y - radius, at.x + radius, at.y + radius}, INK_WIDTH,
+                     ink);
     } else {
-        canvas_circle(picture->canvas, at, radius, 1, ink);
+        canvas_circle(picture->canvas, at, radius, INK_WIDTH, ink);
     }
     if (entity->kind == ORR_SHIP && entity->id == picture->state->follow) {
         canvas_circle(picture->canvas, at, picture->state->hud.magnet_range * spot.zoom, 1, tint(RGB_HITBOX, 0.3));

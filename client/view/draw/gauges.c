@@ -3,18 +3,28 @@
 
 #include "client/view/draw/widgets.h"
 
+/* The eyes are on the ship, not on its gauge. */
+static void draw_alarm(const picture *picture) {
+    double width = picture->lens.width, height = picture->lens.height, reach = 130 * picture->unit;
+    color red = tint(0xff2a2a, 0.4 + 0.2 * sin(7 * picture->clock_s));
+    canvas_haze(picture->canvas, (orr_box){-reach, -height / 3, reach, 4 * height / 3}, red);
+    canvas_haze(picture->canvas, (orr_box){width - reach, -height / 3, width + reach, 4 * height / 3}, red);
+}
+
 static void draw_ship_gauges(const picture *picture, const mirror_entity *ship) {
     const wire_hud *hud = &picture->state->hud;
+    double health = picture_health(picture, ship);
+    if (ship->status.alive && health <= HEALTH_LOW) draw_alarm(picture);
+
     panel panel = panel_open(picture, (orr_point){0, 0}, (orr_point){14, 14}, 230, 100);
     uint32_t rgb = picture_ship_rgb(picture, ship->id);
     panel_text(&panel, 14, 19, STYLE(14, rgb, ALIGN_LEFT, true, 135), "%s", ship->status.name);
     panel_text(&panel, 216, 19, STYLE(12, RGB_GOLD, ALIGN_RIGHT, true, 65), "Level %" PRId64, hud->level);
 
-    double hp = ship->status.alive ? ship->status.hp : 0;
-    double health = hp / mirror_tunable(picture->stage->mirror, "ship.hp", 100);
     panel_text(&panel, 14, 42, STYLE(10, RGB_MUTED), "HULL");
-    panel_bar(&panel, 48, 42, 110, health, health > 0.3 ? RGB_OWN : RGB_DANGER);
-    panel_text(&panel, 216, 42, STYLE(11, RGB_TEXT, ALIGN_RIGHT, false, 54), "%.0f", ceil(hp));
+    panel_bar(&panel, 48, 42, 110, health, health > HEALTH_LOW ? RGB_OWN : RGB_DANGER);
+    panel_text(&panel, 216, 42, STYLE(11, RGB_TEXT, ALIGN_RIGHT, false, 54), "%.0f",
+               ship->status.alive ? ceil(ship->status.hp) : 0);
 
     panel_text(&panel, 14, 60, STYLE(10, RGB_MUTED), "XP");
     panel_bar(&panel, 48, 60, 110, (double)hud->level_xp / fmax((double)hud->level_cost, 1), RGB_ORB);

@@ -3,11 +3,22 @@
 #define MAP_WIDTH_MAX 190
 #define MAP_HEIGHT_MAX 140
 #define PADDING 8
+#define MARGIN 14
 
 typedef struct chart {
     panel panel;
     double scale; /* HUD units to a unit of the world. */
 } chart;
+
+static double chart_scale(const mirror_state *state) {
+    return fmin(MAP_WIDTH_MAX / state->width, MAP_HEIGHT_MAX / state->height);
+}
+
+orr_box picture_minimap(const lens *lens, const mirror_state *state) {
+    double unit = picture_unit(lens), scale = chart_scale(state) * unit;
+    double right = lens->width - (MARGIN + PADDING) * unit, bottom = lens->height - (MARGIN + PADDING) * unit;
+    return (orr_box){right - scale * state->width, bottom - scale * state->height, right, bottom};
+}
 
 static orr_point chart_pixel(const chart *chart, double x, double y) {
     const mirror_state *state = chart->panel.picture->state;
@@ -49,9 +60,9 @@ void draw_minimap(const picture *picture) {
     const mirror_state *state = picture->state;
     const mirror_overview *overview = &state->overview;
     const lens *lens = &picture->lens;
-    double scale = fmin(MAP_WIDTH_MAX / state->width, MAP_HEIGHT_MAX / state->height);
-    chart chart = {panel_open(picture, (orr_point){1, 1}, (orr_point){-14, -14}, scale * state->width + 2 * PADDING,
-                              scale * state->height + 2 * PADDING),
+    double scale = chart_scale(state);
+    chart chart = {panel_open(picture, (orr_point){1, 1}, (orr_point){-MARGIN, -MARGIN},
+                              scale * state->width + 2 * PADDING, scale * state->height + 2 * PADDING),
                    scale};
     draw_ring(picture, &chart);
     if (overview->arena_half > 0) {

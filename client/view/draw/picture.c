@@ -17,6 +17,11 @@ uint32_t picture_ship_rgb(const picture *picture, int64_t ship) {
     return ship == picture->state->ship ? RGB_OWN : others[(uint64_t)ship % COUNT_OF(others)];
 }
 
+double picture_health(const picture *picture, const mirror_entity *ship) {
+    double full = mirror_tunable(picture->stage->mirror, "ship.hp", 100);
+    return ship->status.alive ? clamp(ship->status.hp / full, 0, 1) : 0;
+}
+
 static void draw_each(const picture *picture, orr_kind kind,
                       void (*draw)(const struct picture *, const mirror_entity *)) {
     for (size_t i = 0; i < picture->entities.count; i++) {

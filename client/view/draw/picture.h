@@ -6,6 +6,8 @@
 #include "client/view/draw/palette.h"
 #include "client/view/stage/stage.h"
 
+#define HEALTH_LOW 0.3
+
 /* What the player has switched on. */
 typedef struct overlays {
     bool scores, help, figures;
@@ -21,6 +23,7 @@ typedef struct picture {
     overlays overlays;
     double clock_s; /* Real time, for what pulses even in a paused room. */
     double frames_per_s;
+    bool thrifty; /* Leave out the washes that fill the window: they are most of a software renderer's work. */
 
     /* Filled in by picture_draw. */
     const mirror_state *state;
@@ -33,7 +36,11 @@ void picture_draw(picture *picture);
 double picture_unit(const lens *lens);
 /* A replay's whole length, in pixels. */
 orr_box picture_timeline(const lens *lens);
+/* The whole world, in pixels. */
+orr_box picture_minimap(const lens *lens, const mirror_state *state);
 uint32_t picture_ship_rgb(const picture *picture, int64_t ship);
+/* The share of its hull that a ship has left. */
+double picture_health(const picture *picture, const mirror_entity *ship);
 
 static inline spot picture_spot(const picture *picture, const mirror_entity *entity) {
     return lens_project(&picture->lens, (point3){entity->motion.x, entity->motion.y, entity->motion.z});

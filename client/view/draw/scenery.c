@@ -34,7 +34,7 @@ static void draw_ring_haze(const picture *picture) {
 
 void draw_field(const picture *picture) {
     const mirror_state *state = picture->state;
-    draw_ring_haze(picture);
+    if (!picture->thrifty) draw_ring_haze(picture);
     orr_box field = dim_outside(picture, (orr_box){0, 0, state->width, state->height}, 0.6);
     canvas_frame(picture->canvas, field, 8, tint(RGB_ROID, 0.08));
     canvas_frame(picture->canvas, field, 1.5, tint(RGB_ROID, 0.5));

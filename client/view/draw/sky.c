@@ -43,11 +43,11 @@ static void draw_layer(const picture *picture, const layer *layer, int64_t numbe
 
 void draw_sky(const picture *picture) {
     static const layer layers[] = {
-        {0.04, 560, 640, 0.36, draw_nebula},
-        {0.08, 58, 2.2, 0.8, draw_star},
-        {0.18, 120, 3.2, 1, draw_star},
-        {0.34, 250, 4.8, 1, draw_star},
+        {0.04, 560, 640, 0.45, draw_nebula},
+        {0.08, 58, 2.6, 1, draw_star},
+        {0.18, 120, 4, 1, draw_star},
+        {0.34, 250, 6.5, 1, draw_star},
     };
     canvas_clear(picture->canvas, RGB_SPACE);
-    for (size_t i = 0; i < COUNT_OF(layers); i++) draw_layer(picture, &layers[i], (int64_t)i);
+    for (size_t i = picture->thrifty ? 1 : 0; i < COUNT_OF(layers); i++) draw_layer(picture, &layers[i], (int64_t)i);
 }

@@ -13,7 +13,7 @@ panel panel_place(const picture *picture, orr_point anchor, orr_point offset, do
 
 panel panel_open(const picture *picture, orr_point anchor, orr_point offset, double width, double height) {
     panel panel = panel_place(picture, anchor, offset, width, height);
-    canvas_rounded(picture->canvas, panel_box(&panel, 0, 0, width, height), 9 * picture->unit, tint(RGB_PANEL, 0.8),
+    canvas_rounded(picture->canvas, panel_box(&panel, 0, 0, width, height), 9 * picture->unit, tint(RGB_PANEL, 0.88),
                    tint(RGB_PANEL_EDGE, 0.9));
     return panel;
 }

@@ -49,9 +49,9 @@ static const struct control {
     {ROLE_PILOT, ROLE_PILOT, "Fire", "Click or Space", "RT or A"},
     {ROLE_PILOT, 0, "Compress the orbs", "C", "Y"},
     {ROLE_SPECTATOR | ROLE_REPLAY, ROLE_SPECTATOR | ROLE_REPLAY, "Change player", "Q E", "LB RB"},
-    {ROLE_SPECTATOR | ROLE_REPLAY, ROLE_SPECTATOR, "Follow a ship", "Click it", ""},
+    {ROLE_SPECTATOR | ROLE_REPLAY, 0, "Go to a ship, or on the map", "Click", ""},
     {ROLE_SPECTATOR | ROLE_REPLAY, ROLE_SPECTATOR, "Look around", "WASD or arrows", "Left stick"},
-    {ROLE_SPECTATOR | ROLE_REPLAY, 0, "Follow again", "F", "B"},
+    {ROLE_SPECTATOR | ROLE_REPLAY, 0, "Follow again", "F", "X"},
     {ROLE_REPLAY, ROLE_REPLAY, "Pause", "Space", "A"},
     {ROLE_REPLAY, ROLE_REPLAY, "Step", ", .", ""},
     {ROLE_REPLAY, ROLE_REPLAY, "Seek", "[ ]", "D-pad ◀ ▶"},
@@ -77,8 +77,10 @@ void draw_hints(const picture *picture) {
         if (!(control->hinted_to & role_of(picture->state)) || !*how) continue;
         buffer_format(&line, "%s%s: %s", line.size ? "   ·   " : "", control->action, how);
     }
-    panel bottom = panel_place(picture, (orr_point){0.5, 1}, (orr_point){0, -22}, 0, 0);
-    panel_text(&bottom, 0, 0, STYLE(11, RGB_MUTED, ALIGN_CENTRE, false, 770), "%s", buffer_text(&line));
+    double width = fmin(
+        fonts_letter(picture->canvas->fonts, buffer_text(&line), 11 * picture->unit, false).width / picture->unit, 760);
+    panel strip = panel_open(picture, (orr_point){0.5, 1}, (orr_point){0, -10}, width + 28, 22);
+    panel_text(&strip, 14 + width / 2, 11, STYLE(11, RGB_MUTED, ALIGN_CENTRE, false, 760), "%s", buffer_text(&line));
     buffer_free(&line);
 }
 

@@ -3,11 +3,11 @@
 #include <stdlib.h>
 
 /* Sides are rounded as the ball of this norm is: 2 would give an ellipsoid, and more keeps closer to the hitbox. */
-#define SQUARENESS 5.0
-#define DENT_DEPTH 0.13
-#define VERTEX_WANDER 0.3
+#define SQUARENESS 3.6
+#define DENT_DEPTH 0.12
+#define VERTEX_WANDER 0.22
 #define RIPPLE_WIDTH_RADIANS 0.55
-#define SWELL_MAX 0.5
+#define SWELL_MAX 0.35
 
 static uint8_t find_or_add(rock_mesh *mesh, size_t *count, int axis, int side, int u, int v) {
     double at[3];
@@ -91,7 +91,7 @@ static void gather_faces(const rock_mesh *mesh, point3 eye, const double *swelli
             .corners = {corners[0], corners[1], corners[2]},
             .normal = normal,
             .depth = (a.z + b.z + c.z) / 3,
-            .heat = clamp(stirred / SWELL_MAX, 0, 1),
+            .heat = clamp(stirred / (2 * SWELL_MAX), 0, 1),
         };
     }
     qsort(solid->faces, solid->face_count, sizeof *solid->faces, by_depth);
