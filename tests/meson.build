@@ -32,6 +32,7 @@ subdir('wire')
 subdir('fuzz')
 subdir('services')
 subdir('log')
+subdir('view')
 
 support = declare_dependency(
   link_with: static_library('support', support_sources, c_args: test_arguments, dependencies: [host, criterion]),
