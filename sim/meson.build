@@ -1,4 +1,5 @@
 sim_sources = files(
+  'abi.c',
   'apply.c',
   'base/alloc.c',
   'base/grid.c',

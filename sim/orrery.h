@@ -5,7 +5,9 @@
  * It does no I/O, reads no clock and has no globals, so separate worlds may run on separate threads.
  * Bad input is refused through an orr_error. Running out of memory aborts; every size has a stated limit.
  *
- * Compatibility: enums grow at the end, and structs that callers hold keep their size by spending `reserved`. */
+ * Compatibility: enums grow at the end, so expect values that this header does not name. Structs that callers hold
+ * keep their size by spending `reserved`; those without it never grow, and those that only the library makes grow at
+ * the end. */
 #ifndef ORRERY_H
 #define ORRERY_H
 
@@ -31,6 +33,7 @@ extern "C" {
 typedef struct orr_error {
     char message[512];
     char field[ORR_KEY_SIZE]; /* The tunable or field at fault, or empty. */
+    uint64_t reserved[2];
 } orr_error;
 
 /* The release, such as "1.0.0". */
@@ -184,10 +187,12 @@ typedef struct orr_input {
     int64_t move_x, move_y; /* -127 to 127. */
     int64_t aim;            /* 65,536 to a turn, clockwise from +x. */
     bool fire, compress;
+    uint64_t reserved[2];
 } orr_input;
 
 typedef struct orr_multipliers {
     double xp_gain, magnet, damage, fire_rate, speed;
+    uint64_t reserved[5];
 } orr_multipliers;
 
 typedef struct orr_points {
@@ -195,7 +200,8 @@ typedef struct orr_points {
     size_t count;
 } orr_points;
 
-/* Start from orr_command_new. `verts` and a `set` value are borrowed; all else is held in place. */
+/* Start from orr_command_new and assign members one by one, so that any newer than this header keep their defaults.
+ * `verts` and a `set` value are borrowed; all else is held in place. */
 typedef struct orr_command {
     orr_command_type type;
     int64_t ship; /* For every command that names one. */
@@ -343,6 +349,7 @@ typedef struct orr_result {
     bool accepted;
     int64_t id;      /* Of what the command created, or 0. */
     orr_error error; /* Written only for a refusal. */
+    uint64_t reserved[2];
 } orr_result;
 
 /* Tick 0 of round 1. Copies the config. */
@@ -440,7 +447,7 @@ typedef struct orr_entity {
             double ring_x, hp;
             bool talent;
         } roid;
-        uint64_t reserved[24];
+        uint64_t reserved[28];
     };
 } orr_entity;
 
@@ -473,6 +480,7 @@ typedef struct orr_burst {
     uint8_t red, green, blue;
     float alpha;
     bool flat; /* Every vz is 0, so the burst needs no sorting. */
+    uint64_t reserved[4];
     size_t count;
     orr_particle particles[ORR_BURST_MAX];
 } orr_burst;

@@ -109,9 +109,6 @@ static const schema commands[] = {
 };
 /* clang-format on */
 
-_Static_assert(sizeof(orr_command) == offsetof(orr_command, reserved) + sizeof(uint64_t[22]),
-               "A command outgrew the size that callers were compiled with.");
-
 const orr_schema *orr_command_schema(orr_command_type type) {
     return (size_t)type < COUNT_OF(commands) ? &commands[type].info : NULL;
 }
