@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "host/flags_private.h"
 #include "proto/base/memory.h"
 #include "sim/orrery.h"
 
@@ -15,30 +16,12 @@ struct given_flag {
     const char *value;
 };
 
-static const flag *flag_at(const cli_command *command, size_t index) {
+const flag *flag_at(const cli_command *command, size_t index) {
     const flag *lists[] = {command->shared_flags, command->flags};
     for (size_t list = 0; list < COUNT_OF(lists); list++)
         for (const flag *row = lists[list]; row && row->name; row++)
             if (index-- == 0) return row;
     return NULL;
-}
-
-static void print_help(const arguments *arguments) {
-    const cli_command *command = arguments->command;
-    printf("Usage: %s%s [OPTION]...%s%s\n%s\n", arguments->path, command->children ? " COMMAND" : "",
-           command->operands ? " " : "", command->operands ? command->operands : "", command->summary);
-    if (command->children) puts("\nCommands:");
-    for (const cli_command *const *child = command->children; child && *child; child++)
-        printf("  %-10s  %s\n", (*child)->name, (*child)->summary);
-    puts("\nOptions:");
-    const flag *row;
-    for (size_t i = 0; (row = flag_at(command, i)); i++) {
-        char letter[8] = "", form[64];
-        if (row->letter) snprintf(letter, sizeof letter, "-%c, ", row->letter);
-        snprintf(form, sizeof form, "%s--%s %s", letter, row->name, row->value ? row->value : "");
-        printf("  %-24s  %s\n", form, row->doc);
-    }
-    printf("  %-24s  %s\n  %-24s  %s\n", "-h, --help", "Show this help.", "--version", "Show the version.");
 }
 
 exit_code cli_fail(const arguments *arguments, exit_code code, const char *format, ...) {
@@ -51,7 +34,7 @@ exit_code cli_fail(const arguments *arguments, exit_code code, const char *forma
     return code;
 }
 
-static const flag *match_flag(const cli_command *command, const char *word, size_t length) {
+const flag *flag_match(const cli_command *command, const char *word, size_t length) {
     const flag *row;
     for (size_t i = 0; (row = flag_at(command, i)); i++) {
         if (word[1] == '-' ? strlen(row->name) == length - 2 && strncmp(row->name, word + 2, length - 2) == 0
@@ -65,7 +48,7 @@ static const flag *match_flag(const cli_command *command, const char *word, size
 static exit_code take_flag(arguments *arguments, char ***words) {
     const char *word = **words;
     size_t length = word[1] == '-' ? strcspn(word, "=") : 2;
-    const flag *row = match_flag(arguments->command, word, length);
+    const flag *row = flag_match(arguments->command, word, length);
     if (!row)
         return cli_fail(arguments, EXIT_BAD_INPUT, "unknown option %.*s; see '%s --help'", (int)strcspn(word, "="),
                         word, arguments->path);
@@ -79,13 +62,13 @@ static exit_code take_flag(arguments *arguments, char ***words) {
     return EXIT_OK;
 }
 
-static char **descend(arguments *arguments, char **words) {
+char **cli_descend(arguments *arguments, char **words) {
     for (const cli_command *const *child = arguments->command->children; child && *child && *words; child++) {
         if (strcmp((*child)->name, *words) != 0) continue;
         size_t used = strlen(arguments->path);
         snprintf(arguments->path + used, sizeof arguments->path - used, " %s", *words);
         arguments->command = *child;
-        return descend(arguments, words + 1);
+        return cli_descend(arguments, words + 1);
     }
     return words;
 }
@@ -106,7 +89,8 @@ static exit_code check_operands(const arguments *arguments) {
 
 static exit_code parse_and_run(arguments *arguments, const char *program, char **words) {
     bool flags_ended = false;
-    for (words = descend(arguments, words); *words; words++) {
+    if (*words && strcmp(*words, "--complete") == 0) return cli_complete(arguments, words + 1);
+    for (words = cli_descend(arguments, words); *words; words++) {
         const char *word = *words;
         if (flags_ended || word[0] != '-' || word[1] == '\0') {
             arguments->operands[arguments->operand_count++] = *words;
@@ -116,7 +100,10 @@ static exit_code parse_and_run(arguments *arguments, const char *program, char *
             arguments->rest = words + 1;
             break;
         } else if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0) {
-            print_help(arguments);
+            cli_print_help(arguments);
+            return EXIT_OK;
+        } else if (strcmp(word, "--help=man") == 0) {
+            cli_print_man_page(arguments);
             return EXIT_OK;
         } else if (strcmp(word, "--version") == 0) {
             printf("%s %s\n", program, orr_version());

@@ -1,4 +1,5 @@
-/* Command lines for all the programs. One description gives the parser and --help, so they cannot disagree. */
+/* Command lines for all the programs. One description gives the parser, --help, the man page and shell completion, so
+ * they cannot disagree. */
 #pragma once
 
 #include <stdbool.h>
@@ -12,12 +13,18 @@ typedef enum exit_code {
     EXIT_OTHER
 } exit_code;
 
+/* Calls cli_suggest with each word that a shell may offer. */
+typedef struct suggestions suggestions;
+typedef void suggester(const suggestions *suggestions);
+void cli_suggest(const suggestions *suggestions, const char *word, const char *doc);
+
 typedef struct flag {
     const char *name;  /* Without the dashes. */
     const char *value; /* What --help calls its value, such as FILE; NULL for a switch. */
     const char *doc;
     char letter; /* A short form, or 0. */
     bool repeats;
+    suggester *suggest; /* Values; may be NULL. A FILE, LOG, PROGRAM or DIR is completed without one. */
 } flag;
 
 typedef struct arguments arguments;
@@ -32,6 +39,7 @@ typedef struct cli_command {
     const flag *flags;                         /* Ends with {0}; may be NULL. */
     const flag *shared_flags;                  /* More of the same, such as the world options. */
     const struct cli_command *const *children; /* Ends with NULL. */
+    suggester *suggest;                        /* First operands; may be NULL. */
     exit_code (*run)(const arguments *arguments);
 } cli_command;
 
@@ -45,7 +53,7 @@ struct arguments {
     size_t given_count;
 };
 
-/* Parses, answers --help, --version and bad usage, and runs the command. */
+/* Parses, answers --help, --help=man, --version, --complete and bad usage, and runs the command. */
 int cli_main(const cli_command *program, int argc, char **argv);
 
 bool flag_given(const arguments *arguments, const char *name);

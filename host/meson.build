@@ -2,6 +2,8 @@ host_sources = files(
   'file.c',
   'address.c',
   'flags.c',
+  'flags_complete.c',
+  'flags_help.c',
 )
 
 host = declare_dependency(

@@ -152,5 +152,6 @@ const cli_command ctl_command = {
     .operands_min = 1,
     .operands_max = SIZE_MAX,
     .flags = flags,
+    .suggest = ctl_words_suggest,
     .run = ctl,
 };

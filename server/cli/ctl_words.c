@@ -140,3 +140,10 @@ void ctl_words_help(buffer *out) {
     buffer_append_text(out, "\nThe first key may be left out, as in `step 10`. `set` and `create` take tunables as\n"
                             "section.key=value. With `-` for a command, JSON Lines are read from standard input.\n");
 }
+
+void ctl_words_suggest(const suggestions *offer) {
+    for (size_t i = 0; order_at(i); i++) cli_suggest(offer, order_at(i)->name, order_at(i)->doc);
+    const orr_schema *schema;
+    for (orr_command_type type = 0; (schema = orr_command_schema(type)); type++)
+        cli_suggest(offer, schema->name, schema->doc);
+}

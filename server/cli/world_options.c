@@ -3,10 +3,28 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+static void suggest_keys(const suggestions *offer) {
+    orr_config *config = orr_config_create();
+    char key[ORR_KEY_SIZE], word[ORR_KEY_SIZE + 16];
+    const orr_field *row;
+    for (size_t i = 0; (row = orr_config_key(config, i, key)); i++) {
+        snprintf(word, sizeof word, "%s=", key);
+        cli_suggest(offer, word, row->doc);
+    }
+    for (size_t i = 0; (row = server_setting_at(i)); i++) {
+        snprintf(word, sizeof word, "server.%s=", row->name);
+        cli_suggest(offer, word, row->doc);
+    }
+    orr_config_destroy(config);
+}
+
 #define FLAG_CONFIG \
     { "config", "FILE", "Read settings from a JSON file." }
-#define FLAG_SET \
-    { "set", "KEY=VALUE", "Set one key, such as orbs.magnet_range=150. May be repeated.", .repeats = true }
+#define FLAG_SET                                                                                                    \
+    {                                                                                                               \
+        "set", "KEY=VALUE", "Set one key, such as orbs.magnet_range=150. May be repeated.", .repeats = true,        \
+                                                                                            .suggest = suggest_keys \
+    }
 
 const flag world_options[] = {
     FLAG_CONFIG, FLAG_SET, {"seed", "N", "Short for --set world.seed=N."}, {"bots", "N", "Add this many bots."}, {0},

@@ -1,6 +1,6 @@
 suites += {
   'name': 'cli',
-  'sources': files('config.c', 'expect.c', 'run.c'),
+  'sources': files('config.c', 'expect.c', 'help.c', 'run.c'),
   'dependencies': [server],
-  'programs': [orrery],
+  'programs': [orrery, orrery_client],
 }
