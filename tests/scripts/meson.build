@@ -1,0 +1,5 @@
+suites += {
+  'name': 'scripts',
+  'sources': files('layers.c', 'setup.c'),
+  'dependencies': [],
+}

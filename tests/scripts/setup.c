@@ -1,0 +1,39 @@
+/* scripts/setup as another distribution would see it: with no apt-get in PATH. */
+#include <criterion/criterion.h>
+
+#include "tests/support/process.h"
+
+TestSuite(setup, .timeout = 300);
+
+/* A machine with the tools of this one, whose pkg-config knows every library but `absent`. */
+static outcome setup_without(const char *absent, const char *groups) {
+    temp_file("bin/pkg-config", text_of("#!/bin/sh\n[ \"$2\" != '%s' ]\n", absent));
+    const char *script = "cd \"$1\" && chmod +x pkg-config && "
+                         "for tool in bash dirname awk cc as objcopy; do ln -s \"$(command -v $tool)\" .; done && "
+                         "ln -s /bin/true meson && ln -s /bin/true ninja && PATH=$1 exec \"$0\" $2";
+    return RUN("sh", "-c", script, SOURCE_ROOT "/scripts/setup", temp_path("bin"), groups);
+}
+
+Test(setup, says_nothing_when_nothing_is_missing) {
+    outcome result = setup_without("nothing", "build");
+    cr_assert_eq(result.code, 0, "%s", result.err);
+    cr_assert_str_empty(result.err);
+}
+
+Test(setup, names_only_what_is_missing) {
+    outcome result = setup_without("libsodium", "build");
+    cr_assert_eq(result.code, 1);
+    assert_contains(result.err, "packages: libsodium-dev\n");
+}
+
+Test(setup, goes_on_without_graphics) {
+    outcome result = setup_without("sdl2", "build viewer");
+    cr_assert_eq(result.code, 0, "%s", result.err);
+    assert_contains(result.err, "packages: libsdl2-dev");
+}
+
+Test(setup, refuses_an_unknown_group) {
+    outcome result = setup_without("nothing", "biuld");
+    cr_assert_eq(result.code, 2);
+    assert_contains(result.err, "no group 'biuld'");
+}
