@@ -45,6 +45,7 @@ subdir('host')
 subdir('client/web') # The server embeds these files.
 subdir('server')
 subdir('client')
+subdir('packaging')
 
 criterion = dependency('criterion', required: get_option('tests'), include_type: 'system')
 if criterion.found()

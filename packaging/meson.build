@@ -1,0 +1,70 @@
+# What `meson install` adds to the programs. See docs/installing.md.
+
+exports = meson.current_source_dir() / 'exports.map'
+shared = shared_library('orrery',
+  link_whole: sim_library,
+  link_args: '-Wl,--version-script=' + exports,
+  link_depends: exports,
+  dependencies: [libm, chipmunk, xxhash],
+  version: meson.project_version(),
+  install: true,
+)
+
+# Visibility means nothing in an archive. Linked into one object, internal names can be made local, and so cannot clash
+# with an embedder's.
+prelinked = custom_target('prelinked.o',
+  input: sim_library,
+  output: 'prelinked.o',
+  command: [
+    cc.cmd_array(), '-r', '-nostdlib', '-o', '@OUTPUT@', '-Wl,--whole-archive', '@INPUT@', '-Wl,--no-whole-archive',
+    # objcopy needs machine code, not the bytecode of link-time optimisation.
+    cc.get_id() == 'gcc' ? ['-flinker-output=nolto-rel'] : [],
+    get_option('b_lto') ? ['-flto'] : [],
+  ],
+)
+localised = custom_target('orrery.o',
+  input: prelinked,
+  output: 'orrery.o',
+  command: [find_program('objcopy'), '--wildcard', '--keep-global-symbol=orr_*', '@INPUT@', '@OUTPUT@'],
+)
+static = static_library('orrery', localised, link_language: 'c', install: true)
+
+install_headers('../sim/orrery.h')
+import('pkgconfig').generate(shared, description: 'The deterministic simulation of the Orrery game server')
+
+programs = {'orrery': orrery, 'orrery-client': orrery_client}
+if have_graphics
+  programs += {'orrery-view': orrery_view}
+endif
+
+data = get_option('datadir')
+program_targets = []
+foreach name, program : programs
+  program_targets += program
+  install_data('completion.bash', rename: name, install_dir: data / 'bash-completion/completions')
+  install_data('completion.fish', rename: name + '.fish', install_dir: data / 'fish/vendor_completions.d')
+  if meson.can_run_host_binaries()
+    custom_target(name + '.1',
+      output: name + '.1',
+      command: [program, '--help=man'],
+      capture: true,
+      install: true,
+      install_dir: get_option('mandir') / 'man1',
+    )
+  endif
+endforeach
+install_data('completion.zsh', rename: '_orrery', install_dir: data / 'zsh/site-functions')
+
+# Laid out as in the source, so that the manual's links and the presets' "$schema" hold.
+manual = data / 'doc/orrery'
+install_subdir('../configs', install_dir: data / 'orrery', strip_directory: true)
+install_subdir('../docs', install_dir: manual)
+install_subdir('../examples', install_dir: manual, exclude_directories: '__pycache__')
+install_symlink('configs', pointing_to: '../../orrery', install_dir: manual)
+install_data('../LICENSE', install_dir: manual)
+
+alias_target('programs', program_targets)
+alias_target('library', shared, static)
+
+# Also gives the linter its compile command.
+executable('embed', '../examples/embed.c', include_directories: '../sim', link_with: shared)
