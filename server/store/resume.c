@@ -24,13 +24,23 @@ static bool refuse(const char *room, const char *path, orr_error *error) {
                 room, path);
 }
 
+/* A power cut can leave rubbish after the last whole block. That is no reason to stay down, but it must be said. */
+static orr_world *play_to_end(const char *room, const char *path, bool *empty, orr_error *error) {
+    orr_error damage;
+    orr_world *world = replay_resume(path, REPLAY_INTACT, empty, &damage);
+    if (world) return world;
+    world = replay_resume(path, REPLAY_TORN_TAIL, empty, error);
+    if (world) logger_warn(room, "%s; no whole block follows, so the match goes on from before it", damage.message);
+    return world;
+}
+
 static bool resume_world(const char *room, const char *folder, resumed_room *resumed, orr_error *error) {
     room_logs logs;
     bool sound = layout_list_logs(folder, &logs, error);
     for (size_t i = logs.count; i > 0 && sound && !resumed->world; i--) {
         const char *path = logs.items[i - 1].path;
         bool empty = false;
-        resumed->world = replay_resume(path, REPLAY_TORN_TAIL, &empty, error);
+        resumed->world = play_to_end(room, path, &empty, error);
         if (resumed->world)
             logger_info(room, "resumed at tick %" PRId64 " from %s", orr_world_tick(resumed->world), path);
         else if (empty)

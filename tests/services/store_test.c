@@ -170,6 +170,7 @@ Test(store, what_a_power_cut_leaves_is_passed_over) {
     cr_assert_eq(truncate(path, (off_t)size + 4096), 0);
     temp_file("a/b/data/rooms/main/000002-20300101T000000Z.orrlog", "");
     cr_assert_eq(resumed_hash("main"), stage_hash(match));
+    assert_contains(file_contents(messages, NULL), "no whole block follows");
 }
 
 static void assert_rotates(recorder_options options) {
