@@ -2,7 +2,7 @@
 
 #include "tests/wire/rig.h"
 
-TestSuite(address, .timeout = 60);
+TestSuite(address, .timeout = SUITE_TIMEOUT_S);
 
 Test(address, every_usual_form_reads_and_prints_back) {
     static const char *const forms[][2] = {

@@ -1,6 +1,6 @@
 #include "tests/wire/rig.h"
 
-TestSuite(frame, .timeout = 60, .fini = rig_finish);
+TestSuite(frame, .timeout = SUITE_TIMEOUT_S, .fini = rig_finish);
 
 /* Feeds the pieces of `bytes` between the cuts, and frames the bodies again. */
 static void assert_reassembled(const buffer *bytes, const size_t *cuts, size_t cut_count) {
@@ -17,7 +17,7 @@ static void assert_reassembled(const buffer *bytes, const size_t *cuts, size_t c
         if (input.size > 0) cr_assert_fail("input was left over");
     }
     if (!buffer_equal(&again, bytes) || frame_reader_waiting(&reader))
-        cr_assert_fail("cut at %zu, %zu", cuts[1], cuts[2]);
+        cr_assert_fail("cut into %zu pieces", cut_count - 1);
     frame_reader_free(&reader);
     buffer_free(&again);
 }

@@ -10,7 +10,7 @@
 #define PYTHON "/usr/bin/python3"
 #define STREAM SOURCE_ROOT "/examples/stream.bin"
 
-TestSuite(programs, .timeout = 120);
+TestSuite(programs, .timeout = SUITE_TIMEOUT_S);
 
 static const char *succeeded(outcome result) {
     cr_assert_eq(result.code, 0, "exit %d: %s", result.code, result.err);
@@ -34,9 +34,10 @@ static double number_after(const char *text, const char *label) {
 }
 
 Test(programs, the_recorded_stream_decodes_to_its_json_in_c_and_in_python) {
-    const char *decoded = succeeded(RUN(ORRERY_CLIENT, "watch", "--file", STREAM));
+    const char *stream = STREAM;
+    const char *decoded = succeeded(RUN(ORRERY_CLIENT, "watch", "--file", stream));
     cr_assert(strcmp(decoded, file_contents(SOURCE_ROOT "/examples/stream.jsonl", NULL)) == 0);
-    cr_assert_str_eq(succeeded(RUN(PYTHON, SOURCE_ROOT "/tests/wire/decode_stream.py")), "7 kinds agree\n");
+    cr_assert_str_eq(succeeded(RUN(PYTHON, text_of("%s/tests/wire/decode_stream.py", SOURCE_ROOT))), "7 kinds agree\n");
 }
 
 /* Released clients depend on them, so today's may only have grown. */

@@ -3,7 +3,7 @@
 
 #define PEERS 6
 
-TestSuite(sync, .timeout = 240, .fini = rig_finish);
+TestSuite(sync, .timeout = SUITE_TIMEOUT_S, .fini = rig_finish);
 
 typedef struct tally {
     size_t snapshots, kinds[WIRE_KINDS];
