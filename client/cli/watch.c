@@ -118,9 +118,8 @@ static exit_code watch_server(watcher *watcher) {
         .capture = flag_given(arguments, "save") ? &watcher->capture : NULL,
         .reconnect = true,
     };
-    wire_camera camera = {0};
     double patience_s = 10;
-    if (!link_options_read(arguments, &options) || !read_camera(arguments, &camera) ||
+    if (!link_options_read(arguments, &options) || !read_camera(arguments, &options.hello.camera) ||
         !link_flag_copy(arguments, "room", 0, options.hello.room, sizeof options.hello.room) ||
         !link_flag_copy(arguments, "name", 0, options.hello.name, sizeof options.hello.name) ||
         !flag_real(arguments, "reconnect", 0, 1e9, &patience_s)) {
@@ -129,7 +128,6 @@ static exit_code watch_server(watcher *watcher) {
     orr_error error;
     client_link *link = link_open(&options, &error);
     if (!link) return cli_fail(arguments, EXIT_BAD_INPUT, "%s", error.message);
-    if (camera.fixed || camera.follow != 0) link_send_camera(link, &camera);
     exit_code code = follow_link(watcher, link, patience_s);
     link_close(link);
     return code;

@@ -43,8 +43,7 @@ struct client_link {
     uint8_t received[READ_SIZE];
 
     wire_input input;
-    wire_camera camera;
-    bool has_camera;
+    bool camera_unsent; /* It has moved since the hello. */
 };
 
 double link_clock_s(void) {
@@ -138,6 +137,7 @@ static void finish_connecting(client_link *link, double now_s) {
     setsockopt(link->socket, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
     link->connected = true;
     link->heard_s = now_s;
+    link->camera_unsent = false;
     wire_write_hello(&link->unsent, &link->options.hello);
 }
 
@@ -213,7 +213,7 @@ static void on_welcome(client_link *link, const msgpack_object *map) {
     int64_t ship = 0;
     link->has_ship = unpack_int(unpack_key(map, "ship"), 1, ORR_INT_MAX, &ship);
     if (link->has_ship && link->input.seq != 0) wire_write_input(&link->unsent, &link->input);
-    if (link->has_camera) wire_write_camera(&link->unsent, &link->camera);
+    if (link->camera_unsent) wire_write_camera(&link->unsent, &link->options.hello.camera);
     flush(link);
 }
 
@@ -309,9 +309,9 @@ uint32_t link_send_input(client_link *link, const orr_input *input) {
 }
 
 void link_send_camera(client_link *link, const wire_camera *camera) {
-    link->camera = *camera;
-    link->has_camera = true;
-    if (link->status.phase != LINK_JOINED) return;
+    link->options.hello.camera = *camera;
+    link->camera_unsent = link->status.phase != LINK_JOINED;
+    if (link->camera_unsent) return;
     wire_write_camera(&link->unsent, camera);
     flush(link);
 }

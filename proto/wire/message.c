@@ -103,6 +103,25 @@ static void add_switch(pack_list *map, const char *key, bool on) {
     if (on) pack_bool(pack_key(map, key), true);
 }
 
+static void pack_camera(buffer *out, const wire_camera *camera) {
+    pack_map(out, camera->fixed ? 2 : 1);
+    if (camera->fixed) {
+        pack_text(out, "x");
+        pack_real(out, camera->x);
+        pack_text(out, "y");
+        pack_real(out, camera->y);
+    } else {
+        pack_text(out, "follow");
+        pack_int(out, camera->follow);
+    }
+}
+
+void wire_write_camera(buffer *out, const wire_camera *camera) {
+    size_t begun = wire_begin(out, WIRE_CAMERA, 1);
+    pack_camera(out, camera);
+    frame_end(out, begun);
+}
+
 void wire_write_hello(buffer *out, const wire_hello *hello) {
     pack_list map = {0};
     pack_int(pack_key(&map, "protocol"), WIRE_PROTOCOL);
@@ -115,6 +134,7 @@ void wire_write_hello(buffer *out, const wire_hello *hello) {
     add_switch(&map, "particles", hello->particles);
     add_switch(&map, "ids", hello->ids);
     if (hello->snapshot_rate > 0) pack_real(pack_key(&map, "snapshot_rate"), hello->snapshot_rate);
+    if (hello->camera.fixed || hello->camera.follow != 0) pack_camera(pack_key(&map, "camera"), &hello->camera);
     wire_write_map(out, WIRE_HELLO, &map);
 }
 
@@ -126,17 +146,6 @@ void wire_write_input(buffer *out, const wire_input *input) {
     pack_int(out, input->input.aim);
     pack_int(out, (input->input.fire ? WIRE_BUTTON_FIRE : 0) | (input->input.compress ? WIRE_BUTTON_COMPRESS : 0));
     frame_end(out, begun);
-}
-
-void wire_write_camera(buffer *out, const wire_camera *camera) {
-    pack_list map = {0};
-    if (camera->fixed) {
-        pack_real(pack_key(&map, "x"), camera->x);
-        pack_real(pack_key(&map, "y"), camera->y);
-    } else {
-        pack_int(pack_key(&map, "follow"), camera->follow);
-    }
-    wire_write_map(out, WIRE_CAMERA, &map);
 }
 
 void wire_write_control(buffer *out, const wire_control *control) {

@@ -47,6 +47,13 @@ typedef struct wire_error {
     bool retry; /* Connecting again later may work. */
 } wire_error;
 
+/* Where a spectator looks: at a point if `fixed`, else at the ship `follow`, or with 0 at the server's choice. */
+typedef struct wire_camera {
+    bool fixed;
+    int64_t follow;
+    double x, y;
+} wire_camera;
+
 /* Text that was left out is empty. */
 typedef struct wire_hello {
     char name[ORR_NAME_SIZE]; /* Like the room, free of control characters. */
@@ -57,19 +64,13 @@ typedef struct wire_hello {
     bool spectate, particles;
     bool ids;             /* Send every entity's id in the world, beside its handle. */
     double snapshot_rate; /* A second; 0 for every tick. */
+    wire_camera camera;
 } wire_hello;
 
 typedef struct wire_input {
     uint32_t seq;
     orr_input input;
 } wire_input;
-
-/* Where a spectator looks: at a point if `fixed`, else at the ship `follow`, or with 0 at the server's choice. */
-typedef struct wire_camera {
-    bool fixed;
-    int64_t follow;
-    double x, y;
-} wire_camera;
 
 /* An order to a served replay. Apply its parts in this order: seek, speed, paused, step. */
 typedef struct wire_control {

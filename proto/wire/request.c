@@ -50,12 +50,27 @@ static bool optional_label(const msgpack_object *map, const char *key, char *tex
 }
 
 static bool is_map(const msgpack_object *value, orr_error *error) {
-    return value->type == MSGPACK_OBJECT_MAP || FAIL(error, "the second item must be a map");
+    return value->type == MSGPACK_OBJECT_MAP || FAIL(error, "expected a map");
 }
 
 static bool read_rate(const msgpack_object *map, double *rate, orr_error *error) {
     if (unpack_real(unpack_key(map, "snapshot_rate"), rate) && *rate == 0) return true;
     return optional_real(map, "snapshot_rate", WIRE_RATE_MIN, WIRE_RATE_MAX, rate, error);
+}
+
+static bool read_camera(const msgpack_object *map, wire_camera *camera, orr_error *error) {
+    *camera = (wire_camera){.fixed = has(map, "x")};
+    if (!is_map(map, error)) return false;
+    if (has(map, "x") != has(map, "y") || (camera->fixed && has(map, "follow"))) {
+        return FAIL(error, "give either follow, or both x and y");
+    }
+    return optional_int(map, "follow", 0, &camera->follow, error) &&
+           optional_real(map, "x", -1e9, 1e9, &camera->x, error) &&
+           optional_real(map, "y", -1e9, 1e9, &camera->y, error);
+}
+
+static bool optional_camera(const msgpack_object *map, wire_camera *camera, orr_error *error) {
+    return !has(map, "camera") || read_camera(unpack_key(map, "camera"), camera, error) || FAIL_AT(error, "camera");
 }
 
 static bool read_hello(const msgpack_object *map, wire_hello *hello, orr_error *error) {
@@ -67,7 +82,7 @@ static bool read_hello(const msgpack_object *map, wire_hello *hello, orr_error *
            optional_text(map, "token", hello->token, sizeof hello->token, error) &&
            optional_bool(map, "spectate", &hello->spectate, error) &&
            optional_bool(map, "particles", &hello->particles, error) && optional_bool(map, "ids", &hello->ids, error) &&
-           read_rate(map, &hello->snapshot_rate, error);
+           read_rate(map, &hello->snapshot_rate, error) && optional_camera(map, &hello->camera, error);
 }
 
 static bool read_input(const msgpack_object *message, wire_input *input, orr_error *error) {
@@ -81,17 +96,6 @@ static bool read_input(const msgpack_object *message, wire_input *input, orr_err
     input->input.fire = buttons & WIRE_BUTTON_FIRE;
     input->input.compress = buttons & WIRE_BUTTON_COMPRESS;
     return valid;
-}
-
-static bool read_camera(const msgpack_object *map, wire_camera *camera, orr_error *error) {
-    *camera = (wire_camera){.fixed = has(map, "x")};
-    if (!is_map(map, error)) return false;
-    if (has(map, "x") != has(map, "y") || (camera->fixed && has(map, "follow"))) {
-        return FAIL(error, "give either follow, or both x and y");
-    }
-    return optional_int(map, "follow", 0, &camera->follow, error) &&
-           optional_real(map, "x", -1e9, 1e9, &camera->x, error) &&
-           optional_real(map, "y", -1e9, 1e9, &camera->y, error);
 }
 
 static bool read_control(const msgpack_object *map, wire_control *control, orr_error *error) {

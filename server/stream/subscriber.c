@@ -47,6 +47,7 @@ subscriber *subscriber_create(publisher *publisher, const wire_hello *hello, int
         .margin = fmin(MARGIN_MIN + ceil(CLOSING_SPEED / rate), MARGIN_MAX),
         .particles = hello->particles,
         .ids = hello->ids,
+        .camera = ship == 0 ? hello->camera : (wire_camera){0},
         .known_step = publisher->step,
     };
     publisher->subscribers++;

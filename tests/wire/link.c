@@ -116,7 +116,7 @@ Test(link, after_a_drop_it_returns_with_its_token_input_and_camera, .init = join
     cr_assert_str_eq(hello.token, "t1");
     say(packed(WELCOME));
     assert_int(expect(WIRE_INPUT).input.input.move_x, 9);
-    assert_int(expect(WIRE_CAMERA).camera.follow, 4);
+    assert_int(hello.camera.follow, 4);
     cr_assert(status->phase == LINK_JOINED && !status->problem.code[0]);
 }
 

@@ -93,7 +93,7 @@ Test(programs, watch_prints_a_line_for_each_snapshot_and_saves_what_it_read) {
     assert_int(count_of(lines, "\"hud\":{"), 12);
     assert_contains(lines, "\"name\":\"\\\"Ada\\\" <b>\"");
     cr_assert_str_eq(succeeded(RUN(ORRERY_CLIENT, "watch", "--file", path)), lines);
-    assert_contains(succeeded(RUN(ORRERY_CLIENT, "watch", server.listen, "--ticks", "9", "--x", "12", "--y", "34")),
+    assert_contains(succeeded(RUN(ORRERY_CLIENT, "watch", server.listen, "--ticks", "1", "--x", "12", "--y", "34")),
                     "\"camera\":{\"x\":12,\"y\":34}");
     serve_stop(&server);
 }
