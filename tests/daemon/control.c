@@ -261,8 +261,9 @@ Test(control, the_socket_is_its_owner_s_alone_and_works_in_a_deep_folder) {
 Test(control, the_example_director_runs_a_whole_match_and_the_log_replays_without_it) {
     served server = SERVE("--bots", "3", "--paused");
     guest *watcher = JOIN(&server, .spectate = true, .snapshot_rate = 0.1);
-    process director = process_start(WORDS(SOURCE_ROOT "/scripts/director.py", "--data", server.data, "--waves", "2",
-                                           "--wave-seconds", "10", "--fight-seconds", "10"));
+    const char *program = SOURCE_ROOT "/scripts/director.py";
+    process director = process_start(
+        WORDS(program, "--data", server.data, "--waves", "2", "--wave-seconds", "10", "--fight-seconds", "10"));
     process_await(&director, "Wave 1");
     for (int steps = 0; process_running(&director); steps++) {
         cr_assert_lt(steps, 2000, "the director never finished");
@@ -273,6 +274,7 @@ Test(control, the_example_director_runs_a_whole_match_and_the_log_replays_withou
     assert_contains(guest_expect(watcher, WIRE_MESSAGE)->state->message, "Wave 1");
     serve_stop_and_verify(&server);
     const char *script = RUN(ORRERY, "log", "export", serve_log(&server, "main")).out;
-    static const char *const traces[] = {"spawn_asteroid", "set_ship", "seal_arena", "\"value\":true", "clear_walls"};
+    static const char *const traces[] = {"spawn_asteroid", "set_ship", "seal_arena", "ship.pvp\",\"value\":true",
+                                         "clear_walls"};
     for (size_t i = 0; i < COUNT_OF(traces); i++) cr_assert_not_null(strstr(script, traces[i]), "no %s", traces[i]);
 }
