@@ -2,7 +2,6 @@
 
 #include "client/view/draw/picture.h"
 #include "client/view/stage/standings.h"
-#include "proto/base/memory.h"
 
 #define PAN_VIEWS_PER_S 0.5
 #define CLICK_REACH 60.0
@@ -54,49 +53,44 @@ static void click(spectator *spectator, const lens *lens, orr_point pointer) {
     }
 }
 
-static wire_control seek_to(int64_t tick) {
-    return (wire_control){.has_seek = true, .seek = tick > 0 ? tick : 0};
+static void seek(const spectator *spectator, int64_t tick) {
+    link_send_control(spectator->link, &(wire_control){.has_seek = true, .seek = tick > 0 ? tick : 0});
 }
 
-static wire_control speed_of(double speed) {
-    return (wire_control){.has_speed = true, .speed = clamp(speed, WIRE_SPEED_MIN, WIRE_SPEED_MAX)};
+/* At the end, playing starts over. */
+static void pause_or_play(const spectator *spectator) {
+    const mirror_state *state = spectator->stage->state;
+    if (state->playback.paused && state->tick >= state->playback.last_tick) seek(spectator, state->playback.first_tick);
+    link_send_control(spectator->link, &(wire_control){.has_paused = true, .paused = !state->playback.paused});
 }
 
-/* False for an action that has nothing to do with replays. */
-static bool choose_control(const mirror_state *state, action action, wire_control *control) {
+static void drive_replay(const spectator *spectator, action action) {
+    const mirror_state *state = spectator->stage->state;
     const wire_playback *playback = &state->playback;
-    int64_t leap = (int64_t)fmin(SEEK_S * state->tick_rate, 1e9);
-    bool ended = playback->paused && state->tick >= playback->last_tick;
-    const wire_control controls[] = {
-        [ACTION_PAUSE] = {.has_paused = true,
-                          .paused = !playback->paused,
-                          .has_seek = ended,
-                          .seek = playback->first_tick},
-        [ACTION_STEP_BACK] = {.step = -1},
-        [ACTION_STEP_ON] = {.step = 1},
-        [ACTION_SEEK_BACK] = seek_to(state->tick - leap),
-        [ACTION_SEEK_ON] = seek_to(state->tick + leap),
-        [ACTION_SEEK_START] = seek_to(playback->first_tick),
-        [ACTION_SEEK_END] = seek_to(playback->last_tick),
-        [ACTION_SLOWER] = speed_of(playback->speed / 2),
-        [ACTION_FASTER] = speed_of(playback->speed * 2),
-    };
-    if (action >= COUNT_OF(controls)) return false;
-    *control = controls[action];
-    return control->has_paused || control->has_seek || control->has_speed || control->step != 0;
+    if (action == ACTION_PAUSE) {
+        pause_or_play(spectator);
+    } else if (action == ACTION_STEP_BACK || action == ACTION_STEP_ON) {
+        link_send_control(spectator->link, &(wire_control){.step = action == ACTION_STEP_ON ? 1 : -1});
+    } else if (action == ACTION_SEEK_BACK || action == ACTION_SEEK_ON) {
+        int64_t leap = (int64_t)fmin(SEEK_S * state->tick_rate, 1e9);
+        seek(spectator, state->tick + (action == ACTION_SEEK_ON ? leap : -leap));
+    } else if (action == ACTION_SEEK_START || action == ACTION_SEEK_END) {
+        seek(spectator, action == ACTION_SEEK_END ? playback->last_tick : playback->first_tick);
+    } else if (action == ACTION_SLOWER || action == ACTION_FASTER) {
+        double speed = clamp(playback->speed * (action == ACTION_FASTER ? 2 : 0.5), WIRE_SPEED_MIN, WIRE_SPEED_MAX);
+        link_send_control(spectator->link, &(wire_control){.has_speed = true, .speed = speed});
+    }
 }
 
 void spectator_act(spectator *spectator, action action, const lens *lens, orr_point pointer) {
-    const mirror_state *state = spectator->stage->state;
-    wire_control control;
-    if (state->playback.replay && choose_control(state, action, &control)) {
-        link_send_control(spectator->link, &control);
-    } else if (action == ACTION_PREVIOUS_SHIP || action == ACTION_NEXT_SHIP) {
+    if (action == ACTION_PREVIOUS_SHIP || action == ACTION_NEXT_SHIP) {
         follow_neighbour(spectator, action == ACTION_NEXT_SHIP ? 1 : -1);
     } else if (action == ACTION_FOLLOW) {
         follow(spectator, spectator->camera.follow);
     } else if (action == ACTION_CLICK) {
         click(spectator, lens, pointer);
+    } else if (spectator->stage->state->playback.replay) {
+        drive_replay(spectator, action);
     }
 }
 
@@ -113,8 +107,7 @@ static void scrub(spectator *spectator, orr_box track, double x) {
     int64_t tick = llround(mix((double)playback->first_tick, (double)playback->last_tick, share));
     if (tick == spectator->scrubbed_tick) return;
     spectator->scrubbed_tick = tick;
-    wire_control control = seek_to(tick);
-    link_send_control(spectator->link, &control);
+    seek(spectator, tick);
 }
 
 void spectator_update(spectator *spectator, const controls *controls, const lens *lens, orr_point pointer, double now_s,

@@ -230,7 +230,7 @@ double canvas_text(const canvas *canvas, orr_point at, text_style style, const c
         line = fonts_letter(canvas->fonts, text, floor(style.size * style.width_max / line.width), style.bold);
     }
     if (!line.texture) return 0;
-    double x = round(at.x - line.width * (style.align / 2.0)), y = round(at.y - line.height / 2);
+    double x = round(at.x - line.width * (double)style.align / 2), y = round(at.y - line.height / 2);
     orr_box box = {x, y, x + line.width, y + line.height};
     stamp(canvas, line.texture, (orr_box){x + 1, y + 1, box.max_x + 1, box.max_y + 1}, tint(0, style.color.alpha / 2));
     stamp(canvas, line.texture, box, style.color);
