@@ -15,8 +15,8 @@ typedef enum exit_code {
 
 /* Calls cli_suggest with each word that a shell may offer. */
 typedef struct suggestions suggestions;
-typedef void suggester(const suggestions *suggestions);
-void cli_suggest(const suggestions *suggestions, const char *word, const char *doc);
+typedef void suggester(const suggestions *offer);
+void cli_suggest(const suggestions *offer, const char *word, const char *doc);
 
 typedef struct flag {
     const char *name;  /* Without the dashes. */

@@ -30,7 +30,10 @@ localised = custom_target('orrery.o',
 static = static_library('orrery', localised, link_language: 'c', install: true)
 
 install_headers('../sim/orrery.h')
-import('pkgconfig').generate(shared, description: 'The deterministic simulation of the Orrery game server')
+import('pkgconfig').generate(shared,
+  description: 'The deterministic simulation of the Orrery game server',
+  libraries_private: [chipmunk, '-lxxhash', libm],
+)
 
 programs = {'orrery': orrery, 'orrery-client': orrery_client}
 if have_graphics

@@ -11,7 +11,7 @@ static outcome setup_without(const char *absent, const char *groups) {
     const char *script = "cd \"$1\" && chmod +x pkg-config && "
                          "for tool in bash dirname awk cc as objcopy; do ln -s \"$(command -v $tool)\" .; done && "
                          "ln -s /bin/true meson && ln -s /bin/true ninja && PATH=$1 exec \"$0\" $2";
-    return RUN("sh", "-c", script, SOURCE_ROOT "/scripts/setup", temp_path("bin"), groups);
+    return RUN("sh", "-c", script, (SOURCE_ROOT "/scripts/setup"), temp_path("bin"), groups);
 }
 
 Test(setup, says_nothing_when_nothing_is_missing) {
