@@ -19,7 +19,7 @@ static bool fail_errno(orr_error *error, const char *path, const char *action) {
     return FAIL(error, "%s: cannot %s: %s", path, action, strerror(errno));
 }
 
-static bool ends_with(const char *path, const char *ending) {
+bool path_ends_with(const char *path, const char *ending) {
     size_t length = strlen(path), tail = strlen(ending);
     return length >= tail && strcasecmp(path + length - tail, ending) == 0;
 }
@@ -89,7 +89,7 @@ bool file_draft_open(file_draft *draft, const char *path, unsigned mode, orr_err
     *draft = (file_draft){.descriptor = -1};
     struct stat old;
     bool exists = stat(path, &old) == 0;
-    if (!exists && (errno != ENOENT || !*path || ends_with(path, "/"))) return fail_errno(error, path, "write");
+    if (!exists && (errno != ENOENT || !*path || path_ends_with(path, "/"))) return fail_errno(error, path, "write");
     char *target = realpath(path, NULL); /* Replace what a link points to, and keep the link. */
     draft->path = target ? target : mem_text(path);
     if (exists && !S_ISREG(old.st_mode))
@@ -172,7 +172,7 @@ static int by_bytes(const struct dirent **a, const struct dirent **b) {
 
 static bool find_below(const char *path, const folder *parent, const char *extension, file_list *list,
                        orr_error *error) {
-    bool wanted = !parent || ends_with(path, extension);
+    bool wanted = !parent || path_ends_with(path, extension);
     folder here = {.parent = parent};
     if (stat(path, &here.status) != 0) return !wanted || fail_errno(error, path, "open");
     if (!S_ISDIR(here.status.st_mode)) {
@@ -189,7 +189,7 @@ static bool find_below(const char *path, const folder *parent, const char *exten
     if (count < 0) return fail_errno(error, path, "list");
     bool ok = true;
     for (int i = 0; i < count; i++) {
-        char *child = mem_format("%s%s%s", path, ends_with(path, "/") ? "" : "/", entries[i]->d_name);
+        char *child = mem_format("%s%s%s", path, path_ends_with(path, "/") ? "" : "/", entries[i]->d_name);
         ok = ok && find_below(child, &here, extension, list, error);
         free(child);
         free(entries[i]);

@@ -27,6 +27,8 @@ void file_draft_discard(file_draft *draft);
 /* A draft opened, written and committed. */
 bool file_replace(const char *path, const void *bytes, size_t size, unsigned mode, orr_error *error);
 
+/* In any case of letters. */
+bool path_ends_with(const char *path, const char *ending);
 /* True if both exist and are one file, under whatever names. */
 bool file_same(const char *a, const char *b);
 

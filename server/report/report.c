@@ -48,14 +48,17 @@ static bool find_files(report *report, const char *operand, const char *const *s
     return false;
 }
 
-static bool spares_inputs(const report *report) {
-    const char *junit = flag_text(report->arguments, "junit");
-    for (size_t i = 0; junit && i < report->files.count; i++) {
-        if (!file_same(junit, report->files.paths[i])) continue;
-        cli_fail(report->arguments, EXIT_BAD_INPUT, "--junit would overwrite the %s %s", report->noun, junit);
-        return false;
-    }
-    return true;
+/* The suffix counts too, because `--junit *.orrlog` takes the first log for the report's name. */
+static bool spares_inputs(const report *report, const char *const *suffixes) {
+    const char *junit = flag_text(report->arguments, "junit"), *config = flag_text(report->arguments, "config");
+    if (!junit) return true;
+    bool clashes = config && file_same(junit, config);
+    for (size_t i = 0; suffixes[i]; i++) clashes |= path_ends_with(junit, suffixes[i]);
+    for (size_t i = 0; i < report->files.count; i++) clashes |= file_same(junit, report->files.paths[i]);
+    if (clashes)
+        cli_fail(report->arguments, EXIT_BAD_INPUT,
+                 "--junit would overwrite %s; name the report, as in --junit report.xml", junit);
+    return !clashes;
 }
 
 static void report_free(report *report) {
@@ -74,7 +77,7 @@ report *report_begin(const arguments *arguments, const char *noun, const char *c
     report->began_s = report->case_began_s = now_s();
     bool found = true;
     for (size_t i = 0; i < arguments->operand_count; i++) found &= find_files(report, arguments->operands[i], suffixes);
-    if (found && spares_inputs(report)) return report;
+    if (found && spares_inputs(report, suffixes)) return report;
     report_free(report);
     return NULL;
 }
