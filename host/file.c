@@ -87,6 +87,7 @@ static void open_temporary(file_draft *draft, unsigned mode) {
 
 bool file_draft_open(file_draft *draft, const char *path, unsigned mode, orr_error *error) {
     *draft = (file_draft){.descriptor = -1};
+    if (strcmp(path, "-") == 0) return FAIL(error, "-: this output cannot go to standard output; name a file");
     struct stat old;
     bool exists = stat(path, &old) == 0;
     if (!exists && (errno != ENOENT || !*path || path_ends_with(path, "/"))) return fail_errno(error, path, "write");

@@ -18,7 +18,8 @@ typedef struct file_draft {
     bool unnamed;
 } file_draft;
 
-/* `mode` is for a file that does not exist yet, such as 0666 or 0600; an existing one keeps its own. */
+/* `mode` is for a file that does not exist yet, such as 0666 or 0600; an existing one keeps its own.
+ * "-" is refused, since whoever types it does not mean a file of that name. */
 bool file_draft_open(file_draft *draft, const char *path, unsigned mode, orr_error *error);
 /* Syncs, renames and releases the draft, whatever the outcome. */
 bool file_draft_commit(file_draft *draft, orr_error *error);

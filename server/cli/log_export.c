@@ -53,6 +53,7 @@ static exit_code write_script_file(const replay_log *log, const char *path, orr_
 
 static exit_code run(const arguments *arguments) {
     const char *out = flag_text(arguments, "output");
+    if (out && strcmp(out, "-") == 0) out = NULL;
     if (out && !check_output(arguments)) return EXIT_BAD_INPUT;
     replay_log *log = open_log(arguments, arguments->operands[0], REPLAY_INTACT);
     if (!log) return EXIT_BAD_INPUT;
@@ -68,6 +69,6 @@ const cli_command log_export_command = {
     .operands = "LOG",
     .operands_min = 1,
     .operands_max = 1,
-    .flags = (const flag[]){{"output", "FILE", "Write the script here.", 'o'}, {0}},
+    .flags = (const flag[]){{"output", "FILE", "Write the script here; - is standard output.", 'o'}, {0}},
     .run = run,
 };

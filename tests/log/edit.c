@@ -38,6 +38,13 @@ Test(edit, an_export_plays_back_into_the_same_match) {
     }
 }
 
+Test(edit, a_dash_never_names_a_file) {
+    const char *path = record("a.orrlog", (match){20});
+    cr_assert_str_eq(EXPECT(0, ORRERY, "log", "export", path, "-o", "-").out,
+                     EXPECT(0, ORRERY, "log", "export", path).out);
+    assert_contains(EXPECT(3, ORRERY, "log", "cut", path, "-o", "-").err, "name a file");
+}
+
 Test(edit, a_cut_stands_alone_and_is_the_same_match) {
     const char *path = record("a.orrlog", (match){300, .keyframe_interval = 100}), *cut = temp_path("cut.orrlog");
     EXPECT(0, ORRERY, "log", "cut", path, "--from", "133", "--to", "257", "-o", cut);
