@@ -1,5 +1,4 @@
 #include <inttypes.h>
-#include <stdio.h>
 
 #include "server/cli/log_tools.h"
 #include "server/replay/edit.h"
@@ -15,7 +14,8 @@ static exit_code bless(const arguments *arguments, const char *path, const char 
     if (edit.refused > 0)
         cli_fail(arguments, EXIT_OK, "%s: left out %" PRIu64 " commands that are now refused; the first is %s", path,
                  edit.refused, edit.first_refusal.message);
-    printf("%s: recorded again from tick %" PRId64 " to %" PRId64 "\n", out, edit.from, edit.to);
+    print_made_log(arguments,
+                   &(made_log){out, edit.from, edit.to, edit.commands, {{"refused", (int64_t)edit.refused}}});
     return EXIT_OK;
 }
 
@@ -41,6 +41,11 @@ const cli_command log_bless_command = {
     .operands = "LOG...",
     .operands_min = 1,
     .operands_max = SIZE_MAX,
-    .flags = (const flag[]){{"output", "FILE", "Write here, in place of replacing the log.", 'o'}, {0}},
+    .flags =
+        (const flag[]){
+            {"output", "FILE", "Write here, in place of replacing the log.", 'o'},
+            LOG_FLAG_JSON,
+            {0},
+        },
     .run = run,
 };

@@ -1,6 +1,3 @@
-#include <inttypes.h>
-#include <stdio.h>
-
 #include "server/cli/log_tools.h"
 #include "server/replay/edit.h"
 
@@ -15,7 +12,7 @@ static exit_code cut(const arguments *arguments, const replay_log *log) {
     if (code != EXIT_OK)
         return cli_fail(arguments, code, "%s%s", error.message,
                         code == EXIT_DIFFERENT ? "; cut it with a build that passes it, or bless it first" : "");
-    printf("%s: ticks %" PRId64 " to %" PRId64 ", %" PRIu64 " commands\n", out, edit.from, edit.to, edit.commands);
+    print_made_log(arguments, &(made_log){out, edit.from, edit.to, edit.commands});
     return EXIT_OK;
 }
 
@@ -40,6 +37,7 @@ const cli_command log_cut_command = {
             {"to", "TICK", "End with the state at this tick (default: the last)."},
             {"output", "FILE", "The new log. Required.", 'o'},
             {"salvage", NULL, "Read a damaged log as far as the damage."},
+            LOG_FLAG_JSON,
             {0},
         },
     .run = run,

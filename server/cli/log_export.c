@@ -69,6 +69,11 @@ const cli_command log_export_command = {
     .operands = "LOG",
     .operands_min = 1,
     .operands_max = 1,
-    .flags = (const flag[]){{"output", "FILE", "Write the script here; - is standard output.", 'o'}, {0}},
+    .flags =
+        (const flag[]){
+            {"output", "FILE", "Write the script here; - is standard output.", 'o'},
+            {"json", NULL, "Accepted as elsewhere; a script is always JSON."},
+            {0},
+        },
     .run = run,
 };

@@ -17,7 +17,7 @@ typedef struct session {
     arena memory;
     int failing_code;
     int64_t runs, runs_max;
-    char best[128]; /* A description; empty until some candidate has failed. */
+    made_log best; /* Without a path until some candidate has failed. */
 } session;
 
 static volatile sig_atomic_t interrupted;
@@ -63,9 +63,14 @@ static shrink_answer test(void *context) {
 
 static void improved(void *context, const replay_log *best, size_t players, uint64_t commands) {
     session *session = context;
-    snprintf(session->best, sizeof session->best, "ticks %" PRId64 " to %" PRId64 ", players %zu, commands %" PRIu64,
-             best->first_tick, best->last_tick, players, commands);
-    if (isatty(STDERR_FILENO)) fprintf(stderr, "\rrun %" PRId64 ": %s\033[K", session->runs, session->best);
+    session->best = (made_log){flag_text(session->arguments, "output"),
+                               best->first_tick,
+                               best->last_tick,
+                               commands,
+                               {{"players", (int64_t)players}, {"runs"}}};
+    if (isatty(STDERR_FILENO))
+        fprintf(stderr, "\rrun %" PRId64 ": ticks %" PRId64 " to %" PRId64 ", commands %" PRIu64 ", players %zu\033[K",
+                session->runs, best->first_tick, best->last_tick, commands, players);
 }
 
 static bool copy_file(const char *from, const char *to, orr_error *error) {
@@ -79,13 +84,15 @@ static exit_code keep_best(const session *session, const char *best_path) {
     const arguments *arguments = session->arguments;
     const char *out = flag_text(arguments, "output");
     orr_error error;
-    if (!*session->best && interrupted) return cli_fail(arguments, EXIT_OTHER, "interrupted");
-    if (!*session->best)
+    if (!session->best.path && interrupted) return cli_fail(arguments, EXIT_OTHER, "interrupted");
+    if (!session->best.path)
         return cli_fail(arguments, EXIT_BAD_INPUT,
                         "the command stops failing once this build has recorded the log again; to shrink a "
                         "divergence, shrink with the build that passes and make the one that fails the command");
     if (!copy_file(best_path, out, &error)) return cli_fail(arguments, EXIT_OTHER, "%s", error.message);
-    printf("%s: %s, after %" PRId64 " runs\n", out, session->best, session->runs);
+    made_log best = session->best;
+    best.counts[1].value = session->runs;
+    print_made_log(arguments, &best);
     if (interrupted) return cli_fail(arguments, EXIT_OTHER, "interrupted; %s is the smallest so far", out);
     if (session->runs == session->runs_max) cli_fail(arguments, EXIT_OK, "stopped by --runs; it may shrink further");
     return EXIT_OK;
@@ -160,6 +167,7 @@ const cli_command log_shrink_command = {
             {"output", "FILE", "The smallest log that still fails. Required.", 'o'},
             {"keep-start", NULL, "Keep the first tick, so that early causes stay commands and not state."},
             {"runs", "N", "Run the command at most this often (default 2000)."},
+            LOG_FLAG_JSON,
             {0},
         },
     .run = run,

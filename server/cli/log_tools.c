@@ -1,6 +1,9 @@
 #include "server/cli/log_tools.h"
 
 #include <inttypes.h>
+#include <stdio.h>
+
+#include "proto/json/writer.h"
 
 exit_code find_logs(const arguments *arguments, file_list *logs) {
     for (size_t i = 0; i < arguments->operand_count; i++) {
@@ -31,4 +34,30 @@ bool check_output(const arguments *arguments) {
     if (out) cli_fail(arguments, EXIT_BAD_INPUT, "%s is the log being read; choose another --output", out);
     if (!out) cli_fail(arguments, EXIT_BAD_INPUT, "missing -o FILE; see '%s --help'", arguments->path);
     return false;
+}
+
+static void write_made_log(buffer *line, const made_log *log) {
+    json_writer json = {.out = line};
+    json_begin_object(&json, NULL);
+    json_text(&json, "path", log->path);
+    json_int(&json, "first_tick", log->first_tick);
+    json_int(&json, "last_tick", log->last_tick);
+    json_int(&json, "commands", (int64_t)log->commands);
+    for (size_t i = 0; i < COUNT_OF(log->counts) && log->counts[i].name; i++)
+        json_int(&json, log->counts[i].name, log->counts[i].value);
+    json_end_object(&json);
+}
+
+static void describe_made_log(buffer *line, const made_log *log) {
+    buffer_format(line, "%s: ticks %" PRId64 " to %" PRId64 ", commands %" PRIu64, log->path, log->first_tick,
+                  log->last_tick, log->commands);
+    for (size_t i = 0; i < COUNT_OF(log->counts) && log->counts[i].name; i++)
+        buffer_format(line, ", %s %" PRId64, log->counts[i].name, log->counts[i].value);
+}
+
+void print_made_log(const arguments *arguments, const made_log *log) {
+    buffer line = {0};
+    (flag_given(arguments, "json") ? write_made_log : describe_made_log)(&line, log);
+    puts(buffer_text(&line));
+    buffer_free(&line);
 }

@@ -14,5 +14,23 @@ replay_log *open_log(const arguments *arguments, const char *path, replay_tolera
 /* Whether --output is given and is not the log itself; says so if not. */
 bool check_output(const arguments *arguments);
 
+/* A row for the flag table of a command that makes a log. */
+#define LOG_FLAG_JSON \
+    { "json", NULL, "Print the result as JSON." }
+
+/* A log that an edit has made. */
+typedef struct made_log {
+    const char *path;
+    int64_t first_tick, last_tick;
+    uint64_t commands;
+    struct {
+        const char *name;
+        int64_t value;
+    } counts[2]; /* The edit's own, as far as they have a name. */
+} made_log;
+
+/* One line: JSON with --json, and otherwise text. */
+void print_made_log(const arguments *arguments, const made_log *log);
+
 /* The children of `orrery log`. */
 extern const cli_command log_info_command, log_export_command, log_cut_command, log_bless_command, log_shrink_command;

@@ -52,6 +52,20 @@ Test(edit, a_cut_stands_alone_and_is_the_same_match) {
     assert_contains(EXPECT(1, ORRERY, "diff", path, cut).out, "agree where they overlap");
 }
 
+Test(edit, every_edit_can_answer_in_json) {
+    const char *path = record("a.orrlog", (match){20}), *out = temp_path("out.orrlog");
+    const char *cut = EXPECT(0, ORRERY, "log", "cut", path, "--from", "5", "--to", "9", "-o", out, "--json").out;
+    cr_assert_str_eq(json_at(cut, "path"), out);
+    cr_assert_str_eq(json_at(cut, "first_tick"), "5");
+    cr_assert_str_eq(json_at(cut, "last_tick"), "9");
+    cr_assert_str_eq(json_at(EXPECT(0, ORRERY, "log", "bless", path, "--json").out, "refused"), "0");
+    const char *shrunk =
+        EXPECT(0, ORRERY, "log", "shrink", path, "--json", "--runs", "1", "-o", out, "--", "false").out;
+    cr_assert_str_eq(json_at(shrunk, "players"), "3");
+    cr_assert_str_eq(json_at(shrunk, "runs"), "1");
+    assert_contains(EXPECT(0, ORRERY, "log", "export", path, "--json").out, "\"cmd\":\"join\"");
+}
+
 Test(edit, a_cut_that_fails_changes_no_file) {
     const char *path = record("a.orrlog", (match){300, .hidden = GIFT}), *out = temp_file("out.orrlog", "precious");
     buffer before = bytes_of(path);
@@ -99,7 +113,7 @@ Test(edit, shrink_keeps_only_what_the_failure_needs) {
         const char *path = record("a.orrlog", (match){300, first_tick, .script = GIFT});
         buffer before = bytes_of(path);
         outcome shrunk = EXPECT(0, ORRERY, "log", "shrink", path, "-o", out, "--", "sh", "-c", gift_test());
-        assert_contains(shrunk.out, "ticks 130 to 131, players 1, commands 1");
+        assert_contains(shrunk.out, "ticks 130 to 131, commands 1, players 1");
         assert_contains(EXPECT(0, ORRERY, "log", "export", out).out, "\"amount\":7777");
         EXPECT(0, ORRERY, "replay", "--strict", out);
         assert_unchanged(path, &before);
@@ -109,13 +123,13 @@ Test(edit, shrink_keeps_only_what_the_failure_needs) {
 Test(edit, shrink_drops_the_players_of_a_log_with_one_step) {
     const char *path = record("a.orrlog", (match){1, 130, .script = GIFT}), *out = temp_path("small.orrlog");
     outcome shrunk = EXPECT(0, ORRERY, "log", "shrink", path, "-o", out, "--", "sh", "-c", gift_test());
-    assert_contains(shrunk.out, "players 1, commands 1");
+    assert_contains(shrunk.out, "commands 1, players 1");
 }
 
 Test(edit, shrink_can_keep_the_start) {
     const char *path = record("a.orrlog", (match){300, .script = GIFT}), *out = temp_path("small.orrlog");
     outcome shrunk = EXPECT(0, ORRERY, "log", "shrink", path, "--keep-start", "-o", out, "--", "sh", "-c", gift_test());
-    assert_contains(shrunk.out, "ticks 0 to 131, players 1, commands 2");
+    assert_contains(shrunk.out, "ticks 0 to 131, commands 2, players 1");
 }
 
 Test(edit, shrink_refuses_a_command_that_cannot_guide_it) {
