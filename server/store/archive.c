@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -160,6 +161,8 @@ static bool begin_file(archive *archive, const orrlog_keyframe *world, orr_error
     if (!choose_next_path(archive, error)) return false;
     char *draft = mem_format("%s/.next", archive->folder);
     archive->fd = open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    /* Tells `log bless` not to replace it. Where there are no locks, recording goes on without. */
+    if (archive->fd >= 0) flock(archive->fd, LOCK_EX | LOCK_NB);
     bool begun = (archive->fd >= 0 || file_failure(archive->path, error)) && append_opening(archive, world, error) &&
                  save_side_file(archive, &archive->seats, error) &&
                  (rename(draft, archive->path) == 0 || file_failure(archive->path, error));

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "tests/log/match.h"
+#include "tests/support/daemon.h"
 
 TestSuite(edit, .timeout = 300);
 
@@ -100,6 +101,15 @@ Test(edit, a_bless_that_is_killed_or_runs_out_of_room_leaves_the_log_as_it_was) 
     EXPECT(128 + SIGXFSZ, "sh", "-c", limited);
     assert_contains(EXPECT(3, "sh", "-c", text_of("trap '' XFSZ; %s", limited)).err, "cannot write");
     assert_unchanged(path, &before);
+}
+
+Test(edit, bless_does_not_replace_a_log_under_the_server_that_records_it) {
+    served server = SERVE("--bots", "1");
+    AWAIT(RUN(ORRERY, "replay", server.data).code == 0);
+    assert_contains(EXPECT(2, ORRERY, "log", "bless", server.data).err, "still recording");
+    EXPECT(0, ORRERY, "log", "bless", server.data, "-o", temp_path("copy.orrlog"));
+    serve_stop_and_verify(&server);
+    EXPECT(0, ORRERY, "log", "bless", server.data);
 }
 
 /* Fails while ship 2 ends up with the gift. */
