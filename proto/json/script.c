@@ -5,7 +5,7 @@
 
 #include "proto/json/value.h"
 
-static const orr_field tick_count = {.type = ORR_INT, .max = (double)ORR_INT_MAX};
+static const orr_field any_count = {.type = ORR_INT, .max = (double)ORR_INT_MAX};
 
 typedef struct script_reader {
     script *script;
@@ -15,15 +15,25 @@ typedef struct script_reader {
     place untimed, backward; /* The first line without a tick, and the first with an earlier one than the last. */
 } script_reader;
 
+/* Takes whatever a config file may hold, so that one can be pasted in. */
+static void read_config(const json_node *config, script *script, problems *problems) {
+    static const char *const other_keys[] = {"$schema", "bots", "server", "rooms", NULL};
+    json_read_config(config, other_keys, &script->config, problems);
+    const json_node *bots = json_member(config, "bots");
+    const json_node *server = json_member(config, "server"), *rooms = json_member(config, "rooms");
+    orr_value value;
+    if (bots && json_read_value(bots, &any_count, "bots", NULL, &value, problems)) script->bots = value.integer;
+    if (server || rooms) script->for_server = (server ? server : rooms)->key_place;
+}
+
 static void read_opening(script_reader *reader, const json_node *object) {
     static const char *const keys[] = {"config", "state", "ticks", "rules_revision", NULL};
-    static const char *const editor_keys[] = {"$schema", NULL};
     script *script = reader->script;
     script->opening = object->place;
     json_expect_keys(object, keys, reader->problems);
     const json_node *config = json_member(object, "config"), *state = json_member(object, "state");
     const json_node *ticks = json_member(object, "ticks");
-    if (config) json_read_config(config, editor_keys, &script->config, reader->problems);
+    if (config) read_config(config, script, reader->problems);
     if (state && json_read_dump(state, &script->start, reader->problems)) {
         script->revision = orr_config_revision(script->start.config);
         reader->tick = script->start.tick;
@@ -32,7 +42,7 @@ static void read_opening(script_reader *reader, const json_node *object) {
     if (script->start.config && script->revision != orr_config_revision(script->start.config))
         problems_add(reader->problems, object->place, "rules_revision is not the same as the state's");
     orr_value value;
-    if (ticks && json_read_value(ticks, &tick_count, "ticks", NULL, &value, reader->problems))
+    if (ticks && json_read_value(ticks, &any_count, "ticks", NULL, &value, reader->problems))
         script->ticks = value.integer;
 }
 
@@ -41,7 +51,7 @@ static bool read_tick(script_reader *reader, const json_node *object, bool is_co
     const json_node *node = json_member(object, "tick");
     orr_value value = {.integer = reader->tick};
     if (!node && !reader->untimed.line) reader->untimed = object->place;
-    if (node && !json_read_value(node, &tick_count, "tick", NULL, &value, reader->problems)) return false;
+    if (node && !json_read_value(node, &any_count, "tick", NULL, &value, reader->problems)) return false;
     place place = (node ? node : object)->place;
     int64_t tick = value.integer, end = script->start.tick + script->ticks;
     if (tick < script->start.tick)
@@ -114,7 +124,7 @@ static int by_tick_then_place(const void *a, const void *b) {
 }
 
 bool script_read(const void *bytes, size_t size, const char *source, script *script, problems *problems) {
-    *script = (struct script){.opening = {source}, .revision = orr_rules_revision(), .ticks = -1};
+    *script = (struct script){.opening = {source}, .revision = orr_rules_revision(), .bots = -1, .ticks = -1};
     size_t known = problems->count;
     script_reader reader = {.script = script, .problems = problems};
     json_parse_each(bytes, size, source, take_value, &reader, problems);

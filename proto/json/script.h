@@ -17,6 +17,8 @@ typedef struct script {
     place opening;      /* Of the opening line; just the source if there is none. */
     uint32_t revision;  /* Of the rules that it plays under. */
     overrides config;   /* From the opening line. */
+    int64_t bots;       /* From that config, or -1. */
+    place for_server;   /* Of its "server" or "rooms", which are no use to a script; line 0 if it has neither. */
     dump start;         /* `start.state` is NULL if it begins with a new world. */
     int64_t ticks;      /* How many to simulate, or -1 if it does not say. */
     script_line *lines; /* By tick, and within a tick as written. */

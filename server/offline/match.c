@@ -84,11 +84,18 @@ static bool create_world(match *match) {
     return result->world != NULL;
 }
 
+int64_t match_bots(const match_plan *plan) {
+    bool script_decides = plan->script && plan->script->bots >= 0 && plan->settings->flag_bots < 0;
+    return script_decides ? plan->script->bots : settings_bots(plan->settings, plan->room);
+}
+
 static bool begin(match *match) {
     if (!create_world(match)) return false;
     const match_plan *plan = match->plan;
     orr_world *world = match->result.world;
-    int64_t bots = settings_bots(plan->settings, plan->room);
+    int64_t bots = match_bots(plan);
+    if (match->script->for_server.line)
+        problems_add(&match->result.notes, match->script->for_server, "a script does not use server or rooms");
     if (bots > 0) match->crew = crew_create((size_t)bots, orr_config_get(orr_world_config(world), "world.seed").bits);
     match->judge = judge_start(match->script);
     if (!plan->record_path) return true;

@@ -34,6 +34,9 @@ typedef struct match_result {
 /* How many ticks a script asks for, or else needs to reach its last line. */
 int64_t match_script_ticks(const script *script);
 
+/* How many bots it asks for, by the same ranks. */
+int64_t match_bots(const match_plan *plan);
+
 /* Matches may run on separate threads, unless their script has expectations: checking those parses JSON. */
 match_result match_play(const match_plan *plan);
 void match_result_free(match_result *result);

@@ -76,6 +76,16 @@ Test(run, flags_outrank_the_script_which_outranks_the_file_and_says_so) {
     assert_contains(result.err, "the script's ship.damage outranks");
 }
 
+Test(run, a_config_file_pasted_into_a_script_plays_as_the_file_does) {
+    const char *config = succeeded(RUN(ORRERY, "config", "--bots", "2", "--seed", "5", "--json"));
+    const char *script = temp_file("a.jsonl", text_of("{\"config\": %s, \"ticks\": 9}", config));
+    outcome pasted = RUN(ORRERY, "run", "--script", script);
+    cr_assert_str_eq(succeeded(pasted), succeeded(RUN(ORRERY, "run", "--bots", "2", "--seed", "5", "--ticks", "9")));
+    assert_contains(pasted.err, "does not use server or rooms");
+    cr_assert_str_eq(succeeded(RUN(ORRERY, "run", "--script", script, "--bots", "0")),
+                     succeeded(RUN(ORRERY, "run", "--seed", "5", "--ticks", "9")));
+}
+
 Test(run, a_rooms_entry_applies_only_when_asked_for) {
     const char *config = temp_file("a.json", "{\"rooms\": {\"duel\": {\"bots\": 2, \"ship\": {\"pvp\": true}}}}");
     const json_node *duel =
