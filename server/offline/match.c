@@ -96,6 +96,10 @@ static bool begin(match *match) {
     int64_t bots = match_bots(plan);
     if (match->script->for_server.line)
         problems_add(&match->result.notes, match->script->for_server, "a script does not use server or rooms");
+    int64_t capacity = orr_config_get(orr_world_config(world), "ship.capacity").integer;
+    if (bots > capacity)
+        problems_add(&match->result.notes, (place){0},
+                     "ship.capacity has room for only %" PRId64 " of the %" PRId64 " bots", capacity, bots);
     if (bots > 0) match->crew = crew_create((size_t)bots, orr_config_get(orr_world_config(world), "world.seed").bits);
     match->judge = judge_start(match->script);
     if (!plan->record_path) return true;

@@ -95,6 +95,12 @@ Test(run, a_rooms_entry_applies_only_when_asked_for) {
                      succeeded(RUN(ORRERY, "run", "--ticks", "9")));
 }
 
+Test(run, bots_that_do_not_fit_are_mentioned) {
+    outcome result = RUN(ORRERY, "run", "--bots", "3", "--set", "ship.capacity=2", "--ticks", "1", "--dump");
+    cr_assert_eq(json_member(parsed(succeeded(result)), "ships")->count, 2);
+    assert_contains(result.err, "only 2 of the 3 bots");
+}
+
 Test(run, lines_that_ticks_cuts_off_are_mentioned) {
     outcome result =
         process_run(WORDS(ORRERY, "run", "--script", "-", "--ticks", "5"), "{\"tick\": 5, \"cmd\": \"join\"}");
