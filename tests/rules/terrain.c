@@ -174,6 +174,16 @@ Test(terrain, a_displaced_ship_stays_on_its_own_side_of_a_wall) {
     cr_assert_leq(hypot(stage_ship(s, 1).x - 1130, stage_ship(s, 1).y - 1000), 184 * 1.25);
 }
 
+Test(terrain, a_ship_under_a_heap_of_shapes_moves_to_the_edge_of_the_heap) {
+    stage *s = stage_empty("");
+    stage_add_ship(s, 1130, 1000);
+    for (int i = 0; i < 100; i++)
+        stage_queue(s, "add_terrain x=%d y=1000 verts=-10,-500/10,-500/10,500/-10,500", 1000 + 10 * i);
+    stage_do(s, "input ship=1");
+    cr_assert_leq(stage_ship(s, 1).x, 976 + 0.1);
+    cr_assert_leq(hypot(stage_ship(s, 1).x - 1130, stage_ship(s, 1).y - 1000), 154 * 1.25);
+}
+
 static void assert_in_arena(orr_entity ship, double half) {
     assert_near(ship.x, 3000, half - 14 + 0.01);
     assert_near(ship.y, 2000, half - 14 + 0.01);

@@ -12,17 +12,22 @@
 #define RING_STEP_MIN 4.0
 #define RING_GROWTH 1.08
 
+#define BLOCKERS_MAX 32
+
 typedef struct search {
     const orr_world *world;
     orr_box bounds;
     vec2 start, best;
     double best_distance; /* Infinite until a spot is found. */
+    /* The shapes that ruled out the latest spots. In a heap of terrain, they spare most searches of it. */
+    const shape *blockers[BLOCKERS_MAX];
+    size_t blockers_met;
 } search;
 
-/* The shape that a ship here would be deepest in, if by more than `tolerance`. */
-static const shape *deepest_overlap(const orr_world *world, vec2 place, double tolerance) {
+/* The shape that a ship here would be deepest in, if by more than is tolerated. */
+static const shape *deepest_overlap(const orr_world *world, vec2 place) {
     const terrain_pool *terrain = &world->terrain;
-    double radius = world->config->ship.radius, lowest = radius - tolerance;
+    double radius = world->config->ship.radius, lowest = radius - OVERLAP_TOLERATED;
     const shape *deepest = NULL;
     size_t count = terrain_query(terrain, box_around(place, radius, radius), terrain->pool.found);
     for (size_t i = 0; i < count; i++) {
@@ -36,8 +41,32 @@ static const shape *deepest_overlap(const orr_world *world, vec2 place, double t
     return deepest;
 }
 
+static bool blocks(const orr_world *world, const shape *shape, vec2 place) {
+    double radius = world->config->ship.radius;
+    return boxes_touch(box_around(place, radius, radius), shape->bounds) &&
+           shape_separation(shape, place).distance < radius - 2 * CONTACT_GAP;
+}
+
+/* Which one depends on the index, so only whether there is one may decide anything. */
+static const shape *any_blocker(const orr_world *world, vec2 place) {
+    const terrain_pool *terrain = &world->terrain;
+    double radius = world->config->ship.radius;
+    size_t count = terrain_query(terrain, box_around(place, radius, radius), terrain->pool.found);
+    for (size_t i = 0; i < count; i++)
+        if (blocks(world, &terrain->rows[terrain->pool.found[i]], place)) return &terrain->rows[terrain->pool.found[i]];
+    return NULL;
+}
+
 bool terrain_has_room(const orr_world *world, vec2 place) {
-    return !deepest_overlap(world, place, 2 * CONTACT_GAP);
+    return !any_blocker(world, place);
+}
+
+static bool is_blocked(search *search, vec2 spot) {
+    for (size_t i = 0; i < BLOCKERS_MAX && search->blockers[i]; i++)
+        if (blocks(search->world, search->blockers[i], spot)) return true;
+    const shape *blocker = any_blocker(search->world, spot);
+    if (blocker) search->blockers[search->blockers_met++ % BLOCKERS_MAX] = blocker;
+    return blocker;
 }
 
 /* From inside a wall, one's own side is the near side of its centre line. */
@@ -60,7 +89,7 @@ static bool crosses_a_wall(const terrain_pool *terrain, vec2 from, vec2 to) {
 static void try_spot(search *search, vec2 direction, double distance) {
     vec2 spot = box_clamp(search->bounds, add2(search->start, scale2(direction, distance)));
     distance = length2(sub2(spot, search->start));
-    if (distance >= search->best_distance || !terrain_has_room(search->world, spot) ||
+    if (distance >= search->best_distance || is_blocked(search, spot) ||
         crosses_a_wall(&search->world->terrain, search->start, spot))
         return;
     search->best = spot;
@@ -93,7 +122,7 @@ static void try_rings(search *search) {
 vec2 terrain_settle(const orr_world *world, vec2 place) {
     orr_box bounds = terrain_ship_bounds(world);
     place = box_clamp(bounds, place);
-    const shape *obstacle = deepest_overlap(world, place, OVERLAP_TOLERATED);
+    const shape *obstacle = deepest_overlap(world, place);
     if (!obstacle) return place;
 
     search search = {world, bounds, place, place, INFINITY};
