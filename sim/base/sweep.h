@@ -21,7 +21,7 @@ static inline bool clip_to_slab(interval *during, double from, double to, double
 }
 
 static inline bool stays_outside_slab(double from, double to, double half) {
-    return (least(from, to) > half) | (most(from, to) < -half);
+    return most(least(from, to), -most(from, to)) > half;
 }
 
 /* Most paths miss by staying beyond one face, which takes no division to see. */
