@@ -126,6 +126,12 @@ static void serve_ready(flock *flock, int timeout_ms) {
     for (int i = 0; i < count; i++) serve(flock, ready[i].data.ptr);
 }
 
+/* A room's spectators each take their own ship, since a crowd with one view would be too easy to serve. */
+static int64_t ship_to_follow(const flock *flock) {
+    size_t rooms = flock->plan->room_count > 0 ? flock->plan->room_count : 1;
+    return (int64_t)(flock->started / rooms) + 1;
+}
+
 static bool start_member(flock *flock, orr_error *error) {
     const flock_plan *plan = flock->plan;
     link_options options = plan->link;
@@ -134,6 +140,7 @@ static bool start_member(flock *flock, orr_error *error) {
         memcpy(options.hello.room, plan->rooms[flock->started % plan->room_count], WIRE_ROOM_SIZE);
     client_link *link = link_open(&options, error);
     if (!link) return false;
+    if (options.hello.spectate) link_send_camera(link, &(wire_camera){.follow = ship_to_follow(flock)});
     flock->members[flock->started++].link = link;
     flock->open++;
     return true;

@@ -138,7 +138,7 @@ static const flag flags[] = {
     {"room", "NAME", "A room to join. Give several to share the clients out among them.", .repeats = true},
     {"input-rate", "HZ", "Inputs a second from each client (default: 20)."},
     {"read-only", NULL, "Join with a ship, and send nothing after the hello."},
-    {"spectate", NULL, "Join without a ship."},
+    {"spectate", NULL, "Join without a ship; the nth in a room follows ship n."},
     {"particles", NULL, "Ask for particle bursts."},
     {"json", NULL, "Print the results as JSON."},
     {0},
