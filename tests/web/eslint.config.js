@@ -20,4 +20,5 @@ export default [
     rules: { 'no-restricted-globals': ['error', 'document', 'window', 'navigator', 'location'] },
   },
   { files: ['tests/web/**'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ['tests/bench/peers/**'], languageOptions: { globals: globals.node } },
 ];
