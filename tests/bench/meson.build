@@ -8,3 +8,5 @@ executable('bench-sim',
   'terrain.c',
   dependencies: [plain, server],
 )
+
+executable('bench-write', 'harness.c', 'write.c', dependencies: host)
