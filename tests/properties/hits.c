@@ -162,6 +162,24 @@ Test(hits_against_plain, a_bullet_takes_the_first_of_all_rocks_and_roids_on_its_
               hits[ORR_ROID]);
 }
 
+Test(hits_against_plain, rocks_that_a_hit_has_just_sent_flying_are_still_found) {
+    size_t hits[ORR_ROID + 1] = {0};
+    for (uint64_t seed = 1; seed <= 6; seed++) {
+        dice dice = {seed};
+        stage *s = stage_default(HARMLESS " ring.count=0 asteroids.count=100 asteroids.push_radius_min=1 "
+                                          "asteroids.radius_min=10 asteroids.radius_max=20 world.seed=%lu",
+                                 seed);
+        stage_do(s, "set asteroids.push=%d", seed % 2 ? 30000 : 100000);
+        const orr_entity *rocks = stage_entities(s, ORR_ASTEROID);
+        for (size_t i = 0; i < 100; i++) stage_queue(s, "spawn_bullet x=%g y=%g vx=1", rocks[i].x, rocks[i].y);
+        stage_step(s, 1);
+        stage_do(s, "set asteroids.push=0");
+        for (int tick = 0; tick < 5; tick++) compare_bullets(s, &dice, seed, hits);
+        stage_destroy(s);
+    }
+    cr_assert_gt(hits[ORR_ASTEROID], 300);
+}
+
 Test(hits_against_plain, a_bullet_takes_the_first_of_all_ships_and_debris_on_its_path) {
     size_t hits[ORR_ROID + 1] = {0};
     for (uint64_t seed = 1; seed <= 20; seed++) {
