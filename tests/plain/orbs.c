@@ -28,8 +28,9 @@ plain_orbs plain_orbs_of(const orr_world *world) {
                         .cap = orr_world_status(world).merge_cap,
                         .orb_count = orr_world_slots(world, ORR_ORB),
                         .ship_count = orr_world_slots(world, ORR_SHIP)};
-    plain.orbs = mem_alloc(plain.orb_count, sizeof *plain.orbs);
-    plain.merges = mem_alloc(plain.orb_count, sizeof *plain.merges);
+    size_t capacity = (size_t)tunable(&plain, "orbs.capacity");
+    plain.orbs = mem_alloc(capacity, sizeof *plain.orbs);
+    plain.merges = mem_alloc(capacity, sizeof *plain.merges);
     plain.ships = mem_alloc(plain.ship_count, sizeof *plain.ships);
 
     orr_state *state = orr_world_save(world);
@@ -51,6 +52,12 @@ plain_orbs plain_orbs_of(const orr_world *world) {
     for (size_t i = 0; orr_world_entity(world, ORR_SHIP, i, &ship); i++)
         plain.ships[i] = (plain_ship){ship.id, ship.ship.xp, ship.ship.alive, ship.x, ship.y, ship.ship.magnet_range};
     return plain;
+}
+
+void plain_orbs_spawn(plain_orbs *plain, int64_t id, const orr_command *spawn_orb) {
+    const __typeof__(spawn_orb->spawn_orb) *orb = &spawn_orb->spawn_orb;
+    plain->orbs[plain->orb_count++] =
+        (plain_orb){id, orb->amount, plain->tick, 0, 0, orb->x, orb->y, orb->vx, orb->vy, orb->radius};
 }
 
 void plain_orbs_free(plain_orbs *plain) {

@@ -31,5 +31,7 @@ typedef struct plain_orbs {
 
 /* Copies a world whose ships stand still, with no ring and no XP multipliers. */
 plain_orbs plain_orbs_of(const orr_world *world);
+/* There must be room under orbs.capacity. */
+void plain_orbs_spawn(plain_orbs *plain, int64_t id, const orr_command *spawn_orb);
 void plain_orbs_step(plain_orbs *plain);
 void plain_orbs_free(plain_orbs *plain);
