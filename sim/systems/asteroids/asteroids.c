@@ -5,10 +5,10 @@
 #include "sim/base/simd.h"
 #include "sim/base/text.h"
 
-/* A rock that turns farther than this in a tick, or is larger or moves farther than two cells, would widen every
+/* A rock that turns farther than this in a tick, or is larger or moves farther than four cells, would widen every
  * search. It is tested against every path instead. */
 #define INDEXED_TURN_MAX 0.5
-#define INDEXED_CELLS_MAX 2
+#define INDEXED_CELLS_MAX 4
 /* Between two surveys, the margins of searches only grow. */
 #define SURVEY_TICKS 64
 
@@ -69,7 +69,7 @@ static void reserve(orr_world *world, size_t capacity) {
     asteroid_pool *rocks = &world->asteroids;
     pool_reserve(&rocks->pool, capacity);
     pool_reserve(&world->vacancies.pool, (size_t)rocks->full_count);
-    grid_reset(&rocks->grid, rocks->pool.capacity, most(128, 4 * world->config->asteroids.radius_max));
+    grid_reset(&rocks->grid, rocks->pool.capacity, most(64, 2 * world->config->asteroids.radius_max));
     survey(world);
 }
 

@@ -5,6 +5,8 @@
 #include "sim/systems/orbs/merge_tree.h"
 #include "sim/systems/orbs/orbs.h"
 
+#define LOOKS_PER_ORB_MAX 8
+
 /* Absorbed orbs keep their slots, with an amount of 0, until every pass is done; the pool's `active` lists them. */
 typedef struct merger {
     orr_world *world;
@@ -67,20 +69,24 @@ static void absorb(merger *merger, size_t survivor, size_t absorbed, orr_merge_p
     event->pass = pass;
 }
 
+static bool any_pair_fits(const merger *merger) {
+    return merge_tree_smallest_amount(merger->tree) <= merger->cap / 2;
+}
+
 static void merge_offscreen(merger *merger) {
     orr_world *world = merger->world;
     merge_tree *tree = merger->tree;
     sorter *order = &world->sorter;
     sorter_begin(order, tree->count);
-    for (size_t i = 0; i < tree->count; i++) {
-        /* Views are all one size, so a view around the orb holds exactly the ships that see it. */
-        if (!any_ship_in(world, view_box(world, tree->members[i].place, world->config->orbs.offscreen_margin)))
-            sorter_add(order, highest_first(tree->members[i].id), i);
-    }
+    for (size_t i = 0; i < tree->count; i++) sorter_add(order, highest_first(tree->members[i].id), i);
     sorter_sort(order);
 
     int64_t budget = world->config->orbs.offscreen_budget;
-    for (size_t i = 0; i < order->count && budget > 0; i++) {
+    for (size_t i = 0; i < order->count && budget > 0 && any_pair_fits(merger); i++) {
+        const merge_member *member = &tree->members[order->items[i].slot];
+        if (member->amount + merge_tree_smallest_amount(tree) > merger->cap) continue;
+        /* Views are all one size, so a view around the orb holds exactly the ships that see it. */
+        if (any_ship_in(world, view_box(world, member->place, world->config->orbs.offscreen_margin))) continue;
         size_t partner = merge_tree_nearest(tree, order->items[i].slot, merger->cap);
         if (partner == NO_MEMBER) continue;
         absorb(merger, partner, order->items[i].slot, ORR_MERGE_OFFSCREEN);
@@ -152,21 +158,46 @@ static void thin_view(merger *merger, int64_t excess) {
 static void merge_overfull_views(merger *merger) {
     if ((int64_t)merger->world->orbs.pool.count <= merger->world->config->orbs.view_cap) return;
     FOR_EACH (ship, merger->world->ships) {
-        if (2 * merge_tree_smallest_amount(merger->tree) > merger->cap) return;
+        if (!any_pair_fits(merger)) return;
         int64_t excess = rank_view(merger, ship);
         if (excess > 0) thin_view(merger, excess);
     }
 }
 
+static void list_seeker(merger *merger, size_t index) {
+    merge_member *member = &merger->tree->members[index];
+    if (!member->listed) sorter_add(&merger->world->sorter, highest_first(member->id), index);
+    member->listed = true;
+}
+
+/* Lists the younger orb of each close pair that fits under the cap. One of any such pair is at most half the cap, so
+ * only those need look around. False if they are so crowded that this would near testing every pair. */
+static bool list_close_pairs(merger *merger, double radius) {
+    const merge_tree *tree = merger->tree;
+    const orb_pool *orbs = &merger->world->orbs;
+    size_t looked_at = 0;
+    for (size_t i = 0; i < tree->count && looked_at < LOOKS_PER_ORB_MAX * tree->count; i++) {
+        const merge_member *small = &tree->members[i];
+        if (small->amount > merger->cap / 2) continue;
+        size_t count = grid_query(&orbs->grid, box_around(small->place, radius + 1, radius + 1), orbs->pool.found);
+        looked_at += count;
+        for (size_t n = 0; n < count; n++) {
+            size_t other = merge_tree_member(tree, orbs->pool.found[n]);
+            if (other == NO_MEMBER || other == i || tree->members[other].amount + small->amount > merger->cap) continue;
+            list_seeker(merger, tree->members[other].id > small->id ? other : i);
+        }
+    }
+    return looked_at < LOOKS_PER_ORB_MAX * tree->count;
+}
+
+/* Amounts only rise during a pass, so an orb with no partner at its start will have none when its turn comes. */
 static void merge_nearby(merger *merger) {
     merge_tree *tree = merger->tree;
     double radius = merger->world->config->orbs.merge_radius;
     sorter *order = &merger->world->sorter;
-    /* Amounts only rise during a pass, so an orb with no partner now will have none when its turn comes. */
     sorter_begin(order, tree->count);
-    for (size_t i = 0; i < tree->count; i++)
-        if (merge_tree_oldest(tree, i, merger->cap, radius) != NO_MEMBER)
-            sorter_add(order, highest_first(tree->members[i].id), i);
+    if (!list_close_pairs(merger, radius))
+        for (size_t i = 0; i < tree->count; i++) list_seeker(merger, i);
     sorter_sort(order);
 
     for (size_t i = 0; i < order->count; i++) {
@@ -193,6 +224,6 @@ void orbs_merge(orr_world *world) {
         merge_offscreen(&merger);
         merge_overfull_views(&merger);
     }
-    if (nearby_due) merge_nearby(&merger);
+    if (nearby_due && any_pair_fits(&merger)) merge_nearby(&merger);
     orbs_remove_all(world, world->orbs.active, merger.absorbed);
 }

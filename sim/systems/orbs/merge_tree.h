@@ -12,6 +12,7 @@ typedef struct merge_member {
     vec2 place;
     int64_t id, amount;
     uint32_t slot;
+    bool listed; /* For the nearby pass; false when built. */
 } merge_member;
 
 typedef struct merge_tree {
