@@ -2,6 +2,7 @@
 
 #include "sim/base/text.h"
 #include "sim/state/hash.h"
+#include "sim/systems/ring/ring.h"
 #include "sim/systems/terrain/terrain.h"
 
 static void price_levels(const orr_config *config, int64_t costs[LEVEL_MAX + 1]) {
@@ -22,6 +23,7 @@ void tuning_adopt(orr_world *world, orr_config *config) {
     world->rates.ship_drag = power(config->ship.drag, 60 / tick_rate);
     world->rates.orb_drag = power(config->orbs.drag, 60 / tick_rate);
     world->rates.log_lock_growth = logarithm(config->orbs.lock_growth);
+    world->rates.ring_steps = round_int(config->ring.speed * RING_STEPS_PER_UNIT / tick_rate);
     price_levels(config, world->rates.level_costs);
 }
 

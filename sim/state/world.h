@@ -201,6 +201,7 @@ typedef struct vacancy_pool {
 /* Derived from the config, again after every `set`. */
 typedef struct rates {
     double dt, ship_drag, orb_drag, log_lock_growth;
+    int64_t ring_steps;                 /* What the phase gains each tick. */
     int64_t level_costs[LEVEL_MAX + 1]; /* Of leaving each level. */
 } rates;
 

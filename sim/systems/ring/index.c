@@ -9,6 +9,8 @@
 #define SLACK (1.0 / 1024)
 /* A fuller bucket is a clump, and is searched by halves. */
 #define WALK_MAX 8
+/* A search of a dense ring is over before the processor would notice the stream by itself. */
+#define PREFETCH_SLOTS 128
 
 static double left_edge(const roid *roid) {
     return roid->x - roid->radius;
@@ -140,6 +142,13 @@ static inline size_t add_lanes(unsigned bits, size_t first, uint32_t *slots, siz
     return found + bits_set[bits];
 }
 
+static inline void prefetch_edges(const edge_columns *edges, size_t slot) {
+    __builtin_prefetch(edges->left + slot);
+    __builtin_prefetch(edges->right + slot);
+    __builtin_prefetch(edges->top + slot);
+    __builtin_prefetch(edges->bottom + slot);
+}
+
 /* Adds to the `found` slots, and returns their new number. `box` is in the ring's frame.
  * Rounding keeps order, so floats that differ give the exact answer, and only equal ones need the doubles. */
 static inline size_t search_lap(const ring_pool *ring, const orr_box *box, uint32_t *slots, size_t found) {
@@ -154,6 +163,7 @@ static inline size_t search_lap(const ring_pool *ring, const orr_box *box, uint3
         bool quick = maybe == surely && found + LANES <= count;
         found = quick ? add_lanes(surely, slot, slots, found) : add_exactly(ring, box, slot, slots, found);
         if (!(left[LANES - 1] <= max_x)) return found;
+        if (slot + PREFETCH_SLOTS < count) prefetch_edges(&edges, slot + PREFETCH_SLOTS);
     }
 }
 

@@ -125,18 +125,14 @@ void ring_break(orr_world *world, size_t slot, ship *breaker) {
     ring_remove(world, slot);
 }
 
-static int64_t steps_per_tick(const orr_world *world) {
-    return round_int(world->config->ring.speed * RING_STEPS_PER_UNIT / (double)world->config->world.tick_rate);
-}
-
 void ring_move(orr_world *world) {
-    int64_t steps = steps_per_tick(world);
+    int64_t steps = world->rates.ring_steps;
     world->ring.moved = (double)steps / RING_STEPS_PER_UNIT;
     set_phase(world, world->ring.phase + steps);
 }
 
 double ring_speed(const orr_world *world) {
-    return (double)(steps_per_tick(world) * world->config->world.tick_rate) / RING_STEPS_PER_UNIT;
+    return (double)(world->rates.ring_steps * world->config->world.tick_rate) / RING_STEPS_PER_UNIT;
 }
 
 double ring_integrity(const orr_world *world) {
