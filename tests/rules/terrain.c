@@ -184,6 +184,14 @@ Test(terrain, a_ship_under_a_heap_of_shapes_moves_to_the_edge_of_the_heap) {
     cr_assert_leq(hypot(stage_ship(s, 1).x - 1130, stage_ship(s, 1).y - 1000), 154 * 1.25);
 }
 
+Test(terrain, of_many_shapes_in_one_place_the_lowest_id_gives_the_bounce) {
+    stage *s = frictionless_space("");
+    for (int id = 200; id > 0; id--)
+        stage_queue(s, "add_terrain id=%d x=1200 y=1000 verts=-100,-500/100,-500/100,500/-100,500", id);
+    bounced(s, 300, 0);
+    cr_assert_eq(stage_event(s, ORR_EVENT_BOUNCE, 0).target, 1);
+}
+
 static void assert_in_arena(orr_entity ship, double half) {
     assert_near(ship.x, 3000, half - 14 + 0.01);
     assert_near(ship.y, 2000, half - 14 + 0.01);

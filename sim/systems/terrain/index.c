@@ -2,6 +2,8 @@
 
 #include <chipmunk/chipmunk.h>
 
+#include "sim/base/random.h"
+
 /* Covers any difference between Chipmunk's rounding and ours. */
 #define QUERY_SLACK 0.125
 
@@ -12,8 +14,12 @@ typedef struct search {
     size_t found;
 } search;
 
+/* The tree cannot split equal boxes, and would keep them in a list. So each is stretched by a little of its own. */
 static cpBB bounds_of(void *indexed) {
-    return cpShapeGetBB(indexed);
+    uint64_t dice = (uint64_t)(intptr_t)cpShapeGetUserData(indexed);
+    cpBB bounds = cpShapeGetBB(indexed);
+    double across = random_unit(&dice), down = random_unit(&dice);
+    return cpBBNew(bounds.l - across, bounds.b - down, bounds.r + 1 - across, bounds.t + 1 - down);
 }
 
 void terrain_index_create(terrain_pool *terrain) {
