@@ -93,6 +93,8 @@ static bool begin(match *match) {
     if (!create_world(match)) return false;
     const match_plan *plan = match->plan;
     orr_world *world = match->result.world;
+    if (plan->ticks > ORR_INT_MAX - orr_world_tick(world))
+        return stop(match, EXIT_BAD_INPUT, match->script->opening, "the match would pass tick 2^53 - 1, the last one");
     int64_t bots = match_bots(plan);
     if (match->script->for_server.line)
         problems_add(&match->result.notes, match->script->for_server, "a script does not use server or rooms");

@@ -49,6 +49,15 @@ Test(run, a_dump_plays_on_as_if_it_had_never_stopped) {
     cr_assert_str_empty(resumed.err);
 }
 
+Test(run, a_match_may_reach_the_last_tick_but_not_pass_it) {
+    const char *rest = strchr(succeeded(RUN(ORRERY, "run", "--ticks", "0", "--dump")), ',');
+    const char *script = temp_file("a.jsonl", text_of("{\"state\": {\"tick\": 9007199254740989%s}", rest));
+    assert_contains(succeeded(RUN(ORRERY, "run", "--script", script, "--ticks", "2")), "tick 9007199254740991 ");
+    outcome beyond = RUN(ORRERY, "run", "--script", script, "--ticks", "3");
+    cr_assert_eq(beyond.code, 2);
+    assert_contains(beyond.err, "the last one");
+}
+
 Test(run, a_recording_verifies) {
     const char *log = temp_path("match.orrlog");
     succeeded(RUN(ORRERY, "run", "--bots", "4", "--ticks", "300", "--record", log));
