@@ -24,6 +24,19 @@ static bool read_tunable_value(const json_node *object, const json_node *member,
     return tunable && json_read_value(member, tunable, key->text, arena, value, problems);
 }
 
+static bool is_bit(const json_node *node) {
+    return node->type == JSON_NUMBER && (node->number == 0 || node->number == 1);
+}
+
+static bool read_member(const json_node *object, const json_node *member, const orr_field *field, arena *arena,
+                        orr_value *value, problems *problems) {
+    if (field->type == ORR_ANY) return read_tunable_value(object, member, arena, value, problems);
+    if (field->type != ORR_BOOL || !is_bit(member))
+        return json_read_value(member, field, field->name, arena, value, problems);
+    *value = (orr_value){ORR_BOOL, .boolean = member->number == 1};
+    return true;
+}
+
 static bool read_field(const json_node *object, const orr_field *field, arena *arena, orr_command *command,
                        problems *problems) {
     const json_node *member = json_member(object, field->name);
@@ -31,9 +44,7 @@ static bool read_field(const json_node *object, const orr_field *field, arena *a
         return !field->required || PROBLEM(problems, object->place, "%s needs \"%s\"",
                                            orr_command_schema(command->type)->name, field->name);
     orr_value value;
-    if (field->type == ORR_ANY ? !read_tunable_value(object, member, arena, &value, problems)
-                               : !json_read_value(member, field, field->name, arena, &value, problems))
-        return false;
+    if (!read_member(object, member, field, arena, &value, problems)) return false;
     orr_error error;
     return orr_command_set(command, field, value, &error) || PROBLEM(problems, member->place, "%s", error.message);
 }

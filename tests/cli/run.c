@@ -39,6 +39,14 @@ Test(run, events_carry_their_commands_tick_and_the_dump_comes_last) {
     cr_assert_eq(json_path(dump, "ring.integrity")->number, 1);
 }
 
+Test(run, a_commands_switches_may_be_1_and_0_but_no_other_number) {
+    const char *form = "{\"cmd\": \"join\"}\n{\"cmd\": \"input\", \"ship\": 1, \"compress\": 0, \"fire\": ";
+    const char *const *words = WORDS(ORRERY, "run", "--script", "-", "--dump");
+    const json_node *ship = json_member(parsed(succeeded(process_run(words, text_of("%s1}", form)))), "ships")->first;
+    cr_assert(json_member(ship, "fire")->boolean && !json_member(ship, "compress")->boolean);
+    assert_contains(process_run(words, text_of("%s2}", form)).err, "fire must be true or false");
+}
+
 Test(run, a_dump_plays_on_as_if_it_had_never_stopped) {
     const char *script = temp_file("a.jsonl", "{\"config\": {\"ship\": {\"thrust\": 500}}}\n{\"cmd\": \"join\"}\n"
                                               "{\"cmd\": \"input\", \"ship\": 1, \"move_y\": -90, \"fire\": true}");
