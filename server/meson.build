@@ -36,6 +36,7 @@ server_sources = files(
   'net/channel.c',
   'net/control_socket.c',
   'net/hub.c',
+  'net/peer.c',
   'net/tcp.c',
   'offline/judge.c',
   'offline/match.c',

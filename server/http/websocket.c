@@ -1,8 +1,7 @@
 /* A session's transport over a WebSocket: each frame travels as one binary message, without its length. */
-#include <netinet/tcp.h>
-
 #include "proto/wire/frame.h"
 #include "server/http/connection.h"
+#include "server/net/peer.h"
 
 static void send_frames(transport *transport, const uint8_t *frames, size_t size) {
     http_connection *connection = (http_connection *)transport;
@@ -27,9 +26,8 @@ static void close_after_backlog(transport *transport) {
 static const transport_methods methods = {"websocket", send_frames, backlog_bytes, close_after_backlog};
 
 void websocket_opened(http_connection *connection) {
-    int fd = lws_get_socket_fd(connection->socket);
-    setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
-    setsockopt(fd, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &(int){TRANSPORT_UNSENT_BYTES}, sizeof(int));
+    connection->transport.descriptor = lws_get_socket_fd(connection->socket);
+    peer_tune_socket(connection->transport.descriptor);
     http_connection_clear_deadline(connection);
     connection->transport.methods = &methods;
     connection->session = session_open(http_server_options(connection->server)->hub, &connection->transport);

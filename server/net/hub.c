@@ -5,11 +5,14 @@
 #include <stdlib.h>
 
 #include "proto/base/memory.h"
+#include "server/net/peer.h"
 
 /* A client may save up this many seconds of its message rate, so that a network hiccup is not taken for a flood. */
 #define BURST_S 10
 /* Timeouts count no more than this for one sweep: a stall of ours is not the clients' fault. */
 #define SWEEP_MAX_S 0.25
+/* Asking the kernel about every client at every sweep would cost a crowded server too much. */
+#define REACH_CHECK_S 1.0
 
 session_hub *hub_create(const server_settings *settings, size_t sessions_max, hub_handlers handlers) {
     session_hub *hub = mem_alloc(1, sizeof *hub);
@@ -161,6 +164,12 @@ void session_receive_part(session *client, const uint8_t *bytes, size_t size, bo
     }
 }
 
+static bool unreachable(session *client) {
+    if (client->age_s < client->reach_checked_s + REACH_CHECK_S) return false;
+    client->reach_checked_s = client->age_s;
+    return peer_unreachable_s(client->transport->descriptor) > client->hub->settings->network_timeout_s;
+}
+
 static void enforce_timeouts(session *client, double elapsed_s) {
     const server_settings *limits = client->hub->settings;
     bool mid_frame = frame_reader_waiting(&client->reader) || client->parts.size > 0;
@@ -172,6 +181,9 @@ static void enforce_timeouts(session *client, double elapsed_s) {
         SESSION_FAIL(client, "timeout", "no hello within %g s (server.hello_timeout_s)", limits->hello_timeout_s);
     else if (client->frame_age_s > limits->frame_timeout_s)
         SESSION_FAIL(client, "timeout", "a frame took over %g s (server.frame_timeout_s)", limits->frame_timeout_s);
+    else if (unreachable(client))
+        SESSION_FAIL(client, "timeout", "nothing got through for %g s (server.network_timeout_s)",
+                     limits->network_timeout_s);
     else if (client->overflowed)
         SESSION_FAIL(client, "too_slow", "over %" PRId64 " bytes are waiting to be read (server.backlog_bytes_max)",
                      limits->backlog_bytes_max);

@@ -16,6 +16,7 @@ struct session {
     buffer parts;
     double allowance; /* Messages that it may still send. */
     double age_s, frame_age_s, stalled_s;
+    double reach_checked_s; /* Its age then. */
     bool greeted, overflowed;
 };
 

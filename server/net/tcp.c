@@ -1,17 +1,15 @@
 #include "server/net/tcp.h"
 
-#include <netinet/tcp.h>
 #include <stdlib.h>
 
 #include "proto/base/error.h"
 #include "proto/base/memory.h"
 #include "server/net/channel.h"
 #include "server/net/hub.h"
+#include "server/net/peer.h"
 
 /* Refused connections that may linger on a full server. More would use up the descriptors that the rest needs. */
 #define LINGERING_SPARE 8
-/* A paused room sends nothing, so nothing else would reveal a peer that has vanished. */
-#define KEEPALIVE_S 30
 
 struct tcp_port {
     uv_tcp_t listener;
@@ -78,10 +76,8 @@ static void on_connection(uv_stream_t *listener, int status) {
     self->port = listener->data;
     self->port->holders++;
     channel_accept(&self->channel, listener, &handlers, self);
-    uv_tcp_nodelay(&self->channel.tcp, true);
-    uv_tcp_keepalive(&self->channel.tcp, true, KEEPALIVE_S);
-    int unsent_bytes = TRANSPORT_UNSENT_BYTES;
-    setsockopt(self->channel.descriptor, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &unsent_bytes, sizeof unsent_bytes);
+    self->transport.descriptor = self->channel.descriptor;
+    peer_tune_socket(self->transport.descriptor);
     name_peer(self);
     self->session = session_open(self->port->hub, &self->transport);
 }

@@ -12,8 +12,6 @@
 
 /* How long `close` may spend delivering the last bytes to a client that is not reading. */
 #define TRANSPORT_LINGER_MS 1000
-/* For TCP_NOTSENT_LOWAT. Without it the kernel hides megabytes of stale snapshots from `backlog_bytes`. */
-#define TRANSPORT_UNSENT_BYTES 16384
 
 typedef struct session session;
 typedef struct session_hub session_hub;
@@ -31,7 +29,8 @@ typedef struct transport_methods {
 
 struct transport {
     const transport_methods *methods;
-    char peer[64]; /* HOST:PORT, for logs and `players`. */
+    int descriptor; /* Of its TCP socket. */
+    char peer[64];  /* HOST:PORT, for logs and `players`. */
 };
 
 /* NULL when the server is full, in which case it has already sent the error and called `close`. */

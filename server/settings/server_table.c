@@ -59,6 +59,7 @@ static const setting table[] = {
     NUMBER(backlog_bytes_max, INT, LIVE, 4 * MIB, 65536, 1024 * MIB, "The most unsent bytes held for one client."),
     NUMBER(hello_timeout_s, REAL, LIVE, 5, 0.1, 3600, "How long a new connection may take to say hello."),
     NUMBER(frame_timeout_s, REAL, LIVE, 10, 0.1, 3600, "How long a client may take over one frame."),
+    NUMBER(network_timeout_s, REAL, LIVE, 5, 1, 3600, "How long a client's network may lose all that is sent."),
     NUMBER(stall_timeout_s, REAL, LIVE, 30, 0.1, 3600, "How long a client may take to read one snapshot."),
     NUMBER(control_connections_max, INT, FIXED, 32, 1, 4096, "The most connections to the control socket."),
     NUMBER(control_backlog_bytes_max, INT, LIVE, 4 * MIB, 4096, 1024 * MIB,

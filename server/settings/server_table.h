@@ -23,7 +23,7 @@ typedef struct server_settings {
 
     int64_t clients_max, http_connections_max, spectators_max;
     int64_t message_rate_max, backlog_bytes_max;
-    double hello_timeout_s, frame_timeout_s, stall_timeout_s;
+    double hello_timeout_s, frame_timeout_s, network_timeout_s, stall_timeout_s;
     int64_t control_connections_max, control_backlog_bytes_max;
 
     double keyframe_interval_s;

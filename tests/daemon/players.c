@@ -1,4 +1,7 @@
 
+#include <linux/filter.h>
+#include <sys/socket.h>
+
 #include "server/room/joystick.h"
 #include "tests/daemon/guest.h"
 
@@ -101,6 +104,20 @@ Test(players, a_token_takes_the_ship_from_a_connection_that_is_still_open) {
     guest_expect_dismissal(old, "replaced", "reclaimed");
     cr_assert_eq(JOIN(&server, .token = "0123456789abcdef")->state->ship, 2, "a wrong token is a new player");
     serve_stop(&server);
+}
+
+Test(players, a_ship_stops_when_its_player_s_network_vanishes_without_a_word) {
+    served server = SERVE(EMPTY_WORLD, "--set", "server.network_timeout_s=1", "--set", "server.stall_timeout_s=3600");
+    guest *player = JOIN(&server, .name = "ada");
+    guest_send_input(player, 1, (orr_input){.move_x = 127});
+    AWAIT(thrusting(&server, 1));
+    struct sock_fprog drop_every_packet = {1, &(struct sock_filter)BPF_STMT(BPF_RET | BPF_K, 0)};
+    cr_assert_eq(setsockopt(player->socket, SOL_SOCKET, SO_ATTACH_FILTER, &drop_every_packet, sizeof drop_every_packet),
+                 0);
+    AWAIT(!thrusting(&server, 1));
+    process_await(&server.process, "server.network_timeout_s");
+    cr_assert_eq(reclaim(&server, player)->state->ship, 1);
+    serve_stop_and_verify(&server);
 }
 
 Test(players, after_the_grace_period_the_ship_leaves_and_its_token_is_worthless) {
