@@ -16,8 +16,9 @@ typedef struct http_connection {
     double waiting_since_s, deadline_s;
 
     session *session;
-    buffer frames;     /* Not yet given to libwebsockets. */
-    size_t last_bytes; /* Of the message that it was given last. */
+    buffer frames;        /* Not yet given to libwebsockets. */
+    size_t last_bytes;    /* Of the message that it was given last. */
+    int neglected_sweeps; /* In a row, at which it had left input unread. */
     bool closing;
 } http_connection;
 

@@ -1,4 +1,6 @@
 /* A session's transport over a WebSocket: each frame travels as one binary message, without its length. */
+#include <poll.h>
+
 #include "proto/wire/frame.h"
 #include "server/http/connection.h"
 #include "server/net/peer.h"
@@ -15,15 +17,25 @@ static size_t backlog_bytes(const transport *transport) {
     return connection->frames.size + (lws_partial_buffered(connection->socket) ? connection->last_bytes : 0);
 }
 
+/* If the library decides to hang up while it holds a remainder, it tells nobody, stops reading, and polls without rest
+ * for five seconds. That shows as input which lies unread from one sweep to the next. */
+static bool gone(transport *transport) {
+    http_connection *connection = (http_connection *)transport;
+    struct pollfd input = {.fd = transport->descriptor, .events = POLLIN};
+    bool unread = lws_partial_buffered(connection->socket) && poll(&input, 1, 0) > 0;
+    connection->neglected_sweeps = unread ? connection->neglected_sweeps + 1 : 0;
+    return connection->neglected_sweeps > 1;
+}
+
 static void close_after_backlog(transport *transport) {
     http_connection *connection = (http_connection *)transport;
     connection->session = NULL;
     connection->closing = true;
-    http_connection_set_deadline(connection, TRANSPORT_LINGER_MS / 1000.0);
+    http_connection_set_deadline(connection, connection->neglected_sweeps > 1 ? 0 : TRANSPORT_LINGER_MS / 1000.0);
     lws_callback_on_writable(connection->socket);
 }
 
-static const transport_methods methods = {"websocket", send_frames, backlog_bytes, close_after_backlog};
+static const transport_methods methods = {"websocket", send_frames, backlog_bytes, gone, close_after_backlog};
 
 void websocket_opened(http_connection *connection) {
     connection->transport.descriptor = lws_get_socket_fd(connection->socket);
@@ -34,6 +46,7 @@ void websocket_opened(http_connection *connection) {
 }
 
 void websocket_received(http_connection *connection, const uint8_t *bytes, size_t size) {
+    connection->neglected_sweeps = 0;
     if (!connection->session) return;
     struct lws *socket = connection->socket;
     if (!lws_frame_is_binary(socket)) {

@@ -39,7 +39,7 @@ void channel_accept(channel *self, uv_stream_t *listener, const channel_handlers
 void channel_listen(channel *self, bool listening);
 void channel_send(channel *self, const uint8_t *bytes, size_t size);
 size_t channel_backlog_bytes(const channel *self);
-/* Tells a peer that has only stopped sending from one that has gone. Exact for a Unix socket. */
+/* Tells a peer that has only stopped sending from one that has gone. Over TCP, only after a write. */
 bool channel_peer_reads(const channel *self);
 /* Gives the peer up to `linger_ms` to take what was sent. Only `closed` is called after this. */
 void channel_close(channel *self, uint64_t linger_ms);

@@ -30,6 +30,7 @@ static double allowance_max(const session_hub *hub) {
 }
 
 static void transmit(session *client, const buffer *frames) {
+    client->answered = true;
     client->hub->metrics.sent_bytes += frames->size;
     client->transport->methods->send(client->transport, frames->data, frames->size);
 }
@@ -84,6 +85,17 @@ void session_fail(session *client, const wire_error *error) {
 
 void session_refuse(session *client, const char *code, const char *message) {
     SESSION_FAIL(client, code, "%s", message);
+}
+
+/* Only a write tells a peer that has closed from one that still reads, and a paused room would make none. */
+bool session_finish_receiving(session *client) {
+    if (!client->greeted || frame_reader_waiting(&client->reader)) return false;
+    if (!client->answered) return true;
+    buffer *frame = &client->hub->frame;
+    frame->size = 0;
+    wire_write_map(frame, WIRE_TUNABLES, &(pack_list){0});
+    session_send(client, frame);
+    return true;
 }
 
 void session_lost(session *client) {
@@ -192,6 +204,14 @@ static void enforce_timeouts(session *client, double elapsed_s) {
                      limits->stall_timeout_s);
 }
 
+static bool end_if_gone(session *client) {
+    transport *carrier = client->transport;
+    if (!carrier->methods->gone(carrier)) return false;
+    end_session(client, NULL);
+    carrier->methods->close(carrier);
+    return true;
+}
+
 static void free_ended_sessions(session_hub *hub) {
     size_t kept = 0;
     for (size_t i = 0; i < hub->count; i++) {
@@ -211,7 +231,7 @@ void hub_sweep(session_hub *hub, double elapsed_s) {
     double earned = elapsed_s * (double)hub->settings->message_rate_max;
     for (size_t i = 0; i < hub->count; i++) {
         session *client = hub->sessions[i];
-        if (!client->transport) continue;
+        if (!client->transport || end_if_gone(client)) continue;
         client->allowance = fmin(client->allowance + earned, allowance_max(hub));
         enforce_timeouts(client, fmin(elapsed_s, SWEEP_MAX_S));
     }

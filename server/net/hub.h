@@ -17,7 +17,7 @@ struct session {
     double allowance; /* Messages that it may still send. */
     double age_s, frame_age_s, stalled_s;
     double reach_checked_s; /* Its age then. */
-    bool greeted, overflowed;
+    bool greeted, answered, overflowed;
 };
 
 typedef struct hub_handlers {

@@ -36,6 +36,11 @@ static size_t backlog_bytes(const transport *carrier) {
     return channel_backlog_bytes(&((const connection *)carrier)->channel);
 }
 
+static bool gone(transport *carrier) {
+    const channel *socket = &((connection *)carrier)->channel;
+    return socket->ended && !channel_peer_reads(socket);
+}
+
 static void close_connection(transport *carrier) {
     connection *self = (connection *)carrier;
     bool crowded = self->port->holders > hub_clients_max(self->port->hub) + LINGERING_SPARE;
@@ -48,6 +53,7 @@ static void on_received(void *owner, const uint8_t *bytes, size_t size) {
 
 static void on_ended(void *owner) {
     connection *self = owner;
+    if (session_finish_receiving(self->session) && !gone(&self->transport)) return;
     session_lost(self->session);
     channel_close(&self->channel, 0);
 }
@@ -57,7 +63,7 @@ static void on_closed(void *owner) {
     free(owner);
 }
 
-static const transport_methods methods = {"tcp", send_frames, backlog_bytes, close_connection};
+static const transport_methods methods = {"tcp", send_frames, backlog_bytes, gone, close_connection};
 static const channel_handlers handlers = {on_received, on_ended, on_closed};
 
 static void name_peer(connection *self) {

@@ -23,6 +23,8 @@ typedef struct transport_methods {
     void (*send)(transport *transport, const uint8_t *frames, size_t size);
     /* What `send` took and the kernel has not. The session skips snapshots until this is 0, and bounds it. */
     size_t (*backlog_bytes)(const transport *transport);
+    /* Whether the peer has gone in a way that no callback will report. Asked at every sweep. */
+    bool (*gone)(transport *transport);
     /* Delivers the backlog if it can within TRANSPORT_LINGER_MS, hangs up, and frees the connection. */
     void (*close)(transport *transport);
 } transport_methods;
@@ -41,5 +43,7 @@ void session_receive_stream(session *client, const uint8_t *bytes, size_t size);
 void session_receive_part(session *client, const uint8_t *bytes, size_t size, bool last);
 /* Sends an error frame and closes: for faults that only the transport can see, such as a text message. */
 void session_refuse(session *client, const char *code, const char *message);
+/* The peer will send no more. False if there is no point in going on: then the transport calls session_lost. */
+bool session_finish_receiving(session *client);
 /* The peer hung up or the connection failed. Frees the session. */
 void session_lost(session *client);

@@ -130,6 +130,32 @@ Test(players, after_the_grace_period_the_ship_leaves_and_its_token_is_worthless)
     serve_stop_and_verify(&server);
 }
 
+Test(players, one_who_shuts_down_its_sending_side_plays_on_until_it_hangs_up) {
+    served server = SERVE(EMPTY_WORLD);
+    guest *early = GREET(&server, .name = "early");
+    guest_send_input(early, 1, (orr_input){.move_x = 127});
+    shutdown(early->socket, SHUT_WR);
+    guest_expect(early, WIRE_WELCOME);
+    guest *late = JOIN(&server, .name = "late");
+    shutdown(late->socket, SHUT_WR);
+    int64_t later = serve_tick(&server) + 30;
+    guest_await_tick(early, later);
+    guest_await_tick(late, later);
+    cr_assert(thrusting(&server, 1));
+    guest_hang_up(early);
+    AWAIT(!thrusting(&server, 1));
+    serve_stop_and_verify(&server);
+}
+
+Test(players, one_who_hangs_up_in_a_paused_room_is_seen_to_go) {
+    served server = SERVE(EMPTY_WORLD, "--paused");
+    guest *player = guest_expect(JOIN(&server, .name = "ada"), WIRE_SNAPSHOT);
+    guest_sync(player);
+    guest_hang_up(player);
+    AWAIT(number_at(ORDER(&server, "{'cmd': 'status'}"), "clients") == 0);
+    serve_stop(&server);
+}
+
 Test(players, one_who_hangs_up_before_the_welcome_leaves_no_ship_behind) {
     served server = SERVE(EMPTY_WORLD, "--set", "world.tick_rate=2");
     for (int i = 0; i < 3; i++) guest_hang_up(GREET(&server, .name = "flighty"));

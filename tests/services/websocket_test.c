@@ -1,4 +1,5 @@
 #include <criterion/criterion.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -65,6 +66,10 @@ Test(websocket, bad_clients_are_told_why_and_a_good_one_plays_on) {
     assert_contains(refusal_of(&server, WS_FINAL | WS_BINARY, "\xdd\xff\xff\xff\xff", 5), "bad_frame");
     assert_contains(refusal_of(&server, WS_FINAL | WS_BINARY, zeros, FRAME_TO_SERVER_MAX + 1), "too_large");
 
+    assert_contains(refusal_of(&server, WS_FINAL | WS_BINARY, "\x92\x01\x81\xa8protocol\x02", 13), "bad_protocol");
+    assert_contains(refusal_of(&server, WS_FINAL | WS_BINARY, "\x92\x0b\xa2\xc3\x28", 5), "UTF-8");
+    assert_contains(refusal_of(&server, WS_FINAL | WS_BINARY, "\x96\x03\x01\xca\x7f\xc0\0\0\0\0\0", 11), "move_x");
+
     int endless = ws_open(server.http);
     for (int i = 0; i < 100; i++) ws_send(endless, i ? WS_MORE : WS_BINARY, zeros, 100);
     assert_contains(ws_await_refusal(endless), "too_large");
@@ -112,6 +117,64 @@ Test(websocket, one_that_never_reads_skips_snapshots_and_is_dropped) {
     AWAIT((ORDER(&server, "{'cmd': 'message', 'text': '%s'}", text),
            web_metric(server.metrics, "orrery_drops_total{reason=\"too_slow\"}") == 1));
     cr_assert_gt(web_metric(server.metrics, "orrery_snapshots_skipped_total{room=\"main\"}"), 0);
+    serve_stop(&server);
+}
+
+/* Leaves the library holding a message that the kernel would not take, which needs many of them in one turn. */
+static int choked_spectator(const served *server) {
+    int fd = ws_open(server->http);
+    setsockopt(fd, SOL_SOCKET, SO_RCVBUF, &(int){1}, sizeof(int));
+    ws_send_hello(fd, (wire_hello){.spectate = true});
+    ws_await(fd, WIRE_SNAPSHOT);
+    console line = console_open(server);
+    for (int round = 0; round < 4; round++) {
+        kill(server->process.pid, SIGSTOP);
+        for (int i = 0; i < 60; i++) console_send(&line, "{'cmd': 'message', 'text': '%01000d'}", i);
+        kill(server->process.pid, SIGCONT);
+        for (int i = 0; i < 60; i++) serve_expect_ok(console_read(&line));
+    }
+    console_close(&line);
+    return fd;
+}
+
+Test(websocket, one_that_half_closes_or_resets_without_reading_is_let_go_at_once) {
+    served server = SERVE("--set", "world.tick_rate=20");
+    int half_closed = choked_spectator(&server);
+    int64_t began = serve_tick(&server);
+    shutdown(half_closed, SHUT_WR);
+    AWAIT(web_metric(server.metrics, "orrery_clients") == 0);
+    cr_assert_lt(serve_tick(&server) - began, 80, "the library was left to spin until its own timeout");
+
+    close(choked_spectator(&server));
+    AWAIT(web_metric(server.metrics, "orrery_clients") == 0);
+    serve_stop_and_verify(&server);
+}
+
+Test(websocket, one_that_is_behind_is_still_heard) {
+    served server = SERVE(NULL);
+    int fd = choked_spectator(&server);
+    double received = web_metric(server.metrics, "orrery_received_bytes_total");
+    for (int i = 0; i < 30; i++) {
+        ws_send(fd, WS_FINAL | WS_BINARY, "\x92\x05\x07", 3);
+        serve_await_ticks(&server, 1);
+    }
+    ws_await(fd, WIRE_PING);
+    AWAIT(web_metric(server.metrics, "orrery_received_bytes_total") == received + 90);
+    cr_assert_eq(web_metric(server.metrics, "orrery_clients"), 1);
+    serve_stop(&server);
+}
+
+Test(websocket, a_message_may_come_a_byte_at_a_time_but_must_end) {
+    served server = SERVE("--set", "server.frame_timeout_s=2");
+    int fd = ws_open(server.http);
+    static const char hello[] = "\x82\x8d\0\0\0\0\x92\x01\x81\xa8protocol\x01";
+    for (size_t i = 0; i + 1 < sizeof hello; i++) {
+        web_send(fd, hello + i, 1);
+        usleep(2000);
+    }
+    ws_await(fd, WIRE_WELCOME);
+    ws_send(fd, WS_BINARY, "\x96\x03", 2);
+    assert_contains(ws_await_refusal(fd), "server.frame_timeout_s");
     serve_stop(&server);
 }
 
