@@ -3,8 +3,8 @@
 #include <stdio.h>
 
 const char *caller_event_name(unsigned event) {
-    static const char *const notices[] = {"message", "room_opened", "room_closed"};
-    if (event >= NOTICE_MESSAGE) return event <= NOTICE_ROOM_CLOSED ? notices[event - NOTICE_MESSAGE] : NULL;
+    static const char *const notices[] = {"refused", "message", "room_opened", "room_closed"};
+    if (event >= NOTICE_REFUSED) return event <= NOTICE_ROOM_CLOSED ? notices[event - NOTICE_REFUSED] : NULL;
     const orr_schema *schema = orr_event_schema((orr_event_type)event);
     return schema ? schema->name : NULL;
 }

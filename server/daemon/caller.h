@@ -7,7 +7,7 @@
 #define CALLER_REF_SIZE 160
 
 /* Events of the server's own, numbered after any that a world can have. */
-typedef enum notice { NOTICE_MESSAGE = 61, NOTICE_ROOM_OPENED, NOTICE_ROOM_CLOSED } notice;
+typedef enum notice { NOTICE_REFUSED = 60, NOTICE_MESSAGE, NOTICE_ROOM_OPENED, NOTICE_ROOM_CLOSED } notice;
 
 /* A reply that is owed. */
 typedef struct debt {

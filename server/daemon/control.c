@@ -164,11 +164,25 @@ void control_publish_events(control *self, const room *source) {
     }
 }
 
-static bool begin_notice(caller *listener, const room *source, notice kind) {
+static bool begin_notice_at(caller *listener, const room *source, notice kind, int64_t tick) {
     if (!caller_begin_event(listener, source, kind)) return false;
-    json_int(&listener->json, "tick", orr_world_tick(room_world(source)));
+    json_int(&listener->json, "tick", tick);
     json_text(&listener->json, "event", caller_event_name(kind));
     return true;
+}
+
+static bool begin_notice(caller *listener, const room *source, notice kind) {
+    return begin_notice_at(listener, source, kind, orr_world_tick(room_world(source)));
+}
+
+void control_publish_refusal(control *self, const room *source, int64_t tick, const char *ref, const char *reason) {
+    for (size_t i = 0; self && i < self->count; i++) {
+        caller *listener = self->callers[i];
+        if (!begin_notice_at(listener, source, NOTICE_REFUSED, tick)) continue;
+        if (ref[0]) json_raw(&listener->json, "ref", ref);
+        json_text(&listener->json, "error", reason);
+        caller_end_line(listener);
+    }
 }
 
 void control_publish_message(control *self, const member *sender, const char *text) {

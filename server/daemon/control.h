@@ -15,5 +15,7 @@ void control_turn(control *self);
 
 void control_publish_events(control *self, const room *source);
 void control_publish_message(control *self, const member *sender, const char *text);
+/* Of a scheduled command. `ref` is JSON, or empty. */
+void control_publish_refusal(control *self, const room *source, int64_t tick, const char *ref, const char *reason);
 void control_room_opened(control *self, const room *opened);
 void control_room_closing(control *self, const room *closing);

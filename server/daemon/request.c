@@ -5,6 +5,7 @@
 
 #include "proto/json/nearest.h"
 #include "proto/json/value.h"
+#include "server/daemon/control.h"
 #include "server/daemon/orders.h"
 #include "server/daemon/rooms.h"
 
@@ -71,6 +72,20 @@ static agenda_item hand_over(request *asked, agenda_item item) {
     return item;
 }
 
+/* Kept in a scheduled command's own memory, because its caller may be long gone. */
+typedef struct appointment {
+    const service *service;
+    room *room;
+    char ref[CALLER_REF_SIZE];
+} appointment;
+
+static void on_scheduled_result(void *asker, const orr_result *result, int64_t tick) {
+    const appointment *made = asker;
+    if (result->accepted) return;
+    room_log_refusal(made->room, result, tick);
+    control_publish_refusal(made->service->control, made->room, tick, made->ref, result->error.message);
+}
+
 /* Answered at once. Were the reply to wait, it would hold back the `resume` that lets its tick come. */
 static outcome schedule(request *asked, agenda_item item) {
     caller *self = asked->caller;
@@ -79,7 +94,12 @@ static outcome schedule(request *asked, agenda_item item) {
         (void)request_fail(asked, "the room has %d commands scheduled, which is the limit", AGENDA_MAX);
         return REFUSED;
     }
-    room_schedule(asked->room, hand_over(asked, item));
+    appointment *made = arena_alloc(&asked->memory, 1, sizeof *made);
+    *made = (appointment){.service = asked->service, .room = asked->room};
+    memcpy(made->ref, asked->ref, sizeof made->ref);
+    item.answer = on_scheduled_result;
+    item.asker = made;
+    agenda_add(&asked->room->match.schedule, hand_over(asked, item));
     reply_begin(&self->json, asked->ref, true);
     json_int(&self->json, "tick", item.tick);
     json_bool(&self->json, "scheduled", true);

@@ -44,21 +44,14 @@ static void save_recipe_when_applied(room *self) {
     if (self->match.agenda.count == 0) save_recipe(self);
 }
 
-/* For commands whose sender is not waiting. */
-static void log_refusal(void *asker, const orr_result *result, int64_t tick) {
+void room_log_refusal(void *asker, const orr_result *result, int64_t tick) {
     if (!result->accepted)
         logger_warn(((room *)asker)->name, "a command for tick %" PRId64 " was refused: %s", tick,
                     result->error.message);
 }
 
-void room_schedule(room *self, agenda_item item) {
-    item.answer = log_refusal;
-    item.asker = self;
-    agenda_add(&self->match.schedule, item);
-}
-
 static void order_set(room *self, const override *change) {
-    agenda_item item = {.command = orr_command_new(ORR_CMD_SET), .answer = log_refusal, .asker = self};
+    agenda_item item = {.command = orr_command_new(ORR_CMD_SET), .answer = room_log_refusal, .asker = self};
     snprintf(item.command.set.key, sizeof item.command.set.key, "%s", change->key);
     item.command.set.value = value_copy(&item.memory, change->value);
     agenda_add(&self->match.agenda, item);

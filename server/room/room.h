@@ -70,5 +70,5 @@ bool room_busy(const room *self);
 /* Live rooms only. The first takes over the plan, whose sets all go into the next step. */
 void room_retune(room *self, retuning *plan);
 void room_set_bots(room *self, int64_t count);
-/* Holds a command until its `tick`, which is later than the present one. A refusal goes to the log. */
-void room_schedule(room *self, agenda_item item);
+/* The agenda_answer for a command whose sender is not waiting; `asker` is the room. */
+void room_log_refusal(void *asker, const orr_result *result, int64_t tick);

@@ -245,6 +245,20 @@ Test(control, connections_are_limited_and_a_subscriber_that_left_frees_its_place
     serve_stop(&server);
 }
 
+Test(control, a_scheduled_command_that_is_refused_when_its_tick_comes_is_an_event) {
+    served server = SERVE(EMPTY_WORLD, "--paused");
+    console line = subscribe(&server, ", 'events': ['refused']");
+    ORDER(&server, "{'cmd': 'spawn_orb', 'x': 9, 'y': 9, 'tick': 2, 'ref': 'fine'}");
+    ORDER(&server, "{'cmd': 'give_xp', 'ship': 9, 'tick': 3, 'ref': 'doomed'}");
+    ORDER(&server, "{'cmd': 'step', 'ticks': 5}");
+    const json_node *event = next_event(&line, "refused");
+    cr_assert_eq(number_at(event, "tick"), 3);
+    cr_assert_str_eq(text_at(event, "ref"), "doomed");
+    cr_assert_str_eq(text_at(event, "error"), "there is no ship 9");
+    console_close(&line);
+    assert_contains(serve_stop_and_verify(&server).err, "a command for tick 3 was refused");
+}
+
 Test(control, the_socket_is_its_owner_s_alone_and_works_in_a_deep_folder) {
     const char *deep = text_of("%s/%0150d", temp_folder(), 0), *path = text_of("%s/control.sock", deep);
     process server = process_start(WORDS(ORRERY, "serve", "--listen", "127.0.0.1:0", "--http", "off", "--data", deep));
