@@ -5,6 +5,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "proto/json/encoding.h"
 #include "server/cli/ctl_display.h"
 #include "server/cli/ctl_words.h"
 #include "server/cli/program.h"
@@ -19,6 +20,7 @@ typedef struct call {
     int socket;
     buffer unsent, unread;
     bool relaying;   /* More requests may come from standard input. */
+    bool began;      /* Some have. */
     bool raw;        /* Replies are printed as they came. */
     bool subscribed; /* Only events are of interest. */
     size_t replies, refusals;
@@ -57,6 +59,20 @@ static bool read_some(int descriptor, buffer *into) {
     return size > 0 || (size < 0 && errno == EINTR);
 }
 
+/* UTF-16 comes from a saved file and not from a live program, so it can be read to its end before any is sent. */
+static void read_requests(call *self) {
+    self->relaying = read_some(STDIN_FILENO, &self->unsent);
+    buffer narrow = {0};
+    bool wide = !self->began && utf8_from_wide(self->unsent.data, self->unsent.size, &narrow);
+    self->began = true;
+    if (!wide) return;
+    while (self->relaying) self->relaying = read_some(STDIN_FILENO, &self->unsent);
+    narrow.size = 0;
+    utf8_from_wide(self->unsent.data, self->unsent.size, &narrow);
+    buffer_free(&self->unsent);
+    self->unsent = narrow;
+}
+
 static bool receive(call *self) {
     size_t searched = self->unread.size, taken = 0;
     bool open = read_some(self->socket, &self->unread);
@@ -88,7 +104,7 @@ static void converse(call *self) {
         struct pollfd watched[] = {{.fd = self->socket, .events = sending ? POLLIN | POLLOUT : POLLIN},
                                    {.fd = self->relaying && !sending ? STDIN_FILENO : -1, .events = POLLIN}};
         if (poll(watched, COUNT_OF(watched), -1) < 0) continue;
-        if (watched[1].revents) self->relaying = read_some(STDIN_FILENO, &self->unsent);
+        if (watched[1].revents) read_requests(self);
         if (watched[0].revents & POLLOUT) transmit(self);
         if (watched[0].revents & ~POLLOUT) open = receive(self);
     }

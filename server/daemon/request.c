@@ -50,7 +50,10 @@ static bool read_tick(request *asked, int64_t *tick) {
     orr_value wanted = {.integer = now};
     if (node && !json_read_value(node, &tick_field, "tick", &asked->memory, &wanted, &asked->problems)) return false;
     *tick = wanted.integer;
-    return *tick >= now || request_fail(asked, "tick %" PRId64 " has passed; the room is at %" PRId64, *tick, now);
+    if (*tick >= now) return true;
+    return request_fail(asked,
+                        "tick %" PRId64 " has passed; the room is at %" PRId64 ". Leave \"tick\" out to apply it now",
+                        *tick, now);
 }
 
 static void on_result(void *asker, const orr_result *result, int64_t tick) {
@@ -165,12 +168,19 @@ static outcome refuse_unknown(request *asked, const char *name) {
     return REFUSED;
 }
 
+static const char *hint_for_script_line(const json_node *line) {
+    if (json_member(line, "expect")) return "; expectations are for `orrery test`";
+    bool opens = json_member(line, "config") || json_member(line, "state") || json_member(line, "ticks");
+    return opens ? "; a script's opening line is for `orrery run`" : "";
+}
+
 static outcome take(request *asked) {
     if (!asked->object || !json_expect(asked->object, JSON_OBJECT, "a request", &asked->problems)) return REFUSED;
     read_ref(asked);
     const char *name = read_text(asked, "cmd");
     asked->room_name = read_text(asked, "room");
-    if (!name && asked->problems.count == 0) (void)request_fail(asked, "a request needs a \"cmd\"");
+    if (!name && asked->problems.count == 0)
+        (void)request_fail(asked, "a request needs a \"cmd\"%s", hint_for_script_line(asked->object));
     if (!name || asked->problems.count > 0) return REFUSED;
     asked->room = rooms_find(asked->service, asked->room_name);
     orr_command_type type;
@@ -179,10 +189,11 @@ static outcome take(request *asked) {
     return kind ? take_order(asked, kind) : refuse_unknown(asked, name);
 }
 
+/* As in a script, a line may hold only a comment, and the first may begin with a byte order mark. */
 static bool blank(const uint8_t *line, size_t size) {
-    for (size_t i = 0; i < size; i++)
-        if (line[i] != ' ' && line[i] != '\t' && line[i] != '\r') return false;
-    return true;
+    size_t at = size >= 3 && memcmp(line, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    while (at < size && (line[at] == ' ' || line[at] == '\t' || line[at] == '\r')) at++;
+    return at == size || (size - at >= 2 && memcmp(line + at, "//", 2) == 0);
 }
 
 bool request_take(caller *self, const uint8_t *line, size_t size) {

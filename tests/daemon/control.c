@@ -259,6 +259,19 @@ Test(control, a_scheduled_command_that_is_refused_when_its_tick_comes_is_an_even
     assert_contains(serve_stop_and_verify(&server).err, "a command for tick 3 was refused");
 }
 
+Test(control, a_file_of_commands_plays_the_same_with_comments_and_in_utf_16) {
+    served server = SERVE(EMPTY_WORLD, "--paused");
+    const char *file = temp_file("orbs.jsonl", "// An orb\r\n{\"cmd\": \"spawn_orb\", \"x\": 9, \"y\": 9}\r\n");
+    const char *pipeline = "iconv -t $3 \"$2\" | \"$0\" ctl --data \"$1\" -";
+    cr_assert_str_eq(RUN("sh", "-c", pipeline, ORRERY, server.data, file, "UTF-8").out,
+                     "{\"ok\":true,\"tick\":0,\"id\":1}\n");
+    cr_assert_str_eq(RUN("sh", "-c", pipeline, ORRERY, server.data, file, "UTF-16").out,
+                     "{\"ok\":true,\"tick\":0,\"id\":2}\n");
+    assert_contains(REFUSAL(&server, "{'ticks': 5}"), "`orrery run`");
+    assert_contains(REFUSAL(&server, "{'tick': 9, 'expect': 'tick', 'min': 1}"), "`orrery test`");
+    serve_stop(&server);
+}
+
 Test(control, the_socket_is_its_owner_s_alone_and_works_in_a_deep_folder) {
     const char *deep = text_of("%s/%0150d", temp_folder(), 0), *path = text_of("%s/control.sock", deep);
     process server = process_start(WORDS(ORRERY, "serve", "--listen", "127.0.0.1:0", "--http", "off", "--data", deep));
