@@ -67,12 +67,13 @@ static void serve(caller *self) {
     bool waiting = take_lines(self);
     caller_report_dropped(self);
     flush(self);
-    channel_listen(&self->channel, !waiting);
+    bool overlong = !waiting && self->in.size > CONTROL_LINE_BYTES_MAX;
+    channel_listen(&self->channel, !waiting && !overlong);
     bool listening = self->events != 0 || channel_backlog_bytes(&self->channel) > 0;
     bool done = self->finished && !waiting && !self->debt_room && !(listening && channel_peer_reads(&self->channel));
     if (done) {
         hang_up(self);
-    } else if (!waiting && !self->debt_room && self->in.size > CONTROL_LINE_BYTES_MAX) {
+    } else if (overlong && !self->debt_room) {
         dismiss(self, "a line", CONTROL_LINE_BYTES_MAX, "bytes");
     }
 }

@@ -272,6 +272,23 @@ Test(control, a_file_of_commands_plays_the_same_with_comments_and_in_utf_16) {
     serve_stop(&server);
 }
 
+Test(control, an_endless_line_is_not_gathered_while_a_reply_is_owed) {
+    served server = SERVE(EMPTY_WORLD);
+    console line = console_open(&server);
+    console_send(&line, "{'cmd': 'step', 'ticks': 1000000000}");
+    setsockopt(line.socket, SOL_SOCKET, SO_SNDTIMEO, &(struct timeval){.tv_usec = 500000}, sizeof(struct timeval));
+    static const char filler[65536] = "x";
+    size_t sent = 0;
+    for (ssize_t size; sent < 8000000 && (size = send(line.socket, filler, sizeof filler, MSG_NOSIGNAL)) > 0;)
+        sent += (size_t)size;
+    cr_assert_lt(sent, 8000000);
+    ORDER(&server, "{'cmd': 'pause'}");
+    serve_expect_ok(console_read(&line));
+    assert_contains(text_at(console_read(&line), "error"), "a line is over the limit");
+    console_close(&line);
+    serve_stop(&server);
+}
+
 Test(control, the_socket_is_its_owner_s_alone_and_works_in_a_deep_folder) {
     const char *deep = text_of("%s/%0150d", temp_folder(), 0), *path = text_of("%s/control.sock", deep);
     process server = process_start(WORDS(ORRERY, "serve", "--listen", "127.0.0.1:0", "--http", "off", "--data", deep));
