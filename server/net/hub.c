@@ -90,6 +90,7 @@ void session_refuse(session *client, const char *code, const char *message) {
 /* Only a write tells a peer that has closed from one that still reads, and a paused room would make none. */
 bool session_finish_receiving(session *client) {
     if (!client->greeted || frame_reader_waiting(&client->reader)) return false;
+    client->finished_unanswered = !client->answered;
     if (!client->answered) return true;
     buffer *frame = &client->hub->frame;
     frame->size = 0;

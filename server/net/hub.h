@@ -18,6 +18,7 @@ struct session {
     double age_s, frame_age_s, stalled_s;
     double reach_checked_s; /* Its age then. */
     bool greeted, answered, overflowed;
+    bool finished_unanswered; /* It stopped sending before it was sent anything, so it may have heard nothing. */
 };
 
 typedef struct hub_handlers {

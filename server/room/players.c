@@ -110,6 +110,7 @@ void players_await(match *self) {
 }
 
 void players_disconnect(match *self, member *player) {
+    if (player->session->finished_unanswered) seats_release(self->seats, player->ship);
     audience_disconnect(player, NULL);
     joystick_release(&player->stick);
     if (player->role == MEMBER_PLAYER)
