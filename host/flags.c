@@ -16,7 +16,7 @@ struct given_flag {
     const char *value;
 };
 
-const flag *flag_at(const cli_command *command, size_t index) {
+const flag *flag_row(const cli_command *command, size_t index) {
     const flag *lists[] = {command->shared_flags, command->flags};
     for (size_t list = 0; list < COUNT_OF(lists); list++)
         for (const flag *row = lists[list]; row && row->name; row++)
@@ -36,7 +36,7 @@ exit_code cli_fail(const arguments *arguments, exit_code code, const char *forma
 
 const flag *flag_match(const cli_command *command, const char *word, size_t length) {
     const flag *row;
-    for (size_t i = 0; (row = flag_at(command, i)); i++) {
+    for (size_t i = 0; (row = flag_row(command, i)); i++) {
         if (word[1] == '-' ? strlen(row->name) == length - 2 && strncmp(row->name, word + 2, length - 2) == 0
                            : word[1] == row->letter)
             return row;

@@ -46,7 +46,7 @@ static void suggest_flags(const char *typed, const cli_command *command) {
         if ((row = flag_match(command, typed, length))) suggest_value(&(suggestions){typed, (int)length + 1}, row);
         return;
     }
-    for (size_t i = 0; (row = flag_at(command, i)); i++) suggest_flag(&(suggestions){typed}, row);
+    for (size_t i = 0; (row = flag_row(command, i)); i++) suggest_flag(&(suggestions){typed}, row);
     for (row = standard_flags; row->name; row++) suggest_flag(&(suggestions){typed}, row);
 }
 

@@ -31,7 +31,7 @@ void cli_print_help(const arguments *arguments) {
         printf("  %-10s  %s\n", (*child)->name, (*child)->summary);
     puts("\nOptions:");
     const flag *row;
-    for (size_t i = 0; (row = flag_at(command, i)); i++) print_flag(row);
+    for (size_t i = 0; (row = flag_row(command, i)); i++) print_flag(row);
     for (row = standard_flags; row->name; row++) print_flag(row);
 }
 
@@ -70,7 +70,7 @@ static void roff_flag(const flag *row) {
 
 static void roff_flags(const cli_command *command) {
     const flag *row;
-    for (size_t i = 0; (row = flag_at(command, i)); i++) roff_flag(row);
+    for (size_t i = 0; (row = flag_row(command, i)); i++) roff_flag(row);
 }
 
 static void roff_usage(const char *path, const cli_command *command) {

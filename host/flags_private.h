@@ -4,7 +4,7 @@
 #include "host/flags.h"
 
 /* NULL past the end. */
-const flag *flag_at(const cli_command *command, size_t index);
+const flag *flag_row(const cli_command *command, size_t index);
 /* The flag that the first `length` bytes of `word`, such as "--set" or "-o", name; or NULL. */
 const flag *flag_match(const cli_command *command, const char *word, size_t length);
 /* Follows the words that name subcommands, and returns the rest. */
