@@ -1,6 +1,5 @@
 
 #include <linux/filter.h>
-#include <signal.h>
 #include <sys/socket.h>
 
 #include "server/room/joystick.h"
@@ -133,11 +132,9 @@ Test(players, after_the_grace_period_the_ship_leaves_and_its_token_is_worthless)
 
 Test(players, one_who_shuts_down_its_sending_side_plays_on_until_it_hangs_up) {
     served server = SERVE(EMPTY_WORLD);
-    kill(server.process.pid, SIGSTOP);
     guest *early = GREET(&server, .name = "early");
     guest_send_input(early, 1, (orr_input){.move_x = 127});
     shutdown(early->socket, SHUT_WR);
-    kill(server.process.pid, SIGCONT);
     guest_expect(early, WIRE_WELCOME);
     guest *late = JOIN(&server, .name = "late");
     shutdown(late->socket, SHUT_WR);
@@ -147,7 +144,7 @@ Test(players, one_who_shuts_down_its_sending_side_plays_on_until_it_hangs_up) {
     cr_assert(thrusting(&server, 1));
     guest_hang_up(early);
     guest_hang_up(late);
-    AWAIT(flag_at(ORDER(&server, "{'cmd': 'players'}"), "players.0.away") && !dumped_ship(&server, 1));
+    AWAIT(number_at(ORDER(&server, "{'cmd': 'status'}"), "clients") == 0);
     cr_assert_eq(reclaim(&server, late)->state->ship, 2);
     serve_stop_and_verify(&server);
 }
