@@ -100,3 +100,34 @@ Test(saving, resolved_commands_have_no_open_fields_and_do_the_same_again) {
     stage_step(second, 1);
     cr_assert_eq(stage_hash(first), stage_hash(second));
 }
+
+static orr_world *restore_with(const stage *s, const char *table_name, const char *const *fields, int64_t value,
+                               orr_error *error) {
+    orr_state *state = orr_world_save(s->world);
+    const orr_schema *table = orr_state_schema_find(table_name);
+    for (; *fields; fields++)
+        cr_assert(orr_state_set(state, table, 0, orr_schema_find(table, *fields),
+                                (orr_value){ORR_INT, .integer = value}, error));
+    orr_world *world = orr_world_restore(orr_world_config(s->world), state, error);
+    orr_state_destroy(state);
+    return world;
+}
+
+Test(saving, a_vacancy_for_a_rock_that_has_not_gone_is_refused) {
+    stage *s = stage_default("asteroids.count=5");
+    stage_do(s, "remove kind=asteroid id=1");
+    orr_error error;
+    for (int64_t id = 5; id <= 6; id++) {
+        cr_assert_null(restore_with(s, "vacancies", (const char *[]){"id", NULL}, id, &error));
+        cr_assert_str_eq(error.field, "vacancies");
+    }
+}
+
+Test(saving, the_ledger_stops_at_the_most_that_can_be_saved) {
+    orr_error error;
+    stage *s = stage_of(
+        restore_with(stage_empty(""), "ledger", (const char *[]){"spawned", "dropped", NULL}, ORR_INT_MAX - 5, &error));
+    assert_int(stage_do(s, "spawn_orb amount=5"), 1);
+    assert_int(stage_do(s, "spawn_orb amount=1"), 0);
+    cr_assert_eq(stage_hash(stage_copy(s)), stage_hash(s));
+}

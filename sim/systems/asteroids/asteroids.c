@@ -73,6 +73,20 @@ static void reserve(orr_world *world, size_t capacity) {
     survey(world);
 }
 
+/* Both tables are in id order, having just been loaded. */
+static bool check_vacancies(const orr_world *world, orr_error *error) {
+    const asteroid_pool *rocks = &world->asteroids;
+    if ((int64_t)world->vacancies.pool.count > rocks->full_count)
+        return REFUSE(error, "vacancies", "more rocks are to be replaced than a full field holds");
+    size_t slot = 0;
+    FOR_EACH (vacancy, world->vacancies) {
+        while (slot < rocks->pool.count && rocks->id[slot] < vacancy->id) slot++;
+        if (vacancy->id >= rocks->next_id || (slot < rocks->pool.count && rocks->id[slot] == vacancy->id))
+            return REFUSE(error, "vacancies", "asteroid %" PRId64 " is to be replaced, but has not gone", vacancy->id);
+    }
+    return true;
+}
+
 bool asteroids_restored(orr_world *world, orr_error *error) {
     asteroid_pool *rocks = &world->asteroids;
     for (size_t slot = 0; slot < rocks->pool.count; slot++) {
@@ -82,10 +96,8 @@ bool asteroids_restored(orr_world *world, orr_error *error) {
                           rocks->id[slot]);
         rocks->bound[slot] = length3(asteroid_half(rocks, slot));
     }
-    if ((int64_t)world->vacancies.pool.count > rocks->full_count)
-        return REFUSE(error, "vacancies", "more rocks are to be replaced than a full field holds");
     reserve(world, (size_t)rocks->full_count);
-    return true;
+    return check_vacancies(world, error);
 }
 
 void asteroids_clear(orr_world *world) {

@@ -58,6 +58,7 @@ void orbs_new_round(orr_world *world) {
 
 int64_t orbs_spawn(orr_world *world, vec2 place, vec2 velocity, int64_t amount, double radius) {
     orb_pool *orbs = &world->orbs;
+    if (amount > ORR_INT_MAX - orbs->ledger.spawned) return 0; /* The round has had all the XP that can be counted. */
     orbs->ledger.spawned += amount;
     if (orbs->pool.count == orbs->pool.capacity) {
         orbs->ledger.dropped += amount;
