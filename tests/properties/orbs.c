@@ -41,6 +41,12 @@ static void queue_orbs(stage *s, dice *dice) {
     }
 }
 
+/* Leaves a gap of thousands of ids between the orbs so far and the next. */
+static void queue_passing_ids(stage *s) {
+    int64_t id = (int64_t)stage_field(s, "systems.orbs", 0, "next_id") + (int64_t)s->queued;
+    for (int i = 0; i < 5000; i++) stage_queue(s, "spawn_orb; remove kind=orb id=%ld", id++);
+}
+
 static void assert_same_orbs(const plain_orbs *actual, const plain_orbs *expected) {
     assert_int(actual->orb_count, expected->orb_count);
     for (size_t i = 0; i < actual->orb_count; i++) {
@@ -80,6 +86,7 @@ Test(orbs_against_plain, all_three_passes_and_the_magnet_match_testing_every_pai
         stage *s = random_field(&dice);
         for (int wave = 0; wave < 4; wave++) {
             queue_orbs(s, &dice);
+            if (wave == 2 && seed % 8 == 0) queue_passing_ids(s);
             stage_step(s, 1);
             for (int64_t ticks = roll_int(&dice, 1, 9); ticks > 0; ticks--) compare_one_tick(s, merges_by_pass);
         }

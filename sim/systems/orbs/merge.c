@@ -6,6 +6,7 @@
 #include "sim/systems/orbs/orbs.h"
 
 #define LOOKS_PER_ORB_MAX 8
+#define YOUNG_IDS 4096
 
 /* Absorbed orbs keep their slots, with an amount of 0, until every pass is done; the pool's `active` lists them. */
 typedef struct merger {
@@ -73,15 +74,17 @@ static bool any_pair_fits(const merger *merger) {
     return merge_tree_smallest_amount(merger->tree) <= merger->cap / 2;
 }
 
-static void merge_offscreen(merger *merger) {
+/* For the orbs with ids from `oldest` up to but not including `end`. Returns what is left of the budget. */
+static int64_t merge_offscreen_ids(merger *merger, int64_t oldest, int64_t end, int64_t budget) {
     orr_world *world = merger->world;
     merge_tree *tree = merger->tree;
     sorter *order = &world->sorter;
     sorter_begin(order, tree->count);
-    for (size_t i = 0; i < tree->count; i++) sorter_add(order, highest_first(tree->members[i].id), i);
+    for (size_t i = 0; i < tree->count; i++)
+        if (tree->members[i].id >= oldest && tree->members[i].id < end)
+            sorter_add(order, highest_first(tree->members[i].id), i);
     sorter_sort(order);
 
-    int64_t budget = world->config->orbs.offscreen_budget;
     for (size_t i = 0; i < order->count && budget > 0 && any_pair_fits(merger); i++) {
         const merge_member *member = &tree->members[order->items[i].slot];
         if (member->amount + merge_tree_smallest_amount(tree) > merger->cap) continue;
@@ -92,6 +95,14 @@ static void merge_offscreen(merger *merger) {
         absorb(merger, partner, order->items[i].slot, ORR_MERGE_OFFSCREEN);
         budget--;
     }
+    return budget;
+}
+
+/* The youngest orbs often use up the budget or the room, and then the rest need not be sorted. */
+static void merge_offscreen(merger *merger) {
+    int64_t budget = merger->world->config->orbs.offscreen_budget, young = merger->world->orbs.next_id - YOUNG_IDS;
+    budget = merge_offscreen_ids(merger, young, INT64_MAX, budget);
+    if (budget > 0 && any_pair_fits(merger)) merge_offscreen_ids(merger, 0, young, budget);
 }
 
 /* Leaves the members in a view in the sorter, keyed by amount and then in id order, if the view is overfull.
