@@ -19,7 +19,8 @@
 #define ORB_AMOUNT_MAX 1000000000
 #define ORB_RADIUS_MAX 1000
 
-#define TERRAIN_MAX 32768
+/* Room for the largest level, and few enough that the largest hulls fit in a keyframe. */
+#define TERRAIN_MAX 24576
 #define TERRAIN_LISTED_MAX 4096
 #define TERRAIN_CHOSEN_ID_MAX 999999
 #define VERTS_MAX 256
