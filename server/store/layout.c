@@ -1,6 +1,6 @@
 #include "server/store/layout.h"
 
-#include <ctype.h>
+#include <assert.h>
 #include <dirent.h>
 #include <errno.h>
 #include <inttypes.h>
@@ -11,41 +11,17 @@
 #include "host/file.h"
 #include "proto/base/error.h"
 #include "proto/base/memory.h"
-#include "server/store/store.h"
+#include "server/settings/settings.h"
 
 #define LOG_EXTENSION ".orrlog"
 
-/* Percent-encodes all that could mean something to a shell or in a path, so that ".." and "a/b" are just names. */
-static void append_escaped(buffer *out, const char *room) {
-    for (const unsigned char *c = (const unsigned char *)room; *c; c++) {
-        bool plain = *c < 0x80 && (isalnum(*c) || *c == '_' || *c == '-');
-        buffer_format(out, plain ? "%c" : "%%%02X", *c);
-    }
-}
-
-static bool unescape(const char *escaped, char room[ORR_NAME_SIZE]) {
-    size_t length = 0;
-    for (const char *c = escaped; *c && length < ORR_NAME_SIZE - 1; c++) {
-        room[length++] = *c;
-        if (*c != '%' || !c[1] || !c[2]) continue;
-        room[length - 1] = (char)strtol((char[]){c[1], c[2], '\0'}, NULL, 16);
-        c += 2;
-    }
-    room[length] = '\0';
-
-    buffer again = {0};
-    append_escaped(&again, room);
-    bool ours = strcmp(buffer_text(&again), escaped) == 0 && store_check_room_name(room, &(orr_error){0});
-    buffer_free(&again);
-    return ours;
+static bool names_a_room(const char *name) {
+    return settings_check_room_name(name, &(orr_error){0});
 }
 
 char *layout_room_folder(const char *data_folder, const char *room) {
-    buffer path = {0};
-    buffer_format(&path, "%s/rooms/", data_folder);
-    append_escaped(&path, room);
-    buffer_text(&path);
-    return (char *)path.data;
+    assert(names_a_room(room)); /* So it means nothing in a path. */
+    return mem_format("%s/rooms/%s", data_folder, room);
 }
 
 /* The number orders the logs, because a clock can be set back. The time is for people. */
@@ -96,8 +72,9 @@ static bool each_entry(const char *folder, entry_taker *take, void *list, orr_er
 static void take_room(const char *path, const char *name, const struct stat *status, void *list) {
     (void)path;
     room_names *names = list;
+    if (!S_ISDIR(status->st_mode) || !names_a_room(name)) return;
     names->items = mem_grow(names->items, &names->capacity, names->count + 1, sizeof *names->items);
-    if (S_ISDIR(status->st_mode) && unescape(name, names->items[names->count])) names->count++;
+    memcpy(names->items[names->count++], name, strlen(name) + 1);
 }
 
 static void take_log(const char *path, const char *name, const struct stat *status, void *list) {

@@ -9,7 +9,6 @@
 #include "host/file.h"
 #include "proto/base/error.h"
 #include "proto/base/memory.h"
-#include "proto/json/encoding.h"
 #include "server/store/disk.h"
 #include "server/store/layout.h"
 
@@ -29,20 +28,6 @@ char *store_default_folder(orr_error *error) {
     if (home && home[0]) return mem_format("%s/.local/state/orrery", home);
     error_set(error, "neither XDG_STATE_HOME nor HOME is set; name a data folder with --data");
     return NULL;
-}
-
-bool store_check_room_name(const char *name, orr_error *error) {
-    size_t size = strlen(name);
-    if (size == 0 || size >= ORR_NAME_SIZE)
-        return FAIL(error, "a room's name takes 1 to %d bytes, and this has %zu", ORR_NAME_SIZE - 1, size);
-    for (size_t at = 0; at < size;) {
-        uint32_t character;
-        size_t length = utf8_decode(name + at, size - at, &character);
-        if (length == 0 || character < 0x20 || (character >= 0x7f && character < 0xa0))
-            return FAIL(error, "a room's name must be UTF-8 without control characters");
-        at += length;
-    }
-    return true;
 }
 
 /* The kernel drops the lock when the process dies, so none is ever stale. This kind also says who holds it. */

@@ -18,8 +18,6 @@ void store_close(store *store);
 const char *store_folder(const store *store);
 const uint8_t *store_secret(const store *store);
 
-/* Any UTF-8 of 1 to 32 bytes without control characters will do: a folder's name escapes what it must. */
-bool store_check_room_name(const char *name, orr_error *error);
 /* The rooms that were open when the folder was last used, sorted; NULL past the last. */
 const char *store_saved_room(const store *store, size_t index);
 /* For --fresh: marks them all closed, and deletes nothing. Call it once listening, before opening any recorder. */

@@ -108,17 +108,14 @@ Test(store, the_default_folder_follows_xdg) {
     }
 }
 
-Test(store, any_room_name_stays_inside_the_folder_and_comes_back) {
-    const char *sorted[] = {"%41", ".", "..", "../../x", "A", "a b/\xc3\xa9"};
+Test(store, saved_rooms_come_back_sorted_and_other_folders_are_left_alone) {
+    const char *sorted[] = {"-", "A", "a", "z2345678901234567890123456789012"};
     for (size_t i = 0; i < COUNT_OF(sorted); i++) record_briefly(sorted[i], (recorder_options){0});
     temp_file("a/b/data/rooms/not ours/000001-2020T1Z.orrlog", "");
     reopen_store();
     for (size_t i = 0; i < COUNT_OF(sorted); i++) cr_assert_str_eq(store_saved_room(the_store, i), sorted[i]);
     cr_assert_null(store_saved_room(the_store, COUNT_OF(sorted)));
     cr_assert_eq(count_logs(text_of("%s/rooms", data)), COUNT_OF(sorted) + 1);
-
-    const char *refused[] = {"", "a\n", "\xff", "\xc2\x9b", "123456789012345678901234567890123"};
-    for (size_t i = 0; i < COUNT_OF(refused); i++) cr_assert_not(store_check_room_name(refused[i], &(orr_error){0}));
 }
 
 Test(store, a_room_resumes_with_its_world_and_the_settings_last_read) {
