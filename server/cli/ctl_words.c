@@ -58,6 +58,10 @@ static void write_word(translation *self, const char *key, const char *word) {
 }
 
 static void add_tunable(translation *self, const char *key, const char *word) {
+    if (strncmp(key, "server.", strlen("server.")) == 0) {
+        problems_add(self->problems, (place){0}, "%s is no tunable: change it in the config file, and reload", key);
+        return;
+    }
     const orr_field *field = json_find_tunable(key, (place){0}, self->problems);
     orr_value value;
     if (field && json_read_word(word, (place){0}, field, key, &self->memory, &value, self->problems))

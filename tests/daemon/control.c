@@ -289,6 +289,12 @@ Test(control, an_endless_line_is_not_gathered_while_a_reply_is_owed) {
     serve_stop(&server);
 }
 
+Test(control, setting_a_server_setting_says_how_it_is_done) {
+    outcome refused = RUN(ORRERY, "ctl", "--data", temp_folder(), "set", "server.grace_s=3");
+    cr_assert_eq(refused.code, 2);
+    assert_contains(refused.err, "config file, and reload");
+}
+
 Test(control, the_socket_is_its_owner_s_alone_and_works_in_a_deep_folder) {
     const char *deep = text_of("%s/%0150d", temp_folder(), 0), *path = text_of("%s/control.sock", deep);
     process server = process_start(WORDS(ORRERY, "serve", "--listen", "127.0.0.1:0", "--http", "off", "--data", deep));
