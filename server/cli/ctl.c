@@ -10,6 +10,7 @@
 #include "server/cli/ctl_words.h"
 #include "server/cli/program.h"
 #include "server/cli/world_options.h"
+#include "server/daemon/request.h"
 #include "server/net/control_socket.h"
 #include "server/store/store.h"
 
@@ -19,11 +20,12 @@ typedef struct call {
     const arguments *arguments;
     int socket;
     buffer unsent, unread;
+    buffer line;     /* The part of a request that has been counted so far. */
     bool relaying;   /* More requests may come from standard input. */
     bool began;      /* Some have. */
     bool raw;        /* Replies are printed as they came. */
     bool subscribed; /* Only events are of interest. */
-    size_t replies, refusals;
+    size_t requests, replies, refusals;
 } call;
 
 static void show_reply(call *self, const json_node *reply) {
@@ -57,6 +59,17 @@ static bool read_some(int descriptor, buffer *into) {
     ssize_t size = read(descriptor, buffer_reserve(into, CHUNK_BYTES), CHUNK_BYTES);
     if (size > 0) into->size += (size_t)size;
     return size > 0 || (size < 0 && errno == EINTR);
+}
+
+/* Call it whenever `unsent` has been refilled. */
+static void count_requests(call *self) {
+    if (!self->relaying) buffer_append_text(&self->unsent, "\n");
+    for (size_t i = 0; i < self->unsent.size; i++) {
+        buffer_append(&self->line, self->unsent.data + i, 1);
+        if (self->unsent.data[i] != '\n') continue;
+        self->requests += !request_is_blank(self->line.data, self->line.size - 1);
+        self->line.size = 0;
+    }
 }
 
 /* UTF-16 comes from a saved file and not from a live program, so it can be read to its end before any is sent. */
@@ -104,7 +117,10 @@ static void converse(call *self) {
         struct pollfd watched[] = {{.fd = self->socket, .events = sending ? POLLIN | POLLOUT : POLLIN},
                                    {.fd = self->relaying && !sending ? STDIN_FILENO : -1, .events = POLLIN}};
         if (poll(watched, COUNT_OF(watched), -1) < 0) continue;
-        if (watched[1].revents) read_requests(self);
+        if (watched[1].revents) {
+            read_requests(self);
+            count_requests(self);
+        }
         if (watched[0].revents & POLLOUT) transmit(self);
         if (watched[0].revents & ~POLLOUT) open = receive(self);
     }
@@ -120,15 +136,16 @@ static int connect_to_server(const arguments *given, orr_error *error) {
 
 static exit_code place_call(call *self) {
     orr_error error;
-    bool expects_reply = !self->relaying;
+    count_requests(self);
     self->socket = connect_to_server(self->arguments, &error);
     if (self->socket < 0) return cli_fail(self->arguments, EXIT_OTHER, "%s", error.message);
     converse(self);
     close(self->socket);
     if (ferror(stdout)) return cli_fail(self->arguments, EXIT_OTHER, "cannot write to standard output");
-    if (expects_reply && self->replies == 0)
-        return cli_fail(self->arguments, EXIT_OTHER, "the server hung up without a reply");
-    return self->refusals > 0 ? EXIT_BAD_INPUT : EXIT_OK;
+    if (self->refusals > 0) return EXIT_BAD_INPUT;
+    if (self->replies >= self->requests) return EXIT_OK;
+    return cli_fail(self->arguments, EXIT_OTHER, "the server hung up after answering %zu of %zu requests",
+                    self->replies, self->requests);
 }
 
 static exit_code ctl(const arguments *given) {
@@ -151,6 +168,7 @@ static exit_code ctl(const arguments *given) {
     }
     buffer_free(&self.unsent);
     buffer_free(&self.unread);
+    buffer_free(&self.line);
     return code;
 }
 

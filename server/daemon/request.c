@@ -189,15 +189,14 @@ static outcome take(request *asked) {
     return kind ? take_order(asked, kind) : refuse_unknown(asked, name);
 }
 
-/* As in a script, a line may hold only a comment, and the first may begin with a byte order mark. */
-static bool blank(const uint8_t *line, size_t size) {
+bool request_is_blank(const uint8_t *line, size_t size) {
     size_t at = size >= 3 && memcmp(line, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
     while (at < size && (line[at] == ' ' || line[at] == '\t' || line[at] == '\r')) at++;
     return at == size || (size - at >= 2 && memcmp(line + at, "//", 2) == 0);
 }
 
 bool request_take(caller *self, const uint8_t *line, size_t size) {
-    if (blank(line, size)) return true;
+    if (request_is_blank(line, size)) return true;
     if (self->awaits_steps) return false;
     arena tree = {0};
     request asked = {.service = self->service, .caller = self};

@@ -3,6 +3,8 @@
 
 #include "server/daemon/caller.h"
 
+/* Such a line gets no reply. As in a script, it may hold a comment or a byte order mark. */
+bool request_is_blank(const uint8_t *line, size_t size);
 /* Carries out or refuses the line. False if it must be offered again after a tick, so that its reply follows those
  * still owed. */
 bool request_take(caller *self, const uint8_t *line, size_t size);

@@ -1,3 +1,4 @@
+#include <signal.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 
@@ -293,6 +294,18 @@ Test(control, setting_a_server_setting_says_how_it_is_done) {
     outcome refused = RUN(ORRERY, "ctl", "--data", temp_folder(), "set", "server.grace_s=3");
     cr_assert_eq(refused.code, 2);
     assert_contains(refused.err, "config file, and reload");
+}
+
+Test(control, piped_requests_that_the_server_never_answers_are_a_failure) {
+    served server = SERVE(EMPTY_WORLD, "--paused");
+    const char *file = temp_file("steps.jsonl", "{\"cmd\": \"pause\"}\n\n{\"cmd\": \"step\", \"ticks\": 1000000000}");
+    process caller = process_start(WORDS("sh", "-c", "\"$0\" ctl --data \"$1\" - <\"$2\"", ORRERY, server.data, file));
+    AWAIT(serve_tick(&server) > 0);
+    kill(server.process.pid, SIGKILL);
+    process_wait(&server.process);
+    outcome result = process_wait(&caller);
+    cr_assert_eq(result.code, 3);
+    assert_contains(result.err, "1 of 2 requests");
 }
 
 Test(control, the_socket_is_its_owner_s_alone_and_works_in_a_deep_folder) {
