@@ -1,4 +1,5 @@
 
+#include <errno.h>
 #include <linux/filter.h>
 #include <sys/socket.h>
 
@@ -112,8 +113,9 @@ Test(players, a_ship_stops_when_its_player_s_network_vanishes_without_a_word) {
     guest_send_input(player, 1, (orr_input){.move_x = 127});
     AWAIT(thrusting(&server, 1));
     struct sock_fprog drop_every_packet = {1, &(struct sock_filter)BPF_STMT(BPF_RET | BPF_K, 0)};
-    cr_assert_eq(setsockopt(player->socket, SOL_SOCKET, SO_ATTACH_FILTER, &drop_every_packet, sizeof drop_every_packet),
-                 0);
+    int result = setsockopt(player->socket, SOL_SOCKET, SO_ATTACH_FILTER, &drop_every_packet, sizeof drop_every_packet);
+    if (result != 0 && errno == EPERM) cr_skip_test("this kernel lets only root filter a TCP socket");
+    cr_assert_eq(result, 0);
     AWAIT(!thrusting(&server, 1));
     process_await(&server.process, "server.network_timeout_s");
     cr_assert_eq(reclaim(&server, player)->state->ship, 1);
