@@ -5,6 +5,11 @@
 
 #include "proto/base/memory.h"
 
+/* Many snapshots are encoded before any is sent, because the kernel's path through TCP and ours through the tracks
+ * evict each other from the caches. The limits bound the first client's wait, and the buffer. */
+#define BATCH_CLIENTS_MAX 256
+#define BATCH_BYTES (128 * 1024)
+
 member *audience_add(audience *self, member_role role, session *client, const char *name, const char *user) {
     member *added = mem_alloc(1, sizeof *added);
     *added = (member){.role = role, .room = self->room, .session = client};
@@ -68,18 +73,44 @@ size_t audience_count(const audience *self, member_role role) {
     return count;
 }
 
+/* Snapshots that lie one after another in the audience's frames. */
+typedef struct batch {
+    size_t count;
+    struct parcel {
+        session *client;
+        size_t offset, size;
+    } parcels[BATCH_CLIENTS_MAX];
+} batch;
+
+static void add_snapshot(audience *self, batch *batch, const member *person) {
+    size_t offset = self->frames.size;
+    subscriber_write(person->subscriber, person->seq_applied, &self->frames);
+    batch->parcels[batch->count++] = (struct parcel){person->session, offset, self->frames.size - offset};
+}
+
+static void send_batch(audience *self, batch *batch) {
+    for (const struct parcel *parcel = batch->parcels; parcel < batch->parcels + batch->count; parcel++)
+        session_send(parcel->client, &(buffer){.data = self->frames.data + parcel->offset, .size = parcel->size});
+    self->snapshots_sent += batch->count;
+    batch->count = 0;
+    empty_frames(self);
+}
+
 void audience_broadcast(audience *self) {
+    batch batch;
+    batch.count = 0;
+    empty_frames(self);
     for (size_t i = 0; i < self->count; i++) {
-        member *person = self->members[i];
+        const member *person = self->members[i];
         if (!person->subscriber || !subscriber_due(person->subscriber)) continue;
         if (!session_ready(person->session)) {
             self->snapshots_skipped++;
             continue;
         }
-        subscriber_write(person->subscriber, person->seq_applied, empty_frames(self));
-        session_send(person->session, &self->frames);
-        self->snapshots_sent++;
+        add_snapshot(self, &batch, person);
+        if (batch.count == BATCH_CLIENTS_MAX || self->frames.size >= BATCH_BYTES) send_batch(self, &batch);
     }
+    send_batch(self, &batch);
 }
 
 void audience_announce_playback(audience *self) {
