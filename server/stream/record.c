@@ -6,6 +6,8 @@
 #define LEAD_DEVIATION 0.17
 /* In units a tick, each tick. More than this is a bounce or an order, which will not go on. */
 #define STEADY_ACCELERATION_MAX 0.5
+/* Between sightings further apart than this, no line lasts for two of them. */
+#define LEAD_TICKS_MAX 4
 
 static wire_status status_of(const orr_entity *entity) {
     wire_status status = {.radius = entity->radius};
@@ -76,14 +78,16 @@ static void add_observed_rates(wire_motion *motion, const track *track, double e
 /* A chord stays near a curve twice as long as a tangent does. Under a steady acceleration `a`, a line that is faster by
  * `lead` is off by a n (n + 1) / 2 - lead n after n ticks; this lead makes the worst of that, on the inside of the
  * curve, LEAD_DEVIATION. */
-static void lead_the_curve(wire_motion *motion, const struct sighting *before, double tick_s) {
-    double dvx = motion->vx - before->vx, dvy = motion->vy - before->vy;
+static wire_motion leading(wire_motion motion, const struct sighting *before, int64_t elapsed_ticks, double tick_s) {
+    double dvx = (motion.vx - before->vx) / (double)elapsed_ticks;
+    double dvy = (motion.vy - before->vy) / (double)elapsed_ticks;
     double acceleration = hypot(dvx, dvy) * tick_s;
-    if (acceleration == 0 || acceleration > STEADY_ACCELERATION_MAX) return;
+    if (acceleration == 0 || acceleration > STEADY_ACCELERATION_MAX) return motion;
     double lead = acceleration / 2 + sqrt(2 * LEAD_DEVIATION * acceleration);
-    if (lead > hypot(motion->vx, motion->vy) * tick_s) return; /* It is about to stop, or has. */
-    motion->vx += dvx * lead / acceleration;
-    motion->vy += dvy * lead / acceleration;
+    if (lead > hypot(motion.vx, motion.vy) * tick_s) return motion; /* It is about to stop, or has. */
+    motion.vx += dvx * lead / acceleration;
+    motion.vy += dvy * lead / acceleration;
+    return motion;
 }
 
 static void renew_motion(const tracks *tracks, track *track, wire_motion motion) {
@@ -107,50 +111,55 @@ static void renew_status(const tracks *tracks, track *track, const orr_entity *e
     track->status_step = tracks->step;
 }
 
-static struct sighting sighting_of(const orr_entity *entity, const wire_motion *motion, int64_t tick) {
-    struct sighting seen = {tick, motion->x, motion->y, motion->vx, motion->vy, motion->heading, entity->radius};
+static void note_sighting(track *track, const orr_entity *entity, const wire_motion *motion, int64_t tick) {
+    track->seen = (struct sighting){
+        tick, motion->x, motion->y, entity->radius, .vx = motion->vx, .vy = motion->vy, .heading = motion->heading};
     if (entity->kind == ORR_ORB) {
-        seen.amount = entity->orb.amount;
-        seen.locked_to = entity->orb.locked_to;
+        track->seen.amount = entity->orb.amount;
+        track->seen.locked_to = entity->orb.locked_to;
     }
-    return seen;
+    track->at_rest = motion->vx == 0 && motion->vy == 0 && track->motion.vx == 0 && track->motion.vy == 0;
 }
 
 void record_start(tracks *tracks, track *track, const orr_entity *entity) {
     wire_motion motion = motion_of(entity);
-    track->seen = sighting_of(entity, &motion, tracks->tick);
     renew_motion(tracks, track, motion);
     renew_status(tracks, track, entity);
+    note_sighting(track, entity, &motion, tracks->tick);
 }
 
-/* Most of what is watched is orbs that lie still, and for those a few comparisons are enough. */
-static bool orb_still_rests(const track *track, const orr_entity *orb) {
-    const struct sighting *seen = &track->seen;
-    return orb->x == seen->x && orb->y == seen->y && seen->vx == 0 && seen->vy == 0 && track->motion.vx == 0 &&
-           track->motion.vy == 0 && orb->radius == seen->radius && orb->orb.amount == seen->amount &&
-           orb->orb.locked_to == seen->locked_to;
+/* Most of what is watched is orbs, and for those a few comparisons save encoding the status to see if it differs. */
+static bool is_unchanged_orb(const struct sighting *seen, const orr_entity *entity) {
+    return entity->kind == ORR_ORB && entity->radius == seen->radius && entity->orb.amount == seen->amount &&
+           entity->orb.locked_to == seen->locked_to;
 }
 
-bool record_update(tracks *tracks, track *track, const orr_entity *entity) {
-    if (entity->kind == ORR_ORB && orb_still_rests(track, entity)) {
-        track->seen.tick = tracks->tick;
-        return false;
-    }
-    struct sighting before = track->seen;
-    int64_t elapsed_ticks = tracks->tick - before.tick;
+/* Returns whether it renewed the motion. */
+static bool update_motion(const tracks *tracks, track *track, const orr_entity *entity) {
+    int64_t elapsed_ticks = tracks->tick - track->seen.tick;
     wire_motion motion = motion_of(entity);
     if (elapsed_ticks > 0) add_observed_rates(&motion, track, (double)elapsed_ticks * tracks->tick_s);
-    track->seen = sighting_of(entity, &motion, tracks->tick);
 
     wire_motion expected =
         wire_extrapolate(&track->motion, (double)(tracks->tick - track->motion_tick) * tracks->tick_s);
     bool moved = !wire_motion_close(&expected, &motion);
     if (moved) {
         bool steered = track->kind == ORR_SHIP || track->kind == ORR_ORB;
-        if (steered && elapsed_ticks == 1) lead_the_curve(&motion, &before, tracks->tick_s);
-        renew_motion(tracks, track, motion);
+        bool led = steered && elapsed_ticks > 0 && elapsed_ticks <= LEAD_TICKS_MAX;
+        renew_motion(tracks, track, led ? leading(motion, &track->seen, elapsed_ticks, tracks->tick_s) : motion);
     }
-    bool changed = status_differs(tracks, track, entity);
+    note_sighting(track, entity, &motion, tracks->tick);
+    return moved;
+}
+
+bool record_update(tracks *tracks, track *track, const orr_entity *entity) {
+    bool unchanged = is_unchanged_orb(&track->seen, entity);
+    if (unchanged && track->at_rest && entity->x == track->seen.x && entity->y == track->seen.y) {
+        track->seen.tick = tracks->tick;
+        return false;
+    }
+    bool moved = update_motion(tracks, track, entity);
+    bool changed = !unchanged && status_differs(tracks, track, entity);
     if (changed) renew_status(tracks, track, entity);
     return moved || changed;
 }

@@ -13,22 +13,26 @@ typedef struct track_tag {
     uint32_t slot;
 } track_tag;
 
+/* In order of how often a member is read: an orb at rest needs only the first cache line or two. */
 typedef struct track {
-    uint32_t holders;
-    uint32_t next; /* In its hash bucket, or in the free list. */
     int64_t id;
     orr_kind kind;
     bool indexed;
-
-    uint64_t motion_step, status_step;
-    int64_t motion_tick;
-    pack_list motion_bytes, status_bytes;
-    wire_motion motion; /* As clients decode it. */
+    bool at_rest; /* Both when last seen and as clients have it. */
     struct sighting {
         int64_t tick;
-        double x, y, vx, vy, heading, radius;
+        double x, y, radius;
         int64_t amount, locked_to;
+        double vx, vy, heading;
     } seen;
+
+    int64_t motion_tick;
+    wire_motion motion; /* As clients decode it. */
+
+    uint64_t motion_step, status_step;
+    pack_list motion_bytes, status_bytes;
+    uint32_t holders;
+    uint32_t next; /* In its hash bucket, or in the free list. */
 } track;
 
 typedef struct tracks {
