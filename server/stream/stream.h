@@ -1,7 +1,7 @@
 /* Turns a world into each client's frames. No sockets and no clock.
  *
  * A room has one publisher, and each of its clients a subscriber. An entity is looked at and encoded at most once a
- * tick, when the first subscriber sees it, so what nobody watches costs nothing. */
+ * tick, and only while a subscriber holds it, so what nobody watches costs nothing. */
 #pragma once
 
 #include "proto/wire/message.h"

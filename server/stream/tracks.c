@@ -33,6 +33,15 @@ void tracks_free(tracks *tracks) {
     pack_list_free(&tracks->scratch);
 }
 
+/* The views would refresh these as they met them, but in the order of memory each is in the cache before it is needed.
+ * One whose entity has changed slots is left for them to find. */
+static void refresh_moving(tracks *tracks) {
+    for (const track_tag *tag = tracks->tags; tag < tracks->tags + tracks->count; tag++) {
+        if (tag->epoch == 0 || kind_is_fixed(tag->kind)) continue;
+        if (tag->slot < orr_world_slots(tracks->world, tag->kind)) tracks_find(tracks, tag->kind, tag->slot);
+    }
+}
+
 void tracks_advance(tracks *tracks, const orr_status *status, uint64_t step) {
     tracks->tick = status->tick;
     tracks->step = step;
@@ -42,6 +51,7 @@ void tracks_advance(tracks *tracks, const orr_status *status, uint64_t step) {
         if (index->epoch == 0 || index->edits != edits) index->epoch = ++tracks->last_epoch;
         index->edits = edits;
     }
+    refresh_moving(tracks);
 }
 
 size_t tracks_view(tracks *tracks, orr_kind kind, orr_box box) {
@@ -149,7 +159,7 @@ uint32_t tracks_hold(tracks *tracks, orr_kind kind, uint32_t slot) {
         track *track = &tracks->items[handle];
         track->kind = kind;
         track->id = entity.id;
-        tracks->tags[handle] = (track_tag){0};
+        tracks->tags[handle] = (track_tag){.kind = kind};
         record_start(tracks, track, &entity);
         add_to_index(tracks, handle);
         pin_to_slot(tracks, handle, slot);

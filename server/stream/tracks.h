@@ -11,6 +11,7 @@ typedef struct track_tag {
     uint64_t changed_step;
     uint64_t mark; /* Scratch for whoever is comparing a view. */
     uint32_t slot;
+    orr_kind kind;
 } track_tag;
 
 /* In order of how often a member is read: an orb at rest needs only the first cache line or two. */
@@ -67,7 +68,7 @@ static inline bool kind_is_fixed(orr_kind kind) {
 
 void tracks_init(tracks *tracks, const orr_world *world);
 void tracks_free(tracks *tracks);
-/* Notes that the world has stepped. Reads no entities. */
+/* Catches up with a world that has stepped. Reads only the moving entities that somebody holds. */
 void tracks_advance(tracks *tracks, const orr_status *status, uint64_t step);
 
 /* Puts the slots of what touches `box` in tracks->slots, and returns how many. */
