@@ -19,7 +19,8 @@ struct orrlog_batch {
     orr_command last_inputs[ORRLOG_INPUT_SLOTS];
 };
 
-enum { FULL_BYTES = 1 << 20 };
+/* A reader unpacks a whole block at once, into as much as 24 times this. */
+enum { FULL_BYTES = 64 * 1024 };
 
 orrlog_batch *orrlog_batch_create(void) {
     orrlog_batch *batch = mem_alloc(1, sizeof *batch);
