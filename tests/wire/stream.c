@@ -212,7 +212,8 @@ Test(stream, the_overview_follows_joins_scores_and_rounds) {
 }
 
 /* 256 ships circle at full speed among 2,000 orbs, of which 600 drift; a client holds over 150 things. */
-Test(stream, a_crowd_of_turning_ships_fits_the_byte_budget) {
+/* The mean size of a snapshot, for clients that take one every `period` ticks. */
+static size_t bytes_among_turning_ships(int period) {
     rig *rig = rig_start(stage_empty("world.width=5700 world.height=3800 orbs.capacity=2000 orbs.drag=1 ship.radius=1 "
                                      "orbs.radius=1 orbs.magnet_range=0 orbs.snap_radius=0 " NO_MERGING),
                          0);
@@ -235,7 +236,7 @@ Test(stream, a_crowd_of_turning_ships_fits_the_byte_budget) {
             stage_queue_command(rig->stage, (orr_command){ORR_CMD_INPUT, ship, .input = input});
         }
         rig_step(rig);
-        for (peer *peer = rig->peers; peer->subscriber; peer++) {
+        for (peer *peer = rig->peers; peer->subscriber && tick % period == 0; peer++) {
             peer_receive(rig, peer);
             if (tick < 180) continue;
             bytes += peer->last_bytes;
@@ -244,5 +245,15 @@ Test(stream, a_crowd_of_turning_ships_fits_the_byte_budget) {
         }
     }
     cr_assert_geq(held / snapshots, 150);
-    cr_assert_leq(bytes / snapshots, 140, "%zu bytes a snapshot", bytes / snapshots);
+    return bytes / snapshots;
+}
+
+Test(stream, a_crowd_of_turning_ships_fits_the_byte_budget) {
+    size_t bytes = bytes_among_turning_ships(1);
+    cr_assert_leq(bytes, 140, "%zu bytes a snapshot", bytes);
+}
+
+Test(stream, half_the_snapshot_rate_takes_no_more_bytes_a_second) {
+    size_t bytes = bytes_among_turning_ships(2);
+    cr_assert_leq(bytes, 280, "%zu bytes a snapshot", bytes);
 }
