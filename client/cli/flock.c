@@ -138,9 +138,9 @@ static bool start_member(flock *flock, orr_error *error) {
     snprintf(options.hello.name, sizeof options.hello.name, "swarm-%zu", flock->started + 1);
     if (plan->room_count > 0)
         memcpy(options.hello.room, plan->rooms[flock->started % plan->room_count], WIRE_ROOM_SIZE);
+    if (options.hello.spectate) options.hello.camera.follow = ship_to_follow(flock);
     client_link *link = link_open(&options, error);
     if (!link) return false;
-    if (options.hello.spectate) link_send_camera(link, &(wire_camera){.follow = ship_to_follow(flock)});
     flock->members[flock->started++].link = link;
     flock->open++;
     return true;
