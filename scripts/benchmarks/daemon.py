@@ -22,6 +22,7 @@ class Second:
     cpu_us: float
     bytes: float
     resident_mb: float
+    snapshots: float
 
 
 class Daemon:
@@ -60,7 +61,8 @@ class Daemon:
                 "process_cpu_seconds_total", "orrery_sent_bytes_total", "orrery_snapshots_sent_total"))
             if snapshots == 0:
                 raise Failure("the server sent no snapshots for a second")
-            yield Second(1e6 * cpu_s / snapshots, sent / snapshots, after["process_resident_memory_bytes"] / 2**20)
+            resident_mb = after["process_resident_memory_bytes"] / 2**20
+            yield Second(1e6 * cpu_s / snapshots, sent / snapshots, resident_mb, snapshots)
             before = after
 
     def watch(self, *ships: int) -> list[Json]:

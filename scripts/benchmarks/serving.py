@@ -5,6 +5,7 @@ import math
 import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
+from dataclasses import astuple
 from pathlib import Path
 from statistics import median
 
@@ -31,8 +32,7 @@ def swarm(address: str, clients: int, *options: object, seconds: int = TIMEOUT_S
 
 
 def typical(seconds: list[Second]) -> Second:
-    return Second(median(second.cpu_us for second in seconds), median(second.bytes for second in seconds),
-                  median(second.resident_mb for second in seconds))
+    return Second(*map(median, zip(*map(astuple, seconds))))
 
 
 def measure_under_load(daemon: Daemon, seconds: int, *swarm_options: object) -> tuple[list[Second], list[Json]]:
@@ -60,6 +60,8 @@ def beside_colyseus(node: Node, ours: Second, decoded: bool) -> Iterator[Row]:
     yield Row("Snapshots: CPU", "µs each", ours.cpu_us, name, peer["cpu_us"], 6, same)
     yield Row("Snapshots: size", "bytes", ours.bytes, name, peer["bytes"], 5, same)
     yield Row("Snapshots: resident memory", "MB", ours.resident_mb, name, peer["resident_mb"], 8, same)
+    yield Row("Snapshots: rate", "Hz", ours.snapshots / CLIENTS,
+              note=f"{name} kept up {peer['rate_hz']:.0f} Hz, with {peer['in_view']:.0f} in view")
 
 
 def snapshots(node: Node | None) -> Iterator[Row]:
@@ -85,6 +87,7 @@ def snapshots(node: Node | None) -> Iterator[Row]:
     else:
         yield Row("Snapshots: size", "bytes", ours.bytes)
         yield Row("Snapshots: resident memory", "MB", ours.resident_mb)
+        yield Row("Snapshots: rate", "Hz", ours.snapshots / CLIENTS)
     speed = median(math.hypot(ship["vx"], ship["vy"]) for ship in dump["ships"])
     drifting = sum(1 for orb in dump["orbs"] if orb["vx"] or orb["vy"])
     yield Row("Snapshots: in view", "entities", views.mean_in_view(dump, view),
@@ -103,7 +106,8 @@ def game() -> Iterator[Row]:
     decoded = all(views.matches(seen, dump, view) for seen, dump in zip(watched, dumps))
     ours = typical(seconds)
     yield Row("Real game: CPU", "µs a snapshot", ours.cpu_us, same=decoded,
-              note=f"{CLIENTS} players in one room, with inputs, recording and particles")
+              note=f"{CLIENTS} players in one room, with inputs, recording and particles, "
+                   f"at {ours.snapshots / CLIENTS:.0f} Hz")
     yield Row("Real game: size", "bytes a snapshot", ours.bytes,
               note=f"{views.mean_in_view(dumps[0], view):.0f} in view, besides terrain and roids")
     yield Row("Real game: resident memory", "MB", ours.resident_mb)
