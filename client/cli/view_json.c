@@ -77,15 +77,13 @@ static int by_kind_and_id(const void *left, const void *right) {
 }
 
 static void write_entities(json_writer *json, mirror_entities entities) {
-    static const char *const plurals[WIRE_KINDS] = {"ships",  "orbs",    "asteroids", "bullets",
-                                                    "debris", "terrain", "roids"};
     const mirror_entity **sorted = mem_alloc(entities.count, sizeof *sorted);
     for (size_t i = 0; i < entities.count; i++) sorted[i] = &entities.items[i];
     qsort(sorted, entities.count, sizeof *sorted, by_kind_and_id);
 
     size_t next = 0;
     for (orr_kind kind = 0; kind < WIRE_KINDS; kind++) {
-        json_begin_array(json, plurals[kind]);
+        json_begin_array(json, wire_kind_plural(kind));
         for (; next < entities.count && sorted[next]->kind == kind; next++) {
             json_begin_object(json, NULL);
             json_int(json, "id", sorted[next]->id);

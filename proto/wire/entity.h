@@ -61,6 +61,8 @@ typedef struct wire_layout {
     size_t count;
 } wire_layout;
 
+/* "ships", "orbs"… */
+const char *wire_kind_plural(orr_kind kind);
 const wire_layout *wire_motion_layout(orr_kind kind);
 const wire_layout *wire_status_layout(orr_kind kind);
 const wire_layout *wire_hud_layout(void);

@@ -52,16 +52,21 @@ static const wire_field hud_fields[] = {
 /* clang-format on */
 
 static const struct {
+    const char *plural;
     wire_layout motion, status;
 } kinds[WIRE_KINDS] = {
-    [ORR_SHIP] = {LAYOUT(ship_motion), LAYOUT(ship_status)},
-    [ORR_ORB] = {LAYOUT(orb_motion), LAYOUT(orb_status)},
-    [ORR_ASTEROID] = {LAYOUT(asteroid_motion), LAYOUT(asteroid_status)},
-    [ORR_BULLET] = {LAYOUT(flying_motion), LAYOUT(bullet_status)},
-    [ORR_DEBRIS] = {LAYOUT(flying_motion), LAYOUT(debris_status)},
-    [ORR_TERRAIN] = {LAYOUT(fixed_motion), LAYOUT(terrain_status)},
-    [ORR_ROID] = {LAYOUT(fixed_motion), LAYOUT(roid_status)},
+    [ORR_SHIP] = {"ships", LAYOUT(ship_motion), LAYOUT(ship_status)},
+    [ORR_ORB] = {"orbs", LAYOUT(orb_motion), LAYOUT(orb_status)},
+    [ORR_ASTEROID] = {"asteroids", LAYOUT(asteroid_motion), LAYOUT(asteroid_status)},
+    [ORR_BULLET] = {"bullets", LAYOUT(flying_motion), LAYOUT(bullet_status)},
+    [ORR_DEBRIS] = {"debris", LAYOUT(flying_motion), LAYOUT(debris_status)},
+    [ORR_TERRAIN] = {"terrain", LAYOUT(fixed_motion), LAYOUT(terrain_status)},
+    [ORR_ROID] = {"roids", LAYOUT(fixed_motion), LAYOUT(roid_status)},
 };
+
+const char *wire_kind_plural(orr_kind kind) {
+    return kinds[kind].plural;
+}
 
 const wire_layout *wire_motion_layout(orr_kind kind) {
     return &kinds[kind].motion;

@@ -52,9 +52,15 @@ static bool is_among(const char *name, const char *const *names, size_t count) {
     return false;
 }
 
+/* Any id but a ship's grows without end, and clients know entities by handle. */
+static bool is_entity_id(const char *field) {
+    for (orr_kind kind = 0; orr_kind_name(kind); kind++) {
+        if (strcmp(field, orr_kind_name(kind)) == 0) return kind != ORR_SHIP;
+    }
+    return strcmp(field, "absorbed") == 0 || strcmp(field, "target") == 0;
+}
+
 static event_layout lay_out(const orr_schema *schema) {
-    /* These ids grow without end, and clients know entities by handle. */
-    static const char *const ids[] = {"orb", "absorbed", "asteroid", "bullet", "debris", "terrain", "roid", "target"};
     static const char *const places[] = {"x", "y", "z"};
     static const char *const news[] = {"join", "leave", "death", "talent", "compress"};
 
@@ -65,7 +71,7 @@ static event_layout lay_out(const orr_schema *schema) {
     };
     for (size_t i = 0; i < schema->field_count; i++) {
         const orr_field *field = orr_schema_field(schema, i);
-        if (is_among(field->name, ids, COUNT_OF(ids))) continue;
+        if (is_entity_id(field->name)) continue;
         double real_scale = is_among(field->name, places, COUNT_OF(places)) ? WIRE_PLACE_SCALE : OTHER_REAL_SCALE;
         layout.fields[layout.count++] = (struct event_field){field, field->type == ORR_REAL ? real_scale : 1};
     }

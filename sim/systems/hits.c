@@ -113,8 +113,12 @@ static void strike(orr_world *world, bullet *bullet, const target *hit) {
     case ORR_DEBRIS:
         damage_chunk(world, hit->slot, bullet);
         break;
-    default:
+    case ORR_SHIP:
         ship_damage(world, &world->ships.rows[hit->slot], bullet->damage, ORR_CAUSE_BULLET, bullet->ship);
+        break;
+    case ORR_ORB: /* No search finds these. */
+    case ORR_BULLET:
+    case ORR_TERRAIN:
         break;
     }
 }
