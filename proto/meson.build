@@ -2,7 +2,7 @@ proto_sources = files(
   'base/buffer.c',
   'base/error.c',
   'base/memory.c',
-  'json/encoding.c',
+  'base/utf8.c',
   'json/command.c',
   'json/config.c',
   'json/dump.c',

@@ -6,7 +6,7 @@
 #include "client/cli/view_json.h"
 #include "client/link/options.h"
 #include "host/file.h"
-#include "proto/json/encoding.h"
+#include "proto/base/utf8.h"
 
 #define STREAM_FILE_MAX ((size_t)1 << 30)
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "host/file.h"
-#include "proto/json/encoding.h"
+#include "proto/base/utf8.h"
 
 #define SECRET_FILE_MAX 4096
 

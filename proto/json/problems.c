@@ -7,7 +7,7 @@
 
 #include "proto/base/error.h"
 #include "proto/base/memory.h"
-#include "proto/json/encoding.h"
+#include "proto/base/utf8.h"
 
 struct problem {
     place place; /* Its source is only compared, as it may be gone by the time the problems are printed. */

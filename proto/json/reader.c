@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "proto/json/encoding.h"
+#include "proto/base/utf8.h"
 #include "proto/json/nearest.h"
 #include "proto/json/tidy.h"
 

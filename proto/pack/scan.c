@@ -1,6 +1,7 @@
 #include "proto/pack/scan.h"
 
 #include "proto/base/error.h"
+#include "proto/base/utf8.h"
 
 typedef enum family { INVALID, SCALAR, TEXT, ARRAY, MAP } family;
 
@@ -73,22 +74,5 @@ bool pack_scan(const uint8_t *bytes, size_t size, size_t *used, orr_error *error
         owed_at_depth[++depth] = children;
     }
     *used = at;
-    return true;
-}
-
-bool utf8_valid(const uint8_t *bytes, size_t size) {
-    static const uint32_t least[] = {0, 0x80, 0x800, 0x10000};
-    for (size_t at = 0; at < size;) {
-        uint8_t first = bytes[at++];
-        if (first < 0x80) continue;
-        size_t more = first >= 0xf0 ? 3 : first >= 0xe0 ? 2 : 1;
-        if (first < 0xc0 || first > 0xf4 || more > size - at) return false;
-        uint32_t code = first & (0x3fU >> more);
-        for (size_t i = 0; i < more; i++, at++) {
-            if ((bytes[at] & 0xc0) != 0x80) return false;
-            code = code << 6 | (bytes[at] & 0x3fU);
-        }
-        if (code < least[more] || code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff)) return false;
-    }
     return true;
 }

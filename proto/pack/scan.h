@@ -8,5 +8,3 @@
 
 /* Checks the one value that `bytes` starts with, and says how many bytes it takes. */
 bool pack_scan(const uint8_t *bytes, size_t size, size_t *used, orr_error *error);
-/* Refuses overlong forms, surrogates and anything past U+10FFFF. */
-bool utf8_valid(const uint8_t *bytes, size_t size);

@@ -5,7 +5,7 @@
 
 #include "proto/base/error.h"
 #include "proto/base/memory.h"
-#include "proto/pack/scan.h"
+#include "proto/base/utf8.h"
 
 /* Cutting text to fit can split its last character, and a frame must hold only UTF-8. */
 static void drop_broken_tail(char *text) {

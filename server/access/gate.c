@@ -7,7 +7,7 @@
 #include "host/file.h"
 #include "proto/base/error.h"
 #include "proto/base/memory.h"
-#include "proto/json/encoding.h"
+#include "proto/base/utf8.h"
 #include "server/access/ticket.h"
 
 #define SECRET_FILE_BYTES_MAX 4096

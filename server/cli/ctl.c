@@ -5,7 +5,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "proto/json/encoding.h"
+#include "proto/base/utf8.h"
 #include "server/cli/ctl_display.h"
 #include "server/cli/ctl_words.h"
 #include "server/cli/program.h"

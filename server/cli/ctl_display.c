@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "proto/json/encoding.h"
+#include "proto/base/utf8.h"
 
 /* Returns how many characters it appended. */
 static size_t append_cell(buffer *out, const json_node *value) {

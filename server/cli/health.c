@@ -1,7 +1,7 @@
 #include <stdio.h>
 
 #include "host/address.h"
-#include "proto/json/encoding.h"
+#include "proto/base/utf8.h"
 #include "server/cli/program.h"
 #include "server/ops/fetch.h"
 

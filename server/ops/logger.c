@@ -9,7 +9,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "proto/json/encoding.h"
+#include "proto/base/utf8.h"
 #include "proto/json/writer.h"
 #include "server/ops/thread.h"
 

@@ -9,7 +9,7 @@
 
 #include "host/file.h"
 #include "proto/base/memory.h"
-#include "proto/json/encoding.h"
+#include "proto/base/utf8.h"
 #include "proto/json/writer.h"
 #include "server/report/junit.h"
 

@@ -1,4 +1,4 @@
-#include "proto/json/encoding.h"
+#include "proto/base/utf8.h"
 
 enum { BYTE_ORDER_MARK = 0xfeff, CHARACTER_MAX = 0x10ffff, NEVER_IN_UTF8 = 0xff };
 
@@ -23,6 +23,16 @@ size_t utf8_decode(const char *text, size_t size, uint32_t *character) {
     }
     *character = code;
     return is_character(code) && encoded_size(code) == length ? length : 0;
+}
+
+bool utf8_valid(const uint8_t *bytes, size_t size) {
+    for (size_t at = 0; at < size;) {
+        uint32_t character;
+        size_t length = utf8_decode((const char *)bytes + at, size - at, &character);
+        if (length == 0) return false;
+        at += length;
+    }
+    return true;
 }
 
 static void append_character(buffer *out, uint32_t code) {

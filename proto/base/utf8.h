@@ -7,6 +7,8 @@
 
 /* The size of the character that `text` starts with, or 0 if it is not well-formed UTF-8. */
 size_t utf8_decode(const char *text, size_t size, uint32_t *character);
+/* Refuses overlong forms, surrogates and anything past U+10FFFF. */
+bool utf8_valid(const uint8_t *bytes, size_t size);
 
 /* Appends the text as UTF-8 if it is UTF-16 or UTF-32, with a BOM or without. False if it is neither.
  * What cannot be converted becomes a byte that utf8_decode refuses, so it is reported in its place. */
