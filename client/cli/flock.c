@@ -9,6 +9,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "host/clock.h"
 #include "proto/base/error.h"
 #include "proto/base/memory.h"
 
@@ -71,7 +72,7 @@ static spread spread_of(const histogram *histogram) {
 
 static void count_snapshot(flock *flock, member *member) {
     const link_status *status = link_read(member->link);
-    double now_s = link_clock_s();
+    double now_s = clock_now_s();
     if (flock->measuring && member->last_snapshot_s > 0) {
         histogram_add(&flock->gaps, now_s - member->last_snapshot_s);
         int64_t gap_ticks = status->tick - member->last_tick;
@@ -181,7 +182,7 @@ static void send_due_inputs(flock *flock, double elapsed_s) {
         member *member = &flock->members[flock->turns % clients];
         if (!member->link) continue;
         orr_input input = pilot(flock->turns % clients, elapsed_s);
-        double now_s = link_clock_s();
+        double now_s = clock_now_s();
         uint32_t seq = link_send_input(member->link, &input);
         if (seq == member->sent_seq) continue;
         member->sent_seq = seq;
@@ -192,13 +193,13 @@ static void send_due_inputs(flock *flock, double elapsed_s) {
 
 static void measure(flock *flock) {
     flock_result *result = flock->result;
-    double start_s = link_clock_s();
+    double start_s = clock_now_s();
     clock_t start_cpu = clock();
     flock->measuring = true;
     do {
         send_due_inputs(flock, result->seconds);
         serve_ready(flock, flock->plan->input_rate > 0 ? 1 : 10);
-        result->seconds = link_clock_s() - start_s;
+        result->seconds = clock_now_s() - start_s;
     } while (result->seconds < flock->plan->seconds && flock->open > 0);
 
     result->cpu_s = (double)(clock() - start_cpu) / CLOCKS_PER_SEC;

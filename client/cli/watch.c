@@ -5,6 +5,7 @@
 #include "client/cli/commands.h"
 #include "client/cli/view_json.h"
 #include "client/link/options.h"
+#include "host/clock.h"
 #include "host/file.h"
 #include "proto/base/utf8.h"
 
@@ -87,11 +88,11 @@ static exit_code follow_link(watcher *watcher, client_link *link, double patienc
             return link_report(watcher->arguments, &status->problem);
         }
         if (status->phase == LINK_RECONNECTING && dropped_s == 0) {
-            dropped_s = link_clock_s();
+            dropped_s = clock_now_s();
             dropped_by = status->problem;
             if (patience_s > 0) print_notice(watcher, "reconnecting", dropped_by.message);
         }
-        if (dropped_s > 0 && link_clock_s() - dropped_s >= patience_s)
+        if (dropped_s > 0 && clock_now_s() - dropped_s >= patience_s)
             return link_report(watcher->arguments, &dropped_by);
         link_wait(link, 1);
     }

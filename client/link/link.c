@@ -6,9 +6,9 @@
 #include <netinet/tcp.h>
 #include <poll.h>
 #include <stdlib.h>
-#include <time.h>
 #include <unistd.h>
 
+#include "host/clock.h"
 #include "proto/base/memory.h"
 
 #define ADDRESSES_MAX 4
@@ -45,12 +45,6 @@ struct client_link {
     wire_input input;
     bool camera_unsent; /* It has moved since the hello. */
 };
-
-double link_clock_s(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
 
 client_link *link_open(const link_options *options, orr_error *error) {
     client_link *link = mem_alloc(1, sizeof *link);
@@ -91,7 +85,7 @@ static void give_up_connection(client_link *link, wire_error problem) {
     }
     if (link->status.phase == LINK_JOINED) link->status.phase = LINK_RECONNECTING;
     /* The clock's low digits spread out the clients that one restart dropped together. */
-    double now_s = link_clock_s();
+    double now_s = clock_now_s();
     link->retry_at_s = now_s + link->retry_delay_s * (0.75 + fmod(now_s * 1e6, 1) / 2);
     link->retry_delay_s = fmin(2 * link->retry_delay_s, RETRY_MAX_S);
 }
@@ -193,7 +187,7 @@ static bool refill(client_link *link) {
         link->drained = false; /* Saves the system call that would only say so. */
         return false;
     }
-    double now_s = link_clock_s();
+    double now_s = clock_now_s();
     if (link->socket < 0 && now_s >= link->retry_at_s) start_connecting(link, now_s);
     if (link->socket >= 0 && !link->connected) finish_connecting(link, now_s);
     if (link->connected) do_chores(link, now_s);
@@ -208,7 +202,7 @@ static void on_welcome(client_link *link, const msgpack_object *map) {
     link->status.problem = (wire_error){0};
     link->retry_delay_s = RETRY_MIN_S;
     link->ping_at_s = 0;
-    link->counted_since_s = link_clock_s();
+    link->counted_since_s = clock_now_s();
     link->counted_bytes = 0;
     int64_t ship = 0;
     link->has_ship = unpack_int(unpack_key(map, "ship"), 1, ORR_INT_MAX, &ship);
@@ -220,7 +214,7 @@ static void on_welcome(client_link *link, const msgpack_object *map) {
 static void on_ping(client_link *link, const msgpack_object *value) {
     double sent_us = 0;
     if (!unpack_real(value, &sent_us)) return;
-    double sample_s = fmin(fmax(link_clock_s() - sent_us * 1e-6, 1e-6), SILENCE_TIMEOUT_S);
+    double sample_s = fmin(fmax(clock_now_s() - sent_us * 1e-6, 1e-6), SILENCE_TIMEOUT_S);
     double *round_trip_s = &link->status.round_trip_s;
     *round_trip_s = *round_trip_s == 0 ? sample_s : *round_trip_s + (sample_s - *round_trip_s) / 4;
 }
@@ -280,7 +274,7 @@ bool link_next(client_link *link, wire_type *type) {
 void link_wait(const client_link *link, double seconds) {
     seconds = fmin(seconds, WAIT_MAX_S);
     if (link->socket < 0 && link->status.phase != LINK_CLOSED)
-        seconds = fmin(seconds, link->retry_at_s - link_clock_s());
+        seconds = fmin(seconds, link->retry_at_s - clock_now_s());
     bool writing = !link->connected || link->unsent.size > 0;
     poll(&(struct pollfd){link->socket, writing ? POLLIN | POLLOUT : POLLIN}, 1, (int)ceil(fmax(seconds, 0) * 1000));
 }

@@ -63,6 +63,3 @@ void link_send_camera(client_link *link, const wire_camera *camera);
 /* Dropped unless joined. */
 void link_send_control(client_link *link, const wire_control *control);
 void link_send_message(client_link *link, const char *text);
-
-/* The monotonic clock that the link runs on. */
-double link_clock_s(void);

@@ -2,6 +2,7 @@
 
 #include "client/link/options.h"
 #include "client/view/viewer.h"
+#include "host/clock.h"
 
 #define SCREENSHOT_AFTER_S 1.0
 #define SCREENSHOT_PATIENCE_S 5.0
@@ -42,10 +43,10 @@ static bool read_options(const arguments *arguments, viewer_options *options) {
 }
 
 static bool show_frame(viewer *viewer) {
-    double began_s = link_clock_s();
+    double began_s = clock_now_s();
     if (!viewer_update(viewer, began_s)) return false;
     viewer_draw(viewer);
-    double spare_s = FRAME_MIN_S - (link_clock_s() - began_s);
+    double spare_s = FRAME_MIN_S - (clock_now_s() - began_s);
     if (spare_s > 0) SDL_Delay((Uint32)ceil(1000 * spare_s));
     return true;
 }
@@ -59,10 +60,10 @@ static exit_code play(const arguments *arguments, viewer *viewer) {
 /* Without a server the picture is still saved, and says why there is nothing in it. */
 static exit_code take_screenshot(const arguments *arguments, viewer *viewer) {
     const link_status *link = link_read(viewer->link);
-    double until_s = link_clock_s() + SCREENSHOT_PATIENCE_S;
+    double until_s = clock_now_s() + SCREENSHOT_PATIENCE_S;
     bool seen = false;
-    while (link_clock_s() < until_s && link->phase != LINK_CLOSED && show_frame(viewer)) {
-        if (!seen && viewer->stage->state->has_snapshot) until_s = link_clock_s() + SCREENSHOT_AFTER_S;
+    while (clock_now_s() < until_s && link->phase != LINK_CLOSED && show_frame(viewer)) {
+        if (!seen && viewer->stage->state->has_snapshot) until_s = clock_now_s() + SCREENSHOT_AFTER_S;
         seen |= viewer->stage->state->has_snapshot;
     }
     orr_error error;

@@ -1,6 +1,6 @@
 /* A window onto a server. The caller owns the loop and the clock:
  *
- *     while (viewer_update(&viewer, link_clock_s())) viewer_draw(&viewer);
+ *     while (viewer_update(&viewer, clock_now_s())) viewer_draw(&viewer);
  */
 #pragma once
 

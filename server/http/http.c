@@ -6,10 +6,10 @@
 #include <unistd.h>
 
 #include "host/address.h"
+#include "host/clock.h"
 #include "proto/base/error.h"
 #include "proto/base/memory.h"
 #include "server/http/connection.h"
-#include "server/ops/clock.h"
 #include "server/ops/logger.h"
 
 #define REQUEST_TIMEOUT_S 10

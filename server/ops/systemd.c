@@ -10,7 +10,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-#include "server/ops/clock.h"
+#include "host/clock.h"
 #include "server/ops/logger.h"
 
 /* One datagram of KEY=VALUE lines, as sd_notify(3) describes. Returns 0 or an errno. */

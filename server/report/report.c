@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <uv.h>
 
+#include "host/clock.h"
 #include "host/file.h"
 #include "proto/base/memory.h"
 #include "proto/base/utf8.h"
@@ -24,10 +24,6 @@ struct report {
     exit_code worst;
     buffer json_cases, junit_cases;
 };
-
-static double now_s(void) {
-    return (double)uv_hrtime() / 1e9;
-}
 
 static double to_milliseconds(double seconds) {
     return (double)(int64_t)(seconds * 1000) / 1000;
@@ -74,7 +70,7 @@ report *report_begin(const arguments *arguments, const char *noun, const char *c
     report->noun = noun;
     report->as_json = flag_given(arguments, "json");
     report->on_terminal = isatty(STDERR_FILENO);
-    report->began_s = report->case_began_s = now_s();
+    report->began_s = report->case_began_s = clock_now_s();
     bool found = true;
     for (size_t i = 0; i < arguments->operand_count; i++) found &= find_files(report, arguments->operands[i], suffixes);
     if (found && spares_inputs(report, suffixes)) return report;
@@ -91,8 +87,8 @@ const char *report_file(const report *report, size_t index) {
 }
 
 void report_progress(report *report, double fraction) {
-    if (!report->on_terminal || now_s() - report->drawn_s < 0.1) return;
-    report->drawn_s = now_s();
+    if (!report->on_terminal || clock_now_s() - report->drawn_s < 0.1) return;
+    report->drawn_s = clock_now_s();
     report->progress_shown = true;
     fprintf(stderr, "\r%s %zu of %zu: %.0f%%\033[K", report->noun, report->passed + report->failed + report->errors + 1,
             report->files.count, 100 * fraction);
@@ -147,7 +143,7 @@ static void add_json(report *report, const report_case *result, double seconds) 
 }
 
 void report_add(report *report, const report_case *result) {
-    double seconds = now_s() - report->case_began_s;
+    double seconds = clock_now_s() - report->case_began_s;
     report->case_began_s += seconds;
     report->passed += result->outcome == EXIT_OK;
     report->failed += result->outcome == EXIT_DIFFERENT;
@@ -189,7 +185,7 @@ static void print_summary(const report *report, size_t cases, double seconds) {
 }
 
 exit_code report_end(report *report) {
-    double seconds = now_s() - report->began_s;
+    double seconds = clock_now_s() - report->began_s;
     junit_totals totals = {report->passed + report->failed + report->errors, report->failed, report->errors, seconds};
     clear_progress(report);
     if (report->as_json) {

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "host/address.h"
+#include "host/clock.h"
 
 static arena guests;
 
@@ -83,10 +84,10 @@ void guest_sync(guest *self) {
 
 static bool fill(guest *self, size_t size) {
     while (self->unread.size < size) {
-        double began_s = test_clock_s();
+        double began_s = clock_now_s();
         size_t missing = size - self->unread.size;
         ssize_t got = read(self->socket, buffer_reserve(&self->unread, missing), missing);
-        if (got < 0 && test_clock_s() - began_s > PATIENCE_S - 1) cr_assert_fail("the server stayed silent");
+        if (got < 0 && clock_now_s() - began_s > PATIENCE_S - 1) cr_assert_fail("the server stayed silent");
         if (got <= 0) return false;
         self->unread.size += (size_t)got;
     }
@@ -107,11 +108,11 @@ bool guest_read(guest *self, wire_type *type) {
 }
 
 guest *guest_expect(guest *self, wire_type wanted) {
-    double began_s = test_clock_s();
+    double began_s = clock_now_s();
     for (wire_type type; guest_read(self, &type);) {
         if (type == wanted) return self;
         if (type == WIRE_ERROR) cr_assert_fail("%s: %s", self->state->error.code, self->state->error.message);
-        if (test_clock_s() - began_s > PATIENCE_S) break;
+        if (clock_now_s() - began_s > PATIENCE_S) break;
     }
     cr_assert_fail("no message of type %d came", wanted);
     return self;

@@ -11,18 +11,15 @@
 #include <unistd.h>
 #include <uv.h>
 
+#include "host/clock.h"
 #include "host/file.h"
 
 #define WORDS_MAX 96
 
 static arena replies;
 
-double test_clock_s(void) {
-    return (double)uv_hrtime() / 1e9;
-}
-
 void test_be_patient(double began_s, const char *awaited) {
-    if (test_clock_s() - began_s > PATIENCE_S) cr_assert_fail("gave up waiting for %s", awaited);
+    if (clock_now_s() - began_s > PATIENCE_S) cr_assert_fail("gave up waiting for %s", awaited);
     usleep(5000);
 }
 

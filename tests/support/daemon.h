@@ -1,6 +1,7 @@
 /* A real `orrery serve` for tests, on free loopback ports and a temporary data folder. */
 #pragma once
 
+#include "host/clock.h"
 #include "proto/json/reader.h"
 #include "tests/support/process.h"
 
@@ -62,7 +63,6 @@ size_t count_at(const json_node *node, const char *path);
 
 /* Tries the condition until it holds. */
 #define AWAIT(condition) \
-    for (double began_s_ = test_clock_s(); !(condition);) test_be_patient(began_s_, #condition)
-double test_clock_s(void);
+    for (double began_s_ = clock_now_s(); !(condition);) test_be_patient(began_s_, #condition)
 /* Sleeps briefly, or fails the test if PATIENCE_S has passed. */
 void test_be_patient(double began_s, const char *awaited);

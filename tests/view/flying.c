@@ -1,3 +1,4 @@
+#include "host/clock.h"
 #include "tests/view/seat.h"
 
 TestSuite(flying, .timeout = 120, .fini = seat_close);
@@ -158,8 +159,8 @@ Test(flying, escape_closes_the_help_first_and_then_the_window) {
     served server = take_off();
     tap(SDL_SCANCODE_H);
     tap(SDL_SCANCODE_ESCAPE);
-    cr_assert(viewer_update(&seat, link_clock_s()));
+    cr_assert(viewer_update(&seat, clock_now_s()));
     tap(SDL_SCANCODE_ESCAPE);
-    cr_assert_not(viewer_update(&seat, link_clock_s()));
+    cr_assert_not(viewer_update(&seat, clock_now_s()));
     serve_stop(&server);
 }

@@ -1,5 +1,7 @@
 #include "tests/view/seat.h"
 
+#include "host/clock.h"
+
 viewer seat;
 
 void seat_open(const char *address, wire_hello hello) {
@@ -22,7 +24,7 @@ void seat_close(void) {
 }
 
 void seat_update(void) {
-    viewer_update(&seat, link_clock_s());
+    viewer_update(&seat, clock_now_s());
 }
 
 static void push(SDL_Event event) {

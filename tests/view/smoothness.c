@@ -4,6 +4,7 @@
 #include <netinet/tcp.h>
 #include <unistd.h>
 
+#include "host/clock.h"
 #include "tests/view/seat.h"
 
 #define FLIGHT_TICKS 300
@@ -83,7 +84,7 @@ Test(smoothness, a_ship_keeps_an_even_pace_through_100_ms_of_delay_and_as_much_j
     int relay = connect_viewer_to_relay();
     deliver(relay, flight.bytes.data, flight.ends[0]);
 
-    double began_s = link_clock_s(), drawn_x = 0, newest_x = 0, drawn_error = 0, newest_error = 0;
+    double began_s = clock_now_s(), drawn_x = 0, newest_x = 0, drawn_error = 0, newest_error = 0;
     for (int frame = 0, tick = 1; tick < FLIGHT_TICKS; frame++) {
         double now_s = DELAY_S + frame / FRAMES_PER_S;
         for (; tick < FLIGHT_TICKS && tick / 60.0 + DELAY_S + JITTER_S * noise(1, tick) <= now_s; tick++) {
