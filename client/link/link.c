@@ -315,9 +315,3 @@ void link_send_control(client_link *link, const wire_control *control) {
     wire_write_control(&link->unsent, control);
     flush(link);
 }
-
-void link_send_message(client_link *link, const char *text) {
-    if (link->status.phase != LINK_JOINED) return;
-    wire_write_message(&link->unsent, text);
-    flush(link);
-}

@@ -62,4 +62,3 @@ uint32_t link_send_input(client_link *link, const orr_input *input);
 void link_send_camera(client_link *link, const wire_camera *camera);
 /* Dropped unless joined. */
 void link_send_control(client_link *link, const wire_control *control);
-void link_send_message(client_link *link, const char *text);

@@ -64,14 +64,6 @@ bool world_options_read(const arguments *arguments, settings *settings, problems
     return settings_check(settings, problems) && gathered;
 }
 
-bool world_options_load(const arguments *arguments, settings *settings) {
-    problems problems = {0};
-    if (world_options_read(arguments, settings, &problems)) return true;
-    cli_report(arguments, &problems);
-    settings_free(settings);
-    return false;
-}
-
 bool world_options_overrides(const arguments *arguments, overrides *list) {
     settings settings;
     problems problems = {0};

@@ -15,9 +15,6 @@ bool world_options_read(const arguments *arguments, settings *settings, problems
 bool world_options_gather(const arguments *arguments, settings *settings, problems *problems);
 /* Only the flags, over settings that the caller has read. Checks each value, but not the whole. */
 void world_options_assign(const arguments *arguments, settings *settings, problems *problems);
-/* As world_options_read, printing any problems. On false there is nothing to free, and the exit code is EXIT_BAD_INPUT.
- */
-bool world_options_load(const arguments *arguments, settings *settings);
 /* Only the tunables that the options name, to lay over some other config with overrides_apply, which checks the
  * result. Prints any problems. */
 bool world_options_overrides(const arguments *arguments, overrides *list);
