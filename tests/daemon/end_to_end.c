@@ -4,6 +4,7 @@
 
 #include "server/replay/player.h"
 #include "tests/daemon/guest.h"
+#include "tests/plain/dice.h"
 #include "tests/support/mirrored.h"
 
 #define MATCH_TICKS 360
@@ -18,12 +19,7 @@ typedef struct visitor {
     buffer received; /* Every byte, to go through once the log exists. */
 } visitor;
 
-static uint64_t random_state = 2024;
-
-static int64_t random_below(int64_t limit) {
-    random_state = random_state * 6364136223846793005U + 1442695040888963407U;
-    return (int64_t)(random_state >> 33) % limit;
-}
+static dice luck = {2024};
 
 /* False once the server has hung up. */
 static bool receive(visitor *self, int wait_ms) {
@@ -40,8 +36,9 @@ static void play(visitor *self, const served *server, int64_t tick) {
     if (!self->guest && tick >= self->arrives) self->guest = guest_greet(guest_connect(server), &self->hello);
     if (!self->guest) return;
     cr_assert(receive(self, 0));
-    if (random_below(8) != 0) return;
-    orr_input input = {random_below(255) - 127, random_below(255) - 127, random_below(65536), random_below(4) != 0};
+    if (roll_int(&luck, 0, 7) != 0) return;
+    orr_input input = {roll_int(&luck, -127, 127), roll_int(&luck, -127, 127), roll_int(&luck, 0, 65535),
+                       roll_chance(&luck, 0.75)};
     guest_send_input(self->guest, (uint32_t)tick, input);
 }
 
@@ -106,7 +103,7 @@ Test(end_to_end, every_client_s_mirror_matches_the_log_at_every_snapshot_wheneve
     for (size_t i = 0; i < VISITORS; i++) {
         wire_hello hello = {
             .ids = true, .spectate = i % 4 == 3, .particles = i % 2, .snapshot_rate = i % 3 == 2 ? 20 : 0};
-        visitors[i] = (visitor){.arrives = i == 0 ? 0 : random_below(MATCH_TICKS * 3 / 4), .hello = hello};
+        visitors[i] = (visitor){.arrives = i == 0 ? 0 : roll_int(&luck, 0, MATCH_TICKS * 3 / 4 - 1), .hello = hello};
     }
     hold_match(&server, visitors);
 

@@ -1,15 +1,15 @@
 #include "proto/log/encode.h"
 #include "tests/log/match.h"
+#include "tests/plain/dice.h"
 
 TestSuite(size, .timeout = 300);
 
-static int64_t wander(uint64_t *random, int64_t reach) {
-    *random = *random * 6364136223846793005U + 1442695040888963407U;
-    return (int64_t)(*random >> 33) % (2 * reach + 1) - reach;
+static int64_t wander(dice *random, int64_t reach) {
+    return roll_int(random, -reach, reach);
 }
 
 /* The hardest honest case: analogue sticks and a mouse that move at every tick. */
-static void steer(orr_command *command, uint64_t *random) {
+static void steer(orr_command *command, dice *random) {
     orr_input *input = &command->input;
     input->move_x = (input->move_x + wander(random, 12)) % 128;
     input->move_y = (input->move_y + wander(random, 12)) % 128;
@@ -32,7 +32,7 @@ Test(size, an_hour_of_eight_restless_players_is_under_20_megabytes) {
     orrlog_encoder *encoder = orrlog_encoder_create();
     orrlog_batch *batch = orrlog_batch_create();
     buffer minute = {0};
-    uint64_t random = 1;
+    dice random = {1};
     for (int tick = 1; tick <= MINUTE_TICKS; tick++) {
         for (size_t i = 0; i < PLAYERS; i++) steer(&commands[i], &random);
         cr_assert_eq(orr_world_step(world, commands, PLAYERS, NULL), 0);

@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "tests/plain/dice.h"
+
 static rig the_rig;
 static arena memory;
 
@@ -126,7 +128,6 @@ byte_span packed(const char *format, ...) {
 }
 
 uint32_t draw(uint32_t bound) {
-    static uint64_t state = 1;
-    state = state * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
-    return (uint32_t)((state >> 32) * bound >> 32);
+    static dice luck = {1};
+    return (uint32_t)((uint64_t)roll_bits(&luck) * bound >> 32);
 }
