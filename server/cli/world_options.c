@@ -30,8 +30,6 @@ const flag world_options[] = {
     FLAG_CONFIG, FLAG_SET, {"seed", "N", "Short for --set world.seed=N."}, {"bots", "N", "Add this many bots."}, {0},
 };
 
-const flag config_options[] = {FLAG_CONFIG, FLAG_SET, {0}};
-
 static void assign_pair(const char *pair, settings *settings, problems *problems) {
     const char *equals = strchr(pair, '=');
     if (!equals) {

@@ -4,9 +4,8 @@
 #include "host/flags.h"
 #include "server/settings/settings.h"
 
-/* For a command's `shared_flags`. The second has only --config and --set. */
+/* For a command's `shared_flags`. */
 extern const flag world_options[];
-extern const flag config_options[];
 
 /* Reads the file, lays the flags over it and checks the result. Prints nothing, so a reload can call it again.
  * Call settings_free whatever the outcome. */

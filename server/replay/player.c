@@ -91,13 +91,6 @@ bool replay_finished(const replay_player *player) {
     return player->log->finished;
 }
 
-const char *replay_note(const replay_player *player, const char *key) {
-    const orrlog_header *header = &player->log->header;
-    for (size_t i = 0; i < header->note_count; i++)
-        if (strcmp(header->notes[i].key, key) == 0) return header->notes[i].value;
-    return NULL;
-}
-
 orr_world *replay_world(const replay_player *player) {
     return player->world;
 }

@@ -23,8 +23,6 @@ int64_t replay_first_tick(const replay_player *player);
 int64_t replay_last_tick(const replay_player *player);
 /* Whether it has the end block of a clean stop. */
 bool replay_finished(const replay_player *player);
-/* The value of a note in the header, or NULL. */
-const char *replay_note(const replay_player *player, const char *key);
 
 /* Borrowed. A step keeps the same world, and a seek may replace it. */
 orr_world *replay_world(const replay_player *player);

@@ -9,7 +9,6 @@
 #include "host/file.h"
 #include "proto/base/error.h"
 #include "proto/base/memory.h"
-#include "proto/base/utf8.h"
 #include "server/store/disk.h"
 #include "server/store/layout.h"
 

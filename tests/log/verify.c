@@ -143,8 +143,8 @@ Test(verify, seeking_equals_playing_from_the_start) {
         assert_contains(hashes, text_of("\n%" PRId64 " %016" PRIx64 "\n", ticks[i], hash));
         cr_assert_eq(replay_step(player, &error), ticks[i] == 500 ? REPLAY_END : REPLAY_OK);
     }
-    cr_assert_str_eq(replay_note(player, "room"), "test");
     replay_close(player);
+    assert_contains(EXPECT(0, ORRERY, "log", "info", path).out, "room       test\n");
     assert_contains(hashes,
                     text_of("\n345 %s\n", json_at(EXPECT(0, ORRERY, "dump", path, "--tick", "345").out, "hash")));
     assert_contains(EXPECT(2, ORRERY, "dump", path, "--tick", "501").err, "it runs from 0 to 500");
