@@ -3,10 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "host/file.h"
+#include "host/secret.h"
 #include "proto/base/utf8.h"
-
-#define SECRET_FILE_MAX 4096
 
 const flag link_flags[] = {
     {"rate", "HZ", "Snapshots a second (default: every tick)."},
@@ -28,30 +26,21 @@ bool link_flag_copy(const arguments *arguments, const char *name, size_t index, 
     return !value || copy(arguments, what, value, text, capacity);
 }
 
-/* An editor may add a byte order mark and a line ending. */
-static const char *without_wrapping(buffer *contents) {
-    while (contents->size > 0 && strchr("\r\n", contents->data[contents->size - 1])) contents->size--;
-    const char *text = buffer_text(contents);
-    return strncmp(text, "\xef\xbb\xbf", 3) == 0 ? text + 3 : text;
-}
-
 /* Secrets never come from the command line, which other users can read. */
 static bool read_secret(const arguments *arguments, const char *name, const char *variable, char *text,
                         size_t capacity) {
     const char *path = flag_text(arguments, name), *value = getenv(variable);
     if (!path) return !value || copy(arguments, variable, value, text, capacity);
 
-    buffer contents = {0}, converted = {0};
+    buffer secret = {0};
     orr_error error;
-    bool valid = file_read(path, SECRET_FILE_MAX, &contents, &error);
+    bool valid = secret_read_file(path, &secret, &error);
     if (valid) {
-        bool wide = utf8_from_wide(contents.data, contents.size, &converted);
-        valid = copy(arguments, path, without_wrapping(wide ? &converted : &contents), text, capacity);
+        valid = copy(arguments, path, buffer_text(&secret), text, capacity);
     } else {
         cli_fail(arguments, EXIT_BAD_INPUT, "%s", error.message);
     }
-    buffer_free(&contents);
-    buffer_free(&converted);
+    secret_free(&secret);
     return valid;
 }
 

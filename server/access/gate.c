@@ -4,13 +4,11 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "host/file.h"
+#include "host/secret.h"
 #include "proto/base/error.h"
 #include "proto/base/memory.h"
-#include "proto/base/utf8.h"
 #include "server/access/ticket.h"
 
-#define SECRET_FILE_BYTES_MAX 4096
 #define PASSWORD_BYTES_MAX 256
 
 const char *const gate_mode_names[] = {"anyone", "password", "ticket", NULL};
@@ -27,30 +25,15 @@ struct gate {
     buffer ticket_key;
 };
 
-static void wipe(buffer *secret) {
-    if (secret->data) sodium_memzero(secret->data, secret->capacity);
-    buffer_free(secret);
-}
-
-/* What an editor adds to a file is no part of the secret: a wide encoding, a BOM, a line ending. */
-static bool read_secret_file(const char *path, buffer *secret, orr_error *error) {
-    buffer bytes = {0};
-    bool read = file_read(path, SECRET_FILE_BYTES_MAX, &bytes, error);
-    if (read && !utf8_from_wide(bytes.data, bytes.size, secret)) buffer_append(secret, bytes.data, bytes.size);
-    wipe(&bytes);
-    if (secret->size >= 3 && memcmp(secret->data, "\xef\xbb\xbf", 3) == 0) buffer_consume(secret, 3);
-    return read;
-}
-
 /* Leaves `secret` empty if there is neither a file nor a variable. */
 static bool read_secret(const char *path, const char *variable, buffer *secret, orr_error *error) {
-    bool from_file = path && *path;
+    if (path && *path) {
+        if (!secret_read_file(path, secret, error)) return false;
+        return secret->size > 0 || FAIL(error, "%s is empty; it should hold a secret", path);
+    }
     const char *value = getenv(variable);
-    if (!from_file && value) buffer_append_text(secret, value);
-    if (from_file && !read_secret_file(path, secret, error)) return false;
-    while (secret->size && (secret->data[secret->size - 1] == '\n' || secret->data[secret->size - 1] == '\r'))
-        secret->size--;
-    if (from_file && secret->size == 0) return FAIL(error, "%s is empty; it should hold a secret", path);
+    if (value) buffer_append_text(secret, value);
+    secret_drop_line_ending(secret);
     return true;
 }
 
@@ -62,7 +45,7 @@ static bool load_password(const char *path, const char *variable, password *pass
                       PASSWORD_BYTES_MAX);
     password->is_set = loaded && secret.size > 0;
     if (password->is_set) crypto_hash_sha256(password->hash, secret.data, secret.size);
-    wipe(&secret);
+    secret_free(&secret);
     return loaded;
 }
 
@@ -100,7 +83,7 @@ gate *gate_create(const gate_options *options, orr_error *error) {
 
 void gate_destroy(gate *gate) {
     if (!gate) return;
-    wipe(&gate->ticket_key);
+    secret_free(&gate->ticket_key);
     sodium_memzero(gate, sizeof *gate);
     free(gate);
 }
