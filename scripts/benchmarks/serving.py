@@ -32,7 +32,7 @@ def swarm(address: str, clients: int, *options: object, seconds: int = TIMEOUT_S
 
 
 def typical(seconds: list[Second]) -> Second:
-    return Second(*map(median, zip(*map(astuple, seconds))))
+    return Second(*(median(column) for column in zip(*map(astuple, seconds))))
 
 
 def measure_under_load(daemon: Daemon, seconds: int, *swarm_options: object) -> tuple[list[Second], list[Json]]:
