@@ -14,6 +14,7 @@ sim_sources = files(
   'step.c',
   'systems/asteroids/asteroids.c',
   'systems/asteroids/impact.c',
+  'systems/asteroids/paths.c',
   'systems/asteroids/supply.c',
   'systems/bullets.c',
   'systems/bursts.c',

@@ -116,3 +116,36 @@ size_t grid_query(const grid *grid, orr_box box, uint32_t *slots) {
     }
     return walk_queue(grid, queued, box, slots, found);
 }
+
+/* The most that a span can touch wherever it lies, so that boxes of one size make loops of one length, which the
+ * processor predicts. The fraction allows for grid_cell's rounding. */
+static inline uint32_t cells_across(const grid *grid, double span) {
+    return (uint32_t)least(span * grid->cells_per_unit + 2.001, grid->side);
+}
+
+size_t grid_pair_up(const grid *grid, const orr_box *boxes, size_t count, grid_pair *restrict pairs, size_t room) {
+    size_t paired = 0;
+    uint32_t side = grid->side, first_everywhere = grid->heads[everywhere(grid)];
+    for (uint32_t box = 0; box < count; box++) {
+        uint32_t left = grid_cell(grid, boxes[box].min_x),
+                 columns = cells_across(grid, boxes[box].max_x - boxes[box].min_x);
+        uint32_t top = grid_cell(grid, boxes[box].min_y),
+                 rows = cells_across(grid, boxes[box].max_y - boxes[box].min_y);
+        if (paired + (size_t)columns * rows + 1 >= room) return room;
+        if (first_everywhere != NO_SLOT) pairs[paired++] = (grid_pair){box, first_everywhere};
+        for (uint32_t row = top; row < top + rows; row++) {
+            const uint32_t *heads = &grid->heads[(size_t)(row & (side - 1)) * side];
+            for (uint32_t column = left; column < left + columns; column++) {
+                uint32_t head = heads[column & (side - 1)];
+                pairs[paired] = (grid_pair){box, head};
+                paired += head != NO_SLOT;
+            }
+        }
+    }
+    for (size_t i = 0; i < paired && paired < room; i++) {
+        uint32_t next = grid->links[pairs[i].slot].next;
+        pairs[paired] = (grid_pair){pairs[i].box, next};
+        paired += next != NO_SLOT;
+    }
+    return paired;
+}

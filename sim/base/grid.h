@@ -49,3 +49,11 @@ void grid_swap_remove(grid *grid, size_t slot);
 
 /* The slots whose points lie in `box`, each once, in no set order. `slots` has room for them all. */
 size_t grid_query(const grid *grid, orr_box box, uint32_t *slots);
+
+typedef struct grid_pair {
+    uint32_t box, slot;
+} grid_pair;
+
+/* Pairs each box with every slot in the cells that it touches, whether or not the point lies in the box. Returns how
+ * many pairs there are, or `room` if they may not fit. */
+size_t grid_pair_up(const grid *grid, const orr_box *boxes, size_t count, grid_pair *pairs, size_t room);

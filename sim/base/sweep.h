@@ -12,26 +12,25 @@ typedef struct interval {
 
 /* Narrows `during` to the times at which the path is within `half` of zero on one axis. False if none are left. */
 static inline bool clip_to_slab(interval *during, double from, double to, double half) {
-    double travel = to - from;
-    if (travel == 0) return fabs(from) <= half && during->enter <= during->leave;
-    double one_face = (half - from) / travel, other_face = (-half - from) / travel;
-    during->enter = most(least(one_face, other_face), during->enter);
-    during->leave = least(most(one_face, other_face), during->leave);
-    return during->enter <= during->leave;
+    double travel = to - from, one_face = (half - from) / travel, other_face = (-half - from) / travel;
+    during->enter = travel == 0 ? during->enter : most(least(one_face, other_face), during->enter);
+    during->leave = travel == 0 ? during->leave : least(most(one_face, other_face), during->leave);
+    return (during->enter <= during->leave) & ((travel != 0) | (fabs(from) <= half));
 }
 
 static inline bool stays_outside_slab(double from, double to, double half) {
     return most(least(from, to), -most(from, to)) > half;
 }
 
-/* Most paths miss by staying beyond one face, which takes no division to see. */
+/* Has no branch, so that a loop around it vectorises. */
 static inline double sweep_box_during(interval during, vec3 from, vec3 to, vec3 half) {
-    int beyond = stays_outside_slab(from.x, to.x, half.x) + stays_outside_slab(from.y, to.y, half.y) +
-                 stays_outside_slab(from.z, to.z, half.z);
-    if (beyond) return NEVER;
     clip_to_slab(&during, from.x, to.x, half.x);
     clip_to_slab(&during, from.y, to.y, half.y);
-    return clip_to_slab(&during, from.z, to.z, half.z) ? during.enter : NEVER;
+    clip_to_slab(&during, from.z, to.z, half.z);
+    double time = during.enter <= during.leave ? during.enter : NEVER;
+    time = stays_outside_slab(from.x, to.x, half.x) ? NEVER : time;
+    time = stays_outside_slab(from.y, to.y, half.y) ? NEVER : time;
+    return stays_outside_slab(from.z, to.z, half.z) ? NEVER : time;
 }
 
 static inline double sweep_box(vec3 from, vec3 to, vec3 half) {

@@ -3,6 +3,7 @@
 #include "sim/state/events.h"
 #include "sim/state/ships.h"
 #include "sim/systems/asteroids/impact.h"
+#include "sim/systems/asteroids/paths.h"
 #include "sim/systems/ring/ring.h"
 #include "sim/systems/ships/life.h"
 

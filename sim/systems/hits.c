@@ -3,6 +3,7 @@
 #include "sim/state/events.h"
 #include "sim/state/ships.h"
 #include "sim/systems/asteroids/impact.h"
+#include "sim/systems/asteroids/paths.h"
 #include "sim/systems/debris.h"
 #include "sim/systems/ring/ring.h"
 #include "sim/systems/ships/life.h"
@@ -20,9 +21,10 @@ static bool comes_first(const target *first, double time, int64_t id) {
     return time < first->time || (time == first->time && id < first->id);
 }
 
-static void search_asteroids(const orr_world *world, const bullet *bullet, target *first) {
+static void search_asteroids(const orr_world *world, const bullet *bullet, const rock_forecast *forecast,
+                             target *first) {
     const asteroid_pool *rocks = &world->asteroids;
-    rock_touch rock = asteroids_first_on_path(rocks, bullet->from, PLACE3_OF(bullet), 0);
+    rock_touch rock = asteroids_confirm(rocks, bullet, forecast);
     if (rock.time != NEVER && comes_first(first, rock.time, rocks->id[rock.slot]))
         *first = (target){rock.time, rocks->id[rock.slot], ORR_ASTEROID, rock.slot,
                           asteroid_centre_at(rocks, rock.slot, rock.time)};
@@ -123,13 +125,22 @@ static void strike(orr_world *world, bullet *bullet, const target *hit) {
     }
 }
 
-void resolve_bullet_hits(orr_world *world) {
-    FOR_EACH (bullet, world->bullets) {
+static void resolve_volley(orr_world *world, bullet *volley, size_t count) {
+    rock_forecast forecasts[VOLLEY_MAX];
+    asteroids_forecast(&world->asteroids, volley, count, forecasts);
+    for (size_t i = 0; i < count; i++) {
+        bullet *bullet = &volley[i];
         target first = {.time = NEVER};
-        search_asteroids(world, bullet, &first);
+        search_asteroids(world, bullet, &forecasts[i], &first);
         search_roids(world, bullet, &first);
         search_debris(world, bullet, &first);
         if (world->config->ship.pvp) search_ships(world, bullet, &first);
         if (first.time != NEVER) strike(world, bullet, &first);
     }
+}
+
+void resolve_bullet_hits(orr_world *world) {
+    size_t count = world->bullets.pool.count;
+    for (size_t done = 0; done < count; done += VOLLEY_MAX)
+        resolve_volley(world, world->bullets.rows + done, count - done < VOLLEY_MAX ? count - done : VOLLEY_MAX);
 }

@@ -152,6 +152,20 @@ Test(asteroids, of_two_rocks_the_nearer_is_hit_and_a_tie_goes_to_the_lowest_id) 
     assert_int(stage_event(s, ORR_EVENT_HIT, 0).target, 3);
 }
 
+Test(asteroids, a_bullet_meets_a_rock_at_the_size_that_the_one_before_it_left) {
+    stage *s = one_rock("asteroids.shrink=0.5");
+    assert_int(hits_of(s, SHOT " y=1000; " SHOT " y=1020; " SHOT " y=1010"), 2);
+    assert_real(stage_event(s, ORR_EVENT_HIT, 0).x, 960);
+    assert_real(stage_event(s, ORR_EVENT_HIT, 1).x, 980);
+}
+
+Test(asteroids, bullets_find_the_other_rocks_after_one_breaks_in_their_tick) {
+    stage *s = one_rock("asteroids.shrink=0.7");
+    stage_do(s, ROCK " x=1090; " ROCK " y=2000");
+    assert_int(hits_of(s, SHOT " y=1000; " SHOT " y=1000; " SHOT " y=2000"), 3);
+    for (size_t i = 0; i < 3; i++) assert_int(stage_event(s, ORR_EVENT_HIT, i).target, (int64_t)i + 1);
+}
+
 Test(asteroids, a_hit_pushes_along_the_bullet_and_spins_about_n_cross_v) {
     stage *s = one_rock("");
     stage_do(s, "spawn_bullet x=950 y=1009 vx=1200");

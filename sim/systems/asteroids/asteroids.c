@@ -11,6 +11,8 @@
 #define INDEXED_CELLS_MAX 4
 /* Between two surveys, the margins of searches only grow. */
 #define SURVEY_TICKS 64
+/* In radii of the largest new rock. Just over its bound, so that a bullet searches three cells each way. */
+#define CELL_RADII 2.6
 
 static void adopt_pose(pool *pool, pose_columns *pose) {
     POOL_ADOPT(pool, pose->x);
@@ -69,7 +71,7 @@ static void reserve(orr_world *world, size_t capacity) {
     asteroid_pool *rocks = &world->asteroids;
     pool_reserve(&rocks->pool, capacity);
     pool_reserve(&world->vacancies.pool, (size_t)rocks->full_count);
-    grid_reset(&rocks->grid, rocks->pool.capacity, most(64, 2 * world->config->asteroids.radius_max));
+    grid_reset(&rocks->grid, rocks->pool.capacity, most(64, CELL_RADII * world->config->asteroids.radius_max));
     survey(world);
 }
 

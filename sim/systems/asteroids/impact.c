@@ -8,46 +8,6 @@
 
 /* Decimal tunables are not exact, and a rock at precisely scale_min must not go a hit early. */
 #define SCALE_TOLERANCE 1e-9
-#define CUBE_DIAGONAL 1.7321
-
-double asteroid_sweep(const asteroid_pool *rocks, size_t slot, vec3 from, vec3 to, double growth) {
-    vec3 start = sub3(from, pose_place(&rocks->before, slot)), end = sub3(to, pose_place(&rocks->now, slot));
-    return sweep_box(quat_to_local(pose_turn(&rocks->before, slot), start),
-                     quat_to_local(pose_turn(&rocks->now, slot), end),
-                     add3(asteroid_half(rocks, slot), (vec3){growth, growth, growth}));
-}
-
-/* The hit test joins the path's two ends by a straight line in the turning frame, which is a curve in the world.
- * For a turn of k radians and a relative path of length L, a point of that curve within r of the centre means a
- * point of the straight path within (r + kL/4) / (1 - k/2). */
-rock_touch asteroids_first_on_path(const asteroid_pool *rocks, vec3 from, vec3 to, double growth) {
-    double turn = rocks->sharpest_turn * 1.01, stretch = 1 / (1 - turn / 2), length = length3(sub3(to, from));
-    double slack =
-        (growth * CUBE_DIAGONAL + turn * (length + rocks->longest_move) / 4) * stretch + rocks->longest_move + 1;
-    orr_box near = box_grown(box_spanning(flatten(from), flatten(to)), rocks->widest * stretch + slack);
-    size_t count = grid_query(&rocks->grid, near, rocks->pool.found), close = 0;
-
-    vec2 middle = flatten(between3(from, to, 0.5));
-    for (size_t i = 0; i < count; i++) {
-        uint32_t slot = rocks->pool.found[close] = rocks->pool.found[i];
-        double reach = rocks->bound[slot] * stretch + slack + length / 2;
-        /* A rock that the grid holds everywhere is at NaN, and so is kept. */
-        close += distance_squared(rocks->grid.points[slot], middle) > reach * reach ? 0 : 1;
-    }
-
-    rock_touch first = {NEVER, 0};
-    for (size_t i = 0; i < close; i++) {
-        size_t slot = rocks->pool.found[i];
-        double time = asteroid_sweep(rocks, slot, from, to, growth);
-        if (time < first.time || (time == first.time && rocks->id[slot] < rocks->id[first.slot]))
-            first = (rock_touch){time, slot};
-    }
-    return first;
-}
-
-vec3 asteroid_centre_at(const asteroid_pool *rocks, size_t slot, double time) {
-    return between3(pose_place(&rocks->before, slot), pose_place(&rocks->now, slot), time);
-}
 
 static void push(orr_world *world, size_t slot, vec3 bullet_velocity, vec3 normal) {
     asteroid_pool *rocks = &world->asteroids;
