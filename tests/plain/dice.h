@@ -1,6 +1,7 @@
 /* Seeded randomness for tests and benchmarks, apart from the simulation's own. */
 #pragma once
 
+#include <assert.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -21,6 +22,7 @@ static inline double roll_real(dice *dice, double low, double high) {
 
 /* Both ends included. */
 static inline int64_t roll_int(dice *dice, int64_t low, int64_t high) {
+    assert(low <= high);
     return low + (int64_t)(roll_bits(dice) % (uint64_t)(high - low + 1));
 }
 

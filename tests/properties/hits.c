@@ -50,7 +50,7 @@ static stage *random_field(dice *dice, const char *settings) {
         stage_default(HARMLESS " world.seed=%u asteroids.count=%g asteroids.radius_min=2 asteroids.radius_max=%g "
                                "asteroids.tumble=25 ring.count=%g ring.speed=%g ring.top=900 %s",
                       roll_bits(dice), rocks, rock_radius, roids, ring_speed, settings);
-    for (double odd = ROLL_ONE_OF(dice, 0, 0, 2, 12); odd > 0; odd--) queue_odd_rock(s, dice);
+    for (int odd = (int)ROLL_ONE_OF(dice, 0, 0, 2, 12); odd > 0; odd--) queue_odd_rock(s, dice);
     return s;
 }
 

@@ -100,5 +100,5 @@ Test(orbs_against_plain, a_hundred_thousand_orbs_on_one_spot_merge_without_hangi
     orr_command orb = orr_command_new(ORR_CMD_SPAWN_ORB);
     for (int i = 0; i < 100000; i++) stage_queue_command(s, orb);
     stage_step(s, 1);
-    assert_int(stage_count(s, ORR_ORB), 100000 / 50);
+    assert_int(stage_count(s, ORR_ORB), 2000);
 }

@@ -55,7 +55,7 @@ Test(views_against_plain, every_kind_in_a_changing_world) {
 
 static void queue_ring_edits(stage *s, dice *dice, double width) {
     double clump = ROLL_ONE_OF(dice, 0, width - 0.001, width / 3), spread = ROLL_ONE_OF(dice, 0, 2, width);
-    for (double count = ROLL_ONE_OF(dice, 0, 0, 1, 60); count > 0; count--) {
+    for (int count = (int)ROLL_ONE_OF(dice, 0, 0, 1, 60); count > 0; count--) {
         double x = clump + roll_real(dice, -spread, spread), y = roll_real(dice, 0, 300);
         stage_queue(s, "spawn_roid x=%.17g y=%g radius=%g", x, y, ROLL_ONE_OF(dice, 0.001, 1, 10, 10, 10, 10, 10, 300));
     }

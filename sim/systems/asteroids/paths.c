@@ -1,5 +1,7 @@
 #include "sim/systems/asteroids/paths.h"
 
+#include <assert.h>
+
 #include "sim/base/simd.h"
 #include "sim/systems/asteroids/asteroids.h"
 
@@ -93,6 +95,7 @@ WIDEST_VECTORS static void sweep_pairs(const asteroid_pool *rocks, const bullet 
         times[touching] = times[i];
         touching += times[i] != NEVER;
     }
+    assert(touching <= count);
     for (size_t i = 0; i < touching; i++)
         keep_first(rocks, &forecasts[pairs[i].box].touch, (rock_touch){times[i], pairs[i].slot});
 }
