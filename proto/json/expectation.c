@@ -79,6 +79,13 @@ static verdict judge(const expectation *expectation, json_node actual, arena *ar
     const json_node *wanted = equals ? json_parse(equals, strlen(equals), NULL, arena, &none) : NULL;
     problems_free(&none);
     if (actual.type == JSON_ARRAY && (!wanted || wanted->type == JSON_NUMBER)) actual = json_count_of(&actual, arena);
+    if (actual.type == JSON_ARRAY && wanted && wanted->type == JSON_OBJECT) {
+        if (actual.count != 1) {
+            buffer_format(found, "%zu items", (size_t)actual.count);
+            return EXPECTATION_FAILED;
+        }
+        actual = *actual.first;
+    }
     append_node(found, &actual);
 
     json_type wanted_type = wanted ? wanted->type : JSON_NUMBER;

@@ -33,6 +33,7 @@ Test(expect, each_kind_of_check_can_pass_and_can_fail) {
         {"ships[id=2].alive", "\"equals\": true", "\"equals\": false"},
         {"ships[xp>0, alive=true].count", "\"equals\": 1", "\"equals\": 2"},
         {"ships[0]", "\"equals\": {\"xp\": 5}", "\"equals\": {\"xp\": 5, \"id\": 2}"},
+        {"ships[id=1]", "\"equals\": {\"xp\": 5}", "\"equals\": {\"xp\": 4}"},
         {"ships", "\"equals\": 2", "\"max\": 1"},
         {"events.join.count", "\"equals\": 2", "\"equals\": 0"},
         {"events[event=join][ship!=1].name", "\"equals\": \"Bo\"", "\"equals\": \"Ada L\""},
@@ -43,6 +44,13 @@ Test(expect, each_kind_of_check_can_pass_and_can_fail) {
         cr_expect_eq(check_at(3, cases[i][0], cases[i][1]).code, 0, "%s %s", cases[i][0], cases[i][1]);
         cr_expect_eq(check_at(3, cases[i][0], cases[i][2]).code, 1, "%s %s", cases[i][0], cases[i][2]);
     }
+}
+
+Test(expect, an_object_is_compared_with_one_row_only) {
+    outcome several = check_at(3, "ships[alive=true]", "\"equals\": {\"alive\": true}");
+    cr_assert_eq(several.code, 1);
+    assert_contains(several.out, "actual 2 items");
+    cr_assert_eq(check_at(3, "ships[id=7]", "\"equals\": {\"alive\": true}").code, 1);
 }
 
 Test(expect, every_failure_prints_its_line_and_expected_and_actual) {
