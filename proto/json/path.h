@@ -11,6 +11,7 @@ typedef struct path_step {
     const char *name; /* Of the member, or of the field that a filter looks at. */
     long long index;  /* Negative counts from the end. */
     bool counts;      /* A member that, on a list, means its length. */
+    bool unchecked;   /* A filter on a list that has no schema, so that only its rows can vouch for the name. */
     int accepted;
     const char *operand;
     double number; /* The operand, or NaN if it is no number. */

@@ -67,6 +67,10 @@ static path_outcome take_step(const path *path, const path_step *step, arena *ar
         error_set(error, "%.*s is not a list", step->reached, path->text);
         return PATH_INVALID;
     }
+    if (step->unchecked && node->count > 0) {
+        json_node row = *node->first;
+        if (take_member(path, step, &row, error) != PATH_FOUND) return PATH_INVALID;
+    }
     if (step->kind == STEP_FILTER)
         *node = filtered(node, step, arena);
     else if (step->counts)

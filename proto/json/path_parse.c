@@ -50,14 +50,21 @@ static bool is_count(const char *name) {
     return strcmp(name, "count") == 0 || strcmp(name, "length") == 0;
 }
 
-static bool choose_event(path_parser *parser, const char *name) {
+static const orr_schema *find_event(path_parser *parser, const char *name) {
     nearest search = {.wanted = name};
-    parser->in_any_events = false;
-    for (int type = 0; (parser->rows = orr_event_schema((orr_event_type)type)); type++) {
-        if (strcmp(parser->rows->name, name) == 0) return true;
-        nearest_offer(&search, parser->rows->name);
+    const orr_schema *schema;
+    for (int type = 0; (schema = orr_event_schema((orr_event_type)type)); type++) {
+        if (strcmp(schema->name, name) == 0) return schema;
+        nearest_offer(&search, schema->name);
     }
-    return FAIL(&parser->error, "there is no event '%s'%s", name, search.hint);
+    error_set(&parser->error, "there is no event '%s'%s", name, search.hint);
+    return NULL;
+}
+
+static bool choose_event(path_parser *parser, const char *name) {
+    parser->in_any_events = false;
+    parser->rows = find_event(parser, name);
+    return parser->rows != NULL;
 }
 
 /* Finds a field of the rows that have been reached. `*field` is NULL where only the dump itself can tell. */
@@ -121,17 +128,19 @@ static bool check_operand(path_parser *parser, const orr_field *field, const cha
     return field->type == ORR_TEXT || field->type == ORR_BITS || FAIL(&parser->error, "%s is a list", name);
 }
 
-static const char *take_operand(path_parser *parser) {
+static bool take_operand(path_parser *parser, const char **operand) {
     const char quote[] = {*parser->next, '\0'};
-    if ((quote[0] == '\'' || quote[0] == '"') && strchr(parser->next + 1, quote[0])) {
+    if (quote[0] == '\'' || quote[0] == '"') {
         parser->next++;
-        const char *quoted = take_text(parser, strcspn(parser->next, quote));
-        parser->next++;
-        return quoted;
+        *operand = take_text(parser, strcspn(parser->next, quote));
+        return take(parser, quote) || expected(parser, "a closing quote");
     }
     size_t length = strcspn(parser->next, ",]");
     while (length > 0 && parser->next[length - 1] == ' ') length--;
-    return take_text(parser, length);
+    *operand = take_text(parser, length);
+    return !strpbrk(*operand, "=<>") ||
+           FAIL(&parser->error, "'%s' holds a comparison; put a comma between filters, or quotes around text",
+                *operand);
 }
 
 static bool parse_filter(path_parser *parser, int reached) {
@@ -151,13 +160,15 @@ static bool parse_filter(path_parser *parser, int reached) {
     for (size_t i = 0; i < COUNT_OF(operators) && !step->accepted; i++)
         if (take(parser, operators[i].symbol)) step->accepted = operators[i].accepted;
     if (!step->accepted) return expected(parser, "=, !=, <, <=, > or >=");
-    step->operand = take_operand(parser);
+    if (!take_operand(parser, &step->operand)) return false;
     step->number = number_in(step->operand);
 
-    if (parser->in_any_events && strcmp(step->name, "event") == 0 && step->accepted == PATH_EQUAL)
-        return choose_event(parser, step->operand);
+    if (parser->in_any_events && strcmp(step->name, "event") == 0)
+        return step->accepted == PATH_EQUAL ? choose_event(parser, step->operand)
+                                            : find_event(parser, step->operand) != NULL;
     const orr_field *field;
     if (!find_field(parser, step->name, &field)) return false;
+    step->unchecked = !field;
     return !field || check_operand(parser, field, step->name, step->operand);
 }
 

@@ -75,6 +75,22 @@ Test(expect, a_check_that_could_never_work_is_bad_input) {
     cr_assert_eq(RUN(ORRERY, "test", temp_folder()).code, 2);
 }
 
+Test(expect, a_mistyped_filter_cannot_pass_by_matching_nothing) {
+    static const char *const cases[][2] = {
+        {"events[event!=jion].count", "there is no event 'jion'"},
+        {"ships[name=Bo and level=0].count", "put a comma between filters"},
+        {"ships[name='Bo].count", "expected a closing quote"},
+        {"config.ship.level_costs[cost=1].count", "has no 'cost'"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        outcome result = check_at(3, cases[i][0], "\"min\": 0");
+        cr_assert_eq(result.code, 2, "%s", cases[i][0]);
+        assert_contains(result.err, cases[i][1]);
+    }
+    cr_assert_eq(check_at(3, "ships[name='a=b'].count", "\"equals\": 0").code, 0);
+    cr_assert_eq(check_at(3, "events[event!=join].count", "\"min\": 1").code, 0);
+}
+
 Test(expect, a_config_that_breaks_a_scenario_is_caught_in_json_and_junit) {
     const char *config = temp_file("weak.json", "{\"orbs\": {\"magnet_range\": 30}}"), *junit = temp_path("junit.xml");
     outcome result = RUN(ORRERY, "test", (SOURCE_ROOT "/tests/scenarios/orbs.jsonl"), "--config", config, "--json",
