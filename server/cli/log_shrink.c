@@ -9,13 +9,14 @@
 #include "server/replay/child.h"
 #include "server/replay/shrink.h"
 
-enum { RUNS_DEFAULT = 2000 };
+enum { RUNS_DEFAULT = 2000, SHELL_CANNOT_EXECUTE = 126, SHELL_NOT_FOUND = 127 };
 
 typedef struct session {
     const arguments *arguments;
     const char **words; /* The command, naming the candidate. */
     arena memory;
     int failing_code;
+    bool told_apart; /* Some candidate did not fail. */
     int64_t runs, runs_max;
     made_log best; /* Without a path until some candidate has failed. */
 } session;
@@ -35,7 +36,7 @@ static const char **command_for(session *session, const char *path) {
     bool named = false;
     for (size_t i = 0; i < count; i++) {
         const char *word = arguments->rest[i];
-        if (strcmp(word, arguments->operands[0]) == 0 || strcmp(word, flag_text(arguments, "output")) == 0) word = "{}";
+        if (file_same(word, arguments->operands[0]) || strcmp(word, flag_text(arguments, "output")) == 0) word = "{}";
         buffer text = {0};
         for (const char *mark; (mark = strstr(word, "{}")); word = mark + 2, named = true)
             buffer_format(&text, "%.*s%s", (int)(mark - word), word, path);
@@ -58,6 +59,7 @@ static shrink_answer test(void *context) {
         cli_fail(session->arguments, EXIT_OTHER, "%s", error.message);
         return SHRINK_STOP;
     }
+    session->told_apart |= code != session->failing_code;
     return interrupted ? SHRINK_STOP : code == session->failing_code ? SHRINK_STILL_FAILS : SHRINK_PASSES;
 }
 
@@ -94,7 +96,11 @@ static exit_code keep_best(const session *session, const char *best_path) {
     best.counts[1].value = session->runs;
     print_made_log(arguments, &best);
     if (interrupted) return cli_fail(arguments, EXIT_OTHER, "interrupted; %s is the smallest so far", out);
-    if (session->runs == session->runs_max) cli_fail(arguments, EXIT_OK, "stopped by --runs; it may shrink further");
+    if (session->runs == session->runs_max)
+        cli_fail(arguments, EXIT_OK, "stopped by --runs; it may shrink further");
+    else if (!session->told_apart)
+        cli_fail(arguments, EXIT_OK,
+                 "the command failed on every candidate; check that it reads {} and fails for the reason you mean");
     return EXIT_OK;
 }
 
@@ -102,6 +108,11 @@ static exit_code keep_best(const session *session, const char *best_path) {
 static exit_code learn_failure(session *session, const replay_log *log, const char *candidate, orr_error *error) {
     if (!copy_file(log->path, candidate, error)) return EXIT_OTHER;
     if (!child_run(session->words, NULL, &interrupted, &session->failing_code, error)) return EXIT_BAD_INPUT;
+    if (session->failing_code == SHELL_CANNOT_EXECUTE || session->failing_code == SHELL_NOT_FOUND) {
+        error_set(error, "the command exits with %d, which means that a program in it could not be run",
+                  session->failing_code);
+        return EXIT_BAD_INPUT;
+    }
     if (session->failing_code != 0) return EXIT_OK;
     error_set(error, "the command does not fail on %s, so there is nothing to keep", log->path);
     return EXIT_BAD_INPUT;

@@ -146,12 +146,28 @@ Test(edit, shrink_refuses_a_command_that_cannot_guide_it) {
     const char *path = record("a.orrlog", (match){200, .hidden = GIFT}), *out = temp_path("small.orrlog");
     assert_contains(EXPECT(2, ORRERY, "log", "shrink", path, "-o", out, "--", "true").err, "does not fail");
     assert_contains(EXPECT(2, ORRERY, "log", "shrink", path, "-o", out, "--", temp_path("none")).err, "cannot run");
+    assert_contains(EXPECT(2, ORRERY, "log", "shrink", path, "-o", out, "--", "sh", "-c", temp_path("none")).err,
+                    "could not be run");
     assert_contains(EXPECT(2, ORRERY, "log", "shrink", path, "-o", out).err, "missing the command");
     assert_contains(EXPECT(2, ORRERY, "log", "shrink", path, "-o", out, "--", ORRERY, "replay").err,
                     "shrink with the build that passes");
     assert_contains(EXPECT(3, ORRERY, "log", "shrink", path, "-o", temp_path("no/out"), "--", "false").err,
                     "cannot write");
     cr_assert_neq(access(out, F_OK), 0);
+}
+
+Test(edit, shrink_knows_its_input_by_any_name) {
+    const char *path = record("a.orrlog", (match){300, .script = GIFT}), *out = temp_path("small.orrlog");
+    const char *test = text_of("! %s dump $0 | grep -Eq '\"xp\":77[0-9][0-9]'", ORRERY);
+    outcome shrunk =
+        EXPECT(0, ORRERY, "log", "shrink", path, "-o", out, "--", "sh", "-c", test, temp_path("./a.orrlog"));
+    assert_contains(shrunk.out, "ticks 130 to 131, commands 1, players 1");
+    cr_assert_str_empty(shrunk.err);
+}
+
+Test(edit, shrink_remarks_on_a_command_that_always_fails) {
+    const char *path = record("a.orrlog", (match){20}), *out = temp_path("small.orrlog");
+    assert_contains(EXPECT(0, ORRERY, "log", "shrink", path, "-o", out, "--", "false").err, "on every candidate");
 }
 
 Test(edit, an_interrupted_shrink_keeps_the_smallest_so_far) {
