@@ -71,11 +71,13 @@ bool world_options_overrides(const arguments *arguments, overrides *list) {
         if (strncmp(pair, "server.", strlen("server.")) == 0 || strncmp(pair, "bots=", strlen("bots=")) == 0)
             problems_add(&problems, (place){"--set"}, "'%.120s' does not set a tunable, so it would do nothing here",
                          pair);
+    if (problems.count == 0) settings_overrides(&settings, NULL, list);
+    const char *path = flag_text(arguments, "config");
+    if (problems.count == 0 && list->count == 0)
+        problems_add(&problems, (place){path}, "it names no tunable outside \"rooms\", so it would do nothing here");
     bool ok = problems.count == 0;
-    if (ok)
-        settings_overrides(&settings, NULL, list);
-    else
-        cli_report(arguments, &problems);
+    if (!ok) cli_report(arguments, &problems);
+    if (ok && settings.room_count > 0) cli_fail(arguments, EXIT_OK, "%s: its \"rooms\" are not used here", path);
     settings_free(&settings);
     return ok;
 }

@@ -59,3 +59,12 @@ Test(what_if, changes_that_need_each_other_apply_in_any_order) {
         EXPECT(1, ORRERY, "replay", path, "--set", "asteroids.radius_min=99", "--set", "asteroids.radius_max=120");
     assert_contains(result.out, "parts at tick 31");
 }
+
+Test(what_if, a_config_whose_changes_would_be_passed_over_says_so) {
+    const char *path = record("a.orrlog", (match){60});
+    const char *rooms = "\"rooms\": {\"main\": {\"ship.thrust\": 5}}";
+    const char *idle = temp_file("idle.json", text_of("{\"bots\": 3, %s}", rooms));
+    assert_contains(EXPECT(2, ORRERY, "replay", path, "--config", idle).err, "names no tunable");
+    const char *mixed = temp_file("mixed.json", text_of("{\"ship.thrust\": 7, %s}", rooms));
+    assert_contains(EXPECT(1, ORRERY, "replay", path, "--config", mixed).err, "\"rooms\" are not used");
+}
