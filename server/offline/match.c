@@ -107,7 +107,7 @@ static bool begin(match *match) {
     if (!plan->record_path) return true;
     orr_error error;
     match->writer = replay_writer_open(plan->record_path, world, NULL, 0, &error);
-    return match->writer || stop(match, EXIT_BAD_INPUT, (place){0}, error.message);
+    return match->writer || stop(match, EXIT_OTHER, (place){0}, error.message);
 }
 
 /* ---- A tick ---- */

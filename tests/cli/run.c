@@ -136,13 +136,19 @@ Test(run, bad_usage_is_exit_2_and_says_why) {
         {"--script", temp_file("empty.jsonl", "\n"), "--json", "--dump", "the script is empty"},
         {"--room", "none", "--ticks", "1", "no room 'none'"},
         {"--script", script, "--record", script, "would replace"},
-        {"--record", temp_path("none/a.orrlog"), "--ticks", "1", "No such file"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         outcome result = RUN(ORRERY, "run", cases[i][0], cases[i][1], cases[i][2], cases[i][3]);
         cr_assert_eq(result.code, 2, "%s", cases[i][4]);
         assert_contains(result.err, cases[i][4]);
     }
+}
+
+Test(run, a_log_that_cannot_be_written_is_exit_3) {
+    outcome result = RUN(ORRERY, "run", "--ticks", "1", "--record", temp_path("none/a.orrlog"));
+    cr_assert_eq(result.code, 3);
+    assert_contains(result.err, "No such file");
+    cr_assert_eq(RUN(ORRERY, "run", "--ticks", "1", "--record", "/dev/full").code, 3);
 }
 
 Test(run, each_of_many_seeds_plays_as_it_does_alone) {
