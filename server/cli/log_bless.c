@@ -1,25 +1,15 @@
-#include <errno.h>
 #include <inttypes.h>
-#include <sys/file.h>
 
-#include "proto/base/error.h"
 #include "server/cli/log_tools.h"
 #include "server/replay/edit.h"
 
-static bool is_being_recorded(const replay_log *log) {
-    return flock(log->fd, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-}
-
 static exit_code bless(const arguments *arguments, const char *path, const char *out) {
+    if (!spares_recording(arguments, out)) return EXIT_BAD_INPUT;
     replay_log *log = open_log(arguments, path, REPLAY_INTACT);
     if (!log) return EXIT_BAD_INPUT;
     log_edit edit = {.from = log->first_tick, .to = log->last_tick, .last_keyframe = true};
     orr_error error;
-    exit_code code = EXIT_BAD_INPUT;
-    if (file_same(path, out) && is_being_recorded(log))
-        error_set(&error, "%s: a server is still recording it; stop that, or bless a copy with -o FILE", path);
-    else
-        code = log_edit_apply(log, &edit, out, &error);
+    exit_code code = log_edit_apply(log, &edit, out, &error);
     replay_log_close(log);
     if (code != EXIT_OK) return cli_fail(arguments, code, "%s", error.message);
     if (edit.refused > 0)

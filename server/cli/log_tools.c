@@ -1,7 +1,12 @@
 #include "server/cli/log_tools.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "proto/json/writer.h"
 
@@ -28,9 +33,21 @@ replay_log *open_log(const arguments *arguments, const char *path, replay_tolera
     return log;
 }
 
+bool spares_recording(const arguments *arguments, const char *out) {
+    struct stat status;
+    int descriptor = stat(out, &status) == 0 && S_ISREG(status.st_mode) ? open(out, O_RDONLY | O_CLOEXEC) : -1;
+    if (descriptor < 0) return true;
+    bool locked = flock(descriptor, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    close(descriptor);
+    if (locked)
+        cli_fail(arguments, EXIT_BAD_INPUT, "%s: a server is still recording it; stop that, or write to another file",
+                 out);
+    return !locked;
+}
+
 bool check_output(const arguments *arguments) {
     const char *out = flag_text(arguments, "output");
-    if (out && !file_same(out, arguments->operands[0])) return true;
+    if (out && !file_same(out, arguments->operands[0])) return spares_recording(arguments, out);
     if (out) cli_fail(arguments, EXIT_BAD_INPUT, "%s is the log being read; choose another --output", out);
     if (!out) cli_fail(arguments, EXIT_BAD_INPUT, "missing -o FILE; see '%s --help'", arguments->path);
     return false;

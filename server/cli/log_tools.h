@@ -11,7 +11,9 @@
 exit_code find_logs(const arguments *arguments, file_list *logs);
 /* NULL, having said why. Remarks on a log that is unfinished. */
 replay_log *open_log(const arguments *arguments, const char *path, replay_tolerance tolerance);
-/* Whether --output is given and is not the log itself; says so if not. */
+/* Whether `out` is anything but a log that a server is recording; says so if not. */
+bool spares_recording(const arguments *arguments, const char *out);
+/* Whether --output is given, and is neither the log itself nor one being recorded; says so if not. */
 bool check_output(const arguments *arguments);
 
 /* A row for the flag table of a command that makes a log. */

@@ -7,6 +7,7 @@
 
 #include "host/file.h"
 #include "proto/json/value.h"
+#include "server/cli/log_tools.h"
 #include "server/cli/program.h"
 #include "server/cli/world_options.h"
 #include "server/offline/survey.h"
@@ -185,6 +186,7 @@ static exit_code run_loaded(const arguments *arguments, const settings *settings
                        .script = script,
                        .ticks = summary ? DEFAULT_SUMMARY_TICKS : DEFAULT_TICKS,
                        .record_path = flag_text(arguments, "record")};
+    if (plan.record_path && !spares_recording(arguments, plan.record_path)) return EXIT_BAD_INPUT;
     if (script && script->count == 0 && script->opening.line == 0 && !flag_given(arguments, "ticks"))
         return cli_fail(arguments, EXIT_BAD_INPUT, "%s: the script is empty", script->opening.source);
     if (script && (script->ticks >= 0 || !summary)) plan.ticks = match_script_ticks(script);

@@ -103,11 +103,16 @@ Test(edit, a_bless_that_is_killed_or_runs_out_of_room_leaves_the_log_as_it_was) 
     assert_unchanged(path, &before);
 }
 
-Test(edit, bless_does_not_replace_a_log_under_the_server_that_records_it) {
+Test(edit, nothing_replaces_a_log_under_the_server_that_records_it) {
     served server = SERVE("--bots", "1");
     AWAIT(RUN(ORRERY, "replay", server.data).code == 0);
     assert_contains(EXPECT(2, ORRERY, "log", "bless", server.data).err, "still recording");
-    EXPECT(0, ORRERY, "log", "bless", server.data, "-o", temp_path("copy.orrlog"));
+    const char *copy = temp_path("copy.orrlog");
+    EXPECT(0, ORRERY, "log", "bless", server.data, "-o", copy);
+    const char *live = json_at(EXPECT(0, ORRERY, "replay", "--json", server.data).out, "results.0.path");
+    assert_contains(EXPECT(2, ORRERY, "log", "cut", copy, "-o", live).err, "still recording");
+    assert_contains(EXPECT(2, ORRERY, "log", "bless", copy, "-o", live).err, "still recording");
+    assert_contains(EXPECT(2, ORRERY, "run", "--ticks", "1", "--record", live).err, "still recording");
     serve_stop_and_verify(&server);
     EXPECT(0, ORRERY, "log", "bless", server.data);
 }
