@@ -60,7 +60,7 @@ static void print_json(const replay_log *log, const census *census) {
     json_text(&json, "path", log->path);
     json_text(&json, "version", header->version);
     json_int(&json, "format", log->format);
-    json_int(&json, "revision", orr_config_revision(header->config));
+    json_int(&json, "rules_revision", orr_config_revision(header->config));
     json_int(&json, "first_tick", log->first_tick);
     json_int(&json, "last_tick", log->last_tick);
     json_int(&json, "ticks", log->last_tick - log->first_tick);

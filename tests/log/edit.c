@@ -185,3 +185,9 @@ Test(edit, an_interrupted_shrink_keeps_the_smallest_so_far) {
     assert_contains(EXPECT(0, ORRERY, "replay", "--strict", out).out, "from tick 0 to 100");
     assert_unchanged(path, &before);
 }
+
+Test(edit, info_names_the_rules_revision_as_dumps_and_scripts_do) {
+    const char *path = record("a.orrlog", (match){1});
+    cr_assert_str_eq(json_at(EXPECT(0, ORRERY, "log", "info", "--json", path).out, "rules_revision"),
+                     json_at(EXPECT(0, ORRERY, "dump", path).out, "rules_revision"));
+}
