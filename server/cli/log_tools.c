@@ -28,7 +28,10 @@ replay_log *open_log(const arguments *arguments, const char *path, replay_tolera
     orr_error error;
     replay_log *log = replay_log_open(path, tolerance, NULL, &error);
     if (!log) cli_fail(arguments, EXIT_BAD_INPUT, "%s", error.message);
-    if (log && !log->finished)
+    if (log && log->damaged)
+        cli_fail(arguments, EXIT_OK, "%s: damaged at offset %" PRIu64 "; the blocks before it reach tick %" PRId64,
+                 path, log->end_offset, log->last_tick);
+    else if (log && !log->finished)
         cli_fail(arguments, EXIT_OK, "%s: unfinished; its whole blocks reach tick %" PRId64, path, log->last_tick);
     return log;
 }

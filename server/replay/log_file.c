@@ -178,6 +178,7 @@ static bool scan_blocks(replay_log *log, replay_tolerance tolerance, buffer *sto
         if (found == FOUND_DAMAGE && tolerance == REPLAY_TORN_TAIL) return only_rubble_from(log, block.next_offset);
         if (found == FOUND_BLOCK && count_block(log, &block, error)) continue;
         if (found == FOUND_BLOCK) replay_log_blame(log, &block, error);
+        log->damaged = true;
         return tolerance == REPLAY_UNTIL_DAMAGE;
     }
     if (log->end_offset == log->file_size || tolerance != REPLAY_INTACT) return true;

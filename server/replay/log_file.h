@@ -18,6 +18,7 @@ typedef struct replay_log {
     orrlog_header header;
     int64_t first_tick, last_tick;
     bool finished;
+    bool damaged;   /* At `end_offset`, which only REPLAY_UNTIL_DAMAGE lets pass. */
     bool has_world; /* False if it was cut before its opening keyframe was whole. */
     uint64_t file_size;
     uint64_t start_offset, end_offset; /* Of the whole blocks after the header. */

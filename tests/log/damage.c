@@ -1,5 +1,6 @@
 #include <fcntl.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -208,6 +209,10 @@ Test(damage, resuming_forgives_a_torn_tail_and_nothing_earlier) {
     bytes.data[blocks[3].offset + 3] ^= 1;
     const char *damaged = save(&bytes), *out = temp_path("saved.orrlog");
     cr_assert_eq(resumed_tick(damaged, REPLAY_TORN_TAIL), -1);
-    assert_contains(EXPECT(0, ORRERY, "log", "cut", "--salvage", damaged, "-o", out).out, "ticks 0 to 12");
+    outcome salvaged = EXPECT(0, ORRERY, "log", "cut", "--salvage", damaged, "-o", out);
+    assert_contains(salvaged.out, "ticks 0 to 12");
+    char place[64];
+    snprintf(place, sizeof place, "damaged at offset %zu;", (size_t)blocks[3].offset);
+    assert_contains(salvaged.err, place);
     EXPECT(0, ORRERY, "replay", "--strict", out);
 }
