@@ -77,7 +77,7 @@ void room_set_bots(room *self, int64_t count) {
 room *room_open(room_parts *parts, store *folder, const recorder_options *recording, room_observer observer) {
     orr_world *world = parts->world;
     room *self = room_create(parts->name, world, observer);
-    recorder *log = recorder_open(folder, self->name, world, recording);
+    recorder *log = recorder_create(folder, self->name, world, recording);
     self->match = (match){
         .world = world,
         .audience = &self->audience,
@@ -88,6 +88,7 @@ room *room_open(room_parts *parts, store *folder, const recorder_options *record
     self->recipe = parts->recipe;
     players_await(&self->match);
     room_retune(self, &parts->plan);
+    recorder_begin(log);
     free(parts->seats);
     *parts = (room_parts){0};
     return self;

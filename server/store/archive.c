@@ -156,6 +156,13 @@ static bool append_opening(archive *archive, const orrlog_keyframe *world, orr_e
     return append(archive, blocks, error);
 }
 
+/* A new match must not be resumed without its settings, or with those of the last one in this folder. Any other
+ * saves them after its log, because they would hide changes that only this log holds. */
+static bool save_first_side_files(archive *archive, const orrlog_keyframe *world, orr_error *error) {
+    return save_side_file(archive, &archive->seats, error) &&
+           (world->tick > 0 || save_side_file(archive, &archive->settings, error));
+}
+
 /* A log takes its name only once it holds a world, so a full disk does not collect empty ones. */
 static bool begin_file(archive *archive, const orrlog_keyframe *world, orr_error *error) {
     if (!choose_next_path(archive, error)) return false;
@@ -164,7 +171,7 @@ static bool begin_file(archive *archive, const orrlog_keyframe *world, orr_error
     /* Tells `log bless` not to replace it. Where there are no locks, recording goes on without. */
     if (archive->fd >= 0) flock(archive->fd, LOCK_EX | LOCK_NB);
     bool begun = (archive->fd >= 0 || file_failure(archive->path, error)) && append_opening(archive, world, error) &&
-                 save_side_file(archive, &archive->seats, error) &&
+                 save_first_side_files(archive, world, error) &&
                  (rename(draft, archive->path) == 0 || file_failure(archive->path, error));
     if (!begun) unlink(draft);
     free(draft);

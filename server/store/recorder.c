@@ -23,7 +23,7 @@ struct recorder {
 
     parcel next; /* Being filled. */
     double flush_due_s;
-    uint64_t file;
+    uint64_t file; /* 0 until recorder_begin. */
     double file_begun_s;
     int64_t keyframe_tick;
     bool in_gap; /* Ticks are being dropped until a new file can begin. */
@@ -122,6 +122,7 @@ static void flush(recorder *recorder, double now_s) {
 }
 
 void recorder_poll(recorder *recorder) {
+    if (recorder->file == 0) return;
     double now_s = clock_now_s();
     if (!recorder->in_gap && recorder->progress.failed_file == recorder->file) begin_gap(recorder, now_s);
     if (recorder->in_gap) {
@@ -146,7 +147,7 @@ void recorder_tick(recorder *recorder, const orr_command *commands, size_t count
     recorder_poll(recorder);
 }
 
-recorder *recorder_open(store *store, const char *room, orr_world *world, const recorder_options *options) {
+recorder *recorder_create(store *store, const char *room, orr_world *world, const recorder_options *options) {
     recorder *recorder = mem_alloc(1, sizeof *recorder);
     disk *disk = store_disk(store);
     recorder->worker = disk->worker;
@@ -156,8 +157,11 @@ recorder *recorder_open(store *store, const char *room, orr_world *world, const 
     recorder->archive = archive_create(disk, room, &recorder->progress);
     /* A new match must not inherit the seats of an earlier one in this folder. */
     if (orr_world_tick(world) == 0) recorder->next.seats = mem_text("");
-    begin_file(recorder, clock_now_s());
     return recorder;
+}
+
+void recorder_begin(recorder *recorder) {
+    begin_file(recorder, clock_now_s());
 }
 
 void recorder_close(recorder *recorder, bool closed_for_good) {

@@ -20,8 +20,10 @@ typedef struct recorder_stats {
     uint64_t bytes, errors, lost_ticks;
 } recorder_stats;
 
-/* Begins a new file at the world's present state, new or resumed. The world must outlive the recorder. */
-recorder *recorder_open(store *store, const char *room, orr_world *world, const recorder_options *options);
+/* The world, new or resumed, must outlive the recorder. */
+recorder *recorder_create(store *store, const char *room, orr_world *world, const recorder_options *options);
+/* Begins a new file at the world's present state. Call it once, before any tick. */
+void recorder_begin(recorder *recorder);
 /* Ends the file. A room that is `closed_for_good` will not be resumed. Accepts NULL. */
 void recorder_close(recorder *recorder, bool closed_for_good);
 void recorder_configure(recorder *recorder, const recorder_options *options);
@@ -31,8 +33,8 @@ void recorder_tick(recorder *recorder, const orr_command *commands, size_t count
 /* A few times a second, paused or not, so that no tick waits in memory for a next one. */
 void recorder_poll(recorder *recorder);
 
-/* Keeps the settings as last read from the file and flags, for resume_room to give back. Call it after opening, and
- * after the tick that applied a reload. `notes` is any text of the caller's. */
+/* Keeps the settings as last read from the file and flags, for resume_room to give back. Call it before
+ * recorder_begin, and after the tick that applied a reload. `notes` is any text of the caller's. */
 void recorder_keep_settings(recorder *recorder, const orr_config *settings, const char *notes);
 /* For server/access/seats.c. Reaches the disk before any tick that is recorded later. */
 void recorder_keep_seats(recorder *recorder, const char *text);

@@ -1,3 +1,5 @@
+#include <signal.h>
+
 #include "tests/daemon/guest.h"
 
 TestSuite(rooms, .timeout = 120);
@@ -49,6 +51,22 @@ Test(rooms, ctl_creates_a_room_that_survives_a_restart_until_it_is_closed) {
     cr_assert_eq(room_count(&server), 1);
     ORDER(&server, "{'cmd': 'create', 'name': 'duel'}");
     cr_assert_eq(tunable(&server, "duel", "ship.hp"), 100);
+    serve_stop_and_verify(&server);
+}
+
+Test(rooms, a_crash_before_a_new_room_s_settings_are_saved_does_not_stop_the_next_start) {
+    served server = SERVE(NULL);
+    /* Opening a pipe blocks until it has a reader, and this is where the settings are drafted. */
+    const char *draft = text_of("%s/rooms/duel/.settings.json", server.data);
+    RUN("mkdir", "-p", text_of("%s/rooms/duel", server.data));
+    cr_assert_eq(RUN("mkfifo", draft).code, 0);
+    cr_assert_eq(CTL(&server, "create", "duel", "world.tick_rate=30").code, 0);
+    serve_await_ticks(&server, 30);
+    process_stop(&server.process, SIGKILL);
+    RUN("rm", draft);
+
+    server = SERVE("--data", server.data);
+    cr_assert_eq(room_count(&server), 1);
     serve_stop_and_verify(&server);
 }
 

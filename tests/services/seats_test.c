@@ -17,7 +17,8 @@ static resumed_room play_and_restart(uint8_t secret[STORE_SECRET_BYTES], char to
     stage *s = stage_empty("");
     stage_step(s, 10);
     store *store = store_open(temp_path("data"), &error);
-    recorder *recorder = recorder_open(store, "main", s->world, &(recorder_options){0});
+    recorder *recorder = recorder_create(store, "main", s->world, &(recorder_options){0});
+    recorder_begin(recorder);
     seats *seats = seats_create(store_secret(store), "main", recorder, NULL, s->world);
     seats_issue(seats, 1, 10, token);
     stage_do(s, "join ship=1 name=ada");

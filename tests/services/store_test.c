@@ -38,7 +38,9 @@ static void tear_down(void) {
 TestSuite(store, .init = set_up, .fini = tear_down, .timeout = TIMEOUT_S);
 
 static recorder *record(const char *room, recorder_options options) {
-    return recorder_open(the_store, room, match->world, &options);
+    recorder *recorder = recorder_create(the_store, room, match->world, &options);
+    recorder_begin(recorder);
+    return recorder;
 }
 
 static void play(recorder *recorder, int ticks) {
