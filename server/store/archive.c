@@ -156,6 +156,11 @@ static bool append_opening(archive *archive, const orrlog_keyframe *world, orr_e
     return append(archive, blocks, error);
 }
 
+/* The older logs may be about to go, and a power cut must not then take the only one. */
+static bool sync_before_deleting(archive *archive, const recorder_options *options, orr_error *error) {
+    return !retention_is_on(options) || fdatasync(archive->fd) == 0 || file_failure(archive->path, error);
+}
+
 /* A new match must not be resumed without its settings, or with those of the last one in this folder. Any other
  * saves them after its log, because they would hide changes that only this log holds. */
 static bool save_first_side_files(archive *archive, const orrlog_keyframe *world, orr_error *error) {
@@ -164,13 +169,15 @@ static bool save_first_side_files(archive *archive, const orrlog_keyframe *world
 }
 
 /* A log takes its name only once it holds a world, so a full disk does not collect empty ones. */
-static bool begin_file(archive *archive, const orrlog_keyframe *world, orr_error *error) {
+static bool begin_file(archive *archive, const parcel *parcel, orr_error *error) {
+    const orrlog_keyframe *world = &parcel->keyframe;
     if (!choose_next_path(archive, error)) return false;
     char *draft = mem_format("%s/.next", archive->folder);
     archive->fd = open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     /* Tells `log bless` not to replace it. Where there are no locks, recording goes on without. */
     if (archive->fd >= 0) flock(archive->fd, LOCK_EX | LOCK_NB);
     bool begun = (archive->fd >= 0 || file_failure(archive->path, error)) && append_opening(archive, world, error) &&
+                 sync_before_deleting(archive, &parcel->options, error) &&
                  save_first_side_files(archive, world, error) &&
                  (rename(draft, archive->path) == 0 || file_failure(archive->path, error));
     if (!begun) unlink(draft);
@@ -182,7 +189,7 @@ static void switch_file(archive *archive, const parcel *parcel) {
     close_file(archive);
     archive->file = parcel->begins_file;
     orr_error error;
-    if (!begin_file(archive, &parcel->keyframe, &error)) {
+    if (!begin_file(archive, parcel, &error)) {
         abandon_file(archive, &error);
         return;
     }

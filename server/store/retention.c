@@ -8,6 +8,10 @@
 #include "server/ops/logger.h"
 #include "server/store/layout.h"
 
+bool retention_is_on(const recorder_options *options) {
+    return options->keep_files || options->keep_bytes || options->keep_s > 0;
+}
+
 static bool too_old(const room_log *log, const recorder_options *options) {
     return options->keep_s > 0 && difftime(time(NULL), log->modified) > options->keep_s;
 }
@@ -22,7 +26,7 @@ static bool delete_log(const char *room, const room_log *log) {
 }
 
 void retention_prune_room(const char *room, const char *room_folder, const recorder_options *options) {
-    if (!options->keep_files && !options->keep_bytes && options->keep_s <= 0) return;
+    if (!retention_is_on(options)) return;
     room_logs logs;
     layout_list_logs(room_folder, &logs, &(orr_error){0});
     uint64_t bytes = 0;

@@ -202,6 +202,26 @@ Test(store, old_logs_are_deleted_only_when_asked_and_never_the_newest_or_a_copy)
     cr_assert_eq(resumed_hash("main"), stage_hash(match));
 }
 
+static _Atomic ino_t last_synced;
+
+/* Stands in front of the C library's, for this whole program. */
+int fdatasync(int fildes) {
+    struct stat status;
+    if (fstat(fildes, &status) == 0) last_synced = status.st_ino;
+    return fsync(fildes);
+}
+
+Test(store, a_new_log_is_synced_before_the_only_other_is_deleted) {
+    record_briefly("main", (recorder_options){0});
+    const char *old = verify_logs(data).items[0].path;
+    recorder *recorder = record("main", (recorder_options){.keep_files = 1});
+    PLAY_UNTIL(recorder, access(old, F_OK) != 0);
+    struct stat status;
+    cr_assert_eq(stat(verify_logs(data).items[0].path, &status), 0);
+    cr_assert_eq(last_synced, status.st_ino);
+    stop(recorder);
+}
+
 Test(store, logs_age_out_in_closed_rooms_too) {
     recorder_close(record("closed", (recorder_options){0}), true);
     record_briefly("main", (recorder_options){0});
