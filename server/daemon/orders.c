@@ -131,7 +131,14 @@ static bool order_bots(request *asked) {
     return true;
 }
 
+/* Whoever names a room expects the others to be spared. */
+static bool check_no_room(request *asked, const char *name, const char *advice) {
+    if (!asked->room_name || !asked->room_name[0]) return true;
+    return request_fail(asked, "%s acts on the whole server, so it takes no room%s", name, advice);
+}
+
 static bool order_reload(request *asked) {
+    if (!check_no_room(asked, "reload", "")) return false;
     size_t set_count = 0;
     buffer refusal = {0};
     bool accepted = reload(asked->service, &set_count, &refusal);
@@ -173,6 +180,7 @@ static bool order_subscribe(request *asked) {
 }
 
 static bool order_stop(request *asked) {
+    if (!check_no_room(asked, "stop", "; use close or pause for one")) return false;
     service_stop(asked->service, "the operator's order");
     return true;
 }

@@ -83,6 +83,8 @@ Test(control, a_bad_request_is_explained_and_the_connection_goes_on) {
         {"{'cmd': 'players', 'room': 'nowhere'}", "no room 'nowhere'"},
         {"{'cmd': 'subscribe', 'events': ['deaht']}", "did you mean 'death'"},
         {"{'cmd': 'set', 'key': 'world.tick_rate', 'value': 30}", "world.tick_rate"},
+        {"{'cmd': 'reload', 'room': 'main'}", "the whole server"},
+        {"{'cmd': 'stop', 'room': 'main'}", "the whole server"},
         {"{'cmd': 'bots'}", "bots needs count"},
         {"{'room': 'main'}", "cmd"},
         {"[1]", "object"},
