@@ -10,11 +10,10 @@
 
 static bool start_video(bool hidden, orr_error *error) {
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
-    if (SDL_Init(SDL_INIT_VIDEO) != 0) {
-        if (!hidden) return FAIL(error, "cannot open a display: %s", SDL_GetError());
-        SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, "dummy", SDL_HINT_OVERRIDE);
-        if (SDL_Init(SDL_INIT_VIDEO) != 0) return FAIL(error, "cannot start SDL: %s", SDL_GetError());
-    }
+    /* The search for a display prints errors where there is none. */
+    if (hidden) SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, "dummy", SDL_HINT_OVERRIDE);
+    if (SDL_Init(SDL_INIT_VIDEO) != 0)
+        return FAIL(error, "cannot %s: %s", hidden ? "start SDL" : "open a display", SDL_GetError());
     /* Finding no display, SDL quietly falls back to a window that nobody can see. */
     if (!hidden && !SDL_GetHint(SDL_HINT_VIDEODRIVER) && strcmp(SDL_GetCurrentVideoDriver(), "offscreen") == 0) {
         return FAIL(error, "there is no display; --screenshot works without one");

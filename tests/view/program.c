@@ -37,6 +37,15 @@ Test(program, a_screenshot_is_a_png_of_the_game) {
     serve_stop(&server);
 }
 
+Test(program, a_screenshot_looks_for_no_display) {
+    served server = SERVE(NULL);
+    outcome result = RUN("env", "-u", "SDL_VIDEODRIVER", "-u", "DISPLAY", "-u", "XDG_RUNTIME_DIR", ORRERY_VIEW,
+                         server.listen, "--size", "320x200", "--screenshot", temp_path("game.png"));
+    cr_assert_eq(result.code, 0, "%s", result.err);
+    cr_assert_str_empty(result.err);
+    serve_stop(&server);
+}
+
 Test(program, it_joins_by_name_and_password_and_leaves_cleanly_on_a_signal) {
     const char *password = temp_file("password", "correct horse battery\n");
     served server =
