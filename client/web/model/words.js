@@ -73,7 +73,9 @@ function deathBanner(session, scene) {
   const { follow, hud } = scene.state;
   const who = spectating ? isolated(overview.nameOf(follow)) : 'You';
   const how = death?.ship === follow ? `${who} ${fate(death, overview)}. ` : '';
-  return { title: 'Destroyed', detail: `${how}Back in ${session.secondsUntil(hud.respawn_tick)} s.`, tone: 'bad' };
+  // The picture is behind the newest tick, so it still shows the wreck when the count has run out.
+  const waitS = Math.max(1, session.secondsUntil(hud.respawn_tick));
+  return { title: 'Destroyed', detail: `${how}Back in ${waitS} s.`, tone: 'bad' };
 }
 
 /**

@@ -78,6 +78,8 @@ test('each state says so in words', () => {
   assert.equal(words(null, { state: 'connecting' }), 'Connecting… Waiting for the server.');
   assert.equal(words(sessionAfter(), retrying), 'Reconnecting… Attempt 2. The connection was lost.');
   assert.equal(words(sessionAfter(death)), 'Destroyed You got shot by Io. Back in 2 s.');
+  const due = snapshot(60, { changed: [[0]], state: { hud: [0, 60] } });
+  assert.equal(words(sessionAfter(due)), 'Destroyed Back in 1 s.');
   assert.equal(
     words(sessionAfter(ending(0))),
     'Round 3 won The ring is broken. Io came first with 1,500 points. Next round in 10 s.',
