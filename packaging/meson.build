@@ -63,6 +63,7 @@ manual = data / 'doc/orrery'
 install_subdir('../configs', install_dir: data / 'orrery', strip_directory: true)
 install_subdir('../docs', install_dir: manual)
 install_subdir('../examples', install_dir: manual, exclude_directories: '__pycache__')
+install_data('../scripts/director.py', install_dir: manual / 'scripts', install_mode: 'rwxr-xr-x')
 install_symlink('configs', pointing_to: '../../orrery', install_dir: manual)
 install_data('../LICENSE', install_dir: manual)
 
