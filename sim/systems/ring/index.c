@@ -124,10 +124,10 @@ static inline size_t slot_near(const ring_pool *ring, double left) {
 }
 
 /* Adds those of four slots that touch `box`, by their exact edges. */
-__attribute__((noinline)) static size_t add_exactly(const ring_pool *ring, const orr_box *box, size_t first,
-                                                    uint32_t *slots, size_t found) {
+__attribute__((noinline)) static size_t add_exactly(const ring_pool *ring, orr_box box, size_t first, uint32_t *slots,
+                                                    size_t found) {
     for (size_t slot = first; slot < first + LANES && slot < ring->sorted; slot++)
-        if (ring->rows[slot].id && boxes_touch(square_of(&ring->rows[slot]), *box)) slots[found++] = (uint32_t)slot;
+        if (ring->rows[slot].id && boxes_touch(square_of(&ring->rows[slot]), box)) slots[found++] = (uint32_t)slot;
     return found;
 }
 
@@ -149,20 +149,30 @@ static inline void prefetch_edges(const edge_columns *edges, size_t slot) {
     __builtin_prefetch(edges->bottom + slot);
 }
 
-/* Adds to the `found` slots, and returns their new number. `box` is in the ring's frame.
- * Rounding keeps order, so floats that differ give the exact answer, and only equal ones need the doubles. */
-static inline size_t search_lap(const ring_pool *ring, const orr_box *box, uint32_t *slots, size_t found) {
+typedef struct lane_test {
+    unsigned touching; /* A bit for each slot. */
+    bool certain, last;
+} lane_test;
+
+/* Rounding keeps order, so floats that differ give the exact answer, and only equal ones need the doubles. */
+static inline lane_test test_lanes(const edge_columns *edges, size_t slot, orr_box box) {
+    float min_x = (float)box.min_x, max_x = (float)box.max_x, min_y = (float)box.min_y, max_y = (float)box.max_y;
+    float_lanes left = load_lanes(edges->left + slot), right = load_lanes(edges->right + slot);
+    float_lanes top = load_lanes(edges->top + slot), bottom = load_lanes(edges->bottom + slot);
+    unsigned maybe = lane_bits((left <= max_x) & (right >= min_x) & (top <= max_y) & (bottom >= min_y));
+    unsigned surely = lane_bits((left < max_x) & (right > min_x) & (top < max_y) & (bottom > min_y));
+    return (lane_test){surely, maybe == surely, lane_bits(left <= max_x) >> (LANES - 1) == 0};
+}
+
+/* Adds to the `found` slots, and returns their new number. `box` is in the ring's frame. */
+static inline size_t search_lap(const ring_pool *ring, orr_box box, uint32_t *slots, size_t found) {
     const edge_columns edges = ring->edges;
-    float min_x = (float)box->min_x, max_x = (float)box->max_x, min_y = (float)box->min_y, max_y = (float)box->max_y;
     size_t count = ring->sorted;
-    for (size_t slot = slot_near(ring, box->min_x - ring->widest);; slot += LANES) {
-        float_lanes left = load_lanes(edges.left + slot), right = load_lanes(edges.right + slot);
-        float_lanes top = load_lanes(edges.top + slot), bottom = load_lanes(edges.bottom + slot);
-        unsigned maybe = lane_bits((left <= max_x) & (right >= min_x) & (top <= max_y) & (bottom >= min_y));
-        unsigned surely = lane_bits((left < max_x) & (right > min_x) & (top < max_y) & (bottom > min_y));
-        bool quick = maybe == surely && found + LANES <= count;
-        found = quick ? add_lanes(surely, slot, slots, found) : add_exactly(ring, box, slot, slots, found);
-        if (!(left[LANES - 1] <= max_x)) return found;
+    for (size_t slot = slot_near(ring, box.min_x - ring->widest);; slot += LANES) {
+        lane_test test = test_lanes(&edges, slot, box);
+        bool quick = test.certain && found + LANES <= count;
+        found = quick ? add_lanes(test.touching, slot, slots, found) : add_exactly(ring, box, slot, slots, found);
+        if (test.last) return found;
         if (slot + PREFETCH_SLOTS < count) prefetch_edges(&edges, slot + PREFETCH_SLOTS);
     }
 }
@@ -184,21 +194,30 @@ static inline orr_box shifted(orr_box box, double by) {
     return (orr_box){box.min_x + by, box.min_y, box.max_x + by, box.max_y};
 }
 
-__attribute__((noinline)) static size_t search_across_seam(const ring_pool *ring, const orr_box *near,
-                                                           uint32_t *slots) {
+static inline orr_box in_ring_frame(const ring_pool *ring, const orr_box *box) {
+    return shifted(*box, box->min_x < ring->offset ? ring->width - ring->offset : -ring->offset);
+}
+
+__attribute__((noinline)) static size_t search_every_lap(const ring_pool *ring, const orr_box *in_world,
+                                                         uint32_t *slots) {
     if (ring->live == 0) return 0;
-    if (near->max_x - near->min_x + 2 * ring->widest >= ring->width) return search_all(ring, *near, slots);
-    orr_box box = shifted(*near, -floor(near->min_x / ring->width) * ring->width);
-    orr_box behind = shifted(box, -ring->width), ahead = shifted(box, ring->width);
-    size_t found = search_lap(ring, &box, slots, 0);
-    if (box.max_x + ring->widest >= ring->width) found = search_lap(ring, &behind, slots, found);
-    if (box.min_x < ring->widest) found = search_lap(ring, &ahead, slots, found);
+    orr_box box = in_ring_frame(ring, in_world);
+    if (box.max_x - box.min_x + 2 * ring->widest >= ring->width) return search_all(ring, box, slots);
+    if (box.min_x < 0 || box.min_x >= ring->width) box = shifted(box, -floor(box.min_x / ring->width) * ring->width);
+    size_t found = search_lap(ring, box, slots, 0);
+    if (box.max_x + ring->widest >= ring->width) found = search_lap(ring, shifted(box, -ring->width), slots, found);
+    if (box.min_x < ring->widest) found = search_lap(ring, shifted(box, ring->width), slots, found);
     return found;
 }
 
+/* Most boxes are clear of the seam and settled by four roids, which takes no loop and no stack. */
 size_t ring_query(const ring_pool *ring, const orr_box *in_world, uint32_t *slots) {
     if (in_world->max_y < ring->min_y || in_world->min_y > ring->max_y) return 0;
-    orr_box box = shifted(*in_world, in_world->min_x < ring->offset ? ring->width - ring->offset : -ring->offset);
-    bool clear_of_seam = box.min_x > ring->widest && box.max_x + ring->widest < ring->width;
-    return clear_of_seam ? search_lap(ring, &box, slots, 0) : search_across_seam(ring, &box, slots);
+    orr_box box = in_ring_frame(ring, in_world);
+    if (box.min_x > ring->widest && box.max_x + ring->widest < ring->width && ring->sorted >= LANES) {
+        size_t slot = ring->bucket_starts[bucket_at(ring, box.min_x - ring->widest)];
+        lane_test test = test_lanes(&ring->edges, slot, box);
+        if (test.certain && test.last) return add_lanes(test.touching, slot, slots, 0);
+    }
+    return search_every_lap(ring, in_world, slots);
 }
