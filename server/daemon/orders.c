@@ -140,11 +140,8 @@ static bool check_no_room(request *asked, const char *name, const char *advice) 
 static bool order_reload(request *asked) {
     if (!check_no_room(asked, "reload", "")) return false;
     size_t set_count = 0;
-    buffer refusal = {0};
-    bool accepted = reload(asked->service, &set_count, &refusal);
+    bool accepted = reload(asked->service, &set_count, &asked->problems);
     json_int(&asked->json, "changed", (int64_t)set_count);
-    if (!accepted) problems_add(&asked->problems, (place){0}, "%.*s", (int)refusal.size - 1, buffer_text(&refusal));
-    buffer_free(&refusal);
     return accepted;
 }
 

@@ -103,27 +103,27 @@ static void draft_free(draft *next) {
     free(next->new_rooms);
 }
 
-static void log_refusal(const char *lines) {
-    while (*lines) {
+static void log_refusal(const problems *found) {
+    buffer text = {0};
+    problems_write(found, &text);
+    for (const char *lines = buffer_text(&text); *lines;) {
         size_t length = strcspn(lines, "\n");
         logger_error(NULL, "reload refused, nothing changed: %.*s", (int)length, lines);
         lines += length + (lines[length] == '\n');
     }
+    buffer_free(&text);
 }
 
-bool reload(service *self, size_t *set_count, buffer *refusal) {
+bool reload(service *self, size_t *set_count, problems *found) {
     systemd_reloading();
     draft next = {0};
-    problems found = {0};
-    bool accepted = prepare(self, &next, &found);
+    bool accepted = prepare(self, &next, found);
     if (accepted) {
         *set_count = commit(self, &next);
         logger_info(NULL, "reloaded the config; tunables changed: %zu", *set_count);
     } else {
-        problems_write(&found, refusal);
-        log_refusal(buffer_text(refusal));
+        log_refusal(found);
     }
-    problems_free(&found);
     draft_free(&next);
     systemd_ready(accepted ? "serving" : "serving; the last reload was refused");
     return accepted;

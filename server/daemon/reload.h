@@ -3,7 +3,7 @@
 
 #include "server/daemon/service.h"
 
-/* Counts the `set` commands that it ordered, or appends why it was refused. Either way it says so in the log. */
-bool reload(service *self, size_t *set_count, buffer *refusal);
+/* Counts the `set` commands that it ordered, or adds to `found` why not. Either way it says so in the log. */
+bool reload(service *self, size_t *set_count, problems *found);
 /* Starts the logger, or changes its level and format. */
 void reload_logger(const server_settings *server);

@@ -76,9 +76,9 @@ static void on_signal(uv_signal_t *handle, int number) {
         return;
     }
     size_t changes;
-    buffer refusal = {0};
-    reload(self, &changes, &refusal);
-    buffer_free(&refusal);
+    problems found = {0};
+    reload(self, &changes, &found);
+    problems_free(&found);
 }
 
 /* The handlers stay to the end without holding the loop open, so that a second signal cannot cut a log short. */

@@ -88,6 +88,10 @@ Test(reload, a_bad_file_or_a_fixed_value_is_refused_whole_and_the_match_goes_on)
         config_file(cases[i][0]);
         assert_contains(REFUSAL(&server, "{'cmd': 'reload'}"), cases[i][1]);
     }
+    config_file("{'ship': {'thrst': 1, 'drag': 'x'}}");
+    outcome refused = CTL(&server, "reload");
+    assert_contains(refused.err, "did you mean 'ship.thrust'?\n");
+    assert_contains(refused.err, "ship.drag must be a number");
     config_file("{'world': {'seed': 5}}");
     kill(server.process.pid, SIGHUP);
     process_await(&server.process, "reload refused, nothing changed: room 'main': world.seed is fixed");
