@@ -23,3 +23,9 @@ void *arena_alloc(arena *arena, size_t count, size_t size) __attribute__((return
 char *arena_text(arena *arena, const char *text, size_t length) __attribute__((returns_nonnull));
 /* Frees everything; the arena can be used again. */
 void arena_free(arena *arena);
+
+/* Starts loading memory that is about to be read. GCC drops a function that does only this, unless it is inlined. */
+static inline __attribute__((always_inline)) void mem_prefetch(const void *start, size_t size) {
+    enum { CACHE_LINE = 64 };
+    for (size_t offset = 0; offset < size; offset += CACHE_LINE) __builtin_prefetch((const char *)start + offset);
+}

@@ -96,12 +96,17 @@ static void send_batch(audience *self, batch *batch) {
     empty_frames(self);
 }
 
+static const subscriber *subscriber_at(const audience *self, size_t index) {
+    return index < self->count ? self->members[index]->subscriber : NULL;
+}
+
 void audience_broadcast(audience *self) {
     batch batch;
     batch.count = 0;
     empty_frames(self);
     for (size_t i = 0; i < self->count; i++) {
         const member *person = self->members[i];
+        subscriber_prefetch(subscriber_at(self, i + 1), subscriber_at(self, i + 2));
         if (!person->subscriber || !subscriber_due(person->subscriber)) continue;
         if (!session_ready(person->session)) {
             self->snapshots_skipped++;

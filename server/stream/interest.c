@@ -211,13 +211,12 @@ static void admit_newcomers(const pass *pass, interest *interest) {
     }
 }
 
-/* A client's lists were last read a tick ago, and have left the cache since. */
-static void prefetch_holdings(const interest *interest) {
-    enum { HANDLES_PER_LINE = 64 / sizeof(uint32_t), HANDLES_MAX = 256 };
+void interest_prefetch(const interest *interest) {
+    enum { HANDLES_MAX = 256 };
     for (orr_kind kind = 0; kind < WIRE_KINDS; kind++) {
         const struct holding *holding = &interest->kinds[kind];
-        for (size_t i = 0; !kind_is_fixed(kind) && i < holding->count && i < HANDLES_MAX; i += HANDLES_PER_LINE)
-            __builtin_prefetch(holding->handles + i);
+        size_t count = holding->count < HANDLES_MAX ? holding->count : HANDLES_MAX;
+        if (!kind_is_fixed(kind)) mem_prefetch(holding->handles, count * sizeof *holding->handles);
     }
 }
 
@@ -226,7 +225,6 @@ void interest_update(interest *interest, tracks *tracks, const viewpoint *viewpo
     tracks->last_mark = pass.kept;
     changes->newcomer_count = 0;
     changes->pending = 0;
-    prefetch_holdings(interest);
     for (orr_kind kind = 0; kind < WIRE_KINDS; kind++) {
         if (kind_is_fixed(kind)) {
             compare_fixed(&pass, &interest->kinds[kind], kind);

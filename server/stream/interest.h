@@ -31,6 +31,7 @@ typedef struct view_changes {
     size_t newcomer_count, newcomer_capacity;
 } view_changes;
 
+void interest_prefetch(const interest *interest);
 /* Fills in `changes`, which the client must then be sent. */
 void interest_update(interest *interest, tracks *tracks, const viewpoint *viewpoint, view_changes *changes);
 /* Lets go of everything. `tracks` is NULL if they have been thrown away already. */

@@ -34,3 +34,6 @@ bool subscriber_due(const subscriber *subscriber);
  * be delivered. To skip a snapshot, do not call this: the next call makes up for it.
  * `input_seq` is that of the client's last input that the world has applied. */
 void subscriber_write(subscriber *subscriber, uint32_t input_seq, buffer *out);
+/* What a client was told has left the cache by the next tick. Starts loading it for the two whose turns come next, each
+ * of which may be NULL. */
+void subscriber_prefetch(const subscriber *next, const subscriber *after_next);

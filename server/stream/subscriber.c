@@ -96,6 +96,13 @@ void subscriber_welcome(subscriber *subscriber, const char *room, const char *to
     wire_write_map(out, WIRE_WELCOME, &welcome);
 }
 
+void subscriber_prefetch(const subscriber *next, const subscriber *after_next) {
+    if (after_next) mem_prefetch(after_next, sizeof *after_next);
+    if (!next) return;
+    interest_prefetch(&next->told.interest);
+    mem_prefetch(next->told.hud.data, next->told.hud.size);
+}
+
 bool subscriber_due(const subscriber *subscriber) {
     const publisher *publisher = subscriber->publisher;
     if (!subscriber->told.anything || subscriber->camera_moved || missed_reset(subscriber)) return true;

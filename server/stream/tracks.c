@@ -33,12 +33,30 @@ void tracks_free(tracks *tracks) {
     pack_list_free(&tracks->scratch);
 }
 
-/* The views would refresh these as they met them, but in the order of memory each is in the cache before it is needed.
+static bool is_stale(const tracks *tracks, size_t handle) {
+    if (handle >= tracks->count) return false;
+    const track_tag *tag = &tracks->tags[handle];
+    return tag->epoch != 0 && tag->epoch != tracks->kinds[tag->kind].epoch;
+}
+
+/* With many rooms, a track has left the cache between two ticks. Its bytes can be fetched once it has arrived. */
+static inline __attribute__((always_inline)) void prefetch_ahead_of(const tracks *tracks, size_t handle) {
+    enum { TRACK_LEAD = 16, BYTES_LEAD = 6 };
+    if (is_stale(tracks, handle + TRACK_LEAD)) mem_prefetch(&tracks->items[handle + TRACK_LEAD], sizeof(track));
+    if (is_stale(tracks, handle + BYTES_LEAD)) {
+        __builtin_prefetch(tracks->items[handle + BYTES_LEAD].status_bytes.bytes.data);
+        __builtin_prefetch(tracks->items[handle + BYTES_LEAD].motion_bytes.bytes.data);
+    }
+}
+
+/* The views would refresh these as they met them, but in the order of memory each can be fetched before it is needed.
  * One whose entity has changed slots is left for them to find. */
-static void refresh_moving(tracks *tracks) {
-    for (const track_tag *tag = tracks->tags; tag < tracks->tags + tracks->count; tag++) {
-        if (tag->epoch == 0 || kind_is_fixed(tag->kind)) continue;
-        if (tag->slot < orr_world_slots(tracks->world, tag->kind)) tracks_find(tracks, tag->kind, tag->slot);
+static void refresh_stale(tracks *tracks) {
+    for (size_t handle = 1; handle < tracks->count; handle++) {
+        prefetch_ahead_of(tracks, handle);
+        const track_tag *tag = &tracks->tags[handle];
+        if (is_stale(tracks, handle) && tag->slot < orr_world_slots(tracks->world, tag->kind))
+            tracks_find(tracks, tag->kind, tag->slot);
     }
 }
 
@@ -51,7 +69,7 @@ void tracks_advance(tracks *tracks, const orr_status *status, uint64_t step) {
         if (index->epoch == 0 || index->edits != edits) index->epoch = ++tracks->last_epoch;
         index->edits = edits;
     }
-    refresh_moving(tracks);
+    refresh_stale(tracks);
 }
 
 size_t tracks_view(tracks *tracks, orr_kind kind, orr_box box) {

@@ -68,7 +68,7 @@ static inline bool kind_is_fixed(orr_kind kind) {
 
 void tracks_init(tracks *tracks, const orr_world *world);
 void tracks_free(tracks *tracks);
-/* Catches up with a world that has stepped. Reads only the moving entities that somebody holds. */
+/* Catches up with a world that has stepped. Reads only entities that somebody holds, and that may have changed. */
 void tracks_advance(tracks *tracks, const orr_status *status, uint64_t step);
 
 /* Puts the slots of what touches `box` in tracks->slots, and returns how many. */
