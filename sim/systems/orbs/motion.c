@@ -1,5 +1,6 @@
 #include "sim/systems/orbs/motion.h"
 
+#include "sim/base/simd.h"
 #include "sim/state/events.h"
 #include "sim/state/ships.h"
 #include "sim/systems/orbs/orbs.h"
@@ -32,10 +33,19 @@ static size_t claim_orbs_in_reach(orr_world *world, double reach) {
     return active;
 }
 
-static size_t add_moving_orbs(orb_pool *orbs, size_t active) {
-    for (size_t slot = 0; slot < orbs->pool.count; slot++) {
-        bool moving = (orbs->vx[slot] != 0) | (orbs->vy[slot] != 0) | (orbs->locked_to[slot] != 0);
-        if (moving && !orbs->nearest[slot]) orbs->active[active++] = (uint32_t)slot;
+static inline bool is_moving(const orb_pool *orbs, size_t slot) {
+    return (orbs->vx[slot] != 0) | (orbs->vy[slot] != 0) | (orbs->locked_to[slot] != 0);
+}
+
+/* Most orbs are at rest, and a vector loop sees that of a whole run at once. */
+WIDEST_VECTORS static size_t add_moving_orbs(orb_pool *orbs, size_t active) {
+    enum { RUN_SLOTS = 32 };
+    for (size_t first = 0; first < orbs->pool.count; first += RUN_SLOTS) {
+        size_t end = first + RUN_SLOTS < orbs->pool.count ? first + RUN_SLOTS : orbs->pool.count;
+        int64_t moving = 0;
+        for (size_t slot = first; slot < end; slot++) moving += is_moving(orbs, slot) ? 1 : 0;
+        for (size_t slot = first; moving > 0 && slot < end; slot++)
+            if (is_moving(orbs, slot) && !orbs->nearest[slot]) orbs->active[active++] = (uint32_t)slot;
     }
     return active;
 }
