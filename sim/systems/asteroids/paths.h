@@ -25,7 +25,7 @@ typedef struct rock_forecast {
     int64_t id, hits; /* The rock's, to tell whether it has changed since. */
 } rock_forecast;
 
-/* Searches for up to VOLLEY_MAX bullets together, which is several times quicker than one by one. */
+/* Searches for up to VOLLEY_MAX bullets together, in long loops that the processor predicts. */
 void asteroids_forecast(const asteroid_pool *rocks, const bullet *volley, size_t count, rock_forecast *forecasts);
 /* The first rock on the bullet's path now. */
 rock_touch asteroids_confirm(const asteroid_pool *rocks, const bullet *bullet, const rock_forecast *forecast);
