@@ -45,6 +45,12 @@ bool file_read(const char *path, size_t limit_bytes, buffer *out, orr_error *err
     return ok;
 }
 
+bool file_check_rereadable(const char *path, orr_error *error) {
+    struct stat status;
+    bool special = strcmp(path, "-") == 0 || (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
+    return !special || FAIL(error, "%s: only a regular file can be read again", path);
+}
+
 bool file_write_all(int descriptor, const void *bytes, size_t size) {
     for (size_t done = 0; done < size;) {
         ssize_t written = write(descriptor, (const char *)bytes + done, size - done);

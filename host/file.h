@@ -6,6 +6,8 @@
 
 /* Appends the contents to `out`. Works on pipes too, and "-" is standard input. */
 bool file_read(const char *path, size_t limit_bytes, buffer *out, orr_error *error);
+/* Refuses a pipe, a terminal or standard input, where a second read could wait for good. A missing file passes. */
+bool file_check_rereadable(const char *path, orr_error *error);
 
 /* Writes all of it, through interruptions and short writes. Sets errno on failure. */
 bool file_write_all(int descriptor, const void *bytes, size_t size);

@@ -24,6 +24,7 @@ server_sources = files(
   'daemon/orders.c',
   'daemon/ports.c',
   'daemon/reload.c',
+  'daemon/reloader.c',
   'daemon/reports.c',
   'daemon/request.c',
   'daemon/rooms.c',

@@ -1,5 +1,4 @@
-#include <sys/stat.h>
-
+#include "host/file.h"
 #include "server/cli/program.h"
 #include "server/cli/world_options.h"
 #include "server/daemon/service.h"
@@ -21,12 +20,10 @@ static bool read_settings(const arguments *given, settings *read, problems *foun
     return found->count == 0;
 }
 
-/* Reading a pipe or a terminal again could block the loop for good. */
 static bool read_settings_again(const void *context, settings *read, problems *found) {
     const char *path = flag_text(context, "config");
-    struct stat about;
-    if (path && (strcmp(path, "-") == 0 || (stat(path, &about) == 0 && !S_ISREG(about.st_mode))))
-        return PROBLEM(found, (place){.source = path}, "only a regular file can be read again");
+    orr_error error;
+    if (path && !file_check_rereadable(path, &error)) return PROBLEM(found, (place){0}, "%s", error.message);
     return read_settings(context, read, found);
 }
 

@@ -26,6 +26,14 @@ void caller_refuse(caller *self, const char *ref, const char *reason) {
     caller_end_line(self);
 }
 
+void caller_refuse_all(caller *self, const char *ref, const problems *reasons) {
+    buffer text = {0};
+    problems_write(reasons, &text);
+    if (text.size > 0) text.size--; /* The last line's end. */
+    caller_refuse(self, ref, buffer_text(&text));
+    buffer_free(&text);
+}
+
 void caller_owe(caller *self, room *owing, const char *ref) {
     self->debts = mem_grow(self->debts, &self->debt_capacity, self->debt_count + 1, sizeof *self->debts);
     snprintf(self->debts[self->debt_count++].ref, CALLER_REF_SIZE, "%s", ref);
@@ -40,6 +48,10 @@ const char *caller_pay(caller *self) {
         self->awaits_steps = false;
     }
     return ref;
+}
+
+bool caller_awaits_order(const caller *self) {
+    return self->awaits_steps || self->awaited_reload != 0;
 }
 
 bool caller_behind(const caller *self) {

@@ -28,6 +28,9 @@ typedef struct caller {
     room *debt_room;
     bool awaits_steps;
 
+    uint64_t awaited_reload; /* Its number, or 0. */
+    char reload_ref[CALLER_REF_SIZE];
+
     uint64_t events;                /* One bit for each orr_event_type and notice that it has subscribed to. */
     char event_room[ORR_NAME_SIZE]; /* Empty for all. */
     int64_t events_dropped;
@@ -40,10 +43,14 @@ const char *caller_event_name(unsigned event);
 void reply_begin(json_writer *json, const char *ref, bool ok);
 void caller_end_line(caller *self);
 void caller_refuse(caller *self, const char *ref, const char *reason);
+void caller_refuse_all(caller *self, const char *ref, const problems *reasons);
 
 void caller_owe(caller *self, room *owing, const char *ref);
 /* The "ref" of the oldest debt, which is now paid. It lasts until the next caller_owe. */
 const char *caller_pay(caller *self);
+
+/* Whether it is owed the reply to an order, which holds back all its later requests. */
+bool caller_awaits_order(const caller *self);
 
 /* Whether more than the limit is waiting for it to read. */
 bool caller_behind(const caller *self);

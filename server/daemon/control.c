@@ -70,10 +70,11 @@ static void serve(caller *self) {
     bool overlong = !waiting && self->in.size > CONTROL_LINE_BYTES_MAX;
     channel_listen(&self->channel, !waiting && !overlong);
     bool listening = self->events != 0 || channel_backlog_bytes(&self->channel) > 0;
-    bool done = self->finished && !waiting && !self->debt_room && !(listening && channel_peer_reads(&self->channel));
+    bool owed = self->debt_room || caller_awaits_order(self);
+    bool done = self->finished && !waiting && !owed && !(listening && channel_peer_reads(&self->channel));
     if (done) {
         hang_up(self);
-    } else if (overlong && !self->debt_room) {
+    } else if (overlong && !owed) {
         dismiss(self, "a line", CONTROL_LINE_BYTES_MAX, "bytes");
     }
 }
@@ -143,14 +144,23 @@ static void on_listener_closed(uv_handle_t *listener) {
 
 void control_stop(control *self) {
     if (!self) return;
-    for (size_t i = 0; i < self->count; i++)
-        if (!self->callers[i]->closing) hang_up(self->callers[i]);
+    for (size_t i = 0; i < self->count; i++) {
+        caller *leaving = self->callers[i];
+        if (leaving->closing) continue;
+        if (leaving->awaited_reload) caller_refuse(leaving, leaving->reload_ref, "the server is shutting down");
+        hang_up(leaving);
+    }
     unlink(self->path);
     uv_close((uv_handle_t *)&self->listener, on_listener_closed);
 }
 
 void control_turn(control *self) {
     for (size_t i = 0; self && i < self->count; i++) serve(self->callers[i]);
+}
+
+void control_reloaded(control *self, uint64_t number, size_t set_count, const problems *refusal) {
+    for (size_t i = 0; self && i < self->count; i++)
+        if (self->callers[i]->awaited_reload == number) request_finish_reload(self->callers[i], set_count, refusal);
 }
 
 void control_publish_events(control *self, const room *source) {

@@ -12,6 +12,8 @@ control *control_start(service *owner, orr_error *error);
 void control_stop(control *self);
 /* After the rooms' turn: takes up the requests that were waiting, and sends what has gathered. */
 void control_turn(control *self);
+/* Answers those who wait for this reload, which was accepted if `refusal` is empty. */
+void control_reloaded(control *self, uint64_t number, size_t set_count, const problems *refusal);
 
 void control_publish_events(control *self, const room *source);
 void control_publish_message(control *self, const member *sender, const char *text);

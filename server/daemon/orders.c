@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "proto/json/nearest.h"
-#include "server/daemon/reload.h"
+#include "server/daemon/reloader.h"
 #include "server/daemon/reports.h"
 #include "server/daemon/rooms.h"
 #include "server/room/players.h"
@@ -139,10 +139,9 @@ static bool check_no_room(request *asked, const char *name, const char *advice) 
 
 static bool order_reload(request *asked) {
     if (!check_no_room(asked, "reload", "")) return false;
-    size_t set_count = 0;
-    bool accepted = reload(asked->service, &set_count, &asked->problems);
-    json_int(&asked->json, "changed", (int64_t)set_count);
-    return accepted;
+    asked->caller->awaited_reload = reloader_ask(asked->service);
+    memcpy(asked->caller->reload_ref, asked->ref, sizeof asked->ref);
+    return true;
 }
 
 static bool add_event(request *asked, const json_node *name, uint64_t *events) {

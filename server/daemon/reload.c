@@ -3,15 +3,12 @@
 #include <stdlib.h>
 
 #include "proto/base/error.h"
-#include "server/daemon/lobby.h"
 #include "server/daemon/rooms.h"
 #include "server/ops/logger.h"
-#include "server/ops/systemd.h"
 
 /* Everything that can fail, done beside the running server. */
 typedef struct draft {
-    settings settings;
-    gate *gate;
+    const settings *settings;
     retuning *plans; /* One for each open room. */
     size_t plan_count;
     room_parts *new_rooms;
@@ -40,43 +37,38 @@ static bool plan_open_rooms(const service *self, draft *next, orr_error *error) 
         const room *open = self->rooms[i];
         orr_config *running = match_coming_config(&open->match);
         planned =
-            recipe_plan(&open->recipe, &next->settings, open->name, running, &next->plans[next->plan_count++], error);
+            recipe_plan(&open->recipe, next->settings, open->name, running, &next->plans[next->plan_count++], error);
         orr_config_destroy(running);
     }
     return planned;
 }
 
 static bool build_new_rooms(const service *self, draft *next, orr_error *error) {
-    next->new_rooms = mem_alloc(next->settings.room_count, sizeof *next->new_rooms);
-    for (size_t i = 0; i < next->settings.room_count; i++) {
-        const char *name = next->settings.rooms[i].name;
+    next->new_rooms = mem_alloc(next->settings->room_count, sizeof *next->new_rooms);
+    for (size_t i = 0; i < next->settings->room_count; i++) {
+        const char *name = next->settings->rooms[i].name;
         if (rooms_find(self, name)) continue;
         room_parts *parts = &next->new_rooms[next->new_room_count++];
         *parts = rooms_parts(name, ROOM_LISTED);
-        if (!rooms_check_count(&next->settings.server, self->room_count + next->new_room_count, error)) return false;
-        if (!rooms_build(&next->settings, parts, error)) return false;
+        if (!rooms_check_count(&next->settings->server, self->room_count + next->new_room_count, error)) return false;
+        if (!rooms_build(next->settings, parts, error)) return false;
     }
     return true;
 }
 
 static bool prepare(const service *self, draft *next, problems *found) {
-    if (!self->options.read_settings(self->options.context, &next->settings, found)) return false;
     orr_error error;
-    bool prepared = check_fixed_settings(&self->settings.server, &next->settings.server, &error);
-    if (prepared) next->gate = lobby_create_gate(&next->settings.server, &error);
-    prepared = next->gate != NULL;
+    bool prepared = check_fixed_settings(&self->settings.server, &next->settings->server, &error);
     if (prepared && !self->options.replay_path)
         prepared = plan_open_rooms(self, next, &error) && build_new_rooms(self, next, &error);
     return prepared || PROBLEM(found, (place){0}, "%s", error.message);
 }
 
-/* Leaves in the draft what it replaced. */
-static size_t commit(service *self, draft *next) {
-    draft replaced = {.settings = self->settings, .gate = self->gate};
-    self->settings = next->settings;
-    self->gate = next->gate;
-    next->settings = replaced.settings;
-    next->gate = replaced.gate;
+static size_t commit(service *self, reload_files *files, draft *next) {
+    reload_files replaced = {.settings = self->settings, .gate = self->gate};
+    self->settings = files->settings;
+    self->gate = files->gate;
+    *files = replaced;
 
     const server_settings *server = &self->settings.server;
     reload_logger(server);
@@ -95,8 +87,6 @@ static size_t commit(service *self, draft *next) {
 }
 
 static void draft_free(draft *next) {
-    settings_free(&next->settings);
-    if (next->gate) gate_destroy(next->gate);
     for (size_t i = 0; i < next->plan_count; i++) retuning_free(&next->plans[i]);
     for (size_t i = 0; i < next->new_room_count; i++) room_parts_free(&next->new_rooms[i]);
     free(next->plans);
@@ -114,17 +104,21 @@ static void log_refusal(const problems *found) {
     buffer_free(&text);
 }
 
-bool reload(service *self, size_t *set_count, problems *found) {
-    systemd_reloading();
-    draft next = {0};
-    bool accepted = prepare(self, &next, found);
+bool reload_apply(service *self, reload_files *files, size_t *set_count) {
+    draft next = {.settings = &files->settings};
+    bool accepted = files->problems.count == 0 && prepare(self, &next, &files->problems);
     if (accepted) {
-        *set_count = commit(self, &next);
+        *set_count = commit(self, files, &next);
         logger_info(NULL, "reloaded the config; tunables changed: %zu", *set_count);
     } else {
-        log_refusal(found);
+        log_refusal(&files->problems);
     }
     draft_free(&next);
-    systemd_ready(accepted ? "serving" : "serving; the last reload was refused");
     return accepted;
+}
+
+void reload_files_free(reload_files *files) {
+    settings_free(&files->settings);
+    gate_destroy(files->gate);
+    problems_free(&files->problems);
 }

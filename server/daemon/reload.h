@@ -1,9 +1,18 @@
-/* Reading the config again while serving: all of it takes effect, or none. */
+/* Putting a config that was read again into force: all of it takes effect, or none. */
 #pragma once
 
 #include "server/daemon/service.h"
 
-/* Counts the `set` commands that it ordered, or adds to `found` why not. Either way it says so in the log. */
-bool reload(service *self, size_t *set_count, problems *found);
+/* What reading the config and the secrets gave. */
+typedef struct reload_files {
+    settings settings;
+    gate *gate;
+    problems problems;
+} reload_files;
+
+/* Counts the `set` commands that it ordered, or adds to the files' problems why not. Either way it says so in the log.
+ * Leaves in `files` what it replaced. */
+bool reload_apply(service *self, reload_files *files, size_t *set_count);
+void reload_files_free(reload_files *files);
 /* Starts the logger, or changes its level and format. */
 void reload_logger(const server_settings *server);

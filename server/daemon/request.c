@@ -154,7 +154,7 @@ static outcome take_order(request *asked, const order *kind) {
     bool done = kind->run(asked);
     json_end_object(&asked->json);
     json_end_line(&asked->json);
-    if (done && !self->awaits_steps) buffer_append(&self->out, reply.data, reply.size);
+    if (done && !caller_awaits_order(self)) buffer_append(&self->out, reply.data, reply.size);
     buffer_free(&reply);
     return done ? TAKEN : REFUSED;
 }
@@ -197,19 +197,13 @@ bool request_is_blank(const uint8_t *line, size_t size) {
 
 bool request_take(caller *self, const uint8_t *line, size_t size) {
     if (request_is_blank(line, size)) return true;
-    if (self->awaits_steps) return false;
+    if (caller_awaits_order(self)) return false;
     arena tree = {0};
     request asked = {.service = self->service, .caller = self};
     asked.object = json_parse(line, size, NULL, &tree, &asked.problems);
     outcome result = take(&asked);
     if (result == REFUSED && self->debt_room) result = WAITING;
-    if (result == REFUSED) {
-        buffer reasons = {0};
-        problems_write(&asked.problems, &reasons);
-        if (reasons.size > 0) reasons.size--; /* The last line's end. */
-        caller_refuse(self, asked.ref, buffer_text(&reasons));
-        buffer_free(&reasons);
-    }
+    if (result == REFUSED) caller_refuse_all(self, asked.ref, &asked.problems);
     problems_free(&asked.problems);
     arena_free(&asked.memory);
     arena_free(&tree);
@@ -220,5 +214,16 @@ void request_finish_steps(caller *self) {
     int64_t tick = orr_world_tick(room_world(self->debt_room));
     reply_begin(&self->json, caller_pay(self), true);
     json_int(&self->json, "tick", tick);
+    caller_end_line(self);
+}
+
+void request_finish_reload(caller *self, size_t set_count, const problems *refusal) {
+    self->awaited_reload = 0;
+    if (refusal->count > 0) {
+        caller_refuse_all(self, self->reload_ref, refusal);
+        return;
+    }
+    reply_begin(&self->json, self->reload_ref, true);
+    json_int(&self->json, "changed", (int64_t)set_count);
     caller_end_line(self);
 }

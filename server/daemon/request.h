@@ -10,3 +10,5 @@ bool request_is_blank(const uint8_t *line, size_t size);
 bool request_take(caller *self, const uint8_t *line, size_t size);
 /* Replies to the `step` or `seek` that the caller's room has now done. */
 void request_finish_steps(caller *self);
+/* Replies to its `reload`, which was accepted if `refusal` is empty. */
+void request_finish_reload(caller *self, size_t set_count, const problems *refusal);

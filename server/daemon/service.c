@@ -7,6 +7,7 @@
 #include "server/daemon/lobby.h"
 #include "server/daemon/ports.h"
 #include "server/daemon/reload.h"
+#include "server/daemon/reloader.h"
 #include "server/daemon/rooms.h"
 #include "server/daemon/startup.h"
 #include "server/ops/logger.h"
@@ -71,14 +72,10 @@ void service_stop(service *self, const char *cause) {
 
 static void on_signal(uv_signal_t *handle, int number) {
     service *self = handle->data;
-    if (number != SIGHUP) {
+    if (number == SIGHUP)
+        reloader_ask(self);
+    else
         service_stop(self, number == SIGINT ? "SIGINT" : "SIGTERM");
-        return;
-    }
-    size_t changes;
-    problems found = {0};
-    reload(self, &changes, &found);
-    problems_free(&found);
 }
 
 /* The handlers stay to the end without holding the loop open, so that a second signal cannot cut a log short. */
@@ -126,6 +123,7 @@ static exit_code start(service *self, startup *found, orr_error *error) {
 static void shut_down(service *self) {
     for (size_t i = 0; i < COUNT_OF(handled_signals); i++)
         uv_signal_start(&self->signals[i], disregard_signal, handled_signals[i]);
+    reloader_stop(self);
     systemd_stopping();
     alarm_close(&self->alarm);
     wire_error reason = wire_error_new("shutting_down", "the server is shutting down");

@@ -12,7 +12,7 @@
 typedef struct service_options {
     const char *replay_path; /* Play this log, and hold no live rooms. */
     bool fresh, paused, agones;
-    /* Reads the file and the flags again. `settings` is the caller's to free, whatever the outcome. */
+    /* Reads the file and the flags again, off the loop. `settings` is the caller's to free, whatever the outcome. */
     bool (*read_settings)(const void *context, settings *settings, problems *problems);
     const void *context;
 } service_options;
@@ -35,6 +35,11 @@ typedef struct service {
     room **rooms; /* In the order they opened. */
     size_t room_count, room_capacity;
     char default_room[ORR_NAME_SIZE];
+
+    struct {
+        uint64_t done, wanted; /* One is under way while these differ. */
+        bool stopped;
+    } reloads;
 
     uint64_t started_ns, turned_ns, chores_done_ns, stall_ended_ns;
 } service;

@@ -1,4 +1,7 @@
+#include <fcntl.h>
 #include <signal.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "tests/daemon/guest.h"
 
@@ -105,6 +108,78 @@ Test(reload, a_config_that_came_through_a_pipe_is_not_read_again) {
     served server = serve_start(WORDS("bash", "-c", "exec \"$0\" serve --config <(echo {}) \"$@\"", ORRERY));
     assert_contains(REFUSAL(&server, "{'cmd': 'reload'}"), "regular file");
     serve_stop(&server);
+}
+
+Test(reload, a_secret_that_has_become_a_pipe_is_not_read) {
+    const char *secret = temp_file("password", "open sesame");
+    served server = SERVE("--set", "server.join_access=password", "--set", text_of("server.password_file=%s", secret));
+    cr_assert(unlink(secret) == 0 && mkfifo(secret, 0600) == 0);
+    assert_contains(REFUSAL(&server, "{'cmd': 'reload'}"), "password: only a regular file");
+    serve_stop(&server);
+}
+
+/* Stands in for a hung disk: until the descriptor is closed, whoever opens the file waits. */
+static int hold_up(const char *path) {
+    signal(SIGIO, SIG_IGN);
+    int lease = open(path, O_RDONLY | O_CLOEXEC);
+    cr_assert_eq(fcntl(lease, F_SETLEASE, F_WRLCK), 0, "cannot lease %s", path);
+    return lease;
+}
+
+static bool has_waiter(int lease) {
+    return fcntl(lease, F_GETLEASE) != F_WRLCK;
+}
+
+Test(reload, ticks_go_on_while_the_config_is_slow_to_open_and_replies_keep_their_order) {
+    served server = SERVE("--config", config_file("{}"));
+    int lease = hold_up(config_file("{'ship': {'thrust': 700}}"));
+    console asking = console_open(&server);
+    console_send(&asking, "{'cmd': 'reload', 'ref': 1}");
+    console_send(&asking, "{'cmd': 'status', 'ref': 2}");
+    AWAIT(has_waiter(lease));
+    serve_await_ticks(&server, 10);
+    cr_assert_eq(live(&server, "ship.thrust"), 900);
+    close(lease);
+    const json_node *reply = serve_expect_ok(console_read(&asking));
+    cr_assert(number_at(reply, "ref") == 1 && number_at(reply, "changed") == 1);
+    cr_assert_eq(number_at(console_read(&asking), "ref"), 2);
+    AWAIT(live(&server, "ship.thrust") == 700);
+    console_close(&asking);
+    serve_stop_and_verify(&server);
+}
+
+Test(reload, one_asked_for_during_another_reads_the_files_again) {
+    const char *secret = temp_file("password", "open sesame");
+    served server = SERVE("--config", config_file("{}"), "--set", "server.join_access=password", "--set",
+                          text_of("server.password_file=%s", secret));
+    int lease = hold_up(secret);
+    kill(server.process.pid, SIGHUP);
+    AWAIT(has_waiter(lease)); /* So it has read the config already. */
+    config_file("{'ship': {'thrust': 700}}");
+    console asking = console_open(&server);
+    console_send(&asking, "{'cmd': 'reload'}");
+    serve_await_ticks(&server, 10);
+    close(lease);
+    cr_assert_eq(number_at(serve_expect_ok(console_read(&asking)), "changed"), 1);
+    console_close(&asking);
+    serve_stop_and_verify(&server);
+}
+
+Test(reload, a_stop_refuses_one_that_is_still_reading) {
+    served server = SERVE("--config", config_file("{}"));
+    int lease = hold_up(config_file("{'ship': {'thrust': 700}, 'rooms': {'b': {}}}"));
+    console asking = console_open(&server);
+    console_send(&asking, "{'cmd': 'reload'}");
+    AWAIT(has_waiter(lease));
+    kill(server.process.pid, SIGTERM);
+    assert_contains(text_at(console_read(&asking), "error"), "shutting down");
+    close(lease);
+    console_close(&asking);
+    cr_assert_eq(process_wait(&server.process).code, 0);
+    cr_assert_eq(RUN(ORRERY, "replay", "--strict", server.data).code, 0);
+    cr_assert_eq(sets_in_newest_log(&server), 0);
+    cr_assert_neq(access(text_of("%s/rooms/b", server.data), F_OK), 0);
+    cr_assert_eq(access(text_of("%s/rooms/main", server.data), F_OK), 0);
 }
 
 Test(reload, it_opens_new_rooms_and_changes_limits_and_emitters) {

@@ -1,0 +1,70 @@
+#include "server/daemon/reloader.h"
+
+#include <stdlib.h>
+
+#include "host/file.h"
+#include "server/daemon/control.h"
+#include "server/daemon/lobby.h"
+#include "server/daemon/reload.h"
+#include "server/ops/systemd.h"
+
+typedef struct reading {
+    uv_work_t work;
+    service *service; /* Off the loop, only its options may be read. */
+    reload_files files;
+} reading;
+
+static bool check_secret_files(const server_settings *server, orr_error *error) {
+    const char *paths[] = {server->password_file, server->spectator_password_file, server->ticket_key_file};
+    for (size_t i = 0; i < COUNT_OF(paths); i++)
+        if (!file_check_rereadable(paths[i], error)) return false;
+    return true;
+}
+
+static void read_files(uv_work_t *work) {
+    reading *job = work->data;
+    const service_options *options = &job->service->options;
+    reload_files *files = &job->files;
+    if (!options->read_settings(options->context, &files->settings, &files->problems)) return;
+    orr_error error;
+    const server_settings *server = &files->settings.server;
+    if (check_secret_files(server, &error)) files->gate = lobby_create_gate(server, &error);
+    if (!files->gate) problems_add(&files->problems, (place){0}, "%s", error.message);
+}
+
+static void begin(service *self);
+
+static void on_read(uv_work_t *work, int status) {
+    (void)status;
+    reading *job = work->data;
+    service *self = job->service;
+    if (!self->reloads.stopped) {
+        size_t set_count = 0;
+        bool accepted = reload_apply(self, &job->files, &set_count);
+        systemd_ready(accepted ? "serving" : "serving; the last reload was refused");
+        self->reloads.done++;
+        control_reloaded(self->control, self->reloads.done, set_count, &job->files.problems);
+        if (self->reloads.done < self->reloads.wanted) begin(self);
+    }
+    reload_files_free(&job->files);
+    free(job);
+}
+
+static void begin(service *self) {
+    systemd_reloading();
+    reading *job = mem_alloc(1, sizeof *job);
+    *job = (reading){.work.data = job, .service = self};
+    uv_queue_work(&self->loop, &job->work, read_files, on_read);
+}
+
+uint64_t reloader_ask(service *self) {
+    bool idle = self->reloads.done == self->reloads.wanted;
+    /* The one under way may have read the files before they were last saved. */
+    self->reloads.wanted = self->reloads.done + (idle ? 1 : 2);
+    if (idle) begin(self);
+    return self->reloads.wanted;
+}
+
+void reloader_stop(service *self) {
+    self->reloads.stopped = true;
+}
