@@ -8,7 +8,6 @@
 
 /* Everything that can fail, done beside the running server. */
 typedef struct draft {
-    const settings *settings;
     retuning *plans; /* One for each open room. */
     size_t plan_count;
     room_parts *new_rooms;
@@ -30,37 +29,36 @@ static bool check_fixed_settings(const server_settings *running, const server_se
     return true;
 }
 
-static bool plan_open_rooms(const service *self, draft *next, orr_error *error) {
+static bool plan_open_rooms(const service *self, const settings *wanted, draft *next, orr_error *error) {
     next->plans = mem_alloc(self->room_count, sizeof *next->plans);
     bool planned = true;
     for (size_t i = 0; i < self->room_count && planned; i++) {
         const room *open = self->rooms[i];
         orr_config *running = match_coming_config(&open->match);
-        planned =
-            recipe_plan(&open->recipe, next->settings, open->name, running, &next->plans[next->plan_count++], error);
+        planned = recipe_plan(&open->recipe, wanted, open->name, running, &next->plans[next->plan_count++], error);
         orr_config_destroy(running);
     }
     return planned;
 }
 
-static bool build_new_rooms(const service *self, draft *next, orr_error *error) {
-    next->new_rooms = mem_alloc(next->settings->room_count, sizeof *next->new_rooms);
-    for (size_t i = 0; i < next->settings->room_count; i++) {
-        const char *name = next->settings->rooms[i].name;
+static bool build_new_rooms(const service *self, const settings *wanted, draft *next, orr_error *error) {
+    next->new_rooms = mem_alloc(wanted->room_count, sizeof *next->new_rooms);
+    for (size_t i = 0; i < wanted->room_count; i++) {
+        const char *name = wanted->rooms[i].name;
         if (rooms_find(self, name)) continue;
         room_parts *parts = &next->new_rooms[next->new_room_count++];
         *parts = rooms_parts(name, ROOM_LISTED);
-        if (!rooms_check_count(&next->settings->server, self->room_count + next->new_room_count, error)) return false;
-        if (!rooms_build(next->settings, parts, error)) return false;
+        if (!rooms_check_count(&wanted->server, self->room_count + next->new_room_count, error)) return false;
+        if (!rooms_build(wanted, parts, error)) return false;
     }
     return true;
 }
 
-static bool prepare(const service *self, draft *next, problems *found) {
+static bool prepare(const service *self, const settings *wanted, draft *next, problems *found) {
     orr_error error;
-    bool prepared = check_fixed_settings(&self->settings.server, &next->settings->server, &error);
+    bool prepared = check_fixed_settings(&self->settings.server, &wanted->server, &error);
     if (prepared && !self->options.replay_path)
-        prepared = plan_open_rooms(self, next, &error) && build_new_rooms(self, next, &error);
+        prepared = plan_open_rooms(self, wanted, next, &error) && build_new_rooms(self, wanted, next, &error);
     return prepared || PROBLEM(found, (place){0}, "%s", error.message);
 }
 
@@ -105,8 +103,8 @@ static void log_refusal(const problems *found) {
 }
 
 bool reload_apply(service *self, reload_files *files, size_t *set_count) {
-    draft next = {.settings = &files->settings};
-    bool accepted = files->problems.count == 0 && prepare(self, &next, &files->problems);
+    draft next = {0};
+    bool accepted = files->problems.count == 0 && prepare(self, &files->settings, &next, &files->problems);
     if (accepted) {
         *set_count = commit(self, files, &next);
         logger_info(NULL, "reloaded the config; tunables changed: %zu", *set_count);
