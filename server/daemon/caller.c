@@ -46,6 +46,7 @@ const char *caller_pay(caller *self) {
         self->debts_paid = self->debt_count = 0;
         self->debt_room = NULL;
         self->awaits_steps = false;
+        self->awaited_reload = 0;
     }
     return ref;
 }

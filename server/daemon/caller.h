@@ -22,14 +22,12 @@ typedef struct caller {
     bool finished;    /* It has sent its last request. */
     bool closing;
 
-    /* World commands in flight, or one `step` or `seek`; all in one room, so they complete in order. */
+    /* World commands in flight, all in one room so that they complete in order; or one `step`, `seek` or `reload`. */
     debt *debts;
     size_t debts_paid, debt_count, debt_capacity;
-    room *debt_room;
+    room *debt_room; /* NULL for a `reload`. */
     bool awaits_steps;
-
     uint64_t awaited_reload; /* Its number, or 0. */
-    char reload_ref[CALLER_REF_SIZE];
 
     uint64_t events;                /* One bit for each orr_event_type and notice that it has subscribed to. */
     char event_room[ORR_NAME_SIZE]; /* Empty for all. */

@@ -70,7 +70,7 @@ static void serve(caller *self) {
     bool overlong = !waiting && self->in.size > CONTROL_LINE_BYTES_MAX;
     channel_listen(&self->channel, !waiting && !overlong);
     bool listening = self->events != 0 || channel_backlog_bytes(&self->channel) > 0;
-    bool owed = self->debt_room || caller_awaits_order(self);
+    bool owed = self->debt_count > 0;
     bool done = self->finished && !waiting && !owed && !(listening && channel_peer_reads(&self->channel));
     if (done) {
         hang_up(self);
@@ -147,7 +147,7 @@ void control_stop(control *self) {
     for (size_t i = 0; i < self->count; i++) {
         caller *leaving = self->callers[i];
         if (leaving->closing) continue;
-        if (leaving->awaited_reload) caller_refuse(leaving, leaving->reload_ref, "the server is shutting down");
+        if (leaving->awaited_reload) caller_refuse(leaving, caller_pay(leaving), "the server is shutting down");
         hang_up(leaving);
     }
     unlink(self->path);

@@ -139,8 +139,8 @@ static bool check_no_room(request *asked, const char *name, const char *advice) 
 
 static bool order_reload(request *asked) {
     if (!check_no_room(asked, "reload", "")) return false;
+    caller_owe(asked->caller, NULL, asked->ref);
     asked->caller->awaited_reload = reloader_ask(asked->service);
-    memcpy(asked->caller->reload_ref, asked->ref, sizeof asked->ref);
     return true;
 }
 

@@ -218,12 +218,12 @@ void request_finish_steps(caller *self) {
 }
 
 void request_finish_reload(caller *self, size_t set_count, const problems *refusal) {
-    self->awaited_reload = 0;
+    const char *ref = caller_pay(self);
     if (refusal->count > 0) {
-        caller_refuse_all(self, self->reload_ref, refusal);
+        caller_refuse_all(self, ref, refusal);
         return;
     }
-    reply_begin(&self->json, self->reload_ref, true);
+    reply_begin(&self->json, ref, true);
     json_int(&self->json, "changed", (int64_t)set_count);
     caller_end_line(self);
 }
