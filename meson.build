@@ -39,6 +39,7 @@ sodium = dependency('libsodium')
 websockets = dependency('libwebsockets', include_type: 'system')
 threads = dependency('threads')
 
+subdir('base')
 subdir('sim')
 subdir('proto')
 subdir('host')

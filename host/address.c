@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "proto/base/error.h"
-#include "proto/base/memory.h"
+#include "base/error.h"
+#include "base/memory.h"
 
 static bool is_number(const char *text) {
     return *text && text[strspn(text, "0123456789")] == '\0';

@@ -10,8 +10,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "proto/base/error.h"
-#include "proto/base/memory.h"
+#include "base/error.h"
+#include "base/memory.h"
 
 enum { READ_CHUNK_BYTES = 64 * 1024 };
 

@@ -1,7 +1,7 @@
 /* Whole files and folders. Every error starts with the path. These block, so keep them out of a tick. */
 #pragma once
 
-#include "proto/base/buffer.h"
+#include "base/buffer.h"
 #include "sim/orrery.h"
 
 /* Appends the contents to `out`. Works on pipes too, and "-" is standard input. */

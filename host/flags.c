@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "host/flags_private.h"
-#include "proto/base/memory.h"
 #include "sim/orrery.h"
 
 struct given_flag {

@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "host/flags_private.h"
-#include "proto/base/memory.h"
 
 struct suggestions {
     const char *typed;

@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/memory.h"
 #include "host/flags_private.h"
-#include "proto/base/memory.h"
 #include "sim/orrery.h"
 
 const flag standard_flags[] = {{"help", NULL, "Show this help.", 'h'}, {"version", NULL, "Show the version."}, {0}};

@@ -2,15 +2,15 @@
 
 #include <string.h>
 
+#include "base/text.h"
 #include "host/file.h"
-#include "proto/base/utf8.h"
 
 #define FILE_BYTES_MAX 4096
 
 bool secret_read_file(const char *path, buffer *secret, orr_error *error) {
     buffer bytes = {0};
     bool read = file_read(path, FILE_BYTES_MAX, &bytes, error);
-    if (read && !utf8_from_wide(bytes.data, bytes.size, secret)) buffer_append(secret, bytes.data, bytes.size);
+    if (read && !text_from_wide(bytes.data, bytes.size, secret)) buffer_append(secret, bytes.data, bytes.size);
     secret_free(&bytes);
     if (secret->size >= 3 && memcmp(secret->data, "\xef\xbb\xbf", 3) == 0) buffer_consume(secret, 3);
     secret_drop_line_ending(secret);

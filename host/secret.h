@@ -1,7 +1,7 @@
 /* Passwords, tickets and keys in files. The server and its clients must read the same file as the same text. */
 #pragma once
 
-#include "proto/base/buffer.h"
+#include "base/buffer.h"
 #include "sim/orrery.h"
 
 /* Fills an empty `secret`, less what an editor adds: a wide encoding, a BOM, a line ending. */

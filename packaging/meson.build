@@ -3,6 +3,7 @@
 exports = meson.current_source_dir() / 'exports.map'
 shared = shared_library('orrery',
   link_whole: sim_library,
+  link_with: base_library,
   link_args: '-Wl,--version-script=' + exports,
   link_depends: exports,
   dependencies: [libm, chipmunk, xxhash],
@@ -13,10 +14,11 @@ shared = shared_library('orrery',
 # Visibility means nothing in an archive. Linked into one object, internal names can be made local, and so cannot clash
 # with an embedder's.
 prelinked = custom_target('prelinked.o',
-  input: sim_library,
+  input: [sim_library, base_library],
   output: 'prelinked.o',
   command: [
-    cc.cmd_array(), '-r', '-nostdlib', '-o', '@OUTPUT@', '-Wl,--whole-archive', '@INPUT@', '-Wl,--no-whole-archive',
+    cc.cmd_array(), '-r', '-nostdlib', '-o', '@OUTPUT@', '-Wl,--whole-archive', '@INPUT0@', '-Wl,--no-whole-archive',
+    '@INPUT1@',
     # objcopy needs machine code, not the bytecode of link-time optimisation.
     cc.get_id() == 'gcc' ? ['-flinker-output=nolto-rel'] : [],
     get_option('b_lto') ? ['-flto'] : [],

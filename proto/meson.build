@@ -1,8 +1,4 @@
 proto_sources = files(
-  'base/buffer.c',
-  'base/error.c',
-  'base/memory.c',
-  'base/utf8.c',
   'json/command.c',
   'json/config.c',
   'json/dump.c',

@@ -3,9 +3,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "sim/base/text.h"
 #include "sim/state/events.h"
 #include "sim/state/ships.h"
+#include "sim/support/refusal.h"
 #include "sim/systems/asteroids/asteroids.h"
 #include "sim/systems/bullets.h"
 #include "sim/systems/compression.h"

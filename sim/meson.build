@@ -1,11 +1,9 @@
 sim_sources = files(
   'abi.c',
   'apply.c',
-  'base/alloc.c',
-  'base/grid.c',
-  'base/maths.c',
-  'base/sorter.c',
-  'base/text.c',
+  'support/grid.c',
+  'support/sorter.c',
+  'support/refusal.c',
   'state/events.c',
   'state/fields.c',
   'state/hash.c',
@@ -54,8 +52,8 @@ sim_sources = files(
 sim_library = static_library('orrery-sim', sim_sources,
   c_args: '-DORRERY_VERSION="@0@"'.format(meson.project_version()),
   include_directories: root,
-  dependencies: [libm, chipmunk, xxhash],
+  dependencies: [base, chipmunk, xxhash],
   gnu_symbol_visibility: 'hidden',
 )
 
-sim = declare_dependency(link_with: sim_library, include_directories: root, dependencies: [libm, chipmunk, xxhash])
+sim = declare_dependency(link_with: sim_library, include_directories: root, dependencies: [base, chipmunk, xxhash])

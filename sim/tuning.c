@@ -1,7 +1,7 @@
 #include "sim/tuning.h"
 
-#include "sim/base/text.h"
 #include "sim/state/hash.h"
+#include "sim/support/refusal.h"
 #include "sim/systems/ring/ring.h"
 #include "sim/systems/terrain/terrain.h"
 

@@ -2,11 +2,11 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "sim/base/alloc.h"
-#include "sim/base/text.h"
+#include "base/memory.h"
 #include "sim/state/events.h"
 #include "sim/state/hash.h"
 #include "sim/state/saved.h"
+#include "sim/support/refusal.h"
 #include "sim/systems/asteroids/asteroids.h"
 #include "sim/systems/bullets.h"
 #include "sim/systems/debris.h"
@@ -62,10 +62,10 @@ static orr_world *empty_world(const orr_config *config, orr_error *error) {
     }
     if (orr_config_check(config, error, error ? 1 : 0) > 0) return NULL;
 
-    orr_world *world = sim_alloc(1, sizeof *world);
+    orr_world *world = mem_alloc(1, sizeof *world);
     world->hasher = hasher_create();
     tuning_adopt(world, orr_config_clone(config));
-    world->scores = sim_alloc((size_t)config->ship.capacity, sizeof *world->scores);
+    world->scores = mem_alloc((size_t)config->ship.capacity, sizeof *world->scores);
     events_reserve(&world->events, SCRATCH_ITEMS);
     sorter_begin(&world->sorter, (size_t)most_int(config->orbs.capacity, SCRATCH_ITEMS));
     adopt_state_arrays(world);

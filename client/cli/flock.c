@@ -9,9 +9,9 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/error.h"
+#include "base/memory.h"
 #include "host/clock.h"
-#include "proto/base/error.h"
-#include "proto/base/memory.h"
 
 /* Stays within a listener's backlog, and the server's limit on connections that have not said hello. */
 #define JOINING_MAX 32

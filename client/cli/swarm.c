@@ -3,10 +3,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/memory.h"
 #include "client/cli/commands.h"
 #include "client/cli/flock.h"
 #include "client/link/options.h"
-#include "proto/base/memory.h"
 #include "proto/json/writer.h"
 
 #define CLIENTS_MAX 50000

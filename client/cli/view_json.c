@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "proto/base/memory.h"
+#include "base/memory.h"
 #include "proto/json/value.h"
 
 /* Finer than anything on the wire, and short enough to read. */

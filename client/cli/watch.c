@@ -2,12 +2,12 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "base/text.h"
 #include "client/cli/commands.h"
 #include "client/cli/view_json.h"
 #include "client/link/options.h"
 #include "host/clock.h"
 #include "host/file.h"
-#include "proto/base/utf8.h"
 
 #define STREAM_FILE_MAX ((size_t)1 << 30)
 
@@ -30,7 +30,7 @@ static exit_code print_snapshot(watcher *watcher) {
 
 static void print_notice(watcher *watcher, const char *label, const char *text) {
     watcher->line.size = 0;
-    utf8_append_printable(&watcher->line, text);
+    text_append_printable(&watcher->line, text);
     fprintf(stderr, "%s: %s: %s\n", watcher->arguments->path, label, buffer_text(&watcher->line));
 }
 

@@ -8,8 +8,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/memory.h"
 #include "host/clock.h"
-#include "proto/base/memory.h"
 
 #define ADDRESSES_MAX 4
 #define READ_SIZE 8192

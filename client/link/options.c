@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/text.h"
 #include "host/secret.h"
-#include "proto/base/utf8.h"
 
 const flag link_flags[] = {
     {"rate", "HZ", "Snapshots a second (default: every tick)."},
@@ -61,9 +61,9 @@ exit_code link_report(const arguments *arguments, const wire_error *problem) {
     bool our_mistake = strcmp(problem->code, "denied") == 0 || strcmp(problem->code, "no_room") == 0 ||
                        strcmp(problem->code, "bad_message") == 0 || strcmp(problem->code, "bad_frame") == 0;
     buffer line = {0};
-    utf8_append_printable(&line, problem->message);
+    text_append_printable(&line, problem->message);
     buffer_append_text(&line, " (");
-    utf8_append_printable(&line, problem->code);
+    text_append_printable(&line, problem->code);
     exit_code code = cli_fail(arguments, our_mistake ? EXIT_BAD_INPUT : EXIT_OTHER, "%s)", buffer_text(&line));
     buffer_free(&line);
     return code;

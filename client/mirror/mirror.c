@@ -3,10 +3,10 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/error.h"
 #include "client/mirror/news.h"
 #include "client/mirror/scene.h"
 #include "client/mirror/summary.h"
-#include "proto/base/error.h"
 
 #define TUNABLES_MAX 1024
 

@@ -1,6 +1,6 @@
 #include "client/mirror/news.h"
 
-#include "proto/base/error.h"
+#include "base/error.h"
 
 /* With the scan's limit of one item a byte, this bounds what a snapshot can make us allocate. */
 #define EVENT_FIELDS_MAX 32

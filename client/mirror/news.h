@@ -1,8 +1,8 @@
 /* A snapshot's events and bursts, decoded by the layouts in the welcome. */
 #pragma once
 
+#include "base/memory.h"
 #include "client/mirror/mirror.h"
-#include "proto/base/memory.h"
 
 /* Starts as {0}. */
 typedef struct news {

@@ -4,8 +4,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "proto/base/error.h"
-#include "proto/base/memory.h"
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/vector.h"
 
 #define STILL_HERE INT64_MAX
 /* Stands for an entity of a kind from a later release, whose records are skipped. */
@@ -211,18 +212,15 @@ static wire_motion motion_at(const version *version, double tick, double tick_ra
     return wire_extrapolate(&version->motion, (tick - (double)version->motion_tick) / tick_rate);
 }
 
-static double length(double x, double y, double z) {
-    return sqrt(x * x + y * y + z * z);
-}
-
 /* Between the last snapshot at which one version held and the one that brought the next, goes evenly from one place
  * to the other, so that a renewal never shows as a step. */
 static void blend(wire_motion *motion, const version *earlier, const version *later, double tick, double tick_rate) {
     wire_motion from = motion_at(earlier, (double)later->previous_tick, tick_rate);
     wire_motion to = motion_at(later, (double)later->since, tick_rate);
     double ticks = (double)(later->since - later->previous_tick);
-    double speed = fmax(length(from.vx, from.vy, from.vz), length(to.vx, to.vy, to.vz));
-    if (length(to.x - from.x, to.y - from.y, to.z - from.z) > JUMP_SLACK + 2 * speed * ticks / tick_rate) return;
+    double speed = fmax(length3((vec3){from.vx, from.vy, from.vz}), length3((vec3){to.vx, to.vy, to.vz}));
+    if (length3((vec3){to.x - from.x, to.y - from.y, to.z - from.z}) > JUMP_SLACK + 2 * speed * ticks / tick_rate)
+        return;
 
     double share = (tick - (double)later->previous_tick) / ticks;
     motion->x = from.x + (to.x - from.x) * share;

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "proto/base/error.h"
-#include "proto/base/memory.h"
+#include "base/error.h"
+#include "base/memory.h"
 
 #define PLAYERS_MAX 65536
 

@@ -1,7 +1,7 @@
 #include "client/view/controls.h"
 
+#include "base/memory.h"
 #include "client/view/stage/maths.h"
-#include "proto/base/memory.h"
 
 #define STICK_DEAD_ZONE 0.2
 #define AIM_DEAD_ZONE 0.4
@@ -164,7 +164,7 @@ orr_input controls_take_input(controls *controls) {
     orr_input input = {
         .move_x = lround(127 * movement.x),
         .move_y = lround(127 * movement.y),
-        .aim = lround(65536 * (1 + controls->aim / TURN)) % 65536,
+        .aim = lround(65536 * (1 + controls->aim / TAU)) % 65536,
         .fire = controls->fire_pressed || controls->pointer_down || controls->keys[SDL_SCANCODE_SPACE] ||
                 controls->buttons[SDL_CONTROLLER_BUTTON_A] ||
                 controls->axes[SDL_CONTROLLER_AXIS_TRIGGERRIGHT] > TRIGGER_PULLED,

@@ -3,8 +3,8 @@
 #include <SDL_image.h>
 #include <stdio.h>
 
+#include "base/error.h"
 #include "host/file.h"
-#include "proto/base/error.h"
 
 #define PAN_STEP_MAX_S 0.1
 

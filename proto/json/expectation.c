@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "proto/base/error.h"
+#include "base/error.h"
 
 static bool read_number(const json_node *object, const char *key, double *number, problems *problems) {
     const json_node *node = json_member(object, key);

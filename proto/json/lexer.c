@@ -2,7 +2,7 @@
 
 #include <ctype.h>
 
-#include "proto/base/utf8.h"
+#include "base/utf8.h"
 
 enum { NO_BREAK_SPACE = 0xa0, ZERO_WIDTH_SPACE = 0x200b, BYTE_ORDER_MARK = 0xfeff, NOT_UTF8 = 0x110000 };
 

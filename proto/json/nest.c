@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "proto/base/memory.h"
+#include "base/memory.h"
 
 void dotted_add(dotted_names *names, const char *section, const char *name) {
     names->items = mem_grow(names->items, &names->capacity, names->count + 1, sizeof *names->items);

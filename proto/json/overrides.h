@@ -1,7 +1,7 @@
 /* Changes to a config, each with the place where it was asked for. */
 #pragma once
 
-#include "proto/base/memory.h"
+#include "base/memory.h"
 #include "proto/json/problems.h"
 
 /* The same value, with its text and lists in `arena`. */

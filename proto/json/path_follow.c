@@ -1,7 +1,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "proto/base/error.h"
+#include "base/error.h"
 #include "proto/json/nearest.h"
 #include "proto/json/path.h"
 

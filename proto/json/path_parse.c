@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "proto/base/error.h"
+#include "base/error.h"
 #include "proto/json/nearest.h"
 
 enum { PATH_BYTES_MAX = 256 };

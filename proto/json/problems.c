@@ -5,9 +5,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "proto/base/error.h"
-#include "proto/base/memory.h"
-#include "proto/base/utf8.h"
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/text.h"
 
 struct problem {
     place place; /* Its source is only compared, as it may be gone by the time the problems are printed. */
@@ -21,11 +21,11 @@ static bool comes_after(place a, place b) {
 static char *describe(place place, const char *cause) {
     buffer text = {0};
     if (place.source) {
-        utf8_append_printable(&text, place.source);
+        text_append_printable(&text, place.source);
         if (place.line) buffer_format(&text, ":%" PRIu32 ":%" PRIu32, place.line, place.column);
         buffer_append_text(&text, ": ");
     }
-    utf8_append_printable(&text, cause);
+    text_append_printable(&text, cause);
     buffer_text(&text);
     return (char *)text.data;
 }

@@ -1,7 +1,7 @@
 /* Everything that is wrong with some input, so that one attempt shows it all. */
 #pragma once
 
-#include "proto/base/buffer.h"
+#include "base/buffer.h"
 #include "sim/orrery.h"
 
 #define PROBLEMS_KEPT 100

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "proto/base/utf8.h"
+#include "base/text.h"
 #include "proto/json/nearest.h"
 #include "proto/json/tidy.h"
 
@@ -97,7 +97,7 @@ static const json_node *parse_tidied(const tidier *tidier, arena *arena) {
 }
 
 static tidier start_as_utf8(const void *bytes, size_t size, const char *source, buffer *converted, problems *problems) {
-    if (!utf8_from_wide(bytes, size, converted)) return tidier_start(bytes, size, source, problems);
+    if (!text_from_wide(bytes, size, converted)) return tidier_start(bytes, size, source, problems);
     return tidier_start((const char *)converted->data, converted->size, source, problems);
 }
 

@@ -2,7 +2,7 @@
  * Every value knows its place, and numbers keep their digits. cJSON writes a global, so parse on one thread only. */
 #pragma once
 
-#include "proto/base/memory.h"
+#include "base/memory.h"
 #include "proto/json/problems.h"
 #include "proto/json/writer.h"
 

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "proto/base/utf8.h"
+#include "base/utf8.h"
 
 /* Beyond ASCII's controls: the C1 range, which terminals obey, and the separators that some readers end lines at. */
 static bool needs_escape(uint32_t character) {

@@ -11,7 +11,7 @@
 
 #include <stdbool.h>
 
-#include "proto/base/buffer.h"
+#include "base/buffer.h"
 
 typedef struct json_writer {
     buffer *out;

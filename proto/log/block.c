@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <xxhash.h>
 
-#include "proto/base/error.h"
+#include "base/error.h"
 
 /* As in PNG, the first byte is not text and the last shows a transfer that rewrote line ends. */
 static const uint8_t magic[8] = {0x89, 'O', 'R', 'R', 'L', 'O', 'G', '\n'};

@@ -4,7 +4,7 @@
 
 #include <zstd.h>
 
-#include "proto/base/buffer.h"
+#include "base/buffer.h"
 #include "sim/orrery.h"
 
 #define ORRLOG_FORMAT 1

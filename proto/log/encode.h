@@ -6,7 +6,7 @@
  * to the thread that has the encoder, which compresses and checksums. */
 #pragma once
 
-#include "proto/base/buffer.h"
+#include "base/buffer.h"
 #include "proto/log/header.h"
 
 /* How often writers add a keyframe. Seeking simulates at most this much. */

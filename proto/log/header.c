@@ -1,6 +1,6 @@
 #include "proto/log/header.h"
 
-#include "proto/base/error.h"
+#include "base/error.h"
 #include "proto/log/value.h"
 
 size_t orrlog_system_count(void) {

@@ -1,8 +1,8 @@
 /* A log's first block: the config, and the names that give meaning to the numbers in the blocks after it. */
 #pragma once
 
-#include "proto/base/buffer.h"
-#include "proto/base/memory.h"
+#include "base/buffer.h"
+#include "base/memory.h"
 #include "proto/log/keyframe.h"
 
 #define ORRLOG_NOTES_MAX 32

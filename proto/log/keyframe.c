@@ -1,6 +1,6 @@
 #include "proto/log/keyframe.h"
 
-#include "proto/base/error.h"
+#include "base/error.h"
 #include "proto/log/value.h"
 
 orrlog_keyframe orrlog_keyframe_take(orr_world *world) {

@@ -1,7 +1,7 @@
 /* A whole world at one tick, sharing nothing with it, so that another thread can encode it. */
 #pragma once
 
-#include "proto/base/buffer.h"
+#include "base/buffer.h"
 #include "sim/orrery.h"
 
 typedef struct orrlog_keyframe {

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "proto/base/error.h"
+#include "base/error.h"
 #include "proto/log/block.h"
 #include "proto/log/value.h"
 

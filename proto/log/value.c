@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "proto/base/error.h"
+#include "base/error.h"
 
 bool orrlog_unpack(unpacker *unpacker, const buffer *body, size_t *offset, msgpack_object *value, orr_error *error) {
     if (*offset >= body->size) return FAIL(error, "its body ends early");

@@ -1,7 +1,7 @@
 /* Values, configs and hashes in msgpack, for the bodies of blocks. */
 #pragma once
 
-#include "proto/base/memory.h"
+#include "base/memory.h"
 #include "proto/pack/pack.h"
 #include "proto/pack/unpack.h"
 

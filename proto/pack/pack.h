@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-#include "proto/base/buffer.h"
+#include "base/buffer.h"
 
 void pack_nil(buffer *out);
 void pack_bool(buffer *out, bool value);

@@ -1,7 +1,7 @@
 #include "proto/pack/scan.h"
 
-#include "proto/base/error.h"
-#include "proto/base/utf8.h"
+#include "base/error.h"
+#include "base/utf8.h"
 
 typedef enum family { INVALID, SCALAR, TEXT, ARRAY, MAP } family;
 

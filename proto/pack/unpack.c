@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "proto/base/error.h"
+#include "base/error.h"
 #include "proto/pack/scan.h"
 
 static const msgpack_object nil = {.type = MSGPACK_OBJECT_NIL};

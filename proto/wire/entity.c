@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "proto/base/error.h"
+#include "base/error.h"
 
 int64_t wire_quantise(double value, double scale) {
     double scaled = value * scale;

@@ -2,8 +2,8 @@
 
 #include <assert.h>
 
-#include "proto/base/error.h"
-#include "proto/base/memory.h"
+#include "base/error.h"
+#include "base/memory.h"
 
 static size_t length_in(const uint8_t *header) {
     return (size_t)header[0] << 24 | (size_t)header[1] << 16 | (size_t)header[2] << 8 | header[3];

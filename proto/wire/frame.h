@@ -1,7 +1,7 @@
 /* Frames over TCP: a 4-byte big-endian length, then that many bytes of body. A WebSocket message is a bare body. */
 #pragma once
 
-#include "proto/base/buffer.h"
+#include "base/buffer.h"
 #include "sim/orrery.h"
 
 #define FRAME_HEADER_SIZE 4

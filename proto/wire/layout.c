@@ -2,7 +2,7 @@
  *
  * Trailing zeros are not sent, so what is usually zero comes last. A velocity is as coarse as its kind allows: ships
  * and orbs change course within a second anyway, while a rock's record should hold for as long as it is in view. */
-#include "proto/base/memory.h"
+#include "base/memory.h"
 #include "proto/wire/entity.h"
 
 /* clang-format off */

@@ -3,9 +3,9 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "proto/base/error.h"
-#include "proto/base/memory.h"
-#include "proto/base/utf8.h"
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/utf8.h"
 
 /* Cutting text to fit can split its last character, and a frame must hold only UTF-8. */
 static void drop_broken_tail(char *text) {

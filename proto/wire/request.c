@@ -1,7 +1,7 @@
 /* Reads and checks what clients send. */
 #include <inttypes.h>
 
-#include "proto/base/error.h"
+#include "base/error.h"
 #include "proto/wire/message.h"
 
 static bool read_int(const msgpack_object *value, const char *name, int64_t min, int64_t max, int64_t *result,

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "base/error.h"
+#include "base/memory.h"
 #include "host/secret.h"
-#include "proto/base/error.h"
-#include "proto/base/memory.h"
 #include "server/access/ticket.h"
 
 #define PASSWORD_BYTES_MAX 256

@@ -4,8 +4,8 @@
 #include <sodium.h>
 #include <stdlib.h>
 
-#include "proto/base/buffer.h"
-#include "proto/base/memory.h"
+#include "base/buffer.h"
+#include "base/memory.h"
 
 #define NONCE_BYTES 16
 

@@ -2,7 +2,7 @@
 
 #include <sodium.h>
 
-#include "proto/base/error.h"
+#include "base/error.h"
 #include "proto/json/reader.h"
 
 /* A backend's clock may run a little ahead of ours. Expiry gets no such allowance. */

@@ -1,7 +1,7 @@
 /* Tickets: JSON Web Tokens (RFC 7519) that a studio's backend signs with HS256. docs/access.md lists the claims. */
 #pragma once
 
-#include "proto/base/buffer.h"
+#include "base/buffer.h"
 #include "sim/orrery.h"
 
 #define TICKET_BYTES_MAX 2048

@@ -1,6 +1,6 @@
 #include "server/bots/crew.h"
 
-#include "proto/base/memory.h"
+#include "base/memory.h"
 #include "server/bots/pilot.h"
 
 #include <stdio.h>

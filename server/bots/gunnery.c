@@ -16,11 +16,11 @@ static bool worth_shooting(const sight *sight, const orr_entity *entity) {
     return entity->id != sight->self.id && entity->ship.alive && !entity->ship.shielded;
 }
 
-static choice pick_within(sight *sight, orr_kind kind, int64_t current, vector reach) {
+static choice pick_within(sight *sight, orr_kind kind, int64_t current, vec2 reach) {
     choice best = {0};
     orr_entity entity;
     for (glance seen = sight_glance(sight, kind, reach); glance_next(&seen, &entity);) {
-        double cost = length_of(minus(place_of(&entity), place_of(&sight->self)));
+        double cost = length2(sub2(place_of(&entity), place_of(&sight->self)));
         if (cost > gunnery_range(sight) || !worth_shooting(sight, &entity)) continue;
         if (entity.id == current) cost *= CURRENT_TARGET_FACTOR;
         if (kind == ORR_ROID && entity.roid.talent) cost *= TALENT_FACTOR;
@@ -33,7 +33,7 @@ choice gunnery_pick(sight *sight, orr_kind kind, int64_t current) {
     double range = gunnery_range(sight);
     double strip = kind == ORR_ROID ? ROID_STRIP : range;
     for (;;) {
-        choice best = pick_within(sight, kind, current, (vector){strip, range});
+        choice best = pick_within(sight, kind, current, (vec2){strip, range});
         if (best.made || strip >= range) return best;
         strip *= 4;
     }
@@ -46,7 +46,7 @@ static double arctangent(double slope) {
            (0.9998660 + square * (-0.3302995 + square * (0.1801410 + square * (-0.0851330 + square * 0.0208351))));
 }
 
-int64_t aim_along(vector direction) {
+int64_t aim_along(vec2 direction) {
     double across = fabs(direction.x);
     double down = fabs(direction.y);
     if (across == 0 && down == 0) return 0;
@@ -59,14 +59,14 @@ int64_t aim_along(vector direction) {
 int64_t gunnery_aim(const sight *sight, const orr_entity *target) {
     const orr_entity *self = &sight->self;
     /* The aim holds until the next thought, so it is made for the middle of that wait. */
-    vector drift = scaled(minus(velocity_of(target), velocity_of(self)), sight->rules.think_s / 2);
-    vector offset = plus(minus(place_of(target), place_of(self)), drift);
+    vec2 drift = scale2(sub2(velocity_of(target), velocity_of(self)), sight->rules.think_s / 2);
+    vec2 offset = add2(sub2(place_of(target), place_of(self)), drift);
 
     /* Bullets do not inherit the ship's velocity. Solve |offset + v t| = bullet_speed t for the flight time t. */
-    vector velocity = velocity_of(target);
-    double surplus = self->ship.bullet_speed * self->ship.bullet_speed - dot(velocity, velocity);
+    vec2 velocity = velocity_of(target);
+    double surplus = self->ship.bullet_speed * self->ship.bullet_speed - dot2(velocity, velocity);
     if (surplus <= 0) return aim_along(offset);
-    double receding = dot(offset, velocity);
-    double flight_s = (receding + sqrt(receding * receding + surplus * dot(offset, offset))) / surplus;
-    return aim_along(plus(offset, scaled(velocity, flight_s)));
+    double receding = dot2(offset, velocity);
+    double flight_s = (receding + sqrt(receding * receding + surplus * dot2(offset, offset))) / surplus;
+    return aim_along(add2(offset, scale2(velocity, flight_s)));
 }

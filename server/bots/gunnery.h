@@ -10,4 +10,4 @@ choice gunnery_pick(sight *sight, orr_kind kind, int64_t current);
 /* The `aim` that meets the target if both keep their velocities. */
 int64_t gunnery_aim(const sight *sight, const orr_entity *target);
 /* The `aim` along a vector. */
-int64_t aim_along(vector direction);
+int64_t aim_along(vec2 direction);

@@ -1,6 +1,6 @@
 #include "server/bots/helm.h"
 
-#include "proto/base/memory.h"
+#include "base/memory.h"
 
 #include <stdlib.h>
 
@@ -20,7 +20,7 @@
 
 /* Relative to the ship's place. `radius` includes the ship's own. */
 typedef struct hazard {
-    vector offset, velocity;
+    vec2 offset, velocity;
     double radius, gap;
 } hazard;
 
@@ -49,21 +49,21 @@ static double danger_radius(const orr_entity *entity) {
 
 static void spot_hazards(sight *sight, orr_kind kind, double reach, hazards *near) {
     orr_entity entity;
-    for (glance seen = sight_glance(sight, kind, (vector){reach, reach}); glance_next(&seen, &entity);) {
-        vector offset = minus(place_of(&entity), place_of(&sight->self));
+    for (glance seen = sight_glance(sight, kind, (vec2){reach, reach}); glance_next(&seen, &entity);) {
+        vec2 offset = sub2(place_of(&entity), place_of(&sight->self));
         double radius = danger_radius(&entity) + sight->self.radius + HAZARD_MARGIN;
         if (fabs(entity.z) < radius)
-            keep_if_near(near, (hazard){offset, velocity_of(&entity), radius, length_of(offset) - radius});
+            keep_if_near(near, (hazard){offset, velocity_of(&entity), radius, length2(offset) - radius});
     }
 }
 
 /* From 0 for a miss, up to 1 for flying into it right now. */
-static double threat(const hazard *hazard, vector velocity, double foresight_s) {
-    vector closing = minus(velocity, hazard->velocity);
-    double approach = dot(hazard->offset, closing);
+static double threat(const hazard *hazard, vec2 velocity, double foresight_s) {
+    vec2 closing = sub2(velocity, hazard->velocity);
+    double approach = dot2(hazard->offset, closing);
     if (approach <= 0) return 0;
-    double speed_squared = dot(closing, closing);
-    double distance_squared = dot(hazard->offset, hazard->offset);
+    double speed_squared = dot2(closing, closing);
+    double distance_squared = dot2(hazard->offset, hazard->offset);
     if (hazard->gap <= 0) return 0.5 + 0.5 * approach / sqrt(speed_squared * distance_squared);
     double discriminant = approach * approach - speed_squared * (distance_squared - hazard->radius * hazard->radius);
     if (discriminant < 0) return 0;
@@ -74,59 +74,59 @@ static double threat(const hazard *hazard, vector velocity, double foresight_s) 
 typedef struct plot {
     const sight *sight;
     hazards near;
-    vector wish;
+    vec2 wish;
     double foresight_s;
-    vector best;
+    vec2 best;
     double best_cost;
 } plot;
 
-static void consider(plot *plot, vector course) {
+static void consider(plot *plot, vec2 course) {
     const sight *sight = plot->sight;
-    double cost = length_of(minus(course, plot->wish)) / sight->rules.max_speed;
+    double cost = length2(sub2(course, plot->wish)) / sight->rules.max_speed;
     if (cost >= plot->best_cost) return;
 
     /* Momentum carries the ship some way along its old course. */
-    vector flown = plus(scaled(course, 0.7), scaled(velocity_of(&sight->self), 0.3));
+    vec2 flown = add2(scale2(course, 0.7), scale2(velocity_of(&sight->self), 0.3));
     double worst = 0;
     for (size_t i = 0; i < plot->near.count; i++)
         worst = fmax(worst, threat(&plot->near.items[i], flown, plot->foresight_s));
     cost += HAZARD_COST * worst;
     if (cost >= plot->best_cost) return;
 
-    vector here = place_of(&sight->self);
-    vector there = plus(here, scaled(course, plot->foresight_s));
+    vec2 here = place_of(&sight->self);
+    vec2 there = add2(here, scale2(course, plot->foresight_s));
     cost += TERRAIN_COST * (1 - orr_world_clearance(sight->world, here, there));
     if (cost >= plot->best_cost) return;
     plot->best = course;
     plot->best_cost = cost;
 }
 
-vector helm_plot(sight *sight, vector wish, double foresight_s) {
+vec2 helm_plot(sight *sight, vec2 wish, double foresight_s) {
     /* Every 30 degrees, smallest turn first, so that most courses are dismissed before asking about terrain. */
-    static const vector turns[] = {
+    static const vec2 turns[] = {
         {1, 0},  {0.866, 0.5},  {0.866, -0.5},  {0.5, 0.866},  {0.5, -0.866},  {0, 1},
         {0, -1}, {-0.5, 0.866}, {-0.5, -0.866}, {-0.866, 0.5}, {-0.866, -0.5}, {-1, 0},
     };
     double max_speed = sight->rules.max_speed;
-    if (max_speed == 0) return (vector){0, 0};
-    plot plot = {.sight = sight, .wish = limited(wish, max_speed), .foresight_s = foresight_s, .best_cost = INFINITY};
+    if (max_speed == 0) return (vec2){0, 0};
+    plot plot = {.sight = sight, .wish = limit2(wish, max_speed), .foresight_s = foresight_s, .best_cost = INFINITY};
     double reach = (max_speed + HAZARD_SPEED) * foresight_s + sight->self.radius;
     spot_hazards(sight, ORR_ASTEROID, reach, &plot.near);
     spot_hazards(sight, ORR_ROID, reach / 2, &plot.near);
 
     consider(&plot, plot.wish);
-    double wish_speed = length_of(plot.wish);
-    vector ahead = with_length(wish_speed > 0 ? plot.wish : (vector){1, 0}, fmax(wish_speed, 0.7 * max_speed));
-    for (size_t i = 0; i < COUNT_OF(turns); i++) consider(&plot, turned(ahead, turns[i]));
+    double wish_speed = length2(plot.wish);
+    vec2 ahead = with_length2(wish_speed > 0 ? plot.wish : (vec2){1, 0}, fmax(wish_speed, 0.7 * max_speed));
+    for (size_t i = 0; i < COUNT_OF(turns); i++) consider(&plot, rotate2(ahead, turns[i]));
     return plot.best;
 }
 
-void helm_steer(const sight *sight, vector velocity, orr_input *input) {
+void helm_steer(const sight *sight, vec2 velocity, orr_input *input) {
     const handbook *rules = &sight->rules;
     if (rules->thrust == 0) return;
-    vector correction = scaled(minus(velocity, velocity_of(&sight->self)), 1 / fmax(RESPONSE_S, rules->think_s));
-    vector acceleration = plus(correction, scaled(velocity, rules->drag_per_s));
-    vector share = limited(acceleration, rules->thrust);
+    vec2 correction = scale2(sub2(velocity, velocity_of(&sight->self)), 1 / fmax(RESPONSE_S, rules->think_s));
+    vec2 acceleration = add2(correction, scale2(velocity, rules->drag_per_s));
+    vec2 share = limit2(acceleration, rules->thrust);
     int64_t move_x = (int64_t)(share.x / rules->thrust * STICK_MAX);
     int64_t move_y = (int64_t)(share.y / rules->thrust * STICK_MAX);
     if (llabs(move_x - input->move_x) < STICK_SLACK && llabs(move_y - input->move_y) < STICK_SLACK) return;

@@ -4,6 +4,6 @@
 #include "server/bots/sight.h"
 
 /* The velocity most like `wish` that meets no rock, roid or terrain within `foresight_s`. */
-vector helm_plot(sight *sight, vector wish, double foresight_s);
+vec2 helm_plot(sight *sight, vec2 wish, double foresight_s);
 /* Sets `move_x` and `move_y` so that the ship takes on `velocity`. */
-void helm_steer(const sight *sight, vector velocity, orr_input *input);
+void helm_steer(const sight *sight, vec2 velocity, orr_input *input);

@@ -26,7 +26,7 @@
 
 /* What it would do if nothing were in the way. */
 typedef struct intent {
-    vector velocity;
+    vec2 velocity;
     choice target;
 } intent;
 
@@ -72,7 +72,7 @@ static double firing_line_y(const sight *sight) {
     double below = sight->status.ring_top + sight->status.ring_height + standoff;
     bool is_above = sight->self.y < (above + below) / 2;
     double line = (is_above && above >= bounds.min_y) || below > bounds.max_y ? above : below;
-    return clamped(line, bounds.min_y, bounds.max_y);
+    return clamp(line, bounds.min_y, bounds.max_y);
 }
 
 static bool can_besiege(const sight *sight) {
@@ -89,8 +89,8 @@ static void pick_waypoint(pilot *pilot, const sight *sight) {
         *(line > sight->status.ring_top ? &area.min_y : &area.max_y) = line;
     }
     orr_box near = orr_world_view_box(sight->world, sight->self.x, sight->self.y, 1000);
-    vector low = inside(area, (vector){near.min_x, near.min_y});
-    vector high = inside(area, (vector){near.max_x, near.max_y});
+    vec2 low = box_clamp(area, (vec2){near.min_x, near.min_y});
+    vec2 high = box_clamp(area, (vec2){near.max_x, near.max_y});
     pilot->waypoint.x = between(pilot, low.x, high.x);
     pilot->waypoint.y = between(pilot, low.y, high.y);
 }
@@ -113,10 +113,10 @@ static void review_errand(pilot *pilot, const sight *sight) {
 }
 
 /* The helm only looks a moment ahead, so a pocket in the terrain can hold it. Going elsewhere for a while gets out. */
-static void notice_being_stuck(pilot *pilot, const sight *sight, vector wish) {
-    vector here = place_of(&sight->self);
-    bool content = length_of(wish) < sight->rules.max_speed / 2;
-    if (content || length_of(minus(here, pilot->landmark)) > STUCK_DISTANCE) {
+static void notice_being_stuck(pilot *pilot, const sight *sight, vec2 wish) {
+    vec2 here = place_of(&sight->self);
+    bool content = length2(wish) < sight->rules.max_speed / 2;
+    if (content || length2(sub2(here, pilot->landmark)) > STUCK_DISTANCE) {
         pilot->landmark = here;
         pilot->landmark_tick = sight->status.tick;
     } else if (tick_after(sight, -STUCK_S) > pilot->landmark_tick) {
@@ -126,20 +126,20 @@ static void notice_being_stuck(pilot *pilot, const sight *sight, vector wish) {
 
 /* ---- Intents ---- */
 
-static vector towards(const sight *sight, vector place) {
-    vector offset = minus(inside(sight_bounds(sight), place), place_of(&sight->self));
-    return limited(scaled(offset, 1 / ARRIVAL_S), sight->rules.max_speed);
+static vec2 towards(const sight *sight, vec2 place) {
+    vec2 offset = sub2(box_clamp(sight_bounds(sight), place), place_of(&sight->self));
+    return limit2(scale2(offset, 1 / ARRIVAL_S), sight->rules.max_speed);
 }
 
 /* Keeps pace with something, at a distance. */
-static vector shadow(const sight *sight, const orr_entity *entity, double standoff) {
-    vector away = with_length(minus(place_of(&sight->self), place_of(entity)), entity->radius + standoff);
-    return plus(towards(sight, plus(place_of(entity), away)), velocity_of(entity));
+static vec2 shadow(const sight *sight, const orr_entity *entity, double standoff) {
+    vec2 away = with_length2(sub2(place_of(&sight->self), place_of(entity)), entity->radius + standoff);
+    return add2(towards(sight, add2(place_of(entity), away)), velocity_of(entity));
 }
 
-static vector roam(pilot *pilot, const sight *sight) {
-    vector goal = inside(sight_bounds(sight), pilot->waypoint);
-    if (length_of(minus(goal, place_of(&sight->self))) < ARRIVED_DISTANCE) pick_waypoint(pilot, sight);
+static vec2 roam(pilot *pilot, const sight *sight) {
+    vec2 goal = box_clamp(sight_bounds(sight), pilot->waypoint);
+    if (length2(sub2(goal, place_of(&sight->self))) < ARRIVED_DISTANCE) pick_waypoint(pilot, sight);
     return towards(sight, pilot->waypoint);
 }
 
@@ -151,12 +151,12 @@ static bool ring_lies_between(const sight *sight, double y) {
 
 /* The orb with the best return for the trip, of those that the magnet can get at. */
 static choice pick_orb(sight *sight) {
-    vector here = place_of(&sight->self);
+    vec2 here = place_of(&sight->self);
     choice best = {0};
     orr_entity orb;
-    for (glance seen = sight_glance(sight, ORR_ORB, (vector){ORB_REACH, ORB_REACH}); glance_next(&seen, &orb);) {
+    for (glance seen = sight_glance(sight, ORR_ORB, (vec2){ORB_REACH, ORB_REACH}); glance_next(&seen, &orb);) {
         if (orb.orb.locked_to != 0 || ring_lies_between(sight, orb.y)) continue;
-        double distance = length_of(minus(place_of(&orb), here));
+        double distance = length2(sub2(place_of(&orb), here));
         double cost = distance / sqrt((double)orb.orb.amount);
         if (!choice_prefers(&best, &orb, cost)) continue;
         double shortfall = distance * (1 - orr_world_clearance(sight->world, here, place_of(&orb)));
@@ -180,21 +180,21 @@ static intent besiege(pilot *pilot, sight *sight) {
     choice roid = gunnery_pick(sight, ORR_ROID, pilot->target);
     if (roid.made) {
         /* Drifting with the ring makes even the smallest roid a sitting target. */
-        double station_x = clamped(sight->self.x, roid.entity.x - RING_STANDOFF, roid.entity.x + RING_STANDOFF);
-        return (intent){plus(towards(sight, (vector){station_x, line}), velocity_of(&roid.entity)), roid};
+        double station_x = clamp(sight->self.x, roid.entity.x - RING_STANDOFF, roid.entity.x + RING_STANDOFF);
+        return (intent){add2(towards(sight, (vec2){station_x, line}), velocity_of(&roid.entity)), roid};
     }
     orr_box bounds = sight_bounds(sight);
     if (sight->self.x < bounds.min_x + ARRIVED_DISTANCE) pilot->patrol_sign = 1;
     if (sight->self.x > bounds.max_x - ARRIVED_DISTANCE) pilot->patrol_sign = -1;
-    vector ahead = {sight->self.x + pilot->patrol_sign * RING_STANDOFF, line};
+    vec2 ahead = {sight->self.x + pilot->patrol_sign * RING_STANDOFF, line};
     return (intent){towards(sight, ahead), gunnery_pick(sight, ORR_ASTEROID, 0)};
 }
 
 /* Circles the rival, which spoils its aim. */
 static intent duel(const pilot *pilot, const sight *sight, choice rival) {
-    vector bearing = with_length(minus(place_of(&rival.entity), place_of(&sight->self)), sight->rules.max_speed / 2);
-    vector strafe = turned(bearing, (vector){0, pilot->patrol_sign});
-    return (intent){plus(shadow(sight, &rival.entity, RIVAL_STANDOFF), strafe), rival};
+    vec2 bearing = with_length2(sub2(place_of(&rival.entity), place_of(&sight->self)), sight->rules.max_speed / 2);
+    vec2 strafe = rotate2(bearing, (vec2){0, pilot->patrol_sign});
+    return (intent){add2(shadow(sight, &rival.entity, RIVAL_STANDOFF), strafe), rival};
 }
 
 static intent form_intent(pilot *pilot, sight *sight) {
@@ -225,7 +225,7 @@ orr_input pilot_think(pilot *pilot, sight *sight) {
     review_errand(pilot, sight);
     intent intent = form_intent(pilot, sight);
     notice_being_stuck(pilot, sight, intent.velocity);
-    vector course = helm_plot(sight, intent.velocity, foresight_s(pilot, sight));
+    vec2 course = helm_plot(sight, intent.velocity, foresight_s(pilot, sight));
     helm_steer(sight, course, &input);
 
     pilot->target = intent.target.made ? intent.target.entity.id : 0;

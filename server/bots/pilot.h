@@ -14,12 +14,12 @@ typedef struct pilot {
     errand errand;
     int64_t errand_end_tick;
     int64_t reckless_end_tick;
-    vector waypoint;
+    vec2 waypoint;
     double patrol_sign; /* Which way along the ring it looks for roids. */
     int64_t target;
 
     /* Where it last made headway, to notice being stuck. */
-    vector landmark;
+    vec2 landmark;
     int64_t landmark_tick;
 } pilot;
 

@@ -1,6 +1,6 @@
 #include "server/bots/sight.h"
 
-#include "proto/base/memory.h"
+#include "base/memory.h"
 
 #define THOUGHTS_PER_S 10
 
@@ -20,11 +20,11 @@ handbook handbook_read(const orr_config *config) {
     return rules;
 }
 
-glance sight_glance(sight *sight, orr_kind kind, vector reach) {
-    vector here = place_of(&sight->self);
+glance sight_glance(sight *sight, orr_kind kind, vec2 reach) {
+    vec2 here = place_of(&sight->self);
     orr_box view = orr_world_view_box(sight->world, here.x, here.y, 0);
-    vector low = inside(view, minus(here, reach));
-    vector high = inside(view, plus(here, reach));
+    vec2 low = box_clamp(view, sub2(here, reach));
+    vec2 high = box_clamp(view, add2(here, reach));
     size_t needed = orr_world_slots(sight->world, kind) + 1;
     sight->slots = mem_grow(sight->slots, &sight->slot_capacity, needed, sizeof *sight->slots);
     size_t count = orr_world_view(sight->world, kind, (orr_box){low.x, low.y, high.x, high.y}, sight->slots);
@@ -42,7 +42,7 @@ orr_box sight_bounds(const sight *sight) {
     orr_box world = {0, 0, sight->rules.width, sight->rules.height};
     if (status->arena_half == 0) return world;
     double half = fmax(0, status->arena_half - sight->self.radius);
-    vector low = inside(world, (vector){status->arena_x - half, status->arena_y - half});
-    vector high = inside(world, (vector){status->arena_x + half, status->arena_y + half});
+    vec2 low = box_clamp(world, (vec2){status->arena_x - half, status->arena_y - half});
+    vec2 high = box_clamp(world, (vec2){status->arena_x + half, status->arena_y + half});
     return (orr_box){low.x, low.y, high.x, high.y};
 }

@@ -1,7 +1,15 @@
 /* All that a pilot knows: the public rules, the state of the round, and what lies in its own view. */
 #pragma once
 
-#include "server/bots/plane.h"
+#include "base/vector.h"
+
+static inline vec2 place_of(const orr_entity *entity) {
+    return (vec2){entity->x, entity->y};
+}
+
+static inline vec2 velocity_of(const orr_entity *entity) {
+    return (vec2){entity->vx, entity->vy};
+}
 
 /* The tunables that flying depends on. Looking them up by name is too slow for every thought. */
 typedef struct handbook {
@@ -32,7 +40,7 @@ typedef struct glance {
 } glance;
 
 /* What is in the pilot's view and also within `reach` of it along each axis. */
-glance sight_glance(sight *sight, orr_kind kind, vector reach);
+glance sight_glance(sight *sight, orr_kind kind, vec2 reach);
 bool glance_next(glance *glance, orr_entity *entity);
 
 /* Where the ship can fly: the sealed arena, or else the world. */

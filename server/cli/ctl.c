@@ -5,7 +5,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "proto/base/utf8.h"
+#include "base/text.h"
 #include "server/cli/ctl_display.h"
 #include "server/cli/ctl_words.h"
 #include "server/cli/program.h"
@@ -76,12 +76,12 @@ static void count_requests(call *self) {
 static void read_requests(call *self) {
     self->relaying = read_some(STDIN_FILENO, &self->unsent);
     buffer narrow = {0};
-    bool wide = !self->began && utf8_from_wide(self->unsent.data, self->unsent.size, &narrow);
+    bool wide = !self->began && text_from_wide(self->unsent.data, self->unsent.size, &narrow);
     self->began = true;
     if (!wide) return;
     while (self->relaying) self->relaying = read_some(STDIN_FILENO, &self->unsent);
     narrow.size = 0;
-    utf8_from_wide(self->unsent.data, self->unsent.size, &narrow);
+    text_from_wide(self->unsent.data, self->unsent.size, &narrow);
     buffer_free(&self->unsent);
     self->unsent = narrow;
 }

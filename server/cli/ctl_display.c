@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "proto/base/utf8.h"
+#include "base/text.h"
 
 /* Returns how many characters it appended. */
 static size_t append_cell(buffer *out, const json_node *value) {
@@ -10,7 +10,7 @@ static size_t append_cell(buffer *out, const json_node *value) {
     if (!value || value->type == JSON_NULL || (value->type == JSON_TEXT && !value->text[0]))
         buffer_append_text(out, "-");
     else if (value->type == JSON_TEXT)
-        utf8_append_printable(out, value->text);
+        text_append_printable(out, value->text);
     else
         json_write_node(&(json_writer){.out = out}, NULL, value);
     for (size_t i = start; i < out->size; i++) width += (out->data[i] & 0xc0) != 0x80;

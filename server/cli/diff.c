@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
-#include "proto/base/error.h"
+#include "base/error.h"
 #include "proto/json/script.h"
 #include "server/cli/log_tools.h"
 #include "server/cli/program.h"

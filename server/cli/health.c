@@ -1,7 +1,7 @@
 #include <stdio.h>
 
+#include "base/text.h"
 #include "host/address.h"
-#include "proto/base/utf8.h"
 #include "server/cli/program.h"
 #include "server/ops/fetch.h"
 
@@ -17,7 +17,7 @@ static exit_code report(const arguments *arguments, const char *where, fetch *re
     char first_line[200];
     snprintf(first_line, sizeof first_line, "%.*s", (int)strcspn(request->body, "\r\n"), request->body);
     buffer reason = {0};
-    utf8_append_printable(&reason, first_line);
+    text_append_printable(&reason, first_line);
     cli_fail(arguments, EXIT_DIFFERENT, "%s: status %d: %s", where, request->status, buffer_text(&reason));
     buffer_free(&reason);
     return EXIT_DIFFERENT;

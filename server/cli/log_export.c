@@ -1,7 +1,7 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "proto/base/error.h"
+#include "base/error.h"
 #include "proto/json/script.h"
 #include "server/cli/log_tools.h"
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "proto/base/error.h"
+#include "base/error.h"
 #include "server/cli/log_tools.h"
 #include "server/replay/child.h"
 #include "server/replay/shrink.h"

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <uv.h>
 
+#include "base/error.h"
 #include "host/file.h"
-#include "proto/base/error.h"
 #include "server/cli/log_tools.h"
 #include "server/cli/program.h"
 #include "server/cli/world_options.h"

@@ -5,7 +5,7 @@
 #include <sys/timerfd.h>
 #include <unistd.h>
 
-#include "proto/base/error.h"
+#include "base/error.h"
 
 static void on_expiry(uv_poll_t *poll, int status, int events) {
     (void)status;

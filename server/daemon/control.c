@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "proto/base/error.h"
+#include "base/error.h"
 #include "proto/json/value.h"
 #include "server/daemon/request.h"
 #include "server/net/control_socket.h"

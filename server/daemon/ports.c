@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 
-#include "proto/base/error.h"
+#include "base/error.h"
 #include "server/daemon/control.h"
 #include "server/ops/logger.h"
 

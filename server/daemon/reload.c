@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "proto/base/error.h"
+#include "base/error.h"
 #include "server/daemon/rooms.h"
 #include "server/ops/logger.h"
 

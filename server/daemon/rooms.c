@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "proto/base/error.h"
+#include "base/error.h"
 #include "server/daemon/control.h"
 #include "server/ops/logger.h"
 #include "server/room/players.h"

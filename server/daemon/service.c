@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "proto/base/error.h"
+#include "base/error.h"
 #include "server/daemon/control.h"
 #include "server/daemon/lobby.h"
 #include "server/daemon/ports.h"

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "proto/base/error.h"
+#include "base/error.h"
 #include "server/daemon/rooms.h"
 #include "server/ops/logger.h"
 #include "server/store/resume.h"

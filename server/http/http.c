@@ -5,10 +5,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/error.h"
+#include "base/memory.h"
 #include "host/address.h"
 #include "host/clock.h"
-#include "proto/base/error.h"
-#include "proto/base/memory.h"
 #include "server/http/connection.h"
 #include "server/ops/logger.h"
 

@@ -3,7 +3,7 @@
 
 #include <uv.h>
 
-#include "proto/base/buffer.h"
+#include "base/buffer.h"
 #include "server/net/transport.h"
 #include "sim/orrery.h"
 

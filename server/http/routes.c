@@ -1,7 +1,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "proto/base/memory.h"
+#include "base/memory.h"
 #include "server/http/connection.h"
 #include "server/http/origin.h"
 #include "server/http/web_files.h"

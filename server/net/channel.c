@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <sys/socket.h>
 
-#include "proto/base/memory.h"
+#include "base/memory.h"
 
 /* libuv reads at most 32 times a turn, so this also bounds how long one sender can hold the loop. */
 #define READ_BYTES 4096

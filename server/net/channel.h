@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <uv.h>
 
-#include "proto/base/buffer.h"
+#include "base/buffer.h"
 
 typedef struct channel channel;
 

@@ -9,7 +9,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-#include "proto/base/error.h"
+#include "base/error.h"
 
 typedef int attach_function(int descriptor, const struct sockaddr_un *where);
 

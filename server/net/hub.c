@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "proto/base/memory.h"
+#include "base/memory.h"
 #include "server/net/peer.h"
 
 /* A client may save up this many seconds of its message rate, so that a network hiccup is not taken for a flood. */

@@ -6,9 +6,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/error.h"
+#include "base/memory.h"
 #include "host/clock.h"
-#include "proto/base/error.h"
-#include "proto/base/memory.h"
 #include "server/ops/fetch.h"
 #include "server/ops/logger.h"
 

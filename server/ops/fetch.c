@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/error.h"
 #include "host/clock.h"
-#include "proto/base/error.h"
 
 static void finish(fetch *fetch, fetch_state state) {
     if (fetch->fd >= 0) close(fetch->fd);

@@ -3,7 +3,7 @@
 
 #include <sys/socket.h>
 
-#include "proto/base/buffer.h"
+#include "base/buffer.h"
 #include "sim/orrery.h"
 
 #define FETCH_RESPONSE_BYTES_MAX (1024 * 1024)

@@ -9,7 +9,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "proto/base/utf8.h"
+#include "base/text.h"
 #include "proto/json/writer.h"
 #include "server/ops/thread.h"
 
@@ -56,10 +56,10 @@ static void format_line(buffer *line, logger_level level, const char *room, cons
     buffer_format(line, "%s %-5s ", time, logger_level_names[level]);
     if (room) {
         buffer_append_text(line, "[");
-        utf8_append_printable(line, room);
+        text_append_printable(line, room);
         buffer_append_text(line, "] ");
     }
-    utf8_append_printable(line, message);
+    text_append_printable(line, message);
     buffer_append_text(line, "\n");
 }
 

@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <uv.h>
 
-#include "proto/base/memory.h"
+#include "base/memory.h"
 #include "server/ops/logger.h"
 #include "sim/orrery.h"
 

@@ -1,7 +1,7 @@
 /* What the daemon counts, and its Prometheus text form. A new figure is a member here and a row in metrics.c. */
 #pragma once
 
-#include "proto/base/buffer.h"
+#include "base/buffer.h"
 
 #define METRICS_TICK_BUCKETS 11
 #define METRICS_REASONS_MAX 32

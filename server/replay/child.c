@@ -6,7 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "proto/base/error.h"
+#include "base/error.h"
 
 enum { OUTPUT_MAX_BYTES = 1 << 30, CHUNK_BYTES = 1 << 16 };
 

@@ -3,7 +3,7 @@
 
 #include <signal.h>
 
-#include "proto/base/buffer.h"
+#include "base/buffer.h"
 #include "sim/orrery.h"
 
 /* `words` ends with NULL. Its output goes to `out`, or nowhere if that is NULL. It is killed if a signal arrives whose

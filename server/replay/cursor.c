@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "proto/base/error.h"
+#include "base/error.h"
 
 struct replay_cursor {
     const replay_log *log;

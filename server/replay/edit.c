@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "proto/base/error.h"
+#include "base/error.h"
 #include "server/replay/player.h"
 #include "server/replay/writer.h"
 

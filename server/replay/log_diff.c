@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "proto/base/error.h"
+#include "base/error.h"
 
 typedef struct pair {
     const replay_log *logs[2];

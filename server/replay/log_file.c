@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "proto/base/error.h"
+#include "base/error.h"
 
 typedef enum finding { FOUND_BLOCK, FOUND_CUT, FOUND_DAMAGE, FOUND_FAULT } finding;
 

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "proto/base/error.h"
+#include "base/error.h"
 
 static replay_status part(replay_player *player, replay_verdict *verdict, uint32_t systems, const char *how) {
     verdict->divergence = (replay_divergence){orr_world_tick(replay_world(player)), systems};

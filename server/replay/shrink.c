@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "proto/base/error.h"
+#include "base/error.h"
 #include "server/replay/census.h"
 
 typedef struct shrinker {

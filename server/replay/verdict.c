@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/error.h"
 #include "host/flags.h"
-#include "proto/base/error.h"
 #include "proto/json/dump.h"
 #include "server/replay/child.h"
 

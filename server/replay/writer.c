@@ -3,8 +3,8 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "base/error.h"
 #include "host/file.h"
-#include "proto/base/error.h"
 
 struct replay_writer {
     file_draft file;

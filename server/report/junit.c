@@ -1,7 +1,7 @@
 #include "server/report/junit.h"
 
+#include "base/utf8.h"
 #include "host/file.h"
-#include "proto/base/utf8.h"
 
 /* A file's name may hold bytes that XML cannot, even as references; those become '?'. */
 static void append_escaped(buffer *out, const char *text) {

@@ -1,7 +1,7 @@
 /* Results as the JUnit XML that CI systems display. */
 #pragma once
 
-#include "proto/base/buffer.h"
+#include "base/buffer.h"
 #include "server/report/report.h"
 #include "sim/orrery.h"
 

@@ -6,10 +6,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/memory.h"
+#include "base/text.h"
 #include "host/clock.h"
 #include "host/file.h"
-#include "proto/base/memory.h"
-#include "proto/base/utf8.h"
 #include "proto/json/writer.h"
 #include "server/report/junit.h"
 
@@ -112,14 +112,14 @@ static void print_case(const report_case *result, FILE *stream) {
     buffer text = {0};
     buffer_append_text(&text, labels[result->outcome]);
     if (message_without_path(result) == message) {
-        utf8_append_printable(&text, result->path);
+        text_append_printable(&text, result->path);
         buffer_append_text(&text, ": ");
     }
-    utf8_append_printable(&text, message);
+    text_append_printable(&text, message);
     char *details = mem_text(result->details ? result->details : "");
     for (char *rest = details, *line; (line = strsep(&rest, "\n")) && (rest || *line);) {
         buffer_append_text(&text, "\n      ");
-        utf8_append_printable(&text, line);
+        text_append_printable(&text, line);
     }
     fprintf(stream, "%s\n", buffer_text(&text));
     fflush(stream);

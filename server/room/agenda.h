@@ -1,7 +1,7 @@
 /* The commands that wait for a room's next step, each with somebody to tell the result. Starts as {0}. */
 #pragma once
 
-#include "proto/base/memory.h"
+#include "base/memory.h"
 #include "sim/orrery.h"
 
 /* The most that outsiders may add. A running room empties its agenda every tick. */

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "proto/base/memory.h"
+#include "base/memory.h"
 
 /* Many snapshots are encoded before any is sent, because the kernel's path through TCP and ours through the tracks
  * evict each other from the caches. The limits bound the first client's wait, and the buffer. */

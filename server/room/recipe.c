@@ -1,6 +1,6 @@
 #include "server/room/recipe.h"
 
-#include "proto/base/error.h"
+#include "base/error.h"
 #include "proto/json/value.h"
 
 const char *const room_origin_names[] = {"config", "ctl", "join", NULL};

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "proto/base/memory.h"
+#include "base/memory.h"
 
 typedef struct setting {
     orr_field field; /* First, so that a row's field leads back to the row. */

@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/error.h"
 #include "host/file.h"
-#include "proto/base/error.h"
 #include "proto/json/nearest.h"
 #include "proto/json/nest.h"
 #include "proto/json/value.h"

@@ -9,10 +9,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/error.h"
+#include "base/memory.h"
 #include "host/clock.h"
 #include "host/file.h"
-#include "proto/base/error.h"
-#include "proto/base/memory.h"
 #include "server/ops/logger.h"
 #include "server/store/layout.h"
 #include "server/store/retention.h"

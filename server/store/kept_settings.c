@@ -1,6 +1,6 @@
 #include "server/store/kept_settings.h"
 
-#include "proto/base/error.h"
+#include "base/error.h"
 #include "proto/json/config.h"
 
 char *kept_settings_encode(const orr_config *settings, const char *notes) {

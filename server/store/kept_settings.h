@@ -1,7 +1,7 @@
 /* A room's settings.json: what the file and flags said when last read, so that a restart can tell what has changed. */
 #pragma once
 
-#include "proto/base/buffer.h"
+#include "base/buffer.h"
 #include "sim/orrery.h"
 
 /* All results are the caller's to free. */

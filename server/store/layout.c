@@ -8,9 +8,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/error.h"
+#include "base/memory.h"
 #include "host/file.h"
-#include "proto/base/error.h"
-#include "proto/base/memory.h"
 #include "server/settings/settings.h"
 
 #define LOG_EXTENSION ".orrlog"

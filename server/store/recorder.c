@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/memory.h"
 #include "host/clock.h"
-#include "proto/base/memory.h"
 #include "server/ops/logger.h"
 #include "server/store/archive.h"
 #include "server/store/kept_settings.h"

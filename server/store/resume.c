@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/error.h"
+#include "base/memory.h"
 #include "host/file.h"
-#include "proto/base/error.h"
-#include "proto/base/memory.h"
 #include "server/ops/logger.h"
 #include "server/replay/player.h"
 #include "server/store/kept_settings.h"

@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/error.h"
+#include "base/memory.h"
 #include "host/file.h"
-#include "proto/base/error.h"
-#include "proto/base/memory.h"
 #include "server/store/disk.h"
 #include "server/store/layout.h"
 

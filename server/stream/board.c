@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "proto/base/memory.h"
+#include "base/memory.h"
 
 struct board_row {
     int64_t key;

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "proto/base/memory.h"
+#include "base/memory.h"
 #include "proto/wire/entity.h"
 
 #define STEPS_KEPT 64

@@ -3,7 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "proto/base/memory.h"
+#include "base/memory.h"
+#include "base/vector.h"
 
 /* Fixed kinds are fetched for a wider area, and then not looked at until the view nears its edge. */
 #define FIXED_SLACK 128.0
@@ -105,16 +106,12 @@ static void drop_unseen(const pass *pass, struct holding *holding) {
     holding->count = count;
 }
 
-static orr_box shifted(orr_box box, double dx) {
-    return (orr_box){box.min_x + dx, box.min_y, box.max_x + dx, box.max_y};
-}
-
 /* Past one edge of the world lie the roids that are about to wrap in from the other. */
 static size_t scan_across_seam(const pass *pass, orr_box box) {
     double width = pass->viewpoint->world_width;
     size_t found = 0;
-    if (box.min_x < 0) found += scan_box(pass, ORR_ROID, shifted(box, width));
-    if (box.max_x > width) found += scan_box(pass, ORR_ROID, shifted(box, -width));
+    if (box.min_x < 0) found += scan_box(pass, ORR_ROID, box_shifted(box, width));
+    if (box.max_x > width) found += scan_box(pass, ORR_ROID, box_shifted(box, -width));
     return found;
 }
 
@@ -127,21 +124,16 @@ static void compare(const pass *pass, struct holding *holding, orr_kind kind, or
     if (holding->count == WIRE_VIEW_MAX) pass->changes->newcomer_count = earlier_newcomers;
 }
 
-static bool contains(orr_box outer, orr_box inner) {
-    return inner.min_x >= outer.min_x && inner.max_x <= outer.max_x && inner.min_y >= outer.min_y &&
-           inner.max_y <= outer.max_y;
-}
-
 static void compare_fixed(const pass *pass, struct holding *holding, orr_kind kind) {
     /* Roids stand still in the ring's frame, so that is where their covered area is kept. */
     double offset = kind == ORR_ROID ? pass->viewpoint->ring_offset : 0;
     orr_box box = pass->viewpoint->box;
     uint64_t epoch = pass->tracks->kinds[kind].epoch;
-    if (holding->epoch == epoch && contains(holding->covered, shifted(box, -offset))) return;
+    if (holding->epoch == epoch && box_covers(holding->covered, box_shifted(box, -offset))) return;
 
-    box = (orr_box){box.min_x - FIXED_SLACK, box.min_y - FIXED_SLACK, box.max_x + FIXED_SLACK, box.max_y + FIXED_SLACK};
+    box = box_grown(box, FIXED_SLACK);
     compare(pass, holding, kind, box);
-    holding->covered = shifted(box, -offset);
+    holding->covered = box_shifted(box, -offset);
     holding->epoch = epoch;
 }
 

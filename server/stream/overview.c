@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "proto/base/memory.h"
+#include "base/memory.h"
 #include "proto/wire/entity.h"
 #include "proto/wire/message.h"
 

@@ -3,7 +3,7 @@
 #include <assert.h>
 #include <stdlib.h>
 
-#include "proto/base/memory.h"
+#include "base/memory.h"
 
 static void adopt(publisher *publisher, const orr_world *world) {
     const orr_config *config = orr_world_config(world);

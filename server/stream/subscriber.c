@@ -1,7 +1,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "proto/base/memory.h"
+#include "base/memory.h"
 #include "server/stream/publisher.h"
 
 /* The margin covers what a fast ship closes on between two snapshots, and names and glows that overhang. */

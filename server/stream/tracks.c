@@ -3,7 +3,7 @@
 #include <assert.h>
 #include <stdlib.h>
 
-#include "proto/base/memory.h"
+#include "base/memory.h"
 #include "server/stream/record.h"
 
 void tracks_init(tracks *tracks, const orr_world *world) {

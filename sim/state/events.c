@@ -1,9 +1,9 @@
 #include "sim/state/events.h"
 
-#include "sim/base/alloc.h"
+#include "base/memory.h"
 
 void events_reserve(event_list *events, size_t capacity) {
-    events->items = sim_resize(events->items, capacity, sizeof *events->items);
+    events->items = mem_resize(events->items, capacity, sizeof *events->items);
     events->capacity = capacity;
 }
 

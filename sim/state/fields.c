@@ -2,7 +2,7 @@
  * cover all that the rules can reach. */
 #include "sim/state/fields.h"
 
-#include "sim/base/alloc.h"
+#include "base/memory.h"
 
 static const char *const phase_names[] = {"playing", "intermission", NULL};
 

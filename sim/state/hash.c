@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <xxhash.h>
 
-#include "sim/base/alloc.h"
-#include "sim/base/random.h"
-#include "sim/base/simd.h"
+#include "base/memory.h"
 #include "sim/state/fields.h"
+#include "sim/support/random.h"
+#include "sim/support/simd.h"
 
 #define RUN_SLOTS 256
 
@@ -85,11 +85,11 @@ static uint64_t value_word(orr_value value) {
 }
 
 struct hasher *hasher_create(void) {
-    struct hasher *hasher = sim_alloc(1, sizeof *hasher + state_table_count * sizeof *hasher->tables);
+    struct hasher *hasher = mem_alloc(1, sizeof *hasher + state_table_count * sizeof *hasher->tables);
     for (size_t t = 0; t < state_table_count; t++) {
         const schema *form = &state_tables[t].schema;
         table_keys *keys = &hasher->tables[t];
-        keys->fields = sim_alloc(form->info.field_count, sizeof *keys->fields);
+        keys->fields = mem_alloc(form->info.field_count, sizeof *keys->fields);
         for (size_t f = 0; f < form->info.field_count; f++) {
             const orr_field *row = &form->fields[f].info;
             keys->fields[f] = XXH3_64bits_withSeed(row->name, strlen(row->name), text_word(form->info.name));

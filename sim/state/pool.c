@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "sim/base/alloc.h"
+#include "base/memory.h"
 
 /* memcpy, because the owner is a pointer to some other type. */
 static char *items_of(pool_array array) {
@@ -25,15 +25,15 @@ bool pool_reserve(pool *pool, size_t capacity) {
     if (capacity < pool->capacity + pool->capacity / 2) capacity = pool->capacity + pool->capacity / 2;
     pool->capacity = capacity;
     for (size_t i = 0; i < pool->array_count; i++) {
-        void *items = sim_resize(items_of(pool->arrays[i]), capacity, pool->arrays[i].item_size);
+        void *items = mem_resize(items_of(pool->arrays[i]), capacity, pool->arrays[i].item_size);
         memcpy(pool->arrays[i].owner, &items, sizeof items);
     }
-    pool->found = sim_resize(pool->found, capacity, sizeof *pool->found);
+    pool->found = mem_resize(pool->found, capacity, sizeof *pool->found);
 
     free(pool->block_hashes);
     free(pool->stale_blocks);
-    pool->block_hashes = sim_alloc(capacity / HASH_BLOCK_SLOTS + 1, sizeof *pool->block_hashes);
-    pool->stale_blocks = sim_alloc(pool_stale_words(capacity), sizeof *pool->stale_blocks);
+    pool->block_hashes = mem_alloc(capacity / HASH_BLOCK_SLOTS + 1, sizeof *pool->block_hashes);
+    pool->stale_blocks = mem_alloc(pool_stale_words(capacity), sizeof *pool->stale_blocks);
     pool->hash = 0;
     pool_touch_from(pool, 0);
     return true;

@@ -3,8 +3,8 @@
 #include <assert.h>
 #include <stdlib.h>
 
-#include "sim/base/alloc.h"
-#include "sim/base/text.h"
+#include "base/memory.h"
+#include "sim/support/refusal.h"
 
 struct point_list {
     size_t count;
@@ -30,11 +30,11 @@ static cell cell_holding(const orr_field *field, orr_value value) {
         for (const char *const *choice = field->choices; *choice; choice++)
             if (strcmp(*choice, value.text) == 0) made.text = *choice;
     } else if (field->type == ORR_TEXT) {
-        if (*value.text) made.text = sim_copy(value.text, strlen(value.text) + 1, 1);
+        if (*value.text) made.text = mem_copy(value.text, strlen(value.text) + 1, 1);
     } else if (field->type != ORR_POINTS) {
         field_store(field_of(field), &made, value);
     } else if (value.count > 0) {
-        made.points = sim_alloc(1, sizeof *made.points + value.count * sizeof(orr_point));
+        made.points = mem_alloc(1, sizeof *made.points + value.count * sizeof(orr_point));
         made.points->count = value.count;
         memcpy(made.points->items, value.points, value.count * sizeof(orr_point));
     }
@@ -54,7 +54,7 @@ static void replace_rows(orr_state *state, const orr_schema *schema, size_t rows
     for (size_t f = 0; saved->rows > 0 && f < schema->field_count; f++)
         free_cells(orr_schema_field(schema, f), column_of(state, schema, orr_schema_field(schema, f)), saved->rows);
     free(saved->cells);
-    *saved = (saved_table){rows, rows ? sim_alloc(rows * schema->field_count, sizeof(cell)) : NULL};
+    *saved = (saved_table){rows, rows ? mem_alloc(rows * schema->field_count, sizeof(cell)) : NULL};
 }
 
 bool orr_state_resize(orr_state *state, const orr_schema *table, size_t rows, orr_error *error) {
@@ -71,8 +71,8 @@ bool orr_state_resize(orr_state *state, const orr_schema *table, size_t rows, or
 }
 
 orr_state *orr_state_create(void) {
-    orr_state *state = sim_alloc(1, sizeof *state);
-    state->tables = sim_alloc(state_table_count, sizeof *state->tables);
+    orr_state *state = mem_alloc(1, sizeof *state);
+    state->tables = mem_alloc(state_table_count, sizeof *state->tables);
     for (size_t t = 0; t < state_table_count; t++)
         if (orr_state_schema(t)->single) orr_state_resize(state, orr_state_schema(t), 1, NULL);
     return state;
@@ -156,7 +156,7 @@ static bool load_row(orr_world *world, const orr_state *state, const table *tabl
         orr_error cause;
         if (!orr_field_check(&field->info, value, &cause))
             return REFUSE(error, form->info.name, "%s, row %zu: %s", form->info.name, row + 1, cause.message);
-        if (value.type == ORR_POINTS) value.points = sim_copy(value.points, value.count, sizeof *value.points);
+        if (value.type == ORR_POINTS) value.points = mem_copy(value.points, value.count, sizeof *value.points);
         field_store(field, field_address(world, field, row), value);
     }
     if (form->info.single || row == 0 || table_id(world, table, row - 1) < table_id(world, table, row)) return true;

@@ -2,9 +2,9 @@
  * be rebuilt from the state, or last for one tick, and never change an answer. */
 #pragma once
 
-#include "sim/base/grid.h"
-#include "sim/base/sorter.h"
 #include "sim/state/pool.h"
+#include "sim/support/grid.h"
+#include "sim/support/sorter.h"
 #include "sim/tables/tunables.h"
 
 typedef struct round_state {

@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
-#include "sim/base/text.h"
 #include "sim/state/ships.h"
+#include "sim/support/refusal.h"
 #include "sim/systems/ring/ring.h"
 
 #define CELL_SIZE 512

@@ -1,7 +1,7 @@
 /* Emitters: the particles that an event sets off. They read a config and an event, and never a world. */
 #include <string.h>
 
-#include "sim/base/random.h"
+#include "sim/support/random.h"
 #include "sim/tables/emitters.h"
 
 static bool is_set_off(const emitter *emitter, const orr_event *event) {

@@ -1,7 +1,7 @@
 #include "sim/systems/compression.h"
 
-#include "sim/base/random.h"
 #include "sim/state/events.h"
+#include "sim/support/random.h"
 #include "sim/systems/asteroids/supply.h"
 #include "sim/systems/orbs/orbs.h"
 #include "sim/systems/ring/ring.h"

@@ -1,6 +1,6 @@
 #include "sim/systems/debris.h"
 
-#include "sim/base/random.h"
+#include "sim/support/random.h"
 
 #define CELL_SIZE 256
 

@@ -1,8 +1,8 @@
 #include "sim/systems/round.h"
 
-#include "sim/base/alloc.h"
-#include "sim/base/random.h"
+#include "base/memory.h"
 #include "sim/state/events.h"
+#include "sim/support/random.h"
 #include "sim/systems/asteroids/supply.h"
 #include "sim/systems/bullets.h"
 #include "sim/systems/debris.h"

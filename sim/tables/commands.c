@@ -1,8 +1,8 @@
 /* The table of commands. A row here gives JSON, logs, checks and docs; sim/apply.c says what each one does. */
 #include <string.h>
 
-#include "sim/base/alloc.h"
-#include "sim/base/text.h"
+#include "base/memory.h"
+#include "sim/support/refusal.h"
 #include "sim/tables/field.h"
 #include "sim/tables/limits.h"
 

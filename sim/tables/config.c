@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "sim/base/alloc.h"
-#include "sim/base/text.h"
+#include "base/memory.h"
+#include "sim/support/refusal.h"
 #include "sim/tables/emitters.h"
 
 static const char EMITTER_PREFIX[] = "emitters.";
@@ -50,10 +50,10 @@ static emitter *add_emitter(orr_config *config, const char *name) {
 }
 
 static shape_list copy_shapes(shape_list shapes) {
-    shapes.items = sim_copy(shapes.items, shapes.count, sizeof *shapes.items);
+    shapes.items = mem_copy(shapes.items, shapes.count, sizeof *shapes.items);
     for (size_t i = 0; i < shapes.count; i++) {
         orr_points *verts = &shapes.items[i].add_terrain.verts;
-        verts->items = sim_copy(verts->items, verts->count, sizeof *verts->items);
+        verts->items = mem_copy(verts->items, verts->count, sizeof *verts->items);
     }
     return shapes;
 }
@@ -65,7 +65,7 @@ static void free_shapes(shape_list shapes) {
 
 orr_config *orr_config_create_at(uint32_t revision) {
     if (revision < 1 || revision > RULES_REVISION) return NULL;
-    orr_config *config = sim_alloc(1, sizeof *config);
+    orr_config *config = mem_alloc(1, sizeof *config);
     config->revision = revision;
     for (const field *row = tunables; row < tunables + tunable_count; row++)
         field_store(row, (char *)config + row->offset, field_default(&row->info, revision));
@@ -79,7 +79,7 @@ orr_config *orr_config_create(void) {
 }
 
 orr_config *orr_config_clone(const orr_config *config) {
-    orr_config *clone = sim_alloc(1, sizeof *clone);
+    orr_config *clone = mem_alloc(1, sizeof *clone);
     memcpy(clone, config, (size_t)((const char *)&config->emitters[config->emitter_count] - (const char *)config));
     clone->emitter_count = config->emitter_count;
     clone->terrain.shapes = copy_shapes(config->terrain.shapes);
@@ -178,7 +178,7 @@ static void check_minimum(const orr_config *config, const char *key, const char 
 }
 
 static void check_shape_ids(shape_list shapes, fault_list *faults) {
-    uint8_t *seen = sim_alloc(TERRAIN_CHOSEN_ID_MAX / 8 + 1, 1);
+    uint8_t *seen = mem_alloc(TERRAIN_CHOSEN_ID_MAX / 8 + 1, 1);
     for (size_t i = 0; i < shapes.count; i++) {
         int64_t id = shapes.items[i].add_terrain.id;
         if (id && seen[id / 8] >> id % 8 & 1)

@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 
-#include "sim/base/alloc.h"
-#include "sim/base/maths.h"
+#include "base/maths.h"
+#include "base/memory.h"
 
 enum { ON_NOTHING, ON_PICKUP, ON_HIT, ON_DEATH, ON_ASTEROID_BROKEN, ON_ROID_BROKEN, ON_COMPRESS };
 

@@ -1,5 +1,5 @@
 /* The table of events: which members of orr_event each one uses, and what it calls them. */
-#include "sim/base/alloc.h"
+#include "base/memory.h"
 #include "sim/tables/field.h"
 
 static const char *const pass_names[] = {"offscreen", "soft_cap", "nearby", NULL};

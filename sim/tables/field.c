@@ -5,8 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "sim/base/alloc.h"
-#include "sim/base/text.h"
+#include "base/memory.h"
+#include "base/utf8.h"
+#include "sim/support/refusal.h"
 
 const char *const kind_names[] = {"ship", "orb", "asteroid", "bullet", "debris", "terrain", "roid", NULL};
 const char *const layer_names[] = {"piece", "floater", "wall", NULL};
@@ -178,7 +179,7 @@ static bool check_text(const orr_field *field, const char *name, const char *tex
     size_t length = text ? strnlen(text, field->length_max + 1) : 0;
     if (length > field->length_max) return REFUSE(error, name, "%s is longer than %zu bytes", name, field->length_max);
     if (!text || length < field->length_min) return REFUSE(error, name, "%s is empty or too short", name);
-    return text_is_plain(text) || REFUSE(error, name, "%s must be UTF-8 without control characters", name);
+    return utf8_is_printable(text) || REFUSE(error, name, "%s must be UTF-8 without control characters", name);
 }
 
 static bool check_shape(const char *name, size_t index, const orr_command *shape, orr_error *error) {

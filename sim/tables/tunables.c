@@ -1,7 +1,7 @@
 /* The table of tunables. A row here and a member in tunables.h give parsing, checks, `set`, hashing and docs. */
 #include "sim/tables/tunables.h"
 
-#include "sim/base/alloc.h"
+#include "base/memory.h"
 
 /* clang-format off */
 #define TUNABLE(key, initial_, low, high, timing_, ...) \

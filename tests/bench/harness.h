@@ -1,7 +1,7 @@
 /* Times a workload beside its baseline, and prints one line of JSON for scripts/bench. */
 #pragma once
 
-#include "proto/base/memory.h"
+#include "base/memory.h"
 #include "sim/orrery.h"
 #include "tests/plain/dice.h"
 

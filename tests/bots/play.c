@@ -27,7 +27,7 @@ Test(play, eight_bots_win_a_round_within_fifteen_minutes_on_any_seed) {
 Test(play, aim_is_the_step_nearest_the_true_angle) {
     for (int step = 0; step < 65536; step += 7) {
         double angle = step * 2 * M_PI / 65536;
-        assert_int(aim_along((vector){300 * cos(angle), 300 * sin(angle)}), step);
+        assert_int(aim_along((vec2){300 * cos(angle), 300 * sin(angle)}), step);
     }
 }
 

@@ -1,7 +1,7 @@
 /* Bytes from a client: cut into frames and read as requests. What is accepted must survive being written again. */
 #include <assert.h>
 
-#include "proto/base/utf8.h"
+#include "base/utf8.h"
 #include "proto/wire/message.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

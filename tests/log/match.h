@@ -3,7 +3,7 @@
 
 #include <criterion/criterion.h>
 
-#include "proto/base/buffer.h"
+#include "base/buffer.h"
 #include "server/replay/player.h"
 #include "tests/support/process.h"
 

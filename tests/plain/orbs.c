@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "proto/base/memory.h"
+#include "base/memory.h"
 
 static double tunable(const plain_orbs *plain, const char *key) {
     return orr_config_number(plain->config, key);

@@ -1,7 +1,7 @@
 /* Our own sine, cosine and power against libm's. */
 #include <fenv.h>
 
-#include "sim/base/maths.h"
+#include "base/maths.h"
 #include "tests/plain/dice.h"
 #include "tests/support/world.h"
 

@@ -2,7 +2,7 @@
 #include <cJSON.h>
 #include <stdio.h>
 
-#include "proto/base/buffer.h"
+#include "base/buffer.h"
 #include "tests/support/world.h"
 
 /* The cases lie around the origin, and ships and rocks must be inside the world. */

@@ -2,7 +2,7 @@
 #include <criterion/criterion.h>
 #include <glob.h>
 
-#include "proto/base/buffer.h"
+#include "base/buffer.h"
 #include "sim/orrery.h"
 #include "tests/support/process.h"
 

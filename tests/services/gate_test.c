@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "proto/base/memory.h"
+#include "base/memory.h"
 #include "server/access/gate.h"
 #include "tests/services/tickets.h"
 #include "tests/services/timeout.h"

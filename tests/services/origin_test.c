@@ -1,6 +1,6 @@
 #include <criterion/criterion.h>
 
-#include "proto/base/memory.h"
+#include "base/memory.h"
 #include "server/http/origin.h"
 
 Test(origin, is_the_pages_own_or_a_listed_one) {

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "proto/base/memory.h"
+#include "base/memory.h"
 
 /* Stated here again, so that loosening the product's constants fails the tests. */
 #define PLACE_TOLERANCE 0.25

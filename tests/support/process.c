@@ -13,8 +13,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/memory.h"
 #include "host/file.h"
-#include "proto/base/memory.h"
 
 enum { PATIENCE_S = 180, POLL_US = 2000, CANNOT_START = 127 };
 

@@ -10,7 +10,7 @@
  * is changed with `set orbs.drag=1`. Whatever goes wrong fails the test, so callers have nothing to check. */
 #pragma once
 
-#include "proto/base/memory.h"
+#include "base/memory.h"
 #include "sim/orrery.h"
 
 #include <criterion/criterion.h>

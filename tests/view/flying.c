@@ -25,7 +25,7 @@ static bool is_thrusting(void) {
 }
 
 static bool heads(const served *server, double angle) {
-    return fabs(wire_shortest(ship_number(server, "heading"), angle, TURN)) < 0.02;
+    return fabs(wire_shortest(ship_number(server, "heading"), angle, TAU)) < 0.02;
 }
 
 Test(flying, a_key_moves_the_ship_on_the_server_until_it_is_released) {
@@ -35,7 +35,7 @@ Test(flying, a_key_moves_the_ship_on_the_server_until_it_is_released) {
     cr_assert_eq(ship_number(&server, "y"), 2000);
     release(SDL_SCANCODE_D);
     press(SDL_SCANCODE_UP);
-    PLAY_UNTIL(ship_number(&server, "y") < 1950 && heads(&server, -TURN / 4) && is_thrusting());
+    PLAY_UNTIL(ship_number(&server, "y") < 1950 && heads(&server, -TAU / 4) && is_thrusting());
     release(SDL_SCANCODE_UP);
     PLAY_UNTIL(!is_thrusting());
     serve_stop_and_verify(&server);
@@ -55,7 +55,7 @@ Test(flying, the_mouse_aims_in_a_resized_window_and_the_briefest_click_fires) {
     SDL_SetWindowSize(seat.window, 400, 600);
     PLAY_UNTIL(seat.lens.width == 400 && seat.lens.height == 600);
     move_mouse((orr_point){100, 400});
-    PLAY_UNTIL(heads(&server, TURN * 3 / 8));
+    PLAY_UNTIL(heads(&server, TAU * 3 / 8));
     ORDER(&server, "{'cmd': 'set', 'key': 'ship.bullet_speed', 'value': 10}");
     ORDER(&server, "{'cmd': 'set', 'key': 'ship.bullet_life_s', 'value': 30}");
     cr_assert_not(sees_a_bullet());
@@ -94,7 +94,7 @@ Test(flying, a_gamepad_plugged_in_later_flies_aims_and_fires_until_it_is_unplugg
 
     SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_LEFTY, SDL_JOYSTICK_AXIS_MAX);
     SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_RIGHTX, SDL_JOYSTICK_AXIS_MIN);
-    PLAY_UNTIL(ship_number(&server, "y") > 2050 && heads(&server, TURN / 2));
+    PLAY_UNTIL(ship_number(&server, "y") > 2050 && heads(&server, TAU / 2));
     cr_assert_not(sees_a_bullet());
     SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_TRIGGERRIGHT, SDL_JOYSTICK_AXIS_MAX);
     PLAY_UNTIL(sees_a_bullet() && is_thrusting());

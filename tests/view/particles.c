@@ -11,7 +11,7 @@ static lens plain_lens(void) {
     return lens_fit((orr_point){0}, 1600, 900, 1600, 900);
 }
 
-static void launch(point3 origin, float vz, uint8_t blue) {
+static void launch(vec3 origin, float vz, uint8_t blue) {
     orr_particle one = {.vz = vz, .size = 2, .life_s = 2};
     mirror_burst burst = {"test", 0, origin.x, origin.y, origin.z, 0, 0, blue, 1, vz == 0, 1, &one};
     particles_launch(&pool, &burst, 0);
@@ -23,7 +23,7 @@ static sparks after_a_second(void) {
 }
 
 Test(particles, a_burst_far_from_the_plane_is_drawn_at_its_depth_counted_once) {
-    launch((point3){100, 0, 500}, 100, 1);
+    launch((vec3){100, 0, 500}, 100, 1);
     sparks shown = after_a_second();
     cr_assert_eq(shown.count, 1);
     cr_assert_float_eq(shown.items[0].depth, 600, 1e-9);
@@ -36,8 +36,8 @@ Test(particles, a_particle_is_culled_exactly_where_it_would_be_drawn_outside_the
     for (size_t i = 0; i < 4; i++) {
         double edge = 800 * (1200 - depths[i]) / 1200 + 2 * PARTICLE_GLOW;
         particles_clear(&pool);
-        launch((point3){edge - 1, 0, depths[i] - 50}, 50, 1);
-        launch((point3){edge + 1, 0, depths[i] - 50}, 50, 2);
+        launch((vec3){edge - 1, 0, depths[i] - 50}, 50, 1);
+        launch((vec3){edge + 1, 0, depths[i] - 50}, 50, 2);
         sparks shown = after_a_second();
         cr_assert_eq(shown.count, 1, "at depth %g", depths[i]);
         cr_assert_eq(shown.items[0].rgb, 1);
@@ -45,23 +45,23 @@ Test(particles, a_particle_is_culled_exactly_where_it_would_be_drawn_outside_the
 }
 
 Test(particles, what_has_passed_the_eye_is_not_drawn) {
-    launch((point3){0, 0, 1000}, 500, 1);
+    launch((vec3){0, 0, 1000}, 500, 1);
     cr_assert_eq(after_a_second().count, 0);
 }
 
 Test(particles, they_are_sorted_by_the_same_depth_with_flat_bursts_in_their_place) {
-    launch((point3){0, 0, 400}, 0, 5);
-    launch((point3){0, 0, 0}, 0, 3);
-    launch((point3){0, 0, -300}, 500, 4);
-    launch((point3){0, 0, 300}, -400, 2);
-    launch((point3){0, 0, -500}, 0, 1);
+    launch((vec3){0, 0, 400}, 0, 5);
+    launch((vec3){0, 0, 0}, 0, 3);
+    launch((vec3){0, 0, -300}, 500, 4);
+    launch((vec3){0, 0, 300}, -400, 2);
+    launch((vec3){0, 0, -500}, 0, 1);
     sparks shown = after_a_second();
     cr_assert_eq(shown.count, 5);
     for (size_t i = 0; i < shown.count; i++) cr_assert_eq(shown.items[i].rgb, i + 1);
 }
 
 Test(particles, a_burst_waits_for_the_picture_to_reach_it) {
-    launch((point3){0}, 0, 1);
+    launch((vec3){0}, 0, 1);
     lens lens = plain_lens();
     particles_expire(&pool, -0.1);
     cr_assert_eq(particles_project(&pool, &lens, -0.1).count, 0);

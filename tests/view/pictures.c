@@ -77,13 +77,13 @@ Test(pictures, orbs_are_sized_by_value_and_ringed_in_gold_until_the_first_pickup
     ORDER(&server, "{'cmd': 'spawn_orb', 'x': 2700, 'y': 2100, 'amount': 1}");
     ORDER(&server, "{'cmd': 'spawn_orb', 'x': 3300, 'y': 2100, 'amount': 100}");
     step_and_settle(&server, 1);
-    seat.clock_s = 3 * TURN / 20; /* When the ring is brightest. */
+    seat.clock_s = 3 * TAU / 20; /* When the ring is brightest. */
     cr_assert_gt(count_pixels(from_ship(300, 100), 12, RGB_ORB), 2 * count_pixels(from_ship(-300, 100), 12, RGB_ORB));
     cr_assert_gt(count_pixels(from_ship(300, 100), 12, RGB_GOLD), 10);
 
     ORDER(&server, "{'cmd': 'spawn_orb', 'x': 3000, 'y': 2000, 'amount': 7}");
     step_and_settle(&server, 2);
-    seat.clock_s = 3 * TURN / 20;
+    seat.clock_s = 3 * TAU / 20;
     cr_assert_eq(count_pixels(from_ship(300, 100), 12, RGB_GOLD), 0);
     cr_assert_eq(effects_popup(&seat.stage->effects, 1, seat.stage->time_s).xp, 7);
     serve_stop(&server);

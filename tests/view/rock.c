@@ -17,10 +17,10 @@ static rock_solid shape(const mirror_entity *rock, double tick) {
     return solid;
 }
 
-static point3 reach(const rock_solid *solid) {
-    point3 most = {0};
-    for (const point3 *at = solid->places; at < solid->places + ROCK_VERTICES; at++) {
-        most = (point3){fmax(most.x, fabs(at->x)), fmax(most.y, fabs(at->y)), fmax(most.z, fabs(at->z))};
+static vec3 reach(const rock_solid *solid) {
+    vec3 most = {0};
+    for (const vec3 *at = solid->places; at < solid->places + ROCK_VERTICES; at++) {
+        most = (vec3){fmax(most.x, fabs(at->x)), fmax(most.y, fabs(at->y)), fmax(most.z, fabs(at->z))};
     }
     return most;
 }
@@ -31,8 +31,8 @@ Test(rock, the_mesh_is_closed_and_faces_outwards) {
     static int edges[ROCK_VERTICES][ROCK_VERTICES];
     for (size_t i = 0; i < ROCK_FACES; i++) {
         const uint8_t *face = mesh.faces[i];
-        point3 a = mesh.vertices[face[0]], b = mesh.vertices[face[1]], c = mesh.vertices[face[2]];
-        cr_assert_gt(dot3(cross3(minus3(b, a), minus3(c, a)), a), 0);
+        vec3 a = mesh.vertices[face[0]], b = mesh.vertices[face[1]], c = mesh.vertices[face[2]];
+        cr_assert_gt(dot3(cross3(sub3(b, a), sub3(c, a)), a), 0);
         for (int corner = 0; corner < 3; corner++) edges[face[corner]][face[(corner + 1) % 3]]++;
     }
     for (size_t from = 0; from < ROCK_VERTICES; from++) {
@@ -44,7 +44,7 @@ Test(rock, it_nearly_fills_its_hitbox_and_stays_inside_it) {
     mirror_entity rock = plain_rock();
     for (rock.id = 1; rock.id <= 50; rock.id++) {
         rock_solid solid = shape(&rock, 0);
-        point3 most = reach(&solid);
+        vec3 most = reach(&solid);
         cr_assert(most.x <= 60 && most.y <= 30 && most.z <= 40);
         cr_assert(most.x > 54 && most.y > 27 && most.z > 36);
     }
@@ -53,7 +53,7 @@ Test(rock, it_nearly_fills_its_hitbox_and_stays_inside_it) {
 Test(rock, its_quaternion_turns_local_vectors_into_world_ones) {
     mirror_entity rock = plain_rock();
     rock.motion = (wire_motion){.x = 7, .qz = M_SQRT1_2, .qw = M_SQRT1_2};
-    point3 tip = rock_place(&rock, (point3){1, 0, 0});
+    vec3 tip = rock_place(&rock, (vec3){1, 0, 0});
     cr_assert_float_eq(tip.x, 7, 1e-9);
     cr_assert_float_eq(tip.y, 60, 1e-9);
 }
@@ -68,9 +68,9 @@ Test(rock, only_faces_towards_the_eye_are_drawn_furthest_first) {
     }
 }
 
-static point3 most_swollen(const mirror_entity *rock, double tick, double *swelling) {
+static vec3 most_swollen(const mirror_entity *rock, double tick, double *swelling) {
     rock_solid calm = shape(rock, 0), stirred = shape(rock, tick);
-    point3 where = {0};
+    vec3 where = {0};
     *swelling = 0;
     for (size_t i = 0; i < ROCK_VERTICES; i++) {
         double growth = sqrt(dot3(stirred.places[i], stirred.places[i]) / dot3(calm.places[i], calm.places[i])) - 1;

@@ -1,8 +1,8 @@
 /* Ships, and the small things that fly about them. */
 #include <inttypes.h>
 
+#include "base/memory.h"
 #include "client/view/draw/picture.h"
-#include "proto/base/memory.h"
 
 #define TRACER_S 0.03
 
@@ -12,7 +12,7 @@ void draw_orb(const picture *picture, const mirror_entity *orb) {
     if (!lens_shows(&picture->lens, spot, 50)) return;
     double doublings = log2(fmax((double)orb->status.amount, 1));
     double radius = 9 * fmin(2, 1 + 0.16 * doublings) / 2 * spot.zoom;
-    double breath = sin(3 * picture->clock_s + TURN * noise(orb->id, 0));
+    double breath = sin(3 * picture->clock_s + TAU * noise(orb->id, 0));
     if (orb->status.ship != 0) {
         orr_point tail = shifted(spot.pixel, -0.08 * orb->motion.vx * spot.zoom, -0.08 * orb->motion.vy * spot.zoom);
         canvas_streak(canvas, tail, spot.pixel, radius * 1.3, tint(RGB_ORB, 0), tint(RGB_ORB, 0.5));
@@ -35,7 +35,7 @@ void draw_debris(const picture *picture, const mirror_entity *debris) {
     double turned = (noise(debris->id, 0) - 0.5) * (12 * picture->stage->time_s + 20);
     orr_point rim[4];
     for (int i = 0; i < 4; i++) {
-        rim[i] = polar(spot.pixel, turned + TURN * i / 4, radius * mix(0.5, 1.4, noise(debris->id, 1 + i)));
+        rim[i] = polar(spot.pixel, turned + TAU * i / 4, radius * mix(0.5, 1.4, noise(debris->id, 1 + i)));
     }
     canvas_glow(picture->canvas, spot.pixel, 4 * radius, tint(RGB_FLAME, 0.35 * alpha));
     canvas_fan(picture->canvas, spot.pixel, rim, 4, tint(0x64748b, alpha), tint(0x273044, alpha));
@@ -45,8 +45,8 @@ void draw_debris(const picture *picture, const mirror_entity *debris) {
 void draw_bullet(const picture *picture, const mirror_entity *bullet) {
     const wire_motion *motion = &bullet->motion;
     double seconds = fmin(TRACER_S, 60 / fmax(hypot(hypot(motion->vx, motion->vy), motion->vz), 1));
-    point3 behind = {motion->x - motion->vx * seconds, motion->y - motion->vy * seconds,
-                     motion->z - motion->vz * seconds};
+    vec3 behind = {motion->x - motion->vx * seconds, motion->y - motion->vy * seconds,
+                   motion->z - motion->vz * seconds};
     spot head = picture_spot(picture, bullet), tail = lens_project(&picture->lens, behind);
     if (!lens_shows(&picture->lens, head, 60) || tail.zoom == 0) return;
     uint32_t rgb = picture_ship_rgb(picture, bullet->status.ship);
@@ -80,7 +80,7 @@ static void draw_shield(const picture *picture, orr_point centre, double radius)
     canvas_glow(picture->canvas, centre, 2.2 * radius, tint(RGB_SHIELD, 0.35));
     canvas_circle(picture->canvas, centre, radius, 1.2, tint(RGB_SHIELD, 0.6));
     for (int i = 0; i < 3; i++) {
-        canvas_arc(picture->canvas, centre, radius, turned + TURN * i / 3, 1.1, 2.6, tint(RGB_SHIELD, 0.9));
+        canvas_arc(picture->canvas, centre, radius, turned + TAU * i / 3, 1.1, 2.6, tint(RGB_SHIELD, 0.9));
     }
 }
 

@@ -3,7 +3,7 @@
 #include <assert.h>
 #include <stdio.h>
 
-#include "proto/base/error.h"
+#include "base/error.h"
 
 #define GLOW_SIZE 128
 #define CORNER_POINTS 5
@@ -184,12 +184,12 @@ void canvas_arc(const canvas *canvas, orr_point centre, double radius, double fr
 
 void canvas_circle(const canvas *canvas, orr_point centre, double radius, double width, color color) {
     orr_point points[CIRCLE_POINTS_MAX];
-    canvas_outline(canvas, points, trace_arc(centre, radius, 0, TURN, points) - 1, width, color);
+    canvas_outline(canvas, points, trace_arc(centre, radius, 0, TAU, points) - 1, width, color);
 }
 
 void canvas_disc(const canvas *canvas, orr_point centre, double radius, color color) {
     orr_point points[CIRCLE_POINTS_MAX];
-    size_t count = trace_arc(centre, fmax(radius - 0.5, 0.3), 0, TURN, points) - 1;
+    size_t count = trace_arc(centre, fmax(radius - 0.5, 0.3), 0, TAU, points) - 1;
     canvas_fan(canvas, centre, points, count, color, color);
     canvas_outline(canvas, points, count, 1, color);
 }
@@ -202,7 +202,7 @@ void canvas_rounded(const canvas *canvas, orr_box box, double radius, color fill
         orr_point centre = {corner == 0 || corner == 3 ? box.max_x - radius : box.min_x + radius,
                             corner < 2 ? box.max_y - radius : box.min_y + radius};
         for (int i = 0; i < CORNER_POINTS; i++) {
-            points[corner * CORNER_POINTS + i] = polar(centre, (corner + i / (CORNER_POINTS - 1.0)) * TURN / 4, radius);
+            points[corner * CORNER_POINTS + i] = polar(centre, (corner + i / (CORNER_POINTS - 1.0)) * TAU / 4, radius);
         }
     }
     orr_point middle = {(box.min_x + box.max_x) / 2, (box.min_y + box.max_y) / 2};

@@ -8,7 +8,7 @@ static const color ink = {RGB_HITBOX, 1};
 static void draw_box_edges(const picture *picture, const mirror_entity *asteroid) {
     spot corners[8];
     for (int i = 0; i < 8; i++) {
-        point3 corner = {i & 1 ? 1 : -1, i & 2 ? 1 : -1, i & 4 ? 1 : -1};
+        vec3 corner = {i & 1 ? 1 : -1, i & 2 ? 1 : -1, i & 4 ? 1 : -1};
         corners[i] = lens_project(&picture->lens, rock_place(asteroid, corner));
         if (corners[i].zoom == 0) return;
     }

@@ -37,7 +37,7 @@ static void draw_wave(const picture *picture, const mark *mark, double progress)
         [MARK_PULSE] = {RGB_COMPRESSION, 20, 1000, 0.35},
     };
     const struct wave *wave = &waves[mark->kind];
-    spot spot = lens_project(&picture->lens, (point3){mark->place.x, mark->place.y, 0});
+    spot spot = lens_project(&picture->lens, (vec3){mark->place.x, mark->place.y, 0});
     double left = 1 - progress, radius = mix(wave->to, wave->from, left * left * left);
     if (!lens_shows(&picture->lens, spot, radius + 100)) return;
     canvas_glow(picture->canvas, spot.pixel, 1.6 * radius * spot.zoom, tint(wave->rgb, wave->flash * left * left));

@@ -3,9 +3,9 @@
 #include <SDL_ttf.h>
 #include <fontconfig/fontconfig.h>
 
+#include "base/error.h"
+#include "base/memory.h"
 #include "client/view/stage/maths.h"
-#include "proto/base/error.h"
-#include "proto/base/memory.h"
 
 #define LINES_KEPT 512
 #define SIZE_MIN_PX 6

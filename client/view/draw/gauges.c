@@ -80,7 +80,7 @@ static void draw_compression_gauge(const picture *picture) {
     if (ready)
         canvas_glow(picture->canvas, dial, 32 * unit, tint(RGB_COMPRESSION, 0.5 + 0.2 * sin(3 * picture->clock_s)));
     canvas_circle(picture->canvas, dial, 16 * unit, 3 * unit, tint(RGB_PANEL_EDGE, 1));
-    canvas_arc(picture->canvas, dial, 16 * unit, -TURN / 4, TURN * (ready ? 1 : 1 - wait_s / cooldown_s), 3 * unit,
+    canvas_arc(picture->canvas, dial, 16 * unit, -TAU / 4, TAU * (ready ? 1 : 1 - wait_s / cooldown_s), 3 * unit,
                tint(RGB_COMPRESSION, 1));
     panel_text(&panel, 30, 28, STYLE(14, ready ? RGB_WHITE : RGB_MUTED, ALIGN_CENTRE, true), "%s",
                picture->overlays.gamepad ? "Y" : "C");

@@ -1,6 +1,6 @@
 #include "client/view/draw/picture.h"
 
-#include "proto/base/memory.h"
+#include "base/memory.h"
 
 double picture_unit(const lens *lens) {
     return fmin(lens->width / 1280, lens->height / 720);

@@ -43,7 +43,7 @@ uint32_t picture_ship_rgb(const picture *picture, int64_t ship);
 double picture_health(const picture *picture, const mirror_entity *ship);
 
 static inline spot picture_spot(const picture *picture, const mirror_entity *entity) {
-    return lens_project(&picture->lens, (point3){entity->motion.x, entity->motion.y, entity->motion.z});
+    return lens_project(&picture->lens, (vec3){entity->motion.x, entity->motion.y, entity->motion.z});
 }
 
 void draw_sky(const picture *picture);

@@ -55,7 +55,7 @@ static void draw_slab(const picture *picture, const orr_point *rim, size_t count
     for (size_t i = 0; i < count; i++) {
         size_t next = (i + 1) % count;
         double facing = atan2((rim[i].y + rim[next].y) / 2 - hub.y, (rim[i].x + rim[next].x) / 2 - hub.x);
-        color bevel = tint(rgb_mix(rgb_mix(body, 0, 0.35), edge, 0.15 + 0.15 * cos(facing + 0.35 * TURN)), 1);
+        color bevel = tint(rgb_mix(rgb_mix(body, 0, 0.35), edge, 0.15 + 0.15 * cos(facing + 0.35 * TAU)), 1);
         canvas_triangle(picture->canvas, rim[i], rim[next], top[next], bevel);
         canvas_triangle(picture->canvas, rim[i], top[next], top[i], bevel);
     }
@@ -79,7 +79,7 @@ void draw_terrain(const picture *picture, const mirror_entity *terrain) {
     double reach = 0;
     for (size_t i = 0; i < count; i++) {
         orr_point local = verts->count ? verts->items[i]
-                                       : polar((orr_point){0}, TURN * (double)i / BALL_CORNERS, terrain->status.radius);
+                                       : polar((orr_point){0}, TAU * (double)i / BALL_CORNERS, terrain->status.radius);
         rim[i] = lens_pixel(&picture->lens, terrain->motion.x + local.x, terrain->motion.y + local.y);
         reach = fmax(reach, hypot(local.x, local.y));
     }
@@ -99,14 +99,14 @@ void draw_roid(const picture *picture, const mirror_entity *roid) {
     double radius = fmax(roid->status.radius * spot.zoom, 1.2), time_s = picture->stage->time_s;
     uint32_t rgb = roid->status.talent ? RGB_TALENT : rgb_mix(RGB_ROID, 0xc9def7, noise(roid->id, 0) * 0.6);
     if (roid->status.talent) {
-        double pulse = 0.75 + 0.25 * sin(4 * picture->clock_s + TURN * noise(roid->id, 0));
+        double pulse = 0.75 + 0.25 * sin(4 * picture->clock_s + TAU * noise(roid->id, 0));
         canvas_glow(picture->canvas, spot.pixel, radius + 30 * spot.zoom, tint(RGB_TALENT, pulse));
         canvas_circle(picture->canvas, spot.pixel, radius * 1.2 + 4 * spot.zoom, 1, tint(RGB_TALENT, pulse * 0.7));
     }
     orr_point rim[ROID_CORNERS];
     double turned = (noise(roid->id, 1) - 0.5) * (2 * time_s + 20);
     for (int i = 0; i < ROID_CORNERS; i++) {
-        rim[i] = polar(spot.pixel, turned + TURN * i / ROID_CORNERS, radius * mix(0.85, 1.25, noise(roid->id, 2 + i)));
+        rim[i] = polar(spot.pixel, turned + TAU * i / ROID_CORNERS, radius * mix(0.85, 1.25, noise(roid->id, 2 + i)));
     }
     orr_point highlight = shifted(spot.pixel, -0.3 * radius, -0.35 * radius);
     canvas_fan(picture->canvas, highlight, rim, ROID_CORNERS, tint(rgb, 1), tint(rgb_mix(rgb, RGB_SPACE, 0.62), 1));
@@ -114,7 +114,7 @@ void draw_roid(const picture *picture, const mirror_entity *roid) {
 }
 
 static uint32_t shade_face(const rock_face *face, uint32_t stone) {
-    const point3 sun = {-0.52, -0.6, 0.61}, sky = {0.7, 0.68, 0.2};
+    const vec3 sun = {-0.52, -0.6, 0.61}, sky = {0.7, 0.68, 0.2};
     uint32_t lit = rgb_mix(0x191627, stone, pow(clamp(0.22 + 0.78 * dot3(face->normal, sun), 0, 1), 1.25));
     lit = rgb_mix(lit, 0x38508f, 0.55 * pow(fmax(dot3(face->normal, sky), 0), 2));
     return rgb_mix(lit, 0xffa860, 0.75 * face->heat);

@@ -1,6 +1,6 @@
 /* Stars and nebulae. Each layer is an endless grid with one thing to a cell, sliding by slower than the world. */
+#include "base/memory.h"
 #include "client/view/draw/picture.h"
-#include "proto/base/memory.h"
 
 typedef struct layer {
     double parallax;
@@ -18,7 +18,7 @@ static void draw_nebula(const picture *picture, const layer *layer, orr_point at
 }
 
 static void draw_star(const picture *picture, const layer *layer, orr_point at, int64_t seed) {
-    double twinkle = 0.85 + 0.15 * sin(picture->clock_s * (1 + 2 * noise(seed, 2)) + TURN * noise(seed, 3));
+    double twinkle = 0.85 + 0.15 * sin(picture->clock_s * (1 + 2 * noise(seed, 2)) + TAU * noise(seed, 3));
     double radius = layer->size * mix(0.6, 1, noise(seed, 4)) * fmax(picture->unit, 0.8);
     color color =
         tint(rgb_mix(0x9db8ff, 0xffe9cf, noise(seed, 5)), layer->alpha * twinkle * mix(0.4, 1, noise(seed, 6)));

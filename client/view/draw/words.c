@@ -1,7 +1,7 @@
 /* What the viewer says: notices, the banner, a replay's position, and the controls. */
+#include "base/memory.h"
 #include "client/view/draw/widgets.h"
 #include "client/view/stage/banner.h"
-#include "proto/base/memory.h"
 
 #define LINE_BYTES 72
 

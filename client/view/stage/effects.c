@@ -4,9 +4,9 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "base/memory.h"
 #include "client/view/stage/maths.h"
 #include "client/view/stage/standings.h"
-#include "proto/base/memory.h"
 
 static void add_mark(effects *effects, mark mark) {
     effects->marks[effects->mark_total++ % MARKS_MAX] = mark;

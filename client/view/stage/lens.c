@@ -9,7 +9,7 @@ lens lens_fit(orr_point centre, double view_width, double view_height, double wi
     return (lens){centre, width, height, zoom, EYE_HEIGHT_IN_VIEW_WIDTHS * view_width};
 }
 
-spot lens_project(const lens *lens, point3 place) {
+spot lens_project(const lens *lens, vec3 place) {
     double distance = (lens->eye_z - place.z) / lens->eye_z;
     double zoom = distance < NEAREST ? 0 : lens->zoom / distance;
     orr_point middle = {lens->width / 2, lens->height / 2};
@@ -22,7 +22,7 @@ bool lens_shows(const lens *lens, spot spot, double radius) {
 }
 
 orr_point lens_pixel(const lens *lens, double x, double y) {
-    return lens_project(lens, (point3){x, y, 0}).pixel;
+    return lens_project(lens, (vec3){x, y, 0}).pixel;
 }
 
 orr_point lens_place(const lens *lens, orr_point pixel) {

@@ -17,7 +17,7 @@ typedef struct spot {
 
 /* Fills the window with the view, cropping what does not fit: no shape of window shows more than the server streams. */
 lens lens_fit(orr_point centre, double view_width, double view_height, double width, double height);
-spot lens_project(const lens *lens, point3 place);
+spot lens_project(const lens *lens, vec3 place);
 /* Whether any of a ball at that spot is in the window. */
 bool lens_shows(const lens *lens, spot spot, double radius);
 /* To and from the plane z = 0. */

@@ -31,8 +31,8 @@ static bool project(const particle *particle, const lens *lens, double time_s, s
     const orr_particle *launch = &particle->launch;
     double age_s = time_s - particle->born_s;
     if (age_s < 0 || age_s >= launch->life_s) return false;
-    point3 origin = particle->origin;
-    point3 place = {origin.x + launch->vx * age_s, origin.y + launch->vy * age_s, origin.z + launch->vz * age_s};
+    vec3 origin = particle->origin;
+    vec3 place = {origin.x + launch->vx * age_s, origin.y + launch->vy * age_s, origin.z + launch->vz * age_s};
     spot spot = lens_project(lens, place);
     double alpha = particle->alpha * (1 - pow(age_s / launch->life_s, 2));
     *spark = (struct spark){place.z, spot.pixel, launch->size * spot.zoom, alpha, particle->rgb};

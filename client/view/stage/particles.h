@@ -10,7 +10,7 @@
 #define PARTICLE_GLOW 4.0
 
 typedef struct particle {
-    point3 origin;
+    vec3 origin;
     orr_particle launch;
     double born_s, alpha;
     uint32_t rgb;

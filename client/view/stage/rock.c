@@ -14,9 +14,9 @@ static uint8_t find_or_add(rock_mesh *mesh, size_t *count, int axis, int side, i
     at[axis] = side;
     at[(axis + 1) % 3] = side * (2.0 * u / ROCK_CUTS - 1);
     at[(axis + 2) % 3] = 2.0 * v / ROCK_CUTS - 1;
-    point3 wanted = {at[0], at[1], at[2]};
+    vec3 wanted = {at[0], at[1], at[2]};
     for (size_t i = 0; i < *count; i++) {
-        point3 gap = minus3(mesh->vertices[i], wanted);
+        vec3 gap = sub3(mesh->vertices[i], wanted);
         if (dot3(gap, gap) < 1e-9) return (uint8_t)i;
     }
     mesh->vertices[*count] = wanted;
@@ -40,38 +40,38 @@ void rock_mesh_build(rock_mesh *mesh) {
     }
 }
 
-point3 rock_place(const mirror_entity *rock, point3 on_cube) {
+vec3 rock_place(const mirror_entity *rock, vec3 on_cube) {
     const wire_motion *pose = &rock->motion;
-    point3 local = {on_cube.x * rock->status.hx, on_cube.y * rock->status.hy, on_cube.z * rock->status.hz};
-    point3 axis = {pose->qx, pose->qy, pose->qz};
-    point3 once = cross3(axis, local), twice = cross3(axis, once);
-    return (point3){pose->x + local.x + 2 * (pose->qw * once.x + twice.x),
-                    pose->y + local.y + 2 * (pose->qw * once.y + twice.y),
-                    pose->z + local.z + 2 * (pose->qw * once.z + twice.z)};
+    vec3 local = {on_cube.x * rock->status.hx, on_cube.y * rock->status.hy, on_cube.z * rock->status.hz};
+    vec3 axis = {pose->qx, pose->qy, pose->qz};
+    vec3 once = cross3(axis, local), twice = cross3(axis, once);
+    return (vec3){pose->x + local.x + 2 * (pose->qw * once.x + twice.x),
+                  pose->y + local.y + 2 * (pose->qw * once.y + twice.y),
+                  pose->z + local.z + 2 * (pose->qw * once.z + twice.z)};
 }
 
 /* Each ripple is a crest between two troughs, which crosses the rock once as it dies away. */
-static double swell(const wire_status *status, point3 on_cube, double tick, double life_ticks) {
-    point3 direction = unit3((point3){on_cube.x * status->hx, on_cube.y * status->hy, on_cube.z * status->hz});
+static double swell(const wire_status *status, vec3 on_cube, double tick, double life_ticks) {
+    vec3 direction = unit3((vec3){on_cube.x * status->hx, on_cube.y * status->hy, on_cube.z * status->hz});
     double sum = 0;
     for (size_t i = 0; i < status->ripples.count; i++) {
         const orr_ripple *ripple = &status->ripples.items[i];
         double progress = (tick - (double)ripple->tick) / life_ticks;
         if (!(progress >= 0 && progress < 1)) continue;
-        double angle = acos(clamp(dot3(direction, (point3){ripple->nx, ripple->ny, ripple->nz}), -1, 1));
+        double angle = acos(clamp(dot3(direction, (vec3){ripple->nx, ripple->ny, ripple->nz}), -1, 1));
         double from_crest = (angle - progress * M_PI) / RIPPLE_WIDTH_RADIANS;
         sum += ripple->amplitude * (1 - progress) * cos(2 * from_crest) * exp(-from_crest * from_crest);
     }
     return clamp(sum, -SWELL_MAX, SWELL_MAX);
 }
 
-static point3 weather(point3 on_cube, int64_t seed, int64_t index, double swelling) {
-    point3 at = {on_cube.x + VERTEX_WANDER * (noise(seed, 4 * index) - 0.5),
-                 on_cube.y + VERTEX_WANDER * (noise(seed, 4 * index + 1) - 0.5),
-                 on_cube.z + VERTEX_WANDER * (noise(seed, 4 * index + 2) - 0.5)};
+static vec3 weather(vec3 on_cube, int64_t seed, int64_t index, double swelling) {
+    vec3 at = {on_cube.x + VERTEX_WANDER * (noise(seed, 4 * index) - 0.5),
+               on_cube.y + VERTEX_WANDER * (noise(seed, 4 * index + 1) - 0.5),
+               on_cube.z + VERTEX_WANDER * (noise(seed, 4 * index + 2) - 0.5)};
     double sum = pow(fabs(at.x), SQUARENESS) + pow(fabs(at.y), SQUARENESS) + pow(fabs(at.z), SQUARENESS);
     double scale = (1 - DENT_DEPTH * pow(noise(seed, 4 * index + 3), 2)) * (1 + swelling) / pow(sum, 1 / SQUARENESS);
-    return (point3){at.x * scale, at.y * scale, at.z * scale};
+    return (vec3){at.x * scale, at.y * scale, at.z * scale};
 }
 
 static int by_depth(const void *a, const void *b) {
@@ -79,13 +79,13 @@ static int by_depth(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-static void gather_faces(const rock_mesh *mesh, point3 eye, const double *swellings, rock_solid *solid) {
+static void gather_faces(const rock_mesh *mesh, vec3 eye, const double *swellings, rock_solid *solid) {
     solid->face_count = 0;
     for (size_t i = 0; i < ROCK_FACES; i++) {
         const uint8_t *corners = mesh->faces[i];
-        point3 a = solid->places[corners[0]], b = solid->places[corners[1]], c = solid->places[corners[2]];
-        point3 normal = unit3(cross3(minus3(b, a), minus3(c, a)));
-        if (dot3(normal, minus3(eye, a)) <= 0) continue;
+        vec3 a = solid->places[corners[0]], b = solid->places[corners[1]], c = solid->places[corners[2]];
+        vec3 normal = unit3(cross3(sub3(b, a), sub3(c, a)));
+        if (dot3(normal, sub3(eye, a)) <= 0) continue;
         double stirred = swellings[corners[0]] + swellings[corners[1]] + swellings[corners[2]];
         solid->faces[solid->face_count++] = (rock_face){
             .corners = {corners[0], corners[1], corners[2]},
@@ -110,8 +110,8 @@ static void find_outline(rock_solid *solid) {
 
 bool rock_shape(const rock_mesh *mesh, const mirror_entity *rock, const lens *lens, double tick,
                 double ripple_life_ticks, rock_solid *solid) {
-    point3 extents = {rock->status.hx, rock->status.hy, rock->status.hz};
-    spot centre = lens_project(lens, (point3){rock->motion.x, rock->motion.y, rock->motion.z});
+    vec3 extents = {rock->status.hx, rock->status.hy, rock->status.hz};
+    spot centre = lens_project(lens, (vec3){rock->motion.x, rock->motion.y, rock->motion.z});
     if (!lens_shows(lens, centre, (1 + SWELL_MAX) * sqrt(dot3(extents, extents)))) return false;
 
     double swellings[ROCK_VERTICES];
@@ -122,7 +122,7 @@ bool rock_shape(const rock_mesh *mesh, const mirror_entity *rock, const lens *le
         if (spot.zoom == 0) return false;
         solid->pixels[i] = spot.pixel;
     }
-    gather_faces(mesh, (point3){lens->centre.x, lens->centre.y, lens->eye_z}, swellings, solid);
+    gather_faces(mesh, (vec3){lens->centre.x, lens->centre.y, lens->eye_z}, swellings, solid);
     find_outline(solid);
     return true;
 }

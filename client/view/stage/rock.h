@@ -10,20 +10,20 @@
 #define ROCK_FACES (12 * ROCK_CUTS * ROCK_CUTS)
 
 typedef struct rock_mesh {
-    point3 vertices[ROCK_VERTICES]; /* On the cube from -1 to 1. */
-    uint8_t faces[ROCK_FACES][3];   /* Wound so that the cross product points outwards. */
+    vec3 vertices[ROCK_VERTICES]; /* On the cube from -1 to 1. */
+    uint8_t faces[ROCK_FACES][3]; /* Wound so that the cross product points outwards. */
 } rock_mesh;
 
 typedef struct rock_face {
     uint8_t corners[3];
     bool on_outline[3]; /* For the edge from each corner to the next. */
-    point3 normal;
+    vec3 normal;
     double depth;
     double heat; /* From 0 to 1: how much a ripple stirs it. */
 } rock_face;
 
 typedef struct rock_solid {
-    point3 places[ROCK_VERTICES];
+    vec3 places[ROCK_VERTICES];
     orr_point pixels[ROCK_VERTICES];
     rock_face faces[ROCK_FACES]; /* Those that face the eye, furthest first. */
     size_t face_count;
@@ -31,7 +31,7 @@ typedef struct rock_solid {
 
 void rock_mesh_build(rock_mesh *mesh);
 /* A point of the cube from -1 to 1 as the same point of the rock's hitbox, in the world. */
-point3 rock_place(const mirror_entity *rock, point3 on_cube);
+vec3 rock_place(const mirror_entity *rock, vec3 on_cube);
 /* False if none of it is in the window. */
 bool rock_shape(const rock_mesh *mesh, const mirror_entity *rock, const lens *lens, double tick,
                 double ripple_life_ticks, rock_solid *solid);

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "proto/base/memory.h"
+#include "base/memory.h"
 
 stage *stage_create(void) {
     stage *stage = mem_alloc(1, sizeof *stage);

@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
-#include "sim/base/simd.h"
-#include "sim/base/text.h"
+#include "sim/support/refusal.h"
+#include "sim/support/simd.h"
 
 /* A rock that turns farther than this in a tick, or is larger or moves farther than four cells, would widen every
  * search. It is tested against every path instead. */

@@ -2,7 +2,7 @@
 
 #include <assert.h>
 
-#include "sim/base/simd.h"
+#include "sim/support/simd.h"
 #include "sim/systems/asteroids/asteroids.h"
 
 #define CUBE_DIAGONAL 1.7321

@@ -1,8 +1,8 @@
 /* Which rock a path over this tick touches first. */
 #pragma once
 
-#include "sim/base/sweep.h"
 #include "sim/state/world.h"
+#include "sim/support/sweep.h"
 
 /* When the path first touches the rock's box, grown by `growth` on every side; or NEVER. */
 double asteroid_sweep(const asteroid_pool *rocks, size_t slot, vec3 from, vec3 to, double growth);

@@ -1,7 +1,7 @@
 #include "sim/systems/asteroids/supply.h"
 
-#include "sim/base/random.h"
 #include "sim/state/ships.h"
+#include "sim/support/random.h"
 #include "sim/systems/asteroids/asteroids.h"
 
 enum { RANDOM_TRIES = 16, LATTICE_STEPS = 32 };

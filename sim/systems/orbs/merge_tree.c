@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "sim/base/alloc.h"
+#include "base/memory.h"
 
 #define LEAF_MEMBERS 8
 
@@ -27,10 +27,10 @@ static size_t leaves_for(size_t count) {
 }
 
 merge_tree *merge_tree_create(size_t capacity) {
-    merge_tree *tree = sim_alloc(1, sizeof *tree);
-    tree->members = sim_alloc(capacity, sizeof *tree->members);
-    tree->member_of_slot = sim_alloc(capacity, sizeof *tree->member_of_slot);
-    tree->nodes = sim_alloc(2 * leaves_for(capacity), sizeof *tree->nodes);
+    merge_tree *tree = mem_alloc(1, sizeof *tree);
+    tree->members = mem_alloc(capacity, sizeof *tree->members);
+    tree->member_of_slot = mem_alloc(capacity, sizeof *tree->member_of_slot);
+    tree->nodes = mem_alloc(2 * leaves_for(capacity), sizeof *tree->nodes);
     return tree;
 }
 

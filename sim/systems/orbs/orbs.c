@@ -3,10 +3,10 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "sim/base/alloc.h"
-#include "sim/base/random.h"
-#include "sim/base/text.h"
+#include "base/memory.h"
 #include "sim/state/ships.h"
+#include "sim/support/random.h"
+#include "sim/support/refusal.h"
 #include "sim/systems/orbs/merge_tree.h"
 
 #define CELL_SIZE 128
@@ -17,8 +17,8 @@ void orbs_create(orr_world *world) {
     orbs->next_id = 1;
     pool_reserve(&orbs->pool, capacity);
     grid_reset(&orbs->grid, capacity, CELL_SIZE);
-    orbs->nearest = sim_alloc(capacity, sizeof *orbs->nearest);
-    orbs->active = sim_alloc(capacity, sizeof *orbs->active);
+    orbs->nearest = mem_alloc(capacity, sizeof *orbs->nearest);
+    orbs->active = mem_alloc(capacity, sizeof *orbs->active);
     orbs->merge_tree = merge_tree_create(capacity);
 }
 

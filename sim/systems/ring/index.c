@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "sim/base/alloc.h"
-#include "sim/base/simd.h"
+#include "base/memory.h"
+#include "sim/support/simd.h"
 
 /* Keeps the start of a search on the safe side of any rounding. */
 #define SLACK (1.0 / 1024)
@@ -28,7 +28,7 @@ static inline size_t bucket_at(const ring_pool *ring, double left) {
 /* Merges the live newcomers into the first `kept` rows, from the back. */
 static void merge_newcomers(ring_pool *ring, size_t kept, sorter *sorter) {
     size_t arrivals = ring->pool.count - ring->sorted;
-    roid *newcomers = sim_copy(ring->rows + ring->sorted, arrivals, sizeof *newcomers);
+    roid *newcomers = mem_copy(ring->rows + ring->sorted, arrivals, sizeof *newcomers);
     sorter_begin(sorter, arrivals);
     for (size_t i = 0; i < arrivals; i++)
         if (newcomers[i].id) sorter_add(sorter, lowest_real_first(left_edge(&newcomers[i])), i);
@@ -51,9 +51,9 @@ static void reserve(ring_pool *ring) {
     if (ring->bucket_starts && ring->pool.count <= ring->index_capacity) return;
     ring->index_capacity = ring->pool.capacity;
     size_t column = ring->index_capacity + LANES;
-    float *edges = sim_resize(ring->edges.left, 4 * column, sizeof *edges);
+    float *edges = mem_resize(ring->edges.left, 4 * column, sizeof *edges);
     ring->edges = (edge_columns){edges, edges + column, edges + 2 * column, edges + 3 * column};
-    ring->bucket_starts = sim_resize(ring->bucket_starts, ring->index_capacity + 3, sizeof *ring->bucket_starts);
+    ring->bucket_starts = mem_resize(ring->bucket_starts, ring->index_capacity + 3, sizeof *ring->bucket_starts);
 }
 
 void ring_index_free(ring_pool *ring) {
@@ -190,12 +190,8 @@ static size_t search_all(const ring_pool *ring, orr_box box, uint32_t *slots) {
     return found;
 }
 
-static inline orr_box shifted(orr_box box, double by) {
-    return (orr_box){box.min_x + by, box.min_y, box.max_x + by, box.max_y};
-}
-
 static inline orr_box in_ring_frame(const ring_pool *ring, const orr_box *box) {
-    return shifted(*box, box->min_x < ring->offset ? ring->width - ring->offset : -ring->offset);
+    return box_shifted(*box, box->min_x < ring->offset ? ring->width - ring->offset : -ring->offset);
 }
 
 __attribute__((noinline)) static size_t search_every_lap(const ring_pool *ring, const orr_box *in_world,
@@ -203,10 +199,11 @@ __attribute__((noinline)) static size_t search_every_lap(const ring_pool *ring, 
     if (ring->live == 0) return 0;
     orr_box box = in_ring_frame(ring, in_world);
     if (box.max_x - box.min_x + 2 * ring->widest >= ring->width) return search_all(ring, box, slots);
-    if (box.min_x < 0 || box.min_x >= ring->width) box = shifted(box, -floor(box.min_x / ring->width) * ring->width);
+    if (box.min_x < 0 || box.min_x >= ring->width)
+        box = box_shifted(box, -floor(box.min_x / ring->width) * ring->width);
     size_t found = search_lap(ring, box, slots, 0);
-    if (box.max_x + ring->widest >= ring->width) found = search_lap(ring, shifted(box, -ring->width), slots, found);
-    if (box.min_x < ring->widest) found = search_lap(ring, shifted(box, ring->width), slots, found);
+    if (box.max_x + ring->widest >= ring->width) found = search_lap(ring, box_shifted(box, -ring->width), slots, found);
+    if (box.min_x < ring->widest) found = search_lap(ring, box_shifted(box, ring->width), slots, found);
     return found;
 }
 

@@ -2,9 +2,9 @@
 
 #include <inttypes.h>
 
-#include "sim/base/random.h"
-#include "sim/base/text.h"
 #include "sim/state/events.h"
+#include "sim/support/random.h"
+#include "sim/support/refusal.h"
 #include "sim/systems/ring/index.h"
 
 /* Broken roids keep their slots until they outnumber the live ones by this many. */

@@ -1,8 +1,8 @@
 /* The ring: its roids, its motion and its integrity. */
 #pragma once
 
-#include "sim/base/sweep.h"
 #include "sim/state/world.h"
+#include "sim/support/sweep.h"
 
 /* Positions along the ring are whole steps, so that moving between its frame and the world's is exact. */
 #define RING_STEPS_PER_UNIT 65536

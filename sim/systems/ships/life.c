@@ -1,8 +1,8 @@
 #include "sim/systems/ships/life.h"
 
-#include "sim/base/random.h"
 #include "sim/state/events.h"
 #include "sim/state/ships.h"
+#include "sim/support/random.h"
 #include "sim/systems/asteroids/asteroids.h"
 #include "sim/systems/debris.h"
 #include "sim/systems/orbs/orbs.h"

@@ -2,9 +2,9 @@
 
 #include <inttypes.h>
 
-#include "sim/base/text.h"
 #include "sim/state/events.h"
 #include "sim/state/ships.h"
+#include "sim/support/refusal.h"
 #include "sim/systems/bullets.h"
 #include "sim/systems/orbs/orbs.h"
 #include "sim/systems/ships/life.h"

@@ -3,7 +3,7 @@
  * without fused multiply-adds. */
 #pragma once
 
-#include "sim/base/vector.h"
+#include "base/vector.h"
 #include "sim/tables/limits.h"
 
 /* Returns how many points the hull has: 0 if it has no area. */

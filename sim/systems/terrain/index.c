@@ -2,7 +2,7 @@
 
 #include <chipmunk/chipmunk.h>
 
-#include "sim/base/random.h"
+#include "sim/support/random.h"
 
 /* Covers any difference between Chipmunk's rounding and ours. */
 #define QUERY_SLACK 0.125

@@ -1,6 +1,6 @@
 #include "sim/systems/terrain/layout.h"
 
-#include "sim/base/random.h"
+#include "sim/support/random.h"
 #include "sim/systems/terrain/index.h"
 #include "sim/systems/terrain/terrain.h"
 

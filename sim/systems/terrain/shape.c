@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "sim/base/alloc.h"
+#include "base/memory.h"
 
 /* Sliding along a surface, rounding makes a ship seem to approach it. That is no hit, until it adds up to a dent. */
 #define APPROACH_MIN 1e-6
@@ -10,13 +10,13 @@
 
 static orr_points wall_corners(const shape *wall) {
     vec2 corners[] = {{-wall->hx, -wall->hy}, {wall->hx, -wall->hy}, {wall->hx, wall->hy}, {-wall->hx, wall->hy}};
-    return (orr_points){sim_copy(corners, COUNT_OF(corners), sizeof *corners), COUNT_OF(corners)};
+    return (orr_points){mem_copy(corners, COUNT_OF(corners), sizeof *corners), COUNT_OF(corners)};
 }
 
 void shape_derive(shape *shape) {
     shape->outline = shape->layer == ORR_WALL ? wall_corners(shape) : shape->verts;
     size_t count = shape->outline.count;
-    shape->edges = sim_alloc(count, sizeof *shape->edges);
+    shape->edges = mem_alloc(count, sizeof *shape->edges);
     shape->bounds = box_around(PLACE_OF(shape), shape->radius, shape->radius);
     for (size_t i = 0; i < count; i++) {
         vec2 start = shape->outline.items[i], span = sub2(shape->outline.items[(i + 1) % count], start);

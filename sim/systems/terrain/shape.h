@@ -2,8 +2,8 @@
  * multiply-adds, so none of its computed numbers may reach state. */
 #pragma once
 
-#include "sim/base/sweep.h"
 #include "sim/state/world.h"
+#include "sim/support/sweep.h"
 
 /* Works out the outline, edges and bounds from the shape's state. */
 void shape_derive(shape *shape);

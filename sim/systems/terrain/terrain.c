@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
-#include "sim/base/alloc.h"
-#include "sim/base/text.h"
+#include "base/memory.h"
+#include "sim/support/refusal.h"
 #include "sim/systems/terrain/hull.h"
 #include "sim/systems/terrain/index.h"
 #include "sim/systems/terrain/shape.h"
@@ -45,7 +45,7 @@ int64_t terrain_add(orr_world *world, terrain_spec *spec) {
                    .layer = spec->layer,
                    .x = spec->x,
                    .y = spec->y,
-                   .verts = {sim_copy(hull, corners, sizeof *hull), corners},
+                   .verts = {mem_copy(hull, corners, sizeof *hull), corners},
                    .radius = wall || corners ? 0 : spec->radius,
                    .hx = spec->hx,
                    .hy = spec->hy,

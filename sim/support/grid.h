@@ -2,7 +2,7 @@
  * matter, and a point that stays in its cell costs no relinking. */
 #pragma once
 
-#include "sim/base/vector.h"
+#include "base/vector.h"
 
 typedef struct grid_link {
     uint32_t bucket, previous, next;

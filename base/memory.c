@@ -1,4 +1,4 @@
-#include "proto/base/memory.h"
+#include "base/memory.h"
 
 #include <stdarg.h>
 #include <stdint.h>
@@ -36,6 +36,11 @@ void *mem_grow(void *items, size_t *capacity, size_t needed, size_t size) {
     size_t doubled = *capacity < 8 ? 16 : *capacity * 2;
     *capacity = needed > doubled ? needed : doubled;
     return mem_resize(items, *capacity, size);
+}
+
+void *mem_copy(const void *items, size_t count, size_t size) {
+    void *copy = mem_alloc(count, size);
+    return count ? memcpy(copy, items, count * size) : copy;
 }
 
 char *mem_text(const char *text) {

@@ -1,11 +1,11 @@
-#include "proto/base/buffer.h"
+#include "base/buffer.h"
 
 #include <assert.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "proto/base/memory.h"
+#include "base/memory.h"
 
 uint8_t *buffer_reserve(buffer *buffer, size_t extra) {
     buffer->data = mem_grow(buffer->data, &buffer->capacity, buffer->size + extra, 1);

@@ -10,6 +10,7 @@ void *mem_alloc(size_t count, size_t size) __attribute__((returns_nonnull));
 void *mem_resize(void *items, size_t count, size_t size) __attribute__((returns_nonnull));
 /* Returns `items` with room for `needed`, doubling `*capacity` as it must. New items are not zeroed. */
 void *mem_grow(void *items, size_t *capacity, size_t needed, size_t size) __attribute__((returns_nonnull));
+void *mem_copy(const void *items, size_t count, size_t size) __attribute__((returns_nonnull));
 char *mem_text(const char *text) __attribute__((returns_nonnull));
 char *mem_format(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
 

@@ -1,7 +1,7 @@
 /* Random streams (SplitMix64). C leaves the order of arguments and initialisers open: draw once per statement. */
 #pragma once
 
-#include "sim/base/vector.h"
+#include "base/vector.h"
 
 /* A bijection in which every bit of the input reaches every bit of the output. Keeps 0. */
 static inline uint64_t scramble(uint64_t bits) {

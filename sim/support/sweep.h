@@ -1,7 +1,7 @@
 /* When a straight path first touches a solid centred on the origin. Time runs from 0 at `from` to 1 at `to`. */
 #pragma once
 
-#include "sim/base/vector.h"
+#include "base/vector.h"
 
 /* Later than any touch, so the first of several is simply the least. */
 #define NEVER 2.0

@@ -1,7 +1,7 @@
 /* Points, vectors, rotations and boxes. */
 #pragma once
 
-#include "sim/base/maths.h"
+#include "base/maths.h"
 
 typedef orr_point vec2;
 
@@ -45,6 +45,21 @@ static inline double distance_squared(vec2 a, vec2 b) {
 static inline vec2 unit2(vec2 v) {
     double length = length2(v);
     return length > 0 ? (vec2){v.x / length, v.y / length} : (vec2){0, 0};
+}
+
+/* Zero stays zero. */
+static inline vec2 with_length2(vec2 v, double length) {
+    double now = length2(v);
+    return now > 0 ? scale2(v, length / now) : v;
+}
+
+static inline vec2 limit2(vec2 v, double length_max) {
+    return dot2(v, v) > length_max * length_max ? with_length2(v, length_max) : v;
+}
+
+/* Turns `v` by the angle of a unit vector. */
+static inline vec2 rotate2(vec2 v, vec2 turn) {
+    return (vec2){v.x * turn.x - v.y * turn.y, v.x * turn.y + v.y * turn.x};
 }
 
 static inline vec3 in_plane(vec2 v) {
@@ -123,6 +138,10 @@ static inline orr_box box_spanning(vec2 a, vec2 b) {
 
 static inline orr_box box_grown(orr_box box, double by) {
     return (orr_box){box.min_x - by, box.min_y - by, box.max_x + by, box.max_y + by};
+}
+
+static inline orr_box box_shifted(orr_box box, double dx) {
+    return (orr_box){box.min_x + dx, box.min_y, box.max_x + dx, box.max_y};
 }
 
 static inline orr_box box_joined(orr_box a, orr_box b) {

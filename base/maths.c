@@ -1,4 +1,4 @@
-#include "sim/base/maths.h"
+#include "base/maths.h"
 
 #include <float.h>
 #include <string.h>

@@ -1,16 +1,16 @@
-#include "sim/base/sorter.h"
+#include "sim/support/sorter.h"
 
 #include <stdlib.h>
 
-#include "sim/base/alloc.h"
+#include "base/memory.h"
 
 enum { INSERTION_SORT_MAX = 32 };
 
 void sorter_begin(sorter *sorter, size_t capacity) {
     sorter->count = 0;
     if (capacity <= sorter->capacity) return;
-    sorter->items = sim_resize(sorter->items, capacity, sizeof *sorter->items);
-    sorter->spare = sim_resize(sorter->spare, capacity, sizeof *sorter->spare);
+    sorter->items = mem_resize(sorter->items, capacity, sizeof *sorter->items);
+    sorter->spare = mem_resize(sorter->spare, capacity, sizeof *sorter->spare);
     sorter->capacity = capacity;
 }
 

@@ -1,9 +1,9 @@
-#include "sim/base/grid.h"
+#include "sim/support/grid.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "sim/base/alloc.h"
+#include "base/memory.h"
 
 #define NO_SLOT UINT32_MAX
 
@@ -20,10 +20,10 @@ void grid_reset(grid *grid, size_t capacity, double cell_size) {
     grid->count = 0;
     grid->cells_per_unit = 1 / cell_size;
     for (grid->side = SIDE_MIN; everywhere(grid) < 2 * capacity;) grid->side *= 2;
-    grid->points = sim_resize(grid->points, capacity, sizeof *grid->points);
-    grid->links = sim_resize(grid->links, capacity, sizeof *grid->links);
-    grid->queue = sim_resize(grid->queue, capacity + 1, sizeof *grid->queue);
-    grid->heads = sim_resize(grid->heads, everywhere(grid) + 1, sizeof *grid->heads);
+    grid->points = mem_resize(grid->points, capacity, sizeof *grid->points);
+    grid->links = mem_resize(grid->links, capacity, sizeof *grid->links);
+    grid->queue = mem_resize(grid->queue, capacity + 1, sizeof *grid->queue);
+    grid->heads = mem_resize(grid->heads, everywhere(grid) + 1, sizeof *grid->heads);
     memset(grid->heads, 0xff, (everywhere(grid) + 1) * sizeof *grid->heads);
 }
 

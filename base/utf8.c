@@ -1,0 +1,59 @@
+#include "base/utf8.h"
+
+#include <string.h>
+
+enum { CHARACTER_MAX = 0x10ffff, CHARACTER_BYTES_MAX = 4 };
+
+static bool is_character(uint32_t code) {
+    return code <= CHARACTER_MAX && (code < 0xd800 || code > 0xdfff);
+}
+
+static size_t encoded_size(uint32_t character) {
+    return character < 0x80 ? 1 : character < 0x800 ? 2 : character < 0x10000 ? 3 : 4;
+}
+
+size_t utf8_decode(const char *text, size_t size, uint32_t *character) {
+    const uint8_t *bytes = (const uint8_t *)text;
+    *character = bytes[0];
+    if (bytes[0] < 0x80) return 1;
+    size_t length = bytes[0] >= 0xf0 ? 4 : bytes[0] >= 0xe0 ? 3 : 2;
+    if (bytes[0] < 0xc0 || bytes[0] >= 0xf8 || length > size) return 0;
+    uint32_t code = bytes[0] & (0x7fu >> length);
+    for (size_t i = 1; i < length; i++) {
+        if ((bytes[i] & 0xc0) != 0x80) return 0;
+        code = code << 6 | (bytes[i] & 0x3f);
+    }
+    *character = code;
+    return is_character(code) && encoded_size(code) == length ? length : 0;
+}
+
+bool utf8_valid(const uint8_t *bytes, size_t size) {
+    for (size_t at = 0; at < size;) {
+        uint32_t character;
+        size_t length = utf8_decode((const char *)bytes + at, size - at, &character);
+        if (length == 0) return false;
+        at += length;
+    }
+    return true;
+}
+
+/* 0 for a control character too. That includes the C1 range, which terminals obey. */
+static size_t printable_size(const char *text) {
+    uint32_t character;
+    size_t size = utf8_decode(text, strnlen(text, CHARACTER_BYTES_MAX), &character);
+    return character >= 0x20 && (character < 0x7f || character >= 0xa0) ? size : 0;
+}
+
+bool utf8_is_printable(const char *text) {
+    for (size_t size; *text; text += size)
+        if (!(size = printable_size(text))) return false;
+    return true;
+}
+
+void utf8_make_printable(char *text) {
+    while (*text) {
+        size_t size = printable_size(text);
+        if (size == 0) *text = '?';
+        text += size ? size : 1;
+    }
+}
