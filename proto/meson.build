@@ -27,7 +27,7 @@ proto_sources = files(
   'pack/unpack.c',
   'wire/entity.c',
   'wire/frame.c',
-  'wire/layout.c',
+  'wire/hud.c',
   'wire/message.c',
   'wire/motion.c',
   'wire/request.c',

@@ -1,15 +1,19 @@
 sim_sources = files(
   'abi.c',
-  'apply.c',
-  'support/grid.c',
-  'support/sorter.c',
-  'support/refusal.c',
+  'commands.c',
+  'config.c',
+  'equality.c',
+  'hash.c',
+  'kinds/round.c',
+  'registry.c',
+  'saved.c',
   'state/events.c',
-  'state/fields.c',
-  'state/hash.c',
   'state/pool.c',
-  'state/saved.c',
+  'state/rows.c',
   'step.c',
+  'support/grid.c',
+  'support/refusal.c',
+  'support/sorter.c',
   'systems/asteroids/asteroids.c',
   'systems/asteroids/impact.c',
   'systems/asteroids/paths.c',
@@ -18,7 +22,6 @@ sim_sources = files(
   'systems/bursts.c',
   'systems/compression.c',
   'systems/contacts.c',
-  'systems/debris.c',
   'systems/hits.c',
   'systems/orbs/merge.c',
   'systems/orbs/merge_tree.c',
@@ -37,17 +40,21 @@ sim_sources = files(
   'systems/terrain/placement.c',
   'systems/terrain/shape.c',
   'systems/terrain/terrain.c',
-  'tables/commands.c',
-  'tables/config.c',
   'tables/emitters.c',
-  'tables/events.c',
   'tables/field.c',
-  'tables/tunables.c',
   'tuning.c',
   'version.c',
   'view.c',
   'world.c',
 )
+
+# Each row of the list of kinds names its file.
+foreach row : import('fs').read('tables/kinds.def').split('
+')
+  if row.startswith('KIND(') or row.startswith('DEADLY_KIND(')
+    sim_sources += files('kinds' / row.split(', ')[1].split(')')[0] + '.c')
+  endif
+endforeach
 
 sim_library = static_library('orrery-sim', sim_sources,
   c_args: '-DORRERY_VERSION="@0@"'.format(meson.project_version()),

@@ -102,6 +102,8 @@ typedef struct orr_field {
     orr_timing timing;             /* Tunables: when a change takes effect. */
     bool required;                 /* Commands: it has no default. */
     bool cosmetic;                 /* Tunables: it cannot change a match, and is not hashed. */
+    const struct orr_schema *item; /* ORR_SHAPES: the fields of each item, */
+    unsigned item_type;            /* and its orr_command_type. */
 } orr_field;
 
 /* The fields of a command, an event or a state table. Only the library makes these. */
@@ -148,7 +150,16 @@ ORR_API size_t orr_config_check(const orr_config *config, orr_error *errors, siz
 
 /* ---- Commands: the only way to change a world ---- */
 
-typedef enum orr_kind { ORR_SHIP, ORR_ORB, ORR_ASTEROID, ORR_BULLET, ORR_DEBRIS, ORR_TERRAIN, ORR_ROID } orr_kind;
+typedef enum orr_kind {
+    ORR_SHIP,
+    ORR_ORB,
+    ORR_ASTEROID,
+    ORR_BULLET,
+    ORR_DEBRIS,
+    ORR_TERRAIN,
+    ORR_ROID,
+    ORR_KIND_COUNT /* As of this header. A later library may have more. */
+} orr_kind;
 
 /* "ship", "orb"…; NULL past the last kind. */
 ORR_API const char *orr_kind_name(orr_kind kind);
@@ -372,7 +383,7 @@ typedef struct orr_hash {
     uint64_t systems[ORR_SYSTEMS_MAX];
 } orr_hash;
 
-/* The name of a part of the hash, in the order that a tick runs them; NULL past the last. */
+/* The name of a part of the hash, such as "ships"; NULL past the last. */
 ORR_API const char *orr_system_name(size_t system);
 /* Covers all that a later tick can read. Not const, because it remembers what has not changed. */
 ORR_API orr_hash orr_world_hash(orr_world *world);
@@ -465,6 +476,51 @@ ORR_API size_t orr_world_view(const orr_world *world, orr_kind kind, orr_box box
 ORR_API orr_box orr_world_view_box(const orr_world *world, double x, double y, double margin);
 /* How far along a straight path a ship would get before terrain stops it, from 0 to 1. */
 ORR_API double orr_world_clearance(const orr_world *world, orr_point from, orr_point to);
+
+/* ---- Kinds: how each is streamed, and how a player should treat it ---- */
+
+/* What changes often. A kind's unused members are zero. */
+typedef struct orr_motion {
+    double x, y, z, vx, vy, vz;
+    double heading, turn; /* Ships: radians, and radians a second. */
+    bool thrust;
+    double qx, qy, qz, qw, wx, wy, wz; /* Asteroids: orientation, and spin in the world's frame. */
+} orr_motion;
+
+/* The C type of a member: double, int64_t, bool, an enum, const char *, orr_points, or ripples and their count. */
+typedef enum orr_wire_form {
+    ORR_WIRE_REAL,
+    ORR_WIRE_INT,
+    ORR_WIRE_FLAG,
+    ORR_WIRE_ENUM,
+    ORR_WIRE_TEXT,
+    ORR_WIRE_POINTS,
+    ORR_WIRE_RIPPLES
+} orr_wire_form;
+
+typedef struct orr_wire_field {
+    const char *name;
+    orr_wire_form form;
+    size_t offset;
+    double scale; /* A real travels as round(value × scale). */
+} orr_wire_field;
+
+typedef struct orr_wire_layout {
+    const orr_wire_field *fields;
+    size_t count;
+} orr_wire_layout;
+
+/* Only the library makes these. */
+typedef struct orr_kind_info {
+    const char *plural;
+    orr_wire_layout motion, status; /* Members of an orr_motion, and of an orr_entity. */
+    bool steered;                   /* It changes course smoothly, so a record lasts longer if it leads the turn. */
+    bool hazard;                    /* Touching it hurts a ship. */
+    bool enemy;                     /* It comes for ships, and bullets stop it. */
+} orr_kind_info;
+
+/* NULL past the last kind. */
+ORR_API const orr_kind_info *orr_kind_describe(orr_kind kind);
 
 /* ---- Particles: cosmetic, so the caller owns their random stream ---- */
 

@@ -1,11 +1,9 @@
 /* One tick. The order of these steps is a rule of the game. */
-#include "sim/apply.h"
-#include "sim/systems/asteroids/asteroids.h"
+#include "sim/commands.h"
+#include "sim/state/kind.h"
 #include "sim/systems/asteroids/supply.h"
-#include "sim/systems/bullets.h"
 #include "sim/systems/compression.h"
 #include "sim/systems/contacts.h"
-#include "sim/systems/debris.h"
 #include "sim/systems/hits.h"
 #include "sim/systems/orbs/merge.h"
 #include "sim/systems/orbs/motion.h"
@@ -24,6 +22,14 @@ static size_t apply_commands(orr_world *world, orr_command *commands, size_t cou
     return refusals;
 }
 
+static void move_bodies(orr_world *world) {
+    CALL_KINDS(world, move, world);
+}
+
+static void expire_bodies(orr_world *world) {
+    CALL_KINDS(world, expire, world);
+}
+
 size_t orr_world_step(orr_world *world, orr_command *commands, size_t count, orr_result *results) {
     world->events.count = 0;
     if (world->tick == 0) round_announce_start(world);
@@ -33,15 +39,11 @@ size_t orr_world_step(orr_world *world, orr_command *commands, size_t count, orr
     compress_if_pressed(world);
     ring_tidy(world);
 
-    asteroids_move(world);
-    ring_move(world);
-    debris_move(world);
-    bullets_move(world);
+    move_bodies(world);
 
     resolve_bullet_hits(world);
     resolve_ship_contacts(world);
-    bullets_expire(world, world->tick + 1);
-    debris_expire(world, world->tick + 1);
+    expire_bodies(world);
 
     orbs_merge(world);
     orbs_move(world);

@@ -1,6 +1,6 @@
 #include "sim/tuning.h"
 
-#include "sim/state/hash.h"
+#include "sim/state/rows.h"
 #include "sim/support/refusal.h"
 #include "sim/systems/ring/ring.h"
 #include "sim/systems/terrain/terrain.h"
@@ -16,7 +16,6 @@ void tuning_adopt(orr_world *world, orr_config *config) {
     orr_config_destroy(world->config);
     world->config = config;
     world->config_edits++;
-    hasher_forget_config(world->hasher);
 
     double tick_rate = (double)config->world.tick_rate;
     world->rates.dt = 1 / tick_rate;
@@ -42,6 +41,8 @@ bool tuning_set(orr_world *world, const char *key, orr_value value, orr_error *e
         return false;
     }
     tuning_adopt(world, changed);
+    for (size_t id = 0; id < ORR_KIND_COUNT; id++) /* A radius may have changed. */
+        if (world->kinds[id]->radius) rows_reindex(world, kind_rows(world, world->kinds[id]));
     if (strcmp(key, "terrain.restitution") == 0) terrain_apply_restitution(world);
     if (strcmp(key, "terrain.friction") == 0) terrain_apply_friction(world);
     if (strcmp(key, "ship.radius") == 0) world->terrain.disturbed = true;

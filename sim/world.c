@@ -3,50 +3,21 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "sim/hash.h"
+#include "sim/registry.h"
+#include "sim/saved.h"
 #include "sim/state/events.h"
-#include "sim/state/hash.h"
-#include "sim/state/saved.h"
+#include "sim/state/rows.h"
 #include "sim/support/refusal.h"
-#include "sim/systems/asteroids/asteroids.h"
-#include "sim/systems/bullets.h"
-#include "sim/systems/debris.h"
-#include "sim/systems/orbs/orbs.h"
 #include "sim/systems/ring/ring.h"
 #include "sim/systems/round.h"
-#include "sim/systems/ships/roster.h"
-#include "sim/systems/terrain/terrain.h"
 #include "sim/tuning.h"
 
 /* Room for the events and sorts of any ordinary tick. A busier one makes more. */
 #define SCRATCH_ITEMS 4096
 
-typedef struct lifecycle {
-    const char *table; /* Of its entities. */
-    size_t next_id;    /* Where the world keeps the counter that their ids come from, or 0. */
-    bool grows;        /* Otherwise the config fixes its capacity. */
-    void (*create)(orr_world *world);
-    void (*destroy)(orr_world *world);
-    /* Once every table is loaded: checks what ranges cannot, and rebuilds what is derived. */
-    bool (*restored)(orr_world *world, orr_error *error);
-} lifecycle;
-
-/* clang-format off */
-#define COUNTER(pool) offsetof(orr_world, pool.next_id)
-#define HOOKS(system) system##_create, system##_destroy, system##_restored
-
-static const lifecycle systems[] = {
-    {"ships",      0,                  false, HOOKS(ships)},
-    {"bullets",    COUNTER(bullets),   false, HOOKS(bullets)},
-    {"debris",     COUNTER(debris),    false, HOOKS(debris)},
-    {"orbs",       COUNTER(orbs),      false, HOOKS(orbs)},
-    {"terrain",    COUNTER(terrain),   true,  HOOKS(terrain)},
-    {"ring.roids", COUNTER(ring),      true,  HOOKS(ring)},
-    {"asteroids",  COUNTER(asteroids), true,  HOOKS(asteroids)},
-};
-/* clang-format on */
-
 static void adopt_state_arrays(orr_world *world) {
-    for (const table *table = state_tables; table < state_tables + state_table_count; table++) {
+    FOR_EACH_TABLE (table) {
         const schema *form = &table->schema;
         for (size_t f = 0; !form->info.single && f < form->info.field_count; f++)
             pool_adopt(table_pool(world, table), (char *)world + form->fields[f].array, form->fields[f].stride);
@@ -63,13 +34,18 @@ static orr_world *empty_world(const orr_config *config, orr_error *error) {
     if (orr_config_check(config, error, error ? 1 : 0) > 0) return NULL;
 
     orr_world *world = mem_alloc(1, sizeof *world);
+    world->kinds = all_kinds;
     world->hasher = hasher_create();
     tuning_adopt(world, orr_config_clone(config));
     world->scores = mem_alloc((size_t)config->ship.capacity, sizeof *world->scores);
     events_reserve(&world->events, SCRATCH_ITEMS);
     sorter_begin(&world->sorter, (size_t)most_int(config->orbs.capacity, SCRATCH_ITEMS));
     adopt_state_arrays(world);
-    for (size_t i = 0; i < COUNT_OF(systems); i++) systems[i].create(world);
+    for (size_t id = 0; id < ORR_KIND_COUNT; id++) {
+        kind_pool(world, all_kinds[id])->next_id = 1;
+        if (all_kinds[id]->row_size) rows_create(world, all_kinds[id]);
+    }
+    CALL_KINDS(world, create, world);
     return world;
 }
 
@@ -81,8 +57,10 @@ orr_world *orr_world_create(const orr_config *config, orr_error *error) {
 
 void orr_world_destroy(orr_world *world) {
     if (!world) return;
-    for (size_t i = 0; i < COUNT_OF(systems); i++) systems[i].destroy(world);
-    for (const table *table = state_tables; table < state_tables + state_table_count; table++)
+    CALL_KINDS(world, destroy, world);
+    for (size_t id = 0; id < ORR_KIND_COUNT; id++)
+        if (all_kinds[id]->row_size) grid_free(&kind_rows(world, all_kinds[id])->grid);
+    FOR_EACH_TABLE (table)
         if (!table->schema.info.single) pool_free(table_pool(world, table));
     sorter_free(&world->sorter);
     hasher_destroy(world->hasher);
@@ -101,31 +79,38 @@ orr_state *orr_world_save(const orr_world *world) {
 }
 
 static bool check_capacities(const orr_world *world, const orr_state *state, orr_error *error) {
-    for (const lifecycle *system = systems; system < systems + COUNT_OF(systems); system++) {
-        const orr_schema *form = orr_state_schema_find(system->table);
-        size_t rows = orr_state_rows(state, form), capacity = table_pool(world, (const table *)form)->capacity;
-        if (!system->grows && rows > capacity)
+    for (size_t id = 0; id < ORR_KIND_COUNT; id++) {
+        const orr_schema *form = &kind_table(all_kinds[id])->schema.info;
+        size_t rows = orr_state_rows(state, form), capacity = kind_pool(world, all_kinds[id])->capacity;
+        if (all_kinds[id]->capacity && rows > capacity)
             return REFUSE(error, form->name, "%s has %zu rows; the config allows %zu", form->name, rows, capacity);
     }
     return true;
 }
 
-static bool check_counter(const orr_world *world, const lifecycle *system, orr_error *error) {
-    const table *entities = (const table *)orr_state_schema_find(system->table);
-    size_t count = table_slots(world, entities);
-    if (!system->next_id || count == 0) return true;
-    int64_t newest = table_id(world, entities, count - 1),
-            next_id = *(const int64_t *)((const char *)world + system->next_id);
-    return newest < next_id ||
-           REFUSE(error, system->table, "%s has the id %" PRId64 ", which is not below its next_id of %" PRId64,
-                  system->table, newest, next_id);
+static bool check_counter(const orr_world *world, const kind *kind, orr_error *error) {
+    const table *entities = kind_table(kind);
+    const pool *pool = kind_pool(world, kind);
+    const char *name = entities->schema.info.name;
+    int64_t newest = pool->count ? table_id(world, entities, pool->count - 1) : 0;
+    return newest < pool->next_id ||
+           REFUSE(error, name, "%s has the id %" PRId64 ", which is not below its next_id of %" PRId64, name, newest,
+                  pool->next_id);
+}
+
+static bool finish_restoring(orr_world *world, orr_kind id, orr_error *error) {
+    const kind *kind = all_kinds[id];
+    /* Ships have no counter: their ids are chosen, and reused. */
+    if (id != ORR_SHIP && !check_counter(world, kind, error)) return false;
+    if (kind->restored && !kind->restored(world, error)) return false;
+    if (kind->row_size) rows_reindex(world, kind_rows(world, kind));
+    return true;
 }
 
 orr_world *orr_world_restore(const orr_config *config, const orr_state *state, orr_error *error) {
     orr_world *world = empty_world(config, error);
     bool good = world && check_capacities(world, state, error) && saved_load_into(world, state, error);
-    for (size_t i = 0; good && i < COUNT_OF(systems); i++)
-        good = check_counter(world, &systems[i], error) && systems[i].restored(world, error);
+    for (orr_kind id = 0; good && id < ORR_KIND_COUNT; id++) good = finish_restoring(world, id, error);
     if (good) return world;
     orr_world_destroy(world);
     return NULL;

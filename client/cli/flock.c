@@ -169,7 +169,7 @@ static orr_input pilot(size_t index, double elapsed_s) {
     return (orr_input){
         .move_x = lround(127 * cos(course)),
         .move_y = lround(127 * sin(course)),
-        .aim = (int64_t)(wire_wrap(course / WIRE_TURN, 1) * 65536),
+        .aim = (int64_t)(wire_wrap(course / TAU, 1) * 65536),
         .fire = fmod(elapsed_s + (double)index * 0.37, 4) < 2,
     };
 }

@@ -43,26 +43,29 @@ static void write_ripples(json_writer *json, const char *key, const struct wire_
     json_end_array(json);
 }
 
-static void write_fields(json_writer *json, const wire_layout *layout, const void *record) {
-    for (const wire_field *field = layout->fields; field < layout->fields + layout->count; field++) {
+static void write_fields(json_writer *json, const orr_wire_layout *layout, const void *record) {
+    for (const orr_wire_field *field = layout->fields; field < layout->fields + layout->count; field++) {
         const void *member = (const char *)record + field->offset;
         switch (field->form) {
-        case WIRE_REAL:
+        case ORR_WIRE_REAL:
             write_rounded(json, field->name, *(const double *)member);
             break;
-        case WIRE_INT:
+        case ORR_WIRE_INT:
             json_int(json, field->name, *(const int64_t *)member);
             break;
-        case WIRE_FLAG:
+        case ORR_WIRE_FLAG:
             json_bool(json, field->name, *(const bool *)member);
             break;
-        case WIRE_TEXT:
+        case ORR_WIRE_ENUM:
+            json_int(json, field->name, *(const unsigned *)member);
+            break;
+        case ORR_WIRE_TEXT:
             json_text(json, field->name, *(const char *const *)member);
             break;
-        case WIRE_POINTS:
+        case ORR_WIRE_POINTS:
             write_points(json, field->name, member);
             break;
-        case WIRE_RIPPLES:
+        case ORR_WIRE_RIPPLES:
             write_ripples(json, field->name, member);
             break;
         }
@@ -82,14 +85,14 @@ static void write_entities(json_writer *json, mirror_entities entities) {
     qsort(sorted, entities.count, sizeof *sorted, by_kind_and_id);
 
     size_t next = 0;
-    for (orr_kind kind = 0; kind < WIRE_KINDS; kind++) {
-        json_begin_array(json, wire_kind_plural(kind));
+    for (orr_kind kind = 0; kind < ORR_KIND_COUNT; kind++) {
+        json_begin_array(json, orr_kind_describe(kind)->plural);
         for (; next < entities.count && sorted[next]->kind == kind; next++) {
             json_begin_object(json, NULL);
             json_int(json, "id", sorted[next]->id);
             json_int(json, "handle", sorted[next]->handle);
-            write_fields(json, wire_motion_layout(kind), &sorted[next]->motion);
-            write_fields(json, wire_status_layout(kind), &sorted[next]->status);
+            write_fields(json, &orr_kind_describe(kind)->motion, &sorted[next]->motion);
+            write_fields(json, &orr_kind_describe(kind)->status, &sorted[next]->status);
             json_end_object(json);
         }
         json_end_array(json);

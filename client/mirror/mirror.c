@@ -40,7 +40,7 @@ mirror *mirror_create(void) {
 void mirror_destroy(mirror *mirror) {
     if (!mirror) return;
     unpacker_free(&mirror->unpacker);
-    scene_clear(&mirror->scene);
+    scene_free(&mirror->scene);
     news_clear(&mirror->news);
     summary_clear(&mirror->summary);
     free(mirror->tunables);
@@ -127,6 +127,7 @@ static bool read_welcome(mirror *mirror, const msgpack_object *map, orr_error *e
     unpack_real(unpack_key(map, "margin"), &state->margin);
     unpack_real(unpack_key(map, "snapshot_rate"), &state->snapshot_rate);
     if (state->snapshot_rate < WIRE_RATE_MIN) state->snapshot_rate = state->tick_rate;
+    scene_learn(&mirror->scene, unpack_key(map, "kinds"));
     news_learn(&mirror->news, unpack_key(map, "events"));
     state->welcomed = read_tunables(mirror, unpack_key(map, "tunables"), error);
     return state->welcomed;

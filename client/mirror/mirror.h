@@ -12,11 +12,11 @@
 typedef struct mirror mirror;
 
 typedef struct mirror_entity {
-    orr_kind kind;
-    int64_t id;         /* In the world. 0 unless it is a ship or terrain, or the hello asked for `ids`. */
-    uint32_t handle;    /* Stays the same while it is in view, and may then pass to another. */
-    wire_motion motion; /* A roid's is in the world's frame, like any other. */
-    wire_status status;
+    orr_kind kind;     /* ORR_KIND_COUNT for any kind from a later release, of which only the circle is known. */
+    int64_t id;        /* In the world. 0 unless it is a ship or terrain, or the hello asked for `ids`. */
+    uint32_t handle;   /* Stays the same while it is in view, and may then pass to another. */
+    orr_motion motion; /* A roid's is in the world's frame, like any other. */
+    orr_entity status; /* Only the members in its kind's status layout are set. */
 } mirror_entity;
 
 typedef struct mirror_entities {

@@ -5,10 +5,10 @@
 
 /* Starts as {0}. */
 typedef struct scene {
-    struct actor *actors; /* Those that have gone too, until no picture can show them. */
+    struct replica *replicas; /* Those that have gone too, until no picture can show them. */
     size_t count, capacity;
-    size_t present[WIRE_KINDS];
-    uint32_t *by_handle; /* An actor's index plus one, or 0. */
+    size_t present[ORR_KIND_COUNT + 1];
+    uint32_t *by_handle; /* An replica's index plus one, or 0. */
     size_t handle_capacity;
 
     int64_t ticks[MIRROR_HISTORY + 1]; /* Of the latest snapshots, oldest first. */
@@ -16,12 +16,19 @@ typedef struct scene {
 
     mirror_entity *picture;
     size_t picture_capacity;
+    struct {
+        orr_kind_info *items; /* The layouts of the kinds from ORR_KIND_COUNT on. */
+        size_t count;
+        arena memory;
+    } later;
 } scene;
 
 /* Applies a snapshot's four lists. */
 bool scene_apply(scene *scene, const msgpack_object *snapshot, int64_t tick, orr_error *error);
-/* Empties it, and frees its memory. */
+/* Empties it, and reads the welcome's list of kinds. */
+void scene_learn(scene *scene, const msgpack_object *kinds);
 void scene_clear(scene *scene);
+void scene_free(scene *scene);
 
 /* Fills scene->picture, and returns how many are in it. Roids are left in the ring's frame. */
 size_t scene_sample(scene *scene, double tick, double tick_rate);

@@ -25,7 +25,7 @@ if have_graphics
   view = declare_dependency(
     link_with: static_library('view',
       'controls.c',
-      'draw/actors.c',
+      'draw/ships.c',
       'draw/canvas.c',
       'draw/figures.c',
       'draw/flashes.c',

@@ -33,7 +33,7 @@ static void follow_ship_near(spectator *spectator, orr_point place) {
     double nearest = CLICK_REACH;
     for (const mirror_entity *ship = entities.items; ship < entities.items + entities.count; ship++) {
         double distance = hypot(ship->motion.x - place.x, ship->motion.y - place.y);
-        if (ship->kind != ORR_SHIP || !ship->status.alive || distance >= nearest) continue;
+        if (ship->kind != ORR_SHIP || !ship->status.ship.alive || distance >= nearest) continue;
         nearest = distance;
         follow(spectator, ship->id);
     }

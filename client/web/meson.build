@@ -2,6 +2,7 @@
 web_folder = meson.current_source_dir()
 web_files = files(
   'draw/brush.js',
+  'draw/circles.js',
   'draw/effects.js',
   'draw/hitboxes.js',
   'draw/minimap.js',

@@ -42,25 +42,28 @@ static void encode_ripples(buffer *out, const struct wire_ripples *ripples, doub
 }
 
 /* Returns false for a zero, or for empty text or an empty list. */
-static bool encode_field(buffer *out, const wire_field *field, const void *member) {
+static bool encode_field(buffer *out, const orr_wire_field *field, const void *member) {
     int64_t number = 0;
     switch (field->form) {
-    case WIRE_REAL:
+    case ORR_WIRE_REAL:
         number = wire_quantise(*(const double *)member, field->scale);
         break;
-    case WIRE_INT:
+    case ORR_WIRE_INT:
         number = *(const int64_t *)member;
         break;
-    case WIRE_FLAG:
+    case ORR_WIRE_FLAG:
         number = *(const bool *)member;
         break;
-    case WIRE_TEXT:
+    case ORR_WIRE_ENUM:
+        number = *(const unsigned *)member;
+        break;
+    case ORR_WIRE_TEXT:
         pack_text(out, *(const char *const *)member);
         return **(const char *const *)member != '\0';
-    case WIRE_POINTS:
+    case ORR_WIRE_POINTS:
         encode_points(out, member, field->scale);
         return ((const orr_points *)member)->count > 0;
-    case WIRE_RIPPLES:
+    case ORR_WIRE_RIPPLES:
         encode_ripples(out, member, field->scale);
         return ((const struct wire_ripples *)member)->count > 0;
     }
@@ -68,7 +71,7 @@ static bool encode_field(buffer *out, const wire_field *field, const void *membe
     return number != 0;
 }
 
-void wire_encode(const wire_layout *layout, const void *record, pack_list *out) {
+void wire_encode(const orr_wire_layout *layout, const void *record, pack_list *out) {
     size_t needed_size = 0;
     out->bytes.size = 0;
     out->count = 0;
@@ -80,10 +83,10 @@ void wire_encode(const wire_layout *layout, const void *record, pack_list *out) 
     out->bytes.size = needed_size;
 }
 
-void wire_round(const wire_layout *layout, void *record) {
+void wire_round(const orr_wire_layout *layout, void *record) {
     for (size_t i = 0; i < layout->count; i++) {
-        const wire_field *field = &layout->fields[i];
-        if (field->form != WIRE_REAL) continue;
+        const orr_wire_field *field = &layout->fields[i];
+        if (field->form != ORR_WIRE_REAL) continue;
         double *real = (void *)((char *)record + field->offset);
         *real = (double)wire_quantise(*real, field->scale) / field->scale;
     }
@@ -113,8 +116,9 @@ static bool is_list(const msgpack_object *value, size_t count_max) {
     return unpack_is_nil(value) || (value->type == MSGPACK_OBJECT_ARRAY && unpack_count(value) <= count_max);
 }
 
-static bool decode_points(const msgpack_object *list, double scale, orr_points *points, orr_point *items) {
+static bool decode_points(const msgpack_object *list, double scale, orr_points *points, arena *storage) {
     if (!is_list(list, 2 * WIRE_VERTS_MAX) || unpack_count(list) % 2 != 0) return false;
+    orr_point *items = arena_alloc(storage, unpack_count(list) / 2, sizeof *items);
     *points = (orr_points){items, unpack_count(list) / 2};
     for (size_t i = 0; i < points->count; i++) {
         if (!decode_real(unpack_item(list, 2 * i), scale, &items[i].x)) return false;
@@ -123,8 +127,9 @@ static bool decode_points(const msgpack_object *list, double scale, orr_points *
     return true;
 }
 
-static bool decode_ripples(const msgpack_object *list, double scale, struct wire_ripples *ripples, orr_ripple *items) {
+static bool decode_ripples(const msgpack_object *list, double scale, struct wire_ripples *ripples, arena *storage) {
     if (!is_list(list, ORR_RIPPLES_MAX)) return false;
+    orr_ripple *items = arena_alloc(storage, unpack_count(list), sizeof *items);
     *ripples = (struct wire_ripples){items, unpack_count(list)};
     for (size_t i = 0; i < ripples->count; i++) {
         const msgpack_object *row = unpack_item(list, i);
@@ -138,37 +143,55 @@ static bool decode_ripples(const msgpack_object *list, double scale, struct wire
     return true;
 }
 
-static bool decode_field(const wire_field *field, const msgpack_object *value, void *member, wire_storage *storage) {
+static bool decode_text(const msgpack_object *value, const char **text, arena *storage) {
+    char *copy = arena_alloc(storage, ORR_NAME_SIZE, 1);
+    *text = copy;
+    return unpack_text(value, copy, ORR_NAME_SIZE) || unpack_is_nil(value);
+}
+
+static bool decode_field(const orr_wire_field *field, const msgpack_object *value, void *member, arena *storage) {
     int64_t number = 0;
     switch (field->form) {
-    case WIRE_REAL:
+    case ORR_WIRE_REAL:
         return decode_real(value, field->scale, member);
-    case WIRE_INT:
+    case ORR_WIRE_INT:
         return decode_int(value, member);
-    case WIRE_FLAG:
+    case ORR_WIRE_FLAG:
         if (!decode_int(value, &number)) return false;
         *(bool *)member = number != 0;
         return true;
-    case WIRE_TEXT:
-        storage->name[0] = '\0';
-        *(const char **)member = storage->name;
-        return unpack_text(value, storage->name, sizeof storage->name) || unpack_is_nil(value);
-    case WIRE_POINTS:
-        return decode_points(value, field->scale, member, storage->verts);
-    case WIRE_RIPPLES:
-        return decode_ripples(value, field->scale, member, storage->ripples);
+    case ORR_WIRE_ENUM:
+        if (!decode_int(value, &number)) return false;
+        *(unsigned *)member = (unsigned)number;
+        return true;
+    case ORR_WIRE_TEXT:
+        return decode_text(value, member, storage);
+    case ORR_WIRE_POINTS:
+        return decode_points(value, field->scale, member, storage);
+    case ORR_WIRE_RIPPLES:
+        return decode_ripples(value, field->scale, member, storage);
     }
     return false;
 }
 
-bool wire_decode(const wire_layout *layout, const msgpack_object *array, size_t first, void *record,
-                 wire_storage *storage, orr_error *error) {
+bool wire_decode(const orr_wire_layout *layout, const msgpack_object *array, size_t first, void *record, arena *storage,
+                 orr_error *error) {
     if (array->type != MSGPACK_OBJECT_ARRAY) return FAIL(error, "a record is not an array");
     for (size_t i = 0; i < layout->count; i++) {
-        const wire_field *field = &layout->fields[i];
+        const orr_wire_field *field = &layout->fields[i];
+        if (field->offset == WIRE_SKIPPED) continue;
         if (!decode_field(field, unpack_item(array, first + i), (char *)record + field->offset, storage)) {
             return FAIL(error, "a record's %s is malformed", field->name);
         }
     }
     return true;
+}
+
+void wire_share(const orr_wire_layout *layout, const void *from, void *to) {
+    static const size_t sizes[] = {[ORR_WIRE_TEXT] = sizeof(const char *),
+                                   [ORR_WIRE_POINTS] = sizeof(orr_points),
+                                   [ORR_WIRE_RIPPLES] = sizeof(struct wire_ripples)};
+    for (const orr_wire_field *field = layout->fields; field < layout->fields + layout->count; field++)
+        if (sizes[field->form] > 0)
+            memcpy((char *)to + field->offset, (const char *)from + field->offset, sizes[field->form]);
 }

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-static void spin(wire_motion *motion, double seconds) {
+static void spin(orr_motion *motion, double seconds) {
     double x = motion->qx, y = motion->qy, z = motion->qz, w = motion->qw;
     double length = sqrt(x * x + y * y + z * z + w * w);
     if (length == 0) return;
@@ -17,8 +17,8 @@ static void spin(wire_motion *motion, double seconds) {
     motion->qw = (tw * w - tx * x - ty * y - tz * z) / length;
 }
 
-wire_motion wire_extrapolate(const wire_motion *motion, double seconds) {
-    wire_motion moved = *motion;
+orr_motion wire_extrapolate(const orr_motion *motion, double seconds) {
+    orr_motion moved = *motion;
     moved.x += motion->vx * seconds;
     moved.y += motion->vy * seconds;
     moved.z += motion->vz * seconds;
@@ -27,7 +27,7 @@ wire_motion wire_extrapolate(const wire_motion *motion, double seconds) {
     return moved;
 }
 
-static bool orientations_close(const wire_motion *a, const wire_motion *b) {
+static bool orientations_close(const orr_motion *a, const orr_motion *b) {
     double dot = a->qx * b->qx + a->qy * b->qy + a->qz * b->qz + a->qw * b->qw;
     double a_squared = a->qx * a->qx + a->qy * a->qy + a->qz * a->qz + a->qw * a->qw;
     double b_squared = b->qx * b->qx + b->qy * b->qy + b->qz * b->qz + b->qw * b->qw;
@@ -35,10 +35,10 @@ static bool orientations_close(const wire_motion *a, const wire_motion *b) {
     return dot * dot >= least * least * a_squared * b_squared;
 }
 
-bool wire_motion_close(const wire_motion *a, const wire_motion *b) {
+bool wire_motion_close(const orr_motion *a, const orr_motion *b) {
     double dx = a->x - b->x, dy = a->y - b->y, dz = a->z - b->z;
     return dx * dx + dy * dy + dz * dz <= WIRE_POSITION_TOLERANCE * WIRE_POSITION_TOLERANCE &&
-           fabs(wire_shortest(a->heading, b->heading, WIRE_TURN)) <= WIRE_ANGLE_TOLERANCE && a->thrust == b->thrust &&
+           fabs(wire_shortest(a->heading, b->heading, TAU)) <= WIRE_ANGLE_TOLERANCE && a->thrust == b->thrust &&
            orientations_close(a, b);
 }
 

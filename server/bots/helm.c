@@ -111,8 +111,9 @@ vec2 helm_plot(sight *sight, vec2 wish, double foresight_s) {
     if (max_speed == 0) return (vec2){0, 0};
     plot plot = {.sight = sight, .wish = limit2(wish, max_speed), .foresight_s = foresight_s, .best_cost = INFINITY};
     double reach = (max_speed + HAZARD_SPEED) * foresight_s + sight->self.radius;
-    spot_hazards(sight, ORR_ASTEROID, reach, &plot.near);
-    spot_hazards(sight, ORR_ROID, reach / 2, &plot.near);
+    for (orr_kind kind = 0; kind < ORR_KIND_COUNT; kind++) /* Roids are small and many, so it looks less far. */
+        if (orr_kind_describe(kind)->hazard)
+            spot_hazards(sight, kind, kind == ORR_ROID ? reach / 2 : reach, &plot.near);
 
     consider(&plot, plot.wish);
     double wish_speed = length2(plot.wish);

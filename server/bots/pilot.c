@@ -199,6 +199,11 @@ static intent duel(const pilot *pilot, const sight *sight, choice rival) {
 
 static intent form_intent(pilot *pilot, sight *sight) {
     if (pilot->errand == ERRAND_DETOUR) return (intent){roam(pilot, sight), gunnery_pick(sight, ORR_ASTEROID, 0)};
+    for (orr_kind kind = 0; kind < ORR_KIND_COUNT; kind++) {
+        if (!orr_kind_describe(kind)->enemy) continue;
+        choice enemy = gunnery_pick(sight, kind, pilot->target);
+        if (enemy.made) return duel(pilot, sight, enemy);
+    }
     if (sight->rules.pvp) {
         choice rival = gunnery_pick(sight, ORR_SHIP, pilot->target);
         bool busy = pilot->errand == ERRAND_SIEGE && rival.cost > RIVAL_STANDOFF;

@@ -205,7 +205,7 @@ static void admit_newcomers(const pass *pass, interest *interest) {
 
 void interest_prefetch(const interest *interest) {
     enum { HANDLES_MAX = 256 };
-    for (orr_kind kind = 0; kind < WIRE_KINDS; kind++) {
+    for (orr_kind kind = 0; kind < ORR_KIND_COUNT; kind++) {
         const struct holding *holding = &interest->kinds[kind];
         size_t count = holding->count < HANDLES_MAX ? holding->count : HANDLES_MAX;
         if (!kind_is_fixed(kind)) mem_prefetch(holding->handles, count * sizeof *holding->handles);
@@ -217,7 +217,7 @@ void interest_update(interest *interest, tracks *tracks, const viewpoint *viewpo
     tracks->last_mark = pass.kept;
     changes->newcomer_count = 0;
     changes->pending = 0;
-    for (orr_kind kind = 0; kind < WIRE_KINDS; kind++) {
+    for (orr_kind kind = 0; kind < ORR_KIND_COUNT; kind++) {
         if (kind_is_fixed(kind)) {
             compare_fixed(&pass, &interest->kinds[kind], kind);
         } else {
@@ -228,7 +228,7 @@ void interest_update(interest *interest, tracks *tracks, const viewpoint *viewpo
 }
 
 void interest_clear(interest *interest, tracks *tracks) {
-    for (size_t kind = 0; kind < WIRE_KINDS; kind++) {
+    for (size_t kind = 0; kind < ORR_KIND_COUNT; kind++) {
         struct holding *holding = &interest->kinds[kind];
         for (size_t i = 0; tracks && i < holding->count; i++) tracks_release(tracks, holding->handles[i]);
         free(holding->handles);

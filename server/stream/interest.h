@@ -11,7 +11,7 @@ typedef struct interest {
         /* For a fixed kind: the client has everything in `covered` as of `epoch`. */
         orr_box covered;
         uint64_t epoch;
-    } kinds[WIRE_KINDS];
+    } kinds[ORR_KIND_COUNT];
 } interest;
 
 typedef struct viewpoint {

@@ -97,22 +97,22 @@ int64_t publisher_lowest_ship(publisher *publisher) {
     return publisher->lowest_ship;
 }
 
-static void describe_layout(buffer *out, const wire_layout *layout) {
+static void describe_layout(buffer *out, const orr_wire_layout *layout) {
     pack_array(out, layout->count);
     for (size_t i = 0; i < layout->count; i++)
         wire_describe_field(out, layout->fields[i].name, layout->fields[i].scale);
 }
 
 static void describe_kinds(buffer *out) {
-    pack_array(out, WIRE_KINDS);
-    for (orr_kind kind = 0; kind < WIRE_KINDS; kind++) {
+    pack_array(out, ORR_KIND_COUNT);
+    for (orr_kind kind = 0; kind < ORR_KIND_COUNT; kind++) {
         pack_map(out, 3);
         pack_text(out, "name");
         pack_text(out, orr_kind_name(kind));
         pack_text(out, "motion");
-        describe_layout(out, wire_motion_layout(kind));
+        describe_layout(out, &orr_kind_describe(kind)->motion);
         pack_text(out, "status");
-        describe_layout(out, wire_status_layout(kind));
+        describe_layout(out, &orr_kind_describe(kind)->status);
     }
 }
 

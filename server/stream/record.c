@@ -9,49 +9,11 @@
 /* Between sightings further apart than this, no line lasts for two of them. */
 #define LEAD_TICKS_MAX 4
 
-static wire_status status_of(const orr_entity *entity) {
-    wire_status status = {.radius = entity->radius};
-    switch (entity->kind) {
-    case ORR_SHIP:
-        status.hp = entity->ship.hp;
-        status.alive = entity->ship.alive;
-        status.shielded = entity->ship.shielded;
-        status.level = entity->ship.level;
-        status.name = entity->ship.name;
-        break;
-    case ORR_ORB:
-        status.amount = entity->orb.amount;
-        status.ship = entity->orb.locked_to;
-        break;
-    case ORR_ASTEROID:
-        status.hx = entity->asteroid.hx;
-        status.hy = entity->asteroid.hy;
-        status.hz = entity->asteroid.hz;
-        status.hits = entity->asteroid.hits;
-        status.ripples = (struct wire_ripples){entity->asteroid.ripples, entity->asteroid.ripple_count};
-        break;
-    case ORR_BULLET:
-        status.ship = entity->bullet.ship;
-        break;
-    case ORR_DEBRIS:
-        status.expires_tick = entity->debris.expires_tick;
-        break;
-    case ORR_TERRAIN:
-        status.layer = entity->terrain.layer;
-        status.verts = entity->terrain.verts;
-        break;
-    case ORR_ROID:
-        status.talent = entity->roid.talent;
-        break;
-    }
-    return status;
-}
-
-static wire_motion motion_of(const orr_entity *entity) {
-    if (entity->kind == ORR_ROID) return (wire_motion){.x = entity->roid.ring_x, .y = entity->y};
-    wire_motion motion = {entity->x, entity->y, entity->z, entity->vx, entity->vy, entity->vz};
+static orr_motion motion_of(const orr_entity *entity) {
+    if (entity->kind == ORR_ROID) return (orr_motion){.x = entity->roid.ring_x, .y = entity->y};
+    orr_motion motion = {entity->x, entity->y, entity->z, entity->vx, entity->vy, entity->vz};
     if (entity->kind == ORR_SHIP) {
-        motion.heading = wire_shortest(0, entity->ship.heading, WIRE_TURN);
+        motion.heading = wire_shortest(0, entity->ship.heading, TAU);
         motion.thrust = entity->ship.alive && (entity->ship.input.move_x != 0 || entity->ship.input.move_y != 0);
     } else if (entity->kind == ORR_ASTEROID) {
         motion.qx = entity->asteroid.qx;
@@ -66,9 +28,9 @@ static wire_motion motion_of(const orr_entity *entity) {
 }
 
 /* The world states neither a ship's rate of turn nor how fast a magnet moves an orb. The last sighting shows both. */
-static void add_observed_rates(wire_motion *motion, const track *track, double elapsed_s) {
+static void add_observed_rates(orr_motion *motion, const track *track, double elapsed_s) {
     if (track->kind == ORR_SHIP) {
-        motion->turn = wire_shortest(track->seen.heading, motion->heading, WIRE_TURN) / elapsed_s;
+        motion->turn = wire_shortest(track->seen.heading, motion->heading, TAU) / elapsed_s;
     } else if (track->kind == ORR_ORB) {
         motion->vx = (motion->x - track->seen.x) / elapsed_s;
         motion->vy = (motion->y - track->seen.y) / elapsed_s;
@@ -78,7 +40,7 @@ static void add_observed_rates(wire_motion *motion, const track *track, double e
 /* A chord stays near a curve twice as long as a tangent does. Under a steady acceleration `a`, a line that is faster by
  * `lead` is off by a n (n + 1) / 2 - lead n after n ticks; this lead makes the worst of that, on the inside of the
  * curve, LEAD_DEVIATION. */
-static wire_motion leading(wire_motion motion, const struct sighting *before, int64_t elapsed_ticks, double tick_s) {
+static orr_motion leading(orr_motion motion, const struct sighting *before, int64_t elapsed_ticks, double tick_s) {
     double dvx = (motion.vx - before->vx) / (double)elapsed_ticks;
     double dvy = (motion.vy - before->vy) / (double)elapsed_ticks;
     double acceleration = hypot(dvx, dvy) * tick_s;
@@ -90,8 +52,8 @@ static wire_motion leading(wire_motion motion, const struct sighting *before, in
     return motion;
 }
 
-static void renew_motion(const tracks *tracks, track *track, wire_motion motion) {
-    const wire_layout *layout = wire_motion_layout(track->kind);
+static void renew_motion(const tracks *tracks, track *track, orr_motion motion) {
+    const orr_wire_layout *layout = &orr_kind_describe(track->kind)->motion;
     wire_encode(layout, &motion, &track->motion_bytes);
     wire_round(layout, &motion);
     track->motion = motion;
@@ -100,18 +62,16 @@ static void renew_motion(const tracks *tracks, track *track, wire_motion motion)
 }
 
 static bool status_differs(tracks *tracks, const track *track, const orr_entity *entity) {
-    wire_status status = status_of(entity);
-    wire_encode(wire_status_layout(track->kind), &status, &tracks->scratch);
+    wire_encode(&orr_kind_describe(track->kind)->status, entity, &tracks->scratch);
     return !buffer_equal(&tracks->scratch.bytes, &track->status_bytes.bytes);
 }
 
 static void renew_status(const tracks *tracks, track *track, const orr_entity *entity) {
-    wire_status status = status_of(entity);
-    wire_encode(wire_status_layout(track->kind), &status, &track->status_bytes);
+    wire_encode(&orr_kind_describe(track->kind)->status, entity, &track->status_bytes);
     track->status_step = tracks->step;
 }
 
-static void note_sighting(track *track, const orr_entity *entity, const wire_motion *motion, int64_t tick) {
+static void note_sighting(track *track, const orr_entity *entity, const orr_motion *motion, int64_t tick) {
     track->seen = (struct sighting){
         tick, motion->x, motion->y, entity->radius, .vx = motion->vx, .vy = motion->vy, .heading = motion->heading};
     if (entity->kind == ORR_ORB) {
@@ -122,7 +82,7 @@ static void note_sighting(track *track, const orr_entity *entity, const wire_mot
 }
 
 void record_start(tracks *tracks, track *track, const orr_entity *entity) {
-    wire_motion motion = motion_of(entity);
+    orr_motion motion = motion_of(entity);
     renew_motion(tracks, track, motion);
     renew_status(tracks, track, entity);
     note_sighting(track, entity, &motion, tracks->tick);
@@ -137,14 +97,14 @@ static bool is_unchanged_orb(const struct sighting *seen, const orr_entity *enti
 /* Returns whether it renewed the motion. */
 static bool update_motion(const tracks *tracks, track *track, const orr_entity *entity) {
     int64_t elapsed_ticks = tracks->tick - track->seen.tick;
-    wire_motion motion = motion_of(entity);
+    orr_motion motion = motion_of(entity);
     if (elapsed_ticks > 0) add_observed_rates(&motion, track, (double)elapsed_ticks * tracks->tick_s);
 
-    wire_motion expected =
+    orr_motion expected =
         wire_extrapolate(&track->motion, (double)(tracks->tick - track->motion_tick) * tracks->tick_s);
     bool moved = !wire_motion_close(&expected, &motion);
     if (moved) {
-        bool steered = track->kind == ORR_SHIP || track->kind == ORR_ORB;
+        bool steered = orr_kind_describe(track->kind)->steered;
         bool led = steered && elapsed_ticks > 0 && elapsed_ticks <= LEAD_TICKS_MAX;
         renew_motion(tracks, track, led ? leading(motion, &track->seen, elapsed_ticks, tracks->tick_s) : motion);
     }
@@ -166,6 +126,6 @@ bool record_update(tracks *tracks, track *track, const orr_entity *entity) {
 
 bool record_matches(tracks *tracks, const track *track, const orr_entity *entity) {
     if (track->kind == ORR_ROID) return true; /* Unlike terrain's, a roid's id is never given to another. */
-    wire_motion motion = motion_of(entity);
+    orr_motion motion = motion_of(entity);
     return motion.x == track->seen.x && motion.y == track->seen.y && !status_differs(tracks, track, entity);
 }

@@ -25,7 +25,7 @@ void tracks_free(tracks *tracks) {
         pack_list_free(&tracks->items[i].motion_bytes);
         pack_list_free(&tracks->items[i].status_bytes);
     }
-    for (size_t kind = 0; kind < WIRE_KINDS; kind++) free(tracks->kinds[kind].handles);
+    for (size_t kind = 0; kind < ORR_KIND_COUNT; kind++) free(tracks->kinds[kind].handles);
     free(tracks->items);
     free(tracks->tags);
     free(tracks->buckets);
@@ -63,7 +63,7 @@ static void refresh_stale(tracks *tracks) {
 void tracks_advance(tracks *tracks, const orr_status *status, uint64_t step) {
     tracks->tick = status->tick;
     tracks->step = step;
-    for (orr_kind kind = 0; kind < WIRE_KINDS; kind++) {
+    for (orr_kind kind = 0; kind < ORR_KIND_COUNT; kind++) {
         struct kind_index *index = &tracks->kinds[kind];
         uint64_t edits = kind == ORR_TERRAIN ? status->terrain_edits : kind == ORR_ROID ? status->ring_edits : step;
         if (index->epoch == 0 || index->edits != edits) index->epoch = ++tracks->last_epoch;
@@ -87,7 +87,7 @@ size_t tracks_view(tracks *tracks, orr_kind kind, orr_box box) {
 }
 
 static uint32_t *bucket_of(const tracks *tracks, orr_kind kind, int64_t id) {
-    uint64_t hash = ((uint64_t)id * WIRE_KINDS + kind) * UINT64_C(0x9e3779b97f4a7c15);
+    uint64_t hash = ((uint64_t)id * ORR_KIND_COUNT + kind) * UINT64_C(0x9e3779b97f4a7c15);
     return &tracks->buckets[(hash >> 32) & (tracks->bucket_count - 1)];
 }
 

@@ -28,7 +28,7 @@ typedef struct track {
     } seen;
 
     int64_t motion_tick;
-    wire_motion motion; /* As clients decode it. */
+    orr_motion motion; /* As clients decode it. */
 
     uint64_t motion_step, status_step;
     pack_list motion_bytes, status_bytes;
@@ -55,7 +55,7 @@ typedef struct tracks {
         uint64_t edits;
         uint32_t *handles; /* By slot. Only hints, which the track confirms. */
         size_t capacity;
-    } kinds[WIRE_KINDS];
+    } kinds[ORR_KIND_COUNT];
     uint32_t *slots;
     size_t slot_capacity;
     pack_list scratch;

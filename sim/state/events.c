@@ -18,3 +18,7 @@ orr_event *announce(orr_world *world, orr_event_type type, int64_t ship, vec3 pl
 orr_events orr_world_events(const orr_world *world) {
     return (orr_events){world->events.items, world->events.count};
 }
+
+orr_value orr_event_get(const orr_event *event, const orr_field *field) {
+    return field_load(field_of(field), (const char *)event + field_of(field)->offset);
+}

@@ -21,6 +21,7 @@ void pool_adopt(pool *pool, void *owner, size_t item_size) {
 }
 
 bool pool_reserve(pool *pool, size_t capacity) {
+    assert(pool->count <= pool->capacity && capacity <= UINT32_MAX);
     if (pool->found && capacity <= pool->capacity) return false;
     if (capacity < pool->capacity + pool->capacity / 2) capacity = pool->capacity + pool->capacity / 2;
     pool->capacity = capacity;
@@ -56,6 +57,7 @@ size_t pool_push(pool *pool) {
 }
 
 void pool_swap_remove(pool *pool, size_t slot) {
+    assert(slot < pool->count);
     size_t last = --pool->count;
     for (const pool_array *array = pool->arrays; array < pool->arrays + pool->array_count; array++)
         memmove(items_of(*array) + slot * array->item_size, items_of(*array) + last * array->item_size,

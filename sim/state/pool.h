@@ -1,6 +1,10 @@
-/* The parallel arrays that hold one kind of entity, live ones packed at the front. */
+/* The parallel arrays that hold one kind of entity, live ones packed at the front.
+ *
+ * Every adopted array has `capacity` items, of which the first `count` are in use, and a slot is the same index into
+ * each. A block of slots whose stale bit is clear has not been written since its hash was taken. */
 #pragma once
 
+#include <assert.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -15,6 +19,8 @@ typedef struct pool_array {
 
 typedef struct pool {
     size_t count, capacity;
+    int64_t next_id; /* State, like the next, where the kind gives them rows. */
+    uint64_t random; /* The kind's own random stream. */
     uint32_t *found; /* Room for the answer to one query. */
 
     /* The hash is kept per block of slots, so that what did not change is not hashed again. */
@@ -42,6 +48,7 @@ void pool_clear(pool *pool);
 
 /* Whoever writes to a pool whose table is `.cached` must say so with one of these. */
 static inline void pool_touch(pool *pool, size_t slot) {
+    assert(slot < pool->capacity);
     size_t block = slot / HASH_BLOCK_SLOTS;
     pool->stale_blocks[block / 64] |= UINT64_C(1) << block % 64;
     pool->stale = true;

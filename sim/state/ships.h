@@ -1,20 +1,12 @@
 /* What every system needs to know about a ship. */
 #pragma once
 
-#include "sim/state/world.h"
+#include "sim/state/rows.h"
 
 /* Where the ship of this id is, or would go. */
 static inline size_t ship_slot_for(const ship_pool *ships, int64_t id) {
-    size_t low = 0, high = ships->pool.count;
-    if (id >= 1 && (size_t)id <= high && ships->rows[id - 1].id == id) return (size_t)id - 1;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (ships->rows[middle].id < id)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    if (id >= 1 && (size_t)id <= ships->pool.count && ships->rows[id - 1].id == id) return (size_t)id - 1;
+    return rows_slot_for(&ships->any, id);
 }
 
 /* NULL if there is none. */

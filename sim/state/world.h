@@ -1,8 +1,8 @@
-/* Everything that a world holds. Members are state, and have a row in fields.c, unless marked "Derived": those can
+/* Everything that a world holds. Members are state, and have a row in sim/kinds/, unless marked "Derived": those can
  * be rebuilt from the state, or last for one tick, and never change an answer. */
 #pragma once
 
-#include "sim/state/pool.h"
+#include "sim/state/body.h"
 #include "sim/support/grid.h"
 #include "sim/support/sorter.h"
 #include "sim/tables/tunables.h"
@@ -24,60 +24,28 @@ typedef struct neighbourhood {
 } neighbourhood;
 
 typedef struct ship {
-    int64_t id;
+    BODY;
     char name[ORR_NAME_SIZE], user[ORR_USER_SIZE];
     bool bot, alive;
     orr_input input;
-    double x, y, vx, vy, heading, hp;
+    double heading, hp;
     double reload; /* Shots owed before the next, times the tick rate, so that whole rates stay exact. */
     int64_t xp, spent_xp, level, talents, score, deaths, pickups;
     int64_t respawn_tick, shield_end_tick;
     orr_multipliers multipliers;
     /* Derived */
-    vec2 from; /* Where this tick's move began. */
     neighbourhood nearby;
 } ship;
 
-typedef struct ship_pool {
-    pool pool;
-    ship *rows; /* In id order. */
-    uint64_t random;
-    /* Derived */
-    grid grid;
-    double longest_move; /* Along either axis, this tick. */
-} ship_pool;
+typedef ROW_POOL(ship) ship_pool;
 
 typedef struct bullet {
-    int64_t id, ship, expires_tick;
-    double x, y, z, vx, vy, vz, damage;
-    /* Derived */
-    vec3 from;
+    BODY;
+    int64_t ship, expires_tick;
+    double damage;
 } bullet;
 
-typedef struct bullet_pool {
-    pool pool;
-    bullet *rows; /* In id order. */
-    int64_t next_id;
-    /* Derived */
-    grid grid;
-} bullet_pool;
-
-typedef struct chunk {
-    int64_t id, expires_tick;
-    double x, y, z, vx, vy, vz, hp;
-    /* Derived */
-    vec3 from;
-} chunk;
-
-typedef struct debris_pool {
-    pool pool;
-    chunk *rows; /* In id order. */
-    int64_t next_id;
-    uint64_t random;
-    /* Derived */
-    grid grid;
-    double longest_move;
-} debris_pool;
+typedef ROW_POOL(bullet) bullet_pool;
 
 /* XP this round: spawned = in live orbs + collected + compressed + dropped. */
 typedef struct ledger {
@@ -89,8 +57,6 @@ typedef struct orb_pool {
     pool pool;
     int64_t *id, *amount, *born_tick, *locked_to, *lock_ticks;
     double *x, *y, *vx, *vy, *radius, *pulled;
-    int64_t next_id;
-    uint64_t random;
     ledger ledger;
     /* Derived */
     grid grid;
@@ -125,8 +91,6 @@ typedef struct arena_state {
 typedef struct terrain_pool {
     pool pool;
     shape *rows; /* In id order. */
-    int64_t next_id;
-    uint64_t random;
     arena_state arena;
     /* Derived */
     struct cpSpatialIndex *index, *no_movers;
@@ -151,9 +115,8 @@ typedef struct ring_pool {
     pool pool;
     roid *rows;    /* In order of left edge, up to `sorted`. */
     int64_t phase; /* In steps of 1/RING_STEPS_PER_UNIT. */
-    int64_t full_count, compress_ready_tick, next_id;
+    int64_t full_count, compress_ready_tick;
     double top, height, yield;
-    uint64_t random;
     /* Derived */
     edge_columns edges;
     size_t live, talents, sorted;
@@ -179,8 +142,7 @@ typedef struct asteroid_pool {
     int64_t *id, *hits;
     pose_columns now;
     double *vx, *vy, *vz, *wx, *wy, *wz, *hx, *hy, *hz, *radius, *full_radius;
-    int64_t full_count, next_id;
-    uint64_t random;
+    int64_t full_count;
     /* Derived */
     pose_columns before; /* When this tick's move began. */
     double *bound;       /* From the centre to a corner. */
@@ -216,13 +178,14 @@ struct orr_world {
     round_state round;
     ship_pool ships;
     bullet_pool bullets;
-    debris_pool debris;
     orb_pool orbs;
     terrain_pool terrain;
     ring_pool ring;
     asteroid_pool asteroids;
     vacancy_pool vacancies;
+    row_pool own[ORR_KIND_COUNT]; /* The rows of each kind that no other file reads. */
     /* Derived */
+    const struct kind *const *kinds; /* By orr_kind. */
     rates rates;
     uint64_t config_edits;
     event_list events;

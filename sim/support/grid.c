@@ -1,5 +1,6 @@
 #include "sim/support/grid.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -44,6 +45,7 @@ static void unlink_slot(grid *grid, size_t slot) {
 }
 
 void grid_relink(grid *grid, size_t slot, uint32_t bucket) {
+    assert(slot <= grid->count && bucket <= everywhere(grid));
     if (slot == grid->count)
         grid->count++;
     else
@@ -64,6 +66,7 @@ void grid_truncate(grid *grid, size_t count) {
 }
 
 void grid_swap_remove(grid *grid, size_t slot) {
+    assert(slot < grid->count);
     size_t last = grid->count - 1;
     grid->points[slot] = grid->points[last];
     grid_relink(grid, slot, grid->links[last].bucket);

@@ -29,7 +29,7 @@ static int64_t lift_loose_orbs(orr_world *world) {
         uint32_t slot = orbs->active[i] = loose->items[i].slot;
         xp += orbs->amount[slot];
         for (; made < room && made * world->config->ring.xp_per_roid < xp; made++)
-            ring_add_random(world, orbs->x[slot] + random_between(&world->ring.random, -scatter, scatter), false);
+            ring_add_random(world, orbs->x[slot] + random_between(&world->ring.pool.random, -scatter, scatter), false);
     }
     orbs->ledger.compressed += xp;
     orbs_remove_all(world, orbs->active, loose->count);

@@ -1,4 +1,4 @@
-/* What ships fly into: rocks, then roids. A ship's path is the straight line from where its move began. */
+/* What ships fly into: kind by kind. A ship's path is the straight line from where its move began. */
 #pragma once
 
 #include "sim/state/world.h"

@@ -2,32 +2,34 @@
 
 #include "base/memory.h"
 #include "sim/state/events.h"
+#include "sim/state/rows.h"
 #include "sim/support/random.h"
-#include "sim/systems/asteroids/supply.h"
-#include "sim/systems/bullets.h"
-#include "sim/systems/debris.h"
-#include "sim/systems/orbs/orbs.h"
-#include "sim/systems/ring/ring.h"
 #include "sim/systems/ships/roster.h"
-#include "sim/systems/terrain/layout.h"
 
-/* A stream for each system, so that a change to one cannot move another's dice. New ones go at the end. */
+/* A stream for each kind, so that a change to one cannot move another's dice. Later kinds draw in their own order. */
 static void seed_streams(orr_world *world) {
-    uint64_t *streams[] = {&world->terrain.random, &world->ring.random, &world->asteroids.random,
-                           &world->ships.random,   &world->orbs.random, &world->debris.random};
+    static const orr_kind first[] = {ORR_TERRAIN, ORR_ROID, ORR_ASTEROID, ORR_SHIP, ORR_ORB, ORR_DEBRIS, ORR_BULLET};
     uint64_t seed = world->config->world.seed + (uint64_t)world->round.number - 1;
-    for (size_t i = 0; i < COUNT_OF(streams); i++) *streams[i] = random_bits(&seed);
+    for (size_t i = 0; i < ORR_KIND_COUNT; i++) {
+        const kind *kind = world->kinds[i < COUNT_OF(first) ? first[i] : i];
+        uint64_t stream = random_bits(&seed);
+        if (kind->declares.since <= world->config->revision) kind_pool(world, kind)->random = stream;
+    }
+}
+
+/* Only ships outlast a round. */
+static void clear_rows(orr_world *world) {
+    for (size_t id = 0; id < ORR_KIND_COUNT; id++) {
+        const kind *kind = world->kinds[id];
+        if (kind->row_size && id != ORR_SHIP) rows_remove(kind_rows(world, kind), 0, kind_pool(world, kind)->count);
+    }
 }
 
 void round_begin(orr_world *world) {
     world->round = (round_state){world->round.number + 1, ORR_PLAYING, world->tick};
     seed_streams(world);
-    bullets_expire(world, INT64_MAX);
-    debris_expire(world, INT64_MAX);
-    orbs_new_round(world);
-    terrain_lay_out(world);
-    ring_new_round(world);
-    asteroids_new_round(world);
+    clear_rows(world);
+    CALL_KINDS(world, new_round, world);
     ships_new_round(world);
     world->terrain.disturbed = false; /* Every ship has just been given a spot in the new terrain. */
 }

@@ -9,7 +9,24 @@
 #include "base/utf8.h"
 #include "sim/support/refusal.h"
 
-const char *const kind_names[] = {"ship", "orb", "asteroid", "bullet", "debris", "terrain", "roid", NULL};
+/* clang-format off */
+#define DEADLY_KIND KIND
+#define KIND(id, name) [ORR_##id] = #name,
+const char *const kind_names[] = {
+#include "sim/tables/kinds.def"
+    [ORR_KIND_COUNT] = NULL,
+};
+#undef KIND
+#undef DEADLY_KIND
+
+#define KIND(id, name)
+#define DEADLY_KIND(id, name) [ORR_CAUSE_##id] = #name,
+const char *const cause_names[ORR_KIND_COUNT + 2] = { /* The unused ones end the list. */
+    [ORR_CAUSE_COMMAND] = "command",
+#include "sim/tables/kinds.def"
+};
+/* clang-format on */
+
 const char *const layer_names[] = {"piece", "floater", "wall", NULL};
 
 uint32_t orr_rules_revision(void) {
@@ -84,10 +101,6 @@ orr_value field_load(const field *field, const void *member) {
         break;
     }
     return value;
-}
-
-static double number_in(orr_value value) {
-    return value.type == ORR_INT ? (double)value.integer : value.real;
 }
 
 static int64_t integer_in(orr_value value) {
@@ -182,10 +195,13 @@ static bool check_text(const orr_field *field, const char *name, const char *tex
     return utf8_is_printable(text) || REFUSE(error, name, "%s must be UTF-8 without control characters", name);
 }
 
-static bool check_shape(const char *name, size_t index, const orr_command *shape, orr_error *error) {
+static bool check_item(const orr_field *list, const char *name, size_t index, const orr_command *item,
+                       orr_error *error) {
+    const command_def *def = (const void *)((const char *)list->item - offsetof(command_def, schema));
     orr_error cause;
-    if (shape->type != ORR_CMD_ADD_TERRAIN) return REFUSE(error, name, "%s[%zu] is not terrain", name, index);
-    return orr_command_check(shape, &cause) || REFUSE(error, name, "%s[%zu]: %s", name, index, cause.message);
+    if (item->type != list->item_type)
+        return REFUSE(error, name, "%s[%zu] is not an %s command", name, index, list->item->name);
+    return command_check(def, item, &cause) || REFUSE(error, name, "%s[%zu]: %s", name, index, cause.message);
 }
 
 static bool check_list(const orr_field *field, const char *name, orr_value list, orr_error *error) {
@@ -195,7 +211,7 @@ static bool check_list(const orr_field *field, const char *name, orr_value list,
     bool good = true;
     for (size_t i = 0; good && i < list.count; i++) {
         if (list.type == ORR_INTS) good = check_range(field, name, "holds", (double)list.integers[i], error);
-        if (list.type == ORR_SHAPES) good = check_shape(name, i, &list.shapes[i], error);
+        if (list.type == ORR_SHAPES) good = check_item(field, name, i, &list.shapes[i], error);
         if (list.type == ORR_POINTS)
             good = check_range(field, name, "holds", list.points[i].x, error) &&
                    check_range(field, name, "holds", list.points[i].y, error);
@@ -228,47 +244,17 @@ bool orr_field_check(const orr_field *field, orr_value value, orr_error *error) 
     return field_check_named(field, field->name, value, error);
 }
 
-static bool shapes_equal(const orr_command *a, const orr_command *b) {
-    const orr_field *field;
-    for (size_t i = 0; (field = orr_schema_field(orr_command_schema(ORR_CMD_ADD_TERRAIN), i)); i++)
-        if (!orr_value_equal(orr_command_get(a, field), orr_command_get(b, field))) return false;
-    return true;
+orr_value orr_command_get(const orr_command *command, const orr_field *field) {
+    orr_value value = field_load(field_of(field), (const char *)command + field_of(field)->offset);
+    bool automatic = field->initial == ORR_AUTO && value.real == ORR_AUTO;
+    return automatic ? (orr_value){.type = ORR_NONE} : value;
 }
 
-static bool items_equal(orr_value a, orr_value b, size_t i) {
-    switch (a.type) {
-    case ORR_INTS:
-        return a.integers[i] == b.integers[i];
-    case ORR_POINTS:
-        return a.points[i].x == b.points[i].x && a.points[i].y == b.points[i].y;
-    case ORR_SHAPES:
-        return shapes_equal(&a.shapes[i], &b.shapes[i]);
-    case ORR_SCORES:
-        return a.scores[i].ship == b.scores[i].ship && a.scores[i].score == b.scores[i].score;
-    default:
-        return true;
+bool command_check(const command_def *def, const orr_command *command, orr_error *error) {
+    for (size_t i = 0; i < def->schema.info.field_count; i++) {
+        const orr_field *row = &def->schema.fields[i].info;
+        orr_value value = orr_command_get(command, row);
+        if (value.type != ORR_NONE && !orr_field_check(row, value, error)) return false;
     }
-}
-
-bool orr_value_equal(orr_value a, orr_value b) {
-    if (a.type != b.type)
-        return (a.type == ORR_INT || a.type == ORR_REAL) && (b.type == ORR_INT || b.type == ORR_REAL) &&
-               number_in(a) == number_in(b);
-    switch (a.type) {
-    case ORR_BOOL:
-        return a.boolean == b.boolean;
-    case ORR_INT:
-        return a.integer == b.integer;
-    case ORR_REAL:
-        return a.real == b.real;
-    case ORR_BITS:
-        return a.bits == b.bits;
-    case ORR_TEXT:
-        return strcmp(a.text, b.text) == 0;
-    default:
-        break;
-    }
-    bool equal = a.count == b.count;
-    for (size_t i = 0; equal && i < a.count; i++) equal = items_equal(a, b, i);
-    return equal;
+    return !def->check || def->check(command, error);
 }

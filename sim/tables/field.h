@@ -31,6 +31,14 @@ typedef struct schema {
     const field *fields;
 } schema;
 
+struct command_call;
+
+typedef struct command_def {
+    bool (*apply)(const struct command_call *call);              /* Makes every refusal before it changes anything. */
+    bool (*check)(const orr_command *command, orr_error *error); /* What relates its fields; may be NULL. */
+    schema schema;
+} command_def;
+
 /* An enum is text to the outside world: one of the row's `choices`. */
 /* clang-format off */
 #define TYPE_OF(member) _Generic(member, \
@@ -52,6 +60,10 @@ static inline const field *field_of(const orr_field *info) {
     return (const field *)info;
 }
 
+static inline double number_in(orr_value value) {
+    return value.type == ORR_INT ? (double)value.integer : value.real;
+}
+
 orr_value field_load(const field *field, const void *member);
 /* The value has passed orr_field_check. Text and lists of integers are copied; other lists are borrowed. */
 void field_store(const field *field, void *member, orr_value value);
@@ -62,5 +74,9 @@ orr_value field_default(const orr_field *field, uint32_t revision);
 /* orr_field_check, for a field that the user knows as `name`. */
 bool field_check_named(const orr_field *field, const char *name, orr_value value, orr_error *error);
 
+/* Everything that can be checked without a world. */
+bool command_check(const command_def *def, const orr_command *command, orr_error *error);
+
 extern const char *const kind_names[];
+extern const char *const cause_names[];
 extern const char *const layer_names[];

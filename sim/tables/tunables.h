@@ -1,8 +1,10 @@
-/* The config as the rules read it. tunables.c describes each member. */
+/* The config as the rules read it. The files of sim/kinds/ describe each member. */
 #pragma once
 
 #include "sim/tables/field.h"
 #include "sim/tables/limits.h"
+
+#define OWN_TUNABLES_BYTES 256
 
 typedef struct emitter {
     char name[ORR_NAME_SIZE];
@@ -53,15 +55,8 @@ struct orr_config {
         double push, push_radius_min, spin_scale, spin_max, shrink, scale_min;
         double ripple_life_s, hit_ripple, ram_ripple;
     } asteroids;
-    struct {
-        int64_t capacity, per_death;
-        double hp, life_s, radius, speed;
-    } debris;
+    /* The tunables of each kind that no other file reads. */
+    _Alignas(double) char own[ORR_KIND_COUNT][OWN_TUNABLES_BYTES];
     emitter emitters[EMITTERS_MAX]; /* Built-in ones first, then the others by name. */
     size_t emitter_count;
 };
-
-extern const field tunables[];
-extern const size_t tunable_count;
-/* Gives the lists their defaults, which do not fit in a row. */
-void tunables_default_lists(orr_config *config);

@@ -9,11 +9,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 static void look(mirror *mirror, double tick) {
     mirror_entities entities = mirror_sample(mirror, tick);
     for (const mirror_entity *entity = entities.items; entity < entities.items + entities.count; entity++) {
-        const wire_status *status = &entity->status;
+        const orr_entity *status = &entity->status;
         assert(isfinite(entity->motion.x + entity->motion.y + entity->motion.heading + entity->motion.qw));
-        assert(strlen(status->name) < ORR_NAME_SIZE);
-        for (size_t i = 0; i < status->verts.count; i++) assert(isfinite(status->verts.items[i].y));
-        for (size_t i = 0; i < status->ripples.count; i++) assert(isfinite(status->ripples.items[i].nz));
+        assert(entity->kind != ORR_SHIP || strlen(status->ship.name) < ORR_NAME_SIZE);
+        for (size_t i = 0; entity->kind == ORR_TERRAIN && i < status->terrain.verts.count; i++)
+            assert(isfinite(status->terrain.verts.items[i].y));
+        for (size_t i = 0; entity->kind == ORR_ASTEROID && i < status->asteroid.ripple_count; i++)
+            assert(isfinite(status->asteroid.ripples[i].nz));
     }
     assert(isfinite(mirror_camera(mirror, tick).x));
 

@@ -1,6 +1,6 @@
 /* The hash sees every field and every tunable, and nothing else. These reach inside the world, since many a lone
  * change makes a state that restoring would refuse. */
-#include "sim/state/fields.h"
+#include "sim/registry.h"
 #include "tests/support/world.h"
 
 TestSuite(hash, .timeout = 300);
@@ -23,7 +23,7 @@ static void flip(orr_world *world, const table *table, const field *field, size_
 Test(hash, changing_any_state_field_changes_its_own_system_and_no_other) {
     stage *s = world_with_one_of_everything();
     orr_hash before = orr_world_hash(s->world);
-    for (const table *table = state_tables; table < state_tables + state_table_count; table++) {
+    FOR_EACH_TABLE (table) {
         const schema *form = &table->schema;
         cr_assert_gt(table_slots(s->world, table), 0, "the test world has no %s", form->info.name);
         for (const field *field = form->fields; field < form->fields + form->info.field_count; field++) {
@@ -72,7 +72,8 @@ Test(hash, changing_any_tunable_changes_it_unless_the_tunable_is_cosmetic) {
     wall.add_terrain.layer = ORR_WALL;
     wall.add_terrain.hx = wall.add_terrain.hy = 1;
     uint64_t before = config_hash(base);
-    for (const field *row = tunables; row < tunables + tunable_count; row++) {
+    const field *row;
+    for (size_t i = 0; (row = tunable_at(i)); i++) {
         const char *key = row->info.name;
         orr_config *changed = orr_config_clone(base);
         orr_error error;

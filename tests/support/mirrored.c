@@ -31,34 +31,34 @@ static bool near(double a, double b, double tolerance) {
 static void compare_ship(const mirror_entity *seen, const orr_entity *real) {
     EXPECT(near(remainder(seen->motion.heading - real->ship.heading, 2 * M_PI), 0, ANGLE_TOLERANCE), real);
     EXPECT(seen->motion.thrust == (real->ship.alive && (real->ship.input.move_x || real->ship.input.move_y)), real);
-    EXPECT(near(seen->status.hp, real->ship.hp, SIZE_TOLERANCE), real);
-    EXPECT(seen->status.alive == real->ship.alive, real);
-    EXPECT(seen->status.shielded == real->ship.shielded, real);
-    EXPECT(seen->status.level == real->ship.level, real);
-    EXPECT(strcmp(seen->status.name, real->ship.name) == 0, real);
+    EXPECT(near(seen->status.ship.hp, real->ship.hp, SIZE_TOLERANCE), real);
+    EXPECT(seen->status.ship.alive == real->ship.alive, real);
+    EXPECT(seen->status.ship.shielded == real->ship.shielded, real);
+    EXPECT(seen->status.ship.level == real->ship.level, real);
+    EXPECT(strcmp(seen->status.ship.name, real->ship.name) == 0, real);
 }
 
 static void compare_asteroid(const mirror_entity *seen, const orr_entity *real) {
     double dot = seen->motion.qx * real->asteroid.qx + seen->motion.qy * real->asteroid.qy +
                  seen->motion.qz * real->asteroid.qz + seen->motion.qw * real->asteroid.qw;
     EXPECT(2 * acos(fmin(fabs(dot), 1)) <= ANGLE_TOLERANCE + 1e-6, real);
-    EXPECT(near(seen->status.hx, real->asteroid.hx, SIZE_TOLERANCE), real);
-    EXPECT(near(seen->status.hy, real->asteroid.hy, SIZE_TOLERANCE), real);
-    EXPECT(near(seen->status.hz, real->asteroid.hz, SIZE_TOLERANCE), real);
-    EXPECT(seen->status.hits == real->asteroid.hits, real);
-    EXPECT(seen->status.ripples.count == real->asteroid.ripple_count, real);
+    EXPECT(near(seen->status.asteroid.hx, real->asteroid.hx, SIZE_TOLERANCE), real);
+    EXPECT(near(seen->status.asteroid.hy, real->asteroid.hy, SIZE_TOLERANCE), real);
+    EXPECT(near(seen->status.asteroid.hz, real->asteroid.hz, SIZE_TOLERANCE), real);
+    EXPECT(seen->status.asteroid.hits == real->asteroid.hits, real);
+    EXPECT(seen->status.asteroid.ripple_count == real->asteroid.ripple_count, real);
     for (size_t i = 0; i < real->asteroid.ripple_count; i++) {
-        const orr_ripple *a = &seen->status.ripples.items[i], *b = &real->asteroid.ripples[i];
+        const orr_ripple *a = &seen->status.asteroid.ripples[i], *b = &real->asteroid.ripples[i];
         EXPECT(a->tick == b->tick && near(a->amplitude, b->amplitude, 0.005), real);
         EXPECT(near(a->nx, b->nx, 0.005) && near(a->ny, b->ny, 0.005) && near(a->nz, b->nz, 0.005), real);
     }
 }
 
 static void compare_terrain(const mirror_entity *seen, const orr_entity *real) {
-    EXPECT(seen->status.layer == real->terrain.layer, real);
-    EXPECT(seen->status.verts.count == real->terrain.verts.count, real);
+    EXPECT(seen->status.terrain.layer == real->terrain.layer, real);
+    EXPECT(seen->status.terrain.verts.count == real->terrain.verts.count, real);
     for (size_t i = 0; i < real->terrain.verts.count; i++) {
-        orr_point a = seen->status.verts.items[i], b = real->terrain.verts.items[i];
+        orr_point a = seen->status.terrain.verts.items[i], b = real->terrain.verts.items[i];
         EXPECT(hypot(seen->motion.x + a.x - real->x - b.x, seen->motion.y + a.y - real->y - b.y) <= PLACE_TOLERANCE,
                real);
     }
@@ -74,22 +74,24 @@ static void compare_entity(const mirror_entity *seen, const orr_entity *real, do
         compare_ship(seen, real);
         break;
     case ORR_ORB:
-        EXPECT(seen->status.amount == real->orb.amount && seen->status.ship == real->orb.locked_to, real);
+        EXPECT(seen->status.orb.amount == real->orb.amount && seen->status.orb.locked_to == real->orb.locked_to, real);
         break;
     case ORR_ASTEROID:
         compare_asteroid(seen, real);
         break;
     case ORR_BULLET:
-        EXPECT(seen->status.ship == real->bullet.ship, real);
+        EXPECT(seen->status.bullet.ship == real->bullet.ship, real);
         break;
     case ORR_DEBRIS:
-        EXPECT(seen->status.expires_tick == real->debris.expires_tick, real);
+        EXPECT(seen->status.debris.expires_tick == real->debris.expires_tick, real);
         break;
     case ORR_TERRAIN:
         compare_terrain(seen, real);
         break;
     case ORR_ROID:
-        EXPECT(seen->status.talent == real->roid.talent, real);
+        EXPECT(seen->status.roid.talent == real->roid.talent, real);
+        break;
+    default:
         break;
     }
 }
@@ -178,7 +180,7 @@ size_t assert_mirrors(mirror *mirror, const orr_world *world) {
     orr_box box = orr_world_view_box(world, centre.x, centre.y, state->margin);
     mirror_entities entities = mirror_sample(mirror, (double)state->tick);
     size_t missing = 0;
-    for (orr_kind kind = 0; kind < WIRE_KINDS; kind++) missing += compare_kind(entities, state, world, kind, box);
+    for (orr_kind kind = 0; kind < ORR_KIND_COUNT; kind++) missing += compare_kind(entities, state, world, kind, box);
     if ((int64_t)missing > state->pending) {
         cr_assert_fail("tick %" PRId64 ": %zu are missing but %" PRId64 " pending", state->tick, missing,
                        state->pending);

@@ -5,7 +5,7 @@
 TestSuite(rock, .timeout = 60);
 
 static mirror_entity plain_rock(void) {
-    return (mirror_entity){ORR_ASTEROID, 5, .motion = {.qw = 1}, .status = {.hx = 60, .hy = 30, .hz = 40}};
+    return (mirror_entity){ORR_ASTEROID, 5, .motion = {.qw = 1}, .status.asteroid = {.hx = 60, .hy = 30, .hz = 40}};
 }
 
 static rock_solid shape(const mirror_entity *rock, double tick) {
@@ -52,7 +52,7 @@ Test(rock, it_nearly_fills_its_hitbox_and_stays_inside_it) {
 
 Test(rock, its_quaternion_turns_local_vectors_into_world_ones) {
     mirror_entity rock = plain_rock();
-    rock.motion = (wire_motion){.x = 7, .qz = M_SQRT1_2, .qw = M_SQRT1_2};
+    rock.motion = (orr_motion){.x = 7, .qz = M_SQRT1_2, .qw = M_SQRT1_2};
     vec3 tip = rock_place(&rock, (vec3){1, 0, 0});
     cr_assert_float_eq(tip.x, 7, 1e-9);
     cr_assert_float_eq(tip.y, 60, 1e-9);
@@ -84,7 +84,8 @@ static vec3 most_swollen(const mirror_entity *rock, double tick, double *swellin
 Test(rock, a_ripple_starts_at_the_hit_then_crosses_the_rock_and_dies) {
     mirror_entity rock = plain_rock();
     orr_ripple ripple = {100, 0.18F, 1, 0, 0};
-    rock.status.ripples = (struct wire_ripples){&ripple, 1};
+    rock.status.asteroid.ripples = &ripple;
+    rock.status.asteroid.ripple_count = 1;
     double swelling = 0;
     cr_assert_gt(most_swollen(&rock, 100, &swelling).x, 0.95);
     cr_assert_float_eq(swelling, 0.18, 0.001);

@@ -51,9 +51,9 @@ Test(mirror, a_renewal_is_blended_in_between_the_two_snapshots_around_it, .init 
 Test(mirror, a_jump_and_a_change_of_status_happen_at_their_tick, .init = start) {
     FEED("[4, 12, 0, [], [], [[5, 0, 7000, 7000]], [[5, 224]], [], [], {}]");
     assert_real(ship_at(11.9).motion.x, 101.9);
-    cr_assert(ship_at(11.9).status.alive);
+    cr_assert(ship_at(11.9).status.ship.alive);
     assert_real(ship_at(12).motion.x, 875);
-    cr_assert_not(ship_at(12).status.alive);
+    cr_assert_not(ship_at(12).status.ship.alive);
 }
 
 Test(mirror, what_has_gone_shows_until_its_tick_even_if_its_handle_is_reused, .init = start) {

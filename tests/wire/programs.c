@@ -53,7 +53,7 @@ Test(programs, the_layouts_in_the_recorded_welcome_still_hold, .fini = rig_finis
     for (size_t i = 0; i < 2 * unpack_count(kinds); i++) {
         orr_kind kind = (orr_kind)(i / 2);
         const msgpack_object *recorded = unpack_key(unpack_item(kinds, kind), i % 2 ? "status" : "motion");
-        const wire_layout *layout = i % 2 ? wire_status_layout(kind) : wire_motion_layout(kind);
+        const orr_wire_layout *layout = i % 2 ? &orr_kind_describe(kind)->status : &orr_kind_describe(kind)->motion;
         cr_assert_leq(unpack_count(recorded), layout->count);
         for (size_t f = 0; f < unpack_count(recorded); f++) {
             double scale = 0;

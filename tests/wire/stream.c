@@ -232,7 +232,7 @@ static size_t bytes_among_turning_ships(int period) {
         for (int ship = 1; ship <= 256; ship++) {
             double course = ship + 0.01 * tick;
             orr_input input = {lround(127 * cos(course)), lround(127 * sin(course)),
-                               (int64_t)(wire_wrap(course / WIRE_TURN, 1) * 65536)};
+                               (int64_t)(wire_wrap(course / TAU, 1) * 65536)};
             stage_queue_command(rig->stage, (orr_command){ORR_CMD_INPUT, ship, .input = input});
         }
         rig_step(rig);

@@ -6,7 +6,7 @@
 TestSuite(sync, .timeout = SUITE_TIMEOUT_S, .fini = rig_finish);
 
 typedef struct tally {
-    size_t snapshots, kinds[WIRE_KINDS];
+    size_t snapshots, kinds[ORR_KIND_COUNT];
 } tally;
 
 static void join_at_random(rig *rig) {
@@ -75,19 +75,11 @@ static tally play(rig *rig, int ticks) {
     return tally;
 }
 
-Test(sync, every_kind_of_entity_has_a_layout) {
-    orr_kind kind = 0;
-    for (; orr_kind_name(kind); kind++) {
-        cr_assert_lt(kind, WIRE_KINDS, "WIRE_KINDS leaves out %s", orr_kind_name(kind));
-        cr_assert_not_null(wire_kind_plural(kind), "%s needs a row in proto/wire/layout.c", orr_kind_name(kind));
-    }
-    cr_assert_eq(kind, WIRE_KINDS, "a kind is missing from kind_names");
-}
-
 Test(sync, through_a_match_with_every_kind_of_entity) {
     tally tally = play(rig_start(stage_default("ship.pvp=true"), 8), 2000);
     cr_assert_gt(tally.snapshots, 3000);
-    for (orr_kind kind = 0; kind < WIRE_KINDS; kind++) cr_assert_gt(tally.kinds[kind], 500, "%s", orr_kind_name(kind));
+    for (orr_kind kind = 0; kind < ORR_KIND_COUNT; kind++)
+        cr_assert_gt(tally.kinds[kind], 500, "%s", orr_kind_name(kind));
 }
 
 Test(sync, across_rounds) {

@@ -20,7 +20,7 @@ static void draw_box_edges(const picture *picture, const mirror_entity *asteroid
 }
 
 static void draw_hull(const picture *picture, const mirror_entity *terrain) {
-    const orr_points *verts = &terrain->status.verts;
+    const orr_points *verts = &terrain->status.terrain.verts;
     orr_point rim[CANVAS_POINTS_MAX];
     for (size_t i = 0; i < verts->count; i++) {
         rim[i] =
@@ -33,10 +33,10 @@ void draw_hitbox(const picture *picture, const mirror_entity *entity) {
     spot spot = picture_spot(picture, entity);
     orr_point at = spot.pixel;
     double radius = entity->status.radius * spot.zoom;
-    if (spot.zoom == 0 || (entity->kind == ORR_SHIP && !entity->status.alive)) return;
+    if (spot.zoom == 0 || (entity->kind == ORR_SHIP && !entity->status.ship.alive)) return;
     if (entity->kind == ORR_ASTEROID) {
         draw_box_edges(picture, entity);
-    } else if (entity->kind == ORR_TERRAIN && entity->status.verts.count > 0) {
+    } else if (entity->kind == ORR_TERRAIN && entity->status.terrain.verts.count > 0) {
         draw_hull(picture, entity);
     } else if (entity->kind == ORR_ROID) {
         canvas_frame(picture->canvas, (orr_box){at.x - radius, at.y - radius, at.x + radius, at.y + radius}, INK_WIDTH,

@@ -14,17 +14,17 @@ static void draw_alarm(const picture *picture) {
 static void draw_ship_gauges(const picture *picture, const mirror_entity *ship) {
     const wire_hud *hud = &picture->state->hud;
     double health = picture_health(picture, ship);
-    if (ship->status.alive && health <= HEALTH_LOW) draw_alarm(picture);
+    if (ship->status.ship.alive && health <= HEALTH_LOW) draw_alarm(picture);
 
     panel panel = panel_open(picture, (orr_point){0, 0}, (orr_point){14, 14}, 230, 100);
     uint32_t rgb = picture_ship_rgb(picture, ship->id);
-    panel_text(&panel, 14, 19, STYLE(14, rgb, ALIGN_LEFT, true, 135), "%s", ship->status.name);
+    panel_text(&panel, 14, 19, STYLE(14, rgb, ALIGN_LEFT, true, 135), "%s", ship->status.ship.name);
     panel_text(&panel, 216, 19, STYLE(12, RGB_GOLD, ALIGN_RIGHT, true, 65), "Level %" PRId64, hud->level);
 
     panel_text(&panel, 14, 42, STYLE(10, RGB_MUTED), "HULL");
     panel_bar(&panel, 48, 42, 110, health, health > HEALTH_LOW ? RGB_OWN : RGB_DANGER);
     panel_text(&panel, 216, 42, STYLE(11, RGB_TEXT, ALIGN_RIGHT, false, 54), "%.0f",
-               ship->status.alive ? ceil(ship->status.hp) : 0);
+               ship->status.ship.alive ? ceil(ship->status.ship.hp) : 0);
 
     panel_text(&panel, 14, 60, STYLE(10, RGB_MUTED), "XP");
     panel_bar(&panel, 48, 60, 110, (double)hud->level_xp / fmax((double)hud->level_cost, 1), RGB_ORB);

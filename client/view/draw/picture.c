@@ -19,13 +19,26 @@ uint32_t picture_ship_rgb(const picture *picture, int64_t ship) {
 
 double picture_health(const picture *picture, const mirror_entity *ship) {
     double full = mirror_tunable(picture->stage->mirror, "ship.hp", 100);
-    return ship->status.alive ? clamp(ship->status.hp / full, 0, 1) : 0;
+    return ship->status.ship.alive ? clamp(ship->status.ship.hp / full, 0, 1) : 0;
 }
 
 static void draw_each(const picture *picture, orr_kind kind,
                       void (*draw)(const struct picture *, const mirror_entity *)) {
     for (size_t i = 0; i < picture->entities.count; i++) {
         if (picture->entities.items[i].kind == kind) draw(picture, &picture->entities.items[i]);
+    }
+}
+
+/* Any kind that this file does not name. */
+static void draw_circles(const picture *picture) {
+    for (size_t i = 0; i < picture->entities.count; i++) {
+        const mirror_entity *entity = &picture->entities.items[i];
+        if (entity->kind <= ORR_ROID) continue;
+        spot spot = picture_spot(picture, entity);
+        double radius = entity->status.radius * spot.zoom;
+        if (!lens_shows(&picture->lens, spot, entity->status.radius)) continue;
+        canvas_disc(picture->canvas, spot.pixel, radius, tint(RGB_TEXT, 0.35));
+        canvas_circle(picture->canvas, spot.pixel, radius, 2 * spot.zoom, tint(RGB_TEXT, 1));
     }
 }
 
@@ -41,6 +54,7 @@ static void draw_world(const picture *picture) {
     draw_each(picture, ORR_ASTEROID, draw_asteroid);
     draw_each(picture, ORR_ORB, draw_orb);
     draw_each(picture, ORR_DEBRIS, draw_debris);
+    draw_circles(picture);
     draw_each(picture, ORR_BULLET, draw_bullet);
     draw_each(picture, ORR_SHIP, draw_ship);
     draw_sparks(picture, sparks.items + below, sparks.count - below);

@@ -73,7 +73,7 @@ static void draw_wall(const picture *picture, const orr_point *rim, size_t count
 }
 
 void draw_terrain(const picture *picture, const mirror_entity *terrain) {
-    const orr_points *verts = &terrain->status.verts;
+    const orr_points *verts = &terrain->status.terrain.verts;
     size_t count = verts->count ? verts->count : BALL_CORNERS;
     orr_point rim[CANVAS_POINTS_MAX];
     double reach = 0;
@@ -84,9 +84,9 @@ void draw_terrain(const picture *picture, const mirror_entity *terrain) {
         reach = fmax(reach, hypot(local.x, local.y));
     }
     if (!lens_shows(&picture->lens, picture_spot(picture, terrain), reach + 12)) return;
-    if (terrain->status.layer == ORR_WALL) {
+    if (terrain->status.terrain.layer == ORR_WALL) {
         draw_wall(picture, rim, count);
-    } else if (terrain->status.layer == ORR_FLOATER) {
+    } else if (terrain->status.terrain.layer == ORR_FLOATER) {
         draw_slab(picture, rim, count, 0x1d1742, 0x8b7be0);
     } else {
         draw_slab(picture, rim, count, 0x111d3d, 0x5583cf);
@@ -97,8 +97,8 @@ void draw_roid(const picture *picture, const mirror_entity *roid) {
     spot spot = picture_spot(picture, roid);
     if (!lens_shows(&picture->lens, spot, roid->status.radius + 30)) return;
     double radius = fmax(roid->status.radius * spot.zoom, 1.2), time_s = picture->stage->time_s;
-    uint32_t rgb = roid->status.talent ? RGB_TALENT : rgb_mix(RGB_ROID, 0xc9def7, noise(roid->id, 0) * 0.6);
-    if (roid->status.talent) {
+    uint32_t rgb = roid->status.roid.talent ? RGB_TALENT : rgb_mix(RGB_ROID, 0xc9def7, noise(roid->id, 0) * 0.6);
+    if (roid->status.roid.talent) {
         double pulse = 0.75 + 0.25 * sin(4 * picture->clock_s + TAU * noise(roid->id, 0));
         canvas_glow(picture->canvas, spot.pixel, radius + 30 * spot.zoom, tint(RGB_TALENT, pulse));
         canvas_circle(picture->canvas, spot.pixel, radius * 1.2 + 4 * spot.zoom, 1, tint(RGB_TALENT, pulse * 0.7));

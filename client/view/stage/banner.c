@@ -45,7 +45,7 @@ static banner about_the_round(const stage *stage) {
 static banner about_a_death(const stage *stage, const mirror_entity *ship) {
     banner said = {.title = "Destroyed", .mood = BANNER_BAD};
     const char *how = *stage->effects.own_death ? stage->effects.own_death : "was destroyed";
-    SAY(said.detail, "%s %s", ship->status.name, how);
+    SAY(said.detail, "%s %s", ship->status.ship.name, how);
     SAY(said.hint, "Back in %.1f s", stage_seconds_until(stage, stage->state->hud.respawn_tick));
     return said;
 }
@@ -55,7 +55,7 @@ banner banner_choose(const stage *stage, const link_status *link, const char *se
     if (link->phase != LINK_JOINED) return about_the_link(stage, link, server_address);
     if (state->overview.phase == ORR_INTERMISSION) return about_the_round(stage);
     mirror_entity ship;
-    if (stage_followed(stage, &ship) && !ship.status.alive) return about_a_death(stage, &ship);
+    if (stage_followed(stage, &ship) && !ship.status.ship.alive) return about_a_death(stage, &ship);
     if (state->playback.paused && !state->playback.replay) {
         return (banner){.title = "Paused", .detail = "The server has stopped this room's clock"};
     }

@@ -71,7 +71,7 @@ static void launch_shards(effects *effects, mirror *mirror, int64_t tick, double
     mirror_entities before = mirror_sample(mirror, (double)tick);
     for (size_t i = 0; i < before.count; i++) {
         const mirror_entity *orb = &before.items[i];
-        if (orb->kind != ORR_ORB || orb->status.ship != 0) continue;
+        if (orb->kind != ORR_ORB || orb->status.orb.locked_to != 0) continue;
         add_mark(effects, (mark){MARK_SHARD, {orb->motion.x, orb->motion.y}, 0, start_s, 0.9 + noise(orb->id, 0) / 2});
     }
 }
@@ -80,6 +80,8 @@ static void tell_of_death(effects *effects, const mirror_state *state, const mir
     const char *cause = mirror_event_text(event, "cause");
     int64_t ship = whole(event, "ship"), killer = whole(event, "killer");
     char how[sizeof effects->own_death] = "was destroyed";
+    if (strcmp(cause, "command") != 0 && strcmp(cause, "bullet") != 0)
+        snprintf(how, sizeof how, "met a deadly %s", cause);
     if (strcmp(cause, "asteroid") == 0) snprintf(how, sizeof how, "flew into an asteroid");
     if (strcmp(cause, "roid") == 0) snprintf(how, sizeof how, "was worn down by the ring");
     if (killer != 0) snprintf(how, sizeof how, "was shot down by %s", standings_name(&state->overview, killer));

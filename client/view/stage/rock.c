@@ -41,8 +41,9 @@ void rock_mesh_build(rock_mesh *mesh) {
 }
 
 vec3 rock_place(const mirror_entity *rock, vec3 on_cube) {
-    const wire_motion *pose = &rock->motion;
-    vec3 local = {on_cube.x * rock->status.hx, on_cube.y * rock->status.hy, on_cube.z * rock->status.hz};
+    const orr_motion *pose = &rock->motion;
+    vec3 local = {on_cube.x * rock->status.asteroid.hx, on_cube.y * rock->status.asteroid.hy,
+                  on_cube.z * rock->status.asteroid.hz};
     vec3 axis = {pose->qx, pose->qy, pose->qz};
     vec3 once = cross3(axis, local), twice = cross3(axis, once);
     return (vec3){pose->x + local.x + 2 * (pose->qw * once.x + twice.x),
@@ -51,11 +52,12 @@ vec3 rock_place(const mirror_entity *rock, vec3 on_cube) {
 }
 
 /* Each ripple is a crest between two troughs, which crosses the rock once as it dies away. */
-static double swell(const wire_status *status, vec3 on_cube, double tick, double life_ticks) {
-    vec3 direction = unit3((vec3){on_cube.x * status->hx, on_cube.y * status->hy, on_cube.z * status->hz});
+static double swell(const orr_entity *status, vec3 on_cube, double tick, double life_ticks) {
+    vec3 direction = unit3(
+        (vec3){on_cube.x * status->asteroid.hx, on_cube.y * status->asteroid.hy, on_cube.z * status->asteroid.hz});
     double sum = 0;
-    for (size_t i = 0; i < status->ripples.count; i++) {
-        const orr_ripple *ripple = &status->ripples.items[i];
+    for (size_t i = 0; i < status->asteroid.ripple_count; i++) {
+        const orr_ripple *ripple = &status->asteroid.ripples[i];
         double progress = (tick - (double)ripple->tick) / life_ticks;
         if (!(progress >= 0 && progress < 1)) continue;
         double angle = acos(clamp(dot3(direction, (vec3){ripple->nx, ripple->ny, ripple->nz}), -1, 1));
@@ -110,7 +112,7 @@ static void find_outline(rock_solid *solid) {
 
 bool rock_shape(const rock_mesh *mesh, const mirror_entity *rock, const lens *lens, double tick,
                 double ripple_life_ticks, rock_solid *solid) {
-    vec3 extents = {rock->status.hx, rock->status.hy, rock->status.hz};
+    vec3 extents = {rock->status.asteroid.hx, rock->status.asteroid.hy, rock->status.asteroid.hz};
     spot centre = lens_project(lens, (vec3){rock->motion.x, rock->motion.y, rock->motion.z});
     if (!lens_shows(lens, centre, (1 + SWELL_MAX) * sqrt(dot3(extents, extents)))) return false;
 

@@ -2,6 +2,7 @@
 
 import { Camera } from '../model/camera.js';
 import { contextOf } from './brush.js';
+import { drawCircles } from './circles.js';
 import { drawEffects } from './effects.js';
 import { drawHitboxes } from './hitboxes.js';
 import { drawOrbs } from './orbs.js';
@@ -18,6 +19,7 @@ const LAYERS = [
   drawWorldEdge,
   drawOrbs,
   drawDebris,
+  drawCircles,
   drawBullets,
   drawShips,
   drawEffects,

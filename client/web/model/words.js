@@ -26,7 +26,7 @@ function fate({ cause, killer }, overview) {
   if (cause === 'asteroid') return 'flew into an asteroid';
   if (cause === 'roid') return 'flew into the ring';
   if (cause === 'bullet') return killer ? `got shot by ${isolated(overview.nameOf(killer))}` : 'got shot';
-  return 'blew up';
+  return cause === 'command' ? 'blew up' : `met a deadly ${cause}`;
 }
 
 /** A line for the feed, or nothing. @param {GameEvent} event @param {Overview} overview */

@@ -26,7 +26,6 @@ static void adopt_pose(pool *pool, pose_columns *pose) {
 
 void asteroids_create(orr_world *world) {
     asteroid_pool *rocks = &world->asteroids;
-    rocks->next_id = 1;
     adopt_pose(&rocks->pool, &rocks->before);
     POOL_ADOPT(&rocks->pool, rocks->bound);
     POOL_ADOPT(&rocks->pool, rocks->ripples);
@@ -83,7 +82,7 @@ static bool check_vacancies(const orr_world *world, orr_error *error) {
     size_t slot = 0;
     FOR_EACH (vacancy, world->vacancies) {
         while (slot < rocks->pool.count && rocks->id[slot] < vacancy->id) slot++;
-        if (vacancy->id >= rocks->next_id || (slot < rocks->pool.count && rocks->id[slot] == vacancy->id))
+        if (vacancy->id >= rocks->pool.next_id || (slot < rocks->pool.count && rocks->id[slot] == vacancy->id))
             return REFUSE(error, "vacancies", "asteroid %" PRId64 " is to be replaced, but has not gone", vacancy->id);
     }
     return true;
@@ -132,7 +131,7 @@ int64_t asteroids_add(orr_world *world, const asteroid_spec *spec) {
     rocks->radius[slot] = rocks->full_radius[slot] = spec->radius;
     rocks->bound[slot] = length3(asteroid_half(rocks, slot));
     index_rock(world, slot);
-    return rocks->id[slot] = rocks->next_id++;
+    return rocks->id[slot] = rocks->pool.next_id++;
 }
 
 void asteroids_remove(orr_world *world, size_t slot) {

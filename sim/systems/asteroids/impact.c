@@ -44,7 +44,7 @@ static void shatter(orr_world *world, size_t slot, int64_t shooter_id) {
         orbs_drop(world, flatten(centre), world->config->asteroids.break_xp);
 
     const ship *shooter = ship_find(world, shooter_id);
-    bool lucky = random_unit(&world->orbs.random) < world->config->orbs.magnet_chance;
+    bool lucky = random_unit(&world->orbs.pool.random) < world->config->orbs.magnet_chance;
     if (lucky && shooter && shooter->alive) orbs_lock_all(world, shooter_id);
 }
 

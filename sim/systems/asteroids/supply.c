@@ -9,7 +9,7 @@ enum { RANDOM_TRIES = 16, LATTICE_STEPS = 32 };
 /* A rock at the origin. */
 static asteroid_spec random_rock(orr_world *world) {
     const __typeof__(world->config->asteroids) *config = &world->config->asteroids;
-    uint64_t *random = &world->asteroids.random;
+    uint64_t *random = &world->asteroids.pool.random;
     asteroid_spec rock = {.radius = random_between(random, config->radius_min, config->radius_max)};
     rock.hx = rock.radius * random_between(random, 1 - config->stretch, 1 + config->stretch);
     rock.hy = rock.radius * random_between(random, 1 - config->stretch, 1 + config->stretch);
@@ -40,7 +40,7 @@ static asteroid_spec random_rock(orr_world *world) {
 /* Tries places at random until one has no ship within `keep_out` of it, which is a box around the origin. */
 static bool try_at_random(orr_world *world, orr_box keep_out, vec2 *place) {
     for (int tries = 0; tries < RANDOM_TRIES; tries++) {
-        *place = random_point(&world->asteroids.random, world_box(world));
+        *place = random_point(&world->asteroids.pool.random, world_box(world));
         if (!any_ship_in(world, box_around(*place, keep_out.max_x, keep_out.max_y))) return true;
     }
     return false;
@@ -49,7 +49,7 @@ static bool try_at_random(orr_world *world, orr_box keep_out, vec2 *place) {
 /* Finds what little room views that cover most of the world have left. */
 static bool try_lattice(orr_world *world, orr_box keep_out, vec2 *place) {
     orr_box whole = world_box(world);
-    int64_t side = LATTICE_STEPS + 1, start = random_below(&world->asteroids.random, side * side);
+    int64_t side = LATTICE_STEPS + 1, start = random_below(&world->asteroids.pool.random, side * side);
     for (int64_t i = start; i < start + side * side; i++) {
         int64_t column = i % side, row = i / side % side;
         *place = (vec2){whole.max_x * (double)column / LATTICE_STEPS, whole.max_y * (double)row / LATTICE_STEPS};
@@ -69,7 +69,7 @@ static void add_rocks(orr_world *world, int64_t count, bool out_of_view) {
         vec2 place = {0, 0};
         can_hide = can_hide && (try_at_random(world, unseen, &place) || try_lattice(world, unseen, &place));
         if (!can_hide && out_of_view) try_at_random(world, box_around((vec2){0, 0}, elbow_room, elbow_room), &place);
-        if (!out_of_view) place = random_point(&world->asteroids.random, world_box(world));
+        if (!out_of_view) place = random_point(&world->asteroids.pool.random, world_box(world));
         rock.x = place.x;
         rock.y = place.y;
         asteroids_add(world, &rock);

@@ -100,7 +100,7 @@ static int64_t merge_offscreen_ids(merger *merger, int64_t oldest, int64_t end, 
 
 /* The youngest orbs often use up the budget or the room, and then the rest need not be sorted. */
 static void merge_offscreen(merger *merger) {
-    int64_t budget = merger->world->config->orbs.offscreen_budget, young = merger->world->orbs.next_id - YOUNG_IDS;
+    int64_t budget = merger->world->config->orbs.offscreen_budget, young = merger->world->orbs.pool.next_id - YOUNG_IDS;
     budget = merge_offscreen_ids(merger, young, INT64_MAX, budget);
     if (budget > 0 && any_pair_fits(merger)) merge_offscreen_ids(merger, 0, young, budget);
 }

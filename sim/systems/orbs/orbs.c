@@ -14,7 +14,6 @@
 void orbs_create(orr_world *world) {
     orb_pool *orbs = &world->orbs;
     size_t capacity = (size_t)world->config->orbs.capacity;
-    orbs->next_id = 1;
     pool_reserve(&orbs->pool, capacity);
     grid_reset(&orbs->grid, capacity, CELL_SIZE);
     orbs->nearest = mem_alloc(capacity, sizeof *orbs->nearest);
@@ -75,13 +74,13 @@ int64_t orbs_spawn(orr_world *world, vec2 place, vec2 velocity, int64_t amount, 
     orbs->radius[slot] = radius;
     orbs->born_tick[slot] = world->tick;
     index_orb(orbs, slot);
-    return orbs->id[slot] = orbs->next_id++;
+    return orbs->id[slot] = orbs->pool.next_id++;
 }
 
 void orbs_drop(orr_world *world, vec2 place, int64_t base_xp) {
     const __typeof__(world->config->orbs) *config = &world->config->orbs;
     int64_t amount = round_int(clamp((double)base_xp * config->spawn_mult * world->ring.yield, 1, ORB_AMOUNT_MAX));
-    orbs_spawn(world, place, scale2(random_direction(&world->orbs.random), config->spawn_speed), amount,
+    orbs_spawn(world, place, scale2(random_direction(&world->orbs.pool.random), config->spawn_speed), amount,
                config->radius);
 }
 

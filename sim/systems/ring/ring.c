@@ -36,7 +36,6 @@ double ring_world_x(const ring_pool *ring, double x) {
 
 void ring_create(orr_world *world) {
     ring_pool *ring = &world->ring;
-    ring->next_id = 1;
     ring->width = (double)world->config->world.width;
     pool_reserve(&ring->pool, 0);
 }
@@ -73,7 +72,7 @@ void ring_new_round(orr_world *world) {
     ring->compress_ready_tick = 0;
     set_phase(world, 0);
     for (int64_t i = 0; i < config->count; i++)
-        ring_add_random(world, random_between(&ring->random, 0, ring->width), i < config->talents);
+        ring_add_random(world, random_between(&ring->pool.random, 0, ring->width), i < config->talents);
     ring_index_rebuild(ring, &world->sorter);
 }
 
@@ -85,16 +84,16 @@ int64_t ring_add(orr_world *world, vec2 place, double radius, bool talent) {
     ring_pool *ring = &world->ring;
     pool_reserve(&ring->pool, ring->pool.count + 1);
     ring->rows[pool_push(&ring->pool)] =
-        (roid){ring->next_id, ring_frame_x(world, place.x), place.y, radius, world->config->ring.roid_hp, talent};
+        (roid){ring->pool.next_id, ring_frame_x(world, place.x), place.y, radius, world->config->ring.roid_hp, talent};
     ring->live++;
     ring->talents += talent;
-    return ring->next_id++;
+    return ring->pool.next_id++;
 }
 
 int64_t ring_add_random(orr_world *world, double x, bool talent) {
     ring_pool *ring = &world->ring;
-    double y = random_between(&ring->random, ring->top, ring->top + ring->height);
-    return ring_add(world, (vec2){x, y}, random_between(&ring->random, 1, world->config->ring.radius_max), talent);
+    double y = random_between(&ring->pool.random, ring->top, ring->top + ring->height);
+    return ring_add(world, (vec2){x, y}, random_between(&ring->pool.random, 1, world->config->ring.radius_max), talent);
 }
 
 void ring_tidy(orr_world *world) {

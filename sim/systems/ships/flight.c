@@ -55,7 +55,7 @@ void ships_fly(orr_world *world) {
     if (world->terrain.disturbed) settle_all(world);
     double longest_move = 0;
     FOR_EACH (ship, world->ships) {
-        ship->from = PLACE_OF(ship);
+        ship->from = PLACE3_OF(ship);
         if (!ship->alive) continue;
         turn(world, ship);
         thrust(world, ship);

@@ -1,11 +1,10 @@
 #include "sim/systems/ships/life.h"
 
 #include "sim/state/events.h"
+#include "sim/state/kind.h"
 #include "sim/state/ships.h"
 #include "sim/support/random.h"
 #include "sim/systems/asteroids/asteroids.h"
-#include "sim/systems/debris.h"
-#include "sim/systems/orbs/orbs.h"
 #include "sim/systems/terrain/placement.h"
 #include "sim/systems/terrain/terrain.h"
 
@@ -22,7 +21,7 @@ static bool is_out_of_harm(const orr_world *world, vec2 place, double clearance)
 static vec2 clear_spot(orr_world *world) {
     vec2 place = {0, 0};
     for (int tries = 0; tries < SPAWN_TRIES; tries++) {
-        place = random_point(&world->ships.random, terrain_ship_bounds(world));
+        place = random_point(&world->ships.pool.random, terrain_ship_bounds(world));
         double clearance = tries < SPAWN_TRIES / 2 ? world->config->ship.spawn_clearance : 0;
         if (is_out_of_harm(world, place, clearance) && terrain_has_room(world, place)) return place;
     }
@@ -46,8 +45,7 @@ void ship_kill(orr_world *world, ship *ship, orr_cause cause, int64_t killer) {
     orr_event *event = announce(world, ORR_EVENT_DEATH, ship->id, in_plane(PLACE_OF(ship)));
     event->cause = cause;
     event->other = killer;
-    orbs_release(world, ship->id);
-    debris_scatter(world, PLACE_OF(ship));
+    CALL_KINDS(world, ship_died, world, ship);
 }
 
 void ship_damage(orr_world *world, ship *ship, double amount, orr_cause cause, int64_t killer) {

@@ -3,27 +3,10 @@
 #include <inttypes.h>
 
 #include "sim/state/events.h"
+#include "sim/state/rows.h"
 #include "sim/state/ships.h"
 #include "sim/support/refusal.h"
-#include "sim/systems/bullets.h"
-#include "sim/systems/orbs/orbs.h"
 #include "sim/systems/ships/life.h"
-
-#define CELL_SIZE 512
-
-void ships_create(orr_world *world) {
-    pool_reserve(&world->ships.pool, (size_t)world->config->ship.capacity);
-    grid_reset(&world->ships.grid, world->ships.pool.capacity, CELL_SIZE);
-}
-
-void ships_destroy(orr_world *world) {
-    grid_free(&world->ships.grid);
-}
-
-static void reindex(orr_world *world) {
-    FOR_EACH (ship, world->ships) ship_set_place(world, ship, PLACE_OF(ship));
-    grid_truncate(&world->ships.grid, world->ships.pool.count);
-}
 
 bool ships_restored(orr_world *world, orr_error *error) {
     FOR_EACH (ship, world->ships) {
@@ -32,7 +15,6 @@ bool ships_restored(orr_world *world, orr_error *error) {
         if (ship->alive != (ship->hp > 0) || ship->spent_xp > ship->xp)
             return REFUSE(error, "ships", "ship %" PRId64 " has hp or XP that contradict its other fields", ship->id);
     }
-    reindex(world);
     return true;
 }
 
@@ -50,6 +32,7 @@ void ships_new_round(orr_world *world) {
         veteran->input = input;
         ship_spawn(world, veteran);
     }
+    rows_reindex(world, &world->ships.any);
 }
 
 int64_t ships_lowest_free_id(const orr_world *world) {
@@ -67,7 +50,7 @@ void ship_join(orr_world *world, const orr_command *join) {
     size_t slot = ship_slot_for(ships, join->ship);
     memmove(&ships->rows[slot + 1], &ships->rows[slot], (ships->pool.count++ - slot) * sizeof(ship));
     ships->rows[slot] = newcomer(join->ship, join->join.name, join->join.user, join->join.bot);
-    reindex(world);
+    rows_reindex(world, &world->ships.any);
     ship_spawn(world, &ships->rows[slot]);
     announce_ship(world, ORR_EVENT_JOIN, &ships->rows[slot]);
 }
@@ -75,8 +58,6 @@ void ship_join(orr_world *world, const orr_command *join) {
 void ship_leave(orr_world *world, ship *leaver) {
     ship_pool *ships = &world->ships;
     announce_ship(world, ORR_EVENT_LEAVE, leaver);
-    orbs_release(world, leaver->id);
-    bullets_disown(world, leaver->id);
-    memmove(leaver, leaver + 1, (--ships->pool.count - (size_t)(leaver - ships->rows)) * sizeof *leaver);
-    reindex(world);
+    CALL_KINDS(world, ship_left, world, leaver);
+    rows_remove(&ships->any, (size_t)(leaver - ships->rows), 1);
 }

@@ -3,8 +3,6 @@
 
 #include "sim/state/world.h"
 
-void ships_create(orr_world *world);
-void ships_destroy(orr_world *world);
 bool ships_restored(orr_world *world, orr_error *error);
 void ships_new_round(orr_world *world);
 

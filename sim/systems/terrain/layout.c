@@ -23,7 +23,7 @@ static vec2 choose_place(orr_world *world, double radius, int *misses) {
     terrain_pool *terrain = &world->terrain;
     double room = radius + 3 * world->config->ship.radius;
     for (int tries = 1;; tries++) {
-        vec2 place = random_point(&terrain->random, open_space(world, radius));
+        vec2 place = random_point(&terrain->pool.random, open_space(world, radius));
         if (*misses >= MISSES_WHEN_CROWDED) return place;
         *misses = terrain_query(terrain, box_around(place, room, room), terrain->pool.found) ? *misses + 1 : 0;
         if (*misses == 0 || tries == TRIES_PER_SHAPE) return place;
@@ -31,7 +31,7 @@ static vec2 choose_place(orr_world *world, double radius, int *misses) {
 }
 
 static void scatter(orr_world *world, orr_layer layer, int64_t count, double radius_max) {
-    uint64_t *random = &world->terrain.random;
+    uint64_t *random = &world->terrain.pool.random;
     int misses = 0;
     for (int64_t made = 0; made < count; made++) {
         double radius = random_between(random, radius_max / 2, radius_max), twist = random_unit(random);

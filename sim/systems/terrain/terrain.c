@@ -11,7 +11,7 @@
 enum { ARENA_WALLS = 4 };
 
 void terrain_create(orr_world *world) {
-    world->terrain.next_id = TERRAIN_CHOSEN_ID_MAX + 1;
+    world->terrain.pool.next_id = TERRAIN_CHOSEN_ID_MAX + 1;
     world->terrain.edits = 1; /* So that a new ship's empty neighbourhood is out of date. */
     pool_reserve(&world->terrain.pool, 0);
     terrain_index_create(&world->terrain);
@@ -41,7 +41,7 @@ int64_t terrain_add(orr_world *world, terrain_spec *spec) {
 
     vec2 hull[VERTS_MAX];
     size_t corners = wall ? 0 : hull_build(spec->verts, hull);
-    shape added = {.id = spec->id ? spec->id : terrain->next_id++,
+    shape added = {.id = spec->id ? spec->id : terrain->pool.next_id++,
                    .layer = spec->layer,
                    .x = spec->x,
                    .y = spec->y,
@@ -124,7 +124,7 @@ void terrain_apply_friction(orr_world *world) {
 void terrain_seal(orr_world *world, vec2 centre, double half) {
     orr_box square = box_around(centre, half, half);
     remove_where(&world->terrain, is_in_new_arena, &square);
-    world->terrain.arena = (arena_state){centre.x, centre.y, half, world->terrain.next_id};
+    world->terrain.arena = (arena_state){centre.x, centre.y, half, world->terrain.pool.next_id};
 
     static const vec2 sides[ARENA_WALLS] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}};
     double thin = world->config->terrain.wall_thickness / 2, corner_to_corner = half + 2 * thin;

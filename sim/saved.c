@@ -1,4 +1,4 @@
-#include "sim/state/saved.h"
+#include "sim/saved.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -16,7 +16,7 @@ static const table *table_of(const orr_schema *schema) {
 }
 
 static saved_table *saved_of(const orr_state *state, const orr_schema *schema) {
-    return &state->tables[table_of(schema) - state_tables];
+    return &state->tables[table_number(table_of(schema))];
 }
 
 static cell *column_of(const orr_state *state, const orr_schema *schema, const orr_field *field) {
@@ -72,15 +72,15 @@ bool orr_state_resize(orr_state *state, const orr_schema *table, size_t rows, or
 
 orr_state *orr_state_create(void) {
     orr_state *state = mem_alloc(1, sizeof *state);
-    state->tables = mem_alloc(state_table_count, sizeof *state->tables);
-    for (size_t t = 0; t < state_table_count; t++)
-        if (orr_state_schema(t)->single) orr_state_resize(state, orr_state_schema(t), 1, NULL);
+    state->tables = mem_alloc(TABLE_NUMBERS, sizeof *state->tables);
+    FOR_EACH_TABLE (table)
+        if (table->schema.info.single) orr_state_resize(state, &table->schema.info, 1, NULL);
     return state;
 }
 
 void orr_state_destroy(orr_state *state) {
     if (!state) return;
-    for (size_t t = 0; t < state_table_count; t++) replace_rows(state, orr_state_schema(t), 0);
+    FOR_EACH_TABLE (table) replace_rows(state, &table->schema.info, 0);
     free(state->tables);
     free(state);
 }
@@ -138,7 +138,7 @@ static void copy_column(cell *cells, const orr_world *world, const field *field,
 orr_state *saved_copy_of(const orr_world *world) {
     orr_state *state = orr_state_create();
     sorter order = {0};
-    for (const table *table = state_tables; table < state_tables + state_table_count; table++) {
+    FOR_EACH_TABLE (table) {
         const schema *form = &table->schema;
         order_by_id(&order, world, table);
         replace_rows(state, &form->info, order.count);
@@ -164,7 +164,7 @@ static bool load_row(orr_world *world, const orr_state *state, const table *tabl
 }
 
 bool saved_load_into(orr_world *world, const orr_state *state, orr_error *error) {
-    for (const table *table = state_tables; table < state_tables + state_table_count; table++) {
+    FOR_EACH_TABLE (table) {
         size_t rows = orr_state_rows(state, &table->schema.info);
         if (!table->schema.info.single) pool_reserve(table_pool(world, table), rows);
         for (size_t row = 0; row < rows; row++) {

@@ -10,10 +10,10 @@ void draw_orb(const picture *picture, const mirror_entity *orb) {
     const canvas *canvas = picture->canvas;
     spot spot = picture_spot(picture, orb);
     if (!lens_shows(&picture->lens, spot, 50)) return;
-    double doublings = log2(fmax((double)orb->status.amount, 1));
+    double doublings = log2(fmax((double)orb->status.orb.amount, 1));
     double radius = 9 * fmin(2, 1 + 0.16 * doublings) / 2 * spot.zoom;
     double breath = sin(3 * picture->clock_s + TAU * noise(orb->id, 0));
-    if (orb->status.ship != 0) {
+    if (orb->status.orb.locked_to != 0) {
         orr_point tail = shifted(spot.pixel, -0.08 * orb->motion.vx * spot.zoom, -0.08 * orb->motion.vy * spot.zoom);
         canvas_streak(canvas, tail, spot.pixel, radius * 1.3, tint(RGB_ORB, 0), tint(RGB_ORB, 0.5));
     }
@@ -30,7 +30,7 @@ void draw_orb(const picture *picture, const mirror_entity *orb) {
 void draw_debris(const picture *picture, const mirror_entity *debris) {
     spot spot = picture_spot(picture, debris);
     if (!lens_shows(&picture->lens, spot, 4 * debris->status.radius)) return;
-    double alpha = fmin(stage_seconds_until(picture->stage, debris->status.expires_tick), 1);
+    double alpha = fmin(stage_seconds_until(picture->stage, debris->status.debris.expires_tick), 1);
     double radius = debris->status.radius * spot.zoom;
     double turned = (noise(debris->id, 0) - 0.5) * (12 * picture->stage->time_s + 20);
     orr_point rim[4];
@@ -43,13 +43,13 @@ void draw_debris(const picture *picture, const mirror_entity *debris) {
 }
 
 void draw_bullet(const picture *picture, const mirror_entity *bullet) {
-    const wire_motion *motion = &bullet->motion;
+    const orr_motion *motion = &bullet->motion;
     double seconds = fmin(TRACER_S, 60 / fmax(hypot(hypot(motion->vx, motion->vy), motion->vz), 1));
     vec3 behind = {motion->x - motion->vx * seconds, motion->y - motion->vy * seconds,
                    motion->z - motion->vz * seconds};
     spot head = picture_spot(picture, bullet), tail = lens_project(&picture->lens, behind);
     if (!lens_shows(&picture->lens, head, 60) || tail.zoom == 0) return;
-    uint32_t rgb = picture_ship_rgb(picture, bullet->status.ship);
+    uint32_t rgb = picture_ship_rgb(picture, bullet->status.bullet.ship);
     canvas_glow(picture->canvas, head.pixel, 17 * head.zoom, tint(rgb, 0.8));
     canvas_streak(picture->canvas, tail.pixel, head.pixel, 4.5 * head.zoom, tint(rgb, 0), tint(rgb, 0.9));
     canvas_streak(picture->canvas, tail.pixel, head.pixel, 1.8 * head.zoom, tint(RGB_WHITE, 0), tint(RGB_WHITE, 1));
@@ -90,7 +90,7 @@ void draw_ship(const picture *picture, const mirror_entity *ship) {
     static const orr_point canopy[] = {{0.85, 0}, {0.1, 0.23}, {-0.2, 0}, {0.1, -0.23}};
     const canvas *canvas = picture->canvas;
     spot spot = picture_spot(picture, ship);
-    if (!ship->status.alive || !lens_shows(&picture->lens, spot, 5 * ship->status.radius)) return;
+    if (!ship->status.ship.alive || !lens_shows(&picture->lens, spot, 5 * ship->status.radius)) return;
     uint32_t rgb = picture_ship_rgb(picture, ship->id);
     double radius = ship->status.radius * spot.zoom;
 
@@ -104,7 +104,7 @@ void draw_ship(const picture *picture, const mirror_entity *ship) {
     pose(picture, ship, canopy, COUNT_OF(canopy), pixels);
     canvas_fan(canvas, pixels[0], pixels, COUNT_OF(canopy), tint(RGB_WHITE, 1), tint(0xd5f3ff, 1));
     canvas_outline(canvas, pixels, COUNT_OF(canopy), 1, tint(0xd5f3ff, 0.9));
-    if (ship->status.shielded) draw_shield(picture, spot.pixel, 1.85 * radius);
+    if (ship->status.ship.shielded) draw_shield(picture, spot.pixel, 1.85 * radius);
 }
 
 static void draw_popup(const picture *picture, int64_t ship, orr_point above) {
@@ -118,12 +118,12 @@ static void draw_popup(const picture *picture, int64_t ship, orr_point above) {
 
 void draw_ship_label(const picture *picture, const mirror_entity *ship) {
     spot spot = picture_spot(picture, ship);
-    if (!ship->status.alive || !lens_shows(&picture->lens, spot, 100 + ship->status.radius)) return;
+    if (!ship->status.ship.alive || !lens_shows(&picture->lens, spot, 100 + ship->status.radius)) return;
     double unit = picture->unit, clearance = 2 * ship->status.radius * spot.zoom;
     orr_point below = shifted(spot.pixel, 0, clearance + 9 * unit);
     uint32_t rgb = rgb_mix(picture_ship_rgb(picture, ship->id), RGB_WHITE, 0.35);
     canvas_text(picture->canvas, below, (text_style){11 * unit, tint(rgb, 0.95), ALIGN_CENTRE}, "%s",
-                ship->status.name);
+                ship->status.ship.name);
 
     double health = picture_health(picture, ship);
     if (health < 0.995) {

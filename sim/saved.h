@@ -1,7 +1,7 @@
 /* orr_state: a world copied out as plain tables. */
 #pragma once
 
-#include "sim/state/fields.h"
+#include "sim/registry.h"
 
 typedef union cell {
     bool boolean;
@@ -18,7 +18,7 @@ typedef struct saved_table {
 } saved_table;
 
 struct orr_state {
-    saved_table *tables;
+    saved_table *tables; /* By table_number. */
 };
 
 /* Every table, rows in id order, values as the world holds them. */

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "sim/registry.h"
 #include "sim/support/refusal.h"
 #include "sim/tables/emitters.h"
 
@@ -22,8 +23,18 @@ static const field *row_named(const field *rows, size_t count, const char *name)
     return NULL;
 }
 
+static const field *tunable_named(const char *key) {
+    for (const declarations *const *part = all_declarations; *part; part++) {
+        const field *rows = (*part)->tunables.items;
+        /* The rows of one list share a section, and so their first letter. */
+        const field *row = rows && *rows->info.name == *key ? row_named(rows, (*part)->tunables.count, key) : NULL;
+        if (row) return row;
+    }
+    return NULL;
+}
+
 static parsed_key parse_key(const char *key) {
-    parsed_key parsed = {.row = row_named(tunables, tunable_count, key)};
+    parsed_key parsed = {.row = tunable_named(key)};
     if (parsed.row || strncmp(key, EMITTER_PREFIX, strlen(EMITTER_PREFIX)) != 0) return parsed;
     const char *name = key + strlen(EMITTER_PREFIX);
     size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-");
@@ -67,9 +78,11 @@ orr_config *orr_config_create_at(uint32_t revision) {
     if (revision < 1 || revision > RULES_REVISION) return NULL;
     orr_config *config = mem_alloc(1, sizeof *config);
     config->revision = revision;
-    for (const field *row = tunables; row < tunables + tunable_count; row++)
+    const field *row;
+    for (size_t i = 0; (row = tunable_at(i)); i++)
         field_store(row, (char *)config + row->offset, field_default(&row->info, revision));
-    tunables_default_lists(config);
+    for (const declarations *const *part = all_declarations; *part; part++)
+        if ((*part)->default_lists) (*part)->default_lists(config);
     config->emitter_count = emitters_built_in(config->emitters);
     return config;
 }
@@ -101,13 +114,14 @@ const orr_field *orr_tunable(const char *key) {
 }
 
 const orr_field *orr_config_key(const orr_config *config, size_t index, char key[ORR_KEY_SIZE]) {
-    if (index < tunable_count) {
-        snprintf(key, ORR_KEY_SIZE, "%s", tunables[index].info.name);
-        return &tunables[index].info;
+    const field *tunable = tunable_at(index);
+    if (tunable) {
+        snprintf(key, ORR_KEY_SIZE, "%s", tunable->info.name);
+        return &tunable->info;
     }
-    size_t owner = (index - tunable_count) / emitter_field_count;
+    size_t owner = (index - tunable_count()) / emitter_field_count;
     if (owner >= config->emitter_count) return NULL;
-    const orr_field *row = &emitter_fields[(index - tunable_count) % emitter_field_count].info;
+    const orr_field *row = &emitter_fields[(index - tunable_count()) % emitter_field_count].info;
     snprintf(key, ORR_KEY_SIZE, "%s%s.%s", EMITTER_PREFIX, config->emitters[owner].name, row->name);
     return row;
 }

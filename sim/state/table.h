@@ -1,4 +1,4 @@
-/* The table of state fields, which hashing, saving and restoring walk. */
+/* Tables of state fields, which hashing, saving and restoring walk. */
 #pragma once
 
 #include "sim/state/world.h"
@@ -12,9 +12,13 @@ typedef enum system_id {
     SYSTEM_DEBRIS,
     SYSTEM_BULLETS,
     SYSTEM_ORBS,
-    SYSTEM_ROUND,
-    SYSTEM_COUNT
+    SYSTEM_ROUND
 } system_id;
+
+/* The parts of the hash. Each kind after those has one of its own. */
+#define SYSTEM_OF(kind) (SYSTEM_ROUND + (kind)-ORR_ROID)
+#define SYSTEM_COUNT (SYSTEM_OF(ORR_KIND_COUNT - 1) + 1)
+#define TABLES_PER_SYSTEM_MAX 6
 
 typedef struct table {
     schema schema; /* First, so that a public schema leads back to its table. */
@@ -22,9 +26,6 @@ typedef struct table {
     size_t rows_max;
     bool cached; /* Its writers call pool_touch, so unchanged blocks need no hashing. */
 } table;
-
-extern const table state_tables[];
-extern const size_t state_table_count;
 
 static inline pool *table_pool(const orr_world *world, const table *table) {
     return (pool *)((char *)world + table->pool);

@@ -1,10 +1,10 @@
-#include "sim/state/hash.h"
+#include "sim/hash.h"
 
 #include <stdlib.h>
 #include <xxhash.h>
 
 #include "base/memory.h"
-#include "sim/state/fields.h"
+#include "sim/registry.h"
 #include "sim/support/random.h"
 #include "sim/support/simd.h"
 
@@ -17,8 +17,8 @@ typedef struct table_keys {
 
 struct hasher {
     uint64_t config;
-    bool config_known;
-    table_keys tables[];
+    uint64_t config_edits; /* The world's, when the config was last hashed. */
+    table_keys tables[TABLE_NUMBERS];
 };
 
 /* XXH3's accumulation step: one 32-bit multiply, which vectorises everywhere. */
@@ -85,10 +85,10 @@ static uint64_t value_word(orr_value value) {
 }
 
 struct hasher *hasher_create(void) {
-    struct hasher *hasher = mem_alloc(1, sizeof *hasher + state_table_count * sizeof *hasher->tables);
-    for (size_t t = 0; t < state_table_count; t++) {
-        const schema *form = &state_tables[t].schema;
-        table_keys *keys = &hasher->tables[t];
+    struct hasher *hasher = mem_alloc(1, sizeof *hasher);
+    FOR_EACH_TABLE (table) {
+        const schema *form = &table->schema;
+        table_keys *keys = &hasher->tables[table_number(table)];
         keys->fields = mem_alloc(form->info.field_count, sizeof *keys->fields);
         for (size_t f = 0; f < form->info.field_count; f++) {
             const orr_field *row = &form->fields[f].info;
@@ -100,17 +100,14 @@ struct hasher *hasher_create(void) {
 }
 
 void hasher_destroy(struct hasher *hasher) {
-    for (size_t t = 0; t < state_table_count; t++) free(hasher->tables[t].fields);
+    for (size_t t = 0; t < TABLE_NUMBERS; t++) free(hasher->tables[t].fields);
     free(hasher);
-}
-
-void hasher_forget_config(struct hasher *hasher) {
-    hasher->config_known = false;
 }
 
 static uint64_t hash_config(const orr_config *config) {
     uint64_t sum = config->revision;
-    for (const field *row = tunables; row < tunables + tunable_count; row++)
+    const field *row;
+    for (size_t i = 0; (row = tunable_at(i)); i++)
         if (!row->info.cosmetic) sum += named_word(&row->info, field_load(row, (const char *)config + row->offset));
     return scramble(sum);
 }
@@ -149,7 +146,7 @@ WIDEST_VECTORS static uint64_t hash_run(const orr_world *world, const table *tab
     if (first >= slots) return 0;
     size_t count = slots - first < wanted ? slots - first : wanted;
 
-    const table_keys *keys = &world->hasher->tables[table - state_tables];
+    const table_keys *keys = &world->hasher->tables[table_number(table)];
     uint64_t sums[RUN_SLOTS], total = 0;
     for (size_t i = 0; i < count; i++) sums[i] = -keys->legacy;
     for (size_t f = 0; f < table->schema.info.field_count; f++) {
@@ -163,7 +160,7 @@ WIDEST_VECTORS static uint64_t hash_run(const orr_world *world, const table *tab
 }
 
 static uint64_t hash_single(const orr_world *world, const table *table) {
-    const table_keys *keys = &world->hasher->tables[table - state_tables];
+    const table_keys *keys = &world->hasher->tables[table_number(table)];
     uint64_t sum = -keys->legacy;
     for (size_t f = 0; f < table->schema.info.field_count; f++) {
         const field *row = &table->schema.fields[f];
@@ -197,12 +194,11 @@ static uint64_t hash_table(const orr_world *world, const table *table) {
 
 orr_hash orr_world_hash(orr_world *world) {
     struct hasher *hasher = world->hasher;
-    if (!hasher->config_known) hasher->config = hash_config(world->config);
-    hasher->config_known = true;
+    if (hasher->config_edits != world->config_edits) hasher->config = hash_config(world->config);
+    hasher->config_edits = world->config_edits;
 
     orr_hash hash = {.systems[SYSTEM_CONFIG] = hasher->config};
-    for (const table *table = state_tables; table < state_tables + state_table_count; table++)
-        hash.systems[table->schema.info.system] += hash_table(world, table);
+    FOR_EACH_TABLE (table) hash.systems[table->schema.info.system] += hash_table(world, table);
     for (size_t system = 0; system < SYSTEM_COUNT; system++) hash.total += hash.systems[system];
     return hash;
 }

@@ -6,5 +6,3 @@
 
 struct hasher *hasher_create(void);
 void hasher_destroy(struct hasher *hasher);
-/* The config's part is kept until this is called. */
-void hasher_forget_config(struct hasher *hasher);

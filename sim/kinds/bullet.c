@@ -1,0 +1,115 @@
+/* Bullets. sim/systems/bullets.c fires them, and hits.c decides what they strike. */
+#include "sim/kinds/declare.h"
+#include "sim/systems/bullets.h"
+
+#define SYSTEM SYSTEM_BULLETS
+
+/* ---- Commands ---- */
+
+static bool spawn_bullet(const command_call *call) {
+    const pool *bullets = &call->world->bullets.pool;
+    if (call->command->ship && !needs_ship(call)) return false;
+    if (!needs_space(call, bullets->count, bullets->capacity, "bullets (ship.bullet_capacity)")) return false;
+    const __typeof__(call->command->spawn_bullet) *shot = &call->command->spawn_bullet;
+    *call->created = bullets_fire(call->world, call->ship, PLACE3_OF(shot), VELOCITY3_OF(shot));
+    return true;
+}
+
+/* ---- Hooks ---- */
+
+static int64_t capacity(const orr_config *config) {
+    return config->ship.bullet_capacity;
+}
+
+static bool restored(orr_world *world, orr_error *error) {
+    FOR_EACH (bullet, world->bullets)
+        if (bullet->ship && !ship_find(world, bullet->ship))
+            return REFUSE(error, "bullets", "bullet %" PRId64 " belongs to no ship", bullet->id);
+    return true;
+}
+
+static void describe(const orr_world *world, size_t slot, orr_entity *entity) {
+    entity->bullet.ship = world->bullets.rows[slot].ship;
+}
+
+/* Nothing searches for bullets during a tick, so the grid can wait for `expire`. */
+static void move(orr_world *world) {
+    double dt = world->rates.dt;
+    FOR_EACH (bullet, world->bullets) {
+        bullet->from = PLACE3_OF(bullet);
+        bullet->x += bullet->vx * dt;
+        bullet->y += bullet->vy * dt;
+        bullet->z += bullet->vz * dt;
+    }
+}
+
+static void expire(orr_world *world) {
+    bullet_pool *bullets = &world->bullets;
+    size_t kept = 0;
+    FOR_EACH (bullet, *bullets) {
+        if (bullet->expires_tick <= world->tick + 1) continue;
+        grid_place(&bullets->grid, kept, PLACE_OF(bullet));
+        bullets->rows[kept++] = *bullet;
+    }
+    bullets->pool.count = kept;
+    grid_truncate(&bullets->grid, kept);
+}
+
+static void disown(orr_world *world, const ship *ship) {
+    FOR_EACH (bullet, world->bullets)
+        if (bullet->ship == ship->id) bullet->ship = 0;
+}
+
+/* ---- Tables ---- */
+
+/* clang-format off */
+static const field bullet_fields[] = {
+    ROW(bullets, id, ENTITY_ID),
+    ROW(bullets, x, POSITION), ROW(bullets, y, POSITION), ROW(bullets, z, POSITION),
+    ROW(bullets, vx, ANY_VELOCITY), ROW(bullets, vy, ANY_VELOCITY), ROW(bullets, vz, ANY_VELOCITY),
+    ROW(bullets, ship, WITHIN(0, SHIP_ID_MAX, "Its owner, or 0.")),
+    ROW(bullets, damage, WITHIN(0, HP_MAX, "Damage, as it was when fired.")),
+    ROW(bullets, expires_tick, WHOLE("The first tick without it.")),
+};
+
+static const field bullet_system[] = {NEXT_ID(bullets)};
+
+static const table tables[] = {
+    MANY("bullets", bullet_fields, bullets, BULLETS_MAX, REHASHED, "Bullets."),
+    SINGLE("systems.bullets", bullet_system, "Bookkeeping for bullets."),
+};
+
+static const command_def commands[] = {
+    [ORR_CMD_SPAWN_BULLET] = {spawn_bullet, .schema = SCHEMA("spawn_bullet",
+        "Adds a bullet.",
+        PLACE(spawn_bullet, x, 0, "Position."), PLACE(spawn_bullet, y, 0, "Position."),
+        PLACE(spawn_bullet, z, 0, "Position."),
+        VELOCITY(spawn_bullet, vx), VELOCITY(spawn_bullet, vy), VELOCITY(spawn_bullet, vz),
+        OPTIONAL_SHIP("Its owner; 0 for nobody."))},
+};
+
+static const schema events[] = {
+    [ORR_EVENT_HIT] = SCHEMA("hit", "A bullet hit something.", HAS(part, "What it hit.", .choices = kind_names),
+        AS("shooter", ship, "The bullet's owner, or 0."), HAS(target, "The id of what it hit."),
+        AS("bullet", other, "The bullet."), AS("damage", strength, "The bullet's damage."), EVENT_PLACE_3D,
+        HAS(dx, "The bullet's direction."), HAS(dy, "The bullet's direction."), HAS(dz, "The bullet's direction."),
+        EVENT_NORMAL_3D),
+};
+
+static const orr_wire_field motion[] = {WIRE_PLACE, WIRE_VELOCITY(8), WIRE_DEPTH(8)};
+static const orr_wire_field status[] = {WIRE_RADIUS, STATUS(bullet, ship, INT, 1)};
+/* clang-format on */
+
+const kind bullet_kind = {
+    .info = {"bullets", LIST(motion), LIST(status)},
+    .declares = {"bullets", 1, .tables = LIST(tables), .commands = LIST(commands), .events = LIST(events)},
+    .pool = offsetof(orr_world, bullets),
+    .row_size = sizeof(bullet),
+    .cell_size = 512,
+    .capacity = capacity,
+    .restored = restored,
+    .describe = describe,
+    .move = move,
+    .expire = expire,
+    .ship_left = disown,
+};

@@ -1,0 +1,264 @@
+/* Ships. Their rules are in sim/systems/ships/. */
+#include "sim/kinds/declare.h"
+#include "sim/systems/ships/life.h"
+#include "sim/systems/ships/roster.h"
+
+#define SYSTEM SYSTEM_SHIPS
+
+/* ---- Commands ---- */
+
+static bool join(const command_call *call) {
+    const pool *ships = &call->world->ships.pool;
+    if (call->ship) return REFUSE(call->error, "ship", "ship %" PRId64 " is already here", call->ship->id);
+    if (!needs_space(call, ships->count, ships->capacity, "ships (ship.capacity)")) return false;
+    if (!call->command->ship) call->command->ship = ships_lowest_free_id(call->world);
+    ship_join(call->world, call->command);
+    *call->created = call->command->ship;
+    return true;
+}
+
+static bool leave(const command_call *call) {
+    if (!needs_ship(call)) return false;
+    ship_leave(call->world, call->ship);
+    return true;
+}
+
+static bool input(const command_call *call) {
+    if (!needs_ship(call)) return false;
+    call->ship->input = call->command->input;
+    return true;
+}
+
+static bool place_ship(const command_call *call) {
+    if (!needs_living_ship(call)) return false;
+    __typeof__(call->command->place_ship) *to = &call->command->place_ship;
+    vec2 place = {resolve(&to->x, call->ship->x), resolve(&to->y, call->ship->y)};
+    ship_set_place(call->world, call->ship, box_clamp(world_box(call->world), place));
+    call->ship->vx = to->vx;
+    call->ship->vy = to->vy;
+    call->world->terrain.disturbed = true;
+    return true;
+}
+
+static bool set_ship(const command_call *call) {
+    double *hp = &call->command->set_ship.hp;
+    if (*hp > 0 ? !needs_living_ship(call) : !needs_ship(call)) return false;
+    ship *ship = call->ship;
+    orr_multipliers *given = &call->command->set_ship.multipliers;
+    resolve(&given->xp_gain, ship->multipliers.xp_gain);
+    resolve(&given->magnet, ship->multipliers.magnet);
+    resolve(&given->damage, ship->multipliers.damage);
+    resolve(&given->fire_rate, ship->multipliers.fire_rate);
+    resolve(&given->speed, ship->multipliers.speed);
+    ship->multipliers = *given;
+    ship->hp = resolve(hp, ship->hp);
+    if (ship->alive && ship->hp == 0) ship_kill(call->world, ship, ORR_CAUSE_COMMAND, 0);
+    return true;
+}
+
+static bool give_xp(const command_call *call) {
+    if (!needs_ship(call)) return false;
+    ship_gain_xp(call->ship, call->command->give_xp.amount);
+    return true;
+}
+
+static bool hurt(const command_call *call) {
+    if (!needs_living_ship(call)) return false;
+    ship_damage(call->world, call->ship, call->command->hurt.amount, ORR_CAUSE_COMMAND, 0);
+    return true;
+}
+
+/* ---- Hooks ---- */
+
+static int64_t capacity(const orr_config *config) {
+    return config->ship.capacity;
+}
+
+static double radius(const orr_world *world, const void *row) {
+    (void)row;
+    return world->config->ship.radius;
+}
+
+static void remove_ship(orr_world *world, size_t slot) {
+    ship_leave(world, &world->ships.rows[slot]);
+}
+
+static void describe(const orr_world *world, size_t slot, orr_entity *entity) {
+    const ship *ship = &world->ships.rows[slot];
+    entity->ship = (__typeof__(entity->ship)){
+        .name = ship->name,
+        .user = ship->user,
+        .bot = ship->bot,
+        .alive = ship->alive,
+        .shielded = ship->alive && !ship_is_solid(world, ship),
+        .heading = ship->heading,
+        .hp = ship->hp,
+        .magnet_range = ship_magnet_range(world, ship),
+        .bullet_speed = world->config->ship.bullet_speed,
+        .xp = ship->xp,
+        .level = ship->level,
+        .talents = ship->talents,
+        .score = ship->score,
+        .deaths = ship->deaths,
+        .pickups = ship->pickups,
+        .level_xp = ship->xp - ship->spent_xp,
+        .level_cost = world->rates.level_costs[ship->level],
+        .respawn_tick = ship->respawn_tick,
+        .input = ship->input,
+    };
+}
+
+static bool shootable(const orr_world *world) {
+    return world->config->ship.pvp;
+}
+
+static bool stops(const orr_world *world, const void *row, const bullet *bullet) {
+    const ship *ship = row;
+    return ship->id != bullet->ship && ship_is_solid(world, ship);
+}
+
+static void take_hit(orr_world *world, const hit *hit) {
+    ship_damage(world, &world->ships.rows[hit->slot], hit->bullet->damage, ORR_CAUSE_BULLET, hit->bullet->ship);
+}
+
+/* ---- Tables ---- */
+
+static void default_lists(orr_config *config) {
+    config->ship.level_costs = (int_list){
+        20, {50, 100, 150, 200, 250, 300, 350, 400, 450, 500, 575, 675, 800, 950, 1150, 1400, 1700, 2100, 2600, 3200}};
+}
+
+/* clang-format off */
+static const field tunables[] = { /* key, default, least, most, when a change applies, description */
+    TUNABLE(ship.capacity, 256, 1, SHIPS_MAX, FIXED, "Most ships at once."),
+    TUNABLE(ship.radius, 14, 0.5, 100, LIVE, "Radius of a ship."),
+    TUNABLE(ship.hp, 100, 0.001, HP_MAX, LIVE, "Hit points at spawn."),
+    TUNABLE(ship.restitution, 0, 0, 1, LIVE, "Bounciness; the greater of the ship's and the terrain's applies."),
+    TUNABLE(ship.friction, 0, 0, 10, LIVE, "Friction; averaged with the terrain's."),
+    TUNABLE(ship.thrust, 900, 0, SPEED_MAX, LIVE, "Acceleration at full stick, in units/s²."),
+    TUNABLE(ship.drag, 0.975, 0, 1, LIVE, "Velocity kept per 1/60 s."),
+    TUNABLE(ship.max_speed, 300, 0, 1e6, LIVE, "Top speed, in units/s."),
+    TUNABLE(ship.turn_rate, 8.4, 0, 1e6, LIVE, "How fast the heading follows the aim, in radians/s."),
+    TUNABLE(ship.fire_rate, 6, 0, 1000, LIVE, "Shots per second."),
+    TUNABLE(ship.bullet_speed, 1200, 0, SPEED_MAX, LIVE, "Speed of a bullet, in units/s."),
+    TUNABLE(ship.bullet_life_s, 1, 0, 3600, LIVE, "How long a bullet flies."),
+    TUNABLE(ship.bullet_capacity, 8192, 1, BULLETS_MAX, FIXED, "Most bullets at once; further shots are lost."),
+    TUNABLE(ship.damage, 10, 0, HP_MAX, LIVE, "Base damage of a bullet."),
+    TUNABLE(ship.talent_bonus, 0.05, 0, 100, LIVE, "Share of the base damage that each talent adds."),
+    TUNABLE(ship.pvp, false, 0, 1, LIVE, "Whether bullets hit other ships."),
+    SECONDS(ship.respawn_s, 2, "Wait between a death and the respawn."),
+    SECONDS(ship.shield_s, 2, "How long rocks, roids and bullets pass through a respawned ship."),
+    TUNABLE(ship.spawn_clearance, 100, 0, 1e4, LIVE, "Room sought between a spawning ship and any rock or the ring."),
+    TUNABLE(ship.level_costs, 0, 1, 1e12, LIVE, "XP that each of the first levels costs.",
+            .length_min = 1, .length_max = INTS_MAX),
+    TUNABLE(ship.level_growth_percent, 12, 0, 1000, LIVE, "How much more each later level costs, rounded up."),
+    TUNABLE(ship.level_bonus, 0.05, 0, 100, LIVE, "Share of the base fire rate and magnet range that a level adds."),
+};
+
+#define MULTIPLIER WITHIN(0, MULTIPLIER_MAX, "A multiplier from set_ship.")
+static const field ship_fields[] = {
+    ROW(ships, id, WITHIN(1, SHIP_ID_MAX, "Its id.")),
+    ROW(ships, name, .length_max = ORR_NAME_SIZE - 1, .doc = "The name that others see."),
+    ROW(ships, user, .length_max = ORR_USER_SIZE - 1, .doc = "The account."),
+    ROW(ships, bot, .doc = "Whether a bot flies it."),
+    ROW(ships, alive, .doc = "False while it waits to respawn."),
+    ROW(ships, x, INSIDE), ROW(ships, y, INSIDE), ROW(ships, vx, ANY_VELOCITY), ROW(ships, vy, ANY_VELOCITY),
+    ROW(ships, heading, WITHIN(-4, 4, "In radians, from -π to π.")),
+    ROW(ships, hp, WITHIN(0, HP_MAX, "Hit points.")),
+    ROW(ships, xp, WITHIN(0, XP_MAX, "XP gained this round.")),
+    ROW(ships, spent_xp, WITHIN(0, XP_MAX, "The part of that which levels have cost.")),
+    ROW(ships, level, WITHIN(0, LEVEL_MAX, "Its level.")),
+    ROW(ships, talents, WITHIN(0, 1e9, "Talent points.")),
+    ROW(ships, score, WHOLE("Its score, which stands still in an intermission.")),
+    ROW(ships, deaths, WHOLE("Deaths this round.")),
+    ROW(ships, pickups, WHOLE("Orbs collected this round.")),
+    ROW(ships, reload, WITHIN(0, 1000, "What is left of the wait between shots, times the tick rate.")),
+    ROW(ships, respawn_tick, WHOLE("When a dead ship comes back.")),
+    ROW(ships, shield_end_tick, WHOLE("The first tick without a shield.")),
+    PART(ships, input, move_x, WITHIN(-127, 127, "Its input.")),
+    PART(ships, input, move_y, WITHIN(-127, 127, "Its input.")),
+    PART(ships, input, aim, WITHIN(0, 65535, "Its input.")),
+    PART(ships, input, fire, .doc = "Its input."),
+    PART(ships, input, compress, .doc = "Its input."),
+    PART(ships, multipliers, xp_gain, MULTIPLIER), PART(ships, multipliers, magnet, MULTIPLIER),
+    PART(ships, multipliers, damage, MULTIPLIER), PART(ships, multipliers, fire_rate, MULTIPLIER),
+    PART(ships, multipliers, speed, MULTIPLIER),
+};
+
+static const field ship_system[] = {STREAM(ships)};
+
+static const table tables[] = {
+    MANY("ships", ship_fields, ships, SHIPS_MAX, REHASHED, "Ships."),
+    SINGLE("systems.ships", ship_system, "Bookkeeping for ships."),
+};
+
+#define FACTOR(member, doc_) \
+    NUMBER(set_ship.multipliers, member, ORR_AUTO, 0, MULTIPLIER_MAX, "Multiplier on " doc_ "; unchanged if left out.")
+static const command_def commands[] = {
+    [ORR_CMD_JOIN] = {join, .schema = SCHEMA("join",
+        "Adds a ship at a clear spot.",
+        OPTIONAL_SHIP("A free id; 0 for the lowest."),
+        ARGUMENT(join, name, .length_max = ORR_NAME_SIZE - 1, .doc = "The name that others see."),
+        ARGUMENT(join, user, .length_max = ORR_USER_SIZE - 1, .doc = "The account, for the roster and results."),
+        ARGUMENT(join, bot, .doc = "Whether a bot flies it."))},
+    [ORR_CMD_LEAVE] = {leave, .schema = SCHEMA("leave",
+        "Removes a ship.", SHIP)},
+    [ORR_CMD_INPUT] = {input, .schema = SCHEMA("input",
+        "Replaces a ship's whole input, which holds until the next.", SHIP,
+        NUMBER(input, move_x, 0, -127, 127, "Thrust to the right."),
+        NUMBER(input, move_y, 0, -127, 127, "Thrust downwards."),
+        NUMBER(input, aim, 0, 0, 65535, "Clockwise from +x, 65,536 to a turn."),
+        ARGUMENT(input, fire, .doc = "The trigger."),
+        ARGUMENT(input, compress, .doc = "The compression button."))},
+    [ORR_CMD_PLACE_SHIP] = {place_ship, .schema = SCHEMA("place_ship",
+        "Moves a living ship, or to the nearest free spot.", SHIP,
+        PLACE(place_ship, x, ORR_AUTO, "Position; unchanged if left out."),
+        PLACE(place_ship, y, ORR_AUTO, "Position; unchanged if left out."),
+        VELOCITY(place_ship, vx), VELOCITY(place_ship, vy))},
+    [ORR_CMD_SET_SHIP] = {set_ship, .schema = SCHEMA("set_ship",
+        "Changes a ship's multipliers or hit points for this round.", SHIP,
+        FACTOR(xp_gain, "collected XP"), FACTOR(magnet, "magnet range"), FACTOR(damage, "damage"),
+        FACTOR(fire_rate, "fire rate"), FACTOR(speed, "thrust and top speed"),
+        NUMBER(set_ship, hp, ORR_AUTO, 0, HP_MAX, "Hit points, where 0 kills; unchanged if left out."))},
+    [ORR_CMD_GIVE_XP] = {give_xp, .schema = SCHEMA("give_xp",
+        "Gives a ship XP, with no multipliers.", SHIP,
+        NUMBER(give_xp, amount, 1, 0, 1e12, "XP."))},
+    [ORR_CMD_HURT] = {hurt, .schema = SCHEMA("hurt",
+        "Damages a living ship, through any shield.", SHIP,
+        NUMBER(hurt, amount, 1, 0, HP_MAX, "Hit points."))},
+};
+
+static const schema events[] = {
+    [ORR_EVENT_JOIN] = SCHEMA("join", "A ship joined.", EVENT_SHIP, HAS(name, "Its name."), EVENT_PLACE),
+    [ORR_EVENT_LEAVE] = SCHEMA("leave", "A ship left.", EVENT_SHIP, HAS(name, "Its name."), EVENT_PLACE),
+    [ORR_EVENT_LEVEL_UP] = SCHEMA("level_up", "A ship gained a level.", EVENT_SHIP, AS("level", amount, "Its level now."),
+        EVENT_PLACE),
+    [ORR_EVENT_DEATH] = SCHEMA("death", "A ship died.", EVENT_SHIP, HAS(cause, "Of what.", .choices = cause_names),
+        AS("killer", other, "The ship that shot it, or 0."), EVENT_PLACE),
+    [ORR_EVENT_RESPAWN] = SCHEMA("respawn", "A ship came back.", EVENT_SHIP, EVENT_PLACE),
+};
+
+static const orr_wire_field motion[] = {
+    WIRE_PLACE, WIRE_VELOCITY(1), MOTION(heading, REAL, 512 / TAU), MOTION(turn, REAL, 16), MOTION(thrust, FLAG, 1),
+};
+static const orr_wire_field status[] = {
+    WIRE_RADIUS, STATUS(ship, hp, REAL, 16), STATUS(ship, alive, FLAG, 1), STATUS(ship, shielded, FLAG, 1),
+    STATUS(ship, level, INT, 1), STATUS(ship, name, TEXT, 1),
+};
+/* clang-format on */
+
+const kind ship_kind = {
+    .info = {"ships", LIST(motion), LIST(status), .steered = true},
+    .declares = {"ships", 1, LIST(tunables), default_lists, LIST(tables), LIST(commands), LIST(events)},
+    .pool = offsetof(orr_world, ships),
+    .row_size = sizeof(ship),
+    .cell_size = 512,
+    .capacity = capacity,
+    .radius = radius,
+    .restored = ships_restored,
+    .remove = remove_ship,
+    .describe = describe,
+    .shootable = shootable,
+    .stops = stops,
+    .take_hit = take_hit,
+};

@@ -1,0 +1,181 @@
+/* Pieces, floaters and walls. Their rules are in sim/systems/terrain/. */
+#include "sim/systems/terrain/terrain.h"
+#include "sim/kinds/declare.h"
+#include "sim/systems/terrain/index.h"
+#include "sim/systems/terrain/layout.h"
+
+#define SYSTEM SYSTEM_TERRAIN
+
+/* ---- Commands ---- */
+
+static bool add_terrain(const command_call *call) {
+    terrain_spec *spec = &call->command->add_terrain;
+    if (terrain_find(call->world, spec->id))
+        return REFUSE(call->error, "id", "terrain %" PRId64 " already exists", spec->id);
+    if (!needs_space(call, call->world->terrain.pool.count, TERRAIN_MAX, "shapes of terrain")) return false;
+    *call->created = terrain_add(call->world, spec);
+    return true;
+}
+
+static bool check_terrain(const orr_command *command, orr_error *error) {
+    const __typeof__(command->add_terrain) *shape = &command->add_terrain;
+    if (shape->layer != ORR_WALL) {
+        if (shape->hx > 0 || shape->hy > 0) return REFUSE(error, "hx", "hx and hy are for the wall layer; give verts");
+        return shape->verts.count >= 3 ||
+               REFUSE(error, "verts", "verts has %zu points; give 3 to %d", shape->verts.count, VERTS_MAX);
+    }
+    if (shape->verts.count > 0) return REFUSE(error, "verts", "a wall has no verts; give hx and hy");
+    if (shape->restitution > 0 || shape->friction > 0)
+        return REFUSE(error, "restitution", "a wall has no restitution or friction");
+    return (shape->hx >= 0.001 && shape->hy >= 0.001) || REFUSE(error, "hx", "a wall needs hx and hy of 0.001 or more");
+}
+
+static bool clear_terrain(const command_call *call) {
+    terrain_clear(call->world, call->command->clear_terrain.layer);
+    return true;
+}
+
+static bool seal_arena(const command_call *call) {
+    orr_box whole = world_box(call->world);
+    __typeof__(call->command->seal_arena) arena = call->command->seal_arena;
+    resolve(&arena.x, whole.max_x / 2);
+    resolve(&arena.y, whole.max_y / 2);
+    if (!box_holds(whole, PLACE_OF(&arena)))
+        return REFUSE(call->error, "x", "the centre (%g, %g) is outside the world", arena.x, arena.y);
+    double half_min = 2 * call->world->config->ship.radius;
+    if (arena.half < half_min)
+        return REFUSE(call->error, "half", "half is %g; a ship needs at least %g", arena.half, half_min);
+    if (!needs_space(call, call->world->terrain.pool.count, TERRAIN_MAX - 3, "shapes of terrain")) return false;
+    call->command->seal_arena = arena;
+    terrain_seal(call->world, PLACE_OF(&arena), arena.half);
+    orr_box inside = terrain_ship_bounds(call->world);
+    FOR_EACH (ship, call->world->ships) ship_set_place(call->world, ship, box_clamp(inside, PLACE_OF(ship)));
+    return true;
+}
+
+static bool clear_walls(const command_call *call) {
+    terrain_clear(call->world, ORR_WALL);
+    return true;
+}
+
+/* ---- Hooks ---- */
+
+static void remove_shape(orr_world *world, size_t slot) {
+    terrain_remove(world, world->terrain.rows[slot].id);
+}
+
+static void describe(const orr_world *world, size_t slot, orr_entity *entity) {
+    const shape *shape = &world->terrain.rows[slot];
+    double squared = 0;
+    for (size_t i = 0; i < shape->outline.count; i++)
+        squared = most(squared, dot2(shape->outline.items[i], shape->outline.items[i]));
+    describe_body(entity, shape->id, in_plane(PLACE_OF(shape)), (vec3){0}, most(shape->radius, sqrt(squared)));
+    entity->terrain.layer = shape->layer;
+    entity->terrain.verts = shape->outline;
+}
+
+static size_t view(const orr_world *world, orr_box box, uint32_t *slots) {
+    return terrain_query(&world->terrain, box, slots);
+}
+
+/* ---- Tables ---- */
+
+static const char *const layers_or_all[] = {"piece", "floater", "wall", "all", NULL};
+
+/* clang-format off */
+static const command_def commands[] = {
+    [ORR_CMD_ADD_TERRAIN] = {add_terrain, check_terrain, .schema = SCHEMA("add_terrain",
+        "Adds a piece, a floater or a wall.",
+        NUMBER(add_terrain, id, 0, 0, TERRAIN_CHOSEN_ID_MAX, "A free id; 0 for a generated one."),
+        ARGUMENT(add_terrain, layer, .choices = layer_names, .doc = "Its layer."),
+        PLACE(add_terrain, x, 0, "Position."), PLACE(add_terrain, y, 0, "Position."),
+        NUMBER(add_terrain, verts, 0, -VERT_RANGE, VERT_RANGE, "Piece or floater: 3 or more points around x, y.",
+               .length_max = VERTS_MAX),
+        NUMBER(add_terrain, radius, 30, 0.001, VERT_RANGE, "Of the ball that it becomes if the points have no area."),
+        NUMBER(add_terrain, restitution, ORR_AUTO, 0, 1, "terrain.restitution if left out; 0 for a wall."),
+        NUMBER(add_terrain, friction, ORR_AUTO, 0, 10, "terrain.friction if left out; 0 for a wall."),
+        NUMBER(add_terrain, hx, 0, 0, PLACE_MAX, "Wall: half its width."),
+        NUMBER(add_terrain, hy, 0, 0, PLACE_MAX, "Wall: half its height."))},
+    [ORR_CMD_CLEAR_TERRAIN] = {clear_terrain, .schema = SCHEMA("clear_terrain",
+        "Removes a layer of terrain, or all of it.",
+        ARGUMENT(clear_terrain, layer, .initial = ORR_ALL_LAYERS, .choices = layers_or_all, .doc = "The layer."))},
+    [ORR_CMD_SEAL_ARENA] = {seal_arena, .schema = SCHEMA("seal_arena",
+        "Clears a square of terrain, moves every ship in, and walls it.",
+        NUMBER(seal_arena, x, ORR_AUTO, 0, WORLD_SIZE_MAX, "Centre; the world's if left out."),
+        NUMBER(seal_arena, y, ORR_AUTO, 0, WORLD_SIZE_MAX, "Centre; the world's if left out."),
+        NUMBER(seal_arena, half, 1400, 1, WORLD_SIZE_MAX, "Half its side; at least twice ship.radius."))},
+    [ORR_CMD_CLEAR_WALLS] = {clear_walls, .schema = BARE("clear_walls",
+        "Removes every wall, which opens the arena.")},
+};
+
+static const field tunables[] = { /* key, default, least, most, when a change applies, description */
+    TUNABLE(terrain.pieces, 160, 0, 10000, NEXT_ROUND, "Pieces made from the seed."),
+    TUNABLE(terrain.floaters, 80, 0, 10000, NEXT_ROUND, "Floaters made from the seed."),
+    TUNABLE(terrain.piece_radius, 110, 2, 2000, NEXT_ROUND, "Radius of the largest piece; the smallest has half."),
+    TUNABLE(terrain.floater_radius, 36, 2, 2000, NEXT_ROUND, "Radius of the largest floater; the smallest has half."),
+    {{"terrain.shapes", "More terrain for every level, in the fields of add_terrain.", ORR_SHAPES,
+      .length_max = TERRAIN_LISTED_MAX, .timing = ORR_NEXT_ROUND,
+      .item = &commands[ORR_CMD_ADD_TERRAIN].schema.info, .item_type = ORR_CMD_ADD_TERRAIN},
+     .offset = offsetof(orr_config, terrain.shapes)},
+    TUNABLE(terrain.arena_half, 0, 0, WORLD_SIZE_MAX, NEXT_ROUND,
+            "Half the side of an arena sealed around the centre of every level; 0 for none."),
+    TUNABLE(terrain.wall_thickness, 64, 1, 1000, LIVE, "Thickness of the walls of the next arena to be sealed."),
+    TUNABLE(terrain.restitution, 0.09, 0, 1, LIVE, "Bounciness of every piece and floater."),
+    TUNABLE(terrain.friction, 0.01, 0, 10, LIVE, "Friction of every piece and floater."),
+    TUNABLE(terrain.bounce_event_speed, 20, 0, SPEED_MAX, LIVE, "The least speed of approach that gives an event."),
+};
+
+static const field terrain_fields[] = {
+    ROW(terrain, id, ENTITY_ID),
+    ROW(terrain, layer, .choices = layer_names, .doc = "Its layer."),
+    ROW(terrain, x, WITHIN(-PLACE_MAX, PLACE_MAX, "Position.")),
+    ROW(terrain, y, WITHIN(-PLACE_MAX, PLACE_MAX, "Position.")),
+    ROW(terrain, verts, WITHIN(-VERT_RANGE, VERT_RANGE, "The hull; none for a ball or a wall."),
+        .length_max = VERTS_MAX),
+    ROW(terrain, radius, WITHIN(0, VERT_RANGE, "A ball's radius; otherwise 0.")),
+    ROW(terrain, hx, WITHIN(0, PLACE_MAX, "Half a wall's width; otherwise 0.")),
+    ROW(terrain, hy, WITHIN(0, PLACE_MAX, "Half a wall's height; otherwise 0.")),
+    ROW(terrain, restitution, WITHIN(0, 1, "Bounciness.")),
+    ROW(terrain, friction, WITHIN(0, 10, "Friction.")),
+};
+
+static const field arena_fields[] = {
+    ONE(terrain.arena, x, INSIDE), ONE(terrain.arena, y, INSIDE),
+    ONE(terrain.arena, half, WITHIN(0, WORLD_SIZE_MAX, "Half its side; 0 when there is none.")),
+    ONE(terrain.arena, first_wall, WHOLE("The lowest id of its four walls.")),
+};
+
+static const field terrain_system[] = {
+    ONE(terrain.pool, next_id, WITHIN(TERRAIN_CHOSEN_ID_MAX + 1, ORR_INT_MAX, "The next generated id.")),
+    STREAM(terrain),
+};
+
+static const table tables[] = {
+    MANY("terrain", terrain_fields, terrain, TERRAIN_MAX, CACHED, "Pieces, floaters and walls."),
+    SINGLE("arena", arena_fields, "The sealed arena."),
+    SINGLE("systems.terrain", terrain_system, "Bookkeeping for terrain."),
+};
+
+static const schema events[] = {
+    [ORR_EVENT_BOUNCE] = SCHEMA("bounce", "A ship bounced off terrain.", EVENT_SHIP, AS("terrain", target, "The terrain."),
+        AS("speed", strength, "The speed of approach."), EVENT_PLACE, EVENT_NORMAL),
+};
+
+static const orr_wire_field motion[] = {WIRE_PLACE};
+static const orr_wire_field status[] = {
+    WIRE_RADIUS, STATUS(terrain, layer, ENUM, 1), STATUS(terrain, verts, POINTS, 8),
+};
+/* clang-format on */
+
+const kind terrain_kind = {
+    .info = {"terrain", LIST(motion), LIST(status)},
+    .declares = {"terrain", 1, LIST(tunables), NULL, LIST(tables), LIST(commands), LIST(events)},
+    .pool = offsetof(orr_world, terrain),
+    .create = terrain_create,
+    .destroy = terrain_destroy,
+    .restored = terrain_restored,
+    .new_round = terrain_lay_out,
+    .remove = remove_shape,
+    .describe = describe,
+    .view = view,
+};

@@ -1,0 +1,103 @@
+#include "sim/registry.h"
+
+#include "base/memory.h"
+
+extern const declarations round_declarations;
+
+/* clang-format off */
+#define DEADLY_KIND KIND
+#define KIND(id, name) extern const kind name##_kind;
+#include "sim/tables/kinds.def"
+#undef KIND
+
+#define KIND(id, name) [ORR_##id] = &name##_kind,
+const kind *const all_kinds[ORR_KIND_COUNT] = {
+#include "sim/tables/kinds.def"
+};
+#undef KIND
+
+#define KIND(id, name) &name##_kind.declares,
+const declarations *const all_declarations[] = {
+    &round_declarations,
+#include "sim/tables/kinds.def"
+    NULL,
+};
+/* clang-format on */
+
+_Static_assert(COUNT_OF(all_declarations) == ORR_KIND_COUNT + 2, "Every orr_kind needs a row in kinds.def.");
+_Static_assert(SYSTEM_COUNT <= ORR_SYSTEMS_MAX, "orr_hash has no room for another system.");
+
+const orr_kind_info *orr_kind_describe(orr_kind kind) {
+    return (size_t)kind < ORR_KIND_COUNT ? &all_kinds[kind]->info : NULL;
+}
+
+const field *tunable_at(size_t index) {
+    for (const declarations *const *part = all_declarations; *part; part++) {
+        if (index < (*part)->tunables.count) return &(*part)->tunables.items[index];
+        index -= (*part)->tunables.count;
+    }
+    return NULL;
+}
+
+size_t tunable_count(void) {
+    size_t count = 0;
+    for (const declarations *const *part = all_declarations; *part; part++) count += (*part)->tunables.count;
+    return count;
+}
+
+const orr_schema *orr_event_schema(orr_event_type type) {
+    for (const declarations *const *part = all_declarations; *part; part++)
+        if ((size_t)type < (*part)->events.count && (*part)->events.items[type].info.name)
+            return &(*part)->events.items[type].info;
+    return NULL;
+}
+
+const declarations *system_declarations(size_t system) {
+    static const orr_kind first_kinds[] = {
+        [SYSTEM_TERRAIN] = ORR_TERRAIN, [SYSTEM_SHIPS] = ORR_SHIP,    [SYSTEM_ASTEROIDS] = ORR_ASTEROID,
+        [SYSTEM_RING] = ORR_ROID,       [SYSTEM_DEBRIS] = ORR_DEBRIS, [SYSTEM_BULLETS] = ORR_BULLET,
+        [SYSTEM_ORBS] = ORR_ORB,
+    };
+    if (system == SYSTEM_CONFIG || system >= SYSTEM_COUNT) return NULL;
+    if (system == SYSTEM_ROUND) return &round_declarations;
+    return &all_kinds[system < SYSTEM_ROUND ? first_kinds[system] : system - SYSTEM_ROUND + ORR_ROID]->declares;
+}
+
+const char *orr_system_name(size_t system) {
+    const declarations *part = system_declarations(system);
+    return part ? part->system : system == SYSTEM_CONFIG ? "config" : NULL;
+}
+
+size_t table_number(const table *table) {
+    size_t system = table->schema.info.system, position = (size_t)(table - system_declarations(system)->tables.items);
+    assert(position < TABLES_PER_SYSTEM_MAX);
+    return system * TABLES_PER_SYSTEM_MAX + position;
+}
+
+const table *kind_table(const kind *kind) {
+    const table *entities = kind->declares.tables.items;
+    while (entities->schema.info.single) entities++;
+    return entities;
+}
+
+static bool is_bookkeeping(const table *table) {
+    return strncmp(table->schema.info.name, "systems.", strlen("systems.")) == 0;
+}
+
+/* A dump nests "systems." in one object, so those tables come together, last. */
+const orr_schema *orr_state_schema(size_t index) {
+    for (int pass = 0; pass < 2; pass++) {
+        for (size_t i = 0; i <= ORR_KIND_COUNT; i++) {
+            const declarations *part = i == 0 ? &round_declarations : &all_kinds[i - 1]->declares;
+            for (const table *table = part->tables.items; table < part->tables.items + part->tables.count; table++)
+                if (is_bookkeeping(table) == (pass == 1) && index-- == 0) return &table->schema.info;
+        }
+    }
+    return NULL;
+}
+
+const orr_schema *orr_state_schema_find(const char *name) {
+    FOR_EACH_TABLE (table)
+        if (strcmp(table->schema.info.name, name) == 0) return &table->schema.info;
+    return NULL;
+}
