@@ -1,8 +1,8 @@
 client_sources = files(
   'link/link.c',
   'link/options.c',
+  'mirror/event_reader.c',
   'mirror/mirror.c',
-  'mirror/news.c',
   'mirror/scene.c',
   'mirror/summary.c',
 )
@@ -13,7 +13,7 @@ client = declare_dependency(
 )
 
 orrery_client = executable('orrery-client',
-  'cli/flock.c',
+  'cli/load_test.c',
   'cli/main.c',
   'cli/swarm.c',
   'cli/view_json.c',

@@ -3,6 +3,11 @@
 
 #include "host/flags.h"
 
+struct given_flag {
+    const flag *flag;
+    const char *value;
+};
+
 /* NULL past the end. */
 const flag *flag_row(const cli_command *command, size_t index);
 /* The flag that the first `length` bytes of `word`, such as "--set" or "-o", name; or NULL. */

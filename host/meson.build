@@ -4,6 +4,7 @@ host_sources = files(
   'flags.c',
   'flags_complete.c',
   'flags_help.c',
+  'flags_main.c',
   'secret.c',
 )
 

@@ -10,42 +10,66 @@ test_arguments = [
 ]
 
 support_sources = files(
+  'support/daemon.c',
+  'support/guest.c',
+  'support/logs.c',
+  'support/mirrored.c',
+  'support/process.c',
+  'support/rig.c',
+  'support/sidecar.c',
+  'support/tickets.c',
+  'support/web.c',
   'support/world.c',
   'support/world_text.c',
-  'support/process.c',
-  'support/daemon.c',
-  'support/mirrored.c',
 )
 
-# Each folder adds one suite: its name, sources, dependencies, and the programs that it starts.
-suites = []
-subdir('daemon')
-subdir('rules')
-subdir('bots')
-subdir('plain')
-subdir('properties')
-subdir('replays')
+subdir('sim/plain')
 subdir('bench')
-subdir('json')
-subdir('cli')
-subdir('scripts')
-subdir('wire')
 subdir('fuzz')
-subdir('services')
-subdir('log')
-subdir('view')
 
+# The folders follow the source's. Each adds one suite: its name, its sources and any further dependencies.
+suites = []
+subdir('base')
+subdir('sim/rules')
+subdir('sim/properties')
+subdir('proto/json')
+subdir('proto/wire')
+subdir('host')
+subdir('server/access')
+subdir('server/bots')
+subdir('server/cli')
+subdir('server/control')
+subdir('server/daemon')
+subdir('server/http')
+subdir('server/ops')
+subdir('server/replay')
+subdir('server/room')
+subdir('server/settings')
+subdir('server/store')
+subdir('server/stream')
+subdir('client/cli')
+subdir('client/link')
+subdir('client/mirror')
+subdir('client/view/stage')
+if have_graphics
+  subdir('client/view')
+endif
+subdir('configs')
+subdir('replays')
+subdir('scripts')
+
+common = [server, client, criterion]
 support = declare_dependency(
-  link_with: static_library('support', support_sources, c_args: test_arguments, dependencies: [host, criterion]),
+  link_with: static_library('support', support_sources, c_args: test_arguments, dependencies: common),
 )
 
 foreach suite : suites
   program = executable('test-' + suite['name'], suite['sources'],
     c_args: test_arguments,
-    dependencies: [suite['dependencies'], support, host, criterion],
+    dependencies: [suite.get('dependencies', []), support, common],
   )
   test(suite['name'], program,
-    depends: suite.get('programs', []),
+    depends: program_targets,
     env: test_environment,
     is_parallel: false,
     timeout: 900,

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "client/mirror/news.h"
+#include "client/mirror/event_reader.h"
 #include "client/mirror/scene.h"
 #include "client/mirror/summary.h"
 
@@ -19,7 +19,7 @@ struct mirror {
     mirror_state state;
     unpacker unpacker;
     scene scene;
-    news news;
+    event_reader events;
     summary summary;
     orr_point camera;
     struct {
@@ -41,7 +41,7 @@ void mirror_destroy(mirror *mirror) {
     if (!mirror) return;
     unpacker_free(&mirror->unpacker);
     scene_free(&mirror->scene);
-    news_clear(&mirror->news);
+    event_reader_clear(&mirror->events);
     summary_clear(&mirror->summary);
     free(mirror->tunables);
     free(mirror);
@@ -113,7 +113,7 @@ static bool read_tick(const msgpack_object *value, int64_t *tick, orr_error *err
 static bool read_welcome(mirror *mirror, const msgpack_object *map, orr_error *error) {
     mirror_state *state = &mirror->state;
     forget_the_world(mirror);
-    news_clear(&mirror->news);
+    event_reader_clear(&mirror->events);
     mirror->tunable_count = 0;
     *state = (mirror_state){.resets = state->resets, .playback = live};
 
@@ -128,7 +128,7 @@ static bool read_welcome(mirror *mirror, const msgpack_object *map, orr_error *e
     unpack_real(unpack_key(map, "snapshot_rate"), &state->snapshot_rate);
     if (state->snapshot_rate < WIRE_RATE_MIN) state->snapshot_rate = state->tick_rate;
     scene_learn(&mirror->scene, unpack_key(map, "kinds"));
-    news_learn(&mirror->news, unpack_key(map, "events"));
+    event_reader_learn(&mirror->events, unpack_key(map, "events"));
     state->welcomed = read_tunables(mirror, unpack_key(map, "tunables"), error);
     return state->welcomed;
 }
@@ -153,7 +153,7 @@ static bool read_snapshot(mirror *mirror, const msgpack_object *snapshot, orr_er
     if (!unpack_int(unpack_item(snapshot, 2), 0, UINT32_MAX, &seq)) return FAIL(error, "seq is not a whole number");
     state->input_seq = (uint32_t)seq;
     bool valid = scene_apply(&mirror->scene, snapshot, state->tick, error) &&
-                 news_read(&mirror->news, unpack_item(snapshot, 7), unpack_item(snapshot, 8), state, error) &&
+                 event_reader_read(&mirror->events, unpack_item(snapshot, 7), unpack_item(snapshot, 8), state, error) &&
                  read_snapshot_state(mirror, unpack_item(snapshot, 9), error);
     state->has_snapshot |= valid;
     return valid;

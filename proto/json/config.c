@@ -9,74 +9,7 @@
 #include "proto/json/value.h"
 
 /* Far more than a config has room for. It bounds the work that a file of endless emitters can cause. */
-enum { KEYS_MAX = 2048, LONG_KEY_SIZE = 2 * ORR_KEY_SIZE };
-
-static dotted_names keys_of(const orr_config *config) {
-    dotted_names keys = {0};
-    char key[ORR_KEY_SIZE];
-    for (size_t i = 0; orr_config_key(config, i, key); i++) dotted_add(&keys, "", key);
-    return keys;
-}
-
-static dotted_names default_keys(void) {
-    orr_config *defaults = orr_config_create();
-    dotted_names keys = keys_of(defaults);
-    orr_config_destroy(defaults);
-    return keys;
-}
-
-static bool is_emitter(const char *key) {
-    char field[LONG_KEY_SIZE];
-    snprintf(field, sizeof field, "%s.count", key);
-    return dotted_within(key, "emitters") && orr_tunable(field);
-}
-
-static bool is_section(const dotted_names *known, const char *key) {
-    for (size_t i = 0; *key && i < known->count; i++)
-        if (dotted_within(known->items[i], key)) return true;
-    return is_emitter(key);
-}
-
-static void offer_keys(nearest *search, const dotted_names *known) {
-    const char *last_dot = strrchr(search->wanted, '.');
-    bool in_emitter = dotted_within(search->wanted, "emitters") && last_dot > strchr(search->wanted, '.');
-    for (size_t i = 0; i < known->count; i++) {
-        const char *key = known->items[i];
-        char name[LONG_KEY_SIZE];
-        if (in_emitter && dotted_within(key, "emitters"))
-            snprintf(name, sizeof name, "%.*s%s", (int)(last_dot - search->wanted), search->wanted, strrchr(key, '.'));
-        else
-            snprintf(name, sizeof name, "%s", key);
-        if (orr_tunable(name)) nearest_offer(search, name);
-        name[strcspn(name, ".")] = '\0';
-        if (!last_dot) nearest_offer(search, name);
-    }
-}
-
-static void report_unknown(const char *key, place place, const dotted_names *known, const char *const *other_keys,
-                           problems *problems) {
-    const char *emitter = dotted_within(key, "emitters");
-    if (emitter && !strchr(emitter, '.') && !is_emitter(key)) {
-        problems_add(problems, place, "an emitter's name is 1 to %d letters, digits, '-' and '_', not '%.80s'",
-                     ORR_NAME_SIZE - 1, emitter);
-    } else if (is_section(known, key)) {
-        problems_add(problems, place, "'%s' is a section; name a tunable in it", key);
-    } else {
-        nearest search = {.wanted = key};
-        if (problems->count < PROBLEMS_KEPT) offer_keys(&search, known);
-        nearest_offer_all(&search, other_keys);
-        problems_add(problems, place, "unknown key '%.120s'%s", key, search.hint);
-    }
-}
-
-const orr_field *json_find_tunable(const char *key, place place, problems *problems) {
-    const orr_field *row = orr_tunable(key);
-    if (row) return row;
-    dotted_names known = default_keys();
-    report_unknown(key, place, &known, NULL, problems);
-    free(known.items);
-    return NULL;
-}
+enum { KEYS_MAX = 2048 };
 
 typedef struct config_reader {
     dotted_names known;
@@ -101,7 +34,7 @@ static bool read_tunable(config_reader *reader, const json_node *object, const j
 
 static void read_section(config_reader *reader, const json_node *object, const char *section,
                          const char *const *other_keys) {
-    if (object->count == 0 && is_emitter(section))
+    if (object->count == 0 && keys_name_emitter(section))
         problems_add(reader->problems, object->place, "%s sets nothing; give it a field, such as count", section);
     for (const json_node *member = object->first; member; member = member->next) {
         if (json_key_listed(member->key, other_keys)) continue;
@@ -109,8 +42,8 @@ static void read_section(config_reader *reader, const json_node *object, const c
         snprintf(key, sizeof key, "%s%s%s", section, *section ? "." : "", member->key);
         if (orr_tunable(key))
             reader->ok &= read_tunable(reader, object, member, key);
-        else if (!is_section(&reader->known, key))
-            report_unknown(key, member->key_place, &reader->known, other_keys, reader->problems);
+        else if (!keys_have_section(&reader->known, key))
+            keys_report_unknown(key, member->key_place, &reader->known, other_keys, reader->problems);
         else if (json_expect(member, JSON_OBJECT, key, reader->problems))
             read_section(reader, member, key, NULL);
         else
@@ -121,7 +54,7 @@ static void read_section(config_reader *reader, const json_node *object, const c
 bool json_read_config(const json_node *object, const char *const *other_keys, overrides *list, problems *problems) {
     if (!json_expect(object, JSON_OBJECT, "a config", problems)) return false;
     size_t known_problems = problems->count;
-    config_reader reader = {.known = default_keys(), .problems = problems, .ok = true};
+    config_reader reader = {.known = keys_of_defaults(), .problems = problems, .ok = true};
     read_section(&reader, object, "", other_keys);
     overrides_merge(list, &reader.found);
     overrides_free(&reader.found);

@@ -1,3 +1,4 @@
+/* Reading values, and the fields of commands: each can hold the other. */
 #include "proto/json/value.h"
 
 #include <errno.h>
@@ -5,84 +6,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* ---- Writing ---- */
-
-static void write_command_fields(json_writer *json, const orr_command *command) {
-    const orr_schema *schema = orr_command_schema(command->type);
-    for (size_t i = 0; i < schema->field_count; i++) {
-        const orr_field *field = orr_schema_field(schema, i);
-        orr_value value = orr_command_get(command, field);
-        if (value.type != ORR_NONE) json_write_value(json, field->name, value);
-    }
-}
-
-static void write_item(json_writer *json, orr_value list, size_t index) {
-    if (list.type == ORR_INTS) {
-        json_int(json, NULL, list.integers[index]);
-    } else if (list.type == ORR_POINTS) {
-        json_begin_array(json, NULL);
-        json_real(json, NULL, list.points[index].x);
-        json_real(json, NULL, list.points[index].y);
-        json_end_array(json);
-    } else if (list.type == ORR_SHAPES) {
-        json_begin_object(json, NULL);
-        write_command_fields(json, &list.shapes[index]);
-        json_end_object(json);
-    } else {
-        json_begin_object(json, NULL);
-        json_int(json, "ship", list.scores[index].ship);
-        json_int(json, "score", list.scores[index].score);
-        json_end_object(json);
-    }
-}
-
-void json_write_value(json_writer *json, const char *key, orr_value value) {
-    switch (value.type) {
-    case ORR_NONE:
-    case ORR_ANY:
-        json_null(json, key);
-        break;
-    case ORR_BOOL:
-        json_bool(json, key, value.boolean);
-        break;
-    case ORR_INT:
-        json_int(json, key, value.integer);
-        break;
-    case ORR_REAL:
-        json_real(json, key, value.real);
-        break;
-    case ORR_BITS:
-        json_bits(json, key, value.bits);
-        break;
-    case ORR_TEXT:
-        json_text(json, key, value.text);
-        break;
-    case ORR_INTS:
-    case ORR_POINTS:
-    case ORR_SHAPES:
-    case ORR_SCORES:
-        json_begin_array(json, key);
-        for (size_t i = 0; i < value.count; i++) write_item(json, value, i);
-        json_end_array(json);
-    }
-}
-
-void json_write_command(json_writer *json, const orr_command *command) {
-    json_text(json, "cmd", orr_command_schema(command->type)->name);
-    write_command_fields(json, command);
-}
-
-void json_write_event(json_writer *json, const orr_event *event) {
-    const orr_schema *schema = orr_event_schema(event->type);
-    json_int(json, "tick", event->tick);
-    json_text(json, "event", schema->name);
-    for (size_t i = 0; i < schema->field_count; i++) {
-        const orr_field *field = orr_schema_field(schema, i);
-        json_write_value(json, field->name, orr_event_get(event, field));
-    }
-}
-
-/* ---- Reading ---- */
+#include "proto/json/keys.h"
+#include "proto/json/nearest.h"
 
 /* What one value is read with. */
 typedef struct reading {
@@ -220,4 +145,65 @@ bool json_read_word(const char *word, place place, const orr_field *field, const
     problems_to_error(&inner, &error);
     problems_free(&inner);
     return PROBLEM(problems, place, "%s%s%s", parsed ? "" : name, parsed ? "" : ": ", error.message);
+}
+
+/* The value of a `set` has the type of the tunable that its key names. */
+static bool read_tunable_value(const json_node *object, const json_node *member, arena *arena, orr_value *value,
+                               problems *problems) {
+    const json_node *key = json_member(object, "key");
+    if (!key || key->type != JSON_TEXT) return false; /* Reported as a fault of the key's. */
+    const orr_field *tunable = json_find_tunable(key->text, key->place, problems);
+    return tunable && json_read_value(member, tunable, key->text, arena, value, problems);
+}
+
+static bool is_bit(const json_node *node) {
+    return node->type == JSON_NUMBER && (node->number == 0 || node->number == 1);
+}
+
+static bool read_member(const json_node *object, const json_node *member, const orr_field *field, arena *arena,
+                        orr_value *value, problems *problems) {
+    if (field->type == ORR_ANY) return read_tunable_value(object, member, arena, value, problems);
+    if (field->type != ORR_BOOL || !is_bit(member))
+        return json_read_value(member, field, field->name, arena, value, problems);
+    *value = (orr_value){ORR_BOOL, .boolean = member->number == 1};
+    return true;
+}
+
+static bool read_field(const json_node *object, const orr_field *field, arena *arena, orr_command *command,
+                       problems *problems) {
+    const json_node *member = json_member(object, field->name);
+    if (!member)
+        return !field->required || PROBLEM(problems, object->place, "%s needs \"%s\"",
+                                           orr_command_schema(command->type)->name, field->name);
+    orr_value value;
+    if (!read_member(object, member, field, arena, &value, problems)) return false;
+    orr_error error;
+    return orr_command_set(command, field, value, &error) || PROBLEM(problems, member->place, "%s", error.message);
+}
+
+static bool check_keys(const json_node *object, const orr_schema *schema, const char *const *other_keys,
+                       problems *problems) {
+    bool ok = true;
+    for (const json_node *member = object->first; member; member = member->next) {
+        if (orr_schema_find(schema, member->key) || json_key_listed(member->key, other_keys)) continue;
+        if (strcmp(member->key, "cmd") == 0 && member->type == JSON_TEXT && strcmp(member->text, schema->name) == 0)
+            continue;
+        nearest search = {.wanted = member->key};
+        nearest_offer_fields(&search, schema);
+        nearest_offer_all(&search, other_keys);
+        ok = PROBLEM(problems, member->key_place, "%s has no field '%.80s'%s", schema->name, member->key, search.hint);
+    }
+    return ok;
+}
+
+bool json_read_command_fields(const json_node *object, const char *const *other_keys, arena *arena,
+                              orr_command *command, problems *problems) {
+    const orr_schema *schema = orr_command_schema(command->type);
+    bool ok = check_keys(object, schema, other_keys, problems);
+    for (size_t i = 0; i < schema->field_count; i++)
+        ok &= read_field(object, orr_schema_field(schema, i), arena, command, problems);
+    orr_error error;
+    if (!ok || orr_command_check(command, &error)) return ok;
+    const json_node *culprit = json_member(object, error.field);
+    return PROBLEM(problems, (culprit ? culprit : object)->place, "%s", error.message);
 }

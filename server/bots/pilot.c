@@ -1,7 +1,7 @@
 #include "server/bots/pilot.h"
 
-#include "server/bots/gunnery.h"
-#include "server/bots/helm.h"
+#include "server/bots/aiming.h"
+#include "server/bots/steering.h"
 
 /* Distances that it likes to keep from what it shoots. */
 #define ROCK_STANDOFF 110.0
@@ -67,7 +67,7 @@ pilot pilot_new(int64_t ship, uint64_t seed) {
 /* The line from which it shoots at the ring: on its own side, unless there is no room there. */
 static double firing_line_y(const sight *sight) {
     orr_box bounds = sight_bounds(sight);
-    double standoff = fmin(RING_STANDOFF, gunnery_range(sight) / 2);
+    double standoff = fmin(RING_STANDOFF, aiming_range(sight) / 2);
     double above = sight->status.ring_top - standoff;
     double below = sight->status.ring_top + sight->status.ring_height + standoff;
     bool is_above = sight->self.y < (above + below) / 2;
@@ -95,24 +95,25 @@ static void pick_waypoint(pilot *pilot, const sight *sight) {
     pilot->waypoint.y = between(pilot, low.y, high.y);
 }
 
-static void start_errand(pilot *pilot, const sight *sight, errand errand, double seconds) {
-    pilot->errand = errand;
-    pilot->errand_end_tick = tick_after(sight, seconds);
+static void start_goal(pilot *pilot, const sight *sight, goal goal, double seconds) {
+    pilot->goal = goal;
+    pilot->goal_end_tick = tick_after(sight, seconds);
     pilot->target = 0;
     pilot->landmark_tick = sight->status.tick;
     pick_waypoint(pilot, sight);
 }
 
-static void review_errand(pilot *pilot, const sight *sight) {
-    bool current = pilot->round == sight->status.round && sight->status.tick < pilot->errand_end_tick;
-    if (current && (pilot->errand != ERRAND_SIEGE || can_besiege(sight))) return;
+static void review_goal(pilot *pilot, const sight *sight) {
+    bool current = pilot->round == sight->status.round && sight->status.tick < pilot->goal_end_tick;
+    if (current && (pilot->goal != GOAL_SIEGE || can_besiege(sight))) return;
     pilot->round = sight->status.round;
     double zeal = 0.1 + 0.85 * fmin(1, round_age_s(sight) / ALL_OUT_SIEGE_S);
     bool siege = between(pilot, 0, 1) < zeal && can_besiege(sight);
-    start_errand(pilot, sight, siege ? ERRAND_SIEGE : ERRAND_MINE, between(pilot, 20, 45));
+    start_goal(pilot, sight, siege ? GOAL_SIEGE : GOAL_MINE, between(pilot, 20, 45));
 }
 
-/* The helm only looks a moment ahead, so a pocket in the terrain can hold it. Going elsewhere for a while gets out. */
+/* The steering only looks a moment ahead, so a pocket in the terrain can hold it. Going elsewhere for a while gets out.
+ */
 static void notice_being_stuck(pilot *pilot, const sight *sight, vec2 wish) {
     vec2 here = place_of(&sight->self);
     bool content = length2(wish) < sight->rules.max_speed / 2;
@@ -120,7 +121,7 @@ static void notice_being_stuck(pilot *pilot, const sight *sight, vec2 wish) {
         pilot->landmark = here;
         pilot->landmark_tick = sight->status.tick;
     } else if (tick_after(sight, -STUCK_S) > pilot->landmark_tick) {
-        start_errand(pilot, sight, ERRAND_DETOUR, STUCK_S);
+        start_goal(pilot, sight, GOAL_DETOUR, STUCK_S);
     }
 }
 
@@ -154,7 +155,7 @@ static choice pick_orb(sight *sight) {
     vec2 here = place_of(&sight->self);
     choice best = {0};
     orr_entity orb;
-    for (glance seen = sight_glance(sight, ORR_ORB, (vec2){ORB_REACH, ORB_REACH}); glance_next(&seen, &orb);) {
+    for (view_iterator seen = sight_query(sight, ORR_ORB, (vec2){ORB_REACH, ORB_REACH}); view_next(&seen, &orb);) {
         if (orb.orb.locked_to != 0 || ring_lies_between(sight, orb.y)) continue;
         double distance = length2(sub2(place_of(&orb), here));
         double cost = distance / sqrt((double)orb.orb.amount);
@@ -166,7 +167,7 @@ static choice pick_orb(sight *sight) {
 }
 
 static intent mine(pilot *pilot, sight *sight) {
-    choice rock = gunnery_pick(sight, ORR_ASTEROID, pilot->target);
+    choice rock = aiming_pick(sight, ORR_ASTEROID, pilot->target);
     choice orb = pick_orb(sight);
     if (orb.made) return (intent){towards(sight, place_of(&orb.entity)), rock};
     if (rock.made && !ring_lies_between(sight, rock.entity.y)) {
@@ -177,7 +178,7 @@ static intent mine(pilot *pilot, sight *sight) {
 
 static intent besiege(pilot *pilot, sight *sight) {
     double line = firing_line_y(sight);
-    choice roid = gunnery_pick(sight, ORR_ROID, pilot->target);
+    choice roid = aiming_pick(sight, ORR_ROID, pilot->target);
     if (roid.made) {
         /* Drifting with the ring makes even the smallest roid a sitting target. */
         double station_x = clamp(sight->self.x, roid.entity.x - RING_STANDOFF, roid.entity.x + RING_STANDOFF);
@@ -187,7 +188,7 @@ static intent besiege(pilot *pilot, sight *sight) {
     if (sight->self.x < bounds.min_x + ARRIVED_DISTANCE) pilot->patrol_sign = 1;
     if (sight->self.x > bounds.max_x - ARRIVED_DISTANCE) pilot->patrol_sign = -1;
     vec2 ahead = {sight->self.x + pilot->patrol_sign * RING_STANDOFF, line};
-    return (intent){towards(sight, ahead), gunnery_pick(sight, ORR_ASTEROID, 0)};
+    return (intent){towards(sight, ahead), aiming_pick(sight, ORR_ASTEROID, 0)};
 }
 
 /* Circles the rival, which spoils its aim. */
@@ -198,18 +199,18 @@ static intent duel(const pilot *pilot, const sight *sight, choice rival) {
 }
 
 static intent form_intent(pilot *pilot, sight *sight) {
-    if (pilot->errand == ERRAND_DETOUR) return (intent){roam(pilot, sight), gunnery_pick(sight, ORR_ASTEROID, 0)};
+    if (pilot->goal == GOAL_DETOUR) return (intent){roam(pilot, sight), aiming_pick(sight, ORR_ASTEROID, 0)};
     for (orr_kind kind = 0; kind < ORR_KIND_COUNT; kind++) {
         if (!orr_kind_describe(kind)->enemy) continue;
-        choice enemy = gunnery_pick(sight, kind, pilot->target);
+        choice enemy = aiming_pick(sight, kind, pilot->target);
         if (enemy.made) return duel(pilot, sight, enemy);
     }
     if (sight->rules.pvp) {
-        choice rival = gunnery_pick(sight, ORR_SHIP, pilot->target);
-        bool busy = pilot->errand == ERRAND_SIEGE && rival.cost > RIVAL_STANDOFF;
+        choice rival = aiming_pick(sight, ORR_SHIP, pilot->target);
+        bool busy = pilot->goal == GOAL_SIEGE && rival.cost > RIVAL_STANDOFF;
         if (rival.made && !busy) return duel(pilot, sight, rival);
     }
-    return pilot->errand == ERRAND_SIEGE ? besiege(pilot, sight) : mine(pilot, sight);
+    return pilot->goal == GOAL_SIEGE ? besiege(pilot, sight) : mine(pilot, sight);
 }
 
 static bool wants_compression(pilot *pilot, const sight *sight) {
@@ -227,16 +228,16 @@ orr_input pilot_think(pilot *pilot, sight *sight) {
     orr_input input = sight->self.ship.input;
     if (!sight->self.ship.alive) return (orr_input){.aim = input.aim};
 
-    review_errand(pilot, sight);
+    review_goal(pilot, sight);
     intent intent = form_intent(pilot, sight);
     notice_being_stuck(pilot, sight, intent.velocity);
-    vec2 course = helm_plot(sight, intent.velocity, foresight_s(pilot, sight));
-    helm_steer(sight, course, &input);
+    vec2 course = steering_choose_velocity(sight, intent.velocity, foresight_s(pilot, sight));
+    steering_apply(sight, course, &input);
 
     pilot->target = intent.target.made ? intent.target.entity.id : 0;
     input.fire = intent.target.made;
     if (intent.target.made) {
-        input.aim = gunnery_aim(sight, &intent.target.entity);
+        input.aim = aiming_lead(sight, &intent.target.entity);
     } else if (input.move_x != sight->self.ship.input.move_x || input.move_y != sight->self.ship.input.move_y) {
         input.aim = aim_along(course);
     }

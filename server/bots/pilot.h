@@ -3,7 +3,7 @@
 
 #include "server/bots/sight.h"
 
-typedef enum errand { ERRAND_MINE, ERRAND_SIEGE, ERRAND_DETOUR } errand;
+typedef enum goal { GOAL_MINE, GOAL_SIEGE, GOAL_DETOUR } goal;
 
 typedef struct pilot {
     int64_t ship;
@@ -11,8 +11,8 @@ typedef struct pilot {
     double foresight_s; /* Its temperament: how early it sees trouble coming. */
 
     int64_t round;
-    errand errand;
-    int64_t errand_end_tick;
+    goal goal;
+    int64_t goal_end_tick;
     int64_t reckless_end_tick;
     vec2 waypoint;
     double patrol_sign; /* Which way along the ring it looks for roids. */

@@ -4,8 +4,8 @@
 
 #define THOUGHTS_PER_S 10
 
-handbook handbook_read(const orr_config *config) {
-    handbook rules = {
+bot_tunables bot_tunables_read(const orr_config *config) {
+    bot_tunables rules = {
         .tick_rate = orr_config_number(config, "world.tick_rate"),
         .width = orr_config_number(config, "world.width"),
         .height = orr_config_number(config, "world.height"),
@@ -20,7 +20,7 @@ handbook handbook_read(const orr_config *config) {
     return rules;
 }
 
-glance sight_glance(sight *sight, orr_kind kind, vec2 reach) {
+view_iterator sight_query(sight *sight, orr_kind kind, vec2 reach) {
     vec2 here = place_of(&sight->self);
     orr_box view = orr_world_view_box(sight->world, here.x, here.y, 0);
     vec2 low = box_clamp(view, sub2(here, reach));
@@ -28,13 +28,14 @@ glance sight_glance(sight *sight, orr_kind kind, vec2 reach) {
     size_t needed = orr_world_slots(sight->world, kind) + 1;
     sight->slots = mem_grow(sight->slots, &sight->slot_capacity, needed, sizeof *sight->slots);
     size_t count = orr_world_view(sight->world, kind, (orr_box){low.x, low.y, high.x, high.y}, sight->slots);
-    return (glance){sight, kind, count};
+    return (view_iterator){sight, kind, count};
 }
 
-bool glance_next(glance *glance, orr_entity *entity) {
-    if (glance->left == 0) return false;
-    glance->left--;
-    return orr_world_entity(glance->sight->world, glance->kind, glance->sight->slots[glance->left], entity);
+bool view_next(view_iterator *view_iterator, orr_entity *entity) {
+    if (view_iterator->left == 0) return false;
+    view_iterator->left--;
+    return orr_world_entity(view_iterator->sight->world, view_iterator->kind,
+                            view_iterator->sight->slots[view_iterator->left], entity);
 }
 
 orr_box sight_bounds(const sight *sight) {

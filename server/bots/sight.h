@@ -12,20 +12,20 @@ static inline vec2 velocity_of(const orr_entity *entity) {
 }
 
 /* The tunables that flying depends on. Looking them up by name is too slow for every thought. */
-typedef struct handbook {
+typedef struct bot_tunables {
     double tick_rate, width, height;
     double thrust, max_speed, bullet_life_s;
     double drag_per_s; /* The share of its velocity that a coasting ship is losing. */
     bool pvp;
     int64_t think_ticks;
     double think_s;
-} handbook;
+} bot_tunables;
 
-handbook handbook_read(const orr_config *config);
+bot_tunables bot_tunables_read(const orr_config *config);
 
 typedef struct sight {
     const orr_world *world;
-    handbook rules;
+    bot_tunables rules;
     orr_status status;
     orr_entity self;
     uint32_t *slots; /* Scratch for view queries. */
@@ -33,19 +33,19 @@ typedef struct sight {
 } sight;
 
 /* A walk over the entities of one kind, in no set order. Starting another ends it. */
-typedef struct glance {
+typedef struct view_iterator {
     const sight *sight;
     orr_kind kind;
     size_t left;
-} glance;
+} view_iterator;
 
 /* What is in the pilot's view and also within `reach` of it along each axis. */
-glance sight_glance(sight *sight, orr_kind kind, vec2 reach);
-bool glance_next(glance *glance, orr_entity *entity);
+view_iterator sight_query(sight *sight, orr_kind kind, vec2 reach);
+bool view_next(view_iterator *view_iterator, orr_entity *entity);
 
 /* Where the ship can fly: the sealed arena, or else the world. */
 orr_box sight_bounds(const sight *sight);
-/* The best of several candidates so far. Ties go to the lowest id, because a glance has no order. */
+/* The best of several candidates so far. Ties go to the lowest id, because a view has no order. */
 typedef struct choice {
     bool made;
     double cost;

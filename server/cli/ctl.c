@@ -10,7 +10,7 @@
 #include "server/cli/ctl_words.h"
 #include "server/cli/program.h"
 #include "server/cli/world_options.h"
-#include "server/daemon/request.h"
+#include "server/control/dispatch.h"
 #include "server/net/control_socket.h"
 #include "server/store/store.h"
 
@@ -174,14 +174,14 @@ static exit_code ctl(const arguments *given) {
 
 static const flag flags[] = {
     {"data", "DIR", "The server's data folder ($XDG_STATE_HOME/orrery)."},
-    {"room", "NAME", "The room to order, if not the default one."},
+    {"room", "NAME", "The room to act on, if not the default one."},
     {"json", NULL, "Print the server's replies as they came, as JSON Lines."},
     {0},
 };
 
 const cli_command ctl_command = {
     .name = "ctl",
-    .summary = "Order a running server. `orrery ctl help` lists the commands.",
+    .summary = "Send a command to a running server. `orrery ctl help` lists the commands.",
     .operands = "COMMAND [key=value...]",
     .operands_min = 1,
     .operands_max = SIZE_MAX,

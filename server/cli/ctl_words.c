@@ -1,7 +1,7 @@
 #include "server/cli/ctl_words.h"
 
 #include "proto/json/value.h"
-#include "server/daemon/orders.h"
+#include "server/control/admin_commands.h"
 
 typedef struct translation {
     const char *command, *room;
@@ -15,8 +15,8 @@ typedef struct translation {
 static const orr_field *field_at(const char *command, size_t index) {
     orr_command_type type;
     if (orr_command_find(command, &type)) return orr_schema_field(orr_command_schema(type), index);
-    const order *kind = order_find(command);
-    return kind && index < ORDER_FIELDS_MAX && kind->fields[index].name ? &kind->fields[index] : NULL;
+    const admin_command *kind = admin_command_find(command);
+    return kind && index < ADMIN_FIELDS_MAX && kind->fields[index].name ? &kind->fields[index] : NULL;
 }
 
 static const orr_field *find_field(const char *command, const char *name) {
@@ -135,8 +135,8 @@ static void describe(buffer *out, const char *command, const char *doc) {
 }
 
 void ctl_words_help(buffer *out) {
-    buffer_append_text(out, "Orders to the server:\n");
-    for (size_t i = 0; order_at(i); i++) describe(out, order_at(i)->name, order_at(i)->doc);
+    buffer_append_text(out, "Admin commands:\n");
+    for (size_t i = 0; admin_command_at(i); i++) describe(out, admin_command_at(i)->name, admin_command_at(i)->doc);
     buffer_append_text(out, "\nWorld commands:\n");
     const orr_schema *schema;
     for (orr_command_type type = 0; (schema = orr_command_schema(type)); type++)
@@ -146,7 +146,8 @@ void ctl_words_help(buffer *out) {
 }
 
 void ctl_words_suggest(const suggestions *offer) {
-    for (size_t i = 0; order_at(i); i++) cli_suggest(offer, order_at(i)->name, order_at(i)->doc);
+    for (size_t i = 0; admin_command_at(i); i++)
+        cli_suggest(offer, admin_command_at(i)->name, admin_command_at(i)->doc);
     const orr_schema *schema;
     for (orr_command_type type = 0; (schema = orr_command_schema(type)); type++)
         cli_suggest(offer, schema->name, schema->doc);

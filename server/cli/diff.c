@@ -55,13 +55,13 @@ static bool open_operand(const arguments *arguments, const char *path, operand *
 
 static replay_status seek_operand(operand *operand, int64_t tick, orr_error *error) {
     if (!operand->log) return REPLAY_OK;
-    replay_player *player = replay_attach(operand->log);
-    replay_status status = replay_seek(player, tick, error);
+    replayer *replayer = replay_attach(operand->log);
+    replay_status status = replay_seek(replayer, tick, error);
     if (status == REPLAY_OK) {
-        orrlog_keyframe world = orrlog_keyframe_take(replay_world(player));
+        orrlog_keyframe world = orrlog_keyframe_take(replay_world(replayer));
         operand->dump = (dump){.config = world.config, .state = world.state, .tick = tick};
     }
-    replay_close(player);
+    replay_close(replayer);
     return status;
 }
 

@@ -9,21 +9,21 @@ static exit_code run(const arguments *arguments) {
     if (!flag_integer(arguments, "tick", 0, ORR_INT_MAX, &tick)) return EXIT_BAD_INPUT;
     replay_log *log = open_log(arguments, arguments->operands[0], REPLAY_INTACT);
     if (!log) return EXIT_BAD_INPUT;
-    replay_player *player = replay_attach(log);
+    replayer *replayer = replay_attach(log);
     orr_error error;
-    replay_status status = replay_seek(player, tick < 0 ? log->last_tick : tick, &error);
+    replay_status status = replay_seek(replayer, tick < 0 ? log->last_tick : tick, &error);
     if (status != REPLAY_OK)
         cli_fail(arguments, replay_exit_code(status), "%s%s", error.message,
                  status == REPLAY_DIVERGED ? "; this is the state that this build reaches" : "");
     if (status != REPLAY_FAILED) {
         buffer text = {0};
         json_writer json = {.out = &text};
-        json_write_dump(&json, NULL, replay_world(player));
+        json_write_dump(&json, NULL, replay_world(replayer));
         json_end_line(&json);
         fwrite(text.data, 1, text.size, stdout);
         buffer_free(&text);
     }
-    replay_close(player);
+    replay_close(replayer);
     replay_log_close(log);
     return replay_exit_code(status);
 }

@@ -4,13 +4,13 @@
 
 #include "proto/json/config.h"
 #include "server/cli/log_tools.h"
-#include "server/replay/census.h"
+#include "server/replay/log_stats.h"
 
 static double seconds_of(const replay_log *log) {
     return (double)(log->last_tick - log->first_tick) / orr_config_number(log->header.config, "world.tick_rate");
 }
 
-static void print_text(const replay_log *log, const census *census) {
+static void print_text(const replay_log *log, const log_stats *log_stats) {
     const orrlog_header *header = &log->header;
     int64_t seconds = (int64_t)seconds_of(log);
     printf("%-10s orrery %s, log format %" PRIu32 ", rules revision %" PRIu32 "\n", "made by", header->version,
@@ -20,39 +20,39 @@ static void print_text(const replay_log *log, const census *census) {
     printf("%-10s %" PRId64 " to %" PRId64 " (%" PRId64 ":%02" PRId64 ":%02" PRId64 "), from %s, %s\n", "ticks",
            log->first_tick, log->last_tick, seconds / 3600, seconds / 60 % 60, seconds % 60,
            header->fresh ? "a new world" : "a keyframe", log->finished ? "finished" : "unfinished");
-    printf("%-10s %016" PRIx64 "\n", "last hash", census->last_hash);
+    printf("%-10s %016" PRIx64 "\n", "last hash", log_stats->last_hash);
     printf("%-10s %" PRIu64 " bytes in %" PRIu64 " blocks\n", "size", log->file_size, log->blocks);
     printf("%-10s %" PRIu64 " (%" PRIu64 " bytes)\n", "keyframes", log->keyframes, log->keyframe_bytes);
-    printf("%-10s %" PRIu64 "\n", "commands", census->commands);
+    printf("%-10s %" PRIu64 "\n", "commands", log_stats->commands);
     for (orr_command_type type = 0; orr_command_schema(type); type++)
-        if (census->commands_by_type[type])
-            printf("  %-16s %" PRIu64 "\n", orr_command_schema(type)->name, census->commands_by_type[type]);
-    printf("%-10s %zu%s\n", "players", census->player_count,
-           census->player_count < CENSUS_PLAYERS_MAX ? "" : " or more");
-    for (const struct census_player *player = census->players; player < census->players + census->player_count;
-         player++)
+        if (log_stats->commands_by_type[type])
+            printf("  %-16s %" PRIu64 "\n", orr_command_schema(type)->name, log_stats->commands_by_type[type]);
+    printf("%-10s %zu%s\n", "players", log_stats->player_count,
+           log_stats->player_count < LOG_STATS_SHIPS_MAX ? "" : " or more");
+    for (const struct log_stats_ship *player = log_stats->players;
+         player < log_stats->players + log_stats->player_count; player++)
         printf("  ship %-11" PRId64 " %s%s\n", player->ship, player->name, player->bot ? " (bot)" : "");
 }
 
-static void write_census(json_writer *json, const census *census) {
-    json_hash(json, "hash", census->last_hash);
+static void write_census(json_writer *json, const log_stats *log_stats) {
+    json_hash(json, "hash", log_stats->last_hash);
     json_begin_object(json, "commands");
     for (orr_command_type type = 0; orr_command_schema(type); type++)
-        if (census->commands_by_type[type])
-            json_int(json, orr_command_schema(type)->name, (int64_t)census->commands_by_type[type]);
+        if (log_stats->commands_by_type[type])
+            json_int(json, orr_command_schema(type)->name, (int64_t)log_stats->commands_by_type[type]);
     json_end_object(json);
     json_begin_array(json, "players");
-    for (size_t i = 0; i < census->player_count; i++) {
+    for (size_t i = 0; i < log_stats->player_count; i++) {
         json_begin_object(json, NULL);
-        json_int(json, "ship", census->players[i].ship);
-        json_text(json, "name", census->players[i].name);
-        json_bool(json, "bot", census->players[i].bot);
+        json_int(json, "ship", log_stats->players[i].ship);
+        json_text(json, "name", log_stats->players[i].name);
+        json_bool(json, "bot", log_stats->players[i].bot);
         json_end_object(json);
     }
     json_end_array(json);
 }
 
-static void print_json(const replay_log *log, const census *census) {
+static void print_json(const replay_log *log, const log_stats *log_stats) {
     const orrlog_header *header = &log->header;
     buffer text = {0};
     json_writer json = {.out = &text};
@@ -70,7 +70,7 @@ static void print_json(const replay_log *log, const census *census) {
     json_int(&json, "bytes", (int64_t)log->file_size);
     json_int(&json, "blocks", (int64_t)log->blocks);
     json_int(&json, "keyframes", (int64_t)log->keyframes);
-    write_census(&json, census);
+    write_census(&json, log_stats);
     json_begin_object(&json, "notes");
     for (size_t i = 0; i < header->note_count; i++) json_text(&json, header->notes[i].key, header->notes[i].value);
     json_end_object(&json);
@@ -85,10 +85,10 @@ static void print_json(const replay_log *log, const census *census) {
 static exit_code run(const arguments *arguments) {
     orr_error error;
     replay_log *log = replay_log_open(arguments->operands[0], REPLAY_INTACT, NULL, &error);
-    census *census = mem_alloc(1, sizeof *census);
-    bool read = log && census_take(log, census, &error);
-    if (read) (flag_given(arguments, "json") ? print_json : print_text)(log, census);
-    free(census);
+    log_stats *log_stats = mem_alloc(1, sizeof *log_stats);
+    bool read = log && log_stats_read(log, log_stats, &error);
+    if (read) (flag_given(arguments, "json") ? print_json : print_text)(log, log_stats);
+    free(log_stats);
     replay_log_close(log);
     return read ? EXIT_OK : cli_fail(arguments, EXIT_BAD_INPUT, "%s", error.message);
 }

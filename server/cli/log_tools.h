@@ -3,7 +3,7 @@
 
 #include "host/file.h"
 #include "host/flags.h"
-#include "server/replay/player.h"
+#include "server/replay/replayer.h"
 
 #define LOG_EXTENSION ".orrlog"
 

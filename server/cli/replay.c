@@ -69,21 +69,21 @@ static void verify_all(const arguments *arguments, report *report, size_t thread
 /* Straight through, never restarting from a keyframe, and on past a divergence. */
 static exit_code print_hashes(const arguments *arguments, const char *path) {
     orr_error error;
-    replay_player *player = replay_open(path, REPLAY_INTACT, &error);
-    if (!player) return cli_fail(arguments, EXIT_BAD_INPUT, "%s", error.message);
+    replayer *replayer = replay_open(path, REPLAY_INTACT, &error);
+    if (!replayer) return cli_fail(arguments, EXIT_BAD_INPUT, "%s", error.message);
     exit_code code = EXIT_OK;
-    replay_status status = replay_seek(player, replay_first_tick(player), &error);
-    for (; status != REPLAY_END; status = replay_step(player, &error)) {
+    replay_status status = replay_seek(replayer, replay_first_tick(replayer), &error);
+    for (; status != REPLAY_END; status = replay_step(replayer, &error)) {
         if (replay_exit_code(status) > code) code = cli_fail(arguments, replay_exit_code(status), "%s", error.message);
         if (status == REPLAY_FAILED) break;
-        orr_world *world = replay_world(player);
+        orr_world *world = replay_world(replayer);
         printf("%" PRId64 " %016" PRIx64 "\n", orr_world_tick(world), orr_world_hash(world).total);
     }
-    if (!replay_finished(player)) {
+    if (!replay_finished(replayer)) {
         bool strict = flag_given(arguments, "strict");
         code = cli_fail(arguments, strict ? EXIT_BAD_INPUT : code, "%s: unfinished (no end block)", path);
     }
-    replay_close(player);
+    replay_close(replayer);
     return code;
 }
 

@@ -61,11 +61,11 @@ static bool print_events(const orr_world *world, void *text) {
     return !ferror(stdout);
 }
 
-static exit_code run_once(const arguments *arguments, match_plan plan) {
+static exit_code run_once(const arguments *arguments, run_plan plan) {
     buffer text = {0};
     plan.watch = flag_given(arguments, "events") ? print_events : NULL;
     plan.context = &text;
-    match_result result = match_play(&plan);
+    run_result result = run_play(&plan);
     exit_code outcome = result.outcome;
     if (outcome <= EXIT_DIFFERENT && flag_given(arguments, "dump")) {
         json_writer json = {.out = &text};
@@ -77,7 +77,7 @@ static exit_code run_once(const arguments *arguments, match_plan plan) {
     }
     cli_report(arguments, &result.notes);
     cli_report(arguments, &result.faults);
-    match_result_free(&result);
+    run_result_free(&result);
     buffer_free(&text);
     return outcome;
 }
@@ -104,15 +104,15 @@ static bool parse_seeds(const char *text, survey *survey) {
     return !*text && last >= survey->first_seed && last - survey->first_seed < SURVEY_SEEDS_MAX;
 }
 
-static bool own_seed(const arguments *arguments, match_plan plan, uint64_t *seed) {
+static bool own_seed(const arguments *arguments, run_plan plan, uint64_t *seed) {
     plan.ticks = 0;
-    match_result start = match_play(&plan);
+    run_result start = run_play(&plan);
     bool ok = start.world != NULL;
     if (ok)
         *seed = orr_config_get(orr_world_config(start.world), "world.seed").bits;
     else
         cli_report(arguments, &start.faults);
-    match_result_free(&start);
+    run_result_free(&start);
     return ok;
 }
 
@@ -138,7 +138,7 @@ static void print_survey(const arguments *arguments, const survey *survey) {
     buffer_free(&text);
 }
 
-static exit_code run_survey(const arguments *arguments, match_plan plan) {
+static exit_code run_survey(const arguments *arguments, run_plan plan) {
     survey survey = {.count = 1, .one_round = flag_given(arguments, "summary")};
     const char *seeds = flag_text(arguments, "seeds");
     int64_t jobs = uv_available_parallelism();
@@ -148,7 +148,7 @@ static exit_code run_survey(const arguments *arguments, match_plan plan) {
         return cli_fail(arguments, EXIT_BAD_INPUT,
                         "--seeds is '%s'; give a rising range such as 1..50, of up to %d seeds", seeds,
                         SURVEY_SEEDS_MAX);
-    if (survey.one_round && !plan.script && match_bots(&plan) == 0)
+    if (survey.one_round && !plan.script && run_bots(&plan) == 0)
         return cli_fail(arguments, EXIT_BAD_INPUT, "--summary needs players; add --bots N");
     survey_play(&survey, &plan, (size_t)jobs);
     exit_code outcome = report_faults(arguments, &survey);
@@ -181,15 +181,15 @@ static void check_flags(const arguments *arguments, const settings *settings, pr
 
 static exit_code run_loaded(const arguments *arguments, const settings *settings, const script *script) {
     bool summary = flag_given(arguments, "summary");
-    match_plan plan = {.settings = settings,
-                       .room = flag_text(arguments, "room"),
-                       .script = script,
-                       .ticks = summary ? DEFAULT_SUMMARY_TICKS : DEFAULT_TICKS,
-                       .record_path = flag_text(arguments, "record")};
+    run_plan plan = {.settings = settings,
+                     .room = flag_text(arguments, "room"),
+                     .script = script,
+                     .ticks = summary ? DEFAULT_SUMMARY_TICKS : DEFAULT_TICKS,
+                     .record_path = flag_text(arguments, "record")};
     if (plan.record_path && !spares_recording(arguments, plan.record_path)) return EXIT_BAD_INPUT;
     if (script && script->count == 0 && script->opening.line == 0 && !flag_given(arguments, "ticks"))
         return cli_fail(arguments, EXIT_BAD_INPUT, "%s: the script is empty", script->opening.source);
-    if (script && (script->ticks >= 0 || !summary)) plan.ticks = match_script_ticks(script);
+    if (script && (script->ticks >= 0 || !summary)) plan.ticks = run_script_ticks(script);
     if (!flag_integer(arguments, "ticks", 0, ORR_INT_MAX, &plan.ticks)) return EXIT_BAD_INPUT;
     return summary || flag_given(arguments, "seeds") ? run_survey(arguments, plan) : run_once(arguments, plan);
 }
@@ -201,7 +201,7 @@ static exit_code run(const arguments *arguments) {
     script script = {0};
     /* A script may mend a clash between the file's values, so with one the whole is checked only later. */
     (script_path ? world_options_gather : world_options_read)(arguments, &settings, &problems);
-    if (script_path) match_load_script(script_path, &script, &problems);
+    if (script_path) run_load_script(script_path, &script, &problems);
     check_flags(arguments, &settings, &problems);
     exit_code outcome = problems.count ? cli_report(arguments, &problems)
                                        : run_loaded(arguments, &settings, script_path ? &script : NULL);

@@ -32,8 +32,7 @@ static exit_code serve(const arguments *given) {
                                .fresh = flag_given(given, "fresh"),
                                .paused = flag_given(given, "paused"),
                                .agones = flag_given(given, "agones"),
-                               .read_settings = read_settings_again,
-                               .context = given};
+                               .reader = {read_settings_again, given}};
     settings read;
     problems found = {0};
     read_settings(given, &read, &found);

@@ -2,7 +2,7 @@
 
 #include "server/cli/program.h"
 #include "server/cli/world_options.h"
-#include "server/offline/match.h"
+#include "server/offline/run.h"
 #include "server/report/report.h"
 
 static const flag flags[] = {REPORT_FLAG_JSON, REPORT_FLAG_JUNIT, {0}};
@@ -19,16 +19,16 @@ static bool show_progress(const orr_world *world, void *context) {
     return true;
 }
 
-static match_result play_script(const char *path, const settings *settings, report *report) {
-    match_result result = {.outcome = EXIT_BAD_INPUT};
+static run_result play_script(const char *path, const settings *settings, report *report) {
+    run_result result = {.outcome = EXIT_BAD_INPUT};
     script script;
-    if (match_load_script(path, &script, &result.faults)) {
-        progress progress = {report, 0, match_script_ticks(&script)};
-        result = match_play(&(match_plan){.settings = settings,
-                                          .script = &script,
-                                          .ticks = progress.ticks,
-                                          .watch = show_progress,
-                                          .context = &progress});
+    if (run_load_script(path, &script, &result.faults)) {
+        progress progress = {report, 0, run_script_ticks(&script)};
+        result = run_play(&(run_plan){.settings = settings,
+                                      .script = &script,
+                                      .ticks = progress.ticks,
+                                      .watch = show_progress,
+                                      .context = &progress});
     }
     script_free(&script);
     if (result.outcome == EXIT_OK && result.expectations == 0) {
@@ -39,7 +39,7 @@ static match_result play_script(const char *path, const settings *settings, repo
 }
 
 /* The message is the first fault, and the details are the others. */
-static void report_script(report *report, const char *path, const match_result *result) {
+static void report_script(report *report, const char *path, const run_result *result) {
     buffer text = {0};
     if (result->outcome == EXIT_OK)
         buffer_format(&text, "%zu expectation%s met\n", result->expectations, result->expectations == 1 ? "" : "s");
@@ -61,10 +61,10 @@ static exit_code test_scripts(const arguments *arguments, const settings *settin
     if (!report) return EXIT_BAD_INPUT;
     for (size_t i = 0; i < report_file_count(report); i++) {
         const char *path = report_file(report, i);
-        match_result result = play_script(path, settings, report);
+        run_result result = play_script(path, settings, report);
         report_script(report, path, &result);
         cli_report(arguments, &result.notes);
-        match_result_free(&result);
+        run_result_free(&result);
     }
     return report_end(report);
 }

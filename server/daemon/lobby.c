@@ -2,10 +2,8 @@
 
 #include <inttypes.h>
 
-#include "server/daemon/control.h"
-#include "server/daemon/rooms.h"
+#include "server/control/events.h"
 #include "server/ops/logger.h"
-#include "server/room/players.h"
 
 gate *lobby_create_gate(const server_settings *server, orr_error *error) {
     gate_options options = {.players = (gate_mode)choice_index(gate_mode_names, server->join_access),
@@ -16,9 +14,12 @@ gate *lobby_create_gate(const server_settings *server, orr_error *error) {
     return gate_create(&options, error);
 }
 
-static room *create_on_join(service *self, session *client, const char *name, bool spectate) {
-    int64_t most = self->settings.server.rooms_on_join, made = 0;
-    for (size_t i = 0; i < self->room_count; i++) made += self->rooms[i]->recipe.origin == ROOM_JOINED;
+static room *create_on_join(lobby *self, session *client, const char *name, bool spectate) {
+    int64_t most = self->rooms->settings->server.rooms_on_join, made = 0;
+    for (size_t i = 0; i < self->rooms->count; i++) {
+        const live_room *live = live_room_of(self->rooms->items[i]);
+        made += live && live->config.origin == ROOM_JOINED;
+    }
     orr_error error;
     if (most == 0 || spectate) {
         SESSION_FAIL(client, "no_room", "there is no room '%s'", name);
@@ -28,33 +29,33 @@ static room *create_on_join(service *self, session *client, const char *name, bo
         SESSION_FAIL(client, "server_full", "players may open only %" PRId64 " rooms (server.rooms_on_join)", most);
     } else {
         room_parts parts = rooms_parts(name, ROOM_JOINED);
-        room *created = rooms_create(self, &parts, &error);
-        if (created) return created;
+        live_room *created = rooms_create(self->rooms, &parts, &error);
+        if (created) return &created->room;
         session_refuse(client, "server_full", error.message);
     }
     return NULL;
 }
 
-static void admit_spectator(const service *self, room *shown, session *client, const wire_hello *hello,
+static void admit_spectator(const lobby *self, room *shown, session *client, const wire_hello *hello,
                             const char *user) {
-    int64_t most = self->settings.server.spectators_max;
-    if (audience_count(&shown->audience, MEMBER_SPECTATOR) >= (size_t)most) {
+    int64_t most = self->rooms->settings->server.spectators_max;
+    if (client_list_count(&shown->clients, ROLE_SPECTATOR) >= (size_t)most) {
         SESSION_FAIL(client, "room_full", "the room takes %" PRId64 " spectators (server.spectators_max)", most);
         return;
     }
-    if (shown->awaiting_viewer) room_control(shown, &(wire_control){.has_paused = true, .paused = false});
-    member *spectator = audience_add(&shown->audience, MEMBER_SPECTATOR, client, hello->name, user);
-    audience_welcome(&shown->audience, spectator, hello, NULL);
+    if (shown->methods->spectator_arrived) shown->methods->spectator_arrived(shown);
+    room_client *spectator = client_list_add(&shown->clients, ROLE_SPECTATOR, client, hello->name, user);
+    client_list_welcome(&shown->clients, spectator, hello, NULL);
     logger_debug(shown->name, "client %" PRIu64 " (%s) is watching", client->id, client->transport->peer);
 }
 
-static void greet(service *self, session *client, const wire_hello *hello) {
-    bool replay = self->options.replay_path != NULL;
-    const char *name = hello->room[0] && !replay ? hello->room : self->default_room;
+static void greet(lobby *self, session *client, const wire_hello *hello) {
+    bool replay = self->rooms->replay_only;
+    const char *name = hello->room[0] && !replay ? hello->room : self->rooms->default_room;
     bool spectate = hello->spectate || replay;
-    room *wanted = rooms_find(self, name);
+    room *wanted = rooms_find(self->rooms, name);
     /* A token shows that its holder has been admitted, though the ticket that did it may have expired since. */
-    if (wanted && !spectate && players_reclaim(&wanted->match, client, hello)) return;
+    if (wanted && !spectate && players_reclaim(&live_room_of(wanted)->players, client, hello)) return;
 
     /* Before saying whether the room exists, which is nothing to strangers. */
     gate_request request = {.room = name, .spectate = spectate, .password = hello->password, .ticket = hello->ticket};
@@ -69,7 +70,7 @@ static void greet(service *self, session *client, const wire_hello *hello) {
     if (spectate)
         admit_spectator(self, wanted, client, hello, user);
     else
-        players_join(&wanted->match, client, hello, user);
+        players_join(&live_room_of(wanted)->players, client, hello, user);
 }
 
 static void decline(session *client, const char *reason) {
@@ -79,27 +80,27 @@ static void decline(session *client, const char *reason) {
 }
 
 static void on_request(void *context, session *client, const wire_request *request) {
-    service *self = context;
-    member *person = client->owner;
+    lobby *self = context;
+    room_client *person = client->owner;
     switch (request->type) {
     case WIRE_HELLO:
         greet(self, client, &request->hello);
         break;
     case WIRE_INPUT: /* Nothing reads a spectator's. */
-        joystick_feed(&person->stick, request->input.input);
+        input_queue_feed(&person->inputs, request->input.input);
         person->seq_received = request->input.seq;
         break;
     case WIRE_CAMERA:
         if (person->subscriber) subscriber_set_camera(person->subscriber, &request->camera);
         break;
     case WIRE_PLAYBACK:
-        if (person->room->replay)
-            room_control(person->room, &request->control);
+        if (person->room->clients.playback.replay)
+            person->room->methods->control(person->room, &request->control);
         else
             decline(client, "only a replay can be paused, stepped or sought by a client");
         break;
     case WIRE_MESSAGE:
-        control_publish_message(self->control, person, request->text);
+        publish_message(self->subscribers, person, request->text);
         break;
     default:
         break;
@@ -108,18 +109,18 @@ static void on_request(void *context, session *client, const wire_request *reque
 
 static void on_ended(void *context, session *client, const wire_error *reason) {
     (void)context;
-    member *person = client->owner;
+    room_client *person = client->owner;
     bool routine = !reason || strcmp(reason->code, "shutting_down") == 0;
     logger_write(routine ? LOGGER_DEBUG : LOGGER_INFO, person ? person->room->name : NULL,
                  "client %" PRIu64 " (%s) %s: %s", client->id, client->transport->peer, reason ? reason->code : "gone",
                  reason ? reason->message : "it hung up");
     if (!person) return;
-    if (person->role == MEMBER_SPECTATOR)
-        audience_remove(&person->room->audience, person, NULL);
+    if (person->role == ROLE_SPECTATOR)
+        client_list_remove(&person->room->clients, person, NULL);
     else
-        players_disconnect(&person->room->match, person);
+        players_disconnect(person->players, person);
 }
 
-hub_handlers lobby_handlers(service *self) {
+hub_handlers lobby_handlers(lobby *self) {
     return (hub_handlers){.context = self, .request = on_request, .ended = on_ended};
 }

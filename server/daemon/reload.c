@@ -3,12 +3,11 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "server/daemon/rooms.h"
 #include "server/ops/logger.h"
 
 /* Everything that can fail, done beside the running server. */
 typedef struct draft {
-    retuning *plans; /* One for each open room. */
+    config_change *plans; /* One for each open room. */
     size_t plan_count;
     room_parts *new_rooms;
     size_t new_room_count;
@@ -29,63 +28,64 @@ static bool check_fixed_settings(const server_settings *running, const server_se
     return true;
 }
 
-static bool plan_open_rooms(const service *self, const settings *wanted, draft *next, orr_error *error) {
-    next->plans = mem_alloc(self->room_count, sizeof *next->plans);
+static bool plan_open_rooms(const reload_target *self, const settings *wanted, draft *next, orr_error *error) {
+    next->plans = mem_alloc(self->rooms->count, sizeof *next->plans);
     bool planned = true;
-    for (size_t i = 0; i < self->room_count && planned; i++) {
-        const room *open = self->rooms[i];
-        orr_config *running = match_coming_config(&open->match);
-        planned = recipe_plan(&open->recipe, wanted, open->name, running, &next->plans[next->plan_count++], error);
+    for (size_t i = 0; i < self->rooms->count && planned; i++) {
+        const live_room *open = live_room_of(self->rooms->items[i]);
+        orr_config *running = command_queue_coming_config(&open->queue, open->room.world);
+        planned =
+            room_config_plan(&open->config, wanted, open->room.name, running, &next->plans[next->plan_count++], error);
         orr_config_destroy(running);
     }
     return planned;
 }
 
-static bool build_new_rooms(const service *self, const settings *wanted, draft *next, orr_error *error) {
+static bool build_new_rooms(const reload_target *self, const settings *wanted, draft *next, orr_error *error) {
     next->new_rooms = mem_alloc(wanted->room_count, sizeof *next->new_rooms);
     for (size_t i = 0; i < wanted->room_count; i++) {
         const char *name = wanted->rooms[i].name;
-        if (rooms_find(self, name)) continue;
+        if (rooms_find(self->rooms, name)) continue;
         room_parts *parts = &next->new_rooms[next->new_room_count++];
         *parts = rooms_parts(name, ROOM_LISTED);
-        if (!rooms_check_count(&wanted->server, self->room_count + next->new_room_count, error)) return false;
+        if (!rooms_check_count(&wanted->server, self->rooms->count + next->new_room_count, error)) return false;
         if (!rooms_build(wanted, parts, error)) return false;
     }
     return true;
 }
 
-static bool prepare(const service *self, const settings *wanted, draft *next, problems *found) {
+static bool prepare(const reload_target *self, const settings *wanted, draft *next, problems *found) {
     orr_error error;
-    bool prepared = check_fixed_settings(&self->settings.server, &wanted->server, &error);
-    if (prepared && !self->options.replay_path)
+    bool prepared = check_fixed_settings(&self->settings->server, &wanted->server, &error);
+    if (prepared && !self->rooms->replay_only)
         prepared = plan_open_rooms(self, wanted, next, &error) && build_new_rooms(self, wanted, next, &error);
     return prepared || PROBLEM(found, (place){0}, "%s", error.message);
 }
 
-static size_t commit(service *self, reload_files *files, draft *next) {
-    reload_files replaced = {.settings = self->settings, .gate = self->gate};
-    self->settings = files->settings;
-    self->gate = files->gate;
+static size_t commit(const reload_target *self, reload_files *files, draft *next) {
+    reload_files replaced = {.settings = *self->settings, .gate = self->lobby->gate};
+    *self->settings = files->settings;
+    self->lobby->gate = files->gate;
     *files = replaced;
 
-    const server_settings *server = &self->settings.server;
+    const server_settings *server = &self->settings->server;
     reload_logger(server);
-    if (self->web_port) http_set_origins(self->web_port, server->origins);
+    http_set_origins(self->listeners->web_port, server->origins);
     recorder_options recording = rooms_recording(server);
     size_t set_count = 0;
     for (size_t i = 0; i < next->plan_count; i++) {
-        room *open = self->rooms[i];
+        live_room *open = live_room_of(self->rooms->items[i]);
         set_count += next->plans[i].sets.count;
-        rooms_reconsider_origin(self, open->name, &open->recipe);
-        recorder_configure(open->match.recorder, &recording);
-        room_retune(open, &next->plans[i]);
+        rooms_reconsider_origin(self->rooms, open->room.name, &open->config);
+        recorder_configure(open->recorder, &recording);
+        live_reconfigure(open, &next->plans[i]);
     }
-    for (size_t i = 0; i < next->new_room_count; i++) rooms_open(self, &next->new_rooms[i]);
+    for (size_t i = 0; i < next->new_room_count; i++) rooms_open(self->rooms, &next->new_rooms[i]);
     return set_count;
 }
 
 static void draft_free(draft *next) {
-    for (size_t i = 0; i < next->plan_count; i++) retuning_free(&next->plans[i]);
+    for (size_t i = 0; i < next->plan_count; i++) config_change_free(&next->plans[i]);
     for (size_t i = 0; i < next->new_room_count; i++) room_parts_free(&next->new_rooms[i]);
     free(next->plans);
     free(next->new_rooms);
@@ -102,7 +102,7 @@ static void log_refusal(const problems *found) {
     buffer_free(&text);
 }
 
-bool reload_apply(service *self, reload_files *files, size_t *set_count) {
+bool reload_apply(const reload_target *self, reload_files *files, size_t *set_count) {
     draft next = {0};
     bool accepted = files->problems.count == 0 && prepare(self, &files->settings, &next, &files->problems);
     if (accepted) {

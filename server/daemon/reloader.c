@@ -3,14 +3,11 @@
 #include <stdlib.h>
 
 #include "host/file.h"
-#include "server/daemon/control.h"
-#include "server/daemon/lobby.h"
-#include "server/daemon/reload.h"
 #include "server/ops/systemd.h"
 
 typedef struct reading {
     uv_work_t work;
-    service *service; /* Off the loop, only its options may be read. */
+    reloader *owner; /* Off the loop, only its reader may be read. */
     reload_files files;
 } reading;
 
@@ -23,48 +20,48 @@ static bool check_secret_files(const server_settings *server, orr_error *error) 
 
 static void read_files(uv_work_t *work) {
     reading *job = work->data;
-    const service_options *options = &job->service->options;
+    const settings_reader *reader = &job->owner->reader;
     reload_files *files = &job->files;
-    if (!options->read_settings(options->context, &files->settings, &files->problems)) return;
+    if (!reader->read(reader->context, &files->settings, &files->problems)) return;
     orr_error error;
     const server_settings *server = &files->settings.server;
     if (check_secret_files(server, &error)) files->gate = lobby_create_gate(server, &error);
     if (!files->gate) problems_add(&files->problems, (place){0}, "%s", error.message);
 }
 
-static void begin(service *self);
+static void begin(reloader *self);
 
 static void on_read(uv_work_t *work, int status) {
     (void)status;
     reading *job = work->data;
-    service *self = job->service;
-    if (!self->reloads.stopped) {
+    reloader *self = job->owner;
+    if (!self->stopped) {
         size_t set_count = 0;
-        bool accepted = reload_apply(self, &job->files, &set_count);
+        bool accepted = reload_apply(&self->target, &job->files, &set_count);
         systemd_ready(accepted ? "serving" : "serving; the last reload was refused");
-        self->reloads.done++;
-        control_reloaded(self->control, self->reloads.done, set_count, &job->files.problems);
-        if (self->reloads.done < self->reloads.wanted) begin(self);
+        self->done++;
+        control_reloaded(self->control, self->done, set_count, &job->files.problems);
+        if (self->done < self->wanted) begin(self);
     }
     reload_files_free(&job->files);
     free(job);
 }
 
-static void begin(service *self) {
+static void begin(reloader *self) {
     systemd_reloading();
     reading *job = mem_alloc(1, sizeof *job);
-    *job = (reading){.work.data = job, .service = self};
-    uv_queue_work(&self->loop, &job->work, read_files, on_read);
+    *job = (reading){.work.data = job, .owner = self};
+    uv_queue_work(self->loop, &job->work, read_files, on_read);
 }
 
-uint64_t reloader_ask(service *self) {
-    bool idle = self->reloads.done == self->reloads.wanted;
+uint64_t reloader_ask(reloader *self) {
+    bool idle = self->done == self->wanted;
     /* The one under way may have read the files before they were last saved. */
-    self->reloads.wanted = self->reloads.done + (idle ? 1 : 2);
+    self->wanted = self->done + (idle ? 1 : 2);
     if (idle) begin(self);
-    return self->reloads.wanted;
+    return self->wanted;
 }
 
-void reloader_stop(service *self) {
-    self->reloads.stopped = true;
+void reloader_stop(reloader *self) {
+    self->stopped = true;
 }

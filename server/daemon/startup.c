@@ -4,85 +4,85 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "server/daemon/rooms.h"
 #include "server/ops/logger.h"
 #include "server/store/resume.h"
 
-static bool open_store(service *self, orr_error *error) {
-    const char *given = self->settings.server.data;
+static bool open_store(room_set *self, orr_error *error) {
+    const char *given = self->settings->server.data;
     char *folder = given[0] ? mem_text(given) : store_default_folder(error);
     self->store = folder ? store_open(folder, error) : NULL;
     free(folder);
     return self->store != NULL;
 }
 
-static bool prepare_replay(service *self, startup *found, orr_error *error) {
-    found->replay = replay_open(self->options.replay_path, REPLAY_INTACT, error);
+static bool prepare_replay(room_set *self, startup *found, orr_error *error) {
+    found->replay = replay_open(found->replay_path, REPLAY_INTACT, error);
     if (!found->replay) return false;
     if (open_store(self, error)) return true;
-    if (self->settings.server.data[0]) return false;
+    if (self->settings->server.data[0]) return false;
     /* Watching a log beside the server that wrote it is too useful to refuse. */
     logger_warn(NULL, "%s; this replay has no control socket", error->message);
     return true;
 }
 
-static bool take_resumed(const service *self, resumed_room *saved, room_parts *parts, orr_error *error) {
+static bool take_resumed(const room_set *self, resumed_room *saved, room_parts *parts, orr_error *error) {
     parts->world = saved->world;
-    parts->recipe = (recipe){.origin = ROOM_ORDERED, .own_bots = -1, .config = saved->settings};
+    parts->config = (room_config){.origin = ROOM_CREATED, .own_bots = -1, .resolved = saved->settings};
     parts->seats = saved->seats;
     saved->world = NULL;
     saved->settings = NULL;
     saved->seats = NULL;
-    if (saved->notes && !recipe_read_notes(saved->notes, &parts->recipe, &parts->live_bots, error))
+    if (saved->notes && !room_config_read_notes(saved->notes, &parts->config, &parts->live_bots, error))
         return FAIL_AT(error, "room '%s' has damaged settings in the data folder (--fresh starts anew)", parts->name);
-    rooms_reconsider_origin(self, parts->name, &parts->recipe);
-    return recipe_plan(&parts->recipe, &self->settings, parts->name, orr_world_config(parts->world), &parts->plan,
-                       error);
+    rooms_reconsider_origin(self, parts->name, &parts->config);
+    return room_config_plan(&parts->config, self->settings, parts->name, orr_world_config(parts->world), &parts->plan,
+                            error);
 }
 
-static bool prepare_room(service *self, startup *found, const char *name, orr_error *error) {
+static bool prepare_room(room_set *self, startup *found, const char *name, orr_error *error) {
     for (size_t i = 0; i < found->count; i++)
         if (strcmp(found->rooms[i].name, name) == 0) return true;
     resumed_room saved = {0};
-    if (!self->options.fresh && !resume_room(self->store, name, &saved, error)) return false;
+    if (!found->fresh && !resume_room(self->store, name, &saved, error)) return false;
     bool prepared = true;
     if (saved.world || rooms_listed(self, name)) {
         found->rooms = mem_grow(found->rooms, &found->capacity, found->count + 1, sizeof *found->rooms);
         room_parts *parts = &found->rooms[found->count++];
         *parts = rooms_parts(name, ROOM_LISTED);
-        prepared = saved.world ? take_resumed(self, &saved, parts, error) : rooms_build(&self->settings, parts, error);
+        prepared = saved.world ? take_resumed(self, &saved, parts, error) : rooms_build(self->settings, parts, error);
     }
     resumed_room_free(&saved);
     return prepared;
 }
 
-static void choose_default_room(service *self) {
-    const settings *all = &self->settings;
+static void choose_default_room(room_set *self) {
+    const settings *all = self->settings;
     const char *first_listed = all->room_count > 0 ? all->rooms[0].name : "main";
     const char *name = all->server.default_room[0] ? all->server.default_room : first_listed;
     snprintf(self->default_room, sizeof self->default_room, "%s", name);
 }
 
-bool startup_prepare(service *self, startup *found, orr_error *error) {
+bool startup_prepare(room_set *self, startup *found, orr_error *error) {
     choose_default_room(self);
-    if (self->options.replay_path) return prepare_replay(self, found, error);
+    self->replay_only = found->replay_path != NULL;
+    if (found->replay_path) return prepare_replay(self, found, error);
     if (!open_store(self, error) || !prepare_room(self, found, self->default_room, error)) return false;
-    for (size_t i = 0; i < self->settings.room_count; i++)
-        if (!prepare_room(self, found, self->settings.rooms[i].name, error)) return false;
-    if (!rooms_check_count(&self->settings.server, found->count, error)) return false;
+    for (size_t i = 0; i < self->settings->room_count; i++)
+        if (!prepare_room(self, found, self->settings->rooms[i].name, error)) return false;
+    if (!rooms_check_count(&self->settings->server, found->count, error)) return false;
     const char *name;
     for (size_t i = 0; (name = store_saved_room(self->store, i)); i++)
         if (!prepare_room(self, found, name, error)) return false;
     return true;
 }
 
-bool startup_open_rooms(service *self, startup *found, orr_error *error) {
+bool startup_open_rooms(room_set *self, startup *found, orr_error *error) {
     if (found->replay) rooms_open_replay(self, found->replay);
     found->replay = NULL;
-    if (self->options.fresh && !store_close_saved_rooms(self->store, error)) return false;
+    if (found->fresh && !store_close_saved_rooms(self->store, error)) return false;
     for (size_t i = 0; i < found->count; i++) rooms_open(self, &found->rooms[i]);
-    for (size_t i = 0; i < self->room_count && self->options.paused; i++)
-        room_control(self->rooms[i], &(wire_control){.has_paused = true, .paused = true});
+    for (size_t i = 0; i < self->count && found->paused; i++)
+        self->items[i]->methods->control(self->items[i], &(wire_control){.has_paused = true, .paused = true});
     return true;
 }
 

@@ -1,16 +1,19 @@
 /* What the daemon begins with: the rooms of the config and those left in the data folder, or a log to play. */
 #pragma once
 
-#include "server/daemon/service.h"
+#include "server/room/room_set.h"
 
-/* Starts as {0}. */
+/* Fill in the first three. */
 typedef struct startup {
+    const char *replay_path;
+    bool fresh, paused;
+
     room_parts *rooms;
     size_t count, capacity;
-    replay_player *replay;
+    replayer *replay;
 } startup;
 
 /* Locks the data folder and builds or resumes every world. It changes no room's files, so a refusal loses nothing. */
-bool startup_prepare(service *self, startup *found, orr_error *error);
-bool startup_open_rooms(service *self, startup *found, orr_error *error);
+bool startup_prepare(room_set *self, startup *found, orr_error *error);
+bool startup_open_rooms(room_set *self, startup *found, orr_error *error);
 void startup_free(startup *found);

@@ -22,6 +22,25 @@ typedef struct http_connection {
     bool closing;
 } http_connection;
 
+/* The listening socket is ours and not the library's: that gives a bind error its cause, and bounds connections. */
+struct http_server {
+    http_options options;
+    char *origins;
+    struct sockaddr_storage address;
+    int listen_fd;
+    uv_poll_t listener;
+    uv_poll_cb accept;
+    uv_timer_t sweeper;
+
+    struct lws_context *context;
+    struct lws_vhost *host;
+    struct lws_dll2_owner waiting; /* Oldest first. */
+    size_t connection_count;
+    buffer staged;
+    enum { SERVING, DRAINING, DESTROYING } phase;
+};
+
+void http_resume_accepting(http_server *server);
 const http_options *http_server_options(const http_server *server);
 /* Hangs up on the connection after `timeout_s`, or sooner if its place is needed. */
 void http_connection_set_deadline(http_connection *connection, double timeout_s);

@@ -20,27 +20,6 @@
 #define SWEEP_MS 100
 #define STOPPING_SWEEP_MS 10
 
-/* The listening socket is ours and not the library's: that gives a bind error its cause, and bounds connections. */
-struct http_server {
-    http_options options;
-    char *origins;
-    struct sockaddr_storage address;
-    int listen_fd;
-    uv_poll_t listener;
-    uv_timer_t sweeper;
-
-    struct lws_context *context;
-    struct lws_vhost *host;
-    struct lws_dll2_owner waiting; /* Oldest first. */
-    size_t connection_count;
-    buffer staged;
-    enum { SERVING, DRAINING, DESTROYING } phase;
-};
-
-const http_options *http_server_options(const http_server *server) {
-    return &server->options;
-}
-
 const struct sockaddr *http_address(const http_server *server) {
     return (const struct sockaddr *)&server->address;
 }
@@ -50,30 +29,6 @@ void http_set_origins(http_server *server, const char *origins) {
     free(server->origins);
     server->origins = mem_text(origins ? origins : "");
     server->options.origins = server->origins;
-}
-
-void http_connection_set_deadline(http_connection *connection, double timeout_s) {
-    connection->waiting_since_s = clock_now_s();
-    connection->deadline_s = connection->waiting_since_s + timeout_s;
-    lws_dll2_remove(&connection->waiting);
-    lws_dll2_add_tail(&connection->waiting, &connection->server->waiting);
-}
-
-static void accept_connections(uv_poll_t *listener, int status, int events);
-
-static void resume_accepting(http_server *server) {
-    if (server->phase == SERVING && !uv_is_active((uv_handle_t *)&server->listener))
-        uv_poll_start(&server->listener, UV_READABLE, accept_connections);
-}
-
-void http_connection_clear_deadline(http_connection *connection) {
-    lws_dll2_remove(&connection->waiting);
-    resume_accepting(connection->server);
-}
-
-uint8_t *http_connection_stage(http_connection *connection, const void *bytes, size_t size) {
-    uint8_t *start = buffer_reserve(&connection->server->staged, LWS_PRE + size) + LWS_PRE;
-    return memcpy(start, bytes, size);
 }
 
 static void free_connection(http_connection *connection) {
@@ -194,7 +149,7 @@ static void sweep(uv_timer_t *sweeper) {
         http_connection *connection = waiting_connection(link);
         if (now_s >= connection->deadline_s || (server->phase != SERVING && !connection->closing)) hang_up(connection);
     }
-    resume_accepting(server);
+    http_resume_accepting(server);
     if (server->phase != SERVING) continue_stopping(server);
 }
 
@@ -254,7 +209,7 @@ http_server *http_start(uv_loop_t *loop, const http_options *options, orr_error 
     if (fd < 0) return NULL;
 
     http_server *server = mem_alloc(1, sizeof *server);
-    *server = (http_server){.options = *options, .address = bound, .listen_fd = fd};
+    *server = (http_server){.options = *options, .address = bound, .listen_fd = fd, .accept = accept_connections};
     server->options.address = http_address(server);
     http_set_origins(server, options->origins);
     uv_poll_init_socket(loop, &server->listener, fd);
@@ -267,6 +222,6 @@ http_server *http_start(uv_loop_t *loop, const http_options *options, orr_error 
         return NULL;
     }
     uv_timer_start(&server->sweeper, sweep, SWEEP_MS, SWEEP_MS);
-    resume_accepting(server);
+    http_resume_accepting(server);
     return server;
 }

@@ -33,11 +33,11 @@ static void measure_ships(const orr_world *world, double *measures) {
     measures[MEAN_LEVEL] /= (double)(count ? count : 1);
 }
 
-static void play_run(survey_run *run, match_plan plan, bool one_round) {
+static void play_run(survey_run *run, run_plan plan, bool one_round) {
     plan.seed = &run->seed;
     plan.watch = one_round ? round_goes_on : NULL;
     plan.context = run;
-    run->result = match_play(&plan);
+    run->result = run_play(&plan);
     orr_world *world = run->result.world;
     if (!world) return;
     run->tick = orr_world_tick(world);
@@ -50,7 +50,7 @@ static void play_run(survey_run *run, match_plan plan, bool one_round) {
 
 typedef struct shared_work {
     survey *survey;
-    const match_plan *plan;
+    const run_plan *plan;
     atomic_size_t next;
 } shared_work;
 
@@ -70,7 +70,7 @@ static bool has_expectations(const script *script) {
     return false;
 }
 
-void survey_play(survey *survey, const match_plan *plan, size_t threads) {
+void survey_play(survey *survey, const run_plan *plan, size_t threads) {
     survey->runs = mem_alloc(survey->count, sizeof *survey->runs);
     shared_work shared = {survey, plan};
     if (has_expectations(plan->script)) threads = 1;
@@ -85,7 +85,7 @@ void survey_play(survey *survey, const match_plan *plan, size_t threads) {
 }
 
 void survey_free(survey *survey) {
-    for (size_t i = 0; i < survey->count; i++) match_result_free(&survey->runs[i].result);
+    for (size_t i = 0; i < survey->count; i++) run_result_free(&survey->runs[i].result);
     free(survey->runs);
 }
 

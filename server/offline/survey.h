@@ -1,7 +1,7 @@
 /* The same match on many seeds, for balancing. */
 #pragma once
 
-#include "server/offline/match.h"
+#include "server/offline/run.h"
 
 #define SURVEY_SEEDS_MAX 100000
 
@@ -12,7 +12,7 @@ typedef struct survey_run {
     int64_t tick;
     bool round_ended;
     double measures[MEASURE_COUNT];
-    match_result result; /* Without its world. */
+    run_result result; /* Without its world. */
 } survey_run;
 
 typedef struct survey {
@@ -23,7 +23,7 @@ typedef struct survey {
 } survey;
 
 /* Fills `runs`, in order of seed whatever the number of threads. */
-void survey_play(survey *survey, const match_plan *plan, size_t threads);
+void survey_play(survey *survey, const run_plan *plan, size_t threads);
 void survey_free(survey *survey);
 
 /* The spread of each measure as a table; or that and every run as a line of JSON. */

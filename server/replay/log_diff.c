@@ -54,10 +54,10 @@ static bool scan(pair *pair, orr_error *error) {
 
 /* The world that a log recorded at `tick`. REPLAY_DIVERGED, and no keyframe, if this build cannot reach it. */
 static replay_status recorded_at(const replay_log *log, int64_t tick, orrlog_keyframe *keyframe, orr_error *error) {
-    replay_player *player = replay_attach(log);
-    replay_status status = replay_seek(player, tick, error);
-    if (status == REPLAY_OK) *keyframe = orrlog_keyframe_take(replay_world(player));
-    replay_close(player);
+    replayer *replayer = replay_attach(log);
+    replay_status status = replay_seek(replayer, tick, error);
+    if (status == REPLAY_OK) *keyframe = orrlog_keyframe_take(replay_world(replayer));
+    replay_close(replayer);
     return status;
 }
 

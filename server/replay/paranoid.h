@@ -4,4 +4,4 @@
 #include "server/replay/verdict.h"
 
 /* replay_step, beside a copy restored just before it. If the two part, it fills in the verdict. */
-replay_status paranoid_step(replay_player *player, replay_verdict *verdict);
+replay_status paranoid_step(replayer *replayer, replay_verdict *verdict);

@@ -5,12 +5,12 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "server/replay/census.h"
+#include "server/replay/log_stats.h"
 
 typedef struct shrinker {
     const shrink_task *task;
     replay_log *best;
-    census census; /* Of the best. */
+    log_stats log_stats; /* Of the best. */
     size_t improvements;
     bool stopped;
     exit_code code;
@@ -25,9 +25,9 @@ static bool adopt_candidate(shrinker *shrinker) {
     if (!best) return false;
     replay_log_close(shrinker->best);
     shrinker->best = best;
-    if (!census_take(best, &shrinker->census, shrinker->error)) return false;
+    if (!log_stats_read(best, &shrinker->log_stats, shrinker->error)) return false;
     shrinker->improvements++;
-    task->improved(task->context, best, shrinker->census.player_count, shrinker->census.commands);
+    task->improved(task->context, best, shrinker->log_stats.player_count, shrinker->log_stats.commands);
     return true;
 }
 
@@ -58,10 +58,10 @@ static void trim(shrinker *shrinker, bool from_start) {
 }
 
 static bool drop_players(shrinker *shrinker, uint64_t from, uint64_t to) {
-    int64_t ships[CENSUS_PLAYERS_MAX];
+    int64_t ships[LOG_STATS_SHIPS_MAX];
     log_edit edit = whole(shrinker->best);
     edit.dropped_ships = ships;
-    for (uint64_t i = from; i < to; i++) ships[edit.dropped_ship_count++] = shrinker->census.players[i].ship;
+    for (uint64_t i = from; i < to; i++) ships[edit.dropped_ship_count++] = shrinker->log_stats.players[i].ship;
     /* Dropping a ship that is there from the start moves the start. */
     bool possible = shrinker->best->header.fresh || (edit.to > edit.from && !shrinker->task->keep_start);
     return possible && try_edit(shrinker, shrinker->best, edit);
@@ -75,7 +75,7 @@ static bool drop_commands(shrinker *shrinker, uint64_t from, uint64_t to) {
 }
 
 static uint64_t count_of(const shrinker *shrinker, bool players) {
-    return players ? shrinker->census.player_count : shrinker->census.commands;
+    return players ? shrinker->log_stats.player_count : shrinker->log_stats.commands;
 }
 
 /* Delta debugging: tries dropping all of them, then halves, then quarters, down to one at a time. */

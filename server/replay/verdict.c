@@ -10,15 +10,15 @@
 #include "server/replay/child.h"
 
 /* Carries on through divergences, which are the point here. */
-static bool play_to(replay_player *player, int64_t tick, orr_error *error) {
-    while (orr_world_tick(replay_world(player)) < tick)
-        if (replay_step(player, error) == REPLAY_FAILED) return false;
+static bool play_to(replayer *replayer, int64_t tick, orr_error *error) {
+    while (orr_world_tick(replay_world(replayer)) < tick)
+        if (replay_step(replayer, error) == REPLAY_FAILED) return false;
     return true;
 }
 
-static void compare_with(replay_verdict *verdict, replay_player *player, const char *when, side expected) {
+static void compare_with(replay_verdict *verdict, replayer *replayer, const char *when, side expected) {
     explanation *out = &verdict->explanation;
-    orr_world *world = replay_world(player);
+    orr_world *world = replay_world(replayer);
     orr_state *state = orr_world_save(world);
     side actual = {"this build", orr_world_config(world), state};
     char heading[96];
@@ -56,20 +56,20 @@ static bool ask_for_dump(const char *program, const char *path, int64_t tick, du
     return ok;
 }
 
-static bool compare_against(replay_verdict *verdict, replay_player *player, const char *program) {
+static bool compare_against(replay_verdict *verdict, replayer *replayer, const char *program) {
     dump theirs;
     orr_error error;
-    if (!ask_for_dump(program, replay_source(player)->path, verdict->divergence.tick, &theirs, &error)) {
+    if (!ask_for_dump(program, replay_source(replayer)->path, verdict->divergence.tick, &theirs, &error)) {
         buffer_format(&verdict->explanation.text, "--against gave nothing to compare: %s.\n", error.message);
         return false;
     }
-    compare_with(verdict, player, "", (side){"--against", theirs.config, theirs.state});
+    compare_with(verdict, replayer, "", (side){"--against", theirs.config, theirs.state});
     dump_free(&theirs);
     return true;
 }
 
-static bool compare_at_keyframe(replay_verdict *verdict, replay_player *player, orr_error *error) {
-    const replay_log *log = replay_source(player);
+static bool compare_at_keyframe(replay_verdict *verdict, replayer *replayer, orr_error *error) {
+    const replay_log *log = replay_source(replayer);
     replay_mark mark = verdict->mark;
     bool found = true;
     while (found && (mark.offset == 0 || mark.tick < verdict->divergence.tick))
@@ -80,19 +80,19 @@ static bool compare_at_keyframe(replay_verdict *verdict, replay_player *player, 
     }
     replay_cursor *cursor = replay_cursor_create(log);
     orrlog_keyframe keyframe = {0};
-    bool ok = play_to(player, mark.tick, error) && replay_cursor_keyframe(cursor, mark, &keyframe, error);
-    if (ok) compare_with(verdict, player, ", the next keyframe", (side){"recorded", keyframe.config, keyframe.state});
+    bool ok = play_to(replayer, mark.tick, error) && replay_cursor_keyframe(cursor, mark, &keyframe, error);
+    if (ok) compare_with(verdict, replayer, ", the next keyframe", (side){"recorded", keyframe.config, keyframe.state});
     orrlog_keyframe_free(&keyframe);
     replay_cursor_destroy(cursor);
     return ok;
 }
 
-static bool explain(replay_verdict *verdict, replay_player *player, const char *against, orr_error *error) {
+static bool explain(replay_verdict *verdict, replayer *replayer, const char *against, orr_error *error) {
     int64_t tick = verdict->divergence.tick;
-    if (replay_start(player, verdict->mark, error) == REPLAY_FAILED || !play_to(player, tick, error)) return false;
-    bool compared = against && compare_against(verdict, player, against);
-    if (!compared && !compare_at_keyframe(verdict, player, error)) return false;
-    explain_commands(&verdict->explanation, "The commands just before", "commands", replay_source(player), tick);
+    if (replay_start(replayer, verdict->mark, error) == REPLAY_FAILED || !play_to(replayer, tick, error)) return false;
+    bool compared = against && compare_against(verdict, replayer, against);
+    if (!compared && !compare_at_keyframe(verdict, replayer, error)) return false;
+    explain_commands(&verdict->explanation, "The commands just before", "commands", replay_source(replayer), tick);
     if (!against)
         buffer_format(&verdict->explanation.text,
                       "For the values at tick %" PRId64 " itself, add --against with a build that passes.\n", tick);
@@ -102,9 +102,9 @@ static bool explain(replay_verdict *verdict, replay_player *player, const char *
 void verdict_explain(replay_verdict *verdict, const char *path, const char *against) {
     orr_error error;
     replay_log *log = replay_log_open(path, REPLAY_INTACT, NULL, &error);
-    replay_player *player = log ? replay_attach(log) : NULL;
-    if (!player || !explain(verdict, player, against, &error))
+    replayer *replayer = log ? replay_attach(log) : NULL;
+    if (!replayer || !explain(verdict, replayer, against, &error))
         buffer_format(&verdict->explanation.text, "It cannot be explained: %s.\n", error.message);
-    replay_close(player);
+    replay_close(replayer);
     replay_log_close(log);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "server/replay/explanation.h"
-#include "server/replay/player.h"
+#include "server/replay/replayer.h"
 
 typedef struct replay_verdict {
     replay_status status; /* REPLAY_OK, REPLAY_DIVERGED, or REPLAY_FAILED for a log that cannot be used. */

@@ -34,16 +34,17 @@ struct verifier {
 static void play_stretch(const stretch *stretch, bool paranoid, replay_verdict *verdict) {
     const replay_log *log = stretch->job->log;
     int64_t end = stretch->ends_at_keyframe ? stretch->to.tick : log->last_tick;
-    replay_player *player = replay_attach(log);
-    replay_status status = replay_start(player, stretch->from, &verdict->error);
+    replayer *replayer = replay_attach(log);
+    replay_status status = replay_start(replayer, stretch->from, &verdict->error);
     for (; status == REPLAY_OK && stretch->from.tick + verdict->ticks_played < end; verdict->ticks_played++)
-        status = paranoid ? paranoid_step(player, verdict) : replay_step(player, &verdict->error);
-    if (status == REPLAY_OK && stretch->ends_at_keyframe) status = replay_arrive(player, stretch->to, &verdict->error);
-    if (status == REPLAY_OK) verdict->hash = orr_world_hash(replay_world(player)).total;
-    if (status == REPLAY_DIVERGED && !verdict->explained) verdict->divergence = replay_last_divergence(player);
+        status = paranoid ? paranoid_step(replayer, verdict) : replay_step(replayer, &verdict->error);
+    if (status == REPLAY_OK && stretch->ends_at_keyframe)
+        status = replay_arrive(replayer, stretch->to, &verdict->error);
+    if (status == REPLAY_OK) verdict->hash = orr_world_hash(replay_world(replayer)).total;
+    if (status == REPLAY_DIVERGED && !verdict->explained) verdict->divergence = replay_last_divergence(replayer);
     verdict->status = status;
     verdict->mark = stretch->from;
-    replay_close(player);
+    replay_close(replayer);
 }
 
 static void finish_if_idle(verifier *verifier, job *job) {

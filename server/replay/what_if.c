@@ -8,21 +8,11 @@
 
 typedef struct trial {
     const overrides *changes;
-    replay_player *player; /* The match as recorded. */
-    orr_world *world;      /* The match as it might have been. */
-    orr_command *commands; /* For its next step. */
-    orr_result *results;
-    size_t command_count, command_capacity, result_capacity;
-    size_t own_count;    /* How many of them, at the front, are the changes. */
+    replayer *replayer;  /* The match as recorded. */
+    match other;         /* The match as it might have been. */
+    size_t own_count;    /* How many of its next commands, at the front, are the changes. */
     const char *waiting; /* A changed key that takes effect only with a new round. */
 } trial;
-
-static void add_command(trial *trial, const orr_command *command) {
-    size_t needed = trial->command_count + 1;
-    trial->commands = mem_grow(trial->commands, &trial->command_capacity, needed, sizeof *trial->commands);
-    trial->results = mem_grow(trial->results, &trial->result_capacity, needed, sizeof *trial->results);
-    trial->commands[trial->command_count++] = *command;
-}
 
 static bool apply_changes(const overrides *changes, orr_config *config, orr_error *error) {
     problems problems = {0};
@@ -46,7 +36,7 @@ static bool queue_if_valid(trial *trial, const override *change, orr_config *so_
     orr_command set = orr_command_new(ORR_CMD_SET);
     snprintf(set.set.key, sizeof set.set.key, "%s", change->key);
     set.set.value = change->value;
-    add_command(trial, &set);
+    match_submit(&trial->other, &set);
     return true;
 }
 
@@ -70,57 +60,57 @@ static bool queue_changes(trial *trial, const orr_config *recorded, const orr_co
         }
     }
     orr_config_destroy(so_far);
-    trial->own_count = trial->command_count;
+    trial->own_count = trial->other.count;
     return !stuck || FAIL(error, "%s cannot change in a world that exists, and this log opens with one", stuck);
 }
 
 static bool make_world(trial *trial, orr_error *error) {
-    const orr_world *recorded = replay_world(trial->player);
+    const orr_world *recorded = replay_world(trial->replayer);
     orr_config *wanted = orr_config_clone(orr_world_config(recorded));
     bool valid = apply_changes(trial->changes, wanted, error);
-    if (valid && replay_source(trial->player)->header.fresh) {
-        trial->world = orr_world_create(wanted, error);
+    if (valid && replay_source(trial->replayer)->header.fresh) {
+        trial->other.world = orr_world_create(wanted, error);
     } else if (valid && queue_changes(trial, orr_world_config(recorded), wanted, error)) {
         orr_state *state = orr_world_save(recorded);
-        trial->world = orr_world_restore(orr_world_config(recorded), state, error);
+        trial->other.world = orr_world_restore(orr_world_config(recorded), state, error);
         orr_state_destroy(state);
     }
     orr_config_destroy(wanted);
-    return trial->world;
+    return trial->other.world;
 }
 
 static bool step_world(trial *trial, orr_error *error) {
-    const orrlog_tick *step = replay_last_step(trial->player, NULL);
+    const orrlog_tick *step = replay_last_step(trial->replayer, NULL);
     for (size_t i = 0; i < step->command_count; i++) {
         const orr_command *command = &step->commands[i];
         bool overridden = command->type == ORR_CMD_SET && overrides_find(trial->changes, command->set.key);
-        if (!overridden) add_command(trial, command);
+        if (!overridden) match_submit(&trial->other, command);
     }
-    size_t refusals = orr_world_step(trial->world, trial->commands, trial->command_count, trial->results);
+    match_step(&trial->other, error);
     /* Any other refusal is part of the answer, and shows in the state. */
-    for (size_t i = 0; refusals > 0 && i < trial->command_count; i++) {
-        if (trial->results[i].accepted || trial->commands[i].type != ORR_CMD_SET) continue;
+    for (size_t i = 0; trial->other.refusals > 0 && i < trial->other.count; i++) {
+        if (trial->other.results[i].accepted || trial->other.commands[i].type != ORR_CMD_SET) continue;
         return FAIL(error, "at tick %" PRId64 ", %s: %s", step->tick,
                     i < trial->own_count ? "it is refused" : "it clashes with a recorded set",
-                    trial->results[i].error.message);
+                    trial->other.results[i].error.message);
     }
-    trial->command_count = trial->own_count = 0;
-    orr_events events = orr_world_events(trial->world);
+    trial->own_count = 0;
+    orr_events events = orr_world_events(trial->other.world);
     for (size_t i = 0; trial->waiting && i < events.count; i++)
         if (events.items[i].type == ORR_EVENT_ROUND_START) trial->waiting = NULL;
     return true;
 }
 
 static bool have_parted(trial *trial, replay_verdict *verdict) {
-    orr_world *recorded = replay_world(trial->player);
-    orr_hash hash = orr_world_hash(recorded), other_hash = orr_world_hash(trial->world);
+    orr_world *recorded = replay_world(trial->replayer);
+    orr_hash hash = orr_world_hash(recorded), other_hash = orr_world_hash(trial->other.world);
     uint32_t systems = replay_systems_differing(&hash, &other_hash) & replay_state_systems();
     if (!systems) return false;
-    const replay_log *log = replay_source(trial->player);
+    const replay_log *log = replay_source(trial->replayer);
     verdict->divergence = (replay_divergence){orr_world_tick(recorded), systems};
     verdict->explained = true;
     replay_describe(log, "parts", verdict->divergence, "", &verdict->error);
-    orr_state *state = orr_world_save(recorded), *other = orr_world_save(trial->world);
+    orr_state *state = orr_world_save(recorded), *other = orr_world_save(trial->other.world);
     explain_states(&verdict->explanation, "The two differ in", (side){"recorded", .state = state},
                    (side){"what if", .state = other}, systems);
     explain_commands(&verdict->explanation, "The commands just before", "commands", log, verdict->divergence.tick);
@@ -130,25 +120,25 @@ static bool have_parted(trial *trial, replay_verdict *verdict) {
 }
 
 static replay_status refuse(const trial *trial, orr_error *error) {
-    error_prefix(error, "%s: the change cannot apply", replay_source(trial->player)->path);
+    error_prefix(error, "%s: the change cannot apply", replay_source(trial->replayer)->path);
     return REPLAY_FAILED;
 }
 
 static replay_status play(trial *trial, replay_verdict *verdict, report *progress) {
     orr_error *error = &verdict->error;
-    replay_status status = replay_start(trial->player, verdict->mark, error);
+    replay_status status = replay_start(trial->replayer, verdict->mark, error);
     if (status == REPLAY_OK && !make_world(trial, error)) return refuse(trial, error);
     while (status == REPLAY_OK) {
         if (have_parted(trial, verdict)) return REPLAY_DIVERGED;
-        status = replay_step(trial->player, error);
+        status = replay_step(trial->replayer, error);
         if (status == REPLAY_OK && !step_world(trial, error)) return refuse(trial, error);
         if (status == REPLAY_OK && ++verdict->ticks_played % 256 == 0)
             report_progress(progress,
                             (double)verdict->ticks_played / (double)(verdict->last_tick - verdict->first_tick));
     }
-    verdict->divergence = replay_last_divergence(trial->player);
+    verdict->divergence = replay_last_divergence(trial->replayer);
     if (status != REPLAY_END) return status;
-    verdict->hash = orr_world_hash(replay_world(trial->player)).total;
+    verdict->hash = orr_world_hash(replay_world(trial->replayer)).total;
     if (!trial->waiting) return REPLAY_OK;
     error_set(error, "%s waits for a new round, and none begins in this log", trial->waiting);
     return refuse(trial, error);
@@ -159,12 +149,11 @@ replay_verdict what_if(const char *path, const overrides *changes, report *progr
     replay_log *log = replay_log_open(path, REPLAY_INTACT, NULL, &verdict.error);
     if (!log) return verdict;
     verdict = verdict_for(log);
-    trial trial = {.changes = changes, .player = replay_attach(log)};
+    trial trial = {.changes = changes, .replayer = replay_attach(log)};
     verdict.status = play(&trial, &verdict, progress);
-    if (trial.world) orr_world_destroy(trial.world);
-    free(trial.commands);
-    free(trial.results);
-    replay_close(trial.player);
+    if (trial.other.world) orr_world_destroy(trial.other.world);
+    match_free(&trial.other);
+    replay_close(trial.replayer);
     replay_log_close(log);
     return verdict;
 }

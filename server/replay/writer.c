@@ -71,6 +71,14 @@ bool replay_writer_add(replay_writer *writer, orr_world *world, const orr_comman
     return !due || write_batch(writer, error);
 }
 
+static bool write_step(void *writer, const match *match, orr_error *error) {
+    return replay_writer_add(writer, match->world, match->commands, match->count, match->results, error);
+}
+
+match_log replay_writer_log(replay_writer *writer) {
+    return (match_log){write_step, writer};
+}
+
 bool replay_writer_finish(replay_writer *writer, orr_world *world, orr_error *error) {
     bool wants_keyframe = world && writer->keyframe_tick != writer->tick;
     bool done = wants_keyframe ? write_keyframe(writer, world, error) : write_batch(writer, error);

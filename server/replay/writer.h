@@ -3,6 +3,7 @@
 #pragma once
 
 #include "proto/log/encode.h"
+#include "server/match/match.h"
 
 typedef struct replay_writer replay_writer;
 
@@ -14,6 +15,8 @@ void replay_writer_set_keyframe_interval(replay_writer *writer, int64_t ticks);
 /* Call after every orr_world_step, with the same arguments. `results` is NULL if every command was accepted. */
 bool replay_writer_add(replay_writer *writer, orr_world *world, const orr_command *commands, size_t count,
                        const orr_result *results, orr_error *error);
+/* The same, for every step of a match. */
+match_log replay_writer_log(replay_writer *writer);
 /* Ends the log, with a last keyframe unless `world` is NULL, and gives it its name. Always frees the writer. */
 bool replay_writer_finish(replay_writer *writer, orr_world *world, orr_error *error);
 /* Frees the writer and removes what it wrote. NULL is fine. */

@@ -1,20 +1,28 @@
 /* How people get ships in a live room, keep them through a dropped connection or a restart, and lose them. */
 #pragma once
 
-#include "server/room/match.h"
+#include "server/access/seats.h"
+#include "server/match/command_queue.h"
+#include "server/room/room.h"
+
+typedef struct players {
+    room *room;
+    command_queue *queue;
+    seats *seats;
+} players;
+
+/* In a resumed world, every ship with a seat then waits for its player. */
+void players_init(players *self, room *owner, command_queue *queue, seats *seats);
+/* Their inputs. */
+command_source players_source(players *self);
 
 /* The welcome, or `room_full`, follows the next step. */
-void players_join(match *self, session *client, const wire_hello *hello, const char *user);
+void players_join(players *self, session *client, const wire_hello *hello, const char *user);
 /* False if the hello's token holds no ship here. */
-bool players_reclaim(match *self, session *client, const wire_hello *hello);
-/* In a resumed world, every ship with a seat waits for its player. */
-void players_await(match *self);
-
-/* The member's connection is gone. Its ship stops thrusting and firing, and waits. */
-void players_disconnect(match *self, member *player);
+bool players_reclaim(players *self, session *client, const wire_hello *hello);
+/* The player's connection is gone. Its ship stops thrusting and firing, and waits. */
+void players_disconnect(players *self, room_client *player);
 /* Removes the ships of those who have now been away for longer than `grace_s`. */
-void players_expire(match *self, double elapsed_s, double grace_s);
+void players_expire(players *self, double elapsed_s, double grace_s);
 /* Removes a player and its ship now, telling it `reason`. */
-void players_dismiss(match *self, member *player, const wire_error *reason);
-/* A command has removed this ship, which may have been a player's. */
-void players_ship_removed(match *self, int64_t ship);
+void players_dismiss(players *self, room_client *player, const wire_error *reason);

@@ -37,7 +37,7 @@ static const setting table[] = {
     TEXT(origins, LIVE, "", "Other origins whose pages may open a WebSocket, separated by commas; \"*\" for any."),
 
     TEXT(default_room, FIXED, "",
-         "The room for clients and orders that name none. Empty means the first listed, or \"main\"."),
+         "The room for clients and commands that name none. Empty means the first listed, or \"main\"."),
     NUMBER(rooms_max, INT, LIVE, 64, 1, 4096, "The most rooms open at once."),
     NUMBER(rooms_on_join, INT, LIVE, 0, 0, 4096, "How many rooms may exist because a player asked for a new name."),
     NUMBER(room_idle_s, REAL, LIVE, 300, 0, 365 * DAY_S,

@@ -8,10 +8,10 @@
 #include "proto/json/nearest.h"
 #include "proto/json/nest.h"
 #include "proto/json/value.h"
-#include "server/bots/crew.h"
+#include "server/bots/bots.h"
 
 const orr_field settings_bots_field = {
-    .name = "bots", .doc = "Bots that play in the room.", .type = ORR_INT, .max = CREW_SIZE_MAX};
+    .name = "bots", .doc = "Bots that play in the room.", .type = ORR_INT, .max = BOTS_MAX};
 
 settings settings_default(void) {
     return (settings){.flag_bots = -1, .server = server_settings_default()};

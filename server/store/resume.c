@@ -8,7 +8,7 @@
 #include "base/memory.h"
 #include "host/file.h"
 #include "server/ops/logger.h"
-#include "server/replay/player.h"
+#include "server/replay/replayer.h"
 #include "server/store/kept_settings.h"
 #include "server/store/layout.h"
 

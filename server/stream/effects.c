@@ -1,3 +1,6 @@
+/* A ring of the last STEPS_KEPT steps. Each event and burst is encoded once, when it happens, and filed with its place.
+ * A client's snapshot copies those of the steps that it has missed which lie in its view, concern its ship or concern
+ * everybody. A client that is further behind loses the oldest, and both a step and a snapshot have a limit in bytes. */
 #include "server/stream/effects.h"
 
 #include <stdlib.h>
@@ -62,12 +65,12 @@ static bool is_entity_id(const char *field) {
 
 static event_layout lay_out(const orr_schema *schema) {
     static const char *const places[] = {"x", "y", "z"};
-    static const char *const news[] = {"join", "leave", "death", "talent", "compress"};
+    static const char *const global_events[] = {"join", "leave", "death", "talent", "compress"};
 
     event_layout layout = {
         .name = schema->name,
         .fields = mem_alloc(schema->field_count, sizeof *layout.fields),
-        .everywhere = !orr_schema_find(schema, "x") || is_among(schema->name, news, COUNT_OF(news)),
+        .everywhere = !orr_schema_find(schema, "x") || is_among(schema->name, global_events, COUNT_OF(global_events)),
     };
     for (size_t i = 0; i < schema->field_count; i++) {
         const orr_field *field = orr_schema_field(schema, i);
@@ -165,7 +168,7 @@ static void keep(batch *batch, effect effect) {
     batch->items[batch->count++] = effect;
 }
 
-static void record_event(batch *batch, const event_layout *layout, const orr_event *event) {
+static void capture_event(batch *batch, const event_layout *layout, const orr_event *event) {
     if (batch->bytes.size > STEP_BYTES_MAX && !layout->everywhere) return;
     pack_int(&batch->bytes, event->type);
     for (size_t i = 0; i < layout->count; i++) {
@@ -175,7 +178,7 @@ static void record_event(batch *batch, const event_layout *layout, const orr_eve
                          .items = 1 + (uint32_t)layout->count});
 }
 
-static void record_bursts(effects *effects, batch *batch, const orr_config *config, const orr_event *event) {
+static void capture_bursts(effects *effects, batch *batch, const orr_config *config, const orr_event *event) {
     orr_burst *burst = &effects->burst;
     size_t cursor = 0;
     while (batch->bytes.size <= STEP_BYTES_MAX && orr_event_burst(config, event, &cursor, &effects->random, burst)) {
@@ -184,7 +187,7 @@ static void record_bursts(effects *effects, batch *batch, const orr_config *conf
     }
 }
 
-void effects_record(effects *effects, const orr_world *world, uint64_t step, bool with_bursts) {
+void effects_capture(effects *effects, const orr_world *world, uint64_t step, bool with_bursts) {
     batch *batch = &effects->batches[step % STEPS_KEPT];
     batch->step = step;
     batch->tick = orr_world_tick(world) - 1;
@@ -193,29 +196,29 @@ void effects_record(effects *effects, const orr_world *world, uint64_t step, boo
 
     orr_events events = orr_world_events(world);
     for (size_t i = 0; i < events.count; i++) {
-        record_event(batch, &effects->layouts[events.items[i].type], &events.items[i]);
+        capture_event(batch, &effects->layouts[events.items[i].type], &events.items[i]);
     }
     for (size_t i = 0; with_bursts && i < events.count; i++) {
-        record_bursts(effects, batch, orr_world_config(world), &events.items[i]);
+        capture_bursts(effects, batch, orr_world_config(world), &events.items[i]);
     }
 }
 
-static bool reaches(const effect *effect, const audience *audience) {
-    if (effect->burst && !audience->particles) return false;
-    if (effect->everywhere || (effect->ship != 0 && effect->ship == audience->ship)) return true;
-    const orr_box *box = &audience->box;
+static bool reaches(const effect *effect, const effect_filter *filter) {
+    if (effect->burst && !filter->particles) return false;
+    if (effect->everywhere || (effect->ship != 0 && effect->ship == filter->ship)) return true;
+    const orr_box *box = &filter->box;
     return effect->x >= box->min_x && effect->x <= box->max_x && effect->y >= box->min_y && effect->y <= box->max_y;
 }
 
-void effects_collect(const effects *effects, const audience *audience, uint64_t step, int64_t tick, pack_list *events,
-                     pack_list *bursts) {
-    uint64_t known = step - audience->known_step > STEPS_KEPT ? step - STEPS_KEPT : audience->known_step;
+void effects_collect(const effects *effects, const effect_filter *filter, uint64_t step, int64_t tick,
+                     pack_list *events, pack_list *bursts) {
+    uint64_t known = step - filter->known_step > STEPS_KEPT ? step - STEPS_KEPT : filter->known_step;
     while (known++ < step) {
         const batch *batch = &effects->batches[known % STEPS_KEPT];
         for (size_t i = 0; batch->step == known && i < batch->count; i++) {
             const effect *effect = &batch->items[i];
             pack_list *list = effect->burst ? bursts : events;
-            if (!reaches(effect, audience) || list->bytes.size > SNAPSHOT_BYTES_MAX) continue;
+            if (!reaches(effect, filter) || list->bytes.size > SNAPSHOT_BYTES_MAX) continue;
             buffer *out = pack_item(list);
             pack_array(out, 1 + effect->items);
             pack_int(out, tick - batch->tick);

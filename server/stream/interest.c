@@ -1,3 +1,12 @@
+/* A client's set is brought up to date by marking and sweeping. For each kind, the tracks that it holds are marked
+ * `held`, and the world is asked what lies in its view. A marked track that is found becomes `kept`, and its record is
+ * sent if it was renewed since the client's last snapshot. What is found without a mark has entered; what is still
+ * `held` has gone. Each pass takes two new numbers for its marks, so none is ever cleared.
+ *
+ * Entries are large, so one snapshot takes only ENTERED_BYTES_MAX of them, nearest first. The rest are found again next
+ * time. Terrain and roids are fetched for a wider box, and not looked at again until they change or the view leaves it.
+ *
+ * A pass costs O(entities in view), and writes O(changes). */
 #include "server/stream/interest.h"
 
 #include <math.h>

@@ -14,31 +14,31 @@
 /* Enough for a picture, and the same cost for a ring of a million. */
 #define DENSITY_SAMPLES 4096
 
-static void post_round(board *facts, const orr_status *status) {
-    pack_int(board_entry(facts, "round"), status->round);
-    pack_text(board_entry(facts, "phase"), status->phase == ORR_PLAYING ? "playing" : "intermission");
-    pack_int(board_entry(facts, "phase_start_tick"), status->phase_start_tick);
-    pack_int(board_entry(facts, "phase_end_tick"), status->phase_end_tick);
+static void put_round(delta_table *facts, const orr_status *status) {
+    pack_int(delta_table_entry(facts, "round"), status->round);
+    pack_text(delta_table_entry(facts, "phase"), status->phase == ORR_PLAYING ? "playing" : "intermission");
+    pack_int(delta_table_entry(facts, "phase_start_tick"), status->phase_start_tick);
+    pack_int(delta_table_entry(facts, "phase_end_tick"), status->phase_end_tick);
 
-    buffer *arena = board_entry(facts, "arena");
+    buffer *arena = delta_table_entry(facts, "arena");
     pack_array(arena, 3);
     pack_real(arena, status->arena_x);
     pack_real(arena, status->arena_y);
     pack_real(arena, status->arena_half);
 }
 
-static void post_ring(board *facts, const orr_status *status) {
-    pack_int(board_entry(facts, "roids"), status->roids);
-    pack_int(board_entry(facts, "talents"), status->talents);
-    pack_real(board_entry(facts, "integrity"), status->integrity);
-    pack_real(board_entry(facts, "ring_multiplier"), status->ring_multiplier);
-    pack_real(board_entry(facts, "compression_yield"), status->compression_yield);
-    pack_int(board_entry(facts, "compress_ready_tick"), status->compress_ready_tick);
-    pack_real(board_entry(facts, "ring_top"), status->ring_top);
-    pack_real(board_entry(facts, "ring_height"), status->ring_height);
+static void put_ring(delta_table *facts, const orr_status *status) {
+    pack_int(delta_table_entry(facts, "roids"), status->roids);
+    pack_int(delta_table_entry(facts, "talents"), status->talents);
+    pack_real(delta_table_entry(facts, "integrity"), status->integrity);
+    pack_real(delta_table_entry(facts, "ring_multiplier"), status->ring_multiplier);
+    pack_real(delta_table_entry(facts, "compression_yield"), status->compression_yield);
+    pack_int(delta_table_entry(facts, "compress_ready_tick"), status->compress_ready_tick);
+    pack_real(delta_table_entry(facts, "ring_top"), status->ring_top);
+    pack_real(delta_table_entry(facts, "ring_height"), status->ring_height);
 }
 
-static void post_density(board *facts, const orr_world *world, double width) {
+static void put_density(delta_table *facts, const orr_world *world, double width) {
     size_t counts[WIRE_DENSITY_BINS] = {0}, fullest = 1;
     size_t slots = orr_world_slots(world, ORR_ROID);
     for (size_t slot = 0; slot < slots; slot += 1 + slots / DENSITY_SAMPLES) {
@@ -49,15 +49,15 @@ static void post_density(board *facts, const orr_world *world, double width) {
     }
     uint8_t density[WIRE_DENSITY_BINS];
     for (size_t i = 0; i < WIRE_DENSITY_BINS; i++) density[i] = (uint8_t)((counts[i] * 255 + fullest - 1) / fullest);
-    pack_bytes(board_entry(facts, "ring_density"), density, sizeof density);
+    pack_bytes(delta_table_entry(facts, "ring_density"), density, sizeof density);
 }
 
 static uint8_t blip(double place, double extent) {
     return (uint8_t)lround(255 * fmin(fmax(place / extent, 0), 1));
 }
 
-static void post_minimap(board *facts, const orr_entity *ships, size_t count, double width, double height) {
-    buffer *ids = board_entry(facts, "ships");
+static void put_minimap(delta_table *facts, const orr_entity *ships, size_t count, double width, double height) {
+    buffer *ids = delta_table_entry(facts, "ships");
     pack_array(ids, count);
     for (size_t i = 0; i < count; i++) pack_int(ids, ships[i].id);
 
@@ -66,32 +66,32 @@ static void post_minimap(board *facts, const orr_entity *ships, size_t count, do
         blips[2 * i] = blip(ships[i].x, width);
         blips[2 * i + 1] = blip(ships[i].y, height);
     }
-    pack_bytes(board_entry(facts, "blips"), blips, 2 * count);
+    pack_bytes(delta_table_entry(facts, "blips"), blips, 2 * count);
     free(blips);
 }
 
-static void post_roster(board *roster, const orr_entity *ships, size_t count) {
-    board_begin(roster);
+static void put_roster(delta_table *roster, const orr_entity *ships, size_t count) {
+    delta_table_begin(roster);
     for (const orr_entity *ship = ships; ship < ships + count; ship++) {
         pack_array(&roster->draft, 4);
         pack_int(&roster->draft, ship->id);
         pack_text(&roster->draft, ship->ship.name);
         pack_text(&roster->draft, ship->ship.user);
         pack_bool(&roster->draft, ship->ship.bot);
-        board_post(roster, ship->id);
+        delta_table_put(roster, ship->id);
     }
-    board_end(roster);
+    delta_table_end(roster);
 }
 
-static void post_scores(board *scores, const orr_entity *ships, size_t count) {
-    board_begin(scores);
+static void put_scores(delta_table *scores, const orr_entity *ships, size_t count) {
+    delta_table_begin(scores);
     for (const orr_entity *ship = ships; ship < ships + count; ship++) {
         const int64_t row[] = {ship->id, ship->ship.score, ship->ship.level, ship->ship.talents, ship->ship.deaths};
         pack_array(&scores->draft, COUNT_OF(row));
         for (size_t i = 0; i < COUNT_OF(row); i++) pack_int(&scores->draft, row[i]);
-        board_post(scores, ship->id);
+        delta_table_put(scores, ship->id);
     }
-    board_end(scores);
+    delta_table_end(scores);
 }
 
 static int by_id(const void *left, const void *right) {
@@ -110,14 +110,14 @@ void overview_refresh(overview *overview, const orr_world *world) {
     for (size_t slot = 0; slot < count; slot++) orr_world_entity(world, ORR_SHIP, slot, &ships[slot]);
     qsort(ships, count, sizeof *ships, by_id);
 
-    board_begin(&overview->facts);
-    post_round(&overview->facts, &status);
-    post_ring(&overview->facts, &status);
-    post_density(&overview->facts, world, width);
-    post_minimap(&overview->facts, ships, count, width, orr_config_number(config, "world.height"));
-    board_end(&overview->facts);
-    post_roster(&overview->roster, ships, count);
-    post_scores(&overview->scores, ships, count);
+    delta_table_begin(&overview->facts);
+    put_round(&overview->facts, &status);
+    put_ring(&overview->facts, &status);
+    put_density(&overview->facts, world, width);
+    put_minimap(&overview->facts, ships, count, width, orr_config_number(config, "world.height"));
+    delta_table_end(&overview->facts);
+    put_roster(&overview->roster, ships, count);
+    put_scores(&overview->scores, ships, count);
     free(ships);
 
     double period_s = fmin(fmax((double)count / SHIPS_A_SECOND, PERIOD_MIN_S), PERIOD_MAX_S);
@@ -125,24 +125,24 @@ void overview_refresh(overview *overview, const orr_world *world) {
     overview->current = true;
 }
 
-static void add_rows(pack_list *map, const char *key, const board *board, uint64_t *known) {
+static void add_rows(pack_list *map, const char *key, const delta_table *table, uint64_t *known) {
     pack_list rows = {0};
-    board_collect(board, known, &rows);
+    delta_table_collect(table, known, &rows);
     if (rows.count > 0) pack_list_as_array(pack_key(map, key), &rows);
     pack_list_free(&rows);
 }
 
 void overview_write(const overview *overview, overview_known *known, buffer *out) {
-    if (known->facts == overview->facts.edition) return;
+    if (known->facts == overview->facts.version) return;
     pack_list map = {0};
-    board_collect(&overview->facts, &known->facts, &map);
+    delta_table_collect(&overview->facts, &known->facts, &map);
     add_rows(&map, "roster", &overview->roster, &known->roster);
     add_rows(&map, "scores", &overview->scores, &known->scores);
     if (map.count > 0) wire_write_map(out, WIRE_OVERVIEW, &map);
 }
 
 void overview_free(overview *overview) {
-    board_free(&overview->facts);
-    board_free(&overview->roster);
-    board_free(&overview->scores);
+    delta_table_free(&overview->facts);
+    delta_table_free(&overview->roster);
+    delta_table_free(&overview->scores);
 }

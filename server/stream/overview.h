@@ -1,11 +1,11 @@
 /* The slow picture of a whole room: round, ring, roster, scores and minimap. Starts as {0}. */
 #pragma once
 
-#include "server/stream/board.h"
+#include "server/stream/delta_table.h"
 #include "sim/orrery.h"
 
 typedef struct overview {
-    board facts, roster, scores;
+    delta_table facts, roster, scores;
     bool current; /* Clear it to have the next refresh happen at once. */
     int64_t next_tick;
 } overview;

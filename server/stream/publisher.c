@@ -30,7 +30,7 @@ void publisher_destroy(publisher *publisher) {
     effects_destroy(publisher->effects);
     tracks_free(&publisher->tracks);
     overview_free(&publisher->overview);
-    board_free(&publisher->tunables);
+    delta_table_free(&publisher->tunables);
     view_changes_free(&publisher->changes);
     pack_list_free(&publisher->events);
     pack_list_free(&publisher->bursts);
@@ -53,24 +53,24 @@ static bool is_headline(orr_event_type type) {
 void publisher_update(publisher *publisher) {
     publisher->step++;
     if (publisher->subscribers == 0) return;
-    effects_record(publisher->effects, publisher->world, publisher->step, publisher->particle_subscribers > 0);
+    effects_capture(publisher->effects, publisher->world, publisher->step, publisher->particle_subscribers > 0);
     orr_events events = orr_world_events(publisher->world);
     for (size_t i = 0; i < events.count; i++) {
         if (is_headline(events.items[i].type)) publisher->overview.current = false;
     }
 }
 
-static void post_tunables(board *tunables, const orr_config *config) {
+static void put_tunables(delta_table *tunables, const orr_config *config) {
     static const char emitters[] = "emitters.";
     char key[ORR_KEY_SIZE];
-    board_begin(tunables);
+    delta_table_begin(tunables);
     for (size_t i = 0; orr_config_key(config, i, key) && strncmp(key, emitters, strlen(emitters)) != 0; i++) {
         orr_value value = orr_config_get(config, key);
-        if (value.type == ORR_BOOL) pack_bool(board_entry(tunables, key), value.boolean);
-        if (value.type == ORR_INT) pack_int(board_entry(tunables, key), value.integer);
-        if (value.type == ORR_REAL) pack_real(board_entry(tunables, key), value.real);
+        if (value.type == ORR_BOOL) pack_bool(delta_table_entry(tunables, key), value.boolean);
+        if (value.type == ORR_INT) pack_int(delta_table_entry(tunables, key), value.integer);
+        if (value.type == ORR_REAL) pack_real(delta_table_entry(tunables, key), value.real);
     }
-    board_end(tunables);
+    delta_table_end(tunables);
 }
 
 void publisher_prepare(publisher *publisher) {
@@ -78,7 +78,7 @@ void publisher_prepare(publisher *publisher) {
     if (publisher->prepared_step == publisher->step) return;
     orr_status status = orr_world_status(publisher->world);
     if (!publisher->tunables_current || status.config_edits != publisher->status.config_edits) {
-        post_tunables(&publisher->tunables, orr_world_config(publisher->world));
+        put_tunables(&publisher->tunables, orr_world_config(publisher->world));
         publisher->tunables_current = true;
     }
     tracks_advance(&publisher->tracks, &status, publisher->step);

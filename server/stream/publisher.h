@@ -20,7 +20,7 @@ struct publisher {
     int64_t lowest_ship; /* -1 until somebody asks. */
     tracks tracks;
     overview overview;
-    board tunables;
+    delta_table tunables;
     bool tunables_current;
 
     /* Scratch for the subscriber that is writing. */

@@ -1,10 +1,16 @@
+/* Dead reckoning. A record is a place and a velocity at a tick, and clients move it on in a straight line. The server
+ * keeps the record as they decode it, moves it on with the same function, and renews it only when the result has
+ * drifted past the tolerance. So a rock or a bullet is sent once, and a steered ship a few times a second.
+ *
+ * The status is encoded and compared with the bytes last sent, so a change too small to survive rounding costs nothing.
+ */
 #include "server/stream/record.h"
 
 #include <math.h>
 
 /* The share of the tolerance that a lead may spend; rounding needs the rest. */
 #define LEAD_DEVIATION 0.17
-/* In units a tick, each tick. More than this is a bounce or an order, which will not go on. */
+/* In units a tick, each tick. More than this is a bounce or a command, which will not go on. */
 #define STEADY_ACCELERATION_MAX 0.5
 /* Between sightings further apart than this, no line lasts for two of them. */
 #define LEAD_TICKS_MAX 4

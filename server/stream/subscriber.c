@@ -1,3 +1,12 @@
+/* A subscriber keeps what its client has been told, and a write sends the difference from what is true now. The
+ * transport is reliable and ordered, so nothing is acknowledged and no past snapshot is kept.
+ *
+ * Shared data carries the number of the step, or the version, at which it last changed, and the subscriber the last
+ * that it has sent. A client that was skipped for ten ticks therefore gets one snapshot of ordinary size, and not ten.
+ * Entities come from interest.c, events from effects.c, and the overview and tunables from delta tables. The camera,
+ * the ring and the HUD are compared here with the copies in `told`.
+ *
+ * A write costs one view query for each kind, and a copy of bytes that were encoded once for all clients. */
 #include <math.h>
 #include <stdlib.h>
 
@@ -90,7 +99,7 @@ void subscriber_welcome(subscriber *subscriber, const char *room, const char *to
     pack_real(pack_key(&welcome, "snapshot_rate"), subscriber->rate);
     pack_real(pack_key(&welcome, "margin"), subscriber->margin);
     publisher_describe(publisher, &welcome);
-    board_collect(&publisher->tunables, &subscriber->told.tunables, &tunables);
+    delta_table_collect(&publisher->tunables, &subscriber->told.tunables, &tunables);
     pack_list_as_map(pack_key(&welcome, "tunables"), &tunables);
     pack_list_free(&tunables);
     wire_write_map(out, WIRE_WELCOME, &welcome);
@@ -123,7 +132,7 @@ static void write_reset(subscriber *subscriber, buffer *out) {
 
 static void write_tunables(subscriber *subscriber, buffer *out) {
     pack_list changed = {0};
-    board_collect(&subscriber->publisher->tunables, &subscriber->told.tunables, &changed);
+    delta_table_collect(&subscriber->publisher->tunables, &subscriber->told.tunables, &changed);
     if (changed.count > 0) wire_write_map(out, WIRE_TUNABLES, &changed);
 }
 
@@ -219,10 +228,10 @@ static void gather_snapshot(subscriber *subscriber) {
     orr_entity entity;
     const orr_entity *ship = find_followed(subscriber, &entity) ? &entity : NULL;
     viewpoint viewpoint = viewpoint_of(subscriber, ship);
-    audience audience = {viewpoint.box, viewpoint.ship, subscriber->particles, subscriber->known_step};
+    effect_filter filter = {viewpoint.box, viewpoint.ship, subscriber->particles, subscriber->known_step};
 
     interest_update(&told->interest, &publisher->tracks, &viewpoint, &publisher->changes);
-    effects_collect(publisher->effects, &audience, publisher->step, publisher->status.tick, &publisher->events,
+    effects_collect(publisher->effects, &filter, publisher->step, publisher->status.tick, &publisher->events,
                     &publisher->bursts);
     tell_camera(told, &viewpoint, &publisher->state);
     tell_ring(told, publisher, &publisher->state);

@@ -1,3 +1,13 @@
+/* The world answers a view with slots, which mean nothing after a step, while a client knows handles. Going from one to
+ * the other is the inner loop of streaming, so it has three levels:
+ *
+ * 1. A tag says that its track was found at a slot during the kind's present epoch. Nothing else needs reading.
+ * 2. The handle last seen at that slot is a hint, which holds if the track has the entity's id.
+ * 3. A hash table from kind and id settles the rest.
+ *
+ * Passing the first level also brings the record up to date, so an entity is read and encoded at most once a tick
+ * however many clients see it. A track counts its holders, and its handle is free again once the last has been told it
+ * is gone. */
 #include "server/stream/tracks.h"
 
 #include <assert.h>

@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "sim/orrery.h"
-#include "tests/plain/dice.h"
+#include "tests/sim/plain/dice.h"
 
 enum { REPEATS = 7 };
 

@@ -4,13 +4,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "server/bots/crew.h"
+#include "server/bots/bots.h"
 #include "tests/bench/harness.h"
 
 enum { BOTS = 8, KEYFRAME_TICKS = 3600, MATCH_TICKS = 10 * KEYFRAME_TICKS, SCALING_TICKS = 3000, PASSES = 3 };
 
-static double timed_tick(orr_world *world, crew *crew) {
-    crew_commands commands = crew_think(crew, world);
+static double timed_tick(orr_world *world, bots *bots) {
+    bot_commands commands = bots_think(bots, world);
     double start = cpu_us();
     orr_world_step(world, commands.items, commands.count, NULL);
     orr_world_hash(world);
@@ -37,12 +37,12 @@ void bench_slowest_ticks(void) {
     static tick_kind kinds[MATCH_TICKS];
     for (size_t pass = 0; pass < PASSES; pass++) {
         orr_world *world = default_world((setting[]){{0}});
-        crew *crew = crew_create(BOTS, 1);
+        bots *bots = bots_create(BOTS, 1);
         for (size_t tick = 0; tick < MATCH_TICKS; tick++) {
-            passes[tick][pass] = timed_tick(world, crew);
+            passes[tick][pass] = timed_tick(world, bots);
             kinds[tick] = kind_of_tick(world);
         }
-        crew_destroy(crew);
+        bots_destroy(bots);
         orr_world_destroy(world);
     }
     double slowest[TICK_KINDS] = {0};
@@ -83,15 +83,15 @@ static double mean_tick_us(const crowding *crowd) {
     double passes[PASSES] = {0};
     for (size_t pass = 0; pass < PASSES; pass++) {
         orr_world *world = default_world(crowd->settings);
-        crew *crew = crew_create(crowd->bots, 1);
+        bots *bots = bots_create(crowd->bots, 1);
         dice dice = {1};
         for (int tick = 0; tick < SCALING_TICKS; tick++) {
             if (tick % 60 == 0) top_up_orbs(world, crowd->full_orbs, &dice);
             orr_command kill = {ORR_CMD_HURT, 1 + tick / 60 % BOTS, .hurt = {1e6}};
             if (tick % 60 == 0 && crowd->deadly) orr_world_step(world, &kill, 1, NULL);
-            passes[pass] += timed_tick(world, crew) / SCALING_TICKS;
+            passes[pass] += timed_tick(world, bots) / SCALING_TICKS;
         }
-        crew_destroy(crew);
+        bots_destroy(bots);
         orr_world_destroy(world);
     }
     return median(passes, PASSES);

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "tests/bench/harness.h"
-#include "tests/plain/orbs.h"
+#include "tests/sim/plain/orbs.h"
 
 enum { SHIPS = 8, TICKS = 60, CAP = 50, SMALL_FIELD = 1024, LARGE_FIELD = 100000 };
 

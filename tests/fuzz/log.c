@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "host/file.h"
-#include "server/replay/census.h"
+#include "server/replay/log_stats.h"
 #include "server/replay/verdict.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -62,7 +62,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t size_max, unsi
 }
 
 static void play(const replay_log *log, replay_mark mark) {
-    replay_player *player = replay_attach(log);
+    replayer *player = replay_attach(log);
     orr_error error;
     replay_status status = replay_start(player, mark, &error);
     orr_state *start = status == REPLAY_FAILED ? NULL : orr_world_save(replay_world(player));
@@ -84,7 +84,7 @@ static void play(const replay_log *log, replay_mark mark) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    static census census;
+    static log_stats log_stats;
     int file = memfd_create("log", 0);
     if (file < 0 || !file_write_all(file, data, size)) abort();
     char path[32];
@@ -92,7 +92,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     orr_error error;
     replay_log *log = replay_log_open(path, REPLAY_TORN_TAIL, NULL, &error);
     if (log) {
-        census_take(log, &census, &error);
+        log_stats_read(log, &log_stats, &error);
         replay_mark mark = replay_log_first_mark(log);
         for (bool more = true; more;) {
             play(log, mark);

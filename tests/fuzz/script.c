@@ -2,7 +2,7 @@
  * can be judged. Ticks and the opening line are read but not obeyed, which keeps each input quick. */
 #include <stdlib.h>
 
-#include "server/offline/judge.h"
+#include "server/offline/checker.h"
 
 enum { LINES_PLAYED_MAX = 24 };
 
@@ -31,18 +31,18 @@ static void check_it_reads_back(const orr_command *command) {
 
 static void play(script *script) {
     orr_world *world = small_world();
-    judge judge = judge_start(script);
+    checker checker = checker_start(script);
     for (size_t i = 0; i < script->count && i < LINES_PLAYED_MAX; i++) {
         script_line *line = &script->lines[i];
         orr_error error;
         if (line->expectation) {
-            judge_check(&judge, world, line->expectation, &error);
+            checker_check(&checker, world, line->expectation, &error);
             continue;
         }
         if (orr_world_step(world, &line->command, 1, NULL) == 0) check_it_reads_back(&line->command);
-        judge_note_events(&judge, world);
+        checker_note_events(&checker, world);
     }
-    judge_free(&judge);
+    checker_free(&checker);
     orr_world_destroy(world);
 }
 

@@ -1,6 +1,6 @@
 suites += {
   'name': 'replays',
-  'sources': files('replays.c'),
-  'dependencies': [],
-  'programs': [orrery],
+  'sources': files(
+    'replays_test.c',
+  ),
 }

@@ -1,5 +1,7 @@
 suites += {
   'name': 'scripts',
-  'sources': files('layers.c', 'setup.c'),
-  'dependencies': [],
+  'sources': files(
+    'layers_test.c',
+    'setup_test.c',
+  ),
 }

@@ -127,7 +127,7 @@ const json_node *serve_expect_ok(const json_node *reply) {
 }
 
 int64_t serve_tick(const served *server) {
-    return (int64_t)number_at(ORDER(server, "{'cmd': 'status'}"), "tick");
+    return (int64_t)number_at(ADMIN(server, "{'cmd': 'status'}"), "tick");
 }
 
 void serve_await_ticks(const served *server, int64_t ticks) {
@@ -156,7 +156,7 @@ served serve_start(const char *const *given) {
     served server = {.data = ensure_flag(words, "--data", temp_folder())};
     server.process = process_start(words);
     process_await(&server.process, "logs, control:");
-    const json_node *status = ORDER(&server, "{'cmd': 'status'}");
+    const json_node *status = ADMIN(&server, "{'cmd': 'status'}");
     server.listen = text_at(status, "listen");
     server.http = json_member(status, "http")->text;
     server.metrics = json_member(status, "metrics")->text;

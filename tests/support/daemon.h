@@ -42,8 +42,8 @@ void console_send(console *self, const char *format, ...) __attribute__((format(
 const json_node *console_read(console *self);
 void console_close(console *self);
 
-/* One request on a connection of its own: ORDER(&server, "{'cmd': 'step', 'ticks': %d}", 5). Expects "ok". */
-#define ORDER(server, ...) serve_expect_ok(serve_ask(server, text_of(__VA_ARGS__)))
+/* One request on a connection of its own: ADMIN(&server, "{'cmd': 'step', 'ticks': %d}", 5). Expects "ok". */
+#define ADMIN(server, ...) serve_expect_ok(serve_ask(server, text_of(__VA_ARGS__)))
 /* The same, expecting a refusal. Returns its reason. */
 #define REFUSAL(server, ...) text_at(serve_ask(server, text_of(__VA_ARGS__)), "error")
 const json_node *serve_ask(const served *server, const char *request);

@@ -44,7 +44,7 @@ static size_t list_candidates(orr_world *world, int64_t cap) {
 static void absorb(merger *merger, size_t survivor, size_t absorbed, orr_merge_pass pass) {
     orb_pool *orbs = &merger->world->orbs;
     const __typeof__(merger->world->config->orbs) *config = &merger->world->config->orbs;
-    size_t keep = merger->tree->members[survivor].slot, lose = merger->tree->members[absorbed].slot;
+    size_t keep = merger->tree->entries[survivor].slot, lose = merger->tree->entries[absorbed].slot;
     orbs->amount[keep] += orbs->amount[lose];
     orbs->amount[lose] = 0;
     merge_tree_set_amount(merger->tree, survivor, orbs->amount[keep]);
@@ -81,17 +81,17 @@ static int64_t merge_offscreen_ids(merger *merger, int64_t oldest, int64_t end, 
     sorter *order = &world->sorter;
     sorter_begin(order, tree->count);
     for (size_t i = 0; i < tree->count; i++)
-        if (tree->members[i].id >= oldest && tree->members[i].id < end)
-            sorter_add(order, highest_first(tree->members[i].id), i);
+        if (tree->entries[i].id >= oldest && tree->entries[i].id < end)
+            sorter_add(order, highest_first(tree->entries[i].id), i);
     sorter_sort(order);
 
     for (size_t i = 0; i < order->count && budget > 0 && any_pair_fits(merger); i++) {
-        const merge_member *member = &tree->members[order->items[i].slot];
-        if (member->amount + merge_tree_smallest_amount(tree) > merger->cap) continue;
+        const merge_entry *entry = &tree->entries[order->items[i].slot];
+        if (entry->amount + merge_tree_smallest_amount(tree) > merger->cap) continue;
         /* Views are all one size, so a view around the orb holds exactly the ships that see it. */
-        if (any_ship_in(world, view_box(world, member->place, world->config->orbs.offscreen_margin))) continue;
+        if (any_ship_in(world, view_box(world, entry->place, world->config->orbs.offscreen_margin))) continue;
         size_t partner = merge_tree_nearest(tree, order->items[i].slot, merger->cap);
-        if (partner == NO_MEMBER) continue;
+        if (partner == NO_ENTRY) continue;
         absorb(merger, partner, order->items[i].slot, ORR_MERGE_OFFSCREEN);
         budget--;
     }
@@ -105,7 +105,7 @@ static void merge_offscreen(merger *merger) {
     if (budget > 0 && any_pair_fits(merger)) merge_offscreen_ids(merger, 0, young, budget);
 }
 
-/* Leaves the members in a view in the sorter, keyed by amount and then in id order, if the view is overfull.
+/* Leaves the entries in a view in the sorter, keyed by amount and then in id order, if the view is overfull.
  * Returns by how many orbs it is. */
 static int64_t rank_view(merger *merger, const ship *ship) {
     orr_world *world = merger->world;
@@ -120,12 +120,12 @@ static int64_t rank_view(merger *merger, const ship *ship) {
         uint32_t slot = orbs->pool.found[i];
         if (orbs->amount[slot] == 0) continue;
         excess++;
-        size_t member = merge_tree_member(merger->tree, slot);
-        if (member != NO_MEMBER) sorter_add(order, lowest_first(orbs->id[slot]), member);
+        size_t entry = merge_tree_entry(merger->tree, slot);
+        if (entry != NO_ENTRY) sorter_add(order, lowest_first(orbs->id[slot]), entry);
     }
     sorter_sort(order);
     for (size_t i = 0; i < order->count; i++)
-        order->items[i].key = lowest_first(merger->tree->members[order->items[i].slot].amount);
+        order->items[i].key = lowest_first(merger->tree->entries[order->items[i].slot].amount);
     sorter_sort(order);
     return excess;
 }
@@ -135,12 +135,12 @@ typedef struct descent {
     size_t run_start, next, run_end;
 } descent;
 
-/* The next rank after `giver` with an amount of at most `room`, or NO_MEMBER. */
+/* The next rank after `giver` with an amount of at most `room`, or NO_ENTRY. */
 static size_t next_taker(descent *walk, const sort_item *ranks, size_t giver, int64_t room) {
     for (;;) {
         if (walk->next <= giver) walk->next = giver + 1;
         if (walk->next < walk->run_end && (int64_t)ranks[walk->next].key <= room) return walk->next++;
-        if (walk->run_start <= giver + 1) return NO_MEMBER;
+        if (walk->run_start <= giver + 1) return NO_ENTRY;
         walk->run_end = walk->run_start--;
         while (walk->run_start > 0 && ranks[walk->run_start - 1].key == ranks[walk->run_end - 1].key) walk->run_start--;
         walk->next = walk->run_start;
@@ -151,16 +151,16 @@ static size_t next_taker(descent *walk, const sort_item *ranks, size_t giver, in
  * the largest with room for as long as it has any. One pass from each end of the ranking therefore does it all. */
 static void thin_view(merger *merger, int64_t excess) {
     const sorter *order = &merger->world->sorter;
-    const merge_member *members = merger->tree->members;
+    const merge_entry *entries = merger->tree->entries;
     descent walk = {order->count, order->count, order->count};
-    size_t taker = NO_MEMBER;
+    size_t taker = NO_ENTRY;
     for (size_t giver = 0; giver < order->count && excess > 0; giver++) {
-        int64_t amount = members[order->items[giver].slot].amount;
+        int64_t amount = entries[order->items[giver].slot].amount;
         if (amount != (int64_t)order->items[giver].key) continue; /* It has taken others, and is no longer smallest. */
         int64_t room = merger->cap - amount;
-        if (taker == NO_MEMBER || members[order->items[taker].slot].amount > room)
+        if (taker == NO_ENTRY || entries[order->items[taker].slot].amount > room)
             taker = next_taker(&walk, order->items, giver, room);
-        if (taker == NO_MEMBER) return;
+        if (taker == NO_ENTRY) return;
         absorb(merger, order->items[taker].slot, order->items[giver].slot, ORR_MERGE_SOFT_CAP);
         excess--;
     }
@@ -176,9 +176,9 @@ static void merge_overfull_views(merger *merger) {
 }
 
 static void list_seeker(merger *merger, size_t index) {
-    merge_member *member = &merger->tree->members[index];
-    if (!member->listed) sorter_add(&merger->world->sorter, highest_first(member->id), index);
-    member->listed = true;
+    merge_entry *entry = &merger->tree->entries[index];
+    if (!entry->listed) sorter_add(&merger->world->sorter, highest_first(entry->id), index);
+    entry->listed = true;
 }
 
 /* Lists the younger orb of each close pair that fits under the cap. One of any such pair is at most half the cap, so
@@ -188,14 +188,14 @@ static bool list_close_pairs(merger *merger, double radius) {
     const orb_pool *orbs = &merger->world->orbs;
     size_t looked_at = 0;
     for (size_t i = 0; i < tree->count && looked_at < LOOKS_PER_ORB_MAX * tree->count; i++) {
-        const merge_member *small = &tree->members[i];
+        const merge_entry *small = &tree->entries[i];
         if (small->amount > merger->cap / 2) continue;
         size_t count = grid_query(&orbs->grid, box_around(small->place, radius + 1, radius + 1), orbs->pool.found);
         looked_at += count;
         for (size_t n = 0; n < count; n++) {
-            size_t other = merge_tree_member(tree, orbs->pool.found[n]);
-            if (other == NO_MEMBER || other == i || tree->members[other].amount + small->amount > merger->cap) continue;
-            list_seeker(merger, tree->members[other].id > small->id ? other : i);
+            size_t other = merge_tree_entry(tree, orbs->pool.found[n]);
+            if (other == NO_ENTRY || other == i || tree->entries[other].amount + small->amount > merger->cap) continue;
+            list_seeker(merger, tree->entries[other].id > small->id ? other : i);
         }
     }
     return looked_at < LOOKS_PER_ORB_MAX * tree->count;
@@ -213,7 +213,7 @@ static void merge_nearby(merger *merger) {
 
     for (size_t i = 0; i < order->count; i++) {
         size_t partner = merge_tree_oldest(tree, order->items[i].slot, merger->cap, radius);
-        if (partner != NO_MEMBER) absorb(merger, partner, order->items[i].slot, ORR_MERGE_NEARBY);
+        if (partner != NO_ENTRY) absorb(merger, partner, order->items[i].slot, ORR_MERGE_NEARBY);
     }
 }
 

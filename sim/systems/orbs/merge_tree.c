@@ -1,10 +1,19 @@
+/* The orbs are sorted along a Z-order curve and cut into leaves of LEAF_ENTRIES. The tree over those leaves is
+ * complete, so it lives in an array as a heap, and building it is one sort and one pass from the back.
+ *
+ * Each node sums up what lies under it: a bounding box, the smallest amount and the oldest id. A search drops a node
+ * that is too far, that has no orb small enough to take the seeker, or that cannot beat the best so far on age, and
+ * visits the more promising child first. Ties go to the lowest id, so the answer is that of testing every orb, whatever
+ * the order of the curve.
+ *
+ * A merge changes an amount and never a place, so it updates one path from a leaf to the root, in O(log n). */
 #include "sim/systems/orbs/merge_tree.h"
 
 #include <stdlib.h>
 
 #include "base/memory.h"
 
-#define LEAF_MEMBERS 8
+#define LEAF_ENTRIES 8
 
 typedef struct merge_node {
     orr_box box;
@@ -13,7 +22,7 @@ typedef struct merge_node {
 
 typedef struct search {
     const merge_tree *tree;
-    const merge_member *seeker;
+    const merge_entry *seeker;
     int64_t room; /* The greatest amount that a partner may have. */
     size_t best;
     int64_t best_id;
@@ -22,27 +31,27 @@ typedef struct search {
 
 static size_t leaves_for(size_t count) {
     size_t leaves = 1;
-    while (leaves * LEAF_MEMBERS < count) leaves *= 2;
+    while (leaves * LEAF_ENTRIES < count) leaves *= 2;
     return leaves;
 }
 
 merge_tree *merge_tree_create(size_t capacity) {
     merge_tree *tree = mem_alloc(1, sizeof *tree);
-    tree->members = mem_alloc(capacity, sizeof *tree->members);
-    tree->member_of_slot = mem_alloc(capacity, sizeof *tree->member_of_slot);
+    tree->entries = mem_alloc(capacity, sizeof *tree->entries);
+    tree->entry_of_slot = mem_alloc(capacity, sizeof *tree->entry_of_slot);
     tree->nodes = mem_alloc(2 * leaves_for(capacity), sizeof *tree->nodes);
     return tree;
 }
 
 void merge_tree_destroy(merge_tree *tree) {
-    free(tree->members);
-    free(tree->member_of_slot);
+    free(tree->entries);
+    free(tree->entry_of_slot);
     free(tree->nodes);
     free(tree);
 }
 
 static size_t leaf_start(const merge_tree *tree, size_t node) {
-    size_t start = (node - tree->first_leaf) * LEAF_MEMBERS;
+    size_t start = (node - tree->first_leaf) * LEAF_ENTRIES;
     return start < tree->count ? start : tree->count;
 }
 
@@ -58,9 +67,9 @@ static void summarise(merge_tree *tree, size_t node) {
     }
     merge_node leaf = {{INFINITY, INFINITY, -INFINITY, -INFINITY}, ABSORBED, INT64_MAX};
     for (size_t i = leaf_start(tree, node), end = leaf_start(tree, node + 1); i < end; i++) {
-        const merge_member *member = &tree->members[i];
-        if (member->amount != ABSORBED)
-            leaf = joined(leaf, (merge_node){box_around(member->place, 0, 0), member->amount, member->id});
+        const merge_entry *entry = &tree->entries[i];
+        if (entry->amount != ABSORBED)
+            leaf = joined(leaf, (merge_node){box_around(entry->place, 0, 0), entry->amount, entry->id});
     }
     tree->nodes[node] = leaf;
 }
@@ -92,31 +101,31 @@ static void order_along_curve(sorter *sorter, const orb_pool *orbs, const uint32
 
 void merge_tree_build(merge_tree *tree, const orb_pool *orbs, const uint32_t *slots, size_t count, sorter *sorter) {
     order_along_curve(sorter, orbs, slots, count);
-    for (size_t i = 0; i < count; i++) tree->member_of_slot[sorter->items[i].slot] = (uint32_t)i;
-    /* Reading the columns in order and scattering whole members misses the cache a quarter as often as gathering. */
+    for (size_t i = 0; i < count; i++) tree->entry_of_slot[sorter->items[i].slot] = (uint32_t)i;
+    /* Reading the columns in order and scattering whole entries misses the cache a quarter as often as gathering. */
     for (const uint32_t *slot = slots; slot < slots + count; slot++)
-        tree->members[tree->member_of_slot[*slot]] =
-            (merge_member){{orbs->x[*slot], orbs->y[*slot]}, orbs->id[*slot], orbs->amount[*slot], *slot};
+        tree->entries[tree->entry_of_slot[*slot]] =
+            (merge_entry){{orbs->x[*slot], orbs->y[*slot]}, orbs->id[*slot], orbs->amount[*slot], *slot};
     tree->count = count;
     tree->first_leaf = leaves_for(count);
     for (size_t node = 2 * tree->first_leaf - 1; node > 0; node--) summarise(tree, node);
 }
 
-void merge_tree_set_amount(merge_tree *tree, size_t member, int64_t amount) {
-    tree->members[member].amount = amount;
-    for (size_t node = tree->first_leaf + member / LEAF_MEMBERS; node > 0; node /= 2) summarise(tree, node);
+void merge_tree_set_amount(merge_tree *tree, size_t entry, int64_t amount) {
+    tree->entries[entry].amount = amount;
+    for (size_t node = tree->first_leaf + entry / LEAF_ENTRIES; node > 0; node /= 2) summarise(tree, node);
 }
 
-size_t merge_tree_member(const merge_tree *tree, size_t slot) {
-    size_t member = tree->member_of_slot[slot]; /* Left over from an earlier tick, unless the member agrees. */
-    return member < tree->count && tree->members[member].slot == slot ? member : NO_MEMBER;
+size_t merge_tree_entry(const merge_tree *tree, size_t slot) {
+    size_t entry = tree->entry_of_slot[slot]; /* Left over from an earlier tick, unless the entry agrees. */
+    return entry < tree->count && tree->entries[entry].slot == slot ? entry : NO_ENTRY;
 }
 
 int64_t merge_tree_smallest_amount(const merge_tree *tree) {
     return tree->nodes[1].smallest_amount;
 }
 
-/* Never more than the squared distance to any member under the node, rounding included. */
+/* Never more than the squared distance to any entry under the node, rounding included. */
 static double gap_squared(const search *search, size_t node) {
     vec2 place = search->seeker->place;
     return distance_squared(box_clamp(search->tree->nodes[node].box, place), place);
@@ -140,19 +149,18 @@ static void search_nearest(search *search, size_t node, double gap) {
         return;
     }
     for (size_t i = leaf_start(tree, node), end = leaf_start(tree, node + 1); i < end; i++) {
-        const merge_member *member = &tree->members[i];
-        double squared = distance_squared(member->place, search->seeker->place);
-        if (member->amount > search->room || member == search->seeker || !is_nearer(search, squared, member->id))
-            continue;
+        const merge_entry *entry = &tree->entries[i];
+        double squared = distance_squared(entry->place, search->seeker->place);
+        if (entry->amount > search->room || entry == search->seeker || !is_nearer(search, squared, entry->id)) continue;
         search->best = i;
-        search->best_id = member->id;
+        search->best_id = entry->id;
         search->limit_squared = squared;
     }
 }
 
-size_t merge_tree_nearest(const merge_tree *tree, size_t member, int64_t cap) {
-    const merge_member *seeker = &tree->members[member];
-    search search = {tree, seeker, cap - seeker->amount, NO_MEMBER, INT64_MAX, INFINITY};
+size_t merge_tree_nearest(const merge_tree *tree, size_t entry, int64_t cap) {
+    const merge_entry *seeker = &tree->entries[entry];
+    search search = {tree, seeker, cap - seeker->amount, NO_ENTRY, INT64_MAX, INFINITY};
     search_nearest(&search, 1, 0);
     return search.best;
 }
@@ -172,18 +180,18 @@ static void search_oldest(search *search, size_t node) {
         return;
     }
     for (size_t i = leaf_start(tree, node), end = leaf_start(tree, node + 1); i < end; i++) {
-        const merge_member *member = &tree->members[i];
-        if ((member->amount <= search->room) & (member->id < search->best_id) &
-            (distance_squared(member->place, search->seeker->place) <= search->limit_squared)) {
+        const merge_entry *entry = &tree->entries[i];
+        if ((entry->amount <= search->room) & (entry->id < search->best_id) &
+            (distance_squared(entry->place, search->seeker->place) <= search->limit_squared)) {
             search->best = i;
-            search->best_id = member->id;
+            search->best_id = entry->id;
         }
     }
 }
 
-size_t merge_tree_oldest(const merge_tree *tree, size_t member, int64_t cap, double radius) {
-    const merge_member *seeker = &tree->members[member];
-    search search = {tree, seeker, cap - seeker->amount, NO_MEMBER, seeker->id, radius * radius};
+size_t merge_tree_oldest(const merge_tree *tree, size_t entry, int64_t cap, double radius) {
+    const merge_entry *seeker = &tree->entries[entry];
+    search search = {tree, seeker, cap - seeker->amount, NO_ENTRY, seeker->id, radius * radius};
     if (may_hold_older(&search, 1)) search_oldest(&search, 1);
     return search.best;
 }

@@ -1,3 +1,13 @@
+/* The rows are sorted by left edge. No roid is wider than `widest`, so those that touch a box form one run, which
+ * begins at the box's left less that width and ends at the first left edge past its right. Even buckets along the ring
+ * give the run's start at once; a crowded bucket is searched by halves.
+ *
+ * The run is tested four roids at a time, against copies of their edges as floats. Rounding keeps order, so the floats
+ * decide unless two are equal, and only then are the doubles read. A broken roid keeps its slot, with edges that touch
+ * nothing, until the next rebuild. A box near the seam is searched once more, a lap away.
+ *
+ * A query costs O(1) plus the length of its run. A rebuild sorts only the roids added since the last, and merges them
+ * in. */
 #include "sim/systems/ring/index.h"
 
 #include <stdlib.h>

@@ -1,3 +1,11 @@
+/* A ship's circle is swept along its move against every shape near it and the edges of the world. It goes to the first
+ * touch, steps CONTACT_GAP away from the surface, bounces, and sweeps again with the time that is left. After
+ * HITS_PER_TICK_MAX touches it stays where it is. It never overlaps a shape on the way, so nothing tunnels and there is
+ * nothing to push apart afterwards.
+ *
+ * The index only narrows down the shapes, and a tie goes to the lowest id, so the result is that of testing them all. A
+ * ship remembers the shapes in a box around it, and asks the index again only when it leaves that box or terrain
+ * changes. */
 #include "sim/systems/terrain/mover.h"
 
 #include "sim/state/events.h"

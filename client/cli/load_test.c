@@ -1,0 +1,247 @@
+#include "client/cli/load_test.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/epoll.h>
+#include <sys/resource.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "host/clock.h"
+
+/* Stays within a listener's backlog, and the server's limit on connections that have not said hello. */
+#define JOINING_MAX 32
+#define INPUTS_TIMED 64
+#define SPARE_DESCRIPTORS 16
+#define EVENTS_MAX 256
+/* Up to two seconds; the maximum is kept exactly. */
+#define BINS_PER_MS 20
+#define BINS 40000
+
+typedef struct histogram {
+    uint32_t bins[BINS];
+    uint64_t count;
+    double max_ms;
+} histogram;
+
+typedef struct connection {
+    client_link *link; /* NULL before it starts and after it closes. */
+    bool joined;
+    uint64_t snapshots, bytes_counted;
+    double last_snapshot_s;
+    int64_t last_tick;
+    uint32_t sent_seq, answered_seq;
+    double sent_s[INPUTS_TIMED];
+} connection;
+
+typedef struct load_test {
+    const load_test_plan *plan;
+    load_test_result *result;
+    connection *connections;
+    size_t started, open;
+    int epoll;
+    bool measuring;
+    uint64_t turns; /* To send an input, taken by one connection after another. */
+    histogram gaps, latency;
+} load_test;
+
+static void histogram_add(histogram *histogram, double seconds) {
+    double ms = seconds * 1000;
+    histogram->bins[(size_t)fmin(ms * BINS_PER_MS, BINS - 1)]++;
+    histogram->count++;
+    histogram->max_ms = fmax(histogram->max_ms, ms);
+}
+
+static double percentile_ms(const histogram *histogram, double share) {
+    uint64_t seen = 0;
+    for (size_t bin = 0; bin < BINS - 1; bin++) {
+        seen += histogram->bins[bin];
+        if ((double)seen >= share * (double)histogram->count)
+            return fmin((double)(bin + 1) / BINS_PER_MS, histogram->max_ms);
+    }
+    return histogram->max_ms;
+}
+
+static spread spread_of(const histogram *histogram) {
+    return (spread){histogram->count, percentile_ms(histogram, 0.5), percentile_ms(histogram, 0.99), histogram->max_ms};
+}
+
+static void count_snapshot(load_test *load_test, connection *connection) {
+    const link_status *status = link_read(connection->link);
+    double now_s = clock_now_s();
+    if (load_test->measuring && connection->last_snapshot_s > 0) {
+        histogram_add(&load_test->gaps, now_s - connection->last_snapshot_s);
+        int64_t gap_ticks = status->tick - connection->last_tick;
+        if (gap_ticks > load_test->result->gap_ticks_max) load_test->result->gap_ticks_max = gap_ticks;
+    }
+    connection->snapshots += load_test->measuring;
+    connection->last_snapshot_s = now_s;
+    connection->last_tick = status->tick;
+
+    /* An input whose time has been overwritten counts as the oldest that is left, which understates it least. */
+    while (connection->answered_seq < status->input_seq && connection->answered_seq < connection->sent_seq) {
+        uint32_t seq = ++connection->answered_seq;
+        if (connection->sent_seq - seq >= INPUTS_TIMED) seq = connection->sent_seq + 1;
+        histogram_add(&load_test->latency, now_s - connection->sent_s[seq % INPUTS_TIMED]);
+    }
+}
+
+static void count_problem(load_test_result *result, const wire_error *problem) {
+    size_t i = 0;
+    while (i < result->problem_count && strcmp(result->problems[i].first.code, problem->code) != 0) i++;
+    if (i == LOAD_TEST_PROBLEMS_MAX) return;
+    if (i == result->problem_count) result->problems[result->problem_count++].first = *problem;
+    result->problems[i].count++;
+}
+
+static void serve(load_test *load_test, connection *connection) {
+    if (!connection->link) return;
+    const link_status *status = link_read(connection->link);
+    wire_type type;
+    while (link_next(connection->link, &type)) {
+        if (type == WIRE_SNAPSHOT) count_snapshot(load_test, connection);
+        if (type != WIRE_WELCOME || connection->joined) continue;
+        connection->joined = true;
+        load_test->result->joined++;
+        struct epoll_event interest = {EPOLLIN, .data.ptr = connection};
+        epoll_ctl(load_test->epoll, EPOLL_CTL_ADD, link_socket(connection->link), &interest);
+    }
+    if (load_test->measuring) load_test->result->bytes += status->bytes_received - connection->bytes_counted;
+    connection->bytes_counted = status->bytes_received;
+    if (status->phase != LINK_CLOSED) return;
+
+    count_problem(load_test->result, &status->problem);
+    load_test->result->dropped += connection->joined;
+    load_test->open--;
+    link_close(connection->link);
+    connection->link = NULL;
+}
+
+static void serve_ready(load_test *load_test, int timeout_ms) {
+    struct epoll_event ready[EVENTS_MAX];
+    int count = epoll_wait(load_test->epoll, ready, EVENTS_MAX, timeout_ms);
+    for (int i = 0; i < count; i++) serve(load_test, ready[i].data.ptr);
+}
+
+/* A room's spectators each take their own ship, since a crowd with one view would be too easy to serve. */
+static int64_t ship_to_follow(const load_test *load_test) {
+    size_t rooms = load_test->plan->room_count > 0 ? load_test->plan->room_count : 1;
+    return (int64_t)(load_test->started / rooms) + 1;
+}
+
+static bool start_connection(load_test *load_test, orr_error *error) {
+    const load_test_plan *plan = load_test->plan;
+    link_options options = plan->link;
+    snprintf(options.hello.name, sizeof options.hello.name, "swarm-%zu", load_test->started + 1);
+    if (plan->room_count > 0)
+        memcpy(options.hello.room, plan->rooms[load_test->started % plan->room_count], WIRE_ROOM_SIZE);
+    if (options.hello.spectate) options.hello.camera.follow = ship_to_follow(load_test);
+    client_link *link = link_open(&options, error);
+    if (!link) return false;
+    load_test->connections[load_test->started++].link = link;
+    load_test->open++;
+    return true;
+}
+
+/* Ends by itself, since a link gives up on a server that does not welcome it. */
+static bool gather(load_test *load_test, orr_error *error) {
+    for (;;) {
+        size_t joining = 0;
+        for (connection *connection = load_test->connections; connection < load_test->connections + load_test->started;
+             connection++) {
+            if (!connection->joined) serve(load_test, connection);
+            joining += connection->link && !connection->joined;
+        }
+        if (joining == 0 && load_test->started == load_test->plan->clients) return true;
+        for (; joining < JOINING_MAX && load_test->started < load_test->plan->clients; joining++) {
+            if (!start_connection(load_test, error)) return false;
+        }
+        serve_ready(load_test, 2);
+    }
+}
+
+/* Each flies its own wide loop, sweeps its aim and fires half the time, so that every input differs from the last. */
+static orr_input pilot(size_t index, double elapsed_s) {
+    double course = (double)index * 2.4 + elapsed_s * (index % 2 ? 0.4 : -0.3);
+    return (orr_input){
+        .move_x = lround(127 * cos(course)),
+        .move_y = lround(127 * sin(course)),
+        .aim = (int64_t)(wire_wrap(course / TAU, 1) * 65536),
+        .fire = fmod(elapsed_s + (double)index * 0.37, 4) < 2,
+    };
+}
+
+static void send_due_inputs(load_test *load_test, double elapsed_s) {
+    size_t clients = load_test->plan->clients;
+    uint64_t due = (uint64_t)(elapsed_s * load_test->plan->input_rate * (double)clients);
+    if (due - load_test->turns > clients) load_test->turns = due - clients; /* After a stall, one each is enough. */
+    for (; load_test->turns < due; load_test->turns++) {
+        connection *connection = &load_test->connections[load_test->turns % clients];
+        if (!connection->link) continue;
+        orr_input input = pilot(load_test->turns % clients, elapsed_s);
+        double now_s = clock_now_s();
+        uint32_t seq = link_send_input(connection->link, &input);
+        if (seq == connection->sent_seq) continue;
+        connection->sent_seq = seq;
+        connection->sent_s[seq % INPUTS_TIMED] = now_s;
+        load_test->result->inputs++;
+    }
+}
+
+static void measure(load_test *load_test) {
+    load_test_result *result = load_test->result;
+    double start_s = clock_now_s();
+    clock_t start_cpu = clock();
+    load_test->measuring = true;
+    do {
+        send_due_inputs(load_test, result->seconds);
+        serve_ready(load_test, load_test->plan->input_rate > 0 ? 1 : 10);
+        result->seconds = clock_now_s() - start_s;
+    } while (result->seconds < load_test->plan->seconds && load_test->open > 0);
+
+    result->cpu_s = (double)(clock() - start_cpu) / CLOCKS_PER_SEC;
+    result->rate_min = result->joined > 0 ? INFINITY : 0;
+    for (const connection *connection = load_test->connections;
+         connection < load_test->connections + load_test->started; connection++) {
+        result->snapshots += connection->snapshots;
+        if (connection->joined)
+            result->rate_min = fmin(result->rate_min, (double)connection->snapshots / result->seconds);
+    }
+    result->gaps = spread_of(&load_test->gaps);
+    result->latency = spread_of(&load_test->latency);
+}
+
+static bool claim_descriptors(size_t clients, orr_error *error) {
+    struct rlimit limit;
+    getrlimit(RLIMIT_NOFILE, &limit);
+    if (limit.rlim_cur >= clients + SPARE_DESCRIPTORS) return true;
+    limit.rlim_cur = clients + SPARE_DESCRIPTORS;
+    return setrlimit(RLIMIT_NOFILE, &limit) == 0 ||
+           FAIL(error, "%zu clients need more than the %ju open files allowed; see ulimit -Hn", clients,
+                (uintmax_t)limit.rlim_max);
+}
+
+bool load_test_run(const load_test_plan *plan, load_test_result *result, orr_error *error) {
+    if (!claim_descriptors(plan->clients, error)) return false;
+    int epoll = epoll_create1(EPOLL_CLOEXEC);
+    if (epoll < 0) return FAIL(error, "cannot wait for sockets: %s", strerror(errno));
+
+    load_test *load_test = mem_alloc(1, sizeof *load_test);
+    *result = (load_test_result){0};
+    load_test->plan = plan;
+    load_test->result = result;
+    load_test->connections = mem_alloc(plan->clients, sizeof *load_test->connections);
+    load_test->epoll = epoll;
+    bool gathered = gather(load_test, error);
+    if (gathered) measure(load_test);
+
+    for (size_t i = 0; i < load_test->started; i++) link_close(load_test->connections[i].link);
+    close(epoll);
+    free(load_test->connections);
+    free(load_test);
+    return gathered;
+}

@@ -1,0 +1,13 @@
+/* Choosing what to shoot, and where to point so as to hit it. */
+#pragma once
+
+#include "server/bots/sight.h"
+
+/* How far a bullet flies. */
+double aiming_range(const sight *sight);
+/* The most inviting roid, asteroid or rival ship in range. The `current` one is favoured, so that it gets finished. */
+choice aiming_pick(sight *sight, orr_kind kind, int64_t current);
+/* The `aim` that meets the target if both keep their velocities. */
+int64_t aiming_lead(const sight *sight, const orr_entity *target);
+/* The `aim` along a vector. */
+int64_t aim_along(vec2 direction);

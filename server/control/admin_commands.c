@@ -1,0 +1,232 @@
+#include "server/control/admin_commands.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "proto/json/nearest.h"
+#include "server/control/reports.h"
+
+static bool given(orr_value value) {
+    return value.type != ORR_NONE;
+}
+
+static bool run_create(request *asked) {
+    const char *name = given(asked->values[0]) ? asked->values[0].text : asked->room_name;
+    orr_error error;
+    if (!name) return request_fail(asked, "create needs name");
+    if (!settings_check_room_name(name, &error)) return request_fail(asked, "%s", error.message);
+    room_parts parts = rooms_parts(name, ROOM_CREATED);
+    if (given(asked->values[1])) parts.config.own_bots = asked->values[1].integer;
+    const json_node *config = json_member(asked->object, "config");
+    if (config && !json_read_config(config, NULL, &parts.config.own, &asked->problems)) {
+        room_parts_free(&parts);
+        return false;
+    }
+    if (!rooms_create(asked->rooms, &parts, &error)) return request_fail(asked, "%s", error.message);
+    json_text(&asked->json, "room", name);
+    return true;
+}
+
+/* It takes no default, so that a slip cannot end the main match. */
+static bool run_close(request *asked) {
+    const char *name = given(asked->values[0]) ? asked->values[0].text : asked->room_name;
+    if (!name || !name[0]) return request_fail(asked, "close needs name");
+    room *closing = rooms_find(asked->rooms, name);
+    if (!closing) return request_fail(asked, "there is no room '%s'", name);
+    if (!live_room_of(closing)) return request_fail(asked, "a replay ends with its server; use stop");
+    wire_error reason = wire_error_new("room_closed", "the operator closed this room");
+    rooms_close(asked->rooms, closing, &reason, true);
+    return true;
+}
+
+/* By the first two fields: a ship, or a client. */
+static room_client *find_client(request *asked) {
+    const client_list *people = &asked->room->clients;
+    orr_value ship = asked->values[0], client = asked->values[1];
+    if (given(ship) == given(client)) {
+        (void)request_fail(asked, "name either a ship or a client");
+        return NULL;
+    }
+    for (size_t i = 0; i < people->count; i++) {
+        room_client *person = people->items[i];
+        if (given(ship) ? person->ship == ship.integer
+                        : person->session && person->session->id == (uint64_t)client.integer)
+            return person;
+    }
+    if (given(ship))
+        (void)request_fail(asked, "no client flies ship %" PRId64 " in room '%s'", ship.integer, asked->room->name);
+    else
+        (void)request_fail(asked, "there is no client %" PRId64 " in room '%s'", client.integer, asked->room->name);
+    return NULL;
+}
+
+static bool run_kick(request *asked) {
+    room_client *person = find_client(asked);
+    if (!person) return false;
+    orr_value why = asked->values[2];
+    wire_error reason = wire_error_new("kicked", "%s", given(why) ? why.text : "the operator removed you");
+    if (person->role == ROLE_SPECTATOR)
+        client_list_remove(&asked->room->clients, person, &reason);
+    else if (person->role == ROLE_PLAYER)
+        players_dismiss(&asked->live->players, person, &reason);
+    else
+        client_list_disconnect(person, &reason); /* Its ship will leave for want of a seat. */
+    return true;
+}
+
+static bool run_message(request *asked) {
+    const json_node *text = json_member(asked->object, "text");
+    if (!json_expect(text, JSON_TEXT, "text", &asked->problems)) return false;
+    if (strlen(text->text) >= WIRE_TEXT_SIZE) return request_fail(asked, "text is over %d bytes", WIRE_TEXT_SIZE - 1);
+    client_list *people = &asked->room->clients;
+    int64_t sent = 0;
+    if (given(asked->values[0]) || given(asked->values[1])) {
+        room_client *person = find_client(asked);
+        if (!person) return false;
+        sent = client_list_tell(people, person, text->text);
+    } else {
+        for (size_t i = 0; i < people->count; i++) sent += client_list_tell(people, people->items[i], text->text);
+    }
+    json_int(&asked->json, "sent", sent);
+    return true;
+}
+
+/* The reply waits until the room has done it. */
+static bool drive(request *asked, wire_control control) {
+    asked->room->methods->control(asked->room, &control);
+    json_int(&asked->json, "tick", orr_world_tick(asked->room->world));
+    if (!room_busy(asked->room)) return true;
+    control_client_defer(asked->client, asked->room, asked->ref);
+    asked->client->awaits_steps = true;
+    return true;
+}
+
+static bool run_pause(request *asked) {
+    return drive(asked, (wire_control){.has_paused = true, .paused = true});
+}
+
+static bool run_resume(request *asked) {
+    return drive(asked, (wire_control){.has_paused = true, .paused = false});
+}
+
+static bool run_step(request *asked) {
+    int64_t ticks = given(asked->values[0]) ? asked->values[0].integer : 1;
+    if (ticks < 1 && asked->live) return request_fail(asked, "a live room can only step forwards");
+    return drive(asked, (wire_control){.step = ticks});
+}
+
+static bool run_seek(request *asked) {
+    return drive(asked, (wire_control){.has_seek = true, .seek = asked->values[0].integer});
+}
+
+static bool run_speed(request *asked) {
+    return drive(asked, (wire_control){.has_speed = true, .speed = asked->values[0].real});
+}
+
+static bool run_bots(request *asked) {
+    live_set_bots(asked->live, asked->values[0].integer);
+    return true;
+}
+
+/* Whoever names a room expects the others to be spared. */
+static bool check_no_room(request *asked, const char *name, const char *advice) {
+    if (!asked->room_name || !asked->room_name[0]) return true;
+    return request_fail(asked, "%s acts on the whole server, so it takes no room%s", name, advice);
+}
+
+static bool run_reload(request *asked) {
+    if (!check_no_room(asked, "reload", "")) return false;
+    control_client_defer(asked->client, NULL, asked->ref);
+    asked->client->awaited_reload = asked->client->host.reload(asked->client->host.context);
+    return true;
+}
+
+static bool add_event(request *asked, const json_node *name, uint64_t *events) {
+    if (!json_expect(name, JSON_TEXT, "an event's name", &asked->problems)) return false;
+    nearest search = {.wanted = name->text};
+    for (unsigned event = 0; event <= NOTICE_ROOM_CLOSED; event++) {
+        const char *known = control_event_name(event);
+        if (!known) continue;
+        if (strcmp(known, name->text) == 0) {
+            *events |= UINT64_C(1) << event;
+            return true;
+        }
+        nearest_offer(&search, known);
+    }
+    return request_fail(asked, "unknown event '%s'%s", name->text, search.hint);
+}
+
+static bool run_subscribe(request *asked) {
+    bool every_room = asked->room_name && strcmp(asked->room_name, "*") == 0;
+    if (!every_room && !asked->room)
+        return request_fail(asked, "there is no room '%s'",
+                            asked->room_name ? asked->room_name : asked->rooms->default_room);
+    const json_node *names = json_member(asked->object, "events");
+    uint64_t events = names ? 0 : UINT64_MAX;
+    if (names && !json_expect(names, JSON_ARRAY, "events", &asked->problems)) return false;
+    for (const json_node *name = names ? names->first : NULL; name; name = name->next)
+        if (!add_event(asked, name, &events)) return false;
+    asked->client->events = events;
+    snprintf(asked->client->event_room, ORR_NAME_SIZE, "%s", every_room ? "" : asked->room->name);
+    if (!every_room) json_int(&asked->json, "tick", orr_world_tick(asked->room->world));
+    return true;
+}
+
+static bool run_stop(request *asked) {
+    if (!check_no_room(asked, "stop", "; use close or pause for one")) return false;
+    asked->client->host.stop(asked->client->host.context);
+    return true;
+}
+
+#define WHOLE(key, least, most, ...) \
+    { .name = (key), .type = ORR_INT, .min = (double)(least), .max = (double)(most), __VA_ARGS__ }
+#define TEXT(key, size) \
+    { .name = (key), .type = ORR_TEXT, .length_max = (size)-1 }
+#define SHIP_OR_CLIENT WHOLE("ship", 1, ORR_INT_MAX, ), WHOLE("client", 1, ORR_INT_MAX, )
+
+static const admin_command table[] = {
+    {"status", SCOPE_SERVER, report_status, "The server's addresses, clients and rooms."},
+    {"rooms", SCOPE_SERVER, report_rooms, "Every open room."},
+    {"players", SCOPE_ROOM, report_players, "The room's ships and spectators."},
+    {"dump", SCOPE_ROOM, report_dump, "The room's whole state."},
+    {"config", SCOPE_ROOM, report_config, "The config that the room runs under now."},
+    {"create",
+     SCOPE_SERVER,
+     run_create,
+     "Opens a room, with tunables of its own.",
+     {TEXT("name", ORR_NAME_SIZE), WHOLE("bots", 0, BOTS_MAX, ), {.name = "config", .type = ORR_ANY}}},
+    {"close", SCOPE_SERVER, run_close, "Ends a room and its log.", {TEXT("name", ORR_NAME_SIZE)}},
+    {"kick", SCOPE_ROOM, run_kick, "Disconnects a client and removes its ship.", {SHIP_OR_CLIENT, TEXT("reason", 257)}},
+    {"bots", SCOPE_LIVE_ROOM, run_bots, "Sets how many bots play.", {WHOLE("count", 0, BOTS_MAX, .required = true)}},
+    {"pause", SCOPE_ROOM, run_pause, "Stops the room's time."},
+    {"step", SCOPE_ROOM, run_step, "Pauses, and runs this many ticks, or one.", {WHOLE("ticks", -1e9, 1e9, )}},
+    {"resume", SCOPE_ROOM, run_resume, "Starts the room's time again."},
+    {"seek", SCOPE_REPLAY, run_seek, "Takes a replay to this tick.", {WHOLE("tick", 0, ORR_INT_MAX, .required = true)}},
+    {"speed",
+     SCOPE_REPLAY,
+     run_speed,
+     "Plays a replay at this many times real time.",
+     {{.name = "factor", .type = ORR_REAL, .min = WIRE_SPEED_MIN, .max = WIRE_SPEED_MAX, .required = true}}},
+    {"message",
+     SCOPE_ROOM,
+     run_message,
+     "Sends text to one client, or to all.",
+     {SHIP_OR_CLIENT, {.name = "text", .type = ORR_ANY, .required = true}}},
+    {"subscribe",
+     SCOPE_SERVER,
+     run_subscribe,
+     "Follows the room's events: all, or those named.",
+     {{.name = "events", .type = ORR_ANY}}},
+    {"reload", SCOPE_SERVER, run_reload, "Reads the config again, as SIGHUP does."},
+    {"stop", SCOPE_SERVER, run_stop, "Stops the server cleanly, as SIGTERM does."},
+};
+
+const admin_command *admin_command_at(size_t index) {
+    return index < COUNT_OF(table) ? &table[index] : NULL;
+}
+
+const admin_command *admin_command_find(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(table); i++)
+        if (strcmp(table[i].name, name) == 0) return &table[i];
+    return NULL;
+}

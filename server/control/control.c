@@ -1,0 +1,172 @@
+#include "server/control/control.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "server/control/dispatch.h"
+#include "server/net/control_socket.h"
+
+/* How long one connection's requests may hold the loop before the rest wait for the next turn. */
+#define SERVING_NS 2000000
+/* A dump may have grown a buffer far past this. */
+#define KEPT_BYTES 65536
+
+struct control {
+    control_host host;
+    uv_pipe_t listener;
+    char *path;
+    control_clients clients;
+};
+
+static void flush(control_client *self) {
+    channel_send(&self->channel, self->out.data, self->out.size);
+    self->out.size = 0;
+    if (self->out.capacity > KEPT_BYTES) buffer_free(&self->out);
+}
+
+/* Its commands stay on their way: a program may send them and leave. */
+static void hang_up(control_client *self) {
+    flush(self);
+    live_room *live = live_room_of(self->awaited_room);
+    if (live) command_queue_forget(&live->queue, self);
+    self->awaited_room = NULL;
+    self->closing = true;
+    channel_close(&self->channel, TRANSPORT_LINGER_MS);
+}
+
+static void dismiss(control_client *self, const char *what, size_t limit, const char *unit) {
+    char *reason = mem_format("%s is over the limit of %zu %s", what, limit, unit);
+    control_client_refuse(self, "", reason);
+    free(reason);
+    hang_up(self);
+}
+
+/* Returns whether whole lines are still waiting. */
+static bool take_lines(control_client *self) {
+    uint64_t until_ns = uv_hrtime() + SERVING_NS;
+    size_t taken = 0;
+    bool waiting = false;
+    while (taken < self->in.size && !waiting) {
+        const uint8_t *line = self->in.data + taken, *end = memchr(line, '\n', self->in.size - taken);
+        if (!end) break;
+        size_t size = (size_t)(end - line);
+        /* World commands are cheap, and those sent together must not be parted. */
+        bool overdue = taken > 0 && !self->awaited_room && uv_hrtime() > until_ns;
+        waiting = overdue || control_client_behind(self) || !request_take(self, line, size);
+        if (!waiting) taken += size + 1;
+    }
+    if (taken > 0) buffer_consume(&self->in, taken);
+    return waiting;
+}
+
+static void serve(control_client *self) {
+    if (self->closing) return;
+    if (self->awaits_steps && !room_busy(self->awaited_room)) request_finish_steps(self);
+    bool waiting = take_lines(self);
+    control_client_report_dropped(self);
+    flush(self);
+    bool overlong = !waiting && self->in.size > CONTROL_LINE_BYTES_MAX;
+    channel_listen(&self->channel, !waiting && !overlong);
+    bool listening = self->events != 0 || channel_backlog_bytes(&self->channel) > 0;
+    bool owed = self->pending_count > 0;
+    bool done = self->finished && !waiting && !owed && !(listening && channel_peer_reads(&self->channel));
+    if (done) {
+        hang_up(self);
+    } else if (overlong && !owed) {
+        dismiss(self, "a line", CONTROL_LINE_BYTES_MAX, "bytes");
+    }
+}
+
+static void on_received(void *owner, const uint8_t *bytes, size_t size) {
+    control_client *self = owner;
+    buffer_append(&self->in, bytes, size);
+    if (memchr(bytes, '\n', size) || self->in.size > CONTROL_LINE_BYTES_MAX) serve(self);
+}
+
+static void on_ended(void *owner) {
+    control_client *self = owner;
+    self->finished = true;
+    buffer_append_text(&self->in, "\n");
+    serve(self);
+}
+
+static void on_closed(void *owner) {
+    control_client *self = owner;
+    control_clients *socket = self->peers;
+    for (size_t i = 0; socket && i < socket->count; i++)
+        if (socket->items[i] == self) socket->items[i] = socket->items[--socket->count];
+    buffer_free(&self->in);
+    buffer_free(&self->out);
+    free(self->pending);
+    free(self);
+}
+
+static const channel_handlers handlers = {on_received, on_ended, on_closed};
+
+static void on_connection(uv_stream_t *listener, int status) {
+    if (status < 0) return;
+    control *self = listener->data;
+    size_t open = 0, most = (size_t)self->host.rooms->settings->server.control_connections_max;
+    for (size_t i = 0; i < self->clients.count; i++) open += !self->clients.items[i]->closing;
+    control_client *arrived = mem_alloc(1, sizeof *arrived);
+    arrived->host = self->host;
+    arrived->peers = &self->clients;
+    arrived->json.out = &arrived->out;
+    self->clients.items =
+        mem_grow(self->clients.items, &self->clients.capacity, self->clients.count + 1, sizeof *self->clients.items);
+    self->clients.items[self->clients.count++] = arrived;
+    channel_accept(&arrived->channel, listener, &handlers, arrived);
+    if (open >= most) dismiss(arrived, "this connection", most, "at once (server.control_connections_max)");
+}
+
+control *control_start(uv_loop_t *loop, const control_host *host, orr_error *error) {
+    const char *folder = store_folder(host->rooms->store);
+    int descriptor = control_socket_bind(folder, error);
+    if (descriptor < 0) return NULL;
+    control *self = mem_alloc(1, sizeof *self);
+    *self = (control){.host = *host, .path = mem_format("%s/" CONTROL_SOCKET_NAME, folder)};
+    uv_pipe_init(loop, &self->listener, false);
+    self->listener.data = self;
+    int status = uv_pipe_open(&self->listener, descriptor);
+    if (status == 0) status = uv_listen((uv_stream_t *)&self->listener, SOMAXCONN, on_connection);
+    if (status == 0) return self;
+    error_set(error, "%s: %s", self->path, uv_strerror(status));
+    control_stop(self);
+    return NULL;
+}
+
+static void on_listener_closed(uv_handle_t *listener) {
+    control *self = listener->data;
+    free(self->clients.items);
+    free(self->path);
+    free(self);
+}
+
+void control_stop(control *self) {
+    if (!self) return;
+    for (size_t i = 0; i < self->clients.count; i++) {
+        control_client *leaving = self->clients.items[i];
+        leaving->peers = NULL;
+        if (leaving->closing) continue;
+        if (leaving->awaited_reload)
+            control_client_refuse(leaving, control_client_next_reply(leaving), "the server is shutting down");
+        hang_up(leaving);
+    }
+    unlink(self->path);
+    uv_close((uv_handle_t *)&self->listener, on_listener_closed);
+}
+
+void control_turn(control *self) {
+    for (size_t i = 0; self && i < self->clients.count; i++) serve(self->clients.items[i]);
+}
+
+void control_reloaded(control *self, uint64_t number, size_t set_count, const problems *refusal) {
+    for (size_t i = 0; self && i < self->clients.count; i++)
+        if (self->clients.items[i]->awaited_reload == number)
+            request_finish_reload(self->clients.items[i], set_count, refusal);
+}
+
+const control_clients *control_subscribers(const control *self) {
+    return self ? &self->clients : NULL;
+}

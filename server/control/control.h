@@ -1,0 +1,19 @@
+/* The control socket: JSON Lines in, one reply for each in the same order, and events for those who subscribe.
+ * All but control_start accept NULL, for a server without one. */
+#pragma once
+
+#include "server/control/client.h"
+
+#define CONTROL_LINE_BYTES_MAX ((size_t)1 << 20)
+
+typedef struct control control;
+
+control *control_start(uv_loop_t *loop, const control_host *host, orr_error *error);
+void control_stop(control *self);
+/* After the rooms' turn: takes up the requests that were waiting, and sends what has gathered. */
+void control_turn(control *self);
+/* Answers those who wait for this reload, which was accepted if `refusal` is empty. */
+void control_reloaded(control *self, uint64_t number, size_t set_count, const problems *refusal);
+
+/* For server/control/events.h. */
+const control_clients *control_subscribers(const control *self);

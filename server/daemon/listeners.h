@@ -1,0 +1,28 @@
+/* Where the daemon listens: the game port, the web page and metrics. */
+#pragma once
+
+#include "host/flags.h"
+#include "proto/json/writer.h"
+#include "server/http/http.h"
+#include "server/net/tcp.h"
+#include "server/settings/server_table.h"
+
+/* Fill in the first four, and then open it. */
+typedef struct listeners {
+    uv_loop_t *loop;
+    const server_settings *settings;
+    session_hub *hub;
+    http_options probes; /* Only `context`, `healthy` and `metrics`. */
+
+    tcp_port *game_port;
+    http_server *web_port, *metrics_port;
+} listeners;
+
+/* Takes all the descriptors that the system allows, and returns how many of them game clients may have. */
+size_t listeners_raise_descriptor_limit(const server_settings *server);
+exit_code listeners_open(listeners *self, orr_error *error);
+/* Prints how to join. */
+void listeners_announce(const listeners *self);
+/* Writes "listen", "http" and "metrics" with their real ports; null for one that is off. */
+void listeners_write(const listeners *self, json_writer *json);
+void listeners_close(listeners *self);

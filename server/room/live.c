@@ -1,0 +1,183 @@
+#include "server/room/live.h"
+
+#include <assert.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <uv.h>
+
+#include "server/ops/logger.h"
+
+void room_parts_free(room_parts *parts) {
+    if (parts->world) orr_world_destroy(parts->world);
+    room_config_free(&parts->config);
+    config_change_free(&parts->plan);
+    free(parts->seats);
+    *parts = (room_parts){0};
+}
+
+static void save_config(live_room *self) {
+    buffer notes = {0};
+    room_config_write_notes(&self->config, (int64_t)bots_wanted(self->bots), &notes);
+    recorder_keep_settings(self->recorder, self->config.resolved, buffer_text(&notes));
+    buffer_free(&notes);
+    self->config_unsaved = false;
+}
+
+/* A config saved before its sets are logged would, after a crash, hide them from the next start. */
+static void save_config_when_applied(live_room *self) {
+    self->config_unsaved = true;
+    if (self->queue.due.count == 0) save_config(self);
+}
+
+void live_log_refusal(void *asker, const orr_result *result, int64_t tick) {
+    if (!result->accepted)
+        logger_warn(((room *)asker)->name, "a command for tick %" PRId64 " was refused: %s", tick,
+                    result->error.message);
+}
+
+static void queue_set(live_room *self, const override *change) {
+    queued_command item = {.command = orr_command_new(ORR_CMD_SET), .answer = live_log_refusal, .asker = &self->room};
+    snprintf(item.command.set.key, sizeof item.command.set.key, "%s", change->key);
+    item.command.set.value = value_copy(&item.memory, change->value);
+    command_queue_add(&self->queue, item);
+    logger_info(self->room.name, "setting %s at tick %" PRId64, change->key, orr_world_tick(self->match.world));
+}
+
+void live_reconfigure(live_room *self, config_change *plan) {
+    for (size_t i = 0; i < plan->sets.count; i++) queue_set(self, &plan->sets.items[i]);
+    if (plan->bots != self->config.bots) bots_resize(self->bots, (size_t)plan->bots);
+    self->config.bots = plan->bots;
+    orr_config *outdated = self->config.resolved;
+    self->config.resolved = plan->config;
+    plan->config = outdated;
+    config_change_free(plan);
+    save_config_when_applied(self);
+}
+
+void live_set_bots(live_room *self, int64_t count) {
+    bots_resize(self->bots, (size_t)count);
+    save_config_when_applied(self);
+}
+
+/* Ahead of the queue's answers, because a welcome reads the publisher. */
+static void publish(void *context, const match *match, const orr_result *results) {
+    (void)match;
+    (void)results;
+    publisher_update(context);
+}
+
+static bool write_log(void *context, const match *match, orr_error *error) {
+    (void)error;
+    live_room *self = context;
+    seats_save(self->players.seats);
+    recorder_tick(self->recorder, match->commands, match->count, match->results);
+    return true;
+}
+
+static bool step(room *base) {
+    live_room *self = (live_room *)base;
+    orr_error error;
+    match_step(&self->match, &error);
+    command_queue_advance(&self->queue, orr_world_tick(base->world));
+    if (self->config_unsaved) save_config(self);
+    return true;
+}
+
+/* Every tick is timed, the last with the snapshots that follow it. */
+static uint64_t run(room *self, ticks_due due, uint64_t began_ns) {
+    self->lost_ns += due.lost_ns;
+    for (uint64_t i = 1; i < due.ticks; i++) {
+        room_step(self);
+        uint64_t now_ns = uv_hrtime();
+        metrics_observe_tick(&self->tick_time, now_ns - began_ns);
+        began_ns = now_ns;
+    }
+    room_step(self);
+    return began_ns;
+}
+
+static void answer_queue(room *base) {
+    command_queue_dry_run(&((live_room *)base)->queue, base->world);
+}
+
+static void obey(room *base, const wire_control *control) {
+    assert(!control->has_seek && !control->has_speed && control->step >= 0);
+    room_pause_or_step(base, control);
+}
+
+static bool tend(room *base, const server_settings *server, double elapsed_s) {
+    live_room *self = (live_room *)base;
+    recorder_poll(self->recorder);
+    players_expire(&self->players, elapsed_s, server->grace_s);
+    return self->config.origin != ROOM_LISTED;
+}
+
+/* Some of the commands that are waiting may have been answered already. */
+static void apply_waiting_commands(room *base) {
+    if (((live_room *)base)->queue.due.count > 0) room_step(base);
+}
+
+static const char *origin(const room *base) {
+    return room_origin_names[((const live_room *)base)->config.origin];
+}
+
+static void add_metrics(const room *base, room_metrics *metrics) {
+    recorder_stats log = recorder_read_stats(((const live_room *)base)->recorder);
+    metrics->recording = log.recording;
+    metrics->log_bytes = log.bytes;
+    metrics->log_errors = log.errors;
+    metrics->log_lost_ticks = log.lost_ticks;
+}
+
+static void close_match(room *base, bool for_good) {
+    live_room *self = (live_room *)base;
+    recorder_close(self->recorder, for_good);
+    seats_destroy(self->players.seats);
+    bots_destroy(self->bots);
+    command_queue_free(&self->queue);
+    match_free(&self->match);
+    orr_world_destroy(base->world);
+    room_config_free(&self->config);
+    free(self);
+}
+
+static const room_methods methods = {
+    origin,
+    step,
+    run,
+    obey,
+    close_match,
+    .idle = answer_queue,
+    .tend = tend,
+    .finish = apply_waiting_commands,
+    .add_metrics = add_metrics,
+};
+
+live_room *live_room_of(room *any) {
+    return any && any->methods == &methods ? (live_room *)any : NULL;
+}
+
+live_room *live_open(room_parts *parts, store *folder, const recorder_options *recording, room_observer observer) {
+    orr_world *world = parts->world;
+    live_room *self = mem_alloc(1, sizeof *self);
+    room_init(&self->room, &methods, parts->name, world, observer);
+    self->recorder = recorder_create(folder, parts->name, world, recording);
+    self->bots = bots_create((size_t)parts->live_bots, orr_config_get(orr_world_config(world), "world.seed").bits);
+    self->config = parts->config;
+    players_init(&self->players, &self->room, &self->queue,
+                 seats_create(store_secret(folder), self->room.name, self->recorder, parts->seats, world));
+
+    self->match = (match){.world = world, .log = {write_log, self}};
+    match_add_source(&self->match, (command_source){.stepped = publish, .context = self->room.clients.publisher});
+    /* Inputs go before the queue, so that none can land on a ship whose id changes hands within the tick. */
+    match_add_source(&self->match, players_source(&self->players));
+    match_add_source(&self->match, command_queue_source(&self->queue));
+    match_add_source(&self->match, bot_source(self->bots));
+
+    live_reconfigure(self, &parts->plan);
+    recorder_begin(self->recorder);
+    free(parts->seats);
+    *parts = (room_parts){0};
+    return self;
+}

@@ -1,0 +1,41 @@
+/* A room whose match is being played now. Its sources are the players' inputs, the queue and the bots. Nothing else
+ * changes the world, which is why the log replays. */
+#pragma once
+
+#include "server/match/bot_source.h"
+#include "server/room/players.h"
+#include "server/room/room_config.h"
+
+typedef struct live_room {
+    room room;
+    match match;
+    players players;
+    command_queue queue;
+    bots *bots;
+    recorder *recorder;
+    room_config config;
+    bool config_unsaved;
+} live_room;
+
+/* All that a live room starts from. */
+typedef struct room_parts {
+    char name[ORR_NAME_SIZE];
+    orr_world *world;
+    room_config config;
+    config_change plan; /* From the config as it was to the settings as they are. */
+    int64_t live_bots;
+    char *seats; /* Of a resumed room; may be NULL. */
+} room_parts;
+
+void room_parts_free(room_parts *parts);
+
+/* Takes over the parts, leaving them empty, and starts recording. */
+live_room *live_open(room_parts *parts, store *folder, const recorder_options *recording, room_observer observer);
+/* NULL if `any` is NULL or is a playback. */
+live_room *live_room_of(room *any);
+
+/* Takes over the plan, whose sets all go into the next step. */
+void live_reconfigure(live_room *self, config_change *plan);
+void live_set_bots(live_room *self, int64_t count);
+/* The command_reply for a command whose sender is not waiting; `asker` is the room. */
+void live_log_refusal(void *asker, const orr_result *result, int64_t tick);

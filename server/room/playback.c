@@ -1,0 +1,135 @@
+#include "server/room/playback.h"
+
+#include <stdlib.h>
+#include <uv.h>
+
+#include "base/maths.h"
+#include "base/memory.h"
+#include "server/ops/logger.h"
+
+typedef struct playback {
+    room room;
+    replayer *log;
+    double ticks_earned; /* The fraction of a tick that its speed has left over. */
+    int64_t seek_tick;
+    bool awaiting_viewer, diverged;
+} playback;
+
+static void halt(playback *self) {
+    self->room.steps_owed = 0;
+    self->ticks_earned = 0;
+    if (self->room.clients.playback.paused) return;
+    self->room.clients.playback.paused = true;
+    client_list_announce_playback(&self->room.clients);
+}
+
+/* Whether the replay reached the tick that it was sent to. */
+static bool note_replay_status(playback *self, replay_status status, const orr_error *error) {
+    if (status == REPLAY_FAILED) logger_error(self->room.name, "%s", error->message);
+    if (status == REPLAY_DIVERGED && !self->diverged) {
+        logger_warn(self->room.name, "%s; what is shown from here is not what was recorded", error->message);
+        self->diverged = true;
+    }
+    if (status == REPLAY_OK || status == REPLAY_DIVERGED) return true;
+    halt(self);
+    return false;
+}
+
+static bool step(room *base) {
+    playback *self = (playback *)base;
+    orr_error error;
+    if (!note_replay_status(self, replay_step(self->log, &error), &error)) return false;
+    publisher_update(base->clients.publisher);
+    return true;
+}
+
+static void seek_if_asked(room *base) {
+    playback *self = (playback *)base;
+    if (!base->seeking) return;
+    base->seeking = false;
+    orr_error error;
+    note_replay_status(self, replay_seek(self->log, self->seek_tick, &error), &error);
+    base->world = replay_world(self->log);
+    publisher_reset(base->clients.publisher, base->world);
+}
+
+static uint64_t run(room *base, ticks_due due, uint64_t began_ns) {
+    playback *self = (playback *)base;
+    double speed = base->clients.playback.speed;
+    self->ticks_earned += (double)due.ticks * speed;
+    while (self->ticks_earned >= 1) {
+        self->ticks_earned--;
+        room_step(base);
+        if (uv_hrtime() > began_ns + ROOM_HURRY_NS && speed > 1) self->ticks_earned = 0;
+    }
+    return began_ns;
+}
+
+/* Seeks wait for the next turn, so that dragging a timeline costs one for each turn at most. */
+static void queue_seek(playback *self, int64_t tick) {
+    const wire_playback *log = &self->room.clients.playback;
+    self->seek_tick = most_int(log->first_tick, least_int(tick, log->last_tick));
+    self->room.seeking = true;
+    self->room.steps_owed = 0;
+}
+
+static int64_t coming_tick(const playback *self) {
+    return (self->room.seeking ? self->seek_tick : orr_world_tick(self->room.world)) + self->room.steps_owed;
+}
+
+static void obey(room *base, const wire_control *control) {
+    playback *self = (playback *)base;
+    wire_playback *shown = &base->clients.playback;
+    if (control->has_seek) queue_seek(self, control->seek);
+    if (control->has_speed) shown->speed = control->speed;
+    bool resumes = control->has_paused && !control->paused && !control->has_seek;
+    if (resumes && coming_tick(self) >= shown->last_tick) queue_seek(self, shown->first_tick);
+    room_pause_or_step(base, control);
+    if (control->step < 0) queue_seek(self, coming_tick(self) + control->step);
+    if (control->has_paused || control->step != 0) self->awaiting_viewer = false;
+}
+
+static void start_for_first_viewer(room *base) {
+    if (((playback *)base)->awaiting_viewer) obey(base, &(wire_control){.has_paused = true, .paused = false});
+}
+
+static const char *origin(const room *base) {
+    (void)base;
+    return "replay";
+}
+
+static void describe(const room *base, json_writer *json) {
+    json_real(json, "speed", base->clients.playback.speed);
+    json_int(json, "first_tick", base->clients.playback.first_tick);
+    json_int(json, "last_tick", base->clients.playback.last_tick);
+}
+
+static void close_log(room *base, bool for_good) {
+    (void)for_good;
+    replay_close(((playback *)base)->log);
+    free(base);
+}
+
+static const room_methods methods = {
+    origin,
+    step,
+    run,
+    obey,
+    close_log,
+    .begin_turn = seek_if_asked,
+    .spectator_arrived = start_for_first_viewer,
+    .describe = describe,
+};
+
+room *playback_open(const char *name, replayer *log, room_observer observer) {
+    playback *self = mem_alloc(1, sizeof *self);
+    room_init(&self->room, &methods, name, replay_world(log), observer);
+    self->log = log;
+    self->awaiting_viewer = true;
+    self->room.clients.playback = (wire_playback){.replay = true,
+                                                  .paused = true,
+                                                  .speed = 1,
+                                                  .first_tick = replay_first_tick(log),
+                                                  .last_tick = replay_last_tick(log)};
+    return &self->room;
+}

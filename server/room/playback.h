@@ -1,0 +1,8 @@
+/* A room that plays a log to its spectators. */
+#pragma once
+
+#include "server/replay/replayer.h"
+#include "server/room/room.h"
+
+/* Takes over the log. It waits at the first tick until somebody comes to watch. */
+room *playback_open(const char *name, replayer *log, room_observer observer);

@@ -1,0 +1,128 @@
+#include "server/room/room_config.h"
+
+#include "base/error.h"
+#include "proto/json/value.h"
+
+const char *const room_origin_names[] = {"config", "ctl", "join", NULL};
+
+static bool no_problems(problems *found, orr_error *error) {
+    bool none = found->count == 0;
+    if (!none) problems_to_error(found, error);
+    problems_free(found);
+    return none;
+}
+
+bool room_config_resolve(const room_config *self, const settings *from, const char *room, config_change *plan,
+                         orr_error *error) {
+    *plan = (config_change){.config = settings_config(from, room),
+                            .bots = self->own_bots >= 0 ? self->own_bots : settings_bots(from, room)};
+    problems found = {0};
+    overrides_apply(&self->own, plan->config, &found);
+    return no_problems(&found, error);
+}
+
+static bool list_changes(const orr_config *before, const orr_config *after, const orr_config *running,
+                         overrides *changes, orr_error *error) {
+    char key[ORR_KEY_SIZE];
+    const orr_field *field;
+    for (size_t i = 0; (field = orr_config_key(after, i, key)); i++) {
+        orr_value value = orr_config_get(after, key);
+        /* A world keeps the rules that it began with, and those know nothing of later tunables. */
+        if (field->since > orr_config_revision(running)) continue;
+        if (orr_value_equal(value, orr_config_get(before, key))) continue;
+        if (orr_value_equal(value, orr_config_get(running, key))) continue;
+        if (field->timing == ORR_FIXED)
+            return FAIL(error, "%s is fixed for the life of a world; change it back, or start anew with --fresh", key);
+        overrides_put(changes, key, value, (place){0});
+    }
+    return true;
+}
+
+/* No command deletes an emitter, so one that has gone from the settings is left with no particles. */
+static void silence_removed_emitters(const orr_config *before, const orr_config *after, overrides *changes) {
+    char key[ORR_KEY_SIZE];
+    for (size_t i = 0; orr_config_key(before, i, key); i++)
+        if (orr_config_get(after, key).type == ORR_NONE && strcmp(strrchr(key, '.'), ".count") == 0)
+            overrides_put(changes, key, (orr_value){.type = ORR_INT, .integer = 0}, (place){0});
+}
+
+static bool set_if_valid(orr_config **config, const override *change, orr_error *error) {
+    orr_config *trial = orr_config_clone(*config);
+    bool valid = orr_config_set(trial, change->key, change->value, error) && orr_config_check(trial, error, 1) == 0;
+    orr_config_destroy(valid ? *config : trial);
+    if (valid) *config = trial;
+    return valid;
+}
+
+/* A world checks each `set` by itself, so a minimum that rises past the old maximum must wait for the new one. */
+static bool order_changes(const overrides *changes, const orr_config *running, overrides *ordered, orr_error *error) {
+    orr_config *config = orr_config_clone(running);
+    for (bool progress = true; progress && ordered->count < changes->count;) {
+        progress = false;
+        for (size_t i = 0; i < changes->count; i++) {
+            const override *change = &changes->items[i];
+            if (overrides_find(ordered, change->key) || !set_if_valid(&config, change, error)) continue;
+            overrides_put(ordered, change->key, change->value, change->place);
+            progress = true;
+        }
+    }
+    orr_config_destroy(config);
+    return ordered->count == changes->count;
+}
+
+bool room_config_plan(const room_config *self, const settings *from, const char *room, const orr_config *running,
+                      config_change *plan, orr_error *error) {
+    const orr_config *before = self->resolved ? self->resolved : running;
+    overrides changes = {0};
+    bool planned = room_config_resolve(self, from, room, plan, error) &&
+                   list_changes(before, plan->config, running, &changes, error);
+    if (planned) silence_removed_emitters(before, plan->config, &changes);
+    planned = planned && order_changes(&changes, running, &plan->sets, error);
+    overrides_free(&changes);
+    return planned || FAIL_AT(error, "room '%s'", room);
+}
+
+void config_change_free(config_change *plan) {
+    if (plan->config) orr_config_destroy(plan->config);
+    overrides_free(&plan->sets);
+    *plan = (config_change){0};
+}
+
+void room_config_write_notes(const room_config *self, int64_t live_bots, buffer *out) {
+    json_writer json = {.out = out};
+    json_begin_object(&json, NULL);
+    json_text(&json, "origin", room_origin_names[self->origin]);
+    json_int(&json, "bots", self->bots);
+    json_int(&json, "live_bots", live_bots);
+    if (self->own_bots >= 0) json_int(&json, "own_bots", self->own_bots);
+    json_begin_object(&json, "own");
+    json_write_overrides(&json, &self->own);
+    json_end_object(&json);
+    json_end_object(&json);
+}
+
+static void read_bots(const json_node *notes, const char *key, arena *memory, int64_t *bots, problems *found) {
+    const json_node *node = json_member(notes, key);
+    orr_value value;
+    if (node && json_read_value(node, &settings_bots_field, key, memory, &value, found)) *bots = value.integer;
+}
+
+bool room_config_read_notes(const char *text, room_config *self, int64_t *live_bots, orr_error *error) {
+    arena memory = {0};
+    problems found = {0};
+    const json_node *notes = json_parse(text, strlen(text), NULL, &memory, &found);
+    const json_node *origin = json_member(notes, "origin"), *own = json_member(notes, "own");
+    if (origin && origin->type == JSON_TEXT) self->origin = (room_origin)choice_index(room_origin_names, origin->text);
+    read_bots(notes, "bots", &memory, &self->bots, &found);
+    read_bots(notes, "live_bots", &memory, live_bots, &found);
+    read_bots(notes, "own_bots", &memory, &self->own_bots, &found);
+    if (own) json_read_config(own, NULL, &self->own, &found);
+    arena_free(&memory);
+    return no_problems(&found, error);
+}
+
+void room_config_free(room_config *self) {
+    overrides_free(&self->own);
+    if (self->resolved) orr_config_destroy(self->resolved);
+    self->resolved = NULL;
+}

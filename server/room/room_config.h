@@ -1,0 +1,43 @@
+/* Where a room's config comes from, and how a change to that becomes `set` commands. */
+#pragma once
+
+#include "server/settings/settings.h"
+
+typedef enum room_origin {
+    ROOM_LISTED, /* In the config, or the default room. It stays open when empty. */
+    ROOM_CREATED,
+    ROOM_JOINED
+} room_origin;
+
+/* In the order of the enum; ends with NULL. */
+extern const char *const room_origin_names[];
+
+typedef struct room_config {
+    room_origin origin;
+    overrides own;    /* Given when it was created, and laid over the server's settings. */
+    int64_t own_bots; /* Likewise; -1 if not given. */
+    /* The result when the settings were last read. Only what differs from this is applied by a reload, so that a live
+     * `set` of any other key stands. */
+    orr_config *resolved;
+    int64_t bots;
+} room_config;
+
+/* What reading the settings again would do to one room. */
+typedef struct config_change {
+    orr_config *config;
+    int64_t bots;
+    overrides sets; /* In an order in which each is valid by itself. */
+} config_change;
+
+/* Fills in `config` and `bots`, but no `sets`. Call config_change_free whatever the outcome. */
+bool room_config_resolve(const room_config *self, const settings *from, const char *room, config_change *plan,
+                         orr_error *error);
+/* The same, with the sets that a world under the `running` config needs. Fails if any of them would be refused. */
+bool room_config_plan(const room_config *self, const settings *from, const char *room, const orr_config *running,
+                      config_change *plan, orr_error *error);
+void config_change_free(config_change *plan);
+
+/* All but `resolved`, as text to keep across a restart, with the number of bots now wanted. */
+void room_config_write_notes(const room_config *self, int64_t live_bots, buffer *out);
+bool room_config_read_notes(const char *text, room_config *self, int64_t *live_bots, orr_error *error);
+void room_config_free(room_config *self);

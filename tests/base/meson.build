@@ -1,0 +1,6 @@
+suites += {
+  'name': 'base',
+  'sources': files(
+    'maths_test.c',
+  ),
+}

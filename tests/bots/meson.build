@@ -1,9 +1,0 @@
-suites += {
-  'name': 'bots',
-  'sources': files(
-    'crew.c',
-    'flight.c',
-    'play.c',
-  ),
-  'dependencies': [server],
-}

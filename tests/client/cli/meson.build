@@ -1,0 +1,6 @@
+suites += {
+  'name': 'client-cli',
+  'sources': files(
+    'programs_test.c',
+  ),
+}

@@ -1,0 +1,6 @@
+suites += {
+  'name': 'link',
+  'sources': files(
+    'link_test.c',
+  ),
+}

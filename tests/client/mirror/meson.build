@@ -1,0 +1,6 @@
+suites += {
+  'name': 'mirror',
+  'sources': files(
+    'mirror_test.c',
+  ),
+}

@@ -1,0 +1,166 @@
+#include "host/clock.h"
+#include "tests/client/view/seat.h"
+
+TestSuite(flying, .timeout = 120, .fini = seat_close);
+
+static served take_off(void) {
+    served server = SERVE(EMPTY_WORLD);
+    seat_join(&server, (wire_hello){.name = "Ada"});
+    ADMIN(&server, "{'cmd': 'place_ship', 'ship': 1, 'x': 3000, 'y': 2000}");
+    PLAY_UNTIL(seat.lens.centre.x == 3000);
+    return server;
+}
+
+static bool sees_a_bullet(void) {
+    mirror_entities entities = mirror_sample(seat.stage->mirror, (double)SEEN->tick);
+    for (size_t i = 0; i < entities.count; i++) {
+        if (entities.items[i].kind == ORR_BULLET) return true;
+    }
+    return false;
+}
+
+static bool is_thrusting(void) {
+    mirror_entity ship;
+    return stage_followed(seat.stage, &ship) && ship.motion.thrust;
+}
+
+static bool heads(const served *server, double angle) {
+    return fabs(wire_shortest(ship_number(server, "heading"), angle, TAU)) < 0.02;
+}
+
+Test(flying, a_key_moves_the_ship_on_the_server_until_it_is_released) {
+    served server = take_off();
+    press(SDL_SCANCODE_D);
+    PLAY_UNTIL(ship_number(&server, "x") > 3050);
+    cr_assert_eq(ship_number(&server, "y"), 2000);
+    release(SDL_SCANCODE_D);
+    press(SDL_SCANCODE_UP);
+    PLAY_UNTIL(ship_number(&server, "y") < 1950 && heads(&server, -TAU / 4) && is_thrusting());
+    release(SDL_SCANCODE_UP);
+    PLAY_UNTIL(!is_thrusting());
+    serve_stop_and_verify(&server);
+}
+
+Test(flying, losing_the_keyboard_lets_go_of_the_keys) {
+    served server = take_off();
+    press(SDL_SCANCODE_A);
+    PLAY_UNTIL(is_thrusting());
+    SDL_PushEvent(&(SDL_Event){.window = {.type = SDL_WINDOWEVENT, .event = SDL_WINDOWEVENT_FOCUS_LOST}});
+    PLAY_UNTIL(!is_thrusting());
+    serve_stop(&server);
+}
+
+Test(flying, the_mouse_aims_in_a_resized_window_and_the_briefest_click_fires) {
+    served server = take_off();
+    SDL_SetWindowSize(seat.window, 400, 600);
+    PLAY_UNTIL(seat.lens.width == 400 && seat.lens.height == 600);
+    move_mouse((orr_point){100, 400});
+    PLAY_UNTIL(heads(&server, TAU * 3 / 8));
+    ADMIN(&server, "{'cmd': 'set', 'key': 'ship.bullet_speed', 'value': 10}");
+    ADMIN(&server, "{'cmd': 'set', 'key': 'ship.bullet_life_s', 'value': 30}");
+    cr_assert_not(sees_a_bullet());
+    click((orr_point){100, 400});
+    PLAY_UNTIL(sees_a_bullet());
+    serve_stop(&server);
+}
+
+Test(flying, c_compresses_and_each_orb_in_view_flies_up_as_a_shard) {
+    served server = SERVE("--set", "terrain.pieces=0", "--set", "asteroids.count=0");
+    seat_join(&server, (wire_hello){0});
+    ADMIN(&server, "{'cmd': 'place_ship', 'ship': 1, 'x': 3000, 'y': 2000}");
+    for (int i = 0; i < 3; i++)
+        ADMIN(&server, "{'cmd': 'spawn_orb', 'x': %d, 'y': 2300, 'amount': 30}", 2700 + 300 * i);
+    int64_t spawned = serve_tick(&server);
+    PLAY_UNTIL(SEEN->tick > spawned);
+    tap(SDL_SCANCODE_C);
+    const effects *effects = &seat.stage->effects;
+    PLAY_UNTIL(SEEN->overview.compression_yield > 1 && effects->marks[effects->mark_total - 1].kind == MARK_SHARD);
+    size_t shards = 0;
+    for (size_t i = 0; i < effects->mark_total; i++) shards += effects->marks[i].kind == MARK_SHARD;
+    cr_assert_eq(shards, 3);
+    assert_contains(effects->notices[effects->notice_total - 1].text, "compressed 90 XP");
+    serve_stop(&server);
+}
+
+Test(flying, a_gamepad_plugged_in_later_flies_aims_and_fires_until_it_is_unplugged) {
+    served server = take_off();
+    int device = SDL_JoystickAttachVirtual(SDL_JOYSTICK_TYPE_GAMECONTROLLER, SDL_CONTROLLER_AXIS_MAX,
+                                           SDL_CONTROLLER_BUTTON_MAX, 0);
+    cr_assert_geq(device, 0, "%s", SDL_GetError());
+    SDL_JoystickID id = SDL_JoystickGetDeviceInstanceID(device);
+    PLAY_UNTIL(SDL_GameControllerFromInstanceID(id) != NULL);
+    SDL_Joystick *pad = SDL_JoystickFromInstanceID(id);
+    seat_update();
+
+    SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_LEFTY, SDL_JOYSTICK_AXIS_MAX);
+    SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_RIGHTX, SDL_JOYSTICK_AXIS_MIN);
+    PLAY_UNTIL(ship_number(&server, "y") > 2050 && heads(&server, TAU / 2));
+    cr_assert_not(sees_a_bullet());
+    SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_TRIGGERRIGHT, SDL_JOYSTICK_AXIS_MAX);
+    PLAY_UNTIL(sees_a_bullet() && is_thrusting());
+    SDL_JoystickDetachVirtual(device);
+    PLAY_UNTIL(!is_thrusting());
+    serve_stop(&server);
+}
+
+Test(flying, a_death_a_won_round_and_a_pause_are_said_in_words) {
+    served server = SERVE(EMPTY_WORLD, "--set", "ring.count=1", "--set", "ring.talents=0", "--set",
+                          "ship.respawn_s=100", "--set", "world.intermission_s=100");
+    seat_join(&server, (wire_hello){.name = "Ada"});
+    cr_assert(seat_says(""));
+    ADMIN(&server, "{'cmd': 'pause'}");
+    PLAY_UNTIL(seat_says("Paused"));
+    ADMIN(&server, "{'cmd': 'resume'}");
+    ADMIN(&server, "{'cmd': 'hurt', 'ship': 1, 'amount': 1000}");
+    PLAY_UNTIL(seat_says("Destroyed"));
+    viewer_draw(&seat);
+    int roid = (int)number_at(ADMIN(&server, "{'cmd': 'dump'}"), "dump.ring.roids.0.id");
+    ADMIN(&server, "{'cmd': 'remove', 'kind': 'roid', 'id': %d}", roid);
+    PLAY_UNTIL(seat_says("Round 1 won"));
+    banner said = seat_banner();
+    assert_contains(said.detail, "Ada comes first");
+    viewer_draw(&seat);
+    serve_stop(&server);
+}
+
+Test(flying, it_says_that_it_is_reconnecting_and_gets_its_ship_back_after_a_restart) {
+    served server = take_off();
+    ADMIN(&server, "{'cmd': 'give_xp', 'ship': 1, 'amount': 33}");
+    serve_stop(&server);
+    PLAY_UNTIL(seat_says("Reconnecting…"));
+    viewer_draw(&seat);
+    served again = SERVE(EMPTY_WORLD, "--data", server.data, "--listen", server.listen);
+    PLAY_UNTIL(seat_says("") && SEEN->has_snapshot);
+    cr_assert_eq(SEEN->hud.xp, 33);
+    press(SDL_SCANCODE_S);
+    PLAY_UNTIL(ship_number(&again, "y") > 2050);
+    serve_stop(&again);
+}
+
+Test(flying, a_refusal_gives_its_reason_and_enter_tries_again) {
+    served server = SERVE(EMPTY_WORLD);
+    seat_open(server.listen, (wire_hello){.room = "annex"});
+    cr_assert(seat_says("Connecting…"));
+    viewer_draw(&seat);
+    PLAY_UNTIL(seat_says("Refused"));
+    banner said = seat_banner();
+    assert_contains(said.detail, "room");
+    ADMIN(&server, "{'cmd': 'create', 'name': 'annex'}");
+    tap(SDL_SCANCODE_RETURN);
+    PLAY_UNTIL(SEEN->has_snapshot);
+    ADMIN(&server, "{'cmd': 'kick', 'room': 'annex', 'ship': 1, 'reason': 'Closing time'}");
+    PLAY_UNTIL(seat_says("Disconnected"));
+    said = seat_banner();
+    assert_contains(said.detail, "Closing time");
+    serve_stop(&server);
+}
+
+Test(flying, escape_closes_the_help_first_and_then_the_window) {
+    served server = take_off();
+    tap(SDL_SCANCODE_H);
+    tap(SDL_SCANCODE_ESCAPE);
+    cr_assert(viewer_update(&seat, clock_now_s()));
+    tap(SDL_SCANCODE_ESCAPE);
+    cr_assert_not(viewer_update(&seat, clock_now_s()));
+    serve_stop(&server);
+}

@@ -1,0 +1,118 @@
+/* What really reaches the pixels. The room is paused, so that nothing depends on how fast the machine draws. */
+#include "tests/client/view/seat.h"
+
+TestSuite(pictures, .timeout = 120, .fini = seat_close);
+
+static served pose(const char *name) {
+    served server = SERVE(EMPTY_WORLD);
+    wire_hello hello = {0};
+    snprintf(hello.name, sizeof hello.name, "%s", name);
+    seat_join(&server, hello);
+    ADMIN(&server, "{'cmd': 'place_ship', 'ship': 1, 'x': 3000, 'y': 2000}");
+    step_and_settle(&server, 200);
+    return server;
+}
+
+/* Pixels near the colour, within `radius` of a point. */
+static int count_pixels(orr_point centre, int radius, uint32_t rgb) {
+    orr_error error;
+    SDL_Surface *picture = viewer_capture(&seat, &error);
+    cr_assert_not_null(picture, "%s", error.message);
+    int count = 0;
+    for (int y = 0; y < picture->h; y++) {
+        for (int x = 0; x < picture->w; x++) {
+            const uint8_t *pixel = (const uint8_t *)picture->pixels + y * picture->pitch + 3 * x;
+            int difference = 0;
+            for (int i = 0; i < 3; i++) difference += abs(pixel[i] - (int)(rgb >> (16 - 8 * i) & 255));
+            count += difference < 90 && hypot(x - centre.x, y - centre.y) <= radius;
+        }
+    }
+    SDL_FreeSurface(picture);
+    return count;
+}
+
+static orr_point from_ship(double x, double y) {
+    return lens_pixel(&seat.lens, 3000 + x, 2000 + y);
+}
+
+static void define_red_dots(const served *server) {
+    const char *fields[][2] = {{"color", "[255, 0, 0]"}, {"speed_min", "0"},  {"speed_max", "0"}, {"size_max", "10"},
+                               {"size_min", "10"},       {"life_max_s", "2"}, {"life_min_s", "2"}};
+    for (size_t i = 0; i < sizeof fields / sizeof *fields; i++) {
+        ADMIN(server, "{'cmd': 'set', 'key': 'emitters.dots.%s', 'value': %s}", fields[i][0], fields[i][1]);
+    }
+}
+
+Test(pictures, a_burst_far_from_the_plane_lands_where_perspective_puts_it_and_returns_to_the_pool) {
+    served server = pose("Ada");
+    define_red_dots(&server);
+    ADMIN(&server, "{'cmd': 'emit', 'emitter': 'dots', 'x': 3200, 'y': 2050, 'z': 600}");
+    ADMIN(&server, "{'cmd': 'emit', 'emitter': 'dots', 'x': 2170, 'y': 2100, 'z': -1200}");
+    step_and_settle(&server, 2);
+    cr_assert_eq(seat.stage->particles.count, 16);
+    cr_assert_gt(count_pixels(from_ship(400, 100), 6, 0xff0000), 80);
+    cr_assert_eq(count_pixels(from_ship(200, 50), 6, 0xff0000), 0);
+    cr_assert_gt(count_pixels(from_ship(-415, 50), 3, 0xff0000), 4, "in the plane it would be outside the window");
+    step_and_settle(&server, 120);
+    cr_assert_eq(seat.stage->particles.count, 0);
+    serve_stop(&server);
+}
+
+Test(pictures, particles_return_to_the_pool_when_their_scene_is_destroyed) {
+    served server = pose("Ada");
+    define_red_dots(&server);
+    ADMIN(&server, "{'cmd': 'emit', 'emitter': 'dots', 'x': 3200, 'y': 2050}");
+    step_and_settle(&server, 1);
+    cr_assert_eq(seat.stage->particles.count, 8);
+    ADMIN(&server, "{'cmd': 'kick', 'ship': 1}");
+    PLAY_UNTIL(seat_says("Disconnected"));
+    tap(SDL_SCANCODE_RETURN);
+    PLAY_UNTIL(link_read(seat.link)->phase == LINK_JOINED);
+    cr_assert_eq(seat.stage->particles.count, 0);
+    serve_stop(&server);
+}
+
+Test(pictures, orbs_are_sized_by_value_and_ringed_in_gold_until_the_first_pickup) {
+    served server = pose("Ada");
+    ADMIN(&server, "{'cmd': 'spawn_orb', 'x': 2700, 'y': 2100, 'amount': 1}");
+    ADMIN(&server, "{'cmd': 'spawn_orb', 'x': 3300, 'y': 2100, 'amount': 100}");
+    step_and_settle(&server, 1);
+    seat.clock_s = 3 * TAU / 20; /* When the ring is brightest. */
+    cr_assert_gt(count_pixels(from_ship(300, 100), 12, RGB_ORB), 2 * count_pixels(from_ship(-300, 100), 12, RGB_ORB));
+    cr_assert_gt(count_pixels(from_ship(300, 100), 12, RGB_GOLD), 10);
+
+    ADMIN(&server, "{'cmd': 'spawn_orb', 'x': 3000, 'y': 2000, 'amount': 7}");
+    step_and_settle(&server, 2);
+    seat.clock_s = 3 * TAU / 20;
+    cr_assert_eq(count_pixels(from_ship(300, 100), 12, RGB_GOLD), 0);
+    cr_assert_eq(effects_popup(&seat.stage->effects, 1, seat.stage->time_s).xp, 7);
+    serve_stop(&server);
+}
+
+Test(pictures, f3_shows_hitboxes) {
+    served server = pose("Ada");
+    ADMIN(&server, "{'cmd': 'spawn_asteroid', 'x': 3300, 'y': 2150, 'radius': 50}");
+    step_and_settle(&server, 1);
+    cr_assert_eq(count_pixels(from_ship(300, 150), 50, RGB_HITBOX), 0);
+    tap(SDL_SCANCODE_F3);
+    seat_update();
+    cr_assert_gt(count_pixels(from_ship(300, 150), 50, RGB_HITBOX), 50);
+    serve_stop(&server);
+}
+
+Test(pictures, a_name_stays_text_in_every_panel) {
+    const char *name = "<b>x</b> %s%n é😀";
+    served server = pose(name);
+    cr_assert_str_eq(SEEN->overview.players[0].name, name);
+    ADMIN(&server, "{'cmd': 'hurt', 'ship': 1, 'amount': 1000}");
+    step_and_settle(&server, 2);
+    banner said = seat_banner();
+    cr_assert_str_eq(said.detail, text_of("%s was destroyed", name));
+    viewer_draw(&seat);
+    press(SDL_SCANCODE_TAB);
+    tap(SDL_SCANCODE_H);
+    seat_update();
+    cr_assert(seat.overlays.scores && seat.overlays.help);
+    viewer_draw(&seat);
+    serve_stop(&server);
+}

@@ -1,0 +1,77 @@
+#include "tests/client/view/seat.h"
+
+#include "host/clock.h"
+
+viewer seat;
+
+void seat_open(const char *address, wire_hello hello) {
+    setenv("SDL_VIDEODRIVER", "dummy", true);
+    setenv("SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", "1", true);
+    setenv("SDL_NO_SIGNAL_HANDLERS", "1", true);
+    viewer_options options = {.link.hello = hello, .width = SEAT_WIDTH, .height = SEAT_HEIGHT};
+    orr_error error;
+    cr_assert(address_parse(address, 0, &options.link.address, &error), "%s", error.message);
+    cr_assert(viewer_open(&seat, &options, &error), "%s", error.message);
+}
+
+void seat_join(const served *server, wire_hello hello) {
+    seat_open(server->listen, hello);
+    PLAY_UNTIL(SEEN->has_snapshot);
+}
+
+void seat_close(void) {
+    viewer_close(&seat);
+}
+
+void seat_update(void) {
+    viewer_update(&seat, clock_now_s());
+}
+
+static void push(SDL_Event event) {
+    cr_assert_eq(SDL_PushEvent(&event), 1, "%s", SDL_GetError());
+}
+
+void press(SDL_Scancode key) {
+    push((SDL_Event){.key = {.type = SDL_KEYDOWN, .state = SDL_PRESSED, .keysym.scancode = key}});
+}
+
+void release(SDL_Scancode key) {
+    push((SDL_Event){.key = {.type = SDL_KEYUP, .state = SDL_RELEASED, .keysym.scancode = key}});
+}
+
+void tap(SDL_Scancode key) {
+    press(key);
+    release(key);
+}
+
+void move_mouse(orr_point pixel) {
+    push((SDL_Event){.motion = {.type = SDL_MOUSEMOTION, .x = (int)pixel.x, .y = (int)pixel.y}});
+}
+
+void click(orr_point pixel) {
+    SDL_MouseButtonEvent button = {.button = SDL_BUTTON_LEFT, .x = (int)pixel.x, .y = (int)pixel.y};
+    for (int down = 1; down >= 0; down--) {
+        button.type = down ? SDL_MOUSEBUTTONDOWN : SDL_MOUSEBUTTONUP;
+        button.state = down ? SDL_PRESSED : SDL_RELEASED;
+        push((SDL_Event){.button = button});
+    }
+}
+
+banner seat_banner(void) {
+    return banner_choose(seat.stage, link_read(seat.link), seat.server_address);
+}
+
+bool seat_says(const char *title) {
+    banner said = seat_banner();
+    return strcmp(said.title, title) == 0;
+}
+
+double ship_number(const served *server, const char *field) {
+    return number_at(ADMIN(server, "{'cmd': 'dump'}"), text_of("dump.ships.0.%s", field));
+}
+
+void step_and_settle(const served *server, int ticks) {
+    ADMIN(server, "{'cmd': 'step', 'ticks': %d}", ticks);
+    int64_t tick = serve_tick(server);
+    PLAY_UNTIL(SEEN->playback.paused && seat.stage->playhead.tick == (double)tick);
+}

@@ -1,0 +1,10 @@
+suites += {
+  'name': 'view-stage',
+  'sources': files(
+    'effects_test.c',
+    'particles_test.c',
+    'playhead_test.c',
+    'rock_test.c',
+  ),
+  'dependencies': [view_stage],
+}

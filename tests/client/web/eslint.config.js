@@ -1,0 +1,24 @@
+// Run from the top of the tree, which the paths here start from.
+import js from '@eslint/js';
+import globals from 'globals';
+
+const markupSinks = ['innerHTML', 'outerHTML', 'insertAdjacentHTML'].map((property) => ({
+  property,
+  message: "A player's text is never markup: use textContent.",
+}));
+
+export default [
+  js.configs.recommended,
+  { rules: { eqeqeq: 'error', 'no-var': 'error', 'prefer-const': 'error' } },
+  {
+    files: ['client/web/**'],
+    languageOptions: { globals: globals.browser },
+    rules: { 'no-restricted-properties': ['error', ...markupSinks] },
+  },
+  {
+    files: ['client/web/{model,net}/**'],
+    rules: { 'no-restricted-globals': ['error', 'document', 'window', 'navigator', 'location'] },
+  },
+  { files: ['tests/client/web/**'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ['tests/bench/peers/**'], languageOptions: { globals: globals.node } },
+];

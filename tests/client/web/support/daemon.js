@@ -1,0 +1,85 @@
+// A real `orrery serve` on free ports, ordered through its control socket.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { connect } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { fileURLToPath } from 'node:url';
+
+import { until } from './until.js';
+
+export const ORRERY = process.env.ORRERY ?? fileURLToPath(new URL('../../../../build/server/orrery', import.meta.url));
+
+/** Nothing to fly into or collect but what a test puts there. */
+export const EMPTY_WORLD = { 'asteroids.count': 0, 'terrain.pieces': 0, 'terrain.floaters': 0, 'ring.count': 0 };
+
+export const setFlags = (set) => Object.entries(set).flatMap(([key, value]) => ['--set', `${key}=${value}`]);
+
+class Daemon {
+  data = mkdtempSync(join(tmpdir(), 'orrery-web-'));
+  http = '127.0.0.1:0';
+
+  constructor(flags, env) {
+    this.flags = flags;
+    this.env = env;
+  }
+
+  get url() {
+    return `http://${this.http}/`;
+  }
+
+  /** After a stop, this resumes on the same data and HTTP port. */
+  async start() {
+    const flags = ['serve', '--data', this.data, '--listen', '127.0.0.1:0', '--http', this.http, ...this.flags];
+    this.process = spawn(ORRERY, flags, { env: { ...process.env, ...this.env }, stdio: ['ignore', 'ignore', 'pipe'] });
+    this.closed = once(this.process, 'close');
+    let messages = '';
+    this.process.stderr.on('data', (text) => (messages += text));
+    const status = await until('the daemon answers', () => {
+      if (this.process.exitCode !== null) throw new Error(`the daemon exited: ${messages}`);
+      return this.order('status').catch(() => null);
+    });
+    this.http = status.http;
+  }
+
+  async stop() {
+    this.process.kill('SIGTERM');
+    await this.closed;
+  }
+
+  async order(cmd, fields = {}) {
+    const socket = connect(join(this.data, 'control.sock'));
+    try {
+      await once(socket, 'connect');
+      socket.write(`${JSON.stringify({ cmd, ...fields })}\n`);
+      const [line] = await once(createInterface(socket), 'line');
+      const answer = JSON.parse(line);
+      if (!answer.ok) throw new Error(`${cmd} was refused: ${line}`);
+      return answer;
+    } finally {
+      socket.destroy();
+    }
+  }
+
+  async world() {
+    return (await this.order('dump')).dump;
+  }
+
+  /** Waits until the server has a ship that passes a check, and returns it. */
+  ship(what, check) {
+    return until(`a ship ${what}`, async () => (await this.world()).ships.find(check));
+  }
+}
+
+/** Runs until the test ends. */
+export async function serve(test, { set = EMPTY_WORLD, flags = [], env = {} } = {}) {
+  const daemon = new Daemon([...setFlags(set), ...flags], env);
+  test.after(async () => {
+    await daemon.stop();
+    rmSync(daemon.data, { recursive: true });
+  });
+  await daemon.start();
+  return daemon;
+}

@@ -1,0 +1,63 @@
+// Loopback proxies to stand between the page and the daemon.
+import { once } from 'node:events';
+import { createServer as createHttpServer, request } from 'node:http';
+import { connect, createServer } from 'node:net';
+import { pipeline } from 'node:stream';
+
+import { noise } from '../../../../client/web/model/maths.js';
+
+const connectTo = (address) => connect(Number(address.split(':')[1]), '127.0.0.1').setNoDelay();
+
+async function listen(test, server) {
+  const sockets = new Set();
+  const cut = () => sockets.forEach((socket) => socket.destroy());
+  server.on('connection', (socket) => sockets.add(socket.setNoDelay()));
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  test.after(() => {
+    server.close();
+    cut();
+  });
+  return { url: `http://127.0.0.1:${server.address().port}/`, cut };
+}
+
+/** Passes bytes on late but in order, as TCP over a bad line does. */
+function relayLate(from, to, delayMs) {
+  let sent = Promise.resolve();
+  const later = (action) => {
+    const due = new Promise((resolve) => setTimeout(resolve, delayMs()));
+    sent = Promise.all([sent, due]).then(action);
+  };
+  from.on('data', (bytes) => later(() => to.write(bytes)));
+  from.on('close', () => later(() => to.end()));
+  from.on('error', () => from.destroy());
+}
+
+/** Delays each way by `delayMs`, give or take `jitterMs`. `cut()` drops every connection. */
+export function badLine(test, address, { delayMs = 0, jitterMs = 0 } = {}) {
+  let draws = 0;
+  const draw = () => delayMs + jitterMs * (2 * noise(1, draws++) - 1);
+  const server = createServer((page) => {
+    const daemon = connectTo(address);
+    relayLate(page, daemon, draw);
+    relayLate(daemon, page, draw);
+  });
+  return listen(test, server);
+}
+
+/** Serves the daemon under a path, and nothing outside it. */
+export function underPath(test, address, prefix) {
+  const strip = (path) => (path.startsWith(prefix) ? path.slice(prefix.length - 1) : '/outside-the-prefix');
+  const server = createHttpServer((incoming, response) => {
+    const upstream = request(`http://${address}${strip(incoming.url)}`, (answer) => {
+      answer.pipe(response.writeHead(answer.statusCode, answer.headers));
+    });
+    upstream.on('error', () => response.destroy()).end();
+  });
+  server.on('upgrade', (incoming, page) => {
+    const daemon = connectTo(address);
+    const headers = Object.entries(incoming.headers).map(([name, value]) => `${name}: ${value}\r\n`);
+    daemon.write(`GET ${strip(incoming.url)} HTTP/1.1\r\n${headers.join('')}\r\n`);
+    pipeline(page, daemon, page, () => {});
+  });
+  return listen(test, server);
+}

@@ -1,0 +1,122 @@
+/* configs/deploy and /metrics against the real tools. `scripts/setup deploy` installs those, as .ci/run does. */
+#include <criterion/criterion.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "tests/support/daemon.h"
+#include "tests/support/sidecar.h"
+#include "tests/support/tickets.h"
+#include "tests/support/timeout.h"
+#include "tests/support/web.h"
+
+#define DEPLOY SOURCE_ROOT "/configs/deploy/"
+
+TestSuite(deploy, .timeout = TIMEOUT_S);
+
+static void need(const char *program) {
+    setenv("PATH", text_of("%s:/usr/sbin", getenv("PATH")), 1);
+    if (RUN("sh", "-c", text_of("command -v %s", program)).code != 0) cr_skip_test("%s is not installed", program);
+}
+
+static const char *replaced(const char *text, const char *old, const char *new) {
+    assert_contains(text, old);
+    const char *found = strstr(text, old);
+    return text_of("%.*s%s%s", (int)(found - text), text, new, found + strlen(old));
+}
+
+Test(deploy, promtool_accepts_the_metrics) {
+    need("promtool");
+    served server = SERVE(NULL);
+    int fd = ws_open(server.http);
+    ws_send(fd, WS_FINAL | WS_TEXT, "x", 1);
+    ws_await_refusal(fd);
+    const char *metrics = strstr(web_get(server.metrics, "/metrics"), "\r\n\r\n") + 4;
+    assert_contains(metrics, "orrery_drops_total{reason=\"bad_frame\"} 1");
+    outcome checked = process_run(WORDS("promtool", "check", "metrics"), metrics);
+    cr_assert_eq(checked.code, 0, "%s%s", checked.out, checked.err);
+    serve_stop(&server);
+}
+
+Test(deploy, systemd_finds_no_fault_in_the_unit_and_rates_it_well_confined) {
+    need("systemd-analyze");
+    const char *text = replaced(file_contents(DEPLOY "orrery.service", NULL), "/usr/local/bin/orrery", ORRERY);
+    const char *unit = temp_file("unit/orrery.service", text);
+    outcome verified = RUN("systemd-analyze", "verify", unit);
+    cr_assert(verified.code == 0 && !strstr(verified.err, "orrery.service"), "%s", verified.err);
+    outcome rated = RUN("systemd-analyze", "security", "--offline=true", "--threshold=20", unit);
+    cr_assert_eq(rated.code, 0, "%s%s", rated.out, rated.err);
+}
+
+/* The recipe as shipped, but for its paths, and a Unix socket in place of port 443. */
+static process start_nginx(const served *server, const char *socket_path) {
+    const char *key = temp_path("key.pem"), *certificate = temp_path("certificate.pem");
+    RUN("openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-subj",
+        "/CN=play.example.org", "-keyout", key, "-out", certificate);
+    const char *recipe = file_contents(DEPLOY "nginx.conf", NULL);
+    recipe = replaced(recipe, "listen 443", text_of("listen unix:%s", socket_path));
+    recipe = replaced(recipe, "/etc/orrery/fullchain.pem", certificate);
+    recipe = replaced(recipe, "/etc/orrery/privkey.pem", key);
+    recipe = replaced(recipe, "127.0.0.1:7778", server->http);
+    const char *config = temp_file(
+        "nginx.conf", text_of("daemon off; master_process off; pid pid; events {} http { access_log off; "
+                              "client_body_temp_path t; proxy_temp_path t; fastcgi_temp_path t; uwsgi_temp_path t; "
+                              "scgi_temp_path t;\n%s}",
+                              recipe));
+    process nginx = process_start(WORDS("nginx", "-e", "stderr", "-p", temp_folder(), "-c", config));
+    AWAIT(access(socket_path, F_OK) == 0 || !process_running(&nginx));
+    cr_assert(process_running(&nginx), "%s", file_contents(nginx.err_path, NULL));
+    return nginx;
+}
+
+/* A descriptor on which plain bytes travel through TLS. */
+static int connect_with_tls(const char *socket_path) {
+    int ends[2];
+    cr_assert_eq(socketpair(AF_UNIX, SOCK_STREAM, 0, ends), 0);
+    const char *command = text_of("exec openssl s_client -quiet -unix %s <&%d >&%d", socket_path, ends[1], ends[1]);
+    process_start(WORDS("bash", "-c", command));
+    close(ends[1]);
+    return ends[0];
+}
+
+Test(deploy, the_nginx_recipe_carries_the_page_and_the_game_over_tls) {
+    need("nginx");
+    need("openssl");
+    served server = SERVE(NULL);
+    const char *path = temp_path("https");
+    process nginx = start_nginx(&server, path);
+
+    int page = connect_with_tls(path);
+    const char *request = "GET / HTTP/1.0\r\nHost: play.example.org\r\n\r\n";
+    web_send(page, request, strlen(request));
+    assert_contains(web_read_all(page), "<title>");
+
+    const char *host = "play.example.org:8443";
+    cr_assert_eq(ws_upgrade(connect_with_tls(path), host, "/ws", "Origin: https://other.example\r\n"), 403);
+    int game = connect_with_tls(path);
+    cr_assert_eq(ws_upgrade(game, host, "/ws", text_of("Origin: https://%s\r\n", host)), 101);
+    ws_send_hello(game, (wire_hello){.name = "ada"});
+    ws_await(game, WIRE_SNAPSHOT);
+    process_stop(&nginx, SIGTERM);
+    serve_stop(&server);
+}
+
+Test(deploy, the_fleets_arguments_start_a_server_that_reports_ready) {
+    const char *words[32] = {ORRERY, "serve"};
+    size_t count = 2;
+    for (const char *line = file_contents(DEPLOY "fleet.yaml", NULL); (line = strstr(line, "- --")) && count < 30;) {
+        line += 2;
+        int name_length = (int)strcspn(line, "=\n");
+        words[count++] = text_of("%.*s", name_length, line);
+        if (line[name_length] != '=') continue;
+        const char *value = line + name_length + 1;
+        value = text_of("%.*s", (int)strcspn(value, "\n"), value);
+        words[count++] = strstr(value, "0.0.0.0:") ? "127.0.0.1:0" : value[0] == '/' ? temp_folder() : value;
+    }
+    sidecar car = sidecar_reserve();
+    sidecar_listen(&car);
+    setenv("ORRERY_TICKET_KEY", TICKET_KEY, 1);
+    served server = serve_start(words);
+    AWAIT((sidecar_serve(&car), sidecar_is(&car, "Ready")));
+    assert_contains(serve_stop(&server).err, "\"level\":\"info\"");
+}

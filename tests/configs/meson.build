@@ -1,0 +1,6 @@
+suites += {
+  'name': 'configs',
+  'sources': files(
+    'deploy_test.c',
+  ),
+}

@@ -1,0 +1,7 @@
+suites += {
+  'name': 'host',
+  'sources': files(
+    'address_test.c',
+    'file_test.c',
+  ),
+}

@@ -1,0 +1,7 @@
+suites += {
+  'name': 'access',
+  'sources': files(
+    'gate_test.c',
+    'seats_test.c',
+  ),
+}

@@ -1,0 +1,8 @@
+suites += {
+  'name': 'bots',
+  'sources': files(
+    'bots_test.c',
+    'flight.c',
+    'play_test.c',
+  ),
+}

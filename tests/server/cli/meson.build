@@ -1,0 +1,9 @@
+suites += {
+  'name': 'cli',
+  'sources': files(
+    'config_test.c',
+    'expect_test.c',
+    'help_test.c',
+    'run_test.c',
+  ),
+}

@@ -1,0 +1,6 @@
+suites += {
+  'name': 'control',
+  'sources': files(
+    'control_test.c',
+  ),
+}

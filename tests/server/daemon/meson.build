@@ -1,0 +1,9 @@
+suites += {
+  'name': 'daemon',
+  'sources': files(
+    'bad_clients_test.c',
+    'end_to_end_test.c',
+    'lifecycle_test.c',
+    'reload_test.c',
+  ),
+}

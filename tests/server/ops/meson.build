@@ -1,0 +1,9 @@
+suites += {
+  'name': 'ops',
+  'sources': files(
+    'agones_test.c',
+    'logger_test.c',
+    'metrics_test.c',
+    'supervisor_test.c',
+  ),
+}

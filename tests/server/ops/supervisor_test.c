@@ -1,0 +1,100 @@
+/* The real server under stand-ins for systemd and Agones. */
+#include <criterion/criterion.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+#include "tests/support/daemon.h"
+#include "tests/support/sidecar.h"
+#include "tests/support/timeout.h"
+#include "tests/support/web.h"
+
+TestSuite(supervisor, .timeout = TIMEOUT_S);
+
+static int listen_as_systemd(const char *name) {
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    snprintf(address.sun_path, sizeof address.sun_path, "%s", name);
+    if (name[0] == '@') address.sun_path[0] = '\0';
+    int fd = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+    socklen_t size = (socklen_t)(offsetof(struct sockaddr_un, sun_path) + strlen(name));
+    cr_assert_eq(bind(fd, (struct sockaddr *)&address, size), 0);
+    setenv("NOTIFY_SOCKET", name, 1);
+    setenv("WATCHDOG_USEC", "2000000", 1);
+    unsetenv("WATCHDOG_PID");
+    return fd;
+}
+
+static const char *next_notice(int fd) {
+    char text[512] = "";
+    cr_assert_gt(recv(fd, text, sizeof text - 1, 0), 0);
+    return text_of("%s", text);
+}
+
+static const char *next_change(int fd) {
+    const char *notice;
+    while (strcmp(notice = next_notice(fd), "WATCHDOG=1") == 0) continue;
+    return notice;
+}
+
+Test(supervisor, systemd_hears_of_readiness_life_reloads_and_the_stop) {
+    int fd = listen_as_systemd(temp_path("notify"));
+    served server = SERVE("--config", temp_file("config.json", "{}"));
+    assert_contains(next_notice(fd), "READY=1");
+    cr_assert_str_eq(next_notice(fd), "WATCHDOG=1");
+    cr_assert_str_eq(next_notice(fd), "WATCHDOG=1");
+
+    temp_file("config.json", "{ broken");
+    kill(server.process.pid, SIGHUP);
+    assert_contains(next_change(fd), "RELOADING=1\nMONOTONIC_USEC=");
+    assert_contains(next_change(fd), "READY=1");
+    serve_stop(&server);
+    cr_assert_str_eq(next_change(fd), "STOPPING=1");
+}
+
+Test(supervisor, an_abstract_socket_works_and_another_processes_watchdog_is_not_fed) {
+    int fd = listen_as_systemd(text_of("@%s", temp_path("notify")));
+    setenv("WATCHDOG_PID", text_of("%d", getpid()), 1);
+    served server = SERVE(NULL);
+    serve_await_ticks(&server, 30);
+    serve_stop(&server);
+    assert_contains(next_notice(fd), "READY=1");
+    cr_assert_str_eq(next_notice(fd), "STOPPING=1");
+}
+
+#define SERVE_UNTIL(car, condition) AWAIT((sidecar_serve(car), condition))
+
+Test(supervisor, under_agones_a_match_runs_from_ready_to_shutdown) {
+    sidecar car = sidecar_reserve();
+    sidecar_listen(&car);
+    served server = SERVE("--agones", "--bots", "2", "--set", "server.agones_empty_s=0.1", "--set", "server.grace_s=0");
+    SERVE_UNTIL(&car, sidecar_is(&car, "Ready") && car.health_pings > 0);
+
+    car.state = "Allocated";
+    int fd = ws_open(server.http);
+    ws_send_hello(fd, (wire_hello){.snapshot_rate = 1});
+    int reads = car.state_reads;
+    SERVE_UNTIL(&car, car.count == 1 && car.state_reads >= reads + 2);
+    cr_assert_str_eq(car.state, "Allocated");
+
+    close(fd);
+    SERVE_UNTIL(&car, sidecar_is(&car, "Shutdown"));
+    cr_assert_eq(car.bad_requests, 0);
+    serve_stop_and_verify(&server);
+}
+
+Test(supervisor, ticks_go_on_while_the_sidecar_is_missing_or_silent) {
+    sidecar car = sidecar_reserve();
+    served server = SERVE("--agones");
+    assert_contains(process_await(&server.process, "POST /ready failed"), "refused");
+    serve_await_ticks(&server, 10);
+
+    sidecar_listen(&car);
+    SERVE_UNTIL(&car, car.state_reads > 0);
+    int64_t tick = serve_tick(&server);
+    assert_contains(process_await(&server.process, "GET /gameserver failed"), "no answer in time");
+    /* Had it waited for that answer, it could have made only the few ticks that follow a stall. */
+    cr_assert_gt(serve_tick(&server), tick + 100);
+    serve_stop(&server);
+}

@@ -1,0 +1,6 @@
+suites += {
+  'name': 'settings',
+  'sources': files(
+    'settings_test.c',
+  ),
+}

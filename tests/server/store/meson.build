@@ -1,0 +1,7 @@
+suites += {
+  'name': 'store',
+  'sources': files(
+    'recovery_test.c',
+    'store_test.c',
+  ),
+}

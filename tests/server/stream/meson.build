@@ -1,0 +1,7 @@
+suites += {
+  'name': 'stream',
+  'sources': files(
+    'stream_test.c',
+    'sync_test.c',
+  ),
+}

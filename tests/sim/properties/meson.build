@@ -1,0 +1,15 @@
+suites += {
+  'name': 'properties',
+  'sources': files(
+    'chaos.c',
+    'hash_test.c',
+    'hits_test.c',
+    'invariants_test.c',
+    'isolation_test.c',
+    'orbs_test.c',
+    'reference_test.c',
+    'terrain_test.c',
+    'views_test.c',
+  ),
+  'dependencies': [plain],
+}

@@ -1,0 +1,22 @@
+suites += {
+  'name': 'rules',
+  'sources': files(
+    'allocation_test.c',
+    'asteroids_test.c',
+    'brawl.c',
+    'combat_test.c',
+    'debris_test.c',
+    'emitters_test.c',
+    'levels_test.c',
+    'merging_test.c',
+    'orbs_test.c',
+    'refusals_test.c',
+    'ring_test.c',
+    'rounds_test.c',
+    'saving_test.c',
+    'ships_test.c',
+    'terrain_test.c',
+    'world_test.c',
+  ),
+  'dependencies': [declare_dependency(link_args: '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc')],
+}
