@@ -4,7 +4,7 @@
 #include "sim/orrery.h"
 
 /* Raise this with any change to the rules or the tables, and give new rows `.since` and `.legacy`. */
-#define RULES_REVISION 1
+#define RULES_REVISION 2
 
 #define INTS_MAX 256
 
