@@ -156,7 +156,7 @@ static void do_chores(client_link *link, double now_s) {
     if (link->unsent.size > UNSENT_MAX) lose(link, "the server has stopped reading");
 }
 
-static void judge_silence(client_link *link, double now_s) {
+static void check_silence(client_link *link, double now_s) {
     bool expects_answer = !link->options.silent || link->status.phase != LINK_JOINED;
     /* If it is the caller that was away, the server has had no ping to answer. */
     if (now_s - link->polled_s > PING_INTERVAL_S) link->heard_s = now_s;
@@ -174,7 +174,7 @@ static bool read_socket(client_link *link, double now_s) {
     } else if (size == 0) {
         lose(link, "the server closed it");
     } else if (errno == EAGAIN || errno == EINTR) {
-        judge_silence(link, now_s);
+        check_silence(link, now_s);
     } else {
         lose(link, strerror(errno));
     }

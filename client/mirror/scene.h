@@ -8,7 +8,7 @@ typedef struct scene {
     struct replica *replicas; /* Those that have gone too, until no picture can show them. */
     size_t count, capacity;
     size_t present[ORR_KIND_COUNT + 1];
-    uint32_t *by_handle; /* An replica's index plus one, or 0. */
+    uint32_t *by_handle; /* A replica's index plus one, or 0. */
     size_t handle_capacity;
 
     int64_t ticks[MIRROR_HISTORY + 1]; /* Of the latest snapshots, oldest first. */

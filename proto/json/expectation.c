@@ -73,7 +73,7 @@ static void describe_wanted(buffer *out, const expectation *expectation) {
 }
 
 /* Describes in `found` whatever the path leads to. */
-static verdict checker(const expectation *expectation, json_node actual, arena *arena, buffer *found) {
+static verdict compare_actual(const expectation *expectation, json_node actual, arena *arena, buffer *found) {
     problems none = {0};
     const char *equals = expectation->equals;
     const json_node *wanted = equals ? json_parse(equals, strlen(equals), NULL, arena, &none) : NULL;
@@ -103,7 +103,7 @@ verdict expectation_check(const expectation *expectation, const json_node *root,
     verdict verdict = outcome == PATH_INVALID ? EXPECTATION_INVALID : EXPECTATION_FAILED;
     describe_wanted(&wanted, expectation);
     if (outcome == PATH_FOUND) {
-        verdict = checker(expectation, actual, &arena, &found);
+        verdict = compare_actual(expectation, actual, &arena, &found);
         error_set(error, "%s: expected %s, actual %s%s", expectation->path.text, buffer_text(&wanted),
                   verdict == EXPECTATION_INVALID ? "is of another type: " : "", buffer_text(&found));
     } else if (outcome == PATH_UNMATCHED) {

@@ -28,11 +28,11 @@ class Second:
 class Daemon:
     def __init__(self, data: Path) -> None:
         self.data = data
-        status = self.order("status")
+        status = self.admin("status")
         self.address: str = status["listen"]
         self.metrics_address: str = status["metrics"]
 
-    def order(self, *words: object) -> Json:
+    def admin(self, *words: object) -> Json:
         return run_json(ORRERY, "ctl", "--data", self.data, "--json", *words)
 
     def metrics(self) -> dict[str, float]:

@@ -98,7 +98,7 @@ def snapshots(node: Node | None) -> Iterator[Row]:
 def game() -> Iterator[Row]:
     with scratch() as folder:
         with serve(folder / "data") as daemon:
-            world = daemon.order("config")["config"]["world"]
+            world = daemon.admin("config")["config"]["world"]
             seconds, watched = measure_under_load(daemon, GAME_S, "--particles")
         log = next(folder.rglob("*.orrlog"))
         dumps = [dump_at(log, seen["tick"]) for seen in watched]
@@ -118,7 +118,7 @@ def load_rooms(clients: int) -> Json:
     rooms = [f"room-{index}" for index in range(1, clients // ROOM_PLAYERS)]
     with scratch() as folder, serve(folder / "data") as daemon:
         for room in rooms:
-            daemon.order("create", room)
+            daemon.admin("create", room)
         options = [f"--room={room}" for room in ("main", *rooms)]
         with swarm(daemon.address, clients, "--particles", *options, seconds=CAPACITY_S) as players:
             # Clients that an overloaded server drops make the swarm exit 3, and are in its report.

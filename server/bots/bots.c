@@ -54,7 +54,7 @@ static orr_command *add_command(bots *bots, orr_command_type type) {
     return command;
 }
 
-/* The bot that flies `ship`, who is signed on if new. */
+/* The bot that flies `ship`, which is added if it is new. */
 static bot *bot_for(bots *bots, const orr_entity *ship) {
     size_t low = 0;
     size_t high = bots->count;

@@ -1,10 +1,10 @@
-/* A bots of bots: players that live inside the server. They see what a client would see and act through ordinary
+/* Bots: pilots that live inside the server. They see what a client would see and act through ordinary
  * commands, so a log replays without them. The same seed and the same worlds give the same commands. */
 #pragma once
 
 #include "sim/orrery.h"
 
-/* The largest bots. */
+/* The most in one room. */
 #define BOTS_MAX 4096
 
 typedef struct bots bots;
@@ -16,7 +16,7 @@ void bots_destroy(bots *bots);
 void bots_resize(bots *bots, size_t size);
 size_t bots_wanted(const bots *bots);
 
-/* Borrowed until the bots's next call. They may be handed to orr_world_step as they are. */
+/* Borrowed until the next bots_think. They may be handed to orr_world_step as they are. */
 typedef struct bot_commands {
     orr_command *items;
     size_t count;
@@ -25,9 +25,9 @@ typedef struct bot_commands {
 /* This tick's joins, leaves and changed inputs. Call it once before each step, and apply its commands after everybody
  * else's, so that people get the last places in a room.
  *
- * The bots is whichever ships are marked `bot` and have the user BOT_USER, so it needs no results: it takes over the
+ * It flies whichever ships are marked `bot` and have the user BOT_USER, so it needs no results: it takes over the
  * bots of a restored world, replaces one that was removed, and waits while the room is full. */
 bot_commands bots_think(bots *bots, const orr_world *world);
 
-/* Tells the bots's ships from bots that a script or a directing program flies. */
+/* Tells these ships from bots that a script or a directing program flies. */
 #define BOT_USER "orrery:bot"

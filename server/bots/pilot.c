@@ -112,8 +112,7 @@ static void review_goal(pilot *pilot, const sight *sight) {
     start_goal(pilot, sight, siege ? GOAL_SIEGE : GOAL_MINE, between(pilot, 20, 45));
 }
 
-/* The steering only looks a moment ahead, so a pocket in the terrain can hold it. Going elsewhere for a while gets out.
- */
+/* Steering only looks a moment ahead, so a pocket in the terrain can hold it. Going elsewhere for a while gets out. */
 static void notice_being_stuck(pilot *pilot, const sight *sight, vec2 wish) {
     vec2 here = place_of(&sight->self);
     bool content = length2(wish) < sight->rules.max_speed / 2;

@@ -12,7 +12,7 @@ typedef struct script_run {
     const run_plan *plan;
     const script *script;
     run_result result;
-    bots *bots; /* NULL without bots: an empty bots would retire the bots of an exported log. */
+    bots *bots; /* NULL for none: a count of 0 would retire the bots of an exported log. */
     replay_writer *writer;
     checker checker;
     size_t next_line;

@@ -1,3 +1,6 @@
+/* A rewrite raises the version and merges the new rows with the earlier ones, both in key order, in one pass. A row
+ * whose bytes are the same keeps its old version. A client that knows version v therefore lacks exactly the rows above
+ * v, and the table keeps nothing for any client. A dropped row leaves no trace. */
 #include "server/stream/delta_table.h"
 
 #include <stdlib.h>

@@ -1,4 +1,5 @@
-/* The chunks that a dead ship leaves. No other file knows them, so this is the one to copy for a new kind. */
+/* The chunks that a dead ship leaves. No other file knows them, so this is the one to copy for a new kind, which
+ * then needs SYSTEM_OF(KIND), OWN_BOOKKEEPING and its own revision to leave the hashes of old logs alone. */
 #include "sim/kinds/declare.h"
 
 typedef struct chunk {

@@ -48,21 +48,21 @@ Test(deploy, systemd_finds_no_fault_in_the_unit_and_rates_it_well_confined) {
     cr_assert_eq(rated.code, 0, "%s%s", rated.out, rated.err);
 }
 
-/* The recipe as shipped, but for its paths, and a Unix socket in place of port 443. */
+/* The config as shipped, but for its paths, and a Unix socket in place of port 443. */
 static process start_nginx(const served *server, const char *socket_path) {
     const char *key = temp_path("key.pem"), *certificate = temp_path("certificate.pem");
     RUN("openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-subj",
         "/CN=play.example.org", "-keyout", key, "-out", certificate);
-    const char *recipe = file_contents(DEPLOY "nginx.conf", NULL);
-    recipe = replaced(recipe, "listen 443", text_of("listen unix:%s", socket_path));
-    recipe = replaced(recipe, "/etc/orrery/fullchain.pem", certificate);
-    recipe = replaced(recipe, "/etc/orrery/privkey.pem", key);
-    recipe = replaced(recipe, "127.0.0.1:7778", server->http);
+    const char *site = file_contents(DEPLOY "nginx.conf", NULL);
+    site = replaced(site, "listen 443", text_of("listen unix:%s", socket_path));
+    site = replaced(site, "/etc/orrery/fullchain.pem", certificate);
+    site = replaced(site, "/etc/orrery/privkey.pem", key);
+    site = replaced(site, "127.0.0.1:7778", server->http);
     const char *config = temp_file(
         "nginx.conf", text_of("daemon off; master_process off; pid pid; events {} http { access_log off; "
                               "client_body_temp_path t; proxy_temp_path t; fastcgi_temp_path t; uwsgi_temp_path t; "
                               "scgi_temp_path t;\n%s}",
-                              recipe));
+                              site));
     process nginx = process_start(WORDS("nginx", "-e", "stderr", "-p", temp_folder(), "-c", config));
     AWAIT(access(socket_path, F_OK) == 0 || !process_running(&nginx));
     cr_assert(process_running(&nginx), "%s", file_contents(nginx.err_path, NULL));
@@ -79,7 +79,7 @@ static int connect_with_tls(const char *socket_path) {
     return ends[0];
 }
 
-Test(deploy, the_nginx_recipe_carries_the_page_and_the_game_over_tls) {
+Test(deploy, the_nginx_config_carries_the_page_and_the_game_over_tls) {
     need("nginx");
     need("openssl");
     served server = SERVE(NULL);

@@ -1,5 +1,5 @@
 /* Any bytes are either refused with a reason, or are a script whose commands a world can take and whose expectations
- * can be judged. Ticks and the opening line are read but not obeyed, which keeps each input quick. */
+ * can be checked. Ticks and the opening line are read but not obeyed, which keeps each input quick. */
 #include <stdlib.h>
 
 #include "server/offline/checker.h"

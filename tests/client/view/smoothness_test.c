@@ -20,7 +20,7 @@ typedef struct flight {
     size_t ends[FLIGHT_TICKS]; /* How much had been sent by each tick. */
 } flight;
 
-/* The flight is recorded a step at a time and watched as if it ran, so the news of each pause is left out. */
+/* The flight is recorded a step at a time and watched as if it ran, so the notice of each pause is left out. */
 static void record_until(flight *flight, client_link *link, int64_t tick) {
     while (link_read(link)->tick < tick) {
         cr_assert_neq(link_read(link)->phase, LINK_CLOSED);
@@ -43,14 +43,14 @@ static void record(flight *flight) {
     client_link *link = link_open(&options, &error);
     record_until(flight, link, 1);
 
-    console orders = console_open(&server);
+    console admin = console_open(&server);
     for (int64_t tick = 0; tick < FLIGHT_TICKS; tick++) {
-        console_send(&orders, "{'cmd': 'step'}");
-        serve_expect_ok(console_read(&orders));
+        console_send(&admin, "{'cmd': 'step'}");
+        serve_expect_ok(console_read(&admin));
         record_until(flight, link, tick + 2);
         flight->ends[tick] = flight->bytes.size;
     }
-    console_close(&orders);
+    console_close(&admin);
     link_close(link);
     serve_stop(&server);
 }

@@ -23,7 +23,7 @@ Test(bots, bots_join_at_once_marked_as_bots_and_with_their_own_names) {
     flight_end(&f);
 }
 
-Test(bots, the_crew_follows_a_change_of_size) {
+Test(bots, their_number_follows_a_resize) {
     flight f = flight_start(stage_empty(""), 3, 1);
     static const size_t sizes[] = {3, 7, 2, 0, 1};
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
@@ -69,7 +69,7 @@ Test(bots, a_removed_bot_is_replaced_and_whoever_took_its_id_is_not_flown) {
     flight_end(&f);
 }
 
-Test(bots, a_new_crew_takes_over_the_bots_of_a_restored_world) {
+Test(bots, new_bots_take_over_the_ships_of_a_restored_world) {
     flight before = flight_start(stage_default(""), 4, 1);
     fly(&before, 600);
     flight after = flight_start(stage_copy(before.stage), 4, 1);
@@ -79,8 +79,8 @@ Test(bots, a_new_crew_takes_over_the_bots_of_a_restored_world) {
     flight_end(&after);
 }
 
-static uint64_t hash_of_match(uint64_t crew_seed) {
-    flight f = flight_start(stage_default(""), 4, crew_seed);
+static uint64_t hash_of_match(uint64_t bot_seed) {
+    flight f = flight_start(stage_default(""), 4, bot_seed);
     fly(&f, 1200);
     uint64_t hash = stage_hash(f.stage);
     flight_end(&f);

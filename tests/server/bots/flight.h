@@ -1,4 +1,4 @@
-/* A stage flown by a bots. */
+/* A stage flown by bots. */
 #pragma once
 
 #include "server/bots/bots.h"
@@ -14,7 +14,7 @@ typedef struct flight {
 
 flight flight_start(stage *stage, size_t bots, uint64_t seed);
 void flight_end(flight *flight);
-/* The bots's commands follow whatever is queued on the stage, and must all be accepted. */
+/* The bots' commands follow whatever is queued on the stage, and must all be accepted. */
 void fly(flight *flight, int64_t ticks);
 /* Whether such an event came within `ticks_max`. */
 bool fly_until(flight *flight, orr_event_type type, int64_t ticks_max);

@@ -38,7 +38,7 @@ Test(help, completion_offers_subcommands_and_their_flags) {
     assert_contains(RUN(ORRERY_CLIENT, "--complete").out, "swarm\t");
 }
 
-Test(help, completion_offers_tunables_and_orders) {
+Test(help, completion_offers_tunables_and_commands) {
     cr_assert_str_eq(OFFERED("run", "--set", "world.tick_r"), "world.tick_rate=\n");
     cr_assert_str_eq(OFFERED("serve", "--set=server.log_l"), "--set=server.log_level=\n");
     cr_assert_str_eq(OFFERED("ctl", "--room", "duel", "spawn_o"), "spawn_orb\n");

@@ -46,14 +46,14 @@ static void direct(const served *server, int64_t before, int64_t now) {
     static const struct {
         int64_t tick;
         const char *request;
-    } orders[] = {
+    } requests[] = {
         {60, "{'cmd': 'hurt', 'ship': 1, 'amount': 1000}"},
         {120, "{'cmd': 'compress'}"},
         {180, "{'cmd': 'seal_arena', 'half': 600}"},
         {280, "{'cmd': 'new_round'}"},
     };
-    for (size_t i = 0; i < COUNT_OF(orders); i++)
-        if (before < orders[i].tick && orders[i].tick <= now) ADMIN(server, "%s", orders[i].request);
+    for (size_t i = 0; i < COUNT_OF(requests); i++)
+        if (before < requests[i].tick && requests[i].tick <= now) ADMIN(server, "%s", requests[i].request);
 }
 
 static void hold_match(served *server, visitor *visitors) {

@@ -65,11 +65,11 @@ Test(verify, a_recorded_command_that_is_now_refused_is_a_divergence) {
         record("a.orrlog", (recording){20, .script = "{\"tick\":9,\"cmd\":\"leave\",\"ship\":9}",
                                        .hidden = "{\"tick\":8,\"cmd\":\"join\",\"ship\":9}", .keyframe_interval = 15});
     orr_error error;
-    replayer *player = replay_open(path, REPLAY_INTACT, &error);
-    cr_assert_eq(replay_seek(player, 9, &error), REPLAY_DIVERGED);
-    cr_assert_eq(replay_step(player, &error), REPLAY_DIVERGED);
+    replayer *replay = replay_open(path, REPLAY_INTACT, &error);
+    cr_assert_eq(replay_seek(replay, 9, &error), REPLAY_DIVERGED);
+    cr_assert_eq(replay_step(replay, &error), REPLAY_DIVERGED);
     assert_contains(error.message, "a recorded leave is now refused");
-    replay_close(player);
+    replay_close(replay);
 }
 
 Test(verify, against_shows_both_values_at_the_very_tick) {
@@ -135,15 +135,15 @@ Test(verify, seeking_equals_playing_from_the_start) {
     const char *path = good_log();
     const char *hashes = text_of("\n%s", EXPECT(0, ORRERY, "replay", "--hashes", path).out);
     orr_error error;
-    replayer *player = replay_open(path, REPLAY_INTACT, &error);
+    replayer *replay = replay_open(path, REPLAY_INTACT, &error);
     const int64_t ticks[] = {500, 0, 99, 100, 101, 100, 345, 346, 344, 499, 1};
     for (size_t i = 0; i < COUNT_OF(ticks); i++) {
-        cr_assert_eq(replay_seek(player, ticks[i], &error), REPLAY_OK, "%s", error.message);
-        uint64_t hash = orr_world_hash(replay_world(player)).total;
+        cr_assert_eq(replay_seek(replay, ticks[i], &error), REPLAY_OK, "%s", error.message);
+        uint64_t hash = orr_world_hash(replay_world(replay)).total;
         assert_contains(hashes, text_of("\n%" PRId64 " %016" PRIx64 "\n", ticks[i], hash));
-        cr_assert_eq(replay_step(player, &error), ticks[i] == 500 ? REPLAY_END : REPLAY_OK);
+        cr_assert_eq(replay_step(replay, &error), ticks[i] == 500 ? REPLAY_END : REPLAY_OK);
     }
-    replay_close(player);
+    replay_close(replay);
     assert_contains(EXPECT(0, ORRERY, "log", "info", path).out, "room       test\n");
     assert_contains(hashes,
                     text_of("\n345 %s\n", json_at(EXPECT(0, ORRERY, "dump", path, "--tick", "345").out, "hash")));

@@ -134,7 +134,7 @@ Test(stream, handles_are_used_again_and_ids_are_sent_only_on_request) {
     }
 }
 
-Test(stream, events_reach_those_who_see_them_and_news_reaches_all) {
+Test(stream, events_reach_those_who_see_them_and_headlines_reach_all) {
     rig *rig = rig_start(stage_empty(""), 0);
     peer *near = peer_at(rig, 1000, 1000), *far = peer_at(rig, 5000, 3000);
     order(rig, near, "join ship=1 name=Ada; place_ship ship=1 x=1000.5 y=1000; spawn_orb x=1000.5 y=1000 amount=7");

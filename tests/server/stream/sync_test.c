@@ -27,7 +27,7 @@ static void move_camera_at_random(peer *peer) {
 }
 
 static void direct_at_random(rig *rig) {
-    static const char *const orders[] = {
+    static const char *const commands[] = {
         "compress",
         "magnet ship=1",
         "hurt ship=2 amount=1000",
@@ -46,7 +46,7 @@ static void direct_at_random(rig *rig) {
         "spawn_bullet x=0 y=900 vx=100000 vz=30",
         "spawn_roid x=1 y=300 radius=30 talent=true",
     };
-    stage_queue(rig->stage, "%s", orders[draw(COUNT_OF(orders))]);
+    stage_queue(rig->stage, "%s", commands[draw(COUNT_OF(commands))]);
 }
 
 /* Clients come and go, move their cameras, and stall for up to three seconds. */

@@ -10,7 +10,7 @@ typedef struct trial {
     double frames_per_s, delay_s, jitter_s;
     int64_t ticks_per_snapshot;
     double stall_at_s, stall_s;
-    double judged_from_s;
+    double measured_from_s;
 } trial;
 
 typedef struct verdict {
@@ -23,7 +23,7 @@ static double arrival_s(const trial *trial, int64_t tick) {
     return due_s >= trial->stall_at_s ? fmax(due_s, trial->stall_at_s + trial->stall_s) : due_s;
 }
 
-static verdict checker(trial trial) {
+static verdict measure(trial trial) {
     playhead playhead = {0};
     playhead_feed feed = {0, 60, (double)trial.ticks_per_snapshot / 60};
     verdict verdict = {0};
@@ -35,9 +35,9 @@ static verdict checker(trial trial) {
         playhead_advance(&playhead, feed, now_s);
         cr_assert_geq(playhead.tick, before);
         cr_assert_leq(playhead.tick, (double)feed.newest_tick + 6.001);
-        if (now_s < trial.judged_from_s) continue;
-        double tick_clock = (playhead.tick - before) * trial.frames_per_s / 60;
-        verdict.pace_error_max = fmax(verdict.pace_error_max, fabs(tick_clock - 1));
+        if (now_s < trial.measured_from_s) continue;
+        double pace = (playhead.tick - before) * trial.frames_per_s / 60;
+        verdict.pace_error_max = fmax(verdict.pace_error_max, fabs(pace - 1));
         verdict.behind_max_s = fmax(verdict.behind_max_s, now_s - trial.delay_s - playhead.tick / 60);
         verdict.extrapolated_frames += playhead.tick > (double)feed.newest_tick;
     }
@@ -47,7 +47,7 @@ static verdict checker(trial trial) {
 Test(playhead, a_steady_connection_is_drawn_about_a_tick_behind_at_any_refresh_rate) {
     const double rates[] = {30, 59.94, 60, 75, 144, 240};
     for (size_t i = 0; i < 6; i++) {
-        verdict verdict = checker((trial){rates[i], 0.001, 0, 1, .judged_from_s = 3});
+        verdict verdict = measure((trial){rates[i], 0.001, 0, 1, .measured_from_s = 3});
         cr_assert_lt(verdict.pace_error_max, 0.04, "at %g Hz", rates[i]);
         cr_assert_lt(verdict.behind_max_s, 0.025, "at %g Hz", rates[i]);
     }
@@ -56,7 +56,7 @@ Test(playhead, a_steady_connection_is_drawn_about_a_tick_behind_at_any_refresh_r
 Test(playhead, delay_and_jitter_leave_the_pace_even_and_the_picture_interpolated) {
     const double rates[] = {30, 60, 144};
     for (size_t i = 0; i < 3; i++) {
-        verdict verdict = checker((trial){rates[i], 0.1, 0.1, 1, .judged_from_s = 3});
+        verdict verdict = measure((trial){rates[i], 0.1, 0.1, 1, .measured_from_s = 3});
         cr_assert_lt(verdict.pace_error_max, 0.05, "at %g Hz", rates[i]);
         cr_assert_lt(verdict.behind_max_s, 0.13);
         cr_assert_lt(verdict.extrapolated_frames, rates[i] * 27 / 100);
@@ -64,13 +64,13 @@ Test(playhead, delay_and_jitter_leave_the_pace_even_and_the_picture_interpolated
 }
 
 Test(playhead, few_snapshots_are_still_drawn_evenly) {
-    verdict verdict = checker((trial){60, 0.02, 0.01, 12, .judged_from_s = 5});
+    verdict verdict = measure((trial){60, 0.02, 0.01, 12, .measured_from_s = 5});
     cr_assert_lt(verdict.pace_error_max, 0.05);
     cr_assert_lt(verdict.extrapolated_frames, 60 * 25 / 100);
 }
 
 Test(playhead, it_waits_through_a_stall_and_then_catches_up) {
-    verdict verdict = checker((trial){60, 0.02, 0, 1, .stall_at_s = 5, .stall_s = 2, .judged_from_s = 15});
+    verdict verdict = measure((trial){60, 0.02, 0, 1, .stall_at_s = 5, .stall_s = 2, .measured_from_s = 15});
     cr_assert_lt(verdict.behind_max_s, 0.025);
     cr_assert_lt(verdict.pace_error_max, 0.04);
 }

@@ -1,4 +1,4 @@
-// A real `orrery serve` on free ports, ordered through its control socket.
+// A real `orrery serve` on free ports, driven through its control socket.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
