@@ -62,9 +62,10 @@ static const char *object_calling(const char *name, const char *callee) {
 }
 
 Test(layers, files_that_call_each_other_in_a_circle_are_listed) {
+    const char *check = SOURCE_ROOT "/scripts/check-calls";
     const char *first = object_calling("first", "second"), *second = object_calling("second", "third");
-    cr_assert_eq(RUN(SOURCE_ROOT "/scripts/check-calls", first, second, object_calling("third", "fourth")).code, 0);
-    outcome result = RUN(SOURCE_ROOT "/scripts/check-calls", first, second, object_calling("third", "first"));
+    cr_assert_eq(RUN(check, first, second, object_calling("third", "fourth")).code, 0);
+    outcome result = RUN(check, first, second, object_calling("third", "first"));
     cr_assert_eq(result.code, 1);
     assert_contains(result.err, "second.o");
 }
