@@ -13,7 +13,7 @@ client = declare_dependency(
 )
 
 orrery_client = executable('orrery-client',
-  'cli/load_test.c',
+  'cli/load_generator.c',
   'cli/main.c',
   'cli/swarm.c',
   'cli/view_json.c',

@@ -5,7 +5,7 @@
 
 #include "base/memory.h"
 #include "client/cli/commands.h"
-#include "client/cli/load_test.h"
+#include "client/cli/load_generator.h"
 #include "client/link/options.h"
 #include "proto/json/writer.h"
 
@@ -15,7 +15,7 @@ static double ratio(double part, double whole) {
     return whole > 0 ? part / whole : 0;
 }
 
-static double rate_mean(const load_test_result *result) {
+static double rate_mean(const load_result *result) {
     return ratio((double)result->snapshots, (double)result->joined * result->seconds);
 }
 
@@ -25,7 +25,7 @@ static void print_spread(const char *label, const spread *spread) {
            spread->max_ms);
 }
 
-static void print_text(const load_test_plan *plan, const load_test_result *result) {
+static void print_text(const load_plan *plan, const load_result *result) {
     printf("clients            %zu of %zu joined, %zu dropped; measured for %.1f s\n", result->joined, plan->clients,
            result->dropped, result->seconds);
     printf("snapshots          %.1f a second each, %.1f for the slowest; at most %" PRId64 " ticks apart\n",
@@ -51,7 +51,7 @@ static void write_spread(json_writer *json, const char *key, const spread *sprea
     json_end_object(json);
 }
 
-static void print_json(const load_test_plan *plan, const load_test_result *result) {
+static void print_json(const load_plan *plan, const load_result *result) {
     buffer line = {0};
     json_writer json = {.out = &line};
     json_begin_object(&json, NULL);
@@ -80,7 +80,7 @@ static void print_json(const load_test_plan *plan, const load_test_result *resul
     buffer_free(&line);
 }
 
-static bool read_plan(const arguments *arguments, load_test_plan *plan) {
+static bool read_plan(const arguments *arguments, load_plan *plan) {
     int64_t clients = 10;
     if (!link_options_read(arguments, &plan->link) || !flag_integer(arguments, "clients", 1, CLIENTS_MAX, &clients) ||
         !flag_real(arguments, "seconds", 0.01, 86400, &plan->seconds) ||
@@ -104,10 +104,10 @@ static bool read_plan(const arguments *arguments, load_test_plan *plan) {
     return true;
 }
 
-static exit_code run_plan(const arguments *arguments, const load_test_plan *plan) {
-    load_test_result result;
+static exit_code run_plan(const arguments *arguments, const load_plan *plan) {
+    load_result result;
     orr_error error;
-    if (!load_test_run(plan, &result, &error)) return cli_fail(arguments, EXIT_BAD_INPUT, "%s", error.message);
+    if (!load_generator_run(plan, &result, &error)) return cli_fail(arguments, EXIT_BAD_INPUT, "%s", error.message);
     if (flag_given(arguments, "json")) {
         print_json(plan, &result);
     } else if (result.joined > 0) {
@@ -116,7 +116,7 @@ static exit_code run_plan(const arguments *arguments, const load_test_plan *plan
     fflush(stdout);
     exit_code code = EXIT_OK;
     for (size_t i = 0; i < result.problem_count; i++) {
-        const struct load_test_problem *problem = &result.problems[i];
+        const struct load_problem *problem = &result.problems[i];
         wire_error summary = wire_error_new(problem->first.code, "%zu of %zu clients: %s", problem->count,
                                             plan->clients, problem->first.message);
         code = link_report(arguments, &summary);
@@ -125,7 +125,7 @@ static exit_code run_plan(const arguments *arguments, const load_test_plan *plan
 }
 
 static exit_code run(const arguments *arguments) {
-    load_test_plan plan = {.link.silent = true, .seconds = 10, .input_rate = 20};
+    load_plan plan = {.link.silent = true, .seconds = 10, .input_rate = 20};
     plan.rooms = mem_alloc(arguments->given_count, sizeof *plan.rooms);
     exit_code code = read_plan(arguments, &plan) ? run_plan(arguments, &plan) : EXIT_BAD_INPUT;
     free(plan.rooms);

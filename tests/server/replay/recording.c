@@ -64,19 +64,19 @@ static orr_world *create_world(const char *settings) {
     return world;
 }
 
-const char *record(const char *name, recording match) {
+const char *record(const char *name, recording plan) {
     const char *path = temp_path(name);
-    orr_world *world = create_world(match.config);
-    script shown = read_script(match.script), hidden = read_script(match.hidden);
+    orr_world *world = create_world(plan.config);
+    script shown = read_script(plan.script), hidden = read_script(plan.hidden);
     replay_writer *writer = NULL;
     orr_error error;
     for (int64_t tick = 0;; tick++) {
-        if (tick == match.unrecorded_ticks) {
+        if (tick == plan.unrecorded_ticks) {
             writer = replay_writer_open(path, world, &(orrlog_note){"room", "test"}, 1, &error);
             cr_assert_not_null(writer, "%s", error.message);
-            if (match.keyframe_interval) replay_writer_set_keyframe_interval(writer, match.keyframe_interval);
+            if (plan.keyframe_interval) replay_writer_set_keyframe_interval(writer, plan.keyframe_interval);
         }
-        if (tick == match.unrecorded_ticks + match.ticks) break;
+        if (tick == plan.unrecorded_ticks + plan.ticks) break;
         orr_command commands[COMMANDS_MAX];
         orr_result results[COMMANDS_MAX];
         size_t logged = add_lines(&shown, tick, commands, add_players(tick, commands));

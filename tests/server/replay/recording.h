@@ -18,7 +18,7 @@ typedef struct recording {
 } recording;
 
 /* Returns the path. */
-const char *record(const char *name, recording match);
+const char *record(const char *name, recording plan);
 
 /* Runs a program that must exit with `code`. */
 #define EXPECT(code, ...) expect_exit(code, WORDS(__VA_ARGS__))

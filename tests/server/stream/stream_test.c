@@ -7,7 +7,7 @@
 
 TestSuite(stream, .timeout = SUITE_TIMEOUT_S, .fini = rig_finish);
 
-static const mirror_state *order(rig *rig, peer *peer, const char *commands) {
+static const mirror_state *apply_text(rig *rig, peer *peer, const char *commands) {
     stage_queue(rig->stage, "%s", commands);
     rig_step(rig);
     return peer_receive(rig, peer);
@@ -34,7 +34,7 @@ Test(stream, the_welcome_describes_the_room_and_keeps_the_seed) {
 Test(stream, terrain_roids_and_straight_lines_cost_nothing_once_sent) {
     rig *rig = rig_start(stage_default("asteroids.count=0"), 0);
     peer *peer = peer_at(rig, 3000, 500);
-    order(rig, peer, "spawn_asteroid x=3000 y=700 vx=13.37 vy=-4.2 wx=0.3 wz=1.1");
+    apply_text(rig, peer, "spawn_asteroid x=3000 y=700 vx=13.37 vy=-4.2 wx=0.3 wz=1.1");
     cr_assert_gt(peer_check(rig, peer), 400);
     for (int tick = 0; tick < 120; tick++) {
         rig_step(rig);
@@ -73,9 +73,9 @@ Test(stream, a_player_cannot_look_elsewhere_and_a_spectator_falls_back_to_the_lo
     peer *player = peer_join(rig, (wire_hello){0}, 5), *spectator = peer_join(rig, (wire_hello){0}, 0);
     subscriber_set_camera(player->subscriber, &(wire_camera){.follow = 9});
     subscriber_set_camera(spectator->subscriber, &(wire_camera){.follow = 9});
-    assert_int(order(rig, player, "join ship=9; join ship=5; join ship=2")->follow, 5);
+    assert_int(apply_text(rig, player, "join ship=9; join ship=5; join ship=2")->follow, 5);
     assert_int(peer_receive(rig, spectator)->follow, 9);
-    assert_int(order(rig, spectator, "leave ship=9")->follow, 2);
+    assert_int(apply_text(rig, spectator, "leave ship=9")->follow, 2);
 }
 
 Test(stream, an_overfull_view_fills_nearest_first) {
@@ -106,7 +106,7 @@ Test(stream, an_overfull_view_fills_nearest_first) {
 Test(stream, a_dense_ring_fills_while_it_moves_and_breaks) {
     rig *rig = rig_start(stage_default("ring.count=90000 ring.speed=900 ring.roid_hp=1"), 0);
     peer *peer = peer_join(rig, (wire_hello){.ids = true}, 1);
-    order(rig, peer, "join ship=1; place_ship ship=1 x=40 y=500; input ship=1 aim=49152 fire=true");
+    apply_text(rig, peer, "join ship=1; place_ship ship=1 x=40 y=500; input ship=1 aim=49152 fire=true");
     cr_assert_gt(mirror_read(peer->mirror)->pending, 10000);
     peer_entity(peer, ORR_SHIP, 1);
     for (int tick = 1; tick <= 90; tick++) {
@@ -121,7 +121,7 @@ Test(stream, a_kind_stops_at_its_limit_and_leaves_room_for_the_others) {
     rig *rig = rig_start(stage_empty("ring.count=70000 world.view_width=20000"), 0);
     peer *peer = peer_at(rig, 3000, 300);
     while (subscriber_due(peer->subscriber)) peer_receive(rig, peer);
-    order(rig, peer, "spawn_bullet x=6000 y=600 vx=1");
+    apply_text(rig, peer, "spawn_bullet x=6000 y=600 vx=1");
     assert_int(assert_mirrors(peer->mirror, rig->stage->world), WIRE_VIEW_MAX + 1);
 }
 
@@ -129,7 +129,7 @@ Test(stream, handles_are_used_again_and_ids_are_sent_only_on_request) {
     rig *rig = rig_start(stage_empty("ship.bullet_life_s=0.1"), 0);
     peer *peer = peer_join(rig, (wire_hello){0}, 0);
     for (int tick = 0; tick < 300; tick++) {
-        order(rig, peer, "spawn_bullet x=3000 y=2000 vx=100");
+        apply_text(rig, peer, "spawn_bullet x=3000 y=2000 vx=100");
         cr_assert_lt(peer_entity(peer, ORR_BULLET, 0).handle, 10);
     }
 }
@@ -137,7 +137,8 @@ Test(stream, handles_are_used_again_and_ids_are_sent_only_on_request) {
 Test(stream, events_reach_those_who_see_them_and_headlines_reach_all) {
     rig *rig = rig_start(stage_empty(""), 0);
     peer *near = peer_at(rig, 1000, 1000), *far = peer_at(rig, 5000, 3000);
-    order(rig, near, "join ship=1 name=Ada; place_ship ship=1 x=1000.5 y=1000; spawn_orb x=1000.5 y=1000 amount=7");
+    apply_text(rig, near,
+               "join ship=1 name=Ada; place_ship ship=1 x=1000.5 y=1000; spawn_orb x=1000.5 y=1000 amount=7");
     const mirror_event *pickup = event_named(mirror_read(near->mirror), "pickup");
     cr_assert_not_null(pickup);
     cr_assert(pickup->tick == 0 && mirror_event_number(pickup, "xp") == 7 &&
@@ -165,7 +166,7 @@ Test(stream, bursts_go_only_to_those_who_ask) {
     rig *rig = rig_start(stage_empty(""), 0);
     peer *with = peer_join(rig, (wire_hello){.particles = true}, 0), *without = peer_join(rig, (wire_hello){0}, 0);
     const mirror_state *state =
-        order(rig, with, "emit emitter=pickup x=3000 y=2000 z=-500; emit emitter=pickup x=9 y=9");
+        apply_text(rig, with, "emit emitter=pickup x=3000 y=2000 z=-500; emit emitter=pickup x=9 y=9");
     assert_int(state->burst_count, 1);
     const mirror_burst *burst = &state->bursts[0];
     cr_assert_str_eq(burst->emitter, "pickup");
@@ -184,9 +185,9 @@ Test(stream, a_changed_tunable_is_sent_alone_and_once) {
     rig *rig = rig_start(stage_empty(""), 0);
     peer *peer = peer_at(rig, 0, 0);
     peer_receive(rig, peer);
-    assert_real(order(rig, peer, "set world.view_width=2000")->view_width, 2000);
+    assert_real(apply_text(rig, peer, "set world.view_width=2000")->view_width, 2000);
     cr_assert_lt(peer->last_bytes, EMPTY_SNAPSHOT_BYTES + 40);
-    order(rig, peer, "set world.view_width=2000");
+    apply_text(rig, peer, "set world.view_width=2000");
     assert_int(peer->received[WIRE_TUNABLES], 1);
 }
 
@@ -194,7 +195,8 @@ Test(stream, the_overview_follows_joins_scores_and_rounds) {
     rig *rig = rig_start(stage_default("world.time_limit_s=1"), 0);
     peer *peer = peer_at(rig, 0, 4000);
     const mirror_overview *overview =
-        &order(rig, peer, "join ship=7 name=<b>x</b> user=u7; join ship=2 bot=true; place_ship ship=7 x=5000 y=3000")
+        &apply_text(rig, peer,
+                    "join ship=7 name=<b>x</b> user=u7; join ship=2 bot=true; place_ship ship=7 x=5000 y=3000")
              ->overview;
     cr_assert(overview->player_count == 2 && overview->players[0].bot && overview->roids == 1500);
     cr_assert_str_eq(overview->players[1].name, "<b>x</b>");
@@ -202,10 +204,10 @@ Test(stream, the_overview_follows_joins_scores_and_rounds) {
     assert_near(overview->players[1].x, stage_ship(rig->stage, 7).x, 6144.0 / 255);
     cr_assert_not_null(memchr(overview->ring_density, 255, WIRE_DENSITY_BINS));
 
-    order(rig, peer, "leave ship=2; give_xp ship=7 amount=60");
+    apply_text(rig, peer, "leave ship=2; give_xp ship=7 amount=60");
     cr_assert(overview->player_count == 1 && overview->players[0].level == 1);
     cr_assert_str_eq(overview->players[0].name, "<b>x</b>");
-    while (!event_named(order(rig, peer, ""), "round_over")) assert_int(overview->phase, ORR_PLAYING);
+    while (!event_named(apply_text(rig, peer, ""), "round_over")) assert_int(overview->phase, ORR_PLAYING);
     assert_int(overview->phase, ORR_INTERMISSION);
     orr_value scores = mirror_event_value(event_named(mirror_read(peer->mirror), "round_over"), "scores");
     cr_assert(scores.count == 1 && scores.scores[0].ship == 7 && scores.scores[0].score == overview->players[0].score);

@@ -16,7 +16,7 @@ test('the same ship comes back after a cut line, a restart of the server and a r
   const page = await visit(t, browser, line.url);
   await page.click('#play');
   await page.waitForSelector('#hud');
-  await daemon.order('give_xp', { ship: 1, amount: 7 });
+  await daemon.admin('give_xp', { ship: 1, amount: 7 });
   const steers = async (key, moveX) => {
     await page.keyboard.down(key);
     await daemon.ship(`obeys ${key}`, (ship) => ship.id === 1 && ship.xp === 7 && ship.move_x === moveX);
@@ -53,10 +53,10 @@ test('each refusal is explained in the form, which then asks for the password', 
   await page.fill('#room', 'nowhere');
   await attempt('#secret', 'open sésame');
   await sees(page, '#refusal', /^Refused: .*room/);
-  await daemon.order('join', { ship: 1 });
+  await daemon.admin('join', { ship: 1 });
   await attempt('#room', '');
   await sees(page, '#refusal', /^Refused: .*full/);
-  await daemon.order('leave', { ship: 1 });
+  await daemon.admin('leave', { ship: 1 });
   await page.click('#play');
   await daemon.ship('has joined', (ship) => ship.name === 'Ada');
 });
@@ -76,14 +76,14 @@ test('a ticket in a link lets a player into its room, and leaves the address', a
     set: { ...EMPTY_WORLD, 'server.join_access': 'ticket' },
     env: { ORRERY_TICKET_KEY: key },
   });
-  await daemon.order('create', { name: 'duel' });
+  await daemon.admin('create', { name: 'duel' });
   const claims = { sub: 'ada', room: 'duel', role: 'player', exp: Math.floor(Date.now() / 1000) + 3600 };
   const signed = [{ alg: 'HS256' }, claims]
     .map((part) => Buffer.from(JSON.stringify(part)).toString('base64url'))
     .join('.');
   const ticket = `${signed}.${createHmac('sha256', key).update(signed).digest('base64url')}`;
   const page = await enter(t, browser, `${daemon.url}?room=duel&play#ticket=${ticket}`);
-  assert.equal((await daemon.order('players', { room: 'duel' })).players[0].user, 'ada');
+  assert.equal((await daemon.admin('players', { room: 'duel' })).players[0].user, 'ada');
   assert.match(page.url(), /\?room=duel&play=?$/);
 });
 
@@ -119,7 +119,7 @@ test('with 100 ms of delay and jitter, motion stays smooth', async (t) => {
   const daemon = await serve(t, { set: { ...EMPTY_WORLD, 'world.width': 1e6 } });
   const line = await badLine(t, daemon.http, { delayMs: 100, jitterMs: 50 });
   const page = await enter(t, browser, `${line.url}?play`, { viewport: { width: 320, height: 180 } });
-  await daemon.order('place_ship', { ship: 1, x: 1000, y: 2000 });
+  await daemon.admin('place_ship', { ship: 1, x: 1000, y: 2000 });
   await page.keyboard.down('d');
   await daemon.ship('is at top speed', (ship) => ship.x > 1600 && ship.x < 1e5);
   await until('the page has measured the delay', () => inGame(page, (game) => game.link.roundTripMs >= 100));

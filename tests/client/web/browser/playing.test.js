@@ -12,7 +12,7 @@ after(() => browser.close());
 async function fly(t, { set, options } = {}) {
   const daemon = await serve(t, { set });
   const page = await enter(t, browser, `${daemon.url}?play&name=Ada`, options);
-  await daemon.order('place_ship', { ship: 1, x: 3000, y: 2000 });
+  await daemon.admin('place_ship', { ship: 1, x: 3000, y: 2000 });
   return { daemon, page };
 }
 
@@ -70,11 +70,11 @@ test('a name like <b>x</b> stays text everywhere', async (t) => {
   await page.keyboard.press('Enter');
   await daemon.ship('has that name', (ship) => ship.name === '<b>x</b>');
   for (const place of ['#pilot', '#score-rows']) await sees(page, place, /<b>x<\/b>/);
-  await daemon.order('hurt', { ship: 1, amount: 1000 });
+  await daemon.admin('hurt', { ship: 1, amount: 1000 });
   await sees(page, '#feed', /<b>x<\/b> blew up/);
-  await daemon.order('message', { text: '<i>hello</i>' });
+  await daemon.admin('message', { text: '<i>hello</i>' });
   await sees(page, '#feed', /<i>hello<\/i>/);
-  await daemon.order('kick', { ship: 1, reason: '<u>bye</u>' });
+  await daemon.admin('kick', { ship: 1, reason: '<u>bye</u>' });
   await sees(page, '#refusal', /^Disconnected: .*<u>bye<\/u>/);
   assert.equal(await page.locator('b:text-is("x"), i, u').count(), 0);
 });
@@ -85,9 +85,9 @@ test('orbs have a golden ring until the first pickup, which the HUD counts', asy
     [74, 222, 128],
     [251, 191, 36],
   ];
-  await daemon.order('spawn_orb', { x: 3400, y: 2000, amount: 40 });
+  await daemon.admin('spawn_orb', { x: 3400, y: 2000, amount: 40 });
   await until('an orb is drawn in a ring', async () => (await pixelsLike(page, gold)) > 20);
-  await daemon.order('spawn_orb', { x: 3000, y: 2000, amount: 60 });
+  await daemon.admin('spawn_orb', { x: 3000, y: 2000, amount: 60 });
   await sees(page, '#ship-panel', /Level 1[^]*10 \/ 100[^]*60 points/);
   assert.ok((await pixelsLike(page, gold)) < 5);
   assert.ok((await pixelsLike(page, green)) > 20);
@@ -104,21 +104,21 @@ test('death and a round won say so, and the next round clears them', async (t) =
   };
   const { daemon, page } = await fly(t, { set });
   await sees(page, '#ring-panel', /Ring 100%[^]*−50% damage and XP\s+1 talent left/);
-  await daemon.order('hurt', { ship: 1, amount: 1000 });
+  await daemon.admin('hurt', { ship: 1, amount: 1000 });
   await sees(page, '#banner', /DESTROYED\s+You blew up. Back in \d+ s/);
 
-  await daemon.order('set', { key: 'ship.shield_s', value: 0 });
-  await daemon.order('new_round');
+  await daemon.admin('set', { key: 'ship.shield_s', value: 0 });
+  await daemon.admin('new_round');
   await page.waitForSelector('#banner', { state: 'hidden' });
   const [{ x, y }] = (await daemon.world()).ring.roids;
-  await daemon.order('place_ship', { ship: 1, x, y });
+  await daemon.admin('place_ship', { ship: 1, x, y });
   await sees(page, '#banner', /ROUND 2 WON\s+The ring is broken. Ada came first with 100 points/);
 });
 
 test('Tab, F3 and H open their panels in a full world', async (t) => {
   const daemon = await serve(t, { set: {}, flags: ['--bots', '7'] });
   const page = await enter(t, browser, `${daemon.url}?play`);
-  await daemon.order('seal_arena', { x: 3000, y: 600, half: 400 });
+  await daemon.admin('seal_arena', { x: 3000, y: 600, half: 400 });
   await page.keyboard.press('Tab');
   await until('everybody is listed', async () => (await page.locator('#score-rows tr').count()) === 8);
   await page.keyboard.press('F3');

@@ -19,8 +19,8 @@ test('a spectator follows any player, or looks around freely', async (t) => {
     [2, 'Bo', 3400],
     [3, 'Cy', 500],
   ]) {
-    await daemon.order('join', { ship, name });
-    await daemon.order('place_ship', { ship, x, y: 2000 });
+    await daemon.admin('join', { ship, name });
+    await daemon.admin('place_ship', { ship, x, y: 2000 });
   }
   const page = await visit(t, browser, daemon.url);
   await page.click('#watch');
@@ -53,7 +53,7 @@ test("a replay's timeline pauses, seeks, steps and changes speed", async (t) => 
   const showsTick = (tick) => sees(page, '#tick', new RegExp(`^tick ${tick}$`));
 
   await page.getByRole('button', { name: 'Pause' }).click();
-  await until('the replay is paused', async () => (await daemon.order('status')).paused);
+  await until('the replay is paused', async () => (await daemon.admin('status')).paused);
   await page.click('#seek');
   await sees(page, '#clock', /^(0:5\d|1:0\d) \/ 2:00$/);
   await page.fill('#seek', '1200');

@@ -39,7 +39,7 @@ class Daemon {
     this.process.stderr.on('data', (text) => (messages += text));
     const status = await until('the daemon answers', () => {
       if (this.process.exitCode !== null) throw new Error(`the daemon exited: ${messages}`);
-      return this.order('status').catch(() => null);
+      return this.admin('status').catch(() => null);
     });
     this.http = status.http;
   }
@@ -49,7 +49,7 @@ class Daemon {
     await this.closed;
   }
 
-  async order(cmd, fields = {}) {
+  async admin(cmd, fields = {}) {
     const socket = connect(join(this.data, 'control.sock'));
     try {
       await once(socket, 'connect');
@@ -64,7 +64,7 @@ class Daemon {
   }
 
   async world() {
-    return (await this.order('dump')).dump;
+    return (await this.admin('dump')).dump;
   }
 
   /** Waits until the server has a ship that passes a check, and returns it. */

@@ -3,23 +3,23 @@
 
 #include "client/link/link.h"
 
-#define LOAD_TEST_PROBLEMS_MAX 8
+#define LOAD_PROBLEMS_MAX 8
 
-typedef struct load_test_plan {
+typedef struct load_plan {
     link_options link;
     char (*rooms)[WIRE_ROOM_SIZE]; /* Dealt out in turn. */
     size_t room_count;
     size_t clients;
     double seconds;    /* Measured, after all have joined or failed. */
     double input_rate; /* A second, from each client; 0 for none. */
-} load_test_plan;
+} load_plan;
 
 typedef struct spread {
     uint64_t count;
     double median_ms, p99_ms, max_ms;
 } spread;
 
-typedef struct load_test_result {
+typedef struct load_result {
     size_t joined, dropped; /* The dropped had joined. */
     double seconds, cpu_s;
     uint64_t snapshots, bytes, inputs;
@@ -27,12 +27,12 @@ typedef struct load_test_result {
     spread gaps, latency;
     int64_t gap_ticks_max;
     /* The first of each code that closed a connection, and how many did. */
-    struct load_test_problem {
+    struct load_problem {
         wire_error first;
         size_t count;
-    } problems[LOAD_TEST_PROBLEMS_MAX];
+    } problems[LOAD_PROBLEMS_MAX];
     size_t problem_count;
-} load_test_result;
+} load_result;
 
 /* False if the test could not start. */
-bool load_test_run(const load_test_plan *plan, load_test_result *result, orr_error *error);
+bool load_generator_run(const load_plan *plan, load_result *result, orr_error *error);

@@ -1,4 +1,4 @@
-#include "client/cli/load_test.h"
+#include "client/cli/load_generator.h"
 
 #include <errno.h>
 #include <math.h>
@@ -38,16 +38,16 @@ typedef struct connection {
     double sent_s[INPUTS_TIMED];
 } connection;
 
-typedef struct load_test {
-    const load_test_plan *plan;
-    load_test_result *result;
+typedef struct load_generator {
+    const load_plan *plan;
+    load_result *result;
     connection *connections;
     size_t started, open;
     int epoll;
     bool measuring;
     uint64_t turns; /* To send an input, taken by one connection after another. */
     histogram gaps, latency;
-} load_test;
+} load_generator;
 
 static void histogram_add(histogram *histogram, double seconds) {
     double ms = seconds * 1000;
@@ -70,15 +70,15 @@ static spread spread_of(const histogram *histogram) {
     return (spread){histogram->count, percentile_ms(histogram, 0.5), percentile_ms(histogram, 0.99), histogram->max_ms};
 }
 
-static void count_snapshot(load_test *load_test, connection *connection) {
+static void count_snapshot(load_generator *load_generator, connection *connection) {
     const link_status *status = link_read(connection->link);
     double now_s = clock_now_s();
-    if (load_test->measuring && connection->last_snapshot_s > 0) {
-        histogram_add(&load_test->gaps, now_s - connection->last_snapshot_s);
+    if (load_generator->measuring && connection->last_snapshot_s > 0) {
+        histogram_add(&load_generator->gaps, now_s - connection->last_snapshot_s);
         int64_t gap_ticks = status->tick - connection->last_tick;
-        if (gap_ticks > load_test->result->gap_ticks_max) load_test->result->gap_ticks_max = gap_ticks;
+        if (gap_ticks > load_generator->result->gap_ticks_max) load_generator->result->gap_ticks_max = gap_ticks;
     }
-    connection->snapshots += load_test->measuring;
+    connection->snapshots += load_generator->measuring;
     connection->last_snapshot_s = now_s;
     connection->last_tick = status->tick;
 
@@ -86,81 +86,81 @@ static void count_snapshot(load_test *load_test, connection *connection) {
     while (connection->answered_seq < status->input_seq && connection->answered_seq < connection->sent_seq) {
         uint32_t seq = ++connection->answered_seq;
         if (connection->sent_seq - seq >= INPUTS_TIMED) seq = connection->sent_seq + 1;
-        histogram_add(&load_test->latency, now_s - connection->sent_s[seq % INPUTS_TIMED]);
+        histogram_add(&load_generator->latency, now_s - connection->sent_s[seq % INPUTS_TIMED]);
     }
 }
 
-static void count_problem(load_test_result *result, const wire_error *problem) {
+static void count_problem(load_result *result, const wire_error *problem) {
     size_t i = 0;
     while (i < result->problem_count && strcmp(result->problems[i].first.code, problem->code) != 0) i++;
-    if (i == LOAD_TEST_PROBLEMS_MAX) return;
+    if (i == LOAD_PROBLEMS_MAX) return;
     if (i == result->problem_count) result->problems[result->problem_count++].first = *problem;
     result->problems[i].count++;
 }
 
-static void serve(load_test *load_test, connection *connection) {
+static void serve(load_generator *load_generator, connection *connection) {
     if (!connection->link) return;
     const link_status *status = link_read(connection->link);
     wire_type type;
     while (link_next(connection->link, &type)) {
-        if (type == WIRE_SNAPSHOT) count_snapshot(load_test, connection);
+        if (type == WIRE_SNAPSHOT) count_snapshot(load_generator, connection);
         if (type != WIRE_WELCOME || connection->joined) continue;
         connection->joined = true;
-        load_test->result->joined++;
+        load_generator->result->joined++;
         struct epoll_event interest = {EPOLLIN, .data.ptr = connection};
-        epoll_ctl(load_test->epoll, EPOLL_CTL_ADD, link_socket(connection->link), &interest);
+        epoll_ctl(load_generator->epoll, EPOLL_CTL_ADD, link_socket(connection->link), &interest);
     }
-    if (load_test->measuring) load_test->result->bytes += status->bytes_received - connection->bytes_counted;
+    if (load_generator->measuring) load_generator->result->bytes += status->bytes_received - connection->bytes_counted;
     connection->bytes_counted = status->bytes_received;
     if (status->phase != LINK_CLOSED) return;
 
-    count_problem(load_test->result, &status->problem);
-    load_test->result->dropped += connection->joined;
-    load_test->open--;
+    count_problem(load_generator->result, &status->problem);
+    load_generator->result->dropped += connection->joined;
+    load_generator->open--;
     link_close(connection->link);
     connection->link = NULL;
 }
 
-static void serve_ready(load_test *load_test, int timeout_ms) {
+static void serve_ready(load_generator *load_generator, int timeout_ms) {
     struct epoll_event ready[EVENTS_MAX];
-    int count = epoll_wait(load_test->epoll, ready, EVENTS_MAX, timeout_ms);
-    for (int i = 0; i < count; i++) serve(load_test, ready[i].data.ptr);
+    int count = epoll_wait(load_generator->epoll, ready, EVENTS_MAX, timeout_ms);
+    for (int i = 0; i < count; i++) serve(load_generator, ready[i].data.ptr);
 }
 
 /* A room's spectators each take their own ship, since a crowd with one view would be too easy to serve. */
-static int64_t ship_to_follow(const load_test *load_test) {
-    size_t rooms = load_test->plan->room_count > 0 ? load_test->plan->room_count : 1;
-    return (int64_t)(load_test->started / rooms) + 1;
+static int64_t ship_to_follow(const load_generator *load_generator) {
+    size_t rooms = load_generator->plan->room_count > 0 ? load_generator->plan->room_count : 1;
+    return (int64_t)(load_generator->started / rooms) + 1;
 }
 
-static bool start_connection(load_test *load_test, orr_error *error) {
-    const load_test_plan *plan = load_test->plan;
+static bool start_connection(load_generator *load_generator, orr_error *error) {
+    const load_plan *plan = load_generator->plan;
     link_options options = plan->link;
-    snprintf(options.hello.name, sizeof options.hello.name, "swarm-%zu", load_test->started + 1);
+    snprintf(options.hello.name, sizeof options.hello.name, "swarm-%zu", load_generator->started + 1);
     if (plan->room_count > 0)
-        memcpy(options.hello.room, plan->rooms[load_test->started % plan->room_count], WIRE_ROOM_SIZE);
-    if (options.hello.spectate) options.hello.camera.follow = ship_to_follow(load_test);
+        memcpy(options.hello.room, plan->rooms[load_generator->started % plan->room_count], WIRE_ROOM_SIZE);
+    if (options.hello.spectate) options.hello.camera.follow = ship_to_follow(load_generator);
     client_link *link = link_open(&options, error);
     if (!link) return false;
-    load_test->connections[load_test->started++].link = link;
-    load_test->open++;
+    load_generator->connections[load_generator->started++].link = link;
+    load_generator->open++;
     return true;
 }
 
 /* Ends by itself, since a link gives up on a server that does not welcome it. */
-static bool gather(load_test *load_test, orr_error *error) {
+static bool gather(load_generator *load_generator, orr_error *error) {
     for (;;) {
         size_t joining = 0;
-        for (connection *connection = load_test->connections; connection < load_test->connections + load_test->started;
-             connection++) {
-            if (!connection->joined) serve(load_test, connection);
+        for (connection *connection = load_generator->connections;
+             connection < load_generator->connections + load_generator->started; connection++) {
+            if (!connection->joined) serve(load_generator, connection);
             joining += connection->link && !connection->joined;
         }
-        if (joining == 0 && load_test->started == load_test->plan->clients) return true;
-        for (; joining < JOINING_MAX && load_test->started < load_test->plan->clients; joining++) {
-            if (!start_connection(load_test, error)) return false;
+        if (joining == 0 && load_generator->started == load_generator->plan->clients) return true;
+        for (; joining < JOINING_MAX && load_generator->started < load_generator->plan->clients; joining++) {
+            if (!start_connection(load_generator, error)) return false;
         }
-        serve_ready(load_test, 2);
+        serve_ready(load_generator, 2);
     }
 }
 
@@ -175,44 +175,45 @@ static orr_input pilot(size_t index, double elapsed_s) {
     };
 }
 
-static void send_due_inputs(load_test *load_test, double elapsed_s) {
-    size_t clients = load_test->plan->clients;
-    uint64_t due = (uint64_t)(elapsed_s * load_test->plan->input_rate * (double)clients);
-    if (due - load_test->turns > clients) load_test->turns = due - clients; /* After a stall, one each is enough. */
-    for (; load_test->turns < due; load_test->turns++) {
-        connection *connection = &load_test->connections[load_test->turns % clients];
+static void send_due_inputs(load_generator *load_generator, double elapsed_s) {
+    size_t clients = load_generator->plan->clients;
+    uint64_t due = (uint64_t)(elapsed_s * load_generator->plan->input_rate * (double)clients);
+    if (due - load_generator->turns > clients)
+        load_generator->turns = due - clients; /* After a stall, one each is enough. */
+    for (; load_generator->turns < due; load_generator->turns++) {
+        connection *connection = &load_generator->connections[load_generator->turns % clients];
         if (!connection->link) continue;
-        orr_input input = pilot(load_test->turns % clients, elapsed_s);
+        orr_input input = pilot(load_generator->turns % clients, elapsed_s);
         double now_s = clock_now_s();
         uint32_t seq = link_send_input(connection->link, &input);
         if (seq == connection->sent_seq) continue;
         connection->sent_seq = seq;
         connection->sent_s[seq % INPUTS_TIMED] = now_s;
-        load_test->result->inputs++;
+        load_generator->result->inputs++;
     }
 }
 
-static void measure(load_test *load_test) {
-    load_test_result *result = load_test->result;
+static void measure(load_generator *load_generator) {
+    load_result *result = load_generator->result;
     double start_s = clock_now_s();
     clock_t start_cpu = clock();
-    load_test->measuring = true;
+    load_generator->measuring = true;
     do {
-        send_due_inputs(load_test, result->seconds);
-        serve_ready(load_test, load_test->plan->input_rate > 0 ? 1 : 10);
+        send_due_inputs(load_generator, result->seconds);
+        serve_ready(load_generator, load_generator->plan->input_rate > 0 ? 1 : 10);
         result->seconds = clock_now_s() - start_s;
-    } while (result->seconds < load_test->plan->seconds && load_test->open > 0);
+    } while (result->seconds < load_generator->plan->seconds && load_generator->open > 0);
 
     result->cpu_s = (double)(clock() - start_cpu) / CLOCKS_PER_SEC;
     result->rate_min = result->joined > 0 ? INFINITY : 0;
-    for (const connection *connection = load_test->connections;
-         connection < load_test->connections + load_test->started; connection++) {
+    for (const connection *connection = load_generator->connections;
+         connection < load_generator->connections + load_generator->started; connection++) {
         result->snapshots += connection->snapshots;
         if (connection->joined)
             result->rate_min = fmin(result->rate_min, (double)connection->snapshots / result->seconds);
     }
-    result->gaps = spread_of(&load_test->gaps);
-    result->latency = spread_of(&load_test->latency);
+    result->gaps = spread_of(&load_generator->gaps);
+    result->latency = spread_of(&load_generator->latency);
 }
 
 static bool claim_descriptors(size_t clients, orr_error *error) {
@@ -225,23 +226,23 @@ static bool claim_descriptors(size_t clients, orr_error *error) {
                 (uintmax_t)limit.rlim_max);
 }
 
-bool load_test_run(const load_test_plan *plan, load_test_result *result, orr_error *error) {
+bool load_generator_run(const load_plan *plan, load_result *result, orr_error *error) {
     if (!claim_descriptors(plan->clients, error)) return false;
     int epoll = epoll_create1(EPOLL_CLOEXEC);
     if (epoll < 0) return FAIL(error, "cannot wait for sockets: %s", strerror(errno));
 
-    load_test *load_test = mem_alloc(1, sizeof *load_test);
-    *result = (load_test_result){0};
-    load_test->plan = plan;
-    load_test->result = result;
-    load_test->connections = mem_alloc(plan->clients, sizeof *load_test->connections);
-    load_test->epoll = epoll;
-    bool gathered = gather(load_test, error);
-    if (gathered) measure(load_test);
+    load_generator *load_generator = mem_alloc(1, sizeof *load_generator);
+    *result = (load_result){0};
+    load_generator->plan = plan;
+    load_generator->result = result;
+    load_generator->connections = mem_alloc(plan->clients, sizeof *load_generator->connections);
+    load_generator->epoll = epoll;
+    bool gathered = gather(load_generator, error);
+    if (gathered) measure(load_generator);
 
-    for (size_t i = 0; i < load_test->started; i++) link_close(load_test->connections[i].link);
+    for (size_t i = 0; i < load_generator->started; i++) link_close(load_generator->connections[i].link);
     close(epoll);
-    free(load_test->connections);
-    free(load_test);
+    free(load_generator->connections);
+    free(load_generator);
     return gathered;
 }
