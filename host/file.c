@@ -24,6 +24,13 @@ bool path_ends_with(const char *path, const char *ending) {
     return length >= tail && strcasecmp(path + length - tail, ending) == 0;
 }
 
+char *path_absolute(const char *path) {
+    char *here = path[0] == '/' ? NULL : getcwd(NULL, 0);
+    char *whole = here ? mem_format("%s/%s", here, path) : mem_text(path);
+    free(here);
+    return whole;
+}
+
 static bool read_to_end(int descriptor, const char *path, size_t limit_bytes, buffer *out, orr_error *error) {
     struct stat status;
     bool fits = fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode) || (size_t)status.st_size <= limit_bytes;
@@ -58,6 +65,15 @@ bool file_write_all(int descriptor, const void *bytes, size_t size) {
         if (written > 0) done += (size_t)written;
     }
     return true;
+}
+
+bool file_sync(const char *path) {
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) return false;
+    int failure = fdatasync(descriptor) == 0 ? 0 : errno;
+    close(descriptor);
+    errno = failure;
+    return !failure;
 }
 
 static int open_folder_of(const char *path, int flags, unsigned mode) {
@@ -156,6 +172,11 @@ bool file_replace(const char *path, const void *bytes, size_t size, unsigned mod
 
 static bool same_node(const struct stat *a, const struct stat *b) {
     return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+bool file_is_at(int descriptor, const char *path) {
+    struct stat opened, named;
+    return fstat(descriptor, &opened) == 0 && stat(path, &named) == 0 && same_node(&opened, &named);
 }
 
 bool file_same(const char *a, const char *b) {

@@ -12,6 +12,9 @@ bool file_check_rereadable(const char *path, orr_error *error);
 /* Writes all of it, through interruptions and short writes. Sets errno on failure. */
 bool file_write_all(int descriptor, const void *bytes, size_t size);
 
+/* Waits until a file's contents, or a folder's names, would outlast a power cut. Sets errno on failure. */
+bool file_sync(const char *path);
+
 /* A new version of a file. It takes the old one's place in one step, so a failure or a crash leaves the old intact.
  * A device or a pipe cannot be replaced, and is written directly. */
 typedef struct file_draft {
@@ -32,6 +35,10 @@ bool file_replace(const char *path, const void *bytes, size_t size, unsigned mod
 
 /* In any case of letters. */
 bool path_ends_with(const char *path, const char *ending);
+/* From the root, with links left as they are. The caller frees it. */
+char *path_absolute(const char *path);
+/* Whether the path still leads to this open file. */
+bool file_is_at(int descriptor, const char *path);
 /* True if both exist and are one file, under whatever names. */
 bool file_same(const char *a, const char *b);
 

@@ -1,8 +1,10 @@
 /* Parses a command line, and runs the command that it names. */
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/memory.h"
 #include "host/flags_private.h"
@@ -68,7 +70,14 @@ static exit_code parse_and_run(arguments *arguments, const char *program, char *
     return check_operands(arguments) == EXIT_OK ? arguments->command->run(arguments) : EXIT_BAD_INPUT;
 }
 
+/* A stream that was closed leaves its number free, and the next file to be opened would get what was meant for it. */
+static void fill_closed_streams(void) {
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDWR); /* Takes the lowest free number. */
+}
+
 int cli_main(const cli_command *program, int argc, char **argv) {
+    fill_closed_streams();
     arguments arguments = {.command = program, .rest = argv + argc};
     snprintf(arguments.path, sizeof arguments.path, "%s", program->name);
     arguments.operands = mem_alloc((size_t)argc, sizeof *arguments.operands);

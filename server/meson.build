@@ -91,6 +91,7 @@ server_sources = files(
   'settings/server_table.c',
   'settings/settings.c',
   'store/archive.c',
+  'store/folder_lock.c',
   'store/kept_settings.c',
   'store/layout.c',
   'store/recorder.c',

@@ -202,7 +202,8 @@ static exit_code start(service *self, startup *found, orr_error *error) {
     return EXIT_OK;
 }
 
-static void shut_down(service *self) {
+/* Whether every room was saved. */
+static bool shut_down(service *self) {
     for (size_t i = 0; i < COUNT_OF(handled_signals); i++)
         uv_signal_start(&self->signals[i], disregard_signal, handled_signals[i]);
     reloader_stop(&self->reloader);
@@ -214,7 +215,7 @@ static void shut_down(service *self) {
     control_stop(self->control);
     listeners_close(&self->listeners);
     agones_stop(self->agones);
-    store_close(self->rooms.store);
+    bool saved = store_close(self->rooms.store);
     uv_run(&self->loop, UV_RUN_DEFAULT);
 
     for (size_t i = 0; i < COUNT_OF(handled_signals); i++) uv_close((uv_handle_t *)&self->signals[i], NULL);
@@ -224,6 +225,7 @@ static void shut_down(service *self) {
     if (self->lobby.gate) gate_destroy(self->lobby.gate);
     free(self->rooms.items);
     settings_free(&self->settings);
+    return saved;
 }
 
 exit_code service_run(const service_options *options, settings *given, orr_error *error) {
@@ -240,7 +242,10 @@ exit_code service_run(const service_options *options, settings *given, orr_error
     exit_code code = start(&self, &found, error);
     startup_free(&found);
     if (code == EXIT_OK) uv_run(&self.loop, UV_RUN_DEFAULT);
-    shut_down(&self);
+    if (!shut_down(&self) && code == EXIT_OK) {
+        error_set(error, "stopped, but ticks were lost because the data folder could not be written");
+        code = EXIT_OTHER;
+    }
     if (code == EXIT_OK) logger_info(NULL, "stopped");
     logger_stop();
     return code;

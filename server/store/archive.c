@@ -15,10 +15,8 @@
 #include "host/file.h"
 #include "server/ops/logger.h"
 #include "server/store/layout.h"
-#include "server/store/retention.h"
 
 #define COMPLAIN_EVERY_S 30
-#define SWEEP_EVERY_S 600
 
 typedef struct side_file {
     const char *name;
@@ -30,9 +28,11 @@ struct archive {
     disk *disk;
     archive_progress *progress;
     char *room, *folder;
-    char *path; /* Of the newest log. */
-    int fd;     /* -1 between files. */
-    uint64_t file;
+    char *path;            /* Of the newest log. */
+    int fd;                /* -1 between files. */
+    uint64_t file, number; /* The recorder's count, and the one in the log's name. */
+    _Atomic uint64_t file_awaiting_sync;
+    bool closed;
     int64_t keyframe_tick;
     side_file seats, settings;
     double complaint_due_s;
@@ -58,6 +58,12 @@ static void close_file(archive *archive) {
 }
 
 void archive_destroy(archive *archive) {
+    if (archive->closed) {
+        file_sync(archive->folder);
+    } else if (archive->progress->failing || archive->progress->unsynced_file == archive->file) {
+        logger_error(archive->room, "stopped without saving its last ticks; it will resume from an earlier one");
+        archive->disk->rooms_unsaved++;
+    }
     close_file(archive);
     free(archive->room);
     free(archive->folder);
@@ -103,6 +109,40 @@ static bool save_side_file(archive *archive, side_file *file, orr_error *error) 
     return file->saved;
 }
 
+typedef struct sync_job {
+    worker_job job;
+    archive *archive;
+    char *path;
+    uint64_t file, number;
+} sync_job;
+
+/* A sync bounds what a power cut can take, and is the only way to hear that the disk failed a write. It goes by path,
+ * so that a slow disk ties up no descriptors. */
+static void sync_and_prune(worker_job *job) {
+    sync_job *sync = (sync_job *)job;
+    archive *archive = sync->archive;
+    atomic_compare_exchange_strong(&archive->file_awaiting_sync, &(uint64_t){sync->file}, 0);
+    if (file_sync(sync->path)) {
+        retention_prune_room(archive->disk->retention, archive->room, sync->number);
+    } else if (errno != ENOENT) {
+        logger_error(archive->room, "%s: cannot sync: %s. The match goes on in a new log", sync->path, strerror(errno));
+        archive->progress->errors++;
+        archive->progress->unsynced_file = sync->file;
+    }
+    archive->progress->queued_syncs--;
+    free(sync->path);
+    free(sync);
+}
+
+/* One that has not begun yet covers what was written since, too. */
+static void sync_soon(archive *archive) {
+    if (atomic_exchange(&archive->file_awaiting_sync, archive->file) == archive->file) return;
+    sync_job *sync = mem_alloc(1, sizeof *sync);
+    *sync = (sync_job){{sync_and_prune}, archive, mem_text(archive->path), archive->file, archive->number};
+    archive->progress->queued_syncs++;
+    worker_submit(archive->disk->syncer, &sync->job);
+}
+
 static buffer *emptied_scratch(archive *archive) {
     archive->disk->encoded.size = 0;
     return &archive->disk->encoded;
@@ -115,30 +155,40 @@ static bool append(archive *archive, const buffer *blocks, orr_error *error) {
     return true;
 }
 
-static bool append_ticks(archive *archive, const orrlog_batch *ticks, orr_error *error) {
-    /* Writes to a deleted file succeed, and go nowhere. */
+/* Writes to a deleted file succeed, and go nowhere. Those to a moved one are kept, but no restart would find them. */
+static bool check_in_place(archive *archive, orr_error *error) {
+    if (file_is_at(archive->fd, archive->path)) return true;
     struct stat status;
     if (fstat(archive->fd, &status) == 0 && status.st_nlink == 0) return FAIL(error, "%s was deleted", archive->path);
+    archive->progress->moved_file = archive->file;
+    return true;
+}
+
+static bool append_ticks(archive *archive, const orrlog_batch *ticks, orr_error *error) {
     buffer *blocks = emptied_scratch(archive);
     return save_side_file(archive, &archive->seats, error) &&
            orrlog_encode_batch(archive->disk->encoder, ticks, blocks, error) && append(archive, blocks, error);
 }
 
-/* The sync bounds what a power cut can take, and is the only way to hear that the disk failed a write. */
 static bool append_keyframe(archive *archive, const orrlog_keyframe *keyframe, bool ends_file, orr_error *error) {
     buffer *blocks = emptied_scratch(archive);
     bool is_new = keyframe->tick != archive->keyframe_tick;
     if (is_new && !orrlog_encode_keyframe(archive->disk->encoder, keyframe, blocks, error)) return false;
     archive->keyframe_tick = keyframe->tick;
     if (ends_file) orrlog_encode_end(keyframe->tick, blocks);
-    return append(archive, blocks, error) && (fdatasync(archive->fd) == 0 || file_failure(archive->path, error));
+    if (!append(archive, blocks, error)) return false;
+    sync_soon(archive);
+    return true;
 }
 
 static bool choose_next_path(archive *archive, orr_error *error) {
     room_logs logs;
-    if (!layout_make_folder(archive->folder, error) || !layout_list_logs(archive->folder, &logs, error)) return false;
+    if (!store_restore_folder(archive->disk->store, error) || !layout_make_folder(archive->folder, error) ||
+        !layout_list_logs(archive->folder, &logs, error))
+        return false;
     free(archive->path);
-    archive->path = layout_log_path(archive->folder, logs.count ? logs.items[logs.count - 1].number + 1 : 1);
+    archive->number = logs.count ? logs.items[logs.count - 1].number + 1 : 1;
+    archive->path = layout_log_path(archive->folder, archive->number);
     room_logs_free(&logs);
     return true;
 }
@@ -154,11 +204,6 @@ static bool append_opening(archive *archive, const orrlog_keyframe *world, orr_e
     archive->progress->opening_bytes = blocks->size;
     archive->progress->file_bytes = 0;
     return append(archive, blocks, error);
-}
-
-/* The older logs may be about to go, and a power cut must not then take the only one. */
-static bool sync_before_deleting(archive *archive, const recorder_options *options, orr_error *error) {
-    return !retention_is_on(options) || fdatasync(archive->fd) == 0 || file_failure(archive->path, error);
 }
 
 /* A new match must not be resumed without its settings, or with those of the last one in this folder. Any other
@@ -177,7 +222,6 @@ static bool begin_file(archive *archive, const parcel *parcel, orr_error *error)
     /* Tells `log bless` not to replace it. Where there are no locks, recording goes on without. */
     if (archive->fd >= 0) flock(archive->fd, LOCK_EX | LOCK_NB);
     bool begun = (archive->fd >= 0 || file_failure(archive->path, error)) && append_opening(archive, world, error) &&
-                 sync_before_deleting(archive, &parcel->options, error) &&
                  save_first_side_files(archive, world, error) &&
                  (rename(draft, archive->path) == 0 || file_failure(archive->path, error));
     if (!begun) unlink(draft);
@@ -189,10 +233,16 @@ static void switch_file(archive *archive, const parcel *parcel) {
     close_file(archive);
     archive->file = parcel->begins_file;
     orr_error error;
-    if (!begin_file(archive, parcel, &error)) {
+    retention *retention = archive->disk->retention;
+    bool reopens = layout_is_closed(archive->folder);
+    if (reopens) retention_pause(retention);
+    bool begun = begin_file(archive, parcel, &error);
+    if (reopens) retention_resume(retention);
+    if (!begun) {
         abandon_file(archive, &error);
         return;
     }
+    if (retention_is_on(retention)) sync_soon(archive); /* The older logs can go once this one is safe. */
     if (archive->progress->failing)
         logger_warn(archive->room, "recording again from tick %" PRId64 " to %s", parcel->keyframe.tick, archive->path);
     else
@@ -203,6 +253,7 @@ static void switch_file(archive *archive, const parcel *parcel) {
 
 static void continue_file(archive *archive, const parcel *parcel) {
     orr_error error;
+    if (archive->fd >= 0 && !check_in_place(archive, &error)) abandon_file(archive, &error);
     if (parcel->ticks && archive->fd >= 0 && !append_ticks(archive, parcel->ticks, &error))
         abandon_file(archive, &error);
     if (parcel->ticks && archive->fd < 0) archive->progress->lost_ticks += orrlog_batch_ticks(parcel->ticks);
@@ -213,12 +264,12 @@ static void continue_file(archive *archive, const parcel *parcel) {
     if (!append_keyframe(archive, &parcel->keyframe, parcel->ends_file, &error)) abandon_file(archive, &error);
 }
 
-static void delete_old_logs(archive *archive, const recorder_options *options) {
-    retention_prune_room(archive->room, archive->folder, options);
-    double now_s = clock_now_s();
-    if (now_s < archive->disk->sweep_due_s) return;
-    archive->disk->sweep_due_s = now_s + SWEEP_EVERY_S;
-    retention_sweep_closed_rooms(archive->disk->data_folder, options);
+static void close_room(archive *archive) {
+    orr_error error;
+    archive->closed = true;
+    if (!layout_mark_closed(archive->folder, &error))
+        logger_error(archive->room, "%s; this closed room may come back at the next start", error.message);
+    retention_sweep_soon(archive->disk->retention);
 }
 
 static void replace_text(side_file *file, char *newer) {
@@ -236,9 +287,7 @@ void archive_write(archive *archive, parcel *parcel) {
 
     orr_error error;
     if (archive->fd >= 0 && !save_side_file(archive, &archive->settings, &error)) abandon_file(archive, &error);
-    if (parcel->closes_room && !layout_mark_closed(archive->folder, &error))
-        logger_error(archive->room, "%s; this closed room may come back at the next start", error.message);
-    if (parcel->keyframe.state) delete_old_logs(archive, &parcel->options);
+    if (parcel->closes_room) close_room(archive);
 
     if (parcel->ticks) orrlog_batch_destroy(parcel->ticks);
     orrlog_keyframe_free(&parcel->keyframe);

@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -10,7 +11,6 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "host/file.h"
 #include "server/settings/settings.h"
 
 #define LOG_EXTENSION ".orrlog"
@@ -82,7 +82,7 @@ static void take_log(const char *path, const char *name, const struct stat *stat
     uint64_t number = log_number(name);
     if (!number || !S_ISREG(status->st_mode)) return;
     logs->items = mem_grow(logs->items, &logs->capacity, logs->count + 1, sizeof *logs->items);
-    logs->items[logs->count++] = (room_log){mem_text(path), number, (uint64_t)status->st_size, status->st_mtime};
+    logs->items[logs->count++] = (room_log){mem_text(path), number, (uint64_t)status->st_size, status->st_mtim};
 }
 
 static int by_name(const void *a, const void *b) {
@@ -126,7 +126,9 @@ bool layout_is_closed(const char *room_folder) {
 
 bool layout_mark_closed(const char *room_folder, orr_error *error) {
     char *path = mem_format("%s/" LAYOUT_CLOSED, room_folder);
-    bool marked = file_replace(path, "", 0, 0666, error);
+    int fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    bool marked = fd >= 0 || FAIL(error, "%s: %s", path, strerror(errno));
+    if (marked) close(fd);
     free(path);
     return marked;
 }

@@ -12,7 +12,7 @@
 typedef struct room_log {
     char *path;
     uint64_t number, bytes;
-    time_t modified;
+    struct timespec modified;
 } room_log;
 
 typedef struct room_logs {
@@ -36,6 +36,7 @@ bool layout_list_logs(const char *room_folder, room_logs *logs, orr_error *error
 void room_logs_free(room_logs *logs);
 
 bool layout_is_closed(const char *room_folder);
+/* Sync the folder afterwards. */
 bool layout_mark_closed(const char *room_folder, orr_error *error);
 /* Removes a file of the room's, if it is there. */
 bool layout_remove(const char *room_folder, const char *name, orr_error *error);

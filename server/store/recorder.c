@@ -1,5 +1,6 @@
 #include "server/store/recorder.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -14,9 +15,11 @@
 /* How far the disk may fall behind one room: about 25 seconds. */
 #define QUEUED_PARCELS_MAX 64
 #define QUEUED_BYTES_MAX (32 * 1024 * 1024)
+/* Each log needs a sync of its own, so rotation waits for a disk that has this many to do for the room. */
+#define QUEUED_SYNCS_MAX 3
 
 struct recorder {
-    worker *worker;
+    disk *disk;
     char room[ORR_NAME_SIZE];
     orr_world *world;
     recorder_options options;
@@ -26,10 +29,11 @@ struct recorder {
     uint64_t file; /* 0 until recorder_begin. */
     double file_begun_s;
     int64_t keyframe_tick;
-    bool in_gap; /* Ticks are being dropped until a new file can begin. */
+    double keyframe_phase; /* Shortens the first interval of a file, so that rooms do not all fall due together. */
+    bool in_gap;           /* Ticks are being dropped until a new file can begin. */
     double retry_due_s;
 
-    archive *archive; /* The disk thread's. */
+    archive *archive; /* The writer's. */
     archive_progress progress;
     _Atomic size_t queued_parcels, queued_bytes;
 };
@@ -39,8 +43,15 @@ typedef struct delivery {
     recorder *recorder;
     parcel parcel;
     size_t bytes;
-    bool is_last; /* The tick thread has let go of the recorder. */
+    bool is_last; /* The room has let go of the recorder. */
 } delivery;
+
+static void release(worker_job *job) {
+    recorder *recorder = ((delivery *)job)->recorder;
+    archive_destroy(recorder->archive);
+    free(recorder);
+    free(job);
+}
 
 static void deliver(worker_job *job) {
     delivery *delivery = (struct delivery *)job;
@@ -49,22 +60,27 @@ static void deliver(worker_job *job) {
     recorder->queued_bytes -= delivery->bytes;
     recorder->queued_parcels--;
     if (delivery->is_last) {
-        archive_destroy(recorder->archive);
-        free(recorder);
+        job->run = release;
+        worker_submit(recorder->disk->syncer, job);
+    } else {
+        free(delivery);
     }
-    free(delivery);
 }
 
 static void send_parcel(recorder *recorder, bool is_last) {
     delivery *delivery = mem_alloc(1, sizeof *delivery);
     *delivery =
         (struct delivery){.job.run = deliver, .recorder = recorder, .parcel = recorder->next, .is_last = is_last};
-    delivery->parcel.options = recorder->options;
     if (recorder->next.ticks) delivery->bytes = orrlog_batch_bytes(recorder->next.ticks);
     recorder->next = (parcel){0};
     recorder->queued_parcels++;
     recorder->queued_bytes += delivery->bytes;
-    worker_submit(recorder->worker, &delivery->job);
+    worker_submit(recorder->disk->writer, &delivery->job);
+}
+
+static double keyframe_interval_ticks(const recorder *recorder) {
+    return recorder->options.keyframe_interval_s *
+           orr_config_number(orr_world_config(recorder->world), "world.tick_rate");
 }
 
 static void add_keyframe(recorder *recorder) {
@@ -74,6 +90,7 @@ static void add_keyframe(recorder *recorder) {
 
 static void begin_file(recorder *recorder, double now_s) {
     add_keyframe(recorder);
+    recorder->keyframe_tick -= (int64_t)(recorder->keyframe_phase * keyframe_interval_ticks(recorder));
     recorder->next.begins_file = ++recorder->file;
     recorder->file_begun_s = now_s;
     recorder->in_gap = false;
@@ -94,6 +111,8 @@ static bool rotation_is_due(const recorder *recorder, double now_s) {
     const recorder_options *options = &recorder->options;
     const archive_progress *progress = &recorder->progress;
     if (!recorder->next.ticks || progress->begun_file != recorder->file) return false;
+    if (progress->queued_syncs >= QUEUED_SYNCS_MAX) return false;
+    if (progress->moved_file == recorder->file || progress->unsynced_file == recorder->file) return true;
     if (options->rotate_s > 0 && now_s - recorder->file_begun_s >= options->rotate_s) return true;
     /* A world larger than the limit must not turn the log into nothing but keyframes. */
     uint64_t bytes = progress->file_bytes;
@@ -102,8 +121,7 @@ static bool rotation_is_due(const recorder *recorder, double now_s) {
 
 static bool keyframe_is_due(const recorder *recorder) {
     double ticks = (double)(orr_world_tick(recorder->world) - recorder->keyframe_tick);
-    double tick_rate = orr_config_number(orr_world_config(recorder->world), "world.tick_rate");
-    return recorder->options.keyframe_interval_s > 0 && ticks >= recorder->options.keyframe_interval_s * tick_rate;
+    return recorder->options.keyframe_interval_s > 0 && ticks >= keyframe_interval_ticks(recorder);
 }
 
 static void flush(recorder *recorder, double now_s) {
@@ -150,10 +168,12 @@ void recorder_tick(recorder *recorder, const orr_command *commands, size_t count
 recorder *recorder_create(store *store, const char *room, orr_world *world, const recorder_options *options) {
     recorder *recorder = mem_alloc(1, sizeof *recorder);
     disk *disk = store_disk(store);
-    recorder->worker = disk->worker;
+    recorder->disk = disk;
+    /* Multiples of the golden ratio are evenly spread, however many there are. */
+    recorder->keyframe_phase = fmod(disk->recorders_made++ * 0.6180339887, 1);
     memcpy(recorder->room, room, strnlen(room, sizeof recorder->room - 1));
     recorder->world = world;
-    recorder->options = *options;
+    recorder_configure(recorder, options);
     recorder->archive = archive_create(disk, room, &recorder->progress);
     /* A new match must not inherit the seats of an earlier one in this folder. */
     if (orr_world_tick(world) == 0) recorder->next.seats = mem_text("");
@@ -176,6 +196,7 @@ void recorder_close(recorder *recorder, bool closed_for_good) {
 
 void recorder_configure(recorder *recorder, const recorder_options *options) {
     recorder->options = *options;
+    retention_configure(recorder->disk->retention, options);
 }
 
 void recorder_keep_settings(recorder *recorder, const orr_config *settings, const char *notes) {

@@ -1,5 +1,6 @@
 /* Records one room. No call here touches the disk or waits for it. When a write fails or the disk falls too far
- * behind, the recorder says so, drops ticks, and keeps trying to begin a new file with a keyframe. */
+ * behind, the recorder says so, drops ticks, and keeps trying to begin a new file with a keyframe.
+ * A recorder belongs to one thread at a time, and different recorders may be used at once. */
 #pragma once
 
 #include "server/store/store.h"
@@ -11,7 +12,7 @@ typedef struct recorder_options {
     double keyframe_interval_s;
     uint64_t rotate_bytes;
     double rotate_s;
-    uint64_t keep_files, keep_bytes; /* For each room. */
+    uint64_t keep_files, keep_bytes; /* These three are the store's: the last given hold for every room. */
     double keep_s;
 } recorder_options;
 

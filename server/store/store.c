@@ -1,7 +1,5 @@
 #include "server/store/store.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <sodium.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -10,11 +8,12 @@
 #include "base/memory.h"
 #include "host/file.h"
 #include "server/store/disk.h"
+#include "server/store/folder_lock.h"
 #include "server/store/layout.h"
 
 struct store {
     char *folder;
-    int lock_fd;
+    folder_lock lock;
     uint8_t secret[STORE_SECRET_BYTES];
     room_names saved_rooms;
     disk disk;
@@ -28,22 +27,6 @@ char *store_default_folder(orr_error *error) {
     if (home && home[0]) return mem_format("%s/.local/state/orrery", home);
     error_set(error, "neither XDG_STATE_HOME nor HOME is set; name a data folder with --data");
     return NULL;
-}
-
-/* The kernel drops the lock when the process dies, so none is ever stale. This kind also says who holds it. */
-static bool take_lock(store *store, orr_error *error) {
-    char *path = mem_format("%s/lock", store->folder);
-    store->lock_fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-    int failure = errno;
-    free(path);
-    if (store->lock_fd < 0) return FAIL(error, "%s: cannot be the data folder: %s", store->folder, strerror(failure));
-
-    struct flock lock = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
-    if (fcntl(store->lock_fd, F_SETLK, &lock) == 0) return true;
-    if (errno != EAGAIN && errno != EACCES) return FAIL(error, "%s: cannot lock: %s", store->folder, strerror(errno));
-    fcntl(store->lock_fd, F_GETLK, &lock);
-    return FAIL(error, "%s is in use by another server (process %d); stop it, or give this one its own --data",
-                store->folder, (int)lock.l_pid);
 }
 
 static bool read_secret(store *store, const char *path, orr_error *error) {
@@ -92,28 +75,46 @@ static bool find_saved_rooms(store *store, orr_error *error) {
 store *store_open(const char *folder, orr_error *error) {
     store *store = mem_alloc(1, sizeof *store);
     store->folder = mem_text(folder);
-    store->lock_fd = -1;
-    if (!layout_make_folder(folder, error) || !take_lock(store, error) || !load_secret(store, error) ||
-        !find_saved_rooms(store, error)) {
+    store->lock = FOLDER_LOCK_NONE;
+    if (!layout_make_folder(folder, error) || !folder_lock_take(&store->lock, folder, error) ||
+        !load_secret(store, error) || !find_saved_rooms(store, error)) {
         store_close(store);
         return NULL;
     }
-    store->disk.data_folder = store->folder;
-    store->disk.encoder = orrlog_encoder_create();
-    store->disk.worker = worker_start("orrery-disk");
+    disk *disk = &store->disk;
+    disk->store = store;
+    disk->data_folder = store->folder;
+    disk->encoder = orrlog_encoder_create();
+    disk->writer = worker_start("orrery-write");
+    disk->syncer = worker_start("orrery-sync");
+    disk->retention = retention_create(disk->syncer, store->folder);
     return store;
 }
 
-void store_close(store *store) {
-    if (!store) return;
-    worker_stop(store->disk.worker);
-    if (store->disk.encoder) orrlog_encoder_destroy(store->disk.encoder);
-    buffer_free(&store->disk.encoded);
-    if (store->lock_fd >= 0) close(store->lock_fd);
+bool store_restore_folder(store *store, orr_error *error) {
+    if (!layout_make_folder(store->folder, error) || !folder_lock_renew(&store->lock, store->folder, error))
+        return false;
+    char *path = mem_format("%s/secret", store->folder);
+    bool restored = access(path, F_OK) == 0 || file_replace(path, store->secret, sizeof store->secret, 0600, error);
+    free(path);
+    return restored;
+}
+
+bool store_close(store *store) {
+    if (!store) return true;
+    disk *disk = &store->disk;
+    worker_stop(disk->writer); /* First, because it gives the syncer work. */
+    worker_stop(disk->syncer);
+    bool saved = disk->rooms_unsaved == 0;
+    retention_destroy(disk->retention);
+    orrlog_encoder_destroy(disk->encoder);
+    buffer_free(&disk->encoded);
+    folder_lock_release(&store->lock);
     sodium_memzero(store->secret, sizeof store->secret);
     free(store->saved_rooms.items);
     free(store->folder);
     free(store);
+    return saved;
 }
 
 const char *store_folder(const store *store) {
@@ -136,6 +137,7 @@ bool store_close_saved_rooms(store *store, orr_error *error) {
     for (room_names *rooms = &store->saved_rooms; rooms->count > 0; rooms->count--) {
         char *folder = layout_room_folder(store->folder, rooms->items[rooms->count - 1]);
         bool marked = layout_mark_closed(folder, error);
+        file_sync(folder);
         free(folder);
         if (!marked) return false;
     }

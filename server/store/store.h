@@ -1,4 +1,5 @@
-/* The data folder: one server's lock, its secret, a folder for each room, and the thread that writes to them. */
+/* The data folder: one server's lock, its secret, a folder for each room, and the threads that write to them.
+ * Open it, resume its rooms and close it on one thread. In between, any thread may read it and create recorders. */
 #pragma once
 
 #include "sim/orrery.h"
@@ -12,8 +13,9 @@ char *store_default_folder(orr_error *error);
 
 /* Creates the folder if need be. Fails, naming the other process, if a server is using it. */
 store *store_open(const char *folder, orr_error *error);
-/* Waits for the disk, then unlocks. Close every recorder first. Accepts NULL. */
-void store_close(store *store);
+/* Waits for the disk, then unlocks. Close every recorder first. Accepts NULL. Returns false, having logged which, if
+ * a room that is to be resumed could not be saved as it stopped. */
+bool store_close(store *store);
 
 const char *store_folder(const store *store);
 const uint8_t *store_secret(const store *store);

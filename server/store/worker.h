@@ -10,7 +10,10 @@ typedef struct worker_job {
 } worker_job;
 
 worker *worker_start(const char *name);
-/* Never waits for a job. Bounding the queue is the caller's business. */
+/* From any thread, and never waits for a job. Bounding the queue is the caller's business. */
 void worker_submit(worker *worker, worker_job *job);
+/* Runs the worker's one timed job at `due_s` of clock_now_s, or sooner if it is already set to. A stop runs it only
+ * if it is due. */
+void worker_set_timer(worker *worker, worker_job *job, double due_s);
 /* Runs what is queued first. Accepts NULL. */
 void worker_stop(worker *worker);

@@ -3,5 +3,6 @@ suites += {
   'sources': files(
     'address_test.c',
     'file_test.c',
+    'streams_test.c',
   ),
 }

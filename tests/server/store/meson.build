@@ -1,3 +1,6 @@
+slow_sync = shared_module('slow-sync', 'slow_sync.c', override_options: ['b_sanitize=none'])
+program_targets += slow_sync
+
 suites += {
   'name': 'store',
   'sources': files(

@@ -74,6 +74,49 @@ Test(recovery, kill_9_at_random_moments_loses_under_a_second_and_no_ship) {
     if (wanted) printf("%ld kills lost at most %d ticks each\n", kills, (int)most_lost);
 }
 
+/* ASan would otherwise insist on being the first library. */
+#define ON_A_SLOW_DISK \
+    "env", "LD_PRELOAD=" BUILD_ROOT "/tests/server/store/libslow-sync.so", "ASAN_OPTIONS=verify_asan_link_order=0"
+
+Test(recovery, kill_9_loses_under_a_second_of_64_rooms_on_a_disk_that_is_slow_to_sync) {
+    enum { ROOMS = 64, RATE = 10 };
+    served server = serve_start(WORDS(ON_A_SLOW_DISK, ORRERY, "serve", "--set", "server.keyframe_interval_s=0.5",
+                                      "--set", "server.rooms_max=65", "--set", "world.tick_rate=10"));
+    for (int i = 0; i < ROOMS; i++) ADMIN(&server, "{'cmd': 'create', 'name': 'r%d'}", i);
+    AWAIT(tick_of(&server, "r63") >= 3 * RATE);
+    int64_t reached[ROOMS];
+    for (int i = 0; i < ROOMS; i++) reached[i] = tick_of(&server, text_of("r%d", i));
+    process_stop(&server.process, SIGKILL);
+    for (int i = 0; i < ROOMS; i++) {
+        int64_t kept = verify_logs(text_of("%s/rooms/r%d", server.data, i)).items[0].last_tick;
+        cr_assert_lt(reached[i] - kept, RATE, "r%d lost %d ticks", i, (int)(reached[i] - kept));
+    }
+}
+
+Test(recovery, a_failed_sync_begins_a_new_log_with_no_gap_and_fails_the_stop) {
+    served server =
+        serve_start(WORDS(ON_A_SLOW_DISK, "SYNC_FAILS=1", ORRERY, "serve", "--set", "server.keyframe_interval_s=0.1"));
+    assert_contains(process_await(&server.process, "cannot sync"), "Input/output error");
+    AWAIT(count_logs(server.data) >= 2);
+    assert_int(process_stop(&server.process, SIGTERM).code, 3);
+    recorded_logs logs = verify_logs(server.data);
+    assert_unbroken(&logs);
+}
+
+Test(recovery, a_stop_that_cannot_save_the_last_ticks_says_so_and_fails) {
+    served server = SERVE("--bots", "2");
+    process_await(&server.process, "recording to");
+    serve_await_ticks(&server, 60);
+    size_t size;
+    file_contents(serve_log(&server, "main"), &size);
+    /* No file may grow, which is a full disk as far as the server can tell. Its messages are shorter than its log. */
+    RUN("prlimit", text_of("--pid=%d", server.process.pid), text_of("--fsize=%zu", size));
+    process_await(&server.process, "not recording");
+    outcome stopped = process_stop(&server.process, SIGTERM);
+    assert_int(stopped.code, 3);
+    assert_contains(stopped.err, "[main] stopped without saving its last ticks");
+}
+
 static outcome try_to_serve(const char *data) {
     return RUN(ORRERY, "serve", "--data", data, "--listen", "127.0.0.1:0", "--http", "off");
 }
@@ -86,6 +129,31 @@ Test(recovery, two_servers_cannot_share_a_folder) {
     serve_await_ticks(&server, 1);
     serve_stop_and_verify(&server);
     assert_int(count_logs(server.data), 1);
+}
+
+Test(recovery, a_folder_that_is_deleted_moved_or_replaced_stays_the_first_servers) {
+    const char *changes[] = {
+        "until rm -rf above; do :; done",
+        "mv above/data moved",
+        "mv above/data old && cp -r old above/data",
+        "mv above/data older && mkdir other && ln -s ../other above/data",
+    };
+    const char *data = temp_path("above/data"), *secret = temp_path("above/data/secret");
+    served server = SERVE("--data", data);
+    RUN("cp", secret, temp_path("secret"));
+    for (size_t i = 0; i < COUNT_OF(changes); i++) {
+        process_await(&server.process, "recording to");
+        kill(server.process.pid, SIGSTOP); /* So that it cannot make up for the change in time. */
+        assert_int(RUN("sh", "-c", text_of("cd %s && %s", temp_path(""), changes[i])).code, 0);
+        outcome second = try_to_serve(data);
+        kill(server.process.pid, SIGCONT);
+        assert_int(second.code, 2);
+        assert_contains(second.err, text_of("in use by another server (process %d)", server.process.pid));
+        size_t before = i == 2;
+        AWAIT(access(text_of("%s/rooms/main", data), F_OK) == 0 && count_logs(text_of("%s/", data)) > before);
+    }
+    serve_stop(&server);
+    assert_int(RUN("cmp", secret, temp_path("secret")).code, 0);
 }
 
 Test(recovery, a_log_that_cannot_be_resumed_is_kept_and_fresh_starts_beside_it) {

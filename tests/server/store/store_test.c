@@ -1,4 +1,6 @@
 #include <fcntl.h>
+#include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -231,6 +233,71 @@ Test(store, logs_age_out_in_closed_rooms_too) {
     record_briefly("main", (recorder_options){.keep_s = 3600});
     assert_int(count_logs(data), 2);
     cr_assert_neq(access(text_of("%s/rooms/closed", data), F_OK), 0);
+}
+
+static bool has_folder(const char *room) {
+    return access(text_of("%s/rooms/%s", data, room), F_OK) == 0;
+}
+
+Test(store, closed_rooms_share_the_limits_of_one_room_and_the_oldest_go_first) {
+    const char *rooms[] = {"a", "b", "c", "d"};
+    for (size_t i = 0; i < COUNT_OF(rooms); i++) recorder_close(record(rooms[i], (recorder_options){0}), true);
+    record_briefly("main", (recorder_options){.keep_files = 3});
+    cr_assert(!has_folder("a") && has_folder("b"));
+
+    recorder_close(record("e", (recorder_options){.keep_files = 3}), true);
+    reopen_store();
+    cr_assert(!has_folder("b") && has_folder("c") && has_folder("e"));
+
+    size_t bytes;
+    file_contents(verify_logs(text_of("%s/rooms/e", data)).items[0].path, &bytes);
+    record_briefly("main", (recorder_options){.keep_bytes = bytes});
+    cr_assert(!has_folder("d") && has_folder("e"));
+    cr_assert_eq(resumed_hash("main"), stage_hash(match));
+}
+
+Test(store, logs_age_out_while_no_room_is_running) {
+    recorder_close(record("closed", (recorder_options){.keep_s = 1}), true);
+    while (!strstr(file_contents(messages, NULL), "deleted the old log")) usleep(20000);
+    reopen_store();
+    cr_assert_not(has_folder("closed"));
+}
+
+typedef struct room_thread {
+    pthread_t thread;
+    char name[8];
+    orr_world *world;
+} room_thread;
+
+static void *open_play_and_close(void *argument) {
+    room_thread *room = argument;
+    for (int round = 10; round > 0; round--) {
+        recorder_options options = {.keyframe_interval_s = 0.1, .keep_files = 1 + (unsigned)round % 2};
+        recorder *recorder = recorder_create(the_store, room->name, room->world, &options);
+        recorder_begin(recorder);
+        for (int tick = 0; tick < 10; tick++) {
+            orr_world_step(room->world, NULL, 0, NULL);
+            recorder_tick(recorder, NULL, 0, NULL);
+        }
+        recorder_close(recorder, round > 1);
+    }
+    return NULL;
+}
+
+Test(store, rooms_on_many_threads_open_close_and_reopen_while_old_logs_are_deleted) {
+    room_thread rooms[8];
+    for (size_t i = 0; i < COUNT_OF(rooms); i++) {
+        snprintf(rooms[i].name, sizeof rooms[i].name, "r%zu", i);
+        rooms[i].world = orr_world_create(orr_world_config(match->world), &(orr_error){0});
+        pthread_create(&rooms[i].thread, NULL, open_play_and_close, &rooms[i]);
+    }
+    for (size_t i = 0; i < COUNT_OF(rooms); i++) pthread_join(rooms[i].thread, NULL);
+    reopen_store();
+    for (size_t i = 0; i < COUNT_OF(rooms); i++) {
+        cr_assert_eq(resumed_hash(rooms[i].name), orr_world_hash(rooms[i].world).total);
+        orr_world_destroy(rooms[i].world);
+    }
+    cr_assert_null(strstr(file_contents(messages, NULL), "error"));
 }
 
 static void limit_file_size(rlim_t bytes) {
