@@ -39,6 +39,10 @@ static bool emit(const command_call *call) {
 }
 
 static bool set(const command_call *call) {
+    const orr_field *tunable = orr_tunable(call->command->set.key);
+    uint32_t revision = call->world->config->revision;
+    if (tunable->since > revision)
+        return REFUSE(call->error, "key", NEEDS_REVISION, call->command->set.key, tunable->since, revision);
     return tuning_set(call->world, call->command->set.key, call->command->set.value, call->error);
 }
 
@@ -125,9 +129,19 @@ bool orr_command_check(const orr_command *command, orr_error *error) {
 }
 
 static bool rules_allow(const command_call *call, const command_def *def, uint32_t since) {
-    return since <= call->world->config->revision ||
-           REFUSE(call->error, NULL, "%s needs rules revision %" PRIu32 ", and this world plays under %" PRIu32,
-                  def->schema.info.name, since, call->world->config->revision);
+    uint32_t revision = call->world->config->revision;
+    if (revision == RULES_REVISION) return true;
+    if (def->since > since) since = def->since;
+    if (since > revision) return REFUSE(call->error, NULL, NEEDS_REVISION, def->schema.info.name, since, revision);
+    for (size_t i = 0; i < def->schema.info.field_count; i++) {
+        const orr_field *row = &def->schema.fields[i].info;
+        orr_value value = orr_command_get(call->command, row);
+        if (row->since <= revision || value.type == ORR_NONE) continue;
+        if (!orr_value_equal(value, field_value(row, row->legacy)) &&
+            !orr_value_equal(value, field_value(row, row->initial)))
+            return REFUSE(call->error, row->name, NEEDS_REVISION, row->name, row->since, revision);
+    }
+    return true;
 }
 
 void apply_command(orr_world *world, orr_command *command, orr_result *result) {

@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "sim/registry.h"
 #include "sim/support/refusal.h"
+#include "sim/systems/terrain/terrain.h"
 #include "sim/tables/emitters.h"
 
 static const char EMITTER_PREFIX[] = "emitters.";
@@ -63,14 +64,19 @@ static emitter *add_emitter(orr_config *config, const char *name) {
 static shape_list copy_shapes(shape_list shapes) {
     shapes.items = mem_copy(shapes.items, shapes.count, sizeof *shapes.items);
     for (size_t i = 0; i < shapes.count; i++) {
-        orr_points *verts = &shapes.items[i].add_terrain.verts;
-        verts->items = mem_copy(verts->items, verts->count, sizeof *verts->items);
+        terrain_spec *shape = &shapes.items[i].add_terrain;
+        shape->verts.items = mem_copy(shape->verts.items, shape->verts.count, sizeof(orr_point));
+        shape->outline.items = mem_copy(shape->outline.items, shape->outline.count, sizeof(orr_point));
+        if (shape->radius == ORR_AUTO) shape->radius = FLAT_HULL_RADIUS; /* As revision 1 hashed it. */
     }
     return shapes;
 }
 
 static void free_shapes(shape_list shapes) {
-    for (size_t i = 0; i < shapes.count; i++) free((void *)shapes.items[i].add_terrain.verts.items);
+    for (size_t i = 0; i < shapes.count; i++) {
+        free((void *)shapes.items[i].add_terrain.verts.items);
+        free((void *)shapes.items[i].add_terrain.outline.items);
+    }
     free(shapes.items);
 }
 
@@ -203,6 +209,13 @@ static void check_shape_ids(shape_list shapes, fault_list *faults) {
     free(seen);
 }
 
+static void check_shapes_fit(const orr_config *config, fault_list *faults) {
+    orr_error cause;
+    for (size_t i = 0; i < config->terrain.shapes.count; i++)
+        if (!terrain_spec_fits(&config->terrain.shapes.items[i], config->revision, &cause))
+            describe_refusal(next_fault(faults), "terrain.shapes", "terrain.shapes[%zu]: %s", i, cause.message);
+}
+
 size_t orr_config_check(const orr_config *config, orr_error *errors, size_t capacity) {
     fault_list faults = {errors, 0, capacity};
     char key[ORR_KEY_SIZE];
@@ -218,5 +231,6 @@ size_t orr_config_check(const orr_config *config, orr_error *errors, size_t capa
                          "terrain.arena_half is %g; choose 0, or at least twice ship.radius (%g)",
                          config->terrain.arena_half, config->ship.radius);
     if (config->terrain.shapes.count > 1) check_shape_ids(config->terrain.shapes, &faults);
+    if (config->revision < RULES_REVISION) check_shapes_fit(config, &faults);
     return faults.count;
 }

@@ -188,7 +188,8 @@ typedef enum orr_command_type {
     ORR_CMD_COMPRESS,
     ORR_CMD_NEW_ROUND,
     ORR_CMD_EMIT,
-    ORR_CMD_SET
+    ORR_CMD_SET,
+    ORR_CMD_OPEN_ARENA
 } orr_command_type;
 
 /* The default of a real field that depends on the world. The step replaces it with the value that it used. */
@@ -212,7 +213,7 @@ typedef struct orr_points {
 } orr_points;
 
 /* Start from orr_command_new and assign members one by one, so that any newer than this header keep their defaults.
- * `verts` and a `set` value are borrowed; all else is held in place. */
+ * Lists of points and a `set` value are borrowed; all else is held in place. */
 typedef struct orr_command {
     orr_command_type type;
     int64_t ship; /* For every command that names one. */
@@ -253,7 +254,8 @@ typedef struct orr_command {
             int64_t id;
             orr_layer layer;
             double x, y, radius, restitution, friction, hx, hy;
-            orr_points verts;
+            orr_points verts, outline;
+            bool stops_bullets;
         } add_terrain;
         struct {
             orr_kind kind;
@@ -264,6 +266,7 @@ typedef struct orr_command {
         } clear_terrain;
         struct {
             double x, y, half;
+            bool keep;
         } seal_arena;
         struct {
             char emitter[ORR_NAME_SIZE];
@@ -452,7 +455,9 @@ typedef struct orr_entity {
         } debris;
         struct {
             orr_layer layer;
-            orr_points verts; /* The convex outline around x, y, walls too; none for a ball. Borrowed. */
+            orr_points verts; /* The corners around x, y; none for a ball. Only an outline's are concave. Borrowed. */
+            bool stops_bullets;
+            double restitution, friction;
         } terrain;
         struct {
             double ring_x, hp;
@@ -476,6 +481,33 @@ ORR_API size_t orr_world_view(const orr_world *world, orr_kind kind, orr_box box
 ORR_API orr_box orr_world_view_box(const orr_world *world, double x, double y, double margin);
 /* How far along a straight path a ship would get before terrain stops it, from 0 to 1. */
 ORR_API double orr_world_clearance(const orr_world *world, orr_point from, orr_point to);
+
+/* ---- Flight: the function that moves every ship, for a caller with no world, such as a client that predicts ---- */
+
+typedef struct orr_flight {
+    double x, y, vx, vy, heading;
+    double speed; /* The ship's multiplier. */
+    uint64_t reserved[2];
+} orr_flight;
+
+typedef struct orr_flight_rules {
+    uint32_t revision;
+    double dt, width, height;
+    double arena_x, arena_y, arena_half; /* As in orr_status. */
+    double radius, restitution, friction, thrust, max_speed, turn_rate, rest_speed;
+    double drag; /* Velocity kept per tick. */
+    uint64_t reserved[4];
+} orr_flight_rules;
+
+typedef struct orr_shapes orr_shapes;
+
+/* With no arena. */
+ORR_API orr_flight_rules orr_config_flight_rules(const orr_config *config);
+/* Copies terrain entities, in any order. Shapes that the ship cannot reach may be left out. */
+ORR_API orr_shapes *orr_shapes_create(const orr_entity *terrain, size_t count);
+ORR_API void orr_shapes_destroy(orr_shapes *shapes);
+/* One tick of turning, thrust and bouncing, which gives the same bits as a world's. */
+ORR_API void orr_fly(orr_flight *ship, const orr_input *input, const orr_flight_rules *rules, const orr_shapes *shapes);
 
 /* ---- Kinds: how each is streamed, and how a player should treat it ---- */
 

@@ -19,7 +19,7 @@ void tuning_adopt(orr_world *world, orr_config *config) {
 
     double tick_rate = (double)config->world.tick_rate;
     world->rates.dt = 1 / tick_rate;
-    world->rates.ship_drag = power(config->ship.drag, 60 / tick_rate);
+    world->rates.flight = orr_config_flight_rules(config);
     world->rates.orb_drag = power(config->orbs.drag, 60 / tick_rate);
     world->rates.log_lock_growth = logarithm(config->orbs.lock_growth);
     world->rates.ring_steps = round_int(config->ring.speed * RING_STEPS_PER_UNIT / tick_rate);

@@ -17,8 +17,9 @@ orr_value value_copy(arena *arena, orr_value value) {
     if (value.type != ORR_SHAPES) return value;
     orr_command *shapes = copy_items(arena, value.shapes, value.count, sizeof *shapes);
     for (size_t i = 0; i < value.count; i++) {
-        orr_points *verts = &shapes[i].add_terrain.verts;
+        orr_points *verts = &shapes[i].add_terrain.verts, *outline = &shapes[i].add_terrain.outline;
         verts->items = copy_items(arena, verts->items, verts->count, sizeof *verts->items);
+        outline->items = copy_items(arena, outline->items, outline->count, sizeof *outline->items);
     }
     value.shapes = shapes;
     return value;

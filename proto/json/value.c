@@ -55,10 +55,13 @@ static bool read_bits(const json_node *node, const reading *reading, uint64_t *b
 }
 
 static bool read_point(const json_node *node, const reading *reading, orr_point *point) {
-    if (node->type != JSON_ARRAY || node->count != 2)
-        return node->type != JSON_BROKEN &&
-               PROBLEM(reading->problems, node->place, "each of %s must be [x, y]", reading->name);
-    return read_real(node->first, reading, &point->x) && read_real(node->first->next, reading, &point->y);
+    bool pair = node->type == JSON_ARRAY && node->count == 2, named = node->type == JSON_OBJECT && node->count == 2;
+    const json_node *x = pair ? node->first : named ? json_member(node, "x") : NULL;
+    const json_node *y = pair ? node->first->next : named ? json_member(node, "y") : NULL;
+    if (!x || !y)
+        return node->type != JSON_BROKEN && PROBLEM(reading->problems, node->place,
+                                                    "each of %s must be [x, y] or {\"x\": x, \"y\": y}", reading->name);
+    return read_real(x, reading, &point->x) && read_real(y, reading, &point->y);
 }
 
 static bool read_score(const json_node *node, const reading *reading, orr_score *score) {

@@ -53,6 +53,26 @@ static void write_text(json_writer *json, const orr_field *field) {
     json_end_array(json);
 }
 
+static void write_coordinate(json_writer *json, const char *key, const orr_field *field) {
+    json_begin_object(json, key);
+    write_range(json, "number", field);
+    json_end_object(json);
+}
+
+/* Each keyword applies to one of the two types, and is ignored for the other. */
+static void write_point(json_writer *json, const orr_field *field) {
+    json_raw(json, "type", "[\"array\", \"object\"]");
+    json_int(json, "minItems", 2);
+    json_int(json, "maxItems", 2);
+    write_coordinate(json, "items", field);
+    json_begin_object(json, "properties");
+    write_coordinate(json, "x", field);
+    write_coordinate(json, "y", field);
+    json_end_object(json);
+    json_raw(json, "required", "[\"x\", \"y\"]");
+    json_bool(json, "additionalProperties", false);
+}
+
 static void write_list(json_writer *json, const orr_field *field) {
     write_array(json, field->length_min, field->length_max);
     if (field->type == ORR_SHAPES) {
@@ -61,10 +81,7 @@ static void write_list(json_writer *json, const orr_field *field) {
     }
     json_begin_object(json, "items");
     if (field->type == ORR_POINTS) {
-        write_array(json, 2, 2);
-        json_begin_object(json, "items");
-        write_range(json, "number", field);
-        json_end_object(json);
+        write_point(json, field);
     } else {
         write_range(json, "integer", field);
     }

@@ -1,8 +1,10 @@
 /* Pieces, floaters and walls. Their rules are in sim/systems/terrain/. */
 #include "sim/systems/terrain/terrain.h"
 #include "sim/kinds/declare.h"
+#include "sim/systems/terrain/cover.h"
 #include "sim/systems/terrain/index.h"
 #include "sim/systems/terrain/layout.h"
+#include "sim/systems/terrain/outline.h"
 
 #define SYSTEM SYSTEM_TERRAIN
 
@@ -10,6 +12,7 @@
 
 static bool add_terrain(const command_call *call) {
     terrain_spec *spec = &call->command->add_terrain;
+    if (!terrain_spec_fits(call->command, call->world->config->revision, call->error)) return false;
     if (terrain_find(call->world, spec->id))
         return REFUSE(call->error, "id", "terrain %" PRId64 " already exists", spec->id);
     if (!needs_space(call, call->world->terrain.pool.count, TERRAIN_MAX, "shapes of terrain")) return false;
@@ -17,17 +20,29 @@ static bool add_terrain(const command_call *call) {
     return true;
 }
 
+static bool check_outline(const terrain_spec *shape, orr_error *error) {
+    if (shape->verts.count > 0 || shape->hx > 0 || shape->hy > 0)
+        return REFUSE(error, "outline", "give outline alone, without verts, hx or hy");
+    vec2 corners[VERTS_MAX];
+    return outline_build(shape->outline, corners, error) > 0;
+}
+
 static bool check_terrain(const orr_command *command, orr_error *error) {
-    const __typeof__(command->add_terrain) *shape = &command->add_terrain;
-    if (shape->layer != ORR_WALL) {
+    const terrain_spec *shape = &command->add_terrain;
+    bool wall = shape->layer == ORR_WALL;
+    if (wall && (shape->restitution > 0 || shape->friction > 0))
+        return REFUSE(error, "restitution", "a wall has no restitution or friction");
+    if (shape->outline.count > 0) return check_outline(shape, error);
+    if (terrain_spec_is_ball(command) && shape->radius != ORR_AUTO) return true;
+    if (!wall) {
         if (shape->hx > 0 || shape->hy > 0) return REFUSE(error, "hx", "hx and hy are for the wall layer; give verts");
         return shape->verts.count >= 3 ||
-               REFUSE(error, "verts", "verts has %zu points; give 3 to %d", shape->verts.count, VERTS_MAX);
+               REFUSE(error, "verts", "verts has %zu points; give 3 to %d, or an outline, or a radius alone",
+                      shape->verts.count, VERTS_MAX);
     }
-    if (shape->verts.count > 0) return REFUSE(error, "verts", "a wall has no verts; give hx and hy");
-    if (shape->restitution > 0 || shape->friction > 0)
-        return REFUSE(error, "restitution", "a wall has no restitution or friction");
-    return (shape->hx >= 0.001 && shape->hy >= 0.001) || REFUSE(error, "hx", "a wall needs hx and hy of 0.001 or more");
+    if (shape->verts.count > 0) return REFUSE(error, "verts", "a wall has no verts; give hx and hy, or an outline");
+    return (shape->hx >= 0.001 && shape->hy >= 0.001) ||
+           REFUSE(error, "hx", "a wall needs hx and hy of 0.001 or more, or an outline, or a radius alone");
 }
 
 static bool clear_terrain(const command_call *call) {
@@ -47,7 +62,7 @@ static bool seal_arena(const command_call *call) {
         return REFUSE(call->error, "half", "half is %g; a ship needs at least %g", arena.half, half_min);
     if (!needs_space(call, call->world->terrain.pool.count, TERRAIN_MAX - 3, "shapes of terrain")) return false;
     call->command->seal_arena = arena;
-    terrain_seal(call->world, PLACE_OF(&arena), arena.half);
+    terrain_seal(call->world, PLACE_OF(&arena), arena.half, arena.keep);
     orr_box inside = terrain_ship_bounds(call->world);
     FOR_EACH (ship, call->world->ships) ship_set_place(call->world, ship, box_clamp(inside, PLACE_OF(ship)));
     return true;
@@ -55,6 +70,12 @@ static bool seal_arena(const command_call *call) {
 
 static bool clear_walls(const command_call *call) {
     terrain_clear(call->world, ORR_WALL);
+    return true;
+}
+
+static bool open_arena(const command_call *call) {
+    if (call->world->terrain.arena.half == 0) return REFUSE(call->error, NULL, "no arena is sealed");
+    terrain_open_arena(call->world);
     return true;
 }
 
@@ -67,15 +88,27 @@ static void remove_shape(orr_world *world, size_t slot) {
 static void describe(const orr_world *world, size_t slot, orr_entity *entity) {
     const shape *shape = &world->terrain.rows[slot];
     double squared = 0;
-    for (size_t i = 0; i < shape->outline.count; i++)
-        squared = most(squared, dot2(shape->outline.items[i], shape->outline.items[i]));
+    for (size_t i = 0; i < shape->corners.count; i++)
+        squared = most(squared, dot2(shape->corners.items[i], shape->corners.items[i]));
     describe_body(entity, shape->id, in_plane(PLACE_OF(shape)), (vec3){0}, most(shape->radius, sqrt(squared)));
     entity->terrain.layer = shape->layer;
-    entity->terrain.verts = shape->outline;
+    entity->terrain.verts = shape->corners;
+    entity->terrain.stops_bullets = shape->stops_bullets;
+    entity->terrain.restitution = shape->restitution;
+    entity->terrain.friction = shape->friction;
 }
 
 static size_t view(const orr_world *world, orr_box box, uint32_t *slots) {
     return terrain_query(&world->terrain, box, slots);
+}
+
+static bool shootable(const orr_world *world) {
+    return world->terrain.cover > 0;
+}
+
+/* Cover takes no damage. */
+static void take_hit(orr_world *world, const hit *hit) {
+    (void)world, (void)hit;
 }
 
 /* ---- Tables ---- */
@@ -89,13 +122,19 @@ static const command_def commands[] = {
         NUMBER(add_terrain, id, 0, 0, TERRAIN_CHOSEN_ID_MAX, "A free id; 0 for a generated one."),
         ARGUMENT(add_terrain, layer, .choices = layer_names, .doc = "Its layer."),
         PLACE(add_terrain, x, 0, "Position."), PLACE(add_terrain, y, 0, "Position."),
-        NUMBER(add_terrain, verts, 0, -VERT_RANGE, VERT_RANGE, "Piece or floater: 3 or more points around x, y.",
+        NUMBER(add_terrain, verts, 0, -VERT_RANGE, VERT_RANGE, 
+               "Piece or floater: 3 or more points around x, y, of which it is the convex hull.",
                .length_max = VERTS_MAX),
-        NUMBER(add_terrain, radius, 30, 0.001, VERT_RANGE, "Of the ball that it becomes if the points have no area."),
+        NUMBER(add_terrain, radius, ORR_AUTO, 0.001, VERT_RANGE,
+               "Alone, it makes a ball. Verts with no area become a ball too, of radius 30 if this is left out."),
         NUMBER(add_terrain, restitution, ORR_AUTO, 0, 1, "terrain.restitution if left out; 0 for a wall."),
         NUMBER(add_terrain, friction, ORR_AUTO, 0, 10, "terrain.friction if left out; 0 for a wall."),
         NUMBER(add_terrain, hx, 0, 0, PLACE_MAX, "Wall: half its width."),
-        NUMBER(add_terrain, hy, 0, 0, PLACE_MAX, "Wall: half its height."))},
+        NUMBER(add_terrain, hy, 0, 0, PLACE_MAX, "Wall: half its height."),
+        NUMBER(add_terrain, outline, 0, -VERT_RANGE, VERT_RANGE,
+               "The corners, in order around x, y, of a polygon that may be concave but may not meet itself.",
+               .length_max = VERTS_MAX, .since = 2),
+        ARGUMENT(add_terrain, stops_bullets, .doc = "Whether bullets stop at it.", .since = 2))},
     [ORR_CMD_CLEAR_TERRAIN] = {clear_terrain, .schema = SCHEMA("clear_terrain",
         "Removes a layer of terrain, or all of it.",
         ARGUMENT(clear_terrain, layer, .initial = ORR_ALL_LAYERS, .choices = layers_or_all, .doc = "The layer."))},
@@ -103,7 +142,10 @@ static const command_def commands[] = {
         "Clears a square of terrain, moves every ship in, and walls it.",
         NUMBER(seal_arena, x, ORR_AUTO, 0, WORLD_SIZE_MAX, "Centre; the world's if left out."),
         NUMBER(seal_arena, y, ORR_AUTO, 0, WORLD_SIZE_MAX, "Centre; the world's if left out."),
-        NUMBER(seal_arena, half, 1400, 1, WORLD_SIZE_MAX, "Half its side; at least twice ship.radius."))},
+        NUMBER(seal_arena, half, 1400, 1, WORLD_SIZE_MAX, "Half its side; at least twice ship.radius."),
+        ARGUMENT(seal_arena, keep, .doc = "Whether the terrain in the square stays.", .since = 2))},
+    [ORR_CMD_OPEN_ARENA] = {open_arena, .schema = BARE("open_arena",
+        "Removes the arena's four walls, and no others."), .since = 2},
     [ORR_CMD_CLEAR_WALLS] = {clear_walls, .schema = BARE("clear_walls",
         "Removes every wall, which opens the arena.")},
 };
@@ -130,13 +172,16 @@ static const field terrain_fields[] = {
     ROW(terrain, layer, .choices = layer_names, .doc = "Its layer."),
     ROW(terrain, x, WITHIN(-PLACE_MAX, PLACE_MAX, "Position.")),
     ROW(terrain, y, WITHIN(-PLACE_MAX, PLACE_MAX, "Position.")),
-    ROW(terrain, verts, WITHIN(-VERT_RANGE, VERT_RANGE, "The hull; none for a ball or a wall."),
+    ROW(terrain, verts, WITHIN(-VERT_RANGE, VERT_RANGE, "The hull, if it is one."),
         .length_max = VERTS_MAX),
     ROW(terrain, radius, WITHIN(0, VERT_RANGE, "A ball's radius; otherwise 0.")),
     ROW(terrain, hx, WITHIN(0, PLACE_MAX, "Half a wall's width; otherwise 0.")),
     ROW(terrain, hy, WITHIN(0, PLACE_MAX, "Half a wall's height; otherwise 0.")),
     ROW(terrain, restitution, WITHIN(0, 1, "Bounciness.")),
     ROW(terrain, friction, WITHIN(0, 10, "Friction.")),
+    ROW(terrain, outline, WITHIN(-VERT_RANGE, VERT_RANGE, "The outline, if it has one."), .length_max = VERTS_MAX,
+        .since = 2),
+    ROW(terrain, stops_bullets, .doc = "Whether bullets stop at it.", .since = 2),
 };
 
 static const field arena_fields[] = {
@@ -164,6 +209,7 @@ static const schema events[] = {
 static const orr_wire_field motion[] = {WIRE_PLACE};
 static const orr_wire_field status[] = {
     WIRE_RADIUS, STATUS(terrain, layer, ENUM, 1), STATUS(terrain, verts, POINTS, 8),
+    STATUS(terrain, stops_bullets, FLAG, 1),
 };
 /* clang-format on */
 
@@ -178,4 +224,7 @@ const kind terrain_kind = {
     .remove = remove_shape,
     .describe = describe,
     .view = view,
+    .shootable = shootable,
+    .search = cover_search,
+    .take_hit = take_hit,
 };

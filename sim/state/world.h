@@ -75,10 +75,12 @@ typedef struct shape {
     int64_t id;
     orr_layer layer;
     double x, y, radius, restitution, friction, hx, hy;
-    orr_points verts; /* The hull; none for a ball or a wall. */
+    orr_points verts, outline; /* A hull, or any simple polygon. A ball and a box have neither. */
+    bool stops_bullets;
     /* Derived */
-    orr_points outline; /* The hull, or a wall's corners. */
-    edge *edges;        /* From each point of the outline to the next. */
+    bool concave;
+    orr_points corners; /* The hull, the outline or a box's corners. */
+    edge *edges;        /* From each corner to the next. */
     orr_box bounds;
     struct cpShape *indexed;
 } shape;
@@ -95,6 +97,7 @@ typedef struct terrain_pool {
     /* Derived */
     struct cpSpatialIndex *index, *no_movers;
     size_t adds_since_balance;
+    size_t cover; /* Shapes that stop bullets. */
     uint64_t edits;
     bool disturbed; /* A command may have left a ship inside terrain. */
 } terrain_pool;
@@ -162,7 +165,8 @@ typedef struct vacancy_pool {
 
 /* Derived from the config, again after every `set`. */
 typedef struct rates {
-    double dt, ship_drag, orb_drag, log_lock_growth;
+    double dt, orb_drag, log_lock_growth;
+    orr_flight_rules flight;            /* With no arena. */
     int64_t ring_steps;                 /* What the phase gains each tick. */
     int64_t level_costs[LEVEL_MAX + 1]; /* Of leaving each level. */
 } rates;

@@ -6,6 +6,9 @@
 /* Raise this with any change to the rules or the tables, and give new rows `.since` and `.legacy`. */
 #define RULES_REVISION 2
 
+/* Takes what is too new, the revision that added it, and the world's. */
+#define NEEDS_REVISION "%s needs rules revision %" PRIu32 ", and this world plays under %" PRIu32
+
 #define INTS_MAX 256
 
 typedef struct int_list {
@@ -37,6 +40,7 @@ typedef struct command_def {
     bool (*apply)(const struct command_call *call);              /* Makes every refusal before it changes anything. */
     bool (*check)(const orr_command *command, orr_error *error); /* What relates its fields; may be NULL. */
     schema schema;
+    uint32_t since; /* The rules revision that added it, if that is later than its kind's. */
 } command_def;
 
 /* An enum is text to the outside world: one of the row's `choices`. */

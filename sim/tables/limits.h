@@ -26,6 +26,8 @@
 #define VERTS_MAX 256
 /* On a lattice of 1/256, the cross products of points this far apart are still exact. */
 #define VERT_RANGE 32768
+/* Of the ball that a hull with no area becomes, unless it is given one. */
+#define FLAT_HULL_RADIUS 30
 
 #define ROIDS_MAX 2000000
 #define ROIDS_PER_UNIT 16

@@ -1,33 +1,32 @@
 #include "sim/systems/ships/flight.h"
 
+#include "sim/state/events.h"
 #include "sim/state/ships.h"
 #include "sim/systems/bullets.h"
-#include "sim/systems/terrain/mover.h"
+#include "sim/systems/ships/motion.h"
 #include "sim/systems/terrain/placement.h"
 
-#define STICK_MAX 127.0
-#define AIM_STEPS 65536
 #define SHOTS_PER_TICK_MAX 1000
 
-static void turn(const orr_world *world, ship *ship) {
-    double aim = wrap_angle((double)ship->input.aim * (TAU / AIM_STEPS));
-    double needed = wrap_angle(aim - ship->heading), allowed = world->config->ship.turn_rate * world->rates.dt;
-    ship->heading = fabs(needed) <= allowed ? aim : wrap_angle(ship->heading + (needed > 0 ? allowed : -allowed));
+static void announce_bounce(orr_world *world, const ship *ship, const bounce *bounce) {
+    if (bounce->approach < world->config->terrain.bounce_event_speed) return;
+    vec2 touched = sub2(bounce->place, scale2(bounce->normal, world->config->ship.radius));
+    orr_event *event = announce(world, ORR_EVENT_BOUNCE, ship->id, in_plane(touched));
+    event->target = bounce->shape;
+    event->strength = bounce->approach;
+    event_set_normal(event, in_plane(bounce->normal));
 }
 
-static void thrust(const orr_world *world, ship *ship) {
-    vec2 stick = {(double)ship->input.move_x, (double)ship->input.move_y}, velocity = {ship->vx, ship->vy};
-    if (stick.x == 0 && stick.y == 0) {
-        velocity = decayed(world, velocity, world->rates.ship_drag);
-    } else {
-        double gain = world->config->ship.thrust * ship->multipliers.speed * world->rates.dt;
-        velocity = add2(velocity, scale2(stick, gain / most(length2(stick), STICK_MAX)));
-        velocity = scale2(velocity, world->rates.ship_drag);
-    }
-    double top_speed = world->config->ship.max_speed * ship->multipliers.speed;
-    if (dot2(velocity, velocity) > top_speed * top_speed) velocity = scale2(unit2(velocity), top_speed);
-    ship->vx = velocity.x;
-    ship->vy = velocity.y;
+static void fly(orr_world *world, const orr_flight_rules *rules, ship *ship) {
+    orr_flight flight = {ship->x, ship->y, ship->vx, ship->vy, ship->heading, ship->multipliers.speed};
+    shape_set shapes = terrain_shapes(&world->terrain, &ship->nearby);
+    bounce_list bounces;
+    flight_step(&flight, &ship->input, rules, &shapes, &bounces);
+    ship->vx = flight.vx;
+    ship->vy = flight.vy;
+    ship->heading = flight.heading;
+    ship_set_place(world, ship, PLACE_OF(&flight));
+    for (size_t i = 0; i < bounces.count; i++) announce_bounce(world, ship, &bounces.items[i]);
 }
 
 static void fire(orr_world *world, ship *ship) {
@@ -53,13 +52,12 @@ static void settle_all(orr_world *world) {
 
 void ships_fly(orr_world *world) {
     if (world->terrain.disturbed) settle_all(world);
+    orr_flight_rules rules = terrain_flight_rules(world);
     double longest_move = 0;
     FOR_EACH (ship, world->ships) {
         ship->from = PLACE3_OF(ship);
         if (!ship->alive) continue;
-        turn(world, ship);
-        thrust(world, ship);
-        terrain_move_ship(world, ship);
+        fly(world, &rules, ship);
         fire(world, ship);
         longest_move = most(longest_move, most(fabs(ship->x - ship->from.x), fabs(ship->y - ship->from.y)));
     }

@@ -6,6 +6,22 @@
 #include "base/vector.h"
 #include "sim/tables/limits.h"
 
+static inline double lattice_snap(double coordinate) {
+    return (double)round_int(coordinate * 256) / 256;
+}
+
+static inline vec2 lattice_point(vec2 point) {
+    return (vec2){lattice_snap(point.x), lattice_snap(point.y)};
+}
+
+static inline double lattice_turn(vec2 a, vec2 b, vec2 c) {
+    return cross2(sub2(b, a), sub2(c, b));
+}
+
+static inline bool lattice_sorts_before(vec2 a, vec2 b) {
+    return a.x < b.x || (a.x == b.x && a.y < b.y);
+}
+
 /* Returns how many points the hull has: 0 if it has no area. */
 size_t hull_build(orr_points points, vec2 hull[VERTS_MAX]);
 bool hull_is_canonical(orr_points hull);

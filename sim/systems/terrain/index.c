@@ -36,12 +36,12 @@ void terrain_index_destroy(terrain_pool *terrain) {
 }
 
 static cpShape *chipmunk_shape(const shape *shape) {
-    if (shape->outline.count == 0) return cpCircleShapeNew(NULL, shape->radius, cpvzero);
+    if (shape->corners.count == 0) return cpCircleShapeNew(NULL, shape->radius, cpvzero);
     cpVect verts[VERTS_MAX];
-    for (size_t i = 0; i < shape->outline.count; i++)
-        verts[i] = cpv(shape->outline.items[i].x, shape->outline.items[i].y);
-    /* Raw, because hulling a hull can change it. */
-    return cpPolyShapeNewRaw(NULL, (int)shape->outline.count, verts, 0);
+    for (size_t i = 0; i < shape->corners.count; i++)
+        verts[i] = cpv(shape->corners.items[i].x, shape->corners.items[i].y);
+    /* Raw, because hulling a hull can change it. Only its bounds are read, so it may be concave. */
+    return cpPolyShapeNewRaw(NULL, (int)shape->corners.count, verts, 0);
 }
 
 void terrain_index_add(terrain_pool *terrain, shape *shape) {

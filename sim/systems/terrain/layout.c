@@ -68,6 +68,6 @@ void terrain_lay_out(orr_world *world) {
     scatter(world, ORR_FLOATER, config->floaters, config->floater_radius);
     if (!sealed) return;
     orr_box whole = world_box(world);
-    terrain_seal(world, (vec2){whole.max_x / 2, whole.max_y / 2}, config->arena_half);
+    terrain_seal(world, (vec2){whole.max_x / 2, whole.max_y / 2}, config->arena_half, false);
     add_listed(world); /* Last, because sealing empties the square. */
 }

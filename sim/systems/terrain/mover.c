@@ -1,21 +1,22 @@
-/* A ship's circle is swept along its move against every shape near it and the edges of the world. It goes to the first
- * touch, steps CONTACT_GAP away from the surface, bounces, and sweeps again with the time that is left. After
+/* A circle is swept along its move against every shape near it and the edges of the world. It goes to the first touch,
+ * steps CONTACT_GAP away from the surface, bounces, and sweeps again with the time that is left. After
  * HITS_PER_TICK_MAX touches it stays where it is. It never overlaps a shape on the way, so nothing tunnels and there is
  * nothing to push apart afterwards.
+ *
+ * In a gap of the circle's own width, that step would put it into the other side, where it would catch on every seam.
+ * So a touch with another surface right behind it does not count. The circle becomes SQUEEZE thinner for the rest of
+ * the tick, sweeps again, and steps to the middle of the play that it now has. Revision 1 never squeezes.
  *
  * The index only narrows down the shapes, and a tie goes to the lowest id, so the result is that of testing them all. A
  * ship remembers the shapes in a box around it, and asks the index again only when it leaves that box or terrain
  * changes. */
 #include "sim/systems/terrain/mover.h"
 
-#include "sim/state/events.h"
-#include "sim/state/ships.h"
 #include "sim/systems/terrain/index.h"
-#include "sim/systems/terrain/shape.h"
-#include "sim/systems/terrain/terrain.h"
 
-#define HITS_PER_TICK_MAX 8
 #define NEIGHBOURHOOD_MARGIN 96
+/* Two surfaces face each other if their normals are within about 8° of opposite. */
+#define FACING_COSINE (-0.99)
 
 typedef struct obstacle {
     contact contact;
@@ -23,12 +24,16 @@ typedef struct obstacle {
 } obstacle;
 
 typedef struct slot_list {
-    const uint32_t *slots;
+    const uint32_t *slots; /* NULL for the first `count`. */
     size_t count;
 } slot_list;
 
 /* At least every shape whose bounds touch `box`. */
-static slot_list shapes_near(const terrain_pool *terrain, neighbourhood *nearby, orr_box box) {
+static slot_list shapes_near(const shape_set *shapes, orr_box box) {
+    const terrain_pool *terrain = shapes->index;
+    neighbourhood *nearby = shapes->nearby;
+    if (!terrain) return (slot_list){NULL, shapes->count};
+    if (!nearby) return (slot_list){terrain->pool.found, terrain_query(terrain, box, terrain->pool.found)};
     if (nearby->terrain_edits == terrain->edits && box_covers(nearby->area, box))
         return (slot_list){nearby->slots, nearby->count};
     orr_box area = box_grown(box, NEIGHBOURHOOD_MARGIN);
@@ -40,14 +45,13 @@ static slot_list shapes_near(const terrain_pool *terrain, neighbourhood *nearby,
     return (slot_list){terrain->pool.found, count};
 }
 
-static obstacle first_shape(const orr_world *world, neighbourhood *nearby, vec2 from, vec2 move) {
-    double radius = world->config->ship.radius;
+static obstacle first_shape(const shape_set *shapes, double radius, vec2 from, vec2 move) {
     orr_box swept = box_grown(box_spanning(from, add2(from, move)), radius + CONTACT_GAP);
-    slot_list near = shapes_near(&world->terrain, nearby, swept);
+    slot_list near = shapes_near(shapes, swept);
 
     obstacle first = {.contact.time = NEVER};
     for (size_t i = 0; i < near.count; i++) {
-        const shape *shape = &world->terrain.rows[near.slots[i]];
+        const shape *shape = &shapes->items[near.slots ? near.slots[i] : i];
         if (!boxes_touch(shape->bounds, swept)) continue;
         contact touch = shape_sweep(shape, from, move, radius);
         bool wins_tie = first.shape && touch.time == first.contact.time && shape->id < first.shape->id;
@@ -56,28 +60,38 @@ static obstacle first_shape(const orr_world *world, neighbourhood *nearby, vec2 
     return first;
 }
 
-/* `room` is how far the edge is, and `travel` how far the ship moves towards it. */
+/* `room` is how far the edge is, and `travel` how far the circle moves towards it. */
 static void consider_edge(obstacle *first, double room, double travel, vec2 inward) {
     if (travel <= 0 || travel <= room) return;
     double time = most(room, 0) / travel;
     if (time < first->contact.time) *first = (obstacle){{time, inward}, NULL};
 }
 
-static obstacle first_obstacle(const orr_world *world, neighbourhood *nearby, vec2 from, vec2 move) {
-    obstacle first = first_shape(world, nearby, from, move);
-    orr_box inside = box_grown(world_box(world), -world->config->ship.radius);
-    consider_edge(&first, from.x - inside.min_x, -move.x, (vec2){1, 0});
-    consider_edge(&first, inside.max_x - from.x, move.x, (vec2){-1, 0});
-    consider_edge(&first, from.y - inside.min_y, -move.y, (vec2){0, 1});
-    consider_edge(&first, inside.max_y - from.y, move.y, (vec2){0, -1});
+static inline obstacle first_obstacle(const orr_flight_rules *rules, const shape_set *shapes, double radius, vec2 from,
+                                      vec2 move) {
+    obstacle first = first_shape(shapes, radius, from, move);
+    consider_edge(&first, from.x - radius, -move.x, (vec2){1, 0});
+    consider_edge(&first, rules->width - radius - from.x, move.x, (vec2){-1, 0});
+    consider_edge(&first, from.y - radius, -move.y, (vec2){0, 1});
+    consider_edge(&first, rules->height - radius - from.y, move.y, (vec2){0, -1});
     return first;
 }
 
-static vec2 bounced(const orr_world *world, vec2 velocity, obstacle hit, bool wedged) {
+/* What a circle that touches a surface would meet within two squeezes of leaving it. */
+static contact behind(const orr_flight_rules *rules, const shape_set *shapes, double radius, vec2 place, vec2 normal) {
+    return first_obstacle(rules, shapes, radius, place, scale2(normal, 2 * SQUEEZE)).contact;
+}
+
+static bool is_pinched(const orr_flight_rules *rules, const shape_set *shapes, vec2 place, vec2 normal) {
+    contact other = behind(rules, shapes, rules->radius, place, normal);
+    return other.time != NEVER && dot2(other.normal, normal) < FACING_COSINE;
+}
+
+static vec2 bounced(const orr_flight_rules *rules, vec2 velocity, obstacle hit, bool wedged) {
     bool dead_stop = !hit.shape || hit.shape->layer == ORR_WALL;
-    /* Rebounding between two touching surfaces would use up every hit, and trap a ship in a corridor of its width. */
-    double restitution = dead_stop || wedged ? 0 : most(hit.shape->restitution, world->config->ship.restitution);
-    double friction = dead_stop ? 0 : (hit.shape->friction + world->config->ship.friction) / 2;
+    /* Rebounding between two close surfaces would use up every hit, and trap a ship in a corridor of its width. */
+    double restitution = dead_stop || wedged ? 0 : most(hit.shape->restitution, rules->restitution);
+    double friction = dead_stop ? 0 : (hit.shape->friction + rules->friction) / 2;
 
     vec2 normal = hit.contact.normal, tangent = {-normal.y, normal.x};
     double approach = -dot2(velocity, normal), sliding = dot2(velocity, tangent);
@@ -86,39 +100,56 @@ static vec2 bounced(const orr_world *world, vec2 velocity, obstacle hit, bool we
     return add2(scale2(normal, restitution * approach), scale2(tangent, sliding));
 }
 
-static void announce_bounce(orr_world *world, const ship *ship, vec2 place, vec2 velocity, obstacle hit) {
-    double approach = -dot2(velocity, hit.contact.normal);
-    if (approach < world->config->terrain.bounce_event_speed) return;
-    vec2 touched = sub2(place, scale2(hit.contact.normal, world->config->ship.radius));
-    orr_event *event = announce(world, ORR_EVENT_BOUNCE, ship->id, in_plane(touched));
-    event->target = hit.shape->id;
-    event->strength = approach;
-    event_set_normal(event, in_plane(hit.contact.normal));
-}
-
-void terrain_move_ship(orr_world *world, ship *ship) {
-    vec2 place = PLACE_OF(ship), velocity = {ship->vx, ship->vy};
-    double time_left = world->rates.dt;
-    for (int hits = 0; hits < HITS_PER_TICK_MAX && (velocity.x != 0 || velocity.y != 0); hits++) {
-        vec2 move = scale2(velocity, time_left);
-        obstacle hit = first_obstacle(world, &ship->nearby, place, move);
+void mover_move(const orr_flight_rules *rules, const shape_set *shapes, vec2 *place, vec2 *velocity,
+                bounce_list *bounces) {
+    vec2 at = *place, speed = *velocity;
+    double time_left = rules->dt, radius = rules->radius;
+    bool may_squeeze = rules->revision >= 2 && radius > 2 * SQUEEZE, squeezed = false;
+    bounces->count = 0;
+    for (int hits = 0; hits < HITS_PER_TICK_MAX && (speed.x != 0 || speed.y != 0);) {
+        vec2 move = scale2(speed, time_left);
+        obstacle hit = first_obstacle(rules, shapes, radius, at, move);
         if (hit.contact.time > 1) {
-            place = add2(place, move);
+            at = add2(at, move);
             break;
         }
-        place = add2(place, scale2(move, hit.contact.time));
-        if (hit.shape) {
-            announce_bounce(world, ship, place, velocity, hit);
-            place = add2(place, scale2(hit.contact.normal, CONTACT_GAP));
+        vec2 touching = add2(at, scale2(move, hit.contact.time)), normal = hit.contact.normal;
+        if (may_squeeze && !squeezed && is_pinched(rules, shapes, touching, normal)) {
+            squeezed = true;
+            radius -= SQUEEZE;
+            continue;
         }
-        velocity = bounced(world, velocity, hit, hits > 0 && hit.contact.time == 0);
+        at = touching;
+        if (hit.shape) bounces->items[bounces->count++] = (bounce){hit.shape->id, at, normal, -dot2(speed, normal)};
+        if (squeezed)
+            at = add2(at, scale2(normal, SQUEEZE * least(behind(rules, shapes, radius, at, normal).time, 1)));
+        else if (hit.shape)
+            at = add2(at, scale2(normal, CONTACT_GAP));
+        bool rattling = may_squeeze && hits >= HITS_PER_TICK_MAX / 2;
+        speed = bounced(rules, speed, hit, squeezed || rattling || (hits > 0 && hit.contact.time == 0));
         time_left *= 1 - hit.contact.time;
+        hits++;
     }
-    ship->vx = velocity.x;
-    ship->vy = velocity.y;
-    ship_set_place(world, ship, box_clamp(terrain_ship_bounds(world), place));
+    *velocity = speed;
+    *place = box_clamp(mover_bounds(rules), at);
+}
+
+void terrain_move_circle(const orr_world *world, neighbourhood *nearby, double radius, vec2 *place, vec2 *velocity) {
+    orr_flight_rules rules = terrain_flight_rules(world);
+    rules.radius = radius;
+    rules.restitution = rules.friction = 0;
+    shape_set shapes = terrain_shapes(&world->terrain, nearby);
+    bounce_list unwanted;
+    mover_move(&rules, &shapes, place, velocity, &unwanted);
 }
 
 double orr_world_clearance(const orr_world *world, orr_point from, orr_point to) {
-    return least(first_obstacle(world, &(neighbourhood){0}, from, sub2(to, from)).contact.time, 1);
+    const orr_flight_rules *rules = &world->rates.flight;
+    shape_set shapes = terrain_shapes(&world->terrain, NULL);
+    vec2 move = sub2(to, from);
+    contact first = first_obstacle(rules, &shapes, rules->radius, from, move).contact;
+    if (first.time != NEVER && rules->revision >= 2 &&
+        is_pinched(rules, &shapes, add2(from, scale2(move, first.time)), first.normal))
+        first = first_obstacle(rules, &shapes, rules->radius - SQUEEZE, from, move).contact;
+    return least(first.time, 1);
 }

@@ -1,9 +1,16 @@
+/* The nearest free spot is sought through each face of the shape that the circle is deepest in, and then on ever wider
+ * rings. A spot that only its rim spoils is pushed clear and tried again, which finds the corners of rooms and the gaps
+ * that are exactly as wide as the circle.
+ *
+ * A spot must be on the circle's own side of every wall, which means in sight of a viewpoint. That is its centre,
+ * unless the centre is inside a wall or sees no spot. Then it is the nearest spot that is clear of all walls, so that a
+ * heap of tiles acts as one wall would. If that sees no spot either, any spot is better than staying buried.
+ *
+ * Revision 1 pushes no spot clear, always looks from the centre, and may leave a wall only by its own nearer side. */
 #include "sim/systems/terrain/placement.h"
 
 #include "sim/systems/terrain/index.h"
 #include "sim/systems/terrain/mover.h"
-#include "sim/systems/terrain/shape.h"
-#include "sim/systems/terrain/terrain.h"
 
 /* Contacts leave overlaps this small, which are no reason to move a ship. */
 #define OVERLAP_TOLERATED (1.0 / 16)
@@ -12,11 +19,15 @@
 #define RING_STEP_MIN 4.0
 #define RING_GROWTH 1.08
 
+#define PUSHES_MAX 4
 #define BLOCKERS_MAX 32
 
 typedef struct search {
     const orr_world *world;
+    double radius;
     orr_box bounds;
+    bool walls_only;       /* Whether other shapes count as free space. */
+    const vec2 *viewpoint; /* NULL if a spot may lie beyond a wall. */
     vec2 start, best;
     double best_distance; /* Infinite until a spot is found. */
     /* The shapes that ruled out the latest spots. In a heap of terrain, they spare most searches of it. */
@@ -24,53 +35,58 @@ typedef struct search {
     size_t blockers_met;
 } search;
 
-/* The shape that a ship here would be deepest in, if by more than is tolerated. */
-static const shape *deepest_overlap(const orr_world *world, vec2 place) {
-    const terrain_pool *terrain = &world->terrain;
-    double radius = world->config->ship.radius, lowest = radius - OVERLAP_TOLERATED;
-    const shape *deepest = NULL;
-    size_t count = terrain_query(terrain, box_around(place, radius, radius), terrain->pool.found);
+static bool is_revision_1(const search *search) {
+    return search->world->config->revision < 2;
+}
+
+static bool counts(const search *search, const shape *shape) {
+    return !search->walls_only || shape->layer == ORR_WALL;
+}
+
+/* The nearest shape to `place`, or the one that it is deepest in, if its distance is under `limit`. */
+static const shape *deepest(const search *search, vec2 place, double limit) {
+    const terrain_pool *terrain = &search->world->terrain;
+    const shape *found = NULL;
+    size_t count = terrain_query(terrain, box_around(place, search->radius, search->radius), terrain->pool.found);
     for (size_t i = 0; i < count; i++) {
         const shape *shape = &terrain->rows[terrain->pool.found[i]];
+        if (!counts(search, shape)) continue;
         double distance = shape_separation(shape, place).distance;
-        if (distance < lowest || (deepest && distance == lowest && shape->id < deepest->id)) {
-            lowest = distance;
-            deepest = shape;
+        if (distance < limit || (found && distance == limit && shape->id < found->id)) {
+            limit = distance;
+            found = shape;
         }
     }
-    return deepest;
+    return found;
 }
 
-static bool blocks(const orr_world *world, const shape *shape, vec2 place) {
-    double radius = world->config->ship.radius;
-    return boxes_touch(box_around(place, radius, radius), shape->bounds) &&
-           shape_separation(shape, place).distance < radius - 2 * CONTACT_GAP;
+static bool is_within(const search *search, const shape *shape, vec2 place, double limit) {
+    return boxes_touch(box_around(place, search->radius, search->radius), shape->bounds) && counts(search, shape) &&
+           shape_separation(shape, place).distance < limit;
 }
 
-/* Which one depends on the index, so only whether there is one may decide anything. */
-static const shape *any_blocker(const orr_world *world, vec2 place) {
-    const terrain_pool *terrain = &world->terrain;
-    double radius = world->config->ship.radius;
-    size_t count = terrain_query(terrain, box_around(place, radius, radius), terrain->pool.found);
-    for (size_t i = 0; i < count; i++)
-        if (blocks(world, &terrain->rows[terrain->pool.found[i]], place)) return &terrain->rows[terrain->pool.found[i]];
-    return NULL;
+/* Whether any shape is nearer than `limit`. Which one it finds depends on the index, so that may decide nothing. */
+static bool any_within(search *search, vec2 place, double limit) {
+    for (size_t i = 0; i < BLOCKERS_MAX && search->blockers[i]; i++)
+        if (is_within(search, search->blockers[i], place, limit)) return true;
+    const terrain_pool *terrain = &search->world->terrain;
+    size_t count = terrain_query(terrain, box_around(place, search->radius, search->radius), terrain->pool.found);
+    for (size_t i = 0; i < count; i++) {
+        const shape *shape = &terrain->rows[terrain->pool.found[i]];
+        if (!is_within(search, shape, place, limit)) continue;
+        search->blockers[search->blockers_met++ % BLOCKERS_MAX] = shape;
+        return true;
+    }
+    return false;
 }
 
 bool terrain_has_room(const orr_world *world, vec2 place) {
-    return !any_blocker(world, place);
-}
-
-static bool is_blocked(search *search, vec2 spot) {
-    for (size_t i = 0; i < BLOCKERS_MAX && search->blockers[i]; i++)
-        if (blocks(search->world, search->blockers[i], spot)) return true;
-    const shape *blocker = any_blocker(search->world, spot);
-    if (blocker) search->blockers[search->blockers_met++ % BLOCKERS_MAX] = blocker;
-    return blocker;
+    search search = {world, world->config->ship.radius};
+    return !any_within(&search, place, search.radius - 2 * CONTACT_GAP);
 }
 
 /* From inside a wall, one's own side is the near side of its centre line. */
-static bool crosses(const shape *wall, vec2 from, vec2 to) {
+static bool crosses_box(const shape *wall, vec2 from, vec2 to) {
     vec2 start = sub2(from, PLACE_OF(wall)), end = sub2(to, PLACE_OF(wall));
     if (fabs(start.x) > wall->hx || fabs(start.y) > wall->hy)
         return sweep_box(in_plane(start), in_plane(end), (vec3){wall->hx, wall->hy, 1}) != NEVER;
@@ -81,30 +97,55 @@ static bool crosses_a_wall(const terrain_pool *terrain, vec2 from, vec2 to) {
     size_t count = terrain_query(terrain, box_spanning(from, to), terrain->pool.found);
     for (size_t i = 0; i < count; i++) {
         const shape *shape = &terrain->rows[terrain->pool.found[i]];
-        if (shape->layer == ORR_WALL && crosses(shape, from, to)) return true;
+        if (shape->layer != ORR_WALL) continue;
+        if (shape->hx > 0 ? crosses_box(shape, from, to) : shape_trace(shape, from, sub2(to, from)).time != NEVER)
+            return true;
     }
     return false;
 }
 
-static void try_spot(search *search, vec2 direction, double distance) {
-    vec2 spot = box_clamp(search->bounds, add2(search->start, scale2(direction, distance)));
-    distance = length2(sub2(spot, search->start));
-    if (distance >= search->best_distance || is_blocked(search, spot) ||
-        crosses_a_wall(&search->world->terrain, search->start, spot))
-        return;
+/* Takes a spot that is clear to `room` and nearer than the best by more than `gain`. False if it is not clear. */
+static bool offer(search *search, vec2 spot, double room, double gain) {
+    double distance = length2(sub2(spot, search->start));
+    if (distance + gain >= search->best_distance) return true;
+    if (any_within(search, spot, room)) return false;
+    if (search->viewpoint && crosses_a_wall(&search->world->terrain, *search->viewpoint, spot)) return true;
     search->best = spot;
     search->best_distance = distance;
+    return true;
+}
+
+static void try_pushing_clear(search *search, vec2 spot) {
+    double room = search->radius - SQUEEZE;
+    if (any_within(search, spot, 0)) return;
+    vec2 outward = {0, 0};
+    const shape *obstacle;
+    for (int pushes = 0; pushes < PUSHES_MAX && (obstacle = deepest(search, spot, room)); pushes++) {
+        separation away = shape_separation(obstacle, spot);
+        outward = away.outward;
+        spot = box_clamp(search->bounds, add2(spot, scale2(outward, search->radius + CONTACT_GAP - away.distance)));
+    }
+    if (!offer(search, spot, room, 2 * SQUEEZE)) return;
+    /* The spot lies against a face, which may come nearer to the start. */
+    vec2 foot = add2(search->start, scale2(outward, dot2(outward, sub2(spot, search->start))));
+    offer(search, box_clamp(search->bounds, foot), room, 2 * SQUEEZE);
+}
+
+static void try_spot(search *search, vec2 direction, double distance) {
+    vec2 spot = box_clamp(search->bounds, add2(search->start, scale2(direction, distance)));
+    if (!offer(search, spot, search->radius - 2 * CONTACT_GAP, 0) && !is_revision_1(search))
+        try_pushing_clear(search, spot);
 }
 
 /* The shortest way out, and the way through each face in case that one is blocked. */
 static void try_leaving(search *search, const shape *shape) {
-    double clear = search->world->config->ship.radius + CONTACT_GAP;
+    double clear = search->radius + CONTACT_GAP;
     separation shortest = shape_separation(shape, search->start);
     try_spot(search, shortest.outward, clear - shortest.distance);
     vec2 local = sub2(search->start, PLACE_OF(shape));
-    for (size_t i = 0; i < shape->outline.count; i++) {
+    for (size_t i = 0; i < shape->corners.count; i++) {
         vec2 outward = shape->edges[i].outward;
-        try_spot(search, outward, clear - dot2(outward, sub2(local, shape->outline.items[i])));
+        try_spot(search, outward, clear - dot2(outward, sub2(local, shape->corners.items[i])));
     }
 }
 
@@ -119,14 +160,35 @@ static void try_rings(search *search) {
     }
 }
 
-vec2 terrain_settle(const orr_world *world, vec2 place) {
-    orr_box bounds = terrain_ship_bounds(world);
-    place = box_clamp(bounds, place);
-    const shape *obstacle = deepest_overlap(world, place);
-    if (!obstacle) return place;
+/* Leaves the spot in `best`, or the start if there is none. */
+static bool find_spot(search *search, bool walls_only, const vec2 *viewpoint) {
+    search->walls_only = walls_only;
+    search->viewpoint = viewpoint;
+    search->best = search->start;
+    search->best_distance = INFINITY;
+    const shape *obstacle = deepest(search, search->start, search->radius - OVERLAP_TOLERATED);
+    if (!obstacle) return true;
+    try_leaving(search, obstacle);
+    try_rings(search);
+    return search->best_distance < INFINITY;
+}
 
-    search search = {world, bounds, place, place, INFINITY};
-    try_leaving(&search, obstacle);
-    try_rings(&search);
+vec2 terrain_settle_circle(const orr_world *world, vec2 place, double radius) {
+    orr_flight_rules rules = terrain_flight_rules(world);
+    rules.radius = radius;
+    orr_box bounds = mover_bounds(&rules);
+    place = box_clamp(bounds, place);
+    search search = {world, radius, bounds, .start = place};
+    if (!deepest(&search, place, radius - OVERLAP_TOLERATED)) return place;
+
+    search.walls_only = true;
+    bool in_a_wall = !is_revision_1(&search) && any_within(&search, place, CONTACT_GAP);
+    if ((!in_a_wall && find_spot(&search, false, &place)) || is_revision_1(&search)) return search.best;
+
+    if (!find_spot(&search, true, NULL)) return place;
+    vec2 outside = search.best;
+    search.walls_only = false;
+    if (!deepest(&search, outside, radius - 2 * SQUEEZE)) return outside;
+    if (!find_spot(&search, false, &outside)) find_spot(&search, false, NULL);
     return search.best;
 }

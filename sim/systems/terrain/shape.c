@@ -3,10 +3,13 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "sim/systems/terrain/outline.h"
 
 /* Sliding along a surface, rounding makes a ship seem to approach it. That is no hit, until it adds up to a dent. */
 #define APPROACH_MIN 1e-6
 #define DENT_MAX (1.0 / 64)
+/* A traced point has this radius, so that rounding cannot let it slip along a seam. */
+#define TRACE_RADIUS (1.0 / 1048576)
 
 static orr_points wall_corners(const shape *wall) {
     vec2 corners[] = {{-wall->hx, -wall->hy}, {wall->hx, -wall->hy}, {wall->hx, wall->hy}, {-wall->hx, wall->hy}};
@@ -14,12 +17,13 @@ static orr_points wall_corners(const shape *wall) {
 }
 
 void shape_derive(shape *shape) {
-    shape->outline = shape->layer == ORR_WALL ? wall_corners(shape) : shape->verts;
-    size_t count = shape->outline.count;
+    shape->corners = shape->hx > 0 ? wall_corners(shape) : shape->outline.count ? shape->outline : shape->verts;
+    shape->concave = !outline_is_convex(shape->outline);
+    size_t count = shape->corners.count;
     shape->edges = mem_alloc(count, sizeof *shape->edges);
     shape->bounds = box_around(PLACE_OF(shape), shape->radius, shape->radius);
     for (size_t i = 0; i < count; i++) {
-        vec2 start = shape->outline.items[i], span = sub2(shape->outline.items[(i + 1) % count], start);
+        vec2 start = shape->corners.items[i], span = sub2(shape->corners.items[(i + 1) % count], start);
         vec2 along = unit2(span);
         shape->edges[i] = (edge){along, {along.y, -along.x}, length2(span)};
         orr_box corner = box_around(add2(PLACE_OF(shape), start), 0, 0);
@@ -28,7 +32,8 @@ void shape_derive(shape *shape) {
 }
 
 void shape_free(shape *shape) {
-    if (shape->outline.items != shape->verts.items) free((void *)shape->outline.items);
+    if (shape->hx > 0) free((void *)shape->corners.items);
+    free((void *)shape->outline.items);
     free((void *)shape->verts.items);
     free(shape->edges);
 }
@@ -58,12 +63,12 @@ static void sweep_edge(contact *first, const edge *edge, vec2 from, vec2 move, d
 contact shape_sweep(const shape *shape, vec2 from, vec2 move, double radius) {
     contact first = {.time = NEVER};
     vec2 local = sub2(from, PLACE_OF(shape));
-    const vec2 *corners = shape->outline.items;
-    size_t count = shape->outline.count;
+    const vec2 *corners = shape->corners.items;
+    size_t count = shape->corners.count;
     if (count == 0) sweep_corner(&first, local, move, radius + shape->radius);
 
     /* Most near misses stay wholly outside one edge. */
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count && !shape->concave; i++) {
         double gap = dot2(shape->edges[i].outward, sub2(local, corners[i])) - radius;
         if (gap > 0 && gap + dot2(shape->edges[i].outward, move) > 0) return first;
     }
@@ -72,21 +77,44 @@ contact shape_sweep(const shape *shape, vec2 from, vec2 move, double radius) {
     return first;
 }
 
+/* By counting the edges that cross the ray to the right. */
+static bool encloses(orr_points corners, vec2 point) {
+    bool inside = false;
+    for (size_t i = 0; i < corners.count; i++) {
+        vec2 a = sub2(corners.items[i], point), b = sub2(corners.items[(i + 1) % corners.count], point);
+        inside ^= (a.y > 0) != (b.y > 0) && (cross2(a, b) > 0) == (b.y > 0);
+    }
+    return inside;
+}
+
 separation shape_separation(const shape *shape, vec2 point) {
     vec2 local = sub2(point, PLACE_OF(shape));
-    if (shape->outline.count == 0) {
+    if (shape->corners.count == 0) {
         double distance = length2(local);
         return (separation){distance - shape->radius, distance > 0 ? unit2(local) : (vec2){1, 0}};
     }
     separation face = {.distance = -INFINITY};
-    vec2 from_nearest = {INFINITY, 0};
-    for (size_t i = 0; i < shape->outline.count; i++) {
+    vec2 from_nearest = {INFINITY, 0}, nearest_outward = {0, 0};
+    for (size_t i = 0; i < shape->corners.count; i++) {
         const edge *edge = &shape->edges[i];
-        vec2 from_start = sub2(local, shape->outline.items[i]);
+        vec2 from_start = sub2(local, shape->corners.items[i]);
         double height = dot2(edge->outward, from_start);
         if (height > face.distance) face = (separation){height, edge->outward};
         vec2 away = sub2(from_start, scale2(edge->along, clamp(dot2(edge->along, from_start), 0, edge->length)));
-        if (dot2(away, away) < dot2(from_nearest, from_nearest)) from_nearest = away;
+        if (dot2(away, away) >= dot2(from_nearest, from_nearest)) continue;
+        from_nearest = away;
+        nearest_outward = edge->outward;
     }
-    return face.distance <= 0 ? face : (separation){length2(from_nearest), unit2(from_nearest)};
+    separation outside = {length2(from_nearest), unit2(from_nearest)};
+    if (!shape->concave) return face.distance <= 0 ? face : outside;
+    if (outside.distance < TRACE_RADIUS) return (separation){0, nearest_outward};
+    return encloses(shape->corners, local) ? (separation){-outside.distance, scale2(outside.outward, -1)} : outside;
+}
+
+contact shape_trace(const shape *shape, vec2 from, vec2 move) {
+    if (box_holds(shape->bounds, from)) {
+        separation start = shape_separation(shape, from);
+        if (start.distance < 0) return (contact){0, start.outward};
+    }
+    return shape_sweep(shape, from, move, TRACE_RADIUS);
 }

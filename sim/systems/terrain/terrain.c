@@ -1,14 +1,26 @@
 #include "sim/systems/terrain/terrain.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 #include "base/memory.h"
 #include "sim/support/refusal.h"
 #include "sim/systems/terrain/hull.h"
 #include "sim/systems/terrain/index.h"
-#include "sim/systems/terrain/shape.h"
+#include "sim/systems/terrain/mover.h"
+#include "sim/systems/terrain/outline.h"
 
 enum { ARENA_WALLS = 4 };
+
+bool terrain_spec_fits(const orr_command *command, uint32_t revision, orr_error *error) {
+    const terrain_spec *spec = &command->add_terrain;
+    const char *newer = spec->outline.count             ? "outline"
+                        : spec->stops_bullets           ? "stops_bullets"
+                        : terrain_spec_is_ball(command) ? "radius"
+                                                        : NULL;
+    return revision >= 2 || !newer ||
+           REFUSE(error, newer, NEEDS_REVISION, terrain_spec_is_ball(command) ? "a ball" : newer, 2U, revision);
+}
 
 void terrain_create(orr_world *world) {
     world->terrain.pool.next_id = TERRAIN_CHOSEN_ID_MAX + 1;
@@ -38,15 +50,20 @@ int64_t terrain_add(orr_world *world, terrain_spec *spec) {
     bool wall = spec->layer == ORR_WALL;
     if (spec->restitution == ORR_AUTO) spec->restitution = wall ? 0 : world->config->terrain.restitution;
     if (spec->friction == ORR_AUTO) spec->friction = wall ? 0 : world->config->terrain.friction;
+    if (spec->radius == ORR_AUTO) spec->radius = FLAT_HULL_RADIUS;
 
-    vec2 hull[VERTS_MAX];
-    size_t corners = wall ? 0 : hull_build(spec->verts, hull);
+    vec2 hull[VERTS_MAX], outline[VERTS_MAX];
+    size_t hull_count = spec->verts.count ? hull_build(spec->verts, hull) : 0;
+    size_t outline_count = spec->outline.count ? outline_build(spec->outline, outline, NULL) : 0;
+    assert((outline_count > 0) == (spec->outline.count > 0));
     shape added = {.id = spec->id ? spec->id : terrain->pool.next_id++,
                    .layer = spec->layer,
                    .x = spec->x,
                    .y = spec->y,
-                   .verts = {mem_copy(hull, corners, sizeof *hull), corners},
-                   .radius = wall || corners ? 0 : spec->radius,
+                   .verts = {mem_copy(hull, hull_count, sizeof *hull), hull_count},
+                   .outline = {mem_copy(outline, outline_count, sizeof *outline), outline_count},
+                   .stops_bullets = spec->stops_bullets,
+                   .radius = spec->hx > 0 || hull_count || outline_count ? 0 : spec->radius,
                    .hx = spec->hx,
                    .hy = spec->hy,
                    .restitution = spec->restitution,
@@ -58,6 +75,7 @@ int64_t terrain_add(orr_world *world, terrain_spec *spec) {
     memmove(&terrain->rows[slot + 1], &terrain->rows[slot], (terrain->pool.count++ - slot) * sizeof added);
     terrain->rows[slot] = added;
     terrain_index_add(terrain, &terrain->rows[slot]);
+    terrain->cover += added.stops_bullets;
     note_edit(terrain, slot);
     return added.id;
 }
@@ -80,6 +98,7 @@ static void remove_where(terrain_pool *terrain, shape_test *goes, const void *co
             continue;
         }
         opened |= is_arena_wall(terrain, shape);
+        terrain->cover -= shape->stops_bullets;
         terrain_index_remove(terrain, shape);
         shape_free(shape);
     }
@@ -99,6 +118,15 @@ static bool is_in_layer(const terrain_pool *terrain, const shape *shape, const v
 
 static bool is_in_new_arena(const terrain_pool *terrain, const shape *shape, const void *square) {
     return is_arena_wall(terrain, shape) || boxes_touch(shape->bounds, *(const orr_box *)square);
+}
+
+static bool is_around_arena(const terrain_pool *terrain, const shape *shape, const void *unused) {
+    (void)unused;
+    return is_arena_wall(terrain, shape);
+}
+
+void terrain_open_arena(orr_world *world) {
+    remove_where(&world->terrain, is_around_arena, NULL);
 }
 
 void terrain_remove(orr_world *world, int64_t id) {
@@ -121,9 +149,9 @@ void terrain_apply_friction(orr_world *world) {
     note_edit(&world->terrain, 0);
 }
 
-void terrain_seal(orr_world *world, vec2 centre, double half) {
+void terrain_seal(orr_world *world, vec2 centre, double half, bool keep) {
     orr_box square = box_around(centre, half, half);
-    remove_where(&world->terrain, is_in_new_arena, &square);
+    remove_where(&world->terrain, keep ? is_around_arena : is_in_new_arena, &square);
     world->terrain.arena = (arena_state){centre.x, centre.y, half, world->terrain.pool.next_id};
 
     static const vec2 sides[ARENA_WALLS] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}};
@@ -139,21 +167,16 @@ void terrain_seal(orr_world *world, vec2 centre, double half) {
 }
 
 orr_box terrain_ship_bounds(const orr_world *world) {
-    const arena_state *arena = &world->terrain.arena;
-    orr_box room = world_box(world);
-    if (arena->half > 0) {
-        orr_box square = box_around(PLACE_OF(arena), arena->half, arena->half);
-        room = (orr_box){most(room.min_x, square.min_x), most(room.min_y, square.min_y),
-                         least(room.max_x, square.max_x), least(room.max_y, square.max_y)};
-    }
-    return box_grown(room, -world->config->ship.radius);
+    orr_flight_rules rules = terrain_flight_rules(world);
+    return mover_bounds(&rules);
 }
 
 static bool is_well_formed(const shape *shape) {
-    if (shape->layer == ORR_WALL)
-        return shape->hx >= 0.001 && shape->hy >= 0.001 && shape->verts.count == 0 && shape->radius == 0;
-    if (shape->hx != 0 || shape->hy != 0) return false;
-    return shape->verts.count == 0 ? shape->radius > 0 : shape->radius == 0 && hull_is_canonical(shape->verts);
+    bool box = shape->hx != 0 || shape->hy != 0, wall = shape->layer == ORR_WALL;
+    if (box + (shape->verts.count > 0) + (shape->outline.count > 0) + (shape->radius > 0) != 1) return false;
+    if (box) return wall && shape->hx >= 0.001 && shape->hy >= 0.001;
+    if (shape->verts.count > 0) return !wall && hull_is_canonical(shape->verts);
+    return outline_is_canonical(shape->outline);
 }
 
 static bool check_arena(const orr_world *world, orr_error *error) {
@@ -171,9 +194,11 @@ static bool check_arena(const orr_world *world, orr_error *error) {
 bool terrain_restored(orr_world *world, orr_error *error) {
     FOR_EACH (shape, world->terrain) {
         if (!is_well_formed(shape))
-            return REFUSE(error, "terrain", "terrain %" PRId64 " is not a wall, a ball or a canonical hull", shape->id);
+            return REFUSE(error, "terrain", "terrain %" PRId64 " is not a wall, a ball or a canonical hull or outline",
+                          shape->id);
         shape_derive(shape);
         terrain_index_add(&world->terrain, shape);
+        world->terrain.cover += shape->stops_bullets;
     }
     return check_arena(world, error);
 }

@@ -42,6 +42,8 @@ static const char *const every_command[][8] = {
     {"new_round"},
     {"emit", "emitter=compress", "x=1", "y=1"},
     {"set", "key=orbs.magnet_range", "value=150"},
+    {"seal_arena", "keep=true"},
+    {"open_arena"},
     {"leave", "1"},
 };
 
