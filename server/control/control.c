@@ -32,7 +32,7 @@ static void hang_up(control_client *self) {
     if (live) command_queue_forget(&live->queue, self);
     self->awaited_room = NULL;
     self->closing = true;
-    channel_close(&self->channel, TRANSPORT_LINGER_MS);
+    channel_close(&self->channel, CHANNEL_LINGER_MS);
 }
 
 static void dismiss(control_client *self, const char *what, size_t limit, const char *unit) {
@@ -81,7 +81,7 @@ static void serve(control_client *self) {
 static void on_received(void *owner, const uint8_t *bytes, size_t size) {
     control_client *self = owner;
     buffer_append(&self->in, bytes, size);
-    if (memchr(bytes, '\n', size) || self->in.size > CONTROL_LINE_BYTES_MAX) serve(self);
+    if ((size > 0 && memchr(bytes, '\n', size)) || self->in.size > CONTROL_LINE_BYTES_MAX) serve(self);
 }
 
 static void on_ended(void *owner) {
@@ -116,8 +116,10 @@ static void on_connection(uv_stream_t *listener, int status) {
     self->clients.items =
         mem_grow(self->clients.items, &self->clients.capacity, self->clients.count + 1, sizeof *self->clients.items);
     self->clients.items[self->clients.count++] = arrived;
-    channel_accept(&arrived->channel, listener, &handlers, arrived);
-    if (open >= most) dismiss(arrived, "this connection", most, "at once (server.control_connections_max)");
+    if (!channel_accept(&arrived->channel, listener, &handlers, arrived))
+        on_closed(arrived);
+    else if (open >= most)
+        dismiss(arrived, "this connection", most, "at once (server.control_connections_max)");
 }
 
 control *control_start(uv_loop_t *loop, const control_host *host, orr_error *error) {

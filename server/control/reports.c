@@ -47,8 +47,8 @@ static void write_connection(json_writer *json, const room_client *person) {
         json_int(json, "client", (int64_t)client->id);
     else
         json_null(json, "client");
-    json_text(json, "transport", client ? client->transport->methods->name : NULL);
-    json_text(json, "address", client ? client->transport->peer : NULL);
+    json_text(json, "transport", client ? session_transport(client) : NULL);
+    json_text(json, "address", client ? client->peer : NULL);
 }
 
 static void write_player(json_writer *json, const orr_entity *ship, const room_client *pilot) {

@@ -11,7 +11,7 @@
 #define METRICS_PORT 7779
 /* For the loop, the listeners, files being read, and refused clients that are being told why. */
 #define OWN_DESCRIPTORS 48
-/* libwebsockets keeps a table entry for every possible descriptor, and some containers allow a billion. */
+/* Enough for a reload to raise the limits. Some containers would allow a billion. */
 #define DESCRIPTORS_WANTED 65536
 
 size_t listeners_raise_descriptor_limit(const server_settings *server) {
@@ -45,11 +45,16 @@ static exit_code cannot_listen(const char *setting, const char *text, orr_error 
     return EXIT_OTHER;
 }
 
+static void on_accepted(void *hub, int descriptor) {
+    hub_accept_tcp(hub, descriptor);
+}
+
 static exit_code open_game_port(listeners *self, orr_error *error) {
     const char *text = self->settings->listen;
     struct sockaddr_storage where;
     if (!resolve("listen", text, ADDRESS_GAME_PORT, &where, error)) return EXIT_BAD_INPUT;
-    self->game_port = tcp_listen(self->loop, (struct sockaddr *)&where, self->hub, error);
+    self->game_port =
+        listener_open(self->loop, (struct sockaddr *)&where, (listener_handlers){self->hub, on_accepted}, error);
     return self->game_port ? EXIT_OK : cannot_listen("listen", text, error);
 }
 
@@ -78,10 +83,6 @@ exit_code listeners_open(listeners *self, orr_error *error) {
     return code;
 }
 
-static address http_port_address(const http_server *port) {
-    return address_of_socket((const struct sockaddr_storage *)http_address(port));
-}
-
 /* An address to connect to. A wildcard is none, so it becomes this machine. */
 static const char *reachable(address where, char text[ADDRESS_TEXT_SIZE]) {
     if (strcmp(where.host, "0.0.0.0") == 0) snprintf(where.host, sizeof where.host, "127.0.0.1");
@@ -91,32 +92,31 @@ static const char *reachable(address where, char text[ADDRESS_TEXT_SIZE]) {
 
 void listeners_announce(const listeners *self) {
     char text[ADDRESS_TEXT_SIZE];
-    address game = tcp_address(self->game_port);
+    address game = listener_address(self->game_port);
     logger_info(NULL, "Orrery %s is listening on %s", orr_version(), address_format(&game, text));
-    if (self->web_port)
-        logger_info(NULL, "  in a browser:  http://%s/", reachable(http_port_address(self->web_port), text));
+    if (self->web_port) logger_info(NULL, "  in a browser:  http://%s/", reachable(http_address(self->web_port), text));
     logger_info(NULL, "  in a window:   orrery-view %s", reachable(game, text));
     logger_info(NULL, "  as JSON:       orrery-client watch %s", text);
     if (self->metrics_port)
-        logger_info(NULL, "  metrics:       http://%s/metrics", reachable(http_port_address(self->metrics_port), text));
+        logger_info(NULL, "  metrics:       http://%s/metrics", reachable(http_address(self->metrics_port), text));
 }
 
 static void write_http_port(json_writer *json, const char *key, const http_server *port) {
     char text[ADDRESS_TEXT_SIZE];
-    address where = port ? http_port_address(port) : (address){0};
+    address where = port ? http_address(port) : (address){0};
     json_text(json, key, port ? address_format(&where, text) : NULL);
 }
 
 void listeners_write(const listeners *self, json_writer *json) {
     char text[ADDRESS_TEXT_SIZE];
-    address game = tcp_address(self->game_port);
+    address game = listener_address(self->game_port);
     json_text(json, "listen", address_format(&game, text));
     write_http_port(json, "http", self->web_port);
     write_http_port(json, "metrics", self->metrics_port);
 }
 
 void listeners_close(listeners *self) {
-    tcp_stop(self->game_port);
+    listener_close(self->game_port);
     http_stop(self->web_port);
     http_stop(self->metrics_port);
 }

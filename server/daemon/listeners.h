@@ -4,7 +4,7 @@
 #include "host/flags.h"
 #include "proto/json/writer.h"
 #include "server/http/http.h"
-#include "server/net/tcp.h"
+#include "server/net/listener.h"
 #include "server/settings/server_table.h"
 
 /* Fill in the first four, and then open it. */
@@ -14,7 +14,7 @@ typedef struct listeners {
     session_hub *hub;
     http_options probes; /* Only `context`, `healthy` and `metrics`. */
 
-    tcp_port *game_port;
+    listener *game_port;
     http_server *web_port, *metrics_port;
 } listeners;
 

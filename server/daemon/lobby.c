@@ -46,7 +46,7 @@ static void admit_spectator(const lobby *self, room *shown, session *client, con
     if (shown->methods->spectator_arrived) shown->methods->spectator_arrived(shown);
     room_client *spectator = client_list_add(&shown->clients, ROLE_SPECTATOR, client, hello->name, user);
     client_list_welcome(&shown->clients, spectator, hello, NULL);
-    logger_debug(shown->name, "client %" PRIu64 " (%s) is watching", client->id, client->transport->peer);
+    logger_debug(shown->name, "client %" PRIu64 " (%s) is watching", client->id, client->peer);
 }
 
 static void greet(lobby *self, session *client, const wire_hello *hello) {
@@ -112,7 +112,7 @@ static void on_ended(void *context, session *client, const wire_error *reason) {
     room_client *person = client->owner;
     bool routine = !reason || strcmp(reason->code, "shutting_down") == 0;
     logger_write(routine ? LOGGER_DEBUG : LOGGER_INFO, person ? person->room->name : NULL,
-                 "client %" PRIu64 " (%s) %s: %s", client->id, client->transport->peer, reason ? reason->code : "gone",
+                 "client %" PRIu64 " (%s) %s: %s", client->id, client->peer, reason ? reason->code : "gone",
                  reason ? reason->message : "it hung up");
     if (!person) return;
     if (person->role == ROLE_SPECTATOR)

@@ -70,6 +70,7 @@ static size_t commit(const reload_target *self, reload_files *files, draft *next
 
     const server_settings *server = &self->settings->server;
     reload_logger(server);
+    hub_configure(self->listeners->hub, server);
     http_set_origins(self->listeners->web_port, server->origins);
     recorder_options recording = rooms_recording(server);
     size_t set_count = 0;

@@ -27,6 +27,7 @@ typedef struct service {
     uv_signal_t signals[COUNT_OF(handled_signals)];
 
     room_set rooms;
+    hub_totals *totals;
     session_hub *hub;
     lobby lobby;
     listeners listeners;
@@ -94,7 +95,8 @@ static void answer_metrics(void *context, buffer *out) {
     const service *self = context;
     room_metrics *rooms = mem_alloc(self->rooms.count, sizeof *rooms);
     for (size_t i = 0; i < self->rooms.count; i++) rooms[i] = room_read_metrics(self->rooms.items[i]);
-    metrics_render(out, &self->hub->metrics, rooms, self->rooms.count);
+    server_metrics server = hub_totals_read(self->totals);
+    metrics_render(out, &server, rooms, self->rooms.count);
     free(rooms);
 }
 
@@ -108,7 +110,7 @@ static void write_status(void *context, json_writer *json) {
     buffer_free(&reason);
     listeners_write(&self->listeners, json);
     json_text(json, "data", store_folder(self->rooms.store));
-    json_int(json, "clients", (int64_t)self->hub->metrics.clients);
+    json_int(json, "clients", (int64_t)self->totals->clients);
     json_int(json, "clients_max", (int64_t)hub_clients_max(self->hub));
 }
 
@@ -168,7 +170,8 @@ static void connect_parts(service *self) {
     const server_settings *server = &self->settings.server;
     self->rooms = (room_set){&self->settings, .observer = {on_room_opened, on_room_stepped, on_room_closing, self}};
     self->lobby = (lobby){&self->rooms};
-    self->hub = hub_create(server, listeners_raise_descriptor_limit(server), lobby_handlers(&self->lobby));
+    self->totals = hub_totals_create(listeners_raise_descriptor_limit(server));
+    self->hub = hub_create(&self->loop, self->totals, server, lobby_handlers(&self->lobby));
     self->listeners = (listeners){
         &self->loop, server, self->hub, {.context = self, .healthy = service_healthy, .metrics = answer_metrics}};
     self->reloader =
@@ -222,6 +225,7 @@ static bool shut_down(service *self) {
     uv_run(&self->loop, UV_RUN_DEFAULT);
     uv_loop_close(&self->loop);
     hub_destroy(self->hub);
+    hub_totals_destroy(self->totals);
     if (self->lobby.gate) gate_destroy(self->lobby.gate);
     free(self->rooms.items);
     settings_free(&self->settings);

@@ -1,27 +1,50 @@
+/* libmicrohttpd parses and answers, with no thread of its own: the loop watches its epoll descriptor. The listening
+ * socket and the timeouts are ours, because the library would leave a probe queued behind silent connections.
+ *
+ * A new connection is read at once. If that leaves one too many, the oldest is closed, provided that it is between
+ * requests or has had GRACE_S to make one. That time includes its wait in the kernel's queue, so any number of silent
+ * connections use up their grace together, and delay a probe by no more than one would. */
 #include "server/http/http.h"
 
-#include <errno.h>
-#include <stdio.h>
+#include <limits.h>
 #include <stdlib.h>
-#include <unistd.h>
+#include <sys/queue.h>
 
 #include "base/error.h"
-#include "base/memory.h"
-#include "host/address.h"
 #include "host/clock.h"
-#include "server/http/connection.h"
-#include "server/ops/logger.h"
+#include "server/http/request.h"
+#include "server/net/listener.h"
 
+/* For a request and its answer, and then for the next request to begin. */
 #define REQUEST_TIMEOUT_S 10
-#define HEADER_BYTES_MAX 16384
-/* A connection younger than this keeps its place, so that a crowd arriving together waits in the kernel's queue. */
-#define EVICTABLE_AFTER_S 0.25
-#define ACCEPTS_PER_TURN 16
-#define SWEEP_MS 100
-#define STOPPING_SWEEP_MS 10
+#define GRACE_S 0.25
+/* Holds a request's headers, a second copy of its cookies, and the answer's headers. */
+#define CONNECTION_BYTES (64 * 1024)
+/* The library takes each connection a step further in one run. */
+#define RUNS_PER_TURN 8
+#define SWEEP_MS 250
 
-const struct sockaddr *http_address(const http_server *server) {
-    return (const struct sockaddr *)&server->address;
+typedef struct connection {
+    TAILQ_ENTRY(connection) link;
+    int descriptor;
+    bool listed; /* Until it is hung up on or upgraded, after which the library will close it. */
+    bool idle;   /* It has been answered, and has not asked again. */
+    double since_s;
+} connection;
+
+struct http_server {
+    http_options options;
+    char *origins;
+    listener *listener;
+    struct MHD_Daemon *library;
+    uv_poll_t poll;
+    uv_timer_t timer;
+    TAILQ_HEAD(, connection) connections; /* Oldest first. */
+    size_t count;
+};
+
+address http_address(const http_server *server) {
+    return listener_address(server->listener);
 }
 
 void http_set_origins(http_server *server, const char *origins) {
@@ -31,197 +54,166 @@ void http_set_origins(http_server *server, const char *origins) {
     server->options.origins = server->origins;
 }
 
-static void free_connection(http_connection *connection) {
-    websocket_lost(connection);
-    http_connection_clear_deadline(connection);
-    connection->server->connection_count--;
-    buffer_free(&connection->frames);
-    free(connection);
+static void unlist(http_server *server, connection *client) {
+    if (!client->listed) return;
+    TAILQ_REMOVE(&server->connections, client, link);
+    client->listed = false;
+    server->count--;
 }
 
-static int on_event(struct lws *socket, enum lws_callback_reasons reason, void *user, void *in, size_t size) {
-    (void)user;
-    http_connection *connection = socket ? lws_get_opaque_user_data(socket) : NULL;
-    if (!connection) return 0;
-    bool serving = connection->server->phase == SERVING;
-    switch (reason) {
-    case LWS_CALLBACK_HTTP:
-        if (serving) routes_answer(connection, in);
-        return -1; /* One request a connection. The library sends what it still holds before it hangs up. */
-    case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE:
-        return serving && routes_allow_upgrade(connection, in) ? 0 : -1;
-    case LWS_CALLBACK_RAW_ADOPT: /* What the library makes of CONNECT. */
-        return -1;
-    case LWS_CALLBACK_ESTABLISHED:
-        websocket_opened(connection);
-        return 0;
-    case LWS_CALLBACK_RECEIVE:
-        websocket_received(connection, in, size);
-        return 0;
-    case LWS_CALLBACK_SERVER_WRITEABLE:
-        return websocket_writable(connection) ? 0 : -1;
-    case LWS_CALLBACK_CLOSED:
-        websocket_lost(connection);
-        return 0;
-    case LWS_CALLBACK_WSI_DESTROY:
-        lws_set_opaque_user_data(socket, NULL);
-        free_connection(connection);
-        return 0;
-    default:
-        return 0;
-    }
-}
-
-static http_connection *waiting_connection(struct lws_dll2 *link) {
-    return lws_container_of(link, http_connection, waiting);
+static void list_as_newest(http_server *server, connection *client, double since_s) {
+    unlist(server, client);
+    TAILQ_INSERT_TAIL(&server->connections, client, link);
+    client->listed = true;
+    client->since_s = since_s;
+    server->count++;
 }
 
 /* The library sees the socket end, in whatever state it is, and frees it by its usual path. */
-static void hang_up(http_connection *connection) {
-    lws_dll2_remove(&connection->waiting);
-    shutdown(lws_get_socket_fd(connection->socket), SHUT_RDWR);
+static void hang_up(http_server *server, connection *client) {
+    unlist(server, client);
+    shutdown(client->descriptor, SHUT_RDWR);
 }
 
-static bool make_room(http_server *server) {
-    if (server->waiting.count < server->options.connections_max) return true;
-    http_connection *oldest = waiting_connection(server->waiting.head);
-    if (clock_now_s() - oldest->waiting_since_s < EVICTABLE_AFTER_S) return false;
-    hang_up(oldest);
-    return true;
+static connection *connection_of(struct MHD_Connection *handle) {
+    return MHD_get_connection_info(handle, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
 }
 
-static void adopt(http_server *server, int fd, const struct sockaddr_storage *peer) {
-    struct lws *socket = lws_adopt_socket_vhost(server->host, fd); /* Closes the descriptor if it fails. */
-    if (!socket) return;
-    http_connection *connection = mem_alloc(1, sizeof *connection);
-    connection->server = server;
-    connection->socket = socket;
-    address from = address_of_socket(peer);
-    char text[ADDRESS_TEXT_SIZE];
-    snprintf(connection->transport.peer, sizeof connection->transport.peer, "%s", address_format(&from, text));
-    lws_set_opaque_user_data(socket, connection);
-    server->connection_count++;
-    http_connection_set_deadline(connection, REQUEST_TIMEOUT_S);
-}
-
-/* With no place or no descriptor free it stops listening until one may be, or the loop would spin. */
-static void accept_connections(uv_poll_t *listener, int status, int events) {
-    (void)status;
-    (void)events;
-    http_server *server = listener->data;
-    for (int i = 0; i < ACCEPTS_PER_TURN; i++) {
-        if (i > 0 && server->waiting.count >= server->options.connections_max) return; /* Nobody may be queued. */
-        if (!make_room(server)) {
-            uv_poll_stop(listener);
-            return;
-        }
-        struct sockaddr_storage peer;
-        socklen_t size = sizeof peer;
-        int fd = accept4(server->listen_fd, (struct sockaddr *)&peer, &size, SOCK_NONBLOCK | SOCK_CLOEXEC);
-        if (fd < 0) {
-            if (errno != EAGAIN && errno != ECONNABORTED) uv_poll_stop(listener);
-            return;
-        }
-        adopt(server, fd, &peer);
+static void on_connection(void *server, struct MHD_Connection *handle, void **state,
+                          enum MHD_ConnectionNotificationCode event) {
+    if (event == MHD_CONNECTION_NOTIFY_STARTED) {
+        connection *client = *state = mem_alloc(1, sizeof *client);
+        client->descriptor = http_request_descriptor(handle);
+        list_as_newest(server, client, clock_now_s() - peer_waited_s(client->descriptor));
+    } else {
+        unlist(server, *state);
+        free(*state);
     }
 }
 
-static void free_server(uv_handle_t *sweeper) {
-    http_server *server = sweeper->data;
-    buffer_free(&server->staged);
+/* Called for the headers, for each piece of a body, and once more. An earlier answer closes the connection after it. */
+static enum MHD_Result on_request(void *context, struct MHD_Connection *handle, const char *target, const char *method,
+                                  const char *version, const char *body, size_t *body_size, void **state) {
+    (void)body;
+    http_server *server = context;
+    connection *client = connection_of(handle);
+    if (!client->listed) return MHD_NO;
+    bool whole = *state && *body_size == 0;
+    *state = client;
+    *body_size = 0;
+    client->idle = false;
+    if (!whole && routes_take_method(method)) return MHD_YES;
+
+    http_request request = http_request_begin(handle, method, target, version);
+    routes_answer(&request, &server->options);
+    /* Hanging up on an upgraded connection would end its WebSocket, which shares the socket. */
+    if (request.status == MHD_HTTP_SWITCHING_PROTOCOLS)
+        unlist(server, client);
+    else
+        list_as_newest(server, client, clock_now_s());
+    return http_request_finish(&request) ? MHD_YES : MHD_NO;
+}
+
+static void on_answered(void *server, struct MHD_Connection *handle, void **state,
+                        enum MHD_RequestTerminationCode outcome) {
+    (void)state;
+    connection *client = connection_of(handle);
+    if (!client->listed || outcome != MHD_REQUEST_TERMINATED_COMPLETED_OK) return;
+    list_as_newest(server, client, clock_now_s());
+    client->idle = true;
+}
+
+static bool library_has_work(const http_server *server) {
+    MHD_UNSIGNED_LONG_LONG wait_ms;
+    return MHD_get_timeout(server->library, &wait_ms) == MHD_YES && wait_ms == 0;
+}
+
+static void on_timer(uv_timer_t *timer);
+
+static void run_library(http_server *server) {
+    int runs = 0;
+    do MHD_run(server->library);
+    while (library_has_work(server) && ++runs < RUNS_PER_TURN);
+    /* Not 0, which would starve the loop's other sockets. */
+    if (library_has_work(server))
+        uv_timer_start(&server->timer, on_timer, 1, 0);
+    else if (server->count > 0 && !uv_is_active((uv_handle_t *)&server->timer))
+        uv_timer_start(&server->timer, on_timer, SWEEP_MS, 0);
+}
+
+static void on_timer(uv_timer_t *timer) {
+    http_server *server = timer->data;
+    run_library(server); /* First, since a stall of ours is not the clients' fault. */
+    double overdue_s = clock_now_s() - REQUEST_TIMEOUT_S;
+    for (connection *oldest; (oldest = TAILQ_FIRST(&server->connections)) && oldest->since_s < overdue_s;)
+        hang_up(server, oldest);
+}
+
+static void on_ready(uv_poll_t *poll, int status, int events) {
+    (void)status;
+    (void)events;
+    run_library(poll->data);
+}
+
+static bool has_place(void *context) {
+    http_server *server = context;
+    if (server->count <= server->options.connections_max) return true;
+    run_library(server);
+    double now_s = clock_now_s();
+    connection *client = TAILQ_FIRST(&server->connections);
+    while (client && !client->idle && now_s - client->since_s < GRACE_S) client = TAILQ_NEXT(client, link);
+    if (client && server->count > server->options.connections_max) hang_up(server, client);
+    return server->count <= server->options.connections_max;
+}
+
+static void on_accepted(void *context, int descriptor) {
+    http_server *server = context;
+    /* The library would only repeat the address to us. It closes the descriptor if it fails. */
+    struct sockaddr_in nobody = {.sin_family = AF_INET};
+    MHD_add_connection(server->library, descriptor, (struct sockaddr *)&nobody, sizeof nobody);
+    run_library(server);
+}
+
+http_server *http_start(uv_loop_t *loop, const http_options *options, orr_error *error) {
+    http_server *server = mem_alloc(1, sizeof *server);
+    server->options = *options;
+    TAILQ_INIT(&server->connections);
+    server->listener =
+        listener_open(loop, options->address, (listener_handlers){server, on_accepted, has_place}, error);
+    if (server->listener)
+        server->library =
+            MHD_start_daemon(MHD_USE_EPOLL | MHD_USE_NO_LISTEN_SOCKET | MHD_ALLOW_UPGRADE, 0, NULL, NULL, on_request,
+                             server, MHD_OPTION_NOTIFY_CONNECTION, on_connection, server, MHD_OPTION_NOTIFY_COMPLETED,
+                             on_answered, server, MHD_OPTION_CONNECTION_LIMIT, (unsigned)INT_MAX,
+                             MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)CONNECTION_BYTES, MHD_OPTION_END);
+    if (!server->library) {
+        if (server->listener) error_set(error, "libmicrohttpd cannot start");
+        listener_close(server->listener);
+        free(server);
+        return NULL;
+    }
+    http_set_origins(server, options->origins);
+    uv_poll_init(loop, &server->poll, MHD_get_daemon_info(server->library, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd);
+    uv_timer_init(loop, &server->timer);
+    server->poll.data = server->timer.data = server;
+    uv_poll_start(&server->poll, UV_READABLE, on_ready);
+    return server;
+}
+
+static void free_server(uv_handle_t *timer) {
+    http_server *server = timer->data;
     free(server->origins);
     free(server);
 }
 
-/* On a loop that is not its own, the library is destroyed twice: to close its handles, and then to free it. */
-static void continue_stopping(http_server *server) {
-    if (server->connection_count > 0) return;
-    if (server->context) lws_context_destroy(server->context);
-    if (server->phase == DESTROYING) uv_close((uv_handle_t *)&server->sweeper, free_server);
-    server->phase = DESTROYING;
-}
-
-static void sweep(uv_timer_t *sweeper) {
-    http_server *server = sweeper->data;
-    double now_s = clock_now_s();
-    for (struct lws_dll2 *link = server->waiting.head, *next; link; link = next) {
-        next = link->next;
-        http_connection *connection = waiting_connection(link);
-        if (now_s >= connection->deadline_s || (server->phase != SERVING && !connection->closing)) hang_up(connection);
-    }
-    http_resume_accepting(server);
-    if (server->phase != SERVING) continue_stopping(server);
+static void close_timer(uv_handle_t *poll) {
+    uv_close((uv_handle_t *)&((http_server *)poll->data)->timer, free_server);
 }
 
 void http_stop(http_server *server) {
     if (!server) return;
-    server->phase = DRAINING;
-    uv_close((uv_handle_t *)&server->listener, NULL);
-    close(server->listen_fd);
-    uv_timer_start(&server->sweeper, sweep, STOPPING_SWEEP_MS, STOPPING_SWEEP_MS);
-}
-
-static int listen_on(const struct sockaddr *wanted, struct sockaddr_storage *bound, orr_error *error) {
-    socklen_t size = wanted->sa_family == AF_INET6 ? sizeof(struct sockaddr_in6) : sizeof(struct sockaddr_in);
-    int fd = socket(wanted->sa_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-    if (fd >= 0 && setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) == 0 &&
-        bind(fd, wanted, size) == 0 && listen(fd, SOMAXCONN) == 0 &&
-        getsockname(fd, (struct sockaddr *)bound, &size) == 0)
-        return fd;
-
-    error_set(error, "%s", strerror(errno));
-    if (fd >= 0) close(fd);
-    return -1;
-}
-
-/* Most of what the library calls an error is a client's doing, and must not fill the log. */
-static void log_library_line(int level, const char *line) {
-    (void)level;
-    logger_debug(NULL, "libwebsockets: %.*s", (int)strcspn(line, "\n"), line);
-}
-
-static bool start_library(http_server *server, uv_loop_t *loop) {
-    static const struct lws_protocols protocols[] = {
-        {.name = "orrery", .callback = on_event, .rx_buffer_size = 1024, .tx_packet_size = 1 << 20},
-        {0},
-    };
-    lws_set_log_level(LLL_ERR | LLL_WARN, log_library_line);
-    struct lws_context_creation_info info = {
-        .options = LWS_SERVER_OPTION_LIBUV | LWS_SERVER_OPTION_UV_NO_SIGSEGV_SIGFPE_SPIN |
-                   LWS_SERVER_OPTION_EXPLICIT_VHOSTS | LWS_SERVER_OPTION_SKIP_SERVER_CANONICAL_NAME,
-        .foreign_loops = (void *[]){loop},
-        .pcontext = &server->context,
-        .port = CONTEXT_PORT_NO_LISTEN_SERVER,
-        .protocols = protocols,
-        .max_http_header_data = HEADER_BYTES_MAX,
-        .timeout_secs = REQUEST_TIMEOUT_S,
-        .uid = -1,
-        .gid = -1,
-    };
-    server->context = lws_create_context(&info);
-    if (server->context) server->host = lws_create_vhost(server->context, &info);
-    return server->host != NULL;
-}
-
-http_server *http_start(uv_loop_t *loop, const http_options *options, orr_error *error) {
-    struct sockaddr_storage bound = {0};
-    int fd = listen_on(options->address, &bound, error);
-    if (fd < 0) return NULL;
-
-    http_server *server = mem_alloc(1, sizeof *server);
-    *server = (http_server){.options = *options, .address = bound, .listen_fd = fd, .accept = accept_connections};
-    server->options.address = http_address(server);
-    http_set_origins(server, options->origins);
-    uv_poll_init_socket(loop, &server->listener, fd);
-    uv_timer_init(loop, &server->sweeper);
-    server->listener.data = server;
-    server->sweeper.data = server;
-    if (!start_library(server, loop)) {
-        error_set(error, "libwebsockets cannot start; it needs its libuv plugin (libwebsockets-evlib-uv on Debian)");
-        http_stop(server);
-        return NULL;
-    }
-    uv_timer_start(&server->sweeper, sweep, SWEEP_MS, SWEEP_MS);
-    http_resume_accepting(server);
-    return server;
+    listener_close(server->listener);
+    uv_timer_stop(&server->timer);
+    uv_close((uv_handle_t *)&server->poll, close_timer);
+    MHD_stop_daemon(server->library);
 }

@@ -1,24 +1,8 @@
-#include <stdlib.h>
-#include <strings.h>
+#include "server/http/routes.h"
 
-#include "base/memory.h"
-#include "server/http/connection.h"
-#include "server/http/origin.h"
+#include "server/http/request.h"
+#include "server/http/upgrade.h"
 #include "server/http/web_files.h"
-#include "server/ops/logger.h"
-
-#define PLAIN_TEXT "text/plain; charset=utf-8"
-
-/* The page runs only its own files and talks only to its own server, so a name that slipped into the markup could
- * still do nothing. */
-static const char common_headers[] =
-    "Content-Security-Policy: default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; "
-    "form-action 'self'; frame-ancestors 'self'\r\n"
-    "X-Content-Type-Options: nosniff\r\n"
-    "Referrer-Policy: no-referrer\r\n"
-    "Cache-Control: no-cache\r\n"
-    "Allow: GET, HEAD\r\n"
-    "Connection: close\r\n";
 
 static const struct {
     const char *extension, *type;
@@ -38,50 +22,43 @@ static const char *content_type(const char *path) {
     return "application/octet-stream";
 }
 
-static bool has_header(const http_connection *connection, enum lws_token_indexes header) {
-    return lws_hdr_total_length(connection->socket, header) > 0;
-}
-
-/* To be freed. Empty if the request has none. */
-static char *copy_header(const http_connection *connection, enum lws_token_indexes header) {
-    int size = lws_hdr_total_length(connection->socket, header) + 2;
-    char *text = mem_alloc((size_t)size, 1);
-    lws_hdr_copy(connection->socket, text, size, header);
-    return text;
-}
-
-static void respond(http_connection *connection, const char *status, const char *type, const void *body, size_t size) {
-    buffer response = {0};
-    buffer_format(&response, "HTTP/1.1 %s\r\nContent-Type: %s\r\nContent-Length: %zu\r\n%s\r\n", status, type, size,
-                  common_headers);
-    if (!has_header(connection, WSI_TOKEN_HEAD_URI)) buffer_append(&response, body, size);
-    uint8_t *staged = http_connection_stage(connection, response.data, response.size);
-    /* Best if the kernel takes it all: while the library holds a remainder, more input makes it poll without rest. */
-    if (response.size > 16384)
-        setsockopt(lws_get_socket_fd(connection->socket), SOL_SOCKET, SO_SNDBUF, &(int){(int)response.size},
-                   sizeof(int));
-    lws_write(connection->socket, staged, response.size, LWS_WRITE_HTTP);
-    buffer_free(&response);
-}
-
-static void respond_text(http_connection *connection, const char *status, const char *text) {
-    respond(connection, status, PLAIN_TEXT, text, strlen(text));
-}
-
-static void answer_health(http_connection *connection, const http_options *options) {
+static void answer_health(http_request *request, const http_options *options) {
     buffer reason = {0};
     bool healthy = options->healthy(options->context, &reason);
     if (reason.size == 0) buffer_append_text(&reason, "ticks have stopped");
     buffer_append_text(&reason, "\n");
-    respond_text(connection, healthy ? "200 OK" : "503 Service Unavailable", healthy ? "ok\n" : buffer_text(&reason));
+    http_answer_text(request, healthy ? MHD_HTTP_OK : MHD_HTTP_SERVICE_UNAVAILABLE,
+                     healthy ? "ok\n" : buffer_text(&reason));
     buffer_free(&reason);
 }
 
-static void answer_metrics(http_connection *connection, const http_options *options) {
+static void answer_metrics(http_request *request, const http_options *options) {
     buffer text = {0};
     options->metrics(options->context, &text);
-    respond(connection, "200 OK", "text/plain; version=0.0.4; charset=utf-8", text.data, text.size);
+    http_answer(request, MHD_HTTP_OK, "text/plain; version=0.0.4; charset=utf-8", text.data, text.size);
     buffer_free(&text);
+}
+
+typedef enum route_port { EVERY_PORT, WEB_PORT, METRICS_PORT } route_port;
+
+typedef struct route {
+    const char *path;
+    route_port port;
+    void (*answer)(http_request *request, const http_options *options);
+} route;
+
+static const route routes[] = {
+    {"/healthz", EVERY_PORT, answer_health},
+    {"*", EVERY_PORT, answer_health}, /* `OPTIONS *`, with which proxies ask after a server as a whole. */
+    {"/metrics", METRICS_PORT, answer_metrics},
+    {"/ws", WEB_PORT, upgrade_answer},
+};
+
+static const route *find_route(const char *path, const http_options *options) {
+    const bool served[] = {[EVERY_PORT] = true, [WEB_PORT] = options->hub, [METRICS_PORT] = options->metrics};
+    for (size_t i = 0; i < COUNT_OF(routes); i++)
+        if (served[routes[i].port] && strcmp(routes[i].path, path) == 0) return &routes[i];
+    return NULL;
 }
 
 static const web_file *find_file(const char *path) {
@@ -90,49 +67,22 @@ static const web_file *find_file(const char *path) {
     return NULL;
 }
 
-void routes_answer(http_connection *connection, const char *path) {
-    const http_options *options = http_server_options(connection->server);
-    const web_file *file = options->hub ? find_file(path) : NULL;
-    if (!has_header(connection, WSI_TOKEN_GET_URI) && !has_header(connection, WSI_TOKEN_HEAD_URI))
-        respond_text(connection, "405 Method Not Allowed", "only GET and HEAD are served\n");
-    else if (strcmp(path, "/healthz") == 0)
-        answer_health(connection, options);
-    else if (strcmp(path, "/metrics") == 0 && options->metrics)
-        answer_metrics(connection, options);
-    else if (strcmp(path, "/ws") == 0 && options->hub)
-        respond_text(connection, "400 Bad Request", "/ws takes WebSockets; a proxy must pass the Upgrade header on\n");
+/* HAProxy's health check sends OPTIONS, and goes by the status. */
+bool routes_take_method(const char *method) {
+    return strcmp(method, "GET") == 0 || strcmp(method, "HEAD") == 0 || strcmp(method, "OPTIONS") == 0;
+}
+
+void routes_answer(http_request *request, const http_options *options) {
+    const route *found = find_route(request->path, options);
+    const web_file *file = options->hub ? find_file(request->path) : NULL;
+    if (!routes_take_method(request->method))
+        http_answer_text(request, MHD_HTTP_METHOD_NOT_ALLOWED, "only GET, HEAD and OPTIONS are served\n");
+    else if (found)
+        found->answer(request, options);
+    else if (upgrade_wanted(request))
+        http_answer_text(request, MHD_HTTP_NOT_FOUND, "the game's WebSocket is at /ws, on the --http address\n");
     else if (file)
-        respond(connection, "200 OK", content_type(file->path), file->bytes, file->size);
+        http_answer(request, MHD_HTTP_OK, content_type(file->path), file->bytes, file->size);
     else
-        respond_text(connection, "404 Not Found", "not found\n");
-}
-
-/* Only browsers send an origin, and only they need holding to one: any other program could forge it. */
-static bool check_origin(http_connection *connection, const http_options *options) {
-    if (!has_header(connection, WSI_TOKEN_ORIGIN)) return true;
-    char *origin = copy_header(connection, WSI_TOKEN_ORIGIN);
-    char *host = copy_header(connection, WSI_TOKEN_HOST);
-    bool allowed = origin_is_allowed(origin, host, options->origins);
-    if (!allowed) {
-        logger_info(NULL, "%s: refused a WebSocket to %.100s from a page of %.100s, which is not in server.origins",
-                    connection->transport.peer, host, origin);
-        respond_text(connection, "403 Forbidden", "this page's origin is not in server.origins\n");
-    }
-    free(origin);
-    free(host);
-    return allowed;
-}
-
-bool routes_allow_upgrade(http_connection *connection, const char *protocol) {
-    const http_options *options = http_server_options(connection->server);
-    char *path = copy_header(connection, WSI_TOKEN_GET_URI);
-    bool allowed = false;
-    if (strcasecmp(protocol, "websocket") != 0)
-        routes_answer(connection, path); /* An offer of HTTP/2, which a server is free to pass over. */
-    else if (!options->hub || strcmp(path, "/ws") != 0)
-        respond_text(connection, "404 Not Found", "the game's WebSocket is at /ws, on the --http address\n");
-    else
-        allowed = check_origin(connection, options);
-    free(path);
-    return allowed;
+        http_answer_text(request, MHD_HTTP_NOT_FOUND, "not found\n");
 }

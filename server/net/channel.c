@@ -1,27 +1,42 @@
 #include "server/net/channel.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <sys/socket.h>
+#include <unistd.h>
 
 #include "base/memory.h"
 
-/* libuv reads at most 32 times a turn, so this also bounds how long one sender can hold the loop. */
+/* These bound how long one sender can hold the loop. */
 #define READ_BYTES 4096
+#define READS_PER_TURN 32
 
-/* libuv borrows `writing` until the write is done; meanwhile more gathers in `waiting`. */
-typedef struct channel_backlog {
-    uv_write_t request;
-    buffer writing, waiting;
-} channel_backlog;
+static bool released(const channel *self) {
+    return uv_is_closing((const uv_handle_t *)&self->poll);
+}
 
-typedef struct channel_linger {
-    uv_timer_t timer;
-} channel_linger;
+static void on_ready(uv_poll_t *poll, int status, int events);
+
+/* A new socket is writable, so asking for that gets the unread bytes delivered without more having to arrive. */
+static void watch(channel *self) {
+    if (released(self)) return;
+    int events = self->listening && !self->ended ? UV_READABLE : 0;
+    if (self->backlog.size > 0 || self->starting) events |= UV_WRITABLE;
+    if (events != self->watched_events) uv_poll_start(&self->poll, events, on_ready);
+    self->watched_events = events;
+}
+
+static void drop_backlog(channel *self) {
+    buffer_free(&self->backlog);
+    self->backlog_sent_bytes = 0;
+}
 
 static void on_closed(uv_handle_t *handle) {
     channel *self = handle->data;
+    drop_backlog(self);
+    buffer_free(&self->unread);
     self->handlers->closed(self->owner);
 }
 
@@ -30,113 +45,114 @@ static void free_handle(uv_handle_t *handle) {
 }
 
 static void hang_up(channel *self) {
-    if (uv_is_closing(&self->handle)) return;
-    if (self->linger) uv_close((uv_handle_t *)&self->linger->timer, free_handle);
-    uv_close(&self->handle, on_closed);
+    if (released(self)) return;
+    self->broken = true;
+    if (self->linger) uv_close((uv_handle_t *)self->linger, free_handle);
+    uv_close((uv_handle_t *)&self->poll, on_closed);
+    close(self->descriptor);
 }
 
 /* Closing a socket with unread input resets it, and a reset can overtake our last words. So we only stop writing, and
  * discard input until the peer hangs up too. */
 static void continue_closing(channel *self) {
-    if (self->backlog) return;
+    if (self->backlog.size > 0) return;
     if (self->ended || self->broken)
         hang_up(self);
     else
         shutdown(self->descriptor, SHUT_WR);
 }
 
-static void lend_read_buffer(uv_handle_t *handle, size_t suggested, uv_buf_t *lent) {
-    (void)handle;
-    (void)suggested;
-    /* Every read is handled before the next begins, so all connections share this. */
-    static char bytes[READ_BYTES];
-    *lent = uv_buf_init(bytes, sizeof bytes);
+/* Returns how many bytes need not be kept. After a failure that is all of them, and the next read reports it. */
+static size_t write_some(channel *self, const uint8_t *bytes, size_t size) {
+    ssize_t sent = send(self->descriptor, bytes, size, MSG_NOSIGNAL);
+    if (sent >= 0) return (size_t)sent;
+    self->broken = errno != EAGAIN && errno != EINTR;
+    return self->broken ? size : 0;
 }
 
-static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *bytes) {
-    channel *self = stream->data;
-    if (size >= 0) {
-        if (size > 0 && !self->linger) self->handlers->received(self->owner, (uint8_t *)bytes->base, (size_t)size);
-        return;
+static void write_backlog(channel *self) {
+    self->backlog_sent_bytes +=
+        write_some(self, self->backlog.data + self->backlog_sent_bytes, channel_backlog_bytes(self));
+    if (channel_backlog_bytes(self) == 0) {
+        drop_backlog(self);
+    } else if (self->backlog_sent_bytes > self->backlog.size / 2) { /* Seldom enough to move each byte about once. */
+        buffer_consume(&self->backlog, self->backlog_sent_bytes);
+        self->backlog_sent_bytes = 0;
     }
-    uv_read_stop(stream);
-    self->ended = true;
-    if (self->linger)
-        continue_closing(self);
-    else
-        self->handlers->ended(self->owner);
+}
+
+static void deliver_unread(channel *self) {
+    buffer unread = self->unread;
+    self->unread = (buffer){0};
+    self->starting = false;
+    if (!self->linger) self->handlers->received(self->owner, unread.data, unread.size);
+    buffer_free(&unread);
+}
+
+static void read_input(channel *self) {
+    uint8_t bytes[READ_BYTES];
+    for (int i = 0; i < READS_PER_TURN && self->listening && !self->ended && !released(self); i++) {
+        ssize_t size = recv(self->descriptor, bytes, sizeof bytes, 0);
+        if (size < 0 && (errno == EAGAIN || errno == EINTR)) return;
+        self->ended = size <= 0;
+        if (!self->linger && self->ended)
+            self->handlers->ended(self->owner);
+        else if (!self->linger)
+            self->handlers->received(self->owner, bytes, (size_t)size);
+        if (size < READ_BYTES) return;
+    }
+}
+
+static void on_ready(uv_poll_t *poll, int status, int events) {
+    channel *self = poll->data;
+    if (status < 0) { /* libuv has stopped watching. Reading and writing find out what is wrong. */
+        self->watched_events = 0;
+        events = UV_READABLE | UV_WRITABLE;
+    }
+    if ((events & UV_WRITABLE) && self->backlog.size > 0) write_backlog(self);
+    if (self->starting) deliver_unread(self);
+    if (events & UV_READABLE) read_input(self);
+    if (self->linger && !released(self)) continue_closing(self);
+    watch(self);
+}
+
+void channel_open(channel *self, uv_loop_t *loop, channel_socket socket, const channel_handlers *handlers,
+                  void *owner) {
+    *self = (channel){.descriptor = socket.descriptor,
+                      .listening = true,
+                      .starting = true,
+                      .backlog = socket.unsent,
+                      .unread = socket.unread,
+                      .handlers = handlers,
+                      .owner = owner};
+    if (uv_poll_init(loop, &self->poll, socket.descriptor) != 0) abort(); /* The kernel is out of memory. */
+    self->poll.data = self;
+    watch(self);
+}
+
+bool channel_accept(channel *self, uv_stream_t *listener, const channel_handlers *handlers, void *owner) {
+    uv_pipe_t *accepted = mem_alloc(1, sizeof *accepted);
+    uv_pipe_init(listener->loop, accepted, false);
+    int descriptor = -1;
+    uv_accept(listener, (uv_stream_t *)accepted);
+    uv_fileno((uv_handle_t *)accepted, &descriptor);
+    descriptor = fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
+    uv_close((uv_handle_t *)accepted, free_handle);
+    if (descriptor >= 0) channel_open(self, listener->loop, (channel_socket){descriptor}, handlers, owner);
+    return descriptor >= 0;
 }
 
 void channel_listen(channel *self, bool listening) {
-    if (listening && !self->ended)
-        uv_read_start(&self->stream, lend_read_buffer, on_read);
-    else
-        uv_read_stop(&self->stream);
-}
-
-void channel_accept(channel *self, uv_stream_t *listener, const channel_handlers *handlers, void *owner) {
-    *self = (channel){.handlers = handlers, .owner = owner, .descriptor = -1};
-    if (listener->type == UV_TCP)
-        uv_tcp_init(listener->loop, &self->tcp);
-    else
-        uv_pipe_init(listener->loop, &self->pipe, false);
-    self->handle.data = self;
-    /* libuv promises that this succeeds once in each connection callback. */
-    uv_accept(listener, &self->stream);
-    uv_fileno(&self->handle, &self->descriptor);
-    channel_listen(self, true);
-}
-
-static void drop_backlog(channel *self) {
-    buffer_free(&self->backlog->writing);
-    buffer_free(&self->backlog->waiting);
-    free(self->backlog);
-    self->backlog = NULL;
-}
-
-static void on_written(uv_write_t *request, int status);
-
-static void write_backlog(channel *self) {
-    channel_backlog *backlog = self->backlog;
-    buffer_free(&backlog->writing);
-    backlog->writing = backlog->waiting;
-    backlog->waiting = (buffer){0};
-    uv_buf_t bytes = {.base = (char *)backlog->writing.data, .len = backlog->writing.size};
-    if (uv_write(&backlog->request, &self->stream, &bytes, 1, on_written) == 0) return;
-    self->broken = true;
-    drop_backlog(self);
-}
-
-static void on_written(uv_write_t *request, int status) {
-    channel *self = request->handle->data;
-    if (status < 0 || uv_is_closing(&self->handle)) self->broken = true;
-    if (!self->broken && self->backlog->waiting.size > 0)
-        write_backlog(self);
-    else
-        drop_backlog(self);
-    if (self->linger) continue_closing(self);
+    self->listening = listening;
+    watch(self);
 }
 
 void channel_send(channel *self, const uint8_t *bytes, size_t size) {
     if (self->broken || size == 0) return;
-    if (self->backlog) {
-        buffer_append(&self->backlog->waiting, bytes, size);
-        return;
-    }
-    ssize_t result = send(self->descriptor, bytes, size, MSG_NOSIGNAL);
-    if (result == (ssize_t)size) return;
-    if (result < 0 && errno != EAGAIN && errno != EINTR) {
-        self->broken = true; /* The next read reports it. */
-        return;
-    }
-    size_t sent = result < 0 ? 0 : (size_t)result;
-    self->backlog = mem_alloc(1, sizeof *self->backlog);
-    buffer_append(&self->backlog->waiting, bytes + sent, size - sent);
-    write_backlog(self);
-}
-
-size_t channel_backlog_bytes(const channel *self) {
-    return self->backlog ? self->backlog->writing.size + self->backlog->waiting.size : 0;
+    size_t sent = self->backlog.size > 0 ? 0 : write_some(self, bytes, size);
+    if (sent == size) return;
+    buffer_append(&self->backlog, bytes + sent, size - sent);
+    watch(self);
 }
 
 bool channel_peer_reads(const channel *self) {
@@ -149,14 +165,27 @@ static void on_linger_over(uv_timer_t *timer) {
 }
 
 void channel_close(channel *self, uint64_t linger_ms) {
-    self->linger = mem_alloc(1, sizeof *self->linger);
-    uv_timer_init(self->handle.loop, &self->linger->timer);
-    self->linger->timer.data = self;
+    assert(!self->linger && !released(self));
     if (linger_ms == 0) {
         hang_up(self);
         return;
     }
-    uv_timer_start(&self->linger->timer, on_linger_over, linger_ms, 0);
+    self->linger = mem_alloc(1, sizeof *self->linger);
+    uv_timer_init(self->poll.loop, self->linger);
+    self->linger->data = self;
+    uv_timer_start(self->linger, on_linger_over, linger_ms, 0);
     channel_listen(self, true);
     continue_closing(self);
+}
+
+channel_socket channel_detach(channel *self) {
+    assert(!self->linger && !released(self));
+    channel_socket socket = {self->descriptor, self->unread};
+    if (self->backlog.size > 0)
+        buffer_append(&socket.unsent, self->backlog.data + self->backlog_sent_bytes, channel_backlog_bytes(self));
+    self->unread = (buffer){0};
+    self->descriptor = -1;
+    self->broken = true;
+    uv_close((uv_handle_t *)&self->poll, on_closed);
+    return socket;
 }

@@ -57,7 +57,7 @@ static void on_join_result(void *asker, const orr_result *result, int64_t tick) 
         seats_issue(self->seats, player->ship, tick, token);
         client_list_welcome(&self->room->clients, player, player->hello, token);
         logger_info(self->room->name, "'%s' joined as ship %" PRId64 " (client %" PRIu64 ", %s)", player->name,
-                    player->ship, player->session->id, player->session->transport->peer);
+                    player->ship, player->session->id, player->session->peer);
     }
     free(player->hello);
     player->hello = NULL;
@@ -96,7 +96,7 @@ bool players_reclaim(players *self, session *client, const wire_hello *hello) {
     client->owner = player;
     client_list_welcome(&self->room->clients, player, hello, hello->token);
     logger_info(self->room->name, "'%s' reclaimed ship %" PRId64 " (client %" PRIu64 ", %s)", player->name,
-                player->ship, client->id, client->transport->peer);
+                player->ship, client->id, client->peer);
     return true;
 }
 

@@ -39,7 +39,7 @@ const char *web_request(const char *where, const char *request) {
 }
 
 const char *web_get(const char *where, const char *path) {
-    return web_request(where, text_of("GET %s HTTP/1.1\r\nHost: %s\r\n\r\n", path, where));
+    return web_request(where, text_of("GET %s HTTP/1.1\r\nHost: %s\r\nConnection: close\r\n\r\n", path, where));
 }
 
 double web_metric(const char *where, const char *name) {

@@ -44,7 +44,7 @@ Test(lifecycle, a_taken_port_or_folder_or_a_bad_address_is_explained) {
     const char *data = temp_folder();
     outcome failed = RUN(ORRERY, "serve", "--listen", server.listen, "--http", "off", "--data", data);
     cr_assert_eq(failed.code, 3);
-    assert_contains(failed.err, "address already in use; choose another address with --listen");
+    assert_contains(failed.err, "Address already in use; choose another address with --listen");
     failed = RUN(ORRERY, "serve", "--listen", "127.0.0.1:0", "--http", server.http, "--data", data);
     cr_assert_eq(failed.code, 3);
     assert_contains(failed.err, "--http");

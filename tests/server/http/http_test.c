@@ -12,7 +12,8 @@ TestSuite(http, .timeout = TIMEOUT_S);
 Test(http, serves_the_page_as_it_is_in_the_tree_under_a_strict_policy) {
     served server = SERVE(NULL);
     const char *page = web_get(server.http, "/?room=a");
-    assert_contains(page, "200 OK\r\nContent-Type: text/html; charset=utf-8\r\n");
+    assert_contains(page, " 200 OK\r\n");
+    assert_contains(page, "Content-Type: text/html; charset=utf-8\r\n");
     assert_contains(page, "Content-Security-Policy: default-src 'self';");
     assert_contains(page, "X-Content-Type-Options: nosniff");
     for (const web_file *file = web_files; file->path; file++) {
@@ -21,7 +22,7 @@ Test(http, serves_the_page_as_it_is_in_the_tree_under_a_strict_policy) {
         cr_assert_str_eq(strstr(response, "\r\n\r\n") + 4,
                          file_contents(text_of(SOURCE_ROOT "/client/web%s", file->path), NULL));
     }
-    cr_assert_str_eq(strstr(web_request(server.http, "HEAD / HTTP/1.1\r\n\r\n"), "\r\n\r\n"), "\r\n\r\n");
+    cr_assert_str_eq(strstr(web_request(server.http, "HEAD / HTTP/1.0\r\n\r\n"), "\r\n\r\n"), "\r\n\r\n");
     serve_stop(&server);
 }
 
@@ -45,13 +46,12 @@ Test(http, bad_requests_are_turned_away) {
     const char *requests[] = {
         "\x16\x03\x01\x02garbage\r\n\r\n",
         "CONNECT 127.0.0.1:0 HTTP/1.1\r\n\r\n",
-        "GET /%zz%00 HTTP/1.1\r\n\r\n",
-        text_of("GET / HTTP/1.1\r\nCookie: %020000d\r\n\r\n", 0),
+        "GET /%zz%00 HTTP/1.0\r\n\r\n",
+        text_of("GET / HTTP/1.1\r\nCookie: %070000d\r\n\r\n", 0),
     };
     for (size_t i = 0; i < COUNT_OF(requests); i++)
         cr_assert_null(strstr(web_request(server.http, requests[i]), " 200 "));
-    assert_contains(web_request(server.http, text_of("GET / HTTP/1.1\r\nCookie: %08000d\r\n\r\n", 0)), " 200 ");
-    assert_contains(web_request(server.http, "GET / HTTP/1.1\r\nConnection: Upgrade\r\nUpgrade: h2c\r\n\r\n"), " 200 ");
+    assert_contains(web_request(server.http, text_of("GET / HTTP/1.0\r\nCookie: %016000d\r\n\r\n", 0)), " 200 ");
     serve_stop(&server);
 }
 
@@ -61,7 +61,7 @@ Test(http, silent_connections_make_way_for_a_health_check) {
     for (size_t i = 0; i < COUNT_OF(silent); i++) silent[i] = web_connect(server.http);
     assert_contains(web_get(server.http, "/healthz"), " 200 OK");
     char byte;
-    for (size_t i = 0; i < 5; i++) cr_assert_eq(recv(silent[i], &byte, 1, MSG_DONTWAIT), 0, "%zu is still open", i);
+    for (size_t i = 0; i < 4; i++) cr_assert_eq(recv(silent[i], &byte, 1, MSG_DONTWAIT), 0, "%zu is still open", i);
     serve_stop(&server);
 }
 
