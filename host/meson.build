@@ -6,6 +6,7 @@ host_sources = files(
   'flags_help.c',
   'flags_main.c',
   'secret.c',
+  'timeline.c',
 )
 
 host = declare_dependency(

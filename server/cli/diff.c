@@ -92,9 +92,12 @@ static void print_result(const arguments *arguments, bool same, const char *mess
     printf("{%s}\n", buffer_text(&details->members));
 }
 
-static exit_code compare(const arguments *arguments, operand both[2], int64_t tick) {
-    if (tick >= 0 && !both[0].log && !both[1].log)
+static exit_code compare(const arguments *arguments, operand both[2]) {
+    const replay_log *first_log = both[0].log ? both[0].log : both[1].log;
+    if (flag_given(arguments, "tick") && !first_log)
         return cli_fail(arguments, EXIT_BAD_INPUT, "--tick chooses a tick of a log, and both of these are dumps");
+    int64_t tick = -1;
+    if (first_log && !flag_tick(arguments, "tick", log_timeline(first_log), &tick)) return EXIT_BAD_INPUT;
     explanation details = {0};
     orr_error error;
     replay_status status = both[0].log && both[1].log && tick < 0 ? log_diff(both[0].log, both[1].log, &details, &error)
@@ -109,12 +112,10 @@ static exit_code compare(const arguments *arguments, operand both[2], int64_t ti
 }
 
 static exit_code run(const arguments *arguments) {
-    int64_t tick = -1;
     operand both[2] = {{0}};
-    bool opened = flag_integer(arguments, "tick", 0, ORR_INT_MAX, &tick) &&
-                  open_operand(arguments, arguments->operands[0], &both[0]) &&
+    bool opened = open_operand(arguments, arguments->operands[0], &both[0]) &&
                   open_operand(arguments, arguments->operands[1], &both[1]);
-    exit_code code = opened ? compare(arguments, both, tick) : EXIT_BAD_INPUT;
+    exit_code code = opened ? compare(arguments, both) : EXIT_BAD_INPUT;
     for (size_t i = 0; i < 2; i++) {
         replay_log_close(both[i].log);
         dump_free(&both[i].dump);
@@ -130,7 +131,7 @@ const cli_command diff_command = {
     .operands_max = 2,
     .flags =
         (const flag[]){
-            {"tick", "N", "Compare logs at this tick only."},
+            {"tick", "TICK", "Compare logs only at this tick, or at a time into the first such as 2:50."},
             {"json", NULL, "Print the result as one JSON object."},
             {0},
         },

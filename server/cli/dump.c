@@ -5,13 +5,15 @@
 #include "server/cli/program.h"
 
 static exit_code run(const arguments *arguments) {
-    int64_t tick = -1;
-    if (!flag_integer(arguments, "tick", 0, ORR_INT_MAX, &tick)) return EXIT_BAD_INPUT;
     replay_log *log = open_log(arguments, arguments->operands[0], REPLAY_INTACT);
-    if (!log) return EXIT_BAD_INPUT;
+    int64_t tick = log ? log->last_tick : 0;
+    if (!log || !flag_tick(arguments, "tick", log_timeline(log), &tick)) {
+        replay_log_close(log);
+        return EXIT_BAD_INPUT;
+    }
     replayer *replayer = replay_attach(log);
     orr_error error;
-    replay_status status = replay_seek(replayer, tick < 0 ? log->last_tick : tick, &error);
+    replay_status status = replay_seek(replayer, tick, &error);
     if (status != REPLAY_OK)
         cli_fail(arguments, replay_exit_code(status), "%s%s", error.message,
                  status == REPLAY_DIVERGED ? "; this is the state that this build reaches" : "");
@@ -36,7 +38,8 @@ const cli_command dump_command = {
     .operands_max = 1,
     .flags =
         (const flag[]){
-            {"tick", "N", "The state before this tick's commands (default: the last tick)."},
+            {"tick", "TICK",
+             "The state before this tick's commands, or at a time such as 2:50 (default: the last tick)."},
             {"json", NULL, "Accepted as elsewhere; a dump is always JSON."},
             {0},
         },

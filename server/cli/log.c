@@ -2,7 +2,8 @@
 #include "server/cli/program.h"
 
 static const cli_command *const children[] = {
-    &log_info_command, &log_export_command, &log_cut_command, &log_shrink_command, &log_bless_command, NULL,
+    &log_info_command, &log_events_command, &log_scenario_command, &log_export_command,
+    &log_cut_command,  &log_shrink_command, &log_bless_command,    NULL,
 };
 
 const cli_command log_command = {

@@ -3,9 +3,7 @@
 
 static exit_code cut(const arguments *arguments, const replay_log *log) {
     log_edit edit = {.from = log->first_tick, .to = log->last_tick, .verified = true, .last_keyframe = true};
-    if (!flag_integer(arguments, "from", log->first_tick, log->last_tick, &edit.from) ||
-        !flag_integer(arguments, "to", edit.from, log->last_tick, &edit.to))
-        return EXIT_BAD_INPUT;
+    if (!flag_stretch(arguments, "from", log_timeline(log), &edit.from, &edit.to)) return EXIT_BAD_INPUT;
     const char *out = flag_text(arguments, "output");
     orr_error error;
     exit_code code = log_edit_apply(log, &edit, out, &error);
@@ -33,8 +31,8 @@ const cli_command log_cut_command = {
     .operands_max = 1,
     .flags =
         (const flag[]){
-            {"from", "TICK", "Start with the state at this tick (default: the first)."},
-            {"to", "TICK", "End with the state at this tick (default: the last)."},
+            {"from", "TICK", "Start with the state at this tick, or at a time such as 2:50 (default: the first)."},
+            {"to", "TICK", "End with the state at this tick or time (default: the last)."},
             {"output", "FILE", "The new log. Required.", 'o'},
             {"salvage", NULL, "Read a damaged log as far as the damage."},
             LOG_FLAG_JSON,

@@ -3,6 +3,7 @@
 
 #include "host/file.h"
 #include "host/flags.h"
+#include "host/timeline.h"
 #include "server/replay/replayer.h"
 
 #define LOG_EXTENSION ".orrlog"
@@ -15,6 +16,10 @@ replay_log *open_log(const arguments *arguments, const char *path, replay_tolera
 bool spares_recording(const arguments *arguments, const char *out);
 /* Whether --output is given, and is neither the log itself nor one being recorded; says so if not. */
 bool check_output(const arguments *arguments);
+
+static inline timeline log_timeline(const replay_log *log) {
+    return (timeline){log->first_tick, log->last_tick, orr_config_number(log->header.config, "world.tick_rate")};
+}
 
 /* A row for the flag table of a command that makes a log. */
 #define LOG_FLAG_JSON \
@@ -36,3 +41,4 @@ void print_made_log(const arguments *arguments, const made_log *log);
 
 /* The children of `orrery log`. */
 extern const cli_command log_info_command, log_export_command, log_cut_command, log_bless_command, log_shrink_command;
+extern const cli_command log_events_command, log_scenario_command;

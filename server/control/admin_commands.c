@@ -1,8 +1,10 @@
 #include "server/control/admin_commands.h"
+#include "proto/json/value.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "host/timeline.h"
 #include "proto/json/nearest.h"
 #include "server/control/reports.h"
 
@@ -116,7 +118,17 @@ static bool run_step(request *asked) {
 }
 
 static bool run_seek(request *asked) {
-    return drive(asked, (wire_control){.has_seek = true, .seek = asked->values[0].integer});
+    static const orr_field number = {.name = "tick", .type = ORR_INT, .max = (double)ORR_INT_MAX};
+    const json_node *node = json_member(asked->object, "tick");
+    const wire_playback *shown = &asked->room->clients.playback;
+    timeline log = {shown->first_tick, shown->last_tick,
+                    orr_config_number(orr_world_config(asked->room->world), "world.tick_rate")};
+    orr_value tick;
+    orr_error error;
+    bool read = node->type == JSON_TEXT ? timeline_parse(log, node->text, &tick.integer, &error) ||
+                                              request_fail(asked, "tick %s", error.message)
+                                        : json_read_value(node, &number, "tick", NULL, &tick, &asked->problems);
+    return read && drive(asked, (wire_control){.has_seek = true, .seek = tick.integer});
 }
 
 static bool run_speed(request *asked) {
@@ -201,7 +213,11 @@ static const admin_command table[] = {
     {"pause", SCOPE_ROOM, run_pause, "Stops the room's time."},
     {"step", SCOPE_ROOM, run_step, "Pauses, and runs this many ticks, or one.", {WHOLE("ticks", -1e9, 1e9, )}},
     {"resume", SCOPE_ROOM, run_resume, "Starts the room's time again."},
-    {"seek", SCOPE_REPLAY, run_seek, "Takes a replay to this tick.", {WHOLE("tick", 0, ORR_INT_MAX, .required = true)}},
+    {"seek",
+     SCOPE_REPLAY,
+     run_seek,
+     "Takes a replay to this tick, or to a time such as 2:50.",
+     {{.name = "tick", .type = ORR_ANY, .required = true}}},
     {"speed",
      SCOPE_REPLAY,
      run_speed,

@@ -4,5 +4,6 @@ suites += {
     'address_test.c',
     'file_test.c',
     'streams_test.c',
+    'timeline_test.c',
   ),
 }
