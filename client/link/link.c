@@ -197,6 +197,8 @@ static bool refill(client_link *link) {
 }
 
 static void on_welcome(client_link *link, const msgpack_object *map) {
+    const char *token = link->options.hello.token;
+    link->status.ship_replaced = *token && !unpack_text_equals(unpack_key(map, "token"), token);
     unpack_text(unpack_key(map, "token"), link->options.hello.token, sizeof link->options.hello.token);
     link->status.phase = LINK_JOINED;
     link->status.problem = (wire_error){0};

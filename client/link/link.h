@@ -36,6 +36,7 @@ typedef struct link_status {
     /* Why the last attempt or connection ended: the server's error, or the codes "unreachable", "lost" and
      * "bad_server". Empty while joined. */
     wire_error problem;
+    bool ship_replaced;  /* The last welcome gave a new ship in place of the one that the hello asked back. */
     double round_trip_s; /* 0 until it is known. */
     double bytes_per_s;  /* Received, over the last second or so. */
     uint64_t bytes_received;

@@ -53,32 +53,61 @@ static void click(spectator *spectator, const lens *lens, orr_point pointer) {
     }
 }
 
-static void seek(const spectator *spectator, int64_t tick) {
-    link_send_control(spectator->link, &(wire_control){.has_seek = true, .seek = tick > 0 ? tick : 0});
-}
-
-/* At the end, playing starts over. */
-static void pause_or_play(const spectator *spectator) {
+/* How the replay will stand once the server has obeyed. */
+static wire_control expected(const spectator *spectator) {
     const mirror_state *state = spectator->stage->state;
-    if (state->playback.paused && state->tick >= state->playback.last_tick) seek(spectator, state->playback.first_tick);
-    link_send_control(spectator->link, &(wire_control){.has_paused = true, .paused = !state->playback.paused});
+    wire_control all = spectator->asked;
+    if (!all.has_seek) all.seek = state->tick;
+    if (!all.has_speed) all.speed = state->playback.speed;
+    if (!all.has_paused) all.paused = state->playback.paused;
+    return all;
 }
 
-static void drive_replay(const spectator *spectator, action action) {
+static void send_control(spectator *spectator, wire_control control) {
+    wire_control *asked = &spectator->asked;
+    if (control.has_seek) asked->seek = control.seek;
+    if (control.has_speed) asked->speed = control.speed;
+    if (control.has_paused || control.step != 0) asked->paused = control.paused || control.step != 0;
+    asked->seek += control.step;
+    asked->has_seek |= control.has_seek;
+    asked->has_speed |= control.has_speed;
+    asked->has_paused |= control.has_paused || control.step != 0;
+    spectator->unanswered++;
+    link_send_control(spectator->link, &control);
+}
+
+/* The server answers each request with a playback message, and then a seek with a reset. */
+void spectator_hear(spectator *spectator, wire_type type) {
+    if (type == WIRE_WELCOME) spectator->unanswered = 0;
+    if (type == WIRE_PLAYBACK && spectator->unanswered > 0) spectator->unanswered--;
+    if (spectator->unanswered > 0) return;
+    spectator->asked.has_speed = spectator->asked.has_paused = false;
+    if (type == WIRE_RESET || type == WIRE_WELCOME) spectator->asked.has_seek = false;
+}
+
+static void seek(spectator *spectator, int64_t tick) {
+    const wire_playback *playback = &spectator->stage->state->playback;
+    tick = most_int(playback->first_tick, least_int(tick, playback->last_tick));
+    send_control(spectator, (wire_control){.has_seek = true, .seek = tick});
+}
+
+static void drive_replay(spectator *spectator, action action) {
     const mirror_state *state = spectator->stage->state;
     const wire_playback *playback = &state->playback;
+    wire_control now = expected(spectator);
     if (action == ACTION_PAUSE) {
-        pause_or_play(spectator);
+        if (now.paused && now.seek >= playback->last_tick) seek(spectator, playback->first_tick);
+        send_control(spectator, (wire_control){.has_paused = true, .paused = !now.paused});
     } else if (action == ACTION_STEP_BACK || action == ACTION_STEP_ON) {
-        link_send_control(spectator->link, &(wire_control){.step = action == ACTION_STEP_ON ? 1 : -1});
+        send_control(spectator, (wire_control){.step = action == ACTION_STEP_ON ? 1 : -1});
     } else if (action == ACTION_SEEK_BACK || action == ACTION_SEEK_ON) {
         int64_t leap = (int64_t)fmin(SEEK_S * state->tick_rate, 1e9);
-        seek(spectator, state->tick + (action == ACTION_SEEK_ON ? leap : -leap));
+        seek(spectator, now.seek + (action == ACTION_SEEK_ON ? leap : -leap));
     } else if (action == ACTION_SEEK_START || action == ACTION_SEEK_END) {
         seek(spectator, action == ACTION_SEEK_END ? playback->last_tick : playback->first_tick);
     } else if (action == ACTION_SLOWER || action == ACTION_FASTER) {
-        double speed = clamp(playback->speed * (action == ACTION_FASTER ? 2 : 0.5), WIRE_SPEED_MIN, WIRE_SPEED_MAX);
-        link_send_control(spectator->link, &(wire_control){.has_speed = true, .speed = speed});
+        double speed = clamp(now.speed * (action == ACTION_FASTER ? 2 : 0.5), WIRE_SPEED_MIN, WIRE_SPEED_MAX);
+        send_control(spectator, (wire_control){.has_speed = true, .speed = speed});
     }
 }
 

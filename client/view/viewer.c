@@ -143,6 +143,14 @@ static void steer(viewer *viewer, double now_s) {
     if (link_read(viewer->link)->phase == LINK_JOINED) link_send_input(viewer->link, &input);
 }
 
+static void hear_server(viewer *viewer) {
+    wire_type type;
+    while (link_next(viewer->link, &type)) {
+        stage_hear(viewer->stage, type);
+        spectator_hear(&viewer->spectator, type);
+    }
+}
+
 bool viewer_update(viewer *viewer, double now_s) {
     double elapsed_s = viewer->clock_s > 0 ? now_s - viewer->clock_s : 0;
     viewer->clock_s = now_s;
@@ -155,8 +163,7 @@ bool viewer_update(viewer *viewer, double now_s) {
     } else {
         steer(viewer, now_s);
     }
-    wire_type type;
-    while (link_next(viewer->link, &type)) stage_hear(viewer->stage, type);
+    hear_server(viewer);
     stage_advance(viewer->stage, now_s);
     aim_lens(viewer);
     return !viewer->leaving;

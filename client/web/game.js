@@ -2,14 +2,14 @@
 
 import { drawMinimap } from './draw/minimap.js';
 import { Pilot } from './input/pilot.js';
+import { Remote } from './input/remote.js';
 import { Spectator } from './input/spectator.js';
 import { Session } from './model/session.js';
-import { bannerFor } from './model/words.js';
+import { SHIP_REPLACED, bannerFor } from './model/words.js';
 import { Link } from './net/link.js';
 import { Type } from './net/protocol.js';
 import { setText, show, typedById } from './ui/dom.js';
 import { showBanner, showFigures, showHud } from './ui/hud.js';
-import { playbackRequest } from './ui/timeline.js';
 
 /** After a hidden tab or a hitch, the free camera must not leap. */
 const FRAME_MAX_S = 0.1;
@@ -36,6 +36,7 @@ export class Game {
   session = null;
   pilot = new Pilot((message) => this.link.send(message));
   spectator = new Spectator((message) => this.link.send(message));
+  remote = new Remote((message) => this.link.send(message));
   #page;
   #wholeScores = false;
   #debug = false;
@@ -56,8 +57,7 @@ export class Game {
     if (action === 'previous' || action === 'next')
       this.spectator.followNeighbour(this.session, action === 'next' ? 1 : -1);
     if (action === 'follow') this.spectator.follow();
-    const request = playbackRequest(action, this.session);
-    if (request) this.link.send([Type.PLAYBACK, request]);
+    this.remote.act(action, this.session);
   }
 
   /** @param {import('./net/protocol.js').Intent} intent @param {number} nowS @param {number} elapsedS */
@@ -99,12 +99,14 @@ export class Game {
 
   /** @param {any[]} message */
   #receive(message) {
+    this.remote.hear(message[0]);
     if (message[0] !== Type.WELCOME) {
       this.session?.receive(message, performance.now() / 1000);
       return;
     }
     this.session = new Session(message[1]);
-    this.#page.form.remember(this.link.hello, false);
+    this.#page.form.begin(this.link.hello, this.session.welcome.room);
+    if (this.link.shipReplaced) this.session.alert(SHIP_REPLACED, performance.now() / 1000);
     this.pilot.forget();
     if (this.session.spectating) this.spectator.sendCamera();
     document.title = `${this.session.welcome.room} · Orrery`;

@@ -3,7 +3,7 @@
 import { Stage } from './draw/stage.js';
 import { Game } from './game.js';
 import { Controls } from './input/controls.js';
-import { Type } from './net/protocol.js';
+import { readHash } from './ui/address.js';
 import { byId, show, typedById } from './ui/dom.js';
 import { JoinForm } from './ui/form.js';
 import { showBanner } from './ui/hud.js';
@@ -22,14 +22,17 @@ const page = {
   controls: new Controls(stage.canvas, act),
   form: new JoinForm((hello) => (game = new Game(page, hello))),
   scores: new Scores((ship) => watch((spectator) => spectator.follow(ship))),
-  timeline: new Timeline((tick) => game?.link.send([Type.PLAYBACK, { seek: tick }])),
+  timeline: new Timeline((tick) => game?.remote.request({ seek: tick })),
 };
 
 /** @param {import('./input/controls.js').Action} action */
 function act(action) {
   if (action !== 'help' && action !== 'menu') game?.act(action);
   else if (menu.open) menu.close();
-  else menu.showModal();
+  else {
+    menu.showModal();
+    menu.scrollTop = 0;
+  }
 }
 
 /** Does nothing for a player. @param {(spectator: Game['spectator'], session: import('./model/session.js').Session) => void} use */
@@ -44,7 +47,7 @@ function leave() {
   game.steer(page.controls.release(), performance.now() / 1000, 0);
   link.close();
   game = null;
-  if (session) page.form.remember(link.hello, true);
+  if (session) page.form.end(!refusal || refusal.code === 'replaced');
   menu.close();
   show('hud', false);
   showBanner(null);
@@ -82,6 +85,13 @@ byId('minimap').addEventListener('click', ({ offsetX, offsetY }) =>
 );
 // A hidden tab gets no frames, and an input holds until the next: the ship would fly on by itself.
 document.addEventListener('visibilitychange', () => game?.steer(page.controls.release(), performance.now() / 1000, 0));
+// A link that differs only after `#` loads nothing.
+addEventListener('hashchange', () => {
+  if (!['ticket', 'room', 'name', 'play', 'spectate'].some((key) => readHash().has(key))) return;
+  const interrupted = game !== null;
+  leave();
+  page.form.start(interrupted);
+});
 
 page.form.start();
 requestAnimationFrame(frame);

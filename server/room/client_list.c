@@ -104,6 +104,7 @@ void client_list_broadcast(client_list *self) {
     batch batch;
     batch.count = 0;
     empty_frames(self);
+    publisher_set_paused(self->publisher, self->playback.paused);
     for (size_t i = 0; i < self->count; i++) {
         const room_client *person = self->items[i];
         subscriber_prefetch(subscriber_at(self, i + 1), subscriber_at(self, i + 2));

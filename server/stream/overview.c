@@ -13,6 +13,8 @@
 #define PERIOD_MAX_S 2.0
 /* Enough for a picture, and the same cost for a ring of a million. */
 #define DENSITY_SAMPLES 4096
+/* Clients point to the last roids, so none of those may fall between the samples. */
+#define LAST_ROIDS 32
 
 static void put_round(delta_table *facts, const orr_status *status) {
     pack_int(delta_table_entry(facts, "round"), status->round);
@@ -38,10 +40,11 @@ static void put_ring(delta_table *facts, const orr_status *status) {
     pack_real(delta_table_entry(facts, "ring_height"), status->ring_height);
 }
 
-static void put_density(delta_table *facts, const orr_world *world, double width) {
+static void put_density(delta_table *facts, const orr_world *world, int64_t roids, double width) {
     size_t counts[WIRE_DENSITY_BINS] = {0}, fullest = 1;
     size_t slots = orr_world_slots(world, ORR_ROID);
-    for (size_t slot = 0; slot < slots; slot += 1 + slots / DENSITY_SAMPLES) {
+    size_t stride = roids <= LAST_ROIDS ? 1 : 1 + slots / DENSITY_SAMPLES;
+    for (size_t slot = 0; slot < slots && roids > 0; slot += stride) {
         orr_entity roid;
         if (!orr_world_entity(world, ORR_ROID, slot, &roid)) continue;
         size_t bin = (size_t)(wire_wrap(roid.roid.ring_x, width) / width * WIRE_DENSITY_BINS) % WIRE_DENSITY_BINS;
@@ -113,7 +116,7 @@ void overview_refresh(overview *overview, const orr_world *world) {
     delta_table_begin(&overview->facts);
     put_round(&overview->facts, &status);
     put_ring(&overview->facts, &status);
-    put_density(&overview->facts, world, width);
+    put_density(&overview->facts, world, status.roids, width);
     put_minimap(&overview->facts, ships, count, width, orr_config_number(config, "world.height"));
     delta_table_end(&overview->facts);
     put_roster(&overview->roster, ships, count);
@@ -122,6 +125,7 @@ void overview_refresh(overview *overview, const orr_world *world) {
 
     double period_s = fmin(fmax((double)count / SHIPS_A_SECOND, PERIOD_MIN_S), PERIOD_MAX_S);
     overview->next_tick = status.tick + (int64_t)ceil(period_s * orr_config_number(config, "world.tick_rate"));
+    overview->tick = status.tick;
     overview->current = true;
 }
 

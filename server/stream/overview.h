@@ -6,8 +6,8 @@
 
 typedef struct overview {
     delta_table facts, roster, scores;
-    bool current; /* Clear it to have the next refresh happen at once. */
-    int64_t next_tick;
+    bool current;            /* Clear it to have the next refresh happen at once. */
+    int64_t tick, next_tick; /* Of the last refresh, and the next. */
 } overview;
 
 /* How much of an overview one client has. Starts as {0}. */

@@ -45,6 +45,11 @@ void publisher_reset(publisher *publisher, const orr_world *world) {
     adopt(publisher, world);
 }
 
+void publisher_set_paused(publisher *publisher, bool paused) {
+    publisher->paused = paused;
+    if (paused && publisher->overview.tick != orr_world_tick(publisher->world)) publisher->overview.current = false;
+}
+
 static bool is_headline(orr_event_type type) {
     return type == ORR_EVENT_JOIN || type == ORR_EVENT_LEAVE || type == ORR_EVENT_COMPRESS ||
            type == ORR_EVENT_ROUND_START || type == ORR_EVENT_ROUND_OVER;

@@ -15,6 +15,8 @@ publisher *publisher_create(const orr_world *world);
 void publisher_destroy(publisher *publisher);
 /* Call after every step, before any subscriber writes. */
 void publisher_update(publisher *publisher);
+/* Whatever a paused room shows stays on screen, so then no client is left with an older tick or overview. */
+void publisher_set_paused(publisher *publisher, bool paused);
 /* After a seek, or whenever the world is replaced: every subscriber's next write starts with a reset. */
 void publisher_reset(publisher *publisher, const orr_world *world);
 

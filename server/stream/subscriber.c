@@ -112,9 +112,16 @@ void subscriber_prefetch(const subscriber *next, const subscriber *after_next) {
     mem_prefetch(next->told.hud.data, next->told.hud.size);
 }
 
+static bool is_up_to_date(const subscriber *subscriber) {
+    const publisher *publisher = subscriber->publisher;
+    return subscriber->known_step == publisher->step && publisher->overview.current &&
+           subscriber->told.overview.facts == publisher->overview.facts.version;
+}
+
 bool subscriber_due(const subscriber *subscriber) {
     const publisher *publisher = subscriber->publisher;
     if (!subscriber->told.anything || subscriber->camera_moved || missed_reset(subscriber)) return true;
+    if (publisher->paused && !is_up_to_date(subscriber)) return true;
     if (subscriber->known_step == publisher->step) return subscriber->told.pending > 0;
     if (subscriber->rate >= publisher->tick_rate) return true;
     /* Counting from tick 0 keeps the average exact, and clients of one rate in step, sharing their work. */

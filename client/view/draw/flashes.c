@@ -1,7 +1,10 @@
-/* Particles, and the marks that events leave. */
+/* Particles, the marks that events leave, and those on the last roids. */
 #include <inttypes.h>
 
 #include "client/view/draw/picture.h"
+
+/* With so few left, each is marked and the nearest is pointed to. */
+#define LAST_ROIDS 25
 
 void draw_sparks(const picture *picture, const spark *items, size_t count) {
     for (const spark *spark = items; spark < items + count; spark++) {
@@ -58,4 +61,49 @@ void draw_marks(const picture *picture) {
         if (progress < 0 || progress >= 1) continue;
         (mark->kind == MARK_SHARD ? draw_shard : draw_wave)(picture, mark, progress);
     }
+}
+
+static orr_point nearer(const lens *lens, orr_point a, orr_point b) {
+    orr_point from = lens->centre;
+    return hypot(a.x - from.x, a.y - from.y) <= hypot(b.x - from.x, b.y - from.y) ? a : b;
+}
+
+/* Of roids out of view, only the stretches of the ring that hold them are known. */
+static orr_point nearest_stretch(const picture *picture) {
+    const mirror_overview *ring = &picture->state->overview;
+    double width = picture->state->width;
+    double offset = mirror_ring_offset(picture->stage->mirror, picture->stage->playhead.tick);
+    orr_point nearest = {INFINITY, 0};
+    for (int i = 0; i < MIRROR_DENSITY_BINS; i++) {
+        double x = wire_wrap((i + 0.5) * width / MIRROR_DENSITY_BINS + offset, width);
+        if (ring->ring_density[i] > 0)
+            nearest = nearer(&picture->lens, nearest, (orr_point){x, ring->ring_top + ring->ring_height / 2});
+    }
+    return nearest;
+}
+
+void draw_last_roids(const picture *picture) {
+    if (picture->state->overview.roids > LAST_ROIDS) return;
+    const lens *lens = &picture->lens;
+    color ink = tint(RGB_LAST_ROID, 1);
+    orr_point nearest = {INFINITY, 0};
+    bool in_sight = false;
+    for (size_t i = 0; i < picture->entities.count; i++) {
+        const mirror_entity *roid = &picture->entities.items[i];
+        if (roid->kind != ORR_ROID) continue;
+        nearest = nearer(lens, nearest, (orr_point){roid->motion.x, roid->motion.y});
+        spot spot = picture_spot(picture, roid);
+        if (!lens_shows(lens, spot, 0)) continue;
+        in_sight = true;
+        double radius = roid->status.radius + 14 + 3 * sin(5 * picture->clock_s);
+        canvas_circle(picture->canvas, spot.pixel, radius * spot.zoom, 3 * spot.zoom, ink);
+    }
+    if (isinf(nearest.x)) nearest = nearest_stretch(picture);
+    if (in_sight || isinf(nearest.x)) return;
+    double angle = atan2(nearest.y - lens->centre.y, nearest.x - lens->centre.x), size = 12 * picture->unit;
+    orr_point at = polar((orr_point){lens->width / 2, lens->height / 2}, angle, fmin(lens->width, lens->height) / 4.5);
+    const orr_point arrow[] = {polar(at, angle, size), polar(at, angle + 2.2, size), polar(at, angle, -size / 4),
+                               polar(at, angle - 2.2, size)};
+    canvas_fan(picture->canvas, at, arrow, 4, ink, ink);
+    canvas_outline(picture->canvas, arrow, 4, 1, ink);
 }

@@ -69,23 +69,25 @@ static void draw_ring_gauges(const picture *picture) {
     draw_way_to_ring(picture, &panel);
 }
 
-static void draw_compression_gauge(const picture *picture) {
+static void draw_compression_gauge(const picture *picture, bool dead) {
     const mirror_overview *ring = &picture->state->overview;
     panel panel = panel_open(picture, (orr_point){0, 1}, (orr_point){14, -14}, 230, 56);
     double wait_s = stage_seconds_until(picture->stage, ring->compress_ready_tick);
     double cooldown_s = fmax(mirror_tunable(picture->stage->mirror, "ring.compress_cooldown_s", 60), wait_s);
-    bool ready = wait_s == 0;
+    bool ready = wait_s == 0 && !dead && ring->phase == ORR_PLAYING;
     orr_point dial = panel_pixel(&panel, 30, 28);
     double unit = picture->unit;
     if (ready)
         canvas_glow(picture->canvas, dial, 32 * unit, tint(RGB_COMPRESSION, 0.5 + 0.2 * sin(3 * picture->clock_s)));
     canvas_circle(picture->canvas, dial, 16 * unit, 3 * unit, tint(RGB_PANEL_EDGE, 1));
-    canvas_arc(picture->canvas, dial, 16 * unit, -TAU / 4, TAU * (ready ? 1 : 1 - wait_s / cooldown_s), 3 * unit,
+    canvas_arc(picture->canvas, dial, 16 * unit, -TAU / 4, TAU * (wait_s == 0 ? 1 : 1 - wait_s / cooldown_s), 3 * unit,
                tint(RGB_COMPRESSION, 1));
     panel_text(&panel, 30, 28, STYLE(14, ready ? RGB_WHITE : RGB_MUTED, ALIGN_CENTRE, true), "%s",
                picture->overlays.gamepad ? "Y" : "C");
     if (ready) {
         panel_text(&panel, 58, 19, STYLE(12, RGB_COMPRESSION, ALIGN_LEFT, true), "Compression ready");
+    } else if (wait_s == 0) {
+        panel_text(&panel, 58, 19, STYLE(12, RGB_MUTED), "Compression %s", dead ? "once alive" : "next round");
     } else {
         panel_text(&panel, 58, 19, STYLE(12, RGB_TEXT), "Compression in %.0f s", ceil(wait_s));
     }
@@ -94,7 +96,8 @@ static void draw_compression_gauge(const picture *picture) {
 
 void draw_gauges(const picture *picture) {
     mirror_entity ship;
-    if (stage_followed(picture->stage, &ship)) draw_ship_gauges(picture, &ship);
+    bool following = stage_followed(picture->stage, &ship);
+    if (following) draw_ship_gauges(picture, &ship);
     draw_ring_gauges(picture);
-    draw_compression_gauge(picture);
+    draw_compression_gauge(picture, following && picture->state->ship != 0 && !ship.status.ship.alive);
 }

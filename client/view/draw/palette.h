@@ -15,6 +15,7 @@ enum {
     RGB_GOLD = 0xfbbf24,
     RGB_DANGER = 0xf87171,
     RGB_ROID = 0x7fa8d9,
+    RGB_LAST_ROID = 0xff7a1a,
     RGB_TALENT = 0xe879f9,
     RGB_COMPRESSION = 0xbe96ff,
     RGB_HITBOX = 0xa3e635

@@ -39,6 +39,7 @@ static void draw_world(const picture *picture) {
     draw_each(picture, ORR_SHIP, draw_ship);
     draw_sparks(picture, sparks.items + below, sparks.count - below);
     draw_marks(picture);
+    draw_last_roids(picture);
     draw_each(picture, ORR_SHIP, draw_ship_label);
     if (!picture->overlays.figures) return;
     for (size_t i = 0; i < picture->entities.count; i++) draw_hitbox(picture, &picture->entities.items[i]);

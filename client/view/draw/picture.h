@@ -57,6 +57,7 @@ void draw_bullet(const picture *picture, const mirror_entity *bullet);
 void draw_ship(const picture *picture, const mirror_entity *ship);
 void draw_sparks(const picture *picture, const spark *items, size_t count);
 void draw_marks(const picture *picture);
+void draw_last_roids(const picture *picture);
 void draw_ship_label(const picture *picture, const mirror_entity *ship);
 void draw_hitbox(const picture *picture, const mirror_entity *entity);
 

@@ -90,7 +90,8 @@ static void dim_the_window(const picture *picture, color color) {
 
 void draw_help(const picture *picture) {
     static const char *const goal[] = {
-        "Shoot asteroids and collect their green orbs to level up.",
+        "Touching an asteroid kills you. Roids, enemies and their shots cost hull.",
+        "Shoot things and collect their green orbs to level up.",
         "Break the ring to win: while it stands, it weakens you. Pink roids hold talents.",
         "Compressing turns loose orbs into more ring, but later drops are worth more.",
     };
@@ -98,11 +99,11 @@ void draw_help(const picture *picture) {
     int rows = 0;
     for (size_t i = 0; i < COUNT_OF(controls); i++) rows += (controls[i].roles & role) != 0;
     dim_the_window(picture, tint(RGB_SPACE, 0.6));
-    panel panel = panel_open(picture, (orr_point){0.5, 0.5}, (orr_point){0}, 580, 156 + 22 * rows);
+    panel panel = panel_open(picture, (orr_point){0.5, 0.5}, (orr_point){0}, 580, 175 + 22 * rows);
     panel_text(&panel, 28, 34, STYLE(20, RGB_OWN, ALIGN_LEFT, true), "How to play");
-    for (int i = 0; i < 3; i++)
+    for (int i = 0; i < 4; i++)
         panel_text(&panel, 28, 66 + 19 * i, STYLE(12, RGB_TEXT, ALIGN_LEFT, false, 524), "%s", goal[i]);
-    double y = 142;
+    double y = 161;
     for (const struct control *control = controls; control < controls + COUNT_OF(controls); control++) {
         if (!(control->roles & role)) continue;
         panel_text(&panel, 28, y, STYLE(12, RGB_TEXT), "%s", control->action);

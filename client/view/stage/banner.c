@@ -8,11 +8,19 @@
 
 #define SAY(text, ...) snprintf(text, sizeof(text), __VA_ARGS__)
 
+/* The server names the setting behind a limit, as in "(server.clients_max)", which only its operator can use. */
+static void drop_config_key(char *text) {
+    char *open = strrchr(text, '(');
+    if (!open || open == text || !strchr(open, '.')) return;
+    if (strcmp(open + 1 + strspn(open + 1, "abcdefghijklmnopqrstuvwxyz_."), ")") == 0) open[-1] = '\0';
+}
+
 static banner about_the_link(const stage *stage, const link_status *link, const char *server_address) {
     const char *problem = link->problem.message;
     banner said = {.mood = link->phase == LINK_CLOSED ? BANNER_BAD : BANNER_WAITING};
     SAY(said.detail, "%s", *problem ? problem : server_address);
     if (*problem) said.detail[0] = (char)toupper((unsigned char)said.detail[0]);
+    if (strcmp(link->problem.code, "kicked") != 0) drop_config_key(said.detail);
 
     if (link->phase == LINK_CLOSED) {
         SAY(said.title, "%s", stage->state->welcomed ? "Disconnected" : "Refused");
@@ -53,6 +61,9 @@ static banner about_a_death(const stage *stage, const mirror_entity *ship) {
 banner banner_choose(const stage *stage, const link_status *link, const char *server_address) {
     const mirror_state *state = stage->state;
     if (link->phase != LINK_JOINED) return about_the_link(stage, link, server_address);
+    if (link->ship_replaced && (double)(state->tick - stage->welcome_tick) < NOTICE_LIFE_S * state->tick_rate)
+        return (banner){"New ship", "You were away too long, and your old ship has gone with its score", "",
+                        BANNER_BAD};
     if (state->overview.phase == ORR_INTERMISSION) return about_the_round(stage);
     mirror_entity ship;
     if (stage_followed(stage, &ship) && !ship.status.ship.alive) return about_a_death(stage, &ship);

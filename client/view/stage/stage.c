@@ -26,6 +26,7 @@ void stage_hear(stage *stage, wire_type type) {
         stage->effects = (effects){0};
         particles_clear(&stage->particles);
     }
+    if (type == WIRE_WELCOME) stage->welcome_tick = state->tick;
     if (type == WIRE_ERROR && !state->error.fatal) {
         effects_add_notice(&stage->effects, 0, stage->time_s, "%s", state->error.message);
     }

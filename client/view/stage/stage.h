@@ -11,6 +11,7 @@ typedef struct stage {
     mirror *mirror;
     const mirror_state *state;
     uint64_t resets_seen;
+    int64_t welcome_tick;
     playhead playhead;
     double time_s; /* The playhead, in seconds of the match. */
     particles particles;

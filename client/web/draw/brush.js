@@ -17,6 +17,7 @@ export const Colour = Object.freeze({
   ORB: 0x4ade80,
   TUTORIAL: 0xfbbf24,
   ROID: 0x7fa8d9,
+  LAST_ROID: 0xff7a1a,
   TALENT: 0xe879f9,
   WALL: 0xf87171,
   SHIELD: 0x7dd3fc,

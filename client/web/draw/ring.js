@@ -1,12 +1,15 @@
 // The ring: a band of haze that thins as it is broken, its roids, and those that hoard a talent.
 
-import { TURN, noise } from '../model/maths.js';
-import { Colour, css, fill, glow, makeSprite, polygon, stroke } from './brush.js';
+import { TURN, noise, wrap } from '../model/maths.js';
+import { Colour, circle, css, fill, glow, makeSprite, polygon, stroke } from './brush.js';
 
 const HAZE_REACH = 70;
 /** A chip's picture reaches this many radii from its middle. */
 const CHIP_REACH = 1.35;
 const CHIP_PX = 32;
+/** With so few left, each is marked and the nearest is pointed to. */
+const LAST_ROIDS = 25;
+const POINTER = [12, 0, -7, 9, -3, 0, -7, -9];
 const SHADES = ['#4c6c9c', '#6489bd', css(Colour.ROID)];
 const DIAMOND = [0, -1, 0.8, 0, 0, 1, -0.8, 0];
 
@@ -45,6 +48,39 @@ function drawTalent({ context, timeS }, { id, pose, status }) {
   polygon(context, pose, DIAMOND, size);
   fill(context, css(Colour.TALENT));
   stroke(context, '#fdf0ff', 1.4);
+}
+
+/** Those in view where they are, and the others by the stretch of the ring that holds them. @param {import('./brush.js').Frame} frame */
+function roidPlaces({ scene, session }) {
+  const { ring_density, ring_top, ring_height } = session.overview.figures;
+  const width = session.tunables['world.width'];
+  if (scene.entities.roid.length > 0) return scene.entities.roid.map(({ pose }) => pose);
+  return [...ring_density].flatMap((density, i) => {
+    const x = wrap(((i + 0.5) * width) / ring_density.length + scene.ringShift, width);
+    return density ? [{ x, y: ring_top + ring_height / 2 }] : [];
+  });
+}
+
+/** @param {import('./brush.js').Frame} frame */
+export function markLastRoids(frame) {
+  const { context, camera, scene, session, timeS } = frame;
+  if (session.overview.figures.roids > LAST_ROIDS) return;
+  const inSight = scene.entities.roid.filter((roid) => camera.sees(roid.pose, 0));
+  for (const { pose, status } of inSight) {
+    circle(context, pose, status.radius + 14 + 3 * Math.sin(5 * timeS));
+    stroke(context, css(Colour.LAST_ROID), 3);
+  }
+  const distance = (/** @type {import('../model/maths.js').Point} */ { x, y }) =>
+    Math.hypot(x - camera.x, y - camera.y);
+  const [nearest] = roidPlaces(frame).sort((a, b) => distance(a) - distance(b));
+  if (inSight.length > 0 || !nearest) return;
+  context.save();
+  context.translate(camera.x, camera.y);
+  context.rotate(Math.atan2(nearest.y - camera.y, nearest.x - camera.x));
+  context.beginPath();
+  polygon(context, { x: 0.45 * Math.min(camera.halfWidth, camera.halfHeight), y: 0 }, POINTER, 1 / camera.zoom);
+  fill(context, css(Colour.LAST_ROID));
+  context.restore();
 }
 
 /** @param {import('./brush.js').Frame} frame */

@@ -6,7 +6,7 @@ import { drawCircles } from './circles.js';
 import { drawEffects } from './effects.js';
 import { drawHitboxes } from './hitboxes.js';
 import { drawOrbs } from './orbs.js';
-import { drawRing } from './ring.js';
+import { drawRing, markLastRoids } from './ring.js';
 import { drawRocks } from './rocks.js';
 import { drawBullets, drawDebris, drawShips } from './ships.js';
 import { drawSky } from './sky.js';
@@ -23,6 +23,7 @@ const LAYERS = [
   drawBullets,
   drawShips,
   drawEffects,
+  markLastRoids,
 ];
 /** A phone's third pixel to the point costs more than it shows. */
 const PIXEL_RATIO_MAX = 2;

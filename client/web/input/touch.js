@@ -1,6 +1,6 @@
 // Two sticks that appear under the thumbs: the left half of the screen moves, and the right half aims and fires.
 
-import { byId } from '../ui/dom.js';
+import { byId, onTap } from '../ui/dom.js';
 
 const REACH_PX = 48;
 const DEAD_ZONE = 0.2;
@@ -61,10 +61,7 @@ export class Touch {
     surface.addEventListener('pointermove', (event) => this.#stickOf(event)?.drag(event));
     surface.addEventListener('pointerup', (event) => this.#stickOf(event)?.release());
     surface.addEventListener('pointercancel', (event) => this.#stickOf(event)?.release());
-    // Not a click, which a second finger does not make while a thumb is on a stick.
-    byId('compress-button').addEventListener('pointerdown', () => {
-      this.#compressTapped = true;
-    });
+    onTap(byId('compress-button'), () => (this.#compressTapped = true));
   }
 
   release() {

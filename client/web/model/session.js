@@ -21,6 +21,8 @@ export class Session {
   death = null;
   /** @type {{text: string, atS: number}[]} */
   notices = [];
+  /** What the page itself has to say across the screen. @type {{text: string, atS: number} | null} */
+  alerted = null;
 
   /** @param {import('../net/protocol.js').Welcome} welcome */
   constructor(welcome) {
@@ -49,16 +51,22 @@ export class Session {
     } else if (type === Type.PLAYBACK) {
       Object.assign(this.playback, body);
       this.playhead.setSpeed(this.playback.paused ? 0 : this.playback.speed);
-    } else if (type === Type.RESET) this.#reset();
+    } else if (type === Type.RESET) this.#reset(body);
     else if (type === Type.OVERVIEW) this.overview.apply(body);
     else if (type === Type.TUNABLES) Object.assign(this.tunables, body);
     else if (type === Type.MESSAGE) this.#notify(body, nowS);
     else if (type === Type.ERROR) this.#notify(body.message, nowS);
   }
 
+  /** @param {string} text @param {number} nowS */
+  alert(text, nowS) {
+    this.alerted = { text, atS: nowS };
+  }
+
   /** Moves on to the picture for this time. After a reset, the old one stays until there is a new. @param {number} nowS */
   advance(nowS) {
     this.notices = this.notices.filter((notice) => nowS < notice.atS + NOTICE_S);
+    if (this.alerted && nowS >= this.alerted.atS + NOTICE_S) this.alerted = null;
     const scene = this.mirror.sample(this.playhead.advance(nowS), this.tunables['world.width']);
     if (!scene) return;
     const { events, bursts } = this.mirror.takeEffects(scene.tick);
@@ -81,10 +89,12 @@ export class Session {
     if (text) this.notices = [...this.notices, { text, atS: nowS }].slice(-NOTICES_MAX);
   }
 
-  #reset() {
+  /** @param {number} tick */
+  #reset(tick) {
     this.mirror = new Mirror(this.welcome);
     this.overview = new Overview();
     this.playhead.reset();
+    this.playhead.tick = tick;
     this.effects.clear();
     this.death = null;
     this.notices = [];

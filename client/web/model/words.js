@@ -50,10 +50,33 @@ export function describeEvent(event, overview) {
   }
 }
 
+export const SHIP_REPLACED = 'You were away too long, and your old ship has gone with its score.';
+
+/** In place of what the server says about its limits, which is meant for its operator. @type {Record<string, string | undefined>} */
+const TROUBLES = {
+  room_full: 'the room is full',
+  server_full: 'the server is full',
+  timeout: 'the connection timed out',
+  too_fast: 'this page sent too much at once',
+  too_large: 'this page sent too much at once',
+  too_slow: 'the connection is too slow to keep up',
+  bad_frame: 'the server did not understand this page; try reloading it',
+  bad_protocol: 'this page does not match the server; try reloading it',
+};
+
+/** A server's error in a player's words. @param {import('../net/protocol.js').ServerError} error */
+function plainly({ code, message }) {
+  if (code === 'kicked') return message;
+  if (code === 'denied' && /JWT|JSON|HS256|bytes|malformed|'\w+'/.test(message))
+    return 'the ticket is not valid. It may have been cut off: copy the whole link again, or ask for a new one';
+  return TROUBLES[code] ?? message.replace(/ \(\w+\.[\w.]+\)/g, '');
+}
+
 /** Why a stay ended or never began. @param {import('../net/protocol.js').ServerError} error */
-export function describeRefusal({ code, message }) {
+export function describeRefusal(error) {
+  const { code, message } = error;
   if (code === 'lost' || code === 'unreadable') return message;
-  return `${['kicked', 'room_closed', 'replaced'].includes(code) ? 'Disconnected' : 'Refused'}: ${message}`;
+  return `${['kicked', 'room_closed', 'replaced'].includes(code) ? 'Disconnected' : 'Refused'}: ${plainly(error)}`;
 }
 
 /** @param {Session} session @returns {Banner} */
@@ -85,9 +108,14 @@ function deathBanner(session, scene) {
  */
 export function bannerFor(link, session) {
   if (link.state === 'reconnecting')
-    return { title: 'Reconnecting…', detail: `Attempt ${link.attempts}. ${link.trouble?.message}`, tone: 'bad' };
+    return {
+      title: 'Reconnecting…',
+      detail: `Attempt ${link.attempts}. ${link.trouble ? plainly(link.trouble) : ''}`,
+      tone: 'bad',
+    };
   const scene = session?.scene;
   if (!scene) return { title: 'Connecting…', detail: 'Waiting for the server.', tone: 'plain' };
+  if (session.alerted) return { title: 'New ship', detail: session.alerted.text, tone: 'bad' };
   if (session.overview.figures.phase === 'intermission') return roundBanner(session);
   if (session.playback.paused && !session.playback.replay)
     return { title: 'Paused', detail: 'The server has paused this room.', tone: 'plain' };

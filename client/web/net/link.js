@@ -16,6 +16,8 @@ export class Link {
   state = 'connecting';
   /** Why the last connection ended. @type {ServerError | null} */
   trouble = null;
+  /** The last welcome gave a new ship in place of the one that the hello asked back. */
+  shipReplaced = false;
   attempts = 0;
   roundTripMs = 0;
   bytesInPerS = 0;
@@ -109,6 +111,7 @@ export class Link {
 
   /** @param {import('./protocol.js').Welcome} welcome */
   #accept(welcome) {
+    this.shipReplaced = Boolean(this.hello.token) && this.hello.token !== welcome.token;
     this.hello.token = welcome.token;
     this.#welcomed = true;
     this.state = 'open';

@@ -29,3 +29,17 @@ export function show(id, shown) {
 export function make(tag, text = '') {
   return Object.assign(document.createElement(tag), { textContent: String(text) });
 }
+
+/**
+ * A press and a release on the element, so a thumb that lands there by mistake can slide off. Not a click, which a
+ * second finger does not make while a thumb is on a stick.
+ * @param {HTMLElement} element @param {() => void} tapped
+ */
+export function onTap(element, tapped) {
+  let pressedBy = NaN;
+  element.addEventListener('pointerdown', ({ pointerId, button }) => (pressedBy = button === 0 ? pointerId : NaN));
+  element.addEventListener('pointerup', ({ pointerId, clientX, clientY }) => {
+    if (pointerId === pressedBy && element.contains(document.elementFromPoint(clientX, clientY))) tapped();
+    pressedBy = NaN;
+  });
+}

@@ -1,15 +1,26 @@
 // The form that asks for a name and a room, and for a secret once the server has wanted one.
 
-import { describeRefusal } from '../model/words.js';
+import { counted, describeRefusal } from '../model/words.js';
 import { Limit } from '../net/protocol.js';
+import { changeAddress, claimsOf, readAddress } from './address.js';
 import { byId, setText, show, typedById } from './dom.js';
 
-/** @typedef {import('../net/protocol.js').Hello} Hello */
+/**
+ * @typedef {import('../net/protocol.js').Hello} Hello
+ * @typedef {Hello & {user?: unknown, secret?: string, live?: boolean}} Stay
+ */
 
-const JWT = /^eyJ[\w-]*\.[\w-]+\.[\w-]*$/;
+/** How every JSON Web Token starts, even one that was cut off. */
+const TICKET_START = 'eyJ';
 
 /** @param {string} text */
 const sizeBytes = (text) => new TextEncoder().encode(text).length;
+
+/** @param {string} ticket */
+function userOf(ticket) {
+  const { user, sub } = claimsOf(ticket.trim());
+  return user ?? sub;
+}
 
 /** A browser may forbid storage; the page then just remembers nothing. @param {() => string | null | void} use */
 function withStorage(use) {
@@ -24,34 +35,58 @@ export class JoinForm {
   #name = typedById('name', HTMLInputElement);
   #room = typedById('room', HTMLInputElement);
   #secret = typedById('secret', HTMLInputElement);
-  /** The last stay in this tab, without its secret. @type {Hello & {ended?: boolean}} */
+  /** The last stay in this tab. Its secret is kept only while it lasts. @type {Stay} */
   #last = JSON.parse(withStorage(() => sessionStorage.getItem('orrery.stay')) || '{}');
+  /** The keys that went down since the form opened. @type {Set<string>} */
+  #pressedHere = new Set();
   #join;
 
   /** @param {(hello: Hello) => void} join */
   constructor(join) {
     this.#join = join;
     byId('join').addEventListener('input', () => this.#checkSizes());
-    byId('join').addEventListener('submit', (event) => {
-      event.preventDefault();
-      this.#submit(event.submitter?.id === 'watch');
+    for (const id of ['play', 'watch']) {
+      byId(id).addEventListener('click', (event) => {
+        event.preventDefault();
+        this.#submit(id === 'watch');
+      });
+    }
+    // A key that is still held from the game must not type or press anything.
+    byId('join').addEventListener('keydown', (event) => {
+      if (!event.repeat) this.#pressedHere.add(event.code);
+      else if (!this.#pressedHere.has(event.code)) event.preventDefault();
     });
   }
 
-  /** Fills the form in from the address and from memory, and joins if the address says to or the page was reloaded. */
-  start() {
-    const given = new URLSearchParams(`${location.hash.slice(1)}&${location.search.slice(1)}`);
-    this.#name.value = given.get('name') ?? this.#last.name ?? withStorage(() => localStorage.getItem('orrery.name'));
-    this.#room.value = given.get('room') ?? this.#last.room ?? '';
-    this.#secret.value = given.get('ticket') ?? '';
-    if (given.has('ticket')) forgetTicket();
+  /**
+   * Fills the form in from the address and from memory, and joins if the address says to or the page was reloaded.
+   * @param {boolean} interrupted A new link has just ended a stay, and takes its place.
+   */
+  start(interrupted = false) {
+    const given = readAddress();
+    const last = this.#last;
+    const ticket = given.get('ticket');
+    const { room, role } = claimsOf(ticket ?? '');
+    const ticketRoom = typeof room === 'string' && room !== '*' ? room : null;
+    this.#secret.value = ticket ?? last.secret ?? this.#secret.value;
+    const usualName = () => last.name ?? withStorage(() => localStorage.getItem('orrery.name'));
+    this.#name.value = given.get('name') ?? (last.user && !this.#isLastUser() ? '' : usualName());
+    // A link that changes only what follows `#` leaves the last stay's room in the query.
+    const namedRoom = given.get('room') === last.room ? null : given.get('room');
+    this.#room.value = namedRoom ?? ticketRoom ?? last.room ?? '';
+    if (ticket !== null) changeAddress({ ticket: null }); // Players copy the address to invite each other.
+
+    const resumes = interrupted || (last.live && this.#isLastStay());
+    const watched = resumes && last.spectate && role !== 'player';
+    const spectate = given.has('spectate') || (!given.has('play') && Boolean(role === 'spectator' || watched));
+    this.#choose(spectate);
     this.open(null);
-    if (given.has('play') || given.has('spectate')) this.#submit(given.has('spectate'));
-    else if (this.#last.ended === false && this.#isLastStay()) this.#submit(Boolean(this.#last.spectate));
+    if (resumes || given.has('play') || given.has('spectate')) this.#submit(spectate);
   }
 
   /** @param {import('../net/protocol.js').ServerError | null} refusal */
   open(refusal) {
+    this.#pressedHere.clear();
     setText('refusal', refusal ? describeRefusal(refusal) : '');
     show('lobby', true);
     if (refusal?.code === 'denied') show('secret-row', true);
@@ -59,29 +94,64 @@ export class JoinForm {
     else if (!matchMedia('(pointer: coarse)').matches) this.#name.focus();
   }
 
-  /** So that a reload, or joining again, reclaims the ship. @param {Hello} hello @param {boolean} ended */
-  remember({ name, room, spectate, token }, ended) {
-    this.#last = { name, room, spectate, token, ended };
-    withStorage(() => sessionStorage.setItem('orrery.stay', JSON.stringify(this.#last)));
+  /** So that a reload reclaims the ship, whatever link the player came by. @param {Hello} hello @param {string} room */
+  begin({ name, spectate, token }, room) {
+    const secret = this.#secret.value;
+    const user = userOf(secret) ?? (token === this.#last.token ? this.#last.user : undefined);
+    this.#room.value = room;
+    this.#remember({ name: name ?? '', room, spectate, token, user, secret, live: true });
+    const skipsForm = readAddress().has('play') || readAddress().has('spectate');
+    const flag = (/** @type {boolean | undefined} */ wanted) => (skipsForm && wanted ? '' : null);
+    changeAddress({ name: null, room, play: flag(!spectate), spectate: flag(spectate) });
+  }
+
+  /** @param {boolean} shipWaits Whether joining again should reclaim it. */
+  end(shipWaits) {
+    this.#remember({ ...this.#last, token: shipWaits ? this.#last.token : undefined, secret: undefined, live: false });
+  }
+
+  /** @param {Stay} stay */
+  #remember(stay) {
+    this.#last = stay;
+    withStorage(() => sessionStorage.setItem('orrery.stay', JSON.stringify(stay)));
+  }
+
+  #isLastUser() {
+    return !this.#secret.value.trim().startsWith(TICKET_START) || userOf(this.#secret.value) === this.#last.user;
   }
 
   #isLastStay() {
-    return this.#name.value.trim() === (this.#last.name ?? '') && this.#room.value.trim() === (this.#last.room ?? '');
+    const { name, room } = this.#last;
+    return this.#name.value.trim() === name && this.#room.value.trim() === room && this.#isLastUser();
   }
 
-  /** The limits are in bytes, which maxlength cannot count. */
+  /** Enter presses a form's one submit button. @param {boolean} spectate */
+  #choose(spectate) {
+    for (const id of ['play', 'watch']) {
+      const chosen = spectate === (id === 'watch');
+      typedById(id, HTMLButtonElement).type = chosen ? 'submit' : 'button';
+      byId(id).classList.toggle('primary', chosen);
+    }
+  }
+
+  /** The limits are in bytes, which maxlength cannot count and players do not. */
   #checkSizes() {
     const check = (/** @type {HTMLInputElement} */ input, /** @type {number} */ limit) => {
-      const size = sizeBytes(input.value.trim());
-      input.setCustomValidity(size > limit ? `This is ${size} bytes long, and the most is ${limit}.` : '');
+      const text = input.value.trim();
+      const fitting = new TextEncoder().encodeInto(text, new Uint8Array(limit)).read;
+      const excess = [...text.slice(fitting)].length;
+      input.setCustomValidity(excess ? `This is too long by ${counted(excess, 'character')}.` : '');
     };
     check(this.#name, Limit.NAME);
     check(this.#room, Limit.ROOM);
-    check(this.#secret, JWT.test(this.#secret.value.trim()) ? Limit.TICKET : Limit.PASSWORD);
+    check(this.#secret, this.#secret.value.trim().startsWith(TICKET_START) ? Limit.TICKET : Limit.PASSWORD);
+    if (!this.#secret.validity.valid) show('secret-row', true);
   }
 
   /** @param {boolean} spectate */
   #submit(spectate) {
+    if (byId('lobby').hidden) return; // The focus stays in the form until the next frame.
+    this.#choose(spectate);
     this.#checkSizes();
     if (!typedById('join', HTMLFormElement).reportValidity()) return;
     const [name, room, secret] = [this.#name.value.trim(), this.#room.value.trim(), this.#secret.value];
@@ -93,18 +163,8 @@ export class JoinForm {
       room: room || undefined,
       spectate,
       password: secret && sizeBytes(secret) <= Limit.PASSWORD ? secret : undefined,
-      ticket: JWT.test(secret.trim()) ? secret.trim() : undefined,
+      ticket: secret.trim().startsWith(TICKET_START) ? secret.trim() : undefined,
       token: !spectate && this.#isLastStay() ? this.#last.token : undefined,
     });
   }
-}
-
-/** Takes the ticket out of the address, which players copy to invite each other. */
-function forgetTicket() {
-  const address = new URL(location.href);
-  const fragment = new URLSearchParams(address.hash.slice(1));
-  fragment.delete('ticket');
-  address.searchParams.delete('ticket');
-  address.hash = fragment.toString();
-  history.replaceState(null, '', address);
 }

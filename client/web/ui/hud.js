@@ -33,8 +33,8 @@ function showShip({ tunables, overview }, { followed, state: { hud } }) {
   setText('score', counted(hud.score, 'point'));
 }
 
-/** @param {Session} session */
-function showRing(session) {
+/** @param {Session} session @param {Scene} scene */
+function showRing(session, scene) {
   const { tunables } = session;
   const { figures } = session.overview;
   const limited = figures.phase === 'playing' && figures.phase_end_tick > 0;
@@ -48,11 +48,12 @@ function showRing(session) {
   setText('hoard', `${counted(figures.talents, 'talent')} left`);
 
   const waitS = session.secondsUntil(figures.compress_ready_tick);
-  const ready = waitS === 0 && figures.phase === 'playing';
-  setText('cooldown', ready ? 'ready' : waitS > 0 ? `in ${waitS} s` : 'next round');
+  const dead = !session.spectating && !scene.followed?.status.alive;
+  const obstacle = waitS > 0 ? `in ${waitS} s` : figures.phase !== 'playing' ? 'next round' : dead ? 'once alive' : '';
+  setText('cooldown', obstacle || 'ready');
   setText('yield', `Drops ×${Number(figures.compression_yield.toFixed(2))}`);
   setBar('cooldown-bar', waitS > 0 ? 1 - waitS / tunables['ring.compress_cooldown_s'] : 1);
-  byId('compress-button').classList.toggle('ready', ready);
+  byId('compress-button').classList.toggle('ready', !obstacle);
 }
 
 /** @type {WeakMap<object, HTMLElement>} */
@@ -72,7 +73,7 @@ function showNotices(notices) {
 /** @param {Session} session @param {Scene} scene */
 export function showHud(session, scene) {
   showShip(session, scene);
-  showRing(session);
+  showRing(session, scene);
   showNotices(session.notices);
 }
 

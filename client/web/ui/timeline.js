@@ -4,32 +4,10 @@ import { clamp } from '../model/maths.js';
 import { clockTime } from '../model/words.js';
 import { byId, setText, show, typedById } from './dom.js';
 
-const SEEK_S = 5;
-const SPEED_MAX = 64;
 /** A seek makes the server simulate from a keyframe, so a drag asks for only so many. */
 const DRAG_INTERVAL_MS = 150;
 
 /** @typedef {import('../model/session.js').Session} Session */
-
-/** The playback message that an action asks for, if any. @param {import('../input/controls.js').Action} action @param {Session} session */
-export function playbackRequest(action, { playback, playhead, welcome }) {
-  const { replay, paused, speed, first_tick, last_tick } = playback;
-  const seekBy = (/** @type {number} */ seconds) => ({
-    seek: clamp(Math.round(playhead.tick + seconds * welcome.tick_rate), first_tick, last_tick),
-  });
-  /** @type {Partial<Record<typeof action, object>>} */
-  const requests = {
-    pause: paused && playhead.tick >= last_tick ? { seek: first_tick, paused: false } : { paused: !paused },
-    stepBack: { step: -1 },
-    stepOn: { step: 1 },
-    seekBack: seekBy(-SEEK_S),
-    seekOn: seekBy(SEEK_S),
-    slower: { speed: Math.max(1 / SPEED_MAX, speed / 2) },
-    faster: { speed: Math.min(SPEED_MAX, speed * 2) },
-    restart: { seek: first_tick },
-  };
-  return replay ? requests[action] : undefined;
-}
 
 export class Timeline {
   #slider = typedById('seek', HTMLInputElement);

@@ -57,7 +57,9 @@ Test(watching, keys_and_the_timeline_drive_a_served_replay) {
     tap(SDL_SCANCODE_SPACE);
     tap(SDL_SCANCODE_HOME);
     rest_at(&server, 0);
-    tap(SDL_SCANCODE_RIGHTBRACKET);
+    for (int i = 0; i < 3; i++) tap(SDL_SCANCODE_RIGHTBRACKET);
+    rest_at(&server, 900);
+    for (int i = 0; i < 2; i++) tap(SDL_SCANCODE_LEFTBRACKET);
     rest_at(&server, 300);
     tap(SDL_SCANCODE_PERIOD);
     rest_at(&server, 301);
@@ -70,8 +72,8 @@ Test(watching, keys_and_the_timeline_drive_a_served_replay) {
     rest_at(&server, 1499);
     viewer_draw(&seat);
 
-    tap(SDL_SCANCODE_EQUALS);
-    PLAY_UNTIL(SEEN->playback.speed == 2);
+    for (int i = 0; i < 2; i++) tap(SDL_SCANCODE_EQUALS);
+    PLAY_UNTIL(SEEN->playback.speed == 4);
     tap(SDL_SCANCODE_END);
     rest_at(&server, 3000);
     tap(SDL_SCANCODE_SPACE);

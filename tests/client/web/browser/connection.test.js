@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
-import { createHmac } from 'node:crypto';
 import { after, test } from 'node:test';
 
 import { enter, inGame, launch, sees, visit } from '../support/browser.js';
 import { EMPTY_WORLD, serve } from '../support/daemon.js';
 import { badLine, underPath } from '../support/proxy.js';
+import { TICKET_KEY, ticketFor } from '../support/tickets.js';
 import { until } from '../support/until.js';
 
 const browser = await launch();
@@ -47,7 +47,7 @@ test('each refusal is explained in the form, which then asks for the password', 
   };
   assert.equal(await page.isVisible('#secret'), false);
   await attempt('#name', 'é'.repeat(17));
-  assert.match(await page.locator('#name').evaluate((input) => input.validationMessage), /34 bytes.*32/);
+  assert.match(await page.locator('#name').evaluate((input) => input.validationMessage), /too long by 1 character/);
   await attempt('#name', 'Ada');
   await sees(page, '#refusal', /^Refused: .*password/);
   await page.fill('#room', 'nowhere');
@@ -55,7 +55,7 @@ test('each refusal is explained in the form, which then asks for the password', 
   await sees(page, '#refusal', /^Refused: .*room/);
   await daemon.admin('join', { ship: 1 });
   await attempt('#room', '');
-  await sees(page, '#refusal', /^Refused: .*full/);
+  await sees(page, '#refusal', /^Refused: the room is full$/);
   await daemon.admin('leave', { ship: 1 });
   await page.click('#play');
   await daemon.ship('has joined', (ship) => ship.name === 'Ada');
@@ -71,17 +71,12 @@ test('a server that is not there says so', async (t) => {
 });
 
 test('a ticket in a link lets a player into its room, and leaves the address', async (t) => {
-  const key = 'a key for this test, of more than 32 bytes';
   const daemon = await serve(t, {
     set: { ...EMPTY_WORLD, 'server.join_access': 'ticket' },
-    env: { ORRERY_TICKET_KEY: key },
+    env: { ORRERY_TICKET_KEY: TICKET_KEY },
   });
   await daemon.admin('create', { name: 'duel' });
-  const claims = { sub: 'ada', room: 'duel', role: 'player', exp: Math.floor(Date.now() / 1000) + 3600 };
-  const signed = [{ alg: 'HS256' }, claims]
-    .map((part) => Buffer.from(JSON.stringify(part)).toString('base64url'))
-    .join('.');
-  const ticket = `${signed}.${createHmac('sha256', key).update(signed).digest('base64url')}`;
+  const ticket = ticketFor('ada', { room: 'duel' });
   const page = await enter(t, browser, `${daemon.url}?room=duel&play#ticket=${ticket}`);
   assert.equal((await daemon.admin('players', { room: 'duel' })).players[0].user, 'ada');
   assert.match(page.url(), /\?room=duel&play=?$/);

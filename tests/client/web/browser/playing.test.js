@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
 
-import { PHONE, enter, inGame, launch, sees, visit } from '../support/browser.js';
+import { PHONE, enter, fingers, inGame, launch, pixelsLike, sees, visit } from '../support/browser.js';
 import { EMPTY_WORLD, serve } from '../support/daemon.js';
 import { until } from '../support/until.js';
 
@@ -14,16 +14,6 @@ async function fly(t, { set, options } = {}) {
   const page = await enter(t, browser, `${daemon.url}?play&name=Ada`, options);
   await daemon.admin('place_ship', { ship: 1, x: 3000, y: 2000 });
   return { daemon, page };
-}
-
-/** How many of the canvas's pixels are close to a colour. */
-function pixelsLike(page, colour) {
-  return page.locator('#stage').evaluate((canvas, rgb) => {
-    const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
-    let count = 0;
-    for (let at = 0; at < data.length; at += 4) count += rgb.every((value, i) => Math.abs(data[at + i] - value) < 24);
-    return count;
-  }, colour);
 }
 
 test('keys move the ship on the server, the mouse aims and fires, and C compresses', async (t) => {
@@ -43,9 +33,7 @@ test('keys move the ship on the server, the mouse aims and fires, and C compress
 
 test('two thumbs move and fire at once, and a tap compresses', async (t) => {
   const { daemon, page } = await fly(t, { options: PHONE });
-  const screen = await page.context().newCDPSession(page);
-  const touch = (type, ...points) =>
-    screen.send('Input.dispatchTouchEvent', { type, touchPoints: points.map(([x, y], id) => ({ x, y, id })) });
+  const touch = await fingers(page);
   await touch('touchStart', [200, 200], [560, 220]);
   await touch('touchMove', [120, 200], [560, 150]);
   await daemon.ship('has flown left, firing up', (ship) => ship.x < 2950 && ship.aim === 49152 && ship.fire);
@@ -106,6 +94,7 @@ test('death and a round won say so, and the next round clears them', async (t) =
   await sees(page, '#ring-panel', /Ring 100%[^]*−50% damage and XP\s+1 talent left/);
   await daemon.admin('hurt', { ship: 1, amount: 1000 });
   await sees(page, '#banner', /DESTROYED\s+You blew up. Back in \d+ s/);
+  await sees(page, '#cooldown', /once alive/);
 
   await daemon.admin('set', { key: 'ship.shield_s', value: 0 });
   await daemon.admin('new_round');
@@ -125,7 +114,22 @@ test('Tab, F3 and H open their panels in a full world', async (t) => {
   await sees(page, '#figures', /round trip +\d+ ms\ndown +[1-9]\d* bytes\/s/);
   await until('particles fly', () => inGame(page, (game) => game.session.effects.particles.liveCount));
   await page.keyboard.press('h');
-  await sees(page, '#menu', /Compress\s+C/);
+  await sees(page, '#menu', /to win the round[^]*asteroid kills you[^]*Compress\s+C/);
   await page.click('#leave');
   await page.waitForSelector('#join');
+});
+
+test('the last roids are pointed to from afar, and marked in sight', async (t) => {
+  const { daemon, page } = await fly(t, {
+    set: { ...EMPTY_WORLD, 'ring.count': 1, 'ring.talents': 0, 'ring.speed': 0 },
+  });
+  const orange = [255, 122, 26];
+  const [{ x, y }] = (await daemon.world()).ring.roids;
+  await daemon.admin('place_ship', { ship: 1, x, y: y + 2000 });
+  const above = { x: 380, y: 100, width: 40, height: 50 };
+  await until('an arrow points up', async () => (await pixelsLike(page, orange, above)) > 40);
+  await daemon.admin('place_ship', { ship: 1, x, y: y + 100 });
+  const around = { x: 370, y: 150, width: 60, height: 50 };
+  await until('the roid is ringed', async () => (await pixelsLike(page, orange, around)) > 20);
+  assert.equal(await pixelsLike(page, orange, above), 0);
 });

@@ -1,12 +1,13 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
 
-import { enter, inGame, launch, sees, visit } from '../support/browser.js';
-import { ORRERY, serve } from '../support/daemon.js';
+import { PHONE, enter, inGame, launch, sees, visit } from '../support/browser.js';
+import { EMPTY_WORLD, ORRERY, serve, setFlags } from '../support/daemon.js';
+import { badLine } from '../support/proxy.js';
 import { until } from '../support/until.js';
 
 const browser = await launch();
@@ -43,12 +44,19 @@ test('a spectator follows any player, or looks around freely', async (t) => {
   assert.equal((await daemon.world()).ships.length, 3);
 });
 
-test("a replay's timeline pauses, seeks, steps and changes speed", async (t) => {
+async function serveReplay(t, script, ...flags) {
   const folder = mkdtempSync(join(tmpdir(), 'orrery-web-'));
   const log = join(folder, 'match.orrlog');
-  execFileSync(ORRERY, ['run', '--bots', '2', '--ticks', '7200', '--record', log]);
+  writeFileSync(join(folder, 'script.jsonl'), script.map((line) => `${JSON.stringify(line)}\n`).join(''));
+  if (script.length) flags.push('--script', join(folder, 'script.jsonl'));
+  execFileSync(ORRERY, ['run', ...flags, '--ticks', '7200', '--record', log]);
   const daemon = await serve(t, { set: {}, flags: ['--replay', log] });
   t.after(() => rmSync(folder, { recursive: true }));
+  return daemon;
+}
+
+test("a replay's timeline pauses, seeks, steps and changes speed", async (t) => {
+  const daemon = await serveReplay(t, [], '--bots', '2');
   const page = await enter(t, browser, `${daemon.url}?play`);
   const showsTick = (tick) => sees(page, '#tick', new RegExp(`^tick ${tick}$`));
 
@@ -76,4 +84,24 @@ test("a replay's timeline pauses, seeks, steps and changes speed", async (t) => 
   await page.getByRole('button', { name: 'Play', exact: true }).waitFor();
   await page.keyboard.press('Home');
   await showsTick(0);
+});
+
+test('on a slow line quick presses add up, and a stepped replay has the scores of its tick', async (t) => {
+  const script = [
+    { tick: 0, cmd: 'join', name: 'Ada' },
+    { tick: 1201, cmd: 'give_xp', ship: 1, amount: 42 },
+  ];
+  const daemon = await serveReplay(t, script, ...setFlags(EMPTY_WORLD));
+  const line = await badLine(t, daemon.http, { delayMs: 150 });
+  const page = await enter(t, browser, `${line.url}?spectate`, { ...PHONE, viewport: { width: 568, height: 320 } });
+  for (const key of ['p', 'Home', ']', ']', ']', ']', '=', '=', '=']) await page.keyboard.press(key);
+  await sees(page, '#speed', /^×8$/);
+  await sees(page, '#tick', /^tick 1200$/);
+  await sees(page, '#score-rows', /Ada\s+0$/);
+  for (const key of ['.', '.']) await page.keyboard.press(key);
+  await sees(page, '#score-rows', /Ada\s+42$/);
+
+  assert.ok((await page.locator('#seek').boundingBox()).width > 200);
+  await page.setViewportSize({ width: 320, height: 568 });
+  assert.ok((await page.locator('#seek').boundingBox()).width > 200);
 });

@@ -57,3 +57,29 @@ export async function sees(page, selector, pattern) {
   };
   await until(`${selector} says ${pattern}`, look).catch((error) => assert.fail(`${error.message}; it says "${text}"`));
 }
+
+/** How many of the canvas's pixels are close to a colour. */
+export function pixelsLike(page, colour, area) {
+  return page.locator('#stage').evaluate(
+    (canvas, [rgb, box]) => {
+      const { x = 0, y = 0, width, height } = box ?? canvas;
+      const { data } = canvas.getContext('2d').getImageData(x, y, width, height);
+      let count = 0;
+      for (let at = 0; at < data.length; at += 4) count += rgb.every((value, i) => Math.abs(data[at + i] - value) < 24);
+      return count;
+    },
+    [colour, area],
+  );
+}
+
+/** Returns a function that puts fingers on the screen, moves them or lifts them. */
+export async function fingers(page) {
+  const screen = await page.context().newCDPSession(page);
+  return (type, ...points) =>
+    screen.send('Input.dispatchTouchEvent', { type, touchPoints: points.map(([x, y], id) => ({ x, y, id })) });
+}
+
+export async function middleOf(page, selector) {
+  const { x, y, width, height } = await page.locator(selector).boundingBox();
+  return [x + width / 2, y + height / 2];
+}
