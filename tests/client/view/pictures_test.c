@@ -119,13 +119,14 @@ Test(pictures, a_name_stays_text_in_every_panel) {
 
 Test(pictures, the_last_roid_is_pointed_to_from_afar_and_marked_in_sight) {
     served server = pose("Ada");
-    ADMIN(&server, "{'cmd': 'spawn_roid', 'x': 3000, 'y': 3700, 'radius': 2}");
+    ADMIN(&server, "{'cmd': 'spawn_roid', 'x': 5000, 'y': 300, 'radius': 2}");
+    ADMIN(&server, "{'cmd': 'place_ship', 'ship': 1, 'x': 3000, 'y': 300}");
     step_and_settle(&server, 1);
-    orr_point below = {SEAT_WIDTH / 2.0, SEAT_HEIGHT / 2.0 + 100};
+    orr_point right = {SEAT_WIDTH / 2.0 + 100, SEAT_HEIGHT / 2.0};
     PLAY_UNTIL(SEEN->overview.roids == 1);
-    cr_assert_gt(count_pixels(below, 15, RGB_LAST_ROID), 20);
-    ADMIN(&server, "{'cmd': 'place_ship', 'ship': 1, 'x': 3200, 'y': 3600}");
+    cr_assert_gt(count_pixels(right, 15, RGB_LAST_ROID), 20);
+    ADMIN(&server, "{'cmd': 'place_ship', 'ship': 1, 'x': 5200, 'y': 200}");
     step_and_settle(&server, 1);
-    cr_assert_gt(count_pixels(lens_pixel(&seat.lens, 3000, 3700), 14, RGB_LAST_ROID), 20);
+    cr_assert_gt(count_pixels(lens_pixel(&seat.lens, 5000, 300), 14, RGB_LAST_ROID), 20);
     serve_stop(&server);
 }
