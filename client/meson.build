@@ -24,5 +24,12 @@ orrery_client = executable('orrery-client',
 
 subdir('view')
 if have_graphics
-  orrery_view = executable('orrery-view', 'view/main.c', dependencies: view, install: true)
+  orrery_view = executable('orrery-view',
+    'view/clip.c',
+    'view/cue.c',
+    'view/main.c',
+    'view/replay_server.c',
+    dependencies: view,
+    install: true,
+  )
 endif

@@ -1,8 +1,12 @@
+#include <inttypes.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "client/link/options.h"
-#include "client/view/viewer.h"
+#include "client/view/clip.h"
+#include "client/view/replay_server.h"
 #include "host/clock.h"
+#include "host/file.h"
 
 #define SCREENSHOT_AFTER_S 1.0
 #define SCREENSHOT_PATIENCE_S 5.0
@@ -25,68 +29,150 @@ static bool read_size(const arguments *arguments, viewer_options *options) {
     return true;
 }
 
+/* The operand, if it is a log and not a server's address. */
+static const char *log_given(const arguments *arguments) {
+    const char *word = arguments->operand_count ? arguments->operands[0] : "";
+    struct stat status;
+    bool is_file = stat(word, &status) == 0 && S_ISREG(status.st_mode);
+    return is_file || path_ends_with(word, ".orrlog") ? word : NULL;
+}
+
+static bool wants_replay(const arguments *arguments) {
+    return log_given(arguments) || flag_given(arguments, "at") || flag_given(arguments, "clip");
+}
+
+/* NULL if the flags go together. */
+static const char *find_clash(const arguments *arguments) {
+    const char *log = log_given(arguments), *clip = flag_text(arguments, "clip");
+    const char *screenshot = flag_text(arguments, "screenshot");
+    if (clip && screenshot) return "give either --clip or --screenshot";
+    if (!clip && flag_given(arguments, "to")) return "--to ends a --clip; to choose a moment, use --at";
+    if (clip && flag_given(arguments, "rate")) return "a clip chooses its own --rate";
+    if (log && (clip || screenshot) && file_same(log, clip ? clip : screenshot)) return "that would replace the log";
+    return NULL;
+}
+
 static bool read_options(const arguments *arguments, viewer_options *options) {
+    bool hidden = flag_given(arguments, "screenshot") || flag_given(arguments, "clip");
     *options = (viewer_options){
-        .link.hello.spectate = flag_given(arguments, "spectate") || flag_given(arguments, "follow"),
+        .link.hello.spectate =
+            flag_given(arguments, "spectate") || flag_given(arguments, "follow") || wants_replay(arguments),
         .width = 1280,
         .height = 720,
-        .hidden = flag_given(arguments, "screenshot"),
-        .full_screen = flag_given(arguments, "fullscreen") && !flag_given(arguments, "screenshot"),
+        .hidden = hidden,
+        .full_screen = flag_given(arguments, "fullscreen") && !hidden,
         .figures = flag_given(arguments, "hitboxes"),
         .font_path = flag_text(arguments, "font"),
     };
     wire_hello *hello = &options->link.hello;
-    return link_options_read(arguments, &options->link) && read_size(arguments, options) &&
+    struct arguments for_link = *arguments;
+    if (log_given(arguments)) for_link.operand_count = 0;
+    bool follows_id = cue_ship_id(flag_text(arguments, "follow")) != 0;
+    return link_options_read(&for_link, &options->link) && read_size(arguments, options) &&
            link_flag_copy(arguments, "name", 0, hello->name, sizeof hello->name) &&
            link_flag_copy(arguments, "room", 0, hello->room, sizeof hello->room) &&
-           flag_integer(arguments, "follow", 1, ORR_INT_MAX, &options->follow);
+           (!follows_id || flag_integer(arguments, "follow", 1, ORR_INT_MAX, &options->follow));
 }
 
-static bool show_frame(viewer *viewer) {
+static bool show_frame(cue *cue) {
+    viewer *viewer = cue->viewer;
     double began_s = clock_now_s();
     if (!viewer_update(viewer, began_s)) return false;
+    cue_look_for_ship(cue);
     viewer_draw(viewer);
     double spare_s = FRAME_MIN_S - (clock_now_s() - began_s);
     if (spare_s > 0) SDL_Delay((Uint32)ceil(1000 * spare_s));
     return true;
 }
 
-static exit_code play(const arguments *arguments, viewer *viewer) {
-    while (show_frame(viewer)) continue;
-    const link_status *link = link_read(viewer->link);
+static exit_code play(const arguments *arguments, cue *cue) {
+    while (show_frame(cue)) continue;
+    const link_status *link = link_read(cue->viewer->link);
     return link->phase == LINK_CLOSED ? link_report(arguments, &link->problem) : EXIT_OK;
 }
 
+static exit_code save_picture(const arguments *arguments, viewer *viewer) {
+    orr_error error;
+    if (viewer_save_png(viewer, flag_text(arguments, "screenshot"), &error)) return EXIT_OK;
+    return cli_fail(arguments, EXIT_BAD_INPUT, "%s", error.message);
+}
+
 /* Without a server the picture is still saved, and says why there is nothing in it. */
-static exit_code take_screenshot(const arguments *arguments, viewer *viewer) {
+static exit_code take_screenshot(const arguments *arguments, cue *cue) {
+    viewer *viewer = cue->viewer;
     const link_status *link = link_read(viewer->link);
     double until_s = clock_now_s() + SCREENSHOT_PATIENCE_S;
     bool seen = false;
-    while (clock_now_s() < until_s && link->phase != LINK_CLOSED && show_frame(viewer)) {
+    while (clock_now_s() < until_s && link->phase != LINK_CLOSED && show_frame(cue)) {
         if (!seen && viewer->stage->state->has_snapshot) until_s = clock_now_s() + SCREENSHOT_AFTER_S;
         seen |= viewer->stage->state->has_snapshot;
     }
-    orr_error error;
-    if (!viewer_save_png(viewer, flag_text(arguments, "screenshot"), &error)) {
-        return cli_fail(arguments, EXIT_BAD_INPUT, "%s", error.message);
-    }
+    if (save_picture(arguments, viewer) != EXIT_OK) return EXIT_BAD_INPUT;
     if (*link->problem.code) return link_report(arguments, &link->problem);
     return seen ? EXIT_OK : cli_fail(arguments, EXIT_OTHER, "%s sent nothing to draw", viewer->server_address);
 }
 
-static exit_code run(const arguments *arguments) {
-    viewer_options options;
-    if (!read_options(arguments, &options)) return EXIT_BAD_INPUT;
+static exit_code report_cue(const arguments *arguments, const cue *cue, const orr_error *error) {
+    const link_status *link = link_read(cue->viewer->link);
+    if (cue->viewer->leaving && !cue->viewer->options.hidden) return EXIT_OK;
+    return *link->problem.code ? link_report(arguments, &link->problem)
+                               : cli_fail(arguments, EXIT_OTHER, "%s", error->message);
+}
+
+static exit_code show_replay(const arguments *arguments, cue *cue) {
+    viewer *viewer = cue->viewer;
+    orr_error error;
+    if (!cue_connect(cue, &error)) return report_cue(arguments, cue, &error);
+    if (!viewer->stage->state->playback.replay)
+        return cli_fail(arguments, EXIT_BAD_INPUT,
+                        "--at and --clip need a log or a served replay, and %s is a live match",
+                        viewer->server_address);
+    int64_t from, to;
+    if (!flag_stretch(arguments, "at", cue_timeline(cue), &from, &to)) return EXIT_BAD_INPUT;
+    /* Whoever joins by the log's first commands is not in its first world yet. */
+    if (cue->ship && from == cue_timeline(cue).first_tick && from < to) from++;
+    if (!cue_go_to(cue, from, &error)) return report_cue(arguments, cue, &error);
+
+    if (flag_given(arguments, "clip")) {
+        viewer->overlays.filming = true;
+        exit_code code = clip_record(cue, to, flag_text(arguments, "clip"), &error);
+        return code == EXIT_OK ? code : cli_fail(arguments, code, "%s", error.message);
+    }
+    bool is_picture = flag_given(arguments, "screenshot");
+    if (cue->ship)
+        cli_fail(arguments, EXIT_BAD_INPUT, "there is no ship '%s' at tick %" PRId64 "%s", cue->ship, from,
+                 is_picture ? "" : "; it will be followed if it joins");
+    if (is_picture) return cue->ship ? EXIT_BAD_INPUT : save_picture(arguments, viewer);
+    link_send_control(viewer->link, &(wire_control){.has_paused = true, .paused = from == to});
+    return play(arguments, cue);
+}
+
+static exit_code show(const arguments *arguments, const viewer_options *options) {
     viewer viewer;
+    cue cue = {&viewer, flag_text(arguments, "follow")};
     orr_error error;
     exit_code code = EXIT_OK;
-    if (!viewer_open(&viewer, &options, &error)) {
-        bool font_at_fault = options.font_path && viewer.renderer;
+    if (!viewer_open(&viewer, options, &error)) {
+        bool font_at_fault = options->font_path && viewer.renderer;
         code = cli_fail(arguments, font_at_fault ? EXIT_BAD_INPUT : EXIT_OTHER, "%s", error.message);
+    } else if (wants_replay(arguments)) {
+        code = show_replay(arguments, &cue);
     } else {
-        code = options.hidden ? take_screenshot(arguments, &viewer) : play(arguments, &viewer);
+        code = options->hidden ? take_screenshot(arguments, &cue) : play(arguments, &cue);
     }
     viewer_close(&viewer);
+    return code;
+}
+
+static exit_code run(const arguments *arguments) {
+    const char *clash = find_clash(arguments), *log = log_given(arguments);
+    if (clash) return cli_fail(arguments, EXIT_BAD_INPUT, "%s", clash);
+    viewer_options options;
+    if (!read_options(arguments, &options)) return EXIT_BAD_INPUT;
+    pid_t server = 0;
+    exit_code code = log ? replay_server_start(arguments, log, &options.link, &server) : EXIT_OK;
+    if (code == EXIT_OK) code = show(arguments, &options);
+    replay_server_stop(server);
     return code;
 }
 
@@ -94,8 +180,11 @@ static const flag flags[] = {
     {"name", "NAME", "The name to fly under."},
     {"room", "NAME", "The room to join (default: the server's first)."},
     {"spectate", NULL, "Watch without a ship."},
-    {"follow", "SHIP", "Spectate, following the ship with this id."},
-    {"screenshot", "FILE.png", "Draw for a second without a window, save the picture and exit."},
+    {"follow", "SHIP", "Spectate, following the ship with this id or name."},
+    {"at", "TICK", "Open a log at this tick, or at a time such as 2:50."},
+    {"clip", "FILE", "Make a video of a log with ffmpeg, without a window, and exit."},
+    {"to", "TICK", "End the clip at this tick or time (default: the log's end)."},
+    {"screenshot", "FILE.png", "Save a picture without a window, and exit."},
     {"size", "WxH", "The window's size (default: 1280x720)."},
     {"fullscreen", NULL, "Fill the screen."},
     {"hitboxes", NULL, "Start with hitboxes and network figures shown."},
@@ -105,8 +194,8 @@ static const flag flags[] = {
 
 static const cli_command program = {
     .name = "orrery-view",
-    .summary = "Play, spectate or watch a served replay in a window. Press H there for the controls.",
-    .operands = "[HOST:PORT]",
+    .summary = "Play, spectate or watch a log in a window. Press H there for the controls.",
+    .operands = "[HOST:PORT | LOG]",
     .operands_max = 1,
     .flags = flags,
     .shared_flags = link_flags,

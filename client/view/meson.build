@@ -16,7 +16,9 @@ view_stage = declare_dependency(
 
 graphics = []
 have_graphics = true
-foreach name, version : {'sdl2': '>= 2.0.22', 'SDL2_ttf': '>= 2.0.18', 'SDL2_image': '>= 2', 'fontconfig': '>= 2'}
+foreach name, version : {
+  'sdl2': '>= 2.0.22', 'SDL2_ttf': '>= 2.0.18', 'SDL2_image': '>= 2', 'fontconfig': '>= 2', 'fribidi': '>= 1',
+}
   graphics += dependency(name, version: version, required: get_option('viewer'), include_type: 'system')
   have_graphics = have_graphics and graphics[-1].found()
 endforeach
@@ -25,6 +27,7 @@ if have_graphics
   view = declare_dependency(
     link_with: static_library('view',
       'controls.c',
+      'draw/bidi.c',
       'draw/canvas.c',
       'draw/figures.c',
       'draw/flashes.c',

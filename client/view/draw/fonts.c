@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "client/view/draw/bidi.h"
 #include "client/view/stage/maths.h"
 
 #define LINES_KEPT 512
@@ -87,7 +88,9 @@ void fonts_close(fonts *fonts) {
 static lettering render(const fonts *fonts, const char *text, int size, bool bold) {
     TTF_Font *font = bold ? fonts->bold : fonts->regular;
     TTF_SetFontSize(font, size);
-    SDL_Surface *surface = TTF_RenderUTF8_Blended(font, text, (SDL_Color){255, 255, 255, 255});
+    char *arranged = bidi_arrange(text);
+    SDL_Surface *surface = TTF_RenderUTF8_Blended(font, arranged, (SDL_Color){255, 255, 255, 255});
+    free(arranged);
     if (!surface) return (lettering){0};
     lettering made = {SDL_CreateTextureFromSurface(fonts->renderer, surface), surface->w, surface->h};
     SDL_FreeSurface(surface);

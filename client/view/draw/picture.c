@@ -50,7 +50,7 @@ static void draw_hud(const picture *picture) {
     draw_minimap(picture);
     draw_notices(picture);
     draw_timeline(picture);
-    draw_hints(picture);
+    if (!picture->overlays.filming) draw_hints(picture);
     if (picture->overlays.figures) draw_figures(picture);
     draw_scores(picture);
 }

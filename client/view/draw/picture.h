@@ -12,6 +12,7 @@
 typedef struct overlays {
     bool scores, help, figures;
     bool gamepad; /* Name its buttons rather than keys. */
+    bool filming; /* Nobody is at the controls, and the replay is paused only between frames. */
 } overlays;
 
 typedef struct picture {

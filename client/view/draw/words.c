@@ -25,6 +25,7 @@ void draw_timeline(const picture *picture) {
     double rate = picture->state->tick_rate, tick = picture->stage->playhead.tick;
     double length = (double)(playback->last_tick - playback->first_tick), played = tick - (double)playback->first_tick;
     const char *doing = !playback->paused ? "▶ Replay" : played >= length ? "■ End of the replay" : "❚❚ Paused";
+    if (picture->overlays.filming) doing = "▶ Replay";
     char now[CLOCK_TEXT_SIZE], total[CLOCK_TEXT_SIZE];
     panel_text(&panel, 16, 17, STYLE(12, RGB_TEXT, ALIGN_LEFT, true), "%s  ×%.3g", doing, playback->speed);
     panel_text(&panel, 656, 17, STYLE(12, RGB_MUTED, ALIGN_RIGHT), "tick %.0f   %s / %s", floor(tick),

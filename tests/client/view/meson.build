@@ -1,7 +1,9 @@
 suites += {
   'name': 'view',
   'sources': files(
+    'bidi_test.c',
     'flying_test.c',
+    'log_test.c',
     'pictures_test.c',
     'program_test.c',
     'seat.c',

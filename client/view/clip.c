@@ -1,0 +1,138 @@
+#include "client/view/clip.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "host/file.h"
+
+#define FRAMES_PER_S_MAX 30
+#define PIPE_BYTES (1024 * 1024)
+
+/* Players want yuv420p, which wants even sides. The encoders' own defaults are slower than real time. */
+#define EVEN_YUV "-vf", "crop=trunc(iw/2)*2:trunc(ih/2)*2", "-pix_fmt", "yuv420p", "-sws_flags", "fast_bilinear"
+static const struct format {
+    const char *ending, *options[16];
+} formats[] = {
+    {".webm", {EVEN_YUV, "-c:v", "libvpx", "-deadline", "realtime", "-cpu-used", "16", "-b:v", "4M"}},
+    {".gif", {NULL}},
+    {"", {EVEN_YUV, "-preset", "ultrafast"}},
+};
+
+typedef struct encoder {
+    pid_t pid;
+    int input;
+    int width, height;
+} encoder;
+
+static int spawn_ffmpeg(encoder *self, int frames, const char *rate, const char *path) {
+    char size[32], *output = mem_format("file:%s", path); /* So that no name is taken for an option or a URL. */
+    snprintf(size, sizeof size, "%dx%d", self->width, self->height);
+    const char *words[40] = {"ffmpeg", "-v", "error", "-y", "-f", "rawvideo", "-pix_fmt",
+                             "bgr0",   "-s", size,    "-r", rate, "-i",       "-"};
+    size_t count = 0;
+    while (words[count]) count++;
+    const struct format *format = formats;
+    while (!path_ends_with(path, format->ending)) format++;
+    for (const char *const *option = format->options; *option; option++) words[count++] = *option;
+    words[count] = output;
+
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, frames, STDIN_FILENO);
+    int failure = posix_spawnp(&self->pid, words[0], &actions, NULL, (char *const *)words, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    free(output);
+    return failure;
+}
+
+static bool encoder_start(encoder *self, const char *rate, const char *path, orr_error *error) {
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0) return FAIL(error, "cannot run ffmpeg: %s", strerror(errno));
+    fcntl(ends[1], F_SETPIPE_SZ, PIPE_BYTES);
+    signal(SIGPIPE, SIG_IGN);
+    int failure = spawn_ffmpeg(self, ends[0], rate, path);
+    close(ends[0]);
+    self->input = ends[1];
+    if (!failure) return true;
+    close(ends[1]);
+    return FAIL(error, "cannot run ffmpeg, which --clip needs: %s", strerror(failure));
+}
+
+static bool encoder_finish(encoder *self) {
+    close(self->input);
+    int status = 1;
+    while (waitpid(self->pid, &status, 0) < 0 && errno == EINTR) continue;
+    return status == 0;
+}
+
+/* An encoder that stops reading ends this early, and says why itself. */
+static bool send_frames(cue *cue, const encoder *encoder, int64_t stride, int64_t last_tick, orr_error *error) {
+    viewer *viewer = cue->viewer;
+    const mirror_state *state = viewer->stage->state;
+    size_t pixel_count = (size_t)encoder->width * (size_t)encoder->height;
+    uint32_t *pixels = mem_alloc(pixel_count, sizeof *pixels);
+    bool sound = true;
+    for (bool more = true; more && sound;) {
+        int64_t next = state->tick + stride;
+        more = next <= last_tick;
+        if (more) cue_step(cue, stride);
+        viewer_draw(viewer);
+        sound = SDL_RenderReadPixels(viewer->renderer, NULL, SDL_PIXELFORMAT_RGB888, pixels, encoder->width * 4) == 0 ||
+                FAIL(error, "cannot capture the picture: %s", SDL_GetError());
+        more &= sound && file_write_all(encoder->input, pixels, pixel_count * sizeof *pixels);
+        if (more) sound = cue_await(cue, next, error);
+    }
+    free(pixels);
+    return sound;
+}
+
+static exit_code encode(cue *cue, int64_t last_tick, const char *draft, orr_error *error) {
+    /* A frame for every so many ticks, so that motion is even at any tick rate. */
+    double tick_rate = cue_timeline(cue).tick_rate, stride = ceil(tick_rate / FRAMES_PER_S_MAX);
+    char rate[64];
+    snprintf(rate, sizeof rate, "%.0f/%.0f", tick_rate, stride);
+    encoder encoder = {.width = (int)cue->viewer->lens.width, .height = (int)cue->viewer->lens.height};
+    if (!encoder_start(&encoder, rate, draft, error)) return EXIT_OTHER;
+    bool sent = send_frames(cue, &encoder, (int64_t)stride, last_tick, error), encoded = encoder_finish(&encoder);
+    if (sent && !encoded) error_set(error, "ffmpeg failed; its name must end like that of a video, such as .mp4");
+    return sent && encoded ? EXIT_OK : EXIT_OTHER;
+}
+
+/* Hidden, beside the clip, and with the ending that tells ffmpeg the format. */
+static char *draft_path(const char *path) {
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    return mem_format("%.*s.%d.%s", (int)(name - path), path, (int)getpid(), name);
+}
+
+exit_code clip_record(cue *cue, int64_t last_tick, const char *path, orr_error *error) {
+    char *draft = draft_path(path);
+    int probe = open(draft, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    exit_code code = probe < 0 ? EXIT_BAD_INPUT : EXIT_OK;
+    if (probe < 0) error_set(error, "cannot write: %s", strerror(errno));
+    if (probe >= 0) {
+        close(probe);
+        code = encode(cue, last_tick, draft, error);
+    }
+    if (code == EXIT_OK && cue->ship) {
+        error_set(error, "there is no ship '%s' to follow in those ticks", cue->ship);
+        code = EXIT_BAD_INPUT;
+    }
+    if (code == EXIT_OK && rename(draft, path) != 0) {
+        error_set(error, "cannot write: %s", strerror(errno));
+        code = EXIT_BAD_INPUT;
+    }
+    if (code != EXIT_OK) {
+        unlink(draft);
+        error_prefix(error, "%s", path);
+    }
+    free(draft);
+    return code;
+}

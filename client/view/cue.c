@@ -1,0 +1,89 @@
+#include "client/view/cue.h"
+
+#include <stdlib.h>
+#include <strings.h>
+
+#include "base/error.h"
+#include "base/maths.h"
+#include "client/view/stage/standings.h"
+#include "host/clock.h"
+
+#define LEAD_IN_S 2
+#define LEAD_IN_STEPS 8
+/* A seek may have to simulate a minute of a heavy match. */
+#define PATIENCE_S 120
+
+static const mirror_state *state_of(const cue *self) {
+    return self->viewer->stage->state;
+}
+
+timeline cue_timeline(const cue *self) {
+    const mirror_state *state = state_of(self);
+    return (timeline){state->playback.first_tick, state->playback.last_tick, state->tick_rate};
+}
+
+void cue_look_for_ship(cue *self) {
+    const mirror_overview *overview = &state_of(self)->overview;
+    for (size_t i = 0; self->ship && i < overview->player_count; i++) {
+        const mirror_player *player = &overview->players[i];
+        int64_t id = cue_ship_id(self->ship);
+        if (id ? player->ship != id : strcasecmp(player->name, self->ship) != 0) continue;
+        self->viewer->spectator.camera = (wire_camera){.follow = player->ship};
+        link_send_camera(self->viewer->link, &self->viewer->spectator.camera);
+        self->ship = NULL;
+    }
+}
+
+int64_t cue_ship_id(const char *ship) {
+    return ship && !ship[strspn(ship, "0123456789")] ? strtoll(ship, NULL, 10) : 0;
+}
+
+/* With a `tick` below 0, any will do. */
+static bool has_arrived(cue *self, int64_t tick) {
+    const mirror_state *state = state_of(self);
+    if (!state->has_snapshot || tick < 0) return state->has_snapshot;
+    if (state->tick != tick || !state->playback.paused || state->pending > 0) return false;
+    cue_look_for_ship(self);
+    int64_t ship = self->viewer->spectator.camera.follow;
+    return state->follow == ship || !standings_find(&state->overview, ship);
+}
+
+bool cue_await(cue *self, int64_t tick, orr_error *error) {
+    viewer *viewer = self->viewer;
+    const link_status *link = link_read(viewer->link);
+    for (double until_s = clock_now_s() + PATIENCE_S; clock_now_s() < until_s; link_wait(viewer->link, 0.05)) {
+        viewer->stage->playhead = (playhead){0}; /* It then stands on the newest tick, and does not ease towards it. */
+        if (!viewer_update(viewer, clock_now_s())) return FAIL(error, "interrupted");
+        if (has_arrived(self, tick)) {
+            if (viewer->options.hidden)
+                viewer->clock_s = viewer->stage->time_s; /* What pulses keeps to the log's time. */
+            return true;
+        }
+        if (link->phase == LINK_CLOSED || strcmp(link->problem.code, "unreachable") == 0)
+            return FAIL(error, "%s", link->problem.message);
+    }
+    return FAIL(error, "the replay has not answered for %d s", PATIENCE_S);
+}
+
+bool cue_connect(cue *self, orr_error *error) {
+    return cue_await(self, -1, error);
+}
+
+void cue_step(cue *self, int64_t ticks) {
+    link_send_control(self->viewer->link, &(wire_control){.step = ticks});
+}
+
+bool cue_go_to(cue *self, int64_t tick, orr_error *error) {
+    timeline log = cue_timeline(self);
+    int64_t stride = (int64_t)ceil(LEAD_IN_S * log.tick_rate / LEAD_IN_STEPS);
+    int64_t at = most_int(tick - stride * LEAD_IN_STEPS, log.first_tick);
+    link_send_control(self->viewer->link,
+                      &(wire_control){.has_seek = true, .seek = at, .has_paused = true, .paused = true});
+    while (cue_await(self, at, error)) {
+        if (at == tick) return true;
+        stride = least_int(stride, tick - at);
+        cue_step(self, stride);
+        at += stride;
+    }
+    return false;
+}
