@@ -178,6 +178,13 @@ bool orr_config_set(orr_config *config, const char *key, orr_value value, orr_er
     return true;
 }
 
+bool orr_config_allows(const orr_config *config, const char *key, orr_value value) {
+    const orr_field *row = orr_tunable(key);
+    for (size_t i = 0; value.type == ORR_SHAPES && i < value.count; i++)
+        if (!terrain_spec_fits(&value.shapes[i], config->revision, NULL)) return false;
+    return row && row->since <= config->revision;
+}
+
 typedef struct fault_list {
     orr_error *errors;
     size_t count, capacity;

@@ -17,6 +17,7 @@ sim_sources = files(
   'systems/asteroids/asteroids.c',
   'systems/asteroids/impact.c',
   'systems/asteroids/paths.c',
+  'systems/asteroids/rounded.c',
   'systems/asteroids/supply.c',
   'systems/bullets.c',
   'systems/bursts.c',

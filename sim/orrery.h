@@ -145,6 +145,8 @@ ORR_API orr_value orr_config_get(const orr_config *config, const char *key);
 ORR_API double orr_config_number(const orr_config *config, const char *key);
 /* Copies the value, or changes nothing. Setting a field of an unknown emitter creates that emitter. */
 ORR_API bool orr_config_set(orr_config *config, const char *key, orr_value value, orr_error *error);
+/* Whether the config's rules are new enough for this value of `key`. */
+ORR_API bool orr_config_allows(const orr_config *config, const char *key, orr_value value);
 /* Checks what relates one tunable to another. Returns the number of faults and writes the first `capacity`. */
 ORR_API size_t orr_config_check(const orr_config *config, orr_error *errors, size_t capacity);
 
@@ -292,6 +294,8 @@ ORR_API orr_value orr_command_get(const orr_command *command, const orr_field *f
 ORR_API bool orr_command_set(orr_command *command, const orr_field *field, orr_value value, orr_error *error);
 /* Everything that can be checked without a world. The step does this too. */
 ORR_API bool orr_command_check(const orr_command *command, orr_error *error);
+/* Whether a valid command may not do what its author meant, as when concave `verts` are filled in; and how. */
+ORR_API bool orr_command_note(const orr_command *command, orr_error *note);
 
 /* ---- Events: what a step did ---- */
 
@@ -369,6 +373,10 @@ typedef struct orr_result {
 /* Tick 0 of round 1. Copies the config. */
 ORR_API orr_world *orr_world_create(const orr_config *config, orr_error *error);
 ORR_API void orr_world_destroy(orr_world *world);
+/* Begins the present round again under the newest rules, so call it when one has just begun. The tick, the ships and
+ * the tunables stay, and `settings` gives the values that the old rules did not allow. It is no command, so a log must
+ * end before it and another begin. As in a restored world, the counters of edits start again. */
+ORR_API bool orr_world_upgrade(orr_world *world, const orr_config *settings, orr_error *error);
 
 /* Applies the commands in order and simulates one tick. An accepted command is rewritten with its fields resolved,
  * ready to log; a refused one changes nothing. `results` has `count` entries, or is NULL. Returns the refusals. */

@@ -24,16 +24,18 @@ static void adopt_state_arrays(orr_world *world) {
     }
 }
 
-static orr_world *empty_world(const orr_config *config, orr_error *error) {
+static bool can_play(const orr_config *config, orr_error *error) {
     if (!arithmetic_is_standard()) {
         describe_refusal(error, NULL,
                          "this process flushes denormals or does not round to nearest, so no match would "
                          "replay; look for a library that was built with -ffast-math");
-        return NULL;
+        return false;
     }
-    if (orr_config_check(config, error, error ? 1 : 0) > 0) return NULL;
+    return orr_config_check(config, error, error ? 1 : 0) == 0;
+}
 
-    orr_world *world = mem_alloc(1, sizeof *world);
+/* `world` is all zeros. */
+static void set_up(orr_world *world, const orr_config *config) {
     world->kinds = all_kinds;
     world->hasher = hasher_create();
     tuning_adopt(world, orr_config_clone(config));
@@ -46,6 +48,12 @@ static orr_world *empty_world(const orr_config *config, orr_error *error) {
         if (all_kinds[id]->row_size) rows_create(world, all_kinds[id]);
     }
     CALL_KINDS(world, create, world);
+}
+
+static orr_world *empty_world(const orr_config *config, orr_error *error) {
+    if (!can_play(config, error)) return NULL;
+    orr_world *world = mem_alloc(1, sizeof *world);
+    set_up(world, config);
     return world;
 }
 
@@ -55,8 +63,8 @@ orr_world *orr_world_create(const orr_config *config, orr_error *error) {
     return world;
 }
 
-void orr_world_destroy(orr_world *world) {
-    if (!world) return;
+/* Frees all but the world itself and its events. */
+static void take_down(orr_world *world) {
     CALL_KINDS(world, destroy, world);
     for (size_t id = 0; id < ORR_KIND_COUNT; id++)
         if (all_kinds[id]->row_size) grid_free(&kind_rows(world, all_kinds[id])->grid);
@@ -65,9 +73,61 @@ void orr_world_destroy(orr_world *world) {
     sorter_free(&world->sorter);
     hasher_destroy(world->hasher);
     orr_config_destroy(world->config);
+}
+
+static void free_events(orr_world *world) {
     free(world->events.items);
     free(world->scores);
+}
+
+void orr_world_destroy(orr_world *world) {
+    if (!world) return;
+    take_down(world);
+    free_events(world);
     free(world);
+}
+
+/* NULL if the two do not go together. */
+static orr_config *upgraded_config(const orr_config *old, const orr_config *settings, orr_error *error) {
+    orr_config *config = orr_config_clone(old);
+    config->revision = RULES_REVISION;
+    bool good = true;
+    char key[ORR_KEY_SIZE];
+    for (size_t i = 0; good && orr_config_key(settings, i, key); i++) {
+        orr_value value = orr_config_get(settings, key);
+        good = orr_config_allows(old, key, value) || orr_config_set(config, key, value, error);
+    }
+    if (good && can_play(config, error)) return config;
+    orr_config_destroy(config);
+    return NULL;
+}
+
+/* The world is built again where it stands, since new rules may size their pools differently and callers point at it.
+ * Only what outlasts any round is carried over, with the events of the last step. */
+bool orr_world_upgrade(orr_world *world, const orr_config *settings, orr_error *error) {
+    orr_config *config = upgraded_config(world->config, settings, error);
+    if (!config) return false;
+    orr_world *old = mem_copy(world, 1, sizeof *world);
+    ship *ships = mem_copy(world->ships.rows, world->ships.pool.count, sizeof *ships);
+    take_down(world);
+    memset(world, 0, sizeof *world);
+    set_up(world, config);
+
+    free_events(world);
+    world->events = old->events;
+    world->scores = old->scores;
+    world->tick = old->tick;
+    world->round.number = old->round.number - 1;
+    for (size_t id = 0; id < ORR_KIND_COUNT; id++)
+        kind_pool(world, all_kinds[id])->next_id = kind_pool(old, all_kinds[id])->next_id;
+    for (size_t i = 0; i < old->ships.pool.count; i++) world->ships.rows[world->ships.pool.count++] = ships[i];
+    rows_reindex(world, &world->ships.any);
+    round_begin(world);
+
+    free(ships);
+    free(old);
+    orr_config_destroy(config);
+    return true;
 }
 
 orr_state *orr_world_save(const orr_world *world) {

@@ -148,6 +148,8 @@ static const field tunables[] = { /* key, default, least, most, when a change ap
     TUNABLE(ship.pvp, false, 0, 1, LIVE, "Whether bullets hit other ships."),
     SECONDS(ship.respawn_s, 2, "Wait between a death and the respawn."),
     SECONDS(ship.shield_s, 2, "How long rocks, roids and bullets pass through a respawned ship."),
+    SECONDS(ship.join_shield_s, 0, "The same for a ship that joins; cut to shield_s once it thrusts or fires.",
+            .since = 2),
     TUNABLE(ship.spawn_clearance, 100, 0, 1e4, LIVE, "Room sought between a spawning ship and any rock or the ring."),
     TUNABLE(ship.level_costs, 0, 1, 1e12, LIVE, "XP that each of the first levels costs.",
             .length_min = 1, .length_max = INTS_MAX),

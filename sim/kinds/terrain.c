@@ -2,6 +2,7 @@
 #include "sim/systems/terrain/terrain.h"
 #include "sim/kinds/declare.h"
 #include "sim/systems/terrain/cover.h"
+#include "sim/systems/terrain/hull.h"
 #include "sim/systems/terrain/index.h"
 #include "sim/systems/terrain/layout.h"
 #include "sim/systems/terrain/outline.h"
@@ -43,6 +44,16 @@ static bool check_terrain(const orr_command *command, orr_error *error) {
     if (shape->verts.count > 0) return REFUSE(error, "verts", "a wall has no verts; give hx and hy, or an outline");
     return (shape->hx >= 0.001 && shape->hy >= 0.001) ||
            REFUSE(error, "hx", "a wall needs hx and hy of 0.001 or more, or an outline, or a radius alone");
+}
+
+bool orr_command_note(const orr_command *command, orr_error *note) {
+    vec2 dent;
+    if (command->type != ORR_CMD_ADD_TERRAIN || !hull_fills(command->add_terrain.verts, &dent)) return false;
+    describe_refusal(note, "verts",
+                     "verts is concave at (%g, %g), and is filled in to its convex hull; to keep the shape, give the "
+                     "points as outline",
+                     dent.x, dent.y);
+    return true;
 }
 
 static bool clear_terrain(const command_call *call) {

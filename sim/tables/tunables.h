@@ -27,7 +27,7 @@ struct orr_config {
         int64_t capacity, bullet_capacity, level_growth_percent;
         double radius, hp, restitution, friction, thrust, drag, max_speed, turn_rate;
         double fire_rate, bullet_speed, bullet_life_s, damage, talent_bonus;
-        double respawn_s, shield_s, spawn_clearance, level_bonus;
+        double respawn_s, shield_s, join_shield_s, spawn_clearance, level_bonus;
         bool pvp;
         int_list level_costs;
     } ship;
@@ -54,6 +54,7 @@ struct orr_config {
         double radius_min, radius_max, stretch, speed_min, speed_max, tumble, respawn_s;
         double push, push_radius_min, spin_scale, spin_max, shrink, scale_min;
         double ripple_life_s, hit_ripple, ram_ripple;
+        bool exact_rams;
     } asteroids;
     /* The tunables of each kind that no other file reads. */
     _Alignas(double) char own[ORR_KIND_COUNT][OWN_TUNABLES_BYTES];

@@ -14,8 +14,9 @@ typedef struct rock_touch {
     size_t slot;
 } rock_touch;
 
-/* The same over all rocks. A tie goes to the lowest id. */
-rock_touch asteroids_first_on_path(const asteroid_pool *rocks, vec3 from, vec3 to, double growth);
+/* The same over all rocks, or with `rounded` for a sphere of that radius against the rocks as they are drawn. A tie
+ * goes to the lowest id. */
+rock_touch asteroids_first_on_path(const asteroid_pool *rocks, vec3 from, vec3 to, double growth, bool rounded);
 
 #define VOLLEY_MAX 64
 

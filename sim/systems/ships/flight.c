@@ -45,6 +45,14 @@ static void fire(orr_world *world, ship *ship) {
     }
 }
 
+/* A long shield is for a player who has yet to look up, and must not be something to fight behind. */
+static void cut_join_shield(const orr_world *world, ship *ship) {
+    if (world->config->ship.join_shield_s == 0 || !(ship->input.fire || ship->input.move_x || ship->input.move_y))
+        return;
+    ship->shield_end_tick =
+        least_int(ship->shield_end_tick, world->tick + ticks_in(world, world->config->ship.shield_s));
+}
+
 static void settle_all(orr_world *world) {
     FOR_EACH (ship, world->ships) ship_set_place(world, ship, terrain_settle(world, PLACE_OF(ship)));
     world->terrain.disturbed = false;
@@ -57,6 +65,7 @@ void ships_fly(orr_world *world) {
     FOR_EACH (ship, world->ships) {
         ship->from = PLACE3_OF(ship);
         if (!ship->alive) continue;
+        if (ship->shield_end_tick > world->tick) cut_join_shield(world, ship);
         fly(world, &rules, ship);
         fire(world, ship);
         longest_move = most(longest_move, most(fabs(ship->x - ship->from.x), fabs(ship->y - ship->from.y)));

@@ -52,6 +52,8 @@ void ship_join(orr_world *world, const orr_command *join) {
     ships->rows[slot] = newcomer(join->ship, join->join.name, join->join.user, join->join.bot);
     rows_reindex(world, &world->ships.any);
     ship_spawn(world, &ships->rows[slot]);
+    int64_t shield_ticks = ticks_in(world, world->config->ship.join_shield_s);
+    if (shield_ticks > 0) ships->rows[slot].shield_end_tick = world->tick + shield_ticks;
     announce_ship(world, ORR_EVENT_JOIN, &ships->rows[slot]);
 }
 

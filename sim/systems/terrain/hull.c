@@ -2,6 +2,8 @@
 
 #include <chipmunk/chipmunk.h>
 
+#define DENT_MIN (1.0 / 64)
+
 static vec2 point_of(cpVect vector) {
     return (vec2){vector.x, vector.y};
 }
@@ -44,4 +46,17 @@ bool hull_is_canonical(orr_points hull) {
         if (i > 0 && i + 1 < hull.count && lattice_turn(points[0], here, next) <= 0) return false;
     }
     return hull.count >= 3;
+}
+
+bool hull_fills(orr_points points, vec2 *dent) {
+    vec2 hull[VERTS_MAX];
+    size_t count = points.count > 3 && points.count <= VERTS_MAX ? hull_build(points, hull) : 0;
+    for (size_t i = 0; count > 0 && i < points.count; i++) {
+        *dent = points.items[i];
+        bool inside = true;
+        for (size_t j = 0; inside && j < count; j++)
+            inside = cross2(unit2(sub2(hull[(j + 1) % count], hull[j])), sub2(*dent, hull[j])) > DENT_MIN;
+        if (inside) return true;
+    }
+    return false;
 }

@@ -25,3 +25,5 @@ static inline bool lattice_sorts_before(vec2 a, vec2 b) {
 /* Returns how many points the hull has: 0 if it has no area. */
 size_t hull_build(orr_points points, vec2 hull[VERTS_MAX]);
 bool hull_is_canonical(orr_points hull);
+/* Whether the hull leaves a point inside itself by more than rounding explains, and which is the first. */
+bool hull_fills(orr_points points, vec2 *dent);

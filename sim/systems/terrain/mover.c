@@ -77,14 +77,15 @@ static inline obstacle first_obstacle(const orr_flight_rules *rules, const shape
     return first;
 }
 
-/* What a circle that touches a surface would meet within two squeezes of leaving it. */
-static contact behind(const orr_flight_rules *rules, const shape_set *shapes, double radius, vec2 place, vec2 normal) {
-    return first_obstacle(rules, shapes, radius, place, scale2(normal, 2 * SQUEEZE)).contact;
+/* What the squeezed circle would meet within `reach` of leaving a surface. */
+static contact behind(const orr_flight_rules *rules, const shape_set *shapes, vec2 place, vec2 normal, double reach) {
+    return first_obstacle(rules, shapes, rules->radius - SQUEEZE, place, scale2(normal, reach)).contact;
 }
 
+/* Not if squeezing would leave no play either, or the circle could work its way ever deeper into a wedge. */
 static bool is_pinched(const orr_flight_rules *rules, const shape_set *shapes, vec2 place, vec2 normal) {
-    contact other = behind(rules, shapes, rules->radius, place, normal);
-    return other.time != NEVER && dot2(other.normal, normal) < FACING_COSINE;
+    contact other = behind(rules, shapes, place, normal, 3 * SQUEEZE);
+    return other.time != NEVER && other.time > 0 && dot2(other.normal, normal) < FACING_COSINE;
 }
 
 static vec2 bounced(const orr_flight_rules *rules, vec2 velocity, obstacle hit, bool wedged) {
@@ -122,7 +123,7 @@ void mover_move(const orr_flight_rules *rules, const shape_set *shapes, vec2 *pl
         at = touching;
         if (hit.shape) bounces->items[bounces->count++] = (bounce){hit.shape->id, at, normal, -dot2(speed, normal)};
         if (squeezed)
-            at = add2(at, scale2(normal, SQUEEZE * least(behind(rules, shapes, radius, at, normal).time, 1)));
+            at = add2(at, scale2(normal, SQUEEZE * least(behind(rules, shapes, at, normal, 2 * SQUEEZE).time, 1)));
         else if (hit.shape)
             at = add2(at, scale2(normal, CONTACT_GAP));
         bool rattling = may_squeeze && hits >= HITS_PER_TICK_MAX / 2;

@@ -182,7 +182,7 @@ vec2 terrain_settle_circle(const orr_world *world, vec2 place, double radius) {
     if (!deepest(&search, place, radius - OVERLAP_TOLERATED)) return place;
 
     search.walls_only = true;
-    bool in_a_wall = !is_revision_1(&search) && any_within(&search, place, CONTACT_GAP);
+    bool in_a_wall = !is_revision_1(&search) && any_within(&search, place, 2 * SQUEEZE);
     if ((!in_a_wall && find_spot(&search, false, &place)) || is_revision_1(&search)) return search.best;
 
     if (!find_spot(&search, true, NULL)) return place;

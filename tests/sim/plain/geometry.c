@@ -83,11 +83,11 @@ double plain_terrain_distance(const orr_entity *terrain, orr_point from, orr_poi
     if (verts.count == 0) return fmax(0, point_to_segment((orr_point){0, 0}, from, to) - terrain->radius);
 
     double least = INFINITY;
-    bool inside = true;
+    bool inside = false;
     for (size_t i = 0; i < verts.count; i++) {
         orr_point a = verts.items[i], b = verts.items[(i + 1) % verts.count];
         if (side(a, b, from) * side(a, b, to) < 0 && side(from, to, a) * side(from, to, b) < 0) return 0;
-        inside &= side(a, b, from) >= 0;
+        if ((a.y > from.y) != (b.y > from.y)) inside ^= from.x < a.x + (b.x - a.x) * (from.y - a.y) / (b.y - a.y);
         least = fmin(
             least, fmin(point_to_segment(a, from, to), fmin(point_to_segment(from, a, b), point_to_segment(to, a, b))));
     }

@@ -108,8 +108,13 @@ static orr_command_type random_type(dice *dice) {
     return (orr_command_type)roll_int(dice, 0, (int64_t)types - 1);
 }
 
-static void make_terrain_consistent(orr_command *command) {
+static void make_terrain_consistent(dice *dice, orr_command *command) {
     __typeof__(command->add_terrain) *shape = &command->add_terrain;
+    if (roll_chance(dice, 0.4)) {
+        shape->verts.count = 0;
+        shape->hx = shape->hy = 0;
+    }
+    if (shape->verts.count > 0 || roll_chance(dice, 0.2)) shape->outline.count = 0;
     if (shape->layer != ORR_WALL) {
         shape->hx = shape->hy = 0;
         return;
@@ -130,7 +135,7 @@ void chaos_queue(stage *stage, dice *dice, double wildness) {
                 cr_assert_fail("%s", error.message);
         }
         if (command.type == ORR_CMD_SET) choose_setting(stage, dice, &command, wildness);
-        if (command.type == ORR_CMD_ADD_TERRAIN) make_terrain_consistent(&command);
+        if (command.type == ORR_CMD_ADD_TERRAIN) make_terrain_consistent(dice, &command);
         stage_queue_command(stage, command);
     }
 }

@@ -8,7 +8,7 @@ TestSuite(hash, .timeout = 300);
 static stage *world_with_one_of_everything(void) {
     stage *s = stage_default("");
     stage_do(s, "join name=a user=b; join; hurt ship=2 amount=100; spawn_orb x=9 y=9; spawn_bullet z=999; "
-                "remove kind=asteroid id=1");
+                "add_terrain outline=0,0/9,0/0,9; remove kind=asteroid id=1");
     return s;
 }
 
@@ -28,6 +28,8 @@ Test(hash, changing_any_state_field_changes_its_own_system_and_no_other) {
         cr_assert_gt(table_slots(s->world, table), 0, "the test world has no %s", form->info.name);
         for (const field *field = form->fields; field < form->fields + form->info.field_count; field++) {
             size_t slot = table_slots(s->world, table) - 1;
+            while (field->info.type == ORR_POINTS && ((orr_points *)field_address(s->world, field, slot))->count == 0)
+                slot--;
             flip(s->world, table, field, slot);
             orr_hash after = orr_world_hash(s->world);
             cr_assert_neq(after.total, before.total, "%s.%s is not hashed", form->info.name, field->info.name);

@@ -9,6 +9,7 @@ suites += {
     'orbs_test.c',
     'reference_test.c',
     'terrain_test.c',
+    'tiles_test.c',
     'views_test.c',
   ),
   'dependencies': [plain],

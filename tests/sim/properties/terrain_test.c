@@ -15,13 +15,37 @@ static orr_point random_point(dice *dice) {
     return (orr_point){x, roll_real(dice, RADIUS, SIZE - RADIUS)};
 }
 
-/* Slivers, needle-sharp corners, balls, thin walls, and pairs of walls exactly one ship apart. */
+static void queue_star(stage *s, dice *dice, orr_point at, double reach) {
+    size_t count = (size_t)roll_int(dice, 5, 24);
+    orr_point *corners = arena_alloc(&s->memory, count, sizeof *corners);
+    double turn = ROLL_ONE_OF(dice, -2, 2) * M_PI / (double)count;
+    for (size_t i = 0; i < count; i++) {
+        double radius = reach * roll_real(dice, 0.1, 1);
+        corners[i] = (orr_point){radius * cos(turn * (double)i), radius * sin(turn * (double)i)};
+    }
+    orr_command add = orr_command_new(ORR_CMD_ADD_TERRAIN);
+    add.add_terrain.layer = (orr_layer)roll_int(dice, ORR_PIECE, ORR_WALL);
+    add.add_terrain.x = at.x;
+    add.add_terrain.y = at.y;
+    add.add_terrain.outline = (orr_points){corners, count};
+    add.add_terrain.stops_bullets = roll_chance(dice, 0.7);
+    stage_queue_command(s, add);
+}
+
+/* Slivers, needle-sharp corners, stars, balls, thin walls, and pairs of walls exactly one ship apart. */
 static void queue_awkward_shape(stage *s, dice *dice) {
     orr_point at = random_point(dice);
     double angle = roll_real(dice, 0, 6.283), length = roll_real(dice, 5, 300),
            width = ROLL_ONE_OF(dice, 0, 0.004, 0.05, 3, 80);
     double dx = length * cos(angle), dy = length * sin(angle);
-    switch (roll_int(dice, 0, 5)) {
+    switch (roll_int(dice, 0, 8)) {
+    case 6:
+    case 7:
+        queue_star(s, dice, at, length);
+        break;
+    case 8:
+        stage_queue(s, "add_terrain x=%g y=%g radius=%g stops_bullets=true", at.x, at.y, length / 4);
+        break;
     case 0:
         stage_queue(s, "add_terrain layer=wall x=%g y=%g hx=%g hy=%g", at.x, at.y, length, width + 0.001);
         break;
@@ -163,4 +187,68 @@ Test(terrain_against_plain, a_hull_holds_all_its_points_and_survives_a_restore) 
                 cr_assert_fail("shape %d lost a point", shape);
     }
     cr_assert_eq(stage_hash(stage_copy(s)), stage_hash(s));
+}
+
+static double room_to_cover(const stage *s, orr_point from, orr_point to) {
+    double least = INFINITY;
+    orr_entity shape;
+    for (size_t slot = 0; orr_world_entity(s->world, ORR_TERRAIN, slot, &shape); slot++)
+        if (shape.terrain.stops_bullets) least = fmin(least, plain_terrain_distance(&shape, from, to));
+    return least;
+}
+
+Test(terrain_against_plain, a_bullet_stops_at_the_first_cover_and_at_nothing_else) {
+    size_t hits = 0, misses = 0;
+    for (uint64_t seed = 1; seed <= 20; seed++) {
+        dice dice = {seed};
+        stage *s = awkward_level(&dice);
+        stage_do(s, "set ship.bullet_life_s=0");
+        for (int shot = 0; shot < 150; shot++) {
+            orr_point from = random_point(&dice), to = random_point(&dice);
+            stage_do(s, "spawn_bullet x=%.17g y=%.17g vx=%.17g vy=%.17g", from.x, from.y, (to.x - from.x) * 60,
+                     (to.y - from.y) * 60);
+            bool stopped = stage_count_events(s, ORR_EVENT_HIT) > 0;
+            cr_assert_eq(stopped, room_to_cover(s, from, to) == 0, "seed %lu, shot %d", seed, shot);
+            *(stopped ? &hits : &misses) += 1;
+            if (!stopped) continue;
+            orr_event hit = stage_event(s, ORR_EVENT_HIT, 0);
+            orr_point at = {hit.x, hit.y};
+            assert_near(room_to_cover(s, at, at), 0, 1e-5);
+            if (room_to_cover(s, from, from) > 0) cr_assert_gt(room_to_cover(s, from, at), 0);
+        }
+        stage_destroy(s);
+    }
+    cr_assert(hits > 300 && misses > 300);
+}
+
+Test(terrain_against_plain, flying_against_a_plain_list_of_shapes_gives_the_same_bits_as_the_world) {
+    size_t bounces = 0;
+    for (uint64_t seed = 1; seed <= 20; seed++) {
+        dice dice = {seed};
+        stage *s = awkward_level(&dice);
+        stage_do(s, "set ship.drag=0.99; set ship.friction=0.2; seal_arena half=700 keep=true; join; "
+                    "set_ship ship=1 speed=4");
+        orr_shapes *shapes = orr_shapes_create(stage_entities(s, ORR_TERRAIN), stage_count(s, ORR_TERRAIN));
+        orr_flight_rules rules = orr_config_flight_rules(orr_world_config(s->world));
+        rules.arena_x = rules.arena_y = 1000;
+        rules.arena_half = 700;
+        orr_entity ship = stage_ship(s, 1);
+        orr_flight flight = {ship.x, ship.y, ship.vx, ship.vy, ship.ship.heading, .speed = 4};
+        for (int tick = 0; tick < 600; tick++) {
+            if (tick % 30 == 0) {
+                int64_t move_x = roll_int(&dice, -127, 127), move_y = roll_int(&dice, -127, 127);
+                stage_queue(s, "input ship=1 move_x=%ld move_y=%ld aim=%d", move_x, move_y, tick * 100);
+            }
+            stage_step(s, 1);
+            ship = stage_ship(s, 1);
+            orr_fly(&flight, &ship.ship.input, &rules, shapes);
+            if (flight.x != ship.x || flight.y != ship.y || flight.vx != ship.vx || flight.vy != ship.vy ||
+                flight.heading != ship.ship.heading)
+                cr_assert_fail("seed %lu: they part at tick %d", seed, tick);
+            bounces += stage_count_events(s, ORR_EVENT_BOUNCE);
+        }
+        orr_shapes_destroy(shapes);
+        stage_destroy(s);
+    }
+    cr_assert_gt(bounces, 1000);
 }
