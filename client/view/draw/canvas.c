@@ -2,6 +2,7 @@
 
 #include <assert.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "base/error.h"
 
@@ -105,6 +106,48 @@ void canvas_fan(const canvas *canvas, orr_point hub, const orr_point *points, si
         vertices[3 * i + 2] = vertex(points[(i + 1) % count], outer);
     }
     SDL_RenderGeometry(canvas->renderer, NULL, vertices, (int)(3 * count), NULL, 0);
+}
+
+/* Where an edge crosses the top and the bottom of a band. */
+typedef struct crossing {
+    double top_x, bottom_x;
+} crossing;
+
+static int by_middle(const void *a, const void *b) {
+    const crossing *first = a, *second = b;
+    double difference = first->top_x + first->bottom_x - second->top_x - second->bottom_x;
+    return (difference > 0) - (difference < 0);
+}
+
+static void fill_band(const canvas *canvas, const orr_point *points, size_t count, double top, double bottom,
+                      color color) {
+    crossing crossings[CANVAS_POINTS_MAX];
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++) {
+        orr_point a = points[i], b = points[(i + 1) % count];
+        if ((a.y <= top) == (b.y <= top)) continue;
+        crossings[found++] =
+            (crossing){mix(a.x, b.x, (top - a.y) / (b.y - a.y)), mix(a.x, b.x, (bottom - a.y) / (b.y - a.y))};
+    }
+    qsort(crossings, found, sizeof *crossings, by_middle);
+    for (size_t i = 0; i + 1 < found; i += 2) {
+        orr_point top_left = {crossings[i].top_x, top}, bottom_right = {crossings[i + 1].bottom_x, bottom};
+        canvas_triangle(canvas, top_left, (orr_point){crossings[i + 1].top_x, top}, bottom_right, color);
+        canvas_triangle(canvas, top_left, bottom_right, (orr_point){crossings[i].bottom_x, bottom}, color);
+    }
+}
+
+/* Between the heights of two successive corners, the shape is a row of trapezoids. */
+void canvas_polygon(const canvas *canvas, const orr_point *points, size_t count, color color) {
+    assert(count <= CANVAS_POINTS_MAX);
+    for (double top = -INFINITY;;) {
+        double bottom = INFINITY;
+        for (size_t i = 0; i < count; i++)
+            if (points[i].y > top) bottom = fmin(bottom, points[i].y);
+        if (bottom == INFINITY) return;
+        fill_band(canvas, points, count, top, bottom, color);
+        top = bottom;
+    }
 }
 
 static orr_point normal_of(orr_point from, orr_point to) {

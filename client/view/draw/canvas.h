@@ -45,6 +45,8 @@ void canvas_box(const canvas *canvas, orr_box box, color color);
 void canvas_triangle(const canvas *canvas, orr_point a, orr_point b, orr_point c, color color);
 /* Fills a shape whose whole outline can be seen from `hub`, shading from there outwards. Its edge is hard. */
 void canvas_fan(const canvas *canvas, orr_point hub, const orr_point *points, size_t count, color inner, color outer);
+/* Fills any shape, concave too, in one colour. Its edge is hard. */
+void canvas_polygon(const canvas *canvas, const orr_point *points, size_t count, color color);
 void canvas_outline(const canvas *canvas, const orr_point *points, size_t count, double width, color color);
 /* Shades from one end to the other. */
 void canvas_streak(const canvas *canvas, orr_point from, orr_point to, double width, color first, color last);

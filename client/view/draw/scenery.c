@@ -2,7 +2,8 @@
 #include "client/view/draw/picture.h"
 
 #define ROID_CORNERS 7
-#define BALL_CORNERS 40
+#define BALL_CORNERS 64
+#define RGB_COVER 0xcbd5e1
 
 static orr_point in_window(const lens *lens, double x, double y) {
     orr_point pixel = lens_pixel(lens, x, y);
@@ -43,6 +44,14 @@ void draw_field(const picture *picture) {
     if (half > 0) dim_outside(picture, (orr_box){x - half, y - half, x + half, y + half}, 0.45);
 }
 
+static bool is_concave(const orr_point *rim, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        orr_point along = sub2(rim[(i + 1) % count], rim[i]), onward = sub2(rim[(i + 2) % count], rim[(i + 1) % count]);
+        if (cross2(unit2(along), unit2(onward)) < -0.01) return true;
+    }
+    return false;
+}
+
 /* Lit from the top left, a bevel makes a flat outline read as a slab. */
 static void draw_slab(const picture *picture, const orr_point *rim, size_t count, uint32_t body, uint32_t edge) {
     orr_point hub = {0}, top[CANVAS_POINTS_MAX];
@@ -64,11 +73,24 @@ static void draw_slab(const picture *picture, const orr_point *rim, size_t count
     canvas_outline(picture->canvas, rim, count, 1.6 * picture->lens.zoom, tint(edge, 0.9));
 }
 
+/* A concave shape has no middle for a bevel to lean towards. */
+static void draw_plate(const picture *picture, const orr_point *rim, size_t count, uint32_t body, uint32_t edge) {
+    canvas_outline(picture->canvas, rim, count, 7 * picture->lens.zoom, tint(edge, 0.09));
+    canvas_polygon(picture->canvas, rim, count, tint(rgb_mix(body, edge, 0.1), 1));
+    canvas_outline(picture->canvas, rim, count, 1.6 * picture->lens.zoom, tint(edge, 0.9));
+}
+
+/* What stops bullets has a heavy steel rim. */
+static void draw_armour(const picture *picture, const orr_point *rim, size_t count) {
+    canvas_outline(picture->canvas, rim, count, 5 * picture->lens.zoom, tint(RGB_COVER, 1));
+    canvas_outline(picture->canvas, rim, count, 1.2 * picture->lens.zoom, tint(0x475366, 1));
+}
+
 static void draw_wall(const picture *picture, const orr_point *rim, size_t count) {
     color body = tint(0x3a1420, 1);
     canvas_outline(picture->canvas, rim, count, 22 * picture->lens.zoom, tint(RGB_DANGER, 0.06));
     canvas_outline(picture->canvas, rim, count, 9 * picture->lens.zoom, tint(RGB_DANGER, 0.14));
-    canvas_fan(picture->canvas, rim[0], rim, count, body, body);
+    canvas_polygon(picture->canvas, rim, count, body);
     canvas_outline(picture->canvas, rim, count, 2 * picture->lens.zoom, tint(RGB_DANGER, 0.9));
 }
 
@@ -84,13 +106,17 @@ void draw_terrain(const picture *picture, const mirror_entity *terrain) {
         reach = fmax(reach, hypot(local.x, local.y));
     }
     if (!lens_shows(&picture->lens, picture_spot(picture, terrain), reach + 12)) return;
+    bool cover = terrain->status.terrain.stops_bullets, floater = terrain->status.terrain.layer == ORR_FLOATER;
+    uint32_t body = cover ? 0x2b3442 : floater ? 0x1d1742 : 0x111d3d;
+    uint32_t edge = cover ? RGB_COVER : floater ? 0x8b7be0 : 0x5583cf;
     if (terrain->status.terrain.layer == ORR_WALL) {
         draw_wall(picture, rim, count);
-    } else if (terrain->status.terrain.layer == ORR_FLOATER) {
-        draw_slab(picture, rim, count, 0x1d1742, 0x8b7be0);
+    } else if (is_concave(rim, count)) {
+        draw_plate(picture, rim, count, body, edge);
     } else {
-        draw_slab(picture, rim, count, 0x111d3d, 0x5583cf);
+        draw_slab(picture, rim, count, body, edge);
     }
+    if (cover) draw_armour(picture, rim, count);
 }
 
 void draw_roid(const picture *picture, const mirror_entity *roid) {

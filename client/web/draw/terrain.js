@@ -10,6 +10,7 @@ const LAYER_LOOKS = [
   { top: '#18264a', side: '#0d1630', edge: 0x5b86e5 },
   { top: '#252152', side: '#151336', edge: 0x9d8cf5 },
 ];
+const COVER_LOOK = { top: '#3a4557', side: '#252d3a', edge: 0xcbd5e1 };
 const STRIPE_SPACING = 48;
 
 /** Begins a path. @param {CanvasRenderingContext2D} context @param {Entity} shape */
@@ -24,10 +25,50 @@ function reachOf({ status: { verts, radius } }) {
   return verts.length ? Math.max(...verts.map(Math.abs)) : radius;
 }
 
+/** @param {Entity} shape */
+function lookOf({ status }) {
+  return status.stops_bullets ? COVER_LOOK : (LAYER_LOOKS[status.layer] ?? LAYER_LOOKS[0]);
+}
+
+/** Each side's two ends and its direction. @param {number[]} verts */
+function sidesOf(verts) {
+  return Array.from({ length: verts.length / 2 }, (_, side) => {
+    const [i, j] = [2 * side, (2 * side + 2) % verts.length];
+    const ends = [verts[i], verts[i + 1], verts[j], verts[j + 1]];
+    return { ends, angle: Math.atan2(ends[3] - ends[1], ends[2] - ends[0]) };
+  });
+}
+
+/** @param {number[]} verts */
+function isConcave(verts) {
+  return sidesOf(verts).some(({ angle }, i, sides) => Math.sin(sides[(i + 1) % sides.length].angle - angle) < -0.01);
+}
+
+/** A concave shape has no middle to lean towards, so its sides are lit in strips. The path is its outline.
+ * @param {CanvasRenderingContext2D} context @param {Entity} shape */
+function drawLitSides(context, shape) {
+  context.save();
+  context.clip();
+  for (const { ends, angle } of sidesOf(shape.status.verts)) {
+    context.beginPath();
+    polygon(context, shape.pose, ends);
+    stroke(context, css(lookOf(shape).edge, 0.3 * ((1 + Math.sin(angle + 2.2)) / 2) ** 1.5), 18);
+  }
+  context.restore();
+}
+
+/** What stops bullets has a heavy steel rim. @param {CanvasRenderingContext2D} context @param {Entity} shape */
+function drawArmour(context, shape) {
+  outlineTerrain(context, shape);
+  stroke(context, css(COVER_LOOK.edge), 5);
+  stroke(context, '#475366', 1.2);
+}
+
 /** A cut gem: a flat top, and sides lit from the upper left. @param {CanvasRenderingContext2D} context @param {Entity} shape */
-function drawBevel(context, { id, pose, status }) {
+function drawBevel(context, shape) {
+  const { id, pose, status } = shape;
   const { verts } = /** @type {{verts: number[]}} */ (status);
-  const { top, edge } = LAYER_LOOKS[status.layer] ?? LAYER_LOOKS[0];
+  const { top, edge } = lookOf(shape);
   const mean = (/** @type {number} */ axis) =>
     verts.reduce((sum, value, i) => sum + (i % 2 === axis ? value : 0), 0) / (verts.length / 2);
   const middle = [mean(0), mean(1)];
@@ -49,11 +90,14 @@ function drawBevel(context, { id, pose, status }) {
 
 /** @param {CanvasRenderingContext2D} context @param {Entity} shape */
 function drawPiece(context, shape) {
-  const { top, side, edge } = LAYER_LOOKS[shape.status.layer] ?? LAYER_LOOKS[0];
+  const { top, side, edge } = lookOf(shape);
+  const concave = isConcave(shape.status.verts);
+  const bevelled = shape.status.verts.length > 0 && !concave;
   outlineTerrain(context, shape);
   stroke(context, css(edge, 0.09), 12);
-  fill(context, shape.status.verts.length ? side : top);
-  if (shape.status.verts.length) drawBevel(context, shape);
+  fill(context, bevelled ? side : top);
+  if (bevelled) drawBevel(context, shape);
+  if (concave) drawLitSides(context, shape);
   outlineTerrain(context, shape);
   stroke(context, css(edge, 0.9), 1.6);
 }
@@ -85,6 +129,7 @@ export function drawTerrain(frame) {
   const shapes = scene.entities.terrain.filter((shape) => camera.sees(shape.pose, reachOf(shape) + 10));
   for (const shape of shapes) if (shape.status.layer !== WALL_LAYER) drawPiece(context, shape);
   for (const shape of shapes) if (shape.status.layer === WALL_LAYER) drawWall(frame, shape);
+  for (const shape of shapes) if (shape.status.stops_bullets) drawArmour(context, shape);
 }
 
 /** @param {import('./brush.js').Frame} frame */
