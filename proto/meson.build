@@ -7,6 +7,7 @@ proto_sources = files(
   'json/lexer.c',
   'json/nearest.c',
   'json/nest.c',
+  'json/notes.c',
   'json/overrides.c',
   'json/path_follow.c',
   'json/path_parse.c',

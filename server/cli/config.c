@@ -31,6 +31,9 @@ static exit_code run(const arguments *arguments) {
         json_end_line(&json);
         cli_print(&text);
         buffer_free(&text);
+        struct problems notes = {0};
+        settings_notes(&settings, &notes);
+        cli_report(arguments, &notes);
     }
     settings_free(&settings);
     return problems.count ? cli_report(arguments, &problems) : EXIT_OK;

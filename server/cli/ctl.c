@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/text.h"
+#include "proto/json/notes.h"
 #include "server/cli/ctl_display.h"
 #include "server/cli/ctl_words.h"
 #include "server/cli/program.h"
@@ -68,6 +69,9 @@ static void count_requests(call *self) {
         buffer_append(&self->line, self->unsent.data + i, 1);
         if (self->unsent.data[i] != '\n') continue;
         self->requests += !request_is_blank(self->line.data, self->line.size - 1);
+        problems notes = {0};
+        notes_on_request(self->line.data, self->line.size - 1, &notes);
+        cli_report(self->arguments, &notes);
         self->line.size = 0;
     }
 }

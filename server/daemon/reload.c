@@ -92,15 +92,22 @@ static void draft_free(draft *next) {
     free(next->new_rooms);
 }
 
-static void log_refusal(const problems *found) {
+static void log_lines(logger_level level, const char *prefix, const problems *found) {
     buffer text = {0};
     problems_write(found, &text);
     for (const char *lines = buffer_text(&text); *lines;) {
         size_t length = strcspn(lines, "\n");
-        logger_error(NULL, "reload refused, nothing changed: %.*s", (int)length, lines);
+        logger_write(level, NULL, "%s%.*s", prefix, (int)length, lines);
         lines += length + (lines[length] == '\n');
     }
     buffer_free(&text);
+}
+
+void reload_log_notes(const settings *settings) {
+    problems notes = {0};
+    settings_notes(settings, &notes);
+    log_lines(LOGGER_WARN, "", &notes);
+    problems_free(&notes);
 }
 
 bool reload_apply(const reload_target *self, reload_files *files, size_t *set_count) {
@@ -108,9 +115,10 @@ bool reload_apply(const reload_target *self, reload_files *files, size_t *set_co
     bool accepted = files->problems.count == 0 && prepare(self, &files->settings, &next, &files->problems);
     if (accepted) {
         *set_count = commit(self, files, &next);
+        reload_log_notes(self->settings);
         logger_info(NULL, "reloaded the config; tunables changed: %zu", *set_count);
     } else {
-        log_refusal(&files->problems);
+        log_lines(LOGGER_ERROR, "reload refused, nothing changed: ", &files->problems);
     }
     draft_free(&next);
     return accepted;

@@ -25,3 +25,5 @@ bool reload_apply(const reload_target *self, reload_files *files, size_t *set_co
 void reload_files_free(reload_files *files);
 /* Starts the logger, or changes its level and format. */
 void reload_logger(const server_settings *server);
+/* Warns of what the settings may not mean. */
+void reload_log_notes(const settings *settings);

@@ -241,6 +241,7 @@ exit_code service_run(const service_options *options, settings *given, orr_error
         return EXIT_OTHER;
     }
     reload_logger(&self.settings.server);
+    reload_log_notes(&self.settings);
     watch_signals(&self);
     startup found = {options->replay_path, options->fresh, options->paused};
     exit_code code = start(&self, &found, error);

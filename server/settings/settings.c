@@ -7,6 +7,7 @@
 #include "host/file.h"
 #include "proto/json/nearest.h"
 #include "proto/json/nest.h"
+#include "proto/json/notes.h"
 #include "proto/json/value.h"
 #include "server/bots/bots.h"
 
@@ -170,6 +171,12 @@ bool settings_check(const settings *settings, problems *problems) {
     for (size_t i = 0; i < settings->room_count; i++)
         orr_config_destroy(resolve(settings, settings->rooms[i].name, problems));
     return problems->count == known;
+}
+
+void settings_notes(const settings *settings, problems *notes) {
+    notes_on_overrides(&settings->file, notes);
+    for (size_t i = 0; i < settings->room_count; i++) notes_on_overrides(&settings->rooms[i].world, notes);
+    notes_on_overrides(&settings->flags, notes);
 }
 
 int64_t settings_bots(const settings *settings, const char *room) {

@@ -34,6 +34,8 @@ bool settings_read(settings *settings, const void *bytes, size_t size, const cha
 bool settings_assign(settings *settings, const char *key, const char *word, const char *source, problems *problems);
 /* Checks what relates one tunable to another, over the defaults, for every room. */
 bool settings_check(const settings *settings, problems *problems);
+/* Adds what is valid but may not be meant. */
+void settings_notes(const settings *settings, problems *notes);
 void settings_free(settings *settings);
 
 /* In these, `room` may be NULL or a name that the file does not list: then no entry applies. */

@@ -62,3 +62,13 @@ Test(config, the_schema_states_each_keys_range_and_default) {
     assert_contains(result.out, "\"type\":\"integer\",\"minimum\":1,\"maximum\":1000000,\"default\":1024}");
     assert_contains(result.out, "\"enum\":[\"text\",\"json\"]");
 }
+
+Test(config, points_may_be_written_with_x_and_y) {
+    outcome named =
+        RUN(ORRERY, "config", "--set", "terrain.shapes=[{\"outline\": [{\"y\": 2, \"x\": 1}, [9, 0], [0, 9]]}]");
+    cr_assert_eq(named.code, 0, "%s", named.err);
+    cr_assert_str_eq(named.out,
+                     RUN(ORRERY, "config", "--set", "terrain.shapes=[{\"outline\": [[1, 2], [9, 0], [0, 9]]}]").out);
+    assert_contains(RUN(ORRERY, "config", "--set", "terrain.shapes=[{\"verts\": [{\"x\": 1, \"z\": 2}]}]").err,
+                    "each of verts must be [x, y] or {\"x\": x, \"y\": y}");
+}
