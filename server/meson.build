@@ -92,6 +92,7 @@ server_sources = files(
   'room/room_config.c',
   'room/room_set.c',
   'room/tick_clock.c',
+  'room/upgrade.c',
   'settings/schema.c',
   'settings/server_table.c',
   'settings/settings.c',

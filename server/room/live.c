@@ -7,6 +7,7 @@
 #include <uv.h>
 
 #include "server/ops/logger.h"
+#include "server/room/upgrade.h"
 
 void room_parts_free(room_parts *parts) {
     if (parts->world) orr_world_destroy(parts->world);
@@ -52,6 +53,7 @@ void live_reconfigure(live_room *self, config_change *plan) {
     self->config.resolved = plan->config;
     plan->config = outdated;
     config_change_free(plan);
+    upgrade_announce(&self->room, self->config.resolved);
     save_config_when_applied(self);
 }
 
@@ -79,6 +81,7 @@ static bool step(room *base) {
     live_room *self = (live_room *)base;
     orr_error error;
     match_step(&self->match, &error);
+    upgrade_if_due(base, &self->match, self->recorder, self->config.resolved);
     command_queue_advance(&self->queue, orr_world_tick(base->world));
     if (self->config_unsaved) save_config(self);
     return true;

@@ -27,8 +27,7 @@ static bool list_changes(const orr_config *before, const orr_config *after, cons
     const orr_field *field;
     for (size_t i = 0; (field = orr_config_key(after, i, key)); i++) {
         orr_value value = orr_config_get(after, key);
-        /* A world keeps the rules that it began with, and those know nothing of later tunables. */
-        if (field->since > orr_config_revision(running)) continue;
+        if (!orr_config_allows(running, key, value)) continue; /* It waits for upgrade.c. */
         if (orr_value_equal(value, orr_config_get(before, key))) continue;
         if (orr_value_equal(value, orr_config_get(running, key))) continue;
         if (field->timing == ORR_FIXED)

@@ -184,6 +184,13 @@ void recorder_begin(recorder *recorder) {
     begin_file(recorder, clock_now_s());
 }
 
+void recorder_end(recorder *recorder) {
+    if (recorder->in_gap) return;
+    add_keyframe(recorder);
+    recorder->next.ends_file = true;
+    send_parcel(recorder, false);
+}
+
 void recorder_close(recorder *recorder, bool closed_for_good) {
     if (!recorder) return;
     /* One last try, so that a server stopped just after its disk was mended resumes where it stopped. */

@@ -23,8 +23,10 @@ typedef struct recorder_stats {
 
 /* The world, new or resumed, must outlive the recorder. */
 recorder *recorder_create(store *store, const char *room, orr_world *world, const recorder_options *options);
-/* Begins a new file at the world's present state. Call it once, before any tick. */
+/* Begins a new file at the world's present state. Call it before any tick, and after recorder_end. */
 void recorder_begin(recorder *recorder);
+/* Ends the file at the present state, so that the next may begin at another. */
+void recorder_end(recorder *recorder);
 /* Ends the file. A room that is `closed_for_good` will not be resumed. Accepts NULL. */
 void recorder_close(recorder *recorder, bool closed_for_good);
 void recorder_configure(recorder *recorder, const recorder_options *options);

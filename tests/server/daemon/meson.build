@@ -4,6 +4,8 @@ suites += {
     'bad_clients_test.c',
     'end_to_end_test.c',
     'lifecycle_test.c',
+    'notes_test.c',
     'reload_test.c',
+    'upgrade_test.c',
   ),
 }
