@@ -38,6 +38,7 @@ libuv = dependency('libuv')
 sodium = dependency('libsodium')
 microhttpd = dependency('libmicrohttpd', version: '>= 0.9.75')
 gnutls = dependency('gnutls')
+liburing = dependency('liburing', include_type: 'system')
 wslay = cc.find_library('wslay', has_headers: 'wslay/wslay.h')
 threads = dependency('threads')
 

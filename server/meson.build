@@ -49,6 +49,7 @@ server_sources = files(
   'match/bot_source.c',
   'match/command_queue.c',
   'match/match.c',
+  'net/batch_send.c',
   'net/channel.c',
   'net/control_socket.c',
   'net/deadline_timer.c',
@@ -129,6 +130,7 @@ server_needs = [
   microhttpd,
   gnutls,
   wslay,
+  liburing,
 ]
 
 server = declare_dependency(

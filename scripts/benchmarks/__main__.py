@@ -17,6 +17,7 @@ from .table import Row
 def workloads(node: peers.Node | None) -> dict[str, Callable[[], Iterator[Row]]]:
     return {
         "snapshots": partial(serving.snapshots, node),
+        "websocket": serving.websocket,
         "game": serving.game,
         "capacity": serving.capacity,
         "terrain": partial(simulation.terrain, node),

@@ -30,6 +30,7 @@ class Daemon:
         self.data = data
         status = self.admin("status")
         self.address: str = status["listen"]
+        self.http_address: str = status["http"]
         self.metrics_address: str = status["metrics"]
 
     def admin(self, *words: object) -> Json:
@@ -82,7 +83,8 @@ class Daemon:
 def serve(data: Path, *options: object) -> Iterator[Daemon]:
     messages = data.with_suffix(".txt")
     with messages.open("w") as stderr, started(ORRERY, "serve", "--data", data, "--listen", "127.0.0.1:0", "--http",
-                                               "off", "--metrics", "127.0.0.1:0", *options, stderr=stderr) as process:
+                                               "127.0.0.1:0", "--metrics", "127.0.0.1:0", *options,
+                                               stderr=stderr) as process:
         deadline = time.monotonic() + START_TIMEOUT_S
         while "is listening" not in messages.read_text():
             if process.poll() is not None or time.monotonic() > deadline:

@@ -21,6 +21,7 @@ ORRERY = BUILD / "server/orrery"
 CLIENT = BUILD / "client/orrery-client"
 BENCH_SIM = BUILD / "tests/bench/bench-sim"
 BENCH_WRITE = BUILD / "tests/bench/bench-write"
+BENCH_READ = BUILD / "tests/bench/bench-read"
 TIMEOUT_S = 900
 
 
@@ -85,7 +86,8 @@ def run_json(*command: object, allowed: tuple[int, ...] = (0,)) -> Json:
 def build() -> None:
     if not (BUILD / "build.ninja").exists():
         run_aloud("meson", "setup", BUILD, ROOT)
-    run_aloud("ninja", "-C", BUILD, *(path.relative_to(BUILD) for path in (ORRERY, CLIENT, BENCH_SIM, BENCH_WRITE)))
+    wanted = (ORRERY, CLIENT, BENCH_SIM, BENCH_WRITE, BENCH_READ)
+    run_aloud("ninja", "-C", BUILD, *(path.relative_to(BUILD) for path in wanted))
 
 
 def cores() -> int:

@@ -1,4 +1,4 @@
-"""The workloads of the real daemon, over loopback TCP."""
+"""The workloads of the real daemon, over loopback."""
 
 import json
 import math
@@ -12,13 +12,14 @@ from statistics import median
 from . import scene, views
 from .daemon import Daemon, Second, serve
 from .peers import Node
-from .programs import (BENCH_WRITE, CLIENT, ORRERY, TIMEOUT_S, Failure, Json, Process, finish, run_json, say, scratch,
-                       started)
+from .programs import (BENCH_READ, BENCH_WRITE, CLIENT, ORRERY, TIMEOUT_S, Failure, Json, Process, finish, run_json,
+                       say, scratch, started)
 from .table import Row
 
 CLIENTS = scene.SHIPS
 ROUNDS = 3
 ROUND_S = 3
+TRANSPORT_ROUNDS = 6
 GAME_S = 7
 WARM_S = 1
 ROOM_PLAYERS = 125
@@ -81,7 +82,7 @@ def snapshots(node: Node | None) -> Iterator[Row]:
         dump = dump_at(log, (WARM_S + ROUND_S) * scene.TICK_RATE)
 
     ours = typical(seconds)
-    yield Row("Snapshots: CPU", "µs each", ours.cpu_us, "a bare write", median(writes), 1 / 1.7, decoded)
+    yield Row("Snapshots: CPU", "µs each", ours.cpu_us, "a bare write", median(writes), 1 / 1.4, decoded)
     if node:
         yield from beside_colyseus(node, ours, decoded)
     else:
@@ -93,6 +94,28 @@ def snapshots(node: Node | None) -> Iterator[Row]:
     yield Row("Snapshots: in view", "entities", views.mean_in_view(dump, view),
               note=f"of {len(dump['ships'])} ships at {speed:.0f} units/s and {len(dump['orbs']):,} orbs, "
                    f"{drifting} drifting")
+
+
+def measure_transport(data: Path, log: Path, transport: str) -> list[Second]:
+    with serve(data, "--replay", log) as daemon:
+        address = daemon.address if transport == "tcp" else daemon.http_address
+        with started(BENCH_READ, transport, address.rpartition(":")[2], CLIENTS):
+            daemon.await_clients(CLIENTS)
+            time.sleep(WARM_S / 2)
+            return list(daemon.measure(2))
+
+
+def websocket() -> Iterator[Row]:
+    """The snapshot scene over each transport in short turns, so that both meet the same noise."""
+    seconds: dict[str, list[Second]] = {"tcp": [], "websocket": []}
+    with scratch() as folder:
+        log = scene.record(folder)
+        for turn in range(TRANSPORT_ROUNDS):
+            for transport, measured in seconds.items():
+                measured += measure_transport(folder / f"{transport}-{turn}", log, transport)
+    ours, tcp = typical(seconds["websocket"]), typical(seconds["tcp"])
+    yield Row("WebSocket snapshots: CPU", "µs each", ours.cpu_us, "over TCP", tcp.cpu_us, 1 / 1.1,
+              math.isclose(ours.bytes, tcp.bytes, rel_tol=0.05))
 
 
 def game() -> Iterator[Row]:

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "server/net/batch_send.h"
 
 /* These bound how long one sender can hold the loop. */
 #define READ_BYTES 4096
@@ -63,16 +64,16 @@ static void continue_closing(channel *self) {
 }
 
 /* Returns how many bytes need not be kept. After a failure that is all of them, and the next read reports it. */
-static size_t write_some(channel *self, const uint8_t *bytes, size_t size) {
-    ssize_t sent = send(self->descriptor, bytes, size, MSG_NOSIGNAL);
-    if (sent >= 0) return (size_t)sent;
-    self->broken = errno != EAGAIN && errno != EINTR;
+static size_t bytes_done(channel *self, size_t size, ssize_t result) {
+    if (result >= 0) return (size_t)result;
+    self->broken = result != -EAGAIN && result != -EINTR;
     return self->broken ? size : 0;
 }
 
 static void write_backlog(channel *self) {
-    self->backlog_sent_bytes +=
-        write_some(self, self->backlog.data + self->backlog_sent_bytes, channel_backlog_bytes(self));
+    size_t size = channel_backlog_bytes(self);
+    ssize_t result = plain_send(self->descriptor, self->backlog.data + self->backlog_sent_bytes, size);
+    self->backlog_sent_bytes += bytes_done(self, size, result);
     if (channel_backlog_bytes(self) == 0) {
         drop_backlog(self);
     } else if (self->backlog_sent_bytes > self->backlog.size / 2) { /* Seldom enough to move each byte about once. */
@@ -147,12 +148,16 @@ void channel_listen(channel *self, bool listening) {
     watch(self);
 }
 
+void channel_finish_send(channel *self, const uint8_t *bytes, size_t size, ssize_t result) {
+    size_t done = bytes_done(self, size, result);
+    if (done == size) return;
+    buffer_append(&self->backlog, bytes + done, size - done);
+    watch(self);
+}
+
 void channel_send(channel *self, const uint8_t *bytes, size_t size) {
     if (self->broken || size == 0) return;
-    size_t sent = self->backlog.size > 0 ? 0 : write_some(self, bytes, size);
-    if (sent == size) return;
-    buffer_append(&self->backlog, bytes + sent, size - sent);
-    watch(self);
+    channel_finish_send(self, bytes, size, self->backlog.size > 0 ? 0 : plain_send(self->descriptor, bytes, size));
 }
 
 bool channel_peer_reads(const channel *self) {

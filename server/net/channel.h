@@ -47,6 +47,9 @@ bool channel_accept(channel *self, uv_stream_t *listener, const channel_handlers
 /* While it is not listening, the kernel's buffer fills and holds the peer back. */
 void channel_listen(channel *self, bool listening);
 void channel_send(channel *self, const uint8_t *bytes, size_t size);
+/* For a caller that sent the bytes itself, which it may do only while there is no backlog. Keeps what the kernel did
+ * not take. `result` is as in a batched_send. */
+void channel_finish_send(channel *self, const uint8_t *bytes, size_t size, ssize_t result);
 static inline size_t channel_backlog_bytes(const channel *self) {
     return self->backlog.size - self->backlog_sent_bytes;
 }

@@ -49,6 +49,36 @@ void session_send(session *client, const buffer *frames) {
     if (takes_more(client)) transmit(client, frames);
 }
 
+void session_send_batch(const session_frames *parts, size_t count, const buffer *frames) {
+    if (count == 0) return;
+    assert(count <= BATCH_SENDS_MAX);
+    session_hub *hub = parts[0].client->hub;
+    buffer *messages = emptied(&hub->messages);
+    batched_send sends[BATCH_SENDS_MAX];
+    size_t sent_bytes = 0;
+    for (size_t i = 0; i < count; i++) {
+        session *client = parts[i].client;
+        assert(client->hub == hub && client->open && channel_backlog_bytes(&client->channel) == 0);
+        client->answered = true;
+        sent_bytes += parts[i].size;
+        sends[i] = (batched_send){client->channel.descriptor, frames->data + parts[i].offset, parts[i].size};
+        if (!client->websocket) continue;
+        size_t begun = messages->size;
+        websocket_write_messages(messages, (byte_span){sends[i].bytes, sends[i].size});
+        sends[i].size = messages->size - begun;
+    }
+    /* Only now have the messages stopped moving. */
+    for (size_t i = 0, offset = 0; i < count; i++) {
+        if (!parts[i].client->websocket) continue;
+        sends[i].bytes = messages->data + offset;
+        offset += sends[i].size;
+    }
+    batch_send(sends, count);
+    for (size_t i = 0; i < count; i++)
+        channel_finish_send(&parts[i].client->channel, sends[i].bytes, sends[i].size, sends[i].result);
+    hub->totals->sent_bytes += sent_bytes;
+}
+
 static void end(session *client, const wire_error *reason, uint64_t linger_ms) {
     session_hub *hub = client->hub;
     assert(client->open);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "proto/wire/message.h"
+#include "server/net/batch_send.h"
 #include "server/net/channel.h"
 #include "server/net/peer.h"
 #include "server/net/websocket.h"
@@ -30,12 +31,20 @@ typedef struct session {
     double reach_checked_s; /* Its age then. */
 } session;
 
+/* One session's part of a buffer of frames. */
+typedef struct session_frames {
+    session *client;
+    size_t offset, size;
+} session_frames;
+
 /* "tcp" or "websocket". */
 const char *session_transport(const session *client);
 /* Whether the client has taken all that it was sent. */
 bool session_ready(session *client);
 /* Sends whole frames. Never ends the session, so it is safe while walking a list of them. */
 void session_send(session *client, const buffer *frames);
+/* The same for up to BATCH_SENDS_MAX different sessions of one hub, each open and ready, at less cost. */
+void session_send_batch(const session_frames *parts, size_t count, const buffer *frames);
 /* Sends the error and, if it is fatal, ends the session. */
 void session_fail(session *client, const wire_error *error);
 void session_refuse(session *client, const char *code, const char *message);

@@ -10,3 +10,4 @@ executable('bench-sim',
 )
 
 executable('bench-write', 'harness.c', 'write.c', dependencies: host)
+executable('bench-read', 'read.c', dependencies: host)
