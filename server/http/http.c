@@ -1,7 +1,7 @@
 /* libmicrohttpd parses and answers, with no thread of its own: the loop watches its epoll descriptor. The listening
  * socket and the timeouts are ours, because the library would leave a probe queued behind silent connections.
  *
- * A new connection is read at once. If that leaves one too many, the oldest is closed, provided that it is between
+ * With one connection too many, all are first read, and then the oldest is closed, provided that it is between
  * requests or has had GRACE_S to make one. That time includes its wait in the kernel's queue, so any number of silent
  * connections use up their grace together, and delay a probe by no more than one would. */
 #include "server/http/http.h"
@@ -26,8 +26,8 @@
 
 typedef struct connection {
     TAILQ_ENTRY(connection) link;
-    int descriptor;
-    bool listed; /* Until it is hung up on or upgraded, after which the library will close it. */
+    struct MHD_Connection *handle;
+    bool listed; /* Until it is hung up on, after which the library will close it. */
     bool idle;   /* It has been answered, and has not asked again. */
     double since_s;
 } connection;
@@ -69,10 +69,12 @@ static void list_as_newest(http_server *server, connection *client, double since
     server->count++;
 }
 
-/* The library sees the socket end, in whatever state it is, and frees it by its usual path. */
+/* The library sees the socket end, in whatever state it is, and frees it by its usual path. A connection that it has
+ * suspended was just upgraded: that is on its way out already, and shares its socket with a session. */
 static void hang_up(http_server *server, connection *client) {
     unlist(server, client);
-    shutdown(client->descriptor, SHUT_RDWR);
+    if (MHD_get_connection_info(client->handle, MHD_CONNECTION_INFO_CONNECTION_SUSPENDED)->suspended == MHD_NO)
+        shutdown(http_request_descriptor(client->handle), SHUT_RDWR);
 }
 
 static connection *connection_of(struct MHD_Connection *handle) {
@@ -83,8 +85,8 @@ static void on_connection(void *server, struct MHD_Connection *handle, void **st
                           enum MHD_ConnectionNotificationCode event) {
     if (event == MHD_CONNECTION_NOTIFY_STARTED) {
         connection *client = *state = mem_alloc(1, sizeof *client);
-        client->descriptor = http_request_descriptor(handle);
-        list_as_newest(server, client, clock_now_s() - peer_waited_s(client->descriptor));
+        client->handle = handle;
+        list_as_newest(server, client, clock_now_s() - peer_waited_s(http_request_descriptor(handle)));
     } else {
         unlist(server, *state);
         free(*state);
@@ -106,11 +108,7 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *handle, 
 
     http_request request = http_request_begin(handle, method, target, version);
     routes_answer(&request, &server->options);
-    /* Hanging up on an upgraded connection would end its WebSocket, which shares the socket. */
-    if (request.status == MHD_HTTP_SWITCHING_PROTOCOLS)
-        unlist(server, client);
-    else
-        list_as_newest(server, client, clock_now_s());
+    list_as_newest(server, client, clock_now_s());
     return http_request_finish(&request) ? MHD_YES : MHD_NO;
 }
 
@@ -145,8 +143,10 @@ static void on_timer(uv_timer_t *timer) {
     http_server *server = timer->data;
     run_library(server); /* First, since a stall of ours is not the clients' fault. */
     double overdue_s = clock_now_s() - REQUEST_TIMEOUT_S;
-    for (connection *oldest; (oldest = TAILQ_FIRST(&server->connections)) && oldest->since_s < overdue_s;)
-        hang_up(server, oldest);
+    for (connection *client = TAILQ_FIRST(&server->connections), *next; client; client = next) {
+        next = TAILQ_NEXT(client, link);
+        if (client->since_s < overdue_s) hang_up(server, client);
+    }
 }
 
 static void on_ready(uv_poll_t *poll, int status, int events) {
@@ -171,7 +171,6 @@ static void on_accepted(void *context, int descriptor) {
     /* The library would only repeat the address to us. It closes the descriptor if it fails. */
     struct sockaddr_in nobody = {.sin_family = AF_INET};
     MHD_add_connection(server->library, descriptor, (struct sockaddr *)&nobody, sizeof nobody);
-    run_library(server);
 }
 
 http_server *http_start(uv_loop_t *loop, const http_options *options, orr_error *error) {

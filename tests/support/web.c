@@ -49,14 +49,23 @@ double web_metric(const char *where, const char *name) {
     return line ? strtod(line + strlen(name) + 2, NULL) : 0;
 }
 
-int ws_upgrade(int fd, const char *host, const char *path, const char *headers) {
+const char *web_read_head(int fd) {
+    char head[2048] = "";
+    for (size_t size = 0; size + 1 < sizeof head && !strstr(head, "\r\n\r\n") && read(fd, head + size, 1) == 1;) size++;
+    return text_of("%s", head);
+}
+
+void ws_ask_upgrade(int fd, const char *host, const char *path, const char *headers) {
     const char *request = text_of("GET %s HTTP/1.1\r\nHost: %s\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
                                   "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: b3JyZXJ5b3JyZXJ5MTIzNA==\r\n%s\r\n",
                                   path, host, headers);
     web_send(fd, request, strlen(request));
-    char head[2048] = "";
-    for (size_t size = 0; size + 1 < sizeof head && !strstr(head, "\r\n\r\n") && read(fd, head + size, 1) == 1;) size++;
-    return (int)strtol(head + strlen("HTTP/1.1"), NULL, 10);
+}
+
+int ws_upgrade(int fd, const char *host, const char *path, const char *headers) {
+    ws_ask_upgrade(fd, host, path, headers);
+    const char *status = strchr(web_read_head(fd), ' ');
+    return status ? (int)strtol(status, NULL, 10) : 0;
 }
 
 int ws_open(const char *where) {

@@ -10,13 +10,16 @@ int web_connect(const char *where);
 void web_send(int fd, const void *bytes, size_t size);
 /* Reads to the end, and closes. */
 const char *web_read_all(int fd);
-/* The whole response. */
+/* Reads a response up to the end of its headers. */
+const char *web_read_head(int fd);
+/* The whole response, to a request that does not keep the connection alive. */
 const char *web_request(const char *where, const char *request);
 const char *web_get(const char *where, const char *path);
 /* The value on the line of /metrics that starts with `name`, labels and all; 0 if there is none. */
 double web_metric(const char *where, const char *name);
 
-/* Asks for an upgrade, with more `headers` that each end in CRLF. Returns the status. */
+/* Asks for an upgrade, with more `headers` that each end in CRLF. The second also reads the status. */
+void ws_ask_upgrade(int fd, const char *host, const char *path, const char *headers);
 int ws_upgrade(int fd, const char *host, const char *path, const char *headers);
 int ws_open(const char *where);
 void ws_send(int fd, int first_byte, const void *payload, size_t size);

@@ -1,4 +1,6 @@
 #include <criterion/criterion.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -106,6 +108,18 @@ Test(websocket, has_the_limits_of_any_client) {
     serve_stop(&server);
 }
 
+Test(websocket, pings_pongs_and_empty_fragments_count_as_messages) {
+    served server = SERVE("--set", "server.message_rate_max=10");
+    const int floods[] = {WS_FINAL | WS_PING, WS_FINAL | WS_PONG, WS_MORE};
+    for (size_t i = 0; i < COUNT_OF(floods); i++) {
+        int fd = greet(&server, (wire_hello){.spectate = true});
+        ws_send(fd, WS_BINARY, "", 0);
+        for (int sent = 0; sent < 1000; sent++) ws_send(fd, floods[i], "", 0);
+        assert_contains(ws_await_refusal(fd), "server.message_rate_max");
+    }
+    serve_stop(&server);
+}
+
 Test(websocket, one_that_never_reads_skips_snapshots_and_is_dropped) {
     served server = SERVE("--bots", "8", "--set", "server.stall_timeout_s=0.5");
     int fd = ws_open(server.http);
@@ -154,8 +168,11 @@ Test(websocket, one_that_is_behind_is_still_heard) {
         ws_send(fd, WS_FINAL | WS_BINARY, "\x92\x05\x07", 3);
         serve_await_ticks(&server, 1);
     }
-    ws_await(fd, WIRE_PING);
     AWAIT(web_metric(server.metrics, "orrery_received_bytes_total") == received + 90);
+    /* Through a window this small, the kernel would take half a minute over the backlog. */
+    setsockopt(fd, SOL_SOCKET, SO_RCVBUF, &(int){1 << 20}, sizeof(int));
+    setsockopt(fd, IPPROTO_TCP, TCP_WINDOW_CLAMP, &(int){1 << 20}, sizeof(int));
+    ws_await(fd, WIRE_PING);
     cr_assert_eq(web_metric(server.metrics, "orrery_clients"), 1);
     serve_stop(&server);
 }

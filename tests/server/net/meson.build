@@ -1,0 +1,7 @@
+suites += {
+  'name': 'net',
+  'sources': files(
+    'hub_test.c',
+    'websocket_test.c',
+  ),
+}
