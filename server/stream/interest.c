@@ -84,9 +84,9 @@ static void add_newcomer(view_changes *changes, orr_kind kind, uint32_t slot) {
 }
 
 /* Returns how many of the client's entities it found. */
-static size_t scan_box(const pass *pass, orr_kind kind, orr_box box) {
+static size_t scan_box(const pass *pass, orr_kind kind, size_t count) {
     tracks *tracks = pass->tracks;
-    size_t count = tracks_view(tracks, kind, box), found = 0;
+    size_t found = 0;
     for (size_t i = 0; i < count; i++) {
         uint32_t handle = tracks_find(tracks, kind, tracks->slots[i]);
         track_tag *tag = &tracks->tags[handle];
@@ -119,15 +119,17 @@ static void drop_unseen(const pass *pass, struct holding *holding) {
 static size_t scan_across_seam(const pass *pass, orr_box box) {
     double width = pass->viewpoint->world_width;
     size_t found = 0;
-    if (box.min_x < 0) found += scan_box(pass, ORR_ROID, box_shifted(box, width));
-    if (box.max_x > width) found += scan_box(pass, ORR_ROID, box_shifted(box, -width));
+    if (box.min_x < 0) found += scan_box(pass, ORR_ROID, tracks_view(pass->tracks, ORR_ROID, box_shifted(box, width)));
+    if (box.max_x > width)
+        found += scan_box(pass, ORR_ROID, tracks_view(pass->tracks, ORR_ROID, box_shifted(box, -width)));
     return found;
 }
 
 static void compare(const pass *pass, struct holding *holding, orr_kind kind, orr_box box) {
     size_t earlier_newcomers = pass->changes->newcomer_count;
+    size_t count = tracks_view(pass->tracks, kind, box);
     for (size_t i = 0; i < holding->count; i++) pass->tracks->tags[holding->handles[i]].mark = pass->held;
-    size_t found = scan_box(pass, kind, box);
+    size_t found = scan_box(pass, kind, count);
     if (kind == ORR_ROID) found += scan_across_seam(pass, box);
     if (found < holding->count) drop_unseen(pass, holding);
     if (holding->count == WIRE_VIEW_MAX) pass->changes->newcomer_count = earlier_newcomers;

@@ -41,9 +41,12 @@ static void describe(const orr_world *world, size_t slot, orr_entity *entity) {
 static size_t view(const orr_world *world, orr_box box, uint32_t *slots) {
     const orb_pool *orbs = &world->orbs;
     size_t near = grid_query(&orbs->grid, box_grown(box, orbs->widest), slots), found = 0;
+    /* The grid's points are in the cache now and settle nearly all, which saves reading three columns. */
     for (size_t i = 0; i < near; i++) {
-        uint32_t slot = slots[found] = slots[i];
-        found += box_holds(box_grown(box, orbs->radius[slot]), orb_place(orbs, slot));
+        uint32_t slot = slots[i];
+        if (box_holds(box, orbs->grid.points[slot]) ||
+            box_holds(box_grown(box, orbs->radius[slot]), orb_place(orbs, slot)))
+            slots[found++] = slot;
     }
     return found;
 }
