@@ -35,6 +35,7 @@ static bool open_window(viewer *viewer, orr_error *error) {
     SDL_SetWindowMinimumSize(viewer->window, VIEWER_SIZE_MIN, VIEWER_SIZE_MIN);
 
     SDL_SetHint(SDL_HINT_RENDER_BATCHING, "1");
+    SDL_SetHint(SDL_HINT_RENDER_LINE_METHOD, "2"); /* The renderer's own lines, and not a point at a time. */
     viewer->renderer = SDL_CreateRenderer(viewer->window, -1, options->hidden ? 0 : SDL_RENDERER_PRESENTVSYNC);
     if (!viewer->renderer) return FAIL(error, "cannot draw in the window: %s", SDL_GetError());
     viewer->crosshair = SDL_CreateSystemCursor(SDL_SYSTEM_CURSOR_CROSSHAIR);
@@ -170,6 +171,7 @@ bool viewer_update(viewer *viewer, double now_s) {
 }
 
 static void paint(viewer *viewer, bool thrifty) {
+    viewer->canvas.thrifty = thrifty;
     picture_draw(&(picture){
         .canvas = &viewer->canvas,
         .stage = viewer->stage,

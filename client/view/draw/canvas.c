@@ -10,6 +10,7 @@
 #define CORNER_POINTS 5
 #define CIRCLE_POINTS_MAX 96
 #define MITRE_MAX 2.5
+#define THIN_WIDTH 1.5
 /* A stroke is four rails side by side: clear, solid, solid, clear. */
 #define RAILS 4
 
@@ -92,9 +93,15 @@ void canvas_box(const canvas *canvas, orr_box box, color color) {
     SDL_RenderFillRectF(canvas->renderer, &where);
 }
 
+static void fill(const canvas *canvas, const SDL_Vertex *vertices, size_t count, bool opaque) {
+    if (canvas->thrifty && opaque) SDL_SetRenderDrawBlendMode(canvas->renderer, SDL_BLENDMODE_NONE);
+    SDL_RenderGeometry(canvas->renderer, NULL, vertices, (int)count, NULL, 0);
+    SDL_SetRenderDrawBlendMode(canvas->renderer, SDL_BLENDMODE_BLEND);
+}
+
 void canvas_triangle(const canvas *canvas, orr_point a, orr_point b, orr_point c, color color) {
     SDL_Vertex vertices[] = {vertex(a, color), vertex(b, color), vertex(c, color)};
-    SDL_RenderGeometry(canvas->renderer, NULL, vertices, 3, NULL, 0);
+    fill(canvas, vertices, 3, color.alpha >= 1);
 }
 
 void canvas_fan(const canvas *canvas, orr_point hub, const orr_point *points, size_t count, color inner, color outer) {
@@ -105,7 +112,7 @@ void canvas_fan(const canvas *canvas, orr_point hub, const orr_point *points, si
         vertices[3 * i + 1] = vertex(points[i], outer);
         vertices[3 * i + 2] = vertex(points[(i + 1) % count], outer);
     }
-    SDL_RenderGeometry(canvas->renderer, NULL, vertices, (int)(3 * count), NULL, 0);
+    fill(canvas, vertices, 3 * count, inner.alpha >= 1 && outer.alpha >= 1);
 }
 
 /* Where an edge crosses the top and the bottom of a band. */
@@ -166,10 +173,21 @@ static orr_point mitre(const orr_point *points, size_t count, size_t index, bool
     return (orr_point){mean.x * stretch, mean.y * stretch};
 }
 
+static void stroke_plainly(const canvas *canvas, const orr_point *points, size_t count, bool closed, color color) {
+    SDL_FPoint path[CANVAS_POINTS_MAX + 1];
+    for (size_t i = 0; i <= count; i++) path[i] = vertex(points[i % count], color).position;
+    choose(canvas, color);
+    SDL_RenderDrawLinesF(canvas->renderer, path, (int)(count + closed));
+}
+
 static void stroke(const canvas *canvas, const orr_point *points, size_t count, bool closed, double width, color first,
                    color last) {
     assert(count <= CANVAS_POINTS_MAX);
     if (count < 2) return;
+    if (canvas->thrifty && width <= THIN_WIDTH) {
+        stroke_plainly(canvas, points, count, closed, tint(last.rgb, (first.alpha + last.alpha) / 2 * fmin(width, 1)));
+        return;
+    }
     SDL_Vertex vertices[RAILS * CANVAS_POINTS_MAX];
     double core = fmax(width - 1, 0) / 2;
     const double offsets[RAILS] = {-core - 1, -core, core, core + 1};

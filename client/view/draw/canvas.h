@@ -18,6 +18,9 @@ typedef struct canvas {
     SDL_Renderer *renderer;
     SDL_Texture *glow;
     fonts *fonts;
+    /* For SDL's software renderer, which blends each triangle through a surface of its own: draw opaque ones without
+     * blending, and thin strokes as plain lines. */
+    bool thrifty;
 } canvas;
 
 typedef enum text_align { ALIGN_LEFT, ALIGN_CENTRE, ALIGN_RIGHT } text_align;
