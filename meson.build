@@ -40,6 +40,7 @@ microhttpd = dependency('libmicrohttpd', version: '>= 0.9.75')
 gnutls = dependency('gnutls')
 liburing = dependency('liburing', include_type: 'system')
 wslay = cc.find_library('wslay', has_headers: 'wslay/wslay.h')
+unistring = cc.find_library('unistring', has_headers: 'unictype.h')
 threads = dependency('threads')
 
 subdir('base')

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
+#include <pwd.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -22,6 +23,31 @@ static bool fail_errno(orr_error *error, const char *path, const char *action) {
 bool path_ends_with(const char *path, const char *ending) {
     size_t length = strlen(path), tail = strlen(ending);
     return length >= tail && strcasecmp(path + length - tail, ending) == 0;
+}
+
+static char *home_of(const char *user) {
+    const char *variable = getenv("HOME");
+    if (!*user && variable && *variable) return mem_text(variable);
+    struct passwd entry, *found = NULL;
+    char texts[4096];
+    if (*user)
+        getpwnam_r(user, &entry, texts, sizeof texts, &found);
+    else
+        getpwuid_r(getuid(), &entry, texts, sizeof texts, &found);
+    return found ? mem_text(found->pw_dir) : NULL;
+}
+
+char *path_expand_home(const char *path) {
+    if (path[0] != '~') return mem_text(path);
+    size_t length = strcspn(path, "/");
+    char *user = mem_format("%.*s", (int)length - 1, path + 1), *home = home_of(user);
+    char *expanded = home ? mem_format("%s%s", home, path + length) : NULL;
+    free(user);
+    free(home);
+    /* Release 1.0 took the ~ literally, and what it stored there must still be found. */
+    if (expanded && (access(expanded, F_OK) == 0 || access(path, F_OK) != 0)) return expanded;
+    free(expanded);
+    return mem_text(path);
 }
 
 char *path_absolute(const char *path) {

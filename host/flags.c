@@ -39,6 +39,13 @@ const flag *flag_match(const cli_command *command, const char *word, size_t leng
     return NULL;
 }
 
+bool flag_names_file(const char *placeholder) {
+    static const char *const files[] = {"FILE", "LOG", "SCRIPT", "PROGRAM", "A B"};
+    for (size_t i = 0; i < COUNT_OF(files); i++)
+        if (strstr(placeholder, files[i])) return true;
+    return false;
+}
+
 char **cli_descend(arguments *arguments, char **words) {
     for (const cli_command *const *child = arguments->command->children; child && *child && *words; child++) {
         if (strcmp((*child)->name, *words) != 0) continue;

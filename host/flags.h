@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/memory.h"
+
 typedef enum exit_code {
     EXIT_OK,
     EXIT_DIFFERENT, /* A divergence, a difference or a failed expectation. */
@@ -51,6 +53,7 @@ struct arguments {
     char **rest; /* Ends with NULL, ready for exec. */
     struct given_flag *given;
     size_t given_count;
+    arena memory;
 };
 
 /* Parses, answers --help, --help=man, --version, --complete and bad usage, and runs the command. */

@@ -17,13 +17,8 @@ void cli_suggest(const suggestions *offer, const char *word, const char *doc) {
 }
 
 static void suggest_paths(const char *placeholder) {
-    static const char *const files[] = {"FILE", "LOG", "SCRIPT", "PROGRAM", "A B"};
     if (strcmp(placeholder, "DIR") == 0) puts(":folders");
-    for (size_t i = 0; i < COUNT_OF(files); i++) {
-        if (!strstr(placeholder, files[i])) continue;
-        puts(":files");
-        return;
-    }
+    if (flag_names_file(placeholder)) puts(":files");
 }
 
 static void suggest_value(const suggestions *offer, const flag *row) {

@@ -7,8 +7,18 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "host/file.h"
 #include "host/flags_private.h"
 #include "sim/orrery.h"
+
+/* A shell leaves the ~ in --data=~/matches alone, and a service manager has no shell. */
+static char *expand_if_path(arguments *arguments, const char *placeholder, const char *word) {
+    bool is_path = flag_names_file(placeholder) || strcmp(placeholder, "DIR") == 0;
+    char *expanded = is_path ? path_expand_home(word) : mem_text(word);
+    char *kept = arena_text(&arguments->memory, expanded, strlen(expanded));
+    free(expanded);
+    return kept;
+}
 
 /* Not getopt_long: that accepts abbreviations, which a later flag would make ambiguous and so break. */
 static exit_code take_flag(arguments *arguments, char ***words) {
@@ -24,7 +34,8 @@ static exit_code take_flag(arguments *arguments, char ***words) {
         return cli_fail(arguments, EXIT_BAD_INPUT, "--%s needs a value (%s)", row->name, row->value);
     if (!row->repeats && flag_given(arguments, row->name))
         return cli_fail(arguments, EXIT_BAD_INPUT, "--%s is given twice", row->name);
-    arguments->given[arguments->given_count++] = (struct given_flag){row, value ? value : ""};
+    arguments->given[arguments->given_count++] =
+        (struct given_flag){row, value ? expand_if_path(arguments, row->value, value) : ""};
     return EXIT_OK;
 }
 
@@ -48,7 +59,9 @@ static exit_code parse_and_run(arguments *arguments, const char *program, char *
     for (words = cli_descend(arguments, words); *words; words++) {
         const char *word = *words;
         if (flags_ended || word[0] != '-' || word[1] == '\0') {
-            arguments->operands[arguments->operand_count++] = *words;
+            const char *placeholder = arguments->command->operands;
+            arguments->operands[arguments->operand_count++] =
+                expand_if_path(arguments, placeholder ? placeholder : "", word);
         } else if (strcmp(word, "--") == 0) {
             flags_ended = true;
             if (!arguments->command->takes_rest) continue;
@@ -88,5 +101,6 @@ int cli_main(const cli_command *program, int argc, char **argv) {
         code = cli_fail(&arguments, EXIT_OTHER, "cannot write to standard output: %s", strerror(errno));
     free(arguments.operands);
     free(arguments.given);
+    arena_free(&arguments.memory);
     return (int)code;
 }

@@ -12,6 +12,8 @@ struct given_flag {
 const flag *flag_row(const cli_command *command, size_t index);
 /* The flag that the first `length` bytes of `word`, such as "--set" or "-o", name; or NULL. */
 const flag *flag_match(const cli_command *command, const char *word, size_t length);
+/* Whether what --help calls a value, such as LOG, is a file. */
+bool flag_names_file(const char *placeholder);
 /* Follows the words that name subcommands, and returns the rest. */
 char **cli_descend(arguments *arguments, char **words);
 

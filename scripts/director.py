@@ -31,7 +31,10 @@ class Room:
         self.name = name
         self.events: deque[Message] = deque()
         connection = socket.socket(socket.AF_UNIX)
-        connection.connect(str(data / "control.sock"))
+        # A socket's address holds only about a hundred bytes, so reach the folder through a descriptor.
+        folder = os.open(os.path.expanduser(data), os.O_PATH)
+        connection.connect(f"/proc/self/fd/{folder}/control.sock")
+        os.close(folder)
         self.lines = connection.makefile("rw", encoding="utf-8")
 
     def ask(self, cmd: str, **fields: object) -> Message:
@@ -104,7 +107,9 @@ class Director:
 
 
 def main() -> None:
-    state = Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local/state")
+    state = Path(os.environ.get("XDG_STATE_HOME", ""))
+    if not state.is_absolute():
+        state = Path("~/.local/state")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=state / "orrery", help="the server's data folder")
     parser.add_argument("--room", default="", help="the room to direct, if not the default one")

@@ -88,6 +88,7 @@ server_sources = files(
   'room/input_queue.c',
   'room/live.c',
   'room/playback.c',
+  'room/player_name.c',
   'room/players.c',
   'room/room.c',
   'room/room_config.c',
@@ -131,6 +132,7 @@ server_needs = [
   gnutls,
   wslay,
   liburing,
+  unistring,
 ]
 
 server = declare_dependency(

@@ -112,8 +112,9 @@ bool unpack_real(const msgpack_object *value, double *result) {
 }
 
 bool unpack_text(const msgpack_object *value, char *text, size_t capacity) {
-    if (value->type != MSGPACK_OBJECT_STR || value->via.str.size >= capacity) return false;
-    size_t size = value->via.str.size;
+    bool no_bytes = value->type == MSGPACK_OBJECT_BIN && value->via.bin.size == 0;
+    if (!no_bytes && (value->type != MSGPACK_OBJECT_STR || value->via.str.size >= capacity)) return false;
+    size_t size = no_bytes ? 0 : value->via.str.size;
     if (size > 0) {
         if (memchr(value->via.str.ptr, '\0', size)) return false;
         memcpy(text, value->via.str.ptr, size);

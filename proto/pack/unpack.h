@@ -23,8 +23,16 @@ size_t unpack_count(const msgpack_object *array);
 const msgpack_object *unpack_item(const msgpack_object *array, size_t index) __attribute__((returns_nonnull));
 const msgpack_object *unpack_key(const msgpack_object *map, const char *key) __attribute__((returns_nonnull));
 
+/* Nil, or JavaScript's undefined, which msgpackr and notepack write as extension 0 with a zero byte or with none. */
 static inline bool unpack_is_nil(const msgpack_object *value) {
-    return value->type == MSGPACK_OBJECT_NIL;
+    if (value->type != MSGPACK_OBJECT_EXT) return value->type == MSGPACK_OBJECT_NIL;
+    const msgpack_object_ext *ext = &value->via.ext;
+    return ext->type == 0 && (ext->size == 0 || (ext->size == 1 && ext->ptr[0] == 0));
+}
+
+/* Lua and PHP cannot tell an empty map from an empty array, and write the array. */
+static inline bool unpack_is_map(const msgpack_object *value) {
+    return value->type == MSGPACK_OBJECT_MAP || (value->type == MSGPACK_OBJECT_ARRAY && value->via.array.size == 0);
 }
 
 bool unpack_text_equals(const msgpack_object *value, const char *text);
@@ -35,5 +43,5 @@ bool unpack_bool(const msgpack_object *value, bool *result);
 bool unpack_int(const msgpack_object *value, int64_t min, int64_t max, int64_t *result);
 bool unpack_uint(const msgpack_object *value, uint64_t *result);
 bool unpack_real(const msgpack_object *value, double *result);
-/* Copies with a terminator. Refuses text that holds a NUL or does not fit. */
+/* Copies with a terminator. Refuses text that holds a NUL or does not fit. No bytes count as no text. */
 bool unpack_text(const msgpack_object *value, char *text, size_t capacity);

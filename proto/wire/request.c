@@ -50,7 +50,7 @@ static bool optional_label(const msgpack_object *map, const char *key, char *tex
 }
 
 static bool is_map(const msgpack_object *value, orr_error *error) {
-    return value->type == MSGPACK_OBJECT_MAP || FAIL(error, "expected a map");
+    return unpack_is_map(value) || FAIL(error, "expected a map");
 }
 
 static bool read_rate(const msgpack_object *map, double *rate, orr_error *error) {

@@ -6,6 +6,7 @@
 
 #include "server/bots/bots.h"
 #include "server/ops/logger.h"
+#include "server/room/player_name.h"
 
 static void queue_leave(players *self, int64_t ship) {
     if (command_queue_removes_ship(self->queue, ship)) return;
@@ -69,7 +70,7 @@ void players_join(players *self, session *client, const wire_hello *hello, const
         return;
     }
     orr_command join = orr_command_new(ORR_CMD_JOIN);
-    if (hello->name[0])
+    if (!player_name_is_blank(hello->name))
         snprintf(join.join.name, sizeof join.join.name, "%s", hello->name);
     else
         snprintf(join.join.name, sizeof join.join.name, "pilot %" PRIu64, client->id);

@@ -48,9 +48,13 @@ static bool set_server_value(settings *settings, const orr_field *row, orr_value
                              problems *problems) {
     orr_error error;
     bool names_room = strcmp(row->name, "default_room") == 0 && value.text[0];
-    return ((!names_room || settings_check_room_name(value.text, &error)) &&
-            server_settings_set(&settings->server, row, value, &error)) ||
-           PROBLEM(problems, place, "%s", error.message);
+    bool names_path = strcmp(row->name, "data") == 0 || path_ends_with(row->name, "_file");
+    char *path = names_path ? path_expand_home(value.text) : NULL;
+    if (path) value.text = path;
+    bool set = (!names_room || settings_check_room_name(value.text, &error)) &&
+               server_settings_set(&settings->server, row, value, &error);
+    free(path);
+    return set || PROBLEM(problems, place, "%s", error.message);
 }
 
 static void read_server(settings *settings, const json_node *section, arena *arena, problems *problems) {

@@ -3,6 +3,7 @@ suites += {
   'sources': files(
     'address_test.c',
     'file_test.c',
+    'home_test.c',
     'streams_test.c',
     'timeline_test.c',
   ),

@@ -37,3 +37,28 @@ Test(setup, refuses_an_unknown_group) {
     cr_assert_eq(result.code, 2);
     assert_contains(result.err, "no group 'biuld'");
 }
+
+/* What it asks apt for, on a release that has nothing installed, and every package but those that match `lacks`. */
+static const char *installs_where_apt_lacks(const char *lacks) {
+    temp_file("apt/apt-get", "#!/bin/sh\necho \"$@\" ''\n");
+    temp_file("apt/apt-cache", text_of("#!/bin/sh\ncase $2 in %s) ;; *) echo '  Candidate: 1.0' ;; esac\n", lacks));
+    temp_file("apt/dpkg-query", "#!/bin/sh\nexit 1\n");
+    temp_file("apt/sudo", "#!/bin/sh\nexec \"$@\"\n");
+    outcome result = RUN("sh", "-c", "chmod +x \"$1\"/* && PATH=$1:$PATH exec \"$0\" runtime",
+                         (SOURCE_ROOT "/scripts/setup"), temp_path("apt"));
+    cr_assert_eq(result.code, 0, "%s", result.err);
+    return result.err;
+}
+
+Test(setup, chooses_the_names_that_this_release_has) {
+    assert_contains(installs_where_apt_lacks("*t64 | libmsgpack-c2"), "--no-install-recommends libuv1 libmsgpackc2 ");
+    assert_contains(installs_where_apt_lacks("libuv1 | libmsgpackc2"),
+                    "--no-install-recommends libuv1t64 libmsgpack-c2 ");
+}
+
+Test(setup, runs_in_a_clone_made_with_autocrlf) {
+    const char *script = "mkdir -p \"$1/scripts\" && cd \"$1\" && cp \"$0/.gitattributes\" . && "
+                         "cp \"$0/scripts/setup\" \"$0/scripts/packages.txt\" scripts && git init -q && git add . && "
+                         "git -c core.autocrlf=true checkout-index -a --prefix=clone/ && clone/scripts/setup biuld";
+    assert_contains(RUN("sh", "-c", script, SOURCE_ROOT, temp_path("source")).err, "no group 'biuld'");
+}

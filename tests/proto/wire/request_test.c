@@ -135,3 +135,42 @@ Test(request, an_error_cut_to_fit_is_still_utf8) {
     assert_int(strlen(error.message), 509);
     cr_assert(error.retry);
 }
+
+Test(request, every_librarys_way_of_writing_nothing_leaves_a_key_out) {
+    const struct {
+        const char *key;
+        byte_span value;
+    } cases[] = {
+#define NOTHING(key, bytes)                             \
+    {                                                   \
+        key, {                                          \
+            (const uint8_t *)(bytes), sizeof(bytes) - 1 \
+        }                                               \
+    }
+        NOTHING("token", "\xc0"),
+        NOTHING("token", "\xd4\0\0"),
+        NOTHING("token", "\xc7\0\0"),
+        NOTHING("token", "\xc7\1\0\0"),
+        NOTHING("token", "\xa0"),
+        NOTHING("token", "\xc4\0"),
+        NOTHING("name", "\xd4\0\0"),
+        NOTHING("spectate", "\xd4\0\0"),
+        NOTHING("snapshot_rate", "\xd4\0\0"),
+        NOTHING("camera", "\xd4\0\0"),
+        NOTHING("camera", "\x80"),
+        NOTHING("camera", "\x90"),
+        NOTHING("camera", "\x82\xa1x\xd4\0\0\xa1y\xc0"),
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        out.size = 0;
+        buffer_append_text(&out, "\x92\x01\x82\xa8protocol\x01");
+        pack_text(&out, cases[i].key);
+        buffer_append(&out, cases[i].value.data, cases[i].value.size);
+        assert_read((byte_span){out.data, out.size}, WIRE_HELLO);
+        const wire_hello *hello = &request.hello;
+        cr_assert(!*hello->token && !*hello->name && !hello->spectate && !hello->camera.fixed &&
+                  hello->snapshot_rate == 0);
+    }
+    static const uint8_t timestamp[] = "\x92\x01\x82\xa8protocol\x01\xa5token\xd6\xff\0\0\0\0";
+    cr_assert_not(wire_read_request(&reader, (byte_span){timestamp, sizeof timestamp - 1}, &request, &(wire_error){0}));
+}

@@ -1,6 +1,7 @@
 suites += {
   'name': 'room',
   'sources': files(
+    'names_test.c',
     'playback_test.c',
     'players_test.c',
     'rooms_test.c',
