@@ -1,3 +1,6 @@
+/* The schema keeps to standard keywords and to one type a schema, since strict validators such as ajv refuse anything
+ * else. It refuses what Orrery does, but for what JSON Schema cannot say: geometry, and rules that compare two values.
+ */
 #include "server/settings/schema.h"
 
 #include <stdio.h>
@@ -6,6 +9,7 @@
 #include "proto/json/value.h"
 #include "server/settings/settings.h"
 
+#define PRINTABLE_PATTERN "^[^\\u0000-\\u001f\\u007f-\\u009f]*$"
 #define NAME_PATTERN "^[A-Za-z0-9_-]{1,32}$"
 _Static_assert(ORR_NAME_SIZE == 33, "NAME_PATTERN states the length of a name.");
 
@@ -45,7 +49,9 @@ static void write_array(json_writer *json, size_t length_min, size_t length_max)
 static void write_text(json_writer *json, const orr_field *field) {
     if (!field->choices) {
         json_text(json, "type", "string");
+        if (field->length_min > 0) json_int(json, "minLength", (int64_t)field->length_min);
         json_int(json, "maxLength", (int64_t)field->length_max);
+        json_text(json, "pattern", strcmp(field->name, "default_room") == 0 ? "^$|" NAME_PATTERN : PRINTABLE_PATTERN);
         return;
     }
     json_begin_array(json, "enum");
@@ -59,18 +65,42 @@ static void write_coordinate(json_writer *json, const char *key, const orr_field
     json_end_object(json);
 }
 
-/* Each keyword applies to one of the two types, and is ignored for the other. */
 static void write_point(json_writer *json, const orr_field *field) {
-    json_raw(json, "type", "[\"array\", \"object\"]");
-    json_int(json, "minItems", 2);
-    json_int(json, "maxItems", 2);
+    json_begin_array(json, "anyOf");
+    json_begin_object(json, NULL);
+    write_array(json, 2, 2);
     write_coordinate(json, "items", field);
-    json_begin_object(json, "properties");
+    json_end_object(json);
+
+    begin_record(json, NULL);
     write_coordinate(json, "x", field);
     write_coordinate(json, "y", field);
     json_end_object(json);
     json_raw(json, "required", "[\"x\", \"y\"]");
-    json_bool(json, "additionalProperties", false);
+    json_end_object(json);
+    json_end_array(json);
+}
+
+/* Digits that are no more than 2^64 - 1: fewer of them, or the same up to one that is lower. */
+static void write_bits_pattern(json_writer *json) {
+    static const char most[] = "18446744073709551615";
+    buffer pattern = {0};
+    buffer_format(&pattern, "^(0x[0-9A-Fa-f]{1,16}|[0-9]{1,19}|%s", most);
+    for (int i = 0; most[i]; i++)
+        if (most[i] > '0') buffer_format(&pattern, "|%.*s[0-%c][0-9]{%d}", i, most, most[i] - 1, 19 - i);
+    buffer_append_text(&pattern, ")$");
+    json_text(json, "pattern", buffer_text(&pattern));
+    buffer_free(&pattern);
+}
+
+static void write_bits(json_writer *json) {
+    json_begin_array(json, "anyOf");
+    json_raw(json, NULL, "{\"type\": \"integer\", \"minimum\": 0, \"maximum\": 18446744073709551615}");
+    json_begin_object(json, NULL);
+    json_text(json, "type", "string");
+    write_bits_pattern(json);
+    json_end_object(json);
+    json_end_array(json);
 }
 
 static void write_list(json_writer *json, const orr_field *field) {
@@ -96,9 +126,7 @@ static void write_field(json_writer *json, const char *key, const orr_field *fie
     } else if (field->type == ORR_INT || field->type == ORR_REAL) {
         write_range(json, field->type == ORR_INT ? "integer" : "number", field);
     } else if (field->type == ORR_BITS) {
-        json_raw(json, "type", "[\"integer\", \"string\"]");
-        json_int(json, "minimum", 0);
-        json_text(json, "pattern", "^([0-9]{1,20}|0x[0-9A-Fa-f]{1,16})$");
+        write_bits(json);
     } else if (field->type == ORR_TEXT) {
         write_text(json, field);
     } else {
@@ -123,7 +151,9 @@ static void write_section(json_writer *json, const char *name, const orr_config 
     for (size_t i = 0; (row = orr_config_key(config, i, key)); i++)
         if (dotted_within(key, section))
             write_field(json, dotted_within(key, section), row, orr_config_get(config, key));
-    end_record(json);
+    json_end_object(json);
+    if (dotted_within(section, "emitters")) json_int(json, "minProperties", 1);
+    json_end_object(json);
 }
 
 /* Defines every section but the emitters; or, without `define`, refers to them all. */
@@ -151,6 +181,33 @@ static void write_map(json_writer *json, const char *key, const char *descriptio
     end_record(json);
 }
 
+#define NO_POINTS(field) "\"" field "\": {\"type\": \"array\", \"maxItems\": 0}"
+#define POLYGON(field) "\"" field "\": {\"type\": \"array\", \"minItems\": 3}"
+#define ZERO(field) "\"" field "\": {\"const\": 0}"
+#define SOME(field) "\"" field "\": {\"type\": \"number\", \"minimum\": 0.001}"
+#define WALL "\"layer\": {\"const\": \"wall\"}"
+#define NO_WALL "\"layer\": {\"not\": {\"const\": \"wall\"}}"
+#define FORM(title, required, properties) \
+    "{\"title\": \"" title "\", \"required\": [" required "], \"properties\": {" properties "}}"
+
+/* The combinations of fields that add_terrain takes. */
+static void write_shape_forms(json_writer *json) {
+    static const char *const forms[] = {
+        FORM("A hull", "\"verts\"",
+             POLYGON("verts") ", " NO_WALL ", " NO_POINTS("outline") ", " ZERO("hx") ", " ZERO("hy")),
+        FORM("An outline", "\"outline\"", POLYGON("outline") ", " NO_POINTS("verts") ", " ZERO("hx") ", " ZERO("hy")),
+        FORM("A ball", "\"radius\"",
+             SOME("radius") ", " NO_POINTS("verts") ", " NO_POINTS("outline") ", " ZERO("hx") ", " ZERO("hy")),
+        FORM("A box", "\"layer\", \"hx\", \"hy\"",
+             WALL ", " SOME("hx") ", " SOME("hy") ", " NO_POINTS("verts") ", " NO_POINTS("outline")),
+    };
+    json_begin_array(json, "anyOf");
+    for (size_t i = 0; i < COUNT_OF(forms); i++) json_raw(json, NULL, forms[i]);
+    json_end_array(json);
+    json_raw(json, "if", FORM("A wall", "\"layer\"", WALL));
+    json_raw(json, "then", "{\"properties\": {" ZERO("restitution") ", " ZERO("friction") "}}");
+}
+
 static void write_shape(json_writer *json) {
     const orr_schema *schema = orr_command_schema(ORR_CMD_ADD_TERRAIN);
     orr_command defaults = orr_command_new(ORR_CMD_ADD_TERRAIN);
@@ -159,7 +216,9 @@ static void write_shape(json_writer *json) {
         const orr_field *field = orr_schema_field(schema, i);
         write_field(json, field->name, field, orr_command_get(&defaults, field));
     }
-    end_record(json);
+    json_end_object(json);
+    write_shape_forms(json);
+    json_end_object(json);
 }
 
 static void write_server(json_writer *json) {
@@ -198,8 +257,6 @@ void settings_write_schema(json_writer *json) {
     json_text(json, "$schema", "http://json-schema.org/draft-07/schema#");
     json_text(json, "title", "Orrery config");
     json_text(json, "type", "object");
-    json_bool(json, "allowComments", true);
-    json_bool(json, "allowTrailingCommas", true);
     json_bool(json, "additionalProperties", false);
     json_begin_object(json, "properties");
     json_raw(json, "$schema", "{\"type\": \"string\"}");
