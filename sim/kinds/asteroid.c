@@ -55,6 +55,7 @@ static void take_hit(orr_world *world, const hit *hit) {
 }
 
 static void ram_first_rock(orr_world *world, ship *ship) {
+    if (world->asteroids.pool.count == 0) return;
     vec3 from = ship->from, to = in_plane(PLACE_OF(ship));
     rock_touch rock = asteroids_first_on_path(&world->asteroids, from, to, world->config->ship.radius,
                                               world->config->asteroids.exact_rams);

@@ -49,6 +49,7 @@ function isConcave(verts) {
 function drawLitSides(context, shape) {
   context.save();
   context.clip();
+  context.lineJoin = 'bevel';
   for (const { ends, angle } of sidesOf(shape.status.verts)) {
     context.beginPath();
     polygon(context, shape.pose, ends);

@@ -103,7 +103,7 @@ static vec2 bounced(const orr_flight_rules *rules, vec2 velocity, obstacle hit, 
 
 void mover_move(const orr_flight_rules *rules, const shape_set *shapes, vec2 *place, vec2 *velocity,
                 bounce_list *bounces) {
-    vec2 at = *place, speed = *velocity;
+    vec2 at = *place, speed = *velocity, last_normal = {0, 0};
     double time_left = rules->dt, radius = rules->radius;
     bool may_squeeze = rules->revision >= 2 && radius > 2 * SQUEEZE, squeezed = false;
     bounces->count = 0;
@@ -126,9 +126,10 @@ void mover_move(const orr_flight_rules *rules, const shape_set *shapes, vec2 *pl
             at = add2(at, scale2(normal, SQUEEZE * least(behind(rules, shapes, at, normal, 2 * SQUEEZE).time, 1)));
         else if (hit.shape)
             at = add2(at, scale2(normal, CONTACT_GAP));
-        bool rattling = may_squeeze && hits >= HITS_PER_TICK_MAX / 2;
+        bool rattling = may_squeeze && hits >= HITS_PER_TICK_MAX / 2 && dot2(normal, last_normal) < FACING_COSINE;
         speed = bounced(rules, speed, hit, squeezed || rattling || (hits > 0 && hit.contact.time == 0));
         time_left *= 1 - hit.contact.time;
+        last_normal = normal;
         hits++;
     }
     *velocity = speed;
