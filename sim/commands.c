@@ -7,18 +7,10 @@
 #include "sim/registry.h"
 #include "sim/tuning.h"
 
-/* The count of slots if there is none. */
-static size_t slot_of(const orr_world *world, const kind *kind, int64_t id) {
-    size_t slot = kind->row_size ? rows_slot_for(kind_rows(world, kind), id) : 0;
-    const table *entities = kind_table(kind);
-    while (slot < table_slots(world, entities) && table_id(world, entities, slot) != id) slot++;
-    return slot;
-}
-
 static bool remove_entity(const command_call *call) {
     const __typeof__(call->command->remove) *named = &call->command->remove;
     const kind *kind = all_kinds[named->kind];
-    size_t slot = slot_of(call->world, kind, named->id);
+    size_t slot = kind_slot_of(call->world, kind, named->id);
     if (slot == kind_pool(call->world, kind)->count)
         return REFUSE(call->error, "id", "there is no %s %" PRId64, orr_kind_name(named->kind), named->id);
     if (kind->remove)
@@ -128,18 +120,19 @@ bool orr_command_check(const orr_command *command, orr_error *error) {
     return check(find_def(command->type, NULL), command, error);
 }
 
+/* A field that came after the world's rules may only be left out, and then has its legacy value. */
 static bool rules_allow(const command_call *call, const command_def *def, uint32_t since) {
     uint32_t revision = call->world->config->revision;
     if (revision == RULES_REVISION) return true;
     if (def->since > since) since = def->since;
     if (since > revision) return REFUSE(call->error, NULL, NEEDS_REVISION, def->schema.info.name, since, revision);
-    for (size_t i = 0; i < def->schema.info.field_count; i++) {
-        const orr_field *row = &def->schema.fields[i].info;
-        orr_value value = orr_command_get(call->command, row);
-        if (row->since <= revision || value.type == ORR_NONE) continue;
-        if (!orr_value_equal(value, field_value(row, row->legacy)) &&
-            !orr_value_equal(value, field_value(row, row->initial)))
-            return REFUSE(call->error, row->name, NEEDS_REVISION, row->name, row->since, revision);
+    for (const field *row = def->schema.fields; row < def->schema.fields + def->schema.info.field_count; row++) {
+        if (row->info.since <= revision) continue;
+        char *member = (char *)call->command + row->offset;
+        if (orr_value_equal(field_load(row, member), field_default(&row->info, RULES_REVISION)))
+            field_store(row, member, field_default(&row->info, revision));
+        if (!field_check_revision(&row->info, row->info.name, field_load(row, member), revision, call->error))
+            return false;
     }
     return true;
 }

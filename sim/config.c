@@ -9,13 +9,11 @@
 #include "sim/registry.h"
 #include "sim/support/refusal.h"
 #include "sim/systems/terrain/terrain.h"
-#include "sim/tables/emitters.h"
-
-static const char EMITTER_PREFIX[] = "emitters.";
 
 typedef struct parsed_key {
     const field *row;
-    char emitter[ORR_NAME_SIZE]; /* Empty for any other tunable. */
+    const named_section *section; /* NULL for any other tunable. */
+    char entry[ORR_NAME_SIZE];
 } parsed_key;
 
 static const field *row_named(const field *rows, size_t count, const char *name) {
@@ -34,49 +32,50 @@ static const field *tunable_named(const char *key) {
     return NULL;
 }
 
-static parsed_key parse_key(const char *key) {
-    parsed_key parsed = {.row = tunable_named(key)};
-    if (parsed.row || strncmp(key, EMITTER_PREFIX, strlen(EMITTER_PREFIX)) != 0) return parsed;
-    const char *name = key + strlen(EMITTER_PREFIX);
+static parsed_key parse_named_key(const named_section *section, const char *key) {
+    parsed_key parsed = {.section = section};
+    size_t prefix = strlen(section->schema.info.name);
+    if (strncmp(key, section->schema.info.name, prefix) != 0 || key[prefix] != '.') return parsed;
+    const char *name = key + prefix + 1;
     size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-");
-    if (length == 0 || length >= ORR_NAME_SIZE || name[length] != '.') return parsed;
-    memcpy(parsed.emitter, name, length);
-    parsed.row = row_named(emitter_fields, emitter_field_count, name + length + 1);
+    const char *field_name = name + length + (name[length] == '.' && name[length + 1]);
+    if (length == 0 || length >= ORR_NAME_SIZE || (*field_name && name[length] != '.')) return parsed;
+    memcpy(parsed.entry, name, length);
+    parsed.row = row_named(section->schema.fields, section->schema.info.field_count, field_name);
     return parsed;
 }
 
-/* The count of emitters if there is none of that name. */
-static size_t emitter_index(const orr_config *config, const char *name) {
-    size_t index = 0;
-    while (index < config->emitter_count && strcmp(config->emitters[index].name, name) != 0) index++;
-    return index;
+static parsed_key parse_key(const char *key) {
+    parsed_key parsed = {.row = tunable_named(key)};
+    for (const named_section *const *section = all_named_sections; *section && !parsed.row; section++)
+        parsed = parse_named_key(*section, key);
+    return parsed;
 }
 
-/* Kept in order of name, so that the order in which they were set leaves no trace. */
-static emitter *add_emitter(orr_config *config, const char *name) {
-    size_t index = config->emitter_count++;
-    for (; index > emitter_built_in_count && strcmp(config->emitters[index - 1].name, name) > 0; index--)
-        config->emitters[index] = config->emitters[index - 1];
-    config->emitters[index] = emitter_new(name);
-    return &config->emitters[index];
+static void visit_points(shape_list shapes, void (*visit)(orr_points *points)) {
+    for (size_t i = 0; i < shapes.count; i++) {
+        const orr_field *row;
+        for (size_t f = 0; (row = orr_schema_field(orr_command_schema(shapes.items[i].type), f)); f++)
+            if (row->type == ORR_POINTS) visit((orr_points *)((char *)&shapes.items[i] + field_of(row)->offset));
+    }
+}
+
+static void copy_points(orr_points *points) {
+    points->items = mem_copy(points->items, points->count, sizeof *points->items);
+}
+
+static void free_points(orr_points *points) {
+    free((void *)points->items);
 }
 
 static shape_list copy_shapes(shape_list shapes) {
     shapes.items = mem_copy(shapes.items, shapes.count, sizeof *shapes.items);
-    for (size_t i = 0; i < shapes.count; i++) {
-        terrain_spec *shape = &shapes.items[i].add_terrain;
-        shape->verts.items = mem_copy(shape->verts.items, shape->verts.count, sizeof(orr_point));
-        shape->outline.items = mem_copy(shape->outline.items, shape->outline.count, sizeof(orr_point));
-        if (shape->radius == ORR_AUTO) shape->radius = FLAT_HULL_RADIUS; /* As revision 1 hashed it. */
-    }
+    visit_points(shapes, copy_points);
     return shapes;
 }
 
 static void free_shapes(shape_list shapes) {
-    for (size_t i = 0; i < shapes.count; i++) {
-        free((void *)shapes.items[i].add_terrain.verts.items);
-        free((void *)shapes.items[i].add_terrain.outline.items);
-    }
+    visit_points(shapes, free_points);
     free(shapes.items);
 }
 
@@ -89,7 +88,9 @@ orr_config *orr_config_create_at(uint32_t revision) {
         field_store(row, (char *)config + row->offset, field_default(&row->info, revision));
     for (const declarations *const *part = all_declarations; *part; part++)
         if ((*part)->default_lists) (*part)->default_lists(config);
-    config->emitter_count = emitters_built_in(config->emitters);
+    for (const named_section *const *section = all_named_sections; *section; section++)
+        for (size_t i = 0; i < (*section)->built_in_count; i++)
+            (*section)->built_in(named_add(config, *section, ""), i);
     return config;
 }
 
@@ -98,15 +99,22 @@ orr_config *orr_config_create(void) {
 }
 
 orr_config *orr_config_clone(const orr_config *config) {
-    orr_config *clone = mem_alloc(1, sizeof *clone);
-    memcpy(clone, config, (size_t)((const char *)&config->emitters[config->emitter_count] - (const char *)config));
-    clone->emitter_count = config->emitter_count;
+    orr_config *clone = mem_copy(config, 1, sizeof *config);
     clone->terrain.shapes = copy_shapes(config->terrain.shapes);
+    clone->terrain.zones = copy_shapes(config->terrain.zones);
+    for (const named_section *const *section = all_named_sections; *section; section++) {
+        named_list *list = named_list_of(clone, *section);
+        list->items = mem_copy(list->items, list->count, (*section)->entry_size);
+    }
     return clone;
 }
 
 void orr_config_destroy(orr_config *config) {
-    if (config) free_shapes(config->terrain.shapes);
+    if (!config) return;
+    free_shapes(config->terrain.shapes);
+    free_shapes(config->terrain.zones);
+    for (const named_section *const *section = all_named_sections; *section; section++)
+        free(named_list_of(config, *section)->items);
     free(config);
 }
 
@@ -125,20 +133,33 @@ const orr_field *orr_config_key(const orr_config *config, size_t index, char key
         snprintf(key, ORR_KEY_SIZE, "%s", tunable->info.name);
         return &tunable->info;
     }
-    size_t owner = (index - tunable_count()) / emitter_field_count;
-    if (owner >= config->emitter_count) return NULL;
-    const orr_field *row = &emitter_fields[(index - tunable_count()) % emitter_field_count].info;
-    snprintf(key, ORR_KEY_SIZE, "%s%s.%s", EMITTER_PREFIX, config->emitters[owner].name, row->name);
-    return row;
+    index -= tunable_count();
+    for (const named_section *const *section = all_named_sections; *section; section++) {
+        const orr_schema *form = &(*section)->schema.info;
+        size_t keys = named_list_of(config, *section)->count * form->field_count;
+        if (index >= keys) {
+            index -= keys;
+            continue;
+        }
+        const orr_field *row = orr_schema_field(form, index % form->field_count);
+        snprintf(key, ORR_KEY_SIZE, "%s.%s%s%s", form->name, named_entry(config, *section, index / form->field_count),
+                 *row->name ? "." : "", row->name);
+        return row;
+    }
+    return NULL;
+}
+
+/* The config or the entry that holds a key's value. NULL for an entry that does not exist. */
+static char *owner_of(const orr_config *config, const parsed_key *key) {
+    if (!key->section) return (char *)config;
+    size_t index = named_find(config, key->section, key->entry);
+    return index < named_list_of(config, key->section)->count ? named_entry(config, key->section, index) : NULL;
 }
 
 orr_value orr_config_get(const orr_config *config, const char *key) {
     parsed_key parsed = parse_key(key);
-    if (!parsed.row) return (orr_value){.type = ORR_NONE};
-    if (!*parsed.emitter) return field_load(parsed.row, (const char *)config + parsed.row->offset);
-    size_t index = emitter_index(config, parsed.emitter);
-    if (index == config->emitter_count) return (orr_value){.type = ORR_NONE};
-    return field_load(parsed.row, (const char *)&config->emitters[index] + parsed.row->offset);
+    const char *owner = parsed.row ? owner_of(config, &parsed) : NULL;
+    return owner ? field_load(parsed.row, owner + parsed.row->offset) : (orr_value){.type = ORR_NONE};
 }
 
 double orr_config_number(const orr_config *config, const char *key) {
@@ -161,20 +182,20 @@ bool orr_config_set(orr_config *config, const char *key, orr_value value, orr_er
     parsed_key parsed = parse_key(key);
     if (!parsed.row) return REFUSE(error, key, "there is no tunable \"%.100s\"", key);
     if (!field_check_named(&parsed.row->info, key, value, error)) return false;
+    const named_section *section = parsed.section;
+    if (section && section->since > config->revision)
+        return REFUSE(error, key, NEEDS_REVISION, key, section->since, config->revision);
+    if (!field_check_revision(&parsed.row->info, key, value, config->revision, error)) return false;
 
-    void *owner = config;
-    if (*parsed.emitter) {
-        size_t index = emitter_index(config, parsed.emitter);
-        if (index == EMITTERS_MAX)
-            return REFUSE(error, key, "%s: a config holds at most %d emitters", key, EMITTERS_MAX);
-        owner = index < config->emitter_count ? &config->emitters[index] : add_emitter(config, parsed.emitter);
-    }
-    shape_list old_shapes = config->terrain.shapes;
-    field_store(parsed.row, (char *)owner + parsed.row->offset, value);
+    char *owner = owner_of(config, &parsed);
+    if (!owner && named_list_of(config, section)->count == section->limit)
+        return REFUSE(error, key, "%s: a config holds at most %zu %s", key, section->limit, section->entries);
+    void *member = (owner ? owner : named_add(config, section, parsed.entry)) + parsed.row->offset;
     if (value.type == ORR_SHAPES) {
-        config->terrain.shapes = copy_shapes(config->terrain.shapes);
-        free_shapes(old_shapes);
+        value.shapes = copy_shapes((shape_list){(orr_command *)value.shapes, value.count}).items;
+        free_shapes(*(shape_list *)member);
     }
+    field_store(parsed.row, member, value);
     return true;
 }
 

@@ -79,6 +79,7 @@ static uint64_t value_word(orr_value value) {
         if (value.type == ORR_INTS) word = chain(word, (uint64_t)value.integers[i]);
         if (value.type == ORR_POINTS)
             word = chain(chain(word, real_word(value.points[i].x)), real_word(value.points[i].y));
+        if (value.type == ORR_TEXTS) word = chain(word, text_word(value.texts[i]));
         if (value.type == ORR_SHAPES) word = chain(word, shape_word(&value.shapes[i]));
     }
     return word;
@@ -104,11 +105,27 @@ void hasher_destroy(struct hasher *hasher) {
     free(hasher);
 }
 
+static uint64_t hash_named(const orr_config *config, const named_section *section) {
+    uint64_t total = 0;
+    for (size_t i = 0; !section->cosmetic && i < named_list_of(config, section)->count; i++) {
+        const char *entry = named_entry(config, section, i);
+        uint64_t sum = chain(text_word(section->schema.info.name), text_word(entry));
+        for (size_t f = 0; f < section->schema.info.field_count; f++) {
+            const field *row = &section->schema.fields[f];
+            if (!row->info.cosmetic) sum += named_word(&row->info, field_load(row, entry + row->offset));
+        }
+        total += scramble(sum);
+    }
+    return total;
+}
+
 static uint64_t hash_config(const orr_config *config) {
     uint64_t sum = config->revision;
     const field *row;
     for (size_t i = 0; (row = tunable_at(i)); i++)
         if (!row->info.cosmetic) sum += named_word(&row->info, field_load(row, (const char *)config + row->offset));
+    for (const named_section *const *section = all_named_sections; *section; section++)
+        sum += hash_named(config, *section);
     return scramble(sum);
 }
 

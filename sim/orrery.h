@@ -26,6 +26,10 @@ extern "C" {
 #define ORR_NAME_SIZE 33
 #define ORR_USER_SIZE 65
 #define ORR_KEY_SIZE 80
+#define ORR_TEXT_SIZE 101 /* Of a label, a banner, a question, a choice or an ending. */
+
+#define ORR_TEAM_MAX 255
+#define ORR_CHOICES_MAX 8
 
 /* Ticks, ids and XP stay below 2^53, so that a double or a JSON number holds them exactly. */
 #define ORR_INT_MAX INT64_C(9007199254740991)
@@ -64,9 +68,10 @@ typedef enum orr_type {
     ORR_TEXT, /* UTF-8 without control characters. */
     ORR_INTS,
     ORR_POINTS,
-    ORR_SHAPES, /* add_terrain commands. */
+    ORR_SHAPES, /* add_terrain or add_zone commands. */
     ORR_SCORES,
-    ORR_ANY /* The value of a `set` command, which has the type of the tunable that it names. */
+    ORR_ANY, /* The value of a `set` command, which has the type of the tunable that it names. */
+    ORR_TEXTS
 } orr_type;
 
 /* Text and lists are borrowed from whatever the value was read from. */
@@ -83,6 +88,7 @@ typedef struct orr_value {
         const orr_point *points;
         const struct orr_command *shapes;
         const orr_score *scores;
+        const char *const *texts;
     };
 } orr_value;
 
@@ -93,7 +99,7 @@ typedef struct orr_field {
     const char *name;
     const char *doc;
     orr_type type;
-    double min, max;               /* Of a number, or of each number in a list. */
+    double min, max;               /* Of a number, of each number in a list, or of each text's bytes in one. */
     size_t length_min, length_max; /* Items of a list, or bytes of text. */
     const char *const *choices;    /* If not NULL, the only texts allowed; ends with NULL. */
     double initial;                /* The default of a number or bool, or the index of the default choice. */
@@ -135,15 +141,19 @@ ORR_API orr_config *orr_config_clone(const orr_config *config);
 ORR_API void orr_config_destroy(orr_config *config);
 ORR_API uint32_t orr_config_revision(const orr_config *config);
 
-/* The row that describes `key`, or NULL. Any well-formed emitter name has rows. */
+/* The row that describes `key`, or NULL. Any well-formed name in a named section has rows. */
 ORR_API const orr_field *orr_tunable(const char *key);
-/* Lists a config's keys, section by section and emitters last. NULL past the end. */
+/* The sections whose entries a config names itself, "actors" and "emitters", with the fields of an entry. NULL past
+ * the last. */
+ORR_API const orr_schema *orr_named_section(size_t index);
+/* Lists a config's keys, section by section and the named ones last. NULL past the end. */
 ORR_API const orr_field *orr_config_key(const orr_config *config, size_t index, char key[ORR_KEY_SIZE]);
 /* ORR_NONE for an unknown key. */
 ORR_API orr_value orr_config_get(const orr_config *config, const char *key);
 /* Any number or bool as a double; NaN for another key. */
 ORR_API double orr_config_number(const orr_config *config, const char *key);
-/* Copies the value, or changes nothing. Setting a field of an unknown emitter creates that emitter. */
+/* Copies the value, or changes nothing. Setting a field of an unknown emitter or actor type creates it. A tunable that
+ * is newer than the config's rules is refused any value but its legacy one. */
 ORR_API bool orr_config_set(orr_config *config, const char *key, orr_value value, orr_error *error);
 /* Whether the config's rules are new enough for this value of `key`. */
 ORR_API bool orr_config_allows(const orr_config *config, const char *key, orr_value value);
@@ -160,6 +170,8 @@ typedef enum orr_kind {
     ORR_DEBRIS,
     ORR_TERRAIN,
     ORR_ROID,
+    ORR_ACTOR,
+    ORR_ZONE,
     ORR_KIND_COUNT /* As of this header. A later library may have more. */
 } orr_kind;
 
@@ -191,6 +203,17 @@ typedef enum orr_command_type {
     ORR_CMD_NEW_ROUND,
     ORR_CMD_EMIT,
     ORR_CMD_SET,
+    ORR_CMD_SPAWN_ACTOR,
+    ORR_CMD_SET_ACTOR,
+    ORR_CMD_BLAST,
+    ORR_CMD_RESPAWN,
+    ORR_CMD_ADD_SCORE,
+    ORR_CMD_END_ROUND,
+    ORR_CMD_ADD_ZONE,
+    ORR_CMD_SHOW,
+    ORR_CMD_ANNOUNCE,
+    ORR_CMD_ASK,
+    ORR_CMD_CHOOSE,
     ORR_CMD_OPEN_ARENA
 } orr_command_type;
 
@@ -201,7 +224,8 @@ typedef struct orr_input {
     int64_t move_x, move_y; /* -127 to 127. */
     int64_t aim;            /* 65,536 to a turn, clockwise from +x. */
     bool fire, compress;
-    uint64_t reserved[2];
+    uint64_t reserved[1];
+    bool action1, action2;
 } orr_input;
 
 typedef struct orr_multipliers {
@@ -214,8 +238,13 @@ typedef struct orr_points {
     size_t count;
 } orr_points;
 
+typedef struct orr_texts {
+    const char *const *items;
+    size_t count;
+} orr_texts;
+
 /* Start from orr_command_new and assign members one by one, so that any newer than this header keep their defaults.
- * Lists of points and a `set` value are borrowed; all else is held in place. */
+ * Lists and a `set` value are borrowed; all else is held in place. */
 typedef struct orr_command {
     orr_command_type type;
     int64_t ship; /* For every command that names one. */
@@ -223,6 +252,7 @@ typedef struct orr_command {
         struct {
             char name[ORR_NAME_SIZE], user[ORR_USER_SIZE];
             bool bot;
+            int64_t team;
         } join;
         orr_input input;
         struct {
@@ -230,7 +260,8 @@ typedef struct orr_command {
         } place_ship;
         struct {
             orr_multipliers multipliers;
-            double hp;
+            double hp, max_hp;
+            int64_t team;
         } set_ship;
         struct {
             int64_t amount;
@@ -250,7 +281,8 @@ typedef struct orr_command {
             double x, y, z, vx, vy, vz, qx, qy, qz, qw, wx, wy, wz, hx, hy, hz, radius;
         } spawn_asteroid;
         struct {
-            double x, y, z, vx, vy, vz;
+            double x, y, z, vx, vy, vz, damage, life_s;
+            int64_t team;
         } spawn_bullet;
         struct {
             int64_t id;
@@ -278,6 +310,49 @@ typedef struct orr_command {
             char key[ORR_KEY_SIZE];
             orr_value value;
         } set;
+        struct {
+            char type[ORR_NAME_SIZE];
+            double x, y, vx, vy, hp, speed, goal_x, goal_y;
+            int64_t team, tag, target;
+        } spawn_actor;
+        struct {
+            int64_t id, team, target;
+            double hp, speed, goal_x, goal_y;
+        } set_actor;
+        struct {
+            double x, y, radius, amount;
+            int64_t team;
+        } blast;
+        struct {
+            double x, y;
+        } respawn;
+        struct {
+            int64_t team, amount;
+        } add_score;
+        struct {
+            int64_t team;
+            char text[ORR_TEXT_SIZE];
+        } end_round, announce;
+        struct {
+            char name[ORR_NAME_SIZE];
+            double x, y, hx, hy, radius;
+            int64_t team;
+            bool spawn, visible, actors;
+        } add_zone;
+        struct {
+            char key[ORR_NAME_SIZE], text[ORR_TEXT_SIZE];
+            double value, max, seconds;
+            int64_t team;
+        } show;
+        struct {
+            char key[ORR_NAME_SIZE], text[ORR_TEXT_SIZE];
+            orr_texts choices;
+            double seconds;
+        } ask;
+        struct {
+            char key[ORR_NAME_SIZE];
+            int64_t choice;
+        } choose;
         uint64_t reserved[22];
     };
 } orr_command;
@@ -316,12 +391,28 @@ typedef enum orr_event_type {
     ORR_EVENT_COMPRESS,
     ORR_EVENT_ROUND_START,
     ORR_EVENT_ROUND_OVER,
-    ORR_EVENT_EMIT
+    ORR_EVENT_EMIT,
+    ORR_EVENT_ACTOR_SPAWNED,
+    ORR_EVENT_ACTOR_DIED,
+    ORR_EVENT_TOUCH,
+    ORR_EVENT_BLAST,
+    ORR_EVENT_ENTER,
+    ORR_EVENT_EXIT,
+    ORR_EVENT_ANNOUNCE, /* For its `ship`, or its `team`, or with neither for all. */
+    ORR_EVENT_CHOICE,
+    ORR_EVENT_BUTTON
 } orr_event_type;
 
 typedef enum orr_merge_pass { ORR_MERGE_OFFSCREEN, ORR_MERGE_SOFT_CAP, ORR_MERGE_NEARBY } orr_merge_pass;
-typedef enum orr_cause { ORR_CAUSE_ASTEROID, ORR_CAUSE_ROID, ORR_CAUSE_BULLET, ORR_CAUSE_COMMAND } orr_cause;
-typedef enum orr_ending { ORR_ENDING_RING_BROKEN, ORR_ENDING_TIME } orr_ending;
+typedef enum orr_cause {
+    ORR_CAUSE_ASTEROID,
+    ORR_CAUSE_ROID,
+    ORR_CAUSE_BULLET,
+    ORR_CAUSE_COMMAND,
+    ORR_CAUSE_ACTOR,
+    ORR_CAUSE_BLAST
+} orr_cause;
+typedef enum orr_ending { ORR_ENDING_RING_BROKEN, ORR_ENDING_TIME, ORR_ENDING_COMMAND } orr_ending;
 
 /* Each type's schema says which members it uses, and under which names. The others are zero. */
 typedef struct orr_event {
@@ -346,8 +437,11 @@ typedef struct orr_event {
         const orr_score *items; /* Best first. */
         size_t count;
     } scores;
-    char name[ORR_NAME_SIZE]; /* The ship's, or the emitter's. */
-    uint64_t reserved[4];
+    char name[ORR_NAME_SIZE]; /* Of the ship, the emitter, the actor's type or the zone; a question's key. */
+    bool timed_out;
+    int64_t team, tag;
+    const char *text; /* Borrowed until the next step; NULL in a type that has none. */
+    uint64_t reserved[1];
 } orr_event;
 
 typedef struct orr_events {
@@ -419,7 +513,8 @@ typedef struct orr_status {
     /* These rise whenever terrain, a roid or a tunable changes. They are not state, and a restored world starts them
      * again. Slots of terrain and roids stay valid for as long as their counter stands still. */
     uint64_t terrain_edits, ring_edits, config_edits;
-    uint64_t reserved[8];
+    uint64_t screen_edits; /* The same, for the labels and questions that any ship sees. */
+    uint64_t reserved[7];
 } orr_status;
 
 #define ORR_RIPPLES_MAX 8
@@ -442,8 +537,10 @@ typedef struct orr_entity {
             double heading, hp, magnet_range, bullet_speed;
             int64_t xp, level, talents, score, deaths, pickups;
             int64_t level_xp, level_cost; /* Progress towards the next level, and what that costs. */
-            int64_t respawn_tick;
+            int64_t respawn_tick;         /* 0 if only a command can bring it back. */
             orr_input input;
+            int64_t team;
+            double max_hp;
         } ship;
         struct {
             int64_t amount;
@@ -456,7 +553,9 @@ typedef struct orr_entity {
             size_t ripple_count;
         } asteroid;
         struct {
-            int64_t ship;
+            int64_t ship, team;
+            int64_t actor; /* The one that fired it, or 0. */
+            bool ignores_pvp;
         } bullet;
         struct {
             int64_t expires_tick;
@@ -471,6 +570,21 @@ typedef struct orr_entity {
             double ring_x, hp;
             bool talent;
         } roid;
+        struct {
+            int64_t type;     /* For orr_actor_type_at. */
+            const char *name; /* The type's; borrowed until the next step. */
+            int64_t team, tag, target;
+            double hp, max_hp, speed, goal_x, goal_y;
+            double wound; /* The share of max_hp that it has lost. */
+            bool collectable;
+            bool harmful; /* Its type has contact damage. */
+        } actor;
+        struct {
+            const char *name; /* Borrowed until the next step. */
+            double hx, hy;    /* 0 for a circle, which has the entity's radius. */
+            int64_t team;
+            bool spawn, visible;
+        } zone;
         uint64_t reserved[28];
     };
 } orr_entity;
@@ -482,6 +596,8 @@ ORR_API size_t orr_world_slots(const orr_world *world, orr_kind kind);
 /* False for an empty slot (only the ring has those) and past the end. */
 ORR_API bool orr_world_entity(const orr_world *world, orr_kind kind, size_t slot, orr_entity *entity);
 ORR_API bool orr_world_ship(const orr_world *world, int64_t id, orr_entity *entity);
+/* False if there is none. A binary search, except for orbs, asteroids, terrain and roids, which are scanned. */
+ORR_API bool orr_world_find(const orr_world *world, orr_kind kind, int64_t id, orr_entity *entity);
 /* The slots, each once, of the entities whose bounding squares touch `box`; dead ships too.
  * `slots` must have room for orr_world_slots entries. Returns how many it wrote. */
 ORR_API size_t orr_world_view(const orr_world *world, orr_kind kind, orr_box box, uint32_t *slots);
@@ -516,6 +632,83 @@ ORR_API orr_shapes *orr_shapes_create(const orr_entity *terrain, size_t count);
 ORR_API void orr_shapes_destroy(orr_shapes *shapes);
 /* One tick of turning, thrust and bouncing, which gives the same bits as a world's. */
 ORR_API void orr_fly(orr_flight *ship, const orr_input *input, const orr_flight_rules *rules, const orr_shapes *shapes);
+
+/* The slots, in id order, of the entities whose circles touch a circle; dead ships too. `slots` is as for a view. */
+ORR_API size_t orr_world_in_circle(const orr_world *world, orr_kind kind, orr_point centre, double radius,
+                                   uint32_t *slots);
+/* The same, of those whose centres are in a zone. None if there is no zone of this id. */
+ORR_API size_t orr_world_in_zone(const orr_world *world, orr_kind kind, int64_t zone, uint32_t *slots);
+/* The id of the oldest zone of this name, or 0. */
+ORR_API int64_t orr_world_zone_named(const orr_world *world, const char *name);
+
+/* ---- Games: actor types, teams, endings, and what is on a player's screen ---- */
+
+typedef enum orr_move { ORR_MOVE_STILL, ORR_MOVE_DRIFT, ORR_MOVE_CHASE, ORR_MOVE_GOAL } orr_move;
+
+/* What a client or a bot needs of a type. Text is borrowed from the config, and orr_config_get has the rest. */
+typedef struct orr_actor_type {
+    const char *name;
+    const char *shape; /* "circle", "square", "triangle", "diamond", "hexagon" or "star". */
+    uint8_t red, green, blue;
+    bool health_bar, collectable;
+    orr_move move;
+    double radius, hp, speed, contact_damage, fire_rate;
+    uint64_t reserved[8];
+} orr_actor_type;
+
+/* Types are in order of name, so a `set` that adds one renumbers the later ones. False past the last. */
+ORR_API bool orr_actor_type_at(const orr_config *config, size_t index, orr_actor_type *type);
+
+/* Whether two ships, actors or bullets are not friends. Friends are on the same team above 0, or are both actors, or
+ * actors' bullets, on none. This leaves out ship.pvp and ship.friendly_fire. */
+ORR_API bool orr_hostile(const orr_entity *a, const orr_entity *b);
+
+typedef struct orr_team {
+    int64_t team, score, ships;
+} orr_team;
+
+/* The teams that have a ship or have scored this round, lowest number first. Returns how many it wrote. */
+ORR_API size_t orr_world_teams(const orr_world *world, orr_team teams[ORR_TEAM_MAX]);
+
+/* How a round ended. Text is borrowed until the next step. */
+typedef struct orr_outcome {
+    int64_t round;
+    orr_ending ending;
+    int64_t ship, team; /* The winners, or 0. The ship may since have left. */
+    const char *name;   /* That ship's. */
+    const char *text;
+    uint64_t reserved[4];
+} orr_outcome;
+
+/* Of the last round to end. False if none has, and under rules revision 1, which does not remember. */
+ORR_API bool orr_world_outcome(const orr_world *world, orr_outcome *outcome);
+
+/* A line of text, or with a `max` above 0 a bar. Text is borrowed until the next step. */
+typedef struct orr_label {
+    const char *key, *text;
+    double value, max;
+    int64_t expires_tick; /* The first tick without it, or 0. */
+    int64_t ship, team;   /* Whom it is for; both 0 for all. */
+    uint64_t reserved[4];
+} orr_label;
+
+/* The next label that a ship sees, oldest first; false when there are no more. `cursor` starts at 0. Ship 0 sees what
+ * is for all. Of labels with one key, a ship's own hides its team's, which hides the one for all. */
+ORR_API bool orr_world_label(const orr_world *world, int64_t ship, size_t *cursor, orr_label *label);
+
+/* Text is borrowed until the next step. */
+typedef struct orr_question {
+    int64_t id;
+    const char *key, *text;
+    orr_texts choices;
+    int64_t opened_tick;
+    int64_t deadline_tick; /* The step of this tick takes the first choice; 0 for no limit. */
+    int64_t waiting;       /* Questions queued behind it. */
+    uint64_t reserved[4];
+} orr_question;
+
+/* A ship's open question, which is the only one that it can answer. False if it has none. */
+ORR_API bool orr_world_question(const orr_world *world, int64_t ship, orr_question *question);
 
 /* ---- Kinds: how each is streamed, and how a player should treat it ---- */
 

@@ -1,8 +1,13 @@
 #include "sim/registry.h"
 
 #include "base/memory.h"
+#include "sim/state/rows.h"
+#include "sim/tables/actor_types.h"
+#include "sim/tables/emitters.h"
 
-extern const declarations round_declarations;
+extern const declarations round_declarations, screen_declarations;
+
+const named_section *const all_named_sections[] = {&actor_section, &emitter_section, NULL};
 
 /* clang-format off */
 #define DEADLY_KIND KIND
@@ -19,16 +24,21 @@ const kind *const all_kinds[ORR_KIND_COUNT] = {
 #define KIND(id, name) &name##_kind.declares,
 const declarations *const all_declarations[] = {
     &round_declarations,
+    &screen_declarations,
 #include "sim/tables/kinds.def"
     NULL,
 };
 /* clang-format on */
 
-_Static_assert(COUNT_OF(all_declarations) == ORR_KIND_COUNT + 2, "Every orr_kind needs a row in kinds.def.");
+_Static_assert(COUNT_OF(all_declarations) == ORR_KIND_COUNT + 3, "Every orr_kind needs a row in kinds.def.");
 _Static_assert(SYSTEM_COUNT <= ORR_SYSTEMS_MAX, "orr_hash has no room for another system.");
 
 const orr_kind_info *orr_kind_describe(orr_kind kind) {
     return (size_t)kind < ORR_KIND_COUNT ? &all_kinds[kind]->info : NULL;
+}
+
+const orr_schema *orr_named_section(size_t index) {
+    return index + 1 < COUNT_OF(all_named_sections) ? &all_named_sections[index]->schema.info : NULL;
 }
 
 const field *tunable_at(size_t index) {
@@ -60,7 +70,8 @@ const declarations *system_declarations(size_t system) {
     };
     if (system == SYSTEM_CONFIG || system >= SYSTEM_COUNT) return NULL;
     if (system == SYSTEM_ROUND) return &round_declarations;
-    return &all_kinds[system < SYSTEM_ROUND ? first_kinds[system] : system - SYSTEM_ROUND + ORR_ROID]->declares;
+    if (system == SYSTEM_SCREEN) return &screen_declarations;
+    return &all_kinds[system < SYSTEM_ROUND ? first_kinds[system] : system - SYSTEM_SCREEN + ORR_ROID]->declares;
 }
 
 const char *orr_system_name(size_t system) {
@@ -80,6 +91,17 @@ const table *kind_table(const kind *kind) {
     return entities;
 }
 
+size_t kind_slot_of(const orr_world *world, const kind *kind, int64_t id) {
+    const table *entities = kind_table(kind);
+    size_t slot = 0, slots = table_slots(world, entities);
+    if (!kind->row_size) {
+        while (slot < slots && table_id(world, entities, slot) != id) slot++;
+        return slot;
+    }
+    const void *row = rows_find(kind_rows(world, kind), id);
+    return row && !(kind->has_gone && kind->has_gone(world, row)) ? rows_slot_for(kind_rows(world, kind), id) : slots;
+}
+
 static bool is_bookkeeping(const table *table) {
     return strncmp(table->schema.info.name, "systems.", strlen("systems.")) == 0;
 }
@@ -87,8 +109,8 @@ static bool is_bookkeeping(const table *table) {
 /* A dump nests "systems." in one object, so those tables come together, last. */
 const orr_schema *orr_state_schema(size_t index) {
     for (int pass = 0; pass < 2; pass++) {
-        for (size_t i = 0; i <= ORR_KIND_COUNT; i++) {
-            const declarations *part = i == 0 ? &round_declarations : &all_kinds[i - 1]->declares;
+        for (size_t i = 0; i < ORR_KIND_COUNT + 2; i++) {
+            const declarations *part = i < 2 ? all_declarations[i] : &all_kinds[i - 2]->declares;
             for (const table *table = part->tables.items; table < part->tables.items + part->tables.count; table++)
                 if (is_bookkeeping(table) == (pass == 1) && index-- == 0) return &table->schema.info;
         }

@@ -2,11 +2,14 @@
 #pragma once
 
 #include "sim/state/kind.h"
+#include "sim/tables/named.h"
 
 /* By orr_kind. */
 extern const kind *const all_kinds[ORR_KIND_COUNT];
-/* The round's, then each kind's in the order of kinds.def; ends with NULL. */
+/* The round's and the screen's, then each kind's in the order of kinds.def; ends with NULL. */
 extern const declarations *const all_declarations[];
+/* Ends with NULL. */
+extern const named_section *const all_named_sections[];
 
 /* NULL past the end. */
 const field *tunable_at(size_t index);
@@ -19,6 +22,8 @@ const declarations *system_declarations(size_t system);
 size_t table_number(const table *table);
 /* The table of a kind's entities. */
 const table *kind_table(const kind *kind);
+/* The count of slots if there is none. */
+size_t kind_slot_of(const orr_world *world, const kind *kind, int64_t id);
 
 #define FOR_EACH_TABLE(each)                                                                                         \
     for (const declarations *const *owner = all_declarations; *owner; owner++)                                       \

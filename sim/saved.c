@@ -31,6 +31,9 @@ static cell cell_holding(const orr_field *field, orr_value value) {
             if (strcmp(*choice, value.text) == 0) made.text = *choice;
     } else if (field->type == ORR_TEXT) {
         if (*value.text) made.text = mem_copy(value.text, strlen(value.text) + 1, 1);
+    } else if (field->type == ORR_TEXTS) {
+        orr_texts texts = {value.texts, value.count};
+        if (texts.count > 0) *(made.texts = mem_alloc(1, sizeof texts)) = texts_copy(texts);
     } else if (field->type != ORR_POINTS) {
         field_store(field_of(field), &made, value);
     } else if (value.count > 0) {
@@ -46,6 +49,10 @@ static void free_cells(const orr_field *field, cell *cells, size_t count) {
         for (size_t i = 0; i < count; i++) free((void *)cells[i].text);
     if (field->type == ORR_POINTS)
         for (size_t i = 0; i < count; i++) free(cells[i].points);
+    for (size_t i = 0; field->type == ORR_TEXTS && i < count; i++) {
+        if (cells[i].texts) free((void *)cells[i].texts->items);
+        free(cells[i].texts);
+    }
 }
 
 /* Leaves the new cells zero. */
@@ -93,6 +100,7 @@ orr_value orr_state_get(const orr_state *state, const orr_schema *table, size_t 
     if (row >= orr_state_rows(state, table)) return (orr_value){.type = ORR_NONE};
     const cell *held = &column_of(state, table, field)[row];
     if (field->type == ORR_TEXT) return (orr_value){ORR_TEXT, .text = held->text ? held->text : ""};
+    if (field->type == ORR_TEXTS) return field_load(field_of(field), held->texts ? held->texts : &(orr_texts){0});
     if (field->type != ORR_POINTS) return field_load(field_of(field), held);
     if (!held->points) return (orr_value){.type = ORR_POINTS};
     return (orr_value){ORR_POINTS, held->points->count, .points = held->points->items};
@@ -157,6 +165,7 @@ static bool load_row(orr_world *world, const orr_state *state, const table *tabl
         if (!orr_field_check(&field->info, value, &cause))
             return REFUSE(error, form->info.name, "%s, row %zu: %s", form->info.name, row + 1, cause.message);
         if (value.type == ORR_POINTS) value.points = mem_copy(value.points, value.count, sizeof *value.points);
+        if (value.type == ORR_TEXTS) value.texts = texts_copy((orr_texts){value.texts, value.count}).items;
         field_store(field, field_address(world, field, row), value);
     }
     if (form->info.single || row == 0 || table_id(world, table, row - 1) < table_id(world, table, row)) return true;

@@ -10,6 +10,7 @@ typedef union cell {
     uint64_t bits;
     const char *text;          /* Owned, unless it is one of the field's choices. NULL when empty. */
     struct point_list *points; /* Owned. NULL when empty. */
+    orr_texts *texts;          /* The same. */
 } cell;
 
 typedef struct saved_table {

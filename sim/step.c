@@ -1,6 +1,8 @@
 /* One tick. The order of these steps is a rule of the game. */
 #include "sim/commands.h"
 #include "sim/state/kind.h"
+#include "sim/systems/actors/combat.h"
+#include "sim/systems/actors/motion.h"
 #include "sim/systems/asteroids/supply.h"
 #include "sim/systems/compression.h"
 #include "sim/systems/contacts.h"
@@ -9,8 +11,10 @@
 #include "sim/systems/orbs/motion.h"
 #include "sim/systems/ring/ring.h"
 #include "sim/systems/round.h"
+#include "sim/systems/screen.h"
 #include "sim/systems/ships/flight.h"
 #include "sim/systems/ships/life.h"
+#include "sim/systems/zones.h"
 
 static size_t apply_commands(orr_world *world, orr_command *commands, size_t count, orr_result *results) {
     size_t refusals = 0;
@@ -32,10 +36,12 @@ static void expire_bodies(orr_world *world) {
 
 size_t orr_world_step(orr_world *world, orr_command *commands, size_t count, orr_result *results) {
     world->events.count = 0;
+    arena_free(&world->event_memory);
     if (world->tick == 0) round_announce_start(world);
     size_t refusals = apply_commands(world, commands, count, results);
 
     ships_fly(world);
+    actors_move_and_fire(world);
     compress_if_pressed(world);
     ring_tidy(world);
 
@@ -43,6 +49,7 @@ size_t orr_world_step(orr_world *world, orr_command *commands, size_t count, orr
 
     resolve_bullet_hits(world);
     resolve_ship_contacts(world);
+    actors_touch_ships(world);
     expire_bodies(world);
 
     orbs_merge(world);
@@ -51,7 +58,9 @@ size_t orr_world_step(orr_world *world, orr_command *commands, size_t count, orr
     ships_gain_levels(world);
     asteroids_replace_due(world);
     ships_respawn_due(world);
+    screen_step(world);
     round_step(world);
+    zones_step(world);
 
     world->tick++;
     return refusals;

@@ -13,8 +13,10 @@ static void price_levels(const orr_config *config, int64_t costs[LEVEL_MAX + 1])
 }
 
 void tuning_adopt(orr_world *world, orr_config *config) {
-    orr_config_destroy(world->config);
+    orr_config *before = world->config;
     world->config = config;
+    if (before) CALL_KINDS(world, retuned, world, before);
+    orr_config_destroy(before);
     world->config_edits++;
 
     double tick_rate = (double)config->world.tick_rate;

@@ -1,8 +1,13 @@
 /* What the outside sees of a world. */
+#include <stdlib.h>
+
+#include "sim/registry.h"
 #include "sim/state/ships.h"
+#include "sim/state/teams.h"
 #include "sim/systems/orbs/merge.h"
 #include "sim/systems/ring/ring.h"
 #include "sim/systems/round.h"
+#include "sim/systems/zones.h"
 
 int64_t orr_world_tick(const orr_world *world) {
     return world->tick;
@@ -37,6 +42,7 @@ orr_status orr_world_status(const orr_world *world) {
         .terrain_edits = world->terrain.edits,
         .ring_edits = ring->edits,
         .config_edits = world->config_edits,
+        .screen_edits = world->screen_edits,
     };
 }
 
@@ -69,4 +75,61 @@ size_t orr_world_view(const orr_world *world, orr_kind kind, orr_box box, uint32
 
 orr_box orr_world_view_box(const orr_world *world, double x, double y, double margin) {
     return view_box(world, (vec2){x, y}, margin);
+}
+
+bool orr_world_find(const orr_world *world, orr_kind kind, int64_t id, orr_entity *entity) {
+    return (size_t)kind < ORR_KIND_COUNT &&
+           orr_world_entity(world, kind, kind_slot_of(world, world->kinds[kind], id), entity);
+}
+
+typedef struct slot_order {
+    const orr_world *world;
+    const table *entities;
+} slot_order;
+
+static int by_id(const void *a, const void *b, void *context) {
+    const slot_order *order = context;
+    int64_t first = table_id(order->world, order->entities, *(const uint32_t *)a);
+    int64_t second = table_id(order->world, order->entities, *(const uint32_t *)b);
+    return (first > second) - (first < second);
+}
+
+/* Those in `area`: by their circles if `reaching`, else by their centres. */
+static size_t list_within(const orr_world *world, orr_kind kind, zone area, bool reaching, uint32_t *slots) {
+    size_t near = orr_world_view(world, kind, zone_bounds(&area), slots), found = 0;
+    for (size_t i = 0; i < near; i++) {
+        orr_entity entity;
+        if (!orr_world_entity(world, kind, slots[found] = slots[i], &entity)) continue;
+        double reach = area.circle + entity.radius;
+        found += reaching ? distance_squared(PLACE_OF(&entity), PLACE_OF(&area)) <= reach * reach
+                          : zone_holds(&area, PLACE_OF(&entity));
+    }
+    if (found > 1) qsort_r(slots, found, sizeof *slots, by_id, &(slot_order){world, kind_table(world->kinds[kind])});
+    return found;
+}
+
+size_t orr_world_in_circle(const orr_world *world, orr_kind kind, orr_point centre, double radius, uint32_t *slots) {
+    zone circle = {.body = {.x = centre.x, .y = centre.y}, .circle = radius};
+    return radius >= 0 ? list_within(world, kind, circle, true, slots) : 0;
+}
+
+size_t orr_world_in_zone(const orr_world *world, orr_kind kind, int64_t zone, uint32_t *slots) {
+    const struct zone *area = rows_find(&world->zones.any, zone);
+    return area ? list_within(world, kind, *area, false, slots) : 0;
+}
+
+int64_t orr_world_zone_named(const orr_world *world, const char *name) {
+    for (size_t slot = 0; slot < world->zones.pool.count; slot++)
+        if (strcmp(world->zones.rows[slot].name, name) == 0) return world->zones.rows[slot].id;
+    return 0;
+}
+
+static side entity_side(const orr_entity *entity) {
+    if (entity->kind == ORR_ACTOR) return side_of(entity->actor.team, true);
+    if (entity->kind == ORR_BULLET) return side_of(entity->bullet.team, entity->bullet.actor != 0);
+    return entity->kind == ORR_SHIP ? entity->ship.team : SIDE_ALONE;
+}
+
+bool orr_hostile(const orr_entity *a, const orr_entity *b) {
+    return !are_friends(entity_side(a), entity_side(b));
 }

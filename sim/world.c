@@ -11,6 +11,8 @@
 #include "sim/support/refusal.h"
 #include "sim/systems/ring/ring.h"
 #include "sim/systems/round.h"
+#include "sim/systems/screen.h"
+#include "sim/systems/zones.h"
 #include "sim/tuning.h"
 
 /* Room for the events and sorts of any ordinary tick. A busier one makes more. */
@@ -39,7 +41,6 @@ static void set_up(orr_world *world, const orr_config *config) {
     world->kinds = all_kinds;
     world->hasher = hasher_create();
     tuning_adopt(world, orr_config_clone(config));
-    world->scores = mem_alloc((size_t)config->ship.capacity, sizeof *world->scores);
     events_reserve(&world->events, SCRATCH_ITEMS);
     sorter_begin(&world->sorter, (size_t)most_int(config->orbs.capacity, SCRATCH_ITEMS));
     adopt_state_arrays(world);
@@ -47,6 +48,7 @@ static void set_up(orr_world *world, const orr_config *config) {
         kind_pool(world, all_kinds[id])->next_id = 1;
         if (all_kinds[id]->row_size) rows_create(world, all_kinds[id]);
     }
+    world->labels.pool.next_id = 1;
     CALL_KINDS(world, create, world);
 }
 
@@ -66,6 +68,7 @@ orr_world *orr_world_create(const orr_config *config, orr_error *error) {
 /* Frees all but the world itself and its events. */
 static void take_down(orr_world *world) {
     CALL_KINDS(world, destroy, world);
+    screen_clear(world);
     for (size_t id = 0; id < ORR_KIND_COUNT; id++)
         if (all_kinds[id]->row_size) grid_free(&kind_rows(world, all_kinds[id])->grid);
     FOR_EACH_TABLE (table)
@@ -77,7 +80,7 @@ static void take_down(orr_world *world) {
 
 static void free_events(orr_world *world) {
     free(world->events.items);
-    free(world->scores);
+    arena_free(&world->event_memory);
 }
 
 void orr_world_destroy(orr_world *world) {
@@ -115,7 +118,7 @@ bool orr_world_upgrade(orr_world *world, const orr_config *settings, orr_error *
 
     free_events(world);
     world->events = old->events;
-    world->scores = old->scores;
+    world->event_memory = old->event_memory;
     world->tick = old->tick;
     world->round.number = old->round.number - 1;
     for (size_t id = 0; id < ORR_KIND_COUNT; id++)
@@ -123,6 +126,7 @@ bool orr_world_upgrade(orr_world *world, const orr_config *settings, orr_error *
     for (size_t i = 0; i < old->ships.pool.count; i++) world->ships.rows[world->ships.pool.count++] = ships[i];
     rows_reindex(world, &world->ships.any);
     round_begin(world);
+    zones_find_occupants(world);
 
     free(ships);
     free(old);
@@ -138,12 +142,15 @@ orr_state *orr_world_save(const orr_world *world) {
     return state;
 }
 
-static bool check_capacities(const orr_world *world, const orr_state *state, orr_error *error) {
+static bool make_room(orr_world *world, const orr_state *state, orr_error *error) {
     for (size_t id = 0; id < ORR_KIND_COUNT; id++) {
-        const orr_schema *form = &kind_table(all_kinds[id])->schema.info;
-        size_t rows = orr_state_rows(state, form), capacity = kind_pool(world, all_kinds[id])->capacity;
-        if (all_kinds[id]->capacity && rows > capacity)
+        const kind *kind = all_kinds[id];
+        if (!kind->capacity) continue;
+        const orr_schema *form = &kind_table(kind)->schema.info;
+        size_t rows = orr_state_rows(state, form), capacity = (size_t)kind->capacity(world->config);
+        if (rows > capacity)
             return REFUSE(error, form->name, "%s has %zu rows; the config allows %zu", form->name, rows, capacity);
+        if (kind->lazy && rows > 0) rows_allocate(world, kind_rows(world, kind));
     }
     return true;
 }
@@ -169,9 +176,12 @@ static bool finish_restoring(orr_world *world, orr_kind id, orr_error *error) {
 
 orr_world *orr_world_restore(const orr_config *config, const orr_state *state, orr_error *error) {
     orr_world *world = empty_world(config, error);
-    bool good = world && check_capacities(world, state, error) && saved_load_into(world, state, error);
+    bool good = world && make_room(world, state, error) && saved_load_into(world, state, error);
     for (orr_kind id = 0; good && id < ORR_KIND_COUNT; id++) good = finish_restoring(world, id, error);
-    if (good) return world;
+    if (good && screen_restored(world, error)) {
+        zones_find_occupants(world);
+        return world;
+    }
     orr_world_destroy(world);
     return NULL;
 }

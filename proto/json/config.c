@@ -9,7 +9,7 @@
 #include "proto/json/value.h"
 
 /* Far more than a config has room for. It bounds the work that a file of endless emitters can cause. */
-enum { KEYS_MAX = 2048 };
+enum { KEYS_MAX = 4096 };
 
 typedef struct config_reader {
     dotted_names known;
@@ -34,8 +34,9 @@ static bool read_tunable(config_reader *reader, const json_node *object, const j
 
 static void read_section(config_reader *reader, const json_node *object, const char *section,
                          const char *const *other_keys) {
-    if (object->count == 0 && keys_name_emitter(section))
-        problems_add(reader->problems, object->place, "%s sets nothing; give it a field, such as count", section);
+    if (object->count == 0 && keys_name_entry(section))
+        problems_add(reader->problems, object->place, "%s sets nothing; give it a field, such as %s", section,
+                     orr_schema_field(keys_named_section(section), 1)->name);
     for (const json_node *member = object->first; member; member = member->next) {
         if (json_key_listed(member->key, other_keys)) continue;
         char key[LONG_KEY_SIZE];

@@ -8,7 +8,10 @@
 
 dotted_names keys_of(const orr_config *config);
 dotted_names keys_of_defaults(void);
-bool keys_name_emitter(const char *key);
+/* The named section that `key` is, or is in; or NULL. */
+const orr_schema *keys_named_section(const char *key);
+/* Whether it is an entry of one, such as "emitters.pickup". */
+bool keys_name_entry(const char *key);
 bool keys_have_section(const dotted_names *known, const char *key);
 /* `other_keys`, NULL or ending with NULL, may also be suggested. */
 void keys_report_unknown(const char *key, place place, const dotted_names *known, const char *const *other_keys,

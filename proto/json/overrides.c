@@ -9,19 +9,29 @@ static void *copy_items(arena *arena, const void *items, size_t count, size_t si
     return count ? memcpy(arena_alloc(arena, count, size), items, count * size) : NULL;
 }
 
-/* Of the types that tunables have. */
+static void copy_lists(arena *arena, orr_command *command) {
+    const orr_field *field;
+    for (size_t i = 0; (field = orr_schema_field(orr_command_schema(command->type), i)); i++) {
+        orr_value value = orr_command_get(command, field);
+        if (value.count > 0) orr_command_set(command, field, value_copy(arena, value), NULL);
+    }
+}
+
+/* Of the types that tunables and commands have. */
 orr_value value_copy(arena *arena, orr_value value) {
     if (value.type == ORR_TEXT) value.text = arena_text(arena, value.text, strlen(value.text));
     if (value.type == ORR_INTS) value.integers = copy_items(arena, value.integers, value.count, sizeof(int64_t));
     if (value.type == ORR_POINTS) value.points = copy_items(arena, value.points, value.count, sizeof(orr_point));
-    if (value.type != ORR_SHAPES) return value;
-    orr_command *shapes = copy_items(arena, value.shapes, value.count, sizeof *shapes);
-    for (size_t i = 0; i < value.count; i++) {
-        orr_points *verts = &shapes[i].add_terrain.verts, *outline = &shapes[i].add_terrain.outline;
-        verts->items = copy_items(arena, verts->items, verts->count, sizeof *verts->items);
-        outline->items = copy_items(arena, outline->items, outline->count, sizeof *outline->items);
+    if (value.type == ORR_TEXTS) {
+        const char **texts = copy_items(arena, value.texts, value.count, sizeof *texts);
+        for (size_t i = 0; i < value.count; i++) texts[i] = arena_text(arena, texts[i], strlen(texts[i]));
+        value.texts = texts;
     }
-    value.shapes = shapes;
+    if (value.type == ORR_SHAPES) {
+        orr_command *shapes = copy_items(arena, value.shapes, value.count, sizeof *shapes);
+        for (size_t i = 0; i < value.count; i++) copy_lists(arena, &shapes[i]);
+        value.shapes = shapes;
+    }
     return value;
 }
 

@@ -71,8 +71,14 @@ static bool read_score(const json_node *node, const reading *reading, orr_score 
     return read_integer(ship, reading, &score->ship) && read_integer(points, reading, &score->score);
 }
 
-static bool read_shape(const json_node *node, const reading *reading, orr_command *shape) {
-    *shape = orr_command_new(ORR_CMD_ADD_TERRAIN);
+static bool read_text(const json_node *node, const reading *reading, const char **text) {
+    if (!json_expect(node, JSON_TEXT, reading->name, reading->problems)) return false;
+    *text = arena_text(reading->arena, node->text, strlen(node->text));
+    return true;
+}
+
+static bool read_shape(const json_node *node, const orr_field *list, const reading *reading, orr_command *shape) {
+    *shape = orr_command_new(list->item_type);
     return json_expect(node, JSON_OBJECT, "a shape", reading->problems) &&
            json_read_command_fields(node, NULL, reading->arena, shape, reading->problems);
 }
@@ -81,7 +87,8 @@ static bool read_list(const json_node *node, const orr_field *field, const readi
     static const size_t item_sizes[] = {[ORR_INTS] = sizeof(int64_t),
                                         [ORR_POINTS] = sizeof(orr_point),
                                         [ORR_SHAPES] = sizeof(orr_command),
-                                        [ORR_SCORES] = sizeof(orr_score)};
+                                        [ORR_SCORES] = sizeof(orr_score),
+                                        [ORR_TEXTS] = sizeof(char *)};
     if (!json_expect(node, JSON_ARRAY, reading->name, reading->problems)) return false;
     if (node->count > field->length_max)
         return PROBLEM(reading->problems, node->place, "%s has %zu items; the limit is %zu", reading->name, node->count,
@@ -93,7 +100,8 @@ static bool read_list(const json_node *node, const orr_field *field, const readi
     for (const json_node *item = node->first; item; item = item->next, slot += item_sizes[field->type]) {
         if (field->type == ORR_INTS) ok &= read_integer(item, reading, (void *)slot);
         if (field->type == ORR_POINTS) ok &= read_point(item, reading, (void *)slot);
-        if (field->type == ORR_SHAPES) ok &= read_shape(item, reading, (void *)slot);
+        if (field->type == ORR_SHAPES) ok &= read_shape(item, field, reading, (void *)slot);
+        if (field->type == ORR_TEXTS) ok &= read_text(item, reading, (void *)slot);
         if (field->type == ORR_SCORES) ok &= read_score(item, reading, (void *)slot);
     }
     return ok;
@@ -112,9 +120,7 @@ static bool convert(const json_node *node, const orr_field *field, const reading
     case ORR_BITS:
         return read_bits(node, reading, &value->bits);
     case ORR_TEXT:
-        if (!json_expect(node, JSON_TEXT, reading->name, reading->problems)) return false;
-        value->text = arena_text(reading->arena, node->text, strlen(node->text));
-        return true;
+        return read_text(node, reading, &value->text);
     case ORR_NONE:
     case ORR_ANY:
         return PROBLEM(reading->problems, node->place, "%s has no type of its own to be read as", reading->name);

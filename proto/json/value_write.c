@@ -20,6 +20,8 @@ static void write_item(json_writer *json, orr_value list, size_t index) {
         json_real(json, NULL, list.points[index].x);
         json_real(json, NULL, list.points[index].y);
         json_end_array(json);
+    } else if (list.type == ORR_TEXTS) {
+        json_text(json, NULL, list.texts[index]);
     } else if (list.type == ORR_SHAPES) {
         json_begin_object(json, NULL);
         write_command_fields(json, &list.shapes[index]);
@@ -57,6 +59,7 @@ void json_write_value(json_writer *json, const char *key, orr_value value) {
     case ORR_POINTS:
     case ORR_SHAPES:
     case ORR_SCORES:
+    case ORR_TEXTS:
         json_begin_array(json, key);
         for (size_t i = 0; i < value.count; i++) write_item(json, value, i);
         json_end_array(json);

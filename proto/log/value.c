@@ -29,6 +29,7 @@ static void write_list(buffer *out, orr_value list) {
     pack_array(out, list.type == ORR_POINTS ? 2 * list.count : list.count);
     for (size_t i = 0; i < list.count; i++) {
         if (list.type == ORR_INTS) pack_int(out, list.integers[i]);
+        if (list.type == ORR_TEXTS) pack_text(out, list.texts[i]);
         if (list.type == ORR_SHAPES) write_shape(out, &list.shapes[i]);
         if (list.type != ORR_POINTS) continue;
         pack_real(out, list.points[i].x);
@@ -56,6 +57,7 @@ void orrlog_value_write(buffer *out, orr_value value) {
     case ORR_INTS:
     case ORR_POINTS:
     case ORR_SHAPES:
+    case ORR_TEXTS:
         write_list(out, value);
         break;
     case ORR_NONE:
@@ -77,10 +79,11 @@ const char *orrlog_text_read(const msgpack_object *packed, arena *arena) {
     return arena_text(arena, size ? packed->via.str.ptr : "", size);
 }
 
-static bool read_shape(const msgpack_object *map, arena *arena, orr_command *shape, orr_error *error) {
+static bool read_shape(const msgpack_object *map, orr_command_type type, arena *arena, orr_command *shape,
+                       orr_error *error) {
     if (map->type != MSGPACK_OBJECT_MAP) return FAIL(error, "a shape is not a map");
     /* Whatever the map lacks is newer than the log. */
-    *shape = orr_command_new_at(ORR_CMD_ADD_TERRAIN, 0);
+    *shape = orr_command_new_at(type, 0);
     for (uint32_t i = 0; i < map->via.map.size; i++) {
         const char *name = orrlog_text_read(&map->via.map.ptr[i].key, arena);
         const orr_field *field = name ? orr_schema_find(orr_command_schema(shape->type), name) : NULL;
@@ -109,11 +112,16 @@ static bool read_list(const msgpack_object *array, const orr_field *field, arena
         for (size_t i = 0; i < list->count; i++)
             if (!unpack_real(&items[2 * i], &points[i].x) || !unpack_real(&items[2 * i + 1], &points[i].y))
                 return FAIL(error, "not points");
+    } else if (field->type == ORR_TEXTS) {
+        const char **texts = arena_alloc(arena, list->count, sizeof *texts);
+        list->texts = texts;
+        for (size_t i = 0; i < list->count; i++)
+            if (!(texts[i] = orrlog_text_read(&items[i], arena))) return FAIL(error, "not texts");
     } else {
         orr_command *shapes = arena_alloc(arena, list->count, sizeof *shapes);
         list->shapes = shapes;
         for (size_t i = 0; i < list->count; i++)
-            if (!read_shape(&items[i], arena, &shapes[i], error)) return false;
+            if (!read_shape(&items[i], field->item_type, arena, &shapes[i], error)) return false;
     }
     return true;
 }
@@ -130,7 +138,7 @@ bool orrlog_value_read(const msgpack_object *packed, const orr_field *field, are
                        orr_error *error) {
     *value = (orr_value){.type = unpack_is_nil(packed) ? ORR_NONE : field->type};
     if (value->type == ORR_NONE) return true;
-    if (value->type == ORR_INTS || value->type == ORR_POINTS || value->type == ORR_SHAPES)
+    if (value->type == ORR_INTS || value->type == ORR_POINTS || value->type == ORR_SHAPES || value->type == ORR_TEXTS)
         return read_list(packed, field, arena, value, error) || FAIL_AT(error, "%s", field->name);
     return read_scalar(packed, arena, value) || FAIL(error, "%s has the wrong type, or is out of range", field->name);
 }

@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "proto/json/dump.h"
+#include "proto/json/keys.h"
 #include "proto/json/nest.h"
 #include "proto/json/value.h"
 #include "server/settings/schema.h"
@@ -17,7 +18,8 @@ static const char *const type_names[] = {
     [ORR_TEXT] = "text",
     [ORR_INTS] = "integers",
     [ORR_POINTS] = "`[x, y]` points",
-    [ORR_SHAPES] = "`add_terrain` objects",
+    [ORR_SHAPES] = "objects",
+    [ORR_TEXTS] = "texts",
     [ORR_SCORES] = "`{ship, score}` objects",
     [ORR_ANY] = "as for the tunable",
 };
@@ -37,14 +39,16 @@ static void print_type(const orr_field *field) {
 
 static void print_allowed(const orr_field *field) {
     orr_type type = field->type;
-    if (type == ORR_INTS || type == ORR_POINTS || type == ORR_SHAPES) {
+    if (type == ORR_INTS || type == ORR_POINTS || type == ORR_SHAPES || type == ORR_TEXTS) {
         if (field->length_min < field->length_max) printf("%zu to ", field->length_min);
         printf("%zu ", field->length_max);
     }
+    if (type == ORR_SHAPES) printf("`%s` ", field->item->name);
     print_type(field);
     if (type == ORR_INT || type == ORR_REAL || type == ORR_INTS || type == ORR_POINTS)
         printf(", %.16g to %.16g", field->min, field->max);
     if (type == ORR_TEXT && !field->choices) printf(", up to %zu bytes", field->length_max);
+    if (type == ORR_TEXTS) printf(", each up to %g bytes", field->max);
 }
 
 /* ---- config.md ---- */
@@ -66,11 +70,11 @@ static void print_tunables(const orr_config *config) {
     char key[ORR_KEY_SIZE], section[ORR_KEY_SIZE] = "";
     const orr_field *row;
     for (size_t i = 0; (row = orr_config_key(config, i, key)); i++) {
-        bool of_emitter = dotted_within(key, "emitters");
-        if (of_emitter && !dotted_within(key, SETTINGS_SAMPLE_EMITTER)) continue;
+        const orr_schema *named = keys_named_section(key);
+        if (named && !strstr(key, "." SETTINGS_SAMPLE_NAME)) continue;
         if (!*section || !dotted_within(key, section)) {
             snprintf(section, sizeof section, "%.*s", (int)(strrchr(key, '.') - key), key);
-            begin_settings(section, of_emitter ? "A new name makes a new emitter, with these defaults.\n\n" : "");
+            begin_settings(section, named ? "A new name makes a new entry, with these defaults.\n\n" : "");
         }
         print_setting(dotted_within(key, section), row, orr_config_get(config, key));
     }

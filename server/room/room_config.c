@@ -1,6 +1,7 @@
 #include "server/room/room_config.h"
 
 #include "base/error.h"
+#include "proto/json/nest.h"
 #include "proto/json/value.h"
 
 const char *const room_origin_names[] = {"config", "ctl", "join", NULL};
@@ -41,7 +42,8 @@ static bool list_changes(const orr_config *before, const orr_config *after, cons
 static void silence_removed_emitters(const orr_config *before, const orr_config *after, overrides *changes) {
     char key[ORR_KEY_SIZE];
     for (size_t i = 0; orr_config_key(before, i, key); i++)
-        if (orr_config_get(after, key).type == ORR_NONE && strcmp(strrchr(key, '.'), ".count") == 0)
+        if (dotted_within(key, "emitters") && orr_config_get(after, key).type == ORR_NONE &&
+            strcmp(strrchr(key, '.'), ".count") == 0)
             overrides_put(changes, key, (orr_value){.type = ORR_INT, .integer = 0}, (place){0});
 }
 

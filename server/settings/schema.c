@@ -5,6 +5,9 @@
 
 #include <stdio.h>
 
+#include <stdio.h>
+
+#include "proto/json/keys.h"
 #include "proto/json/nest.h"
 #include "proto/json/value.h"
 #include "server/settings/settings.h"
@@ -106,7 +109,7 @@ static void write_bits(json_writer *json) {
 static void write_list(json_writer *json, const orr_field *field) {
     write_array(json, field->length_min, field->length_max);
     if (field->type == ORR_SHAPES) {
-        write_reference(json, "items", "shape");
+        write_reference(json, "items", field->item->name);
         return;
     }
     json_begin_object(json, "items");
@@ -136,7 +139,7 @@ static void write_field(json_writer *json, const char *key, const orr_field *fie
     json_end_object(json);
 }
 
-/* The section of the key at `index`, if that key is its first. Each emitter counts as a section. */
+/* The section of the key at `index`, if that key is its first. Each named entry counts as a section. */
 static bool section_begins(const orr_config *config, size_t index, char section[ORR_KEY_SIZE]) {
     char before[ORR_KEY_SIZE];
     orr_config_key(config, index, section);
@@ -152,22 +155,23 @@ static void write_section(json_writer *json, const char *name, const orr_config 
         if (dotted_within(key, section))
             write_field(json, dotted_within(key, section), row, orr_config_get(config, key));
     json_end_object(json);
-    if (dotted_within(section, "emitters")) json_int(json, "minProperties", 1);
+    if (keys_named_section(section)) json_int(json, "minProperties", 1);
     json_end_object(json);
 }
 
-/* Defines every section but the emitters; or, without `define`, refers to them all. */
+/* Defines every section but the named ones; or, without `define`, refers to them all. */
 static void write_sections(json_writer *json, const orr_config *config, bool define) {
     char section[ORR_KEY_SIZE];
     for (size_t i = 0; orr_config_key(config, i, section); i++) {
-        if (!section_begins(config, i, section) || dotted_within(section, "emitters")) continue;
+        if (!section_begins(config, i, section) || keys_named_section(section)) continue;
         if (define)
             write_section(json, section, config, section);
         else
             write_reference(json, section, section);
     }
     if (define) return;
-    write_reference(json, "emitters", "emitters");
+    const orr_schema *named;
+    for (size_t i = 0; (named = orr_named_section(i)); i++) write_reference(json, named->name, named->name);
     write_reference(json, "bots", "bots");
 }
 
@@ -208,16 +212,28 @@ static void write_shape_forms(json_writer *json) {
     json_raw(json, "then", "{\"properties\": {" ZERO("restitution") ", " ZERO("friction") "}}");
 }
 
-static void write_shape(json_writer *json) {
-    const orr_schema *schema = orr_command_schema(ORR_CMD_ADD_TERRAIN);
-    orr_command defaults = orr_command_new(ORR_CMD_ADD_TERRAIN);
-    begin_record(json, "shape");
+static void write_named_section(json_writer *json, const orr_config *config, const orr_schema *section) {
+    char sample[ORR_KEY_SIZE];
+    snprintf(sample, sizeof sample, "%s." SETTINGS_SAMPLE_NAME, section->name);
+    write_map(json, section->name, section->doc, sample);
+    write_section(json, sample, config, sample);
+}
+
+static void write_shape(json_writer *json, orr_command_type type) {
+    const orr_schema *schema = orr_command_schema(type);
+    orr_command defaults = orr_command_new(type);
+    begin_record(json, schema->name);
     for (size_t i = 0; i < schema->field_count; i++) {
         const orr_field *field = orr_schema_field(schema, i);
         write_field(json, field->name, field, orr_command_get(&defaults, field));
     }
     json_end_object(json);
-    write_shape_forms(json);
+    if (type == ORR_CMD_ADD_TERRAIN)
+        write_shape_forms(json);
+    else
+        json_raw(json, "anyOf",
+                 "[" FORM("A circle", "\"radius\"", SOME("radius") ", " ZERO("hx") ", " ZERO("hy")) ", " FORM(
+                     "A box", "\"hx\", \"hy\"", SOME("hx") ", " SOME("hy") ", " ZERO("radius")) "]");
     json_end_object(json);
 }
 
@@ -233,9 +249,9 @@ static void write_server(json_writer *json) {
 static void write_definitions(json_writer *json, const orr_config *config) {
     json_begin_object(json, "definitions");
     write_sections(json, config, true);
-    write_shape(json);
-    write_map(json, "emitters", "Particle bursts, by name.", "emitter");
-    write_section(json, "emitter", config, SETTINGS_SAMPLE_EMITTER);
+    write_shape(json, ORR_CMD_ADD_TERRAIN);
+    write_shape(json, ORR_CMD_ADD_ZONE);
+    for (size_t i = 0; orr_named_section(i); i++) write_named_section(json, config, orr_named_section(i));
     write_field(json, "bots", &settings_bots_field, (orr_value){.type = ORR_INT});
     begin_record(json, "room");
     write_sections(json, config, false);
@@ -245,9 +261,14 @@ static void write_definitions(json_writer *json, const orr_config *config) {
 
 orr_config *settings_sample_config(void) {
     orr_config *config = orr_config_create();
-    const char *key = SETTINGS_SAMPLE_EMITTER ".count";
-    orr_error error;
-    orr_config_set(config, key, (orr_value){.type = ORR_REAL, .real = orr_tunable(key)->initial}, &error);
+    const orr_schema *section;
+    for (size_t i = 0; (section = orr_named_section(i)); i++) {
+        const orr_field *number = orr_schema_field(section, 0);
+        if (number->choices) number = orr_schema_field(section, 1);
+        char key[ORR_KEY_SIZE];
+        snprintf(key, sizeof key, "%s." SETTINGS_SAMPLE_NAME ".%s", section->name, number->name);
+        orr_config_set(config, key, (orr_value){.type = ORR_REAL, .real = number->initial}, NULL);
+    }
     return config;
 }
 

@@ -6,6 +6,7 @@
 
 void settings_write_schema(json_writer *json);
 
-#define SETTINGS_SAMPLE_EMITTER "emitters.NAME"
-/* The defaults plus that emitter, to show what a new one starts with. For the caller to destroy. */
+#define SETTINGS_SAMPLE_NAME "NAME"
+/* The defaults plus an entry of that name in each named section, to show what a new one starts with. For the caller to
+ * destroy. */
 orr_config *settings_sample_config(void);

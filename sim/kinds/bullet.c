@@ -10,8 +10,13 @@ static bool spawn_bullet(const command_call *call) {
     const pool *bullets = &call->world->bullets.pool;
     if (call->command->ship && !needs_ship(call)) return false;
     if (!needs_space(call, bullets->count, bullets->capacity, "bullets (ship.bullet_capacity)")) return false;
-    const __typeof__(call->command->spawn_bullet) *shot = &call->command->spawn_bullet;
-    *call->created = bullets_fire(call->world, call->ship, PLACE3_OF(shot), VELOCITY3_OF(shot));
+    const __typeof__(call->command->spawn_bullet) *given = &call->command->spawn_bullet;
+    bullet shot = bullet_new(call->world, call->ship, PLACE3_OF(given), VELOCITY3_OF(given));
+    shot.team = team_or_ships(call, given->team);
+    shot.ignores_pvp = !call->ship && shot.team > 0;
+    shot.damage = given_or(given->damage, shot.damage);
+    if (given->life_s != ORR_AUTO) shot.expires_tick = bullet_expiry(call->world, given->life_s);
+    *call->created = rows_add(call->world, &call->world->bullets.any, &shot);
     return true;
 }
 
@@ -29,7 +34,8 @@ static bool restored(orr_world *world, orr_error *error) {
 }
 
 static void describe(const orr_world *world, size_t slot, orr_entity *entity) {
-    entity->bullet.ship = world->bullets.rows[slot].ship;
+    const bullet *bullet = &world->bullets.rows[slot];
+    entity->bullet = (__typeof__(entity->bullet)){bullet->ship, bullet->team, bullet->actor, bullet->ignores_pvp};
 }
 
 /* Nothing searches for bullets during a tick, so the grid can wait for `expire`. */
@@ -70,6 +76,9 @@ static const field bullet_fields[] = {
     ROW(bullets, ship, WITHIN(0, SHIP_ID_MAX, "Its owner, or 0.")),
     ROW(bullets, damage, WITHIN(0, HP_MAX, "Damage, as it was when fired.")),
     ROW(bullets, expires_tick, WHOLE("The first tick without it.")),
+    ROW(bullets, team, ITS_TEAM, .since = 2),
+    ROW(bullets, actor, WHOLE("The actor that fired it, or 0."), .since = 2),
+    ROW(bullets, ignores_pvp, .doc = "Whether it hits ships with ship.pvp off.", .since = 2),
 };
 
 static const field bullet_system[] = {NEXT_ID(bullets)};
@@ -85,7 +94,13 @@ static const command_def commands[] = {
         PLACE(spawn_bullet, x, 0, "Position."), PLACE(spawn_bullet, y, 0, "Position."),
         PLACE(spawn_bullet, z, 0, "Position."),
         VELOCITY(spawn_bullet, vx), VELOCITY(spawn_bullet, vy), VELOCITY(spawn_bullet, vz),
-        OPTIONAL_SHIP("Its owner; 0 for nobody."))},
+        OPTIONAL_SHIP("Its owner; 0 for nobody."),
+        TEAM_IF_GIVEN(spawn_bullet, "Its team; -1 for its owner's. With a team and no owner, it needs no ship.pvp.",
+                      .since = 2, .legacy = -1),
+        NUMBER(spawn_bullet, damage, ORR_AUTO, 0, HP_MAX, "Damage; as its owner would do if left out.",
+               .since = 2, .legacy = ORR_AUTO),
+        NUMBER(spawn_bullet, life_s, ORR_AUTO, 0, 3600, "How long it flies; ship.bullet_life_s if left out.",
+               .since = 2, .legacy = ORR_AUTO))},
 };
 
 static const schema events[] = {
@@ -97,7 +112,9 @@ static const schema events[] = {
 };
 
 static const orr_wire_field motion[] = {WIRE_PLACE, WIRE_VELOCITY(8), WIRE_DEPTH(8)};
-static const orr_wire_field status[] = {WIRE_RADIUS, STATUS(bullet, ship, INT, 1)};
+static const orr_wire_field status[] = {
+    WIRE_RADIUS, STATUS(bullet, ship, INT, 1), STATUS(bullet, team, INT, 1), STATUS(bullet, ignores_pvp, FLAG, 1),
+};
 /* clang-format on */
 
 const kind bullet_kind = {

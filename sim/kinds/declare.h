@@ -45,6 +45,8 @@
 #define ENTITY_ID WITHIN(1, ORR_INT_MAX, "Its id.")
 #define NEXT_ID(owner) ONE(owner.pool, next_id, WITHIN(1, ORR_INT_MAX, "The id of the next one."))
 #define STREAM(owner) ONE(owner.pool, random, .doc = "The system's random stream.")
+#define ITS_TEAM WITHIN(0, ORR_TEAM_MAX, "Its team, or 0.")
+#define UP_TO(size, doc_) .length_max = (size) - 1, .doc = doc_
 #define POSITION WITHIN(-1e24, 1e24, "Position.")
 #define INSIDE WITHIN(0, WORLD_SIZE_MAX, "Position.")
 #define ANY_VELOCITY WITHIN(-1e15, 1e15, "Velocity.")
@@ -55,9 +57,10 @@
      .array = offsetof(orr_world, own[KIND].rows), .stride = sizeof(ROW_TYPE)}
 #define OWN_STORAGE .pool = offsetof(orr_world, own[KIND]), .row_size = sizeof(ROW_TYPE)
 /* For a kind that came after revision 1, whose counter must stand at its legacy value under earlier rules. */
+#define LATE_NEXT_ID(owner, revision) \
+    ONE(owner.pool, next_id, WITHIN(1, ORR_INT_MAX, "The id of the next one."), .since = revision, .legacy = 1)
 #define OWN_BOOKKEEPING(revision) \
-    ONE(own[KIND].pool, next_id, WITHIN(1, ORR_INT_MAX, "The id of the next one."), .since = revision, .legacy = 1), \
-    ONE(own[KIND].pool, random, .doc = "The system's random stream.", .since = revision)
+    LATE_NEXT_ID(own[KIND], revision), ONE(own[KIND].pool, random, .doc = "The system's random stream.", .since = revision)
 
 #define SINGLE(name, fields, doc) {{{name, doc, COUNT_OF(fields), true, SYSTEM}, fields}, .rows_max = 1}
 #define MANY(name, fields, owner, limit, cached, doc) \
@@ -73,6 +76,11 @@ enum { REHASHED, CACHED };
 #define VELOCITY(command, member) NUMBER(command, member, 0, -SPEED_MAX, SPEED_MAX, "Velocity, in units/s.")
 #define SHIP FIELD("ship", orr_command, ship, RANGE(1, SHIP_ID_MAX), .required = true, .doc = "The ship's id.")
 #define OPTIONAL_SHIP(doc_) FIELD("ship", orr_command, ship, RANGE(0, SHIP_ID_MAX), .doc = doc_)
+#define TEAM(command, ...) NUMBER(command, team, 0, 0, ORR_TEAM_MAX, __VA_ARGS__)
+#define TEAM_IF_GIVEN(command, ...) NUMBER(command, team, -1, -1, ORR_TEAM_MAX, __VA_ARGS__)
+#define TEXT(command, ...) ARGUMENT(command, text, .length_max = ORR_TEXT_SIZE - 1, .doc = __VA_ARGS__)
+#define NAME(command, member, doc_) \
+    ARGUMENT(command, member, .length_min = 1, .length_max = ORR_NAME_SIZE - 1, .required = true, .doc = doc_)
 #define BARE(name_, doc_) {{.name = name_, .doc = doc_}, NULL}
 
 /* ---- Events: which members of orr_event each one uses, and what it calls them. ---- */

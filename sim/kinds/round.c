@@ -10,8 +10,34 @@ static bool new_round(const command_call *call) {
     return true;
 }
 
+static bool needs_play(const command_call *call) {
+    return call->world->round.phase == ORR_PLAYING ||
+           REFUSE(call->error, NULL, "round %" PRId64 " is already over", call->world->round.number);
+}
+
+static bool add_score(const command_call *call) {
+    const __typeof__(call->command->add_score) *points = &call->command->add_score;
+    if (!needs_audience(call, points->team) || !needs_play(call)) return false;
+    if (call->ship)
+        round_score_ship(call->ship, points->amount);
+    else
+        round_score_team(call->world, points->team, points->amount);
+    return true;
+}
+
+static bool check_score(const orr_command *command, orr_error *error) {
+    return command->ship || command->add_score.team || REFUSE(error, "ship", "add_score needs a ship or a team");
+}
+
+static bool end_round(const command_call *call) {
+    const __typeof__(call->command->end_round) *ending = &call->command->end_round;
+    if ((call->command->ship && !needs_ship(call)) || !needs_play(call)) return false;
+    round_end(call->world, call->command->ship, ending->team, ending->text);
+    return true;
+}
+
 static const char *const phase_names[] = {"playing", "intermission", NULL};
-static const char *const ending_names[] = {"ring_broken", "time", NULL};
+static const char *const ending_names[] = {"ring_broken", "time", "command", NULL};
 
 /* clang-format off */
 static const field tunables[] = { /* key, default, least, most, when a change applies, description */
@@ -25,6 +51,9 @@ static const field tunables[] = { /* key, default, least, most, when a change ap
     SECONDS(world.time_limit_s, 0, "Length of a round; 0 for no limit."),
     SECONDS(world.intermission_s, 10, "Pause between rounds."),
     TUNABLE(world.talent_score, 100, 0, 1e6, LIVE, "Score for each talent."),
+    TUNABLE(world.xp_score, 1, 0, MULTIPLIER_MAX, LIVE, "Score for each XP.", .since = 2, .legacy = 1),
+    TUNABLE(world.actor_capacity, 16384, 0, ACTORS_MAX, FIXED, "Most actors at once. They take no memory until one spawns.",
+            .since = 2, .legacy = 16384),
 };
 
 static const field world_fields[] = {
@@ -37,21 +66,46 @@ static const field round_fields[] = {
     ONE(round, phase_start_tick, WHOLE("When this phase began.")),
 };
 
+static const field outcome_fields[] = {
+    ONE(outcome, round, WHOLE("The round, or 0 if none has ended."), .since = 2),
+    ONE(outcome, reason, .choices = ending_names, .doc = "Why.", .since = 2),
+    ONE(outcome, winner, WITHIN(0, SHIP_ID_MAX, "The winning ship, or 0."), .since = 2),
+    ONE(outcome, name, UP_TO(ORR_NAME_SIZE, "That ship's name."), .since = 2),
+    ONE(outcome, team, WITHIN(0, ORR_TEAM_MAX, "The winning team, or 0."), .since = 2),
+    ONE(outcome, text, UP_TO(ORR_TEXT_SIZE, "From end_round."), .since = 2),
+};
+
+static const field team_fields[] = {
+    ROW(teams, id, WITHIN(1, ORR_TEAM_MAX, "The team.")),
+    ROW(teams, score, WITHIN(-ORR_INT_MAX, ORR_INT_MAX, "What add_score has given it.")),
+};
+
 static const table tables[] = {
     SINGLE("world", world_fields, "The clock."),
     SINGLE("round", round_fields, "The round."),
+    SINGLE("outcome", outcome_fields, "How the last round ended."),
+    MANY("teams", team_fields, teams, ORR_TEAM_MAX, REHASHED, "The teams that have scored this round."),
 };
 
 static const command_def commands[] = {
     [ORR_CMD_NEW_ROUND] = {new_round, .schema = BARE("new_round",
         "Starts the next round at once.")},
+    [ORR_CMD_ADD_SCORE] = {add_score, check_score, .since = 2, .schema = SCHEMA("add_score",
+        "Adds to the score of a ship or of a team, while a round is played.",
+        OPTIONAL_SHIP("The ship; or 0, with a team."), TEAM(add_score, "The team; or 0, with a ship."),
+        NUMBER(add_score, amount, 1, -1e12, 1e12, "Points."))},
+    [ORR_CMD_END_ROUND] = {end_round, .since = 2, .schema = SCHEMA("end_round",
+        "Ends the round, and starts the intermission.",
+        OPTIONAL_SHIP("The winning ship; 0 for none."), TEAM(end_round, "The winning team; 0 for none."),
+        TEXT(end_round, "For the banner."))},
 };
 
 static const schema events[] = {
     [ORR_EVENT_ROUND_START] = SCHEMA("round_start", "A round began.", AS("round", target, "Its number, from 1.")),
     [ORR_EVENT_ROUND_OVER] = SCHEMA("round_over", "A round ended.", AS("round", target, "Its number."),
-        AS("reason", ending, "Why.", .choices = ending_names), AS("winner", ship, "The best ship, or 0."),
-        HAS(scores, "Every ship's score, best first.")),
+        AS("reason", ending, "Why.", .choices = ending_names), AS("winner", ship, "The best ship, or the one that end_round named, or 0."),
+        HAS(scores, "Every ship's score, best first."), HAS(team, "The winning team, or 0."),
+        HAS(text, "From end_round."), HAS(name, "The winning ship's name.")),
     [ORR_EVENT_EMIT] = SCHEMA("emit", "A command set off a burst.", AS("emitter", name, "The emitter."), EVENT_PLACE_3D),
 };
 

@@ -1,5 +1,6 @@
 /* Ships. Their rules are in sim/systems/ships/. */
 #include "sim/kinds/declare.h"
+#include "sim/state/teams.h"
 #include "sim/systems/ships/life.h"
 #include "sim/systems/ships/roster.h"
 
@@ -23,8 +24,14 @@ static bool leave(const command_call *call) {
     return true;
 }
 
+static void announce_press(const command_call *call, int64_t button) {
+    announce(call->world, ORR_EVENT_BUTTON, call->ship->id, in_plane(PLACE_OF(call->ship)))->amount = button;
+}
+
 static bool input(const command_call *call) {
     if (!needs_ship(call)) return false;
+    if (call->command->input.action1 && !call->ship->input.action1) announce_press(call, 1);
+    if (call->command->input.action2 && !call->ship->input.action2) announce_press(call, 2);
     call->ship->input = call->command->input;
     return true;
 }
@@ -51,7 +58,16 @@ static bool set_ship(const command_call *call) {
     resolve(&given->fire_rate, ship->multipliers.fire_rate);
     resolve(&given->speed, ship->multipliers.speed);
     ship->multipliers = *given;
+    if (call->command->set_ship.team >= 0) {
+        ship->team = call->command->set_ship.team;
+        call->world->screen_edits++;
+    }
+    if (call->command->set_ship.max_hp != ORR_AUTO) {
+        ship->max_hp = call->command->set_ship.max_hp;
+        ship->hp = least(ship->hp, ship_max_hp(call->world, ship));
+    }
     ship->hp = resolve(hp, ship->hp);
+    if (call->world->config->revision >= 2) resolve(&call->command->set_ship.max_hp, ship->max_hp);
     if (ship->alive && ship->hp == 0) ship_kill(call->world, ship, ORR_CAUSE_COMMAND, 0);
     return true;
 }
@@ -66,6 +82,20 @@ static bool hurt(const command_call *call) {
     if (!needs_living_ship(call)) return false;
     ship_damage(call->world, call->ship, call->command->hurt.amount, ORR_CAUSE_COMMAND, 0);
     return true;
+}
+
+static bool respawn(const command_call *call) {
+    if (!needs_ship(call)) return false;
+    if (call->ship->alive)
+        return REFUSE(call->error, "ship", "ship %" PRId64 " is alive; place_ship moves it", call->ship->id);
+    vec2 place = PLACE_OF(&call->command->respawn);
+    ship_respawn(call->world, call->ship, place.x == ORR_AUTO ? NULL : &place, call->world->tick);
+    return true;
+}
+
+static bool check_respawn(const orr_command *command, orr_error *error) {
+    return (command->respawn.x == ORR_AUTO) == (command->respawn.y == ORR_AUTO) ||
+           REFUSE(error, "x", "give both x and y, or neither");
 }
 
 /* ---- Hooks ---- */
@@ -103,18 +133,24 @@ static void describe(const orr_world *world, size_t slot, orr_entity *entity) {
         .pickups = ship->pickups,
         .level_xp = ship->xp - ship->spent_xp,
         .level_cost = world->rates.level_costs[ship->level],
-        .respawn_tick = ship->respawn_tick,
+        .respawn_tick = world->config->ship.auto_respawn ? ship->respawn_tick : 0,
         .input = ship->input,
+        .team = ship->team,
+        .max_hp = ship_max_hp(world, ship),
     };
 }
 
 static bool shootable(const orr_world *world) {
-    return world->config->ship.pvp;
+    if (world->config->ship.pvp) return true;
+    FOR_EACH (bullet, world->bullets)
+        if (bullet->ignores_pvp) return true;
+    return false;
 }
 
 static bool stops(const orr_world *world, const void *row, const bullet *bullet) {
     const ship *ship = row;
-    return ship->id != bullet->ship && ship_is_solid(world, ship);
+    return ship->id != bullet->ship && ship_is_solid(world, ship) && (world->config->ship.pvp || bullet->ignores_pvp) &&
+           can_harm(world, bullet_side(bullet), ship->team);
 }
 
 static void take_hit(orr_world *world, const hit *hit) {
@@ -146,6 +182,9 @@ static const field tunables[] = { /* key, default, least, most, when a change ap
     TUNABLE(ship.damage, 10, 0, HP_MAX, LIVE, "Base damage of a bullet."),
     TUNABLE(ship.talent_bonus, 0.05, 0, 100, LIVE, "Share of the base damage that each talent adds."),
     TUNABLE(ship.pvp, false, 0, 1, LIVE, "Whether bullets hit other ships."),
+    TUNABLE(ship.friendly_fire, false, 0, 1, LIVE, "Whether friends' bullets, blasts and touches count.", .since = 2),
+    TUNABLE(ship.auto_respawn, true, 0, 1, LIVE, "Whether a dead ship comes back without a respawn command.",
+            .since = 2, .legacy = true),
     SECONDS(ship.respawn_s, 2, "Wait between a death and the respawn."),
     SECONDS(ship.shield_s, 2, "How long rocks, roids and bullets pass through a respawned ship."),
     SECONDS(ship.join_shield_s, 0, "The same for a ship that joins; cut to shield_s once it thrusts or fires.",
@@ -171,7 +210,10 @@ static const field ship_fields[] = {
     ROW(ships, spent_xp, WITHIN(0, XP_MAX, "The part of that which levels have cost.")),
     ROW(ships, level, WITHIN(0, LEVEL_MAX, "Its level.")),
     ROW(ships, talents, WITHIN(0, 1e9, "Talent points.")),
-    ROW(ships, score, WHOLE("Its score, which stands still in an intermission.")),
+    ROW(ships, score, WITHIN(-ORR_INT_MAX, ORR_INT_MAX, "Its score, which stands still in an intermission.")),
+    ROW(ships, bonus, WITHIN(-ORR_INT_MAX, ORR_INT_MAX, "What add_score has given it this round."), .since = 2),
+    ROW(ships, team, ITS_TEAM, .since = 2),
+    ROW(ships, max_hp, WITHIN(0, HP_MAX, "Hit points at spawn, or 0 for ship.hp."), .since = 2),
     ROW(ships, deaths, WHOLE("Deaths this round.")),
     ROW(ships, pickups, WHOLE("Orbs collected this round.")),
     ROW(ships, reload, WITHIN(0, 1000, "What is left of the wait between shots, times the tick rate.")),
@@ -182,6 +224,8 @@ static const field ship_fields[] = {
     PART(ships, input, aim, WITHIN(0, 65535, "Its input.")),
     PART(ships, input, fire, .doc = "Its input."),
     PART(ships, input, compress, .doc = "Its input."),
+    PART(ships, input, action1, .doc = "Its input.", .since = 2),
+    PART(ships, input, action2, .doc = "Its input.", .since = 2),
     PART(ships, multipliers, xp_gain, MULTIPLIER), PART(ships, multipliers, magnet, MULTIPLIER),
     PART(ships, multipliers, damage, MULTIPLIER), PART(ships, multipliers, fire_rate, MULTIPLIER),
     PART(ships, multipliers, speed, MULTIPLIER),
@@ -202,7 +246,8 @@ static const command_def commands[] = {
         OPTIONAL_SHIP("A free id; 0 for the lowest."),
         ARGUMENT(join, name, .length_max = ORR_NAME_SIZE - 1, .doc = "The name that others see."),
         ARGUMENT(join, user, .length_max = ORR_USER_SIZE - 1, .doc = "The account, for the roster and results."),
-        ARGUMENT(join, bot, .doc = "Whether a bot flies it."))},
+        ARGUMENT(join, bot, .doc = "Whether a bot flies it."),
+        TEAM(join, "Its team; 0 for none.", .since = 2))},
     [ORR_CMD_LEAVE] = {leave, .schema = SCHEMA("leave",
         "Removes a ship.", SHIP)},
     [ORR_CMD_INPUT] = {input, .schema = SCHEMA("input",
@@ -211,17 +256,26 @@ static const command_def commands[] = {
         NUMBER(input, move_y, 0, -127, 127, "Thrust downwards."),
         NUMBER(input, aim, 0, 0, 65535, "Clockwise from +x, 65,536 to a turn."),
         ARGUMENT(input, fire, .doc = "The trigger."),
-        ARGUMENT(input, compress, .doc = "The compression button."))},
+        ARGUMENT(input, compress, .doc = "The compression button."),
+        ARGUMENT(input, action1, .doc = "Action button 1, whose press is an event.", .since = 2),
+        ARGUMENT(input, action2, .doc = "Action button 2.", .since = 2))},
     [ORR_CMD_PLACE_SHIP] = {place_ship, .schema = SCHEMA("place_ship",
         "Moves a living ship, or to the nearest free spot.", SHIP,
         PLACE(place_ship, x, ORR_AUTO, "Position; unchanged if left out."),
         PLACE(place_ship, y, ORR_AUTO, "Position; unchanged if left out."),
         VELOCITY(place_ship, vx), VELOCITY(place_ship, vy))},
     [ORR_CMD_SET_SHIP] = {set_ship, .schema = SCHEMA("set_ship",
-        "Changes a ship's multipliers or hit points for this round.", SHIP,
+        "Changes a ship's multipliers or hit points for this round, or its team for good.", SHIP,
         FACTOR(xp_gain, "collected XP"), FACTOR(magnet, "magnet range"), FACTOR(damage, "damage"),
         FACTOR(fire_rate, "fire rate"), FACTOR(speed, "thrust and top speed"),
-        NUMBER(set_ship, hp, ORR_AUTO, 0, HP_MAX, "Hit points, where 0 kills; unchanged if left out."))},
+        NUMBER(set_ship, hp, ORR_AUTO, 0, HP_MAX, "Hit points, where 0 kills; unchanged if left out."),
+        NUMBER(set_ship, max_hp, ORR_AUTO, 0, HP_MAX, "Hit points at spawn, or 0 for ship.hp; unchanged if left out.",
+               .since = 2, .legacy = ORR_AUTO),
+        TEAM_IF_GIVEN(set_ship, "Its team; 0 for none, and -1 leaves it.", .since = 2, .legacy = -1))},
+    [ORR_CMD_RESPAWN] = {respawn, check_respawn, .since = 2, .schema = SCHEMA("respawn",
+        "Brings a dead ship back, with a shield.", SHIP,
+        PLACE(respawn, x, ORR_AUTO, "Position, or the nearest free spot; anywhere that it may spawn if left out."),
+        PLACE(respawn, y, ORR_AUTO, "Position; given together with x."))},
     [ORR_CMD_GIVE_XP] = {give_xp, .schema = SCHEMA("give_xp",
         "Gives a ship XP, with no multipliers.", SHIP,
         NUMBER(give_xp, amount, 1, 0, 1e12, "XP."))},
@@ -238,6 +292,8 @@ static const schema events[] = {
     [ORR_EVENT_DEATH] = SCHEMA("death", "A ship died.", EVENT_SHIP, HAS(cause, "Of what.", .choices = cause_names),
         AS("killer", other, "The ship that shot it, or 0."), EVENT_PLACE),
     [ORR_EVENT_RESPAWN] = SCHEMA("respawn", "A ship came back.", EVENT_SHIP, EVENT_PLACE),
+    [ORR_EVENT_BUTTON] = SCHEMA("button", "A ship, living or dead, pressed an action button.", EVENT_SHIP,
+        AS("button", amount, "1 or 2."), EVENT_PLACE),
 };
 
 static const orr_wire_field motion[] = {
@@ -245,7 +301,7 @@ static const orr_wire_field motion[] = {
 };
 static const orr_wire_field status[] = {
     WIRE_RADIUS, STATUS(ship, hp, REAL, 16), STATUS(ship, alive, FLAG, 1), STATUS(ship, shielded, FLAG, 1),
-    STATUS(ship, level, INT, 1), STATUS(ship, name, TEXT, 1),
+    STATUS(ship, level, INT, 1), STATUS(ship, name, TEXT, 1), STATUS(ship, max_hp, REAL, 16), STATUS(ship, team, INT, 1),
 };
 /* clang-format on */
 

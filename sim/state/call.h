@@ -32,3 +32,19 @@ static inline bool needs_living_ship(const command_call *call) {
 static inline bool needs_space(const command_call *call, size_t count, size_t limit, const char *things) {
     return count < limit || REFUSE(call->error, NULL, "there are already %zu %s, which is the limit", count, things);
 }
+
+/* For a command that is meant for a ship, a team, or with neither for all. */
+static inline bool needs_audience(const command_call *call, int64_t team) {
+    if (call->command->ship && team) return REFUSE(call->error, "team", "give a ship or a team, not both");
+    return !call->command->ship || needs_ship(call);
+}
+
+/* The team that a command gives, or for -1 that of its ship, if it names one. */
+static inline int64_t team_or_ships(const command_call *call, int64_t team) {
+    return team >= 0 ? team : call->ship ? call->ship->team : 0;
+}
+
+/* For a field that stays left out in the log, so that a replay under other tunables follows those. */
+static inline double given_or(double field, double otherwise) {
+    return field == ORR_AUTO ? otherwise : field;
+}

@@ -6,6 +6,10 @@
 void events_reserve(event_list *events, size_t capacity);
 /* Adds an event for the caller to complete. The pointer lasts until the next one is added. */
 orr_event *announce(orr_world *world, orr_event_type type, int64_t ship, vec3 place);
+/* A copy that lasts until the next step. */
+static inline const char *event_text(orr_world *world, const char *text) {
+    return arena_text(&world->event_memory, text, strlen(text));
+}
 
 static inline void event_set_normal(orr_event *event, vec3 normal) {
     event->nx = normal.x;

@@ -49,6 +49,7 @@ typedef struct kind {
     size_t row_size;
     double cell_size;                              /* Of the rows' grid. */
     int64_t (*capacity)(const orr_config *config); /* NULL for a pool that grows. */
+    bool lazy;                                     /* Its rows take no memory until the first is added. */
     double (*radius)(const orr_world *world, const void *row);
 
     void (*create)(orr_world *world);
@@ -56,7 +57,10 @@ typedef struct kind {
     /* Once every table is loaded: checks what ranges cannot, and rebuilds what is derived. */
     bool (*restored)(orr_world *world, orr_error *error);
     void (*new_round)(orr_world *world);
+    void (*retuned)(orr_world *world, const orr_config *before);
     void (*remove)(orr_world *world, size_t slot); /* Own. */
+    /* For a kind that leaves its removed rows in place until later in the tick. */
+    bool (*has_gone)(const orr_world *world, const void *row);
 
     /* Adds to an entity what its body does not say. With storage of its own, it writes the body too. */
     void (*describe)(const orr_world *world, size_t slot, orr_entity *entity);

@@ -1,11 +1,19 @@
 #include "sim/state/rows.h"
 
+void rows_allocate(const orr_world *world, row_pool *rows) {
+    assert(rows->pool.capacity == 0);
+    pool_reserve(&rows->pool, (size_t)rows->kind->capacity(world->config));
+    grid_reset(&rows->grid, rows->pool.capacity, rows->kind->cell_size);
+}
+
 void rows_create(orr_world *world, const kind *kind) {
     row_pool *rows = kind_rows(world, kind);
     rows->kind = kind;
     rows->narrowest = INFINITY;
-    pool_reserve(&rows->pool, (size_t)kind->capacity(world->config));
-    grid_reset(&rows->grid, rows->pool.capacity, kind->cell_size);
+    if (kind->lazy)
+        grid_reset(&rows->grid, 0, kind->cell_size);
+    else
+        rows_allocate(world, rows);
 }
 
 static void index_row(const orr_world *world, row_pool *rows, size_t slot) {
@@ -18,6 +26,7 @@ static void index_row(const orr_world *world, row_pool *rows, size_t slot) {
 }
 
 int64_t rows_add(const orr_world *world, row_pool *rows, const void *row) {
+    if (rows->pool.capacity == 0 && rows->kind->lazy) rows_allocate(world, rows);
     if (rows->pool.count == rows->pool.capacity) return 0;
     size_t slot = rows->pool.count++;
     body *added = memcpy(rows_at(rows, slot), row, rows->kind->row_size);

@@ -9,6 +9,8 @@ static inline body *rows_at(const row_pool *rows, size_t slot) {
 }
 
 void rows_create(orr_world *world, const kind *kind);
+/* Gives a lazy kind its memory. */
+void rows_allocate(const orr_world *world, row_pool *rows);
 /* Copies a row to the end and returns its new id, or 0 if the pool is full. */
 int64_t rows_add(const orr_world *world, row_pool *rows, const void *row);
 /* Where the row of this id is, or would go. */

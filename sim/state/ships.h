@@ -41,3 +41,7 @@ static inline double ship_magnet_range(const orr_world *world, const ship *ship)
 static inline void ship_gain_xp(ship *ship, int64_t xp) {
     ship->xp = least_int(ship->xp + xp, XP_MAX);
 }
+
+static inline double ship_max_hp(const orr_world *world, const ship *ship) {
+    return ship->max_hp > 0 ? ship->max_hp : world->config->ship.hp;
+}

@@ -12,11 +12,12 @@ typedef enum system_id {
     SYSTEM_DEBRIS,
     SYSTEM_BULLETS,
     SYSTEM_ORBS,
-    SYSTEM_ROUND
+    SYSTEM_ROUND,
+    SYSTEM_SCREEN
 } system_id;
 
 /* The parts of the hash. Each kind after those has one of its own. */
-#define SYSTEM_OF(kind) (SYSTEM_ROUND + (kind)-ORR_ROID)
+#define SYSTEM_OF(kind) (SYSTEM_SCREEN + (kind)-ORR_ROID)
 #define SYSTEM_COUNT (SYSTEM_OF(ORR_KIND_COUNT - 1) + 1)
 #define TABLES_PER_SYSTEM_MAX 6
 

@@ -2,6 +2,7 @@
  * be rebuilt from the state, or last for one tick, and never change an answer. */
 #pragma once
 
+#include "base/memory.h"
 #include "sim/state/body.h"
 #include "sim/support/grid.h"
 #include "sim/support/sorter.h"
@@ -12,6 +13,46 @@ typedef struct round_state {
     orr_phase phase;
     int64_t phase_start_tick;
 } round_state;
+
+/* Of the last round to end. */
+typedef struct outcome_state {
+    int64_t round, winner, team;
+    orr_ending reason;
+    char name[ORR_NAME_SIZE], text[ORR_TEXT_SIZE];
+} outcome_state;
+
+typedef struct team_score {
+    int64_t id, score;
+} team_score;
+
+typedef struct team_pool {
+    pool pool;
+    team_score *rows; /* In id order. */
+} team_pool;
+
+typedef struct label {
+    int64_t id, ship, team, expires_tick;
+    double value, max;
+    char key[ORR_NAME_SIZE], text[ORR_TEXT_SIZE];
+} label;
+
+typedef struct label_pool {
+    pool pool;
+    label *rows; /* In id order. */
+} label_pool;
+
+typedef struct question {
+    int64_t id, ship, opened_tick, deadline_tick;
+    bool open;
+    double seconds;
+    orr_texts choices; /* Owned. */
+    char key[ORR_NAME_SIZE], text[ORR_TEXT_SIZE];
+} question;
+
+typedef struct question_pool {
+    pool pool;
+    question *rows; /* In id order, so each ship's first is its open one. */
+} question_pool;
 
 #define NEIGHBOURS_MAX 10
 
@@ -33,6 +74,8 @@ typedef struct ship {
     int64_t xp, spent_xp, level, talents, score, deaths, pickups;
     int64_t respawn_tick, shield_end_tick;
     orr_multipliers multipliers;
+    int64_t team, bonus;
+    double max_hp; /* 0 for ship.hp. */
     /* Derived */
     neighbourhood nearby;
 } ship;
@@ -43,9 +86,39 @@ typedef struct bullet {
     BODY;
     int64_t ship, expires_tick;
     double damage;
+    int64_t team, actor;
+    bool ignores_pvp;
 } bullet;
 
 typedef ROW_POOL(bullet) bullet_pool;
+
+typedef struct actor {
+    BODY;
+    double drive_x, drive_y; /* Its own velocity, before the crowd holds it up or pushes it. */
+    double hp;               /* 0 once it has gone; the slot stays until actors are next swept, within the tick. */
+    double max_hp, speed, goal_x, goal_y;
+    int64_t team, target, tag, touch_tick, fire_tick;
+    char type[ORR_NAME_SIZE];
+    /* Derived */
+    uint32_t type_index;
+} actor;
+
+typedef ROW_POOL(actor) actor_pool;
+
+typedef struct zone {
+    BODY;
+    char name[ORR_NAME_SIZE];
+    double hx, hy, circle; /* Either the first two are 0, or the last. */
+    int64_t team;
+    bool spawn, visible, actors;
+} zone;
+
+typedef ROW_POOL(zone) zone_pool;
+
+typedef struct occupant_list {
+    struct occupant *items;
+    size_t count, capacity;
+} occupant_list;
 
 /* XP this round: spawned = in live orbs + collected + compressed + dropped. */
 typedef struct ledger {
@@ -187,13 +260,22 @@ struct orr_world {
     ring_pool ring;
     asteroid_pool asteroids;
     vacancy_pool vacancies;
+    actor_pool actors;
+    zone_pool zones;
+    outcome_state outcome;
+    team_pool teams;
+    label_pool labels;
+    question_pool questions;
     row_pool own[ORR_KIND_COUNT]; /* The rows of each kind that no other file reads. */
     /* Derived */
     const struct kind *const *kinds; /* By orr_kind. */
     rates rates;
-    uint64_t config_edits;
+    uint64_t config_edits, screen_edits;
+    size_t actors_gone;
+    struct crowd *crowd;
+    occupant_list occupants, next_occupants; /* Of zones, as the last step left them; and scratch. */
     event_list events;
-    orr_score *scores; /* For the round_over event. */
+    arena event_memory; /* What this step's events point to. */
     sorter sorter;
     struct hasher *hasher;
 };

@@ -20,7 +20,7 @@ static uint32_t everywhere(const grid *grid) {
 void grid_reset(grid *grid, size_t capacity, double cell_size) {
     grid->count = 0;
     grid->cells_per_unit = 1 / cell_size;
-    for (grid->side = SIDE_MIN; everywhere(grid) < 2 * capacity;) grid->side *= 2;
+    for (grid->side = capacity ? SIDE_MIN : 1; everywhere(grid) < 2 * capacity;) grid->side *= 2;
     grid->points = mem_resize(grid->points, capacity, sizeof *grid->points);
     grid->links = mem_resize(grid->links, capacity, sizeof *grid->links);
     grid->queue = mem_resize(grid->queue, capacity + 1, sizeof *grid->queue);

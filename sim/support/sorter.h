@@ -40,3 +40,11 @@ static inline uint64_t lowest_real_first(double value) {
     memcpy(&bits, &value, sizeof bits);
     return bits >> 63 ? ~bits : bits | UINT64_C(1) << 63;
 }
+
+/* Sorts a list of slots in place, lowest first. */
+static inline void sorter_order_slots(sorter *sorter, uint32_t *slots, size_t count) {
+    sorter_begin(sorter, count);
+    for (size_t i = 0; i < count; i++) sorter_add(sorter, slots[i], slots[i]);
+    sorter_sort(sorter);
+    for (size_t i = 0; i < count; i++) slots[i] = sorter->items[i].slot;
+}

@@ -62,8 +62,8 @@ static orr_particle launch(const emitter *emitter, const orr_event *event, uint6
 
 bool orr_event_burst(const orr_config *config, const orr_event *event, size_t *cursor, uint64_t *random,
                      orr_burst *burst) {
-    while (*cursor < config->emitter_count) {
-        const emitter *emitter = &config->emitters[(*cursor)++];
+    while (*cursor < config->emitters.count) {
+        const emitter *emitter = (const struct emitter *)config->emitters.items + (*cursor)++;
         if (emitter->count == 0 || !is_set_off(emitter, event)) continue;
         burst->emitter = emitter->name;
         burst->x = event->x;

@@ -7,15 +7,15 @@
 
 enum { ON_NOTHING, ON_PICKUP, ON_HIT, ON_DEATH, ON_ASTEROID_BROKEN, ON_ROID_BROKEN, ON_COMPRESS };
 
-const char *const emitter_events[] = {"none",        "pickup",   "hit",     "death",  "asteroid_broken",
-                                      "roid_broken", "compress", "ram",     "bounce", "merge",
-                                      "level_up",    "talent",   "respawn", NULL};
+const char *const emitter_events[] = {
+    "none",  "pickup",   "hit",    "death",   "asteroid_broken", "roid_broken", "compress", "ram",   "bounce",
+    "merge", "level_up", "talent", "respawn", "actor_spawned",   "actor_died",  "touch",    "blast", NULL};
 
 /* clang-format off */
 #define EMITTER(member, initial_, low, high, ...) \
     FIELD(#member, emitter, member, .initial = initial_, RANGE(low, high), .cosmetic = true, .doc = __VA_ARGS__)
 
-const field emitter_fields[] = { /* name, default, least, most, description */
+static const field fields[] = { /* name, default, least, most, description */
     EMITTER(event, ON_NOTHING, 0, 0, "The event that sets it off, besides `emit`.", .choices = emitter_events),
     EMITTER(count, 8, 0, ORR_BURST_MAX, "Particles in a burst."),
     EMITTER(color, 0, 0, 255, "Red, green and blue.", .length_min = 3, .length_max = 3),
@@ -56,37 +56,38 @@ static const preset presets[] = {
 };
 /* clang-format on */
 
-const size_t emitter_field_count = COUNT_OF(emitter_fields);
-const size_t emitter_built_in_count = COUNT_OF(presets);
-
-emitter emitter_new(const char *name) {
-    emitter made = {0};
-    snprintf(made.name, sizeof made.name, "%s", name);
-    for (const field *row = emitter_fields; row < emitter_fields + emitter_field_count; row++)
-        field_store(row, (char *)&made + row->offset, field_default(&row->info, RULES_REVISION));
-    made.color = (int_list){3, {255, 255, 255}};
-    return made;
+static void default_lists(void *entry) {
+    ((emitter *)entry)->color = (int_list){3, {255, 255, 255}};
 }
 
-size_t emitters_built_in(emitter *emitters) {
-    for (size_t i = 0; i < COUNT_OF(presets); i++) {
-        const preset *from = &presets[i];
-        emitter *to = &emitters[i];
-        *to = emitter_new(from->name);
-        to->event = from->event;
-        to->count = from->count;
-        to->color = (int_list){3, {from->color[0], from->color[1], from->color[2]}};
-        to->alpha = from->alpha;
-        to->size_min = from->size[0];
-        to->size_max = from->size[1];
-        to->life_min_s = from->life_s[0];
-        to->life_max_s = from->life_s[1];
-        to->speed_min = from->speed[0];
-        to->speed_max = from->speed[1];
-        to->spread_min = from->spread[0];
-        to->spread_max = from->spread[1];
-        to->angle = from->angle;
-        to->along_normal = from->along_normal;
-    }
-    return COUNT_OF(presets);
+static void built_in(void *entry, size_t index) {
+    const preset *from = &presets[index];
+    emitter *to = entry;
+    snprintf(to->name, sizeof to->name, "%s", from->name);
+    to->event = from->event;
+    to->count = from->count;
+    to->color = (int_list){3, {from->color[0], from->color[1], from->color[2]}};
+    to->alpha = from->alpha;
+    to->size_min = from->size[0];
+    to->size_max = from->size[1];
+    to->life_min_s = from->life_s[0];
+    to->life_max_s = from->life_s[1];
+    to->speed_min = from->speed[0];
+    to->speed_max = from->speed[1];
+    to->spread_min = from->spread[0];
+    to->spread_max = from->spread[1];
+    to->angle = from->angle;
+    to->along_normal = from->along_normal;
 }
+
+const named_section emitter_section = {
+    .schema = {{"emitters", "Particle bursts, by name.", COUNT_OF(fields)}, fields},
+    .entries = "emitters",
+    .cosmetic = true,
+    .list = offsetof(orr_config, emitters),
+    .entry_size = sizeof(emitter),
+    .limit = EMITTERS_MAX,
+    .built_in_count = COUNT_OF(presets),
+    .default_lists = default_lists,
+    .built_in = built_in,
+};

@@ -1,5 +1,6 @@
 #include "sim/tables/field.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,8 +22,9 @@ const char *const kind_names[] = {
 
 #define KIND(id, name)
 #define DEADLY_KIND(id, name) [ORR_CAUSE_##id] = #name,
-const char *const cause_names[ORR_KIND_COUNT + 2] = { /* The unused ones end the list. */
+const char *const cause_names[ORR_KIND_COUNT + 3] = { /* The unused ones end the list. */
     [ORR_CAUSE_COMMAND] = "command",
+    [ORR_CAUSE_BLAST] = "blast",
 #include "sim/tables/kinds.def"
 };
 /* clang-format on */
@@ -79,6 +81,11 @@ orr_value field_load(const field *field, const void *member) {
         break;
     case ORR_TEXT:
         value.text = field->info.choices ? choice_at(field->info.choices, *(const unsigned *)member) : member;
+        if (field->pointer) value.text = *(const char *const *)member ? *(const char *const *)member : "";
+        break;
+    case ORR_TEXTS:
+        value.texts = ((const orr_texts *)member)->items;
+        value.count = ((const orr_texts *)member)->count;
         break;
     case ORR_INTS:
         value.integers = ((const int_list *)member)->items;
@@ -133,6 +140,9 @@ void field_store(const field *field, void *member, orr_value value) {
         break;
     case ORR_POINTS:
         *(orr_points *)member = (orr_points){value.points, value.count};
+        break;
+    case ORR_TEXTS:
+        *(orr_texts *)member = (orr_texts){value.texts, value.count};
         break;
     case ORR_SHAPES:
         *(shape_list *)member = (shape_list){(orr_command *)value.shapes, value.count};
@@ -204,6 +214,15 @@ static bool check_item(const orr_field *list, const char *name, size_t index, co
     return command_check(def, item, &cause) || REFUSE(error, name, "%s[%zu]: %s", name, index, cause.message);
 }
 
+static bool check_listed_text(const orr_field *list, const char *name, size_t index, const char *text,
+                              orr_error *error) {
+    char item[ORR_KEY_SIZE];
+    snprintf(item, sizeof item, "item %zu of %s", index + 1, name);
+    orr_field each = {.length_min = (size_t)list->min, .length_max = (size_t)list->max};
+    orr_error cause;
+    return check_text(&each, item, text, &cause) || REFUSE(error, name, "%s", cause.message);
+}
+
 static bool check_list(const orr_field *field, const char *name, orr_value list, orr_error *error) {
     if (list.count < field->length_min || list.count > field->length_max)
         return REFUSE(error, name, "%s has %zu items; give %zu to %zu", name, list.count, field->length_min,
@@ -212,6 +231,7 @@ static bool check_list(const orr_field *field, const char *name, orr_value list,
     for (size_t i = 0; good && i < list.count; i++) {
         if (list.type == ORR_INTS) good = check_range(field, name, "holds", (double)list.integers[i], error);
         if (list.type == ORR_SHAPES) good = check_item(field, name, i, &list.shapes[i], error);
+        if (list.type == ORR_TEXTS) good = check_listed_text(field, name, i, list.texts[i], error);
         if (list.type == ORR_POINTS)
             good = check_range(field, name, "holds", list.points[i].x, error) &&
                    check_range(field, name, "holds", list.points[i].y, error);
@@ -228,7 +248,8 @@ bool field_check_named(const orr_field *field, const char *name, orr_value value
         [ORR_TEXT] = "text",
         [ORR_INTS] = "a list of whole numbers",
         [ORR_POINTS] = "a list of [x, y] points",
-        [ORR_SHAPES] = "a list of terrain shapes",
+        [ORR_SHAPES] = "a list of shapes",
+        [ORR_TEXTS] = "a list of texts",
         [ORR_SCORES] = "a list of scores",
     };
     if (field->type == ORR_ANY) return true;
@@ -242,6 +263,33 @@ bool field_check_named(const orr_field *field, const char *name, orr_value value
 
 bool orr_field_check(const orr_field *field, orr_value value, orr_error *error) {
     return field_check_named(field, field->name, value, error);
+}
+
+static bool is_legacy(const orr_field *field, orr_value value) {
+    orr_value legacy = field_value(field, field->legacy);
+    if (value.type == ORR_NONE) return field->legacy == ORR_AUTO;
+    if (value.type == ORR_INT || value.type == ORR_REAL) return number_in(value) == field->legacy;
+    if (value.type == ORR_BOOL) return value.boolean == legacy.boolean;
+    if (value.type == ORR_BITS) return value.bits == legacy.bits;
+    return value.type == ORR_TEXT ? strcmp(value.text, legacy.text) == 0 : value.count == 0;
+}
+
+bool field_check_revision(const orr_field *field, const char *name, orr_value value, uint32_t revision,
+                          orr_error *error) {
+    return field->since <= revision || is_legacy(field, value) ||
+           REFUSE(error, name, NEEDS_REVISION, name, field->since, revision);
+}
+
+orr_texts texts_copy(orr_texts texts) {
+    size_t bytes = texts.count * sizeof(char *);
+    for (size_t i = 0; i < texts.count; i++) bytes += strlen(texts.items[i]) + 1;
+    const char **items = mem_alloc(bytes, 1);
+    char *end = (char *)(items + texts.count);
+    for (size_t i = 0; i < texts.count; i++) {
+        items[i] = end;
+        end = stpcpy(end, texts.items[i]) + 1;
+    }
+    return (orr_texts){items, texts.count};
 }
 
 orr_value orr_command_get(const orr_command *command, const orr_field *field) {

@@ -27,6 +27,7 @@ typedef struct field {
     orr_field info; /* First, so that a public row leads back to this one. */
     size_t offset;
     size_t array, stride; /* Entity state: where the world keeps the array's address, and the size of an item. */
+    bool pointer;         /* Text that is pointed to, rather than held in place. Only events have it. */
 } field;
 
 typedef struct schema {
@@ -47,11 +48,13 @@ typedef struct command_def {
 /* clang-format off */
 #define TYPE_OF(member) _Generic(member, \
     bool: ORR_BOOL, int64_t: ORR_INT, double: ORR_REAL, uint64_t: ORR_BITS, char *: ORR_TEXT, unsigned: ORR_TEXT, \
-    int_list: ORR_INTS, orr_points: ORR_POINTS, shape_list: ORR_SHAPES, score_list: ORR_SCORES, orr_value: ORR_ANY)
+    int_list: ORR_INTS, orr_points: ORR_POINTS, shape_list: ORR_SHAPES, score_list: ORR_SCORES, orr_value: ORR_ANY, \
+    orr_texts: ORR_TEXTS, const char *: ORR_TEXT)
 
 /* What follows `member` initialises the rest of the orr_field. */
 #define FIELD(name_, owner, member, ...) \
-    {{.name = name_, .type = TYPE_OF(((owner *)0)->member), __VA_ARGS__}, .offset = offsetof(owner, member)}
+    {{.name = name_, .type = TYPE_OF(((owner *)0)->member), __VA_ARGS__}, .offset = offsetof(owner, member), \
+     .pointer = _Generic(((owner *)0)->member, const char *: true, default: false)}
 #define RANGE(low, high) .min = (double)(low), .max = (double)(high)
 
 /* The rows follow the name and the description. */
@@ -77,6 +80,12 @@ orr_value field_value(const orr_field *field, double number);
 orr_value field_default(const orr_field *field, uint32_t revision);
 /* orr_field_check, for a field that the user knows as `name`. */
 bool field_check_named(const orr_field *field, const char *name, orr_value value, orr_error *error);
+
+/* For a row that is newer than `revision`: refuses any value but the one that those rules take it to have. */
+bool field_check_revision(const orr_field *field, const char *name, orr_value value, uint32_t revision,
+                          orr_error *error);
+/* One allocation, which freeing `items` frees. */
+orr_texts texts_copy(orr_texts texts);
 
 /* Everything that can be checked without a world. */
 bool command_check(const command_def *def, const orr_command *command, orr_error *error);

@@ -16,12 +16,29 @@ typedef struct emitter {
     bool along_normal;
 } emitter;
 
+typedef struct actor_type {
+    char name[ORR_NAME_SIZE];
+    orr_move move;
+    double radius, hp, speed, agility, keep_away, contact_damage, contact_interval_s;
+    double fire_rate, spread, damage, bullet_speed, bullet_life_s;
+    int64_t xp, shots;
+    bool blocked, collectable, health_bar;
+    unsigned shape;
+    int_list color;
+} actor_type;
+
+/* The entries of a named section. */
+typedef struct named_list {
+    void *items;
+    size_t count;
+} named_list;
+
 struct orr_config {
     uint32_t revision;
     struct {
-        int64_t tick_rate, width, height, talent_score;
+        int64_t tick_rate, width, height, talent_score, actor_capacity;
         uint64_t seed;
-        double view_width, view_height, rest_speed, time_limit_s, intermission_s;
+        double view_width, view_height, rest_speed, time_limit_s, intermission_s, xp_score;
     } world;
     struct {
         int64_t capacity, bullet_capacity, level_growth_percent;
@@ -29,6 +46,7 @@ struct orr_config {
         double fire_rate, bullet_speed, bullet_life_s, damage, talent_bonus;
         double respawn_s, shield_s, join_shield_s, spawn_clearance, level_bonus;
         bool pvp;
+        bool friendly_fire, auto_respawn;
         int_list level_costs;
     } ship;
     struct {
@@ -42,7 +60,7 @@ struct orr_config {
     struct {
         int64_t pieces, floaters;
         double piece_radius, floater_radius, restitution, friction, bounce_event_speed, arena_half, wall_thickness;
-        shape_list shapes;
+        shape_list shapes, zones;
     } terrain;
     struct {
         int64_t count, talents, xp_per_roid;
@@ -58,6 +76,5 @@ struct orr_config {
     } asteroids;
     /* The tunables of each kind that no other file reads. */
     _Alignas(double) char own[ORR_KIND_COUNT][OWN_TUNABLES_BYTES];
-    emitter emitters[EMITTERS_MAX]; /* Built-in ones first, then the others by name. */
-    size_t emitter_count;
+    named_list actors, emitters;
 };

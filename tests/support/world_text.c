@@ -37,6 +37,14 @@ static orr_value read_points(const char *text, arena *memory) {
     return (orr_value){.type = ORR_POINTS, .count = count, .points = items};
 }
 
+static orr_value read_texts(const char *text, arena *memory) {
+    size_t count = count_items(text, ',');
+    const char **items = arena_alloc(memory, count + 1, sizeof *items);
+    for (size_t i = 0; i < count; text += strcspn(text, ",") + 1)
+        items[i++] = arena_text(memory, text, strcspn(text, ","));
+    return (orr_value){.type = ORR_TEXTS, .count = count, .texts = items};
+}
+
 static orr_value read_value(orr_type type, const char *text, arena *memory) {
     switch (type) {
     case ORR_BOOL:
@@ -50,6 +58,8 @@ static orr_value read_value(orr_type type, const char *text, arena *memory) {
         return (orr_value){.type = ORR_TEXT, .text = text};
     case ORR_INTS:
         return read_integers(text, memory);
+    case ORR_TEXTS:
+        return read_texts(text, memory);
     case ORR_POINTS:
         return read_points(text, memory);
     default:

@@ -3,10 +3,10 @@
 #include "sim/state/events.h"
 #include "sim/state/kind.h"
 #include "sim/state/ships.h"
-#include "sim/support/random.h"
 #include "sim/systems/asteroids/asteroids.h"
 #include "sim/systems/terrain/placement.h"
 #include "sim/systems/terrain/terrain.h"
+#include "sim/systems/zones.h"
 
 #define SPAWN_TRIES 64
 
@@ -18,21 +18,31 @@ static bool is_out_of_harm(const orr_world *world, vec2 place, double clearance)
 }
 
 /* Asks for less room the longer it looks, and in the end only to be outside terrain. */
-static vec2 clear_spot(orr_world *world) {
+static vec2 clear_spot(orr_world *world, int64_t team) {
     vec2 place = {0, 0};
     for (int tries = 0; tries < SPAWN_TRIES; tries++) {
-        place = random_point(&world->ships.pool.random, terrain_ship_bounds(world));
+        place = zones_spawn_point(world, team, terrain_ship_bounds(world));
         double clearance = tries < SPAWN_TRIES / 2 ? world->config->ship.spawn_clearance : 0;
         if (is_out_of_harm(world, place, clearance) && terrain_has_room(world, place)) return place;
     }
     return terrain_settle(world, place);
 }
 
-void ship_spawn(orr_world *world, ship *ship) {
-    ship_set_place(world, ship, clear_spot(world));
+static void spawn_at(orr_world *world, ship *ship, vec2 place) {
+    ship_set_place(world, ship, place);
     ship->alive = true;
-    ship->hp = world->config->ship.hp;
+    ship->hp = ship_max_hp(world, ship);
     ship->respawn_tick = 0;
+}
+
+void ship_spawn(orr_world *world, ship *ship) {
+    spawn_at(world, ship, clear_spot(world, ship->team));
+}
+
+void ship_respawn(orr_world *world, ship *ship, const vec2 *place, int64_t first_tick) {
+    spawn_at(world, ship, place ? terrain_settle(world, *place) : clear_spot(world, ship->team));
+    ship->shield_end_tick = first_tick + ticks_in(world, world->config->ship.shield_s);
+    announce(world, ORR_EVENT_RESPAWN, ship->id, in_plane(PLACE_OF(ship)));
 }
 
 void ship_kill(orr_world *world, ship *ship, orr_cause cause, int64_t killer) {
@@ -63,11 +73,7 @@ void ships_gain_levels(orr_world *world) {
 }
 
 void ships_respawn_due(orr_world *world) {
-    FOR_EACH (ship, world->ships) {
-        if (ship->alive || world->tick < ship->respawn_tick) continue;
-        ship_spawn(world, ship);
-        /* This tick's contacts are over, so the shield starts with the next. */
-        ship->shield_end_tick = world->tick + 1 + ticks_in(world, world->config->ship.shield_s);
-        announce(world, ORR_EVENT_RESPAWN, ship->id, in_plane(PLACE_OF(ship)));
-    }
+    if (!world->config->ship.auto_respawn) return;
+    FOR_EACH (ship, world->ships) /* This tick's contacts are over, so the shield starts with the next. */
+        if (!ship->alive && world->tick >= ship->respawn_tick) ship_respawn(world, ship, NULL, world->tick + 1);
 }

@@ -6,6 +6,7 @@
 #include "sim/state/rows.h"
 #include "sim/state/ships.h"
 #include "sim/support/refusal.h"
+#include "sim/systems/screen.h"
 #include "sim/systems/ships/life.h"
 
 bool ships_restored(orr_world *world, orr_error *error) {
@@ -18,8 +19,9 @@ bool ships_restored(orr_world *world, orr_error *error) {
     return true;
 }
 
-static ship newcomer(int64_t id, const char name[ORR_NAME_SIZE], const char user[ORR_USER_SIZE], bool bot) {
-    ship fresh = {.id = id, .bot = bot, .multipliers = {1, 1, 1, 1, 1}};
+static ship newcomer(int64_t id, const char name[ORR_NAME_SIZE], const char user[ORR_USER_SIZE], bool bot,
+                     int64_t team) {
+    ship fresh = {.id = id, .bot = bot, .team = team, .multipliers = {1, 1, 1, 1, 1}};
     memcpy(fresh.name, name, strlen(name) + 1);
     memcpy(fresh.user, user, strlen(user) + 1);
     return fresh;
@@ -28,7 +30,7 @@ static ship newcomer(int64_t id, const char name[ORR_NAME_SIZE], const char user
 void ships_new_round(orr_world *world) {
     FOR_EACH (veteran, world->ships) {
         orr_input input = veteran->input;
-        *veteran = newcomer(veteran->id, veteran->name, veteran->user, veteran->bot);
+        *veteran = newcomer(veteran->id, veteran->name, veteran->user, veteran->bot, veteran->team);
         veteran->input = input;
         ship_spawn(world, veteran);
     }
@@ -49,7 +51,8 @@ void ship_join(orr_world *world, const orr_command *join) {
     ship_pool *ships = &world->ships;
     size_t slot = ship_slot_for(ships, join->ship);
     memmove(&ships->rows[slot + 1], &ships->rows[slot], (ships->pool.count++ - slot) * sizeof(ship));
-    ships->rows[slot] = newcomer(join->ship, join->join.name, join->join.user, join->join.bot);
+    ships->rows[slot] = newcomer(join->ship, join->join.name, join->join.user, join->join.bot, join->join.team);
+    world->screen_edits++;
     rows_reindex(world, &world->ships.any);
     ship_spawn(world, &ships->rows[slot]);
     int64_t shield_ticks = ticks_in(world, world->config->ship.join_shield_s);
@@ -61,5 +64,6 @@ void ship_leave(orr_world *world, ship *leaver) {
     ship_pool *ships = &world->ships;
     announce_ship(world, ORR_EVENT_LEAVE, leaver);
     CALL_KINDS(world, ship_left, world, leaver);
+    screen_forget_ship(world, leaver->id);
     rows_remove(&ships->any, (size_t)(leaver - ships->rows), 1);
 }

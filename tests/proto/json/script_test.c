@@ -73,19 +73,23 @@ Test(script, what_cannot_be_meant_is_refused_before_anything_runs) {
 /* Every real field gets a value that needs all its digits. */
 static orr_command awkward_command(orr_command_type type, const orr_schema *schema) {
     static const orr_point triangle[] = {{0.1, 0}, {1.0 / 3, 7}, {-5, 1e-7}};
+    static const char *const texts[] = {"a \"b\"", "é"};
     orr_command command = orr_command_new(type);
     orr_error error;
     for (size_t i = 0; i < schema->field_count; i++) {
         const orr_field *field = orr_schema_field(schema, i);
         orr_value value = {.type = field->type};
         if (field->type == ORR_REAL && field->min == 0 && field->initial == 0) continue; /* A wall's own. */
+        if (strcmp(field->name, "outline") == 0) continue;                               /* Instead of verts. */
         if (field->type == ORR_REAL) value.real = field->max / 3;
         if (field->type == ORR_INT) value.integer = (int64_t)field->max;
         if (field->type == ORR_TEXT) value.text = field->choices ? field->choices[1] : "orbs.drag";
         if (field->type == ORR_POINTS) value = (orr_value){ORR_POINTS, 3, .points = triangle};
+        if (field->type == ORR_TEXTS) value = (orr_value){ORR_TEXTS, 2, .texts = texts};
         if (field->type == ORR_ANY) value = (orr_value){ORR_REAL, .real = 1.0 / 3};
         cr_assert(orr_command_set(&command, field, value, &error), "%s", error.message);
     }
+    if (type == ORR_CMD_ADD_ZONE) command.add_zone.radius = 1.0 / 3;
     return command;
 }
 

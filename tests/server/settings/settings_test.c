@@ -93,7 +93,7 @@ Test(settings, nothing_is_silently_ignored) {
         {"{\"ship\": {\"magnet_range\": 5}}", "did you mean 'orbs.magnet_range'?"},
         {"{\"emitters\": {\"mine\": {\"colour\": 1}}}", "did you mean 'emitters.mine.color'?"},
         {"{\"emitters\": {\"mine\": {}}}", "emitters.mine sets nothing"},
-        {"{\"emitters\": {\"a b\": {\"count\": 1}}}", "an emitter's name is"},
+        {"{\"emitters\": {\"a b\": {\"count\": 1}}}", "a name in emitters is"},
         {"{\"orbs\": {\"drag\": 1}, \"orbs.drag\": 1}", "duplicate key 'orbs.drag'"},
         {"{\"orbs\": {\"drag\": null}}", "orbs.drag must be a number, not null"},
         {"{\"orbs\": 5}", "orbs must be an object"},

@@ -7,7 +7,7 @@
     "terrain.floaters=6 "                                                                                           \
     "ring.count=60 ring.talents=20 ring.compress_cooldown_s=1 asteroids.count=10 asteroids.shrink=0.1 "             \
     "asteroids.respawn_s=0.5 ship.respawn_s=0.2 ship.shield_s=0.2 ship.capacity=8 ship.pvp=true orbs.capacity=200 " \
-    "orbs.view_cap=5 world.intermission_s=0.3 ship.bullet_capacity=200"
+    "orbs.view_cap=5 world.intermission_s=0.3 ship.bullet_capacity=200 world.actor_capacity=40 " CHAOS_ACTORS
 
 /* The tunables whose greatest values make a world large. */
 static bool is_a_count(const char *key) {
@@ -61,6 +61,8 @@ stage *chaos_stage(dice *dice, double wildness) {
 static double usual_number(dice *dice, const stage *stage, const orr_field *field) {
     const char *name = field->name;
     if (strcmp(name, "ship") == 0) return (double)roll_int(dice, 1, 5);
+    if (strcmp(name, "team") == 0 || strcmp(name, "target") == 0) return (double)roll_int(dice, -1, 2);
+    if (strcmp(name, "choice") == 0 || strcmp(name, "seconds") == 0) return roll_real(dice, 0, 3);
     if (strcmp(name, "id") == 0) return (double)roll_int(dice, 0, 30);
     if (strcmp(name, "x") == 0)
         return roll_real(dice, 0, orr_config_number(orr_world_config(stage->world), "world.width"));
@@ -85,6 +87,9 @@ static orr_value random_field_value(stage *stage, dice *dice, const orr_field *f
         }
         return (orr_value){ORR_POINTS, count, .points = points};
     }
+    static const char *const names[] = {"pickup", "grunt", "grunt", "boss", "walker", "ball", "crate"};
+    if (field->type == ORR_TEXTS) return (orr_value){ORR_TEXTS, (size_t)roll_int(dice, 1, 3), .texts = names};
+    if (strcmp(field->name, "type") == 0) return (orr_value){ORR_TEXT, .text = names[roll_int(dice, 0, 6)]};
     int64_t choices = 0;
     while (field->choices && field->choices[choices]) choices++;
     return (orr_value){ORR_TEXT, .text = choices ? field->choices[roll_int(dice, 0, choices - 1)] : "pickup"};
@@ -104,7 +109,7 @@ static orr_command_type random_type(dice *dice) {
     if (roll_chance(dice, 0.85))
         return (orr_command_type)ROLL_ONE_OF(dice, ORR_CMD_INPUT, ORR_CMD_INPUT, ORR_CMD_INPUT, ORR_CMD_JOIN,
                                              ORR_CMD_SPAWN_ORB, ORR_CMD_SPAWN_ORB, ORR_CMD_SPAWN_BULLET,
-                                             ORR_CMD_PLACE_SHIP);
+                                             ORR_CMD_PLACE_SHIP, ORR_CMD_SPAWN_ACTOR, ORR_CMD_ADD_ZONE);
     return (orr_command_type)roll_int(dice, 0, (int64_t)types - 1);
 }
 
@@ -123,6 +128,13 @@ static void make_terrain_consistent(dice *dice, orr_command *command) {
     shape->restitution = shape->friction = 0;
 }
 
+static void make_zone_consistent(dice *dice, orr_command *command) {
+    if (roll_chance(dice, 0.5))
+        command->add_zone.radius = 0;
+    else
+        command->add_zone.hx = command->add_zone.hy = 0;
+}
+
 void chaos_queue(stage *stage, dice *dice, double wildness) {
     for (int64_t count = roll_int(dice, 0, 3); count > 0; count--) {
         orr_command command = orr_command_new(random_type(dice));
@@ -135,6 +147,7 @@ void chaos_queue(stage *stage, dice *dice, double wildness) {
                 cr_assert_fail("%s", error.message);
         }
         if (command.type == ORR_CMD_SET) choose_setting(stage, dice, &command, wildness);
+        if (command.type == ORR_CMD_ADD_ZONE) make_zone_consistent(dice, &command);
         if (command.type == ORR_CMD_ADD_TERRAIN) make_terrain_consistent(dice, &command);
         stage_queue_command(stage, command);
     }

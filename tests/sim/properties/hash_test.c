@@ -6,9 +6,10 @@
 TestSuite(hash, .timeout = 300);
 
 static stage *world_with_one_of_everything(void) {
-    stage *s = stage_default("");
+    stage *s = stage_default("actors.a.hp=1");
     stage_do(s, "join name=a user=b; join; hurt ship=2 amount=100; spawn_orb x=9 y=9; spawn_bullet z=999; "
-                "add_terrain outline=0,0/9,0/0,9; remove kind=asteroid id=1");
+                "add_terrain outline=0,0/9,0/0,9; remove kind=asteroid id=1; spawn_actor type=a; add_zone radius=1; "
+                "add_score team=1; show key=a text=b; ask ship=1 key=a choices=b");
     return s;
 }
 
@@ -16,6 +17,7 @@ static stage *world_with_one_of_everything(void) {
 static void flip(orr_world *world, const table *table, const field *field, size_t slot) {
     char *member = field_address(world, field, slot);
     if (field->info.type == ORR_POINTS) member = (char *)((orr_points *)member)->items;
+    if (field->info.type == ORR_TEXTS) member = (char *)((orr_texts *)member)->items[0];
     *member ^= 1;
     if (table->cached) pool_touch(table_pool(world, table), slot);
 }
@@ -61,27 +63,30 @@ static orr_value another_value(const orr_field *field, orr_value value, const or
         return (orr_value){ORR_BITS, .bits = value.bits + 1};
     case ORR_REAL:
         return (orr_value){ORR_REAL, .real = value.real != 0 ? nextafter(value.real, 0) : fmin(field->max, 100)};
+    case ORR_TEXT:
+        return (orr_value){ORR_TEXT, .text = field->choices[1]};
     case ORR_INTS:
         return (orr_value){ORR_INTS, COUNT_OF(list), .integers = list};
     default:
-        return (orr_value){ORR_SHAPES, 1, .shapes = shape};
+        return (orr_value){ORR_SHAPES, 1, .shapes = shape + (field->item_type == ORR_CMD_ADD_ZONE)};
     }
 }
 
 Test(hash, changing_any_tunable_changes_it_unless_the_tunable_is_cosmetic) {
-    orr_config *base = config_from_text(EMPTY_WORLD);
-    orr_command wall = orr_command_new(ORR_CMD_ADD_TERRAIN);
-    wall.add_terrain.layer = ORR_WALL;
-    wall.add_terrain.hx = wall.add_terrain.hy = 1;
+    orr_config *base = config_from_text(EMPTY_WORLD " actors.a.hp=1");
+    orr_command shapes[] = {orr_command_new(ORR_CMD_ADD_TERRAIN), orr_command_new(ORR_CMD_ADD_ZONE)};
+    shapes[0].add_terrain.layer = ORR_WALL;
+    shapes[0].add_terrain.hx = shapes[0].add_terrain.hy = shapes[1].add_zone.radius = 1;
     uint64_t before = config_hash(base);
-    const field *row;
-    for (size_t i = 0; (row = tunable_at(i)); i++) {
-        const char *key = row->info.name;
+    const orr_field *row;
+    char key[ORR_KEY_SIZE];
+    for (size_t i = 0; (row = orr_config_key(base, i, key)) && strncmp(key, "emitters.", strlen("emitters.")) != 0;
+         i++) {
         orr_config *changed = orr_config_clone(base);
         orr_error error;
-        cr_assert(orr_config_set(changed, key, another_value(&row->info, orr_config_get(base, key), &wall), &error),
-                  "%s", error.message);
-        cr_assert_eq(config_hash(changed) == before, row->info.cosmetic, "%s", key);
+        cr_assert(orr_config_set(changed, key, another_value(row, orr_config_get(base, key), shapes), &error), "%s",
+                  error.message);
+        cr_assert_eq(config_hash(changed) == before, row->cosmetic, "%s", key);
         orr_config_destroy(changed);
     }
     orr_config_destroy(base);

@@ -34,7 +34,7 @@ static size_t compare_view(const stage *s, orr_kind kind, orr_box box, uint64_t 
 }
 
 Test(views_against_plain, every_kind_in_a_changing_world) {
-    size_t seen[ORR_ROID + 1] = {0};
+    size_t seen[ORR_KIND_COUNT] = {0};
     for (uint64_t seed = 1; seed <= 20; seed++) {
         dice dice = {seed};
         stage *s = seed % 2 ? chaos_stage(&dice, 0)

@@ -1,0 +1,240 @@
+/* Actors: enemies, bosses, crates and pickups. Their types are in sim/tables/, and their rules in sim/systems/actors/.
+ */
+#include "sim/kinds/declare.h"
+#include "sim/systems/actors/actors.h"
+#include "sim/systems/actors/combat.h"
+#include "sim/systems/actors/crowd.h"
+#include "sim/systems/terrain/placement.h"
+
+#define SYSTEM SYSTEM_OF(ORR_ACTOR)
+
+/* ---- Commands ---- */
+
+static bool needs_target(const command_call *call, int64_t target) {
+    return target <= 0 || ship_find(call->world, target) ||
+           REFUSE(call->error, "target", "there is no ship %" PRId64, target);
+}
+
+static bool spawn_actor(const command_call *call) {
+    orr_world *world = call->world;
+    const __typeof__(call->command->spawn_actor) *given = &call->command->spawn_actor;
+    size_t index = named_find(world->config, &actor_section, given->type);
+    if (index == world->config->actors.count)
+        return REFUSE(call->error, "type", "there is no actor type \"%s\" in the config's actors", given->type);
+    size_t living = world->actors.pool.count - world->actors_gone, limit = (size_t)world->config->world.actor_capacity;
+    if (!needs_target(call, given->target) || !needs_space(call, living, limit, "actors (world.actor_capacity)"))
+        return false;
+    if (world->actors.pool.count == limit) actors_sweep(world);
+
+    const actor_type *type = actor_type_at(world->config, index);
+    vec2 place = box_clamp(world_box(world), PLACE_OF(given));
+    if (type->blocked) place = terrain_settle_circle(world, place, type->radius);
+    actor made = {.body = {.x = place.x, .y = place.y, .vx = given->vx, .vy = given->vy},
+                  .drive_x = given->vx,
+                  .drive_y = given->vy,
+                  .hp = given_or(given->hp, type->hp),
+                  .max_hp = given_or(given->hp, type->hp),
+                  .speed = given_or(given->speed, type->speed),
+                  .goal_x = given_or(given->goal_x, place.x),
+                  .goal_y = given_or(given->goal_y, place.y),
+                  .team = given->team,
+                  .target = given->target,
+                  .tag = given->tag,
+                  .type_index = (uint32_t)index};
+    memcpy(made.type, type->name, sizeof made.type);
+    *call->created = made.id = rows_add(world, &world->actors.any, &made);
+    actor_announce(world, ORR_EVENT_ACTOR_SPAWNED, &made, 0);
+    return true;
+}
+
+static void set_speed(const orr_world *world, actor *actor, double speed) {
+    actor->speed = speed;
+    if (type_of(world, actor)->move != ORR_MOVE_DRIFT) return;
+    vec2 drive = scale2(unit2((vec2){actor->drive_x, actor->drive_y}), speed);
+    actor->drive_x = drive.x;
+    actor->drive_y = drive.y;
+}
+
+static bool set_actor(const command_call *call) {
+    const __typeof__(call->command->set_actor) *given = &call->command->set_actor;
+    actor *actor = actor_find(call->world, given->id);
+    if (!actor) return REFUSE(call->error, "id", "there is no actor %" PRId64, given->id);
+    if (!needs_target(call, given->target)) return false;
+    if (given->team >= 0) actor->team = given->team;
+    if (given->target >= 0) actor->target = given->target;
+    if (given->speed != ORR_AUTO) set_speed(call->world, actor, given->speed);
+    actor->goal_x = given_or(given->goal_x, actor->goal_x);
+    actor->goal_y = given_or(given->goal_y, actor->goal_y);
+    if (given->hp > 0) actor->hp = given->hp;
+    actor->max_hp = most(actor->max_hp, actor->hp);
+    if (given->hp == 0) actor_damage(call->world, actor, actor->hp, 0);
+    return true;
+}
+
+static bool set_off_blast(const command_call *call) {
+    if (call->command->ship && !needs_ship(call)) return false;
+    const __typeof__(call->command->blast) *given = &call->command->blast;
+    blast(call->world, PLACE_OF(given), given->radius, given->amount, call->ship, team_or_ships(call, given->team));
+    return true;
+}
+
+/* ---- Hooks ---- */
+
+static int64_t capacity(const orr_config *config) {
+    return config->world.actor_capacity;
+}
+
+static double radius(const orr_world *world, const void *row) {
+    return type_of(world, row)->radius;
+}
+
+static void destroy(orr_world *world) {
+    crowd_destroy(world->crowd);
+}
+
+static void new_round(orr_world *world) {
+    world->actors_gone = 0;
+}
+
+static bool has_gone(const orr_world *world, const void *row) {
+    (void)world;
+    return actor_has_gone(row);
+}
+
+static void describe(const orr_world *world, size_t slot, orr_entity *entity) {
+    const actor *actor = &world->actors.rows[slot];
+    entity->actor = (__typeof__(entity->actor)){
+        .type = actor->type_index,
+        .name = actor->type,
+        .team = actor->team,
+        .tag = actor->tag,
+        .target = actor->target,
+        .hp = actor->hp,
+        .max_hp = actor->max_hp,
+        .speed = actor->speed,
+        .goal_x = actor->goal_x,
+        .goal_y = actor->goal_y,
+        .wound = 1 - actor->hp / actor->max_hp,
+        .collectable = type_of(world, actor)->collectable,
+        .harmful = type_of(world, actor)->contact_damage > 0,
+    };
+}
+
+static bool shootable(const orr_world *world) {
+    return world->actors.pool.count > 0;
+}
+
+static bool stops(const orr_world *world, const void *row, const bullet *bullet) {
+    const actor *actor = row;
+    return !actor_has_gone(actor) && actor->id != bullet->actor && !type_of(world, actor)->collectable &&
+           can_harm(world, bullet_side(bullet), actor_side(actor));
+}
+
+static void take_hit(orr_world *world, const hit *hit) {
+    actor_damage(world, &world->actors.rows[hit->slot], hit->bullet->damage, hit->bullet->ship);
+}
+
+static void forget_target(orr_world *world, const ship *ship) {
+    for (size_t slot = 0; slot < world->actors.pool.count; slot++)
+        if (world->actors.rows[slot].target == ship->id) world->actors.rows[slot].target = 0;
+}
+
+/* ---- Tables ---- */
+
+/* clang-format off */
+static const field actor_fields[] = {
+    ROW(actors, id, ENTITY_ID),
+    ROW(actors, type, UP_TO(ORR_NAME_SIZE, "Its type's name.")),
+    ROW(actors, x, INSIDE), ROW(actors, y, INSIDE), ROW(actors, vx, ANY_VELOCITY), ROW(actors, vy, ANY_VELOCITY),
+    ROW(actors, drive_x, WITHIN(-1e9, 1e9, "Its own velocity, before the crowd holds it up or pushes it.")),
+    ROW(actors, drive_y, WITHIN(-1e9, 1e9, "The same.")),
+    ROW(actors, hp, WITHIN(0, HP_MAX, "Hit points.")),
+    ROW(actors, max_hp, WITHIN(0, HP_MAX, "The most that it has had.")),
+    ROW(actors, speed, WITHIN(0, ACTOR_SPEED_MAX, "Its top speed.")),
+    ROW(actors, team, ITS_TEAM),
+    ROW(actors, tag, WITHIN(-ORR_INT_MAX, ORR_INT_MAX, "From spawn_actor.")),
+    ROW(actors, target, WITHIN(0, SHIP_ID_MAX, "The ship that it goes for, or 0 for the nearest.")),
+    ROW(actors, goal_x, WITHIN(-PLACE_MAX, PLACE_MAX, "Its goal.")),
+    ROW(actors, goal_y, WITHIN(-PLACE_MAX, PLACE_MAX, "Its goal.")),
+    ROW(actors, touch_tick, WHOLE("When it may next touch a ship.")),
+    ROW(actors, fire_tick, WHOLE("When it may next fire.")),
+};
+
+static const field actor_system[] = {LATE_NEXT_ID(actors, 2)};
+
+static const table tables[] = {
+    MANY("actors", actor_fields, actors, ACTORS_MAX, REHASHED, "Actors."),
+    SINGLE("systems.actors", actor_system, "Bookkeeping for actors."),
+};
+
+static const command_def commands[] = {
+    [ORR_CMD_SPAWN_ACTOR] = {spawn_actor, .schema = SCHEMA("spawn_actor",
+        "Adds an actor.",
+        NAME(spawn_actor, type, "A name in the config's actors."),
+        PLACE(spawn_actor, x, 0, "Position, kept inside the world."),
+        PLACE(spawn_actor, y, 0, "Position, kept inside the world."),
+        VELOCITY(spawn_actor, vx), VELOCITY(spawn_actor, vy),
+        TEAM(spawn_actor, "Its team; 0 for none."),
+        NUMBER(spawn_actor, hp, ORR_AUTO, 0.001, HP_MAX, "Hit points; its type's if left out."),
+        NUMBER(spawn_actor, tag, 0, -ORR_INT_MAX, ORR_INT_MAX, "Any number, which its events repeat."),
+        NUMBER(spawn_actor, speed, ORR_AUTO, 0, ACTOR_SPEED_MAX, "Top speed; its type's if left out."),
+        NUMBER(spawn_actor, target, 0, 0, SHIP_ID_MAX, "The ship to chase and fire at; 0 for the nearest hostile one."),
+        PLACE(spawn_actor, goal_x, ORR_AUTO, "Its goal; where it spawns if left out."),
+        PLACE(spawn_actor, goal_y, ORR_AUTO, "Its goal; where it spawns if left out."))},
+    [ORR_CMD_SET_ACTOR] = {set_actor, .schema = SCHEMA("set_actor",
+        "Changes an actor. What is left out stays as it is.",
+        NUMBER(set_actor, id, 0, 1, ORR_INT_MAX, "Its id.", .required = true),
+        NUMBER(set_actor, hp, ORR_AUTO, 0, HP_MAX, "Hit points, where 0 kills."),
+        NUMBER(set_actor, speed, ORR_AUTO, 0, ACTOR_SPEED_MAX, "Top speed; a drifter takes it up at once."),
+        TEAM_IF_GIVEN(set_actor, "Its team; 0 for none, and -1 leaves it."),
+        NUMBER(set_actor, target, -1, -1, SHIP_ID_MAX, "A ship; 0 for the nearest hostile one, and -1 leaves it."),
+        PLACE(set_actor, goal_x, ORR_AUTO, "Where it goes, if its type's move is goal."),
+        PLACE(set_actor, goal_y, ORR_AUTO, "Where it goes, if its type's move is goal."))},
+    [ORR_CMD_BLAST] = {set_off_blast, .schema = SCHEMA("blast",
+        "Damages every hostile actor and ship that a circle touches.",
+        PLACE(blast, x, 0, "Centre."), PLACE(blast, y, 0, "Centre."),
+        NUMBER(blast, radius, 100, 0, PLACE_MAX, "Radius."), NUMBER(blast, amount, 10, 0, HP_MAX, "Damage."),
+        OPTIONAL_SHIP("Its owner, who is spared and gets the kills; 0 for nobody."),
+        TEAM_IF_GIVEN(blast, "Its team; -1 for its owner's."))},
+};
+
+#define EVENT_ACTOR AS("actor", target, "The actor."), AS("type", name, "Its type."), HAS(team, "Its team."), \
+    HAS(tag, "Its tag."), EVENT_PLACE
+static const schema events[] = {
+    [ORR_EVENT_ACTOR_SPAWNED] = SCHEMA("actor_spawned", "A command added an actor.", EVENT_ACTOR),
+    [ORR_EVENT_ACTOR_DIED] = SCHEMA("actor_died", "An actor lost its last hit point.", EVENT_ACTOR,
+        AS("killer", ship, "The ship whose bullet or blast it was, or 0.")),
+    [ORR_EVENT_TOUCH] = SCHEMA("touch", "An actor touched a hostile ship, or was collected by it.", EVENT_SHIP,
+        EVENT_ACTOR, AS("damage", strength, "What the ship lost.")),
+    [ORR_EVENT_BLAST] = SCHEMA("blast", "A command set off a blast.", HAS(ship, "Its owner, or 0."),
+        HAS(team, "Its team."), AS("radius", strength, "Its radius."), EVENT_PLACE),
+};
+
+static const orr_wire_field motion[] = {WIRE_PLACE, WIRE_VELOCITY(1)};
+static const orr_wire_field status[] = {
+    WIRE_RADIUS, STATUS(actor, type, INT, 1), STATUS(actor, wound, REAL, 100), STATUS(actor, team, INT, 1),
+};
+/* clang-format on */
+
+const kind actor_kind = {
+    .info = {"actors", LIST(motion), LIST(status), .steered = true, .hazard = true, .enemy = true},
+    .declares = {"actors", 2, .tables = LIST(tables), .commands = LIST(commands), .events = LIST(events)},
+    .pool = offsetof(orr_world, actors),
+    .row_size = sizeof(actor),
+    .cell_size = 64,
+    .capacity = capacity,
+    .lazy = true,
+    .radius = radius,
+    .destroy = destroy,
+    .restored = actors_restored,
+    .new_round = new_round,
+    .retuned = actors_retuned,
+    .remove = actor_discard,
+    .has_gone = has_gone,
+    .describe = describe,
+    .shootable = shootable,
+    .stops = stops,
+    .take_hit = take_hit,
+    .expire = actors_sweep,
+    .ship_left = forget_target,
+};

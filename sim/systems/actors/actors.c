@@ -1,0 +1,81 @@
+#include "sim/systems/actors/actors.h"
+
+#include <inttypes.h>
+
+#include "sim/state/events.h"
+#include "sim/state/ships.h"
+#include "sim/support/refusal.h"
+#include "sim/systems/orbs/orbs.h"
+
+bool actors_restored(orr_world *world, orr_error *error) {
+    for (size_t slot = 0; slot < world->actors.pool.count; slot++) {
+        actor *actor = &world->actors.rows[slot];
+        actor->type_index = (uint32_t)named_find(world->config, &actor_section, actor->type);
+        if (actor->type_index == world->config->actors.count)
+            return REFUSE(error, "actors", "actor %" PRId64 " has the type \"%s\", which the config lacks", actor->id,
+                          actor->type);
+        if (!box_holds(world_box(world), PLACE_OF(actor)))
+            return REFUSE(error, "actors", "actor %" PRId64 " is outside the world", actor->id);
+        if (actor->hp == 0 || actor->hp > actor->max_hp)
+            return REFUSE(error, "actors", "actor %" PRId64 " needs hp above 0 and up to its max_hp", actor->id);
+        if (actor->target && !ship_find(world, actor->target))
+            return REFUSE(error, "actors", "actor %" PRId64 " has a target that is not here", actor->id);
+    }
+    return true;
+}
+
+/* A new type renumbers the later ones. An actor follows its type's speed, unless it was given another. */
+void actors_retuned(orr_world *world, const orr_config *before) {
+    uint32_t renumbered[ACTOR_TYPES_MAX];
+    for (size_t i = 0; i < before->actors.count; i++)
+        renumbered[i] = (uint32_t)named_find(world->config, &actor_section, actor_type_at(before, i)->name);
+    for (size_t slot = 0; slot < world->actors.pool.count; slot++) {
+        actor *actor = &world->actors.rows[slot];
+        bool follows = actor->speed == actor_type_at(before, actor->type_index)->speed;
+        actor->type_index = renumbered[actor->type_index];
+        assert(actor->type_index < world->config->actors.count);
+        if (follows) actor->speed = type_of(world, actor)->speed;
+    }
+}
+
+actor *actor_find(const orr_world *world, int64_t id) {
+    actor *found = rows_find(&world->actors.any, id);
+    return found && !actor_has_gone(found) ? found : NULL;
+}
+
+orr_event *actor_announce(orr_world *world, orr_event_type type, const actor *actor, int64_t ship) {
+    orr_event *event = announce(world, type, ship, in_plane(PLACE_OF(actor)));
+    event->target = actor->id;
+    event->team = actor->team;
+    event->tag = actor->tag;
+    memcpy(event->name, actor->type, sizeof event->name);
+    return event;
+}
+
+void actor_discard(orr_world *world, size_t slot) {
+    world->actors.rows[slot].hp = 0;
+    world->actors_gone++;
+}
+
+void actor_retire(orr_world *world, actor *actor) {
+    if (type_of(world, actor)->xp > 0) orbs_drop(world, PLACE_OF(actor), type_of(world, actor)->xp);
+    actor_discard(world, (size_t)(actor - world->actors.rows));
+}
+
+void actor_damage(orr_world *world, actor *actor, double amount, int64_t killer) {
+    assert(!actor_has_gone(actor));
+    actor->hp -= amount;
+    if (actor->hp > 0) return;
+    actor_announce(world, ORR_EVENT_ACTOR_DIED, actor, killer);
+    actor_retire(world, actor);
+}
+
+static bool goes(const orr_world *world, const void *row) {
+    (void)world;
+    return actor_has_gone(row);
+}
+
+void actors_sweep(orr_world *world) {
+    if (world->actors_gone > 0) rows_remove_if(world, &world->actors.any, goes);
+    world->actors_gone = 0;
+}

@@ -1,0 +1,85 @@
+#include "sim/systems/actors/combat.h"
+
+#include "sim/state/events.h"
+#include "sim/state/ships.h"
+#include "sim/systems/actors/actors.h"
+#include "sim/systems/bullets.h"
+#include "sim/systems/ships/life.h"
+
+void actor_fire_at(orr_world *world, actor *actor, const ship *ship) {
+    const actor_type *type = type_of(world, actor);
+    vec2 way = sub2(PLACE_OF(ship), PLACE_OF(actor));
+    if (world->tick < actor->fire_tick || length2(way) > type->bullet_speed * type->bullet_life_s) return;
+    actor->fire_tick = world->tick + most_int(1, ticks_in(world, least(1 / type->fire_rate, DURATION_MAX_S)));
+
+    vec2 aimed = with_length2(dot2(way, way) > 0 ? way : (vec2){1, 0}, type->bullet_speed);
+    for (int64_t i = 0; i < type->shots; i++) {
+        /* Each takes the middle of its share of the arc, so that a whole turn is an even ring. */
+        vec2 velocity = rotate2(aimed, direction_of(type->spread * (((double)i + 0.5) / (double)type->shots - 0.5)));
+        bullet shot = {.body = {.x = actor->x, .y = actor->y, .vx = velocity.x, .vy = velocity.y},
+                       .expires_tick = bullet_expiry(world, type->bullet_life_s),
+                       .damage = type->damage,
+                       .team = actor->team,
+                       .actor = actor->id,
+                       .ignores_pvp = true};
+        rows_add(world, &world->bullets.any, &shot);
+    }
+}
+
+static void touch(orr_world *world, actor *actor, ship *ship) {
+    const actor_type *type = type_of(world, actor);
+    bool solid = ship_is_solid(world, ship);
+    int64_t next_tick = world->tick + most_int(1, ticks_in(world, type->contact_interval_s));
+    /* Having touched another ship in this same tick does not make it wait. */
+    bool ready = world->tick >= actor->touch_tick || actor->touch_tick == next_tick;
+    if (!type->collectable && !(solid && ready)) return;
+
+    actor->touch_tick = next_tick;
+    double damage = solid ? type->contact_damage : 0;
+    actor_announce(world, ORR_EVENT_TOUCH, actor, ship->id)->strength = damage;
+    if (type->collectable) actor_retire(world, actor);
+    ship_damage(world, ship, damage, ORR_CAUSE_ACTOR, 0);
+}
+
+void actors_touch_ships(orr_world *world) {
+    actor_pool *actors = &world->actors;
+    if (actors->pool.count == 0) return;
+    uint32_t *slots = actors->pool.found;
+    FOR_EACH (ship, world->ships) {
+        if (!ship->alive) continue;
+        size_t near = rows_near_path(&actors->any, ship->from, PLACE3_OF(ship), ship->radius), met = 0;
+        for (size_t i = 0; i < near; i++) {
+            const actor *actor = &actors->rows[slots[met] = slots[i]];
+            met += !actor_has_gone(actor) && can_harm(world, actor_side(actor), ship->team) &&
+                   body_sweep(&actor->body, ship->from, PLACE3_OF(ship), ship->radius) != NEVER;
+        }
+        sorter_order_slots(&world->sorter, slots, met);
+        for (size_t i = 0; i < met && ship->alive; i++) touch(world, &actors->rows[slots[i]], ship);
+    }
+}
+
+static bool in_blast(const body *body, vec2 centre, double radius) {
+    return distance_squared(PLACE_OF(body), centre) <= (radius + body->radius) * (radius + body->radius);
+}
+
+void blast(orr_world *world, vec2 centre, double radius, double amount, const ship *owner, int64_t team) {
+    int64_t killer = owner ? owner->id : 0;
+    orr_event *event = announce(world, ORR_EVENT_BLAST, killer, in_plane(centre));
+    event->team = team;
+    event->strength = radius;
+
+    actor_pool *actors = &world->actors;
+    size_t near = rows_view(&actors->any, box_around(centre, radius + 1, radius + 1), actors->pool.found);
+    sorter_order_slots(&world->sorter, actors->pool.found, near);
+    for (size_t i = 0; i < near; i++) {
+        actor *actor = &actors->rows[actors->pool.found[i]];
+        if (!actor_has_gone(actor) && !type_of(world, actor)->collectable && can_harm(world, team, actor_side(actor)) &&
+            in_blast(&actor->body, centre, radius))
+            actor_damage(world, actor, amount, killer);
+    }
+    if (owner && !world->config->ship.pvp) return;
+    FOR_EACH (ship, world->ships)
+        if (ship != owner && ship_is_solid(world, ship) && can_harm(world, team, ship->team) &&
+            in_blast(&ship->body, centre, radius))
+            ship_damage(world, ship, amount, ORR_CAUSE_BLAST, killer);
+}

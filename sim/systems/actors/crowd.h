@@ -1,0 +1,31 @@
+/* How overlapping actors push each other apart, and hold up those behind. */
+#pragma once
+
+#include "base/vector.h"
+
+/* Places and pushes are whole steps of this size. */
+#define CROWD_STEPS_PER_UNIT 1024
+
+typedef struct crowd_member {
+    int32_t x, y;
+    float radius;
+    float heading_x, heading_y; /* A unit vector, or 0. */
+    uint8_t size_class;         /* From crowd_size_class, or CROWD_APART. */
+    bool yields;                /* Whether it is pushed; if not, it only pushes. */
+    /* The answer. Sums wrap, which only thousands of giants on one spot could make them do. */
+    uint32_t push_x, push_y, ahead; /* The last is how much of the push opposes its heading. */
+} crowd_member;
+
+/* The class of one that takes no part. */
+#define CROWD_APART UINT8_MAX
+/* Radii within a class differ by a factor of 2 at most. */
+uint8_t crowd_size_class(double radius);
+
+typedef struct crowd crowd;
+
+crowd *crowd_create(size_t capacity);
+void crowd_destroy(crowd *crowd);
+/* For the caller to fill in, with answers of 0. */
+crowd_member *crowd_members(crowd *crowd);
+/* Adds up, for each of the first `count` members that yields, the pushes of all that overlap it. */
+void crowd_push(crowd *crowd, size_t count);

@@ -1,0 +1,171 @@
+/* Every actor decides from where all of them were when the tick began, and then all move.
+ *
+ * An actor's drive eases towards the velocity that it wants. The crowd then pushes it out of whatever it overlaps, and
+ * it loses drive in proportion to the overlap straight ahead of it, as cars queue. Without that, the pressure in a
+ * horde would grow with its depth and crush the middle into a stack; with it, the density, and so the cost of an actor,
+ * is the same in a horde of any size. */
+#include "sim/systems/actors/motion.h"
+
+#include "sim/state/ships.h"
+#include "sim/support/simd.h"
+#include "sim/systems/actors/actors.h"
+#include "sim/systems/actors/combat.h"
+#include "sim/systems/actors/crowd.h"
+#include "sim/systems/terrain/mover.h"
+
+enum { BLOCK_ACTORS = 64 };
+
+#define CHASE_DEPTH 0.8 /* A chaser stops at this share of the distance at which it touches. */
+#define PUSH_RATE 12.0  /* The share of an overlap that is undone each second, */
+#define PUSH_MAX 0.2    /* and the most in one tick, above which a packed crowd would ring. */
+
+/* For a block of actors, the slot of each one's nearest hostile living ship, or -1. A tie goes to the lowest id. */
+WIDEST_VECTORS static void find_nearest_ships(const orr_world *world, const actor *block, size_t count,
+                                              double nearest[restrict BLOCK_ACTORS]) {
+    double x[BLOCK_ACTORS], y[BLOCK_ACTORS], team[BLOCK_ACTORS], best[BLOCK_ACTORS];
+    for (size_t i = 0; i < count; i++) {
+        x[i] = block[i].x;
+        y[i] = block[i].y;
+        team[i] = (double)actor_side(&block[i]);
+        best[i] = INFINITY;
+        nearest[i] = -1;
+    }
+    FOR_EACH (ship, world->ships) {
+        if (!ship->alive) continue;
+        double slot = (double)(ship - world->ships.rows), friends = (double)ship->team;
+        vec2 place = PLACE_OF(ship);
+        for (size_t i = 0; i < count; i++) {
+            double squared = distance_squared((vec2){x[i], y[i]}, place);
+            squared = team[i] == friends ? INFINITY : squared;
+            nearest[i] = squared < best[i] ? slot : nearest[i];
+            best[i] = least(squared, best[i]);
+        }
+    }
+}
+
+static const ship *quarry_of(const orr_world *world, const actor *actor, double nearest) {
+    const ship *target = actor->target ? ship_find(world, actor->target) : NULL;
+    if (target && target->alive) return target;
+    return nearest < 0 ? NULL : &world->ships.rows[(int)nearest];
+}
+
+typedef struct course {
+    vec2 heading; /* A unit vector, or 0. */
+    double speed;
+} course;
+
+static course wanted_course(const orr_world *world, const actor *actor, const actor_type *type, const ship *quarry) {
+    bool chasing = type->move == ORR_MOVE_CHASE && quarry;
+    if (!chasing && type->move != ORR_MOVE_GOAL) return (course){{0, 0}, 0};
+    vec2 way = sub2(chasing ? PLACE_OF(quarry) : (vec2){actor->goal_x, actor->goal_y}, PLACE_OF(actor));
+    double distance = length2(way);
+    vec2 heading = distance > 1e-9 ? scale2(way, 1 / distance) : (vec2){1, 0};
+    if (chasing && type->keep_away == 0)
+        return (course){heading, distance > CHASE_DEPTH * (actor->radius + quarry->radius) ? actor->speed : 0};
+    /* A quarter of its agility is the briskest approach that does not overshoot. */
+    double speed = (distance - type->keep_away) * least(type->agility, (double)world->config->world.tick_rate) / 4;
+    if (fabs(speed) < world->config->world.rest_speed) speed = 0;
+    return (course){speed < 0 ? scale2(heading, -1) : heading, least(fabs(speed), actor->speed)};
+}
+
+static vec2 steer(const orr_world *world, actor *actor, const actor_type *type, const ship *quarry) {
+    if (type->move == ORR_MOVE_DRIFT) return (vec2){0, 0};
+    course wanted = wanted_course(world, actor, type, quarry);
+    vec2 velocity = scale2(wanted.heading, wanted.speed), gap = sub2((vec2){actor->drive_x, actor->drive_y}, velocity);
+    velocity = add2(velocity, decayed(world, gap, most(0, 1 - type->agility * world->rates.dt)));
+    actor->drive_x = velocity.x;
+    actor->drive_y = velocity.y;
+    return wanted.heading;
+}
+
+/* Each id has its own offset of up to an eighth of a unit, so that actors on one spot have a way to part. */
+static crowd_member member_for(const actor *actor, const actor_type *type, uint8_t size_class, vec2 heading) {
+    uint32_t offset = (uint32_t)((uint64_t)actor->id * 10125);
+    return (crowd_member){.x = (int32_t)(actor->x * CROWD_STEPS_PER_UNIT) + (int32_t)(offset & 127),
+                          .y = (int32_t)(actor->y * CROWD_STEPS_PER_UNIT) + (int32_t)(offset >> 7 & 127),
+                          .radius = (float)(actor->radius * CROWD_STEPS_PER_UNIT),
+                          .heading_x = (float)heading.x,
+                          .heading_y = (float)heading.y,
+                          .size_class = size_class,
+                          .yields = type->move != ORR_MOVE_STILL && !type->collectable};
+}
+
+static void decide(orr_world *world, crowd_member *members) {
+    uint8_t size_classes[ACTOR_TYPES_MAX];
+    for (size_t i = 0; i < world->config->actors.count; i++) {
+        const actor_type *type = actor_type_at(world->config, i);
+        size_classes[i] = type->collectable ? CROWD_APART : crowd_size_class(type->radius);
+    }
+    for (size_t first = 0; first < world->actors.pool.count; first += BLOCK_ACTORS) {
+        size_t count =
+            world->actors.pool.count - first < BLOCK_ACTORS ? world->actors.pool.count - first : BLOCK_ACTORS;
+        double nearest[BLOCK_ACTORS];
+        find_nearest_ships(world, &world->actors.rows[first], count, nearest);
+        for (size_t i = 0; i < count; i++) {
+            actor *actor = &world->actors.rows[first + i];
+            const actor_type *type = type_of(world, actor);
+            const ship *quarry = quarry_of(world, actor, nearest[i]);
+            if (quarry && type->fire_rate > 0) actor_fire_at(world, actor, quarry);
+            members[first + i] =
+                member_for(actor, type, size_classes[actor->type_index], steer(world, actor, type, quarry));
+        }
+    }
+}
+
+static vec2 move_in_crowd(const orr_world *world, const actor *actor, const crowd_member *member) {
+    double dt = world->rates.dt;
+    /* The overlap that stops it. A fast one needs more, or it would stop and start on alternate ticks. */
+    double queued = most(actor->radius / 2, 2 * actor->speed * dt) * CROWD_STEPS_PER_UNIT;
+    vec2 own = scale2((vec2){actor->drive_x, actor->drive_y}, most(0, 1 - member->ahead / queued) * dt);
+    vec2 push = {(int32_t)member->push_x, (int32_t)member->push_y};
+    return add2(own, limit2(scale2(push, least(PUSH_RATE * dt, PUSH_MAX) / CROWD_STEPS_PER_UNIT), actor->radius));
+}
+
+/* Only a drifter, which has no other way to turn. */
+static void rebound(actor *actor, const actor_type *type, vec2 normal) {
+    double approach = least(0, actor->drive_x * normal.x + actor->drive_y * normal.y);
+    if (type->move != ORR_MOVE_DRIFT) return;
+    actor->drive_x -= 2 * approach * normal.x;
+    actor->drive_y -= 2 * approach * normal.y;
+}
+
+static vec2 move_among_terrain(const orr_world *world, actor *actor, const actor_type *type, vec2 move) {
+    vec2 place = PLACE_OF(actor), wanted = scale2(move, (double)world->config->world.tick_rate), left = wanted;
+    terrain_move_circle(world, NULL, actor->radius, &place, &left);
+    rebound(actor, type, unit2(sub2(left, wanted)));
+    return place;
+}
+
+static void advance(orr_world *world, const crowd_member *members) {
+    actor_pool *actors = &world->actors;
+    orr_box inside = world_box(world);
+    double longest_move = 0, tick_rate = (double)world->config->world.tick_rate;
+    for (size_t slot = 0; slot < actors->pool.count; slot++) {
+        actor *actor = &actors->rows[slot];
+        const actor_type *type = type_of(world, actor);
+        vec2 from = PLACE_OF(actor), move = move_in_crowd(world, actor, &members[slot]);
+        vec2 free = type->blocked ? move_among_terrain(world, actor, type, move) : add2(from, move);
+        vec2 place = box_clamp(inside, free);
+        if (place.x != free.x) rebound(actor, type, (vec2){place.x > free.x ? 1 : -1, 0});
+        if (place.y != free.y) rebound(actor, type, (vec2){0, place.y > free.y ? 1 : -1});
+
+        move = sub2(place, from);
+        actor->from = in_plane(from);
+        actor->x = place.x;
+        actor->y = place.y;
+        actor->vx = move.x * tick_rate;
+        actor->vy = move.y * tick_rate;
+        longest_move = most(longest_move, most(fabs(move.x), fabs(move.y)));
+        grid_place(&actors->grid, slot, place);
+    }
+    actors->longest_move = longest_move;
+}
+
+void actors_move_and_fire(orr_world *world) {
+    actors_sweep(world);
+    if (world->actors.pool.count == 0) return;
+    if (!world->crowd) world->crowd = crowd_create(world->actors.pool.capacity);
+    decide(world, crowd_members(world->crowd));
+    crowd_push(world->crowd, world->actors.pool.count);
+    advance(world, crowd_members(world->crowd));
+}

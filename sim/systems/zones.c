@@ -1,0 +1,130 @@
+/* Who is in a zone is not state. It follows from where things are when a step ends, so a restored world works it out
+ * again. Each step lists the occupants by zone, kind and id, and one pass along that list and the last gives the exits
+ * and the entries, whether by flight, by command, by death or by leaving. */
+#include "sim/systems/zones.h"
+
+#include "sim/state/events.h"
+#include "sim/state/rows.h"
+#include "sim/support/random.h"
+
+/* Holds what its exit must say, since it may be gone by then. */
+typedef struct occupant {
+    int64_t zone, id, team, tag;
+    orr_kind kind;
+    vec2 place;
+} occupant;
+
+int64_t zones_add(orr_world *world, const orr_command *command) {
+    const __typeof__(command->add_zone) *given = &command->add_zone;
+    zone added = {.body = {.x = given->x, .y = given->y},
+                  .hx = given->hx,
+                  .hy = given->hy,
+                  .circle = given->radius,
+                  .team = given->team,
+                  .spawn = given->spawn,
+                  .visible = given->visible,
+                  .actors = given->actors};
+    memcpy(added.name, given->name, strlen(given->name));
+    return rows_add(world, &world->zones.any, &added);
+}
+
+void zones_new_round(orr_world *world) {
+    world->occupants.count = 0;
+    shape_list listed = world->config->terrain.zones;
+    for (size_t i = 0; i < listed.count; i++) zones_add(world, &listed.items[i]);
+}
+
+static void announce_crossing(orr_world *world, orr_event_type type, const occupant *who) {
+    const zone *zone = rows_find(&world->zones.any, who->zone);
+    const body *still_here = rows_find(kind_rows(world, world->kinds[who->kind]), who->id);
+    vec2 place = still_here ? PLACE_OF(still_here) : who->place;
+    orr_event *event = announce(world, type, who->kind == ORR_SHIP ? who->id : 0, in_plane(place));
+    event->other = who->kind == ORR_ACTOR ? who->id : 0;
+    event->target = zone->id;
+    event->team = who->team;
+    event->tag = who->tag;
+    memcpy(event->name, zone->name, sizeof event->name);
+}
+
+void zones_remove(orr_world *world, size_t slot) {
+    occupant_list *list = &world->occupants;
+    size_t kept = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        if (list->items[i].zone == world->zones.rows[slot].id)
+            announce_crossing(world, ORR_EVENT_EXIT, &list->items[i]);
+        else
+            list->items[kept++] = list->items[i];
+    }
+    list->count = kept;
+    rows_remove(&world->zones.any, slot, 1);
+}
+
+static void list_kind(orr_world *world, const zone *zone, orr_kind kind, occupant_list *list) {
+    const row_pool *rows = kind_rows(world, world->kinds[kind]);
+    size_t count = grid_query(&rows->grid, zone_bounds(zone), rows->pool.found);
+    if (count == 0) return;
+    sorter_order_slots(&world->sorter, rows->pool.found, count);
+    list->items = mem_grow(list->items, &list->capacity, list->count + count, sizeof *list->items);
+    for (const uint32_t *slot = rows->pool.found; slot < rows->pool.found + count; slot++) {
+        const body *row = rows_at(rows, *slot);
+        if (!zone_holds(zone, PLACE_OF(row)) || (kind == ORR_SHIP && !world->ships.rows[*slot].alive)) continue;
+        const actor *actor = kind == ORR_ACTOR ? &world->actors.rows[*slot] : NULL;
+        int64_t team = actor ? actor->team : world->ships.rows[*slot].team;
+        list->items[list->count++] = (occupant){zone->id, row->id, team, actor ? actor->tag : 0, kind, PLACE_OF(row)};
+    }
+}
+
+/* The list that it replaces is left in `next_occupants`. */
+void zones_find_occupants(orr_world *world) {
+    occupant_list now = world->next_occupants;
+    now.count = 0;
+    for (size_t slot = 0; slot < world->zones.pool.count; slot++) {
+        const zone *zone = &world->zones.rows[slot];
+        list_kind(world, zone, ORR_SHIP, &now);
+        if (zone->actors) list_kind(world, zone, ORR_ACTOR, &now);
+    }
+    world->next_occupants = world->occupants;
+    world->occupants = now;
+}
+
+static bool comes_before(const occupant *a, const occupant *b) {
+    return a->zone != b->zone ? a->zone < b->zone : a->kind != b->kind ? a->kind < b->kind : a->id < b->id;
+}
+
+static void announce_missing(orr_world *world, orr_event_type type, occupant_list all, occupant_list from) {
+    for (size_t i = 0, other = 0; i < all.count; i++) {
+        while (other < from.count && comes_before(&from.items[other], &all.items[i])) other++;
+        if (other == from.count || comes_before(&all.items[i], &from.items[other]))
+            announce_crossing(world, type, &all.items[i]);
+    }
+}
+
+void zones_step(orr_world *world) {
+    zones_find_occupants(world);
+    announce_missing(world, ORR_EVENT_EXIT, world->next_occupants, world->occupants);
+    announce_missing(world, ORR_EVENT_ENTER, world->occupants, world->next_occupants);
+}
+
+/* Into the pool's `found`. */
+static size_t list_spawn_zones(const zone_pool *zones, int64_t team) {
+    size_t count = 0;
+    for (size_t slot = 0; slot < zones->pool.count; slot++)
+        if (zones->rows[slot].spawn && zones->rows[slot].team == team) zones->pool.found[count++] = (uint32_t)slot;
+    return count;
+}
+
+vec2 zones_spawn_point(orr_world *world, int64_t team, orr_box bounds) {
+    uint64_t *random = &world->ships.pool.random;
+    size_t count = list_spawn_zones(&world->zones, team);
+    if (count == 0) count = list_spawn_zones(&world->zones, 0);
+    if (count == 0) return random_point(random, bounds);
+
+    const zone *zone = &world->zones.rows[world->zones.pool.found[random_below(random, (int64_t)count)]];
+    double inset = world->config->ship.radius; /* The whole ship is inside, if it fits. */
+    if (zone->circle == 0) {
+        orr_box box = box_around(PLACE_OF(zone), most(zone->hx - inset, 0), most(zone->hy - inset, 0));
+        return box_clamp(bounds, random_point(random, box));
+    }
+    double distance = most(zone->circle - inset, 0) * sqrt(random_unit(random));
+    return box_clamp(bounds, add2(PLACE_OF(zone), scale2(random_direction(random), distance)));
+}

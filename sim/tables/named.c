@@ -1,0 +1,31 @@
+#include "sim/tables/named.h"
+
+#include <assert.h>
+#include <string.h>
+
+#include "base/memory.h"
+
+size_t named_find(const orr_config *config, const named_section *section, const char *name) {
+    size_t index = 0, count = named_list_of(config, section)->count;
+    while (index < count && strcmp(named_entry(config, section, index), name) != 0) index++;
+    return index;
+}
+
+/* Kept in order of name, so that the order in which they were set leaves no trace. */
+char *named_add(orr_config *config, const named_section *section, const char *name) {
+    named_list *list = named_list_of(config, section);
+    assert(list->count < section->limit && strlen(name) < ORR_NAME_SIZE);
+    size_t index = list->count++;
+    list->items = mem_resize(list->items, list->count, section->entry_size);
+    for (; index > section->built_in_count && strcmp(named_entry(config, section, index - 1), name) > 0; index--)
+        memcpy(named_entry(config, section, index), named_entry(config, section, index - 1), section->entry_size);
+
+    char *entry = memset(named_entry(config, section, index), 0, section->entry_size);
+    memcpy(entry, name, strlen(name) + 1);
+    for (size_t i = 0; i < section->schema.info.field_count; i++) {
+        const field *row = &section->schema.fields[i];
+        field_store(row, entry + row->offset, field_default(&row->info, config->revision));
+    }
+    if (section->default_lists) section->default_lists(entry);
+    return entry;
+}

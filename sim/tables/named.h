@@ -1,0 +1,32 @@
+/* Sections whose entries the config names itself, as in "emitters.NAME.count". */
+#pragma once
+
+#include "sim/tables/tunables.h"
+
+typedef struct named_section {
+    /* Its name, and the fields of an entry. A lone field with an empty name makes the keys "SECTION.NAME". */
+    schema schema;
+    const char *entries; /* What its entries are called in a message. */
+    uint32_t since;      /* The rules revision that added it. */
+    bool cosmetic;       /* Not even the names are hashed. */
+    size_t list;         /* Where the config keeps its named_list. */
+    size_t entry_size;   /* An entry starts with its name, in ORR_NAME_SIZE bytes, and owns no memory. */
+    size_t limit;
+    size_t built_in_count;                       /* These stay first. The rest are in order of name. */
+    void (*default_lists)(void *entry);          /* Defaults that do not fit in a row; may be NULL. */
+    void (*built_in)(void *entry, size_t index); /* Turns an entry at its defaults into a built-in one. */
+} named_section;
+
+static inline named_list *named_list_of(const orr_config *config, const named_section *section) {
+    return (named_list *)((char *)config + section->list);
+}
+
+/* Also the entry's name. */
+static inline char *named_entry(const orr_config *config, const named_section *section, size_t index) {
+    return (char *)named_list_of(config, section)->items + index * section->entry_size;
+}
+
+/* The count of entries if there is none of that name. */
+size_t named_find(const orr_config *config, const named_section *section, const char *name);
+/* Adds an entry with every field at its default. */
+char *named_add(orr_config *config, const named_section *section, const char *name);
