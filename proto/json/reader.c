@@ -1,6 +1,7 @@
 #include "proto/json/reader.h"
 
 #include <cJSON.h>
+#include <pthread.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -80,9 +81,18 @@ static void report_lone_surrogate(const tidier *tidier, size_t offset) {
     problems_add(tidier->lexer.problems, tidier->marks[at].place, "a \\u escape is only half of a surrogate pair");
 }
 
+/* cJSON writes its last error to a global, even when there is none. */
+static cJSON *parse_strict(const char *text, size_t size, const char **stop) {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
+    cJSON *tree = cJSON_ParseWithLengthOpts(text, size, stop, false);
+    pthread_mutex_unlock(&lock);
+    return tree;
+}
+
 static const json_node *parse_tidied(const tidier *tidier, arena *arena) {
     const char *strict = (const char *)tidier->strict.data, *stop = strict;
-    cJSON *tree = cJSON_ParseWithLengthOpts(strict, tidier->strict.size, &stop, false);
+    cJSON *tree = parse_strict(strict, tidier->strict.size, &stop);
     if (!tree) {
         report_lone_surrogate(tidier, (size_t)(stop - strict));
         return NULL;

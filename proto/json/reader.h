@@ -1,5 +1,5 @@
 /* Reads JSON as people save it: UTF-8 or UTF-16, with or without a BOM, any line ending, comments, trailing commas.
- * Every value knows its place, and numbers keep their digits. cJSON writes a global, so parse on one thread only. */
+ * Every value knows its place, and numbers keep their digits. Any thread may parse. */
 #pragma once
 
 #include "base/memory.h"

@@ -6,6 +6,7 @@
 
 #include "host/timeline.h"
 #include "proto/json/nearest.h"
+#include "server/control/events.h"
 #include "server/control/reports.h"
 
 static bool given(orr_value value) {
@@ -33,11 +34,12 @@ static bool run_create(request *asked) {
 static bool run_close(request *asked) {
     const char *name = given(asked->values[0]) ? asked->values[0].text : asked->room_name;
     if (!name || !name[0]) return request_fail(asked, "close needs name");
-    room *closing = rooms_find(asked->rooms, name);
-    if (!closing) return request_fail(asked, "there is no room '%s'", name);
-    if (!live_room_of(closing)) return request_fail(asked, "a replay ends with its server; use stop");
+    asked->handle = rooms_find(asked->rooms, name);
+    if (!asked->handle) return request_fail(asked, "there is no room '%s'", name);
+    if (asked->rooms->replay_only) return request_fail(asked, "a replay ends with its server; use stop");
     wire_error reason = wire_error_new("room_closed", "the operator closed this room");
-    rooms_close(asked->rooms, closing, &reason, true);
+    rooms_close(asked->handle, &reason, true);
+    asked->awaits_close = asked->deferred = true;
     return true;
 }
 
@@ -93,13 +95,18 @@ static bool run_message(request *asked) {
     return true;
 }
 
+static void finish_driving(room *driven, void *data) {
+    request *asked = *(request **)data;
+    if (driven->closing) (void)request_fail(asked, "the room has closed");
+    json_int(&asked->json, "tick", orr_world_tick(driven->world));
+    request_finish(asked);
+}
+
 /* The reply waits until the room has done it. */
 static bool drive(request *asked, wire_control control) {
     asked->room->methods->control(asked->room, &control);
-    json_int(&asked->json, "tick", orr_world_tick(asked->room->world));
-    if (!room_busy(asked->room)) return true;
-    control_client_defer(asked->client, asked->room, asked->ref);
-    asked->client->awaits_steps = true;
+    asked->room->hurried = asked->deferred = true;
+    room_when_done(asked->room, finish_driving, &asked, sizeof(request *));
     return true;
 }
 
@@ -148,8 +155,9 @@ static bool check_no_room(request *asked, const char *name, const char *advice) 
 
 static bool run_reload(request *asked) {
     if (!check_no_room(asked, "reload", "")) return false;
-    control_client_defer(asked->client, NULL, asked->ref);
-    asked->client->awaited_reload = asked->client->host.reload(asked->client->host.context);
+    if (asked->rooms->stopping) return request_fail(asked, "the server is shutting down");
+    asked->deferred = true;
+    asked->awaited_reload = asked->client->host.reload(asked->client->host.context);
     return true;
 }
 
@@ -168,19 +176,37 @@ static bool add_event(request *asked, const json_node *name, uint64_t *events) {
     return request_fail(asked, "unknown event '%s'%s", name->text, search.hint);
 }
 
+static void begin_subscription(request *asked) {
+    control_client *client = asked->client;
+    client->subscribed = client->subscribing;
+    events_update_rooms(client->peers, asked->rooms);
+}
+
+static bool report_tick(request *asked) {
+    json_int(&asked->json, "tick", orr_world_tick(asked->room->world));
+    return true;
+}
+
 static bool run_subscribe(request *asked) {
     bool every_room = asked->room_name && strcmp(asked->room_name, "*") == 0;
-    if (!every_room && !asked->room)
+    if (!every_room && !asked->handle)
         return request_fail(asked, "there is no room '%s'",
                             asked->room_name ? asked->room_name : asked->rooms->default_room);
     const json_node *names = json_member(asked->object, "events");
-    uint64_t events = names ? 0 : UINT64_MAX;
+    subscription wanted = {.events = names ? 0 : UINT64_MAX};
     if (names && !json_expect(names, JSON_ARRAY, "events", &asked->problems)) return false;
     for (const json_node *name = names ? names->first : NULL; name; name = name->next)
-        if (!add_event(asked, name, &events)) return false;
-    asked->client->events = events;
-    snprintf(asked->client->event_room, ORR_NAME_SIZE, "%s", every_room ? "" : asked->room->name);
-    if (!every_room) json_int(&asked->json, "tick", orr_world_tick(asked->room->world));
+        if (!add_event(asked, name, &wanted.events)) return false;
+    if (!every_room) memcpy(wanted.room, asked->handle->name, sizeof wanted.room);
+    asked->client->subscribing = wanted;
+    if (every_room) {
+        begin_subscription(asked);
+        return true;
+    }
+    /* The reply goes by way of the room, so that the events that follow it are exactly those from its tick on. */
+    events_update_rooms(asked->client->peers, asked->rooms);
+    asked->returned = begin_subscription;
+    request_run_in_room(asked, report_tick);
     return true;
 }
 

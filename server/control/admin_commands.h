@@ -4,13 +4,13 @@
 
 #include "server/control/request.h"
 
-/* What an admin command needs. */
+/* What an admin command needs. The first runs on the main thread, and the others on their room's. */
 typedef enum admin_scope { SCOPE_SERVER, SCOPE_ROOM, SCOPE_LIVE_ROOM, SCOPE_REPLAY } admin_scope;
 
 typedef struct admin_command {
     const char *name;
     admin_scope scope;
-    bool (*run)(request *request);
+    request_step *run;
     const char *doc;
     orr_field fields[ADMIN_FIELDS_MAX];
 } admin_command;

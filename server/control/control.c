@@ -5,10 +5,9 @@
 
 #include "base/error.h"
 #include "server/control/dispatch.h"
+#include "server/control/events.h"
 #include "server/net/control_socket.h"
 
-/* How long one connection's requests may hold the loop before the rest wait for the next turn. */
-#define SERVING_NS 2000000
 /* A dump may have grown a buffer far past this. */
 #define KEPT_BYTES 65536
 
@@ -25,35 +24,31 @@ static void flush(control_client *self) {
     if (self->out.capacity > KEPT_BYTES) buffer_free(&self->out);
 }
 
-/* Its commands stay on their way: a program may send them and leave. */
 static void hang_up(control_client *self) {
     flush(self);
-    live_room *live = live_room_of(self->awaited_room);
-    if (live) command_queue_forget(&live->queue, self);
-    self->awaited_room = NULL;
+    request_abandon_all(self);
     self->closing = true;
+    if (self->peers && self->subscribing.events) events_update_rooms(self->peers, self->host.rooms);
     channel_close(&self->channel, CHANNEL_LINGER_MS);
 }
 
 static void dismiss(control_client *self, const char *what, size_t limit, const char *unit) {
-    char *reason = mem_format("%s is over the limit of %zu %s", what, limit, unit);
-    control_client_refuse(self, "", reason);
-    free(reason);
+    request *refused = request_create(self);
+    request_enqueue(refused);
+    (void)request_fail(refused, "%s is over the limit of %zu %s", what, limit, unit);
+    request_finish(refused);
     hang_up(self);
 }
 
 /* Returns whether whole lines are still waiting. */
 static bool take_lines(control_client *self) {
-    uint64_t until_ns = uv_hrtime() + SERVING_NS;
     size_t taken = 0;
     bool waiting = false;
     while (taken < self->in.size && !waiting) {
         const uint8_t *line = self->in.data + taken, *end = memchr(line, '\n', self->in.size - taken);
         if (!end) break;
         size_t size = (size_t)(end - line);
-        /* World commands are cheap, and those sent together must not be parted. */
-        bool overdue = taken > 0 && !self->awaited_room && uv_hrtime() > until_ns;
-        waiting = overdue || control_client_behind(self) || !request_take(self, line, size);
+        waiting = control_client_behind(self, 1) || !request_take(self, line, size);
         if (!waiting) taken += size + 1;
     }
     if (taken > 0) buffer_consume(&self->in, taken);
@@ -62,14 +57,14 @@ static bool take_lines(control_client *self) {
 
 static void serve(control_client *self) {
     if (self->closing) return;
-    if (self->awaits_steps && !room_busy(self->awaited_room)) request_finish_steps(self);
-    bool waiting = take_lines(self);
+    flush(self);
     control_client_report_dropped(self);
+    bool waiting = take_lines(self);
     flush(self);
     bool overlong = !waiting && self->in.size > CONTROL_LINE_BYTES_MAX;
     channel_listen(&self->channel, !waiting && !overlong);
-    bool listening = self->events != 0 || channel_backlog_bytes(&self->channel) > 0;
-    bool owed = self->pending_count > 0;
+    bool listening = self->subscribed.events != 0 || channel_backlog_bytes(&self->channel) > 0;
+    bool owed = self->owed > 0;
     bool done = self->finished && !waiting && !owed && !(listening && channel_peer_reads(&self->channel));
     if (done) {
         hang_up(self);
@@ -98,7 +93,6 @@ static void on_closed(void *owner) {
         if (socket->items[i] == self) socket->items[i] = socket->items[--socket->count];
     buffer_free(&self->in);
     buffer_free(&self->out);
-    free(self->pending);
     free(self);
 }
 
@@ -122,6 +116,15 @@ static void on_connection(uv_stream_t *listener, int status) {
         dismiss(arrived, "this connection", most, "at once (server.control_connections_max)");
 }
 
+static void on_room_closed(void *context, room_handle *closed) {
+    const control_clients *clients = context;
+    publish_room_closed(closed);
+    for (size_t i = 0; i < clients->count; i++) {
+        request *asked = clients->items[i]->oldest;
+        if (asked && asked->awaits_close && asked->handle == closed) request_finish(asked);
+    }
+}
+
 control *control_start(uv_loop_t *loop, const control_host *host, orr_error *error) {
     const char *folder = store_folder(host->rooms->store);
     int descriptor = control_socket_bind(folder, error);
@@ -132,7 +135,10 @@ control *control_start(uv_loop_t *loop, const control_host *host, orr_error *err
     self->listener.data = self;
     int status = uv_pipe_open(&self->listener, descriptor);
     if (status == 0) status = uv_listen((uv_stream_t *)&self->listener, SOMAXCONN, on_connection);
-    if (status == 0) return self;
+    if (status == 0) {
+        host->rooms->observer = (room_observer){publish_events, publish_message, publish_room_opened, on_room_closed, &self->clients};
+        return self;
+    }
     error_set(error, "%s: %s", self->path, uv_strerror(status));
     control_stop(self);
     return NULL;
@@ -151,10 +157,13 @@ void control_stop(control *self) {
         control_client *leaving = self->clients.items[i];
         leaving->peers = NULL;
         if (leaving->closing) continue;
-        if (leaving->awaited_reload)
-            control_client_refuse(leaving, control_client_next_reply(leaving), "the server is shutting down");
+        if (leaving->oldest && !leaving->oldest->away) {
+            (void)request_fail(leaving->oldest, "the server is shutting down");
+            request_finish(leaving->oldest);
+        }
         hang_up(leaving);
     }
+    self->host.rooms->observer = (room_observer){0};
     unlink(self->path);
     uv_close((uv_handle_t *)&self->listener, on_listener_closed);
 }
@@ -164,11 +173,11 @@ void control_turn(control *self) {
 }
 
 void control_reloaded(control *self, uint64_t number, size_t set_count, const problems *refusal) {
-    for (size_t i = 0; self && i < self->clients.count; i++)
-        if (self->clients.items[i]->awaited_reload == number)
-            request_finish_reload(self->clients.items[i], set_count, refusal);
+    for (size_t i = 0; self && i < self->clients.count; i++) {
+        request *asked = self->clients.items[i]->oldest;
+        if (!asked || asked->awaited_reload != number) continue;
+        json_int(&asked->json, "changed", (int64_t)set_count);
+        request_finish_with(asked, refusal);
+    }
 }
 
-const control_clients *control_subscribers(const control *self) {
-    return self ? &self->clients : NULL;
-}

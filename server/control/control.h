@@ -8,12 +8,10 @@
 
 typedef struct control control;
 
+/* It becomes the observer of the rooms, so start it before any opens and stop it once all have closed. */
 control *control_start(uv_loop_t *loop, const control_host *host, orr_error *error);
 void control_stop(control *self);
-/* After the rooms' turn: takes up the requests that were waiting, and sends what has gathered. */
+/* Whenever the loop is about to wait: takes up the requests that were waiting, and sends what has gathered. */
 void control_turn(control *self);
 /* Answers those who wait for this reload, which was accepted if `refusal` is empty. */
 void control_reloaded(control *self, uint64_t number, size_t set_count, const problems *refusal);
-
-/* For server/control/events.h. */
-const control_clients *control_subscribers(const control *self);

@@ -1,20 +1,14 @@
 #include "server/control/dispatch.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 
 #include "proto/json/nearest.h"
 #include "proto/json/value.h"
 #include "server/control/admin_commands.h"
-#include "server/control/events.h"
+#include "server/control/world_commands.h"
 
 /* World commands that one connection may put into one tick. */
 #define IN_FLIGHT_MAX 4096
-
-static const char *const envelope_keys[] = {"room", "ref", "tick", NULL};
-static const orr_field tick_field = {.name = "tick", .type = ORR_INT, .max = (double)ORR_INT_MAX};
-
-typedef enum outcome { REFUSED, WAITING, TAKEN } outcome;
 
 static void read_ref(request *asked) {
     const json_node *ref = json_member(asked->object, "ref");
@@ -36,96 +30,12 @@ static const char *read_text(request *asked, const char *key) {
 static bool check_room(request *asked, admin_scope scope) {
     if (scope == SCOPE_SERVER) return true;
     const char *name = asked->room_name ? asked->room_name : asked->rooms->default_room;
-    if (!asked->room) return request_fail(asked, "there is no room '%s'", name);
-    if (scope == SCOPE_LIVE_ROOM && !asked->live) return request_fail(asked, "a replay cannot be changed");
-    if (scope == SCOPE_REPLAY && asked->live) return request_fail(asked, "room '%s' is live, not a replay", name);
+    bool replay = asked->rooms->replay_only;
+    if (!asked->handle && asked->rooms->stopping) return request_fail(asked, "the server is shutting down");
+    if (!asked->handle) return request_fail(asked, "there is no room '%s'", name);
+    if (scope == SCOPE_LIVE_ROOM && replay) return request_fail(asked, "a replay cannot be changed");
+    if (scope == SCOPE_REPLAY && !replay) return request_fail(asked, "room '%s' is live, not a replay", name);
     return true;
-}
-
-static bool read_tick(request *asked, int64_t *tick) {
-    int64_t now = orr_world_tick(asked->room->world);
-    const json_node *node = json_member(asked->object, "tick");
-    orr_value wanted = {.integer = now};
-    if (node && !json_read_value(node, &tick_field, "tick", &asked->memory, &wanted, &asked->problems)) return false;
-    *tick = wanted.integer;
-    if (*tick >= now) return true;
-    return request_fail(asked,
-                        "tick %" PRId64 " has passed; the room is at %" PRId64 ". Leave \"tick\" out to apply it now",
-                        *tick, now);
-}
-
-static void on_result(void *asker, const orr_result *result, int64_t tick) {
-    control_client *self = asker;
-    const char *ref = control_client_next_reply(self);
-    if (!result->accepted) {
-        control_client_refuse(self, ref, result->error.message);
-        return;
-    }
-    reply_begin(&self->json, ref, true);
-    json_int(&self->json, "tick", tick);
-    if (result->id != 0) json_int(&self->json, "id", result->id);
-    control_client_end_line(self);
-}
-
-static queued_command hand_over(request *asked, queued_command item) {
-    item.memory = asked->memory;
-    asked->memory = (arena){0};
-    return item;
-}
-
-/* Kept in a scheduled command's own memory, because its client may be long gone. */
-typedef struct scheduled_reply {
-    const control_clients *subscribers;
-    room *room;
-    char ref[REQUEST_REF_SIZE];
-} scheduled_reply;
-
-static void on_scheduled_result(void *asker, const orr_result *result, int64_t tick) {
-    const scheduled_reply *made = asker;
-    if (result->accepted) return;
-    live_log_refusal(made->room, result, tick);
-    publish_refusal(made->subscribers, made->room, tick, made->ref, result->error.message);
-}
-
-/* Answered at once. Were the reply to wait, it would hold back the `resume` that lets its tick come. */
-static outcome schedule(request *asked, queued_command item) {
-    control_client *self = asked->client;
-    if (self->awaited_room) return WAITING;
-    if (asked->live->queue.scheduled.count >= COMMAND_QUEUE_MAX) {
-        (void)request_fail(asked, "the room has %d commands scheduled, which is the limit", COMMAND_QUEUE_MAX);
-        return REFUSED;
-    }
-    scheduled_reply *made = arena_alloc(&asked->memory, 1, sizeof *made);
-    *made = (scheduled_reply){.subscribers = self->peers, .room = asked->room};
-    memcpy(made->ref, asked->ref, sizeof made->ref);
-    item.answer = on_scheduled_result;
-    item.asker = made;
-    command_queue_schedule(&asked->live->queue, hand_over(asked, item));
-    reply_begin(&self->json, asked->ref, true);
-    json_int(&self->json, "tick", item.tick);
-    json_bool(&self->json, "scheduled", true);
-    control_client_end_line(self);
-    return TAKEN;
-}
-
-static outcome take_world_command(request *asked) {
-    control_client *self = asked->client;
-    queued_command item = {.answer = on_result, .asker = self};
-    if (!json_read_command(asked->object, envelope_keys, &asked->memory, &item.command, &asked->problems) ||
-        !check_room(asked, SCOPE_LIVE_ROOM) || !read_tick(asked, &item.tick))
-        return REFUSED;
-    if (item.tick > orr_world_tick(asked->room->world)) return schedule(asked, item);
-    command_queue *coming = &asked->live->queue;
-    if (self->awaited_room && (self->awaited_room != asked->room || self->pending_count >= IN_FLIGHT_MAX))
-        return WAITING;
-    if (coming->due.count >= COMMAND_QUEUE_MAX) {
-        if (!asked->room->clients.playback.paused) return WAITING;
-        (void)request_fail(asked, "the room is paused with %d commands waiting; step or resume it", COMMAND_QUEUE_MAX);
-        return REFUSED;
-    }
-    command_queue_add(coming, hand_over(asked, item));
-    control_client_defer(self, asked->room, asked->ref);
-    return TAKEN;
 }
 
 static bool read_fields(request *asked, const admin_command *kind) {
@@ -142,29 +52,12 @@ static bool read_fields(request *asked, const admin_command *kind) {
     return asked->problems.count == 0;
 }
 
-static outcome take_admin_command(request *asked, const admin_command *kind) {
-    control_client *self = asked->client;
-    if (self->awaited_room) return WAITING;
-    if (!read_fields(asked, kind) || !check_room(asked, kind->scope)) return REFUSED;
-    /* The reply is written aside, because an admin command may also publish events to its own client. */
-    buffer reply = {0};
-    asked->json = (json_writer){.out = &reply};
-    reply_begin(&asked->json, asked->ref, true);
-    bool done = kind->run(asked);
-    json_end_object(&asked->json);
-    json_end_line(&asked->json);
-    if (done && !control_client_blocked(self)) buffer_append(&self->out, reply.data, reply.size);
-    buffer_free(&reply);
-    return done ? TAKEN : REFUSED;
-}
-
-static outcome refuse_unknown(request *asked, const char *name) {
+static bool refuse_unknown(request *asked, const char *name) {
     nearest search = {.wanted = name};
     for (size_t i = 0; admin_command_at(i); i++) nearest_offer(&search, admin_command_at(i)->name);
     for (orr_command_type type = 0; orr_command_schema(type); type++)
         nearest_offer(&search, orr_command_schema(type)->name);
-    (void)request_fail(asked, "unknown command '%s'%s", name, search.hint);
-    return REFUSED;
+    return request_fail(asked, "unknown command '%s'%s", name, search.hint);
 }
 
 static const char *hint_for_script_line(const json_node *line) {
@@ -173,20 +66,29 @@ static const char *hint_for_script_line(const json_node *line) {
     return opens ? "; a script's opening line is for `orrery run`" : "";
 }
 
-static outcome take(request *asked) {
-    if (!asked->object || !json_expect(asked->object, JSON_OBJECT, "a request", &asked->problems)) return REFUSED;
+/* Sets `kind` if it is an admin command. */
+static bool read_request(request *asked, const admin_command **kind) {
+    if (!asked->object || !json_expect(asked->object, JSON_OBJECT, "a request", &asked->problems)) return false;
     read_ref(asked);
     const char *name = read_text(asked, "cmd");
     asked->room_name = read_text(asked, "room");
     if (!name && asked->problems.count == 0)
         (void)request_fail(asked, "a request needs a \"cmd\"%s", hint_for_script_line(asked->object));
-    if (!name || asked->problems.count > 0) return REFUSED;
-    asked->room = rooms_find(asked->rooms, asked->room_name);
-    asked->live = live_room_of(asked->room);
+    if (!name || asked->problems.count > 0) return false;
+    asked->handle = rooms_find(asked->rooms, asked->room_name);
     orr_command_type type;
-    if (orr_command_find(name, &type)) return take_world_command(asked);
-    const admin_command *kind = admin_command_find(name);
-    return kind ? take_admin_command(asked, kind) : refuse_unknown(asked, name);
+    if (orr_command_find(name, &type)) return world_command_read(asked) && check_room(asked, SCOPE_LIVE_ROOM);
+    *kind = admin_command_find(name);
+    return *kind ? read_fields(asked, *kind) && check_room(asked, (*kind)->scope) : refuse_unknown(asked, name);
+}
+
+/* World commands for one room go together. So does a `step` behind them, which spares a paused room a dry run. */
+static bool must_wait(const request *asked, const admin_command *kind) {
+    const control_client *client = asked->client;
+    if (!kind && asked->command.command.type == ORR_CMD_SET && asked->rooms->reloading) return true;
+    if (client->owed == 0) return false;
+    bool joins_in = !kind || (strcmp(kind->name, "step") == 0 && rooms_summary(asked->handle).playback.paused);
+    return !joins_in || client->newest->handle != asked->handle;
 }
 
 bool request_is_blank(const uint8_t *line, size_t size) {
@@ -197,33 +99,23 @@ bool request_is_blank(const uint8_t *line, size_t size) {
 
 bool request_take(control_client *self, const uint8_t *line, size_t size) {
     if (request_is_blank(line, size)) return true;
-    if (control_client_blocked(self)) return false;
-    arena tree = {0};
-    request asked = {.rooms = self->host.rooms, .client = self};
-    asked.object = json_parse(line, size, NULL, &tree, &asked.problems);
-    outcome result = take(&asked);
-    if (result == REFUSED && self->awaited_room) result = WAITING;
-    if (result == REFUSED) control_client_refuse_all(self, asked.ref, &asked.problems);
-    problems_free(&asked.problems);
-    arena_free(&asked.memory);
-    arena_free(&tree);
-    return result != WAITING;
-}
-
-void request_finish_steps(control_client *self) {
-    int64_t tick = orr_world_tick(self->awaited_room->world);
-    reply_begin(&self->json, control_client_next_reply(self), true);
-    json_int(&self->json, "tick", tick);
-    control_client_end_line(self);
-}
-
-void request_finish_reload(control_client *self, size_t set_count, const problems *refusal) {
-    const char *ref = control_client_next_reply(self);
-    if (refusal->count > 0) {
-        control_client_refuse_all(self, ref, refusal);
-        return;
+    if (self->owed >= IN_FLIGHT_MAX || (self->owed > 0 && !self->newest->pipelined)) return false;
+    request *asked = request_create(self);
+    asked->object = json_parse(line, size, NULL, &asked->memory, &asked->problems);
+    const admin_command *kind = NULL;
+    bool valid = read_request(asked, &kind);
+    if (valid && must_wait(asked, kind)) {
+        request_free(asked);
+        return false;
     }
-    reply_begin(&self->json, ref, true);
-    json_int(&self->json, "changed", (int64_t)set_count);
-    control_client_end_line(self);
+    asked->pipelined = valid && !kind;
+    request_enqueue(asked);
+    if (!valid)
+        request_finish(asked);
+    else if (kind && kind->scope == SCOPE_SERVER)
+        request_run_here(asked, kind->run);
+    else
+        request_run_in_room(asked, kind ? kind->run : world_command_queue);
+    return true;
 }
+

@@ -1,13 +1,17 @@
-/* Tells subscribers what happens. Each function accepts NULL, for a server without a control socket. */
+/* Tells subscribers what happens. A room's thread writes each line once, and only if somebody wants it; the main thread
+ * copies it to each subscriber. */
 #pragma once
 
 #include "server/control/client.h"
 
-void publish_events(const control_clients *self, const room *source);
-void publish_message(const control_clients *self, const room_client *sender, const char *text);
+/* On the main thread, where the subscribers are the context of the rooms' observer. */
+void publish_room_opened(void *subscribers, room_handle *opened);
+void publish_room_closed(room_handle *closed);
+/* After a subscription has changed: tells each room which events are wanted of it. */
+void events_update_rooms(const control_clients *subscribers, const room_set *rooms);
+
+/* On the room's thread. */
+void publish_events(room *source);
+void publish_message(room_client *sender, const char *text);
 /* Of a scheduled command. `ref` is JSON, or empty. */
-void publish_refusal(const control_clients *self, const room *source, int64_t tick, const char *ref,
-                     const char *reason);
-void publish_room_opened(const control_clients *self, const room *opened);
-/* Also refuses the requests that wait for that room. */
-void publish_room_closing(const control_clients *self, const room *closing);
+void publish_refusal(room *source, int64_t tick, const char *ref, const char *reason);

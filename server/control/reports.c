@@ -5,38 +5,46 @@
 #include "proto/json/dump.h"
 #include "proto/json/value.h"
 
-static void write_room(json_writer *json, const room *open) {
-    room_metrics figures = room_read_metrics(open);
+static void write_room(json_writer *json, const room_handle *open) {
+    room_summary summary = rooms_summary(open);
+    const room_metrics *figures = &summary.metrics;
     json_begin_object(json, NULL);
     json_text(json, "name", open->name);
-    json_text(json, "origin", open->methods->origin(open));
-    json_int(json, "tick", (int64_t)figures.tick);
-    json_int(json, "round", orr_world_status(open->world).round);
-    json_bool(json, "paused", open->clients.playback.paused);
-    json_int(json, "players", (int64_t)figures.players);
-    json_int(json, "bots", (int64_t)figures.bots);
-    json_int(json, "spectators", (int64_t)figures.spectators);
-    json_bool(json, "recording", figures.recording);
-    json_real(json, "lost_s", round((double)figures.lost_ns / 1e6) / 1e3);
-    if (open->methods->describe) open->methods->describe(open, json);
+    json_text(json, "origin", summary.playback.replay ? "replay" : room_origin_names[open->origin]);
+    json_int(json, "tick", (int64_t)figures->tick);
+    json_int(json, "round", summary.round);
+    json_bool(json, "paused", summary.playback.paused);
+    json_int(json, "players", (int64_t)figures->players);
+    json_int(json, "bots", (int64_t)figures->bots);
+    json_int(json, "spectators", (int64_t)figures->spectators);
+    json_bool(json, "recording", figures->recording);
+    json_real(json, "lost_s", round((double)figures->lost_ns / 1e6) / 1e3);
+    json_bool(json, "asleep", figures->asleep);
+    json_bool(json, "healthy", rooms_is_ticking(open));
+    if (summary.playback.replay) {
+        json_real(json, "speed", summary.playback.speed);
+        json_int(json, "first_tick", summary.playback.first_tick);
+        json_int(json, "last_tick", summary.playback.last_tick);
+    }
     json_end_object(json);
 }
 
 bool report_rooms(request *asked) {
     json_begin_array(&asked->json, "rooms");
-    for (size_t i = 0; i < asked->rooms->count; i++) write_room(&asked->json, asked->rooms->items[i]);
+    for (size_t i = 0; i < asked->rooms->open.count; i++) write_room(&asked->json, asked->rooms->open.items[i]);
     json_end_array(&asked->json);
     return true;
 }
 
 bool report_status(request *asked) {
-    if (asked->room_name && !asked->room) return request_fail(asked, "there is no room '%s'", asked->room_name);
+    if (asked->room_name && !asked->handle) return request_fail(asked, "there is no room '%s'", asked->room_name);
     json_writer *json = &asked->json;
     asked->client->host.write_status(asked->client->host.context, json);
-    if (asked->room) {
-        json_text(json, "room", asked->room->name);
-        json_int(json, "tick", orr_world_tick(asked->room->world));
-        json_bool(json, "paused", asked->room->clients.playback.paused);
+    if (asked->handle) {
+        room_summary summary = rooms_summary(asked->handle);
+        json_text(json, "room", asked->handle->name);
+        json_int(json, "tick", (int64_t)summary.metrics.tick);
+        json_bool(json, "paused", summary.playback.paused);
     }
     return report_rooms(asked);
 }
@@ -103,7 +111,7 @@ bool report_config(request *asked) {
     json_begin_object(json, "server");
     const orr_field *field;
     for (size_t i = 0; (field = server_setting_at(i)); i++)
-        json_write_value(json, field->name, server_settings_get(&asked->rooms->settings->server, field));
+        json_write_value(json, field->name, server_settings_get(&asked->room->host->settings, field));
     json_end_object(json);
     json_end_object(json);
     return true;

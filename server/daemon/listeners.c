@@ -1,36 +1,12 @@
 #include "server/daemon/listeners.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
-#include <sys/resource.h>
 
 #include "base/error.h"
 #include "server/ops/logger.h"
 
 #define WEB_PORT 7778
 #define METRICS_PORT 7779
-/* For the loop, the listeners, files being read, and refused clients that are being told why. */
-#define OWN_DESCRIPTORS 48
-/* Enough for a reload to raise the limits. Some containers would allow a billion. */
-#define DESCRIPTORS_WANTED 65536
-
-size_t listeners_raise_descriptor_limit(const server_settings *server) {
-    rlim_t reserve = OWN_DESCRIPTORS +
-                     (rlim_t)(2 * server->http_connections_max + server->control_connections_max + server->rooms_max);
-    rlim_t wanted = (rlim_t)server->clients_max + reserve;
-    if (wanted < DESCRIPTORS_WANTED) wanted = DESCRIPTORS_WANTED;
-    struct rlimit limit = {0};
-    getrlimit(RLIMIT_NOFILE, &limit);
-    limit.rlim_cur = limit.rlim_max < wanted ? limit.rlim_max : wanted;
-    if (setrlimit(RLIMIT_NOFILE, &limit) != 0) getrlimit(RLIMIT_NOFILE, &limit);
-    /* Under a very low limit the full reserve would leave nothing. */
-    if (reserve > limit.rlim_cur * 3 / 4) reserve = limit.rlim_cur * 3 / 4;
-    size_t clients = limit.rlim_cur - reserve;
-    if (clients < (size_t)server->clients_max)
-        logger_warn(NULL, "the limit of %" PRIu64 " open files (ulimit -n) leaves room for %zu clients",
-                    (uint64_t)limit.rlim_cur, clients);
-    return clients;
-}
 
 static bool resolve(const char *setting, const char *text, uint16_t usual_port, struct sockaddr_storage *found,
                     orr_error *error) {

@@ -18,8 +18,6 @@ typedef struct listeners {
     http_server *web_port, *metrics_port;
 } listeners;
 
-/* Takes all the descriptors that the system allows, and returns how many of them game clients may have. */
-size_t listeners_raise_descriptor_limit(const server_settings *server);
 exit_code listeners_open(listeners *self, orr_error *error);
 /* Prints how to join. */
 void listeners_announce(const listeners *self);

@@ -1,14 +1,12 @@
-/* What game clients ask for: which room a hello leads to, and the few things that a client may do there.
- * No request becomes any command but a join, or an input for the sender's own ship. */
+/* Where a game client waits until its hello has been checked, and it is handed to a room. */
 #pragma once
 
 #include "server/access/gate.h"
-#include "server/control/client.h"
+#include "server/room/room_set.h"
 
 typedef struct lobby {
     room_set *rooms;
     gate *gate;
-    const control_clients *subscribers; /* They hear the clients' messages. May be NULL. */
 } lobby;
 
 hub_handlers lobby_handlers(lobby *self);

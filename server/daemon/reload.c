@@ -1,95 +1,52 @@
+/* A reload is a two-phase commit. Each room is asked to plan its changes, keeps the plan and answers whether it is
+ * sound; a room that opens meanwhile is asked too. When all have answered, the main thread does the rest of what can
+ * fail, and only then swaps the settings and tells the rooms to carry their plans out.
+ *
+ * Rooms read the new settings on their own threads. So those are not changed or freed while any answer is owed, even
+ * by a room that was stuck for so long that the reload was refused. */
 #include "server/daemon/reload.h"
 
+#include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "server/daemon/descriptors.h"
 #include "server/ops/logger.h"
 
-/* Everything that can fail, done beside the running server. */
-typedef struct draft {
-    config_change *plans; /* One for each open room. */
-    size_t plan_count;
+/* However keen the health check is, a room has this long to answer. */
+#define PATIENCE_MIN_S 2.0
+
+struct reload {
+    reload_target target;
+    reload_files files;
+    uint64_t number;
+    reload_done *done; /* NULL once it is over. */
+    void *context;
+    size_t answers_owed, set_count;
+
     room_parts *new_rooms;
     size_t new_room_count;
-} draft;
+    descriptor_budget budget;
+};
+
+/* Goes to a room, and comes back. */
+typedef struct room_check {
+    reload *reload; /* Not for the room to touch. */
+    const settings *wanted;
+    bool sound;
+    size_t set_count;
+    orr_error error;
+} room_check;
+
+typedef struct room_commit {
+    server_settings server;
+    room_origin origin;
+} room_commit;
 
 void reload_logger(const server_settings *server) {
     logger_start((logger_level)choice_index(logger_level_names, server->log_level),
                  (logger_format)choice_index(logger_format_names, server->log_format));
-}
-
-static bool check_fixed_settings(const server_settings *running, const server_settings *wanted, orr_error *error) {
-    const orr_field *field;
-    for (size_t i = 0; (field = server_setting_at(i)); i++)
-        if (field->timing == ORR_FIXED &&
-            !orr_value_equal(server_settings_get(running, field), server_settings_get(wanted, field)))
-            return FAIL(error, "server.%s cannot change while the server runs; change it back, or restart",
-                        field->name);
-    return true;
-}
-
-static bool plan_open_rooms(const reload_target *self, const settings *wanted, draft *next, orr_error *error) {
-    next->plans = mem_alloc(self->rooms->count, sizeof *next->plans);
-    bool planned = true;
-    for (size_t i = 0; i < self->rooms->count && planned; i++) {
-        const live_room *open = live_room_of(self->rooms->items[i]);
-        orr_config *running = command_queue_coming_config(&open->queue, open->room.world);
-        planned =
-            room_config_plan(&open->config, wanted, open->room.name, running, &next->plans[next->plan_count++], error);
-        orr_config_destroy(running);
-    }
-    return planned;
-}
-
-static bool build_new_rooms(const reload_target *self, const settings *wanted, draft *next, orr_error *error) {
-    next->new_rooms = mem_alloc(wanted->room_count, sizeof *next->new_rooms);
-    for (size_t i = 0; i < wanted->room_count; i++) {
-        const char *name = wanted->rooms[i].name;
-        if (rooms_find(self->rooms, name)) continue;
-        room_parts *parts = &next->new_rooms[next->new_room_count++];
-        *parts = rooms_parts(name, ROOM_LISTED);
-        if (!rooms_check_count(&wanted->server, self->rooms->count + next->new_room_count, error)) return false;
-        if (!rooms_build(wanted, parts, error)) return false;
-    }
-    return true;
-}
-
-static bool prepare(const reload_target *self, const settings *wanted, draft *next, problems *found) {
-    orr_error error;
-    bool prepared = check_fixed_settings(&self->settings->server, &wanted->server, &error);
-    if (prepared && !self->rooms->replay_only)
-        prepared = plan_open_rooms(self, wanted, next, &error) && build_new_rooms(self, wanted, next, &error);
-    return prepared || PROBLEM(found, (place){0}, "%s", error.message);
-}
-
-static size_t commit(const reload_target *self, reload_files *files, draft *next) {
-    reload_files replaced = {.settings = *self->settings, .gate = self->lobby->gate};
-    *self->settings = files->settings;
-    self->lobby->gate = files->gate;
-    *files = replaced;
-
-    const server_settings *server = &self->settings->server;
-    reload_logger(server);
-    hub_configure(self->listeners->hub, server);
-    http_set_origins(self->listeners->web_port, server->origins);
-    recorder_options recording = rooms_recording(server);
-    size_t set_count = 0;
-    for (size_t i = 0; i < next->plan_count; i++) {
-        live_room *open = live_room_of(self->rooms->items[i]);
-        set_count += next->plans[i].sets.count;
-        rooms_reconsider_origin(self->rooms, open->room.name, &open->config);
-        recorder_configure(open->recorder, &recording);
-        live_reconfigure(open, &next->plans[i]);
-    }
-    for (size_t i = 0; i < next->new_room_count; i++) rooms_open(self->rooms, &next->new_rooms[i]);
-    return set_count;
-}
-
-static void draft_free(draft *next) {
-    for (size_t i = 0; i < next->plan_count; i++) config_change_free(&next->plans[i]);
-    for (size_t i = 0; i < next->new_room_count; i++) room_parts_free(&next->new_rooms[i]);
-    free(next->plans);
-    free(next->new_rooms);
 }
 
 static void log_lines(logger_level level, const char *prefix, const problems *found) {
@@ -110,22 +67,164 @@ void reload_log_notes(const settings *settings) {
     problems_free(&notes);
 }
 
-bool reload_apply(const reload_target *self, reload_files *files, size_t *set_count) {
-    draft next = {0};
-    bool accepted = files->problems.count == 0 && prepare(self, &files->settings, &next, &files->problems);
-    if (accepted) {
-        *set_count = commit(self, files, &next);
-        reload_log_notes(self->settings);
-        logger_info(NULL, "reloaded the config; tunables changed: %zu", *set_count);
-    } else {
-        log_lines(LOGGER_ERROR, "reload refused, nothing changed: ", &files->problems);
-    }
-    draft_free(&next);
-    return accepted;
-}
-
 void reload_files_free(reload_files *files) {
     settings_free(&files->settings);
     gate_destroy(files->gate);
     problems_free(&files->problems);
+}
+
+static void on_checked(room_handle *sender, void *data);
+
+/* ---- On a room's thread ---- */
+
+static void check_room(room *self, void *data) {
+    room_check *check = data;
+    live_room *live = live_room_of(self);
+    check->sound = !live || live_plan(live, check->wanted, &check->error);
+    if (live) check->set_count = live->plan.sets.count;
+    room_tell_main(self, on_checked, check, sizeof *check);
+}
+
+static void commit_room(room *self, void *data) {
+    const room_commit *commit = data;
+    self->host->settings = commit->server;
+    hub_configure(self->host->hub, &commit->server);
+    self->stirred = true;
+    live_room *live = live_room_of(self);
+    if (!live) return;
+    live->config.origin = commit->origin;
+    live_reconfigure(live);
+}
+
+/* ---- On the main thread ---- */
+
+static bool check_fixed_settings(const server_settings *running, const server_settings *wanted, orr_error *error) {
+    const orr_field *field;
+    for (size_t i = 0; (field = server_setting_at(i)); i++)
+        if (field->timing == ORR_FIXED &&
+            !orr_value_equal(server_settings_get(running, field), server_settings_get(wanted, field)))
+            return FAIL(error, "server.%s cannot change while the server runs; change it back, or restart",
+                        field->name);
+    return true;
+}
+
+static bool check_descriptors(reload *self, orr_error *error) {
+    const server_settings *wanted = &self->files.settings.server;
+    descriptor_budget budget = self->budget = descriptors_claim(wanted);
+    if (wanted->rooms_max <= self->target.settings->server.rooms_max) return true;
+    size_t clients = self->target.rooms->totals->clients;
+    if (budget.rooms >= (size_t)wanted->rooms_max && budget.clients >= clients) return true;
+    return FAIL(error,
+                "server.rooms_max cannot rise to %" PRId64 ": a room takes %d descriptors, and with %zu clients "
+                "connected the limit of %" PRIu64 " open files (ulimit -n) is too low",
+                wanted->rooms_max, ROOM_DESCRIPTORS, clients, budget.limit);
+}
+
+static bool build_new_rooms(reload *self, orr_error *error) {
+    const settings *wanted = &self->files.settings;
+    room_set *rooms = self->target.rooms;
+    self->new_rooms = mem_alloc(wanted->room_count, sizeof *self->new_rooms);
+    for (size_t i = 0; i < wanted->room_count && !rooms->replay_only; i++) {
+        const char *name = wanted->rooms[i].name;
+        if (rooms_find(rooms, name)) continue;
+        room_parts *parts = &self->new_rooms[self->new_room_count++];
+        *parts = rooms_parts(name, ROOM_LISTED);
+        size_t count = rooms->open.count + self->new_room_count;
+        if (!rooms_check_name_free(rooms, name, error) ||
+            !rooms_check_count(&wanted->server, self->budget.rooms, count, error) || !rooms_build(wanted, parts, error))
+            return false;
+    }
+    return rooms_reserve(rooms, self->new_room_count, error);
+}
+
+static void commit(reload *self) {
+    const reload_target *target = &self->target;
+    reload_files replaced = {.settings = *target->settings, .gate = target->lobby->gate};
+    *target->settings = self->files.settings;
+    target->lobby->gate = self->files.gate;
+    self->files = replaced;
+
+    const server_settings *server = &target->settings->server;
+    room_set *rooms = target->rooms;
+    reload_logger(server);
+    hub_configure(target->listeners->hub, server);
+    http_set_origins(target->listeners->web_port, server->origins);
+    if (self->budget.clients != rooms->totals->sessions_max) descriptors_report(self->budget, server);
+    rooms->totals->sessions_max = self->budget.clients;
+    rooms->affordable = self->budget.rooms;
+    for (size_t i = 0; i < rooms->open.count; i++) {
+        room_handle *open = rooms->open.items[i];
+        rooms_reconsider_origin(rooms, open->name, &open->origin);
+        rooms_send(open, commit_room, &(room_commit){*server, open->origin}, sizeof(room_commit));
+    }
+    for (size_t i = 0; i < self->new_room_count; i++) rooms_open(rooms, &self->new_rooms[i]);
+    reload_log_notes(target->settings);
+    logger_info(NULL, "reloaded the config; tunables changed: %zu", self->set_count);
+}
+
+void reload_abandon(reload *self) {
+    if (self->done) self->target.rooms->reloading = false;
+    self->done = NULL;
+    if (self->answers_owed > 0) return;
+    for (size_t i = 0; i < self->new_room_count; i++) room_parts_free(&self->new_rooms[i]);
+    free(self->new_rooms);
+    reload_files_free(&self->files);
+    free(self);
+}
+
+static void refuse(reload *self, const orr_error *error) {
+    if (self->files.problems.count == 0) problems_add(&self->files.problems, (place){0}, "%s", error->message);
+}
+
+static void ask_rooms(reload *self) {
+    const room_list *open = &self->target.rooms->open;
+    double patience_s = fmax(self->target.settings->server.health_timeout_s, PATIENCE_MIN_S);
+    for (size_t i = 0; i < open->count; i++) {
+        room_handle *room = open->items[i];
+        if (room->reload_number == self->number) continue;
+        room->reload_number = self->number;
+        self->answers_owed++;
+        rooms_send(room, check_room, &(room_check){self, &self->files.settings}, sizeof(room_check));
+    }
+    const room_handle *stuck = rooms_find_stuck(self->target.rooms, patience_s);
+    if (stuck && self->answers_owed > 0)
+        problems_add(&self->files.problems, (place){0}, "room '%s' is stuck, and cannot check it", stuck->name);
+}
+
+void reload_continue(reload *self) {
+    const problems *found = &self->files.problems;
+    if (found->count == 0) ask_rooms(self);
+    if (found->count == 0 && self->answers_owed > 0) return;
+    orr_error error;
+    if (found->count == 0 && !(check_descriptors(self, &error) && build_new_rooms(self, &error))) refuse(self, &error);
+    if (found->count == 0)
+        commit(self);
+    else
+        log_lines(LOGGER_ERROR, "reload refused, nothing changed: ", found);
+    self->done(self->context, self->set_count, found);
+    reload_abandon(self);
+}
+
+static void on_checked(room_handle *sender, void *data) {
+    (void)sender;
+    const room_check *check = data;
+    reload *self = check->reload;
+    self->answers_owed--;
+    self->set_count += check->set_count;
+    if (!check->sound) refuse(self, &check->error);
+    if (!self->done)
+        reload_abandon(self);
+    else if (self->answers_owed == 0)
+        reload_continue(self);
+}
+
+reload *reload_create(const reload_target *target, reload_files *files, uint64_t number, reload_done *done,
+                      void *context) {
+    reload *self = mem_alloc(1, sizeof *self);
+    *self = (reload){.target = *target, .files = *files, .number = number, .done = done, .context = context};
+    target->rooms->reloading = true;
+    orr_error error;
+    if (files->problems.count == 0 && !check_fixed_settings(&target->settings->server, &files->settings.server, &error))
+        refuse(self, &error);
+    return self;
 }

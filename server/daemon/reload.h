@@ -19,9 +19,19 @@ typedef struct reload_files {
     problems problems;
 } reload_files;
 
-/* Counts the `set` commands that it queued, or adds to the files' problems why not. Either way it says so in the log.
- * Leaves in `files` what it replaced. */
-bool reload_apply(const reload_target *self, reload_files *files, size_t *set_count);
+typedef struct reload reload;
+
+/* Told how many `set` commands were queued or, if `refusal` is not empty, why none was. It is in the log too. */
+typedef void reload_done(void *context, size_t set_count, const problems *refusal);
+
+/* Takes over the files. Run one at a time; `number` counts them from 1. It lasts until `done` is called. */
+reload *reload_create(const reload_target *target, reload_files *files, uint64_t number, reload_done *done,
+                      void *context);
+/* Takes it as far as it can go now, or refuses it if a room is stuck. Call it at first, and a few times a second. */
+void reload_continue(reload *self);
+/* Drops it without calling `done`. */
+void reload_abandon(reload *self);
+
 void reload_files_free(reload_files *files);
 /* Starts the logger, or changes its level and format. */
 void reload_logger(const server_settings *server);

@@ -31,20 +31,25 @@ static void read_files(uv_work_t *work) {
 
 static void begin(reloader *self);
 
+static void on_done(void *context, size_t set_count, const problems *refusal) {
+    reloader *self = context;
+    self->applying = NULL;
+    systemd_ready(refusal->count == 0 ? "serving" : "serving; the last reload was refused");
+    self->done++;
+    control_reloaded(self->control, self->done, set_count, refusal);
+    if (self->done < self->wanted) begin(self);
+}
+
 static void on_read(uv_work_t *work, int status) {
     (void)status;
     reading *job = work->data;
     reloader *self = job->owner;
-    if (!self->stopped) {
-        size_t set_count = 0;
-        bool accepted = reload_apply(&self->target, &job->files, &set_count);
-        systemd_ready(accepted ? "serving" : "serving; the last reload was refused");
-        self->done++;
-        control_reloaded(self->control, self->done, set_count, &job->files.problems);
-        if (self->done < self->wanted) begin(self);
-    }
-    reload_files_free(&job->files);
+    if (self->stopped)
+        reload_files_free(&job->files);
+    else
+        self->applying = reload_create(&self->target, &job->files, self->done + 1, on_done, self);
     free(job);
+    reloader_tend(self);
 }
 
 static void begin(reloader *self) {
@@ -62,6 +67,13 @@ uint64_t reloader_ask(reloader *self) {
     return self->wanted;
 }
 
+void reloader_tend(reloader *self) {
+    if (self->applying) reload_continue(self->applying);
+}
+
 void reloader_stop(reloader *self) {
     self->stopped = true;
+    if (self->applying) reload_abandon(self->applying);
+    self->applying = NULL;
 }
+

@@ -1,4 +1,4 @@
-/* Runs reloads one at a time. The files are read off the loop, so that no tick waits for the disk. */
+/* Runs reloads one at a time. The files are read off the loop, so that no connection waits for the disk. */
 #pragma once
 
 #include "server/control/control.h"
@@ -18,10 +18,13 @@ typedef struct reloader {
     control *control;
 
     uint64_t done, wanted; /* One is under way while these differ. */
+    reload *applying;      /* From when its files have been read. */
     bool stopped;
 } reloader;
 
 /* Returns the number of the reload that will see the files as they are now, which control_reloaded will be given. */
 uint64_t reloader_ask(reloader *self);
+/* A few times a second. */
+void reloader_tend(reloader *self);
 /* Discards what is still being read. The loop lasts until that read returns. */
 void reloader_stop(reloader *self);

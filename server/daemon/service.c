@@ -5,17 +5,16 @@
 #include <unistd.h>
 
 #include "base/error.h"
-#include "server/control/events.h"
+#include "server/daemon/descriptors.h"
 #include "server/daemon/startup.h"
-#include "server/net/deadline_timer.h"
 #include "server/ops/agones.h"
 #include "server/ops/logger.h"
 #include "server/ops/systemd.h"
 
 /* Timeouts, grace periods and signs of life need no finer clock than this. */
-#define CHORES_INTERVAL_NS 100000000
-/* A probe that waited out a stall is answered only after it, so the stall must still show. */
-#define STALL_SHOWS_NS 500000000
+#define CHORES_INTERVAL_MS 100
+/* How long a stop waits for a room that shows no life. */
+#define STOP_PATIENCE_MIN_S 5.0
 
 static const int handled_signals[] = {SIGINT, SIGTERM, SIGHUP};
 
@@ -23,7 +22,8 @@ typedef struct service {
     service_options options;
     settings settings;
     uv_loop_t loop;
-    deadline_timer timer;
+    uv_timer_t chores;
+    uv_prepare_t before_waiting;
     uv_signal_t signals[COUNT_OF(handled_signals)];
 
     room_set rooms;
@@ -35,54 +35,40 @@ typedef struct service {
     reloader reloader;
     agones *agones;
 
-    uint64_t started_ns, turned_ns, chores_done_ns, stall_ended_ns;
+    uint64_t started_ns, chores_done_ns;
 } service;
 
-static bool stalled(const service *self, uint64_t now_ns) {
-    return (double)(now_ns - self->turned_ns) / 1e9 > self->settings.server.health_timeout_s;
-}
-
-/* Whether ticks are advancing; if not, appends why. A room that the operator has paused is healthy. */
 static bool service_healthy(void *context, buffer *reason) {
-    const service *self = context;
-    uint64_t now_ns = uv_hrtime();
-    bool recovering = self->stall_ended_ns > 0 && now_ns - self->stall_ended_ns < STALL_SHOWS_NS;
-    if (!recovering && !stalled(self, now_ns)) return true;
-    buffer_format(reason, "ticks stopped for over %g s (server.health_timeout_s)",
-                  self->settings.server.health_timeout_s);
-    return false;
+    return rooms_healthy(&((const service *)context)->rooms, reason);
 }
 
-static void do_chores(service *self, uint64_t now_ns) {
+static void do_chores(uv_timer_t *timer) {
+    service *self = timer->data;
+    uint64_t now_ns = uv_hrtime();
     double elapsed_s = (double)(now_ns - self->chores_done_ns) / 1e9;
     self->chores_done_ns = now_ns;
+    if (self->rooms.stopping) return;
     hub_sweep(self->hub, elapsed_s);
     rooms_tend(&self->rooms, elapsed_s);
+    reloader_tend(&self->reloader);
+    if (rooms_find_stuck(&self->rooms, self->settings.server.health_timeout_s)) return;
     systemd_alive();
     agones_alive(self->agones, rooms_player_count(&self->rooms));
 }
 
-static uint64_t next_deadline_ns(const service *self) {
-    uint64_t deadline_ns = self->chores_done_ns + CHORES_INTERVAL_NS;
-    for (size_t i = 0; i < self->rooms.count; i++) {
-        uint64_t tick_ns = tick_clock_deadline_ns(&self->rooms.items[i]->clock);
-        if (tick_ns < deadline_ns) deadline_ns = tick_ns;
-    }
-    return deadline_ns;
+static void before_waiting(uv_prepare_t *handle) {
+    service *self = handle->data;
+    control_turn(self->control);
+    rooms_flush(&self->rooms);
 }
 
-static void turn(void *context) {
-    service *self = context;
-    uint64_t now_ns = uv_hrtime();
-    if (stalled(self, now_ns)) {
-        logger_warn(NULL, "no tick ran for %.1f s; that time is lost", (double)(now_ns - self->turned_ns) / 1e9);
-        self->stall_ended_ns = now_ns;
-    }
-    self->turned_ns = now_ns;
-    for (size_t i = 0; i < self->rooms.count; i++) room_turn(self->rooms.items[i], now_ns);
-    if (now_ns - self->chores_done_ns >= CHORES_INTERVAL_NS) do_chores(self, now_ns);
-    control_turn(self->control);
-    deadline_timer_set(&self->timer, next_deadline_ns(self));
+static void start_chores(service *self) {
+    uv_timer_init(&self->loop, &self->chores);
+    uv_prepare_init(&self->loop, &self->before_waiting);
+    self->chores.data = self->before_waiting.data = self;
+    self->started_ns = self->chores_done_ns = uv_hrtime();
+    uv_timer_start(&self->chores, do_chores, CHORES_INTERVAL_MS, CHORES_INTERVAL_MS);
+    uv_prepare_start(&self->before_waiting, before_waiting);
 }
 
 /* Ends service_run once the loop has finished this turn. */
@@ -93,22 +79,23 @@ static void service_stop(service *self, const char *cause) {
 
 static void answer_metrics(void *context, buffer *out) {
     const service *self = context;
-    room_metrics *rooms = mem_alloc(self->rooms.count, sizeof *rooms);
-    for (size_t i = 0; i < self->rooms.count; i++) rooms[i] = room_read_metrics(self->rooms.items[i]);
+    room_metrics *rooms = mem_alloc(self->rooms.open.count, sizeof *rooms);
+    for (size_t i = 0; i < self->rooms.open.count; i++) {
+        rooms[i] = rooms_summary(self->rooms.open.items[i]).metrics;
+        rooms[i].healthy = rooms_is_ticking(self->rooms.open.items[i]);
+    }
     server_metrics server = hub_totals_read(self->totals);
-    metrics_render(out, &server, rooms, self->rooms.count);
+    metrics_render(out, &server, rooms, self->rooms.open.count);
     free(rooms);
 }
 
 static void write_status(void *context, json_writer *json) {
     service *self = context;
-    buffer reason = {0};
     json_text(json, "version", orr_version());
     json_int(json, "pid", getpid());
     json_real(json, "uptime_s", round((double)(uv_hrtime() - self->started_ns) / 1e6) / 1e3);
-    json_bool(json, "healthy", service_healthy(self, &reason));
-    buffer_free(&reason);
-    listeners_write(&self->listeners, json);
+    json_bool(json, "healthy", rooms_healthy(&self->rooms, NULL));
+    if (!self->rooms.stopping) listeners_write(&self->listeners, json);
     json_text(json, "data", store_folder(self->rooms.store));
     json_int(json, "clients", (int64_t)self->totals->clients);
     json_int(json, "clients_max", (int64_t)hub_clients_max(self->hub));
@@ -120,18 +107,6 @@ static uint64_t on_reload_command(void *context) {
 
 static void on_stop_command(void *context) {
     service_stop(context, "the operator's command");
-}
-
-static void on_room_opened(void *context, room *opened) {
-    publish_room_opened(control_subscribers(((service *)context)->control), opened);
-}
-
-static void on_room_stepped(void *context, room *stepped) {
-    publish_events(control_subscribers(((service *)context)->control), stepped);
-}
-
-static void on_room_closing(void *context, room *closing) {
-    publish_room_closing(control_subscribers(((service *)context)->control), closing);
 }
 
 static void on_signal(uv_signal_t *handle, int number) {
@@ -168,9 +143,12 @@ static bool start_agones(service *self, orr_error *error) {
 
 static void connect_parts(service *self) {
     const server_settings *server = &self->settings.server;
-    self->rooms = (room_set){&self->settings, .observer = {on_room_opened, on_room_stepped, on_room_closing, self}};
+    descriptor_budget budget = descriptors_claim(server);
+    descriptors_report(budget, server);
+    self->totals = hub_totals_create(budget.clients);
+    self->rooms = (room_set){&self->settings, self->totals, budget.rooms};
+    rooms_start(&self->rooms, &self->loop);
     self->lobby = (lobby){&self->rooms};
-    self->totals = hub_totals_create(listeners_raise_descriptor_limit(server));
     self->hub = hub_create(&self->loop, self->totals, server, lobby_handlers(&self->lobby));
     self->listeners = (listeners){
         &self->loop, server, self->hub, {.context = self, .healthy = service_healthy, .metrics = answer_metrics}};
@@ -181,7 +159,6 @@ static void connect_parts(service *self) {
 static bool start_control(service *self, orr_error *error) {
     control_host host = {&self->rooms, write_status, on_reload_command, on_stop_command, self};
     self->control = self->reloader.control = control_start(&self->loop, &host, error);
-    self->lobby.subscribers = control_subscribers(self->control);
     return self->control != NULL;
 }
 
@@ -189,20 +166,32 @@ static bool start_control(service *self, orr_error *error) {
 static exit_code start(service *self, startup *found, orr_error *error) {
     const server_settings *server = &self->settings.server;
     connect_parts(self);
+    start_chores(self);
     self->lobby.gate = lobby_create_gate(server, error);
     if (!self->lobby.gate || !startup_prepare(&self->rooms, found, error)) return EXIT_BAD_INPUT;
     exit_code code = listeners_open(&self->listeners, error);
     if (code != EXIT_OK) return code;
     if (self->rooms.store && !start_control(self, error)) return EXIT_OTHER;
     if (self->options.agones && !start_agones(self, error)) return EXIT_BAD_INPUT;
-    if (!deadline_timer_open(&self->timer, &self->loop, turn, self, error)) return EXIT_OTHER;
     if (!startup_open_rooms(&self->rooms, found, error)) return EXIT_OTHER;
-    self->started_ns = self->turned_ns = self->chores_done_ns = uv_hrtime();
-    deadline_timer_set(&self->timer, next_deadline_ns(self));
     listeners_announce(&self->listeners);
     if (self->rooms.store) logger_info(NULL, "  logs, control: %s", store_folder(self->rooms.store));
     systemd_ready("serving");
     return EXIT_OK;
+}
+
+/* A stuck thread cannot be ended by itself. The others have closed by then, and it resumes as after a crash. */
+static void await_rooms(service *self) {
+    double patience_s = fmax(self->settings.server.health_timeout_s, STOP_PATIENCE_MIN_S);
+    while (rooms_find_closing(&self->rooms, NULL)) {
+        uv_run(&self->loop, UV_RUN_ONCE);
+        if (!rooms_closing_stuck(&self->rooms, patience_s)) continue;
+        logger_error(rooms_find_closing(&self->rooms, NULL)->name, "it is stuck, so the server stops without it");
+        control_stop(self->control);
+        store_flush(self->rooms.store);
+        logger_stop();
+        _exit(EXIT_OTHER);
+    }
 }
 
 /* Whether every room was saved. */
@@ -211,12 +200,14 @@ static bool shut_down(service *self) {
         uv_signal_start(&self->signals[i], disregard_signal, handled_signals[i]);
     reloader_stop(&self->reloader);
     systemd_stopping();
-    deadline_timer_close(&self->timer);
     wire_error reason = wire_error_new("shutting_down", "the server is shutting down");
-    while (self->rooms.count > 0) rooms_close(&self->rooms, self->rooms.items[self->rooms.count - 1], &reason, false);
+    rooms_stop(&self->rooms, &reason);
     hub_end_all(self->hub, &reason);
-    control_stop(self->control);
     listeners_close(&self->listeners);
+    await_rooms(self);
+    control_stop(self->control);
+    uv_close((uv_handle_t *)&self->chores, NULL);
+    uv_close((uv_handle_t *)&self->before_waiting, NULL);
     agones_stop(self->agones);
     bool saved = store_close(self->rooms.store);
     uv_run(&self->loop, UV_RUN_DEFAULT);
@@ -227,7 +218,7 @@ static bool shut_down(service *self) {
     hub_destroy(self->hub);
     hub_totals_destroy(self->totals);
     if (self->lobby.gate) gate_destroy(self->lobby.gate);
-    free(self->rooms.items);
+    rooms_free(&self->rooms);
     settings_free(&self->settings);
     return saved;
 }

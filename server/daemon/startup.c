@@ -34,7 +34,7 @@ static bool take_resumed(const room_set *self, resumed_room *saved, room_parts *
     saved->seats = NULL;
     if (saved->notes && !room_config_read_notes(saved->notes, &parts->config, &parts->live_bots, error))
         return FAIL_AT(error, "room '%s' has damaged settings in the data folder (--fresh starts anew)", parts->name);
-    rooms_reconsider_origin(self, parts->name, &parts->config);
+    rooms_reconsider_origin(self, parts->name, &parts->config.origin);
     return room_config_plan(&parts->config, self->settings, parts->name, orr_world_config(parts->world), &parts->plan,
                             error);
 }
@@ -69,7 +69,7 @@ bool startup_prepare(room_set *self, startup *found, orr_error *error) {
     if (!open_store(self, error) || !prepare_room(self, found, self->default_room, error)) return false;
     for (size_t i = 0; i < self->settings->room_count; i++)
         if (!prepare_room(self, found, self->settings->rooms[i].name, error)) return false;
-    if (!rooms_check_count(&self->settings->server, found->count, error)) return false;
+    if (!rooms_check_count(&self->settings->server, SIZE_MAX, found->count, error)) return false;
     const char *name;
     for (size_t i = 0; (name = store_saved_room(self->store, i)); i++)
         if (!prepare_room(self, found, name, error)) return false;
@@ -77,12 +77,14 @@ bool startup_prepare(room_set *self, startup *found, orr_error *error) {
 }
 
 bool startup_open_rooms(room_set *self, startup *found, orr_error *error) {
-    if (found->replay) rooms_open_replay(self, found->replay);
+    if (!rooms_reserve(self, found->replay ? 1 : found->count, error)) return false;
+    if (found->replay) rooms_open_replay(self, found->replay, found->paused);
     found->replay = NULL;
     if (found->fresh && !store_close_saved_rooms(self->store, error)) return false;
-    for (size_t i = 0; i < found->count; i++) rooms_open(self, &found->rooms[i]);
-    for (size_t i = 0; i < self->count && found->paused; i++)
-        self->items[i]->methods->control(self->items[i], &(wire_control){.has_paused = true, .paused = true});
+    for (size_t i = 0; i < found->count; i++) {
+        found->rooms[i].paused = found->paused;
+        rooms_open(self, &found->rooms[i]);
+    }
     return true;
 }
 

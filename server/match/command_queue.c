@@ -20,11 +20,6 @@ void command_queue_schedule(command_queue *self, queued_command item) {
     append(&self->scheduled, item);
 }
 
-void command_queue_forget(command_queue *self, const void *asker) {
-    for (size_t i = 0; i < self->due.count; i++)
-        if (self->due.items[i].asker == asker) self->due.items[i].answer = NULL;
-}
-
 int64_t command_removes_ship(const orr_command *command) {
     if (command->type == ORR_CMD_LEAVE) return command->ship;
     return command->type == ORR_CMD_REMOVE && command->remove.kind == ORR_SHIP ? command->remove.id : 0;

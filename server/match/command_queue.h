@@ -36,8 +36,6 @@ command_source command_queue_source(command_queue *self);
 /* These take over the item's memory. `answer` may be NULL. */
 void command_queue_add(command_queue *self, queued_command item);
 void command_queue_schedule(command_queue *self, queued_command item);
-/* The asker's commands stay, and go unanswered. */
-void command_queue_forget(command_queue *self, const void *asker);
 
 /* Answers what is due without moving time, by stepping a copy of the world. The real step will agree with it. */
 void command_queue_dry_run(command_queue *self, const orr_world *world);

@@ -1,6 +1,5 @@
 #include "server/ops/agones.h"
 
-#include <cJSON.h>
 #include <inttypes.h>
 #include <netinet/in.h>
 #include <stdio.h>
@@ -9,6 +8,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "host/clock.h"
+#include "proto/json/reader.h"
 #include "server/ops/fetch.h"
 #include "server/ops/logger.h"
 
@@ -63,14 +63,16 @@ static bool announce(agones *agones, call *call) {
     return false;
 }
 
-static const cJSON *member(const cJSON *object, const char *name) {
-    return cJSON_GetObjectItemCaseSensitive(object, name);
+static const char *text_at(const json_node *server, const char *path) {
+    const json_node *node = json_path(server, path);
+    return node && node->type == JSON_TEXT ? node->text : NULL;
 }
 
 static void read_game_server(agones *agones, const char *json) {
-    cJSON *server = cJSON_Parse(json);
-    const cJSON *status = member(server, "status");
-    const char *state = cJSON_GetStringValue(member(status, "state"));
+    arena memory = {0};
+    problems ignored = {0};
+    const json_node *server = json_parse(json, strlen(json), NULL, &memory, &ignored);
+    const char *state = text_at(server, "status.state");
     if (state) {
         bool allocated = strcmp(state, "Allocated") == 0;
         if (allocated && !agones->allocated) {
@@ -80,10 +82,11 @@ static void read_game_server(agones *agones, const char *json) {
         }
         agones->allocated = allocated;
         /* Its 64-bit numbers are strings. */
-        const char *capacity = cJSON_GetStringValue(member(member(member(status, "counters"), COUNTER), "capacity"));
+        const char *capacity = text_at(server, "status.counters." COUNTER ".capacity");
         agones->capacity = capacity ? strtoll(capacity, NULL, 10) : -1;
     }
-    cJSON_Delete(server);
+    problems_free(&ignored);
+    arena_free(&memory);
 }
 
 static void follow_state(agones *agones) {

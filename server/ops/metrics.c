@@ -34,6 +34,8 @@ static const metric server_rows[] = {
 static const metric room_rows[] = {
     {"orrery_tick", ROOM(tick), "The world's tick."},
     {"orrery_lost_seconds_total", ROOM(lost_ns), "Time not simulated, after stalls or under overload.", true},
+    {"orrery_healthy", ROOM(healthy), "0 while the room is stuck, and otherwise 1."},
+    {"orrery_asleep", ROOM(asleep), "1 while the room's time has stopped for want of clients."},
     {"orrery_players", ROOM(players), "People playing."},
     {"orrery_spectators", ROOM(spectators), "People watching."},
     {"orrery_bots", ROOM(bots), "Bots playing."},

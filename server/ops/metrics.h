@@ -25,6 +25,7 @@ typedef struct room_metrics {
     uint64_t tick, lost_ns;
     uint64_t players, spectators, bots;
     uint64_t snapshots_sent, snapshots_skipped;
+    uint64_t healthy, asleep;
     uint64_t recording; /* 1 while the log is being written. */
     uint64_t log_bytes, log_errors, log_lost_ticks;
 } room_metrics;

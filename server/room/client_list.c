@@ -26,7 +26,16 @@ static buffer *empty_frames(client_list *self) {
     return &self->frames;
 }
 
+static void announce_playback(client_list *self) {
+    if (self->playback.paused == self->announced.paused && self->playback.speed == self->announced.speed) return;
+    self->announced = self->playback;
+    wire_write_playback(empty_frames(self), &self->playback);
+    for (size_t i = 0; i < self->count; i++)
+        if (self->items[i]->subscriber) session_send(self->items[i]->session, &self->frames);
+}
+
 void client_list_welcome(client_list *self, room_client *person, const wire_hello *hello, const char *token) {
+    announce_playback(self);
     person->subscriber = subscriber_create(self->publisher, hello, person->ship);
     buffer *frames = empty_frames(self);
     subscriber_welcome(person->subscriber, self->room_name, token, frames);
@@ -103,6 +112,7 @@ static const subscriber *subscriber_at(const client_list *self, size_t index) {
 void client_list_broadcast(client_list *self) {
     batch batch;
     batch.count = 0;
+    announce_playback(self);
     empty_frames(self);
     publisher_set_paused(self->publisher, self->playback.paused);
     for (size_t i = 0; i < self->count; i++) {
@@ -117,12 +127,6 @@ void client_list_broadcast(client_list *self) {
         if (batch.count == BATCH_CLIENTS_MAX || self->frames.size >= BATCH_BYTES) send_batch(self, &batch);
     }
     send_batch(self, &batch);
-}
-
-void client_list_announce_playback(client_list *self) {
-    wire_write_playback(empty_frames(self), &self->playback);
-    for (size_t i = 0; i < self->count; i++)
-        if (self->items[i]->subscriber) session_send(self->items[i]->session, &self->frames);
 }
 
 bool client_list_tell(client_list *self, room_client *person, const char *text) {

@@ -22,6 +22,7 @@ typedef struct room_client {
     input_queue inputs;
     uint32_t seq_received, seq_applied;
     double away_s;
+    double messages_paid_s; /* By when an ordinary rate would have allowed all that it has said. */
     char name[ORR_NAME_SIZE], user[ORR_USER_SIZE];
 } room_client;
 
@@ -31,7 +32,7 @@ typedef struct client_list {
     publisher *publisher;
     room_client **items; /* In order of arrival. */
     size_t count, capacity;
-    wire_playback playback; /* Call client_list_announce_playback after changing it. */
+    wire_playback playback, announced; /* However often it changes, clients hear of it once a broadcast. */
     buffer frames;          /* Shared by all, so that an idle client holds no buffer. */
     uint64_t snapshots_sent, snapshots_skipped;
 } client_list;
@@ -53,6 +54,5 @@ size_t client_list_count(const client_list *self, client_role role);
 
 /* One write to each client that is due a snapshot and has taken its last. */
 void client_list_broadcast(client_list *self);
-void client_list_announce_playback(client_list *self);
 /* False if the client is not there to hear it. */
 bool client_list_tell(client_list *self, room_client *person, const char *text);

@@ -17,6 +17,15 @@ void room_parts_free(room_parts *parts) {
     *parts = (room_parts){0};
 }
 
+static recorder_options recording_options(const server_settings *server) {
+    return (recorder_options){.keyframe_interval_s = server->keyframe_interval_s,
+                              .rotate_bytes = (uint64_t)server->rotate_bytes,
+                              .rotate_s = server->rotate_s,
+                              .keep_files = (uint64_t)server->keep_files,
+                              .keep_bytes = (uint64_t)server->keep_bytes,
+                              .keep_s = server->keep_s};
+}
+
 static void save_config(live_room *self) {
     buffer notes = {0};
     room_config_write_notes(&self->config, (int64_t)bots_wanted(self->bots), &notes);
@@ -45,7 +54,18 @@ static void queue_set(live_room *self, const override *change) {
     logger_info(self->room.name, "setting %s at tick %" PRId64, change->key, orr_world_tick(self->match.world));
 }
 
-void live_reconfigure(live_room *self, config_change *plan) {
+bool live_plan(live_room *self, const settings *wanted, orr_error *error) {
+    config_change_free(&self->plan);
+    orr_config *running = command_queue_coming_config(&self->queue, self->room.world);
+    bool sound = room_config_plan(&self->config, wanted, self->room.name, running, &self->plan, error);
+    orr_config_destroy(running);
+    return sound;
+}
+
+void live_reconfigure(live_room *self) {
+    config_change *plan = &self->plan;
+    recorder_options recording = recording_options(&self->room.host->settings);
+    recorder_configure(self->recorder, &recording);
     for (size_t i = 0; i < plan->sets.count; i++) queue_set(self, &plan->sets.items[i]);
     if (plan->bots != self->config.bots) bots_resize(self->bots, (size_t)plan->bots);
     self->config.bots = plan->bots;
@@ -109,11 +129,16 @@ static void obey(room *base, const wire_control *control) {
     room_pause_or_step(base, control);
 }
 
-static bool tend(room *base, const server_settings *server, double elapsed_s) {
+static bool may_sleep(const room *base) {
+    const command_queue *queue = &((const live_room *)base)->queue;
+    return queue->due.count == 0 && queue->scheduled.count == 0;
+}
+
+static bool tend(room *base, double elapsed_s) {
     live_room *self = (live_room *)base;
     recorder_poll(self->recorder);
-    players_expire(&self->players, elapsed_s, server->grace_s);
-    return self->config.origin != ROOM_LISTED;
+    players_expire(&self->players, elapsed_s, base->host->settings.grace_s);
+    return !recorder_read_stats(self->recorder).recording;
 }
 
 /* Some of the commands that are waiting may have been answered already. */
@@ -121,11 +146,8 @@ static void apply_waiting_commands(room *base) {
     if (((live_room *)base)->queue.due.count > 0) room_step(base);
 }
 
-static const char *origin(const room *base) {
-    return room_origin_names[((const live_room *)base)->config.origin];
-}
-
-static void add_metrics(const room *base, room_metrics *metrics) {
+static void summarise(const room *base, room_summary *summary) {
+    room_metrics *metrics = &summary->metrics;
     recorder_stats log = recorder_read_stats(((const live_room *)base)->recorder);
     metrics->recording = log.recording;
     metrics->log_bytes = log.bytes;
@@ -142,30 +164,32 @@ static void close_match(room *base, bool for_good) {
     match_free(&self->match);
     orr_world_destroy(base->world);
     room_config_free(&self->config);
+    config_change_free(&self->plan);
     free(self);
 }
 
 static const room_methods methods = {
-    origin,
     step,
     run,
     obey,
     close_match,
     .idle = answer_queue,
+    .may_sleep = may_sleep,
     .tend = tend,
     .finish = apply_waiting_commands,
-    .add_metrics = add_metrics,
+    .summarise = summarise,
 };
 
 live_room *live_room_of(room *any) {
     return any && any->methods == &methods ? (live_room *)any : NULL;
 }
 
-live_room *live_open(room_parts *parts, store *folder, const recorder_options *recording, room_observer observer) {
+live_room *live_open(room_parts *parts, store *folder, room_host *host) {
     orr_world *world = parts->world;
     live_room *self = mem_alloc(1, sizeof *self);
-    room_init(&self->room, &methods, parts->name, world, observer);
-    self->recorder = recorder_create(folder, parts->name, world, recording);
+    room_init(&self->room, &methods, parts->name, world, host);
+    recorder_options recording = recording_options(&host->settings);
+    self->recorder = recorder_create(folder, parts->name, world, &recording);
     self->bots = bots_create((size_t)parts->live_bots, orr_config_get(orr_world_config(world), "world.seed").bits);
     self->config = parts->config;
     players_init(&self->players, &self->room, &self->queue,
@@ -178,7 +202,8 @@ live_room *live_open(room_parts *parts, store *folder, const recorder_options *r
     match_add_source(&self->match, command_queue_source(&self->queue));
     match_add_source(&self->match, bot_source(self->bots));
 
-    live_reconfigure(self, &parts->plan);
+    self->plan = parts->plan;
+    live_reconfigure(self);
     recorder_begin(self->recorder);
     free(parts->seats);
     *parts = (room_parts){0};

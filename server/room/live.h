@@ -14,6 +14,7 @@ typedef struct live_room {
     bots *bots;
     recorder *recorder;
     room_config config;
+    config_change plan; /* For live_reconfigure. */
     bool config_unsaved;
 } live_room;
 
@@ -24,18 +25,21 @@ typedef struct room_parts {
     room_config config;
     config_change plan; /* From the config as it was to the settings as they are. */
     int64_t live_bots;
+    bool paused;
     char *seats; /* Of a resumed room; may be NULL. */
 } room_parts;
 
 void room_parts_free(room_parts *parts);
 
 /* Takes over the parts, leaving them empty, and starts recording. */
-live_room *live_open(room_parts *parts, store *folder, const recorder_options *recording, room_observer observer);
+live_room *live_open(room_parts *parts, store *folder, room_host *host);
 /* NULL if `any` is NULL or is a playback. */
 live_room *live_room_of(room *any);
 
-/* Takes over the plan, whose sets all go into the next step. */
-void live_reconfigure(live_room *self, config_change *plan);
+/* Works out what these settings would change, and changes nothing. */
+bool live_plan(live_room *self, const settings *wanted, orr_error *error);
+/* Carries out the last plan, whose sets all go into the next step, and follows the host's settings. */
+void live_reconfigure(live_room *self);
 void live_set_bots(live_room *self, int64_t count);
 /* The command_reply for a command whose sender is not waiting; `asker` is the room. */
 void live_log_refusal(void *asker, const orr_result *result, int64_t tick);

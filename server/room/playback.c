@@ -18,9 +18,7 @@ typedef struct playback {
 static void halt(playback *self) {
     self->room.steps_owed = 0;
     self->ticks_earned = 0;
-    if (self->room.clients.playback.paused) return;
     self->room.clients.playback.paused = true;
-    client_list_announce_playback(&self->room.clients);
 }
 
 /* Whether the replay reached the tick that it was sent to. */
@@ -93,17 +91,6 @@ static void start_for_first_viewer(room *base) {
     if (((playback *)base)->awaiting_viewer) obey(base, &(wire_control){.has_paused = true, .paused = false});
 }
 
-static const char *origin(const room *base) {
-    (void)base;
-    return "replay";
-}
-
-static void describe(const room *base, json_writer *json) {
-    json_real(json, "speed", base->clients.playback.speed);
-    json_int(json, "first_tick", base->clients.playback.first_tick);
-    json_int(json, "last_tick", base->clients.playback.last_tick);
-}
-
 static void close_log(room *base, bool for_good) {
     (void)for_good;
     replay_close(((playback *)base)->log);
@@ -111,19 +98,17 @@ static void close_log(room *base, bool for_good) {
 }
 
 static const room_methods methods = {
-    origin,
     step,
     run,
     obey,
     close_log,
     .begin_turn = seek_if_asked,
     .spectator_arrived = start_for_first_viewer,
-    .describe = describe,
 };
 
-room *playback_open(const char *name, replayer *log, room_observer observer) {
+room *playback_open(const char *name, replayer *log, room_host *host) {
     playback *self = mem_alloc(1, sizeof *self);
-    room_init(&self->room, &methods, name, replay_world(log), observer);
+    room_init(&self->room, &methods, name, replay_world(log), host);
     self->log = log;
     self->awaiting_viewer = true;
     self->room.clients.playback = (wire_playback){.replay = true,

@@ -5,4 +5,4 @@
 #include "server/room/room.h"
 
 /* Takes over the log. It waits at the first tick until somebody comes to watch. */
-room *playback_open(const char *name, replayer *log, room_observer observer);
+room *playback_open(const char *name, replayer *log, room_host *host);

@@ -56,6 +56,7 @@ static void on_join_result(void *asker, const orr_result *result, int64_t tick) 
     if (player->session) {
         char token[SEAT_TOKEN_SIZE];
         seats_issue(self->seats, player->ship, tick, token);
+        room_publish(self->room);
         client_list_welcome(&self->room->clients, player, player->hello, token);
         logger_info(self->room->name, "'%s' joined as ship %" PRId64 " (client %" PRIu64 ", %s)", player->name,
                     player->ship, player->session->id, player->session->peer);
@@ -65,7 +66,7 @@ static void on_join_result(void *asker, const orr_result *result, int64_t tick) 
 }
 
 void players_join(players *self, session *client, const wire_hello *hello, const char *user) {
-    if (self->queue->due.count >= COMMAND_QUEUE_MAX) {
+    if (self->room->clients.playback.paused && self->queue->due.count >= COMMAND_QUEUE_MAX) {
         SESSION_FAIL(client, "room_full", "the room is paused with %d commands waiting", COMMAND_QUEUE_MAX);
         return;
     }

@@ -1,8 +1,9 @@
-/* A world with a clock and clients. What moves the world on is a live match (live.h) or a log (playback.h). */
+/* A world with a clock and clients. What moves the world on is a live match (live.h) or a log (playback.h).
+ * Once it is open, only its own thread (room_thread.h) may touch it. */
 #pragma once
 
-#include "proto/json/writer.h"
 #include "server/room/client_list.h"
+#include "server/room/room_link.h"
 #include "server/room/tick_clock.h"
 
 /* How long one turn may spend on ticks that are not due by the clock: requested steps, and a fast replay. */
@@ -12,14 +13,25 @@ typedef struct room room;
 
 /* Any may be NULL. */
 typedef struct room_observer {
-    void (*opened)(void *context, room *room);
-    void (*stepped)(void *context, room *room); /* While the world's events are that step's. */
-    void (*closing)(void *context, room *room);
+    /* On the room's thread. */
+    void (*stepped)(room *room); /* While the world's events are that step's. */
+    void (*heard)(room_client *sender, const char *text);
+    /* On the main thread. */
+    void (*opened)(void *context, struct room_handle *room);
+    void (*closed)(void *context, struct room_handle *room);
     void *context;
 } room_observer;
 
+/* What a room's thread provides. It outlasts the room. */
+typedef struct room_host {
+    room_link link;
+    room_observer observer;
+    server_settings settings; /* A copy, which a reload replaces. */
+    mail_list outbox;         /* Posted whenever the loop is about to wait. */
+    session_hub *hub;
+} room_host;
+
 typedef struct room_methods {
-    const char *(*origin)(const room *self);
     /* One tick; false if the world did not move. */
     bool (*step)(room *self);
     /* The ticks of a turn in which it is not paused. Returns when the last of them began. */
@@ -31,39 +43,53 @@ typedef struct room_methods {
     void (*begin_turn)(room *self);
     void (*idle)(room *self); /* A turn in which it is paused. */
     void (*spectator_arrived)(room *self);
-    /* Does its chores, and says whether it may be closed for standing empty. */
-    bool (*tend)(room *self, const server_settings *server, double elapsed_s);
+    bool (*may_sleep)(const room *self); /* Whether nothing is waiting for a tick. */
+    /* Does its chores, and says whether more are to come even if nothing else happens. */
+    bool (*tend)(room *self, double elapsed_s);
     void (*finish)(room *self); /* Just before it closes. */
-    void (*add_metrics)(const room *self, room_metrics *metrics);
-    void (*describe)(const room *self, json_writer *json);
+    void (*summarise)(const room *self, room_summary *summary);
 } room_methods;
 
 /* The first member of a live room or a playback. */
 struct room {
     const room_methods *methods;
     char name[ORR_NAME_SIZE];
+    room_host *host;
     orr_world *world; /* A seek may replace it. */
     client_list clients;
-    room_observer observer;
+    uint64_t arrivals;
+    uint64_t events_wanted; /* By subscribers, as in server/control/client.h. */
+
     tick_clock clock;
+    bool ticking;       /* It was neither paused nor asleep after its last turn. */
+    bool stirred;       /* Wants a turn when the clock next allows one, even if it is paused. */
+    bool hurried;       /* Wants one now. Only operators may cause that. */
     int64_t steps_owed; /* To a request to step. */
     bool seeking;       /* A seek waits for the next turn. */
-    double empty_s;
+    mail_list waiters;  /* For those two. */
+    bool closing;
     tick_histogram tick_time;
     uint64_t lost_ns;
 };
 
-void room_init(room *self, const room_methods *methods, const char *name, orr_world *world, room_observer observer);
+void room_init(room *self, const room_methods *methods, const char *name, orr_world *world, room_host *host);
 /* Tells the clients `reason`, and frees the room. */
 void room_close(room *self, const wire_error *reason, bool for_good);
 
-/* Runs the ticks that are due and sends snapshots. Call it at the clock's deadline, or earlier to no effect. */
+/* When it wants its next turn: 0 for now, or ROOM_NEVER. */
+uint64_t room_deadline_ns(const room *self);
+/* Runs the ticks that are due and sends snapshots. Call it at the deadline, or earlier to no effect. */
 void room_turn(room *self, uint64_t now_ns);
 /* One tick, now. */
 void room_step(room *self);
 /* The part of a control that every room obeys: pausing, and stepping forwards. */
 void room_pause_or_step(room *self, const wire_control *control);
-/* Whether a seek or some steps that were asked for have yet to happen. */
-bool room_busy(const room *self);
+/* Runs the job once the steps and the seek that were asked for have happened, or the room is `closing`. */
+void room_when_done(room *self, room_job *job, const void *data, size_t size);
 
-room_metrics room_read_metrics(const room *self);
+/* Has the main thread run `job` on a copy of `data`. rooms_send is the other direction. */
+void room_tell_main(room *self, main_job *job, const void *data, size_t size);
+/* Brings the summary up to date. That follows every turn and all mail anyway. */
+void room_publish(room *self);
+/* Notes that the room is not stuck now, and says so if it was. */
+void room_show_life(room *self);

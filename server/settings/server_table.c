@@ -42,6 +42,7 @@ static const setting table[] = {
     NUMBER(rooms_on_join, INT, LIVE, 0, 0, 4096, "How many rooms may exist because a player asked for a new name."),
     NUMBER(room_idle_s, REAL, LIVE, 300, 0, 365 * DAY_S,
            "A room that is not in the config closes after this long with no clients; 0 for never."),
+    NUMBER(sleep_empty, BOOL, LIVE, 0, 0, 1, "Stop a room's time, and so its log, while it has no clients."),
     NUMBER(grace_s, REAL, LIVE, 30, 0, DAY_S, "How long a ship waits for its player to reconnect."),
 
     CHOICE(join_access, LIVE, access_rules, 0, "Who may play."),
@@ -100,6 +101,10 @@ static void store(server_settings *settings, const orr_field *field, orr_value v
         memmove(member, value.text, strlen(value.text) + 1);
         return;
     }
+    if (field->type == ORR_BOOL) {
+        *(bool *)member = value.boolean;
+        return;
+    }
     double number = value.type == ORR_INT ? (double)value.integer : value.real;
     if (field->type == ORR_INT)
         *(int64_t *)member = (int64_t)number;
@@ -109,6 +114,7 @@ static void store(server_settings *settings, const orr_field *field, orr_value v
 
 static orr_value initial_value(const setting *row) {
     const orr_field *field = &row->field;
+    if (field->type == ORR_BOOL) return (orr_value){.type = ORR_BOOL, .boolean = field->initial != 0};
     if (field->type != ORR_TEXT) return (orr_value){.type = ORR_REAL, .real = field->initial};
     const char *text = field->choices ? field->choices[(size_t)field->initial] : row->initial_text;
     return (orr_value){.type = ORR_TEXT, .text = text};
@@ -123,6 +129,7 @@ server_settings server_settings_default(void) {
 orr_value server_settings_get(const server_settings *settings, const orr_field *field) {
     const void *member = (const char *)settings + ((const setting *)field)->offset;
     if (field->type == ORR_TEXT) return (orr_value){.type = ORR_TEXT, .text = member};
+    if (field->type == ORR_BOOL) return (orr_value){.type = ORR_BOOL, .boolean = *(const bool *)member};
     if (field->type == ORR_INT) return (orr_value){.type = ORR_INT, .integer = *(const int64_t *)member};
     return (orr_value){.type = ORR_REAL, .real = *(const double *)member};
 }

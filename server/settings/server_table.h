@@ -17,6 +17,7 @@ typedef struct server_settings {
     char default_room[ORR_NAME_SIZE];
     int64_t rooms_max, rooms_on_join;
     double room_idle_s, grace_s;
+    bool sleep_empty;
 
     char join_access[SERVER_CHOICE_SIZE], spectate_access[SERVER_CHOICE_SIZE];
     char password_file[SERVER_PATH_SIZE], spectator_password_file[SERVER_PATH_SIZE], ticket_key_file[SERVER_PATH_SIZE];

@@ -117,6 +117,12 @@ bool store_close(store *store) {
     return saved;
 }
 
+void store_flush(store *store) {
+    if (!store) return;
+    worker_wait(store->disk.writer);
+    worker_wait(store->disk.syncer);
+}
+
 const char *store_folder(const store *store) {
     return store->folder;
 }

@@ -16,6 +16,8 @@ store *store_open(const char *folder, orr_error *error);
 /* Waits for the disk, then unlocks. Close every recorder first. Accepts NULL. Returns false, having logged which, if
  * a room that is to be resumed could not be saved as it stopped. */
 bool store_close(store *store);
+/* For a process that must exit with a recorder still open: waits until all that is queued has been written. */
+void store_flush(store *store);
 
 const char *store_folder(const store *store);
 const uint8_t *store_secret(const store *store);

@@ -1,6 +1,7 @@
 #include "server/store/worker.h"
 
 #include <assert.h>
+#include <semaphore.h>
 #include <stdbool.h>
 #include <stdlib.h>
 
@@ -79,6 +80,23 @@ void worker_set_timer(worker *worker, worker_job *job, double due_s) {
     worker->timer = job;
     pthread_cond_signal(&worker->changed);
     pthread_mutex_unlock(&worker->lock);
+}
+
+typedef struct marker {
+    worker_job job;
+    sem_t reached;
+} marker;
+
+static void reach_marker(worker_job *job) {
+    sem_post(&((marker *)job)->reached);
+}
+
+void worker_wait(worker *worker) {
+    marker last = {.job.run = reach_marker};
+    sem_init(&last.reached, 0, 0);
+    worker_submit(worker, &last.job);
+    while (sem_wait(&last.reached) != 0) continue;
+    sem_destroy(&last.reached);
 }
 
 void worker_stop(worker *worker) {

@@ -15,5 +15,7 @@ void worker_submit(worker *worker, worker_job *job);
 /* Runs the worker's one timed job at `due_s` of clock_now_s, or sooner if it is already set to. A stop runs it only
  * if it is due. */
 void worker_set_timer(worker *worker, worker_job *job, double due_s);
+/* Returns once the jobs submitted so far have run. */
+void worker_wait(worker *worker);
 /* Runs what is queued first. Accepts NULL. */
 void worker_stop(worker *worker);

@@ -1,0 +1,46 @@
+/* How the main thread and a room's thread talk. Mail is a function to call on the other thread, and a copy of its
+ * argument. It arrives in the order sent, and whatever the argument points to goes with it. */
+#pragma once
+
+#include <pthread.h>
+#include <stdalign.h>
+#include <stddef.h>
+#include <uv.h>
+
+struct room;
+struct room_handle;
+
+typedef void room_job(struct room *room, void *data);          /* Runs on the room's thread. */
+typedef void main_job(struct room_handle *sender, void *data); /* Runs on the main thread. */
+
+typedef struct mail {
+    struct mail *next;
+    room_job *for_room; /* Either this, or the next two. */
+    main_job *for_main;
+    struct room_handle *sender;
+    alignas(max_align_t) unsigned char data[];
+} mail;
+
+/* Starts as {0}, and belongs to one thread. */
+typedef struct mail_list {
+    mail *first, *last;
+} mail_list;
+
+/* Appends mail with a copy of `data`, for the caller to address. */
+mail *mail_add(mail_list *list, const void *data, size_t size);
+/* Empties the list, running each job. `room` is for those that are for a room. */
+void mail_deliver(mail_list *list, struct room *room);
+
+typedef struct mailbox {
+    uv_async_t wakeup; /* Its `data` is the owner's. */
+    pthread_mutex_t lock;
+    mail_list waiting;
+} mailbox;
+
+/* `arrived` is called on the loop, and should call mailbox_take. Returns 0 or a libuv error. */
+int mailbox_open(mailbox *self, uv_loop_t *loop, uv_async_cb arrived, void *owner);
+/* From any thread. Empties the list, all of which then arrives together. */
+void mailbox_post(mailbox *self, mail_list *list);
+mail_list mailbox_take(mailbox *self);
+/* Once nothing more will be posted. */
+void mailbox_close(mailbox *self);

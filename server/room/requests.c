@@ -1,0 +1,88 @@
+#include "server/room/requests.h"
+
+#include <inttypes.h>
+
+#include "server/ops/logger.h"
+#include "server/room/live.h"
+
+static void admit_spectator(room *self, session *client, const arrival *arrived) {
+    int64_t most = self->host->settings.spectators_max;
+    if (client_list_count(&self->clients, ROLE_SPECTATOR) >= (size_t)most) {
+        SESSION_FAIL(client, "room_full", "the room takes %" PRId64 " spectators (server.spectators_max)", most);
+        return;
+    }
+    if (self->methods->spectator_arrived) self->methods->spectator_arrived(self);
+    room_client *spectator =
+        client_list_add(&self->clients, ROLE_SPECTATOR, client, arrived->hello.name, arrived->user);
+    room_publish(self);
+    client_list_welcome(&self->clients, spectator, &arrived->hello, NULL);
+    logger_debug(self->name, "client %" PRIu64 " (%s) is watching", client->id, client->peer);
+}
+
+/* A token shows that its holder has been admitted, though the ticket that did it may have expired since. */
+static void admit_player(players *seated, session *client, const arrival *arrived) {
+    if (players_reclaim(seated, client, &arrived->hello)) return;
+    if (arrived->admitted)
+        players_join(seated, client, &arrived->hello, arrived->user);
+    else
+        session_refuse(client, "denied", arrived->refusal.message);
+}
+
+void requests_take_arrival(room *self, void *data) {
+    arrival *arrived = data;
+    self->arrivals++;
+    self->stirred = true;
+    session *client = hub_adopt(self->host->hub, arrived->transfer);
+    if (arrived->hello.spectate)
+        admit_spectator(self, client, arrived);
+    else
+        admit_player(&live_room_of(self)->players, client, arrived);
+}
+
+static void decline(session *client, const char *reason) {
+    wire_error error = wire_error_new("not_allowed", "%s", reason);
+    error.fatal = false;
+    session_fail(client, &error);
+}
+
+void requests_take(void *context, session *client, const wire_request *request) {
+    (void)context;
+    room_client *person = client->owner;
+    room *self = person->room;
+    switch (request->type) {
+    case WIRE_INPUT: /* Nothing reads a spectator's. */
+        input_queue_feed(&person->inputs, request->input.input);
+        person->seq_received = request->input.seq;
+        break;
+    case WIRE_CAMERA:
+        if (person->subscriber) subscriber_set_camera(person->subscriber, &request->camera);
+        self->stirred = true;
+        break;
+    case WIRE_PLAYBACK:
+        if (self->clients.playback.replay)
+            self->methods->control(self, &request->control);
+        else
+            decline(client, "only a replay can be paused, stepped or sought by a client");
+        break;
+    case WIRE_MESSAGE:
+        if (self->host->observer.heard) self->host->observer.heard(person, request->text);
+        break;
+    default:
+        break;
+    }
+}
+
+void requests_end(void *context, session *client, const wire_error *reason) {
+    (void)context;
+    room_client *person = client->owner;
+    bool routine = !reason || strcmp(reason->code, "shutting_down") == 0;
+    logger_write(routine ? LOGGER_DEBUG : LOGGER_INFO, person ? person->room->name : NULL,
+                 "client %" PRIu64 " (%s) %s: %s", client->id, client->peer, reason ? reason->code : "gone",
+                 reason ? reason->message : "it hung up");
+    if (!person) return;
+    person->room->stirred = true;
+    if (person->role == ROLE_SPECTATOR)
+        client_list_remove(&person->room->clients, person, NULL);
+    else
+        players_disconnect(person->players, person);
+}
