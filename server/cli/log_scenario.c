@@ -14,6 +14,16 @@ static void write_heading(const replay_log *log, int64_t from, int64_t to, buffe
     buffer_append_text(text, "\n// The next line is the world at the start. Expectations go at the end of the file.\n");
 }
 
+/* The config is left inside the state, where a designer's --config outranks it. */
+static void write_opening(orr_world *world, int64_t ticks, buffer *text) {
+    json_writer json = {.out = text};
+    json_begin_object(&json, NULL);
+    json_int(&json, "ticks", ticks);
+    json_write_dump(&json, "state", world);
+    json_end_object(&json);
+    json_end_line(&json);
+}
+
 static void write_examples(int64_t to, buffer *text) {
     buffer_append_text(text, "// Say what should be true, as these would, and check it with `orrery test`.\n");
     buffer_format(text, "// {\"tick\": %" PRId64 ", \"expect\": \"events.death[ship=1].count\", \"equals\": 0}\n", to);
@@ -24,9 +34,7 @@ static void write_examples(int64_t to, buffer *text) {
 static exit_code write_script(const replay_log *log, made_log *made, buffer *text, orr_error *error) {
     replayer *replayer = replay_attach(log);
     replay_status status = replay_seek(replayer, made->first_tick, error);
-    bool is_new_world = log->header.fresh && made->first_tick == log->first_tick;
-    if (status == REPLAY_OK)
-        script_write_opening(text, replay_world(replayer), !is_new_world, made->last_tick - made->first_tick);
+    if (status == REPLAY_OK) write_opening(replay_world(replayer), made->last_tick - made->first_tick, text);
     replay_close(replayer);
     if (status != REPLAY_OK) return replay_exit_code(status);
 

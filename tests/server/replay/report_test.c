@@ -84,5 +84,9 @@ Test(report, a_scenario_plays_its_stretch_and_fails_until_the_game_is_mended) {
     EXPECT(0, "sed", "-i", "s|^// {|{|", path);
     assert_contains(EXPECT(1, ORRERY, "test", path).out, "events.death[ship=1].count");
     EXPECT(0, ORRERY, "test", path, "--set", "ship.pvp=false");
+    EXPECT(0, ORRERY, "test", path, "--config", temp_file("game.json", "{\"ship\": {\"pvp\": false}}"));
+    cr_assert_str_eq(
+        process_run(WORDS(ORRERY, "run", "--script", "-", "--dump"), EXPECT(0, ORRERY, "log", "scenario", log).out).out,
+        EXPECT(0, ORRERY, "dump", log).out);
     EXPECT(2, ORRERY, "log", "scenario", log, "-o", log);
 }
