@@ -66,11 +66,8 @@ static const command_def commands[] = {
 
 /* NULL if there is none. `since` gets the rules revision that added it. */
 static const command_def *find_def(orr_command_type type, uint32_t *since) {
-    for (const declarations *const *part = all_declarations; *part; part++) {
-        if ((size_t)type >= (*part)->commands.count || !(*part)->commands.items[type].apply) continue;
-        if (since) *since = (*part)->since;
-        return &(*part)->commands.items[type];
-    }
+    const command_def *declared = declared_command(type, since);
+    if (declared) return declared;
     return (size_t)type < COUNT_OF(commands) && commands[type].apply ? &commands[type] : NULL;
 }
 

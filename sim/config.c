@@ -55,7 +55,7 @@ static parsed_key parse_key(const char *key) {
 static void visit_points(shape_list shapes, void (*visit)(orr_points *points)) {
     for (size_t i = 0; i < shapes.count; i++) {
         const orr_field *row;
-        for (size_t f = 0; (row = orr_schema_field(orr_command_schema(shapes.items[i].type), f)); f++)
+        for (size_t f = 0; (row = orr_schema_field(&declared_command(shapes.items[i].type, NULL)->schema.info, f)); f++)
             if (row->type == ORR_POINTS) visit((orr_points *)((char *)&shapes.items[i] + field_of(row)->offset));
     }
 }
@@ -71,6 +71,10 @@ static void free_points(orr_points *points) {
 static shape_list copy_shapes(shape_list shapes) {
     shapes.items = mem_copy(shapes.items, shapes.count, sizeof *shapes.items);
     visit_points(shapes, copy_points);
+    /* Revision 1 filled in a radius that was left out, and its configs must hash and compare as they did. */
+    for (size_t i = 0; i < shapes.count; i++)
+        if (shapes.items[i].type == ORR_CMD_ADD_TERRAIN && shapes.items[i].add_terrain.radius == ORR_AUTO)
+            shapes.items[i].add_terrain.radius = FLAT_HULL_RADIUS;
     return shapes;
 }
 

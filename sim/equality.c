@@ -1,11 +1,11 @@
 /* Whether two values are the same. */
 #include <string.h>
 
-#include "sim/tables/field.h"
+#include "sim/registry.h"
 
 static bool shapes_equal(const orr_command *a, const orr_command *b) {
     const orr_field *field;
-    for (size_t i = 0; (field = orr_schema_field(orr_command_schema(a->type), i)); i++)
+    for (size_t i = 0; (field = orr_schema_field(&declared_command(a->type, NULL)->schema.info, i)); i++)
         if (!orr_value_equal(orr_command_get(a, field), orr_command_get(b, field))) return false;
     return true;
 }

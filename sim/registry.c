@@ -55,6 +55,15 @@ size_t tunable_count(void) {
     return count;
 }
 
+const command_def *declared_command(orr_command_type type, uint32_t *since) {
+    for (const declarations *const *part = all_declarations; *part; part++) {
+        if ((size_t)type >= (*part)->commands.count || !(*part)->commands.items[type].apply) continue;
+        if (since) *since = (*part)->since;
+        return &(*part)->commands.items[type];
+    }
+    return NULL;
+}
+
 const orr_schema *orr_event_schema(orr_event_type type) {
     for (const declarations *const *part = all_declarations; *part; part++)
         if ((size_t)type < (*part)->events.count && (*part)->events.items[type].info.name)

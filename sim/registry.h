@@ -14,6 +14,8 @@ extern const named_section *const all_named_sections[];
 /* NULL past the end. */
 const field *tunable_at(size_t index);
 size_t tunable_count(void);
+/* NULL unless a kind declares it. `since`, if not NULL, gets the rules revision that added that kind. */
+const command_def *declared_command(orr_command_type type, uint32_t *since);
 
 /* NULL for the config, which has no tables. */
 const declarations *system_declarations(size_t system);

@@ -11,7 +11,8 @@ static served serve_old_folder(const char *data) {
     if (!data) cr_assert_eq(RUN("cp", "-r", (RELEASE "/data"), data = temp_path("data")).code, 0);
     return SERVE("--data", data, "--config", (RELEASE "/small.json"), "--set", "ship.join_shield_s=33", "--set",
                  "terrain.shapes=[{\"id\": 7, \"x\": 90, \"y\": 900, \"outline\": [[0, 0], [9, 5], [0, 9], [3, 5]]}]",
-                 "--set", "server.grace_s=600");
+                 "--set", "server.grace_s=600", "--set", "actors.grunt.hp=20", "--set",
+                 "terrain.zones=[{\"name\": \"base\", \"radius\": 90}]");
 }
 
 static double dumped(const served *server, const char *path) {
@@ -33,6 +34,8 @@ Test(upgrade, a_new_round_brings_the_new_rules_and_the_settings_that_waited) {
     cr_assert_eq(dumped(&server, "terrain.0.id"), 7);
     cr_assert_eq(dumped(&server, "config.ship.join_shield_s"), 33);
     cr_assert_eq(dumped(&server, "config.ship.hp"), 123);
+    cr_assert_eq(dumped(&server, "zones.0.radius"), 90);
+    ADMIN(&server, "{'cmd': 'spawn_actor', 'type': 'grunt'}");
     guest_await_tick(player, serve_tick(&server) + 5);
     wire_hello hello = {.name = "ada"};
     snprintf(hello.token, sizeof hello.token, "%s", player->state->token);

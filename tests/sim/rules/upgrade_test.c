@@ -51,3 +51,15 @@ Test(upgrade, the_round_begins_again_with_the_same_ships_and_tunables_and_the_ne
     stage_step(copy, 60);
     cr_assert_eq(stage_hash(s), stage_hash(copy));
 }
+
+Test(upgrade, a_listed_shape_with_no_radius_is_the_same_as_one_from_the_old_rules) {
+    orr_command shape = orr_command_new(ORR_CMD_ADD_TERRAIN);
+    shape.add_terrain.layer = ORR_WALL;
+    shape.add_terrain.hx = shape.add_terrain.hy = 9;
+    orr_config *config = orr_config_create_at(1);
+    orr_value shapes = {ORR_SHAPES, 1, .shapes = &shape};
+    cr_assert(orr_config_set(config, "terrain.shapes", shapes, NULL));
+    shape.add_terrain.radius = 30;
+    cr_assert(orr_value_equal(orr_config_get(config, "terrain.shapes"), shapes));
+    orr_config_destroy(config);
+}
