@@ -41,6 +41,7 @@ struct http_server {
     uv_timer_t timer;
     TAILQ_HEAD(, connection) connections; /* Oldest first. */
     size_t count;
+    size_t added; /* Since the last run. From version 1.0 the library announces a connection only as it runs. */
 };
 
 address http_address(const http_server *server) {
@@ -130,6 +131,8 @@ static void on_timer(uv_timer_t *timer);
 
 static void run_library(http_server *server) {
     int runs = 0;
+    if (server->added > 0) MHD_run(server->library); /* That may only begin to watch them. */
+    server->added = 0;
     do MHD_run(server->library);
     while (library_has_work(server) && ++runs < RUNS_PER_TURN);
     /* Not 0, which would starve the loop's other sockets. */
@@ -157,13 +160,15 @@ static void on_ready(uv_poll_t *poll, int status, int events) {
 
 static bool has_place(void *context) {
     http_server *server = context;
-    if (server->count <= server->options.connections_max) return true;
+    size_t most = server->options.connections_max;
+    if (server->count + server->added <= most) return true;
     run_library(server);
     double now_s = clock_now_s();
-    connection *client = TAILQ_FIRST(&server->connections);
-    while (client && !client->idle && now_s - client->since_s < GRACE_S) client = TAILQ_NEXT(client, link);
-    if (client && server->count > server->options.connections_max) hang_up(server, client);
-    return server->count <= server->options.connections_max;
+    for (connection *client = TAILQ_FIRST(&server->connections), *next; client && server->count > most; client = next) {
+        next = TAILQ_NEXT(client, link);
+        if (client->idle || now_s - client->since_s >= GRACE_S) hang_up(server, client);
+    }
+    return server->count <= most;
 }
 
 static void on_accepted(void *context, int descriptor) {
@@ -171,6 +176,7 @@ static void on_accepted(void *context, int descriptor) {
     /* The library would only repeat the address to us. It closes the descriptor if it fails. */
     struct sockaddr_in nobody = {.sin_family = AF_INET};
     MHD_add_connection(server->library, descriptor, (struct sockaddr *)&nobody, sizeof nobody);
+    server->added++;
 }
 
 http_server *http_start(uv_loop_t *loop, const http_options *options, orr_error *error) {

@@ -8,11 +8,16 @@
 #include "tests/support/timeout.h"
 #include "tests/support/web.h"
 
-#define PRELOADING(name)                                                          \
-    "env", text_of("LD_PRELOAD=%s/tests/server/http/lib%s.so", BUILD_ROOT, name), \
-        "ASAN_OPTIONS=verify_asan_link_order=0"
+#define PRELOADING(name) "env", preload(name), "ASAN_OPTIONS=verify_asan_link_order=0"
 
 TestSuite(crowd, .timeout = TIMEOUT_S);
+
+/* The loader would only warn of one that is missing. */
+static const char *preload(const char *name) {
+    const char *path = text_of("%s/tests/server/http/lib%s.so", BUILD_ROOT, name);
+    cr_assert_eq(access(path, R_OK), 0, "%s has not been built", path);
+    return text_of("LD_PRELOAD=%s", path);
+}
 
 static void need_descriptors(rlim_t count) {
     struct rlimit limit;

@@ -42,7 +42,8 @@ Test(http, each_port_serves_only_what_is_its_own) {
 
 Test(http, bad_requests_are_turned_away) {
     served server = SERVE(NULL);
-    assert_contains(web_request(server.http, "POST / HTTP/1.1\r\nContent-Length: 4000000000\r\n\r\nab"), " 405 ");
+    assert_contains(web_request(server.http, "POST / HTTP/1.1\r\nHost: a\r\nContent-Length: 4000000000\r\n\r\nab"),
+                    " 405 ");
     const char *requests[] = {
         "\x16\x03\x01\x02garbage\r\n\r\n",
         "CONNECT 127.0.0.1:0 HTTP/1.1\r\n\r\n",
