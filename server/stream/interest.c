@@ -86,16 +86,22 @@ static void add_newcomer(view_changes *changes, orr_kind kind, uint32_t slot) {
 /* Returns how many of the client's entities it found. */
 static size_t scan_box(const pass *pass, orr_kind kind, size_t count) {
     tracks *tracks = pass->tracks;
+    /* Copied, or each mark that is stored would make the compiler load them all again. */
+    const uint32_t *slots = tracks->slots, *hints = tracks->kinds[kind].handles;
+    track_tag *tags = tracks->tags;
+    uint64_t held = pass->held, kept = pass->kept, known_step = pass->viewpoint->known_step;
+    uint64_t epoch = tracks->kinds[kind].epoch;
     size_t found = 0;
     for (size_t i = 0; i < count; i++) {
-        uint32_t handle = tracks_find(tracks, kind, tracks->slots[i]);
-        track_tag *tag = &tracks->tags[handle];
-        if (tag->mark == pass->held) {
-            tag->mark = pass->kept;
+        uint32_t slot = slots[i], handle = hints[slot];
+        if (!track_tag_confirms(&tags[handle], epoch, slot)) handle = tracks_refresh(tracks, kind, slot);
+        track_tag *tag = &tags[handle];
+        if (tag->mark == held) {
+            tag->mark = kept;
             found++;
-            if (tag->changed_step > pass->viewpoint->known_step) write_renewals(pass, handle);
-        } else if (tag->mark != pass->kept) {
-            add_newcomer(pass->changes, kind, tracks->slots[i]);
+            if (tag->changed_step > known_step) write_renewals(pass, handle);
+        } else if (tag->mark != kept) {
+            add_newcomer(pass->changes, kind, slot);
         }
     }
     return found;

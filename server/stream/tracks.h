@@ -75,11 +75,14 @@ void tracks_advance(tracks *tracks, const orr_status *status, uint64_t step);
 size_t tracks_view(tracks *tracks, orr_kind kind, orr_box box);
 uint32_t tracks_refresh(tracks *tracks, orr_kind kind, uint32_t slot);
 
+static inline bool track_tag_confirms(const track_tag *tag, uint64_t epoch, uint32_t slot) {
+    return tag->epoch == epoch && tag->slot == slot;
+}
+
 /* The handle of the entity in a slot from tracks_view, its track brought up to date; 0 if no client holds it. */
 static inline uint32_t tracks_find(tracks *tracks, orr_kind kind, uint32_t slot) {
     uint32_t handle = tracks->kinds[kind].handles[slot];
-    const track_tag *tag = &tracks->tags[handle];
-    if (tag->epoch == tracks->kinds[kind].epoch && tag->slot == slot) return handle;
+    if (track_tag_confirms(&tracks->tags[handle], tracks->kinds[kind].epoch, slot)) return handle;
     return tracks_refresh(tracks, kind, slot);
 }
 

@@ -44,7 +44,7 @@ static size_t view(const orr_world *world, orr_box box, uint32_t *slots) {
     /* The grid's points are in the cache now and settle nearly all, which saves reading three columns. */
     for (size_t i = 0; i < near; i++) {
         uint32_t slot = slots[i];
-        if (box_holds(box, orbs->grid.points[slot]) ||
+        if (grid_box_holds(box, &orbs->grid.points[slot]) ||
             box_holds(box_grown(box, orbs->radius[slot]), orb_place(orbs, slot)))
             slots[found++] = slot;
     }

@@ -76,7 +76,7 @@ void grid_swap_remove(grid *grid, size_t slot) {
 static size_t scan_all(const grid *grid, orr_box box, uint32_t *slots, size_t found) {
     for (uint32_t slot = 0; slot < grid->count && found < grid->count; slot++) {
         slots[found] = slot;
-        found += box_holds(box, grid->points[slot]);
+        found += grid_box_holds(box, &grid->points[slot]);
     }
     return found;
 }
@@ -92,9 +92,18 @@ static size_t walk_queue(const grid *grid, size_t queued, orr_box box, uint32_t 
         queue[queued] = next;
         queued += next != NO_SLOT;
         slots[found] = slot;
-        found += box_holds(box, points[slot]);
+        found += grid_box_holds(box, &points[slot]);
     }
     return found;
+}
+
+static size_t queue_heads(uint32_t *restrict queue, size_t queued, const uint32_t *heads, size_t count) {
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++) {
+        queue[queued] = heads[i];
+        queued += heads[i] != NO_SLOT;
+    }
+    return queued;
 }
 
 size_t grid_query(const grid *grid, orr_box box, uint32_t *slots) {
@@ -109,13 +118,12 @@ size_t grid_query(const grid *grid, orr_box box, uint32_t *slots) {
     rows = rows < side ? rows : side;
     if (grid->count <= (size_t)columns * rows) return scan_all(grid, box, slots, found);
 
-    uint32_t *restrict queue = grid->queue;
+    left &= side - 1;
+    uint32_t unwrapped = columns < side - left ? columns : side - left;
     for (uint32_t row = top; row < top + rows; row++) {
         const uint32_t *heads = &grid->heads[(size_t)(row & (side - 1)) * side];
-        for (uint32_t column = left; column < left + columns; column++) {
-            uint32_t head = queue[queued] = heads[column & (side - 1)];
-            queued += head != NO_SLOT;
-        }
+        queued = queue_heads(grid->queue, queued, heads + left, unwrapped);
+        queued = queue_heads(grid->queue, queued, heads, columns - unwrapped);
     }
     return walk_queue(grid, queued, box, slots, found);
 }

@@ -47,6 +47,15 @@ void grid_truncate(grid *grid, size_t count);
 /* The last slot takes the place of `slot`. */
 void grid_swap_remove(grid *grid, size_t slot);
 
+/* box_holds for a point in memory, comparing both axes at once. */
+static inline bool grid_box_holds(orr_box box, const vec2 *point) {
+    typedef double pair __attribute__((vector_size(2 * sizeof(double))));
+    pair place = {point->x, point->y};
+    __typeof__(place <= place) inside =
+        (place >= (pair){box.min_x, box.min_y}) & (place <= (pair){box.max_x, box.max_y});
+    return inside[0] & inside[1] & 1;
+}
+
 /* The slots whose points lie in `box`, each once, in no set order. `slots` has room for them all. */
 size_t grid_query(const grid *grid, orr_box box, uint32_t *slots);
 
