@@ -7,7 +7,6 @@
 
 /* Many snapshots are encoded before any is sent, because the kernel's path through TCP and ours through the tracks
  * evict each other from the caches. The limits bound the first client's wait, and the buffer. */
-#define BATCH_CLIENTS_MAX 256
 #define BATCH_BYTES (128 * 1024)
 
 room_client *client_list_add(client_list *self, client_role role, session *client, const char *name, const char *user) {
@@ -85,21 +84,17 @@ size_t client_list_count(const client_list *self, client_role role) {
 /* Snapshots that lie one after another in the list's frames. */
 typedef struct batch {
     size_t count;
-    struct parcel {
-        session *client;
-        size_t offset, size;
-    } parcels[BATCH_CLIENTS_MAX];
+    session_frames parts[BATCH_SENDS_MAX];
 } batch;
 
 static void add_snapshot(client_list *self, batch *batch, const room_client *person) {
     size_t offset = self->frames.size;
     subscriber_write(person->subscriber, person->seq_applied, &self->frames);
-    batch->parcels[batch->count++] = (struct parcel){person->session, offset, self->frames.size - offset};
+    batch->parts[batch->count++] = (session_frames){person->session, offset, self->frames.size - offset};
 }
 
 static void send_batch(client_list *self, batch *batch) {
-    for (const struct parcel *parcel = batch->parcels; parcel < batch->parcels + batch->count; parcel++)
-        session_send(parcel->client, &(buffer){.data = self->frames.data + parcel->offset, .size = parcel->size});
+    session_send_batch(batch->parts, batch->count, &self->frames);
     self->snapshots_sent += batch->count;
     batch->count = 0;
     empty_frames(self);
@@ -124,7 +119,7 @@ void client_list_broadcast(client_list *self) {
             continue;
         }
         add_snapshot(self, &batch, person);
-        if (batch.count == BATCH_CLIENTS_MAX || self->frames.size >= BATCH_BYTES) send_batch(self, &batch);
+        if (batch.count == BATCH_SENDS_MAX || self->frames.size >= BATCH_BYTES) send_batch(self, &batch);
     }
     send_batch(self, &batch);
 }
