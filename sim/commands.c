@@ -123,7 +123,8 @@ static bool rules_allow(const command_call *call, const command_def *def, uint32
     if (revision == RULES_REVISION) return true;
     if (def->since > since) since = def->since;
     if (since > revision) return REFUSE(call->error, NULL, NEEDS_REVISION, def->schema.info.name, since, revision);
-    for (const field *row = def->schema.fields; row < def->schema.fields + def->schema.info.field_count; row++) {
+    for (size_t i = 0; i < def->schema.info.field_count; i++) {
+        const field *row = &def->schema.fields[i];
         if (row->info.since <= revision) continue;
         char *member = (char *)call->command + row->offset;
         if (orr_value_equal(field_load(row, member), field_default(&row->info, RULES_REVISION)))
