@@ -76,7 +76,7 @@ Test(recovery, kill_9_at_random_moments_loses_under_a_second_and_no_ship) {
 
 /* ASan would otherwise insist on being the first library. */
 #define ON_A_SLOW_DISK \
-    "env", "LD_PRELOAD=" BUILD_ROOT "/tests/server/store/libslow-sync.so", "ASAN_OPTIONS=verify_asan_link_order=0"
+    "env", ("LD_PRELOAD=" BUILD_ROOT "/tests/server/store/libslow-sync.so"), "ASAN_OPTIONS=verify_asan_link_order=0"
 
 Test(recovery, kill_9_loses_under_a_second_of_64_rooms_on_a_disk_that_is_slow_to_sync) {
     enum { ROOMS = 64, RATE = 10 };
