@@ -50,9 +50,8 @@ void grid_swap_remove(grid *grid, size_t slot);
 /* box_holds for a point in memory, comparing both axes at once. */
 static inline bool grid_box_holds(orr_box box, const vec2 *point) {
     typedef double pair __attribute__((vector_size(2 * sizeof(double))));
-    pair place = {point->x, point->y};
-    __typeof__(place <= place) inside =
-        (place >= (pair){box.min_x, box.min_y}) & (place <= (pair){box.max_x, box.max_y});
+    pair place = {point->x, point->y}, low = {box.min_x, box.min_y}, high = {box.max_x, box.max_y};
+    __typeof__(low <= high) inside = (place >= low) & (place <= high);
     return inside[0] & inside[1] & 1;
 }
 

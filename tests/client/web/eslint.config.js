@@ -20,5 +20,5 @@ export default [
     rules: { 'no-restricted-globals': ['error', 'document', 'window', 'navigator', 'location'] },
   },
   { files: ['tests/client/web/**'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
-  { files: ['tests/bench/peers/**'], languageOptions: { globals: globals.node } },
+  { files: ['tests/bench/peers/**', 'tests/server/http/**'], languageOptions: { globals: globals.node } },
 ];
