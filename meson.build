@@ -40,6 +40,7 @@ microhttpd = dependency('libmicrohttpd', version: '>= 0.9.75')
 gnutls = dependency('gnutls')
 liburing = dependency('liburing', include_type: 'system')
 wslay = cc.find_library('wslay', has_headers: 'wslay/wslay.h')
+lua = dependency('lua5.4', 'lua-5.4', 'lua54', 'lua', version: ['>= 5.4', '< 5.5'], include_type: 'system')
 unistring = cc.find_library('unistring', has_headers: 'unictype.h')
 threads = dependency('threads')
 
@@ -50,6 +51,7 @@ subdir('host')
 subdir('client/web') # The server embeds these files.
 subdir('server')
 subdir('client')
+subdir('modes')
 subdir('packaging')
 
 criterion = dependency('criterion', required: get_option('tests'), include_type: 'system')

@@ -9,6 +9,7 @@ proto_sources = files(
   'json/nest.c',
   'json/notes.c',
   'json/overrides.c',
+  'json/packed.c',
   'json/path_follow.c',
   'json/path_parse.c',
   'json/problems.c',

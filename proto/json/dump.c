@@ -6,6 +6,7 @@
 
 #include "proto/json/nearest.h"
 #include "proto/json/nest.h"
+#include "proto/json/packed.h"
 #include "proto/json/value.h"
 
 const dump_extra dump_extras[] = {
@@ -97,9 +98,14 @@ static void write_entry(json_writer *json, const char *key, size_t index, const 
 }
 
 void json_write_dump(json_writer *json, const char *key, orr_world *world) {
+    json_write_dump_with(json, key, world, &(buffer){0});
+}
+
+void json_write_dump_with(json_writer *json, const char *key, orr_world *world, const buffer *mode_saved) {
     dump_writer writer = {make_layout(), orr_world_save(world), orr_world_status(world), orr_world_hash(world).total};
     json_begin_object(json, key);
     json_write_nested(json, &writer.layout.names, write_entry, &writer);
+    if (mode_saved->size > 0) json_write_packed(json, "mode", mode_saved, PACKED_EXACT);
     json_int(json, "rules_revision", orr_config_revision(orr_world_config(world)));
     json_begin_object(json, "config");
     json_write_config(json, orr_world_config(world));
@@ -111,7 +117,7 @@ void json_write_dump(json_writer *json, const char *key, orr_world *world) {
 
 /* ---- Reading ---- */
 
-static const char *const outer_keys[] = {"rules_revision", "config", NULL};
+static const char *const outer_keys[] = {"rules_revision", "config", "mode", NULL};
 
 typedef struct dump_reader {
     layout layout;
@@ -231,6 +237,9 @@ bool json_read_dump(const json_node *object, dump *dump, problems *problems) {
     dump_reader reader = {make_layout(), dump, problems};
     bool ok = read_section(&reader, object, "");
     ok &= read_own_config(object, dump, problems);
+    const json_node *mode = json_member(object, "mode");
+    ok &= !mode || json_expect(mode, JSON_OBJECT, "mode", problems);
+    if (ok && mode) json_pack_node(&dump->mode_saved, mode);
     free_layout(&reader.layout);
     const orr_schema *world = orr_state_schema(0);
     dump->tick = orr_state_get(dump->state, world, 0, orr_schema_find(world, "tick")).integer;
@@ -241,5 +250,6 @@ bool json_read_dump(const json_node *object, dump *dump, problems *problems) {
 void dump_free(dump *dump) {
     if (dump->state) orr_state_destroy(dump->state);
     orr_config_destroy(dump->config);
+    buffer_free(&dump->mode_saved);
     *dump = (struct dump){0};
 }

@@ -5,10 +5,13 @@
 
 /* The world is not const only because hashing it remembers things. */
 void json_write_dump(json_writer *json, const char *key, orr_world *world);
+/* The same with "mode", from a mode's saved bytes unless there are none. */
+void json_write_dump_with(json_writer *json, const char *key, orr_world *world, const buffer *mode_saved);
 
 typedef struct dump {
     orr_config *config; /* The dump's own, over the defaults of its rules revision. */
     orr_state *state;
+    buffer mode_saved; /* Empty for none. */
     int64_t tick;
     bool has_hash;
     uint64_t hash; /* As written. An edited dump restores to another. */

@@ -22,7 +22,8 @@ static char *describe(place place, const char *cause) {
     buffer text = {0};
     if (place.source) {
         text_append_printable(&text, place.source);
-        if (place.line) buffer_format(&text, ":%" PRIu32 ":%" PRIu32, place.line, place.column);
+        if (place.line) buffer_format(&text, ":%" PRIu32, place.line);
+        if (place.line && place.column) buffer_format(&text, ":%" PRIu32, place.column);
         buffer_append_text(&text, ": ");
     }
     text_append_printable(&text, cause);

@@ -201,8 +201,8 @@ bool json_expect_keys(const json_node *object, const char *const *keys, problems
 }
 
 static void write_number(json_writer *json, const char *key, const json_node *node) {
-    bool plain_integer = strspn(node->text, "-0123456789") == strlen(node->text);
-    if (plain_integer)
+    const char *fraction = node->text + strspn(node->text, "-0123456789");
+    if (!*fraction || strcmp(fraction, ".0") == 0)
         json_raw(json, key, node->text);
     else
         json_real(json, key, node->number);

@@ -17,7 +17,7 @@ typedef struct script_reader {
 
 /* Takes whatever a config file may hold, so that one can be pasted in. */
 static void read_config(const json_node *config, script *script, problems *problems) {
-    static const char *const other_keys[] = {"$schema", "bots", "server", "rooms", NULL};
+    static const char *const other_keys[] = {"$schema", "bots", "mode", "server", "rooms", NULL};
     json_read_config(config, other_keys, &script->config, problems);
     const json_node *bots = json_member(config, "bots");
     const json_node *server = json_member(config, "server"), *rooms = json_member(config, "rooms");
@@ -27,13 +27,16 @@ static void read_config(const json_node *config, script *script, problems *probl
 }
 
 static void read_opening(script_reader *reader, const json_node *object) {
-    static const char *const keys[] = {"config", "state", "ticks", "rules_revision", NULL};
+    static const char *const keys[] = {"config", "state", "ticks", "rules_revision", "mode", NULL};
     script *script = reader->script;
     script->opening = object->place;
     json_expect_keys(object, keys, reader->problems);
     const json_node *config = json_member(object, "config"), *state = json_member(object, "state");
     const json_node *ticks = json_member(object, "ticks");
     if (config) read_config(config, script, reader->problems);
+    const json_node *mode = json_member(json_member(object, "mode") ? object : config, "mode");
+    if (mode && json_expect(mode, JSON_TEXT, "mode", reader->problems))
+        script->mode = arena_text(&script->arena, mode->text, strlen(mode->text));
     if (state && json_read_dump(state, &script->start, reader->problems)) {
         script->revision = orr_config_revision(script->start.config);
         reader->tick = script->start.tick;
@@ -66,7 +69,7 @@ static bool read_tick(script_reader *reader, const json_node *object, bool is_co
 }
 
 static bool read_command(const script_reader *reader, const json_node *object, orr_command *command) {
-    static const char *const other_keys[] = {"tick", NULL};
+    static const char *const other_keys[] = {"tick", "by_mode", NULL};
     orr_command_type type;
     if (!json_read_command_type(object, &type, reader->problems)) return false;
     *command = orr_command_new_at(type, reader->script->revision);
@@ -79,6 +82,8 @@ static void read_timed_line(script_reader *reader, const json_node *object, bool
     script_line line = {.tick = reader->tick, .place = object->place};
     if (is_command) {
         ok &= read_command(reader, object, &line.command);
+        const json_node *by_mode = json_member(object, "by_mode");
+        line.by_mode = by_mode && json_expect(by_mode, JSON_BOOL, "by_mode", reader->problems) && by_mode->boolean;
     } else {
         expectation *expectation = arena_alloc(&script->arena, 1, sizeof *expectation);
         ok &= json_read_expectation(object, &script->arena, expectation, reader->problems);
@@ -94,7 +99,7 @@ static void read_line(script_reader *reader, const json_node *object) {
     if (!json_expect(object, JSON_OBJECT, "a line of a script", reader->problems)) return;
     bool is_command = json_member(object, "cmd");
     bool opens = json_member(object, "config") || json_member(object, "state") || json_member(object, "ticks") ||
-                 json_member(object, "rules_revision") || (first && object->count == 0);
+                 json_member(object, "rules_revision") || json_member(object, "mode") || (first && object->count == 0);
     if (is_command || json_member(object, "expect"))
         read_timed_line(reader, object, is_command);
     else if (json_member(object, "hash"))
@@ -145,6 +150,10 @@ void script_free(script *script) {
 }
 
 void script_write_opening(buffer *out, orr_world *world, bool with_state, int64_t ticks) {
+    script_write_opening_with(out, world, with_state, &(buffer){0}, ticks);
+}
+
+void script_write_opening_with(buffer *out, orr_world *world, bool with_state, const buffer *mode_saved, int64_t ticks) {
     json_writer json = {.out = out};
     json_begin_object(&json, NULL);
     json_int(&json, "rules_revision", orr_config_revision(orr_world_config(world)));
@@ -152,16 +161,25 @@ void script_write_opening(buffer *out, orr_world *world, bool with_state, int64_
     json_begin_object(&json, "config");
     json_write_config(&json, orr_world_config(world));
     json_end_object(&json);
-    if (with_state) json_write_dump(&json, "state", world);
+    if (with_state) json_write_dump_with(&json, "state", world, mode_saved);
+    json_end_object(&json);
+    json_end_line(&json);
+}
+
+static void write_command(buffer *out, int64_t tick, const orr_command *command, bool by_mode) {
+    json_writer json = {.out = out};
+    json_begin_object(&json, NULL);
+    json_int(&json, "tick", tick);
+    json_write_command(&json, command);
+    if (by_mode) json_bool(&json, "by_mode", true);
     json_end_object(&json);
     json_end_line(&json);
 }
 
 void script_write_command(buffer *out, int64_t tick, const orr_command *command) {
-    json_writer json = {.out = out};
-    json_begin_object(&json, NULL);
-    json_int(&json, "tick", tick);
-    json_write_command(&json, command);
-    json_end_object(&json);
-    json_end_line(&json);
+    write_command(out, tick, command, false);
+}
+
+void script_write_mode_command(buffer *out, int64_t tick, const orr_command *command) {
+    write_command(out, tick, command, true);
 }

@@ -11,12 +11,14 @@ typedef struct script_line {
     place place;
     const expectation *expectation; /* NULL for a command. */
     orr_command command;
+    bool by_mode; /* A mode gave it, and so it is left out when a mode is playing. */
 } script_line;
 
 typedef struct script {
     place opening;      /* Of the opening line; just the source if there is none. */
     uint32_t revision;  /* Of the rules that it plays under. */
     overrides config;   /* From the opening line. */
+    const char *mode;   /* As the opening line or its config names it; or NULL. */
     int64_t bots;       /* From that config, or -1. */
     place for_server;   /* Of its "server" or "rooms", which are no use to a script; line 0 if it has neither. */
     dump start;         /* `start.state` is NULL if it begins with a new world. */
@@ -33,4 +35,7 @@ void script_free(script *script);
 /* The opening line for a match that starts as `world` is now and lasts `ticks` ticks. Without `with_state` it holds
  * only the config, which is enough for a world that has just been created. */
 void script_write_opening(buffer *out, orr_world *world, bool with_state, int64_t ticks);
+/* The same with the state of a mode, if there are any bytes. */
+void script_write_opening_with(buffer *out, orr_world *world, bool with_state, const buffer *mode_saved, int64_t ticks);
 void script_write_command(buffer *out, int64_t tick, const orr_command *command);
+void script_write_mode_command(buffer *out, int64_t tick, const orr_command *command);

@@ -13,7 +13,7 @@ struct orrlog_batch {
     int64_t first_tick;
     size_t ticks, system_count, most_commands;
     uint64_t total;
-    pack_list outline, values;
+    pack_list outline, values, mode_counts;
     buffer checks; /* Tick by tick, two bytes a system. */
     bool slot_used[ORRLOG_INPUT_SLOTS];
     orr_command last_inputs[ORRLOG_INPUT_SLOTS];
@@ -32,6 +32,7 @@ void orrlog_batch_destroy(orrlog_batch *batch) {
     if (!batch) return;
     pack_list_free(&batch->outline);
     pack_list_free(&batch->values);
+    pack_list_free(&batch->mode_counts);
     buffer_free(&batch->checks);
     free(batch);
 }
@@ -40,6 +41,7 @@ void orrlog_batch_clear(orrlog_batch *batch) {
     batch->ticks = batch->most_commands = 0;
     batch->outline.count = batch->outline.bytes.size = 0;
     batch->values.count = batch->values.bytes.size = 0;
+    batch->mode_counts.count = batch->mode_counts.bytes.size = 0;
     batch->checks.size = 0;
     memset(batch->slot_used, 0, sizeof batch->slot_used);
 }
@@ -49,7 +51,7 @@ size_t orrlog_batch_ticks(const orrlog_batch *batch) {
 }
 
 size_t orrlog_batch_bytes(const orrlog_batch *batch) {
-    return batch->outline.bytes.size + batch->values.bytes.size + batch->checks.size;
+    return batch->outline.bytes.size + batch->values.bytes.size + batch->mode_counts.bytes.size + batch->checks.size;
 }
 
 bool orrlog_batch_full(const orrlog_batch *batch) {
@@ -108,6 +110,12 @@ void orrlog_batch_add(orrlog_batch *batch, orr_world *world, const orr_command *
         buffer_append(&batch->checks, (uint8_t[]){(uint8_t)hash.systems[i], (uint8_t)(hash.systems[i] >> 8)}, 2);
 }
 
+void orrlog_batch_mark_mode(orrlog_batch *batch, size_t count) {
+    if (count == 0) return;
+    while (batch->mode_counts.count + 1 < batch->ticks) pack_uint(pack_item(&batch->mode_counts), 0);
+    pack_uint(pack_item(&batch->mode_counts), count);
+}
+
 static void write_list(buffer *body, const pack_list *list) {
     pack_array(body, list->count);
     buffer_append(body, list->bytes.data, list->bytes.size);
@@ -129,10 +137,11 @@ bool orrlog_batch_write(buffer *body, const orrlog_batch *batch, int64_t *first_
     if (batch->most_commands > ORRLOG_TICK_COMMANDS_MAX || orrlog_batch_bytes(batch) + FRAMING_BYTES > ORRLOG_VALUE_MAX)
         return FAIL(error, "too many commands near tick %" PRId64 "; a log holds %d in a tick, in at most %zu bytes",
                     batch->first_tick + (int64_t)batch->ticks - 1, ORRLOG_TICK_COMMANDS_MAX, ORRLOG_VALUE_MAX);
-    pack_array(body, 4);
+    pack_array(body, 4 + (batch->mode_counts.count > 0));
     write_list(body, &batch->outline);
     write_list(body, &batch->values);
     write_checks(body, batch);
     pack_uint(body, batch->total);
+    if (batch->mode_counts.count > 0) write_list(body, &batch->mode_counts);
     return true;
 }

@@ -23,6 +23,8 @@ void orrlog_batch_destroy(orrlog_batch *batch);
  * and the world's checks. An input costs only the fields that changed. */
 void orrlog_batch_add(orrlog_batch *batch, orr_world *world, const orr_command *commands, size_t count,
                       const orr_result *results);
+/* Marks the first so many commands that were kept of the tick just added as a mode's. */
+void orrlog_batch_mark_mode(orrlog_batch *batch, size_t count);
 size_t orrlog_batch_ticks(const orrlog_batch *batch);
 size_t orrlog_batch_bytes(const orrlog_batch *batch);
 /* It must be encoded before another tick is added. */

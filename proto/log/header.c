@@ -29,6 +29,7 @@ void orrlog_header_write(buffer *body, const orrlog_keyframe *world, bool fresh,
     pack_bool(pack_key(&map, "fresh"), fresh);
     orrlog_world_write(&map, world->config, &world->hash);
     write_layouts(pack_key(&map, "commands"));
+    orrlog_mode_write(&map, &world->mode_source);
     buffer *packed_notes = pack_key(&map, "notes");
     pack_map(packed_notes, note_count);
     for (size_t i = 0; i < note_count; i++) {
@@ -87,6 +88,7 @@ static bool read_map(const msgpack_object *map, orrlog_header *header, orr_error
     header->config = orrlog_world_read(map, &header->hash, header->systems, error);
     if (!header->config) return false;
     header->system_count = unpack_key(map, "systems")->via.map.size;
+    orrlog_mode_read(map, &header->mode_source);
     read_notes(unpack_key(map, "notes"), header);
     return read_layouts(unpack_key(map, "commands"), header, error);
 }
@@ -103,6 +105,7 @@ bool orrlog_header_read(const buffer *body, orrlog_header *header, orr_error *er
 
 void orrlog_header_free(orrlog_header *header) {
     if (header->config) orr_config_destroy(header->config);
+    buffer_free(&header->mode_source);
     arena_free(&header->memory);
     *header = (orrlog_header){0};
 }

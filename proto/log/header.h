@@ -33,6 +33,7 @@ typedef struct orrlog_header {
     size_t system_count;
     orrlog_layout *layouts;
     size_t layout_count;
+    buffer mode_source; /* Empty if the match had no mode. */
     arena memory;
 } orrlog_header;
 

@@ -12,9 +12,17 @@ orrlog_keyframe orrlog_keyframe_take(orr_world *world) {
     };
 }
 
+orrlog_keyframe orrlog_keyframe_take_with(orr_world *world, orrlog_mode_saver mode, bool opens) {
+    orrlog_keyframe keyframe = orrlog_keyframe_take(world);
+    if (mode.save) mode.save(mode.context, opens ? &keyframe.mode_source : NULL, &keyframe.mode_saved);
+    return keyframe;
+}
+
 void orrlog_keyframe_free(orrlog_keyframe *keyframe) {
     if (keyframe->config) orr_config_destroy(keyframe->config);
     if (keyframe->state) orr_state_destroy(keyframe->state);
+    buffer_free(&keyframe->mode_source);
+    buffer_free(&keyframe->mode_saved);
     *keyframe = (orrlog_keyframe){0};
 }
 
@@ -31,6 +39,7 @@ static void write_column(buffer *body, const orr_state *state, const orr_schema 
 void orrlog_keyframe_write(buffer *body, const orrlog_keyframe *keyframe) {
     pack_list map = {0};
     orrlog_world_write(&map, keyframe->config, &keyframe->hash);
+    orrlog_mode_write(&map, &keyframe->mode_saved);
     pack_list_as_map(body, &map);
     pack_list_free(&map);
     const orr_schema *table;
@@ -69,6 +78,7 @@ bool orrlog_keyframe_read(const buffer *body, int64_t tick, orrlog_keyframe *key
     size_t offset = 0;
     bool read = orrlog_unpack(&unpacker, body, &offset, &value, error) &&
                 (keyframe->config = orrlog_world_read(&value, &keyframe->hash, NULL, error));
+    if (read) orrlog_mode_read(&value, &keyframe->mode_saved);
     while (read && offset < body->size) {
         arena scratch = {0};
         read = orrlog_unpack(&unpacker, body, &offset, &value, error) &&

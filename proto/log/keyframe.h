@@ -9,10 +9,20 @@ typedef struct orrlog_keyframe {
     orr_hash hash;
     orr_config *config;
     orr_state *state;
+    /* A mode's, which only server/mode/ looks into; empty without one. The source goes in the header alone. */
+    buffer mode_source, mode_saved;
 } orrlog_keyframe;
+
+/* Appends a mode's bytes; `source` may be NULL. {0} for no mode. */
+typedef struct orrlog_mode_saver {
+    void (*save)(const void *context, buffer *source, buffer *saved);
+    const void *context;
+} orrlog_mode_saver;
 
 /* Copies memory and does nothing slower. */
 orrlog_keyframe orrlog_keyframe_take(orr_world *world);
+/* The same with the mode, and with its source if the keyframe `opens` a log. */
+orrlog_keyframe orrlog_keyframe_take_with(orr_world *world, orrlog_mode_saver mode, bool opens);
 /* Leaves it {0}, which may be freed again. */
 void orrlog_keyframe_free(orrlog_keyframe *keyframe);
 

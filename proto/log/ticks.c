@@ -15,7 +15,7 @@ typedef struct stream {
 struct orrlog_ticks {
     const orrlog_header *header;
     unpacker unpacker;
-    stream outline, values;
+    stream outline, values, mode_counts;
     const uint8_t *checks;
     uint64_t total;
     int64_t first_tick;
@@ -59,6 +59,7 @@ bool orrlog_ticks_begin(orrlog_ticks *ticks, const buffer *body, int64_t first_t
         return FAIL(error, "it lacks the checks for its %zu ticks", count);
     ticks->outline = (stream){*unpack_item(&parts, 0)};
     ticks->values = (stream){*unpack_item(&parts, 1)};
+    ticks->mode_counts = (stream){*unpack_item(&parts, 4)};
     ticks->checks = (const uint8_t *)checks->via.bin.ptr;
     ticks->first_tick = first_tick;
     ticks->count = count;
@@ -139,6 +140,9 @@ bool orrlog_ticks_next(orrlog_ticks *ticks, orrlog_tick *tick, orr_error *error)
         tick->command_count = 0;
         return FAIL_AT(error, "tick %" PRId64, tick->tick);
     }
+    int64_t mode_commands = 0;
+    unpack_int(take(&ticks->mode_counts), 0, (int64_t)tick->command_count, &mode_commands);
+    tick->mode_commands = (size_t)mode_commands;
     tick->commands = ticks->commands;
     for (size_t i = 0; i < ticks->header->system_count; i++) {
         const uint8_t *check = ticks->checks + 2 * (i * ticks->count + ticks->next);

@@ -220,3 +220,12 @@ orr_config *orrlog_world_read(const msgpack_object *map, orr_hash *hash, size_t 
     orr_config_destroy(config);
     return NULL;
 }
+
+void orrlog_mode_write(pack_list *map, const buffer *bytes) {
+    if (bytes->size > 0) pack_bytes(pack_key(map, "mode"), bytes->data, bytes->size);
+}
+
+void orrlog_mode_read(const msgpack_object *map, buffer *bytes) {
+    const msgpack_object *mode = unpack_key(map, "mode");
+    if (mode->type == MSGPACK_OBJECT_BIN) buffer_append(bytes, mode->via.bin.ptr, mode->via.bin.size);
+}

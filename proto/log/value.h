@@ -28,3 +28,7 @@ void orrlog_world_write(pack_list *map, const orr_config *config, const orr_hash
 /* The hash comes back in this build's order. `systems` (may be NULL) gets that number for each of the log's. */
 orr_config *orrlog_world_read(const msgpack_object *map, orr_hash *hash, size_t systems[ORR_SYSTEMS_MAX],
                               orr_error *error);
+
+/* The key "mode" of the header or a keyframe, which is left out if there are no bytes. */
+void orrlog_mode_write(pack_list *map, const buffer *bytes);
+void orrlog_mode_read(const msgpack_object *map, buffer *bytes);

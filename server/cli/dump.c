@@ -18,12 +18,14 @@ static exit_code run(const arguments *arguments) {
         cli_fail(arguments, replay_exit_code(status), "%s%s", error.message,
                  status == REPLAY_DIVERGED ? "; this is the state that this build reaches" : "");
     if (status != REPLAY_FAILED) {
-        buffer text = {0};
+        buffer text = {0}, mode = {0};
         json_writer json = {.out = &text};
-        json_write_dump(&json, NULL, replay_world(replayer));
+        read_log_mode(arguments, log, tick, &mode);
+        json_write_dump_with(&json, NULL, replay_world(replayer), &mode);
         json_end_line(&json);
         fwrite(text.data, 1, text.size, stdout);
         buffer_free(&text);
+        buffer_free(&mode);
     }
     replay_close(replayer);
     replay_log_close(log);

@@ -1,13 +1,14 @@
 #include <inttypes.h>
 
 #include "server/cli/log_tools.h"
+#include "server/cli/world_options.h"
 #include "server/replay/edit.h"
 
-static exit_code bless(const arguments *arguments, const char *path, const char *out) {
+static exit_code bless(const arguments *arguments, const char *path, const char *out, mode_code *mode) {
     if (!spares_recording(arguments, out)) return EXIT_BAD_INPUT;
     replay_log *log = open_log(arguments, path, REPLAY_INTACT);
     if (!log) return EXIT_BAD_INPUT;
-    log_edit edit = {.from = log->first_tick, .to = log->last_tick, .last_keyframe = true};
+    log_edit edit = {.from = log->first_tick, .to = log->last_tick, .last_keyframe = true, .mode = mode};
     orr_error error;
     exit_code code = log_edit_apply(log, &edit, out, &error);
     replay_log_close(log);
@@ -22,6 +23,8 @@ static exit_code bless(const arguments *arguments, const char *path, const char 
 
 static exit_code run(const arguments *arguments) {
     const char *out = flag_text(arguments, "output");
+    mode_code *mode;
+    if (!world_options_mode(arguments, &mode)) return EXIT_BAD_INPUT;
     file_list logs = {0};
     exit_code worst = find_logs(arguments, &logs);
     if (out && logs.count > 1) {
@@ -29,10 +32,11 @@ static exit_code run(const arguments *arguments) {
         file_list_free(&logs);
     }
     for (size_t i = 0; i < logs.count; i++) {
-        exit_code code = bless(arguments, logs.paths[i], out ? out : logs.paths[i]);
+        exit_code code = bless(arguments, logs.paths[i], out ? out : logs.paths[i], mode);
         if (code > worst) worst = code;
     }
     file_list_free(&logs);
+    mode_code_release(mode);
     return worst;
 }
 
@@ -45,6 +49,7 @@ const cli_command log_bless_command = {
     .flags =
         (const flag[]){
             {"output", "FILE", "Write here, in place of replacing the log.", 'o'},
+            {"mode", "FILE", "Play the recorded players against this mode, and keep it in place of the log's own."},
             LOG_FLAG_JSON,
             {0},
         },

@@ -9,15 +9,18 @@ static bool write_opening(const replay_log *log, replay_cursor *cursor, buffer *
     orr_hash recorded;
     orr_world *world = replay_cursor_world(cursor, replay_log_first_mark(log), &recorded, error);
     if (!world) return false;
-    script_write_opening(text, world, !log->header.fresh, log->last_tick - log->first_tick);
+    orrlog_keyframe opening = {0};
+    bool read = log->header.fresh || replay_cursor_keyframe(cursor, replay_log_first_mark(log), &opening, error);
+    script_write_opening_with(text, world, !log->header.fresh, &opening.mode_saved, log->last_tick - log->first_tick);
+    orrlog_keyframe_free(&opening);
     orr_world_destroy(world);
-    return true;
+    return read;
 }
 
 static bool write_step(replay_cursor *cursor, buffer *text, orr_error *error) {
     orrlog_tick step;
     if (!replay_cursor_next(cursor, &step, error)) return false;
-    for (size_t i = 0; i < step.command_count; i++) script_write_command(text, step.tick, &step.commands[i]);
+    write_step_as_script(text, &step);
     return true;
 }
 

@@ -4,10 +4,30 @@
 
 #include "proto/json/config.h"
 #include "server/cli/log_tools.h"
+#include "server/mode/code.h"
 #include "server/replay/log_stats.h"
 
 static double seconds_of(const replay_log *log) {
     return (double)(log->last_tick - log->first_tick) / orr_config_number(log->header.config, "world.tick_rate");
+}
+
+/* NULL without a mode. */
+static mode_code *files_of_mode(const replay_log *log) {
+    orr_error ignored;
+    return log->header.mode_source.size > 0 ? mode_code_unpack(&log->header.mode_source, &ignored) : NULL;
+}
+
+static void write_mode(json_writer *json, const replay_log *log, const log_stats *log_stats) {
+    mode_code *mode = files_of_mode(log);
+    if (!mode) return;
+    json_begin_object(json, "mode");
+    json_text(json, "name", mode_code_name(mode));
+    json_int(json, "commands", (int64_t)log_stats->mode_commands);
+    json_begin_object(json, "files");
+    for (size_t i = 0; i < mode->file_count; i++) json_text(json, mode->files[i].name, buffer_text(&mode->files[i].text));
+    json_end_object(json);
+    json_end_object(json);
+    mode_code_release(mode);
 }
 
 static void print_text(const replay_log *log, const log_stats *log_stats) {
@@ -16,6 +36,9 @@ static void print_text(const replay_log *log, const log_stats *log_stats) {
     printf("%-10s orrery %s, log format %" PRIu32 ", rules revision %" PRIu32 "\n", "made by", header->version,
            log->format, orr_config_revision(header->config));
     for (size_t i = 0; i < header->note_count; i++) printf("%-10s %s\n", header->notes[i].key, header->notes[i].value);
+    mode_code *mode = files_of_mode(log);
+    if (mode) printf("%-10s %s, which gave %" PRIu64 " of the commands\n", "mode", mode_code_name(mode), log_stats->mode_commands);
+    mode_code_release(mode);
     printf("%-10s %" PRIu64 "\n", "seed", orr_config_get(header->config, "world.seed").bits);
     printf("%-10s %" PRId64 " to %" PRId64 " (%" PRId64 ":%02" PRId64 ":%02" PRId64 "), from %s, %s\n", "ticks",
            log->first_tick, log->last_tick, seconds / 3600, seconds / 60 % 60, seconds % 60,
@@ -71,6 +94,7 @@ static void print_json(const replay_log *log, const log_stats *log_stats) {
     json_int(&json, "blocks", (int64_t)log->blocks);
     json_int(&json, "keyframes", (int64_t)log->keyframes);
     write_census(&json, log_stats);
+    write_mode(&json, log, log_stats);
     json_begin_object(&json, "notes");
     for (size_t i = 0; i < header->note_count; i++) json_text(&json, header->notes[i].key, header->notes[i].value);
     json_end_object(&json);

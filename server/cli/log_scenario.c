@@ -15,11 +15,11 @@ static void write_heading(const replay_log *log, int64_t from, int64_t to, buffe
 }
 
 /* The config is left inside the state, where a designer's --config outranks it. */
-static void write_opening(orr_world *world, int64_t ticks, buffer *text) {
+static void write_opening(orr_world *world, const buffer *mode, int64_t ticks, buffer *text) {
     json_writer json = {.out = text};
     json_begin_object(&json, NULL);
     json_int(&json, "ticks", ticks);
-    json_write_dump(&json, "state", world);
+    json_write_dump_with(&json, "state", world, mode);
     json_end_object(&json);
     json_end_line(&json);
 }
@@ -31,10 +31,15 @@ static void write_examples(int64_t to, buffer *text) {
 }
 
 /* Only the way to the first tick is simulated, so the stretch itself may be one that this build plays otherwise. */
-static exit_code write_script(const replay_log *log, made_log *made, buffer *text, orr_error *error) {
+static exit_code write_script(const arguments *arguments, const replay_log *log, made_log *made, buffer *text, orr_error *error) {
     replayer *replayer = replay_attach(log);
     replay_status status = replay_seek(replayer, made->first_tick, error);
-    if (status == REPLAY_OK) write_opening(replay_world(replayer), made->last_tick - made->first_tick, text);
+    buffer mode = {0};
+    if (status == REPLAY_OK) {
+        read_log_mode(arguments, log, made->first_tick, &mode);
+        write_opening(replay_world(replayer), &mode, made->last_tick - made->first_tick, text);
+    }
+    buffer_free(&mode);
     replay_close(replayer);
     if (status != REPLAY_OK) return replay_exit_code(status);
 
@@ -42,7 +47,7 @@ static exit_code write_script(const replay_log *log, made_log *made, buffer *tex
     bool read = replay_cursor_skip_to(cursor, made->first_tick, error);
     orrlog_tick step;
     while (read && replay_cursor_tick(cursor) < made->last_tick && (read = replay_cursor_next(cursor, &step, error))) {
-        for (size_t i = 0; i < step.command_count; i++) script_write_command(text, step.tick, &step.commands[i]);
+        write_step_as_script(text, &step);
         made->commands += step.command_count;
         read = text->size < SCRIPT_BYTES_MAX || FAIL(error, "that is too long for a script; narrow --from and --to");
     }
@@ -56,7 +61,7 @@ static exit_code make_scenario(const arguments *arguments, const replay_log *log
     buffer text = {0};
     orr_error error;
     write_heading(log, made.first_tick, made.last_tick, &text);
-    exit_code code = write_script(log, &made, &text, &error);
+    exit_code code = write_script(arguments, log, &made, &text, &error);
     write_examples(made.last_tick, &text);
     if (code == EXIT_OK && out && !file_replace(out, text.data, text.size, 0666, &error)) code = EXIT_OTHER;
     if (code != EXIT_OK)

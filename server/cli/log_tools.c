@@ -8,7 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "proto/json/writer.h"
+#include "proto/json/script.h"
+#include "server/replay/recorded_mode.h"
 
 exit_code find_logs(const arguments *arguments, file_list *logs) {
     for (size_t i = 0; i < arguments->operand_count; i++) {
@@ -34,6 +35,16 @@ replay_log *open_log(const arguments *arguments, const char *path, replay_tolera
     else if (log && !log->finished)
         cli_fail(arguments, EXIT_OK, "%s: unfinished; its whole blocks reach tick %" PRId64, path, log->last_tick);
     return log;
+}
+
+void read_log_mode(const arguments *arguments, const replay_log *log, int64_t tick, buffer *saved) {
+    orr_error error;
+    if (recorded_mode_at(log, tick, saved, &error) != RECORDED_MODE_OK) cli_fail(arguments, EXIT_OK, "%s", error.message);
+}
+
+void write_step_as_script(buffer *text, const orrlog_tick *step) {
+    for (size_t i = 0; i < step->command_count; i++)
+        (i < step->mode_commands ? script_write_mode_command : script_write_command)(text, step->tick, &step->commands[i]);
 }
 
 bool spares_recording(const arguments *arguments, const char *out) {

@@ -12,6 +12,10 @@
 exit_code find_logs(const arguments *arguments, file_list *logs);
 /* NULL, having said why. Remarks on a log that is unfinished. */
 replay_log *open_log(const arguments *arguments, const char *path, replay_tolerance tolerance);
+/* Appends the saved bytes of the log's mode at a tick, if it has one. Remarks on any doubt about them. */
+void read_log_mode(const arguments *arguments, const replay_log *log, int64_t tick, buffer *saved);
+/* Appends a step's commands as lines of a script. */
+void write_step_as_script(buffer *text, const orrlog_tick *step);
 /* Whether `out` is anything but a log that a server is recording; says so if not. */
 bool spares_recording(const arguments *arguments, const char *out);
 /* Whether --output is given, and is neither the log itself nor one being recorded; says so if not. */

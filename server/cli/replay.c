@@ -12,8 +12,12 @@
 #include "server/replay/verifier.h"
 #include "server/replay/what_if.h"
 
-static bool is_what_if(const arguments *arguments) {
+static bool changes_tunables(const arguments *arguments) {
     return flag_given(arguments, "set") || flag_given(arguments, "config");
+}
+
+static bool is_what_if(const arguments *arguments) {
+    return changes_tunables(arguments) || flag_given(arguments, "mode");
 }
 
 static exit_code describe_success(const arguments *arguments, replay_verdict *verdict, buffer *message) {
@@ -59,6 +63,8 @@ static void verify_all(const arguments *arguments, report *report, size_t thread
     for (size_t i = 0; verifier && i < count; i++) {
         replay_verdict verdict;
         for (double fraction; !verifier_poll(verifier, i, &verdict, &fraction);) report_progress(report, fraction);
+        if (verdict.status == REPLAY_OK && verdict.has_mode && verdict.has_world && flag_given(arguments, "paranoid"))
+            verdict = what_if(paths[i], &(what_if_question){&(overrides){0}, .paranoid = true}, report);
         report_verdict(arguments, report, paths[i], &verdict);
     }
     if (verifier) verifier_destroy(verifier);
@@ -101,7 +107,7 @@ static exit_code print_all_hashes(const arguments *arguments) {
 static exit_code check_flags(const arguments *arguments) {
     static const char *const clashes[][2] = {
         {"hashes", "json"},    {"hashes", "junit"},    {"hashes", "set"},   {"hashes", "config"},
-        {"hashes", "against"}, {"hashes", "paranoid"}, {"paranoid", "set"}, {"paranoid", "config"},
+        {"hashes", "against"}, {"hashes", "paranoid"}, {"paranoid", "set"}, {"paranoid", "config"}, {"hashes", "mode"},
     };
     for (size_t i = 0; i < COUNT_OF(clashes); i++)
         if (flag_given(arguments, clashes[i][0]) && flag_given(arguments, clashes[i][1]))
@@ -120,13 +126,16 @@ static exit_code run(const arguments *arguments) {
     if (flag_given(arguments, "hashes")) return print_all_hashes(arguments);
 
     overrides changes = {0};
-    bool understood = !is_what_if(arguments) || world_options_overrides(arguments, &changes);
+    what_if_question asked = {&changes, .paranoid = flag_given(arguments, "paranoid")};
+    bool understood = world_options_mode(arguments, &asked.mode) &&
+                      (!changes_tunables(arguments) || world_options_overrides(arguments, &changes));
     report *report = understood ? report_begin(arguments, "log", (const char *[]){LOG_EXTENSION, NULL}) : NULL;
     if (report && !is_what_if(arguments)) verify_all(arguments, report, (size_t)jobs);
     for (size_t i = 0; report && is_what_if(arguments) && i < report_file_count(report); i++) {
-        replay_verdict verdict = what_if(report_file(report, i), &changes, report);
+        replay_verdict verdict = what_if(report_file(report, i), &asked, report);
         report_verdict(arguments, report, report_file(report, i), &verdict);
     }
+    mode_code_release(asked.mode);
     overrides_free(&changes);
     return report ? report_end(report) : EXIT_BAD_INPUT;
 }
@@ -143,7 +152,8 @@ const cli_command replay_command = {
             {"against", "PROGRAM", "Explain a divergence by comparing with this orrery, which still passes."},
             {"set", "KEY=VALUE", "Ask what if: find where the match parts under this setting.", .repeats = true},
             {"config", "FILE", "The same for every tunable that this file names."},
-            {"paranoid", NULL, "Also save and restore the world at every tick."},
+            {"mode", "FILE", "Play the recorded players against this mode, and compare its commands with the log's."},
+            {"paranoid", NULL, "Also save and restore the world, and the mode, at every tick."},
             {"jobs", "N", "Use this many threads (default: one for each core).", 'j'},
             {"hashes", NULL, "Print every tick and its hash in place of a report."},
             REPORT_FLAG_JSON,

@@ -24,6 +24,7 @@ static const flag flags[] = {
     {"json", NULL, "Print the result as JSON."},
     {"seeds", "A..B", "Play once for each of these seeds."},
     {"summary", NULL, "Play one round a seed, up to --ticks (default 108000), and print the spread of the results."},
+    {"paranoid", NULL, "Check at every tick that the mode would act the same after a restart."},
     {"jobs", "N", "Play this many seeds at once (default: one for each core)."},
     {0},
 };
@@ -69,7 +70,7 @@ static exit_code run_once(const arguments *arguments, run_plan plan) {
     exit_code outcome = result.outcome;
     if (outcome <= EXIT_DIFFERENT && flag_given(arguments, "dump")) {
         json_writer json = {.out = &text};
-        json_write_dump(&json, NULL, result.world);
+        mode_write_dump(result.mode, &json, NULL, result.world);
         json_end_line(&json);
         cli_print(&text);
     } else if (outcome <= EXIT_DIFFERENT && !plan.watch) {
@@ -179,11 +180,12 @@ static void check_flags(const arguments *arguments, const settings *settings, pr
             problems_add(problems, (place){"--record"}, "the log would replace %s, which is an input", inputs[i]);
 }
 
-static exit_code run_loaded(const arguments *arguments, const settings *settings, const script *script) {
+static exit_code run_loaded(const arguments *arguments, const settings *settings, const script *script, mode_code *mode) {
     bool summary = flag_given(arguments, "summary");
     run_plan plan = {.settings = settings,
                      .room = flag_text(arguments, "room"),
                      .script = script,
+ .mode = mode, .paranoid = flag_given(arguments, "paranoid"),
                      .ticks = summary ? DEFAULT_SUMMARY_TICKS : DEFAULT_TICKS,
                      .record_path = flag_text(arguments, "record")};
     if (plan.record_path && !spares_recording(arguments, plan.record_path)) return EXIT_BAD_INPUT;
@@ -203,8 +205,14 @@ static exit_code run(const arguments *arguments) {
     (script_path ? world_options_gather : world_options_read)(arguments, &settings, &problems);
     if (script_path) run_load_script(script_path, &script, &problems);
     check_flags(arguments, &settings, &problems);
+    mode_code *mode = NULL;
+    if (problems.count == 0)
+        run_choose_mode(&settings, flag_text(arguments, "room"), script_path ? &script : NULL, &mode, &problems);
+    if (mode && flag_given(arguments, "record") && file_same(mode->path, flag_text(arguments, "record")))
+        problems_add(&problems, (place){"--record"}, "the log would replace %s, which is an input", mode->path);
     exit_code outcome = problems.count ? cli_report(arguments, &problems)
-                                       : run_loaded(arguments, &settings, script_path ? &script : NULL);
+                                       : run_loaded(arguments, &settings, script_path ? &script : NULL, mode);
+    mode_code_release(mode);
     script_free(&script);
     settings_free(&settings);
     return outcome;

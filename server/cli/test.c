@@ -5,7 +5,7 @@
 #include "server/offline/run.h"
 #include "server/report/report.h"
 
-static const flag flags[] = {REPORT_FLAG_JSON, REPORT_FLAG_JUNIT, {0}};
+static const flag flags[] = {{"paranoid", NULL, "Check at every tick that the mode would act the same after a restart."}, REPORT_FLAG_JSON, REPORT_FLAG_JUNIT, {0}};
 
 typedef struct progress {
     report *report;
@@ -19,17 +19,19 @@ static bool show_progress(const orr_world *world, void *context) {
     return true;
 }
 
-static run_result play_script(const char *path, const settings *settings, report *report) {
+static run_result play_script(const char *path, const settings *settings, bool paranoid, report *report) {
     run_result result = {.outcome = EXIT_BAD_INPUT};
     script script;
-    if (run_load_script(path, &script, &result.faults)) {
+    mode_code *mode = NULL;
+    if (run_load_script(path, &script, &result.faults) && run_choose_mode(settings, NULL, &script, &mode, &result.faults)) {
         progress progress = {report, 0, run_script_ticks(&script)};
         result = run_play(&(run_plan){.settings = settings,
-                                      .script = &script,
+                                      .script = &script, .mode = mode, .paranoid = paranoid,
                                       .ticks = progress.ticks,
                                       .watch = show_progress,
                                       .context = &progress});
     }
+    mode_code_release(mode);
     script_free(&script);
     if (result.outcome == EXIT_OK && result.expectations == 0) {
         result.outcome = EXIT_BAD_INPUT;
@@ -61,7 +63,7 @@ static exit_code test_scripts(const arguments *arguments, const settings *settin
     if (!report) return EXIT_BAD_INPUT;
     for (size_t i = 0; i < report_file_count(report); i++) {
         const char *path = report_file(report, i);
-        run_result result = play_script(path, settings, report);
+        run_result result = play_script(path, settings, flag_given(arguments, "paranoid"), report);
         report_script(report, path, &result);
         cli_report(arguments, &result.notes);
         run_result_free(&result);

@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "server/mode/load.h"
+
 static void suggest_keys(const suggestions *offer) {
     orr_config *config = orr_config_create();
     char key[ORR_KEY_SIZE], word[ORR_KEY_SIZE + 16];
@@ -27,7 +29,8 @@ static void suggest_keys(const suggestions *offer) {
     }
 
 const flag world_options[] = {
-    FLAG_CONFIG, FLAG_SET, {"seed", "N", "Short for --set world.seed=N."}, {"bots", "N", "Add this many bots."}, {0},
+    FLAG_CONFIG, FLAG_SET, {"seed", "N", "Short for --set world.seed=N."}, {"bots", "N", "Add this many bots."},
+ {"mode", "FILE", "Play this game mode: a Lua file, or the name of a shipped one."}, {0},
 };
 
 static void assign_pair(const char *pair, settings *settings, problems *problems) {
@@ -45,6 +48,7 @@ void world_options_assign(const arguments *arguments, settings *settings, proble
     const char *word;
     for (size_t i = 0; (word = flag_nth(arguments, "set", i)); i++) assign_pair(word, settings, problems);
     if ((word = flag_text(arguments, "seed"))) settings_assign(settings, "world.seed", word, "--seed", problems);
+    if ((word = flag_text(arguments, "mode"))) settings_assign(settings, "mode", word, "--mode", problems);
     if ((word = flag_text(arguments, "bots"))) settings_assign(settings, "bots", word, "--bots", problems);
 }
 
@@ -80,6 +84,14 @@ bool world_options_overrides(const arguments *arguments, overrides *list) {
     if (ok && settings.room_count > 0) cli_fail(arguments, EXIT_OK, "%s: its \"rooms\" are not used here", path);
     settings_free(&settings);
     return ok;
+}
+
+bool world_options_mode(const arguments *arguments, mode_code **code) {
+    const char *given = flag_text(arguments, "mode");
+    problems problems = {0};
+    *code = given ? mode_load(given, NULL, &problems) : NULL;
+    if (given && !*code) cli_report(arguments, &problems);
+    return !given || *code;
 }
 
 exit_code cli_report(const arguments *arguments, problems *problems) {

@@ -1,4 +1,4 @@
-/* --config, --set, --seed and --bots, for every subcommand that makes a world. */
+/* --config, --set, --seed, --bots and --mode, for every subcommand that makes a world. */
 #pragma once
 
 #include "host/flags.h"
@@ -17,6 +17,8 @@ void world_options_assign(const arguments *arguments, settings *settings, proble
 /* Only the tunables that the options name, to lay over some other config with overrides_apply, which checks the
  * result. Prints any problems. */
 bool world_options_overrides(const arguments *arguments, overrides *list);
+/* Only --mode, which gives NULL if it is absent. Prints any problems. */
+bool world_options_mode(const arguments *arguments, mode_code **code);
 
 /* Prints the problems on stderr, one a line, frees them and returns EXIT_BAD_INPUT. */
 exit_code cli_report(const arguments *arguments, problems *problems);

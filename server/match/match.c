@@ -10,13 +10,16 @@ void match_add_source(match *self, command_source source) {
     self->sources[self->source_count++] = source;
 }
 
-static void forget_last_step(match *self) {
-    if (self->stepped) self->count = 0;
-    self->stepped = false;
+static void begin_step(match *self) {
+    if (self->gathering) return;
+    self->gathering = true;
+    self->count = 0;
+    if (self->mode.source.gather) self->mode.source.gather(self->mode.source.context, self);
+    self->mode_commands = self->count;
 }
 
 void match_submit(match *self, const orr_command *command) {
-    forget_last_step(self);
+    begin_step(self);
     if (self->count == self->capacity) {
         self->commands = mem_grow(self->commands, &self->capacity, self->count + 1, sizeof *self->commands);
         self->results = mem_resize(self->results, self->capacity, sizeof *self->results);
@@ -25,19 +28,26 @@ void match_submit(match *self, const orr_command *command) {
 }
 
 bool match_step(match *self, orr_error *error) {
-    forget_last_step(self);
+    begin_step(self);
     size_t firsts[MATCH_SOURCES_MAX], source_count = self->source_count;
     for (size_t i = 0; i < source_count; i++) {
         firsts[i] = self->count;
         if (self->sources[i].gather) self->sources[i].gather(self->sources[i].context, self);
     }
     self->refusals = orr_world_step(self->world, self->commands, self->count, self->results);
-    self->stepped = true;
+    self->gathering = false;
+    if (self->mode.source.stepped) self->mode.source.stepped(self->mode.source.context, self, self->results);
     for (size_t i = 0; i < source_count; i++) {
         const orr_result *results = self->results ? self->results + firsts[i] : NULL;
         if (self->sources[i].stepped) self->sources[i].stepped(self->sources[i].context, self, results);
     }
     return !self->log.write || self->log.write(self->log.context, self, error);
+}
+
+size_t match_mode_accepted(const match *self) {
+    size_t accepted = 0;
+    for (size_t i = 0; i < self->mode_commands; i++) accepted += self->results[i].accepted;
+    return accepted;
 }
 
 void match_free(match *self) {

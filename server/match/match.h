@@ -3,7 +3,7 @@
  * clock. Starts as {.world = …}. */
 #pragma once
 
-#include "sim/orrery.h"
+#include "proto/log/keyframe.h"
 
 #define MATCH_SOURCES_MAX 8
 
@@ -18,6 +18,12 @@ typedef struct command_source {
     void *context;
 } command_source;
 
+/* The source whose commands lead every step, and are marked in the log as its own. */
+typedef struct match_mode {
+    command_source source;
+    orrlog_mode_saver saver;
+} match_mode;
+
 typedef struct match_log {
     bool (*write)(void *context, const match *match, orr_error *error);
     void *context;
@@ -25,6 +31,7 @@ typedef struct match_log {
 
 struct match {
     orr_world *world; /* Borrowed. */
+    match_mode mode;  /* {0} for none. */
     command_source sources[MATCH_SOURCES_MAX];
     size_t source_count;
     match_log log; /* {0} for none. */
@@ -33,13 +40,16 @@ struct match {
     orr_command *commands;
     orr_result *results;
     size_t count, capacity, refusals;
-    bool stepped;
+    size_t mode_commands; /* How many of them are the mode's. */
+    bool gathering;
 };
 
 /* Commands are applied in the order in which their sources were added. */
 void match_add_source(match *self, command_source source);
-/* What is submitted between two steps goes ahead of every source's commands. */
+/* What is submitted between two steps goes ahead of every source's commands but the mode's. */
 void match_submit(match *self, const orr_command *command);
 /* False if the log could not be written; the world has stepped all the same. */
 bool match_step(match *self, orr_error *error);
+/* How many of the mode's commands the latest step accepted. */
+size_t match_mode_accepted(const match *self);
 void match_free(match *self);

@@ -34,7 +34,7 @@ static const json_node *parse_own(checker *checker, const buffer *text) {
     return root;
 }
 
-verdict checker_check(checker *checker, orr_world *world, const expectation *expectation, orr_error *error) {
+verdict checker_check(checker *checker, orr_world *world, const mode *mode, const expectation *expectation, orr_error *error) {
     bool into_events = expectation->path.into_events;
     if (into_events && !checker->events) {
         buffer_append_text(&checker->event_text, "]");
@@ -43,7 +43,7 @@ verdict checker_check(checker *checker, orr_world *world, const expectation *exp
     }
     if (!into_events && !checker->dump) {
         buffer text = {0};
-        json_write_dump(&(json_writer){.out = &text}, NULL, world);
+        mode_write_dump(mode, &(json_writer){.out = &text}, NULL, world);
         checker->dump = parse_own(checker, &text);
         buffer_free(&text);
     }

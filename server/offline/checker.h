@@ -3,6 +3,7 @@
 #pragma once
 
 #include "proto/json/script.h"
+#include "server/mode/mode.h"
 
 typedef struct checker {
     int64_t events_needed_until; /* The tick of the last expectation that looks at events. */
@@ -14,5 +15,5 @@ typedef struct checker {
 checker checker_start(const script *script);
 /* Call after every step. */
 void checker_note_events(checker *checker, const orr_world *world);
-verdict checker_check(checker *checker, orr_world *world, const expectation *expectation, orr_error *error);
+verdict checker_check(checker *checker, orr_world *world, const mode *mode, const expectation *expectation, orr_error *error);
 void checker_free(checker *checker);

@@ -2,6 +2,7 @@
 #include "proto/json/notes.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "host/file.h"
@@ -19,6 +20,7 @@ typedef struct script_run {
     size_t next_line;
     size_t first_line; /* Of the latest step. */
     match match;
+    bool stopped; /* By the mode. */
 } script_run;
 
 bool run_load_script(const char *path, script *script, problems *problems) {
@@ -30,6 +32,18 @@ bool run_load_script(const char *path, script *script, problems *problems) {
                   : PROBLEM(problems, (place){0}, "%s", error.message);
     buffer_free(&bytes);
     return ok;
+}
+
+bool run_choose_mode(const settings *settings, const char *room, const script *script, mode_code **mode, problems *problems) {
+    mode_choice own = {0};
+    bool script_decides = script && script->mode && !settings->flag_mode.made;
+    bool loaded = !script_decides || mode_choice_make(&own, script->mode, script->opening.source, problems);
+    *mode = script_decides ? own.code : mode_code_hold(settings_mode(settings, room));
+    if (!loaded) return false;
+    /* An exported script has the params of a mode that it does not play. */
+    bool ok = !script || !*mode || settings_check_params(NULL, &script->config, *mode, problems);
+    ok &= settings_check_params(settings, &settings->file, *mode, problems);
+    return settings_check_params(settings, &settings->flags, *mode, problems) && ok;
 }
 
 int64_t run_script_ticks(const script *script) {
@@ -61,6 +75,22 @@ static void gather_overrides(script_run *self, overrides *given) {
     if (plan->seed) overrides_put(given, "world.seed", (orr_value){.type = ORR_BITS, .bits = *plan->seed}, (place){0});
 }
 
+/* A state has the mode's config as it then stood, so only what is new to it applies. */
+static void lay_mode_under(const script_run *self, overrides *given) {
+    const mode_code *mode = self->plan->mode;
+    const orr_config *state = self->script->start.config;
+    overrides all = {0}, kept = {0};
+    mode_lay_under(mode, given, &all);
+    for (size_t i = 0; i < all.count; i++) {
+        const override *item = &all.items[i];
+        if (!state || overrides_find(given, item->key) || orr_config_get(state, item->key).type == ORR_NONE)
+            overrides_put(&kept, item->key, item->value, item->place);
+    }
+    overrides_free(&all);
+    overrides_free(given);
+    *given = kept;
+}
+
 static bool create_world(script_run *self) {
     const dump *start = &self->script->start;
     run_result *result = &self->result;
@@ -72,6 +102,7 @@ static bool create_world(script_run *self) {
         const script_line *line = &self->script->lines[i];
         if (!line->expectation) notes_on_command(&line->command, line->place, &result->notes);
     }
+    if (self->plan->mode) lay_mode_under(self, &given);
     if (overrides_apply(&given, config, &result->faults)) {
         orr_error error;
         result->world =
@@ -92,6 +123,27 @@ int64_t run_bots(const run_plan *plan) {
     return script_decides ? plan->script->bots : settings_bots(plan->settings, plan->room);
 }
 
+static void hear_mode(void *context, mode_message kind, const char *message) {
+    script_run *self = context;
+    if (kind == MODE_PRINTED) {
+        fprintf(stderr, "%s\n", message);
+    } else if (!self->stopped) {
+        self->stopped = true;
+        self->result.outcome = kind == MODE_MISTAKE ? EXIT_BAD_INPUT : EXIT_DIFFERENT;
+        problems_add(&self->result.faults, (place){0}, "%s (tick %" PRId64 ")", message,
+                     orr_world_tick(self->result.world) - 1);
+    }
+}
+
+static bool open_mode(script_run *self) {
+    orr_error error;
+    self->result.mode = mode_open(self->plan->mode, self->result.world, &self->script->start.mode_saved,
+                                  (mode_listener){hear_mode, self}, &error);
+    if (!self->result.mode) return stop(self, EXIT_BAD_INPUT, self->script->opening, error.message);
+    if (self->plan->paranoid) mode_be_paranoid(self->result.mode);
+    return true;
+}
+
 static bool begin(script_run *self) {
     if (!create_world(self)) return false;
     const run_plan *plan = self->plan;
@@ -107,9 +159,10 @@ static bool begin(script_run *self) {
                      "ship.capacity has room for only %" PRId64 " of the %" PRId64 " bots", capacity, bots);
     if (bots > 0) self->bots = bots_create((size_t)bots, orr_config_get(orr_world_config(world), "world.seed").bits);
     self->checker = checker_start(self->script);
+    if (plan->mode && !open_mode(self)) return false;
     if (!plan->record_path) return true;
     orr_error error;
-    self->writer = replay_writer_open(plan->record_path, world, NULL, 0, &error);
+    self->writer = replay_writer_open_with(plan->record_path, world, mode_saver(self->result.mode), NULL, 0, &error);
     return self->writer || stop(self, EXIT_OTHER, (place){0}, error.message);
 }
 
@@ -129,7 +182,7 @@ static bool check_expectations(script_run *self) {
         if (!line->expectation) continue;
         result->expectations++;
         orr_error error;
-        verdict verdict = checker_check(&self->checker, result->world, line->expectation, &error);
+        verdict verdict = checker_check(&self->checker, result->world, result->mode, line->expectation, &error);
         if (verdict == EXPECTATION_INVALID) return stop(self, EXIT_BAD_INPUT, line->place, error.message);
         if (verdict == EXPECTATION_MET) continue;
         result->outcome = EXIT_DIFFERENT;
@@ -138,11 +191,15 @@ static bool check_expectations(script_run *self) {
     return true;
 }
 
+static bool is_submitted(const script_run *self, const script_line *line) {
+    return !line->expectation && !(line->by_mode && self->result.mode);
+}
+
 static void submit_lines(void *context, match *match) {
     script_run *self = context;
     self->first_line = self->next_line;
     for (const script_line *line; (line = due_line(self, self->next_line)); self->next_line++)
-        if (!line->expectation) match_submit(match, &line->command);
+        if (is_submitted(self, line)) match_submit(match, &line->command);
 }
 
 static void report_refused_lines(void *context, const match *match, const orr_result *answer) {
@@ -150,7 +207,7 @@ static void report_refused_lines(void *context, const match *match, const orr_re
     script_run *self = context;
     for (size_t i = self->first_line; i < self->next_line; i++) {
         const script_line *line = &self->script->lines[i];
-        if (line->expectation) continue;
+        if (!is_submitted(self, line)) continue;
         if (!answer->accepted) {
             self->result.outcome = EXIT_BAD_INPUT;
             problems_add(&self->result.faults, line->place, "tick %" PRId64 ": %s was refused: %s", line->tick,
@@ -162,6 +219,7 @@ static void report_refused_lines(void *context, const match *match, const orr_re
 
 static void connect_match(script_run *self) {
     self->match.world = self->result.world;
+    if (self->result.mode) mode_attach(self->result.mode, &self->match);
     match_add_source(&self->match, (command_source){submit_lines, report_refused_lines, self});
     if (self->bots) match_add_source(&self->match, bot_source(self->bots));
     if (self->writer) self->match.log = replay_writer_log(self->writer);
@@ -173,7 +231,7 @@ static bool step(script_run *self) {
     self->result.ticks++;
     checker_note_events(&self->checker, self->result.world);
     if (!logged) return stop(self, EXIT_OTHER, (place){0}, error.message);
-    return self->result.outcome != EXIT_BAD_INPUT;
+    return self->result.outcome != EXIT_BAD_INPUT && !self->stopped;
 }
 
 /* ---- Ending ---- */
@@ -209,6 +267,7 @@ run_result run_play(const run_plan *plan) {
     if (sound) finish(&self);
 
     replay_writer_discard(self.writer);
+    if (self.result.mode) mode_listen(self.result.mode, (mode_listener){0});
     if (self.bots) bots_destroy(self.bots);
     checker_free(&self.checker);
     match_free(&self.match);
@@ -217,6 +276,7 @@ run_result run_play(const run_plan *plan) {
 
 void run_result_free(run_result *result) {
     if (result->world) orr_world_destroy(result->world);
+    mode_close(result->mode);
     problems_free(&result->faults);
     problems_free(&result->notes);
     *result = (run_result){0};

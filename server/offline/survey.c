@@ -3,7 +3,11 @@
 #include <math.h>
 #include <pthread.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
+
+#include "base/utf8.h"
+#include "proto/json/packed.h"
 
 static const char *const measure_names[MEASURE_COUNT] = {"round_s", "best_score", "mean_score",
                                                          "deaths",  "best_level", "mean_level"};
@@ -44,6 +48,10 @@ static void play_run(survey_run *run, run_plan plan, bool one_round) {
     run->hash = orr_world_hash(world).total;
     run->measures[ROUND_S] = (double)run->result.ticks / orr_config_number(orr_world_config(world), "world.tick_rate");
     measure_ships(world, run->measures);
+    const buffer *report = run->result.mode ? mode_report(run->result.mode) : NULL;
+    if (report) buffer_append(&run->report, report->data, report->size);
+    mode_close(run->result.mode);
+    run->result.mode = NULL;
     orr_world_destroy(world);
     run->result.world = NULL;
 }
@@ -85,7 +93,10 @@ void survey_play(survey *survey, const run_plan *plan, size_t threads) {
 }
 
 void survey_free(survey *survey) {
-    for (size_t i = 0; i < survey->count; i++) run_result_free(&survey->runs[i].result);
+    for (size_t i = 0; i < survey->count; i++) {
+        run_result_free(&survey->runs[i].result);
+        buffer_free(&survey->runs[i].report);
+    }
     free(survey->runs);
 }
 
@@ -109,11 +120,7 @@ static bool was_measured(const survey_run *run, measure measure) {
     return measure != ROUND_S || run->round_ended;
 }
 
-static spread spread_of(const survey *survey, measure measure) {
-    double *values = mem_alloc(survey->count, sizeof *values);
-    size_t count = 0;
-    for (size_t i = 0; i < survey->count; i++)
-        if (was_measured(&survey->runs[i], measure)) values[count++] = survey->runs[i].measures[measure];
+static spread spread_over(double *values, size_t count) {
     spread spread = {count, {NAN, NAN, NAN, NAN, NAN}};
     if (count > 0) {
         qsort(values, count, sizeof *values, ascending);
@@ -127,25 +134,115 @@ static spread spread_of(const survey *survey, measure measure) {
         spread.statistics[MEDIAN] = (values[(count - 1) / 2] + values[count / 2]) / 2;
         spread.statistics[MAX] = values[count - 1];
     }
+    return spread;
+}
+
+static spread spread_of(const survey *survey, measure measure) {
+    double *values = mem_alloc(survey->count, sizeof *values);
+    size_t count = 0;
+    for (size_t i = 0; i < survey->count; i++)
+        if (was_measured(&survey->runs[i], measure)) values[count++] = survey->runs[i].measures[measure];
+    spread spread = spread_over(values, count);
     free(values);
     return spread;
 }
 
+/* One number of the mode's reports, such as "wave" or "kills.boss", from each seed that has it. */
+typedef struct column {
+    char name[ORR_KEY_SIZE];
+    double *values;
+    size_t count, capacity;
+} column;
+
+enum { COLUMNS_MAX = 256 };
+
+typedef struct columns {
+    column items[COLUMNS_MAX];
+    size_t count;
+} columns;
+
+/* True counts as 1, so the mean of a bool is the share of seeds. */
+static void collect(columns *all, const json_node *node, const char *name) {
+    size_t index = 0;
+    for (const json_node *item = node->first; item; item = item->next) {
+        char inner[ORR_KEY_SIZE], number[24];
+        snprintf(number, sizeof number, "%zu", ++index);
+        snprintf(inner, sizeof inner, "%s%s%s", name, *name ? "." : "", item->key ? item->key : number);
+        utf8_make_printable(inner);
+        collect(all, item, inner);
+    }
+    if (node->type != JSON_NUMBER && node->type != JSON_BOOL) return;
+    for (index = 0; index < all->count && strcmp(all->items[index].name, name) != 0;) index++;
+    if (index == COLUMNS_MAX) return;
+    column *found = &all->items[index];
+    if (index == all->count) snprintf(all->items[all->count++].name, sizeof found->name, "%s", name);
+    found->values = mem_grow(found->values, &found->capacity, found->count + 1, sizeof *found->values);
+    found->values[found->count++] = node->type == JSON_BOOL ? node->boolean : node->number;
+}
+
+static columns *report_columns(const survey *survey) {
+    columns *all = mem_alloc(1, sizeof *all);
+    unpacker unpacker = {0};
+    for (size_t i = 0; i < survey->count; i++) {
+        const buffer *report = &survey->runs[i].report;
+        arena memory = {0};
+        msgpack_object table;
+        orr_error ignored;
+        if (report->size > 0 && unpack(&unpacker, report->data, report->size, &table, &ignored))
+            collect(all, json_from_packed(&table, PACKED_PLAIN, (place){0}, &memory), "");
+        arena_free(&memory);
+    }
+    unpacker_free(&unpacker);
+    return all;
+}
+
+static void columns_free(columns *all) {
+    for (size_t i = 0; i < all->count; i++) free(all->items[i].values);
+    free(all);
+}
+
+static void write_row(buffer *out, const char *name, int width, int decimals, spread spread) {
+    buffer_format(out, "\n%-*s", width, name);
+    for (size_t s = 0; s < STATISTIC_COUNT; s++) {
+        if (isnan(spread.statistics[s]))
+            buffer_format(out, " %10s", "-");
+        else
+            buffer_format(out, " %10.*f", decimals, spread.statistics[s]);
+    }
+}
+
 void survey_write_table(const survey *survey, buffer *out) {
-    buffer_format(out, "The round ended on %zu of %zu seeds.\n%-10s", spread_of(survey, ROUND_S).count, survey->count,
-                  "");
+    columns *all = report_columns(survey);
+    int width = 10;
+    for (size_t i = 0; i < all->count; i++) width = (int)fmax(width, (double)(strlen("report.") + strlen(all->items[i].name)));
+    buffer_format(out, "The round ended on %zu of %zu seeds.\n%-*s", spread_of(survey, ROUND_S).count, survey->count,
+                  width, "");
     for (size_t s = 0; s < STATISTIC_COUNT; s++) buffer_format(out, " %10s", statistic_names[s]);
-    for (measure measure = 0; measure < MEASURE_COUNT; measure++) {
-        spread spread = spread_of(survey, measure);
-        buffer_format(out, "\n%-10s", measure_names[measure]);
-        for (size_t s = 0; s < STATISTIC_COUNT; s++) {
-            if (isnan(spread.statistics[s]))
-                buffer_format(out, " %10s", "-");
-            else
-                buffer_format(out, " %10.1f", spread.statistics[s]);
-        }
+    for (measure measure = 0; measure < MEASURE_COUNT; measure++)
+        write_row(out, measure_names[measure], width, 1, spread_of(survey, measure));
+    for (column *own = all->items; own < all->items + all->count; own++) {
+        char *name = mem_format("report.%s", own->name);
+        write_row(out, name, width, 2, spread_over(own->values, own->count));
+        if (own->count < survey->count) buffer_format(out, "  (%zu seeds)", own->count);
+        free(name);
     }
     buffer_append_text(out, "\n");
+    columns_free(all);
+}
+
+static void write_spread(json_writer *json, const char *key, spread spread) {
+    json_begin_object(json, key);
+    for (size_t s = 0; s < STATISTIC_COUNT; s++) json_real(json, statistic_names[s], spread.statistics[s]);
+    json_end_object(json);
+}
+
+static void write_report_spreads(json_writer *json, const survey *survey) {
+    columns *all = report_columns(survey);
+    if (all->count > 0) json_begin_object(json, "report");
+    for (column *own = all->items; own < all->items + all->count; own++)
+        write_spread(json, own->name, spread_over(own->values, own->count));
+    if (all->count > 0) json_end_object(json);
+    columns_free(all);
 }
 
 static void write_run(json_writer *json, const survey_run *run) {
@@ -155,6 +252,7 @@ static void write_run(json_writer *json, const survey_run *run) {
     json_hash(json, "hash", run->hash);
     for (measure measure = 0; measure < MEASURE_COUNT; measure++)
         json_real(json, measure_names[measure], was_measured(run, measure) ? run->measures[measure] : NAN);
+    if (run->report.size > 0) json_write_packed(json, "report", &run->report, PACKED_PLAIN);
     json_end_object(json);
 }
 
@@ -163,12 +261,9 @@ void survey_write_json(const survey *survey, buffer *out) {
     json_begin_object(&json, NULL);
     json_int(&json, "seeds", (int64_t)survey->count);
     json_int(&json, "rounds_ended", (int64_t)spread_of(survey, ROUND_S).count);
-    for (measure measure = 0; measure < MEASURE_COUNT; measure++) {
-        spread spread = spread_of(survey, measure);
-        json_begin_object(&json, measure_names[measure]);
-        for (size_t s = 0; s < STATISTIC_COUNT; s++) json_real(&json, statistic_names[s], spread.statistics[s]);
-        json_end_object(&json);
-    }
+    for (measure measure = 0; measure < MEASURE_COUNT; measure++)
+        write_spread(&json, measure_names[measure], spread_of(survey, measure));
+    write_report_spreads(&json, survey);
     json_begin_array(&json, "runs");
     for (size_t i = 0; i < survey->count; i++) write_run(&json, &survey->runs[i]);
     json_end_array(&json);

@@ -12,7 +12,8 @@ typedef struct survey_run {
     int64_t tick;
     bool round_ended;
     double measures[MEASURE_COUNT];
-    run_result result; /* Without its world. */
+    buffer report;     /* The mode's, packed; empty for none. */
+    run_result result; /* Without its world and mode. */
 } survey_run;
 
 typedef struct survey {

@@ -28,6 +28,7 @@ static bool count_opening_ships(const replay_log *log, replay_cursor *cursor, lo
 static void count_step(log_stats *log_stats, const orrlog_tick *step) {
     log_stats->last_hash = step->total;
     log_stats->commands += step->command_count;
+    log_stats->mode_commands += step->mode_commands;
     for (size_t i = 0; i < step->command_count; i++) {
         const orr_command *command = &step->commands[i];
         log_stats->commands_by_type[command->type]++;

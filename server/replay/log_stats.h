@@ -12,7 +12,7 @@ typedef struct log_stats {
         bool bot;
     } players[LOG_STATS_SHIPS_MAX]; /* The first so many that differ in ship or name. */
     size_t player_count;
-    uint64_t commands, commands_by_type[ORRLOG_COMMAND_TYPES_MAX];
+    uint64_t commands, mode_commands, commands_by_type[ORRLOG_COMMAND_TYPES_MAX];
     uint64_t last_hash; /* As recorded. */
 } log_stats;
 

@@ -165,6 +165,7 @@ replay_status replay_step(replayer *replayer, orr_error *error) {
     }
     for (size_t i = 0; i < step->command_count; i++) match_submit(&replayer->match, &step->commands[i]);
     match_step(&replayer->match, error);
+    replayer->match.mode_commands = step->mode_commands;
 
     const orrlog_header *header = &replayer->log->header;
     orr_hash hash = orr_world_hash(replayer->match.world);

@@ -11,7 +11,6 @@ typedef struct shrinker {
     const shrink_task *task;
     replay_log *best;
     log_stats log_stats; /* Of the best. */
-    size_t improvements;
     bool stopped;
     exit_code code;
     orr_error *error;
@@ -26,7 +25,6 @@ static bool adopt_candidate(shrinker *shrinker) {
     replay_log_close(shrinker->best);
     shrinker->best = best;
     if (!log_stats_read(best, &shrinker->log_stats, shrinker->error)) return false;
-    shrinker->improvements++;
     task->improved(task->context, best, shrinker->log_stats.player_count, shrinker->log_stats.commands);
     return true;
 }
@@ -75,7 +73,11 @@ static bool drop_commands(shrinker *shrinker, uint64_t from, uint64_t to) {
 }
 
 static uint64_t count_of(const shrinker *shrinker, bool players) {
-    return players ? shrinker->log_stats.player_count : shrinker->log_stats.commands;
+    return players ? shrinker->log_stats.player_count : shrinker->log_stats.commands - shrinker->log_stats.mode_commands;
+}
+
+static uint64_t size_of_best(const shrinker *shrinker) {
+    return (uint64_t)(shrinker->best->last_tick - shrinker->best->first_tick) + count_of(shrinker, true) + count_of(shrinker, false);
 }
 
 /* Delta debugging: tries dropping all of them, then halves, then quarters, down to one at a time. */
@@ -83,7 +85,8 @@ static void thin_out(shrinker *shrinker, bool players) {
     for (uint64_t run = count_of(shrinker, players); run > 0; run = run == 1 ? 0 : (run + 1) / 2) {
         for (uint64_t from = 0, count; from < (count = count_of(shrinker, players)) && !shrinker->stopped;) {
             uint64_t to = count - from < run ? count : from + run;
-            if (!(players ? drop_players : drop_commands)(shrinker, from, to)) from = to;
+            /* A ship that the mode brings in is still there after it has been dropped. */
+            if (!(players ? drop_players : drop_commands)(shrinker, from, to) || count_of(shrinker, players) >= count) from = to;
         }
     }
 }
@@ -94,8 +97,8 @@ exit_code shrink(const replay_log *log, const shrink_task *task, orr_error *erro
     state->error = error;
     try_edit(state, log, whole(log));
     /* Each kind of cut can make room for another. The end goes first because it makes every later run shorter. */
-    for (size_t before = 0; state->improvements > before && !state->stopped;) {
-        before = state->improvements;
+    for (uint64_t before = UINT64_MAX; state->best && size_of_best(state) < before && !state->stopped;) {
+        before = size_of_best(state);
         trim(state, false);
         thin_out(state, true);
         if (!task->keep_start) trim(state, true);

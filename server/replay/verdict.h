@@ -12,7 +12,7 @@ typedef struct replay_verdict {
     explanation explanation;
     replay_mark mark; /* Where the playing that diverged began. */
     int64_t first_tick, last_tick, ticks_played;
-    bool finished, has_world;
+    bool finished, has_world, has_mode;
     uint64_t hash; /* At the last tick. */
 } replay_verdict;
 
@@ -23,6 +23,7 @@ static inline replay_verdict verdict_for(const replay_log *log) {
         .last_tick = log->last_tick,
         .finished = log->finished,
         .has_world = log->has_world,
+        .has_mode = log->header.mode_source.size > 0,
     };
 }
 

@@ -10,6 +10,7 @@ struct replay_writer {
     file_draft file;
     orrlog_encoder *encoder;
     orrlog_batch *batch;
+    orrlog_mode_saver mode;
     buffer bytes;
     int64_t tick, keyframe_tick, keyframe_interval_ticks;
 };
@@ -29,7 +30,7 @@ static bool write_batch(replay_writer *writer, orr_error *error) {
 
 static bool write_keyframe(replay_writer *writer, orr_world *world, orr_error *error) {
     if (!write_batch(writer, error)) return false;
-    orrlog_keyframe keyframe = orrlog_keyframe_take(world);
+    orrlog_keyframe keyframe = orrlog_keyframe_take_with(world, writer->mode, false);
     bool encoded = orrlog_encode_keyframe(writer->encoder, &keyframe, &writer->bytes, error);
     orrlog_keyframe_free(&keyframe);
     writer->keyframe_tick = writer->tick;
@@ -38,14 +39,20 @@ static bool write_keyframe(replay_writer *writer, orr_world *world, orr_error *e
 
 replay_writer *replay_writer_open(const char *path, orr_world *world, const orrlog_note *notes, size_t note_count,
                                   orr_error *error) {
+    return replay_writer_open_with(path, world, (orrlog_mode_saver){0}, notes, note_count, error);
+}
+
+replay_writer *replay_writer_open_with(const char *path, orr_world *world, orrlog_mode_saver mode,
+ const orrlog_note *notes, size_t note_count, orr_error *error) {
     replay_writer *writer = mem_alloc(1, sizeof *writer);
+    writer->mode = mode;
     writer->encoder = orrlog_encoder_create();
     writer->batch = orrlog_batch_create();
     writer->tick = writer->keyframe_tick = orr_world_tick(world);
     double tick_rate = orr_config_number(orr_world_config(world), "world.tick_rate");
     writer->keyframe_interval_ticks = (int64_t)tick_rate * ORRLOG_KEYFRAME_INTERVAL_S;
 
-    orrlog_keyframe start = orrlog_keyframe_take(world);
+    orrlog_keyframe start = orrlog_keyframe_take_with(world, mode, true);
     bool started = file_draft_open(&writer->file, path, 0666, error) &&
                    orrlog_encode_start(writer->encoder, &start, notes, note_count, &writer->bytes, error) &&
                    flush(writer, error);
@@ -59,9 +66,7 @@ void replay_writer_set_keyframe_interval(replay_writer *writer, int64_t ticks) {
     writer->keyframe_interval_ticks = ticks;
 }
 
-bool replay_writer_add(replay_writer *writer, orr_world *world, const orr_command *commands, size_t count,
-                       const orr_result *results, orr_error *error) {
-    orrlog_batch_add(writer->batch, world, commands, count, results);
+static bool write_if_due(replay_writer *writer, orr_world *world, orr_error *error) {
     writer->tick = orr_world_tick(world);
     if (writer->tick - writer->keyframe_tick >= writer->keyframe_interval_ticks)
         return write_keyframe(writer, world, error);
@@ -71,8 +76,17 @@ bool replay_writer_add(replay_writer *writer, orr_world *world, const orr_comman
     return !due || write_batch(writer, error);
 }
 
-static bool write_step(void *writer, const match *match, orr_error *error) {
-    return replay_writer_add(writer, match->world, match->commands, match->count, match->results, error);
+bool replay_writer_add(replay_writer *writer, orr_world *world, const orr_command *commands, size_t count,
+                       const orr_result *results, orr_error *error) {
+    orrlog_batch_add(writer->batch, world, commands, count, results);
+    return write_if_due(writer, world, error);
+}
+
+static bool write_step(void *context, const match *match, orr_error *error) {
+    replay_writer *writer = context;
+    orrlog_batch_add(writer->batch, match->world, match->commands, match->count, match->results);
+    orrlog_batch_mark_mode(writer->batch, match_mode_accepted(match));
+    return write_if_due(writer, match->world, error);
 }
 
 match_log replay_writer_log(replay_writer *writer) {

@@ -21,7 +21,12 @@ settings settings_default(void) {
 void settings_free(settings *settings) {
     overrides_free(&settings->file);
     overrides_free(&settings->flags);
-    for (size_t i = 0; i < settings->room_count; i++) overrides_free(&settings->rooms[i].world);
+    mode_choice_free(&settings->file_mode);
+    mode_choice_free(&settings->flag_mode);
+    for (size_t i = 0; i < settings->room_count; i++) {
+        overrides_free(&settings->rooms[i].world);
+        mode_choice_free(&settings->rooms[i].mode);
+    }
     free(settings->rooms);
     *settings = settings_default();
 }
@@ -76,7 +81,7 @@ static void read_bots(const json_node *object, int64_t *bots, problems *problems
 }
 
 static void read_rooms(settings *settings, const json_node *map, problems *problems) {
-    static const char *const other_keys[] = {"bots", NULL};
+    static const char *const other_keys[] = {"bots", "mode", NULL};
     if (!map || !json_expect(map, JSON_OBJECT, "rooms", problems)) return;
     if (map->count > SETTINGS_ROOMS_MAX) {
         problems_add(problems, map->place, "rooms lists %zu rooms; the limit is %d", map->count, SETTINGS_ROOMS_MAX);
@@ -92,17 +97,19 @@ static void read_rooms(settings *settings, const json_node *map, problems *probl
             problems_add(problems, entry->key_place, "%s", error.message);
         json_read_config(entry, other_keys, &room->world, problems);
         read_bots(entry, &room->bots, problems);
+        mode_choice_read(&room->mode, entry, problems);
     }
 }
 
 bool settings_read(settings *settings, const void *bytes, size_t size, const char *source, problems *problems) {
-    static const char *const other_keys[] = {"$schema", "bots", "server", "rooms", NULL};
+    static const char *const other_keys[] = {"$schema", "bots", "mode", "server", "rooms", NULL};
     size_t known = problems->count;
     arena arena = {0};
     const json_node *root = json_parse(bytes, size, source, &arena, problems);
     if (root) {
         json_read_config(root, other_keys, &settings->file, problems);
         read_bots(root, &settings->file_bots, problems);
+        mode_choice_read(&settings->file_mode, root, problems);
         read_server(settings, json_member(root, "server"), &arena, problems);
         read_rooms(settings, json_member(root, "rooms"), problems);
     }
@@ -122,6 +129,7 @@ bool settings_read_file(settings *settings, const char *path, problems *problems
 
 bool settings_assign(settings *settings, const char *key, const char *word, const char *source, problems *problems) {
     place place = {source};
+    if (strcmp(key, "mode") == 0) return mode_choice_make(&settings->flag_mode, word, NULL, problems);
     const char *server_key = dotted_within(key, "server");
     bool is_bots = strcmp(key, settings_bots_field.name) == 0;
     const orr_field *row = is_bots      ? &settings_bots_field
@@ -152,28 +160,63 @@ void settings_overrides(const settings *settings, const char *room, overrides *l
     overrides_merge(list, &settings->flags);
 }
 
-static orr_config *resolve(const settings *settings, const char *room, problems *problems) {
-    overrides given = {0};
+mode_code *settings_mode(const settings *settings, const char *room) {
+    const room_settings *entry = settings_room(settings, room);
+    if (settings->flag_mode.made) return settings->flag_mode.code;
+    return entry && entry->mode.made ? entry->mode.code : settings->file_mode.code;
+}
+
+static orr_config *resolve(const settings *settings, const char *room, const mode_code *mode, problems *problems) {
+    overrides given = {0}, all = {0};
     settings_overrides(settings, room, &given);
+    mode_lay_under(mode, &given, &all);
     orr_config *config = orr_config_create();
-    overrides_apply(&given, config, problems);
+    overrides_apply(&all, config, problems);
     overrides_free(&given);
+    overrides_free(&all);
     return config;
 }
 
-orr_config *settings_config(const settings *settings, const char *room) {
+orr_config *settings_config_with(const settings *settings, const char *room, const mode_code *mode) {
     problems none = {0};
-    orr_config *config = resolve(settings, room, &none);
+    orr_config *config = resolve(settings, room, mode, &none);
     problems_free(&none);
     return config;
 }
 
+orr_config *settings_config(const settings *settings, const char *room) {
+    return settings_config_with(settings, room, settings_mode(settings, room));
+}
+
+bool settings_check_params(const settings *settings, const overrides *list, const mode_code *mode, problems *problems) {
+    bool ok = true;
+    for (size_t i = 0; i < list->count; i++) {
+        const mode_code *owner = mode;
+        for (size_t r = 0; settings && mode_is_param(list->items[i].key) && r <= settings->room_count; r++) {
+            const mode_code *other = r < settings->room_count ? settings->rooms[r].mode.code : settings->file_mode.code;
+            bool settled = owner && overrides_find(&owner->config, list->items[i].key);
+            if (!settled && other && (!owner || overrides_find(&other->config, list->items[i].key))) owner = other;
+        }
+        ok &= mode_check_param(owner, &list->items[i], problems);
+    }
+    return ok;
+}
+
 bool settings_check(const settings *settings, problems *problems) {
     size_t known = problems->count;
-    orr_config_destroy(resolve(settings, NULL, problems));
+    const mode_code *mode = settings_mode(settings, NULL);
+    /* A mode that did not load has been reported, and its params would only add noise. */
+    bool params_known = known == 0;
+    if (params_known) settings_check_params(settings, &settings->file, mode, problems);
+    if (params_known) settings_check_params(settings, &settings->flags, mode, problems);
+    orr_config_destroy(resolve(settings, NULL, mode, problems));
     if (problems->count > known) return false; /* Every room would repeat it. */
-    for (size_t i = 0; i < settings->room_count; i++)
-        orr_config_destroy(resolve(settings, settings->rooms[i].name, problems));
+    for (size_t i = 0; i < settings->room_count; i++) {
+        const room_settings *room = &settings->rooms[i];
+        mode = settings_mode(settings, room->name);
+        if (params_known) settings_check_params(settings->flag_mode.made ? settings : NULL, &room->world, mode, problems);
+        orr_config_destroy(resolve(settings, room->name, mode, problems));
+    }
     return problems->count == known;
 }
 
@@ -201,6 +244,8 @@ static void write_room(json_writer *json, const settings *settings, const room_s
     json_begin_object(json, room->name);
     json_write_overrides(json, &in_force);
     json_int(json, "bots", settings_bots(settings, room->name));
+    const mode_code *mode = settings_mode(settings, room->name);
+    if (room->mode.made) json_text(json, "mode", mode ? mode->given : "");
     json_end_object(json);
     overrides_free(&in_force);
 }
@@ -211,6 +256,7 @@ void settings_write(json_writer *json, const char *key, const settings *settings
     json_write_config(json, config);
     orr_config_destroy(config);
     json_int(json, "bots", settings_bots(settings, NULL));
+    if (settings_mode(settings, NULL)) json_text(json, "mode", settings_mode(settings, NULL)->given);
 
     json_begin_object(json, "server");
     const orr_field *row;

@@ -1,8 +1,9 @@
 /* A whole config file with the flags laid over it: world tunables, "bots", "server" and the "rooms" map.
- * For a room, the ranks are: defaults < the file < the file's entry for that room < flags. */
+ * For a room, the ranks are: defaults < its mode < the file < the file's entry for that room < flags. */
 #pragma once
 
 #include "proto/json/config.h"
+#include "server/settings/mode_choice.h"
 #include "server/settings/server_table.h"
 
 #define SETTINGS_BYTES_MAX ((size_t)16 << 20)
@@ -12,11 +13,13 @@ typedef struct room_settings {
     char name[ORR_NAME_SIZE];
     overrides world;
     int64_t bots; /* -1 if the entry does not say. */
+    mode_choice mode;
 } room_settings;
 
 typedef struct settings {
     overrides file, flags;        /* World tunables. */
     int64_t file_bots, flag_bots; /* The second is -1 if not given. */
+    mode_choice file_mode, flag_mode;
     server_settings server;
     room_settings *rooms; /* In the file's order. */
     size_t room_count;
@@ -36,6 +39,8 @@ bool settings_assign(settings *settings, const char *key, const char *word, cons
 bool settings_check(const settings *settings, problems *problems);
 /* Adds what is valid but may not be meant. */
 void settings_notes(const settings *settings, problems *notes);
+/* Checks that each param in `list` is one of `mode`, or else of some mode in the settings. Both may be NULL. */
+bool settings_check_params(const settings *settings, const overrides *list, const mode_code *mode, problems *problems);
 void settings_free(settings *settings);
 
 /* In these, `room` may be NULL or a name that the file does not list: then no entry applies. */
@@ -46,6 +51,10 @@ const room_settings *settings_room(const settings *settings, const char *name);
 void settings_overrides(const settings *settings, const char *room, overrides *list);
 /* A new config for the caller to destroy. The settings must have passed settings_check. */
 orr_config *settings_config(const settings *settings, const char *room);
+/* The same for a room that has chosen its own mode, or NULL for none. */
+orr_config *settings_config_with(const settings *settings, const char *room, const mode_code *mode);
+/* --mode, else the room's "mode", else the file's; NULL for none. */
+mode_code *settings_mode(const settings *settings, const char *room);
 /* --bots, else the room's "bots", else the file's. */
 int64_t settings_bots(const settings *settings, const char *room);
 

@@ -1,0 +1,23 @@
+/* A mode's data between msgpack and JSON. The data is Lua's: bools, integers, reals, text, and tables keyed by integers
+ * or text. A table whose keys are 1 to n is a list, and so is an empty one. */
+#pragma once
+
+#include "proto/json/reader.h"
+#include "proto/pack/pack.h"
+#include "proto/pack/unpack.h"
+
+typedef enum packed_style {
+    PACKED_PLAIN,
+    /* Reads back the same: a whole real ends in ".0", and a text key that looks like an integer starts with "'". */
+    PACKED_EXACT
+} packed_style;
+
+/* Keys are in order, integers first; this sorts the maps of `value` in place. Every node gets `place`. */
+json_node *json_from_packed(const msgpack_object *value, packed_style style, place place, arena *arena);
+/* The reverse of PACKED_EXACT. Members that are null are left out. */
+void json_pack_node(buffer *out, const json_node *node);
+/* Writes one packed value, or null if the bytes are anything else. */
+void json_write_packed(json_writer *json, const char *key, const buffer *packed, packed_style style);
+
+/* Appends the one form that equal data has, whatever the order of its keys. Sorts `value` in place. */
+void packed_write_sorted(buffer *out, const msgpack_object *value);

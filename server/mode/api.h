@@ -1,0 +1,14 @@
+/* What a mode is given beyond Lua's library (docs/modes.md). Each function adds to the global table. */
+#pragma once
+
+#include "server/mode/vm.h"
+
+/* cmd, after, report and print. */
+void api_open(lua_State *lua);
+/* world. */
+void api_open_world(lua_State *lua);
+
+/* The world, or an error that says that `what` cannot be used while the mode loads. */
+const orr_world *api_world(lua_State *lua, const char *what);
+/* NULL if the mode has no timer of that name. */
+vm_handler *api_find_timer(const vm *self, const char *name);

@@ -1,0 +1,14 @@
+/* Runs a mode's files in a new Lua state, and finds its handlers. Afterwards only `state` can be assigned. */
+#pragma once
+
+#include "server/mode/vm.h"
+
+/* Takes a vm that has just been created. */
+bool program_load(vm *self, orr_error *error);
+/* By a name such as "on.tick"; NULL if the mode has none. */
+vm_handler *program_handler(const vm *self, const char *name);
+
+/* Within vm_call: gives `state` these contents. It stays the same table, because a local may refer to it. */
+void program_set_state(lua_State *lua, const buffer *packed);
+/* An error has no place. */
+bool program_pack_state(vm *self, buffer *out, orr_error *error);
