@@ -36,7 +36,7 @@ static void play(script *script) {
         script_line *line = &script->lines[i];
         orr_error error;
         if (line->expectation) {
-            checker_check(&checker, world, line->expectation, &error);
+            checker_check(&checker, world, NULL, line->expectation, &error);
             continue;
         }
         if (orr_world_step(world, &line->command, 1, NULL) == 0) check_it_reads_back(&line->command);
