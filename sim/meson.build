@@ -55,6 +55,7 @@ sim_sources = files(
   'tables/emitters.c',
   'tables/field.c',
   'tables/named.c',
+  'tables/params.c',
   'tuning.c',
   'version.c',
   'view.c',

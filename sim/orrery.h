@@ -141,7 +141,8 @@ ORR_API orr_config *orr_config_clone(const orr_config *config);
 ORR_API void orr_config_destroy(orr_config *config);
 ORR_API uint32_t orr_config_revision(const orr_config *config);
 
-/* The row that describes `key`, or NULL. Any well-formed name in a named section has rows. */
+/* The row that describes `key`, or NULL. Any well-formed name in a named section has rows, and so has "params.NAME",
+ * whose type is ORR_ANY: a mode's own real, bool or text, which the rules never read. */
 ORR_API const orr_field *orr_tunable(const char *key);
 /* The sections whose entries a config names itself, "actors" and "emitters", with the fields of an entry. NULL past
  * the last. */

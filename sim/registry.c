@@ -4,10 +4,11 @@
 #include "sim/state/rows.h"
 #include "sim/tables/actor_types.h"
 #include "sim/tables/emitters.h"
+#include "sim/tables/params.h"
 
 extern const declarations round_declarations, screen_declarations;
 
-const named_section *const all_named_sections[] = {&actor_section, &emitter_section, NULL};
+const named_section *const all_named_sections[] = {&actor_section, &emitter_section, &param_section, NULL};
 
 /* clang-format off */
 #define DEADLY_KIND KIND
@@ -38,7 +39,8 @@ const orr_kind_info *orr_kind_describe(orr_kind kind) {
 }
 
 const orr_schema *orr_named_section(size_t index) {
-    return index + 1 < COUNT_OF(all_named_sections) ? &all_named_sections[index]->schema.info : NULL;
+    /* The params are last, and are left out because their entries have no fields. */
+    return index + 2 < COUNT_OF(all_named_sections) ? &all_named_sections[index]->schema.info : NULL;
 }
 
 const field *tunable_at(size_t index) {

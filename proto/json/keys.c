@@ -37,6 +37,7 @@ bool keys_name_entry(const char *key) {
 bool keys_have_section(const dotted_names *known, const char *key) {
     for (size_t i = 0; *key && i < known->count; i++)
         if (dotted_within(known->items[i], key)) return true;
+    if (strcmp(key, "params") == 0) return true;
     const orr_schema *named = keys_named_section(key);
     return named && (strcmp(key, named->name) == 0 || keys_name_entry(key));
 }

@@ -107,6 +107,15 @@ static bool read_list(const json_node *node, const orr_field *field, const readi
     return ok;
 }
 
+static bool read_scalar(const json_node *node, const reading *reading, orr_value *value) {
+    if (node->type == JSON_BOOL) *value = (orr_value){ORR_BOOL, .boolean = node->boolean};
+    if (node->type == JSON_NUMBER) *value = (orr_value){ORR_REAL, .real = node->number};
+    if (node->type == JSON_TEXT) value->type = ORR_TEXT;
+    if (value->type != ORR_ANY) return value->type != ORR_TEXT || read_text(node, reading, &value->text);
+    return node->type != JSON_BROKEN &&
+           PROBLEM(reading->problems, node->place, "%s must be a number, true or false, or text", reading->name);
+}
+
 static bool convert(const json_node *node, const orr_field *field, const reading *reading, orr_value *value) {
     *value = (orr_value){.type = field->type};
     switch (field->type) {
@@ -121,8 +130,9 @@ static bool convert(const json_node *node, const orr_field *field, const reading
         return read_bits(node, reading, &value->bits);
     case ORR_TEXT:
         return read_text(node, reading, &value->text);
-    case ORR_NONE:
     case ORR_ANY:
+        return read_scalar(node, reading, value);
+    case ORR_NONE:
         return PROBLEM(reading->problems, node->place, "%s has no type of its own to be read as", reading->name);
     default:
         return read_list(node, field, reading, value);
@@ -138,9 +148,17 @@ bool json_read_value(const json_node *node, const orr_field *field, const char *
     return orr_field_check(&named, *value, &error) || PROBLEM(problems, node->place, "%s", error.message);
 }
 
+static bool spells_scalar(const char *word) {
+    char *end;
+    strtod(word, &end);
+    bool is_number = end != word && !*end && strchr("-0123456789", word[0]);
+    return is_number || word[0] == '"' || strcmp(word, "true") == 0 || strcmp(word, "false") == 0;
+}
+
 bool json_read_word(const char *word, place place, const orr_field *field, const char *name, arena *arena,
                     orr_value *value, problems *problems) {
     bool is_text = field->type == ORR_TEXT || (field->type == ORR_BITS && word[0] != '"');
+    if (field->type == ORR_ANY) is_text = !spells_scalar(word);
     if (is_text)
         return json_read_value(&(json_node){.type = JSON_TEXT, .text = word, .place = place}, field, name, arena, value,
                                problems);

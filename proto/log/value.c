@@ -138,6 +138,10 @@ bool orrlog_value_read(const msgpack_object *packed, const orr_field *field, are
                        orr_error *error) {
     *value = (orr_value){.type = unpack_is_nil(packed) ? ORR_NONE : field->type};
     if (value->type == ORR_NONE) return true;
+    if (value->type == ORR_ANY)
+        value->type = packed->type == MSGPACK_OBJECT_STR       ? ORR_TEXT
+                      : packed->type == MSGPACK_OBJECT_BOOLEAN ? ORR_BOOL
+                                                               : ORR_REAL;
     if (value->type == ORR_INTS || value->type == ORR_POINTS || value->type == ORR_SHAPES || value->type == ORR_TEXTS)
         return read_list(packed, field, arena, value, error) || FAIL_AT(error, "%s", field->name);
     return read_scalar(packed, arena, value) || FAIL(error, "%s has the wrong type, or is out of range", field->name);

@@ -11,9 +11,14 @@
 
 /* ---- Members ---- */
 
-#define ENTITY(name, form) {#name, ORR_WIRE_##form, offsetof(orr_entity, name)}
-#define SHIP(name, form) {#name, ORR_WIRE_##form, offsetof(orr_entity, ship.name)}
-#define STATUS(name, form) {#name, ORR_WIRE_##form, offsetof(orr_status, name)}
+#define ENTITY(name, form) \
+    { #name, ORR_WIRE_##form, offsetof(orr_entity, name) }
+#define SHIP(name, form) \
+    { #name, ORR_WIRE_##form, offsetof(orr_entity, ship.name) }
+#define ACTOR(key, name, form) \
+    { key, ORR_WIRE_##form, offsetof(orr_entity, actor.name) }
+#define STATUS(name, form) \
+    { #name, ORR_WIRE_##form, offsetof(orr_status, name) }
 
 static const orr_wire_field entity_members[] = {
     ENTITY(id, INT), ENTITY(x, REAL), ENTITY(y, REAL), ENTITY(vx, REAL), ENTITY(vy, REAL), ENTITY(radius, REAL),
@@ -23,6 +28,12 @@ static const orr_wire_field entity_members[] = {
 static const orr_wire_field ship_members[] = {
     SHIP(user, TEXT), SHIP(bot, FLAG),    SHIP(heading, REAL), SHIP(xp, INT),
     SHIP(score, INT), SHIP(talents, INT), SHIP(deaths, INT),   SHIP(pickups, INT),
+};
+
+/* In place of those, where the type is a number. */
+static const orr_wire_field actor_members[] = {
+    ACTOR("type", name, TEXT), ACTOR("team", team, INT),      ACTOR("tag", tag, INT),      ACTOR("target", target, INT),
+    ACTOR("hp", hp, REAL),     ACTOR("max_hp", max_hp, REAL), ACTOR("speed", speed, REAL),
 };
 
 static const orr_wire_field status_members[] = {
@@ -66,6 +77,7 @@ static void set_members(lua_State *lua, const void *whole, const orr_wire_field 
 
 static void push_entity(lua_State *lua, const orr_entity *entity) {
     orr_wire_layout own = orr_kind_describe(entity->kind)->status;
+    if (entity->kind == ORR_ACTOR) own = (orr_wire_layout){actor_members, COUNT_OF(actor_members)};
     size_t extra = entity->kind == ORR_SHIP ? COUNT_OF(ship_members) : 0;
     size_t count = COUNT_OF(entity_members) + own.count + extra;
     vm_charge(lua, 4 * (double)count);
@@ -77,34 +89,28 @@ static void push_entity(lua_State *lua, const orr_entity *entity) {
 
 /* ---- Searches ---- */
 
-typedef struct search {
-    orr_kind kind;
-    bool in_circle;
-    double x, y, radius;
-} search;
-
 typedef struct found {
     int64_t id;
-    size_t slot;
+    uint32_t slot;
 } found;
 
-static bool is_wanted(const search *wanted, const orr_entity *entity) {
-    double dx = entity->x - wanted->x, dy = entity->y - wanted->y;
-    return !wanted->in_circle || dx * dx + dy * dy <= wanted->radius * wanted->radius;
+/* Room in the vm's scratch for every slot of a kind. */
+static uint32_t *room_for_slots(lua_State *lua, orr_kind kind) {
+    buffer *scratch = &vm_of(lua)->scratch;
+    scratch->size = 0;
+    return (void *)buffer_reserve(scratch, (orr_world_slots(api_world(lua, "world"), kind) + 1) * sizeof(found));
 }
 
-/* Into the vm's scratch. */
-static size_t find(lua_State *lua, const search *wanted) {
-    const orr_world *world = api_world(lua, "world");
-    buffer *scratch = &vm_of(lua)->scratch;
-    size_t slots = orr_world_slots(world, wanted->kind);
-    vm_charge(lua, (double)slots);
-    scratch->size = 0;
-    orr_entity entity;
-    for (size_t slot = 0; slot < slots; slot++)
-        if (orr_world_entity(world, wanted->kind, slot, &entity) && is_wanted(wanted, &entity))
-            buffer_append(scratch, &(found){entity.id, slot}, sizeof(found));
-    return scratch->size / sizeof(found);
+static int push_slots(lua_State *lua, orr_kind kind, const uint32_t *slots, size_t count) {
+    vm_charge(lua, 20);
+    lua_createtable(lua, (int)count, 0);
+    for (size_t i = 0; i < count; i++) {
+        orr_entity entity;
+        orr_world_entity(vm_of(lua)->world, kind, slots[i], &entity);
+        push_entity(lua, &entity);
+        lua_rawseti(lua, -2, (lua_Integer)i + 1);
+    }
+    return 1;
 }
 
 static int by_id(const void *a, const void *b) {
@@ -112,18 +118,34 @@ static int by_id(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-static int push_found(lua_State *lua, const search *wanted) {
-    size_t count = find(lua, wanted);
-    found *items = (void *)vm_of(lua)->scratch.data;
-    if (count > 1) qsort(items, count, sizeof *items, by_id);
-    lua_createtable(lua, (int)count, 0);
-    for (size_t i = 0; i < count; i++) {
-        orr_entity entity;
-        orr_world_entity(vm_of(lua)->world, wanted->kind, items[i].slot, &entity);
-        push_entity(lua, &entity);
-        lua_rawseti(lua, -2, (lua_Integer)i + 1);
+/* Of a kind; and for actors of one type, unless that is NULL. */
+static size_t find_all(lua_State *lua, orr_kind kind, const char *type, uint32_t *slots) {
+    const orr_world *world = vm_of(lua)->world;
+    size_t count = 0, slot_count = orr_world_slots(world, kind);
+    found *items = (void *)slots;
+    vm_charge(lua, 2 * (double)slot_count);
+    orr_entity entity;
+    bool sorted = true;
+    for (uint32_t slot = 0; slot < slot_count; slot++) {
+        if (!orr_world_entity(world, kind, slot, &entity) || (type && strcmp(entity.actor.name, type) != 0)) continue;
+        sorted &= count == 0 || items[count - 1].id < entity.id;
+        items[count++] = (found){entity.id, slot};
     }
-    return 1;
+    if (!sorted) qsort(items, count, sizeof *items, by_id);
+    for (size_t i = 0; i < count; i++) memmove(&slots[i], &items[i].slot, sizeof *slots);
+    return count;
+}
+
+static const char *type_argument(lua_State *lua, orr_kind kind, int index) {
+    if (lua_isnoneornil(lua, index)) return NULL;
+    luaL_argcheck(lua, kind == ORR_ACTOR, index, "only actors have types");
+    nearest search = {.wanted = luaL_checkstring(lua, index)};
+    const orr_config *config = orr_world_config(api_world(lua, "world"));
+    orr_actor_type type;
+    for (size_t i = 0; orr_actor_type_at(config, i, &type); i++)
+        if (strcmp(type.name, search.wanted) == 0) return search.wanted;
+    for (size_t i = 0; orr_actor_type_at(config, i, &type); i++) nearest_offer(&search, type.name);
+    vm_fail(lua, "unknown type of actor '%.80s'%s", search.wanted, search.hint);
 }
 
 static orr_kind kind_argument(lua_State *lua, int index) {
@@ -170,9 +192,16 @@ static int world_tunable(lua_State *lua) {
     return 1;
 }
 
-static int world_ship(lua_State *lua) {
+static orr_kind own_kind(lua_State *lua) {
+    return (orr_kind)lua_tointeger(lua, lua_upvalueindex(1));
+}
+
+static int world_one(lua_State *lua) {
+    const orr_world *world = api_world(lua, "world");
+    orr_kind kind = own_kind(lua);
+    if (kind != ORR_SHIP && kind != ORR_ACTOR) vm_charge(lua, (double)orr_world_slots(world, kind));
     orr_entity entity;
-    if (orr_world_ship(api_world(lua, "world"), luaL_checkinteger(lua, 1), &entity))
+    if (orr_world_find(world, kind, luaL_checkinteger(lua, 1), &entity))
         push_entity(lua, &entity);
     else
         lua_pushnil(lua);
@@ -180,24 +209,72 @@ static int world_ship(lua_State *lua) {
 }
 
 static int world_all(lua_State *lua) {
-    return push_found(lua, &(search){(orr_kind)lua_tointeger(lua, lua_upvalueindex(1))});
+    orr_kind kind = own_kind(lua);
+    const char *type = type_argument(lua, kind, 1);
+    uint32_t *slots = room_for_slots(lua, kind);
+    return push_slots(lua, kind, slots, find_all(lua, kind, type, slots));
 }
 
 static int world_count(lua_State *lua) {
-    search wanted = {kind_argument(lua, 1)};
+    orr_kind kind = kind_argument(lua, 1);
+    const char *type = type_argument(lua, kind, 2);
     const orr_world *world = api_world(lua, "world");
-    size_t count = wanted.kind == ORR_ROID ? (size_t)orr_world_status(world).roids : orr_world_slots(world, wanted.kind);
-    lua_pushinteger(lua, (lua_Integer)count);
+    size_t count = kind == ORR_ROID ? (size_t)orr_world_status(world).roids : orr_world_slots(world, kind);
+    lua_pushinteger(lua, (lua_Integer)(type ? find_all(lua, kind, type, room_for_slots(lua, kind)) : count));
     return 1;
 }
 
+static double coordinate_argument(lua_State *lua, int index) {
+    double number = luaL_checknumber(lua, index);
+    luaL_argcheck(lua, fabs(number) <= 1e9, index, "choose -1e9 to 1e9");
+    return number;
+}
+
 static int world_in_circle(lua_State *lua) {
-    search wanted = {.in_circle = true};
-    wanted.x = luaL_checknumber(lua, 1);
-    wanted.y = luaL_checknumber(lua, 2);
-    wanted.radius = luaL_checknumber(lua, 3);
-    wanted.kind = kind_argument(lua, 4);
-    return push_found(lua, &wanted);
+    orr_point centre = {coordinate_argument(lua, 1)};
+    centre.y = coordinate_argument(lua, 2);
+    double radius = coordinate_argument(lua, 3);
+    orr_kind kind = kind_argument(lua, 4);
+    uint32_t *slots = room_for_slots(lua, kind);
+    return push_slots(lua, kind, slots, orr_world_in_circle(vm_of(lua)->world, kind, centre, radius, slots));
+}
+
+static int world_in_zone(lua_State *lua) {
+    const orr_world *world = api_world(lua, "world");
+    int64_t zone =
+        lua_isinteger(lua, 1) ? lua_tointeger(lua, 1) : orr_world_zone_named(world, luaL_checkstring(lua, 1));
+    orr_kind kind = kind_argument(lua, 2);
+    uint32_t *slots = room_for_slots(lua, kind);
+    return push_slots(lua, kind, slots, orr_world_in_zone(world, kind, zone, slots));
+}
+
+static void set_integer(lua_State *lua, const char *key, int64_t value) {
+    lua_pushinteger(lua, value);
+    lua_setfield(lua, -2, key);
+}
+
+static int world_teams(lua_State *lua) {
+    orr_team teams[ORR_TEAM_MAX];
+    size_t count = orr_world_teams(api_world(lua, "world"), teams);
+    vm_charge(lua, 100 + 12 * (double)count);
+    lua_createtable(lua, (int)count, 0);
+    for (size_t i = 0; i < count; i++) {
+        lua_createtable(lua, 0, 3);
+        set_integer(lua, "team", teams[i].team);
+        set_integer(lua, "score", teams[i].score);
+        set_integer(lua, "ships", teams[i].ships);
+        lua_rawseti(lua, -2, (lua_Integer)i + 1);
+    }
+    return 1;
+}
+
+static int world_clearance(lua_State *lua) {
+    double numbers[4];
+    for (int i = 0; i < 4; i++) numbers[i] = coordinate_argument(lua, i + 1);
+    vm_charge(lua, 200);
+    lua_pushnumber(lua, orr_world_clearance(api_world(lua, "world"), (orr_point){numbers[0], numbers[1]},
+                                            (orr_point){numbers[2], numbers[3]}));
+    return 1;
 }
 
 static int refuse_read(lua_State *lua) {
@@ -209,13 +286,17 @@ static int refuse_read(lua_State *lua) {
 
 void api_open_world(lua_State *lua) {
     static const luaL_Reg functions[] = {
-        {"tick", world_tick}, {"status", world_status}, {"tunable", world_tunable},
-        {"ship", world_ship}, {"count", world_count},   {"in_circle", world_in_circle},
-        {0},
+        {"tick", world_tick},   {"status", world_status},       {"tunable", world_tunable},
+        {"teams", world_teams}, {"in_zone", world_in_zone},     {"clearance", world_clearance},
+        {"count", world_count}, {"in_circle", world_in_circle}, {0},
     };
     lua_newtable(lua);
     luaL_setfuncs(lua, functions, 0);
     for (orr_kind kind = 0; orr_kind_name(kind); kind++) {
+        lua_pushinteger(lua, kind);
+        lua_pushcclosure(lua, world_one, 1);
+        lua_setfield(lua, -2, orr_kind_name(kind));
+        /* Where the plural is the same word, as for terrain, the list takes the name. */
         lua_pushinteger(lua, kind);
         lua_pushcclosure(lua, world_all, 1);
         lua_setfield(lua, -2, orr_kind_describe(kind)->plural);

@@ -26,7 +26,8 @@ typedef struct packing {
 } packing;
 
 static bool insert_seen(vm *self, const void *table) {
-    size_t mask = self->seen_capacity - 1, slot = (size_t)((uintptr_t)table * UINT64_C(0x9e3779b97f4a7c15) >> 32) & mask;
+    size_t mask = self->seen_capacity - 1,
+           slot = (size_t)((uintptr_t)table * UINT64_C(0x9e3779b97f4a7c15) >> 32) & mask;
     for (; self->seen[slot].epoch == self->seen_epoch; slot = (slot + 1) & mask)
         if (self->seen[slot].table == table) return false;
     self->seen[slot] = (struct seen_table){table, self->seen_epoch};
@@ -188,6 +189,8 @@ void values_push_packed(lua_State *lua, const buffer *packed) {
 static void push_item(lua_State *lua, orr_value list, size_t index) {
     if (list.type == ORR_INTS) {
         lua_pushinteger(lua, list.integers[index]);
+    } else if (list.type == ORR_TEXTS) {
+        lua_pushstring(lua, list.texts[index]);
     } else if (list.type == ORR_POINTS) {
         lua_createtable(lua, 2, 0);
         lua_pushnumber(lua, list.points[index].x);

@@ -34,7 +34,8 @@ bool run_load_script(const char *path, script *script, problems *problems) {
     return ok;
 }
 
-bool run_choose_mode(const settings *settings, const char *room, const script *script, mode_code **mode, problems *problems) {
+bool run_choose_mode(const settings *settings, const char *room, const script *script, mode_code **mode,
+                     problems *problems) {
     mode_choice own = {0};
     bool script_decides = script && script->mode && !settings->flag_mode.made;
     bool loaded = !script_decides || mode_choice_make(&own, script->mode, script->opening.source, problems);
@@ -42,6 +43,10 @@ bool run_choose_mode(const settings *settings, const char *room, const script *s
     if (!loaded) return false;
     /* An exported script has the params of a mode that it does not play. */
     bool ok = !script || !*mode || settings_check_params(NULL, &script->config, *mode, problems);
+    for (size_t i = 0; script && *mode && i < script->count; i++) {
+        const script_line *line = &script->lines[i];
+        if (!line->expectation) ok &= mode_check_command(*mode, &line->command, line->place, problems);
+    }
     ok &= settings_check_params(settings, &settings->file, *mode, problems);
     return settings_check_params(settings, &settings->flags, *mode, problems) && ok;
 }

@@ -42,6 +42,13 @@ bool mode_check_param(const mode_code *code, const override *change, problems *p
     return PROBLEM(problems, change->place, "%s has no '%s'%s", code->path, change->key, search.hint);
 }
 
+bool mode_check_command(const mode_code *code, const orr_command *command, place place, problems *problems) {
+    if (command->type != ORR_CMD_SET) return true;
+    override change = {.value = command->set.value, .place = place};
+    memcpy(change.key, command->set.key, sizeof change.key);
+    return mode_check_param(code, &change, problems);
+}
+
 void mode_lay_under(const mode_code *code, const overrides *given, overrides *list) {
     if (code) overrides_merge(list, &code->config);
     for (size_t i = 0; i < given->count; i++) {

@@ -18,5 +18,7 @@ void mode_choice_free(mode_choice *self);
 bool mode_is_param(const char *key);
 /* Whether the change is to anything but a param, or else suits the mode (which may be NULL). Reports why not. */
 bool mode_check_param(const mode_code *code, const override *change, problems *problems);
+/* The same for a command, which may be a `set`. */
+bool mode_check_command(const mode_code *code, const orr_command *command, place place, problems *problems);
 /* Adds the mode's config and then `given`, less any params that are not this mode's. */
 void mode_lay_under(const mode_code *code, const overrides *given, overrides *list);

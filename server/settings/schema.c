@@ -173,6 +173,8 @@ static void write_sections(json_writer *json, const orr_config *config, bool def
     const orr_schema *named;
     for (size_t i = 0; (named = orr_named_section(i)); i++) write_reference(json, named->name, named->name);
     write_reference(json, "bots", "bots");
+    write_reference(json, "mode", "mode");
+    write_reference(json, "params", "params");
 }
 
 static void write_map(json_writer *json, const char *key, const char *description, const char *definition) {
@@ -246,6 +248,15 @@ static void write_server(json_writer *json) {
     end_record(json);
 }
 
+static void write_mode(json_writer *json) {
+    json_begin_object(json, "mode");
+    json_text(json, "description", "The game mode: a Lua file, the name of a shipped one, or empty for none.");
+    json_text(json, "type", "string");
+    json_end_object(json);
+    write_map(json, "params", "The mode's own tunables, by name.", "param");
+    json_raw(json, "param", "{\"anyOf\": [{\"type\": \"number\"}, {\"type\": \"boolean\"}, {\"type\": \"string\"}]}");
+}
+
 static void write_definitions(json_writer *json, const orr_config *config) {
     json_begin_object(json, "definitions");
     write_sections(json, config, true);
@@ -253,6 +264,7 @@ static void write_definitions(json_writer *json, const orr_config *config) {
     write_shape(json, ORR_CMD_ADD_ZONE);
     for (size_t i = 0; orr_named_section(i); i++) write_named_section(json, config, orr_named_section(i));
     write_field(json, "bots", &settings_bots_field, (orr_value){.type = ORR_INT});
+    write_mode(json);
     begin_record(json, "room");
     write_sections(json, config, false);
     end_record(json);

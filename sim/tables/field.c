@@ -105,6 +105,7 @@ orr_value field_load(const field *field, const void *member) {
         break;
     case ORR_ANY:
         value = *(const orr_value *)member;
+        if (field->info.length_max && value.type == ORR_TEXT) value.text = ((const held_value *)member)->text;
         break;
     }
     return value;
@@ -112,6 +113,11 @@ orr_value field_load(const field *field, const void *member) {
 
 static int64_t integer_in(orr_value value) {
     return value.type == ORR_INT ? value.integer : (int64_t)value.real;
+}
+
+static orr_value hold(held_value *held, orr_value value) {
+    if (value.type == ORR_TEXT) memmove(held->text, value.text, strlen(value.text) + 1);
+    return value.type == ORR_INT ? (orr_value){ORR_REAL, .real = number_in(value)} : value;
 }
 
 void field_store(const field *field, void *member, orr_value value) {
@@ -148,7 +154,7 @@ void field_store(const field *field, void *member, orr_value value) {
         *(shape_list *)member = (shape_list){(orr_command *)value.shapes, value.count};
         break;
     case ORR_ANY:
-        *(orr_value *)member = value;
+        *(orr_value *)member = field->info.length_max ? hold(member, value) : value;
         break;
     case ORR_NONE:
     case ORR_SCORES:
@@ -239,6 +245,12 @@ static bool check_list(const orr_field *field, const char *name, orr_value list,
     return good;
 }
 
+static bool check_held(const orr_field *field, const char *name, orr_value value, orr_error *error) {
+    if (value.type == ORR_INT || value.type == ORR_REAL) return check_range(field, name, "is", number_in(value), error);
+    if (value.type == ORR_TEXT) return check_text(field, name, value.text, error);
+    return value.type == ORR_BOOL || REFUSE(error, name, "%s must be a number, true or false, or text", name);
+}
+
 bool field_check_named(const orr_field *field, const char *name, orr_value value, orr_error *error) {
     static const char *const wanted[] = {
         [ORR_NONE] = "left out",
@@ -252,7 +264,7 @@ bool field_check_named(const orr_field *field, const char *name, orr_value value
         [ORR_TEXTS] = "a list of texts",
         [ORR_SCORES] = "a list of scores",
     };
-    if (field->type == ORR_ANY) return true;
+    if (field->type == ORR_ANY) return !field->length_max || check_held(field, name, value, error);
     if (field->type == ORR_BITS) return check_bits(name, value, error);
     if ((field->type == ORR_INT || field->type == ORR_REAL) && (value.type == ORR_INT || value.type == ORR_REAL))
         return check_range(field, name, "is", number_in(value), error);

@@ -21,6 +21,14 @@ typedef struct shape_list {
     size_t count;
 } shape_list;
 
+#define HELD_TEXT_SIZE 256
+
+/* What an ORR_ANY row with a `length_max` holds: a bool, a real, or text in place. */
+typedef struct held_value {
+    orr_value value;
+    char text[HELD_TEXT_SIZE];
+} held_value;
+
 typedef __typeof__((orr_event){0}.scores) score_list;
 
 typedef struct field {

@@ -76,5 +76,5 @@ struct orr_config {
     } asteroids;
     /* The tunables of each kind that no other file reads. */
     _Alignas(double) char own[ORR_KIND_COUNT][OWN_TUNABLES_BYTES];
-    named_list actors, emitters;
+    named_list actors, emitters, params;
 };
