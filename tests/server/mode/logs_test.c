@@ -1,3 +1,5 @@
+#include <stdio.h>
+
 #include "tests/server/mode/game.h"
 
 TestSuite(mode_logs, .timeout = 300);

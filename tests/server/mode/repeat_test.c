@@ -44,7 +44,7 @@ Test(repeat, the_replaced_maths_is_right) {
 
 Test(repeat, paranoia_passes_a_sound_mode_and_finds_what_a_local_remembers) {
     assert_exits(RUN(ORRERY, "run", "--mode", mode_file_with("a.lua", WAVES), "--bots", "2", "--ticks", "100", "--paranoid"), 0);
-    const char *mode = mode_file_with("b.lua", "local n = 0\nfunction on.tick() n = n + 1\nif n == 9 then cmd.magnet() end end");
+    const char *mode = mode_file_with("b.lua", "local n = 0\nfunction on.tick() n = n + 1\nif n == 9 then cmd.clear_orbs() end end");
     outcome result = RUN(ORRERY, "run", "--mode", mode, "--ticks", "20", "--paranoid");
     assert_exits(result, 1);
     assert_contains(result.err, "b.lua:4: the mode remembers something outside state");
