@@ -1,8 +1,8 @@
 #include "proto/json/reader.h"
 
 #include <cJSON.h>
-#include <pthread.h>
 #include <inttypes.h>
+#include <pthread.h>
 #include <stdlib.h>
 
 #include "base/text.h"

@@ -149,11 +149,7 @@ void script_free(script *script) {
     *script = (struct script){0};
 }
 
-void script_write_opening(buffer *out, orr_world *world, bool with_state, int64_t ticks) {
-    script_write_opening_with(out, world, with_state, &(buffer){0}, ticks);
-}
-
-void script_write_opening_with(buffer *out, orr_world *world, bool with_state, const buffer *mode_saved, int64_t ticks) {
+void script_write_opening(buffer *out, orr_world *world, bool with_state, const buffer *mode_saved, int64_t ticks) {
     json_writer json = {.out = out};
     json_begin_object(&json, NULL);
     json_int(&json, "rules_revision", orr_config_revision(orr_world_config(world)));

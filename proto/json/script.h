@@ -34,8 +34,6 @@ void script_free(script *script);
 
 /* The opening line for a match that starts as `world` is now and lasts `ticks` ticks. Without `with_state` it holds
  * only the config, which is enough for a world that has just been created. */
-void script_write_opening(buffer *out, orr_world *world, bool with_state, int64_t ticks);
-/* The same with the state of a mode, if there are any bytes. */
-void script_write_opening_with(buffer *out, orr_world *world, bool with_state, const buffer *mode_saved, int64_t ticks);
+void script_write_opening(buffer *out, orr_world *world, bool with_state, const buffer *mode_saved, int64_t ticks);
 void script_write_command(buffer *out, int64_t tick, const orr_command *command);
 void script_write_mode_command(buffer *out, int64_t tick, const orr_command *command);

@@ -11,7 +11,7 @@ typedef struct orrlog_tick {
     int64_t tick; /* Before the step. */
     orr_command *commands;
     size_t command_count;
-    size_t mode_commands; /* The first so many came from the mode. */
+    size_t mode_commands;             /* The first so many came from the mode. */
     uint16_t checks[ORR_SYSTEMS_MAX]; /* The low bits of the hash after the step, in the header's order. */
     bool has_total;                   /* The last tick of a block has the whole hash too. */
     uint64_t total;

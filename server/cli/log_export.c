@@ -11,7 +11,7 @@ static bool write_opening(const replay_log *log, replay_cursor *cursor, buffer *
     if (!world) return false;
     orrlog_keyframe opening = {0};
     bool read = log->header.fresh || replay_cursor_keyframe(cursor, replay_log_first_mark(log), &opening, error);
-    script_write_opening_with(text, world, !log->header.fresh, &opening.mode_saved, log->last_tick - log->first_tick);
+    script_write_opening(text, world, !log->header.fresh, &opening.mode_saved, log->last_tick - log->first_tick);
     orrlog_keyframe_free(&opening);
     orr_world_destroy(world);
     return read;

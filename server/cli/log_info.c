@@ -24,7 +24,8 @@ static void write_mode(json_writer *json, const replay_log *log, const log_stats
     json_text(json, "name", mode_code_name(mode));
     json_int(json, "commands", (int64_t)log_stats->mode_commands);
     json_begin_object(json, "files");
-    for (size_t i = 0; i < mode->file_count; i++) json_text(json, mode->files[i].name, buffer_text(&mode->files[i].text));
+    for (size_t i = 0; i < mode->file_count; i++)
+        json_text(json, mode->files[i].name, buffer_text(&mode->files[i].text));
     json_end_object(json);
     json_end_object(json);
     mode_code_release(mode);
@@ -37,7 +38,9 @@ static void print_text(const replay_log *log, const log_stats *log_stats) {
            log->format, orr_config_revision(header->config));
     for (size_t i = 0; i < header->note_count; i++) printf("%-10s %s\n", header->notes[i].key, header->notes[i].value);
     mode_code *mode = files_of_mode(log);
-    if (mode) printf("%-10s %s, which gave %" PRIu64 " of the commands\n", "mode", mode_code_name(mode), log_stats->mode_commands);
+    if (mode)
+        printf("%-10s %s, which gave %" PRIu64 " of the commands\n", "mode", mode_code_name(mode),
+               log_stats->mode_commands);
     mode_code_release(mode);
     printf("%-10s %" PRIu64 "\n", "seed", orr_config_get(header->config, "world.seed").bits);
     printf("%-10s %" PRId64 " to %" PRId64 " (%" PRId64 ":%02" PRId64 ":%02" PRId64 "), from %s, %s\n", "ticks",

@@ -31,7 +31,8 @@ static void write_examples(int64_t to, buffer *text) {
 }
 
 /* Only the way to the first tick is simulated, so the stretch itself may be one that this build plays otherwise. */
-static exit_code write_script(const arguments *arguments, const replay_log *log, made_log *made, buffer *text, orr_error *error) {
+static exit_code write_script(const arguments *arguments, const replay_log *log, made_log *made, buffer *text,
+                              orr_error *error) {
     replayer *replayer = replay_attach(log);
     replay_status status = replay_seek(replayer, made->first_tick, error);
     buffer mode = {0};

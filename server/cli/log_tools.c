@@ -39,12 +39,14 @@ replay_log *open_log(const arguments *arguments, const char *path, replay_tolera
 
 void read_log_mode(const arguments *arguments, const replay_log *log, int64_t tick, buffer *saved) {
     orr_error error;
-    if (recorded_mode_at(log, tick, saved, &error) != RECORDED_MODE_OK) cli_fail(arguments, EXIT_OK, "%s", error.message);
+    if (recorded_mode_at(log, tick, saved, &error) != RECORDED_MODE_OK)
+        cli_fail(arguments, EXIT_OK, "%s", error.message);
 }
 
 void write_step_as_script(buffer *text, const orrlog_tick *step) {
     for (size_t i = 0; i < step->command_count; i++)
-        (i < step->mode_commands ? script_write_mode_command : script_write_command)(text, step->tick, &step->commands[i]);
+        (i < step->mode_commands ? script_write_mode_command : script_write_command)(text, step->tick,
+                                                                                     &step->commands[i]);
 }
 
 bool spares_recording(const arguments *arguments, const char *out) {

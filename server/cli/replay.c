@@ -106,8 +106,9 @@ static exit_code print_all_hashes(const arguments *arguments) {
 
 static exit_code check_flags(const arguments *arguments) {
     static const char *const clashes[][2] = {
-        {"hashes", "json"},    {"hashes", "junit"},    {"hashes", "set"},   {"hashes", "config"},
-        {"hashes", "against"}, {"hashes", "paranoid"}, {"paranoid", "set"}, {"paranoid", "config"}, {"hashes", "mode"},
+        {"hashes", "json"},   {"hashes", "junit"},    {"hashes", "set"},
+        {"hashes", "config"}, {"hashes", "against"},  {"hashes", "paranoid"},
+        {"paranoid", "set"},  {"paranoid", "config"}, {"hashes", "mode"},
     };
     for (size_t i = 0; i < COUNT_OF(clashes); i++)
         if (flag_given(arguments, clashes[i][0]) && flag_given(arguments, clashes[i][1]))

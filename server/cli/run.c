@@ -180,12 +180,14 @@ static void check_flags(const arguments *arguments, const settings *settings, pr
             problems_add(problems, (place){"--record"}, "the log would replace %s, which is an input", inputs[i]);
 }
 
-static exit_code run_loaded(const arguments *arguments, const settings *settings, const script *script, mode_code *mode) {
+static exit_code run_loaded(const arguments *arguments, const settings *settings, const script *script,
+                            mode_code *mode) {
     bool summary = flag_given(arguments, "summary");
     run_plan plan = {.settings = settings,
                      .room = flag_text(arguments, "room"),
                      .script = script,
- .mode = mode, .paranoid = flag_given(arguments, "paranoid"),
+                     .mode = mode,
+                     .paranoid = flag_given(arguments, "paranoid"),
                      .ticks = summary ? DEFAULT_SUMMARY_TICKS : DEFAULT_TICKS,
                      .record_path = flag_text(arguments, "record")};
     if (plan.record_path && !spares_recording(arguments, plan.record_path)) return EXIT_BAD_INPUT;

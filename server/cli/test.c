@@ -5,7 +5,11 @@
 #include "server/offline/run.h"
 #include "server/report/report.h"
 
-static const flag flags[] = {{"paranoid", NULL, "Check at every tick that the mode would act the same after a restart."}, REPORT_FLAG_JSON, REPORT_FLAG_JUNIT, {0}};
+static const flag flags[] = {
+    {"paranoid", NULL, "Check at every tick that the mode would act the same after a restart."},
+    REPORT_FLAG_JSON,
+    REPORT_FLAG_JUNIT,
+    {0}};
 
 typedef struct progress {
     report *report;
@@ -23,10 +27,13 @@ static run_result play_script(const char *path, const settings *settings, bool p
     run_result result = {.outcome = EXIT_BAD_INPUT};
     script script;
     mode_code *mode = NULL;
-    if (run_load_script(path, &script, &result.faults) && run_choose_mode(settings, NULL, &script, &mode, &result.faults)) {
+    if (run_load_script(path, &script, &result.faults) &&
+        run_choose_mode(settings, NULL, &script, &mode, &result.faults)) {
         progress progress = {report, 0, run_script_ticks(&script)};
         result = run_play(&(run_plan){.settings = settings,
-                                      .script = &script, .mode = mode, .paranoid = paranoid,
+                                      .script = &script,
+                                      .mode = mode,
+                                      .paranoid = paranoid,
                                       .ticks = progress.ticks,
                                       .watch = show_progress,
                                       .context = &progress});

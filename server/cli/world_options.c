@@ -29,8 +29,12 @@ static void suggest_keys(const suggestions *offer) {
     }
 
 const flag world_options[] = {
-    FLAG_CONFIG, FLAG_SET, {"seed", "N", "Short for --set world.seed=N."}, {"bots", "N", "Add this many bots."},
- {"mode", "FILE", "Play this game mode: a Lua file, or the name of a shipped one."}, {0},
+    FLAG_CONFIG,
+    FLAG_SET,
+    {"seed", "N", "Short for --set world.seed=N."},
+    {"bots", "N", "Add this many bots."},
+    {"mode", "FILE", "Play this game mode: a Lua file, or the name of a shipped one."},
+    {0},
 };
 
 static void assign_pair(const char *pair, settings *settings, problems *problems) {

@@ -37,7 +37,10 @@ static double arctangent(double ratio) {
 
 static double angle_of(double y, double x) {
     double across = fabs(x), up = fabs(y);
-    double angle = up == 0 ? 0 : up == across ? PI / 4 : up < across ? arctangent(up / across) : PI / 2 - arctangent(across / up);
+    double angle = up == 0        ? 0
+                   : up == across ? PI / 4
+                   : up < across  ? arctangent(up / across)
+                                  : PI / 2 - arctangent(across / up);
     return copysign(x < 0 ? PI - angle : angle, y);
 }
 
@@ -124,12 +127,10 @@ static int math_randomseed(lua_State *lua) {
 
 void library_replace_maths(lua_State *lua) {
     static const luaL_Reg functions[] = {
-        {"sin", math_sin},   {"cos", math_cos},       {"tan", math_tan},
-        {"asin", math_asin}, {"acos", math_acos},     {"atan", math_atan},
-        {"atan2", math_atan}, {"exp", math_exp},      {"log", math_log},
-        {"pow", math_pow},   {"random", math_random}, {"randomseed", math_randomseed},
-        {"sinh", NULL},      {"cosh", NULL},          {"tanh", NULL},
-        {"log10", NULL},
+        {"sin", math_sin},   {"cos", math_cos},   {"tan", math_tan},       {"asin", math_asin},
+        {"acos", math_acos}, {"atan", math_atan}, {"atan2", math_atan},    {"exp", math_exp},
+        {"log", math_log},   {"pow", math_pow},   {"random", math_random}, {"randomseed", math_randomseed},
+        {"sinh", NULL},      {"cosh", NULL},      {"tanh", NULL},          {"log10", NULL},
     };
     lua_getglobal(lua, "math");
     for (size_t i = 0; i < COUNT_OF(functions); i++) {

@@ -18,6 +18,6 @@
 
 #define MODE_SOURCE_BYTES_MAX ((size_t)1 << 20) /* All its files together. */
 #define MODE_FILES_MAX 64
-#define MODE_NAME_SIZE 64                     /* Of a timer, with the terminator. */
-#define MODE_FILE_NAME_SIZE 128               /* Within the mode's folder. */
+#define MODE_NAME_SIZE 64                          /* Of a timer, with the terminator. */
+#define MODE_FILE_NAME_SIZE 128                    /* Within the mode's folder. */
 #define MODE_PLACE_SIZE (MODE_FILE_NAME_SIZE + 12) /* "game.lua:12" */

@@ -29,7 +29,8 @@ static void read_table(lua_State *lua, const char *section, uint32_t line, probl
     place place = {self->code->path, line};
     msgpack_object table;
     orr_error error;
-    if (!values_pack(lua, -1, &(value_rules){section ? section : "config", MODE_STATE_BYTES_MAX}, &self->scratch, &error) ||
+    if (!values_pack(lua, -1, &(value_rules){section ? section : "config", MODE_STATE_BYTES_MAX}, &self->scratch,
+                     &error) ||
         !unpack(&self->unpacker, self->scratch.data, self->scratch.size, &table, &error)) {
         problems_add(found, place, "%s", error.message);
         return;

@@ -11,7 +11,7 @@ typedef struct mode mode;
 
 typedef enum mode_message {
     MODE_PRINTED,
-    MODE_MISTAKE,    /* A handler failed, and its commands were dropped. */
+    MODE_MISTAKE,     /* A handler failed, and its commands were dropped. */
     MODE_UNREPEATABLE /* Only when paranoid: restored from what it saves, it would have acted otherwise. */
 } mode_message;
 

@@ -96,7 +96,8 @@ static const mode_file *find_module(lua_State *lua, const char *module) {
     vm *self = vm_of(lua);
     const char *path = luaL_gsub(lua, module, ".", "/");
     if (!*path || module[strspn(module, allowed)] || path[0] == '/' || strstr(path, "//"))
-        vm_fail(lua, "cannot require '%.80s'; name a file in the mode's folder, such as \"waves\" for waves.lua", module);
+        vm_fail(lua, "cannot require '%.80s'; name a file in the mode's folder, such as \"waves\" for waves.lua",
+                module);
     const char *name = lua_pushfstring(lua, "%s.lua", path);
     const mode_file *file = mode_code_file(self->code, name);
     orr_error error;

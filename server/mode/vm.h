@@ -13,7 +13,7 @@ typedef struct vm vm;
 
 /* A function of the mode's that the server calls. */
 typedef struct vm_handler {
-    int reference;                /* In Lua's registry. */
+    int reference;                 /* In Lua's registry. */
     char name[MODE_NAME_SIZE + 8]; /* Such as "timer.wave". */
     char at[MODE_PLACE_SIZE];
     int64_t instructions_left; /* In this tick. */

@@ -34,7 +34,8 @@ static const json_node *parse_own(checker *checker, const buffer *text) {
     return root;
 }
 
-verdict checker_check(checker *checker, orr_world *world, const mode *mode, const expectation *expectation, orr_error *error) {
+verdict checker_check(checker *checker, orr_world *world, const mode *mode, const expectation *expectation,
+                      orr_error *error) {
     bool into_events = expectation->path.into_events;
     if (into_events && !checker->events) {
         buffer_append_text(&checker->event_text, "]");

@@ -15,5 +15,6 @@ typedef struct checker {
 checker checker_start(const script *script);
 /* Call after every step. */
 void checker_note_events(checker *checker, const orr_world *world);
-verdict checker_check(checker *checker, orr_world *world, const mode *mode, const expectation *expectation, orr_error *error);
+verdict checker_check(checker *checker, orr_world *world, const mode *mode, const expectation *expectation,
+                      orr_error *error);
 void checker_free(checker *checker);

@@ -11,15 +11,17 @@ bool run_load_script(const char *path, script *script, problems *problems);
 
 /* The mode that --mode, the script or the settings choose, in that order. It is held for the caller, and is NULL for
  * none. `script` and `room` may be NULL. Reads the mode that a script names. */
-bool run_choose_mode(const settings *settings, const char *room, const script *script, mode_code **mode, problems *problems);
+bool run_choose_mode(const settings *settings, const char *room, const script *script, mode_code **mode,
+                     problems *problems);
 
-/* The config's ranks are: defaults < the mode < the script's state < the settings' file < the script's config < flags. */
+/* The config's ranks are: defaults < the mode < the script's state < the settings' file < the script's config < flags.
+ */
 typedef struct run_plan {
     const settings *settings; /* They need not have been checked as a whole. */
     const char *room;         /* Whose entry in the settings applies; or NULL. */
     const script *script;     /* Or NULL. */
-    mode_code *mode; /* Or NULL. */
-    bool paranoid; /* About the mode. */
+    mode_code *mode;          /* Or NULL. */
+    bool paranoid;            /* About the mode. */
     const uint64_t *seed;     /* Outranks everything; or NULL. */
     int64_t ticks;            /* To simulate. */
     const char *record_path;  /* Or NULL. */
@@ -32,7 +34,7 @@ typedef struct run_result {
     /* EXIT_DIFFERENT if an expectation failed, which does not stop the match. Anything worse does. */
     exit_code outcome;
     orr_world *world; /* As it ended; NULL if it never began. */
-    mode *mode; /* Likewise; NULL without one. */
+    mode *mode;       /* Likewise; NULL without one. */
     int64_t ticks;
     size_t expectations; /* How many were checked. */
     problems faults;     /* The reasons for the outcome. */

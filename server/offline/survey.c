@@ -214,7 +214,8 @@ static void write_row(buffer *out, const char *name, int width, int decimals, sp
 void survey_write_table(const survey *survey, buffer *out) {
     columns *all = report_columns(survey);
     int width = 10;
-    for (size_t i = 0; i < all->count; i++) width = (int)fmax(width, (double)(strlen("report.") + strlen(all->items[i].name)));
+    for (size_t i = 0; i < all->count; i++)
+        width = (int)fmax(width, (double)(strlen("report.") + strlen(all->items[i].name)));
     buffer_format(out, "The round ended on %zu of %zu seeds.\n%-*s", spread_of(survey, ROUND_S).count, survey->count,
                   width, "");
     for (size_t s = 0; s < STATISTIC_COUNT; s++) buffer_format(out, " %10s", statistic_names[s]);

@@ -11,7 +11,8 @@ static bool commands_equal(const orr_command *a, const orr_command *b) {
 bool mode_differs(const mode *mode, const match *stepped, const orrlog_tick *step, mode_difference *found) {
     for (size_t given = 0, recorded = 0;; given++, recorded++) {
         while (given < stepped->mode_commands && !stepped->results[given].accepted) given++;
-        *found = (mode_difference){recorded < step->mode_commands ? &step->commands[recorded] : NULL, .index = recorded};
+        *found =
+            (mode_difference){recorded < step->mode_commands ? &step->commands[recorded] : NULL, .index = recorded};
         if (given < stepped->mode_commands) {
             found->given = &stepped->commands[given];
             found->given_at = mode_commands_given(mode)->items[given].at;

@@ -9,7 +9,8 @@
 #include "server/replay/recorded_mode.h"
 
 /* A log has no lines, but its own mode knows them. Leaves `at` alone if that cannot be played. */
-static void find_recorded_place(const replay_log *log, const orrlog_tick *step, size_t index, char at[MODE_PLACE_SIZE]) {
+static void find_recorded_place(const replay_log *log, const orrlog_tick *step, size_t index,
+                                char at[MODE_PLACE_SIZE]) {
     orr_command_type type = step->commands[index].type;
     size_t earlier = 0;
     for (size_t i = 0; i < index; i++) earlier += step->commands[i].type == type;
@@ -55,7 +56,10 @@ void explain_mode_difference(replay_verdict *verdict, const replay_log *log, con
     const char *name = orr_command_schema((found->given ? found->given : found->recorded)->type)->name;
     if (found->given)
         error_set(&verdict->error, "%s gives %s %s", given_at,
-                  !found->recorded ? "an extra" : found->recorded->type == found->given->type ? "a different" : "an unexpected", name);
+                  !found->recorded                              ? "an extra"
+                  : found->recorded->type == found->given->type ? "a different"
+                                                                : "an unexpected",
+                  name);
     else
         error_set(&verdict->error, "%s does not give the %s that the recorded mode gave%s%s", code->path, name,
                   *recorded_at ? " from " : "", recorded_at);

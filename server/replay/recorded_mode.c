@@ -73,7 +73,8 @@ static recorded_mode_status play_from_mark(const replay_log *log, replay_plan *p
 recorded_mode_status recorded_mode_at(const replay_log *log, int64_t tick, buffer *saved, orr_error *error) {
     if (log->header.mode_source.size == 0) return RECORDED_MODE_OK;
     orrlog_keyframe keyframe = {0};
-    replay_plan plan = {replay_cursor_create(log), replay_log_first_mark(log), NULL, &keyframe.mode_saved, tick, INT64_MAX};
+    replay_plan plan = {
+        replay_cursor_create(log), replay_log_first_mark(log), NULL, &keyframe.mode_saved, tick, INT64_MAX};
     bool read = true;
     for (bool moved = true; moved && read;) read = replay_log_next_mark(log, &plan.mark, tick, &moved, error);
     read = read && (plan.mark.offset == 0 || replay_cursor_keyframe(plan.cursor, plan.mark, &keyframe, error));

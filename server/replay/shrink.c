@@ -73,11 +73,13 @@ static bool drop_commands(shrinker *shrinker, uint64_t from, uint64_t to) {
 }
 
 static uint64_t count_of(const shrinker *shrinker, bool players) {
-    return players ? shrinker->log_stats.player_count : shrinker->log_stats.commands - shrinker->log_stats.mode_commands;
+    return players ? shrinker->log_stats.player_count
+                   : shrinker->log_stats.commands - shrinker->log_stats.mode_commands;
 }
 
 static uint64_t size_of_best(const shrinker *shrinker) {
-    return (uint64_t)(shrinker->best->last_tick - shrinker->best->first_tick) + count_of(shrinker, true) + count_of(shrinker, false);
+    return (uint64_t)(shrinker->best->last_tick - shrinker->best->first_tick) + count_of(shrinker, true) +
+           count_of(shrinker, false);
 }
 
 /* Delta debugging: tries dropping all of them, then halves, then quarters, down to one at a time. */
@@ -86,7 +88,8 @@ static void thin_out(shrinker *shrinker, bool players) {
         for (uint64_t from = 0, count; from < (count = count_of(shrinker, players)) && !shrinker->stopped;) {
             uint64_t to = count - from < run ? count : from + run;
             /* A ship that the mode brings in is still there after it has been dropped. */
-            if (!(players ? drop_players : drop_commands)(shrinker, from, to) || count_of(shrinker, players) >= count) from = to;
+            if (!(players ? drop_players : drop_commands)(shrinker, from, to) || count_of(shrinker, players) >= count)
+                from = to;
         }
     }
 }

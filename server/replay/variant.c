@@ -18,7 +18,8 @@ static orr_config *config_of(const mode_code *code) {
 }
 
 /* A mode ranks below a config file and flags. So where the log does not have the old mode's value, its value stays. */
-static void add_mode_changes(overrides *changes, const mode_code *old, const mode_code *new, const orr_config *recorded) {
+static void add_mode_changes(overrides *changes, const mode_code *old, const mode_code *new,
+                             const orr_config *recorded) {
     orr_config *before = config_of(old), *after = config_of(new);
     char key[ORR_KEY_SIZE];
     for (size_t i = 0; orr_config_key(after, i, key); i++) {

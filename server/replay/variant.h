@@ -7,10 +7,10 @@
 #include "server/replay/log_file.h"
 
 typedef struct variant {
-    match match; /* It owns the world. Any changes to a world that exists are already submitted. */
-    mode *mode;  /* NULL without one. */
-    overrides changes; /* Those asked for, and those that the other mode's `config` and `params` make. */
-    size_t set_count;  /* How many `set` commands were submitted. */
+    match match;         /* It owns the world. Any changes to a world that exists are already submitted. */
+    mode *mode;          /* NULL without one. */
+    overrides changes;   /* Those asked for, and those that the other mode's `config` and `params` make. */
+    size_t set_count;    /* How many `set` commands were submitted. */
     const char *waiting; /* A changed key that takes effect only with a new round. */
 } variant;
 

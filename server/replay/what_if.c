@@ -17,7 +17,8 @@ typedef struct trial {
 /* The mistakes of a log's own mode are part of the recording. */
 static void hear_mode(void *context, mode_message kind, const char *message) {
     trial *trial = context;
-    if (kind == MODE_PRINTED || (kind == MODE_MISTAKE && !trial->asked->mode) || trial->mode_status != REPLAY_OK) return;
+    if (kind == MODE_PRINTED || (kind == MODE_MISTAKE && !trial->asked->mode) || trial->mode_status != REPLAY_OK)
+        return;
     trial->mode_status = kind == MODE_MISTAKE ? REPLAY_FAILED : REPLAY_DIVERGED;
     error_set(&trial->mode_error, "%s", message);
 }
@@ -35,7 +36,8 @@ static bool step_world(trial *trial, orr_error *error) {
     for (size_t i = other->mode_commands; other->refusals > 0 && i < other->count; i++) {
         if (other->results[i].accepted || other->commands[i].type != ORR_CMD_SET) continue;
         return FAIL(error, "at tick %" PRId64 ", %s: %s", step->tick,
-                    i < other->mode_commands + trial->other.set_count ? "it is refused" : "it clashes with a recorded set",
+                    i < other->mode_commands + trial->other.set_count ? "it is refused"
+                                                                      : "it clashes with a recorded set",
                     other->results[i].error.message);
     }
     trial->other.set_count = 0;
@@ -96,8 +98,9 @@ static replay_status refuse(const trial *trial, orr_error *error) {
 static replay_status play(trial *trial, replay_verdict *verdict, report *progress) {
     orr_error *error = &verdict->error;
     replay_status status = replay_start(trial->replayer, verdict->mark, error);
-    if (status == REPLAY_OK && !variant_open(&trial->other, replay_source(trial->replayer), replay_world(trial->replayer),
-                                             trial->asked->changes, trial->asked->mode, (mode_listener){hear_mode, trial}, error))
+    if (status == REPLAY_OK &&
+        !variant_open(&trial->other, replay_source(trial->replayer), replay_world(trial->replayer),
+                      trial->asked->changes, trial->asked->mode, (mode_listener){hear_mode, trial}, error))
         return refuse(trial, error);
     if (trial->other.mode && trial->asked->paranoid) mode_be_paranoid(trial->other.mode);
     while (status == REPLAY_OK) {

@@ -43,7 +43,7 @@ replay_writer *replay_writer_open(const char *path, orr_world *world, const orrl
 }
 
 replay_writer *replay_writer_open_with(const char *path, orr_world *world, orrlog_mode_saver mode,
- const orrlog_note *notes, size_t note_count, orr_error *error) {
+                                       const orrlog_note *notes, size_t note_count, orr_error *error) {
     replay_writer *writer = mem_alloc(1, sizeof *writer);
     writer->mode = mode;
     writer->encoder = orrlog_encoder_create();

@@ -12,7 +12,7 @@ replay_writer *replay_writer_open(const char *path, orr_world *world, const orrl
                                   orr_error *error);
 /* The same for a match that may have a mode. */
 replay_writer *replay_writer_open_with(const char *path, orr_world *world, orrlog_mode_saver mode,
- const orrlog_note *notes, size_t note_count, orr_error *error);
+                                       const orrlog_note *notes, size_t note_count, orr_error *error);
 /* In place of ORRLOG_KEYFRAME_INTERVAL_S. */
 void replay_writer_set_keyframe_interval(replay_writer *writer, int64_t ticks);
 /* Call after every orr_world_step, with the same arguments. `results` is NULL if every command was accepted. */

@@ -214,7 +214,8 @@ bool settings_check(const settings *settings, problems *problems) {
     for (size_t i = 0; i < settings->room_count; i++) {
         const room_settings *room = &settings->rooms[i];
         mode = settings_mode(settings, room->name);
-        if (params_known) settings_check_params(settings->flag_mode.made ? settings : NULL, &room->world, mode, problems);
+        if (params_known)
+            settings_check_params(settings->flag_mode.made ? settings : NULL, &room->world, mode, problems);
         orr_config_destroy(resolve(settings, room->name, mode, problems));
     }
     return problems->count == known;

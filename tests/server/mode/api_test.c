@@ -3,7 +3,8 @@
 TestSuite(api, .timeout = 300);
 
 static const json_node *dump_after(const char *body, const char *ticks) {
-    return json_from(RUN(ORRERY, "run", "--mode", mode_file_with("game.lua", body), "--bots", "2", "--ticks", ticks, "--dump"));
+    return json_from(
+        RUN(ORRERY, "run", "--mode", mode_file_with("game.lua", body), "--bots", "2", "--ticks", ticks, "--dump"));
 }
 
 Test(api, a_command_is_applied_by_the_step_after_its_event) {
@@ -26,19 +27,21 @@ Test(api, handlers_run_as_refusals_then_events_then_timers_then_tick) {
 }
 
 Test(api, a_new_round_cancels_timers_and_keeps_state) {
-    const json_node *dump = dump_after("state = {rounds = 0, fired = 0}\n"
-                                       "function on.round_start() state.rounds = state.rounds + 1; after(0.5, 't') end\n"
-                                       "function timer.t() state.fired = state.fired + 1; state.at = world.tick() end\n"
-                                       "function on.tick() if world.tick() == 10 then cmd.new_round() end end",
-                                       "60");
+    const json_node *dump =
+        dump_after("state = {rounds = 0, fired = 0}\n"
+                   "function on.round_start() state.rounds = state.rounds + 1; after(0.5, 't') end\n"
+                   "function timer.t() state.fired = state.fired + 1; state.at = world.tick() end\n"
+                   "function on.tick() if world.tick() == 10 then cmd.new_round() end end",
+                   "60");
     cr_assert_eq(number_at(dump, "mode.state.rounds"), 2);
     cr_assert_eq(number_at(dump, "mode.state.fired"), 1);
     cr_assert_eq(number_at(dump, "mode.state.at"), 41);
 }
 
 Test(api, a_refusal_without_a_handler_is_said_with_its_line) {
-    outcome result = RUN(ORRERY, "run", "--ticks", "3", "--mode",
-                         mode_file_with("game.lua", "function on.round_start() print('a', 1, {})\ncmd.leave{ship = 7} end"));
+    outcome result =
+        RUN(ORRERY, "run", "--ticks", "3", "--mode",
+            mode_file_with("game.lua", "function on.round_start() print('a', 1, {})\ncmd.leave{ship = 7} end"));
     assert_exits(result, 0);
     assert_contains(result.err, "game.lua:2: a 1 table\n");
     assert_contains(result.err, "game.lua:3: leave was refused");
@@ -52,7 +55,8 @@ Test(api, the_world_can_be_read) {
         "  for i = 1, 3 do cmd.spawn_actor{type = 'crate', x = 200 * i + 100, y = 300, tag = i} end end\n"
         "function timer.look()\n"
         "  local ship = world.ship(2)\n"
-        "  state = {ships = #world.ships(), bot = ship.bot, actors = world.count('actor'), crates = world.count('actor', 'crate'),\n"
+        "  state = {ships = #world.ships(), bot = ship.bot, actors = world.count('actor'), crates = "
+        "world.count('actor', 'crate'),\n"
         "    near = #world.in_circle(400, 300, 150, 'actor'), held = world.in_zone('hill', 'actor')[1].tag,\n"
         "    type = world.actor(world.actors()[3].id).type, phase = world.status().phase,\n"
         "    hp = world.tunable('actors.crate.hp'), nobody = world.ship(9) == nil} end",
@@ -90,12 +94,15 @@ Test(api, expectations_can_read_the_state) {
                          "{\"tick\": 20, \"expect\": \"mode.state.wave\", \"equals\": 3}";
     assert_exits(RUN(ORRERY, "test", temp_file("rules/a.jsonl", script)), 0);
     assert_exits(RUN(ORRERY, "test", temp_path("rules/a.jsonl"), "--set", "params.wave_s=1"), 1);
-    assert_exits(RUN(ORRERY, "test", temp_path("rules/a.jsonl"), "--mode", mode_file_with("b.lua", replaced(WAVES, "size = 1", "size = 2"))), 1);
+    assert_exits(RUN(ORRERY, "test", temp_path("rules/a.jsonl"), "--mode",
+                     mode_file_with("b.lua", replaced(WAVES, "size = 1", "size = 2"))),
+                 1);
 }
 
 Test(api, a_summary_spreads_the_numbers_of_the_reports) {
     const char *mode = mode_file_with("game.lua", WAVES);
-#define SUMMARY ORRERY, "run", "--mode", mode, "--bots", "2", "--seeds", "1..4", "--summary", "--set", "world.time_limit_s=2"
+#define SUMMARY \
+    ORRERY, "run", "--mode", mode, "--bots", "2", "--seeds", "1..4", "--summary", "--set", "world.time_limit_s=2"
     outcome one = RUN(SUMMARY, "--json", "--jobs", "1");
     const json_node *summary = json_from(one);
     cr_assert_eq(number_at(summary, "report.waves.mean"), 4);

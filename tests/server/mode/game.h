@@ -14,8 +14,8 @@ const char *replaced(const char *text, const char *old, const char *new);
 /* Expects success, and parses the output. */
 const json_node *json_from(outcome result);
 
-#define assert_exits(result, wanted)                                              \
-    do {                                                                          \
-        outcome ended_ = (result);                                                \
+#define assert_exits(result, wanted)                                                        \
+    do {                                                                                    \
+        outcome ended_ = (result);                                                          \
         cr_assert_eq(ended_.code, wanted, "%d: %s%s", ended_.code, ended_.out, ended_.err); \
     } while (0)

@@ -4,10 +4,11 @@
 
 TestSuite(mode_logs, .timeout = 300);
 
-
 static const char *record(const char *name, const char *ticks) {
     const char *log = temp_path(name);
-    assert_exits(RUN(ORRERY, "run", "--mode", mode_file_with("old/game.lua", WAVES), "--bots", "2", "--ticks", ticks, "--record", log), 0);
+    assert_exits(RUN(ORRERY, "run", "--mode", mode_file_with("old/game.lua", WAVES), "--bots", "2", "--ticks", ticks,
+                     "--record", log),
+                 0);
     return log;
 }
 
@@ -23,11 +24,13 @@ Test(mode_logs, rules_that_give_the_same_commands_pass) {
     const char *log = record("a.orrlog", "300");
     remove(temp_path("old/game.lua"));
     assert_exits(RUN(ORRERY, "replay", log), 0);
-    assert_exits(RUN(ORRERY, "replay", log, "--paranoid", "--mode", edited("params =", "\nstate.more = 1\nparams =")), 0);
+    assert_exits(RUN(ORRERY, "replay", log, "--paranoid", "--mode", edited("params =", "\nstate.more = 1\nparams =")),
+                 0);
 }
 
 Test(mode_logs, a_changed_command_is_shown_with_its_tick_and_line) {
-    outcome result = RUN(ORRERY, "replay", record("a.orrlog", "300"), "--mode", late_change(), "--junit", temp_path("r.xml"));
+    outcome result =
+        RUN(ORRERY, "replay", record("a.orrlog", "300"), "--mode", late_change(), "--junit", temp_path("r.xml"));
     assert_exits(result, 1);
     assert_contains(result.out, text_of("differs at tick 157: %s:7", temp_path("new.lua")));
     assert_contains(result.out, "\"amount\":6");
@@ -46,7 +49,9 @@ Test(mode_logs, a_changed_default_counts_unless_the_recording_overrode_it) {
     outcome result = RUN(ORRERY, "replay", log, "--mode", faster);
     assert_exits(result, 1);
     assert_contains(result.out, "new.lua:2 changes params.wave_s");
-    assert_exits(RUN(ORRERY, "run", "--mode", temp_path("old/game.lua"), "--bots", "2", "--ticks", "100", "--record", log, "--set", "params.wave_s=0.3"), 0);
+    assert_exits(RUN(ORRERY, "run", "--mode", temp_path("old/game.lua"), "--bots", "2", "--ticks", "100", "--record",
+                     log, "--set", "params.wave_s=0.3"),
+                 0);
     assert_exits(RUN(ORRERY, "replay", log, "--mode", faster), 0);
     assert_exits(RUN(ORRERY, "replay", log, "--mode", edited("params =", "config.ship = {hp = 7}\nparams =")), 1);
 }
@@ -64,7 +69,8 @@ Test(mode_logs, a_cut_log_carries_the_mode_on_from_any_tick) {
     for (size_t i = 0; i < COUNT_OF(starts); i++) {
         const char *cut = temp_path(text_of("cuts/%s.orrlog", starts[i]));
         assert_exits(RUN(ORRERY, "log", "cut", log, "--from", starts[i], "-o", cut), 0);
-        cr_assert_str_eq(RUN(ORRERY, "dump", cut, "--tick", "3700").out, RUN(ORRERY, "dump", log, "--tick", "3700").out);
+        cr_assert_str_eq(RUN(ORRERY, "dump", cut, "--tick", "3700").out,
+                         RUN(ORRERY, "dump", log, "--tick", "3700").out);
     }
     assert_exits(RUN(ORRERY, "replay", temp_path("cuts"), "--mode", mode), 0);
     assert_exits(RUN(ORRERY, "replay", temp_path("cuts/3607.orrlog"), "--mode", late_change()), 1);
@@ -79,7 +85,8 @@ Test(mode_logs, an_exported_script_plays_the_same_match_with_the_mode_or_without
     for (int i = 0; i < 2; i++) {
         assert_exits(RUN(ORRERY, "log", "export", i ? cut : log, "-o", script), 0);
         assert_contains(RUN(ORRERY, "run", "--script", script).out, text_at(json_from(wanted), "hash"));
-        cr_assert_str_eq(RUN(ORRERY, "run", "--script", script, "--mode", temp_path("old/game.lua"), "--dump").out, wanted.out);
+        cr_assert_str_eq(RUN(ORRERY, "run", "--script", script, "--mode", temp_path("old/game.lua"), "--dump").out,
+                         wanted.out);
     }
 }
 
@@ -96,7 +103,8 @@ Test(mode_logs, blessing_keeps_the_mode_or_takes_a_new_one) {
 
 Test(mode_logs, shrinking_keeps_a_log_that_the_old_rules_pass_and_the_new_fail) {
     const char *log = record("a.orrlog", "300"), *small = temp_path("small.orrlog"), *new = late_change();
-    const json_node *made = json_from(RUN(ORRERY, "log", "shrink", log, "-o", small, "--json", "--", ORRERY, "replay", "{}", "--mode", new));
+    const json_node *made = json_from(
+        RUN(ORRERY, "log", "shrink", log, "-o", small, "--json", "--", ORRERY, "replay", "{}", "--mode", new));
     cr_assert_leq(number_at(made, "last_tick") - number_at(made, "first_tick"), 3);
     assert_exits(RUN(ORRERY, "replay", small, "--mode", temp_path("old/game.lua")), 0);
     assert_exits(RUN(ORRERY, "replay", small, "--mode", new), 1);

@@ -11,8 +11,9 @@ static void check_refused(const char *body, const char *place, const char *cause
 
 static void check_handlers(const char *const cases[][2], size_t count) {
     for (size_t i = 0; i < count; i++)
-        check_refused(text_of("function timer.t() end\nfunction on.tick()\nstate.a = {}\n%s\nstate.b = 1\nend", cases[i][0]),
-                      "game.lua:5", cases[i][1]);
+        check_refused(
+            text_of("function timer.t() end\nfunction on.tick()\nstate.a = {}\n%s\nstate.b = 1\nend", cases[i][0]),
+            "game.lua:5", cases[i][1]);
 }
 
 Test(mistakes, an_error_names_its_line) {
@@ -44,7 +45,8 @@ Test(mistakes, nothing_runs_for_ever) {
         {"while true do pcall(function() while true do end end) end", "instructions"},
         {"xpcall(function() while true do end end, function() while true do end end)", "instructions"},
         {"xpcall(error, function() while true do end end)", "instructions"},
-        {"local x <close> = setmetatable({}, {__close = function() while true do end end}) while true do end", "instructions"},
+        {"local x <close> = setmetatable({}, {__close = function() while true do end end}) while true do end",
+         "instructions"},
         {"('a'):rep(5000):find('.-.-.-.-b')", "instructions"},
         {"(''):rep(1e15)", "instructions"},
         {"table.move({}, 1, 1e15, 2)", "instructions"},
@@ -93,8 +95,9 @@ Test(mistakes, code_that_does_not_load_is_refused) {
 }
 
 Test(mistakes, a_mode_has_no_files_network_or_clock) {
-    const char *mode = mode_file_with("game.lua", "for _, name in ipairs{'io', 'os', 'package', 'debug', 'load', 'loadfile',"
-                                                  "'dofile', 'collectgarbage', 'coroutine'} do assert(not _G[name], name) end");
+    const char *mode =
+        mode_file_with("game.lua", "for _, name in ipairs{'io', 'os', 'package', 'debug', 'load', 'loadfile',"
+                                   "'dofile', 'collectgarbage', 'coroutine'} do assert(not _G[name], name) end");
     assert_exits(RUN(ORRERY, "config", "--mode", mode), 0);
     check_refused("setmetatable({}, {__gc = print})", "game.lua:2", "__gc");
     check_refused("string.format('%p', {})", "game.lua:2", "%p");

@@ -8,10 +8,12 @@ static void check_lua(const char *body) {
 }
 
 Test(repeat, the_same_seed_gives_the_same_match_and_another_seed_other_dice) {
-    const char *mode = mode_file_with("game.lua", text_of("%sfunction on.tick() state.roll = math.random(1e9) end", WAVES));
+    const char *mode =
+        mode_file_with("game.lua", text_of("%sfunction on.tick() state.roll = math.random(1e9) end", WAVES));
 #define PLAY(seed) RUN(ORRERY, "run", "--mode", mode, "--bots", "2", "--ticks", "200", "--dump", "--seed", seed)
     cr_assert_str_eq(PLAY("1").out, PLAY("1").out);
-    cr_assert_neq(number_at(json_from(PLAY("1")), "mode.state.roll"), number_at(json_from(PLAY("2")), "mode.state.roll"));
+    cr_assert_neq(number_at(json_from(PLAY("1")), "mode.state.roll"),
+                  number_at(json_from(PLAY("2")), "mode.state.roll"));
 }
 
 Test(repeat, keys_come_in_order) {
@@ -36,15 +38,18 @@ Test(repeat, text_holds_no_address_and_ordinary_calls_still_work) {
 }
 
 Test(repeat, the_replaced_maths_is_right) {
-    check_lua("local function near(a, b) assert(math.abs(a - b) < 1e-13, a .. ' ' .. b) end\n"
-              "for a = -3.1, 3.1, 0.1 do near(math.atan(math.sin(a), math.cos(a)), a) near(math.log(math.exp(a)), a) end\n"
-              "near(math.sin(1), 0.8414709848078965) near(math.asin(0.5), math.pi / 6) near(math.acos(-1), math.pi)\n"
-              "near(math.pow(2, 0.5), math.sqrt(2)) assert(math.pow(3, 4) == 81 and math.log(1000, 10) == 3)");
+    check_lua(
+        "local function near(a, b) assert(math.abs(a - b) < 1e-13, a .. ' ' .. b) end\n"
+        "for a = -3.1, 3.1, 0.1 do near(math.atan(math.sin(a), math.cos(a)), a) near(math.log(math.exp(a)), a) end\n"
+        "near(math.sin(1), 0.8414709848078965) near(math.asin(0.5), math.pi / 6) near(math.acos(-1), math.pi)\n"
+        "near(math.pow(2, 0.5), math.sqrt(2)) assert(math.pow(3, 4) == 81 and math.log(1000, 10) == 3)");
 }
 
 Test(repeat, paranoia_passes_a_sound_mode_and_finds_what_a_local_remembers) {
-    assert_exits(RUN(ORRERY, "run", "--mode", mode_file_with("a.lua", WAVES), "--bots", "2", "--ticks", "100", "--paranoid"), 0);
-    const char *mode = mode_file_with("b.lua", "local n = 0\nfunction on.tick() n = n + 1\nif n == 9 then cmd.clear_orbs() end end");
+    assert_exits(
+        RUN(ORRERY, "run", "--mode", mode_file_with("a.lua", WAVES), "--bots", "2", "--ticks", "100", "--paranoid"), 0);
+    const char *mode =
+        mode_file_with("b.lua", "local n = 0\nfunction on.tick() n = n + 1\nif n == 9 then cmd.clear_orbs() end end");
     outcome result = RUN(ORRERY, "run", "--mode", mode, "--ticks", "20", "--paranoid");
     assert_exits(result, 1);
     assert_contains(result.err, "b.lua:4: the mode remembers something outside state");
@@ -59,9 +64,11 @@ Test(repeat, paranoia_passes_a_sound_mode_and_finds_what_a_local_remembers) {
 
 Test(repeat, a_dump_restores_the_mode_exactly) {
     const char *mode = mode_file_with(
-        "game.lua", text_of("%sstate.odd = {[7] = 1.0, ['7'] = 2, [\"'\"] = math.huge, list = {}, big = math.maxinteger}", WAVES));
+        "game.lua",
+        text_of("%sstate.odd = {[7] = 1.0, ['7'] = 2, [\"'\"] = math.huge, list = {}, big = math.maxinteger}", WAVES));
     const char *ships = "{\"cmd\": \"join\", \"name\": \"Ada\"}";
-    const char *half = RUN(ORRERY, "run", "--mode", mode, "--script", temp_file("a.jsonl", ships), "--ticks", "37", "--dump").out;
+    const char *half =
+        RUN(ORRERY, "run", "--mode", mode, "--script", temp_file("a.jsonl", ships), "--ticks", "37", "--dump").out;
     outcome whole = RUN(ORRERY, "run", "--mode", mode, "--script", temp_path("a.jsonl"), "--ticks", "100", "--dump");
     assert_contains(half, "\"cmd\":\"spawn_orb\"");
     assert_contains(whole.out, "\"7\":1.0,");

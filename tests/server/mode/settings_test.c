@@ -2,13 +2,15 @@
 
 TestSuite(choosing, .timeout = 300);
 
-static const char TUNED[] = "config.ship = {hp = 50}\nparams = {count = 3, hard = false, title = 'Hi', rate = 0.5}\n"
-                            "function on.tick() state.seen = ('%s %s %s'):format(params.count, params.hard, params.title)\n"
-                            "  for name, value in pairs(params) do state[name] = value end end";
+static const char TUNED[] =
+    "config.ship = {hp = 50}\nparams = {count = 3, hard = false, title = 'Hi', rate = 0.5}\n"
+    "function on.tick() state.seen = ('%s %s %s'):format(params.count, params.hard, params.title)\n"
+    "  for name, value in pairs(params) do state[name] = value end end";
 
 Test(choosing, a_modes_tunables_rank_between_the_defaults_and_the_file) {
     mode_file_with("site/game.lua", TUNED);
-    const char *file = temp_file("site/c.json", "{\"mode\": \"game.lua\", \"ring\": {\"count\": 20}, \"params\": {\"hard\": true}}");
+    const char *file =
+        temp_file("site/c.json", "{\"mode\": \"game.lua\", \"ring\": {\"count\": 20}, \"params\": {\"hard\": true}}");
     const json_node *config = json_from(RUN(ORRERY, "config", file, "--set", "params.count=4"));
     cr_assert_eq(number_at(config, "ship.hp"), 50);
     cr_assert_eq(number_at(config, "ring.count"), 20);
@@ -21,8 +23,11 @@ Test(choosing, a_modes_tunables_rank_between_the_defaults_and_the_file) {
 
 Test(choosing, a_param_keeps_its_type_and_follows_a_set) {
     const char *mode = mode_file_with("game.lua", TUNED), *log = temp_path("a.orrlog");
-    const char *script = temp_file("a.jsonl", "{\"tick\": 2, \"cmd\": \"set\", \"key\": \"params.hard\", \"value\": true}");
-    assert_exits(RUN(ORRERY, "run", "--mode", mode, "--script", script, "--set", "params.title=Go on", "--set", "params.count=5", "--record", log), 0);
+    const char *script =
+        temp_file("a.jsonl", "{\"tick\": 2, \"cmd\": \"set\", \"key\": \"params.hard\", \"value\": true}");
+    assert_exits(RUN(ORRERY, "run", "--mode", mode, "--script", script, "--set", "params.title=Go on", "--set",
+                     "params.count=5", "--record", log),
+                 0);
     const json_node *dump = json_from(RUN(ORRERY, "dump", log));
     cr_assert_str_eq(text_at(dump, "mode.state.seen"), "5 true Go on");
     cr_assert_eq(number_at(dump, "mode.state.rate"), 0.5);
@@ -41,8 +46,9 @@ Test(choosing, a_param_that_the_mode_lacks_is_refused) {
 Test(choosing, each_room_may_have_its_own_mode_or_none) {
     mode_file_with("a.lua", "params = {a = 1}\nstate.name = 'a'");
     mode_file_with("b.lua", "params = {b = 1}\nstate.name = 'b'");
-    const char *file = temp_file("c.json", "{\"mode\": \"a.lua\", \"params\": {\"a\": 2, \"b\": 3}, "
-                                           "\"rooms\": {\"x\": {}, \"y\": {\"mode\": \"b.lua\"}, \"z\": {\"mode\": \"\"}}}");
+    const char *file =
+        temp_file("c.json", "{\"mode\": \"a.lua\", \"params\": {\"a\": 2, \"b\": 3}, "
+                            "\"rooms\": {\"x\": {}, \"y\": {\"mode\": \"b.lua\"}, \"z\": {\"mode\": \"\"}}}");
 #define DUMP(room) json_from(RUN(ORRERY, "run", "--config", file, "--room", room, "--ticks", "0", "--dump"))
     cr_assert_str_eq(text_at(DUMP("x"), "mode.state.name"), "a");
     cr_assert_eq(number_at(DUMP("y"), "config.params.b"), 3);
