@@ -32,7 +32,7 @@ Test(mistakes, an_error_names_its_line) {
         {"math = 1", "the global 'math'"},
         {"on.join = print", "on cannot change"},
         {"local x = params.nothing", "params has no 'nothing'"},
-        {"world.shisp()", "did you mean 'ships'"},
+        {"world.statsu()", "did you mean 'status'"},
         {"require 'game'", "only while the mode loads"},
         {"local function f() return 1 + f() end f()", ""},
     };
