@@ -142,13 +142,18 @@ static void run_library(http_server *server) {
         uv_timer_start(&server->timer, on_timer, SWEEP_MS, 0);
 }
 
+/* The library misses the end of a stream that arrives together with the last request. */
+static bool finished(const connection *client) {
+    return client->idle && recv(http_request_descriptor(client->handle), &(char){0}, 1, MSG_PEEK) == 0;
+}
+
 static void on_timer(uv_timer_t *timer) {
     http_server *server = timer->data;
     run_library(server); /* First, since a stall of ours is not the clients' fault. */
     double overdue_s = clock_now_s() - REQUEST_TIMEOUT_S;
     for (connection *client = TAILQ_FIRST(&server->connections), *next; client; client = next) {
         next = TAILQ_NEXT(client, link);
-        if (client->since_s < overdue_s) hang_up(server, client);
+        if (client->since_s < overdue_s || (!library_has_work(server) && finished(client))) hang_up(server, client);
     }
 }
 

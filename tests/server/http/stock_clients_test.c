@@ -1,6 +1,5 @@
 /* What other people's clients, probes and proxies send. tests/configs has nginx with the config that we ship. */
 #include <criterion/criterion.h>
-#include <signal.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -64,9 +63,12 @@ Test(stock_clients, the_requests_of_probes_and_proxies_are_answered) {
     assert_contains(pipelined, "\r\n\r\nok\nHTTP/1.1 404 ");
 
     int half_closed = web_connect(server.http);
-    web_send(half_closed, "GET /healthz HTTP/1.0\r\n\r\n", 25);
+    const char *request = "GET /healthz HTTP/1.1\r\nHost: a\r\n\r\n";
+    int64_t began = serve_tick(&server);
+    send(half_closed, request, strlen(request), MSG_MORE); /* So that the end arrives with it. */
     shutdown(half_closed, SHUT_WR);
     assert_contains(web_read_all(half_closed), " 200 OK");
+    cr_assert_lt(serve_tick(&server) - began, 500, "it was left to the 10 s timeout");
     serve_stop(&server);
 }
 
