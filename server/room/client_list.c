@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "host/clock.h"
 
 /* Many snapshots are encoded before any is sent, because the kernel's path through TCP and ours through the tracks
  * evict each other from the caches. The limits bound the first client's wait, and the buffer. */
@@ -110,6 +111,7 @@ void client_list_broadcast(client_list *self) {
     announce_playback(self);
     empty_frames(self);
     publisher_set_paused(self->publisher, self->playback.paused);
+    publisher_set_time(self->publisher, clock_now_s());
     for (size_t i = 0; i < self->count; i++) {
         const room_client *person = self->items[i];
         subscriber_prefetch(subscriber_at(self, i + 1), subscriber_at(self, i + 2));

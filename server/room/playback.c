@@ -7,11 +7,15 @@
 #include "base/memory.h"
 #include "server/ops/logger.h"
 
+/* Every viewer is sent its whole view again after a seek, so clients may cause them no oftener than this. */
+#define SEEK_INTERVAL_NS 100000000
+
 typedef struct playback {
     room room;
     replayer *log;
     double ticks_earned; /* The fraction of a tick that its speed has left over. */
     int64_t seek_tick;
+    uint64_t next_seek_ns;
     bool awaiting_viewer, diverged;
 } playback;
 
@@ -43,12 +47,13 @@ static bool step(room *base) {
 
 static void seek_if_asked(room *base) {
     playback *self = (playback *)base;
-    if (!base->seeking) return;
+    if (!base->seeking || (uv_hrtime() < self->next_seek_ns && !base->hurried)) return;
     base->seeking = false;
     orr_error error;
     note_replay_status(self, replay_seek(self->log, self->seek_tick, &error), &error);
     base->world = replay_world(self->log);
     publisher_reset(base->clients.publisher, base->world);
+    self->next_seek_ns = uv_hrtime() + SEEK_INTERVAL_NS;
 }
 
 static uint64_t run(room *base, ticks_due due, uint64_t began_ns) {
@@ -63,7 +68,7 @@ static uint64_t run(room *base, ticks_due due, uint64_t began_ns) {
     return began_ns;
 }
 
-/* Seeks wait for the next turn, so that dragging a timeline costs one for each turn at most. */
+/* Only the last of those that are waiting happens, so dragging a timeline costs little. */
 static void queue_seek(playback *self, int64_t tick) {
     const wire_playback *log = &self->room.clients.playback;
     self->seek_tick = most_int(log->first_tick, least_int(tick, log->last_tick));
@@ -98,12 +103,7 @@ static void close_log(room *base, bool for_good) {
 }
 
 static const room_methods methods = {
-    step,
-    run,
-    obey,
-    close_log,
-    .begin_turn = seek_if_asked,
-    .spectator_arrived = start_for_first_viewer,
+    step, run, obey, close_log, .begin_turn = seek_if_asked, .spectator_arrived = start_for_first_viewer,
 };
 
 room *playback_open(const char *name, replayer *log, room_host *host) {

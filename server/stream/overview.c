@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/maths.h"
 #include "base/memory.h"
 #include "proto/wire/entity.h"
 #include "proto/wire/message.h"
@@ -11,6 +12,8 @@
 #define SHIPS_A_SECOND 128.0
 #define PERIOD_MIN_S 0.5
 #define PERIOD_MAX_S 2.0
+/* So many joins and leaves in a row are told at once. */
+#define ROSTER_BURST 4
 /* Enough for a picture, and the same cost for a ring of a million. */
 #define DENSITY_SAMPLES 4096
 /* Clients point to the last roids, so none of those may fall between the samples. */
@@ -102,8 +105,7 @@ static int by_id(const void *left, const void *right) {
     return (a->id > b->id) - (a->id < b->id);
 }
 
-void overview_refresh(overview *overview, const orr_world *world) {
-    if (overview->current && orr_world_tick(world) < overview->next_tick) return;
+static void read_world(overview *overview, const orr_world *world) {
     const orr_config *config = orr_world_config(world);
     double width = orr_config_number(config, "world.width");
     orr_status status = orr_world_status(world);
@@ -122,11 +124,33 @@ void overview_refresh(overview *overview, const orr_world *world) {
     put_roster(&overview->roster, ships, count);
     put_scores(&overview->scores, ships, count);
     free(ships);
-
-    double period_s = fmin(fmax((double)count / SHIPS_A_SECOND, PERIOD_MIN_S), PERIOD_MAX_S);
-    overview->next_tick = status.tick + (int64_t)ceil(period_s * orr_config_number(config, "world.tick_rate"));
     overview->tick = status.tick;
+}
+
+static int64_t period_ticks(const orr_world *world) {
+    double period_s = clamp((double)orr_world_slots(world, ORR_SHIP) / SHIPS_A_SECOND, PERIOD_MIN_S, PERIOD_MAX_S);
+    return (int64_t)ceil(period_s * orr_config_number(orr_world_config(world), "world.tick_rate"));
+}
+
+void overview_refresh(overview *overview, const orr_world *world) {
+    int64_t tick = orr_world_tick(world);
+    bool early = overview->roster_changed && tick >= overview->roster_allowed_tick;
+    bool for_all = early || !overview->current || tick >= overview->next_tick;
+    if (for_all || (overview->has_newcomer && overview->tick != tick)) read_world(overview, world);
+    overview->has_newcomer = false;
+    if (!for_all) return;
+    int64_t period = period_ticks(world);
+    if (early)
+        overview->roster_allowed_tick =
+            most_int(overview->roster_allowed_tick, tick - (ROSTER_BURST - 1) * period) + period;
+    overview->next_tick = tick + period;
+    overview->announced = overview->facts.version;
+    overview->roster_changed = false;
     overview->current = true;
+}
+
+bool overview_is_due(const overview *overview, const overview_known *known) {
+    return known->facts < overview->announced;
 }
 
 static void add_rows(pack_list *map, const char *key, const delta_table *table, uint64_t *known) {

@@ -1,4 +1,7 @@
-/* The slow picture of a whole room: round, ring, roster, scores and minimap. Starts as {0}. */
+/* The slow picture of a whole room: round, ring, roster, scores and minimap. Starts as {0}.
+ *
+ * Everybody is sent it periodically, and early after a headline. Clients can cause joins and leaves at will, so those
+ * bring only so many early ones, and a refresh for a newcomer is sent to the newcomer alone. */
 #pragma once
 
 #include "server/stream/delta_table.h"
@@ -6,8 +9,11 @@
 
 typedef struct overview {
     delta_table facts, roster, scores;
-    bool current;            /* Clear it to have the next refresh happen at once. */
-    int64_t tick, next_tick; /* Of the last refresh, and the next. */
+    bool current; /* Clear it to have the next refresh happen at once. */
+    bool roster_changed, has_newcomer;
+    int64_t tick, next_tick;     /* Of the last refresh, and the next periodic one. */
+    int64_t roster_allowed_tick; /* From when a join or leave may bring one early. */
+    uint64_t announced;          /* The last version of the facts that is for everybody. */
 } overview;
 
 /* How much of an overview one client has. Starts as {0}. */
@@ -17,6 +23,7 @@ typedef struct overview_known {
 
 /* Reads the world again if it is time to. */
 void overview_refresh(overview *overview, const orr_world *world);
+bool overview_is_due(const overview *overview, const overview_known *known);
 /* Appends a frame with what the client lacks, if anything. */
 void overview_write(const overview *overview, overview_known *known, buffer *out);
 void overview_free(overview *overview);

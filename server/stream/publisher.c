@@ -13,6 +13,7 @@ static void adopt(publisher *publisher, const orr_world *world) {
     publisher->height = orr_config_number(config, "world.height");
     publisher->step++;
     publisher->overview.current = false;
+    publisher->overview.roster_allowed_tick = INT64_MIN;
     publisher->tunables_current = false;
     tracks_init(&publisher->tracks, world);
 }
@@ -50,9 +51,12 @@ void publisher_set_paused(publisher *publisher, bool paused) {
     if (paused && publisher->overview.tick != orr_world_tick(publisher->world)) publisher->overview.current = false;
 }
 
+void publisher_set_time(publisher *publisher, double now_s) {
+    publisher->now_s = now_s;
+}
+
 static bool is_headline(orr_event_type type) {
-    return type == ORR_EVENT_JOIN || type == ORR_EVENT_LEAVE || type == ORR_EVENT_COMPRESS ||
-           type == ORR_EVENT_ROUND_START || type == ORR_EVENT_ROUND_OVER;
+    return type == ORR_EVENT_COMPRESS || type == ORR_EVENT_ROUND_START || type == ORR_EVENT_ROUND_OVER;
 }
 
 void publisher_update(publisher *publisher) {
@@ -61,7 +65,9 @@ void publisher_update(publisher *publisher) {
     effects_capture(publisher->effects, publisher->world, publisher->step, publisher->particle_subscribers > 0);
     orr_events events = orr_world_events(publisher->world);
     for (size_t i = 0; i < events.count; i++) {
-        if (is_headline(events.items[i].type)) publisher->overview.current = false;
+        orr_event_type type = events.items[i].type;
+        if (is_headline(type)) publisher->overview.current = false;
+        if (type == ORR_EVENT_JOIN || type == ORR_EVENT_LEAVE) publisher->overview.roster_changed = true;
     }
 }
 

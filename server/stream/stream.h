@@ -20,6 +20,9 @@ void publisher_set_paused(publisher *publisher, bool paused);
 /* After a seek, or whenever the world is replaced: every subscriber's next write starts with a reset. */
 void publisher_reset(publisher *publisher, const orr_world *world);
 
+/* Real time, before each round of writes. It holds clients to their rates while the world's own time stands still. */
+void publisher_set_time(publisher *publisher, double now_s);
+
 /* `ship` is 0 for a spectator. It need not have joined the world yet. Takes the rate and options from `hello`. */
 subscriber *subscriber_create(publisher *publisher, const wire_hello *hello, int64_t ship);
 void subscriber_destroy(subscriber *subscriber);

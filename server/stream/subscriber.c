@@ -42,6 +42,7 @@ struct subscriber {
     bool particles, ids;
     wire_camera camera;
     bool camera_moved;
+    double written_s;
     uint64_t known_step;
     told told;
 };
@@ -59,9 +60,9 @@ subscriber *subscriber_create(publisher *publisher, const wire_hello *hello, int
         .camera = ship == 0 ? hello->camera : (wire_camera){0},
         .known_step = publisher->step,
     };
-    publisher->subscribers++;
+    if (publisher->subscribers++ == 0) publisher->overview.current = false; /* Nobody was following the events. */
     publisher->particle_subscribers += hello->particles;
-    publisher->overview.current = false;
+    publisher->overview.has_newcomer = true;
     return subscriber;
 }
 
@@ -118,10 +119,18 @@ static bool is_up_to_date(const subscriber *subscriber) {
            subscriber->told.overview.facts == publisher->overview.facts.version;
 }
 
+/* The spare tick lets the snapshots of a running world come first, so that none is sent between them. */
+static bool rate_allows_extra(const subscriber *subscriber) {
+    const publisher *publisher = subscriber->publisher;
+    double interval_s = 1 / subscriber->rate + (publisher->paused ? 0 : 1 / publisher->tick_rate);
+    return subscriber->rate >= publisher->tick_rate || publisher->now_s >= subscriber->written_s + interval_s;
+}
+
 bool subscriber_due(const subscriber *subscriber) {
     const publisher *publisher = subscriber->publisher;
-    if (!subscriber->told.anything || subscriber->camera_moved || missed_reset(subscriber)) return true;
-    if (publisher->paused && !is_up_to_date(subscriber)) return true;
+    if (!subscriber->told.anything || missed_reset(subscriber)) return true;
+    bool outdated = subscriber->camera_moved || (publisher->paused && !is_up_to_date(subscriber));
+    if (outdated && rate_allows_extra(subscriber)) return true;
     if (subscriber->known_step == publisher->step) return subscriber->told.pending > 0;
     if (subscriber->rate >= publisher->tick_rate) return true;
     /* Counting from tick 0 keeps the average exact, and clients of one rate in step, sharing their work. */
@@ -265,7 +274,8 @@ void subscriber_write(subscriber *subscriber, uint32_t input_seq, buffer *out) {
     publisher_prepare(publisher);
     if (missed_reset(subscriber)) write_reset(subscriber, out);
     write_tunables(subscriber, out);
-    overview_write(&publisher->overview, &subscriber->told.overview, out);
+    if (publisher->paused || overview_is_due(&publisher->overview, &subscriber->told.overview))
+        overview_write(&publisher->overview, &subscriber->told.overview, out);
     gather_snapshot(subscriber);
     write_snapshot(publisher, input_seq, out);
 
@@ -273,4 +283,5 @@ void subscriber_write(subscriber *subscriber, uint32_t input_seq, buffer *out) {
     subscriber->told.tick = publisher->status.tick;
     subscriber->known_step = publisher->step;
     subscriber->camera_moved = false;
+    subscriber->written_s = publisher->now_s;
 }

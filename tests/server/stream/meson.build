@@ -1,6 +1,7 @@
 suites += {
   'name': 'stream',
   'sources': files(
+    'fairness_test.c',
     'stream_test.c',
     'sync_test.c',
   ),
