@@ -121,6 +121,7 @@ server_sources = files(
   'room/tick_clock.c',
   'settings/mode_choice.c',
   'room/upgrade.c',
+  'room/waiting.c',
   'settings/schema.c',
   'settings/server_table.c',
   'settings/settings.c',

@@ -19,12 +19,22 @@ typedef struct seat {
     char token[SEAT_TOKEN_SIZE];
 } seat;
 
+#define DIRECTED "directed "
+
+/* Ids are reused, so its tick and a hash of its name tell it from an earlier ship and from a later one. */
+typedef struct directed_ship {
+    int64_t ship, tick;
+    uint64_t name_hash;
+} directed_ship;
+
 struct seats {
     uint8_t secret[STORE_SECRET_BYTES];
     char *room;
     recorder *recorder;
     seat *items;
     size_t count, capacity;
+    directed_ship *directed;
+    size_t directed_count, directed_capacity;
     bool changed;
 };
 
@@ -51,9 +61,52 @@ static bool parse_seat(const char *line, seat *seat) {
     return true;
 }
 
+static uint64_t hash_name(const orr_entity *ship) {
+    uint8_t hash[crypto_hash_sha256_BYTES];
+    crypto_hash_sha256(hash, (const uint8_t *)ship->ship.name, strlen(ship->ship.name));
+    uint64_t start;
+    memcpy(&start, hash, sizeof start);
+    return start;
+}
+
+static directed_ship *find_directed(const seats *seats, int64_t ship) {
+    for (size_t i = 0; i < seats->directed_count; i++)
+        if (seats->directed[i].ship == ship) return &seats->directed[i];
+    return NULL;
+}
+
+bool seats_is_directed(const seats *seats, int64_t ship) {
+    return find_directed(seats, ship) != NULL;
+}
+
+void seats_remove_directed(seats *seats, int64_t ship) {
+    directed_ship *listed = find_directed(seats, ship);
+    if (!listed) return;
+    *listed = seats->directed[--seats->directed_count];
+    seats->changed = true;
+}
+
+void seats_add_directed(seats *seats, const orr_entity *ship, int64_t tick) {
+    seats_remove_directed(seats, ship->id);
+    seats->directed =
+        mem_grow(seats->directed, &seats->directed_capacity, seats->directed_count + 1, sizeof *seats->directed);
+    seats->directed[seats->directed_count++] = (directed_ship){ship->id, tick, hash_name(ship)};
+    seats->changed = true;
+}
+
+static void restore_directed(seats *seats, const char *fields, const orr_world *world) {
+    char *rest;
+    int64_t id = strtoll(fields, &rest, 10), tick = strtoll(rest, &rest, 10);
+    orr_entity ship;
+    if (tick < orr_world_tick(world) && orr_world_ship(world, id, &ship) &&
+        strtoull(rest, NULL, 16) == hash_name(&ship))
+        seats_add_directed(seats, &ship, tick);
+}
+
 /* A seat from the moments that a crash took with it is newer than the world, whose ship of that id is another's. */
 static void restore(seats *seats, const char *saved, const orr_world *world) {
     for (const char *line = saved, *end; (end = strchr(line, '\n')); line = end + 1) {
+        if (strncmp(line, DIRECTED, strlen(DIRECTED)) == 0) restore_directed(seats, line + strlen(DIRECTED), world);
         seat seat = {0};
         orr_entity ship;
         if (parse_seat(line, &seat) && seat.tick < orr_world_tick(world) && orr_world_ship(world, seat.ship, &ship) &&
@@ -81,6 +134,7 @@ void seats_destroy(seats *seats) {
     if (!seats) return;
     sodium_memzero(seats->secret, sizeof seats->secret);
     free(seats->items);
+    free(seats->directed);
     free(seats->room);
     free(seats);
 }
@@ -124,6 +178,11 @@ void seats_save(seats *seats) {
     for (size_t i = 0; i < seats->count; i++) {
         const seat *seat = &seats->items[i];
         buffer_format(&text, "%" PRId64 " %" PRId64 " %s\n", seat->ship, seat->tick, seat->nonce);
+    }
+    for (size_t i = 0; i < seats->directed_count; i++) {
+        const directed_ship *listed = &seats->directed[i];
+        buffer_format(&text, DIRECTED "%" PRId64 " %" PRId64 " %" PRIx64 "\n", listed->ship, listed->tick,
+                      listed->name_hash);
     }
     recorder_keep_seats(seats->recorder, buffer_text(&text));
     buffer_free(&text);

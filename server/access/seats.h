@@ -1,5 +1,8 @@
 /* One room's reclaim tokens. A token is a keyed hash of a seat, which is made anew at every join: it outlives a
- * restart, and is worthless against a later owner of the same ship id. */
+ * restart, and is worthless against a later owner of the same ship id.
+ *
+ * The ships that a directing program joined are listed too. So a resumed ship that is in neither list has no owner,
+ * whether the file is ahead of the log, behind it or lost. */
 #pragma once
 
 #include "server/store/recorder.h"
@@ -18,9 +21,14 @@ void seats_destroy(seats *seats);
 void seats_issue(seats *seats, int64_t ship, int64_t tick, char token[SEAT_TOKEN_SIZE]);
 /* The ship that `token` reclaims, or 0. A token stays good until its seat is released. */
 int64_t seats_claim(const seats *seats, const char *token);
-/* Tells a player's ship from one that a directing program joined. */
 bool seats_held(const seats *seats, int64_t ship);
 /* On every leave event, whoever caused it. Harmless for a ship with no seat. */
 void seats_release(seats *seats, int64_t ship);
+
+/* Lists a ship that no player joined, in the step from `tick`. */
+void seats_add_directed(seats *seats, const orr_entity *ship, int64_t tick);
+void seats_remove_directed(seats *seats, int64_t ship);
+bool seats_is_directed(const seats *seats, int64_t ship);
+
 /* Every tick, before recorder_tick. Costs nothing unless a seat changed. */
 void seats_save(seats *seats);

@@ -57,6 +57,7 @@ static bool schedule(request *asked) {
     made->room = asked->room;
     memcpy(made->ref, asked->ref, sizeof made->ref);
     command_queue_schedule(&asked->live->queue, take_command(asked, on_scheduled_result, made));
+    asked->live->waiting_unsaved = true;
     json_int(&asked->json, "tick", asked->command.tick);
     json_bool(&asked->json, "scheduled", true);
     return true;
@@ -64,17 +65,16 @@ static bool schedule(request *asked) {
 
 bool world_command_queue(request *asked) {
     int64_t now = orr_world_tick(asked->room->world), tick = asked->command.tick;
+    bool paused = asked->room->clients.playback.paused;
+    asked->room->hurried |= paused;
     if (tick > now) return schedule(asked);
     if (tick != NEXT_TICK && tick < now)
-        return request_fail(asked,
-                            "tick %" PRId64 " has passed; the room is at %" PRId64
-                            ". Leave \"tick\" out to apply it now",
-                            tick, now);
-    bool paused = asked->room->clients.playback.paused;
+        return request_fail(
+            asked, "tick %" PRId64 " has passed; the room is at %" PRId64 ". Leave \"tick\" out to apply it now", tick,
+            now);
     if (paused && asked->live->queue.due.count >= COMMAND_QUEUE_MAX)
         return request_fail(asked, "the room is paused with %d commands waiting; step or resume it", COMMAND_QUEUE_MAX);
     command_queue_add(&asked->live->queue, take_command(asked, on_result, asked));
-    asked->room->hurried |= paused;
     asked->deferred = true;
     return true;
 }

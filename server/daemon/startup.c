@@ -32,6 +32,7 @@ static bool take_resumed(const room_set *self, resumed_room *saved, room_parts *
     saved->world = NULL;
     saved->settings = NULL;
     saved->seats = NULL;
+    parts->notes = saved->notes ? mem_text(saved->notes) : NULL;
     if (saved->notes && !room_config_read_notes(saved->notes, &parts->config, &parts->live_bots, error))
         return FAIL_AT(error, "room '%s' has damaged settings in the data folder (--fresh starts anew)", parts->name);
     rooms_reconsider_origin(self, parts->name, &parts->config.origin);

@@ -21,6 +21,7 @@ typedef struct room_client {
     int64_t ship, joined_tick;
     input_queue inputs;
     uint32_t seq_received, seq_applied;
+    bool has_played; /* It has sent an input. */
     double away_s;
     double messages_paid_s; /* By when an ordinary rate would have allowed all that it has said. */
     char name[ORR_NAME_SIZE], user[ORR_USER_SIZE];
@@ -33,7 +34,7 @@ typedef struct client_list {
     room_client **items; /* In order of arrival. */
     size_t count, capacity;
     wire_playback playback, announced; /* However often it changes, clients hear of it once a broadcast. */
-    buffer frames;          /* Shared by all, so that an idle client holds no buffer. */
+    buffer frames;                     /* Shared by all, so that an idle client holds no buffer. */
     uint64_t snapshots_sent, snapshots_skipped;
 } client_list;
 

@@ -8,12 +8,17 @@
 
 #include "server/ops/logger.h"
 #include "server/room/upgrade.h"
+#include "server/room/waiting.h"
+
+/* How long a paused room holds its replies for a disk that is slow to keep their commands. */
+#define SAVING_MAX_NS 500000000
 
 void room_parts_free(room_parts *parts) {
     if (parts->world) orr_world_destroy(parts->world);
     room_config_free(&parts->config);
     config_change_free(&parts->plan);
     free(parts->seats);
+    free(parts->notes);
     *parts = (room_parts){0};
 }
 
@@ -28,10 +33,19 @@ static recorder_options recording_options(const server_settings *server) {
 
 static void save_config(live_room *self) {
     buffer notes = {0};
-    room_config_write_notes(&self->config, (int64_t)bots_wanted(self->bots), &notes);
+    json_writer json = {.out = &notes};
+    json_begin_object(&json, NULL);
+    room_config_write_notes(&self->config, (int64_t)bots_wanted(self->bots), &json);
+    waiting_write(&json, &self->queue, orr_world_tick(self->room.world));
+    json_end_object(&json);
     recorder_keep_settings(self->recorder, self->config.resolved, buffer_text(&notes));
     buffer_free(&notes);
-    self->config_unsaved = false;
+    self->config_unsaved = self->waiting_unsaved = false;
+}
+
+/* One save at a time, so that a stream of commands cannot bury the disk. */
+static void save_waiting_commands(live_room *self) {
+    if (self->waiting_unsaved && !recorder_read_stats(self->recorder).writing) save_config(self);
 }
 
 /* A config saved before its sets are logged would, after a crash, hide them from the next start. */
@@ -92,7 +106,7 @@ static void publish(void *context, const match *match, const orr_result *results
 static bool write_log(void *context, const match *match, orr_error *error) {
     (void)error;
     live_room *self = context;
-    seats_save(self->players.seats);
+    players_save(&self->players, match);
     recorder_tick(self->recorder, match->commands, match->count, match->results);
     return true;
 }
@@ -121,7 +135,19 @@ static uint64_t run(room *self, ticks_due due, uint64_t began_ns) {
 }
 
 static void answer_queue(room *base) {
-    command_queue_dry_run(&((live_room *)base)->queue, base->world);
+    live_room *self = (live_room *)base;
+    self->waiting_unsaved |= self->config_unsaved || self->queue.settled < self->queue.due.count;
+    command_queue_dry_run(&self->queue, base->world);
+    if (self->waiting_unsaved && self->saving_ends_ns == 0) self->saving_ends_ns = uv_hrtime() + SAVING_MAX_NS;
+}
+
+static bool saving(room *base) {
+    live_room *self = (live_room *)base;
+    if (self->saving_ends_ns == 0) return false;
+    save_waiting_commands(self);
+    bool saved = !self->waiting_unsaved && !recorder_read_stats(self->recorder).writing;
+    if (saved || uv_hrtime() > self->saving_ends_ns) self->saving_ends_ns = 0;
+    return self->saving_ends_ns > 0;
 }
 
 static void obey(room *base, const wire_control *control) {
@@ -137,13 +163,16 @@ static bool may_sleep(const room *base) {
 static bool tend(room *base, double elapsed_s) {
     live_room *self = (live_room *)base;
     recorder_poll(self->recorder);
+    save_waiting_commands(self);
     players_expire(&self->players, elapsed_s, base->host->settings.grace_s);
-    return !recorder_read_stats(self->recorder).recording;
+    return self->waiting_unsaved || !recorder_read_stats(self->recorder).recording;
 }
 
 /* Some of the commands that are waiting may have been answered already. */
 static void apply_waiting_commands(room *base) {
-    if (((live_room *)base)->queue.due.count > 0) room_step(base);
+    live_room *self = (live_room *)base;
+    if (self->queue.due.count > 0) room_step(base);
+    if (self->waiting_unsaved) save_config(self);
 }
 
 static void summarise(const room *base, room_summary *summary) {
@@ -174,6 +203,7 @@ static const room_methods methods = {
     obey,
     close_match,
     .idle = answer_queue,
+    .saving = saving,
     .may_sleep = may_sleep,
     .tend = tend,
     .finish = apply_waiting_commands,
@@ -202,10 +232,13 @@ live_room *live_open(room_parts *parts, store *folder, room_host *host) {
     match_add_source(&self->match, command_queue_source(&self->queue));
     match_add_source(&self->match, bot_source(self->bots));
 
+    if (parts->notes) waiting_restore(parts->notes, &self->players, live_log_refusal);
+    players_resume(&self->players, self->config.directed_unlisted);
     self->plan = parts->plan;
     live_reconfigure(self);
     recorder_begin(self->recorder);
     free(parts->seats);
+    free(parts->notes);
     *parts = (room_parts){0};
     return self;
 }

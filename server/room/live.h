@@ -16,6 +16,8 @@ typedef struct live_room {
     room_config config;
     config_change plan; /* For live_reconfigure. */
     bool config_unsaved;
+    bool waiting_unsaved;    /* Set it after scheduling a command. */
+    uint64_t saving_ends_ns; /* Replies wait for the disk until then at most. */
 } live_room;
 
 /* All that a live room starts from. */
@@ -26,7 +28,7 @@ typedef struct room_parts {
     config_change plan; /* From the config as it was to the settings as they are. */
     int64_t live_bots;
     bool paused;
-    char *seats; /* Of a resumed room; may be NULL. */
+    char *seats, *notes; /* Of a resumed room; may be NULL. */
 } room_parts;
 
 void room_parts_free(room_parts *parts);

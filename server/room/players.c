@@ -65,6 +65,30 @@ static void on_join_result(void *asker, const orr_result *result, int64_t tick) 
     player->hello = NULL;
 }
 
+bool players_own_join(const queued_command *item) {
+    return item->answer == on_join_result;
+}
+
+void players_restore_join(players *self, queued_command item) {
+    room_client *player =
+        client_list_add(&self->room->clients, ROLE_JOINING, NULL, item.command.join.name, item.command.join.user);
+    player->players = self;
+    item.answer = on_join_result;
+    item.asker = player;
+    command_queue_add(self->queue, item);
+}
+
+/* Otherwise one client could fill the room by joining and hanging up, again and again. */
+static bool dismiss_an_unused_ship(players *self) {
+    for (size_t i = 0; i < self->room->clients.count; i++) {
+        room_client *player = self->room->clients.items[i];
+        if (player->role != ROLE_PLAYER || player->session || player->has_played) continue;
+        players_dismiss(self, player, NULL);
+        return true;
+    }
+    return false;
+}
+
 void players_join(players *self, session *client, const wire_hello *hello, const char *user) {
     if (self->room->clients.playback.paused && self->queue->due.count >= COMMAND_QUEUE_MAX) {
         SESSION_FAIL(client, "room_full", "the room is paused with %d commands waiting", COMMAND_QUEUE_MAX);
@@ -81,7 +105,7 @@ void players_join(players *self, session *client, const wire_hello *hello, const
     player->players = self;
     player->hello = mem_alloc(1, sizeof *player->hello);
     *player->hello = *hello;
-    if (coming_ship_count(self) >= ship_capacity(self)) retire_a_bot(self);
+    if (coming_ship_count(self) >= ship_capacity(self) && !dismiss_an_unused_ship(self)) retire_a_bot(self);
     command_queue_add(self->queue, (queued_command){.command = join, .answer = on_join_result, .asker = player});
 }
 
@@ -102,17 +126,44 @@ bool players_reclaim(players *self, session *client, const wire_hello *hello) {
     return true;
 }
 
-static void await_players(players *self) {
-    for (size_t slot = 0; slot < orr_world_slots(self->room->world, ORR_SHIP); slot++) {
-        orr_entity ship;
-        if (!orr_world_entity(self->room->world, ORR_SHIP, slot, &ship) || !seats_held(self->seats, ship.id)) continue;
-        room_client *player = client_list_add(&self->room->clients, ROLE_PLAYER, NULL, ship.ship.name, ship.ship.user);
-        player->players = self;
-        player->ship = ship.id;
-        player->joined_tick = -1;
-        player->inputs.latest = ship.ship.input;
-        input_queue_release(&player->inputs);
+static void await_player(players *self, const orr_entity *ship) {
+    room_client *player = client_list_add(&self->room->clients, ROLE_PLAYER, NULL, ship->ship.name, ship->ship.user);
+    player->players = self;
+    player->ship = ship->id;
+    player->joined_tick = -1;
+    player->has_played = true;
+    player->inputs.latest = ship->ship.input;
+    input_queue_release(&player->inputs);
+}
+
+void players_resume(players *self, bool unlisted) {
+    orr_entity ship;
+    for (size_t slot = 0; orr_world_entity(self->room->world, ORR_SHIP, slot, &ship); slot++) {
+        if (ship.ship.bot || seats_is_directed(self->seats, ship.id)) continue;
+        if (seats_held(self->seats, ship.id)) {
+            await_player(self, &ship);
+        } else if (unlisted) {
+            seats_add_directed(self->seats, &ship, -1);
+        } else {
+            logger_info(self->room->name, "'%s' cannot come back, which frees ship %" PRId64, ship.ship.name, ship.id);
+            queue_leave(self, ship.id);
+        }
     }
+    seats_save(self->seats);
+}
+
+void players_save(players *self, const match *stepped) {
+    for (size_t i = 0; i < stepped->count; i++) {
+        if (!stepped->results[i].accepted) continue;
+        const orr_command *command = &stepped->commands[i];
+        int64_t removed = command_removes_ship(command), joined = stepped->results[i].id;
+        if (removed) seats_remove_directed(self->seats, removed);
+        orr_entity ship;
+        if (command->type == ORR_CMD_JOIN && orr_world_ship(stepped->world, joined, &ship) && !ship.ship.bot &&
+            !client_list_pilot(&self->room->clients, joined))
+            seats_add_directed(self->seats, &ship, orr_world_tick(stepped->world) - 1);
+    }
+    seats_save(self->seats);
 }
 
 void players_disconnect(players *self, room_client *player) {
@@ -156,7 +207,6 @@ void players_init(players *self, room *owner, command_queue *queue, seats *seats
     *self = (players){owner, queue, seats};
     queue->ship_removed = on_ship_removed;
     queue->context = self;
-    await_players(self);
 }
 
 static void submit_input(match *match, room_client *player) {

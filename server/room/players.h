@@ -11,8 +11,15 @@ typedef struct players {
     seats *seats;
 } players;
 
-/* In a resumed world, every ship with a seat then waits for its player. */
 void players_init(players *self, room *owner, command_queue *queue, seats *seats);
+/* In a resumed world, every ship with a seat then waits for its player, and every ship with no owner leaves.
+ * Seats that an earlier release saved list no directed ships, so with `unlisted` any ship without a seat is one. */
+void players_resume(players *self, bool unlisted);
+/* After every step and before it is logged: saves who owns which ship. */
+void players_save(players *self, const match *stepped);
+bool players_own_join(const queued_command *item);
+/* Queues such a join from before a crash. Its player has gone, so the ship leaves again. */
+void players_restore_join(players *self, queued_command item);
 /* Their inputs. */
 command_source players_source(players *self);
 

@@ -52,6 +52,7 @@ void requests_take(void *context, session *client, const wire_request *request) 
     switch (request->type) {
     case WIRE_INPUT: /* Nothing reads a spectator's. */
         input_queue_feed(&person->inputs, request->input.input);
+        person->has_played = true;
         person->seq_received = request->input.seq;
         break;
     case WIRE_CAMERA:

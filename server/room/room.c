@@ -39,7 +39,7 @@ void room_publish(room *self) {
     room_summary summary = {.metrics = {.tick_time = self->tick_time,
                                         .tick = (uint64_t)orr_world_tick(self->world),
                                         .lost_ns = self->lost_ns,
-.asleep = asleep(self),
+                                        .asleep = asleep(self),
                                         .snapshots_sent = self->clients.snapshots_sent,
                                         .snapshots_skipped = self->clients.snapshots_skipped},
                             .playback = self->clients.playback,
@@ -72,7 +72,7 @@ void room_step(room *self) {
 }
 
 static void run_owed_steps(room *self, uint64_t until_ns) {
-    while (self->steps_owed > 0 && uv_hrtime() < until_ns) {
+    while (self->steps_owed > 0 && !self->seeking && uv_hrtime() < until_ns) {
         self->steps_owed--;
         room_step(self);
     }
@@ -100,7 +100,7 @@ void room_turn(room *self, uint64_t now_ns) {
     uint64_t began_ns = uv_hrtime();
 
     if (self->methods->begin_turn) self->methods->begin_turn(self);
-    if (self->steps_owed > 0)
+    if (busy(self))
         run_owed_steps(self, uv_hrtime() + ROOM_HURRY_NS);
     else if (runs && due.ticks > 0)
         began_ns = self->methods->run(self, due, began_ns);

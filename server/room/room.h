@@ -46,6 +46,8 @@ typedef struct room_methods {
     bool (*may_sleep)(const room *self); /* Whether nothing is waiting for a tick. */
     /* Does its chores, and says whether more are to come even if nothing else happens. */
     bool (*tend)(room *self, double elapsed_s);
+    /* Goes on saving what it has acknowledged, and says whether its mail should wait for that. */
+    bool (*saving)(room *self);
     void (*finish)(room *self); /* Just before it closes. */
     void (*summarise)(const room *self, room_summary *summary);
 } room_methods;

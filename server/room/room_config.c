@@ -89,17 +89,15 @@ void config_change_free(config_change *plan) {
     *plan = (config_change){0};
 }
 
-void room_config_write_notes(const room_config *self, int64_t live_bots, buffer *out) {
-    json_writer json = {.out = out};
-    json_begin_object(&json, NULL);
-    json_text(&json, "origin", room_origin_names[self->origin]);
-    json_int(&json, "bots", self->bots);
-    json_int(&json, "live_bots", live_bots);
-    if (self->own_bots >= 0) json_int(&json, "own_bots", self->own_bots);
-    json_begin_object(&json, "own");
-    json_write_overrides(&json, &self->own);
-    json_end_object(&json);
-    json_end_object(&json);
+void room_config_write_notes(const room_config *self, int64_t live_bots, json_writer *json) {
+    json_text(json, "origin", room_origin_names[self->origin]);
+    json_int(json, "bots", self->bots);
+    json_int(json, "live_bots", live_bots);
+    if (self->own_bots >= 0) json_int(json, "own_bots", self->own_bots);
+    json_begin_object(json, "own");
+    json_write_overrides(json, &self->own);
+    json_end_object(json);
+    json_bool(json, "lists_directed", true);
 }
 
 static void read_bots(const json_node *notes, const char *key, arena *memory, int64_t *bots, problems *found) {
@@ -117,6 +115,7 @@ bool room_config_read_notes(const char *text, room_config *self, int64_t *live_b
     read_bots(notes, "bots", &memory, &self->bots, &found);
     read_bots(notes, "live_bots", &memory, live_bots, &found);
     read_bots(notes, "own_bots", &memory, &self->own_bots, &found);
+    self->directed_unlisted = !json_member(notes, "lists_directed");
     if (own) json_read_config(own, NULL, &self->own, &found);
     arena_free(&memory);
     return no_problems(&found, error);

@@ -20,6 +20,7 @@ typedef struct room_config {
      * `set` of any other key stands. */
     orr_config *resolved;
     int64_t bots;
+    bool directed_unlisted; /* Its notes were an earlier release's; see players_resume. */
 } room_config;
 
 /* What reading the settings again would do to one room. */
@@ -37,7 +38,7 @@ bool room_config_plan(const room_config *self, const settings *from, const char 
                       config_change *plan, orr_error *error);
 void config_change_free(config_change *plan);
 
-/* All but `resolved`, as text to keep across a restart, with the number of bots now wanted. */
-void room_config_write_notes(const room_config *self, int64_t live_bots, buffer *out);
+/* All but `resolved`, as members of the notes that are kept across a restart, with the number of bots now wanted. */
+void room_config_write_notes(const room_config *self, int64_t live_bots, json_writer *json);
 bool room_config_read_notes(const char *text, room_config *self, int64_t *live_bots, orr_error *error);
 void room_config_free(room_config *self);

@@ -19,6 +19,8 @@
 #define CHORES_SLACK_NS 25000000
 /* After the last sign of work, they go on for long enough to flush the log and free what has ended. */
 #define SETTLING_NS 1000000000
+/* About what the disk thread takes to write a small file. */
+#define SAVING_POLL_NS 250000
 /* Nobody can reconnect while we are stalled, so a stall uses up no more than this of anybody's grace. */
 #define TENDING_MAX_S 0.25
 
@@ -56,7 +58,7 @@ static void do_chores(room_thread *self, uint64_t now_ns) {
     own->stirred = true;
 }
 
-static void set_timer(room_thread *self, uint64_t now_ns) {
+static void set_timer(room_thread *self, uint64_t now_ns, uint64_t latest_ns) {
     const room *own = self->room;
     if (self->had_mail || own->ticking || own->hurried || own->clients.count > 0)
         self->settled_ns = now_ns + SETTLING_NS;
@@ -64,6 +66,7 @@ static void set_timer(room_thread *self, uint64_t now_ns) {
     uint64_t deadline_ns = room_deadline_ns(own);
     uint64_t chores_ns = self->resting ? ROOM_NEVER : self->chores_done_ns + CHORES_INTERVAL_NS + CHORES_SLACK_NS;
     if (chores_ns < deadline_ns) deadline_ns = chores_ns;
+    if (latest_ns < deadline_ns) deadline_ns = latest_ns;
     if (deadline_ns < now_ns) deadline_ns = now_ns;
     if (deadline_ns > self->host.link.due_ns) self->host.link.due_ns = deadline_ns;
     if (deadline_ns != self->timer_ns) deadline_timer_set(&self->timer, deadline_ns == ROOM_NEVER ? 0 : deadline_ns);
@@ -79,13 +82,15 @@ static void before_waiting(uv_prepare_t *handle) {
     if (now_ns - self->chores_done_ns >= CHORES_INTERVAL_NS) do_chores(self, now_ns);
     if (now_ns >= room_deadline_ns(own)) room_turn(own, now_ns);
     if (self->had_mail || self->host.outbox.first) room_publish(own);
-    post(self, NULL);
+    bool saving = own->methods->saving && own->methods->saving(own);
+    if (!saving) post(self, NULL);
     room_show_life(own);
-    set_timer(self, now_ns);
+    set_timer(self, now_ns, saving ? uv_hrtime() + SAVING_POLL_NS : ROOM_NEVER);
     self->had_mail = false;
 }
 
-/* The turn comes when the loop has read all that was waiting, so that no input misses a tick that it was in time for. */
+/* The turn comes when the loop has read all that was waiting, so that no input misses a tick that it was in time for.
+ */
 static void on_timer(void *context) {
     ((room_thread *)context)->timer_ns = ROOM_NEVER;
 }
@@ -153,7 +158,8 @@ room_thread *room_thread_start(mailbox *main_inbox, hub_totals *totals, orr_erro
     sem_init(&self->opened, 0, 0);
     uv_prepare_init(&self->loop, &self->before_waiting);
     self->before_waiting.data = self;
-    self->host.hub = hub_create(&self->loop, totals, &self->host.settings, (hub_handlers){NULL, requests_take, requests_end});
+    self->host.hub =
+        hub_create(&self->loop, totals, &self->host.settings, (hub_handlers){NULL, requests_take, requests_end});
     if (succeeded(mailbox_open(&link->inbox, &self->loop, on_mail, self), error) &&
         deadline_timer_open(&self->timer, &self->loop, on_timer, self, error) &&
         succeeded(-thread_try_start(&self->thread, "room", run, self), error))

@@ -221,6 +221,7 @@ recorder_stats recorder_read_stats(const recorder *recorder) {
     const archive_progress *progress = &recorder->progress;
     return (recorder_stats){
         .recording = !recorder->in_gap && !progress->failing,
+        .writing = recorder->queued_parcels > 0,
         .bytes = progress->bytes,
         .errors = progress->errors,
         .lost_ticks = progress->lost_ticks,

@@ -18,6 +18,7 @@ typedef struct recorder_options {
 
 typedef struct recorder_stats {
     bool recording;
+    bool writing; /* Something that it has handed to the disk has yet to be written. */
     uint64_t bytes, errors, lost_ticks;
 } recorder_stats;
 

@@ -1,0 +1,99 @@
+/* What a stop, a crash or a power cut leaves of a room's owners and of the commands that it has acknowledged. */
+#include <signal.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "tests/support/guest.h"
+
+TestSuite(restart, .timeout = 120);
+
+static size_t ship_count(const served *server) {
+    return count_at(ADMIN(server, "{'cmd': 'players'}"), "players");
+}
+
+static const char *seats_path(const served *server) {
+    return text_of("%s/rooms/main/seats", server->data);
+}
+
+static void expect_only_the_directed_ship(const served *stopped) {
+    served server = SERVE(EMPTY_WORLD, "--data", stopped->data, "--set", "server.grace_s=0");
+    AWAIT(ship_count(&server) == 1);
+    serve_await_ticks(&server, 20);
+    cr_assert_str_eq(text_at(ADMIN(&server, "{'cmd': 'players'}"), "players.0.name"), "puppet");
+    serve_stop_and_verify(&server);
+}
+
+Test(restart, clients_that_say_hello_and_reset_just_before_a_stop_leave_no_ships) {
+    served server = SERVE(EMPTY_WORLD);
+    ADMIN(&server, "{'cmd': 'join', 'name': 'puppet'}");
+    ADMIN(&server, "{'cmd': 'pause'}");
+    for (int i = 0; i < 40; i++) {
+        guest *fleeting = GREET(&server, .name = "gone");
+        setsockopt(fleeting->socket, SOL_SOCKET, SO_LINGER, &(struct linger){.l_onoff = 1}, sizeof(struct linger));
+        guest_hang_up(fleeting);
+    }
+    AWAIT(number_at(ADMIN(&server, "{'cmd': 'status'}"), "clients") == 0);
+    serve_stop(&server);
+    expect_only_the_directed_ship(&server);
+}
+
+Test(restart, seats_that_are_behind_the_log_leave_no_ship_without_an_owner) {
+    served server = SERVE(EMPTY_WORLD);
+    ADMIN(&server, "{'cmd': 'join', 'name': 'puppet'}");
+    ADMIN(&server, "{'cmd': 'join', 'name': 'earlier'}");
+    serve_stop(&server);
+    const char *stale = file_contents(seats_path(&server), NULL);
+    server = SERVE(EMPTY_WORLD, "--data", server.data);
+    ADMIN(&server, "{'cmd': 'leave', 'ship': 2}");
+    JOIN(&server, .name = "ada");
+    JOIN(&server, .name = "bo");
+    serve_stop(&server);
+    RUN("cp", temp_file("stale", stale), seats_path(&server));
+    expect_only_the_directed_ship(&server);
+}
+
+Test(restart, seats_that_are_ahead_of_the_log_leave_no_ship_without_an_owner) {
+    served server = SERVE(EMPTY_WORLD);
+    ADMIN(&server, "{'cmd': 'join', 'name': 'puppet'}");
+    JOIN(&server, .name = "ada");
+    serve_stop(&server);
+    server = SERVE(EMPTY_WORLD, "--data", server.data);
+    ADMIN(&server, "{'cmd': 'kick', 'ship': 2}");
+    ADMIN(&server, "{'cmd': 'join', 'name': 'ada'}");
+    serve_stop(&server);
+    unlink(serve_log(&server, "main"));
+    expect_only_the_directed_ship(&server);
+}
+
+Test(restart, seats_that_a_power_cut_emptied_leave_no_ship_without_an_owner) {
+    served server = SERVE(EMPTY_WORLD);
+    JOIN(&server, .name = "ada");
+    serve_stop(&server);
+    cr_assert_eq(truncate(seats_path(&server), 0), 0);
+    server = SERVE(EMPTY_WORLD, "--data", server.data);
+    AWAIT(ship_count(&server) == 0);
+    serve_stop_and_verify(&server);
+}
+
+Test(restart, what_a_paused_room_has_acknowledged_survives_kill_9_with_the_same_ids) {
+    served server = SERVE(EMPTY_WORLD, "--paused");
+    ADMIN(&server, "{'cmd': 'step', 'ticks': 3}");
+    cr_assert_eq(JOIN(&server, .name = "ada")->state->ship, 1);
+    ADMIN(&server, "{'cmd': 'set', 'key': 'orbs.magnet_range', 'value': 0.1}");
+    ADMIN(&server, "{'cmd': 'give_xp', 'ship': 2, 'amount': 2, 'tick': 30}");
+    cr_assert_eq(number_at(ADMIN(&server, "{'cmd': 'join', 'name': 'puppet'}"), "id"), 2);
+    ADMIN(&server, "{'cmd': 'give_xp', 'ship': 2, 'amount': 5}");
+    process_stop(&server.process, SIGKILL);
+
+    server = SERVE(EMPTY_WORLD, "--data", server.data, "--paused");
+    cr_assert_eq(serve_tick(&server), 3);
+    ADMIN(&server, "{'cmd': 'step'}");
+    cr_assert_eq(number_at(dumped_ship(&server, 2), "xp"), 5);
+    cr_assert_eq(number_at(ADMIN(&server, "{'cmd': 'config'}"), "config.orbs.magnet_range"), 0.1);
+    serve_stop(&server);
+
+    server = SERVE(EMPTY_WORLD, "--data", server.data);
+    AWAIT(serve_tick(&server) > 30 && ship_count(&server) == 1);
+    cr_assert_eq(number_at(dumped_ship(&server, 2), "xp"), 7, "each command is applied once");
+    serve_stop_and_verify(&server);
+}
