@@ -86,6 +86,7 @@ static bool read_hello(const msgpack_object *map, wire_hello *hello, orr_error *
 }
 
 static bool read_input(const msgpack_object *message, wire_input *input, orr_error *error) {
+    *input = (wire_input){0};
     int64_t seq = 0, buttons = 0;
     bool valid = read_int(unpack_item(message, 1), "seq", 0, UINT32_MAX, &seq, error) &&
                  read_int(unpack_item(message, 2), "move_x", -127, 127, &input->input.move_x, error) &&

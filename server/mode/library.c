@@ -100,7 +100,7 @@ static void guard_format(lua_State *lua) {
 static void guard_pattern(lua_State *lua) {
     size_t size;
     const char *pattern = luaL_checklstring(lua, 2, &size);
-    double length = length_of(lua, 1), repeats = pattern[0] != '^', steps = repeats ? length + 1 : 1;
+    double length = length_of(lua, 1), repeats = pattern[0] != '^', steps = repeats > 0 ? length + 1 : 1;
     bool in_set = false;
     for (size_t i = 0; i < size; i++) {
         char mark = pattern[i];
