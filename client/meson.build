@@ -2,7 +2,8 @@ client_sources = files(
   'link/link.c',
   'link/options.c',
   'mirror/event_reader.c',
-  'mirror/mirror.c',
+  'mirror/labels.c',
+    'mirror/mirror.c',
   'mirror/scene.c',
   'mirror/summary.c',
 )

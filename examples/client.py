@@ -10,7 +10,7 @@ from typing import Any, BinaryIO, Iterator
 
 import msgpack  # type: ignore[import]
 
-ERROR, HELLO, WELCOME, INPUT, SNAPSHOT, RESET = 0, 1, 2, 3, 4, 8
+ERROR, HELLO, WELCOME, INPUT, SNAPSHOT, RESET, ANSWER = 0, 1, 2, 3, 4, 8, 12
 Fields = dict[str, Any]
 
 
@@ -65,9 +65,9 @@ class View:
         seconds = (self.tick - entity["since"]) / self.welcome["tick_rate"]
         return entity["x"] + entity.get("vx", 0) * seconds, entity["y"] + entity.get("vy", 0) * seconds
 
-    def bearing(self, kind: str, here: tuple[float, float]) -> float:
-        """The direction of the nearest entity of a kind; with none in view, one that slowly turns."""
-        places = [self.place(entity) for entity in self.entities.values() if entity["kind"] == kind]
+    def bearing(self, kinds: set[str], here: tuple[float, float]) -> float:
+        """The direction of the nearest entity of some kinds; with none in view, one that slowly turns."""
+        places = [self.place(entity) for entity in self.entities.values() if entity["kind"] in kinds]
         if not places:
             return self.tick / 100
         x, y = min(places, key=lambda place: math.dist(place, here))
@@ -75,11 +75,11 @@ class View:
 
 
 def fly(connection: socket.socket, view: View, seq: int) -> None:
-    """Heads for the nearest orb, firing at the nearest rock."""
+    """Heads for the nearest orb, firing at the nearest rock or actor."""
     for ship in view.entities.values():
         if ship["kind"] == "ship" and ship["id"] == view.welcome["ship"]:
             here = view.place(ship)
-            course, aim = view.bearing("orb", here), view.bearing("asteroid", here)
+            course, aim = view.bearing({"orb"}, here), view.bearing({"asteroid", "actor"}, here)
             move_x, move_y = round(127 * math.cos(course)), round(127 * math.sin(course))
             send(connection, [INPUT, seq, move_x, move_y, round(aim / math.tau * 65536) % 65536, 1])
             xp = decode(view.welcome["hud"], view.state["hud"])["xp"]
@@ -89,7 +89,7 @@ def fly(connection: socket.socket, view: View, seq: int) -> None:
 def play(connection: socket.socket) -> None:
     send(connection, [HELLO, {"protocol": 1, "name": "python", "snapshot_rate": 20}])
     for seq, message in enumerate(messages(connection.makefile("rb"))):
-        if message[0] == ERROR:
+        if message[0] == ERROR and message[1]["fatal"]:
             sys.exit(message[1]["message"])
         elif message[0] == WELCOME:
             view = View(message[1])
@@ -98,6 +98,8 @@ def play(connection: socket.socket) -> None:
         elif message[0] == SNAPSHOT:
             view.apply(message)
             fly(connection, view, seq)
+            if question := message[9].get("question"):
+                send(connection, [ANSWER, {"question": question[0], "key": question[1], "choice": 1}])
     sys.exit("the server closed the connection")
 
 

@@ -79,20 +79,23 @@ static int by_kind_and_id(const void *left, const void *right) {
     return (a->handle > b->handle) - (a->handle < b->handle);
 }
 
-static void write_entities(json_writer *json, mirror_entities entities) {
+/* Leaves out the kinds and fields that an older server does not have. */
+static void write_entities(json_writer *json, mirror_entities entities, const size_t *status_fields) {
     const mirror_entity **sorted = mem_alloc(entities.count, sizeof *sorted);
     for (size_t i = 0; i < entities.count; i++) sorted[i] = &entities.items[i];
     qsort(sorted, entities.count, sizeof *sorted, by_kind_and_id);
 
     size_t next = 0;
-    for (orr_kind kind = 0; kind < ORR_KIND_COUNT; kind++) {
+    for (orr_kind kind = 0; kind < ORR_KIND_COUNT && status_fields[kind] > 0; kind++) {
+        orr_wire_layout status = orr_kind_describe(kind)->status;
+        if (status.count > status_fields[kind]) status.count = status_fields[kind];
         json_begin_array(json, orr_kind_describe(kind)->plural);
         for (; next < entities.count && sorted[next]->kind == kind; next++) {
             json_begin_object(json, NULL);
             json_int(json, "id", sorted[next]->id);
             json_int(json, "handle", sorted[next]->handle);
             write_fields(json, &orr_kind_describe(kind)->motion, &sorted[next]->motion);
-            write_fields(json, &orr_kind_describe(kind)->status, &sorted[next]->status);
+            write_fields(json, &status, &sorted[next]->status);
             json_end_object(json);
         }
         json_end_array(json);
@@ -132,11 +135,79 @@ static void write_player(json_writer *json, const mirror_player *player) {
     json_text(json, "name", player->name);
     json_text(json, "user", player->user);
     json_bool(json, "bot", player->bot);
+    if (player->team != 0) json_int(json, "team", player->team);
     json_int(json, "score", player->score);
     json_int(json, "level", player->level);
     json_int(json, "talents", player->talents);
     json_int(json, "deaths", player->deaths);
     write_place(json, player->x, player->y);
+    json_end_object(json);
+}
+
+static void write_teams(json_writer *json, const mirror_overview *overview) {
+    json_begin_array(json, "teams");
+    for (size_t i = 0; i < overview->team_count; i++) {
+        json_begin_object(json, NULL);
+        json_int(json, "team", overview->teams[i].team);
+        json_int(json, "score", overview->teams[i].score);
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
+static void write_looks(json_writer *json, const mirror_overview *overview) {
+    json_begin_array(json, "actor_types");
+    for (const mirror_look *look = overview->looks; look < overview->looks + overview->look_count; look++) {
+        json_begin_object(json, NULL);
+        json_text(json, "name", look->name);
+        json_text(json, "shape", look->shape);
+        json_int(json, "color", look->rgb);
+        json_bool(json, "moves", look->moves);
+        json_bool(json, "health_bar", look->health_bar);
+        json_bool(json, "collectable", look->collectable);
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
+static void write_result(json_writer *json, const mirror_result *result) {
+    json_begin_object(json, "result");
+    json_text(json, "reason", result->reason);
+    json_int(json, "team", result->team);
+    json_int(json, "ship", result->ship);
+    json_text(json, "text", result->text);
+    json_text(json, "name", result->name);
+    if (result->has_score) json_int(json, "score", result->score);
+    json_end_object(json);
+}
+
+static void write_labels(json_writer *json, const mirror_state *state) {
+    json_begin_array(json, "labels");
+    for (const mirror_label *label = state->labels; label < state->labels + state->label_count; label++) {
+        json_begin_object(json, NULL);
+        json_text(json, "key", label->key);
+        json_text(json, "text", label->text);
+        write_rounded(json, "value", label->value);
+        write_rounded(json, "max", label->max);
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
+static void write_texts(json_writer *json, const char *key, const char *const *texts, size_t count) {
+    json_begin_array(json, key);
+    for (size_t i = 0; i < count; i++) json_text(json, NULL, texts[i]);
+    json_end_array(json);
+}
+
+static void write_question(json_writer *json, const mirror_question *question) {
+    json_begin_object(json, "question");
+    json_int(json, "id", question->id);
+    json_text(json, "key", question->key);
+    json_text(json, "text", question->text);
+    write_texts(json, "choices", question->choices, question->choice_count);
+    json_int(json, "end_tick", question->end_tick);
+    json_int(json, "waiting", question->waiting);
     json_end_object(json);
 }
 
@@ -159,6 +230,9 @@ static void write_overview(json_writer *json, const mirror_overview *overview) {
     json_begin_array(json, "players");
     for (size_t i = 0; i < overview->player_count; i++) write_player(json, &overview->players[i]);
     json_end_array(json);
+    if (overview->team_count > 0) write_teams(json, overview);
+    if (overview->look_count > 0) write_looks(json, overview);
+    if (*overview->result.reason) write_result(json, &overview->result);
     json_end_object(json);
 }
 
@@ -178,7 +252,10 @@ void view_json_write(mirror *mirror, bool with_overview, buffer *out) {
     json_begin_object(&json, "hud");
     write_fields(&json, wire_hud_layout(), &state->hud);
     json_end_object(&json);
-    write_entities(&json, mirror_sample(mirror, (double)state->tick));
+    if (state->label_count > 0) write_labels(&json, state);
+    if (state->banner_count > 0) write_texts(&json, "banners", state->banners, state->banner_count);
+    if (state->question.choice_count > 0) write_question(&json, &state->question);
+    write_entities(&json, mirror_sample(mirror, (double)state->tick), state->status_fields);
 
     json_begin_array(&json, "events");
     for (size_t i = 0; i < state->event_count; i++) write_event(&json, &state->events[i]);

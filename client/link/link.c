@@ -289,13 +289,8 @@ const link_status *link_read(const client_link *link) {
     return &link->status;
 }
 
-static bool same_input(const orr_input *a, const orr_input *b) {
-    return a->move_x == b->move_x && a->move_y == b->move_y && a->aim == b->aim && a->fire == b->fire &&
-           a->compress == b->compress;
-}
-
 uint32_t link_send_input(client_link *link, const orr_input *input) {
-    if (link->input.seq != 0 && same_input(input, &link->input.input)) return link->input.seq;
+    if (link->input.seq != 0 && wire_inputs_equal(input, &link->input.input)) return link->input.seq;
     link->input = (wire_input){link->input.seq % UINT32_MAX + 1, *input};
     if (link->status.phase == LINK_JOINED && link->has_ship) {
         wire_write_input(&link->unsent, &link->input);
@@ -315,5 +310,11 @@ void link_send_camera(client_link *link, const wire_camera *camera) {
 void link_send_control(client_link *link, const wire_control *control) {
     if (link->status.phase != LINK_JOINED) return;
     wire_write_control(&link->unsent, control);
+    flush(link);
+}
+
+void link_send_answer(client_link *link, const wire_answer *answer) {
+    if (link->status.phase != LINK_JOINED) return;
+    wire_write_answer(&link->unsent, answer);
     flush(link);
 }

@@ -63,3 +63,4 @@ uint32_t link_send_input(client_link *link, const orr_input *input);
 void link_send_camera(client_link *link, const wire_camera *camera);
 /* Dropped unless joined. */
 void link_send_control(client_link *link, const wire_control *control);
+void link_send_answer(client_link *link, const wire_answer *answer);

@@ -13,11 +13,6 @@ struct event_layout {
     size_t count;
 };
 
-static const char *copy_text(arena *memory, const msgpack_object *value) {
-    if (value->type != MSGPACK_OBJECT_STR || value->via.str.size == 0) return "";
-    return arena_text(memory, value->via.str.ptr, value->via.str.size);
-}
-
 static size_t at_most(size_t count, size_t limit) {
     return count < limit ? count : limit;
 }
@@ -29,12 +24,12 @@ void event_reader_learn(event_reader *reader, const msgpack_object *layouts) {
     for (size_t type = 0; type < reader->layout_count; type++) {
         const msgpack_object *fields = unpack_key(unpack_item(layouts, type), "fields");
         struct event_layout *layout = &reader->layouts[type];
-        layout->name = copy_text(memory, unpack_key(unpack_item(layouts, type), "name"));
+        layout->name = unpack_copy(unpack_key(unpack_item(layouts, type), "name"), memory);
         layout->count = at_most(unpack_count(fields), EVENT_FIELDS_MAX);
         layout->keys = arena_alloc(memory, layout->count, sizeof *layout->keys);
         layout->scales = arena_alloc(memory, layout->count, sizeof *layout->scales);
         for (size_t i = 0; i < layout->count; i++) {
-            layout->keys[i] = copy_text(memory, unpack_item(unpack_item(fields, i), 0));
+            layout->keys[i] = unpack_copy(unpack_item(unpack_item(fields, i), 0), memory);
             unpack_real(unpack_item(unpack_item(fields, i), 1), &layout->scales[i]);
             if (layout->scales[i] < 1) layout->scales[i] = 1;
         }
@@ -63,7 +58,7 @@ static orr_value read_scores(arena *memory, const msgpack_object *rows) {
 
 static orr_value read_value(arena *memory, const msgpack_object *event, size_t index, double scale) {
     const msgpack_object *value = unpack_item(event, index);
-    if (value->type == MSGPACK_OBJECT_STR) return (orr_value){ORR_TEXT, .text = copy_text(memory, value)};
+    if (value->type == MSGPACK_OBJECT_STR) return (orr_value){ORR_TEXT, .text = unpack_copy(value, memory)};
     if (value->type == MSGPACK_OBJECT_ARRAY) return read_scores(memory, value);
     if (scale == 1) return (orr_value){ORR_INT, .integer = int_at(event, index)};
     return (orr_value){ORR_REAL, .real = real_at(event, index, scale)};
@@ -99,7 +94,7 @@ static bool read_burst(arena *memory, const msgpack_object *item, int64_t tick, 
     }
     uint64_t rgb = (uint64_t)int_at(item, 5);
     *burst = (mirror_burst){
-        .emitter = copy_text(memory, unpack_item(item, 1)),
+        .emitter = unpack_copy(unpack_item(item, 1), memory),
         .tick = tick - int_at(item, 0),
         .x = real_at(item, 2, WIRE_PLACE_SCALE),
         .y = real_at(item, 3, WIRE_PLACE_SCALE),

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "client/mirror/event_reader.h"
+#include "client/mirror/labels.h"
 #include "client/mirror/scene.h"
 #include "client/mirror/summary.h"
 
@@ -21,6 +22,7 @@ struct mirror {
     scene scene;
     event_reader events;
     summary summary;
+    label_memory labels;
     orr_point camera;
     struct {
         double tick, offset, speed;
@@ -33,7 +35,7 @@ static const wire_playback live = {.speed = 1};
 
 mirror *mirror_create(void) {
     mirror *mirror = mem_alloc(1, sizeof *mirror);
-    mirror->state.playback = live;
+    mirror->state = (mirror_state){.playback = live};
     return mirror;
 }
 
@@ -43,6 +45,7 @@ void mirror_destroy(mirror *mirror) {
     scene_free(&mirror->scene);
     event_reader_clear(&mirror->events);
     summary_clear(&mirror->summary);
+    labels_clear(&mirror->labels, &mirror->state);
     free(mirror->tunables);
     free(mirror);
 }
@@ -54,6 +57,7 @@ static void forget_the_world(mirror *mirror) {
     memset(&mirror->ring, 0, sizeof mirror->ring);
 
     mirror_state *state = &mirror->state;
+    labels_clear(&mirror->labels, state);
     state->resets++;
     state->has_snapshot = false;
     state->overview = (mirror_overview){0};
@@ -74,6 +78,11 @@ static tunable *find_tunable(const mirror *mirror, const char *key) {
 double mirror_tunable(const mirror *mirror, const char *key, double fallback) {
     const tunable *tunable = find_tunable(mirror, key);
     return tunable ? tunable->value : fallback;
+}
+
+const mirror_look *mirror_look_of(const mirror_state *state, int64_t type) {
+    static const mirror_look plain = {"", "", 0xe2e8f0};
+    return type >= 0 && (size_t)type < state->overview.look_count ? &state->overview.looks[type] : &plain;
 }
 
 static void keep_tunable(mirror *mirror, const msgpack_object_kv *pair) {
@@ -127,6 +136,8 @@ static bool read_welcome(mirror *mirror, const msgpack_object *map, orr_error *e
     unpack_real(unpack_key(map, "margin"), &state->margin);
     unpack_real(unpack_key(map, "snapshot_rate"), &state->snapshot_rate);
     if (state->snapshot_rate < WIRE_RATE_MIN) state->snapshot_rate = state->tick_rate;
+    for (size_t kind = 0; kind < ORR_KIND_COUNT; kind++)
+        state->status_fields[kind] = unpack_count(unpack_key(unpack_item(unpack_key(map, "kinds"), kind), "status"));
     scene_learn(&mirror->scene, unpack_key(map, "kinds"));
     event_reader_learn(&mirror->events, unpack_key(map, "events"));
     state->welcomed = read_tunables(mirror, unpack_key(map, "tunables"), error);
@@ -142,6 +153,7 @@ static bool read_snapshot_state(mirror *mirror, const msgpack_object *map, orr_e
     unpack_real(unpack_item(ring, 0), &mirror->ring.tick);
     unpack_real(unpack_item(ring, 1), &mirror->ring.offset);
     unpack_real(unpack_item(ring, 2), &mirror->ring.speed);
+    labels_read(&mirror->labels, map, &mirror->state);
     const msgpack_object *hud = unpack_key(map, "hud");
     return unpack_is_nil(hud) || wire_decode(wire_hud_layout(), hud, 0, &mirror->state.hud, NULL, error);
 }

@@ -8,6 +8,7 @@
 /* How far behind the newest snapshot a picture can be asked for, in snapshots. */
 #define MIRROR_HISTORY 32
 #define MIRROR_DENSITY_BINS WIRE_DENSITY_BINS
+#define MIRROR_BANNERS_MAX 3
 
 typedef struct mirror mirror;
 
@@ -17,6 +18,7 @@ typedef struct mirror_entity {
     uint32_t handle;   /* Stays the same while it is in view, and may then pass to another. */
     orr_motion motion; /* A roid's is in the world's frame, like any other. */
     orr_entity status; /* Only the members in its kind's status layout are set. */
+    int64_t hurt_tick; /* When a ship or an actor last lost hit points in view, or 0. */
 } mirror_entity;
 
 typedef struct mirror_entities {
@@ -47,9 +49,29 @@ typedef struct mirror_player {
     int64_t ship;
     char name[ORR_NAME_SIZE], user[ORR_USER_SIZE];
     bool bot;
-    int64_t score, level, talents, deaths;
+    int64_t team, score, level, talents, deaths;
     double x, y; /* Coarse and up to two seconds old: for a minimap. */
 } mirror_player;
+
+typedef struct mirror_team {
+    int64_t team, score;
+} mirror_team;
+
+/* Of a type of actor. */
+typedef struct mirror_look {
+    const char *name, *shape;
+    uint32_t rgb;
+    bool health_bar, collectable, moves;
+} mirror_look;
+
+/* How the round ended; empty while it is being played. */
+typedef struct mirror_result {
+    char reason[ORR_NAME_SIZE], text[ORR_TEXT_SIZE];
+    int64_t team, ship;       /* The winners that the game named, or else the ship that came first; or 0. */
+    char name[ORR_NAME_SIZE]; /* That ship's, though it may have left. */
+    int64_t score;
+    bool has_score;
+} mirror_result;
 
 typedef struct mirror_overview {
     int64_t round;
@@ -61,7 +83,26 @@ typedef struct mirror_overview {
     uint8_t ring_density[MIRROR_DENSITY_BINS]; /* Across the ring's own frame; the fullest bin is 255. */
     const mirror_player *players;              /* By ship id. */
     size_t player_count;
+    const mirror_team *teams;
+    const mirror_look *looks; /* By an actor's `type`. */
+    size_t team_count, look_count;
+    mirror_result result;
 } mirror_overview;
+
+/* A bar if it has a `max`. */
+typedef struct mirror_label {
+    const char *key, *text;
+    double value, max;
+} mirror_label;
+
+/* There is none if it has no choices. */
+typedef struct mirror_question {
+    int64_t id;
+    const char *key, *text, *choices[ORR_CHOICES_MAX];
+    size_t choice_count;
+    int64_t end_tick; /* 0 when there is no time limit. */
+    int64_t waiting;  /* How many more are queued behind it. */
+} mirror_question;
 
 typedef struct mirror_state {
     bool welcomed;
@@ -69,6 +110,8 @@ typedef struct mirror_state {
     uint64_t resets;   /* Counts both. When it rises, drop particles and restart the picture's clock. */
     int64_t ship;      /* 0 for a spectator. */
     char room[WIRE_ROOM_SIZE], token[WIRE_TOKEN_SIZE];
+    /* How many fields of each kind's status the server has; 0 for a kind that is newer than it. */
+    size_t status_fields[ORR_KIND_COUNT];
     double tick_rate, snapshot_rate;
     double width, height, view_width, view_height, margin;
     wire_playback playback;
@@ -80,6 +123,11 @@ typedef struct mirror_state {
     int64_t follow;  /* The ship at the centre of the view, or 0. */
     int64_t pending; /* Entities in view that have yet to be sent. */
     wire_hud hud;    /* Of `follow`. */
+    const mirror_label *labels;
+    size_t label_count;
+    const char *banners[MIRROR_BANNERS_MAX]; /* Oldest first. */
+    size_t banner_count;
+    mirror_question question;
     const mirror_event *events;
     size_t event_count;
     const mirror_burst *bursts;
@@ -110,6 +158,8 @@ orr_point mirror_camera(const mirror *mirror, double tick);
 double mirror_ring_offset(const mirror *mirror, double tick);
 /* A number or bool of the room's config, such as "ship.hp"; `fallback` if the server has not sent it. */
 double mirror_tunable(const mirror *mirror, const char *key, double fallback);
+/* A plain one if the server has not sent it. */
+const mirror_look *mirror_look_of(const mirror_state *state, int64_t type);
 
 /* ORR_NONE, 0 or "" if the event has no such field. */
 orr_value mirror_event_value(const mirror_event *event, const char *key);

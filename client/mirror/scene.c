@@ -17,7 +17,7 @@
 /* What was known of an entity from one snapshot on. */
 typedef struct version {
     int64_t since, previous_tick; /* That snapshot's tick, and the one before's. */
-    int64_t motion_tick;
+    int64_t motion_tick, hurt_tick;
     orr_motion motion;
     orr_entity status;
 } version;
@@ -124,6 +124,11 @@ static bool read_motion(const scene *scene, replica *replica, const msgpack_obje
     return wire_decode(&replica->layouts->motion, record, first + 1, &version->motion, NULL, error);
 }
 
+static bool was_hurt(orr_kind kind, const orr_entity *before, const orr_entity *after) {
+    if (kind == ORR_SHIP) return after->ship.hp < before->ship.hp;
+    return kind == ORR_ACTOR && before->radius > 0 && after->actor.wound > before->actor.wound;
+}
+
 static bool read_status(const scene *scene, replica *replica, const msgpack_object *record, size_t first,
                         orr_error *error) {
     const orr_wire_layout *layout = &replica->layouts->status;
@@ -133,7 +138,9 @@ static bool read_status(const scene *scene, replica *replica, const msgpack_obje
         arena_free(&storage);
         return false;
     }
-    revise(scene, replica)->status = status;
+    version *version = revise(scene, replica);
+    if (was_hurt(replica->kind, &version->status, &status)) version->hurt_tick = version->since;
+    version->status = status;
     for (size_t i = 0; i < replica->count; i++) wire_share(layout, &status, &replica->versions[i].status);
     arena_free(&replica->storage);
     replica->storage = storage;
@@ -188,6 +195,7 @@ static bool apply_entered(scene *scene, const msgpack_object *item, orr_error *e
         (orr_kind)kind, layouts, (uint32_t)handle, id, STILL_HERE, mem_alloc(1, sizeof(version)), 1, 1};
     replica->versions[0] = (version){.since = newest_tick(scene)};
     if (kind == ORR_SHIP) replica->versions[0].status.ship.name = ""; /* Even if its status is broken. */
+    if (kind == ORR_ZONE) replica->versions[0].status.zone.name = "";
     scene->by_handle[handle] = (uint32_t)scene->count;
     return read_motion(scene, replica, unpack_item(item, 3), 0, error) &&
            read_status(scene, replica, unpack_item(item, 4), 0, error);
@@ -275,7 +283,7 @@ static mirror_entity portray(const replica *replica, double tick, double tick_ra
     while (shown > replica->versions && (double)shown->since > tick) shown--;
 
     mirror_entity entity = {replica->kind, replica->id, replica->handle, motion_at(shown, tick, tick_rate),
-                            shown->status};
+                            shown->status, shown->hurt_tick};
     if (shown < newest && tick > (double)shown[1].previous_tick)
         blend(&entity.motion, shown, shown + 1, tick, tick_rate);
     entity.motion.heading = wire_shortest(0, entity.motion.heading, TAU);

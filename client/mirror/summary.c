@@ -6,6 +6,7 @@
 #include "base/memory.h"
 
 #define PLAYERS_MAX 65536
+#define LIST_MAX 65536
 
 /* Like the other readers here, leaves the result alone if the key is missing. */
 static void read_int(const msgpack_object *value, int64_t *result) {
@@ -64,7 +65,8 @@ static bool read_ships(summary *summary, const msgpack_object *ships, orr_error 
         }
     }
     free(summary->players);
-    *summary = (struct summary){players, count};
+    summary->players = players;
+    summary->count = count;
     return true;
 }
 
@@ -76,6 +78,7 @@ static void read_roster(const summary *summary, const msgpack_object *rows) {
         unpack_text(unpack_item(row, 1), player->name, sizeof player->name);
         unpack_text(unpack_item(row, 2), player->user, sizeof player->user);
         unpack_bool(unpack_item(row, 3), &player->bot);
+        read_int(unpack_item(row, 4), &player->team);
     }
 }
 
@@ -100,9 +103,56 @@ static void read_blips(const summary *summary, const msgpack_object *blips, cons
     }
 }
 
+/* Zeroed items for a list that replaces the one in `memory`. */
+static void *renew_list(arena *memory, const msgpack_object *rows, size_t item_size, size_t *count) {
+    arena_free(memory);
+    *count = unpack_count(rows) < LIST_MAX ? unpack_count(rows) : LIST_MAX;
+    return arena_alloc(memory, *count, item_size);
+}
+
+static void read_teams(arena *memory, const msgpack_object *rows, mirror_overview *overview) {
+    if (unpack_is_nil(rows)) return;
+    mirror_team *teams = renew_list(memory, rows, sizeof *teams, &overview->team_count);
+    for (size_t i = 0; i < overview->team_count; i++) {
+        read_int(unpack_item(unpack_item(rows, i), 0), &teams[i].team);
+        read_int(unpack_item(unpack_item(rows, i), 1), &teams[i].score);
+    }
+    overview->teams = teams;
+}
+
+static void read_looks(arena *memory, const msgpack_object *rows, mirror_overview *overview) {
+    if (unpack_is_nil(rows)) return;
+    mirror_look *looks = renew_list(memory, rows, sizeof *looks, &overview->look_count);
+    for (size_t i = 0; i < overview->look_count; i++) {
+        const msgpack_object *map = unpack_item(rows, i);
+        int64_t rgb = 0;
+        unpack_int(unpack_key(map, "color"), 0, 0xffffff, &rgb);
+        looks[i] = (mirror_look){unpack_copy(unpack_key(map, "name"), memory),
+                                 unpack_copy(unpack_key(map, "shape"), memory), (uint32_t)rgb};
+        unpack_bool(unpack_key(map, "moves"), &looks[i].moves);
+        unpack_bool(unpack_key(map, "health_bar"), &looks[i].health_bar);
+        unpack_bool(unpack_key(map, "collectable"), &looks[i].collectable);
+    }
+    overview->looks = looks;
+}
+
+static void read_result(const msgpack_object *map, mirror_result *result) {
+    if (unpack_is_nil(map)) return;
+    *result = (mirror_result){0};
+    unpack_text(unpack_key(map, "reason"), result->reason, sizeof result->reason);
+    unpack_text(unpack_key(map, "text"), result->text, sizeof result->text);
+    unpack_text(unpack_key(map, "name"), result->name, sizeof result->name);
+    read_int(unpack_key(map, "team"), &result->team);
+    read_int(unpack_key(map, "ship"), &result->ship);
+    result->has_score = unpack_int(unpack_key(map, "score"), -ORR_INT_MAX, ORR_INT_MAX, &result->score);
+}
+
 bool summary_apply(summary *summary, const msgpack_object *map, mirror_state *state, orr_error *error) {
     read_round(map, &state->overview);
     read_ring(map, &state->overview);
+    read_teams(&summary->teams, unpack_key(map, "teams"), &state->overview);
+    read_looks(&summary->looks, unpack_key(map, "actor_types"), &state->overview);
+    read_result(unpack_key(map, "result"), &state->overview.result);
     if (!read_ships(summary, unpack_key(map, "ships"), error)) return false;
     read_roster(summary, unpack_key(map, "roster"));
     read_standings(summary, unpack_key(map, "scores"));
@@ -114,5 +164,7 @@ bool summary_apply(summary *summary, const msgpack_object *map, mirror_state *st
 
 void summary_clear(summary *summary) {
     free(summary->players);
+    arena_free(&summary->teams);
+    arena_free(&summary->looks);
     *summary = (struct summary){0};
 }

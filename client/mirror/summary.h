@@ -3,10 +3,11 @@
 
 #include "client/mirror/mirror.h"
 
-/* Starts as {0}, and owns the overview's players. */
+/* Starts as {0}, and owns the overview's lists. */
 typedef struct summary {
     mirror_player *players;
     size_t count;
+    arena teams, looks;
 } summary;
 
 bool summary_apply(summary *summary, const msgpack_object *map, mirror_state *state, orr_error *error);

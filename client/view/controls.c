@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "client/view/stage/maths.h"
+#include "proto/wire/message.h"
 
 #define STICK_DEAD_ZONE 0.2
 #define AIM_DEAD_ZONE 0.4
@@ -37,18 +38,35 @@ static const struct binding {
     {SDL_SCANCODE_KP_PLUS, NO_BUTTON, ACTION_FASTER},
 };
 
+/* The input's buttons that are down now. */
+static unsigned held_buttons(const controls *controls) {
+    const bool *keys = controls->keys, *pad = controls->buttons;
+    bool fire = controls->pointer_down || keys[SDL_SCANCODE_SPACE] || pad[SDL_CONTROLLER_BUTTON_A] ||
+                controls->axes[SDL_CONTROLLER_AXIS_TRIGGERRIGHT] > TRIGGER_PULLED;
+    bool compress = keys[SDL_SCANCODE_C] || pad[SDL_CONTROLLER_BUTTON_Y];
+    bool first = controls->second_down || keys[SDL_SCANCODE_E] || pad[SDL_CONTROLLER_BUTTON_X] ||
+                 controls->axes[SDL_CONTROLLER_AXIS_TRIGGERLEFT] > TRIGGER_PULLED;
+    bool second = keys[SDL_SCANCODE_Q] || pad[SDL_CONTROLLER_BUTTON_B] || pad[SDL_CONTROLLER_BUTTON_LEFTSHOULDER];
+    return fire * WIRE_BUTTON_FIRE | compress * WIRE_BUTTON_COMPRESS | first * WIRE_BUTTON_ACTION_1 |
+           second * WIRE_BUTTON_ACTION_2;
+}
+
+static action choice_of(SDL_Scancode key) {
+    if (key >= SDL_SCANCODE_1 && key <= SDL_SCANCODE_8) return (action)(ACTION_CHOOSE + key - SDL_SCANCODE_1);
+    if (key >= SDL_SCANCODE_KP_1 && key <= SDL_SCANCODE_KP_8) return (action)(ACTION_CHOOSE + key - SDL_SCANCODE_KP_1);
+    return ACTION_NONE;
+}
+
 static action hear_key(controls *controls, const SDL_KeyboardEvent *event) {
     SDL_Scancode key = event->keysym.scancode;
     if (key >= SDL_NUM_SCANCODES) return ACTION_NONE;
     controls->keys[key] = event->state == SDL_PRESSED;
     if (!controls->keys[key]) return ACTION_NONE;
     controls->gamepad_in_use = false;
-    controls->fire_pressed |= key == SDL_SCANCODE_SPACE;
-    controls->compress_pressed |= key == SDL_SCANCODE_C;
     for (size_t i = 0; i < COUNT_OF(bindings); i++) {
         if (bindings[i].key == key && (bindings[i].repeats || !event->repeat)) return bindings[i].action;
     }
-    return ACTION_NONE;
+    return event->repeat ? ACTION_NONE : choice_of(key);
 }
 
 static void point_at(controls *controls, SDL_Window *window, int x, int y) {
@@ -61,9 +79,9 @@ static void point_at(controls *controls, SDL_Window *window, int x, int y) {
 
 static action hear_click(controls *controls, const SDL_MouseButtonEvent *event, SDL_Window *window) {
     point_at(controls, window, event->x, event->y);
+    if (event->button == SDL_BUTTON_RIGHT) controls->second_down = event->state == SDL_PRESSED;
     if (event->button != SDL_BUTTON_LEFT) return ACTION_NONE;
     controls->pointer_down = event->state == SDL_PRESSED;
-    controls->fire_pressed |= controls->pointer_down;
     return controls->pointer_down ? ACTION_CLICK : ACTION_NONE;
 }
 
@@ -77,8 +95,6 @@ static action hear_button(controls *controls, const SDL_ControllerButtonEvent *e
     controls->buttons[event->button] = event->state == SDL_PRESSED;
     if (event->state != SDL_PRESSED) return ACTION_NONE;
     pick_up_gamepad(controls);
-    controls->fire_pressed |= event->button == SDL_CONTROLLER_BUTTON_A;
-    controls->compress_pressed |= event->button == SDL_CONTROLLER_BUTTON_Y;
     for (size_t i = 0; i < COUNT_OF(bindings); i++) {
         if (bindings[i].button == event->button) return bindings[i].action;
     }
@@ -96,10 +112,10 @@ static void let_go(controls *controls) {
     memset(controls->keys, 0, sizeof controls->keys);
     memset(controls->buttons, 0, sizeof controls->buttons);
     memset(controls->axes, 0, sizeof controls->axes);
-    controls->pointer_down = false;
+    controls->pointer_down = controls->second_down = false;
 }
 
-action controls_hear(controls *controls, const SDL_Event *event, SDL_Window *window) {
+static action hear(controls *controls, const SDL_Event *event, SDL_Window *window) {
     switch (event->type) {
     case SDL_KEYDOWN:
     case SDL_KEYUP:
@@ -130,6 +146,18 @@ action controls_hear(controls *controls, const SDL_Event *event, SDL_Window *win
         break;
     }
     return ACTION_NONE;
+}
+
+action controls_hear(controls *controls, const SDL_Event *event, SDL_Window *window) {
+    unsigned before = held_buttons(controls);
+    action asked = hear(controls, event, window);
+    controls->pressed |= held_buttons(controls) & ~before;
+    return asked;
+}
+
+void controls_spend_click(controls *controls) {
+    controls->pointer_down = false;
+    controls->pressed &= ~(unsigned)WIRE_BUTTON_FIRE;
 }
 
 orr_point controls_movement(const controls *controls) {
@@ -165,12 +193,8 @@ orr_input controls_take_input(controls *controls) {
         .move_x = lround(127 * movement.x),
         .move_y = lround(127 * movement.y),
         .aim = lround(65536 * (1 + controls->aim / TAU)) % 65536,
-        .fire = controls->fire_pressed || controls->pointer_down || controls->keys[SDL_SCANCODE_SPACE] ||
-                controls->buttons[SDL_CONTROLLER_BUTTON_A] ||
-                controls->axes[SDL_CONTROLLER_AXIS_TRIGGERRIGHT] > TRIGGER_PULLED,
-        .compress = controls->compress_pressed,
     };
-    controls->fire_pressed = false;
-    controls->compress_pressed = false;
+    wire_set_buttons(&input, controls->pressed | held_buttons(controls));
+    controls->pressed = 0;
     return input;
 }

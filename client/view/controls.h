@@ -26,7 +26,8 @@ typedef enum action {
     ACTION_SEEK_START,
     ACTION_SEEK_END,
     ACTION_SLOWER,
-    ACTION_FASTER
+    ACTION_FASTER,
+    ACTION_CHOOSE /* The first choice; the others follow. */
 } action;
 
 /* Starts as {0}. */
@@ -35,13 +36,15 @@ typedef struct controls {
     bool buttons[SDL_CONTROLLER_BUTTON_MAX];
     double axes[SDL_CONTROLLER_AXIS_MAX]; /* From -1 to 1. */
     orr_point pointer;                    /* From the middle of the window, in its own coordinates. */
-    bool pointer_down;
+    bool pointer_down, second_down; /* The left button, and the right. */
     bool pointer_aims, gamepad_in_use;   /* Whichever was touched last. */
-    bool fire_pressed, compress_pressed; /* Since the last input was taken, so that no tap is too brief. */
+    unsigned pressed; /* The input's buttons that went down since the last was taken, so that no tap is too brief. */
     double aim;
 } controls;
 
 action controls_hear(controls *controls, const SDL_Event *event, SDL_Window *window);
+/* The last click was on a card, and must not fire. */
+void controls_spend_click(controls *controls);
 /* No longer than 1. */
 orr_point controls_movement(const controls *controls);
 bool controls_want_scores(const controls *controls);

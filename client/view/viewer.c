@@ -106,6 +106,33 @@ static orr_point pointer_pixel(const viewer *viewer) {
     return shifted(middle, viewer->controls.pointer.x * density, viewer->controls.pointer.y * density);
 }
 
+static void answer(viewer *viewer, size_t index) {
+    const mirror_question *question = &viewer->stage->state->question;
+    cards *cards = &viewer->overlays.cards;
+    if (cards->answered || index >= question->choice_count) return;
+    *cards = (struct cards){question->id, index, true};
+    wire_answer given = {.choice = (int64_t)index + 1, .question = question->id};
+    snprintf(given.key, sizeof given.key, "%s", question->key);
+    link_send_answer(viewer->link, &given);
+}
+
+/* A player has no replay to drive, so the buttons that would do that pick a card. */
+static void act_on_question(viewer *viewer, action action) {
+    const mirror_state *state = viewer->stage->state;
+    size_t count = state->question.choice_count, *marked = &viewer->overlays.cards.marked;
+    bool gamepad = viewer->controls.gamepad_in_use;
+    if (count == 0) return;
+    if (action >= ACTION_CHOOSE) answer(viewer, action - ACTION_CHOOSE);
+    if (gamepad && action == ACTION_SEEK_ON) *marked = (*marked + 1) % count;
+    if (gamepad && action == ACTION_SEEK_BACK) *marked = (*marked + count - 1) % count;
+    if (gamepad && (action == ACTION_FASTER || action == ACTION_NEXT_SHIP)) answer(viewer, *marked);
+    for (size_t i = 0; action == ACTION_CLICK && i < count; i++) {
+        if (!box_holds(picture_card(&viewer->lens, state, i), pointer_pixel(viewer))) continue;
+        controls_spend_click(&viewer->controls);
+        answer(viewer, i);
+    }
+}
+
 static void act(viewer *viewer, action action) {
     orr_error ignored; /* The banner still says why the last link closed. */
     if (action == ACTION_LEAVE) {
@@ -122,6 +149,8 @@ static void act(viewer *viewer, action action) {
         SDL_SetWindowFullscreen(viewer->window, full ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP);
     } else if (action != ACTION_NONE && is_spectating(viewer)) {
         spectator_act(&viewer->spectator, action, &viewer->lens, pointer_pixel(viewer));
+    } else {
+        act_on_question(viewer, action);
     }
 }
 
@@ -149,6 +178,8 @@ static void hear_server(viewer *viewer) {
     while (link_next(viewer->link, &type)) {
         stage_hear(viewer->stage, type);
         spectator_hear(&viewer->spectator, type);
+        int64_t question = viewer->stage->state->question.id;
+        if (question != viewer->overlays.cards.question) viewer->overlays.cards = (cards){question};
     }
 }
 

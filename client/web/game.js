@@ -20,6 +20,7 @@ const FRAME_MAX_S = 0.1;
  * @property {import('./draw/stage.js').Stage} stage
  * @property {import('./input/controls.js').Controls} controls
  * @property {import('./ui/form.js').JoinForm} form
+ * @property {import('./ui/question.js').QuestionCards} question
  * @property {import('./ui/scores.js').Scores} scores
  * @property {import('./ui/timeline.js').Timeline} timeline
  */
@@ -53,6 +54,7 @@ export class Game {
   act(action) {
     if (action === 'scores') this.#wholeScores = !this.#wholeScores;
     if (action === 'debug') this.#debug = !this.#debug;
+    if (this.link.state === 'open') this.#page.question.act(action);
     if (!this.session?.spectating) return;
     if (action === 'previous' || action === 'next')
       this.spectator.followNeighbour(this.session, action === 'next' ? 1 : -1);
@@ -84,13 +86,14 @@ export class Game {
 
   /** @param {Session} session @param {import('./model/mirror.js').Scene} scene */
   #draw(session, scene) {
-    const { stage, scores, timeline } = this.#page;
+    const { stage, question, scores, timeline } = this.#page;
     const { overview, spectating, playback } = session;
     document.body.dataset.role = playback.replay ? 'replay' : spectating ? 'spectator' : 'player';
     stage.draw(session, scene, { centre: this.spectator.place ?? scene.centre, hitboxes: this.#debug });
     drawMinimap(typedById('minimap', HTMLCanvasElement), { session, scene, camera: stage.camera });
     showHud(session, scene);
     scores.show(session, scene.state.follow, this.#wholeScores || overview.figures.phase === 'intermission');
+    question.show(session, scene.state.question);
     timeline.show(session, scene);
     setText('watching', scene.followed ? overview.nameOf(scene.followed.id) : 'Free camera');
     show('figures', this.#debug);
@@ -108,6 +111,7 @@ export class Game {
     this.#page.form.begin(this.link.hello, this.session.welcome.room);
     if (this.link.shipReplaced) this.session.alert(SHIP_REPLACED, performance.now() / 1000);
     this.pilot.forget();
+    this.#page.question.forget();
     if (this.session.spectating) this.spectator.sendCamera();
     document.title = `${this.session.welcome.room} · Orrery`;
   }

@@ -7,6 +7,7 @@ import { readHash } from './ui/address.js';
 import { byId, show, typedById } from './ui/dom.js';
 import { JoinForm } from './ui/form.js';
 import { showBanner } from './ui/hud.js';
+import { QuestionCards } from './ui/question.js';
 import { Scores } from './ui/scores.js';
 import { Timeline } from './ui/timeline.js';
 
@@ -21,6 +22,7 @@ const page = {
   stage,
   controls: new Controls(stage.canvas, act),
   form: new JoinForm((hello) => (game = new Game(page, hello))),
+  question: new QuestionCards((message) => game?.link.send(message)),
   scores: new Scores((ship) => watch((spectator) => spectator.follow(ship))),
   timeline: new Timeline((tick) => game?.remote.request({ seek: tick })),
 };

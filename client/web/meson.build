@@ -1,6 +1,7 @@
 # What `orrery serve` embeds, and serves under these paths.
 web_folder = meson.current_source_dir()
 web_files = files(
+  'draw/actors.js',
   'draw/brush.js',
   'draw/circles.js',
   'draw/effects.js',
@@ -13,6 +14,7 @@ web_files = files(
   'draw/sky.js',
   'draw/stage.js',
   'draw/terrain.js',
+  'draw/zones.js',
   'game.js',
   'icon.svg',
   'index.html',
@@ -44,6 +46,7 @@ web_files = files(
   'ui/hud.css',
   'ui/hud.js',
   'ui/page.css',
+  'ui/question.js',
   'ui/scores.js',
   'ui/timeline.js',
 )

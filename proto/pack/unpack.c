@@ -122,3 +122,8 @@ bool unpack_text(const msgpack_object *value, char *text, size_t capacity) {
     text[size] = '\0';
     return true;
 }
+
+const char *unpack_copy(const msgpack_object *value, arena *memory) {
+    if (value->type != MSGPACK_OBJECT_STR || value->via.str.size == 0) return "";
+    return arena_text(memory, value->via.str.ptr, value->via.str.size);
+}

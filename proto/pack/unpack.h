@@ -3,6 +3,7 @@
 
 #include <msgpack.h>
 
+#include "base/memory.h"
 #include "sim/orrery.h"
 
 /* Owns the arrays and maps of the last value that it unpacked. Starts as {0}. */
@@ -45,3 +46,5 @@ bool unpack_uint(const msgpack_object *value, uint64_t *result);
 bool unpack_real(const msgpack_object *value, double *result);
 /* Copies with a terminator. Refuses text that holds a NUL or does not fit. No bytes count as no text. */
 bool unpack_text(const msgpack_object *value, char *text, size_t capacity);
+/* A copy of any text, which lasts as long as `memory`; empty for anything else. */
+const char *unpack_copy(const msgpack_object *value, arena *memory);

@@ -138,14 +138,39 @@ void wire_write_hello(buffer *out, const wire_hello *hello) {
     wire_write_map(out, WIRE_HELLO, &map);
 }
 
+unsigned wire_buttons(const orr_input *input) {
+    return (input->fire ? WIRE_BUTTON_FIRE : 0) | (input->compress ? WIRE_BUTTON_COMPRESS : 0) |
+           (input->action1 ? WIRE_BUTTON_ACTION_1 : 0) | (input->action2 ? WIRE_BUTTON_ACTION_2 : 0);
+}
+
+void wire_set_buttons(orr_input *input, unsigned buttons) {
+    input->fire = buttons & WIRE_BUTTON_FIRE;
+    input->compress = buttons & WIRE_BUTTON_COMPRESS;
+    input->action1 = buttons & WIRE_BUTTON_ACTION_1;
+    input->action2 = buttons & WIRE_BUTTON_ACTION_2;
+}
+
+bool wire_inputs_equal(const orr_input *a, const orr_input *b) {
+    return a->move_x == b->move_x && a->move_y == b->move_y && a->aim == b->aim && wire_buttons(a) == wire_buttons(b);
+}
+
 void wire_write_input(buffer *out, const wire_input *input) {
     size_t begun = wire_begin(out, WIRE_INPUT, 5);
     pack_int(out, input->seq);
     pack_int(out, input->input.move_x);
     pack_int(out, input->input.move_y);
     pack_int(out, input->input.aim);
-    pack_int(out, (input->input.fire ? WIRE_BUTTON_FIRE : 0) | (input->input.compress ? WIRE_BUTTON_COMPRESS : 0));
+    pack_int(out, wire_buttons(&input->input));
     frame_end(out, begun);
+}
+
+void wire_write_answer(buffer *out, const wire_answer *answer) {
+    pack_list map = {0};
+    pack_text(pack_key(&map, "key"), answer->key);
+    pack_int(pack_key(&map, "choice"), answer->choice);
+    if (answer->question != 0) pack_int(pack_key(&map, "question"), answer->question);
+    if (answer->ship != 0) pack_int(pack_key(&map, "ship"), answer->ship);
+    wire_write_map(out, WIRE_ANSWER, &map);
 }
 
 void wire_write_control(buffer *out, const wire_control *control) {

@@ -21,7 +21,7 @@
 #define WIRE_SPEED_MIN (1.0 / 64)
 #define WIRE_SPEED_MAX 64.0
 
-enum { WIRE_BUTTON_FIRE = 1, WIRE_BUTTON_COMPRESS = 2 };
+enum { WIRE_BUTTON_FIRE = 1, WIRE_BUTTON_COMPRESS = 2, WIRE_BUTTON_ACTION_1 = 4, WIRE_BUTTON_ACTION_2 = 8 };
 
 typedef enum wire_type {
     WIRE_ERROR,
@@ -36,6 +36,7 @@ typedef enum wire_type {
     WIRE_TUNABLES,
     WIRE_OVERVIEW,
     WIRE_MESSAGE,
+    WIRE_ANSWER,
     WIRE_UNKNOWN /* From a later release: skip it. */
 } wire_type;
 
@@ -81,6 +82,14 @@ typedef struct wire_control {
     int64_t step; /* Pause, and move this many ticks, backwards if negative; 0 for none. */
 } wire_control;
 
+/* A player's answer to a question. The world judges the key and the choice. */
+typedef struct wire_answer {
+    char key[ORR_NAME_SIZE];
+    int64_t choice;   /* From 1. */
+    int64_t question; /* Its id, so that a late answer cannot go to the next with that key; or 0. */
+    int64_t ship;     /* The player's own, or 0. */
+} wire_answer;
+
 /* How a room's time runs. A live room can be paused too. */
 typedef struct wire_playback {
     bool replay, paused;
@@ -95,6 +104,7 @@ typedef struct wire_request {
         wire_input input;
         int64_t ping;
         wire_camera camera;
+        wire_answer answer;
         wire_control control;      /* WIRE_PLAYBACK. */
         char text[WIRE_TEXT_SIZE]; /* WIRE_MESSAGE. UTF-8 without NUL; it may hold control characters. */
     };
@@ -105,6 +115,11 @@ typedef struct wire_request {
 bool wire_read_request(unpacker *unpacker, byte_span body, wire_request *request, wire_error *error);
 /* Unpacks any body, and finds its type. */
 bool wire_open(unpacker *unpacker, byte_span body, wire_type *type, msgpack_object *message, orr_error *error);
+
+/* An input's buttons as WIRE_BUTTON bits. */
+unsigned wire_buttons(const orr_input *input);
+void wire_set_buttons(orr_input *input, unsigned buttons);
+bool wire_inputs_equal(const orr_input *a, const orr_input *b);
 
 /* A fatal error. `retry` is set from the code, as docs/protocol.md lists. */
 wire_error wire_error_new(const char *code, const char *format, ...) __attribute__((format(printf, 2, 3)));
@@ -126,4 +141,5 @@ void wire_write_message(buffer *out, const char *text);
 void wire_write_hello(buffer *out, const wire_hello *hello);
 void wire_write_input(buffer *out, const wire_input *input);
 void wire_write_camera(buffer *out, const wire_camera *camera);
+void wire_write_answer(buffer *out, const wire_answer *answer);
 void wire_write_control(buffer *out, const wire_control *control);

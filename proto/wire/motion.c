@@ -35,9 +35,13 @@ static bool orientations_close(const orr_motion *a, const orr_motion *b) {
     return dot * dot >= least * least * a_squared * b_squared;
 }
 
-bool wire_motion_close(const orr_motion *a, const orr_motion *b) {
+double wire_tolerance(orr_kind kind) {
+    return kind == ORR_ACTOR ? WIRE_ACTOR_TOLERANCE : WIRE_POSITION_TOLERANCE;
+}
+
+bool wire_motion_close(const orr_motion *a, const orr_motion *b, double tolerance) {
     double dx = a->x - b->x, dy = a->y - b->y, dz = a->z - b->z;
-    return dx * dx + dy * dy + dz * dz <= WIRE_POSITION_TOLERANCE * WIRE_POSITION_TOLERANCE &&
+    return dx * dx + dy * dy + dz * dz <= tolerance * tolerance &&
            fabs(wire_shortest(a->heading, b->heading, TAU)) <= WIRE_ANGLE_TOLERANCE && a->thrust == b->thrust &&
            orientations_close(a, b);
 }

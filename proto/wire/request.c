@@ -94,8 +94,7 @@ static bool read_input(const msgpack_object *message, wire_input *input, orr_err
                  read_int(unpack_item(message, 4), "aim", 0, UINT16_MAX, &input->input.aim, error) &&
                  read_int(unpack_item(message, 5), "buttons", 0, UINT32_MAX, &buttons, error);
     input->seq = (uint32_t)seq;
-    input->input.fire = buttons & WIRE_BUTTON_FIRE;
-    input->input.compress = buttons & WIRE_BUTTON_COMPRESS;
+    wire_set_buttons(&input->input, (unsigned)buttons);
     return valid;
 }
 
@@ -106,6 +105,14 @@ static bool read_control(const msgpack_object *map, wire_control *control, orr_e
            optional_real(map, "speed", WIRE_SPEED_MIN, WIRE_SPEED_MAX, &control->speed, error) &&
            optional_bool(map, "paused", &control->paused, error) &&
            optional_int(map, "step", -ORR_INT_MAX, &control->step, error);
+}
+
+static bool read_answer(const msgpack_object *map, wire_answer *answer, orr_error *error) {
+    *answer = (wire_answer){0};
+    return is_map(map, error) && read_text(unpack_key(map, "key"), "key", answer->key, sizeof answer->key, error) &&
+           read_int(unpack_key(map, "choice"), "choice", -ORR_INT_MAX, ORR_INT_MAX, &answer->choice, error) &&
+           optional_int(map, "question", 0, &answer->question, error) &&
+           optional_int(map, "ship", 0, &answer->ship, error);
 }
 
 static bool read_fields(const msgpack_object *message, wire_request *request, orr_error *error) {
@@ -121,6 +128,8 @@ static bool read_fields(const msgpack_object *message, wire_request *request, or
         return read_camera(second, &request->camera, error) || FAIL_AT(error, "camera");
     case WIRE_PLAYBACK:
         return read_control(second, &request->control, error) || FAIL_AT(error, "playback");
+    case WIRE_ANSWER:
+        return read_answer(second, &request->answer, error) || FAIL_AT(error, "answer");
     case WIRE_MESSAGE:
         return read_text(second, "a message", request->text, sizeof request->text, error);
     default:

@@ -10,7 +10,7 @@ import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from . import peers, programs, serving, simulation, table
+from . import horde, peers, programs, serving, simulation, table
 from .table import Row
 
 
@@ -18,6 +18,7 @@ def workloads(node: peers.Node | None) -> dict[str, Callable[[], Iterator[Row]]]
     return {
         "snapshots": partial(serving.snapshots, node),
         "websocket": serving.websocket,
+        "horde": partial(horde.rows, node),
         "game": serving.game,
         "capacity": serving.capacity,
         "terrain": partial(simulation.terrain, node),

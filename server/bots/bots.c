@@ -1,6 +1,7 @@
 #include "server/bots/bots.h"
 
 #include "base/memory.h"
+#include "proto/wire/message.h"
 #include "server/bots/pilot.h"
 
 #include <stdio.h>
@@ -35,7 +36,7 @@ void bots_destroy(bots *bots) {
     if (!bots) return;
     free(bots->items);
     free(bots->commands);
-    free(bots->sight.slots);
+    sight_free(&bots->sight);
     free(bots);
 }
 
@@ -133,11 +134,6 @@ static void remove_surplus(bots *bots) {
     }
 }
 
-static bool same_input(const orr_input *a, const orr_input *b) {
-    return a->move_x == b->move_x && a->move_y == b->move_y && a->aim == b->aim && a->fire == b->fire &&
-           a->compress == b->compress;
-}
-
 /* Tunables can change at any tick; a second's delay in noticing does a pilot no harm. */
 static void refresh_sight(bots *bots, const orr_world *world) {
     sight *sight = &bots->sight;
@@ -145,8 +141,18 @@ static void refresh_sight(bots *bots, const orr_world *world) {
         sight->rules = bot_tunables_read(orr_world_config(world));
         bots->bot_tunables_age_ticks = 0;
     }
-    sight->world = world;
-    sight->status = orr_world_status(world);
+    sight_refresh(sight, world);
+}
+
+static void answer_question(bots *bots, pilot *pilot) {
+    orr_question question;
+    if (!orr_world_question(bots->sight.world, pilot->ship, &question)) return;
+    int64_t choice = pilot_answer(pilot, &bots->sight, &question);
+    if (choice == 0) return;
+    orr_command *command = add_command(bots, ORR_CMD_CHOOSE);
+    command->ship = pilot->ship;
+    command->choose.choice = choice;
+    snprintf(command->choose.key, sizeof command->choose.key, "%s", question.key);
 }
 
 /* Pilots take turns by ship id, which spreads their cost evenly over the ticks. */
@@ -156,8 +162,9 @@ static void fly(bots *bots, const orr_world *world) {
         pilot *pilot = &bots->items[i].pilot;
         if ((sight->status.tick + pilot->ship) % sight->rules.think_ticks != 0) continue;
         if (!orr_world_ship(world, pilot->ship, &sight->self)) continue;
+        answer_question(bots, pilot);
         orr_input input = pilot_think(pilot, sight);
-        if (same_input(&input, &sight->self.ship.input)) continue;
+        if (wire_inputs_equal(&input, &sight->self.ship.input)) continue;
         orr_command *command = add_command(bots, ORR_CMD_INPUT);
         command->ship = pilot->ship;
         command->input = input;

@@ -1,12 +1,13 @@
 #include "server/bots/pilot.h"
 
 #include "server/bots/aiming.h"
-#include "server/bots/steering.h"
+#include "server/bots/crowd.h"
 
 /* Distances that it likes to keep from what it shoots. */
 #define ROCK_STANDOFF 110.0
 #define RING_STANDOFF 150.0
 #define RIVAL_STANDOFF 260.0
+#define PICKUP_DETOUR 250.0 /* From a zone that it holds. */
 #define ORB_REACH 450.0
 #define ARRIVED_DISTANCE 120.0
 #define ARRIVAL_S 0.5
@@ -24,10 +25,16 @@
 #define RECKLESS_S 2.5
 #define RECKLESS_FORESIGHT_S 0.05
 
+#define ACTION_INTERVAL_S 1.0
+#define HEMMED_IN 3
+#define HULL_LOW 0.35
+#define READING_S 0.5
+
 /* What it would do if nothing were in the way. */
 typedef struct intent {
     vec2 velocity;
     choice target;
+    bool acts; /* It is where the first action button may do some good. */
 } intent;
 
 /* SplitMix64. */
@@ -197,10 +204,95 @@ static intent duel(const pilot *pilot, const sight *sight, choice rival) {
     return (intent){add2(shadow(sight, &rival.entity, RIVAL_STANDOFF), strafe), rival};
 }
 
-static intent form_intent(pilot *pilot, sight *sight) {
+/* ---- What a game adds ---- */
+
+/* The nearest ship on its side that will not come back by itself. Like a player, it has the minimap to go by. */
+static choice pick_fallen_friend(const sight *sight) {
+    choice best = {0};
+    orr_entity ship;
+    for (size_t slot = 0; !sight->rules.auto_respawn && orr_world_entity(sight->world, ORR_SHIP, slot, &ship); slot++) {
+        bool friend = ship.ship.team == sight->self.ship.team && (ship.ship.team != 0 || !sight->rules.pvp);
+        if (friend && !ship.ship.alive)
+            choice_offer(&best, &ship, length2(sub2(place_of(&ship), place_of(&sight->self))));
+    }
+    return best;
+}
+
+/* The nearest that is there to be seen, unless its team already has it and there is another. */
+static choice pick_zone(const sight *sight) {
+    choice best = {0};
+    orr_entity zone;
+    for (size_t slot = 0; orr_world_entity(sight->world, ORR_ZONE, slot, &zone); slot++) {
+        if (!zone.zone.visible || zone.zone.spawn) continue;
+        bool owned = zone.zone.team != 0 && zone.zone.team == sight->self.ship.team;
+        double reluctance = owned ? sight->rules.width + sight->rules.height : 0;
+        choice_offer(&best, &zone, reluctance + length2(sub2(place_of(&zone), place_of(&sight->self))));
+    }
+    return best;
+}
+
+/* Circles inside it, so as not to be a sitting target. */
+static vec2 hold(const pilot *pilot, const sight *sight, const orr_entity *zone) {
+    double orbit = (zone->zone.hx > 0 ? fmin(zone->zone.hx, zone->zone.hy) : zone->radius) / 2;
+    vec2 outwards = sub2(place_of(&sight->self), place_of(zone));
+    if (length2(outwards) < 1) outwards = (vec2){1, 0};
+    vec2 ahead = rotate2(with_length2(outwards, orbit), (vec2){0.707, 0.707 * pilot->patrol_sign});
+    return towards(sight, add2(place_of(zone), ahead));
+}
+
+/* What to shoot while it is busy going somewhere. */
+static choice pick_target(const pilot *pilot, sight *sight, const crowd *crowd) {
+    choice rival = sight->rules.pvp ? aiming_pick(sight, ORR_SHIP, pilot->target) : (choice){0};
+    if (rival.made && (!crowd->foe.made || rival.cost < crowd->foe.cost)) return rival;
+    return crowd->foe.made ? crowd->foe : aiming_pick(sight, ORR_ASTEROID, pilot->target);
+}
+
+/* False if there is none of this about. */
+static bool play_game(pilot *pilot, sight *sight, const crowd *crowd, intent *intent) {
+    choice fallen = pick_fallen_friend(sight), zone = pick_zone(sight);
+    if (!fallen.made && !zone.made && !crowd->pickup.made && !crowd->foe.made) return false;
+    intent->target = pick_target(pilot, sight, crowd);
+    if (pilot->goal == GOAL_DETOUR) {
+        intent->velocity = roam(pilot, sight);
+    } else if (fallen.made) {
+        intent->velocity = towards(sight, place_of(&fallen.entity));
+        intent->acts = fallen.cost < ARRIVED_DISTANCE / 2;
+    } else if (crowd->pickup.made && (!zone.made || crowd->pickup.cost < PICKUP_DETOUR)) {
+        intent->velocity = towards(sight, place_of(&crowd->pickup.entity));
+    } else if (zone.made) {
+        intent->velocity = hold(pilot, sight, &zone.entity);
+    } else {
+        choice orb = pick_orb(sight);
+        intent->velocity = orb.made ? towards(sight, place_of(&orb.entity)) : duel(pilot, sight, intent->target).velocity;
+    }
+    return true;
+}
+
+/* It cannot know what a game's buttons do, so it presses the first when hemmed in and the second when nearly dead. */
+static void press_actions(pilot *pilot, const sight *sight, const crowd *crowd, const intent *intent, orr_input *input) {
+    const orr_entity *self = &sight->self, *target = &intent->target.entity;
+    bool duelling = intent->target.made && target->kind == ORR_SHIP && self->ship.team != 0 &&
+                    length2(sub2(place_of(target), place_of(self))) < RIVAL_STANDOFF;
+    bool ready = sight->status.tick >= pilot->action_ready_tick;
+    input->action1 = ready && (intent->acts || duelling || crowd->at_close_quarters >= HEMMED_IN);
+    input->action2 = ready && (duelling || crowd->at_close_quarters > 0) && self->ship.hp < HULL_LOW * self->ship.max_hp;
+    if (input->action1 || input->action2) pilot->action_ready_tick = tick_after(sight, ACTION_INTERVAL_S + sight->rules.think_s);
+}
+
+int64_t pilot_answer(pilot *pilot, const sight *sight, const orr_question *question) {
+    bool hurried = question->deadline_tick != 0 && question->deadline_tick <= tick_after(sight, READING_S);
+    if (!hurried && tick_after(sight, -READING_S) < question->opened_tick) return 0;
+    return 1 + (int64_t)(next_random(&pilot->random) % question->choices.count);
+}
+
+/* ---- A thought ---- */
+
+static intent form_intent(pilot *pilot, sight *sight, const crowd *crowd) {
+    intent game = {0};
+    if (play_game(pilot, sight, crowd, &game)) return game;
     if (pilot->goal == GOAL_DETOUR) return (intent){roam(pilot, sight), aiming_pick(sight, ORR_ASTEROID, 0)};
     for (orr_kind kind = 0; kind < ORR_KIND_COUNT; kind++) {
-        if (!orr_kind_describe(kind)->enemy) continue;
+        if (!orr_kind_describe(kind)->enemy || kind == ORR_ACTOR) continue;
         choice enemy = aiming_pick(sight, kind, pilot->target);
         if (enemy.made) return duel(pilot, sight, enemy);
     }
@@ -228,18 +320,22 @@ orr_input pilot_think(pilot *pilot, sight *sight) {
     if (!sight->self.ship.alive) return (orr_input){.aim = input.aim};
 
     review_goal(pilot, sight);
-    intent intent = form_intent(pilot, sight);
+    crowd crowd = {0};
+    crowd_survey(sight, pilot->target, &crowd);
+    intent intent = form_intent(pilot, sight, &crowd);
     notice_being_stuck(pilot, sight, intent.velocity);
-    vec2 course = steering_choose_velocity(sight, intent.velocity, foresight_s(pilot, sight));
+    vec2 wish = crowd_evade(&crowd, sight, intent.velocity);
+    vec2 course = steering_choose_velocity(sight, wish, foresight_s(pilot, sight), &crowd.hazards);
     steering_apply(sight, course, &input);
 
     pilot->target = intent.target.made ? intent.target.entity.id : 0;
-    input.fire = intent.target.made;
+    input.fire = intent.target.made && !aiming_endangers_team(sight, place_of(&intent.target.entity));
     if (intent.target.made) {
         input.aim = aiming_lead(sight, &intent.target.entity);
     } else if (input.move_x != sight->self.ship.input.move_x || input.move_y != sight->self.ship.input.move_y) {
         input.aim = aim_along(course);
     }
     input.compress = wants_compression(pilot, sight);
+    press_actions(pilot, sight, &crowd, &intent, &input);
     return input;
 }

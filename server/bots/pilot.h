@@ -1,4 +1,5 @@
-/* One bot's mind: it takes turns at mining rocks for XP and besieging the ring, and fights whoever it meets. */
+/* One bot's mind: it takes turns at mining rocks for XP and besieging the ring, and fights whoever it meets.
+ * In a game with more to it, a fallen team-mate, a pickup and a zone come first. */
 #pragma once
 
 #include "server/bots/sight.h"
@@ -17,6 +18,7 @@ typedef struct pilot {
     vec2 waypoint;
     double patrol_sign; /* Which way along the ring it looks for roids. */
     int64_t target;
+    int64_t action_ready_tick;
 
     /* Where it last made headway, to notice being stuck. */
     vec2 landmark;
@@ -26,3 +28,5 @@ typedef struct pilot {
 pilot pilot_new(int64_t ship, uint64_t seed);
 /* The input to hold until its next thought. `sight->self` is its ship. */
 orr_input pilot_think(pilot *pilot, sight *sight);
+/* Its choice, from 1; or 0 while it is still reading. */
+int64_t pilot_answer(pilot *pilot, const sight *sight, const orr_question *question);

@@ -1,5 +1,7 @@
 #include "server/bots/sight.h"
 
+#include <stdlib.h>
+
 #include "base/memory.h"
 
 #define THOUGHTS_PER_S 10
@@ -14,10 +16,29 @@ bot_tunables bot_tunables_read(const orr_config *config) {
         .bullet_life_s = orr_config_number(config, "ship.bullet_life_s"),
         .drag_per_s = 60 * (1 - orr_config_number(config, "ship.drag")),
         .pvp = orr_config_number(config, "ship.pvp") != 0,
+        .friendly_fire = orr_config_number(config, "ship.friendly_fire") != 0,
+        .auto_respawn = orr_config_number(config, "ship.auto_respawn") != 0,
     };
     rules.think_ticks = (int64_t)fmax(1, rules.tick_rate / THOUGHTS_PER_S);
     rules.think_s = (double)rules.think_ticks / rules.tick_rate;
     return rules;
+}
+
+void sight_refresh(sight *sight, const orr_world *world) {
+    sight->world = world;
+    sight->status = orr_world_status(world);
+    orr_actor_type type;
+    for (sight->actor_type_count = 0; orr_actor_type_at(orr_world_config(world), sight->actor_type_count, &type);) {
+        sight->actor_types =
+            mem_grow(sight->actor_types, &sight->actor_type_capacity, sight->actor_type_count + 1, sizeof type);
+        sight->actor_types[sight->actor_type_count++] = type;
+    }
+}
+
+void sight_free(sight *sight) {
+    free(sight->slots);
+    free(sight->cover_slots);
+    free(sight->actor_types);
 }
 
 view_iterator sight_query(sight *sight, orr_kind kind, vec2 reach) {

@@ -1,6 +1,8 @@
 /* All that a pilot knows: the public rules, the state of the round, and what lies in its own view. */
 #pragma once
 
+#include <assert.h>
+
 #include "base/vector.h"
 
 static inline vec2 place_of(const orr_entity *entity) {
@@ -16,7 +18,7 @@ typedef struct bot_tunables {
     double tick_rate, width, height;
     double thrust, max_speed, bullet_life_s;
     double drag_per_s; /* The share of its velocity that a coasting ship is losing. */
-    bool pvp;
+    bool pvp, friendly_fire, auto_respawn;
     int64_t think_ticks;
     double think_s;
 } bot_tunables;
@@ -30,7 +32,20 @@ typedef struct sight {
     orr_entity self;
     uint32_t *slots; /* Scratch for view queries. */
     size_t slot_capacity;
+    uint32_t *cover_slots; /* The same, for a query made during another. */
+    size_t cover_capacity;
+    orr_actor_type *actor_types;
+    size_t actor_type_count, actor_type_capacity;
 } sight;
+
+/* Call once a tick, before any pilot looks. */
+void sight_refresh(sight *sight, const orr_world *world);
+void sight_free(sight *sight);
+
+static inline const orr_actor_type *sight_actor_type(const sight *sight, const orr_entity *actor) {
+    assert((size_t)actor->actor.type < sight->actor_type_count);
+    return &sight->actor_types[actor->actor.type];
+}
 
 /* A walk over the entities of one kind, in no set order. Starting another ends it. */
 typedef struct view_iterator {

@@ -4,7 +4,6 @@
 
 #include <stdlib.h>
 
-#define HAZARDS_MAX 16
 #define HAZARD_MARGIN 10.0
 /* Allows for hazards that are still far off, but coming. */
 #define HAZARD_SPEED 100.0
@@ -17,18 +16,6 @@
 /* What a course costs, where flying straight against the wish costs 2. */
 #define HAZARD_COST 6.0
 #define TERRAIN_COST 3.0
-
-/* Relative to the ship's place. `radius` includes the ship's own. */
-typedef struct hazard {
-    vec2 offset, velocity;
-    double radius, gap;
-} hazard;
-
-/* Nearest first. */
-typedef struct hazards {
-    hazard items[HAZARDS_MAX];
-    size_t count;
-} hazards;
 
 static void keep_if_near(hazards *near, hazard found) {
     if (near->count == HAZARDS_MAX && found.gap >= near->items[HAZARDS_MAX - 1].gap) return;
@@ -47,14 +34,17 @@ static double danger_radius(const orr_entity *entity) {
     return 0.9 * sqrt(hx * hx + hy * hy + hz * hz);
 }
 
+void hazards_add(hazards *near, const sight *sight, const orr_entity *entity, double radius) {
+    vec2 offset = sub2(place_of(entity), place_of(&sight->self));
+    double reach = radius + sight->self.radius + HAZARD_MARGIN;
+    if (fabs(entity->z) < reach)
+        keep_if_near(near, (hazard){offset, velocity_of(entity), reach, length2(offset) - reach});
+}
+
 static void spot_hazards(sight *sight, orr_kind kind, double reach, hazards *near) {
     orr_entity entity;
-    for (view_iterator seen = sight_query(sight, kind, (vec2){reach, reach}); view_next(&seen, &entity);) {
-        vec2 offset = sub2(place_of(&entity), place_of(&sight->self));
-        double radius = danger_radius(&entity) + sight->self.radius + HAZARD_MARGIN;
-        if (fabs(entity.z) < radius)
-            keep_if_near(near, (hazard){offset, velocity_of(&entity), radius, length2(offset) - radius});
-    }
+    for (view_iterator seen = sight_query(sight, kind, (vec2){reach, reach}); view_next(&seen, &entity);)
+        hazards_add(near, sight, &entity, danger_radius(&entity));
 }
 
 /* From 0 for a miss, up to 1 for flying into it right now. */
@@ -101,7 +91,7 @@ static void consider(plot *plot, vec2 course) {
     plot->best_cost = cost;
 }
 
-vec2 steering_choose_velocity(sight *sight, vec2 wish, double foresight_s) {
+vec2 steering_choose_velocity(sight *sight, vec2 wish, double foresight_s, const hazards *known) {
     /* Every 30 degrees, smallest turn first, so that most courses are dismissed before asking about terrain. */
     static const vec2 turns[] = {
         {1, 0},  {0.866, 0.5},  {0.866, -0.5},  {0.5, 0.866},  {0.5, -0.866},  {0, 1},
@@ -109,10 +99,10 @@ vec2 steering_choose_velocity(sight *sight, vec2 wish, double foresight_s) {
     };
     double max_speed = sight->rules.max_speed;
     if (max_speed == 0) return (vec2){0, 0};
-    plot plot = {.sight = sight, .wish = limit2(wish, max_speed), .foresight_s = foresight_s, .best_cost = INFINITY};
+    plot plot = {.sight = sight, .near = *known, .wish = limit2(wish, max_speed), .foresight_s = foresight_s, .best_cost = INFINITY};
     double reach = (max_speed + HAZARD_SPEED) * foresight_s + sight->self.radius;
     for (orr_kind kind = 0; kind < ORR_KIND_COUNT; kind++) /* Roids are small and many, so it looks less far. */
-        if (orr_kind_describe(kind)->hazard)
+        if (orr_kind_describe(kind)->hazard && kind != ORR_ACTOR)
             spot_hazards(sight, kind, kind == ORR_ROID ? reach / 2 : reach, &plot.near);
 
     consider(&plot, plot.wish);

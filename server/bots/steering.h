@@ -3,7 +3,24 @@
 
 #include "server/bots/sight.h"
 
-/* The velocity most like `wish` that meets no rock, roid or terrain within `foresight_s`. */
-vec2 steering_choose_velocity(sight *sight, vec2 wish, double foresight_s);
+#define HAZARDS_MAX 16
+
+/* Relative to the ship's place. `radius` includes the ship's own. */
+typedef struct hazard {
+    vec2 offset, velocity;
+    double radius, gap;
+} hazard;
+
+/* Nearest first. Starts as {0}. */
+typedef struct hazards {
+    hazard items[HAZARDS_MAX];
+    size_t count;
+} hazards;
+
+/* Keeps it if it is among the nearest. `radius` is how far its harm reaches. */
+void hazards_add(hazards *near, const sight *sight, const orr_entity *entity, double radius);
+
+/* The velocity most like `wish` that meets no rock, roid, terrain or one of `known` within `foresight_s`. */
+vec2 steering_choose_velocity(sight *sight, vec2 wish, double foresight_s, const hazards *known);
 /* Sets `move_x` and `move_y` so that the ship takes on `velocity`. */
 void steering_apply(const sight *sight, vec2 velocity, orr_input *input);

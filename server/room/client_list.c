@@ -110,7 +110,7 @@ void client_list_broadcast(client_list *self) {
     batch.count = 0;
     announce_playback(self);
     empty_frames(self);
-    publisher_set_paused(self->publisher, self->playback.paused);
+    publisher_set_playback(self->publisher, &self->playback);
     publisher_set_time(self->publisher, clock_now_s());
     for (size_t i = 0; i < self->count; i++) {
         const room_client *person = self->items[i];

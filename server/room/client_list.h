@@ -20,6 +20,7 @@ typedef struct room_client {
     wire_hello *hello;       /* Only while joining. */
     int64_t ship, joined_tick;
     input_queue inputs;
+    wire_answer answer; /* For the next tick. */
     uint32_t seq_received, seq_applied;
     bool has_played; /* It has sent an input. */
     double away_s;

@@ -7,6 +7,7 @@
 #include "server/bots/bots.h"
 #include "server/ops/logger.h"
 #include "server/room/player_name.h"
+#include "server/room/answers.h"
 
 static void queue_leave(players *self, int64_t ship) {
     if (command_queue_removes_ship(self->queue, ship)) return;
@@ -213,8 +214,10 @@ static void submit_input(match *match, room_client *player) {
     orr_input input;
     if (!input_queue_take(&player->inputs, &input)) return;
     player->seq_applied = player->seq_received;
+    /* Rules from before there were action buttons would refuse the whole input. */
+    if (orr_config_revision(orr_world_config(match->world)) < 2) input.action1 = input.action2 = false;
     orr_entity ship;
-    if (!orr_world_ship(match->world, player->ship, &ship) || inputs_equal(input, ship.ship.input)) return;
+    if (!orr_world_ship(match->world, player->ship, &ship) || wire_inputs_equal(&input, &ship.ship.input)) return;
     orr_command command = orr_command_new(ORR_CMD_INPUT);
     command.ship = player->ship;
     command.input = input;
@@ -227,6 +230,7 @@ static void submit_inputs(void *context, match *match) {
     for (size_t i = 0; i < clients->count; i++) {
         room_client *person = clients->items[i];
         if (person->role == ROLE_PLAYER && person->joined_tick < tick) submit_input(match, person);
+        answer_submit(&person->answer, match);
     }
 }
 

@@ -1,4 +1,5 @@
 #include "server/room/requests.h"
+#include "server/room/answers.h"
 
 #include <inttypes.h>
 
@@ -45,6 +46,12 @@ static void decline(session *client, const char *reason) {
     session_fail(client, &error);
 }
 
+static void take_answer(room_client *person, const wire_answer *answer) {
+    orr_error error;
+    if (!answer_accept(&person->answer, answer, person->room->world, person->ship, &error))
+        decline(person->session, error.message);
+}
+
 void requests_take(void *context, session *client, const wire_request *request) {
     (void)context;
     room_client *person = client->owner;
@@ -64,6 +71,9 @@ void requests_take(void *context, session *client, const wire_request *request) 
             self->methods->control(self, &request->control);
         else
             decline(client, "only a replay can be paused, stepped or sought by a client");
+        break;
+    case WIRE_ANSWER:
+        take_answer(person, &request->answer);
         break;
     case WIRE_MESSAGE:
         if (self->host->observer.heard) self->host->observer.heard(person, request->text);

@@ -17,8 +17,9 @@
 /* An event or a burst. Its bytes lack the array's header and the age, which differs between clients. */
 typedef struct effect {
     double x, y;
-    int64_t ship;
+    int64_t ship, team;
     bool everywhere, burst;
+    bool addressed; /* Only for its ship, or else its team, or else all. */
     uint32_t offset, size, items;
 } effect;
 
@@ -174,7 +175,8 @@ static void capture_event(batch *batch, const event_layout *layout, const orr_ev
     for (size_t i = 0; i < layout->count; i++) {
         encode_value(&batch->bytes, orr_event_get(event, layout->fields[i].field), layout->fields[i].scale);
     }
-    keep(batch, (effect){event->x, event->y, event->ship, .everywhere = layout->everywhere,
+    keep(batch, (effect){event->x, event->y, event->ship, event->team, .everywhere = layout->everywhere,
+.addressed = event->type == ORR_EVENT_ANNOUNCE || event->type == ORR_EVENT_CHOICE,
                          .items = 1 + (uint32_t)layout->count});
 }
 
@@ -187,6 +189,13 @@ static void capture_bursts(effects *effects, batch *batch, const orr_config *con
     }
 }
 
+/* These would give away a zone that is not visible. */
+static bool is_secret(const orr_world *world, const orr_event *event) {
+    orr_entity zone;
+    if (event->type != ORR_EVENT_ENTER && event->type != ORR_EVENT_EXIT) return false;
+    return !orr_world_find(world, ORR_ZONE, event->target, &zone) || !zone.zone.visible;
+}
+
 void effects_capture(effects *effects, const orr_world *world, uint64_t step, bool with_bursts) {
     batch *batch = &effects->batches[step % STEPS_KEPT];
     batch->step = step;
@@ -196,6 +205,7 @@ void effects_capture(effects *effects, const orr_world *world, uint64_t step, bo
 
     orr_events events = orr_world_events(world);
     for (size_t i = 0; i < events.count; i++) {
+        if (is_secret(world, &events.items[i])) continue;
         capture_event(batch, &effects->layouts[events.items[i].type], &events.items[i]);
     }
     for (size_t i = 0; with_bursts && i < events.count; i++) {
@@ -205,6 +215,7 @@ void effects_capture(effects *effects, const orr_world *world, uint64_t step, bo
 
 static bool reaches(const effect *effect, const effect_filter *filter) {
     if (effect->burst && !filter->particles) return false;
+    if (effect->addressed) return audience_includes((audience){effect->ship, effect->team}, filter->audience);
     if (effect->everywhere || (effect->ship != 0 && effect->ship == filter->ship)) return true;
     const orr_box *box = &filter->box;
     return effect->x >= box->min_x && effect->x <= box->max_x && effect->y >= box->min_y && effect->y <= box->max_y;
@@ -218,7 +229,9 @@ void effects_collect(const effects *effects, const effect_filter *filter, uint64
         for (size_t i = 0; batch->step == known && i < batch->count; i++) {
             const effect *effect = &batch->items[i];
             pack_list *list = effect->burst ? bursts : events;
-            if (!reaches(effect, filter) || list->bytes.size > SNAPSHOT_BYTES_MAX) continue;
+            /* A horde's deaths must not crowd out a ship's. */
+            size_t room = effect->everywhere ? 2 * SNAPSHOT_BYTES_MAX : SNAPSHOT_BYTES_MAX;
+            if (!reaches(effect, filter) || list->bytes.size > room) continue;
             buffer *out = pack_item(list);
             pack_array(out, 1 + effect->items);
             pack_int(out, tick - batch->tick);

@@ -1,8 +1,7 @@
 /* The events and particle bursts of the last few steps, each encoded once. */
 #pragma once
 
-#include "proto/pack/pack.h"
-#include "sim/orrery.h"
+#include "server/stream/screen.h"
 
 typedef struct effects effects;
 
@@ -10,6 +9,7 @@ typedef struct effects effects;
 typedef struct effect_filter {
     orr_box box;
     int64_t ship;
+    audience audience;
     bool particles;
     uint64_t known_step;
 } effect_filter;

@@ -43,6 +43,73 @@ static void put_ring(delta_table *facts, const orr_status *status) {
     pack_real(delta_table_entry(facts, "ring_height"), status->ring_height);
 }
 
+void overview_note_ending(overview *overview, const orr_event *round_over) {
+    overview->ended = (__typeof__(overview->ended)){round_over->target, round_over->ship, .ending = round_over->ending};
+    memcpy(overview->ended.name, round_over->name, sizeof overview->ended.name);
+    for (size_t i = 0; i < round_over->scores.count; i++)
+        if (round_over->scores.items[i].ship == round_over->ship)
+            overview->ended.score = round_over->scores.items[i].score;
+}
+
+static orr_outcome outcome_of(const overview *overview, const orr_world *world, const orr_status *status) {
+    orr_outcome outcome;
+    if (orr_world_outcome(world, &outcome) && outcome.round == status->round) return outcome;
+    if (overview->ended.round == status->round)
+        return (orr_outcome){status->round, overview->ended.ending, overview->ended.ship, 0, overview->ended.name, ""};
+    bool broken = status->roids == 0 && orr_config_number(orr_world_config(world), "ring.count") > 0;
+    return (orr_outcome){status->round, broken ? ORR_ENDING_RING_BROKEN : ORR_ENDING_TIME, .name = "", .text = ""};
+}
+
+static void put_result(overview *overview, const orr_world *world, const orr_status *status) {
+    pack_list result = {0};
+    if (status->phase == ORR_INTERMISSION) {
+        orr_outcome outcome = outcome_of(overview, world, status);
+        const orr_field *reason = orr_schema_find(orr_event_schema(ORR_EVENT_ROUND_OVER), "reason");
+        pack_text(pack_key(&result, "reason"), reason->choices[outcome.ending]);
+        pack_int(pack_key(&result, "team"), outcome.team);
+        pack_int(pack_key(&result, "ship"), outcome.ship);
+        pack_text(pack_key(&result, "name"), outcome.name);
+        pack_text(pack_key(&result, "text"), outcome.text);
+        orr_entity winner;
+        if (overview->ended.round == status->round) {
+            pack_int(pack_key(&result, "score"), overview->ended.score);
+        } else if (orr_world_ship(world, outcome.ship, &winner) && strcmp(winner.ship.name, outcome.name) == 0) {
+            pack_int(pack_key(&result, "score"), winner.ship.score);
+        }
+    }
+    pack_list_as_map(delta_table_entry(&overview->facts, "result"), &result);
+    pack_list_free(&result);
+}
+
+static void put_teams(delta_table *facts, const orr_world *world) {
+    orr_team teams[ORR_TEAM_MAX];
+    size_t count = orr_world_teams(world, teams);
+    buffer *out = delta_table_entry(facts, "teams");
+    pack_array(out, count);
+    for (size_t i = 0; i < count; i++) {
+        pack_array(out, 2);
+        pack_int(out, teams[i].team);
+        pack_int(out, teams[i].score);
+    }
+}
+
+static void put_actor_types(delta_table *facts, const orr_config *config) {
+    pack_list types = {0}, look = {0};
+    orr_actor_type type;
+    for (size_t i = 0; orr_actor_type_at(config, i, &type); i++) {
+        pack_text(pack_key(&look, "name"), type.name);
+        pack_text(pack_key(&look, "shape"), type.shape);
+        pack_int(pack_key(&look, "color"), type.red << 16 | type.green << 8 | type.blue);
+        pack_bool(pack_key(&look, "health_bar"), type.health_bar);
+        pack_bool(pack_key(&look, "collectable"), type.collectable);
+        pack_bool(pack_key(&look, "moves"), type.move != ORR_MOVE_STILL);
+        pack_list_as_map(pack_item(&types), &look);
+    }
+    pack_list_as_array(delta_table_entry(facts, "actor_types"), &types);
+    pack_list_free(&types);
+    pack_list_free(&look);
+}
+
 static void put_density(delta_table *facts, const orr_world *world, int64_t roids, double width) {
     size_t counts[WIRE_DENSITY_BINS] = {0}, fullest = 1;
     size_t slots = orr_world_slots(world, ORR_ROID);
@@ -79,11 +146,12 @@ static void put_minimap(delta_table *facts, const orr_entity *ships, size_t coun
 static void put_roster(delta_table *roster, const orr_entity *ships, size_t count) {
     delta_table_begin(roster);
     for (const orr_entity *ship = ships; ship < ships + count; ship++) {
-        pack_array(&roster->draft, 4);
+        pack_array(&roster->draft, 5);
         pack_int(&roster->draft, ship->id);
         pack_text(&roster->draft, ship->ship.name);
         pack_text(&roster->draft, ship->ship.user);
         pack_bool(&roster->draft, ship->ship.bot);
+        pack_int(&roster->draft, ship->ship.team);
         delta_table_put(roster, ship->id);
     }
     delta_table_end(roster);
@@ -117,6 +185,9 @@ static void read_world(overview *overview, const orr_world *world) {
 
     delta_table_begin(&overview->facts);
     put_round(&overview->facts, &status);
+    put_result(overview, world, &status);
+    put_teams(&overview->facts, world);
+    put_actor_types(&overview->facts, config);
     put_ring(&overview->facts, &status);
     put_density(&overview->facts, world, status.roids, width);
     put_minimap(&overview->facts, ships, count, width, orr_config_number(config, "world.height"));

@@ -30,6 +30,7 @@ void publisher_destroy(publisher *publisher) {
     assert(publisher->subscribers == 0);
     effects_destroy(publisher->effects);
     tracks_free(&publisher->tracks);
+    banners_clear(&publisher->banners);
     overview_free(&publisher->overview);
     delta_table_free(&publisher->tunables);
     view_changes_free(&publisher->changes);
@@ -42,13 +43,16 @@ void publisher_destroy(publisher *publisher) {
 
 void publisher_reset(publisher *publisher, const orr_world *world) {
     tracks_free(&publisher->tracks);
+    banners_clear(&publisher->banners);
     publisher->reset_step = publisher->step + 1;
     adopt(publisher, world);
 }
 
-void publisher_set_paused(publisher *publisher, bool paused) {
-    publisher->paused = paused;
-    if (paused && publisher->overview.tick != orr_world_tick(publisher->world)) publisher->overview.current = false;
+void publisher_set_playback(publisher *publisher, const wire_playback *playback) {
+    publisher->paused = playback->paused;
+    publisher->replay = playback->replay;
+    if (playback->paused && publisher->overview.tick != orr_world_tick(publisher->world))
+        publisher->overview.current = false;
 }
 
 void publisher_set_time(publisher *publisher, double now_s) {
@@ -61,21 +65,30 @@ static bool is_headline(orr_event_type type) {
 
 void publisher_update(publisher *publisher) {
     publisher->step++;
-    if (publisher->subscribers == 0) return;
-    effects_capture(publisher->effects, publisher->world, publisher->step, publisher->particle_subscribers > 0);
+    banners_update(&publisher->banners, publisher->world, publisher->tick_rate);
     orr_events events = orr_world_events(publisher->world);
     for (size_t i = 0; i < events.count; i++) {
         orr_event_type type = events.items[i].type;
         if (is_headline(type)) publisher->overview.current = false;
         if (type == ORR_EVENT_JOIN || type == ORR_EVENT_LEAVE) publisher->overview.roster_changed = true;
+        if (type == ORR_EVENT_ROUND_OVER) overview_note_ending(&publisher->overview, &events.items[i]);
     }
+    if (publisher->subscribers == 0) return;
+    effects_capture(publisher->effects, publisher->world, publisher->step, publisher->particle_subscribers > 0);
+}
+
+static bool is_in_named_section(const char *key) {
+    for (size_t i = 0; orr_named_section(i); i++) {
+        size_t length = strlen(orr_named_section(i)->name);
+        if (strncmp(key, orr_named_section(i)->name, length) == 0 && key[length] == '.') return true;
+    }
+    return false;
 }
 
 static void put_tunables(delta_table *tunables, const orr_config *config) {
-    static const char emitters[] = "emitters.";
     char key[ORR_KEY_SIZE];
     delta_table_begin(tunables);
-    for (size_t i = 0; orr_config_key(config, i, key) && strncmp(key, emitters, strlen(emitters)) != 0; i++) {
+    for (size_t i = 0; orr_config_key(config, i, key) && !is_in_named_section(key); i++) {
         orr_value value = orr_config_get(config, key);
         if (value.type == ORR_BOOL) pack_bool(delta_table_entry(tunables, key), value.boolean);
         if (value.type == ORR_INT) pack_int(delta_table_entry(tunables, key), value.integer);
@@ -84,18 +97,22 @@ static void put_tunables(delta_table *tunables, const orr_config *config) {
     delta_table_end(tunables);
 }
 
-void publisher_prepare(publisher *publisher) {
-    overview_refresh(&publisher->overview, publisher->world);
-    if (publisher->prepared_step == publisher->step) return;
+static void read_world(publisher *publisher) {
     orr_status status = orr_world_status(publisher->world);
     if (!publisher->tunables_current || status.config_edits != publisher->status.config_edits) {
         put_tunables(&publisher->tunables, orr_world_config(publisher->world));
         publisher->tunables_current = true;
+        publisher->overview.current = false; /* An actor's type may have a new look, or a new number. */
     }
     tracks_advance(&publisher->tracks, &status, publisher->step);
     publisher->status = status;
     publisher->lowest_ship = -1;
     publisher->prepared_step = publisher->step;
+}
+
+void publisher_prepare(publisher *publisher) {
+    if (publisher->prepared_step != publisher->step) read_world(publisher);
+    overview_refresh(&publisher->overview, publisher->world);
 }
 
 int64_t publisher_lowest_ship(publisher *publisher) {

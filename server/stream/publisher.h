@@ -13,9 +13,10 @@ struct publisher {
     uint64_t step;       /* Counts updates and resets, so unlike the tick it only rises. */
     uint64_t reset_step; /* When the tracks were last thrown away. */
     size_t subscribers, particle_subscribers;
-    bool paused;
+    bool paused, replay;
 
     effects *effects;
+    banners banners;
     /* These are read from the world by publisher_prepare. */
     uint64_t prepared_step;
     orr_status status;

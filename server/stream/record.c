@@ -9,7 +9,7 @@
 #include <math.h>
 
 /* The share of the tolerance that a lead may spend; rounding needs the rest. */
-#define LEAD_DEVIATION 0.17
+#define LEAD_SHARE 0.68
 /* In units a tick, each tick. More than this is a bounce or a command, which will not go on. */
 #define STEADY_ACCELERATION_MAX 0.5
 /* Between sightings further apart than this, no line lasts for two of them. */
@@ -45,13 +45,13 @@ static void add_observed_rates(orr_motion *motion, const track *track, double el
 
 /* A chord stays near a curve twice as long as a tangent does. Under a steady acceleration `a`, a line that is faster by
  * `lead` is off by a n (n + 1) / 2 - lead n after n ticks; this lead makes the worst of that, on the inside of the
- * curve, LEAD_DEVIATION. */
-static orr_motion leading(orr_motion motion, const struct sighting *before, int64_t elapsed_ticks, double tick_s) {
+ * curve, `deviation`. */
+static orr_motion leading(orr_motion motion, const struct sighting *before, int64_t elapsed_ticks, double tick_s, double deviation) {
     double dvx = (motion.vx - before->vx) / (double)elapsed_ticks;
     double dvy = (motion.vy - before->vy) / (double)elapsed_ticks;
     double acceleration = hypot(dvx, dvy) * tick_s;
     if (acceleration == 0 || acceleration > STEADY_ACCELERATION_MAX) return motion;
-    double lead = acceleration / 2 + sqrt(2 * LEAD_DEVIATION * acceleration);
+    double lead = acceleration / 2 + sqrt(2 * deviation * acceleration);
     if (lead > hypot(motion.vx, motion.vy) * tick_s) return motion; /* It is about to stop, or has. */
     motion.vx += dvx * lead / acceleration;
     motion.vy += dvy * lead / acceleration;
@@ -108,11 +108,12 @@ static bool update_motion(const tracks *tracks, track *track, const orr_entity *
 
     orr_motion expected =
         wire_extrapolate(&track->motion, (double)(tracks->tick - track->motion_tick) * tracks->tick_s);
-    bool moved = !wire_motion_close(&expected, &motion);
+    double tolerance = wire_tolerance(track->kind);
+    bool moved = !wire_motion_close(&expected, &motion, tolerance);
     if (moved) {
         bool steered = orr_kind_describe(track->kind)->steered;
         bool led = steered && elapsed_ticks > 0 && elapsed_ticks <= LEAD_TICKS_MAX;
-        renew_motion(tracks, track, led ? leading(motion, &track->seen, elapsed_ticks, tracks->tick_s) : motion);
+        renew_motion(tracks, track, led ? leading(motion, &track->seen, elapsed_ticks, tracks->tick_s, LEAD_SHARE * tolerance) : motion);
     }
     note_sighting(track, entity, &motion, tracks->tick);
     return moved;

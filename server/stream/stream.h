@@ -15,8 +15,9 @@ publisher *publisher_create(const orr_world *world);
 void publisher_destroy(publisher *publisher);
 /* Call after every step, before any subscriber writes. */
 void publisher_update(publisher *publisher);
-/* Whatever a paused room shows stays on screen, so then no client is left with an older tick or overview. */
-void publisher_set_paused(publisher *publisher, bool paused);
+/* Whatever a paused room shows stays on screen, so then no client is left with an older tick or overview. In a replay,
+ * a spectator also gets the labels, banners and questions of the ship that it follows. */
+void publisher_set_playback(publisher *publisher, const wire_playback *playback);
 /* After a seek, or whenever the world is replaced: every subscriber's next write starts with a reset. */
 void publisher_reset(publisher *publisher, const orr_world *world);
 

@@ -3,7 +3,7 @@
  *
  * Shared data carries the number of the step, or the version, at which it last changed, and the subscriber the last
  * that it has sent. A client that was skipped for ten ticks therefore gets one snapshot of ordinary size, and not ten.
- * Entities come from interest.c, events from effects.c, and the overview and tunables from delta tables. The camera,
+ * Entities come from interest.c, events from effects.c, labels from screen.c, and the overview and tunables from delta tables. The camera,
  * the ring and the HUD are compared here with the copies in `told`.
  *
  * A write costs one view query for each kind, and a copy of bytes that were encoded once for all clients. */
@@ -33,6 +33,7 @@ typedef struct told {
     double ring_offset, ring_speed;
     size_t pending;
     buffer hud;
+    screen_known screen;
 } told;
 
 struct subscriber {
@@ -73,6 +74,7 @@ static bool missed_reset(const subscriber *subscriber) {
 static void forget(subscriber *subscriber) {
     interest_clear(&subscriber->told.interest, missed_reset(subscriber) ? NULL : &subscriber->publisher->tracks);
     buffer_free(&subscriber->told.hud);
+    screen_known_free(&subscriber->told.screen);
     subscriber->told = (told){0};
 }
 
@@ -237,6 +239,12 @@ static void tell_pending(told *told, size_t pending, pack_list *state) {
     told->pending = pending;
 }
 
+/* What is private to a ship is kept from spectators until the match is a replay. */
+static audience audience_of(const subscriber *subscriber, const orr_entity *followed) {
+    if (!followed || (subscriber->ship == 0 && !subscriber->publisher->replay)) return (audience){0};
+    return (audience){followed->id, followed->ship.team};
+}
+
 /* Fills the publisher's scratch lists. */
 static void gather_snapshot(subscriber *subscriber) {
     publisher *publisher = subscriber->publisher;
@@ -244,7 +252,8 @@ static void gather_snapshot(subscriber *subscriber) {
     orr_entity entity;
     const orr_entity *ship = find_followed(subscriber, &entity) ? &entity : NULL;
     viewpoint viewpoint = viewpoint_of(subscriber, ship);
-    effect_filter filter = {viewpoint.box, viewpoint.ship, subscriber->particles, subscriber->known_step};
+    audience audience = audience_of(subscriber, ship);
+    effect_filter filter = {viewpoint.box, viewpoint.ship, audience, subscriber->particles, subscriber->known_step};
 
     interest_update(&told->interest, &publisher->tracks, &viewpoint, &publisher->changes);
     effects_collect(publisher->effects, &filter, publisher->step, publisher->status.tick, &publisher->events,
@@ -252,6 +261,8 @@ static void gather_snapshot(subscriber *subscriber) {
     tell_camera(told, &viewpoint, &publisher->state);
     tell_ring(told, publisher, &publisher->state);
     tell_hud(told, ship, &publisher->hud, &publisher->state);
+    screen_tell(&told->screen, publisher->world, publisher->status.screen_edits, &publisher->banners, audience,
+                &publisher->state);
     tell_pending(told, publisher->changes.pending, &publisher->state);
 }
 

@@ -82,6 +82,15 @@ void tracks_advance(tracks *tracks, const orr_status *status, uint64_t step) {
     refresh_stale(tracks);
 }
 
+/* All of them, wherever they are, since a minimap shows them. */
+static size_t list_visible_zones(const orr_world *world, uint32_t *slots) {
+    size_t count = 0;
+    orr_entity zone;
+    for (uint32_t slot = 0; orr_world_entity(world, ORR_ZONE, slot, &zone); slot++)
+        if (zone.zone.visible) slots[count++] = slot;
+    return count;
+}
+
 size_t tracks_view(tracks *tracks, orr_kind kind, orr_box box) {
     size_t slots = orr_world_slots(tracks->world, kind);
     if (slots == 0) return 0;
@@ -93,6 +102,7 @@ size_t tracks_view(tracks *tracks, orr_kind kind, orr_box box) {
         index->handles = mem_alloc(index->capacity, sizeof *index->handles);
         tracks->slots = mem_grow(tracks->slots, &tracks->slot_capacity, index->capacity, sizeof *tracks->slots);
     }
+    if (kind == ORR_ZONE) return list_visible_zones(tracks->world, tracks->slots);
     return orr_world_view(tracks->world, kind, box, tracks->slots);
 }
 

@@ -212,7 +212,7 @@ static const schema events[] = {
 
 static const orr_wire_field motion[] = {WIRE_PLACE, WIRE_VELOCITY(1)};
 static const orr_wire_field status[] = {
-    WIRE_RADIUS, STATUS(actor, type, INT, 1), STATUS(actor, wound, REAL, 100), STATUS(actor, team, INT, 1),
+    WIRE_RADIUS, STATUS(actor, type, INT, 1), STATUS(actor, wound, REAL, 50000), STATUS(actor, team, INT, 1),
 };
 /* clang-format on */
 

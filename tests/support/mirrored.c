@@ -9,6 +9,7 @@
 
 /* Stated here again, so that loosening the product's constants fails the tests. */
 #define PLACE_TOLERANCE 0.25
+#define ACTOR_TOLERANCE 1.0
 #define ANGLE_TOLERANCE (M_PI / 180)
 #define SIZE_TOLERANCE (1.0 / 32)
 #define ROUNDING 1e-9
@@ -67,7 +68,8 @@ static void compare_terrain(const mirror_entity *seen, const orr_entity *real) {
 static void compare_entity(const mirror_entity *seen, const orr_entity *real, double width) {
     double dx = seen->motion.x - real->x, dy = seen->motion.y - real->y, dz = seen->motion.z - real->z;
     if (real->kind == ORR_ROID) dx = remainder(dx, width);
-    EXPECT(near(sqrt(dx * dx + dy * dy + dz * dz), 0, PLACE_TOLERANCE), real);
+    EXPECT(near(sqrt(dx * dx + dy * dy + dz * dz), 0, real->kind == ORR_ACTOR ? ACTOR_TOLERANCE : PLACE_TOLERANCE),
+           real);
     EXPECT(near(seen->status.radius, real->radius, SIZE_TOLERANCE), real);
     switch (real->kind) {
     case ORR_SHIP:
@@ -90,6 +92,10 @@ static void compare_entity(const mirror_entity *seen, const orr_entity *real, do
         break;
     case ORR_ROID:
         EXPECT(seen->status.roid.talent == real->roid.talent, real);
+        break;
+    case ORR_ACTOR:
+        EXPECT(seen->status.actor.type == real->actor.type && seen->status.actor.team == real->actor.team, real);
+        EXPECT(near(seen->status.actor.wound, real->actor.wound, 1e-5), real);
         break;
     default:
         break;
@@ -115,6 +121,9 @@ static bool *find_view(const orr_world *world, orr_kind kind, orr_box box) {
     uint32_t *slots = mem_alloc(slot_count, sizeof *slots);
     size_t count = orr_world_view(world, kind, box, slots);
     for (size_t i = 0; i < count; i++) in_view[slots[i]] = true;
+    orr_entity zone;
+    for (size_t slot = 0; kind == ORR_ZONE && orr_world_entity(world, kind, slot, &zone); slot++)
+        in_view[slot] = zone.zone.visible;
     free(slots);
     return in_view;
 }

@@ -33,7 +33,7 @@ void draw_hitbox(const picture *picture, const mirror_entity *entity) {
     spot spot = picture_spot(picture, entity);
     orr_point at = spot.pixel;
     double radius = entity->status.radius * spot.zoom;
-    if (spot.zoom == 0 || (entity->kind == ORR_SHIP && !entity->status.ship.alive)) return;
+    if (spot.zoom == 0 || entity->kind == ORR_ZONE || (entity->kind == ORR_SHIP && !entity->status.ship.alive)) return;
     if (entity->kind == ORR_ASTEROID) {
         draw_box_edges(picture, entity);
     } else if (entity->kind == ORR_TERRAIN && entity->status.terrain.verts.count > 0) {

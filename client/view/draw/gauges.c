@@ -31,6 +31,7 @@ static void draw_ship_gauges(const picture *picture, const mirror_entity *ship) 
     panel_text(&panel, 216, 60, STYLE(11, RGB_TEXT, ALIGN_RIGHT, false, 54), "%" PRId64 "/%" PRId64, hud->level_xp,
                hud->level_cost);
 
+    if (stage_has_ring(picture->stage) || hud->talents > 0)
     panel_text(&panel, 14, 82, STYLE(11, RGB_TALENT), "◆ %" PRId64 " talent%s", hud->talents,
                hud->talents == 1 ? "" : "s");
     panel_text(&panel, 216, 82, STYLE(11, RGB_TEXT, ALIGN_RIGHT, false, 110), "Score %" PRId64, hud->score);
@@ -49,7 +50,7 @@ static void draw_ring_gauges(const picture *picture) {
     const mirror_overview *ring = &picture->state->overview;
     panel panel = panel_open(picture, (orr_point){0.5, 0}, (orr_point){0, 14}, 340, 70);
     panel_text(&panel, 14, 18, STYLE(13, RGB_TEXT, ALIGN_LEFT, true), "Ring %.0f%%",
-               ceil(100 * ring->integrity - 1e-6));
+               fabs(ceil(100 * ring->integrity - 1e-6)));
 
     bool timed = ring->phase == ORR_PLAYING && ring->phase_end_tick != 0;
     double played_s = picture->stage->time_s - (double)ring->phase_start_tick / picture->state->tick_rate;
@@ -94,10 +95,24 @@ static void draw_compression_gauge(const picture *picture, bool dead) {
     panel_text(&panel, 58, 37, STYLE(11, RGB_MUTED), "Drops are worth ×%.2f", ring->compression_yield);
 }
 
-void draw_gauges(const picture *picture) {
+/* In place of the ring's panel. Returns how far down it reaches. */
+static double draw_time_left(const picture *picture) {
+    const mirror_overview *round = &picture->state->overview;
+    if (round->phase != ORR_PLAYING || round->phase_end_tick == 0) return 14;
+    double seconds = ceil(stage_seconds_until(picture->stage, round->phase_end_tick));
+    char clock[CLOCK_TEXT_SIZE];
+    panel panel = panel_open(picture, (orr_point){0.5, 0}, (orr_point){0, 14}, 90, 30);
+    panel_text(&panel, 45, 15, STYLE(16, seconds <= 10 ? RGB_DANGER : RGB_TEXT, ALIGN_CENTRE, true), "%s",
+               clock_text(seconds, clock));
+    return 50;
+}
+
+double draw_gauges(const picture *picture) {
     mirror_entity ship;
     bool following = stage_followed(picture->stage, &ship);
     if (following) draw_ship_gauges(picture, &ship);
+    if (!stage_has_ring(picture->stage)) return draw_time_left(picture);
     draw_ring_gauges(picture);
     draw_compression_gauge(picture, following && picture->state->ship != 0 && !ship.status.ship.alive);
+    return 110;
 }

@@ -65,6 +65,11 @@ void draw_minimap(const picture *picture) {
                               scale * state->width + 2 * PADDING, scale * state->height + 2 * PADDING),
                    scale};
     draw_ring(picture, &chart);
+    for (size_t i = 0; i < picture->entities.count; i++) {
+        const mirror_entity *zone = &picture->entities.items[i];
+        if (zone->kind != ORR_ZONE) continue;
+        draw_zone_shape(picture->canvas, zone, chart_pixel(&chart, zone->motion.x, zone->motion.y), scale * picture->unit, 0.25);
+    }
     if (overview->arena_half > 0) {
         orr_point centre = {overview->arena_x, overview->arena_y};
         canvas_frame(picture->canvas, chart_box(&chart, centre, overview->arena_half, overview->arena_half), 1.5,

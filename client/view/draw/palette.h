@@ -14,6 +14,7 @@ enum {
     RGB_ORB = 0x4ade80,
     RGB_GOLD = 0xfbbf24,
     RGB_DANGER = 0xf87171,
+    RGB_ENEMY_SHOT = 0xff4d6d,
     RGB_ROID = 0x7fa8d9,
     RGB_LAST_ROID = 0xff7a1a,
     RGB_TALENT = 0xe879f9,

@@ -13,7 +13,7 @@ static void draw_each(const picture *picture, orr_kind kind,
 static void draw_circles(const picture *picture) {
     for (size_t i = 0; i < picture->entities.count; i++) {
         const mirror_entity *entity = &picture->entities.items[i];
-        if (entity->kind <= ORR_ROID) continue;
+        if (entity->kind <= ORR_ZONE) continue;
         spot spot = picture_spot(picture, entity);
         double radius = entity->status.radius * spot.zoom;
         if (!lens_shows(&picture->lens, spot, entity->status.radius)) continue;
@@ -28,12 +28,15 @@ static void draw_world(const picture *picture) {
     while (below < sparks.count && sparks.items[below].depth < 0) below++;
 
     draw_field(picture);
+    draw_each(picture, ORR_ZONE, draw_zone);
     draw_each(picture, ORR_TERRAIN, draw_terrain);
     draw_sparks(picture, sparks.items, below);
     draw_each(picture, ORR_ROID, draw_roid);
     draw_each(picture, ORR_ASTEROID, draw_asteroid);
     draw_each(picture, ORR_ORB, draw_orb);
     draw_each(picture, ORR_DEBRIS, draw_debris);
+    draw_each(picture, ORR_ACTOR, draw_actor);
+    draw_each(picture, ORR_ACTOR, draw_actor_health);
     draw_circles(picture);
     draw_each(picture, ORR_BULLET, draw_bullet);
     draw_each(picture, ORR_SHIP, draw_ship);
@@ -46,13 +49,14 @@ static void draw_world(const picture *picture) {
 }
 
 static void draw_hud(const picture *picture) {
-    draw_gauges(picture);
+    draw_labels(picture, draw_gauges(picture));
     draw_minimap(picture);
     draw_notices(picture);
     draw_timeline(picture);
     if (!picture->overlays.filming) draw_hints(picture);
     if (picture->overlays.figures) draw_figures(picture);
     draw_scores(picture);
+    draw_question(picture);
 }
 
 void picture_draw(picture *picture) {

@@ -49,7 +49,14 @@ void draw_bullet(const picture *picture, const mirror_entity *bullet) {
                    motion->z - motion->vz * seconds};
     spot head = picture_spot(picture, bullet), tail = lens_project(&picture->lens, behind);
     if (!lens_shows(&picture->lens, head, 60) || tail.zoom == 0) return;
-    uint32_t rgb = picture_ship_rgb(picture, bullet->status.bullet.ship);
+    uint32_t rgb = bullet->status.bullet.team != 0 ? team_rgb(bullet->status.bullet.team) : RGB_ENEMY_SHOT;
+    if (bullet->status.bullet.ship != 0) rgb = picture_ship_rgb(picture, bullet->status.bullet.ship);
+    if (bullet->status.bullet.ignores_pvp) { /* An enemy's is meant to be dodged, so it must stand out in a crowd. */
+        canvas_glow(picture->canvas, head.pixel, 22 * head.zoom, tint(rgb, 1));
+        canvas_disc(picture->canvas, head.pixel, 5.75 * head.zoom, tint(rgb, 1));
+        canvas_disc(picture->canvas, head.pixel, 3.25 * head.zoom, tint(RGB_WHITE, 1));
+        return;
+    }
     canvas_glow(picture->canvas, head.pixel, 17 * head.zoom, tint(rgb, 0.8));
     canvas_streak(picture->canvas, tail.pixel, head.pixel, 4.5 * head.zoom, tint(rgb, 0), tint(rgb, 0.9));
     canvas_streak(picture->canvas, tail.pixel, head.pixel, 1.8 * head.zoom, tint(RGB_WHITE, 0), tint(RGB_WHITE, 1));
@@ -84,20 +91,34 @@ static void draw_shield(const picture *picture, orr_point centre, double radius)
     }
 }
 
+/* A dead ship that only the game can bring back stays in sight, so that its team can find it. */
+static bool is_shown(const picture *picture, const mirror_entity *ship) {
+    return ship->status.ship.alive || mirror_tunable(picture->stage->mirror, "ship.auto_respawn", 1) == 0;
+}
+
 void draw_ship(const picture *picture, const mirror_entity *ship) {
     static const orr_point hull[] = {{1.45, 0}, {0.3, 0.48},    {-0.35, 1.08}, {-1, 1.08},     {-0.62, 0.42},
                                      {-0.8, 0}, {-0.62, -0.42}, {-1, -1.08},   {-0.35, -1.08}, {0.3, -0.48}};
     static const orr_point canopy[] = {{0.85, 0}, {0.1, 0.23}, {-0.2, 0}, {0.1, -0.23}};
     const canvas *canvas = picture->canvas;
     spot spot = picture_spot(picture, ship);
-    if (!ship->status.ship.alive || !lens_shows(&picture->lens, spot, 5 * ship->status.radius)) return;
+    if (!is_shown(picture, ship) || !lens_shows(&picture->lens, spot, 5 * ship->status.radius)) return;
     uint32_t rgb = picture_ship_rgb(picture, ship->id);
     double radius = ship->status.radius * spot.zoom;
-
-    canvas_glow(canvas, spot.pixel, 4 * radius, tint(rgb, 0.45));
-    if (ship->motion.thrust) draw_flame(picture, ship, radius);
     orr_point pixels[COUNT_OF(hull)];
     pose(picture, ship, hull, COUNT_OF(hull), pixels);
+    if (!ship->status.ship.alive) {
+        double spread = fmod(picture->clock_s, 1);
+        canvas_outline(canvas, pixels, COUNT_OF(hull), 1.5 * spot.zoom, tint(rgb, 0.6));
+        canvas_circle(canvas, spot.pixel, radius * (1.6 + 1.4 * spread), 2 * spot.zoom, tint(rgb, 1 - spread));
+        return;
+    }
+
+    if (picture_flashes(picture, ship)) rgb = RGB_WHITE;
+    if (ship->status.ship.team != 0 && ship->id == picture->state->ship)
+        canvas_circle(canvas, spot.pixel, 1.7 * radius, 1.5 * spot.zoom, tint(RGB_OWN, 0.8));
+    canvas_glow(canvas, spot.pixel, 4 * radius, tint(rgb, 0.45));
+    if (ship->motion.thrust) draw_flame(picture, ship, radius);
     canvas_fan(canvas, spot.pixel, pixels, COUNT_OF(hull), tint(rgb_mix(rgb, RGB_SPACE, 0.25), 1),
                tint(rgb_mix(rgb, RGB_SPACE, 0.72), 1));
     canvas_outline(canvas, pixels, COUNT_OF(hull), 1.7 * spot.zoom, tint(rgb_mix(rgb, RGB_WHITE, 0.2), 1));
@@ -118,7 +139,7 @@ static void draw_popup(const picture *picture, int64_t ship, orr_point above) {
 
 void draw_ship_label(const picture *picture, const mirror_entity *ship) {
     spot spot = picture_spot(picture, ship);
-    if (!ship->status.ship.alive || !lens_shows(&picture->lens, spot, 100 + ship->status.radius)) return;
+    if (!is_shown(picture, ship) || !lens_shows(&picture->lens, spot, 100 + ship->status.radius)) return;
     double unit = picture->unit, clearance = 2 * ship->status.radius * spot.zoom;
     orr_point below = shifted(spot.pixel, 0, clearance + 9 * unit);
     uint32_t rgb = rgb_mix(picture_ship_rgb(picture, ship->id), RGB_WHITE, 0.35);
@@ -126,7 +147,7 @@ void draw_ship_label(const picture *picture, const mirror_entity *ship) {
                 ship->status.ship.name);
 
     double health = picture_health(picture, ship);
-    if (health < 0.995) {
+    if (ship->status.ship.alive && health < 0.995) {
         orr_point left = shifted(below, -16 * unit, 10 * unit);
         canvas_line(picture->canvas, left, shifted(left, 32 * unit, 0), 3 * unit, tint(RGB_PANEL_EDGE, 0.9));
         canvas_line(picture->canvas, left, shifted(left, 32 * unit * health, 0), 3 * unit,

@@ -47,6 +47,25 @@ double panel_text(const panel *panel, double x, double y, text_style style, cons
     return canvas_text(panel->picture->canvas, panel_pixel(panel, x, y), style, "%s", text) / unit;
 }
 
+double text_width(const picture *picture, const char *text, double size, bool bold) {
+    return fonts_letter(picture->canvas->fonts, text, size * picture->unit, bold).width / picture->unit;
+}
+
+int line_bytes(const char *text, int limit) {
+    int size = (int)strnlen(text, (size_t)limit + 1);
+    if (size <= limit) return size;
+    const char *space = memrchr(text, ' ', (size_t)limit);
+    if (space) return (int)(space - text) + 1;
+    while (size > 1 && (text[size] & 0xc0) == 0x80) size--;
+    return size;
+}
+
+int line_count(const char *text, int limit) {
+    int lines = 0;
+    for (; *text; text += line_bytes(text, limit)) lines++;
+    return lines;
+}
+
 const char *clock_text(double seconds, char text[CLOCK_TEXT_SIZE]) {
     long whole = (long)clamp(seconds, 0, 1e9);
     if (whole < 3600) {

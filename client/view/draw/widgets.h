@@ -24,6 +24,11 @@ void panel_bar(const panel *panel, double x, double y, double width, double shar
 /* Returns the width. */
 double panel_text(const panel *panel, double x, double y, text_style style, const char *format, ...)
     __attribute__((format(printf, 5, 6)));
+/* In HUD units. */
+double text_width(const picture *picture, const char *text, double size, bool bold);
 
+/* How much of the text goes on a line of `limit` bytes: up to a space if there is one, and never part of a character. */
+int line_bytes(const char *text, int limit);
+int line_count(const char *text, int limit);
 /* 3:07, or 1:03:07. Returns `text`. */
 const char *clock_text(double seconds, char text[CLOCK_TEXT_SIZE]);

@@ -49,6 +49,9 @@ static const struct control {
     {ROLE_PILOT, ROLE_PILOT, "Aim", "Mouse", "Right stick"},
     {ROLE_PILOT, ROLE_PILOT, "Fire", "Click or Space", "RT or A"},
     {ROLE_PILOT, 0, "Compress the orbs", "C", "Y"},
+    {ROLE_PILOT, 0, "A game's first action", "E or right click", "X or LT"},
+    {ROLE_PILOT, 0, "Its second", "Q", "B or LB"},
+    {ROLE_PILOT, 0, "Answer a question", "1 to 8, or click", "D-pad ◀ ▶, then ▲"},
     {ROLE_SPECTATOR | ROLE_REPLAY, ROLE_SPECTATOR | ROLE_REPLAY, "Change player", "Q E", "LB RB"},
     {ROLE_SPECTATOR | ROLE_REPLAY, 0, "Go to a ship, or on the map", "Click", ""},
     {ROLE_SPECTATOR | ROLE_REPLAY, ROLE_SPECTATOR, "Look around", "WASD or arrows", "Left stick"},
@@ -78,8 +81,7 @@ void draw_hints(const picture *picture) {
         if (!(control->hinted_to & role_of(picture->state)) || !*how) continue;
         buffer_format(&line, "%s%s: %s", line.size ? "   ·   " : "", control->action, how);
     }
-    double width = fmin(
-        fonts_letter(picture->canvas->fonts, buffer_text(&line), 11 * picture->unit, false).width / picture->unit, 760);
+    double width = fmin(text_width(picture, buffer_text(&line), 11, false), 760);
     panel strip = panel_open(picture, (orr_point){0.5, 1}, (orr_point){0, -10}, width + 28, 22);
     panel_text(&strip, 14 + width / 2, 11, STYLE(11, RGB_MUTED, ALIGN_CENTRE, false, 760), "%s", buffer_text(&line));
     buffer_free(&line);
@@ -102,7 +104,7 @@ void draw_help(const picture *picture) {
     dim_the_window(picture, tint(RGB_SPACE, 0.6));
     panel panel = panel_open(picture, (orr_point){0.5, 0.5}, (orr_point){0}, 580, 175 + 22 * rows);
     panel_text(&panel, 28, 34, STYLE(20, RGB_OWN, ALIGN_LEFT, true), "How to play");
-    for (int i = 0; i < 4; i++)
+    for (int i = 0; i < (stage_has_ring(picture->stage) ? 4 : 2); i++)
         panel_text(&panel, 28, 66 + 19 * i, STYLE(12, RGB_TEXT, ALIGN_LEFT, false, 524), "%s", goal[i]);
     double y = 161;
     for (const struct control *control = controls; control < controls + COUNT_OF(controls); control++) {
@@ -114,16 +116,6 @@ void draw_help(const picture *picture) {
     }
 }
 
-/* How much of the text goes on one line: up to a space if there is one, and never part of a character. */
-static int line_bytes(const char *text) {
-    int size = (int)strnlen(text, LINE_BYTES + 1);
-    if (size <= LINE_BYTES) return size;
-    const char *space = memrchr(text, ' ', LINE_BYTES);
-    if (space) return (int)(space - text) + 1;
-    while (size > 1 && (text[size] & 0xc0) == 0x80) size--;
-    return size;
-}
-
 void draw_banner(const picture *picture) {
     static const uint32_t moods[] = {
         [BANNER_WAITING] = RGB_SHIELD, [BANNER_BAD] = RGB_DANGER, [BANNER_GOOD] = RGB_GOLD};
@@ -132,16 +124,14 @@ void draw_banner(const picture *picture) {
     if (!*banner.title || (joined && picture->overlays.scores && banner.mood != BANNER_GOOD)) return;
     if (!joined && picture->state->has_snapshot) dim_the_window(picture, tint(RGB_SPACE, 0.65));
 
-    int lines = 0;
-    for (const char *rest = banner.detail; *rest; rest += line_bytes(rest)) lines++;
-    double height = 70 + 20 * lines + (*banner.hint ? 24 : 0);
+    double height = 70 + 20 * line_count(banner.detail, LINE_BYTES) + (*banner.hint ? 24 : 0);
     panel panel =
         panel_open(picture, (orr_point){0.5, 0.5}, (orr_point){0, joined ? -92 - height / 2 : 0}, 560, height);
     canvas_haze(picture->canvas, panel_box(&panel, 40, 0, 480, 70), tint(moods[banner.mood], 0.3));
-    panel_text(&panel, 280, 34, STYLE(28, moods[banner.mood], ALIGN_CENTRE, true), "%s", banner.title);
+    panel_text(&panel, 280, 34, STYLE(28, moods[banner.mood], ALIGN_CENTRE, true, 530), "%s", banner.title);
     double y = 68;
-    for (const char *rest = banner.detail; *rest; rest += line_bytes(rest)) {
-        panel_text(&panel, 280, y, STYLE(13, RGB_TEXT, ALIGN_CENTRE, false, 530), "%.*s", line_bytes(rest), rest);
+    for (const char *rest = banner.detail; *rest; rest += line_bytes(rest, LINE_BYTES)) {
+        panel_text(&panel, 280, y, STYLE(13, RGB_TEXT, ALIGN_CENTRE, false, 530), "%.*s", line_bytes(rest, LINE_BYTES), rest);
         y += 20;
     }
     panel_text(&panel, 280, y + 3, STYLE(12, RGB_MUTED, ALIGN_CENTRE), "%s", banner.hint);

@@ -36,15 +36,21 @@ static banner about_the_link(const stage *stage, const link_status *link, const 
 
 static banner about_the_round(const stage *stage) {
     const mirror_overview *overview = &stage->state->overview;
+    const mirror_result *result = &overview->result;
     banner said = {.mood = BANNER_GOOD};
-    bool won = overview->roids == 0 && mirror_tunable(stage->mirror, "ring.count", 1) > 0;
+    bool won = strcmp(result->reason, "ring_broken") == 0;
+    const char *why = won ? "The ring is broken" : strcmp(result->reason, "time") == 0 ? "Time is up" : "";
+    if (*result->text) why = result->text;
     SAY(said.title, "Round %" PRId64 " %s", overview->round, won ? "won" : "over");
-    const char *why = won ? "The ring is broken" : "Time is up";
-    const mirror_player *best = NULL;
-    if (standings_best(overview, &best, 1) == 1) {
-        SAY(said.detail, "%s. %s comes first with %" PRId64, why, best->name, best->score);
-    } else {
-        SAY(said.detail, "%s", why);
+    SAY(said.detail, "%s", why);
+    if (result->team != 0 || (result->ship != 0 && strcmp(result->reason, "command") == 0)) {
+        char team[ORR_NAME_SIZE];
+        standings_team_name(result->team, team);
+        SAY(said.title, "%s wins", result->team != 0 ? team : *result->name ? result->name : "Somebody");
+    } else if (*result->name && result->has_score) {
+        SAY(said.detail, "%s. %s comes first with %" PRId64, why, result->name, result->score);
+    } else if (*result->name) {
+        SAY(said.detail, "%s. %s comes first", why, result->name);
     }
     SAY(said.hint, "Next round in %.0f", ceil(stage_seconds_until(stage, overview->phase_end_tick)));
     return said;
@@ -54,7 +60,11 @@ static banner about_a_death(const stage *stage, const mirror_entity *ship) {
     banner said = {.title = "Destroyed", .mood = BANNER_BAD};
     const char *how = *stage->effects.own_death ? stage->effects.own_death : "was destroyed";
     SAY(said.detail, "%s %s", ship->status.ship.name, how);
-    SAY(said.hint, "Back in %.1f s", stage_seconds_until(stage, stage->state->hud.respawn_tick));
+    if (mirror_tunable(stage->mirror, "ship.auto_respawn", 1) == 0) {
+        SAY(said.hint, "Waiting to be brought back");
+    } else {
+        SAY(said.hint, "Back in %.1f s", stage_seconds_until(stage, stage->state->hud.respawn_tick));
+    }
     return said;
 }
 

@@ -16,6 +16,8 @@ typedef enum mark_kind {
     MARK_RUBBLE,  /* A rock broke. */
     MARK_ARRIVAL, /* A ship joined or came back. */
     MARK_BUMP,
+    MARK_POP, /* An actor died. */
+    MARK_SHOCK, /* A game's blast. */
     MARK_LEVEL,
     MARK_TALENT,
     MARK_PULSE, /* A compression began. */
@@ -25,7 +27,7 @@ typedef enum mark_kind {
 typedef struct mark {
     mark_kind kind;
     orr_point place;
-    int64_t number; /* The level reached. */
+    int64_t number; /* The level reached, or a blast's radius. */
     double start_s, life_s;
 } mark;
 

@@ -55,6 +55,10 @@ double stage_seconds_until(const stage *stage, int64_t tick) {
     return fmax(((double)tick - stage->playhead.tick) / stage->state->tick_rate, 0);
 }
 
+bool stage_has_ring(const stage *stage) {
+    return stage->state->overview.roids > 0 || mirror_tunable(stage->mirror, "ring.count", 1) > 0;
+}
+
 bool stage_followed(const stage *stage, mirror_entity *ship) {
     return stage->state->has_snapshot && mirror_ship(stage->mirror, stage->state->follow, stage->playhead.tick, ship);
 }

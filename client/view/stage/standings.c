@@ -1,5 +1,8 @@
 #include "client/view/stage/standings.h"
 
+#include <inttypes.h>
+#include <stdio.h>
+
 const mirror_player *standings_find(const mirror_overview *overview, int64_t ship) {
     for (size_t i = 0; i < overview->player_count; i++) {
         if (overview->players[i].ship == ship) return &overview->players[i];
@@ -10,6 +13,15 @@ const mirror_player *standings_find(const mirror_overview *overview, int64_t shi
 const char *standings_name(const mirror_overview *overview, int64_t ship) {
     const mirror_player *player = standings_find(overview, ship);
     return player ? player->name : "Somebody";
+}
+
+void standings_team_name(int64_t team, char name[ORR_NAME_SIZE]) {
+    static const char *const colours[] = {"Blue", "Red", "Yellow", "Green", "Violet", "Orange", "Pink", "Cyan"};
+    if (team >= 1 && team <= (int64_t)COUNT_OF(colours)) {
+        snprintf(name, ORR_NAME_SIZE, "%s team", colours[team - 1]);
+    } else {
+        snprintf(name, ORR_NAME_SIZE, "Team %" PRId64, team);
+    }
 }
 
 static bool beats(const mirror_player *a, const mirror_player *b) {

@@ -1,6 +1,6 @@
 // Colours, and the few strokes that everything is drawn with.
 
-import { TURN } from '../model/maths.js';
+import { TURN, clamp } from '../model/maths.js';
 
 /**
  * What every layer draws from. The context is in world units.
@@ -20,16 +20,29 @@ export const Colour = Object.freeze({
   LAST_ROID: 0xff7a1a,
   TALENT: 0xe879f9,
   WALL: 0xf87171,
+  ENEMY_SHOT: 0xff4d6d,
   SHIELD: 0x7dd3fc,
   FLAME: 0xff9a3c,
 });
 
+/** How long what was hit shows white. */
+export const FLASH_S = 0.1;
+
 const OTHER_SHIPS = [0xfb923c, 0x60a5fa, 0xf472b6, 0xfacc15, 0xa78bfa, 0xfb7185, 0xa3e635, 0x38bdf8];
+/** In the order of their names in words.js. */
+const TEAMS = [0x4f9dff, 0xff5c6c, 0xfacc15, 0x84e04a, 0xa78bfa, 0xfb923c, 0xf472b6, 0x22d3ee];
+const NO_TEAM = 0xcbd5e1;
 const GLOW_PX = 64;
 const GLOWS_MAX = 256;
 
-/** @param {number} id @param {number} ownId */
-export const shipColour = (id, ownId) => (id === ownId ? Colour.OWN_SHIP : OTHER_SHIPS[id % OTHER_SHIPS.length]);
+/** @param {number} team */
+export const teamColour = (team) => (team ? TEAMS[(team - 1) % TEAMS.length] : NO_TEAM);
+
+/** @param {import('../model/session.js').Session} session @param {number} id */
+export function shipColour({ overview, welcome }, id, team = overview.teamOf(id)) {
+  if (team) return teamColour(team);
+  return id === welcome.ship ? Colour.OWN_SHIP : OTHER_SHIPS[id % OTHER_SHIPS.length];
+}
 
 /** @param {number} rgb */
 export const css = (rgb, alpha = 1) => `rgba(${rgb >> 16},${(rgb >> 8) & 255},${rgb & 255},${alpha})`;
@@ -125,4 +138,18 @@ export function label({ context, camera }, text, { x, y }, size, style) {
   context.fillStyle = style;
   context.fillText(text, 0, 0);
   context.restore();
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context @param {import('../model/maths.js').Point} place Its middle.
+ * @param {number} width @param {number} health From 0 to 1. @param {number} rgb
+ */
+export function drawHealthBar(context, { x, y }, width, health, rgb) {
+  const height = clamp(width / 16, 3, 7);
+  context.fillStyle = 'rgba(4,8,20,0.8)';
+  context.fillRect(x - width / 2 - 1, y - height / 2 - 1, width + 2, height + 2);
+  context.fillStyle = '#475069';
+  context.fillRect(x - width / 2, y - height / 2, width, height);
+  context.fillStyle = css(health < 0.35 ? Colour.WALL : rgb);
+  context.fillRect(x - width / 2, y - height / 2, width * clamp(health, 0, 1), height);
 }

@@ -2,7 +2,7 @@
 
 import { circle, fill, stroke } from './brush.js';
 
-const PAINTED = new Set(['ship', 'orb', 'asteroid', 'bullet', 'debris', 'terrain', 'roid']);
+const PAINTED = new Set(['ship', 'orb', 'asteroid', 'bullet', 'debris', 'terrain', 'roid', 'actor', 'zone']);
 
 /** @param {import('./brush.js').Frame} frame */
 export function drawCircles({ context, camera, scene }) {

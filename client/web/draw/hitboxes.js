@@ -35,7 +35,7 @@ function outline(context, entity) {
 /** @param {import('./brush.js').Frame} frame */
 export function drawHitboxes({ context, camera, scene }) {
   for (const entity of Object.values(scene.entities).flat()) {
-    if (entity.status.alive === 0) continue;
+    if (entity.status.alive === 0 || entity.kind.name === 'zone') continue;
     outline(context, entity);
     stroke(context, HITBOX, 1 / camera.zoom);
   }

@@ -1,7 +1,8 @@
-// The whole world in a corner: the ring's density, the arena, every ship and the view.
+// The whole world in a corner: the ring's density, zones, the arena, every ship and the view.
 
 import { wrap } from '../model/maths.js';
-import { Colour, circle, contextOf, css, fill, shipColour } from './brush.js';
+import { Colour, circle, contextOf, css, fill, shipColour, stroke, teamColour } from './brush.js';
+import { outlineZone } from './zones.js';
 
 const SIDE_PX = 360;
 
@@ -27,7 +28,7 @@ function drawBlips({ context, session, scene }, pixel) {
     const x = (blips[2 * i] / 255) * session.tunables['world.width'];
     const y = (blips[2 * i + 1] / 255) * session.tunables['world.height'];
     circle(context, inView.get(id) ?? { x, y }, (id === scene.state.follow ? 7 : 4.5) * pixel);
-    fill(context, css(shipColour(id, session.welcome.ship)));
+    fill(context, css(shipColour(session, id)));
   });
 }
 
@@ -43,6 +44,11 @@ export function drawMinimap(canvas, sources) {
   context.setTransform(1 / pixel, 0, 0, 1 / pixel, 0, 0);
   context.clearRect(0, 0, width * pixel, height * pixel);
   drawRingDensity({ ...sources, context }, pixel);
+  for (const zone of sources.scene.entities.zone ?? []) {
+    outlineZone(context, zone);
+    fill(context, css(teamColour(zone.status.team), 0.25));
+    stroke(context, css(teamColour(zone.status.team), 0.8), 2 * pixel);
+  }
 
   const [x, y, half] = session.overview.figures.arena;
   context.lineWidth = 2 * pixel;

@@ -1,7 +1,20 @@
 // Ships with their flames, shields and names; their bullets; and their wreckage.
 
 import { TURN, clamp, noise } from '../model/maths.js';
-import { Colour, circle, css, fill, glow, label, polygon, shipColour, stroke } from './brush.js';
+import {
+  Colour,
+  FLASH_S,
+  circle,
+  css,
+  drawHealthBar,
+  fill,
+  glow,
+  label,
+  polygon,
+  shipColour,
+  stroke,
+  teamColour,
+} from './brush.js';
 
 /**
  * @typedef {import('./brush.js').Frame} Frame
@@ -70,28 +83,57 @@ function drawShield({ context, timeS }, { pose, status }) {
 }
 
 /** @param {Frame} frame @param {Entity} ship @param {number} rgb */
-function drawTag(frame, { id, pose, status }, rgb) {
-  const { context, session } = frame;
+function drawTag(frame, ship, rgb) {
+  const { id, pose, status } = ship;
   const y = pose.y + 1.9 * status.radius + 6;
-  const hull = clamp(status.hp / session.tunables['ship.hp'], 0, 1);
-  if (hull < 0.995) {
-    context.fillStyle = 'rgba(255,255,255,0.2)';
-    context.fillRect(pose.x - 18, y - 3, 36, 3);
-    context.fillStyle = css(hull < 0.35 ? Colour.WALL : rgb);
-    context.fillRect(pose.x - 18, y - 3, 36 * hull, 3);
-  }
+  const health = frame.session.healthOf(ship);
+  if (status.alive && health < 0.995) drawHealthBar(frame.context, { x: pose.x, y: y - 1 }, 36, health, rgb);
   label(frame, status.name || `Ship ${id}`, { x: pose.x, y: y + 11 }, 13, css(rgb));
+}
+
+/** Where a ship lies until the game brings it back, so that its team can find it. @param {Frame} frame @param {Entity} ship @param {number} rgb */
+function drawWreck({ context, timeS }, { pose, status }, rgb) {
+  context.beginPath();
+  polygon(context, pose, HULL, status.radius);
+  fill(context, '#0b1426');
+  stroke(context, css(rgb, 0.6), 1.5);
+  const spread = timeS % 1;
+  circle(context, pose, status.radius * (1.6 + 1.4 * spread));
+  stroke(context, css(rgb, 1 - spread), 2);
 }
 
 /** @param {Frame} frame */
 export function drawShips(frame) {
-  for (const ship of frame.scene.entities.ship) {
-    if (!ship.status.alive || !frame.camera.sees(ship.pose, 4 * ship.status.radius + 150)) continue;
-    const rgb = shipColour(ship.id, frame.session.welcome.ship);
-    drawHull(frame, ship, rgb);
-    if (ship.status.shielded) drawShield(frame, ship);
+  const { context, camera, scene, session } = frame;
+  const wrecksStay = !(session.tunables['ship.auto_respawn'] ?? true);
+  for (const ship of scene.entities.ship) {
+    const { id, pose, status } = ship;
+    if (!(status.alive || wrecksStay) || !camera.sees(pose, 4 * status.radius + 150)) continue;
+    const rgb = shipColour(session, id, status.team);
+    const flashing = scene.tick - ship.hurtTick < FLASH_S * scene.tickRate;
+    if (status.team && id === session.welcome.ship) {
+      circle(context, pose, 1.7 * status.radius);
+      stroke(context, css(Colour.OWN_SHIP, 0.8), 1.5);
+    }
+    if (status.alive) drawHull(frame, ship, flashing ? 0xffffff : rgb);
+    else drawWreck(frame, ship, rgb);
+    if (status.alive && status.shielded) drawShield(frame, ship);
     drawTag(frame, ship, rgb);
   }
+}
+
+/** @param {Frame['session']} session @param {import('../net/protocol.js').Fields} status */
+function bulletColour(session, { ship, team }) {
+  if (ship) return shipColour(session, ship);
+  return team ? teamColour(team) : Colour.ENEMY_SHOT;
+}
+
+/** An enemy's is slow and meant to be dodged, so it must stand out in a crowd. @param {CanvasRenderingContext2D} context @param {import('../model/camera.js').Projection} seen @param {number} rgb */
+function drawShot(context, seen, rgb) {
+  glow(context, seen, 22 * seen.scale, rgb, 1);
+  circle(context, seen, 4.5 * seen.scale);
+  fill(context, '#ffffff');
+  stroke(context, css(rgb), 2.5 * seen.scale);
 }
 
 /** @param {Frame} frame */
@@ -99,7 +141,11 @@ export function drawBullets({ context, camera, scene, session }) {
   for (const { pose, motion, status, enteredTick } of scene.entities.bullet) {
     const seen = camera.project(pose, TRACER_MAX + status.radius);
     if (!seen) continue;
-    const rgb = status.ship ? shipColour(status.ship, session.welcome.ship) : 0xffffff;
+    const rgb = bulletColour(session, status);
+    if (status.ignores_pvp) {
+      drawShot(context, seen, rgb);
+      continue;
+    }
     // A new bullet's tracer must not stick out behind its ship.
     const flownS = (scene.tick - enteredTick + 0.5) / scene.tickRate;
     const tailS = Math.min(TRACER_S, flownS, TRACER_MAX / Math.hypot(motion.vx, motion.vy)) * seen.scale;

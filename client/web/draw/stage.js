@@ -1,6 +1,7 @@
 // The canvas that fills the window, and the order in which the world is drawn on it.
 
 import { Camera } from '../model/camera.js';
+import { drawActors } from './actors.js';
 import { contextOf } from './brush.js';
 import { drawCircles } from './circles.js';
 import { drawEffects } from './effects.js';
@@ -11,14 +12,17 @@ import { drawRocks } from './rocks.js';
 import { drawBullets, drawDebris, drawShips } from './ships.js';
 import { drawSky } from './sky.js';
 import { drawTerrain, drawWorldEdge } from './terrain.js';
+import { drawZones } from './zones.js';
 
 const LAYERS = [
+  drawZones,
   drawTerrain,
   drawRing,
   drawRocks,
   drawWorldEdge,
   drawOrbs,
   drawDebris,
+  drawActors,
   drawCircles,
   drawBullets,
   drawShips,

@@ -6,8 +6,9 @@ import { Touch } from './touch.js';
 
 /**
  * @typedef {'scores' | 'help' | 'debug' | 'menu' | 'previous' | 'next' | 'follow' | 'pause' | 'stepBack' | 'stepOn' |
- *   'seekBack' | 'seekOn' | 'slower' | 'faster' | 'restart'} Action
- * @typedef {{move: import('../model/maths.js').Point, aim: number | null, fire: boolean, compress: boolean}} Reading
+ *   'seekBack' | 'seekOn' | 'slower' | 'faster' | 'restart' | 'markPrevious' | 'markNext' | 'takeMarked' |
+ *   `choose${number}`} Action
+ * @typedef {{move: import('../model/maths.js').Point, aim: number | null, buttons: number}} Reading
  */
 
 export class Controls {
@@ -33,7 +34,7 @@ export class Controls {
   release() {
     this.#desk.release();
     this.#touch.release();
-    return { moveX: 0, moveY: 0, aim: this.#aim, fire: false, compress: false };
+    return { moveX: 0, moveY: 0, aim: this.#aim, buttons: 0 };
   }
 
   /** @returns {import('../net/protocol.js').Intent} */
@@ -41,6 +42,8 @@ export class Controls {
     // Some browsers offer gamepads only to pages served over https or from localhost.
     const sticks = [this.#touch.read(), this.#gamepads.read([...(navigator.getGamepads?.() ?? [])])];
     if (sticks.some(({ move, aim }) => move.x || move.y || aim !== null)) this.#desk.pointer = null;
+
+    if (this.#gamepads.inUse) document.body.classList.add('gamepad');
 
     const readings = [...sticks, this.#desk.read()];
     const moveX = readings.reduce((sum, { move }) => sum + move.x, 0);
@@ -50,7 +53,6 @@ export class Controls {
     const mouseAim = pointer && Math.atan2(pointer.y - innerHeight / 2, pointer.x - innerWidth / 2);
     const flightAim = moveX || moveY ? Math.atan2(moveY, moveX) : null;
     this.#aim = sticks[0].aim ?? sticks[1].aim ?? mouseAim ?? flightAim ?? this.#aim;
-    const fire = readings.some((reading) => reading.fire);
-    return { moveX, moveY, aim: this.#aim, fire, compress: readings.some((reading) => reading.compress) };
+    return { moveX, moveY, aim: this.#aim, buttons: readings.reduce((bits, { buttons }) => bits | buttons, 0) };
   }
 }

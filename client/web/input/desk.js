@@ -1,5 +1,7 @@
 // Keyboard and mouse. Keys go by their place, so WASD is the same four on any layout.
 
+import { buttonBits } from '../net/protocol.js';
+
 /** @type {Record<string, import('./controls.js').Action | undefined>} */
 const ACTIONS = {
   Tab: 'scores',
@@ -21,15 +23,21 @@ const ACTIONS = {
   NumpadAdd: 'faster',
   Home: 'restart',
 };
+for (let choice = 1; choice <= 8; choice++) ACTIONS[`Digit${choice}`] = ACTIONS[`Numpad${choice}`] = `choose${choice}`;
 const REPEATING = ['stepBack', 'stepOn', 'seekBack', 'seekOn'];
 const HELD = {
   left: ['KeyA', 'ArrowLeft'],
   right: ['KeyD', 'ArrowRight'],
   up: ['KeyW', 'ArrowUp'],
   down: ['KeyS', 'ArrowDown'],
-  fire: ['Space', 'Mouse'],
-  compress: ['KeyC'],
+  FIRE: ['Space', 'Mouse0'],
+  COMPRESS: ['KeyC'],
+  ACTION_1: ['KeyE', 'Mouse2'],
+  ACTION_2: ['KeyQ'],
 };
+
+/** Each mouse button's bit in an event's `buttons`, by its number. */
+const MOUSE_BITS = [1, 4, 2];
 
 export class Desk {
   /** Off while the form or the menu has the keyboard. */
@@ -49,10 +57,9 @@ export class Desk {
     addEventListener('pointermove', (event) => this.#onMouse(event));
     addEventListener('pointerup', (event) => this.#onMouse(event));
     surface.addEventListener('contextmenu', (event) => event.preventDefault());
-    surface.addEventListener('pointerdown', (event) => {
-      this.#onMouse(event);
-      if (event.pointerType === 'mouse' && event.button === 0) this.#press('Mouse');
-    });
+    surface.addEventListener('pointerdown', (event) => this.#onMouse(event, true));
+    // A second button goes down in a move, and not in a pointerdown of its own.
+    surface.addEventListener('pointermove', (event) => this.#onMouse(event, true));
   }
 
   release() {
@@ -70,8 +77,7 @@ export class Desk {
         y: Number(held(HELD.down)) - Number(held(HELD.up)),
       },
       aim: null,
-      fire: held(HELD.fire),
-      compress: held(HELD.compress),
+      buttons: buttonBits(HELD, held),
     };
     this.#tapped.clear();
     return reading;
@@ -83,11 +89,14 @@ export class Desk {
     this.#tapped.add(code);
   }
 
-  /** @param {PointerEvent} event */
-  #onMouse(event) {
+  /** @param {PointerEvent} event @param {boolean} onGame Only there does a press count. */
+  #onMouse(event, onGame = false) {
     if (event.pointerType !== 'mouse') return;
     this.pointer = { x: event.clientX, y: event.clientY };
-    if (!(event.buttons & 1)) this.#down.delete('Mouse');
+    MOUSE_BITS.forEach((bit, button) => {
+      if (!(event.buttons & bit)) this.#down.delete(`Mouse${button}`);
+      else if (onGame && event.button === button) this.#press(`Mouse${button}`);
+    });
   }
 
   /** @param {KeyboardEvent} event @param {(action: import('./controls.js').Action) => void} act */

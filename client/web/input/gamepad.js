@@ -1,20 +1,26 @@
 // Gamepads, by the browser's standard layout.
 
+import { buttonBits } from '../net/protocol.js';
+
 const DEAD_ZONE = 0.2;
-const FIRE_BUTTONS = [0, 7]; // A, right trigger
-const COMPRESS_BUTTONS = [3]; // Y
-/** @type {Record<number, import('./controls.js').Action | undefined>} */
+const HELD = {
+  FIRE: [0, 7], // A, right trigger
+  COMPRESS: [3], // Y
+  ACTION_1: [2, 6], // X, left trigger
+  ACTION_2: [1, 4], // B, left bumper
+};
+/** A spectator's, and then a player's. @type {Record<number, import('./controls.js').Action[] | undefined>} */
 const ACTIONS = {
-  0: 'pause',
-  2: 'follow',
-  4: 'previous',
-  5: 'next',
-  8: 'scores',
-  9: 'help',
-  12: 'faster',
-  13: 'slower',
-  14: 'seekBack',
-  15: 'seekOn',
+  0: ['pause'],
+  2: ['follow'],
+  4: ['previous'],
+  5: ['next', 'takeMarked'],
+  8: ['scores'],
+  9: ['help'],
+  12: ['faster', 'takeMarked'],
+  13: ['slower'],
+  14: ['seekBack', 'markPrevious'],
+  15: ['seekOn', 'markNext'],
 };
 
 /** Rises from 0 at the edge of the dead zone, and not with a step. */
@@ -25,6 +31,7 @@ function tilt(x = 0, y = 0) {
 }
 
 export class Gamepads {
+  inUse = false;
   /** @type {boolean[]} */
   #pressed = [];
   #act;
@@ -40,16 +47,15 @@ export class Gamepads {
     const axes = pad?.axes ?? [];
     const pressed = pad?.buttons.map((button) => button.pressed) ?? [];
     pressed.forEach((down, button) => {
-      const action = ACTIONS[button];
-      if (action && down && !this.#pressed[button]) this.#act(action);
+      if (down && !this.#pressed[button]) ACTIONS[button]?.forEach((action) => this.#act(action));
     });
     this.#pressed = pressed;
+    this.inUse = pressed.includes(true);
     const aim = tilt(axes[2], axes[3]);
     return {
       move: tilt(axes[0], axes[1]),
       aim: aim.x || aim.y ? Math.atan2(aim.y, aim.x) : null,
-      fire: FIRE_BUTTONS.some((button) => pressed[button]),
-      compress: COMPRESS_BUTTONS.some((button) => pressed[button]),
+      buttons: buttonBits(HELD, (buttons) => buttons.some((button) => pressed[button])),
     };
   }
 }

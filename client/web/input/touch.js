@@ -1,5 +1,6 @@
 // Two sticks that appear under the thumbs: the left half of the screen moves, and the right half aims and fires.
 
+import { Button } from '../net/protocol.js';
 import { byId, onTap } from '../ui/dom.js';
 
 const REACH_PX = 48;
@@ -51,8 +52,9 @@ class Stick {
 export class Touch {
   #move = new Stick(byId('move-stick'));
   #aim = new Stick(byId('aim-stick'));
-  #fireTapped = false;
-  #compressTapped = false;
+  /** As bits: pressed since the last read, and held now. */
+  #tapped = 0;
+  #held = 0;
 
   /** @param {HTMLElement} surface */
   constructor(surface) {
@@ -61,12 +63,15 @@ export class Touch {
     surface.addEventListener('pointermove', (event) => this.#stickOf(event)?.drag(event));
     surface.addEventListener('pointerup', (event) => this.#stickOf(event)?.release());
     surface.addEventListener('pointercancel', (event) => this.#stickOf(event)?.release());
-    onTap(byId('compress-button'), () => (this.#compressTapped = true));
+    onTap(byId('compress-button'), () => (this.#tapped |= Button.COMPRESS));
+    this.#hold(byId('action-1'), Button.ACTION_1);
+    this.#hold(byId('action-2'), Button.ACTION_2);
   }
 
   release() {
     this.#move.release();
     this.#aim.release();
+    this.#held = 0;
   }
 
   /** @returns {import('./controls.js').Reading} */
@@ -75,11 +80,19 @@ export class Touch {
     const reading = {
       move: this.#move.tilt,
       aim: x || y ? Math.atan2(y, x) : null,
-      fire: this.#aim.pointerId !== null || this.#fireTapped,
-      compress: this.#compressTapped,
+      buttons: this.#tapped | this.#held | (this.#aim.pointerId === null ? 0 : Button.FIRE),
     };
-    this.#fireTapped = this.#compressTapped = false;
+    this.#tapped = 0;
     return reading;
+  }
+
+  /** @param {HTMLElement} element @param {number} bit */
+  #hold(element, bit) {
+    element.addEventListener('pointerdown', () => {
+      this.#held |= bit;
+      this.#tapped |= bit;
+    });
+    element.addEventListener('pointerleave', () => (this.#held &= ~bit));
   }
 
   /** @param {PointerEvent} event */
@@ -93,6 +106,6 @@ export class Touch {
     if (event.pointerType === 'mouse') return;
     const stick = event.clientX < innerWidth / 2 ? this.#move : this.#aim;
     if (stick.pointerId === null) stick.grab(event);
-    this.#fireTapped ||= stick === this.#aim;
+    if (stick === this.#aim) this.#tapped |= Button.FIRE;
   }
 }

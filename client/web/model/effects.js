@@ -33,6 +33,7 @@ const WAVES = {
   hit: { shape: 'wave', rgb: 0xffd9a0, size: 13, lifeS: 0.16 },
   bounce: { shape: 'wave', rgb: 0x93b4e8, size: 20, lifeS: 0.25 },
   asteroid_broken: { shape: 'wave', rgb: 0xe7d3b5, size: 110, lifeS: 0.6 },
+  actor_died: { shape: 'wave', rgb: 0xffb59a, size: 30, lifeS: 0.3 },
   compress: { shape: 'wave', rgb: 0xb794ff, size: 900, lifeS: 1.1 },
 };
 
@@ -54,6 +55,12 @@ export class Effects {
   add(event, scene, ringY) {
     const wave = WAVES[event.event];
     if (wave) this.#place(wave, { x: event.x, y: event.y }, event.tick);
+    if (event.event === 'blast')
+      this.#place(
+        { shape: 'wave', rgb: 0xfbbf24, size: event.radius, lifeS: 0.45 },
+        { x: event.x, y: event.y },
+        event.tick,
+      );
     if (event.event === 'compress') this.#raiseShards(event, scene.tickRate, ringY);
     if (event.ship && event.ship === scene.state.follow) this.#addOwn(event, scene.tickRate);
   }

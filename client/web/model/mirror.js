@@ -6,11 +6,15 @@ import { MOTION_AT_REST, POSE_AT_REST, poseBetween } from './motion.js';
 
 /** A hidden tab draws nothing, so nothing else would ever let go of the past. */
 const SNAPSHOTS_MAX = 512;
+const FIRST_STATE = { follow: 0, camera: [0, 0], ring: [0, 0, 0], pending: 0, labels: [], banners: [], question: null };
 
 /**
  * @typedef {import('../net/protocol.js').Fields} Fields
  * @typedef {import('./motion.js').Motion} Motion
- * @typedef {{follow: number, camera: number[], ring: number[], pending: number, hud: Fields}} State
+ * @typedef {{follow: number, camera: number[], ring: number[], pending: number, hud: Fields, labels: Label[],
+ *   banners: string[], question: Question | null}} State
+ * @typedef {{text: string, value: number, max: number}} Label A bar if it has a `max`.
+ * @typedef {{id: number, key: string, text: string, choices: string[], endTick: number, waiting: number}} Question
  * @typedef {Fields & {event: string, tick: number, departed: Entity[]}} GameEvent
  *   Its tick is the first that shows its outcome, and `departed` is what left the view in the same snapshot.
  * @typedef {{tick: number, x: number, y: number, z: number, rgb: number, alpha: number, particles: number[]}} Burst
@@ -21,6 +25,7 @@ const SNAPSHOTS_MAX = 512;
  * @property {import('../net/protocol.js').Welcome['kinds'][number]} kind
  * @property {number} enteredTick
  * @property {number} goneTick
+ * @property {number} hurtTick When it last lost hit points, as of the last sample.
  * @property {[since: number, Motion][]} motions
  * @property {[since: number, Fields][]} statuses
  * @property {import('./motion.js').Pose} pose As of the last sample, like the next two.
@@ -57,6 +62,9 @@ function takeUntil(queue, tick) {
   const later = queue.findIndex((item) => item.tick > tick);
   return queue.splice(0, later < 0 ? queue.length : later);
 }
+
+/** A ship has `hp`, and an actor a `wound`. @param {Fields} before @param {Fields} after */
+const wasHurt = (before, after) => after.hp < before.hp || after.wound > before.wound;
 
 export class Mirror {
   /** @type {Map<number, Entity>} */
@@ -128,6 +136,7 @@ export class Mirror {
     for (const entity of this.#entities) {
       if (entity.enteredTick > fromTick) continue;
       entity.motion = entity.motions[0][1];
+      if (wasHurt(entity.status, entity.statuses[0][1])) entity.hurtTick = entity.statuses[0][0];
       entity.status = entity.statuses[0][1];
       poseBetween(entity.pose, entity.motion, valueAt(entity.motions, when.toTick), when);
       if (entity.kind.name === 'roid') entity.pose.x = wrap(entity.pose.x + ringShift, worldWidth);
@@ -166,6 +175,7 @@ export class Mirror {
       kind,
       enteredTick: tick,
       goneTick: Infinity,
+      hurtTick: -Infinity,
       motions: [[tick, motion]],
       statuses: [[tick, status]],
       pose: { ...POSE_AT_REST },
@@ -190,9 +200,12 @@ export class Mirror {
 
   /** @param {number} tick @param {Fields} changes */
   #addState(tick, changes) {
-    const last = this.#states.at(-1)?.[1];
-    const hud = last && !changes.hud ? last.hud : decodeRecord(this.#welcome.hud, changes.hud ?? [], 0);
-    this.#states.push([tick, { follow: 0, camera: [0, 0], ring: [0, 0, 0], pending: 0, ...last, ...changes, hud }]);
+    const last = this.#states.at(-1)?.[1] ?? { ...FIRST_STATE, hud: decodeRecord(this.#welcome.hud, [], 0) };
+    const state = { ...last, ...changes };
+    if (changes.hud) state.hud = decodeRecord(this.#welcome.hud, changes.hud, 0);
+    if (changes.labels) state.labels = changes.labels.map(decodeLabel);
+    if (changes.question) state.question = decodeQuestion(changes.question);
+    this.#states.push([tick, state]);
   }
 
   /** @param {number} tick */
@@ -211,4 +224,12 @@ export class Mirror {
  */
 function decodeMotion(layout, items, ageIndex, tick) {
   return { ...MOTION_AT_REST, ...decodeRecord(layout, items, ageIndex + 1), tick: tick - (items[ageIndex] ?? 0) };
+}
+
+/** @param {any[]} items @returns {Label} */
+const decodeLabel = ([, text, value, max]) => ({ text, value, max });
+
+/** @param {any[]} items @returns {Question | null} */
+function decodeQuestion([id, key, text, choices, endTick, waiting]) {
+  return choices ? { id, key, text, choices, endTick, waiting } : null;
 }

@@ -36,6 +36,15 @@ export class Session {
     return this.welcome.ship === 0;
   }
 
+  get hasRing() {
+    return this.tunables['ring.count'] > 0 || this.overview.figures.roids > 0;
+  }
+
+  /** The share of its hull that a ship has left. @param {import('./mirror.js').Entity} ship */
+  healthOf({ status }) {
+    return status.alive ? status.hp / (status.max_hp || this.tunables['ship.hp']) : 0;
+  }
+
   /** Rounded up, and by the newest tick: the picture is behind the overview, and would count from one too many. */
   secondsUntil(/** @type {number} */ tick) {
     const newestTick = this.playhead.newestTick < 0 ? this.playhead.tick : this.playhead.newestTick;

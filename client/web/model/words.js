@@ -18,6 +18,11 @@ export function clockTime(seconds) {
 /** @param {number} count @param {string} noun */
 export const counted = (count, noun) => `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 
+const TEAM_NAMES = ['Blue', 'Red', 'Yellow', 'Green', 'Violet', 'Orange', 'Pink', 'Cyan'];
+
+/** After its colour. @param {number} team */
+export const teamName = (team) => (TEAM_NAMES[team - 1] ? `${TEAM_NAMES[team - 1]} team` : `Team ${team}`);
+
 /** Keeps a right-to-left name from turning the sentence around it. @param {string} name */
 const isolated = (name) => `\u2068${name}\u2069`;
 
@@ -25,6 +30,8 @@ const isolated = (name) => `\u2068${name}\u2069`;
 function fate({ cause, killer }, overview) {
   if (cause === 'asteroid') return 'flew into an asteroid';
   if (cause === 'roid') return 'flew into the ring';
+  if (cause === 'actor') return 'fell to an enemy';
+  if (cause === 'blast') return killer ? `got blown up by ${isolated(overview.nameOf(killer))}` : 'got blown up';
   if (cause === 'bullet') return killer ? `got shot by ${isolated(overview.nameOf(killer))}` : 'got shot';
   return cause === 'command' ? 'blew up' : `met a deadly ${cause}`;
 }
@@ -81,13 +88,22 @@ export function describeRefusal(error) {
 
 /** @param {Session} session @returns {Banner} */
 function roundBanner(session) {
-  const { overview } = session;
-  const { roids, round, phase_end_tick } = overview.figures;
-  const [best] = overview.ranking;
-  const leader = best ? `${isolated(overview.nameOf(best.id))} came first with ${counted(best.score, 'point')}. ` : '';
-  const detail = `${leader}Next round in ${session.secondsUntil(phase_end_tick)} s.`;
-  if (roids === 0) return { title: `Round ${round} won`, detail: `The ring is broken. ${detail}`, tone: 'good' };
-  return { title: `Round ${round} over`, detail: `Time is up. ${detail}`, tone: 'plain' };
+  const { overview, welcome } = session;
+  const { round, phase_end_tick, result } = overview.figures;
+  const { reason, team, ship, name, score, text } = result;
+  const why = text || (reason === 'ring_broken' ? 'The ring is broken.' : reason === 'time' ? 'Time is up.' : '');
+  const named = reason === 'command';
+  const points = score === undefined ? '' : ` with ${counted(score, 'point')}`;
+  const leader = name && !named ? `${isolated(name)} came first${points}.` : '';
+  const next = `Next round in ${session.secondsUntil(phase_end_tick)} s.`;
+  const detail = [why, leader, next].filter(Boolean).join(text ? '\n' : ' ');
+  if (team || (named && ship)) {
+    const own = session.spectating || ship === welcome.ship || (team && team === overview.teamOf(welcome.ship));
+    const winner = team ? teamName(team) : isolated(name || `Ship ${ship}`);
+    return { title: `${winner} wins`, detail, tone: own ? 'good' : 'plain' };
+  }
+  const won = reason === 'ring_broken';
+  return { title: `Round ${round} ${won ? 'won' : 'over'}`, detail, tone: won ? 'good' : 'plain' };
 }
 
 /** @param {Session} session @param {import('./mirror.js').Scene} scene @returns {Banner} */
@@ -98,7 +114,8 @@ function deathBanner(session, scene) {
   const how = death?.ship === follow ? `${who} ${fate(death, overview)}. ` : '';
   // The picture is behind the newest tick, so it still shows the wreck when the count has run out.
   const waitS = Math.max(1, session.secondsUntil(hud.respawn_tick));
-  return { title: 'Destroyed', detail: `${how}Back in ${waitS} s.`, tone: 'bad' };
+  const when = hud.respawn_tick > 0 ? `Back in ${waitS} s.` : 'Waiting to be brought back.';
+  return { title: 'Destroyed', detail: `${how}${when}`, tone: 'bad' };
 }
 
 /**

@@ -15,7 +15,11 @@ export const Type = Object.freeze({
   TUNABLES: 9,
   OVERVIEW: 10,
   MESSAGE: 11,
+  ANSWER: 12,
 });
+
+/** The bits of an input's buttons. */
+export const Button = Object.freeze({ FIRE: 1, COMPRESS: 2, ACTION_1: 4, ACTION_2: 8 });
 
 /** The most bytes in each text of a hello. */
 export const Limit = Object.freeze({ NAME: 32, ROOM: 64, PASSWORD: 256, TICKET: 2048 });
@@ -26,7 +30,7 @@ export const Limit = Object.freeze({ NAME: 32, ROOM: 64, PASSWORD: 256, TICKET: 
  * @typedef {{code: string, message: string, fatal?: boolean, retry?: boolean}} ServerError
  * @typedef {{name?: string, room?: string, spectate?: boolean, password?: string, ticket?: string, token?: string}} Hello
  * @typedef {{replay: boolean, paused: boolean, speed: number, first_tick: number, last_tick: number}} Playback
- * @typedef {{moveX: number, moveY: number, aim: number, fire: boolean, compress: boolean}} Intent
+ * @typedef {{moveX: number, moveY: number, aim: number, buttons: number}} Intent
  *   What a pilot wants: a stick from -1 to 1, and an angle in radians.
  *
  * @typedef {object} Welcome
@@ -65,8 +69,14 @@ export function decodeRecord(layout, items, start) {
 }
 
 /** The items of an input message that follow its sequence number. @param {Intent} intent */
-export function inputItems({ moveX, moveY, aim, fire, compress }) {
+export function inputItems({ moveX, moveY, aim, buttons }) {
   const scale = 127 / Math.max(1, Math.hypot(moveX, moveY));
   const turn = Math.round((aim / (2 * Math.PI)) * 65536) & 0xffff;
-  return [Math.round(moveX * scale) | 0, Math.round(moveY * scale) | 0, turn, (fire ? 1 : 0) | (compress ? 2 : 0)];
+  return [Math.round(moveX * scale) | 0, Math.round(moveY * scale) | 0, turn, buttons];
+}
+
+/** The bits of those buttons for which a test holds. @template T @param {Record<keyof Button, T>} bindings @param {(binding: T) => boolean} held */
+export function buttonBits(bindings, held) {
+  const names = /** @type {(keyof Button)[]} */ (Object.keys(Button));
+  return names.reduce((bits, name) => bits | (held(bindings[name]) ? Button[name] : 0), 0);
 }

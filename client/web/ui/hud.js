@@ -1,7 +1,8 @@
 // The figures around the edge of the screen, the feed and the banner.
 
+import { css, teamColour } from '../draw/brush.js';
 import { clamp } from '../model/maths.js';
-import { clockTime, counted } from '../model/words.js';
+import { clockTime, counted, teamName } from '../model/words.js';
 import { byId, make, setText, show } from './dom.js';
 
 /**
@@ -18,18 +19,19 @@ function setBar(id, share) {
 const percent = (share) => `${Math.round(100 * share)}%`;
 
 /** @param {Session} session @param {Scene} scene */
-function showShip({ tunables, overview }, { followed, state: { hud } }) {
+function showShip(session, { followed, state: { hud } }) {
+  const { overview } = session;
   show('ship-panel', Boolean(followed));
   if (!followed) return;
   const hp = followed.status.alive ? followed.status.hp : 0;
   setText('pilot', overview.nameOf(followed.id));
   setText('level', `Level ${hud.level}`);
   setText('hull', String(Math.ceil(hp)));
-  setBar('hull-bar', hp / tunables['ship.hp']);
-  byId('hull-bar').classList.toggle('low', hp < 0.35 * tunables['ship.hp']);
+  setBar('hull-bar', session.healthOf(followed));
+  byId('hull-bar').classList.toggle('low', session.healthOf(followed) < 0.35);
   setText('xp', `${hud.level_xp} / ${hud.level_cost}`);
   setBar('xp-bar', hud.level_xp / hud.level_cost);
-  setText('talents', counted(hud.talents, 'talent'));
+  setText('talents', session.hasRing || hud.talents ? counted(hud.talents, 'talent') : '');
   setText('score', counted(hud.score, 'point'));
 }
 
@@ -40,6 +42,9 @@ function showRing(session, scene) {
   const limited = figures.phase === 'playing' && figures.phase_end_tick > 0;
   const left = limited ? ` · ${clockTime(session.secondsUntil(figures.phase_end_tick))} left` : '';
   setText('round', `Round ${figures.round}${left}`);
+  setText('clock-panel', limited ? clockTime(session.secondsUntil(figures.phase_end_tick)) : '');
+  show('clock-panel', limited && !session.hasRing);
+  document.body.classList.toggle('ringless', !session.hasRing);
   // The last few roids of a large ring must not read as none.
   setText('integrity', `Ring ${percent(figures.roids > 0 ? Math.max(0.01, figures.integrity) : 0)}`);
   setBar('ring-bar', figures.integrity);
@@ -70,11 +75,43 @@ function showNotices(notices) {
   for (const line of [...feed.children]) if (!lines.includes(line)) line.remove();
 }
 
+/** What each list was last made from. @type {Map<string, unknown>} */
+const listSources = new Map();
+
+/** @template T @param {string} id @param {T[]} items A new array whenever it changes. @param {(item: T) => HTMLElement} makeItem */
+function showList(id, items, makeItem) {
+  if (listSources.get(id) !== items) byId(id).replaceChildren(...items.map(makeItem));
+  listSources.set(id, items);
+}
+
+/** @param {[team: number, score: number]} row */
+function makeTeam([team, score]) {
+  const item = Object.assign(make('li'), { className: 'panel' });
+  item.style.color = css(teamColour(team));
+  item.append(make('span', teamName(team)), ' ', make('b', score.toLocaleString('en')));
+  return item;
+}
+
+/** @param {import('../model/mirror.js').Label} label */
+function makeLabel({ text, value, max }) {
+  const item = Object.assign(make('li'), { className: 'panel' });
+  item.append(make('bdi', text));
+  if (max > 0) {
+    const bar = Object.assign(make('div'), { className: 'bar' });
+    bar.style.setProperty('--share', clamp(value / max, 0, 1).toFixed(3));
+    item.append(bar);
+  } else if (value) item.append(' ', make('b', value.toLocaleString('en')));
+  return item;
+}
+
 /** @param {Session} session @param {Scene} scene */
 export function showHud(session, scene) {
   showShip(session, scene);
   showRing(session, scene);
   showNotices(session.notices);
+  showList('teams', session.overview.figures.teams, makeTeam);
+  showList('labels', scene.state.labels, makeLabel);
+  setText('announcement', scene.state.banners.join('\n'));
 }
 
 /** @param {import('../model/words.js').Banner | null} banner */

@@ -19,7 +19,8 @@ export class Scores {
   }
 
   /** @param {import('../model/session.js').Session} session @param {number} followed @param {boolean} whole */
-  show({ overview, welcome }, followed, whole) {
+  show(session, followed, whole) {
+    const { overview } = session;
     const sources = [overview.ranking, followed, whole];
     if (sources.every((source, i) => source === this.#shown[i])) return;
     this.#shown = sources;
@@ -32,7 +33,7 @@ export class Scores {
         make('td', String(text)),
       );
       cells[1].append(make('bdi', overview.nameOf(id)), ...(bot ? [make('small', 'bot')] : []));
-      cells[1].style.color = css(shipColour(id, welcome.ship));
+      cells[1].style.color = css(shipColour(session, id));
       row.append(...cells);
       row.dataset.ship = String(id);
       row.classList.toggle('followed', id === followed);

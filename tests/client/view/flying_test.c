@@ -171,3 +171,56 @@ Test(flying, it_says_so_when_its_ship_did_not_wait) {
     cr_assert(seat_says("New ship"));
     serve_stop(&server);
 }
+
+static void push_button(SDL_GameControllerButton button) {
+    SDL_PushEvent(&(SDL_Event){.cbutton = {.type = SDL_CONTROLLERBUTTONDOWN, .button = button, .state = SDL_PRESSED}});
+    SDL_PushEvent(&(SDL_Event){.cbutton = {.type = SDL_CONTROLLERBUTTONUP, .button = button}});
+}
+
+static void ask(const served *server, const char *key) {
+    ADMIN(server, "{'cmd': 'ask', 'ship': 1, 'key': '%s', 'choices': ['a', 'b', 'c']}", key);
+    PLAY_UNTIL(SEEN->question.choice_count == 3 && strcmp(SEEN->question.key, key) == 0);
+    viewer_draw(&seat);
+}
+
+static bool logged(const served *server, const char *text) {
+    return strstr(RUN(ORRERY, "log", "export", serve_log(server, "main")).out, text) != NULL;
+}
+
+Test(flying, keys_clicks_and_a_gamepad_answer_questions_and_tap_action_buttons_in_flight) {
+    served server = take_off();
+    press(SDL_SCANCODE_D);
+    ask(&server, "key");
+    tap(SDL_SCANCODE_E);
+    tap(SDL_SCANCODE_2);
+    PLAY_UNTIL(SEEN->question.choice_count == 0);
+    ask(&server, "click");
+    orr_box card = picture_card(&seat.lens, SEEN, 2);
+    click((orr_point){card.min_x + 5, card.min_y + 5});
+    PLAY_UNTIL(SEEN->question.choice_count == 0);
+    ask(&server, "pad");
+    push_button(SDL_CONTROLLER_BUTTON_B);
+    push_button(SDL_CONTROLLER_BUTTON_DPAD_LEFT);
+    push_button(SDL_CONTROLLER_BUTTON_DPAD_UP);
+    PLAY_UNTIL(SEEN->question.choice_count == 0 && is_thrusting());
+    release(SDL_SCANCODE_D);
+    PLAY_UNTIL(!is_thrusting());
+    serve_stop_and_verify(&server);
+    cr_assert(logged(&server, "\"key\":\"key\",\"choice\":2") && logged(&server, "\"key\":\"click\",\"choice\":3"));
+    cr_assert(logged(&server, "\"key\":\"pad\",\"choice\":3") && !logged(&server, "\"fire\":true"));
+    cr_assert(logged(&server, "\"action1\":true") && logged(&server, "\"action2\":true"));
+}
+
+Test(flying, a_game_says_who_won_and_that_nobody_comes_back_unaided) {
+    served server = SERVE(EMPTY_WORLD, "--set", "ship.auto_respawn=false", "--set", "world.intermission_s=100");
+    seat_join(&server, (wire_hello){.name = "Ada"});
+    ADMIN(&server, "{'cmd': 'set_ship', 'ship': 1, 'hp': 0}");
+    PLAY_UNTIL(seat_says("Destroyed"));
+    banner said = seat_banner();
+    cr_assert_str_eq(said.hint, "Waiting to be brought back");
+    ADMIN(&server, "{'cmd': 'end_round', 'team': 2, 'text': '100%% held'}");
+    PLAY_UNTIL(seat_says("Red team wins"));
+    said = seat_banner();
+    cr_assert_str_eq(said.detail, "100% held");
+    serve_stop(&server);
+}

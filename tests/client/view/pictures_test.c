@@ -130,3 +130,38 @@ Test(pictures, the_last_roid_is_pointed_to_from_afar_and_marked_in_sight) {
     cr_assert_gt(count_pixels(lens_pixel(&seat.lens, 5000, 300), 14, RGB_LAST_ROID), 20);
     serve_stop(&server);
 }
+
+Test(pictures, an_actor_has_its_types_look_flashes_when_hit_and_then_shows_its_health) {
+    served server = pose("Ada");
+    ADMIN(&server, "{'cmd': 'set', 'key': 'actors.crate.color', 'value': [0, 255, 0]}");
+    ADMIN(&server, "{'cmd': 'set', 'key': 'actors.crate.radius', 'value': 60}");
+    ADMIN(&server, "{'cmd': 'spawn_actor', 'type': 'crate', 'x': 3400, 'y': 2100}");
+    ADMIN(&server, "{'cmd': 'add_zone', 'x': 2600, 'y': 2100, 'radius': 80, 'team': 2, 'visible': true}");
+    step_and_settle(&server, 2);
+    orr_point crate = from_ship(400, 100), bar = from_ship(370, 17);
+    cr_assert_gt(count_pixels(crate, 32, 0x00ff00), 300);
+    cr_assert_gt(count_pixels(from_ship(-400, 100), 42, 0xc84858), 50);
+    cr_assert_lt(count_pixels(bar, 8, RGB_TEXT), 10);
+    ADMIN(&server, "{'cmd': 'set_actor', 'id': 1, 'hp': 5}");
+    step_and_settle(&server, 1);
+    cr_assert_gt(count_pixels(crate, 32, 0xa6ffa6), 1000);
+    step_and_settle(&server, 10);
+    cr_assert_lt(count_pixels(crate, 32, 0xa6ffa6), 50);
+    cr_assert_gt(count_pixels(bar, 8, RGB_TEXT), 20);
+    serve_stop(&server);
+}
+
+Test(pictures, a_games_text_is_drawn_as_text_and_there_is_no_compression_without_a_ring) {
+    served server = pose("Ada");
+    orr_point top = {SEAT_WIDTH / 2.0, 20}, dial = {27, SEAT_HEIGHT - 26};
+    cr_assert_lt(count_pixels(dial, 14, RGB_COMPRESSION), 10);
+    cr_assert_eq(count_pixels(top, 60, RGB_GOLD), 0);
+    ADMIN(&server, "{'cmd': 'show', 'key': 'a', 'text': '%%s%%n', 'value': 3, 'max': 4}");
+    ADMIN(&server, "{'cmd': 'announce', 'text': '%%s%%n'}");
+    ADMIN(&server, "{'cmd': 'ask', 'ship': 1, 'key': 'a', 'text': '%%s%%n', 'choices': ['%%s%%n']}");
+    ADMIN(&server, "{'cmd': 'spawn_roid', 'x': 100}");
+    step_and_settle(&server, 1);
+    cr_assert_gt(count_pixels(shifted(top, 0, 60), 60, RGB_GOLD), 200);
+    cr_assert_gt(count_pixels(dial, 14, RGB_COMPRESSION), 20);
+    serve_stop(&server);
+}

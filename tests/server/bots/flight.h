@@ -9,7 +9,7 @@ typedef struct flight {
     bots *bots;
     /* Totals so far. */
     size_t commands;
-    size_t events[ORR_EVENT_EMIT + 1];
+    size_t events[ORR_EVENT_BUTTON + 1];
 } flight;
 
 flight flight_start(stage *stage, size_t bots, uint64_t seed);

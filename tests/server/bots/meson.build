@@ -3,6 +3,7 @@ suites += {
   'sources': files(
     'bots_test.c',
     'flight.c',
+    'games_test.c',
     'play_test.c',
   ),
 }

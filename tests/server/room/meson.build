@@ -3,6 +3,7 @@ program_targets += shared_module('stick', 'stick.c', override_options: ['b_sanit
 suites += {
   'name': 'room',
   'sources': files(
+    'answers_test.c',
     'names_test.c',
     'neighbours_test.c',
     'playback_test.c',

@@ -8,7 +8,7 @@ static size_t snapshots_while_panning(bool paused) {
     peer *peer = peer_join(rig, (wire_hello){.snapshot_rate = 2}, 0);
     for (int turn = 0; turn < 600; turn++) {
         if (!paused) rig_step(rig);
-        publisher_set_paused(rig->publisher, paused);
+        publisher_set_playback(rig->publisher, &(wire_playback){.paused = paused});
         publisher_set_time(rig->publisher, turn / 60.0);
         subscriber_set_camera(peer->subscriber, &(wire_camera){.fixed = true, .x = turn});
         if (subscriber_due(peer->subscriber)) peer_receive(rig, peer);

@@ -2,6 +2,7 @@ suites += {
   'name': 'stream',
   'sources': files(
     'fairness_test.c',
+    'games_test.c',
     'stream_test.c',
     'sync_test.c',
   ),

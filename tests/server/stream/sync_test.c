@@ -46,6 +46,7 @@ static void direct_at_random(rig *rig) {
         "spawn_bullet x=0 y=900 vx=100000 vz=30",
         "set actors.a.move=chase; spawn_actor type=a x=1500 y=900 hp=900; spawn_actor type=a x=3000 y=2000 team=1",
         "add_zone name=z x=2000 y=1500 hx=1500 hy=1000 visible=true",
+        "add_zone name=hidden x=1500 y=900 radius=900",
         "spawn_roid x=1 y=300 radius=30 talent=true",
     };
     stage_queue(rig->stage, "%s", commands[draw(COUNT_OF(commands))]);

@@ -33,7 +33,7 @@ test('on a small screen, either way up, no panel covers another or a stick, and 
   const daemon = await serve(t, { set: RING, flags: ['--bots', '15'] });
   const page = await enter(t, browser, `${daemon.url}?play&name=${'W'.repeat(32)}`, PHONE);
   await until('the leaders are listed', async () => (await page.locator('#score-rows tr').count()) >= 5);
-  const always = ['#ship-panel', '#scores', '#move-stick', '#aim-stick', '#hints', '#minimap'];
+  const always = ['#ship-panel', '#scores', '#move-stick', '#aim-stick', '#hints', '#minimap', '#actions'];
   for (const [width, height] of SCREENS) {
     await page.setViewportSize({ width, height });
     await assertApart(page, [...always, '#ring-panel', '#compress-button']);

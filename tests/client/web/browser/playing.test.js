@@ -8,6 +8,8 @@ import { until } from '../support/until.js';
 const browser = await launch();
 after(() => browser.close());
 
+const WITH_RING = { ...EMPTY_WORLD, 'ring.count': 40 };
+
 /** Ship 1, at rest in the middle of the world. */
 async function fly(t, { set, options } = {}) {
   const daemon = await serve(t, { set });
@@ -17,7 +19,7 @@ async function fly(t, { set, options } = {}) {
 }
 
 test('keys move the ship on the server, the mouse aims and fires, and C compresses', async (t) => {
-  const { daemon, page } = await fly(t);
+  const { daemon, page } = await fly(t, { set: WITH_RING });
   await page.keyboard.down('d');
   await page.keyboard.down('ArrowUp');
   await daemon.ship('has flown up and right', (ship) => ship.x > 3050 && ship.y < 1950);
@@ -32,7 +34,7 @@ test('keys move the ship on the server, the mouse aims and fires, and C compress
 });
 
 test('two thumbs move and fire at once, and a tap compresses', async (t) => {
-  const { daemon, page } = await fly(t, { options: PHONE });
+  const { daemon, page } = await fly(t, { set: WITH_RING, options: PHONE });
   const touch = await fingers(page);
   await touch('touchStart', [200, 200], [560, 220]);
   await touch('touchMove', [120, 200], [560, 150]);

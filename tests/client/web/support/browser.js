@@ -76,7 +76,10 @@ export function pixelsLike(page, colour, area) {
 export async function fingers(page) {
   const screen = await page.context().newCDPSession(page);
   return (type, ...points) =>
-    screen.send('Input.dispatchTouchEvent', { type, touchPoints: points.map(([x, y], id) => ({ x, y, id })) });
+    screen.send('Input.dispatchTouchEvent', {
+      type,
+      touchPoints: points.flatMap((at, id) => (at ? [{ x: at[0], y: at[1], id }] : [])),
+    });
 }
 
 export async function middleOf(page, selector) {

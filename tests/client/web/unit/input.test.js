@@ -5,11 +5,11 @@ import { Gamepads } from '../../../../client/web/input/gamepad.js';
 import { Pilot } from '../../../../client/web/input/pilot.js';
 import { inputItems } from '../../../../client/web/net/protocol.js';
 
-const idle = { moveX: 0, moveY: 0, aim: 0, fire: false, compress: false };
+const idle = { moveX: 0, moveY: 0, aim: 0, buttons: 0 };
 
 test("an intent is put in the protocol's ranges", () => {
-  assert.deepEqual(inputItems({ ...idle, moveX: 1, moveY: -1, aim: -Math.PI / 2, fire: true }), [90, -90, 49152, 1]);
-  assert.deepEqual(inputItems({ ...idle, moveX: 0.5, aim: 2 * Math.PI, compress: true }), [64, 0, 0, 2]);
+  assert.deepEqual(inputItems({ ...idle, moveX: 1, moveY: -1, aim: -Math.PI / 2, buttons: 1 }), [90, -90, 49152, 1]);
+  assert.deepEqual(inputItems({ ...idle, moveX: 0.5, aim: 2 * Math.PI, buttons: 2 }), [64, 0, 0, 2]);
 });
 
 test('a fast screen sends no more than the server can use, and never drops a press or a stop', () => {
@@ -19,7 +19,7 @@ test('a fast screen sends no more than the server can use, and never drops a pre
   assert.ok(sent.length >= 50 && sent.length <= 70, `${sent.length} inputs`);
 
   sent.length = 0;
-  for (const intent of [{ moveX: 1, fire: true }, { moveX: 1 }, {}, {}]) pilot.steer({ ...idle, ...intent }, 1);
+  for (const intent of [{ moveX: 1, buttons: 1 }, { moveX: 1 }, {}, {}]) pilot.steer({ ...idle, ...intent }, 1);
   pilot.steer(idle, 9);
   assert.deepEqual(
     sent.map((message) => message.slice(2)),
@@ -38,12 +38,11 @@ test("a gamepad's sticks have a dead zone, and a held button acts once", () => {
     const buttons = Array.from({ length: 16 }, (_, button) => ({ pressed: down.includes(button) }));
     return gamepads.read([null, { timestamp: 1, axes, buttons }]);
   };
-  assert.deepEqual(read([0.1, 0.1, 0.1, 0], [8]), { move: { x: 0, y: 0 }, aim: null, fire: false, compress: false });
-  assert.deepEqual(read([1, 0, 0, 1], [3, 7, 8]), {
+  assert.deepEqual(read([0.1, 0.1, 0.1, 0], [8]), { move: { x: 0, y: 0 }, aim: null, buttons: 0 });
+  assert.deepEqual(read([1, 0, 0, 1], [3, 6, 7, 8]), {
     move: { x: 1, y: 0 },
     aim: Math.PI / 2,
-    fire: true,
-    compress: true,
+    buttons: 7,
   });
   assert.deepEqual(actions, ['scores']);
 });

@@ -72,7 +72,7 @@ test('overviews are merged, and players that are no longer listed are forgotten'
 
 test('each state says so in words', () => {
   const death = snapshot(60, { changed: [[0]], events: [[1, DEATH, 1, 'bullet', 2]], state: { hud: [0, 180] } });
-  const ending = (roids) => [10, { round: 3, phase: 'intermission', phase_end_tick: 600, roids, scores: [[2, 1500]] }];
+  const ending = (result) => [10, { round: 3, phase: 'intermission', phase_end_tick: 600, result }];
   const retrying = { state: 'reconnecting', attempts: 2, trouble: { message: 'The connection was lost.' } };
   assert.equal(words(sessionAfter()), null);
   assert.equal(words(null, { state: 'connecting' }), 'Connecting… Waiting for the server.');
@@ -81,10 +81,13 @@ test('each state says so in words', () => {
   const due = snapshot(60, { changed: [[0]], state: { hud: [0, 60] } });
   assert.equal(words(sessionAfter(due)), 'Destroyed Back in 1 s.');
   assert.equal(
-    words(sessionAfter(ending(0))),
+    words(sessionAfter(ending({ reason: 'ring_broken', name: 'Io', score: 1500 }))),
     'Round 3 won The ring is broken. Io came first with 1,500 points. Next round in 10 s.',
   );
-  assert.match(words(sessionAfter(ending(9))), /^Round 3 over Time is up/);
+  assert.match(words(sessionAfter(ending({ reason: 'time' }))), /^Round 3 over Time is up/);
+  assert.match(words(sessionAfter(ending({ team: 2, text: 'Held it' }))), /^Red team wins Held it\nNext/);
+  assert.match(words(sessionAfter(ending({ reason: 'command', ship: 9, name: 'Gone' }))), /^Gone wins Next/);
+  assert.equal(words(sessionAfter(snapshot(60, { changed: [[0]] }))), 'Destroyed Waiting to be brought back.');
   assert.match(words(sessionAfter([7, { replay: false }])), /^Paused/);
 });
 

@@ -1,0 +1,40 @@
+/* What a game puts on one ship's screen: labels, banners and its open question. Ship 0 gets what is for all. */
+#pragma once
+
+#include "proto/pack/pack.h"
+#include "sim/orrery.h"
+
+/* A banner is only an event in the world. Kept here for as long as it shows, it also reaches a client that reconnects
+ * or falls behind. Starts as {0}. */
+typedef struct banners {
+    struct banner_row *items; /* Oldest first. */
+    size_t count, capacity;
+    uint64_t edits;
+} banners;
+
+/* Call after every step. */
+void banners_update(banners *banners, const orr_world *world, double tick_rate);
+void banners_clear(banners *banners);
+
+/* Whom a screen, or an event, is for. */
+typedef struct audience {
+    int64_t ship, team;
+} audience;
+
+/* Whether something addressed `to` a ship, a team or all is for this one. */
+static inline bool audience_includes(audience to, audience one) {
+    return to.ship != 0 ? to.ship == one.ship : to.team == 0 || to.team == one.team;
+}
+
+/* What one client has been told. Starts as {0}. */
+typedef struct screen_known {
+    bool anything;
+    audience audience;
+    uint64_t edits;
+    buffer labels, banners, question;
+} screen_known;
+
+/* Adds to a snapshot's state whatever differs. `screen_edits` is from the world's status. */
+void screen_tell(screen_known *known, const orr_world *world, uint64_t screen_edits, const banners *banners,
+                 audience audience, pack_list *state);
+void screen_known_free(screen_known *known);
