@@ -52,5 +52,6 @@ void bench_terrain(void);
 void bench_ring(void);
 void bench_orbs(void);
 void bench_bullets(void);
+void bench_actors(void);
 void bench_slowest_ticks(void);
 void bench_scaling(void);

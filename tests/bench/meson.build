@@ -1,4 +1,5 @@
 executable('bench-sim',
+  'actors.c',
   'bullets.c',
   'harness.c',
   'main.c',
