@@ -144,6 +144,15 @@ static inline uint64_t member_word(const field *field, const char *member) {
     }
 }
 
+/* Neighbouring rows often hold the same text, such as an actor's type. */
+static inline void mix_texts(uint64_t *restrict sums, const char *first, size_t stride, size_t count, uint64_t key) {
+    uint64_t mixed = 0;
+    for (size_t i = 0; i < count; i++, first += stride) {
+        if (i == 0 || strcmp(first, first - stride) != 0) mixed = mix(text_word(first), key);
+        sums[i] += mixed;
+    }
+}
+
 static inline void mix_field(uint64_t *restrict sums, const field *field, const char *first, size_t count,
                              uint64_t key) {
     size_t stride = field->stride;
@@ -153,6 +162,10 @@ static inline void mix_field(uint64_t *restrict sums, const field *field, const 
         for (size_t i = 0; i < count; i++) sums[i] += mix(((const uint64_t *)first)[i], key);
     else if (field->info.type == ORR_REAL)
         for (size_t i = 0; i < count; i++) sums[i] += mix(real_word(*(const double *)(first + i * stride)), key);
+    else if (field->info.type == ORR_INT)
+        for (size_t i = 0; i < count; i++) sums[i] += mix(*(const uint64_t *)(first + i * stride), key);
+    else if (field->info.type == ORR_TEXT && !field->info.choices)
+        mix_texts(sums, first, stride, count, key);
     else
         for (size_t i = 0; i < count; i++) sums[i] += mix(member_word(field, first + i * stride), key);
 }

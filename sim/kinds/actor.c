@@ -146,7 +146,7 @@ static const field actor_fields[] = {
     ROW(actors, id, ENTITY_ID),
     ROW(actors, type, UP_TO(ORR_NAME_SIZE, "Its type's name.")),
     ROW(actors, x, INSIDE), ROW(actors, y, INSIDE), ROW(actors, vx, ANY_VELOCITY), ROW(actors, vy, ANY_VELOCITY),
-    ROW(actors, drive_x, WITHIN(-1e9, 1e9, "Its own velocity, before the crowd holds it up or pushes it.")),
+    ROW(actors, drive_x, WITHIN(-1e9, 1e9, "Its own velocity, before the crowd pushes it.")),
     ROW(actors, drive_y, WITHIN(-1e9, 1e9, "The same.")),
     ROW(actors, hp, WITHIN(0, HP_MAX, "Hit points.")),
     ROW(actors, max_hp, WITHIN(0, HP_MAX, "The most that it has had.")),

@@ -94,7 +94,7 @@ typedef ROW_POOL(bullet) bullet_pool;
 
 typedef struct actor {
     BODY;
-    double drive_x, drive_y; /* Its own velocity, before the crowd holds it up or pushes it. */
+    double drive_x, drive_y; /* Its own velocity, before the crowd pushes it. */
     double hp;               /* 0 once it has gone; the slot stays until actors are next swept, within the tick. */
     double max_hp, speed, goal_x, goal_y;
     int64_t team, target, tag, touch_tick, fire_tick;

@@ -1,6 +1,6 @@
-/* Hordes. Chasers of radius 12 gather round 8 ships that fly in circles, for long enough to pack as tightly as they will.
- * Our tick is the whole step and the hash. Chipmunk gets the same circles at the same places, and only cpSpaceStep is
- * timed, not the steering. */
+/* Hordes. Chasers of radius 12 gather round 8 ships that fly in circles, for long enough to pack as tightly as they
+ * will. Our tick is the whole step and the hash. Chipmunk gets the same circles at the same places, and only
+ * cpSpaceStep is timed, not the steering. */
 #include <chipmunk/chipmunk.h>
 #include <math.h>
 #include <stdio.h>
@@ -103,7 +103,7 @@ static trial run_chipmunk(const void *workload) {
     enum { WARM_STEPS = 2, STEPS = 6 };
     size_t count = orr_world_slots(workload, ORR_ACTOR);
     cpSpace *space = cpSpaceNew();
-    if (!getenv("TREE")) cpSpaceUseSpatialHash(space, 2 * RADIUS, 10 * (int)count);
+    cpSpaceUseSpatialHash(space, 2 * RADIUS, 10 * (int)count);
     cpShape **circles = mem_alloc(count, sizeof *circles);
     orr_entity actor;
     for (size_t slot = 0; orr_world_entity(workload, ORR_ACTOR, slot, &actor); slot++) {
@@ -169,18 +169,18 @@ static void compare_deaths(const char *name, const orr_world *horde, int ticks) 
     }
     double slowest = 0;
     for (int tick = BEFORE; tick < WATCHED; tick++) slowest = fmax(slowest, median(times[tick], REPEATS));
-    if (getenv("SHOW")) for (int tick = 0; tick < 30; tick++) fprintf(stderr, "%.0f ", median(times[tick], REPEATS));
     report_ratio(name, "µs, the slowest tick", slowest, "the tick before", median(times[BEFORE - 1], REPEATS), 1.0 / 3,
                  merged && died);
 }
 
 void bench_actors(void) {
     orr_world *large = gathered_horde(HORDE), *small = gathered_horde(DYING);
-    compare((comparison){"10,000 chasers round 8 ships", "µs a tick", large, {"ours", run_ours}, {"cpSpaceStep", run_chipmunk}, 10});
+    compare((comparison){
+        "10,000 chasers round 8 ships", "µs a tick", large, {"ours", run_ours}, {"cpSpaceStep", run_chipmunk}, 10});
     compare_sizes(large, small);
     compare_deaths("All of 1,000 actors dying over a second", small, TICKS);
     compare_deaths("1,000 of 10,000 actors dying in one tick", large, 1);
-    if (getenv("SHOW")) compare_deaths("all at once", small, 1);
+    compare_deaths("All of 1,000 actors dying in one tick", small, 1);
     orr_world_destroy(large);
     orr_world_destroy(small);
 }

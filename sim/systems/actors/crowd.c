@@ -1,10 +1,6 @@
-/* A circle of radius a is pushed by one of radius b whose centre is d away, if |d| < r = a + b, by
- *
- *     d (r² - |d|²) b / r³
- *
- * For equal circles that barely overlap, this is the depth of the overlap, and a small circle yields to a large one. It
- * needs no square root. Each push is cut to a whole number of steps before it is added, so the sum does not depend on
- * the order, and is exactly that of testing every pair.
+/* A circle of radius a that overlaps one of radius b is pushed straight away from it, by the depth of the overlap times
+ * b / (a + b), so a small circle yields to a large one. Each push is cut to a whole number of steps before it is added,
+ * so the sum does not depend on the order, and is exactly that of testing every pair.
  *
  * Each size class is counting-sorted into cells as wide as its widest circle, so that a giant does not coarsen the
  * cells of a horde. Cells are numbered row by row, modulo the size of the table, so a row of neighbouring cells is one
@@ -119,7 +115,7 @@ typedef struct totals {
     sums x, y, ahead;
 } totals;
 
-/* A member meets itself in some run, and adds 0. */
+/* A member meets itself in some run. One step is added to every distance that divides, so that it then adds 0. */
 static inline void add_run(const crowd *crowd, const crowd_member *member, uint32_t first, uint32_t end,
                            totals *total) {
     for (; first < end; first += WIDTH) {
@@ -129,11 +125,12 @@ static inline void add_run(const crowd *crowd, const crowd_member *member, uint3
         memcpy(&y, crowd->y + first, sizeof y);
         memcpy(&radius, crowd->radius + first, sizeof radius);
         floats dx = __builtin_convertvector(member->x - x, floats), dy = __builtin_convertvector(member->y - y, floats);
-        floats reach = member->radius + radius, depth = reach * reach - (dx * dx + dy * dy);
-        /* Signs are spread by shifting, since compilers split a comparison that is wider than the machine into scalars.
-         */
+        floats reach = member->radius + radius, distance = dx * dx + dy * dy;
+        for (size_t lane = 0; lane < WIDTH; lane++) distance[lane] = sqrtf(distance[lane]);
+        floats depth = reach - distance;
+        /* Signs are spread by shifting, since compilers split a comparison wider than the machine into scalars. */
         ints counted = (((ints){0, 1, 2, 3, 4, 5, 6, 7} - (int32_t)(end - first)) & ~(ints)depth) >> 31;
-        floats share = (floats)((ints)(depth * radius / (reach * reach * reach)) & counted);
+        floats share = (floats)((ints)(depth * radius / (reach * (distance + 1))) & counted);
         floats push_x = dx * share, push_y = dy * share;
         ints opposed = __builtin_convertvector(-(push_x * member->heading_x + push_y * member->heading_y), ints);
         total->x += (sums) __builtin_convertvector(push_x, ints);

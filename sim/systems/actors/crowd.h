@@ -7,6 +7,7 @@
 #define CROWD_STEPS_PER_UNIT 1024
 
 typedef struct crowd_member {
+    vec2 wanted; /* Only for the caller. */
     int32_t x, y;
     float radius;
     float heading_x, heading_y; /* A unit vector, or 0. */

@@ -1,9 +1,9 @@
 /* Every actor decides from where all of them were when the tick began, and then all move.
  *
- * An actor's drive eases towards the velocity that it wants. The crowd then pushes it out of whatever it overlaps, and
- * it loses drive in proportion to the overlap straight ahead of it, as cars queue. Without that, the pressure in a
+ * An actor's drive eases towards the velocity that it wants, and the crowd pushes it out of whatever it overlaps. It
+ * also wants less speed the more it overlaps those straight ahead of it, as cars queue. Without that, the pressure in a
  * horde would grow with its depth and crush the middle into a stack; with it, the density, and so the cost of an actor,
- * is the same in a horde of any size. */
+ * is the same in a horde of any size. Braking goes through the easing, since a crowd that brakes at once rings. */
 #include "sim/systems/actors/motion.h"
 
 #include "sim/state/ships.h"
@@ -16,8 +16,7 @@
 enum { BLOCK_ACTORS = 64 };
 
 #define CHASE_DEPTH 0.8 /* A chaser stops at this share of the distance at which it touches. */
-#define PUSH_RATE 12.0  /* The share of an overlap that is undone each second, */
-#define PUSH_MAX 0.2    /* and the most in one tick, above which a packed crowd would ring. */
+#define PUSH_SHARE 0.4  /* Of an overlap, undone in a tick. A packed crowd is unstable above 2/3. */
 
 /* For a block of actors, the slot of each one's nearest hostile living ship, or -1. A tie goes to the lowest id. */
 WIDEST_VECTORS static void find_nearest_ships(const orr_world *world, const actor *block, size_t count,
@@ -68,24 +67,15 @@ static course wanted_course(const orr_world *world, const actor *actor, const ac
     return (course){speed < 0 ? scale2(heading, -1) : heading, least(fabs(speed), actor->speed)};
 }
 
-static vec2 steer(const orr_world *world, actor *actor, const actor_type *type, const ship *quarry) {
-    if (type->move == ORR_MOVE_DRIFT) return (vec2){0, 0};
-    course wanted = wanted_course(world, actor, type, quarry);
-    vec2 velocity = scale2(wanted.heading, wanted.speed), gap = sub2((vec2){actor->drive_x, actor->drive_y}, velocity);
-    velocity = add2(velocity, decayed(world, gap, most(0, 1 - type->agility * world->rates.dt)));
-    actor->drive_x = velocity.x;
-    actor->drive_y = velocity.y;
-    return wanted.heading;
-}
-
 /* Each id has its own offset of up to an eighth of a unit, so that actors on one spot have a way to part. */
-static crowd_member member_for(const actor *actor, const actor_type *type, uint8_t size_class, vec2 heading) {
+static crowd_member member_for(const actor *actor, const actor_type *type, uint8_t size_class, course course) {
     uint32_t offset = (uint32_t)((uint64_t)actor->id * 10125);
-    return (crowd_member){.x = (int32_t)(actor->x * CROWD_STEPS_PER_UNIT) + (int32_t)(offset & 127),
+    return (crowd_member){.wanted = scale2(course.heading, course.speed),
+                          .x = (int32_t)(actor->x * CROWD_STEPS_PER_UNIT) + (int32_t)(offset & 127),
                           .y = (int32_t)(actor->y * CROWD_STEPS_PER_UNIT) + (int32_t)(offset >> 7 & 127),
                           .radius = (float)(actor->radius * CROWD_STEPS_PER_UNIT),
-                          .heading_x = (float)heading.x,
-                          .heading_y = (float)heading.y,
+                          .heading_x = (float)course.heading.x,
+                          .heading_y = (float)course.heading.y,
                           .size_class = size_class,
                           .yields = type->move != ORR_MOVE_STILL && !type->collectable};
 }
@@ -107,18 +97,25 @@ static void decide(orr_world *world, crowd_member *members) {
             const ship *quarry = quarry_of(world, actor, nearest[i]);
             if (quarry && type->fire_rate > 0) actor_fire_at(world, actor, quarry);
             members[first + i] =
-                member_for(actor, type, size_classes[actor->type_index], steer(world, actor, type, quarry));
+                member_for(actor, type, size_classes[actor->type_index], wanted_course(world, actor, type, quarry));
         }
     }
 }
 
+static void ease_drive(const orr_world *world, actor *actor, const actor_type *type, const crowd_member *member) {
+    /* The overlap ahead that stops it. A fast one needs more, or it would stop and start. */
+    double queued = most(actor->radius / 4, actor->speed * world->rates.dt) * CROWD_STEPS_PER_UNIT;
+    vec2 wanted = scale2(member->wanted, most(0, 1 - member->ahead / queued));
+    vec2 gap = sub2((vec2){actor->drive_x, actor->drive_y}, wanted);
+    gap = decayed(world, gap, most(0, 1 - type->agility * world->rates.dt));
+    actor->drive_x = wanted.x + gap.x;
+    actor->drive_y = wanted.y + gap.y;
+}
+
 static vec2 move_in_crowd(const orr_world *world, const actor *actor, const crowd_member *member) {
-    double dt = world->rates.dt;
-    /* The overlap that stops it. A fast one needs more, or it would stop and start on alternate ticks. */
-    double queued = most(actor->radius / 2, 2 * actor->speed * dt) * CROWD_STEPS_PER_UNIT;
-    vec2 own = scale2((vec2){actor->drive_x, actor->drive_y}, most(0, 1 - member->ahead / queued) * dt);
     vec2 push = {(int32_t)member->push_x, (int32_t)member->push_y};
-    return add2(own, limit2(scale2(push, least(PUSH_RATE * dt, PUSH_MAX) / CROWD_STEPS_PER_UNIT), actor->radius));
+    return add2(scale2((vec2){actor->drive_x, actor->drive_y}, world->rates.dt),
+                limit2(scale2(push, PUSH_SHARE / CROWD_STEPS_PER_UNIT), actor->radius));
 }
 
 /* Only a drifter, which has no other way to turn. */
@@ -143,6 +140,7 @@ static void advance(orr_world *world, const crowd_member *members) {
     for (size_t slot = 0; slot < actors->pool.count; slot++) {
         actor *actor = &actors->rows[slot];
         const actor_type *type = type_of(world, actor);
+        if (type->move != ORR_MOVE_DRIFT) ease_drive(world, actor, type, &members[slot]);
         vec2 from = PLACE_OF(actor), move = move_in_crowd(world, actor, &members[slot]);
         vec2 free = type->blocked ? move_among_terrain(world, actor, type, move) : add2(from, move);
         vec2 place = box_clamp(inside, free);

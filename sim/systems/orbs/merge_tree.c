@@ -113,7 +113,14 @@ void merge_tree_build(merge_tree *tree, const orb_pool *orbs, const uint32_t *sl
 
 void merge_tree_set_amount(merge_tree *tree, size_t entry, int64_t amount) {
     tree->entries[entry].amount = amount;
-    for (size_t node = tree->first_leaf + entry / LEAF_ENTRIES; node > 0; node /= 2) summarise(tree, node);
+    /* Boxes only shrink, and one that is too large changes no answer, so the climb ends once the rest is unchanged. */
+    for (size_t node = tree->first_leaf + entry / LEAF_ENTRIES; node > 0; node /= 2) {
+        merge_node before = tree->nodes[node];
+        summarise(tree, node);
+        if (tree->nodes[node].smallest_amount == before.smallest_amount &&
+            tree->nodes[node].oldest_id == before.oldest_id)
+            break;
+    }
 }
 
 size_t merge_tree_entry(const merge_tree *tree, size_t slot) {

@@ -1,6 +1,7 @@
 suites += {
   'name': 'properties',
   'sources': files(
+    'actors_test.c',
     'chaos.c',
     'hash_test.c',
     'hits_test.c',

@@ -1,6 +1,7 @@
 suites += {
   'name': 'rules',
   'sources': files(
+    'actors_test.c',
     'allocation_test.c',
     'asteroids_test.c',
     'brawl.c',
@@ -16,10 +17,13 @@ suites += {
     'ring_test.c',
     'rounds_test.c',
     'saving_test.c',
+    'screen_test.c',
     'ships_test.c',
+    'teams_test.c',
     'terrain_test.c',
     'upgrade_test.c',
     'world_test.c',
+    'zones_test.c',
   ),
   'dependencies': [declare_dependency(link_args: '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc')],
 }

@@ -1,0 +1,74 @@
+#include "tests/support/world.h"
+
+TestSuite(zones, .timeout = 120);
+
+static void assert_crossings(stage *s, const char *commands, size_t entries, size_t exits) {
+    stage_do(s, "%s", commands);
+    cr_assert(stage_count_events(s, ORR_EVENT_ENTER) == entries && stage_count_events(s, ORR_EVENT_EXIT) == exits, "%s",
+              commands);
+}
+
+Test(zones, every_way_in_and_out_gives_one_event) {
+    stage *s = stage_empty("");
+    stage_add_ship(s, 1000, 1000);
+    assert_crossings(s, "add_zone name=hill x=1000 y=1000 radius=100", 1, 0);
+    cr_assert_str_eq(stage_event(s, ORR_EVENT_ENTER, 0).name, "hill");
+    assert_crossings(s, "place_ship ship=1 x=1100", 0, 0);
+    assert_crossings(s, "place_ship ship=1 x=1080 y=1080", 0, 1);
+    assert_crossings(s, "add_zone x=1000 y=1000 hx=80 hy=80", 1, 0);
+    assert_crossings(s, "hurt ship=1 amount=100", 0, 1);
+    assert_crossings(s, "respawn ship=1 x=1000 y=1000", 2, 0);
+    s = stage_copy(s);
+    assert_crossings(s, "remove kind=zone id=2", 0, 1);
+    assert_crossings(s, "leave ship=1", 0, 1);
+}
+
+Test(zones, only_one_that_asks_for_them_reports_actors) {
+    stage *s = stage_empty("actors.creep.move=drift");
+    stage_queue(s, "add_zone x=500 y=100 radius=50; add_zone name=goal x=500 y=100 radius=50 actors=true; "
+                   "spawn_actor type=creep x=400 y=100 vx=600 tag=4");
+    stage_await(s, ORR_EVENT_ENTER, 10);
+    orr_event entry = stage_event(s, ORR_EVENT_ENTER, 0);
+    cr_assert(stage_count_events(s, ORR_EVENT_ENTER) == 1 && entry.ship == 0 && entry.other == 1 && entry.tag == 4);
+    assert_int(entry.target, orr_world_zone_named(s->world, "goal"));
+    uint32_t slot;
+    assert_int(orr_world_in_zone(s->world, ORR_ACTOR, 1, &slot), 1);
+    assert_crossings(s, "set_actor id=1 hp=0", 0, 1);
+    assert_int(stage_event(s, ORR_EVENT_EXIT, 0).tag, 4);
+}
+
+Test(zones, ships_spawn_in_their_teams_zone_or_else_in_one_for_all_in_every_round) {
+    orr_config *config = config_from_text("ship.respawn_s=0");
+    arena memory = {0};
+    orr_command listed[] = {command_from_text("add_zone x=1000 y=2000 hx=300 hy=200 spawn=true", &memory),
+                            command_from_text("add_zone x=4000 y=2000 radius=300 spawn=true team=2", &memory),
+                            command_from_text("add_zone x=3000 y=3000 radius=300", &memory)};
+    cr_assert(orr_config_set(config, "terrain.zones", (orr_value){ORR_SHAPES, 3, .shapes = listed}, NULL));
+    stage *s = stage_of(orr_world_create(config, NULL));
+    orr_config_destroy(config);
+    arena_free(&memory);
+    for (int way = 0; way < 3; way++) {
+        for (int ship = 1; ship <= 99; ship++) {
+            if (way == 0) stage_queue(s, "join team=%d", ship % 3);
+            if (way == 1) stage_queue(s, "set_ship ship=%d hp=0", ship);
+        }
+        if (way == 2) stage_queue(s, "new_round");
+        stage_step(s, 1);
+        for (int id = 1; id <= 99; id++) {
+            orr_entity ship = stage_ship(s, id);
+            cr_assert(ship.ship.team == 2 ? hypot(ship.x - 4000, ship.y - 2000) <= 286
+                                          : fabs(ship.x - 1000) <= 286 && fabs(ship.y - 2000) <= 186);
+        }
+        assert_int(stage_count(s, ORR_ZONE), 3);
+    }
+}
+
+Test(zones, one_needs_exactly_one_shape_and_there_is_a_limit) {
+    stage *s = stage_empty("");
+    stage_refuse(s, "add_zone");
+    stage_refuse(s, "add_zone hx=5");
+    stage_refuse(s, "add_zone hx=5 hy=5 radius=5");
+    for (int i = 0; i < 256; i++) stage_queue(s, "add_zone radius=1");
+    stage_step(s, 1);
+    cr_assert(strstr(stage_refuse(s, "add_zone radius=1").message, "256 zones"));
+}
