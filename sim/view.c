@@ -1,6 +1,4 @@
 /* What the outside sees of a world. */
-#include <stdlib.h>
-
 #include "sim/registry.h"
 #include "sim/state/ships.h"
 #include "sim/state/teams.h"
@@ -82,16 +80,13 @@ bool orr_world_find(const orr_world *world, orr_kind kind, int64_t id, orr_entit
            orr_world_entity(world, kind, kind_slot_of(world, world->kinds[kind], id), entity);
 }
 
-typedef struct slot_order {
-    const orr_world *world;
-    const table *entities;
-} slot_order;
-
-static int by_id(const void *a, const void *b, void *context) {
-    const slot_order *order = context;
-    int64_t first = table_id(order->world, order->entities, *(const uint32_t *)a);
-    int64_t second = table_id(order->world, order->entities, *(const uint32_t *)b);
-    return (first > second) - (first < second);
+static void order_by_id(const orr_world *world, const table *entities, uint32_t *slots, size_t count) {
+    sorter order = {0};
+    sorter_begin(&order, count);
+    for (size_t i = 0; i < count; i++) sorter_add(&order, lowest_first(table_id(world, entities, slots[i])), slots[i]);
+    sorter_sort(&order);
+    for (size_t i = 0; i < count; i++) slots[i] = order.items[i].slot;
+    sorter_free(&order);
 }
 
 /* Those in `area`: by their circles if `reaching`, else by their centres. */
@@ -104,7 +99,7 @@ static size_t list_within(const orr_world *world, orr_kind kind, zone area, bool
         found += reaching ? distance_squared(PLACE_OF(&entity), PLACE_OF(&area)) <= reach * reach
                           : zone_holds(&area, PLACE_OF(&entity));
     }
-    if (found > 1) qsort_r(slots, found, sizeof *slots, by_id, &(slot_order){world, kind_table(world->kinds[kind])});
+    if (found > 1) order_by_id(world, kind_table(world->kinds[kind]), slots, found);
     return found;
 }
 

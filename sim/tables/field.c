@@ -298,8 +298,9 @@ orr_texts texts_copy(orr_texts texts) {
     const char **items = mem_alloc(bytes, 1);
     char *end = (char *)(items + texts.count);
     for (size_t i = 0; i < texts.count; i++) {
-        items[i] = end;
-        end = stpcpy(end, texts.items[i]) + 1;
+        size_t size = strlen(texts.items[i]) + 1;
+        items[i] = memcpy(end, texts.items[i], size);
+        end += size;
     }
     return (orr_texts){items, texts.count};
 }

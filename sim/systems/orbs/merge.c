@@ -182,23 +182,25 @@ static void list_seeker(merger *merger, size_t index) {
 }
 
 /* Lists the younger orb of each close pair that fits under the cap. One of any such pair is at most half the cap, so
- * only those need look around. False if they are so crowded that this would near testing every pair. */
+ * only those need look around. False as soon as they prove so crowded that this would near testing every pair. */
 static bool list_close_pairs(merger *merger, double radius) {
     const merge_tree *tree = merger->tree;
     const orb_pool *orbs = &merger->world->orbs;
-    size_t looked_at = 0;
-    for (size_t i = 0; i < tree->count && looked_at < LOOKS_PER_ORB_MAX * tree->count; i++) {
+    size_t looked_at = 0, allowed = tree->count;
+    for (size_t i = 0; i < tree->count; i++) {
         const merge_entry *small = &tree->entries[i];
+        if (small->amount != ABSORBED) allowed += LOOKS_PER_ORB_MAX;
         if (small->amount > merger->cap / 2) continue;
         size_t count = grid_query(&orbs->grid, box_around(small->place, radius + 1, radius + 1), orbs->pool.found);
         looked_at += count;
+        if (looked_at > allowed) return false;
         for (size_t n = 0; n < count; n++) {
             size_t other = merge_tree_entry(tree, orbs->pool.found[n]);
             if (other == NO_ENTRY || other == i || tree->entries[other].amount + small->amount > merger->cap) continue;
             list_seeker(merger, tree->entries[other].id > small->id ? other : i);
         }
     }
-    return looked_at < LOOKS_PER_ORB_MAX * tree->count;
+    return true;
 }
 
 /* Amounts only rise during a pass, so an orb with no partner at its start will have none when its turn comes. */

@@ -89,15 +89,17 @@ static void assert_settles_as_a_crowd(const char *settings, double gap_min) {
     stage_add_ship(s, 1000, 1000);
     for (int i = 0; i < COUNT; i++) stage_queue(s, "spawn_actor type=grunt x=1300 y=1000");
     stage_step(s, 900);
+    const orr_entity *earlier = stage_entities(s, ORR_ACTOR);
+    stage_step(s, 1);
     const orr_entity *all = stage_entities(s, ORR_ACTOR);
-    double speeds = 0;
+    double shaking = 0;
     for (size_t i = 0; i < COUNT; i++) {
-        speeds += hypot(all[i].vx, all[i].vy);
+        shaking += hypot(all[i].vx - earlier[i].vx, all[i].vy - earlier[i].vy);
         cr_assert_lt(hypot(all[i].x - 1000, all[i].y - 1000), 300);
         for (size_t j = 0; j < i; j++)
             cr_assert_gt(hypot(all[i].x - all[j].x, all[i].y - all[j].y), gap_min, "%s", settings);
     }
-    cr_assert_lt(speeds / COUNT, 5, "%s", settings);
+    cr_assert_lt(shaking / COUNT, 1, "%s", settings);
 }
 
 Test(actors, a_horde_from_one_spot_settles_round_a_ship_as_a_crowd_and_not_a_stack) {
