@@ -1,7 +1,10 @@
 #include "server/cli/ctl_words.h"
 
+#include <stdlib.h>
+
 #include "proto/json/value.h"
 #include "server/control/admin_commands.h"
+#include "server/mode/load.h"
 
 typedef struct translation {
     const char *command, *room;
@@ -47,6 +50,10 @@ static void write_word(translation *self, const char *key, const char *word) {
         write_list(&self->json, key, arena_text(&self->memory, word, strlen(word)));
         return;
     }
+    /* The server has another working folder. */
+    char *whole = field && strcmp(key, "mode") == 0 && !mode_is_name(word) ? realpath(word, NULL) : NULL;
+    if (whole) word = arena_text(&self->memory, whole, strlen(whole));
+    free(whole);
     bool is_text = (field && field->type == ORR_TEXT) || strcmp(key, "text") == 0 || strcmp(key, "room") == 0;
     problems ignored = {0};
     const json_node *value = is_text ? NULL : json_parse(word, strlen(word), NULL, &self->memory, &ignored);

@@ -36,9 +36,9 @@ static exit_code serve(const arguments *given) {
     settings read;
     problems found = {0};
     read_settings(given, &read, &found);
-    if (options.replay_path && (read.flags.count > 0 || read.flag_bots >= 0 || options.fresh))
+    if (options.replay_path && (read.flags.count > 0 || read.flag_bots >= 0 || read.flag_mode.made || options.fresh))
         problems_add(&found, (place){.source = "--replay"},
-                     "a log plays as it was recorded, so it takes no tunables, --seed, --bots or --fresh");
+                     "a log plays as it was recorded, so it takes no tunables, --seed, --bots, --mode or --fresh");
     if (found.count > 0) {
         settings_free(&read);
         return cli_report(given, &found);

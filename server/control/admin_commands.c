@@ -21,7 +21,9 @@ static bool run_create(request *asked) {
     room_parts parts = rooms_parts(name, ROOM_CREATED);
     if (given(asked->values[1])) parts.config.own_bots = asked->values[1].integer;
     const json_node *config = json_member(asked->object, "config");
-    if (config && !json_read_config(config, NULL, &parts.config.own, &asked->problems)) {
+    orr_value mode = asked->values[3];
+    if ((config && !json_read_config(config, NULL, &parts.config.own, &asked->problems)) ||
+        (given(mode) && !room_config_choose_mode(&parts.config, mode.text, &asked->problems))) {
         room_parts_free(&parts);
         return false;
     }
@@ -231,8 +233,11 @@ static const admin_command table[] = {
     {"create",
      SCOPE_SERVER,
      run_create,
-     "Opens a room, with tunables of its own.",
-     {TEXT("name", ORR_NAME_SIZE), WHOLE("bots", 0, BOTS_MAX, ), {.name = "config", .type = ORR_ANY}}},
+     "Opens a room, with tunables and a mode of its own.",
+     {TEXT("name", ORR_NAME_SIZE),
+      WHOLE("bots", 0, BOTS_MAX, ),
+      {.name = "config", .type = ORR_ANY},
+      TEXT("mode", SERVER_PATH_SIZE)}},
     {"close", SCOPE_SERVER, run_close, "Ends a room and its log.", {TEXT("name", ORR_NAME_SIZE)}},
     {"kick", SCOPE_ROOM, run_kick, "Disconnects a client and removes its ship.", {SHIP_OR_CLIENT, TEXT("reason", 257)}},
     {"bots", SCOPE_LIVE_ROOM, run_bots, "Sets how many bots play.", {WHOLE("count", 0, BOTS_MAX, .required = true)}},

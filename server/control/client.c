@@ -1,8 +1,8 @@
 #include "server/control/client.h"
 
 const char *control_event_name(unsigned event) {
-    static const char *const notices[] = {"refused", "message", "room_opened", "room_closed"};
-    if (event >= NOTICE_REFUSED) return event <= NOTICE_ROOM_CLOSED ? notices[event - NOTICE_REFUSED] : NULL;
+    static const char *const notices[] = {"result", "refused", "message", "room_opened", "room_closed"};
+    if (event >= NOTICE_RESULT) return event <= NOTICE_ROOM_CLOSED ? notices[event - NOTICE_RESULT] : NULL;
     const orr_schema *schema = orr_event_schema((orr_event_type)event);
     return schema ? schema->name : NULL;
 }

@@ -5,7 +5,13 @@
 #include "server/room/room_set.h"
 
 /* Events of the server's own, numbered after any that a world can have. */
-typedef enum notice { NOTICE_REFUSED = 60, NOTICE_MESSAGE, NOTICE_ROOM_OPENED, NOTICE_ROOM_CLOSED } notice;
+typedef enum notice {
+    NOTICE_RESULT = 59,
+    NOTICE_REFUSED,
+    NOTICE_MESSAGE,
+    NOTICE_ROOM_OPENED,
+    NOTICE_ROOM_CLOSED
+} notice;
 
 /* All that the control socket knows of the server that it belongs to. */
 typedef struct control_host {

@@ -136,7 +136,8 @@ control *control_start(uv_loop_t *loop, const control_host *host, orr_error *err
     int status = uv_pipe_open(&self->listener, descriptor);
     if (status == 0) status = uv_listen((uv_stream_t *)&self->listener, SOMAXCONN, on_connection);
     if (status == 0) {
-        host->rooms->observer = (room_observer){publish_events, publish_message, publish_room_opened, on_room_closed, &self->clients};
+        host->rooms->observer = (room_observer){publish_events, publish_message, publish_room_opened,
+                                                on_room_closed, &self->clients,  publish_results};
         return self;
     }
     error_set(error, "%s: %s", self->path, uv_strerror(status));
@@ -180,4 +181,3 @@ void control_reloaded(control *self, uint64_t number, size_t set_count, const pr
         request_finish_with(asked, refusal);
     }
 }
-

@@ -1,5 +1,6 @@
 #include "server/control/events.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -7,7 +8,8 @@
 #include "proto/json/value.h"
 
 /* Clients' messages may fill only part of a subscriber's backlog, so that they never cost it the world's events. One
- * who sends more than an ordinary amount gets a smaller part still, so that it never costs the others their messages. */
+ * who sends more than an ordinary amount gets a smaller part still, so that it never costs the others their messages.
+ */
 #define MESSAGE_SHARE 0.5
 #define FLOOD_SHARE 0.125
 #define ORDINARY_BYTES_A_SECOND 4096.0
@@ -84,6 +86,18 @@ void publish_refusal(room *source, int64_t tick, const char *ref, const char *re
     room_tell_main(source, deliver, &lines, sizeof lines);
 }
 
+/* Each is the object of results.jsonl, with what every event has put in front. */
+void publish_results(room *source, const char *results) {
+    if (!wanted(source, NOTICE_RESULT)) return;
+    event_lines lines = {.share = 1};
+    for (const char *end; (end = strchr(results, '\n')); results = end + 1) {
+        buffer_append(&lines.events, &(uint8_t){NOTICE_RESULT}, 1);
+        buffer_format(&lines.text, "{\"event\":\"%s\",\"tick\":%" PRId64 ",%.*s", control_event_name(NOTICE_RESULT),
+                      orr_world_tick(source->world), (int)(end - results), results + 1);
+    }
+    room_tell_main(source, deliver, &lines, sizeof lines);
+}
+
 static bool floods(room_client *sender, size_t size) {
     double now_s = clock_now_s(), owed_s = fmin(fmax(sender->messages_paid_s - now_s, 0), ORDINARY_BURST_S);
     owed_s += (double)size / ORDINARY_BYTES_A_SECOND;
@@ -143,4 +157,3 @@ void publish_room_opened(void *subscribers, room_handle *opened) {
 void publish_room_closed(room_handle *closed) {
     publish_notice(closed, NOTICE_ROOM_CLOSED);
 }
-

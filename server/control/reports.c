@@ -19,6 +19,8 @@ static void write_room(json_writer *json, const room_handle *open) {
     json_int(json, "spectators", (int64_t)figures->spectators);
     json_bool(json, "recording", figures->recording);
     json_real(json, "lost_s", round((double)figures->lost_ns / 1e6) / 1e3);
+    json_text(json, "mode", summary.mode[0] ? summary.mode : NULL);
+    json_int(json, "mode_errors", (int64_t)figures->mode_errors);
     json_bool(json, "asleep", figures->asleep);
     json_bool(json, "healthy", rooms_is_ticking(open));
     if (summary.playback.replay) {
@@ -99,7 +101,7 @@ bool report_players(request *asked) {
 }
 
 bool report_dump(request *asked) {
-    json_write_dump(&asked->json, "dump", asked->room->world);
+    mode_write_dump(asked->live ? asked->live->mode.running : NULL, &asked->json, "dump", asked->room->world);
     return true;
 }
 
@@ -108,6 +110,8 @@ bool report_config(request *asked) {
     json_begin_object(json, "config");
     json_write_config(json, orr_world_config(asked->room->world));
     if (asked->live) json_int(json, "bots", (int64_t)bots_wanted(asked->live->bots));
+    const mode_code *mode = asked->live ? room_mode_code(&asked->live->mode) : NULL;
+    if (mode) json_text(json, "mode", mode->given);
     json_begin_object(json, "server");
     const orr_field *field;
     for (size_t i = 0; (field = server_setting_at(i)); i++)

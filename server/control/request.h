@@ -6,7 +6,7 @@
 
 #include "server/control/client.h"
 
-#define ADMIN_FIELDS_MAX 3
+#define ADMIN_FIELDS_MAX 4
 #define REQUEST_REF_SIZE 160
 
 typedef struct request request;

@@ -65,6 +65,8 @@ static bool schedule(request *asked) {
 
 bool world_command_queue(request *asked) {
     int64_t now = orr_world_tick(asked->room->world), tick = asked->command.tick;
+    if (!mode_check_command(room_mode_code(&asked->live->mode), &asked->command.command, (place){0}, &asked->problems))
+        return false;
     bool paused = asked->room->clients.playback.paused;
     asked->room->hurried |= paused;
     if (tick > now) return schedule(asked);

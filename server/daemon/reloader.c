@@ -9,6 +9,7 @@ typedef struct reading {
     uv_work_t work;
     reloader *owner; /* Off the loop, only its reader may be read. */
     reload_files files;
+    file_list created_modes; /* The names of those that open rooms were created with. */
 } reading;
 
 static bool check_secret_files(const server_settings *server, orr_error *error) {
@@ -18,11 +19,31 @@ static bool check_secret_files(const server_settings *server, orr_error *error) 
     return true;
 }
 
+static bool read_created_modes(reading *job) {
+    settings *read = &job->files.settings;
+    read->created_modes = mem_alloc(job->created_modes.count, sizeof *read->created_modes);
+    read->created_mode_count = job->created_modes.count;
+    for (size_t i = 0; i < job->created_modes.count; i++)
+        mode_choice_make(&read->created_modes[i], job->created_modes.paths[i], NULL, &job->files.problems);
+    return job->files.problems.count == 0;
+}
+
+static void list_created_modes(const room_list *open, file_list *names) {
+    for (size_t i = 0; i < open->count; i++) {
+        const char *name = open->items[i]->own_mode_name;
+        for (size_t known = 0; name && known < names->count; known++)
+            if (strcmp(names->paths[known], name) == 0) name = NULL;
+        if (!name) continue;
+        names->paths = mem_grow(names->paths, &names->capacity, names->count + 1, sizeof *names->paths);
+        names->paths[names->count++] = mem_text(name);
+    }
+}
+
 static void read_files(uv_work_t *work) {
     reading *job = work->data;
     const settings_reader *reader = &job->owner->reader;
     reload_files *files = &job->files;
-    if (!reader->read(reader->context, &files->settings, &files->problems)) return;
+    if (!reader->read(reader->context, &files->settings, &files->problems) || !read_created_modes(job)) return;
     orr_error error;
     const server_settings *server = &files->settings.server;
     if (check_secret_files(server, &error)) files->gate = lobby_create_gate(server, &error);
@@ -48,6 +69,7 @@ static void on_read(uv_work_t *work, int status) {
         reload_files_free(&job->files);
     else
         self->applying = reload_create(&self->target, &job->files, self->done + 1, on_done, self);
+    file_list_free(&job->created_modes);
     free(job);
     reloader_tend(self);
 }
@@ -56,6 +78,7 @@ static void begin(reloader *self) {
     systemd_reloading();
     reading *job = mem_alloc(1, sizeof *job);
     *job = (reading){.work.data = job, .owner = self};
+    list_created_modes(&self->target.rooms->open, &job->created_modes);
     uv_queue_work(self->loop, &job->work, read_files, on_read);
 }
 
@@ -76,4 +99,3 @@ void reloader_stop(reloader *self) {
     if (self->applying) reload_abandon(self->applying);
     self->applying = NULL;
 }
-

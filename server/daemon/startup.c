@@ -25,6 +25,19 @@ static bool prepare_replay(room_set *self, startup *found, orr_error *error) {
     return true;
 }
 
+/* The operator did not name this mode for this start, so its file is no reason to keep every room down. */
+static void load_own_mode(const resumed_room *saved, room_parts *parts) {
+    room_config *config = &parts->config;
+    problems found = {0};
+    if (config->own_mode_name && !mode_choice_make(&config->own_mode, config->own_mode_name, NULL, &found)) {
+        orr_error error;
+        problems_to_error(&found, &error);
+        logger_error(parts->name, "%s; going on with the mode that its log holds", error.message);
+        config->own_mode.code = mode_code_hold(saved->mode);
+    }
+    problems_free(&found);
+}
+
 static bool take_resumed(const room_set *self, resumed_room *saved, room_parts *parts, orr_error *error) {
     parts->world = saved->world;
     parts->config = (room_config){.origin = ROOM_CREATED, .own_bots = -1, .resolved = saved->settings};
@@ -35,6 +48,9 @@ static bool take_resumed(const room_set *self, resumed_room *saved, room_parts *
     parts->notes = saved->notes ? mem_text(saved->notes) : NULL;
     if (saved->notes && !room_config_read_notes(saved->notes, &parts->config, &parts->live_bots, error))
         return FAIL_AT(error, "room '%s' has damaged settings in the data folder (--fresh starts anew)", parts->name);
+    load_own_mode(saved, parts);
+    buffer_append(&parts->mode_saved, saved->mode_saved.data, saved->mode_saved.size);
+    if (saved->mode) snprintf(parts->mode_name, sizeof parts->mode_name, "%s", mode_code_name(saved->mode));
     rooms_reconsider_origin(self, parts->name, &parts->config.origin);
     return room_config_plan(&parts->config, self->settings, parts->name, orr_world_config(parts->world), &parts->plan,
                             error);

@@ -61,17 +61,20 @@ static void keep_accepted(command_queue *self, const orr_result *results) {
     self->due.count = self->settled = kept;
 }
 
-void command_queue_dry_run(command_queue *self, const orr_world *world) {
+void command_queue_dry_run(command_queue *self, const match *real) {
     if (self->settled == self->due.count) return;
+    const orr_world *world = real->world;
     orr_error error;
     orr_state *state = orr_world_save(world);
     match copy = {.world = orr_world_restore(orr_world_config(world), state, &error)};
     orr_state_destroy(state);
     if (!copy.world) return; /* Then the real step answers. */
 
+    /* The mode gives its commands, and hears nothing of this. */
+    copy.mode.source = (command_source){real->mode.source.gather, .context = real->mode.source.context};
     match_add_source(&copy, command_queue_source(self));
     match_step(&copy, &error);
-    keep_accepted(self, copy.results);
+    keep_accepted(self, copy.results + copy.mode_commands);
     orr_world_destroy(copy.world);
     match_free(&copy);
 }

@@ -38,7 +38,7 @@ void command_queue_add(command_queue *self, queued_command item);
 void command_queue_schedule(command_queue *self, queued_command item);
 
 /* Answers what is due without moving time, by stepping a copy of the world. The real step will agree with it. */
-void command_queue_dry_run(command_queue *self, const orr_world *world);
+void command_queue_dry_run(command_queue *self, const match *real);
 /* The config as it will be once what is due has been applied, for the caller to destroy. */
 orr_config *command_queue_coming_config(const command_queue *self, const orr_world *world);
 bool command_queue_removes_ship(const command_queue *self, int64_t ship);

@@ -31,25 +31,16 @@ static void tell_mistake(void *self, const char *message) {
     tell(self, MODE_MISTAKE, message);
 }
 
-static bool start_code(mode *self, mode_code *code, bool quietly, orr_error *error) {
-    handlers fresh = {vm_create(code)};
+/* On failure, any Lua state that it had stays. */
+static bool start_lua(mode *self, bool quietly, orr_error *error) {
+    handlers fresh = {vm_create(self->code)};
     fresh.vm->print_context = self;
     fresh.vm->print = quietly ? NULL : tell_printed;
-    if (!handlers_open(&fresh, &self->data, error)) {
-        handlers_close(&fresh);
-        return false;
-    }
+    bool started = handlers_open(&fresh, &self->data, error);
     fresh.vm->print = tell_printed;
-    mode_code_hold(code);
-    handlers_close(&self->handlers);
-    mode_code_release(self->code);
-    self->handlers = fresh;
-    self->code = code;
-    return true;
-}
-
-bool mode_swap_code(mode *self, mode_code *code, orr_error *error) {
-    return start_code(self, code, false, error);
+    handlers_close(started ? &self->handlers : &fresh);
+    if (started) self->handlers = fresh;
+    return started;
 }
 
 static bool begin_anew(mode *self, const mode_code *code, const orr_world *world, orr_error *error) {
@@ -66,11 +57,12 @@ static bool begin_anew(mode *self, const mode_code *code, const orr_world *world
 mode *mode_open(mode_code *code, const orr_world *world, const buffer *saved, mode_listener listener,
                 orr_error *error) {
     mode *self = mem_alloc(1, sizeof *self);
+    self->code = mode_code_hold(code);
     self->listener = listener;
     bool has_data = saved && saved->size > 0
                         ? mode_data_restore(&self->data, saved, error) || FAIL_AT(error, "the saved mode is refused")
                         : begin_anew(self, code, world, error);
-    if (has_data && start_code(self, code, false, error)) return self;
+    if (has_data && start_lua(self, false, error)) return self;
     mode_close(self);
     return NULL;
 }
@@ -109,7 +101,7 @@ static void react(mode *self, const orr_world *world, const orr_result *results)
 
     /* Whatever filled the memory may be held by a local, where it would fail every handler from now on. */
     orr_error error;
-    if (step.out_of_memory && !start_code(self, self->code, true, &error)) tell_mistake(self, error.message);
+    if (step.out_of_memory && !start_lua(self, true, &error)) tell_mistake(self, error.message);
 }
 
 static void react_beside_copy(mode *self, const orr_world *world, const orr_result *results) {

@@ -30,8 +30,6 @@ void mode_close(mode *self);
 void mode_listen(mode *self, mode_listener listener);
 /* From now on, checks every tick against a copy that is rebuilt from the saved bytes. */
 void mode_be_paranoid(mode *self);
-/* Keeps the state, timers and random stream. On failure the old code stays. */
-bool mode_swap_code(mode *self, mode_code *code, orr_error *error);
 
 /* Becomes the match's first source, so that its commands lead each step. */
 void mode_attach(mode *self, match *match);

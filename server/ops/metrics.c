@@ -45,6 +45,7 @@ static const metric room_rows[] = {
     {"orrery_log_bytes_total", ROOM(log_bytes), "Bytes written to logs."},
     {"orrery_log_errors_total", ROOM(log_errors), "Failed attempts to record."},
     {"orrery_log_lost_ticks_total", ROOM(log_lost_ticks), "Ticks played and not recorded."},
+    {"orrery_mode_errors_total", ROOM(mode_errors), "Mistakes made by the room's mode."},
 };
 
 void metrics_observe_tick(tick_histogram *histogram, uint64_t duration_ns) {

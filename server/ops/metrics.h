@@ -28,6 +28,7 @@ typedef struct room_metrics {
     uint64_t healthy, asleep;
     uint64_t recording; /* 1 while the log is being written. */
     uint64_t log_bytes, log_errors, log_lost_ticks;
+    uint64_t mode_errors;
 } room_metrics;
 
 typedef struct server_metrics {

@@ -2,6 +2,7 @@
 
 #include <assert.h>
 #include <inttypes.h>
+#include <sodium.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <uv.h>
@@ -19,6 +20,7 @@ void room_parts_free(room_parts *parts) {
     config_change_free(&parts->plan);
     free(parts->seats);
     free(parts->notes);
+    buffer_free(&parts->mode_saved);
     *parts = (room_parts){0};
 }
 
@@ -76,8 +78,10 @@ bool live_plan(live_room *self, const settings *wanted, orr_error *error) {
     return sound;
 }
 
-void live_reconfigure(live_room *self) {
+/* All of the plan but its mode, which is held for the caller. */
+static mode_code *follow_plan(live_room *self) {
     config_change *plan = &self->plan;
+    mode_code *mode = mode_code_hold(plan->mode);
     recorder_options recording = recording_options(&self->room.host->settings);
     recorder_configure(self->recorder, &recording);
     for (size_t i = 0; i < plan->sets.count; i++) queue_set(self, &plan->sets.items[i]);
@@ -88,6 +92,13 @@ void live_reconfigure(live_room *self) {
     plan->config = outdated;
     config_change_free(plan);
     upgrade_announce(&self->room, self->config.resolved);
+    return mode;
+}
+
+void live_reconfigure(live_room *self) {
+    mode_code *mode = follow_plan(self);
+    room_mode_change(&self->mode, mode);
+    mode_code_release(mode);
     save_config_when_applied(self);
 }
 
@@ -107,16 +118,31 @@ static bool write_log(void *context, const match *match, orr_error *error) {
     (void)error;
     live_room *self = context;
     players_save(&self->players, match);
-    recorder_tick(self->recorder, match->commands, match->count, match->results);
+    result_origin origin = {self->room.name, self->config.match_id, self->mode.running};
+    round_results_after_step(&self->results, match, origin, self->recorder);
+    recorder_step(self->recorder, match);
     return true;
+}
+
+/* Returns whether more are to come. */
+static bool announce_results(live_room *self, bool waits) {
+    buffer lines = {0};
+    bool more = recorder_take_results(self->recorder, waits, &lines);
+    const room_observer *observer = &self->room.host->observer;
+    if (lines.size > 0 && observer->results) observer->results(&self->room, buffer_text(&lines));
+    buffer_free(&lines);
+    return more;
 }
 
 static bool step(room *base) {
     live_room *self = (live_room *)base;
     orr_error error;
+    announce_results(self, false);
+    round_results_before_step(&self->results, base->world);
     match_step(&self->match, &error);
     upgrade_if_due(base, &self->match, self->recorder, self->config.resolved);
     command_queue_advance(&self->queue, orr_world_tick(base->world));
+    room_mode_after_step(&self->mode);
     if (self->config_unsaved) save_config(self);
     return true;
 }
@@ -137,7 +163,7 @@ static uint64_t run(room *self, ticks_due due, uint64_t began_ns) {
 static void answer_queue(room *base) {
     live_room *self = (live_room *)base;
     self->waiting_unsaved |= self->config_unsaved || self->queue.settled < self->queue.due.count;
-    command_queue_dry_run(&self->queue, base->world);
+    command_queue_dry_run(&self->queue, &self->match);
     if (self->waiting_unsaved && self->saving_ends_ns == 0) self->saving_ends_ns = uv_hrtime() + SAVING_MAX_NS;
 }
 
@@ -165,7 +191,7 @@ static bool tend(room *base, double elapsed_s) {
     recorder_poll(self->recorder);
     save_waiting_commands(self);
     players_expire(&self->players, elapsed_s, base->host->settings.grace_s);
-    return self->waiting_unsaved || !recorder_read_stats(self->recorder).recording;
+    return announce_results(self, false) || self->waiting_unsaved || !recorder_read_stats(self->recorder).recording;
 }
 
 /* Some of the commands that are waiting may have been answered already. */
@@ -173,11 +199,15 @@ static void apply_waiting_commands(room *base) {
     live_room *self = (live_room *)base;
     if (self->queue.due.count > 0) room_step(base);
     if (self->waiting_unsaved) save_config(self);
+    announce_results(self, true);
 }
 
 static void summarise(const room *base, room_summary *summary) {
     room_metrics *metrics = &summary->metrics;
     recorder_stats log = recorder_read_stats(((const live_room *)base)->recorder);
+    const room_mode *mode = &((const live_room *)base)->mode;
+    metrics->mode_errors = mode->mistakes;
+    if (mode->running) memcpy(summary->mode, mode_code_name(mode_code_of(mode->running)), sizeof summary->mode);
     metrics->recording = log.recording;
     metrics->log_bytes = log.bytes;
     metrics->log_errors = log.errors;
@@ -187,6 +217,7 @@ static void summarise(const room *base, room_summary *summary) {
 static void close_match(room *base, bool for_good) {
     live_room *self = (live_room *)base;
     recorder_close(self->recorder, for_good);
+    room_mode_close(&self->mode);
     seats_destroy(self->players.seats);
     bots_destroy(self->bots);
     command_queue_free(&self->queue);
@@ -214,6 +245,12 @@ live_room *live_room_of(room *any) {
     return any && any->methods == &methods ? (live_room *)any : NULL;
 }
 
+static void make_match_id(char id[MATCH_ID_SIZE]) {
+    uint8_t bytes[MATCH_ID_SIZE / 2];
+    randombytes_buf(bytes, sizeof bytes);
+    sodium_bin2hex(id, MATCH_ID_SIZE, bytes, sizeof bytes);
+}
+
 live_room *live_open(room_parts *parts, store *folder, room_host *host) {
     orr_world *world = parts->world;
     live_room *self = mem_alloc(1, sizeof *self);
@@ -222,6 +259,7 @@ live_room *live_open(room_parts *parts, store *folder, room_host *host) {
     self->recorder = recorder_create(folder, parts->name, world, &recording);
     self->bots = bots_create((size_t)parts->live_bots, orr_config_get(orr_world_config(world), "world.seed").bits);
     self->config = parts->config;
+    if (!self->config.match_id[0]) make_match_id(self->config.match_id);
     players_init(&self->players, &self->room, &self->queue,
                  seats_create(store_secret(folder), self->room.name, self->recorder, parts->seats, world));
 
@@ -229,14 +267,20 @@ live_room *live_open(room_parts *parts, store *folder, room_host *host) {
     match_add_source(&self->match, (command_source){.stepped = publish, .context = self->room.clients.publisher});
     /* Inputs go before the queue, so that none can land on a ship whose id changes hands within the tick. */
     match_add_source(&self->match, players_source(&self->players));
+    match_add_source(&self->match, room_mode_removals(&self->mode));
     match_add_source(&self->match, command_queue_source(&self->queue));
     match_add_source(&self->match, bot_source(self->bots));
 
     if (parts->notes) waiting_restore(parts->notes, &self->players, live_log_refusal);
     players_resume(&self->players, self->config.directed_unlisted);
     self->plan = parts->plan;
-    live_reconfigure(self);
+    mode_code *mode = follow_plan(self);
+    self->mode = (room_mode){self->room.name, &self->match, &self->queue, self->recorder};
+    room_mode_open(&self->mode, mode, &parts->mode_saved, parts->mode_name);
+    mode_code_release(mode);
+    save_config_when_applied(self);
     recorder_begin(self->recorder);
+    buffer_free(&parts->mode_saved);
     free(parts->seats);
     free(parts->notes);
     *parts = (room_parts){0};

@@ -1,10 +1,12 @@
-/* A room whose match is being played now. Its sources are the players' inputs, the queue and the bots. Nothing else
- * changes the world, which is why the log replays. */
+/* A room whose match is being played now. Its sources are its mode, the players' inputs, the queue and the bots.
+ * Nothing else changes the world, which is why the log replays. */
 #pragma once
 
 #include "server/match/bot_source.h"
 #include "server/room/players.h"
 #include "server/room/room_config.h"
+#include "server/room/room_mode.h"
+#include "server/room/round_results.h"
 
 typedef struct live_room {
     room room;
@@ -13,6 +15,8 @@ typedef struct live_room {
     command_queue queue;
     bots *bots;
     recorder *recorder;
+    room_mode mode;
+    round_results results;
     room_config config;
     config_change plan; /* For live_reconfigure. */
     bool config_unsaved;
@@ -29,6 +33,8 @@ typedef struct room_parts {
     int64_t live_bots;
     bool paused;
     char *seats, *notes; /* Of a resumed room; may be NULL. */
+    buffer mode_saved; /* Likewise, and empty for none. */
+    char mode_name[MODE_FILE_NAME_SIZE];
 } room_parts;
 
 void room_parts_free(room_parts *parts);

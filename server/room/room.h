@@ -20,6 +20,8 @@ typedef struct room_observer {
     void (*opened)(void *context, struct room_handle *room);
     void (*closed)(void *context, struct room_handle *room);
     void *context;
+    /* On the room's thread: lines that have been added to results.jsonl. */
+    void (*results)(room *room, const char *lines);
 } room_observer;
 
 /* What a room's thread provides. It outlasts the room. */

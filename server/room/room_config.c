@@ -1,8 +1,12 @@
 #include "server/room/room_config.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+
 #include "base/error.h"
 #include "proto/json/nest.h"
 #include "proto/json/value.h"
+#include "server/mode/load.h"
 
 const char *const room_origin_names[] = {"config", "ctl", "join", NULL};
 
@@ -13,11 +17,31 @@ static bool no_problems(problems *found, orr_error *error) {
     return none;
 }
 
+bool room_config_choose_mode(room_config *self, const char *given, problems *found) {
+    /* A restart may have another working folder. */
+    char *whole = mode_is_name(given) || given[0] == '/' ? NULL : realpath(given, NULL);
+    self->own_mode_name = whole ? whole : mem_text(given);
+    return mode_choice_make(&self->own_mode, self->own_mode_name, NULL, found);
+}
+
+static mode_code *choose_mode(const room_config *self, const settings *from, const char *room) {
+    if (!self->own_mode.made) return settings_mode(from, room);
+    /* A room that is being created has just read its file. */
+    for (size_t i = 0; self->resolved && i < from->created_mode_count; i++) {
+        mode_code *read_again = from->created_modes[i].code;
+        if (read_again && strcmp(read_again->given, self->own_mode_name) == 0) return read_again;
+    }
+    return self->own_mode.code;
+}
+
 bool room_config_resolve(const room_config *self, const settings *from, const char *room, config_change *plan,
                          orr_error *error) {
-    *plan = (config_change){.config = settings_config(from, room),
+    mode_code *mode = mode_code_hold(choose_mode(self, from, room));
+    *plan = (config_change){.config = settings_config_with(from, room, mode),
+                            .mode = mode,
                             .bots = self->own_bots >= 0 ? self->own_bots : settings_bots(from, room)};
     problems found = {0};
+    if (!self->resolved) settings_check_params(NULL, &self->own, mode, &found); /* Later code may drop one. */
     overrides_apply(&self->own, plan->config, &found);
     return no_problems(&found, error);
 }
@@ -85,6 +109,7 @@ bool room_config_plan(const room_config *self, const settings *from, const char 
 
 void config_change_free(config_change *plan) {
     if (plan->config) orr_config_destroy(plan->config);
+    mode_code_release(plan->mode);
     overrides_free(&plan->sets);
     *plan = (config_change){0};
 }
@@ -94,6 +119,8 @@ void room_config_write_notes(const room_config *self, int64_t live_bots, json_wr
     json_int(json, "bots", self->bots);
     json_int(json, "live_bots", live_bots);
     if (self->own_bots >= 0) json_int(json, "own_bots", self->own_bots);
+    if (self->own_mode_name) json_text(json, "own_mode", self->own_mode_name);
+    json_text(json, "match", self->match_id);
     json_begin_object(json, "own");
     json_write_overrides(json, &self->own);
     json_end_object(json);
@@ -116,6 +143,9 @@ bool room_config_read_notes(const char *text, room_config *self, int64_t *live_b
     read_bots(notes, "live_bots", &memory, live_bots, &found);
     read_bots(notes, "own_bots", &memory, &self->own_bots, &found);
     self->directed_unlisted = !json_member(notes, "lists_directed");
+    const json_node *mode = json_member(notes, "own_mode"), *match = json_member(notes, "match");
+    if (mode && mode->type == JSON_TEXT) self->own_mode_name = mem_text(mode->text);
+    if (match && match->type == JSON_TEXT) snprintf(self->match_id, sizeof self->match_id, "%s", match->text);
     if (own) json_read_config(own, NULL, &self->own, &found);
     arena_free(&memory);
     return no_problems(&found, error);
@@ -123,6 +153,9 @@ bool room_config_read_notes(const char *text, room_config *self, int64_t *live_b
 
 void room_config_free(room_config *self) {
     overrides_free(&self->own);
+    mode_choice_free(&self->own_mode);
+    free(self->own_mode_name);
+    self->own_mode_name = NULL;
     if (self->resolved) orr_config_destroy(self->resolved);
     self->resolved = NULL;
 }

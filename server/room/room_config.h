@@ -12,10 +12,15 @@ typedef enum room_origin {
 /* In the order of the enum; ends with NULL. */
 extern const char *const room_origin_names[];
 
+#define MATCH_ID_SIZE 33
+
 typedef struct room_config {
     room_origin origin;
     overrides own;    /* Given when it was created, and laid over the server's settings. */
     int64_t own_bots; /* Likewise; -1 if not given. */
+    mode_choice own_mode;
+    char *own_mode_name;          /* As it is loaded by, if a choice was made. */
+    char match_id[MATCH_ID_SIZE]; /* Random, and kept for the life of the world. Empty until the room first opens. */
     /* The result when the settings were last read. Only what differs from this is applied by a reload, so that a live
      * `set` of any other key stands. */
     orr_config *resolved;
@@ -27,7 +32,8 @@ typedef struct room_config {
 typedef struct config_change {
     orr_config *config;
     int64_t bots;
-    overrides sets; /* In an order in which each is valid by itself. */
+    mode_code *mode; /* Held; NULL for none. */
+    overrides sets;  /* In an order in which each is valid by itself. */
 } config_change;
 
 /* Fills in `config` and `bots`, but no `sets`. Call config_change_free whatever the outcome. */
@@ -37,6 +43,9 @@ bool room_config_resolve(const room_config *self, const settings *from, const ch
 bool room_config_plan(const room_config *self, const settings *from, const char *room, const orr_config *running,
                       config_change *plan, orr_error *error);
 void config_change_free(config_change *plan);
+
+/* Loads the mode that a room is created with. This reads the disk. */
+bool room_config_choose_mode(room_config *self, const char *given, problems *found);
 
 /* All but `resolved`, as members of the notes that are kept across a restart, with the number of bots now wanted. */
 void room_config_write_notes(const room_config *self, int64_t live_bots, json_writer *json);

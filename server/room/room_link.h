@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 
 #include "proto/wire/message.h"
+#include "server/mode/limits.h"
 #include "server/ops/metrics.h"
 #include "server/room/mailbox.h"
 
@@ -15,8 +16,9 @@ typedef struct room_summary {
     room_metrics metrics;
     wire_playback playback;
     int64_t round;
-    uint64_t clients;  /* Players, away or not, spectators, and those who are joining. */
-    uint64_t arrivals; /* Connections that it has taken from the main thread. */
+    char mode[MODE_FILE_NAME_SIZE]; /* Empty for none. */
+    uint64_t clients;               /* Players, away or not, spectators, and those who are joining. */
+    uint64_t arrivals;              /* Connections that it has taken from the main thread. */
 } room_summary;
 
 typedef struct room_link {

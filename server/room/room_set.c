@@ -158,7 +158,10 @@ static room_handle *add_room(room_set *self, room *opened, room_origin origin, b
 room_handle *rooms_open(room_set *self, room_parts *parts) {
     room_origin origin = parts->config.origin;
     bool paused = parts->paused;
-    return add_room(self, &live_open(parts, self->store, take_spare(self))->room, origin, paused);
+    char *mode = parts->config.own_mode_name ? mem_text(parts->config.own_mode_name) : NULL;
+    room_handle *opened = add_room(self, &live_open(parts, self->store, take_spare(self))->room, origin, paused);
+    opened->own_mode_name = mode;
+    return opened;
 }
 
 void rooms_open_replay(room_set *self, replayer *log, bool paused) {
@@ -198,6 +201,7 @@ static void on_closed(room_handle *closed, void *data) {
 static void discard(room_list *list, room_handle *ended) {
     list_remove(list, ended);
     room_thread_join(ended->thread);
+    free(ended->own_mode_name);
     free(ended);
 }
 
@@ -253,7 +257,8 @@ void rooms_tend(room_set *self, double elapsed_s) {
 const room_handle *rooms_find_stuck(const room_set *self, double for_s) {
     uint64_t now_ns = uv_hrtime();
     for (size_t i = 0; i < self->open.count + self->leaving.count; i++) {
-        const room_handle *room = i < self->open.count ? self->open.items[i] : self->leaving.items[i - self->open.count];
+        const room_handle *room =
+            i < self->open.count ? self->open.items[i] : self->leaving.items[i - self->open.count];
         if (room->state != ROOM_CLOSED && room_link_stalled_s(room->link, now_ns) > for_s) return room;
     }
     return NULL;
@@ -280,7 +285,7 @@ bool rooms_healthy(const room_set *self, buffer *reason) {
     for (size_t i = 0; i < self->open.count && !stuck; i++)
         if (!rooms_is_ticking(self->open.items[i])) stuck = self->open.items[i];
     if (stuck && reason)
-        buffer_format(reason, "ticks stopped for over %g s (server.health_timeout_s) in room '%s'", timeout_s, stuck->name);
+        buffer_format(reason, "ticks stopped for over %g s (server.health_timeout_s) in room '%s'", timeout_s,
+                      stuck->name);
     return !stuck;
 }
-

@@ -15,12 +15,13 @@ typedef struct room_handle {
     struct room_set *set;
     char name[ORR_NAME_SIZE];
     room_origin origin;
+    char *own_mode_name; /* Of the mode that it was created with, for reloads to read again; or NULL. */
     room_state state;
     room_thread *thread;
     room_link *link;
     mail_list outbox;
     struct room_handle *next_with_mail;
-    uint64_t arrivals; /* Connections that it has been handed. */
+    uint64_t arrivals;      /* Connections that it has been handed. */
     uint64_t events_wanted; /* As it was last told. */
     double empty_s;
     uint64_t reload_number; /* Of the last reload that it was asked to check. */

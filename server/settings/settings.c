@@ -23,6 +23,8 @@ void settings_free(settings *settings) {
     overrides_free(&settings->flags);
     mode_choice_free(&settings->file_mode);
     mode_choice_free(&settings->flag_mode);
+    for (size_t i = 0; i < settings->created_mode_count; i++) mode_choice_free(&settings->created_modes[i]);
+    free(settings->created_modes);
     for (size_t i = 0; i < settings->room_count; i++) {
         overrides_free(&settings->rooms[i].world);
         mode_choice_free(&settings->rooms[i].mode);

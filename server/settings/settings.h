@@ -20,6 +20,8 @@ typedef struct settings {
     overrides file, flags;        /* World tunables. */
     int64_t file_bots, flag_bots; /* The second is -1 if not given. */
     mode_choice file_mode, flag_mode;
+    mode_choice *created_modes; /* Those that rooms were created with, when a reload has read them again. */
+    size_t created_mode_count;
     server_settings server;
     room_settings *rooms; /* In the file's order. */
     size_t room_count;

@@ -264,6 +264,37 @@ static void continue_file(archive *archive, const parcel *parcel) {
     if (!append_keyframe(archive, &parcel->keyframe, parcel->ends_file, &error)) abandon_file(archive, &error);
 }
 
+typedef struct file_sync_job {
+    worker_job job;
+    char *path;
+} file_sync_job;
+
+static void sync_file(worker_job *job) {
+    file_sync(((file_sync_job *)job)->path);
+    free(((file_sync_job *)job)->path);
+    free(job);
+}
+
+static void continue_with_results(archive *archive, const parcel *parcel) {
+    results_file *results = &archive->progress->results;
+    results_retry(results, archive->folder, archive->room);
+    buffer lines = {0};
+    for (size_t i = 0; i < parcel->result_count; i++) {
+        results_describe(archive->folder, archive->fd >= 0 ? archive->path : NULL, &parcel->results[i], &lines);
+        free(parcel->results[i].object);
+    }
+    if (lines.size > 0) results_set_aside(archive->folder, parcel->results[0].last_tick, &lines);
+    continue_file(archive, parcel);
+    if (lines.size > 0) {
+        results_add(results, archive->folder, archive->room, &lines);
+        if (archive->fd >= 0) sync_soon(archive);
+        file_sync_job sync = {{sync_file}, mem_format("%s/" LAYOUT_RESULTS, archive->folder)};
+        worker_submit(archive->disk->syncer, mem_copy(&sync, 1, sizeof sync));
+    }
+    buffer_free(&lines);
+    free(parcel->results);
+}
+
 static void close_room(archive *archive) {
     orr_error error;
     archive->closed = true;
@@ -282,7 +313,9 @@ static void replace_text(side_file *file, char *newer) {
 void archive_write(archive *archive, parcel *parcel) {
     replace_text(&archive->seats, parcel->seats);
     replace_text(&archive->settings, parcel->settings);
-    continue_file(archive, parcel);
+    if (parcel->begins_file == 1)
+        results_recover(&archive->progress->results, archive->folder, archive->room, parcel->keyframe.tick);
+    continue_with_results(archive, parcel);
     if (parcel->begins_file) switch_file(archive, parcel);
 
     orr_error error;

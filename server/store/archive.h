@@ -11,6 +11,8 @@ typedef struct parcel {
     /* Before the ticks: a seat that is ahead of the log can be told by its tick, and one that is behind cannot. */
     char *seats;
     orrlog_batch *ticks;
+    round_result *results; /* Of rounds that the last of those ticks ended. */
+    size_t result_count;
     orrlog_keyframe keyframe; /* The world after those ticks. `ends_file` and `begins_file` need it. */
     bool ends_file;
     uint64_t begins_file; /* Counts a recorder's files from 1. */
@@ -27,6 +29,7 @@ typedef struct archive_progress {
     _Atomic uint64_t opening_bytes, file_bytes;
     _Atomic uint64_t bytes, errors, lost_ticks;
     _Atomic bool failing;
+    results_file results; /* Only for results_take. */
 } archive_progress;
 
 typedef struct archive archive;

@@ -7,6 +7,7 @@
 
 #define LAYOUT_SETTINGS "settings.json"
 #define LAYOUT_SEATS "seats"
+#define LAYOUT_RESULTS "results.jsonl"
 #define LAYOUT_CLOSED "closed"
 
 typedef struct room_log {

@@ -14,6 +14,7 @@
 #define RETRY_AFTER_S 1.0
 /* How far the disk may fall behind one room: about 25 seconds. */
 #define QUEUED_PARCELS_MAX 64
+#define QUEUED_RESULTS_MAX 4096
 #define QUEUED_BYTES_MAX (32 * 1024 * 1024)
 /* Each log needs a sync of its own, so rotation waits for a disk that has this many to do for the room. */
 #define QUEUED_SYNCS_MAX 3
@@ -23,6 +24,8 @@ struct recorder {
     char room[ORR_NAME_SIZE];
     orr_world *world;
     recorder_options options;
+    orrlog_mode_saver mode;
+    size_t results_owed; /* Added, and not yet taken. */
 
     parcel next; /* Being filled. */
     double flush_due_s;
@@ -49,6 +52,7 @@ typedef struct delivery {
 static void release(worker_job *job) {
     recorder *recorder = ((delivery *)job)->recorder;
     archive_destroy(recorder->archive);
+    results_free(&recorder->progress.results);
     free(recorder);
     free(job);
 }
@@ -83,13 +87,13 @@ static double keyframe_interval_ticks(const recorder *recorder) {
            orr_config_number(orr_world_config(recorder->world), "world.tick_rate");
 }
 
-static void add_keyframe(recorder *recorder) {
-    recorder->next.keyframe = orrlog_keyframe_take(recorder->world);
+static void add_keyframe(recorder *recorder, bool opens_file) {
+    recorder->next.keyframe = orrlog_keyframe_take_with(recorder->world, recorder->mode, opens_file);
     recorder->keyframe_tick = recorder->next.keyframe.tick;
 }
 
 static void begin_file(recorder *recorder, double now_s) {
-    add_keyframe(recorder);
+    add_keyframe(recorder, true);
     recorder->keyframe_tick -= (int64_t)(recorder->keyframe_phase * keyframe_interval_ticks(recorder));
     recorder->next.begins_file = ++recorder->file;
     recorder->file_begun_s = now_s;
@@ -134,7 +138,7 @@ static void flush(recorder *recorder, double now_s) {
         recorder->next.ends_file = true;
         begin_file(recorder, now_s);
     } else {
-        if (keyframe_is_due(recorder)) add_keyframe(recorder);
+        if (keyframe_is_due(recorder)) add_keyframe(recorder, false);
         send_parcel(recorder, false);
     }
 }
@@ -152,7 +156,8 @@ void recorder_poll(recorder *recorder) {
         flush(recorder, now_s);
 }
 
-void recorder_tick(recorder *recorder, const orr_command *commands, size_t count, const orr_result *results) {
+static void add_tick(recorder *recorder, const orr_command *commands, size_t count, const orr_result *results,
+                     size_t from_mode) {
     if (recorder->in_gap) {
         recorder->progress.lost_ticks++;
     } else {
@@ -161,8 +166,45 @@ void recorder_tick(recorder *recorder, const orr_command *commands, size_t count
             recorder->flush_due_s = clock_now_s() + FLUSH_AFTER_S;
         }
         orrlog_batch_add(recorder->next.ticks, recorder->world, commands, count, results);
+        orrlog_batch_mark_mode(recorder->next.ticks, from_mode);
     }
+    /* A result goes at once, and even when ticks cannot. */
+    if (recorder->next.result_count > 0 && !recorder->in_gap) flush(recorder, clock_now_s());
+    if (recorder->next.result_count > 0) send_parcel(recorder, false);
     recorder_poll(recorder);
+}
+
+void recorder_tick(recorder *recorder, const orr_command *commands, size_t count, const orr_result *results) {
+    add_tick(recorder, commands, count, results, 0);
+}
+
+void recorder_step(recorder *recorder, const match *match) {
+    add_tick(recorder, match->commands, match->count, match->results, match_mode_accepted(match));
+}
+
+void recorder_save_mode_with(recorder *recorder, orrlog_mode_saver mode) {
+    recorder->mode = mode;
+}
+
+void recorder_add_result(recorder *recorder, round_result result) {
+    parcel *next = &recorder->next;
+    if (recorder->results_owed >= QUEUED_RESULTS_MAX) {
+        logger_error(recorder->room, "the disk has fallen too far behind to keep this result: %s", result.object);
+        free(result.object);
+        return;
+    }
+    next->results = mem_resize(next->results, next->result_count + 1, sizeof result);
+    next->results[next->result_count++] = result;
+    recorder->results_owed++;
+}
+
+bool recorder_take_results(recorder *recorder, bool waits, buffer *lines) {
+    if (recorder->results_owed == 0) return false;
+    if (waits) worker_wait(recorder->disk->writer);
+    size_t before = lines->size;
+    results_take(&recorder->progress.results, lines);
+    for (size_t i = before; i < lines->size; i++) recorder->results_owed -= lines->data[i] == '\n';
+    return recorder->results_owed > 0;
 }
 
 recorder *recorder_create(store *store, const char *room, orr_world *world, const recorder_options *options) {
@@ -173,6 +215,7 @@ recorder *recorder_create(store *store, const char *room, orr_world *world, cons
     recorder->keyframe_phase = fmod(disk->recorders_made++ * 0.6180339887, 1);
     memcpy(recorder->room, room, strnlen(room, sizeof recorder->room - 1));
     recorder->world = world;
+    recorder->progress.results.lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     recorder_configure(recorder, options);
     recorder->archive = archive_create(disk, room, &recorder->progress);
     /* A new match must not inherit the seats of an earlier one in this folder. */
@@ -186,7 +229,7 @@ void recorder_begin(recorder *recorder) {
 
 void recorder_end(recorder *recorder) {
     if (recorder->in_gap) return;
-    add_keyframe(recorder);
+    add_keyframe(recorder, false);
     recorder->next.ends_file = true;
     send_parcel(recorder, false);
 }
@@ -195,7 +238,7 @@ void recorder_close(recorder *recorder, bool closed_for_good) {
     if (!recorder) return;
     /* One last try, so that a server stopped just after its disk was mended resumes where it stopped. */
     if (recorder->in_gap || recorder->progress.failed_file == recorder->file) begin_file(recorder, clock_now_s());
-    add_keyframe(recorder);
+    add_keyframe(recorder, false);
     recorder->next.ends_file = true;
     recorder->next.closes_room = closed_for_good;
     send_parcel(recorder, true);

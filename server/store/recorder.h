@@ -3,6 +3,8 @@
  * A recorder belongs to one thread at a time, and different recorders may be used at once. */
 #pragma once
 
+#include "server/match/match.h"
+#include "server/store/results.h"
 #include "server/store/store.h"
 
 typedef struct recorder recorder;
@@ -34,6 +36,15 @@ void recorder_configure(recorder *recorder, const recorder_options *options);
 
 /* After every step, with that step's arguments. Refused commands are left out; `results` may be NULL if none was. */
 void recorder_tick(recorder *recorder, const orr_command *commands, size_t count, const orr_result *results);
+/* The same for a match, whose mode's commands it marks. */
+void recorder_step(recorder *recorder, const match *match);
+/* Keyframes will hold what this saves. Call it before recorder_begin. */
+void recorder_save_mode_with(recorder *recorder, orrlog_mode_saver mode);
+/* Takes over the result of a round that the next tick to be recorded ends. */
+void recorder_add_result(recorder *recorder, round_result result);
+/* Appends the lines that have reached results.jsonl since the last call, and returns whether more are to come.
+ * With `waits`, for a room that is closing, it first waits for them all. */
+bool recorder_take_results(recorder *recorder, bool waits, buffer *lines);
 /* A few times a second, paused or not, so that no tick waits in memory for a next one. */
 void recorder_poll(recorder *recorder);
 

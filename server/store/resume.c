@@ -7,7 +7,9 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "host/file.h"
+#include "server/mode/load.h"
 #include "server/ops/logger.h"
+#include "server/replay/recorded_mode.h"
 #include "server/replay/replayer.h"
 #include "server/store/kept_settings.h"
 #include "server/store/layout.h"
@@ -34,6 +36,16 @@ static orr_world *play_to_end(const char *room, const char *path, bool *empty, o
     return world;
 }
 
+/* The world stands, whatever becomes of its mode. */
+static void resume_mode(const char *room, const char *path, resumed_room *resumed) {
+    orr_error error;
+    replay_log *log = replay_log_open(path, REPLAY_TORN_TAIL, NULL, &error);
+    if (!log || recorded_mode_at(log, orr_world_tick(resumed->world), &resumed->mode_saved, &error) != RECORDED_MODE_OK)
+        logger_warn(room, "%s; the world stands as it was logged", error.message);
+    if (log && log->header.mode_source.size > 0) resumed->mode = mode_load_packed(&log->header.mode_source, &error);
+    replay_log_close(log);
+}
+
 static bool resume_world(const char *room, const char *folder, resumed_room *resumed, orr_error *error) {
     room_logs logs;
     bool sound = layout_list_logs(folder, &logs, error);
@@ -41,6 +53,7 @@ static bool resume_world(const char *room, const char *folder, resumed_room *res
         const char *path = logs.items[i - 1].path;
         bool empty = false;
         resumed->world = play_to_end(room, path, &empty, error);
+        if (resumed->world) resume_mode(room, path, resumed);
         if (resumed->world)
             logger_info(room, "resumed at tick %" PRId64 " from %s", orr_world_tick(resumed->world), path);
         else if (empty)
@@ -93,5 +106,7 @@ void resumed_room_free(resumed_room *resumed) {
     if (resumed->settings) orr_config_destroy(resumed->settings);
     free(resumed->notes);
     free(resumed->seats);
+    mode_code_release(resumed->mode);
+    buffer_free(&resumed->mode_saved);
     *resumed = (resumed_room){0};
 }
