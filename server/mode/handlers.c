@@ -130,9 +130,10 @@ static void call_plainly(pass *self, invocation *call) {
     orr_error error;
     machine->instructions_left = call->handler->instructions_left;
     bool done = vm_call(machine, invoke, call, call->handler->at, &error);
-    call->handler->instructions_left = machine->stopped ? -1 : machine->instructions_left;
+    call->handler->instructions_left = machine->instructions_left;
     if (done) return;
     mode_commands_truncate(&machine->data->commands, commands);
+    call->handler->stopped |= machine->stopped;
     self->step->out_of_memory |= machine->out_of_memory;
     if (!self->careful) self->step->mistake(self->step->context, error.message);
 }
@@ -173,12 +174,13 @@ static void call_carefully(pass *self, invocation *call) {
     }
     /* Packing is work too, or a large state and many events could hold up the room. */
     call->handler->instructions_left -= (int64_t)(search.bytes / 16);
+    call->handler->stopped |= call->handler->instructions_left < 0;
     buffer_free(&before.report);
 }
 
 /* A handler that has passed a limit has been reported, and rests for what is left of the tick. */
 static void call(pass *self, invocation wanted) {
-    if (wanted.handler->instructions_left < 0) return;
+    if (wanted.handler->stopped) return;
     self->called = true;
     (self->careful ? call_carefully : call_plainly)(self, &wanted);
 }
@@ -267,5 +269,6 @@ void handlers_run(handlers *self, const orr_world *world, handled_step *step) {
     else if (first.called)
         run_again_carefully(self, step, &before);
     mode_timers_remove_over(machine->data);
+    for (size_t i = 0; i < machine->handler_count; i++) machine->handlers[i].stopped = false;
     buffer_free(&before.report);
 }

@@ -21,7 +21,7 @@ enum {
 static void hook(lua_State *lua, lua_Debug *where);
 
 static void arm_hook(const vm *self, int count) {
-    lua_sethook(self->lua, hook, LUA_MASKCOUNT | (self->watch_line ? LUA_MASKLINE : 0), count);
+    lua_sethook(self->lua, hook, LUA_MASKCOUNT | (self->watch_line ? LUA_MASKLINE | LUA_MASKRET : 0), count);
 }
 
 static void *allocate(void *context, void *block, size_t old_size, size_t size) {
@@ -39,19 +39,23 @@ static void *allocate(void *context, void *block, size_t old_size, size_t size) 
     if (!block) return NULL;
     self->bytes = bytes;
     if (grows && size >= LARGE_BLOCK_BYTES) self->instructions_left -= (int64_t)(size / BYTES_PER_INSTRUCTION);
-    if (grows && bytes > MODE_MEMORY_BYTES_MAX && lua_gethookcount(self->lua) != 1) arm_hook(self, 1);
+    if (grows && bytes > MODE_MEMORY_BYTES_MAX + self->bytes_excused && lua_gethookcount(self->lua) != 1)
+        arm_hook(self, 1);
     return block;
 }
 
-uint32_t vm_place(lua_State *lua, char at[MODE_PLACE_SIZE]) {
-    lua_Debug frame;
-    for (int level = 0; lua_getstack(lua, level, &frame); level++) {
+static uint32_t place_from(lua_State *lua, int level, char at[MODE_PLACE_SIZE]) {
+    for (lua_Debug frame; lua_getstack(lua, level, &frame); level++) {
         if (!lua_getinfo(lua, "Sl", &frame) || frame.currentline <= 0) continue;
         snprintf(at, MODE_PLACE_SIZE, "%s:%d", frame.source + 1, frame.currentline);
         return (uint32_t)frame.currentline;
     }
     snprintf(at, MODE_PLACE_SIZE, "%s", vm_of(lua)->within);
     return 0;
+}
+
+uint32_t vm_place(lua_State *lua, char at[MODE_PLACE_SIZE]) {
+    return place_from(lua, 0, at);
 }
 
 void vm_fail(lua_State *lua, const char *format, ...) {
@@ -107,18 +111,18 @@ void vm_check_size(lua_State *lua, double bytes) {
 
 static void hook(lua_State *lua, lua_Debug *where) {
     vm *self = vm_of(lua);
-    if (where->event == LUA_HOOKLINE) {
+    if (where->event != LUA_HOOKCOUNT) {
         char at[MODE_PLACE_SIZE];
-        vm_place(lua, at);
-        self->watch_line(self, at, self->watch_context);
+        if (place_from(lua, where->event == LUA_HOOKRET, at)) self->watch_line(self, at, self->watch_context);
         return;
     }
     vm_check_stopped(lua);
     int counted = lua_gethookcount(lua);
-    if (self->bytes > MODE_MEMORY_BYTES_MAX) {
+    size_t limit = MODE_MEMORY_BYTES_MAX + self->bytes_excused;
+    if (self->bytes > limit) {
         lua_gc(lua, LUA_GCCOLLECT);
         /* With no margin, a mode just under the limit would collect at every allocation. */
-        if (self->bytes > MODE_MEMORY_BYTES_MAX - MODE_MEMORY_BYTES_MAX / 16) stop(lua, true);
+        if (self->bytes > limit - MODE_MEMORY_BYTES_MAX / 16) stop(lua, true);
     }
     if (counted != HOOK_INSTRUCTIONS) arm_hook(self, HOOK_INSTRUCTIONS);
     vm_charge(lua, counted);
@@ -178,6 +182,10 @@ bool vm_call(vm *self, vm_work *work, void *context, const char *within, orr_err
         utf8_make_printable(error->message);
     }
     lua_settop(lua, 0);
+    if (self->out_of_memory) {
+        lua_gc(lua, LUA_GCCOLLECT);
+        self->bytes_excused = self->bytes;
+    }
     return done;
 }
 

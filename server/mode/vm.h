@@ -17,6 +17,7 @@ typedef struct vm_handler {
     char name[MODE_NAME_SIZE + 8]; /* Such as "timer.wave". */
     char at[MODE_PLACE_SIZE];
     int64_t instructions_left; /* In this tick. */
+    bool stopped;              /* It has passed a limit in this tick. */
 } vm_handler;
 
 struct vm {
@@ -37,12 +38,13 @@ struct vm {
     uint32_t config_line, params_line;
 
     size_t bytes;
+    size_t bytes_excused; /* Held since it ran out of memory, and not counted against the handlers that follow. */
     int64_t instructions_left;
     const char *within;    /* The place to blame when Lua has none. */
     bool stopped;          /* It has passed a limit, which pcall cannot catch. */
     bool out_of_memory;    /* That limit was the one on memory. */
     orr_error stop_reason; /* With its place. */
-    /* Called before each line if not NULL, which is slow. */
+    /* Called before each line, and on returning to one, if not NULL, which is slow. */
     void (*watch_line)(vm *self, const char *at, void *context);
     void *watch_context;
 

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "host/clock.h"
+#include "server/match/match.h"
 #include "server/ops/logger.h"
 #include "server/store/archive.h"
 #include "server/store/kept_settings.h"

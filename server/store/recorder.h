@@ -3,10 +3,11 @@
  * A recorder belongs to one thread at a time, and different recorders may be used at once. */
 #pragma once
 
-#include "server/match/match.h"
+#include "proto/log/keyframe.h"
 #include "server/store/results.h"
 #include "server/store/store.h"
 
+struct match;
 typedef struct recorder recorder;
 
 /* 0 turns any of these off. Deleting never touches the file being written. */
@@ -37,7 +38,7 @@ void recorder_configure(recorder *recorder, const recorder_options *options);
 /* After every step, with that step's arguments. Refused commands are left out; `results` may be NULL if none was. */
 void recorder_tick(recorder *recorder, const orr_command *commands, size_t count, const orr_result *results);
 /* The same for a match, whose mode's commands it marks. */
-void recorder_step(recorder *recorder, const match *match);
+void recorder_step(recorder *recorder, const struct match *match);
 /* Keyframes will hold what this saves. Call it before recorder_begin. */
 void recorder_save_mode_with(recorder *recorder, orrlog_mode_saver mode);
 /* Takes over the result of a round that the next tick to be recorded ends. */

@@ -71,6 +71,7 @@ Test(mistakes, a_state_that_cannot_be_saved_names_the_line_and_the_entry) {
     static const char *const cases[][2] = {
         {"state.a.f = print", "state.a.f is a function"},
         {"local a = state.a; a[1] = 0/0", "state.a[1] is not a number"},
+        {"state.a.f = timer.t() or print", "state.a.f is a function"},
         {"state.a.up = state", "state.a.up is a table that is also elsewhere"},
         {"state.a[1.5] = 1", "state.a has a key"},
         {"setmetatable(state.a, {})", "state.a has a metatable"},

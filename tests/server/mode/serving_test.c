@@ -102,11 +102,12 @@ Test(serving, a_created_room_keeps_its_own_mode_through_reloads_and_restarts) {
     serve_stop_and_verify(&server);
 }
 
-static void check_it_starts_with_a_round(const char *data) {
+static void check_it_starts_with_a_round(const char *data, const char *config) {
     const char *mode =
         mode_file_with("game.lua", "config.actors = {crate = {hp = 5}}\n"
                                    "function on.round_start() cmd.spawn_actor{type = 'crate', x = 9, y = 9} end");
-    served server = SERVE("--data", data, "--mode", mode, "--paused");
+    served server = SERVE("--data", data, "--mode", mode, "--paused", "--config", config, "--set", "ring.count=0",
+                          "--set", "ring.talents=0");
     const json_node *dump = after_steps(&server, "main", 4);
     cr_assert_eq(count_at(dump, "actors"), 1);
     cr_assert_eq(number_at(dump, "ring.count"), 0);
@@ -117,12 +118,13 @@ Test(serving, a_mode_that_is_new_to_a_room_starts_with_a_round_under_its_config)
     served server = SERVE("--mode", temp_file("other.lua", "state.old = true"), "--paused");
     after_steps(&server, "main", 5);
     serve_stop(&server);
-    check_it_starts_with_a_round(server.data);
+    check_it_starts_with_a_round(server.data, temp_file("empty.json", "{}"));
 }
 
 Test(serving, also_in_a_room_that_the_last_release_left) {
     assert_exits(RUN("cp", "-r", (SOURCE_ROOT "/tests/compatibility/df41e88/data"), temp_path("data")), 0);
-    check_it_starts_with_a_round(temp_path("data"));
+    check_it_starts_with_a_round(temp_path("data"),
+                                 temp_file("c.json", "{\"world\": {\"width\": 2048, \"height\": 2048, \"seed\": 7}}"));
 }
 
 Test(serving, a_mistake_drops_that_handlers_commands_and_is_logged_and_counted) {
