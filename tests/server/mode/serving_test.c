@@ -106,8 +106,7 @@ static void check_it_starts_with_a_round(const char *data, const char *config) {
     const char *mode =
         mode_file_with("game.lua", "config.actors = {crate = {hp = 5}}\n"
                                    "function on.round_start() cmd.spawn_actor{type = 'crate', x = 9, y = 9} end");
-    served server = SERVE("--data", data, "--mode", mode, "--paused", "--config", config, "--set", "ring.count=0",
-                          "--set", "ring.talents=0");
+    served server = SERVE("--data", data, "--mode", mode, "--paused", "--config", config);
     const json_node *dump = after_steps(&server, "main", 4);
     cr_assert_eq(count_at(dump, "actors"), 1);
     cr_assert_eq(number_at(dump, "ring.count"), 0);
