@@ -10,7 +10,7 @@ import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from . import horde, peers, programs, serving, simulation, table
+from . import horde, peers, programs, rooms, serving, simulation, table
 from .table import Row
 
 
@@ -21,6 +21,10 @@ def workloads(node: peers.Node | None) -> dict[str, Callable[[], Iterator[Row]]]
         "horde": partial(horde.rows, node),
         "game": serving.game,
         "capacity": serving.capacity,
+        "neighbours": rooms.neighbours,
+        "bots": rooms.bots,
+        "lockstep": rooms.lockstep,
+        "empty": rooms.empty,
         "terrain": partial(simulation.terrain, node),
         **{name: partial(simulation.rows_of, name) for name in ("ring", "orbs", "bullets")},
         "verify": simulation.verify,
