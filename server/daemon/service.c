@@ -212,7 +212,10 @@ static bool shut_down(service *self) {
     bool saved = store_close(self->rooms.store);
     uv_run(&self->loop, UV_RUN_DEFAULT);
 
-    for (size_t i = 0; i < COUNT_OF(handled_signals); i++) uv_close((uv_handle_t *)&self->signals[i], NULL);
+    for (size_t i = 0; i < COUNT_OF(handled_signals); i++) {
+        uv_close((uv_handle_t *)&self->signals[i], NULL);
+        signal(handled_signals[i], SIG_IGN); /* Or a late one would change the exit code. */
+    }
     uv_run(&self->loop, UV_RUN_DEFAULT);
     uv_loop_close(&self->loop);
     hub_destroy(self->hub);
