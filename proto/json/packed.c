@@ -117,8 +117,9 @@ json_node *json_from_packed(const msgpack_object *value, packed_style style, pla
     json_node *node = arena_alloc(arena, 1, sizeof *node);
     *node = (json_node){JSON_NULL, .place = place, .key_place = place};
     if (is_table(value)) {
-        node->type = sort_table(value) ? JSON_ARRAY : JSON_OBJECT;
         node->count = table_size(value);
+        bool stays_a_map = style == PACKED_EXACT && value->type == MSGPACK_OBJECT_MAP && node->count == 0;
+        node->type = sort_table(value) && !stays_a_map ? JSON_ARRAY : JSON_OBJECT;
         const json_node **link = &node->first;
         for (uint32_t i = 0; i < node->count; i++) {
             json_node *item = json_from_packed(table_value(value, i), style, place, arena);

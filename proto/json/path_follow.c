@@ -44,7 +44,9 @@ static path_outcome take_member(const path *path, const path_step *step, json_no
     for (member = node->first; member && member->key; member = member->next) nearest_offer(&search, member->key);
     error_set(error, "%.*s has no '%s'%s", step->reached ? step->reached : (int)strlen("a dump"),
               step->reached ? path->text : "a dump", step->name, search.hint);
-    return PATH_INVALID;
+    /* A mode's state has no schema, so what is missing from it may yet be there in another match. */
+    return strncmp(path->text, "mode.state", strlen("mode.state")) == 0 && step->reached ? PATH_UNMATCHED
+                                                                                         : PATH_INVALID;
 }
 
 static path_outcome take_item(const path *path, const path_step *step, json_node *node, orr_error *error) {

@@ -129,7 +129,13 @@ void mode_data_save(const mode_data *self, const char *name, buffer *out) {
     snprintf(random, sizeof random, "%" PRIu64, self->random);
     pack_list map = {0};
     pack_text(pack_key(&map, "name"), name);
-    save_value(pack_key(&map, "state"), self->state.data, self->state.size);
+    buffer *state = pack_key(&map, "state");
+    size_t start = state->size;
+    save_value(state, self->state.data, self->state.size);
+    if (state->size == start + 1) { /* An empty one is still an object, for whoever reads a dump. */
+        state->size = start;
+        pack_map(state, 0);
+    }
     save_value(pack_key(&map, "report"), self->report.data, self->report.size);
     pack_text(pack_key(&map, "random"), random);
     save_timers(pack_key(&map, "timers"), self);

@@ -99,6 +99,13 @@ Test(api, expectations_can_read_the_state) {
                  1);
 }
 
+Test(api, an_entry_that_the_state_lacks_fails_an_expectation) {
+    const char *script = temp_file("a.jsonl", "{\"tick\": 1, \"expect\": \"mode.state.boss\", \"equals\": true}");
+    outcome result = RUN(ORRERY, "test", script, "--mode", mode_file_with("game.lua", ""));
+    assert_exits(result, 1);
+    assert_contains(result.out, "mode.state has no 'boss'");
+}
+
 Test(api, a_summary_spreads_the_numbers_of_the_reports) {
     const char *mode = mode_file_with("game.lua", WAVES);
 #define SUMMARY \
