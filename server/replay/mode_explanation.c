@@ -1,5 +1,6 @@
 #include "server/replay/mode_explanation.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -50,6 +51,7 @@ static void explain_side(explanation *out, const char *name, const orr_command *
 
 void explain_mode_difference(replay_verdict *verdict, const replay_log *log, const orrlog_tick *step,
                              const mode_difference *found, const mode_code *code) {
+    assert(found->given || found->recorded);
     char recorded_at[MODE_PLACE_SIZE] = "";
     if (found->recorded) find_recorded_place(log, step, found->index, recorded_at);
     char *given_at = found->given ? mem_format("%s%s", code->folder, found->given_at) : mem_text("");
