@@ -66,6 +66,7 @@ pilot pilot_new(int64_t ship, uint64_t seed) {
     pilot pilot = {.ship = ship, .random = next_random(&seed) ^ (uint64_t)ship};
     pilot.foresight_s = between(&pilot, 0.45, 0.8);
     pilot.patrol_sign = between(&pilot, 0, 1) < 0.5 ? -1 : 1;
+    pilot.skirt_sign = pilot.patrol_sign;
     return pilot;
 }
 
@@ -127,6 +128,7 @@ static void notice_being_stuck(pilot *pilot, const sight *sight, vec2 wish) {
         pilot->landmark = here;
         pilot->landmark_tick = sight->status.tick;
     } else if (tick_after(sight, -STUCK_S) > pilot->landmark_tick) {
+        pilot->skirt_sign = -pilot->skirt_sign;
         start_goal(pilot, sight, GOAL_DETOUR, STUCK_S);
     }
 }
@@ -231,13 +233,18 @@ static choice pick_zone(const sight *sight) {
     return best;
 }
 
+static vec2 travel(const pilot *pilot, const sight *sight, vec2 place) {
+    double distance = length2(sub2(place, place_of(&sight->self)));
+    return steering_skirt(sight, towards(sight, place), distance, pilot->skirt_sign);
+}
+
 /* Circles inside it, so as not to be a sitting target. */
 static vec2 hold(const pilot *pilot, const sight *sight, const orr_entity *zone) {
     double orbit = (zone->zone.hx > 0 ? fmin(zone->zone.hx, zone->zone.hy) : zone->radius) / 2;
     vec2 outwards = sub2(place_of(&sight->self), place_of(zone));
     if (length2(outwards) < 1) outwards = (vec2){1, 0};
     vec2 ahead = rotate2(with_length2(outwards, orbit), (vec2){0.707, 0.707 * pilot->patrol_sign});
-    return towards(sight, add2(place_of(zone), ahead));
+    return travel(pilot, sight, add2(place_of(zone), ahead));
 }
 
 /* What to shoot while it is busy going somewhere. */
@@ -255,28 +262,32 @@ static bool play_game(pilot *pilot, sight *sight, const crowd *crowd, intent *in
     if (pilot->goal == GOAL_DETOUR) {
         intent->velocity = roam(pilot, sight);
     } else if (fallen.made) {
-        intent->velocity = towards(sight, place_of(&fallen.entity));
+        intent->velocity = travel(pilot, sight, place_of(&fallen.entity));
         intent->acts = fallen.cost < ARRIVED_DISTANCE / 2;
     } else if (crowd->pickup.made && (!zone.made || crowd->pickup.cost < PICKUP_DETOUR)) {
-        intent->velocity = towards(sight, place_of(&crowd->pickup.entity));
+        intent->velocity = travel(pilot, sight, place_of(&crowd->pickup.entity));
     } else if (zone.made) {
         intent->velocity = hold(pilot, sight, &zone.entity);
     } else {
         choice orb = pick_orb(sight);
-        intent->velocity = orb.made ? towards(sight, place_of(&orb.entity)) : duel(pilot, sight, intent->target).velocity;
+        intent->velocity =
+            orb.made ? towards(sight, place_of(&orb.entity)) : duel(pilot, sight, intent->target).velocity;
     }
     return true;
 }
 
 /* It cannot know what a game's buttons do, so it presses the first when hemmed in and the second when nearly dead. */
-static void press_actions(pilot *pilot, const sight *sight, const crowd *crowd, const intent *intent, orr_input *input) {
+static void press_actions(pilot *pilot, const sight *sight, const crowd *crowd, const intent *intent,
+                          orr_input *input) {
     const orr_entity *self = &sight->self, *target = &intent->target.entity;
     bool duelling = intent->target.made && target->kind == ORR_SHIP && self->ship.team != 0 &&
                     length2(sub2(place_of(target), place_of(self))) < RIVAL_STANDOFF;
     bool ready = sight->status.tick >= pilot->action_ready_tick;
     input->action1 = ready && (intent->acts || duelling || crowd->at_close_quarters >= HEMMED_IN);
-    input->action2 = ready && (duelling || crowd->at_close_quarters > 0) && self->ship.hp < HULL_LOW * self->ship.max_hp;
-    if (input->action1 || input->action2) pilot->action_ready_tick = tick_after(sight, ACTION_INTERVAL_S + sight->rules.think_s);
+    input->action2 =
+        ready && (duelling || crowd->at_close_quarters > 0) && self->ship.hp < HULL_LOW * self->ship.max_hp;
+    if (input->action1 || input->action2)
+        pilot->action_ready_tick = tick_after(sight, ACTION_INTERVAL_S + sight->rules.think_s);
 }
 
 int64_t pilot_answer(pilot *pilot, const sight *sight, const orr_question *question) {

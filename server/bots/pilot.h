@@ -17,6 +17,7 @@ typedef struct pilot {
     int64_t reckless_end_tick;
     vec2 waypoint;
     double patrol_sign; /* Which way along the ring it looks for roids. */
+    double skirt_sign;  /* Which way round a wall it goes, until that gets it stuck. */
     int64_t target;
     int64_t action_ready_tick;
 

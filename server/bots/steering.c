@@ -9,6 +9,8 @@
 #define HAZARD_SPEED 100.0
 /* How long the ship takes to settle on a new velocity. */
 #define RESPONSE_S 0.25
+#define SKIRT_LOOKAHEAD 260.0
+#define SKIRT_TURNS 9 /* Of 20 degrees. */
 #define STICK_MAX 127
 /* Smaller movements of the stick are not worth a line in the log. */
 #define STICK_SLACK 3
@@ -99,7 +101,11 @@ vec2 steering_choose_velocity(sight *sight, vec2 wish, double foresight_s, const
     };
     double max_speed = sight->rules.max_speed;
     if (max_speed == 0) return (vec2){0, 0};
-    plot plot = {.sight = sight, .near = *known, .wish = limit2(wish, max_speed), .foresight_s = foresight_s, .best_cost = INFINITY};
+    plot plot = {.sight = sight,
+                 .near = *known,
+                 .wish = limit2(wish, max_speed),
+                 .foresight_s = foresight_s,
+                 .best_cost = INFINITY};
     double reach = (max_speed + HAZARD_SPEED) * foresight_s + sight->self.radius;
     for (orr_kind kind = 0; kind < ORR_KIND_COUNT; kind++) /* Roids are small and many, so it looks less far. */
         if (orr_kind_describe(kind)->hazard && kind != ORR_ACTOR)
@@ -110,6 +116,16 @@ vec2 steering_choose_velocity(sight *sight, vec2 wish, double foresight_s, const
     vec2 ahead = with_length2(wish_speed > 0 ? plot.wish : (vec2){1, 0}, fmax(wish_speed, 0.7 * max_speed));
     for (size_t i = 0; i < COUNT_OF(turns); i++) consider(&plot, rotate2(ahead, turns[i]));
     return plot.best;
+}
+
+vec2 steering_skirt(const sight *sight, vec2 wish, double distance, double side) {
+    vec2 here = place_of(&sight->self), turned = wish;
+    for (int turns = 0; turns < SKIRT_TURNS; turns++) {
+        vec2 there = add2(here, with_length2(turned, fmin(distance, SKIRT_LOOKAHEAD)));
+        if (orr_world_clearance(sight->world, here, there) == 1) return turned;
+        turned = rotate2(turned, (vec2){0.94, 0.342 * side});
+    }
+    return wish;
 }
 
 void steering_apply(const sight *sight, vec2 velocity, orr_input *input) {

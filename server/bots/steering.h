@@ -22,5 +22,8 @@ void hazards_add(hazards *near, const sight *sight, const orr_entity *entity, do
 
 /* The velocity most like `wish` that meets no rock, roid, terrain or one of `known` within `foresight_s`. */
 vec2 steering_choose_velocity(sight *sight, vec2 wish, double foresight_s, const hazards *known);
+/* `wish`, turned to one `side` (1 or -1) until terrain leaves the way open. Keeping to a side follows a wall to its
+ * end. */
+vec2 steering_skirt(const sight *sight, vec2 wish, double distance, double side);
 /* Sets `move_x` and `move_y` so that the ship takes on `velocity`. */
 void steering_apply(const sight *sight, vec2 velocity, orr_input *input);

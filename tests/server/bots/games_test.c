@@ -62,11 +62,12 @@ Test(games, it_shoots_neither_friends_nor_through_them_nor_through_cover) {
     }
 }
 
-Test(games, it_holds_a_visible_zone_and_ignores_hidden_ones_and_spawns) {
+Test(games, it_goes_round_a_wall_to_hold_a_visible_zone_and_ignores_hidden_ones_and_spawns) {
     flight f = solo("");
     stage_queue(f.stage, "add_zone x=2800 y=2000 radius=100; add_zone x=3000 y=2300 radius=100 visible=true spawn=true;"
-                         "add_zone x=4500 y=1000 hx=150 hy=120 visible=true");
-    fly(&f, 10 * SECOND);
+                         "add_zone x=4500 y=1000 hx=150 hy=120 visible=true;"
+                         "add_terrain x=3800 y=1200 verts=-20,-500/20,-500/20,500/-20,500");
+    fly(&f, 14 * SECOND);
     for (int i = 0; i < 20; i++) {
         fly(&f, SECOND);
         cr_assert_lt(distance_to(&f, 4500, 1000), 120);
