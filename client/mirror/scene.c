@@ -282,7 +282,7 @@ static mirror_entity portray(const replica *replica, double tick, double tick_ra
     const version *newest = &replica->versions[replica->count - 1], *shown = newest;
     while (shown > replica->versions && (double)shown->since > tick) shown--;
 
-    mirror_entity entity = {replica->kind, replica->id, replica->handle, motion_at(shown, tick, tick_rate),
+    mirror_entity entity = {replica->kind, replica->id,     replica->handle, motion_at(shown, tick, tick_rate),
                             shown->status, shown->hurt_tick};
     if (shown < newest && tick > (double)shown[1].previous_tick)
         blend(&entity.motion, shown, shown + 1, tick, tick_rate);

@@ -170,6 +170,8 @@ static void steer(viewer *viewer, double now_s) {
     double tick_s = 1 / fmax(viewer->stage->state->tick_rate, 10);
     viewer->input_due_s = fmax(viewer->input_due_s + tick_s, now_s);
     orr_input input = controls_take_input(&viewer->controls);
+    /* Without a ring there is no panel for it, and a stray press would build one out of everybody's orbs. */
+    input.compress &= stage_has_ring(viewer->stage);
     if (link_read(viewer->link)->phase == LINK_JOINED) link_send_input(viewer->link, &input);
 }
 

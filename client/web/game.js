@@ -7,7 +7,7 @@ import { Spectator } from './input/spectator.js';
 import { Session } from './model/session.js';
 import { SHIP_REPLACED, bannerFor } from './model/words.js';
 import { Link } from './net/link.js';
-import { Type } from './net/protocol.js';
+import { Button, Type } from './net/protocol.js';
 import { setText, show, typedById } from './ui/dom.js';
 import { showBanner, showFigures, showHud } from './ui/hud.js';
 
@@ -65,7 +65,11 @@ export class Game {
   /** @param {import('./net/protocol.js').Intent} intent @param {number} nowS @param {number} elapsedS */
   steer(intent, nowS, elapsedS) {
     if (this.session?.spectating) this.spectator.pan(this.session, intent, Math.min(elapsedS, FRAME_MAX_S));
-    else if (this.session) this.pilot.steer(intent, nowS);
+    else if (this.session) {
+      // Without a ring there is no Compress panel, and a stray press would build one out of everybody's orbs.
+      const buttons = this.session.hasRing ? intent.buttons : intent.buttons & ~Button.COMPRESS;
+      this.pilot.steer({ ...intent, buttons }, nowS);
+    }
   }
 
   /** @param {number} nowS */

@@ -15,7 +15,8 @@ double aiming_range(const sight *sight) {
 
 static bool worth_shooting(const sight *sight, const orr_entity *entity) {
     if (entity->kind != ORR_SHIP) return true;
-    return entity->id != sight->self.id && entity->ship.alive && !entity->ship.shielded && orr_hostile(&sight->self, entity);
+    return entity->id != sight->self.id && entity->ship.alive && !entity->ship.shielded &&
+           orr_hostile(&sight->self, entity);
 }
 
 static double distance_to_path(vec2 point, vec2 from, vec2 to) {

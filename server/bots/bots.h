@@ -22,8 +22,8 @@ typedef struct bot_commands {
     size_t count;
 } bot_commands;
 
-/* This tick's joins, leaves, answers and changed inputs. Call it once before each step, and apply its commands after everybody
- * else's, so that people get the last places in a room.
+/* This tick's joins, leaves, answers and changed inputs. Call it once before each step, and apply its commands after
+ * everybody else's, so that people get the last places in a room.
  *
  * It flies whichever ships are marked `bot` and have the user BOT_USER, so it needs no results: it takes over the
  * bots of a restored world, replaces one that was removed, and waits while the room is full. */

@@ -1,6 +1,6 @@
 /* Steering dodges the sixteen nearest things, which in a horde leads into pockets. So every harmful actor within
- * PRESSURE_REACH also presses on the sector that it lies in, and the pilot leaves by the lightest. Since it shoots while
- * it goes, that is kiting.
+ * PRESSURE_REACH also presses on the sector that it lies in, and the pilot leaves by the lightest. Since it shoots
+ * while it goes, that is kiting.
  *
  * The far part of the view is read only when there is nothing to shoot nearby, so a thought costs O(actors near). */
 #include "server/bots/crowd.h"

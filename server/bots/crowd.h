@@ -7,7 +7,7 @@
 
 /* Starts as {0}. */
 typedef struct crowd {
-    choice foe;    /* The one to shoot. */
+    choice foe; /* The one to shoot. */
     bool foe_harms;
     choice pickup; /* The nearest collectable. */
     hazards hazards;

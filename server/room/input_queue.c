@@ -48,6 +48,7 @@ bool input_queue_take(input_queue *inputs, orr_input *input) {
     }
     inputs->tapped = (orr_input){0};
     /* The end of a tap is due next tick, whether or not the player sends anything more. */
-    inputs->touched = !wire_inputs_equal(input, &inputs->latest) || inputs->action1.presses + inputs->action2.presses > 0;
+    inputs->touched =
+        !wire_inputs_equal(input, &inputs->latest) || inputs->action1.presses + inputs->action2.presses > 0;
     return true;
 }

@@ -176,7 +176,7 @@ static void capture_event(batch *batch, const event_layout *layout, const orr_ev
         encode_value(&batch->bytes, orr_event_get(event, layout->fields[i].field), layout->fields[i].scale);
     }
     keep(batch, (effect){event->x, event->y, event->ship, event->team, .everywhere = layout->everywhere,
-.addressed = event->type == ORR_EVENT_ANNOUNCE || event->type == ORR_EVENT_CHOICE,
+                         .addressed = event->type == ORR_EVENT_ANNOUNCE || event->type == ORR_EVENT_CHOICE,
                          .items = 1 + (uint32_t)layout->count});
 }
 

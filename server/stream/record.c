@@ -46,7 +46,8 @@ static void add_observed_rates(orr_motion *motion, const track *track, double el
 /* A chord stays near a curve twice as long as a tangent does. Under a steady acceleration `a`, a line that is faster by
  * `lead` is off by a n (n + 1) / 2 - lead n after n ticks; this lead makes the worst of that, on the inside of the
  * curve, `deviation`. */
-static orr_motion leading(orr_motion motion, const struct sighting *before, int64_t elapsed_ticks, double tick_s, double deviation) {
+static orr_motion leading(orr_motion motion, const struct sighting *before, int64_t elapsed_ticks, double tick_s,
+                          double deviation) {
     double dvx = (motion.vx - before->vx) / (double)elapsed_ticks;
     double dvy = (motion.vy - before->vy) / (double)elapsed_ticks;
     double acceleration = hypot(dvx, dvy) * tick_s;
@@ -113,7 +114,9 @@ static bool update_motion(const tracks *tracks, track *track, const orr_entity *
     if (moved) {
         bool steered = orr_kind_describe(track->kind)->steered;
         bool led = steered && elapsed_ticks > 0 && elapsed_ticks <= LEAD_TICKS_MAX;
-        renew_motion(tracks, track, led ? leading(motion, &track->seen, elapsed_ticks, tracks->tick_s, LEAD_SHARE * tolerance) : motion);
+        renew_motion(tracks, track,
+                     led ? leading(motion, &track->seen, elapsed_ticks, tracks->tick_s, LEAD_SHARE * tolerance)
+                         : motion);
     }
     note_sighting(track, entity, &motion, tracks->tick);
     return moved;

@@ -3,8 +3,8 @@
  *
  * Shared data carries the number of the step, or the version, at which it last changed, and the subscriber the last
  * that it has sent. A client that was skipped for ten ticks therefore gets one snapshot of ordinary size, and not ten.
- * Entities come from interest.c, events from effects.c, labels from screen.c, and the overview and tunables from delta tables. The camera,
- * the ring and the HUD are compared here with the copies in `told`.
+ * Entities come from interest.c, events from effects.c, labels from screen.c, and the overview and tunables from delta
+ * tables. The camera, the ring and the HUD are compared here with the copies in `told`.
  *
  * A write costs one view query for each kind, and a copy of bytes that were encoded once for all clients. */
 #include <math.h>

@@ -34,10 +34,15 @@ static void draw_wave(const picture *picture, const mark *mark, double progress)
         uint32_t rgb;
         double from, to, flash;
     } waves[] = {
-        [MARK_BLAST] = {RGB_FLAME, 10, 150, 1},           [MARK_RUBBLE] = {0xe0c9a8, 20, 120, 0.7},
-        [MARK_ARRIVAL] = {RGB_SHIELD, 110, 24, 0.4},      [MARK_BUMP] = {RGB_SHIELD, 2, 16, 0.6},
-        [MARK_LEVEL] = {RGB_GOLD, 20, 120, 0.35},         [MARK_TALENT] = {RGB_TALENT, 6, 90, 0.8},
-        [MARK_PULSE] = {RGB_COMPRESSION, 20, 1000, 0.35}, [MARK_POP] = {0xffb59a, 8, 30, 0.7}, [MARK_SHOCK] = {RGB_GOLD, 10, 0, 0.6},
+        [MARK_BLAST] = {RGB_FLAME, 10, 150, 1},
+        [MARK_RUBBLE] = {0xe0c9a8, 20, 120, 0.7},
+        [MARK_ARRIVAL] = {RGB_SHIELD, 110, 24, 0.4},
+        [MARK_BUMP] = {RGB_SHIELD, 2, 16, 0.6},
+        [MARK_LEVEL] = {RGB_GOLD, 20, 120, 0.35},
+        [MARK_TALENT] = {RGB_TALENT, 6, 90, 0.8},
+        [MARK_PULSE] = {RGB_COMPRESSION, 20, 1000, 0.35},
+        [MARK_POP] = {0xffb59a, 8, 30, 0.7},
+        [MARK_SHOCK] = {RGB_GOLD, 10, 0, 0.6},
     };
     const struct wave *wave = &waves[mark->kind];
     spot spot = lens_project(&picture->lens, (vec3){mark->place.x, mark->place.y, 0});

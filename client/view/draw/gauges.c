@@ -32,8 +32,8 @@ static void draw_ship_gauges(const picture *picture, const mirror_entity *ship) 
                hud->level_cost);
 
     if (stage_has_ring(picture->stage) || hud->talents > 0)
-    panel_text(&panel, 14, 82, STYLE(11, RGB_TALENT), "◆ %" PRId64 " talent%s", hud->talents,
-               hud->talents == 1 ? "" : "s");
+        panel_text(&panel, 14, 82, STYLE(11, RGB_TALENT), "◆ %" PRId64 " talent%s", hud->talents,
+                   hud->talents == 1 ? "" : "s");
     panel_text(&panel, 216, 82, STYLE(11, RGB_TEXT, ALIGN_RIGHT, false, 110), "Score %" PRId64, hud->score);
 }
 

@@ -68,7 +68,8 @@ void draw_minimap(const picture *picture) {
     for (size_t i = 0; i < picture->entities.count; i++) {
         const mirror_entity *zone = &picture->entities.items[i];
         if (zone->kind != ORR_ZONE) continue;
-        draw_zone_shape(picture->canvas, zone, chart_pixel(&chart, zone->motion.x, zone->motion.y), scale * picture->unit, 0.25);
+        draw_zone_shape(picture->canvas, zone, chart_pixel(&chart, zone->motion.x, zone->motion.y),
+                        scale * picture->unit, 0.25);
     }
     if (overview->arena_half > 0) {
         orr_point centre = {overview->arena_x, overview->arena_y};

@@ -27,7 +27,8 @@ double panel_text(const panel *panel, double x, double y, text_style style, cons
 /* In HUD units. */
 double text_width(const picture *picture, const char *text, double size, bool bold);
 
-/* How much of the text goes on a line of `limit` bytes: up to a space if there is one, and never part of a character. */
+/* How much of the text goes on a line of `limit` bytes: up to a space if there is one, and never part of a character.
+ */
 int line_bytes(const char *text, int limit);
 int line_count(const char *text, int limit);
 /* 3:07, or 1:03:07. Returns `text`. */

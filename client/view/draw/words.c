@@ -39,7 +39,7 @@ void draw_timeline(const picture *picture) {
     canvas_disc(picture->canvas, knob, 6.5 * picture->unit, tint(RGB_WHITE, 1));
 }
 
-typedef enum role { ROLE_PILOT = 1, ROLE_SPECTATOR = 2, ROLE_REPLAY = 4, ROLE_ANY = 7 } role;
+typedef enum role { ROLE_PILOT = 1, ROLE_SPECTATOR = 2, ROLE_REPLAY = 4, ROLE_ANY = 7, ROLE_RING_PILOT = 8 } role;
 
 static const struct control {
     unsigned roles, hinted_to;
@@ -48,7 +48,7 @@ static const struct control {
     {ROLE_PILOT, ROLE_PILOT, "Move", "WASD or arrows", "Left stick"},
     {ROLE_PILOT, ROLE_PILOT, "Aim", "Mouse", "Right stick"},
     {ROLE_PILOT, ROLE_PILOT, "Fire", "Click or Space", "RT or A"},
-    {ROLE_PILOT, 0, "Compress the orbs", "C", "Y"},
+    {ROLE_RING_PILOT, 0, "Compress the orbs", "C", "Y"},
     {ROLE_PILOT, 0, "A game's first action", "E or right click", "X or LT"},
     {ROLE_PILOT, 0, "Its second", "Q", "B or LB"},
     {ROLE_PILOT, 0, "Answer a question", "1 to 8, or click", "D-pad ◀ ▶, then ▲"},
@@ -98,7 +98,8 @@ void draw_help(const picture *picture) {
         "Break the ring to win: while it stands, it weakens you. Pink roids hold talents.",
         "Compressing turns loose orbs into more ring, but later drops are worth more.",
     };
-    role role = role_of(picture->state);
+    unsigned role = role_of(picture->state);
+    if (role == ROLE_PILOT && stage_has_ring(picture->stage)) role |= ROLE_RING_PILOT;
     int rows = 0;
     for (size_t i = 0; i < COUNT_OF(controls); i++) rows += (controls[i].roles & role) != 0;
     dim_the_window(picture, tint(RGB_SPACE, 0.6));
@@ -131,7 +132,8 @@ void draw_banner(const picture *picture) {
     panel_text(&panel, 280, 34, STYLE(28, moods[banner.mood], ALIGN_CENTRE, true, 530), "%s", banner.title);
     double y = 68;
     for (const char *rest = banner.detail; *rest; rest += line_bytes(rest, LINE_BYTES)) {
-        panel_text(&panel, 280, y, STYLE(13, RGB_TEXT, ALIGN_CENTRE, false, 530), "%.*s", line_bytes(rest, LINE_BYTES), rest);
+        panel_text(&panel, 280, y, STYLE(13, RGB_TEXT, ALIGN_CENTRE, false, 530), "%.*s", line_bytes(rest, LINE_BYTES),
+                   rest);
         y += 20;
     }
     panel_text(&panel, 280, y + 3, STYLE(12, RGB_MUTED, ALIGN_CENTRE), "%s", banner.hint);

@@ -57,12 +57,14 @@ static void mark_the_place(effects *effects, const mirror_event *event, double s
     } rows[] = {
         {"death", MARK_BLAST, 0.7},     {"asteroid_broken", MARK_RUBBLE, 0.6}, {"join", MARK_ARRIVAL, 0.6},
         {"respawn", MARK_ARRIVAL, 0.6}, {"bounce", MARK_BUMP, 0.25},           {"level_up", MARK_LEVEL, 1.3},
-        {"talent", MARK_TALENT, 1.3},   {"compress", MARK_PULSE, 1.0}, {"actor_died", MARK_POP, 0.3}, {"blast", MARK_SHOCK, 0.45},
+        {"talent", MARK_TALENT, 1.3},   {"compress", MARK_PULSE, 1.0},         {"actor_died", MARK_POP, 0.3},
+        {"blast", MARK_SHOCK, 0.45},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         if (!is(event, rows[i].event)) continue;
         orr_point place = {mirror_event_number(event, "x"), mirror_event_number(event, "y")};
-        add_mark(effects, (mark){rows[i].kind, place, whole(event, rows[i].kind == MARK_SHOCK ? "radius" : "level"), start_s, rows[i].life_s});
+        add_mark(effects, (mark){rows[i].kind, place, whole(event, rows[i].kind == MARK_SHOCK ? "radius" : "level"),
+                                 start_s, rows[i].life_s});
     }
 }
 

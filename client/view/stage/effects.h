@@ -16,7 +16,7 @@ typedef enum mark_kind {
     MARK_RUBBLE,  /* A rock broke. */
     MARK_ARRIVAL, /* A ship joined or came back. */
     MARK_BUMP,
-    MARK_POP, /* An actor died. */
+    MARK_POP,   /* An actor died. */
     MARK_SHOCK, /* A game's blast. */
     MARK_LEVEL,
     MARK_TALENT,

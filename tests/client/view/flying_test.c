@@ -192,6 +192,7 @@ Test(flying, keys_clicks_and_a_gamepad_answer_questions_and_tap_action_buttons_i
     press(SDL_SCANCODE_D);
     ask(&server, "key");
     tap(SDL_SCANCODE_E);
+    tap(SDL_SCANCODE_C);
     tap(SDL_SCANCODE_2);
     PLAY_UNTIL(SEEN->question.choice_count == 0);
     ask(&server, "click");
@@ -209,6 +210,7 @@ Test(flying, keys_clicks_and_a_gamepad_answer_questions_and_tap_action_buttons_i
     cr_assert(logged(&server, "\"key\":\"key\",\"choice\":2") && logged(&server, "\"key\":\"click\",\"choice\":3"));
     cr_assert(logged(&server, "\"key\":\"pad\",\"choice\":3") && !logged(&server, "\"fire\":true"));
     cr_assert(logged(&server, "\"action1\":true") && logged(&server, "\"action2\":true"));
+    cr_assert_not(logged(&server, "\"compress\":true"), "there is no ring");
 }
 
 Test(flying, a_game_says_who_won_and_that_nobody_comes_back_unaided) {

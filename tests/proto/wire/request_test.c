@@ -107,6 +107,8 @@ Test(request, another_protocol_is_named_before_any_other_fault) {
 
 Test(request, a_bad_field_is_named_with_its_limit) {
     static const char *const cases[][2] = {
+        {"[12, {'choice': 1}]", "answer: key must be text"},
+        {"[12, {'key': 'a', 'choice': 1.5}]", "choice must be a whole number"},
         {"[1, {'protocol': 1, 'name': '123456789012345678901234567890123'}]", "name must be text of at most 32"},
         {"[1, {'protocol': 1, 'name': 'a\\u001b[2J'}]", "name must not hold control"},
         {"[1, {'protocol': 1, 'room': 'a\\u009b'}]", "room must not hold control"},

@@ -117,8 +117,8 @@ test('keys, the mouse and a gamepad answer questions and press action buttons, w
   await holdPad(page, 2, 1);
   await holds(true, true);
   await holdPad(page);
-  await page.keyboard.down('q');
-  await holds(false, true);
+  for (const key of ['c', 'q']) await page.keyboard.down(key);
+  assert.equal((await holds(false, true)).compress, false, 'there is no ring');
   await page.keyboard.up('q');
   await page.mouse.move(500, 200);
   await page.mouse.down();
