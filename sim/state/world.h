@@ -155,7 +155,7 @@ typedef struct shape {
     orr_points corners; /* The hull, the outline or a box's corners. */
     edge *edges;        /* From each corner to the next. */
     orr_box bounds;
-    struct cpShape *indexed;
+    struct terrain_leaf *indexed;
 } shape;
 
 typedef struct arena_state {

@@ -1,11 +1,19 @@
 #include "sim/systems/terrain/index.h"
 
 #include <chipmunk/chipmunk.h>
+#include <stdlib.h>
 
+#include "base/memory.h"
 #include "sim/support/random.h"
 
 /* Covers any difference between Chipmunk's rounding and ours. */
 #define QUERY_SLACK 0.125
+
+/* What the tree holds. Rows move, so it cannot point to them. */
+typedef struct terrain_leaf {
+    orr_box bounds;
+    int64_t id;
+} terrain_leaf;
 
 typedef struct search {
     const terrain_pool *terrain;
@@ -16,10 +24,11 @@ typedef struct search {
 
 /* The tree cannot split equal boxes, and would keep them in a list. So each is stretched by a little of its own. */
 static cpBB bounds_of(void *indexed) {
-    uint64_t dice = (uint64_t)(intptr_t)cpShapeGetUserData(indexed);
-    cpBB bounds = cpShapeGetBB(indexed);
+    const terrain_leaf *leaf = indexed;
+    uint64_t dice = (uint64_t)leaf->id;
+    orr_box box = leaf->bounds;
     double across = random_unit(&dice), down = random_unit(&dice);
-    return cpBBNew(bounds.l - across, bounds.b - down, bounds.r + 1 - across, bounds.t + 1 - down);
+    return cpBBNew(box.min_x - across, box.min_y - down, box.max_x + 1 - across, box.max_y + 1 - down);
 }
 
 void terrain_index_create(terrain_pool *terrain) {
@@ -32,22 +41,11 @@ void terrain_index_create(terrain_pool *terrain) {
 void terrain_index_destroy(terrain_pool *terrain) {
     cpSpatialIndexFree(terrain->no_movers);
     cpSpatialIndexFree(terrain->index);
-    FOR_EACH (shape, *terrain) cpShapeFree(shape->indexed);
-}
-
-static cpShape *chipmunk_shape(const shape *shape) {
-    if (shape->corners.count == 0) return cpCircleShapeNew(NULL, shape->radius, cpvzero);
-    cpVect verts[VERTS_MAX];
-    for (size_t i = 0; i < shape->corners.count; i++)
-        verts[i] = cpv(shape->corners.items[i].x, shape->corners.items[i].y);
-    /* Raw, because hulling a hull can change it. Only its bounds are read, so it may be concave. */
-    return cpPolyShapeNewRaw(NULL, (int)shape->corners.count, verts, 0);
+    FOR_EACH (shape, *terrain) free(shape->indexed);
 }
 
 void terrain_index_add(terrain_pool *terrain, shape *shape) {
-    shape->indexed = chipmunk_shape(shape);
-    cpShapeSetUserData(shape->indexed, (void *)(intptr_t)shape->id); /* NOLINT(performance-no-int-to-ptr) */
-    cpShapeUpdate(shape->indexed, cpTransformTranslate(cpv(shape->x, shape->y)));
+    shape->indexed = mem_copy(&(terrain_leaf){shape->bounds, shape->id}, 1, sizeof(terrain_leaf));
     cpSpatialIndexInsert(terrain->index, shape->indexed, (cpHashValue)shape->id);
 
     /* The tree never balances itself, and shapes that arrive in order make it a list. */
@@ -59,7 +57,7 @@ void terrain_index_add(terrain_pool *terrain, shape *shape) {
 
 void terrain_index_remove(terrain_pool *terrain, shape *shape) {
     cpSpatialIndexRemove(terrain->index, shape->indexed, (cpHashValue)shape->id);
-    cpShapeFree(shape->indexed);
+    free(shape->indexed);
 }
 
 size_t terrain_slot_for(const terrain_pool *terrain, int64_t id) {
@@ -77,7 +75,7 @@ size_t terrain_slot_for(const terrain_pool *terrain, int64_t id) {
 static cpCollisionID collect(void *context, void *indexed, cpCollisionID pair, void *unused) {
     (void)unused;
     search *search = context;
-    size_t slot = terrain_slot_for(search->terrain, (intptr_t)cpShapeGetUserData(indexed));
+    size_t slot = terrain_slot_for(search->terrain, ((const terrain_leaf *)indexed)->id);
     if (boxes_touch(search->box, search->terrain->rows[slot].bounds)) search->slots[search->found++] = (uint32_t)slot;
     return pair;
 }
