@@ -147,7 +147,6 @@ static void connect_parts(service *self) {
     descriptors_report(budget, server);
     self->totals = hub_totals_create(budget.clients);
     self->rooms = (room_set){&self->settings, self->totals, budget.rooms};
-    rooms_start(&self->rooms, &self->loop);
     self->lobby = (lobby){&self->rooms};
     self->hub = hub_create(&self->loop, self->totals, server, lobby_handlers(&self->lobby));
     self->listeners = (listeners){
@@ -167,6 +166,7 @@ static exit_code start(service *self, startup *found, orr_error *error) {
     const server_settings *server = &self->settings.server;
     connect_parts(self);
     start_chores(self);
+    if (!rooms_start(&self->rooms, &self->loop, error)) return EXIT_OTHER;
     self->lobby.gate = lobby_create_gate(server, error);
     if (!self->lobby.gate || !startup_prepare(&self->rooms, found, error)) return EXIT_BAD_INPUT;
     exit_code code = listeners_open(&self->listeners, error);

@@ -1,8 +1,12 @@
 #include "server/room/mailbox.h"
 
 #include <assert.h>
+#include <errno.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
 
 #include "base/memory.h"
 
@@ -31,28 +35,43 @@ void mail_deliver(mail_list *list, struct room *room) {
     }
 }
 
-int mailbox_open(mailbox *self, uv_loop_t *loop, uv_async_cb arrived, void *owner) {
-    *self = (mailbox){.wakeup.data = owner, .lock = PTHREAD_MUTEX_INITIALIZER};
-    return uv_async_init(loop, &self->wakeup, arrived);
+void mailbox_check(mailbox *self) {
+    eventfd_read(self->wakeup, &(eventfd_t){0});
+    pthread_mutex_lock(&self->lock);
+    mail_list taken = self->waiting;
+    self->waiting = (mail_list){0};
+    pthread_mutex_unlock(&self->lock);
+    if (taken.first) self->arrived(self->context, &taken);
+}
+
+static void on_wakeup(uv_poll_t *poll, int status, int events) {
+    (void)status;
+    (void)events;
+    mailbox_check(poll->data);
+}
+
+int mailbox_open(mailbox *self, uv_loop_t *loop, void (*arrived)(void *context, mail_list *list), void *context) {
+    int wakeup = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
+    if (wakeup < 0) return uv_translate_sys_error(errno);
+    *self = (mailbox){.wakeup = wakeup, .arrived = arrived, .context = context, .lock = PTHREAD_MUTEX_INITIALIZER};
+    uv_poll_init(loop, &self->poll, wakeup);
+    self->poll.data = self;
+    return uv_poll_start(&self->poll, UV_READABLE, on_wakeup);
 }
 
 void mailbox_post(mailbox *self, mail_list *list) {
     if (!list->first) return;
     pthread_mutex_lock(&self->lock);
+    bool already_woken = self->waiting.first != NULL;
     move_to_end(&self->waiting, list);
     pthread_mutex_unlock(&self->lock);
-    uv_async_send(&self->wakeup);
-}
-
-mail_list mailbox_take(mailbox *self) {
-    pthread_mutex_lock(&self->lock);
-    mail_list taken = self->waiting;
-    self->waiting = (mail_list){0};
-    pthread_mutex_unlock(&self->lock);
-    return taken;
+    if (!already_woken) eventfd_write(self->wakeup, 1);
 }
 
 void mailbox_close(mailbox *self) {
+    if (!self->arrived) return;
     assert(!self->waiting.first);
-    uv_close((uv_handle_t *)&self->wakeup, NULL);
+    self->arrived = NULL;
+    uv_close((uv_handle_t *)&self->poll, NULL);
+    close(self->wakeup);
 }

@@ -31,16 +31,21 @@ mail *mail_add(mail_list *list, const void *data, size_t size);
 /* Empties the list, running each job. `room` is for those that are for a room. */
 void mail_deliver(mail_list *list, struct room *room);
 
+/* It has an eventfd of its own, because uv_async spins when the thread that it wakes has pre-empted the sender. */
 typedef struct mailbox {
-    uv_async_t wakeup; /* Its `data` is the owner's. */
+    uv_poll_t poll;
+    int wakeup;
+    void (*arrived)(void *context, mail_list *list); /* NULL unless it is open. */
+    void *context;
     pthread_mutex_t lock;
     mail_list waiting;
 } mailbox;
 
-/* `arrived` is called on the loop, and should call mailbox_take. Returns 0 or a libuv error. */
-int mailbox_open(mailbox *self, uv_loop_t *loop, uv_async_cb arrived, void *owner);
+/* `arrived` is called on the loop, and empties the list. Returns 0 or a libuv error. */
+int mailbox_open(mailbox *self, uv_loop_t *loop, void (*arrived)(void *context, mail_list *list), void *context);
 /* From any thread. Empties the list, all of which then arrives together. */
 void mailbox_post(mailbox *self, mail_list *list);
-mail_list mailbox_take(mailbox *self);
-/* Once nothing more will be posted. */
+/* Takes any mail now, without waiting for the loop. */
+void mailbox_check(mailbox *self);
+/* Once nothing more will be posted. Harmless if it is not open. */
 void mailbox_close(mailbox *self);

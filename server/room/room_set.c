@@ -96,16 +96,16 @@ void rooms_hand_over(room_handle *to, const arrival *arrived) {
     rooms_send(to, requests_take_arrival, arrived, sizeof *arrived);
 }
 
-static void on_mail(uv_async_t *wakeup) {
-    mail_list arrived = mailbox_take(wakeup->data);
-    mail_deliver(&arrived, NULL);
+static void on_mail(void *context, mail_list *arrived) {
+    (void)context;
+    mail_deliver(arrived, NULL);
 }
 
 /* ---- Opening ---- */
 
-void rooms_start(room_set *self, uv_loop_t *loop) {
-    /* Only a loop's first wakeup needs a descriptor, and libuv has made one of its own. */
-    mailbox_open(&self->inbox, loop, on_mail, &self->inbox);
+bool rooms_start(room_set *self, uv_loop_t *loop, orr_error *error) {
+    int status = mailbox_open(&self->inbox, loop, on_mail, NULL);
+    return status == 0 || FAIL(error, "cannot open a mailbox: %s", uv_strerror(status));
 }
 
 room_parts rooms_parts(const char *name, room_origin origin) {

@@ -52,7 +52,7 @@ typedef struct room_set {
     room_handle *with_mail;
 } room_set;
 
-void rooms_start(room_set *self, uv_loop_t *loop);
+bool rooms_start(room_set *self, uv_loop_t *loop, orr_error *error);
 /* Closes them all. The loop then lasts until their threads have ended. */
 void rooms_stop(room_set *self, const wire_error *reason);
 /* A room that has been told to close and has yet to, or NULL. `name` may be NULL for any. */

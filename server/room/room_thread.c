@@ -95,13 +95,11 @@ static void on_timer(void *context) {
     ((room_thread *)context)->timer_ns = ROOM_NEVER;
 }
 
-static void on_mail(uv_async_t *wakeup) {
-    room_thread *self = wakeup->data;
-    if (!self->room) return; /* A wakeup may come after its mail has been taken. */
+static void on_mail(void *context, mail_list *arrived) {
+    room_thread *self = context;
     self->had_mail = true;
     room_show_life(self->room);
-    mail_list arrived = mailbox_take(&self->host.link.inbox);
-    mail_deliver(&arrived, self->room);
+    mail_deliver(arrived, self->room);
 }
 
 void room_thread_end(room *closing, void *data) {
@@ -113,7 +111,7 @@ void room_thread_end(room *closing, void *data) {
     post(self, ending->closed);
     uv_prepare_stop(&self->before_waiting);
     deadline_timer_close(&self->timer);
-    uv_unref((uv_handle_t *)&self->host.link.inbox.wakeup);
+    uv_unref((uv_handle_t *)&self->host.link.inbox.poll);
 }
 
 static void *run(void *context) {
@@ -123,9 +121,9 @@ static void *run(void *context) {
     char name[16];
     snprintf(name, sizeof name, "room-%.10s", self->room->name);
     pthread_setname_np(pthread_self(), name);
-    self->resting = true;
+    self->had_mail = self->resting = true;
     uv_prepare_start(&self->before_waiting, before_waiting);
-    on_mail(&self->host.link.inbox.wakeup);
+    mailbox_check(&self->host.link.inbox);
     uv_run(&self->loop, UV_RUN_DEFAULT);
     post(self, self->ended);
     return NULL;
@@ -133,7 +131,7 @@ static void *run(void *context) {
 
 /* On the main thread, which may until now have been waking the loop. */
 static void destroy(room_thread *self) {
-    if (self->host.link.inbox.wakeup.type == UV_ASYNC) mailbox_close(&self->host.link.inbox);
+    mailbox_close(&self->host.link.inbox);
     deadline_timer_close(&self->timer);
     uv_close((uv_handle_t *)&self->before_waiting, NULL);
     hub_destroy(self->host.hub);

@@ -3,8 +3,8 @@
 
 #include "server/room/room.h"
 
-/* The loop's own five, the timer and the log. */
-#define ROOM_DESCRIPTORS 7
+/* Up to five for libuv's loop, and the mailbox, the timer, the ring for batched sends and the log. */
+#define ROOM_DESCRIPTORS 9
 
 typedef struct room_thread room_thread;
 

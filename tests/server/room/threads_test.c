@@ -176,15 +176,15 @@ Test(threads, a_reload_may_raise_rooms_max_only_as_far_as_the_descriptors_go) {
     double places = number_at(ADMIN(&server, "{'cmd': 'status'}"), "clients_max");
     temp_file("config.json", "{\"server\": {\"rooms_max\": 500}}");
     assert_contains(REFUSAL(&server, "{'cmd': 'reload'}"), "ulimit -n");
-    temp_file("config.json", "{\"server\": {\"rooms_max\": 24}}");
+    temp_file("config.json", "{\"server\": {\"rooms_max\": 18}}");
     ADMIN(&server, "{'cmd': 'reload'}");
     double fewer = number_at(ADMIN(&server, "{'cmd': 'status'}"), "clients_max");
     cr_assert_lt(fewer, places);
 
-    for (int i = 1; i < 24; i++) ADMIN(&server, "{'cmd': 'create', 'name': 'r%d'}", i);
+    for (int i = 1; i < 18; i++) ADMIN(&server, "{'cmd': 'create', 'name': 'r%d'}", i);
     for (int i = 0; i < (int)fewer; i++) {
         wire_hello hello = {.spectate = true, .snapshot_rate = 1};
-        snprintf(hello.room, sizeof hello.room, "r%d", 1 + i % 23);
+        snprintf(hello.room, sizeof hello.room, "r%d", 1 + i % 17);
         guest_expect(guest_greet(guest_connect(&server), &hello), WIRE_WELCOME);
     }
     cr_assert_null(strstr(serve_stop_and_verify(&server).err, "Too many open files"));
