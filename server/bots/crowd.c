@@ -10,6 +10,7 @@
 #define PRESSURE_REACH 240.0
 #define PRESSURE_UNIT 1024
 #define CLOSE_QUARTERS 90.0
+#define APPROACH 200.0
 #define BULLET_REACH 420.0
 #define BULLET_MISS_MARGIN 70.0
 /* A crate counts as this much further off than something that bites. */
@@ -33,6 +34,17 @@ static void feel(crowd *crowd, const sight *sight, const orr_entity *actor, vec2
     hazards_add(&crowd->hazards, sight, actor, actor->radius);
 }
 
+/* Whether terrain would stop a ship short of it, from each of four sides. */
+static bool is_buried(const sight *sight, const orr_entity *pickup) {
+    static const vec2 sides[] = {{APPROACH, 0}, {0, APPROACH}, {-APPROACH, 0}, {0, -APPROACH}};
+    vec2 place = place_of(pickup);
+    for (size_t i = 0; i < sizeof sides / sizeof *sides; i++) {
+        double shortfall = APPROACH * (1 - orr_world_clearance(sight->world, add2(place, sides[i]), place));
+        if (shortfall < pickup->radius + sight->self.radius) return false;
+    }
+    return true;
+}
+
 static void look_over(sight *sight, double reach, bool feeling, int64_t current, crowd *crowd) {
     orr_entity actor;
     for (view_iterator seen = sight_query(sight, ORR_ACTOR, (vec2){reach, reach}); view_next(&seen, &actor);) {
@@ -41,7 +53,8 @@ static void look_over(sight *sight, double reach, bool feeling, int64_t current,
         double gap = length2(offset) - actor.radius - sight->self.radius;
         if (feeling && actor.actor.harmful) feel(crowd, sight, &actor, offset, gap);
         if (actor.actor.collectable) {
-            if (!actor.actor.harmful) choice_offer(&crowd->pickup, &actor, gap);
+            if (!actor.actor.harmful && choice_prefers(&crowd->pickup, &actor, gap) && !is_buried(sight, &actor))
+                choice_offer(&crowd->pickup, &actor, gap);
             continue;
         }
         bool harms = actor.actor.harmful || sight_actor_type(sight, &actor)->fire_rate > 0;
@@ -105,11 +118,12 @@ vec2 crowd_evade(const crowd *crowd, const sight *sight, vec2 wish) {
     if (worst < CALM || max_speed == 0) return wish;
 
     vec2 pull = scale2(add2(limit2(wish, max_speed), scale2(velocity_of(&sight->self), TURN_COST)), 1 / max_speed);
+    /* The harder it is pressed, the worse it is to be cornered. */
     vec2 best = wish;
     double best_cost = INFINITY;
     for (size_t i = 0; i < CROWD_SECTORS; i++) {
         double cost = costs[i] - dot2(directions[i], pull);
-        if (cost < best_cost) cost += WALL_COST * confinement(sight, directions[i]);
+        if (cost < best_cost) cost += (WALL_COST + worst) * confinement(sight, directions[i]);
         if (cost >= best_cost) continue;
         best_cost = cost;
         best = scale2(directions[i], max_speed);

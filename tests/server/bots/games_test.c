@@ -85,6 +85,14 @@ Test(games, it_collects_a_pickup_and_goes_to_a_fallen_friend_and_presses_the_but
     flight_end(&f);
 }
 
+Test(games, it_passes_over_a_pickup_that_lies_inside_terrain) {
+    flight f = solo("actors.heart.collectable=true");
+    stage_queue(f.stage, "add_terrain x=3100 y=2000 radius=40; spawn_actor type=heart x=3100 y=2000");
+    stage_queue(f.stage, "spawn_actor type=heart x=2600 y=2000");
+    cr_assert(fly_until(&f, ORR_EVENT_TOUCH, 3 * SECOND));
+    flight_end(&f);
+}
+
 Test(games, it_answers_each_question_in_time_even_when_dead) {
     flight f = solo("ship.auto_respawn=false");
     stage_queue(f.stage, "set_ship ship=1 hp=0");
