@@ -178,4 +178,4 @@ server = declare_dependency(
 )
 
 orrery = executable('orrery', 'main.c', dependencies: server, install: true)
-executable('orrery-reference', 'reference/main.c', dependencies: server, build_by_default: false)
+executable('orrery-reference', 'reference/main.c', 'reference/mode_api.c', dependencies: server, build_by_default: false)

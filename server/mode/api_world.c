@@ -75,16 +75,24 @@ static void set_members(lua_State *lua, const void *whole, const orr_wire_field 
     }
 }
 
+void api_entity_layout(orr_kind kind, orr_wire_layout parts[API_ENTITY_PARTS]) {
+    parts[0] = (orr_wire_layout){entity_members, COUNT_OF(entity_members)};
+    parts[1] = orr_kind_describe(kind)->status;
+    if (kind == ORR_ACTOR) parts[1] = (orr_wire_layout){actor_members, COUNT_OF(actor_members)};
+    parts[2] = (orr_wire_layout){ship_members, kind == ORR_SHIP ? COUNT_OF(ship_members) : 0};
+}
+
+orr_wire_layout api_status_layout(void) {
+    return (orr_wire_layout){status_members, COUNT_OF(status_members)};
+}
+
 static void push_entity(lua_State *lua, const orr_entity *entity) {
-    orr_wire_layout own = orr_kind_describe(entity->kind)->status;
-    if (entity->kind == ORR_ACTOR) own = (orr_wire_layout){actor_members, COUNT_OF(actor_members)};
-    size_t extra = entity->kind == ORR_SHIP ? COUNT_OF(ship_members) : 0;
-    size_t count = COUNT_OF(entity_members) + own.count + extra;
+    orr_wire_layout parts[API_ENTITY_PARTS];
+    api_entity_layout(entity->kind, parts);
+    size_t count = parts[0].count + parts[1].count + parts[2].count;
     vm_charge(lua, 4 * (double)count);
     lua_createtable(lua, 0, (int)count);
-    set_members(lua, entity, entity_members, COUNT_OF(entity_members));
-    set_members(lua, entity, own.fields, own.count);
-    set_members(lua, entity, ship_members, extra);
+    for (size_t i = 0; i < API_ENTITY_PARTS; i++) set_members(lua, entity, parts[i].fields, parts[i].count);
 }
 
 /* ---- Searches ---- */

@@ -5,10 +5,11 @@
 #include "proto/json/keys.h"
 #include "proto/json/nest.h"
 #include "proto/json/value.h"
+#include "server/reference/mode_api.h"
 #include "server/settings/schema.h"
 #include "server/settings/settings.h"
 
-#define GENERATED "<!-- Made by scripts/generate-docs from the tables in the source. Edit those, not this page. -->\n\n"
+#define GENERATED "<!-- " GENERATED_BY " -->\n\n"
 
 static const char *const type_names[] = {
     [ORR_BOOL] = "true or false",
@@ -184,8 +185,12 @@ int main(int argc, char **argv) {
         print_config_page();
     } else if (strcmp(page, "commands") == 0) {
         print_commands_page();
+    } else if (strcmp(page, "mode") == 0) {
+        print_mode_page();
+    } else if (strcmp(page, "lua") == 0) {
+        print_mode_definitions();
     } else {
-        fputs("Usage: orrery-reference config|commands\n", stderr);
+        fputs("Usage: orrery-reference config|commands|mode|lua\n", stderr);
         return 2;
     }
     return fflush(stdout) == 0 ? 0 : 3;
