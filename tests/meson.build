@@ -57,6 +57,7 @@ if have_graphics
   subdir('client/view')
 endif
 subdir('configs')
+subdir('modes')
 subdir('replays')
 subdir('scripts')
 

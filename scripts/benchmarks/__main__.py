@@ -28,7 +28,7 @@ def workloads(node: peers.Node | None) -> dict[str, Callable[[], Iterator[Row]]]
         "terrain": partial(simulation.terrain, node),
         **{name: partial(simulation.rows_of, name) for name in ("ring", "orbs", "bullets")},
         "verify": simulation.verify,
-        **{name: partial(simulation.rows_of, name) for name in ("actors", "ticks", "scaling")},
+        **{name: partial(simulation.rows_of, name) for name in ("actors", "ticks", "scaling", "survivors")},
     }
 
 

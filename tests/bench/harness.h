@@ -55,3 +55,4 @@ void bench_bullets(void);
 void bench_actors(void);
 void bench_slowest_ticks(void);
 void bench_scaling(void);
+void bench_survivors(void);

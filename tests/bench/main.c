@@ -9,7 +9,8 @@ static const struct {
     void (*run)(void);
 } workloads[] = {
     {"terrain", bench_terrain}, {"ring", bench_ring},           {"orbs", bench_orbs},
-    {"bullets", bench_bullets}, {"ticks", bench_slowest_ticks}, {"scaling", bench_scaling}, {"actors", bench_actors},
+    {"bullets", bench_bullets}, {"ticks", bench_slowest_ticks}, {"scaling", bench_scaling},
+    {"actors", bench_actors},   {"survivors", bench_survivors},
 };
 
 int main(int argc, char **argv) {
@@ -21,6 +22,6 @@ int main(int argc, char **argv) {
         ran += wanted;
     }
     if (ran >= argc - 1) return 0;
-    fputs("bench-sim: the workloads are terrain, ring, orbs, bullets, actors, ticks and scaling\n", stderr);
+    fputs("bench-sim: the workloads are terrain, ring, orbs, bullets, actors, ticks, scaling and survivors\n", stderr);
     return 2;
 }

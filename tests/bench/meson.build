@@ -6,7 +6,9 @@ executable('bench-sim',
   'match.c',
   'orbs.c',
   'ring.c',
+  'survivors.c',
   'terrain.c',
+  c_args: test_arguments,
   dependencies: [plain, server],
 )
 

@@ -1,0 +1,5 @@
+-- What a mode is given beyond Lua's own library.
+std = "lua54"
+globals = {"config", "params", "state", "on", "timer"}
+read_globals = {"cmd", "world", "after", "report"}
+files["library"] = {ignore = {"12", "212", "631"}} -- It defines those, with empty bodies and long comments.

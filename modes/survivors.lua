@@ -1,0 +1,401 @@
+-- Survivors: hold out together against a growing horde, and then kill the boss.
+--
+-- A round goes "horde" (timed waves), "boss" (in a sealed arena), "sweep" (the magnet takes its orbs) and "over".
+-- It is lost when nobody is left alive. The world moves and fights; this file decides what appears, twice a second.
+
+local WIDTH, HEIGHT = 2100, 1400
+local BEAT_S = 0.5
+local ARENA_HALF = 580
+local REVIVE_RADIUS = 110
+
+params = {
+  waves = 10,
+  wave_s = 18,
+  horde = 760, -- Enemies at once in the last wave.
+  toughness = 1.0, -- Multiplies the hit points of all enemies.
+  boss_hp = 6000, -- For each ship.
+  nova_s = 10, -- The wait between two uses of the ability.
+  revive_s = 2,
+}
+
+config = {
+  world = {width = WIDTH, height = HEIGHT, view_width = 1920, view_height = 1080, intermission_s = 8},
+  ship = {
+    capacity = 8, auto_respawn = false, join_shield_s = 10, shield_s = 3, bullet_life_s = 0.6,
+    level_costs = {12, 20, 30, 45, 65, 90, 120, 160}, level_growth_percent = 25,
+  },
+  orbs = {spawn_mult = 1, magnet_range = 130, view_cap = 80},
+  ring = {count = 0},
+  asteroids = {count = 0},
+  terrain = {
+    pieces = 6, floaters = 8, piece_radius = 80,
+    zones = {{name = "start", x = WIDTH / 2, y = HEIGHT / 2, radius = 200, spawn = true}},
+  },
+  actors = {
+    grunt = {radius = 11, hp = 18, move = "chase", speed = 70, contact_damage = 5, xp = 1, color = {240, 90, 90},
+             health_bar = false},
+    dart = {radius = 9, hp = 8, move = "chase", speed = 170, agility = 2, contact_damage = 4, xp = 1,
+            shape = "triangle", color = {255, 170, 60}, health_bar = false},
+    brute = {radius = 22, hp = 110, move = "chase", speed = 50, contact_damage = 15, xp = 6,
+             shape = "hexagon", color = {190, 100, 255}},
+    spitter = {radius = 13, hp = 24, move = "chase", speed = 80, keep_away = 340, xp = 3, fire_rate = 0.25, damage = 6,
+               bullet_speed = 220, bullet_life_s = 2, shape = "diamond", color = {255, 110, 200}},
+    boss = {radius = 64, move = "chase", speed = 75, keep_away = 120, contact_damage = 30, fire_rate = 1, shots = 15,
+            spread = 6.283, damage = 14, bullet_speed = 240, shape = "star", color = {255, 60, 110}},
+    crate = {radius = 18, hp = 30, xp = 8, shape = "square", color = {200, 160, 100}},
+    repair = {radius = 12, collectable = true, color = {90, 240, 130}},
+    magnet = {radius = 12, collectable = true, shape = "diamond", color = {90, 200, 255}},
+    bomb = {radius = 14, collectable = true, shape = "star", color = {255, 240, 120}},
+  },
+  emitters = {
+    level_up = {event = "level_up", count = 30, color = {255, 220, 90}, speed_min = 140, speed_max = 180},
+  },
+}
+
+-- Who comes from which wave on, and how often beside the others.
+local ENEMIES = {
+  {type = "grunt", wave = 1, weight = 30},
+  {type = "dart", wave = 2, weight = 6, warning = "darts are fast"},
+  {type = "brute", wave = 4, weight = 3, warning = "brutes hit hard"},
+  {type = "spitter", wave = 6, weight = 1, warning = "spitters shoot back"},
+}
+
+-- Each adds `step` to one of a player's stats. Those with `of_ship` are fields of set_ship; this file applies the rest.
+local UPGRADES = {
+  {text = "Heavy rounds: +40% damage", stat = "damage", base = 1, step = 0.4, of_ship = true},
+  {text = "Autoloader: +30% fire rate", stat = "fire_rate", base = 1, step = 0.3, of_ship = true},
+  {text = "Afterburner: +12% speed", stat = "speed", base = 1, step = 0.12, of_ship = true},
+  {text = "Tractor beam: +60% magnet range", stat = "magnet", base = 1, step = 0.6, of_ship = true},
+  {text = "Plating: +40 hull", stat = "max_hp", base = 100, step = 40, of_ship = true},
+  {text = "Nanobots: repair 1 hull a second", stat = "repair", base = 0, step = 1},
+  {text = "Supernova: a wider, stronger nova", stat = "nova", base = 1, step = 0.25},
+  {text = "Flak: 4 more shots all round", stat = "flak", base = 0, step = 4},
+}
+
+---@class Player
+---@field stats table<string, number> By the `stat` of an upgrade.
+---@field charge_s number Up to params.nova_s, when the nova is ready.
+---@field wreck? {name: string, x: number, y: number, revive_s: number} While it is dead.
+
+---@class Survivors
+---@field phase "horde"|"boss"|"sweep"|"over"
+---@field beats integer In this phase.
+---@field wave integer
+---@field players table<integer, Player> By ship.
+---@field tally table<string, integer> For the report.
+---@field boss? integer
+state = {phase = "over", beats = 0, wave = 0, players = {}, tally = {}}
+
+---@return Ship[]
+local function living_ships()
+  local living = {}
+  for _, ship in ipairs(world.ships()) do
+    if ship.alive then living[#living + 1] = ship end
+  end
+  return living
+end
+
+---@generic T
+---@param list T[]
+---@return T
+local function any_of(list)
+  return list[math.random(#list)]
+end
+
+---@param ship Ship
+---@param amount number
+local function heal(ship, amount)
+  if ship.alive and amount > 0 and ship.hp < ship.max_hp then
+    cmd.set_ship{ship = ship.id, hp = math.min(ship.max_hp, ship.hp + amount)}
+  end
+end
+
+---@param won boolean
+local function finish(won)
+  state.phase = "over"
+  local tally = state.tally
+  report{won = won and 1 or 0, wave = state.wave, kills = tally.kills, revives = tally.revives, horde = tally.horde}
+  local loss = state.boss and "The boss wins" or "Overrun in wave " .. state.wave
+  cmd.end_round{text = won and "Victory! The boss is dead" or loss}
+end
+
+---- Players: upgrades, the nova and reviving ----
+
+---@param id integer
+local function enlist(id)
+  local stats = {}
+  for _, upgrade in ipairs(UPGRADES) do stats[upgrade.stat] = upgrade.base end
+  state.players[id] = {stats = stats, charge_s = params.nova_s - BEAT_S}
+end
+
+---@param id integer
+local function clear_wreck(id)
+  local wreck = state.players[id].wreck
+  if not wreck then return end
+  state.players[id].wreck = nil
+  for _, zone in ipairs(world.zones()) do
+    if zone.name == wreck.name and zone.x == wreck.x and zone.y == wreck.y then
+      return cmd.remove{kind = "zone", id = zone.id}
+    end
+  end
+end
+
+function on.join(event)
+  enlist(event.ship)
+end
+
+function on.leave(event)
+  if state.players[event.ship] then clear_wreck(event.ship) end
+  state.players[event.ship] = nil
+end
+
+function on.level_up(event)
+  if state.phase ~= "horde" and state.phase ~= "boss" then return end
+  local deck, choices = {table.unpack(UPGRADES)}, {}
+  for i = 1, 3 do choices[i] = table.remove(deck, math.random(#deck)).text end
+  cmd.ask{ship = event.ship, key = "upgrade", text = "Level " .. event.level, choices = choices, seconds = 10}
+end
+
+function on.choice(event)
+  local player = state.players[event.ship]
+  for _, upgrade in ipairs(UPGRADES) do
+    if player and upgrade.text == event.text then
+      player.stats[upgrade.stat] = player.stats[upgrade.stat] + upgrade.step
+      if upgrade.of_ship then cmd.set_ship{ship = event.ship, [upgrade.stat] = player.stats[upgrade.stat]} end
+    end
+  end
+end
+
+function on.button(event)
+  local player = state.players[event.ship]
+  if event.button ~= 1 or not player or player.wreck or player.charge_s < params.nova_s then return end
+  player.charge_s = 0
+  local power = player.stats.nova
+  cmd.blast{ship = event.ship, x = event.x, y = event.y, radius = 170 * math.sqrt(power), amount = 50 * power}
+end
+
+function on.death(event)
+  local player, ship = state.players[event.ship], world.ship(event.ship)
+  if not player or not ship or state.phase == "over" then return end
+  player.wreck = {name = ship.name, x = event.x, y = event.y, revive_s = 0}
+  cmd.add_zone{name = ship.name, x = event.x, y = event.y, radius = REVIVE_RADIUS, visible = true}
+  cmd.announce{text = ship.name .. " needs reviving!"}
+end
+
+function on.respawn(event)
+  if state.players[event.ship] then clear_wreck(event.ship) end
+end
+
+---@param ship Ship
+---@param player Player
+local function tend_wreck(ship, player)
+  local wreck = player.wreck
+  if not wreck then return end
+  for _, helper in ipairs(world.in_circle(wreck.x, wreck.y, REVIVE_RADIUS, "ship")) do
+    if helper.alive then
+      wreck.revive_s = wreck.revive_s + BEAT_S
+      cmd.show{ship = helper.id, key = "revive", text = "Reviving " .. ship.name, value = wreck.revive_s,
+               max = params.revive_s, seconds = 2 * BEAT_S}
+    end
+  end
+  cmd.show{ship = ship.id, key = "revive", text = "Wait for a friend to revive you", value = wreck.revive_s,
+           max = params.revive_s, seconds = 2 * BEAT_S}
+  if wreck.revive_s >= params.revive_s then
+    state.tally.revives = state.tally.revives + 1
+    cmd.respawn{ship = ship.id, x = wreck.x, y = wreck.y}
+  end
+end
+
+---@param ship Ship
+---@param player Player
+local function tend_ship(ship, player)
+  if player.charge_s < params.nova_s then
+    player.charge_s = player.charge_s + BEAT_S
+    local text = player.charge_s < params.nova_s and "Nova charging" or "Nova ready: press E"
+    cmd.show{ship = ship.id, key = "nova", text = text, value = player.charge_s, max = params.nova_s}
+  end
+  if state.beats % 4 ~= 0 then return end
+  heal(ship, player.stats.repair * 4 * BEAT_S)
+  for shot = 1, player.stats.flak do
+    local angle = ship.heading + 2 * math.pi * shot / player.stats.flak
+    cmd.spawn_bullet{ship = ship.id, x = ship.x, y = ship.y, vx = 700 * math.cos(angle), vy = 700 * math.sin(angle)}
+  end
+end
+
+-- Nobody falls far behind the leader, so a latecomer or a medic still gets upgrades.
+---@param ships Ship[]
+local function share_xp(ships)
+  local best = 0
+  for _, ship in ipairs(ships) do best = math.max(best, ship.xp) end
+  for _, ship in ipairs(ships) do
+    if ship.xp < best * 2 // 3 then cmd.give_xp{ship = ship.id, amount = best * 3 // 4 - ship.xp} end
+  end
+end
+
+---- Crates and pickups ----
+
+---@type table<string, fun(ship: Ship)>
+local PICKUPS = {
+  repair = function(ship) heal(ship, 50) end,
+  magnet = function(ship) cmd.magnet{ship = ship.id} end,
+  bomb = function(ship) cmd.blast{ship = ship.id, x = ship.x, y = ship.y, radius = 320, amount = 80} end,
+}
+
+local function drop_crates()
+  for _ = world.count("actor", "crate") + 1, 4 do
+    cmd.spawn_actor{type = "crate", x = math.random(200, WIDTH - 200), y = math.random(200, HEIGHT - 200)}
+  end
+end
+
+function on.touch(event)
+  local effect = PICKUPS[event.type]
+  local ship = effect and world.ship(event.ship)
+  if ship and ship.alive then effect(ship) end
+end
+
+---- The horde ----
+
+---@return string
+local function draw_enemy()
+  local total, drawn = 0, "grunt"
+  for _, enemy in ipairs(ENEMIES) do
+    if enemy.wave > state.wave then break end
+    total = total + enemy.weight
+    if math.random(total) <= enemy.weight then drawn = enemy.type end
+  end
+  return drawn
+end
+
+-- A pack comes in from the edge of the world, where no ship is near if such a place is found.
+---@param count integer
+---@param ship_count integer
+local function spawn_pack(count, ship_count)
+  local x, y
+  for _ = 1, 8 do
+    x, y = math.random(0, WIDTH), math.random(0, HEIGHT)
+    if math.random(2) == 1 then x = any_of{0, WIDTH} else y = any_of{0, HEIGHT} end
+    if #world.in_circle(x, y, 500, "ship") == 0 then break end
+  end
+  local toughness = params.toughness * (0.4 + 0.16 * ship_count) * (1 + 0.2 * (state.wave - 1))
+  for _ = 1, count do
+    local type = draw_enemy()
+    cmd.spawn_actor{type = type, x = x + math.random(-150, 150), y = y + math.random(-150, 150),
+                    hp = toughness * world.tunable("actors." .. type .. ".hp")}
+  end
+end
+
+local function clear_field()
+  for _, actor in ipairs(world.actors()) do cmd.set_actor{id = actor.id, hp = 0} end
+end
+
+---@param ship_count integer
+local function start_boss(ship_count)
+  state.phase, state.beats = "boss", 0
+  clear_field()
+  cmd.seal_arena{half = ARENA_HALF}
+  for id, player in pairs(state.players) do
+    if player.wreck and player.wreck.revive_s < params.revive_s then cmd.respawn{ship = id} end
+  end
+  cmd.spawn_actor{type = "boss", x = WIDTH / 2, y = 0, hp = params.boss_hp * ship_count}
+  cmd.announce{text = "No way out. Kill the boss!"}
+end
+
+---@param ship_count integer
+local function run_horde(ship_count)
+  local elapsed_s = state.beats * BEAT_S
+  local wave = math.floor(elapsed_s / params.wave_s) + 1
+  if wave > params.waves then return start_boss(ship_count) end
+  if wave > state.wave then
+    state.wave = wave
+    local text = "Wave " .. wave
+    for _, enemy in ipairs(ENEMIES) do
+      if enemy.wave == wave and enemy.warning then text = text .. ": " .. enemy.warning end
+    end
+    cmd.announce{text = text}
+    drop_crates()
+  end
+  local present = world.count("actor")
+  local wanted = 20 + (params.horde - 20) * (wave / params.waves) ^ 2
+  state.tally.horde = math.max(state.tally.horde, present)
+  if present < wanted then spawn_pack(math.ceil(math.min(wanted - present, wanted / 16)), ship_count) end
+  cmd.show{key = "goal", text = ("Wave %d of %d"):format(wave, params.waves), value = elapsed_s % params.wave_s,
+           max = params.wave_s}
+end
+
+---- The boss ----
+
+-- Its escort keeps growing, so the fight has an end.
+---@param ship_count integer
+local function run_boss(ship_count)
+  local boss = state.boss and world.actor(state.boss)
+  if boss then cmd.show{key = "goal", text = "Boss", value = boss.hp, max = boss.max_hp} end
+  if state.beats % 4 == 0 and world.count("actor") < params.horde then spawn_pack(state.beats // 4, ship_count) end
+end
+
+function on.actor_spawned(event)
+  if event.type == "boss" then state.boss = event.actor end
+end
+
+function on.actor_died(event)
+  if event.type == "boss" and state.phase == "boss" then
+    state.phase = "sweep"
+    cmd.show{key = "goal"}
+    clear_field()
+    cmd.open_arena{}
+    for i = 1, 120 do
+      local angle, speed = 2 * math.pi * i / 120, math.random(600, 2400)
+      cmd.spawn_orb{x = event.x, y = event.y, vx = speed * math.cos(angle), vy = speed * math.sin(angle), amount = 25}
+    end
+    after(1, "sweep", event.killer)
+  elseif event.killer == 0 then
+    return
+  elseif event.type == "crate" then
+    cmd.spawn_actor{type = any_of{"repair", "repair", "magnet", "bomb"}, x = event.x, y = event.y}
+  else
+    state.tally.kills = state.tally.kills + 1
+  end
+end
+
+---@param killer integer
+function timer.sweep(killer)
+  local ship = world.ship(killer)
+  if not ship or not ship.alive then ship = living_ships()[1] end
+  if ship then cmd.magnet{ship = ship.id} end
+  after(3, "victory")
+end
+
+function timer.victory()
+  finish(true)
+end
+
+---- The round ----
+
+function on.round_start()
+  state = {phase = "horde", beats = 0, wave = 0, players = {}, tally = {kills = 0, revives = 0, horde = 0}}
+  for _, ship in ipairs(world.ships()) do enlist(ship.id) end
+  after(BEAT_S, "beat")
+end
+
+function on.round_over()
+  state.phase = "over"
+end
+
+function timer.beat()
+  if state.phase ~= "horde" and state.phase ~= "boss" then return end
+  after(BEAT_S, "beat")
+  local ships, alive = world.ships(), 0
+  if #ships == 0 then
+    -- An empty room waits, and whoever comes next starts from the first wave.
+    if state.wave > 0 then cmd.new_round{} end
+    return
+  end
+  for _, ship in ipairs(ships) do
+    local tend = ship.alive and tend_ship or tend_wreck
+    tend(ship, state.players[ship.id])
+    if ship.alive then alive = alive + 1 end
+  end
+  if alive == 0 then return finish(false) end
+  share_xp(ships)
+  if state.phase == "horde" then run_horde(#ships) else run_boss(#ships) end
+  state.beats = state.beats + 1
+end

@@ -1,0 +1,212 @@
+-- Teams: Blue and Red fight over a hill. The side with more ships on it scores each second, and so does each kill.
+-- The first to the score limit wins.
+
+local WIDTH, HEIGHT = 2600, 1500
+local NAMES = {"Blue", "Red"} -- Of teams 1 and 2, as clients colour them.
+local BASE_X = {170, WIDTH - 170}
+local HILL = {x = WIDTH / 2, y = HEIGHT / 2, radius = 190}
+local REPAIR_SPOTS = {{x = WIDTH / 2, y = 170}, {x = WIDTH / 2, y = HEIGHT - 170}}
+
+params = {
+  score_limit = 150,
+  hill_points = 1, -- Each second.
+  kill_points = 1,
+  boost_s = 6, -- The wait between two boosts.
+  repair_s = 15, -- The wait before a repair kit comes back.
+}
+
+---- The level ----
+
+-- The cover of Blue's half, placed from the centre. Red's is the same turned half round, so neither side is favoured.
+local COVER = {
+  {x = -860, y = 0, outline = {{70, -130}, {20, -130}, {-90, 0}, {20, 130}, {70, 130}, {-20, 0}}}, -- Screens the base.
+  {x = -620, y = -380, outline = {{-130, -130}, {-80, -130}, {-80, -25}, {130, -25}, {130, 25}, {-130, 25}}},
+  {x = -600, y = 400, outline = {{-140, -25}, {140, -25}, {140, 25}, {-140, 25}}},
+  {x = -520, y = 70, radius = 55},
+  {x = -250, y = -150, outline = {{-45, 50}, {15, -70}, {55, -50}, {-5, 70}}}, -- At the foot of the hill.
+  {x = -210, y = 230, radius = 45},
+  {x = 0, y = -420, outline = {{-150, -22}, {150, -22}, {150, 22}, {-150, 22}}}, -- Hides a repair kit.
+}
+
+---@return AddTerrain[]
+local function both_halves()
+  local shapes = {}
+  for _, side in ipairs{1, -1} do
+    for _, piece in ipairs(COVER) do
+      local outline = {}
+      for i, point in ipairs(piece.outline or {}) do outline[i] = {side * point[1], side * point[2]} end
+      shapes[#shapes + 1] = {x = HILL.x + side * piece.x, y = HILL.y + side * piece.y, radius = piece.radius,
+                             outline = piece.outline and outline, stops_bullets = true}
+    end
+  end
+  return shapes
+end
+
+config = {
+  world = {width = WIDTH, height = HEIGHT, xp_score = 0, intermission_s = 8},
+  ship = {capacity = 16, pvp = true, damage = 12, bullet_life_s = 0.6, respawn_s = 3, join_shield_s = 30},
+  ring = {count = 0},
+  asteroids = {count = 0},
+  terrain = {
+    pieces = 0, floaters = 0, shapes = both_halves(),
+    zones = {
+      {name = "Blue base", x = BASE_X[1], y = HILL.y, hx = 130, hy = 220, team = 1, spawn = true, visible = true},
+      {name = "Red base", x = BASE_X[2], y = HILL.y, hx = 130, hy = 220, team = 2, spawn = true, visible = true},
+    },
+  },
+  actors = {repair = {radius = 14, collectable = true, color = {90, 240, 130}}},
+}
+
+---@class Teams
+---@field playing boolean
+---@field team_of table<integer, integer> By ship. The world learns of a change only a tick later.
+---@field resting table<integer, boolean> The ships that cannot boost yet.
+---@field scores integer[] By team.
+---@field holder integer The team that has the hill, or 0.
+---@field kills integer
+---@field captures integer
+state = {playing = false, team_of = {}, resting = {}, scores = {0, 0}, holder = 0, kills = 0, captures = 0}
+
+---- Sides ----
+
+---@return integer[]
+local function team_sizes()
+  local sizes = {0, 0}
+  for _, team in pairs(state.team_of) do sizes[team] = sizes[team] + 1 end
+  return sizes
+end
+
+---@param id integer
+local function offer_boost(id)
+  state.resting[id] = nil
+  cmd.show{ship = id, key = "boost", text = "Boost ready: press E"}
+end
+
+-- Puts a ship on a team, and in its base.
+---@param ship Ship
+---@param team integer
+local function assign(ship, team)
+  state.team_of[ship.id] = team
+  if ship.team ~= team then
+    cmd.set_ship{ship = ship.id, team = team}
+    if ship.alive then cmd.place_ship{ship = ship.id, x = BASE_X[team], y = HILL.y + math.random(-180, 180)} end
+  end
+  cmd.announce{ship = ship.id, text = "You are " .. NAMES[team] .. ". Hold the hill!"}
+  offer_boost(ship.id)
+end
+
+function on.join(event)
+  local ship, sizes = world.ship(event.ship), team_sizes()
+  if not ship or state.team_of[ship.id] then return end
+  assign(ship, NAMES[ship.team] and ship.team or sizes[1] <= sizes[2] and 1 or 2)
+end
+
+function on.leave(event)
+  state.team_of[event.ship], state.resting[event.ship] = nil, nil
+end
+
+---- Scoring ----
+
+---@param team integer
+---@param points integer
+local function score(team, points)
+  if not state.playing then return end
+  points = math.max(0, math.min(points, params.score_limit - state.scores[team]))
+  state.scores[team] = state.scores[team] + points
+  cmd.add_score{team = team, amount = points}
+  if state.scores[team] < params.score_limit then return end
+  state.playing = false
+  local own, other = state.scores[team], state.scores[3 - team]
+  report{blue_won = team == 1 and 1 or 0, margin = own - other, kills = state.kills, captures = state.captures}
+  cmd.end_round{team = team, text = ("%s wins, %d to %d"):format(NAMES[team], own, other)}
+end
+
+function on.death(event)
+  local team = state.team_of[event.killer]
+  if not state.playing or not team or team == state.team_of[event.ship] then return end
+  state.kills = state.kills + 1
+  cmd.add_score{ship = event.killer, amount = 5}
+  score(team, params.kill_points)
+end
+
+-- A zone has its team's colour, so the hill is laid again when it changes hands.
+---@param team integer
+local function give_hill(team)
+  state.holder = team
+  for _, zone in ipairs(world.zones()) do
+    if zone.name == "Hill" then cmd.remove{kind = "zone", id = zone.id} end
+  end
+  cmd.add_zone{name = "Hill", x = HILL.x, y = HILL.y, radius = HILL.radius, team = team, visible = true}
+  local holding = NAMES[team] and NAMES[team] .. " holds the hill" or "Take the hill"
+  cmd.show{key = "hill", text = holding .. ". First to " .. params.score_limit}
+end
+
+function timer.hill()
+  if not state.playing then return end
+  after(1, "hill")
+  local present = {0, 0}
+  for _, ship in ipairs(world.in_zone("Hill", "ship")) do
+    if ship.alive and present[ship.team] then
+      present[ship.team] = present[ship.team] + 1
+      cmd.add_score{ship = ship.id, amount = 1}
+    end
+  end
+  local holder = present[1] > present[2] and 1 or present[2] > present[1] and 2 or 0
+  if holder ~= state.holder then
+    give_hill(holder)
+    if holder ~= 0 then state.captures = state.captures + 1 end
+  end
+  if holder ~= 0 then score(holder, params.hill_points) end
+end
+
+---- The boost and repair kits ----
+
+function on.button(event)
+  if event.button ~= 1 or state.resting[event.ship] or not state.team_of[event.ship] then return end
+  state.resting[event.ship] = true
+  cmd.set_ship{ship = event.ship, speed = 2}
+  cmd.show{ship = event.ship, key = "boost", text = "Boost charging"}
+  after(1, "boost_over", event.ship)
+  after(params.boost_s, "boost_ready", event.ship)
+end
+
+---@param id integer
+function timer.boost_over(id)
+  if world.ship(id) then cmd.set_ship{ship = id, speed = 1} end
+end
+
+---@param id integer
+function timer.boost_ready(id)
+  if world.ship(id) then offer_boost(id) end
+end
+
+---@param spot integer
+function timer.repair_kit(spot)
+  cmd.spawn_actor{type = "repair", x = REPAIR_SPOTS[spot].x, y = REPAIR_SPOTS[spot].y, tag = spot}
+end
+
+function on.touch(event)
+  local ship = world.ship(event.ship)
+  if ship and ship.alive then cmd.set_ship{ship = ship.id, hp = ship.max_hp} end
+  if REPAIR_SPOTS[event.tag] then after(params.repair_s, "repair_kit", event.tag) end
+end
+
+---- The round ----
+
+-- Ships keep their sides from round to round, but the newest change over if leavers have made those uneven.
+function on.round_start()
+  state = {playing = true, team_of = {}, resting = {}, scores = {0, 0}, holder = 0, kills = 0, captures = 0}
+  local ships = world.ships()
+  for _, ship in ipairs(ships) do
+    local sizes = team_sizes()
+    local stays = NAMES[ship.team] and sizes[ship.team] < #ships / 2
+    assign(ship, stays and ship.team or sizes[1] <= sizes[2] and 1 or 2)
+  end
+  give_hill(0)
+  after(1, "hill")
+  for spot in ipairs(REPAIR_SPOTS) do timer.repair_kit(spot) end
+end
+
+function on.round_over()
+  state.playing = false
+end

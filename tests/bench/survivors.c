@@ -1,0 +1,98 @@
+/* Whole rounds of the shipped survivors mode with four bots. A tick is everything: the bots, the step and its hash,
+ * and the mode. The mode's share includes its bindings and the packing of its state. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "server/match/bot_source.h"
+#include "server/mode/load.h"
+#include "server/mode/mode.h"
+#include "tests/bench/harness.h"
+
+enum { BOTS = 4, SEEDS = 4, TICK_RATE = 60 };
+
+typedef struct totals {
+    double ticks, all_us, mode_us, actors_max;
+    command_source mode; /* Of the round being played. */
+} totals;
+
+static void timed_gather(void *context, match *match) {
+    totals *sum = context;
+    double start = cpu_us();
+    sum->mode.gather(sum->mode.context, match);
+    sum->mode_us += cpu_us() - start;
+}
+
+static void timed_stepped(void *context, const match *match, const orr_result *results) {
+    totals *sum = context;
+    double start = cpu_us();
+    sum->mode.stepped(sum->mode.context, match, results);
+    sum->mode_us += cpu_us() - start;
+}
+
+static void require(bool done, const orr_error *error) {
+    if (done) return;
+    fprintf(stderr, "bench-sim: %s\n", error->message);
+    exit(3);
+}
+
+static void hear(void *context, mode_message kind, const char *message) {
+    (void)context;
+    fprintf(stderr, "bench-sim: %s\n", message);
+    if (kind == MODE_MISTAKE) exit(3);
+}
+
+static orr_world *world_for(const mode_code *code, uint64_t seed) {
+    orr_error error;
+    orr_config *config = orr_config_create();
+    for (const override *item = code->config.items; item < code->config.items + code->config.count; item++)
+        require(orr_config_set(config, item->key, item->value, &error), &error);
+    require(orr_config_set(config, "world.seed", (orr_value){ORR_BITS, .bits = seed}, &error), &error);
+    orr_world *world = orr_world_create(config, &error);
+    require(world, &error);
+    orr_config_destroy(config);
+    return world;
+}
+
+static void play_round(mode_code *code, uint64_t seed, totals *sum) {
+    orr_error error;
+    match match = {.world = world_for(code, seed)};
+    mode *mode = mode_open(code, match.world, NULL, (mode_listener){hear}, &error);
+    require(mode, &error);
+    mode_attach(mode, &match);
+    sum->mode = match.mode.source;
+    match.mode.source = (command_source){timed_gather, timed_stepped, sum};
+    bots *bots = bots_create(BOTS, seed);
+    match_add_source(&match, bot_source(bots));
+
+    double start = cpu_us();
+    for (; orr_world_status(match.world).phase == ORR_PLAYING; sum->ticks++) {
+        require(match_step(&match, &error), &error);
+        orr_world_hash(match.world);
+        double actors = (double)orr_world_slots(match.world, ORR_ACTOR);
+        if (actors > sum->actors_max) sum->actors_max = actors;
+    }
+    sum->all_us += cpu_us() - start;
+
+    bots_destroy(bots);
+    mode_close(mode);
+    match_free(&match);
+    orr_world_destroy(match.world);
+}
+
+void bench_survivors(void) {
+    problems found = {0};
+    orr_error error = {0};
+    mode_code *code = mode_load(SOURCE_ROOT "/modes/survivors.lua", NULL, &found);
+    if (!code) problems_to_error(&found, &error);
+    require(code, &error);
+    totals sum = {0};
+    for (uint64_t seed = 1; seed <= SEEDS; seed++) play_round(code, seed, &sum);
+    mode_code_release(code);
+
+    double tick_us = sum.all_us / sum.ticks;
+    report_ratio("Survivors, 4 bots", "µs a tick", tick_us, "real time", 1e6 / TICK_RATE, 200, true);
+    report_ratio("Survivors: its Lua", "µs a tick", sum.mode_us / sum.ticks, "the whole tick", tick_us, 5, true);
+    char note[64];
+    snprintf(note, sizeof note, "in %d rounds of %.0f s on average", SEEDS, sum.ticks / TICK_RATE / SEEDS);
+    report_figure("Survivors: most actors", "actors", sum.actors_max, note);
+}

@@ -1,0 +1,55 @@
+// The shipped games, each shortened by its params and played to its end.
+import { after, test } from 'node:test';
+import { fileURLToPath } from 'node:url';
+
+import { enter, launch, sees } from '../support/browser.js';
+import { serve } from '../support/daemon.js';
+import { until } from '../support/until.js';
+
+const GAMES = fileURLToPath(new URL('../../../../configs/games.json', import.meta.url));
+
+const browser = await launch();
+after(() => browser.close());
+
+/** Ship 1, alone in one of the rooms that scripts/run serves. */
+async function join(t, room) {
+  const daemon = await serve(t, { set: { 'server.default_room': room }, flags: ['--config', GAMES, '--bots', '0'] });
+  await daemon.admin('set', { key: 'world.intermission_s', value: 1000 });
+  const page = await enter(t, browser, `${daemon.url}?play&name=Ada&room=${room}`);
+  return { daemon, page };
+}
+
+test('survivors: an upgrade, the nova, and a boss that is shot dead', async (t) => {
+  const { daemon, page } = await join(t, 'survivors');
+  await daemon.admin('set_ship', { ship: 1, hp: 1e6 });
+  await sees(page, '#labels', /Wave \d+ of 10/);
+
+  await daemon.admin('give_xp', { ship: 1, amount: 12 });
+  await sees(page, '#question', /Level 1/);
+  await page.keyboard.press('2');
+  await until('the question is answered', async () => (await daemon.world()).questions.length === 0);
+
+  await sees(page, '#labels', /Nova ready/);
+  await page.keyboard.press('e');
+  await sees(page, '#labels', /Nova charging/);
+
+  await daemon.admin('set', { key: 'params.boss_hp', value: 30 });
+  await daemon.admin('set', { key: 'actors.boss.speed', value: 0 });
+  await daemon.admin('set', { key: 'params.waves', value: 0 });
+  await sees(page, '#labels', /Boss/);
+  const boss = (await daemon.world()).actors.find((actor) => actor.type === 'boss');
+  await daemon.admin('place_ship', { ship: 1, x: boss.x, y: boss.y + 300 });
+  await page.mouse.move(400, 120);
+  await page.keyboard.down('Space');
+  await sees(page, 'body', /Victory! The boss is dead/);
+});
+
+test('teams: a player flies onto the hill, and holds it to the score limit', async (t) => {
+  const { daemon, page } = await join(t, 'teams');
+  await daemon.admin('set', { key: 'params.score_limit', value: 2 });
+  await daemon.ship('is Blue', (ship) => ship.team === 1);
+  await daemon.admin('set_ship', { ship: 1, speed: 0.2 });
+  await daemon.admin('place_ship', { ship: 1, x: 1080, y: 750 });
+  await page.keyboard.down('d');
+  await sees(page, 'body', /Blue wins, 2 to 0/);
+});

@@ -1,0 +1,4 @@
+suites += {
+  'name': 'modes',
+  'sources': files('games_test.c'),
+}
