@@ -40,6 +40,7 @@ size_t orr_world_step(orr_world *world, orr_command *commands, size_t count, orr
     if (world->tick == 0) round_announce_start(world);
     size_t refusals = apply_commands(world, commands, count, results);
 
+    actors_settle(world);
     ships_fly(world);
     actors_move_and_fire(world);
     compress_if_pressed(world);

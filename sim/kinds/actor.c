@@ -28,7 +28,7 @@ static bool spawn_actor(const command_call *call) {
 
     const actor_type *type = actor_type_at(world->config, index);
     vec2 place = box_clamp(world_box(world), PLACE_OF(given));
-    if (type->blocked) place = terrain_settle_circle(world, place, type->radius);
+    if (type->blocked) place = box_clamp(world_box(world), terrain_settle_circle(world, place, type->radius));
     actor made = {.body = {.x = place.x, .y = place.y, .vx = given->vx, .vy = given->vy},
                   .drive_x = given->vx,
                   .drive_y = given->vy,

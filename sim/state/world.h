@@ -172,7 +172,7 @@ typedef struct terrain_pool {
     size_t adds_since_balance;
     size_t cover; /* Shapes that stop bullets. */
     uint64_t edits;
-    bool disturbed; /* A command may have left a ship inside terrain. */
+    bool disturbed; /* A command may have left a ship or an actor inside terrain. */
 } terrain_pool;
 
 typedef struct roid {

@@ -27,8 +27,12 @@ bool actors_restored(orr_world *world, orr_error *error) {
 /* A new type renumbers the later ones. An actor follows its type's speed, unless it was given another. */
 void actors_retuned(orr_world *world, const orr_config *before) {
     uint32_t renumbered[ACTOR_TYPES_MAX];
-    for (size_t i = 0; i < before->actors.count; i++)
-        renumbered[i] = (uint32_t)named_find(world->config, &actor_section, actor_type_at(before, i)->name);
+    for (size_t i = 0; i < before->actors.count; i++) {
+        const actor_type *was = actor_type_at(before, i);
+        renumbered[i] = (uint32_t)named_find(world->config, &actor_section, was->name);
+        const actor_type *now = actor_type_at(world->config, renumbered[i]);
+        world->terrain.disturbed |= now->blocked && (!was->blocked || now->radius > was->radius);
+    }
     for (size_t slot = 0; slot < world->actors.pool.count; slot++) {
         actor *actor = &world->actors.rows[slot];
         bool follows = actor->speed == actor_type_at(before, actor->type_index)->speed;

@@ -12,6 +12,7 @@
 #include "sim/systems/actors/combat.h"
 #include "sim/systems/actors/crowd.h"
 #include "sim/systems/terrain/mover.h"
+#include "sim/systems/terrain/placement.h"
 
 enum { BLOCK_ACTORS = 64 };
 
@@ -157,6 +158,16 @@ static void advance(orr_world *world, const crowd_member *members) {
         grid_place(&actors->grid, slot, place);
     }
     actors->longest_move = longest_move;
+}
+
+void actors_settle(orr_world *world) {
+    for (size_t slot = 0; world->terrain.disturbed && slot < world->actors.pool.count; slot++) {
+        actor *actor = &world->actors.rows[slot];
+        if (!type_of(world, actor)->blocked) continue;
+        vec2 place = box_clamp(world_box(world), terrain_settle_circle(world, PLACE_OF(actor), actor->radius));
+        actor->x = place.x;
+        actor->y = place.y;
+    }
 }
 
 void actors_move_and_fire(orr_world *world) {

@@ -3,4 +3,6 @@
 
 #include "sim/state/world.h"
 
+/* Moves out the blocked ones that this tick's commands left inside terrain. Their grid waits for the move. */
+void actors_settle(orr_world *world);
 void actors_move_and_fire(orr_world *world);

@@ -81,6 +81,12 @@ Test(actors, only_a_blocked_one_is_stopped_by_terrain_or_moved_out_of_it) {
     stage_step(s, 300);
     cr_assert_gt(actor(s, 1).x, 1200);
     assert_near(actor(s, 2).x, 1078, 0.1);
+    stage_do(s, "add_terrain x=1078 y=1010 radius=50");
+    cr_assert_gt(distance_to(s, 2, 1078, 1010), 61.9);
+    stage_do(s, "add_terrain x=%g y=%g radius=50; leave ship=1", actor(s, 1).x + 1, actor(s, 1).y);
+    orr_entity inside = actor(s, 1);
+    stage_do(s, "set actors.grunt.blocked=true");
+    cr_assert_gt(distance_to(s, 1, inside.x, inside.y), 55);
 }
 
 static void assert_settles_as_a_crowd(const char *settings, double gap_min) {
