@@ -172,7 +172,7 @@ Test(flying, it_says_so_when_its_ship_did_not_wait) {
     serve_stop(&server);
 }
 
-static void push_button(SDL_GameControllerButton button) {
+static void push_button(Uint8 button) {
     SDL_PushEvent(&(SDL_Event){.cbutton = {.type = SDL_CONTROLLERBUTTONDOWN, .button = button, .state = SDL_PRESSED}});
     SDL_PushEvent(&(SDL_Event){.cbutton = {.type = SDL_CONTROLLERBUTTONUP, .button = button}});
 }
