@@ -118,4 +118,3 @@ bool request_take(control_client *self, const uint8_t *line, size_t size) {
         request_run_in_room(asked, kind ? kind->run : world_command_queue);
     return true;
 }
-

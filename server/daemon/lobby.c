@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 
-
 gate *lobby_create_gate(const server_settings *server, orr_error *error) {
     gate_options options = {.players = (gate_mode)choice_index(gate_mode_names, server->join_access),
                             .spectators = (gate_mode)choice_index(gate_mode_names, server->spectate_access),
@@ -41,7 +40,8 @@ static void greet(void *context, session *client, const wire_request *request) {
     room_handle *wanted = rooms_find(self->rooms, name);
 
     /* Before saying whether the room exists, which is nothing to strangers. Only a room can tell a good token. */
-    gate_request asked = {.room = name, .spectate = hello->spectate, .password = hello->password, .ticket = hello->ticket};
+    gate_request asked = {
+        .room = name, .spectate = hello->spectate, .password = hello->password, .ticket = hello->ticket};
     arrived.admitted = gate_admit(self->gate, &asked, arrived.user, &arrived.refusal);
     bool may_reclaim = wanted && !hello->spectate && hello->token[0];
     if (!arrived.admitted && !may_reclaim) {

@@ -24,4 +24,3 @@ pthread_t thread_start(const char *name, void *(*run)(void *), void *argument) {
     }
     return thread;
 }
-

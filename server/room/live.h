@@ -33,7 +33,7 @@ typedef struct room_parts {
     int64_t live_bots;
     bool paused;
     char *seats, *notes; /* Of a resumed room; may be NULL. */
-    buffer mode_saved; /* Likewise, and empty for none. */
+    buffer mode_saved;   /* Likewise, and empty for none. */
     char mode_name[MODE_FILE_NAME_SIZE];
 } room_parts;
 

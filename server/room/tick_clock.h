@@ -17,7 +17,7 @@ typedef struct ticks_due {
     uint64_t lost_ns; /* Time given up. */
 } ticks_due;
 
-/* Paces of one whole rate share their deadlines, so that one wake-up serves all rooms. */
+/* Clocks of one whole rate share their deadlines, so that one timer interrupt wakes all rooms. */
 tick_clock tick_clock_start(double rate_hz, uint64_t now_ns);
 uint64_t tick_clock_deadline_ns(const tick_clock *tick_clock);
 ticks_due tick_clock_take(tick_clock *tick_clock, uint64_t now_ns);
