@@ -12,7 +12,7 @@ TestSuite(threads, .timeout = 120);
 #define STICKY_CONFIG(more) temp_file("config.json", "{\"rooms\": {\"main\": {}, \"sticky\": {}}" more "}")
 
 static served serve_with_a_stuck_room(void) {
-    served server = serve_start(WORDS("env", "LD_PRELOAD=" BUILD_ROOT "/tests/server/room/libstick.so",
+    served server = serve_start(WORDS("env", text_of("LD_PRELOAD=%s/tests/server/room/libstick.so", BUILD_ROOT),
                                       "ASAN_OPTIONS=verify_asan_link_order=0",
                                       text_of("STICK_WHILE=%s", temp_path("stick")), ORRERY, "serve", EMPTY_WORLD,
                                       "--config", STICKY_CONFIG(""), "--set", "server.health_timeout_s=0.3"));
