@@ -15,7 +15,7 @@ TICK_RATE = 60
 WARM_S = 2
 MEASURED_S = 5
 # A tick of this takes several times what 60 Hz allows.
-OVERRUNNING = ("bots=250", "asteroids.count=100000")
+OVERRUNNING = ("bots=4096", "ship.capacity=4096", "asteroids.count=50000")
 BOT_ROOM = ("bots=64",)
 BOT_CORES = 1.5
 LOCKSTEP_S = 3
