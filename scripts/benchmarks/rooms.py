@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from .daemon import Daemon, serve
+from .daemon import START_TIMEOUT_S, Daemon, serve
 from .programs import CLIENT, Failure, Json, cores, run_json, scratch
 from .table import Row
 
 TICK_RATE = 60
 WARM_S = 2
+WARM_TICKS = 20
 MEASURED_S = 5
 # A tick of this takes several times what 60 Hz allows.
 OVERRUNNING = ("bots=4096", "ship.capacity=4096", "asteroids.count=50000")
@@ -39,7 +40,12 @@ def neighbours() -> Iterator[Row]:
     with scratch() as folder, serve(folder / "data") as daemon:
         for name in ("heavy-1", "heavy-2"):
             daemon.admin("create", name, *OVERRUNNING)
-        time.sleep(WARM_S)
+        # Their first ticks, in which the bots spawn, are far longer than the rest.
+        deadline = time.monotonic() + START_TIMEOUT_S
+        while min(room["tick"] for room in by_name(daemon).values()) < WARM_TICKS:
+            if time.monotonic() > deadline:
+                raise Failure(f"the heavy rooms did not run {WARM_TICKS} ticks within {START_TIMEOUT_S} s")
+            time.sleep(0.1)
         before, began = by_name(daemon), time.monotonic()
         report = run_json(CLIENT, "swarm", daemon.address, "--clients", 4, "--seconds", MEASURED_S, "--json")
         after, elapsed = by_name(daemon), time.monotonic() - began
