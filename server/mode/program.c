@@ -270,6 +270,7 @@ static void load(lua_State *lua, void *context) {
 bool program_load(vm *self, orr_error *error) {
     self->instructions_left = MODE_LOAD_INSTRUCTIONS_MAX;
     self->loaded = vm_call(self, load, self, mode_code_name(self->code), error);
+    self->longest_loaded_text = self->longest_text;
     return self->loaded;
 }
 

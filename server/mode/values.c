@@ -106,6 +106,7 @@ static bool pack_value(packing *self, int index, int depth) {
     case LUA_TSTRING:
         text = lua_tolstring(lua, index, &size);
         if (size > self->rules->bytes_max) return false;
+        if (self->rules->tree && size > self->vm->longest_state_text) self->vm->longest_state_text = size;
         pack_bytes(self->out, text, size);
         break;
     case LUA_TBOOLEAN:
@@ -121,6 +122,7 @@ bool values_pack(lua_State *lua, int index, const value_rules *rules, buffer *ou
     packing self = {lua, vm_of(lua), rules, out};
     int top = lua_gettop(lua);
     self.vm->seen_epoch++;
+    if (rules->tree) self.vm->longest_state_text = 0;
     out->size = 0;
     bool packed = pack_value(&self, lua_absindex(lua, index), 0);
     lua_settop(lua, top);

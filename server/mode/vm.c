@@ -14,6 +14,7 @@
 enum {
     HOOK_INSTRUCTIONS = 500,
     BYTES_PER_INSTRUCTION = 256, /* One instruction can copy a long text, so large blocks count as work. */
+    TEXT_BYTES_PER_WEIGHT = 4096,
     LARGE_BLOCK_BYTES = 1024,
     MEMORY_OVERSHOOT = 4
 };
@@ -35,6 +36,7 @@ static void *allocate(void *context, void *block, size_t old_size, size_t size) 
     bool grows = bytes > self->bytes;
     if (grows && (size > MEMORY_OVERSHOOT * MODE_MEMORY_BYTES_MAX || bytes > MEMORY_OVERSHOOT * MODE_MEMORY_BYTES_MAX))
         return NULL;
+    if (!block && old_size == LUA_TSTRING && size > self->longest_text) self->longest_text = size;
     block = realloc(block, size);
     if (!block) return NULL;
     self->bytes = bytes;
@@ -125,7 +127,8 @@ static void hook(lua_State *lua, lua_Debug *where) {
         if (self->bytes > limit - MODE_MEMORY_BYTES_MAX / 16) stop(lua, true);
     }
     if (counted != HOOK_INSTRUCTIONS) arm_hook(self, HOOK_INSTRUCTIONS);
-    vm_charge(lua, counted);
+    size_t weight = 1 + self->longest_text / TEXT_BYTES_PER_WEIGHT;
+    vm_charge(lua, (double)counted * (double)weight);
 }
 
 static bool starts_with_place(const vm *self, const char *message) {
@@ -168,6 +171,8 @@ bool vm_call(vm *self, vm_work *work, void *context, const char *within, orr_err
     lua_State *lua = self->lua;
     call wanted = {work, context};
     self->within = within;
+    self->longest_text =
+        self->longest_loaded_text > self->longest_state_text ? self->longest_loaded_text : self->longest_state_text;
     self->stopped = self->out_of_memory = false;
     arm_hook(self, HOOK_INSTRUCTIONS); /* Restarts the count, so that it does not depend on earlier calls. */
     lua_pushcfunction(lua, place_error);

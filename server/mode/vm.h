@@ -39,6 +39,9 @@ struct vm {
 
     size_t bytes;
     size_t bytes_excused; /* Held since it ran out of memory, and not counted against the handlers that follow. */
+    /* One instruction can compare two long texts, so each counts for more while there are any. These are the sizes of
+     * the longest that the running call, the loading and the state have. */
+    size_t longest_text, longest_loaded_text, longest_state_text;
     int64_t instructions_left;
     const char *within;    /* The place to blame when Lua has none. */
     bool stopped;          /* It has passed a limit, which pcall cannot catch. */

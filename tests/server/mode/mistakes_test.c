@@ -49,6 +49,7 @@ Test(mistakes, nothing_runs_for_ever) {
          "instructions"},
         {"('a'):rep(5000):find('.-.-.-.-b')", "instructions"},
         {"(''):rep(1e15)", "instructions"},
+        {"local s = ('x'):rep(1000):rep(900) while s <= s do end", "instructions"},
         {"table.move({}, 1, 1e15, 2)", "instructions"},
         {"local s = '' while true do s = s .. 'x' end", "instructions"},
         {"table.sort(setmetatable({}, {__len = function() return 1e15 end}))", "instructions"},
