@@ -78,7 +78,10 @@ const mode_file *mode_code_read(mode_code *code, const char *name, orr_error *er
     char *path = mem_format("%s%s", code->folder, name);
     buffer text = {0};
     const mode_file *file = NULL;
-    if (file_check_rereadable(path, error) && file_read(path, WIDEST_CHARACTER * MODE_SOURCE_BYTES_MAX, &text, error)) {
+    /* A reload reads it again, and must not wait on a pipe. */
+    if (!file_check_rereadable(path, error)) {
+        error_set(error, "%s: not a regular file; name the mode's .lua file", path);
+    } else if (file_read(path, WIDEST_CHARACTER * MODE_SOURCE_BYTES_MAX, &text, error)) {
         make_plain(&text);
         file = add_file(code, name, text.data, text.size, error);
     }

@@ -1,6 +1,6 @@
 #include "tests/server/mode/game.h"
 
-TestSuite(api, .timeout = 300);
+TestSuite(api, .timeout = TIMEOUT_S);
 
 static const json_node *dump_after(const char *body, const char *ticks) {
     return json_from(

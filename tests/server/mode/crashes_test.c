@@ -5,7 +5,7 @@
 
 #include "tests/server/mode/game.h"
 
-TestSuite(crashes, .timeout = 900);
+TestSuite(crashes, .timeout = TIMEOUT_S);
 
 /* Waves, timers, dice, refusals, an open question and short rounds, and nothing that depends on when it was served. */
 static const char GAME[] =

@@ -2,7 +2,7 @@
 
 #include "tests/server/mode/game.h"
 
-TestSuite(mode_logs, .timeout = 300);
+TestSuite(mode_logs, .timeout = TIMEOUT_S);
 
 static const char *record(const char *name, const char *ticks) {
     const char *log = temp_path(name);

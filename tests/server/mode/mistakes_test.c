@@ -1,6 +1,6 @@
 #include "tests/server/mode/game.h"
 
-TestSuite(mistakes, .timeout = 300);
+TestSuite(mistakes, .timeout = TIMEOUT_S);
 
 static void check_refused(const char *body, const char *place, const char *cause) {
     outcome result = RUN(ORRERY, "run", "--ticks", "100", "--mode", mode_file_with("game.lua", body));

@@ -1,6 +1,6 @@
 #include "tests/server/mode/game.h"
 
-TestSuite(repeat, .timeout = 300);
+TestSuite(repeat, .timeout = TIMEOUT_S);
 
 static void check_lua(const char *body) {
     const char *mode = mode_file_with("game.lua", text_of("function on.tick() %s end", body));

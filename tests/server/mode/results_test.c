@@ -2,7 +2,7 @@
 
 #include "tests/server/mode/game.h"
 
-TestSuite(results, .timeout = 300);
+TestSuite(results, .timeout = TIMEOUT_S);
 
 static const char *results_path(const served *server) {
     return text_of("%s/rooms/main/results.jsonl", server->data);

@@ -5,7 +5,7 @@
 #include "tests/support/logs.h"
 #include "tests/support/web.h"
 
-TestSuite(serving, .timeout = 300);
+TestSuite(serving, .timeout = TIMEOUT_S);
 
 static const char COUNTER[] = "params = {by = 1}\n"
                               "function on.round_start() state.n = state.n or 0; after(1, 'ring') end\n"

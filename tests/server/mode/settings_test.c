@@ -1,6 +1,6 @@
 #include "tests/server/mode/game.h"
 
-TestSuite(choosing, .timeout = 300);
+TestSuite(choosing, .timeout = TIMEOUT_S);
 
 static const char TUNED[] =
     "config.ship = {hp = 50}\nparams = {count = 3, hard = false, title = 'Hi', rate = 0.5}\n"
