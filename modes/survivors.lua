@@ -15,7 +15,8 @@ params = {
   toughness = 1.0, -- Multiplies the hit points of all enemies.
   boss_hp = 6000, -- For each ship.
   nova_s = 10, -- The wait between two uses of the ability.
-  revive_s = 2,
+  revive_s = 2, -- With a friend beside the wreck,
+  alone_s = 40, -- and with none.
 }
 
 config = {
@@ -24,7 +25,7 @@ config = {
     capacity = 8, auto_respawn = false, join_shield_s = 10, shield_s = 3, bullet_life_s = 0.6,
     level_costs = {12, 20, 30, 45, 65, 90, 120, 160}, level_growth_percent = 25,
   },
-  orbs = {spawn_mult = 1, magnet_range = 130, view_cap = 80},
+  orbs = {spawn_mult = 1, magnet_range = 130, cap_floor = 20, cap_fraction = 0},
   ring = {count = 0},
   asteroids = {count = 0},
   terrain = {
@@ -43,7 +44,7 @@ config = {
     boss = {radius = 64, move = "chase", speed = 75, keep_away = 120, contact_damage = 30, fire_rate = 1, shots = 15,
             spread = 6.283, damage = 14, bullet_speed = 240, shape = "star", color = {255, 60, 110}},
     crate = {radius = 18, hp = 30, xp = 8, shape = "square", color = {200, 160, 100}},
-    repair = {radius = 12, collectable = true, color = {90, 240, 130}},
+    repair = {radius = 14, collectable = true, shape = "square", color = {235, 255, 240}},
     magnet = {radius = 12, collectable = true, shape = "diamond", color = {90, 200, 255}},
     bomb = {radius = 14, collectable = true, shape = "star", color = {255, 240, 120}},
   },
@@ -62,14 +63,14 @@ local ENEMIES = {
 
 -- Each adds `step` to one of a player's stats. Those with `of_ship` are fields of set_ship; this file applies the rest.
 local UPGRADES = {
-  {text = "Heavy rounds: +40% damage", stat = "damage", base = 1, step = 0.4, of_ship = true},
-  {text = "Autoloader: +30% fire rate", stat = "fire_rate", base = 1, step = 0.3, of_ship = true},
-  {text = "Afterburner: +12% speed", stat = "speed", base = 1, step = 0.12, of_ship = true},
-  {text = "Tractor beam: +60% magnet range", stat = "magnet", base = 1, step = 0.6, of_ship = true},
-  {text = "Plating: +40 hull", stat = "max_hp", base = 100, step = 40, of_ship = true},
-  {text = "Nanobots: repair 1 hull a second", stat = "repair", base = 0, step = 1},
-  {text = "Supernova: a wider, stronger nova", stat = "nova", base = 1, step = 0.25},
-  {text = "Flak: 4 more shots all round", stat = "flak", base = 0, step = 4},
+  {text = "Heavy rounds: +40% damage", stat = "damage", step = 0.4, of_ship = true},
+  {text = "Autoloader: +30% fire rate", stat = "fire_rate", step = 0.3, of_ship = true},
+  {text = "Afterburner: +12% speed", stat = "speed", step = 0.12, of_ship = true},
+  {text = "Tractor beam: +60% magnet range", stat = "magnet", step = 0.6, of_ship = true},
+  {text = "Plating: +40 hull", stat = "max_hp", step = 40, of_ship = true},
+  {text = "Nanobots: repair 1 hull a second", stat = "repair", step = 1},
+  {text = "Supernova: a wider, stronger nova", stat = "nova", step = 0.25},
+  {text = "Flak: 4 more shots all round", stat = "flak", step = 4},
 }
 
 ---@class Player
@@ -110,21 +111,12 @@ local function heal(ship, amount)
   end
 end
 
----@param won boolean
-local function finish(won)
-  state.phase = "over"
-  local tally = state.tally
-  report{won = won and 1 or 0, wave = state.wave, kills = tally.kills, revives = tally.revives, horde = tally.horde}
-  local loss = state.boss and "The boss wins" or "Overrun in wave " .. state.wave
-  cmd.end_round{text = won and "Victory! The boss is dead" or loss}
-end
-
 ---- Players: upgrades, the nova and reviving ----
 
 ---@param id integer
 local function enlist(id)
-  local stats = {}
-  for _, upgrade in ipairs(UPGRADES) do stats[upgrade.stat] = upgrade.base end
+  local stats = {damage = 1, fire_rate = 1, speed = 1, magnet = 1, max_hp = world.tunable("ship.hp"),
+                 repair = 0, nova = 1, flak = 0}
   state.players[id] = {stats = stats, charge_s = params.nova_s - BEAT_S}
 end
 
@@ -191,6 +183,7 @@ end
 local function tend_wreck(ship, player)
   local wreck = player.wreck
   if not wreck then return end
+  wreck.revive_s = wreck.revive_s + BEAT_S * params.revive_s / params.alone_s
   for _, helper in ipairs(world.in_circle(wreck.x, wreck.y, REVIVE_RADIUS, "ship")) do
     if helper.alive then
       wreck.revive_s = wreck.revive_s + BEAT_S
@@ -198,7 +191,7 @@ local function tend_wreck(ship, player)
                max = params.revive_s, seconds = 2 * BEAT_S}
     end
   end
-  cmd.show{ship = ship.id, key = "revive", text = "Wait for a friend to revive you", value = wreck.revive_s,
+  cmd.show{ship = ship.id, key = "revive", text = "Reviving. A friend can speed it up", value = wreck.revive_s,
            max = params.revive_s, seconds = 2 * BEAT_S}
   if wreck.revive_s >= params.revive_s then
     state.tally.revives = state.tally.revives + 1
@@ -276,7 +269,7 @@ local function spawn_pack(count, ship_count)
     if math.random(2) == 1 then x = any_of{0, WIDTH} else y = any_of{0, HEIGHT} end
     if #world.in_circle(x, y, 500, "ship") == 0 then break end
   end
-  local toughness = params.toughness * (0.4 + 0.16 * ship_count) * (1 + 0.2 * (state.wave - 1))
+  local toughness = params.toughness * (0.4 + 0.168 * ship_count) * (1 + 0.2 * (state.wave - 1))
   for _ = 1, count do
     local type = draw_enemy()
     cmd.spawn_actor{type = type, x = x + math.random(-150, 150), y = y + math.random(-150, 150),
@@ -365,7 +358,7 @@ function timer.sweep(killer)
 end
 
 function timer.victory()
-  finish(true)
+  if state.phase == "sweep" then cmd.end_round{text = "Victory! The boss is dead"} end
 end
 
 ---- The round ----
@@ -377,6 +370,8 @@ function on.round_start()
 end
 
 function on.round_over()
+  local tally, won = state.tally, state.phase == "sweep"
+  report{won = won, wave = state.wave, kills = tally.kills, revives = tally.revives, horde = tally.horde}
   state.phase = "over"
 end
 
@@ -394,7 +389,7 @@ function timer.beat()
     tend(ship, state.players[ship.id])
     if ship.alive then alive = alive + 1 end
   end
-  if alive == 0 then return finish(false) end
+  if alive == 0 then return cmd.end_round{text = state.boss and "The boss wins" or "Overrun in wave " .. state.wave} end
   share_xp(ships)
   if state.phase == "horde" then run_horde(#ships) else run_boss(#ships) end
   state.beats = state.beats + 1

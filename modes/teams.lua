@@ -54,7 +54,7 @@ config = {
       {name = "Red base", x = BASE_X[2], y = HILL.y, hx = 130, hy = 220, team = 2, spawn = true, visible = true},
     },
   },
-  actors = {repair = {radius = 14, collectable = true, color = {90, 240, 130}}},
+  actors = {repair = {radius = 14, collectable = true, shape = "square", color = {235, 255, 240}}},
 }
 
 ---@class Teams
@@ -117,7 +117,6 @@ local function score(team, points)
   if state.scores[team] < params.score_limit then return end
   state.playing = false
   local own, other = state.scores[team], state.scores[3 - team]
-  report{blue_won = team == 1 and 1 or 0, margin = own - other, kills = state.kills, captures = state.captures}
   cmd.end_round{team = team, text = ("%s wins, %d to %d"):format(NAMES[team], own, other)}
 end
 
@@ -209,4 +208,6 @@ end
 
 function on.round_over()
   state.playing = false
+  local lead = state.scores[1] - state.scores[2]
+  report{blue_won = lead > 0, margin = math.abs(lead), kills = state.kills, captures = state.captures}
 end
