@@ -1,6 +1,7 @@
 client_sources = files(
   'link/link.c',
   'link/options.c',
+  'link/room_query.c',
   'mirror/event_reader.c',
   'mirror/labels.c',
     'mirror/mirror.c',
@@ -16,6 +17,7 @@ client = declare_dependency(
 orrery_client = executable('orrery-client',
   'cli/load_generator.c',
   'cli/main.c',
+  'cli/rooms.c',
   'cli/swarm.c',
   'cli/view_json.c',
   'cli/watch.c',

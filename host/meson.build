@@ -5,6 +5,7 @@ host_sources = files(
   'flags_complete.c',
   'flags_help.c',
   'flags_main.c',
+  'ip.c',
   'secret.c',
   'timeline.c',
 )

@@ -35,6 +35,7 @@ proto_sources = files(
   'wire/message.c',
   'wire/motion.c',
   'wire/request.c',
+  'wire/rooms.c',
 )
 
 proto_needs = [sim, cjson, msgpack, zstd]

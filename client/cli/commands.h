@@ -3,5 +3,6 @@
 
 #include "host/flags.h"
 
+extern const cli_command rooms_command;
 extern const cli_command watch_command;
 extern const cli_command swarm_command;

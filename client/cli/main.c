@@ -1,6 +1,6 @@
 #include "client/cli/commands.h"
 
-static const cli_command *const subcommands[] = {&watch_command, &swarm_command, NULL};
+static const cli_command *const subcommands[] = {&rooms_command, &watch_command, &swarm_command, NULL};
 
 static const cli_command program = {
     .name = "orrery-client",

@@ -200,6 +200,9 @@ static void on_welcome(client_link *link, const msgpack_object *map) {
     const char *token = link->options.hello.token;
     link->status.ship_replaced = *token && !unpack_text_equals(unpack_key(map, "token"), token);
     unpack_text(unpack_key(map, "token"), link->options.hello.token, sizeof link->options.hello.token);
+    /* The token is good in only the copy that gave it. */
+    unpack_text(unpack_key(map, "room"), link->options.hello.room, sizeof link->options.hello.room);
+    link->options.hello.any = false;
     link->status.phase = LINK_JOINED;
     link->status.problem = (wire_error){0};
     link->retry_delay_s = RETRY_MIN_S;
@@ -271,6 +274,20 @@ bool link_next(client_link *link, wire_type *type) {
         fail(link, "bad_server", "cannot understand", error.message);
     }
     return false;
+}
+
+/* Closing a socket with bytes unread resets it, which could overtake the message. So the server hangs up first. */
+void link_leave(client_link *link) {
+    enum { PATIENCE_MS = 500 };
+    if (!link || link->status.phase != LINK_JOINED || !link->has_ship) return;
+    wire_write_leave(&link->unsent);
+    flush(link);
+    double until_s = clock_now_s() + PATIENCE_MS / 1000.0;
+    while (clock_now_s() < until_s && poll(&(struct pollfd){link->socket, POLLIN}, 1, PATIENCE_MS) > 0 &&
+           recv(link->socket, link->received, sizeof link->received, 0) > 0)
+        continue;
+    hang_up(link);
+    link->status.phase = LINK_CLOSED;
 }
 
 void link_wait(const client_link *link, double seconds) {

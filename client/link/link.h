@@ -46,6 +46,8 @@ typedef struct link_status {
 
 /* NULL if the host cannot be found. */
 client_link *link_open(const link_options *options, orr_error *error);
+/* Frees the ship at once, where closing alone leaves it waiting. Blocks for a moment; close the link afterwards. */
+void link_leave(client_link *link);
 void link_close(client_link *link);
 
 /* Does whatever is due, and gives the mirror the next message. False when there is none for now. */

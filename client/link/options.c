@@ -7,6 +7,7 @@
 #include "host/secret.h"
 
 const flag link_flags[] = {
+    {"any", NULL, "Take any copy of the room: the fullest with a place, or a new one."},
     {"rate", "HZ", "Snapshots a second (default: every tick)."},
     {"password-file", "FILE", "Holds the server's password (default: $ORRERY_PASSWORD)."},
     {"ticket-file", "FILE", "Holds a signed ticket (default: $ORRERY_TICKET)."},
@@ -52,6 +53,7 @@ bool link_options_read(const arguments *arguments, link_options *options) {
         return false;
     }
     wire_hello *hello = &options->hello;
+    hello->any = flag_given(arguments, "any");
     return flag_real(arguments, "rate", WIRE_RATE_MIN, WIRE_RATE_MAX, &hello->snapshot_rate) &&
            read_secret(arguments, "password-file", "ORRERY_PASSWORD", hello->password, sizeof hello->password) &&
            read_secret(arguments, "ticket-file", "ORRERY_TICKET", hello->ticket, sizeof hello->ticket);

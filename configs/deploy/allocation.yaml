@@ -1,4 +1,4 @@
-# Asks for a place for one player: in a running match that has one, or else on a fresh server.
+# Reserves a place for one player: in a running match that has one, or else on a fresh server.
 apiVersion: allocation.agones.dev/v1
 kind: GameServerAllocation
 spec:
@@ -10,3 +10,7 @@ spec:
         players: {minCount: 1, minAvailable: 1} # An empty match is about to shut down.
     - matchLabels: {agones.dev/fleet: orrery}
       gameServerState: Ready
+      counters:
+        players: {minAvailable: 1} # One that is draining has no places.
+  counters:
+    players: {action: Increment, amount: 1} # The server gives it back if nobody comes.

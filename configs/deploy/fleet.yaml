@@ -17,7 +17,7 @@ spec:
         periodSeconds: 5
         failureThreshold: 3
       counters:
-        players: {count: 0, capacity: 16}
+        players: {count: 0, capacity: 16} # The server keeps this equal to ship.capacity, below.
       template:
         metadata:
           annotations:
@@ -40,9 +40,14 @@ spec:
                 - --http=0.0.0.0:7778
                 - --metrics=0.0.0.0:7779
                 - --data=/data
+                - --set=ship.capacity=16
                 - --set=server.log_format=json
                 - --set=server.join_access=ticket
                 - --set=server.spectate_access=ticket
+                - --set=server.one_seat_per_user=true
+                - --set=server.address_connections_max=32
+                - --set=server.address_seats_max=8
+                - --set=server.address_wrong_passwords_max=10
               env:
                 - name: ORRERY_TICKET_KEY
                   valueFrom:

@@ -14,8 +14,8 @@ static void drop_broken_tail(char *text) {
 }
 
 wire_error wire_error_new(const char *code, const char *format, ...) {
-    static const char *const passing[] = {"room_full", "server_full", "timeout",
-                                          "too_fast",  "too_slow",    "shutting_down"};
+    static const char *const passing[] = {"room_full", "server_full",   "timeout", "too_fast",
+                                          "too_slow",  "shutting_down", "too_many"};
     wire_error error = {.fatal = true};
     snprintf(error.code, sizeof error.code, "%s", code);
     va_list arguments;
@@ -133,6 +133,8 @@ void wire_write_hello(buffer *out, const wire_hello *hello) {
     add_switch(&map, "spectate", hello->spectate);
     add_switch(&map, "particles", hello->particles);
     add_switch(&map, "ids", hello->ids);
+    add_switch(&map, "any", hello->any);
+    add_switch(&map, "listed", hello->listed);
     if (hello->snapshot_rate > 0) pack_real(pack_key(&map, "snapshot_rate"), hello->snapshot_rate);
     if (hello->camera.fixed || hello->camera.follow != 0) pack_camera(pack_key(&map, "camera"), &hello->camera);
     wire_write_map(out, WIRE_HELLO, &map);
@@ -152,6 +154,10 @@ void wire_set_buttons(orr_input *input, unsigned buttons) {
 
 bool wire_inputs_equal(const orr_input *a, const orr_input *b) {
     return a->move_x == b->move_x && a->move_y == b->move_y && a->aim == b->aim && wire_buttons(a) == wire_buttons(b);
+}
+
+void wire_write_leave(buffer *out) {
+    frame_end(out, wire_begin(out, WIRE_LEAVE, 0));
 }
 
 void wire_write_input(buffer *out, const wire_input *input) {

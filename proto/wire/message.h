@@ -37,6 +37,8 @@ typedef enum wire_type {
     WIRE_OVERVIEW,
     WIRE_MESSAGE,
     WIRE_ANSWER,
+    WIRE_LEAVE,
+    WIRE_ROOMS,
     WIRE_UNKNOWN /* From a later release: skip it. */
 } wire_type;
 
@@ -63,6 +65,8 @@ typedef struct wire_hello {
     char ticket[WIRE_TICKET_SIZE];
     char token[WIRE_TOKEN_SIZE]; /* From an earlier welcome, to reclaim its ship. */
     bool spectate, particles;
+    bool any;             /* Any copy of the room will do. */
+    bool listed;          /* If it opens a room, list that. */
     bool ids;             /* Send every entity's id in the world, beside its handle. */
     double snapshot_rate; /* A second; 0 for every tick. */
     wire_camera camera;
@@ -139,6 +143,7 @@ void wire_write_ping(buffer *out, int64_t value);
 void wire_write_message(buffer *out, const char *text);
 /* Client to server. */
 void wire_write_hello(buffer *out, const wire_hello *hello);
+void wire_write_leave(buffer *out);
 void wire_write_input(buffer *out, const wire_input *input);
 void wire_write_camera(buffer *out, const wire_camera *camera);
 void wire_write_answer(buffer *out, const wire_answer *answer);

@@ -82,6 +82,7 @@ static bool read_hello(const msgpack_object *map, wire_hello *hello, orr_error *
            optional_text(map, "token", hello->token, sizeof hello->token, error) &&
            optional_bool(map, "spectate", &hello->spectate, error) &&
            optional_bool(map, "particles", &hello->particles, error) && optional_bool(map, "ids", &hello->ids, error) &&
+           optional_bool(map, "any", &hello->any, error) && optional_bool(map, "listed", &hello->listed, error) &&
            read_rate(map, &hello->snapshot_rate, error) && optional_camera(map, &hello->camera, error);
 }
 
@@ -132,6 +133,9 @@ static bool read_fields(const msgpack_object *message, wire_request *request, or
         return read_answer(second, &request->answer, error) || FAIL_AT(error, "answer");
     case WIRE_MESSAGE:
         return read_text(second, "a message", request->text, sizeof request->text, error);
+    case WIRE_LEAVE:
+    case WIRE_ROOMS:
+        return true;
     default:
         request->type = WIRE_UNKNOWN;
         return true;

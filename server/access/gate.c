@@ -7,7 +7,6 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "host/secret.h"
-#include "server/access/ticket.h"
 
 #define PASSWORD_BYTES_MAX 256
 
@@ -105,26 +104,29 @@ static bool admit_by_password(const gate *gate, const gate_request *request, orr
     return FAIL(error, "the password is wrong");
 }
 
-static bool admit_by_ticket(const gate *gate, const gate_request *request, char user[ORR_USER_SIZE], orr_error *error) {
+static bool admit_by_ticket(const gate *gate, const gate_request *request, ticket *granted, orr_error *error) {
     if (!request->ticket || !*request->ticket) return FAIL(error, "%s here needs a ticket", activity(request));
-    ticket ticket;
-    if (!ticket_verify(request->ticket, &gate->ticket_key, (double)time(NULL), &ticket, error)) return false;
-    if (strcmp(ticket.room, "*") != 0 && strcmp(ticket.room, request->room) != 0)
-        return FAIL(error, "the ticket is for another room");
-    if (!request->spectate && !ticket.may_play) return FAIL(error, "the ticket is for watching only");
-    memcpy(user, ticket.user, strlen(ticket.user) + 1);
-    return true;
+    if (!ticket_verify(request->ticket, &gate->ticket_key, (double)time(NULL), granted, error)) return false;
+    return request->spectate || granted->may_play || FAIL(error, "the ticket is for watching only");
 }
 
-bool gate_admit(const gate *gate, const gate_request *request, char user[ORR_USER_SIZE], orr_error *error) {
-    user[0] = '\0';
-    switch (request->spectate ? gate->spectators : gate->players) {
+static gate_mode mode_for(const gate *gate, const gate_request *request) {
+    return request->spectate ? gate->spectators : gate->players;
+}
+
+bool gate_tries_password(const gate *gate, const gate_request *request) {
+    return mode_for(gate, request) == GATE_PASSWORD && request->password && *request->password;
+}
+
+bool gate_admit(const gate *gate, const gate_request *request, ticket *granted, orr_error *error) {
+    *granted = (ticket){0};
+    switch (mode_for(gate, request)) {
     case GATE_OPEN:
         return true;
     case GATE_PASSWORD:
         return admit_by_password(gate, request, error);
     case GATE_TICKET:
-        return admit_by_ticket(gate, request, user, error);
+        return admit_by_ticket(gate, request, granted, error);
     }
     abort();
 }

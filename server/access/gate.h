@@ -1,7 +1,7 @@
 /* Who may play or watch: anyone, those with a password, or those with a signed ticket. */
 #pragma once
 
-#include "sim/orrery.h"
+#include "server/access/ticket.h"
 
 typedef enum gate_mode { GATE_OPEN, GATE_PASSWORD, GATE_TICKET } gate_mode;
 
@@ -17,7 +17,6 @@ typedef struct gate_options {
 } gate_options;
 
 typedef struct gate_request {
-    const char *room;
     bool spectate;
     const char *password, *ticket; /* NULL or empty if not given. */
 } gate_request;
@@ -28,5 +27,8 @@ typedef struct gate gate;
 gate *gate_create(const gate_options *options, orr_error *error);
 void gate_destroy(gate *gate);
 
-/* Writes the ticket's user, or "". A refusal's message is fit for the client and the log, and holds no secret. */
-bool gate_admit(const gate *gate, const gate_request *request, char user[ORR_USER_SIZE], orr_error *error);
+/* Writes what the ticket says, or zeroes if none was asked for; its room is for the caller to enforce. A refusal's
+ * message is fit for the client and the log, and holds no secret. */
+bool gate_admit(const gate *gate, const gate_request *request, ticket *granted, orr_error *error);
+/* Whether the request is a guess at a password. */
+bool gate_tries_password(const gate *gate, const gate_request *request);

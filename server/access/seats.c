@@ -79,6 +79,10 @@ bool seats_is_directed(const seats *seats, int64_t ship) {
     return find_directed(seats, ship) != NULL;
 }
 
+size_t seats_directed_count(const seats *seats) {
+    return seats->directed_count;
+}
+
 void seats_remove_directed(seats *seats, int64_t ship) {
     directed_ship *listed = find_directed(seats, ship);
     if (!listed) return;

@@ -29,6 +29,7 @@ void seats_release(seats *seats, int64_t ship);
 void seats_add_directed(seats *seats, const orr_entity *ship, int64_t tick);
 void seats_remove_directed(seats *seats, int64_t ship);
 bool seats_is_directed(const seats *seats, int64_t ship);
+size_t seats_directed_count(const seats *seats);
 
 /* Every tick, before recorder_tick. Costs nothing unless a seat changed. */
 void seats_save(seats *seats);

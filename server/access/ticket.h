@@ -12,7 +12,10 @@ typedef struct ticket {
     char user[ORR_USER_SIZE];
     char room[ORR_NAME_SIZE]; /* "*" for any. */
     bool may_play;
+    char name[ORR_NAME_SIZE]; /* Empty to leave it to the player. */
+    int64_t team;             /* 0 for none. */
 } ticket;
 
-/* Parses nothing until the signature has been checked. `now_s` is Unix time. */
+/* Parses nothing until the signature has been checked. `now_s` is Unix time. A genuine ticket
+ * gives its room even if it is refused, since one that has expired may still come with a good token. */
 bool ticket_verify(const char *text, const buffer *key, double now_s, ticket *ticket, orr_error *error);

@@ -2,11 +2,13 @@
 #include "proto/json/value.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 
 #include "host/timeline.h"
 #include "proto/json/nearest.h"
 #include "server/control/events.h"
+#include "server/control/moderation.h"
 #include "server/control/reports.h"
 
 static bool given(orr_value value) {
@@ -20,6 +22,7 @@ static bool run_create(request *asked) {
     if (!settings_check_room_name(name, &error)) return request_fail(asked, "%s", error.message);
     room_parts parts = rooms_parts(name, ROOM_CREATED);
     if (given(asked->values[1])) parts.config.own_bots = asked->values[1].integer;
+    parts.config.listed = given(asked->values[4]) && asked->values[4].boolean;
     const json_node *config = json_member(asked->object, "config");
     orr_value mode = asked->values[3];
     if ((config && !json_read_config(config, NULL, &parts.config.own, &asked->problems)) ||
@@ -42,58 +45,6 @@ static bool run_close(request *asked) {
     wire_error reason = wire_error_new("room_closed", "the operator closed this room");
     rooms_close(asked->handle, &reason, true);
     asked->awaits_close = asked->deferred = true;
-    return true;
-}
-
-/* By the first two fields: a ship, or a client. */
-static room_client *find_client(request *asked) {
-    const client_list *people = &asked->room->clients;
-    orr_value ship = asked->values[0], client = asked->values[1];
-    if (given(ship) == given(client)) {
-        (void)request_fail(asked, "name either a ship or a client");
-        return NULL;
-    }
-    for (size_t i = 0; i < people->count; i++) {
-        room_client *person = people->items[i];
-        if (given(ship) ? person->ship == ship.integer
-                        : person->session && person->session->id == (uint64_t)client.integer)
-            return person;
-    }
-    if (given(ship))
-        (void)request_fail(asked, "no client flies ship %" PRId64 " in room '%s'", ship.integer, asked->room->name);
-    else
-        (void)request_fail(asked, "there is no client %" PRId64 " in room '%s'", client.integer, asked->room->name);
-    return NULL;
-}
-
-static bool run_kick(request *asked) {
-    room_client *person = find_client(asked);
-    if (!person) return false;
-    orr_value why = asked->values[2];
-    wire_error reason = wire_error_new("kicked", "%s", given(why) ? why.text : "the operator removed you");
-    if (person->role == ROLE_SPECTATOR)
-        client_list_remove(&asked->room->clients, person, &reason);
-    else if (person->role == ROLE_PLAYER)
-        players_dismiss(&asked->live->players, person, &reason);
-    else
-        client_list_disconnect(person, &reason); /* Its ship will leave for want of a seat. */
-    return true;
-}
-
-static bool run_message(request *asked) {
-    const json_node *text = json_member(asked->object, "text");
-    if (!json_expect(text, JSON_TEXT, "text", &asked->problems)) return false;
-    if (strlen(text->text) >= WIRE_TEXT_SIZE) return request_fail(asked, "text is over %d bytes", WIRE_TEXT_SIZE - 1);
-    client_list *people = &asked->room->clients;
-    int64_t sent = 0;
-    if (given(asked->values[0]) || given(asked->values[1])) {
-        room_client *person = find_client(asked);
-        if (!person) return false;
-        sent = client_list_tell(people, person, text->text);
-    } else {
-        for (size_t i = 0; i < people->count; i++) sent += client_list_tell(people, people->items[i], text->text);
-    }
-    json_int(&asked->json, "sent", sent);
     return true;
 }
 
@@ -212,6 +163,21 @@ static bool run_subscribe(request *asked) {
     return true;
 }
 
+static bool run_ban(request *asked) {
+    return check_no_room(asked, "ban", "") && moderation_ban(asked);
+}
+
+static bool run_unban(request *asked) {
+    return check_no_room(asked, "unban", "") && moderation_unban(asked);
+}
+
+static bool run_drain(request *asked) {
+    if (!check_no_room(asked, "drain", "")) return false;
+    rooms_drain(asked->rooms, given(asked->values[0]) ? asked->values[0].real : INFINITY);
+    json_int(&asked->json, "players", (int64_t)rooms_player_count(asked->rooms));
+    return true;
+}
+
 static bool run_stop(request *asked) {
     if (!check_no_room(asked, "stop", "; use close or pause for one")) return false;
     asked->client->host.stop(asked->client->host.context);
@@ -223,6 +189,7 @@ static bool run_stop(request *asked) {
 #define TEXT(key, size) \
     { .name = (key), .type = ORR_TEXT, .length_max = (size)-1 }
 #define SHIP_OR_CLIENT WHOLE("ship", 1, ORR_INT_MAX, ), WHOLE("client", 1, ORR_INT_MAX, )
+#define USER_OR_ADDRESS TEXT("user", ORR_USER_SIZE), TEXT("address", 64)
 
 static const admin_command table[] = {
     {"status", SCOPE_SERVER, report_status, "The server's addresses, clients and rooms."},
@@ -233,13 +200,25 @@ static const admin_command table[] = {
     {"create",
      SCOPE_SERVER,
      run_create,
-     "Opens a room, with tunables and a mode of its own.",
+     "Opens a room, with tunables and a mode of its own. Only a listed one is shown to the public.",
      {TEXT("name", ORR_NAME_SIZE),
       WHOLE("bots", 0, BOTS_MAX, ),
       {.name = "config", .type = ORR_ANY},
-      TEXT("mode", SERVER_PATH_SIZE)}},
+      TEXT("mode", SERVER_PATH_SIZE),
+      {.name = "listed", .type = ORR_BOOL, .max = 1}}},
     {"close", SCOPE_SERVER, run_close, "Ends a room and its log.", {TEXT("name", ORR_NAME_SIZE)}},
-    {"kick", SCOPE_ROOM, run_kick, "Disconnects a client and removes its ship.", {SHIP_OR_CLIENT, TEXT("reason", 257)}},
+    {"kick",
+     SCOPE_SERVER,
+     moderation_kick,
+     "Disconnects a client and removes its ship; or all of a user's, in every room unless one is named.",
+     {SHIP_OR_CLIENT, TEXT("reason", BAN_REASON_SIZE), TEXT("user", ORR_USER_SIZE)}},
+    {"ban",
+     SCOPE_SERVER,
+     run_ban,
+     "Puts a user, or an address or range, out of the server and keeps them out, for this long or for good.",
+     {USER_OR_ADDRESS, TEXT("reason", BAN_REASON_SIZE), WHOLE("seconds", 1, 1e10, )}},
+    {"unban", SCOPE_SERVER, run_unban, "Lifts a ban.", {USER_OR_ADDRESS}},
+    {"bans", SCOPE_SERVER, moderation_list_bans, "The bans in force."},
     {"bots", SCOPE_LIVE_ROOM, run_bots, "Sets how many bots play.", {WHOLE("count", 0, BOTS_MAX, .required = true)}},
     {"pause", SCOPE_ROOM, run_pause, "Stops the room's time."},
     {"step", SCOPE_ROOM, run_step, "Pauses, and runs this many ticks, or one.", {WHOLE("ticks", -1e9, 1e9, )}},
@@ -255,9 +234,9 @@ static const admin_command table[] = {
      "Plays a replay at this many times real time.",
      {{.name = "factor", .type = ORR_REAL, .min = WIRE_SPEED_MIN, .max = WIRE_SPEED_MAX, .required = true}}},
     {"message",
-     SCOPE_ROOM,
-     run_message,
-     "Sends text to one client, or to all.",
+     SCOPE_SERVER,
+     moderation_message,
+     "Sends text to one client, or to all. The room \"*\" is every room.",
      {SHIP_OR_CLIENT, {.name = "text", .type = ORR_ANY, .required = true}}},
     {"subscribe",
      SCOPE_SERVER,
@@ -265,6 +244,11 @@ static const admin_command table[] = {
      "Follows the room's events: all, or those named.",
      {{.name = "events", .type = ORR_ANY}}},
     {"reload", SCOPE_SERVER, run_reload, "Reads the config again, as SIGHUP does."},
+    {"drain",
+     SCOPE_SERVER,
+     run_drain,
+     "Admits nobody new, and stops the server once the rounds have ended, or after this long.",
+     {{.name = "seconds", .type = ORR_REAL, .max = 1e9}}},
     {"stop", SCOPE_SERVER, run_stop, "Stops the server cleanly, as SIGTERM does."},
 };
 

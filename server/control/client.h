@@ -1,6 +1,7 @@
 /* One connection to the control socket, and what it is owed. It belongs to the main thread. */
 #pragma once
 
+#include "server/access/bans.h"
 #include "server/net/channel.h"
 #include "server/room/room_set.h"
 
@@ -21,6 +22,7 @@ typedef struct control_host {
     uint64_t (*reload)(void *context);
     void (*stop)(void *context);
     void *context;
+    ban_list *bans;
 } control_host;
 
 typedef struct control_clients {

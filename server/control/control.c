@@ -1,20 +1,23 @@
 #include "server/control/control.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/error.h"
 #include "server/control/dispatch.h"
 #include "server/control/events.h"
 #include "server/net/control_socket.h"
+#include "server/ops/logger.h"
 
 /* A dump may have grown a buffer far past this. */
 #define KEPT_BYTES 65536
 
 struct control {
     control_host host;
-    uv_pipe_t listener;
+    uv_pipe_t *listener;
     char *path;
+    struct stat bound; /* The file that was made there. */
     control_clients clients;
 };
 
@@ -125,28 +128,55 @@ static void on_room_closed(void *context, room_handle *closed) {
     }
 }
 
+static void free_handle(uv_handle_t *handle) {
+    free(handle);
+}
+
+static bool open_listener(control *self, uv_loop_t *loop, orr_error *error) {
+    int descriptor = control_socket_bind(store_folder(self->host.rooms->store), error);
+    if (descriptor < 0) return false;
+    uv_pipe_t *listener = mem_alloc(1, sizeof *listener);
+    uv_pipe_init(loop, listener, false);
+    listener->data = self;
+    int status = uv_pipe_open(listener, descriptor);
+    if (status == 0) status = uv_listen((uv_stream_t *)listener, SOMAXCONN, on_connection);
+    uv_pipe_t *unwanted = status == 0 ? self->listener : listener;
+    if (unwanted) uv_close((uv_handle_t *)unwanted, free_handle);
+    if (status != 0) return FAIL(error, "%s: %s", self->path, uv_strerror(status));
+    self->listener = listener;
+    stat(self->path, &self->bound);
+    return true;
+}
+
 control *control_start(uv_loop_t *loop, const control_host *host, orr_error *error) {
-    const char *folder = store_folder(host->rooms->store);
-    int descriptor = control_socket_bind(folder, error);
-    if (descriptor < 0) return NULL;
     control *self = mem_alloc(1, sizeof *self);
-    *self = (control){.host = *host, .path = mem_format("%s/" CONTROL_SOCKET_NAME, folder)};
-    uv_pipe_init(loop, &self->listener, false);
-    self->listener.data = self;
-    int status = uv_pipe_open(&self->listener, descriptor);
-    if (status == 0) status = uv_listen((uv_stream_t *)&self->listener, SOMAXCONN, on_connection);
-    if (status == 0) {
-        host->rooms->observer = (room_observer){publish_events, publish_message, publish_room_opened,
-                                                on_room_closed, &self->clients,  publish_results};
-        return self;
+    *self = (control){.host = *host, .path = mem_format("%s/" CONTROL_SOCKET_NAME, store_folder(host->rooms->store))};
+    if (!open_listener(self, loop, error)) {
+        free(self->path);
+        free(self);
+        return NULL;
     }
-    error_set(error, "%s: %s", self->path, uv_strerror(status));
-    control_stop(self);
-    return NULL;
+    host->rooms->observer =
+        (room_observer){publish_events, publish_message, publish_room_opened, on_room_closed, &self->clients};
+    return self;
+}
+
+static bool socket_is_ours(const control *self) {
+    struct stat found;
+    return stat(self->path, &found) == 0 && found.st_dev == self->bound.st_dev && found.st_ino == self->bound.st_ino;
+}
+
+void control_tend(control *self) {
+    if (!self || socket_is_ours(self) || !store_reclaim_folder(self->host.rooms->store)) return;
+    orr_error error;
+    if (!open_listener(self, self->listener->loop, &error)) return;
+    logger_warn(NULL, "%s had gone, and has been made again", self->path);
+    if (self->host.bans->count > 0 && !bans_save(self->host.bans, &error)) logger_error(NULL, "%s", error.message);
 }
 
 static void on_listener_closed(uv_handle_t *listener) {
     control *self = listener->data;
+    free(listener);
     free(self->clients.items);
     free(self->path);
     free(self);
@@ -165,8 +195,8 @@ void control_stop(control *self) {
         hang_up(leaving);
     }
     self->host.rooms->observer = (room_observer){0};
-    unlink(self->path);
-    uv_close((uv_handle_t *)&self->listener, on_listener_closed);
+    if (socket_is_ours(self)) unlink(self->path);
+    uv_close((uv_handle_t *)self->listener, on_listener_closed);
 }
 
 void control_turn(control *self) {

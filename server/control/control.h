@@ -13,5 +13,7 @@ control *control_start(uv_loop_t *loop, const control_host *host, orr_error *err
 void control_stop(control *self);
 /* Whenever the loop is about to wait: takes up the requests that were waiting, and sends what has gathered. */
 void control_turn(control *self);
+/* Now and then: makes the socket again if it has been deleted, by itself or with its folder. */
+void control_tend(control *self);
 /* Answers those who wait for this reload, which was accepted if `refusal` is empty. */
 void control_reloaded(control *self, uint64_t number, size_t set_count, const problems *refusal);

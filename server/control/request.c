@@ -113,6 +113,41 @@ void request_run_in_room(request *asked, request_step *run) {
     rooms_send(asked->handle, run_in_room, &asked, sizeof(request *));
 }
 
+typedef struct sweep_mail {
+    request *asked;
+    request_sweep *sweep;
+    int64_t count;
+} sweep_mail;
+
+static void on_swept(room_handle *sender, void *data) {
+    (void)sender;
+    const sweep_mail *answer = data;
+    request *asked = answer->asked;
+    asked->swept += answer->count;
+    if (--asked->rooms_owed > 0) return;
+    asked->away = false;
+    if (asked->client)
+        run_step(asked);
+    else
+        request_free(asked);
+}
+
+static void sweep_room(room *self, void *data) {
+    sweep_mail *order = data;
+    order->count = order->sweep(order->asked, self);
+    room_tell_main(self, on_swept, order, sizeof *order);
+}
+
+bool request_run_everywhere(request *asked, request_sweep *sweep, request_step *conclude) {
+    const room_list *open = &asked->rooms->open;
+    asked->run = conclude;
+    asked->rooms_owed = open->count;
+    asked->away = asked->deferred = open->count > 0;
+    for (size_t i = 0; i < open->count; i++)
+        rooms_send(open->items[i], sweep_room, &(sweep_mail){asked, sweep}, sizeof(sweep_mail));
+    return open->count > 0 || conclude(asked);
+}
+
 void request_abandon_all(control_client *client) {
     while (client->oldest) {
         request *asked = dequeue(client);

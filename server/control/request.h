@@ -6,13 +6,15 @@
 
 #include "server/control/client.h"
 
-#define ADMIN_FIELDS_MAX 4
+#define ADMIN_FIELDS_MAX 5
 #define REQUEST_REF_SIZE 160
 
 typedef struct request request;
 
 /* Writes the members of the reply, or returns request_fail. To answer later, it sets `deferred` and returns true. */
 typedef bool request_step(request *asked);
+/* Acts on one room, and returns how many clients that concerned. Several rooms may be reading the request at once. */
+typedef int64_t request_sweep(const request *asked, room *room);
 
 struct request {
     /* These belong to the thread that has the request. */
@@ -21,6 +23,7 @@ struct request {
     const char *room_name;              /* NULL if it named none. */
     orr_value values[ADMIN_FIELDS_MAX]; /* Of the command's fields; ORR_NONE if left out, or for an ORR_ANY. */
     queued_command command;             /* If it is a world command. */
+    const ban *ban;                     /* If it adds one. */
     json_writer json;                   /* Inside the reply. */
     buffer reply;
     arena memory;
@@ -42,6 +45,8 @@ struct request {
     bool awaits_close;                /* Of its room. */
     uint64_t awaited_reload;          /* Its number, or 0. */
     void (*returned)(request *asked); /* Called when a room has accepted it, if its client is still there. */
+    size_t rooms_owed;                /* Of a sweep. */
+    int64_t swept;                    /* The sum of their answers. */
 };
 
 /* For `return request_fail(request, format, …)`. */
@@ -59,5 +64,7 @@ void request_enqueue(request *asked);
 void request_run_here(request *asked, request_step *run);
 /* Mails it to the room of its `handle`. */
 void request_run_in_room(request *asked, request_step *run);
+/* Mails it to every room, and then has `conclude` write the reply. For a request_step to return. */
+bool request_run_everywhere(request *asked, request_sweep *sweep, request_step *conclude);
 /* For a connection that has gone. Its commands stay on their way: a program may send them and leave. */
 void request_abandon_all(control_client *client);

@@ -46,6 +46,7 @@ static exit_code open_http_port(listeners *self, bool for_metrics, orr_error *er
                             .healthy = self->probes.healthy,
                             .metrics = for_metrics ? self->probes.metrics : NULL,
                             .hub = for_metrics ? NULL : self->hub,
+                            .rooms = self->probes.rooms,
                             .origins = server->origins};
     http_server *started = http_start(self->loop, &options, error);
     *(for_metrics ? &self->metrics_port : &self->web_port) = started;

@@ -12,7 +12,7 @@ typedef struct listeners {
     uv_loop_t *loop;
     const server_settings *settings;
     session_hub *hub;
-    http_options probes; /* Only `context`, `healthy` and `metrics`. */
+    http_options probes; /* Only `context`, `healthy`, `metrics` and `rooms`. */
 
     listener *game_port;
     http_server *web_port, *metrics_port;

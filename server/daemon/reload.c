@@ -65,6 +65,7 @@ void reload_log_notes(const settings *settings) {
     settings_notes(settings, &notes);
     log_lines(LOGGER_WARN, "", &notes);
     problems_free(&notes);
+    lobby_warn_of_unused_secrets(&settings->server);
 }
 
 void reload_files_free(reload_files *files) {
@@ -124,11 +125,11 @@ static bool build_new_rooms(reload *self, orr_error *error) {
     const settings *wanted = &self->files.settings;
     room_set *rooms = self->target.rooms;
     self->new_rooms = mem_alloc(wanted->room_count, sizeof *self->new_rooms);
-    for (size_t i = 0; i < wanted->room_count && !rooms->replay_only; i++) {
+    for (size_t i = 0; i < wanted->room_count && !rooms->replay_only && !rooms->draining; i++) {
         const char *name = wanted->rooms[i].name;
         if (rooms_find(rooms, name)) continue;
         room_parts *parts = &self->new_rooms[self->new_room_count++];
-        *parts = rooms_parts(name, ROOM_LISTED);
+        *parts = rooms_parts(name, ROOM_CONFIGURED);
         size_t count = rooms->open.count + self->new_room_count;
         if (!rooms_check_name_free(rooms, name, error) ||
             !rooms_check_count(&wanted->server, self->budget.rooms, count, error) || !rooms_build(wanted, parts, error))

@@ -6,6 +6,8 @@
 
 #include "base/error.h"
 #include "server/daemon/descriptors.h"
+#include "server/daemon/directory.h"
+#include "server/daemon/drain.h"
 #include "server/daemon/startup.h"
 #include "server/ops/agones.h"
 #include "server/ops/logger.h"
@@ -42,6 +44,12 @@ static bool service_healthy(void *context, buffer *reason) {
     return rooms_healthy(&((const service *)context)->rooms, reason);
 }
 
+/* Ends service_run once the loop has finished this turn. */
+static void service_stop(service *self, const char *cause) {
+    logger_info(NULL, "stopping on %s", cause);
+    uv_stop(&self->loop);
+}
+
 static void do_chores(uv_timer_t *timer) {
     service *self = timer->data;
     uint64_t now_ns = uv_hrtime();
@@ -51,9 +59,13 @@ static void do_chores(uv_timer_t *timer) {
     hub_sweep(self->hub, elapsed_s);
     rooms_tend(&self->rooms, elapsed_s);
     reloader_tend(&self->reloader);
+    control_tend(self->control);
+    if (drain_tend(&self->rooms, elapsed_s) && agones_leave(self->agones)) service_stop(self, "the end of the drain");
     if (rooms_find_stuck(&self->rooms, self->settings.server.health_timeout_s)) return;
     systemd_alive();
-    agones_alive(self->agones, rooms_player_count(&self->rooms));
+    if (!self->agones) return;
+    size_t capacity = self->rooms.draining ? 0 : directory_capacity(&self->rooms);
+    agones_alive(self->agones, rooms_player_count(&self->rooms), capacity);
 }
 
 static void before_waiting(uv_prepare_t *handle) {
@@ -71,12 +83,6 @@ static void start_chores(service *self) {
     uv_prepare_start(&self->before_waiting, before_waiting);
 }
 
-/* Ends service_run once the loop has finished this turn. */
-static void service_stop(service *self, const char *cause) {
-    logger_info(NULL, "stopping on %s", cause);
-    uv_stop(&self->loop);
-}
-
 static void answer_metrics(void *context, buffer *out) {
     const service *self = context;
     room_metrics *rooms = mem_alloc(self->rooms.open.count, sizeof *rooms);
@@ -89,12 +95,19 @@ static void answer_metrics(void *context, buffer *out) {
     free(rooms);
 }
 
+static void answer_rooms(void *context, buffer *out) {
+    wire_rooms list = directory_list(&((const service *)context)->rooms);
+    wire_rooms_to_json(out, &list);
+    free(list.items);
+}
+
 static void write_status(void *context, json_writer *json) {
     service *self = context;
     json_text(json, "version", orr_version());
     json_int(json, "pid", getpid());
     json_real(json, "uptime_s", round((double)(uv_hrtime() - self->started_ns) / 1e6) / 1e3);
     json_bool(json, "healthy", rooms_healthy(&self->rooms, NULL));
+    json_bool(json, "draining", self->rooms.draining);
     if (!self->rooms.stopping) listeners_write(&self->listeners, json);
     json_text(json, "data", store_folder(self->rooms.store));
     json_int(json, "clients", (int64_t)self->totals->clients);
@@ -136,7 +149,9 @@ static void disregard_signal(uv_signal_t *handle, int number) {
 
 static bool start_agones(service *self, orr_error *error) {
     const server_settings *server = &self->settings.server;
-    agones_options options = {.empty_s = server->agones_empty_s, .unjoined_s = server->agones_unjoined_s};
+    agones_options options = {.empty_s = server->agones_empty_s,
+                              .unjoined_s = server->agones_unjoined_s,
+                              .reservation_s = server->agones_reservation_s};
     self->agones = agones_start(&options, error);
     return self->agones != NULL;
 }
@@ -147,16 +162,19 @@ static void connect_parts(service *self) {
     descriptors_report(budget, server);
     self->totals = hub_totals_create(budget.clients);
     self->rooms = (room_set){&self->settings, self->totals, budget.rooms};
-    self->lobby = (lobby){&self->rooms};
+    lobby_init(&self->lobby, &self->rooms);
     self->hub = hub_create(&self->loop, self->totals, server, lobby_handlers(&self->lobby));
-    self->listeners = (listeners){
-        &self->loop, server, self->hub, {.context = self, .healthy = service_healthy, .metrics = answer_metrics}};
+    self->listeners =
+        (listeners){&self->loop,
+                    server,
+                    self->hub,
+                    {.context = self, .healthy = service_healthy, .metrics = answer_metrics, .rooms = answer_rooms}};
     self->reloader =
         (reloader){&self->loop, self->options.reader, {&self->settings, &self->rooms, &self->lobby, &self->listeners}};
 }
 
 static bool start_control(service *self, orr_error *error) {
-    control_host host = {&self->rooms, write_status, on_reload_command, on_stop_command, self};
+    control_host host = {&self->rooms, write_status, on_reload_command, on_stop_command, self, &self->lobby.bans};
     self->control = self->reloader.control = control_start(&self->loop, &host, error);
     return self->control != NULL;
 }
@@ -169,6 +187,8 @@ static exit_code start(service *self, startup *found, orr_error *error) {
     if (!rooms_start(&self->rooms, &self->loop, error)) return EXIT_OTHER;
     self->lobby.gate = lobby_create_gate(server, error);
     if (!self->lobby.gate || !startup_prepare(&self->rooms, found, error)) return EXIT_BAD_INPUT;
+    if (self->rooms.store && !bans_load(&self->lobby.bans, store_folder(self->rooms.store), error))
+        return EXIT_BAD_INPUT;
     exit_code code = listeners_open(&self->listeners, error);
     if (code != EXIT_OK) return code;
     if (self->rooms.store && !start_control(self, error)) return EXIT_OTHER;
@@ -220,7 +240,7 @@ static bool shut_down(service *self) {
     uv_loop_close(&self->loop);
     hub_destroy(self->hub);
     hub_totals_destroy(self->totals);
-    if (self->lobby.gate) gate_destroy(self->lobby.gate);
+    lobby_free(&self->lobby);
     rooms_free(&self->rooms);
     settings_free(&self->settings);
     return saved;

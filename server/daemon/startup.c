@@ -62,10 +62,10 @@ static bool prepare_room(room_set *self, startup *found, const char *name, orr_e
     resumed_room saved = {0};
     if (!found->fresh && !resume_room(self->store, name, &saved, error)) return false;
     bool prepared = true;
-    if (saved.world || rooms_listed(self, name)) {
+    if (saved.world || rooms_configured(self, name)) {
         found->rooms = mem_grow(found->rooms, &found->capacity, found->count + 1, sizeof *found->rooms);
         room_parts *parts = &found->rooms[found->count++];
-        *parts = rooms_parts(name, ROOM_LISTED);
+        *parts = rooms_parts(name, ROOM_CONFIGURED);
         prepared = saved.world ? take_resumed(self, &saved, parts, error) : rooms_build(self->settings, parts, error);
     }
     resumed_room_free(&saved);
@@ -74,8 +74,8 @@ static bool prepare_room(room_set *self, startup *found, const char *name, orr_e
 
 static void choose_default_room(room_set *self) {
     const settings *all = self->settings;
-    const char *first_listed = all->room_count > 0 ? all->rooms[0].name : "main";
-    const char *name = all->server.default_room[0] ? all->server.default_room : first_listed;
+    const char *first_configured = all->room_count > 0 ? all->rooms[0].name : "main";
+    const char *name = all->server.default_room[0] ? all->server.default_room : first_configured;
     snprintf(self->default_room, sizeof self->default_room, "%s", name);
 }
 

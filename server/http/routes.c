@@ -1,5 +1,6 @@
 #include "server/http/routes.h"
 
+#include "server/http/origin.h"
 #include "server/http/request.h"
 #include "server/http/upgrade.h"
 #include "server/http/web_files.h"
@@ -39,6 +40,18 @@ static void answer_metrics(http_request *request, const http_options *options) {
     buffer_free(&text);
 }
 
+/* A page that may open a WebSocket here may read the list too. */
+static void answer_rooms(http_request *request, const http_options *options) {
+    buffer text = {0};
+    options->rooms(options->context, &text);
+    http_answer(request, MHD_HTTP_OK, "application/json", text.data, text.size);
+    buffer_free(&text);
+    const char *origin = http_request_header(request->connection, "Origin", &request->memory);
+    if (origin && origin_is_allowed(origin, request->host, options->origins))
+        http_add_header(request, "Access-Control-Allow-Origin", origin);
+    http_add_header(request, "Vary", "Origin");
+}
+
 typedef enum route_port { EVERY_PORT, WEB_PORT, METRICS_PORT } route_port;
 
 typedef struct route {
@@ -48,10 +61,9 @@ typedef struct route {
 } route;
 
 static const route routes[] = {
-    {"/healthz", EVERY_PORT, answer_health},
-    {"*", EVERY_PORT, answer_health}, /* `OPTIONS *`, with which proxies ask after a server as a whole. */
-    {"/metrics", METRICS_PORT, answer_metrics},
-    {"/ws", WEB_PORT, upgrade_answer},
+    {"/healthz", EVERY_PORT, answer_health},    {"*", EVERY_PORT, answer_health}, /* `OPTIONS *`, with which proxies ask
+                                                                                     after a server as a whole. */
+    {"/metrics", METRICS_PORT, answer_metrics}, {"/rooms", WEB_PORT, answer_rooms}, {"/ws", WEB_PORT, upgrade_answer},
 };
 
 static const route *find_route(const char *path, const http_options *options) {

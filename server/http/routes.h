@@ -16,6 +16,8 @@ typedef struct http_options {
     void (*metrics)(void *context, buffer *out);
     /* If not NULL, serves the web page and takes WebSockets at /ws. */
     session_hub *hub;
+    /* With a hub, answers /rooms with JSON. */
+    void (*rooms)(void *context, buffer *out);
     /* Origins allowed beside the page's own, separated by commas or spaces; "*" for any. Copied; may be NULL. */
     const char *origins;
 } http_options;

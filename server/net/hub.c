@@ -1,6 +1,7 @@
 #include "server/net/hub.h"
 
 #include <assert.h>
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -33,7 +34,6 @@ size_t hub_clients_max(const session_hub *hub) {
 static void free_parts(session *client) {
     frame_reader_free(&client->reader);
     websocket_destroy(client->websocket);
-    free(client->forwarded_for);
 }
 
 static void on_received(void *client, const uint8_t *bytes, size_t size) {
@@ -67,29 +67,42 @@ static session *attach(session_hub *hub, const session *state, channel_socket so
     return client;
 }
 
-static void admit(session_hub *hub, session *state, channel_socket socket) {
+static void identify(const session_hub *hub, session *state, int descriptor, const char *forwarded_for) {
+    peer_name(descriptor, state->peer);
+    ip_range peer = {0};
+    ip_range_parse(state->peer, &peer, &(orr_error){0}); /* One that has already gone has no address. */
+    state->address = ip_behind_proxies(peer.first, forwarded_for, hub->settings.trusted_proxies);
+    if (!ip_range_holds(peer, state->address)) ip_range_format((ip_range){state->address, 128}, state->peer);
+}
+
+static void admit(session_hub *hub, session *state, channel_socket socket, const char *forwarded_for) {
     state->id = ++hub->totals->connections;
     state->reader.body_max = FRAME_TO_SERVER_MAX;
     peer_tune_socket(socket.descriptor);
-    peer_name(socket.descriptor, state->peer);
+    identify(hub, state, socket.descriptor, forwarded_for);
     session *client = attach(hub, state, socket);
     session_earn(client, INFINITY);
     hub->totals->sockets++;
     size_t most = hub_clients_max(hub);
-    if (++hub->totals->clients <= most) return;
-    SESSION_FAIL(client, "server_full", "the server is full: it takes %zu clients (%s)", most,
-                 most == (size_t)hub->settings.clients_max ? "server.clients_max" : "its limit on open files");
+    int64_t from_there = address_tally_add(&hub->totals->address_connections, client->address, 1);
+    int64_t most_from_there = hub->settings.address_connections_max;
+    if (++hub->totals->clients > most)
+        SESSION_FAIL(client, "server_full", "the server is full: it takes %zu clients (%s)", most,
+                     most == (size_t)hub->settings.clients_max ? "server.clients_max" : "its limit on open files");
+    else if (most_from_there > 0 && from_there > most_from_there)
+        SESSION_FAIL(client, "too_many",
+                     "one address may have %" PRId64 " connections (server.address_connections_max)", most_from_there);
 }
 
 void hub_accept_tcp(session_hub *hub, int descriptor) {
-    admit(hub, &(session){0}, (channel_socket){descriptor});
+    admit(hub, &(session){0}, (channel_socket){descriptor}, NULL);
 }
 
 void hub_accept_websocket(session_hub *hub, int descriptor, byte_span unread, const char *forwarded_for) {
-    session state = {.websocket = websocket_create(), .forwarded_for = forwarded_for ? mem_text(forwarded_for) : NULL};
+    session state = {.websocket = websocket_create()};
     channel_socket socket = {descriptor};
     buffer_append(&socket.unread, unread.data, unread.size);
-    admit(hub, &state, socket);
+    admit(hub, &state, socket, forwarded_for);
 }
 
 session_transfer *session_detach(session *client) {
@@ -103,7 +116,6 @@ session_transfer *session_detach(session *client) {
     client->open = false;
     client->reader = (frame_reader){0};
     client->websocket = NULL;
-    client->forwarded_for = NULL;
     return transfer;
 }
 
@@ -122,6 +134,7 @@ void hub_refuse(session_hub *hub, session_transfer *transfer, const wire_error *
 void session_transfer_free(session_transfer *transfer) {
     if (!transfer) return;
     transfer->totals->clients--;
+    address_tally_add(&transfer->totals->address_connections, transfer->session.address, -1);
     transfer->totals->sockets--;
     close(transfer->socket.descriptor);
     buffer_free(&transfer->socket.unread);

@@ -8,7 +8,7 @@
 
 typedef struct hub_handlers {
     void *context;
-    /* A connection's first request is a hello, and no later one is. An adopted session has had its hello. */
+    /* Only `rooms` comes before a connection's one hello. An adopted session has had its hello. */
     void (*request)(void *context, session *session, const wire_request *request);
     /* Once for every session that is not detached. `reason` is the error that it was sent, or NULL if it hung up. */
     void (*ended)(void *context, session *session, const wire_error *reason);

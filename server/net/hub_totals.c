@@ -7,12 +7,16 @@
 hub_totals *hub_totals_create(size_t sessions_max) {
     hub_totals *totals = mem_alloc(1, sizeof *totals);
     totals->sessions_max = sessions_max;
+    totals->address_connections = ADDRESS_TALLY_EMPTY;
+    totals->address_seats = ADDRESS_TALLY_EMPTY;
     pthread_mutex_init(&totals->lock, NULL);
     return totals;
 }
 
 void hub_totals_destroy(hub_totals *totals) {
     if (!totals) return;
+    address_tally_clear(&totals->address_connections);
+    address_tally_clear(&totals->address_seats);
     pthread_mutex_destroy(&totals->lock);
     free(totals);
 }

@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 
 #include "proto/wire/message.h"
+#include "server/net/address_tally.h"
 #include "server/ops/metrics.h"
 #include "server/settings/server_table.h"
 
@@ -13,6 +14,7 @@ typedef struct hub_totals {
     atomic_size_t clients;
     atomic_size_t sockets; /* Those of the clients, and those that are still closing. */
     _Atomic uint64_t connections, received_bytes, sent_bytes;
+    address_tally address_connections, address_seats;
 
     pthread_mutex_t lock; /* Guards the rest. */
     reason_counts drops;

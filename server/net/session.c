@@ -12,6 +12,7 @@
 #define REACH_CHECK_S 1.0
 /* Refused connections that may linger on a full server. More would use up the descriptors that the rest needs. */
 #define LINGERING_SPARE 8
+#define WEBSOCKET_NORMAL_CLOSURE 1000
 
 const char *session_transport(const session *client) {
     return client->websocket ? "websocket" : "tcp";
@@ -84,6 +85,7 @@ static void end(session *client, const wire_error *reason, uint64_t linger_ms) {
     assert(client->open);
     client->open = false;
     hub->totals->clients--;
+    address_tally_add(&hub->totals->address_connections, client->address, -1);
     hub->handlers.ended(hub->handlers.context, client, reason);
     bool crowded = hub->totals->sockets > hub_totals_clients_max(hub->totals, &hub->settings) + LINGERING_SPARE;
     channel_close(&client->channel, crowded ? 0 : linger_ms);
@@ -107,6 +109,12 @@ void session_fail(session *client, const wire_error *error) {
     if (client->websocket) send_close(client, websocket_close_status(client->websocket), error->code);
     hub_totals_count_drop(client->hub->totals, error->code);
     end(client, error, CHANNEL_LINGER_MS);
+}
+
+void session_close(session *client) {
+    if (!client->open) return;
+    if (client->websocket) send_close(client, WEBSOCKET_NORMAL_CLOSURE, "");
+    end(client, NULL, CHANNEL_LINGER_MS);
 }
 
 void session_refuse(session *client, const char *code, const char *message) {
@@ -133,7 +141,7 @@ static void take_body(session *client, byte_span body) {
     wire_error error;
     if (!wire_read_request(&hub->unpacker, body, &request, &error)) {
         session_fail(client, &error);
-    } else if (!client->greeted && request.type != WIRE_HELLO) {
+    } else if (!client->greeted && request.type != WIRE_HELLO && request.type != WIRE_ROOMS) {
         session_refuse(client, "hello_first", "the first message must be a hello");
     } else if (client->greeted && request.type == WIRE_HELLO) {
         session_refuse(client, "bad_message", "a connection may say hello only once");
@@ -141,7 +149,7 @@ static void take_body(session *client, byte_span body) {
         wire_write_ping(emptied(&hub->frame), request.ping);
         session_send(client, &hub->frame);
     } else if (request.type != WIRE_UNKNOWN) {
-        client->greeted = true;
+        client->greeted |= request.type == WIRE_HELLO;
         hub->handlers.request(hub->handlers.context, client, &request);
     }
 }

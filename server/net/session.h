@@ -1,6 +1,7 @@
 /* One game client's connection: framing, limits and timeouts. TCP and WebSocket differ only in their framing. */
 #pragma once
 
+#include "host/ip.h"
 #include "proto/wire/message.h"
 #include "server/net/batch_send.h"
 #include "server/net/channel.h"
@@ -21,8 +22,8 @@ typedef struct session {
 
     uint64_t id;               /* Counts up from 1, over all hubs. */
     void *owner;               /* The handlers' own. */
-    char peer[PEER_NAME_SIZE]; /* HOST:PORT. */
-    char *forwarded_for;       /* A WebSocket's X-Forwarded-For, or NULL. Anybody can forge it. */
+    char peer[PEER_NAME_SIZE]; /* HOST:PORT, or only the host of a client behind a trusted proxy. */
+    ip_address address;        /* The same host. */
     size_t index;              /* In the hub's list. */
     frame_reader reader;
     byte_span input;  /* While a request is handled, the bytes that came after it. */
@@ -47,6 +48,8 @@ void session_send(session *client, const buffer *frames);
 void session_send_batch(const session_frames *parts, size_t count, const buffer *frames);
 /* Sends the error and, if it is fatal, ends the session. */
 void session_fail(session *client, const wire_error *error);
+/* Ends it with no error. */
+void session_close(session *client);
 void session_refuse(session *client, const char *code, const char *message);
 #define SESSION_FAIL(session, ...)                        \
     do {                                                  \

@@ -1,146 +1,110 @@
 #include "server/ops/agones.h"
 
-#include <inttypes.h>
-#include <netinet/in.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "base/memory.h"
 #include "host/clock.h"
-#include "proto/json/reader.h"
-#include "server/ops/fetch.h"
+#include "server/ops/agones_counter.h"
 #include "server/ops/logger.h"
-
-#define COUNTER "players"
-#define REPEAT_S 1.0
-#define TIMEOUT_S 4.0
-
-/* Each kind of request has its own connection, so a slow one cannot hold up the health pings. */
-typedef struct call {
-    const char *method, *path;
-    fetch fetch;
-    double due_s;
-    bool failing;
-} call;
 
 struct agones {
     agones_options options;
     struct sockaddr_in sidecar;
-    call ready, health, state, counter, shutdown;
-    bool is_ready, allocated, shutting_down;
+    agones_call ready, health, state, shutdown;
+    agones_counter counter;
+    bool is_ready, allocated, has_counter, shutting_down;
 
-    bool joined;          /* Somebody has played since the allocation. */
-    double empty_since_s; /* Or since the allocation, if that is later. */
-    int64_t capacity;     /* Of the counter; -1 while none is declared. */
-    int64_t count_sent, count_settled;
+    agones_places places;
+    double occupied_s; /* When there last was a player. */
+
+    char allocation[64]; /* The annotation that each allocation changes. */
+    double allocated_s;
+    int64_t arrivals_before_allocation;
+    int64_t arrivals_at_read, arrivals_at_last_read; /* As the read of the state began, and the one before it. */
+    bool was_over_at_read;
 };
 
-static void begin_if_due(agones *agones, call *call, const char *json) {
-    double now_s = clock_now_s();
-    if (call->fetch.state != FETCH_IDLE || now_s < call->due_s) return;
-    call->due_s = now_s + REPEAT_S;
-    fetch_begin(&call->fetch, (struct sockaddr *)&agones->sidecar, call->method, call->path, json, TIMEOUT_S);
-}
-
-/* The status of an answer that has just come, or 0. A run of failures is logged once. */
-static int collect(call *call) {
-    fetch_state state = fetch_poll(&call->fetch);
-    if (state == FETCH_IDLE || state == FETCH_WAITING) return 0;
-    int status = state == FETCH_ANSWERED ? call->fetch.status : 0;
-    if (status != 200 && !call->failing) {
-        if (status) error_set(&call->fetch.error, "status %d: %.200s", status, call->fetch.body);
-        logger_warn(NULL, "Agones: %s %s failed: %s", call->method, call->path, call->fetch.error.message);
-    }
-    call->failing = status != 200;
-    return status;
-}
-
 /* Posts until the sidecar accepts it, which it may be started too late to do at first. */
-static bool announce(agones *agones, call *call) {
-    if (collect(call) == 200) return true;
-    begin_if_due(agones, call, "{}");
+static bool announce(agones_call *call) {
+    if (agones_call_collect(call) == 200) return true;
+    agones_call_begin(call, "{}");
     return false;
 }
 
-static const char *text_at(const json_node *server, const char *path) {
-    const json_node *node = json_path(server, path);
-    return node && node->type == JSON_TEXT ? node->text : NULL;
+static bool was_joined(const agones *agones) {
+    return agones->places.arrivals > agones->arrivals_before_allocation;
 }
 
-static void read_game_server(agones *agones, const char *json) {
-    arena memory = {0};
-    problems ignored = {0};
-    const json_node *server = json_parse(json, strlen(json), NULL, &memory, &ignored);
-    const char *state = text_at(server, "status.state");
-    if (state) {
-        bool allocated = strcmp(state, "Allocated") == 0;
-        if (allocated && !agones->allocated) {
-            logger_info(NULL, "Agones: allocated");
-            agones->joined = false;
-            agones->empty_since_s = clock_now_s();
-        }
-        agones->allocated = allocated;
-        /* Its 64-bit numbers are strings. */
-        const char *capacity = text_at(server, "status.counters." COUNTER ".capacity");
-        agones->capacity = capacity ? strtoll(capacity, NULL, 10) : -1;
-    }
-    problems_free(&ignored);
-    arena_free(&memory);
-}
-
-static void follow_state(agones *agones) {
-    if (collect(&agones->state) == 200) read_game_server(agones, agones->state.fetch.body);
-    begin_if_due(agones, &agones->state, NULL);
-}
-
-static void keep_counter(agones *agones, int64_t players) {
-    /* A 500 is a refusal, and asking again for the same count would not mend it. */
-    int status = collect(&agones->counter);
-    if (status == 200 || status == 500) agones->count_settled = agones->count_sent;
-
-    int64_t count = players < agones->capacity ? players : agones->capacity;
-    bool settled = count == agones->count_settled && count == agones->count_sent;
-    if (count < 0 || settled || agones->counter.fetch.state != FETCH_IDLE) return;
-    char json[48];
-    snprintf(json, sizeof json, "{\"count\":\"%" PRId64 "\"}", count);
-    begin_if_due(agones, &agones->counter, json);
-    if (agones->counter.fetch.state == FETCH_IDLE) return;
-    agones->count_sent = count;
-    agones->count_settled = -1;
-}
-
-static bool match_is_over(agones *agones, size_t players) {
+static bool match_is_over(const agones *agones) {
     double now_s = clock_now_s();
-    if (players > 0) {
-        agones->joined = true;
-        agones->empty_since_s = now_s;
-        return false;
-    }
-    double patience_s = agones->joined ? agones->options.empty_s : agones->options.unjoined_s;
-    return agones->allocated && now_s - agones->empty_since_s >= patience_s;
+    return agones->allocated && agones->places.players == 0 && agones->counter.reservation_count == 0 &&
+           now_s - agones->occupied_s >= agones->options.empty_s &&
+           (was_joined(agones) || now_s - agones->allocated_s >= agones->options.unjoined_s);
 }
 
-static void shut_down_when_over(agones *agones, size_t players) {
-    if (collect(&agones->shutdown) == 200) {
-        agones->shutting_down = true;
-        logger_info(NULL, "Agones: shutting down, because %s", agones->joined ? "everybody has left" : "nobody came");
-    } else if (match_is_over(agones, players)) {
-        begin_if_due(agones, &agones->shutdown, "{}");
+/* Returns whether Agones has nobody down for this server, and has not allocated it since the last read. */
+static bool read_game_server(agones *agones, const json_node *server) {
+    const char *state = agones_text(json_member(server, "status"), "state");
+    if (!*state) return false;
+    const char *allocation = agones_text(json_path(server, "object_meta.annotations"), "agones.dev/last-allocated");
+    bool allocated = strcmp(state, "Allocated") == 0;
+    bool anew = allocated &&
+                (!agones->allocated || strncmp(allocation, agones->allocation, sizeof agones->allocation - 1) != 0);
+    if (anew) {
+        logger_info(NULL, "Agones: allocated%s", agones->allocated ? " again" : "");
+        agones->allocated_s = clock_now_s();
+        /* Its player may have been quicker than this news, though not than the last. */
+        agones->arrivals_before_allocation = agones->allocated ? agones->arrivals_at_last_read : 0;
     }
+    agones->allocated = allocated;
+    snprintf(agones->allocation, sizeof agones->allocation, "%s", allocation);
+    const json_node *counter = json_path(server, "status.counters." AGONES_COUNTER);
+    agones->has_counter = counter != NULL;
+    return !anew && (strtoll(agones_text(counter, "count"), NULL, 10) == 0 || agones->counter.refused[0]);
 }
 
-void agones_alive(agones *agones, size_t players) {
-    if (!agones) return;
-    announce(agones, &agones->health);
-    if (!agones->is_ready && announce(agones, &agones->ready)) {
+/* The shutdown follows only a read that began when the match was already over. That read shows a count of 0, and the
+ * shipped allocation passes over such a server, so no player can be on the way. */
+static void follow_state(agones *agones) {
+    if (agones_call_collect(&agones->state) == 200) {
+        arena memory = {0};
+        bool unwanted = read_game_server(agones, agones_call_answer(&agones->state, &memory));
+        arena_free(&memory);
+        if (unwanted && agones->was_over_at_read && match_is_over(agones)) agones_call_begin(&agones->shutdown, "{}");
+    }
+    if (!agones_call_begin(&agones->state, NULL)) return;
+    agones->was_over_at_read = match_is_over(agones);
+    agones->arrivals_at_last_read = agones->arrivals_at_read;
+    agones->arrivals_at_read = agones->places.arrivals;
+}
+
+static void count_players(agones *agones, int64_t players, int64_t capacity) {
+    agones_places *places = &agones->places;
+    if (players > places->players) places->arrivals += players - places->players;
+    places->players = players;
+    places->capacity = capacity;
+    if (players > 0) agones->occupied_s = clock_now_s();
+}
+
+void agones_alive(agones *agones, size_t players, size_t capacity) {
+    count_players(agones, (int64_t)players, (int64_t)capacity);
+    announce(&agones->health);
+    if (!agones->is_ready && announce(&agones->ready)) {
         agones->is_ready = true;
         logger_info(NULL, "Agones: ready");
     }
     if (!agones->is_ready || agones->shutting_down) return;
+    if (agones->has_counter) agones_counter_keep(&agones->counter, agones->places);
     follow_state(agones);
-    keep_counter(agones, (int64_t)players);
-    shut_down_when_over(agones, players);
+    if (agones_call_collect(&agones->shutdown) != 200) return;
+    agones->shutting_down = true;
+    logger_info(NULL, "Agones: shutting down, because %s", was_joined(agones) ? "everybody has left" : "nobody came");
+}
+
+bool agones_leave(agones *agones) {
+    return !agones || agones->shutting_down || agones->shutdown.failing || announce(&agones->shutdown);
 }
 
 agones *agones_start(const agones_options *options, orr_error *error) {
@@ -159,20 +123,21 @@ agones *agones_start(const agones_options *options, orr_error *error) {
     *agones = (struct agones){
         .options = *options,
         .sidecar = {.sin_family = AF_INET, .sin_port = htons((uint16_t)port), .sin_addr = {htonl(INADDR_LOOPBACK)}},
-        .ready = {"POST", "/ready"},
-        .health = {"POST", "/health"},
-        .state = {"GET", "/gameserver"},
-        .counter = {"PATCH", "/v1beta1/counters/" COUNTER},
-        .shutdown = {"POST", "/shutdown"},
-        .capacity = -1,
+        .ready = {&agones->sidecar, "POST", "/ready"},
+        .health = {&agones->sidecar, "POST", "/health"},
+        .state = {&agones->sidecar, "GET", "/gameserver"},
+        .shutdown = {&agones->sidecar, "POST", "/shutdown"},
+        .counter = agones_counter_create(&agones->sidecar, fmin(options->reservation_s, options->unjoined_s)),
+        .occupied_s = -INFINITY,
     };
-    announce(agones, &agones->ready);
+    announce(&agones->ready);
     return agones;
 }
 
 void agones_stop(agones *agones) {
     if (!agones) return;
-    call *calls[] = {&agones->ready, &agones->health, &agones->state, &agones->counter, &agones->shutdown};
+    agones_call *calls[] = {&agones->ready, &agones->health, &agones->state, &agones->shutdown};
     for (size_t i = 0; i < COUNT_OF(calls); i++) fetch_free(&calls[i]->fetch);
+    agones_counter_free(&agones->counter);
     free(agones);
 }

@@ -6,14 +6,18 @@
 typedef struct agones agones;
 
 typedef struct agones_options {
-    double empty_s;    /* Shut down this long after an allocated match's last player left. */
-    double unjoined_s; /* Or this long after allocation, if nobody ever came. */
+    double empty_s;       /* Shut down this long after an allocated match's last player left. */
+    double unjoined_s;    /* Or this long after allocation, if nobody ever came. */
+    double reservation_s; /* Give back an allocated place after this long. */
 } agones_options;
 
 /* Call it once listening: it reports Ready. Fails if $AGONES_SDK_HTTP_PORT is not a port. */
 agones *agones_start(const agones_options *options, orr_error *error);
 /* Call it a few times a second or more, and only while ticks advance: health pings stop when these calls do.
  * `players` counts people in all rooms, those who may still reclaim a ship included. When the match is over this asks
- * Agones for a shutdown, which arrives as SIGTERM. Both of these accept NULL. */
-void agones_alive(agones *agones, size_t players);
+ * Agones for a shutdown, which arrives as SIGTERM. */
+void agones_alive(agones *agones, size_t players, size_t capacity);
+/* For a server that is stopping by itself, which Agones would take for a crash. Call it until it says that Agones has
+ * been told, or cannot be. Both of these accept NULL. */
+bool agones_leave(agones *agones);
 void agones_stop(agones *agones);

@@ -106,6 +106,10 @@ static void print_config_page(void) {
 
     begin_settings("bots", "At the top of the file, or in an entry of `rooms`.\n\n");
     print_setting(settings_bots_field.name, &settings_bots_field, (orr_value){.type = ORR_INT});
+    begin_settings(
+        "rooms", "Each entry opens a [room](operating.md#rooms), and may hold tunables, `bots`, `mode` and these.\n\n");
+    print_setting(settings_copies_field.name, &settings_copies_field, (orr_value){.type = ORR_INT, .integer = 1});
+    print_setting(settings_listed_field.name, &settings_listed_field, (orr_value){.type = ORR_BOOL, .boolean = true});
     begin_settings("server", "How `orrery serve` runs. None of it is logged or hashed.\n\n");
     server_settings defaults = server_settings_default();
     const orr_field *row;

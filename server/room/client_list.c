@@ -15,7 +15,10 @@ room_client *client_list_add(client_list *self, client_role role, session *clien
     *added = (room_client){.role = role, .room = self->room, .session = client};
     snprintf(added->name, sizeof added->name, "%s", name);
     snprintf(added->user, sizeof added->user, "%s", user);
-    if (client) client->owner = added;
+    if (client) {
+        client->owner = added;
+        added->address = client->address;
+    }
     self->items = mem_grow(self->items, &self->capacity, self->count + 1, sizeof *self->items);
     self->items[self->count++] = added;
     return added;
@@ -59,6 +62,7 @@ void client_list_remove(client_list *self, room_client *person, const wire_error
     while (self->items[index] != person) index--;
     self->count--;
     memmove(&self->items[index], &self->items[index + 1], (self->count - index) * sizeof *self->items);
+    if (person->seat_tally) address_tally_add(person->seat_tally, person->address, -1);
     free(person->hello);
     free(person);
 }

@@ -24,7 +24,9 @@ typedef struct room_client {
     uint32_t seq_received, seq_applied;
     bool has_played; /* It has sent an input. */
     double away_s;
-    double messages_paid_s; /* By when an ordinary rate would have allowed all that it has said. */
+    double messages_paid_s;    /* By when an ordinary rate would have allowed all that it has said. */
+    ip_address address;        /* Of its last connection. */
+    address_tally *seat_tally; /* Where its seat is counted against that address, or NULL. */
     char name[ORR_NAME_SIZE], user[ORR_USER_SIZE];
 } room_client;
 

@@ -212,6 +212,7 @@ static void summarise(const room *base, room_summary *summary) {
     metrics->log_bytes = log.bytes;
     metrics->log_errors = log.errors;
     metrics->log_lost_ticks = log.lost_ticks;
+    summary->places_taken = players_places_taken(&((const live_room *)base)->players);
 }
 
 static void close_match(room *base, bool for_good) {

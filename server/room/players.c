@@ -79,18 +79,30 @@ void players_restore_join(players *self, queued_command item) {
     command_queue_add(self->queue, item);
 }
 
+bool players_is_unused(const room_client *player) {
+    return player->role == ROLE_PLAYER && !player->session && !player->has_played;
+}
+
+size_t players_places_taken(const players *self) {
+    const client_list *people = &self->room->clients;
+    size_t taken = seats_directed_count(self->seats);
+    for (size_t i = 0; i < people->count; i++)
+        taken += people->items[i]->role != ROLE_SPECTATOR && !players_is_unused(people->items[i]);
+    return taken;
+}
+
 /* Otherwise one client could fill the room by joining and hanging up, again and again. */
 static bool dismiss_an_unused_ship(players *self) {
     for (size_t i = 0; i < self->room->clients.count; i++) {
         room_client *player = self->room->clients.items[i];
-        if (player->role != ROLE_PLAYER || player->session || player->has_played) continue;
+        if (!players_is_unused(player)) continue;
         players_dismiss(self, player, NULL);
         return true;
     }
     return false;
 }
 
-void players_join(players *self, session *client, const wire_hello *hello, const char *user) {
+void players_join(players *self, session *client, const wire_hello *hello, const char *user, int64_t team) {
     if (self->room->clients.playback.paused && self->queue->due.count >= COMMAND_QUEUE_MAX) {
         SESSION_FAIL(client, "room_full", "the room is paused with %d commands waiting", COMMAND_QUEUE_MAX);
         return;
@@ -101,6 +113,7 @@ void players_join(players *self, session *client, const wire_hello *hello, const
     else
         snprintf(join.join.name, sizeof join.join.name, "pilot %" PRIu64, client->id);
     snprintf(join.join.user, sizeof join.join.user, "%s", user);
+    if (orr_config_revision(orr_world_config(self->room->world)) >= 2) join.join.team = team;
 
     room_client *player = client_list_add(&self->room->clients, ROLE_JOINING, client, join.join.name, user);
     player->players = self;
@@ -110,10 +123,7 @@ void players_join(players *self, session *client, const wire_hello *hello, const
     command_queue_add(self->queue, (queued_command){.command = join, .answer = on_join_result, .asker = player});
 }
 
-bool players_reclaim(players *self, session *client, const wire_hello *hello) {
-    room_client *player =
-        hello->token[0] ? client_list_pilot(&self->room->clients, seats_claim(self->seats, hello->token)) : NULL;
-    if (!player) return false;
+static void reconnect(players *self, room_client *player, session *client, const wire_hello *hello, const char *token) {
     wire_error replaced = wire_error_new("replaced", "another connection has reclaimed this ship");
     client_list_disconnect(player, &replaced);
     input_queue_release(&player->inputs);
@@ -121,10 +131,22 @@ bool players_reclaim(players *self, session *client, const wire_hello *hello) {
     player->seq_received = player->seq_applied = 0;
     player->away_s = 0;
     client->owner = player;
-    client_list_welcome(&self->room->clients, player, hello, hello->token);
+    client_list_welcome(&self->room->clients, player, hello, token);
     logger_info(self->room->name, "'%s' reclaimed ship %" PRId64 " (client %" PRIu64 ", %s)", player->name,
                 player->ship, client->id, client->peer);
-    return true;
+}
+
+bool players_reclaim(players *self, session *client, const wire_hello *hello) {
+    room_client *player =
+        hello->token[0] ? client_list_pilot(&self->room->clients, seats_claim(self->seats, hello->token)) : NULL;
+    if (player) reconnect(self, player, client, hello, hello->token);
+    return player != NULL;
+}
+
+void players_take_over(players *self, room_client *player, session *client, const wire_hello *hello) {
+    char token[SEAT_TOKEN_SIZE];
+    seats_issue(self->seats, player->ship, player->joined_tick, token);
+    reconnect(self, player, client, hello, token);
 }
 
 static void await_player(players *self, const orr_entity *ship) {

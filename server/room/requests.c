@@ -4,41 +4,8 @@
 #include <inttypes.h>
 
 #include "server/ops/logger.h"
+#include "server/room/admission.h"
 #include "server/room/live.h"
-
-static void admit_spectator(room *self, session *client, const arrival *arrived) {
-    int64_t most = self->host->settings.spectators_max;
-    if (client_list_count(&self->clients, ROLE_SPECTATOR) >= (size_t)most) {
-        SESSION_FAIL(client, "room_full", "the room takes %" PRId64 " spectators (server.spectators_max)", most);
-        return;
-    }
-    if (self->methods->spectator_arrived) self->methods->spectator_arrived(self);
-    room_client *spectator =
-        client_list_add(&self->clients, ROLE_SPECTATOR, client, arrived->hello.name, arrived->user);
-    room_publish(self);
-    client_list_welcome(&self->clients, spectator, &arrived->hello, NULL);
-    logger_debug(self->name, "client %" PRIu64 " (%s) is watching", client->id, client->peer);
-}
-
-/* A token shows that its holder has been admitted, though the ticket that did it may have expired since. */
-static void admit_player(players *seated, session *client, const arrival *arrived) {
-    if (players_reclaim(seated, client, &arrived->hello)) return;
-    if (arrived->admitted)
-        players_join(seated, client, &arrived->hello, arrived->user);
-    else
-        session_refuse(client, "denied", arrived->refusal.message);
-}
-
-void requests_take_arrival(room *self, void *data) {
-    arrival *arrived = data;
-    self->arrivals++;
-    self->stirred = true;
-    session *client = hub_adopt(self->host->hub, arrived->transfer);
-    if (arrived->hello.spectate)
-        admit_spectator(self, client, arrived);
-    else
-        admit_player(&live_room_of(self)->players, client, arrived);
-}
 
 static void decline(session *client, const char *reason) {
     wire_error error = wire_error_new("not_allowed", "%s", reason);
@@ -74,6 +41,13 @@ void requests_take(void *context, session *client, const wire_request *request) 
         break;
     case WIRE_ANSWER:
         take_answer(person, &request->answer);
+        break;
+    case WIRE_LEAVE:
+        admission_remove(person, NULL);
+        session_close(client);
+        break;
+    case WIRE_ROOMS:
+        decline(client, "ask for the rooms before the hello, or on another connection");
         break;
     case WIRE_MESSAGE:
         if (self->host->observer.heard) self->host->observer.heard(person, request->text);

@@ -36,6 +36,7 @@ static bool busy(const room *self) {
 }
 
 void room_publish(room *self) {
+    orr_status status = orr_world_status(self->world);
     room_summary summary = {.metrics = {.tick_time = self->tick_time,
                                         .tick = (uint64_t)orr_world_tick(self->world),
                                         .lost_ns = self->lost_ns,
@@ -43,7 +44,9 @@ void room_publish(room *self) {
                                         .snapshots_sent = self->clients.snapshots_sent,
                                         .snapshots_skipped = self->clients.snapshots_skipped},
                             .playback = self->clients.playback,
-                            .round = orr_world_status(self->world).round,
+                            .round = status.round,
+                            .intermission = status.phase == ORR_INTERMISSION,
+                            .capacity = (uint64_t)orr_config_number(orr_world_config(self->world), "ship.capacity"),
                             .clients = self->clients.count,
                             .arrivals = self->arrivals};
     summary.metrics.players = client_list_count(&self->clients, ROLE_PLAYER);

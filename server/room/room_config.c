@@ -8,7 +8,7 @@
 #include "proto/json/value.h"
 #include "server/mode/load.h"
 
-const char *const room_origin_names[] = {"config", "ctl", "join", NULL};
+const char *const room_origin_names[] = {"config", "ctl", "join", "copy", NULL};
 
 static bool no_problems(problems *found, orr_error *error) {
     bool none = found->count == 0;
@@ -116,6 +116,7 @@ void config_change_free(config_change *plan) {
 
 void room_config_write_notes(const room_config *self, int64_t live_bots, json_writer *json) {
     json_text(json, "origin", room_origin_names[self->origin]);
+    if (self->listed) json_bool(json, "listed", true);
     json_int(json, "bots", self->bots);
     json_int(json, "live_bots", live_bots);
     if (self->own_bots >= 0) json_int(json, "own_bots", self->own_bots);
@@ -139,6 +140,7 @@ bool room_config_read_notes(const char *text, room_config *self, int64_t *live_b
     const json_node *notes = json_parse(text, strlen(text), NULL, &memory, &found);
     const json_node *origin = json_member(notes, "origin"), *own = json_member(notes, "own");
     if (origin && origin->type == JSON_TEXT) self->origin = (room_origin)choice_index(room_origin_names, origin->text);
+    self->listed = json_member(notes, "listed") != NULL;
     read_bots(notes, "bots", &memory, &self->bots, &found);
     read_bots(notes, "live_bots", &memory, live_bots, &found);
     read_bots(notes, "own_bots", &memory, &self->own_bots, &found);

@@ -4,9 +4,10 @@
 #include "server/settings/settings.h"
 
 typedef enum room_origin {
-    ROOM_LISTED, /* In the config, or the default room. It stays open when empty. */
+    ROOM_CONFIGURED, /* In the config, or the default room. It stays open when empty. */
     ROOM_CREATED,
-    ROOM_JOINED
+    ROOM_JOINED,
+    ROOM_COPY
 } room_origin;
 
 /* In the order of the enum; ends with NULL. */
@@ -16,6 +17,7 @@ extern const char *const room_origin_names[];
 
 typedef struct room_config {
     room_origin origin;
+    bool listed;      /* Whoever opened it asked for it to be in the list of rooms. */
     overrides own;    /* Given when it was created, and laid over the server's settings. */
     int64_t own_bots; /* Likewise; -1 if not given. */
     mode_choice own_mode;

@@ -16,6 +16,9 @@ typedef struct room_summary {
     room_metrics metrics;
     wire_playback playback;
     int64_t round;
+    bool intermission;
+    uint64_t capacity;
+    uint64_t places_taken;          /* By all that would not give way to a newcomer. */
     char mode[MODE_FILE_NAME_SIZE]; /* Empty for none. */
     uint64_t clients;               /* Players, away or not, spectators, and those who are joining. */
     uint64_t arrivals;              /* Connections that it has taken from the main thread. */

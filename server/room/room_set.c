@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "host/clock.h"
 #include "server/ops/logger.h"
 
 /* Nobody can join while we are stalled, so a stall counts as no more than this of standing empty. */
@@ -41,16 +42,16 @@ room_handle *rooms_find_closing(const room_set *self, const char *name) {
     return NULL;
 }
 
-bool rooms_listed(const room_set *self, const char *name) {
+bool rooms_configured(const room_set *self, const char *name) {
     for (size_t i = 0; i < self->settings->room_count; i++)
         if (strcmp(self->settings->rooms[i].name, name) == 0) return true;
     return strcmp(self->default_room, name) == 0;
 }
 
 void rooms_reconsider_origin(const room_set *self, const char *name, room_origin *origin) {
-    if (rooms_listed(self, name))
-        *origin = ROOM_LISTED;
-    else if (*origin == ROOM_LISTED)
+    if (rooms_configured(self, name))
+        *origin = ROOM_CONFIGURED;
+    else if (*origin == ROOM_CONFIGURED)
         *origin = ROOM_CREATED;
 }
 
@@ -93,7 +94,7 @@ void rooms_flush(room_set *self) {
 void rooms_hand_over(room_handle *to, const arrival *arrived) {
     to->arrivals++;
     if (arrived->admitted) to->empty_s = 0;
-    rooms_send(to, requests_take_arrival, arrived, sizeof *arrived);
+    rooms_send(to, admission_take_arrival, arrived, sizeof *arrived);
 }
 
 static void on_mail(void *context, mail_list *arrived) {
@@ -157,15 +158,16 @@ static room_handle *add_room(room_set *self, room *opened, room_origin origin, b
 
 room_handle *rooms_open(room_set *self, room_parts *parts) {
     room_origin origin = parts->config.origin;
-    bool paused = parts->paused;
+    bool paused = parts->paused, listed = parts->config.listed;
     char *mode = parts->config.own_mode_name ? mem_text(parts->config.own_mode_name) : NULL;
     room_handle *opened = add_room(self, &live_open(parts, self->store, take_spare(self))->room, origin, paused);
     opened->own_mode_name = mode;
+    opened->listed = listed;
     return opened;
 }
 
 void rooms_open_replay(room_set *self, replayer *log, bool paused) {
-    add_room(self, playback_open(self->default_room, log, take_spare(self)), ROOM_LISTED, paused);
+    add_room(self, playback_open(self->default_room, log, take_spare(self)), ROOM_CONFIGURED, paused);
 }
 
 bool rooms_check_name_free(const room_set *self, const char *name, orr_error *error) {
@@ -174,7 +176,7 @@ bool rooms_check_name_free(const room_set *self, const char *name, orr_error *er
 }
 
 static bool check_new_room(const room_set *self, const char *name, orr_error *error) {
-    if (self->stopping) return FAIL(error, "the server is shutting down");
+    if (self->stopping || self->draining) return FAIL(error, "the server is shutting down");
     if (self->replay_only) return FAIL(error, "a server that plays a replay has no other rooms");
     return settings_check_room_name(name, error) && rooms_check_name_free(self, name, error) &&
            rooms_check_count(&self->settings->server, self->affordable, self->open.count + 1, error);
@@ -231,6 +233,15 @@ void rooms_stop(room_set *self, const wire_error *reason) {
     close_inbox_after_last_room(self);
 }
 
+void rooms_drain(room_set *self, double longest_s) {
+    for (size_t i = 0; i < self->open.count && !self->draining; i++)
+        self->open.items[i]->last_round = rooms_summary(self->open.items[i]).round;
+    if (!self->draining)
+        logger_info(NULL, "draining: nobody new is admitted, and the server stops when the rounds end");
+    self->draining = true;
+    self->drain_ends_s = clock_now_s() + longest_s;
+}
+
 void rooms_free(room_set *self) {
     free(self->open.items);
     free(self->leaving.items);
@@ -248,7 +259,7 @@ static void close_if_idle(room_handle *open, double idle_s, double elapsed_s) {
 void rooms_tend(room_set *self, double elapsed_s) {
     double idle_s = self->settings->server.room_idle_s;
     for (size_t i = self->open.count; idle_s > 0 && i-- > 0;)
-        if (self->open.items[i]->origin != ROOM_LISTED)
+        if (self->open.items[i]->origin != ROOM_CONFIGURED)
             close_if_idle(self->open.items[i], idle_s, fmin(elapsed_s, TENDING_MAX_S));
 }
 

@@ -4,6 +4,7 @@
  * that is still open, and a handle outlasts all the mail that names it as the sender. */
 #pragma once
 
+#include "server/room/admission.h"
 #include "server/room/live.h"
 #include "server/room/playback.h"
 #include "server/room/requests.h"
@@ -15,6 +16,7 @@ typedef struct room_handle {
     struct room_set *set;
     char name[ORR_NAME_SIZE];
     room_origin origin;
+    bool listed;         /* As in its room_config. */
     char *own_mode_name; /* Of the mode that it was created with, for reloads to read again; or NULL. */
     room_state state;
     room_thread *thread;
@@ -25,6 +27,8 @@ typedef struct room_handle {
     uint64_t events_wanted; /* As it was last told. */
     double empty_s;
     uint64_t reload_number; /* Of the last reload that it was asked to check. */
+    int64_t last_round;     /* The one that it was in when a drain began. */
+    double results_shown_s; /* Since then. */
 } room_handle;
 
 typedef struct room_list {
@@ -44,6 +48,8 @@ typedef struct room_set {
     bool replay_only; /* It plays a log, and holds no live rooms. */
     bool reloading;   /* The rooms are checking a new config, so their tunables should stay as they are. */
     bool stopping;
+    bool draining;       /* No room opens, and nobody new comes in. */
+    double drain_ends_s; /* Whatever the rounds are doing. */
 
     mailbox inbox;
     room_list open;    /* In the order they opened. */
@@ -53,6 +59,8 @@ typedef struct room_set {
 } room_set;
 
 bool rooms_start(room_set *self, uv_loop_t *loop, orr_error *error);
+/* Begins a drain, or changes how long it may still take. */
+void rooms_drain(room_set *self, double longest_s);
 /* Closes them all. The loop then lasts until their threads have ended. */
 void rooms_stop(room_set *self, const wire_error *reason);
 /* A room that has been told to close and has yet to, or NULL. `name` may be NULL for any. */
@@ -63,7 +71,7 @@ void rooms_free(room_set *self);
 /* NULL or "" names the default room. */
 room_handle *rooms_find(const room_set *self, const char *name);
 /* Whether the config asks for this room. */
-bool rooms_listed(const room_set *self, const char *name);
+bool rooms_configured(const room_set *self, const char *name);
 /* A room that the config has dropped stays open, but now closes when empty; one that it has gained no longer does. */
 void rooms_reconsider_origin(const room_set *self, const char *name, room_origin *origin);
 bool rooms_check_count(const server_settings *server, size_t affordable, size_t count, orr_error *error);

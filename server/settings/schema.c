@@ -267,6 +267,8 @@ static void write_definitions(json_writer *json, const orr_config *config) {
     write_mode(json);
     begin_record(json, "room");
     write_sections(json, config, false);
+    write_field(json, "copies", &settings_copies_field, (orr_value){.type = ORR_INT, .integer = 1});
+    write_field(json, "listed", &settings_listed_field, (orr_value){.type = ORR_BOOL, .boolean = true});
     end_record(json);
     json_end_object(json);
 }

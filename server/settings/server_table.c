@@ -25,6 +25,7 @@ typedef struct setting {
 #define MIB (1024.0 * 1024)
 
 static const char *const access_rules[] = {"anyone", "password", "ticket", NULL};
+static const char *const listing_rules[] = {"auto", "always", "never", NULL};
 static const char *const log_levels[] = {"debug", "info", "warn", "error", NULL};
 static const char *const log_formats[] = {"text", "json", NULL};
 
@@ -44,6 +45,8 @@ static const setting table[] = {
            "A room that is not in the config closes after this long with no clients; 0 for never."),
     NUMBER(sleep_empty, BOOL, LIVE, 0, 0, 1, "Stop a room's time, and so its log, while it has no clients."),
     NUMBER(grace_s, REAL, LIVE, 30, 0, DAY_S, "How long a ship waits for its player to reconnect."),
+    CHOICE(list_rooms, LIVE, listing_rules, 0,
+           "Whether to tell anybody who asks of the listed rooms. \"auto\" does so if anyone may watch."),
 
     CHOICE(join_access, LIVE, access_rules, 0, "Who may play."),
     CHOICE(spectate_access, LIVE, access_rules, 0, "Who may watch."),
@@ -51,6 +54,17 @@ static const setting table[] = {
     TEXT(spectator_password_file, LIVE, "",
          "A file that holds a password for watching only. Empty means $ORRERY_SPECTATOR_PASSWORD."),
     TEXT(ticket_key_file, LIVE, "", "A file that holds the HS256 key of tickets. Empty means $ORRERY_TICKET_KEY."),
+    NUMBER(one_seat_per_user, BOOL, LIVE, 0, 0, 1,
+           "A ticket's user has one ship, which their newest connection flies."),
+
+    NUMBER(address_connections_max, INT, LIVE, 0, 0, 1e6,
+           "The most game connections from one address; 0 for no limit."),
+    NUMBER(address_seats_max, INT, LIVE, 0, 0, 1e6,
+           "The most ships, flown or waiting, that one address may have; 0 for no limit."),
+    NUMBER(address_wrong_passwords_max, INT, LIVE, 0, 0, 1e6,
+           "The most wrong passwords from one address in a minute; 0 for no limit."),
+    TEXT(trusted_proxies, LIVE, "",
+         "Addresses or ranges, separated by commas, whose X-Forwarded-For header gives a client's address."),
 
     NUMBER(clients_max, INT, LIVE, 4096, 1, 1e6, "The most game connections; lowered to fit the descriptor limit."),
     NUMBER(http_connections_max, INT, FIXED, 64, 1, 65536, "The most HTTP connections that are not yet WebSockets."),
@@ -81,6 +95,8 @@ static const setting table[] = {
            "With --agones: shut down this long after an allocated match has emptied."),
     NUMBER(agones_unjoined_s, REAL, FIXED, 300, 0, DAY_S,
            "With --agones: shut down this long after allocation if nobody came."),
+    NUMBER(agones_reservation_s, REAL, FIXED, 60, 0, DAY_S,
+           "With --agones: give back an allocated place if its player has not come in this time."),
     CHOICE(log_level, LIVE, log_levels, 1, "The least severe messages to print."),
     CHOICE(log_format, LIVE, log_formats, 0, "Messages as lines of text or as JSON Lines."),
 };

@@ -18,9 +18,14 @@ typedef struct server_settings {
     int64_t rooms_max, rooms_on_join;
     double room_idle_s, grace_s;
     bool sleep_empty;
+    char list_rooms[SERVER_CHOICE_SIZE];
 
     char join_access[SERVER_CHOICE_SIZE], spectate_access[SERVER_CHOICE_SIZE];
     char password_file[SERVER_PATH_SIZE], spectator_password_file[SERVER_PATH_SIZE], ticket_key_file[SERVER_PATH_SIZE];
+    bool one_seat_per_user;
+
+    int64_t address_connections_max, address_seats_max, address_wrong_passwords_max;
+    char trusted_proxies[SERVER_PATH_SIZE];
 
     int64_t clients_max, http_connections_max, spectators_max;
     int64_t message_rate_max, backlog_bytes_max;
@@ -33,7 +38,7 @@ typedef struct server_settings {
     int64_t keep_files, keep_bytes;
     double keep_s;
 
-    double health_timeout_s, agones_empty_s, agones_unjoined_s;
+    double health_timeout_s, agones_empty_s, agones_unjoined_s, agones_reservation_s;
     char log_level[SERVER_CHOICE_SIZE], log_format[SERVER_CHOICE_SIZE];
 } server_settings;
 

@@ -1,10 +1,12 @@
 #include "server/settings/settings.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "base/error.h"
 #include "host/file.h"
+#include "host/ip.h"
 #include "proto/json/nearest.h"
 #include "proto/json/nest.h"
 #include "proto/json/notes.h"
@@ -13,6 +15,16 @@
 
 const orr_field settings_bots_field = {
     .name = "bots", .doc = "Bots that play in the room.", .type = ORR_INT, .max = BOTS_MAX};
+
+const orr_field settings_copies_field = {
+    .name = "copies",
+    .doc = "How many copies of the room may be open, itself included. The others open as players need them.",
+    .type = ORR_INT,
+    .initial = 1,
+    .min = 1,
+    .max = SETTINGS_ROOMS_MAX};
+const orr_field settings_listed_field = {
+    .name = "listed", .doc = "Whether the list of rooms shows it.", .type = ORR_BOOL, .initial = 1, .max = 1};
 
 settings settings_default(void) {
     return (settings){.flag_bots = -1, .server = server_settings_default()};
@@ -58,7 +70,9 @@ static bool set_server_value(settings *settings, const orr_field *row, orr_value
     bool names_path = strcmp(row->name, "data") == 0 || path_ends_with(row->name, "_file");
     char *path = names_path ? path_expand_home(value.text) : NULL;
     if (path) value.text = path;
+    bool names_addresses = strcmp(row->name, "trusted_proxies") == 0;
     bool set = (!names_room || settings_check_room_name(value.text, &error)) &&
+               (!names_addresses || ip_list_check(value.text, &error) || FAIL_AT(&error, "server.%s", row->name)) &&
                server_settings_set(&settings->server, row, value, &error);
     free(path);
     return set || PROBLEM(problems, place, "%s", error.message);
@@ -82,8 +96,29 @@ static void read_bots(const json_node *object, int64_t *bots, problems *problems
     if (node && json_read_value(node, &settings_bots_field, node->key, NULL, &value, problems)) *bots = value.integer;
 }
 
+void settings_name_copy(const room_settings *entry, int64_t number, char *name, size_t size) {
+    if (number == 1)
+        snprintf(name, size, "%s", entry->name);
+    else
+        snprintf(name, size, "%s-%" PRId64, entry->name, number);
+}
+
+static void read_listing(const json_node *entry, room_settings *room, problems *problems) {
+    const json_node *listed = json_member(entry, "listed"), *copies = json_member(entry, "copies");
+    orr_value value;
+    if (listed && json_read_value(listed, &settings_listed_field, listed->key, NULL, &value, problems))
+        room->listed = value.boolean;
+    if (!copies || !json_read_value(copies, &settings_copies_field, copies->key, NULL, &value, problems)) return;
+    room->copies = value.integer;
+    char last[2 * ORR_NAME_SIZE];
+    settings_name_copy(room, room->copies, last, sizeof last);
+    if (strlen(last) >= ORR_NAME_SIZE)
+        problems_add(problems, copies->place, "the last copy's name, '%s', is over %d letters", last,
+                     ORR_NAME_SIZE - 1);
+}
+
 static void read_rooms(settings *settings, const json_node *map, problems *problems) {
-    static const char *const other_keys[] = {"bots", "mode", NULL};
+    static const char *const other_keys[] = {"bots", "mode", "copies", "listed", NULL};
     if (!map || !json_expect(map, JSON_OBJECT, "rooms", problems)) return;
     if (map->count > SETTINGS_ROOMS_MAX) {
         problems_add(problems, map->place, "rooms lists %zu rooms; the limit is %d", map->count, SETTINGS_ROOMS_MAX);
@@ -92,13 +127,14 @@ static void read_rooms(settings *settings, const json_node *map, problems *probl
     settings->rooms = mem_resize(settings->rooms, settings->room_count + map->count, sizeof *settings->rooms);
     for (const json_node *entry = map->first; entry; entry = entry->next) {
         room_settings *room = &settings->rooms[settings->room_count++];
-        *room = (room_settings){.bots = -1};
+        *room = (room_settings){.bots = -1, .copies = 1, .listed = true};
         snprintf(room->name, sizeof room->name, "%s", entry->key);
         orr_error error;
         if (!settings_check_room_name(entry->key, &error))
             problems_add(problems, entry->key_place, "%s", error.message);
         json_read_config(entry, other_keys, &room->world, problems);
         read_bots(entry, &room->bots, problems);
+        read_listing(entry, room, problems);
         mode_choice_read(&room->mode, entry, problems);
     }
 }
@@ -149,10 +185,30 @@ bool settings_assign(settings *settings, const char *key, const char *word, cons
 
 /* ---- Resolving ---- */
 
-const room_settings *settings_room(const settings *settings, const char *name) {
-    for (size_t i = 0; name && i < settings->room_count; i++)
-        if (strcmp(settings->rooms[i].name, name) == 0) return &settings->rooms[i];
+static const room_settings *find_entry(const settings *settings, const char *name, size_t length) {
+    for (size_t i = 0; i < settings->room_count && length < ORR_NAME_SIZE; i++) {
+        const room_settings *entry = &settings->rooms[i];
+        if (strncmp(entry->name, name, length) == 0 && !entry->name[length]) return entry;
+    }
     return NULL;
+}
+
+const room_settings *settings_original(const settings *settings, const char *name) {
+    const room_settings *entry = find_entry(settings, name, strlen(name));
+    const char *dash = strrchr(name, '-');
+    if (entry || !dash || dash[1] < '1' || dash[1] > '9') return entry;
+    char *end;
+    int64_t number = strtoll(dash + 1, &end, 10);
+    entry = find_entry(settings, name, (size_t)(dash - name));
+    return entry && !*end && number > 1 && number <= entry->copies ? entry : NULL;
+}
+
+const room_settings *settings_room(const settings *settings, const char *name) {
+    if (!name) return NULL;
+    const room_settings *entry = settings_original(settings, name);
+    for (const char *dashes = name; !entry && (dashes = strstr(dashes, "--")); dashes++)
+        entry = find_entry(settings, name, (size_t)(dashes - name));
+    return entry;
 }
 
 void settings_overrides(const settings *settings, const char *room, overrides *list) {
@@ -247,6 +303,8 @@ static void write_room(json_writer *json, const settings *settings, const room_s
     json_begin_object(json, room->name);
     json_write_overrides(json, &in_force);
     json_int(json, "bots", settings_bots(settings, room->name));
+    if (room->copies > 1) json_int(json, "copies", room->copies);
+    if (!room->listed) json_bool(json, "listed", false);
     const mode_code *mode = settings_mode(settings, room->name);
     if (room->mode.made) json_text(json, "mode", mode ? mode->given : "");
     json_end_object(json);

@@ -13,6 +13,8 @@ typedef struct room_settings {
     char name[ORR_NAME_SIZE];
     overrides world;
     int64_t bots; /* -1 if the entry does not say. */
+    int64_t copies;
+    bool listed;
     mode_choice mode;
 } room_settings;
 
@@ -29,6 +31,8 @@ typedef struct settings {
 
 /* The row of "bots", at the top of the file and in a room's entry. */
 extern const orr_field settings_bots_field;
+/* Those that only a room's entry has. */
+extern const orr_field settings_copies_field, settings_listed_field;
 
 settings settings_default(void);
 
@@ -47,7 +51,11 @@ void settings_free(settings *settings);
 
 /* In these, `room` may be NULL or a name that the file does not list: then no entry applies. */
 
-/* The entry, or NULL. */
+/* The entry that this room is, or is a copy of: NAME, or NAME-2 up to its number of copies. NULL if there is none. */
+const room_settings *settings_original(const settings *settings, const char *name);
+/* `number` counts from 1. */
+void settings_name_copy(const room_settings *entry, int64_t number, char *name, size_t size);
+/* The entry that applies, or NULL. That is the original, or NAME for a private room called NAME--ANYTHING. */
 const room_settings *settings_room(const settings *settings, const char *name);
 /* Adds to `list` just the tunables that were given, each with its final value: for reloads and what-ifs. */
 void settings_overrides(const settings *settings, const char *room, overrides *list);

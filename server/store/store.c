@@ -11,7 +11,11 @@
 #include "server/store/folder_lock.h"
 #include "server/store/layout.h"
 
+typedef enum reclaim_state { RECLAIM_IDLE, RECLAIM_ASKED, RECLAIM_DONE } reclaim_state;
+
 struct store {
+    worker_job reclaim; /* First, so that the job leads back here. */
+    _Atomic reclaim_state reclaim_state;
     char *folder;
     folder_lock lock;
     uint8_t secret[STORE_SECRET_BYTES];
@@ -98,6 +102,22 @@ bool store_restore_folder(store *store, orr_error *error) {
     bool restored = access(path, F_OK) == 0 || file_replace(path, store->secret, sizeof store->secret, 0600, error);
     free(path);
     return restored;
+}
+
+static void reclaim(worker_job *job) {
+    store *store = (struct store *)job;
+    store->reclaim_state = store_restore_folder(store, &(orr_error){0}) ? RECLAIM_DONE : RECLAIM_IDLE;
+}
+
+bool store_reclaim_folder(store *store) {
+    reclaim_state state = store->reclaim_state;
+    if (state == RECLAIM_DONE) store->reclaim_state = RECLAIM_IDLE;
+    if (state == RECLAIM_IDLE) {
+        store->reclaim_state = RECLAIM_ASKED;
+        store->reclaim = (worker_job){reclaim};
+        worker_submit(store->disk.writer, &store->reclaim);
+    }
+    return state == RECLAIM_DONE;
 }
 
 bool store_close(store *store) {

@@ -19,6 +19,10 @@ bool store_close(store *store);
 /* For a process that must exit with a recorder still open: waits until all that is queued has been written. */
 void store_flush(store *store);
 
+/* For one who finds a file gone: has the writer make sure that the folder is there, and is still this server's.
+ * It never waits, so ask until it says yes. */
+bool store_reclaim_folder(store *store);
+
 const char *store_folder(const store *store);
 const uint8_t *store_secret(const store *store);
 

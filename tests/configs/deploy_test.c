@@ -41,11 +41,40 @@ Test(deploy, promtool_accepts_the_metrics) {
 Test(deploy, systemd_finds_no_fault_in_the_unit_and_rates_it_well_confined) {
     need("systemd-analyze");
     const char *text = replaced(file_contents(DEPLOY "orrery.service", NULL), "/usr/local/bin/orrery", ORRERY);
+    text = replaced(text, "/usr/local/bin/orrery", ORRERY);
     const char *unit = temp_file("unit/orrery.service", text);
     outcome verified = RUN("systemd-analyze", "verify", unit);
     cr_assert(verified.code == 0 && !strstr(verified.err, "orrery.service"), "%s", verified.err);
     outcome rated = RUN("systemd-analyze", "security", "--offline=true", "--threshold=20", unit);
     cr_assert_eq(rated.code, 0, "%s%s", rated.out, rated.err);
+}
+
+/* A command of the unit's, on this test's files and on free ports. */
+static const char *unit_command(const char *key) {
+    const char *text = strstr(file_contents(DEPLOY "orrery.service", NULL), text_of("\n%s=", key));
+    cr_assert_not_null(text);
+    text += strlen(key) + 2;
+    while (strchr(text, '\n')[-1] == '\\') text = replaced(text, "\\\n", "");
+    text = replaced(text_of("%.*s", (int)strcspn(text, "\n"), text), "/usr/local/bin/orrery", ORRERY);
+    return replaced(text, "/var/lib/orrery", temp_path("data"));
+}
+
+Test(deploy, the_unit_limits_each_address_and_its_reload_can_fail) {
+    char *start =
+        (char *)replaced(unit_command("ExecStart"), "/etc/orrery/config.json", temp_file("config.json", "{}"));
+    const char *words[32] = {0};
+    for (size_t count = 0; count < 31 && (words[count] = strtok_r(start, " ", &start));) count++;
+    served server = serve_start(words);
+    const json_node *settings = node_at(ADMIN(&server, "{'cmd': 'config'}"), "config.server");
+    cr_assert_gt(number_at(settings, "address_seats_max"), 0);
+    assert_contains(text_at(settings, "trusted_proxies"), "127.0.0.1");
+
+    cr_assert_eq(RUN("sh", "-c", unit_command("ExecReload")).code, 0);
+    temp_file("config.json", "{ broken");
+    outcome refused = RUN("sh", "-c", unit_command("ExecReload"));
+    cr_assert_neq(refused.code, 0);
+    assert_contains(refused.err, "config.json");
+    serve_stop(&server);
 }
 
 /* The config as shipped, but for its paths, and a Unix socket in place of port 443. */
@@ -82,7 +111,7 @@ static int connect_with_tls(const char *socket_path) {
 Test(deploy, the_nginx_config_carries_the_page_and_the_game_over_tls) {
     need("nginx");
     need("openssl");
-    served server = SERVE(NULL);
+    served server = SERVE("--set", "server.trusted_proxies=127.0.0.1");
     const char *path = temp_path("https");
     process nginx = start_nginx(&server, path);
 
@@ -94,9 +123,12 @@ Test(deploy, the_nginx_config_carries_the_page_and_the_game_over_tls) {
     const char *host = "play.example.org:8443";
     cr_assert_eq(ws_upgrade(connect_with_tls(path), host, "/ws", "Origin: https://other.example\r\n"), 403);
     int game = connect_with_tls(path);
-    cr_assert_eq(ws_upgrade(game, host, "/ws", text_of("Origin: https://%s\r\n", host)), 101);
+    cr_assert_eq(ws_upgrade(game, host, "/ws", text_of("Origin: https://%s\r\nX-Forwarded-For: 192.0.2.7\r\n", host)),
+                 101);
     ws_send_hello(game, (wire_hello){.name = "ada"});
     ws_await(game, WIRE_SNAPSHOT);
+    /* nginx has put its own word last, so the client's is not believed. */
+    assert_contains(text_at(ADMIN(&server, "{'cmd': 'players'}"), "players.0.address"), "127.0.0.1");
     process_stop(&nginx, SIGTERM);
     serve_stop(&server);
 }
@@ -117,6 +149,8 @@ Test(deploy, the_fleets_arguments_start_a_server_that_reports_ready) {
     sidecar_listen(&car);
     setenv("ORRERY_TICKET_KEY", TICKET_KEY, 1);
     served server = serve_start(words);
-    AWAIT((sidecar_serve(&car), sidecar_is(&car, "Ready")));
+    AWAIT((sidecar_serve(&car), sidecar_is(&car, "Ready") && car.capacity != 4));
+    assert_contains(file_contents(DEPLOY "fleet.yaml", NULL), text_of("{count: 0, capacity: %d}", car.capacity));
+    assert_contains(file_contents(DEPLOY "allocation.yaml", NULL), "players: {action: Increment, amount: 1}");
     assert_contains(serve_stop(&server).err, "\"level\":\"info\"");
 }

@@ -4,6 +4,7 @@ suites += {
     'address_test.c',
     'file_test.c',
     'home_test.c',
+    'ip_test.c',
     'streams_test.c',
     'timeline_test.c',
   ),

@@ -75,6 +75,14 @@ void guest_send_control(guest *self, wire_control control) {
     guest_send_frames(self, &frame);
 }
 
+void guest_leave(guest *self) {
+    buffer frame = {0};
+    wire_write_leave(&frame);
+    guest_send_frames(self, &frame);
+    for (wire_type type; guest_read(self, &type);) cr_assert_neq(type, WIRE_ERROR, "%s", self->state->error.message);
+    guest_hang_up(self);
+}
+
 void guest_sync(guest *self) {
     buffer frame = {0};
     wire_write_ping(&frame, 7);

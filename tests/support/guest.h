@@ -34,6 +34,8 @@ bool guest_send(guest *self, const void *bytes, size_t size);
 bool guest_send_frames(guest *self, buffer *frames);
 void guest_send_input(guest *self, uint32_t seq, orr_input input);
 void guest_send_control(guest *self, wire_control control);
+/* Says `leave`, and waits for the server to hang up. */
+void guest_leave(guest *self);
 /* Returns once the server has read all that was sent before. */
 void guest_sync(guest *self);
 

@@ -31,6 +31,14 @@ bool sidecar_is(const sidecar *sidecar, const char *state) {
     return strcmp(sidecar->state, state) == 0;
 }
 
+bool sidecar_allocate(sidecar *sidecar, int places) {
+    if (sidecar_is(sidecar, "Shutdown") || (places > 0 && sidecar->count + places > sidecar->capacity)) return false;
+    sidecar->state = "Allocated";
+    sidecar->count += places;
+    sidecar->allocations++;
+    return true;
+}
+
 static bool starts_with(const char *text, const char *start) {
     return strncmp(text, start, strlen(start)) == 0;
 }
@@ -43,24 +51,45 @@ static const char *counter_json(const sidecar *sidecar) {
 static answer describe(sidecar *sidecar) {
     sidecar->state_reads++;
     const char *counters = sidecar->capacity < 0 ? "" : text_of("\"players\":%s", counter_json(sidecar));
-    return (answer){200, text_of("{\"object_meta\":{\"labels\":{\"state\":\"Allocated\"}}, "
+    const char *stamp = text_of("\"agones.dev/last-allocated\":\"2030-01-01T00:00:00.%09dZ\"", sidecar->allocations);
+    return (answer){200, text_of("{\"object_meta\":{\"annotations\":{%s}, \"labels\":{\"state\":\"Allocated\"}}, "
                                  "\"status\":{\"state\":\"%s\", \"players\":null, \"counters\":{%s}}}",
-                                 sidecar->state, counters)};
+                                 sidecar->allocations ? stamp : "", sidecar->state, counters)};
 }
 
-static answer set_count(sidecar *sidecar, const char *body) {
+static const answer refusal = {500, "{\"code\":2, \"message\":\"out of range, or not found\", \"details\":[]}"};
+
+static answer read_counter(sidecar *sidecar) {
+    sidecar->counter_reads++;
+    return sidecar->capacity < 0 ? refusal : (answer){200, counter_json(sidecar)};
+}
+
+static bool read_number(const char *body, const char *key, int *number) {
+    const char *start = text_of("{\"%s\":\"", key);
+    if (starts_with(body, start)) *number = (int)strtol(body + strlen(start), NULL, 10);
+    return starts_with(body, start);
+}
+
+static answer change_counter(sidecar *sidecar, const char *body) {
+    if (sidecar->allocates_before_next_change) cr_assert(sidecar_allocate(sidecar, 1));
+    sidecar->allocates_before_next_change = false;
+    int count = sidecar->count, difference = 0;
+    if (sidecar->capacity >= 0 && read_number(body, "capacity", &sidecar->capacity)) {
+        if (count > sidecar->capacity) sidecar->count = sidecar->capacity;
+        return (answer){200, counter_json(sidecar)};
+    }
     sidecar->count_requests++;
-    if (!starts_with(body, "{\"count\":\"")) return (answer){400, ""};
-    int count = (int)strtol(body + strlen("{\"count\":\""), NULL, 10);
-    if (count > sidecar->capacity || sidecar->refuses_counts)
-        return (answer){500, "{\"code\":2, \"message\":\"out of range\", \"details\":[]}"};
+    if (!read_number(body, "count", &count) && !read_number(body, "countDiff", &difference)) return (answer){400, ""};
+    count += difference;
+    if (count < 0 || count > sidecar->capacity || sidecar->refuses_counts) return refusal;
     sidecar->count = count;
     return (answer){200, counter_json(sidecar)};
 }
 
 static answer route(sidecar *sidecar, const char *request, const char *body) {
     if (starts_with(request, "GET /gameserver ")) return describe(sidecar);
-    if (starts_with(request, "PATCH /v1beta1/counters/players ")) return set_count(sidecar, body);
+    if (starts_with(request, "PATCH /v1beta1/counters/players ")) return change_counter(sidecar, body);
+    if (starts_with(request, "GET /v1beta1/counters/players ")) return read_counter(sidecar);
     if (strcmp(body, "{}") != 0) return (answer){400, ""};
     if (starts_with(request, "POST /health "))
         sidecar->health_pings++;

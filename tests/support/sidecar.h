@@ -8,7 +8,9 @@ typedef struct sidecar {
     const char *state;   /* Of the game server. */
     int count, capacity; /* Of the counter "players", which is undeclared at capacity -1. */
     bool refuses_counts;
-    int health_pings, state_reads, count_requests, bad_requests;
+    int allocations;
+    bool allocates_before_next_change; /* Between the server's reading the counter and its changing it. */
+    int health_pings, state_reads, counter_reads, count_requests, bad_requests;
 } sidecar;
 
 /* Takes a port and puts it in the environment. Connections are refused until sidecar_listen. */
@@ -17,3 +19,5 @@ void sidecar_listen(sidecar *sidecar);
 /* Answers the requests that come within a few milliseconds. */
 void sidecar_serve(sidecar *sidecar);
 bool sidecar_is(const sidecar *sidecar, const char *state);
+/* As the allocator does: stamps the game server, and takes `places` of its counter. False if they are not free. */
+bool sidecar_allocate(sidecar *sidecar, int places);

@@ -19,12 +19,11 @@ TestSuite(gate, .init = forget_secrets, .timeout = TIMEOUT_S);
 /* "admitted USER", or why the gate could not be made or said no. */
 static const char *verdict(gate_options options, gate_request request) {
     orr_error error;
-    char user[ORR_USER_SIZE];
-    request.room = "main";
+    ticket granted;
     gate *gate = gate_create(&options, &error);
-    bool admitted = gate && gate_admit(gate, &request, user, &error);
+    bool admitted = gate && gate_admit(gate, &request, &granted, &error);
     gate_destroy(gate);
-    return admitted ? text_of("admitted %s", user) : text_of("%s", error.message);
+    return admitted ? text_of("admitted %s", granted.user) : text_of("%s", error.message);
 }
 
 static const char *ticket_verdict(const char *ticket, bool spectate) {
@@ -87,12 +86,11 @@ Test(gate, takes_a_ticket_that_pyjwt_signed_with_a_key_longer_than_a_block) {
     cr_assert_str_eq(verdict((gate_options){GATE_TICKET}, (gate_request){.ticket = ticket}), "admitted Zo\xc3\xab");
 }
 
-Test(gate, a_ticket_is_held_to_its_room_and_role) {
+Test(gate, a_ticket_is_held_to_its_role) {
     cr_assert_str_eq(ticket_verdict(good_ticket("ada", "main", "player"), false), "admitted ada");
     cr_assert_str_eq(ticket_verdict(good_ticket("ada", "*", "player"), true), "admitted ada");
     cr_assert_str_eq(ticket_verdict(good_ticket("ada", "main", "spectator"), true), "admitted ada");
     assert_contains(ticket_verdict(good_ticket("ada", "main", "spectator"), false), "watching only");
-    assert_contains(ticket_verdict(good_ticket("ada", "main2", "player"), false), "another room");
     assert_contains(ticket_verdict(NULL, true), "watching here needs a ticket");
 }
 
@@ -109,13 +107,16 @@ Test(gate, each_fault_in_a_tickets_claims_is_named) {
         {"{" VALID ",'nbf':4102444000}", "not valid yet"},
         {"{" VALID ",'aud':'billing'}", "'aud'"},
         {"{" VALID ",'role':'spectator'}", "JSON objects"},
-        {"{" VALID ",'user':'ada\\u0000x'}", "ticket's"},
+        {"{" VALID ",'user':'ada\\u0000x'}", "malformed"},
         {"{" VALID ",'user':'a\\nb'}", "ticket's 'user'"},
         {text_of("{" VALID ",'user':'%065d'}", 0), "1 to 64 bytes"},
         {"{'room':'main','role':'player','exp':4102444800}", "needs 'sub'"},
         {"{'sub':'ada','role':'player','exp':4102444800}", "needs 'room'"},
         {"{'sub':'ada','room':'main','role':'admin','exp':4102444800}", "needs 'role'"},
         {text_of("{" VALID ",'more':'%02000d'}", 0), "over 2048 bytes"},
+        {"{" VALID ",'user':null,'aud':null,'nbf':null,'name':null,'team':null}", "admitted ada"},
+        {"{" VALID ",'name':{'given':'Ada'},'team':'red'}", "admitted ada"},
+        {"{" WHO ",'exp':null}", "needs 'exp'"},
         {"[]", "JSON objects"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
@@ -137,6 +138,18 @@ Test(gate, a_ticket_changed_or_cut_anywhere_is_refused) {
     const char *good = good_ticket("ada", "main", "player");
     for (int i = 0; good[i]; i++) {
         assert_contains(ticket_verdict(text_of("%.*s%c%s", i, good, good[i] ^ 1, good + i + 1), false), "ticket");
-        assert_contains(ticket_verdict(text_of("%.*s", i, good), false), "ticket");
+        assert_contains(ticket_verdict(text_of("%.*s", i, good), false), i ? "malformed" : "needs a ticket");
     }
+}
+
+Test(gate, a_malformed_ticket_is_called_malformed) {
+    const char *good = good_ticket("ada", "main", "player");
+    const char *cases[] = {"ticket",
+                           "a.b.c",
+                           "a.b.c.d",
+                           text_of("%s=", good),
+                           text_of("Bearer %s", good),
+                           text_of("%s\n", good),
+                           sign_ticket(TICKET_HEADER, "not JSON", TICKET_KEY)};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) assert_contains(ticket_verdict(cases[i], false), "malformed");
 }

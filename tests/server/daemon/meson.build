@@ -3,8 +3,10 @@ suites += {
   'sources': files(
     'bad_clients_test.c',
     'end_to_end_test.c',
+    'finding_test.c',
     'lifecycle_test.c',
     'notes_test.c',
+    'order_test.c',
     'reload_test.c',
     'upgrade_test.c',
   ),

@@ -57,7 +57,7 @@ static int connect_to(session_hub *hub, bool websocket) {
     int ends[2];
     cr_assert_eq(socketpair(AF_UNIX, SOCK_STREAM, 0, ends), 0);
     if (websocket)
-        hub_accept_websocket(hub, ends[0], (byte_span){0}, "192.0.2.7");
+        hub_accept_websocket(hub, ends[0], (byte_span){0}, NULL);
     else
         hub_accept_tcp(hub, ends[0]);
     return ends[1];
@@ -117,7 +117,6 @@ Test(hub, what_followed_the_hello_reaches_the_next_hub_once_and_in_order) {
         int peer = greet(websocket, "early");
         session *client = hub_adopt(second, transfer);
         cr_assert(client->id == 1U + (unsigned)websocket && totals->clients == 1 && !*heard);
-        cr_assert_str_eq(client->forwarded_for ? client->forwarded_for : "", websocket ? "192.0.2.7" : "");
         AWAIT((turn(), *heard));
         buffer frames = {0};
         wire_write_message(&frames, "late");

@@ -17,12 +17,12 @@ static void stop(void) {
 TestSuite(agones, .fini = stop, .timeout = TIMEOUT_S);
 
 #define RUN_UNTIL(players, condition) \
-    while (!(condition)) (agones_alive(link_to_car, players), sidecar_serve(&car))
+    while (!(condition)) (agones_alive(link_to_car, players, 4), sidecar_serve(&car))
 
 static void start(double empty_s, double unjoined_s) {
     car = sidecar_reserve();
     sidecar_listen(&car);
-    link_to_car = agones_start(&(agones_options){empty_s, unjoined_s}, &(orr_error){0});
+    link_to_car = agones_start(&(agones_options){empty_s, unjoined_s, 3600}, &(orr_error){0});
     RUN_UNTIL(0, sidecar_is(&car, "Ready"));
 }
 
@@ -66,4 +66,34 @@ Test(agones, an_undeclared_counter_is_left_alone) {
     car.capacity = -1;
     run_a_while(2);
     cr_assert_eq(car.count_requests, 0);
+}
+
+Test(agones, an_allocation_made_while_the_count_is_being_lowered_keeps_its_place) {
+    start(0, 3600);
+    sidecar_allocate(&car, 1);
+    run_a_while(1);
+    car.allocates_before_next_change = true;
+    RUN_UNTIL(0, car.allocations == 2);
+    run_a_while(0);
+    cr_assert_str_eq(car.state, "Allocated");
+    cr_assert_eq(car.count, 1);
+
+    run_a_while(1);
+    cr_assert_eq(car.count, 1);
+    RUN_UNTIL(0, sidecar_is(&car, "Shutdown"));
+    cr_assert_eq(car.count, 0);
+}
+
+Test(agones, being_allocated_again_is_noticed_without_a_counter) {
+    start(0, 3600);
+    car.capacity = -1;
+    sidecar_allocate(&car, 0);
+    run_a_while(1);
+    run_a_while(1);
+    sidecar_allocate(&car, 0);
+    run_a_while(0);
+    run_a_while(0);
+    cr_assert_str_eq(car.state, "Allocated");
+    agones_alive(link_to_car, 1, 4);
+    RUN_UNTIL(0, sidecar_is(&car, "Shutdown"));
 }

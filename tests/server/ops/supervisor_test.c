@@ -6,7 +6,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-#include "tests/support/daemon.h"
+#include "tests/support/guest.h"
 #include "tests/support/sidecar.h"
 #include "tests/support/timeout.h"
 #include "tests/support/web.h"
@@ -82,6 +82,64 @@ Test(supervisor, under_agones_a_match_runs_from_ready_to_shutdown) {
     SERVE_UNTIL(&car, sidecar_is(&car, "Shutdown"));
     cr_assert_eq(car.bad_requests, 0);
     serve_stop_and_verify(&server);
+}
+
+Test(supervisor, allocations_reserve_the_rooms_places_and_those_not_taken_come_back) {
+    sidecar car = sidecar_reserve();
+    sidecar_listen(&car);
+    served server =
+        SERVE("--agones", EMPTY_WORLD, "--set", "ship.capacity=6", "--set", "server.agones_reservation_s=4");
+    SERVE_UNTIL(&car, sidecar_is(&car, "Ready") && car.capacity == 6);
+
+    for (int i = 0; i < 6; i++) cr_assert(sidecar_allocate(&car, 1));
+    JOIN(&server, .snapshot_rate = 1);
+    JOIN(&server, .snapshot_rate = 1);
+    int reads = car.counter_reads;
+    SERVE_UNTIL(&car, car.counter_reads >= reads + 2);
+    cr_assert_not(sidecar_allocate(&car, 1), "the count fell to %d", car.count);
+
+    SERVE_UNTIL(&car, car.count == 2);
+    cr_assert_str_eq(car.state, "Allocated");
+    cr_assert_eq(car.bad_requests, 0);
+    serve_stop(&server);
+}
+
+Test(supervisor, a_server_allocated_again_as_it_empties_waits_for_its_new_player) {
+    sidecar car = sidecar_reserve();
+    sidecar_listen(&car);
+    served server = SERVE("--agones", EMPTY_WORLD, "--set", "server.agones_empty_s=0", "--set", "server.grace_s=0");
+    SERVE_UNTIL(&car, sidecar_is(&car, "Ready") && car.capacity != 4);
+    sidecar_allocate(&car, 1);
+    guest *first = JOIN(&server, .snapshot_rate = 1);
+    int reads = car.state_reads;
+    SERVE_UNTIL(&car, car.state_reads >= reads + 2);
+
+    car.allocates_before_next_change = true;
+    guest_hang_up(first);
+    SERVE_UNTIL(&car, car.allocations == 2);
+    reads = car.state_reads;
+    SERVE_UNTIL(&car, car.state_reads >= reads + 3 || sidecar_is(&car, "Shutdown"));
+    cr_assert_str_eq(car.state, "Allocated");
+
+    guest *second = JOIN(&server, .snapshot_rate = 1);
+    reads = car.counter_reads;
+    SERVE_UNTIL(&car, car.counter_reads >= reads + 2);
+    guest_hang_up(second);
+    SERVE_UNTIL(&car, sidecar_is(&car, "Shutdown"));
+    serve_stop(&server);
+}
+
+Test(supervisor, a_draining_server_offers_agones_no_places_and_tells_it_of_the_stop) {
+    sidecar car = sidecar_reserve();
+    sidecar_listen(&car);
+    served server = SERVE("--agones", EMPTY_WORLD, "--set", "server.grace_s=0");
+    guest *player = JOIN(&server, .snapshot_rate = 1);
+    SERVE_UNTIL(&car, car.count == 1);
+    ADMIN(&server, "{'cmd': 'drain'}");
+    SERVE_UNTIL(&car, car.capacity == 0);
+    guest_hang_up(player);
+    SERVE_UNTIL(&car, sidecar_is(&car, "Shutdown"));
+    cr_assert_eq(process_wait(&server.process).code, 0);
 }
 
 Test(supervisor, ticks_go_on_while_the_sidecar_is_missing_or_silent) {

@@ -1,0 +1,31 @@
+/* The list of rooms, which is the same map over TCP as it is at /rooms. */
+#pragma once
+
+#include "proto/json/writer.h"
+#include "proto/wire/message.h"
+
+#define WIRE_MODE_SIZE 129
+
+typedef struct wire_room {
+    char name[ORR_NAME_SIZE];
+    char mode[WIRE_MODE_SIZE];   /* Empty for none. */
+    char copy_of[ORR_NAME_SIZE]; /* The config's room that it is, or is a copy of; or empty. */
+    int64_t players, capacity, bots, spectators;
+    int64_t copies; /* How many there may be. */
+} wire_room;
+
+/* Starts as {0}. The owner frees `items`. */
+typedef struct wire_rooms {
+    wire_room *items; /* The default room is first, if it is listed. */
+    size_t count;
+    bool private_rooms; /* A hello may open a room with a new name. */
+    bool replay, draining;
+} wire_rooms;
+
+/* A client's question. */
+void wire_ask_for_rooms(buffer *out);
+void wire_write_rooms(buffer *out, const wire_rooms *rooms);
+/* Reads an opened message, making the best of a malformed one. */
+wire_rooms wire_read_rooms(const msgpack_object *message);
+/* As one line of JSON. */
+void wire_rooms_to_json(buffer *out, const wire_rooms *rooms);

@@ -1,0 +1,97 @@
+#include "server/daemon/directory.h"
+
+#include <stdio.h>
+
+#include "host/file.h"
+
+static bool lists_rooms(const server_settings *server) {
+    if (strcmp(server->list_rooms, "auto") == 0) return strcmp(server->spectate_access, "anyone") == 0;
+    return strcmp(server->list_rooms, "always") == 0;
+}
+
+static bool is_listed(const room_handle *room) {
+    const room_settings *entry = settings_original(room->set->settings, room->name);
+    return room->listed || (entry ? entry->listed : strcmp(room->name, room->set->default_room) == 0);
+}
+
+static wire_room describe(const room_handle *room) {
+    room_summary summary = rooms_summary(room);
+    wire_room described = {.players = (int64_t)summary.metrics.players,
+                           .capacity = (int64_t)summary.capacity,
+                           .bots = (int64_t)summary.metrics.bots,
+                           .spectators = (int64_t)summary.metrics.spectators};
+    memcpy(described.name, room->name, sizeof described.name);
+    size_t length = strlen(summary.mode) - (path_ends_with(summary.mode, ".lua") ? strlen(".lua") : 0);
+    snprintf(described.mode, sizeof described.mode, "%.*s", (int)length, summary.mode);
+    const room_settings *entry = settings_original(room->set->settings, room->name);
+    if (entry || room->origin == ROOM_CONFIGURED)
+        memcpy(described.copy_of, entry ? entry->name : room->name, sizeof described.copy_of);
+    described.copies = entry ? entry->copies : 1;
+    return described;
+}
+
+wire_rooms directory_list(const room_set *rooms) {
+    const server_settings *server = &rooms->settings->server;
+    wire_rooms list = {.items = mem_alloc(rooms->open.count, sizeof *list.items),
+                       .private_rooms = server->rooms_on_join > 0 && !rooms->replay_only,
+                       .replay = rooms->replay_only,
+                       .draining = rooms->draining};
+    if (!lists_rooms(server)) return list;
+    const room_handle *first = rooms_find(rooms, NULL);
+    if (first && is_listed(first)) list.items[list.count++] = describe(first);
+    for (size_t i = 0; i < rooms->open.count; i++) {
+        const room_handle *room = rooms->open.items[i];
+        if (room != first && is_listed(room)) list.items[list.count++] = describe(room);
+    }
+    return list;
+}
+
+typedef struct occupancy {
+    const room_handle *room;
+    int64_t taken, free;
+} occupancy;
+
+/* Those who are still on their way to the room count, or a crowd that came together would all be sent to one place. */
+static occupancy occupancy_of(const room_handle *room) {
+    room_summary summary = rooms_summary(room);
+    int64_t taken = (int64_t)(summary.places_taken + room->arrivals - summary.arrivals);
+    return (occupancy){room, taken, (int64_t)summary.capacity - taken};
+}
+
+static bool name_unopened_copy(const room_set *rooms, const room_settings *entry, char name[WIRE_ROOM_SIZE]) {
+    orr_error ignored;
+    if (!rooms_check_count(&rooms->settings->server, rooms->affordable, rooms->open.count + 1, &ignored)) return false;
+    for (int64_t number = 1; number <= entry->copies; number++) {
+        settings_name_copy(entry, number, name, WIRE_ROOM_SIZE);
+        if (settings_original(rooms->settings, name) == entry && rooms_check_name_free(rooms, name, &ignored))
+            return true;
+    }
+    return false;
+}
+
+void directory_choose_copy(const room_set *rooms, bool spectate, char name[WIRE_ROOM_SIZE]) {
+    const room_settings *entry = settings_original(rooms->settings, name);
+    if (!entry || entry->copies == 1) return;
+    occupancy fullest = {0}, emptiest = {0};
+    for (size_t i = 0; i < rooms->open.count; i++) {
+        if (settings_original(rooms->settings, rooms->open.items[i]->name) != entry) continue;
+        occupancy copy = occupancy_of(rooms->open.items[i]);
+        if ((spectate || copy.free > 0) && (!fullest.room || copy.taken > fullest.taken)) fullest = copy;
+        if (!emptiest.room || copy.free > emptiest.free) emptiest = copy;
+    }
+    if (!fullest.room && name_unopened_copy(rooms, entry, name)) return;
+    /* Only a room can say for certain that it is full. */
+    const room_handle *chosen = fullest.room ? fullest.room : emptiest.room;
+    snprintf(name, WIRE_ROOM_SIZE, "%s", chosen ? chosen->name : entry->name);
+}
+
+size_t directory_capacity(const room_set *rooms) {
+    size_t total = 0;
+    for (size_t i = 0; i < rooms->open.count; i++) {
+        const room_handle *room = rooms->open.items[i];
+        const room_settings *entry = settings_original(rooms->settings, room->name);
+        if (entry && strcmp(entry->name, room->name) != 0) continue; /* The first copy counts for all. */
+        total += rooms_summary(room).capacity * (entry ? (size_t)entry->copies : 1);
+    }
+    return total;
+}

@@ -1,0 +1,11 @@
+/* Finding a game: which rooms the public is told of, and which of a room's copies a client is sent to. */
+#pragma once
+
+#include "proto/wire/rooms.h"
+#include "server/room/room_set.h"
+
+wire_rooms directory_list(const room_set *rooms);
+/* Replaces the name of a room that has copies with that of the best one for a newcomer, which may have yet to open. */
+void directory_choose_copy(const room_set *rooms, bool spectate, char name[WIRE_ROOM_SIZE]);
+/* How many players the server can take, counting the copies that have yet to open. */
+size_t directory_capacity(const room_set *rooms);
