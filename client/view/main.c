@@ -3,8 +3,10 @@
 #include <sys/stat.h>
 
 #include "client/link/options.h"
+#include "client/link/room_query.h"
 #include "client/view/clip.h"
 #include "client/view/replay_server.h"
+#include "client/view/room_picker.h"
 #include "host/clock.h"
 #include "host/file.h"
 
@@ -88,7 +90,26 @@ static bool show_frame(cue *cue) {
 static exit_code play(const arguments *arguments, cue *cue) {
     while (show_frame(cue)) continue;
     const link_status *link = link_read(cue->viewer->link);
-    return link->phase == LINK_CLOSED ? link_report(arguments, &link->problem) : EXIT_OK;
+    if (link->phase == LINK_CLOSED) return link_report(arguments, &link->problem);
+    link_leave(cue->viewer->link);
+    return EXIT_OK;
+}
+
+/* False if the player quit. A server that cannot be asked is joined as usual, which says what is wrong. */
+static bool pick_room(viewer *viewer) {
+    enum { FRAME_MS = 30 };
+    const link_options *link = &viewer->options.link;
+    room_picker picker = {viewer};
+    if (link->hello.room[0] || link->hello.ticket[0] || link->hello.any ||
+        !room_query(&link->address, &picker.rooms, &(wire_error){0}))
+        return true;
+    while (picker.rooms.count > 1 && room_picker_update(&picker)) {
+        room_picker_draw(&picker);
+        SDL_RenderPresent(viewer->renderer);
+        SDL_WaitEventTimeout(NULL, FRAME_MS);
+    }
+    free(picker.rooms.items);
+    return !viewer->leaving;
 }
 
 static exit_code save_picture(const arguments *arguments, viewer *viewer) {
@@ -157,8 +178,10 @@ static exit_code show(const arguments *arguments, const viewer_options *options)
         code = cli_fail(arguments, font_at_fault ? EXIT_BAD_INPUT : EXIT_OTHER, "%s", error.message);
     } else if (wants_replay(arguments)) {
         code = show_replay(arguments, &cue);
-    } else {
-        code = options->hidden ? take_screenshot(arguments, &cue) : play(arguments, &cue);
+    } else if (options->hidden) {
+        code = take_screenshot(arguments, &cue);
+    } else if (pick_room(&viewer)) {
+        code = play(arguments, &cue);
     }
     viewer_close(&viewer);
     return code;
@@ -178,7 +201,7 @@ static exit_code run(const arguments *arguments) {
 
 static const flag flags[] = {
     {"name", "NAME", "The name to fly under."},
-    {"room", "NAME", "The room to join (default: the server's first)."},
+    {"room", "NAME", "The room to join (default: choose from the server's list)."},
     {"spectate", NULL, "Watch without a ship."},
     {"follow", "SHIP", "Spectate, following the ship with this id or name."},
     {"at", "TICK", "Open a log at this tick, or at a time such as 2:50."},

@@ -44,6 +44,7 @@ if have_graphics
       'draw/sky.c',
       'draw/widgets.c',
       'draw/words.c',
+      'room_picker.c',
       'spectator.c',
       'viewer.c',
       dependencies: [view_stage, graphics],

@@ -82,6 +82,13 @@ bool viewer_open(viewer *viewer, const viewer_options *options, orr_error *error
     return true;
 }
 
+void viewer_choose_room(viewer *viewer, const char *room, bool any) {
+    wire_hello *hello = &viewer->options.link.hello;
+    snprintf(hello->room, sizeof hello->room, "%s", room);
+    hello->any = any;
+    viewer->leaving |= !connect_afresh(viewer, &(orr_error){0});
+}
+
 void viewer_close(viewer *viewer) {
     link_close(viewer->link);
     canvas_close(&viewer->canvas);

@@ -39,6 +39,8 @@ typedef struct viewer {
 /* Close it whether or not this succeeds. */
 bool viewer_open(viewer *viewer, const viewer_options *options, orr_error *error);
 void viewer_close(viewer *viewer);
+/* Before the first update. With `any`, another copy of the room will do. */
+void viewer_choose_room(viewer *viewer, const char *room, bool any);
 /* Hears the player and the server, and moves the picture on. False once the player has left. */
 bool viewer_update(viewer *viewer, double now_s);
 void viewer_draw(viewer *viewer);

@@ -6,6 +6,7 @@ suites += {
     'log_test.c',
     'pictures_test.c',
     'program_test.c',
+    'room_picker_test.c',
     'seat.c',
     'smoothness_test.c',
     'watching_test.c',
