@@ -117,6 +117,7 @@ export class Game {
     this.pilot.forget();
     this.#page.question.forget();
     if (this.session.spectating) this.spectator.sendCamera();
+    setText('room-name', this.session.welcome.room);
     document.title = `${this.session.welcome.room} · Orrery`;
   }
 }

@@ -1,12 +1,14 @@
-// The page: the form until somebody joins, then a game until it ends.
+// The page: the lobby until somebody joins, then a game until it ends.
 
 import { Stage } from './draw/stage.js';
 import { Game } from './game.js';
 import { Controls } from './input/controls.js';
+import { Type } from './net/protocol.js';
 import { readHash } from './ui/address.js';
 import { byId, show, typedById } from './ui/dom.js';
 import { JoinForm } from './ui/form.js';
 import { showBanner } from './ui/hud.js';
+import { invite } from './ui/invite.js';
 import { QuestionCards } from './ui/question.js';
 import { Scores } from './ui/scores.js';
 import { Timeline } from './ui/timeline.js';
@@ -42,14 +44,17 @@ function watch(use) {
   if (game?.session?.spectating) use(game.spectator, game.session);
 }
 
-function leave() {
+/** @param {boolean} forGood The player has done with this room, and frees the ship. */
+function leave(forGood = false) {
   if (!game) return;
   const { link, session } = game;
   const refusal = link.state === 'refused' ? link.trouble : null;
   game.steer(page.controls.release(), performance.now() / 1000, 0);
+  const frees = forGood && link.state === 'open';
+  if (frees) link.send([Type.LEAVE]);
   link.close();
   game = null;
-  if (session) page.form.end(!refusal || refusal.code === 'replaced');
+  if (session) page.form.end(!frees && (!refusal || refusal.code === 'replaced'));
   menu.close();
   show('hud', false);
   showBanner(null);
@@ -70,7 +75,14 @@ for (const button of document.querySelectorAll('button')) {
   const action = /** @type {import('./input/controls.js').Action | undefined} */ (button.dataset.action);
   if (action) button.addEventListener('click', () => act(action));
 }
-for (const id of ['leave', 'give-up']) byId(id).addEventListener('click', leave);
+byId('give-up').addEventListener('click', () => leave());
+byId('leave').addEventListener('click', () => {
+  const staysPut = game?.link.state !== 'open'; // Its ship may still be waiting.
+  leave(true);
+  if (!staysPut) page.form.forgetRoom();
+});
+for (const button of [byId('invite'), byId('menu-invite')])
+  button.addEventListener('click', () => game?.session && invite(button, game.session.welcome.room));
 menu.addEventListener('keydown', (event) => {
   event.stopPropagation();
   if (event.code === 'KeyH' && !event.repeat) menu.close();
@@ -91,7 +103,7 @@ document.addEventListener('visibilitychange', () => game?.steer(page.controls.re
 addEventListener('hashchange', () => {
   if (!['ticket', 'room', 'name', 'play', 'spectate'].some((key) => readHash().has(key))) return;
   const interrupted = game !== null;
-  leave();
+  leave(readHash().has('room') && readHash().get('room') !== game?.session?.welcome.room);
   page.form.start(interrupted);
 });
 

@@ -45,8 +45,11 @@ web_files = files(
   'ui/form.js',
   'ui/hud.css',
   'ui/hud.js',
+  'ui/invite.js',
+  'ui/lobby.css',
   'ui/page.css',
   'ui/question.js',
+  'ui/rooms.js',
   'ui/scores.js',
   'ui/timeline.js',
 )

@@ -63,6 +63,7 @@ export const SHIP_REPLACED = 'You were away too long, and your old ship has gone
 const TROUBLES = {
   room_full: 'the room is full',
   server_full: 'the server is full',
+  too_many: 'too many people are playing from your network',
   timeout: 'the connection timed out',
   too_fast: 'this page sent too much at once',
   too_large: 'this page sent too much at once',
@@ -73,7 +74,7 @@ const TROUBLES = {
 
 /** A server's error in a player's words. @param {import('../net/protocol.js').ServerError} error */
 function plainly({ code, message }) {
-  if (code === 'kicked') return message;
+  if (code === 'kicked' || code === 'banned') return message;
   if (code === 'denied' && /JWT|JSON|HS256|bytes|malformed|'\w+'/.test(message))
     return 'the ticket is not valid. It may have been cut off: copy the whole link again, or ask for a new one';
   return TROUBLES[code] ?? message.replace(/ \(\w+\.[\w.]+\)/g, '');

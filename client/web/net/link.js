@@ -113,6 +113,8 @@ export class Link {
   #accept(welcome) {
     this.shipReplaced = Boolean(this.hello.token) && this.hello.token !== welcome.token;
     this.hello.token = welcome.token;
+    // A token is good in only the copy that gave it.
+    if (welcome.room) Object.assign(this.hello, { room: welcome.room, any: undefined });
     this.#welcomed = true;
     this.state = 'open';
     this.trouble = null;

@@ -1,13 +1,14 @@
-// The form that asks for a name and a room, and for a secret once the server has wanted one.
+// The lobby's form, which asks for a name and a room, and for a secret once the server has wanted one.
 
 import { counted, describeRefusal } from '../model/words.js';
 import { Limit } from '../net/protocol.js';
 import { changeAddress, claimsOf, readAddress } from './address.js';
 import { byId, setText, show, typedById } from './dom.js';
+import { RoomList } from './rooms.js';
 
 /**
  * @typedef {import('../net/protocol.js').Hello} Hello
- * @typedef {Hello & {user?: unknown, secret?: string, live?: boolean}} Stay
+ * @typedef {Hello & {user?: unknown, ticketRoom?: string, secret?: string, live?: boolean}} Stay
  */
 
 /** How every JSON Web Token starts, even one that was cut off. */
@@ -20,6 +21,12 @@ const sizeBytes = (text) => new TextEncoder().encode(text).length;
 function userOf(ticket) {
   const { user, sub } = claimsOf(ticket.trim());
   return user ?? sub;
+}
+
+/** Empty if it is good for any. @param {string} ticket */
+function roomOf(ticket) {
+  const { room } = claimsOf(ticket.trim());
+  return typeof room === 'string' && room !== '*' ? room : '';
 }
 
 /** A browser may forbid storage; the page then just remembers nothing. @param {() => string | null | void} use */
@@ -39,12 +46,19 @@ export class JoinForm {
   #last = JSON.parse(withStorage(() => sessionStorage.getItem('orrery.stay')) || '{}');
   /** The keys that went down since the form opened. @type {Set<string>} */
   #pressedHere = new Set();
+  #rooms = new RoomList(({ room, any = false, spectate = false }) => {
+    this.#setRoom(room, any);
+    this.#submit(spectate);
+  });
+  /** Whether any copy of the room in the field will do. */
+  #anyCopy = false;
   #join;
 
   /** @param {(hello: Hello) => void} join */
   constructor(join) {
     this.#join = join;
     byId('join').addEventListener('input', () => this.#checkSizes());
+    this.#room.addEventListener('input', () => this.#setRoom(this.#room.value));
     for (const id of ['play', 'watch']) {
       byId(id).addEventListener('click', (event) => {
         event.preventDefault();
@@ -66,14 +80,17 @@ export class JoinForm {
     const given = readAddress();
     const last = this.#last;
     const ticket = given.get('ticket');
-    const { room, role } = claimsOf(ticket ?? '');
-    const ticketRoom = typeof room === 'string' && room !== '*' ? room : null;
+    const { role } = claimsOf(ticket ?? '');
     this.#secret.value = ticket ?? last.secret ?? this.#secret.value;
     const usualName = () => last.name ?? withStorage(() => localStorage.getItem('orrery.name'));
     this.#name.value = given.get('name') ?? (last.user && !this.#isLastUser() ? '' : usualName());
     // A link that changes only what follows `#` leaves the last stay's room in the query.
     const namedRoom = given.get('room') === last.room ? null : given.get('room');
-    this.#room.value = namedRoom ?? ticketRoom ?? last.room ?? '';
+    const ticketRoom = roomOf(ticket ?? '');
+    // A fresh ticket for the same room leads back to the same copy.
+    const roams =
+      !namedRoom && ticketRoom !== '' && !(ticketRoom === last.ticketRoom && this.#isLastUser() && last.room);
+    this.#setRoom(namedRoom ?? (roams ? ticketRoom : (last.room ?? '')), roams);
     if (ticket !== null) changeAddress({ ticket: null }); // Players copy the address to invite each other.
 
     const resumes = interrupted || (last.live && this.#isLastStay());
@@ -89,6 +106,8 @@ export class JoinForm {
     this.#pressedHere.clear();
     setText('refusal', refusal ? describeRefusal(refusal) : '');
     show('lobby', true);
+    this.#rooms.refresh();
+    if (refusal) byId('refusal').scrollIntoView({ block: 'nearest' });
     if (refusal?.code === 'denied') show('secret-row', true);
     if (refusal?.code === 'denied') this.#secret.select();
     else if (!matchMedia('(pointer: coarse)').matches) this.#name.focus();
@@ -98,8 +117,8 @@ export class JoinForm {
   begin({ name, spectate, token }, room) {
     const secret = this.#secret.value;
     const user = userOf(secret) ?? (token === this.#last.token ? this.#last.user : undefined);
-    this.#room.value = room;
-    this.#remember({ name: name ?? '', room, spectate, token, user, secret, live: true });
+    this.#setRoom(room);
+    this.#remember({ name: name ?? '', room, spectate, token, user, ticketRoom: roomOf(secret), secret, live: true });
     const skipsForm = readAddress().has('play') || readAddress().has('spectate');
     const flag = (/** @type {boolean | undefined} */ wanted) => (skipsForm && wanted ? '' : null);
     changeAddress({ name: null, room, play: flag(!spectate), spectate: flag(spectate) });
@@ -108,6 +127,21 @@ export class JoinForm {
   /** @param {boolean} shipWaits Whether joining again should reclaim it. */
   end(shipWaits) {
     this.#remember({ ...this.#last, token: shipWaits ? this.#last.token : undefined, secret: undefined, live: false });
+  }
+
+  /** After `end`, for one who chose to go: the address and the form lead back to the rooms. */
+  forgetRoom() {
+    this.#remember({ ...this.#last, room: undefined });
+    this.#setRoom('');
+    this.#choose(false);
+    changeAddress({ room: null, play: null, spectate: null });
+  }
+
+  /** @param {string} room @param {boolean} anyCopy */
+  #setRoom(room, anyCopy = false) {
+    if (this.#room.value !== room) this.#room.value = room;
+    this.#anyCopy = anyCopy;
+    setText('play', room.trim() ? `Play in ${room.trim()}` : 'Quick play');
   }
 
   /** @param {Stay} stay */
@@ -160,7 +194,8 @@ export class JoinForm {
     // A refusal does not say which kind of secret the server wants, so it goes as each that it could be.
     this.#join({
       name: name || undefined,
-      room: room || undefined,
+      room: room || roomOf(secret) || this.#rooms.liveliest || undefined,
+      any: !room || this.#anyCopy || undefined,
       spectate,
       password: secret && sizeBytes(secret) <= Limit.PASSWORD ? secret : undefined,
       ticket: secret.trim().startsWith(TICKET_START) ? secret.trim() : undefined,

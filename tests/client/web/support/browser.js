@@ -25,7 +25,9 @@ export async function visit(test, browser, url, options = {}) {
   const problems = [];
   page.on('pageerror', (error) => problems.push(error.stack));
   page.on('console', (message) => {
-    if (message.type() === 'error' && !message.text().startsWith('WebSocket connection')) problems.push(message.text());
+    // A test's server stops before its page closes, and the page may still be asking for the rooms.
+    const serverGone = /^WebSocket connection|net::ERR_(CONNECTION_|EMPTY_RESPONSE)/.test(message.text());
+    if (message.type() === 'error' && !serverGone) problems.push(message.text());
   });
   test.after(async () => {
     await context.close();
