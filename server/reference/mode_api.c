@@ -99,7 +99,8 @@ static words class_name(const char *name, const char *suffix) {
     words made = {0};
     size_t size = 0;
     for (const char *letter = name; *letter; letter++)
-        if (*letter != '_') made.text[size++] = (char)(letter == name || letter[-1] == '_' ? toupper(*letter) : *letter);
+        if (*letter != '_')
+            made.text[size++] = (char)(letter == name || letter[-1] == '_' ? toupper(*letter) : *letter);
     snprintf(made.text + size, sizeof made.text - size, "%s", suffix);
     return made;
 }
