@@ -542,6 +542,9 @@ typedef struct orr_entity {
             orr_input input;
             int64_t team;
             double max_hp;
+            double speed;     /* The multiplier, as in orr_flight. */
+            double fire_rate; /* Shots a second, with its level and multiplier. */
+            double reload;    /* A tick takes fire_rate off it; it can fire at 0 or less, which adds the tick rate. */
         } ship;
         struct {
             int64_t amount;

@@ -136,6 +136,9 @@ static void describe(const orr_world *world, size_t slot, orr_entity *entity) {
         .respawn_tick = world->config->ship.auto_respawn ? ship->respawn_tick : 0,
         .input = ship->input,
         .team = ship->team,
+        .speed = ship->multipliers.speed,
+        .fire_rate = ship_fire_rate(world, ship),
+        .reload = ship->reload,
         .max_hp = ship_max_hp(world, ship),
     };
 }

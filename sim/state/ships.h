@@ -34,6 +34,10 @@ static inline double ship_level_factor(const orr_world *world, const ship *ship)
     return 1 + world->config->ship.level_bonus * (double)ship->level;
 }
 
+static inline double ship_fire_rate(const orr_world *world, const ship *ship) {
+    return world->config->ship.fire_rate * ship_level_factor(world, ship) * ship->multipliers.fire_rate;
+}
+
 static inline double ship_magnet_range(const orr_world *world, const ship *ship) {
     return world->config->orbs.magnet_range * ship_level_factor(world, ship) * ship->multipliers.magnet;
 }

@@ -31,7 +31,7 @@ static void fly(orr_world *world, const orr_flight_rules *rules, ship *ship) {
 
 static void fire(orr_world *world, ship *ship) {
     double tick_rate = (double)world->config->world.tick_rate;
-    double rate = world->config->ship.fire_rate * ship_level_factor(world, ship) * ship->multipliers.fire_rate;
+    double rate = ship_fire_rate(world, ship);
     /* Time spent with the trigger released is not saved up. */
     if (ship->reload > 0) ship->reload -= least(rate, SHOTS_PER_TICK_MAX * tick_rate);
     if (!ship->input.fire || rate == 0) {
