@@ -1,20 +1,31 @@
-client_sources = files(
-  'link/link.c',
-  'link/options.c',
-  'link/room_query.c',
+# liborrery-client. It has no sockets and no clock, so it stands on proto and not on host.
+client_library = static_library('client-library',
+  'library/client.c',
+  'library/rock_mesh.c',
+  'library/view.c',
   'mirror/event_reader.c',
   'mirror/labels.c',
-    'mirror/mirror.c',
+  'mirror/mirror.c',
   'mirror/scene.c',
   'mirror/summary.c',
+  'predict/forecast.c',
+  'predict/input_clock.c',
+  'predict/playhead.c',
+  'predict/predictor.c',
+  'predict/window.c',
+  dependencies: proto,
 )
 
 client = declare_dependency(
-  link_with: static_library('client', client_sources, dependencies: host),
+  link_with: [
+    static_library('client', 'link/link.c', 'link/options.c', 'link/room_query.c', dependencies: host),
+    client_library,
+  ],
   dependencies: host,
 )
 
 orrery_client = executable('orrery-client',
+  'cli/lag.c',
   'cli/load_generator.c',
   'cli/main.c',
   'cli/rooms.c',

@@ -34,6 +34,7 @@ proto_sources = files(
   'wire/hud.c',
   'wire/message.c',
   'wire/motion.c',
+  'wire/own.c',
   'wire/request.c',
   'wire/rooms.c',
 )

@@ -117,6 +117,7 @@ server_sources = files(
     'room/admission.c',
   'room/client_list.c',
   'room/input_queue.c',
+  'room/input_schedule.c',
   'room/live.c',
   'room/mailbox.c',
   'room/playback.c',
@@ -154,6 +155,7 @@ server_sources = files(
   'stream/publisher.c',
   'stream/record.c',
     'stream/screen.c',
+  'stream/shadow.c',
   'stream/subscriber.c',
   'stream/tracks.c',
 )

@@ -52,6 +52,7 @@ subdir('server/stream')
 subdir('client/cli')
 subdir('client/link')
 subdir('client/mirror')
+subdir('client/predict')
 subdir('client/view/stage')
 if have_graphics
   subdir('client/view')

@@ -6,3 +6,4 @@
 extern const cli_command rooms_command;
 extern const cli_command watch_command;
 extern const cli_command swarm_command;
+extern const cli_command lag_command;

@@ -21,6 +21,8 @@
 /* Up to two seconds; the maximum is kept exactly. */
 #define BINS_PER_MS 20
 #define BINS 40000
+/* Corrections share the histogram of times, at this scale. */
+#define MS_PER_UNIT 100.0
 
 typedef struct histogram {
     uint32_t bins[BINS];
@@ -29,7 +31,9 @@ typedef struct histogram {
 } histogram;
 
 typedef struct connection {
-    client_link *link; /* NULL before it starts and after it closes. */
+    client_link *link;             /* NULL before it starts and after it closes. */
+    mirror *mirror;                /* NULL unless it predicts. */
+    uint64_t checked, timed, late; /* The predictor's counts when they were last read. */
     bool joined;
     uint64_t snapshots, bytes_counted;
     double last_snapshot_s;
@@ -47,6 +51,7 @@ typedef struct load_generator {
     bool measuring;
     uint64_t turns; /* To send an input, taken by one connection after another. */
     histogram gaps, latency;
+    histogram corrections;
 } load_generator;
 
 static void histogram_add(histogram *histogram, double seconds) {
@@ -70,6 +75,19 @@ static spread spread_of(const histogram *histogram) {
     return (spread){histogram->count, percentile_ms(histogram, 0.5), percentile_ms(histogram, 0.99), histogram->max_ms};
 }
 
+static void count_prediction(load_generator *load_generator, connection *connection) {
+    const predictor *predictor = &link_client(connection->link)->predictor;
+    if (load_generator->measuring) {
+        if (predictor->snapshots_checked > connection->checked)
+            histogram_add(&load_generator->corrections, predictor->correction * MS_PER_UNIT / 1000);
+        load_generator->result->inputs_timed += predictor->inputs_timed - connection->timed;
+        load_generator->result->inputs_late += predictor->inputs_late - connection->late;
+    }
+    connection->checked = predictor->snapshots_checked;
+    connection->timed = predictor->inputs_timed;
+    connection->late = predictor->inputs_late;
+}
+
 static void count_snapshot(load_generator *load_generator, connection *connection) {
     const link_status *status = link_read(connection->link);
     double now_s = clock_now_s();
@@ -78,6 +96,7 @@ static void count_snapshot(load_generator *load_generator, connection *connectio
         int64_t gap_ticks = status->tick - connection->last_tick;
         if (gap_ticks > load_generator->result->gap_ticks_max) load_generator->result->gap_ticks_max = gap_ticks;
     }
+    count_prediction(load_generator, connection);
     connection->snapshots += load_generator->measuring;
     connection->last_snapshot_s = now_s;
     connection->last_tick = status->tick;
@@ -140,9 +159,10 @@ static bool start_connection(load_generator *load_generator, orr_error *error) {
     if (plan->room_count > 0)
         memcpy(options.hello.room, plan->rooms[load_generator->started % plan->room_count], WIRE_ROOM_SIZE);
     if (options.hello.spectate) options.hello.camera.follow = ship_to_follow(load_generator);
+    if (options.hello.predict) options.mirror = mirror_create();
     client_link *link = link_open(&options, error);
+    load_generator->connections[load_generator->started++] = (connection){link, options.mirror};
     if (!link) return false;
-    load_generator->connections[load_generator->started++].link = link;
     load_generator->open++;
     return true;
 }
@@ -175,6 +195,15 @@ static orr_input pilot(size_t index, double elapsed_s) {
     };
 }
 
+/* Returns the seq of the last input sent. */
+static uint32_t steer(const connection *connection, const orr_input *input, double now_s) {
+    if (!connection->mirror) return link_send_input(connection->link, input);
+    orrc_client *client = link_client(connection->link);
+    client_steer(client, input, now_s);
+    link_flush(connection->link);
+    return client->predictor.last.input.seq;
+}
+
 static void send_due_inputs(load_generator *load_generator, double elapsed_s) {
     size_t clients = load_generator->plan->clients;
     uint64_t due = (uint64_t)(elapsed_s * load_generator->plan->input_rate * (double)clients);
@@ -185,7 +214,7 @@ static void send_due_inputs(load_generator *load_generator, double elapsed_s) {
         if (!connection->link) continue;
         orr_input input = pilot(load_generator->turns % clients, elapsed_s);
         double now_s = clock_now_s();
-        uint32_t seq = link_send_input(connection->link, &input);
+        uint32_t seq = steer(connection, &input, now_s);
         if (seq == connection->sent_seq) continue;
         connection->sent_seq = seq;
         connection->sent_s[seq % INPUTS_TIMED] = now_s;
@@ -214,6 +243,9 @@ static void measure(load_generator *load_generator) {
     }
     result->gaps = spread_of(&load_generator->gaps);
     result->latency = spread_of(&load_generator->latency);
+    spread scaled = spread_of(&load_generator->corrections);
+    result->corrections =
+        (spread){scaled.count, scaled.median / MS_PER_UNIT, scaled.p99 / MS_PER_UNIT, scaled.max / MS_PER_UNIT};
 }
 
 static bool claim_descriptors(size_t clients, orr_error *error) {
@@ -240,7 +272,10 @@ bool load_generator_run(const load_plan *plan, load_result *result, orr_error *e
     bool gathered = gather(load_generator, error);
     if (gathered) measure(load_generator);
 
-    for (size_t i = 0; i < load_generator->started; i++) link_close(load_generator->connections[i].link);
+    for (size_t i = 0; i < load_generator->started; i++) {
+        link_close(load_generator->connections[i].link);
+        mirror_destroy(load_generator->connections[i].mirror);
+    }
     close(epoll);
     free(load_generator->connections);
     free(load_generator);

@@ -16,15 +16,17 @@ typedef struct load_plan {
 
 typedef struct spread {
     uint64_t count;
-    double median_ms, p99_ms, max_ms;
+    double median, p99, max;
 } spread;
 
 typedef struct load_result {
     size_t joined, dropped; /* The dropped had joined. */
     double seconds, cpu_s;
     uint64_t snapshots, bytes, inputs;
-    double rate_min; /* Snapshots a second, for the worst served of those that joined. */
-    spread gaps, latency;
+    double rate_min;      /* Snapshots a second, for the worst served of those that joined. */
+    spread gaps, latency; /* In milliseconds. */
+    spread corrections;   /* In units: how far each snapshot moved a predicted ship. */
+    uint64_t inputs_timed, inputs_late;
     int64_t gap_ticks_max;
     /* The first of each code that closed a connection, and how many did. */
     struct load_problem {

@@ -1,10 +1,10 @@
 #include "client/cli/commands.h"
 
-static const cli_command *const subcommands[] = {&rooms_command, &watch_command, &swarm_command, NULL};
+static const cli_command *const subcommands[] = {&rooms_command, &watch_command, &swarm_command, &lag_command, NULL};
 
 static const cli_command program = {
     .name = "orrery-client",
-    .summary = "Clients without a window, for looking into a server and for loading it.",
+    .summary = "Clients without a window, for looking into a server and for loading or delaying it.",
     .children = subcommands,
 };
 

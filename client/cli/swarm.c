@@ -19,10 +19,13 @@ static double rate_mean(const load_result *result) {
     return ratio((double)result->snapshots, (double)result->joined * result->seconds);
 }
 
+static double late_share(const load_result *result) {
+    return ratio((double)result->inputs_late, (double)result->inputs_timed);
+}
+
 static void print_spread(const char *label, const spread *spread) {
     if (spread->count == 0) return;
-    printf("%-19smedian %.1f ms, 99%% %.1f ms, worst %.1f ms\n", label, spread->median_ms, spread->p99_ms,
-           spread->max_ms);
+    printf("%-19smedian %.1f ms, 99%% %.1f ms, worst %.1f ms\n", label, spread->median, spread->p99, spread->max);
 }
 
 static void print_text(const load_plan *plan, const load_result *result) {
@@ -35,6 +38,11 @@ static void print_text(const load_plan *plan, const load_result *result) {
            ratio((double)result->bytes / 1000, result->seconds));
     print_spread("gaps", &result->gaps);
     print_spread("input to snapshot", &result->latency);
+    if (plan->link.hello.predict) {
+        printf("corrections        median %.3f units, 99%% %.3f, worst %.3f\n", result->corrections.median,
+               result->corrections.p99, result->corrections.max);
+        printf("late inputs        %.2f%%\n", 100 * late_share(result));
+    }
     printf("swarm's own CPU    %.0f%% of a core\n", 100 * ratio(result->cpu_s, result->seconds));
 }
 
@@ -45,9 +53,9 @@ static void write_figure(json_writer *json, const char *key, double value) {
 static void write_spread(json_writer *json, const char *key, const spread *spread) {
     json_begin_object(json, key);
     json_int(json, "count", (int64_t)spread->count);
-    write_figure(json, "median", spread->median_ms);
-    write_figure(json, "p99", spread->p99_ms);
-    write_figure(json, "max", spread->max_ms);
+    write_figure(json, "median", spread->median);
+    write_figure(json, "p99", spread->p99);
+    write_figure(json, "max", spread->max);
     json_end_object(json);
 }
 
@@ -68,6 +76,10 @@ static void print_json(const load_plan *plan, const load_result *result) {
     json_int(&json, "gap_ticks_max", result->gap_ticks_max);
     write_spread(&json, "gap_ms", &result->gaps);
     write_spread(&json, "latency_ms", &result->latency);
+    if (plan->link.hello.predict) {
+        write_spread(&json, "correction", &result->corrections);
+        json_real(&json, "late_share", round(late_share(result) * 1e5) / 1e5);
+    }
     write_figure(&json, "cpu_s", result->cpu_s);
     json_begin_object(&json, "errors");
     for (size_t i = 0; i < result->problem_count; i++) {
@@ -90,10 +102,12 @@ static bool read_plan(const arguments *arguments, load_plan *plan) {
     plan->clients = (size_t)clients;
     plan->link.hello.spectate = flag_given(arguments, "spectate");
     plan->link.hello.particles = flag_given(arguments, "particles");
+    plan->link.hello.predict = flag_given(arguments, "predict");
     if (plan->link.hello.spectate || flag_given(arguments, "read-only")) {
         plan->input_rate = 0;
-        if (flag_given(arguments, "input-rate")) {
-            cli_fail(arguments, EXIT_BAD_INPUT, "--input-rate does not go with --read-only or --spectate");
+        if (flag_given(arguments, "input-rate") || plan->link.hello.predict) {
+            cli_fail(arguments, EXIT_BAD_INPUT, "--%s does not go with --read-only or --spectate",
+                     plan->link.hello.predict ? "predict" : "input-rate");
             return false;
         }
     }
@@ -139,6 +153,7 @@ static const flag flags[] = {
     {"input-rate", "HZ", "Inputs a second from each client (default: 20)."},
     {"read-only", NULL, "Join with a ship, and send nothing after the hello."},
     {"spectate", NULL, "Join without a ship; the nth in a room follows ship n."},
+    {"predict", NULL, "Predict each ship, and report corrections and late inputs."},
     {"particles", NULL, "Ask for particle bursts."},
     {"json", NULL, "Print the results as JSON."},
     {0},

@@ -29,33 +29,32 @@ struct client_link {
     size_t address_count, address_index;
 
     int socket;
-    bool connected, has_ship;
+    bool connected;
     double heard_s; /* When bytes last came, or this attempt began. */
-    double polled_s, retry_at_s, retry_delay_s, ping_at_s;
+    double polled_s, retry_at_s, retry_delay_s;
+    double clock_offset_s; /* From the system's time to the caller's. */
     double counted_since_s;
     uint64_t counted_bytes;
 
-    buffer unsent;
-    frame_reader reader;
-    unpacker unpacker;
+    orrc_client *client;
     byte_span unread;
     bool drained; /* The last read emptied the socket. */
     uint8_t received[READ_SIZE];
-
-    wire_input input;
-    bool camera_unsent; /* It has moved since the hello. */
 };
 
 client_link *link_open(const link_options *options, orr_error *error) {
     client_link *link = mem_alloc(1, sizeof *link);
     link->options = *options;
     link->socket = -1;
-    link->reader.body_max = FRAME_TO_CLIENT_MAX;
     link->retry_delay_s = RETRY_MIN_S;
     link->address_count = address_resolve(&options->address, link->addresses, ADDRESSES_MAX, error);
-    if (link->address_count > 0) return link;
-    free(link);
-    return NULL;
+    if (link->address_count == 0) {
+        free(link);
+        return NULL;
+    }
+    link->client = client_create(&options->hello, options->mirror);
+    link->client->silent = options->silent;
+    return link;
 }
 
 static void hang_up(client_link *link) {
@@ -64,14 +63,13 @@ static void hang_up(client_link *link) {
     link->connected = false;
     link->drained = false;
     link->unread.size = 0;
-    buffer_free(&link->unsent);
-    frame_reader_free(&link->reader);
+    client_disconnect(link->client);
 }
 
 void link_close(client_link *link) {
     if (!link) return;
     hang_up(link);
-    unpacker_free(&link->unpacker);
+    orrc_destroy(link->client);
     free(link);
 }
 
@@ -131,29 +129,26 @@ static void finish_connecting(client_link *link, double now_s) {
     setsockopt(link->socket, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
     link->connected = true;
     link->heard_s = now_s;
-    link->camera_unsent = false;
-    wire_write_hello(&link->unsent, &link->options.hello);
+    orrc_connect(link->client);
 }
 
 /* A failure is left for the next read to find, after whatever the server said last. */
-static void flush(client_link *link) {
-    if (link->unsent.size == 0) return;
-    ssize_t sent = send(link->socket, link->unsent.data, link->unsent.size, MSG_NOSIGNAL);
-    if (sent > 0) buffer_consume(&link->unsent, (size_t)sent);
+void link_flush(client_link *link) {
+    orrc_bytes waiting = orrc_output(link->client);
+    if (waiting.size == 0 || !link->connected) return;
+    ssize_t sent = send(link->socket, waiting.data, waiting.size, MSG_NOSIGNAL);
+    if (sent > 0) orrc_sent(link->client, (size_t)sent);
 }
 
 static void do_chores(client_link *link, double now_s) {
-    if (link->status.phase == LINK_JOINED && !link->options.silent && now_s >= link->ping_at_s) {
-        wire_write_ping(&link->unsent, (int64_t)(now_s * 1e6));
-        link->ping_at_s = now_s + PING_INTERVAL_S;
-    }
+    client_ping_if_due(link->client, now_s + link->clock_offset_s);
     if (now_s - link->counted_since_s >= 1) {
         link->status.bytes_per_s = (double)link->counted_bytes / (now_s - link->counted_since_s);
         link->counted_since_s = now_s;
         link->counted_bytes = 0;
     }
-    flush(link);
-    if (link->unsent.size > UNSENT_MAX) lose(link, "the server has stopped reading");
+    link_flush(link);
+    if (orrc_output(link->client).size > UNSENT_MAX) lose(link, "the server has stopped reading");
 }
 
 static void check_silence(client_link *link, double now_s) {
@@ -196,71 +191,29 @@ static bool refill(client_link *link) {
     return filled;
 }
 
-static void on_welcome(client_link *link, const msgpack_object *map) {
-    const char *token = link->options.hello.token;
-    link->status.ship_replaced = *token && !unpack_text_equals(unpack_key(map, "token"), token);
-    unpack_text(unpack_key(map, "token"), link->options.hello.token, sizeof link->options.hello.token);
-    /* The token is good in only the copy that gave it. */
-    unpack_text(unpack_key(map, "room"), link->options.hello.room, sizeof link->options.hello.room);
-    link->options.hello.any = false;
-    link->status.phase = LINK_JOINED;
-    link->status.problem = (wire_error){0};
-    link->retry_delay_s = RETRY_MIN_S;
-    link->ping_at_s = 0;
-    link->counted_since_s = clock_now_s();
-    link->counted_bytes = 0;
-    int64_t ship = 0;
-    link->has_ship = unpack_int(unpack_key(map, "ship"), 1, ORR_INT_MAX, &ship);
-    if (link->has_ship && link->input.seq != 0) wire_write_input(&link->unsent, &link->input);
-    if (link->camera_unsent) wire_write_camera(&link->unsent, &link->options.hello.camera);
-    flush(link);
-}
-
-static void on_ping(client_link *link, const msgpack_object *value) {
-    double sent_us = 0;
-    if (!unpack_real(value, &sent_us)) return;
-    double sample_s = fmin(fmax(clock_now_s() - sent_us * 1e-6, 1e-6), SILENCE_TIMEOUT_S);
-    double *round_trip_s = &link->status.round_trip_s;
-    *round_trip_s = *round_trip_s == 0 ? sample_s : *round_trip_s + (sample_s - *round_trip_s) / 4;
-}
-
-/* Reads a snapshot's tick and seq and no further. False for any other message, or a rarer encoding. */
-static bool peek_snapshot(client_link *link, byte_span body) {
-    if (body.size < 2 || (body.data[0] & 0xf0) != 0x90 || body.data[1] != WIRE_SNAPSHOT) return false;
-    size_t offset = 2;
-    int64_t numbers[2];
-    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
-        msgpack_object value;
-        orr_error ignored;
-        if (!unpack_next(&link->unpacker, body.data, body.size, &offset, &value, &ignored)) return false;
-        if (!unpack_int(&value, 0, ORR_INT_MAX, &numbers[i])) return false;
-    }
-    link->status.tick = numbers[0];
-    link->status.input_seq = (uint32_t)numbers[1];
-    return true;
-}
-
 static void capture(buffer *out, byte_span body) {
     size_t begun = frame_begin(out);
     buffer_append(out, body.data, body.size);
     frame_end(out, begun);
 }
 
-static bool handle(client_link *link, byte_span body, wire_type *type, orr_error *error) {
+static bool handle(client_link *link, byte_span body, double now_s, wire_type *type, orr_error *error) {
+    const orrc_client *client = link->client;
+    link_status *status = &link->status;
     if (link->options.capture) capture(link->options.capture, body);
-    if (link->options.mirror && !mirror_receive(link->options.mirror, body, type, error)) return false;
-    if (peek_snapshot(link, body)) {
-        *type = WIRE_SNAPSHOT;
-        return true;
-    }
-    msgpack_object message;
-    if (!wire_open(&link->unpacker, body, type, &message, error)) return false;
-    if (*type == WIRE_WELCOME) on_welcome(link, unpack_item(&message, 1));
-    if (*type == WIRE_PING) on_ping(link, unpack_item(&message, 1));
-    if (*type == WIRE_ERROR) {
-        wire_error problem = wire_read_error(&message);
-        if (problem.fatal) give_up_connection(link, problem);
-    }
+    if (!client_take(link->client, body, now_s, type, error)) return false;
+    status->tick = client->newest_tick;
+    status->input_seq = client->input_seq;
+    status->round_trip_s = client->round_trip_s;
+    if (*type == WIRE_ERROR && *client->problem.code) give_up_connection(link, client->problem);
+    if (*type != WIRE_WELCOME) return true;
+    status->phase = LINK_JOINED;
+    status->problem = (wire_error){0};
+    status->ship_replaced = client->ship_replaced;
+    link->retry_delay_s = RETRY_MIN_S;
+    link->counted_since_s = clock_now_s();
+    link->counted_bytes = 0;
+    link_flush(link);
     return true;
 }
 
@@ -268,9 +221,10 @@ bool link_next(client_link *link, wire_type *type) {
     while (link->unread.size > 0 || refill(link)) {
         byte_span body;
         orr_error error;
-        frame_result result = frame_read(&link->reader, &link->unread, &body, &error);
+        frame_result result = frame_read(&link->client->reader, &link->unread, &body, &error);
         if (result == FRAME_INCOMPLETE) continue;
-        if (result == FRAME_READY && handle(link, body, type, &error)) return true;
+        if (result == FRAME_READY && handle(link, body, link->heard_s + link->clock_offset_s, type, &error))
+            return true;
         fail(link, "bad_server", "cannot understand", error.message);
     }
     return false;
@@ -279,9 +233,9 @@ bool link_next(client_link *link, wire_type *type) {
 /* Closing a socket with bytes unread resets it, which could overtake the message. So the server hangs up first. */
 void link_leave(client_link *link) {
     enum { PATIENCE_MS = 500 };
-    if (!link || link->status.phase != LINK_JOINED || !link->has_ship) return;
-    wire_write_leave(&link->unsent);
-    flush(link);
+    if (!link || link->status.phase != LINK_JOINED || link->client->ship == 0) return;
+    orrc_leave(link->client);
+    link_flush(link);
     double until_s = clock_now_s() + PATIENCE_MS / 1000.0;
     while (clock_now_s() < until_s && poll(&(struct pollfd){link->socket, POLLIN}, 1, PATIENCE_MS) > 0 &&
            recv(link->socket, link->received, sizeof link->received, 0) > 0)
@@ -290,11 +244,19 @@ void link_leave(client_link *link) {
     link->status.phase = LINK_CLOSED;
 }
 
+void link_set_time(client_link *link, double now_s) {
+    link->clock_offset_s = now_s - clock_now_s();
+}
+
+orrc_client *link_client(const client_link *link) {
+    return link->client;
+}
+
 void link_wait(const client_link *link, double seconds) {
     seconds = fmin(seconds, WAIT_MAX_S);
     if (link->socket < 0 && link->status.phase != LINK_CLOSED)
         seconds = fmin(seconds, link->retry_at_s - clock_now_s());
-    bool writing = !link->connected || link->unsent.size > 0;
+    bool writing = !link->connected || orrc_output(link->client).size > 0;
     poll(&(struct pollfd){link->socket, writing ? POLLIN | POLLOUT : POLLIN}, 1, (int)ceil(fmax(seconds, 0) * 1000));
 }
 
@@ -307,31 +269,24 @@ const link_status *link_read(const client_link *link) {
 }
 
 uint32_t link_send_input(client_link *link, const orr_input *input) {
-    if (link->input.seq != 0 && wire_inputs_equal(input, &link->input.input)) return link->input.seq;
-    link->input = (wire_input){link->input.seq % UINT32_MAX + 1, *input};
-    if (link->status.phase == LINK_JOINED && link->has_ship) {
-        wire_write_input(&link->unsent, &link->input);
-        flush(link);
-    }
-    return link->input.seq;
+    uint32_t seq = client_send_input(link->client, input, link->polled_s + link->clock_offset_s);
+    link_flush(link);
+    return seq;
 }
 
 void link_send_camera(client_link *link, const wire_camera *camera) {
-    link->options.hello.camera = *camera;
-    link->camera_unsent = link->status.phase != LINK_JOINED;
-    if (link->camera_unsent) return;
-    wire_write_camera(&link->unsent, camera);
-    flush(link);
+    client_send_camera(link->client, camera);
+    link_flush(link);
 }
 
 void link_send_control(client_link *link, const wire_control *control) {
     if (link->status.phase != LINK_JOINED) return;
-    wire_write_control(&link->unsent, control);
-    flush(link);
+    wire_write_control(&link->client->unsent, control);
+    link_flush(link);
 }
 
 void link_send_answer(client_link *link, const wire_answer *answer) {
     if (link->status.phase != LINK_JOINED) return;
-    wire_write_answer(&link->unsent, answer);
-    flush(link);
+    wire_write_answer(&link->client->unsent, answer);
+    link_flush(link);
 }

@@ -1,16 +1,17 @@
-/* A TCP connection to a server, feeding a mirror. It says hello, pings, and after a drop connects again and reclaims
+/* A TCP connection to a server, for liborrery-client. After a drop it connects again, and the client reclaims
  * its ship. Made for a polling loop; after link_open, only link_wait blocks.
  *
  *     wire_type type;
  *     while (link_next(link, &type)) {
  *         if (type == WIRE_SNAPSHOT) start_effects(mirror_read(mirror));
  *     }
- *     link_send_input(link, &input);
- *     draw(mirror_sample(mirror, tick));
+ *     orrc_steer(link_client(link), &input, now_s);
+ *     draw(orrc_frame(link_client(link), now_s));
+ *     link_flush(link);
  */
 #pragma once
 
-#include "client/mirror/mirror.h"
+#include "client/library/client.h"
 #include "host/address.h"
 
 typedef struct client_link client_link;
@@ -58,9 +59,14 @@ void link_wait(const client_link *link, double seconds);
 int link_socket(const client_link *link);
 /* The address stays the same for the link's life. */
 const link_status *link_read(const client_link *link);
+/* It lasts as long as the link. Follow whatever gives it bytes to send with link_flush. */
+orrc_client *link_client(const client_link *link);
+void link_flush(client_link *link);
+/* For a caller that gives the client times of its own, and not clock_now_s. */
+void link_set_time(client_link *link, double now_s);
 
-/* Returns the input's sequence number. An input holds until the next, so one equal to the last is not sent: call
- * this every frame. The last input and the last camera are sent again after reconnecting. */
+/* Without prediction. Returns the input's sequence number. An input holds until the next, so one equal to the last is
+ * not sent: call this every frame. The last input and the last camera are sent again after reconnecting. */
 uint32_t link_send_input(client_link *link, const orr_input *input);
 void link_send_camera(client_link *link, const wire_camera *camera);
 /* Dropped unless joined. */

@@ -181,7 +181,7 @@ static void read_playback(wire_playback *playback, const msgpack_object *map) {
     unpack_int(unpack_key(map, "last_tick"), 0, ORR_INT_MAX, &playback->last_tick);
 }
 
-static bool read_message(mirror *mirror, wire_type type, const msgpack_object *message, orr_error *error) {
+bool mirror_take(mirror *mirror, wire_type type, const msgpack_object *message, orr_error *error) {
     mirror_state *state = &mirror->state;
     const msgpack_object *second = unpack_item(message, 1);
     switch (type) {
@@ -215,7 +215,7 @@ static bool read_message(mirror *mirror, wire_type type, const msgpack_object *m
 
 bool mirror_receive(mirror *mirror, byte_span body, wire_type *type, orr_error *error) {
     msgpack_object message;
-    return wire_open(&mirror->unpacker, body, type, &message, error) && read_message(mirror, *type, &message, error);
+    return wire_open(&mirror->unpacker, body, type, &message, error) && mirror_take(mirror, *type, &message, error);
 }
 
 const mirror_state *mirror_read(const mirror *mirror) {

@@ -6,19 +6,20 @@
 #include "proto/wire/message.h"
 
 /* How far behind the newest snapshot a picture can be asked for, in snapshots. */
-#define MIRROR_HISTORY 32
+#define MIRROR_HISTORY 64
 #define MIRROR_DENSITY_BINS WIRE_DENSITY_BINS
 #define MIRROR_BANNERS_MAX 3
 
 typedef struct mirror mirror;
 
 typedef struct mirror_entity {
-    orr_kind kind;     /* ORR_KIND_COUNT for any kind from a later release, of which only the circle is known. */
-    int64_t id;        /* In the world. 0 unless it is a ship or terrain, or the hello asked for `ids`. */
-    uint32_t handle;   /* Stays the same while it is in view, and may then pass to another. */
-    orr_motion motion; /* A roid's is in the world's frame, like any other. */
-    orr_entity status; /* Only the members in its kind's status layout are set. */
-    int64_t hurt_tick; /* When a ship or an actor last lost hit points in view, or 0. */
+    orr_kind kind;        /* ORR_KIND_COUNT for any kind from a later release, of which only the circle is known. */
+    int64_t id;           /* In the world. 0 unless it is a ship or terrain, or the hello asked for `ids`. */
+    uint32_t handle;      /* Stays the same while it is in view, and may then pass to another. */
+    orr_motion motion;    /* A roid's is in the world's frame, like any other. */
+    orr_entity status;    /* Only the members in its kind's status layout are set. */
+    int64_t hurt_tick;    /* When a ship or an actor last lost hit points in view, or 0. */
+    int64_t entered_tick; /* Of the first snapshot that held it. */
 } mirror_entity;
 
 typedef struct mirror_entities {
@@ -144,6 +145,8 @@ void mirror_destroy(mirror *mirror);
 /* Takes the body of one frame and says what it was. A welcome starts afresh. After a failure the picture may be
  * partial, but is safe to read. */
 bool mirror_receive(mirror *mirror, byte_span body, wire_type *type, orr_error *error);
+/* The same for a message that wire_open has unpacked. */
+bool mirror_take(mirror *mirror, wire_type type, const msgpack_object *message, orr_error *error);
 
 /* The address stays the same for the mirror's life. */
 const mirror_state *mirror_read(const mirror *mirror);

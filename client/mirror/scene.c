@@ -30,6 +30,7 @@ typedef struct replica {
     version *versions; /* Oldest first; never empty. */
     size_t count, capacity;
     arena storage; /* The text and lists of its newest status, which every version shows. */
+    int64_t entered_tick;
 } replica;
 
 static int64_t newest_tick(const scene *scene) {
@@ -193,6 +194,7 @@ static bool apply_entered(scene *scene, const msgpack_object *item, orr_error *e
     replica *replica = &scene->replicas[scene->count++];
     *replica = (struct replica){
         (orr_kind)kind, layouts, (uint32_t)handle, id, STILL_HERE, mem_alloc(1, sizeof(version)), 1, 1};
+    replica->entered_tick = newest_tick(scene);
     replica->versions[0] = (version){.since = newest_tick(scene)};
     if (kind == ORR_SHIP) replica->versions[0].status.ship.name = ""; /* Even if its status is broken. */
     if (kind == ORR_ZONE) replica->versions[0].status.zone.name = "";
@@ -282,8 +284,8 @@ static mirror_entity portray(const replica *replica, double tick, double tick_ra
     const version *newest = &replica->versions[replica->count - 1], *shown = newest;
     while (shown > replica->versions && (double)shown->since > tick) shown--;
 
-    mirror_entity entity = {replica->kind, replica->id,     replica->handle, motion_at(shown, tick, tick_rate),
-                            shown->status, shown->hurt_tick};
+    mirror_entity entity = {replica->kind, replica->id,      replica->handle,      motion_at(shown, tick, tick_rate),
+                            shown->status, shown->hurt_tick, replica->entered_tick};
     if (shown < newest && tick > (double)shown[1].previous_tick)
         blend(&entity.motion, shown, shown + 1, tick, tick_rate);
     entity.motion.heading = wire_shortest(0, entity.motion.heading, TAU);

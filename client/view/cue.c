@@ -52,7 +52,6 @@ bool cue_await(cue *self, int64_t tick, orr_error *error) {
     viewer *viewer = self->viewer;
     const link_status *link = link_read(viewer->link);
     for (double until_s = clock_now_s() + PATIENCE_S; clock_now_s() < until_s; link_wait(viewer->link, 0.05)) {
-        viewer->stage->playhead = (playhead){0}; /* It then stands on the newest tick, and does not ease towards it. */
         if (!viewer_update(viewer, clock_now_s())) return FAIL(error, "interrupted");
         if (has_arrived(self, tick)) {
             if (viewer->options.hidden)

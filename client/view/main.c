@@ -64,6 +64,7 @@ static bool read_options(const arguments *arguments, viewer_options *options) {
         .hidden = hidden,
         .full_screen = flag_given(arguments, "fullscreen") && !hidden,
         .figures = flag_given(arguments, "hitboxes"),
+        .predict = !flag_given(arguments, "no-predict"),
         .font_path = flag_text(arguments, "font"),
     };
     wire_hello *hello = &options->link.hello;
@@ -211,6 +212,7 @@ static const flag flags[] = {
     {"size", "WxH", "The window's size (default: 1280x720)."},
     {"fullscreen", NULL, "Fill the screen."},
     {"hitboxes", NULL, "Start with hitboxes and network figures shown."},
+    {"no-predict", NULL, "Start with prediction off; F4 switches it."},
     {"font", "FILE", "A TrueType font to use instead of the system's."},
     {0},
 };

@@ -5,7 +5,6 @@ view_stage = declare_dependency(
     'stage/effects.c',
     'stage/lens.c',
     'stage/particles.c',
-    'stage/playhead.c',
     'stage/rock.c',
     'stage/stage.c',
     'stage/standings.c',

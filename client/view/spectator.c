@@ -29,7 +29,7 @@ static void follow_neighbour(spectator *spectator, int step) {
 }
 
 static void follow_ship_near(spectator *spectator, orr_point place) {
-    mirror_entities entities = mirror_sample(spectator->stage->mirror, spectator->stage->playhead.tick);
+    mirror_entities entities = mirror_sample(spectator->stage->mirror, spectator->stage->tick);
     double nearest = CLICK_REACH;
     for (const mirror_entity *ship = entities.items; ship < entities.items + entities.count; ship++) {
         double distance = hypot(ship->motion.x - place.x, ship->motion.y - place.y);

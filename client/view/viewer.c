@@ -49,6 +49,8 @@ static bool connect_afresh(viewer *viewer, orr_error *error) {
     if (!link) return false;
     link_close(viewer->link);
     viewer->link = link;
+    viewer->stage->client = link_client(link);
+    orrc_set_predicting(link_client(link), viewer->options.predict);
     wire_camera camera = {.follow = viewer->options.follow};
     viewer->spectator = (spectator){link, viewer->stage, camera, .camera_unsent = camera.follow != 0};
     return true;
@@ -61,7 +63,7 @@ static void aim_lens(viewer *viewer) {
     SDL_GetRendererOutputSize(viewer->renderer, &width, &height);
     /* The sky holds still through a seek. */
     orr_point centre = viewer->lens.centre;
-    if (stage->state->has_snapshot) centre = mirror_camera(stage->mirror, stage->playhead.tick);
+    if (stage->state->has_snapshot) centre = client_camera(stage->client);
     if (camera->fixed) centre = (orr_point){camera->x, camera->y};
     double view_width = stage->state->welcomed ? stage->state->view_width : width;
     double view_height = stage->state->welcomed ? stage->state->view_height : height;
@@ -75,6 +77,7 @@ bool viewer_open(viewer *viewer, const viewer_options *options, orr_error *error
     link->mirror = viewer->stage->mirror;
     link->reconnect = true;
     link->hello.particles = true;
+    link->hello.predict = !link->hello.spectate; /* Even if it starts switched off. */
     link->hello.ids = true; /* They seed each rock's shape, which then survives leaving the view or a seek. */
     if (!connect_afresh(viewer, error) || !start_video(options->hidden, error) || !open_window(viewer, error))
         return false;
@@ -151,6 +154,9 @@ static void act(viewer *viewer, action action) {
         viewer->overlays.help = !viewer->overlays.help;
     } else if (action == ACTION_FIGURES) {
         viewer->overlays.figures = !viewer->overlays.figures;
+    } else if (action == ACTION_PREDICT) {
+        viewer->options.predict = !viewer->options.predict;
+        orrc_set_predicting(link_client(viewer->link), viewer->options.predict);
     } else if (action == ACTION_FULL_SCREEN) {
         bool full = SDL_GetWindowFlags(viewer->window) & SDL_WINDOW_FULLSCREEN;
         SDL_SetWindowFullscreen(viewer->window, full ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP);
@@ -171,15 +177,11 @@ static void hear_player(viewer *viewer) {
     viewer->overlays.gamepad = viewer->controls.gamepad_in_use;
 }
 
-/* About once a tick, however fast the display is. */
 static void steer(viewer *viewer, double now_s) {
-    if (now_s < viewer->input_due_s) return;
-    double tick_s = 1 / fmax(viewer->stage->state->tick_rate, 10);
-    viewer->input_due_s = fmax(viewer->input_due_s + tick_s, now_s);
     orr_input input = controls_take_input(&viewer->controls);
     /* Without a ring there is no panel for it, and a stray press would build one out of everybody's orbs. */
     input.compress &= stage_has_ring(viewer->stage);
-    if (link_read(viewer->link)->phase == LINK_JOINED) link_send_input(viewer->link, &input);
+    client_steer(link_client(viewer->link), &input, now_s);
 }
 
 static void hear_server(viewer *viewer) {
@@ -197,6 +199,7 @@ bool viewer_update(viewer *viewer, double now_s) {
     viewer->clock_s = now_s;
     viewer->frame_s = viewer->frame_s > 0 ? mix(viewer->frame_s, elapsed_s, 0.05) : elapsed_s;
 
+    link_set_time(viewer->link, now_s);
     hear_player(viewer);
     if (is_spectating(viewer)) {
         spectator_update(&viewer->spectator, &viewer->controls, &viewer->lens, pointer_pixel(viewer), now_s,
@@ -206,6 +209,7 @@ bool viewer_update(viewer *viewer, double now_s) {
     }
     hear_server(viewer);
     stage_advance(viewer->stage, now_s);
+    link_flush(viewer->link);
     aim_lens(viewer);
     return !viewer->leaving;
 }

@@ -14,7 +14,7 @@
 typedef struct viewer_options {
     link_options link;
     int width, height;
-    bool hidden, full_screen, figures;
+    bool hidden, full_screen, figures, predict;
     int64_t follow;        /* For a spectator; 0 for the server's choice. */
     const char *font_path; /* Or NULL. */
 } viewer_options;
@@ -32,7 +32,7 @@ typedef struct viewer {
     spectator spectator;
     overlays overlays;
     lens lens;
-    double clock_s, frame_s, input_due_s;
+    double clock_s, frame_s;
     bool leaving;
 } viewer;
 

@@ -1,13 +1,13 @@
 // One stay in a room: ties the link, the session, the controls and the screen together.
 
 import { drawMinimap } from './draw/minimap.js';
-import { Pilot } from './input/pilot.js';
 import { Remote } from './input/remote.js';
 import { Spectator } from './input/spectator.js';
 import { Session } from './model/session.js';
 import { SHIP_REPLACED, bannerFor } from './model/words.js';
-import { Link } from './net/link.js';
-import { Button, Type } from './net/protocol.js';
+import { Link } from './lib/link.js';
+import { Button, Type } from './lib/protocol.js';
+import { readAddress } from './ui/address.js';
 import { setText, show, typedById } from './ui/dom.js';
 import { showBanner, showFigures, showHud } from './ui/hud.js';
 
@@ -35,16 +35,16 @@ function openSocket() {
 export class Game {
   /** @type {Session | null} */
   session = null;
-  pilot = new Pilot((message) => this.link.send(message));
   spectator = new Spectator((message) => this.link.send(message));
   remote = new Remote((message) => this.link.send(message));
   #page;
   #wholeScores = false;
   #debug = false;
+  #predict = readAddress().get('predict') !== '0';
   #lastFrameS = NaN;
   #usualFrameS = 1 / 60;
 
-  /** @param {Page} page @param {import('./net/protocol.js').Hello} hello */
+  /** @param {Page} page @param {import('./lib/protocol.js').Hello} hello */
   constructor(page, hello) {
     this.#page = page;
     this.link = new Link(openSocket, hello, (message) => this.#receive(message));
@@ -54,6 +54,8 @@ export class Game {
   act(action) {
     if (action === 'scores') this.#wholeScores = !this.#wholeScores;
     if (action === 'debug') this.#debug = !this.#debug;
+    if (action === 'predict') this.#predict = !this.#predict;
+    if (this.session) this.session.predictor.enabled = this.#predict;
     if (this.link.state === 'open') this.#page.question.act(action);
     if (!this.session?.spectating) return;
     if (action === 'previous' || action === 'next')
@@ -62,13 +64,13 @@ export class Game {
     this.remote.act(action, this.session);
   }
 
-  /** @param {import('./net/protocol.js').Intent} intent @param {number} nowS @param {number} elapsedS */
+  /** @param {import('./lib/protocol.js').Intent} intent @param {number} nowS @param {number} elapsedS */
   steer(intent, nowS, elapsedS) {
     if (this.session?.spectating) this.spectator.pan(this.session, intent, Math.min(elapsedS, FRAME_MAX_S));
     else if (this.session) {
       // Without a ring there is no Compress panel, and a stray press would build one out of everybody's orbs.
       const buttons = this.session.hasRing ? intent.buttons : intent.buttons & ~Button.COMPRESS;
-      this.pilot.steer({ ...intent, buttons }, nowS);
+      this.session.steer({ ...intent, buttons }, nowS);
     }
   }
 
@@ -88,7 +90,7 @@ export class Game {
     else this.#page.stage.drawIdle(nowS);
   }
 
-  /** @param {Session} session @param {import('./model/mirror.js').Scene} scene */
+  /** @param {Session} session @param {import('./lib/mirror.js').Scene} scene */
   #draw(session, scene) {
     const { stage, question, scores, timeline } = this.#page;
     const { overview, spectating, playback } = session;
@@ -111,10 +113,10 @@ export class Game {
       this.session?.receive(message, performance.now() / 1000);
       return;
     }
-    this.session = new Session(message[1]);
+    this.session = new Session(message[1], (reply) => this.link.send(reply));
+    this.session.predictor.enabled = this.#predict;
     this.#page.form.begin(this.link.hello, this.session.welcome.room);
     if (this.link.shipReplaced) this.session.alert(SHIP_REPLACED, performance.now() / 1000);
-    this.pilot.forget();
     this.#page.question.forget();
     if (this.session.spectating) this.spectator.sendCamera();
     setText('room-name', this.session.welcome.room);

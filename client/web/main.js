@@ -3,7 +3,7 @@
 import { Stage } from './draw/stage.js';
 import { Game } from './game.js';
 import { Controls } from './input/controls.js';
-import { Type } from './net/protocol.js';
+import { Type } from './lib/protocol.js';
 import { readHash } from './ui/address.js';
 import { byId, show, typedById } from './ui/dom.js';
 import { JoinForm } from './ui/form.js';

@@ -135,6 +135,7 @@ void wire_write_hello(buffer *out, const wire_hello *hello) {
     add_switch(&map, "ids", hello->ids);
     add_switch(&map, "any", hello->any);
     add_switch(&map, "listed", hello->listed);
+    add_switch(&map, "predict", hello->predict);
     if (hello->snapshot_rate > 0) pack_real(pack_key(&map, "snapshot_rate"), hello->snapshot_rate);
     if (hello->camera.fixed || hello->camera.follow != 0) pack_camera(pack_key(&map, "camera"), &hello->camera);
     wire_write_map(out, WIRE_HELLO, &map);
@@ -161,12 +162,13 @@ void wire_write_leave(buffer *out) {
 }
 
 void wire_write_input(buffer *out, const wire_input *input) {
-    size_t begun = wire_begin(out, WIRE_INPUT, 5);
+    size_t begun = wire_begin(out, WIRE_INPUT, input->stamped ? 6 : 5);
     pack_int(out, input->seq);
     pack_int(out, input->input.move_x);
     pack_int(out, input->input.move_y);
     pack_int(out, input->input.aim);
     pack_int(out, wire_buttons(&input->input));
+    if (input->stamped) pack_int(out, input->tick);
     frame_end(out, begun);
 }
 

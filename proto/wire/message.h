@@ -68,6 +68,7 @@ typedef struct wire_hello {
     bool any;             /* Any copy of the room will do. */
     bool listed;          /* If it opens a room, list that. */
     bool ids;             /* Send every entity's id in the world, beside its handle. */
+    bool predict;         /* Send what predicting one's own ship needs. */
     double snapshot_rate; /* A second; 0 for every tick. */
     wire_camera camera;
 } wire_hello;
@@ -75,7 +76,18 @@ typedef struct wire_hello {
 typedef struct wire_input {
     uint32_t seq;
     orr_input input;
+    bool stamped;
+    int64_t tick; /* If stamped, it is meant for the step from this tick. */
 } wire_input;
+
+/* What a room did with a player's inputs in one tick. */
+typedef struct wire_input_report {
+    orr_input held; /* The newest that has fallen due. */
+    bool off_stamp; /* One fell due at a tick that it did not name. */
+    bool has_lead;  /* A stamped one arrived: `heard` is its seq, and it was `lead` ticks early. */
+    uint32_t heard;
+    int64_t lead;
+} wire_input_report;
 
 /* An order to a served replay. Apply its parts in this order: seek, speed, paused, step. */
 typedef struct wire_control {

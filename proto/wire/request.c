@@ -83,7 +83,8 @@ static bool read_hello(const msgpack_object *map, wire_hello *hello, orr_error *
            optional_bool(map, "spectate", &hello->spectate, error) &&
            optional_bool(map, "particles", &hello->particles, error) && optional_bool(map, "ids", &hello->ids, error) &&
            optional_bool(map, "any", &hello->any, error) && optional_bool(map, "listed", &hello->listed, error) &&
-           read_rate(map, &hello->snapshot_rate, error) && optional_camera(map, &hello->camera, error);
+           optional_bool(map, "predict", &hello->predict, error) && read_rate(map, &hello->snapshot_rate, error) &&
+           optional_camera(map, &hello->camera, error);
 }
 
 static bool read_input(const msgpack_object *message, wire_input *input, orr_error *error) {
@@ -95,6 +96,9 @@ static bool read_input(const msgpack_object *message, wire_input *input, orr_err
                  read_int(unpack_item(message, 4), "aim", 0, UINT16_MAX, &input->input.aim, error) &&
                  read_int(unpack_item(message, 5), "buttons", 0, UINT32_MAX, &buttons, error);
     input->seq = (uint32_t)seq;
+    /* Anything else in its place is an item that this release does not know. */
+    input->tick = 0;
+    input->stamped = unpack_int(unpack_item(message, 6), -ORR_INT_MAX, ORR_INT_MAX, &input->tick);
     wire_set_buttons(&input->input, (unsigned)buttons);
     return valid;
 }

@@ -40,6 +40,7 @@ static void announce_playback(client_list *self) {
 void client_list_welcome(client_list *self, room_client *person, const wire_hello *hello, const char *token) {
     announce_playback(self);
     person->subscriber = subscriber_create(self->publisher, hello, person->ship);
+    person->predicts = hello->predict && person->ship != 0;
     buffer *frames = empty_frames(self);
     subscriber_welcome(person->subscriber, self->room_name, token, frames);
     if (self->playback.replay || self->playback.paused) wire_write_playback(frames, &self->playback);
@@ -49,6 +50,8 @@ void client_list_welcome(client_list *self, room_client *person, const wire_hell
 void client_list_disconnect(room_client *person, const wire_error *reason) {
     if (person->subscriber) subscriber_destroy(person->subscriber);
     person->subscriber = NULL;
+    person->predicts = false;
+    input_schedule_clear(&person->schedule);
     session *client = person->session;
     person->session = NULL;
     if (!client) return;

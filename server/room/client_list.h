@@ -2,7 +2,7 @@
 #pragma once
 
 #include "server/net/hub.h"
-#include "server/room/input_queue.h"
+#include "server/room/input_schedule.h"
 #include "server/stream/stream.h"
 
 typedef enum client_role {
@@ -20,8 +20,10 @@ typedef struct room_client {
     wire_hello *hello;       /* Only while joining. */
     int64_t ship, joined_tick;
     input_queue inputs;
+    input_schedule schedule;
+    bool predicts;
     wire_answer answer; /* For the next tick. */
-    uint32_t seq_received, seq_applied;
+    uint32_t seq_applied;
     bool has_played; /* It has sent an input. */
     double away_s;
     double messages_paid_s;    /* By when an ordinary rate would have allowed all that it has said. */

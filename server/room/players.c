@@ -128,7 +128,7 @@ static void reconnect(players *self, room_client *player, session *client, const
     client_list_disconnect(player, &replaced);
     input_queue_release(&player->inputs);
     player->session = client;
-    player->seq_received = player->seq_applied = 0;
+    player->schedule.seq = player->seq_applied = 0;
     player->away_s = 0;
     client->owner = player;
     client_list_welcome(&self->room->clients, player, hello, token);
@@ -234,8 +234,9 @@ void players_init(players *self, room *owner, command_queue *queue, seats *seats
 
 static void submit_input(match *match, room_client *player) {
     orr_input input;
+    input_schedule_feed(&player->schedule, orr_world_tick(match->world), &player->inputs);
     if (!input_queue_take(&player->inputs, &input)) return;
-    player->seq_applied = player->seq_received;
+    player->seq_applied = player->schedule.seq;
     /* Rules from before there were action buttons would refuse the whole input. */
     if (orr_config_revision(orr_world_config(match->world)) < 2) input.action1 = input.action2 = false;
     orr_entity ship;
@@ -256,6 +257,18 @@ static void submit_inputs(void *context, match *match) {
     }
 }
 
+static void report_inputs(void *context, const match *match, const orr_result *results) {
+    (void)match;
+    (void)results;
+    const client_list *clients = &((players *)context)->room->clients;
+    for (size_t i = 0; i < clients->count; i++) {
+        room_client *person = clients->items[i];
+        if (!person->predicts) continue;
+        wire_input_report report = input_schedule_report(&person->schedule, &person->inputs);
+        subscriber_report_inputs(person->subscriber, &report);
+    }
+}
+
 command_source players_source(players *self) {
-    return (command_source){submit_inputs, .context = self};
+    return (command_source){submit_inputs, report_inputs, self};
 }

@@ -19,15 +19,20 @@ static void take_answer(room_client *person, const wire_answer *answer) {
         decline(person->session, error.message);
 }
 
+static void take_input(room_client *person, const wire_input *input) {
+    const orr_world *world = person->room->world;
+    int64_t second_ticks = input->stamped ? (int64_t)orr_config_number(orr_world_config(world), "world.tick_rate") : 0;
+    person->has_played = true;
+    input_schedule_add(&person->schedule, input, orr_world_tick(world), second_ticks, &person->inputs);
+}
+
 void requests_take(void *context, session *client, const wire_request *request) {
     (void)context;
     room_client *person = client->owner;
     room *self = person->room;
     switch (request->type) {
-    case WIRE_INPUT: /* Nothing reads a spectator's. */
-        input_queue_feed(&person->inputs, request->input.input);
-        person->has_played = true;
-        person->seq_received = request->input.seq;
+    case WIRE_INPUT:
+        if (person->role != ROLE_SPECTATOR) take_input(person, &request->input);
         break;
     case WIRE_CAMERA:
         if (person->subscriber) subscriber_set_camera(person->subscriber, &request->camera);

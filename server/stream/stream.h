@@ -29,6 +29,8 @@ subscriber *subscriber_create(publisher *publisher, const wire_hello *hello, int
 void subscriber_destroy(subscriber *subscriber);
 /* Ignored for a player, who sees only the ship's view. */
 void subscriber_set_camera(subscriber *subscriber, const wire_camera *camera);
+/* For a player whose hello asked to predict: call after every step. */
+void subscriber_report_inputs(subscriber *subscriber, const wire_input_report *report);
 
 /* Appends the welcome, which comes first. `token` is NULL or empty for none. Follow it with wire_write_playback if
  * the room is a replay or paused. */

@@ -11,12 +11,17 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/vector.h"
 #include "server/stream/publisher.h"
+#include "server/stream/shadow.h"
 
 /* The margin covers what a fast ship closes on between two snapshots, and names and glows that overhang. */
 #define MARGIN_MIN 48.0
 #define MARGIN_MAX 640.0
 #define CLOSING_SPEED 600.0
+/* A client that predicts looks from where its ship will be, so its view reaches further that way. */
+#define FORESIGHT_S 0.25
+#define FORESIGHT_MAX 256.0
 /* With a roid's own rounding, this stays within the position tolerance. */
 #define RING_TOLERANCE (1.0 / 16)
 
@@ -45,6 +50,7 @@ struct subscriber {
     bool camera_moved;
     double written_s;
     uint64_t known_step;
+    shadow *shadow; /* NULL unless the client predicts. */
     told told;
 };
 
@@ -60,6 +66,7 @@ subscriber *subscriber_create(publisher *publisher, const wire_hello *hello, int
         .ids = hello->ids,
         .camera = ship == 0 ? hello->camera : (wire_camera){0},
         .known_step = publisher->step,
+        .shadow = hello->predict && ship != 0 ? shadow_create(ship) : NULL,
     };
     if (publisher->subscribers++ == 0) publisher->overview.current = false; /* Nobody was following the events. */
     publisher->particle_subscribers += hello->particles;
@@ -83,6 +90,7 @@ void subscriber_destroy(subscriber *subscriber) {
     forget(subscriber);
     subscriber->publisher->subscribers--;
     subscriber->publisher->particle_subscribers -= subscriber->particles;
+    shadow_destroy(subscriber->shadow);
     free(subscriber);
 }
 
@@ -90,6 +98,10 @@ void subscriber_set_camera(subscriber *subscriber, const wire_camera *camera) {
     if (subscriber->ship != 0) return;
     subscriber->camera = *camera;
     subscriber->camera_moved = true;
+}
+
+void subscriber_report_inputs(subscriber *subscriber, const wire_input_report *report) {
+    if (subscriber->shadow) shadow_step(subscriber->shadow, report);
 }
 
 void subscriber_welcome(subscriber *subscriber, const char *room, const char *token, buffer *out) {
@@ -142,6 +154,10 @@ bool subscriber_due(const subscriber *subscriber) {
 
 static void write_reset(subscriber *subscriber, buffer *out) {
     forget(subscriber);
+    if (subscriber->shadow) {
+        shadow_destroy(subscriber->shadow);
+        subscriber->shadow = shadow_create(subscriber->ship);
+    }
     subscriber->known_step = subscriber->publisher->reset_step;
     size_t begun = wire_begin(out, WIRE_RESET, 1);
     pack_int(out, subscriber->publisher->status.tick);
@@ -172,10 +188,15 @@ static viewpoint viewpoint_of(const subscriber *subscriber, const orr_entity *sh
         centre.x = fmin(fmax(subscriber->camera.x, 0), publisher->width);
         centre.y = fmin(fmax(subscriber->camera.y, 0), publisher->height);
     }
+    orr_box box = orr_world_view_box(publisher->world, centre.x, centre.y, subscriber->margin);
+    if (ship && subscriber->shadow) {
+        vec2 ahead = add2(centre, limit2((vec2){ship->vx * FORESIGHT_S, ship->vy * FORESIGHT_S}, FORESIGHT_MAX));
+        box = box_joined(box, orr_world_view_box(publisher->world, ahead.x, ahead.y, subscriber->margin));
+    }
     return (viewpoint){
         .ship = ship ? ship->id : 0,
         .centre = centre,
-        .box = orr_world_view_box(publisher->world, centre.x, centre.y, subscriber->margin),
+        .box = box,
         .ring_offset = publisher->status.ring_offset,
         .world_width = publisher->width,
         .known_step = subscriber->known_step,
@@ -264,6 +285,7 @@ static void gather_snapshot(subscriber *subscriber) {
     screen_tell(&told->screen, publisher->world, publisher->status.screen_edits, &publisher->banners, audience,
                 &publisher->state);
     tell_pending(told, publisher->changes.pending, &publisher->state);
+    if (subscriber->shadow) shadow_tell(subscriber->shadow, publisher->world, &publisher->status, &publisher->state);
 }
 
 static void write_snapshot(publisher *publisher, uint32_t input_seq, buffer *out) {

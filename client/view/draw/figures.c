@@ -58,13 +58,21 @@ static void draw_figure(const panel *panel, int row, const char *name, double va
 void draw_figures(const picture *picture) {
     const mirror_state *state = picture->state;
     const stage *stage = picture->stage;
-    panel panel = panel_open(picture, (orr_point){0, 0}, (orr_point){14, 122}, 230, 138);
-    double behind_s = stage_seconds_until(stage, state->tick) / state->playback.speed;
+    panel panel = panel_open(picture, (orr_point){0, 0}, (orr_point){14, 122}, 230, 206);
+    orrc_status client = orrc_read_status(stage->client);
     draw_figure(&panel, 0, "Round trip", 1000 * picture->link->round_trip_s, 1, " ms");
     draw_figure(&panel, 1, "Received", picture->link->bytes_per_s, 0, " bytes/s");
-    draw_figure(&panel, 2, "Drawn behind", 1000 * behind_s, 0, " ms");
+    draw_figure(&panel, 2, client.ahead_s > 0 ? "Drawn ahead" : "Drawn behind",
+                1000 * fabs(client.ahead_s) / state->playback.speed, 0, " ms");
     draw_figure(&panel, 3, "Frames", picture->frames_per_s, 0, " a second");
     draw_figure(&panel, 4, "Tick", (double)state->tick, 0, "");
     draw_figure(&panel, 5, "Entities", (double)picture->entities.count, 0, "");
     draw_figure(&panel, 6, "Particles", (double)stage->particles.count, 0, "");
+    panel_text(&panel, 14, 137, STYLE(11, RGB_MUTED), "Prediction (F4)");
+    panel_text(&panel, 216, 137, STYLE(11, RGB_HITBOX, ALIGN_RIGHT), "%s", stage->client->predicted ? "on" : "off");
+    draw_figure(&panel, 8, "Input lead", (double)client.lead, 0, " ticks");
+    draw_figure(&panel, 9, "Late inputs", 100 * (double)client.inputs_late / fmax((double)client.inputs_timed, 1), 1,
+                "%");
+    draw_figure(&panel, 10, "Correction", hypot(stage->client->predictor.error.x, stage->client->predictor.error.y), 2,
+                " units");
 }

@@ -78,7 +78,7 @@ static orr_point nearer(const lens *lens, orr_point a, orr_point b) {
 static orr_point nearest_stretch(const picture *picture) {
     const mirror_overview *ring = &picture->state->overview;
     double width = picture->state->width;
-    double offset = mirror_ring_offset(picture->stage->mirror, picture->stage->playhead.tick);
+    double offset = mirror_ring_offset(picture->stage->mirror, picture->stage->client->tick);
     orr_point nearest = {INFINITY, 0};
     for (int i = 0; i < MIRROR_DENSITY_BINS; i++) {
         double x = wire_wrap((i + 0.5) * width / MIRROR_DENSITY_BINS + offset, width);

@@ -35,6 +35,6 @@ double picture_health(const picture *picture, const mirror_entity *ship) {
 }
 
 bool picture_flashes(const picture *picture, const mirror_entity *entity) {
-    double since_ticks = picture->stage->playhead.tick - (double)entity->hurt_tick;
+    double since_ticks = picture->stage->tick - (double)entity->hurt_tick;
     return entity->hurt_tick > 0 && since_ticks < FLASH_S * picture->state->tick_rate;
 }

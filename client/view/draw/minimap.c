@@ -35,7 +35,7 @@ static orr_box chart_box(const chart *chart, orr_point centre, double half_width
 static void draw_ring(const picture *picture, const chart *chart) {
     const mirror_overview *ring = &picture->state->overview;
     double width = picture->state->width, stretch = width / MIRROR_DENSITY_BINS;
-    double offset = mirror_ring_offset(picture->stage->mirror, picture->stage->playhead.tick);
+    double offset = mirror_ring_offset(picture->stage->mirror, picture->stage->tick);
     for (int i = 0; i < MIRROR_DENSITY_BINS; i++) {
         orr_point centre = {(i + 0.5) * stretch, ring->ring_top + ring->ring_height / 2};
         size_t bin = (size_t)(wire_wrap(centre.x - offset, width) / stretch) % MIRROR_DENSITY_BINS;
@@ -49,7 +49,7 @@ static void draw_blip(const picture *picture, const chart *chart, const mirror_p
     /* The overview's places are coarse and old, so a ship in view is shown where it really is. */
     mirror_entity ship = {.motion = {.x = player->x, .y = player->y}};
     bool followed = player->ship == picture->state->follow;
-    mirror_ship(picture->stage->mirror, player->ship, picture->stage->playhead.tick, &ship);
+    client_ship(picture->stage->client, player->ship, &ship);
     orr_point at = chart_pixel(chart, ship.motion.x, ship.motion.y);
     color color = tint(picture_ship_rgb(picture, player->ship), 1);
     if (followed) canvas_glow(picture->canvas, at, 11 * picture->unit, color);

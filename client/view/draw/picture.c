@@ -64,7 +64,7 @@ void picture_draw(picture *picture) {
     picture->unit = picture_unit(&picture->lens);
     draw_sky(picture);
     if (picture->state->has_snapshot) {
-        picture->entities = mirror_sample(picture->stage->mirror, picture->stage->playhead.tick);
+        picture->entities = client_entities(picture->stage->client);
         draw_world(picture);
         draw_hud(picture);
     }

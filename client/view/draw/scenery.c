@@ -150,7 +150,7 @@ void draw_asteroid(const picture *picture, const mirror_entity *asteroid) {
     const stage *stage = picture->stage;
     double life_ticks = mirror_tunable(stage->mirror, "asteroids.ripple_life_s", 1) * picture->state->tick_rate;
     rock_solid solid;
-    if (!rock_shape(&stage->rock_mesh, asteroid, &picture->lens, stage->playhead.tick, life_ticks, &solid)) return;
+    if (!rock_shape(&stage->rock_mesh, asteroid, &picture->lens, stage->tick, life_ticks, &solid)) return;
 
     uint32_t stone = rgb_mix(0xd8bb98, 0xb9b0ab, noise(asteroid->id, -1));
     for (const rock_face *face = solid.faces; face < solid.faces + solid.face_count; face++) {

@@ -22,7 +22,7 @@ void draw_timeline(const picture *picture) {
     const wire_playback *playback = &picture->state->playback;
     if (!playback->replay) return;
     panel panel = panel_open(picture, (orr_point){0.5, 1}, (orr_point){0, -38}, 672, 54);
-    double rate = picture->state->tick_rate, tick = picture->stage->playhead.tick;
+    double rate = picture->state->tick_rate, tick = picture->stage->tick;
     double length = (double)(playback->last_tick - playback->first_tick), played = tick - (double)playback->first_tick;
     const char *doing = !playback->paused ? "▶ Replay" : played >= length ? "■ End of the replay" : "❚❚ Paused";
     if (picture->overlays.filming) doing = "▶ Replay";
@@ -64,6 +64,7 @@ static const struct control {
     {ROLE_ANY, ROLE_PILOT | ROLE_SPECTATOR, "Scores", "Tab", "Back"},
     {ROLE_ANY, ROLE_ANY, "Help", "H", "Start"},
     {ROLE_ANY, 0, "Hitboxes and network figures", "F3", ""},
+    {ROLE_PILOT, 0, "Prediction on or off", "F4", ""},
     {ROLE_ANY, 0, "Full screen", "F11", ""},
     {ROLE_ANY, 0, "Quit", "Esc", ""},
 };

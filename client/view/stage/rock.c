@@ -2,43 +2,8 @@
 
 #include <stdlib.h>
 
-/* Sides are rounded as the ball of this norm is: 2 would give an ellipsoid, and more keeps closer to the hitbox. */
-#define SQUARENESS 3.6
-#define DENT_DEPTH 0.12
-#define VERTEX_WANDER 0.22
-#define RIPPLE_WIDTH_RADIANS 0.55
+/* As much as ripples lift a vertex but for rare moments. */
 #define SWELL_MAX 0.35
-
-static uint8_t find_or_add(rock_mesh *mesh, size_t *count, int axis, int side, int u, int v) {
-    double at[3];
-    at[axis] = side;
-    at[(axis + 1) % 3] = side * (2.0 * u / ROCK_CUTS - 1);
-    at[(axis + 2) % 3] = 2.0 * v / ROCK_CUTS - 1;
-    vec3 wanted = {at[0], at[1], at[2]};
-    for (size_t i = 0; i < *count; i++) {
-        vec3 gap = sub3(mesh->vertices[i], wanted);
-        if (dot3(gap, gap) < 1e-9) return (uint8_t)i;
-    }
-    mesh->vertices[*count] = wanted;
-    return (uint8_t)(*count)++;
-}
-
-void rock_mesh_build(rock_mesh *mesh) {
-    size_t vertex_count = 0;
-    for (int square = 0; square < ROCK_FACES / 2; square++) {
-        int u = square % ROCK_CUTS, v = square / ROCK_CUTS % ROCK_CUTS, cube_side = square / (ROCK_CUTS * ROCK_CUTS);
-        uint8_t corners[4];
-        for (int i = 0; i < 4; i++) {
-            corners[i] = find_or_add(mesh, &vertex_count, cube_side / 2, cube_side % 2 ? 1 : -1, u + (i == 1 || i == 2),
-                                     v + (i >= 2));
-        }
-        /* Alternating the diagonal hides the grid. */
-        for (int i = 0; i < 3; i++) {
-            mesh->faces[2 * square][i] = corners[(u + v + i) % 4];
-            mesh->faces[2 * square + 1][i] = corners[(u + v + i + 2) % 4];
-        }
-    }
-}
 
 vec3 rock_place(const mirror_entity *rock, vec3 on_cube) {
     const orr_motion *pose = &rock->motion;
@@ -49,31 +14,6 @@ vec3 rock_place(const mirror_entity *rock, vec3 on_cube) {
     return (vec3){pose->x + local.x + 2 * (pose->qw * once.x + twice.x),
                   pose->y + local.y + 2 * (pose->qw * once.y + twice.y),
                   pose->z + local.z + 2 * (pose->qw * once.z + twice.z)};
-}
-
-/* Each ripple is a crest between two troughs, which crosses the rock once as it dies away. */
-static double swell(const orr_entity *status, vec3 on_cube, double tick, double life_ticks) {
-    vec3 direction = unit3(
-        (vec3){on_cube.x * status->asteroid.hx, on_cube.y * status->asteroid.hy, on_cube.z * status->asteroid.hz});
-    double sum = 0;
-    for (size_t i = 0; i < status->asteroid.ripple_count; i++) {
-        const orr_ripple *ripple = &status->asteroid.ripples[i];
-        double progress = (tick - (double)ripple->tick) / life_ticks;
-        if (!(progress >= 0 && progress < 1)) continue;
-        double angle = acos(clamp(dot3(direction, (vec3){ripple->nx, ripple->ny, ripple->nz}), -1, 1));
-        double from_crest = (angle - progress * M_PI) / RIPPLE_WIDTH_RADIANS;
-        sum += ripple->amplitude * (1 - progress) * cos(2 * from_crest) * exp(-from_crest * from_crest);
-    }
-    return clamp(sum, -SWELL_MAX, SWELL_MAX);
-}
-
-static vec3 weather(vec3 on_cube, int64_t seed, int64_t index, double swelling) {
-    vec3 at = {on_cube.x + VERTEX_WANDER * (noise(seed, 4 * index) - 0.5),
-               on_cube.y + VERTEX_WANDER * (noise(seed, 4 * index + 1) - 0.5),
-               on_cube.z + VERTEX_WANDER * (noise(seed, 4 * index + 2) - 0.5)};
-    double sum = pow(fabs(at.x), SQUARENESS) + pow(fabs(at.y), SQUARENESS) + pow(fabs(at.z), SQUARENESS);
-    double scale = (1 - DENT_DEPTH * pow(noise(seed, 4 * index + 3), 2)) * (1 + swelling) / pow(sum, 1 / SQUARENESS);
-    return (vec3){at.x * scale, at.y * scale, at.z * scale};
 }
 
 static int by_depth(const void *a, const void *b) {
@@ -118,8 +58,9 @@ bool rock_shape(const rock_mesh *mesh, const mirror_entity *rock, const lens *le
 
     double swellings[ROCK_VERTICES];
     for (int i = 0; i < ROCK_VERTICES; i++) {
-        swellings[i] = swell(&rock->status, mesh->vertices[i], tick, ripple_life_ticks);
-        solid->places[i] = rock_place(rock, weather(mesh->vertices[i], rock->id, i, swellings[i]));
+        vec3 vertex =
+            rock_mesh_vertex(mesh, (size_t)i, rock->id, &rock->status, tick, ripple_life_ticks, &swellings[i]);
+        solid->places[i] = rock_place(rock, vertex);
         spot spot = lens_project(lens, solid->places[i]);
         if (spot.zoom == 0) return false;
         solid->pixels[i] = spot.pixel;

@@ -1,18 +1,12 @@
-/* An asteroid as a solid: its hitbox with the corners worn off, dented, and swelling where ripples pass. */
+/* An asteroid's mesh as the eye sees it. */
 #pragma once
 
+#include "client/library/rock_mesh.h"
 #include "client/mirror/mirror.h"
 #include "client/view/stage/lens.h"
 
-/* A cube with each side cut into this many squares each way, and each square into two triangles. */
-#define ROCK_CUTS 4
-#define ROCK_VERTICES (6 * ROCK_CUTS * ROCK_CUTS + 2)
-#define ROCK_FACES (12 * ROCK_CUTS * ROCK_CUTS)
-
-typedef struct rock_mesh {
-    vec3 vertices[ROCK_VERTICES]; /* On the cube from -1 to 1. */
-    uint8_t faces[ROCK_FACES][3]; /* Wound so that the cross product points outwards. */
-} rock_mesh;
+#define ROCK_VERTICES ORRC_ROCK_VERTICES
+#define ROCK_FACES ORRC_ROCK_FACES
 
 typedef struct rock_face {
     uint8_t corners[3];
@@ -29,7 +23,6 @@ typedef struct rock_solid {
     size_t face_count;
 } rock_solid;
 
-void rock_mesh_build(rock_mesh *mesh);
 /* A point of the cube from -1 to 1 as the same point of the rock's hitbox, in the world. */
 vec3 rock_place(const mirror_entity *rock, vec3 on_cube);
 /* False if none of it is in the window. */

@@ -22,7 +22,6 @@ void stage_hear(stage *stage, wire_type type) {
     const mirror_state *state = stage->state;
     if (state->resets != stage->resets_seen) {
         stage->resets_seen = state->resets;
-        stage->playhead = (playhead){0};
         stage->effects = (effects){0};
         particles_clear(&stage->particles);
     }
@@ -40,19 +39,14 @@ void stage_hear(stage *stage, wire_type type) {
 void stage_advance(stage *stage, double now_s) {
     const mirror_state *state = stage->state;
     if (!state->has_snapshot) return;
-    double ticks_per_s = state->tick_rate * state->playback.speed;
-    playhead_feed feed = {
-        .newest_tick = state->tick,
-        .ticks_per_s = state->playback.paused ? 0 : ticks_per_s,
-        .interval_s = 1 / (state->snapshot_rate * fmin(state->playback.speed, 1)),
-    };
-    playhead_advance(&stage->playhead, feed, now_s);
-    stage->time_s = stage->playhead.tick / state->tick_rate;
+    client_advance(stage->client, now_s);
+    stage->tick = stage->client->playhead.tick;
+    stage->time_s = stage->tick / state->tick_rate;
     particles_expire(&stage->particles, stage->time_s);
 }
 
 double stage_seconds_until(const stage *stage, int64_t tick) {
-    return fmax(((double)tick - stage->playhead.tick) / stage->state->tick_rate, 0);
+    return fmax(((double)tick - stage->tick) / stage->state->tick_rate, 0);
 }
 
 bool stage_has_ring(const stage *stage) {
@@ -60,5 +54,5 @@ bool stage_has_ring(const stage *stage) {
 }
 
 bool stage_followed(const stage *stage, mirror_entity *ship) {
-    return stage->state->has_snapshot && mirror_ship(stage->mirror, stage->state->follow, stage->playhead.tick, ship);
+    return stage->state->has_snapshot && client_ship(stage->client, stage->state->follow, ship);
 }

@@ -2,9 +2,9 @@
  * Nothing in this folder knows of SDL, sockets or a clock. */
 #pragma once
 
+#include "client/library/client.h"
 #include "client/view/stage/effects.h"
 #include "client/view/stage/particles.h"
-#include "client/view/stage/playhead.h"
 #include "client/view/stage/rock.h"
 
 typedef struct stage {
@@ -12,8 +12,8 @@ typedef struct stage {
     const mirror_state *state;
     uint64_t resets_seen;
     int64_t welcome_tick;
-    playhead playhead;
-    double time_s; /* The playhead, in seconds of the match. */
+    orrc_client *client; /* Borrowed from the link that feeds the mirror. */
+    double tick, time_s; /* The playhead, which effects keep to. Predicted entities are ahead of it. */
     particles particles;
     effects effects;
     rock_mesh rock_mesh;

@@ -1,12 +1,12 @@
 // Actors, by their type's look. A horde is hundreds of them, so each look is painted once and then only stamped.
 
-import { TURN } from '../model/maths.js';
+import { TURN } from '../lib/maths.js';
 import { FLASH_S, circle, css, drawHealthBar, fill, glow, makeSprite, polygon, stroke, teamColour } from './brush.js';
 
 /**
  * @typedef {import('./brush.js').Frame} Frame
- * @typedef {import('../model/mirror.js').Entity} Entity
- * @typedef {import('../model/overview.js').Look} Look
+ * @typedef {import('../lib/mirror.js').Entity} Entity
+ * @typedef {import('../lib/overview.js').Look} Look
  */
 
 /** A picture reaches this many radii from its middle. */

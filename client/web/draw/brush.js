@@ -1,6 +1,6 @@
 // Colours, and the few strokes that everything is drawn with.
 
-import { TURN, clamp } from '../model/maths.js';
+import { TURN, clamp } from '../lib/maths.js';
 
 /**
  * What every layer draws from. The context is in world units.
@@ -8,7 +8,7 @@ import { TURN, clamp } from '../model/maths.js';
  * @property {CanvasRenderingContext2D} context
  * @property {import('../model/camera.js').Camera} camera
  * @property {import('../model/session.js').Session} session
- * @property {import('../model/mirror.js').Scene} scene
+ * @property {import('../lib/mirror.js').Scene} scene
  * @property {number} timeS The game's time, for whatever pulses.
  */
 
@@ -81,7 +81,7 @@ function glowSprite(rgb) {
 }
 
 /**
- * @param {CanvasRenderingContext2D} context @param {import('../model/maths.js').Point} place
+ * @param {CanvasRenderingContext2D} context @param {import('../lib/maths.js').Point} place
  * @param {number} radius @param {number} rgb @param {number} alpha
  */
 export function glow(context, { x, y }, radius, rgb, alpha) {
@@ -92,7 +92,7 @@ export function glow(context, { x, y }, radius, rgb, alpha) {
   context.globalCompositeOperation = 'source-over';
 }
 
-/** Begins a path. @param {CanvasRenderingContext2D} context @param {import('../model/maths.js').Point} place @param {number} radius */
+/** Begins a path. @param {CanvasRenderingContext2D} context @param {import('../lib/maths.js').Point} place @param {number} radius */
 export function circle(context, { x, y }, radius) {
   context.beginPath();
   context.arc(x, y, radius, 0, TURN);
@@ -100,7 +100,7 @@ export function circle(context, { x, y }, radius) {
 
 /**
  * Adds a closed outline to the path.
- * @param {CanvasRenderingContext2D} context @param {import('../model/maths.js').Point} origin
+ * @param {CanvasRenderingContext2D} context @param {import('../lib/maths.js').Point} origin
  * @param {number[]} verts x and y in turn.
  */
 export function polygon(context, { x, y }, verts, scale = 1) {
@@ -124,7 +124,7 @@ export function stroke(context, style, width) {
 
 /**
  * Centred text with a dark edge, which stays readable however far out the camera is.
- * @param {Frame} frame @param {string} text @param {import('../model/maths.js').Point} place
+ * @param {Frame} frame @param {string} text @param {import('../lib/maths.js').Point} place
  * @param {number} size @param {string} style
  */
 export function label({ context, camera }, text, { x, y }, size, style) {
@@ -141,7 +141,7 @@ export function label({ context, camera }, text, { x, y }, size, style) {
 }
 
 /**
- * @param {CanvasRenderingContext2D} context @param {import('../model/maths.js').Point} place Its middle.
+ * @param {CanvasRenderingContext2D} context @param {import('../lib/maths.js').Point} place Its middle.
  * @param {number} width @param {number} health From 0 to 1. @param {number} rgb
  */
 export function drawHealthBar(context, { x, y }, width, health, rgb) {

@@ -1,12 +1,12 @@
 // The shapes that the server tests, over the art.
 
-import { rotate } from '../model/motion.js';
+import { rotate } from '../lib/motion.js';
 import { circle, stroke } from './brush.js';
 import { outlineTerrain } from './terrain.js';
 
 const HITBOX = '#fde047';
 
-/** @param {CanvasRenderingContext2D} context @param {import('../model/mirror.js').Entity} rock */
+/** @param {CanvasRenderingContext2D} context @param {import('../lib/mirror.js').Entity} rock */
 function outlineBox(context, { pose, status: { hx, hy, hz } }) {
   // Each bit of a corner's number is a side, so an edge joins two corners that differ in one bit.
   const corners = Array.from({ length: 8 }, (_, i) =>
@@ -21,7 +21,7 @@ function outlineBox(context, { pose, status: { hx, hy, hz } }) {
   });
 }
 
-/** @param {CanvasRenderingContext2D} context @param {import('../model/mirror.js').Entity} entity */
+/** @param {CanvasRenderingContext2D} context @param {import('../lib/mirror.js').Entity} entity */
 function outline(context, entity) {
   const { kind, pose, status } = entity;
   if (kind.name === 'asteroid') outlineBox(context, entity);

@@ -1,6 +1,6 @@
 // The whole world in a corner: the ring's density, zones, the arena, every ship and the view.
 
-import { wrap } from '../model/maths.js';
+import { wrap } from '../lib/maths.js';
 import { Colour, circle, contextOf, css, fill, shipColour, stroke, teamColour } from './brush.js';
 import { outlineZone } from './zones.js';
 

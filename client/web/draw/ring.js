@@ -1,6 +1,6 @@
 // The ring: a band of haze that thins as it is broken, its roids, and those that hoard a talent.
 
-import { TURN, noise, wrap } from '../model/maths.js';
+import { TURN, noise, wrap } from '../lib/maths.js';
 import { Colour, circle, css, fill, glow, makeSprite, polygon, stroke } from './brush.js';
 
 const HAZE_REACH = 70;
@@ -39,7 +39,7 @@ function drawHaze({ context, camera, session }) {
   context.fillRect(camera.x - camera.halfWidth, top, 2 * camera.halfWidth, height);
 }
 
-/** @param {import('./brush.js').Frame} frame @param {import('../model/mirror.js').Entity} roid */
+/** @param {import('./brush.js').Frame} frame @param {import('../lib/mirror.js').Entity} roid */
 function drawTalent({ context, timeS }, { id, pose, status }) {
   const pulse = 0.5 + 0.5 * Math.sin(4 * timeS + id);
   const size = Math.max(6, 1.4 * status.radius);
@@ -70,8 +70,7 @@ export function markLastRoids(frame) {
     circle(context, pose, status.radius + 14 + 3 * Math.sin(5 * timeS));
     stroke(context, css(Colour.LAST_ROID), 3);
   }
-  const distance = (/** @type {import('../model/maths.js').Point} */ { x, y }) =>
-    Math.hypot(x - camera.x, y - camera.y);
+  const distance = (/** @type {import('../lib/maths.js').Point} */ { x, y }) => Math.hypot(x - camera.x, y - camera.y);
   const [nearest] = roidPlaces(frame).sort((a, b) => distance(a) - distance(b));
   if (inSight.length > 0 || !nearest) return;
   context.save();

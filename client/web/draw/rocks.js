@@ -1,10 +1,10 @@
 // Asteroids, as flat-shaded solids.
 
-import { clamp, mix, noise } from '../model/maths.js';
-import { FACES, rockVertices } from '../model/rock_mesh.js';
+import { clamp, mix, noise } from '../lib/maths.js';
+import { FACES, rockVertices } from '../lib/rock_mesh.js';
 import { fill, stroke } from './brush.js';
 
-/** @typedef {import('../model/motion.js').Vector} Vector */
+/** @typedef {import('../lib/motion.js').Vector} Vector */
 
 const TOWARDS_LIGHT = [-0.5, -0.62, 0.6];
 const SHADOW = [24, 25, 44];
@@ -72,7 +72,7 @@ function drawSilhouette(context, vertices, seen) {
   stroke(context, '#b9a791', 3);
 }
 
-/** About the origin. @param {import('./brush.js').Frame} frame @param {import('../model/mirror.js').Entity} rock */
+/** About the origin. @param {import('./brush.js').Frame} frame @param {import('../lib/mirror.js').Entity} rock */
 function drawRock({ context, scene, session }, rock) {
   const mesh = rockVertices(rock, scene.tick, session.tunables['asteroids.ripple_life_s'] * scene.tickRate);
   const facets = facetsOf(rock.id, mesh);

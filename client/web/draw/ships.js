@@ -1,6 +1,6 @@
 // Ships with their flames, shields and names; their bullets; and their wreckage.
 
-import { TURN, clamp, noise } from '../model/maths.js';
+import { TURN, clamp, noise } from '../lib/maths.js';
 import {
   Colour,
   FLASH_S,
@@ -18,7 +18,7 @@ import {
 
 /**
  * @typedef {import('./brush.js').Frame} Frame
- * @typedef {import('../model/mirror.js').Entity} Entity
+ * @typedef {import('../lib/mirror.js').Entity} Entity
  */
 
 // In radii, with the nose along +x.
@@ -122,7 +122,7 @@ export function drawShips(frame) {
   }
 }
 
-/** @param {Frame['session']} session @param {import('../net/protocol.js').Fields} status */
+/** @param {Frame['session']} session @param {import('../lib/protocol.js').Fields} status */
 function bulletColour(session, { ship, team }) {
   if (ship) return shipColour(session, ship);
   return team ? teamColour(team) : Colour.ENEMY_SHOT;
@@ -147,7 +147,7 @@ export function drawBullets({ context, camera, scene, session }) {
       continue;
     }
     // A new bullet's tracer must not stick out behind its ship.
-    const flownS = (scene.tick - enteredTick + 0.5) / scene.tickRate;
+    const flownS = Math.max(0, scene.poseTick - enteredTick + 0.5) / scene.tickRate;
     const tailS = Math.min(TRACER_S, flownS, TRACER_MAX / Math.hypot(motion.vx, motion.vy)) * seen.scale;
     const width = Math.max(2, 2 * status.radius) * seen.scale;
     glow(context, seen, 5 * width, rgb, 0.7);

@@ -1,6 +1,6 @@
 // Deep space: a nebula and layers of stars, which slide by more slowly the farther off they are.
 
-import { noise, wrap } from '../model/maths.js';
+import { noise, wrap } from '../lib/maths.js';
 import { css, glow, makeSprite } from './brush.js';
 
 /** The same sky at any zoom: the window's longer side shows this much of it. */
@@ -42,7 +42,7 @@ const stars = STAR_LAYERS.flatMap(({ count, parallax, size, alpha }, layer) =>
 
 /**
  * Paints the whole canvas, and leaves the context's transform changed.
- * @param {CanvasRenderingContext2D} context @param {import('../model/maths.js').Point} eye
+ * @param {CanvasRenderingContext2D} context @param {import('../lib/maths.js').Point} eye
  */
 export function drawSky(context, eye) {
   const { width, height } = context.canvas;

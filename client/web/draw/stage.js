@@ -44,7 +44,7 @@ export class Stage {
     this.#context = contextOf(canvas, { alpha: false });
   }
 
-  /** The place in the world under a point of the window. @param {import('../model/maths.js').Point} point */
+  /** The place in the world under a point of the window. @param {import('../lib/maths.js').Point} point */
   toWorld(point) {
     const { x, y, halfWidth, halfHeight, zoom } = this.camera;
     return { x: x - halfWidth + point.x / zoom, y: y - halfHeight + point.y / zoom };
@@ -57,8 +57,8 @@ export class Stage {
   }
 
   /**
-   * @param {import('../model/session.js').Session} session @param {import('../model/mirror.js').Scene} scene
-   * @param {{centre: import('../model/maths.js').Point, hitboxes: boolean}} options
+   * @param {import('../model/session.js').Session} session @param {import('../lib/mirror.js').Scene} scene
+   * @param {{centre: import('../lib/maths.js').Point, hitboxes: boolean}} options
    */
   draw(session, scene, { centre, hitboxes }) {
     const { camera, canvas } = this;

@@ -1,9 +1,9 @@
 // What stops a ship: pieces, floaters, walls and the edge of the world.
 
-import { noise } from '../model/maths.js';
+import { noise } from '../lib/maths.js';
 import { Colour, circle, css, fill, polygon, stroke } from './brush.js';
 
-/** @typedef {import('../model/mirror.js').Entity} Entity */
+/** @typedef {import('../lib/mirror.js').Entity} Entity */
 
 const WALL_LAYER = 2;
 const LAYER_LOOKS = [

@@ -2,7 +2,7 @@
 
 import { circle, css, fill, label, stroke, teamColour } from './brush.js';
 
-/** Begins a path. @param {CanvasRenderingContext2D} context @param {import('../model/mirror.js').Entity} zone */
+/** Begins a path. @param {CanvasRenderingContext2D} context @param {import('../lib/mirror.js').Entity} zone */
 export function outlineZone(context, { pose, status: { radius, hx, hy } }) {
   context.beginPath();
   if (hx) context.rect(pose.x - hx, pose.y - hy, 2 * hx, 2 * hy);

@@ -6,9 +6,9 @@ import { Touch } from './touch.js';
 
 /**
  * @typedef {'scores' | 'help' | 'debug' | 'menu' | 'previous' | 'next' | 'follow' | 'pause' | 'stepBack' | 'stepOn' |
- *   'seekBack' | 'seekOn' | 'slower' | 'faster' | 'restart' | 'markPrevious' | 'markNext' | 'takeMarked' |
+ *   'seekBack' | 'seekOn' | 'slower' | 'faster' | 'restart' | 'predict' | 'markPrevious' | 'markNext' | 'takeMarked' |
  *   `choose${number}`} Action
- * @typedef {{move: import('../model/maths.js').Point, aim: number | null, buttons: number}} Reading
+ * @typedef {{move: import('../lib/maths.js').Point, aim: number | null, buttons: number}} Reading
  */
 
 export class Controls {
@@ -37,7 +37,7 @@ export class Controls {
     return { moveX: 0, moveY: 0, aim: this.#aim, buttons: 0 };
   }
 
-  /** @returns {import('../net/protocol.js').Intent} */
+  /** @returns {import('../lib/protocol.js').Intent} */
   read() {
     // Some browsers offer gamepads only to pages served over https or from localhost.
     const sticks = [this.#touch.read(), this.#gamepads.read([...(navigator.getGamepads?.() ?? [])])];

@@ -1,12 +1,13 @@
 // Keyboard and mouse. Keys go by their place, so WASD is the same four on any layout.
 
-import { buttonBits } from '../net/protocol.js';
+import { buttonBits } from '../lib/protocol.js';
 
 /** @type {Record<string, import('./controls.js').Action | undefined>} */
 const ACTIONS = {
   Tab: 'scores',
   KeyH: 'help',
   F3: 'debug',
+  F4: 'predict',
   Escape: 'menu',
   KeyQ: 'previous',
   KeyE: 'next',
@@ -42,7 +43,7 @@ const MOUSE_BITS = [1, 4, 2];
 export class Desk {
   /** Off while the form or the menu has the keyboard. */
   enabled = false;
-  /** Where the mouse is in the window, while it is what aims. @type {import('../model/maths.js').Point | null} */
+  /** Where the mouse is in the window, while it is what aims. @type {import('../lib/maths.js').Point | null} */
   pointer = null;
   /** @type {Set<string>} */
   #down = new Set();

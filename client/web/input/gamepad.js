@@ -1,6 +1,6 @@
 // Gamepads, by the browser's standard layout.
 
-import { buttonBits } from '../net/protocol.js';
+import { buttonBits } from '../lib/protocol.js';
 
 const DEAD_ZONE = 0.2;
 const HELD = {

@@ -1,7 +1,7 @@
 // Drives a served replay. Each request builds on those that are still on their way, so quick presses add up.
 
-import { clamp } from '../model/maths.js';
-import { Type } from '../net/protocol.js';
+import { clamp } from '../lib/maths.js';
+import { Type } from '../lib/protocol.js';
 
 const SEEK_S = 5;
 const SPEED_MAX = 64;

@@ -1,13 +1,13 @@
 // A spectator's camera: on a ship, or free.
 
-import { clamp, wrap } from '../model/maths.js';
-import { Type } from '../net/protocol.js';
+import { clamp, wrap } from '../lib/maths.js';
+import { Type } from '../lib/protocol.js';
 
 const PAN_VIEWS_PER_S = 0.55;
 const PICK_RADIUS = 60;
 
 /**
- * @typedef {import('../model/maths.js').Point} Point
+ * @typedef {import('../lib/maths.js').Point} Point
  * @typedef {import('../model/session.js').Session} Session
  */
 
@@ -55,7 +55,7 @@ export class Spectator {
     this.sendCamera();
   }
 
-  /** @param {Session} session @param {import('../net/protocol.js').Intent} intent @param {number} elapsedS */
+  /** @param {Session} session @param {import('../lib/protocol.js').Intent} intent @param {number} elapsedS */
   pan(session, { moveX, moveY }, elapsedS) {
     const from = this.place ?? session.scene?.centre;
     if (!from || (!moveX && !moveY)) return;

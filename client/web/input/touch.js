@@ -1,6 +1,6 @@
 // Two sticks that appear under the thumbs: the left half of the screen moves, and the right half aims and fires.
 
-import { Button } from '../net/protocol.js';
+import { Button } from '../lib/protocol.js';
 import { byId, onTap } from '../ui/dom.js';
 
 const REACH_PX = 48;

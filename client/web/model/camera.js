@@ -25,7 +25,7 @@ export class Camera {
     this.halfHeight = heightPx / this.zoom / 2;
   }
 
-  /** @param {import('./maths.js').Point} place @param {number} radius */
+  /** @param {import('../lib/maths.js').Point} place @param {number} radius */
   sees({ x, y }, radius) {
     return Math.abs(x - this.x) <= this.halfWidth + radius && Math.abs(y - this.y) <= this.halfHeight + radius;
   }

@@ -1,7 +1,7 @@
 // What events leave on the screen for a moment: particles, shock waves, shards, captions and a shake.
 
-import { noise } from './maths.js';
-import { poseAt } from './motion.js';
+import { noise } from '../lib/maths.js';
+import { poseAt } from '../lib/motion.js';
 import { ParticlePool } from './particles.js';
 
 const PARTICLES_MAX = 4096;
@@ -11,8 +11,8 @@ const SHAKE_S = 0.35;
 export const XP_POPUP_S = 1.2;
 
 /**
- * @typedef {import('./mirror.js').GameEvent} GameEvent
- * @typedef {import('./mirror.js').Scene} Scene
+ * @typedef {import('../lib/mirror.js').GameEvent} GameEvent
+ * @typedef {import('../lib/mirror.js').Scene} Scene
  *
  * @typedef {object} Flourish
  * @property {'wave' | 'shard' | 'caption'} shape
@@ -109,7 +109,7 @@ export class Effects {
     this.#jolt = { strength, tick };
   }
 
-  /** @param {Flourish} flourish @param {import('./maths.js').Point} place @param {number} tick */
+  /** @param {Flourish} flourish @param {import('../lib/maths.js').Point} place @param {number} tick */
   #place(flourish, { x, y }, tick) {
     if (this.flourishes.length < FLOURISHES_MAX) this.flourishes.push({ ...flourish, x, y, tick });
   }

@@ -4,7 +4,7 @@
 export const GLOW_REACH = 4;
 
 class Particle {
-  /** @type {import('./mirror.js').Burst | null} */
+  /** @type {import('../lib/mirror.js').Burst | null} */
   burst = null;
   vx = 0;
   vy = 0;
@@ -25,7 +25,7 @@ export class ParticlePool {
     this.#particles = Array.from({ length: capacity }, () => new Particle());
   }
 
-  /** What does not fit is left out. @param {import('./mirror.js').Burst} burst */
+  /** What does not fit is left out. @param {import('../lib/mirror.js').Burst} burst */
   launch(burst) {
     const numbers = burst.particles;
     for (let at = 0; at + 5 <= numbers.length && this.liveCount < this.#particles.length; at += 5) {

@@ -1,8 +1,8 @@
 // Every sentence that the page says about the game and the connection.
 
 /**
- * @typedef {import('./mirror.js').GameEvent} GameEvent
- * @typedef {import('./overview.js').Overview} Overview
+ * @typedef {import('../lib/mirror.js').GameEvent} GameEvent
+ * @typedef {import('../lib/overview.js').Overview} Overview
  * @typedef {import('./session.js').Session} Session
  * @typedef {{title: string, detail: string, tone: 'plain' | 'bad' | 'good'}} Banner
  */
@@ -72,7 +72,7 @@ const TROUBLES = {
   bad_protocol: 'this page does not match the server; try reloading it',
 };
 
-/** A server's error in a player's words. @param {import('../net/protocol.js').ServerError} error */
+/** A server's error in a player's words. @param {import('../lib/protocol.js').ServerError} error */
 function plainly({ code, message }) {
   if (code === 'kicked' || code === 'banned') return message;
   if (code === 'denied' && /JWT|JSON|HS256|bytes|malformed|'\w+'/.test(message))
@@ -80,7 +80,7 @@ function plainly({ code, message }) {
   return TROUBLES[code] ?? message.replace(/ \(\w+\.[\w.]+\)/g, '');
 }
 
-/** Why a stay ended or never began. @param {import('../net/protocol.js').ServerError} error */
+/** Why a stay ended or never began. @param {import('../lib/protocol.js').ServerError} error */
 export function describeRefusal(error) {
   const { code, message } = error;
   if (code === 'lost' || code === 'unreadable') return message;
@@ -107,7 +107,7 @@ function roundBanner(session) {
   return { title: `Round ${round} ${won ? 'won' : 'over'}`, detail, tone: won ? 'good' : 'plain' };
 }
 
-/** @param {Session} session @param {import('./mirror.js').Scene} scene @returns {Banner} */
+/** @param {Session} session @param {import('../lib/mirror.js').Scene} scene @returns {Banner} */
 function deathBanner(session, scene) {
   const { death, overview, spectating } = session;
   const { follow, hud } = scene.state;
@@ -121,7 +121,7 @@ function deathBanner(session, scene) {
 
 /**
  * What to say across the middle of the screen, if anything.
- * @param {Pick<import('../net/link.js').Link, 'state' | 'trouble' | 'attempts'>} link
+ * @param {Pick<import('../lib/link.js').Link, 'state' | 'trouble' | 'attempts'>} link
  * @param {Session | null} session @returns {Banner | null}
  */
 export function bannerFor(link, session) {

@@ -1,13 +1,13 @@
 // The lobby's form, which asks for a name and a room, and for a secret once the server has wanted one.
 
 import { counted, describeRefusal } from '../model/words.js';
-import { Limit } from '../net/protocol.js';
+import { Limit } from '../lib/protocol.js';
 import { changeAddress, claimsOf, readAddress } from './address.js';
 import { byId, setText, show, typedById } from './dom.js';
 import { RoomList } from './rooms.js';
 
 /**
- * @typedef {import('../net/protocol.js').Hello} Hello
+ * @typedef {import('../lib/protocol.js').Hello} Hello
  * @typedef {Hello & {user?: unknown, ticketRoom?: string, secret?: string, live?: boolean}} Stay
  */
 
@@ -101,7 +101,7 @@ export class JoinForm {
     if (resumes || given.has('play') || given.has('spectate')) this.#submit(spectate);
   }
 
-  /** @param {import('../net/protocol.js').ServerError | null} refusal */
+  /** @param {import('../lib/protocol.js').ServerError | null} refusal */
   open(refusal) {
     this.#pressedHere.clear();
     setText('refusal', refusal ? describeRefusal(refusal) : '');

@@ -1,13 +1,13 @@
 // The figures around the edge of the screen, the feed and the banner.
 
 import { css, teamColour } from '../draw/brush.js';
-import { clamp } from '../model/maths.js';
+import { clamp } from '../lib/maths.js';
 import { clockTime, counted, teamName } from '../model/words.js';
 import { byId, make, setText, show } from './dom.js';
 
 /**
  * @typedef {import('../model/session.js').Session} Session
- * @typedef {import('../model/mirror.js').Scene} Scene
+ * @typedef {import('../lib/mirror.js').Scene} Scene
  */
 
 /** @param {string} id @param {number} share */
@@ -92,7 +92,7 @@ function makeTeam([team, score]) {
   return item;
 }
 
-/** @param {import('../model/mirror.js').Label} label */
+/** @param {import('../lib/mirror.js').Label} label */
 function makeLabel({ text, value, max }) {
   const item = Object.assign(make('li'), { className: 'panel' });
   item.append(make('bdi', text));
@@ -123,13 +123,24 @@ export function showBanner(banner) {
   setText('banner-detail', banner.detail);
 }
 
-/** @param {import('../net/link.js').Link} link @param {Session} session @param {Scene} scene @param {number} frameS */
+/** @param {import('../lib/link.js').Link} link @param {Session} session @param {Scene} scene @param {number} frameS */
 export function showFigures(link, session, scene, frameS) {
+  const { predictor } = session;
+  const aheadMs = (1000 * (scene.poseTick - session.playhead.newestTick)) / scene.tickRate;
+  const timing = predictor.predicting
+    ? {
+        prediction: 'on (F4)',
+        ahead: `${aheadMs.toFixed(0)} ms`,
+        'input lead': `${predictor.lead} ticks`,
+        'late inputs': `${((100 * predictor.inputsLate) / Math.max(1, predictor.inputsTimed)).toFixed(1)}%`,
+        correction: `${Math.hypot(predictor.error.x, predictor.error.y).toFixed(2)} units`,
+      }
+    : { prediction: 'off (F4)', buffered: `${(1000 * session.playhead.delayS).toFixed(0)} ms` };
   const rows = {
     'round trip': `${link.roundTripMs.toFixed(0)} ms`,
     down: `${link.bytesInPerS.toFixed(0)} bytes/s`,
     up: `${link.bytesOutPerS.toFixed(0)} bytes/s`,
-    buffered: `${(1000 * session.playhead.delayS).toFixed(0)} ms`,
+    ...timing,
     frames: `${(1 / frameS).toFixed(0)} a second`,
     tick: Math.floor(scene.tick),
     entities: Object.values(scene.entities).reduce((sum, ofKind) => sum + ofKind.length, 0),

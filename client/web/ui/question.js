@@ -1,9 +1,9 @@
 // A game's question, as cards that are answered while flying on.
 
-import { Type } from '../net/protocol.js';
+import { Type } from '../lib/protocol.js';
 import { byId, make, onTap, setText, show } from './dom.js';
 
-/** @typedef {import('../model/mirror.js').Question} Question */
+/** @typedef {import('../lib/mirror.js').Question} Question */
 
 export class QuestionCards {
   /** @type {Question | null} */

@@ -1,6 +1,6 @@
 // The controls of a served replay.
 
-import { clamp } from '../model/maths.js';
+import { clamp } from '../lib/maths.js';
 import { clockTime } from '../model/words.js';
 import { byId, setText, show, typedById } from './dom.js';
 
@@ -27,7 +27,7 @@ export class Timeline {
     });
   }
 
-  /** @param {Session} session @param {import('../model/mirror.js').Scene} scene */
+  /** @param {Session} session @param {import('../lib/mirror.js').Scene} scene */
   show({ playback }, scene) {
     const { replay, paused, speed, first_tick, last_tick } = playback;
     show('timeline', replay);

@@ -73,5 +73,5 @@ double ship_number(const served *server, const char *field) {
 void step_and_settle(const served *server, int ticks) {
     ADMIN(server, "{'cmd': 'step', 'ticks': %d}", ticks);
     int64_t tick = serve_tick(server);
-    PLAY_UNTIL(SEEN->playback.paused && seat.stage->playhead.tick == (double)tick);
+    PLAY_UNTIL(SEEN->playback.paused && seat.stage->tick == (double)tick);
 }

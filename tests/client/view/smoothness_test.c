@@ -88,6 +88,7 @@ Test(smoothness, a_ship_keeps_an_even_pace_through_100_ms_of_delay_and_as_much_j
     for (int frame = 0, tick = 1; tick < FLIGHT_TICKS; frame++) {
         double now_s = DELAY_S + frame / FRAMES_PER_S;
         for (; tick < FLIGHT_TICKS && tick / 60.0 + DELAY_S + JITTER_S * noise(1, tick) <= now_s; tick++) {
+            link_set_time(seat.link, began_s + now_s);
             deliver(relay, flight.bytes.data + flight.ends[tick - 1], flight.ends[tick] - flight.ends[tick - 1]);
         }
         viewer_update(&seat, began_s + now_s);

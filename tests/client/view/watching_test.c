@@ -43,7 +43,7 @@ Test(watching, the_camera_roams_by_keys_or_the_map_and_returns_to_its_ship) {
 }
 
 static void rest_at(const served *server, int64_t tick) {
-    PLAY_UNTIL(SEEN->has_snapshot && SEEN->playback.paused && seat.stage->playhead.tick == (double)tick);
+    PLAY_UNTIL(SEEN->has_snapshot && SEEN->playback.paused && seat.stage->tick == (double)tick);
     cr_assert_eq(serve_tick(server), tick);
 }
 
@@ -52,7 +52,7 @@ Test(watching, keys_and_the_timeline_drive_a_served_replay) {
     cr_assert_eq(RUN(ORRERY, "run", "--bots", "2", "--ticks", "3000", "--record", log).code, 0);
     served server = SERVE("--replay", log);
     seat_join(&server, (wire_hello){0});
-    PLAY_UNTIL(SEEN->playback.replay && !SEEN->playback.paused && seat.stage->playhead.tick > 5);
+    PLAY_UNTIL(SEEN->playback.replay && !SEEN->playback.paused && seat.stage->tick > 5);
 
     tap(SDL_SCANCODE_SPACE);
     tap(SDL_SCANCODE_HOME);
@@ -77,6 +77,6 @@ Test(watching, keys_and_the_timeline_drive_a_served_replay) {
     tap(SDL_SCANCODE_END);
     rest_at(&server, 3000);
     tap(SDL_SCANCODE_SPACE);
-    PLAY_UNTIL(!SEEN->playback.paused && seat.stage->playhead.tick > 5 && SEEN->tick < 3000);
+    PLAY_UNTIL(!SEEN->playback.paused && seat.stage->tick > 5 && SEEN->tick < 3000);
     serve_stop(&server);
 }

@@ -16,7 +16,7 @@ export default [
     rules: { 'no-restricted-properties': ['error', ...markupSinks] },
   },
   {
-    files: ['client/web/{model,net}/**'],
+    files: ['client/web/{lib,model}/**'],
     rules: { 'no-restricted-globals': ['error', 'document', 'window', 'navigator', 'location'] },
   },
   { files: ['tests/client/web/**'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },

@@ -3,7 +3,6 @@ suites += {
   'sources': files(
     'effects_test.c',
     'particles_test.c',
-    'playhead_test.c',
     'rock_test.c',
   ),
   'dependencies': [view_stage],

@@ -4,7 +4,7 @@ import { createServer as createHttpServer, request } from 'node:http';
 import { connect, createServer } from 'node:net';
 import { pipeline } from 'node:stream';
 
-import { noise } from '../../../../client/web/model/maths.js';
+import { noise } from '../../../../client/web/lib/maths.js';
 
 const connectTo = (address) => connect(Number(address.split(':')[1]), '127.0.0.1').setNoDelay();
 

@@ -2,8 +2,9 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
 import { Gamepads } from '../../../../client/web/input/gamepad.js';
-import { Pilot } from '../../../../client/web/input/pilot.js';
-import { inputItems } from '../../../../client/web/net/protocol.js';
+import { Client } from '../../../../client/web/lib/client.js';
+import { inputItems } from '../../../../client/web/lib/protocol.js';
+import { welcome } from '../support/messages.js';
 
 const idle = { moveX: 0, moveY: 0, aim: 0, buttons: 0 };
 
@@ -14,7 +15,7 @@ test("an intent is put in the protocol's ranges", () => {
 
 test('a fast screen sends no more than the server can use, and never drops a press or a stop', () => {
   const sent = [];
-  const pilot = new Pilot((message) => sent.push(message));
+  const pilot = new Client(welcome, (message) => sent.push(message));
   for (let frame = 0; frame < 360; frame++) pilot.steer({ ...idle, moveX: 1, aim: frame / 100 }, frame / 360);
   assert.ok(sent.length >= 50 && sent.length <= 70, `${sent.length} inputs`);
 

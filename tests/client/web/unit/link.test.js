@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { Link } from '../../../../client/web/net/link.js';
-import { decode, encode } from '../../../../client/web/net/msgpack.js';
+import { Link } from '../../../../client/web/lib/link.js';
+import { decode, encode } from '../../../../client/web/lib/msgpack.js';
 import { welcome } from '../support/messages.js';
 
 /** A link over pretend sockets, on a clock that the test moves. */

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { Mirror } from '../../../../client/web/model/mirror.js';
+import { Mirror } from '../../../../client/web/lib/mirror.js';
 import { ORB, PICKUP, ROID, SHIP, snapshot, welcome } from '../support/messages.js';
 
 function mirrorOf(...snapshots) {

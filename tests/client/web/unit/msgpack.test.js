@@ -3,7 +3,7 @@ import { test } from 'node:test';
 
 import * as reference from '@msgpack/msgpack';
 
-import { decode, encode } from '../../../../client/web/net/msgpack.js';
+import { decode, encode } from '../../../../client/web/lib/msgpack.js';
 
 const edges = [5, 7, 8, 15, 16, 31, 32, 52].flatMap((bits) => [2 ** bits - 1, 2 ** bits, 2 ** bits + 1]);
 const lengths = [0, 1, 15, 16, 31, 32, 255, 256, 65535, 65536];

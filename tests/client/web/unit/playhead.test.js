@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { noise } from '../../../../client/web/model/maths.js';
-import { Playhead } from '../../../../client/web/model/playhead.js';
+import { noise } from '../../../../client/web/lib/maths.js';
+import { Playhead } from '../../../../client/web/lib/playhead.js';
 
 /** Plays 20 simulated seconds, and returns the frames after the first 3: their pace, and how far they are behind. */
 function play({ latencyS, refreshHz = 60, ticksPerSnapshot = 1, speed = 1, serverClock = 1 }) {

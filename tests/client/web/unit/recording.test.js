@@ -4,8 +4,8 @@ import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 
 import { Session } from '../../../../client/web/model/session.js';
-import { decode } from '../../../../client/web/net/msgpack.js';
-import { Type } from '../../../../client/web/net/protocol.js';
+import { decode } from '../../../../client/web/lib/msgpack.js';
+import { Type } from '../../../../client/web/lib/protocol.js';
 
 const LISTS = {
   ship: 'ships',

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { POSE_AT_REST } from '../../../../client/web/model/motion.js';
-import { FACES, rockVertices } from '../../../../client/web/model/rock_mesh.js';
+import { POSE_AT_REST } from '../../../../client/web/lib/motion.js';
+import { FACES, rockVertices } from '../../../../client/web/lib/rock_mesh.js';
 
 const rock = (id, ripples = 0, pose = POSE_AT_REST) => ({ id, pose, status: { hx: 60, hy: 30, hz: 40, ripples } });
 const reach = (vertices, axis) => Math.max(...vertices.map((vertex) => Math.abs(vertex[axis])));

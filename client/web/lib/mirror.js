@@ -1,6 +1,6 @@
 // The client's copy of its view: snapshots in, and out comes the scene at any tick that is still remembered.
 
-import { decodeRecord } from '../net/protocol.js';
+import { decodeRecord } from './protocol.js';
 import { wrap } from './maths.js';
 import { MOTION_AT_REST, POSE_AT_REST, poseBetween } from './motion.js';
 
@@ -9,7 +9,7 @@ const SNAPSHOTS_MAX = 512;
 const FIRST_STATE = { follow: 0, camera: [0, 0], ring: [0, 0, 0], pending: 0, labels: [], banners: [], question: null };
 
 /**
- * @typedef {import('../net/protocol.js').Fields} Fields
+ * @typedef {import('./protocol.js').Fields} Fields
  * @typedef {import('./motion.js').Motion} Motion
  * @typedef {{follow: number, camera: number[], ring: number[], pending: number, hud: Fields, labels: Label[],
  *   banners: string[], question: Question | null}} State
@@ -22,7 +22,7 @@ const FIRST_STATE = { follow: 0, camera: [0, 0], ring: [0, 0, 0], pending: 0, la
  * @typedef {object} Entity
  * @property {number} handle
  * @property {number} id
- * @property {import('../net/protocol.js').Welcome['kinds'][number]} kind
+ * @property {import('./protocol.js').Welcome['kinds'][number]} kind
  * @property {number} enteredTick
  * @property {number} goneTick
  * @property {number} hurtTick When it last lost hit points, as of the last sample.
@@ -33,7 +33,8 @@ const FIRST_STATE = { follow: 0, camera: [0, 0], ring: [0, 0, 0], pending: 0, la
  * @property {Fields} status
  *
  * @typedef {object} Scene Good until the next sample.
- * @property {number} tick
+ * @property {number} tick The playhead, which events and effects keep to.
+ * @property {number} poseTick That of the entities: the same, or with prediction a later one.
  * @property {number} tickRate
  * @property {Record<string, Entity[]>} entities By the name of their kind.
  * @property {Entity | undefined} followed
@@ -79,7 +80,7 @@ export class Mirror {
   #bursts = [];
   #welcome;
 
-  /** @param {import('../net/protocol.js').Welcome} welcome */
+  /** @param {import('./protocol.js').Welcome} welcome */
   constructor(welcome) {
     this.#welcome = welcome;
   }
@@ -117,34 +118,37 @@ export class Mirror {
 
   /**
    * The view at a tick, whole or not; null before the first snapshot. Forgets what only earlier ticks would need.
-   * @param {number} wantedTick @param {number} worldWidth @returns {Scene | null}
+   * @param {number} wantedTick @param {number} worldWidth
+   * @param {number} [predictedTick] Where to take the entities from instead. @returns {Scene | null}
    */
-  sample(wantedTick, worldWidth) {
+  sample(wantedTick, worldWidth, predictedTick) {
     if (this.#states.length === 0) return null;
     trim(this.#states, wantedTick);
-    const [fromTick, state] = this.#states[0];
-    this.#forgetBefore(fromTick);
-
-    const tick = Math.max(wantedTick, fromTick);
+    this.#forgetBefore(this.#states[0][0]);
+    const playheadTick = Math.max(wantedTick, this.#states[0][0]);
+    const tick = predictedTick ?? playheadTick;
+    const index = indexAt(this.#states, tick);
+    const [fromTick, state] = this.#states[index];
     const tickRate = this.#welcome.tick_rate;
-    const when = { tick, fromTick, toTick: this.#states[1]?.[0] ?? fromTick, tickRate };
+    const when = { tick, fromTick, toTick: this.#states[index + 1]?.[0] ?? fromTick, tickRate };
     const [ringTick, ringOffset, ringSpeed] = state.ring;
     const ringShift = ringOffset + (ringSpeed * (tick - ringTick)) / tickRate;
 
     /** @type {Record<string, Entity[]>} */
     const entities = Object.fromEntries(this.#welcome.kinds.map((kind) => [kind.name, []]));
     for (const entity of this.#entities) {
-      if (entity.enteredTick > fromTick) continue;
-      entity.motion = entity.motions[0][1];
-      if (wasHurt(entity.status, entity.statuses[0][1])) entity.hurtTick = entity.statuses[0][0];
-      entity.status = entity.statuses[0][1];
+      if (entity.enteredTick > fromTick || entity.goneTick <= fromTick) continue;
+      entity.motion = valueAt(entity.motions, fromTick);
+      const [since, status] = entity.statuses[indexAt(entity.statuses, fromTick)];
+      if (wasHurt(entity.status, status)) entity.hurtTick = since;
+      entity.status = status;
       poseBetween(entity.pose, entity.motion, valueAt(entity.motions, when.toTick), when);
       if (entity.kind.name === 'roid') entity.pose.x = wrap(entity.pose.x + ringShift, worldWidth);
       entities[entity.kind.name].push(entity);
     }
     const followed = entities.ship.find((ship) => ship.id === state.follow);
     const { x, y } = followed?.pose ?? { x: state.camera[0], y: state.camera[1] };
-    return { tick, tickRate, entities, followed, centre: { x, y }, ringShift, state };
+    return { tick: playheadTick, poseTick: tick, tickRate, entities, followed, centre: { x, y }, ringShift, state };
   }
 
   /** @param {number} handle */
@@ -219,7 +223,7 @@ export class Mirror {
 }
 
 /**
- * @param {import('../net/protocol.js').Layout} layout @param {any[]} items @param {number} ageIndex
+ * @param {import('./protocol.js').Layout} layout @param {any[]} items @param {number} ageIndex
  * @param {number} tick @returns {Motion}
  */
 function decodeMotion(layout, items, ageIndex, tick) {

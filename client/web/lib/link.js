@@ -9,7 +9,12 @@ const RETRY_FIRST_MS = 250;
 const RETRY_LONGEST_MS = 4000;
 const SNAPSHOT_RATE = 60;
 
-/** @typedef {import('./protocol.js').ServerError} ServerError */
+/**
+ * @typedef {import('./protocol.js').ServerError} ServerError
+ * @typedef {((event: any) => void) | null} Handler
+ * @typedef {{binaryType: string, onopen: Handler, onmessage: Handler, onclose: Handler,
+ *   send(bytes: Uint8Array<any>): void, close(): void}} Socket As much of a WebSocket as a link uses.
+ */
 
 export class Link {
   /** @type {'connecting' | 'open' | 'reconnecting' | 'refused' | 'closed'} */
@@ -23,7 +28,7 @@ export class Link {
   bytesInPerS = 0;
   bytesOutPerS = 0;
 
-  /** @type {WebSocket | null} */
+  /** @type {Socket | null} */
   #socket = null;
   #welcomed = false;
   #silentPings = 0;
@@ -34,7 +39,7 @@ export class Link {
   #deliver;
 
   /**
-   * @param {() => WebSocket} openSocket
+   * @param {() => Socket} openSocket
    * @param {import('./protocol.js').Hello} hello
    * @param {(message: any[]) => void} deliver Gets every message but pings and fatal errors.
    */
@@ -61,7 +66,7 @@ export class Link {
   #connect() {
     const socket = this.#openSocket();
     // The ids keep a rock's looks the same across a seek.
-    const wishes = { protocol: PROTOCOL, snapshot_rate: SNAPSHOT_RATE, particles: true, ids: true };
+    const wishes = { protocol: PROTOCOL, snapshot_rate: SNAPSHOT_RATE, particles: true, ids: true, predict: true };
     socket.binaryType = 'arraybuffer';
     socket.onopen = () => this.#write([Type.HELLO, { ...wishes, ...this.hello }]);
     socket.onmessage = (event) => this.#read(new Uint8Array(event.data));
@@ -94,7 +99,7 @@ export class Link {
       this.#handle(message);
     } catch (error) {
       const cause = error instanceof Error ? error.message : error;
-      this.#fail({ code: 'unreadable', message: `The server sent something that this page cannot read: ${cause}.` });
+      this.#fail({ code: 'unreadable', message: `The server sent something that this client cannot read: ${cause}.` });
     }
   }
 

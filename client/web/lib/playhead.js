@@ -1,9 +1,10 @@
 // Which tick to draw: as near the newest snapshot as the network's jitter allows, and moving at an even pace.
+// As client/predict/playhead.c.
 
 import { clamp } from './maths.js';
+import { Window } from './window.js';
 
 const MEMORY_S = 3;
-const ARRIVALS_MIN = 4;
 /** The share of snapshots to wait for. The rest are outliers, not worth a longer delay. */
 const COVERAGE = 0.97;
 const SAFETY_S = 0.008;
@@ -21,8 +22,8 @@ export class Playhead {
   tick = 0;
   newestTick = -1;
 
-  /** For each recent snapshot: when it came, and the earliest that tick 0 could have been drawn without running dry. */
-  #arrivals = /** @type {{atS: number, epochS: number}[]} */ ([]);
+  /** For each recent snapshot, the earliest that tick 0 could have been drawn without running dry. */
+  #epochs = new Window();
   #epochS = 0;
   #lastS = NaN;
   #tickRate;
@@ -35,19 +36,19 @@ export class Playhead {
 
   /** @param {number} speed Times real time; 0 while paused. */
   setSpeed(speed) {
-    if (speed !== this.#speed) this.#arrivals = [];
+    if (speed !== this.#speed) this.#epochs.clear();
     this.#speed = speed;
   }
 
   /** Time has jumped: start again from the next snapshot. */
   reset() {
     this.newestTick = -1;
-    this.#arrivals = [];
+    this.#epochs.clear();
   }
 
   /** @param {number} tick @param {number} nowS */
   noteSnapshot(tick, nowS) {
-    if (this.newestTick < 0) this.tick = tick;
+    if (this.newestTick < 0) [this.tick, this.#lastS] = [tick, nowS];
     else if (tick > this.newestTick && this.#speed > 0) this.#noteArrival(nowS);
     this.newestTick = tick;
   }
@@ -57,7 +58,7 @@ export class Playhead {
     const elapsedS = Math.max(0, nowS - this.#lastS || 0);
     this.#lastS = nowS;
     if (this.#speed === 0) this.tick = Math.max(0, this.newestTick);
-    if (this.#arrivals.length === 0) return this.tick;
+    if (this.#epochs.samples.length === 0) return this.tick;
 
     const ticksPerS = this.#tickRate * this.#speed;
     const behindS = nowS - this.#epochS - (this.tick / ticksPerS + elapsedS);
@@ -75,11 +76,8 @@ export class Playhead {
 
   /** Until this snapshot came, the picture could not pass the one before it. @param {number} nowS */
   #noteArrival(nowS) {
-    const arrivals = this.#arrivals;
     const epochS = nowS - this.newestTick / (this.#tickRate * this.#speed);
-    arrivals.push({ atS: nowS, epochS });
-    while (arrivals.length > ARRIVALS_MIN && arrivals[0].atS < nowS - MEMORY_S) arrivals.shift();
-    const epochs = Float64Array.from(arrivals, (arrival) => arrival.epochS).sort();
-    this.#epochS = Math.min(epochs[Math.floor(COVERAGE * epochs.length)], epochS + JITTER_MAX_S) + SAFETY_S;
+    this.#epochs.add(nowS, epochS, MEMORY_S);
+    this.#epochS = Math.min(this.#epochs.percentile(COVERAGE), epochS + JITTER_MAX_S) + SAFETY_S;
   }
 }

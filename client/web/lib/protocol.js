@@ -30,7 +30,8 @@ export const Limit = Object.freeze({ NAME: 32, ROOM: 64, PASSWORD: 256, TICKET: 
  * @typedef {[name: string, scale: number][]} Layout
  * @typedef {Record<string, any>} Fields A record, decoded by its layout.
  * @typedef {{code: string, message: string, fatal?: boolean, retry?: boolean}} ServerError
- * @typedef {{name?: string, room?: string, any?: boolean, spectate?: boolean, password?: string, ticket?: string, token?: string}} Hello
+ * @typedef {{name?: string, room?: string, spectate?: boolean, password?: string, ticket?: string, token?: string,
+ *   any?: boolean, predict?: boolean, particles?: boolean, snapshot_rate?: number}} Hello
  * @typedef {{replay: boolean, paused: boolean, speed: number, first_tick: number, last_tick: number}} Playback
  * @typedef {{moveX: number, moveY: number, aim: number, buttons: number}} Intent
  *   What a pilot wants: a stick from -1 to 1, and an angle in radians.

@@ -46,7 +46,7 @@ export class Overview {
   /** @type {Map<number, Player>} */
   #players = new Map();
 
-  /** @param {import('../net/protocol.js').Fields} changes */
+  /** @param {import('./protocol.js').Fields} changes */
   apply({ roster = [], scores = [], actor_types, ...figures }) {
     if (actor_types) this.#looks = actor_types.map(decodeLook);
     Object.assign(this.figures, figures);
@@ -84,7 +84,7 @@ function newPlayer(id) {
   return { id, name: '', bot: false, team: 0, score: 0, level: 0, talents: 0, deaths: 0 };
 }
 
-/** @param {import('../net/protocol.js').Fields} type @returns {Look} */
+/** @param {import('./protocol.js').Fields} type @returns {Look} */
 function decodeLook({ name, shape, color, health_bar, collectable, moves }) {
   return { name, shape, rgb: color, healthBar: health_bar, collectable, moves };
 }

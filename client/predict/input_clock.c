@@ -1,0 +1,34 @@
+/* An offset says how far the server's ticks are ahead of our time as inputs see it, so it holds the way there and the
+ * difference between the clocks. It does not depend on the stamp, so steering cannot feed back into it. The clock heads
+ * for a high percentile of the offsets, with no dead band. */
+#include "client/predict/input_clock.h"
+
+#include "base/maths.h"
+
+#define MEMORY_S 4.0
+#define COVERAGE 0.98
+#define MARGIN_TICKS 0.5
+#define SETTLE_S 0.25
+#define PACE_CHANGE_MAX 0.05
+#define JUMP_S 0.5
+
+void input_clock_note(input_clock *self, double sent_s, double arrival_tick, double tick_rate) {
+    window_add(&self->offsets, sent_s, arrival_tick - sent_s * tick_rate, MEMORY_S);
+}
+
+void input_clock_advance(input_clock *self, double tick_rate, double now_s) {
+    window *offsets = &self->offsets;
+    /* After so long without an input, as in a hidden tab, the clocks may have drifted anywhere. */
+    if (offsets->count > 0 && offsets->samples[offsets->count - 1].at_s < now_s - MEMORY_S) offsets->count = 0;
+    if (offsets->count == 0) {
+        self->running = false;
+        return;
+    }
+    double elapsed_s = most(0, now_s - self->clock_s);
+    double wanted = now_s * tick_rate + window_percentile(offsets, COVERAGE) + MARGIN_TICKS;
+    double behind_s = (wanted - self->tick) / tick_rate - elapsed_s;
+    double hurry = clamp(behind_s / most(SETTLE_S, elapsed_s), -PACE_CHANGE_MAX, PACE_CHANGE_MAX);
+    self->tick = !self->running || fabs(behind_s) > JUMP_S ? wanted : self->tick + elapsed_s * (1 + hurry) * tick_rate;
+    self->running = true;
+    self->clock_s = now_s;
+}

@@ -1,0 +1,6 @@
+suites += {
+  'name': 'predict',
+  'sources': files(
+    'playhead_test.c',
+  ),
+}
