@@ -9,7 +9,6 @@
 #define LUMPINESS 0.13
 #define WANDER 0.3
 #define RIPPLE_WIDTH 0.55
-#define SWELL 0.6
 
 /* From 0 up to 1. In 32 bits, which JavaScript has too. */
 static double noise(int64_t seed, size_t index) {
@@ -56,7 +55,7 @@ static vec3 weathered(vec3 corner, size_t index, int64_t id) {
 /* Each ripple is a crest that runs from the hit to the far side as it fades. */
 vec3 rock_mesh_vertex(const rock_mesh *mesh, size_t index, int64_t id, const orr_entity *status, double tick,
                       double ripple_life_ticks, double *lift) {
-    vec3 at = weathered(mesh->vertices[index], index, id);
+    vec3 at = mesh->vertices[index];
     vec3 direction = unit3((vec3){at.x * status->asteroid.hx, at.y * status->asteroid.hy, at.z * status->asteroid.hz});
     *lift = 0;
     for (size_t i = 0; i < status->asteroid.ripple_count; i++) {
@@ -67,7 +66,8 @@ vec3 rock_mesh_vertex(const rock_mesh *mesh, size_t index, int64_t id, const orr
         double off_crest = (angle - age * PI) / RIPPLE_WIDTH;
         *lift += ripple->amplitude * (1 - age) * exp(-off_crest * off_crest) * cos(2 * off_crest);
     }
-    return scale3(at, 1 + SWELL * *lift);
+    *lift = clamp(*lift, -ROCK_SWELL_MAX, ROCK_SWELL_MAX);
+    return scale3(weathered(at, index, id), 1 + *lift);
 }
 
 void orrc_rock_mesh(int64_t id, double vertices[ORRC_ROCK_VERTICES][3], uint8_t faces[ORRC_ROCK_FACES][3]) {

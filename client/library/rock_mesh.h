@@ -4,6 +4,8 @@
 #include "base/vector.h"
 #include "client/library/orrery_client.h"
 
+#define ROCK_SWELL_MAX 0.35
+
 /* A cube with each side cut into squares, and each square into two triangles. */
 typedef struct rock_mesh {
     vec3 vertices[ORRC_ROCK_VERTICES]; /* On the cube from -1 to 1. */

@@ -2,9 +2,6 @@
 
 #include <stdlib.h>
 
-/* As much as ripples lift a vertex but for rare moments. */
-#define SWELL_MAX 0.35
-
 vec3 rock_place(const mirror_entity *rock, vec3 on_cube) {
     const orr_motion *pose = &rock->motion;
     vec3 local = {on_cube.x * rock->status.asteroid.hx, on_cube.y * rock->status.asteroid.hy,
@@ -33,7 +30,7 @@ static void gather_faces(const rock_mesh *mesh, vec3 eye, const double *swelling
             .corners = {corners[0], corners[1], corners[2]},
             .normal = normal,
             .depth = (a.z + b.z + c.z) / 3,
-            .heat = clamp(stirred / (2 * SWELL_MAX), 0, 1),
+            .heat = clamp(stirred / (2 * ROCK_SWELL_MAX), 0, 1),
         };
     }
     qsort(solid->faces, solid->face_count, sizeof *solid->faces, by_depth);
@@ -54,7 +51,7 @@ bool rock_shape(const rock_mesh *mesh, const mirror_entity *rock, const lens *le
                 double ripple_life_ticks, rock_solid *solid) {
     vec3 extents = {rock->status.asteroid.hx, rock->status.asteroid.hy, rock->status.asteroid.hz};
     spot centre = lens_project(lens, (vec3){rock->motion.x, rock->motion.y, rock->motion.z});
-    if (!lens_shows(lens, centre, (1 + SWELL_MAX) * sqrt(dot3(extents, extents)))) return false;
+    if (!lens_shows(lens, centre, (1 + ROCK_SWELL_MAX) * sqrt(dot3(extents, extents)))) return false;
 
     double swellings[ROCK_VERTICES];
     for (int i = 0; i < ROCK_VERTICES; i++) {

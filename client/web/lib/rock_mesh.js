@@ -8,6 +8,7 @@ const CELLS = 4;
 const SQUARENESS = 4.5;
 const LUMPINESS = 0.13;
 const RIPPLE_WIDTH = 0.55;
+const SWELL_MAX = 0.35;
 
 /** @typedef {import('./motion.js').Vector} Vector */
 
@@ -77,7 +78,7 @@ function liftAt([x, y, z], ripples, tick, lifeTicks) {
     const offCrest = (Math.acos(clamp(cosine, -1, 1)) - age * Math.PI) / RIPPLE_WIDTH;
     lift += amplitude * (1 - age) * Math.exp(-offCrest * offCrest) * Math.cos(2 * offCrest);
   }
-  return lift;
+  return clamp(lift, -SWELL_MAX, SWELL_MAX);
 }
 
 /**
@@ -89,9 +90,9 @@ export function rockVertices(rock, tick, rippleLifeTicks) {
   const { hx, hy, hz, ripples } = rock.status;
   /** @type {Vector[]} */
   const local = shapeOf(rock).map(([x, y, z]) => [x * hx, y * hy, z * hz]);
-  const lifts = local.map((vertex) => (ripples ? liftAt(vertex, ripples, tick, rippleLifeTicks) : 0));
+  const lifts = corners.map(([x, y, z]) => (ripples ? liftAt([x * hx, y * hy, z * hz], ripples, tick, rippleLifeTicks) : 0));
   const vertices = local.map(([x, y, z], i) => {
-    const swell = 1 + 0.6 * lifts[i];
+    const swell = 1 + lifts[i];
     return rotate(rock.pose, [x * swell, y * swell, z * swell]);
   });
   return { vertices, lifts };
