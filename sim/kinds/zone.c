@@ -121,4 +121,5 @@ const kind zone_kind = {
     .new_round = zones_new_round,
     .remove = zones_remove,
     .describe = describe,
+    .ship_left = zones_ship_left,
 };

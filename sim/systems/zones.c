@@ -12,6 +12,7 @@ typedef struct occupant {
     int64_t zone, id, team, tag;
     orr_kind kind;
     vec2 place;
+    bool has_left; /* Then a ship that has its id is somebody else. */
 } occupant;
 
 int64_t zones_add(orr_world *world, const orr_command *command) {
@@ -37,7 +38,7 @@ void zones_new_round(orr_world *world) {
 static void announce_crossing(orr_world *world, orr_event_type type, const occupant *who) {
     const zone *zone = rows_find(&world->zones.any, who->zone);
     const body *still_here = rows_find(kind_rows(world, world->kinds[who->kind]), who->id);
-    vec2 place = still_here ? PLACE_OF(still_here) : who->place;
+    vec2 place = still_here && !who->has_left ? PLACE_OF(still_here) : who->place;
     orr_event *event = announce(world, type, who->kind == ORR_SHIP ? who->id : 0, in_plane(place));
     event->other = who->kind == ORR_ACTOR ? who->id : 0;
     event->target = zone->id;
@@ -57,6 +58,13 @@ void zones_remove(orr_world *world, size_t slot) {
     }
     list->count = kept;
     rows_remove(&world->zones.any, slot, 1);
+}
+
+void zones_ship_left(orr_world *world, const ship *ship) {
+    for (size_t i = 0; i < world->occupants.count; i++) {
+        occupant *each = &world->occupants.items[i];
+        each->has_left |= each->kind == ORR_SHIP && each->id == ship->id;
+    }
 }
 
 static void list_kind(orr_world *world, const zone *zone, orr_kind kind, occupant_list *list) {
@@ -94,7 +102,8 @@ static bool comes_before(const occupant *a, const occupant *b) {
 static void announce_missing(orr_world *world, orr_event_type type, occupant_list all, occupant_list from) {
     for (size_t i = 0, other = 0; i < all.count; i++) {
         while (other < from.count && comes_before(&from.items[other], &all.items[i])) other++;
-        if (other == from.count || comes_before(&all.items[i], &from.items[other]))
+        if (other == from.count || comes_before(&all.items[i], &from.items[other]) || all.items[i].has_left ||
+            from.items[other].has_left)
             announce_crossing(world, type, &all.items[i]);
     }
 }

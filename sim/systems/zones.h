@@ -17,6 +17,8 @@ static inline orr_box zone_bounds(const zone *zone) {
 int64_t zones_add(orr_world *world, const orr_command *command);
 /* Its occupants exit. */
 void zones_remove(orr_world *world, size_t slot);
+/* It exits at the end of the step, even if another ship has its id by then. */
+void zones_ship_left(orr_world *world, const ship *ship);
 /* Lays out terrain.zones. */
 void zones_new_round(orr_world *world);
 

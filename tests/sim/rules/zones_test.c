@@ -23,6 +23,15 @@ Test(zones, every_way_in_and_out_gives_one_event) {
     assert_crossings(s, "leave ship=1", 0, 1);
 }
 
+Test(zones, a_ship_that_takes_the_id_of_one_that_left_in_the_same_tick_enters_for_itself) {
+    stage *s = stage_empty("");
+    assert_crossings(s, "add_zone x=1000 y=1000 radius=100; join team=1; place_ship ship=1 x=1000 y=1000", 1, 0);
+    assert_crossings(s, "leave ship=1; join team=2; place_ship ship=1 x=1050 y=1000", 1, 1);
+    orr_event exit = stage_event(s, ORR_EVENT_EXIT, 0), entry = stage_event(s, ORR_EVENT_ENTER, 0);
+    cr_assert(exit.team == 1 && exit.x == 1000 && entry.team == 2 && entry.x == 1050);
+    assert_crossings(s, "input ship=1", 0, 0);
+}
+
 Test(zones, only_one_that_asks_for_them_reports_actors) {
     stage *s = stage_empty("actors.creep.move=drift");
     stage_queue(s, "add_zone x=500 y=100 radius=50; add_zone name=goal x=500 y=100 radius=50 actors=true; "
