@@ -1,11 +1,18 @@
 #include "server/room/upgrade.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "server/ops/logger.h"
 
 static bool is_outdated(const room *room) {
     return orr_config_revision(orr_world_config(room->world)) < orr_rules_revision();
+}
+
+/* Cuts a key such as actors.grunt.hp to its entry, which waits as a whole. */
+static void cut_to_entry(char *key) {
+    char *last_dot = strrchr(key, '.');
+    if (last_dot != strchr(key, '.')) *last_dot = '\0';
 }
 
 void upgrade_announce(const room *room, const orr_config *settings) {
@@ -15,11 +22,14 @@ void upgrade_announce(const room *room, const orr_config *settings) {
                 "playing under rules revision %" PRIu32
                 " until the next round, which `orrery ctl new_round` starts now",
                 orr_config_revision(running));
-    char key[ORR_KEY_SIZE];
+    char key[ORR_KEY_SIZE], named[ORR_KEY_SIZE] = "";
     for (size_t i = 0; orr_config_key(settings, i, key); i++) {
         orr_value value = orr_config_get(settings, key);
-        if (!orr_config_allows(running, key, value) && !orr_value_equal(value, orr_config_get(running, key)))
-            logger_info(room->name, "%s waits for rules revision %" PRIu32, key, orr_rules_revision());
+        if (orr_config_allows(running, key, value) || orr_value_equal(value, orr_config_get(running, key))) continue;
+        cut_to_entry(key);
+        if (strcmp(key, named) == 0) continue;
+        memcpy(named, key, sizeof named);
+        logger_info(room->name, "%s waits for rules revision %" PRIu32, named, orr_rules_revision());
     }
 }
 

@@ -22,6 +22,7 @@ static double dumped(const served *server, const char *path) {
 Test(upgrade, a_new_round_brings_the_new_rules_and_the_settings_that_waited) {
     served server = serve_old_folder(NULL);
     process_await(&server.process, "[main] terrain.shapes waits for rules revision");
+    process_await(&server.process, "[main] actors.grunt waits for rules revision");
     guest *player = JOIN(&server, .name = "ada");
     ADMIN(&server, "{'cmd': 'set', 'key': 'ship.hp', 'value': 123}");
     assert_contains(REFUSAL(&server, "{'cmd': 'add_terrain', 'radius': 5}"), "a ball needs rules revision 2");
