@@ -26,7 +26,7 @@ config = {
     level_costs = {12, 20, 30, 45, 65, 90, 120, 160}, level_growth_percent = 25,
   },
   orbs = {spawn_mult = 1, magnet_range = 130, cap_floor = 20, cap_fraction = 0},
-  ring = {count = 0},
+  ring = {count = 0, compress_button = false},
   asteroids = {count = 0},
   terrain = {
     pieces = 6, floaters = 8, piece_radius = 80,

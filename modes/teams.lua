@@ -45,7 +45,7 @@ end
 config = {
   world = {width = WIDTH, height = HEIGHT, xp_score = 0, intermission_s = 8},
   ship = {capacity = 16, pvp = true, damage = 12, bullet_life_s = 0.6, respawn_s = 3, join_shield_s = 30},
-  ring = {count = 0},
+  ring = {count = 0, compress_button = false},
   asteroids = {count = 0},
   terrain = {
     pieces = 0, floaters = 0, shapes = both_halves(),

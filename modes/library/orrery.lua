@@ -1001,6 +1001,7 @@ on = {}
 ---@field contact_damage? number # Damage to a ship from each roid that it touches.
 ---@field penalty? number # Share of damage and collected XP that a whole ring takes away.
 ---@field multiplier_min? number # The least that the ring multiplier can be.
+---@field compress_button? boolean # Whether players can compress. With no ring, that builds one.
 ---@field compress_cooldown_s? number # Wait after a compression before any player's button works.
 ---@field xp_per_roid? integer # Compressed XP that makes one roid.
 ---@field compress_scatter? number # How far along x from its orb a new roid may land.

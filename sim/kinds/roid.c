@@ -100,6 +100,8 @@ static const field tunables[] = { /* key, default, least, most, when a change ap
     TUNABLE(ring.contact_damage, 25, 0, HP_MAX, LIVE, "Damage to a ship from each roid that it touches."),
     TUNABLE(ring.penalty, 0.5, 0, 100, LIVE, "Share of damage and collected XP that a whole ring takes away."),
     TUNABLE(ring.multiplier_min, 0.25, 0, 1, LIVE, "The least that the ring multiplier can be."),
+    TUNABLE(ring.compress_button, true, 0, 1, LIVE, "Whether players can compress. With no ring, that builds one.",
+            .since = 2, .legacy = true),
     SECONDS(ring.compress_cooldown_s, 60, "Wait after a compression before any player's button works."),
     TUNABLE(ring.xp_per_roid, 25, 1, ORB_AMOUNT_MAX, LIVE, "Compressed XP that makes one roid."),
     TUNABLE(ring.compress_scatter, 200, 0, WORLD_SIZE_MAX, LIVE, "How far along x from its orb a new roid may land."),

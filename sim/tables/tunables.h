@@ -66,6 +66,7 @@ struct orr_config {
         int64_t count, talents, xp_per_roid;
         double top, height, radius_max, speed, roid_hp, contact_damage, penalty, multiplier_min;
         double compress_cooldown_s, compress_bonus, compress_scatter, integrity_max, yield_max;
+        bool compress_button;
     } ring;
     struct {
         int64_t count, hit_xp, break_orbs, break_xp;

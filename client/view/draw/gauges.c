@@ -113,6 +113,7 @@ double draw_gauges(const picture *picture) {
     if (following) draw_ship_gauges(picture, &ship);
     if (!stage_has_ring(picture->stage)) return draw_time_left(picture);
     draw_ring_gauges(picture);
-    draw_compression_gauge(picture, following && picture->state->ship != 0 && !ship.status.ship.alive);
+    if (stage_can_compress(picture->stage))
+        draw_compression_gauge(picture, following && picture->state->ship != 0 && !ship.status.ship.alive);
     return 110;
 }

@@ -100,7 +100,7 @@ void draw_help(const picture *picture) {
         "Compressing turns loose orbs into more ring, but later drops are worth more.",
     };
     unsigned role = role_of(picture->state);
-    if (role == ROLE_PILOT && stage_has_ring(picture->stage)) role |= ROLE_RING_PILOT;
+    if (role == ROLE_PILOT && stage_can_compress(picture->stage)) role |= ROLE_RING_PILOT;
     int rows = 0;
     for (size_t i = 0; i < COUNT_OF(controls); i++) rows += (controls[i].roles & role) != 0;
     dim_the_window(picture, tint(RGB_SPACE, 0.6));

@@ -53,6 +53,10 @@ bool stage_has_ring(const stage *stage) {
     return stage->state->overview.roids > 0 || mirror_tunable(stage->mirror, "ring.count", 1) > 0;
 }
 
+bool stage_can_compress(const stage *stage) {
+    return stage_has_ring(stage) && mirror_tunable(stage->mirror, "ring.compress_button", 1) != 0;
+}
+
 bool stage_followed(const stage *stage, mirror_entity *ship) {
     return stage->state->has_snapshot && client_ship(stage->client, stage->state->follow, ship);
 }

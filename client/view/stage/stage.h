@@ -28,5 +28,6 @@ void stage_advance(stage *stage, double now_s);
 /* From the picture's moment to `tick`, in seconds of the match; 0 once it has passed. */
 double stage_seconds_until(const stage *stage, int64_t tick);
 bool stage_has_ring(const stage *stage);
+bool stage_can_compress(const stage *stage);
 /* False if the camera follows no ship. */
 bool stage_followed(const stage *stage, mirror_entity *ship);

@@ -58,6 +58,7 @@ function showRing(session, scene) {
   setText('cooldown', obstacle || 'ready');
   setText('yield', `Drops ×${Number(figures.compression_yield.toFixed(2))}`);
   setBar('cooldown-bar', waitS > 0 ? 1 - waitS / tunables['ring.compress_cooldown_s'] : 1);
+  show('compress-button', Boolean(tunables['ring.compress_button'] ?? true));
   byId('compress-button').classList.toggle('ready', !obstacle);
 }
 

@@ -211,6 +211,14 @@ Test(ring, the_compress_button_has_one_cooldown_for_everybody) {
     assert_int(stage_event(s, ORR_EVENT_COMPRESS, 0).ship, 2);
 }
 
+Test(ring, a_game_can_turn_the_compress_button_off_and_keep_the_command) {
+    stage *s = stage_empty("ring.compress_button=false");
+    stage_do(s, "join; place_ship ship=1 x=3000 y=3000; spawn_orb x=100 y=100 amount=50; input ship=1 compress=true");
+    cr_assert(stage_count(s, ORR_ORB) == 1 && stage_count(s, ORR_ROID) == 0);
+    stage_do(s, "compress");
+    cr_assert(stage_count(s, ORR_ORB) == 0 && stage_count(s, ORR_ROID) == 2);
+}
+
 Test(ring, there_is_no_compression_during_an_intermission) {
     stage *s = stage_empty("world.time_limit_s=1");
     stage_await(s, ORR_EVENT_ROUND_OVER, 100);
