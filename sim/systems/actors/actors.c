@@ -24,6 +24,14 @@ bool actors_restored(orr_world *world, orr_error *error) {
     return true;
 }
 
+/* No wait may outlast one that began in the last tick under the type as it now is. */
+static void shorten_waits(const orr_world *world, actor *actor) {
+    const actor_type *type = type_of(world, actor);
+    actor->touch_tick = least_int(actor->touch_tick, world->tick - 1 + ticks_between_touches(world, type));
+    if (type->fire_rate > 0)
+        actor->fire_tick = least_int(actor->fire_tick, world->tick - 1 + ticks_between_volleys(world, type));
+}
+
 /* A new type renumbers the later ones. An actor follows its type's speed, unless it was given another. */
 void actors_retuned(orr_world *world, const orr_config *before) {
     uint32_t renumbered[ACTOR_TYPES_MAX];
@@ -39,6 +47,7 @@ void actors_retuned(orr_world *world, const orr_config *before) {
         actor->type_index = renumbered[actor->type_index];
         assert(actor->type_index < world->config->actors.count);
         if (follows) actor->speed = type_of(world, actor)->speed;
+        shorten_waits(world, actor);
     }
 }
 

@@ -16,6 +16,14 @@ static inline bool actor_has_gone(const actor *actor) {
     return actor->hp == 0;
 }
 
+static inline int64_t ticks_between_volleys(const orr_world *world, const actor_type *type) {
+    return most_int(1, ticks_in(world, least(1 / type->fire_rate, DURATION_MAX_S)));
+}
+
+static inline int64_t ticks_between_touches(const orr_world *world, const actor_type *type) {
+    return most_int(1, ticks_in(world, type->contact_interval_s));
+}
+
 bool actors_restored(orr_world *world, orr_error *error);
 void actors_retuned(orr_world *world, const orr_config *before);
 

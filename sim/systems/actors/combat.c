@@ -10,7 +10,7 @@ void actor_fire_at(orr_world *world, actor *actor, const ship *ship) {
     const actor_type *type = type_of(world, actor);
     vec2 way = sub2(PLACE_OF(ship), PLACE_OF(actor));
     if (world->tick < actor->fire_tick || length2(way) > type->bullet_speed * type->bullet_life_s) return;
-    actor->fire_tick = world->tick + most_int(1, ticks_in(world, least(1 / type->fire_rate, DURATION_MAX_S)));
+    actor->fire_tick = world->tick + ticks_between_volleys(world, type);
 
     vec2 aimed = with_length2(dot2(way, way) > 0 ? way : (vec2){1, 0}, type->bullet_speed);
     for (int64_t i = 0; i < type->shots; i++) {
@@ -29,7 +29,7 @@ void actor_fire_at(orr_world *world, actor *actor, const ship *ship) {
 static void touch(orr_world *world, actor *actor, ship *ship) {
     const actor_type *type = type_of(world, actor);
     bool solid = ship_is_solid(world, ship);
-    int64_t next_tick = world->tick + most_int(1, ticks_in(world, type->contact_interval_s));
+    int64_t next_tick = world->tick + ticks_between_touches(world, type);
     /* Having touched another ship in this same tick does not make it wait. */
     bool ready = world->tick >= actor->touch_tick || actor->touch_tick == next_tick;
     if (!type->collectable && !(solid && ready)) return;

@@ -247,3 +247,16 @@ Test(actors, revision_1_refuses_every_newer_command_field_and_tunable) {
                                         "set actors.a.hp=1"};
     for (size_t i = 0; i < COUNT_OF(newer); i++) assert_refused(s, newer[i], "needs rules revision 2");
 }
+
+Test(actors, a_shorter_interval_reaches_those_that_are_already_waiting) {
+    stage *s =
+        stage_empty("actors.turret.fire_rate=0.001 actors.turret.damage=0 actors.turret.contact_interval_s=1000");
+    stage_add_ship(s, 1000, 1000);
+    stage_do(s, "spawn_actor type=turret x=1020 y=1000");
+    assert_int(stage_count_events(s, ORR_EVENT_TOUCH), 1);
+    stage_queue(s, "set actors.turret.contact_interval_s=0.5");
+    assert_int(stage_await(s, ORR_EVENT_TOUCH, 100), 30);
+    assert_int(stage_count(s, ORR_BULLET), 0);
+    stage_do(s, "set actors.turret.fire_rate=60");
+    assert_int(stage_count(s, ORR_BULLET), 1);
+}
