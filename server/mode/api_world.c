@@ -50,10 +50,9 @@ static orr_value choice_of(const orr_entity *entity, const orr_wire_field *membe
     return (orr_value){ORR_INT, .integer = choice};
 }
 
-static orr_value member_of(const void *whole, const orr_wire_field *member) {
+/* Inlined, it makes GCC warn of each case for which the struct has no member of that type. */
+__attribute__((noinline)) static orr_value member_of(const void *whole, const orr_wire_field *member) {
     const void *at = (const char *)whole + member->offset;
-    const char *text;
-    unsigned choice;
     switch (member->form) {
     case ORR_WIRE_REAL:
         return (orr_value){ORR_REAL, .real = *(const double *)at};
@@ -61,13 +60,10 @@ static orr_value member_of(const void *whole, const orr_wire_field *member) {
         return (orr_value){ORR_INT, .integer = *(const int64_t *)at};
     case ORR_WIRE_FLAG:
         return (orr_value){ORR_BOOL, .boolean = *(const bool *)at};
-    /* These two are copied, or GCC warns of a struct that has no member of their type. */
     case ORR_WIRE_TEXT:
-        memcpy(&text, at, sizeof text);
-        return (orr_value){ORR_TEXT, .text = text};
+        return (orr_value){ORR_TEXT, .text = *(const char *const *)at};
     case ORR_WIRE_ENUM:
-        memcpy(&choice, at, sizeof choice);
-        return choice_of(whole, member, choice);
+        return choice_of(whole, member, *(const unsigned *)at);
     default:
         return (orr_value){ORR_NONE};
     }
