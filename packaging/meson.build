@@ -37,6 +37,22 @@ import('pkgconfig').generate(shared,
   libraries_private: [chipmunk, '-lxxhash', libm],
 )
 
+client_exports = meson.current_source_dir() / 'client-exports.map'
+client_shared = shared_library('orrery-client',
+  link_whole: client_library,
+  link_args: '-Wl,--version-script=' + client_exports,
+  link_depends: client_exports,
+  dependencies: proto,
+  version: meson.project_version(),
+  install: true,
+)
+install_headers('../client/library/orrery_client.h')
+import('pkgconfig').generate(
+  name: 'orrery-client',
+  description: 'A client for the Orrery game server, with prediction and without sockets',
+  libraries: ['-L${libdir}', '-lorrery-client'],
+)
+
 programs = {'orrery': orrery, 'orrery-client': orrery_client}
 if have_graphics
   programs += {'orrery-view': orrery_view}
@@ -70,7 +86,8 @@ install_symlink('configs', pointing_to: '../../orrery', install_dir: manual)
 install_data('../LICENSE', install_dir: manual)
 
 alias_target('programs', program_targets)
-alias_target('library', shared, static)
+alias_target('library', shared, static, client_shared)
 
 # Also gives the linter its compile command.
 executable('embed', '../examples/embed.c', include_directories: '../sim', link_with: shared)
+executable('fly', '../examples/fly.c', include_directories: '../client/library', link_with: client_shared, dependencies: libm)

@@ -3,6 +3,7 @@
  * - The player's ship and its newest shots come from the predictor.
  * - Ships, actors and orbs change course, and a new record then moves them by the whole error of the old. Each keeps
  *   that jump as an offset, which fades.
+ * - Ships are pushed for many ticks at a time, so their paths bend on as they have been bending.
  * - An orb that is locked to the player keeps its place relative to the ship.
  * - Another's bullet is first heard of well on its way. It starts at the muzzle, and catches up.
  * - A bullet whose path since the newest snapshot meets a target is left out. The server decides whether it hit. */
@@ -13,7 +14,11 @@
 #include "base/memory.h"
 #include "base/vector.h"
 
-#define FADE_S 0.06
+#define FADE_S 0.04
+/* A ship's acceleration is averaged over about this long. */
+#define ACCELERATION_S 0.06
+/* Drag and the top speed keep it from lasting. */
+#define BEND_SHARE 0.6
 #define JUMP_MAX 128.0
 #define EASE_S 0.2
 /* A turn ends when the ship faces its aim, so it is not carried far. */
@@ -27,6 +32,7 @@ typedef struct trail {
     int64_t entered_tick;
     bool locked;
     vec2 place, velocity, offset;
+    vec2 recorded_velocity, acceleration; /* Of a ship. */
 } trail;
 
 typedef struct pass {
@@ -35,6 +41,7 @@ typedef struct pass {
     const mirror_state *state;
     double tick, ahead_s, elapsed_s; /* Ahead of the newest snapshot, and since the last view. */
     bool pvp, friendly_fire;
+    double thrust;
     size_t tests;
 } pass;
 
@@ -51,6 +58,21 @@ static void shift(mirror_entity *entity, vec2 by) {
     entity->motion.y += by.y;
 }
 
+/* Returns the acceleration, which is limited to what thrust could give, so that a bounce does not count for much. */
+static vec2 bend(const pass *pass, mirror_entity *ship, const trail *last) {
+    vec2 acceleration = last->acceleration;
+    if (pass->elapsed_s > 0) {
+        vec2 latest = scale2(sub2(velocity_of(ship), last->recorded_velocity), 1 / pass->elapsed_s);
+        double kept = exp(-pass->elapsed_s / ACCELERATION_S);
+        acceleration = limit2(add2(scale2(acceleration, kept), scale2(latest, 1 - kept)), pass->thrust);
+    }
+    vec2 gained = scale2(acceleration, BEND_SHARE * pass->ahead_s);
+    shift(ship, scale2(gained, pass->ahead_s / 2));
+    ship->motion.vx += gained.x;
+    ship->motion.vy += gained.y;
+    return acceleration;
+}
+
 static void smooth(const pass *pass, mirror_entity *entity, bool locked) {
     forecast *self = pass->forecast;
     if (entity->handle >= TRAILS_MAX) return;
@@ -59,14 +81,16 @@ static void smooth(const pass *pass, mirror_entity *entity, bool locked) {
     memset(self->trails + known, 0, (self->trail_capacity - known) * sizeof *self->trails);
 
     trail *last = &self->trails[entity->handle];
-    vec2 offset = {0, 0};
+    vec2 offset = {0, 0}, acceleration = {0, 0}, recorded = velocity_of(entity);
     if (last->view != 0 && last->view + 1 == self->views && last->entered_tick == entity->entered_tick) {
+        if (entity->kind == ORR_SHIP && entity->status.ship.alive) acceleration = bend(pass, entity, last);
         vec2 jump = sub2(add2(last->place, scale2(last->velocity, pass->elapsed_s)), place_of(entity));
         offset = scale2(locked && last->locked ? last->offset : add2(last->offset, jump),
                         exp(-most(0, pass->elapsed_s) / FADE_S));
         if (length2(offset) > JUMP_MAX) offset = (vec2){0, 0};
     }
-    *last = (trail){self->views, entity->entered_tick, locked, place_of(entity), velocity_of(entity), offset};
+    *last = (trail){self->views, entity->entered_tick, locked, place_of(entity), velocity_of(entity), offset,
+                    recorded,    acceleration};
     shift(entity, offset);
 }
 
@@ -187,7 +211,8 @@ void forecast_update(forecast *self, mirror *mirror, const predictor *predictor)
                  (predictor->tick - (double)state->tick) / state->tick_rate,
                  (predictor->tick - self->tick) / state->tick_rate,
                  mirror_tunable(mirror, "ship.pvp", 0) != 0,
-                 mirror_tunable(mirror, "ship.friendly_fire", 0) != 0};
+                 mirror_tunable(mirror, "ship.friendly_fire", 0) != 0,
+                 mirror_tunable(mirror, "ship.thrust", 0)};
     for (int64_t tick = most_int(self->newest_tick, state->tick - FORECAST_ARRIVALS) + 1; tick <= state->tick; tick++)
         self->arrivals[tick % FORECAST_ARRIVALS] = (struct forecast_arrival){tick, pass.tick};
     self->newest_tick = state->tick;

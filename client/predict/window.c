@@ -22,6 +22,13 @@ void window_add(window *self, double at_s, double value, double memory_s) {
     self->samples[self->count++] = (struct window_sample){at_s, value};
 }
 
+double window_rise(const window *self) {
+    size_t half = self->count / 2;
+    double sum = 0;
+    for (size_t i = 0; i < half; i++) sum += self->samples[self->count - half + i].value - self->samples[i].value;
+    return half > 0 ? sum / (double)half : 0;
+}
+
 double window_percentile(const window *self, double share) {
     assert(self->count > 0 && share < 1);
     return self->sorted[(size_t)(share * (double)self->count)];

@@ -15,5 +15,7 @@ typedef struct window {
 
 /* Also forgets what is more than `memory_s` older, but for the last few. */
 void window_add(window *self, double at_s, double value, double memory_s);
+/* By how much the newer half of the samples exceeds the older half, on average. */
+double window_rise(const window *self);
 /* The value that this share of the samples lie below. There must be one. */
 double window_percentile(const window *self, double share);

@@ -20,6 +20,7 @@ BUILD = ROOT / "build"
 ORRERY = BUILD / "server/orrery"
 CLIENT = BUILD / "client/orrery-client"
 BENCH_SIM = BUILD / "tests/bench/bench-sim"
+BENCH_PREDICT = BUILD / "tests/bench/bench-predict"
 BENCH_WRITE = BUILD / "tests/bench/bench-write"
 BENCH_READ = BUILD / "tests/bench/bench-read"
 TIMEOUT_S = 900
@@ -86,7 +87,7 @@ def run_json(*command: object, allowed: tuple[int, ...] = (0,)) -> Json:
 def build() -> None:
     if not (BUILD / "build.ninja").exists():
         run_aloud("meson", "setup", BUILD, ROOT)
-    wanted = (ORRERY, CLIENT, BENCH_SIM, BENCH_WRITE, BENCH_READ)
+    wanted = (ORRERY, CLIENT, BENCH_SIM, BENCH_PREDICT, BENCH_WRITE, BENCH_READ)
     run_aloud("ninja", "-C", BUILD, *(path.relative_to(BUILD) for path in wanted))
 
 

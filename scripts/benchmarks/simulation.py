@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import mean, median
 
 from .peers import Node
-from .programs import BENCH_SIM, ORRERY, cores, finish, run, run_json, scratch, started
+from .programs import BENCH_PREDICT, BENCH_SIM, ORRERY, cores, finish, run, run_json, scratch, started
 from .table import Row
 
 FLEETS = (64, 1024)
@@ -24,6 +24,10 @@ def rows_of(workload: str) -> Iterator[Row]:
         lines = finish(bench).splitlines()
     # The other lines are Chipmunk's greeting.
     return (Row(**json.loads(line)) for line in lines if line.startswith("{"))
+
+
+def prediction() -> Iterator[Row]:
+    return (Row(**json.loads(line)) for line in run(BENCH_PREDICT).splitlines() if line.startswith("{"))
 
 
 def terrain(node: Node | None) -> Iterator[Row]:

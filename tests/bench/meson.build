@@ -14,3 +14,10 @@ executable('bench-sim',
 
 executable('bench-write', 'harness.c', 'write.c', dependencies: host)
 executable('bench-read', 'read.c', dependencies: host)
+
+executable('bench-predict',
+  '../client/predict/pilots.c',
+  '../client/predict/trial.c',
+  'predict.c',
+  dependencies: [server, client],
+)

@@ -5,7 +5,9 @@ import { clamp, wrapAngle } from './maths.js';
 import { MOTION_AT_REST, POSE_AT_REST } from './motion.js';
 import { add, cornersOf, cross, dot, length, scale, sub } from './sweep.js';
 
-const FADE_S = 0.06;
+const FADE_S = 0.04;
+const ACCELERATION_S = 0.06;
+const BEND_SHARE = 0.6;
 const JUMP_MAX = 128;
 const EASE_S = 0.2;
 const TURN_TICKS_MAX = 2;
@@ -18,6 +20,7 @@ const ZERO = Object.freeze({ x: 0, y: 0 });
  * @typedef {import('./mirror.js').Entity} Entity
  * @typedef {import('./mirror.js').Scene} Scene
  * @typedef {NonNullable<ReturnType<import('./predictor.js').Predictor['draw']>>} Prediction
+ * @typedef {{locked: boolean, place: Point, velocity: Point, offset: Point, recorded: Point, acceleration: Point}} Trail
  * @typedef {{welcome: import('./protocol.js').Welcome, tunables: Record<string, number>,
  *   overview: import('./overview.js').Overview}} Room
  */
@@ -62,13 +65,14 @@ function meets(bullet, target, radius, path) {
 }
 
 export class Forecast {
-  /** @type {WeakMap<Entity, {locked: boolean, place: Point, velocity: Point, offset: Point}>} */
+  /** @type {WeakMap<Entity, Trail>} */
   #trails = new WeakMap();
   /** The tick at which each recent snapshot was first drawn. @type {{snapshotTick: number, drawnTick: number}[]} */
   #arrivals = [];
   #newestTick = 0;
   #tick = 0;
   #elapsedS = 0;
+  #aheadS = 0;
   #tests = 0;
   #room;
 
@@ -86,6 +90,7 @@ export class Forecast {
     [this.#newestTick, this.#tick, this.#tests] = [newestTick, tick, 0];
 
     const aheadS = (tick - newestTick) / scene.tickRate;
+    this.#aheadS = aheadS;
     this.#steady(scene, prediction, aheadS);
     const { asteroid = [], roid = [], terrain = [], ship = [], actor = [], bullet = [] } = scene.entities;
     const targets = [...ship, ...asteroid, ...terrain, ...actor, ...roid];
@@ -121,18 +126,38 @@ export class Forecast {
     }
   }
 
+  /** Returns the acceleration. @param {Entity} ship @param {Trail} last */
+  #bend(ship, { acceleration, recorded }) {
+    if (this.#elapsedS > 0) {
+      const latest = scale(sub(velocityOf(ship), recorded), 1 / this.#elapsedS);
+      const kept = Math.exp(-this.#elapsedS / ACCELERATION_S);
+      acceleration = add(scale(acceleration, kept), scale(latest, 1 - kept));
+      const thrust = this.#room.tunables['ship.thrust'];
+      if (length(acceleration) > thrust) acceleration = scale(acceleration, thrust / length(acceleration));
+    }
+    const gained = scale(acceleration, BEND_SHARE * this.#aheadS);
+    shift(ship, scale(gained, this.#aheadS / 2));
+    ship.motion = { ...ship.motion, vx: ship.motion.vx + gained.x, vy: ship.motion.vy + gained.y };
+    return acceleration;
+  }
+
   /** @param {Entity} entity @param {Point} velocity @param {boolean} locked */
   #smooth(entity, velocity, locked) {
-    const [last, place] = [this.#trails.get(entity), { x: entity.pose.x, y: entity.pose.y }];
-    /** @type {Point} */
-    let offset = ZERO;
+    const [last, recorded] = [this.#trails.get(entity), velocity];
+    /** @type {Point[]} */
+    let [offset, acceleration] = [ZERO, ZERO];
+    if (last && entity.kind.name === 'ship' && entity.status.alive) {
+      acceleration = this.#bend(entity, last);
+      velocity = velocityOf(entity);
+    }
+    const place = { x: entity.pose.x, y: entity.pose.y };
     if (last) {
       const jump = sub(add(last.place, scale(last.velocity, this.#elapsedS)), place);
       const kept = Math.exp(-Math.max(0, this.#elapsedS) / FADE_S);
       offset = scale(locked && last.locked ? last.offset : add(last.offset, jump), kept);
       if (length(offset) > JUMP_MAX) offset = ZERO;
     }
-    this.#trails.set(entity, { locked, place, velocity, offset });
+    this.#trails.set(entity, { locked, place, velocity, offset, recorded, acceleration });
     shift(entity, offset);
   }
 

@@ -6,6 +6,7 @@ import { Window } from './window.js';
 const MEMORY_S = 4;
 const COVERAGE = 0.98;
 const MARGIN_TICKS = 0.5;
+const RISE_MAX_S = 0.015;
 const SETTLE_S = 0.25;
 const PACE_CHANGE_MAX = 0.05;
 const JUMP_S = 0.5;
@@ -42,7 +43,9 @@ export class InputClock {
       return;
     }
     const elapsedS = Math.max(0, nowS - this.clockS);
-    const wanted = nowS * this.#tickRate + this.#offsets.percentile(COVERAGE) + MARGIN_TICKS;
+    // If our time runs slow the offsets keep rising, and their percentile is always a little out of date.
+    const margin = MARGIN_TICKS + clamp(this.#offsets.rise, 0, RISE_MAX_S * this.#tickRate);
+    const wanted = nowS * this.#tickRate + this.#offsets.percentile(COVERAGE) + margin;
     const behindS = (wanted - this.tick) / this.#tickRate - elapsedS;
     const hurry = clamp(behindS / Math.max(SETTLE_S, elapsedS), -PACE_CHANGE_MAX, PACE_CHANGE_MAX);
     const jumps = !this.running || Math.abs(behindS) > JUMP_S;

@@ -90,7 +90,9 @@ export function rockVertices(rock, tick, rippleLifeTicks) {
   const { hx, hy, hz, ripples } = rock.status;
   /** @type {Vector[]} */
   const local = shapeOf(rock).map(([x, y, z]) => [x * hx, y * hy, z * hz]);
-  const lifts = corners.map(([x, y, z]) => (ripples ? liftAt([x * hx, y * hy, z * hz], ripples, tick, rippleLifeTicks) : 0));
+  const lifts = corners.map(([x, y, z]) =>
+    ripples ? liftAt([x * hx, y * hy, z * hz], ripples, tick, rippleLifeTicks) : 0,
+  );
   const vertices = local.map(([x, y, z], i) => {
     const swell = 1 + lifts[i];
     return rotate(rock.pose, [x * swell, y * swell, z * swell]);

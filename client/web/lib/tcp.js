@@ -6,7 +6,7 @@ const BODY_MAX = 32 * 1024 * 1024;
 /**
  * Makes what Node's `net.connect` returns look like a WebSocket.
  * @param {{on(event: string, listener: (data: any) => void): unknown, write(bytes: Uint8Array): unknown,
- *   end(): unknown, setNoDelay(on: boolean): unknown}} stream
+ *   destroySoon(): unknown, setNoDelay(on: boolean): unknown}} stream
  */
 export function overTcp(stream) {
   /** @type {import('./link.js').Socket} */
@@ -15,7 +15,8 @@ export function overTcp(stream) {
     onopen: null,
     onmessage: null,
     onclose: null,
-    close: () => void stream.end(),
+    // The server goes on streaming to a client that has only ended its own side.
+    close: () => void stream.destroySoon(),
     send(body) {
       const frame = new Uint8Array(HEADER_SIZE + body.length);
       new DataView(frame.buffer).setUint32(0, body.length);

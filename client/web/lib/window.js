@@ -23,6 +23,15 @@ export class Window {
     this.samples.length = this.#sorted.length = 0;
   }
 
+  /** By how much the newer half of the samples exceeds the older half, on average. */
+  get rise() {
+    const { samples } = this;
+    const half = samples.length >> 1;
+    let sum = 0;
+    for (let i = 0; i < half; i++) sum += samples[samples.length - half + i].value - samples[i].value;
+    return half > 0 ? sum / half : 0;
+  }
+
   /** The value that this share of the samples lie below. @param {number} share */
   percentile(share) {
     return this.#sorted[Math.floor(share * this.#sorted.length)];

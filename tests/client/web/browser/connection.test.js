@@ -127,3 +127,16 @@ test('with 100 ms of delay and jitter, motion stays smooth', async (t) => {
     return worst('drawn') < 0.12 && worst('naive') > 0.5;
   });
 });
+
+test('from far away the ship is drawn ahead of the snapshots, F3 says so, and F4 switches that off', async (t) => {
+  const daemon = await serve(t);
+  const line = await badLine(t, daemon.http, { delayMs: 75, jitterMs: 10 });
+  const page = await enter(t, browser, `${line.url}?play`, { viewport: { width: 640, height: 360 } });
+  const ticksAhead = () => inGame(page, ({ session }) => session.scene.poseTick - session.playhead.newestTick);
+  await page.keyboard.press('F3');
+  await sees(page, '#figures', /prediction\s+on[^]*late inputs/);
+  await until('the picture is a round trip ahead', async () => (await ticksAhead()) > 8);
+  await page.keyboard.press('F4');
+  await sees(page, '#figures', /prediction\s+off/);
+  await until('the picture is behind', async () => (await ticksAhead()) <= 0);
+});
