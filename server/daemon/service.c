@@ -59,7 +59,7 @@ static void do_chores(uv_timer_t *timer) {
     hub_sweep(self->hub, elapsed_s);
     rooms_tend(&self->rooms, elapsed_s);
     reloader_tend(&self->reloader);
-    control_tend(self->control);
+    if (!self->rooms.replay_only) control_tend(self->control); /* A replay has nothing to keep in its folder. */
     if (drain_tend(&self->rooms, elapsed_s) && agones_leave(self->agones)) service_stop(self, "the end of the drain");
     if (rooms_find_stuck(&self->rooms, self->settings.server.health_timeout_s)) return;
     systemd_alive();

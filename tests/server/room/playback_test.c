@@ -1,3 +1,5 @@
+#include <signal.h>
+
 #include "tests/support/guest.h"
 
 TestSuite(playback, .timeout = 120);
@@ -76,4 +78,13 @@ Test(playback, a_bad_log_or_a_world_option_is_refused) {
                   "--bots", "1");
     cr_assert_eq(refused.code, 2);
     assert_contains(refused.err, "as it was recorded");
+}
+
+/* The viewer removes its server's folder at once, so that nothing is left however it ends. */
+Test(playback, a_folder_that_is_removed_stays_removed) {
+    served server = SERVE("--replay", recorded("30"), "--set", "server.hello_timeout_s=0.5");
+    cr_assert_eq(RUN("rm", "-r", server.data).code, 0);
+    guest_expect_dismissal(guest_connect(&server), "timeout", "server.hello_timeout_s"); /* So chores have run. */
+    cr_assert_neq(RUN("test", "-e", server.data).code, 0);
+    process_stop(&server.process, SIGTERM);
 }
