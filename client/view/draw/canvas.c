@@ -289,6 +289,7 @@ double canvas_text(const canvas *canvas, orr_point at, text_style style, const c
     lettering line = fonts_letter(canvas->fonts, text, style.size, style.bold);
     if (style.width_max > 0 && line.width > style.width_max) {
         line = fonts_letter(canvas->fonts, text, floor(style.size * style.width_max / line.width), style.bold);
+        line.width = fmin(line.width, floor(style.width_max)); /* Fonts have a least size, so it may need squeezing. */
     }
     if (!line.texture) return 0;
     double x = round(at.x - line.width * (double)style.align / 2), y = round(at.y - line.height / 2);

@@ -165,3 +165,25 @@ Test(pictures, a_games_text_is_drawn_as_text_and_there_is_no_compression_without
     cr_assert_gt(count_pixels(dial, 14, RGB_COMPRESSION), 20);
     serve_stop(&server);
 }
+
+Test(pictures, the_longest_choice_stays_on_its_own_card) {
+    served server = pose("Ada");
+    char longest[101] = {0};
+    memset(longest, 'W', 100);
+    ADMIN(&server, "{'cmd': 'ask', 'ship': 1, 'key': 'a', 'choices': [' ', '%s', ' ', ' ', ' ', ' ', ' ', ' ']}",
+          longest);
+    step_and_settle(&server, 1);
+    orr_box blank = picture_card(&seat.lens, SEEN, 0);
+    orr_point middle = {(blank.min_x + blank.max_x) / 2, (blank.min_y + blank.max_y) / 2};
+    cr_assert_eq(count_pixels(middle, (int)(blank.max_x - middle.x) - 4, 0x8890a0), 0);
+    serve_stop(&server);
+}
+
+Test(pictures, there_is_no_compression_gauge_when_the_button_is_off) {
+    served server = pose("Ada");
+    ADMIN(&server, "{'cmd': 'spawn_roid', 'x': 100}");
+    ADMIN(&server, "{'cmd': 'set', 'key': 'ring.compress_button', 'value': false}");
+    step_and_settle(&server, 1);
+    cr_assert_lt(count_pixels((orr_point){27, SEAT_HEIGHT - 26}, 14, RGB_COMPRESSION), 10);
+    serve_stop(&server);
+}
