@@ -140,12 +140,6 @@ static room_handle *create_on_join(lobby *self, session *client, const wire_hell
     return NULL;
 }
 
-static void unseat_elsewhere(const room_handle *kept, const char user[ORR_USER_SIZE]) {
-    const room_list *open = &kept->set->open;
-    for (size_t i = 0; i < open->count; i++)
-        if (open->items[i] != kept) rooms_send(open->items[i], admission_unseat_user, user, ORR_USER_SIZE);
-}
-
 static void greet(lobby *self, session *client, const wire_hello *hello) {
     arrival arrived = {.hello = *hello};
     arrived.hello.spectate |= self->rooms->replay_only;
@@ -166,8 +160,7 @@ static void greet(lobby *self, session *client, const wire_hello *hello) {
     }
     if (!wanted) wanted = create_on_join(self, client, hello);
     if (!wanted) return;
-    if (self->rooms->settings->server.one_seat_per_user && arrived.admitted && arrived.user[0] && !hello->spectate)
-        unseat_elsewhere(wanted, arrived.user);
+    arrived.number = ++self->arrivals;
     arrived.transfer = session_detach(client);
     rooms_hand_over(wanted, &arrived);
 }

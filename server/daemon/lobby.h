@@ -9,6 +9,7 @@ typedef struct lobby {
     room_set *rooms;
     gate *gate;
     ban_list bans;
+    uint64_t arrivals;
     address_tally wrong_passwords; /* Counted for a minute from the first, and then forgotten together. */
     double wrong_passwords_end_s;
 } lobby;

@@ -16,6 +16,8 @@
 #include "host/clock.h"
 
 #define PATH "/v1beta1/counters/" AGONES_COUNTER
+/* A 500 is a refusal, which asking again soon would not mend. */
+#define REFUSAL_LASTS_S 30
 /* More than any server has places for, so that a wild count cannot take our memory. */
 #define RESERVATIONS_MAX 65536
 
@@ -49,7 +51,7 @@ static void update_reservations(agones_counter *self, int64_t count) {
 
 static void begin_change(agones_counter *self, const char *key, int64_t value, int64_t difference) {
     snprintf(self->asked, sizeof self->asked, "{\"%s\":\"%" PRId64 "\"}", key, value);
-    if (strcmp(self->asked, self->refused) == 0) return;
+    if (strcmp(self->asked, self->refused) == 0 && clock_now_s() < self->refused_s + REFUSAL_LASTS_S) return;
     self->difference = difference;
     self->change.due_s = 0;
     agones_call_begin(&self->change, self->asked);
@@ -72,8 +74,10 @@ static void take_reading(agones_counter *self) {
 /* A change that got no answer may have been made. If it was, the next read finds places to give back later. */
 static void take_outcome(agones_counter *self, int status) {
     if (status == 200) self->count += self->difference;
-    /* A 500 is a refusal, and asking again for the same would not mend it. */
-    if (status == 500) memcpy(self->refused, self->asked, sizeof self->refused);
+    if (status == 500) {
+        memcpy(self->refused, self->asked, sizeof self->refused);
+        self->refused_s = clock_now_s();
+    }
     if (status == 200 && self->difference != 0) self->refused[0] = '\0';
 }
 

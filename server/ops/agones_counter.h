@@ -23,6 +23,7 @@ typedef struct agones_counter {
     int64_t count;         /* As last read, with our changes since. */
     int64_t difference;    /* That the change under way makes to it. */
     char asked[48], refused[48];
+    double refused_s;
 } agones_counter;
 
 agones_counter agones_counter_create(const struct sockaddr_in *sidecar, double reservation_s);

@@ -31,13 +31,15 @@ static void admit_spectator(room *self, session *client, const arrival *arrived)
     logger_debug(self->name, "client %" PRIu64 " (%s) is watching", client->id, client->peer);
 }
 
-/* Removes the user's ships but for one, if `keep_one`, which it returns. */
-static room_client *unseat_user(room *self, const char *user, bool keep_one) {
+/* Removes the ships that the user had before that arrival, but for one if `keep_one`, which it returns. */
+static room_client *unseat_user(room *self, const char *user, uint64_t arrival_number, bool keep_one) {
     wire_error reason = wire_error_new("replaced", "you have joined again from somewhere else");
     room_client *kept = NULL;
     for (size_t i = self->clients.count; i-- > 0;) {
         room_client *person = self->clients.items[i];
-        if (person->role == ROLE_SPECTATOR || strcmp(person->user, user) != 0) continue;
+        if (person->role == ROLE_SPECTATOR || strcmp(person->user, user) != 0 ||
+            person->arrival_number > arrival_number)
+            continue;
         if (keep_one && !kept && person->role == ROLE_PLAYER && seats_held(person->players->seats, person->ship))
             kept = person;
         else
@@ -47,12 +49,13 @@ static room_client *unseat_user(room *self, const char *user, bool keep_one) {
 }
 
 void admission_unseat_user(room *self, void *data) {
-    unseat_user(self, data, false);
+    const user_seat *seat = data;
+    unseat_user(self, seat->user, seat->arrival_number, false);
 }
 
 static bool take_own_ship(players *seated, session *client, const arrival *arrived) {
     if (!seated->room->host->settings.one_seat_per_user || !arrived->user[0]) return false;
-    room_client *own = unseat_user(seated->room, arrived->user, true);
+    room_client *own = unseat_user(seated->room, arrived->user, arrived->number, true);
     if (own) players_take_over(seated, own, client, &arrived->hello);
     return own != NULL;
 }
@@ -91,6 +94,7 @@ static void admit_player(players *seated, session *client, const arrival *arrive
     room_client *player = client->owner;
     if (!player || player->seat_tally) address_tally_add(tally, player ? player->address : client->address, -1);
     if (!player) return;
+    if (player->role == ROLE_JOINING) player->arrival_number = arrived->number;
     player->seat_tally = tally;
     player->address = client->address;
 }

@@ -42,6 +42,15 @@ static void retire_a_bot(players *self) {
     }
 }
 
+/* Only now, so that a user whom this room refuses keeps the seat that they had. */
+static void report_user_seat(const room_client *player) {
+    const room_host *host = player->room->host;
+    if (!host->settings.one_seat_per_user || !player->user[0]) return;
+    user_seat seat = {.arrival_number = player->arrival_number};
+    memcpy(seat.user, player->user, sizeof seat.user);
+    room_tell_main(player->room, host->user_seated, &seat, sizeof seat);
+}
+
 static void on_join_result(void *asker, const orr_result *result, int64_t tick) {
     room_client *player = asker;
     players *self = player->players;
@@ -57,6 +66,7 @@ static void on_join_result(void *asker, const orr_result *result, int64_t tick) 
     if (player->session) {
         char token[SEAT_TOKEN_SIZE];
         seats_issue(self->seats, player->ship, tick, token);
+        report_user_seat(player);
         room_publish(self->room);
         client_list_welcome(&self->room->clients, player, player->hello, token);
         logger_info(self->room->name, "'%s' joined as ship %" PRId64 " (client %" PRIu64 ", %s)", player->name,

@@ -24,10 +24,17 @@ typedef struct room_observer {
     void (*results)(room *room, const char *lines);
 } room_observer;
 
+/* Of two that a user takes at once in different rooms, the later arrival's stands. */
+typedef struct user_seat {
+    char user[ORR_USER_SIZE];
+    uint64_t arrival_number;
+} user_seat;
+
 /* What a room's thread provides. It outlasts the room. */
 typedef struct room_host {
     room_link link;
     room_observer observer;
+    main_job *user_seated;    /* For each user_seat, under server.one_seat_per_user. */
     server_settings settings; /* A copy, which a reload replaces. */
     mail_list outbox;         /* Posted whenever the loop is about to wait. */
     session_hub *hub;

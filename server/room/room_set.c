@@ -133,10 +133,17 @@ bool rooms_reserve(room_set *self, size_t count, orr_error *error) {
     return true;
 }
 
+static void unseat_elsewhere(room_handle *sender, void *seat) {
+    const room_list *open = &sender->set->open;
+    for (size_t i = 0; i < open->count; i++)
+        if (open->items[i] != sender) rooms_send(open->items[i], admission_unseat_user, seat, sizeof(user_seat));
+}
+
 static room_host *take_spare(room_set *self) {
     assert(self->spare.count > 0);
     room_host *host = room_thread_host(self->spare.items[--self->spare.count]->thread);
     host->observer = self->observer;
+    host->user_seated = unseat_elsewhere;
     host->settings = self->settings->server;
     hub_configure(host->hub, &host->settings);
     return host;

@@ -193,19 +193,29 @@ static const room_settings *find_entry(const settings *settings, const char *nam
     return NULL;
 }
 
+/* The entry with copies that a name such as NAME-2 belongs to, whatever its number. */
+static const room_settings *find_numbered(const settings *settings, const char *name, int64_t *number) {
+    const char *dash = strrchr(name, '-');
+    if (!dash || dash[1] < '1' || dash[1] > '9') return NULL;
+    char *end;
+    *number = strtoll(dash + 1, &end, 10);
+    const room_settings *entry = find_entry(settings, name, (size_t)(dash - name));
+    return entry && entry->copies > 1 && !*end && *number > 1 ? entry : NULL;
+}
+
 const room_settings *settings_original(const settings *settings, const char *name) {
     const room_settings *entry = find_entry(settings, name, strlen(name));
-    const char *dash = strrchr(name, '-');
-    if (entry || !dash || dash[1] < '1' || dash[1] > '9') return entry;
-    char *end;
-    int64_t number = strtoll(dash + 1, &end, 10);
-    entry = find_entry(settings, name, (size_t)(dash - name));
-    return entry && !*end && number > 1 && number <= entry->copies ? entry : NULL;
+    if (entry) return entry;
+    int64_t number;
+    entry = find_numbered(settings, name, &number);
+    return entry && number <= entry->copies ? entry : NULL;
 }
 
 const room_settings *settings_room(const settings *settings, const char *name) {
     if (!name) return NULL;
     const room_settings *entry = settings_original(settings, name);
+    /* A copy that a reload has made one too many plays on as it was, until it has stood empty. */
+    if (!entry) entry = find_numbered(settings, name, &(int64_t){0});
     for (const char *dashes = name; !entry && (dashes = strstr(dashes, "--")); dashes++)
         entry = find_entry(settings, name, (size_t)(dashes - name));
     return entry;

@@ -75,6 +75,7 @@ const TROUBLES = {
 /** A server's error in a player's words. @param {import('../lib/protocol.js').ServerError} error */
 function plainly({ code, message }) {
   if (code === 'kicked' || code === 'banned') return message;
+  if (message.includes('rooms_on_join')) return 'no more private rooms can be opened just now';
   if (code === 'denied' && /JWT|JSON|HS256|bytes|malformed|'\w+'/.test(message))
     return 'the ticket is not valid. It may have been cut off: copy the whole link again, or ask for a new one';
   return TROUBLES[code] ?? message.replace(/ \(\w+\.[\w.]+\)/g, '');

@@ -120,18 +120,28 @@ Test(finding, bots_make_way_before_a_copy_opens_and_an_idle_copy_closes_until_a_
     serve_stop(&server);
 }
 
+Test(finding, a_copy_that_a_reload_no_longer_allows_plays_on_but_gets_no_newcomers) {
+    served server = SERVE(EMPTY_WORLD, "--config", config("{" ARENA "}"));
+    JOIN(&server, .room = "arena-3");
+    config("{'rooms': {'arena': {'copies': 2, 'ship': {'capacity': 3}}}}");
+    cr_assert_eq(number_at(ADMIN(&server, "{'cmd': 'reload'}"), "changed"), 0);
+    cr_assert_str_eq(JOIN(&server, .any = true)->state->room, "arena");
+    assert_listed(&server, "arena:1/3");
+    serve_stop(&server);
+}
+
 Test(finding, a_ticket_for_a_room_is_good_for_its_copies_but_not_the_other_way_round) {
     setenv("ORRERY_TICKET_KEY", TICKET_KEY, 1);
     served server = SERVE(EMPTY_WORLD, "--config", config("{'server': {'join_access': 'ticket'}, " ARENA "}"));
     wire_hello hello = {.any = true};
-    strcpy(hello.ticket, good_ticket("ada", "arena", "player"));
+    snprintf(hello.ticket, sizeof hello.ticket, "%s", good_ticket("ada", "arena", "player"));
     for (int i = 0; i < 4; i++) {
         guest *player = guest_expect(guest_greet(guest_connect(&server), &hello), WIRE_WELCOME);
         cr_assert_str_eq(player->state->room, i < 3 ? "arena" : "arena-2");
     }
-    strcpy(hello.ticket, good_ticket("bo", "arena-3", "player"));
+    snprintf(hello.ticket, sizeof hello.ticket, "%s", good_ticket("bo", "arena-3", "player"));
     cr_assert_str_eq(guest_expect(guest_greet(guest_connect(&server), &hello), WIRE_WELCOME)->state->room, "arena-3");
-    strcpy(hello.room, "arena");
+    snprintf(hello.room, sizeof hello.room, "%s", "arena");
     guest_expect_dismissal(guest_greet(guest_connect(&server), &hello), "denied", "another room");
     serve_stop(&server);
 }
@@ -149,7 +159,7 @@ Test(finding, leaving_frees_the_ship_at_once_and_ends_its_token) {
     guest *first = JOIN(&server, .name = "ada");
     guest_send_input(first, 1, (orr_input){.fire = true});
     wire_hello again = {0};
-    strcpy(again.token, first->state->token);
+    snprintf(again.token, sizeof again.token, "%s", first->state->token);
     guest_leave(first);
     assert_listed(&server, "main:0/1");
     JOIN(&server, .name = "bo");

@@ -22,7 +22,7 @@ TestSuite(order, .init = set_secrets, .timeout = TIMEOUT_S);
 #define BEHIND_PROXY "--set", "server.trusted_proxies=127.0.0.1"
 
 static guest *greet_with(const served *server, const char *ticket, wire_hello hello) {
-    strcpy(hello.ticket, ticket);
+    snprintf(hello.ticket, sizeof hello.ticket, "%s", ticket);
     hello.snapshot_rate = 1;
     return guest_greet(guest_connect(server), &hello);
 }
@@ -37,8 +37,8 @@ static guest *join_as(const served *server, const char *user, const char *room) 
 
 static guest *come_back(const served *server, const guest *earlier) {
     wire_hello hello = {0};
-    strcpy(hello.room, earlier->state->room);
-    strcpy(hello.token, earlier->state->token);
+    snprintf(hello.room, sizeof hello.room, "%s", earlier->state->room);
+    snprintf(hello.token, sizeof hello.token, "%s", earlier->state->token);
     return greet_with(server, "", hello);
 }
 
@@ -78,13 +78,20 @@ Test(order, a_ticket_chooses_the_room_and_may_fix_the_name_and_the_team) {
 }
 
 Test(order, with_one_seat_each_the_newest_connection_has_the_users_only_ship) {
-    served server = SERVE(TWO_ROOMS, TICKETS, "--set", "server.one_seat_per_user=true");
+    served server = SERVE(TWO_ROOMS, TICKETS, "--set", "server.one_seat_per_user=true", "--set", "ship.capacity=2");
     join_as(&server, "bo", "a");
     guest *first = join_as(&server, "ada", "a"), *second = join_as(&server, "ada", "a");
     cr_assert_eq(second->state->ship, first->state->ship);
     guest_expect_dismissal(first, "replaced", "ship");
     guest_expect_dismissal(come_back(&server, first), "denied", "ticket");
 
+    guest *other = join_as(&server, "cy", "b");
+    join_as(&server, "di", "b");
+    guest_expect_dismissal(greet_as(&server, "ada", "b"), "room_full", "full");
+    cr_assert_eq(ships_in(&server, "a"), 2);
+    guest_sync(second);
+
+    guest_leave(other);
     join_as(&server, "ada", "b");
     guest_expect_dismissal(second, "replaced", "somewhere else");
     AWAIT(ships_in(&server, "a") == 1);

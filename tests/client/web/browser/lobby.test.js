@@ -62,7 +62,7 @@ test('Quick play joins the most people, in a new copy once theirs is full, and a
 });
 
 test('a private room has its game and is not listed, and Invite copies a link that brings a friend', async (t) => {
-  const daemon = await serveRooms(t, { 'server.rooms_on_join': 2 });
+  const daemon = await serveRooms(t, { 'server.rooms_on_join': 1 });
   const host = await visit(t, browser, `${daemon.url}?name=Ada`, CLIPBOARD);
   await host.click(`${row('duel')} .private`);
   await sees(host, '#room-name', /^duel--\w{8}$/);
@@ -76,6 +76,12 @@ test('a private room has its game and is not listed, and Invite copies a link th
   assert.equal(await friend.locator('#room-list li').count(), 2);
   await friend.click('#play');
   await until('both are in it', async () => (await playersIn(daemon, room)).length === 2);
+
+  await friend.waitForSelector('#hud');
+  await friend.keyboard.press('h');
+  await friend.click('#leave');
+  await friend.click('#private');
+  await sees(friend, '#refusal', /^Refused: no more private rooms/);
 });
 
 test('a closed server shows no rooms, a ticket chooses one, and Invite works without the clipboard API', async (t) => {
