@@ -222,6 +222,11 @@ static void send_due_inputs(load_generator *load_generator, double elapsed_s) {
     }
 }
 
+/* Rounded down to a thousandth, so that no correction at all reads as 0 and not as the top of the first bin. */
+static double in_units(double ms) {
+    return floor(ms / MS_PER_UNIT * 1000) / 1000;
+}
+
 static void measure(load_generator *load_generator) {
     load_result *result = load_generator->result;
     double start_s = clock_now_s();
@@ -244,8 +249,7 @@ static void measure(load_generator *load_generator) {
     result->gaps = spread_of(&load_generator->gaps);
     result->latency = spread_of(&load_generator->latency);
     spread scaled = spread_of(&load_generator->corrections);
-    result->corrections =
-        (spread){scaled.count, scaled.median / MS_PER_UNIT, scaled.p99 / MS_PER_UNIT, scaled.max / MS_PER_UNIT};
+    result->corrections = (spread){scaled.count, in_units(scaled.median), in_units(scaled.p99), in_units(scaled.max)};
 }
 
 static bool claim_descriptors(size_t clients, orr_error *error) {

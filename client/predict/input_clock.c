@@ -8,6 +8,9 @@
 #define MEMORY_S 4.0
 #define COVERAGE 0.98
 #define MARGIN_TICKS 0.5
+/* A few samples have yet to show the worst, so this many ticks, divided by their number, are added. */
+#define DOUBT_TICKS 32.0
+#define DOUBT_TICKS_MAX 2.0
 #define RISE_MAX_S 0.015
 #define SETTLE_S 0.25
 #define PACE_CHANGE_MAX 0.05
@@ -28,6 +31,7 @@ void input_clock_advance(input_clock *self, double tick_rate, double now_s) {
     double elapsed_s = most(0, now_s - self->clock_s);
     /* If our time runs slow the offsets keep rising, and their percentile is always a little out of date. */
     double margin = MARGIN_TICKS + clamp(window_rise(offsets), 0, RISE_MAX_S * tick_rate);
+    margin += least(DOUBT_TICKS / (double)offsets->count, DOUBT_TICKS_MAX);
     double wanted = now_s * tick_rate + window_percentile(offsets, COVERAGE) + margin;
     double behind_s = (wanted - self->tick) / tick_rate - elapsed_s;
     double hurry = clamp(behind_s / most(SETTLE_S, elapsed_s), -PACE_CHANGE_MAX, PACE_CHANGE_MAX);

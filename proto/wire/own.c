@@ -6,6 +6,8 @@
 #include "proto/wire/entity.h"
 
 #define SHOTS_PER_TICK_MAX 1000
+/* Beyond anything in a world, and small enough that a step cannot overflow. */
+#define NUMBER_MAX 1e16
 #define OWN_ITEMS 9
 #define RULES_ITEMS 15
 #define SHAPE_HEAD_ITEMS 7
@@ -47,7 +49,7 @@ static void pack_numbers(buffer *out, const double *numbers, size_t count) {
 
 static bool unpack_numbers(const msgpack_object *list, double *numbers, size_t count) {
     for (size_t i = 0; i < count; i++)
-        if (!unpack_real(unpack_item(list, i), &numbers[i])) return false;
+        if (!unpack_real(unpack_item(list, i), &numbers[i]) || fabs(numbers[i]) > NUMBER_MAX) return false;
     return true;
 }
 

@@ -6,6 +6,9 @@ import { Window } from './window.js';
 const MEMORY_S = 4;
 const COVERAGE = 0.98;
 const MARGIN_TICKS = 0.5;
+/** A few samples have yet to show the worst, so this many ticks, divided by their number, are added. */
+const DOUBT_TICKS = 32;
+const DOUBT_TICKS_MAX = 2;
 const RISE_MAX_S = 0.015;
 const SETTLE_S = 0.25;
 const PACE_CHANGE_MAX = 0.05;
@@ -44,7 +47,8 @@ export class InputClock {
     }
     const elapsedS = Math.max(0, nowS - this.clockS);
     // If our time runs slow the offsets keep rising, and their percentile is always a little out of date.
-    const margin = MARGIN_TICKS + clamp(this.#offsets.rise, 0, RISE_MAX_S * this.#tickRate);
+    let margin = MARGIN_TICKS + clamp(this.#offsets.rise, 0, RISE_MAX_S * this.#tickRate);
+    margin += Math.min(DOUBT_TICKS / this.#offsets.samples.length, DOUBT_TICKS_MAX);
     const wanted = nowS * this.#tickRate + this.#offsets.percentile(COVERAGE) + margin;
     const behindS = (wanted - this.tick) / this.#tickRate - elapsedS;
     const hurry = clamp(behindS / Math.max(SETTLE_S, elapsedS), -PACE_CHANGE_MAX, PACE_CHANGE_MAX);
