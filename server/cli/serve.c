@@ -39,12 +39,15 @@ static exit_code serve(const arguments *given) {
     if (options.replay_path && (read.flags.count > 0 || read.flag_bots >= 0 || read.flag_mode.made || options.fresh))
         problems_add(&found, (place){.source = "--replay"},
                      "a log plays as it was recorded, so it takes no tunables, --seed, --bots, --mode or --fresh");
-    if (found.count > 0) {
+    bool resumes = !options.fresh && !options.replay_path;
+    if (found.count > (resumes ? settings_mode_problems(&read) : 0)) {
         settings_free(&read);
         return cli_report(given, &found);
     }
     orr_error error;
+    options.mode_problems = &found;
     exit_code code = service_run(&options, &read, &error);
+    problems_free(&found);
     return code == EXIT_OK ? code : cli_fail(given, code, "%s", error.message);
 }
 

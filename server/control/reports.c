@@ -4,6 +4,7 @@
 
 #include "proto/json/dump.h"
 #include "proto/json/value.h"
+#include "server/room/playback.h"
 
 static void write_room(json_writer *json, const room_handle *open) {
     room_summary summary = rooms_summary(open);
@@ -101,7 +102,13 @@ bool report_players(request *asked) {
 }
 
 bool report_dump(request *asked) {
-    mode_write_dump(asked->live ? asked->live->mode.running : NULL, &asked->json, "dump", asked->room->world);
+    buffer mode = {0};
+    if (!asked->live)
+        playback_save_mode(asked->room, &mode);
+    else if (asked->live->mode.running)
+        mode_save(asked->live->mode.running, &mode);
+    json_write_dump_with(&asked->json, "dump", asked->room->world, &mode);
+    buffer_free(&mode);
     return true;
 }
 

@@ -257,7 +257,7 @@ exit_code service_run(const service_options *options, settings *given, orr_error
     reload_logger(&self.settings.server);
     reload_log_notes(&self.settings);
     watch_signals(&self);
-    startup found = {options->replay_path, options->fresh, options->paused};
+    startup found = {options->replay_path, options->fresh, options->paused, &self.settings, options->mode_problems};
     exit_code code = start(&self, &found, error);
     startup_free(&found);
     if (code == EXIT_OK) uv_run(&self.loop, UV_RUN_DEFAULT);

@@ -25,20 +25,28 @@ static bool prepare_replay(room_set *self, startup *found, orr_error *error) {
     return true;
 }
 
-/* The operator did not name this mode for this start, so its file is no reason to keep every room down. */
-static void load_own_mode(const resumed_room *saved, room_parts *parts) {
+/* Code that does not load is refused, as in a reload, and the match goes on. */
+static void load_mode(const startup *found, const resumed_room *saved, room_parts *parts) {
     room_config *config = &parts->config;
-    problems found = {0};
-    if (config->own_mode_name && !mode_choice_make(&config->own_mode, config->own_mode_name, NULL, &found)) {
-        orr_error error;
-        problems_to_error(&found, &error);
-        logger_error(parts->name, "%s; going on with the mode that its log holds", error.message);
+    problems own = {0};
+    const problems *refused = NULL;
+    if (!config->own_mode_name) {
+        if (saved->mode && settings_adopt_mode(found->settings, parts->name, saved->mode))
+            refused = found->mode_problems;
+    } else if (!mode_choice_make(&config->own_mode, config->own_mode_name, NULL, &own)) {
         config->own_mode.code = mode_code_hold(saved->mode);
+        refused = &own;
     }
-    problems_free(&found);
+    if (refused) {
+        orr_error error;
+        problems_to_error(refused, &error);
+        logger_error(parts->name, "%s; going on with the mode that its log holds", error.message);
+    }
+    problems_free(&own);
 }
 
-static bool take_resumed(const room_set *self, resumed_room *saved, room_parts *parts, orr_error *error) {
+static bool take_resumed(const room_set *self, const startup *found, resumed_room *saved, room_parts *parts,
+                         orr_error *error) {
     parts->world = saved->world;
     parts->config = (room_config){.origin = ROOM_CREATED, .own_bots = -1, .resolved = saved->settings};
     parts->seats = saved->seats;
@@ -48,12 +56,11 @@ static bool take_resumed(const room_set *self, resumed_room *saved, room_parts *
     parts->notes = saved->notes ? mem_text(saved->notes) : NULL;
     if (saved->notes && !room_config_read_notes(saved->notes, &parts->config, &parts->live_bots, error))
         return FAIL_AT(error, "room '%s' has damaged settings in the data folder (--fresh starts anew)", parts->name);
-    load_own_mode(saved, parts);
+    load_mode(found, saved, parts);
     buffer_append(&parts->mode_saved, saved->mode_saved.data, saved->mode_saved.size);
     if (saved->mode) snprintf(parts->mode_name, sizeof parts->mode_name, "%s", mode_code_name(saved->mode));
     rooms_reconsider_origin(self, parts->name, &parts->config.origin);
-    return room_config_plan(&parts->config, self->settings, parts->name, orr_world_config(parts->world), &parts->plan,
-                            error);
+    return true;
 }
 
 static bool prepare_room(room_set *self, startup *found, const char *name, orr_error *error) {
@@ -66,10 +73,27 @@ static bool prepare_room(room_set *self, startup *found, const char *name, orr_e
         found->rooms = mem_grow(found->rooms, &found->capacity, found->count + 1, sizeof *found->rooms);
         room_parts *parts = &found->rooms[found->count++];
         *parts = rooms_parts(name, ROOM_CONFIGURED);
-        prepared = saved.world ? take_resumed(self, &saved, parts, error) : rooms_build(self->settings, parts, error);
+        prepared = !saved.world || take_resumed(self, found, &saved, parts, error);
     }
     resumed_room_free(&saved);
     return prepared;
+}
+
+/* Only now is every mode known, and with it the params and tunables that the settings lie over. */
+static bool plan_rooms(startup *found, orr_error *error) {
+    const settings *all = found->settings;
+    problems wrong = {0};
+    bool has_modes = settings_mode_problems(all) == 0;
+    bool planned = has_modes && (found->mode_problems->count == 0 || settings_check(all, &wrong));
+    if (!planned) problems_to_error(has_modes ? &wrong : found->mode_problems, error);
+    problems_free(&wrong);
+    for (size_t i = 0; planned && i < found->count; i++) {
+        room_parts *parts = &found->rooms[i];
+        planned = parts->world ? room_config_plan(&parts->config, all, parts->name, orr_world_config(parts->world),
+                                                  &parts->plan, error)
+                               : rooms_build(all, parts, error);
+    }
+    return planned;
 }
 
 static void choose_default_room(room_set *self) {
@@ -90,7 +114,7 @@ bool startup_prepare(room_set *self, startup *found, orr_error *error) {
     const char *name;
     for (size_t i = 0; (name = store_saved_room(self->store, i)); i++)
         if (!prepare_room(self, found, name, error)) return false;
-    return true;
+    return plan_rooms(found, error);
 }
 
 bool startup_open_rooms(room_set *self, startup *found, orr_error *error) {

@@ -3,10 +3,12 @@
 
 #include "server/room/room_set.h"
 
-/* Fill in the first three. */
+/* Fill in the first five. */
 typedef struct startup {
     const char *replay_path;
     bool fresh, paused;
+    settings *settings; /* The room set's. */
+    const problems *mode_problems;
 
     room_parts *rooms;
     size_t count, capacity;

@@ -138,29 +138,12 @@ static void call_plainly(pass *self, invocation *call) {
     if (!self->careful) self->step->mistake(self->step->context, error.message);
 }
 
-typedef struct line_search {
-    buffer *packed;
-    char culprit[MODE_PLACE_SIZE]; /* The last line that began with a sound state. */
-    size_t lines, bytes;
-} line_search;
-
-/* Once that has cost too much, only ever rarer lines are checked, which still finds the loop that fills a state. */
-static void check_before_line(vm *machine, const char *at, void *context) {
-    line_search *search = context;
-    orr_error ignored;
-    search->lines++;
-    if (search->bytes > 4 * MODE_STATE_BYTES_MAX && (search->lines & (search->lines - 1)) != 0) return;
-    if (program_pack_state(machine, search->packed, &ignored))
-        snprintf(search->culprit, sizeof search->culprit, "%s", at);
-    search->bytes += search->packed->size;
-}
-
 static void call_carefully(pass *self, invocation *call) {
     vm *machine = self->handlers->vm;
     checkpoint before = take_checkpoint(machine->data);
     line_search search = {&self->handlers->packed};
     snprintf(search.culprit, sizeof search.culprit, "%s", call->handler->at);
-    machine->watch_line = check_before_line;
+    machine->watch_line = program_check_line;
     machine->watch_context = &search;
     call_plainly(self, call);
     machine->watch_line = NULL;
@@ -183,6 +166,10 @@ static void call(pass *self, invocation wanted) {
     if (wanted.handler->stopped) return;
     self->called = true;
     (self->careful ? call_carefully : call_plainly)(self, &wanted);
+    orr_error ignored;
+    handlers *all = self->handlers;
+    if (self->step->trail && program_pack_state(all->vm, &all->packed, &ignored))
+        state_trail_add(self->step->trail, wanted.handler->at, &all->packed);
 }
 
 /* ---- One tick ---- */
@@ -260,6 +247,7 @@ static void run_again_carefully(handlers *self, handled_step *step, const checkp
 void handlers_run(handlers *self, const orr_world *world, handled_step *step) {
     vm *machine = self->vm;
     machine->world = world;
+    vm_weigh_texts(machine);
     checkpoint before = take_checkpoint(machine->data);
     pass first = {self, step};
     call_all(&first);

@@ -1,6 +1,7 @@
 /* Calls a mode's handlers for one step: refusals, then events, then the timers that are due, then on.tick. */
 #pragma once
 
+#include "server/mode/saved_diff.h"
 #include "server/mode/vm.h"
 
 typedef struct handlers {
@@ -17,6 +18,7 @@ typedef struct handled_step {
     void (*mistake)(void *context, const char *message);
     void *context;
     buffer *round_report; /* Gets the report of a round that the step ended. */
+    state_trail *trail;   /* May be NULL. */
     bool out_of_memory;
 } handled_step;
 

@@ -2,6 +2,8 @@
 
 #include <lualib.h>
 
+#include "server/mode/pattern_cost.h"
+
 /* ---- Text ---- */
 
 const char *library_to_text(lua_State *lua, int index, size_t *size) {
@@ -56,7 +58,7 @@ static int handled_call(lua_State *lua) {
 
 /* ---- Guards, which see the arguments before the library's own function does ---- */
 
-enum { BYTES_PER_INSTRUCTION = 8, MATCH_STEPS_PER_INSTRUCTION = 16 };
+enum { BYTES_PER_INSTRUCTION = 8, MATCH_STEPS_PER_INSTRUCTION = 4 };
 
 static double length_of(lua_State *lua, int index) {
     return lua_type(lua, index) == LUA_TSTRING ? (double)lua_rawlen(lua, index) : 0;
@@ -95,39 +97,41 @@ static void guard_format(lua_State *lua) {
     vm_charge(lua, 10 * lua_gettop(lua));
 }
 
-/* No hook runs during a match, so it is charged beforehand for the worst that backtracking could do: the ways to share
- * the text among the pattern's repeats and its starting point. */
-static void guard_pattern(lua_State *lua) {
-    size_t size;
-    const char *pattern = luaL_checklstring(lua, 2, &size);
-    double length = length_of(lua, 1), repeats = pattern[0] != '^', steps = repeats > 0 ? length + 1 : 1;
-    bool in_set = false;
-    for (size_t i = 0; i < size; i++) {
-        char mark = pattern[i];
-        if (mark == '%') mark = pattern[++i] == 'b' ? '*' : '%';
-        in_set = mark == '[' || (in_set && mark != ']');
-        if (in_set || !mark) continue;
-        if (mark == '?') steps *= 2;
-        if (!strchr("*+-", mark)) continue;
-        repeats++;
-        steps *= (length + repeats) / repeats;
-    }
-    vm_charge(lua, (steps + length * (double)size) / MATCH_STEPS_PER_INSTRUCTION);
+static void charge_search(lua_State *lua, lua_Integer start, bool anchors, lua_Integer matches_max) {
+    pattern_search search = {.anchors = anchors, .matches_max = matches_max};
+    search.text = luaL_checklstring(lua, 1, &search.text_size);
+    search.pattern = luaL_checklstring(lua, 2, &search.pattern_size);
+    if (start < 0) start += (lua_Integer)search.text_size + 1;
+    search.start = start > 0 ? (size_t)start - 1 : 0;
+    int64_t affordable = (vm_of(lua)->instructions_left + 1) * MATCH_STEPS_PER_INSTRUCTION;
+    vm_charge(lua, (double)pattern_cost(&search, affordable) / MATCH_STEPS_PER_INSTRUCTION);
+}
+
+static void guard_match(lua_State *lua) {
+    charge_search(lua, luaL_optinteger(lua, 3, 1), true, 1);
+}
+
+static void guard_every_match(lua_State *lua) {
+    charge_search(lua, luaL_optinteger(lua, 3, 1), false, LUA_MAXINTEGER);
+}
+
+static void guard_replace(lua_State *lua) {
+    charge_search(lua, 1, true, luaL_optinteger(lua, 4, LUA_MAXINTEGER));
 }
 
 static void guard_find(lua_State *lua) {
     if (lua_toboolean(lua, 4))
         vm_charge(lua, length_of(lua, 1) * length_of(lua, 2) / (BYTES_PER_INSTRUCTION * BYTES_PER_INSTRUCTION));
     else
-        guard_pattern(lua);
+        guard_match(lua);
 }
 
 static double items_of(lua_State *lua) {
     return lua_istable(lua, 1) ? (double)luaL_len(lua, 1) : 0;
 }
 
-static void guard_list(lua_State *lua) {
-    vm_charge(lua, items_of(lua));
+static void guard_join(lua_State *lua) {
+    vm_charge(lua, (lua_isnumber(lua, 4) ? lua_tonumber(lua, 4) : items_of(lua)) - lua_tonumber(lua, 3));
 }
 
 static void guard_insert(lua_State *lua) {
@@ -153,14 +157,14 @@ static const guard guards[] = {
     {"string", "byte", guard_scan},
     {"string", "find", guard_find},
     {"string", "format", guard_format},
-    {"string", "gmatch", guard_pattern},
-    {"string", "gsub", guard_pattern},
+    {"string", "gmatch", guard_every_match},
+    {"string", "gsub", guard_replace},
     {"string", "lower", guard_scan},
-    {"string", "match", guard_pattern},
+    {"string", "match", guard_match},
     {"string", "rep", guard_repeat},
     {"string", "reverse", guard_scan},
     {"string", "upper", guard_scan},
-    {"table", "concat", guard_list},
+    {"table", "concat", guard_join},
     {"table", "insert", guard_insert},
     {"table", "move", guard_range},
     {"table", "remove", guard_remove},

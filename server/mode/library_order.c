@@ -58,7 +58,7 @@ static int next_in_order(lua_State *lua) {
         if (compare_keys(&found, &previous) > 0 && (best.type == LUA_TNIL || compare_keys(&found, &best) < 0))
             best = found;
     }
-    vm_charge(lua, 2 * count);
+    vm_charge(lua, 10 + 2 * count);
     if (best.type == LUA_TNIL) {
         lua_pushnil(lua);
         return 1;

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "host/file.h"
 #include "proto/json/config.h"
 #include "proto/json/packed.h"
 #include "server/mode/program.h"
@@ -105,8 +106,10 @@ static mode_code *locate(const char *given, const char *named_in, problems *foun
         if (!code) refuse_name(given, folder, found);
         free(folder);
     } else {
-        const char *slash = named_in && given[0] != '/' ? strrchr(named_in, '/') : NULL;
-        path = mem_format("%.*s%s", slash ? (int)(slash + 1 - named_in) : 0, slash ? named_in : "", given);
+        char *named = path_expand_home(given);
+        const char *slash = named_in && named[0] != '/' ? strrchr(named_in, '/') : NULL;
+        path = mem_format("%.*s%s", slash ? (int)(slash + 1 - named_in) : 0, slash ? named_in : "", named);
+        free(named);
         code = mode_code_create(path, path);
     }
     free(path);

@@ -87,7 +87,7 @@ void mode_be_paranoid(mode *self) {
 
 /* ---- A step ---- */
 
-static void react(mode *self, const orr_world *world, const orr_result *results) {
+static void react(mode *self, const orr_world *world, const orr_result *results, state_trail *trail) {
     mode_commands spare = self->given;
     self->given = self->data.commands;
     self->data.commands = spare;
@@ -96,7 +96,7 @@ static void react(mode *self, const orr_world *world, const orr_result *results)
     orr_events events = orr_world_events(world);
     self->round_ended = false;
     for (size_t i = 0; i < events.count; i++) self->round_ended |= events.items[i].type == ORR_EVENT_ROUND_OVER;
-    handled_step step = {&self->given, results, tell_mistake, self, &self->round_report};
+    handled_step step = {&self->given, results, tell_mistake, self, &self->round_report, trail};
     handlers_run(&self->handlers, world, &step);
 
     /* Whatever filled the memory may be held by a local, where it would fail every handler from now on. */
@@ -109,16 +109,20 @@ static void react_beside_copy(mode *self, const orr_world *world, const orr_resu
     orr_error error;
     mode_save(self, &own);
     mode *copy = mode_open(self->code, world, &own, (mode_listener){0}, &error);
-    react(self, world, results);
+    state_trail own_trail = {0}, copied_trail = {0};
+    react(self, world, results, &own_trail);
     if (copy) {
-        react(copy, world, results);
+        react(copy, world, results, &copied_trail);
         own.size = 0;
         mode_save(self, &own);
         mode_save(copy, &copied);
     }
-    if (copy && !buffer_equal(&own, &copied)) saved_diff_describe(self->code, &own, &copied, &error);
+    if (copy && !buffer_equal(&own, &copied))
+        saved_diff_describe(self->code, &own, &copied, state_trail_parting(&own_trail, &copied_trail), &error);
     if (!copy || !buffer_equal(&own, &copied)) tell(self, MODE_UNREPEATABLE, error.message);
     mode_close(copy);
+    free(own_trail.calls);
+    free(copied_trail.calls);
     buffer_free(&own);
     buffer_free(&copied);
 }
@@ -130,7 +134,10 @@ static void gather(void *context, match *match) {
 
 static void stepped(void *context, const match *match, const orr_result *results) {
     mode *self = context;
-    (self->paranoid ? react_beside_copy : react)(self, match->world, results);
+    if (self->paranoid)
+        react_beside_copy(self, match->world, results);
+    else
+        react(self, match->world, results, NULL);
 }
 
 static void save_for_log(const void *context, buffer *source, buffer *saved) {
@@ -147,7 +154,7 @@ void mode_attach(mode *self, match *match) {
 }
 
 void mode_observe(mode *self, const orr_world *world) {
-    react(self, world, NULL);
+    react(self, world, NULL, NULL);
 }
 
 /* ---- Reading ---- */

@@ -43,6 +43,46 @@ static void copy_entries(lua_State *lua, int from, int to) {
 
 /* ---- Globals ---- */
 
+static bool is_event(const char *name, nearest *search) {
+    static const char *const own[] = {"tick", "refused"};
+    for (size_t i = 0; i < COUNT_OF(own) || orr_event_schema((orr_event_type)(i - COUNT_OF(own))); i++) {
+        const char *event = i < COUNT_OF(own) ? own[i] : orr_event_schema((orr_event_type)(i - COUNT_OF(own)))->name;
+        if (strcmp(name, event) == 0) return true;
+        nearest_offer(search, event);
+    }
+    return false;
+}
+
+/* Of the key and the value on top of the stack. Returns the name. */
+static const char *check_handler(lua_State *lua, const char *table) {
+    const char *name = lua_type(lua, -2) == LUA_TSTRING ? lua_tostring(lua, -2) : "";
+    if (!*name || strlen(name) >= MODE_NAME_SIZE)
+        vm_fail(lua, "a key of %s must be a name of up to %d bytes", table, MODE_NAME_SIZE - 1);
+    if (!lua_isfunction(lua, -1)) vm_fail(lua, "%s.%s must be a function", table, name);
+    return name;
+}
+
+/* Checks it now, while the line is known. */
+static int assign_handler(lua_State *lua) {
+    const char *table = lua_tostring(lua, lua_upvalueindex(1));
+    if (lua_isnil(lua, 3)) return 0;
+    nearest search = {.wanted = check_handler(lua, table)};
+    if (strcmp(table, "on") == 0 && !is_event(search.wanted, &search))
+        vm_fail(lua, "unknown event '%s'%s", search.wanted, search.hint);
+    lua_rawset(lua, 1);
+    return 0;
+}
+
+/* The table is on top of the stack. */
+static void watch_handlers(lua_State *lua, const char *name) {
+    if (strcmp(name, "on") != 0 && strcmp(name, "timer") != 0) return;
+    int table = lua_gettop(lua);
+    for (lua_pushnil(lua); lua_next(lua, table); lua_pop(lua, 1)) check_handler(lua, name);
+    lua_pushstring(lua, name);
+    lua_pushcclosure(lua, assign_handler, 1);
+    set_metamethod(lua, table, "__newindex");
+}
+
 static int assign_global(lua_State *lua) {
     static const char *const tables[] = {"state", "config", "params", "on", "timer", NULL};
     vm *self = vm_of(lua);
@@ -54,6 +94,7 @@ static int assign_global(lua_State *lua) {
     char at[MODE_PLACE_SIZE];
     if (strcmp(name, "config") == 0) self->config_line = vm_place(lua, at);
     if (strcmp(name, "params") == 0) self->params_line = vm_place(lua, at);
+    watch_handlers(lua, name);
     lua_setglobal(lua, name);
     return 0;
 }
@@ -62,6 +103,7 @@ static void open_environment(lua_State *lua) {
     static const char *const tables[] = {"state", "config", "params", "on", "timer"};
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         lua_newtable(lua);
+        watch_handlers(lua, tables[i]);
         lua_setglobal(lua, tables[i]);
     }
     lua_newtable(lua);
@@ -127,24 +169,11 @@ static int require(lua_State *lua) {
 
 /* ---- Handlers ---- */
 
-static bool is_event(const char *name, nearest *search) {
-    static const char *const own[] = {"tick", "refused"};
-    for (size_t i = 0; i < COUNT_OF(own) || orr_event_schema((orr_event_type)(i - COUNT_OF(own))); i++) {
-        const char *event = i < COUNT_OF(own) ? own[i] : orr_event_schema((orr_event_type)(i - COUNT_OF(own)))->name;
-        if (strcmp(name, event) == 0) return true;
-        nearest_offer(search, event);
-    }
-    return false;
-}
-
 /* Takes the function from the top of the stack, and leaves its key. */
 static void add_handler(lua_State *lua, const char *table) {
     vm *self = vm_of(lua);
     vm_handler handler = {0};
-    const char *name = lua_type(lua, -2) == LUA_TSTRING ? lua_tostring(lua, -2) : "";
-    if (!*name || strlen(name) >= MODE_NAME_SIZE)
-        vm_fail(lua, "a key of %s must be a name of up to %d bytes", table, MODE_NAME_SIZE - 1);
-    if (!lua_isfunction(lua, -1)) vm_fail(lua, "%s.%s must be a function", table, name);
+    const char *name = check_handler(lua, table);
     lua_Debug function;
     lua_pushvalue(lua, -1);
     lua_getinfo(lua, ">S", &function);
@@ -192,6 +221,32 @@ static void take_handlers(lua_State *lua, const char *name) {
     int table = freeze(lua, name);
     for (lua_pushnil(lua); lua_next(lua, table + 1);) add_handler(lua, name);
     set_metamethod(lua, table, "__index");
+}
+
+static int list_frozen(lua_State *lua) {
+    lua_pushvalue(lua, lua_upvalueindex(1));
+    lua_pushvalue(lua, lua_upvalueindex(2));
+    lua_call(lua, 1, 3);
+    return 3;
+}
+
+/* A misspelt entry still reaches the table's own __index. */
+static void freeze_library(lua_State *lua, const char *name) {
+    int top = lua_gettop(lua);
+    if (lua_getglobal(lua, name) == LUA_TTABLE) {
+        if (!lua_getmetatable(lua, top + 1)) lua_pushnil(lua);
+        lua_pushnil(lua);
+        lua_setmetatable(lua, top + 1);
+        int table = freeze(lua, name);
+        lua_pushvalue(lua, top + 2);
+        lua_setmetatable(lua, table + 1);
+        lua_getglobal(lua, "pairs");
+        lua_pushvalue(lua, table + 1);
+        lua_pushcclosure(lua, list_frozen, 2);
+        set_metamethod(lua, table, "__pairs");
+        set_metamethod(lua, table, "__index");
+    }
+    lua_settop(lua, top);
 }
 
 /* A param has the type of its default, so that a whole number counts and prints as one. */
@@ -263,13 +318,43 @@ static void load(lua_State *lua, void *context) {
     take_handlers(lua, "on");
     take_handlers(lua, "timer");
     take_params(lua);
-    orr_error error;
-    if (!program_pack_state(self, &self->scratch, &error)) vm_fail(lua, "%s", error.message);
+    static const char *const libraries[] = {"cmd", "world", "math", "string", "table", "utf8"};
+    for (size_t i = 0; i < COUNT_OF(libraries); i++) freeze_library(lua, libraries[i]);
+}
+
+static bool run_files(vm *self, orr_error *error) {
+    self->instructions_left = MODE_LOAD_INSTRUCTIONS_MAX;
+    return vm_call(self, load, self, mode_code_name(self->code), error);
+}
+
+/* Once that has cost too much, only ever rarer lines are checked, which still finds the loop that fills a state. */
+void program_check_line(vm *self, const char *at, void *context) {
+    line_search *search = context;
+    orr_error ignored;
+    search->lines++;
+    if (search->bytes > 4 * MODE_STATE_BYTES_MAX && (search->lines & (search->lines - 1)) != 0) return;
+    if (program_pack_state(self, search->packed, &ignored)) snprintf(search->culprit, sizeof search->culprit, "%s", at);
+    search->bytes += search->packed->size;
+}
+
+/* Loads the files once more, line by line. */
+static bool blame_state(mode_code *code, orr_error *error) {
+    buffer packed = {0};
+    line_search search = {&packed};
+    snprintf(search.culprit, sizeof search.culprit, "%s", mode_code_name(code));
+    vm *again = vm_create(code);
+    again->watch_line = program_check_line;
+    again->watch_context = &search;
+    orr_error ignored;
+    run_files(again, &ignored);
+    vm_destroy(again);
+    buffer_free(&packed);
+    return FAIL_AT(error, "%s%s", code->folder, search.culprit);
 }
 
 bool program_load(vm *self, orr_error *error) {
-    self->instructions_left = MODE_LOAD_INSTRUCTIONS_MAX;
-    self->loaded = vm_call(self, load, self, mode_code_name(self->code), error);
+    self->loaded =
+        run_files(self, error) && (program_pack_state(self, &self->scratch, error) || blame_state(self->code, error));
     self->longest_loaded_text = self->longest_text;
     return self->loaded;
 }

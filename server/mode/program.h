@@ -12,3 +12,12 @@ vm_handler *program_handler(const vm *self, const char *name);
 void program_set_state(lua_State *lua, const buffer *packed);
 /* An error has no place. */
 bool program_pack_state(vm *self, buffer *out, orr_error *error);
+
+typedef struct line_search {
+    buffer *packed;                /* Scratch. */
+    char culprit[MODE_PLACE_SIZE]; /* The last line that began with a sound state. */
+    size_t lines, bytes;
+} line_search;
+
+/* A `watch_line` whose context is a line_search. */
+void program_check_line(vm *self, const char *at, void *context);

@@ -1,7 +1,31 @@
 #include "server/mode/saved_diff.h"
 
+#include <stdio.h>
+
 #include "base/error.h"
 #include "proto/json/packed.h"
+
+void state_trail_add(state_trail *self, const char *at, const buffer *state) {
+    unpacker unpacker = {0};
+    msgpack_object value;
+    buffer sorted = {0};
+    orr_error ignored;
+    if (unpack(&unpacker, state->data, state->size, &value, &ignored)) packed_write_sorted(&sorted, &value);
+    self->calls = mem_grow(self->calls, &self->capacity, self->count + 1, sizeof *self->calls);
+    struct traced_call *call = &self->calls[self->count++];
+    snprintf(call->at, sizeof call->at, "%s", at);
+    call->state_hash = 1;
+    for (size_t i = 0; i < sorted.size; i++)
+        call->state_hash = (call->state_hash ^ sorted.data[i]) * UINT64_C(0x100000001b3);
+    buffer_free(&sorted);
+    unpacker_free(&unpacker);
+}
+
+const char *state_trail_parting(const state_trail *a, const state_trail *b) {
+    for (size_t i = 0; i < a->count && i < b->count; i++)
+        if (a->calls[i].state_hash != b->calls[i].state_hash) return a->calls[i].at;
+    return NULL;
+}
 
 typedef struct difference {
     buffer path, values[2];
@@ -46,10 +70,12 @@ static const json_node *tree_of(const buffer *saved, arena *memory) {
     return tree;
 }
 
-void saved_diff_describe(const mode_code *code, const buffer *played_on, const buffer *restored, orr_error *error) {
+void saved_diff_describe(const mode_code *code, const buffer *played_on, const buffer *restored, const char *handler_at,
+                         orr_error *error) {
     arena memory = {0};
     difference found = {0};
     find_difference(&found, tree_of(played_on, &memory), tree_of(restored, &memory));
+    if (!found.at) found.at = handler_at;
     error_set(error,
               "%s%s: the mode remembers something outside state, such as in a local: %s is %.120s, but would be "
               "%.120s after a restart",

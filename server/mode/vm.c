@@ -15,6 +15,8 @@ enum {
     HOOK_INSTRUCTIONS = 500,
     BYTES_PER_INSTRUCTION = 256, /* One instruction can copy a long text, so large blocks count as work. */
     TEXT_BYTES_PER_WEIGHT = 4096,
+    LONG_TEXT_BYTES = 16 * TEXT_BYTES_PER_WEIGHT,
+    ARGUMENTS_PER_WEIGHT = 64,
     LARGE_BLOCK_BYTES = 1024,
     MEMORY_OVERSHOOT = 4
 };
@@ -25,10 +27,42 @@ static void arm_hook(const vm *self, int count) {
     lua_sethook(self->lua, hook, LUA_MASKCOUNT | (self->watch_line ? LUA_MASKLINE | LUA_MASKRET : 0), count);
 }
 
+static void note_text(vm *self, const void *block, size_t size) {
+    if (size > self->longest_text) self->longest_text = size;
+    if (size < LONG_TEXT_BYTES) return;
+    self->long_texts =
+        mem_grow(self->long_texts, &self->long_text_capacity, self->long_text_count + 1, sizeof *self->long_texts);
+    self->long_texts[self->long_text_count++] = (struct long_text){block, size};
+}
+
+static void forget_text(vm *self, const void *block) {
+    for (size_t i = 0; i < self->long_text_count; i++)
+        if (self->long_texts[i].block == block) self->long_texts[i] = self->long_texts[--self->long_text_count];
+}
+
+static size_t longest_in_memory(const vm *self) {
+    size_t longest = 0;
+    for (size_t i = 0; i < self->long_text_count; i++)
+        if (self->long_texts[i].size > longest) longest = self->long_texts[i].size;
+    return longest;
+}
+
+static size_t longest_known(const vm *self) {
+    return self->longest_loaded_text > self->longest_state_text ? self->longest_loaded_text : self->longest_state_text;
+}
+
+/* Garbage must not count, because when it goes differs from run to run. */
+void vm_weigh_texts(vm *self) {
+    size_t known = longest_known(self) + TEXT_BYTES_PER_WEIGHT; /* A block is a little longer than its text. */
+    if (longest_in_memory(self) > known) lua_gc(self->lua, LUA_GCCOLLECT);
+    self->longest_hidden_text = longest_in_memory(self) > known ? longest_in_memory(self) : 0;
+}
+
 static void *allocate(void *context, void *block, size_t old_size, size_t size) {
     vm *self = context;
     size_t bytes = self->bytes - (block ? old_size : 0) + size;
     if (size == 0) {
+        if (block && old_size >= LONG_TEXT_BYTES) forget_text(self, block);
         free(block);
         self->bytes = bytes;
         return NULL;
@@ -36,9 +70,10 @@ static void *allocate(void *context, void *block, size_t old_size, size_t size) 
     bool grows = bytes > self->bytes;
     if (grows && (size > MEMORY_OVERSHOOT * MODE_MEMORY_BYTES_MAX || bytes > MEMORY_OVERSHOOT * MODE_MEMORY_BYTES_MAX))
         return NULL;
-    if (!block && old_size == LUA_TSTRING && size > self->longest_text) self->longest_text = size;
+    bool is_text = !block && old_size == LUA_TSTRING;
     block = realloc(block, size);
     if (!block) return NULL;
+    if (is_text) note_text(self, block, size);
     self->bytes = bytes;
     if (grows && size >= LARGE_BLOCK_BYTES) self->instructions_left -= (int64_t)(size / BYTES_PER_INSTRUCTION);
     if (grows && bytes > MODE_MEMORY_BYTES_MAX + self->bytes_excused && lua_gethookcount(self->lua) != 1)
@@ -111,6 +146,16 @@ void vm_check_size(lua_State *lua, double bytes) {
     if (bytes > (double)MODE_MEMORY_BYTES_MAX) stop(lua, true);
 }
 
+/* One instruction can copy all of `...`. */
+static size_t weigh_arguments(lua_State *lua, const lua_Debug *where) {
+    size_t weight = 0;
+    for (int count = ARGUMENTS_PER_WEIGHT; lua_getlocal(lua, where, -count); count *= 2) {
+        lua_pop(lua, 1);
+        weight = (size_t)count / ARGUMENTS_PER_WEIGHT;
+    }
+    return weight;
+}
+
 static void hook(lua_State *lua, lua_Debug *where) {
     vm *self = vm_of(lua);
     if (where->event != LUA_HOOKCOUNT) {
@@ -127,7 +172,7 @@ static void hook(lua_State *lua, lua_Debug *where) {
         if (self->bytes > limit - MODE_MEMORY_BYTES_MAX / 16) stop(lua, true);
     }
     if (counted != HOOK_INSTRUCTIONS) arm_hook(self, HOOK_INSTRUCTIONS);
-    size_t weight = 1 + self->longest_text / TEXT_BYTES_PER_WEIGHT;
+    size_t weight = 1 + self->longest_text / TEXT_BYTES_PER_WEIGHT + weigh_arguments(lua, where);
     vm_charge(lua, (double)counted * (double)weight);
 }
 
@@ -171,8 +216,7 @@ bool vm_call(vm *self, vm_work *work, void *context, const char *within, orr_err
     lua_State *lua = self->lua;
     call wanted = {work, context};
     self->within = within;
-    self->longest_text =
-        self->longest_loaded_text > self->longest_state_text ? self->longest_loaded_text : self->longest_state_text;
+    self->longest_text = self->longest_hidden_text ? self->longest_hidden_text : longest_known(self);
     self->stopped = self->out_of_memory = false;
     arm_hook(self, HOOK_INSTRUCTIONS); /* Restarts the count, so that it does not depend on earlier calls. */
     lua_pushcfunction(lua, place_error);
@@ -208,6 +252,7 @@ void vm_destroy(vm *self) {
     lua_close(self->lua);
     buffer_free(&self->scratch);
     unpacker_free(&self->unpacker);
+    free(self->long_texts);
     free(self->seen);
     free(self->handlers);
     free(self);

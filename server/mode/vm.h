@@ -40,8 +40,13 @@ struct vm {
     size_t bytes;
     size_t bytes_excused; /* Held since it ran out of memory, and not counted against the handlers that follow. */
     /* One instruction can compare two long texts, so each counts for more while there are any. These are the sizes of
-     * the longest that the running call, the loading and the state have. */
-    size_t longest_text, longest_loaded_text, longest_state_text;
+     * the longest that the running call, the loading and the state have, and of any longer one that a local keeps. */
+    size_t longest_text, longest_loaded_text, longest_state_text, longest_hidden_text;
+    struct long_text {
+        const void *block;
+        size_t size;
+    } * long_texts;
+    size_t long_text_count, long_text_capacity;
     int64_t instructions_left;
     const char *within;    /* The place to blame when Lua has none. */
     bool stopped;          /* It has passed a limit, which pcall cannot catch. */
@@ -69,6 +74,9 @@ static inline vm *vm_of(lua_State *lua) {
 /* Runs `work`, which may use `instructions_left`. An error starts with the path and the line. */
 typedef void vm_work(lua_State *lua, void *context);
 bool vm_call(vm *self, vm_work *work, void *context, const char *within, orr_error *error);
+
+/* Between ticks: finds the long texts that earlier calls have left. */
+void vm_weigh_texts(vm *self);
 
 /* The line of the mode's that is running, such as "game.lua:12". Returns its number. */
 uint32_t vm_place(lua_State *lua, char at[MODE_PLACE_SIZE]);

@@ -6,6 +6,7 @@
 #include "base/maths.h"
 #include "base/memory.h"
 #include "server/ops/logger.h"
+#include "server/replay/recorded_mode.h"
 
 /* Every viewer is sent its whole view again after a seek, so clients may cause them no oftener than this. */
 #define SEEK_INTERVAL_NS 100000000
@@ -117,4 +118,11 @@ room *playback_open(const char *name, replayer *log, room_host *host) {
                                                   .first_tick = replay_first_tick(log),
                                                   .last_tick = replay_last_tick(log)};
     return &self->room;
+}
+
+void playback_save_mode(const room *base, buffer *saved) {
+    const replay_log *log = replay_source(((const playback *)base)->log);
+    orr_error error;
+    if (recorded_mode_at(log, orr_world_tick(base->world), saved, &error) != RECORDED_MODE_OK)
+        logger_warn(base->name, "%s", error.message);
 }

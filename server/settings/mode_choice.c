@@ -1,13 +1,20 @@
 #include "server/settings/mode_choice.h"
 
+#include <stdlib.h>
+
 #include "proto/json/nearest.h"
 #include "proto/json/nest.h"
 #include "server/mode/load.h"
 
 bool mode_choice_make(mode_choice *self, const char *given, const char *named_in, problems *problems) {
     mode_choice_free(self);
-    *self = (mode_choice){true, *given ? mode_load(given, named_in, problems) : NULL};
-    return self->code || !*given;
+    self->made = true;
+    size_t known = problems->count;
+    if (!*given || (self->code = mode_load(given, named_in, problems))) return true;
+    const char *slash = strrchr(given, '/');
+    self->failed_name = mem_format("%s%s", slash ? slash + 1 : given, mode_is_name(given) ? ".lua" : "");
+    self->problem_count = problems->count - known;
+    return false;
 }
 
 bool mode_choice_read(mode_choice *self, const json_node *object, problems *problems) {
@@ -18,6 +25,7 @@ bool mode_choice_read(mode_choice *self, const json_node *object, problems *prob
 
 void mode_choice_free(mode_choice *self) {
     mode_code_release(self->code);
+    free(self->failed_name);
     *self = (mode_choice){0};
 }
 

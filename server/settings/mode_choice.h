@@ -8,6 +8,8 @@
 typedef struct mode_choice {
     bool made;
     mode_code *code;
+    char *failed_name;    /* The first file of a mode that did not load; otherwise NULL. */
+    size_t problem_count; /* That it reported. */
 } mode_choice;
 
 /* These load the mode, reading its files. A relative path starts from the folder of the file that names it. */

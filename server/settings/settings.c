@@ -228,10 +228,28 @@ void settings_overrides(const settings *settings, const char *room, overrides *l
     overrides_merge(list, &settings->flags);
 }
 
-mode_code *settings_mode(const settings *settings, const char *room) {
+static const mode_choice *choice_for(const settings *settings, const char *room) {
     const room_settings *entry = settings_room(settings, room);
-    if (settings->flag_mode.made) return settings->flag_mode.code;
-    return entry && entry->mode.made ? entry->mode.code : settings->file_mode.code;
+    if (settings->flag_mode.made) return &settings->flag_mode;
+    return entry && entry->mode.made ? &entry->mode : &settings->file_mode;
+}
+
+mode_code *settings_mode(const settings *settings, const char *room) {
+    return choice_for(settings, room)->code;
+}
+
+size_t settings_mode_problems(const settings *settings) {
+    size_t count = settings->flag_mode.problem_count + settings->file_mode.problem_count;
+    for (size_t i = 0; i < settings->room_count; i++) count += settings->rooms[i].mode.problem_count;
+    return count;
+}
+
+bool settings_adopt_mode(settings *settings, const char *room, mode_code *logged) {
+    mode_choice *choice = (mode_choice *)choice_for(settings, room);
+    if (!choice->failed_name || strcmp(choice->failed_name, mode_code_name(logged)) != 0) return false;
+    if (!choice->code) choice->code = mode_code_hold(logged);
+    choice->problem_count = 0;
+    return true;
 }
 
 static orr_config *resolve(const settings *settings, const char *room, const mode_code *mode, problems *problems) {

@@ -65,6 +65,10 @@ orr_config *settings_config(const settings *settings, const char *room);
 orr_config *settings_config_with(const settings *settings, const char *room, const mode_code *mode);
 /* --mode, else the room's "mode", else the file's; NULL for none. */
 mode_code *settings_mode(const settings *settings, const char *room);
+/* How many problems were reported by modes that did not load, and for which nothing has been adopted. */
+size_t settings_mode_problems(const settings *settings);
+/* If the room's mode did not load, and `logged` has the same name, that takes its place. Says whether it did. */
+bool settings_adopt_mode(settings *settings, const char *room, mode_code *logged);
 /* --bots, else the room's "bots", else the file's. */
 int64_t settings_bots(const settings *settings, const char *room);
 

@@ -30,6 +30,10 @@ Test(mistakes, an_error_names_its_line) {
         {"after(1, 't', {print})", "is a function"},
         {"counter = 1", "the global 'counter'"},
         {"math = 1", "the global 'math'"},
+        {"math.pi = 3", "math cannot change"},
+        {"string.count = 1", "string cannot change"},
+        {"world.wave = 1", "world cannot change"},
+        {"cmd.leave = print", "cmd cannot change"},
         {"on.join = print", "on cannot change"},
         {"local x = params.nothing", "params has no 'nothing'"},
         {"world.statsu()", "did you mean 'status'"},
@@ -50,11 +54,39 @@ Test(mistakes, nothing_runs_for_ever) {
         {"('a'):rep(5000):find('.-.-.-.-b')", "instructions"},
         {"(''):rep(1e15)", "instructions"},
         {"local s = ('x'):rep(1000):rep(900) while s <= s do end", "instructions"},
+        {"('a'):rep(40):find(('a?'):rep(40) .. ('a'):rep(40))", "instructions"},
+        {"for _ in ('a'):rep(5000):gmatch('(a*)%1[^]]*%f[b]') do end", "instructions"},
+        {"('('):rep(100):rep(100):gsub('%b()', '')", "instructions"},
+        {"local function f(...) return f(1, ...) end f()", "instructions"},
+        {"table.concat(setmetatable({}, {__index = table.concat}), '', 1, 1e15)", "instructions"},
         {"table.move({}, 1, 1e15, 2)", "instructions"},
         {"local s = '' while true do s = s .. 'x' end", "instructions"},
         {"table.sort(setmetatable({}, {__len = function() return 1e15 end}))", "instructions"},
     };
     check_handlers(cases, COUNT_OF(cases));
+}
+
+Test(mistakes, a_long_text_counts_in_later_ticks_for_as_long_as_it_is_kept) {
+    const char *body =
+        "local text\nfunction on.round_start() text = ('x'):rep(1000):rep(4000) %s end\n"
+        "function on.tick() for _ = 1, world.tick() == 3 and 5000 or 0 do local _ = text and text <= text end end";
+    check_refused(replaced(body, "%s", ""), "game.lua:4", "instructions");
+    const char *dropped = mode_file_with("game.lua", replaced(body, "%s", "text = nil"));
+    assert_exits(RUN(ORRERY, "run", "--ticks", "4", "--mode", dropped), 0);
+}
+
+Test(mistakes, ordinary_patterns_cost_little_and_malformed_ones_are_errors) {
+    const char *mode = mode_file_with(
+        "game.lua", "function on.tick()\n"
+                    "assert(('2024-01-02 10:11:12 and a little more'):match('(%d+)-(%d+)-(%d+) (%d+):(%d+):(%d+)'))\n"
+                    "local level, rows = ('#....#....\\n'):rep(600), 0\n"
+                    "for _ in level:gmatch('[^\\n]+') do rows = rows + 1 end\n"
+                    "for _ in level:gmatch('(.-)\\n') do rows = rows + 1 end\n"
+                    "assert(rows == 1200 and select(2, level:gsub('%f[#]#%p*', '')) == 600)\n"
+                    "for _, bad in ipairs{'%', '[', '[^', '[a%', '%b', '%bx', '%f', '%f[', '(', ')', '%1', '%0'} do\n"
+                    "  assert(not pcall(string.match, 'x', bad), bad) end\n"
+                    "end");
+    assert_exits(RUN(ORRERY, "run", "--ticks", "1", "--mode", mode), 0);
 }
 
 Test(mistakes, memory_commands_and_timers_are_limited) {
@@ -85,6 +117,10 @@ Test(mistakes, a_state_that_cannot_be_saved_names_the_line_and_the_entry) {
 Test(mistakes, code_that_does_not_load_is_refused) {
     check_refused("\nfunction on.tick( end", "game.lua:3", "expected");
     check_refused("\nfunction on.levelup() end", "game.lua:3", "did you mean 'level_up'");
+    check_refused("\non.tick = 5", "game.lua:3", "on.tick must be a function");
+    check_refused("\non.dath = print", "game.lua:3", "did you mean 'death'");
+    check_refused("\ntimer = {wave = 5}", "game.lua:3", "timer.wave must be a function");
+    check_refused("state.a = 1\nstate.f = print\nstate.b = 2", "game.lua:3", "state.f is a function");
     check_refused("\nwhile true do end", "game.lua:3", "while loading");
     check_refused("\ncmd.new_round()", "game.lua:3", "for handlers");
     check_refused("\nlocal x = math.random()", "game.lua:3", "for handlers");

@@ -62,6 +62,16 @@ Test(repeat, paranoia_passes_a_sound_mode_and_finds_what_a_local_remembers) {
     assert_contains(result.out, "b.lua:4");
 }
 
+Test(repeat, paranoia_names_the_handler_when_only_the_state_differs) {
+    const char *mode =
+        mode_file_with("game.lua", "local n = 0\nfunction on.round_start() state.a = 1; after(0, 'count') end\n"
+                                   "function timer.count() n = n + 1; state.n = n; after(0, 'count') end\n"
+                                   "function on.tick() state.a = state.a + 1 end");
+    outcome result = RUN(ORRERY, "run", "--mode", mode, "--ticks", "20", "--paranoid");
+    assert_exits(result, 1);
+    assert_contains(result.err, "game.lua:4: the mode remembers something outside state");
+}
+
 Test(repeat, a_dump_restores_the_mode_exactly) {
     const char *mode = mode_file_with(
         "game.lua",

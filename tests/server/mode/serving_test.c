@@ -70,6 +70,45 @@ Test(serving, code_that_does_not_load_is_refused_whole) {
     serve_stop(&server);
 }
 
+Test(serving, a_restart_with_code_that_does_not_load_goes_on_with_the_logs) {
+    const char *mode = mode_file_with("game.lua", COUNTER);
+    served server = SERVE("--mode", mode, "--set", "params.by=2", "--paused");
+    after_steps(&server, "main", 10);
+    serve_stop(&server);
+    mode_file_with("game.lua", "error('half way')");
+    const char *refused[][2] = {{temp_file("other.lua", "\nerror('half way')"), server.data}, {mode, temp_path("new")}};
+    for (size_t i = 0; i < COUNT_OF(refused); i++) {
+        outcome result = RUN(ORRERY, "serve", "--mode", refused[i][0], "--data", refused[i][1], "--listen",
+                             "127.0.0.1:0", "--http", "off");
+        assert_exits(result, 2);
+        assert_contains(result.err, ".lua:2: half way");
+    }
+    server = SERVE("--data", server.data, "--mode", mode, "--set", "params.by=2", "--paused");
+    cr_assert_eq(number_at(after_steps(&server, "main", 10), "mode.state.n"), 40);
+    write_new_counter();
+    ADMIN(&server, "{'cmd': 'reload'}");
+    cr_assert_eq(number_at(after_steps(&server, "main", 1), "mode.state.n"), 240);
+    assert_contains(serve_stop_and_verify(&server).err,
+                    "game.lua:2: half way; going on with the mode that its log holds");
+}
+
+Test(serving, a_dump_of_a_replay_has_the_mode) {
+    const char *log = temp_path("a.orrlog");
+    assert_exits(RUN(ORRERY, "run", "--mode", mode_file_with("game.lua", COUNTER), "--ticks", "50", "--record", log),
+                 0);
+    served server = SERVE("--replay", log);
+    ADMIN(&server, "{'cmd': 'step', 'ticks': 20}");
+    cr_assert_eq(number_at(ADMIN(&server, "{'cmd': 'dump'}"), "dump.mode.state.n"), 20);
+    serve_stop(&server);
+}
+
+Test(serving, a_configs_mode_may_be_in_the_home_folder) {
+    mode_file_with("game.lua", COUNTER);
+    const char *config = temp_file("c.json", "{\"mode\": \"~/game.lua\"}");
+    outcome result = RUN("env", text_of("HOME=%s", temp_path(".")), ORRERY, "config", "--config", config);
+    cr_assert_eq(number_at(json_from(result), "params.by"), 1);
+}
+
 Test(serving, params_change_live_and_a_misspelt_one_is_refused) {
     served server = SERVE("--mode", mode_file_with("game.lua", COUNTER), "--paused");
     assert_exits(CTL(&server, "set", "params.by=3"), 0);
