@@ -38,6 +38,11 @@ bool mode_commands_add(mode_commands *list, orr_command_type type, const buffer 
     if (list->count == MODE_COMMANDS_MAX || list->bytes + fields->size > MODE_TICK_BYTES_MAX)
         return FAIL(error, "too many commands; the limit is %d in a tick, of %zu bytes in all", MODE_COMMANDS_MAX,
                     MODE_TICK_BYTES_MAX);
+    size_t new_rounds = 0;
+    for (size_t i = 0; type == ORR_CMD_NEW_ROUND && i < list->count; i++)
+        new_rounds += list->items[i].command.type == type;
+    if (new_rounds == MODE_NEW_ROUNDS_MAX)
+        return FAIL(error, "too many new_round commands; the limit is %d in a tick", MODE_NEW_ROUNDS_MAX);
     mode_command item = {orr_command_new(type), .fields_size = fields->size};
     if (!read_fields(fields, &list->memory, &item.command, error)) return false;
     item.at = arena_text(&list->memory, at, strlen(at));

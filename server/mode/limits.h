@@ -7,6 +7,7 @@
 #define MODE_LOAD_INSTRUCTIONS_MAX 10000000
 #define MODE_MEMORY_BYTES_MAX ((size_t)32 << 20)
 #define MODE_COMMANDS_MAX 4096 /* In one tick. */
+#define MODE_NEW_ROUNDS_MAX 16 /* Among those, because each builds a whole world. */
 #define MODE_TIMERS_MAX 4096
 
 /* Sizes as msgpack. */

@@ -1,6 +1,7 @@
 #include "server/mode/saved_diff.h"
 
 #include <stdio.h>
+#include <xxhash.h>
 
 #include "base/error.h"
 #include "proto/json/packed.h"
@@ -14,9 +15,7 @@ void state_trail_add(state_trail *self, const char *at, const buffer *state) {
     self->calls = mem_grow(self->calls, &self->capacity, self->count + 1, sizeof *self->calls);
     struct traced_call *call = &self->calls[self->count++];
     snprintf(call->at, sizeof call->at, "%s", at);
-    call->state_hash = 1;
-    for (size_t i = 0; i < sorted.size; i++)
-        call->state_hash = (call->state_hash ^ sorted.data[i]) * UINT64_C(0x100000001b3);
+    call->state_hash = XXH3_64bits(sorted.data, sorted.size);
     buffer_free(&sorted);
     unpacker_free(&unpacker);
 }

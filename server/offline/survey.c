@@ -206,6 +206,8 @@ static void write_row(buffer *out, const char *name, int width, int decimals, sp
     for (size_t s = 0; s < STATISTIC_COUNT; s++) {
         if (isnan(spread.statistics[s]))
             buffer_format(out, " %10s", "-");
+        else if (fabs(spread.statistics[s]) >= 1e15)
+            buffer_format(out, " %10.3g", spread.statistics[s]);
         else
             buffer_format(out, " %10.*f", decimals, spread.statistics[s]);
     }

@@ -95,6 +95,7 @@ Test(mistakes, memory_commands_and_timers_are_limited) {
         {"pcall(string.rep, 'x', 1e10)", "out of memory"},
         {"local t = {} while true do t[#t + 1] = ('x'):rep(100):rep(1000) end", "out of memory"},
         {"for i = 1, 1e9 do cmd.spawn_orb{x = 1, y = 1} end", "too many commands"},
+        {"for i = 1, 17 do cmd.new_round() end", "too many new_round"},
         {"for i = 1, 100 do after(1000, 't') end", "too many timers"},
     };
     check_handlers(cases, COUNT_OF(cases));

@@ -87,3 +87,11 @@ Test(results, a_line_that_a_crash_left_is_added_once_if_the_log_reached_it) {
         cr_assert_str_eq(file_contents(results_path(&server), NULL), "{\"id\":1}\n");
     }
 }
+
+Test(results, a_summary_keeps_its_columns_when_a_report_divides_by_zero) {
+    const char *mode =
+        mode_file_with("game.lua", "function on.round_start() report{ratio = 1 / 0} cmd.end_round{} end");
+    outcome result = RUN(ORRERY, "run", "--mode", mode, "--bots", "1", "--seeds", "1..1", "--summary");
+    assert_exits(result, 0);
+    assert_contains(result.out, "  1.8e+308\n");
+}
