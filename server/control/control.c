@@ -156,8 +156,8 @@ control *control_start(uv_loop_t *loop, const control_host *host, orr_error *err
         free(self);
         return NULL;
     }
-    host->rooms->observer =
-        (room_observer){publish_events, publish_message, publish_room_opened, on_room_closed, &self->clients};
+    host->rooms->observer = (room_observer){publish_events, publish_message, publish_room_opened,
+                                            on_room_closed, &self->clients,  publish_results};
     return self;
 }
 
