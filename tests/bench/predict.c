@@ -28,6 +28,7 @@ static tally fly(const trial_setting *settings, line line, trial_pilot *pilot, b
         trial *room = trial_create(seed, settings);
         room->now_s = room->next_tick_s = 100.0 * seed; /* Pilots choose their courses by the time. */
         seat *seat = trial_join(room, line, pilot, (orrc_options){.thin = thin});
+        if (pilot == wanderer) seat->twin = subscriber_create(room->publisher, &(wire_hello){.ids = true}, seat->ship);
         if (pilot == duellist) trial_join(room, near, pilot, (orrc_options){0});
         trial_run(room, 2);
         seat->tally = sum;
@@ -68,8 +69,8 @@ static void measure_flight(void) {
     share = percent(flight.late, flight.timed);
     row("late inputs", share, "%", "under 1%", share < 1);
 
-    tally thin = fly(NULL, far, wanderer, true, 5), full = fly(NULL, far, wanderer, false, 5);
-    double bytes = (double)full.bytes / (double)full.snapshots - (double)thin.bytes / (double)thin.snapshots;
+    tally full = fly(NULL, far, wanderer, false, 5);
+    double bytes = ((double)full.bytes - (double)full.twin_bytes) / (double)full.snapshots;
     row("added to a snapshot", bytes, "bytes", "under 40", bytes < 40);
     size_t frozen = fly(NULL, lossy, wanderer, false, 5).frozen_frames;
     row("frozen with 2% loss", (double)frozen, "frames", "0", frozen == 0);

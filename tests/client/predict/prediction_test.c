@@ -109,12 +109,12 @@ Test(prediction, flying_and_bouncing_need_no_correction_near_or_far_and_at_any_s
 
 Test(prediction, it_costs_under_40_bytes_a_snapshot_and_a_thin_client_is_sent_none_of_it) {
     begin(NULL, far, wanderer, (orrc_options){.thin = true});
-    trial_run(room, 10);
-    size_t thin = ada->tally.bytes;
     cr_assert(!ada->view->predicted && !ada->client->predictor.has_own);
     begin(NULL, far, wanderer, (orrc_options){0});
+    ada->twin = subscriber_create(room->publisher, &(wire_hello){.ids = true}, ada->ship);
+    settle(1);
     trial_run(room, 10);
-    cr_assert_lt(ada->tally.bytes, thin + 40 * ada->tally.snapshots);
+    cr_assert_lt(ada->tally.bytes, ada->tally.twin_bytes + 40 * ada->tally.snapshots);
 }
 
 Test(prediction, lost_packets_never_freeze_the_picture) {

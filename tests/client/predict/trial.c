@@ -52,6 +52,7 @@ static void hang_up(seat *seat) {
 void trial_destroy(trial *self) {
     for (seat *seat = self->seats; seat < self->seats + self->seat_count; seat++) {
         hang_up(seat);
+        subscriber_destroy(seat->twin);
         orrc_destroy(seat->client);
     }
     publisher_destroy(self->publisher);
@@ -176,6 +177,9 @@ static void step(trial *self) {
         post(self, &seat->line, &seat->down, out.data, out.size);
         seat->tally.bytes += out.size;
         seat->tally.snapshots++;
+        out.size = 0;
+        if (seat->twin) subscriber_write(seat->twin, seat->seq_applied, &out);
+        seat->tally.twin_bytes += out.size;
     }
     buffer_free(&out);
 }

@@ -26,7 +26,7 @@ typedef struct delay_pipe {
 } delay_pipe;
 
 typedef struct tally {
-    size_t bytes, snapshots, frames, frozen_frames;
+    size_t bytes, twin_bytes, snapshots, frames, frozen_frames;
     size_t checked, corrected; /* Snapshots, and those that moved the ship by 0.1 or more. */
     size_t timed, late;
     size_t bounces, rock_deaths, rock_hits, ship_hits;
@@ -48,6 +48,7 @@ struct seat {
     double next_frame_s;
     delay_pipe up, down;
     subscriber *subscriber;
+    subscriber *twin; /* If set, the same ship's stream for another hello, which is only counted. */
     input_queue inputs;
     input_schedule schedule;
     uint32_t seq_applied;
