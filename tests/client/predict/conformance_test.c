@@ -116,3 +116,25 @@ Test(conformance, rocks_have_the_recorded_shapes) {
     rock_mesh_build(&mesh);
     read_lines("rocks", check_rock, &mesh);
 }
+
+Test(conformance, over_a_websocket_messages_have_no_length_and_an_error_ends_the_connection) {
+    orrc_client *client = orrc_create(&(orrc_options){.name = "Ada", .unframed = true});
+    orrc_connect(client);
+    orrc_bytes hello = orrc_output(client);
+    unpacker unpacker = {0};
+    wire_request request;
+    cr_assert(wire_read_request(&unpacker, (byte_span){hello.data, hello.size}, &request, &(wire_error){0}));
+    cr_assert(request.hello.predict && strcmp(request.hello.name, "Ada") == 0);
+    orrc_sent(client, hello.size);
+    assert_int(orrc_output(client).size, 0);
+
+    buffer frame = {0};
+    wire_error full = wire_error_new("room_full", "no place");
+    wire_write_error(&frame, &full);
+    cr_assert_not(orrc_receive(client, frame.data + FRAME_HEADER_SIZE, frame.size - FRAME_HEADER_SIZE, 0));
+    orrc_status status = orrc_read_status(client);
+    cr_assert(status.retry && strcmp(status.error_code, "room_full") == 0 && !orrc_frame(client, 0));
+    buffer_free(&frame);
+    unpacker_free(&unpacker);
+    orrc_destroy(client);
+}

@@ -20,5 +20,8 @@ export default [
     rules: { 'no-restricted-globals': ['error', 'document', 'window', 'navigator', 'location'] },
   },
   { files: ['tests/client/web/**'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
-  { files: ['tests/bench/peers/**', 'tests/server/http/**'], languageOptions: { globals: globals.node } },
+  {
+    files: ['tests/bench/peers/**', 'examples/*.mjs', 'tests/server/http/**'],
+    languageOptions: { globals: globals.node },
+  },
 ];
