@@ -18,6 +18,7 @@ typedef struct disk {
     const char *data_folder;
     retention *retention;
     _Atomic unsigned recorders_made, rooms_unsaved;
+    _Atomic unsigned queued_keyframes;
 
     /* The writer's alone. */
     store *store;

@@ -19,6 +19,9 @@
 #define QUEUED_BYTES_MAX (32 * 1024 * 1024)
 /* Each log needs a sync of its own, so rotation waits for a disk that has this many to do for the room. */
 #define QUEUED_SYNCS_MAX 3
+/* Keyframes are most of the writer's work, and every room's ticks wait behind them. So one that only shortens a resume
+ * is put off while the writer has this many, as it does when busy rooms leave it little CPU. */
+#define QUEUED_KEYFRAMES_MAX 4
 
 struct recorder {
     disk *disk;
@@ -61,7 +64,9 @@ static void release(worker_job *job) {
 static void deliver(worker_job *job) {
     delivery *delivery = (struct delivery *)job;
     recorder *recorder = delivery->recorder;
+    bool has_keyframe = delivery->parcel.keyframe.state != NULL;
     archive_write(recorder->archive, &delivery->parcel);
+    recorder->disk->queued_keyframes -= has_keyframe;
     recorder->queued_bytes -= delivery->bytes;
     recorder->queued_parcels--;
     if (delivery->is_last) {
@@ -77,6 +82,7 @@ static void send_parcel(recorder *recorder, bool is_last) {
     *delivery =
         (struct delivery){.job.run = deliver, .recorder = recorder, .parcel = recorder->next, .is_last = is_last};
     if (recorder->next.ticks) delivery->bytes = orrlog_batch_bytes(recorder->next.ticks);
+    recorder->disk->queued_keyframes += recorder->next.keyframe.state != NULL;
     recorder->next = (parcel){0};
     recorder->queued_parcels++;
     recorder->queued_bytes += delivery->bytes;
@@ -125,6 +131,7 @@ static bool rotation_is_due(const recorder *recorder, double now_s) {
 }
 
 static bool keyframe_is_due(const recorder *recorder) {
+    if (recorder->disk->queued_keyframes >= QUEUED_KEYFRAMES_MAX) return false;
     double ticks = (double)(orr_world_tick(recorder->world) - recorder->keyframe_tick);
     return recorder->options.keyframe_interval_s > 0 && ticks >= keyframe_interval_ticks(recorder);
 }

@@ -7,8 +7,10 @@
 #include <unistd.h>
 
 #include "server/ops/logger.h"
+#include "server/store/disk.h"
 #include "server/store/recorder.h"
 #include "server/store/resume.h"
+#include "tests/support/daemon.h"
 #include "tests/support/logs.h"
 #include "tests/support/process.h"
 #include "tests/support/timeout.h"
@@ -346,6 +348,26 @@ Test(store, a_disk_that_hangs_holds_up_no_tick_and_a_bounded_queue) {
     int reader = open(pipe_path, O_RDONLY);
     recorder_keep_seats(recorder, ""); /* A file must take the pipe's place before anything reads the seats. */
     assert_one_counted_gap(recorder);
+    close(reader);
+}
+
+Test(store, keyframes_are_put_off_while_the_writer_is_behind_and_no_tick_is) {
+    enum { TICKS = 20 };
+    recorder *recorder = record("main", (recorder_options){.keyframe_interval_s = 0.001});
+    AWAIT(!recorder_read_stats(recorder).writing);
+    const char *pipe_path = text_of("%s/rooms/main/.seats", data);
+    cr_assert_eq(mkfifo(pipe_path, 0600), 0);
+    recorder_keep_seats(recorder, "");
+    for (int i = 0; i < TICKS; i++) {
+        play(recorder, 1);
+        recorder_keep_settings(recorder, orr_world_config(match->world), "");
+    }
+    assert_int(store_disk(the_store)->queued_keyframes, 4);
+    int reader = open(pipe_path, O_RDONLY);
+    AWAIT(!recorder_read_stats(recorder).writing);
+    assert_int(store_disk(the_store)->queued_keyframes, 0);
+    assert_int(verify_logs(data).items[0].last_tick, TICKS);
+    stop(recorder);
     close(reader);
 }
 
