@@ -16,7 +16,7 @@ struct orrlog_batch {
     pack_list outline, values, mode_counts;
     buffer checks; /* Tick by tick, two bytes a system. */
     bool slot_used[ORRLOG_INPUT_SLOTS];
-    orr_command last_inputs[ORRLOG_INPUT_SLOTS];
+    orr_command *last_inputs; /* One for each slot, or NULL until the first input. */
 };
 
 /* A reader unpacks a whole block at once, into as much as 24 times this. */
@@ -34,6 +34,7 @@ void orrlog_batch_destroy(orrlog_batch *batch) {
     pack_list_free(&batch->values);
     pack_list_free(&batch->mode_counts);
     buffer_free(&batch->checks);
+    free(batch->last_inputs);
     free(batch);
 }
 
@@ -60,6 +61,7 @@ bool orrlog_batch_full(const orrlog_batch *batch) {
 
 static void add_input(orrlog_batch *batch, const orr_schema *schema, const orr_command *input) {
     size_t slot = (size_t)input->ship % ORRLOG_INPUT_SLOTS;
+    if (!batch->last_inputs) batch->last_inputs = mem_resize(NULL, ORRLOG_INPUT_SLOTS, sizeof *input);
     uint64_t changed = 0;
     for (size_t i = 0; i < schema->field_count; i++) {
         const orr_field *field = orr_schema_field(schema, i);

@@ -126,4 +126,4 @@ def empty() -> Iterator[Row]:
     yield Row("An empty room: memory", "MB", awake[0], note=f"the aim is 0.5; {asleep[0]:.2f} asleep")
     yield Row("An empty room: CPU asleep", "µs a tick", asleep[1], note=f"the aim is none; {awake[1]:.0f} awake")
     yield Row("An empty room: log asleep", "MB a day", asleep[2],
-              note=f"the aim is none; {awake[2]:.0f} awake, besides keyframes")
+              note=f"the aim is none; {awake[2]:.0f} awake, most of it keyframes")

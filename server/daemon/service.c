@@ -1,5 +1,6 @@
 #include "server/daemon/service.h"
 
+#include <malloc.h>
 #include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -247,6 +248,8 @@ static bool shut_down(service *self) {
 }
 
 exit_code service_run(const service_options *options, settings *given, orr_error *error) {
+    /* Left to itself glibc raises this, and each thread's arena then keeps the memory of its last keyframe. */
+    mallopt(M_MMAP_THRESHOLD, 128 * 1024);
     service self = {.options = *options, .settings = *given};
     int status = uv_loop_init(&self.loop);
     if (status != 0) {

@@ -2,6 +2,7 @@
 
 #include <assert.h>
 #include <inttypes.h>
+#include <malloc.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -116,6 +117,8 @@ room_parts rooms_parts(const char *name, room_origin origin) {
 }
 
 bool rooms_build(const settings *from, room_parts *parts, orr_error *error) {
+    /* A world reserves far more than it touches, which costs nothing only on pages that are not resident already. */
+    malloc_trim(0);
     if (room_config_resolve(&parts->config, from, parts->name, &parts->plan, error))
         parts->world = orr_world_create(parts->plan.config, error);
     return parts->world || FAIL_AT(error, "room '%s'", parts->name);

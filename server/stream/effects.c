@@ -46,7 +46,6 @@ struct effects {
     event_layout *layouts;
     size_t layout_count;
     uint64_t random;
-    orr_burst burst;
 };
 
 static bool is_among(const char *name, const char *const *names, size_t count) {
@@ -181,11 +180,11 @@ static void capture_event(batch *batch, const event_layout *layout, const orr_ev
 }
 
 static void capture_bursts(effects *effects, batch *batch, const orr_config *config, const orr_event *event) {
-    orr_burst *burst = &effects->burst;
+    orr_burst burst;
     size_t cursor = 0;
-    while (batch->bytes.size <= STEP_BYTES_MAX && orr_event_burst(config, event, &cursor, &effects->random, burst)) {
-        encode_burst(&batch->bytes, burst);
-        keep(batch, (effect){burst->x, burst->y, .burst = true, .items = BURST_ITEMS});
+    while (batch->bytes.size <= STEP_BYTES_MAX && orr_event_burst(config, event, &cursor, &effects->random, &burst)) {
+        encode_burst(&batch->bytes, &burst);
+        keep(batch, (effect){burst.x, burst.y, .burst = true, .items = BURST_ITEMS});
     }
 }
 

@@ -20,16 +20,34 @@ void pool_adopt(pool *pool, void *owner, size_t item_size) {
     pool->arrays[pool->array_count++] = (pool_array){owner, item_size};
 }
 
+/* The spare line keeps the items of one slot from all competing for one set of the cache. */
+static size_t array_bytes(size_t capacity, size_t item_size) {
+    enum { LINE = 64 };
+    return (capacity * item_size / LINE + 2) * LINE;
+}
+
+/* One allocation, `found` first, since each would make a page resident even while the pool is empty. */
+static void move_arrays(pool *pool, size_t capacity) {
+    size_t offset = array_bytes(capacity, sizeof *pool->found), total = offset;
+    for (size_t i = 0; i < pool->array_count; i++) total += array_bytes(capacity, pool->arrays[i].item_size);
+    void *block = mem_resize(NULL, total, 1);
+    if (pool->found) memcpy(block, pool->found, pool->capacity * sizeof *pool->found);
+    for (const pool_array *array = pool->arrays; array < pool->arrays + pool->array_count; array++) {
+        char *items = (char *)block + offset;
+        if (pool->capacity > 0) memcpy(items, items_of(*array), pool->capacity * array->item_size);
+        memcpy(array->owner, &items, sizeof items);
+        offset += array_bytes(capacity, array->item_size);
+    }
+    free(pool->found);
+    pool->found = block;
+    pool->capacity = capacity;
+}
+
 bool pool_reserve(pool *pool, size_t capacity) {
     assert(pool->count <= pool->capacity && capacity <= UINT32_MAX);
     if (pool->found && capacity <= pool->capacity) return false;
     if (capacity < pool->capacity + pool->capacity / 2) capacity = pool->capacity + pool->capacity / 2;
-    pool->capacity = capacity;
-    for (size_t i = 0; i < pool->array_count; i++) {
-        void *items = mem_resize(items_of(pool->arrays[i]), capacity, pool->arrays[i].item_size);
-        memcpy(pool->arrays[i].owner, &items, sizeof items);
-    }
-    pool->found = mem_resize(pool->found, capacity, sizeof *pool->found);
+    move_arrays(pool, capacity);
 
     free(pool->block_hashes);
     free(pool->stale_blocks);
@@ -41,7 +59,6 @@ bool pool_reserve(pool *pool, size_t capacity) {
 }
 
 void pool_free(pool *pool) {
-    for (size_t i = 0; i < pool->array_count; i++) free(items_of(pool->arrays[i]));
     free(pool->found);
     free(pool->block_hashes);
     free(pool->stale_blocks);

@@ -140,7 +140,7 @@ typedef struct orb_pool {
 } orb_pool;
 
 typedef struct edge {
-    vec2 along, outward; /* Unit vectors. */
+    vec2 along; /* A unit vector. */
     double length;
 } edge;
 

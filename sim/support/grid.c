@@ -17,22 +17,34 @@ static uint32_t everywhere(const grid *grid) {
     return grid->side * grid->side;
 }
 
-void grid_reset(grid *grid, size_t capacity, double cell_size) {
-    grid->count = 0;
-    grid->cells_per_unit = 1 / cell_size;
-    for (grid->side = capacity ? SIDE_MIN : 1; everywhere(grid) < 2 * capacity;) grid->side *= 2;
-    grid->points = mem_resize(grid->points, capacity, sizeof *grid->points);
-    grid->links = mem_resize(grid->links, capacity, sizeof *grid->links);
-    grid->queue = mem_resize(grid->queue, capacity + 1, sizeof *grid->queue);
-    grid->heads = mem_resize(grid->heads, everywhere(grid) + 1, sizeof *grid->heads);
+static void clear_cells(grid *grid, uint32_t side) {
+    grid->side = side;
     memset(grid->heads, 0xff, (everywhere(grid) + 1) * sizeof *grid->heads);
 }
 
+void grid_reset(grid *grid, size_t capacity, double cell_size) {
+    grid->count = 0;
+    grid->cells_per_unit = 1 / cell_size;
+    size_t side = capacity ? SIDE_MIN : 1;
+    while (side * side < 2 * capacity) side *= 2;
+    grid->full_side = (uint32_t)side;
+    /* One allocation, since each would make a page resident even while the grid is empty. */
+    size_t heads = side * side / 4 * 4 + 4; /* Rounded up, to align the points. */
+    size_t bytes = (heads + capacity + 1) * sizeof(uint32_t) + capacity * (sizeof *grid->points + sizeof *grid->links);
+    grid->heads = mem_resize(grid->heads, bytes, 1);
+    grid->points = (vec2 *)(grid->heads + heads);
+    grid->links = (grid_link *)(grid->points + capacity);
+    grid->queue = (uint32_t *)(grid->links + capacity);
+    clear_cells(grid, 1);
+}
+
+void grid_expand(grid *grid) {
+    assert(grid->count == 0);
+    clear_cells(grid, grid->full_side);
+}
+
 void grid_free(grid *grid) {
-    free(grid->points);
-    free(grid->links);
     free(grid->heads);
-    free(grid->queue);
 }
 
 static void unlink_slot(grid *grid, size_t slot) {
@@ -57,6 +69,7 @@ void grid_relink(grid *grid, size_t slot, uint32_t bucket) {
 }
 
 void grid_place_everywhere(grid *grid, size_t slot) {
+    if (grid->side < grid->full_side) grid_expand(grid);
     grid->points[slot] = (vec2){NAN, NAN}; /* In no box, so that a scan cannot report it twice. */
     grid_relink(grid, slot, everywhere(grid));
 }

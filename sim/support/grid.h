@@ -14,7 +14,8 @@ typedef struct grid {
     uint32_t *heads; /* One per cell, then one for the slots that are everywhere. */
     uint32_t *queue; /* Scratch for a query. */
     size_t count;
-    uint32_t side; /* Cells each way; a power of two. */
+    uint32_t side; /* Cells each way; a power of two. It is 1 until the first point, so that no memory is touched. */
+    uint32_t full_side;
     double cells_per_unit;
 } grid;
 
@@ -22,6 +23,8 @@ typedef struct grid {
 void grid_reset(grid *grid, size_t capacity, double cell_size);
 void grid_free(grid *grid);
 
+/* Gives an empty grid all of its cells. */
+void grid_expand(grid *grid);
 void grid_relink(grid *grid, size_t slot, uint32_t bucket);
 
 static inline uint32_t grid_cell(const grid *grid, double coordinate) {
@@ -30,6 +33,7 @@ static inline uint32_t grid_cell(const grid *grid, double coordinate) {
 
 /* Moves a slot, or adds the next one. */
 static inline void grid_place(grid *grid, size_t slot, vec2 point) {
+    if (grid->side < grid->full_side) grid_expand(grid);
     uint32_t mask = grid->side - 1;
     uint32_t bucket = (grid_cell(grid, point.y) & mask) * grid->side + (grid_cell(grid, point.x) & mask);
     grid->points[slot] = point;

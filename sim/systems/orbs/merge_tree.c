@@ -37,9 +37,9 @@ static size_t leaves_for(size_t count) {
 
 merge_tree *merge_tree_create(size_t capacity) {
     merge_tree *tree = mem_alloc(1, sizeof *tree);
-    tree->entries = mem_alloc(capacity, sizeof *tree->entries);
+    tree->entries = mem_resize(NULL, capacity, sizeof *tree->entries);
     tree->entry_of_slot = mem_alloc(capacity, sizeof *tree->entry_of_slot);
-    tree->nodes = mem_alloc(2 * leaves_for(capacity), sizeof *tree->nodes);
+    tree->nodes = mem_resize(NULL, 2 * leaves_for(capacity), sizeof *tree->nodes);
     return tree;
 }
 

@@ -73,7 +73,9 @@ void ring_new_round(orr_world *world) {
     set_phase(world, 0);
     for (int64_t i = 0; i < config->count; i++)
         ring_add_random(world, random_between(&ring->pool.random, 0, ring->width), i < config->talents);
-    ring_index_rebuild(ring, &world->sorter);
+    sorter once = {0}; /* The world's would stay resident, though a quiet tick sorts little. */
+    ring_index_rebuild(ring, &once);
+    sorter_free(&once);
 }
 
 int64_t ring_room(const orr_world *world) {

@@ -144,7 +144,7 @@ static void try_leaving(search *search, const shape *shape) {
     try_spot(search, shortest.outward, clear - shortest.distance);
     vec2 local = sub2(search->start, PLACE_OF(shape));
     for (size_t i = 0; i < shape->corners.count; i++) {
-        vec2 outward = shape->edges[i].outward;
+        vec2 outward = edge_outward(&shape->edges[i]);
         try_spot(search, outward, clear - dot2(outward, sub2(local, shape->corners.items[i])));
     }
 }

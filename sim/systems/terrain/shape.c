@@ -25,7 +25,7 @@ void shape_derive(shape *shape) {
     for (size_t i = 0; i < count; i++) {
         vec2 start = shape->corners.items[i], span = sub2(shape->corners.items[(i + 1) % count], start);
         vec2 along = unit2(span);
-        shape->edges[i] = (edge){along, {along.y, -along.x}, length2(span)};
+        shape->edges[i] = (edge){along, length2(span)};
         orr_box corner = box_around(add2(PLACE_OF(shape), start), 0, 0);
         shape->bounds = i == 0 ? corner : box_joined(shape->bounds, corner);
     }
@@ -53,11 +53,11 @@ static void sweep_corner(contact *first, vec2 from, vec2 move, double radius) {
 
 /* `from` is relative to the start of the edge. */
 static void sweep_edge(contact *first, const edge *edge, vec2 from, vec2 move, double radius) {
-    double gap = dot2(edge->outward, from) - radius, approach = -dot2(edge->outward, move);
+    double gap = dot2(edge_outward(edge), from) - radius, approach = -dot2(edge_outward(edge), move);
     if (gap > approach || gap < -radius || !is_heading_in(approach, gap)) return;
     double time = most(gap, 0) / approach;
     double along = dot2(edge->along, add2(from, scale2(move, time)));
-    if (time < first->time && along >= 0 && along <= edge->length) *first = (contact){time, edge->outward};
+    if (time < first->time && along >= 0 && along <= edge->length) *first = (contact){time, edge_outward(edge)};
 }
 
 contact shape_sweep(const shape *shape, vec2 from, vec2 move, double radius) {
@@ -69,8 +69,8 @@ contact shape_sweep(const shape *shape, vec2 from, vec2 move, double radius) {
 
     /* Most near misses stay wholly outside one edge. */
     for (size_t i = 0; i < count && !shape->concave; i++) {
-        double gap = dot2(shape->edges[i].outward, sub2(local, corners[i])) - radius;
-        if (gap > 0 && gap + dot2(shape->edges[i].outward, move) > 0) return first;
+        double gap = dot2(edge_outward(&shape->edges[i]), sub2(local, corners[i])) - radius;
+        if (gap > 0 && gap + dot2(edge_outward(&shape->edges[i]), move) > 0) return first;
     }
     for (size_t i = 0; i < count; i++) sweep_edge(&first, &shape->edges[i], sub2(local, corners[i]), move, radius);
     for (size_t i = 0; i < count; i++) sweep_corner(&first, sub2(local, corners[i]), move, radius);
@@ -98,12 +98,12 @@ separation shape_separation(const shape *shape, vec2 point) {
     for (size_t i = 0; i < shape->corners.count; i++) {
         const edge *edge = &shape->edges[i];
         vec2 from_start = sub2(local, shape->corners.items[i]);
-        double height = dot2(edge->outward, from_start);
-        if (height > face.distance) face = (separation){height, edge->outward};
+        double height = dot2(edge_outward(edge), from_start);
+        if (height > face.distance) face = (separation){height, edge_outward(edge)};
         vec2 away = sub2(from_start, scale2(edge->along, clamp(dot2(edge->along, from_start), 0, edge->length)));
         if (dot2(away, away) >= dot2(from_nearest, from_nearest)) continue;
         from_nearest = away;
-        nearest_outward = edge->outward;
+        nearest_outward = edge_outward(edge);
     }
     separation outside = {length2(from_nearest), unit2(from_nearest)};
     if (!shape->concave) return face.distance <= 0 ? face : outside;

@@ -9,6 +9,10 @@
 void shape_derive(shape *shape);
 void shape_free(shape *shape);
 
+static inline vec2 edge_outward(const edge *edge) {
+    return (vec2){edge->along.y, -edge->along.x};
+}
+
 typedef struct contact {
     double time; /* NEVER if there is none. */
     vec2 normal;
