@@ -10,6 +10,7 @@
 
 enum {
     SIDE_MIN = 32,
+    GROUP = 4,     /* Read together before any is stored, since a load may wait for the addresses of earlier stores. */
     FEW_POINTS = 8 /* Quicker to test than to find their cells. */
 };
 
@@ -100,7 +101,24 @@ static size_t walk_queue(const grid *grid, size_t queued, orr_box box, uint32_t 
     uint32_t *restrict queue = grid->queue;
     const grid_link *links = grid->links;
     const vec2 *points = grid->points;
-    for (size_t i = 0; i < queued; i++) {
+    size_t i = 0;
+    for (; i + GROUP <= queued; i += GROUP) {
+        uint32_t slot[GROUP], next[GROUP], inside[GROUP];
+#pragma GCC unroll 4
+        for (size_t j = 0; j < GROUP; j++) {
+            slot[j] = queue[i + j];
+            next[j] = links[slot[j]].next;
+            inside[j] = grid_box_holds(box, &points[slot[j]]);
+        }
+#pragma GCC unroll 4
+        for (size_t j = 0; j < GROUP; j++) {
+            queue[queued] = next[j];
+            queued += next[j] != NO_SLOT;
+            slots[found] = slot[j];
+            found += inside[j];
+        }
+    }
+    for (; i < queued; i++) {
         uint32_t slot = queue[i], next = links[slot].next;
         queue[queued] = next;
         queued += next != NO_SLOT;
