@@ -1,4 +1,4 @@
-# What `meson install` adds to the programs. See docs/installing.md.
+# What `meson install` adds to the programs. See docs/deploying.md.
 
 exports = meson.current_source_dir() / 'exports.map'
 shared = shared_library('orrery',

@@ -1,4 +1,4 @@
-/* Where things are in the data folder (docs/recording.md). Every path returned is the caller's to free. */
+/* Where things are in the data folder (docs/operating.md). Every path returned is the caller's to free. */
 #pragma once
 
 #include <time.h>

@@ -44,7 +44,7 @@ Test(metrics, drops_are_counted_by_reason_and_the_overflow_together) {
 }
 
 Test(metrics, the_manual_names_every_one) {
-    const char *manual = file_contents(SOURCE_ROOT "/docs/monitoring.md", NULL);
+    const char *manual = file_contents(SOURCE_ROOT "/docs/operating.md", NULL);
     const char *text = render(&(server_metrics){0}, &(room_metrics){.name = "main"});
     while ((text = strstr(text, "# TYPE "))) {
         text += strlen("# TYPE ");
