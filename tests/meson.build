@@ -5,6 +5,8 @@ test_environment = {
 }
 
 test_arguments = [
+  # One limit for every test: Criterion 2.4 leaks when a shorter one starts while a longer one is running.
+  '-DTIMEOUT_S=300',
   '-DSOURCE_ROOT="@0@"'.format(meson.project_source_root()),
   '-DBUILD_ROOT="@0@"'.format(meson.project_build_root()),
 ]

@@ -191,7 +191,8 @@ void wire_share(const orr_wire_layout *layout, const void *from, void *to) {
     static const size_t sizes[] = {[ORR_WIRE_TEXT] = sizeof(const char *),
                                    [ORR_WIRE_POINTS] = sizeof(orr_points),
                                    [ORR_WIRE_RIPPLES] = sizeof(struct wire_ripples)};
-    for (const orr_wire_field *field = layout->fields; field < layout->fields + layout->count; field++)
-        if (sizes[field->form] > 0)
-            memcpy((char *)to + field->offset, (const char *)from + field->offset, sizes[field->form]);
+    for (size_t i = 0; i < layout->count; i++) {
+        size_t offset = layout->fields[i].offset, size = sizes[layout->fields[i].form];
+        if (size > 0) memcpy((char *)to + offset, (const char *)from + offset, size);
+    }
 }

@@ -7,7 +7,6 @@
 #include "tests/support/daemon.h"
 #include "tests/support/sidecar.h"
 #include "tests/support/tickets.h"
-#include "tests/support/timeout.h"
 #include "tests/support/web.h"
 
 #define DEPLOY SOURCE_ROOT "/configs/deploy/"

@@ -2,7 +2,7 @@
 
 #include "tests/support/rig.h"
 
-TestSuite(address, .timeout = SUITE_TIMEOUT_S);
+TestSuite(address, .timeout = TIMEOUT_S);
 
 Test(address, every_usual_form_reads_and_prints_back) {
     static const char *const forms[][2] = {

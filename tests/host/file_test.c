@@ -8,7 +8,7 @@
 #include "host/file.h"
 #include "tests/support/process.h"
 
-TestSuite(file, .timeout = 120);
+TestSuite(file, .timeout = TIMEOUT_S);
 
 static int open_pipe(const char *path) {
     cr_assert_eq(mkfifo(path, 0600), 0);

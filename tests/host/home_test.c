@@ -4,7 +4,6 @@
 
 #include "host/file.h"
 #include "tests/support/daemon.h"
-#include "tests/support/timeout.h"
 #include "tests/support/world.h"
 
 static void set_up(void) {

@@ -1,6 +1,5 @@
 #include "tests/support/daemon.h"
 #include "tests/support/logs.h"
-#include "tests/support/timeout.h"
 #include "tests/support/world.h"
 
 TestSuite(streams, .timeout = TIMEOUT_S);

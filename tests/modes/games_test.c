@@ -6,7 +6,7 @@
 
 #define SCENARIOS (SOURCE_ROOT "/tests/modes/scenarios")
 
-TestSuite(games, .timeout = 600);
+TestSuite(games, .timeout = TIMEOUT_S);
 
 /* A refused command would be a line on stderr. */
 static const char *output_of(outcome result) {

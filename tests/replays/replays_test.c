@@ -8,7 +8,7 @@
 
 #define REPLAYS SOURCE_ROOT "/tests/replays"
 
-TestSuite(replays, .timeout = 300);
+TestSuite(replays, .timeout = TIMEOUT_S);
 
 static const char *output_of(outcome result) {
     cr_assert_eq(result.code, 0, "%s%s", result.out, result.err);

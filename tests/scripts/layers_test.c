@@ -2,7 +2,7 @@
 
 #include "tests/support/process.h"
 
-TestSuite(layers, .timeout = 300);
+TestSuite(layers, .timeout = TIMEOUT_S);
 
 /* Checks a small lawful tree, after adding one file that holds `line`. */
 static outcome check_with(const char *file, const char *line) {

@@ -3,7 +3,7 @@
 
 #include "tests/support/process.h"
 
-TestSuite(setup, .timeout = 300);
+TestSuite(setup, .timeout = TIMEOUT_S);
 
 /* A machine with the tools of this one, whose pkg-config knows every library but `absent`. */
 static outcome setup_without(const char *absent, const char *groups) {

@@ -9,7 +9,6 @@
 #include "tests/support/world.h"
 
 /* One value for all: Criterion 2.4 leaks a timer when tests with different timeouts run side by side. */
-#define SUITE_TIMEOUT_S 240
 #define RIG_PEERS_MAX 256
 
 typedef struct peer {

@@ -10,7 +10,7 @@
 #define PYTHON "/usr/bin/python3"
 #define STREAM SOURCE_ROOT "/examples/stream.bin"
 
-TestSuite(programs, .timeout = SUITE_TIMEOUT_S);
+TestSuite(programs, .timeout = TIMEOUT_S);
 
 static const char *succeeded(outcome result) {
     cr_assert_eq(result.code, 0, "exit %d: %s", result.code, result.err);

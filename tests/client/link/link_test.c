@@ -21,7 +21,7 @@ static void finish(void) {
     rig_finish();
 }
 
-TestSuite(link, .timeout = SUITE_TIMEOUT_S, .fini = finish);
+TestSuite(link, .timeout = TIMEOUT_S, .fini = finish);
 
 /* The port is ours, but refuses connections until listen is called. */
 static void open_link(bool reconnect) {

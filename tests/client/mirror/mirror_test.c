@@ -9,7 +9,7 @@ static void finish(void) {
     rig_finish();
 }
 
-TestSuite(mirror, .timeout = SUITE_TIMEOUT_S, .fini = finish);
+TestSuite(mirror, .timeout = TIMEOUT_S, .fini = finish);
 
 static bool accepts(byte_span body) {
     wire_type type;

@@ -5,7 +5,7 @@
 #include "tests/support/daemon.h"
 #include "tests/support/world.h"
 
-TestSuite(conformance, .timeout = 60);
+TestSuite(conformance, .timeout = TIMEOUT_S);
 
 static double item(const json_node *list, size_t index) {
     const json_node *node = list->first;

@@ -3,7 +3,7 @@
 #include "client/predict/playhead.h"
 #include "client/view/stage/maths.h"
 
-TestSuite(playhead, .timeout = 60);
+TestSuite(playhead, .timeout = TIMEOUT_S);
 
 /* A room at 60 ticks a second, seen through a connection that keeps its order. */
 typedef struct trial {

@@ -16,7 +16,7 @@ static void finish(void) {
     arena_free(&memory);
 }
 
-TestSuite(prediction, .timeout = 60, .fini = finish);
+TestSuite(prediction, .timeout = TIMEOUT_S, .fini = finish);
 
 static void settle(double seconds) {
     trial_run(room, seconds);

@@ -4,7 +4,7 @@
 #include "tests/support/daemon.h"
 #include "tests/support/world.h"
 
-TestSuite(lag, .timeout = 60);
+TestSuite(lag, .timeout = TIMEOUT_S);
 
 Test(lag, a_predicting_swarm_flies_through_the_proxy_and_its_log_verifies) {
     served server = SERVE("--bots", "0");

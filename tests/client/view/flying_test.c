@@ -1,7 +1,7 @@
 #include "host/clock.h"
 #include "tests/client/view/seat.h"
 
-TestSuite(flying, .timeout = 120, .fini = seat_close);
+TestSuite(flying, .timeout = TIMEOUT_S, .fini = seat_close);
 
 static served take_off(void) {
     served server = SERVE(EMPTY_WORLD);

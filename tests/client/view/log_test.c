@@ -3,7 +3,7 @@
 
 #include "tests/client/view/seat.h"
 
-TestSuite(log, .timeout = 120);
+TestSuite(log, .timeout = TIMEOUT_S);
 
 #define WITH_NO_DISPLAY "env", "-u", "DISPLAY", "-u", "SDL_VIDEODRIVER", text_of("TMPDIR=%s", temp_path("tmp"))
 #define VIEW(...) RUN(WITH_NO_DISPLAY, ORRERY_VIEW, "--size", "321x200", __VA_ARGS__)

@@ -1,7 +1,7 @@
 /* What really reaches the pixels. The room is paused, so that nothing depends on how fast the machine draws. */
 #include "tests/client/view/seat.h"
 
-TestSuite(pictures, .timeout = 120, .fini = seat_close);
+TestSuite(pictures, .timeout = TIMEOUT_S, .fini = seat_close);
 
 static served pose(const char *name) {
     served server = SERVE(EMPTY_WORLD);

@@ -3,7 +3,7 @@
 
 #include "tests/client/view/seat.h"
 
-TestSuite(program, .timeout = 120);
+TestSuite(program, .timeout = TIMEOUT_S);
 
 #define VIEW(...) RUN("env", "SDL_VIDEODRIVER=dummy", ORRERY_VIEW, __VA_ARGS__)
 

@@ -2,7 +2,6 @@
 
 #include "client/link/room_query.h"
 #include "tests/client/view/seat.h"
-#include "tests/support/timeout.h"
 
 static room_picker picker;
 

@@ -13,7 +13,7 @@
 #define FRAMES_PER_S 144.0
 #define SHIP_SPEED 300.0
 
-TestSuite(smoothness, .timeout = 120, .fini = seat_close);
+TestSuite(smoothness, .timeout = TIMEOUT_S, .fini = seat_close);
 
 typedef struct flight {
     buffer bytes;

@@ -1,6 +1,6 @@
 #include "tests/client/view/seat.h"
 
-TestSuite(watching, .timeout = 120, .fini = seat_close);
+TestSuite(watching, .timeout = TIMEOUT_S, .fini = seat_close);
 
 static served watch_three_ships(void) {
     served server = SERVE(EMPTY_WORLD);

@@ -4,7 +4,7 @@
 #include "server/bots/bots.h"
 #include "tests/support/reported.h"
 
-TestSuite(dump, .timeout = 120);
+TestSuite(dump, .timeout = TIMEOUT_S);
 
 static const char *load(const char *text, dump *dump) {
     arena arena = {0};

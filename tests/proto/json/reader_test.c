@@ -4,7 +4,7 @@
 #include "proto/json/reader.h"
 #include "tests/support/reported.h"
 
-TestSuite(reader, .timeout = 120);
+TestSuite(reader, .timeout = TIMEOUT_S);
 
 /* The value written compactly, or else its problems. */
 static const char *parsed_bytes(const void *bytes, size_t size) {

@@ -9,7 +9,7 @@ static void end(void) {
     script_free(&loaded);
 }
 
-TestSuite(script, .fini = end, .timeout = 120);
+TestSuite(script, .fini = end, .timeout = TIMEOUT_S);
 
 static const char *load(const char *text) {
     problems problems = {0};

@@ -3,7 +3,7 @@
 
 #include "proto/json/reader.h"
 
-TestSuite(writer, .timeout = 120);
+TestSuite(writer, .timeout = TIMEOUT_S);
 
 Test(writer, every_double_reads_back_bit_for_bit) {
     uint64_t bits = 1;

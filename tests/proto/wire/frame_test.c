@@ -1,6 +1,6 @@
 #include "tests/support/rig.h"
 
-TestSuite(frame, .timeout = SUITE_TIMEOUT_S, .fini = rig_finish);
+TestSuite(frame, .timeout = TIMEOUT_S, .fini = rig_finish);
 
 /* Feeds the pieces of `bytes` between the cuts, and frames the bodies again. */
 static void assert_reassembled(const buffer *bytes, const size_t *cuts, size_t cut_count) {

@@ -10,7 +10,7 @@ static void finish(void) {
     rig_finish();
 }
 
-TestSuite(pack, .timeout = SUITE_TIMEOUT_S, .fini = finish);
+TestSuite(pack, .timeout = TIMEOUT_S, .fini = finish);
 
 static bool accepts(byte_span bytes) {
     return unpack(&reader, bytes.data, bytes.size, &value, &error);

@@ -11,7 +11,7 @@ static void finish(void) {
     rig_finish();
 }
 
-TestSuite(request, .timeout = SUITE_TIMEOUT_S, .fini = finish);
+TestSuite(request, .timeout = TIMEOUT_S, .fini = finish);
 
 static void assert_read(byte_span body, wire_type type) {
     wire_error error;

@@ -6,7 +6,6 @@
 #include "server/access/gate.h"
 #include "tests/support/process.h"
 #include "tests/support/tickets.h"
-#include "tests/support/timeout.h"
 
 static void forget_secrets(void) {
     unsetenv("ORRERY_PASSWORD");

@@ -2,7 +2,6 @@
 #include "server/ops/logger.h"
 #include "server/store/resume.h"
 #include "tests/support/process.h"
-#include "tests/support/timeout.h"
 #include "tests/support/world.h"
 
 static void be_quiet(void) {

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-TestSuite(bots, .timeout = 600);
+TestSuite(bots, .timeout = TIMEOUT_S);
 
 static void assert_distinct_names(stage *s) {
     const orr_entity *ships = stage_entities(s, ORR_SHIP);

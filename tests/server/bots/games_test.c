@@ -1,7 +1,7 @@
 /* How the pilots play games that they know nothing about. */
 #include "tests/server/bots/flight.h"
 
-TestSuite(games, .timeout = 600);
+TestSuite(games, .timeout = TIMEOUT_S);
 
 #define SECOND 60
 #define GRUNTS                                                                                         \

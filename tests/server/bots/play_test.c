@@ -2,7 +2,7 @@
 #include "server/bots/aiming.h"
 #include "tests/server/bots/flight.h"
 
-TestSuite(play, .timeout = 600);
+TestSuite(play, .timeout = TIMEOUT_S);
 
 #define MINUTE 3600
 

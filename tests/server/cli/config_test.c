@@ -2,7 +2,7 @@
 
 #include "tests/support/process.h"
 
-TestSuite(config, .timeout = 300);
+TestSuite(config, .timeout = TIMEOUT_S);
 
 Test(config, prints_the_file_with_flags_over_it) {
     const char *path = temp_file("a.json", "{\"orbs\": {\"magnet_range\": 150, \"view_cap\": 7}}");

@@ -2,7 +2,7 @@
 
 #include "tests/support/process.h"
 
-TestSuite(expect, .timeout = 300);
+TestSuite(expect, .timeout = TIMEOUT_S);
 
 #define STAGE                                                                            \
     "{\"config\": {\"terrain.pieces\": 0, \"ring.count\": 0, \"asteroids.count\": 0}}\n" \

@@ -4,7 +4,7 @@
 #include "sim/orrery.h"
 #include "tests/support/process.h"
 
-TestSuite(help, .timeout = 300);
+TestSuite(help, .timeout = TIMEOUT_S);
 
 static void check_help(const char *path, const cli_command *command, const char *man_page) {
     outcome help = RUN("sh", "-c", text_of("\"$0\" %s --help", path), ORRERY);

@@ -4,7 +4,7 @@
 #include "proto/json/reader.h"
 #include "tests/support/process.h"
 
-TestSuite(run, .timeout = 300);
+TestSuite(run, .timeout = TIMEOUT_S);
 
 static const char *succeeded(outcome result) {
     cr_assert_eq(result.code, 0, "%s", result.err);

@@ -4,7 +4,7 @@
 
 #include "tests/support/guest.h"
 
-TestSuite(control, .timeout = 120);
+TestSuite(control, .timeout = TIMEOUT_S);
 
 static const json_node *next_event(console *line, const char *name) {
     for (const json_node *event; (event = console_read(line));)

@@ -8,7 +8,7 @@
 #include "server/room/tick_clock.h"
 #include "tests/support/guest.h"
 
-TestSuite(bad_clients, .timeout = 120);
+TestSuite(bad_clients, .timeout = TIMEOUT_S);
 
 static served server;
 

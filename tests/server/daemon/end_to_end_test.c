@@ -10,7 +10,7 @@
 #define MATCH_TICKS 360
 #define VISITORS 8
 
-TestSuite(end_to_end, .timeout = 120);
+TestSuite(end_to_end, .timeout = TIMEOUT_S);
 
 typedef struct visitor {
     int64_t arrives;

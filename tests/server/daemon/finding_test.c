@@ -3,7 +3,6 @@
 
 #include "tests/support/guest.h"
 #include "tests/support/tickets.h"
-#include "tests/support/timeout.h"
 #include "tests/support/web.h"
 
 TestSuite(finding, .timeout = TIMEOUT_S);

@@ -5,7 +5,7 @@
 
 #include "tests/support/guest.h"
 
-TestSuite(lifecycle, .timeout = 120);
+TestSuite(lifecycle, .timeout = TIMEOUT_S);
 
 Test(lifecycle, the_banner_says_how_to_join_with_the_real_ports) {
     served server = SERVE(NULL);

@@ -2,7 +2,7 @@
 
 #include "tests/support/daemon.h"
 
-TestSuite(notes, .timeout = 300);
+TestSuite(notes, .timeout = TIMEOUT_S);
 
 #define ARROW "[[0, 0], [90, 50], [0, 100], [30, 50]]"
 #define NOTE \

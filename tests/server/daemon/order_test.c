@@ -6,7 +6,6 @@
 
 #include "tests/support/guest.h"
 #include "tests/support/tickets.h"
-#include "tests/support/timeout.h"
 #include "tests/support/web.h"
 
 static void set_secrets(void) {

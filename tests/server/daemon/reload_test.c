@@ -5,7 +5,7 @@
 
 #include "tests/support/guest.h"
 
-TestSuite(reload, .timeout = 120);
+TestSuite(reload, .timeout = TIMEOUT_S);
 
 /* Written with ' for ". */
 static const char *config_file(const char *text) {

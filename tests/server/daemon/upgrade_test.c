@@ -3,7 +3,7 @@
 
 #include "tests/support/guest.h"
 
-TestSuite(upgrade, .timeout = 300);
+TestSuite(upgrade, .timeout = TIMEOUT_S);
 
 #define RELEASE SOURCE_ROOT "/tests/compatibility/df41e88"
 

@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include "tests/support/guest.h"
-#include "tests/support/timeout.h"
 #include "tests/support/web.h"
 
 #define PRELOADING(name) "env", preload(name), "ASAN_OPTIONS=verify_asan_link_order=0"

@@ -4,7 +4,6 @@
 
 #include "server/http/web_files.h"
 #include "tests/support/daemon.h"
-#include "tests/support/timeout.h"
 #include "tests/support/web.h"
 
 TestSuite(http, .timeout = TIMEOUT_S);

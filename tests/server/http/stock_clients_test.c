@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include "tests/support/daemon.h"
-#include "tests/support/timeout.h"
 #include "tests/support/web.h"
 
 #define HERE SOURCE_ROOT "/tests/server/http/"

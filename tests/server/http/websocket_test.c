@@ -8,7 +8,6 @@
 
 #include "tests/support/daemon.h"
 #include "tests/support/tickets.h"
-#include "tests/support/timeout.h"
 #include "tests/support/web.h"
 
 TestSuite(websocket, .timeout = TIMEOUT_S);

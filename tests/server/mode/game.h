@@ -4,7 +4,6 @@
 #include <criterion/criterion.h>
 
 #include "tests/support/daemon.h"
-#include "tests/support/timeout.h"
 
 /* Writes a mode whose first line empties the world, so `body` starts on line 2. Returns its path. */
 const char *mode_file_with(const char *name, const char *body);

@@ -4,7 +4,6 @@
 
 #include "server/net/hub.h"
 #include "tests/support/daemon.h"
-#include "tests/support/timeout.h"
 #include "tests/support/web.h"
 
 static uv_loop_t loops[2];

@@ -2,7 +2,6 @@
 
 #include "server/net/websocket.h"
 #include "tests/support/process.h"
-#include "tests/support/timeout.h"
 
 TestSuite(framing, .timeout = TIMEOUT_S);
 

@@ -5,7 +5,6 @@
 #include "server/ops/agones.h"
 #include "tests/support/process.h"
 #include "tests/support/sidecar.h"
-#include "tests/support/timeout.h"
 
 static sidecar car;
 static agones *link_to_car;

@@ -5,7 +5,6 @@
 #include "proto/json/reader.h"
 #include "server/ops/logger.h"
 #include "tests/support/process.h"
-#include "tests/support/timeout.h"
 
 TestSuite(logger, .timeout = TIMEOUT_S);
 

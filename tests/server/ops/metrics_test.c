@@ -2,7 +2,6 @@
 
 #include "server/ops/metrics.h"
 #include "tests/support/process.h"
-#include "tests/support/timeout.h"
 
 TestSuite(metrics, .timeout = TIMEOUT_S);
 

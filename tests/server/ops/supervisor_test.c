@@ -8,7 +8,6 @@
 
 #include "tests/support/guest.h"
 #include "tests/support/sidecar.h"
-#include "tests/support/timeout.h"
 #include "tests/support/web.h"
 
 TestSuite(supervisor, .timeout = TIMEOUT_S);

@@ -7,7 +7,7 @@
 #include "proto/log/encode.h"
 #include "tests/server/replay/recording.h"
 
-TestSuite(damage, .timeout = 300);
+TestSuite(damage, .timeout = TIMEOUT_S);
 
 enum { BLOCKS_MAX = 32 };
 

@@ -1,6 +1,6 @@
 #include "tests/server/replay/recording.h"
 
-TestSuite(diff, .timeout = 300);
+TestSuite(diff, .timeout = TIMEOUT_S);
 
 #define GIFT "{\"tick\":30,\"cmd\":\"give_xp\",\"ship\":2,\"amount\":7}\n"
 

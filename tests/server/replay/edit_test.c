@@ -4,7 +4,7 @@
 #include "tests/server/replay/recording.h"
 #include "tests/support/daemon.h"
 
-TestSuite(edit, .timeout = 300);
+TestSuite(edit, .timeout = TIMEOUT_S);
 
 #define GIFT "{\"tick\":130,\"cmd\":\"give_xp\",\"ship\":2,\"amount\":7777}\n"
 

@@ -1,7 +1,6 @@
 /* From a player's report to a test: finding the moment, and making a scenario of it. */
 #include "tests/server/replay/recording.h"
 #include "tests/support/daemon.h"
-#include "tests/support/timeout.h"
 #include "tests/support/world.h"
 
 TestSuite(report, .timeout = TIMEOUT_S);

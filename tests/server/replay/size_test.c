@@ -2,7 +2,7 @@
 #include "tests/server/replay/recording.h"
 #include "tests/sim/plain/dice.h"
 
-TestSuite(size, .timeout = 300);
+TestSuite(size, .timeout = TIMEOUT_S);
 
 static int64_t wander(dice *random, int64_t reach) {
     return roll_int(random, -reach, reach);

@@ -3,7 +3,7 @@
 
 #include "tests/server/replay/recording.h"
 
-TestSuite(verify, .timeout = 300);
+TestSuite(verify, .timeout = TIMEOUT_S);
 
 #define GIFT "{\"tick\":130,\"cmd\":\"give_xp\",\"ship\":2,\"amount\":7}\n"
 

@@ -1,6 +1,6 @@
 #include "tests/server/replay/recording.h"
 
-TestSuite(what_if, .timeout = 300);
+TestSuite(what_if, .timeout = TIMEOUT_S);
 
 /* An orb 120 units from a ship: outside the magnet's usual range, and inside 150. */
 #define ORB_NEAR_SHIP                                                       \

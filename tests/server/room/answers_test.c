@@ -2,7 +2,7 @@
 #include "server/room/input_queue.h"
 #include "tests/support/guest.h"
 
-TestSuite(answers, .timeout = 120);
+TestSuite(answers, .timeout = TIMEOUT_S);
 
 static void send_answer(guest *player, wire_answer answer) {
     buffer frames = {0};

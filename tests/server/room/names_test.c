@@ -2,7 +2,6 @@
 #include <stdio.h>
 
 #include "tests/support/guest.h"
-#include "tests/support/timeout.h"
 
 TestSuite(names, .timeout = TIMEOUT_S);
 

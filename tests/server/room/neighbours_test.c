@@ -1,7 +1,7 @@
 /* What one client may do within its limits costs the others nothing. */
 #include "tests/support/guest.h"
 
-TestSuite(neighbours, .timeout = 120);
+TestSuite(neighbours, .timeout = TIMEOUT_S);
 
 static const char *recorded(void) {
     const char *log = temp_path("match.orrlog");

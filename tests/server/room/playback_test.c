@@ -2,7 +2,7 @@
 
 #include "tests/support/guest.h"
 
-TestSuite(playback, .timeout = 120);
+TestSuite(playback, .timeout = TIMEOUT_S);
 
 static const char *recorded(const char *ticks) {
     const char *log = temp_path("match.orrlog");

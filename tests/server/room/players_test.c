@@ -6,7 +6,7 @@
 #include "server/room/input_queue.h"
 #include "tests/support/guest.h"
 
-TestSuite(players, .timeout = 120);
+TestSuite(players, .timeout = TIMEOUT_S);
 
 static size_t occurrences(const char *text, const char *part) {
     size_t count = 0;

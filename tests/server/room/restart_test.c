@@ -5,7 +5,7 @@
 
 #include "tests/support/guest.h"
 
-TestSuite(restart, .timeout = 120);
+TestSuite(restart, .timeout = TIMEOUT_S);
 
 static size_t ship_count(const served *server) {
     return count_at(ADMIN(server, "{'cmd': 'players'}"), "players");

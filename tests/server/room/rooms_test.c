@@ -2,7 +2,7 @@
 
 #include "tests/support/guest.h"
 
-TestSuite(rooms, .timeout = 120);
+TestSuite(rooms, .timeout = TIMEOUT_S);
 
 static size_t room_count(const served *server) {
     return count_at(ADMIN(server, "{'cmd': 'rooms'}"), "rooms");

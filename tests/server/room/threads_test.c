@@ -7,7 +7,7 @@
 
 #include "tests/support/guest.h"
 
-TestSuite(threads, .timeout = 120);
+TestSuite(threads, .timeout = TIMEOUT_S);
 
 #define STICKY_CONFIG(more) temp_file("config.json", "{\"rooms\": {\"main\": {}, \"sticky\": {}}" more "}")
 

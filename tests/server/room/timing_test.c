@@ -6,7 +6,7 @@
 
 #define SECOND_NS UINT64_C(1000000000)
 
-TestSuite(timing, .timeout = 120);
+TestSuite(timing, .timeout = TIMEOUT_S);
 
 Test(timing, a_day_of_late_wakeups_runs_exactly_sixty_ticks_a_second) {
     uint64_t start_ns = 1234567 * SECOND_NS, ticks = 0, lost_ns = 0;

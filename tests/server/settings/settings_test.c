@@ -13,7 +13,7 @@ static void end(void) {
     settings_free(&loaded);
 }
 
-TestSuite(settings, .init = begin, .fini = end, .timeout = 120);
+TestSuite(settings, .init = begin, .fini = end, .timeout = TIMEOUT_S);
 
 static const char *load(const char *text) {
     problems problems = {0};

@@ -5,7 +5,6 @@
 
 #include "tests/support/daemon.h"
 #include "tests/support/logs.h"
-#include "tests/support/timeout.h"
 #include "tests/support/web.h"
 #include "tests/support/world.h"
 

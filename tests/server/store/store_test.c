@@ -13,7 +13,6 @@
 #include "tests/support/daemon.h"
 #include "tests/support/logs.h"
 #include "tests/support/process.h"
-#include "tests/support/timeout.h"
 #include "tests/support/world.h"
 
 static const char *data, *messages;

@@ -1,7 +1,7 @@
 /* No client can make the server send more than was asked for, to itself or to others. */
 #include "tests/support/rig.h"
 
-TestSuite(fairness, .timeout = SUITE_TIMEOUT_S, .fini = rig_finish);
+TestSuite(fairness, .timeout = TIMEOUT_S, .fini = rig_finish);
 
 static size_t snapshots_while_panning(bool paused) {
     rig *rig = rig_start(stage_empty(""), 0);

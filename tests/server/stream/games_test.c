@@ -1,7 +1,7 @@
 /* What a game adds to a stream, and who gets it. */
 #include "tests/support/rig.h"
 
-TestSuite(games, .timeout = SUITE_TIMEOUT_S, .fini = rig_finish);
+TestSuite(games, .timeout = TIMEOUT_S, .fini = rig_finish);
 
 static void play(rig *rig, const char *commands) {
     stage_queue(rig->stage, "%s", commands);

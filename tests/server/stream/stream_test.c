@@ -5,7 +5,7 @@
 #define EMPTY_SNAPSHOT_BYTES 15
 #define NO_MERGING "orbs.merge_interval_s=1e6 orbs.offscreen_interval_s=1e6 orbs.merge_cooldown_s=1e6"
 
-TestSuite(stream, .timeout = SUITE_TIMEOUT_S, .fini = rig_finish);
+TestSuite(stream, .timeout = TIMEOUT_S, .fini = rig_finish);
 
 static const mirror_state *apply_text(rig *rig, peer *peer, const char *commands) {
     stage_queue(rig->stage, "%s", commands);

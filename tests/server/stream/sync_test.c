@@ -3,7 +3,7 @@
 
 #define PEERS 6
 
-TestSuite(sync, .timeout = SUITE_TIMEOUT_S, .fini = rig_finish);
+TestSuite(sync, .timeout = TIMEOUT_S, .fini = rig_finish);
 
 typedef struct tally {
     size_t snapshots, kinds[ORR_KIND_COUNT];

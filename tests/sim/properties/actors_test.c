@@ -5,7 +5,7 @@
 #include "tests/sim/plain/crowd.h"
 #include "tests/sim/properties/chaos.h"
 
-TestSuite(actors_against_plain, .timeout = 300);
+TestSuite(actors_against_plain, .timeout = TIMEOUT_S);
 
 static crowd_member random_member(dice *dice, double corner, double side, double usual_radius) {
     double radius = roll_chance(dice, 0.95) ? usual_radius : ROLL_ONE_OF(dice, 0.5, 9, 16, 60, 1000);

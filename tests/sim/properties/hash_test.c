@@ -3,7 +3,7 @@
 #include "sim/registry.h"
 #include "tests/support/world.h"
 
-TestSuite(hash, .timeout = 300);
+TestSuite(hash, .timeout = TIMEOUT_S);
 
 static stage *world_with_one_of_everything(void) {
     stage *s = stage_default("actors.a.hp=1");

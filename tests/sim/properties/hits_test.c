@@ -12,7 +12,7 @@
     "asteroids.spin_max=1000 ship.damage=0 ship.bullet_life_s=0 ship.drag=1 ship.max_speed=1000000 ship.shield_s=0 " \
     "ring.contact_damage=0 ship.respawn_s=0"
 
-TestSuite(hits_against_plain, .timeout = 300);
+TestSuite(hits_against_plain, .timeout = TIMEOUT_S);
 
 typedef struct solids {
     orr_entity *before, *after;

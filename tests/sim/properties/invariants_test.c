@@ -5,7 +5,7 @@
 #include "tests/sim/plain/geometry.h"
 #include "tests/sim/properties/chaos.h"
 
-TestSuite(invariants, .timeout = 300);
+TestSuite(invariants, .timeout = TIMEOUT_S);
 
 static double tunable(const stage *s, const char *key) {
     return orr_config_number(orr_world_config(s->world), key);

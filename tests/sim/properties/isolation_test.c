@@ -6,7 +6,7 @@
 
 enum { TICKS = 600 };
 
-TestSuite(isolation, .timeout = 300);
+TestSuite(isolation, .timeout = TIMEOUT_S);
 
 typedef struct match {
     dice dice;

@@ -3,7 +3,7 @@
 #include "tests/sim/plain/orbs.h"
 #include "tests/support/world.h"
 
-TestSuite(orbs_against_plain, .timeout = 300);
+TestSuite(orbs_against_plain, .timeout = TIMEOUT_S);
 
 static stage *random_field(dice *dice) {
     stage *s = stage_empty("ship.level_costs=1000000 orbs.cap_fraction=0 ship.respawn_s=999");

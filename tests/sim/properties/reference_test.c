@@ -9,7 +9,7 @@
 #define MIDDLE 65536
 #define WIDE_WORLD "world.width=131072 world.height=131072"
 
-TestSuite(reference, .timeout = 300);
+TestSuite(reference, .timeout = TIMEOUT_S);
 
 static cJSON *load(const char *path) {
     FILE *file = fopen(path, "rb");

@@ -8,7 +8,7 @@
 #define DENT (1.0 / 16)
 #define FRICTIONLESS "world.width=2000 world.height=2000 ship.drag=1 ship.max_speed=50000 terrain.bounce_event_speed=0"
 
-TestSuite(terrain_against_plain, .timeout = 300);
+TestSuite(terrain_against_plain, .timeout = TIMEOUT_S);
 
 static orr_point random_point(dice *dice) {
     double x = roll_real(dice, RADIUS, SIZE - RADIUS);

@@ -7,7 +7,7 @@
 #define DENT (1.0 / 16)
 #define SIDE 9
 
-TestSuite(tiles, .timeout = 300);
+TestSuite(tiles, .timeout = TIMEOUT_S);
 
 typedef enum material { WALL_BOXES, HULLS, WALL_OUTLINES } material;
 

@@ -4,7 +4,7 @@
 #include "tests/sim/plain/geometry.h"
 #include "tests/sim/properties/chaos.h"
 
-TestSuite(views_against_plain, .timeout = 300);
+TestSuite(views_against_plain, .timeout = TIMEOUT_S);
 
 static orr_box random_box(dice *dice, double width, double height) {
     double x = roll_chance(dice, 0.3) ? ROLL_ONE_OF(dice, 0, width) : roll_real(dice, -100, width + 100);

@@ -1,6 +1,6 @@
 #include "tests/support/world.h"
 
-TestSuite(actors, .timeout = 120);
+TestSuite(actors, .timeout = TIMEOUT_S);
 
 #define GRUNT "actors.grunt.move=chase actors.grunt.speed=90 actors.grunt.hp=20 "
 

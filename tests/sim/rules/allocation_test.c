@@ -1,7 +1,7 @@
 /* The linker sends the library's calls to the allocator through here: see meson.build. */
 #include "tests/sim/rules/brawl.h"
 
-TestSuite(allocation, .timeout = 120);
+TestSuite(allocation, .timeout = TIMEOUT_S);
 
 static size_t allocations, bytes;
 

@@ -1,6 +1,6 @@
 #include "tests/support/world.h"
 
-TestSuite(asteroids, .timeout = 120);
+TestSuite(asteroids, .timeout = TIMEOUT_S);
 
 /* Asteroid 1: a box from (960, 970, -20) to (1040, 1030, 20). */
 #define ROCK "spawn_asteroid x=1000 y=1000 hx=40 hy=30 hz=20 radius=30"

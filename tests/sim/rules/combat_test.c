@@ -1,7 +1,7 @@
 /* Damage, death and respawning. */
 #include "tests/support/world.h"
 
-TestSuite(combat, .timeout = 120);
+TestSuite(combat, .timeout = TIMEOUT_S);
 
 /* Ship 1 has a clear shot at ship 2. */
 #define SHOT "spawn_bullet ship=1 x=1000 y=2000 vx=12000"

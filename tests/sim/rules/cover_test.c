@@ -1,7 +1,7 @@
 /* Outlines, balls, terrain that stops bullets, and arenas that keep their terrain. */
 #include "tests/support/world.h"
 
-TestSuite(cover, .timeout = 300);
+TestSuite(cover, .timeout = TIMEOUT_S);
 
 #define BAY "outline=0,-100/200,-100/200,100/0,100/0,50/150,50/150,-50/0,-50"
 

@@ -1,6 +1,6 @@
 #include "tests/support/world.h"
 
-TestSuite(debris, .timeout = 120);
+TestSuite(debris, .timeout = TIMEOUT_S);
 
 static stage *wreck(const char *settings) {
     stage *s = stage_empty("%s", settings);

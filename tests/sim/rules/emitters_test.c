@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-TestSuite(emitters, .timeout = 120);
+TestSuite(emitters, .timeout = TIMEOUT_S);
 
 #define BURSTS 40
 #define SAMPLES ((size_t)BURSTS * 1000)

@@ -2,7 +2,7 @@
 
 #include "tests/support/world.h"
 
-TestSuite(fair_deaths, .timeout = 300);
+TestSuite(fair_deaths, .timeout = TIMEOUT_S);
 
 #define ROCK "spawn_asteroid x=1000 y=1000 radius=60"
 

@@ -1,6 +1,6 @@
 #include "tests/support/world.h"
 
-TestSuite(levels, .timeout = 120);
+TestSuite(levels, .timeout = TIMEOUT_S);
 
 Test(levels, each_level_comes_at_exactly_its_cost) {
     static const int costs[] = {50,  100, 150,  200,  250,  300,  350,  400,  450,  500,  575, 675,

@@ -1,6 +1,6 @@
 #include "tests/support/world.h"
 
-TestSuite(merging, .timeout = 120);
+TestSuite(merging, .timeout = TIMEOUT_S);
 
 /* Long enough for a new orb to come of age and meet every pass. */
 #define SETTLE_TICKS 12

@@ -1,7 +1,7 @@
 /* Dropping, attracting and collecting orbs. */
 #include "tests/support/world.h"
 
-TestSuite(orbs, .timeout = 120);
+TestSuite(orbs, .timeout = TIMEOUT_S);
 
 /* A ship at (1000, 2000), and a cap that allows no merge. */
 static stage *collector(const char *settings) {

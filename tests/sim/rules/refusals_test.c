@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-TestSuite(refusals, .timeout = 120);
+TestSuite(refusals, .timeout = TIMEOUT_S);
 
 /* A full room: ship 1 lives and ship 2 is dead. Terrain 1 exists, and both pools of one are full. */
 static stage *busy_world(void) {

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-TestSuite(ring, .timeout = 120);
+TestSuite(ring, .timeout = TIMEOUT_S);
 
 /* Hits whatever is at (1000, 300) within the tick. */
 #define SHOT "spawn_bullet x=1000 y=400 vy=-12000"

@@ -1,6 +1,6 @@
 #include "tests/support/world.h"
 
-TestSuite(rounds, .timeout = 120);
+TestSuite(rounds, .timeout = TIMEOUT_S);
 
 #define ONE_ROID "ring.count=1 ring.speed=0 ship.shield_s=0"
 

@@ -1,7 +1,7 @@
 /* Save, restore, and commands as they are logged. */
 #include "tests/sim/rules/brawl.h"
 
-TestSuite(saving, .timeout = 120);
+TestSuite(saving, .timeout = TIMEOUT_S);
 
 static void play(stage *s, int ticks) {
     for (int i = 0; i < ticks; i++) {

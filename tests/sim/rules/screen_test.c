@@ -2,7 +2,7 @@
 #include "base/buffer.h"
 #include "tests/support/world.h"
 
-TestSuite(screen, .timeout = 120);
+TestSuite(screen, .timeout = TIMEOUT_S);
 
 static stage *three_ships(void) {
     stage *s = stage_empty("");

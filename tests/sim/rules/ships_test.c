@@ -1,7 +1,7 @@
 /* Flying and firing. */
 #include "tests/support/world.h"
 
-TestSuite(ships, .timeout = 120);
+TestSuite(ships, .timeout = TIMEOUT_S);
 
 static stage *lone_ship(const char *settings) {
     stage *s = stage_empty("%s", settings);

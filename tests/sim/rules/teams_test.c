@@ -1,7 +1,7 @@
 /* Teams, and what a game does with them: blasts, revives, scores and endings. */
 #include "tests/support/world.h"
 
-TestSuite(teams, .timeout = 120);
+TestSuite(teams, .timeout = TIMEOUT_S);
 
 /* Ships 1 and 2 are on team 1, ship 3 is on team 2, and ship 4 is on none; each 200 to the right of the last. */
 static stage *four_ships(const char *settings) {

@@ -1,6 +1,6 @@
 #include "tests/support/world.h"
 
-TestSuite(terrain, .timeout = 120);
+TestSuite(terrain, .timeout = TIMEOUT_S);
 
 /* A slab whose left face is at x = 1100, from y = 500 to 1500. */
 #define SLAB "add_terrain id=1 x=1200 y=1000 verts=-100,-500/100,-500/100,500/-100,500"

@@ -1,6 +1,6 @@
 #include "tests/support/world.h"
 
-TestSuite(upgrade, .timeout = 300);
+TestSuite(upgrade, .timeout = TIMEOUT_S);
 
 static stage *old_world(void) {
     orr_config *config = orr_config_create_at(1);

@@ -1,7 +1,7 @@
 /* The world's frame, its ids and the order of a tick. */
 #include "tests/support/world.h"
 
-TestSuite(world, .timeout = 120);
+TestSuite(world, .timeout = TIMEOUT_S);
 
 Test(world, a_default_level_holds_what_the_config_asks_for) {
     stage *s = stage_default("");

@@ -1,6 +1,6 @@
 #include "tests/support/world.h"
 
-TestSuite(zones, .timeout = 120);
+TestSuite(zones, .timeout = TIMEOUT_S);
 
 static void assert_crossings(stage *s, const char *commands, size_t entries, size_t exits) {
     stage_do(s, "%s", commands);

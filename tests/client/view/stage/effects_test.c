@@ -3,8 +3,8 @@
 #include "client/view/stage/effects.h"
 #include "client/view/stage/standings.h"
 
-TestSuite(effects, .timeout = 60);
-TestSuite(standings, .timeout = 60);
+TestSuite(effects, .timeout = TIMEOUT_S);
+TestSuite(standings, .timeout = TIMEOUT_S);
 
 static effects shown;
 

@@ -2,7 +2,7 @@
 
 #include "client/view/stage/particles.h"
 
-TestSuite(particles, .timeout = 60);
+TestSuite(particles, .timeout = TIMEOUT_S);
 
 static particles pool;
 

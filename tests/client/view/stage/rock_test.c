@@ -2,7 +2,7 @@
 
 #include "client/view/stage/rock.h"
 
-TestSuite(rock, .timeout = 60);
+TestSuite(rock, .timeout = TIMEOUT_S);
 
 static mirror_entity plain_rock(void) {
     return (mirror_entity){ORR_ASTEROID, 5, .motion = {.qw = 1}, .status.asteroid = {.hx = 60, .hy = 30, .hz = 40}};
