@@ -8,7 +8,6 @@
 #include "tests/support/process.h"
 #include "tests/support/world.h"
 
-/* One value for all: Criterion 2.4 leaks a timer when tests with different timeouts run side by side. */
 #define RIG_PEERS_MAX 256
 
 typedef struct peer {
