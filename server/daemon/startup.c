@@ -79,8 +79,16 @@ static bool prepare_room(room_set *self, startup *found, const char *name, orr_e
     return prepared;
 }
 
+/* The room of a game that the config has dropped need not fit the new one, and is no reason to stay down. */
+static bool set_aside(const room_set *self, room_parts *parts, const orr_error *why) {
+    if (rooms_configured(self, parts->name) || !parts->mode_name[0] || parts->config.own_mode_name) return false;
+    logger_warn(parts->name, "not resumed, and left as it is for a config that lists it: %s", why->message);
+    room_parts_free(parts);
+    return true;
+}
+
 /* Only now is every mode known, and with it the params and tunables that the settings lie over. */
-static bool plan_rooms(startup *found, orr_error *error) {
+static bool plan_rooms(const room_set *self, startup *found, orr_error *error) {
     const settings *all = found->settings;
     problems wrong = {0};
     bool has_modes = settings_mode_problems(all) == 0;
@@ -92,6 +100,9 @@ static bool plan_rooms(startup *found, orr_error *error) {
         planned = parts->world ? room_config_plan(&parts->config, all, parts->name, orr_world_config(parts->world),
                                                   &parts->plan, error)
                                : rooms_build(all, parts, error);
+        if (planned || !set_aside(self, parts, error)) continue;
+        memmove(parts, parts + 1, (--found->count - i--) * sizeof *parts);
+        planned = true;
     }
     return planned;
 }
@@ -114,7 +125,7 @@ bool startup_prepare(room_set *self, startup *found, orr_error *error) {
     const char *name;
     for (size_t i = 0; (name = store_saved_room(self->store, i)); i++)
         if (!prepare_room(self, found, name, error)) return false;
-    return plan_rooms(found, error);
+    return plan_rooms(self, found, error);
 }
 
 bool startup_open_rooms(room_set *self, startup *found, orr_error *error) {

@@ -60,6 +60,19 @@ Test(serving, so_does_a_restart_with_an_edited_file) {
     serve_stop_and_verify(&server);
 }
 
+Test(serving, a_room_of_another_game_waits_for_a_config_that_lists_it) {
+    const char *games = temp_file("games.json", "{\"rooms\": {\"main\": {}, \"teams\": {\"mode\": \"teams\"}}}");
+    served server = SERVE("--config", games, "--paused");
+    after_steps(&server, "teams", 10);
+    serve_stop(&server);
+    server = SERVE("--data", server.data, "--mode", mode_file_with("game.lua", COUNTER), "--paused");
+    cr_assert_eq(count_at(ADMIN(&server, "{'cmd': 'rooms'}"), "rooms"), 1);
+    serve_stop(&server);
+    server = SERVE("--data", server.data, "--config", games, "--paused");
+    cr_assert_geq(number_at(dump_of(&server, "teams"), "tick"), 10);
+    serve_stop_and_verify(&server);
+}
+
 Test(serving, code_that_does_not_load_is_refused_whole) {
     served server = SERVE("--mode", mode_file_with("game.lua", COUNTER), "--paused");
     mode_file_with("game.lua", text_of("%serror('half way')", replaced(COUNTER, "by = 1", "by = 5")));
