@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "base/maths.h"
 #include "host/file.h"
 
 static bool lists_rooms(const server_settings *server) {
@@ -16,7 +17,8 @@ static bool is_listed(const room_handle *room) {
 
 static wire_room describe(const room_handle *room) {
     room_summary summary = rooms_summary(room);
-    wire_room described = {.players = (int64_t)summary.metrics.players,
+    /* Ships that would give way to a newcomer must not make the room look full. */
+    wire_room described = {.players = least_int((int64_t)summary.metrics.players, (int64_t)summary.places_taken),
                            .capacity = (int64_t)summary.capacity,
                            .bots = (int64_t)summary.metrics.bots,
                            .spectators = (int64_t)summary.metrics.spectators};

@@ -40,6 +40,19 @@ static const char *listed(const served *server) {
         cr_assert_str_eq(found_, wanted, "listed: %s", found_); \
     } while (0)
 
+Test(finding, ships_that_would_give_way_do_not_make_a_room_look_full) {
+    served server = SERVE(EMPTY_WORLD, "--set", "ship.capacity=2");
+    guest *flown = JOIN(&server, 0), *unused = JOIN(&server, 0);
+    guest_send_input(flown, 1, (orr_input){.fire = true});
+    guest_sync(flown);
+    assert_listed(&server, "main:2/2");
+    guest_hang_up(flown);
+    guest_hang_up(unused);
+    AWAIT(number_at(ADMIN(&server, "{'cmd': 'status'}"), "clients") == 0);
+    AWAIT(strcmp(listed(&server), "main:1/2") == 0);
+    serve_stop(&server);
+}
+
 Test(finding, the_configs_rooms_are_listed_and_others_only_if_opened_so) {
     temp_file("tag.lua", "return {}");
     served server = SERVE(EMPTY_WORLD, "--config",
