@@ -60,7 +60,7 @@ static int64_t remove_covered(room *self, const ban *whom, const wire_error *rea
     int64_t count = 0;
     for (size_t i = self->clients.count; i-- > 0;) {
         room_client *person = self->clients.items[i];
-        if (!ban_covers(whom, person->user, person->address)) continue;
+        if (!ban_covers(whom, person->user, person->session ? person->session->address : person->address)) continue;
         admission_remove(person, reason);
         count++;
     }

@@ -71,10 +71,9 @@ static bool remove_unused_ship_of(room *self, ip_address address) {
     return false;
 }
 
-/* `count` includes the seat that is asked for. */
-static void join(players *seated, session *client, const arrival *arrived, int64_t count) {
+static void join(players *seated, session *client, const arrival *arrived, bool over_limit) {
     int64_t most = seated->room->host->settings.address_seats_max;
-    if (most > 0 && count > most && !remove_unused_ship_of(seated->room, client->address))
+    if (over_limit && !remove_unused_ship_of(seated->room, client->address))
         SESSION_FAIL(client, "too_many", "one address may have %" PRId64 " ships (server.address_seats_max)", most);
     else
         players_join(seated, client, &arrived->hello, arrived->user, arrived->team);
@@ -84,16 +83,21 @@ static void join(players *seated, session *client, const arrival *arrived, int64
  * counted before it is granted, because other rooms are admitting players at the same time. */
 static void admit_player(players *seated, session *client, const arrival *arrived) {
     address_tally *tally = &client->hub->totals->address_seats;
-    int64_t count = address_tally_add(tally, client->address, 1);
+    int64_t count = address_tally_add(tally, client->address, 1), most = seated->room->host->settings.address_seats_max;
+    bool over_limit = most > 0 && count > most;
     if (!players_reclaim(seated, client, &arrived->hello)) {
         if (!arrived->admitted)
             session_fail(client, &arrived->refusal);
         else if (!take_own_ship(seated, client, arrived))
-            join(seated, client, arrived, count);
+            join(seated, client, arrived, over_limit);
     }
     room_client *player = client->owner;
-    if (!player || player->seat_tally) address_tally_add(tally, player ? player->address : client->address, -1);
-    if (!player) return;
+    /* A seat moves only to an address that has a place for it, or two addresses could pass on seats without end. */
+    if (!player || (player->seat_tally && over_limit)) {
+        address_tally_add(tally, client->address, -1);
+        return;
+    }
+    if (player->seat_tally) address_tally_add(tally, player->address, -1);
     if (player->role == ROLE_JOINING) player->arrival_number = arrived->number;
     player->seat_tally = tally;
     player->address = client->address;

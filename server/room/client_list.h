@@ -28,7 +28,7 @@ typedef struct room_client {
     double away_s;
     double messages_paid_s;    /* By when an ordinary rate would have allowed all that it has said. */
     uint64_t arrival_number;   /* Of the connection that took its seat. */
-    ip_address address;        /* Of its last connection. */
+    ip_address address;        /* Of its last connection, unless that address had no seat to spare. */
     address_tally *seat_tally; /* Where its seat is counted against that address, or NULL. */
     char name[ORR_NAME_SIZE], user[ORR_USER_SIZE];
 } room_client;

@@ -194,6 +194,22 @@ Test(order, seats_are_limited_over_all_rooms_and_a_waiting_ship_counts) {
     serve_stop(&server);
 }
 
+Test(order, reclaiming_from_an_address_that_is_at_its_limit_frees_no_seat) {
+    served server = SERVE(EMPTY_WORLD, BEHIND_PROXY, "--set", "server.address_seats_max=1");
+    wire_hello hello = {0};
+    snprintf(hello.token, sizeof hello.token, "%s", JOIN(&server, 0)->state->token);
+    join_by_proxy(&server, "192.0.2.1", (wire_hello){0});
+    join_by_proxy(&server, "192.0.2.1", hello);
+    guest_expect_dismissal(GREET(&server, 0), "too_many", "server.address_seats_max");
+    cr_assert_eq(number_at(ADMIN(&server, "{'cmd': 'ban', 'address': '192.0.2.1'}"), "kicked"), 2);
+
+    snprintf(hello.token, sizeof hello.token, "%s", JOIN(&server, 0)->state->token);
+    join_by_proxy(&server, "192.0.2.2", hello);
+    JOIN(&server, 0);
+    assert_contains(ws_await_refusal(greet_by_proxy(&server, "192.0.2.2", (wire_hello){0})), "too_many");
+    serve_stop(&server);
+}
+
 Test(order, joining_and_hanging_up_again_and_again_shuts_nobody_out) {
     served server = SERVE(EMPTY_WORLD, "--set", "ship.capacity=3", "--set", "server.address_seats_max=2");
     for (int i = 0; i < 8; i++) {
