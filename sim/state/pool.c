@@ -16,7 +16,8 @@ static char *items_of(pool_array array) {
 void pool_adopt(pool *pool, void *owner, size_t item_size) {
     for (size_t i = 0; i < pool->array_count; i++)
         if (pool->arrays[i].owner == owner) return;
-    assert(pool->array_count < POOL_ARRAYS_MAX && pool->capacity == 0);
+    assert(pool->capacity == 0);
+    pool->arrays = mem_resize(pool->arrays, pool->array_count + 1, sizeof *pool->arrays);
     pool->arrays[pool->array_count++] = (pool_array){owner, item_size};
 }
 
@@ -59,6 +60,7 @@ bool pool_reserve(pool *pool, size_t capacity) {
 }
 
 void pool_free(pool *pool) {
+    free(pool->arrays);
     free(pool->found);
     free(pool->block_hashes);
     free(pool->stale_blocks);

@@ -9,7 +9,6 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define POOL_ARRAYS_MAX 40
 #define HASH_BLOCK_SLOTS 32
 
 typedef struct pool_array {
@@ -28,7 +27,7 @@ typedef struct pool {
     uint64_t *stale_blocks; /* One bit each. */
     bool stale;
 
-    pool_array arrays[POOL_ARRAYS_MAX];
+    pool_array *arrays;
     size_t array_count;
 } pool;
 

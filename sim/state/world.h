@@ -152,10 +152,10 @@ typedef struct shape {
     bool stops_bullets;
     /* Derived */
     bool concave;
+    uint32_t leaf;      /* Its node in the tree. */
     orr_points corners; /* The hull, the outline or a box's corners. */
     edge *edges;        /* From each corner to the next. */
     orr_box bounds;
-    struct terrain_leaf *indexed;
 } shape;
 
 typedef struct arena_state {
@@ -163,13 +163,18 @@ typedef struct arena_state {
     int64_t first_wall; /* The four walls have consecutive ids. */
 } arena_state;
 
+typedef struct terrain_tree {
+    struct terrain_node *nodes;
+    size_t count, capacity;
+    uint32_t root, unused; /* The second starts a list of the nodes that can be used again. */
+} terrain_tree;
+
 typedef struct terrain_pool {
     pool pool;
     shape *rows; /* In id order. */
     arena_state arena;
     /* Derived */
-    struct cpSpatialIndex *index, *no_movers;
-    size_t adds_since_balance;
+    terrain_tree tree;
     size_t cover; /* Shapes that stop bullets. */
     uint64_t edits;
     bool disturbed; /* A command may have left a ship or an actor inside terrain. */
@@ -205,7 +210,6 @@ typedef struct ring_pool {
 } ring_pool;
 
 typedef struct ripple_list {
-    size_t count;
     orr_ripple items[ORR_RIPPLES_MAX]; /* Oldest first. */
 } ripple_list;
 
@@ -222,7 +226,8 @@ typedef struct asteroid_pool {
     /* Derived */
     pose_columns before; /* When this tick's move began. */
     double *bound;       /* From the centre to a corner. */
-    ripple_list *ripples;
+    uint8_t *ripple_count;
+    ripple_list *ripples; /* Outside the pool, which would zero them, so that they are not resident until a hit. */
     grid grid;
     double widest, longest_move, sharpest_turn; /* Among the rocks that the grid holds as points. */
 } asteroid_pool;

@@ -35,7 +35,7 @@ static const field fields[] = { /* name, default, least, most, description */
 /* clang-format on */
 
 static void default_lists(void *entry) {
-    ((actor_type *)entry)->color = (int_list){3, {235, 110, 90}};
+    ((actor_type *)entry)->color = (color_list){3, {235, 110, 90}};
 }
 
 const named_section actor_section = {

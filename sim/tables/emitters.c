@@ -57,7 +57,7 @@ static const preset presets[] = {
 /* clang-format on */
 
 static void default_lists(void *entry) {
-    ((emitter *)entry)->color = (int_list){3, {255, 255, 255}};
+    ((emitter *)entry)->color = (color_list){3, {255, 255, 255}};
 }
 
 static void built_in(void *entry, size_t index) {
@@ -66,7 +66,7 @@ static void built_in(void *entry, size_t index) {
     snprintf(to->name, sizeof to->name, "%s", from->name);
     to->event = from->event;
     to->count = from->count;
-    to->color = (int_list){3, {from->color[0], from->color[1], from->color[2]}};
+    to->color = (color_list){3, {from->color[0], from->color[1], from->color[2]}};
     to->alpha = from->alpha;
     to->size_min = from->size[0];
     to->size_max = from->size[1];

@@ -62,6 +62,8 @@ static unsigned choice_index(const char *const *choices, const char *text) {
     return index;
 }
 
+_Static_assert(offsetof(color_list, items) == offsetof(int_list, items), "both are read as ORR_INTS");
+
 orr_value field_load(const field *field, const void *member) {
     orr_value value = {.type = field->info.type};
     switch (value.type) {
@@ -88,8 +90,8 @@ orr_value field_load(const field *field, const void *member) {
         value.count = ((const orr_texts *)member)->count;
         break;
     case ORR_INTS:
-        value.integers = ((const int_list *)member)->items;
-        value.count = ((const int_list *)member)->count;
+        value.integers = (const int64_t *)((const char *)member + offsetof(int_list, items));
+        value.count = *(const size_t *)member;
         break;
     case ORR_POINTS:
         value.points = ((const orr_points *)member)->items;
@@ -141,8 +143,9 @@ void field_store(const field *field, void *member, orr_value value) {
             memmove(member, value.text, strlen(value.text) + 1);
         break;
     case ORR_INTS:
-        ((int_list *)member)->count = value.count;
-        if (value.count) memmove(((int_list *)member)->items, value.integers, value.count * sizeof(int64_t));
+        *(size_t *)member = value.count;
+        if (value.count)
+            memmove((char *)member + offsetof(int_list, items), value.integers, value.count * sizeof(int64_t));
         break;
     case ORR_POINTS:
         *(orr_points *)member = (orr_points){value.points, value.count};

@@ -16,6 +16,12 @@ typedef struct int_list {
     int64_t items[INTS_MAX];
 } int_list;
 
+/* An int_list with room for only red, green and blue. Its row's `length_max` must be 3. */
+typedef struct color_list {
+    size_t count;
+    int64_t items[3];
+} color_list;
+
 typedef struct shape_list {
     orr_command *items;
     size_t count;
@@ -57,7 +63,7 @@ typedef struct command_def {
 #define TYPE_OF(member) _Generic(member, \
     bool: ORR_BOOL, int64_t: ORR_INT, double: ORR_REAL, uint64_t: ORR_BITS, char *: ORR_TEXT, unsigned: ORR_TEXT, \
     int_list: ORR_INTS, orr_points: ORR_POINTS, shape_list: ORR_SHAPES, score_list: ORR_SCORES, orr_value: ORR_ANY, \
-    orr_texts: ORR_TEXTS, const char *: ORR_TEXT)
+    color_list: ORR_INTS, orr_texts: ORR_TEXTS, const char *: ORR_TEXT)
 
 /* What follows `member` initialises the rest of the orr_field. */
 #define FIELD(name_, owner, member, ...) \

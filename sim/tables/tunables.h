@@ -10,7 +10,7 @@ typedef struct emitter {
     char name[ORR_NAME_SIZE];
     unsigned event; /* An index into emitter_events. */
     int64_t count;
-    int_list color;
+    color_list color;
     double alpha, size_min, size_max, life_min_s, life_max_s, speed_min, speed_max;
     double angle, angle_variation, elevation, elevation_variation, spread_min, spread_max;
     bool along_normal;
@@ -24,7 +24,7 @@ typedef struct actor_type {
     int64_t xp, shots;
     bool blocked, collectable, health_bar;
     unsigned shape;
-    int_list color;
+    color_list color;
 } actor_type;
 
 /* The entries of a named section. */

@@ -1,6 +1,7 @@
 #include "sim/systems/asteroids/asteroids.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "sim/support/refusal.h"
 #include "sim/support/simd.h"
@@ -28,11 +29,12 @@ void asteroids_create(orr_world *world) {
     asteroid_pool *rocks = &world->asteroids;
     adopt_pose(&rocks->pool, &rocks->before);
     POOL_ADOPT(&rocks->pool, rocks->bound);
-    POOL_ADOPT(&rocks->pool, rocks->ripples);
+    POOL_ADOPT(&rocks->pool, rocks->ripple_count);
 }
 
 void asteroids_destroy(orr_world *world) {
     grid_free(&world->asteroids.grid);
+    free(world->asteroids.ripples);
 }
 
 /* Widens the margins of searches to allow for this rock, unless it would widen them too far. */
@@ -69,6 +71,7 @@ static void survey(orr_world *world) {
 static void reserve(orr_world *world, size_t capacity) {
     asteroid_pool *rocks = &world->asteroids;
     pool_reserve(&rocks->pool, capacity);
+    rocks->ripples = mem_resize(rocks->ripples, rocks->pool.capacity, sizeof *rocks->ripples);
     pool_reserve(&world->vacancies.pool, (size_t)rocks->full_count);
     grid_reset(&rocks->grid, rocks->pool.capacity, most(64, CELL_RADII * world->config->asteroids.radius_max));
     survey(world);
@@ -140,6 +143,7 @@ void asteroids_remove(orr_world *world, size_t slot) {
     vacancy left = {rocks->id[slot], world->tick + ticks_in(world, world->config->asteroids.respawn_s)};
     pool_swap_remove(&rocks->pool, slot);
     grid_swap_remove(&rocks->grid, slot);
+    memmove(&rocks->ripples[slot], &rocks->ripples[rocks->pool.count], sizeof *rocks->ripples);
     if ((int64_t)(rocks->pool.count + vacancies->pool.count) < rocks->full_count)
         vacancies->rows[pool_push(&vacancies->pool)] = left;
 }

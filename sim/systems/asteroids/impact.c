@@ -63,19 +63,19 @@ void asteroid_take_hit(orr_world *world, size_t slot, const bullet *bullet, vec3
 
 void asteroid_ripple(orr_world *world, size_t slot, vec3 normal, double amplitude) {
     ripple_list *ripples = &world->asteroids.ripples[slot];
-    if (ripples->count == ORR_RIPPLES_MAX)
-        memmove(ripples->items, ripples->items + 1, --ripples->count * sizeof(orr_ripple));
+    uint8_t *count = &world->asteroids.ripple_count[slot];
+    if (*count == ORR_RIPPLES_MAX) memmove(ripples->items, ripples->items + 1, --*count * sizeof(orr_ripple));
     vec3 local = quat_to_local(pose_turn(&world->asteroids.now, slot), normal);
-    ripples->items[ripples->count++] =
+    ripples->items[(*count)++] =
         (orr_ripple){world->tick, (float)amplitude, (float)local.x, (float)local.y, (float)local.z};
 }
 
 size_t asteroid_live_ripples(const orr_world *world, size_t slot, const orr_ripple **ripples) {
     const ripple_list *list = &world->asteroids.ripples[slot];
-    size_t first = 0;
-    while (first < list->count &&
+    size_t first = 0, count = world->asteroids.ripple_count[slot];
+    while (first < count &&
            world->tick - list->items[first].tick > ticks_in(world, world->config->asteroids.ripple_life_s))
         first++;
     *ripples = list->items + first;
-    return list->count - first;
+    return count - first;
 }

@@ -17,7 +17,7 @@ void orbs_create(orr_world *world) {
     pool_reserve(&orbs->pool, capacity);
     grid_reset(&orbs->grid, capacity, CELL_SIZE);
     orbs->nearest = mem_alloc(capacity, sizeof *orbs->nearest);
-    orbs->active = mem_alloc(capacity, sizeof *orbs->active);
+    orbs->active = mem_resize(NULL, capacity, sizeof *orbs->active);
     orbs->merge_tree = merge_tree_create(capacity);
 }
 

@@ -1,63 +1,201 @@
+/* A binary tree of bounding boxes in one array, with a leaf for each shape.
+ *
+ * A new leaf goes down to whichever side it widens less. That alone would make a list of shapes that arrive in order,
+ * so each branch takes only about half as many new leaves as it was built with. Then it is built again, by splitting
+ * its leaves at the median along their longer side. The depth stays O(log n), and an add costs O(log² n) on average.
+ *
+ * The boxes are floats. Rounding keeps order, so they miss nothing, and the shape's own bounds have the last word. */
 #include "sim/systems/terrain/index.h"
 
-#include <chipmunk/chipmunk.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
 #include "sim/support/random.h"
 
-/* Covers any difference between Chipmunk's rounding and ours. */
-#define QUERY_SLACK 0.125
+#define NO_NODE UINT32_MAX
+/* Spares the smallest branches from being built again at every add. */
+#define SPARE_ADDS 8
 
-/* What the tree holds. Rows move, so it cannot point to them. */
-typedef struct terrain_leaf {
-    orr_box bounds;
-    int64_t id;
-} terrain_leaf;
+typedef struct float_box {
+    float min_x, min_y, max_x, max_y;
+} float_box;
 
-typedef struct search {
-    const terrain_pool *terrain;
-    orr_box box;
-    uint32_t *slots;
-    size_t found;
-} search;
+typedef struct terrain_node {
+    float_box box;
+    uint32_t parent;      /* Or the next unused node. */
+    uint32_t children[2]; /* NO_NODE in a leaf. */
+    union {
+        uint32_t slot;      /* Of a leaf's shape. */
+        uint32_t adds_left; /* Until a branch is built again. */
+    };
+} terrain_node;
 
-/* The tree cannot split equal boxes, and would keep them in a list. So each is stretched by a little of its own. */
-static cpBB bounds_of(void *indexed) {
-    const terrain_leaf *leaf = indexed;
-    uint64_t dice = (uint64_t)leaf->id;
-    orr_box box = leaf->bounds;
-    double across = random_unit(&dice), down = random_unit(&dice);
-    return cpBBNew(box.min_x - across, box.min_y - down, box.max_x + 1 - across, box.max_y + 1 - down);
+typedef struct leaf_centre {
+    float along[2]; /* Twice x, and twice y. */
+    uint32_t node;
+} leaf_centre;
+
+static float_box rounded(orr_box box) {
+    return (float_box){(float)box.min_x, (float)box.min_y, (float)box.max_x, (float)box.max_y};
+}
+
+static float_box joined(float_box a, float_box b) {
+    return (float_box){a.min_x < b.min_x ? a.min_x : b.min_x, a.min_y < b.min_y ? a.min_y : b.min_y,
+                       a.max_x > b.max_x ? a.max_x : b.max_x, a.max_y > b.max_y ? a.max_y : b.max_y};
+}
+
+static float half_perimeter(float_box box) {
+    return (box.max_x - box.min_x) + (box.max_y - box.min_y);
+}
+
+static bool is_leaf(const terrain_node *node) {
+    return node->children[0] == NO_NODE;
 }
 
 void terrain_index_create(terrain_pool *terrain) {
-    terrain->index = cpBBTreeNew(bounds_of, NULL);
-    /* A tree on its own records every overlapping pair. As the static half of an empty one, it records none. */
-    terrain->no_movers = cpBBTreeNew(bounds_of, terrain->index);
-    terrain->adds_since_balance = 0;
+    terrain->tree = (terrain_tree){.root = NO_NODE, .unused = NO_NODE};
 }
 
 void terrain_index_destroy(terrain_pool *terrain) {
-    cpSpatialIndexFree(terrain->no_movers);
-    cpSpatialIndexFree(terrain->index);
-    FOR_EACH (shape, *terrain) free(shape->indexed);
+    free(terrain->tree.nodes);
 }
 
-void terrain_index_add(terrain_pool *terrain, shape *shape) {
-    shape->indexed = mem_copy(&(terrain_leaf){shape->bounds, shape->id}, 1, sizeof(terrain_leaf));
-    cpSpatialIndexInsert(terrain->index, shape->indexed, (cpHashValue)shape->id);
+/* May move the nodes, unless one is unused. */
+static uint32_t take_node(terrain_tree *tree) {
+    uint32_t node = tree->unused;
+    if (node != NO_NODE) {
+        tree->unused = tree->nodes[node].parent;
+        return node;
+    }
+    tree->nodes = mem_grow(tree->nodes, &tree->capacity, tree->count + 1, sizeof *tree->nodes);
+    return (uint32_t)tree->count++;
+}
 
-    /* The tree never balances itself, and shapes that arrive in order make it a list. */
-    if (++terrain->adds_since_balance > 16 + terrain->pool.count / 4) {
-        cpBBTreeOptimize(terrain->index);
-        terrain->adds_since_balance = 0;
+static void release_node(terrain_tree *tree, uint32_t node) {
+    tree->nodes[node].parent = tree->unused;
+    tree->unused = node;
+}
+
+static uint32_t make_branch(terrain_tree *tree, uint32_t first, uint32_t second, size_t leaves) {
+    uint32_t branch = take_node(tree);
+    terrain_node *nodes = tree->nodes;
+    nodes[branch] = (terrain_node){.box = joined(nodes[first].box, nodes[second].box),
+                                   .children = {first, second},
+                                   .adds_left = (uint32_t)(leaves / 2 + SPARE_ADDS)};
+    nodes[first].parent = nodes[second].parent = branch;
+    return branch;
+}
+
+static void replace_child(terrain_tree *tree, uint32_t parent, uint32_t old, uint32_t node) {
+    tree->nodes[node].parent = parent;
+    if (parent == NO_NODE)
+        tree->root = node;
+    else
+        tree->nodes[parent].children[tree->nodes[parent].children[1] == old] = node;
+}
+
+static size_t count_leaves(const terrain_node *nodes, uint32_t node) {
+    if (is_leaf(&nodes[node])) return 1;
+    return count_leaves(nodes, nodes[node].children[0]) + count_leaves(nodes, nodes[node].children[1]);
+}
+
+/* Releases the branches under `node` and lists its leaves. Returns the end of the list. */
+static leaf_centre *take_apart(terrain_tree *tree, uint32_t node, leaf_centre *next) {
+    const terrain_node *at = &tree->nodes[node];
+    if (is_leaf(at)) {
+        *next = (leaf_centre){{at->box.min_x + at->box.max_x, at->box.min_y + at->box.max_y}, node};
+        return next + 1;
+    }
+    release_node(tree, node);
+    return take_apart(tree, at->children[1], take_apart(tree, at->children[0], next));
+}
+
+/* Quickselect: leaves nothing in the first half that is further along the axis than anything in the second. */
+static void split_at_median(leaf_centre *leaves, size_t count, size_t axis) {
+    uint64_t dice = count;
+    int64_t low = 0, high = (int64_t)count - 1, middle = (int64_t)count / 2;
+    while (low < high) {
+        float pivot = leaves[low + (int64_t)random_below(&dice, high - low + 1)].along[axis];
+        int64_t up = low, down = high;
+        while (up <= down) {
+            while (leaves[up].along[axis] < pivot) up++;
+            while (leaves[down].along[axis] > pivot) down--;
+            if (up > down) break;
+            leaf_centre swapped = leaves[up];
+            leaves[up++] = leaves[down];
+            leaves[down--] = swapped;
+        }
+        if (down < middle) low = up;
+        if (up > middle) high = down;
     }
 }
 
-void terrain_index_remove(terrain_pool *terrain, shape *shape) {
-    cpSpatialIndexRemove(terrain->index, shape->indexed, (cpHashValue)shape->id);
-    free(shape->indexed);
+static uint32_t build(terrain_tree *tree, leaf_centre *leaves, size_t count) {
+    if (count == 1) return leaves->node;
+    float_box spread = {INFINITY, INFINITY, -INFINITY, -INFINITY};
+    for (const leaf_centre *leaf = leaves; leaf < leaves + count; leaf++)
+        spread = joined(spread, (float_box){leaf->along[0], leaf->along[1], leaf->along[0], leaf->along[1]});
+    if (count > 2) split_at_median(leaves, count, spread.max_y - spread.min_y > spread.max_x - spread.min_x);
+    uint32_t first = build(tree, leaves, count / 2);
+    uint32_t second = build(tree, leaves + count / 2, count - count / 2);
+    return make_branch(tree, first, second, count);
+}
+
+/* Builds a balanced branch from the leaves under `node`, and one more. */
+static uint32_t rebuild_with(terrain_tree *tree, uint32_t node, uint32_t leaf) {
+    size_t count = count_leaves(tree->nodes, node) + 1;
+    leaf_centre *leaves = mem_alloc(count, sizeof *leaves);
+    take_apart(tree, leaf, take_apart(tree, node, leaves));
+    uint32_t branch = build(tree, leaves, count);
+    free(leaves);
+    return branch;
+}
+
+static float widening(const terrain_node *node, float_box box) {
+    return half_perimeter(joined(node->box, box)) - half_perimeter(node->box);
+}
+
+void terrain_index_add(terrain_pool *terrain, shape *shape) {
+    terrain_tree *tree = &terrain->tree;
+    float_box box = rounded(shape->bounds);
+    uint32_t leaf = shape->leaf = take_node(tree), node = tree->root;
+    terrain_node *nodes = tree->nodes;
+    nodes[leaf] = (terrain_node){box, NO_NODE, {NO_NODE, NO_NODE}, .slot = (uint32_t)(shape - terrain->rows)};
+    if (node == NO_NODE) {
+        tree->root = leaf;
+        return;
+    }
+    while (!is_leaf(&nodes[node]) && nodes[node].adds_left > 0) {
+        terrain_node *branch = &nodes[node];
+        branch->adds_left--;
+        branch->box = joined(branch->box, box);
+        node =
+            branch->children[widening(&nodes[branch->children[1]], box) < widening(&nodes[branch->children[0]], box)];
+    }
+    uint32_t parent = nodes[node].parent;
+    uint32_t grown = is_leaf(&nodes[node]) ? make_branch(tree, node, leaf, 2) : rebuild_with(tree, node, leaf);
+    replace_child(tree, parent, node, grown);
+}
+
+void terrain_index_remove(terrain_pool *terrain, const shape *shape) {
+    terrain_tree *tree = &terrain->tree;
+    terrain_node *nodes = tree->nodes;
+    uint32_t parent = nodes[shape->leaf].parent;
+    release_node(tree, shape->leaf);
+    if (parent == NO_NODE) {
+        tree->root = NO_NODE;
+        return;
+    }
+    uint32_t above = nodes[parent].parent;
+    replace_child(tree, above, parent, nodes[parent].children[nodes[parent].children[0] == shape->leaf]);
+    release_node(tree, parent);
+    for (; above != NO_NODE; above = nodes[above].parent)
+        nodes[above].box = joined(nodes[nodes[above].children[0]].box, nodes[nodes[above].children[1]].box);
+}
+
+void terrain_index_note_moves(terrain_pool *terrain, size_t first_slot) {
+    for (size_t slot = first_slot; slot < terrain->pool.count; slot++)
+        terrain->tree.nodes[terrain->rows[slot].leaf].slot = (uint32_t)slot;
 }
 
 size_t terrain_slot_for(const terrain_pool *terrain, int64_t id) {
@@ -72,18 +210,31 @@ size_t terrain_slot_for(const terrain_pool *terrain, int64_t id) {
     return low;
 }
 
-static cpCollisionID collect(void *context, void *indexed, cpCollisionID pair, void *unused) {
-    (void)unused;
-    search *search = context;
-    size_t slot = terrain_slot_for(search->terrain, ((const terrain_leaf *)indexed)->id);
-    if (boxes_touch(search->box, search->terrain->rows[slot].bounds)) search->slots[search->found++] = (uint32_t)slot;
-    return pair;
+typedef struct search {
+    const terrain_node *nodes;
+    const shape *rows;
+    orr_box exact;
+    float_box box;
+} search;
+
+/* Returns the end of the list of slots. */
+static uint32_t *collect(const search *search, uint32_t node, uint32_t *next) {
+    for (;;) {
+        const terrain_node *at = &search->nodes[node];
+        if (at->box.min_x > search->box.max_x || at->box.max_x < search->box.min_x ||
+            at->box.min_y > search->box.max_y || at->box.max_y < search->box.min_y)
+            return next;
+        if (is_leaf(at)) {
+            if (boxes_touch(search->exact, search->rows[at->slot].bounds)) *next++ = at->slot;
+            return next;
+        }
+        next = collect(search, at->children[0], next);
+        node = at->children[1];
+    }
 }
 
 size_t terrain_query(const terrain_pool *terrain, orr_box box, uint32_t *slots) {
-    search search = {terrain, box, slots, 0};
-    orr_box loose = box_grown(box, QUERY_SLACK);
-    cpSpatialIndexQuery(terrain->index, &search, cpBBNew(loose.min_x, loose.min_y, loose.max_x, loose.max_y), collect,
-                        NULL);
-    return search.found;
+    if (terrain->tree.root == NO_NODE) return 0;
+    search search = {terrain->tree.nodes, terrain->rows, box, rounded(box)};
+    return (size_t)(collect(&search, terrain->tree.root, slots) - slots);
 }

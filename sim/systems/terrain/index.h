@@ -1,14 +1,15 @@
-/* Chipmunk's bounding box tree over the terrain. It only ever narrows down which shapes to test.
- * There is no cpSpace: making one prints to stdout and writes a global, and stepping one is not reproducible. */
+/* A tree of bounding boxes over the terrain. It only ever narrows down which shapes to test. */
 #pragma once
 
 #include "sim/state/world.h"
 
 void terrain_index_create(terrain_pool *terrain);
-/* Frees the tree, and Chipmunk's copy of every shape still in it. */
 void terrain_index_destroy(terrain_pool *terrain);
+/* `shape` is one of the rows. */
 void terrain_index_add(terrain_pool *terrain, shape *shape);
-void terrain_index_remove(terrain_pool *terrain, shape *shape);
+void terrain_index_remove(terrain_pool *terrain, const shape *shape);
+/* The rows from `first_slot` on have changed slots. */
+void terrain_index_note_moves(terrain_pool *terrain, size_t first_slot);
 
 /* Where the shape of this id is, or would go. */
 size_t terrain_slot_for(const terrain_pool *terrain, int64_t id);

@@ -63,6 +63,7 @@ void terrain_lay_out(orr_world *world) {
     const __typeof__(world->config->terrain) *config = &world->config->terrain;
     bool sealed = config->arena_half > 0;
     terrain_clear(world, ORR_ALL_LAYERS);
+    pool_reserve(&world->terrain.pool, config->shapes.count + (size_t)(config->pieces + config->floaters));
     if (!sealed) add_listed(world);
     scatter(world, ORR_PIECE, config->pieces, config->piece_radius);
     scatter(world, ORR_FLOATER, config->floaters, config->floater_radius);

@@ -75,6 +75,7 @@ int64_t terrain_add(orr_world *world, terrain_spec *spec) {
     memmove(&terrain->rows[slot + 1], &terrain->rows[slot], (terrain->pool.count++ - slot) * sizeof added);
     terrain->rows[slot] = added;
     terrain_index_add(terrain, &terrain->rows[slot]);
+    terrain_index_note_moves(terrain, slot + 1);
     terrain->cover += added.stops_bullets;
     note_edit(terrain, slot);
     return added.id;
@@ -89,7 +90,7 @@ typedef bool shape_test(const terrain_pool *terrain, const shape *shape, const v
 
 /* The arena is open as soon as one of its walls goes. */
 static void remove_where(terrain_pool *terrain, shape_test *goes, const void *context) {
-    size_t kept = 0;
+    size_t kept = 0, first_gap = terrain->pool.count;
     bool opened = false;
     note_edit(terrain, 0);
     FOR_EACH (shape, *terrain) {
@@ -97,12 +98,14 @@ static void remove_where(terrain_pool *terrain, shape_test *goes, const void *co
             terrain->rows[kept++] = *shape;
             continue;
         }
+        if (kept < first_gap) first_gap = kept;
         opened |= is_arena_wall(terrain, shape);
         terrain->cover -= shape->stops_bullets;
         terrain_index_remove(terrain, shape);
         shape_free(shape);
     }
     terrain->pool.count = kept;
+    terrain_index_note_moves(terrain, first_gap);
     if (opened) terrain->arena = (arena_state){0};
 }
 

@@ -1,4 +1,4 @@
-/* Chipmunk's index and each ship's remembered neighbourhood against measuring every shape. */
+/* The terrain's index and each ship's remembered neighbourhood against measuring every shape. */
 #include "tests/sim/plain/dice.h"
 #include "tests/sim/plain/geometry.h"
 #include "tests/support/world.h"

@@ -53,6 +53,32 @@ Test(views_against_plain, every_kind_in_a_changing_world) {
         cr_assert_gt(seen[kind], 500, "%s", orr_kind_name(kind));
 }
 
+/* A row of balls, some on the same spot. Chosen ids come before the others, so adding one moves rows. */
+static void queue_terrain_edits(stage *s, dice *dice, int tick) {
+    for (size_t slot = 0; slot < orr_world_slots(s->world, ORR_TERRAIN); slot++) {
+        orr_entity shape;
+        if (orr_world_entity(s->world, ORR_TERRAIN, slot, &shape) && roll_chance(dice, tick == 40 ? 1 : 0.01))
+            stage_queue(s, "remove kind=terrain id=%ld", shape.id);
+    }
+    for (int i = 0; i < 50; i++) {
+        double x = roll_chance(dice, 0.2) ? 100 : tick * 50 + i;
+        stage_queue(s, "add_terrain id=%d x=%g y=500 radius=%g", i % 5 ? 0 : 9000 - tick * 50 - i, x,
+                    ROLL_ONE_OF(dice, 1, 1, 1, 300));
+    }
+}
+
+Test(views_against_plain, terrain_added_in_order_stacked_and_removed) {
+    dice dice = {1};
+    stage *s = stage_empty("world.width=4000 world.height=1000");
+    size_t seen = 0;
+    for (int tick = 0; tick < 70; tick++) {
+        queue_terrain_edits(s, &dice, tick);
+        stage_step(s, 1);
+        for (int view = 0; view < 20; view++) seen += compare_view(s, ORR_TERRAIN, random_box(&dice, 4000, 1000), 1);
+    }
+    cr_assert_gt(seen, 10000);
+}
+
 static void queue_ring_edits(stage *s, dice *dice, double width) {
     double clump = ROLL_ONE_OF(dice, 0, width - 0.001, width / 3), spread = ROLL_ONE_OF(dice, 0, 2, width);
     for (int count = (int)ROLL_ONE_OF(dice, 0, 0, 1, 60); count > 0; count--) {
