@@ -59,7 +59,9 @@ static inline vec2 limit2(vec2 v, double length_max) {
 
 /* Turns `v` by the angle of a unit vector. */
 static inline vec2 rotate2(vec2 v, vec2 turn) {
-    return (vec2){v.x * turn.x - v.y * turn.y, v.x * turn.y + v.y * turn.x};
+    /* Otherwise GCC sees a complex product, and fuses its multiply-adds in spite of -ffp-contract=off. */
+    volatile double xx = v.x * turn.x, yy = v.y * turn.y, xy = v.x * turn.y, yx = v.y * turn.x;
+    return (vec2){xx - yy, xy + yx};
 }
 
 static inline vec3 in_plane(vec2 v) {
