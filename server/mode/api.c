@@ -80,7 +80,7 @@ static int after(lua_State *lua) {
         vm_fail(lua, "there is no function timer.%.80s%s", name, search.hint);
     }
     const buffer none = {0};
-    const value_rules rules = {"the timer's data", MODE_TIMER_BYTES_MAX};
+    const value_rules rules = {"the timer's data", MODE_TIMER_BYTES_MAX, .read_back = true};
     const buffer *data = lua_isnoneornil(lua, 3) ? &none : values_pack_argument(lua, 3, &rules);
     int64_t ticks = round_int(seconds * orr_config_number(orr_world_config(world), "world.tick_rate"));
     orr_error error;

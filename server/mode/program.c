@@ -372,7 +372,7 @@ void program_set_state(lua_State *lua, const buffer *packed) {
 }
 
 bool program_pack_state(vm *self, buffer *out, orr_error *error) {
-    static const value_rules rules = {"state", MODE_STATE_BYTES_MAX, .tree = true};
+    static const value_rules rules = {"state", MODE_STATE_BYTES_MAX, .tree = true, .read_back = true};
     lua_getglobal(self->lua, "state");
     bool packed = values_pack(self->lua, -1, &rules, out, error);
     lua_pop(self->lua, 1);

@@ -106,6 +106,7 @@ static bool pack_value(packing *self, int index, int depth) {
     case LUA_TSTRING:
         text = lua_tolstring(lua, index, &size);
         if (size > self->rules->bytes_max) return false;
+        if (!self->rules->read_back && memchr(text, '\0', size)) return refuse(self, "holds a zero byte");
         if (self->rules->tree && size > self->vm->longest_state_text) self->vm->longest_state_text = size;
         pack_bytes(self->out, text, size);
         break;

@@ -6,7 +6,8 @@
 typedef struct value_rules {
     const char *name; /* What messages call the value, such as "state". */
     size_t bytes_max;
-    bool tree; /* For the state: no table may be in it twice, since it would come back as two. */
+    bool tree;      /* For the state: no table may be in it twice, since it would come back as two. */
+    bool read_back; /* Only Lua reads it again, so its text may hold any bytes. */
 } value_rules;
 
 /* Replaces `out` with the value at `index` as msgpack, with keys in no set order. Raises nothing and runs no Lua.

@@ -24,6 +24,8 @@ Test(mistakes, an_error_names_its_line) {
         {"cmd.spawn_orb{x = 1, y = 1, amuont = 1}", "did you mean 'amount'"},
         {"cmd.spawn_orb{x = 'a', y = 1}", "x "},
         {"cmd.spawn_orb{x = 0/0, y = 1}", "NaN"},
+        {"cmd.show{key = 'a', text = 'b\\0c'}", "show.text holds a zero byte"},
+        {"report{name = 'b\\0c'}", "report.name holds a zero byte"},
         {"cmd.spawn_obr{}", "did you mean 'spawn_orb'"},
         {"cmd.leave(1)", "table of fields"},
         {"after(1, 'u')", "timer.u"},
