@@ -203,11 +203,12 @@ void control_turn(control *self) {
     for (size_t i = 0; self && i < self->clients.count; i++) serve(self->clients.items[i]);
 }
 
-void control_reloaded(control *self, uint64_t number, size_t set_count, const problems *refusal) {
+void control_reloaded(control *self, uint64_t number, reload_changes changes, const problems *refusal) {
     for (size_t i = 0; self && i < self->clients.count; i++) {
         request *asked = self->clients.items[i]->oldest;
         if (!asked || asked->awaited_reload != number) continue;
-        json_int(&asked->json, "changed", (int64_t)set_count);
+        json_int(&asked->json, "changed", (int64_t)changes.sets);
+        json_int(&asked->json, "modes_changed", (int64_t)changes.modes);
         request_finish_with(asked, refusal);
     }
 }

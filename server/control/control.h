@@ -8,6 +8,11 @@
 
 typedef struct control control;
 
+typedef struct reload_changes {
+    size_t sets;  /* `set` commands that were queued. */
+    size_t modes; /* Rooms whose mode has other code. */
+} reload_changes;
+
 /* It becomes the observer of the rooms, so start it before any opens and stop it once all have closed. */
 control *control_start(uv_loop_t *loop, const control_host *host, orr_error *error);
 void control_stop(control *self);
@@ -16,4 +21,4 @@ void control_turn(control *self);
 /* Now and then: makes the socket again if it has been deleted, by itself or with its folder. */
 void control_tend(control *self);
 /* Answers those who wait for this reload, which was accepted if `refusal` is empty. */
-void control_reloaded(control *self, uint64_t number, size_t set_count, const problems *refusal);
+void control_reloaded(control *self, uint64_t number, reload_changes changes, const problems *refusal);

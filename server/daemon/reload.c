@@ -23,7 +23,8 @@ struct reload {
     uint64_t number;
     reload_done *done; /* NULL once it is over. */
     void *context;
-    size_t answers_owed, set_count;
+    size_t answers_owed;
+    reload_changes changes;
 
     room_parts *new_rooms;
     size_t new_room_count;
@@ -35,7 +36,7 @@ typedef struct room_check {
     reload *reload; /* Not for the room to touch. */
     const settings *wanted;
     bool sound;
-    size_t set_count;
+    reload_changes changes;
     orr_error error;
 } room_check;
 
@@ -82,7 +83,9 @@ static void check_room(room *self, void *data) {
     room_check *check = data;
     live_room *live = live_room_of(self);
     check->sound = !live || live_plan(live, check->wanted, &check->error);
-    if (live) check->set_count = live->plan.sets.count;
+    if (live)
+        check->changes =
+            (reload_changes){live->plan.sets.count, !mode_code_equal(room_mode_code(&live->mode), live->plan.mode)};
     room_tell_main(self, on_checked, check, sizeof *check);
 }
 
@@ -160,7 +163,7 @@ static void commit(reload *self) {
     }
     for (size_t i = 0; i < self->new_room_count; i++) rooms_open(rooms, &self->new_rooms[i]);
     reload_log_notes(target->settings);
-    logger_info(NULL, "reloaded the config; tunables changed: %zu", self->set_count);
+    logger_info(NULL, "reloaded the config; tunables changed: %zu", self->changes.sets);
 }
 
 void reload_abandon(reload *self) {
@@ -202,7 +205,7 @@ void reload_continue(reload *self) {
         commit(self);
     else
         log_lines(LOGGER_ERROR, "reload refused, nothing changed: ", found);
-    self->done(self->context, self->set_count, found);
+    self->done(self->context, self->changes, found);
     reload_abandon(self);
 }
 
@@ -211,7 +214,8 @@ static void on_checked(room_handle *sender, void *data) {
     const room_check *check = data;
     reload *self = check->reload;
     self->answers_owed--;
-    self->set_count += check->set_count;
+    self->changes.sets += check->changes.sets;
+    self->changes.modes += check->changes.modes;
     if (!check->sound) refuse(self, &check->error);
     if (!self->done)
         reload_abandon(self);

@@ -1,6 +1,7 @@
 /* Putting a config that was read again into force: all of it takes effect, or none. */
 #pragma once
 
+#include "server/control/control.h"
 #include "server/daemon/listeners.h"
 #include "server/daemon/lobby.h"
 
@@ -21,8 +22,8 @@ typedef struct reload_files {
 
 typedef struct reload reload;
 
-/* Told how many `set` commands were queued or, if `refusal` is not empty, why none was. It is in the log too. */
-typedef void reload_done(void *context, size_t set_count, const problems *refusal);
+/* Told what changed or, if `refusal` is not empty, why nothing did. It is in the log too. */
+typedef void reload_done(void *context, reload_changes changes, const problems *refusal);
 
 /* Takes over the files. Run one at a time; `number` counts them from 1. It lasts until `done` is called. */
 reload *reload_create(const reload_target *target, reload_files *files, uint64_t number, reload_done *done,

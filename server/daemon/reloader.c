@@ -52,12 +52,12 @@ static void read_files(uv_work_t *work) {
 
 static void begin(reloader *self);
 
-static void on_done(void *context, size_t set_count, const problems *refusal) {
+static void on_done(void *context, reload_changes changes, const problems *refusal) {
     reloader *self = context;
     self->applying = NULL;
     systemd_ready(refusal->count == 0 ? "serving" : "serving; the last reload was refused");
     self->done++;
-    control_reloaded(self->control, self->done, set_count, refusal);
+    control_reloaded(self->control, self->done, changes, refusal);
     if (self->done < self->wanted) begin(self);
 }
 

@@ -39,8 +39,9 @@ Test(serving, a_served_match_is_the_one_that_run_plays) {
 Test(serving, a_reload_swaps_the_code_and_keeps_state_and_timers) {
     served server = SERVE("--mode", mode_file_with("game.lua", COUNTER), "--paused");
     after_steps(&server, "main", 10);
+    cr_assert_eq(number_at(ADMIN(&server, "{'cmd': 'reload'}"), "modes_changed"), 0);
     write_new_counter();
-    ADMIN(&server, "{'cmd': 'reload'}");
+    cr_assert_eq(number_at(ADMIN(&server, "{'cmd': 'reload'}"), "modes_changed"), 1);
     const json_node *dump = after_steps(&server, "main", 60);
     cr_assert_eq(number_at(dump, "mode.state.n"), 6010);
     cr_assert_str_eq(text_at(dump, "mode.state.rang"), "new 61");
