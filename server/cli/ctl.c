@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include "base/text.h"
-#include "proto/json/notes.h"
 #include "server/cli/ctl_display.h"
 #include "server/cli/ctl_words.h"
 #include "server/cli/program.h"
@@ -30,7 +29,8 @@ typedef struct call {
 } call;
 
 static void show_reply(call *self, const json_node *reply) {
-    const json_node *error = json_member(reply, "error");
+    const json_node *error = json_member(reply, "error"), *note = json_member(reply, "note");
+    if (note && note->type == JSON_TEXT) cli_fail(self->arguments, EXIT_OK, "%s", note->text);
     if (error && error->type == JSON_TEXT) {
         cli_fail(self->arguments, EXIT_BAD_INPUT, "%s", error->text);
     } else if (!self->raw && !self->subscribed) {
@@ -69,9 +69,6 @@ static void count_requests(call *self) {
         buffer_append(&self->line, self->unsent.data + i, 1);
         if (self->unsent.data[i] != '\n') continue;
         self->requests += !request_is_blank(self->line.data, self->line.size - 1);
-        problems notes = {0};
-        notes_on_request(self->line.data, self->line.size - 1, &notes);
-        cli_report(self->arguments, &notes);
         self->line.size = 0;
     }
 }

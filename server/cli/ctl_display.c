@@ -54,7 +54,7 @@ static void append_table(buffer *out, const json_node *rows) {
 void ctl_display(const json_node *reply, buffer *out) {
     if (reply->count == 1) buffer_append_text(out, "ok\n");
     for (const json_node *member = reply->first; member; member = member->next) {
-        if (strcmp(member->key, "ok") == 0) continue;
+        if (strcmp(member->key, "ok") == 0 || strcmp(member->key, "note") == 0) continue;
         if (member->type == JSON_ARRAY) {
             append_table(out, member);
         } else if (member->type == JSON_OBJECT) {

@@ -151,7 +151,7 @@ const cli_command replay_command = {
         (const flag[]){
             {"strict", NULL, "Refuse a log that is unfinished."},
             {"against", "PROGRAM", "Explain a divergence by comparing with this orrery, which still passes."},
-            {"set", "KEY=VALUE", "Ask what if: find where the match parts under this setting.", .repeats = true},
+            {"set", "KEY=VALUE", "Ask what if: find where this setting would first change the match.", .repeats = true},
             {"config", "FILE", "The same for every tunable that this file names."},
             {"mode", "FILE", "Play the recorded players against this mode, and compare its commands with the log's."},
             {"paranoid", NULL, "Also save and restore the world, and the mode, at every tick."},

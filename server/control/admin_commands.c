@@ -1,5 +1,4 @@
 #include "server/control/admin_commands.h"
-#include "proto/json/value.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -7,6 +6,8 @@
 
 #include "host/timeline.h"
 #include "proto/json/nearest.h"
+#include "proto/json/notes.h"
+#include "proto/json/value.h"
 #include "server/control/events.h"
 #include "server/control/moderation.h"
 #include "server/control/reports.h"
@@ -30,6 +31,8 @@ static bool run_create(request *asked) {
         room_parts_free(&parts);
         return false;
     }
+    notes_on_overrides(&parts.config.own, &asked->notes);
+    mode_choice_notes(&parts.config.own_mode, &asked->notes);
     if (!rooms_create(asked->rooms, &parts, &error)) return request_fail(asked, "%s", error.message);
     json_text(&asked->json, "room", name);
     return true;

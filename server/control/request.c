@@ -15,6 +15,7 @@ void request_free(request *asked) {
     arena_free(&asked->memory);
     arena_free(&asked->command.memory);
     problems_free(&asked->problems);
+    problems_free(&asked->notes);
     free(asked);
 }
 
@@ -26,15 +27,19 @@ static void begin_reply(request *asked, bool ok) {
     if (asked->ref[0]) json_raw(&asked->json, "ref", asked->ref);
 }
 
+static void write_lines(request *asked, const char *key, const problems *lines) {
+    if (lines->count == 0) return;
+    buffer text = {0};
+    problems_write(lines, &text);
+    text.size--; /* The last line's end. */
+    json_text(&asked->json, key, buffer_text(&text));
+    buffer_free(&text);
+}
+
 static void end_reply(request *asked, const problems *refusal) {
-    if (refusal->count > 0) {
-        buffer text = {0};
-        problems_write(refusal, &text);
-        text.size--; /* The last line's end. */
-        begin_reply(asked, false);
-        json_text(&asked->json, "error", buffer_text(&text));
-        buffer_free(&text);
-    }
+    if (refusal->count > 0) begin_reply(asked, false);
+    write_lines(asked, "error", refusal);
+    write_lines(asked, "note", &asked->notes);
     json_end_object(&asked->json);
     json_end_line(&asked->json);
 }

@@ -27,7 +27,7 @@ struct request {
     json_writer json;                   /* Inside the reply. */
     buffer reply;
     arena memory;
-    problems problems;
+    problems problems, notes;
     bool deferred;
     request_step *run;
 

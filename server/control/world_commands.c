@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "proto/json/notes.h"
 #include "proto/json/value.h"
 #include "server/control/events.h"
 
@@ -17,6 +18,7 @@ bool world_command_read(request *asked) {
     bool read = json_read_command(asked->object, envelope_keys, &item->memory, &item->command, &asked->problems) &&
                 (!node || json_read_value(node, &tick_field, "tick", &asked->memory, &tick, &asked->problems));
     item->tick = tick.integer;
+    if (read) notes_on_command(&item->command, (place){0}, &asked->notes);
     return read;
 }
 

@@ -3,6 +3,7 @@
 #include "base/maths.h"
 #include "base/utf8.h"
 #include "proto/json/nearest.h"
+#include "proto/json/notes.h"
 #include "server/mode/library.h"
 #include "server/mode/values.h"
 
@@ -14,6 +15,17 @@ const orr_world *api_world(lua_State *lua, const char *what) {
 }
 
 /* ---- cmd ---- */
+
+static void print_notes(const vm *self, const mode_command *given) {
+    problems notes = {0};
+    notes_on_command(&given->command, (place){given->at}, &notes);
+    if (notes.count > 0 && self->print) {
+        orr_error line;
+        problems_to_error(&notes, &line);
+        self->print(self->print_context, line.message);
+    }
+    problems_free(&notes);
+}
 
 static int give_command(lua_State *lua) {
     enum { INSTRUCTIONS = 50 };
@@ -27,7 +39,9 @@ static int give_command(lua_State *lua) {
     char at[MODE_PLACE_SIZE];
     vm_place(lua, at);
     orr_error error;
-    if (!mode_commands_add(&vm_of(lua)->data->commands, type, fields, at, &error)) vm_fail(lua, "%s", error.message);
+    mode_commands *given = &vm_of(lua)->data->commands;
+    if (!mode_commands_add(given, type, fields, at, &error)) vm_fail(lua, "%s", error.message);
+    print_notes(vm_of(lua), &given->items[given->count - 1]);
     return 0;
 }
 

@@ -102,12 +102,12 @@ static bool create_world(script_run *self) {
     orr_config *config = start->config ? orr_config_clone(start->config) : orr_config_create_at(self->script->revision);
     overrides given = {0};
     gather_overrides(self, &given);
+    if (self->plan->mode) lay_mode_under(self, &given);
     notes_on_overrides(&given, &result->notes);
     for (size_t i = 0; i < self->script->count; i++) {
         const script_line *line = &self->script->lines[i];
         if (!line->expectation) notes_on_command(&line->command, line->place, &result->notes);
     }
-    if (self->plan->mode) lay_mode_under(self, &given);
     if (overrides_apply(&given, config, &result->faults)) {
         orr_error error;
         result->world =

@@ -4,6 +4,7 @@
 
 #include "proto/json/nearest.h"
 #include "proto/json/nest.h"
+#include "proto/json/notes.h"
 #include "server/mode/load.h"
 
 bool mode_choice_make(mode_choice *self, const char *given, const char *named_in, problems *problems) {
@@ -21,6 +22,10 @@ bool mode_choice_read(mode_choice *self, const json_node *object, problems *prob
     const json_node *node = json_member(object, "mode");
     return !node || (json_expect(node, JSON_TEXT, "mode", problems) &&
                      mode_choice_make(self, node->text, node->place.source, problems));
+}
+
+void mode_choice_notes(const mode_choice *self, problems *notes) {
+    if (self->code) notes_on_overrides(&self->code->config, notes);
 }
 
 void mode_choice_free(mode_choice *self) {

@@ -15,6 +15,7 @@ typedef struct mode_choice {
 /* These load the mode, reading its files. A relative path starts from the folder of the file that names it. */
 bool mode_choice_make(mode_choice *self, const char *given, const char *named_in, problems *problems);
 bool mode_choice_read(mode_choice *self, const json_node *object, problems *problems);
+void mode_choice_notes(const mode_choice *self, problems *notes);
 void mode_choice_free(mode_choice *self);
 
 bool mode_is_param(const char *key);

@@ -309,8 +309,13 @@ bool settings_check(const settings *settings, problems *problems) {
 
 void settings_notes(const settings *settings, problems *notes) {
     notes_on_overrides(&settings->file, notes);
-    for (size_t i = 0; i < settings->room_count; i++) notes_on_overrides(&settings->rooms[i].world, notes);
+    mode_choice_notes(&settings->file_mode, notes);
+    for (size_t i = 0; i < settings->room_count; i++) {
+        notes_on_overrides(&settings->rooms[i].world, notes);
+        mode_choice_notes(&settings->rooms[i].mode, notes);
+    }
     notes_on_overrides(&settings->flags, notes);
+    mode_choice_notes(&settings->flag_mode, notes);
 }
 
 int64_t settings_bots(const settings *settings, const char *room) {
