@@ -73,3 +73,20 @@ test('it agrees with Orrery on seeds, names, text and empty sections', () => {
   for (const config of [{ emitters: { flare: {} } }, { orbs: {} }, { orbs: [] }, { rooms: { a: { server: {} } } }])
     assertAgree(config);
 });
+
+test('it takes just the zones that Orrery takes', () => {
+  const zones = combinations({ hx: [0, 40], hy: [0, 40], radius: [0, 20], team: [1, 256] });
+  const taken = zones.filter((zone) => assertAgree({ terrain: { zones: [zone] } }));
+  assert.ok(taken.length > 0 && taken.length < zones.length);
+});
+
+test('it agrees with Orrery at the ends of every range of an actor type', () => {
+  const withActor = (grunt) => ({ actors: { grunt } });
+  const { grunt } = JSON.parse(spawnSync(ORRERY, ['config', '--set', 'actors.grunt.hp=1']).stdout).actors;
+  const { properties } = Object.values(schema.definitions).find((section) => section.properties?.keep_away);
+  assert.deepEqual(Object.keys(properties), Object.keys(grunt));
+  for (const [key, { minimum, maximum, enum: choices = [] }] of Object.entries(properties)) {
+    const ends = minimum === undefined ? ['no such'] : [minimum - 1, minimum, minimum + 0.5, maximum, maximum + 1];
+    for (const value of [...ends, ...choices]) assertAgree(withActor({ [key]: value }));
+  }
+});
