@@ -63,8 +63,7 @@ sim_sources = files(
 )
 
 # Each row of the list of kinds names its file.
-foreach row : import('fs').read('tables/kinds.def').split('
-')
+foreach row : import('fs').read('tables/kinds.def').split('\n')
   if row.startswith('KIND(') or row.startswith('DEADLY_KIND(')
     sim_sources += files('kinds' / row.split(', ')[1].split(')')[0] + '.c')
   endif
