@@ -4,9 +4,9 @@
 #include <xxhash.h>
 
 #include "base/memory.h"
+#include "base/simd.h"
 #include "sim/registry.h"
 #include "sim/support/random.h"
-#include "sim/support/simd.h"
 
 #define RUN_SLOTS 256
 

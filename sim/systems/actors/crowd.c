@@ -12,7 +12,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "sim/support/simd.h"
+#include "base/simd.h"
 
 enum { WIDTH = 8, CLASS_COUNT = 12, CELLS_PER_MEMBER = 4, CELLS_MIN = 64 };
 

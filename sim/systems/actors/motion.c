@@ -6,8 +6,8 @@
  * is the same in a horde of any size. Braking goes through the easing, since a crowd that brakes at once rings. */
 #include "sim/systems/actors/motion.h"
 
+#include "base/simd.h"
 #include "sim/state/ships.h"
-#include "sim/support/simd.h"
 #include "sim/systems/actors/actors.h"
 #include "sim/systems/actors/combat.h"
 #include "sim/systems/actors/crowd.h"

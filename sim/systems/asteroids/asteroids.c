@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/simd.h"
 #include "sim/support/refusal.h"
-#include "sim/support/simd.h"
 
 /* A rock that turns farther than this in a tick, or is larger or moves farther than four cells, would widen every
  * search. It is tested against every path instead. */

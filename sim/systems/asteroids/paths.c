@@ -2,7 +2,7 @@
 
 #include <assert.h>
 
-#include "sim/support/simd.h"
+#include "base/simd.h"
 #include "sim/systems/asteroids/asteroids.h"
 #include "sim/systems/asteroids/rounded.h"
 

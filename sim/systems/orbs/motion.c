@@ -1,8 +1,8 @@
 #include "sim/systems/orbs/motion.h"
 
+#include "base/simd.h"
 #include "sim/state/events.h"
 #include "sim/state/ships.h"
-#include "sim/support/simd.h"
 #include "sim/systems/orbs/orbs.h"
 #include "sim/systems/ring/ring.h"
 

@@ -13,7 +13,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "sim/support/simd.h"
+#include "base/simd.h"
 
 /* Keeps the start of a search on the safe side of any rounding. */
 #define SLACK (1.0 / 1024)
