@@ -3,6 +3,9 @@
  * sent if it was renewed since the client's last snapshot. What is found without a mark has entered; what is still
  * `held` has gone. Each pass takes two new numbers for its marks, so none is ever cleared.
  *
+ * In a crowded room, the views share a table of positions instead. A client's tracks are checked against that and
+ * crossed off, and whatever is left in its box has entered.
+ *
  * Entries are large, so one snapshot takes only ENTERED_BYTES_MAX of them, nearest first. The rest are found again next
  * time. Terrain and roids are fetched for a wider box, and not looked at again until they change or the view leaves it.
  *
@@ -23,6 +26,10 @@
 /* More than can enter in one snapshot. */
 #define NEAREST_KEPT 2048
 #define DISTANCE_BANDS 1024
+/* A table is worth filling if each entity is in this many views, and worth scanning if one in so many is in this one.
+ */
+#define TABLE_VIEWS_MIN 3
+#define TABLE_SLOTS_PER_HELD_MAX 64
 
 struct newcomer {
     double distance;
@@ -107,16 +114,19 @@ static size_t scan_box(const pass *pass, orr_kind kind, size_t count) {
     return found;
 }
 
+static void drop(const pass *pass, uint32_t handle) {
+    pack_int(pack_item(&pass->changes->gone), handle);
+    tracks_release(pass->tracks, handle);
+}
+
 static void drop_unseen(const pass *pass, struct holding *holding) {
     size_t count = 0;
     for (size_t i = 0; i < holding->count; i++) {
         uint32_t handle = holding->handles[i];
-        if (pass->tracks->tags[handle].mark == pass->kept) {
+        if (pass->tracks->tags[handle].mark == pass->kept)
             holding->handles[count++] = handle;
-        } else {
-            pack_int(pack_item(&pass->changes->gone), handle);
-            tracks_release(pass->tracks, handle);
-        }
+        else
+            drop(pass, handle);
     }
     holding->count = count;
 }
@@ -139,6 +149,45 @@ static void compare(const pass *pass, struct holding *holding, orr_kind kind, or
     if (kind == ORR_ROID) found += scan_across_seam(pass, box);
     if (found < holding->count) drop_unseen(pass, holding);
     if (holding->count == WIRE_VIEW_MAX) pass->changes->newcomer_count = earlier_newcomers;
+}
+
+/* Judges the other views by this one. Zones are not found by their place. */
+static bool is_crowded(const pass *pass, const struct holding *holding, orr_kind kind) {
+    if (holding->count == 0 || kind == ORR_ZONE) return false;
+    size_t slots = orr_world_slots(pass->tracks->world, kind);
+    return slots > 0 && holding->count * pass->viewpoint->viewers >= slots * TABLE_VIEWS_MIN &&
+           slots <= holding->count * TABLE_SLOTS_PER_HELD_MAX;
+}
+
+/* Returns how many of the client's entities are still in view. */
+static size_t cross_off_held(const pass *pass, struct holding *holding, position_table *table, table_box inside) {
+    /* Copied, as in scan_box. */
+    const uint16_t *x = table->x, *y = table->y;
+    uint8_t *near = table->near;
+    const track_tag *tags = pass->tracks->tags;
+    uint64_t epoch = pass->tracks->kinds[table->kind].epoch, known_step = pass->viewpoint->known_step;
+    uint32_t *kept = holding->handles;
+    for (const uint32_t *held = kept, *end = held + holding->count; held < end; held++) {
+        uint32_t handle = *held, slot = tags[handle].slot;
+        if (tags[handle].epoch != epoch ||
+            !(table_box_holds(inside, x[slot], y[slot]) || position_table_touches(table, pass->viewpoint->box, slot))) {
+            drop(pass, handle);
+            continue;
+        }
+        *kept++ = handle;
+        near[slot] = false;
+        if (tags[handle].changed_step > known_step) write_renewals(pass, handle);
+    }
+    return (size_t)(kept - holding->handles);
+}
+
+static void compare_by_table(const pass *pass, struct holding *holding, orr_kind kind) {
+    position_table *table = tracks_positions(pass->tracks, kind);
+    orr_box box = pass->viewpoint->box;
+    holding->count = cross_off_held(pass, holding, table, position_table_scan(table, box));
+    if (holding->count == WIRE_VIEW_MAX) return;
+    for (size_t slot = 0; (slot = position_table_next(table, slot)) < table->count; slot++)
+        if (position_table_touches(table, box, slot)) add_newcomer(pass->changes, kind, (uint32_t)slot);
 }
 
 static void compare_fixed(const pass *pass, struct holding *holding, orr_kind kind) {
@@ -237,6 +286,8 @@ void interest_update(interest *interest, tracks *tracks, const viewpoint *viewpo
     for (orr_kind kind = 0; kind < ORR_KIND_COUNT; kind++) {
         if (kind_is_fixed(kind)) {
             compare_fixed(&pass, &interest->kinds[kind], kind);
+        } else if (is_crowded(&pass, &interest->kinds[kind], kind)) {
+            compare_by_table(&pass, &interest->kinds[kind], kind);
         } else {
             compare(&pass, &interest->kinds[kind], kind, viewpoint->box);
         }

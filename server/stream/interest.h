@@ -20,6 +20,7 @@ typedef struct viewpoint {
     orr_box box;
     double ring_offset, world_width;
     uint64_t known_step; /* Of the client's last snapshot. */
+    size_t viewers;      /* In the room, this one among them. */
     bool ids;
 } viewpoint;
 

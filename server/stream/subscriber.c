@@ -200,6 +200,7 @@ static viewpoint viewpoint_of(const subscriber *subscriber, const orr_entity *sh
         .ring_offset = publisher->status.ring_offset,
         .world_width = publisher->width,
         .known_step = subscriber->known_step,
+        .viewers = publisher->subscribers,
         .ids = subscriber->ids,
     };
 }

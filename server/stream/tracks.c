@@ -35,7 +35,10 @@ void tracks_free(tracks *tracks) {
         pack_list_free(&tracks->items[i].motion_bytes);
         pack_list_free(&tracks->items[i].status_bytes);
     }
-    for (size_t kind = 0; kind < ORR_KIND_COUNT; kind++) free(tracks->kinds[kind].handles);
+    for (size_t kind = 0; kind < ORR_KIND_COUNT; kind++) {
+        free(tracks->kinds[kind].handles);
+        position_table_free(&tracks->kinds[kind].positions);
+    }
     free(tracks->items);
     free(tracks->tags);
     free(tracks->buckets);
@@ -91,19 +94,32 @@ static size_t list_visible_zones(const orr_world *world, uint32_t *slots) {
     return count;
 }
 
+static void reserve_slots(tracks *tracks, orr_kind kind, size_t slots) {
+    struct kind_index *index = &tracks->kinds[kind];
+    if (slots <= index->capacity) return;
+    /* Hints can be lost, and fresh zeroed pages cost nothing until somebody looks there. */
+    free(index->handles);
+    index->capacity = 2 * slots;
+    index->handles = mem_alloc(index->capacity, sizeof *index->handles);
+    tracks->slots = mem_grow(tracks->slots, &tracks->slot_capacity, index->capacity, sizeof *tracks->slots);
+}
+
 size_t tracks_view(tracks *tracks, orr_kind kind, orr_box box) {
     size_t slots = orr_world_slots(tracks->world, kind);
     if (slots == 0) return 0;
-    struct kind_index *index = &tracks->kinds[kind];
-    if (slots > index->capacity) {
-        /* Hints can be lost, and fresh zeroed pages cost nothing until somebody looks there. */
-        free(index->handles);
-        index->capacity = 2 * slots;
-        index->handles = mem_alloc(index->capacity, sizeof *index->handles);
-        tracks->slots = mem_grow(tracks->slots, &tracks->slot_capacity, index->capacity, sizeof *tracks->slots);
-    }
+    reserve_slots(tracks, kind, slots);
     if (kind == ORR_ZONE) return list_visible_zones(tracks->world, tracks->slots);
     return orr_world_view(tracks->world, kind, box, tracks->slots);
+}
+
+position_table *tracks_positions(tracks *tracks, orr_kind kind) {
+    struct kind_index *index = &tracks->kinds[kind];
+    if (index->positions_epoch == index->epoch) return &index->positions;
+    index->positions_epoch = index->epoch;
+    position_table_fill(&index->positions, tracks->world, kind);
+    reserve_slots(tracks, kind, index->positions.count);
+    for (uint32_t slot = 0; slot < index->positions.count; slot++) tracks_find(tracks, kind, slot);
+    return &index->positions;
 }
 
 static uint32_t *bucket_of(const tracks *tracks, orr_kind kind, int64_t id) {

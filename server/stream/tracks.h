@@ -4,6 +4,7 @@
 #pragma once
 
 #include "proto/wire/entity.h"
+#include "server/stream/position_table.h"
 
 /* The part that is read for every client that sees the entity, kept apart so that it stays in the cache. */
 typedef struct track_tag {
@@ -55,6 +56,8 @@ typedef struct tracks {
         uint64_t edits;
         uint32_t *handles; /* By slot. Only hints, which the track confirms. */
         size_t capacity;
+        position_table positions;
+        uint64_t positions_epoch;
     } kinds[ORR_KIND_COUNT];
     uint32_t *slots;
     size_t slot_capacity;
@@ -73,6 +76,8 @@ void tracks_advance(tracks *tracks, const orr_status *status, uint64_t step);
 
 /* Puts the slots of what touches `box` in tracks->slots, and returns how many. */
 size_t tracks_view(tracks *tracks, orr_kind kind, orr_box box);
+/* For a kind that has entities. After it, a track of that kind whose tag is out of date has lost its entity. */
+position_table *tracks_positions(tracks *tracks, orr_kind kind);
 uint32_t tracks_refresh(tracks *tracks, orr_kind kind, uint32_t slot);
 
 static inline bool track_tag_confirms(const track_tag *tag, uint64_t epoch, uint32_t slot) {

@@ -1,7 +1,7 @@
 /* Whatever a client does, its mirror equals the server's view at every snapshot. */
 #include "tests/support/rig.h"
 
-#define PEERS 6
+enum { FEW = 6, CROWD = 48 };
 
 TestSuite(sync, .timeout = TIMEOUT_S, .fini = rig_finish);
 
@@ -53,13 +53,13 @@ static void direct_at_random(rig *rig) {
 }
 
 /* Clients come and go, move their cameras, and stall for up to three seconds. */
-static tally play(rig *rig, int ticks) {
+static tally play_among(size_t peers, rig *rig, int ticks) {
     tally tally = {0};
-    uint32_t stalled[PEERS] = {0};
+    uint32_t stalled[RIG_PEERS_MAX] = {0};
     for (int tick = 0; tick < ticks; tick++) {
         if (draw(25) == 0) direct_at_random(rig);
         rig_step(rig);
-        for (size_t i = 0; i < PEERS; i++) {
+        for (size_t i = 0; i < peers; i++) {
             peer *peer = &rig->peers[i];
             if (!peer->subscriber && draw(20) == 0) join_at_random(rig);
             if (peer->subscriber && draw(400) == 0) peer_leave(peer);
@@ -78,11 +78,37 @@ static tally play(rig *rig, int ticks) {
     return tally;
 }
 
+static tally play(rig *rig, int ticks) {
+    return play_among(FEW, rig, ticks);
+}
+
 Test(sync, through_a_match_with_every_kind_of_entity) {
     tally tally = play(rig_start(stage_default("ship.pvp=true"), 8), 2000);
     cr_assert_gt(tally.snapshots, 3000);
     for (orr_kind kind = 0; kind < ORR_KIND_COUNT; kind++)
         cr_assert_gt(tally.kinds[kind], 500, "%s", orr_kind_name(kind));
+}
+
+Test(sync, in_a_crowd_whose_views_overlap) {
+    stage *close = stage_default("ship.pvp=true world.width=4000 world.height=3000 ring.count=100 world.time_limit_s=6 "
+                                 "world.intermission_s=0.5");
+    tally tally = play_among(CROWD, rig_start(close, 16), 600);
+    for (orr_kind kind = 0; kind < ORR_KIND_COUNT; kind++)
+        cr_assert_gt(tally.kinds[kind], 500, "%s", orr_kind_name(kind));
+}
+
+Test(sync, in_a_crowd_in_the_largest_world) {
+    stage *large = stage_default("world.width=1000000 world.height=1000000 ring.count=0 asteroids.count=0");
+    for (int i = 0; i < 300; i++)
+        stage_queue(large, "spawn_orb x=%u y=%u vx=%u radius=%u", draw(3000), draw(2000), draw(3000), draw(20));
+    rig *rig = rig_start(large, 0);
+    for (size_t i = 0; i < CROWD; i++) peer_at(rig, draw(3000), draw(2000));
+    size_t held = 0;
+    for (int tick = 0; tick < 30; tick++) {
+        rig_step(rig);
+        for (size_t i = 0; i < CROWD; i++) held += peer_check(rig, &rig->peers[i]);
+    }
+    cr_assert_gt(held, 20000);
 }
 
 Test(sync, across_rounds) {
@@ -109,12 +135,12 @@ Test(sync, across_seeks_backwards) {
         stage *earlier = stage_copy(rig->stage);
         play(rig, 40);
         rig_reset(rig, earlier);
-        for (size_t i = 0; i < PEERS; i += 2) {
+        for (size_t i = 0; i < FEW; i += 2) {
             if (rig->peers[i].subscriber) peer_check(rig, &rig->peers[i]);
         }
     }
     size_t resets = 0;
-    for (size_t i = 0; i < PEERS; i++) resets += rig->peers[i].received[WIRE_RESET];
+    for (size_t i = 0; i < FEW; i++) resets += rig->peers[i].received[WIRE_RESET];
     cr_assert_gt(resets, 4);
 }
 
