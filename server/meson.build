@@ -67,6 +67,7 @@ server_sources = files(
   'mode/library_order.c',
   'mode/load.c',
   'mode/mode.c',
+  'mode/params.c',
   'mode/pattern_cost.c',
   'mode/program.c',
   'mode/saved_diff.c',

@@ -115,9 +115,12 @@ bool report_dump(request *asked) {
 bool report_config(request *asked) {
     json_writer *json = &asked->json;
     json_begin_object(json, "config");
-    json_write_config(json, orr_world_config(asked->room->world));
-    if (asked->live) json_int(json, "bots", (int64_t)bots_wanted(asked->live->bots));
     const mode_code *mode = asked->live ? room_mode_code(&asked->live->mode) : NULL;
+    const orr_config *whole = orr_world_config(asked->room->world);
+    orr_config *config = asked->live ? mode_config_in_force(mode, whole) : orr_config_clone(whole);
+    json_write_config(json, config);
+    orr_config_destroy(config);
+    if (asked->live) json_int(json, "bots", (int64_t)bots_wanted(asked->live->bots));
     if (mode) json_text(json, "mode", mode->given);
     json_begin_object(json, "server");
     const orr_field *field;

@@ -5,6 +5,7 @@
 #include "proto/json/nearest.h"
 #include "proto/json/notes.h"
 #include "server/mode/library.h"
+#include "server/mode/params.h"
 #include "server/mode/values.h"
 
 const orr_world *api_world(lua_State *lua, const char *what) {
@@ -27,6 +28,16 @@ static void print_notes(const vm *self, const mode_command *given) {
     problems_free(&notes);
 }
 
+/* Takes the last command back if it sets a param wrongly, since `pcall` may catch the error. */
+static bool check_last(const mode_code *code, mode_commands *given, orr_error *error) {
+    problems found = {0};
+    if (mode_check_command(code, &given->items[given->count - 1].command, (place){0}, &found)) return true;
+    problems_to_error(&found, error);
+    problems_free(&found);
+    mode_commands_truncate(given, given->count - 1);
+    return false;
+}
+
 static int give_command(lua_State *lua) {
     enum { INSTRUCTIONS = 50 };
     orr_command_type type = (orr_command_type)lua_tointeger(lua, lua_upvalueindex(1));
@@ -40,7 +51,8 @@ static int give_command(lua_State *lua) {
     vm_place(lua, at);
     orr_error error;
     mode_commands *given = &vm_of(lua)->data->commands;
-    if (!mode_commands_add(given, type, fields, at, &error)) vm_fail(lua, "%s", error.message);
+    if (!mode_commands_add(given, type, fields, at, &error) || !check_last(vm_of(lua)->code, given, &error))
+        vm_fail(lua, "%s", error.message);
     print_notes(vm_of(lua), &given->items[given->count - 1]);
     return 0;
 }

@@ -34,6 +34,22 @@ bool run_load_script(const char *path, script *script, problems *problems) {
     return ok;
 }
 
+/* What only repeats the script's state may be a param that an earlier version of the mode left there. */
+static bool check_script_params(const script *script, const mode_code *mode, problems *problems) {
+    bool ok = true;
+    for (size_t i = 0; i < script->config.count; i++) {
+        const override *item = &script->config.items[i];
+        const orr_config *state = script->start.config;
+        if (!state || !orr_value_equal(item->value, orr_config_get(state, item->key)))
+            ok &= mode_check_param(mode, item, problems);
+    }
+    for (size_t i = 0; i < script->count; i++) {
+        const script_line *line = &script->lines[i];
+        if (!line->expectation) ok &= mode_check_command(mode, &line->command, line->place, problems);
+    }
+    return ok;
+}
+
 bool run_choose_mode(const settings *settings, const char *room, const script *script, mode_code **mode,
                      problems *problems) {
     mode_choice own = {0};
@@ -42,11 +58,7 @@ bool run_choose_mode(const settings *settings, const char *room, const script *s
     *mode = script_decides ? own.code : mode_code_hold(settings_mode(settings, room));
     if (!loaded) return false;
     /* An exported script has the params of a mode that it does not play. */
-    bool ok = !script || !*mode || settings_check_params(NULL, &script->config, *mode, problems);
-    for (size_t i = 0; script && *mode && i < script->count; i++) {
-        const script_line *line = &script->lines[i];
-        if (!line->expectation) ok &= mode_check_command(*mode, &line->command, line->place, problems);
-    }
+    bool ok = !script || !*mode || check_script_params(script, *mode, problems);
     ok &= settings_check_params(settings, &settings->file, *mode, problems);
     return settings_check_params(settings, &settings->flags, *mode, problems) && ok;
 }
@@ -149,6 +161,13 @@ static bool open_mode(script_run *self) {
     return true;
 }
 
+/* An exported script holds the mode's commands, and so plays whole without it. */
+static bool misses_its_mode(const script *script) {
+    bool exported = false;
+    for (size_t i = 0; i < script->count; i++) exported |= script->lines[i].by_mode;
+    return script->start.mode_saved.size > 0 && !exported;
+}
+
 static bool begin(script_run *self) {
     if (!create_world(self)) return false;
     const run_plan *plan = self->plan;
@@ -158,6 +177,8 @@ static bool begin(script_run *self) {
     int64_t bots = run_bots(plan);
     if (self->script->for_server.line)
         problems_add(&self->result.notes, self->script->for_server, "a script does not use server or rooms");
+    if (!plan->mode && misses_its_mode(self->script))
+        problems_add(&self->result.notes, self->script->opening, "this state had a mode; give --mode to carry it on");
     int64_t capacity = orr_config_get(orr_world_config(world), "ship.capacity").integer;
     if (bots > capacity)
         problems_add(&self->result.notes, (place){0},

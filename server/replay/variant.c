@@ -4,8 +4,8 @@
 
 #include "base/error.h"
 #include "server/mode/load.h"
+#include "server/mode/params.h"
 #include "server/replay/recorded_mode.h"
-#include "server/settings/mode_choice.h"
 
 /* ---- Tunables ---- */
 

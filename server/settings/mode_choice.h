@@ -1,8 +1,8 @@
-/* The "mode" key, and the params that go with it. */
+/* The "mode" key. */
 #pragma once
 
 #include "proto/json/reader.h"
-#include "server/mode/code.h"
+#include "server/mode/params.h"
 
 /* Starts as {0}. An empty name chooses to have no mode, whatever a lower rank says. */
 typedef struct mode_choice {
@@ -17,11 +17,3 @@ bool mode_choice_make(mode_choice *self, const char *given, const char *named_in
 bool mode_choice_read(mode_choice *self, const json_node *object, problems *problems);
 void mode_choice_notes(const mode_choice *self, problems *notes);
 void mode_choice_free(mode_choice *self);
-
-bool mode_is_param(const char *key);
-/* Whether the change is to anything but a param, or else suits the mode (which may be NULL). Reports why not. */
-bool mode_check_param(const mode_code *code, const override *change, problems *problems);
-/* The same for a command, which may be a `set`. */
-bool mode_check_command(const mode_code *code, const orr_command *command, place place, problems *problems);
-/* Adds the mode's config and then `given`, less any params that are not this mode's. */
-void mode_lay_under(const mode_code *code, const overrides *given, overrides *list);

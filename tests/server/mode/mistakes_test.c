@@ -26,6 +26,7 @@ Test(mistakes, an_error_names_its_line) {
         {"cmd.spawn_orb{x = 0/0, y = 1}", "NaN"},
         {"cmd.show{key = 'a', text = 'b\\0c'}", "show.text holds a zero byte"},
         {"report{name = 'b\\0c'}", "report.name holds a zero byte"},
+        {"cmd.set{key = 'params.typo', value = 1}", "has no 'params.typo'"},
         {"cmd.spawn_obr{}", "did you mean 'spawn_orb'"},
         {"cmd.leave(1)", "table of fields"},
         {"after(1, 'u')", "timer.u"},

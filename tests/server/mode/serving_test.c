@@ -61,6 +61,20 @@ Test(serving, so_does_a_restart_with_an_edited_file) {
     serve_stop_and_verify(&server);
 }
 
+Test(serving, a_param_that_a_reload_renames_spoils_no_config_or_export) {
+    const char *mode = mode_file_with("game.lua", COUNTER);
+    served server = SERVE("--mode", mode, "--paused");
+    after_steps(&server, "main", 2);
+    mode_file_with("game.lua", "params = {step = 1}");
+    ADMIN(&server, "{'cmd': 'reload'}");
+    after_steps(&server, "main", 2);
+    assert_exits(RUN(ORRERY, "config", temp_file("live.json", CTL(&server, "config").out)), 0);
+    serve_stop(&server);
+    outcome exported = RUN("sh", "-c", "\"$0\" log export \"$1\"/rooms/main/000002-*.orrlog", ORRERY, server.data);
+    assert_contains(exported.out, "\"by\":1");
+    assert_exits(RUN(ORRERY, "run", "--mode", mode, "--script", temp_file("a.jsonl", exported.out)), 0);
+}
+
 Test(serving, a_room_of_another_game_waits_for_a_config_that_lists_it) {
     const char *games = temp_file("games.json", "{\"rooms\": {\"main\": {}, \"teams\": {\"mode\": \"teams\"}}}");
     served server = SERVE("--config", games, "--paused");

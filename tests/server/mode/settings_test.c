@@ -43,6 +43,25 @@ Test(choosing, a_param_that_the_mode_lacks_is_refused) {
     assert_exits(RUN(ORRERY, "run", "--mode", mode, "--script", script), 2);
 }
 
+Test(choosing, a_mode_may_set_its_own_param_only_to_its_type) {
+    const char *mode =
+        mode_file_with("game.lua", "params = {n = 1}\nfunction on.round_start()\n"
+                                   "cmd.set{key = 'params.n', value = 2}\n"
+                                   "state.ok, state.why = pcall(cmd.set, {key = 'params.n', value = 'a'}) end");
+    const json_node *dump = json_from(RUN(ORRERY, "run", "--mode", mode, "--ticks", "3", "--dump"));
+    assert_contains(text_at(dump, "mode.state.why"), "params.n must be a number");
+    cr_assert_eq(number_at(dump, "config.params.n"), 2);
+}
+
+Test(choosing, a_state_that_lacks_its_mode_gets_a_note) {
+    const char *mode = mode_file_with("game.lua", TUNED);
+    outcome dump = RUN(ORRERY, "run", "--mode", mode, "--ticks", "3", "--dump");
+    const char *script =
+        temp_file("a.jsonl", text_of("{\"ticks\": 1, \"state\": %.*s}", (int)strlen(dump.out) - 1, dump.out));
+    assert_contains(RUN(ORRERY, "run", "--script", script).err, "give --mode");
+    cr_assert_str_empty(RUN(ORRERY, "run", "--script", script, "--mode", mode).err);
+}
+
 Test(choosing, each_room_may_have_its_own_mode_or_none) {
     mode_file_with("a.lua", "params = {a = 1}\nstate.name = 'a'");
     mode_file_with("b.lua", "params = {b = 1}\nstate.name = 'b'");
