@@ -6,11 +6,12 @@ host_sources = files(
   'flags_help.c',
   'flags_main.c',
   'ip.c',
+  'player_name.c',
   'secret.c',
   'timeline.c',
 )
 
 host = declare_dependency(
-  link_with: static_library('host', host_sources, dependencies: [proto, libuv]),
-  dependencies: [proto, libuv],
+  link_with: static_library('host', host_sources, dependencies: [proto, libuv, unistring]),
+  dependencies: [proto, libuv, unistring],
 )

@@ -123,7 +123,6 @@ server_sources = files(
   'room/live.c',
   'room/mailbox.c',
   'room/playback.c',
-  'room/player_name.c',
   'room/players.c',
   'room/requests.c',
   'room/room.c',
@@ -179,7 +178,6 @@ server_needs = [
   gnutls,
   wslay,
   liburing,
-  unistring,
 ]
 
 server = declare_dependency(

@@ -1,12 +1,12 @@
 #include "client/view/cue.h"
 
 #include <stdlib.h>
-#include <strings.h>
 
 #include "base/error.h"
 #include "base/maths.h"
 #include "client/view/stage/standings.h"
 #include "host/clock.h"
+#include "host/player_name.h"
 
 #define LEAD_IN_S 2
 #define LEAD_IN_STEPS 8
@@ -27,7 +27,7 @@ void cue_look_for_ship(cue *self) {
     for (size_t i = 0; self->ship && i < overview->player_count; i++) {
         const mirror_player *player = &overview->players[i];
         int64_t id = cue_ship_id(self->ship);
-        if (id ? player->ship != id : strcasecmp(player->name, self->ship) != 0) continue;
+        if (id ? player->ship != id : !player_name_matches(player->name, self->ship)) continue;
         self->viewer->spectator.camera = (wire_camera){.follow = player->ship};
         link_send_camera(self->viewer->link, &self->viewer->spectator.camera);
         self->ship = NULL;

@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "base/text.h"
+#include "host/player_name.h"
 #include "proto/json/nearest.h"
 #include "proto/json/value.h"
 #include "server/cli/log_tools.h"
@@ -80,7 +81,7 @@ static void find_name(const orr_world *world, const orr_event *event, int64_t id
 }
 
 static bool is_wanted_ship(const listing *self, int64_t id, const char *name) {
-    return self->ship_id ? id == self->ship_id : strcasecmp(name, self->ship) == 0;
+    return self->ship_id ? id == self->ship_id : player_name_matches(name, self->ship);
 }
 
 static bool is_wanted(const listing *self, const orr_world *world, const orr_event *event) {

@@ -4,10 +4,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "host/player_name.h"
 #include "server/bots/bots.h"
 #include "server/ops/logger.h"
 #include "server/room/answers.h"
-#include "server/room/player_name.h"
 
 static void queue_leave(players *self, int64_t ship) {
     if (command_queue_removes_ship(self->queue, ship)) return;

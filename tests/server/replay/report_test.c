@@ -49,6 +49,19 @@ Test(report, a_logs_events_are_those_of_its_match_and_each_filter_narrows_them) 
     cr_assert_str_empty(EVENTS(log, "--ship", "Cy", "--to", "1:10"));
 }
 
+Test(report, a_name_is_found_however_it_is_typed) {
+    const char *cases[][2] = {{"\u00c9mile", "\u00e9mile"},
+                              {"E\u0301ric", "\u00c9ric"},
+                              {"\u0396\u0395\u03a5\u03a3", "\u03b6\u03b5\u03c5\u03c2"},
+                              {" Bob ", "bob"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const char *script = temp_file("a.jsonl", text_of("{\"cmd\": \"join\", \"name\": \"%s\"}", cases[i][0]));
+        EXPECT(0, ORRERY, "run", "--script", script, "--record", temp_path("a.orrlog"));
+        assert_contains(EVENTS(temp_path("a.orrlog"), "--ship", cases[i][1]), "join");
+        EXPECT(2, ORRERY, "log", "events", temp_path("a.orrlog"), "--ship", "Emile");
+    }
+}
+
 Test(report, a_filter_that_could_match_nothing_is_refused) {
     const char *log = record_duel();
     const char *cases[][3] = {
