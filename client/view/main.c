@@ -35,7 +35,7 @@ static bool read_size(const arguments *arguments, viewer_options *options) {
 static const char *log_given(const arguments *arguments) {
     const char *word = arguments->operand_count ? arguments->operands[0] : "";
     struct stat status;
-    bool is_file = stat(word, &status) == 0 && S_ISREG(status.st_mode);
+    bool is_file = stat(word, &status) == 0 && (S_ISREG(status.st_mode) || strchr(word, '/'));
     return is_file || path_ends_with(word, ".orrlog") ? word : NULL;
 }
 
@@ -151,16 +151,17 @@ static exit_code show_replay(const arguments *arguments, cue *cue) {
                         viewer->server_address);
     int64_t from, to;
     if (!flag_stretch(arguments, "at", cue_timeline(cue), &from, &to)) return EXIT_BAD_INPUT;
-    /* Whoever joins by the log's first commands is not in its first world yet. */
-    if (cue->ship && from == cue_timeline(cue).first_tick && from < to) from++;
-    if (!cue_go_to(cue, from, &error)) return report_cue(arguments, cue, &error);
+    bool is_picture = flag_given(arguments, "screenshot"), arrived = cue_go_to(cue, from, &error);
+    /* Whoever joins at a tick is not in its world yet. */
+    if (arrived && cue->ship && from < to && (is_picture || from == cue_timeline(cue).first_tick))
+        arrived = cue_go_to(cue, ++from, &error);
+    if (!arrived) return report_cue(arguments, cue, &error);
 
     if (flag_given(arguments, "clip")) {
         viewer->overlays.filming = true;
         exit_code code = clip_record(cue, to, flag_text(arguments, "clip"), &error);
         return code == EXIT_OK ? code : cli_fail(arguments, code, "%s", error.message);
     }
-    bool is_picture = flag_given(arguments, "screenshot");
     if (cue->ship)
         cli_fail(arguments, EXIT_BAD_INPUT, "there is no ship '%s' at tick %" PRId64 "%s", cue->ship, from,
                  is_picture ? "" : "; it will be followed if it joins");

@@ -35,6 +35,7 @@ Test(log, a_screenshot_shows_just_the_moment_and_the_ship_asked_for) {
     cr_assert(same_files(picture, picture_at(log, "180", "2")));
     cr_assert_not(same_files(picture, picture_at(log, "181", "2")));
     cr_assert_not(same_files(picture, picture_at(log, "180", "1")));
+    cr_assert(same_files(picture_at(log, "200", "Cy"), picture_at(log, "201", "Cy")));
     cr_assert_str_empty(RUN("ls", temp_path("tmp")).out);
 }
 
@@ -59,6 +60,7 @@ Test(log, what_cannot_be_shown_is_refused_and_no_file_changes) {
         {log, "--at", "0", "--clip", temp_path("missing/a.mp4"), "missing/a.mp4: cannot write"},
         {log, "--to", "9", "--screenshot", old, "use --at"},
         {temp_path("absent.orrlog"), "--at", "0", "--clip", old, "absent.orrlog"},
+        {temp_path("out"), "--at", "0", "--clip", old, "a folder"},
         {old, "--at", "0", "--clip", temp_path("out/new.mp4"), "not an Orrery log"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
