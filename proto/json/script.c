@@ -156,6 +156,7 @@ void script_write_opening(buffer *out, orr_world *world, bool with_state, const 
     json_int(&json, "ticks", ticks);
     json_begin_object(&json, "config");
     json_write_config(&json, orr_world_config(world));
+    json_int(&json, "bots", 0); /* Their inputs follow, and a config file's bots would take over the ships. */
     json_end_object(&json);
     if (with_state) json_write_dump_with(&json, "state", world, mode_saved);
     json_end_object(&json);

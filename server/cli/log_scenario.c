@@ -1,10 +1,12 @@
 #include <inttypes.h>
+#include <sys/stat.h>
 
 #include "base/error.h"
 #include "base/text.h"
 #include "proto/json/script.h"
 #include "server/cli/log_tools.h"
 #include "server/cli/world_options.h"
+#include "server/offline/run.h"
 
 static void write_heading(const replay_log *log, int64_t from, int64_t to, buffer *text) {
     char times[2][TIMELINE_TEXT_SIZE];
@@ -14,11 +16,13 @@ static void write_heading(const replay_log *log, int64_t from, int64_t to, buffe
     buffer_append_text(text, "\n// The next line is the world at the start. Expectations go at the end of the file.\n");
 }
 
-/* The config is left inside the state, where a designer's --config outranks it. */
+/* The config is left inside the state, where a designer's --config outranks it. But that file's bots would take
+ * over the recorded ships. */
 static void write_opening(orr_world *world, const buffer *mode, int64_t ticks, buffer *text) {
     json_writer json = {.out = text};
     json_begin_object(&json, NULL);
     json_int(&json, "ticks", ticks);
+    json_raw(&json, "config", "{\"bots\":0}");
     json_write_dump_with(&json, "state", world, mode);
     json_end_object(&json);
     json_end_line(&json);
@@ -75,10 +79,27 @@ static exit_code make_scenario(const arguments *arguments, const replay_log *log
     return code;
 }
 
+/* Those are written by hand, and cannot be made again from the log. */
+static bool holds_expectations(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode)) return false;
+    script earlier;
+    problems ignored = {0};
+    run_load_script(path, &earlier, &ignored);
+    bool found = false;
+    for (size_t i = 0; i < earlier.count; i++) found |= earlier.lines[i].expectation != NULL;
+    script_free(&earlier);
+    problems_free(&ignored);
+    return found;
+}
+
 static exit_code run(const arguments *arguments) {
     const char *out = flag_text(arguments, "output");
     if (out && strcmp(out, "-") == 0) out = NULL;
     if (out && !check_output(arguments)) return EXIT_BAD_INPUT;
+    if (out && holds_expectations(out))
+        return cli_fail(arguments, EXIT_BAD_INPUT,
+                        "%s has expectations that would be lost; delete it, or choose another --output", out);
     replay_log *log = open_log(arguments, arguments->operands[0], REPLAY_INTACT);
     exit_code code = log ? make_scenario(arguments, log, out) : EXIT_BAD_INPUT;
     replay_log_close(log);

@@ -95,10 +95,21 @@ Test(report, a_scenario_plays_its_stretch_and_fails_until_the_game_is_mended) {
 
     EXPECT(0, "sed", "-i", "s|^// {|{|", path);
     assert_contains(EXPECT(1, ORRERY, "test", path).out, "events.death[ship=1].count");
+    assert_contains(EXPECT(2, ORRERY, "log", "scenario", log, "-o", path).err, "has expectations");
     EXPECT(0, ORRERY, "test", path, "--set", "ship.pvp=false");
     EXPECT(0, ORRERY, "test", path, "--config", temp_file("game.json", "{\"ship\": {\"pvp\": false}}"));
     cr_assert_str_eq(
         process_run(WORDS(ORRERY, "run", "--script", "-", "--dump"), EXPECT(0, ORRERY, "log", "scenario", log).out).out,
         EXPECT(0, ORRERY, "dump", log).out);
     EXPECT(2, ORRERY, "log", "scenario", log, "-o", log);
+}
+
+Test(report, a_configs_bots_do_not_take_over_the_recorded_ships) {
+    const char *log = temp_path("bots.orrlog"), *config = temp_file("game.json", "{\"bots\": 2}");
+    const char *wanted = EXPECT(0, ORRERY, "run", "--bots", "4", "--ticks", "300", "--record", log).out;
+    const char *scripts[] = {EXPECT(0, ORRERY, "log", "scenario", log, "--from", "100").out,
+                             EXPECT(0, ORRERY, "log", "export", log).out};
+    for (size_t i = 0; i < COUNT_OF(scripts); i++)
+        cr_assert_str_eq(EXPECT(0, ORRERY, "run", "--config", config, "--script", temp_file("a.jsonl", scripts[i])).out,
+                         wanted);
 }
