@@ -17,7 +17,7 @@ enum { DEFAULT_TICKS = 3600, DEFAULT_SUMMARY_TICKS = 108000, JOBS_MAX = 1024 };
 static const flag flags[] = {
     {"ticks", "N", "Simulate this many ticks (default: the script's length, or 3600)."},
     {"script", "FILE", "Apply a script's commands and check its expectations; - is standard input."},
-    {"room", "NAME", "Use this room's entry in the config file."},
+    WORLD_FLAG_ROOM,
     {"record", "LOG", "Record the match."},
     {"events", NULL, "Print every event as a line of JSON."},
     {"dump", NULL, "Print the final state as a line of JSON."},
@@ -171,9 +171,8 @@ static void check_flags(const arguments *arguments, const settings *settings, pr
     if (flag_given(arguments, "jobs") && !flag_given(arguments, "seeds"))
         problems_add(problems, nowhere, "--jobs needs --seeds");
 
-    const char *room = flag_text(arguments, "room"), *record = flag_text(arguments, "record");
-    if (room && !settings_room(settings, room))
-        problems_add(problems, (place){"--room"}, "the config lists no room '%.80s'", room);
+    world_options_check_room(arguments, settings, problems);
+    const char *record = flag_text(arguments, "record");
     const char *const inputs[] = {flag_text(arguments, "script"), flag_text(arguments, "config")};
     for (size_t i = 0; record && i < COUNT_OF(inputs); i++)
         if (inputs[i] && file_same(inputs[i], record))

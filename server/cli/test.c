@@ -6,6 +6,7 @@
 #include "server/report/report.h"
 
 static const flag flags[] = {
+    WORLD_FLAG_ROOM,
     {"paranoid", NULL, "Check at every tick that the mode would act the same after a restart."},
     REPORT_FLAG_JSON,
     REPORT_FLAG_JUNIT,
@@ -23,17 +24,19 @@ static bool show_progress(const orr_world *world, void *context) {
     return true;
 }
 
-static run_result play_script(const char *path, const settings *settings, bool paranoid, report *report) {
+static run_result play_script(const arguments *arguments, const char *path, const settings *settings, report *report) {
+    const char *room = flag_text(arguments, "room");
     run_result result = {.outcome = EXIT_BAD_INPUT};
     script script;
     mode_code *mode = NULL;
     if (run_load_script(path, &script, &result.faults) &&
-        run_choose_mode(settings, NULL, &script, &mode, &result.faults)) {
+        run_choose_mode(settings, room, &script, &mode, &result.faults)) {
         progress progress = {report, 0, run_script_ticks(&script)};
         result = run_play(&(run_plan){.settings = settings,
+                                      .room = room,
                                       .script = &script,
                                       .mode = mode,
-                                      .paranoid = paranoid,
+                                      .paranoid = flag_given(arguments, "paranoid"),
                                       .ticks = progress.ticks,
                                       .watch = show_progress,
                                       .context = &progress});
@@ -70,7 +73,7 @@ static exit_code test_scripts(const arguments *arguments, const settings *settin
     if (!report) return EXIT_BAD_INPUT;
     for (size_t i = 0; i < report_file_count(report); i++) {
         const char *path = report_file(report, i);
-        run_result result = play_script(path, settings, flag_given(arguments, "paranoid"), report);
+        run_result result = play_script(arguments, path, settings, report);
         report_script(report, path, &result);
         cli_report(arguments, &result.notes);
         run_result_free(&result);
@@ -81,8 +84,11 @@ static exit_code test_scripts(const arguments *arguments, const settings *settin
 static exit_code run(const arguments *arguments) {
     problems problems = {0};
     settings settings;
-    exit_code outcome = world_options_gather(arguments, &settings, &problems) ? test_scripts(arguments, &settings)
-                                                                              : cli_report(arguments, &problems);
+    bool read = world_options_gather(arguments, &settings, &problems) &&
+                world_options_check_room(arguments, &settings, &problems);
+    if (read && settings.room_count > 0 && !flag_given(arguments, "room"))
+        cli_fail(arguments, EXIT_OK, "%s: its \"rooms\" are used only with --room", flag_text(arguments, "config"));
+    exit_code outcome = read ? test_scripts(arguments, &settings) : cli_report(arguments, &problems);
     settings_free(&settings);
     return outcome;
 }

@@ -70,6 +70,12 @@ bool world_options_read(const arguments *arguments, settings *settings, problems
     return settings_check(settings, problems) && gathered;
 }
 
+bool world_options_check_room(const arguments *arguments, const settings *settings, problems *problems) {
+    const char *room = flag_text(arguments, "room");
+    return !room || settings_room(settings, room) ||
+           PROBLEM(problems, (place){"--room"}, "the config lists no room '%.80s'", room);
+}
+
 bool world_options_overrides(const arguments *arguments, overrides *list) {
     settings settings;
     problems problems = {0};

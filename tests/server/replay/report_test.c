@@ -98,6 +98,10 @@ Test(report, a_scenario_plays_its_stretch_and_fails_until_the_game_is_mended) {
     assert_contains(EXPECT(2, ORRERY, "log", "scenario", log, "-o", path).err, "has expectations");
     EXPECT(0, ORRERY, "test", path, "--set", "ship.pvp=false");
     EXPECT(0, ORRERY, "test", path, "--config", temp_file("game.json", "{\"ship\": {\"pvp\": false}}"));
+    const char *rooms = temp_file("rooms.json", "{\"rooms\": {\"coop\": {\"ship\": {\"pvp\": false}}}}");
+    EXPECT(0, ORRERY, "test", path, "--config", rooms, "--room", "coop");
+    assert_contains(EXPECT(1, ORRERY, "test", path, "--config", rooms).err, "only with --room");
+    assert_contains(EXPECT(2, ORRERY, "test", path, "--config", rooms, "--room", "cop").err, "no room 'cop'");
     cr_assert_str_eq(
         process_run(WORDS(ORRERY, "run", "--script", "-", "--dump"), EXPECT(0, ORRERY, "log", "scenario", log).out).out,
         EXPECT(0, ORRERY, "dump", log).out);
