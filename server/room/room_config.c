@@ -34,8 +34,19 @@ static mode_code *choose_mode(const room_config *self, const settings *from, con
     return self->own_mode.code;
 }
 
+/* A copy keeps its original's settings even if the config now allows no copies. Its name alone would not say so. */
+static const char *entry_name(const room_config *self, const settings *from, const char *room,
+                              char name[ORR_NAME_SIZE]) {
+    const char *dash = strrchr(room, '-');
+    if (self->origin != ROOM_COPY || !dash || settings_room(from, room)) return room;
+    snprintf(name, ORR_NAME_SIZE, "%.*s", (int)(dash - room), room);
+    return name;
+}
+
 bool room_config_resolve(const room_config *self, const settings *from, const char *room, config_change *plan,
                          orr_error *error) {
+    char original[ORR_NAME_SIZE];
+    room = entry_name(self, from, room, original);
     mode_code *mode = mode_code_hold(choose_mode(self, from, room));
     *plan = (config_change){.config = settings_config_with(from, room, mode),
                             .mode = mode,

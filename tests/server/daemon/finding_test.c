@@ -139,6 +139,12 @@ Test(finding, a_copy_that_a_reload_no_longer_allows_plays_on_but_gets_no_newcome
     cr_assert_eq(number_at(ADMIN(&server, "{'cmd': 'reload'}"), "changed"), 0);
     cr_assert_str_eq(JOIN(&server, .any = true)->state->room, "arena");
     assert_listed(&server, "arena:1/3");
+
+    const char *path = config("{'rooms': {'arena': {'ship': {'capacity': 3}}}}");
+    cr_assert_eq(number_at(ADMIN(&server, "{'cmd': 'reload'}"), "changed"), 0);
+    serve_stop(&server);
+    server = SERVE(EMPTY_WORLD, "--config", path, "--data", server.data);
+    cr_assert_eq(number_at(ADMIN(&server, "{'cmd': 'config', 'room': 'arena-3'}"), "config.ship.capacity"), 3);
     serve_stop(&server);
 }
 
