@@ -140,6 +140,7 @@ Test(order, a_damaged_list_of_bans_stops_the_start_and_is_left_as_it_was) {
     outcome refused = RUN(ORRERY, "serve", "--listen", "0", "--http", "off", "--data", temp_path("data"));
     cr_assert_eq(refused.code, 2);
     assert_contains(refused.err, "bans.json:2");
+    assert_contains(refused.err, "or delete it");
     cr_assert_str_eq(file_contents(path, NULL), text);
 }
 
