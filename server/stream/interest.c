@@ -154,28 +154,26 @@ static void compare(const pass *pass, struct holding *holding, orr_kind kind, or
 /* Judges the other views by this one. Zones are not found by their place. */
 static bool is_crowded(const pass *pass, const struct holding *holding, orr_kind kind) {
     if (holding->count == 0 || kind == ORR_ZONE) return false;
-    size_t slots = orr_world_slots(pass->tracks->world, kind);
+    size_t slots = pass->tracks->kinds[kind].slot_count;
     return slots > 0 && holding->count * pass->viewpoint->viewers >= slots * TABLE_VIEWS_MIN &&
            slots <= holding->count * TABLE_SLOTS_PER_HELD_MAX;
 }
 
 /* Returns how many of the client's entities are still in view. */
-static size_t cross_off_held(const pass *pass, struct holding *holding, position_table *table, table_box inside) {
+static size_t cross_off_held(const pass *pass, struct holding *holding, position_table *table) {
     /* Copied, as in scan_box. */
-    const uint16_t *x = table->x, *y = table->y;
-    uint8_t *near = table->near;
+    uint8_t *visible = table->visible;
     const track_tag *tags = pass->tracks->tags;
     uint64_t epoch = pass->tracks->kinds[table->kind].epoch, known_step = pass->viewpoint->known_step;
     uint32_t *kept = holding->handles;
     for (const uint32_t *held = kept, *end = held + holding->count; held < end; held++) {
         uint32_t handle = *held, slot = tags[handle].slot;
-        if (tags[handle].epoch != epoch ||
-            !(table_box_holds(inside, x[slot], y[slot]) || position_table_touches(table, pass->viewpoint->box, slot))) {
+        if (tags[handle].epoch != epoch || !visible[slot]) {
             drop(pass, handle);
             continue;
         }
         *kept++ = handle;
-        near[slot] = false;
+        visible[slot] = false;
         if (tags[handle].changed_step > known_step) write_renewals(pass, handle);
     }
     return (size_t)(kept - holding->handles);
@@ -183,11 +181,11 @@ static size_t cross_off_held(const pass *pass, struct holding *holding, position
 
 static void compare_by_table(const pass *pass, struct holding *holding, orr_kind kind) {
     position_table *table = tracks_positions(pass->tracks, kind);
-    orr_box box = pass->viewpoint->box;
-    holding->count = cross_off_held(pass, holding, table, position_table_scan(table, box));
+    position_table_view(table, pass->viewpoint->box);
+    holding->count = cross_off_held(pass, holding, table);
     if (holding->count == WIRE_VIEW_MAX) return;
     for (size_t slot = 0; (slot = position_table_next(table, slot)) < table->count; slot++)
-        if (position_table_touches(table, box, slot)) add_newcomer(pass->changes, kind, (uint32_t)slot);
+        add_newcomer(pass->changes, kind, (uint32_t)slot);
 }
 
 static void compare_fixed(const pass *pass, struct holding *holding, orr_kind kind) {
@@ -284,6 +282,7 @@ void interest_update(interest *interest, tracks *tracks, const viewpoint *viewpo
     changes->newcomer_count = 0;
     changes->pending = 0;
     for (orr_kind kind = 0; kind < ORR_KIND_COUNT; kind++) {
+        if (tracks->kinds[kind].slot_count == 0 && interest->kinds[kind].count == 0) continue;
         if (kind_is_fixed(kind)) {
             compare_fixed(&pass, &interest->kinds[kind], kind);
         } else if (is_crowded(&pass, &interest->kinds[kind], kind)) {

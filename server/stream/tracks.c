@@ -68,7 +68,7 @@ static void refresh_stale(tracks *tracks) {
     for (size_t handle = 1; handle < tracks->count; handle++) {
         prefetch_ahead_of(tracks, handle);
         const track_tag *tag = &tracks->tags[handle];
-        if (is_stale(tracks, handle) && tag->slot < orr_world_slots(tracks->world, tag->kind))
+        if (is_stale(tracks, handle) && tag->slot < tracks->kinds[tag->kind].slot_count)
             tracks_find(tracks, tag->kind, tag->slot);
     }
 }
@@ -81,6 +81,7 @@ void tracks_advance(tracks *tracks, const orr_status *status, uint64_t step) {
         uint64_t edits = kind == ORR_TERRAIN ? status->terrain_edits : kind == ORR_ROID ? status->ring_edits : step;
         if (index->epoch == 0 || index->edits != edits) index->epoch = ++tracks->last_epoch;
         index->edits = edits;
+        index->slot_count = orr_world_slots(tracks->world, kind);
     }
     refresh_stale(tracks);
 }
@@ -105,7 +106,7 @@ static void reserve_slots(tracks *tracks, orr_kind kind, size_t slots) {
 }
 
 size_t tracks_view(tracks *tracks, orr_kind kind, orr_box box) {
-    size_t slots = orr_world_slots(tracks->world, kind);
+    size_t slots = tracks->kinds[kind].slot_count;
     if (slots == 0) return 0;
     reserve_slots(tracks, kind, slots);
     if (kind == ORR_ZONE) return list_visible_zones(tracks->world, tracks->slots);

@@ -54,6 +54,7 @@ typedef struct tracks {
     struct kind_index {
         uint64_t epoch; /* Changes whenever this kind's slots may have. */
         uint64_t edits;
+        size_t slot_count;
         uint32_t *handles; /* By slot. Only hints, which the track confirms. */
         size_t capacity;
         position_table positions;

@@ -309,9 +309,9 @@ orr_texts texts_copy(orr_texts texts) {
 }
 
 orr_value orr_command_get(const orr_command *command, const orr_field *field) {
-    orr_value value = field_load(field_of(field), (const char *)command + field_of(field)->offset);
-    bool automatic = field->initial == ORR_AUTO && value.real == ORR_AUTO;
-    return automatic ? (orr_value){.type = ORR_NONE} : value;
+    const void *member = (const char *)command + field_of(field)->offset;
+    if (field->initial == ORR_AUTO && *(const double *)member == ORR_AUTO) return (orr_value){.type = ORR_NONE};
+    return field_load(field_of(field), member);
 }
 
 bool command_check(const command_def *def, const orr_command *command, orr_error *error) {
