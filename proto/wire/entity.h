@@ -23,7 +23,7 @@
 typedef struct wire_hud {
     int64_t xp, level, level_xp, level_cost, talents, score, deaths, respawn_tick;
     double magnet_range;
-    bool picked_up; /* It has collected an orb. */
+    bool picked_up; /* It has collected an orb. Last, so that the others can be compared as bytes. */
 } wire_hud;
 
 /* The member of an ORR_WIRE_RIPPLES field. */

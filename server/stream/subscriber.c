@@ -37,7 +37,7 @@ typedef struct told {
     int64_t ring_tick;
     double ring_offset, ring_speed;
     size_t pending;
-    buffer hud;
+    wire_hud hud;
     screen_known screen;
 } told;
 
@@ -80,7 +80,6 @@ static bool missed_reset(const subscriber *subscriber) {
 
 static void forget(subscriber *subscriber) {
     interest_clear(&subscriber->told.interest, missed_reset(subscriber) ? NULL : &subscriber->publisher->tracks);
-    buffer_free(&subscriber->told.hud);
     screen_known_free(&subscriber->told.screen);
     subscriber->told = (told){0};
 }
@@ -122,9 +121,7 @@ void subscriber_welcome(subscriber *subscriber, const char *room, const char *to
 
 void subscriber_prefetch(const subscriber *next, const subscriber *after_next) {
     if (after_next) mem_prefetch(after_next, sizeof *after_next);
-    if (!next) return;
-    interest_prefetch(&next->told.interest);
-    mem_prefetch(next->told.hud.data, next->told.hud.size);
+    if (next) interest_prefetch(&next->told.interest);
 }
 
 static bool is_up_to_date(const subscriber *subscriber) {
@@ -249,10 +246,9 @@ static wire_hud hud_of(const orr_entity *ship) {
 
 static void tell_hud(told *told, const orr_entity *ship, pack_list *scratch, pack_list *state) {
     wire_hud hud = ship ? hud_of(ship) : (wire_hud){0};
+    if (memcmp(&hud, &told->hud, offsetof(wire_hud, picked_up)) == 0 && hud.picked_up == told->hud.picked_up) return;
+    told->hud = hud;
     wire_encode(wire_hud_layout(), &hud, scratch);
-    if (buffer_equal(&scratch->bytes, &told->hud)) return;
-    told->hud.size = 0;
-    buffer_append(&told->hud, scratch->bytes.data, scratch->bytes.size);
     pack_list_as_array(pack_key(state, "hud"), scratch);
 }
 
