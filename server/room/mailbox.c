@@ -2,7 +2,7 @@
 
 #include <assert.h>
 #include <errno.h>
-#include <stdbool.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/eventfd.h>
@@ -42,6 +42,13 @@ void mailbox_check(mailbox *self) {
     self->waiting = (mail_list){0};
     pthread_mutex_unlock(&self->lock);
     if (taken.first) self->arrived(self->context, &taken);
+}
+
+bool mailbox_expect(mailbox *self, uint64_t until_ns) {
+    struct pollfd wakeup = {.fd = self->wakeup, .events = POLLIN};
+    while (uv_hrtime() < until_ns)
+        if (poll(&wakeup, 1, 0) > 0) return true;
+    return false;
 }
 
 static void on_wakeup(uv_poll_t *poll, int status, int events) {

@@ -4,6 +4,7 @@
 
 #include <pthread.h>
 #include <stdalign.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <uv.h>
 
@@ -47,5 +48,7 @@ int mailbox_open(mailbox *self, uv_loop_t *loop, void (*arrived)(void *context, 
 void mailbox_post(mailbox *self, mail_list *list);
 /* Takes any mail now, without waiting for the loop. */
 void mailbox_check(mailbox *self);
+/* Spins until there is mail or the time is up, and says which. It takes none of the mail. */
+bool mailbox_expect(mailbox *self, uint64_t until_ns);
 /* Once nothing more will be posted. Harmless if it is not open. */
 void mailbox_close(mailbox *self);

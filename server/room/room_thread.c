@@ -21,6 +21,10 @@
 #define SETTLING_NS 1000000000
 /* About what the disk thread takes to write a small file. */
 #define SAVING_POLL_NS 250000
+/* After this many spins in a row have been in vain, there are none for that many steps. */
+#define LOCKSTEP_MISSES_MAX 8
+#define LOCKSTEP_BACKOFF_STEPS 256
+#define LOCKSTEP_SPIN_NS 150000
 /* Nobody can reconnect while we are stalled, so a stall uses up no more than this of anybody's grace. */
 #define TENDING_MAX_S 0.25
 
@@ -35,6 +39,7 @@ struct room_thread {
 
     room *room; /* NULL before it opens, and once it has closed. */
     bool had_mail, resting;
+    int spins_missed; /* In a row, and then also the steps that had none. */
     uint64_t chores_done_ns, settled_ns;
     main_job *ended;
 };
@@ -73,6 +78,15 @@ static void set_timer(room_thread *self, uint64_t now_ns, uint64_t latest_ns) {
     self->timer_ns = deadline_ns;
 }
 
+/* Waking an idle core can take longer than a step does, so the thread stays awake for a program's next one. A program
+ * that is slow, or a machine that is busy, makes that a waste, and then it is seldom tried. Yielding while it waits
+ * would cost the room a whole time slice on a busy machine. */
+static void await_next_step(room_thread *self) {
+    bool came = self->spins_missed < LOCKSTEP_MISSES_MAX &&
+                mailbox_expect(&self->host.link.inbox, uv_hrtime() + LOCKSTEP_SPIN_NS);
+    self->spins_missed = came ? 0 : (self->spins_missed + 1) % (LOCKSTEP_MISSES_MAX + LOCKSTEP_BACKOFF_STEPS);
+}
+
 static void before_waiting(uv_prepare_t *handle) {
     room_thread *self = handle->data;
     room *own = self->room;
@@ -80,6 +94,7 @@ static void before_waiting(uv_prepare_t *handle) {
     uint64_t now_ns = uv_hrtime();
     if (self->resting) self->chores_done_ns = now_ns;
     if (now_ns - self->chores_done_ns >= CHORES_INTERVAL_NS) do_chores(self, now_ns);
+    bool in_lockstep = own->hurried && own->steps_owed > 0;
     if (now_ns >= room_deadline_ns(own)) room_turn(own, now_ns);
     if (self->had_mail || self->host.outbox.first) room_publish(own);
     bool saving = own->methods->saving && own->methods->saving(own);
@@ -87,6 +102,7 @@ static void before_waiting(uv_prepare_t *handle) {
     room_show_life(own);
     set_timer(self, now_ns, saving ? uv_hrtime() + SAVING_POLL_NS : ROOM_NEVER);
     self->had_mail = false;
+    if (in_lockstep && !own->hurried && !saving) await_next_step(self);
 }
 
 /* The turn comes when the loop has read all that was waiting, so that no input misses a tick that it was in time for.
