@@ -22,10 +22,10 @@ typedef struct table_box {
 } table_box;
 
 /* One comparison for each axis, as an offset below the box wraps round to a large one. Vector units compare only signed
- * numbers, so both sides have their top bit flipped. Gives all ones for true, as they do. */
-static inline int16_t table_box_holds(table_box box, uint16_t x, uint16_t y) {
+ * numbers, so both sides have their top bit flipped. */
+static inline uint8_t table_box_holds(table_box box, uint16_t x, uint16_t y) {
     int16_t across = (int16_t)(x - (box.left ^ 0x8000)), down = (int16_t)(y - (box.top ^ 0x8000));
-    return (across < (int16_t)(box.width ^ 0x8000)) & (down < (int16_t)(box.height ^ 0x8000)) ? -1 : 0;
+    return (across < (int16_t)(box.width ^ 0x8000)) & (down < (int16_t)(box.height ^ 0x8000));
 }
 
 /* Half the side of its bounding square. A rock is a box, which may turn a corner any way. */
@@ -88,8 +88,7 @@ WIDEST_VECTORS static void classify(position_table *table, table_box outer, tabl
     size_t count = table->count;
     INDEPENDENT_ITERATIONS
     for (size_t slot = 0; slot < count; slot++)
-        visible[slot] =
-            (uint8_t) - (table_box_holds(outer, x[slot], y[slot]) + table_box_holds(inner, x[slot], y[slot]));
+        visible[slot] = table_box_holds(outer, x[slot], y[slot]) + table_box_holds(inner, x[slot], y[slot]);
 }
 
 static size_t find(const position_table *table, size_t slot, uint8_t wanted) {
