@@ -74,3 +74,10 @@ void problems_free(problems *problems) {
     free(problems->items);
     *problems = (struct problems){0};
 }
+
+bool problems_conclude(problems *problems, orr_error *error) {
+    bool none = problems->count == 0;
+    if (!none) problems_to_error(problems, error);
+    problems_free(problems);
+    return none;
+}

@@ -26,3 +26,5 @@ void problems_write(const problems *problems, buffer *out);
 /* As many as fit one message, with semicolons between. */
 void problems_to_error(const problems *problems, orr_error *error);
 void problems_free(problems *problems);
+/* Frees them, and returns whether there were none. Otherwise `error` has them. */
+bool problems_conclude(problems *problems, orr_error *error);

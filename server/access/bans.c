@@ -149,12 +149,8 @@ bool bans_load(ban_list *self, const char *data_folder, orr_error *error) {
     bool read = file_read(self->path, FILE_BYTES_MAX, &text, error);
     const json_node *root = read ? json_parse(text.data, text.size, self->path, &memory, &found) : NULL;
     if (root) read_bans(self, root, &found);
-    if (found.count > 0) {
-        problems_to_error(&found, error);
-        error_prefix(error, "mend the list of bans, or delete it to lift them all");
-    }
-    read = read && found.count == 0;
-    problems_free(&found);
+    if (!problems_conclude(&found, error))
+        read = FAIL_AT(error, "mend the list of bans, or delete it to lift them all");
     arena_free(&memory);
     buffer_free(&text);
     return read;

@@ -20,20 +20,15 @@ const orr_world *api_world(lua_State *lua, const char *what) {
 static void print_notes(const vm *self, const mode_command *given) {
     problems notes = {0};
     notes_on_command(&given->command, (place){given->at}, &notes);
-    if (notes.count > 0 && self->print) {
-        orr_error line;
-        problems_to_error(&notes, &line);
-        self->print(self->print_context, line.message);
-    }
-    problems_free(&notes);
+    orr_error line;
+    if (!problems_conclude(&notes, &line) && self->print) self->print(self->print_context, line.message);
 }
 
 /* Takes the last command back if it sets a param wrongly, since `pcall` may catch the error. */
 static bool check_last(const mode_code *code, mode_commands *given, orr_error *error) {
     problems found = {0};
-    if (mode_check_command(code, &given->items[given->count - 1].command, (place){0}, &found)) return true;
-    problems_to_error(&found, error);
-    problems_free(&found);
+    mode_check_command(code, &given->items[given->count - 1].command, (place){0}, &found);
+    if (problems_conclude(&found, error)) return true;
     mode_commands_truncate(given, given->count - 1);
     return false;
 }

@@ -36,10 +36,7 @@ static void add_mode_changes(overrides *changes, const mode_code *old, const mod
 static bool check_params(const overrides *changes, const mode_code *code, orr_error *error) {
     problems found = {0};
     for (size_t i = 0; i < changes->count; i++) mode_check_param(code, &changes->items[i], &found);
-    bool known = found.count == 0;
-    if (!known) problems_to_error(&found, error);
-    problems_free(&found);
-    return known;
+    return problems_conclude(&found, error);
 }
 
 static bool apply_changes(const overrides *changes, orr_config *config, orr_error *error) {

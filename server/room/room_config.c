@@ -10,13 +10,6 @@
 
 const char *const room_origin_names[] = {"config", "ctl", "join", "copy", NULL};
 
-static bool no_problems(problems *found, orr_error *error) {
-    bool none = found->count == 0;
-    if (!none) problems_to_error(found, error);
-    problems_free(found);
-    return none;
-}
-
 bool room_config_choose_mode(room_config *self, const char *given, problems *found) {
     /* A restart may have another working folder. */
     char *whole = mode_is_name(given) || given[0] == '/' ? NULL : realpath(given, NULL);
@@ -54,7 +47,7 @@ bool room_config_resolve(const room_config *self, const settings *from, const ch
     problems found = {0};
     if (!self->resolved) settings_check_params(NULL, &self->own, mode, &found); /* Later code may drop one. */
     overrides_apply(&self->own, plan->config, &found);
-    return no_problems(&found, error);
+    return problems_conclude(&found, error);
 }
 
 static bool list_changes(const orr_config *before, const orr_config *after, const orr_config *running,
@@ -161,7 +154,7 @@ bool room_config_read_notes(const char *text, room_config *self, int64_t *live_b
     if (match && match->type == JSON_TEXT) snprintf(self->match_id, sizeof self->match_id, "%s", match->text);
     if (own) json_read_config(own, NULL, &self->own, &found);
     arena_free(&memory);
-    return no_problems(&found, error);
+    return problems_conclude(&found, error);
 }
 
 void room_config_free(room_config *self) {
