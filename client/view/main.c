@@ -35,8 +35,8 @@ static bool read_size(const arguments *arguments, viewer_options *options) {
 static const char *log_given(const arguments *arguments) {
     const char *word = arguments->operand_count ? arguments->operands[0] : "";
     struct stat status;
-    bool is_file = stat(word, &status) == 0 && (S_ISREG(status.st_mode) || strchr(word, '/'));
-    return is_file || path_ends_with(word, ".orrlog") ? word : NULL;
+    bool is_path = stat(word, &status) == 0 && (S_ISREG(status.st_mode) || strchr(word, '/'));
+    return is_path || path_ends_with(word, ".orrlog") ? word : NULL;
 }
 
 static bool wants_replay(const arguments *arguments) {

@@ -163,9 +163,10 @@ static bool open_mode(script_run *self) {
 
 /* An exported script holds the mode's commands, and so plays whole without it. */
 static bool misses_its_mode(const script *script) {
-    bool exported = false;
-    for (size_t i = 0; i < script->count; i++) exported |= script->lines[i].by_mode;
-    return script->start.mode_saved.size > 0 && !exported;
+    if (script->start.mode_saved.size == 0) return false;
+    for (size_t i = 0; i < script->count; i++)
+        if (script->lines[i].by_mode) return false;
+    return true;
 }
 
 static bool begin(script_run *self) {

@@ -26,8 +26,7 @@
 /* More than can enter in one snapshot. */
 #define NEAREST_KEPT 2048
 #define DISTANCE_BANDS 1024
-/* A table is worth filling if each entity is in this many views, and worth scanning if one in so many is in this one.
- */
+/* A table pays if each entity is in this many views, and this view holds at least one in that many. */
 #define TABLE_VIEWS_MIN 3
 #define TABLE_SLOTS_PER_HELD_MAX 64
 
@@ -153,9 +152,9 @@ static void compare(const pass *pass, struct holding *holding, orr_kind kind, or
 
 /* Judges the other views by this one. Zones are not found by their place. */
 static bool is_crowded(const pass *pass, const struct holding *holding, orr_kind kind) {
-    if (holding->count == 0 || kind == ORR_ZONE) return false;
     size_t slots = pass->tracks->kinds[kind].slot_count;
-    return slots > 0 && holding->count * pass->viewpoint->viewers >= slots * TABLE_VIEWS_MIN &&
+    if (slots == 0 || kind == ORR_ZONE) return false;
+    return holding->count * pass->viewpoint->viewers >= slots * TABLE_VIEWS_MIN &&
            slots <= holding->count * TABLE_SLOTS_PER_HELD_MAX;
 }
 

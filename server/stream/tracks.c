@@ -95,20 +95,19 @@ static size_t list_visible_zones(const orr_world *world, uint32_t *slots) {
     return count;
 }
 
-static void reserve_slots(tracks *tracks, orr_kind kind, size_t slots) {
+static void reserve_slots(tracks *tracks, orr_kind kind) {
     struct kind_index *index = &tracks->kinds[kind];
-    if (slots <= index->capacity) return;
+    if (index->slot_count <= index->capacity) return;
     /* Hints can be lost, and fresh zeroed pages cost nothing until somebody looks there. */
     free(index->handles);
-    index->capacity = 2 * slots;
+    index->capacity = 2 * index->slot_count;
     index->handles = mem_alloc(index->capacity, sizeof *index->handles);
     tracks->slots = mem_grow(tracks->slots, &tracks->slot_capacity, index->capacity, sizeof *tracks->slots);
 }
 
 size_t tracks_view(tracks *tracks, orr_kind kind, orr_box box) {
-    size_t slots = tracks->kinds[kind].slot_count;
-    if (slots == 0) return 0;
-    reserve_slots(tracks, kind, slots);
+    if (tracks->kinds[kind].slot_count == 0) return 0;
+    reserve_slots(tracks, kind);
     if (kind == ORR_ZONE) return list_visible_zones(tracks->world, tracks->slots);
     return orr_world_view(tracks->world, kind, box, tracks->slots);
 }
@@ -118,8 +117,8 @@ position_table *tracks_positions(tracks *tracks, orr_kind kind) {
     if (index->positions_epoch == index->epoch) return &index->positions;
     index->positions_epoch = index->epoch;
     position_table_fill(&index->positions, tracks->world, kind);
-    reserve_slots(tracks, kind, index->positions.count);
-    for (uint32_t slot = 0; slot < index->positions.count; slot++) tracks_find(tracks, kind, slot);
+    reserve_slots(tracks, kind);
+    for (uint32_t slot = 0; slot < index->slot_count; slot++) tracks_find(tracks, kind, slot);
     return &index->positions;
 }
 
