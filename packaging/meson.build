@@ -46,7 +46,7 @@ client_shared = shared_library('orrery-client',
   version: meson.project_version(),
   install: true,
 )
-install_headers('../client/library/orrery_client.h')
+install_headers('../client/core/orrery_client.h')
 import('pkgconfig').generate(
   name: 'orrery-client',
   description: 'A client for the Orrery game server, with prediction and without sockets',
@@ -90,4 +90,4 @@ alias_target('library', shared, static, client_shared)
 
 # Also gives the linter its compile command.
 executable('embed', '../examples/embed.c', include_directories: '../sim', link_with: shared)
-executable('fly', '../examples/fly.c', include_directories: '../client/library', link_with: client_shared, dependencies: libm)
+executable('fly', '../examples/fly.c', include_directories: '../client/core', link_with: client_shared, dependencies: libm)

@@ -11,7 +11,7 @@
  */
 #pragma once
 
-#include "client/library/client.h"
+#include "client/core/client.h"
 #include "host/address.h"
 
 typedef struct client_link client_link;

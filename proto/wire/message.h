@@ -1,5 +1,5 @@
 /* The small messages of docs/protocol.md: all that a client sends, and the server's answers. Each writer appends one
- * whole frame. What describes the world is written by server/stream and read by client/mirror. */
+ * whole frame. What describes the world is written by server/game/stream and read by client/core. */
 #pragma once
 
 #include "proto/pack/pack.h"

@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <sys/resource.h>
 
-#include "server/ops/logger.h"
-#include "server/room/room_thread.h"
+#include "server/daemon/ops/logger.h"
+#include "server/daemon/threads/room_thread.h"
 
 /* For the loop, the listeners, files being read, and refused clients that are being told why. */
 #define OWN_DESCRIPTORS 48

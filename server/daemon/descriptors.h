@@ -1,7 +1,7 @@
 /* Shares the limit on open files between rooms and clients, so that neither is promised what the other needs. */
 #pragma once
 
-#include "server/settings/server_table.h"
+#include "server/daemon/settings/server_table.h"
 
 typedef struct descriptor_budget {
     uint64_t limit;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "proto/wire/rooms.h"
-#include "server/room/room_set.h"
+#include "server/daemon/threads/room_set.h"
 
 wire_rooms directory_list(const room_set *rooms);
 /* Replaces the name of a room that has copies with that of the best one for a newcomer, which may have yet to open. */

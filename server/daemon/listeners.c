@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "server/ops/logger.h"
+#include "server/daemon/ops/logger.h"
 
 #define WEB_PORT 7778
 #define METRICS_PORT 7779

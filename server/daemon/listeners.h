@@ -3,9 +3,9 @@
 
 #include "host/flags.h"
 #include "proto/json/writer.h"
-#include "server/http/http.h"
-#include "server/net/listener.h"
-#include "server/settings/server_table.h"
+#include "server/daemon/http/http.h"
+#include "server/daemon/net/listener.h"
+#include "server/daemon/settings/server_table.h"
 
 /* Fill in the first four, and then open it. */
 typedef struct listeners {

@@ -7,7 +7,7 @@
 
 #include "host/clock.h"
 #include "server/daemon/directory.h"
-#include "server/ops/logger.h"
+#include "server/daemon/ops/logger.h"
 
 #define WRONG_PASSWORDS_WINDOW_S 60
 

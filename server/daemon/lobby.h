@@ -1,9 +1,9 @@
 /* Where a game client waits until its hello has been checked, and it is handed to a room. */
 #pragma once
 
-#include "server/access/bans.h"
-#include "server/access/gate.h"
-#include "server/room/room_set.h"
+#include "server/daemon/access/bans.h"
+#include "server/daemon/access/gate.h"
+#include "server/daemon/threads/room_set.h"
 
 typedef struct lobby {
     room_set *rooms;

@@ -12,7 +12,7 @@
 
 #include "base/error.h"
 #include "server/daemon/descriptors.h"
-#include "server/ops/logger.h"
+#include "server/daemon/ops/logger.h"
 
 /* However keen the health check is, a room has this long to answer. */
 #define PATIENCE_MIN_S 2.0

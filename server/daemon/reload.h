@@ -1,7 +1,7 @@
 /* Putting a config that was read again into force: all of it takes effect, or none. */
 #pragma once
 
-#include "server/control/control.h"
+#include "server/daemon/control/control.h"
 #include "server/daemon/listeners.h"
 #include "server/daemon/lobby.h"
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "host/file.h"
-#include "server/ops/systemd.h"
+#include "server/daemon/ops/systemd.h"
 
 typedef struct reading {
     uv_work_t work;

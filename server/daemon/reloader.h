@@ -1,7 +1,7 @@
 /* Runs reloads one at a time. The files are read off the loop, so that no connection waits for the disk. */
 #pragma once
 
-#include "server/control/control.h"
+#include "server/daemon/control/control.h"
 #include "server/daemon/reload.h"
 
 typedef struct settings_reader {

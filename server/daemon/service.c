@@ -9,10 +9,10 @@
 #include "server/daemon/descriptors.h"
 #include "server/daemon/directory.h"
 #include "server/daemon/drain.h"
+#include "server/daemon/ops/agones.h"
+#include "server/daemon/ops/logger.h"
+#include "server/daemon/ops/systemd.h"
 #include "server/daemon/startup.h"
-#include "server/ops/agones.h"
-#include "server/ops/logger.h"
-#include "server/ops/systemd.h"
 
 /* Timeouts, grace periods and signs of life need no finer clock than this. */
 #define CHORES_INTERVAL_MS 100

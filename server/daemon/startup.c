@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "server/ops/logger.h"
-#include "server/store/resume.h"
+#include "server/daemon/ops/logger.h"
+#include "server/daemon/store/resume.h"
 
 static bool open_store(room_set *self, orr_error *error) {
     const char *given = self->settings->server.data;

@@ -1,7 +1,7 @@
 /* What the daemon begins with: the rooms of the config and those left in the data folder, or a log to play. */
 #pragma once
 
-#include "server/room/room_set.h"
+#include "server/daemon/threads/room_set.h"
 
 /* Fill in the first five. */
 typedef struct startup {

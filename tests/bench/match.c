@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "server/bots/bots.h"
+#include "server/game/bots/bots.h"
 #include "tests/bench/harness.h"
 
 enum { BOTS = 8, KEYFRAME_TICKS = 3600, MATCH_TICKS = 10 * KEYFRAME_TICKS, SCALING_TICKS = 3000, PASSES = 3 };

@@ -16,8 +16,8 @@ executable('bench-write', 'harness.c', 'write.c', dependencies: host)
 executable('bench-read', 'read.c', dependencies: host)
 
 executable('bench-predict',
-  '../client/predict/pilots.c',
-  '../client/predict/trial.c',
+  '../client/core/predict/pilots.c',
+  '../client/core/predict/trial.c',
   'predict.c',
   dependencies: [server, client],
 )

@@ -2,8 +2,8 @@
  * instead. */
 #include <stdlib.h>
 
-#include "client/library/rock_mesh.h"
-#include "tests/client/predict/trial.h"
+#include "client/core/rock_mesh.h"
+#include "tests/client/core/predict/trial.h"
 
 #define NO_RING           \
     {"ring.count", 0}, {  \

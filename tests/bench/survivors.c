@@ -3,9 +3,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "server/match/bot_source.h"
-#include "server/mode/load.h"
-#include "server/mode/mode.h"
+#include "server/game/match/bot_source.h"
+#include "server/game/mode/load.h"
+#include "server/game/mode/mode.h"
 #include "tests/bench/harness.h"
 
 enum { BOTS = 4, SEEDS = 4, TICK_RATE = 60 };

@@ -1,7 +1,7 @@
 /* Any bytes are either refused with a reason, or are settings that print and read back the same. */
 #include <stdlib.h>
 
-#include "server/settings/settings.h"
+#include "server/daemon/settings/settings.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 

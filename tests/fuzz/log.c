@@ -6,8 +6,8 @@
 #include <unistd.h>
 
 #include "host/file.h"
-#include "server/replay/log_stats.h"
-#include "server/replay/verdict.h"
+#include "server/tools/logs/log_stats.h"
+#include "server/tools/logs/verdict.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t size_max, unsigned seed);

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "proto/pack/pack.h"
-#include "server/mode/load.h"
-#include "server/mode/mode.h"
+#include "server/game/mode/load.h"
+#include "server/game/mode/mode.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 

@@ -2,7 +2,7 @@
  * can be checked. Ticks and the opening line are read but not obeyed, which keeps each input quick. */
 #include <stdlib.h>
 
-#include "server/offline/checker.h"
+#include "server/tools/run/checker.h"
 
 enum { LINES_PLAYED_MAX = 24 };
 

@@ -2,7 +2,7 @@
 #include <assert.h>
 #include <sodium.h>
 
-#include "server/access/ticket.h"
+#include "server/daemon/access/ticket.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

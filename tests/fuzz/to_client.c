@@ -2,7 +2,7 @@
 #include <assert.h>
 #include <math.h>
 
-#include "client/mirror/mirror.h"
+#include "client/core/mirror/mirror.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -10,8 +10,8 @@ static outcome check_with(const char *file, const char *line) {
     temp_file("tree/sim/step.c", "#include \"sim/state/world.h\"\n#include <sys/types.h>\n");
     temp_file("tree/proto/json/reader.c", "#include \"sim/orrery.h\"\n");
     temp_file("tree/host/file.c", "#include \"proto/json/reader.h\"\n");
-    temp_file("tree/server/daemon/lobby.c", "#include \"server/room/room.h\"\n");
-    temp_file("tree/server/room/room.c", "#include \"server/net/hub.h\"\n");
+    temp_file("tree/server/daemon/lobby.c", "#include \"server/daemon/room/room.h\"\n");
+    temp_file("tree/server/room/room.c", "#include \"server/daemon/net/hub.h\"\n");
     temp_file("tree/client/link/link.c", "#include \"host/file.h\"\n");
     temp_file(text_of("tree/%s", file), line);
     return RUN(SOURCE_ROOT "/scripts/check-layers", temp_path("tree"));
@@ -24,7 +24,7 @@ static void assert_refused(const char *file, const char *line, const char *reaso
 }
 
 Test(layers, includes_that_point_down_pass) {
-    outcome result = check_with("server/net/hub.c", "#include \"host/file.h\"\n");
+    outcome result = check_with("server/daemon/net/hub.c", "#include \"host/file.h\"\n");
     cr_assert_eq(result.code, 0, "%s", result.err);
 }
 
@@ -36,7 +36,7 @@ Test(layers, an_include_that_points_up_is_named) {
 }
 
 Test(layers, server_and_client_stay_apart) {
-    assert_refused("client/a.c", "#include \"server/net/hub.h\"\n", "client/ may not include server/");
+    assert_refused("client/a.c", "#include \"server/daemon/net/hub.h\"\n", "client/ may not include server/");
     assert_refused("server/a.c", "#include \"client/link/link.h\"\n", "server/ may not include client/");
 }
 
@@ -50,7 +50,7 @@ Test(layers, a_relative_path_is_no_way_round) {
 }
 
 Test(layers, a_cycle_of_three_folders_is_listed) {
-    assert_refused("server/net/hub.c", "#include \"server/daemon/service.h\"\n", "  server/room\n");
+    assert_refused("server/daemon/net/hub.c", "#include \"server/daemon/service.h\"\n", "  server/room\n");
 }
 
 static const char *object_calling(const char *name, const char *callee) {

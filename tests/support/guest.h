@@ -3,7 +3,7 @@
 
 #include <criterion/criterion.h>
 
-#include "client/mirror/mirror.h"
+#include "client/core/mirror/mirror.h"
 #include "tests/support/daemon.h"
 
 /* A config with nothing in it that could hurt or stop a ship. */

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "host/file.h"
-#include "server/replay/replayer.h"
+#include "server/game/replay/replayer.h"
 #include "tests/support/process.h"
 #include "tests/support/world.h"
 

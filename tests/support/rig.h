@@ -1,9 +1,9 @@
 /* A world, its publisher and some clients, joined by buffers instead of sockets. */
 #pragma once
 
-#include "client/mirror/mirror.h"
-#include "server/bots/bots.h"
-#include "server/stream/stream.h"
+#include "client/core/mirror/mirror.h"
+#include "server/game/bots/bots.h"
+#include "server/game/stream/stream.h"
 #include "tests/support/mirrored.h"
 #include "tests/support/process.h"
 #include "tests/support/world.h"

@@ -2,7 +2,7 @@
  * in the match's time and waits for it. Every list is a ring in which the newest replaces the oldest. */
 #pragma once
 
-#include "client/mirror/mirror.h"
+#include "client/core/mirror/mirror.h"
 
 #define MARKS_MAX 512
 #define GAINS_MAX 256

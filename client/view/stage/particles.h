@@ -2,7 +2,7 @@
  * replay needs no special case. */
 #pragma once
 
-#include "client/mirror/mirror.h"
+#include "client/core/mirror/mirror.h"
 #include "client/view/stage/lens.h"
 
 #define PARTICLES_MAX 8192

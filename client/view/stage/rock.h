@@ -1,8 +1,8 @@
 /* An asteroid's mesh as the eye sees it. */
 #pragma once
 
-#include "client/library/rock_mesh.h"
-#include "client/mirror/mirror.h"
+#include "client/core/mirror/mirror.h"
+#include "client/core/rock_mesh.h"
 #include "client/view/stage/lens.h"
 
 #define ROCK_VERTICES ORRC_ROCK_VERTICES

@@ -2,7 +2,7 @@
  * Nothing in this folder knows of SDL, sockets or a clock. */
 #pragma once
 
-#include "client/library/client.h"
+#include "client/core/client.h"
 #include "client/view/stage/effects.h"
 #include "client/view/stage/particles.h"
 #include "client/view/stage/rock.h"

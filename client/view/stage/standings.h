@@ -1,7 +1,7 @@
 /* Questions about the roster. */
 #pragma once
 
-#include "client/mirror/mirror.h"
+#include "client/core/mirror/mirror.h"
 
 /* NULL if there is no such ship. */
 const mirror_player *standings_find(const mirror_overview *overview, int64_t ship);

@@ -1,4 +1,4 @@
-// Puts right what a straight line gets wrong in a scene at the predicted tick. As client/predict/forecast.c, which
+// Puts right what a straight line gets wrong in a scene at the predicted tick. As client/core/predict/forecast.c, which
 // gives the rules.
 
 import { clamp, wrapAngle } from './maths.js';

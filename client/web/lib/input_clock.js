@@ -1,4 +1,4 @@
-// The predicted tick: the one whose step an input sent now will just be in time for. As client/predict/input_clock.c.
+// The predicted tick: the one whose step an input sent now will just be in time for. As client/core/predict/input_clock.c.
 
 import { clamp } from './maths.js';
 import { Window } from './window.js';

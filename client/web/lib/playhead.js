@@ -1,5 +1,5 @@
 // Which tick to draw: as near the newest snapshot as the network's jitter allows, and moving at an even pace.
-// As client/predict/playhead.c.
+// As client/core/predict/playhead.c.
 
 import { clamp } from './maths.js';
 import { Window } from './window.js';

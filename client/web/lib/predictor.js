@@ -1,4 +1,4 @@
-// A player's inputs, and the ship that they will make. As client/predict/predictor.c, which explains the method.
+// A player's inputs, and the ship that they will make. As client/core/predict/predictor.c, which explains the method.
 
 import { OWN, RULES, stepOwn } from './flight.js';
 import { InputClock } from './input_clock.js';

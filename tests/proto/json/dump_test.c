@@ -1,7 +1,7 @@
 #include <criterion/criterion.h>
 
 #include "proto/json/dump.h"
-#include "server/bots/bots.h"
+#include "server/game/bots/bots.h"
 #include "tests/support/reported.h"
 
 TestSuite(dump, .timeout = TIMEOUT_S);

@@ -5,7 +5,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "server/room/tick_clock.h"
+#include "server/daemon/room/tick_clock.h"
 #include "tests/support/guest.h"
 
 TestSuite(bad_clients, .timeout = TIMEOUT_S);

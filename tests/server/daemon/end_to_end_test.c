@@ -2,7 +2,7 @@
 #include <poll.h>
 #include <signal.h>
 
-#include "server/replay/replayer.h"
+#include "server/game/replay/replayer.h"
 #include "tests/sim/plain/dice.h"
 #include "tests/support/guest.h"
 #include "tests/support/mirrored.h"

@@ -1,4 +1,4 @@
-// examples/conformance, which tests/client/predict/conformance_test.c holds the C library to.
+// examples/conformance, which tests/client/core/predict/conformance_test.c holds the C library to.
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';

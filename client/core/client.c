@@ -1,0 +1,312 @@
+#include "client/core/client.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "base/memory.h"
+
+#define PING_INTERVAL_S 1.0
+#define ROUND_TRIP_MAX_S 8.0
+#define EVENTS_MAX 1024
+
+orrc_client *client_create(const wire_hello *hello, mirror *mirror) {
+    orrc_client *self = mem_alloc(1, sizeof *self);
+    self->hello = *hello;
+    self->mirror = mirror;
+    self->reader.body_max = FRAME_TO_CLIENT_MAX;
+    self->predictor.enabled = hello->predict;
+    return self;
+}
+
+static bool copy(char *text, size_t capacity, const char *given) {
+    return !given || (size_t)snprintf(text, capacity, "%s", given) < capacity;
+}
+
+orrc_client *orrc_create(const orrc_options *options) {
+    wire_hello hello = {.spectate = options->spectate,
+                        .any = options->any,
+                        .ids = true,
+                        .predict = !options->thin && !options->spectate,
+                        .snapshot_rate = options->snapshot_rate};
+    if (!copy(hello.name, sizeof hello.name, options->name) || !copy(hello.room, sizeof hello.room, options->room) ||
+        !copy(hello.password, sizeof hello.password, options->password) ||
+        !copy(hello.ticket, sizeof hello.ticket, options->ticket) ||
+        !copy(hello.token, sizeof hello.token, options->token))
+        return NULL;
+    orrc_client *self = client_create(&hello, mirror_create());
+    self->owns_mirror = true;
+    self->unframed = options->unframed;
+    return self;
+}
+
+void orrc_destroy(orrc_client *client) {
+    if (!client) return;
+    client_disconnect(client);
+    if (client->owns_mirror) mirror_destroy(client->mirror);
+    unpacker_free(&client->unpacker);
+    predictor_free(&client->predictor);
+    forecast_free(&client->forecast);
+    struct view_memory *memory = &client->memory;
+    buffer *arrays[] = {&memory->entities, &memory->events, &memory->new_events, &memory->players, &memory->labels};
+    for (size_t i = 0; i < COUNT_OF(arrays); i++) buffer_free(arrays[i]);
+    arena_free(&memory->event_names);
+    arena_free(&memory->new_event_names);
+    free(client);
+}
+
+/* ---- Bytes out ---- */
+
+void client_disconnect(orrc_client *self) {
+    self->joined = false;
+    buffer_free(&self->unsent);
+    frame_reader_free(&self->reader);
+}
+
+void orrc_connect(orrc_client *client) {
+    client_disconnect(client);
+    client->problem = (wire_error){0};
+    client->camera_unsent = false;
+    wire_write_hello(&client->unsent, &client->hello);
+}
+
+orrc_bytes orrc_output(const orrc_client *client) {
+    byte_span all = {client->unsent.data, client->unsent.size}, first = all;
+    if (client->unframed && all.size > 0) frame_next(&all, &first);
+    return (orrc_bytes){first.data, first.size};
+}
+
+void orrc_sent(orrc_client *client, size_t size) {
+    size_t waiting = orrc_output(client).size;
+    if (size == 0 || waiting == 0) return;
+    buffer_consume(&client->unsent, client->unframed ? FRAME_HEADER_SIZE + waiting : size < waiting ? size : waiting);
+}
+
+void client_ping_if_due(orrc_client *self, double now_s) {
+    if (!self->joined || self->silent || now_s < self->ping_at_s) return;
+    wire_write_ping(&self->unsent, (int64_t)(now_s * 1e6));
+    self->ping_at_s = now_s + PING_INTERVAL_S;
+}
+
+static bool is_flying(const orrc_client *self) {
+    return self->joined && self->ship != 0;
+}
+
+void client_steer(orrc_client *self, const orr_input *input, double now_s) {
+    self->predictor.wanted = *input;
+    if (is_flying(self)) predictor_advance(&self->predictor, now_s, &self->unsent);
+}
+
+static double finite_or_zero(double value) {
+    return isfinite(value) ? value : 0;
+}
+
+void orrc_steer(orrc_client *client, const orrc_input *input, double now_s) {
+    double x = finite_or_zero(input->move_x), y = finite_or_zero(input->move_y), scale = 127 / most(1, hypot(x, y));
+    orr_input exact = {round_int(x * scale), round_int(y * scale),
+                       round_int(wire_wrap(finite_or_zero(input->aim) / TAU, 1) * 65536) % 65536};
+    wire_set_buttons(&exact, input->buttons);
+    client_steer(client, &exact, now_s);
+}
+
+uint32_t client_send_input(orrc_client *self, const orr_input *input, double now_s) {
+    predictor *predictor = &self->predictor;
+    if (predictor->last.input.seq == 0 || !wire_inputs_equal(input, &predictor->wanted)) {
+        predictor->wanted = *input;
+        predictor_send(predictor, now_s, is_flying(self) ? &self->unsent : NULL);
+    }
+    return predictor->last.input.seq;
+}
+
+void orrc_set_predicting(orrc_client *client, bool on) {
+    client->predictor.enabled = on && client->hello.predict;
+}
+
+void client_send_camera(orrc_client *self, const wire_camera *camera) {
+    self->hello.camera = *camera;
+    self->camera_unsent = !self->joined;
+    if (self->joined) wire_write_camera(&self->unsent, camera);
+}
+
+void orrc_look(orrc_client *client, int64_t ship, double x, double y) {
+    client_send_camera(client, &(wire_camera){ship == 0, ship, x, y});
+}
+
+void orrc_leave(orrc_client *client) {
+    if (is_flying(client)) wire_write_leave(&client->unsent);
+}
+
+void orrc_choose(orrc_client *client, int64_t choice) {
+    const mirror_question *question = &mirror_read(client->mirror)->question;
+    if (!is_flying(client) || question->choice_count == 0) return;
+    wire_answer answer = {.choice = choice, .question = question->id};
+    copy(answer.key, sizeof answer.key, question->key);
+    wire_write_answer(&client->unsent, &answer);
+}
+
+/* ---- Bytes in ---- */
+
+static void keep_pace(orrc_client *self) {
+    const mirror_state *state = mirror_read(self->mirror);
+    playhead_set_pace(&self->playhead, state->playback.paused ? 0 : state->tick_rate * state->playback.speed);
+    predictor_set_paused(&self->predictor, state->playback.paused);
+}
+
+static void restart_time(orrc_client *self) {
+    predictor_restart(&self->predictor, self->mirror ? mirror_read(self->mirror)->tick_rate : 0);
+    self->playhead = (playhead){0};
+    self->predicted = false;
+    forecast_free(&self->forecast);
+    if (self->mirror) keep_pace(self);
+}
+
+static void take_welcome(orrc_client *self, const msgpack_object *map, double now_s) {
+    const char *token = self->hello.token;
+    self->ship_replaced = *token && !unpack_text_equals(unpack_key(map, "token"), token);
+    unpack_text(unpack_key(map, "token"), self->hello.token, sizeof self->hello.token);
+    /* The token is good in only the copy that gave it. */
+    unpack_text(unpack_key(map, "room"), self->hello.room, sizeof self->hello.room);
+    self->hello.any = false;
+    self->joined = true;
+    self->ping_at_s = -INFINITY;
+    self->ship = 0;
+    unpack_int(unpack_key(map, "ship"), 1, ORR_INT_MAX, &self->ship);
+    restart_time(self);
+    if (self->ship != 0 && self->predictor.last.input.seq != 0) {
+        self->predictor.last.input.seq--; /* It is the same input, which the server has let go of. */
+        predictor_send(&self->predictor, now_s, &self->unsent);
+    }
+    if (self->camera_unsent) wire_write_camera(&self->unsent, &self->hello.camera);
+}
+
+static void take_ping(orrc_client *self, const msgpack_object *value, double now_s) {
+    double sent_us = 0;
+    if (!unpack_real(value, &sent_us)) return;
+    double sample_s = clamp(now_s - sent_us * 1e-6, 1e-6, ROUND_TRIP_MAX_S);
+    self->round_trip_s = self->round_trip_s == 0 ? sample_s : self->round_trip_s + (sample_s - self->round_trip_s) / 4;
+}
+
+/* Reads a snapshot's tick and seq and no further. False for any other message, or a rarer encoding. */
+static bool peek_snapshot(orrc_client *self, byte_span body) {
+    if (body.size < 2 || (body.data[0] & 0xf0) != 0x90 || body.data[1] != WIRE_SNAPSHOT) return false;
+    size_t offset = 2;
+    int64_t numbers[2];
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        msgpack_object value;
+        orr_error ignored;
+        if (!unpack_next(&self->unpacker, body.data, body.size, &offset, &value, &ignored)) return false;
+        if (!unpack_int(&value, 0, ORR_INT_MAX, &numbers[i])) return false;
+    }
+    self->newest_tick = numbers[0];
+    self->input_seq = (uint32_t)numbers[1];
+    return true;
+}
+
+static bool take_snapshot(orrc_client *self, const msgpack_object *snapshot, double now_s, orr_error *error) {
+    const mirror_state *state = mirror_read(self->mirror);
+    self->newest_tick = state->tick;
+    self->input_seq = state->input_seq;
+    playhead_note_snapshot(&self->playhead, state->tick, now_s);
+    return predictor_hear(&self->predictor, state->tick, state->input_seq, unpack_item(snapshot, 9), error) ||
+           FAIL_AT(error, "snapshot");
+}
+
+bool client_take(orrc_client *self, byte_span body, double now_s, wire_type *type, orr_error *error) {
+    if (!self->mirror && peek_snapshot(self, body)) {
+        *type = WIRE_SNAPSHOT;
+        return true;
+    }
+    msgpack_object message;
+    if (!wire_open(&self->unpacker, body, type, &message, error)) return false;
+    if (self->mirror && !mirror_take(self->mirror, *type, &message, error)) return false;
+    if (*type == WIRE_WELCOME) take_welcome(self, unpack_item(&message, 1), now_s);
+    if (*type == WIRE_PING) take_ping(self, unpack_item(&message, 1), now_s);
+    if (*type == WIRE_RESET) restart_time(self);
+    if (*type == WIRE_ERROR && wire_read_error(&message).fatal) self->problem = wire_read_error(&message);
+    if (!self->mirror) return true;
+    if (*type == WIRE_PLAYBACK) keep_pace(self);
+    return *type != WIRE_SNAPSHOT || take_snapshot(self, &message, now_s, error);
+}
+
+static void keep_events(orrc_client *self) {
+    const mirror_state *state = mirror_read(self->mirror);
+    struct view_memory *memory = &self->memory;
+    for (size_t i = 0; i < state->event_count && memory->new_events.size < EVENTS_MAX * sizeof(orrc_event); i++) {
+        const mirror_event *event = &state->events[i];
+        orrc_event kept = {arena_text(&memory->new_event_names, event->name, strlen(event->name)), event->tick,
+                           (int64_t)clamp(mirror_event_number(event, "ship"), 0, (double)ORR_INT_MAX),
+                           mirror_event_number(event, "x"), mirror_event_number(event, "y")};
+        buffer_append(&memory->new_events, &kept, sizeof kept);
+    }
+}
+
+bool orrc_receive(orrc_client *client, const void *bytes, size_t size, double now_s) {
+    for (byte_span unread = {bytes, size}; unread.size > 0 && !*client->problem.code;) {
+        byte_span body = unread;
+        orr_error error;
+        wire_type type;
+        frame_result result = client->unframed ? FRAME_READY : frame_read(&client->reader, &unread, &body, &error);
+        if (client->unframed) unread.size = 0;
+        if (result == FRAME_INCOMPLETE) break;
+        if (result != FRAME_READY || !client_take(client, body, now_s, &type, &error))
+            client->problem = wire_error_new("bad_server", "cannot understand the server: %s", error.message);
+        else if (type == WIRE_SNAPSHOT)
+            keep_events(client);
+    }
+    if (*client->problem.code) client_disconnect(client);
+    return !*client->problem.code;
+}
+
+/* ---- Frames ---- */
+
+void client_advance(orrc_client *self, double now_s) {
+    const mirror_state *state = mirror_read(self->mirror);
+    if (!state->has_snapshot) return;
+    self->tick = playhead_advance(&self->playhead, state->tick_rate, now_s);
+    if (is_flying(self)) predictor_advance(&self->predictor, now_s, &self->unsent);
+    self->predicted = self->predictor.predicting;
+    if (self->predicted) {
+        self->tick = self->predictor.tick;
+        forecast_update(&self->forecast, self->mirror, &self->predictor);
+    } else if (self->forecast.views > 0) {
+        forecast_free(&self->forecast);
+    }
+}
+
+mirror_entities client_entities(orrc_client *self) {
+    if (self->predicted) return (mirror_entities){self->forecast.items, self->forecast.count};
+    return mirror_sample(self->mirror, self->tick);
+}
+
+bool client_ship(const orrc_client *self, int64_t id, mirror_entity *ship) {
+    if (!mirror_ship(self->mirror, id, self->tick, ship)) return false;
+    if (self->predicted && id == self->ship) ship->motion = self->forecast.ship;
+    return true;
+}
+
+orr_point client_camera(const orrc_client *self) {
+    if (self->predicted) return (orr_point){self->forecast.ship.x, self->forecast.ship.y};
+    return mirror_camera(self->mirror, self->tick);
+}
+
+double orrc_tunable(const orrc_client *client, const char *key, double fallback) {
+    return mirror_tunable(client->mirror, key, fallback);
+}
+
+orrc_status orrc_read_status(const orrc_client *client) {
+    const predictor *predictor = &client->predictor;
+    return (orrc_status){
+        .joined = client->joined,
+        .ship = client->ship,
+        .token = client->hello.token,
+        .error_code = client->problem.code,
+        .error_message = client->problem.message,
+        .retry = client->problem.retry,
+        .round_trip_s = client->round_trip_s,
+        .ahead_s = client->playhead.started ? (client->tick - (double)client->newest_tick) / predictor->tick_rate : 0,
+        .lead = predictor->lead,
+        .correction = predictor->correction,
+        .inputs_timed = predictor->inputs_timed,
+        .inputs_late = predictor->inputs_late,
+    };
+}

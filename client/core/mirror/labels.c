@@ -1,0 +1,56 @@
+#include "client/core/mirror/labels.h"
+
+#include "base/maths.h"
+
+#define LABELS_MAX 256
+
+static void read_labels(arena *memory, const msgpack_object *rows, mirror_state *state) {
+    arena_free(memory);
+    state->label_count = (size_t)least_int((int64_t)unpack_count(rows), LABELS_MAX);
+    mirror_label *labels = arena_alloc(memory, state->label_count, sizeof *labels);
+    for (size_t i = 0; i < state->label_count; i++) {
+        const msgpack_object *row = unpack_item(rows, i);
+        labels[i] = (mirror_label){unpack_copy(unpack_item(row, 0), memory), unpack_copy(unpack_item(row, 1), memory)};
+        unpack_real(unpack_item(row, 2), &labels[i].value);
+        unpack_real(unpack_item(row, 3), &labels[i].max);
+    }
+    state->labels = labels;
+}
+
+static void read_banners(arena *memory, const msgpack_object *texts, mirror_state *state) {
+    arena_free(memory);
+    state->banner_count = (size_t)least_int((int64_t)unpack_count(texts), MIRROR_BANNERS_MAX);
+    for (size_t i = 0; i < state->banner_count; i++) state->banners[i] = unpack_copy(unpack_item(texts, i), memory);
+}
+
+static void read_question(arena *memory, const msgpack_object *row, mirror_question *question) {
+    arena_free(memory);
+    const msgpack_object *choices = unpack_item(row, 3);
+    *question = (mirror_question){
+        .key = unpack_copy(unpack_item(row, 1), memory),
+        .text = unpack_copy(unpack_item(row, 2), memory),
+        .choice_count = (size_t)least_int((int64_t)unpack_count(choices), ORR_CHOICES_MAX),
+    };
+    for (size_t i = 0; i < question->choice_count; i++)
+        question->choices[i] = unpack_copy(unpack_item(choices, i), memory);
+    unpack_int(unpack_item(row, 0), 0, ORR_INT_MAX, &question->id);
+    unpack_int(unpack_item(row, 4), 0, ORR_INT_MAX, &question->end_tick);
+    unpack_int(unpack_item(row, 5), 0, ORR_INT_MAX, &question->waiting);
+}
+
+void labels_read(label_memory *memory, const msgpack_object *map, mirror_state *state) {
+    const msgpack_object *labels = unpack_key(map, "labels"), *question = unpack_key(map, "question");
+    const msgpack_object *banners = unpack_key(map, "banners");
+    if (!unpack_is_nil(labels)) read_labels(&memory->labels, labels, state);
+    if (!unpack_is_nil(question)) read_question(&memory->question, question, &state->question);
+    if (!unpack_is_nil(banners)) read_banners(&memory->banners, banners, state);
+}
+
+void labels_clear(label_memory *memory, mirror_state *state) {
+    arena_free(&memory->labels);
+    arena_free(&memory->banners);
+    arena_free(&memory->question);
+    state->label_count = 0;
+    state->banner_count = 0;
+    state->question = (mirror_question){0};
+}

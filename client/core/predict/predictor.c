@@ -1,0 +1,270 @@
+/* `own` follows the server exactly. At each snapshot it is stepped up to that tick with the inputs that the snapshot
+ * acknowledges, each at its stamp; the server takes the same steps, and sends the truth whenever they go wrong.
+ *
+ * The drawn ship is a copy of it, stepped on to the predicted tick with the inputs that are still on their way. Nothing
+ * else is kept, so there is no history to repair. Shots fired in those steps are exactly the ones that no snapshot
+ * holds yet, and each becomes the server's bullet, in the same place, when the snapshots pass its tick.
+ *
+ * When a snapshot moves the drawn ship, the difference is added to `error`, which fades. */
+#include "client/core/predict/predictor.h"
+
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "base/vector.h"
+#include "proto/wire/motion.h"
+
+/* A correction is down to a twentieth after three of these. */
+#define FADE_S 0.035
+/* No flight is this far from where it was expected: the ship has been put somewhere else. */
+#define TELEPORT 32.0
+#define STALL_S 0.5
+#define LOOKAHEAD_MAX_S 1.0
+/* An unchanged input is sent again this often, which keeps the clock measured. */
+#define REPEAT_S 0.05
+#define UNSTAMPED_INTERVAL_S (1.0 / 70)
+/* A stick that moves further than this is a key, and not a thumb. */
+#define STICK_JUMP 32
+
+static void free_terrain(predictor *self) {
+    for (size_t i = 0; i < self->terrain_count; i++) free((void *)self->terrain[i].terrain.verts.items);
+    free(self->terrain);
+    orr_shapes_destroy(self->shapes);
+}
+
+void predictor_free(predictor *self) {
+    free_terrain(self);
+    free(self->unapplied);
+}
+
+void predictor_restart(predictor *self, double tick_rate) {
+    predictor_free(self);
+    *self = (predictor){.enabled = self->enabled,
+                        .tick_rate = tick_rate,
+                        .wanted = self->wanted,
+                        .last.input.seq = self->last.input.seq,
+                        .last.sent_s = -INFINITY,
+                        .inputs_timed = self->inputs_timed,
+                        .inputs_late = self->inputs_late,
+                        .snapshots_checked = self->snapshots_checked};
+}
+
+static void stop_clock(predictor *self) {
+    self->clock.offsets.count = 0;
+    self->clock.running = self->predicting = false;
+    for (size_t i = 0; i < self->count; i++) self->unapplied[i].timed = false;
+}
+
+void predictor_set_paused(predictor *self, bool paused) {
+    if (paused != self->paused) stop_clock(self);
+    self->paused = paused;
+}
+
+/* ---- Flying ---- */
+
+/* Of the first `count` inputs, the newest that is due by `tick`. */
+static const orr_input *input_at(const predictor *self, size_t count, int64_t tick) {
+    while (count > 0 && self->unapplied[count - 1].input.tick > tick) count--;
+    return count > 0 ? &self->unapplied[count - 1].input.input : &self->held;
+}
+
+static void replay(const predictor *self, prediction *drawn) {
+    wire_own ship = self->own, before = ship;
+    const orr_input *input = &self->held;
+    int64_t last = least_int((int64_t)most(self->tick, (double)self->own_tick), self->own_tick + WIRE_OWN_TICKS_MAX);
+    drawn->shot_count = 0;
+    for (int64_t tick = self->own_tick; tick <= last; tick++) {
+        before = ship;
+        input = input_at(self, self->count, tick);
+        if (wire_own_step(&ship, input, &self->rules, self->shapes) > 0 && drawn->shot_count < PREDICTOR_SHOTS_MAX)
+            drawn->shots[drawn->shot_count++] =
+                (predicted_shot){tick, {ship.flight.x, ship.flight.y}, ship.flight.heading};
+    }
+    const orr_flight *from = &before.flight, *to = &ship.flight;
+    double share = clamp(self->tick - (double)last, 0, 1);
+    drawn->ship = (orr_motion){.x = from->x + (to->x - from->x) * share,
+                               .y = from->y + (to->y - from->y) * share,
+                               .vx = to->vx,
+                               .vy = to->vy,
+                               .heading = from->heading + wrap_angle(to->heading - from->heading) * share,
+                               .thrust = ship.alive && (input->move_x != 0 || input->move_y != 0)};
+}
+
+void predictor_draw(const predictor *self, prediction *drawn) {
+    replay(self, drawn);
+    drawn->ship.x += self->error.x;
+    drawn->ship.y += self->error.y;
+    drawn->ship.heading = wrap_angle(drawn->ship.heading + self->heading_error);
+}
+
+/* ---- Snapshots ---- */
+
+/* How many of the unapplied inputs there are up to this one; 0 if it is not among them. */
+static size_t count_through(const predictor *self, int64_t seq) {
+    size_t count = self->count;
+    while (count > 0 && self->unapplied[count - 1].input.seq != seq) count--;
+    return count;
+}
+
+static void drop_inputs(predictor *self, size_t count) {
+    if (count == 0) return;
+    self->held = self->unapplied[count - 1].input.input;
+    self->count -= count;
+    memmove(self->unapplied, self->unapplied + count, self->count * sizeof *self->unapplied);
+}
+
+/* Only the last input's lead is sent. Those before it arrived since the previous snapshot, which is as near as we need.
+ */
+static void time_inputs(predictor *self, const msgpack_object *state) {
+    int64_t heard = 0;
+    if (!unpack_int(unpack_key(state, "lead"), -ORR_INT_MAX, ORR_INT_MAX, &self->lead) ||
+        !unpack_int(unpack_key(state, "heard"), 0, UINT32_MAX, &heard))
+        return;
+    size_t count = count_through(self, heard);
+    for (size_t i = 0; i < count; i++) {
+        sent_input *sent = &self->unapplied[i];
+        if (!sent->timed) continue;
+        sent->timed = false;
+        int64_t arrival = i + 1 == count ? sent->input.tick - self->lead : self->own_tick;
+        input_clock_note(&self->clock, sent->sent_s, (double)arrival, self->tick_rate);
+        self->inputs_timed += sent->on_clock;
+        self->inputs_late += sent->on_clock && arrival > sent->input.tick;
+    }
+}
+
+static bool keep_shape(const predictor *self, int64_t id, orr_entity *kept) {
+    for (size_t i = 0; i < self->terrain_count; i++) {
+        if (self->terrain[i].id != id) continue;
+        *kept = self->terrain[i];
+        orr_points *corners = &kept->terrain.verts;
+        corners->items = mem_copy(corners->items, corners->count, sizeof *corners->items);
+        return true;
+    }
+    return false;
+}
+
+static bool read_shapes(predictor *self, const msgpack_object *list) {
+    size_t total = unpack_count(list), count = 0;
+    if (total > WIRE_SHAPES_MAX) return false;
+    orr_entity *terrain = mem_alloc(total, sizeof *terrain);
+    for (int64_t id = 0; count < total; count++) {
+        const msgpack_object *item = unpack_item(list, count);
+        bool is_id = unpack_int(item, 0, ORR_INT_MAX, &id);
+        if (is_id ? !keep_shape(self, id, &terrain[count]) : !wire_unpack_shape(item, &terrain[count])) break;
+    }
+    free_terrain(self);
+    self->terrain = terrain;
+    self->terrain_count = count;
+    self->shapes = orr_shapes_create(terrain, count);
+    return count == total;
+}
+
+static bool read_truth(predictor *self, const msgpack_object *state, orr_error *error) {
+    const msgpack_object *rules = unpack_key(state, "flight"), *shapes = unpack_key(state, "shapes");
+    const msgpack_object *own = unpack_key(state, "own");
+    if (!unpack_is_nil(rules) && !wire_unpack_rules(rules, &self->rules))
+        return FAIL(error, "flight is not a list of the rules' numbers");
+    if ((!unpack_is_nil(shapes) || !self->shapes) && !read_shapes(self, shapes))
+        return FAIL(error, "shapes is not a list of at most %d shapes and known ids", WIRE_SHAPES_MAX);
+    if (unpack_is_nil(own)) return true;
+    if (self->rules.dt == 0) return FAIL(error, "own came before flight");
+    if (!wire_unpack_own(own, &self->own)) return FAIL(error, "own is not a list of a ship's numbers");
+    self->has_own = true;
+    return true;
+}
+
+static void note_correction(predictor *self, const orr_motion *before, const wire_own *expected) {
+    const orr_flight *real = &self->own.flight;
+    vec2 surprise = {real->x - expected->flight.x, real->y - expected->flight.y};
+    if (expected->alive != self->own.alive || length2(surprise) > TELEPORT) {
+        self->error = (vec2){0, 0};
+        self->heading_error = 0;
+        return;
+    }
+    prediction after;
+    replay(self, &after);
+    vec2 moved = {before->x - after.ship.x, before->y - after.ship.y};
+    self->error = add2(self->error, moved);
+    self->heading_error = wrap_angle(self->heading_error + before->heading - after.ship.heading);
+    self->correction = length2(moved);
+    self->snapshots_checked += self->own.alive;
+}
+
+bool predictor_hear(predictor *self, int64_t tick, uint32_t seq, const msgpack_object *state, orr_error *error) {
+    /* With no frame since the snapshots passed the drawn tick, there is nothing on screen to correct. */
+    bool drawn = self->predicting && self->tick >= (double)tick;
+    prediction before;
+    if (drawn) replay(self, &before);
+    time_inputs(self, state);
+
+    size_t applied = count_through(self, seq);
+    int64_t end = self->has_own ? least_int(tick, self->own_tick + WIRE_OWN_TICKS_MAX) : 0;
+    for (int64_t step = self->own_tick; step < end; step++)
+        wire_own_step(&self->own, input_at(self, applied, step), &self->rules, self->shapes);
+    drop_inputs(self, applied);
+    self->own_tick = tick;
+    self->lookahead = clamp(self->clock.tick - (double)tick, 0, LOOKAHEAD_MAX_S * self->tick_rate);
+
+    wire_own expected = self->own;
+    if (!read_truth(self, state, error)) return false;
+    if (drawn) note_correction(self, &before.ship, &expected);
+    return true;
+}
+
+/* ---- Inputs ---- */
+
+static void send_input(predictor *self, bool stamped, int64_t tick, double now_s, buffer *out) {
+    wire_input input = {self->last.input.seq % UINT32_MAX + 1, self->wanted, stamped, tick};
+    self->last = (sent_input){input, now_s, stamped, stamped && self->clock.running};
+    if (!out) return;
+    wire_write_input(out, &input);
+    if (self->count == PREDICTOR_INPUTS_MAX) drop_inputs(self, 1);
+    self->unapplied = mem_grow(self->unapplied, &self->capacity, self->count + 1, sizeof *self->unapplied);
+    self->unapplied[self->count++] = self->last;
+}
+
+void predictor_send(predictor *self, double now_s, buffer *out) {
+    send_input(self, false, 0, now_s, out);
+}
+
+static bool moves(const orr_input *input) {
+    return input->move_x != 0 || input->move_y != 0;
+}
+
+/* A thumb or a mouse changes with every frame, and goes once a tick. A key goes at once. */
+static void send_if_due(predictor *self, bool stamping, double now_s, buffer *out) {
+    const orr_input *last = &self->last.input.input, *wanted = &self->wanted;
+    bool changed = !wire_inputs_equal(last, wanted);
+    bool lets_go = (wire_buttons(last) & ~wire_buttons(wanted)) != 0 || (moves(last) && !moves(wanted));
+    bool key = lets_go || wire_buttons(last) != wire_buttons(wanted) ||
+               llabs(last->move_x - wanted->move_x) + llabs(last->move_y - wanted->move_y) > STICK_JUMP;
+    double since_s = now_s - self->last.sent_s;
+    bool due = changed || (stamping && since_s >= REPEAT_S);
+    if (!self->predicting) {
+        /* Until the clock runs, a stamp that is sure to be late gets the input applied at once, and measured. */
+        if (key || (due && since_s >= UNSTAMPED_INTERVAL_S))
+            send_input(self, stamping, stamping ? self->own_tick : 0, now_s, out);
+        return;
+    }
+    int64_t tick = (int64_t)self->clock.tick, taken = self->last.input.tick;
+    /* After the clock has jumped back, the server brings forward what it holds. */
+    bool free_tick = tick > taken || (double)(taken - tick) > STALL_S / 2 * self->tick_rate;
+    if (free_tick && due) send_input(self, true, tick, now_s, out);
+    /* A release has a tick of its own, so that the server has no tap to stretch. */
+    if (!free_tick && key) send_input(self, true, taken + lets_go, now_s, out);
+}
+
+void predictor_advance(predictor *self, double now_s, buffer *out) {
+    bool stamping = self->enabled && self->has_own && !self->paused;
+    double kept = exp(-most(0, now_s - self->clock.clock_s) / FADE_S);
+    if (!stamping) stop_clock(self);
+    input_clock_advance(&self->clock, self->tick_rate, now_s);
+    if (!self->predicting) kept = 0;
+    self->predicting = self->clock.running;
+    self->error = scale2(self->error, kept);
+    self->heading_error *= kept;
+    double newest = (double)self->own_tick;
+    self->clock.tick = clamp(self->clock.tick, 0, (double)ORR_INT_MAX);
+    self->tick = clamp(self->clock.tick, newest, newest + self->lookahead + STALL_S * self->tick_rate);
+    send_if_due(self, stamping, now_s, out);
+}

@@ -1,0 +1,74 @@
+/* A player's inputs, and the ship that they will make. */
+#pragma once
+
+#include "client/core/predict/input_clock.h"
+#include "proto/wire/message.h"
+#include "proto/wire/own.h"
+
+#define PREDICTOR_INPUTS_MAX 512
+#define PREDICTOR_SHOTS_MAX 64
+
+typedef struct sent_input {
+    wire_input input;
+    double sent_s;
+    bool timed;    /* Its lead is still to come, and will tell the clock something. */
+    bool on_clock; /* It was stamped by a running clock, and so is expected to be in time. */
+} sent_input;
+
+/* It left `place` in the step from `tick`. */
+typedef struct predicted_shot {
+    int64_t tick;
+    orr_point place;
+    double heading;
+} predicted_shot;
+
+typedef struct prediction {
+    orr_motion ship;
+    predicted_shot shots[PREDICTOR_SHOTS_MAX]; /* Those that the newest snapshot is too early to hold. */
+    size_t shot_count;
+} prediction;
+
+/* Starts as {0}. */
+typedef struct predictor {
+    bool enabled, paused;
+    double tick_rate;
+    input_clock clock;
+
+    /* The ship at the newest snapshot, exactly as the server has it, and the input that it then held. */
+    bool has_own;
+    int64_t own_tick;
+    wire_own own;
+    orr_input held;
+    orr_flight_rules rules;
+    orr_entity *terrain;
+    size_t terrain_count;
+    orr_shapes *shapes;
+
+    orr_input wanted;
+    sent_input last;       /* Its seq is 0 before the first. */
+    sent_input *unapplied; /* Oldest first. */
+    size_t count, capacity;
+
+    bool predicting; /* As of the last predictor_advance, like the next three. */
+    double tick;     /* To draw. */
+    orr_point error; /* What is left to fade of the corrections. */
+    double heading_error;
+    double lookahead; /* Ticks from the newest snapshot to the clock when it came. */
+
+    int64_t lead;
+    uint64_t inputs_timed, inputs_late, snapshots_checked;
+    double correction; /* How far the last snapshot checked moved the predicted ship. */
+} predictor;
+
+/* For a welcome or a reset. Keeps what the player wants, the last seq and the counts. */
+void predictor_restart(predictor *self, double tick_rate);
+void predictor_free(predictor *self);
+void predictor_set_paused(predictor *self, bool paused);
+/* Takes a snapshot's tick, seq and state. */
+bool predictor_hear(predictor *self, int64_t tick, uint32_t seq, const msgpack_object *state, orr_error *error);
+/* Moves the clock on, and appends the wanted input to `out` if it is due. */
+void predictor_advance(predictor *self, double now_s, buffer *out);
+/* Appends the wanted input at once and without a stamp. `out` may be NULL while there is no connection. */
+void predictor_send(predictor *self, double now_s, buffer *out);
+/* The ship to draw, while `predicting`. */
+void predictor_draw(const predictor *self, prediction *drawn);

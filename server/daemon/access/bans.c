@@ -1,0 +1,163 @@
+#include "server/daemon/access/bans.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "host/file.h"
+#include "proto/json/reader.h"
+
+#define FILE_BYTES_MAX ((size_t)32 << 20)
+#define TIME_FORMAT "%Y-%m-%dT%H:%M:%SZ"
+#define TIME_SIZE 32
+
+static bool in_force(const ban *self) {
+    return self->expires == 0 || time(NULL) < self->expires;
+}
+
+static const char *format_expiry(const ban *self, char text[TIME_SIZE]) {
+    time_t when = (time_t)self->expires;
+    return self->expires && strftime(text, TIME_SIZE, TIME_FORMAT, gmtime_r(&when, &(struct tm){0})) ? text : NULL;
+}
+
+bool ban_covers(const ban *self, const char *user, ip_address address) {
+    return self->user[0] ? strcmp(self->user, user) == 0 : ip_range_holds(self->addresses, address);
+}
+
+orr_error ban_explain(const ban *self) {
+    char text[TIME_SIZE];
+    const char *until = format_expiry(self, text);
+    orr_error words;
+    error_set(&words, "you are banned from this server%s%s%s%s", until ? " until " : "", until ? until : "",
+              self->reason[0] ? ": " : "", self->reason);
+    return words;
+}
+
+const ban *bans_find(const ban_list *self, const char *user, ip_address address) {
+    for (size_t i = 0; i < self->count; i++)
+        if (ban_covers(&self->items[i], user, address) && in_force(&self->items[i])) return &self->items[i];
+    return NULL;
+}
+
+static void drop_expired(ban_list *self) {
+    size_t kept = 0;
+    for (size_t i = 0; i < self->count; i++)
+        if (in_force(&self->items[i])) self->items[kept++] = self->items[i];
+    self->count = kept;
+}
+
+bool bans_remove(ban_list *self, const ban *like) {
+    drop_expired(self);
+    for (size_t i = 0; i < self->count; i++) {
+        ban *item = &self->items[i];
+        if (strcmp(item->user, like->user) != 0 || item->addresses.bits != like->addresses.bits ||
+            !ip_range_holds(item->addresses, like->addresses.first))
+            continue;
+        memmove(item, item + 1, (--self->count - i) * sizeof *item);
+        return true;
+    }
+    return false;
+}
+
+static bool append(ban_list *self, const ban *added, orr_error *error) {
+    if (self->count >= BANS_MAX) return FAIL(error, "there are %d bans, which is the limit", BANS_MAX);
+    self->items = mem_grow(self->items, &self->capacity, self->count + 1, sizeof *self->items);
+    self->items[self->count++] = *added;
+    return true;
+}
+
+bool bans_add(ban_list *self, const ban *added, orr_error *error) {
+    bans_remove(self, added);
+    return append(self, added, error);
+}
+
+void bans_write(ban_list *self, json_writer *json) {
+    drop_expired(self);
+    json_begin_array(json, "bans");
+    for (size_t i = 0; i < self->count; i++) {
+        const ban *item = &self->items[i];
+        char addresses[IP_TEXT_SIZE], expires[TIME_SIZE];
+        json_begin_object(json, NULL);
+        json_text(json, "user", item->user[0] ? item->user : NULL);
+        json_text(json, "address", item->user[0] ? NULL : ip_range_format(item->addresses, addresses));
+        json_text(json, "expires", format_expiry(item, expires));
+        json_text(json, "reason", item->reason);
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
+bool bans_save(ban_list *self, orr_error *error) {
+    buffer text = {0};
+    json_writer json = {.out = &text, .spread = 2};
+    json_begin_object(&json, NULL);
+    bans_write(self, &json);
+    json_end_object(&json);
+    json_end_line(&json);
+    bool saved = file_replace(self->path, text.data, text.size, 0600, error);
+    buffer_free(&text);
+    return saved;
+}
+
+/* Leaves `text` empty for a member that is null or missing. */
+static bool read_text(const json_node *entry, const char *key, char *text, size_t size, orr_error *error) {
+    const json_node *node = json_member(entry, key);
+    if (!node || node->type == JSON_NULL) return true;
+    return (node->type == JSON_TEXT && (size_t)snprintf(text, size, "%s", node->text) < size) ||
+           FAIL(error, "%s must be text of at most %zu bytes", key, size - 1);
+}
+
+static bool read_ban(const json_node *entry, ban *item, orr_error *error) {
+    char addresses[IP_TEXT_SIZE] = "", expires[TIME_SIZE] = "";
+    if (!read_text(entry, "user", item->user, sizeof item->user, error) ||
+        !read_text(entry, "address", addresses, sizeof addresses, error) ||
+        !read_text(entry, "expires", expires, sizeof expires, error) ||
+        !read_text(entry, "reason", item->reason, sizeof item->reason, error))
+        return false;
+    if (!item->user[0] == !addresses[0]) return FAIL(error, "a ban has either a user or an address");
+    if (addresses[0] && !ip_range_parse(addresses, &item->addresses, error)) return false;
+    if (!expires[0]) return true;
+    struct tm when = {0};
+    if (!strptime(expires, TIME_FORMAT, &when)) return FAIL(error, "expires must be like 2030-01-31T12:00:00Z");
+    item->expires = timegm(&when);
+    return true;
+}
+
+static void read_bans(ban_list *self, const json_node *root, problems *found) {
+    const json_node *list = json_member(root, "bans");
+    if (!list) problems_add(found, root->place, "\"bans\" is missing");
+    if (!list || !json_expect(list, JSON_ARRAY, "bans", found)) return;
+    for (const json_node *entry = list->first; entry; entry = entry->next) {
+        ban item = {0};
+        orr_error error;
+        if (read_ban(entry, &item, &error) && append(self, &item, &error)) continue;
+        problems_add(found, entry->place, "%s", error.message);
+        return;
+    }
+}
+
+/* A damaged file stops the server, which would otherwise let everybody in and then overwrite it. */
+bool bans_load(ban_list *self, const char *data_folder, orr_error *error) {
+    self->path = mem_format("%s/bans.json", data_folder);
+    if (access(self->path, F_OK) != 0) return true;
+    buffer text = {0};
+    arena memory = {0};
+    problems found = {0};
+    bool read = file_read(self->path, FILE_BYTES_MAX, &text, error);
+    const json_node *root = read ? json_parse(text.data, text.size, self->path, &memory, &found) : NULL;
+    if (root) read_bans(self, root, &found);
+    if (!problems_conclude(&found, error))
+        read = FAIL_AT(error, "mend the list of bans, or delete it to lift them all");
+    arena_free(&memory);
+    buffer_free(&text);
+    return read;
+}
+
+void bans_free(ban_list *self) {
+    free(self->items);
+    free(self->path);
+    *self = (ban_list){0};
+}

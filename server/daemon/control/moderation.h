@@ -1,0 +1,10 @@
+/* The admin commands that act on people. Each begins on the main thread, and goes on in the rooms that it concerns. */
+#pragma once
+
+#include "server/daemon/control/request.h"
+
+bool moderation_kick(request *asked);
+bool moderation_message(request *asked);
+bool moderation_ban(request *asked);
+bool moderation_unban(request *asked);
+bool moderation_list_bans(request *asked);

@@ -1,0 +1,162 @@
+#include "server/daemon/control/request.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+request *request_create(control_client *client) {
+    request *asked = mem_alloc(1, sizeof *asked);
+    asked->client = client;
+    asked->rooms = client->host.rooms;
+    return asked;
+}
+
+void request_free(request *asked) {
+    buffer_free(&asked->reply);
+    arena_free(&asked->memory);
+    arena_free(&asked->command.memory);
+    problems_free(&asked->problems);
+    problems_free(&asked->notes);
+    free(asked);
+}
+
+static void begin_reply(request *asked, bool ok) {
+    asked->reply.size = 0;
+    asked->json = (json_writer){.out = &asked->reply};
+    json_begin_object(&asked->json, NULL);
+    json_bool(&asked->json, "ok", ok);
+    if (asked->ref[0]) json_raw(&asked->json, "ref", asked->ref);
+}
+
+static void write_lines(request *asked, const char *key, const problems *lines) {
+    if (lines->count == 0) return;
+    buffer text = {0};
+    problems_write(lines, &text);
+    text.size--; /* The last line's end. */
+    json_text(&asked->json, key, buffer_text(&text));
+    buffer_free(&text);
+}
+
+static void end_reply(request *asked, const problems *refusal) {
+    if (refusal->count > 0) begin_reply(asked, false);
+    write_lines(asked, "error", refusal);
+    write_lines(asked, "note", &asked->notes);
+    json_end_object(&asked->json);
+    json_end_line(&asked->json);
+}
+
+void request_enqueue(request *asked) {
+    control_client *client = asked->client;
+    *(client->oldest ? &client->newest->next : &client->oldest) = asked;
+    client->newest = asked;
+    client->owed++;
+    begin_reply(asked, true);
+}
+
+static request *dequeue(control_client *client) {
+    request *oldest = client->oldest;
+    client->oldest = oldest->next;
+    if (--client->owed == 0) client->newest = NULL;
+    return oldest;
+}
+
+static void send_in_turn(request *asked) {
+    control_client *client = asked->client;
+    asked->done = true;
+    while (client->oldest && client->oldest->done) {
+        request *oldest = dequeue(client);
+        buffer_append(&client->out, oldest->reply.data, oldest->reply.size);
+        request_free(oldest);
+    }
+}
+
+static void on_return(room_handle *sender, void *data) {
+    (void)sender;
+    request *asked = *(request **)data;
+    asked->away = false;
+    if (!asked->client) {
+        request_free(asked);
+        return;
+    }
+    if (asked->returned && asked->problems.count == 0) asked->returned(asked);
+    send_in_turn(asked);
+}
+
+void request_finish_with(request *asked, const problems *refusal) {
+    end_reply(asked, refusal);
+    if (asked->room)
+        room_tell_main(asked->room, on_return, &asked, sizeof(request *));
+    else
+        send_in_turn(asked);
+}
+
+void request_finish(request *asked) {
+    request_finish_with(asked, &asked->problems);
+}
+
+static void run_step(request *asked) {
+    asked->deferred = false;
+    bool accepted = asked->run(asked);
+    assert(accepted || asked->problems.count > 0);
+    if (!accepted || !asked->deferred) request_finish(asked);
+}
+
+void request_run_here(request *asked, request_step *run) {
+    asked->run = run;
+    run_step(asked);
+}
+
+static void run_in_room(room *self, void *data) {
+    request *asked = *(request **)data;
+    asked->room = self;
+    asked->live = live_room_of(self);
+    run_step(asked);
+}
+
+void request_run_in_room(request *asked, request_step *run) {
+    asked->run = run;
+    asked->away = asked->deferred = true;
+    rooms_send(asked->handle, run_in_room, &asked, sizeof(request *));
+}
+
+typedef struct sweep_mail {
+    request *asked;
+    request_sweep *sweep;
+    int64_t count;
+} sweep_mail;
+
+static void on_swept(room_handle *sender, void *data) {
+    (void)sender;
+    const sweep_mail *answer = data;
+    request *asked = answer->asked;
+    asked->swept += answer->count;
+    if (--asked->rooms_owed > 0) return;
+    asked->away = false;
+    if (asked->client)
+        run_step(asked);
+    else
+        request_free(asked);
+}
+
+static void sweep_room(room *self, void *data) {
+    sweep_mail *order = data;
+    order->count = order->sweep(order->asked, self);
+    room_tell_main(self, on_swept, order, sizeof *order);
+}
+
+bool request_run_everywhere(request *asked, request_sweep *sweep, request_step *conclude) {
+    const room_list *open = &asked->rooms->open;
+    asked->run = conclude;
+    asked->rooms_owed = open->count;
+    asked->away = asked->deferred = open->count > 0;
+    for (size_t i = 0; i < open->count; i++)
+        rooms_send(open->items[i], sweep_room, &(sweep_mail){asked, sweep}, sizeof(sweep_mail));
+    return open->count > 0 || conclude(asked);
+}
+
+void request_abandon_all(control_client *client) {
+    while (client->oldest) {
+        request *asked = dequeue(client);
+        asked->client = NULL;
+        if (!asked->away) request_free(asked);
+    }
+}

@@ -1,0 +1,100 @@
+#include "server/daemon/http/routes.h"
+
+#include "server/daemon/http/origin.h"
+#include "server/daemon/http/request.h"
+#include "server/daemon/http/upgrade.h"
+#include "server/daemon/http/web_files.h"
+
+static const struct {
+    const char *extension, *type;
+} content_types[] = {
+    {".html", "text/html; charset=utf-8"},
+    {".js", "text/javascript; charset=utf-8"},
+    {".css", "text/css; charset=utf-8"},
+    {".json", "application/json"},
+    {".svg", "image/svg+xml"},
+    {".png", "image/png"},
+};
+
+static const char *content_type(const char *path) {
+    const char *extension = strrchr(path, '.');
+    for (size_t i = 0; extension && i < COUNT_OF(content_types); i++)
+        if (strcmp(extension, content_types[i].extension) == 0) return content_types[i].type;
+    return "application/octet-stream";
+}
+
+static void answer_health(http_request *request, const http_options *options) {
+    buffer reason = {0};
+    bool healthy = options->healthy(options->context, &reason);
+    if (reason.size == 0) buffer_append_text(&reason, "ticks have stopped");
+    buffer_append_text(&reason, "\n");
+    http_answer_text(request, healthy ? MHD_HTTP_OK : MHD_HTTP_SERVICE_UNAVAILABLE,
+                     healthy ? "ok\n" : buffer_text(&reason));
+    buffer_free(&reason);
+}
+
+static void answer_metrics(http_request *request, const http_options *options) {
+    buffer text = {0};
+    options->metrics(options->context, &text);
+    http_answer(request, MHD_HTTP_OK, "text/plain; version=0.0.4; charset=utf-8", text.data, text.size);
+    buffer_free(&text);
+}
+
+/* A page that may open a WebSocket here may read the list too. */
+static void answer_rooms(http_request *request, const http_options *options) {
+    buffer text = {0};
+    options->rooms(options->context, &text);
+    http_answer(request, MHD_HTTP_OK, "application/json", text.data, text.size);
+    buffer_free(&text);
+    const char *origin = http_request_header(request->connection, "Origin", &request->memory);
+    if (origin && origin_is_allowed(origin, request->host, options->origins))
+        http_add_header(request, "Access-Control-Allow-Origin", origin);
+    http_add_header(request, "Vary", "Origin");
+}
+
+typedef enum route_port { EVERY_PORT, WEB_PORT, METRICS_PORT } route_port;
+
+typedef struct route {
+    const char *path;
+    route_port port;
+    void (*answer)(http_request *request, const http_options *options);
+} route;
+
+static const route routes[] = {
+    {"/healthz", EVERY_PORT, answer_health},    {"*", EVERY_PORT, answer_health}, /* `OPTIONS *`, with which proxies ask
+                                                                                     after a server as a whole. */
+    {"/metrics", METRICS_PORT, answer_metrics}, {"/rooms", WEB_PORT, answer_rooms}, {"/ws", WEB_PORT, upgrade_answer},
+};
+
+static const route *find_route(const char *path, const http_options *options) {
+    const bool served[] = {[EVERY_PORT] = true, [WEB_PORT] = options->hub, [METRICS_PORT] = options->metrics};
+    for (size_t i = 0; i < COUNT_OF(routes); i++)
+        if (served[routes[i].port] && strcmp(routes[i].path, path) == 0) return &routes[i];
+    return NULL;
+}
+
+static const web_file *find_file(const char *path) {
+    for (const web_file *file = web_files; file->path; file++)
+        if (strcmp(file->path, strcmp(path, "/") == 0 ? "/index.html" : path) == 0) return file;
+    return NULL;
+}
+
+/* HAProxy's health check sends OPTIONS, and goes by the status. */
+bool routes_take_method(const char *method) {
+    return strcmp(method, "GET") == 0 || strcmp(method, "HEAD") == 0 || strcmp(method, "OPTIONS") == 0;
+}
+
+void routes_answer(http_request *request, const http_options *options) {
+    const route *found = find_route(request->path, options);
+    const web_file *file = options->hub ? find_file(request->path) : NULL;
+    if (!routes_take_method(request->method))
+        http_answer_text(request, MHD_HTTP_METHOD_NOT_ALLOWED, "only GET, HEAD and OPTIONS are served\n");
+    else if (found)
+        found->answer(request, options);
+    else if (upgrade_wanted(request))
+        http_answer_text(request, MHD_HTTP_NOT_FOUND, "the game's WebSocket is at /ws, on the --http address\n");
+    else if (file)
+        http_answer(request, MHD_HTTP_OK, content_type(file->path), file->bytes, file->size);
+    else
+        http_answer_text(request, MHD_HTTP_NOT_FOUND, "not found\n");
+}

@@ -1,0 +1,115 @@
+#include "server/daemon/live/admission.h"
+
+#include <inttypes.h>
+
+#include "server/daemon/live/live.h"
+#include "server/daemon/ops/logger.h"
+
+void admission_remove(room_client *person, const wire_error *reason) {
+    room *self = person->room;
+    if (person->role == ROLE_SPECTATOR)
+        client_list_remove(&self->clients, person, reason);
+    else if (person->role == ROLE_PLAYER)
+        players_dismiss(person->players, person, reason);
+    else
+        client_list_disconnect(person, reason); /* Its ship will leave for want of a seat. */
+    self->stirred = true;
+    room_publish(self);
+}
+
+static void admit_spectator(room *self, session *client, const arrival *arrived) {
+    int64_t most = self->host->settings.spectators_max;
+    if (client_list_count(&self->clients, ROLE_SPECTATOR) >= (size_t)most) {
+        SESSION_FAIL(client, "room_full", "the room takes %" PRId64 " spectators (server.spectators_max)", most);
+        return;
+    }
+    if (self->methods->spectator_arrived) self->methods->spectator_arrived(self);
+    room_client *spectator =
+        client_list_add(&self->clients, ROLE_SPECTATOR, client, arrived->hello.name, arrived->user);
+    room_publish(self);
+    client_list_welcome(&self->clients, spectator, &arrived->hello, NULL);
+    logger_debug(self->name, "client %" PRIu64 " (%s) is watching", client->id, client->peer);
+}
+
+/* Removes the ships that the user had before that arrival, but for one if `keep_one`, which it returns. */
+static room_client *unseat_user(room *self, const char *user, uint64_t arrival_number, bool keep_one) {
+    wire_error reason = wire_error_new("replaced", "you have joined again from somewhere else");
+    room_client *kept = NULL;
+    for (size_t i = self->clients.count; i-- > 0;) {
+        room_client *person = self->clients.items[i];
+        if (person->role == ROLE_SPECTATOR || strcmp(person->user, user) != 0 ||
+            person->arrival_number > arrival_number)
+            continue;
+        if (keep_one && !kept && person->role == ROLE_PLAYER && seats_held(person->players->seats, person->ship))
+            kept = person;
+        else
+            admission_remove(person, &reason);
+    }
+    return kept;
+}
+
+void admission_unseat_user(room *self, void *data) {
+    const user_seat *seat = data;
+    unseat_user(self, seat->user, seat->arrival_number, false);
+}
+
+static bool take_own_ship(players *seated, session *client, const arrival *arrived) {
+    if (!seated->room->host->settings.one_seat_per_user || !arrived->user[0]) return false;
+    room_client *own = unseat_user(seated->room, arrived->user, arrived->number, true);
+    if (own) players_take_over(seated, own, client, &arrived->hello);
+    return own != NULL;
+}
+
+static bool remove_unused_ship_of(room *self, ip_address address) {
+    for (size_t i = 0; i < self->clients.count; i++) {
+        room_client *player = self->clients.items[i];
+        if (!players_is_unused(player) || !player->seat_tally || !ip_range_holds(ip_customer(address), player->address))
+            continue;
+        admission_remove(player, NULL);
+        return true;
+    }
+    return false;
+}
+
+static void join(players *seated, session *client, const arrival *arrived, bool over_limit) {
+    int64_t most = seated->room->host->settings.address_seats_max;
+    if (over_limit && !remove_unused_ship_of(seated->room, client->address))
+        SESSION_FAIL(client, "too_many", "one address may have %" PRId64 " ships (server.address_seats_max)", most);
+    else
+        players_join(seated, client, &arrived->hello, arrived->user, arrived->team);
+}
+
+/* A token shows that its holder has been admitted, though the ticket that did it may have expired since. The seat is
+ * counted before it is granted, because other rooms are admitting players at the same time. */
+static void admit_player(players *seated, session *client, const arrival *arrived) {
+    address_tally *tally = &client->hub->totals->address_seats;
+    int64_t count = address_tally_add(tally, client->address, 1), most = seated->room->host->settings.address_seats_max;
+    bool over_limit = most > 0 && count > most;
+    if (!players_reclaim(seated, client, &arrived->hello)) {
+        if (!arrived->admitted)
+            session_fail(client, &arrived->refusal);
+        else if (!take_own_ship(seated, client, arrived))
+            join(seated, client, arrived, over_limit);
+    }
+    room_client *player = client->owner;
+    /* A seat moves only to an address that has a place for it, or two addresses could pass on seats without end. */
+    if (!player || (player->seat_tally && over_limit)) {
+        address_tally_add(tally, client->address, -1);
+        return;
+    }
+    if (player->seat_tally) address_tally_add(tally, player->address, -1);
+    if (player->role == ROLE_JOINING) player->arrival_number = arrived->number;
+    player->seat_tally = tally;
+    player->address = client->address;
+}
+
+void admission_take_arrival(room *self, void *data) {
+    arrival *arrived = data;
+    self->stirred = true;
+    session *client = hub_adopt(self->host->hub, arrived->transfer);
+    if (arrived->hello.spectate)
+        admit_spectator(self, client, arrived);
+    else
+        admit_player(&live_room_of(self)->players, client, arrived);
+    self->arrivals++; /* Last, so that no summary shows it as arrived and not yet present. */
+}

@@ -1,0 +1,289 @@
+#include "server/daemon/live/live.h"
+
+#include <assert.h>
+#include <inttypes.h>
+#include <sodium.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <uv.h>
+
+#include "server/daemon/live/upgrade.h"
+#include "server/daemon/live/waiting.h"
+#include "server/daemon/ops/logger.h"
+
+/* How long a paused room holds its replies for a disk that is slow to keep their commands. */
+#define SAVING_MAX_NS 500000000
+
+void room_parts_free(room_parts *parts) {
+    if (parts->world) orr_world_destroy(parts->world);
+    room_config_free(&parts->config);
+    config_change_free(&parts->plan);
+    free(parts->seats);
+    free(parts->notes);
+    buffer_free(&parts->mode_saved);
+    *parts = (room_parts){0};
+}
+
+static recorder_options recording_options(const server_settings *server) {
+    return (recorder_options){.keyframe_interval_s = server->keyframe_interval_s,
+                              .rotate_bytes = (uint64_t)server->rotate_bytes,
+                              .rotate_s = server->rotate_s,
+                              .keep_files = (uint64_t)server->keep_files,
+                              .keep_bytes = (uint64_t)server->keep_bytes,
+                              .keep_s = server->keep_s};
+}
+
+static void save_config(live_room *self) {
+    buffer notes = {0};
+    json_writer json = {.out = &notes};
+    json_begin_object(&json, NULL);
+    room_config_write_notes(&self->config, (int64_t)bots_wanted(self->bots), &json);
+    waiting_write(&json, &self->queue, orr_world_tick(self->room.world));
+    json_end_object(&json);
+    recorder_keep_settings(self->recorder, self->config.resolved, buffer_text(&notes));
+    buffer_free(&notes);
+    self->config_unsaved = self->waiting_unsaved = false;
+}
+
+/* One save at a time, so that a stream of commands cannot bury the disk. */
+static void save_waiting_commands(live_room *self) {
+    if (self->waiting_unsaved && !recorder_read_stats(self->recorder).writing) save_config(self);
+}
+
+/* A config saved before its sets are logged would, after a crash, hide them from the next start. */
+static void save_config_when_applied(live_room *self) {
+    self->config_unsaved = true;
+    if (self->queue.due.count == 0) save_config(self);
+}
+
+void live_log_refusal(void *asker, const orr_result *result, int64_t tick) {
+    if (!result->accepted)
+        logger_warn(((room *)asker)->name, "a command for tick %" PRId64 " was refused: %s", tick,
+                    result->error.message);
+}
+
+static void queue_set(live_room *self, const override *change) {
+    queued_command item = {.command = orr_command_new(ORR_CMD_SET), .answer = live_log_refusal, .asker = &self->room};
+    snprintf(item.command.set.key, sizeof item.command.set.key, "%s", change->key);
+    item.command.set.value = value_copy(&item.memory, change->value);
+    command_queue_add(&self->queue, item);
+    logger_info(self->room.name, "setting %s at tick %" PRId64, change->key, orr_world_tick(self->match.world));
+}
+
+bool live_plan(live_room *self, const settings *wanted, orr_error *error) {
+    config_change_free(&self->plan);
+    orr_config *running = command_queue_coming_config(&self->queue, self->room.world);
+    bool sound = room_config_plan(&self->config, wanted, self->room.name, running, &self->plan, error);
+    orr_config_destroy(running);
+    return sound;
+}
+
+/* All of the plan but its mode, which is held for the caller. */
+static mode_code *follow_plan(live_room *self) {
+    config_change *plan = &self->plan;
+    mode_code *mode = mode_code_hold(plan->mode);
+    recorder_options recording = recording_options(&self->room.host->settings);
+    recorder_configure(self->recorder, &recording);
+    for (size_t i = 0; i < plan->sets.count; i++) queue_set(self, &plan->sets.items[i]);
+    if (plan->bots != self->config.bots) bots_resize(self->bots, (size_t)plan->bots);
+    self->config.bots = plan->bots;
+    orr_config *outdated = self->config.resolved;
+    self->config.resolved = plan->config;
+    plan->config = outdated;
+    config_change_free(plan);
+    upgrade_announce(&self->room, self->config.resolved);
+    return mode;
+}
+
+void live_reconfigure(live_room *self) {
+    mode_code *mode = follow_plan(self);
+    room_mode_change(&self->mode, mode);
+    mode_code_release(mode);
+    save_config_when_applied(self);
+}
+
+void live_set_bots(live_room *self, int64_t count) {
+    bots_resize(self->bots, (size_t)count);
+    save_config_when_applied(self);
+}
+
+/* Ahead of the queue's answers, because a welcome reads the publisher. */
+static void publish(void *context, const match *match, const orr_result *results) {
+    (void)match;
+    (void)results;
+    publisher_update(context);
+}
+
+static bool write_log(void *context, const match *match, orr_error *error) {
+    (void)error;
+    live_room *self = context;
+    players_save(&self->players, match);
+    result_origin origin = {self->room.name, self->config.match_id, self->mode.running};
+    round_results_after_step(&self->results, match, origin, self->recorder);
+    recorder_step(self->recorder, match);
+    return true;
+}
+
+/* Returns whether more are to come. */
+static bool announce_results(live_room *self, bool waits) {
+    buffer lines = {0};
+    bool more = recorder_take_results(self->recorder, waits, &lines);
+    const room_observer *observer = &self->room.host->observer;
+    if (lines.size > 0 && observer->results) observer->results(&self->room, buffer_text(&lines));
+    buffer_free(&lines);
+    return more;
+}
+
+static bool step(room *base) {
+    live_room *self = (live_room *)base;
+    orr_error error;
+    announce_results(self, false);
+    round_results_before_step(&self->results, base->world);
+    match_step(&self->match, &error);
+    upgrade_if_due(base, &self->match, self->recorder, self->config.resolved);
+    command_queue_advance(&self->queue, orr_world_tick(base->world));
+    room_mode_after_step(&self->mode);
+    if (self->config_unsaved) save_config(self);
+    return true;
+}
+
+/* Every tick is timed, the last with the snapshots that follow it. */
+static uint64_t run(room *self, ticks_due due, uint64_t began_ns) {
+    self->lost_ns += due.lost_ns;
+    for (uint64_t i = 1; i < due.ticks; i++) {
+        room_step(self);
+        uint64_t now_ns = uv_hrtime();
+        metrics_observe_tick(&self->tick_time, now_ns - began_ns);
+        began_ns = now_ns;
+    }
+    room_step(self);
+    return began_ns;
+}
+
+static void answer_queue(room *base) {
+    live_room *self = (live_room *)base;
+    self->waiting_unsaved |= self->config_unsaved || self->queue.settled < self->queue.due.count;
+    command_queue_dry_run(&self->queue, &self->match);
+    if (self->waiting_unsaved && self->saving_ends_ns == 0) self->saving_ends_ns = uv_hrtime() + SAVING_MAX_NS;
+}
+
+static bool saving(room *base) {
+    live_room *self = (live_room *)base;
+    if (self->saving_ends_ns == 0) return false;
+    save_waiting_commands(self);
+    bool saved = !self->waiting_unsaved && !recorder_read_stats(self->recorder).writing;
+    if (saved || uv_hrtime() > self->saving_ends_ns) self->saving_ends_ns = 0;
+    return self->saving_ends_ns > 0;
+}
+
+static void obey(room *base, const wire_control *control) {
+    assert(!control->has_seek && !control->has_speed && control->step >= 0);
+    room_pause_or_step(base, control);
+}
+
+static bool may_sleep(const room *base) {
+    const command_queue *queue = &((const live_room *)base)->queue;
+    return queue->due.count == 0 && queue->scheduled.count == 0;
+}
+
+static bool tend(room *base, double elapsed_s) {
+    live_room *self = (live_room *)base;
+    recorder_poll(self->recorder);
+    save_waiting_commands(self);
+    players_expire(&self->players, elapsed_s, base->host->settings.grace_s);
+    return announce_results(self, false) || self->waiting_unsaved || !recorder_read_stats(self->recorder).recording;
+}
+
+/* Some of the commands that are waiting may have been answered already. */
+static void apply_waiting_commands(room *base) {
+    live_room *self = (live_room *)base;
+    if (self->queue.due.count > 0) room_step(base);
+    if (self->waiting_unsaved) save_config(self);
+    announce_results(self, true);
+}
+
+static void summarise(const room *base, room_summary *summary) {
+    room_metrics *metrics = &summary->metrics;
+    recorder_stats log = recorder_read_stats(((const live_room *)base)->recorder);
+    const room_mode *mode = &((const live_room *)base)->mode;
+    metrics->mode_errors = mode->mistakes;
+    if (mode->running) memcpy(summary->mode, mode_code_name(mode_code_of(mode->running)), sizeof summary->mode);
+    metrics->recording = log.recording;
+    metrics->log_bytes = log.bytes;
+    metrics->log_errors = log.errors;
+    metrics->log_lost_ticks = log.lost_ticks;
+    summary->places_taken = players_places_taken(&((const live_room *)base)->players);
+}
+
+static void close_match(room *base, bool for_good) {
+    live_room *self = (live_room *)base;
+    recorder_close(self->recorder, for_good);
+    room_mode_close(&self->mode);
+    seats_destroy(self->players.seats);
+    bots_destroy(self->bots);
+    command_queue_free(&self->queue);
+    match_free(&self->match);
+    orr_world_destroy(base->world);
+    room_config_free(&self->config);
+    config_change_free(&self->plan);
+    free(self);
+}
+
+static const room_methods methods = {
+    step,
+    run,
+    obey,
+    close_match,
+    .idle = answer_queue,
+    .saving = saving,
+    .may_sleep = may_sleep,
+    .tend = tend,
+    .finish = apply_waiting_commands,
+    .summarise = summarise,
+};
+
+live_room *live_room_of(room *any) {
+    return any && any->methods == &methods ? (live_room *)any : NULL;
+}
+
+static void make_match_id(char id[MATCH_ID_SIZE]) {
+    uint8_t bytes[MATCH_ID_SIZE / 2];
+    randombytes_buf(bytes, sizeof bytes);
+    sodium_bin2hex(id, MATCH_ID_SIZE, bytes, sizeof bytes);
+}
+
+live_room *live_open(room_parts *parts, store *folder, room_host *host) {
+    orr_world *world = parts->world;
+    live_room *self = mem_alloc(1, sizeof *self);
+    room_init(&self->room, &methods, parts->name, world, host);
+    recorder_options recording = recording_options(&host->settings);
+    self->recorder = recorder_create(folder, parts->name, world, &recording);
+    self->bots = bots_create((size_t)parts->live_bots, orr_config_get(orr_world_config(world), "world.seed").bits);
+    self->config = parts->config;
+    if (!self->config.match_id[0]) make_match_id(self->config.match_id);
+    players_init(&self->players, &self->room, &self->queue,
+                 seats_create(store_secret(folder), self->room.name, self->recorder, parts->seats, world));
+
+    self->match = (match){.world = world, .log = {write_log, self}};
+    match_add_source(&self->match, (command_source){.stepped = publish, .context = self->room.clients.publisher});
+    /* Inputs go before the queue, so that none can land on a ship whose id changes hands within the tick. */
+    match_add_source(&self->match, players_source(&self->players));
+    match_add_source(&self->match, room_mode_removals(&self->mode));
+    match_add_source(&self->match, command_queue_source(&self->queue));
+    match_add_source(&self->match, bot_source(self->bots));
+
+    if (parts->notes) waiting_restore(parts->notes, &self->players, live_log_refusal);
+    players_resume(&self->players, self->config.directed_unlisted);
+    self->plan = parts->plan;
+    mode_code *mode = follow_plan(self);
+    self->mode = (room_mode){self->room.name, &self->match, &self->queue, self->recorder};
+    room_mode_open(&self->mode, mode, &parts->mode_saved, parts->mode_name);
+    mode_code_release(mode);
+    save_config_when_applied(self);
+    recorder_begin(self->recorder);
+    buffer_free(&parts->mode_saved);
+    free(parts->seats);
+    free(parts->notes);
+    *parts = (room_parts){0};
+    return self;
+}

@@ -1,0 +1,78 @@
+#include "server/daemon/live/requests.h"
+#include "server/daemon/seats/answers.h"
+
+#include <inttypes.h>
+
+#include "server/daemon/live/admission.h"
+#include "server/daemon/live/live.h"
+#include "server/daemon/ops/logger.h"
+
+static void decline(session *client, const char *reason) {
+    wire_error error = wire_error_new("not_allowed", "%s", reason);
+    error.fatal = false;
+    session_fail(client, &error);
+}
+
+static void take_answer(room_client *person, const wire_answer *answer) {
+    orr_error error;
+    if (!answer_accept(&person->answer, answer, person->room->world, person->ship, &error))
+        decline(person->session, error.message);
+}
+
+static void take_input(room_client *person, const wire_input *input) {
+    const orr_world *world = person->room->world;
+    int64_t second_ticks = input->stamped ? (int64_t)orr_config_number(orr_world_config(world), "world.tick_rate") : 0;
+    person->has_played = true;
+    input_schedule_add(&person->schedule, input, orr_world_tick(world), second_ticks, &person->inputs);
+}
+
+void requests_take(void *context, session *client, const wire_request *request) {
+    (void)context;
+    room_client *person = client->owner;
+    room *self = person->room;
+    switch (request->type) {
+    case WIRE_INPUT:
+        if (person->role != ROLE_SPECTATOR) take_input(person, &request->input);
+        break;
+    case WIRE_CAMERA:
+        if (person->subscriber) subscriber_set_camera(person->subscriber, &request->camera);
+        self->stirred = true;
+        break;
+    case WIRE_PLAYBACK:
+        if (self->clients.playback.replay)
+            self->methods->control(self, &request->control);
+        else
+            decline(client, "only a replay can be paused, stepped or sought by a client");
+        break;
+    case WIRE_ANSWER:
+        take_answer(person, &request->answer);
+        break;
+    case WIRE_LEAVE:
+        admission_remove(person, NULL);
+        session_close(client);
+        break;
+    case WIRE_ROOMS:
+        decline(client, "ask for the rooms before the hello, or on another connection");
+        break;
+    case WIRE_MESSAGE:
+        if (self->host->observer.heard) self->host->observer.heard(person, request->text);
+        break;
+    default:
+        break;
+    }
+}
+
+void requests_end(void *context, session *client, const wire_error *reason) {
+    (void)context;
+    room_client *person = client->owner;
+    bool routine = !reason || strcmp(reason->code, "shutting_down") == 0;
+    logger_write(routine ? LOGGER_DEBUG : LOGGER_INFO, person ? person->room->name : NULL,
+                 "client %" PRIu64 " (%s) %s: %s", client->id, client->peer, reason ? reason->code : "gone",
+                 reason ? reason->message : "it hung up");
+    if (!person) return;
+    person->room->stirred = true;
+    if (person->role == ROLE_SPECTATOR)
+        client_list_remove(&person->room->clients, person, NULL);
+    else
+        players_disconnect(person->players, person);
+}

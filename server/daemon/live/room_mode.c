@@ -1,0 +1,158 @@
+#include "server/daemon/live/room_mode.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "base/error.h"
+#include "server/daemon/ops/logger.h"
+
+#define MESSAGE_BURST 200
+#define MESSAGES_A_SECOND 20
+#define REPEAT_MISTAKE_S 10
+
+/* ---- Messages ---- */
+
+static double seconds_since(const room_mode *self, int64_t tick) {
+    const orr_world *world = self->match->world;
+    return (double)(orr_world_tick(world) - tick) / orr_config_number(orr_world_config(world), "world.tick_rate");
+}
+
+static void log_within(room_mode *self, message_limit *limit, logger_level level, const char *message) {
+    limit->owed = fmax(0, limit->owed - MESSAGES_A_SECOND * seconds_since(self, limit->tick));
+    limit->tick = orr_world_tick(self->match->world);
+    if (limit->owed >= MESSAGE_BURST) {
+        limit->dropped++;
+        return;
+    }
+    limit->owed++;
+    if (limit->dropped > 0)
+        logger_write(level, self->room, "%s (after %" PRIu64 " messages that were left out)", message, limit->dropped);
+    else
+        logger_write(level, self->room, "%s", message);
+    limit->dropped = 0;
+}
+
+static void hear(void *context, mode_message kind, const char *message) {
+    room_mode *self = context;
+    if (kind == MODE_PRINTED) {
+        log_within(self, &self->print_limit, LOGGER_INFO, message);
+        return;
+    }
+    self->mistakes++;
+    bool repeats = strcmp(message, self->last_mistake.message) == 0;
+    if (repeats && seconds_since(self, self->last_mistake_tick) < REPEAT_MISTAKE_S) return;
+    error_set(&self->last_mistake, "%s", message);
+    self->last_mistake_tick = orr_world_tick(self->match->world);
+    orr_error line;
+    error_set(&line, "%s (tick %" PRId64 "; the handler's commands are dropped)", message, self->last_mistake_tick - 1);
+    log_within(self, &self->mistake_limit, LOGGER_ERROR, line.message);
+}
+
+/* ---- Changing the code ---- */
+
+static void save_for_log(const void *context, buffer *source, buffer *saved) {
+    orrlog_mode_saver saver = mode_saver(((const room_mode *)context)->running);
+    if (saver.save) saver.save(saver.context, source, saved);
+}
+
+/* `next` may be NULL. */
+static void replace(room_mode *self, mode *next) {
+    if (self->recording) recorder_end(self->recorder);
+    mode_close(self->running);
+    self->running = next;
+    self->match->mode = (match_mode){0};
+    if (next) mode_attach(next, self->match);
+    if (self->recording) recorder_begin(self->recorder);
+}
+
+static bool start(room_mode *self, mode_code *code, const buffer *saved) {
+    orr_error error;
+    mode *next = mode_open(code, self->match->world, saved, (mode_listener){hear, self}, &error);
+    if (!next) {
+        logger_error(self->room, "%s cannot %s: %s", code->path, saved ? "carry on" : "start", error.message);
+        return false;
+    }
+    replace(self, next);
+    logger_info(self->room, "playing the mode %s from tick %" PRId64, code->path, orr_world_tick(self->match->world));
+    return true;
+}
+
+/* The new code is loaded beside the old, so a failure changes nothing. */
+static void carry_on_with(room_mode *self, mode_code *code) {
+    buffer saved = {0};
+    mode_save(self->running, &saved);
+    start(self, code, &saved);
+    buffer_free(&saved);
+}
+
+static bool has_old_rules(const room_mode *self) {
+    return orr_config_revision(orr_world_config(self->match->world)) < orr_rules_revision();
+}
+
+/* Its round must begin after the sets that are queued, and under the newest rules, which a new round brings. */
+static void start_anew(room_mode *self, mode_code *code) {
+    if (orr_world_tick(self->match->world) == 0 && self->queue->due.count == 0 && !has_old_rules(self)) {
+        start(self, code, NULL);
+        return;
+    }
+    logger_info(self->room, "%s starts with a new round", code->path);
+    self->waiting = mode_code_hold(code);
+    if (has_old_rules(self))
+        command_queue_add(self->queue, (queued_command){.command = orr_command_new(ORR_CMD_NEW_ROUND)});
+}
+
+void room_mode_open(room_mode *self, mode_code *code, const buffer *saved, const char *saved_name) {
+    recorder_save_mode_with(self->recorder, (orrlog_mode_saver){save_for_log, self});
+    bool same_game = code && saved->size > 0 && strcmp(saved_name, mode_code_name(code)) == 0;
+    if (!code && saved->size > 0)
+        logger_warn(self->room, "it was playing the mode %s, and goes on without one", saved_name);
+    bool resumed = same_game && orr_world_tick(self->match->world) > 0 && start(self, code, saved);
+    if (code && !resumed) start_anew(self, code);
+    self->recording = true;
+}
+
+void room_mode_change(room_mode *self, mode_code *code) {
+    const mode_code *present = self->running ? mode_code_of(self->running) : NULL;
+    mode_code_release(self->waiting);
+    self->waiting = NULL;
+    if (mode_code_equal(present, code)) return;
+    if (!code) {
+        logger_warn(self->room, "it was playing the mode %s, and goes on without one", mode_code_name(present));
+        replace(self, NULL);
+    } else if (!present || strcmp(mode_code_name(present), mode_code_name(code)) != 0) {
+        start_anew(self, code);
+    } else if (orr_world_tick(self->match->world) == 0) {
+        start(self, code, NULL);
+    } else {
+        carry_on_with(self, code);
+    }
+}
+
+void room_mode_after_step(room_mode *self) {
+    if (!self->waiting || has_old_rules(self)) return;
+    start(self, self->waiting, NULL);
+    mode_code_release(self->waiting);
+    self->waiting = NULL;
+}
+
+void room_mode_close(room_mode *self) {
+    mode_close(self->running);
+    mode_code_release(self->waiting);
+}
+
+static void free_seats(void *context, const match *match, const orr_result *results) {
+    (void)results;
+    const command_queue *queue = ((room_mode *)context)->queue;
+    for (size_t i = 0; i < match->mode_commands; i++) {
+        int64_t ship = command_removes_ship(&match->commands[i]);
+        if (ship && match->results[i].accepted) queue->ship_removed(queue->context, ship);
+    }
+}
+
+command_source room_mode_removals(room_mode *self) {
+    return (command_source){.stepped = free_seats, .context = self};
+}
+
+const mode_code *room_mode_code(const room_mode *self) {
+    return self->waiting ? self->waiting : self->running ? mode_code_of(self->running) : NULL;
+}

@@ -1,0 +1,43 @@
+/* A live room's mode: starting it, changing its code, and logging what it says. A log has one mode's code, so the
+ * recorder begins a new file at each change. */
+#pragma once
+
+#include "server/daemon/store/recorder.h"
+#include "server/game/match/command_queue.h"
+#include "server/game/mode/mode.h"
+
+/* Lets through a burst of messages, and then so many a second of game time. */
+typedef struct message_limit {
+    double owed;
+    int64_t tick;
+    uint64_t dropped;
+} message_limit;
+
+/* Fill in the first four. */
+typedef struct room_mode {
+    const char *room;
+    match *match;
+    command_queue *queue;
+    recorder *recorder;
+
+    mode *running;      /* NULL for none. */
+    mode_code *waiting; /* Another game, which starts once its tunables are in force. */
+    bool recording;
+    uint64_t mistakes;
+    message_limit mistake_limit, print_limit;
+    orr_error last_mistake;
+    int64_t last_mistake_tick;
+} room_mode;
+
+/* Before the recorder begins. `code` is NULL for no mode; `saved` and `saved_name` are those of a resumed room's. */
+void room_mode_open(room_mode *self, mode_code *code, const buffer *saved, const char *saved_name);
+/* After a reload's sets have been queued. */
+void room_mode_change(room_mode *self, mode_code *code);
+/* After each step has been logged, and the queue has advanced. */
+void room_mode_after_step(room_mode *self);
+void room_mode_close(room_mode *self);
+
+/* Frees the seats of ships that the mode removes. Add it before the queue. */
+command_source room_mode_removals(room_mode *self);
+/* The code that is running or about to; NULL for none. */
+const mode_code *room_mode_code(const room_mode *self);

@@ -1,0 +1,167 @@
+#include "server/daemon/settings/room_config.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "proto/json/nest.h"
+#include "proto/json/value.h"
+#include "server/game/mode/load.h"
+
+const char *const room_origin_names[] = {"config", "ctl", "join", "copy", NULL};
+
+bool room_config_choose_mode(room_config *self, const char *given, problems *found) {
+    /* A restart may have another working folder. */
+    char *whole = mode_is_name(given) || given[0] == '/' ? NULL : realpath(given, NULL);
+    self->own_mode_name = whole ? whole : mem_text(given);
+    return mode_choice_make(&self->own_mode, self->own_mode_name, NULL, found);
+}
+
+static mode_code *choose_mode(const room_config *self, const settings *from, const char *room) {
+    if (!self->own_mode.made) return settings_mode(from, room);
+    /* A room that is being created has just read its file. */
+    for (size_t i = 0; self->resolved && i < from->created_mode_count; i++) {
+        mode_code *read_again = from->created_modes[i].code;
+        if (read_again && strcmp(read_again->given, self->own_mode_name) == 0) return read_again;
+    }
+    return self->own_mode.code;
+}
+
+/* A copy keeps its original's settings even if the config now allows no copies. Its name alone would not say so. */
+static const char *entry_name(const room_config *self, const settings *from, const char *room,
+                              char name[ORR_NAME_SIZE]) {
+    const char *dash = strrchr(room, '-');
+    if (self->origin != ROOM_COPY || !dash || settings_room(from, room)) return room;
+    snprintf(name, ORR_NAME_SIZE, "%.*s", (int)(dash - room), room);
+    return name;
+}
+
+bool room_config_resolve(const room_config *self, const settings *from, const char *room, config_change *plan,
+                         orr_error *error) {
+    char original[ORR_NAME_SIZE];
+    room = entry_name(self, from, room, original);
+    mode_code *mode = mode_code_hold(choose_mode(self, from, room));
+    *plan = (config_change){.config = settings_config_with(from, room, mode),
+                            .mode = mode,
+                            .bots = self->own_bots >= 0 ? self->own_bots : settings_bots(from, room)};
+    problems found = {0};
+    if (!self->resolved) settings_check_params(NULL, &self->own, mode, &found); /* Later code may drop one. */
+    overrides_apply(&self->own, plan->config, &found);
+    return problems_conclude(&found, error);
+}
+
+static bool list_changes(const orr_config *before, const orr_config *after, const orr_config *running,
+                         overrides *changes, orr_error *error) {
+    char key[ORR_KEY_SIZE];
+    const orr_field *field;
+    for (size_t i = 0; (field = orr_config_key(after, i, key)); i++) {
+        orr_value value = orr_config_get(after, key);
+        if (!orr_config_allows(running, key, value)) continue; /* It waits for upgrade.c. */
+        if (orr_value_equal(value, orr_config_get(before, key))) continue;
+        if (orr_value_equal(value, orr_config_get(running, key))) continue;
+        if (field->timing == ORR_FIXED)
+            return FAIL(error, "%s is fixed for the life of a world; change it back, or start anew with --fresh", key);
+        overrides_put(changes, key, value, (place){0});
+    }
+    return true;
+}
+
+/* No command deletes an emitter, so one that has gone from the settings is left with no particles. */
+static void silence_removed_emitters(const orr_config *before, const orr_config *after, overrides *changes) {
+    char key[ORR_KEY_SIZE];
+    for (size_t i = 0; orr_config_key(before, i, key); i++)
+        if (dotted_within(key, "emitters") && orr_config_get(after, key).type == ORR_NONE &&
+            strcmp(strrchr(key, '.'), ".count") == 0)
+            overrides_put(changes, key, (orr_value){.type = ORR_INT, .integer = 0}, (place){0});
+}
+
+static bool set_if_valid(orr_config **config, const override *change, orr_error *error) {
+    orr_config *trial = orr_config_clone(*config);
+    bool valid = orr_config_set(trial, change->key, change->value, error) && orr_config_check(trial, error, 1) == 0;
+    orr_config_destroy(valid ? *config : trial);
+    if (valid) *config = trial;
+    return valid;
+}
+
+/* A world checks each `set` by itself, so a minimum that rises past the old maximum must wait for the new one. */
+static bool order_changes(const overrides *changes, const orr_config *running, overrides *ordered, orr_error *error) {
+    orr_config *config = orr_config_clone(running);
+    for (bool progress = true; progress && ordered->count < changes->count;) {
+        progress = false;
+        for (size_t i = 0; i < changes->count; i++) {
+            const override *change = &changes->items[i];
+            if (overrides_find(ordered, change->key) || !set_if_valid(&config, change, error)) continue;
+            overrides_put(ordered, change->key, change->value, change->place);
+            progress = true;
+        }
+    }
+    orr_config_destroy(config);
+    return ordered->count == changes->count;
+}
+
+bool room_config_plan(const room_config *self, const settings *from, const char *room, const orr_config *running,
+                      config_change *plan, orr_error *error) {
+    const orr_config *before = self->resolved ? self->resolved : running;
+    overrides changes = {0};
+    bool planned = room_config_resolve(self, from, room, plan, error) &&
+                   list_changes(before, plan->config, running, &changes, error);
+    if (planned) silence_removed_emitters(before, plan->config, &changes);
+    planned = planned && order_changes(&changes, running, &plan->sets, error);
+    overrides_free(&changes);
+    return planned || FAIL_AT(error, "room '%s'", room);
+}
+
+void config_change_free(config_change *plan) {
+    if (plan->config) orr_config_destroy(plan->config);
+    mode_code_release(plan->mode);
+    overrides_free(&plan->sets);
+    *plan = (config_change){0};
+}
+
+void room_config_write_notes(const room_config *self, int64_t live_bots, json_writer *json) {
+    json_text(json, "origin", room_origin_names[self->origin]);
+    if (self->listed) json_bool(json, "listed", true);
+    json_int(json, "bots", self->bots);
+    json_int(json, "live_bots", live_bots);
+    if (self->own_bots >= 0) json_int(json, "own_bots", self->own_bots);
+    if (self->own_mode_name) json_text(json, "own_mode", self->own_mode_name);
+    json_text(json, "match", self->match_id);
+    json_begin_object(json, "own");
+    json_write_overrides(json, &self->own);
+    json_end_object(json);
+    json_bool(json, "lists_directed", true);
+}
+
+static void read_bots(const json_node *notes, const char *key, arena *memory, int64_t *bots, problems *found) {
+    const json_node *node = json_member(notes, key);
+    orr_value value;
+    if (node && json_read_value(node, &settings_bots_field, key, memory, &value, found)) *bots = value.integer;
+}
+
+bool room_config_read_notes(const char *text, room_config *self, int64_t *live_bots, orr_error *error) {
+    arena memory = {0};
+    problems found = {0};
+    const json_node *notes = json_parse(text, strlen(text), NULL, &memory, &found);
+    const json_node *origin = json_member(notes, "origin"), *own = json_member(notes, "own");
+    if (origin && origin->type == JSON_TEXT) self->origin = (room_origin)choice_index(room_origin_names, origin->text);
+    self->listed = json_member(notes, "listed") != NULL;
+    read_bots(notes, "bots", &memory, &self->bots, &found);
+    read_bots(notes, "live_bots", &memory, live_bots, &found);
+    read_bots(notes, "own_bots", &memory, &self->own_bots, &found);
+    self->directed_unlisted = !json_member(notes, "lists_directed");
+    const json_node *mode = json_member(notes, "own_mode"), *match = json_member(notes, "match");
+    if (mode && mode->type == JSON_TEXT) self->own_mode_name = mem_text(mode->text);
+    if (match && match->type == JSON_TEXT) snprintf(self->match_id, sizeof self->match_id, "%s", match->text);
+    if (own) json_read_config(own, NULL, &self->own, &found);
+    arena_free(&memory);
+    return problems_conclude(&found, error);
+}
+
+void room_config_free(room_config *self) {
+    overrides_free(&self->own);
+    mode_choice_free(&self->own_mode);
+    free(self->own_mode_name);
+    self->own_mode_name = NULL;
+    if (self->resolved) orr_config_destroy(self->resolved);
+    self->resolved = NULL;
+}

@@ -1,0 +1,55 @@
+/* Where a room's config comes from, and how a change to that becomes `set` commands. */
+#pragma once
+
+#include "server/daemon/settings/settings.h"
+
+typedef enum room_origin {
+    ROOM_CONFIGURED, /* In the config, or the default room. It stays open when empty. */
+    ROOM_CREATED,
+    ROOM_JOINED,
+    ROOM_COPY
+} room_origin;
+
+/* In the order of the enum; ends with NULL. */
+extern const char *const room_origin_names[];
+
+#define MATCH_ID_SIZE 33
+
+typedef struct room_config {
+    room_origin origin;
+    bool listed;      /* Whoever opened it asked for it to be in the list of rooms. */
+    overrides own;    /* Given when it was created, and laid over the server's settings. */
+    int64_t own_bots; /* Likewise; -1 if not given. */
+    mode_choice own_mode;
+    char *own_mode_name;          /* As it is loaded by, if a choice was made. */
+    char match_id[MATCH_ID_SIZE]; /* Random, and kept for the life of the world. Empty until the room first opens. */
+    /* The result when the settings were last read. Only what differs from this is applied by a reload, so that a live
+     * `set` of any other key stands. */
+    orr_config *resolved;
+    int64_t bots;
+    bool directed_unlisted; /* Its notes were an earlier release's; see players_resume. */
+} room_config;
+
+/* What reading the settings again would do to one room. */
+typedef struct config_change {
+    orr_config *config;
+    int64_t bots;
+    mode_code *mode; /* Held; NULL for none. */
+    overrides sets;  /* In an order in which each is valid by itself. */
+} config_change;
+
+/* Fills in `config` and `bots`, but no `sets`. Call config_change_free whatever the outcome. */
+bool room_config_resolve(const room_config *self, const settings *from, const char *room, config_change *plan,
+                         orr_error *error);
+/* The same, with the sets that a world under the `running` config needs. Fails if any of them would be refused. */
+bool room_config_plan(const room_config *self, const settings *from, const char *room, const orr_config *running,
+                      config_change *plan, orr_error *error);
+void config_change_free(config_change *plan);
+
+/* Loads the mode that a room is created with. This reads the disk. */
+bool room_config_choose_mode(room_config *self, const char *given, problems *found);
+
+/* All but `resolved`, as members of the notes that are kept across a restart, with the number of bots now wanted. */
+void room_config_write_notes(const room_config *self, int64_t live_bots, json_writer *json);
+bool room_config_read_notes(const char *text, room_config *self, int64_t *live_bots, orr_error *error);
+void room_config_free(room_config *self);

@@ -1,0 +1,141 @@
+#include "server/daemon/store/layout.h"
+
+#include <assert.h>
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "server/daemon/settings/settings.h"
+
+#define LOG_EXTENSION ".orrlog"
+
+static bool names_a_room(const char *name) {
+    return settings_check_room_name(name, &(orr_error){0});
+}
+
+char *layout_room_folder(const char *data_folder, const char *room) {
+    assert(names_a_room(room)); /* So it means nothing in a path. */
+    return mem_format("%s/rooms/%s", data_folder, room);
+}
+
+/* The number orders the logs, because a clock can be set back. The time is for people. */
+char *layout_log_path(const char *room_folder, uint64_t number) {
+    char stamp[32];
+    struct tm parts;
+    strftime(stamp, sizeof stamp, "%Y%m%dT%H%M%SZ", gmtime_r(&(time_t){time(NULL)}, &parts));
+    return mem_format("%s/%06" PRIu64 "-%s" LOG_EXTENSION, room_folder, number, stamp);
+}
+
+/* 0 for any other name, such as that of a copy somebody made. */
+static uint64_t log_number(const char *name) {
+    size_t digits = strspn(name, "0123456789");
+    if (digits < 6 || digits > 18 || name[digits] != '-') return 0;
+    const char *stamp = name + digits + 1;
+    return strcmp(stamp + strspn(stamp, "0123456789TZ"), LOG_EXTENSION) == 0 ? strtoull(name, NULL, 10) : 0;
+}
+
+bool layout_make_folder(const char *path, orr_error *error) {
+    char *parent = mem_text(path);
+    for (char *slash = strchr(parent, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        mkdir(parent, 0700); /* If this matters, the last one fails too. */
+        *slash = '/';
+    }
+    free(parent);
+    if (mkdir(path, 0700) == 0 || errno == EEXIST) return true;
+    return FAIL(error, "%s: cannot create the folder: %s", path, strerror(errno));
+}
+
+typedef void entry_taker(const char *path, const char *name, const struct stat *status, void *list);
+
+static bool each_entry(const char *folder, entry_taker *take, void *list, orr_error *error) {
+    struct dirent **entries;
+    int count = scandir(folder, &entries, NULL, NULL);
+    if (count < 0) return errno == ENOENT || FAIL(error, "%s: %s", folder, strerror(errno));
+    for (int i = 0; i < count; i++) {
+        char *path = mem_format("%s/%s", folder, entries[i]->d_name);
+        struct stat status;
+        if (stat(path, &status) == 0) take(path, entries[i]->d_name, &status, list);
+        free(path);
+        free(entries[i]);
+    }
+    free(entries);
+    return true;
+}
+
+static void take_room(const char *path, const char *name, const struct stat *status, void *list) {
+    (void)path;
+    room_names *names = list;
+    if (!S_ISDIR(status->st_mode) || !names_a_room(name)) return;
+    names->items = mem_grow(names->items, &names->capacity, names->count + 1, sizeof *names->items);
+    memcpy(names->items[names->count++], name, strlen(name) + 1);
+}
+
+static void take_log(const char *path, const char *name, const struct stat *status, void *list) {
+    room_logs *logs = list;
+    uint64_t number = log_number(name);
+    if (!number || !S_ISREG(status->st_mode)) return;
+    logs->items = mem_grow(logs->items, &logs->capacity, logs->count + 1, sizeof *logs->items);
+    logs->items[logs->count++] = (room_log){mem_text(path), number, (uint64_t)status->st_size, status->st_mtim};
+}
+
+static int by_name(const void *a, const void *b) {
+    return strcmp(a, b);
+}
+
+static int by_number(const void *a, const void *b) {
+    const room_log *first = a, *second = b;
+    if (first->number == second->number) return strcmp(first->path, second->path);
+    return first->number < second->number ? -1 : 1;
+}
+
+bool layout_list_rooms(const char *data_folder, room_names *names, orr_error *error) {
+    *names = (room_names){0};
+    char *folder = mem_format("%s/rooms", data_folder);
+    bool listed = each_entry(folder, take_room, names, error);
+    free(folder);
+    if (names->count) qsort(names->items, names->count, sizeof *names->items, by_name);
+    return listed;
+}
+
+bool layout_list_logs(const char *room_folder, room_logs *logs, orr_error *error) {
+    *logs = (room_logs){0};
+    bool listed = each_entry(room_folder, take_log, logs, error);
+    if (logs->count) qsort(logs->items, logs->count, sizeof *logs->items, by_number);
+    return listed;
+}
+
+void room_logs_free(room_logs *logs) {
+    for (size_t i = 0; i < logs->count; i++) free(logs->items[i].path);
+    free(logs->items);
+    *logs = (room_logs){0};
+}
+
+bool layout_is_closed(const char *room_folder) {
+    char *path = mem_format("%s/" LAYOUT_CLOSED, room_folder);
+    bool closed = access(path, F_OK) == 0;
+    free(path);
+    return closed;
+}
+
+bool layout_mark_closed(const char *room_folder, orr_error *error) {
+    char *path = mem_format("%s/" LAYOUT_CLOSED, room_folder);
+    int fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    bool marked = fd >= 0 || FAIL(error, "%s: %s", path, strerror(errno));
+    if (marked) close(fd);
+    free(path);
+    return marked;
+}
+
+bool layout_remove(const char *room_folder, const char *name, orr_error *error) {
+    char *path = mem_format("%s/%s", room_folder, name);
+    bool removed = unlink(path) == 0 || errno == ENOENT || FAIL(error, "%s: %s", path, strerror(errno));
+    free(path);
+    return removed;
+}

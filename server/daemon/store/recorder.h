@@ -1,0 +1,58 @@
+/* Records one room. No call here touches the disk or waits for it. When a write fails or the disk falls too far
+ * behind, the recorder says so, drops ticks, and keeps trying to begin a new file with a keyframe.
+ * A recorder belongs to one thread at a time, and different recorders may be used at once. */
+#pragma once
+
+#include "proto/log/keyframe.h"
+#include "server/daemon/store/results.h"
+#include "server/daemon/store/store.h"
+
+struct match;
+typedef struct recorder recorder;
+
+/* 0 turns any of these off. Deleting never touches the file being written. */
+typedef struct recorder_options {
+    double keyframe_interval_s;
+    uint64_t rotate_bytes;
+    double rotate_s;
+    uint64_t keep_files, keep_bytes; /* These three are the store's: the last given hold for every room. */
+    double keep_s;
+} recorder_options;
+
+typedef struct recorder_stats {
+    bool recording;
+    bool writing; /* Something that it has handed to the disk has yet to be written. */
+    uint64_t bytes, errors, lost_ticks;
+} recorder_stats;
+
+/* The world, new or resumed, must outlive the recorder. */
+recorder *recorder_create(store *store, const char *room, orr_world *world, const recorder_options *options);
+/* Begins a new file at the world's present state. Call it before any tick, and after recorder_end. */
+void recorder_begin(recorder *recorder);
+/* Ends the file at the present state, so that the next may begin at another. */
+void recorder_end(recorder *recorder);
+/* Ends the file. A room that is `closed_for_good` will not be resumed. Accepts NULL. */
+void recorder_close(recorder *recorder, bool closed_for_good);
+void recorder_configure(recorder *recorder, const recorder_options *options);
+
+/* After every step, with that step's arguments. Refused commands are left out; `results` may be NULL if none was. */
+void recorder_tick(recorder *recorder, const orr_command *commands, size_t count, const orr_result *results);
+/* The same for a match, whose mode's commands it marks. */
+void recorder_step(recorder *recorder, const struct match *match);
+/* Keyframes will hold what this saves. Call it before recorder_begin. */
+void recorder_save_mode_with(recorder *recorder, orrlog_mode_saver mode);
+/* Takes over the result of a round that the next tick to be recorded ends. */
+void recorder_add_result(recorder *recorder, round_result result);
+/* Appends the lines that have reached results.jsonl since the last call, and returns whether more are to come.
+ * With `waits`, for a room that is closing, it first waits for them all. */
+bool recorder_take_results(recorder *recorder, bool waits, buffer *lines);
+/* A few times a second, paused or not, so that no tick waits in memory for a next one. */
+void recorder_poll(recorder *recorder);
+
+/* Keeps the settings as last read from the file and flags, for resume_room to give back. Call it before
+ * recorder_begin, and after the tick that applied a reload. `notes` is any text of the caller's. */
+void recorder_keep_settings(recorder *recorder, const orr_config *settings, const char *notes);
+/* For server/daemon/access/seats.c. Reaches the disk before any tick that is recorded later. */
+void recorder_keep_seats(recorder *recorder, const char *text);
+
+recorder_stats recorder_read_stats(const recorder *recorder);

@@ -1,0 +1,171 @@
+#include "server/daemon/store/store.h"
+
+#include <sodium.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "host/file.h"
+#include "server/daemon/store/disk.h"
+#include "server/daemon/store/folder_lock.h"
+#include "server/daemon/store/layout.h"
+
+typedef enum reclaim_state { RECLAIM_IDLE, RECLAIM_ASKED, RECLAIM_DONE } reclaim_state;
+
+struct store {
+    worker_job reclaim; /* First, so that the job leads back here. */
+    _Atomic reclaim_state reclaim_state;
+    char *folder;
+    folder_lock lock;
+    uint8_t secret[STORE_SECRET_BYTES];
+    room_names saved_rooms;
+    disk disk;
+};
+
+char *store_default_folder(orr_error *error) {
+    /* The XDG specification says to ignore a relative path. */
+    const char *state = getenv("XDG_STATE_HOME");
+    if (state && state[0] == '/') return mem_format("%s/orrery", state);
+    const char *home = getenv("HOME");
+    if (home && home[0]) return mem_format("%s/.local/state/orrery", home);
+    error_set(error, "neither XDG_STATE_HOME nor HOME is set; name a data folder with --data");
+    return NULL;
+}
+
+static bool read_secret(store *store, const char *path, orr_error *error) {
+    buffer bytes = {0};
+    bool read = file_read(path, 4096, &bytes, error);
+    if (read && bytes.size != sizeof store->secret)
+        read = FAIL(error,
+                    "%s should hold %d bytes and has %zu; delete it to get a new secret, which ends every "
+                    "reclaim token",
+                    path, STORE_SECRET_BYTES, bytes.size);
+    if (read) memcpy(store->secret, bytes.data, sizeof store->secret);
+    buffer_free(&bytes);
+    return read;
+}
+
+static bool load_secret(store *store, orr_error *error) {
+    if (sodium_init() < 0) return FAIL(error, "libsodium cannot start");
+    char *path = mem_format("%s/secret", store->folder);
+    randombytes_buf(store->secret, sizeof store->secret);
+    bool loaded = access(path, F_OK) == 0 ? read_secret(store, path, error)
+                                          : file_replace(path, store->secret, sizeof store->secret, 0600, error);
+    free(path);
+    return loaded;
+}
+
+/* A folder that cannot be listed counts, so that resuming it reports why. */
+static bool was_open(const store *store, const char *room) {
+    char *folder = layout_room_folder(store->folder, room);
+    room_logs logs = {0};
+    bool open = !layout_is_closed(folder) && (!layout_list_logs(folder, &logs, &(orr_error){0}) || logs.count > 0);
+    room_logs_free(&logs);
+    free(folder);
+    return open;
+}
+
+static bool find_saved_rooms(store *store, orr_error *error) {
+    room_names *rooms = &store->saved_rooms;
+    if (!layout_list_rooms(store->folder, rooms, error)) return false;
+    size_t kept = 0;
+    for (size_t i = 0; i < rooms->count; i++)
+        if (was_open(store, rooms->items[i])) memmove(rooms->items[kept++], rooms->items[i], sizeof *rooms->items);
+    rooms->count = kept;
+    return true;
+}
+
+store *store_open(const char *folder, orr_error *error) {
+    store *store = mem_alloc(1, sizeof *store);
+    store->folder = mem_text(folder);
+    store->lock = FOLDER_LOCK_NONE;
+    if (!layout_make_folder(folder, error) || !folder_lock_take(&store->lock, folder, error) ||
+        !load_secret(store, error) || !find_saved_rooms(store, error)) {
+        store_close(store);
+        return NULL;
+    }
+    disk *disk = &store->disk;
+    disk->store = store;
+    disk->data_folder = store->folder;
+    disk->encoder = orrlog_encoder_create();
+    disk->writer = worker_start("orrery-write");
+    disk->syncer = worker_start("orrery-sync");
+    disk->retention = retention_create(disk->syncer, store->folder);
+    return store;
+}
+
+bool store_restore_folder(store *store, orr_error *error) {
+    if (!layout_make_folder(store->folder, error) || !folder_lock_renew(&store->lock, store->folder, error))
+        return false;
+    char *path = mem_format("%s/secret", store->folder);
+    bool restored = access(path, F_OK) == 0 || file_replace(path, store->secret, sizeof store->secret, 0600, error);
+    free(path);
+    return restored;
+}
+
+static void reclaim(worker_job *job) {
+    store *store = (struct store *)job;
+    store->reclaim_state = store_restore_folder(store, &(orr_error){0}) ? RECLAIM_DONE : RECLAIM_IDLE;
+}
+
+bool store_reclaim_folder(store *store) {
+    reclaim_state state = store->reclaim_state;
+    if (state == RECLAIM_DONE) store->reclaim_state = RECLAIM_IDLE;
+    if (state == RECLAIM_IDLE) {
+        store->reclaim_state = RECLAIM_ASKED;
+        store->reclaim = (worker_job){reclaim};
+        worker_submit(store->disk.writer, &store->reclaim);
+    }
+    return state == RECLAIM_DONE;
+}
+
+bool store_close(store *store) {
+    if (!store) return true;
+    disk *disk = &store->disk;
+    worker_stop(disk->writer); /* First, because it gives the syncer work. */
+    worker_stop(disk->syncer);
+    bool saved = disk->rooms_unsaved == 0;
+    retention_destroy(disk->retention);
+    orrlog_encoder_destroy(disk->encoder);
+    buffer_free(&disk->encoded);
+    folder_lock_release(&store->lock);
+    sodium_memzero(store->secret, sizeof store->secret);
+    free(store->saved_rooms.items);
+    free(store->folder);
+    free(store);
+    return saved;
+}
+
+void store_flush(store *store) {
+    if (!store) return;
+    worker_wait(store->disk.writer);
+    worker_wait(store->disk.syncer);
+}
+
+const char *store_folder(const store *store) {
+    return store->folder;
+}
+
+const uint8_t *store_secret(const store *store) {
+    return store->secret;
+}
+
+disk *store_disk(store *store) {
+    return &store->disk;
+}
+
+const char *store_saved_room(const store *store, size_t index) {
+    return index < store->saved_rooms.count ? store->saved_rooms.items[index] : NULL;
+}
+
+bool store_close_saved_rooms(store *store, orr_error *error) {
+    for (room_names *rooms = &store->saved_rooms; rooms->count > 0; rooms->count--) {
+        char *folder = layout_room_folder(store->folder, rooms->items[rooms->count - 1]);
+        bool marked = layout_mark_closed(folder, error);
+        file_sync(folder);
+        free(folder);
+        if (!marked) return false;
+    }
+    return true;
+}

@@ -1,0 +1,125 @@
+#include "server/game/bots/aiming.h"
+
+#include "base/memory.h"
+
+/* The ring holds hundreds of roids in one view, so it is searched outwards from a strip this wide on each side. */
+#define ROID_STRIP 40.0
+/* A roid with a talent counts as being nearer, by this factor. */
+#define TALENT_FACTOR 0.7
+/* How wide a berth a shot gives a team-mate, who may move into it. */
+#define TEAM_MARGIN 45.0
+
+double aiming_range(const sight *sight) {
+    return sight->self.ship.bullet_speed * sight->rules.bullet_life_s;
+}
+
+static bool worth_shooting(const sight *sight, const orr_entity *entity) {
+    if (entity->kind != ORR_SHIP) return true;
+    return entity->id != sight->self.id && entity->ship.alive && !entity->ship.shielded &&
+           orr_hostile(&sight->self, entity);
+}
+
+static double distance_to_path(vec2 point, vec2 from, vec2 to) {
+    vec2 path = sub2(to, from);
+    double share = clamp(dot2(sub2(point, from), path) / fmax(dot2(path, path), 1e-9), 0, 1);
+    return length2(sub2(point, add2(from, scale2(path, share))));
+}
+
+static bool is_left_of(vec2 point, vec2 from, vec2 to) {
+    return (to.x - from.x) * (point.y - from.y) < (to.y - from.y) * (point.x - from.x);
+}
+
+/* `from` and `to` are relative to the shape. */
+static bool crosses(const orr_entity *shape, vec2 from, vec2 to) {
+    const orr_points *verts = &shape->terrain.verts;
+    if (verts->count == 0) return distance_to_path((vec2){0, 0}, from, to) < shape->radius;
+    for (size_t i = 0; i < verts->count; i++) {
+        vec2 a = verts->items[i], b = verts->items[(i + 1) % verts->count];
+        if (is_left_of(a, from, to) != is_left_of(b, from, to) && is_left_of(from, a, b) != is_left_of(to, a, b))
+            return true;
+    }
+    return false;
+}
+
+bool aiming_is_clear(sight *sight, vec2 place) {
+    vec2 here = place_of(&sight->self);
+    size_t needed = orr_world_slots(sight->world, ORR_TERRAIN) + 1;
+    sight->cover_slots = mem_grow(sight->cover_slots, &sight->cover_capacity, needed, sizeof *sight->cover_slots);
+    size_t count = orr_world_view(sight->world, ORR_TERRAIN, box_spanning(here, place), sight->cover_slots);
+    for (size_t i = 0; i < count; i++) {
+        orr_entity shape;
+        orr_world_entity(sight->world, ORR_TERRAIN, sight->cover_slots[i], &shape);
+        vec2 origin = place_of(&shape);
+        if (shape.terrain.stops_bullets && crosses(&shape, sub2(here, origin), sub2(place, origin))) return false;
+    }
+    return true;
+}
+
+bool aiming_endangers_team(sight *sight, vec2 place) {
+    if (!sight->rules.pvp || !sight->rules.friendly_fire || sight->self.ship.team == 0) return false;
+    double range = aiming_range(sight);
+    vec2 here = place_of(&sight->self), shot = with_length2(sub2(place, here), range);
+    orr_entity ship;
+    for (view_iterator seen = sight_query(sight, ORR_SHIP, (vec2){range, range}); view_next(&seen, &ship);) {
+        if (!ship.ship.alive || orr_hostile(&sight->self, &ship) || dot2(sub2(place_of(&ship), here), shot) <= 0)
+            continue;
+        if (distance_to_path(place_of(&ship), here, add2(here, shot)) < ship.radius + TEAM_MARGIN) return true;
+    }
+    return false;
+}
+
+static choice pick_within(sight *sight, orr_kind kind, int64_t current, vec2 reach) {
+    choice best = {0};
+    orr_entity entity;
+    for (view_iterator seen = sight_query(sight, kind, reach); view_next(&seen, &entity);) {
+        double cost = length2(sub2(place_of(&entity), place_of(&sight->self)));
+        if (cost > aiming_range(sight) || !worth_shooting(sight, &entity)) continue;
+        if (entity.id == current) cost *= CURRENT_TARGET_FACTOR;
+        if (kind == ORR_ROID && entity.roid.talent) cost *= TALENT_FACTOR;
+        if (choice_prefers(&best, &entity, cost) && aiming_is_clear(sight, place_of(&entity)))
+            choice_offer(&best, &entity, cost);
+    }
+    return best;
+}
+
+choice aiming_pick(sight *sight, orr_kind kind, int64_t current) {
+    double range = aiming_range(sight);
+    double strip = kind == ORR_ROID ? ROID_STRIP : range;
+    for (;;) {
+        choice best = pick_within(sight, kind, current, (vec2){strip, range});
+        if (best.made || strip >= range) return best;
+        strip *= 4;
+    }
+}
+
+/* For a slope from 0 to 1, in radians and within 2e-5: Hastings's polynomial. */
+static double arctangent(double slope) {
+    double square = slope * slope;
+    return slope *
+           (0.9998660 + square * (-0.3302995 + square * (0.1801410 + square * (-0.0851330 + square * 0.0208351))));
+}
+
+int64_t aim_along(vec2 direction) {
+    double across = fabs(direction.x);
+    double down = fabs(direction.y);
+    if (across == 0 && down == 0) return 0;
+    double angle = down <= across ? arctangent(down / across) : M_PI_2 - arctangent(across / down);
+    if (direction.x < 0) angle = M_PI - angle;
+    if (direction.y < 0) angle = 2 * M_PI - angle;
+    return llround(angle * (AIM_TURN / (2 * M_PI))) % AIM_TURN;
+}
+
+int64_t aiming_lead(const sight *sight, const orr_entity *target) {
+    const orr_entity *self = &sight->self;
+    /* The aim holds until the next thought, so it is made for the middle of that wait. */
+    vec2 drift = scale2(sub2(velocity_of(target), velocity_of(self)), sight->rules.think_s / 2);
+    vec2 offset = add2(sub2(place_of(target), place_of(self)), drift);
+
+    /* Bullets do not inherit the ship's velocity. Solve |offset + v t| = bullet_speed t for the flight time t. */
+    vec2 velocity = velocity_of(target);
+    double surplus = self->ship.bullet_speed * self->ship.bullet_speed - dot2(velocity, velocity);
+    if (surplus <= 0) return aim_along(offset);
+    double receding = dot2(offset, velocity);
+    double flight_s = (receding + sqrt(receding * receding + surplus * dot2(offset, offset))) / surplus;
+    return aim_along(add2(offset, scale2(velocity, flight_s)));
+}

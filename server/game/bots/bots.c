@@ -1,0 +1,182 @@
+#include "server/game/bots/bots.h"
+
+#include "base/memory.h"
+#include "proto/wire/message.h"
+#include "server/game/bots/pilot.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct bot {
+    pilot pilot;
+    char name[ORR_NAME_SIZE];
+    bool present;
+} bot;
+
+struct bots {
+    size_t size;
+    uint64_t seed;
+    bot *items; /* In order of ship id. */
+    size_t count, capacity;
+    orr_command *commands;
+    size_t command_count, command_capacity;
+    sight sight;
+    int64_t bot_tunables_age_ticks;
+};
+
+bots *bots_create(size_t size, uint64_t seed) {
+    bots *created = mem_alloc(1, sizeof *created);
+    created->seed = seed;
+    bots_resize(created, size);
+    return created;
+}
+
+void bots_destroy(bots *bots) {
+    if (!bots) return;
+    free(bots->items);
+    free(bots->commands);
+    sight_free(&bots->sight);
+    free(bots);
+}
+
+void bots_resize(bots *bots, size_t size) {
+    bots->size = size < BOTS_MAX ? size : BOTS_MAX;
+}
+
+size_t bots_wanted(const bots *bots) {
+    return bots->size;
+}
+
+static orr_command *add_command(bots *bots, orr_command_type type) {
+    bots->commands = mem_grow(bots->commands, &bots->command_capacity, bots->command_count + 1, sizeof *bots->commands);
+    orr_command *command = &bots->commands[bots->command_count++];
+    *command = orr_command_new(type);
+    return command;
+}
+
+/* The bot that flies `ship`, which is added if it is new. */
+static bot *bot_for(bots *bots, const orr_entity *ship) {
+    size_t low = 0;
+    size_t high = bots->count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (bots->items[middle].pilot.ship == ship->id) return &bots->items[middle];
+        if (bots->items[middle].pilot.ship < ship->id) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    bots->items = mem_grow(bots->items, &bots->capacity, bots->count + 1, sizeof *bots->items);
+    bot *added = &bots->items[low];
+    memmove(added + 1, added, (bots->count++ - low) * sizeof *added);
+    *added = (bot){.pilot = pilot_new(ship->id, bots->seed)};
+    snprintf(added->name, sizeof added->name, "%s", ship->ship.name);
+    return added;
+}
+
+/* The world is the only record of who is aboard, so refusals, kicks and restores need no special case. */
+static void sync_with_world(bots *bots, const orr_world *world) {
+    orr_entity ship;
+    for (size_t slot = 0; orr_world_entity(world, ORR_SHIP, slot, &ship); slot++) {
+        if (ship.ship.bot && strcmp(ship.ship.user, BOT_USER) == 0) bot_for(bots, &ship)->present = true;
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < bots->count; i++) {
+        if (!bots->items[i].present) continue;
+        bots->items[i].present = false;
+        if (kept != i) bots->items[kept] = bots->items[i];
+        kept++;
+    }
+    bots->count = kept;
+}
+
+/* "Io", "Europa"… and then "Io 2". */
+static void write_name(size_t number, char name[ORR_NAME_SIZE]) {
+    static const char *const moons[] = {
+        "Io",   "Europa", "Titan", "Triton", "Phobos", "Miranda", "Callisto", "Oberon",
+        "Rhea", "Charon", "Mimas", "Ariel",  "Deimos", "Tethys",  "Nereid",   "Dione",
+    };
+    const char *moon = moons[number % COUNT_OF(moons)];
+    if (number < COUNT_OF(moons)) {
+        snprintf(name, ORR_NAME_SIZE, "%s", moon);
+    } else {
+        snprintf(name, ORR_NAME_SIZE, "%s %zu", moon, number / COUNT_OF(moons) + 1);
+    }
+}
+
+static bool name_taken(const bots *bots, const char *name) {
+    for (size_t i = 0; i < bots->count; i++) {
+        if (strcmp(bots->items[i].name, name) == 0) return true;
+    }
+    return false;
+}
+
+static void add_missing(bots *bots, const orr_world *world) {
+    if (bots->count >= bots->size) return;
+    size_t capacity = (size_t)orr_config_number(orr_world_config(world), "ship.capacity");
+    size_t ships = orr_world_slots(world, ORR_SHIP);
+    size_t number = 0;
+    for (size_t joined = 0; bots->count + joined < bots->size && ships + joined < capacity; joined++) {
+        orr_command *join = add_command(bots, ORR_CMD_JOIN);
+        join->join.bot = true;
+        snprintf(join->join.user, sizeof join->join.user, "%s", BOT_USER);
+        do {
+            write_name(number++, join->join.name);
+        } while (name_taken(bots, join->join.name));
+    }
+}
+
+static void remove_surplus(bots *bots) {
+    while (bots->count > bots->size) {
+        add_command(bots, ORR_CMD_LEAVE)->ship = bots->items[--bots->count].pilot.ship;
+    }
+}
+
+/* Tunables can change at any tick; a second's delay in noticing does a pilot no harm. */
+static void refresh_sight(bots *bots, const orr_world *world) {
+    sight *sight = &bots->sight;
+    if ((double)++bots->bot_tunables_age_ticks >= sight->rules.tick_rate) {
+        sight->rules = bot_tunables_read(orr_world_config(world));
+        bots->bot_tunables_age_ticks = 0;
+    }
+    sight_refresh(sight, world);
+}
+
+static void answer_question(bots *bots, pilot *pilot) {
+    orr_question question;
+    if (!orr_world_question(bots->sight.world, pilot->ship, &question)) return;
+    int64_t choice = pilot_answer(pilot, &bots->sight, &question);
+    if (choice == 0) return;
+    orr_command *command = add_command(bots, ORR_CMD_CHOOSE);
+    command->ship = pilot->ship;
+    command->choose.choice = choice;
+    snprintf(command->choose.key, sizeof command->choose.key, "%s", question.key);
+}
+
+/* Pilots take turns by ship id, which spreads their cost evenly over the ticks. */
+static void fly(bots *bots, const orr_world *world) {
+    sight *sight = &bots->sight;
+    for (size_t i = 0; i < bots->count; i++) {
+        pilot *pilot = &bots->items[i].pilot;
+        if ((sight->status.tick + pilot->ship) % sight->rules.think_ticks != 0) continue;
+        if (!orr_world_ship(world, pilot->ship, &sight->self)) continue;
+        answer_question(bots, pilot);
+        orr_input input = pilot_think(pilot, sight);
+        if (wire_inputs_equal(&input, &sight->self.ship.input)) continue;
+        orr_command *command = add_command(bots, ORR_CMD_INPUT);
+        command->ship = pilot->ship;
+        command->input = input;
+    }
+}
+
+bot_commands bots_think(bots *bots, const orr_world *world) {
+    bots->command_count = 0;
+    sync_with_world(bots, world);
+    remove_surplus(bots);
+    add_missing(bots, world);
+    refresh_sight(bots, world);
+    fly(bots, world);
+    return (bot_commands){bots->commands, bots->command_count};
+}

@@ -1,0 +1,352 @@
+#include "server/game/bots/pilot.h"
+
+#include "server/game/bots/aiming.h"
+#include "server/game/bots/crowd.h"
+
+/* Distances that it likes to keep from what it shoots. */
+#define ROCK_STANDOFF 110.0
+#define RING_STANDOFF 150.0
+#define RIVAL_STANDOFF 260.0
+#define PICKUP_DETOUR 250.0 /* From a zone that it holds. */
+#define ORB_REACH 450.0
+#define ARRIVED_DISTANCE 120.0
+#define ARRIVAL_S 0.5
+
+#define STUCK_DISTANCE 60.0
+#define STUCK_S 3.0
+
+/* Pilots mine early in a round, and by this age of it think of little but the ring. */
+#define ALL_OUT_SIEGE_S 780.0
+/* Compressing feeds the ring, so it only pays while the round is young. */
+#define COMPRESS_BEFORE_S 240.0
+#define COMPRESS_EVERY_S 400.0
+/* A bot that never slips is no fun to fly beside. */
+#define RECKLESS_EVERY_S 30.0
+#define RECKLESS_S 2.5
+#define RECKLESS_FORESIGHT_S 0.05
+
+#define ACTION_INTERVAL_S 1.0
+#define HEMMED_IN 3
+#define HULL_LOW 0.35
+#define READING_S 0.5
+
+/* What it would do if nothing were in the way. */
+typedef struct intent {
+    vec2 velocity;
+    choice target;
+    bool acts; /* It is where the first action button may do some good. */
+} intent;
+
+/* SplitMix64. */
+static uint64_t next_random(uint64_t *state) {
+    uint64_t bits = *state += UINT64_C(0x9e3779b97f4a7c15);
+    bits = (bits ^ (bits >> 30)) * UINT64_C(0xbf58476d1ce4e5b9);
+    bits = (bits ^ (bits >> 27)) * UINT64_C(0x94d049bb133111eb);
+    return bits ^ (bits >> 31);
+}
+
+static double between(pilot *pilot, double min, double max) {
+    return min + (max - min) * ((double)(next_random(&pilot->random) >> 11) * 0x1p-53);
+}
+
+/* True once in `interval_s` on average, when asked at every thought. */
+static bool now_and_then(pilot *pilot, const sight *sight, double interval_s) {
+    return between(pilot, 0, interval_s) < sight->rules.think_s;
+}
+
+static int64_t tick_after(const sight *sight, double seconds) {
+    return sight->status.tick + (int64_t)(seconds * sight->rules.tick_rate);
+}
+
+static double round_age_s(const sight *sight) {
+    return (double)(sight->status.tick - sight->status.phase_start_tick) / sight->rules.tick_rate;
+}
+
+pilot pilot_new(int64_t ship, uint64_t seed) {
+    pilot pilot = {.ship = ship, .random = next_random(&seed) ^ (uint64_t)ship};
+    pilot.foresight_s = between(&pilot, 0.45, 0.8);
+    pilot.patrol_sign = between(&pilot, 0, 1) < 0.5 ? -1 : 1;
+    pilot.skirt_sign = pilot.patrol_sign;
+    return pilot;
+}
+
+/* ---- Errands ---- */
+
+/* The line from which it shoots at the ring: on its own side, unless there is no room there. */
+static double firing_line_y(const sight *sight) {
+    orr_box bounds = sight_bounds(sight);
+    double standoff = fmin(RING_STANDOFF, aiming_range(sight) / 2);
+    double above = sight->status.ring_top - standoff;
+    double below = sight->status.ring_top + sight->status.ring_height + standoff;
+    bool is_above = sight->self.y < (above + below) / 2;
+    double line = (is_above && above >= bounds.min_y) || below > bounds.max_y ? above : below;
+    return clamp(line, bounds.min_y, bounds.max_y);
+}
+
+static bool can_besiege(const sight *sight) {
+    if (sight->status.roids == 0 || sight->status.phase != ORR_PLAYING) return false;
+    orr_box view = orr_world_view_box(sight->world, sight->self.x, firing_line_y(sight), 0);
+    return view.min_y < sight->status.ring_top + sight->status.ring_height && view.max_y > sight->status.ring_top;
+}
+
+/* Somewhere a few views away at most, and not across the ring. */
+static void pick_waypoint(pilot *pilot, const sight *sight) {
+    orr_box area = sight_bounds(sight);
+    if (can_besiege(sight)) {
+        double line = firing_line_y(sight);
+        *(line > sight->status.ring_top ? &area.min_y : &area.max_y) = line;
+    }
+    orr_box near = orr_world_view_box(sight->world, sight->self.x, sight->self.y, 1000);
+    vec2 low = box_clamp(area, (vec2){near.min_x, near.min_y});
+    vec2 high = box_clamp(area, (vec2){near.max_x, near.max_y});
+    pilot->waypoint.x = between(pilot, low.x, high.x);
+    pilot->waypoint.y = between(pilot, low.y, high.y);
+}
+
+static void start_goal(pilot *pilot, const sight *sight, goal goal, double seconds) {
+    pilot->goal = goal;
+    pilot->goal_end_tick = tick_after(sight, seconds);
+    pilot->target = 0;
+    pilot->landmark_tick = sight->status.tick;
+    pick_waypoint(pilot, sight);
+}
+
+static void review_goal(pilot *pilot, const sight *sight) {
+    bool current = pilot->round == sight->status.round && sight->status.tick < pilot->goal_end_tick;
+    if (current && (pilot->goal != GOAL_SIEGE || can_besiege(sight))) return;
+    pilot->round = sight->status.round;
+    double zeal = 0.1 + 0.85 * fmin(1, round_age_s(sight) / ALL_OUT_SIEGE_S);
+    bool siege = between(pilot, 0, 1) < zeal && can_besiege(sight);
+    start_goal(pilot, sight, siege ? GOAL_SIEGE : GOAL_MINE, between(pilot, 20, 45));
+}
+
+/* Steering only looks a moment ahead, so a pocket in the terrain can hold it. Going elsewhere for a while gets out. */
+static void notice_being_stuck(pilot *pilot, const sight *sight, vec2 wish) {
+    vec2 here = place_of(&sight->self);
+    bool content = length2(wish) < sight->rules.max_speed / 2;
+    if (content || length2(sub2(here, pilot->landmark)) > STUCK_DISTANCE) {
+        pilot->landmark = here;
+        pilot->landmark_tick = sight->status.tick;
+    } else if (tick_after(sight, -STUCK_S) > pilot->landmark_tick) {
+        pilot->skirt_sign = -pilot->skirt_sign;
+        start_goal(pilot, sight, GOAL_DETOUR, STUCK_S);
+    }
+}
+
+/* ---- Intents ---- */
+
+static vec2 towards(const sight *sight, vec2 place) {
+    vec2 offset = sub2(box_clamp(sight_bounds(sight), place), place_of(&sight->self));
+    return limit2(scale2(offset, 1 / ARRIVAL_S), sight->rules.max_speed);
+}
+
+/* Keeps pace with something, at a distance. */
+static vec2 shadow(const sight *sight, const orr_entity *entity, double standoff) {
+    vec2 away = with_length2(sub2(place_of(&sight->self), place_of(entity)), entity->radius + standoff);
+    return add2(towards(sight, add2(place_of(entity), away)), velocity_of(entity));
+}
+
+static vec2 roam(pilot *pilot, const sight *sight) {
+    vec2 goal = box_clamp(sight_bounds(sight), pilot->waypoint);
+    if (length2(sub2(goal, place_of(&sight->self))) < ARRIVED_DISTANCE) pick_waypoint(pilot, sight);
+    return towards(sight, pilot->waypoint);
+}
+
+static bool ring_lies_between(const sight *sight, double y) {
+    const orr_status *status = &sight->status;
+    return status->roids > 0 && fmin(y, sight->self.y) < status->ring_top + status->ring_height &&
+           fmax(y, sight->self.y) > status->ring_top;
+}
+
+/* The orb with the best return for the trip, of those that the magnet can get at. */
+static choice pick_orb(sight *sight) {
+    vec2 here = place_of(&sight->self);
+    choice best = {0};
+    orr_entity orb;
+    for (view_iterator seen = sight_query(sight, ORR_ORB, (vec2){ORB_REACH, ORB_REACH}); view_next(&seen, &orb);) {
+        if (orb.orb.locked_to != 0 || ring_lies_between(sight, orb.y)) continue;
+        double distance = length2(sub2(place_of(&orb), here));
+        double cost = distance / sqrt((double)orb.orb.amount);
+        if (!choice_prefers(&best, &orb, cost)) continue;
+        double shortfall = distance * (1 - orr_world_clearance(sight->world, here, place_of(&orb)));
+        if (shortfall <= sight->self.ship.magnet_range / 2) choice_offer(&best, &orb, cost);
+    }
+    return best;
+}
+
+static intent mine(pilot *pilot, sight *sight) {
+    choice rock = aiming_pick(sight, ORR_ASTEROID, pilot->target);
+    choice orb = pick_orb(sight);
+    if (orb.made) return (intent){towards(sight, place_of(&orb.entity)), rock};
+    if (rock.made && !ring_lies_between(sight, rock.entity.y)) {
+        return (intent){shadow(sight, &rock.entity, ROCK_STANDOFF), rock};
+    }
+    return (intent){roam(pilot, sight), rock};
+}
+
+static intent besiege(pilot *pilot, sight *sight) {
+    double line = firing_line_y(sight);
+    choice roid = aiming_pick(sight, ORR_ROID, pilot->target);
+    if (roid.made) {
+        /* Drifting with the ring makes even the smallest roid a sitting target. */
+        double station_x = clamp(sight->self.x, roid.entity.x - RING_STANDOFF, roid.entity.x + RING_STANDOFF);
+        return (intent){add2(towards(sight, (vec2){station_x, line}), velocity_of(&roid.entity)), roid};
+    }
+    orr_box bounds = sight_bounds(sight);
+    if (sight->self.x < bounds.min_x + ARRIVED_DISTANCE) pilot->patrol_sign = 1;
+    if (sight->self.x > bounds.max_x - ARRIVED_DISTANCE) pilot->patrol_sign = -1;
+    vec2 ahead = {sight->self.x + pilot->patrol_sign * RING_STANDOFF, line};
+    return (intent){towards(sight, ahead), aiming_pick(sight, ORR_ASTEROID, 0)};
+}
+
+/* Circles the rival, which spoils its aim. */
+static intent duel(const pilot *pilot, const sight *sight, choice rival) {
+    vec2 bearing = with_length2(sub2(place_of(&rival.entity), place_of(&sight->self)), sight->rules.max_speed / 2);
+    vec2 strafe = rotate2(bearing, (vec2){0, pilot->patrol_sign});
+    return (intent){add2(shadow(sight, &rival.entity, RIVAL_STANDOFF), strafe), rival};
+}
+
+/* ---- What a game adds ---- */
+
+/* The nearest ship on its side that will not come back by itself. Like a player, it has the minimap to go by. */
+static choice pick_fallen_friend(const sight *sight) {
+    choice best = {0};
+    orr_entity ship;
+    for (size_t slot = 0; !sight->rules.auto_respawn && orr_world_entity(sight->world, ORR_SHIP, slot, &ship); slot++) {
+        bool friend = ship.ship.team == sight->self.ship.team && (ship.ship.team != 0 || !sight->rules.pvp);
+        if (friend && !ship.ship.alive)
+            choice_offer(&best, &ship, length2(sub2(place_of(&ship), place_of(&sight->self))));
+    }
+    return best;
+}
+
+/* The nearest that is there to be seen, unless its team already has it and there is another. */
+static choice pick_zone(const sight *sight) {
+    choice best = {0};
+    orr_entity zone;
+    for (size_t slot = 0; orr_world_entity(sight->world, ORR_ZONE, slot, &zone); slot++) {
+        if (!zone.zone.visible || zone.zone.spawn) continue;
+        bool owned = zone.zone.team != 0 && zone.zone.team == sight->self.ship.team;
+        double reluctance = owned ? sight->rules.width + sight->rules.height : 0;
+        choice_offer(&best, &zone, reluctance + length2(sub2(place_of(&zone), place_of(&sight->self))));
+    }
+    return best;
+}
+
+static vec2 travel(const pilot *pilot, const sight *sight, vec2 place) {
+    double distance = length2(sub2(place, place_of(&sight->self)));
+    return steering_skirt(sight, towards(sight, place), distance, pilot->skirt_sign);
+}
+
+/* Circles inside it, so as not to be a sitting target. */
+static vec2 hold(const pilot *pilot, const sight *sight, const orr_entity *zone) {
+    double orbit = (zone->zone.hx > 0 ? fmin(zone->zone.hx, zone->zone.hy) : zone->radius) / 2;
+    vec2 outwards = sub2(place_of(&sight->self), place_of(zone));
+    if (length2(outwards) < 1) outwards = (vec2){1, 0};
+    vec2 ahead = rotate2(with_length2(outwards, orbit), (vec2){0.707, 0.707 * pilot->patrol_sign});
+    return travel(pilot, sight, add2(place_of(zone), ahead));
+}
+
+/* What to shoot while it is busy going somewhere. */
+static choice pick_target(const pilot *pilot, sight *sight, const crowd *crowd) {
+    choice rival = sight->rules.pvp ? aiming_pick(sight, ORR_SHIP, pilot->target) : (choice){0};
+    if (rival.made && (!crowd->foe.made || rival.cost < crowd->foe.cost)) return rival;
+    return crowd->foe.made ? crowd->foe : aiming_pick(sight, ORR_ASTEROID, pilot->target);
+}
+
+/* False if there is none of this about. */
+static bool play_game(pilot *pilot, sight *sight, const crowd *crowd, intent *intent) {
+    choice fallen = pick_fallen_friend(sight), zone = pick_zone(sight);
+    if (!fallen.made && !zone.made && !crowd->pickup.made && !crowd->foe.made) return false;
+    intent->target = pick_target(pilot, sight, crowd);
+    if (pilot->goal == GOAL_DETOUR) {
+        intent->velocity = roam(pilot, sight);
+    } else if (fallen.made) {
+        intent->velocity = travel(pilot, sight, place_of(&fallen.entity));
+        intent->acts = fallen.cost < ARRIVED_DISTANCE / 2;
+    } else if (crowd->pickup.made && (!zone.made || crowd->pickup.cost < PICKUP_DETOUR)) {
+        intent->velocity = travel(pilot, sight, place_of(&crowd->pickup.entity));
+    } else if (zone.made) {
+        intent->velocity = hold(pilot, sight, &zone.entity);
+    } else {
+        choice orb = pick_orb(sight);
+        intent->velocity =
+            orb.made ? towards(sight, place_of(&orb.entity)) : duel(pilot, sight, intent->target).velocity;
+    }
+    return true;
+}
+
+/* It cannot know what a game's buttons do, so it presses the first when hemmed in and the second when nearly dead. */
+static void press_actions(pilot *pilot, const sight *sight, const crowd *crowd, const intent *intent,
+                          orr_input *input) {
+    const orr_entity *self = &sight->self, *target = &intent->target.entity;
+    bool duelling = intent->target.made && target->kind == ORR_SHIP && self->ship.team != 0 &&
+                    length2(sub2(place_of(target), place_of(self))) < RIVAL_STANDOFF;
+    bool ready = sight->status.tick >= pilot->action_ready_tick;
+    input->action1 = ready && (intent->acts || duelling || crowd->at_close_quarters >= HEMMED_IN);
+    input->action2 =
+        ready && (duelling || crowd->at_close_quarters > 0) && self->ship.hp < HULL_LOW * self->ship.max_hp;
+    if (input->action1 || input->action2)
+        pilot->action_ready_tick = tick_after(sight, ACTION_INTERVAL_S + sight->rules.think_s);
+}
+
+int64_t pilot_answer(pilot *pilot, const sight *sight, const orr_question *question) {
+    bool hurried = question->deadline_tick != 0 && question->deadline_tick <= tick_after(sight, READING_S);
+    if (!hurried && tick_after(sight, -READING_S) < question->opened_tick) return 0;
+    return 1 + (int64_t)(next_random(&pilot->random) % question->choices.count);
+}
+
+/* ---- A thought ---- */
+
+static intent form_intent(pilot *pilot, sight *sight, const crowd *crowd) {
+    intent game = {0};
+    if (play_game(pilot, sight, crowd, &game)) return game;
+    if (pilot->goal == GOAL_DETOUR) return (intent){roam(pilot, sight), aiming_pick(sight, ORR_ASTEROID, 0)};
+    for (orr_kind kind = 0; kind < ORR_KIND_COUNT; kind++) {
+        if (!orr_kind_describe(kind)->enemy || kind == ORR_ACTOR) continue;
+        choice enemy = aiming_pick(sight, kind, pilot->target);
+        if (enemy.made) return duel(pilot, sight, enemy);
+    }
+    if (sight->rules.pvp) {
+        choice rival = aiming_pick(sight, ORR_SHIP, pilot->target);
+        bool busy = pilot->goal == GOAL_SIEGE && rival.cost > RIVAL_STANDOFF;
+        if (rival.made && !busy) return duel(pilot, sight, rival);
+    }
+    return pilot->goal == GOAL_SIEGE ? besiege(pilot, sight) : mine(pilot, sight);
+}
+
+static bool wants_compression(pilot *pilot, const sight *sight) {
+    const orr_status *status = &sight->status;
+    return status->phase == ORR_PLAYING && status->roids > 0 && status->tick >= status->compress_ready_tick &&
+           round_age_s(sight) < COMPRESS_BEFORE_S && now_and_then(pilot, sight, COMPRESS_EVERY_S);
+}
+
+static double foresight_s(pilot *pilot, const sight *sight) {
+    if (now_and_then(pilot, sight, RECKLESS_EVERY_S)) pilot->reckless_end_tick = tick_after(sight, RECKLESS_S);
+    return sight->status.tick < pilot->reckless_end_tick ? RECKLESS_FORESIGHT_S : pilot->foresight_s;
+}
+
+orr_input pilot_think(pilot *pilot, sight *sight) {
+    orr_input input = sight->self.ship.input;
+    if (!sight->self.ship.alive) return (orr_input){.aim = input.aim};
+
+    review_goal(pilot, sight);
+    crowd crowd = {0};
+    crowd_survey(sight, pilot->target, &crowd);
+    intent intent = form_intent(pilot, sight, &crowd);
+    notice_being_stuck(pilot, sight, intent.velocity);
+    vec2 wish = crowd_evade(&crowd, sight, intent.velocity);
+    vec2 course = steering_choose_velocity(sight, wish, foresight_s(pilot, sight), &crowd.hazards);
+    steering_apply(sight, course, &input);
+
+    pilot->target = intent.target.made ? intent.target.entity.id : 0;
+    input.fire = intent.target.made && !aiming_endangers_team(sight, place_of(&intent.target.entity));
+    if (intent.target.made) {
+        input.aim = aiming_lead(sight, &intent.target.entity);
+    } else if (input.move_x != sight->self.ship.input.move_x || input.move_y != sight->self.ship.input.move_y) {
+        input.aim = aim_along(course);
+    }
+    input.compress = wants_compression(pilot, sight);
+    press_actions(pilot, sight, &crowd, &intent, &input);
+    return input;
+}

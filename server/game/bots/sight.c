@@ -1,0 +1,70 @@
+#include "server/game/bots/sight.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+
+#define THOUGHTS_PER_S 10
+
+bot_tunables bot_tunables_read(const orr_config *config) {
+    bot_tunables rules = {
+        .tick_rate = orr_config_number(config, "world.tick_rate"),
+        .width = orr_config_number(config, "world.width"),
+        .height = orr_config_number(config, "world.height"),
+        .thrust = orr_config_number(config, "ship.thrust"),
+        .max_speed = orr_config_number(config, "ship.max_speed"),
+        .bullet_life_s = orr_config_number(config, "ship.bullet_life_s"),
+        .drag_per_s = 60 * (1 - orr_config_number(config, "ship.drag")),
+        .pvp = orr_config_number(config, "ship.pvp") != 0,
+        .friendly_fire = orr_config_number(config, "ship.friendly_fire") != 0,
+        .auto_respawn = orr_config_number(config, "ship.auto_respawn") != 0,
+    };
+    rules.think_ticks = (int64_t)fmax(1, rules.tick_rate / THOUGHTS_PER_S);
+    rules.think_s = (double)rules.think_ticks / rules.tick_rate;
+    return rules;
+}
+
+void sight_refresh(sight *sight, const orr_world *world) {
+    sight->world = world;
+    sight->status = orr_world_status(world);
+    orr_actor_type type;
+    for (sight->actor_type_count = 0; orr_actor_type_at(orr_world_config(world), sight->actor_type_count, &type);) {
+        sight->actor_types =
+            mem_grow(sight->actor_types, &sight->actor_type_capacity, sight->actor_type_count + 1, sizeof type);
+        sight->actor_types[sight->actor_type_count++] = type;
+    }
+}
+
+void sight_free(sight *sight) {
+    free(sight->slots);
+    free(sight->cover_slots);
+    free(sight->actor_types);
+}
+
+view_iterator sight_query(sight *sight, orr_kind kind, vec2 reach) {
+    vec2 here = place_of(&sight->self);
+    orr_box view = orr_world_view_box(sight->world, here.x, here.y, 0);
+    vec2 low = box_clamp(view, sub2(here, reach));
+    vec2 high = box_clamp(view, add2(here, reach));
+    size_t needed = orr_world_slots(sight->world, kind) + 1;
+    sight->slots = mem_grow(sight->slots, &sight->slot_capacity, needed, sizeof *sight->slots);
+    size_t count = orr_world_view(sight->world, kind, (orr_box){low.x, low.y, high.x, high.y}, sight->slots);
+    return (view_iterator){sight, kind, count};
+}
+
+bool view_next(view_iterator *view_iterator, orr_entity *entity) {
+    if (view_iterator->left == 0) return false;
+    view_iterator->left--;
+    return orr_world_entity(view_iterator->sight->world, view_iterator->kind,
+                            view_iterator->sight->slots[view_iterator->left], entity);
+}
+
+orr_box sight_bounds(const sight *sight) {
+    const orr_status *status = &sight->status;
+    orr_box world = {0, 0, sight->rules.width, sight->rules.height};
+    if (status->arena_half == 0) return world;
+    double half = fmax(0, status->arena_half - sight->self.radius);
+    vec2 low = box_clamp(world, (vec2){status->arena_x - half, status->arena_y - half});
+    vec2 high = box_clamp(world, (vec2){status->arena_x + half, status->arena_y + half});
+    return (orr_box){low.x, low.y, high.x, high.y};
+}

@@ -1,0 +1,142 @@
+#include "server/game/bots/steering.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+#define HAZARD_MARGIN 10.0
+/* Allows for hazards that are still far off, but coming. */
+#define HAZARD_SPEED 100.0
+/* How long the ship takes to settle on a new velocity. */
+#define RESPONSE_S 0.25
+#define SKIRT_LOOKAHEAD 260.0
+#define SKIRT_TURNS 9 /* Of 20 degrees. */
+#define STICK_MAX 127
+/* Smaller movements of the stick are not worth a line in the log. */
+#define STICK_SLACK 3
+
+/* What a course costs, where flying straight against the wish costs 2. */
+#define HAZARD_COST 6.0
+#define TERRAIN_COST 3.0
+
+static void keep_if_near(hazards *near, hazard found) {
+    if (near->count == HAZARDS_MAX && found.gap >= near->items[HAZARDS_MAX - 1].gap) return;
+    if (near->count < HAZARDS_MAX) near->count++;
+    size_t at = near->count - 1;
+    for (; at > 0 && near->items[at - 1].gap > found.gap; at--) near->items[at] = near->items[at - 1];
+    near->items[at] = found;
+}
+
+/* A tumbling rock's corners reach further than its radius, but seldom all of the way. */
+static double danger_radius(const orr_entity *entity) {
+    if (entity->kind != ORR_ASTEROID) return entity->radius * M_SQRT2;
+    double hx = entity->asteroid.hx;
+    double hy = entity->asteroid.hy;
+    double hz = entity->asteroid.hz;
+    return 0.9 * sqrt(hx * hx + hy * hy + hz * hz);
+}
+
+void hazards_add(hazards *near, const sight *sight, const orr_entity *entity, double radius) {
+    vec2 offset = sub2(place_of(entity), place_of(&sight->self));
+    double reach = radius + sight->self.radius + HAZARD_MARGIN;
+    if (fabs(entity->z) < reach)
+        keep_if_near(near, (hazard){offset, velocity_of(entity), reach, length2(offset) - reach});
+}
+
+static void spot_hazards(sight *sight, orr_kind kind, double reach, hazards *near) {
+    orr_entity entity;
+    for (view_iterator seen = sight_query(sight, kind, (vec2){reach, reach}); view_next(&seen, &entity);)
+        hazards_add(near, sight, &entity, danger_radius(&entity));
+}
+
+/* From 0 for a miss, up to 1 for flying into it right now. */
+static double threat(const hazard *hazard, vec2 velocity, double foresight_s) {
+    vec2 closing = sub2(velocity, hazard->velocity);
+    double approach = dot2(hazard->offset, closing);
+    if (approach <= 0) return 0;
+    double speed_squared = dot2(closing, closing);
+    double distance_squared = dot2(hazard->offset, hazard->offset);
+    if (hazard->gap <= 0) return 0.5 + 0.5 * approach / sqrt(speed_squared * distance_squared);
+    double discriminant = approach * approach - speed_squared * (distance_squared - hazard->radius * hazard->radius);
+    if (discriminant < 0) return 0;
+    double impact_s = (approach - sqrt(discriminant)) / speed_squared;
+    return impact_s < foresight_s ? 1 - 0.7 * impact_s / foresight_s : 0;
+}
+
+typedef struct plot {
+    const sight *sight;
+    hazards near;
+    vec2 wish;
+    double foresight_s;
+    vec2 best;
+    double best_cost;
+} plot;
+
+static void consider(plot *plot, vec2 course) {
+    const sight *sight = plot->sight;
+    double cost = length2(sub2(course, plot->wish)) / sight->rules.max_speed;
+    if (cost >= plot->best_cost) return;
+
+    /* Momentum carries the ship some way along its old course. */
+    vec2 flown = add2(scale2(course, 0.7), scale2(velocity_of(&sight->self), 0.3));
+    double worst = 0;
+    for (size_t i = 0; i < plot->near.count; i++)
+        worst = fmax(worst, threat(&plot->near.items[i], flown, plot->foresight_s));
+    cost += HAZARD_COST * worst;
+    if (cost >= plot->best_cost) return;
+
+    vec2 here = place_of(&sight->self);
+    vec2 there = add2(here, scale2(course, plot->foresight_s));
+    cost += TERRAIN_COST * (1 - orr_world_clearance(sight->world, here, there));
+    if (cost >= plot->best_cost) return;
+    plot->best = course;
+    plot->best_cost = cost;
+}
+
+vec2 steering_choose_velocity(sight *sight, vec2 wish, double foresight_s, const hazards *known) {
+    /* Every 30 degrees, smallest turn first, so that most courses are dismissed before asking about terrain. */
+    static const vec2 turns[] = {
+        {1, 0},  {0.866, 0.5},  {0.866, -0.5},  {0.5, 0.866},  {0.5, -0.866},  {0, 1},
+        {0, -1}, {-0.5, 0.866}, {-0.5, -0.866}, {-0.866, 0.5}, {-0.866, -0.5}, {-1, 0},
+    };
+    double max_speed = sight->rules.max_speed;
+    if (max_speed == 0) return (vec2){0, 0};
+    plot plot = {.sight = sight,
+                 .near = *known,
+                 .wish = limit2(wish, max_speed),
+                 .foresight_s = foresight_s,
+                 .best_cost = INFINITY};
+    double reach = (max_speed + HAZARD_SPEED) * foresight_s + sight->self.radius;
+    for (orr_kind kind = 0; kind < ORR_KIND_COUNT; kind++) /* Roids are small and many, so it looks less far. */
+        if (orr_kind_describe(kind)->hazard && kind != ORR_ACTOR)
+            spot_hazards(sight, kind, kind == ORR_ROID ? reach / 2 : reach, &plot.near);
+
+    consider(&plot, plot.wish);
+    double wish_speed = length2(plot.wish);
+    vec2 ahead = with_length2(wish_speed > 0 ? plot.wish : (vec2){1, 0}, fmax(wish_speed, 0.7 * max_speed));
+    for (size_t i = 0; i < COUNT_OF(turns); i++) consider(&plot, rotate2(ahead, turns[i]));
+    return plot.best;
+}
+
+vec2 steering_skirt(const sight *sight, vec2 wish, double distance, double side) {
+    vec2 here = place_of(&sight->self), turned = wish;
+    for (int turns = 0; turns < SKIRT_TURNS; turns++) {
+        vec2 there = add2(here, with_length2(turned, fmin(distance, SKIRT_LOOKAHEAD)));
+        if (orr_world_clearance(sight->world, here, there) == 1) return turned;
+        turned = rotate2(turned, (vec2){0.94, 0.342 * side});
+    }
+    return wish;
+}
+
+void steering_apply(const sight *sight, vec2 velocity, orr_input *input) {
+    const bot_tunables *rules = &sight->rules;
+    if (rules->thrust == 0) return;
+    vec2 correction = scale2(sub2(velocity, velocity_of(&sight->self)), 1 / fmax(RESPONSE_S, rules->think_s));
+    vec2 acceleration = add2(correction, scale2(velocity, rules->drag_per_s));
+    vec2 share = limit2(acceleration, rules->thrust);
+    int64_t move_x = (int64_t)(share.x / rules->thrust * STICK_MAX);
+    int64_t move_y = (int64_t)(share.y / rules->thrust * STICK_MAX);
+    if (llabs(move_x - input->move_x) < STICK_SLACK && llabs(move_y - input->move_y) < STICK_SLACK) return;
+    input->move_x = move_x;
+    input->move_y = move_y;
+}

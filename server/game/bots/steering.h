@@ -1,0 +1,29 @@
+/* Getting there alive: turns the velocity that a pilot would like into a position of the stick. */
+#pragma once
+
+#include "server/game/bots/sight.h"
+
+#define HAZARDS_MAX 16
+
+/* Relative to the ship's place. `radius` includes the ship's own. */
+typedef struct hazard {
+    vec2 offset, velocity;
+    double radius, gap;
+} hazard;
+
+/* Nearest first. Starts as {0}. */
+typedef struct hazards {
+    hazard items[HAZARDS_MAX];
+    size_t count;
+} hazards;
+
+/* Keeps it if it is among the nearest. `radius` is how far its harm reaches. */
+void hazards_add(hazards *near, const sight *sight, const orr_entity *entity, double radius);
+
+/* The velocity most like `wish` that meets no rock, roid, terrain or one of `known` within `foresight_s`. */
+vec2 steering_choose_velocity(sight *sight, vec2 wish, double foresight_s, const hazards *known);
+/* `wish`, turned to one `side` (1 or -1) until terrain leaves the way open. Keeping to a side follows a wall to its
+ * end. */
+vec2 steering_skirt(const sight *sight, vec2 wish, double distance, double side);
+/* Sets `move_x` and `move_y` so that the ship takes on `velocity`. */
+void steering_apply(const sight *sight, vec2 velocity, orr_input *input);

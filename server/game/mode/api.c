@@ -1,0 +1,144 @@
+#include "server/game/mode/api.h"
+
+#include "base/maths.h"
+#include "base/utf8.h"
+#include "proto/json/nearest.h"
+#include "proto/json/notes.h"
+#include "server/game/mode/library.h"
+#include "server/game/mode/params.h"
+#include "server/game/mode/values.h"
+
+const orr_world *api_world(lua_State *lua, const char *what) {
+    const vm *self = vm_of(lua);
+    if (!self->loaded)
+        vm_fail(lua, "%s is for handlers, such as on.round_start; a mode is loaded before it has a world", what);
+    return self->world;
+}
+
+/* ---- cmd ---- */
+
+static void print_notes(const vm *self, const mode_command *given) {
+    problems notes = {0};
+    notes_on_command(&given->command, (place){given->at}, &notes);
+    orr_error line;
+    if (!problems_conclude(&notes, &line) && self->print) self->print(self->print_context, line.message);
+}
+
+/* Takes the last command back if it sets a param wrongly, since `pcall` may catch the error. */
+static bool check_last(const mode_code *code, mode_commands *given, orr_error *error) {
+    problems found = {0};
+    mode_check_command(code, &given->items[given->count - 1].command, (place){0}, &found);
+    if (problems_conclude(&found, error)) return true;
+    mode_commands_truncate(given, given->count - 1);
+    return false;
+}
+
+static int give_command(lua_State *lua) {
+    enum { INSTRUCTIONS = 50 };
+    orr_command_type type = (orr_command_type)lua_tointeger(lua, lua_upvalueindex(1));
+    const char *name = orr_command_schema(type)->name;
+    api_world(lua, "cmd");
+    if (lua_isnone(lua, 1)) lua_newtable(lua);
+    if (!lua_istable(lua, 1)) vm_fail(lua, "cmd.%s takes a table of fields: cmd.%s{...}", name, name);
+    vm_charge(lua, INSTRUCTIONS);
+    const buffer *fields = values_pack_argument(lua, 1, &(value_rules){name, MODE_TABLE_BYTES_MAX});
+    char at[MODE_PLACE_SIZE];
+    vm_place(lua, at);
+    orr_error error;
+    mode_commands *given = &vm_of(lua)->data->commands;
+    if (!mode_commands_add(given, type, fields, at, &error) || !check_last(vm_of(lua)->code, given, &error))
+        vm_fail(lua, "%s", error.message);
+    print_notes(vm_of(lua), &given->items[given->count - 1]);
+    return 0;
+}
+
+static int refuse_command(lua_State *lua) {
+    nearest search = {.wanted = library_to_text(lua, 2, NULL)};
+    for (orr_command_type type = 0; orr_command_schema(type); type++)
+        nearest_offer(&search, orr_command_schema(type)->name);
+    vm_fail(lua, "unknown command '%.80s'%s", search.wanted, search.hint);
+}
+
+static void open_commands(lua_State *lua) {
+    lua_newtable(lua);
+    for (orr_command_type type = 0; orr_command_schema(type); type++) {
+        lua_pushinteger(lua, type);
+        lua_pushcclosure(lua, give_command, 1);
+        lua_setfield(lua, -2, orr_command_schema(type)->name);
+    }
+    lua_newtable(lua);
+    lua_pushcfunction(lua, refuse_command);
+    lua_setfield(lua, -2, "__index");
+    lua_setmetatable(lua, -2);
+    lua_setglobal(lua, "cmd");
+}
+
+/* ---- after ---- */
+
+static const char *timer_name(const vm_handler *handler) {
+    static const char prefix[] = "timer.";
+    return strncmp(handler->name, prefix, strlen(prefix)) == 0 ? handler->name + strlen(prefix) : NULL;
+}
+
+vm_handler *api_find_timer(const vm *self, const char *name) {
+    for (size_t i = 0; i < self->handler_count; i++) {
+        const char *own = timer_name(&self->handlers[i]);
+        if (own && strcmp(own, name) == 0) return &self->handlers[i];
+    }
+    return NULL;
+}
+
+static int after(lua_State *lua) {
+    const orr_world *world = api_world(lua, "after");
+    const vm *self = vm_of(lua);
+    double seconds = luaL_checknumber(lua, 1);
+    const char *name = luaL_checkstring(lua, 2);
+    luaL_argcheck(lua, seconds >= 0 && seconds <= 1e9, 1, "choose 0 to 1e9 seconds");
+    if (!api_find_timer(self, name)) {
+        nearest search = {.wanted = name};
+        for (size_t i = 0; i < self->handler_count; i++)
+            if (timer_name(&self->handlers[i])) nearest_offer(&search, timer_name(&self->handlers[i]));
+        vm_fail(lua, "there is no function timer.%.80s%s", name, search.hint);
+    }
+    const buffer none = {0};
+    const value_rules rules = {"the timer's data", MODE_TIMER_BYTES_MAX, .read_back = true};
+    const buffer *data = lua_isnoneornil(lua, 3) ? &none : values_pack_argument(lua, 3, &rules);
+    int64_t ticks = round_int(seconds * orr_config_number(orr_world_config(world), "world.tick_rate"));
+    orr_error error;
+    vm_charge(lua, 50);
+    if (!mode_timers_add(self->data, orr_world_tick(world) + most_int(ticks, 1), name, data, &error))
+        vm_fail(lua, "%s", error.message);
+    return 0;
+}
+
+/* ---- report and print ---- */
+
+static int report(lua_State *lua) {
+    api_world(lua, "report");
+    luaL_checktype(lua, 1, LUA_TTABLE);
+    const buffer *packed = values_pack_argument(lua, 1, &(value_rules){"report", MODE_TABLE_BYTES_MAX});
+    buffer *kept = &vm_of(lua)->data->report;
+    kept->size = 0;
+    buffer_append(kept, packed->data, packed->size);
+    return 0;
+}
+
+static int print(lua_State *lua) {
+    const vm *self = vm_of(lua);
+    char at[MODE_PLACE_SIZE], line[1024];
+    vm_charge(lua, 500);
+    vm_place(lua, at);
+    size_t size = (size_t)snprintf(line, sizeof line, "%s:", at);
+    for (int i = 1; i <= lua_gettop(lua) && size < sizeof line; i++, lua_pop(lua, 1))
+        size += (size_t)snprintf(line + size, sizeof line - size, " %.1000s", library_to_text(lua, i, NULL));
+    utf8_make_printable(line);
+    if (self->print) self->print(self->print_context, line);
+    return 0;
+}
+
+void api_open(lua_State *lua) {
+    open_commands(lua);
+    lua_register(lua, "after", after);
+    lua_register(lua, "report", report);
+    lua_register(lua, "print", print);
+}

@@ -1,0 +1,318 @@
+/* `world`: what a mode may read. An entity is a new table each time, and lists of them are in id order, because slots
+ * may be numbered otherwise in a world that has been restored. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "proto/json/keys.h"
+#include "proto/json/nearest.h"
+#include "server/game/mode/api.h"
+#include "server/game/mode/values.h"
+
+/* ---- Members ---- */
+
+#define ENTITY(name, form) \
+    { #name, ORR_WIRE_##form, offsetof(orr_entity, name) }
+#define SHIP(name, form) \
+    { #name, ORR_WIRE_##form, offsetof(orr_entity, ship.name) }
+#define ACTOR(key, name, form) \
+    { key, ORR_WIRE_##form, offsetof(orr_entity, actor.name) }
+#define STATUS(name, form) \
+    { #name, ORR_WIRE_##form, offsetof(orr_status, name) }
+
+static const orr_wire_field entity_members[] = {
+    ENTITY(id, INT), ENTITY(x, REAL), ENTITY(y, REAL), ENTITY(vx, REAL), ENTITY(vy, REAL), ENTITY(radius, REAL),
+};
+
+/* Besides those that the kind describes itself. */
+static const orr_wire_field ship_members[] = {
+    SHIP(user, TEXT), SHIP(bot, FLAG),    SHIP(heading, REAL), SHIP(xp, INT),
+    SHIP(score, INT), SHIP(talents, INT), SHIP(deaths, INT),   SHIP(pickups, INT),
+};
+
+/* In place of those, where the type is a number. */
+static const orr_wire_field actor_members[] = {
+    ACTOR("type", name, TEXT), ACTOR("team", team, INT),      ACTOR("tag", tag, INT),      ACTOR("target", target, INT),
+    ACTOR("hp", hp, REAL),     ACTOR("max_hp", max_hp, REAL), ACTOR("speed", speed, REAL),
+};
+
+static const orr_wire_field status_members[] = {
+    STATUS(tick, INT),     STATUS(round, INT),    STATUS(phase_start_tick, INT), STATUS(phase_end_tick, INT),
+    STATUS(roids, INT),    STATUS(talents, INT),  STATUS(integrity, REAL),       STATUS(ring_multiplier, REAL),
+    STATUS(arena_x, REAL), STATUS(arena_y, REAL), STATUS(arena_half, REAL),
+};
+
+/* A choice is text, as it is in the kind's table in a dump. */
+static orr_value choice_of(const orr_entity *entity, const orr_wire_field *member, unsigned choice) {
+    const orr_schema *table = orr_state_schema_find(orr_kind_describe(entity->kind)->plural);
+    const orr_field *field = table ? orr_schema_find(table, member->name) : NULL;
+    if (field && field->choices) return (orr_value){ORR_TEXT, .text = field->choices[choice]};
+    return (orr_value){ORR_INT, .integer = choice};
+}
+
+/* Inlined, it makes GCC warn of each case for which the struct has no member of that type. */
+__attribute__((noinline)) static orr_value member_of(const void *whole, const orr_wire_field *member) {
+    const void *at = (const char *)whole + member->offset;
+    switch (member->form) {
+    case ORR_WIRE_REAL:
+        return (orr_value){ORR_REAL, .real = *(const double *)at};
+    case ORR_WIRE_INT:
+        return (orr_value){ORR_INT, .integer = *(const int64_t *)at};
+    case ORR_WIRE_FLAG:
+        return (orr_value){ORR_BOOL, .boolean = *(const bool *)at};
+    case ORR_WIRE_TEXT:
+        return (orr_value){ORR_TEXT, .text = *(const char *const *)at};
+    case ORR_WIRE_ENUM:
+        return choice_of(whole, member, *(const unsigned *)at);
+    default:
+        return (orr_value){ORR_NONE};
+    }
+}
+
+static void set_members(lua_State *lua, const void *whole, const orr_wire_field *members, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        values_push(lua, member_of(whole, &members[i]));
+        lua_setfield(lua, -2, members[i].name);
+    }
+}
+
+void api_entity_layout(orr_kind kind, orr_wire_layout parts[API_ENTITY_PARTS]) {
+    parts[0] = (orr_wire_layout){entity_members, COUNT_OF(entity_members)};
+    parts[1] = orr_kind_describe(kind)->status;
+    if (kind == ORR_ACTOR) parts[1] = (orr_wire_layout){actor_members, COUNT_OF(actor_members)};
+    parts[2] = (orr_wire_layout){ship_members, kind == ORR_SHIP ? COUNT_OF(ship_members) : 0};
+}
+
+orr_wire_layout api_status_layout(void) {
+    return (orr_wire_layout){status_members, COUNT_OF(status_members)};
+}
+
+static void push_entity(lua_State *lua, const orr_entity *entity) {
+    orr_wire_layout parts[API_ENTITY_PARTS];
+    api_entity_layout(entity->kind, parts);
+    size_t count = parts[0].count + parts[1].count + parts[2].count;
+    vm_charge(lua, 4 * (double)count);
+    lua_createtable(lua, 0, (int)count);
+    for (size_t i = 0; i < API_ENTITY_PARTS; i++) set_members(lua, entity, parts[i].fields, parts[i].count);
+}
+
+/* ---- Searches ---- */
+
+typedef struct found {
+    int64_t id;
+    uint32_t slot;
+} found;
+
+/* Room in the vm's scratch for every slot of a kind. */
+static uint32_t *room_for_slots(lua_State *lua, orr_kind kind) {
+    buffer *scratch = &vm_of(lua)->scratch;
+    scratch->size = 0;
+    return (void *)buffer_reserve(scratch, (orr_world_slots(api_world(lua, "world"), kind) + 1) * sizeof(found));
+}
+
+static int push_slots(lua_State *lua, orr_kind kind, const uint32_t *slots, size_t count) {
+    vm_charge(lua, 20);
+    lua_createtable(lua, (int)count, 0);
+    for (size_t i = 0; i < count; i++) {
+        orr_entity entity;
+        orr_world_entity(vm_of(lua)->world, kind, slots[i], &entity);
+        push_entity(lua, &entity);
+        lua_rawseti(lua, -2, (lua_Integer)i + 1);
+    }
+    return 1;
+}
+
+static int by_id(const void *a, const void *b) {
+    int64_t first = ((const found *)a)->id, second = ((const found *)b)->id;
+    return (first > second) - (first < second);
+}
+
+/* Of a kind; and for actors of one type, unless that is NULL. */
+static size_t find_all(lua_State *lua, orr_kind kind, const char *type, uint32_t *slots) {
+    const orr_world *world = vm_of(lua)->world;
+    size_t count = 0, slot_count = orr_world_slots(world, kind);
+    found *items = (void *)slots;
+    vm_charge(lua, 2 * (double)slot_count);
+    orr_entity entity;
+    bool sorted = true;
+    for (uint32_t slot = 0; slot < slot_count; slot++) {
+        if (!orr_world_entity(world, kind, slot, &entity) || (type && strcmp(entity.actor.name, type) != 0)) continue;
+        sorted &= count == 0 || items[count - 1].id < entity.id;
+        items[count++] = (found){entity.id, slot};
+    }
+    if (!sorted) qsort(items, count, sizeof *items, by_id);
+    for (size_t i = 0; i < count; i++) memmove(&slots[i], &items[i].slot, sizeof *slots);
+    return count;
+}
+
+static const char *type_argument(lua_State *lua, orr_kind kind, int index) {
+    if (lua_isnoneornil(lua, index)) return NULL;
+    luaL_argcheck(lua, kind == ORR_ACTOR, index, "only actors have types");
+    nearest search = {.wanted = luaL_checkstring(lua, index)};
+    const orr_config *config = orr_world_config(api_world(lua, "world"));
+    orr_actor_type type;
+    for (size_t i = 0; orr_actor_type_at(config, i, &type); i++)
+        if (strcmp(type.name, search.wanted) == 0) return search.wanted;
+    for (size_t i = 0; orr_actor_type_at(config, i, &type); i++) nearest_offer(&search, type.name);
+    vm_fail(lua, "unknown type of actor '%.80s'%s", search.wanted, search.hint);
+}
+
+static orr_kind kind_argument(lua_State *lua, int index) {
+    nearest search = {.wanted = luaL_optstring(lua, index, "ship")};
+    for (orr_kind kind = 0; orr_kind_name(kind); kind++) {
+        if (!strcmp(search.wanted, orr_kind_name(kind)) || !strcmp(search.wanted, orr_kind_describe(kind)->plural))
+            return kind;
+        nearest_offer(&search, orr_kind_name(kind));
+    }
+    vm_fail(lua, "unknown kind '%.80s'%s", search.wanted, search.hint);
+}
+
+/* ---- The functions ---- */
+
+static int world_tick(lua_State *lua) {
+    lua_pushinteger(lua, orr_world_tick(api_world(lua, "world")));
+    return 1;
+}
+
+static int world_status(lua_State *lua) {
+    orr_status status = orr_world_status(api_world(lua, "world"));
+    vm_charge(lua, 50);
+    lua_createtable(lua, 0, COUNT_OF(status_members) + 1);
+    set_members(lua, &status, status_members, COUNT_OF(status_members));
+    lua_pushstring(lua, status.phase == ORR_PLAYING ? "playing" : "intermission");
+    lua_setfield(lua, -2, "phase");
+    return 1;
+}
+
+static int world_tunable(lua_State *lua) {
+    const char *key = luaL_checkstring(lua, 1);
+    orr_value value = orr_config_get(orr_world_config(api_world(lua, "world")), key);
+    vm_charge(lua, 50 + (double)value.count);
+    if (value.type == ORR_NONE) {
+        problems found = {0};
+        orr_error error;
+        error_set(&error, "this world has no '%.80s'", key);
+        if (!json_find_tunable(key, (place){0}, &found)) problems_to_error(&found, &error);
+        problems_free(&found);
+        vm_charge(lua, 10000);
+        vm_fail(lua, "%s", error.message);
+    }
+    values_push(lua, value);
+    return 1;
+}
+
+static orr_kind own_kind(lua_State *lua) {
+    return (orr_kind)lua_tointeger(lua, lua_upvalueindex(1));
+}
+
+static int world_one(lua_State *lua) {
+    const orr_world *world = api_world(lua, "world");
+    orr_kind kind = own_kind(lua);
+    if (kind != ORR_SHIP && kind != ORR_ACTOR) vm_charge(lua, (double)orr_world_slots(world, kind));
+    orr_entity entity;
+    if (orr_world_find(world, kind, luaL_checkinteger(lua, 1), &entity))
+        push_entity(lua, &entity);
+    else
+        lua_pushnil(lua);
+    return 1;
+}
+
+static int world_all(lua_State *lua) {
+    orr_kind kind = own_kind(lua);
+    const char *type = type_argument(lua, kind, 1);
+    uint32_t *slots = room_for_slots(lua, kind);
+    return push_slots(lua, kind, slots, find_all(lua, kind, type, slots));
+}
+
+static int world_count(lua_State *lua) {
+    orr_kind kind = kind_argument(lua, 1);
+    const char *type = type_argument(lua, kind, 2);
+    const orr_world *world = api_world(lua, "world");
+    size_t count = kind == ORR_ROID ? (size_t)orr_world_status(world).roids : orr_world_slots(world, kind);
+    lua_pushinteger(lua, (lua_Integer)(type ? find_all(lua, kind, type, room_for_slots(lua, kind)) : count));
+    return 1;
+}
+
+static double coordinate_argument(lua_State *lua, int index) {
+    double number = luaL_checknumber(lua, index);
+    luaL_argcheck(lua, fabs(number) <= 1e9, index, "choose -1e9 to 1e9");
+    return number;
+}
+
+static int world_in_circle(lua_State *lua) {
+    orr_point centre = {coordinate_argument(lua, 1)};
+    centre.y = coordinate_argument(lua, 2);
+    double radius = coordinate_argument(lua, 3);
+    orr_kind kind = kind_argument(lua, 4);
+    uint32_t *slots = room_for_slots(lua, kind);
+    return push_slots(lua, kind, slots, orr_world_in_circle(vm_of(lua)->world, kind, centre, radius, slots));
+}
+
+static int world_in_zone(lua_State *lua) {
+    const orr_world *world = api_world(lua, "world");
+    int64_t zone =
+        lua_isinteger(lua, 1) ? lua_tointeger(lua, 1) : orr_world_zone_named(world, luaL_checkstring(lua, 1));
+    orr_kind kind = kind_argument(lua, 2);
+    uint32_t *slots = room_for_slots(lua, kind);
+    return push_slots(lua, kind, slots, orr_world_in_zone(world, kind, zone, slots));
+}
+
+static void set_integer(lua_State *lua, const char *key, int64_t value) {
+    lua_pushinteger(lua, value);
+    lua_setfield(lua, -2, key);
+}
+
+static int world_teams(lua_State *lua) {
+    orr_team teams[ORR_TEAM_MAX];
+    size_t count = orr_world_teams(api_world(lua, "world"), teams);
+    vm_charge(lua, 100 + 12 * (double)count);
+    lua_createtable(lua, (int)count, 0);
+    for (size_t i = 0; i < count; i++) {
+        lua_createtable(lua, 0, 3);
+        set_integer(lua, "team", teams[i].team);
+        set_integer(lua, "score", teams[i].score);
+        set_integer(lua, "ships", teams[i].ships);
+        lua_rawseti(lua, -2, (lua_Integer)i + 1);
+    }
+    return 1;
+}
+
+static int world_clearance(lua_State *lua) {
+    double numbers[4];
+    for (int i = 0; i < 4; i++) numbers[i] = coordinate_argument(lua, i + 1);
+    vm_charge(lua, 200);
+    lua_pushnumber(lua, orr_world_clearance(api_world(lua, "world"), (orr_point){numbers[0], numbers[1]},
+                                            (orr_point){numbers[2], numbers[3]}));
+    return 1;
+}
+
+static int refuse_read(lua_State *lua) {
+    nearest search = {.wanted = luaL_checkstring(lua, 2)};
+    for (lua_pushnil(lua); lua_next(lua, 1); lua_pop(lua, 1))
+        if (lua_type(lua, -2) == LUA_TSTRING) nearest_offer(&search, lua_tostring(lua, -2));
+    vm_fail(lua, "world has no '%.80s'%s", search.wanted, search.hint);
+}
+
+void api_open_world(lua_State *lua) {
+    static const luaL_Reg functions[] = {
+        {"tick", world_tick},   {"status", world_status},       {"tunable", world_tunable},
+        {"teams", world_teams}, {"in_zone", world_in_zone},     {"clearance", world_clearance},
+        {"count", world_count}, {"in_circle", world_in_circle}, {0},
+    };
+    lua_newtable(lua);
+    luaL_setfuncs(lua, functions, 0);
+    for (orr_kind kind = 0; orr_kind_name(kind); kind++) {
+        lua_pushinteger(lua, kind);
+        lua_pushcclosure(lua, world_one, 1);
+        lua_setfield(lua, -2, orr_kind_name(kind));
+        /* Where the plural is the same word, as for terrain, the list takes the name. */
+        lua_pushinteger(lua, kind);
+        lua_pushcclosure(lua, world_all, 1);
+        lua_setfield(lua, -2, orr_kind_describe(kind)->plural);
+    }
+    lua_newtable(lua);
+    lua_pushcfunction(lua, refuse_read);
+    lua_setfield(lua, -2, "__index");
+    lua_setmetatable(lua, -2);
+    lua_setglobal(lua, "world");
+}

@@ -1,0 +1,220 @@
+#include "server/game/mode/data.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "base/utf8.h"
+#include "proto/json/packed.h"
+#include "proto/json/value.h"
+
+/* ---- Commands ---- */
+
+/* By way of a JSON tree, so that a command has one reader and one set of messages wherever it comes from. */
+static bool read_fields(const buffer *fields, arena *memory, orr_command *command, orr_error *error) {
+    unpacker unpacker = {0};
+    msgpack_object table;
+    if (!unpack(&unpacker, fields->data, fields->size, &table, error)) {
+        unpacker_free(&unpacker);
+        return false;
+    }
+    arena scratch = {0};
+    problems found = {0};
+    json_node *object = json_from_packed(&table, PACKED_PLAIN, (place){0}, &scratch);
+    if (object->type == JSON_ARRAY && object->count == 0) object->type = JSON_OBJECT;
+    bool read = object->type == JSON_OBJECT
+                    ? json_read_command_fields(object, NULL, memory, command, &found)
+                    : PROBLEM(&found, (place){0}, "%s takes named fields", orr_command_schema(command->type)->name);
+    if (!read) problems_to_error(&found, error);
+    problems_free(&found);
+    arena_free(&scratch);
+    unpacker_free(&unpacker);
+    return read;
+}
+
+bool mode_commands_add(mode_commands *list, orr_command_type type, const buffer *fields, const char *at,
+                       orr_error *error) {
+    if (list->count == MODE_COMMANDS_MAX || list->bytes + fields->size > MODE_TICK_BYTES_MAX)
+        return FAIL(error, "too many commands; the limit is %d in a tick, of %zu bytes in all", MODE_COMMANDS_MAX,
+                    MODE_TICK_BYTES_MAX);
+    size_t new_rounds = 0;
+    for (size_t i = 0; type == ORR_CMD_NEW_ROUND && i < list->count; i++)
+        new_rounds += list->items[i].command.type == type;
+    if (new_rounds == MODE_NEW_ROUNDS_MAX)
+        return FAIL(error, "too many new_round commands; the limit is %d in a tick", MODE_NEW_ROUNDS_MAX);
+    mode_command item = {orr_command_new(type), .fields_size = fields->size};
+    if (!read_fields(fields, &list->memory, &item.command, error)) return false;
+    item.at = arena_text(&list->memory, at, strlen(at));
+    item.fields = memcpy(arena_alloc(&list->memory, fields->size, 1), fields->data, fields->size);
+    list->items = mem_grow(list->items, &list->capacity, list->count + 1, sizeof item);
+    list->items[list->count++] = item;
+    list->bytes += fields->size;
+    return true;
+}
+
+void mode_commands_truncate(mode_commands *list, size_t count) {
+    while (list->count > count) list->bytes -= list->items[--list->count].fields_size;
+    if (count == 0) arena_free(&list->memory);
+}
+
+void mode_commands_free(mode_commands *list) {
+    arena_free(&list->memory);
+    free(list->items);
+    *list = (mode_commands){0};
+}
+
+/* ---- Timers ---- */
+
+bool mode_timers_add(mode_data *self, int64_t tick, const char *name, const buffer *data, orr_error *error) {
+    size_t waiting = self->timer_count;
+    for (size_t i = 0; self->timer_count >= MODE_TIMERS_MAX && i < self->timer_count; i++)
+        waiting -= self->timers[i].over;
+    if (waiting >= MODE_TIMERS_MAX) return FAIL(error, "too many timers; the limit is %d", MODE_TIMERS_MAX);
+    self->timers = mem_grow(self->timers, &self->timer_capacity, self->timer_count + 1, sizeof *self->timers);
+    mode_timer *timer = &self->timers[self->timer_count++];
+    *timer = (mode_timer){tick};
+    snprintf(timer->name, sizeof timer->name, "%s", name);
+    buffer_append(&timer->data, data->data, data->size);
+    return true;
+}
+
+void mode_timers_remove_over(mode_data *self) {
+    size_t kept = 0;
+    for (size_t i = 0; i < self->timer_count; i++) {
+        if (self->timers[i].over)
+            buffer_free(&self->timers[i].data);
+        else if (kept++ != i)
+            self->timers[kept - 1] = self->timers[i];
+    }
+    self->timer_count = kept;
+}
+
+/* ---- Saving ---- */
+
+static void save_value(buffer *out, const uint8_t *packed, size_t size) {
+    unpacker unpacker = {0};
+    msgpack_object value;
+    orr_error ignored;
+    if (size > 0 && unpack(&unpacker, packed, size, &value, &ignored))
+        packed_write_sorted(out, &value);
+    else
+        pack_nil(out);
+    unpacker_free(&unpacker);
+}
+
+static void save_timers(buffer *out, const mode_data *self) {
+    pack_list map = {0};
+    pack_array(out, self->timer_count);
+    for (size_t i = 0; i < self->timer_count; i++) {
+        const mode_timer *timer = &self->timers[i];
+        pack_int(pack_key(&map, "tick"), timer->tick);
+        pack_text(pack_key(&map, "name"), timer->name);
+        save_value(pack_key(&map, "data"), timer->data.data, timer->data.size);
+        pack_list_as_map(out, &map);
+    }
+    pack_list_free(&map);
+}
+
+static void save_commands(buffer *out, const mode_commands *list) {
+    pack_list map = {0};
+    pack_array(out, list->count);
+    for (size_t i = 0; i < list->count; i++) {
+        const mode_command *item = &list->items[i];
+        pack_text(pack_key(&map, "cmd"), orr_command_schema(item->command.type)->name);
+        pack_text(pack_key(&map, "at"), item->at);
+        save_value(pack_key(&map, "fields"), item->fields, item->fields_size);
+        pack_list_as_map(out, &map);
+    }
+    pack_list_free(&map);
+}
+
+void mode_data_save(const mode_data *self, const char *name, buffer *out) {
+    char random[24]; /* As text, which survives any reader of a dump. */
+    snprintf(random, sizeof random, "%" PRIu64, self->random);
+    pack_list map = {0};
+    pack_text(pack_key(&map, "name"), name);
+    buffer *state = pack_key(&map, "state");
+    size_t start = state->size;
+    save_value(state, self->state.data, self->state.size);
+    if (state->size == start + 1) { /* An empty one is still an object, for whoever reads a dump. */
+        state->size = start;
+        pack_map(state, 0);
+    }
+    save_value(pack_key(&map, "report"), self->report.data, self->report.size);
+    pack_text(pack_key(&map, "random"), random);
+    save_timers(pack_key(&map, "timers"), self);
+    save_commands(pack_key(&map, "commands"), &self->commands);
+    pack_list_as_map(out, &map);
+    pack_list_free(&map);
+}
+
+/* ---- Restoring ---- */
+
+static bool restore_value(const msgpack_object *map, const char *key, size_t limit, buffer *out, orr_error *error) {
+    out->size = 0;
+    if (!unpack_is_nil(unpack_key(map, key))) packed_write_sorted(out, unpack_key(map, key));
+    return out->size <= limit || FAIL(error, "its %s has %zu bytes; the limit is %zu", key, out->size, limit);
+}
+
+static bool restore_text(const msgpack_object *map, const char *key, char *text, size_t size, orr_error *error) {
+    return (unpack_text(unpack_key(map, key), text, size) && utf8_is_printable(text)) ||
+           FAIL(error, "its %s is not text of up to %zu bytes", key, size - 1);
+}
+
+static bool restore_timer(mode_data *self, const msgpack_object *map, buffer *scratch, orr_error *error) {
+    int64_t tick;
+    char name[MODE_NAME_SIZE];
+    if (!unpack_int(unpack_key(map, "tick"), 0, INT64_MAX, &tick)) return FAIL(error, "a timer has no tick");
+    return (restore_text(map, "name", name, sizeof name, error) &&
+            restore_value(map, "data", MODE_TIMER_BYTES_MAX, scratch, error) &&
+            mode_timers_add(self, tick, name, scratch, error)) ||
+           FAIL_AT(error, "a timer");
+}
+
+static bool restore_command(mode_data *self, const msgpack_object *map, buffer *scratch, orr_error *error) {
+    char name[MODE_NAME_SIZE], at[MODE_PLACE_SIZE];
+    orr_command_type type;
+    return (restore_text(map, "cmd", name, sizeof name, error) && restore_text(map, "at", at, sizeof at, error) &&
+            (orr_command_find(name, &type) || FAIL(error, "there is no '%s'", name)) &&
+            restore_value(map, "fields", MODE_TABLE_BYTES_MAX, scratch, error) &&
+            (scratch->size > 0 || FAIL(error, "it has no fields")) &&
+            mode_commands_add(&self->commands, type, scratch, at, error)) ||
+           FAIL_AT(error, "a command");
+}
+
+static bool restore_map(mode_data *self, const msgpack_object *map, buffer *scratch, orr_error *error) {
+    char random[24] = "0";
+    if (!restore_value(map, "state", MODE_STATE_BYTES_MAX, &self->state, error) ||
+        !restore_value(map, "report", MODE_TABLE_BYTES_MAX, &self->report, error) ||
+        (!unpack_is_nil(unpack_key(map, "random")) && !restore_text(map, "random", random, sizeof random, error)))
+        return false;
+    self->random = strtoull(random, NULL, 10);
+    const msgpack_object *timers = unpack_key(map, "timers"), *commands = unpack_key(map, "commands");
+    for (size_t i = 0; i < unpack_count(timers); i++)
+        if (!restore_timer(self, unpack_item(timers, i), scratch, error)) return false;
+    for (size_t i = 0; i < unpack_count(commands); i++)
+        if (!restore_command(self, unpack_item(commands, i), scratch, error)) return false;
+    return self->state.size > 0 || FAIL(error, "it has no state");
+}
+
+bool mode_data_restore(mode_data *self, const buffer *saved, orr_error *error) {
+    const size_t limit = 16 * MODE_STATE_BYTES_MAX; /* More than all of the other limits come to. */
+    if (saved->size > limit) return FAIL(error, "it has %zu bytes; the limit is %zu", saved->size, limit);
+    unpacker unpacker = {0};
+    msgpack_object map;
+    buffer scratch = {0};
+    bool read = unpack(&unpacker, saved->data, saved->size, &map, error) && restore_map(self, &map, &scratch, error);
+    buffer_free(&scratch);
+    unpacker_free(&unpacker);
+    return read;
+}
+
+void mode_data_free(mode_data *self) {
+    for (size_t i = 0; i < self->timer_count; i++) buffer_free(&self->timers[i].data);
+    free(self->timers);
+    buffer_free(&self->state);
+    buffer_free(&self->report);
+    mode_commands_free(&self->commands);
+    *self = (mode_data){0};
+}

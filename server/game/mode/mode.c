@@ -1,0 +1,187 @@
+#include "server/game/mode/mode.h"
+
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "proto/json/dump.h"
+#include "proto/pack/pack.h"
+#include "server/game/mode/handlers.h"
+#include "server/game/mode/saved_diff.h"
+
+struct mode {
+    mode_code *code;
+    handlers handlers;
+    mode_data data;
+    mode_commands given; /* The match borrows from these until it has logged the step. */
+    buffer round_report;
+    bool round_ended;
+    mode_listener listener;
+    bool paranoid;
+};
+
+static void tell(const mode *self, mode_message kind, const char *message) {
+    if (self->listener.hear) self->listener.hear(self->listener.context, kind, message);
+}
+
+static void tell_printed(void *self, const char *line) {
+    tell(self, MODE_PRINTED, line);
+}
+
+static void tell_mistake(void *self, const char *message) {
+    tell(self, MODE_MISTAKE, message);
+}
+
+/* On failure, any Lua state that it had stays. */
+static bool start_lua(mode *self, bool quietly, orr_error *error) {
+    handlers fresh = {vm_create(self->code)};
+    fresh.vm->print_context = self;
+    fresh.vm->print = quietly ? NULL : tell_printed;
+    bool started = handlers_open(&fresh, &self->data, error);
+    fresh.vm->print = tell_printed;
+    handlers_close(started ? &self->handlers : &fresh);
+    if (started) self->handlers = fresh;
+    return started;
+}
+
+static bool begin_anew(mode *self, const mode_code *code, const orr_world *world, orr_error *error) {
+    /* Apart from the world's streams, which start at the seed and count up. */
+    self->data.random = ~orr_config_get(orr_world_config(world), "world.seed").bits;
+    if (orr_world_tick(world) == 0) return true;
+    buffer fields = {0};
+    pack_map(&fields, 0);
+    bool added = mode_commands_add(&self->data.commands, ORR_CMD_NEW_ROUND, &fields, mode_code_name(code), error);
+    buffer_free(&fields);
+    return added;
+}
+
+mode *mode_open(mode_code *code, const orr_world *world, const buffer *saved, mode_listener listener,
+                orr_error *error) {
+    mode *self = mem_alloc(1, sizeof *self);
+    self->code = mode_code_hold(code);
+    self->listener = listener;
+    bool has_data = saved && saved->size > 0
+                        ? mode_data_restore(&self->data, saved, error) || FAIL_AT(error, "the saved mode is refused")
+                        : begin_anew(self, code, world, error);
+    if (has_data && start_lua(self, false, error)) return self;
+    mode_close(self);
+    return NULL;
+}
+
+void mode_close(mode *self) {
+    if (!self) return;
+    handlers_close(&self->handlers);
+    mode_code_release(self->code);
+    mode_data_free(&self->data);
+    mode_commands_free(&self->given);
+    buffer_free(&self->round_report);
+    free(self);
+}
+
+void mode_listen(mode *self, mode_listener listener) {
+    self->listener = listener;
+}
+
+void mode_be_paranoid(mode *self) {
+    self->paranoid = true;
+}
+
+/* ---- A step ---- */
+
+static void react(mode *self, const orr_world *world, const orr_result *results, state_trail *trail) {
+    mode_commands spare = self->given;
+    self->given = self->data.commands;
+    self->data.commands = spare;
+    mode_commands_truncate(&self->data.commands, 0);
+
+    orr_events events = orr_world_events(world);
+    self->round_ended = false;
+    for (size_t i = 0; i < events.count; i++) self->round_ended |= events.items[i].type == ORR_EVENT_ROUND_OVER;
+    handled_step step = {&self->given, results, tell_mistake, self, &self->round_report, trail};
+    handlers_run(&self->handlers, world, &step);
+
+    /* Whatever filled the memory may be held by a local, where it would fail every handler from now on. */
+    orr_error error;
+    if (step.out_of_memory && !start_lua(self, true, &error)) tell_mistake(self, error.message);
+}
+
+static void react_beside_copy(mode *self, const orr_world *world, const orr_result *results) {
+    buffer own = {0}, copied = {0};
+    orr_error error;
+    mode_save(self, &own);
+    mode *copy = mode_open(self->code, world, &own, (mode_listener){0}, &error);
+    state_trail own_trail = {0}, copied_trail = {0};
+    react(self, world, results, &own_trail);
+    if (copy) {
+        react(copy, world, results, &copied_trail);
+        own.size = 0;
+        mode_save(self, &own);
+        mode_save(copy, &copied);
+    }
+    if (copy && !buffer_equal(&own, &copied))
+        saved_diff_describe(self->code, &own, &copied, state_trail_parting(&own_trail, &copied_trail), &error);
+    if (!copy || !buffer_equal(&own, &copied)) tell(self, MODE_UNREPEATABLE, error.message);
+    mode_close(copy);
+    free(own_trail.calls);
+    free(copied_trail.calls);
+    buffer_free(&own);
+    buffer_free(&copied);
+}
+
+static void gather(void *context, match *match) {
+    const mode_commands *waiting = mode_commands_waiting(context);
+    for (size_t i = 0; i < waiting->count; i++) match_submit(match, &waiting->items[i].command);
+}
+
+static void stepped(void *context, const match *match, const orr_result *results) {
+    mode *self = context;
+    if (self->paranoid)
+        react_beside_copy(self, match->world, results);
+    else
+        react(self, match->world, results, NULL);
+}
+
+static void save_for_log(const void *context, buffer *source, buffer *saved) {
+    if (source) mode_code_pack(mode_code_of(context), source);
+    mode_save(context, saved);
+}
+
+orrlog_mode_saver mode_saver(const mode *self) {
+    return (orrlog_mode_saver){self ? save_for_log : NULL, self};
+}
+
+void mode_attach(mode *self, match *match) {
+    match->mode = (match_mode){{gather, stepped, self}, mode_saver(self)};
+}
+
+void mode_observe(mode *self, const orr_world *world) {
+    react(self, world, NULL, NULL);
+}
+
+/* ---- Reading ---- */
+
+mode_code *mode_code_of(const mode *self) {
+    return self->code;
+}
+
+const mode_commands *mode_commands_given(const mode *self) {
+    return &self->given;
+}
+
+const mode_commands *mode_commands_waiting(const mode *self) {
+    return &self->data.commands;
+}
+
+const buffer *mode_report(const mode *self) {
+    return self->round_ended ? &self->round_report : &self->data.report;
+}
+
+void mode_save(const mode *self, buffer *out) {
+    mode_data_save(&self->data, mode_code_name(self->code), out);
+}
+
+void mode_write_dump(const mode *self, json_writer *json, const char *key, orr_world *world) {
+    buffer saved = {0};
+    if (self) mode_save(self, &saved);
+    json_write_dump_with(json, key, world, &saved);
+    buffer_free(&saved);
+}

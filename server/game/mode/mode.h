@@ -1,0 +1,50 @@
+/* A running mode: a source of commands for a match, which reacts to each step with commands for the next.
+ * It belongs to one thread at a time, and reads no file. */
+#pragma once
+
+#include "proto/json/writer.h"
+#include "server/game/match/match.h"
+#include "server/game/mode/code.h"
+#include "server/game/mode/data.h"
+
+typedef struct mode mode;
+
+typedef enum mode_message {
+    MODE_PRINTED,
+    MODE_MISTAKE,     /* A handler failed, and its commands were dropped. */
+    MODE_UNREPEATABLE /* Only when paranoid: restored from what it saves, it would have acted otherwise. */
+} mode_message;
+
+/* Every message starts with a file and a line. `hear` may be NULL. */
+typedef struct mode_listener {
+    void (*hear)(void *context, mode_message kind, const char *message);
+    void *context;
+} mode_listener;
+
+/* Holds the code. With `saved` (NULL or empty for none) it carries on from there. Otherwise it starts with a round:
+ * the first one of a new world, or a new one in a world that is under way. */
+mode *mode_open(mode_code *code, const orr_world *world, const buffer *saved, mode_listener listener, orr_error *error);
+/* Accepts NULL. */
+void mode_close(mode *self);
+
+void mode_listen(mode *self, mode_listener listener);
+/* From now on, checks every tick against a copy that is rebuilt from the saved bytes. */
+void mode_be_paranoid(mode *self);
+
+/* Becomes the match's first source, so that its commands lead each step. */
+void mode_attach(mode *self, match *match);
+/* Reacts to a step that it took no part in, as if its commands had been accepted. */
+void mode_observe(mode *self, const orr_world *world);
+
+mode_code *mode_code_of(const mode *self);
+/* Those of the latest step, and those that wait for the next. */
+const mode_commands *mode_commands_given(const mode *self);
+const mode_commands *mode_commands_waiting(const mode *self);
+/* The report of the round that the latest step ended, or else of the round so far; packed, and empty for none. */
+const buffer *mode_report(const mode *self);
+/* Appends what mode_open takes as `saved`. */
+void mode_save(const mode *self, buffer *out);
+/* The same for a log. Accepts NULL. */
+orrlog_mode_saver mode_saver(const mode *self);
+/* The world's dump, with the mode in it. `self` may be NULL. */
+void mode_write_dump(const mode *self, json_writer *json, const char *key, orr_world *world);

@@ -1,0 +1,262 @@
+#include "server/game/mode/values.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "proto/pack/pack.h"
+
+/* ---- Packing. The state is packed after every tick in which a handler ran, so this is the hot part. ---- */
+
+/* A slot of a hash set that is emptied by starting a new epoch. */
+struct seen_table {
+    const void *table;
+    uint64_t epoch;
+};
+
+typedef struct packing {
+    lua_State *lua;
+    vm *vm;
+    const value_rules *rules;
+    buffer *out;
+    size_t tables;
+    const char *fault; /* Of the entry at `path`; NULL if the whole is too large. */
+    char path[200];
+} packing;
+
+static bool insert_seen(vm *self, const void *table) {
+    size_t mask = self->seen_capacity - 1,
+           slot = (size_t)((uintptr_t)table * UINT64_C(0x9e3779b97f4a7c15) >> 32) & mask;
+    for (; self->seen[slot].epoch == self->seen_epoch; slot = (slot + 1) & mask)
+        if (self->seen[slot].table == table) return false;
+    self->seen[slot] = (struct seen_table){table, self->seen_epoch};
+    return true;
+}
+
+static bool is_first_sight(packing *self, const void *table) {
+    vm *owner = self->vm;
+    if (2 * ++self->tables > owner->seen_capacity) {
+        struct seen_table *old = owner->seen;
+        size_t old_capacity = owner->seen_capacity;
+        owner->seen_capacity = old_capacity ? 2 * old_capacity : 64;
+        owner->seen = mem_alloc(owner->seen_capacity, sizeof *old);
+        for (size_t i = 0; i < old_capacity; i++)
+            if (old[i].epoch == owner->seen_epoch) insert_seen(owner, old[i].table);
+        free(old);
+    }
+    return insert_seen(owner, table);
+}
+
+static bool refuse(packing *self, const char *fault) {
+    self->fault = fault;
+    return false;
+}
+
+/* The path is built on the way out, so success pays nothing for it. */
+static bool blame_key(packing *self, int key) {
+    char rest[sizeof self->path];
+    memcpy(rest, self->path, sizeof rest);
+    if (lua_isinteger(self->lua, key))
+        snprintf(self->path, sizeof self->path, "[%lld]%s", lua_tointeger(self->lua, key), rest);
+    else
+        snprintf(self->path, sizeof self->path, ".%.40s%s", lua_tostring(self->lua, key), rest);
+    return false;
+}
+
+static bool pack_value(packing *self, int index, int depth);
+
+static bool pack_table(packing *self, int index, int depth) {
+    lua_State *lua = self->lua;
+    if (self->rules->tree && !is_first_sight(self, lua_topointer(lua, index)))
+        return refuse(self, "is a table that is also elsewhere in it; keep a copy, or a key");
+    if (depth == MODE_DEPTH_MAX || !lua_checkstack(lua, 3)) return refuse(self, "is nested too deeply");
+    if (lua_getmetatable(lua, index)) return refuse(self, "has a metatable");
+
+    /* A map with a 32-bit count, which is filled in afterwards. */
+    size_t header = self->out->size;
+    uint32_t count = 0;
+    buffer_append(self->out, "\xdf\0\0\0", 5);
+    int key = lua_gettop(lua) + 1;
+    for (lua_pushnil(lua); lua_next(lua, index); lua_settop(lua, key), count++) {
+        if (lua_type(lua, key) != LUA_TSTRING && !lua_isinteger(lua, key))
+            return refuse(self, "has a key that is neither text nor an integer");
+        if (!pack_value(self, key, depth + 1) || !pack_value(self, key + 1, depth + 1)) return blame_key(self, key);
+    }
+    for (size_t i = 0; i < 4; i++) self->out->data[header + 4 - i] = (uint8_t)(count >> 8 * i);
+    return true;
+}
+
+static bool pack_value(packing *self, int index, int depth) {
+    lua_State *lua = self->lua;
+    size_t size;
+    const char *text;
+    switch (lua_type(lua, index)) {
+    case LUA_TTABLE:
+        if (!pack_table(self, index, depth)) return false;
+        break;
+    case LUA_TNUMBER:
+        if (lua_isinteger(lua, index))
+            pack_int(self->out, lua_tointeger(lua, index));
+        else if (isnan(lua_tonumber(lua, index)))
+            return refuse(self, "is not a number (NaN)");
+        else
+            pack_real(self->out, lua_tonumber(lua, index));
+        break;
+    case LUA_TSTRING:
+        text = lua_tolstring(lua, index, &size);
+        if (size > self->rules->bytes_max) return false;
+        if (!self->rules->read_back && memchr(text, '\0', size)) return refuse(self, "holds a zero byte");
+        if (self->rules->tree && size > self->vm->longest_state_text) self->vm->longest_state_text = size;
+        pack_bytes(self->out, text, size);
+        break;
+    case LUA_TBOOLEAN:
+        pack_bool(self->out, lua_toboolean(lua, index));
+        break;
+    default:
+        return refuse(self, lua_isnil(lua, index) ? "is nil" : "is a function");
+    }
+    return self->out->size <= self->rules->bytes_max;
+}
+
+bool values_pack(lua_State *lua, int index, const value_rules *rules, buffer *out, orr_error *error) {
+    packing self = {lua, vm_of(lua), rules, out};
+    int top = lua_gettop(lua);
+    self.vm->seen_epoch++;
+    if (rules->tree) self.vm->longest_state_text = 0;
+    out->size = 0;
+    bool packed = pack_value(&self, lua_absindex(lua, index), 0);
+    lua_settop(lua, top);
+    if (packed) return true;
+    if (self.fault) return FAIL(error, "%s%s %s", rules->name, self.path, self.fault);
+    return FAIL(error, "%s is too large; the limit is %zu bytes", rules->name, rules->bytes_max);
+}
+
+const buffer *values_pack_argument(lua_State *lua, int index, const value_rules *rules) {
+    buffer *scratch = &vm_of(lua)->scratch;
+    orr_error error;
+    bool packed = values_pack(lua, index, rules, scratch, &error);
+    vm_charge(lua, (double)scratch->size);
+    if (!packed) vm_fail(lua, "%s", error.message);
+    return scratch;
+}
+
+/* ---- Pushing ---- */
+
+static void push_object(lua_State *lua, const msgpack_object *value) {
+    luaL_checkstack(lua, 3, NULL);
+    switch (value->type) {
+    case MSGPACK_OBJECT_MAP:
+        lua_newtable(lua);
+        for (uint32_t i = 0; i < value->via.map.size; i++) {
+            push_object(lua, &value->via.map.ptr[i].key);
+            push_object(lua, &value->via.map.ptr[i].val);
+            lua_rawset(lua, -3);
+        }
+        break;
+    case MSGPACK_OBJECT_ARRAY:
+        lua_createtable(lua, (int)value->via.array.size, 0);
+        for (uint32_t i = 0; i < value->via.array.size; i++) {
+            push_object(lua, &value->via.array.ptr[i]);
+            lua_rawseti(lua, -2, (lua_Integer)i + 1);
+        }
+        break;
+    case MSGPACK_OBJECT_STR:
+    case MSGPACK_OBJECT_BIN:
+        lua_pushlstring(lua, value->via.str.ptr, value->via.str.size);
+        break;
+    case MSGPACK_OBJECT_POSITIVE_INTEGER:
+    case MSGPACK_OBJECT_NEGATIVE_INTEGER:
+        lua_pushinteger(lua, value->via.i64);
+        break;
+    case MSGPACK_OBJECT_FLOAT32:
+    case MSGPACK_OBJECT_FLOAT64:
+        lua_pushnumber(lua, value->via.f64);
+        break;
+    case MSGPACK_OBJECT_BOOLEAN:
+        lua_pushboolean(lua, value->via.boolean);
+        break;
+    default:
+        lua_pushnil(lua);
+    }
+}
+
+void values_push_packed(lua_State *lua, const buffer *packed) {
+    msgpack_object value = {MSGPACK_OBJECT_NIL};
+    orr_error error;
+    if (packed->size > 0 && !unpack(&vm_of(lua)->unpacker, packed->data, packed->size, &value, &error))
+        vm_fail(lua, "%s", error.message);
+    push_object(lua, &value);
+}
+
+static void push_item(lua_State *lua, orr_value list, size_t index) {
+    if (list.type == ORR_INTS) {
+        lua_pushinteger(lua, list.integers[index]);
+    } else if (list.type == ORR_TEXTS) {
+        lua_pushstring(lua, list.texts[index]);
+    } else if (list.type == ORR_POINTS) {
+        lua_createtable(lua, 2, 0);
+        lua_pushnumber(lua, list.points[index].x);
+        lua_rawseti(lua, -2, 1);
+        lua_pushnumber(lua, list.points[index].y);
+        lua_rawseti(lua, -2, 2);
+    } else if (list.type == ORR_SCORES) {
+        lua_createtable(lua, 0, 2);
+        lua_pushinteger(lua, list.scores[index].ship);
+        lua_setfield(lua, -2, "ship");
+        lua_pushinteger(lua, list.scores[index].score);
+        lua_setfield(lua, -2, "score");
+    } else {
+        values_push_command(lua, &list.shapes[index]);
+    }
+}
+
+void values_push(lua_State *lua, orr_value value) {
+    switch (value.type) {
+    case ORR_NONE:
+    case ORR_ANY:
+        lua_pushnil(lua);
+        break;
+    case ORR_BOOL:
+        lua_pushboolean(lua, value.boolean);
+        break;
+    case ORR_INT:
+    case ORR_BITS:
+        lua_pushinteger(lua, value.integer);
+        break;
+    case ORR_REAL:
+        lua_pushnumber(lua, value.real);
+        break;
+    case ORR_TEXT:
+        lua_pushstring(lua, value.text);
+        break;
+    default:
+        lua_createtable(lua, (int)value.count, 0);
+        for (size_t i = 0; i < value.count; i++) {
+            push_item(lua, value, i);
+            lua_rawseti(lua, -2, (lua_Integer)i + 1);
+        }
+    }
+}
+
+void values_push_event(lua_State *lua, const orr_event *event) {
+    const orr_schema *schema = orr_event_schema(event->type);
+    lua_createtable(lua, 0, (int)schema->field_count + 1);
+    lua_pushinteger(lua, event->tick);
+    lua_setfield(lua, -2, "tick");
+    for (size_t i = 0; i < schema->field_count; i++) {
+        const orr_field *field = orr_schema_field(schema, i);
+        values_push(lua, orr_event_get(event, field));
+        lua_setfield(lua, -2, field->name);
+    }
+}
+
+void values_push_command(lua_State *lua, const orr_command *command) {
+    const orr_schema *schema = orr_command_schema(command->type);
+    lua_createtable(lua, 0, (int)schema->field_count);
+    for (size_t i = 0; i < schema->field_count; i++) {
+        const orr_field *field = orr_schema_field(schema, i);
+        values_push(lua, orr_command_get(command, field));
+        lua_setfield(lua, -2, field->name);
+    }
+}

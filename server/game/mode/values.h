@@ -1,0 +1,23 @@
+/* Values between Lua and C. */
+#pragma once
+
+#include "server/game/mode/vm.h"
+
+typedef struct value_rules {
+    const char *name; /* What messages call the value, such as "state". */
+    size_t bytes_max;
+    bool tree;      /* For the state: no table may be in it twice, since it would come back as two. */
+    bool read_back; /* Only Lua reads it again, so its text may hold any bytes. */
+} value_rules;
+
+/* Replaces `out` with the value at `index` as msgpack, with keys in no set order. Raises nothing and runs no Lua.
+ * An error names the entry at fault. */
+bool values_pack(lua_State *lua, int index, const value_rules *rules, buffer *out, orr_error *error);
+/* The same into the vm's scratch, counting the work and raising any error. */
+const buffer *values_pack_argument(lua_State *lua, int index, const value_rules *rules);
+
+/* These push one value, and raise an error for bytes that are not a mode's data. Empty bytes are nil. */
+void values_push_packed(lua_State *lua, const buffer *packed);
+void values_push(lua_State *lua, orr_value value);
+void values_push_event(lua_State *lua, const orr_event *event);
+void values_push_command(lua_State *lua, const orr_command *command);

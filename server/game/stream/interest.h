@@ -1,0 +1,40 @@
+/* Which entities one client holds, and how that must change to match its view. */
+#pragma once
+
+#include "server/game/stream/tracks.h"
+
+/* Starts as {0}. */
+typedef struct interest {
+    struct holding {
+        uint32_t *handles;
+        size_t count, capacity;
+        /* For a fixed kind: the client has everything in `covered` as of `epoch`. */
+        orr_box covered;
+        uint64_t epoch;
+    } kinds[ORR_KIND_COUNT];
+} interest;
+
+typedef struct viewpoint {
+    int64_t ship; /* The one followed, or 0. */
+    orr_point centre;
+    orr_box box;
+    double ring_offset, world_width;
+    uint64_t known_step; /* Of the client's last snapshot. */
+    size_t viewers;      /* In the room, this one among them. */
+    bool ids;
+} viewpoint;
+
+/* A snapshot's four lists. Starts as {0}, and can serve one client after another. */
+typedef struct view_changes {
+    pack_list gone, entered, moved, changed;
+    size_t pending;
+    struct newcomer *newcomers;
+    size_t newcomer_count, newcomer_capacity;
+} view_changes;
+
+void interest_prefetch(const interest *interest);
+/* Fills in `changes`, which the client must then be sent. */
+void interest_update(interest *interest, tracks *tracks, const viewpoint *viewpoint, view_changes *changes);
+/* Lets go of everything. `tracks` is NULL if they have been thrown away already. */
+void interest_clear(interest *interest, tracks *tracks);
+void view_changes_free(view_changes *changes);

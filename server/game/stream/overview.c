@@ -1,0 +1,247 @@
+#include "server/game/stream/overview.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/maths.h"
+#include "base/memory.h"
+#include "proto/wire/entity.h"
+#include "proto/wire/message.h"
+
+/* The minimap grows with the crowd, so a crowd gets it less often. */
+#define SHIPS_A_SECOND 128.0
+#define PERIOD_MIN_S 0.5
+#define PERIOD_MAX_S 2.0
+/* So many joins and leaves in a row are told at once. */
+#define ROSTER_BURST 4
+/* Enough for a picture, and the same cost for a ring of a million. */
+#define DENSITY_SAMPLES 4096
+/* Clients point to the last roids, so none of those may fall between the samples. */
+#define LAST_ROIDS 32
+
+static void put_round(delta_table *facts, const orr_status *status) {
+    pack_int(delta_table_entry(facts, "round"), status->round);
+    pack_text(delta_table_entry(facts, "phase"), status->phase == ORR_PLAYING ? "playing" : "intermission");
+    pack_int(delta_table_entry(facts, "phase_start_tick"), status->phase_start_tick);
+    pack_int(delta_table_entry(facts, "phase_end_tick"), status->phase_end_tick);
+
+    buffer *arena = delta_table_entry(facts, "arena");
+    pack_array(arena, 3);
+    pack_real(arena, status->arena_x);
+    pack_real(arena, status->arena_y);
+    pack_real(arena, status->arena_half);
+}
+
+static void put_ring(delta_table *facts, const orr_status *status) {
+    pack_int(delta_table_entry(facts, "roids"), status->roids);
+    pack_int(delta_table_entry(facts, "talents"), status->talents);
+    pack_real(delta_table_entry(facts, "integrity"), status->integrity);
+    pack_real(delta_table_entry(facts, "ring_multiplier"), status->ring_multiplier);
+    pack_real(delta_table_entry(facts, "compression_yield"), status->compression_yield);
+    pack_int(delta_table_entry(facts, "compress_ready_tick"), status->compress_ready_tick);
+    pack_real(delta_table_entry(facts, "ring_top"), status->ring_top);
+    pack_real(delta_table_entry(facts, "ring_height"), status->ring_height);
+}
+
+void overview_note_ending(overview *overview, const orr_event *round_over) {
+    overview->ended = (__typeof__(overview->ended)){round_over->target, round_over->ship, .ending = round_over->ending};
+    memcpy(overview->ended.name, round_over->name, sizeof overview->ended.name);
+    for (size_t i = 0; i < round_over->scores.count; i++)
+        if (round_over->scores.items[i].ship == round_over->ship)
+            overview->ended.score = round_over->scores.items[i].score;
+}
+
+static orr_outcome outcome_of(const overview *overview, const orr_world *world, const orr_status *status) {
+    orr_outcome outcome;
+    if (orr_world_outcome(world, &outcome) && outcome.round == status->round) return outcome;
+    if (overview->ended.round == status->round)
+        return (orr_outcome){status->round, overview->ended.ending, overview->ended.ship, 0, overview->ended.name, ""};
+    bool broken = status->roids == 0 && orr_config_number(orr_world_config(world), "ring.count") > 0;
+    return (orr_outcome){status->round, broken ? ORR_ENDING_RING_BROKEN : ORR_ENDING_TIME, .name = "", .text = ""};
+}
+
+static void put_result(overview *overview, const orr_world *world, const orr_status *status) {
+    pack_list result = {0};
+    if (status->phase == ORR_INTERMISSION) {
+        orr_outcome outcome = outcome_of(overview, world, status);
+        const orr_field *reason = orr_schema_find(orr_event_schema(ORR_EVENT_ROUND_OVER), "reason");
+        pack_text(pack_key(&result, "reason"), reason->choices[outcome.ending]);
+        pack_int(pack_key(&result, "team"), outcome.team);
+        pack_int(pack_key(&result, "ship"), outcome.ship);
+        pack_text(pack_key(&result, "name"), outcome.name);
+        pack_text(pack_key(&result, "text"), outcome.text);
+        orr_entity winner;
+        if (overview->ended.round == status->round) {
+            pack_int(pack_key(&result, "score"), overview->ended.score);
+        } else if (orr_world_ship(world, outcome.ship, &winner) && strcmp(winner.ship.name, outcome.name) == 0) {
+            pack_int(pack_key(&result, "score"), winner.ship.score);
+        }
+    }
+    pack_list_as_map(delta_table_entry(&overview->facts, "result"), &result);
+    pack_list_free(&result);
+}
+
+static void put_teams(delta_table *facts, const orr_world *world) {
+    orr_team teams[ORR_TEAM_MAX];
+    size_t count = orr_world_teams(world, teams);
+    buffer *out = delta_table_entry(facts, "teams");
+    pack_array(out, count);
+    for (size_t i = 0; i < count; i++) {
+        pack_array(out, 2);
+        pack_int(out, teams[i].team);
+        pack_int(out, teams[i].score);
+    }
+}
+
+static void put_actor_types(delta_table *facts, const orr_config *config) {
+    pack_list types = {0}, look = {0};
+    orr_actor_type type;
+    for (size_t i = 0; orr_actor_type_at(config, i, &type); i++) {
+        pack_text(pack_key(&look, "name"), type.name);
+        pack_text(pack_key(&look, "shape"), type.shape);
+        pack_int(pack_key(&look, "color"), type.red << 16 | type.green << 8 | type.blue);
+        pack_bool(pack_key(&look, "health_bar"), type.health_bar);
+        pack_bool(pack_key(&look, "collectable"), type.collectable);
+        pack_bool(pack_key(&look, "moves"), type.move != ORR_MOVE_STILL);
+        pack_list_as_map(pack_item(&types), &look);
+    }
+    pack_list_as_array(delta_table_entry(facts, "actor_types"), &types);
+    pack_list_free(&types);
+    pack_list_free(&look);
+}
+
+static void put_density(delta_table *facts, const orr_world *world, int64_t roids, double width) {
+    size_t counts[WIRE_DENSITY_BINS] = {0}, fullest = 1;
+    size_t slots = orr_world_slots(world, ORR_ROID);
+    size_t stride = roids <= LAST_ROIDS ? 1 : 1 + slots / DENSITY_SAMPLES;
+    for (size_t slot = 0; slot < slots && roids > 0; slot += stride) {
+        orr_entity roid;
+        if (!orr_world_entity(world, ORR_ROID, slot, &roid)) continue;
+        size_t bin = (size_t)(wire_wrap(roid.roid.ring_x, width) / width * WIRE_DENSITY_BINS) % WIRE_DENSITY_BINS;
+        if (++counts[bin] > fullest) fullest = counts[bin];
+    }
+    uint8_t density[WIRE_DENSITY_BINS];
+    for (size_t i = 0; i < WIRE_DENSITY_BINS; i++) density[i] = (uint8_t)((counts[i] * 255 + fullest - 1) / fullest);
+    pack_bytes(delta_table_entry(facts, "ring_density"), density, sizeof density);
+}
+
+static uint8_t blip(double place, double extent) {
+    return (uint8_t)lround(255 * fmin(fmax(place / extent, 0), 1));
+}
+
+static void put_minimap(delta_table *facts, const orr_entity *ships, size_t count, double width, double height) {
+    buffer *ids = delta_table_entry(facts, "ships");
+    pack_array(ids, count);
+    for (size_t i = 0; i < count; i++) pack_int(ids, ships[i].id);
+
+    uint8_t *blips = mem_alloc(count, 2);
+    for (size_t i = 0; i < count; i++) {
+        blips[2 * i] = blip(ships[i].x, width);
+        blips[2 * i + 1] = blip(ships[i].y, height);
+    }
+    pack_bytes(delta_table_entry(facts, "blips"), blips, 2 * count);
+    free(blips);
+}
+
+static void put_roster(delta_table *roster, const orr_entity *ships, size_t count) {
+    delta_table_begin(roster);
+    for (const orr_entity *ship = ships; ship < ships + count; ship++) {
+        pack_array(&roster->draft, 5);
+        pack_int(&roster->draft, ship->id);
+        pack_text(&roster->draft, ship->ship.name);
+        pack_text(&roster->draft, ship->ship.user);
+        pack_bool(&roster->draft, ship->ship.bot);
+        pack_int(&roster->draft, ship->ship.team);
+        delta_table_put(roster, ship->id);
+    }
+    delta_table_end(roster);
+}
+
+static void put_scores(delta_table *scores, const orr_entity *ships, size_t count) {
+    delta_table_begin(scores);
+    for (const orr_entity *ship = ships; ship < ships + count; ship++) {
+        const int64_t row[] = {ship->id, ship->ship.score, ship->ship.level, ship->ship.talents, ship->ship.deaths};
+        pack_array(&scores->draft, COUNT_OF(row));
+        for (size_t i = 0; i < COUNT_OF(row); i++) pack_int(&scores->draft, row[i]);
+        delta_table_put(scores, ship->id);
+    }
+    delta_table_end(scores);
+}
+
+static int by_id(const void *left, const void *right) {
+    const orr_entity *a = left, *b = right;
+    return (a->id > b->id) - (a->id < b->id);
+}
+
+static void read_world(overview *overview, const orr_world *world) {
+    const orr_config *config = orr_world_config(world);
+    double width = orr_config_number(config, "world.width");
+    orr_status status = orr_world_status(world);
+
+    size_t count = orr_world_slots(world, ORR_SHIP);
+    orr_entity *ships = mem_alloc(count, sizeof *ships);
+    for (size_t slot = 0; slot < count; slot++) orr_world_entity(world, ORR_SHIP, slot, &ships[slot]);
+    qsort(ships, count, sizeof *ships, by_id);
+
+    delta_table_begin(&overview->facts);
+    put_round(&overview->facts, &status);
+    put_result(overview, world, &status);
+    put_teams(&overview->facts, world);
+    put_actor_types(&overview->facts, config);
+    put_ring(&overview->facts, &status);
+    put_density(&overview->facts, world, status.roids, width);
+    put_minimap(&overview->facts, ships, count, width, orr_config_number(config, "world.height"));
+    delta_table_end(&overview->facts);
+    put_roster(&overview->roster, ships, count);
+    put_scores(&overview->scores, ships, count);
+    free(ships);
+    overview->tick = status.tick;
+}
+
+static int64_t period_ticks(const orr_world *world) {
+    double period_s = clamp((double)orr_world_slots(world, ORR_SHIP) / SHIPS_A_SECOND, PERIOD_MIN_S, PERIOD_MAX_S);
+    return (int64_t)ceil(period_s * orr_config_number(orr_world_config(world), "world.tick_rate"));
+}
+
+void overview_refresh(overview *overview, const orr_world *world) {
+    int64_t tick = orr_world_tick(world);
+    bool early = overview->roster_changed && tick >= overview->roster_allowed_tick;
+    bool for_all = early || !overview->current || tick >= overview->next_tick;
+    if (for_all || (overview->has_newcomer && overview->tick != tick)) read_world(overview, world);
+    overview->has_newcomer = false;
+    if (!for_all) return;
+    int64_t period = period_ticks(world);
+    if (early)
+        overview->roster_allowed_tick =
+            most_int(overview->roster_allowed_tick, tick - (ROSTER_BURST - 1) * period) + period;
+    overview->next_tick = tick + period;
+    overview->announced = overview->facts.version;
+    overview->roster_changed = false;
+    overview->current = true;
+}
+
+bool overview_is_due(const overview *overview, const overview_known *known) {
+    return known->facts < overview->announced;
+}
+
+static void add_rows(pack_list *map, const char *key, const delta_table *table, uint64_t *known) {
+    pack_list rows = {0};
+    delta_table_collect(table, known, &rows);
+    if (rows.count > 0) pack_list_as_array(pack_key(map, key), &rows);
+    pack_list_free(&rows);
+}
+
+void overview_write(const overview *overview, overview_known *known, buffer *out) {
+    if (known->facts == overview->facts.version) return;
+    pack_list map = {0};
+    delta_table_collect(&overview->facts, &known->facts, &map);
+    add_rows(&map, "roster", &overview->roster, &known->roster);
+    add_rows(&map, "scores", &overview->scores, &known->scores);
+    if (map.count > 0) wire_write_map(out, WIRE_OVERVIEW, &map);
+}
+
+void overview_free(overview *overview) {
+    delta_table_free(&overview->facts);
+    delta_table_free(&overview->roster);
+    delta_table_free(&overview->scores);
+}

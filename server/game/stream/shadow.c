@@ -1,0 +1,157 @@
+/* The shadow flies the ship as the client will: from the last `own`, by the rules and shapes that were sent, with the
+ * inputs as they were stamped. While it equals the real ship, the client needs nothing. So there is no list of the
+ * things that can move a ship: a ram, a command, an upgrade or a new wall all show as a difference.
+ *
+ * Shapes are those within a second's flight, and are looked for again when the ship nears the edge of that area or
+ * terrain changes. One that the client has already is named by its id. */
+#include "server/game/stream/shadow.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "base/vector.h"
+
+#define OWN_INTERVAL_S 0.5
+#define REACH_S 1.0
+#define REACH_MAX 2048.0
+#define REACH_SLACK 160.0
+
+typedef struct told_shape {
+    int64_t id;
+    buffer bytes;
+} told_shape;
+
+struct shadow {
+    int64_t ship;
+    wire_own own;
+    int64_t own_tick, told_tick;
+    bool astray; /* The client cannot have followed. */
+    bool has_lead;
+    int64_t lead;
+    uint32_t heard;
+
+    orr_flight_rules rules;
+    uint64_t config_edits, terrain_edits;
+    orr_box covered;
+    orr_shapes *shapes; /* NULL until the first snapshot. */
+    told_shape *told;   /* In id order. */
+    size_t told_count;
+};
+
+shadow *shadow_create(int64_t ship) {
+    shadow *self = mem_alloc(1, sizeof *self);
+    *self = (shadow){.ship = ship, .astray = true};
+    return self;
+}
+
+static void forget_shapes(shadow *self) {
+    for (size_t i = 0; i < self->told_count; i++) buffer_free(&self->told[i].bytes);
+    free(self->told);
+    orr_shapes_destroy(self->shapes);
+}
+
+void shadow_destroy(shadow *self) {
+    if (self) forget_shapes(self);
+    free(self);
+}
+
+void shadow_step(shadow *self, const wire_input_report *report) {
+    self->astray |= report->off_stamp;
+    if (!self->astray) wire_own_step(&self->own, &report->held, &self->rules, self->shapes);
+    if (!report->has_lead) return;
+    self->has_lead = true;
+    self->lead = report->lead;
+    self->heard = report->heard;
+}
+
+static void tell_rules(shadow *self, const orr_world *world, const orr_status *status, pack_list *state) {
+    orr_flight_rules *rules = &self->rules;
+    const orr_config *config = orr_world_config(world);
+    if (rules->revision == orr_config_revision(config) && self->config_edits == status->config_edits &&
+        rules->arena_x == status->arena_x && rules->arena_y == status->arena_y &&
+        rules->arena_half == status->arena_half)
+        return;
+    self->config_edits = status->config_edits;
+    *rules = orr_config_flight_rules(config);
+    rules->arena_x = status->arena_x;
+    rules->arena_y = status->arena_y;
+    rules->arena_half = status->arena_half;
+    wire_pack_rules(pack_key(state, "flight"), rules);
+}
+
+static int by_id(const void *left, const void *right) {
+    int64_t a = ((const orr_entity *)left)->id, b = ((const orr_entity *)right)->id;
+    return (a > b) - (a < b);
+}
+
+/* In id order. Where there are too many, only the nearer ones. */
+static orr_entity *find_terrain(const orr_world *world, vec2 centre, double reach, size_t *count) {
+    uint32_t *slots = mem_resize(NULL, orr_world_slots(world, ORR_TERRAIN) + 1, sizeof *slots);
+    do {
+        *count = orr_world_view(world, ORR_TERRAIN, box_around(centre, reach, reach), slots);
+        reach /= 2;
+    } while (*count > WIRE_SHAPES_MAX && reach >= 1);
+    if (*count > WIRE_SHAPES_MAX) *count = WIRE_SHAPES_MAX;
+    orr_entity *terrain = mem_alloc(*count, sizeof *terrain);
+    for (size_t i = 0; i < *count; i++) orr_world_entity(world, ORR_TERRAIN, slots[i], &terrain[i]);
+    free(slots);
+    qsort(terrain, *count, sizeof *terrain, by_id);
+    return terrain;
+}
+
+static void tell_shapes(shadow *self, const orr_world *world, const orr_status *status, const orr_entity *ship,
+                        pack_list *state) {
+    vec2 place = {ship->x, ship->y};
+    double reach = least(REACH_S * self->rules.max_speed * ship->ship.speed, REACH_MAX) + self->rules.radius;
+    if (self->shapes && self->terrain_edits == status->terrain_edits &&
+        box_covers(self->covered, box_around(place, reach, reach)))
+        return;
+    reach += REACH_SLACK;
+    self->covered = box_around(place, reach, reach);
+    self->terrain_edits = status->terrain_edits;
+
+    size_t count = 0, kept = 0, old = 0;
+    orr_entity *terrain = find_terrain(world, place, reach, &count);
+    told_shape *told = mem_alloc(count, sizeof *told);
+    pack_list list = {0};
+    for (size_t i = 0; i < count; i++) {
+        told[i].id = terrain[i].id;
+        wire_pack_shape(&told[i].bytes, &terrain[i]);
+        while (old < self->told_count && self->told[old].id < told[i].id) old++;
+        bool known = old < self->told_count && buffer_equal(&self->told[old].bytes, &told[i].bytes);
+        kept += known;
+        if (known)
+            pack_int(pack_item(&list), told[i].id);
+        else
+            buffer_append(pack_item(&list), told[i].bytes.data, told[i].bytes.size);
+    }
+    if (kept != count || kept != self->told_count) pack_list_as_array(pack_key(state, "shapes"), &list);
+    pack_list_free(&list);
+    forget_shapes(self);
+    self->shapes = orr_shapes_create(terrain, count);
+    self->told = told;
+    self->told_count = count;
+    free(terrain);
+}
+
+void shadow_tell(shadow *self, const orr_world *world, const orr_status *status, pack_list *state) {
+    orr_entity ship;
+    if (!orr_world_ship(world, self->ship, &ship)) return;
+    tell_rules(self, world, status, state);
+    tell_shapes(self, world, status, &ship, state);
+
+    wire_own real = wire_own_of(&ship);
+    /* Sent early rather than late, judging by the gap since the last snapshot. */
+    double next_age_s = (double)(2 * status->tick - self->told_tick - self->own_tick) * self->rules.dt;
+    self->told_tick = status->tick;
+    if (self->astray || next_age_s > OWN_INTERVAL_S || !wire_own_equal(&real, &self->own)) {
+        self->own = real;
+        self->own_tick = status->tick;
+        self->astray = false;
+        wire_pack_own(pack_key(state, "own"), &real);
+    }
+    if (!self->has_lead) return;
+    self->has_lead = false;
+    pack_int(pack_key(state, "lead"), self->lead);
+    pack_int(pack_key(state, "heard"), self->heard);
+}

@@ -1,8 +1,0 @@
-/* Bots as a source of commands. */
-#pragma once
-
-#include "server/bots/bots.h"
-#include "server/match/match.h"
-
-/* Add it last, so that people get the last places in a room. */
-command_source bot_source(bots *bots);

@@ -1,0 +1,48 @@
+/* What the subcommands that read logs have in common. */
+#pragma once
+
+#include "host/file.h"
+#include "host/flags.h"
+#include "host/timeline.h"
+#include "server/game/replay/replayer.h"
+
+#define LOG_EXTENSION ".orrlog"
+
+/* The logs that the operands name, looking into folders. On failure it has said why, and the list is empty. */
+exit_code find_logs(const arguments *arguments, file_list *logs);
+/* NULL, having said why. Remarks on a log that is unfinished. */
+replay_log *open_log(const arguments *arguments, const char *path, replay_tolerance tolerance);
+/* Appends the saved bytes of the log's mode at a tick, if it has one. Remarks on any doubt about them. */
+void read_log_mode(const arguments *arguments, const replay_log *log, int64_t tick, buffer *saved);
+/* Appends a step's commands as lines of a script. */
+void write_step_as_script(buffer *text, const orrlog_tick *step);
+/* Whether `out` is anything but a log that a server is recording; says so if not. */
+bool spares_recording(const arguments *arguments, const char *out);
+/* Whether --output is given, and is neither the log itself nor one being recorded; says so if not. */
+bool check_output(const arguments *arguments);
+
+static inline timeline log_timeline(const replay_log *log) {
+    return (timeline){log->first_tick, log->last_tick, orr_config_number(log->header.config, "world.tick_rate")};
+}
+
+/* A row for the flag table of a command that makes a log. */
+#define LOG_FLAG_JSON \
+    { "json", NULL, "Print the result as JSON." }
+
+/* A log that an edit has made. */
+typedef struct made_log {
+    const char *path;
+    int64_t first_tick, last_tick;
+    uint64_t commands;
+    struct {
+        const char *name;
+        int64_t value;
+    } counts[2]; /* The edit's own, as far as they have a name. */
+} made_log;
+
+/* One line: JSON with --json, and otherwise text. */
+void print_made_log(const arguments *arguments, const made_log *log);
+
+/* The children of `orrery log`. */
+extern const cli_command log_info_command, log_export_command, log_cut_command, log_bless_command, log_shrink_command;
+extern const cli_command log_events_command, log_scenario_command;

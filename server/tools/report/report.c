@@ -1,0 +1,204 @@
+#include "server/tools/report/report.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "host/clock.h"
+#include "host/file.h"
+#include "proto/json/writer.h"
+#include "server/tools/report/junit.h"
+
+struct report {
+    const arguments *arguments;
+    const char *noun;
+    file_list files;
+    bool as_json, on_terminal, progress_shown;
+    double began_s, case_began_s, drawn_s;
+    size_t passed, failed, errors;
+    int64_t ticks;
+    exit_code worst;
+    buffer json_cases, junit_cases;
+};
+
+static double to_milliseconds(double seconds) {
+    return (double)(int64_t)(seconds * 1000) / 1000;
+}
+
+static bool find_files(report *report, const char *operand, const char *const *suffixes) {
+    size_t before = report->files.count;
+    orr_error error;
+    struct stat status;
+    bool is_folder = stat(operand, &status) == 0 && S_ISDIR(status.st_mode);
+    for (size_t i = 0; suffixes[i] && (is_folder || i == 0); i++) {
+        if (file_find(operand, suffixes[i], &report->files, &error)) continue;
+        cli_fail(report->arguments, EXIT_BAD_INPUT, "%s", error.message);
+        return false;
+    }
+    if (report->files.count > before) return true;
+    cli_fail(report->arguments, EXIT_BAD_INPUT, "%s: found no %ss (*%s) there", operand, report->noun, suffixes[0]);
+    return false;
+}
+
+/* The suffix counts too, because `--junit *.orrlog` takes the first log for the report's name. */
+static bool spares_inputs(const report *report, const char *const *suffixes) {
+    const char *junit = flag_text(report->arguments, "junit"), *config = flag_text(report->arguments, "config");
+    if (!junit) return true;
+    bool clashes = config && file_same(junit, config);
+    for (size_t i = 0; suffixes[i]; i++) clashes |= path_ends_with(junit, suffixes[i]);
+    for (size_t i = 0; i < report->files.count; i++) clashes |= file_same(junit, report->files.paths[i]);
+    if (clashes)
+        cli_fail(report->arguments, EXIT_BAD_INPUT,
+                 "--junit would overwrite %s; name the report, as in --junit report.xml", junit);
+    return !clashes;
+}
+
+static void report_free(report *report) {
+    file_list_free(&report->files);
+    buffer_free(&report->json_cases);
+    buffer_free(&report->junit_cases);
+    free(report);
+}
+
+report *report_begin(const arguments *arguments, const char *noun, const char *const *suffixes) {
+    report *report = mem_alloc(1, sizeof *report);
+    report->arguments = arguments;
+    report->noun = noun;
+    report->as_json = flag_given(arguments, "json");
+    report->on_terminal = isatty(STDERR_FILENO);
+    report->began_s = report->case_began_s = clock_now_s();
+    bool found = true;
+    for (size_t i = 0; i < arguments->operand_count; i++) found &= find_files(report, arguments->operands[i], suffixes);
+    if (found && spares_inputs(report, suffixes)) return report;
+    report_free(report);
+    return NULL;
+}
+
+size_t report_file_count(const report *report) {
+    return report->files.count;
+}
+
+const char *report_file(const report *report, size_t index) {
+    return report->files.paths[index];
+}
+
+void report_progress(report *report, double fraction) {
+    if (!report->on_terminal || clock_now_s() - report->drawn_s < 0.1) return;
+    report->drawn_s = clock_now_s();
+    report->progress_shown = true;
+    fprintf(stderr, "\r%s %zu of %zu: %.0f%%\033[K", report->noun, report->passed + report->failed + report->errors + 1,
+            report->files.count, 100 * fraction);
+}
+
+static void clear_progress(report *report) {
+    if (report->progress_shown) fputs("\r\033[K", stderr);
+    report->progress_shown = false;
+}
+
+static const char *message_without_path(const report_case *result) {
+    size_t length = strlen(result->path);
+    const char *message = result->message ? result->message : "";
+    if (strncmp(message, result->path, length) != 0 || message[length] != ':') return message;
+    return message + length + 1 + (message[length + 1] == ' ');
+}
+
+static void print_case(const report_case *result, FILE *stream) {
+    static const char *const labels[] = {"ok    ", "FAIL  ", "ERROR ", "ERROR "};
+    const char *message = result->message ? result->message : "";
+    buffer text = {0};
+    buffer_append_text(&text, labels[result->outcome]);
+    if (message_without_path(result) == message) {
+        text_append_printable(&text, result->path);
+        buffer_append_text(&text, ": ");
+    }
+    text_append_printable(&text, message);
+    char *details = mem_text(result->details ? result->details : "");
+    for (char *rest = details, *line; (line = strsep(&rest, "\n")) && (rest || *line);) {
+        buffer_append_text(&text, "\n      ");
+        text_append_printable(&text, line);
+    }
+    fprintf(stream, "%s\n", buffer_text(&text));
+    fflush(stream);
+    free(details);
+    buffer_free(&text);
+}
+
+static void add_json(report *report, const report_case *result, double seconds) {
+    static const char *const outcomes[] = {"passed", "failed", "error", "error"};
+    json_writer json = {.out = &report->json_cases};
+    if (report->json_cases.size > 0) buffer_append_text(json.out, ",");
+    json_begin_object(&json, NULL);
+    json_text(&json, "path", result->path);
+    json_text(&json, "outcome", outcomes[result->outcome]);
+    json_text(&json, "message", message_without_path(result));
+    if (result->details && *result->details) json_text(&json, "details", result->details);
+    json_int(&json, "ticks", result->ticks);
+    json_real(&json, "seconds", to_milliseconds(seconds));
+    if (result->json && *result->json) buffer_format(json.out, ",%s", result->json);
+    json_end_object(&json);
+}
+
+void report_add(report *report, const report_case *result) {
+    double seconds = clock_now_s() - report->case_began_s;
+    report->case_began_s += seconds;
+    report->passed += result->outcome == EXIT_OK;
+    report->failed += result->outcome == EXIT_DIFFERENT;
+    report->errors += result->outcome > EXIT_DIFFERENT;
+    report->ticks += result->ticks;
+    if (result->outcome > report->worst) report->worst = result->outcome;
+
+    clear_progress(report);
+    if (result->outcome > EXIT_DIFFERENT) print_case(result, stderr);
+    if (result->outcome <= EXIT_DIFFERENT && !report->as_json) print_case(result, stdout);
+    if (report->as_json) add_json(report, result, seconds);
+    if (flag_given(report->arguments, "junit"))
+        junit_add_case(&report->junit_cases, report->arguments->path, result, message_without_path(result), seconds);
+}
+
+static void print_json(report *report, double seconds) {
+    buffer text = {0};
+    json_writer json = {.out = &text};
+    json_begin_object(&json, NULL);
+    json_bool(&json, "ok", report->worst == EXIT_OK);
+    json_int(&json, "passed", (int64_t)report->passed);
+    json_int(&json, "failed", (int64_t)report->failed);
+    json_int(&json, "errors", (int64_t)report->errors);
+    json_int(&json, "ticks", report->ticks);
+    json_real(&json, "seconds", to_milliseconds(seconds));
+    json_begin_array(&json, "results");
+    buffer_append(&text, report->json_cases.data, report->json_cases.size);
+    json_end_array(&json);
+    json_end_object(&json);
+    puts(buffer_text(&text));
+    buffer_free(&text);
+}
+
+static void print_summary(const report *report, size_t cases, double seconds) {
+    printf("%zu %s%s: %zu passed", cases, report->noun, cases == 1 ? "" : "s", report->passed);
+    if (report->failed) printf(", %zu failed", report->failed);
+    if (report->errors) printf(", %zu could not be checked", report->errors);
+    printf("; %" PRId64 " tick%s in %.2f s\n", report->ticks, report->ticks == 1 ? "" : "s", seconds);
+}
+
+exit_code report_end(report *report) {
+    double seconds = clock_now_s() - report->began_s;
+    junit_totals totals = {report->passed + report->failed + report->errors, report->failed, report->errors, seconds};
+    clear_progress(report);
+    if (report->as_json) {
+        print_json(report, seconds);
+    } else {
+        print_summary(report, totals.tests, seconds);
+    }
+    exit_code code = report->worst;
+    const char *junit = flag_text(report->arguments, "junit");
+    orr_error error;
+    fflush(stdout);
+    if (junit && !junit_write(junit, report->arguments->path, totals, &report->junit_cases, &error))
+        code = cli_fail(report->arguments, EXIT_OTHER, "%s", error.message);
+    report_free(report);
+    return code;
+}

@@ -1,0 +1,53 @@
+/* Pilots that know only what is drawn. */
+#include "base/vector.h"
+#include "tests/client/core/predict/trial.h"
+
+#define BULLET_SPEED 1200.0
+
+/* Holds a course for a while, as a hand on the keys does, and then takes another. */
+static vec2 course(const seat *seat, double now_s, double hold_s) {
+    double turn = floor(now_s / hold_s + 0.37 * (double)seat->ship) + 1000 * (double)seat->ship;
+    return direction_of(TAU * fmod(fabs(sin(turn * 12.9898)) * 43758.5453, 1));
+}
+
+static vec2 offset_of(const orrc_view *view, const orrc_entity *entity) {
+    return (vec2){entity->x - view->ship->x, entity->y - view->ship->y};
+}
+
+static const orrc_entity *nearest(const orrc_view *view, uint32_t kind) {
+    const orrc_entity *best = NULL;
+    for (const orrc_entity *one = view->entities; one < view->entities + view->entity_count; one++) {
+        if (one->kind != kind || one == view->ship || (kind == ORRC_SHIP && !one->alive)) continue;
+        if (!best || length2(offset_of(view, one)) < length2(offset_of(view, best))) best = one;
+    }
+    return best;
+}
+
+static orrc_input attack(const orrc_view *view, const orrc_entity *target, vec2 move) {
+    if (!target) return (orrc_input){move.x, move.y, atan2(move.y, move.x)};
+    vec2 ahead = offset_of(view, target);
+    for (int i = 0; i < 2; i++)
+        ahead = add2(offset_of(view, target), scale2((vec2){target->vx, target->vy}, length2(ahead) / BULLET_SPEED));
+    return (orrc_input){move.x, move.y, atan2(ahead.y, ahead.x), ORRC_FIRE};
+}
+
+orrc_input wanderer(const seat *seat, const orrc_view *view, double now_s) {
+    (void)view;
+    vec2 move = course(seat, now_s, 0.9);
+    return (orrc_input){move.x, move.y, fmod(2 * now_s, TAU), fmod(now_s, 1.3) < 0.7 ? ORRC_FIRE : 0};
+}
+
+/* Shoots the nearest rock, and swerves from it, though too late to be safe. */
+orrc_input miner(const seat *seat, const orrc_view *view, double now_s) {
+    const orrc_entity *rock = nearest(view, ORRC_ASTEROID);
+    vec2 move = course(seat, now_s, 1.5);
+    if (rock && length2(offset_of(view, rock)) < rock->radius + 50) move = unit2(scale2(offset_of(view, rock), -1));
+    return attack(view, rock, move);
+}
+
+/* Weaves at about 350 units from its rival. */
+orrc_input duellist(const seat *seat, const orrc_view *view, double now_s) {
+    const orrc_entity *rival = nearest(view, ORRC_SHIP);
+    vec2 move = course(seat, now_s, 1), towards = rival ? offset_of(view, rival) : (vec2){0, 0};
+    return attack(view, rival, unit2(add2(move, with_length2(towards, (length2(towards) - 350) / 200))));
+}

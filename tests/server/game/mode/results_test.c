@@ -1,0 +1,97 @@
+#include <stdio.h>
+
+#include "tests/server/game/mode/game.h"
+
+TestSuite(results, .timeout = TIMEOUT_S);
+
+static const char *results_path(const served *server) {
+    return text_of("%s/rooms/main/results.jsonl", server->data);
+}
+
+static const json_node *parsed(const char *line) {
+    return json_from((outcome){0, line, ""});
+}
+
+static console subscribe(const served *server) {
+    console listener = console_open(server);
+    console_send(&listener, "{'cmd': 'subscribe', 'events': ['result']}");
+    serve_expect_ok(console_read(&listener));
+    return listener;
+}
+
+Test(results, a_round_gives_one_to_subscribers_and_to_the_file_with_logs_that_prove_it) {
+    const char *mode = mode_file_with("game.lua", WAVES);
+    served server = SERVE("--mode", mode, "--paused");
+    console listener = subscribe(&server);
+    ADMIN(&server, "{'cmd': 'join', 'name': 'Ada', 'user': 'u7', 'team': 2}");
+    ADMIN(&server, "{'cmd': 'step', 'ticks': 20}");
+    mode_file_with("game.lua", replaced(WAVES, "'hi'", "'bye'"));
+    ADMIN(&server, "{'cmd': 'reload'}");
+    ADMIN(&server, "{'cmd': 'add_score', 'team': 2, 'amount': 9}");
+    ADMIN(&server, "{'cmd': 'end_round', 'team': 2, 'text': 'Well held'}");
+    ADMIN(&server, "{'cmd': 'step'}");
+    const json_node *heard = console_read(&listener), *kept = parsed(file_contents(results_path(&server), NULL));
+    cr_assert_str_eq(text_at(heard, "event"), "result");
+    cr_assert_str_eq(text_at(heard, "id"), text_at(kept, "id"));
+    cr_assert_str_eq(text_at(heard, "users.0.user"), "u7");
+    cr_assert_str_eq(text_at(heard, "report.note"), "bye");
+    cr_assert_str_eq(text_at(heard, "text"), "Well held");
+    cr_assert_eq(number_at(heard, "winning_team"), 2);
+    cr_assert_eq(number_at(heard, "teams.0.score"), 9);
+    cr_assert_eq(count_at(heard, "logs"), 2);
+    cr_assert_eq(number_at(heard, "first_tick"), 0);
+    cr_assert_eq(number_at(heard, "last_tick"), 21);
+    const json_node *proof = json_from(RUN(ORRERY, "dump", text_at(heard, "log"), "--tick", "21"));
+    cr_assert_str_eq(text_at(proof, "round.phase"), "intermission");
+    console_close(&listener);
+    serve_stop_and_verify(&server);
+}
+
+Test(results, one_needs_no_mode_no_intermission_and_no_room_afterwards) {
+    served server = SERVE("--paused", "--bots", "2", "--set", "world.intermission_s=0");
+    console listener = subscribe(&server);
+    ADMIN(&server, "{'cmd': 'step', 'ticks': 5}");
+    ADMIN(&server, "{'cmd': 'add_score', 'team': 1, 'amount': 4}");
+    ADMIN(&server, "{'cmd': 'end_round'}");
+    ADMIN(&server, "{'cmd': 'close', 'name': 'main'}");
+    const json_node *heard = console_read(&listener);
+    cr_assert_eq(node_at(heard, "report")->type, JSON_NULL);
+    cr_assert_eq(count_at(heard, "users"), 2);
+    cr_assert_eq(number_at(heard, "teams.0.score"), 4);
+    console_close(&listener);
+    serve_stop(&server);
+}
+
+Test(results, a_new_match_in_the_same_room_has_other_ids) {
+    const char *data = temp_folder(), *ids[2];
+    for (int i = 0; i < 2; i++) {
+        served server = SERVE("--data", data, "--fresh");
+        ADMIN(&server, "{'cmd': 'end_round'}");
+        serve_stop(&server);
+        const char *lines = file_contents(results_path(&server), NULL);
+        ids[i] = text_at(parsed(i ? strchr(lines, '\n') : lines), "id");
+    }
+    cr_assert_str_neq(ids[0], ids[1]);
+}
+
+/* The three moments at which a crash can leave a line set aside. */
+Test(results, a_line_that_a_crash_left_is_added_once_if_the_log_reached_it) {
+    served server = SERVE("--data", temp_path("data"), "--paused");
+    ADMIN(&server, "{'cmd': 'step', 'ticks': 10}");
+    serve_stop(&server);
+    static const char *const left[] = {"10 {\"id\":1}\n", "10 {\"id\":1}\n", "11 {\"id\":2}\n"};
+    for (size_t i = 0; i < COUNT_OF(left); i++) {
+        temp_file("data/rooms/main/.result", left[i]);
+        server = SERVE("--data", server.data, "--paused");
+        serve_stop(&server);
+        cr_assert_str_eq(file_contents(results_path(&server), NULL), "{\"id\":1}\n");
+    }
+}
+
+Test(results, a_summary_keeps_its_columns_when_a_report_divides_by_zero) {
+    const char *mode =
+        mode_file_with("game.lua", "function on.round_start() report{ratio = 1 / 0} cmd.end_round{} end");
+    outcome result = RUN(ORRERY, "run", "--mode", mode, "--bots", "1", "--seeds", "1..1", "--summary");
+    assert_exits(result, 0);
+    assert_contains(result.out, "  1.8e+308\n");
+}
