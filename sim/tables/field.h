@@ -4,7 +4,7 @@
 #include "sim/orrery.h"
 
 /* Raise this with any change to the rules or the tables, and give new rows `.since` and `.legacy`. */
-#define RULES_REVISION 2
+#define RULES_REVISION 3
 
 /* Takes what is too new, the revision that added it, and the world's. */
 #define NEEDS_REVISION "%s needs rules revision %" PRIu32 ", and this world plays under %" PRIu32
