@@ -1,5 +1,5 @@
 project('orrery', 'c',
-  version: '1.0.0',
+  version: '2.0.0',
   license: 'MIT',
   meson_version: '>= 1.0',
   default_options: ['c_std=c11', 'warning_level=2', 'optimization=3', 'debug=true', 'b_lundef=false'],

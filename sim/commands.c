@@ -2,6 +2,7 @@
 #include "sim/commands.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #include "sim/kinds/declare.h"
 #include "sim/registry.h"
@@ -86,7 +87,9 @@ bool orr_command_find(const char *name, orr_command_type *type) {
 }
 
 orr_command orr_command_new_at(orr_command_type type, uint32_t revision) {
-    orr_command command = {.type = type, .reserved = {0}};
+    orr_command command;
+    memset(&command, 0, sizeof command); /* An initialiser would clear only the first member of the union. */
+    command.type = type;
     const command_def *def = find_def(type, NULL);
     for (size_t i = 0; def && i < def->schema.info.field_count; i++) {
         const field *row = &def->schema.fields[i];

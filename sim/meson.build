@@ -1,5 +1,4 @@
 sim_sources = files(
-  'abi.c',
   'commands.c',
   'config.c',
   'equality.c',

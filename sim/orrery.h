@@ -3,11 +3,7 @@
  *     next world = step(world, this tick's commands)
  *
  * It does no I/O, reads no clock and has no globals, so separate worlds may run on separate threads.
- * Bad input is refused through an orr_error. Running out of memory aborts; every size has a stated limit.
- *
- * Compatibility: enums grow at the end, so expect values that this header does not name. Structs that callers hold
- * keep their size by spending `reserved`; those without it never grow, and those that only the library makes grow at
- * the end. */
+ * Bad input is refused through an orr_error. Running out of memory aborts; every size has a stated limit. */
 #ifndef ORRERY_H
 #define ORRERY_H
 
@@ -37,10 +33,9 @@ extern "C" {
 typedef struct orr_error {
     char message[512];
     char field[ORR_KEY_SIZE]; /* The tunable or field at fault, or empty. */
-    uint64_t reserved[2];
 } orr_error;
 
-/* The release, such as "1.0.0". */
+/* The release, such as "2.0.0". */
 ORR_API const char *orr_version(void);
 /* Rises with every change to the rules or the tables. Earlier revisions stay playable. */
 ORR_API uint32_t orr_rules_revision(void);
@@ -94,7 +89,7 @@ typedef struct orr_value {
 
 typedef enum orr_timing { ORR_LIVE, ORR_NEXT_ROUND, ORR_FIXED } orr_timing;
 
-/* One row of a table. Only the library makes these. */
+/* One row of a table. */
 typedef struct orr_field {
     const char *name;
     const char *doc;
@@ -112,7 +107,7 @@ typedef struct orr_field {
     unsigned item_type;            /* and its orr_command_type. */
 } orr_field;
 
-/* The fields of a command, an event or a state table. Only the library makes these. */
+/* The fields of a command, an event or a state table. */
 typedef struct orr_schema {
     const char *name; /* A dot in a state table's name nests it: "ring.roids". */
     const char *doc;
@@ -173,7 +168,7 @@ typedef enum orr_kind {
     ORR_ROID,
     ORR_ACTOR,
     ORR_ZONE,
-    ORR_KIND_COUNT /* As of this header. A later library may have more. */
+    ORR_KIND_COUNT
 } orr_kind;
 
 /* "ship", "orb"…; NULL past the last kind. */
@@ -224,14 +219,11 @@ typedef enum orr_command_type {
 typedef struct orr_input {
     int64_t move_x, move_y; /* -127 to 127. */
     int64_t aim;            /* 65,536 to a turn, clockwise from +x. */
-    bool fire, compress;
-    uint64_t reserved[1];
-    bool action1, action2;
+    bool fire, compress, action1, action2;
 } orr_input;
 
 typedef struct orr_multipliers {
     double xp_gain, magnet, damage, fire_rate, speed;
-    uint64_t reserved[5];
 } orr_multipliers;
 
 typedef struct orr_points {
@@ -244,7 +236,7 @@ typedef struct orr_texts {
     size_t count;
 } orr_texts;
 
-/* Start from orr_command_new and assign members one by one, so that any newer than this header keep their defaults.
+/* Start from orr_command_new and assign members one by one, so that the others keep their defaults.
  * Lists and a `set` value are borrowed; all else is held in place. */
 typedef struct orr_command {
     orr_command_type type;
@@ -354,7 +346,6 @@ typedef struct orr_command {
             char key[ORR_NAME_SIZE];
             int64_t choice;
         } choose;
-        uint64_t reserved[22];
     };
 } orr_command;
 
@@ -442,7 +433,6 @@ typedef struct orr_event {
     bool timed_out;
     int64_t team, tag;
     const char *text; /* Borrowed until the next step; NULL in a type that has none. */
-    uint64_t reserved[1];
 } orr_event;
 
 typedef struct orr_events {
@@ -462,7 +452,6 @@ typedef struct orr_result {
     bool accepted;
     int64_t id;      /* Of what the command created, or 0. */
     orr_error error; /* Written only for a refusal. */
-    uint64_t reserved[2];
 } orr_result;
 
 /* Tick 0 of round 1. Copies the config. */
@@ -515,7 +504,6 @@ typedef struct orr_status {
      * again. Slots of terrain and roids stay valid for as long as their counter stands still. */
     uint64_t terrain_edits, ring_edits, config_edits;
     uint64_t screen_edits; /* The same, for the labels and questions that any ship sees. */
-    uint64_t reserved[7];
 } orr_status;
 
 #define ORR_RIPPLES_MAX 8
@@ -589,7 +577,6 @@ typedef struct orr_entity {
             int64_t team;
             bool spawn, visible;
         } zone;
-        uint64_t reserved[28];
     };
 } orr_entity;
 
@@ -615,7 +602,6 @@ ORR_API double orr_world_clearance(const orr_world *world, orr_point from, orr_p
 typedef struct orr_flight {
     double x, y, vx, vy, heading;
     double speed; /* The ship's multiplier. */
-    uint64_t reserved[2];
 } orr_flight;
 
 typedef struct orr_flight_rules {
@@ -624,7 +610,6 @@ typedef struct orr_flight_rules {
     double arena_x, arena_y, arena_half; /* As in orr_status. */
     double radius, restitution, friction, thrust, max_speed, turn_rate, rest_speed;
     double drag; /* Velocity kept per tick. */
-    uint64_t reserved[4];
 } orr_flight_rules;
 
 typedef struct orr_shapes orr_shapes;
@@ -657,7 +642,6 @@ typedef struct orr_actor_type {
     bool health_bar, collectable;
     orr_move move;
     double radius, hp, speed, contact_damage, fire_rate;
-    uint64_t reserved[8];
 } orr_actor_type;
 
 /* Types are in order of name, so a `set` that adds one renumbers the later ones. False past the last. */
@@ -681,7 +665,6 @@ typedef struct orr_outcome {
     int64_t ship, team; /* The winners, or 0. The ship may since have left. */
     const char *name;   /* That ship's. */
     const char *text;
-    uint64_t reserved[4];
 } orr_outcome;
 
 /* Of the last round to end. False if none has, and under rules revision 1, which does not remember. */
@@ -693,7 +676,6 @@ typedef struct orr_label {
     double value, max;
     int64_t expires_tick; /* The first tick without it, or 0. */
     int64_t ship, team;   /* Whom it is for; both 0 for all. */
-    uint64_t reserved[4];
 } orr_label;
 
 /* The next label that a ship sees, oldest first; false when there are no more. `cursor` starts at 0. Ship 0 sees what
@@ -708,7 +690,6 @@ typedef struct orr_question {
     int64_t opened_tick;
     int64_t deadline_tick; /* The step of this tick takes the first choice; 0 for no limit. */
     int64_t waiting;       /* Questions queued behind it. */
-    uint64_t reserved[4];
 } orr_question;
 
 /* A ship's open question, which is the only one that it can answer. False if it has none. */
@@ -747,7 +728,7 @@ typedef struct orr_wire_layout {
     size_t count;
 } orr_wire_layout;
 
-/* Only the library makes these. */
+/* */
 typedef struct orr_kind_info {
     const char *plural;
     orr_wire_layout motion, status; /* Members of an orr_motion, and of an orr_entity. */
@@ -773,7 +754,6 @@ typedef struct orr_burst {
     uint8_t red, green, blue;
     float alpha;
     bool flat; /* Every vz is 0, so the burst needs no sorting. */
-    uint64_t reserved[4];
     size_t count;
     orr_particle particles[ORR_BURST_MAX];
 } orr_burst;

@@ -31,7 +31,7 @@ spec:
             seccompProfile: {type: RuntimeDefault}
           containers:
             - name: orrery
-              image: registry.example.org/orrery:1.0.0 # Your own build of the Dockerfile.
+              image: registry.example.org/orrery:2.0.0 # Your own build of the Dockerfile.
               command: [orrery]
               args:
                 - serve
