@@ -1,20 +1,4 @@
-# liborrery-client. It has no sockets and no clock, so it stands on proto and not on host.
-client_library = static_library('client-library',
-  'core/client.c',
-  'core/rock_mesh.c',
-  'core/view.c',
-  'core/mirror/event_reader.c',
-  'core/mirror/labels.c',
-  'core/mirror/mirror.c',
-  'core/mirror/scene.c',
-  'core/mirror/summary.c',
-  'core/predict/forecast.c',
-  'core/predict/input_clock.c',
-  'core/predict/playhead.c',
-  'core/predict/predictor.c',
-  'core/predict/window.c',
-  dependencies: proto,
-)
+subdir('core')
 
 client = declare_dependency(
   link_with: [

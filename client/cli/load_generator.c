@@ -159,6 +159,7 @@ static bool start_connection(load_generator *load_generator, orr_error *error) {
     if (plan->room_count > 0)
         memcpy(options.hello.room, plan->rooms[load_generator->started % plan->room_count], WIRE_ROOM_SIZE);
     if (options.hello.spectate) options.hello.camera.follow = ship_to_follow(load_generator);
+    options.skim = !options.hello.predict;
     if (options.hello.predict) options.mirror = mirror_create();
     client_link *link = link_open(&options, error);
     load_generator->connections[load_generator->started++] = (connection){link, options.mirror};

@@ -5,10 +5,11 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/utf8.h"
 
 #define PING_INTERVAL_S 1.0
 #define ROUND_TRIP_MAX_S 8.0
-#define EVENTS_MAX 1024
+#define ROOMS_MAX 4096
 
 orrc_client *client_create(const wire_hello *hello, mirror *mirror) {
     orrc_client *self = mem_alloc(1, sizeof *self);
@@ -26,6 +27,8 @@ static bool copy(char *text, size_t capacity, const char *given) {
 orrc_client *orrc_create(const orrc_options *options) {
     wire_hello hello = {.spectate = options->spectate,
                         .any = options->any,
+                        .listed = options->listed,
+                        .particles = !options->no_bursts,
                         .ids = true,
                         .predict = !options->thin && !options->spectate,
                         .snapshot_rate = options->snapshot_rate};
@@ -47,11 +50,10 @@ void orrc_destroy(orrc_client *client) {
     unpacker_free(&client->unpacker);
     predictor_free(&client->predictor);
     forecast_free(&client->forecast);
-    struct view_memory *memory = &client->memory;
-    buffer *arrays[] = {&memory->entities, &memory->events, &memory->new_events, &memory->players, &memory->labels};
+    backlog_clear(&client->backlog);
+    buffer *arrays[] = {&client->entities, &client->labels, &client->players, &client->ranking};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) buffer_free(arrays[i]);
-    arena_free(&memory->event_names);
-    arena_free(&memory->new_event_names);
+    arena_free(&client->room_memory);
     free(client);
 }
 
@@ -68,6 +70,17 @@ void orrc_connect(orrc_client *client) {
     client->problem = (wire_error){0};
     client->camera_unsent = false;
     wire_write_hello(&client->unsent, &client->hello);
+}
+
+void orrc_ask_for_rooms(orrc_client *client) {
+    client_disconnect(client);
+    client->problem = (wire_error){0};
+    client->rooms.rooms = NULL;
+    frame_end(&client->unsent, wire_begin(&client->unsent, WIRE_ROOMS, 0));
+}
+
+const orrc_rooms *orrc_read_rooms(const orrc_client *client) {
+    return client->rooms.rooms ? &client->rooms : NULL;
 }
 
 orrc_bytes orrc_output(const orrc_client *client) {
@@ -144,6 +157,12 @@ void orrc_choose(orrc_client *client, int64_t choice) {
     wire_write_answer(&client->unsent, &answer);
 }
 
+bool orrc_send_message(orrc_client *client, const char *text) {
+    if (strlen(text) >= WIRE_TEXT_SIZE || !utf8_valid((const uint8_t *)text, strlen(text))) return false;
+    if (client->joined) wire_write_message(&client->unsent, text);
+    return true;
+}
+
 /* ---- Bytes in ---- */
 
 static void keep_pace(orrc_client *self) {
@@ -168,6 +187,7 @@ static void take_welcome(orrc_client *self, const msgpack_object *map, double no
     unpack_text(unpack_key(map, "room"), self->hello.room, sizeof self->hello.room);
     self->hello.any = false;
     self->joined = true;
+    self->welcomes++;
     self->ping_at_s = -INFINITY;
     self->ship = 0;
     unpack_int(unpack_key(map, "ship"), 1, ORR_INT_MAX, &self->ship);
@@ -184,6 +204,29 @@ static void take_ping(orrc_client *self, const msgpack_object *value, double now
     if (!unpack_real(value, &sent_us)) return;
     double sample_s = clamp(now_s - sent_us * 1e-6, 1e-6, ROUND_TRIP_MAX_S);
     self->round_trip_s = self->round_trip_s == 0 ? sample_s : self->round_trip_s + (sample_s - self->round_trip_s) / 4;
+}
+
+static void take_rooms(orrc_client *self, const msgpack_object *map) {
+    const msgpack_object *list = unpack_key(map, "rooms");
+    arena *memory = &self->room_memory;
+    arena_free(memory);
+    size_t count = unpack_count(list) < ROOMS_MAX ? unpack_count(list) : ROOMS_MAX;
+    orrc_room *rooms = arena_alloc(memory, count, sizeof *rooms);
+    for (size_t i = 0; i < count; i++) {
+        const msgpack_object *room = unpack_item(list, i);
+        rooms[i].name = unpack_copy(unpack_key(room, "name"), memory);
+        rooms[i].mode = unpack_copy(unpack_key(room, "mode"), memory);
+        rooms[i].copy_of = unpack_copy(unpack_key(room, "copy_of"), memory);
+        unpack_int(unpack_key(room, "players"), 0, ORR_INT_MAX, &rooms[i].players);
+        unpack_int(unpack_key(room, "capacity"), 0, ORR_INT_MAX, &rooms[i].capacity);
+        unpack_int(unpack_key(room, "bots"), 0, ORR_INT_MAX, &rooms[i].bots);
+        unpack_int(unpack_key(room, "spectators"), 0, ORR_INT_MAX, &rooms[i].spectators);
+        unpack_int(unpack_key(room, "copies"), 1, ORR_INT_MAX, &rooms[i].copies);
+    }
+    self->rooms = (orrc_rooms){rooms, count};
+    unpack_bool(unpack_key(map, "private_rooms"), &self->rooms.private_rooms);
+    unpack_bool(unpack_key(map, "replay"), &self->rooms.replay);
+    unpack_bool(unpack_key(map, "draining"), &self->rooms.draining);
 }
 
 /* Reads a snapshot's tick and seq and no further. False for any other message, or a rarer encoding. */
@@ -206,6 +249,7 @@ static bool take_snapshot(orrc_client *self, const msgpack_object *snapshot, dou
     const mirror_state *state = mirror_read(self->mirror);
     self->newest_tick = state->tick;
     self->input_seq = state->input_seq;
+    backlog_add_snapshot(&self->backlog, self->mirror);
     playhead_note_snapshot(&self->playhead, state->tick, now_s);
     return predictor_hear(&self->predictor, state->tick, state->input_seq, unpack_item(snapshot, 9), error) ||
            FAIL_AT(error, "snapshot");
@@ -218,26 +262,20 @@ bool client_take(orrc_client *self, byte_span body, double now_s, wire_type *typ
     }
     msgpack_object message;
     if (!wire_open(&self->unpacker, body, type, &message, error)) return false;
+    if (*type == WIRE_WELCOME || *type == WIRE_RESET) backlog_clear(&self->backlog);
     if (self->mirror && !mirror_take(self->mirror, *type, &message, error)) return false;
     if (*type == WIRE_WELCOME) take_welcome(self, unpack_item(&message, 1), now_s);
     if (*type == WIRE_PING) take_ping(self, unpack_item(&message, 1), now_s);
     if (*type == WIRE_RESET) restart_time(self);
     if (*type == WIRE_ERROR && wire_read_error(&message).fatal) self->problem = wire_read_error(&message);
+    if (*type == WIRE_ROOMS) take_rooms(self, unpack_item(&message, 1));
     if (!self->mirror) return true;
+    const mirror_state *state = mirror_read(self->mirror);
+    client_hear_of_playback(self, *type);
+    if (*type == WIRE_MESSAGE) backlog_add_notice(&self->backlog, state->message, false);
+    if (*type == WIRE_ERROR && !state->error.fatal) backlog_add_notice(&self->backlog, state->error.message, true);
     if (*type == WIRE_PLAYBACK) keep_pace(self);
     return *type != WIRE_SNAPSHOT || take_snapshot(self, &message, now_s, error);
-}
-
-static void keep_events(orrc_client *self) {
-    const mirror_state *state = mirror_read(self->mirror);
-    struct view_memory *memory = &self->memory;
-    for (size_t i = 0; i < state->event_count && memory->new_events.size < EVENTS_MAX * sizeof(orrc_event); i++) {
-        const mirror_event *event = &state->events[i];
-        orrc_event kept = {arena_text(&memory->new_event_names, event->name, strlen(event->name)), event->tick,
-                           (int64_t)clamp(mirror_event_number(event, "ship"), 0, (double)ORR_INT_MAX),
-                           mirror_event_number(event, "x"), mirror_event_number(event, "y")};
-        buffer_append(&memory->new_events, &kept, sizeof kept);
-    }
 }
 
 bool orrc_receive(orrc_client *client, const void *bytes, size_t size, double now_s) {
@@ -250,8 +288,6 @@ bool orrc_receive(orrc_client *client, const void *bytes, size_t size, double no
         if (result == FRAME_INCOMPLETE) break;
         if (result != FRAME_READY || !client_take(client, body, now_s, &type, &error))
             client->problem = wire_error_new("bad_server", "cannot understand the server: %s", error.message);
-        else if (type == WIRE_SNAPSHOT)
-            keep_events(client);
     }
     if (*client->problem.code) client_disconnect(client);
     return !*client->problem.code;
@@ -297,7 +333,10 @@ orrc_status orrc_read_status(const orrc_client *client) {
     const predictor *predictor = &client->predictor;
     return (orrc_status){
         .joined = client->joined,
+        .welcomes = client->welcomes,
+        .room = client->hello.room,
         .ship = client->ship,
+        .ship_replaced = client->ship_replaced,
         .token = client->hello.token,
         .error_code = client->problem.code,
         .error_message = client->problem.message,

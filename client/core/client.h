@@ -2,6 +2,7 @@
  * whole entities, for each message as it comes, and for driving a replay. */
 #pragma once
 
+#include "client/core/backlog.h"
 #include "client/core/orrery_client.h"
 #include "client/core/predict/forecast.h"
 #include "client/core/predict/playhead.h"
@@ -15,6 +16,7 @@ struct orrc_client {
     buffer unsent;
 
     bool joined, ship_replaced, camera_unsent;
+    uint32_t welcomes;
     int64_t ship;
     wire_error problem;
     double ping_at_s, round_trip_s;
@@ -28,11 +30,14 @@ struct orrc_client {
     double tick;
     bool predicted;
 
-    struct view_memory {
-        orrc_view view;
-        buffer entities, events, new_events, players, labels; /* Arrays of the public structs. */
-        arena event_names, new_event_names;
-    } memory;
+    wire_control asked; /* Of a replay, and yet to show. */
+    uint32_t unanswered;
+
+    backlog backlog;
+    orrc_view view;
+    buffer entities, labels, players, ranking; /* The view's arrays. */
+    orrc_rooms rooms;
+    arena room_memory;
 };
 
 /* Borrows the mirror, which may be NULL. */
@@ -46,6 +51,9 @@ void client_steer(orrc_client *self, const orr_input *input, double now_s);
 /* Sends a changed input at once and without a stamp, however often it is called. Returns its seq. */
 uint32_t client_send_input(orrc_client *self, const orr_input *input, double now_s);
 void client_send_camera(orrc_client *self, const wire_camera *camera);
+
+orrc_playback client_playback(const orrc_client *self);
+void client_hear_of_playback(orrc_client *self, wire_type type);
 
 /* Call once a frame, after taking all that has arrived. The next three then give that frame. */
 void client_advance(orrc_client *self, double now_s);

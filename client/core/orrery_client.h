@@ -10,7 +10,10 @@
  *
  * Times are in seconds, on any clock that does not go back. Units are those of docs/protocol.md. Whatever a function
  * returns is borrowed until the next call that takes the client as other than const. Running out of memory aborts.
- * Structs keep their size by spending `reserved`, which callers leave zero. */
+ * Text is UTF-8 and never NULL. The structs change from release to release, so compile against the library's own
+ * header.
+ *
+ * scripts/bindings.py reads the structs here. It takes a pointer that is followed by a `size_t` for an array. */
 #ifndef ORRERY_CLIENT_H
 #define ORRERY_CLIENT_H
 
@@ -22,7 +25,13 @@
 extern "C" {
 #endif
 
+#if defined(_WIN32) && defined(ORRC_BUILDING)
+#define ORRC_API __declspec(dllexport)
+#elif defined(_WIN32)
+#define ORRC_API
+#else
 #define ORRC_API __attribute__((visibility("default")))
+#endif
 
 typedef struct orrc_client orrc_client;
 
@@ -31,10 +40,11 @@ typedef struct orrc_options {
     const char *name, *room, *password, *ticket, *token;
     double snapshot_rate; /* A second; 0 for every tick. */
     bool spectate;
-    bool any;      /* Take any copy of the room. */
-    bool thin;     /* Never predict, and do not have the server send what that needs. */
-    bool unframed; /* For a WebSocket: each orrc_receive and each orrc_output is one message, without its length. */
-    uint64_t reserved[8];
+    bool any;       /* Take any copy of the room. */
+    bool thin;      /* Never predict, and do not have the server send what that needs. */
+    bool unframed;  /* For a WebSocket: each orrc_receive and each orrc_output is one message, without its length. */
+    bool listed;    /* If this opens a room, put it in the list of rooms. */
+    bool no_bursts; /* Do not have the server send particles. */
 } orrc_options;
 
 /* NULL if a text is longer than the protocol allows. */
@@ -56,6 +66,28 @@ ORRC_API bool orrc_receive(orrc_client *client, const void *bytes, size_t size, 
 ORRC_API orrc_bytes orrc_output(const orrc_client *client);
 ORRC_API void orrc_sent(orrc_client *client, size_t size);
 
+/* ---- The list of rooms ---- */
+
+typedef struct orrc_room {
+    const char *name;
+    const char *mode;    /* Empty for none. */
+    const char *copy_of; /* The config's room that it is, or is a copy of; or empty. */
+    int64_t players, capacity, bots, spectators;
+    int64_t copies; /* How many there may be. */
+} orrc_room;
+
+typedef struct orrc_rooms {
+    const orrc_room *rooms; /* The default room is first, if it is listed. */
+    size_t room_count;
+    bool private_rooms; /* A hello may open a room with a new name. */
+    bool replay, draining;
+} orrc_rooms;
+
+/* Call on a new connection, before orrc_connect or in place of it. */
+ORRC_API void orrc_ask_for_rooms(orrc_client *client);
+/* NULL until the server has answered. */
+ORRC_API const orrc_rooms *orrc_read_rooms(const orrc_client *client);
+
 /* ---- What the player does ---- */
 
 enum { ORRC_FIRE = 1, ORRC_COMPRESS = 2, ORRC_ACTION_1 = 4, ORRC_ACTION_2 = 8 };
@@ -76,13 +108,55 @@ ORRC_API void orrc_choose(orrc_client *client, int64_t choice);
 ORRC_API void orrc_leave(orrc_client *client);
 /* A spectator's camera: on a ship, or with 0 at a point. */
 ORRC_API void orrc_look(orrc_client *client, int64_t ship, double x, double y);
+/* Up to 1,024 bytes for the program that directs the match. False if it is longer or is not UTF-8. */
+ORRC_API bool orrc_send_message(orrc_client *client, const char *text);
+
+/* ---- Driving a served replay ---- */
+
+/* How the room's time runs. A live room can be paused too. */
+typedef struct orrc_playback {
+    bool replay, paused;
+    double speed;
+    double tick;
+    int64_t first_tick, last_tick; /* Of a replay. */
+} orrc_playback;
+
+/* These do nothing in a live room. They keep to the log's ticks, and to speeds from 1/64 to 64. */
+ORRC_API void orrc_seek(orrc_client *client, int64_t tick);
+ORRC_API void orrc_set_speed(orrc_client *client, double speed);
+ORRC_API void orrc_set_paused(orrc_client *client, bool paused);
+/* Pauses, and moves that many ticks; backwards if negative. */
+ORRC_API void orrc_step(orrc_client *client, int64_t ticks);
+/* As it will be once the server has done all that was asked. Build the next request on it, and quick presses add up. */
+ORRC_API orrc_playback orrc_asked_playback(const orrc_client *client);
 
 /* ---- What to draw ---- */
 
-/* Later releases may have more, of which only the circle is known. */
-enum { ORRC_SHIP, ORRC_ORB, ORRC_ASTEROID, ORRC_BULLET, ORRC_DEBRIS, ORRC_TERRAIN, ORRC_ROID, ORRC_ACTOR, ORRC_ZONE };
+/* ORRC_UNKNOWN is any kind from a later server, of which only the circle is known. */
+enum {
+    ORRC_SHIP,
+    ORRC_ORB,
+    ORRC_ASTEROID,
+    ORRC_BULLET,
+    ORRC_DEBRIS,
+    ORRC_TERRAIN,
+    ORRC_ROID,
+    ORRC_ACTOR,
+    ORRC_ZONE,
+    ORRC_UNKNOWN
+};
 
-/* What a kind does not have is zero. Text is never NULL. */
+typedef struct orrc_point {
+    double x, y;
+} orrc_point;
+
+/* It began at `tick`, in the direction `n` from an asteroid's centre, in the asteroid's own frame. */
+typedef struct orrc_ripple {
+    int64_t tick;
+    float amplitude, nx, ny, nz;
+} orrc_ripple;
+
+/* What a kind does not have is zero. */
 typedef struct orrc_entity {
     uint32_t kind;
     int64_t id; /* 0 for a shot of yours that the server has yet to confirm. */
@@ -91,64 +165,200 @@ typedef struct orrc_entity {
     double qx, qy, qz, qw; /* An asteroid's orientation. */
     double hx, hy, hz;     /* The half extents of an asteroid or a zone. */
     double health;         /* Of a ship or an actor, from 0 to 1. */
+    double hp, max_hp;     /* Of a ship. */
     int64_t ship;          /* That fired a bullet, or that an orb is locked to. */
     int64_t team;
-    int64_t amount;    /* An orb's XP, a ship's level, terrain's layer, or 1 for a roid with a talent. */
-    const char *name;  /* Of a ship, a zone or an actor's type. */
-    const char *shape; /* An actor's, with its colour as 0xRRGGBB. */
+    int64_t amount;       /* An orb's XP, a ship's level, terrain's layer, or 1 for a roid with a talent. */
+    int64_t entered_tick; /* When it came into view. */
+    int64_t hurt_tick;    /* When a ship or an actor last lost hit points in view, or 0. */
+    int64_t expires_tick; /* Of debris. */
+    const char *name;     /* Of a ship, a zone or an actor's type. */
+    const char *shape;    /* An actor's, with its colour as 0xRRGGBB. */
     uint32_t rgb;
-    bool alive, shielded, thrusting;
-    const double *corners; /* Terrain's, as x and y around its place; none for a ball. */
+    bool health_bar, collectable, moves; /* Of an actor's type. */
+    bool alive, shielded, thrusting;     /* Of a ship. */
+    bool ignores_pvp;                    /* This bullet hits ships even where ships cannot shoot each other. */
+    bool stops_bullets;                  /* This terrain is cover. */
+    bool spawn;                          /* Ships start in this zone. */
+    const double *corners;               /* Terrain's, as x and y around its place; none for a ball. */
     size_t corner_count;
-    uint64_t reserved[8];
+    const orrc_ripple *ripples; /* An asteroid's, oldest first. */
+    size_t ripple_count;
 } orrc_entity;
+
+/* One of an event's fields: a number, unless `is_text`. */
+typedef struct orrc_field {
+    const char *key, *text;
+    double number;
+    bool is_text;
+} orrc_field;
+
+typedef struct orrc_score {
+    int64_t ship, score;
+} orrc_score;
 
 typedef struct orrc_event {
     const char *name; /* As in docs/commands.md. */
-    int64_t tick, ship;
+    int64_t tick;     /* The step from this tick to the next made it. */
+    int64_t ship;
     double x, y;
-    uint64_t reserved[4];
+    const orrc_field *fields; /* All but the scores, with the three above among them. */
+    size_t field_count;
+    const orrc_score *scores; /* Of a round_over, best first. */
+    size_t score_count;
+    const orrc_point *orbs; /* Of a compress: where the orbs in view were when it took them. */
+    size_t orb_count;
 } orrc_event;
 
+/* It starts at its burst's place, flies straight and fades over its life. `size` is its radius. */
+typedef struct orrc_particle {
+    float vx, vy, vz, size, life_s;
+} orrc_particle;
+
+typedef struct orrc_burst {
+    const char *emitter;
+    int64_t tick; /* As for an event. */
+    double x, y, z;
+    uint32_t rgb;
+    double alpha;
+    bool flat; /* No particle moves in z. */
+    const orrc_particle *particles;
+    size_t particle_count;
+} orrc_burst;
+
+/* A message from the program that directs the match, or the server's reason for refusing a request. */
+typedef struct orrc_notice {
+    const char *text;
+    bool refusal;
+} orrc_notice;
+
 typedef struct orrc_player {
-    int64_t ship, team, score, level, deaths;
+    int64_t ship, team, score, level, deaths, talents;
     const char *name;
     bool bot;
-    uint64_t reserved[4];
+    bool hidden; /* It has no blip. */
+    double x, y; /* Its blip on a minimap: coarse, and up to two seconds old. */
 } orrc_player;
+
+typedef struct orrc_team {
+    int64_t team, score;
+} orrc_team;
+
+/* How the round ended, with the fields of round_over. It is empty while the round is being played. */
+typedef struct orrc_result {
+    const char *reason, *text;
+    int64_t team, ship; /* The winners that the game named, or else the ship that came first; or 0. */
+    const char *name;   /* That ship's, though it may have left. */
+    int64_t score;
+    bool has_score;
+} orrc_result;
+
+typedef struct orrc_ring {
+    bool present;
+    int64_t roids, talents; /* That are left. */
+    double integrity;       /* 1 for a whole ring. */
+    double multiplier;      /* On damage and XP. */
+    double yield;           /* The factor on drops. */
+    int64_t compress_ready_tick;
+    double top, height;
+    double offset;          /* Add it to an x in the ring's own frame, modulo the world's width. */
+    const uint8_t *density; /* Of equal stretches of that frame, from 0 (empty) to 255 (the fullest). */
+    size_t density_count;
+} orrc_ring;
+
+/* A square of half side `half`, which is 0 while the arena is open. */
+typedef struct orrc_arena {
+    double x, y, half;
+} orrc_arena;
 
 /* A bar if it has a `max`. */
 typedef struct orrc_label {
     const char *text;
     double value, max;
+    const char *key;
 } orrc_label;
 
-/* Only the library makes these, so they may grow at the end. */
+/* A number or bool of the room's config. */
+typedef struct orrc_tunable_value {
+    const char *key;
+    double value;
+} orrc_tunable_value;
+
+/* All that a client may show. */
 typedef struct orrc_view {
-    double tick;
+    double tick;          /* Of the entities: the playhead's, or with prediction a later one. */
+    double playhead_tick; /* Events, bursts and whatever they set off keep to this. */
+    int64_t newest_tick;  /* Of the newest snapshot. Count down from this. */
+    double tick_rate;
     bool predicted;
+    uint32_t resets; /* Rises with each welcome and each jump in time: drop any effects. */
+    orrc_playback playback;
+
     double centre_x, centre_y, width, height; /* The rectangle of the world to show. */
-    const orrc_entity *entities;
+    double world_width, world_height;
+    const orrc_entity *entities; /* In no set order. */
     size_t entity_count;
-    const orrc_entity *ship;  /* Yours, or the one followed; or NULL. */
-    const orrc_event *events; /* Since the last view, up to 1,024. */
+    const orrc_entity *ship; /* Yours, or the one followed; or NULL. */
+    int64_t own;             /* The id of your ship; 0 for a spectator. */
+    int64_t follow;          /* The id of the ship at the centre, or 0. */
+    int64_t pending;         /* How many entities in view have yet to be sent. */
+
+    /* The figures of the ship at the centre. */
+    int64_t xp, level, level_xp, level_cost, talents, score, deaths;
+    int64_t respawn_tick; /* While it is dead; 0 if only the game can bring it back. */
+    double magnet_range;
+    bool picked_up; /* It has collected an orb. */
+
+    /* Those that the playhead has reached since the last view, up to the newest 1,024 of each. */
+    const orrc_event *events;
     size_t event_count;
-    const orrc_player *players;
-    size_t player_count;
+    const orrc_burst *bursts;
+    size_t burst_count;
+    const orrc_notice *notices;
+    size_t notice_count;
+
+    /* What a game has put on this client's screen. */
+    uint32_t screen_revision; /* Rises when any of it changes. */
     const orrc_label *labels;
     size_t label_count;
-    const char *const *banners;
+    const char *const *banners; /* Oldest first. */
     size_t banner_count;
     const char *question; /* There is none if there are no choices. */
     const char *const *choices;
     size_t choice_count;
-    int64_t round, xp, level_xp, level_cost;
+    int64_t question_id;
+    int64_t question_end_tick; /* 0 when there is no time limit. */
+    int64_t questions_waiting; /* Behind this one. */
+
+    /* The room as a whole. */
+    uint32_t room_revision; /* Rises when any of it but the ring's offset changes. */
+    const char *room;
+    int64_t round;
+    bool intermission;
+    int64_t phase_start_tick, phase_end_tick; /* The end is 0 when there is no time limit. */
+    orrc_result result;
+    const orrc_player *players; /* By ship id. */
+    size_t player_count;
+    const uint32_t *ranking; /* Indices of players, best first. */
+    size_t ranking_count;
+    const orrc_team *teams;
+    size_t team_count;
+    orrc_ring ring;
+    orrc_arena arena;
+    const orrc_tunable_value *tunables;
+    size_t tunable_count;
 } orrc_view;
 
-/* The view at this time; NULL until the first snapshot of a connection. */
+/* The view at this time; NULL until the first snapshot of a connection, and for a moment after a jump in time. */
 ORRC_API const orrc_view *orrc_frame(orrc_client *client, double now_s);
 /* A number or bool of the room's config, such as "world.width". */
 ORRC_API double orrc_tunable(const orrc_client *client, const char *key, double fallback);
+ORRC_API double orrc_view_tunable(const orrc_view *view, const char *key, double fallback);
+/* NULL if the room has no such ship. */
+ORRC_API const orrc_player *orrc_find_player(const orrc_view *view, int64_t ship);
+/* 0 or "" if the event has no such field. */
+ORRC_API double orrc_event_number(const orrc_event *event, const char *key);
+ORRC_API const char *orrc_event_text(const orrc_event *event, const char *key);
 
 #define ORRC_ROCK_VERTICES 98
 #define ORRC_ROCK_FACES 192
@@ -161,8 +371,11 @@ ORRC_API void orrc_rock_mesh(int64_t id, double vertices[ORRC_ROCK_VERTICES][3],
 
 typedef struct orrc_status {
     bool joined;
+    uint32_t welcomes; /* How many connections have got in. */
+    const char *room;
     int64_t ship;
-    const char *token;                      /* For orrc_options, to reclaim the ship from another process. */
+    bool ship_replaced; /* The last welcome gave a new ship in place of the one that the hello asked back. */
+    const char *token;  /* For orrc_options, to reclaim the ship from another process. */
     const char *error_code, *error_message; /* Why orrc_receive failed; empty if it has not. */
     bool retry;
     double round_trip_s;
@@ -170,7 +383,6 @@ typedef struct orrc_status {
     int64_t lead;      /* By how many ticks the last input was early. */
     double correction; /* How far the last snapshot moved the predicted ship. */
     uint64_t inputs_timed, inputs_late;
-    uint64_t reserved[8];
 } orrc_status;
 
 ORRC_API orrc_status orrc_read_status(const orrc_client *client);

@@ -1,11 +1,17 @@
 /* A frame in the public header's flat structs, which a binding can describe without knowing the rules' unions. */
+#include <stdlib.h>
+
 #include "client/core/client.h"
+
+_Static_assert((int)ORRC_UNKNOWN == (int)ORR_KIND_COUNT, "The header must name every kind.");
+_Static_assert(sizeof(orrc_ripple) == sizeof(orr_ripple), "The view points at the mirror's own.");
 
 static void describe_status(const orrc_client *client, const mirror_entity *entity, orrc_entity *flat) {
     const orr_entity *status = &entity->status;
     if (entity->kind == ORR_SHIP) {
-        double full = status->ship.max_hp > 0 ? status->ship.max_hp : orrc_tunable(client, "ship.hp", 1);
-        flat->health = status->ship.alive ? status->ship.hp / full : 0;
+        flat->health = status->ship.alive && status->ship.max_hp > 0 ? status->ship.hp / status->ship.max_hp : 0;
+        flat->hp = status->ship.alive ? status->ship.hp : 0;
+        flat->max_hp = status->ship.max_hp;
         flat->team = status->ship.team;
         flat->amount = status->ship.level;
         flat->name = status->ship.name;
@@ -18,13 +24,19 @@ static void describe_status(const orrc_client *client, const mirror_entity *enti
         flat->hx = status->asteroid.hx;
         flat->hy = status->asteroid.hy;
         flat->hz = status->asteroid.hz;
+        flat->ripples = (const void *)status->asteroid.ripples;
+        flat->ripple_count = status->asteroid.ripple_count;
     } else if (entity->kind == ORR_BULLET) {
         flat->ship = status->bullet.ship;
         flat->team = status->bullet.team;
+        flat->ignores_pvp = status->bullet.ignores_pvp;
+    } else if (entity->kind == ORR_DEBRIS) {
+        flat->expires_tick = status->debris.expires_tick;
     } else if (entity->kind == ORR_TERRAIN) {
         flat->amount = status->terrain.layer;
         flat->corners = (const double *)status->terrain.verts.items;
         flat->corner_count = status->terrain.verts.count;
+        flat->stops_bullets = status->terrain.stops_bullets;
     } else if (entity->kind == ORR_ROID) {
         flat->amount = status->roid.talent;
     } else if (entity->kind == ORR_ACTOR) {
@@ -34,24 +46,44 @@ static void describe_status(const orrc_client *client, const mirror_entity *enti
         flat->name = look->name;
         flat->shape = look->shape;
         flat->rgb = look->rgb;
+        flat->health_bar = look->health_bar;
+        flat->collectable = look->collectable;
+        flat->moves = look->moves;
     } else if (entity->kind == ORR_ZONE) {
         flat->hx = status->zone.hx;
         flat->hy = status->zone.hy;
         flat->team = status->zone.team;
         flat->name = status->zone.name;
+        flat->spawn = status->zone.spawn;
     }
 }
 
 static void list_entities(orrc_client *client, orrc_view *view) {
     mirror_entities drawn = client_entities(client);
-    orrc_entity *flat = (void *)buffer_reserve(&client->memory.entities, (drawn.count + 1) * sizeof *flat);
+    view->ship = NULL;
+    orrc_entity *flat = (void *)buffer_reserve(&client->entities, (drawn.count + 1) * sizeof *flat);
     for (size_t i = 0; i < drawn.count; i++) {
         const mirror_entity *entity = &drawn.items[i];
         const orr_motion *at = &entity->motion;
-        flat[i] =
-            (orrc_entity){entity->kind,           entity->id,  at->x,  at->y,  at->z,  at->vx, at->vy,     at->vz,
-                          entity->status.radius,  at->heading, at->qx, at->qy, at->qz, at->qw, .name = "", .shape = "",
-                          .thrusting = at->thrust};
+        flat[i] = (orrc_entity){entity->kind,
+                                entity->id,
+                                at->x,
+                                at->y,
+                                at->z,
+                                at->vx,
+                                at->vy,
+                                at->vz,
+                                entity->status.radius,
+                                at->heading,
+                                at->qx,
+                                at->qy,
+                                at->qz,
+                                at->qw,
+                                .name = "",
+                                .shape = "",
+                                .thrusting = at->thrust,
+                                .entered_tick = entity->entered_tick,
+                                .hurt_tick = entity->hurt_tick};
         describe_status(client, entity, &flat[i]);
         if (entity->kind == ORR_SHIP && entity->id == mirror_read(client->mirror)->follow) view->ship = &flat[i];
     }
@@ -59,35 +91,115 @@ static void list_entities(orrc_client *client, orrc_view *view) {
     view->entity_count = drawn.count;
 }
 
-static void list_screen(struct view_memory *memory, const mirror_state *state, orrc_view *view) {
-    view->player_count = state->overview.player_count;
-    orrc_player *players = (void *)buffer_reserve(&memory->players, (view->player_count + 1) * sizeof *players);
-    for (size_t i = 0; i < view->player_count; i++) {
-        const mirror_player *one = &state->overview.players[i];
-        players[i] = (orrc_player){one->ship, one->team, one->score, one->level, one->deaths, one->name, one->bot};
-    }
-    view->players = players;
+static void list_screen(orrc_client *client, const mirror_state *state, orrc_view *view) {
+    view->screen_revision = state->screen_revision;
     view->label_count = state->label_count;
-    orrc_label *labels = (void *)buffer_reserve(&memory->labels, (view->label_count + 1) * sizeof *labels);
-    for (size_t i = 0; i < view->label_count; i++)
-        labels[i] = (orrc_label){state->labels[i].text, state->labels[i].value, state->labels[i].max};
+    orrc_label *labels = (void *)buffer_reserve(&client->labels, (view->label_count + 1) * sizeof *labels);
+    for (size_t i = 0; i < view->label_count; i++) {
+        const mirror_label *label = &state->labels[i];
+        labels[i] = (orrc_label){label->text, label->value, label->max, label->key};
+    }
     view->labels = labels;
     view->banners = state->banners;
     view->banner_count = state->banner_count;
-    view->question = state->question.choice_count > 0 ? state->question.text : "";
-    view->choices = state->question.choices;
-    view->choice_count = state->question.choice_count;
+    const mirror_question *question = &state->question;
+    view->question = question->choice_count > 0 ? question->text : "";
+    view->choices = question->choices;
+    view->choice_count = question->choice_count;
+    view->question_id = question->id;
+    view->question_end_tick = question->end_tick;
+    view->questions_waiting = question->waiting;
 }
 
-static void hand_over_events(struct view_memory *memory, orrc_view *view) {
-    buffer spare = {memory->events.data, 0, memory->events.capacity};
-    memory->events = memory->new_events;
-    memory->new_events = spare;
-    arena_free(&memory->event_names);
-    memory->event_names = memory->new_event_names;
-    memory->new_event_names = (arena){0};
-    view->events = (const void *)memory->events.data;
-    view->event_count = memory->events.size / sizeof *view->events;
+static int best_first(const void *left, const void *right) {
+    const orrc_score *a = left, *b = right;
+    return a->score != b->score ? (a->score < b->score) - (a->score > b->score)
+                                : (a->ship > b->ship) - (a->ship < b->ship);
+}
+
+static void list_players(orrc_client *client, const mirror_overview *overview, orrc_view *view) {
+    size_t count = view->player_count = view->ranking_count = overview->player_count;
+    orrc_player *players = (void *)buffer_reserve(&client->players, (count + 1) * sizeof *players);
+    uint32_t *ranking = (void *)buffer_reserve(&client->ranking, (count + 1) * sizeof *ranking);
+    orrc_score *order = mem_alloc(count, sizeof *order); /* With indices in place of ships. */
+    for (size_t i = 0; i < count; i++) {
+        const mirror_player *one = &overview->players[i];
+        players[i] = (orrc_player){one->ship,    one->team, one->score, one->level,  one->deaths,
+                                   one->talents, one->name, one->bot,   .x = one->x, .y = one->y};
+        order[i] = (orrc_score){(int64_t)i, one->score};
+    }
+    qsort(order, count, sizeof *order, best_first);
+    for (size_t i = 0; i < count; i++) ranking[i] = (uint32_t)order[i].ship;
+    free(order);
+    view->players = players;
+    view->ranking = ranking;
+}
+
+static void describe_room(orrc_client *client, const mirror_state *state, orrc_view *view) {
+    _Static_assert(sizeof(orrc_team) == sizeof(mirror_team), "The view points at the mirror's own.");
+    const mirror_overview *overview = &state->overview;
+    const mirror_result *result = &overview->result;
+    view->room_revision = state->room_revision;
+    view->room = state->room;
+    view->round = overview->round;
+    view->intermission = overview->phase == ORR_INTERMISSION;
+    view->phase_start_tick = overview->phase_start_tick;
+    view->phase_end_tick = overview->phase_end_tick;
+    view->result = (orrc_result){result->reason, result->text,  result->team,     result->ship,
+                                 result->name,   result->score, result->has_score};
+    list_players(client, overview, view);
+    view->teams = (const void *)overview->teams;
+    view->team_count = overview->team_count;
+    view->ring = (orrc_ring){
+        .present = overview->roids > 0 || orrc_tunable(client, "ring.count", 0) > 0,
+        .roids = overview->roids,
+        .talents = overview->talents,
+        .integrity = overview->integrity,
+        .multiplier = overview->ring_multiplier,
+        .yield = overview->compression_yield,
+        .compress_ready_tick = overview->compress_ready_tick,
+        .top = overview->ring_top,
+        .height = overview->ring_height,
+        .density = overview->ring_density,
+        .density_count = COUNT_OF(overview->ring_density),
+    };
+    view->arena = (orrc_arena){overview->arena_x, overview->arena_y, overview->arena_half};
+    view->tunables = state->tunables;
+    view->tunable_count = state->tunable_count;
+}
+
+static void describe_moment(orrc_client *client, const mirror_state *state, orrc_view *view) {
+    orr_point centre = client_camera(client);
+    view->tick = client->tick;
+    view->playhead_tick = client->playhead.tick;
+    view->newest_tick = state->tick;
+    view->tick_rate = state->tick_rate;
+    view->predicted = client->predicted;
+    view->resets = (uint32_t)state->resets;
+    view->playback = client_playback(client);
+    view->centre_x = centre.x;
+    view->centre_y = centre.y;
+    view->width = state->view_width;
+    view->height = state->view_height;
+    view->world_width = state->width;
+    view->world_height = state->height;
+    view->ring.offset = mirror_ring_offset(client->mirror, client->tick);
+    view->own = state->ship;
+    view->follow = state->follow;
+    view->pending = state->pending;
+}
+
+static void describe_followed(const wire_hud *hud, orrc_view *view) {
+    view->xp = hud->xp;
+    view->level = hud->level;
+    view->level_xp = hud->level_xp;
+    view->level_cost = hud->level_cost;
+    view->talents = hud->talents;
+    view->score = hud->score;
+    view->deaths = hud->deaths;
+    view->respawn_tick = hud->respawn_tick;
+    view->magnet_range = hud->magnet_range;
+    view->picked_up = hud->picked_up;
 }
 
 const orrc_view *orrc_frame(orrc_client *client, double now_s) {
@@ -95,20 +207,28 @@ const orrc_view *orrc_frame(orrc_client *client, double now_s) {
     client_advance(client, now_s);
     client_ping_if_due(client, now_s);
     if (!state->has_snapshot) return NULL;
-    orr_point centre = client_camera(client);
-    orrc_view *view = &client->memory.view;
-    *view = (orrc_view){client->tick,
-                        client->predicted,
-                        centre.x,
-                        centre.y,
-                        state->view_width,
-                        state->view_height,
-                        .round = state->overview.round,
-                        .xp = state->hud.xp,
-                        .level_xp = state->hud.level_xp,
-                        .level_cost = state->hud.level_cost};
+    orrc_view *view = &client->view;
+    if (view->room_revision != state->room_revision) describe_room(client, state, view);
+    if (view->screen_revision != state->screen_revision) list_screen(client, state, view);
+    describe_moment(client, state, view);
+    describe_followed(&state->hud, view);
     list_entities(client, view);
-    list_screen(&client->memory, state, view);
-    hand_over_events(&client->memory, view);
+    backlog_show(&client->backlog, view);
     return view;
+}
+
+double orrc_view_tunable(const orrc_view *view, const char *key, double fallback) {
+    for (size_t i = 0; i < view->tunable_count; i++)
+        if (strcmp(view->tunables[i].key, key) == 0) return view->tunables[i].value;
+    return fallback;
+}
+
+static int by_ship(const void *ship, const void *player) {
+    int64_t a = *(const int64_t *)ship, b = ((const orrc_player *)player)->ship;
+    return (a > b) - (a < b);
+}
+
+const orrc_player *orrc_find_player(const orrc_view *view, int64_t ship) {
+    return view->player_count ? bsearch(&ship, view->players, view->player_count, sizeof *view->players, by_ship)
+                              : NULL;
 }

@@ -52,7 +52,9 @@ client_link *link_open(const link_options *options, orr_error *error) {
         free(link);
         return NULL;
     }
-    link->client = client_create(&options->hello, options->mirror);
+    bool owns_mirror = !options->mirror && !options->skim;
+    link->client = client_create(&options->hello, owns_mirror ? mirror_create() : options->mirror);
+    link->client->owns_mirror = owns_mirror;
     link->client->silent = options->silent;
     return link;
 }
@@ -228,6 +230,10 @@ bool link_next(client_link *link, wire_type *type) {
         fail(link, "bad_server", "cannot understand", error.message);
     }
     return false;
+}
+
+void link_update(client_link *link) {
+    for (wire_type type; link_next(link, &type);) continue;
 }
 
 /* Closing a socket with bytes unread resets it, which could overtake the message. So the server hangs up first. */

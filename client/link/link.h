@@ -19,7 +19,8 @@ typedef struct client_link client_link;
 typedef struct link_options {
     address address;
     wire_hello hello;
-    mirror *mirror;  /* Borrowed. With NULL, snapshots are counted and not decoded, as a load test wants. */
+    mirror *mirror;  /* Borrowed; or NULL, and the client has its own. */
+    bool skim;       /* Count snapshots and do not decode them, as a load test wants. */
     buffer *capture; /* Borrowed, or NULL. Every frame received is appended to it. */
     bool reconnect;  /* Keep trying, at first and after a drop, until the server refuses for good. */
     bool silent;     /* Send no pings, and so never give up on a quiet server. */
@@ -51,6 +52,8 @@ client_link *link_open(const link_options *options, orr_error *error);
 void link_leave(client_link *link);
 void link_close(client_link *link);
 
+/* Does whatever is due, and gives the client all that has arrived. */
+void link_update(client_link *link);
 /* Does whatever is due, and gives the mirror the next message. False when there is none for now. */
 bool link_next(client_link *link, wire_type *type);
 /* After link_next has returned false: sleeps until it may have more to do, for `seconds` at most. */

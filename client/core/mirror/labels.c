@@ -41,6 +41,7 @@ static void read_question(arena *memory, const msgpack_object *row, mirror_quest
 void labels_read(label_memory *memory, const msgpack_object *map, mirror_state *state) {
     const msgpack_object *labels = unpack_key(map, "labels"), *question = unpack_key(map, "question");
     const msgpack_object *banners = unpack_key(map, "banners");
+    state->screen_revision += !unpack_is_nil(labels) || !unpack_is_nil(question) || !unpack_is_nil(banners);
     if (!unpack_is_nil(labels)) read_labels(&memory->labels, labels, state);
     if (!unpack_is_nil(question)) read_question(&memory->question, question, &state->question);
     if (!unpack_is_nil(banners)) read_banners(&memory->banners, banners, state);

@@ -11,11 +11,6 @@
 
 #define TUNABLES_MAX 1024
 
-typedef struct tunable {
-    char key[ORR_KEY_SIZE];
-    double value;
-} tunable;
-
 struct mirror {
     mirror_state state;
     unpacker unpacker;
@@ -27,8 +22,7 @@ struct mirror {
     struct {
         double tick, offset, speed;
     } ring;
-    tunable *tunables;
-    size_t tunable_count, tunable_capacity;
+    arena tunable_memory;
 };
 
 static const wire_playback live = {.speed = 1};
@@ -46,7 +40,7 @@ void mirror_destroy(mirror *mirror) {
     event_reader_clear(&mirror->events);
     summary_clear(&mirror->summary);
     labels_clear(&mirror->labels, &mirror->state);
-    free(mirror->tunables);
+    arena_free(&mirror->tunable_memory);
     free(mirror);
 }
 
@@ -59,6 +53,8 @@ static void forget_the_world(mirror *mirror) {
     mirror_state *state = &mirror->state;
     labels_clear(&mirror->labels, state);
     state->resets++;
+    state->room_revision++;
+    state->screen_revision++;
     state->has_snapshot = false;
     state->overview = (mirror_overview){0};
     state->follow = 0;
@@ -68,15 +64,15 @@ static void forget_the_world(mirror *mirror) {
     state->burst_count = 0;
 }
 
-static tunable *find_tunable(const mirror *mirror, const char *key) {
-    for (size_t i = 0; i < mirror->tunable_count; i++) {
-        if (strcmp(mirror->tunables[i].key, key) == 0) return &mirror->tunables[i];
+static orrc_tunable_value *find_tunable(const mirror_state *state, const char *key) {
+    for (size_t i = 0; i < state->tunable_count; i++) {
+        if (strcmp(state->tunables[i].key, key) == 0) return &state->tunables[i];
     }
     return NULL;
 }
 
 double mirror_tunable(const mirror *mirror, const char *key, double fallback) {
-    const tunable *tunable = find_tunable(mirror, key);
+    const orrc_tunable_value *tunable = find_tunable(&mirror->state, key);
     return tunable ? tunable->value : fallback;
 }
 
@@ -86,26 +82,30 @@ const mirror_look *mirror_look_of(const mirror_state *state, int64_t type) {
 }
 
 static void keep_tunable(mirror *mirror, const msgpack_object_kv *pair) {
-    tunable given = {0};
+    mirror_state *state = &mirror->state;
+    char key[ORR_KEY_SIZE];
     bool flag = false;
-    if (!unpack_text(&pair->key, given.key, sizeof given.key)) return;
+    double value = 0;
+    if (!unpack_text(&pair->key, key, sizeof key)) return;
     if (unpack_bool(&pair->val, &flag)) {
-        given.value = flag;
-    } else if (!unpack_real(&pair->val, &given.value)) {
+        value = flag;
+    } else if (!unpack_real(&pair->val, &value)) {
         return;
     }
-    tunable *known = find_tunable(mirror, given.key);
+    orrc_tunable_value *known = find_tunable(state, key);
     if (known) {
-        *known = given;
-    } else if (mirror->tunable_count < TUNABLES_MAX) {
-        mirror->tunables =
-            mem_grow(mirror->tunables, &mirror->tunable_capacity, mirror->tunable_count + 1, sizeof given);
-        mirror->tunables[mirror->tunable_count++] = given;
+        known->value = value;
+    } else if (state->tunable_count < TUNABLES_MAX) {
+        if (!state->tunables) state->tunables = arena_alloc(&mirror->tunable_memory, TUNABLES_MAX, sizeof *known);
+        state->tunables[state->tunable_count++] =
+            (orrc_tunable_value){arena_text(&mirror->tunable_memory, key, strlen(key)), value};
     }
 }
 
 static bool read_tunables(mirror *mirror, const msgpack_object *map, orr_error *error) {
     if (map->type != MSGPACK_OBJECT_MAP) return FAIL(error, "tunables is not a map");
+    if (map->via.map.size > TUNABLES_MAX) return FAIL(error, "over %d tunables", TUNABLES_MAX);
+    mirror->state.room_revision++;
     for (size_t i = 0; i < map->via.map.size; i++) keep_tunable(mirror, &map->via.map.ptr[i]);
     /* Clients divide by these. */
     mirror->state.width = fmax(mirror_tunable(mirror, "world.width", 1), 1);
@@ -123,8 +123,11 @@ static bool read_welcome(mirror *mirror, const msgpack_object *map, orr_error *e
     mirror_state *state = &mirror->state;
     forget_the_world(mirror);
     event_reader_clear(&mirror->events);
-    mirror->tunable_count = 0;
-    *state = (mirror_state){.resets = state->resets, .playback = live};
+    arena_free(&mirror->tunable_memory);
+    *state = (mirror_state){.resets = state->resets,
+                            .room_revision = state->room_revision,
+                            .screen_revision = state->screen_revision,
+                            .playback = live};
 
     if (!read_tick(unpack_key(map, "tick"), &state->tick, error)) return false;
     if (!unpack_real(unpack_key(map, "tick_rate"), &state->tick_rate) || state->tick_rate < 1) {
@@ -204,6 +207,7 @@ bool mirror_take(mirror *mirror, wire_type type, const msgpack_object *message, 
     case WIRE_TUNABLES:
         return read_tunables(mirror, second, error);
     case WIRE_OVERVIEW:
+        state->room_revision++;
         return summary_apply(&mirror->summary, second, state, error) || FAIL_AT(error, "overview");
     case WIRE_MESSAGE:
         return unpack_text(second, state->message, sizeof state->message) ||
@@ -242,6 +246,13 @@ mirror_entities mirror_sample(mirror *mirror, double tick) {
 bool mirror_ship(const mirror *mirror, int64_t id, double tick, mirror_entity *ship) {
     bool arrived = false;
     return scene_ship(&mirror->scene, id, tick, mirror->state.tick_rate, ship, &arrived) && arrived;
+}
+
+orrc_point *mirror_departed_orbs(const mirror *mirror, arena *memory, size_t *count) {
+    *count = scene_departed(&mirror->scene, ORR_ORB, mirror->state.tick_rate, NULL);
+    orrc_point *places = arena_alloc(memory, *count, sizeof *places);
+    scene_departed(&mirror->scene, ORR_ORB, mirror->state.tick_rate, places);
+    return places;
 }
 
 orr_point mirror_camera(const mirror *mirror, double tick) {

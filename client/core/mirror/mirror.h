@@ -2,6 +2,7 @@
  * No sockets and no clock. Whatever it returns is borrowed until the next mirror_receive. */
 #pragma once
 
+#include "client/core/orrery_client.h"
 #include "proto/wire/entity.h"
 #include "proto/wire/message.h"
 
@@ -117,6 +118,9 @@ typedef struct mirror_state {
     double width, height, view_width, view_height, margin;
     wire_playback playback;
     mirror_overview overview;
+    orrc_tunable_value *tunables;
+    size_t tunable_count;
+    uint32_t room_revision, screen_revision; /* As in the view. */
 
     /* From the newest snapshot. */
     int64_t tick;
@@ -155,6 +159,8 @@ const mirror_state *mirror_read(const mirror *mirror);
 mirror_entities mirror_sample(mirror *mirror, double tick);
 /* One ship at `tick`; false if it is not in view. */
 bool mirror_ship(const mirror *mirror, int64_t id, double tick, mirror_entity *ship);
+/* Where the orbs were that the newest snapshot took away. */
+orrc_point *mirror_departed_orbs(const mirror *mirror, arena *memory, size_t *count);
 /* The centre of the view at `tick`. */
 orr_point mirror_camera(const mirror *mirror, double tick);
 /* What to add to a place in the ring's own frame, modulo the world's width. */

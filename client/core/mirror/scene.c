@@ -307,6 +307,18 @@ size_t scene_sample(scene *scene, double tick, double tick_rate) {
     return count;
 }
 
+size_t scene_departed(const scene *scene, orr_kind kind, double tick_rate, orrc_point *places) {
+    size_t count = 0;
+    for (size_t i = 0; i < scene->count; i++) {
+        const replica *replica = &scene->replicas[i];
+        if (replica->kind != kind || replica->gone_tick != newest_tick(scene)) continue;
+        orr_motion last = portray(replica, (double)replica->gone_tick, tick_rate).motion;
+        if (places) places[count] = (orrc_point){last.x, last.y};
+        count++;
+    }
+    return count;
+}
+
 bool scene_ship(const scene *scene, int64_t id, double tick, double tick_rate, mirror_entity *ship, bool *arrived) {
     tick = fmax(tick, (double)scene->ticks[0]);
     const replica *found = NULL;

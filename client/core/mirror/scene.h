@@ -32,5 +32,7 @@ void scene_free(scene *scene);
 
 /* Fills scene->picture, and returns how many are in it. Roids are left in the ring's frame. */
 size_t scene_sample(scene *scene, double tick, double tick_rate);
+/* How many of a kind the newest snapshot took away; and where they were, unless `places` is NULL. */
+size_t scene_departed(const scene *scene, orr_kind kind, double tick_rate, orrc_point *places);
 /* If the ship is in view now but was not yet at `tick`, `arrived` is false and it is shown where it entered. */
 bool scene_ship(const scene *scene, int64_t id, double tick, double tick_rate, mirror_entity *ship, bool *arrived);

@@ -1,0 +1,26 @@
+/* Events, bursts and notices, held from their message until the playhead reaches them. */
+#pragma once
+
+#include "client/core/mirror/mirror.h"
+
+#define BACKLOG_MAX 1024
+
+/* A ring, which drops its oldest when it is full. Each item owns its text and lists. */
+typedef struct backlog_queue {
+    struct held *items;
+    size_t first, count;
+    size_t shown; /* How many at the front the last view pointed into. */
+    buffer flat;  /* Those, as the view's array. */
+} backlog_queue;
+
+/* Starts as {0}. */
+typedef struct backlog {
+    backlog_queue events, bursts, notices;
+} backlog;
+
+/* Keeps the events and bursts of the mirror's newest snapshot. */
+void backlog_add_snapshot(backlog *self, mirror *mirror);
+void backlog_add_notice(backlog *self, const char *text, bool refusal);
+/* Gives the view all that its playhead has reached. */
+void backlog_show(backlog *self, orrc_view *view);
+void backlog_clear(backlog *self);
