@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -102,6 +103,16 @@ bool file_sync(const char *path) {
     return !failure;
 }
 
+bool file_check_replaceable(const char *path, orr_error *error) {
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode)) return true;
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) return true;
+    bool locked = flock(descriptor, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    close(descriptor);
+    return !locked || FAIL(error, "%s: a server is still recording it; stop that, or write to another file", path);
+}
+
 static int open_folder_of(const char *path, int flags, unsigned mode) {
     char *copy = mem_text(path);
     int descriptor = open(dirname(copy), flags | O_CLOEXEC, mode);
@@ -136,6 +147,7 @@ static void open_temporary(file_draft *draft, unsigned mode) {
 bool file_draft_open(file_draft *draft, const char *path, unsigned mode, orr_error *error) {
     *draft = (file_draft){.descriptor = -1};
     if (strcmp(path, "-") == 0) return FAIL(error, "-: this output cannot go to standard output; name a file");
+    if (!file_check_replaceable(path, error)) return false;
     struct stat old;
     bool exists = stat(path, &old) == 0;
     if (!exists && (errno != ENOENT || !*path || path_ends_with(path, "/"))) return fail_errno(error, path, "write");
@@ -163,8 +175,8 @@ static void sync_folder_of(const char *path) {
 }
 
 bool file_draft_commit(file_draft *draft, orr_error *error) {
-    bool ok = true;
-    if (draft->unnamed || draft->temporary_path) {
+    bool ok = file_check_replaceable(draft->path, error);
+    if (ok && (draft->unnamed || draft->temporary_path)) {
         ok = fsync(draft->descriptor) == 0 && (!draft->unnamed || name_draft(draft, 0)) &&
              rename(draft->temporary_path, draft->path) == 0;
         if (ok) {

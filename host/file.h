@@ -15,6 +15,10 @@ bool file_write_all(int descriptor, const void *bytes, size_t size);
 /* Waits until a file's contents, or a folder's names, would outlast a power cut. Sets errno on failure. */
 bool file_sync(const char *path);
 
+/* Refuses a log that a server is recording, which holds a lock on it. A rename would not heed that, so a draft
+ * checks this when it opens and again when it commits. */
+bool file_check_replaceable(const char *path, orr_error *error);
+
 /* A new version of a file. It takes the old one's place in one step, so a failure or a crash leaves the old intact.
  * A device or a pipe cannot be replaced, and is written directly. */
 typedef struct file_draft {

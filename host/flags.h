@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #include "base/memory.h"
+#include "host/output.h"
 
 typedef enum exit_code {
     EXIT_OK,
@@ -26,7 +27,8 @@ typedef struct flag {
     const char *doc;
     char letter; /* A short form, or 0. */
     bool repeats;
-    suggester *suggest; /* Values; may be NULL. A FILE, LOG, PROGRAM or DIR is completed without one. */
+    suggester *suggest;        /* Values; may be NULL. A FILE, LOG, PROGRAM or DIR is completed without one. */
+    const output_kind *writes; /* For a flag that names an output. */
 } flag;
 
 typedef struct arguments arguments;

@@ -53,6 +53,16 @@ static exit_code check_operands(const arguments *arguments) {
     return EXIT_OK;
 }
 
+static exit_code check_outputs(const arguments *arguments) {
+    for (size_t i = 0; i < arguments->given_count; i++) {
+        const struct given_flag *given = &arguments->given[i];
+        orr_error error;
+        if (given->flag->writes && !output_check(given->value, given->flag->writes, &error))
+            return cli_fail(arguments, EXIT_BAD_INPUT, "--%s: %s", given->flag->name, error.message);
+    }
+    return EXIT_OK;
+}
+
 static exit_code parse_and_run(arguments *arguments, const char *program, char **words) {
     bool flags_ended = false;
     if (*words && strcmp(*words, "--complete") == 0) return cli_complete(arguments, words + 1);
@@ -80,7 +90,8 @@ static exit_code parse_and_run(arguments *arguments, const char *program, char *
             return EXIT_BAD_INPUT;
         }
     }
-    return check_operands(arguments) == EXIT_OK ? arguments->command->run(arguments) : EXIT_BAD_INPUT;
+    bool sound = check_operands(arguments) == EXIT_OK && check_outputs(arguments) == EXIT_OK;
+    return sound ? arguments->command->run(arguments) : EXIT_BAD_INPUT;
 }
 
 /* A stream that was closed leaves its number free, and the next file to be opened would get what was meant for it. */

@@ -6,6 +6,7 @@ host_sources = files(
   'flags_help.c',
   'flags_main.c',
   'ip.c',
+  'output.c',
   'player_name.c',
   'secret.c',
   'timeline.c',

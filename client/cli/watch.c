@@ -172,7 +172,7 @@ static const flag flags[] = {
     {"name", "NAME", "The name to join under."},
     {"particles", NULL, "Ask for particle bursts."},
     {"reconnect", "SECONDS", "How long to keep trying after the connection drops (default: 10)."},
-    {"save", "FILE", "With --ticks, also save the frames received."},
+    {"save", "FILE", "With --ticks, also save the frames received.", .writes = &output_frames},
     {"file", "FILE", "Decode saved frames instead of connecting."},
     {0},
 };

@@ -45,12 +45,11 @@ static bool wants_replay(const arguments *arguments) {
 
 /* NULL if the flags go together. */
 static const char *find_clash(const arguments *arguments) {
-    const char *log = log_given(arguments), *clip = flag_text(arguments, "clip");
+    const char *clip = flag_text(arguments, "clip");
     const char *screenshot = flag_text(arguments, "screenshot");
     if (clip && screenshot) return "give either --clip or --screenshot";
     if (!clip && flag_given(arguments, "to")) return "--to ends a --clip; to choose a moment, use --at";
     if (clip && flag_given(arguments, "rate")) return "a clip chooses its own --rate";
-    if (log && (clip || screenshot) && file_same(log, clip ? clip : screenshot)) return "that would replace the log";
     return NULL;
 }
 
@@ -207,9 +206,9 @@ static const flag flags[] = {
     {"spectate", NULL, "Watch without a ship."},
     {"follow", "SHIP", "Spectate, following the ship with this id or name."},
     {"at", "TICK", "Open a log at this tick, or at a time such as 2:50."},
-    {"clip", "FILE", "Make a video of a log with ffmpeg, without a window, and exit."},
+    {"clip", "FILE", "Make a video of a log with ffmpeg, without a window, and exit.", .writes = &output_video},
     {"to", "TICK", "End the clip at this tick or time (default: the log's end)."},
-    {"screenshot", "FILE.png", "Save a picture without a window, and exit."},
+    {"screenshot", "FILE.png", "Save a picture without a window, and exit.", .writes = &output_png},
     {"size", "WxH", "The window's size (default: 1280x720)."},
     {"fullscreen", NULL, "Fill the screen."},
     {"hitboxes", NULL, "Start with hitboxes and network figures shown."},

@@ -5,6 +5,7 @@ suites += {
     'file_test.c',
     'home_test.c',
     'ip_test.c',
+    'output_test.c',
     'streams_test.c',
     'timeline_test.c',
   ),

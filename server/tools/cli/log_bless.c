@@ -5,11 +5,11 @@
 #include "server/tools/logs/edit.h"
 
 static exit_code bless(const arguments *arguments, const char *path, const char *out, mode_code *mode) {
-    if (!spares_recording(arguments, out)) return EXIT_BAD_INPUT;
+    orr_error error;
+    if (!file_check_replaceable(out, &error)) return cli_fail(arguments, EXIT_BAD_INPUT, "%s", error.message);
     replay_log *log = open_log(arguments, path, REPLAY_INTACT);
     if (!log) return EXIT_BAD_INPUT;
     log_edit edit = {.from = log->first_tick, .to = log->last_tick, .last_keyframe = true, .mode = mode};
-    orr_error error;
     exit_code code = log_edit_apply(log, &edit, out, &error);
     replay_log_close(log);
     if (code != EXIT_OK) return cli_fail(arguments, code, "%s", error.message);
@@ -48,7 +48,7 @@ const cli_command log_bless_command = {
     .operands_max = SIZE_MAX,
     .flags =
         (const flag[]){
-            {"output", "FILE", "Write here, in place of replacing the log.", 'o'},
+            {"output", "FILE", "Write here, in place of replacing the log.", 'o', .writes = &output_log},
             {"mode", "FILE", "Play the recorded players against this mode, and keep it in place of the log's own."},
             LOG_FLAG_JSON,
             {0},

@@ -33,7 +33,7 @@ const cli_command log_cut_command = {
         (const flag[]){
             {"from", "TICK", "Start with the state at this tick, or at a time such as 2:50 (default: the first)."},
             {"to", "TICK", "End with the state at this tick or time (default: the last)."},
-            {"output", "FILE", "The new log. Required.", 'o'},
+            {"output", "FILE", "The new log. Required.", 'o', .writes = &output_log},
             {"salvage", NULL, "Read a damaged log as far as the damage."},
             LOG_FLAG_JSON,
             {0},

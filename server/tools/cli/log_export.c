@@ -74,7 +74,7 @@ const cli_command log_export_command = {
     .operands_max = 1,
     .flags =
         (const flag[]){
-            {"output", "FILE", "Write the script here; - is standard output.", 'o'},
+            {"output", "FILE", "Write the script here; - is standard output.", 'o', .writes = &output_script},
             {"json", NULL, "Accepted as elsewhere; a script is always JSON."},
             {0},
         },

@@ -1,19 +1,17 @@
 #include <inttypes.h>
-#include <sys/stat.h>
 
 #include "base/error.h"
 #include "base/text.h"
 #include "proto/json/script.h"
 #include "server/tools/cli/log_tools.h"
 #include "server/tools/cli/world_options.h"
-#include "server/tools/run/run.h"
 
 static void write_heading(const replay_log *log, int64_t from, int64_t to, buffer *text) {
     char times[2][TIMELINE_TEXT_SIZE];
-    buffer_format(text, "// Ticks %" PRId64 " to %" PRId64 " (%s to %s) of ", from, to,
+    buffer_format(text, SCENARIO_HEADING "%" PRId64 " to %" PRId64 " (%s to %s) of ", from, to,
                   timeline_format(log_timeline(log), from, times[0]), timeline_format(log_timeline(log), to, times[1]));
     text_append_printable(text, log->path);
-    buffer_append_text(text, "\n// The next line is the world at the start. Expectations go at the end of the file.\n");
+    buffer_append_text(text, "\n" SCENARIO_GUIDE);
 }
 
 /* The config is left inside the state, where a designer's --config outranks it. But that file's bots would take
@@ -29,9 +27,10 @@ static void write_opening(orr_world *world, const buffer *mode, int64_t ticks, b
 }
 
 static void write_examples(int64_t to, buffer *text) {
-    buffer_append_text(text, "// Say what should be true, as these would, and check it with `orrery test`.\n");
-    buffer_format(text, "// {\"tick\": %" PRId64 ", \"expect\": \"events.death[ship=1].count\", \"equals\": 0}\n", to);
-    buffer_format(text, "// {\"tick\": %" PRId64 ", \"expect\": \"ships[id=1].hp\", \"min\": 1}\n", to);
+    buffer_append_text(text, SCENARIO_ADVICE);
+    buffer_format(text, SCENARIO_EXAMPLE "%" PRId64 ", \"expect\": \"events.death[ship=1].count\", \"equals\": 0}\n",
+                  to);
+    buffer_format(text, SCENARIO_EXAMPLE "%" PRId64 ", \"expect\": \"ships[id=1].hp\", \"min\": 1}\n", to);
 }
 
 /* Only the way to the first tick is simulated, so the stretch itself may be one that this build plays otherwise. */
@@ -79,27 +78,10 @@ static exit_code make_scenario(const arguments *arguments, const replay_log *log
     return code;
 }
 
-/* Those are written by hand, and cannot be made again from the log. */
-static bool holds_expectations(const char *path) {
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode)) return false;
-    script earlier;
-    problems ignored = {0};
-    run_load_script(path, &earlier, &ignored);
-    bool found = false;
-    for (size_t i = 0; i < earlier.count; i++) found |= earlier.lines[i].expectation != NULL;
-    script_free(&earlier);
-    problems_free(&ignored);
-    return found;
-}
-
 static exit_code run(const arguments *arguments) {
     const char *out = flag_text(arguments, "output");
     if (out && strcmp(out, "-") == 0) out = NULL;
     if (out && !check_output(arguments)) return EXIT_BAD_INPUT;
-    if (out && holds_expectations(out))
-        return cli_fail(arguments, EXIT_BAD_INPUT,
-                        "%s has expectations that would be lost; delete it, or choose another --output", out);
     replay_log *log = open_log(arguments, arguments->operands[0], REPLAY_INTACT);
     exit_code code = log ? make_scenario(arguments, log, out) : EXIT_BAD_INPUT;
     replay_log_close(log);
@@ -116,7 +98,7 @@ const cli_command log_scenario_command = {
         (const flag[]){
             {"from", "TICK", "Start with the state at this tick, or at a time such as 2:50 (default: the first)."},
             {"to", "TICK", "End with the state at this tick or time (default: the last)."},
-            {"output", "FILE", "Write the script here (default: standard output).", 'o'},
+            {"output", "FILE", "Write the script here (default: standard output).", 'o', .writes = &output_script},
             LOG_FLAG_JSON,
             {0},
         },

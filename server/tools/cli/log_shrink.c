@@ -175,7 +175,7 @@ const cli_command log_shrink_command = {
     .takes_rest = true,
     .flags =
         (const flag[]){
-            {"output", "FILE", "The smallest log that still fails. Required.", 'o'},
+            {"output", "FILE", "The smallest log that still fails. Required.", 'o', .writes = &output_log},
             {"keep-start", NULL, "Keep the first tick, so that early causes stay commands and not state."},
             {"runs", "N", "Run the command at most this often (default 2000)."},
             LOG_FLAG_JSON,

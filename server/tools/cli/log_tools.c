@@ -1,12 +1,7 @@
 #include "server/tools/cli/log_tools.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "proto/json/script.h"
 #include "server/game/replay/recorded_mode.h"
@@ -49,21 +44,34 @@ void write_step_as_script(buffer *text, const orrlog_tick *step) {
                                                                                      &step->commands[i]);
 }
 
-bool spares_recording(const arguments *arguments, const char *out) {
-    struct stat status;
-    int descriptor = stat(out, &status) == 0 && S_ISREG(status.st_mode) ? open(out, O_RDONLY | O_CLOEXEC) : -1;
-    if (descriptor < 0) return true;
-    bool locked = flock(descriptor, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-    close(descriptor);
-    if (locked)
-        cli_fail(arguments, EXIT_BAD_INPUT, "%s: a server is still recording it; stop that, or write to another file",
-                 out);
-    return !locked;
+/* A hand writes a script with spaces, expectations or comments of its own. */
+static bool is_generated_script(byte_span text) {
+    size_t objects = 0;
+    for (const uint8_t *end; text.size > 0; text.size -= (size_t)(end + 1 - text.data), text.data = end + 1) {
+        end = memchr(text.data, '\n', text.size);
+        if (!end) return false;
+        size_t length = (size_t)(end - text.data);
+        bool ours = false;
+        if (text.data[0] == '/') {
+            static const char *const comments[] = {SCENARIO_HEADING, SCENARIO_GUIDE, SCENARIO_ADVICE, SCENARIO_EXAMPLE};
+            for (size_t i = 0; i < COUNT_OF(comments); i++) ours |= bytes_begin_with(text, comments[i]);
+        } else if (objects++ == 0) {
+            ours = memmem(text.data, length, "\"bots\":0}", 9);
+        } else {
+            ours =
+                bytes_begin_with(text, "{\"tick\":") && memmem(text.data, length, ",\"cmd\":\"", 8) && end[-1] == '}';
+        }
+        if (!ours) return false;
+    }
+    return objects > 0;
 }
+
+const output_kind output_script = {"a script as Orrery wrote it, with no expectations or notes added",
+                                   is_generated_script};
 
 bool check_output(const arguments *arguments) {
     const char *out = flag_text(arguments, "output");
-    if (out && !file_same(out, arguments->operands[0])) return spares_recording(arguments, out);
+    if (out && !file_same(out, arguments->operands[0])) return true;
     if (out) cli_fail(arguments, EXIT_BAD_INPUT, "%s is the log being read; choose another --output", out);
     if (!out) cli_fail(arguments, EXIT_BAD_INPUT, "missing -o FILE; see '%s --help'", arguments->path);
     return false;

@@ -8,6 +8,14 @@
 
 #define LOG_EXTENSION ".orrlog"
 
+/* How the comments of a scenario begin. */
+#define SCENARIO_HEADING "// Ticks "
+#define SCENARIO_GUIDE "// The next line is the world at the start. Expectations go at the end of the file.\n"
+#define SCENARIO_ADVICE "// Say what should be true, as these would, and check it with `orrery test`.\n"
+#define SCENARIO_EXAMPLE "// {\"tick\": "
+
+extern const output_kind output_script;
+
 /* The logs that the operands name, looking into folders. On failure it has said why, and the list is empty. */
 exit_code find_logs(const arguments *arguments, file_list *logs);
 /* NULL, having said why. Remarks on a log that is unfinished. */
@@ -16,9 +24,7 @@ replay_log *open_log(const arguments *arguments, const char *path, replay_tolera
 void read_log_mode(const arguments *arguments, const replay_log *log, int64_t tick, buffer *saved);
 /* Appends a step's commands as lines of a script. */
 void write_step_as_script(buffer *text, const orrlog_tick *step);
-/* Whether `out` is anything but a log that a server is recording; says so if not. */
-bool spares_recording(const arguments *arguments, const char *out);
-/* Whether --output is given, and is neither the log itself nor one being recorded; says so if not. */
+/* Whether --output is given, and is not the log itself; says so if not. */
 bool check_output(const arguments *arguments);
 
 static inline timeline log_timeline(const replay_log *log) {

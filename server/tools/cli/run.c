@@ -5,9 +5,7 @@
 #include <stdlib.h>
 #include <uv.h>
 
-#include "host/file.h"
 #include "proto/json/value.h"
-#include "server/tools/cli/log_tools.h"
 #include "server/tools/cli/program.h"
 #include "server/tools/cli/world_options.h"
 #include "server/tools/run/survey.h"
@@ -18,7 +16,7 @@ static const flag flags[] = {
     {"ticks", "N", "Simulate this many ticks (default: the script's length, or 3600)."},
     {"script", "FILE", "Apply a script's commands and check its expectations; - is standard input."},
     WORLD_FLAG_ROOM,
-    {"record", "LOG", "Record the match."},
+    {"record", "LOG", "Record the match.", .writes = &output_log},
     {"events", NULL, "Print every event as a line of JSON."},
     {"dump", NULL, "Print the final state as a line of JSON."},
     {"json", NULL, "Print the result as JSON."},
@@ -172,11 +170,6 @@ static void check_flags(const arguments *arguments, const settings *settings, pr
         problems_add(problems, nowhere, "--jobs needs --seeds");
 
     world_options_check_room(arguments, settings, problems);
-    const char *record = flag_text(arguments, "record");
-    const char *const inputs[] = {flag_text(arguments, "script"), flag_text(arguments, "config")};
-    for (size_t i = 0; record && i < COUNT_OF(inputs); i++)
-        if (inputs[i] && file_same(inputs[i], record))
-            problems_add(problems, (place){"--record"}, "the log would replace %s, which is an input", inputs[i]);
 }
 
 static exit_code run_loaded(const arguments *arguments, const settings *settings, const script *script,
@@ -189,7 +182,6 @@ static exit_code run_loaded(const arguments *arguments, const settings *settings
                      .paranoid = flag_given(arguments, "paranoid"),
                      .ticks = summary ? DEFAULT_SUMMARY_TICKS : DEFAULT_TICKS,
                      .record_path = flag_text(arguments, "record")};
-    if (plan.record_path && !spares_recording(arguments, plan.record_path)) return EXIT_BAD_INPUT;
     if (script && script->count == 0 && script->opening.line == 0 && !flag_given(arguments, "ticks"))
         return cli_fail(arguments, EXIT_BAD_INPUT, "%s: the script is empty", script->opening.source);
     if (script && (script->ticks >= 0 || !summary)) plan.ticks = run_script_ticks(script);
@@ -209,8 +201,6 @@ static exit_code run(const arguments *arguments) {
     mode_code *mode = NULL;
     if (problems.count == 0)
         run_choose_mode(&settings, flag_text(arguments, "room"), script_path ? &script : NULL, &mode, &problems);
-    if (mode && flag_given(arguments, "record") && file_same(mode->path, flag_text(arguments, "record")))
-        problems_add(&problems, (place){"--record"}, "the log would replace %s, which is an input", mode->path);
     exit_code outcome = problems.count ? cli_report(arguments, &problems)
                                        : run_loaded(arguments, &settings, script_path ? &script : NULL, mode);
     mode_code_release(mode);

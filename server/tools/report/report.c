@@ -44,19 +44,6 @@ static bool find_files(report *report, const char *operand, const char *const *s
     return false;
 }
 
-/* The suffix counts too, because `--junit *.orrlog` takes the first log for the report's name. */
-static bool spares_inputs(const report *report, const char *const *suffixes) {
-    const char *junit = flag_text(report->arguments, "junit"), *config = flag_text(report->arguments, "config");
-    if (!junit) return true;
-    bool clashes = config && file_same(junit, config);
-    for (size_t i = 0; suffixes[i]; i++) clashes |= path_ends_with(junit, suffixes[i]);
-    for (size_t i = 0; i < report->files.count; i++) clashes |= file_same(junit, report->files.paths[i]);
-    if (clashes)
-        cli_fail(report->arguments, EXIT_BAD_INPUT,
-                 "--junit would overwrite %s; name the report, as in --junit report.xml", junit);
-    return !clashes;
-}
-
 static void report_free(report *report) {
     file_list_free(&report->files);
     buffer_free(&report->json_cases);
@@ -73,7 +60,7 @@ report *report_begin(const arguments *arguments, const char *noun, const char *c
     report->began_s = report->case_began_s = clock_now_s();
     bool found = true;
     for (size_t i = 0; i < arguments->operand_count; i++) found &= find_files(report, arguments->operands[i], suffixes);
-    if (found && spares_inputs(report, suffixes)) return report;
+    if (found) return report;
     report_free(report);
     return NULL;
 }

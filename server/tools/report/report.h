@@ -8,7 +8,7 @@
 #define REPORT_FLAG_JSON \
     { "json", NULL, "Print the results as one JSON object." }
 #define REPORT_FLAG_JUNIT \
-    { "junit", "FILE", "Also write the results as JUnit XML." }
+    { "junit", "FILE", "Also write the results as JUnit XML.", .writes = &output_report }
 
 typedef struct report report;
 

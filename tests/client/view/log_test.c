@@ -51,14 +51,16 @@ Test(log, a_clip_lasts_as_long_as_its_ticks_and_waits_for_its_ship) {
 }
 
 Test(log, what_cannot_be_shown_is_refused_and_no_file_changes) {
-    const char *log = record_match(), *old = temp_file("out/old.mp4", "precious");
+    const char *log = record_match(), *old = temp_file_bytes("out/old.mp4", "precious", sizeof "precious");
     const char *cases[][6] = {
         {log, "--at", "2:50", "--clip", old, "(0:00 to 0:05.00)"},
         {log, "--follow", "Di", "--clip", old, "no ship 'Di'"},
-        {log, "--follow", "Cy", "--screenshot", old, "no ship 'Cy' at tick 1"},
-        {log, "--at", "0", "--clip", log, "would replace the log"},
+        {log, "--follow", "Cy", "--screenshot", temp_path("out/new.png"), "no ship 'Cy' at tick 1"},
+        {log, "--at", "0", "--clip", log, "would be lost"},
+        {log, "--at", "0", "--screenshot", log, "would be lost"},
+        {log, "--at", "0", "--screenshot", old, "would be lost"},
         {log, "--at", "0", "--clip", temp_path("missing/a.mp4"), "missing/a.mp4: cannot write"},
-        {log, "--to", "9", "--screenshot", old, "use --at"},
+        {log, "--to", "9", "--screenshot", temp_path("out/new.png"), "use --at"},
         {temp_path("absent.orrlog"), "--at", "0", "--clip", old, "absent.orrlog"},
         {temp_path("out"), "--at", "0", "--clip", old, "a folder"},
         {old, "--at", "0", "--clip", temp_path("out/new.mp4"), "not an Orrery log"},

@@ -73,13 +73,13 @@ Test(run, a_recording_verifies) {
 }
 
 Test(run, a_refused_command_fails_the_script_and_leaves_an_old_log_alone) {
-    const char *log = temp_file("match.orrlog", "old");
+    const char *log = temp_file("match.orrlog", "\x89ORRLOG\n");
     const char *script = temp_file("a.jsonl", "{\"cmd\": \"join\"}\n{\"tick\": 5, \"cmd\": \"leave\", \"ship\": 9}");
     outcome result = RUN(ORRERY, "run", "--script", script, "--record", log);
     cr_assert_eq(result.code, 2);
     cr_assert_str_empty(result.out);
     assert_contains(result.err, "a.jsonl:2:1: tick 5: leave was refused: ");
-    cr_assert_str_eq(file_contents(log, NULL), "old");
+    cr_assert_str_eq(file_contents(log, NULL), "\x89ORRLOG\n");
 }
 
 Test(run, flags_outrank_the_script_which_outranks_the_file_and_says_so) {
@@ -135,7 +135,7 @@ Test(run, bad_usage_is_exit_2_and_says_why) {
         {"--summary", "--json", "--ticks", "1", "--summary needs players"},
         {"--script", temp_file("empty.jsonl", "\n"), "--json", "--dump", "the script is empty"},
         {"--room", "none", "--ticks", "1", "no room 'none'"},
-        {"--script", script, "--record", script, "would replace"},
+        {"--script", script, "--record", script, "would be lost"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         outcome result = RUN(ORRERY, "run", cases[i][0], cases[i][1], cases[i][2], cases[i][3]);

@@ -95,7 +95,7 @@ Test(report, a_scenario_plays_its_stretch_and_fails_until_the_game_is_mended) {
 
     EXPECT(0, "sed", "-i", "s|^// {|{|", path);
     assert_contains(EXPECT(1, ORRERY, "test", path).out, "events.death[ship=1].count");
-    assert_contains(EXPECT(2, ORRERY, "log", "scenario", log, "-o", path).err, "has expectations");
+    assert_contains(EXPECT(2, ORRERY, "log", "scenario", log, "-o", path).err, "would be lost");
     EXPECT(0, ORRERY, "test", path, "--set", "ship.pvp=false");
     EXPECT(0, ORRERY, "test", path, "--config", temp_file("game.json", "{\"ship\": {\"pvp\": false}}"));
     const char *rooms = temp_file("rooms.json", "{\"rooms\": {\"coop\": {\"ship\": {\"pvp\": false}}}}");

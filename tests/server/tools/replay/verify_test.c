@@ -118,8 +118,8 @@ Test(verify, finding_no_log_is_an_error) {
 
 Test(verify, junit_never_replaces_a_log) {
     const char *path = good_log();
-    assert_contains(EXPECT(2, ORRERY, "replay", path, "--junit", path).err, "would overwrite");
-    assert_contains(EXPECT(2, ORRERY, "replay", "--junit", path, bad_log()).err, "would overwrite");
+    assert_contains(EXPECT(2, ORRERY, "replay", path, "--junit", path).err, "would be lost");
+    assert_contains(EXPECT(2, ORRERY, "replay", "--junit", path, bad_log()).err, "would be lost");
     const char *config = temp_file("a.json", "{}");
     EXPECT(2, ORRERY, "replay", path, "--config", config, "--junit", config);
     cr_assert_str_eq(file_contents(config, NULL), "{}");
