@@ -2,49 +2,26 @@
 
 #include <iconv.h>
 
-#include "base/memory.h"
 #include "base/utf8.h"
 
-#define BYTE_ORDER_MARK 0xfeff
-
-typedef struct encoding {
-    const char *name;
-    size_t unit_size;
-    bool big_endian;
-} encoding;
-
-/* JSON opens with an ASCII character, so the zero bytes beside it give the encoding away even without a mark. */
-static bool opens_in(const encoding *form, const uint8_t *bytes, size_t size) {
-    if (size < form->unit_size) return false;
-    uint32_t first = 0;
-    for (size_t i = 0; i < form->unit_size; i++)
-        first = first << 8 | bytes[form->big_endian ? i : form->unit_size - 1 - i];
-    return first == BYTE_ORDER_MARK || (first > 0 && first < 0x80);
+bool text_is_utf16(const uint8_t *bytes, size_t size) {
+    return size >= 2 && (memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0);
 }
 
-static bool convert(const encoding *form, const uint8_t *bytes, size_t size, buffer *out) {
-    iconv_t converter = iconv_open("UTF-8", form->name);
-    if ((intptr_t)converter == -1) return false;
-    size_t room = 2 * size;
-    char *from = (char *)bytes, *to = (char *)buffer_reserve(out, room);
-    while (iconv(converter, &from, &size, &to, &room) == (size_t)-1) {
-        size_t skipped = size < form->unit_size ? size : form->unit_size;
-        from += skipped;
-        size -= skipped;
-        *to++ = '\xff';
-        room--;
+bool text_decode(const uint8_t *bytes, size_t size, buffer *out, orr_error *error) {
+    if (!text_is_utf16(bytes, size)) {
+        size_t mark = size >= 3 && memcmp(bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+        if (size > mark) buffer_append(out, bytes + mark, size - mark);
+        return true;
     }
-    out->size = (size_t)(to - (char *)out->data);
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)converter == -1) return FAIL(error, "this system cannot read UTF-16; save the file as UTF-8");
+    size_t left = size, room = 2 * size;
+    char *from = (char *)bytes, *to = (char *)buffer_reserve(out, room);
+    iconv(converter, &from, &left, &to, &room);
     iconv_close(converter);
-    return true;
-}
-
-bool text_from_wide(const uint8_t *bytes, size_t size, buffer *out) {
-    static const encoding forms[] = {
-        {"UTF-32LE", 4, false}, {"UTF-32BE", 4, true}, {"UTF-16LE", 2, false}, {"UTF-16BE", 2, true}};
-    for (size_t i = 0; i < COUNT_OF(forms); i++)
-        if (opens_in(&forms[i], bytes, size)) return convert(&forms[i], bytes, size, out);
-    return false;
+    out->size += 2 * size - room;
+    return left == 0 || FAIL(error, "the UTF-16 is damaged or cut short at byte %zu", size - left);
 }
 
 void text_append_printable(buffer *out, const char *text) {

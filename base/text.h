@@ -2,9 +2,11 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "base/error.h"
 
-/* Appends the text as UTF-8 if it is UTF-16 or UTF-32, with a byte order mark or without. False if it is neither.
- * What cannot be converted becomes a byte that utf8_decode refuses, so it is reported in its place. */
-bool text_from_wide(const uint8_t *bytes, size_t size, buffer *out);
+/* Whether the bytes open with UTF-16's byte order mark. */
+bool text_is_utf16(const uint8_t *bytes, size_t size);
+/* Appends a file's text as UTF-8 with no mark. A file is UTF-8, or UTF-16 with its mark. */
+bool text_decode(const uint8_t *bytes, size_t size, buffer *out, orr_error *error);
 /* Appends text that is safe on a terminal. */
 void text_append_printable(buffer *out, const char *text);

@@ -10,9 +10,8 @@
 bool secret_read_file(const char *path, buffer *secret, orr_error *error) {
     buffer bytes = {0};
     bool read = file_read(path, FILE_BYTES_MAX, &bytes, error);
-    if (read && !text_from_wide(bytes.data, bytes.size, secret)) buffer_append(secret, bytes.data, bytes.size);
+    read = read && (text_decode(bytes.data, bytes.size, secret, error) || FAIL_AT(error, "%s", path));
     secret_free(&bytes);
-    if (secret->size >= 3 && memcmp(secret->data, "\xef\xbb\xbf", 3) == 0) buffer_consume(secret, 3);
     secret_drop_line_ending(secret);
     return read;
 }

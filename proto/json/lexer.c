@@ -86,7 +86,7 @@ static const char *scan_escape(lexer *lexer) {
 static const char *scan_character(lexer *lexer) {
     uint32_t character = advance(lexer);
     if (character == '\\') return scan_escape(lexer);
-    if (character == NOT_UTF8) return "this is not UTF-8; save the file as UTF-8 or UTF-16";
+    if (character == NOT_UTF8) return "this is not UTF-8; save the file as UTF-8";
     return character < ' ' ? "text cannot hold a control character" : NULL;
 }
 

@@ -106,14 +106,26 @@ static const json_node *parse_tidied(const tidier *tidier, arena *arena) {
     return root;
 }
 
-static tidier start_as_utf8(const void *bytes, size_t size, const char *source, buffer *converted, problems *problems) {
-    if (!text_from_wide(bytes, size, converted)) return tidier_start(bytes, size, source, problems);
-    return tidier_start((const char *)converted->data, converted->size, source, problems);
+/* UTF-8 is read where it lies, since a dump can be large. */
+static bool start_as_utf8(tidier *tidier, const void *bytes, size_t size, const char *source, buffer *converted,
+                          problems *problems) {
+    orr_error error;
+    if (text_is_utf16(bytes, size)) {
+        if (!text_decode(bytes, size, converted, &error)) {
+            buffer_free(converted);
+            return PROBLEM(problems, (place){source}, "%s", error.message);
+        }
+        bytes = converted->data;
+        size = converted->size;
+    }
+    *tidier = tidier_start(bytes, size, source, problems);
+    return true;
 }
 
 const json_node *json_parse(const void *bytes, size_t size, const char *source, arena *arena, problems *problems) {
     buffer converted = {0};
-    tidier tidier = start_as_utf8(bytes, size, source, &converted, problems);
+    tidier tidier;
+    if (!start_as_utf8(&tidier, bytes, size, source, &converted, problems)) return NULL;
     const json_node *root = tidier_take_value(&tidier) ? parse_tidied(&tidier, arena) : NULL;
     if (root && root->type != JSON_BROKEN && tidier.ahead.kind != TOKEN_END)
         tidier_expected(&tidier, "nothing after the end of the value");
@@ -131,7 +143,8 @@ static void skip_to_next_line(tidier *tidier) {
 void json_parse_each(const void *bytes, size_t size, const char *source, json_taker *take, void *context,
                      problems *problems) {
     buffer converted = {0};
-    tidier tidier = start_as_utf8(bytes, size, source, &converted, problems);
+    tidier tidier;
+    if (!start_as_utf8(&tidier, bytes, size, source, &converted, problems)) return;
     tidier.series = true;
     while (tidier.ahead.kind != TOKEN_END) {
         bool opens = tidier.ahead.kind == '{' || tidier.ahead.kind == '[';

@@ -1,4 +1,4 @@
-/* Reads JSON as people save it: UTF-8 or UTF-16, with or without a BOM, any line ending, comments, trailing commas.
+/* Reads JSON as people save it: UTF-8, or UTF-16 with its mark; any line ending, comments, trailing commas.
  * Every value knows its place, and numbers keep their digits. Any thread may parse. */
 #pragma once
 

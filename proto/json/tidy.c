@@ -40,11 +40,13 @@ static void copy_token(tidier *tidier) {
     buffer_append(&tidier->strict, taken.text, taken.length);
 }
 
+#define ZERO_BYTE "found a zero byte; save the file as UTF-8"
+
 bool tidier_expected(tidier *tidier, const char *wanted) {
     token found = tidier->ahead;
     problems *problems = tidier->lexer.problems;
     if (found.kind == TOKEN_END) return PROBLEM(problems, found.place, "expected %s, but the input ends", wanted);
-    if (!found.text[0]) return PROBLEM(problems, found.place, "expected %s, but found a zero byte", wanted);
+    if (!found.text[0]) return PROBLEM(problems, found.place, ZERO_BYTE);
     return PROBLEM(problems, found.place, "expected %s, but found '%.*s'", wanted, quoted_length(found), found.text);
 }
 
@@ -86,7 +88,7 @@ static bool tidy_word(tidier *tidier, bool in_array, mark *mark) {
         buffer_append(&tidier->strict, word.text, word.length);
         return true;
     }
-    if (!word.text[0]) return PROBLEM(problems, word.place, "found a zero byte; this is not a text file");
+    if (!word.text[0]) return PROBLEM(problems, word.place, ZERO_BYTE);
     if (!strchr("+-.0123456789", word.text[0]))
         return PROBLEM(problems, word.place, "'%.*s' is not a number, true, false or text in double quotes",
                        quoted_length(word), word.text);
@@ -110,6 +112,7 @@ static bool at_next_line_of_series(const tidier *tidier) {
 
 static bool tidy_key(tidier *tidier, mark *mark) {
     if (!is_scalar(tidier->ahead)) return tidier_expected(tidier, "a key in double quotes");
+    if (tidier->ahead.kind == TOKEN_WORD && !tidier->ahead.text[0]) return tidier_expected(tidier, "a key");
     token key = take(tidier);
     mark->key_place = key.place;
     mark->key_broken = key.kind != TOKEN_STRING;

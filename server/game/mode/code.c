@@ -64,27 +64,24 @@ static const mode_file *add_file(mode_code *code, const char *name, const void *
 }
 
 /* Lua itself reads any line ending. The newline after "#!…" stays, so that lines keep their numbers. */
-static void make_plain(buffer *text) {
-    buffer narrow = {0};
-    bool wide = text->size > 0 && text_from_wide(text->data, text->size, &narrow);
-    buffer_free(wide ? text : &narrow);
-    if (wide) *text = narrow;
-    if (text->size >= 3 && memcmp(text->data, "\xEF\xBB\xBF", 3) == 0) buffer_consume(text, 3);
+static void drop_shebang(buffer *text) {
     if (text->size > 0 && text->data[0] == '#') buffer_consume(text, strcspn(buffer_text(text), "\r\n"));
 }
 
 const mode_file *mode_code_read(mode_code *code, const char *name, orr_error *error) {
-    enum { WIDEST_CHARACTER = 4 };
+    enum { UTF16_GROWTH = 2 };
     char *path = mem_format("%s%s", code->folder, name);
-    buffer text = {0};
+    buffer bytes = {0}, text = {0};
     const mode_file *file = NULL;
     /* A reload reads it again, and must not wait on a pipe. */
     if (!file_check_rereadable(path, error)) {
         error_set(error, "%s: not a regular file; name the mode's .lua file", path);
-    } else if (file_read(path, WIDEST_CHARACTER * MODE_SOURCE_BYTES_MAX, &text, error)) {
-        make_plain(&text);
+    } else if (file_read(path, UTF16_GROWTH * MODE_SOURCE_BYTES_MAX + 2, &bytes, error) &&
+               (text_decode(bytes.data, bytes.size, &text, error) || FAIL_AT(error, "%s", path))) {
+        drop_shebang(&text);
         file = add_file(code, name, text.data, text.size, error);
     }
+    buffer_free(&bytes);
     buffer_free(&text);
     free(path);
     return file;

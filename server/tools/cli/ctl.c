@@ -74,17 +74,17 @@ static void count_requests(call *self) {
 }
 
 /* UTF-16 comes from a saved file and not from a live program, so it can be read to its end before any is sent. */
-static void read_requests(call *self) {
+static bool read_requests(call *self, orr_error *error) {
     self->relaying = read_some(STDIN_FILENO, &self->unsent);
-    buffer narrow = {0};
-    bool wide = !self->began && text_from_wide(self->unsent.data, self->unsent.size, &narrow);
+    bool wide = !self->began && text_is_utf16(self->unsent.data, self->unsent.size);
     self->began = true;
-    if (!wide) return;
+    if (!wide) return true;
     while (self->relaying) self->relaying = read_some(STDIN_FILENO, &self->unsent);
-    narrow.size = 0;
-    text_from_wide(self->unsent.data, self->unsent.size, &narrow);
+    buffer narrow = {0};
+    bool sound = text_decode(self->unsent.data, self->unsent.size, &narrow, error);
     buffer_free(&self->unsent);
     self->unsent = narrow;
+    return sound;
 }
 
 static bool receive(call *self) {
@@ -111,7 +111,7 @@ static void transmit(call *self) {
 }
 
 /* The server hangs up once it has answered the last request, unless there is a subscription. */
-static void converse(call *self) {
+static bool converse(call *self, orr_error *error) {
     for (bool open = true; open;) {
         bool sending = self->unsent.size > 0;
         if (!sending && !self->relaying) shutdown(self->socket, SHUT_WR);
@@ -119,12 +119,13 @@ static void converse(call *self) {
                                    {.fd = self->relaying && !sending ? STDIN_FILENO : -1, .events = POLLIN}};
         if (poll(watched, COUNT_OF(watched), -1) < 0) continue;
         if (watched[1].revents) {
-            read_requests(self);
+            if (!read_requests(self, error)) return false;
             count_requests(self);
         }
         if (watched[0].revents & POLLOUT) transmit(self);
         if (watched[0].revents & ~POLLOUT) open = receive(self);
     }
+    return true;
 }
 
 static int connect_to_server(const arguments *given, orr_error *error) {
@@ -140,8 +141,9 @@ static exit_code place_call(call *self) {
     count_requests(self);
     self->socket = connect_to_server(self->arguments, &error);
     if (self->socket < 0) return cli_fail(self->arguments, EXIT_OTHER, "%s", error.message);
-    converse(self);
+    bool readable = converse(self, &error);
     close(self->socket);
+    if (!readable) return cli_fail(self->arguments, EXIT_BAD_INPUT, "standard input: %s", error.message);
     if (ferror(stdout)) return cli_fail(self->arguments, EXIT_OTHER, "cannot write to standard output");
     if (self->refusals > 0) return EXIT_BAD_INPUT;
     if (self->replies >= self->requests) return EXIT_OK;

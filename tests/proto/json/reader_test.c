@@ -36,16 +36,22 @@ Test(reader, files_as_people_save_them_read_like_the_clean_one) {
     for (size_t i = 0; i < COUNT_OF(forms); i++) cr_expect_str_eq(parsed(forms[i]), "{\"a\":[0.5,2],\"b\":\"//x\"}");
 }
 
-Test(reader, utf16_and_utf32_read_with_or_without_a_bom) {
-    static const char *const encodings[] = {"UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"};
-    for (size_t i = 0; i < 2 * COUNT_OF(encodings); i++) {
-        char text[] = "\xef\xbb\xbf{\"é\":\"€🚀\"}", wide[128], *from = text + i % 2 * 3, *to = wide;
+Test(reader, utf16_reads_in_either_byte_order) {
+    static const char *const encodings[] = {"UTF-16LE", "UTF-16BE"};
+    for (size_t i = 0; i < COUNT_OF(encodings); i++) {
+        char text[] = "\xef\xbb\xbf{\"é\":\"€🚀\"}", wide[128], *from = text, *to = wide;
         size_t left = strlen(from), room = sizeof wide;
-        iconv_t converter = iconv_open(encodings[i / 2], "UTF-8");
+        iconv_t converter = iconv_open(encodings[i], "UTF-8");
         cr_assert_eq(iconv(converter, &from, &left, &to, &room), 0);
         iconv_close(converter);
         cr_expect_str_eq(parsed_bytes(wide, sizeof wide - room), text + 3);
     }
+}
+
+Test(reader, damaged_or_unmarked_utf16_is_refused_with_its_place) {
+    cr_expect_str_eq(parsed_bytes("\xff\xfe[\0]", 5), "f: the UTF-16 is damaged or cut short at byte 4\n");
+    cr_expect_str_eq(parsed_bytes("\xff\xfe\"\0\0\xd8\"\0", 8), "f: the UTF-16 is damaged or cut short at byte 4\n");
+    cr_expect_str_eq(parsed_bytes("{\0}\0", 4), "f:1:2: found a zero byte; save the file as UTF-8\n");
 }
 
 Test(reader, each_fault_gets_its_line_column_and_cause) {
@@ -69,7 +75,7 @@ Test(reader, each_fault_gets_its_line_column_and_cause) {
         {"[\"C:\\data\"]", "f:1:5: unknown escape; write a backslash as \\\\"},
         {"[\"a\\u0000b\"]", "f:1:4: text cannot hold \\u0000"},
         {"[1, \"\\ud800\", 2]", "f:1:5: a \\u escape is only half of a surrogate pair"},
-        {"[\"caf\xe9\"]", "f:1:6: this is not UTF-8; save the file as UTF-8 or UTF-16"},
+        {"[\"caf\xe9\"]", "f:1:6: this is not UTF-8; save the file as UTF-8"},
         {"{} /* x", "f:1:4: this comment is never closed with */"},
         {"[\033]", "f:1:2: '?' is not a number, true, false or text in double quotes"},
     };
