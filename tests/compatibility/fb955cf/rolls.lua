@@ -1,0 +1,1 @@
+return {die = function() return math.random(6) end}
