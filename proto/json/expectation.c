@@ -50,12 +50,13 @@ static bool matches(const json_node *actual, const json_node *wanted, double wit
     if (!actual) return false;
     /* A 64-bit value is text in a dump, but may be written as a bare number in a script. */
     if (actual->type == JSON_TEXT && wanted->text) return strcmp(actual->text, wanted->text) == 0;
-    if (actual->type != wanted->type) return false;
+    bool by_key = wanted->type == JSON_OBJECT && wanted->count > 0 && json_has_rows(wanted);
+    if (actual->type != wanted->type && !by_key) return false;
     if (wanted->type == JSON_NUMBER) return fabs(actual->number - wanted->number) <= within;
     if (wanted->type == JSON_ARRAY && actual->count != wanted->count) return false;
     const json_node *item = actual->first;
     for (const json_node *part = wanted->first; part; part = part->next, item = item ? item->next : NULL)
-        if (!matches(part->key ? json_member(actual, part->key) : item, part, within)) return false;
+        if (!matches(part->key ? json_lua_member(actual, part->key) : item, part, within)) return false;
     return actual->boolean == wanted->boolean;
 }
 
@@ -78,8 +79,13 @@ static verdict compare_actual(const expectation *expectation, json_node actual, 
     const char *equals = expectation->equals;
     const json_node *wanted = equals ? json_parse(equals, strlen(equals), NULL, arena, &none) : NULL;
     problems_free(&none);
-    if (actual.type == JSON_ARRAY && (!wanted || wanted->type == JSON_NUMBER)) actual = json_count_of(&actual, arena);
-    if (actual.type == JSON_ARRAY && wanted && wanted->type == JSON_OBJECT) {
+    bool rows = expectation->path.into_state ? json_has_rows(&actual) : actual.type == JSON_ARRAY;
+    if (rows && (!wanted || wanted->type == JSON_NUMBER)) {
+        actual = json_count_of(&actual, arena);
+    } else if (rows && expectation->path.into_state && json_has_rows(wanted)) {
+        append_node(found, &actual);
+        return matches(&actual, wanted, expectation->within) ? EXPECTATION_MET : EXPECTATION_FAILED;
+    } else if (rows && wanted->type == JSON_OBJECT) {
         if (actual.count != 1) {
             buffer_format(found, "%zu items", (size_t)actual.count);
             return EXPECTATION_FAILED;

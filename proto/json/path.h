@@ -1,4 +1,7 @@
-/* Paths into a dump, or into the events so far: ships[id=1].xp, terrain[layer=wall].count, events.death[0].cause. */
+/* Paths into a dump, or into the events so far: ships[id=1].xp, terrain[layer=wall].count, events.death[0].cause.
+ *
+ * A mode's state is Lua's, so there a number is a key and not a position. A dump writes a table with the keys 1 to n as
+ * a list and any other as an object, and a path must mean the same in both. */
 #pragma once
 
 #include "proto/json/reader.h"
@@ -21,7 +24,7 @@ typedef struct path_step {
 
 typedef struct path {
     const char *text;
-    bool into_events;
+    bool into_events, into_state;
     const path_step *first;
 } path;
 
@@ -36,5 +39,9 @@ typedef enum path_outcome {
 
 /* `root` is a dump, or the list of events for a path into them. What is found borrows from it and from `arena`. */
 path_outcome path_follow(const path *path, const json_node *root, arena *arena, json_node *found, orr_error *error);
+/* Whether it is a list, or a table of a mode's whose keys are all integers. */
+bool json_has_rows(const json_node *node);
+/* The value of a mode's table under a key as a dump spells it, or NULL. */
+const json_node *json_lua_member(const json_node *table, const char *key);
 /* A list's length, as a number. */
 json_node json_count_of(const json_node *list, arena *arena);

@@ -193,6 +193,7 @@ bool path_parse(const char *text, place place, arena *arena, path *path, problem
     path_parser parser = {.text = text, .next = text, .arena = arena, .link = &path->first};
     bool ok = parse_member(&parser, 0);
     path->into_events = parser.in_any_events;
+    path->into_state = strncmp(text, "mode.state", strlen("mode.state")) == 0;
     while (ok && *parser.next) {
         int reached = (int)(parser.next - text);
         if (take(&parser, "."))

@@ -99,3 +99,46 @@ Test(expect, a_config_that_breaks_a_scenario_is_caught_in_json_and_junit) {
     assert_contains(result.out, "\"outcome\":\"failed\"");
     assert_contains(file_contents(junit, NULL), "expected 5, actual 0");
 }
+
+/* `players` is a Lua table, in which ship 1 has 10 gold and ship 2 has 20. */
+static int check_state(const char *players, const char *path, const char *condition) {
+    temp_file("gold.lua", text_of("local a, b = {gold = 10}, {gold = 20} state.players = %s", players));
+    const char *script = text_of("{\"mode\": \"gold.lua\", \"config\": {\"terrain.pieces\": 0, \"ring.count\": 0}}\n"
+                                 "{\"tick\": 1, \"expect\": \"mode.state.%s\", %s}",
+                                 path, condition);
+    return RUN(ORRERY, "test", temp_file("a.jsonl", script)).code;
+}
+
+Test(expect, a_path_into_a_modes_state_means_the_same_whichever_ids_exist) {
+    static const char *const with_ship_1[] = {"{a}", "{a, b}", "{a, [3] = b}", "{a, next_id = 5}"};
+    static const char *const with_ship_2[] = {"{[2] = b}", "{a, b}", "{[2] = b, [7] = a}"};
+    for (size_t i = 0; i < sizeof with_ship_1 / sizeof *with_ship_1; i++) {
+        cr_expect_eq(check_state(with_ship_1[i], "players[1].gold", "\"equals\": 10"), 0, "%s", with_ship_1[i]);
+        cr_expect_eq(check_state(with_ship_1[i], "players.1.gold", "\"equals\": 10"), 0);
+        cr_expect_eq(check_state(with_ship_1[i], "players[0].gold", "\"equals\": 10"), 0);
+        cr_expect_eq(check_state(with_ship_1[i], "players[9].gold", "\"equals\": 10"), 1);
+    }
+    for (size_t i = 0; i < sizeof with_ship_2 / sizeof *with_ship_2; i++) {
+        cr_expect_eq(check_state(with_ship_2[i], "players[2].gold", "\"equals\": 20"), 0, "%s", with_ship_2[i]);
+        cr_expect_eq(check_state(with_ship_2[i], "players.2.gold", "\"equals\": 20"), 0);
+        cr_expect_eq(check_state(with_ship_2[i], "players[gold>15][0].gold", "\"equals\": 20"), 0);
+        cr_expect_eq(check_state(with_ship_2[i], "players", "\"equals\": {\"2\": {\"gold\": 20}}"), 0);
+        cr_expect_eq(check_state(with_ship_2[i], "players", "\"equals\": {\"2\": {\"gold\": 10}}"), 1);
+        cr_expect_eq(check_state(with_ship_2[i], "players", "\"equals\": []"), 1);
+    }
+    cr_expect_eq(check_state("{[2] = b}", "players[1].gold", "\"equals\": 20"), 1);
+    cr_expect_eq(check_state("{[2] = b}", "players[0].gold", "\"equals\": 20"), 1);
+    cr_expect_eq(check_state("{[0] = b, a}", "players[0].gold", "\"equals\": 20"), 0);
+    cr_expect_eq(check_state("{[4] = a, [9] = b}", "players[-1].gold", "\"equals\": 20"), 0);
+}
+
+Test(expect, a_modes_table_is_counted_whatever_its_keys) {
+    static const char *const tables[] = {"{a, b}", "{[4] = a, [9] = b}", "{ada = a, bo = b}"};
+    for (size_t i = 0; i < sizeof tables / sizeof *tables; i++) {
+        cr_expect_eq(check_state(tables[i], "players.count", "\"equals\": 2"), 0, "%s", tables[i]);
+        cr_expect_eq(check_state(tables[i], "players[gold=10].count", "\"equals\": 1"), 0);
+    }
+    cr_expect_eq(check_state("{[4] = a, [9] = b}", "players", "\"equals\": 2"), 0);
+    cr_expect_eq(check_state("{}", "players.count", "\"equals\": 0"), 0);
+    cr_expect_eq(check_state("{count = 7}", "players.count", "\"equals\": 7"), 0);
+}
