@@ -147,7 +147,7 @@ static exit_code run_survey(const arguments *arguments, run_plan plan) {
         return cli_fail(arguments, EXIT_BAD_INPUT,
                         "--seeds is '%s'; give a rising range such as 1..50, of up to %d seeds", seeds,
                         SURVEY_SEEDS_MAX);
-    if (survey.one_round && !plan.script && run_bots(&plan) == 0)
+    if (survey.one_round && !plan.script && run_bots(&plan) == 0 && !settings_mode(plan.settings, plan.room))
         return cli_fail(arguments, EXIT_BAD_INPUT, "--summary needs players; add --bots N");
     survey_play(&survey, &plan, (size_t)jobs);
     exit_code outcome = report_faults(arguments, &survey);

@@ -184,3 +184,11 @@ Test(run, a_summarys_spread_is_that_of_its_runs) {
     cr_assert_eq(json_path(summary, "mean_score.median")->number, (a + b) / 2);
     cr_assert_eq(json_path(summary, "mean_score.min")->number, fmin(a, b));
 }
+
+Test(run, a_summary_counts_the_ships_that_a_mode_joins) {
+    const char *mode = temp_file("solo.lua", "function on.round_start() cmd.join{ship = 1} "
+                                             "cmd.add_score{ship = 1, amount = 7} end");
+    outcome result = RUN(ORRERY, "run", "--mode", mode, "--summary", "--ticks", "5", "--json");
+    cr_assert_eq(result.code, 0, "%s", result.err);
+    assert_contains(result.out, "\"best_score\":{\"mean\":7");
+}
