@@ -13,6 +13,11 @@ typedef struct quat {
     double x, y, z, w;
 } quat;
 
+/* Of any struct that has these members. */
+#define PLACE_OF(row) ((vec2){(row)->x, (row)->y})
+#define PLACE3_OF(row) ((vec3){(row)->x, (row)->y, (row)->z})
+#define VELOCITY3_OF(row) ((vec3){(row)->vx, (row)->vy, (row)->vz})
+
 static inline vec2 add2(vec2 a, vec2 b) {
     return (vec2){a.x + b.x, a.y + b.y};
 }

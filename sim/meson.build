@@ -1,4 +1,7 @@
-sim_sources = files(
+# The one step for a player, which the client core links too.
+step_sources = files('flight/mover.c', 'flight/shape.c', 'flight/step.c')
+
+sim_sources = step_sources + files(
   'commands.c',
   'config.c',
   'equality.c',
@@ -38,16 +41,14 @@ sim_sources = files(
   'systems/screen.c',
   'systems/ships/flight.c',
   'systems/ships/life.c',
-  'systems/ships/motion.c',
   'systems/ships/roster.c',
+  'systems/terrain/circles.c',
   'systems/terrain/cover.c',
   'systems/terrain/hull.c',
   'systems/terrain/index.c',
   'systems/terrain/layout.c',
-  'systems/terrain/mover.c',
   'systems/terrain/outline.c',
   'systems/terrain/placement.c',
-  'systems/terrain/shape.c',
   'systems/terrain/terrain.c',
   'systems/zones.c',
   'tables/actor_types.c',

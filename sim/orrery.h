@@ -597,12 +597,20 @@ ORR_API orr_box orr_world_view_box(const orr_world *world, double x, double y, d
 /* How far along a straight path a ship would get before terrain stops it, from 0 to 1. */
 ORR_API double orr_world_clearance(const orr_world *world, orr_point from, orr_point to);
 
-/* ---- Flight: the function that moves every ship, for a caller with no world, such as a client that predicts ---- */
+/* ---- Flight: the step that every ship takes, for a caller with no world, such as a client that predicts ---- */
 
+/* All that the step knows of its ship. */
 typedef struct orr_flight {
     double x, y, vx, vy, heading;
-    double speed; /* The ship's multiplier. */
+    double speed;             /* The ship's multiplier. */
+    double reload, fire_rate; /* As in orr_entity. */
+    bool alive;               /* Take no step for a ship that is not. */
 } orr_flight;
+
+/* What a step used. A shot leaves the ship's new place, along its new heading. */
+typedef struct orr_uses {
+    int shots;
+} orr_uses;
 
 typedef struct orr_flight_rules {
     uint32_t revision;
@@ -619,8 +627,11 @@ ORR_API orr_flight_rules orr_config_flight_rules(const orr_config *config);
 /* Copies terrain entities, in any order. Shapes that the ship cannot reach may be left out. */
 ORR_API orr_shapes *orr_shapes_create(const orr_entity *terrain, size_t count);
 ORR_API void orr_shapes_destroy(orr_shapes *shapes);
-/* One tick of turning, thrust and bouncing, which gives the same bits as a world's. */
-ORR_API void orr_fly(orr_flight *ship, const orr_input *input, const orr_flight_rules *rules, const orr_shapes *shapes);
+/* False if there is no ship of this id. */
+ORR_API bool orr_world_flight(const orr_world *world, int64_t id, orr_flight *flight);
+/* One tick of thrust, bouncing, turning and firing, which gives the same bits as a world's. */
+ORR_API orr_uses orr_fly(orr_flight *ship, const orr_input *input, const orr_flight_rules *rules,
+                         const orr_shapes *shapes);
 
 /* The slots, in id order, of the entities whose circles touch a circle; dead ships too. `slots` is as for a view. */
 ORR_API size_t orr_world_in_circle(const orr_world *world, orr_kind kind, orr_point centre, double radius,
@@ -727,6 +738,9 @@ typedef struct orr_wire_layout {
     const orr_wire_field *fields;
     size_t count;
 } orr_wire_layout;
+
+/* Every member of an orr_flight. They travel exactly, so they have no scale. */
+ORR_API orr_wire_layout orr_flight_layout(void);
 
 /* */
 typedef struct orr_kind_info {

@@ -5,38 +5,19 @@
 #include "base/maths.h"
 #include "proto/wire/entity.h"
 
-#define SHOTS_PER_TICK_MAX 1000
 /* Beyond anything in a world, and small enough that a step cannot overflow. */
 #define NUMBER_MAX 1e16
-#define OWN_ITEMS 9
-#define RULES_ITEMS 15
 #define SHAPE_HEAD_ITEMS 7
 
-wire_own wire_own_of(const orr_entity *ship) {
-    return (wire_own){{ship->x, ship->y, ship->vx, ship->vy, ship->ship.heading, ship->ship.speed},
-                      ship->ship.reload,
-                      ship->ship.fire_rate,
-                      ship->ship.alive};
-}
-
-bool wire_own_equal(const wire_own *a, const wire_own *b) {
-    const orr_flight *p = &a->flight, *q = &b->flight;
-    return p->x == q->x && p->y == q->y && p->vx == q->vx && p->vy == q->vy && p->heading == q->heading &&
-           p->speed == q->speed && a->reload == b->reload && a->fire_rate == b->fire_rate && a->alive == b->alive;
-}
-
-int wire_own_step(wire_own *own, const orr_input *input, const orr_flight_rules *rules, const orr_shapes *shapes) {
-    if (!own->alive) return 0;
-    orr_fly(&own->flight, input, rules, shapes);
-    double tick_rate = floor(1 / rules->dt + 0.5);
-    if (own->reload > 0) own->reload -= least(own->fire_rate, SHOTS_PER_TICK_MAX * tick_rate);
-    int shots = 0;
-    if (input->fire && own->fire_rate > 0) {
-        for (; own->reload <= 0 && shots <= SHOTS_PER_TICK_MAX; shots++) own->reload += tick_rate;
-    }
-    own->reload = most(own->reload, 0);
-    return shots;
-}
+/* clang-format off */
+#define RULE(member) {#member, ORR_WIRE_REAL, offsetof(orr_flight_rules, member)}
+static const orr_wire_field rule_fields[] = {
+    {"revision", ORR_WIRE_ENUM, offsetof(orr_flight_rules, revision)},
+    RULE(dt), RULE(width), RULE(height), RULE(arena_x), RULE(arena_y), RULE(arena_half), RULE(radius),
+    RULE(restitution), RULE(friction), RULE(thrust), RULE(max_speed), RULE(turn_rate), RULE(rest_speed), RULE(drag),
+};
+/* clang-format on */
+static const orr_wire_layout rules_layout = {rule_fields, COUNT_OF(rule_fields)};
 
 static void pack_numbers(buffer *out, const double *numbers, size_t count) {
     for (size_t i = 0; i < count; i++) {
@@ -47,41 +28,75 @@ static void pack_numbers(buffer *out, const double *numbers, size_t count) {
     }
 }
 
+static bool unpack_number(const msgpack_object *item, double *number) {
+    return unpack_real(item, number) && fabs(*number) <= NUMBER_MAX;
+}
+
 static bool unpack_numbers(const msgpack_object *list, double *numbers, size_t count) {
     for (size_t i = 0; i < count; i++)
-        if (!unpack_real(unpack_item(list, i), &numbers[i]) || fabs(numbers[i]) > NUMBER_MAX) return false;
+        if (!unpack_number(unpack_item(list, i), &numbers[i])) return false;
     return true;
 }
 
-void wire_pack_own(buffer *out, const wire_own *own) {
-    const orr_flight *ship = &own->flight;
-    double numbers[OWN_ITEMS] = {ship->x,     ship->y,     ship->vx,       ship->vy,  ship->heading,
-                                 ship->speed, own->reload, own->fire_rate, own->alive};
-    pack_array(out, OWN_ITEMS);
-    pack_numbers(out, numbers, OWN_ITEMS);
+static double load(const void *owner, const orr_wire_field *field) {
+    const void *member = (const char *)owner + field->offset;
+    if (field->form == ORR_WIRE_REAL) return *(const double *)member;
+    if (field->form == ORR_WIRE_INT) return (double)*(const int64_t *)member;
+    return field->form == ORR_WIRE_ENUM ? *(const uint32_t *)member : *(const bool *)member;
 }
 
-bool wire_unpack_own(const msgpack_object *list, wire_own *own) {
-    double n[OWN_ITEMS];
-    if (!unpack_numbers(list, n, OWN_ITEMS)) return false;
-    *own = (wire_own){{n[0], n[1], n[2], n[3], n[4], n[5]}, n[6], n[7], n[8] != 0};
+/* False if the member cannot hold it. */
+static bool store(void *owner, const orr_wire_field *field, double number) {
+    void *member = (char *)owner + field->offset;
+    if (field->form == ORR_WIRE_REAL)
+        *(double *)member = number;
+    else if (field->form == ORR_WIRE_INT)
+        *(int64_t *)member = (int64_t)number;
+    else if (field->form == ORR_WIRE_ENUM)
+        *(uint32_t *)member = (uint32_t)clamp(number, 0, UINT32_MAX);
+    else
+        *(bool *)member = number != 0;
+    return load(owner, field) == number;
+}
+
+static void pack_fields(buffer *out, orr_wire_layout layout, const void *owner) {
+    pack_array(out, layout.count);
+    for (size_t i = 0; i < layout.count; i++) pack_numbers(out, &(double){load(owner, &layout.fields[i])}, 1);
+}
+
+static bool unpack_fields(const msgpack_object *list, orr_wire_layout layout, void *owner) {
+    double number = 0;
+    for (size_t i = 0; i < layout.count; i++)
+        if (!unpack_number(unpack_item(list, i), &number) || !store(owner, &layout.fields[i], number)) return false;
+    return true;
+}
+
+bool wire_own_equal(const orr_flight *a, const orr_flight *b) {
+    orr_wire_layout layout = orr_flight_layout();
+    for (size_t i = 0; i < layout.count; i++)
+        if (load(a, &layout.fields[i]) != load(b, &layout.fields[i])) return false;
+    return true;
+}
+
+void wire_pack_own(buffer *out, const orr_flight *own) {
+    pack_fields(out, orr_flight_layout(), own);
+}
+
+bool wire_unpack_own(const msgpack_object *list, orr_flight *own) {
+    orr_flight read = {0};
+    if (!unpack_fields(list, orr_flight_layout(), &read)) return false;
+    *own = read;
     return true;
 }
 
 void wire_pack_rules(buffer *out, const orr_flight_rules *rules) {
-    double numbers[RULES_ITEMS] = {rules->revision,    rules->dt,         rules->width,      rules->height,
-                                   rules->arena_x,     rules->arena_y,    rules->arena_half, rules->radius,
-                                   rules->restitution, rules->friction,   rules->thrust,     rules->max_speed,
-                                   rules->turn_rate,   rules->rest_speed, rules->drag};
-    pack_array(out, RULES_ITEMS);
-    pack_numbers(out, numbers, RULES_ITEMS);
+    pack_fields(out, rules_layout, rules);
 }
 
 bool wire_unpack_rules(const msgpack_object *list, orr_flight_rules *rules) {
-    double n[RULES_ITEMS];
-    if (!unpack_numbers(list, n, RULES_ITEMS) || n[0] < 0 || n[0] > UINT32_MAX || n[1] <= 0 || n[1] > 1) return false;
-    *rules = (orr_flight_rules){(uint32_t)n[0], n[1], n[2],  n[3],  n[4],  n[5],  n[6], n[7],
-                                n[8],           n[9], n[10], n[11], n[12], n[13], n[14]};
+    orr_flight_rules read = {0};
+    if (!unpack_fields(list, rules_layout, &read) || read.dt <= 0 || read.dt > 1) return false;
+    *rules = read;
     return true;
 }
 

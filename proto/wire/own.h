@@ -1,5 +1,5 @@
-/* What a predicting client is told of its own ship, and the step that it takes with it. The server takes the same step
- * on its copy, and so knows when the client has gone wrong. */
+/* What a predicting client is told of its own ship, and of the rules and the shapes that it flies by. No number is
+ * scaled or rounded, because the client must get the same bits as the server. */
 #pragma once
 
 #include "proto/pack/pack.h"
@@ -9,23 +9,14 @@
 #define WIRE_SHAPES_MAX 1024
 #define WIRE_OWN_TICKS_MAX 1024
 
-typedef struct wire_own {
-    orr_flight flight;
-    double reload, fire_rate;
-    bool alive;
-} wire_own;
+bool wire_own_equal(const orr_flight *a, const orr_flight *b);
 
-wire_own wire_own_of(const orr_entity *ship);
-bool wire_own_equal(const wire_own *a, const wire_own *b);
-/* One tick of flying and firing. Returns how many shots left the ship's new place, along its new heading. */
-int wire_own_step(wire_own *own, const orr_input *input, const orr_flight_rules *rules, const orr_shapes *shapes);
-
-void wire_pack_own(buffer *out, const wire_own *own);
+void wire_pack_own(buffer *out, const orr_flight *own);
 void wire_pack_rules(buffer *out, const orr_flight_rules *rules);
 void wire_pack_shape(buffer *out, const orr_entity *terrain);
 
 /* These return false for anything but a list of enough finite numbers. */
-bool wire_unpack_own(const msgpack_object *list, wire_own *own);
+bool wire_unpack_own(const msgpack_object *list, orr_flight *own);
 bool wire_unpack_rules(const msgpack_object *list, orr_flight_rules *rules);
 /* The caller frees the shape's corners. */
 bool wire_unpack_shape(const msgpack_object *list, orr_entity *terrain);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/memory.h"
+#include "sim/flight/mover.h"
 #include "sim/state/body.h"
 #include "sim/support/grid.h"
 #include "sim/support/sorter.h"
@@ -53,16 +54,6 @@ typedef struct question_pool {
     pool pool;
     question *rows; /* In id order, so each ship's first is its open one. */
 } question_pool;
-
-#define NEIGHBOURS_MAX 10
-
-/* The terrain around a ship, so that most ticks need not ask the index. */
-typedef struct neighbourhood {
-    orr_box area;
-    uint64_t terrain_edits;
-    size_t count;
-    uint32_t slots[NEIGHBOURS_MAX];
-} neighbourhood;
 
 typedef struct ship {
     BODY;
@@ -138,25 +129,6 @@ typedef struct orb_pool {
     uint32_t *active;  /* The slots that have something to do this tick. */
     struct merge_tree *merge_tree;
 } orb_pool;
-
-typedef struct edge {
-    vec2 along; /* A unit vector. */
-    double length;
-} edge;
-
-typedef struct shape {
-    int64_t id;
-    orr_layer layer;
-    double x, y, radius, restitution, friction, hx, hy;
-    orr_points verts, outline; /* A hull, or any simple polygon. A ball and a box have neither. */
-    bool stops_bullets;
-    /* Derived */
-    bool concave;
-    uint32_t leaf;      /* Its node in the tree. */
-    orr_points corners; /* The hull, the outline or a box's corners. */
-    edge *edges;        /* From each corner to the next. */
-    orr_box bounds;
-} shape;
 
 typedef struct arena_state {
     double x, y, half;  /* A half of 0 when open. */
@@ -305,9 +277,6 @@ static inline vec2 decayed(const orr_world *world, vec2 velocity, double kept) {
     return dot2(velocity, velocity) < rest_speed * rest_speed ? (vec2){0, 0} : velocity;
 }
 
-#define PLACE_OF(row) ((vec2){(row)->x, (row)->y})
-#define PLACE3_OF(row) ((vec3){(row)->x, (row)->y, (row)->z})
-#define VELOCITY3_OF(row) ((vec3){(row)->vx, (row)->vy, (row)->vz})
 #define FOR_EACH(row, entities)                                                                                  \
     for (__typeof__(*(entities).rows) *(row) = (entities).rows; (row) < (entities).rows + (entities).pool.count; \
          (row)++)

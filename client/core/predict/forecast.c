@@ -106,7 +106,7 @@ static void steady(const pass *pass, mirror_entity *entity, const predictor *pre
         bool locked = entity->status.orb.locked_to == pass->state->ship;
         /* An orb's pull ends at a ship, which a line would carry it through. */
         if (entity->status.orb.locked_to != 0) shift(entity, scale2(velocity_of(entity), -pass->ahead_s));
-        if (locked) shift(entity, (vec2){ship->x - predictor->own.flight.x, ship->y - predictor->own.flight.y});
+        if (locked) shift(entity, (vec2){ship->x - predictor->own.x, ship->y - predictor->own.y});
         if (entity->status.orb.locked_to != 0) entity->motion.vx = entity->motion.vy = 0;
         smooth(pass, entity, locked);
     }

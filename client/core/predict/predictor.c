@@ -68,19 +68,22 @@ static const orr_input *input_at(const predictor *self, size_t count, int64_t ti
     return count > 0 ? &self->unapplied[count - 1].input.input : &self->held;
 }
 
+static orr_uses step(const predictor *self, orr_flight *ship, const orr_input *input) {
+    return ship->alive ? orr_fly(ship, input, &self->rules, self->shapes) : (orr_uses){0};
+}
+
 static void replay(const predictor *self, prediction *drawn) {
-    wire_own ship = self->own, before = ship;
+    orr_flight ship = self->own, before = ship;
     const orr_input *input = &self->held;
     int64_t last = least_int((int64_t)most(self->tick, (double)self->own_tick), self->own_tick + WIRE_OWN_TICKS_MAX);
     drawn->shot_count = 0;
     for (int64_t tick = self->own_tick; tick <= last; tick++) {
         before = ship;
         input = input_at(self, self->count, tick);
-        if (wire_own_step(&ship, input, &self->rules, self->shapes) > 0 && drawn->shot_count < PREDICTOR_SHOTS_MAX)
-            drawn->shots[drawn->shot_count++] =
-                (predicted_shot){tick, {ship.flight.x, ship.flight.y}, ship.flight.heading};
+        if (step(self, &ship, input).shots > 0 && drawn->shot_count < PREDICTOR_SHOTS_MAX)
+            drawn->shots[drawn->shot_count++] = (predicted_shot){tick, {ship.x, ship.y}, ship.heading};
     }
-    const orr_flight *from = &before.flight, *to = &ship.flight;
+    const orr_flight *from = &before, *to = &ship;
     double share = clamp(self->tick - (double)last, 0, 1);
     drawn->ship = (orr_motion){.x = from->x + (to->x - from->x) * share,
                                .y = from->y + (to->y - from->y) * share,
@@ -173,9 +176,8 @@ static bool read_truth(predictor *self, const msgpack_object *state, orr_error *
     return true;
 }
 
-static void note_correction(predictor *self, const orr_motion *before, const wire_own *expected) {
-    const orr_flight *real = &self->own.flight;
-    vec2 surprise = {real->x - expected->flight.x, real->y - expected->flight.y};
+static void note_correction(predictor *self, const orr_motion *before, const orr_flight *expected) {
+    vec2 surprise = sub2(PLACE_OF(&self->own), PLACE_OF(expected));
     if (expected->alive != self->own.alive || length2(surprise) > TELEPORT) {
         self->error = (vec2){0, 0};
         self->heading_error = 0;
@@ -199,13 +201,12 @@ bool predictor_hear(predictor *self, int64_t tick, uint32_t seq, const msgpack_o
 
     size_t applied = count_through(self, seq);
     int64_t end = self->has_own ? least_int(tick, self->own_tick + WIRE_OWN_TICKS_MAX) : 0;
-    for (int64_t step = self->own_tick; step < end; step++)
-        wire_own_step(&self->own, input_at(self, applied, step), &self->rules, self->shapes);
+    for (int64_t at = self->own_tick; at < end; at++) step(self, &self->own, input_at(self, applied, at));
     drop_inputs(self, applied);
     self->own_tick = tick;
     self->lookahead = clamp(self->clock.tick - (double)tick, 0, LOOKAHEAD_MAX_S * self->tick_rate);
 
-    wire_own expected = self->own;
+    orr_flight expected = self->own;
     if (!read_truth(self, state, error)) return false;
     if (drawn) note_correction(self, &before.ship, &expected);
     return true;

@@ -37,7 +37,7 @@ typedef struct predictor {
     /* The ship at the newest snapshot, exactly as the server has it, and the input that it then held. */
     bool has_own;
     int64_t own_tick;
-    wire_own own;
+    orr_flight own;
     orr_input held;
     orr_flight_rules rules;
     orr_entity *terrain;

@@ -23,7 +23,7 @@ typedef struct told_shape {
 
 struct shadow {
     int64_t ship;
-    wire_own own;
+    orr_flight own;
     int64_t own_tick, told_tick;
     bool astray; /* The client cannot have followed. */
     bool has_lead;
@@ -57,7 +57,7 @@ void shadow_destroy(shadow *self) {
 
 void shadow_step(shadow *self, const wire_input_report *report) {
     self->astray |= report->off_stamp;
-    if (!self->astray) wire_own_step(&self->own, &report->held, &self->rules, self->shapes);
+    if (!self->astray && self->own.alive) orr_fly(&self->own, &report->held, &self->rules, self->shapes);
     if (!report->has_lead) return;
     self->has_lead = true;
     self->lead = report->lead;
@@ -99,10 +99,10 @@ static orr_entity *find_terrain(const orr_world *world, vec2 centre, double reac
     return terrain;
 }
 
-static void tell_shapes(shadow *self, const orr_world *world, const orr_status *status, const orr_entity *ship,
+static void tell_shapes(shadow *self, const orr_world *world, const orr_status *status, const orr_flight *ship,
                         pack_list *state) {
     vec2 place = {ship->x, ship->y};
-    double reach = least(REACH_S * self->rules.max_speed * ship->ship.speed, REACH_MAX) + self->rules.radius;
+    double reach = least(REACH_S * self->rules.max_speed * ship->speed, REACH_MAX) + self->rules.radius;
     if (self->shapes && self->terrain_edits == status->terrain_edits &&
         box_covers(self->covered, box_around(place, reach, reach)))
         return;
@@ -135,12 +135,11 @@ static void tell_shapes(shadow *self, const orr_world *world, const orr_status *
 }
 
 void shadow_tell(shadow *self, const orr_world *world, const orr_status *status, pack_list *state) {
-    orr_entity ship;
-    if (!orr_world_ship(world, self->ship, &ship)) return;
+    orr_flight real;
+    if (!orr_world_flight(world, self->ship, &real)) return;
     tell_rules(self, world, status, state);
-    tell_shapes(self, world, status, &ship, state);
+    tell_shapes(self, world, status, &real, state);
 
-    wire_own real = wire_own_of(&ship);
     /* Sent early rather than late, judging by the gap since the last snapshot. */
     double next_age_s = (double)(2 * status->tick - self->told_tick - self->own_tick) * self->rules.dt;
     self->told_tick = status->tick;

@@ -11,7 +11,7 @@
 #include "sim/systems/actors/actors.h"
 #include "sim/systems/actors/combat.h"
 #include "sim/systems/actors/crowd.h"
-#include "sim/systems/terrain/mover.h"
+#include "sim/systems/terrain/circles.h"
 #include "sim/systems/terrain/placement.h"
 
 enum { BLOCK_ACTORS = 64 };

@@ -1,12 +1,48 @@
 #include "sim/systems/ships/flight.h"
 
+#include "sim/flight/step.h"
 #include "sim/state/events.h"
 #include "sim/state/ships.h"
 #include "sim/systems/bullets.h"
-#include "sim/systems/ships/motion.h"
+#include "sim/systems/terrain/circles.h"
 #include "sim/systems/terrain/placement.h"
 
-#define SHOTS_PER_TICK_MAX 1000
+orr_flight_rules orr_config_flight_rules(const orr_config *config) {
+    double tick_rate = (double)config->world.tick_rate;
+    return (orr_flight_rules){.revision = config->revision,
+                              .dt = 1 / tick_rate,
+                              .width = (double)config->world.width,
+                              .height = (double)config->world.height,
+                              .radius = config->ship.radius,
+                              .restitution = config->ship.restitution,
+                              .friction = config->ship.friction,
+                              .thrust = config->ship.thrust,
+                              .max_speed = config->ship.max_speed,
+                              .turn_rate = config->ship.turn_rate,
+                              .rest_speed = config->world.rest_speed,
+                              .drag = power(config->ship.drag, 60 / tick_rate)};
+}
+
+static inline orr_flight flight_of(const orr_world *world, const ship *ship) {
+    return (orr_flight){
+#define KEPT(member) .member = ship->member,
+#define GIVEN(member, value) .member = (value),
+#include "sim/flight/state.def"
+    };
+}
+
+static void keep_flight(orr_world *world, ship *ship, const orr_flight *flight) {
+#define KEPT(member) ship->member = flight->member;
+#define GIVEN(member, value)
+#include "sim/flight/state.def"
+    ship_set_place(world, ship, PLACE_OF(flight));
+}
+
+bool orr_world_flight(const orr_world *world, int64_t id, orr_flight *flight) {
+    const ship *ship = ship_find(world, id);
+    if (ship) *flight = flight_of(world, ship);
+    return ship != NULL;
+}
 
 static void announce_bounce(orr_world *world, const ship *ship, const bounce *bounce) {
     if (bounce->approach < world->config->terrain.bounce_event_speed) return;
@@ -17,32 +53,18 @@ static void announce_bounce(orr_world *world, const ship *ship, const bounce *bo
     event_set_normal(event, in_plane(bounce->normal));
 }
 
-static void fly(orr_world *world, const orr_flight_rules *rules, ship *ship) {
-    orr_flight flight = {ship->x, ship->y, ship->vx, ship->vy, ship->heading, ship->multipliers.speed};
-    shape_set shapes = terrain_shapes(&world->terrain, &ship->nearby);
-    bounce_list bounces;
-    flight_step(&flight, &ship->input, rules, &shapes, &bounces);
-    ship->vx = flight.vx;
-    ship->vy = flight.vy;
-    ship->heading = flight.heading;
-    ship_set_place(world, ship, PLACE_OF(&flight));
-    for (size_t i = 0; i < bounces.count; i++) announce_bounce(world, ship, &bounces.items[i]);
+static void shoot(orr_world *world, const ship *ship) {
+    vec2 velocity = scale2(direction_of(ship->heading), world->config->ship.bullet_speed);
+    bullets_fire(world, ship, in_plane(PLACE_OF(ship)), in_plane(velocity));
 }
 
-static void fire(orr_world *world, ship *ship) {
-    double tick_rate = (double)world->config->world.tick_rate;
-    double rate = ship_fire_rate(world, ship);
-    /* Time spent with the trigger released is not saved up. */
-    if (ship->reload > 0) ship->reload -= least(rate, SHOTS_PER_TICK_MAX * tick_rate);
-    if (!ship->input.fire || rate == 0) {
-        ship->reload = most(ship->reload, 0);
-        return;
-    }
-    while (ship->reload <= 0) {
-        vec2 velocity = scale2(direction_of(ship->heading), world->config->ship.bullet_speed);
-        bullets_fire(world, ship, in_plane(PLACE_OF(ship)), in_plane(velocity));
-        ship->reload += tick_rate;
-    }
+static void fly(orr_world *world, const orr_flight_rules *rules, const shape_set *shapes, ship *ship) {
+    orr_flight flight = flight_of(world, ship);
+    bounce_list bounces;
+    orr_uses used = flight_step(&flight, &ship->input, rules, shapes, &bounces);
+    keep_flight(world, ship, &flight);
+    for (size_t i = 0; i < bounces.count; i++) announce_bounce(world, ship, &bounces.items[i]);
+    for (int i = 0; i < used.shots; i++) shoot(world, ship);
 }
 
 /* A long shield is for a player who has yet to look up, and must not be something to fight behind. */
@@ -61,13 +83,14 @@ static void settle_all(orr_world *world) {
 void ships_fly(orr_world *world) {
     if (world->terrain.disturbed) settle_all(world);
     orr_flight_rules rules = terrain_flight_rules(world);
+    shape_set shapes = terrain_shapes(&world->terrain, NULL);
     double longest_move = 0;
     FOR_EACH (ship, world->ships) {
         ship->from = PLACE3_OF(ship);
         if (!ship->alive) continue;
         if (ship->shield_end_tick > world->tick) cut_join_shield(world, ship);
-        fly(world, &rules, ship);
-        fire(world, ship);
+        shapes.nearby = &ship->nearby;
+        fly(world, &rules, &shapes, ship);
         longest_move = most(longest_move, most(fabs(ship->x - ship->from.x), fabs(ship->y - ship->from.y)));
     }
     world->ships.longest_move = longest_move;

@@ -72,10 +72,3 @@ bool outline_is_canonical(orr_points outline) {
         if (!same_point(corners[i], outline.items[i])) return false;
     return count == outline.count;
 }
-
-bool outline_is_convex(orr_points outline) {
-    const vec2 *corners = outline.items;
-    for (size_t i = 0; i < outline.count; i++)
-        if (side(corners[i], corners[(i + 1) % outline.count], corners[(i + 2) % outline.count]) < 0) return false;
-    return true;
-}

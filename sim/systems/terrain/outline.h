@@ -8,5 +8,3 @@
 /* Returns how many corners it has; or 0, with the cause, if it has no area or meets itself. */
 size_t outline_build(orr_points points, vec2 corners[VERTS_MAX], orr_error *error);
 bool outline_is_canonical(orr_points outline);
-/* Of a canonical outline or hull. */
-bool outline_is_convex(orr_points outline);

@@ -5,9 +5,9 @@
 
 #include "base/memory.h"
 #include "sim/support/refusal.h"
+#include "sim/systems/terrain/circles.h"
 #include "sim/systems/terrain/hull.h"
 #include "sim/systems/terrain/index.h"
-#include "sim/systems/terrain/mover.h"
 #include "sim/systems/terrain/outline.h"
 
 enum { ARENA_WALLS = 4 };

@@ -221,34 +221,42 @@ Test(terrain_against_plain, a_bullet_stops_at_the_first_cover_and_at_nothing_els
     cr_assert(hits > 300 && misses > 300);
 }
 
-Test(terrain_against_plain, flying_against_a_plain_list_of_shapes_gives_the_same_bits_as_the_world) {
-    size_t bounces = 0;
+Test(terrain_against_plain, flying_and_firing_against_a_plain_list_of_shapes_gives_the_same_bits_as_the_world) {
+    size_t bounces = 0, shots = 0;
     for (uint64_t seed = 1; seed <= 20; seed++) {
         dice dice = {seed};
         stage *s = awkward_level(&dice);
+        stage_do(s, "set ship.bullet_life_s=60; set ship.bullet_speed=0; set ship.fire_rate=%g",
+                 0.7 * (double)(seed * seed));
         stage_do(s, "set ship.drag=0.99; set ship.friction=0.2; seal_arena half=700 keep=true; join; "
                     "set_ship ship=1 speed=4");
         orr_shapes *shapes = orr_shapes_create(stage_entities(s, ORR_TERRAIN), stage_count(s, ORR_TERRAIN));
         orr_flight_rules rules = orr_config_flight_rules(orr_world_config(s->world));
         rules.arena_x = rules.arena_y = 1000;
         rules.arena_half = 700;
-        orr_entity ship = stage_ship(s, 1);
-        orr_flight flight = {ship.x, ship.y, ship.vx, ship.vy, ship.ship.heading, .speed = 4};
+        orr_flight flight, real;
+        cr_assert(orr_world_flight(s->world, 1, &flight));
+        cr_assert_not(orr_world_flight(s->world, 2, &real));
+        size_t fired = 0;
         for (int tick = 0; tick < 600; tick++) {
             if (tick % 30 == 0) {
                 int64_t move_x = roll_int(&dice, -127, 127), move_y = roll_int(&dice, -127, 127);
-                stage_queue(s, "input ship=1 move_x=%ld move_y=%ld aim=%d", move_x, move_y, tick * 100);
+                stage_queue(s, "input ship=1 move_x=%ld move_y=%ld aim=%d fire=%s", move_x, move_y, tick * 100,
+                            move_x > 64 ? "true" : "false");
             }
             stage_step(s, 1);
-            ship = stage_ship(s, 1);
-            orr_fly(&flight, &ship.ship.input, &rules, shapes);
+            orr_entity ship = stage_ship(s, 1);
+            fired += (size_t)orr_fly(&flight, &ship.ship.input, &rules, shapes).shots;
             if (flight.x != ship.x || flight.y != ship.y || flight.vx != ship.vx || flight.vy != ship.vy ||
-                flight.heading != ship.ship.heading)
+                flight.heading != ship.ship.heading || flight.reload != ship.ship.reload ||
+                fired != stage_count(s, ORR_BULLET))
                 cr_assert_fail("seed %lu: they part at tick %d", seed, tick);
             bounces += stage_count_events(s, ORR_EVENT_BOUNCE);
         }
+        shots += fired;
         orr_shapes_destroy(shapes);
         stage_destroy(s);
     }
     cr_assert_gt(bounces, 1000);
+    cr_assert_gt(shots, 1000);
 }

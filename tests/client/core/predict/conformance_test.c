@@ -63,7 +63,7 @@ static void play_line(const json_node *line, void *context) {
     assert_near(view->tick, number_at(line, "tick"), 0.001);
     assert_near(view->centre_x, number_at(line, "centre.0"), 0.001);
     assert_near(view->centre_y, number_at(line, "centre.1"), 0.001);
-    const orr_flight *ship = &client->predictor.own.flight;
+    const orr_flight *ship = &client->predictor.own;
     double exact[] = {ship->x, ship->y, ship->vx, ship->vy, ship->heading};
     cr_assert_eq(view->predicted, own != NULL);
     for (size_t i = 0; own && i < own->count; i++) assert_near(exact[i], item(own, i), 0);

@@ -229,7 +229,7 @@ static void record_frame(const seat *seat, double now_s) {
     enum { FRAMES_PER_VIEW = 6 };
     FILE *file = seat->record;
     const orrc_view *view = seat->view;
-    const orr_flight *own = &seat->client->predictor.own.flight;
+    const orr_flight *own = &seat->client->predictor.own;
     fprintf(file, "{\"at\":%.6f,\"steer\":[%g,%g,%g,%u],\"sent\":[", now_s, seat->input.move_x, seat->input.move_y,
             seat->input.aim, seat->input.buttons);
     record_inputs(file, orrc_output(seat->client));

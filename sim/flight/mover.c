@@ -10,9 +10,9 @@
  * The index only narrows down the shapes, and a tie goes to the lowest id, so the result is that of testing them all. A
  * ship remembers the shapes in a box around it, and asks the index again only when it leaves that box or terrain
  * changes. */
-#include "sim/systems/terrain/mover.h"
+#include "sim/flight/mover.h"
 
-#include "sim/systems/terrain/index.h"
+#include <string.h>
 
 #define NEIGHBOURHOOD_MARGIN 96
 /* Two surfaces face each other if their normals are within about 8° of opposite. */
@@ -23,26 +23,20 @@ typedef struct obstacle {
     const shape *shape; /* NULL for the edge of the world. */
 } obstacle;
 
-typedef struct slot_list {
-    const uint32_t *slots; /* NULL for the first `count`. */
-    size_t count;
-} slot_list;
-
 /* At least every shape whose bounds touch `box`. */
 static slot_list shapes_near(const shape_set *shapes, orr_box box) {
-    const terrain_pool *terrain = shapes->index;
     neighbourhood *nearby = shapes->nearby;
-    if (!terrain) return (slot_list){NULL, shapes->count};
-    if (!nearby) return (slot_list){terrain->pool.found, terrain_query(terrain, box, terrain->pool.found)};
-    if (nearby->terrain_edits == terrain->edits && box_covers(nearby->area, box))
+    if (!shapes->search) return (slot_list){NULL, shapes->count};
+    if (!nearby) return shapes->search(shapes, box);
+    if (nearby->terrain_edits == shapes->edits && box_covers(nearby->area, box))
         return (slot_list){nearby->slots, nearby->count};
     orr_box area = box_grown(box, NEIGHBOURHOOD_MARGIN);
-    size_t count = terrain_query(terrain, area, terrain->pool.found);
-    if (count <= NEIGHBOURS_MAX) {
-        *nearby = (neighbourhood){area, terrain->edits, count};
-        memcpy(nearby->slots, terrain->pool.found, count * sizeof *nearby->slots);
+    slot_list found = shapes->search(shapes, area);
+    if (found.count <= NEIGHBOURS_MAX) {
+        *nearby = (neighbourhood){area, shapes->edits, found.count};
+        memcpy(nearby->slots, found.slots, found.count * sizeof *nearby->slots);
     }
-    return (slot_list){terrain->pool.found, count};
+    return found;
 }
 
 static obstacle first_shape(const shape_set *shapes, double radius, vec2 from, vec2 move) {
@@ -136,22 +130,11 @@ void mover_move(const orr_flight_rules *rules, const shape_set *shapes, vec2 *pl
     *place = box_clamp(mover_bounds(rules), at);
 }
 
-void terrain_move_circle(const orr_world *world, neighbourhood *nearby, double radius, vec2 *place, vec2 *velocity) {
-    orr_flight_rules rules = terrain_flight_rules(world);
-    rules.radius = radius;
-    rules.restitution = rules.friction = 0;
-    shape_set shapes = terrain_shapes(&world->terrain, nearby);
-    bounce_list unwanted;
-    mover_move(&rules, &shapes, place, velocity, &unwanted);
-}
-
-double orr_world_clearance(const orr_world *world, orr_point from, orr_point to) {
-    const orr_flight_rules *rules = &world->rates.flight;
-    shape_set shapes = terrain_shapes(&world->terrain, NULL);
+double mover_clearance(const orr_flight_rules *rules, const shape_set *shapes, vec2 from, vec2 to) {
     vec2 move = sub2(to, from);
-    contact first = first_obstacle(rules, &shapes, rules->radius, from, move).contact;
+    contact first = first_obstacle(rules, shapes, rules->radius, from, move).contact;
     if (first.time != NEVER && rules->revision >= 2 &&
-        is_pinched(rules, &shapes, add2(from, scale2(move, first.time)), first.normal))
-        first = first_obstacle(rules, &shapes, rules->radius - SQUEEZE, from, move).contact;
+        is_pinched(rules, shapes, add2(from, scale2(move, first.time)), first.normal))
+        first = first_obstacle(rules, shapes, rules->radius - SQUEEZE, from, move).contact;
     return least(first.time, 1);
 }

@@ -1,9 +1,8 @@
-#include "sim/systems/terrain/shape.h"
+#include "sim/flight/shape.h"
 
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "sim/systems/terrain/outline.h"
 
 /* Sliding along a surface, rounding makes a ship seem to approach it. That is no hit, until it adds up to a dent. */
 #define APPROACH_MIN 1e-6
@@ -16,9 +15,19 @@ static orr_points wall_corners(const shape *wall) {
     return (orr_points){mem_copy(corners, COUNT_OF(corners), sizeof *corners), COUNT_OF(corners)};
 }
 
+/* An outline's corners are on a lattice, where every cross product is exact. */
+static bool is_concave(orr_points outline) {
+    const vec2 *corners = outline.items;
+    for (size_t i = 0; i < outline.count; i++) {
+        vec2 from = corners[i], to = corners[(i + 1) % outline.count], next = corners[(i + 2) % outline.count];
+        if (cross2(sub2(to, from), sub2(next, to)) < 0) return true;
+    }
+    return false;
+}
+
 void shape_derive(shape *shape) {
     shape->corners = shape->hx > 0 ? wall_corners(shape) : shape->outline.count ? shape->outline : shape->verts;
-    shape->concave = !outline_is_convex(shape->outline);
+    shape->concave = is_concave(shape->outline);
     size_t count = shape->corners.count;
     shape->edges = mem_alloc(count, sizeof *shape->edges);
     shape->bounds = box_around(PLACE_OF(shape), shape->radius, shape->radius);

@@ -2,8 +2,27 @@
  * multiply-adds, so none of its computed numbers may reach state. */
 #pragma once
 
-#include "sim/state/world.h"
+#include "sim/orrery.h"
 #include "sim/support/sweep.h"
+
+typedef struct edge {
+    vec2 along; /* A unit vector. */
+    double length;
+} edge;
+
+typedef struct shape {
+    int64_t id;
+    orr_layer layer;
+    double x, y, radius, restitution, friction, hx, hy;
+    orr_points verts, outline; /* A hull, or any simple polygon. A ball and a box have neither. */
+    bool stops_bullets;
+    /* Derived */
+    bool concave;
+    uint32_t leaf;      /* Its node in the tree. */
+    orr_points corners; /* The hull, the outline or a box's corners. */
+    edge *edges;        /* From each corner to the next. */
+    orr_box bounds;
+} shape;
 
 /* Works out the corners, edges and bounds from the shape's state. */
 void shape_derive(shape *shape);

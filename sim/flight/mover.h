@@ -1,7 +1,7 @@
 /* Moves a circle against a list of shapes: swept, so that nothing tunnels at any speed. It reads no world. */
 #pragma once
 
-#include "sim/systems/terrain/shape.h"
+#include "sim/flight/shape.h"
 
 /* Left between a circle and what it hit, so that rounding cannot put it inside. */
 #define CONTACT_GAP (1.0 / 1024)
@@ -10,12 +10,29 @@
 #define SQUEEZE (1.0 / 128)
 #define HITS_PER_TICK_MAX 8
 
-typedef struct shape_set {
+#define NEIGHBOURS_MAX 10
+
+/* The shapes around a ship, so that most ticks need not ask the index. */
+typedef struct neighbourhood {
+    orr_box area;
+    uint64_t terrain_edits;
+    size_t count;
+    uint32_t slots[NEIGHBOURS_MAX];
+} neighbourhood;
+
+typedef struct slot_list {
+    const uint32_t *slots; /* NULL for the first `count`. */
+    size_t count;
+} slot_list;
+
+typedef struct orr_shapes {
     const shape *items;
     size_t count;
-    /* Both may be NULL. They spare testing every item, and never change an answer. */
-    const terrain_pool *index;
+    /* The rest spares testing every item, and never changes an answer. Any of it may be zero. */
+    slot_list (*search)(const struct orr_shapes *shapes, orr_box box); /* For those whose bounds touch the box. */
+    const void *index;
     neighbourhood *nearby;
+    uint64_t edits; /* Rises whenever the items change. */
 } shape_set;
 
 typedef struct bounce {
@@ -28,10 +45,6 @@ typedef struct bounce_list {
     size_t count;
     bounce items[HITS_PER_TICK_MAX];
 } bounce_list;
-
-static inline shape_set terrain_shapes(const terrain_pool *terrain, neighbourhood *nearby) {
-    return (shape_set){terrain->rows, terrain->pool.count, terrain, nearby};
-}
 
 /* Where the circle's centre may be: inside the world, and inside the arena if there is one. */
 static inline orr_box mover_bounds(const orr_flight_rules *rules) {
@@ -47,17 +60,5 @@ static inline orr_box mover_bounds(const orr_flight_rules *rules) {
 /* Moves the circle of `rules` for one tick, bouncing as it goes. */
 void mover_move(const orr_flight_rules *rules, const shape_set *shapes, vec2 *place, vec2 *velocity,
                 bounce_list *bounces);
-
-/* ---- In a world ---- */
-
-static inline orr_flight_rules terrain_flight_rules(const orr_world *world) {
-    orr_flight_rules rules = world->rates.flight;
-    rules.arena_x = world->terrain.arena.x;
-    rules.arena_y = world->terrain.arena.y;
-    rules.arena_half = world->terrain.arena.half;
-    return rules;
-}
-
-/* Moves any circle for one tick, inside the world and the arena, with no events. One that starts inside terrain needs
- * terrain_settle_circle first. `nearby` starts zeroed and is kept between ticks for speed, or is NULL. */
-void terrain_move_circle(const orr_world *world, neighbourhood *nearby, double radius, vec2 *place, vec2 *velocity);
+/* How far along a straight path it would get, from 0 to 1. */
+double mover_clearance(const orr_flight_rules *rules, const shape_set *shapes, vec2 from, vec2 to);

@@ -1,0 +1,26 @@
+#include "sim/systems/terrain/circles.h"
+
+#include "sim/systems/terrain/index.h"
+
+static slot_list search_tree(const shape_set *shapes, orr_box box) {
+    const terrain_pool *terrain = shapes->index;
+    return (slot_list){terrain->pool.found, terrain_query(terrain, box, terrain->pool.found)};
+}
+
+shape_set terrain_shapes(const terrain_pool *terrain, neighbourhood *nearby) {
+    return (shape_set){terrain->rows, terrain->pool.count, search_tree, terrain, nearby, terrain->edits};
+}
+
+void terrain_move_circle(const orr_world *world, neighbourhood *nearby, double radius, vec2 *place, vec2 *velocity) {
+    orr_flight_rules rules = terrain_flight_rules(world);
+    rules.radius = radius;
+    rules.restitution = rules.friction = 0;
+    shape_set shapes = terrain_shapes(&world->terrain, nearby);
+    bounce_list unwanted;
+    mover_move(&rules, &shapes, place, velocity, &unwanted);
+}
+
+double orr_world_clearance(const orr_world *world, orr_point from, orr_point to) {
+    shape_set shapes = terrain_shapes(&world->terrain, NULL);
+    return mover_clearance(&world->rates.flight, &shapes, from, to);
+}
