@@ -1,7 +1,9 @@
 /* Errors are sentences that name the place and the cause. Each layer adds the place that it knows. */
 #pragma once
 
-#include "sim/orrery.h"
+#include <stdbool.h>
+
+#include "base/types.h"
 
 void error_set(orr_error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
 /* Turns "cause" into "place: cause". */

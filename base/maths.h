@@ -3,9 +3,11 @@
 #pragma once
 
 #include <math.h>
+#include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
-#include "sim/orrery.h"
+#include "base/types.h"
 
 #define PI 3.14159265358979323846
 #define TAU (2 * PI)

@@ -31,7 +31,15 @@ localised = custom_target('orrery.o',
 )
 static = static_library('orrery', localised, link_language: 'c', install: true)
 
-install_headers('../sim/orrery.h')
+# One file, so that an embedder needs no other.
+header = custom_target('orrery.h',
+  input: ['../sim/orrery.h', '../base/types.h'],
+  output: 'orrery.h',
+  command: [find_program('sed'), '-e', '/^#include "base.types.h"/{r @INPUT1@', '-e', 'd}', '@INPUT0@'],
+  capture: true,
+  install: true,
+  install_dir: get_option('includedir'),
+)
 import('pkgconfig').generate(shared,
   description: 'The deterministic simulation of the Orrery game server',
   libraries_private: [chipmunk, '-lxxhash', libm],
@@ -86,8 +94,8 @@ install_symlink('configs', pointing_to: '../../orrery', install_dir: manual)
 install_data('../LICENSE', install_dir: manual)
 
 alias_target('programs', program_targets)
-alias_target('library', shared, static, client_shared)
+alias_target('library', header, shared, static, client_shared)
 
 # Also gives the linter its compile command.
-executable('embed', '../examples/embed.c', include_directories: '../sim', link_with: shared)
+executable('embed', '../examples/embed.c', header, link_with: shared)
 executable('fly', '../examples/fly.c', include_directories: '../client/core', link_with: client_shared, dependencies: libm)

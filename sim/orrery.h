@@ -12,6 +12,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/types.h"
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -21,7 +23,6 @@ extern "C" {
 /* Sizes of text, in bytes of UTF-8 with the terminator. */
 #define ORR_NAME_SIZE 33
 #define ORR_USER_SIZE 65
-#define ORR_KEY_SIZE 80
 #define ORR_TEXT_SIZE 101 /* Of a label, a banner, a question, a choice or an ending. */
 
 #define ORR_TEAM_MAX 255
@@ -30,25 +31,12 @@ extern "C" {
 /* Ticks, ids and XP stay below 2^53, so that a double or a JSON number holds them exactly. */
 #define ORR_INT_MAX INT64_C(9007199254740991)
 
-typedef struct orr_error {
-    char message[512];
-    char field[ORR_KEY_SIZE]; /* The tunable or field at fault, or empty. */
-} orr_error;
-
 /* The release, such as "2.0.0". */
 ORR_API const char *orr_version(void);
 /* Rises with every change to the rules or the tables. Earlier revisions stay playable. */
 ORR_API uint32_t orr_rules_revision(void);
 
 /* ---- Values and fields: how tunables, commands, events and state describe themselves ---- */
-
-typedef struct orr_point {
-    double x, y;
-} orr_point;
-
-typedef struct orr_box {
-    double min_x, min_y, max_x, max_y;
-} orr_box;
 
 typedef struct orr_score {
     int64_t ship, score;
@@ -225,11 +213,6 @@ typedef struct orr_input {
 typedef struct orr_multipliers {
     double xp_gain, magnet, damage, fire_rate, speed;
 } orr_multipliers;
-
-typedef struct orr_points {
-    const orr_point *items;
-    size_t count;
-} orr_points;
 
 typedef struct orr_texts {
     const char *const *items;

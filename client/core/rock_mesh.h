@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/vector.h"
+#include "sim/orrery.h"
 #include "client/core/orrery_client.h"
 
 #define ROCK_SWELL_MAX 0.35

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/maths.h"
+#include "sim/orrery.h"
 
 /* How far a record may drift from the truth before it is renewed: units, and radians (a degree). */
 #define WIRE_POSITION_TOLERANCE 0.25

@@ -6,12 +6,12 @@ TestSuite(layers, .timeout = TIMEOUT_S);
 
 /* Checks a small lawful tree, after adding one file that holds `line`. */
 static outcome check_with(const char *file, const char *line) {
-    temp_file("tree/base/vector.h", "#include \"sim/orrery.h\"\n");
+    temp_file("tree/base/vector.h", "#include \"base/maths.h\"\n");
     temp_file("tree/sim/step.c", "#include \"sim/state/world.h\"\n#include <sys/types.h>\n");
     temp_file("tree/proto/json/reader.c", "#include \"sim/orrery.h\"\n");
     temp_file("tree/host/file.c", "#include \"proto/json/reader.h\"\n");
     temp_file("tree/server/daemon/lobby.c", "#include \"server/daemon/room/room.h\"\n");
-    temp_file("tree/server/room/room.c", "#include \"server/daemon/net/hub.h\"\n");
+    temp_file("tree/server/daemon/room/room.c", "#include \"server/daemon/net/hub.h\"\n");
     temp_file("tree/client/link/link.c", "#include \"host/file.h\"\n");
     temp_file(text_of("tree/%s", file), line);
     return RUN(SOURCE_ROOT "/scripts/check-layers", temp_path("tree"));
@@ -30,7 +30,7 @@ Test(layers, includes_that_point_down_pass) {
 
 Test(layers, an_include_that_points_up_is_named) {
     assert_refused("proto/a.c", "\n#include \"host/file.h\"\n", "proto/a.c:2: proto/ may not include host/file.h");
-    assert_refused("base/a.c", "#include \"sim/step.h\"\n", "base/ may not include sim/step.h");
+    assert_refused("base/a.c", "#include \"sim/orrery.h\"\n", "base/ may not include sim/orrery.h");
     assert_refused("sim/a.h", " # include <proto/json/reader.h>\n", "sim/a.h:1: sim/ may not include proto/json");
     assert_refused("server/a.c", "#include \"tests/support/world.h\"\n", "server/ may not include tests/");
 }
@@ -50,7 +50,7 @@ Test(layers, a_relative_path_is_no_way_round) {
 }
 
 Test(layers, a_cycle_of_three_folders_is_listed) {
-    assert_refused("server/daemon/net/hub.c", "#include \"server/daemon/service.h\"\n", "  server/room\n");
+    assert_refused("server/daemon/net/hub.c", "#include \"server/daemon/lobby.h\"\n", "  server/daemon/room\n");
 }
 
 static const char *object_calling(const char *name, const char *callee) {

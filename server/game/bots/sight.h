@@ -4,6 +4,7 @@
 #include <assert.h>
 
 #include "base/vector.h"
+#include "sim/orrery.h"
 
 static inline vec2 place_of(const orr_entity *entity) {
     return (vec2){entity->x, entity->y};
