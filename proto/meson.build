@@ -27,7 +27,7 @@ proto_sources = files(
   'log/ticks.c',
   'log/value.c',
   'pack/pack.c',
-  'pack/scan.c',
+  'pack/parse.c',
   'pack/unpack.c',
   'wire/entity.c',
   'wire/frame.c',
@@ -39,7 +39,7 @@ proto_sources = files(
   'wire/rooms.c',
 )
 
-proto_needs = [sim, cjson, msgpack, zstd]
+proto_needs = [sim, cjson, zstd]
 proto = declare_dependency(
   link_with: static_library('proto', proto_sources, dependencies: proto_needs),
   dependencies: proto_needs,

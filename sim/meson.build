@@ -8,6 +8,7 @@ sim_sources = step_sources + files(
   'hash.c',
   'kinds/round.c',
   'kinds/screen.c',
+  'layouts.c',
   'registry.c',
   'saved.c',
   'state/events.c',

@@ -34,10 +34,6 @@ const declarations *const all_declarations[] = {
 _Static_assert(COUNT_OF(all_declarations) == ORR_KIND_COUNT + 3, "Every orr_kind needs a row in kinds.def.");
 _Static_assert(SYSTEM_COUNT <= ORR_SYSTEMS_MAX, "orr_hash has no room for another system.");
 
-const orr_kind_info *orr_kind_describe(orr_kind kind) {
-    return (size_t)kind < ORR_KIND_COUNT ? &all_kinds[kind]->info : NULL;
-}
-
 const orr_schema *orr_named_section(size_t index) {
     /* The params are last, and are left out because their entries have no fields. */
     return index + 2 < COUNT_OF(all_named_sections) ? &all_named_sections[index]->schema.info : NULL;

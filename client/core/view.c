@@ -3,7 +3,6 @@
 
 #include "client/core/client.h"
 
-_Static_assert((int)ORRC_UNKNOWN == (int)ORR_KIND_COUNT, "The header must name every kind.");
 _Static_assert(sizeof(orrc_ripple) == sizeof(orr_ripple), "The view points at the mirror's own.");
 
 static void describe_status(const orrc_client *client, const mirror_entity *entity, orrc_entity *flat) {
@@ -65,7 +64,7 @@ static void list_entities(orrc_client *client, orrc_view *view) {
     for (size_t i = 0; i < drawn.count; i++) {
         const mirror_entity *entity = &drawn.items[i];
         const orr_motion *at = &entity->motion;
-        flat[i] = (orrc_entity){entity->kind,
+        flat[i] = (orrc_entity){(uint32_t)least_int(entity->kind, ORRC_UNKNOWN),
                                 entity->id,
                                 at->x,
                                 at->y,

@@ -2,41 +2,71 @@
 
 #include <float.h>
 #include <math.h>
-#include <msgpack.h>
 
-static int append(void *out, const char *bytes, size_t size) {
-    buffer_append(out, bytes, size);
-    return 0;
+/* Appends a first byte, and then the low `width` bytes of a number, big-endian. */
+static inline void put(buffer *out, unsigned first, uint64_t number, size_t width) {
+    if (out->capacity - out->size <= width) buffer_reserve(out, 1 + width);
+    uint8_t *at = out->data + out->size;
+    out->size += 1 + width;
+    at[0] = (uint8_t)first;
+    for (size_t i = width; i > 0; i--, number >>= 8) at[i] = (uint8_t)number;
 }
 
-/* A packer that lives for one call, which lets the compiler inline `append`. */
-#define PACKER(out) (&(msgpack_packer){.data = (out), .callback = append})
+/* `first` is the byte for a length of two bytes. Those for one and for four are on either side of it. */
+static void put_length(buffer *out, unsigned first, size_t length, bool has_short_form) {
+    if (has_short_form && length <= UINT8_MAX)
+        put(out, first - 1, length, 1);
+    else if (length <= UINT16_MAX)
+        put(out, first, length, 2);
+    else
+        put(out, first + 1, length, 4);
+}
 
 void pack_nil(buffer *out) {
-    msgpack_pack_nil(PACKER(out));
+    put(out, 0xc0, 0, 0);
 }
 
 void pack_bool(buffer *out, bool value) {
-    if (value) {
-        msgpack_pack_true(PACKER(out));
-    } else {
-        msgpack_pack_false(PACKER(out));
-    }
+    put(out, value ? 0xc3 : 0xc2, 0, 0);
 }
 
 void pack_int(buffer *out, int64_t value) {
-    msgpack_pack_int64(PACKER(out), value);
+    if (value >= 0)
+        pack_uint(out, (uint64_t)value);
+    else if (value >= -32)
+        put(out, (uint8_t)value, 0, 0);
+    else if (value >= INT8_MIN)
+        put(out, 0xd0, (uint64_t)value, 1);
+    else if (value >= INT16_MIN)
+        put(out, 0xd1, (uint64_t)value, 2);
+    else if (value >= INT32_MIN)
+        put(out, 0xd2, (uint64_t)value, 4);
+    else
+        put(out, 0xd3, (uint64_t)value, 8);
 }
 
 void pack_uint(buffer *out, uint64_t value) {
-    msgpack_pack_uint64(PACKER(out), value);
+    if (value <= INT8_MAX)
+        put(out, (unsigned)value, 0, 0);
+    else if (value <= UINT8_MAX)
+        put(out, 0xcc, value, 1);
+    else if (value <= UINT16_MAX)
+        put(out, 0xcd, value, 2);
+    else if (value <= UINT32_MAX)
+        put(out, 0xce, value, 4);
+    else
+        put(out, 0xcf, value, 8);
 }
 
 void pack_real(buffer *out, double value) {
     if (fabs(value) <= FLT_MAX && (double)(float)value == value) {
-        msgpack_pack_float(PACKER(out), (float)value);
+        uint32_t bits;
+        memcpy(&bits, &(float){(float)value}, sizeof bits);
+        put(out, 0xca, bits, sizeof bits);
     } else {
-        msgpack_pack_double(PACKER(out), value);
+        uint64_t bits;
+        memcpy(&bits, &value, sizeof bits);
+        put(out, 0xcb, bits, sizeof bits);
     }
 }
 
@@ -45,21 +75,30 @@ void pack_text(buffer *out, const char *text) {
 }
 
 void pack_text_sized(buffer *out, const char *text, size_t size) {
-    msgpack_pack_str(PACKER(out), size);
+    if (size < 32)
+        put(out, 0xa0 | (unsigned)size, 0, 0);
+    else
+        put_length(out, 0xda, size, true);
     buffer_append(out, text, size);
 }
 
 void pack_bytes(buffer *out, const void *bytes, size_t size) {
-    msgpack_pack_bin(PACKER(out), size);
+    put_length(out, 0xc5, size, true);
     buffer_append(out, bytes, size);
 }
 
 void pack_array(buffer *out, size_t count) {
-    msgpack_pack_array(PACKER(out), count);
+    if (count < 16)
+        put(out, 0x90 | (unsigned)count, 0, 0);
+    else
+        put_length(out, 0xdc, count, false);
 }
 
 void pack_map(buffer *out, size_t count) {
-    msgpack_pack_map(PACKER(out), count);
+    if (count < 16)
+        put(out, 0x80 | (unsigned)count, 0, 0);
+    else
+        put_length(out, 0xde, count, false);
 }
 
 buffer *pack_key(pack_list *map, const char *key) {

@@ -1,41 +1,9 @@
 #include "proto/pack/unpack.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "base/error.h"
-#include "proto/pack/scan.h"
-
 static const msgpack_object nil = {.type = MSGPACK_OBJECT_NIL};
-
-bool unpack_next(unpacker *unpacker, const uint8_t *bytes, size_t size, size_t *offset, msgpack_object *value,
-                 orr_error *error) {
-    size_t used = 0;
-    if (*offset >= size) return FAIL(error, "msgpack ends early, at byte %zu", size);
-    if (!pack_scan(bytes + *offset, size - *offset, &used, error)) return false;
-
-    if (!unpacker->zone) unpacker->zone = msgpack_zone_new(MSGPACK_ZONE_CHUNK_SIZE);
-    if (!unpacker->zone) abort();
-    msgpack_zone_clear(unpacker->zone);
-    if (msgpack_unpack((const char *)bytes + *offset, used, NULL, unpacker->zone, value) != MSGPACK_UNPACK_SUCCESS) {
-        return FAIL(error, "the value at byte %zu cannot be unpacked", *offset);
-    }
-    *offset += used;
-    return true;
-}
-
-bool unpack(unpacker *unpacker, const uint8_t *bytes, size_t size, msgpack_object *value, orr_error *error) {
-    size_t used = 0;
-    if (!unpack_next(unpacker, bytes, size, &used, value, error)) return false;
-    if (used < size) return FAIL(error, "msgpack ends at byte %zu of %zu", used, size);
-    return true;
-}
-
-void unpacker_free(unpacker *unpacker) {
-    msgpack_zone_free(unpacker->zone);
-    unpacker->zone = NULL;
-}
 
 size_t unpack_count(const msgpack_object *array) {
     return array->type == MSGPACK_OBJECT_ARRAY ? array->via.array.size : 0;

@@ -1,14 +1,64 @@
-/* Reads msgpack from outside: scanned first, then unpacked by msgpack-c. */
+/* Reads msgpack from outside, which is never believed: see parse.c. */
 #pragma once
 
-#include <msgpack.h>
+#include <stdbool.h>
+#include <stdint.h>
 
 #include "base/memory.h"
 #include "sim/orrery.h"
 
+#define PACK_DEPTH_MAX 16
+
+/* In three runs: those that are one number, those that hold other values, and those that hold bytes. */
+typedef enum msgpack_type {
+    MSGPACK_OBJECT_NIL,
+    MSGPACK_OBJECT_BOOLEAN,
+    MSGPACK_OBJECT_POSITIVE_INTEGER,
+    MSGPACK_OBJECT_NEGATIVE_INTEGER,
+    MSGPACK_OBJECT_FLOAT32,
+    MSGPACK_OBJECT_FLOAT64,
+    MSGPACK_OBJECT_ARRAY,
+    MSGPACK_OBJECT_MAP,
+    MSGPACK_OBJECT_STR,
+    MSGPACK_OBJECT_BIN,
+    MSGPACK_OBJECT_EXT
+} msgpack_type;
+
+typedef struct msgpack_bytes {
+    uint32_t size;
+    const char *ptr;
+} msgpack_bytes;
+
+typedef struct msgpack_object_map {
+    uint32_t size;
+    struct msgpack_object_kv *ptr;
+} msgpack_object_map;
+
+typedef struct msgpack_object {
+    msgpack_type type;
+    union {
+        bool boolean;
+        uint64_t u64;
+        int64_t i64;
+        double f64;
+        msgpack_bytes str, bin, ext; /* An extension's first byte is its type. */
+        struct {
+            uint32_t size;
+            struct msgpack_object *ptr;
+        } array;
+        msgpack_object_map map;
+    } via;
+} msgpack_object;
+
+typedef struct msgpack_object_kv {
+    msgpack_object key, val;
+} msgpack_object_kv;
+
 /* Owns the arrays and maps of the last value that it unpacked. Starts as {0}. */
 typedef struct unpacker {
-    msgpack_zone *zone;
+    msgpack_object *items;
+    size_t capacity;
+    size_t items_max; /* It refuses a value that holds more; 0 for no limit but the bytes. */
 } unpacker;
 
 /* `bytes` must be exactly one value. It lasts until the next call, and its text and bytes point into `bytes`. */
@@ -27,8 +77,8 @@ const msgpack_object *unpack_key(const msgpack_object *map, const char *key) __a
 /* Nil, or JavaScript's undefined, which msgpackr and notepack write as extension 0 with a zero byte or with none. */
 static inline bool unpack_is_nil(const msgpack_object *value) {
     if (value->type != MSGPACK_OBJECT_EXT) return value->type == MSGPACK_OBJECT_NIL;
-    const msgpack_object_ext *ext = &value->via.ext;
-    return ext->type == 0 && (ext->size == 0 || (ext->size == 1 && ext->ptr[0] == 0));
+    const msgpack_bytes *ext = &value->via.ext;
+    return ext->size <= 2 && ext->ptr[0] == 0 && ext->ptr[ext->size - 1] == 0;
 }
 
 /* Lua and PHP cannot tell an empty map from an empty array, and write the array. */

@@ -209,15 +209,9 @@ static const schema events[] = {
     [ORR_EVENT_BLAST] = SCHEMA("blast", "A command set off a blast.", HAS(ship, "Its owner, or 0."),
         HAS(team, "Its team."), AS("radius", strength, "Its radius."), EVENT_PLACE),
 };
-
-static const orr_wire_field motion[] = {WIRE_PLACE, WIRE_VELOCITY(1)};
-static const orr_wire_field status[] = {
-    WIRE_RADIUS, STATUS(actor, type, INT, 1), STATUS(actor, wound, REAL, 50000), STATUS(actor, team, INT, 1),
-};
 /* clang-format on */
 
 const kind actor_kind = {
-    .info = {"actors", LIST(motion), LIST(status), .steered = true, .hazard = true, .enemy = true},
     .declares = {"actors", 2, .tables = LIST(tables), .commands = LIST(commands), .events = LIST(events)},
     .pool = offsetof(orr_world, actors),
     .row_size = sizeof(actor),

@@ -153,22 +153,10 @@ static const schema events[] = {
     [ORR_EVENT_ASTEROID_BROKEN] = SCHEMA("asteroid_broken", "A rock was chipped away.",
         AS("asteroid", target, "The rock."), HAS(ship, "Who hit it last, or 0."), EVENT_PLACE_3D),
 };
-
-static const orr_wire_field motion[] = {
-    WIRE_PLACE, WIRE_VELOCITY(64),
-    MOTION(qx, REAL, 1024), MOTION(qy, REAL, 1024), MOTION(qz, REAL, 1024), MOTION(qw, REAL, 1024),
-    MOTION(wx, REAL, 1024), MOTION(wy, REAL, 1024), MOTION(wz, REAL, 1024),
-    WIRE_DEPTH(64),
-};
-static const orr_wire_field status[] = {
-    WIRE_RADIUS, STATUS(asteroid, hx, REAL, 16), STATUS(asteroid, hy, REAL, 16), STATUS(asteroid, hz, REAL, 16),
-    STATUS(asteroid, hits, INT, 1), STATUS(asteroid, ripples, RIPPLES, 127),
-};
 /* clang-format on */
 
 /* It has no `search`, because hits.c looks for rocks a volley at a time. */
 const kind asteroid_kind = {
-    .info = {"asteroids", LIST(motion), LIST(status), .hazard = true},
     .declares = {"asteroids", 1, LIST(tunables), NULL, LIST(tables), LIST(commands), LIST(events)},
     .pool = offsetof(orr_world, asteroids),
     .create = asteroids_create,

@@ -110,15 +110,9 @@ static const schema events[] = {
         HAS(dx, "The bullet's direction."), HAS(dy, "The bullet's direction."), HAS(dz, "The bullet's direction."),
         EVENT_NORMAL_3D),
 };
-
-static const orr_wire_field motion[] = {WIRE_PLACE, WIRE_VELOCITY(8), WIRE_DEPTH(8)};
-static const orr_wire_field status[] = {
-    WIRE_RADIUS, STATUS(bullet, ship, INT, 1), STATUS(bullet, team, INT, 1), STATUS(bullet, ignores_pvp, FLAG, 1),
-};
 /* clang-format on */
 
 const kind bullet_kind = {
-    .info = {"bullets", LIST(motion), LIST(status)},
     .declares = {"bullets", 1, .tables = LIST(tables), .commands = LIST(commands), .events = LIST(events)},
     .pool = offsetof(orr_world, bullets),
     .row_size = sizeof(bullet),

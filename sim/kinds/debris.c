@@ -93,13 +93,9 @@ static const table tables[] = {
     MANY("debris", debris_fields, own[KIND], DEBRIS_MAX, REHASHED, "Chunks of dead ships."),
     SINGLE("systems.debris", debris_system, "Bookkeeping for debris."),
 };
-
-static const orr_wire_field motion[] = {WIRE_PLACE, WIRE_VELOCITY(8), WIRE_DEPTH(8)};
-static const orr_wire_field status[] = {WIRE_RADIUS, STATUS(debris, expires_tick, INT, 1)};
 /* clang-format on */
 
 const kind debris_kind = {
-    .info = {"debris", LIST(motion), LIST(status)},
     .declares = {"debris", 1, LIST(tunables), .tables = LIST(tables)},
     OWN_STORAGE,
     .cell_size = 256,

@@ -92,16 +92,4 @@ enum { REHASHED, CACHED };
 #define EVENT_PLACE_3D EVENT_PLACE, HAS(z, "Where.")
 #define EVENT_NORMAL HAS(nx, "The outward normal."), HAS(ny, "The outward normal.")
 #define EVENT_NORMAL_3D EVENT_NORMAL, HAS(nz, "The outward normal.")
-
-/* ---- The wire. Released clients depend on the order and the scales, so add rows at the end only. Trailing zeros are
- * not sent, so what is usually zero comes last. A velocity is as coarse as its kind allows: ships and orbs change course
- * within a second anyway, while a rock's record should hold for as long as it is in view. ---- */
-
-#define MOTION(member, form, scale) {#member, ORR_WIRE_##form, offsetof(orr_motion, member), scale}
-#define STATUS_AS(name, path, form, scale) {name, ORR_WIRE_##form, offsetof(orr_entity, path), scale}
-#define STATUS(part, member, form, scale) STATUS_AS(#member, part.member, form, scale)
-#define WIRE_PLACE MOTION(x, REAL, 8), MOTION(y, REAL, 8)
-#define WIRE_VELOCITY(scale) MOTION(vx, REAL, scale), MOTION(vy, REAL, scale)
-#define WIRE_DEPTH(scale) MOTION(z, REAL, 8), MOTION(vz, REAL, scale)
-#define WIRE_RADIUS STATUS_AS("radius", radius, REAL, 16)
 /* clang-format on */

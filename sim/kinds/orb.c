@@ -140,15 +140,9 @@ static const schema events[] = {
         AS("absorbed", other, "The orb that is gone."), HAS(amount, "The survivor's XP now."),
         HAS(pass, "The merge pass.", .choices = pass_names), EVENT_PLACE),
 };
-
-static const orr_wire_field motion[] = {WIRE_PLACE, WIRE_VELOCITY(2)};
-static const orr_wire_field status[] = {
-    WIRE_RADIUS, STATUS(orb, amount, INT, 1), STATUS_AS("ship", orb.locked_to, INT, 1),
-};
 /* clang-format on */
 
 const kind orb_kind = {
-    .info = {"orbs", LIST(motion), LIST(status), .steered = true},
     .declares = {"orbs", 1, LIST(tunables), NULL, LIST(tables), LIST(commands), LIST(events)},
     .pool = offsetof(orr_world, orbs),
     .capacity = capacity,

@@ -156,13 +156,9 @@ static const schema events[] = {
         HAS(ship, "Who pressed the button, or 0."), HAS(amount, "The XP compressed."),
         AS("roids", other, "The roids made."), AS("yield", strength, "The yield now."), EVENT_PLACE),
 };
-
-static const orr_wire_field motion[] = {WIRE_PLACE};
-static const orr_wire_field status[] = {WIRE_RADIUS, STATUS(roid, talent, FLAG, 1)};
 /* clang-format on */
 
 const kind roid_kind = {
-    .info = {"roids", LIST(motion), LIST(status), .hazard = true},
     .declares = {"ring", 1, LIST(tunables), NULL, LIST(tables), LIST(commands), LIST(events)},
     .pool = offsetof(orr_world, ring),
     .create = ring_create,

@@ -298,18 +298,9 @@ static const schema events[] = {
     [ORR_EVENT_BUTTON] = SCHEMA("button", "A ship, living or dead, pressed an action button.", EVENT_SHIP,
         AS("button", amount, "1 or 2."), EVENT_PLACE),
 };
-
-static const orr_wire_field motion[] = {
-    WIRE_PLACE, WIRE_VELOCITY(1), MOTION(heading, REAL, 512 / TAU), MOTION(turn, REAL, 16), MOTION(thrust, FLAG, 1),
-};
-static const orr_wire_field status[] = {
-    WIRE_RADIUS, STATUS(ship, hp, REAL, 16), STATUS(ship, alive, FLAG, 1), STATUS(ship, shielded, FLAG, 1),
-    STATUS(ship, level, INT, 1), STATUS(ship, name, TEXT, 1), STATUS(ship, max_hp, REAL, 16), STATUS(ship, team, INT, 1),
-};
 /* clang-format on */
 
 const kind ship_kind = {
-    .info = {"ships", LIST(motion), LIST(status), .steered = true},
     .declares = {"ships", 1, LIST(tunables), default_lists, LIST(tables), LIST(commands), LIST(events)},
     .pool = offsetof(orr_world, ships),
     .row_size = sizeof(ship),

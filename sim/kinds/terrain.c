@@ -216,16 +216,9 @@ static const schema events[] = {
     [ORR_EVENT_BOUNCE] = SCHEMA("bounce", "A ship bounced off terrain.", EVENT_SHIP, AS("terrain", target, "The terrain."),
         AS("speed", strength, "The speed of approach."), EVENT_PLACE, EVENT_NORMAL),
 };
-
-static const orr_wire_field motion[] = {WIRE_PLACE};
-static const orr_wire_field status[] = {
-    WIRE_RADIUS, STATUS(terrain, layer, ENUM, 1), STATUS(terrain, verts, POINTS, 8),
-    STATUS(terrain, stops_bullets, FLAG, 1),
-};
 /* clang-format on */
 
 const kind terrain_kind = {
-    .info = {"terrain", LIST(motion), LIST(status)},
     .declares = {"terrain", 1, LIST(tunables), NULL, LIST(tables), LIST(commands), LIST(events)},
     .pool = offsetof(orr_world, terrain),
     .create = terrain_create,

@@ -99,16 +99,9 @@ static const schema events[] = {
     [ORR_EVENT_ENTER] = SCHEMA("enter", "The centre of a living ship, or of an actor, came into a zone.", CROSSING),
     [ORR_EVENT_EXIT] = SCHEMA("exit", "It moved out, died or left, or the zone was removed.", CROSSING),
 };
-
-static const orr_wire_field motion[] = {WIRE_PLACE};
-static const orr_wire_field status[] = {
-    WIRE_RADIUS, STATUS(zone, name, TEXT, 1), STATUS(zone, visible, FLAG, 1), STATUS(zone, hx, REAL, 8),
-    STATUS(zone, hy, REAL, 8), STATUS(zone, team, INT, 1), STATUS(zone, spawn, FLAG, 1),
-};
 /* clang-format on */
 
 const kind zone_kind = {
-    .info = {"zones", LIST(motion), LIST(status)},
     .declares = {"zones", 2, LIST(tunables), NULL, LIST(tables), LIST(commands), LIST(events)},
     .pool = offsetof(orr_world, zones),
     .row_size = sizeof(zone),

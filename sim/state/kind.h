@@ -41,7 +41,6 @@ typedef struct hit {
 } hit;
 
 typedef struct kind {
-    orr_kind_info info;
     declarations declares;
 
     /* Storage. With a `row_size`, the pool is a row_pool, and rows.c does the work of the hooks marked "own". */

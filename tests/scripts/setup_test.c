@@ -51,9 +51,8 @@ static const char *installs_where_apt_lacks(const char *lacks) {
 }
 
 Test(setup, chooses_the_names_that_this_release_has) {
-    assert_contains(installs_where_apt_lacks("*t64 | libmsgpack-c2"), "--no-install-recommends libuv1 libmsgpackc2 ");
-    assert_contains(installs_where_apt_lacks("libuv1 | libmsgpackc2"),
-                    "--no-install-recommends libuv1t64 libmsgpack-c2 ");
+    assert_contains(installs_where_apt_lacks("*t64"), "--no-install-recommends libuv1 ");
+    assert_contains(installs_where_apt_lacks("libuv1"), "--no-install-recommends libuv1t64 ");
 }
 
 Test(setup, runs_in_a_clone_made_with_autocrlf) {

@@ -1,4 +1,3 @@
-#include "proto/pack/scan.h"
 #include "tests/support/rig.h"
 
 static unpacker reader;

@@ -1,6 +1,7 @@
 /* The whole path: real players on real sockets, the real daemon, its log, and what each client was shown. */
 #include <poll.h>
 #include <signal.h>
+#include <sys/socket.h>
 
 #include "server/game/replay/replayer.h"
 #include "tests/sim/plain/dice.h"

@@ -1,4 +1,5 @@
 /* Finding a game: the list of rooms, copies, private rooms and leaving. */
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "tests/support/guest.h"

@@ -1,5 +1,6 @@
 #include <criterion/criterion.h>
 #include <signal.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include "server/daemon/http/web_files.h"

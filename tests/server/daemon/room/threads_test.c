@@ -1,6 +1,7 @@
 /* Rooms do not hold each other up, and cost nothing at rest. */
 #include <dirent.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
