@@ -76,6 +76,17 @@ static void measure_flight(void) {
     row("frozen with 2% loss", (double)frozen, "frames", "0", frozen == 0);
 }
 
+static void measure_loss(void) {
+    const trial_setting *terrain = SETTINGS(NO_RING, SIDES(2000), {"asteroids.count", 0});
+    tally clean = fly(terrain, (line){0.08, 0.02}, wanderer, false, 20);
+    tally stalled = fly(terrain, (line){0.08, 0.02, 0.02}, wanderer, false, 20);
+    double ratio = median_latency_ms(&stalled) / median_latency_ms(&clean);
+    row("median latency of an input at 80 ms with 2% loss, beside no loss", ratio, "×", "at most 1.3×", ratio <= 1.3);
+    double share = percent(stalled.jolted, stalled.checked);
+    row("corrections of 1 unit or more, with that loss", share, "%", "at most 1%", share <= 1);
+    fprintf(stderr, "with no loss: a median latency of %g ms\n", median_latency_ms(&clean));
+}
+
 static void measure_duel(void) {
     const trial_setting *duel =
         SETTINGS(NO_RING, NO_TERRAIN, SIDES(1200), {"asteroids.count", 0}, {"ship.pvp", 1}, {"ship.damage", 0.001});
@@ -152,6 +163,7 @@ int main(int argc, char **argv) {
     if (argc == 1) {
         measure_response();
         measure_flight();
+        measure_loss();
         measure_duel();
         measure_rocks();
         return 0;

@@ -3,6 +3,8 @@
 #include <assert.h>
 #include <string.h>
 
+#include "base/maths.h"
+
 #define SAMPLES_MIN 4
 
 static void drop_oldest(window *self) {
@@ -32,4 +34,13 @@ double window_rise(const window *self) {
 double window_percentile(const window *self, double share) {
     assert(self->count > 0 && share < 1);
     return self->sorted[(size_t)(share * (double)self->count)];
+}
+
+double window_recent_least(const window *self, double span_s) {
+    assert(self->count > 0);
+    const struct window_sample *newest = &self->samples[self->count - 1];
+    double lowest = newest->value;
+    for (size_t i = self->count; i-- > 0 && self->samples[i].at_s >= newest->at_s - span_s;)
+        lowest = least(lowest, self->samples[i].value);
+    return lowest;
 }

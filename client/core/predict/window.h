@@ -19,3 +19,5 @@ void window_add(window *self, double at_s, double value, double memory_s);
 double window_rise(const window *self);
 /* The value that this share of the samples lie below. There must be one. */
 double window_percentile(const window *self, double share);
+/* The least value of those within `span_s` of the newest. There must be one. */
+double window_recent_least(const window *self, double span_s);

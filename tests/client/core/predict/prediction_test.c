@@ -123,6 +123,28 @@ Test(prediction, lost_packets_never_freeze_the_picture) {
     assert_int(ada->tally.frozen_frames, 0);
 }
 
+static double latency_ms_on(line line) {
+    begin(terrain, line, wanderer, (orrc_options){0});
+    trial_run(room, 20);
+    return median_latency_ms(&ada->tally);
+}
+
+Test(prediction, lost_packets_do_not_delay_the_inputs_that_get_through) {
+    for (int jitter_ms = 0; jitter_ms <= 20; jitter_ms += 20) {
+        double clean_ms = latency_ms_on((line){0.08, jitter_ms / 1000.0});
+        cr_assert_geq(clean_ms, 80);
+        cr_assert_leq(latency_ms_on((line){0.08, jitter_ms / 1000.0, 0.02}), 1.3 * clean_ms);
+    }
+}
+
+Test(prediction, a_line_that_stays_slow_is_not_taken_for_a_stall) {
+    begin(empty, (line){0.08, 0.02}, wanderer, (orrc_options){0});
+    settle(4);
+    ada->line.round_trip_s = 0.28;
+    trial_run(room, 2.5);
+    assert_on_track(3);
+}
+
 Test(prediction, a_change_in_mid_flight_is_faded_in_and_then_predicted) {
     const char *changes[] = {"set ship.thrust=100", "set ship.drag=0.9", "set_ship ship=1 speed=2 fire_rate=3",
                              "clear_terrain", "seal_arena x=1000 y=1000 half=990"};

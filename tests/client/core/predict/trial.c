@@ -195,12 +195,25 @@ static void record_bytes(FILE *file, const uint8_t *bytes, size_t size) {
     for (size_t i = 0; i < size; i++) fprintf(file, "%02x", bytes[i]);
 }
 
+double median_latency_ms(const tally *tally) {
+    size_t total = 0, ms = 0;
+    for (size_t i = 0; i <= LATENCY_MAX_MS; i++) total += tally->latencies[i];
+    for (size_t passed = tally->latencies[0]; 2 * passed < total;) passed += tally->latencies[++ms];
+    return (double)ms;
+}
+
 static void receive(const trial *self, seat *seat, byte_span bytes) {
     const predictor *predictor = &seat->client->predictor;
     uint64_t checked = predictor->snapshots_checked, timed = predictor->inputs_timed, late = predictor->inputs_late;
+    double sent_s[PREDICTOR_INPUTS_MAX];
+    size_t waiting = predictor->count;
+    for (size_t i = 0; i < waiting; i++) sent_s[i] = predictor->unapplied[i].sent_s;
     must(orrc_receive(seat->client, bytes.data, bytes.size, local_s(self, seat)), seat->client->problem.message);
     seat->tally.checked += predictor->snapshots_checked - checked;
     seat->tally.corrected += predictor->snapshots_checked > checked && predictor->correction >= 0.1;
+    seat->tally.jolted += predictor->snapshots_checked > checked && predictor->correction >= 1;
+    for (size_t i = 0; i + predictor->count < waiting; i++)
+        seat->tally.latencies[least_int(round_int(1000 * (local_s(self, seat) - sent_s[i])), LATENCY_MAX_MS)]++;
     seat->tally.timed += predictor->inputs_timed - timed;
     seat->tally.late += predictor->inputs_late - late;
     if (!seat->record) return;

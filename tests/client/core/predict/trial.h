@@ -9,6 +9,7 @@
 #include "server/game/stream/stream.h"
 
 #define TRIAL_SEATS_MAX 8
+#define LATENCY_MAX_MS 500
 
 /* As `orrery-client lag` has them. */
 typedef struct line {
@@ -27,11 +28,15 @@ typedef struct delay_pipe {
 
 typedef struct tally {
     size_t bytes, twin_bytes, snapshots, frames, frozen_frames;
-    size_t checked, corrected; /* Snapshots, and those that moved the ship by 0.1 or more. */
+    size_t checked, corrected, jolted; /* Snapshots, and those that moved the ship by 0.1, and by 1, or more. */
     size_t timed, late;
     size_t bounces, rock_deaths, rock_hits, ship_hits;
     double step_max; /* The furthest that the drawn ship moved in a frame. */
+    /* Inputs, by the milliseconds from sending one to reading the first snapshot that reflects it. */
+    uint32_t latencies[LATENCY_MAX_MS + 1];
 } tally;
+
+double median_latency_ms(const tally *tally);
 
 struct seat {
     line line;
