@@ -47,6 +47,7 @@ subdir('base')
 subdir('sim')
 subdir('proto')
 subdir('host')
+subdir('client/core')
 subdir('client/web') # The server embeds these files.
 subdir('server')
 subdir('client')

@@ -1,5 +1,3 @@
-subdir('core')
-
 client = declare_dependency(
   link_with: [
     static_library('client', 'link/link.c', 'link/options.c', 'link/room_query.c', dependencies: host),

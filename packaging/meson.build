@@ -46,15 +46,18 @@ import('pkgconfig').generate(shared,
 )
 
 client_exports = meson.current_source_dir() / 'client-exports.map'
-client_shared = shared_library('orrery-client',
+client_shared = shared_library('orrery-client', core_needs,
   link_whole: client_library,
   link_args: '-Wl,--version-script=' + client_exports,
   link_depends: client_exports,
-  dependencies: proto,
+  include_directories: root,
+  dependencies: libm,
+  # Clang leaves a sanitizer's functions for the program to bring.
+  override_options: get_option('b_sanitize') == 'none' ? ['b_lundef=true'] : [],
   version: meson.project_version(),
   install: true,
 )
-install_headers('../client/core/orrery_client.h')
+install_headers(core_headers)
 import('pkgconfig').generate(
   name: 'orrery-client',
   description: 'A client for the Orrery game server, with prediction and without sockets',

@@ -7,7 +7,7 @@ subdir('tools')
 server_sources += custom_target('web_files.c',
   input: web_files,
   output: 'web_files.c',
-  command: [find_program('../scripts/embed'), web_folder, '@INPUT@'],
+  command: [find_program('../scripts/embed'), 'client/web', '@INPUT@'],
   capture: true,
 )
 

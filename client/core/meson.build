@@ -1,4 +1,6 @@
-# liborrery-client. It has no sockets and no clock, so it stands on proto and not on host.
+# The client core. It is liborrery-client, and the WebAssembly of client/web/lib.
+core_headers = files('orrery_client.h')
+
 core_sources = files(
   'backlog.c',
   'client.c',
@@ -17,4 +19,23 @@ core_sources = files(
   'predict/window.c',
 )
 
-client_library = static_library('client-library', core_sources, dependencies: proto)
+# All that it takes from below. Both builds link just these and libc, and fail if it comes to need more.
+core_needs = step_sources + files(
+  '../../base/buffer.c',
+  '../../base/error.c',
+  '../../base/maths.c',
+  '../../base/memory.c',
+  '../../base/utf8.c',
+  '../../proto/pack/pack.c',
+  '../../proto/pack/parse.c',
+  '../../proto/pack/unpack.c',
+  '../../proto/wire/entity.c',
+  '../../proto/wire/frame.c',
+  '../../proto/wire/hud.c',
+  '../../proto/wire/message.c',
+  '../../proto/wire/motion.c',
+  '../../proto/wire/own.c',
+  '../../sim/layouts.c',
+)
+
+client_library = static_library('client-library', core_sources, c_args: '-DORRC_BUILDING', include_directories: root)

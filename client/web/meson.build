@@ -1,6 +1,6 @@
 # What `orrery serve` embeds, and serves under these paths.
-web_folder = meson.current_source_dir()
-web_files = files(
+subdir('lib')
+web_files = core_module + files(
   'draw/actors.js',
   'draw/brush.js',
   'draw/circles.js',
@@ -25,7 +25,9 @@ web_files = files(
   'input/spectator.js',
   'input/touch.js',
   'lib/client.js',
+  'lib/core.js',
   'lib/flight.js',
+  'lib/heap.js',
   'lib/forecast.js',
   'lib/index.js',
   'lib/input_clock.js',

@@ -10,7 +10,8 @@
 static const struct {
     const char *name, *value;
 } common_headers[] = {
-    {"Content-Security-Policy", "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; "
+    {"Content-Security-Policy", "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; img-src 'self' data: blob:; "
+                                "object-src 'none'; base-uri 'none'; "
                                 "form-action 'self'; frame-ancestors 'self'"},
     {"X-Content-Type-Options", "nosniff"},
     {"Referrer-Policy", "no-referrer"},

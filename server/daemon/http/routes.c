@@ -11,6 +11,7 @@ static const struct {
     {".html", "text/html; charset=utf-8"},
     {".js", "text/javascript; charset=utf-8"},
     {".css", "text/css; charset=utf-8"},
+    {".wasm", "application/wasm"},
     {".json", "application/json"},
     {".svg", "image/svg+xml"},
     {".png", "image/png"},

@@ -1,0 +1,47 @@
+// The client core as WebAssembly: one instance, loaded with this module and shared by every client.
+
+/** @param {URL} url @returns {Promise<BufferSource>} */
+async function load(url) {
+  // In a variable, so that a bundler for browsers does not go looking for it.
+  const files = 'node:fs/promises';
+  if (url.protocol === 'file:') return (await import(/* webpackIgnore: true */ /* @vite-ignore */ files)).readFile(url);
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`cannot load ${url}: the status is ${response.status}`);
+  return response.arrayBuffer();
+}
+
+// The C library wants these only to write why it is about to abort.
+const badFile = () => 8;
+const imports = { wasi_snapshot_preview1: { fd_close: badFile, fd_seek: badFile, fd_write: badFile } };
+const { instance } = await WebAssembly.instantiate(await load(new URL('./core.wasm', import.meta.url)), imports);
+
+/**
+ * The functions of the C headers, which take and give addresses.
+ * @type {import('./structs.js').Exports & {memory: WebAssembly.Memory, _initialize(): void,
+ *   malloc(size: number): number, free(at: number): void}}
+ */
+export const core = /** @type {any} */ (instance.exports);
+core._initialize();
+
+let memory = new DataView(core.memory.buffer);
+
+/** The core's memory. Any call to the core may move it, so ask again after each. */
+export function heap() {
+  if (memory.buffer !== core.memory.buffer) memory = new DataView(core.memory.buffer);
+  return memory;
+}
+
+/** Lends `use` a copy of some bytes, or that many zeros, in the core's memory. @template T @param {Uint8Array | number} bytes @param {(at: number) => T} use */
+export function lend(bytes, use) {
+  const size = typeof bytes === 'number' ? bytes : bytes.length;
+  const at = core.malloc(size || 1);
+  if (at === 0) throw new RangeError(`the client core has no room for ${size} bytes`);
+  try {
+    const space = new Uint8Array(core.memory.buffer, at, size);
+    if (typeof bytes === 'number') space.fill(0);
+    else space.set(bytes);
+    return use(at);
+  } finally {
+    core.free(at);
+  }
+}

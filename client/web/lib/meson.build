@@ -1,0 +1,33 @@
+# The client core as WebAssembly, and the JavaScript that reads its structs. No option of the build reaches these.
+clang = find_program('clang', native: true)
+wasm_flags = ['--target=wasm32-wasi', '-Os', '-flto']
+
+wasm_objects = generator(clang,
+  output: '@BASENAME@.o',
+  depfile: '@BASENAME@.d',
+  arguments: wasm_flags + [
+    '-std=c11', '-D_GNU_SOURCE', '-ffp-contract=off', '-fno-math-errno', '-fvisibility=hidden',
+    '-I' + meson.project_source_root(), '-ffile-prefix-map=' + meson.project_source_root() + '/=',
+    '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@',
+  ],
+).process(core_sources, core_needs, preserve_path_from: meson.project_source_root())
+
+core_module = [
+  custom_target('core.wasm',
+    input: wasm_objects,
+    output: 'core.wasm',
+    command: [
+      clang, wasm_flags, '-mexec-model=reactor', '-Wl,--export-dynamic,--export=malloc,--export=free,--strip-all',
+      # First in memory, a stack that overflows traps. Below 2 GiB, JavaScript sees every address as positive.
+      '-Wl,--stack-first,-z,stack-size=262144,--max-memory=2147483648',
+      '@INPUT@', '-o', '@OUTPUT@',
+    ],
+  ),
+  custom_target('structs.js',
+    input: core_headers,
+    output: 'structs.js',
+    command: [find_program('../../../scripts/bindings.py'), clang, '@INPUT@'],
+    capture: true,
+  ),
+]
+alias_target('web-library', core_module)
