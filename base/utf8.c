@@ -50,9 +50,19 @@ bool utf8_is_printable(const char *text) {
     return true;
 }
 
+bool utf8_is_layout_control(uint32_t character) {
+    static const uint32_t ranges[][2] = {{0x061c, 0x061c}, {0x200b, 0x200b}, {0x200e, 0x200f}, {0x2028, 0x202e},
+                                         {0x2060, 0x206f}, {0xfeff, 0xfeff}, {0xfff9, 0xfffb}};
+    for (size_t i = 0; i < sizeof ranges / sizeof *ranges && character >= ranges[i][0]; i++)
+        if (character <= ranges[i][1]) return true;
+    return false;
+}
+
 void utf8_make_printable(char *text) {
     while (*text) {
+        uint32_t character;
         size_t size = printable_size(text);
+        if (size > 0 && utf8_decode(text, size, &character) && utf8_is_layout_control(character)) size = 0;
         if (size == 0) *text = '?';
         text += size ? size : 1;
     }

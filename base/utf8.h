@@ -10,7 +10,10 @@ size_t utf8_decode(const char *text, size_t size, uint32_t *character);
 /* Refuses overlong forms, surrogates and anything past U+10FFFF. */
 bool utf8_valid(const uint8_t *bytes, size_t size);
 
-/* Well-formed and free of control characters, so it is safe in JSON, msgpack and a terminal. */
+/* Well-formed and free of control characters, so it is safe in JSON and msgpack. */
 bool utf8_is_printable(const char *text);
-/* Replaces each byte of anything else with '?'. */
+/* Whether it is unseen, but reorders or breaks the text around it, as a right-to-left mark does. A name may have such
+ * marks, but a terminal that is sent one shows the rest of the line wrongly. */
+bool utf8_is_layout_control(uint32_t character);
+/* For a terminal: replaces each byte of anything else, and of those marks, with '?'. */
 void utf8_make_printable(char *text);

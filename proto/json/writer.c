@@ -7,9 +7,9 @@
 
 #include "base/utf8.h"
 
-/* Beyond ASCII's controls: the C1 range, which terminals obey, and the separators that some readers end lines at. */
+/* Beyond ASCII's controls: the C1 range, which terminals obey, and the marks that reorder or end a line. */
 static bool needs_escape(uint32_t character) {
-    return character < 0x20 || (character >= 0x7f && character < 0xa0) || character == 0x2028 || character == 0x2029;
+    return character < 0x20 || (character >= 0x7f && character < 0xa0) || utf8_is_layout_control(character);
 }
 
 static void append_quoted(buffer *out, const char *text) {

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/utf8.h"
 #include "proto/json/config.h"
 #include "server/game/mode/code.h"
 #include "server/tools/cli/log_tools.h"
@@ -31,15 +32,24 @@ static void write_mode(json_writer *json, const replay_log *log, const log_stats
     mode_code_release(mode);
 }
 
+/* A log's text is its players' and its maker's. The result lasts as long as `memory`. */
+static const char *printable(arena *memory, const char *text) {
+    char *copy = arena_text(memory, text, strlen(text));
+    utf8_make_printable(copy);
+    return copy;
+}
+
 static void print_text(const replay_log *log, const log_stats *log_stats) {
+    arena memory = {0};
     const orrlog_header *header = &log->header;
     int64_t seconds = (int64_t)seconds_of(log);
-    printf("%-10s orrery %s, log format %" PRIu32 ", rules revision %" PRIu32 "\n", "made by", header->version,
-           log->format, orr_config_revision(header->config));
-    for (size_t i = 0; i < header->note_count; i++) printf("%-10s %s\n", header->notes[i].key, header->notes[i].value);
+    printf("%-10s orrery %s, log format %" PRIu32 ", rules revision %" PRIu32 "\n", "made by",
+           printable(&memory, header->version), log->format, orr_config_revision(header->config));
+    for (size_t i = 0; i < header->note_count; i++)
+        printf("%-10s %s\n", printable(&memory, header->notes[i].key), printable(&memory, header->notes[i].value));
     mode_code *mode = files_of_mode(log);
     if (mode)
-        printf("%-10s %s, which gave %" PRIu64 " of the commands\n", "mode", mode_code_name(mode),
+        printf("%-10s %s, which gave %" PRIu64 " of the commands\n", "mode", printable(&memory, mode_code_name(mode)),
                log_stats->mode_commands);
     mode_code_release(mode);
     printf("%-10s %" PRIu64 "\n", "seed", orr_config_get(header->config, "world.seed").bits);
@@ -57,7 +67,9 @@ static void print_text(const replay_log *log, const log_stats *log_stats) {
            log_stats->player_count < LOG_STATS_SHIPS_MAX ? "" : " or more");
     for (const struct log_stats_ship *player = log_stats->players;
          player < log_stats->players + log_stats->player_count; player++)
-        printf("  ship %-11" PRId64 " %s%s\n", player->ship, player->name, player->bot ? " (bot)" : "");
+        printf("  ship %-11" PRId64 " %s%s\n", player->ship, printable(&memory, player->name),
+               player->bot ? " (bot)" : "");
+    arena_free(&memory);
 }
 
 static void write_census(json_writer *json, const log_stats *log_stats) {

@@ -21,3 +21,30 @@ Test(names, one_with_nothing_to_see_is_replaced_and_any_other_is_kept) {
     for (size_t i = 0; i < COUNT_OF(visible); i++) cr_assert_str_eq(name_given_to(&server, visible[i]), visible[i]);
     serve_stop(&server);
 }
+
+Test(names, marks_that_would_reorder_a_line_reach_no_terminal) {
+    /* NOLINTNEXTLINE(misc-misleading-bidirectional) */
+    const char *name = "a\u202eb\u200fc\u2066d\u061ce\u2028f", *marks[] = {"\xe2\x80", "\xe2\x81", "\xd8\x9c"};
+    const char *mode = temp_file("echo.lua", "function on.join(event) print(event.name) error(event.name) end");
+    served server = SERVE(EMPTY_WORLD, "--mode", mode);
+    cr_assert_str_eq(name_given_to(&server, name), name);
+    ADMIN(&server, "{'cmd': 'end_round', 'ship': 1}");
+    const char *log = serve_log(&server, "main");
+    outcome outputs[] = {
+        CTL(&server, "players"),
+        CTL(&server, "--json", "players"),
+        CTL(&server, "dump"),
+        serve_stop(&server),
+        RUN(ORRERY, "log", "info", log),
+        RUN(ORRERY, "log", "info", "--json", log),
+        RUN(ORRERY, "log", "events", log),
+        RUN(ORRERY, "log", "events", "--json", log),
+        RUN(ORRERY, "log", "export", log),
+        RUN(ORRERY, "dump", log),
+    };
+    for (size_t i = 0; i < COUNT_OF(outputs); i++) {
+        const char *text = text_of("%s%s", outputs[i].out, outputs[i].err);
+        cr_assert(strstr(text, "a???b") || strstr(text, "a\\u202eb"), "output %zu: %s", i, text);
+        for (size_t mark = 0; mark < COUNT_OF(marks); mark++) cr_assert_null(strstr(text, marks[mark]), "%s", text);
+    }
+}
