@@ -22,8 +22,24 @@ bool ip_range_holds(ip_range range, ip_address address) {
     return memcmp(range_around(address, range.bits).first.bytes, range.first.bytes, sizeof address.bytes) == 0;
 }
 
+bool ip_is_loopback(ip_address address) {
+    return ip_list_holds("127.0.0.0/8 ::1", address);
+}
+
+bool ip_range_can_connect(ip_range range) {
+    static const char *const nobody[] = {"0.0.0.0/8", "224.0.0.0/4", "255.255.255.255", "::", "ff00::/8"};
+    for (size_t i = 0; i < sizeof nobody / sizeof *nobody; i++) {
+        ip_range unused;
+        if (ip_range_parse(nobody[i], &unused, &(orr_error){0}) && unused.bits <= range.bits &&
+            ip_range_holds(unused, range.first))
+            return false;
+    }
+    return true;
+}
+
+/* The first /64 holds all of IPv4, and ::1. */
 ip_range ip_customer(ip_address address) {
-    return range_around(address, ip_range_holds(all_ipv4, address) ? 128 : 64);
+    return range_around(address, ip_range_holds((ip_range){.bits = 64}, address) ? 128 : 64);
 }
 
 /* Returns how many bits the text's family has, or 0. */
@@ -76,7 +92,7 @@ bool ip_list_check(const char *list, orr_error *error) {
     return true;
 }
 
-static bool list_holds(const char *list, ip_address address) {
+bool ip_list_holds(const char *list, ip_address address) {
     ip_range range;
     for (size_t length; (length = next_item(&list)); list += length)
         if (parse_range(list, length, &range, &(orr_error){0}) && ip_range_holds(range, address)) return true;
@@ -84,7 +100,7 @@ static bool list_holds(const char *list, ip_address address) {
 }
 
 ip_address ip_behind_proxies(ip_address peer, const char *forwarded_for, const char *trusted_list) {
-    for (size_t end = forwarded_for ? strlen(forwarded_for) : 0; end > 0 && list_holds(trusted_list, peer);) {
+    for (size_t end = forwarded_for ? strlen(forwarded_for) : 0; end > 0 && ip_list_holds(trusted_list, peer);) {
         while (end > 0 && strchr(SEPARATORS, forwarded_for[end - 1])) end--;
         size_t start = end;
         while (start > 0 && !strchr(SEPARATORS, forwarded_for[start - 1])) start--;

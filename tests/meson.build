@@ -20,6 +20,7 @@ support_sources = files(
   'support/rig.c',
   'support/sidecar.c',
   'support/tickets.c',
+  'support/visitors.c',
   'support/web.c',
   'support/world.c',
   'support/world_text.c',

@@ -4,9 +4,11 @@
 
 #include "base/maths.h"
 #include "host/file.h"
+#include "server/daemon/access/gate.h"
+#include "server/daemon/threads/room_names.h"
 
-static bool lists_rooms(const server_settings *server) {
-    if (strcmp(server->list_rooms, "auto") == 0) return strcmp(server->spectate_access, "anyone") == 0;
+bool directory_is_public(const server_settings *server) {
+    if (strcmp(server->list_rooms, "auto") == 0) return gate_is_open(server, true);
     return strcmp(server->list_rooms, "always") == 0;
 }
 
@@ -38,7 +40,7 @@ wire_rooms directory_list(const room_set *rooms) {
                        .private_rooms = server->rooms_on_join > 0 && !rooms->replay_only,
                        .replay = rooms->replay_only,
                        .draining = rooms->draining};
-    if (!lists_rooms(server)) return list;
+    if (!directory_is_public(server)) return list;
     const room_handle *first = rooms_find(rooms, NULL);
     if (first && is_listed(first)) list.items[list.count++] = describe(first);
     for (size_t i = 0; i < rooms->open.count; i++) {
@@ -65,7 +67,8 @@ static bool name_unopened_copy(const room_set *rooms, const room_settings *entry
     if (!rooms_check_count(&rooms->settings->server, rooms->affordable, rooms->open.count + 1, &ignored)) return false;
     for (int64_t number = 1; number <= entry->copies; number++) {
         settings_name_copy(entry, number, name, WIRE_ROOM_SIZE);
-        if (settings_original(rooms->settings, name) == entry && rooms_check_name_free(rooms, name, &ignored))
+        if (settings_original(rooms->settings, name) == entry && rooms_check_name_free(rooms, name, &ignored) &&
+            !rooms_kept_shut(rooms, name))
             return true;
     }
     return false;

@@ -4,6 +4,8 @@
 #include "proto/wire/rooms.h"
 #include "server/daemon/threads/room_set.h"
 
+/* Whether anybody who asks is told of the listed rooms. */
+bool directory_is_public(const server_settings *server);
 wire_rooms directory_list(const room_set *rooms);
 /* Replaces the name of a room that has copies with that of the best one for a newcomer, which may have yet to open. */
 void directory_choose_copy(const room_set *rooms, bool spectate, char name[WIRE_ROOM_SIZE]);

@@ -47,7 +47,7 @@ static exit_code open_http_port(listeners *self, bool for_metrics, orr_error *er
                             .metrics = for_metrics ? self->probes.metrics : NULL,
                             .hub = for_metrics ? NULL : self->hub,
                             .rooms = self->probes.rooms,
-                            .origins = server->origins};
+                            .settings = server};
     http_server *started = http_start(self->loop, &options, error);
     *(for_metrics ? &self->metrics_port : &self->web_port) = started;
     return started ? EXIT_OK : cannot_listen(setting, text, error);

@@ -1,6 +1,7 @@
 server_sources += files(
   'access/bans.c',
   'access/gate.c',
+  'access/guesses.c',
   'access/seats.c',
   'access/ticket.c',
   'control/admin_commands.c',
@@ -29,6 +30,7 @@ server_sources += files(
   'live/upgrade.c',
   'live/waiting.c',
   'lobby.c',
+  'room_requests.c',
   'net/address_tally.c',
   'net/batch_send.c',
   'net/channel.c',
@@ -75,6 +77,7 @@ server_sources += files(
   'store/retention.c',
   'store/store.c',
   'store/worker.c',
+  'threads/room_names.c',
   'threads/room_set.c',
   'threads/room_thread.c',
 )

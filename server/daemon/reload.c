@@ -66,7 +66,7 @@ void reload_log_notes(const settings *settings) {
     settings_notes(settings, &notes);
     log_lines(LOGGER_WARN, "", &notes);
     problems_free(&notes);
-    lobby_warn_of_unused_secrets(&settings->server);
+    gate_warn_of_unused_secrets(&settings->server);
 }
 
 void reload_files_free(reload_files *files) {
@@ -152,7 +152,6 @@ static void commit(reload *self) {
     room_set *rooms = target->rooms;
     reload_logger(server);
     hub_configure(target->listeners->hub, server);
-    http_set_origins(target->listeners->web_port, server->origins);
     if (self->budget.clients != rooms->totals->sessions_max) descriptors_report(self->budget, server);
     rooms->totals->sessions_max = self->budget.clients;
     rooms->affordable = self->budget.rooms;

@@ -46,7 +46,7 @@ static void read_files(uv_work_t *work) {
     if (!reader->read(reader->context, &files->settings, &files->problems) || !read_created_modes(job)) return;
     orr_error error;
     const server_settings *server = &files->settings.server;
-    if (check_secret_files(server, &error)) files->gate = lobby_create_gate(server, &error);
+    if (check_secret_files(server, &error)) files->gate = gate_create(server, &error);
     if (!files->gate) problems_add(&files->problems, (place){0}, "%s", error.message);
 }
 

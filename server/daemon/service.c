@@ -186,7 +186,7 @@ static exit_code start(service *self, startup *found, orr_error *error) {
     connect_parts(self);
     start_chores(self);
     if (!rooms_start(&self->rooms, &self->loop, error)) return EXIT_OTHER;
-    self->lobby.gate = lobby_create_gate(server, error);
+    self->lobby.gate = gate_create(server, error);
     if (!self->lobby.gate || !startup_prepare(&self->rooms, found, error)) return EXIT_BAD_INPUT;
     if (self->rooms.store && !bans_load(&self->lobby.bans, store_folder(self->rooms.store), error))
         return EXIT_BAD_INPUT;

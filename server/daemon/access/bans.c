@@ -42,6 +42,27 @@ const ban *bans_find(const ban_list *self, const char *user, ip_address address)
     return NULL;
 }
 
+void bans_note_sighting(ban_list *self, const char *user, ip_address address) {
+    for (size_t i = 0; i < self->count && user[0]; i++) {
+        if (strcmp(self->items[i].user, user) != 0) continue;
+        self->items[i].addresses = ip_customer(address);
+        self->items[i].sighted = true;
+    }
+}
+
+const ban *bans_find_sighting(const ban_list *self, ip_address address) {
+    for (size_t i = 0; i < self->count; i++) {
+        const ban *item = &self->items[i];
+        if (item->sighted && ip_range_holds(item->addresses, address) && in_force(item)) return item;
+    }
+    return NULL;
+}
+
+static bool same_target(const ban *a, const ban *b) {
+    if (a->user[0] || b->user[0]) return strcmp(a->user, b->user) == 0;
+    return a->addresses.bits == b->addresses.bits && ip_range_holds(a->addresses, b->addresses.first);
+}
+
 static void drop_expired(ban_list *self) {
     size_t kept = 0;
     for (size_t i = 0; i < self->count; i++)
@@ -53,9 +74,7 @@ bool bans_remove(ban_list *self, const ban *like) {
     drop_expired(self);
     for (size_t i = 0; i < self->count; i++) {
         ban *item = &self->items[i];
-        if (strcmp(item->user, like->user) != 0 || item->addresses.bits != like->addresses.bits ||
-            !ip_range_holds(item->addresses, like->addresses.first))
-            continue;
+        if (!same_target(item, like)) continue;
         memmove(item, item + 1, (--self->count - i) * sizeof *item);
         return true;
     }
@@ -85,6 +104,7 @@ void bans_write(ban_list *self, json_writer *json) {
         json_text(json, "address", item->user[0] ? NULL : ip_range_format(item->addresses, addresses));
         json_text(json, "expires", format_expiry(item, expires));
         json_text(json, "reason", item->reason);
+        json_text(json, "seen_at", item->sighted ? ip_range_format(item->addresses, addresses) : NULL);
         json_end_object(json);
     }
     json_end_array(json);
@@ -111,14 +131,17 @@ static bool read_text(const json_node *entry, const char *key, char *text, size_
 }
 
 static bool read_ban(const json_node *entry, ban *item, orr_error *error) {
-    char addresses[IP_TEXT_SIZE] = "", expires[TIME_SIZE] = "";
+    char addresses[IP_TEXT_SIZE] = "", seen_at[IP_TEXT_SIZE] = "", expires[TIME_SIZE] = "";
     if (!read_text(entry, "user", item->user, sizeof item->user, error) ||
         !read_text(entry, "address", addresses, sizeof addresses, error) ||
+        !read_text(entry, "seen_at", seen_at, sizeof seen_at, error) ||
         !read_text(entry, "expires", expires, sizeof expires, error) ||
         !read_text(entry, "reason", item->reason, sizeof item->reason, error))
         return false;
     if (!item->user[0] == !addresses[0]) return FAIL(error, "a ban has either a user or an address");
-    if (addresses[0] && !ip_range_parse(addresses, &item->addresses, error)) return false;
+    item->sighted = item->user[0] && seen_at[0];
+    const char *range = item->sighted ? seen_at : addresses;
+    if (range[0] && !ip_range_parse(range, &item->addresses, error)) return false;
     if (!expires[0]) return true;
     struct tm when = {0};
     if (!strptime(expires, TIME_FORMAT, &when)) return FAIL(error, "expires must be like 2030-01-31T12:00:00Z");

@@ -2,33 +2,34 @@
 #pragma once
 
 #include "server/daemon/access/ticket.h"
-
-typedef enum gate_mode { GATE_OPEN, GATE_PASSWORD, GATE_TICKET } gate_mode;
-
-/* In the order of the enum; ends with NULL. */
-extern const char *const gate_mode_names[];
-
-/* A secret comes from its file or, if that is NULL or empty, from the environment. */
-typedef struct gate_options {
-    gate_mode players, spectators;
-    const char *password_file;           /* $ORRERY_PASSWORD */
-    const char *spectator_password_file; /* $ORRERY_SPECTATOR_PASSWORD; the players' password lets one watch too. */
-    const char *ticket_key_file;         /* $ORRERY_TICKET_KEY */
-} gate_options;
+#include "server/daemon/settings/server_table.h"
 
 typedef struct gate_request {
     bool spectate;
     const char *password, *ticket; /* NULL or empty if not given. */
 } gate_request;
 
+typedef struct gate_pass {
+    ticket ticket; /* Zeroes if there was none. Its room is for the caller to enforce. */
+    bool password_right;
+    bool ticket_optional; /* It would have been admitted without one. */
+    bool sees_all;        /* A spectator showed something that no player needs, so it may see what the game hides. */
+} gate_pass;
+
 typedef struct gate gate;
 
-/* Reads the secrets that the modes need. To reload, create another and destroy the old one. */
-gate *gate_create(const gate_options *options, orr_error *error);
+/* Reads the secrets. To reload, create another and destroy the old one. */
+gate *gate_create(const server_settings *server, orr_error *error);
 void gate_destroy(gate *gate);
 
-/* Writes what the ticket says, or zeroes if none was asked for; its room is for the caller to enforce. A refusal's
- * message is fit for the client and the log, and holds no secret. */
-bool gate_admit(const gate *gate, const gate_request *request, ticket *granted, orr_error *error);
+/* A refusal's message is fit for the client and the log, and holds no secret. */
+bool gate_admit(const gate *gate, const gate_request *request, gate_pass *pass, orr_error *error);
 /* Whether the request is a guess at a password. */
 bool gate_tries_password(const gate *gate, const gate_request *request);
+
+/* These go by which secrets are named, and read none. */
+bool gate_is_open(const server_settings *server, bool spectate);
+/* Without tickets, no client has a user. */
+bool gate_reads_tickets(const server_settings *server);
+/* Logs each secret that the access settings leave nobody to be asked for. */
+void gate_warn_of_unused_secrets(const server_settings *server);

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <sodium.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/buffer.h"
@@ -17,6 +18,7 @@ typedef struct seat {
     int64_t ship, tick;
     char nonce[2 * NONCE_BYTES + 1];
     char token[SEAT_TOKEN_SIZE];
+    seat_origin origin;
 } seat;
 
 #define DIRECTED "directed "
@@ -58,6 +60,12 @@ static bool parse_seat(const char *line, seat *seat) {
     seat->tick = strtoll(rest, &rest, 10);
     if (*rest != ' ' || strspn(rest + 1, "0123456789abcdef") != sizeof seat->nonce - 1) return false;
     memcpy(seat->nonce, rest + 1, sizeof seat->nonce - 1);
+    char address[IP_TEXT_SIZE] = "", counted[2] = "";
+    ip_range parsed = {0};
+    rest += sizeof seat->nonce;
+    if (*rest == ' ' && sscanf(rest, "%51s %1s", address, counted) == 2 &&
+        ip_range_parse(address, &parsed, &(orr_error){0}))
+        seat->origin = (seat_origin){parsed.first, counted[0] == '1'};
     return true;
 }
 
@@ -169,6 +177,18 @@ bool seats_held(const seats *seats, int64_t ship) {
     return find_seat(seats, ship) != NULL;
 }
 
+seat_origin seats_origin(const seats *seats, int64_t ship) {
+    const seat *seat = find_seat(seats, ship);
+    return seat ? seat->origin : (seat_origin){0};
+}
+
+void seats_set_origin(seats *seats, int64_t ship, seat_origin origin) {
+    seat *seat = find_seat(seats, ship);
+    if (!seat || memcmp(&seat->origin, &origin, sizeof origin) == 0) return;
+    seat->origin = origin;
+    seats->changed = true;
+}
+
 void seats_release(seats *seats, int64_t ship) {
     seat *seat = find_seat(seats, ship);
     if (!seat) return;
@@ -181,7 +201,9 @@ void seats_save(seats *seats) {
     buffer text = {0};
     for (size_t i = 0; i < seats->count; i++) {
         const seat *seat = &seats->items[i];
-        buffer_format(&text, "%" PRId64 " %" PRId64 " %s\n", seat->ship, seat->tick, seat->nonce);
+        char address[IP_TEXT_SIZE];
+        buffer_format(&text, "%" PRId64 " %" PRId64 " %s %s %d\n", seat->ship, seat->tick, seat->nonce,
+                      ip_range_format((ip_range){seat->origin.address, 128}, address), seat->origin.counted);
     }
     for (size_t i = 0; i < seats->directed_count; i++) {
         const directed_ship *listed = &seats->directed[i];

@@ -5,11 +5,18 @@
  * whether the file is ahead of the log, behind it or lost. */
 #pragma once
 
+#include "host/ip.h"
 #include "server/daemon/store/recorder.h"
 
 #define SEAT_TOKEN_SIZE 65
 
 typedef struct seats seats;
+
+/* Where a seat's player last came from, so that bans and limits still find a waiting ship after a restart. */
+typedef struct seat_origin {
+    ip_address address;
+    bool counted; /* Towards server.address_seats_max. */
+} seat_origin;
 
 /* `saved` is from resume_room, or NULL; seats that `world` does not bear out are dropped. `secret` is store_secret's,
  * or NULL for a random one. `recorder` may be NULL; the seats do not own it. */
@@ -22,6 +29,8 @@ void seats_issue(seats *seats, int64_t ship, int64_t tick, char token[SEAT_TOKEN
 /* The ship that `token` reclaims, or 0. A token stays good until its seat is released. */
 int64_t seats_claim(const seats *seats, const char *token);
 bool seats_held(const seats *seats, int64_t ship);
+seat_origin seats_origin(const seats *seats, int64_t ship);
+void seats_set_origin(seats *seats, int64_t ship, seat_origin origin);
 /* On every leave event, whoever caused it. Harmless for a ship with no seat. */
 void seats_release(seats *seats, int64_t ship);
 

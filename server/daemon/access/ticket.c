@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <sodium.h>
+#include <stdlib.h>
 
 #include "base/error.h"
 #include "base/utf8.h"
@@ -9,6 +10,8 @@
 
 /* A backend's clock may run a little ahead of ours. Expiry gets no such allowance. */
 #define NOT_BEFORE_LEEWAY_S 60
+/* In seconds this is the year 5138, and in milliseconds 1973. */
+#define TIME_MAX_S 1e11
 #define AUDIENCE "orrery"
 #define MALFORMED "the ticket is malformed: "
 #define BASE64URL "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_"
@@ -31,11 +34,41 @@ static bool is_signed(const char *text, const char *last_dot, const buffer *key)
     return crypto_verify_32(given, expected) == 0;
 }
 
+/* The UTF-16 unit of the \u escape at `text`, or -1. */
+static long escaped_unit(const char *text) {
+    char digits[5] = "";
+    if (text[0] != '\\' || text[1] != 'u' || strspn(text + 2, "0123456789abcdefABCDEF") < 4) return -1;
+    return strtol(memcpy(digits, text + 2, 4), NULL, 16);
+}
+
+static bool is_surrogate(long unit, long first) {
+    return unit >= first && unit < first + 0x400;
+}
+
+/* A backend that cuts a name to length may cut an emoji in half, as UTF-16 or as UTF-8. JSON allows the first and our
+ * reader neither, and the user could do nothing about it, so the half becomes U+FFFD or '?'. */
+static void mend_cut_characters(char *json) {
+    for (size_t size; *json; json += size) {
+        long unit = escaped_unit(json);
+        if (is_surrogate(unit, 0xd800) && is_surrogate(escaped_unit(json + 6), 0xdc00)) {
+            size = 12;
+        } else if (is_surrogate(unit, 0xd800) || is_surrogate(unit, 0xdc00)) {
+            memcpy(json + 2, (char[]){'f', 'f', 'f', 'd'}, 4);
+            size = 6;
+        } else if (json[0] == '\\' && json[1] == '\\') {
+            size = 2;
+        } else if (!(size = utf8_decode(json, strnlen(json, 4), &(uint32_t){0}))) {
+            *json = '?';
+        }
+    }
+}
+
 /* NULL unless it is an object with nothing doubtful in it, such as a repeated key. */
 static const json_node *parse_part(const char *text, const char *end, arena *arena) {
-    uint8_t bytes[TICKET_BYTES_MAX];
+    uint8_t bytes[TICKET_BYTES_MAX] = {0};
     size_t size;
-    if (!decode_base64url(text, end, bytes, sizeof bytes, &size)) return NULL;
+    if (!decode_base64url(text, end, bytes, sizeof bytes - 1, &size)) return NULL;
+    mend_cut_characters((char *)bytes);
     problems problems = {0};
     const json_node *node = json_parse(bytes, size, NULL, arena, &problems);
     bool sound = node && node->type == JSON_OBJECT && problems.count == 0;
@@ -59,13 +92,18 @@ static bool check_header(const json_node *header, orr_error *error) {
     return true;
 }
 
-static bool check_times(const json_node *claims, double now_s, orr_error *error) {
+static bool read_times(const json_node *claims, double now_s, ticket *ticket, orr_error *error) {
     const json_node *expiry = claim(claims, "exp");
     const json_node *start = claim(claims, "nbf");
     if (!expiry || expiry->type != JSON_NUMBER) return FAIL(error, "the ticket needs 'exp', in seconds since 1970");
+    if (expiry->number > TIME_MAX_S) return FAIL(error, "the ticket's 'exp' must be in seconds, not milliseconds");
     if (now_s >= expiry->number) return FAIL(error, "the ticket has expired");
-    if (start && start->type != JSON_NUMBER) return FAIL(error, "the ticket's 'nbf' must be in seconds since 1970");
+    if (start && (start->type != JSON_NUMBER || start->number > TIME_MAX_S))
+        return FAIL(error, "the ticket's 'nbf' must be in seconds since 1970");
     if (start && now_s + NOT_BEFORE_LEEWAY_S < start->number) return FAIL(error, "the ticket is not valid yet");
+    const json_node *issue = claim(claims, "iat");
+    if (issue && issue->type == JSON_NUMBER && issue->number <= TIME_MAX_S) ticket->issued_s = issue->number;
+    ticket->expires_s = expiry->number;
     return true;
 }
 
@@ -101,19 +139,28 @@ static bool read_role(const json_node *claims, ticket *ticket, orr_error *error)
            FAIL(error, "the ticket needs 'role', which is \"player\" or \"spectator\"");
 }
 
-/* A backend may have had its own use for `name` and `team`, so neither is ever a reason to refuse a ticket. */
-static void read_name_and_team(const json_node *claims, ticket *ticket) {
-    const json_node *name = claim(claims, "name"), *team = claim(claims, "team");
-    if (name && name->type == JSON_TEXT) {
-        size_t size = strnlen(name->text, sizeof ticket->name - 1);
-        while (!utf8_valid((const uint8_t *)name->text, size)) size--;
-        memcpy(ticket->name, name->text, size);
-        utf8_make_printable(ticket->name);
-    }
-    const orr_field *field = orr_schema_find(orr_command_schema(ORR_CMD_JOIN), "team");
-    if (team && team->type == JSON_NUMBER && team->number >= 0 && team->number <= field->max &&
-        team->number == floor(team->number))
-        ticket->team = (int64_t)team->number;
+static bool read_name(const json_node *claims, ticket *ticket, orr_error *error) {
+    const json_node *name = claim(claims, "name");
+    if (!name) return true;
+    if (name->type != JSON_TEXT) return FAIL(error, "the ticket's 'name' must be a string");
+    size_t size = strnlen(name->text, sizeof ticket->name - 1);
+    while (!utf8_valid((const uint8_t *)name->text, size)) size--;
+    memcpy(ticket->name, name->text, size);
+    if (!utf8_is_printable(ticket->name)) utf8_make_printable(ticket->name);
+    return true;
+}
+
+/* Some backends can write a claim only as a string. */
+static bool read_team(const json_node *claims, ticket *ticket, orr_error *error) {
+    const json_node *team = claim(claims, "team");
+    if (!team) return true;
+    double most = orr_schema_find(orr_command_schema(ORR_CMD_JOIN), "team")->max;
+    bool in_digits = team->type == JSON_TEXT && !team->text[strspn(team->text, "0123456789")];
+    double number = in_digits ? strtod(team->text, NULL) : team->type == JSON_NUMBER ? team->number : -1;
+    if (number < 0 || number > most || number != floor(number))
+        return FAIL(error, "the ticket's 'team' must be a whole number from 0 to %g", most);
+    ticket->team = (int64_t)number;
+    return true;
 }
 
 static bool check_form(const char *text, orr_error *error) {
@@ -138,9 +185,9 @@ bool ticket_verify(const char *text, const buffer *key, double now_s, ticket *ti
     const json_node *claims = parse_part(first_dot + 1, last_dot, &arena);
     bool valid = ((header && claims) || FAIL(error, MALFORMED "its header and claims must be JSON objects")) &&
                  check_header(header, error) && copy_text(claims, "room", ticket->room, sizeof ticket->room, error) &&
-                 check_times(claims, now_s, error) && check_audience(claims, error) &&
-                 read_user(claims, ticket, error) && read_role(claims, ticket, error);
-    if (valid) read_name_and_team(claims, ticket);
+                 read_times(claims, now_s, ticket, error) && check_audience(claims, error) &&
+                 read_user(claims, ticket, error) && read_role(claims, ticket, error) &&
+                 read_name(claims, ticket, error) && read_team(claims, ticket, error);
     arena_free(&arena);
     return valid;
 }

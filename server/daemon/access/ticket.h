@@ -12,8 +12,9 @@ typedef struct ticket {
     char user[ORR_USER_SIZE];
     char room[ORR_NAME_SIZE]; /* "*" for any. */
     bool may_play;
-    char name[ORR_NAME_SIZE]; /* Empty to leave it to the player. */
-    int64_t team;             /* 0 for none. */
+    char name[ORR_NAME_SIZE];   /* Empty to leave it to the player. */
+    int64_t team;               /* 0 for none. */
+    double issued_s, expires_s; /* In Unix time. The first is 0 if the ticket does not say. */
 } ticket;
 
 /* Parses nothing until the signature has been checked. `now_s` is Unix time. A genuine ticket

@@ -11,6 +11,7 @@
 #include "server/daemon/control/events.h"
 #include "server/daemon/control/moderation.h"
 #include "server/daemon/control/reports.h"
+#include "server/daemon/threads/room_names.h"
 
 static bool given(orr_value value) {
     return value.type != ORR_NONE;
@@ -22,6 +23,8 @@ static bool run_create(request *asked) {
     if (!name) return request_fail(asked, "create needs name");
     if (!settings_check_room_name(name, &error)) return request_fail(asked, "%s", error.message);
     room_parts parts = rooms_parts(name, ROOM_CREATED);
+    rooms_respell(asked->rooms, parts.name);
+    name = arena_text(&asked->memory, parts.name, strlen(parts.name));
     if (given(asked->values[1])) parts.config.own_bots = asked->values[1].integer;
     parts.config.listed = given(asked->values[4]) && asked->values[4].boolean;
     const json_node *config = json_member(asked->object, "config");
@@ -46,6 +49,7 @@ static bool run_close(request *asked) {
     if (!asked->handle) return request_fail(asked, "there is no room '%s'", name);
     if (asked->rooms->replay_only) return request_fail(asked, "a replay ends with its server; use stop");
     wire_error reason = wire_error_new("room_closed", "the operator closed this room");
+    rooms_keep_shut(asked->rooms, asked->handle->name);
     rooms_close(asked->handle, &reason, true);
     asked->awaits_close = asked->deferred = true;
     return true;

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "server/daemon/control/dispatch.h"
 #include "server/daemon/control/events.h"
+#include "server/daemon/control/moderation.h"
 #include "server/daemon/net/control_socket.h"
 #include "server/daemon/ops/logger.h"
 
@@ -60,6 +61,7 @@ static bool take_lines(control_client *self) {
 
 static void serve(control_client *self) {
     if (self->closing) return;
+    request_pass_over_stuck_rooms(self->oldest);
     flush(self);
     control_client_report_dropped(self);
     bool waiting = take_lines(self);
@@ -119,6 +121,12 @@ static void on_connection(uv_stream_t *listener, int status) {
         dismiss(arrived, "this connection", most, "at once (server.control_connections_max)");
 }
 
+static void on_room_opened(void *context, room_handle *opened) {
+    control *self = (control *)((char *)context - offsetof(control, clients));
+    moderation_apply_bans(self->host.bans, opened);
+    publish_room_opened(&self->clients, opened);
+}
+
 static void on_room_closed(void *context, room_handle *closed) {
     const control_clients *clients = context;
     publish_room_closed(closed);
@@ -156,7 +164,7 @@ control *control_start(uv_loop_t *loop, const control_host *host, orr_error *err
         free(self);
         return NULL;
     }
-    host->rooms->observer = (room_observer){publish_events, publish_message, publish_room_opened,
+    host->rooms->observer = (room_observer){publish_events, publish_message, on_room_opened,
                                             on_room_closed, &self->clients,  publish_results};
     return self;
 }

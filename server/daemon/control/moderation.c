@@ -5,6 +5,7 @@
 #include <time.h>
 
 #include "base/error.h"
+#include "server/daemon/access/gate.h"
 #include "server/daemon/ops/logger.h"
 
 static bool given(orr_value value) {
@@ -56,12 +57,37 @@ static room_client *find_client(request *asked) {
     return NULL;
 }
 
-static int64_t remove_covered(room *self, const ban *whom, const wire_error *reason) {
+/* Whom a room is to put out. */
+typedef struct removal {
+    ban whom;
+    wire_error reason;
+    ban_list *bans; /* To be told where a banned user was, or NULL. Only the main thread may use it. */
+} removal;
+
+typedef struct sighting {
+    ban_list *bans;
+    char user[ORR_USER_SIZE];
+    ip_address address;
+} sighting;
+
+static void note_sighting(room_handle *sender, void *data) {
+    const sighting *seen = data;
+    orr_error error;
+    bans_note_sighting(seen->bans, seen->user, seen->address);
+    if (!bans_save(seen->bans, &error)) logger_error(sender->name, "%s", error.message);
+}
+
+static int64_t remove_covered(room *self, const void *order) {
+    const removal *wanted = order;
     int64_t count = 0;
     for (size_t i = self->clients.count; i-- > 0;) {
         room_client *person = self->clients.items[i];
-        if (!ban_covers(whom, person->user, person->session ? person->session->address : person->address)) continue;
-        admission_remove(person, reason);
+        sighting seen = {wanted->bans, .address = person->session ? person->session->address : person->address};
+        if (!ban_covers(&wanted->whom, person->user, seen.address)) continue;
+        memcpy(seen.user, wanted->whom.user, sizeof seen.user);
+        if (seen.bans && seen.user[0] && !ip_is_loopback(seen.address))
+            room_tell_main(self, note_sighting, &seen, sizeof seen);
+        admission_remove(person, &wanted->reason);
         count++;
     }
     return count;
@@ -81,21 +107,23 @@ static bool kick_client(request *asked) {
     return person != NULL;
 }
 
-static int64_t kick_user(const request *asked, room *self) {
-    ban whom = {0};
-    snprintf(whom.user, sizeof whom.user, "%s", text_of(asked, "user"));
-    wire_error reason = kick_reason(asked);
-    return remove_covered(self, &whom, &reason);
+static removal kick_of_user(const request *asked) {
+    removal kick = {.reason = kick_reason(asked)};
+    snprintf(kick.whom.user, sizeof kick.whom.user, "%s", text_of(asked, "user"));
+    return kick;
 }
 
 static bool report_kicked(request *asked, int64_t count) {
     json_int(&asked->json, "kicked", count);
-    return count > 0 || request_fail(asked, "user '%s' is not %s", text_of(asked, "user"),
-                                     asked->room ? "in that room" : "in any room");
+    bool may_be_in_stuck_room = asked->notes.count > 0;
+    return count > 0 || may_be_in_stuck_room ||
+           request_fail(asked, "user '%s' is not %s", text_of(asked, "user"),
+                        asked->room ? "in that room" : "in any room");
 }
 
 static bool kick_user_here(request *asked) {
-    return report_kicked(asked, kick_user(asked, asked->room));
+    removal kick = kick_of_user(asked);
+    return report_kicked(asked, remove_covered(asked->room, &kick));
 }
 
 static bool conclude_kick(request *asked) {
@@ -108,15 +136,16 @@ bool moderation_kick(request *asked) {
         return request_fail(asked, "name either a ship or a client, or else a user");
     if (!user) return go_to_room(asked, kick_client);
     if (asked->room_name && !names_every_room(asked)) return go_to_room(asked, kick_user_here);
-    return request_run_everywhere(asked, kick_user, conclude_kick);
+    removal kick = kick_of_user(asked);
+    return request_run_everywhere(asked, remove_covered, &kick, sizeof kick, conclude_kick);
 }
 
 /* ---- Messages ---- */
 
-static int64_t tell_all(const request *asked, room *self) {
+static int64_t tell_all(room *self, const void *text) {
     int64_t sent = 0;
     for (size_t i = 0; i < self->clients.count; i++)
-        sent += client_list_tell(&self->clients, self->clients.items[i], text_of(asked, "text"));
+        sent += client_list_tell(&self->clients, self->clients.items[i], text);
     return sent;
 }
 
@@ -125,7 +154,7 @@ static bool tell_here(request *asked) {
     if (names_client(asked) && !person) return false;
     json_int(&asked->json, "sent",
              person ? client_list_tell(&asked->room->clients, person, text_of(asked, "text"))
-                    : tell_all(asked, asked->room));
+                    : tell_all(asked->room, text_of(asked, "text")));
     return true;
 }
 
@@ -139,7 +168,7 @@ bool moderation_message(request *asked) {
     if (!json_expect(text, JSON_TEXT, "text", &asked->problems)) return false;
     if (strlen(text->text) >= WIRE_TEXT_SIZE) return request_fail(asked, "text is over %d bytes", WIRE_TEXT_SIZE - 1);
     if (names_every_room(asked) && !names_client(asked))
-        return request_run_everywhere(asked, tell_all, conclude_message);
+        return request_run_everywhere(asked, tell_all, text->text, strlen(text->text) + 1, conclude_message);
     return go_to_room(asked, tell_here);
 }
 
@@ -155,14 +184,50 @@ static bool read_ban(const request *asked, ban *whom, orr_error *error) {
     return user || ip_range_parse(address, &whom->addresses, error);
 }
 
+/* A customer has a whole IPv6 /64, and moves about in it, so that is what an address without a length stands for. */
+static void widen_to_customer(const request *asked, ban *whom) {
+    if (!whom->user[0] && !strchr(text_of(asked, "address"), '/')) whom->addresses = ip_customer(whom->addresses.first);
+}
+
+/* A ban that can match nobody would seem to work. */
+static bool check_can_match(request *asked, const ban *whom) {
+    if (!whom->user[0])
+        return ip_range_can_connect(whom->addresses) ||
+               request_fail(asked, "no client can come from %s", text_of(asked, "address"));
+    if (ip_range_parse(whom->user, &(ip_range){0}, &(orr_error){0}))
+        return request_fail(asked, "'%s' is not a user; write address=%s", whom->user, whom->user);
+    return gate_reads_tickets(&asked->rooms->settings->server) ||
+           request_fail(asked,
+                        "a user comes from a ticket, and this server takes none; ban the address that "
+                        "`players` shows for '%s'",
+                        whom->user);
+}
+
 static const char *target_of(const request *asked) {
     return text_of(asked, "user") ? text_of(asked, "user") : text_of(asked, "address");
 }
 
-static int64_t remove_banned(const request *asked, room *self) {
-    orr_error explanation = ban_explain(asked->ban);
-    wire_error reason = wire_error_new("banned", "%s", explanation.message);
-    return remove_covered(self, asked->ban, &reason);
+static removal removal_of(const ban *whom) {
+    orr_error explanation = ban_explain(whom);
+    return (removal){*whom, wire_error_new("banned", "%s", explanation.message)};
+}
+
+static void remove_all_banned(room *self, void *data) {
+    ban_list *bans = data;
+    for (size_t i = self->clients.count; i-- > 0;) {
+        room_client *person = self->clients.items[i];
+        const ban *banned = bans_find(bans, person->user, person->address);
+        if (!banned) continue;
+        removal order = removal_of(banned);
+        admission_remove(person, &order.reason);
+    }
+    bans_free(bans);
+}
+
+void moderation_apply_bans(const ban_list *bans, room_handle *opened) {
+    if (bans->count == 0 || rooms_summary(opened).clients == 0) return;
+    ban_list copy = {.items = mem_copy(bans->items, bans->count, sizeof *bans->items), .count = bans->count};
+    rooms_send(opened, remove_all_banned, &copy, sizeof copy);
 }
 
 static bool save_bans(request *asked) {
@@ -177,24 +242,26 @@ static bool conclude_ban(request *asked) {
 }
 
 bool moderation_ban(request *asked) {
-    ban *added = arena_alloc(&asked->memory, 1, sizeof *added);
+    ban added;
     orr_error error;
-    if (!read_ban(asked, added, &error)) return request_fail(asked, "%s", error.message);
-    /* `ban 192.0.2.7` names a user, and would seem to work. */
-    if (added->user[0] && ip_range_parse(added->user, &(ip_range){0}, &error))
-        return request_fail(asked, "'%s' is not a user; write address=%s", added->user, added->user);
-    if (!bans_add(asked->client->host.bans, added, &error)) return request_fail(asked, "%s", error.message);
+    if (!read_ban(asked, &added, &error)) return request_fail(asked, "%s", error.message);
+    widen_to_customer(asked, &added);
+    if (!check_can_match(asked, &added)) return false;
+    if (!bans_add(asked->client->host.bans, &added, &error)) return request_fail(asked, "%s", error.message);
     logger_info(NULL, "banned %s", target_of(asked));
     save_bans(asked);
-    asked->ban = added;
-    return request_run_everywhere(asked, remove_banned, conclude_ban);
+    removal order = removal_of(&added);
+    order.bans = asked->client->host.bans;
+    return request_run_everywhere(asked, remove_covered, &order, sizeof order, conclude_ban);
 }
 
 bool moderation_unban(request *asked) {
     ban lifted;
     orr_error error;
     if (!read_ban(asked, &lifted, &error)) return request_fail(asked, "%s", error.message);
-    if (!bans_remove(asked->client->host.bans, &lifted))
+    bool removed = bans_remove(asked->client->host.bans, &lifted);
+    widen_to_customer(asked, &lifted);
+    if (!removed && !bans_remove(asked->client->host.bans, &lifted))
         return request_fail(asked, "there is no ban of %s '%s'; `bans` lists them", lifted.user[0] ? "user" : "address",
                             target_of(asked));
     logger_info(NULL, "lifted the ban of %s", target_of(asked));

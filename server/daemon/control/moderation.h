@@ -8,3 +8,5 @@ bool moderation_message(request *asked);
 bool moderation_ban(request *asked);
 bool moderation_unban(request *asked);
 bool moderation_list_bans(request *asked);
+/* For a room that has just opened. A crash may have brought back ships that a ban had removed. */
+void moderation_apply_bans(const ban_list *bans, room_handle *opened);

@@ -118,18 +118,24 @@ void request_run_in_room(request *asked, request_step *run) {
     rooms_send(asked->handle, run_in_room, &asked, sizeof(request *));
 }
 
+/* It outlives a request that has stopped waiting, so the rooms read only `order`, which nobody changes. */
+struct sweep {
+    request_sweep *act;
+    void *order;
+    /* On the main thread only. */
+    request *asked; /* NULL once it has been answered. */
+    room_handle **owed;
+    size_t owed_count;
+};
+
 typedef struct sweep_mail {
-    request *asked;
-    request_sweep *sweep;
+    struct sweep *sweep;
     int64_t count;
 } sweep_mail;
 
-static void on_swept(room_handle *sender, void *data) {
-    (void)sender;
-    const sweep_mail *answer = data;
-    request *asked = answer->asked;
-    asked->swept += answer->count;
-    if (--asked->rooms_owed > 0) return;
+static void conclude_sweep(request *asked) {
+    asked->sweep->asked = NULL;
+    asked->sweep = NULL;
     asked->away = false;
     if (asked->client)
         run_step(asked);
@@ -137,20 +143,50 @@ static void on_swept(room_handle *sender, void *data) {
         request_free(asked);
 }
 
-static void sweep_room(room *self, void *data) {
-    sweep_mail *order = data;
-    order->count = order->sweep(order->asked, self);
-    room_tell_main(self, on_swept, order, sizeof *order);
+static void on_swept(room_handle *sender, void *data) {
+    const sweep_mail *answer = data;
+    struct sweep *sweep = answer->sweep;
+    size_t index = 0;
+    while (sweep->owed[index] != sender) index++;
+    sweep->owed[index] = sweep->owed[--sweep->owed_count];
+    if (sweep->asked) sweep->asked->swept += answer->count;
+    if (sweep->owed_count > 0) return;
+    if (sweep->asked) conclude_sweep(sweep->asked);
+    free(sweep->order);
+    free(sweep->owed);
+    free(sweep);
 }
 
-bool request_run_everywhere(request *asked, request_sweep *sweep, request_step *conclude) {
+static void sweep_room(room *self, void *data) {
+    sweep_mail *sent = data;
+    sent->count = sent->sweep->act(self, sent->sweep->order);
+    room_tell_main(self, on_swept, sent, sizeof *sent);
+}
+
+bool request_run_everywhere(request *asked, request_sweep *act, const void *order, size_t size,
+                            request_step *conclude) {
     const room_list *open = &asked->rooms->open;
+    if (open->count == 0) return conclude(asked);
+    struct sweep sweep = {act, mem_copy(order, 1, size), asked,
+                          mem_copy(open->items, open->count, sizeof(room_handle *)), open->count};
+    asked->sweep = mem_copy(&sweep, 1, sizeof sweep);
     asked->run = conclude;
-    asked->rooms_owed = open->count;
-    asked->away = asked->deferred = open->count > 0;
+    asked->away = asked->deferred = true;
     for (size_t i = 0; i < open->count; i++)
-        rooms_send(open->items[i], sweep_room, &(sweep_mail){asked, sweep}, sizeof(sweep_mail));
-    return open->count > 0 || conclude(asked);
+        rooms_send(open->items[i], sweep_room, &(sweep_mail){asked->sweep}, sizeof(sweep_mail));
+    return true;
+}
+
+void request_pass_over_stuck_rooms(request *asked) {
+    const struct sweep *sweep = asked ? asked->sweep : NULL;
+    if (!sweep) return;
+    for (size_t i = 0; i < sweep->owed_count; i++)
+        if (room_link_stalled_s(sweep->owed[i]->link, uv_hrtime()) <= asked->rooms->settings->server.health_timeout_s)
+            return;
+    for (size_t i = 0; i < sweep->owed_count; i++)
+        problems_add(&asked->notes, (place){0}, "room '%s' is stuck, and will do this when it moves again",
+                     sweep->owed[i]->name);
+    conclude_sweep(asked);
 }
 
 void request_abandon_all(control_client *client) {

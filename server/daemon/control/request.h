@@ -13,8 +13,8 @@ typedef struct request request;
 
 /* Writes the members of the reply, or returns request_fail. To answer later, it sets `deferred` and returns true. */
 typedef bool request_step(request *asked);
-/* Acts on one room, and returns how many clients that concerned. Several rooms may be reading the request at once. */
-typedef int64_t request_sweep(const request *asked, room *room);
+/* Acts on one room, and returns how many clients that concerned. Several rooms may be reading the order at once. */
+typedef int64_t request_sweep(room *room, const void *order);
 
 struct request {
     /* These belong to the thread that has the request. */
@@ -23,7 +23,6 @@ struct request {
     const char *room_name;              /* NULL if it named none. */
     orr_value values[ADMIN_FIELDS_MAX]; /* Of the command's fields; ORR_NONE if left out, or for an ORR_ANY. */
     queued_command command;             /* If it is a world command. */
-    const ban *ban;                     /* If it adds one. */
     json_writer json;                   /* Inside the reply. */
     buffer reply;
     arena memory;
@@ -45,7 +44,7 @@ struct request {
     bool awaits_close;                /* Of its room. */
     uint64_t awaited_reload;          /* Its number, or 0. */
     void (*returned)(request *asked); /* Called when a room has accepted it, if its client is still there. */
-    size_t rooms_owed;                /* Of a sweep. */
+    struct sweep *sweep;              /* While it waits for every room. */
     int64_t swept;                    /* The sum of their answers. */
 };
 
@@ -64,7 +63,9 @@ void request_enqueue(request *asked);
 void request_run_here(request *asked, request_step *run);
 /* Mails it to the room of its `handle`. */
 void request_run_in_room(request *asked, request_step *run);
-/* Mails it to every room, and then has `conclude` write the reply. For a request_step to return. */
-bool request_run_everywhere(request *asked, request_sweep *sweep, request_step *conclude);
+/* Mails a copy of `order` to every room, and then has `conclude` write the reply. For a request_step to return. */
+bool request_run_everywhere(request *asked, request_sweep *act, const void *order, size_t size, request_step *conclude);
+/* Concludes such a request, with a note, once it waits only for rooms that are stuck. Accepts any other, and NULL. */
+void request_pass_over_stuck_rooms(request *asked);
 /* For a connection that has gone. Its commands stay on their way: a program may send them and leave. */
 void request_abandon_all(control_client *client);

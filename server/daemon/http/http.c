@@ -34,7 +34,6 @@ typedef struct connection {
 
 struct http_server {
     http_options options;
-    char *origins;
     listener *listener;
     struct MHD_Daemon *library;
     uv_poll_t poll;
@@ -46,13 +45,6 @@ struct http_server {
 
 address http_address(const http_server *server) {
     return listener_address(server->listener);
-}
-
-void http_set_origins(http_server *server, const char *origins) {
-    if (!server) return;
-    free(server->origins);
-    server->origins = mem_text(origins ? origins : "");
-    server->options.origins = server->origins;
 }
 
 static void unlist(http_server *server, connection *client) {
@@ -202,7 +194,9 @@ http_server *http_start(uv_loop_t *loop, const http_options *options, orr_error 
         free(server);
         return NULL;
     }
-    http_set_origins(server, options->origins);
+    ip_range own;
+    address where = http_address(server);
+    server->options.on_loopback = ip_range_parse(where.host, &own, error) && ip_is_loopback(own.first);
     uv_poll_init(loop, &server->poll, MHD_get_daemon_info(server->library, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd);
     uv_timer_init(loop, &server->timer);
     server->poll.data = server->timer.data = server;
@@ -212,7 +206,6 @@ http_server *http_start(uv_loop_t *loop, const http_options *options, orr_error 
 
 static void free_server(uv_handle_t *timer) {
     http_server *server = timer->data;
-    free(server->origins);
     free(server);
 }
 

@@ -12,5 +12,3 @@ address http_address(const http_server *server);
 /* Hangs up on all but the WebSockets, which are the hub's. No callback of the options is called again, and the server
  * frees itself as the loop turns. Accepts NULL. */
 void http_stop(http_server *server);
-/* For a reload. Accepts NULL. */
-void http_set_origins(http_server *server, const char *origins);

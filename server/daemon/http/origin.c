@@ -1,7 +1,12 @@
 #include "server/daemon/http/origin.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
+
+#include "host/address.h"
+#include "host/ip.h"
 
 #define SEPARATORS ", \t"
 
@@ -31,4 +36,25 @@ bool origin_is_allowed(const char *origin, const char *host, const char *allowed
         item += length;
     }
     return false;
+}
+
+static bool is_listed(const char *scheme, const char *host, const char *allowed) {
+    char origin[ADDRESS_TEXT_SIZE + 8];
+    snprintf(origin, sizeof origin, "%s://%s", scheme, host);
+    return origin_is_allowed(origin, "", allowed);
+}
+
+bool origin_host_is_ours(const char *host, const char *own_address, const char *allowed) {
+    orr_error ignored;
+    address asked, own = {0};
+    char machine[sizeof asked.host] = "";
+    if (!*host || ip_range_parse(host, &(ip_range){0}, &ignored)) return true;
+    if (!address_parse(host, 0, &asked, &ignored)) return false;
+    asked.host[length_without(asked.host, strlen(asked.host), ".")] = '\0';
+    const char *last_dot = strrchr(asked.host, '.');
+    address_parse(own_address, 0, &own, &ignored);
+    gethostname(machine, sizeof machine - 1);
+    return strcasecmp(last_dot ? last_dot + 1 : asked.host, "localhost") == 0 ||
+           strcasecmp(asked.host, own.host) == 0 || strcasecmp(asked.host, machine) == 0 ||
+           is_listed("http", host, allowed) || is_listed("https", host, allowed);
 }

@@ -48,7 +48,7 @@ static void answer_rooms(http_request *request, const http_options *options) {
     http_answer(request, MHD_HTTP_OK, "application/json", text.data, text.size);
     buffer_free(&text);
     const char *origin = http_request_header(request->connection, "Origin", &request->memory);
-    if (origin && origin_is_allowed(origin, request->host, options->origins))
+    if (origin && origin_is_allowed(origin, request->host, options->settings->origins))
         http_add_header(request, "Access-Control-Allow-Origin", origin);
     http_add_header(request, "Vary", "Origin");
 }
@@ -85,11 +85,26 @@ bool routes_take_method(const char *method) {
     return strcmp(method, "GET") == 0 || strcmp(method, "HEAD") == 0 || strcmp(method, "OPTIONS") == 0;
 }
 
+/* A proxy passes on the name that the public knows, and says that it is one. A page cannot add that header to a
+ * WebSocket's request, and only a page need be held to a name. */
+static bool is_misdirected(http_request *request, const route *found, const http_options *options) {
+    if (!options->on_loopback || !found || found->port == EVERY_PORT) return false;
+    if (options->hub && http_request_header(request->connection, "X-Forwarded-For", &request->memory)) return false;
+    if (found->answer == upgrade_answer && !http_request_header(request->connection, "Origin", &request->memory))
+        return false;
+    const server_settings *server = options->settings;
+    return !origin_host_is_ours(request->host, options->hub ? server->http : server->metrics, server->origins);
+}
+
 void routes_answer(http_request *request, const http_options *options) {
     const route *found = find_route(request->path, options);
     const web_file *file = options->hub ? find_file(request->path) : NULL;
     if (!routes_take_method(request->method))
         http_answer_text(request, MHD_HTTP_METHOD_NOT_ALLOWED, "only GET, HEAD and OPTIONS are served\n");
+    else if (is_misdirected(request, found, options))
+        http_answer_text(request, MHD_HTTP_FORBIDDEN,
+                         "this server is on loopback, and does not know that Host; list it in server.origins, or have "
+                         "the proxy send X-Forwarded-For\n");
     else if (found)
         found->answer(request, options);
     else if (upgrade_wanted(request))

@@ -18,8 +18,9 @@ typedef struct http_options {
     session_hub *hub;
     /* With a hub, answers /rooms with JSON. */
     void (*rooms)(void *context, buffer *out);
-    /* Origins allowed beside the page's own, separated by commas or spaces; "*" for any. Copied; may be NULL. */
-    const char *origins;
+    /* Borrowed, so that it follows a reload. */
+    const server_settings *settings;
+    bool on_loopback; /* Filled in by the server. */
 } http_options;
 
 typedef struct http_request http_request;

@@ -79,7 +79,7 @@ void upgrade_answer(http_request *request, const http_options *options) {
         http_add_header(request, "Sec-WebSocket-Version", "13");
     } else if (!key || strlen(key) != KEY_LENGTH) {
         http_answer_text(request, MHD_HTTP_BAD_REQUEST, "Sec-WebSocket-Key must be 16 bytes in base64\n");
-    } else if (origin && !origin_is_allowed(origin, request->host, options->origins)) {
+    } else if (origin && !origin_is_allowed(origin, request->host, options->settings->origins)) {
         refuse_origin(request, origin);
     } else {
         accept_upgrade(request, options->hub, key);

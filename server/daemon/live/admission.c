@@ -79,6 +79,11 @@ static void join(players *seated, session *client, const arrival *arrived, bool 
         players_join(seated, client, &arrived->hello, arrived->user, arrived->team);
 }
 
+/* A user who has one seat was vouched for by the backend, and may share an address with any number of others. */
+static bool counts_against_address(const room *self, const session *client, const char *user) {
+    return !client->local && !(user[0] && self->host->settings.one_seat_per_user);
+}
+
 /* A token shows that its holder has been admitted, though the ticket that did it may have expired since. The seat is
  * counted before it is granted, because other rooms are admitting players at the same time. */
 static void admit_player(players *seated, session *client, const arrival *arrived) {
@@ -89,18 +94,19 @@ static void admit_player(players *seated, session *client, const arrival *arrive
         if (!arrived->admitted)
             session_fail(client, &arrived->refusal);
         else if (!take_own_ship(seated, client, arrived))
-            join(seated, client, arrived, over_limit);
+            join(seated, client, arrived, over_limit && counts_against_address(seated->room, client, arrived->user));
     }
     room_client *player = client->owner;
+    bool counts = player && counts_against_address(seated->room, client, player->user);
     /* A seat moves only to an address that has a place for it, or two addresses could pass on seats without end. */
-    if (!player || (player->seat_tally && over_limit)) {
-        address_tally_add(tally, client->address, -1);
-        return;
-    }
+    bool stays = counts && player->seat_tally && over_limit;
+    if (!counts || stays) address_tally_add(tally, client->address, -1);
+    if (!player || stays) return;
     if (player->seat_tally) address_tally_add(tally, player->address, -1);
     if (player->role == ROLE_JOINING) player->arrival_number = arrived->number;
-    player->seat_tally = tally;
+    player->seat_tally = counts ? tally : NULL;
     player->address = client->address;
+    players_note_origin(seated, player);
 }
 
 void admission_take_arrival(room *self, void *data) {

@@ -9,6 +9,7 @@ typedef struct arrival {
     wire_hello hello;
     char user[ORR_USER_SIZE];
     int64_t team;
+    bool sees_all;   /* A spectator from whom the game hides nothing. */
     uint64_t number; /* Counts up over all rooms. */
     bool admitted;   /* If not, it may only reclaim a ship, and is otherwise told `refusal`. */
     wire_error refusal;

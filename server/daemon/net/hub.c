@@ -72,6 +72,7 @@ static void identify(const session_hub *hub, session *state, int descriptor, con
     ip_range peer = {0};
     ip_range_parse(state->peer, &peer, &(orr_error){0}); /* One that has already gone has no address. */
     state->address = ip_behind_proxies(peer.first, forwarded_for, hub->settings.trusted_proxies);
+    state->local = !forwarded_for && ip_is_loopback(state->address);
     if (!ip_range_holds(peer, state->address)) ip_range_format((ip_range){state->address, 128}, state->peer);
 }
 
@@ -89,7 +90,7 @@ static void admit(session_hub *hub, session *state, channel_socket socket, const
     if (++hub->totals->clients > most)
         SESSION_FAIL(client, "server_full", "the server is full: it takes %zu clients (%s)", most,
                      most == (size_t)hub->settings.clients_max ? "server.clients_max" : "its limit on open files");
-    else if (most_from_there > 0 && from_there > most_from_there)
+    else if (most_from_there > 0 && !client->local && from_there > most_from_there)
         SESSION_FAIL(client, "too_many",
                      "one address may have %" PRId64 " connections (server.address_connections_max)", most_from_there);
 }

@@ -24,6 +24,7 @@ typedef struct session {
     void *owner;               /* The handlers' own. */
     char peer[PEER_NAME_SIZE]; /* HOST:PORT, or only the host of a client behind a trusted proxy. */
     ip_address address;        /* The same host. */
+    bool local;                /* It came straight from loopback, so the limits for each address spare it. */
     size_t index;              /* In the hub's list. */
     frame_reader reader;
     byte_span input;  /* While a request is handled, the bytes that came after it. */

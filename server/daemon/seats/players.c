@@ -51,6 +51,10 @@ static void report_user_seat(const room_client *player) {
     room_tell_main(player->room, host->user_seated, &seat, sizeof seat);
 }
 
+void players_note_origin(players *self, const room_client *player) {
+    seats_set_origin(self->seats, player->ship, (seat_origin){player->address, player->seat_tally != NULL});
+}
+
 static void on_join_result(void *asker, const orr_result *result, int64_t tick) {
     room_client *player = asker;
     players *self = player->players;
@@ -66,6 +70,7 @@ static void on_join_result(void *asker, const orr_result *result, int64_t tick) 
     if (player->session) {
         char token[SEAT_TOKEN_SIZE];
         seats_issue(self->seats, player->ship, tick, token);
+        players_note_origin(self, player);
         report_user_seat(player);
         room_publish(self->room);
         client_list_welcome(&self->room->clients, player, player->hello, token);
@@ -165,6 +170,12 @@ static void await_player(players *self, const orr_entity *ship) {
     player->ship = ship->id;
     player->joined_tick = -1;
     player->has_played = true;
+    seat_origin origin = seats_origin(self->seats, ship->id);
+    player->address = origin.address;
+    if (origin.counted) {
+        player->seat_tally = &self->room->host->hub->totals->address_seats;
+        address_tally_add(player->seat_tally, player->address, 1);
+    }
     player->inputs.latest = ship->ship.input;
     input_queue_release(&player->inputs);
 }
@@ -199,7 +210,17 @@ void players_save(players *self, const match *stepped) {
     seats_save(self->seats);
 }
 
+/* An address holds one place in a room for a player who is away. Its other waiting ships give way from now on. */
+static void demote_others_left_behind(players *self, const room_client *latest) {
+    for (size_t i = 0; i < self->room->clients.count && latest->seat_tally; i++) {
+        room_client *other = self->room->clients.items[i];
+        if (!other->session && other->seat_tally && ip_range_holds(ip_customer(latest->address), other->address))
+            other->has_played = false;
+    }
+}
+
 void players_disconnect(players *self, room_client *player) {
+    if (player->has_played) demote_others_left_behind(self, player);
     if (player->session->finished_unanswered) seats_release(self->seats, player->ship);
     client_list_disconnect(player, NULL);
     input_queue_release(&player->inputs);

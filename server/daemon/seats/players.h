@@ -29,13 +29,15 @@ void players_join(players *self, session *client, const wire_hello *hello, const
 bool players_reclaim(players *self, session *client, const wire_hello *hello);
 /* Gives a player's ship to another connection, with a new token. */
 void players_take_over(players *self, room_client *player, session *client, const wire_hello *hello);
+/* After its `address` or `seat_tally` has changed. */
+void players_note_origin(players *self, const room_client *player);
 /* The player's connection is gone. Its ship stops thrusting and firing, and waits. */
 void players_disconnect(players *self, room_client *player);
 /* Removes the ships of those who have now been away for longer than `grace_s`. */
 void players_expire(players *self, double elapsed_s, double grace_s);
 /* Removes a player and its ship now, telling it `reason`. */
 void players_dismiss(players *self, room_client *player, const wire_error *reason);
-/* Whether the ship waits for a player who never flew it, and so gives way to a newcomer. */
+/* Whether the ship gives way to a newcomer: it waits for a player who never flew it, or who has left another since. */
 bool players_is_unused(const room_client *player);
 /* Of ship.capacity. Bots and unused ships take none. */
 size_t players_places_taken(const players *self);

@@ -24,7 +24,7 @@ typedef struct setting {
 #define DAY_S 86400
 #define MIB (1024.0 * 1024)
 
-static const char *const access_rules[] = {"anyone", "password", "ticket", NULL};
+static const char *const access_rules[] = {"auto", "anyone", "password", "ticket", NULL};
 static const char *const listing_rules[] = {"auto", "always", "never", NULL};
 static const char *const log_levels[] = {"debug", "info", "warn", "error", NULL};
 static const char *const log_formats[] = {"text", "json", NULL};
@@ -48,22 +48,26 @@ static const setting table[] = {
     CHOICE(list_rooms, LIVE, listing_rules, 0,
            "Whether to tell anybody who asks of the listed rooms. \"auto\" does so if anyone may watch."),
 
-    CHOICE(join_access, LIVE, access_rules, 0, "Who may play."),
-    CHOICE(spectate_access, LIVE, access_rules, 0, "Who may watch."),
+    CHOICE(join_access, LIVE, access_rules, 0,
+           "Who may play. \"auto\" asks for the password or ticket key that is set, if any."),
+    CHOICE(spectate_access, LIVE, access_rules, 0,
+           "Who may watch. \"auto\" asks for the password or ticket key that is set, if any."),
     TEXT(password_file, LIVE, "", "A file that holds the password. Empty means $ORRERY_PASSWORD."),
     TEXT(spectator_password_file, LIVE, "",
          "A file that holds a password for watching only. Empty means $ORRERY_SPECTATOR_PASSWORD."),
     TEXT(ticket_key_file, LIVE, "", "A file that holds the HS256 key of tickets. Empty means $ORRERY_TICKET_KEY."),
-    NUMBER(one_seat_per_user, BOOL, LIVE, 0, 0, 1,
+    NUMBER(one_seat_per_user, BOOL, LIVE, 1, 0, 1,
            "A ticket's user has one ship, which their newest connection flies."),
 
-    NUMBER(address_connections_max, INT, LIVE, 0, 0, 1e6,
+    NUMBER(address_connections_max, INT, LIVE, 64, 0, 1e6,
            "The most game connections from one address; 0 for no limit."),
-    NUMBER(address_seats_max, INT, LIVE, 0, 0, 1e6,
+    NUMBER(address_seats_max, INT, LIVE, 16, 0, 1e6,
            "The most ships, flown or waiting, that one address may have; 0 for no limit."),
-    NUMBER(address_wrong_passwords_max, INT, LIVE, 0, 0, 1e6,
+    NUMBER(address_rooms_max, INT, LIVE, 2, 0, 4096,
+           "The most rooms that one address may have opened, up to half of rooms_on_join; 0 for no limit."),
+    NUMBER(address_wrong_passwords_max, INT, LIVE, 10, 0, 1e6,
            "The most wrong passwords from one address in a minute; 0 for no limit."),
-    TEXT(trusted_proxies, LIVE, "",
+    TEXT(trusted_proxies, LIVE, "127.0.0.1, ::1",
          "Addresses or ranges, separated by commas, whose X-Forwarded-For header gives a client's address."),
 
     NUMBER(clients_max, INT, LIVE, 4096, 1, 1e6, "The most game connections; lowered to fit the descriptor limit."),

@@ -24,7 +24,7 @@ typedef struct server_settings {
     char password_file[SERVER_PATH_SIZE], spectator_password_file[SERVER_PATH_SIZE], ticket_key_file[SERVER_PATH_SIZE];
     bool one_seat_per_user;
 
-    int64_t address_connections_max, address_seats_max, address_wrong_passwords_max;
+    int64_t address_connections_max, address_seats_max, address_rooms_max, address_wrong_passwords_max;
     char trusted_proxies[SERVER_PATH_SIZE];
 
     int64_t clients_max, http_connections_max, spectators_max;

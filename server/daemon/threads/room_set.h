@@ -50,6 +50,11 @@ typedef struct room_set {
     bool stopping;
     bool draining;       /* No room opens, and nobody new comes in. */
     double drain_ends_s; /* Whatever the rounds are doing. */
+    struct shut_room {
+        char name[ORR_NAME_SIZE];
+        double until_s;
+    } shut[256]; /* A ring of those that the operator last closed. */
+    size_t shut_count;
 
     mailbox inbox;
     room_list open;    /* In the order they opened. */

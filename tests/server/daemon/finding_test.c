@@ -153,8 +153,8 @@ Test(finding, a_ticket_for_a_room_is_good_for_its_copies_but_not_the_other_way_r
     setenv("ORRERY_TICKET_KEY", TICKET_KEY, 1);
     served server = SERVE(EMPTY_WORLD, "--config", config("{'server': {'join_access': 'ticket'}, " ARENA "}"));
     wire_hello hello = {.any = true};
-    snprintf(hello.ticket, sizeof hello.ticket, "%s", good_ticket("ada", "arena", "player"));
     for (int i = 0; i < 4; i++) {
+        snprintf(hello.ticket, sizeof hello.ticket, "%s", good_ticket(text_of("u%d", i), "Arena", "player"));
         guest *player = guest_expect(guest_greet(guest_connect(&server), &hello), WIRE_WELCOME);
         cr_assert_str_eq(player->state->room, i < 3 ? "arena" : "arena-2");
     }
@@ -171,6 +171,55 @@ Test(finding, a_private_room_plays_the_game_that_it_is_named_after) {
     cr_assert_eq(number_at(ADMIN(&server, "{'cmd': 'config', 'room': 'arena--x7k2'}"), "config.ship.capacity"), 3);
     assert_listed(&server, "arena:0/3");
     serve_stop(&server);
+}
+
+#define GAMES "{'server': {'rooms_on_join': 8}, 'rooms': {'main': {}, 'teams': {'copies': 2}}}"
+
+Test(finding, friends_meet_whatever_the_case_of_the_name) {
+    served server = SERVE(EMPTY_WORLD, "--config", config(GAMES));
+    cr_assert_str_eq(JOIN(&server, .room = "Teams")->state->room, "teams");
+    cr_assert_str_eq(JOIN(&server, .room = "TEAMS-2")->state->room, "teams-2");
+    cr_assert_str_eq(JOIN(&server, .room = "Teams--X7k2")->state->room, "teams--X7k2");
+    cr_assert_str_eq(JOIN(&server, .room = "teams--x7K2")->state->room, "teams--X7k2");
+    cr_assert_str_eq(JOIN(&server, .room = "Friday")->state->room, "Friday");
+    cr_assert_str_eq(JOIN(&server, .room = "friday", .spectate = true)->state->room, "Friday");
+    assert_contains(REFUSAL(&server, "{'cmd': 'create', 'name': 'FRIDAY'}"), "already a room 'Friday'");
+    serve_stop(&server);
+
+    server = SERVE(EMPTY_WORLD, "--config", config("{'rooms': {'duel': {}, 'Duel': {}}}"));
+    cr_assert_str_eq(JOIN(&server, .room = "Duel")->state->room, "Duel");
+    cr_assert_str_eq(JOIN(&server, .room = "duel")->state->room, "duel");
+    serve_stop(&server);
+}
+
+Test(finding, a_slip_in_the_name_of_a_game_opens_no_room) {
+    served server = SERVE(EMPTY_WORLD, "--config", config(GAMES));
+    const char *slips[] = {"taems", "team", "Teamss", "teams2", "teams-3", "teams-x7k2", "teams_2", "tems--x7k2"};
+    for (size_t i = 0; i < COUNT_OF(slips); i++) {
+        wire_hello hello = {0};
+        snprintf(hello.room, sizeof hello.room, "%s", slips[i]);
+        guest_expect_dismissal(guest_greet(guest_connect(&server), &hello), "no_room", "did you mean 'teams'?");
+    }
+    cr_assert_eq(count_at(ADMIN(&server, "{'cmd': 'rooms'}"), "rooms"), 2);
+    JOIN(&server, .room = "teamwork");
+    serve_stop(&server);
+}
+
+Test(finding, no_hello_opens_a_room_that_the_operator_has_closed) {
+    served server = SERVE(EMPTY_WORLD, "--config", config(GAMES));
+    JOIN(&server, .room = "rude");
+    ADMIN(&server, "{'cmd': 'close', 'name': 'rude'}");
+    ADMIN(&server, "{'cmd': 'close', 'name': 'teams'}");
+    guest_expect_dismissal(GREET(&server, .room = "Rude"), "no_room", "is closed");
+    guest_expect_dismissal(GREET(&server, .room = "teams"), "no_room", "is closed");
+    guest_expect_dismissal(GREET(&server, .room = "Teams", .any = true), "no_room", "is closed");
+    guest_expect_dismissal(GREET(&server, .room = "teams-2"), "no_room", "is closed");
+    ADMIN(&server, "{'cmd': 'reload'}");
+    JOIN(&server, .room = "teams");
+    JOIN(&server, .room = "teams-2");
+    ADMIN(&server, "{'cmd': 'create', 'name': 'rude'}");
+    JOIN(&server, .room = "rude");
+    serve_stop_and_verify(&server);
 }
 
 Test(finding, leaving_frees_the_ship_at_once_and_ends_its_token) {

@@ -1,63 +1,11 @@
-/* Keeping order: tickets, bans, limits for each address, and draining. */
+/* Keeping order: tickets, bans, and draining. */
 #include <signal.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <unistd.h>
 
-#include "tests/support/guest.h"
-#include "tests/support/tickets.h"
-#include "tests/support/web.h"
+#include "tests/support/visitors.h"
 
-static void set_secrets(void) {
-    unsetenv("ORRERY_PASSWORD");
-    unsetenv("ORRERY_SPECTATOR_PASSWORD");
-    setenv("ORRERY_TICKET_KEY", TICKET_KEY, 1);
-}
-
-TestSuite(order, .init = set_secrets, .timeout = TIMEOUT_S);
-
-#define TWO_ROOMS EMPTY_WORLD, "--config", temp_file("config.json", "{\"rooms\": {\"a\": {}, \"b\": {}}}")
-#define TICKETS "--set", "server.join_access=ticket", "--set", "server.spectate_access=ticket"
-#define BEHIND_PROXY "--set", "server.trusted_proxies=127.0.0.1"
-
-static guest *greet_with(const served *server, const char *ticket, wire_hello hello) {
-    snprintf(hello.ticket, sizeof hello.ticket, "%s", ticket);
-    hello.snapshot_rate = 1;
-    return guest_greet(guest_connect(server), &hello);
-}
-
-static guest *greet_as(const served *server, const char *user, const char *room) {
-    return greet_with(server, good_ticket(user, room, "player"), (wire_hello){0});
-}
-
-static guest *join_as(const served *server, const char *user, const char *room) {
-    return guest_expect(greet_as(server, user, room), WIRE_WELCOME);
-}
-
-static guest *come_back(const served *server, const guest *earlier) {
-    wire_hello hello = {0};
-    snprintf(hello.room, sizeof hello.room, "%s", earlier->state->room);
-    snprintf(hello.token, sizeof hello.token, "%s", earlier->state->token);
-    return greet_with(server, "", hello);
-}
-
-static int greet_by_proxy(const served *server, const char *forwarded_for, wire_hello hello) {
-    int fd = web_connect(server->http);
-    cr_assert_eq(ws_upgrade(fd, server->http, "/ws", text_of("X-Forwarded-For: %s\r\n", forwarded_for)), 101);
-    hello.snapshot_rate = 1;
-    ws_send_hello(fd, hello);
-    return fd;
-}
-
-static int join_by_proxy(const served *server, const char *forwarded_for, wire_hello hello) {
-    int fd = greet_by_proxy(server, forwarded_for, hello);
-    ws_await(fd, WIRE_WELCOME);
-    return fd;
-}
-
-static size_t ships_in(const served *server, const char *room) {
-    return count_at(ADMIN(server, "{'cmd': 'players', 'room': '%s'}", room), "players");
-}
+TestSuite(order, .timeout = TIMEOUT_S);
 
 Test(order, a_ticket_chooses_the_room_and_may_fix_the_name_and_the_team) {
     served server = SERVE(TWO_ROOMS, TICKETS);
@@ -72,12 +20,21 @@ Test(order, a_ticket_chooses_the_room_and_may_fix_the_name_and_the_team) {
     cr_assert_str_eq(join_as(&server, "u2", "*")->state->room, "a");
 
     join_as(&server, "u1", "b");
-    cr_assert_eq(ships_in(&server, "b"), 2, "a user has any number of seats by default");
+    cr_assert_eq(ships_in(&server, "b"), 1);
+
+    claims = "{'sub':'u3','room':'a','role':'player','exp':4102444800,'name':'Bo\\u200f\\ud83d','team':'1'}";
+    guest_expect(greet_with(&server, sign_ticket(TICKET_HEADER, claims, TICKET_KEY), (wire_hello){0}), WIRE_WELCOME);
+    ship = node_at(ADMIN(&server, "{'cmd': 'dump', 'room': 'a'}"), "dump.ships.1");
+    cr_assert_str_eq(text_at(ship, "name"), "Bo\u200f\ufffd");
+    cr_assert_eq(number_at(ship, "team"), 1);
+    claims = "{'sub':'u4','room':'a','role':'player','exp':1600000000000}";
+    guest_expect_dismissal(greet_with(&server, sign_ticket(TICKET_HEADER, claims, TICKET_KEY), (wire_hello){0}),
+                           "denied", "milliseconds");
     serve_stop_and_verify(&server);
 }
 
-Test(order, with_one_seat_each_the_newest_connection_has_the_users_only_ship) {
-    served server = SERVE(TWO_ROOMS, TICKETS, "--set", "server.one_seat_per_user=true", "--set", "ship.capacity=2");
+Test(order, the_newest_connection_has_the_users_only_ship) {
+    served server = SERVE(TWO_ROOMS, TICKETS, "--set", "ship.capacity=2");
     join_as(&server, "bo", "a");
     guest *first = join_as(&server, "ada", "a"), *second = join_as(&server, "ada", "a");
     cr_assert_eq(second->state->ship, first->state->ship);
@@ -98,7 +55,7 @@ Test(order, with_one_seat_each_the_newest_connection_has_the_users_only_ship) {
 }
 
 Test(order, a_banned_user_is_put_out_and_kept_out_across_a_restart) {
-    served server = SERVE(TWO_ROOMS, TICKETS);
+    served server = SERVE(TWO_ROOMS, TICKETS, "--set", "server.one_seat_per_user=false");
     guest *here = join_as(&server, "ada", "a"), *away = join_as(&server, "ada", "b");
     join_as(&server, "bo", "b");
     guest_hang_up(away);
@@ -117,7 +74,7 @@ Test(order, a_banned_user_is_put_out_and_kept_out_across_a_restart) {
 }
 
 Test(order, a_ban_of_addresses_holds_behind_a_proxy_until_it_expires) {
-    served server = SERVE(EMPTY_WORLD, BEHIND_PROXY);
+    served server = SERVE(EMPTY_WORLD);
     int inside = join_by_proxy(&server, "192.0.2.7", (wire_hello){0});
     cr_assert_str_eq(text_at(ADMIN(&server, "{'cmd': 'players'}"), "players.0.address"), "192.0.2.7");
     ADMIN(&server, "{'cmd': 'ban', 'address': '192.0.2.0/24', 'seconds': 3600}");
@@ -132,6 +89,67 @@ Test(order, a_ban_of_addresses_holds_behind_a_proxy_until_it_expires) {
     assert_contains(REFUSAL(&server, "{'cmd': 'ban', 'address': 'example.org'}"), "not an IP address");
     assert_contains(REFUSAL(&server, "{'cmd': 'ban'}"), "either a user or an address");
     assert_contains(CTL(&server, "ban", "192.0.2.7").err, "write address=192.0.2.7");
+    serve_stop(&server);
+}
+
+Test(order, a_ban_that_can_match_nobody_is_refused) {
+    served server = SERVE(EMPTY_WORLD);
+    JOIN(&server, .name = "mallory");
+    assert_contains(CTL(&server, "ban", "mallory").err, "this server takes none");
+    const char *nobody[] = {"0.0.0.0", "::", "224.0.0.1", "239.0.0.0/8", "255.255.255.255", "ff02::1"};
+    for (size_t i = 0; i < COUNT_OF(nobody); i++)
+        assert_contains(REFUSAL(&server, "{'cmd': 'ban', 'address': '%s'}", nobody[i]), "no client can come from");
+    cr_assert_eq(count_at(ADMIN(&server, "{'cmd': 'bans'}"), "bans"), 0);
+    cr_assert_eq(number_at(ADMIN(&server, "{'cmd': 'ban', 'address': '::1'}"), "kicked"), 0);
+    cr_assert_eq(number_at(ADMIN(&server, "{'cmd': 'ban', 'address': '0.0.0.0/0'}"), "kicked"), 1);
+    serve_stop(&server);
+}
+
+Test(order, a_ban_of_an_ipv6_address_covers_its_customer) {
+    served server = SERVE(EMPTY_WORLD);
+    ADMIN(&server, "{'cmd': 'ban', 'address': '2001:db8::1'}");
+    assert_contains(ws_await_refusal(greet_by_proxy(&server, "2001:db8::2", (wire_hello){0})), "banned");
+    join_by_proxy(&server, "2001:db8:0:1::1", (wire_hello){0});
+    ADMIN(&server, "{'cmd': 'unban', 'address': '2001:db8::1'}");
+    ADMIN(&server, "{'cmd': 'ban', 'address': '2001:db8::1/128'}");
+    join_by_proxy(&server, "2001:db8::2", (wire_hello){0});
+    serve_stop(&server);
+}
+
+/* The ban is on disk and the leaving of the ships is not, as when the server is killed just after the ban. */
+Test(order, a_token_is_no_way_around_a_ban_after_a_crash) {
+    served server = SERVE(EMPTY_WORLD, TICKETS);
+    guest *ada = join_as(&server, "ada", "main"), *bo = join_as(&server, "bo", "main");
+    wire_hello cy =
+        fly_and_hang_up(&server, "192.0.2.7", with_ticket(good_ticket("cy", "main", "player"), (wire_hello){0}));
+    serve_stop(&server);
+    FILE *bans = fopen(text_of("%s/bans.json", server.data), "w");
+    fputs("{\"bans\": [{\"user\": \"ada\"}, {\"address\": \"192.0.2.7\"}]}", bans);
+    fclose(bans);
+
+    server = SERVE(EMPTY_WORLD, TICKETS, "--data", server.data);
+    guest_expect_dismissal(come_back(&server, ada), "denied", "ticket");
+    assert_contains(ws_await_refusal(greet_by_proxy(&server, "198.51.100.1", with_ticket("", cy))), "denied");
+    guest_expect(come_back(&server, bo), WIRE_WELCOME);
+    AWAIT(ships_in(&server, "main") == 1);
+    serve_stop_and_verify(&server);
+}
+
+Test(order, a_banned_user_cannot_watch_where_anyone_may) {
+    served server = SERVE(EMPTY_WORLD, TICKETS, "--set", "server.spectate_access=anyone");
+    wire_hello ada = with_ticket(good_ticket("ada", "main", "player"), (wire_hello){.spectate = true});
+    int watching = join_by_proxy(&server, "192.0.2.7", ada);
+    ADMIN(&server, "{'cmd': 'ban', 'user': 'ada'}");
+    assert_contains(ws_await_refusal(watching), "banned");
+    process_stop(&server.process, SIGKILL);
+
+    server = SERVE(EMPTY_WORLD, TICKETS, "--set", "server.spectate_access=anyone", "--data", server.data);
+    assert_contains(ws_await_refusal(greet_by_proxy(&server, "192.0.2.7", (wire_hello){.spectate = true})), "banned");
+    join_by_proxy(&server, "192.0.2.7", with_ticket(good_ticket("bo", "main", "player"), ada));
+    join_by_proxy(&server, "192.0.2.8", with_ticket("not a ticket", ada));
+    assert_contains(ws_await_refusal(greet_by_proxy(&server, "192.0.2.8", ada)), "banned");
+    ADMIN(&server, "{'cmd': 'unban', 'user': 'ada'}");
+    join_by_proxy(&server, "192.0.2.8", (wire_hello){.spectate = true});
     serve_stop(&server);
 }
 
@@ -158,95 +176,22 @@ Test(order, a_user_can_be_kicked_and_every_room_told_something) {
     serve_stop_and_verify(&server);
 }
 
-Test(order, connections_are_limited_for_each_address_behind_a_trusted_proxy) {
-    served server = SERVE(EMPTY_WORLD, BEHIND_PROXY, "--set", "server.address_connections_max=2");
-    int first = join_by_proxy(&server, "2001:db8::1", (wire_hello){.spectate = true});
-    join_by_proxy(&server, "2001:db8::2", (wire_hello){0});
-    assert_contains(ws_await_refusal(greet_by_proxy(&server, "192.0.2.1, 2001:db8::3", (wire_hello){0})), "too_many");
-    join_by_proxy(&server, "192.0.2.1", (wire_hello){0});
-    close(first);
-    AWAIT(number_at(ADMIN(&server, "{'cmd': 'status'}"), "clients") == 2);
-    join_by_proxy(&server, "2001:db8::3", (wire_hello){0});
-    serve_stop(&server);
-}
-
-Test(order, the_header_of_a_proxy_that_is_not_trusted_counts_for_nothing) {
-    served server = SERVE(EMPTY_WORLD, "--set", "server.address_connections_max=1");
-    join_by_proxy(&server, "192.0.2.1", (wire_hello){0});
-    assert_contains(ws_await_refusal(greet_by_proxy(&server, "192.0.2.2", (wire_hello){0})), "too_many");
-    guest_expect_dismissal(GREET(&server, 0), "too_many", "server.address_connections_max");
-    serve_stop(&server);
-    assert_contains(RUN(ORRERY, "config", "--set", "server.trusted_proxies=nginx").err, "'nginx' is not an IP address");
-}
-
-Test(order, seats_are_limited_over_all_rooms_and_a_waiting_ship_counts) {
-    served server = SERVE(TWO_ROOMS, BEHIND_PROXY, "--set", "server.address_seats_max=2");
-    guest *first = JOIN(&server, .room = "a"), *second = JOIN(&server, .room = "b");
-    guest_send_input(first, 1, (orr_input){.fire = true});
-    guest_sync(first);
-    guest_hang_up(first);
-    guest_expect_dismissal(GREET(&server, .room = "a"), "too_many", "server.address_seats_max");
-    JOIN(&server, .spectate = true);
-    join_by_proxy(&server, "192.0.2.1", (wire_hello){0});
-    cr_assert_eq(guest_expect(come_back(&server, first), WIRE_WELCOME)->state->ship, first->state->ship);
-    guest_leave(second);
-    JOIN(&server, .room = "a");
-    guest_expect_dismissal(GREET(&server, .room = "b"), "too_many", "2 ships");
-    serve_stop(&server);
-}
-
-Test(order, reclaiming_from_an_address_that_is_at_its_limit_frees_no_seat) {
-    served server = SERVE(EMPTY_WORLD, BEHIND_PROXY, "--set", "server.address_seats_max=1");
-    wire_hello hello = {0};
-    snprintf(hello.token, sizeof hello.token, "%s", JOIN(&server, 0)->state->token);
-    join_by_proxy(&server, "192.0.2.1", (wire_hello){0});
-    join_by_proxy(&server, "192.0.2.1", hello);
-    guest_expect_dismissal(GREET(&server, 0), "too_many", "server.address_seats_max");
-    cr_assert_eq(number_at(ADMIN(&server, "{'cmd': 'ban', 'address': '192.0.2.1'}"), "kicked"), 2);
-
-    snprintf(hello.token, sizeof hello.token, "%s", JOIN(&server, 0)->state->token);
-    join_by_proxy(&server, "192.0.2.2", hello);
-    JOIN(&server, 0);
-    assert_contains(ws_await_refusal(greet_by_proxy(&server, "192.0.2.2", (wire_hello){0})), "too_many");
-    serve_stop(&server);
-}
-
-Test(order, joining_and_hanging_up_again_and_again_shuts_nobody_out) {
-    served server = SERVE(EMPTY_WORLD, "--set", "ship.capacity=3", "--set", "server.address_seats_max=2");
-    for (int i = 0; i < 8; i++) {
-        guest_hang_up(JOIN(&server, 0));
-        AWAIT(number_at(ADMIN(&server, "{'cmd': 'status'}"), "clients") == 0);
+Test(order, a_secret_that_is_set_is_asked_of_players_and_spectators_alike) {
+    const char *password = text_of("server.password_file=%s", temp_file("password", "swordfish"));
+    const char *settings[] = {"server.grace_s=30", "server.join_access=password", "server.spectate_access=password"};
+    for (size_t i = 0; i < COUNT_OF(settings); i++) {
+        served server = SERVE(EMPTY_WORLD, "--set", password, "--set", settings[i]);
+        guest_expect_dismissal(GREET(&server, 0), "denied", "playing here needs a password");
+        guest_expect_dismissal(GREET(&server, .spectate = true), "denied", "watching here needs a password");
+        assert_contains(web_get(server.http, "/rooms"), "\"rooms\":[]");
+        JOIN(&server, .password = "swordfish");
+        JOIN(&server, .password = "swordfish", .spectate = true);
+        cr_assert_null(strstr(serve_stop(&server).err, "nobody is asked"));
     }
-    cr_assert_eq(ships_in(&server, "main"), 2);
-    serve_stop_and_verify(&server);
-}
-
-Test(order, an_address_that_guesses_is_refused_even_the_right_password) {
-    setenv("ORRERY_PASSWORD", "swordfish", 1);
-    served server = SERVE(EMPTY_WORLD, BEHIND_PROXY, "--set", "server.join_access=password", "--set",
-                          "server.address_wrong_passwords_max=2");
-    guest *player = JOIN(&server, .password = "swordfish");
-    for (int i = 0; i < 3; i++) guest_expect_dismissal(GREET(&server, 0), "denied", "needs a password");
-    for (int i = 0; i < 2; i++) guest_expect_dismissal(GREET(&server, .password = "trout"), "denied", "is wrong");
-    guest_expect_dismissal(GREET(&server, .password = "swordfish"), "denied", "too many wrong passwords");
-    guest_expect(come_back(&server, player), WIRE_WELCOME);
-    join_by_proxy(&server, "192.0.2.1", (wire_hello){.password = "swordfish"});
-    serve_stop(&server);
-}
-
-Test(order, a_secret_that_nobody_is_asked_for_gets_a_warning) {
-    unsetenv("ORRERY_TICKET_KEY");
-    const char *setting = text_of("server.password_file=%s", temp_file("password", "swordfish"));
-    served server = SERVE(EMPTY_WORLD, "--set", setting);
+    served server = SERVE(EMPTY_WORLD, "--set", password, "--set", "server.join_access=anyone", "--set",
+                          "server.spectate_access=anyone");
     JOIN(&server, 0);
     assert_contains(serve_stop(&server).err, "ANYONE MAY PLAY HERE: server.password_file is set");
-
-    server = SERVE(EMPTY_WORLD, "--set", setting, "--set", "server.join_access=password");
-    cr_assert_null(strstr(serve_stop(&server).err, "nobody is asked"));
-
-    setenv("ORRERY_SPECTATOR_PASSWORD", "trout", 1);
-    server = SERVE(EMPTY_WORLD, "--set", setting, "--set", "server.join_access=password");
-    assert_contains(serve_stop(&server).err, "ANYONE MAY WATCH HERE: ORRERY_SPECTATOR_PASSWORD is set");
 }
 
 Test(order, a_drain_admits_nobody_new_lets_each_round_end_and_stops) {
@@ -277,7 +222,7 @@ Test(order, a_drain_with_a_time_limit_cuts_an_endless_round_short) {
 }
 
 Test(order, the_control_socket_and_the_bans_come_back_when_the_data_folder_is_taken_away) {
-    served server = SERVE(EMPTY_WORLD, "--paused");
+    served server = SERVE(EMPTY_WORLD, TICKETS, "--paused");
     ADMIN(&server, "{'cmd': 'ban', 'user': 'ada'}");
     cr_assert_eq(rename(server.data, temp_path("gone")), 0);
     AWAIT(CTL(&server, "status").code == 0);

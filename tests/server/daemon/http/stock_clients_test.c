@@ -95,8 +95,9 @@ Test(stock_clients, a_handshake_agrees_only_to_what_the_server_speaks) {
     assert_contains(
         answer_to(&server, GET, VERSION KEY "Sec-WebSocket-Protocol: a,b\r\nSec-WebSocket-Protocol: orrery\r\n"),
         "Sec-WebSocket-Protocol: orrery\r\n");
-    assert_contains(answer_to(&server, "GET http://outer/ws HTTP/1.1", VERSION KEY "Origin: http://outer\r\n"),
-                    " 101 ");
+    assert_contains(
+        answer_to(&server, "GET http://outer.localhost/ws HTTP/1.1", VERSION KEY "Origin: http://outer.localhost\r\n"),
+        " 101 ");
 
     assert_contains(answer_to(&server, GET, KEY "Sec-WebSocket-Version: 8\r\n"), "Sec-WebSocket-Version: 13");
     assert_contains(answer_to(&server, GET, VERSION), " 400 ");

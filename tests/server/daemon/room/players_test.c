@@ -228,13 +228,13 @@ Test(players, kicking_ends_the_connection_the_ship_and_the_token) {
     serve_stop_and_verify(&server);
 }
 
-Test(players, a_password_is_asked_of_players_and_changes_with_a_reload) {
+Test(players, a_password_is_asked_of_everybody_and_changes_with_a_reload) {
     const char *secret = temp_file("password", "sesame\n");
     served server =
         SERVE(EMPTY_WORLD, "--set", "server.join_access=password", "--set", text_of("server.password_file=%s", secret));
     guest_expect_dismissal(GREET(&server, .password = "wrong"), "denied", "password");
     guest_expect_dismissal(GREET(&server, .room = "nowhere"), "denied", "password");
-    JOIN(&server, .spectate = true);
+    guest_expect_dismissal(GREET(&server, .spectate = true), "denied", "password");
     JOIN(&server, .password = "sesame");
     temp_file("password", "another\n");
     ADMIN(&server, "{'cmd': 'reload'}");

@@ -49,6 +49,19 @@ Test(threads, a_stuck_room_fails_the_health_check_and_holds_up_only_those_who_ta
     serve_stop_and_verify(&server);
 }
 
+Test(threads, a_stuck_room_holds_up_no_ban_and_obeys_it_when_it_moves) {
+    served server = serve_with_a_stuck_room();
+    guest *here = JOIN(&server, 0), *there = GREET(&server, .room = "sticky");
+    guest_sync(JOIN(&server, .spectate = true));
+    const json_node *reply = ADMIN(&server, "{'cmd': 'ban', 'address': '127.0.0.1'}");
+    assert_contains(text_at(reply, "note"), "room 'sticky' is stuck");
+    guest_expect_dismissal(here, "banned", "banned");
+    assert_contains(text_at(ADMIN(&server, "{'cmd': 'message', 'room': '*', 'text': 'hi'}"), "note"), "'sticky'");
+    unlink(temp_path("stick"));
+    guest_expect_dismissal(there, "banned", "banned");
+    serve_stop_and_verify(&server);
+}
+
 Test(threads, a_reload_that_a_stuck_room_cannot_check_changes_no_room) {
     served server = serve_with_a_stuck_room();
     double before = magnet_range(&server, "main");
