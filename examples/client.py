@@ -10,7 +10,7 @@ from typing import Any, BinaryIO, Iterator
 
 import msgpack  # type: ignore[import]
 
-ERROR, HELLO, WELCOME, INPUT, SNAPSHOT, RESET, ANSWER = 0, 1, 2, 3, 4, 8, 12
+ERROR, HELLO, WELCOME, INPUT, SNAPSHOT, RESET, ANSWER, RECEIPT = 0, 1, 2, 3, 4, 8, 12, 15
 Fields = dict[str, Any]
 
 
@@ -88,11 +88,14 @@ def fly(connection: socket.socket, view: View, seq: int) -> None:
 
 def play(connection: socket.socket) -> None:
     send(connection, [HELLO, {"protocol": 1, "name": "python", "snapshot_rate": 20}])
+    send(connection, [RECEIPT, 0])
     for seq, message in enumerate(messages(connection.makefile("rb"))):
         if message[0] == ERROR and message[1]["fatal"]:
             sys.exit(message[1]["message"])
         elif message[0] == WELCOME:
             view = View(message[1])
+        elif message[0] == RECEIPT:
+            send(connection, message)
         elif message[0] == RESET:
             view = View(view.welcome)
         elif message[0] == SNAPSHOT:

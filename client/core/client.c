@@ -70,6 +70,7 @@ void orrc_connect(orrc_client *client) {
     client->problem = (wire_error){0};
     client->camera_unsent = false;
     wire_write_hello(&client->unsent, &client->hello);
+    if (!client->unframed) wire_write_receipt(&client->unsent, 0); /* A WebSocket returns them by itself. */
 }
 
 void orrc_ask_for_rooms(orrc_client *client) {
@@ -266,6 +267,9 @@ bool client_take(orrc_client *self, byte_span body, double now_s, wire_type *typ
     if (self->mirror && !mirror_take(self->mirror, *type, &message, error)) return false;
     if (*type == WIRE_WELCOME) take_welcome(self, unpack_item(&message, 1), now_s);
     if (*type == WIRE_PING) take_ping(self, unpack_item(&message, 1), now_s);
+    int64_t receipt;
+    if (*type == WIRE_RECEIPT && unpack_int(unpack_item(&message, 1), 1, ORR_INT_MAX, &receipt))
+        wire_write_receipt(&self->unsent, receipt);
     if (*type == WIRE_RESET) restart_time(self);
     if (*type == WIRE_ERROR && wire_read_error(&message).fatal) self->problem = wire_read_error(&message);
     if (*type == WIRE_ROOMS) take_rooms(self, unpack_item(&message, 1));

@@ -202,8 +202,13 @@ static void capture(buffer *out, byte_span body) {
 static bool handle(client_link *link, byte_span body, double now_s, wire_type *type, orr_error *error) {
     const orrc_client *client = link->client;
     link_status *status = &link->status;
+    bool taken = client_take(link->client, body, now_s, type, error);
+    if (taken && *type == WIRE_RECEIPT) {
+        link_flush(link);
+        return true;
+    }
     if (link->options.capture) capture(link->options.capture, body);
-    if (!client_take(link->client, body, now_s, type, error)) return false;
+    if (!taken) return false;
     status->tick = client->newest_tick;
     status->input_seq = client->input_seq;
     status->round_trip_s = client->round_trip_s;
@@ -225,9 +230,10 @@ bool link_next(client_link *link, wire_type *type) {
         orr_error error;
         frame_result result = frame_read(&link->client->reader, &link->unread, &body, &error);
         if (result == FRAME_INCOMPLETE) continue;
-        if (result == FRAME_READY && handle(link, body, link->heard_s + link->clock_offset_s, type, &error))
+        if (result != FRAME_READY || !handle(link, body, link->heard_s + link->clock_offset_s, type, &error))
+            fail(link, "bad_server", "cannot understand", error.message);
+        else if (*type != WIRE_RECEIPT)
             return true;
-        fail(link, "bad_server", "cannot understand", error.message);
     }
     return false;
 }

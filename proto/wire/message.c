@@ -89,6 +89,12 @@ void wire_write_ping(buffer *out, int64_t value) {
     frame_end(out, begun);
 }
 
+void wire_write_receipt(buffer *out, int64_t number) {
+    size_t begun = wire_begin(out, WIRE_RECEIPT, 1);
+    pack_int(out, number);
+    frame_end(out, begun);
+}
+
 void wire_write_message(buffer *out, const char *text) {
     size_t begun = wire_begin(out, WIRE_MESSAGE, 1);
     pack_text(out, text);

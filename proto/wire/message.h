@@ -39,6 +39,7 @@ typedef enum wire_type {
     WIRE_ANSWER,
     WIRE_LEAVE,
     WIRE_ROOMS,
+    WIRE_RECEIPT,
     WIRE_UNKNOWN /* From a later release: skip it. */
 } wire_type;
 
@@ -118,7 +119,7 @@ typedef struct wire_request {
     union {
         wire_hello hello;
         wire_input input;
-        int64_t ping;
+        int64_t ping, receipt;
         wire_camera camera;
         wire_answer answer;
         wire_control control;      /* WIRE_PLAYBACK. */
@@ -152,6 +153,8 @@ void wire_write_error(buffer *out, const wire_error *error);
 void wire_write_playback(buffer *out, const wire_playback *playback);
 /* Either way. The server answers a ping with the same ping. */
 void wire_write_ping(buffer *out, int64_t value);
+/* Either way. A client offers to return receipts by sending number 0. */
+void wire_write_receipt(buffer *out, int64_t number);
 void wire_write_message(buffer *out, const char *text);
 /* Client to server. */
 void wire_write_hello(buffer *out, const wire_hello *hello);

@@ -129,6 +129,8 @@ static bool read_fields(const msgpack_object *message, wire_request *request, or
         return read_input(message, &request->input, error) || FAIL_AT(error, "input");
     case WIRE_PING:
         return read_int(second, "a ping's value", INT64_MIN, INT64_MAX, &request->ping, error);
+    case WIRE_RECEIPT:
+        return read_int(second, "a receipt's number", 0, ORR_INT_MAX, &request->receipt, error);
     case WIRE_CAMERA:
         return read_camera(second, &request->camera, error) || FAIL_AT(error, "camera");
     case WIRE_PLAYBACK:

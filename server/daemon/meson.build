@@ -39,6 +39,7 @@ server_sources += files(
   'net/hub.c',
   'net/hub_totals.c',
   'net/listener.c',
+  'net/pacer.c',
   'net/peer.c',
   'net/session.c',
   'net/websocket.c',

@@ -5,7 +5,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "tests/support/daemon.h"
+#include "tests/support/guest.h"
 #include "tests/support/sidecar.h"
 #include "tests/support/tickets.h"
 #include "tests/support/web.h"
@@ -130,6 +130,65 @@ Test(deploy, the_nginx_config_carries_the_page_and_the_game_over_tls) {
     /* nginx has put its own word last, so the client's is not believed. */
     assert_contains(text_at(ADMIN(&server, "{'cmd': 'players'}"), "players.0.address"), "127.0.0.1");
     process_stop(&nginx, SIGTERM);
+    serve_stop(&server);
+}
+
+#define SENT "orrery_snapshots_sent_total{room=\"main\"}"
+#define SKIPPED "orrery_snapshots_skipped_total{room=\"main\"}"
+
+/* Whatever lies between takes all that it is given, so only the want of receipts can hold the server back. */
+static void expect_pacing(const served *server) {
+    double sent = metric_value(server, SENT);
+    double skipped = metric_value(server, SKIPPED);
+    cr_assert_gt(sent, 0);
+    AWAIT(metric_value(server, SKIPPED) > skipped + 30);
+    cr_assert_lt(metric_value(server, SENT) - sent, 2 * 60);
+}
+
+/* Answers pings, as a browser does. */
+static void read_up_to_tick(int game, int64_t tick) {
+    unpacker unpacker = {0};
+    for (int64_t newest = 0; newest < tick;) {
+        byte_span body;
+        wire_type type;
+        msgpack_object message;
+        int opcode = ws_read(game, &body);
+        cr_assert(opcode > 0 && wire_open(&unpacker, body, &type, &message, &(orr_error){0}));
+        if (opcode == WS_PING) ws_send(game, WS_FINAL | WS_PONG, body.data, body.size);
+        if (type == WIRE_SNAPSHOT) newest = message.via.array.ptr[1].via.i64;
+    }
+    unpacker_free(&unpacker);
+}
+
+Test(deploy, under_two_seconds_of_snapshots_wait_in_nginx_for_a_client_that_falls_behind) {
+    need("nginx");
+    need("openssl");
+    served server = SERVE("--bots", "8");
+    process nginx = start_nginx(&server, temp_path("https"));
+    int game = connect_with_tls(temp_path("https"));
+    cr_assert_eq(ws_upgrade(game, "play.example.org", "/ws", ""), 101);
+    ws_send_hello(game, (wire_hello){.spectate = true});
+    read_up_to_tick(game, serve_tick(&server) + 60);
+    expect_pacing(&server);
+    read_up_to_tick(game, serve_tick(&server));
+    process_stop(&nginx, SIGTERM);
+    serve_stop(&server);
+}
+
+Test(deploy, our_client_is_paced_over_tcp_too_and_one_that_knows_no_receipts_is_sent_none) {
+    served server = SERVE("--bots", "8");
+    process watcher = process_start(WORDS(ORRERY_CLIENT, "watch", server.listen));
+    AWAIT(metric_value(&server, SENT) > 60);
+    kill(watcher.pid, SIGSTOP);
+    expect_pacing(&server);
+    double sent = metric_value(&server, SENT);
+    kill(watcher.pid, SIGCONT);
+    AWAIT(metric_value(&server, SENT) > sent + 10);
+    process_stop(&watcher, SIGTERM);
+
+    guest *thin = JOIN(&server, .spectate = true);
+    wire_type type;
+    for (int i = 0; i < 60; i++) cr_assert(guest_read(thin, &type) && type != WIRE_RECEIPT);
     serve_stop(&server);
 }
 

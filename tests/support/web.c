@@ -115,7 +115,7 @@ msgpack_object ws_await(int fd, wire_type wanted) {
     for (;;) {
         byte_span body = {0};
         int opcode = ws_read(fd, &body);
-        if (opcode == WS_PONG) continue;
+        if (opcode == WS_PING || opcode == WS_PONG) continue;
         cr_assert_eq(opcode, WS_BINARY, "opcode %d while waiting for message %d", opcode, wanted);
         wire_type type;
         msgpack_object message;

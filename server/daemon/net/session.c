@@ -27,6 +27,7 @@ static void transmit(session *client, const buffer *frames) {
     session_hub *hub = client->hub;
     client->answered = true;
     hub->totals->sent_bytes += frames->size;
+    client->pacer.sent_bytes += frames->size;
     if (client->websocket) {
         websocket_write_messages(emptied(&hub->messages), (byte_span){frames->data, frames->size});
         frames = &hub->messages;
@@ -34,8 +35,25 @@ static void transmit(session *client, const buffer *frames) {
     channel_send(&client->channel, frames->data, frames->size);
 }
 
+static uint64_t now_ms(const session *client) {
+    return uv_now(client->hub->loop);
+}
+
+/* A browser answers a ping by itself. Its body is the message, which any client that looks inside must skip. */
+static void write_receipt(const session *client, uint32_t number, buffer *out) {
+    buffer *frame = emptied(&client->hub->frame);
+    wire_write_receipt(client->websocket ? frame : out, number);
+    if (!client->websocket) return;
+    if (client->returns_receipts)
+        websocket_write_messages(out, (byte_span){frame->data, frame->size});
+    else
+        websocket_write_ping(out, (byte_span){frame->data + FRAME_HEADER_SIZE, frame->size - FRAME_HEADER_SIZE});
+}
+
 bool session_ready(session *client) {
     if (client->overflowed || channel_backlog_bytes(&client->channel) > 0) return false;
+    /* One that has shut down its sending side can return no more receipts. */
+    if (!pacer_allows(&client->pacer, now_ms(client)) && !client->channel.ended) return false;
     client->stalled_s = 0;
     return true;
 }
@@ -57,20 +75,28 @@ void session_send_batch(const session_frames *parts, size_t count, const buffer 
     buffer *messages = emptied(&hub->messages);
     batched_send sends[BATCH_SENDS_MAX];
     size_t sent_bytes = 0;
+    uint64_t now = uv_now(hub->loop);
     for (size_t i = 0; i < count; i++) {
         session *client = parts[i].client;
         assert(client->hub == hub && client->open && channel_backlog_bytes(&client->channel) == 0);
         client->answered = true;
         sent_bytes += parts[i].size;
         sends[i] = (batched_send){client->channel.descriptor, frames->data + parts[i].offset, parts[i].size};
-        if (!client->websocket) continue;
+        client->pacer.sent_bytes += parts[i].size;
+        uint32_t receipt = pacer_due(&client->pacer, now) ? pacer_ask(&client->pacer, now) : 0;
+        if (!client->websocket && !receipt) continue;
         size_t begun = messages->size;
-        websocket_write_messages(messages, (byte_span){sends[i].bytes, sends[i].size});
+        if (client->websocket)
+            websocket_write_messages(messages, (byte_span){sends[i].bytes, sends[i].size});
+        else
+            buffer_append(messages, sends[i].bytes, sends[i].size);
+        if (receipt) write_receipt(client, receipt, messages);
+        sends[i].bytes = NULL;
         sends[i].size = messages->size - begun;
     }
     /* Only now have the messages stopped moving. */
     for (size_t i = 0, offset = 0; i < count; i++) {
-        if (!parts[i].client->websocket) continue;
+        if (sends[i].bytes) continue;
         sends[i].bytes = messages->data + offset;
         offset += sends[i].size;
     }
@@ -134,6 +160,26 @@ static bool count_frame(session *client) {
     return false;
 }
 
+/* What we asked for does not count towards the client's rate. */
+static void take_receipt(session *client, int64_t number) {
+    if (pacer_take(&client->pacer, number, now_ms(client))) client->allowance++;
+}
+
+static void take_pong(session *client, byte_span body) {
+    wire_request request;
+    if (wire_read_request(&client->hub->unpacker, body, &request, &(wire_error){0}) && request.type == WIRE_RECEIPT)
+        take_receipt(client, request.receipt);
+}
+
+/* Ahead of the welcome, so that we know that it answers pings before a slow link has been given much to carry. */
+static void greet(session *client) {
+    client->greeted = true;
+    if (!client->websocket) return;
+    buffer *ping = emptied(&client->hub->messages);
+    write_receipt(client, pacer_ask(&client->pacer, now_ms(client)), ping);
+    channel_send(&client->channel, ping->data, ping->size);
+}
+
 static void take_body(session *client, byte_span body) {
     session_hub *hub = client->hub;
     client->frame_age_s = 0;
@@ -148,8 +194,11 @@ static void take_body(session *client, byte_span body) {
     } else if (request.type == WIRE_PING) {
         wire_write_ping(emptied(&hub->frame), request.ping);
         session_send(client, &hub->frame);
+    } else if (request.type == WIRE_RECEIPT) {
+        client->returns_receipts = client->pacer.answers = true;
+        take_receipt(client, request.receipt);
     } else if (request.type != WIRE_UNKNOWN) {
-        client->greeted |= request.type == WIRE_HELLO;
+        if (request.type == WIRE_HELLO) greet(client);
         hub->handlers.request(hub->handlers.context, client, &request);
     }
 }
@@ -182,6 +231,8 @@ static bool take_websocket_frame(session *client) {
     } else if (result == WEBSOCKET_MESSAGE) {
         client->hub->totals->received_bytes += body.size;
         take_body(client, body);
+    } else if (result == WEBSOCKET_PONG) {
+        take_pong(client, body);
     } else if (result == WEBSOCKET_PING && takes_more(client)) {
         buffer *pong = emptied(&client->hub->messages);
         websocket_write_pong(pong, body);

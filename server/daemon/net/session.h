@@ -5,6 +5,7 @@
 #include "proto/wire/message.h"
 #include "server/daemon/net/batch_send.h"
 #include "server/daemon/net/channel.h"
+#include "server/daemon/net/pacer.h"
 #include "server/daemon/net/peer.h"
 #include "server/daemon/net/websocket.h"
 
@@ -17,7 +18,9 @@ typedef struct session {
     bool open;            /* Until it ends or is detached. */
     bool greeted, answered, overflowed;
     bool finished_unanswered; /* It stopped sending before it was sent anything, so it may have heard nothing. */
+    bool returns_receipts;    /* As messages. Other WebSocket clients get theirs as pings. */
     double stalled_s;
+    pacer pacer;
     channel channel;
 
     uint64_t id;               /* Counts up from 1, over all hubs. */
@@ -41,11 +44,12 @@ typedef struct session_frames {
 
 /* "tcp" or "websocket". */
 const char *session_transport(const session *client);
-/* Whether the client has taken all that it was sent. */
+/* Whether the client is keeping up with what it was sent, and so may have a snapshot. */
 bool session_ready(session *client);
 /* Sends whole frames. Never ends the session, so it is safe while walking a list of them. */
 void session_send(session *client, const buffer *frames);
-/* The same for up to BATCH_SENDS_MAX different sessions of one hub, each open and ready, at less cost. */
+/* The same for the snapshots of up to BATCH_SENDS_MAX different sessions of one hub, each open and ready, at less cost.
+ */
 void session_send_batch(const session_frames *parts, size_t count, const buffer *frames);
 /* Sends the error and, if it is fatal, ends the session. */
 void session_fail(session *client, const wire_error *error);

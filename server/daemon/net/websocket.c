@@ -98,7 +98,7 @@ static websocket_result finish_frame(websocket *self, const struct wslay_frame_i
     if (frame->opcode == WSLAY_CONNECTION_CLOSE) return finish_close(self, size, error);
     if (wslay_is_ctrl_frame(frame->opcode)) {
         *body = (byte_span){self->control, size};
-        return frame->opcode == WSLAY_PING ? WEBSOCKET_PING : WEBSOCKET_OTHER;
+        return frame->opcode == WSLAY_PING ? WEBSOCKET_PING : WEBSOCKET_PONG;
     }
     self->fragmented = !frame->fin;
     if (self->fragmented) return WEBSOCKET_OTHER;
@@ -156,6 +156,12 @@ void websocket_write_messages(buffer *out, byte_span frames) {
         write_header(out, WSLAY_BINARY_FRAME, body.size);
         buffer_append(out, body.data, body.size);
     }
+}
+
+void websocket_write_ping(buffer *out, byte_span body) {
+    assert(body.size <= SHORT_LENGTH_MAX);
+    write_header(out, WSLAY_PING, body.size);
+    buffer_append(out, body.data, body.size);
 }
 
 void websocket_write_pong(buffer *out, byte_span ping) {

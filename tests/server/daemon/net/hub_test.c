@@ -79,6 +79,7 @@ static int greet(bool websocket, const char *then_say) {
     send_frames(peer, websocket, &frames);
     transfer = NULL;
     AWAIT((turn(), transfer));
+    if (websocket) cr_assert_eq(ws_read(peer, &(byte_span){0}), WS_PING);
     return peer;
 }
 
@@ -161,7 +162,7 @@ Test(hub, a_transfer_counts_as_a_client_until_it_is_refused_or_freed) {
     cr_assert_str_eq(heard, "second: server_full; second: no_room; ");
 }
 
-Test(hub, a_websocket_may_stay_silent_for_an_hour_and_is_asked_for_no_pong) {
+Test(hub, a_websocket_may_stay_silent_for_an_hour_and_is_pinged_only_once) {
     set_up();
     int peer = greet(true, NULL);
     session *client = hub_adopt(second, transfer);

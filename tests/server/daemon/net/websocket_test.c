@@ -21,7 +21,7 @@ static const char *read_in_steps(byte_span bytes, size_t step) {
             if (closed)
                 heard = text_of("%sclose %d %s", heard, websocket_close_status(reader),
                                 result == WEBSOCKET_CLOSE ? "" : error.message);
-            else if (result != WEBSOCKET_OTHER)
+            else if (result != WEBSOCKET_OTHER && result != WEBSOCKET_PONG)
                 heard = text_of("%s%s %.*s; ", heard, result == WEBSOCKET_PING ? "ping" : "message", (int)body.size,
                                 (const char *)body.data);
         }
