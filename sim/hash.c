@@ -5,10 +5,13 @@
 
 #include "base/memory.h"
 #include "base/simd.h"
+#include "base/validation.h"
 #include "sim/registry.h"
 #include "sim/support/random.h"
 
 #define RUN_SLOTS 256
+/* Hashing a config takes about as long as validating this many slots. */
+#define CONFIG_SLOTS 2048
 
 typedef struct table_keys {
     uint64_t *fields;
@@ -231,4 +234,28 @@ orr_hash orr_world_hash(orr_world *world) {
     FOR_EACH_TABLE (table) hash.systems[table->schema.info.system] += hash_table(world, table);
     for (size_t system = 0; system < SYSTEM_COUNT; system++) hash.total += hash.systems[system];
     return hash;
+}
+
+static void validate_blocks(const orr_world *world, const table *table) {
+    const pool *pool = table_pool(world, table);
+    uint64_t total = 0;
+    for (size_t block = 0; pool->block_hashes && block <= pool->capacity / HASH_BLOCK_SLOTS; block++) {
+        total += pool->block_hashes[block];
+        if (pool->stale_blocks[block / 64] >> block % 64 & 1)
+            assert(pool->stale);
+        else
+            assert(pool->block_hashes[block] == hash_run(world, table, block * HASH_BLOCK_SLOTS, HASH_BLOCK_SLOTS));
+    }
+    assert(total == pool->hash);
+}
+
+void hasher_validate(const orr_world *world) {
+    const struct hasher *hasher = world->hasher;
+    if (hasher->config_edits == world->config_edits && validation_due(world->tick, CONFIG_SLOTS))
+        assert(hasher->config == hash_config(world->config));
+    FOR_EACH_TABLE (table) {
+        if (!table->cached) continue;
+        const pool *pool = table_pool(world, table);
+        if (validation_due(world->tick, pool->count + pool->capacity / HASH_BLOCK_SLOTS)) validate_blocks(world, table);
+    }
 }

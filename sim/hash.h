@@ -6,3 +6,5 @@
 
 struct hasher *hasher_create(void);
 void hasher_destroy(struct hasher *hasher);
+/* That what it remembers, and has not been told is stale, is still right. */
+void hasher_validate(const orr_world *world);

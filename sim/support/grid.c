@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/validation.h"
 
 #define NO_SLOT UINT32_MAX
 
@@ -190,4 +191,30 @@ size_t grid_pair_up(const grid *grid, const orr_box *boxes, size_t count, grid_p
         paired += next != NO_SLOT;
     }
     return paired;
+}
+
+/* Returns its length. */
+static size_t validate_list(const grid *grid, uint32_t bucket) {
+    size_t length = 0;
+    for (uint32_t slot = grid->heads[bucket], previous = NO_SLOT; slot != NO_SLOT; length++) {
+        assert(slot < grid->count && grid->links[slot].previous == previous && grid->links[slot].bucket == bucket);
+        vec2 point = grid->points[slot];
+        assert(bucket == (isnan(point.x) ? everywhere(grid) : grid_bucket(grid, point)));
+        previous = slot;
+        slot = grid->links[slot].next;
+    }
+    return length;
+}
+
+void grid_validate(const grid *grid, size_t count, int64_t tick) {
+    assert(grid->count == count);
+    size_t listed = 0;
+    for (size_t slot = 0; slot < count; slot++)
+        if (grid->links[slot].previous == NO_SLOT) listed += validate_list(grid, grid->links[slot].bucket);
+    assert(listed == count);
+    if (!grid->heads || !validation_due(tick, everywhere(grid))) return;
+    for (uint32_t bucket = 0; bucket <= everywhere(grid); bucket++) {
+        uint32_t head = grid->heads[bucket];
+        assert(head == NO_SLOT || (head < count && grid->links[head].bucket == bucket));
+    }
 }

@@ -31,11 +31,15 @@ static inline uint32_t grid_cell(const grid *grid, double coordinate) {
     return (uint32_t)(clamp(coordinate * grid->cells_per_unit, -0x1p29, 0x1p29) + 0x1p30);
 }
 
+static inline uint32_t grid_bucket(const grid *grid, vec2 point) {
+    uint32_t mask = grid->side - 1;
+    return (grid_cell(grid, point.y) & mask) * grid->side + (grid_cell(grid, point.x) & mask);
+}
+
 /* Moves a slot, or adds the next one. */
 static inline void grid_place(grid *grid, size_t slot, vec2 point) {
     if (grid->side < grid->full_side) grid_expand(grid);
-    uint32_t mask = grid->side - 1;
-    uint32_t bucket = (grid_cell(grid, point.y) & mask) * grid->side + (grid_cell(grid, point.x) & mask);
+    uint32_t bucket = grid_bucket(grid, point);
     grid->points[slot] = point;
     if (slot == grid->count || grid->links[slot].bucket != bucket) grid_relink(grid, slot, bucket);
 }
@@ -69,3 +73,10 @@ typedef struct grid_pair {
 /* Pairs each box with every slot in the cells that it touches, whether or not the point lies in the box. Returns how
  * many pairs there are, or `room` if they may not fit. */
 size_t grid_pair_up(const grid *grid, const orr_box *boxes, size_t count, grid_pair *pairs, size_t room);
+
+/* That it has `count` slots, each in the list of its point's cell. */
+void grid_validate(const grid *grid, size_t count, int64_t tick);
+
+static inline bool grid_has_at(const grid *grid, size_t slot, vec2 point) {
+    return grid->points[slot].x == point.x && grid->points[slot].y == point.y;
+}

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/validation.h"
 #include "base/vector.h"
 
 #define STILL_HERE INT64_MAX
@@ -236,6 +237,20 @@ static bool note_tick(scene *scene, int64_t tick, orr_error *error) {
     return true;
 }
 
+static void validate(const scene *scene) {
+    size_t present[COUNT_OF(scene->present)] = {0}, here = 0, handles = 0;
+    for (size_t i = 0; i < scene->count; i++) {
+        const replica *replica = &scene->replicas[i];
+        for (size_t v = 1; v < replica->count; v++) assert(replica->versions[v - 1].since < replica->versions[v].since);
+        if (replica->gone_tick != STILL_HERE) continue;
+        assert(scene->by_handle[replica->handle] == i + 1);
+        present[replica->kind]++;
+        here++;
+    }
+    for (size_t handle = 0; handle < scene->handle_capacity; handle++) handles += scene->by_handle[handle] != 0;
+    assert(handles == here && memcmp(present, scene->present, sizeof present) == 0);
+}
+
 bool scene_apply(scene *scene, const msgpack_object *snapshot, int64_t tick, orr_error *error) {
     static const struct {
         const char *name;
@@ -256,6 +271,7 @@ bool scene_apply(scene *scene, const msgpack_object *snapshot, int64_t tick, orr
         }
     }
     drop_the_departed(scene);
+    if (VALIDATING && validation_due(tick, scene->count + scene->handle_capacity)) validate(scene);
     return true;
 }
 

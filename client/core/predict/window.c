@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/maths.h"
+#include "base/validation.h"
 
 #define SAMPLES_MIN 4
 
@@ -15,6 +16,14 @@ static void drop_oldest(window *self) {
     memmove(self->samples, self->samples + 1, self->count * sizeof *self->samples);
 }
 
+static void validate(const window *self) {
+    for (size_t i = 0; i < self->count; i++) {
+        size_t place = 0;
+        while (place < self->count && self->sorted[place] != self->samples[i].value) place++;
+        assert(place < self->count && (i == 0 || self->sorted[i - 1] <= self->sorted[i]));
+    }
+}
+
 void window_add(window *self, double at_s, double value, double memory_s) {
     while (self->count == WINDOW_SAMPLES_MAX || (self->count >= SAMPLES_MIN && self->samples[0].at_s < at_s - memory_s))
         drop_oldest(self);
@@ -22,6 +31,7 @@ void window_add(window *self, double at_s, double value, double memory_s) {
     for (; place > 0 && self->sorted[place - 1] > value; place--) self->sorted[place] = self->sorted[place - 1];
     self->sorted[place] = value;
     self->samples[self->count++] = (struct window_sample){at_s, value};
+    if (VALIDATING && validation_due((int64_t)self->added++, self->count * self->count)) validate(self);
 }
 
 double window_rise(const window *self) {

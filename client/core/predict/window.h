@@ -10,7 +10,7 @@ typedef struct window {
         double at_s, value;
     } samples[WINDOW_SAMPLES_MAX];     /* Oldest first. */
     double sorted[WINDOW_SAMPLES_MAX]; /* Their values. */
-    size_t count;
+    size_t count, added;
 } window;
 
 /* Also forgets what is more than `memory_s` older, but for the last few. */

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/validation.h"
 
 struct delta_table_row {
     int64_t key;
@@ -55,9 +56,18 @@ buffer *delta_table_entry(delta_table *table, const char *name) {
     return &table->draft;
 }
 
+static void validate(const delta_table *table) {
+    const struct delta_table_row *rows = table->rows.items;
+    for (size_t i = 0; i < table->rows.count; i++) {
+        assert(i == 0 || rows[i - 1].key < rows[i].key);
+        assert(rows[i].version > 0 && rows[i].version <= table->version && rows[i].bytes.size > 0);
+    }
+}
+
 void delta_table_end(delta_table *table) {
     put_entry(table);
     while (table->earlier_used < table->earlier.count) buffer_free(&table->earlier.items[table->earlier_used++].bytes);
+    if (VALIDATING) validate(table);
 }
 
 void delta_table_collect(const delta_table *table, uint64_t *known, pack_list *list) {

@@ -7,6 +7,7 @@
 
 #include "base/memory.h"
 #include "base/simd.h"
+#include "base/validation.h"
 #include "base/vector.h"
 
 /* No box holds this coordinate. */
@@ -96,6 +97,16 @@ static size_t find(const position_table *table, size_t slot, uint8_t wanted) {
     return found ? (size_t)(found - table->visible) : table->count;
 }
 
+static void validate_view(const position_table *table, orr_box box) {
+    assert(table->count == orr_world_slots(table->world, table->kind));
+    uint32_t *slots = mem_alloc(table->count, sizeof *slots);
+    size_t count = orr_world_view(table->world, table->kind, box, slots), visible = 0;
+    for (size_t i = 0; i < count; i++) assert(table->visible[slots[i]] == INSIDE);
+    for (size_t slot = 0; slot < table->count; slot++) visible += table->visible[slot] != OUTSIDE;
+    assert(visible == count);
+    free(slots);
+}
+
 void position_table_view(position_table *table, orr_box box) {
     classify(table, quantise_box(table, box_grown(box, table->widest)), without_edges(quantise_box(table, box)));
     for (size_t slot = 0; (slot = find(table, slot, ON_EDGE)) < table->count; slot++) {
@@ -104,6 +115,7 @@ void position_table_view(position_table *table, orr_box box) {
         bool touches = box_holds(box_grown(box, reach_of(&entity)), (vec2){entity.x, entity.y});
         table->visible[slot] = touches ? INSIDE : OUTSIDE;
     }
+    if (VALIDATING && validation_due(orr_world_tick(table->world), table->count)) validate_view(table, box);
 }
 
 size_t position_table_next(const position_table *table, size_t slot) {

@@ -14,6 +14,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/validation.h"
 #include "server/game/stream/record.h"
 
 void tracks_init(tracks *tracks, const orr_world *world) {
@@ -73,6 +74,43 @@ static void refresh_stale(tracks *tracks) {
     }
 }
 
+static uint32_t *bucket_of(const tracks *tracks, orr_kind kind, int64_t id) {
+    uint64_t hash = ((uint64_t)id * ORR_KIND_COUNT + kind) * UINT64_C(0x9e3779b97f4a7c15);
+    return &tracks->buckets[(hash >> 32) & (tracks->bucket_count - 1)];
+}
+
+/* Returns how many tracks the chain has. */
+static size_t validate_bucket(const tracks *tracks, const uint32_t *bucket) {
+    size_t length = 0;
+    for (uint32_t handle = *bucket; handle != 0; handle = tracks->items[handle].next, length++) {
+        const track *track = &tracks->items[handle];
+        assert(length < tracks->count && track->indexed && bucket_of(tracks, track->kind, track->id) == bucket);
+    }
+    return length;
+}
+
+static void validate_tag(const tracks *tracks, uint32_t handle) {
+    const track_tag *tag = &tracks->tags[handle];
+    const track *track = &tracks->items[handle];
+    if (tag->epoch != tracks->kinds[tag->kind].epoch) return;
+    orr_entity entity;
+    bool found = orr_world_entity(tracks->world, tag->kind, tag->slot, &entity);
+    assert(found && track->indexed && entity.kind == track->kind && entity.id == track->id);
+}
+
+static void validate(const tracks *tracks) {
+    size_t indexed = 0, unheld = 0, chained = 0, spare = 0;
+    for (uint32_t handle = 1; handle < tracks->count; handle++) {
+        validate_tag(tracks, handle);
+        indexed += tracks->items[handle].indexed;
+        unheld += tracks->items[handle].holders == 0;
+    }
+    for (size_t i = 0; i < tracks->bucket_count; i++) chained += validate_bucket(tracks, &tracks->buckets[i]);
+    for (uint32_t handle = tracks->first_free; handle != 0; handle = tracks->items[handle].next, spare++)
+        assert(spare < unheld && tracks->items[handle].holders == 0 && !tracks->items[handle].indexed);
+    assert(chained == indexed && spare == unheld);
+}
+
 void tracks_advance(tracks *tracks, const orr_status *status, uint64_t step) {
     tracks->tick = status->tick;
     tracks->step = step;
@@ -84,6 +122,7 @@ void tracks_advance(tracks *tracks, const orr_status *status, uint64_t step) {
         index->slot_count = orr_world_slots(tracks->world, kind);
     }
     refresh_stale(tracks);
+    if (VALIDATING && validation_due(tracks->tick, tracks->count)) validate(tracks);
 }
 
 /* All of them, wherever they are, since a minimap shows them. */
@@ -120,11 +159,6 @@ position_table *tracks_positions(tracks *tracks, orr_kind kind) {
     reserve_slots(tracks, kind);
     for (uint32_t slot = 0; slot < index->slot_count; slot++) tracks_find(tracks, kind, slot);
     return &index->positions;
-}
-
-static uint32_t *bucket_of(const tracks *tracks, orr_kind kind, int64_t id) {
-    uint64_t hash = ((uint64_t)id * ORR_KIND_COUNT + kind) * UINT64_C(0x9e3779b97f4a7c15);
-    return &tracks->buckets[(hash >> 32) & (tracks->bucket_count - 1)];
 }
 
 static void add_to_index(tracks *tracks, uint32_t handle) {

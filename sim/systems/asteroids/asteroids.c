@@ -1,5 +1,6 @@
 #include "sim/systems/asteroids/asteroids.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -37,12 +38,21 @@ void asteroids_destroy(orr_world *world) {
     free(world->asteroids.ripples);
 }
 
+static double move_of(const orr_world *world, size_t slot) {
+    const asteroid_pool *rocks = &world->asteroids;
+    return length3((vec3){rocks->vx[slot], rocks->vy[slot], rocks->vz[slot]}) * world->rates.dt;
+}
+
+static double turn_of(const orr_world *world, size_t slot) {
+    const asteroid_pool *rocks = &world->asteroids;
+    return length3((vec3){rocks->wx[slot], rocks->wy[slot], rocks->wz[slot]}) * world->rates.dt;
+}
+
 /* Widens the margins of searches to allow for this rock, unless it would widen them too far. */
 static bool fits_margins(orr_world *world, size_t slot) {
     asteroid_pool *rocks = &world->asteroids;
     double size_max = INDEXED_CELLS_MAX / rocks->grid.cells_per_unit;
-    double move = length3((vec3){rocks->vx[slot], rocks->vy[slot], rocks->vz[slot]}) * world->rates.dt;
-    double turn = length3((vec3){rocks->wx[slot], rocks->wy[slot], rocks->wz[slot]}) * world->rates.dt;
+    double move = move_of(world, slot), turn = turn_of(world, slot);
     if (rocks->bound[slot] > size_max || move > size_max || turn > INDEXED_TURN_MAX) return false;
     rocks->widest = most(rocks->widest, rocks->bound[slot]);
     rocks->longest_move = most(rocks->longest_move, move);
@@ -225,4 +235,16 @@ size_t asteroids_query(const asteroid_pool *rocks, orr_box box, uint32_t *slots)
             box, box_around(flatten(pose_place(&rocks->now, slot)), rocks->bound[slot], rocks->bound[slot]));
     }
     return found;
+}
+
+void asteroids_validate(const orr_world *world) {
+    const asteroid_pool *rocks = &world->asteroids;
+    grid_validate(&rocks->grid, rocks->pool.count, world->tick);
+    for (size_t slot = 0; slot < rocks->pool.count; slot++) {
+        assert(rocks->bound[slot] == length3(asteroid_half(rocks, slot)));
+        if (grid_is_everywhere(&rocks->grid, slot)) continue;
+        assert(grid_has_at(&rocks->grid, slot, flatten(pose_place(&rocks->now, slot))));
+        assert(rocks->bound[slot] <= rocks->widest);
+        assert(move_of(world, slot) <= rocks->longest_move && turn_of(world, slot) <= rocks->sharpest_turn);
+    }
 }

@@ -33,3 +33,4 @@ void asteroids_note_push(orr_world *world, size_t slot);
 
 /* The slots of the rocks whose bounding squares touch `box`. */
 size_t asteroids_query(const asteroid_pool *rocks, orr_box box, uint32_t *slots);
+void asteroids_validate(const orr_world *world);

@@ -1,5 +1,6 @@
 #include "sim/systems/orbs/merge.h"
 
+#include "base/validation.h"
 #include "sim/state/events.h"
 #include "sim/state/ships.h"
 #include "sim/systems/orbs/merge_tree.h"
@@ -238,5 +239,6 @@ void orbs_merge(orr_world *world) {
         merge_overfull_views(&merger);
     }
     if (nearby_due && any_pair_fits(&merger)) merge_nearby(&merger);
+    if (VALIDATING) merge_tree_validate(merger.tree, &world->orbs);
     orbs_remove_all(world, world->orbs.active, merger.absorbed);
 }

@@ -9,6 +9,7 @@
  * A merge changes an amount and never a place, so it updates one path from a leaf to the root, in O(log n). */
 #include "sim/systems/orbs/merge_tree.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -60,18 +61,15 @@ static merge_node joined(merge_node a, merge_node b) {
                         least_int(a.oldest_id, b.oldest_id)};
 }
 
-static void summarise(merge_tree *tree, size_t node) {
-    if (node < tree->first_leaf) {
-        tree->nodes[node] = joined(tree->nodes[2 * node], tree->nodes[2 * node + 1]);
-        return;
-    }
+static inline merge_node summary_of(const merge_tree *tree, size_t node) {
+    if (node < tree->first_leaf) return joined(tree->nodes[2 * node], tree->nodes[2 * node + 1]);
     merge_node leaf = {{INFINITY, INFINITY, -INFINITY, -INFINITY}, ABSORBED, INT64_MAX};
     for (size_t i = leaf_start(tree, node), end = leaf_start(tree, node + 1); i < end; i++) {
         const merge_entry *entry = &tree->entries[i];
         if (entry->amount != ABSORBED)
             leaf = joined(leaf, (merge_node){box_around(entry->place, 0, 0), entry->amount, entry->id});
     }
-    tree->nodes[node] = leaf;
+    return leaf;
 }
 
 /* Puts a zero between each of 16 bits. */
@@ -108,7 +106,7 @@ void merge_tree_build(merge_tree *tree, const orb_pool *orbs, const uint32_t *sl
             (merge_entry){{orbs->x[*slot], orbs->y[*slot]}, orbs->id[*slot], orbs->amount[*slot], *slot};
     tree->count = count;
     tree->first_leaf = leaves_for(count);
-    for (size_t node = 2 * tree->first_leaf - 1; node > 0; node--) summarise(tree, node);
+    for (size_t node = 2 * tree->first_leaf - 1; node > 0; node--) tree->nodes[node] = summary_of(tree, node);
 }
 
 void merge_tree_set_amount(merge_tree *tree, size_t entry, int64_t amount) {
@@ -116,7 +114,7 @@ void merge_tree_set_amount(merge_tree *tree, size_t entry, int64_t amount) {
     /* Boxes only shrink, and one that is too large changes no answer, so the climb ends once the rest is unchanged. */
     for (size_t node = tree->first_leaf + entry / LEAF_ENTRIES; node > 0; node /= 2) {
         merge_node before = tree->nodes[node];
-        summarise(tree, node);
+        tree->nodes[node] = summary_of(tree, node);
         if (tree->nodes[node].smallest_amount == before.smallest_amount &&
             tree->nodes[node].oldest_id == before.oldest_id)
             break;
@@ -201,4 +199,18 @@ size_t merge_tree_oldest(const merge_tree *tree, size_t entry, int64_t cap, doub
     search search = {tree, seeker, cap - seeker->amount, NO_ENTRY, seeker->id, radius * radius};
     if (may_hold_older(&search, 1)) search_oldest(&search, 1);
     return search.best;
+}
+
+void merge_tree_validate(const merge_tree *tree, const orb_pool *orbs) {
+    for (size_t i = 0; i < tree->count; i++) {
+        const merge_entry *entry = &tree->entries[i];
+        assert(merge_tree_entry(tree, entry->slot) == i && entry->id == orbs->id[entry->slot]);
+        assert(entry->place.x == orbs->x[entry->slot] && entry->place.y == orbs->y[entry->slot]);
+        assert(entry->amount == ABSORBED || entry->amount == orbs->amount[entry->slot]);
+    }
+    for (size_t node = 1; node < 2 * tree->first_leaf; node++) {
+        merge_node kept = tree->nodes[node], fresh = summary_of(tree, node);
+        assert(kept.smallest_amount == fresh.smallest_amount && kept.oldest_id == fresh.oldest_id);
+        assert(box_covers(kept.box, fresh.box));
+    }
 }

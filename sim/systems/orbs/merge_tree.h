@@ -35,3 +35,5 @@ size_t merge_tree_nearest(const merge_tree *tree, size_t entry, int64_t cap);
 /* The oldest that can, among those older than it and within `radius`. */
 size_t merge_tree_oldest(const merge_tree *tree, size_t entry, int64_t cap, double radius);
 int64_t merge_tree_smallest_amount(const merge_tree *tree);
+
+void merge_tree_validate(const merge_tree *tree, const orb_pool *orbs);

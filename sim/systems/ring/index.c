@@ -10,6 +10,7 @@
  * in. */
 #include "sim/systems/ring/index.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -227,4 +228,30 @@ size_t ring_query(const ring_pool *ring, const orr_box *in_world, uint32_t *slot
         if (test.certain && test.last) return add_lanes(test.touching, slot, slots, 0);
     }
     return search_every_lap(ring, in_world, slots);
+}
+
+static void validate_slot(const ring_pool *ring, size_t slot) {
+    const roid *roid = &ring->rows[slot];
+    const edge_columns *edges = &ring->edges;
+    orr_box square = square_of(roid);
+    size_t bucket = bucket_at(ring, left_edge(roid));
+    assert(slot == 0 || left_edge(roid - 1) <= left_edge(roid));
+    assert(ring->bucket_starts[bucket] <= slot && slot < ring->bucket_starts[bucket + 1]);
+    assert(edges->left[slot] == (float)square.min_x && edges->right[slot] == (float)square.max_x);
+    assert(roid->id ? edges->top[slot] == (float)square.min_y : isnan(edges->top[slot]));
+    assert(edges->bottom[slot] == (float)square.max_y);
+    assert(2 * roid->radius < ring->widest && square.min_y >= ring->min_y && square.max_y <= ring->max_y);
+}
+
+void ring_index_validate(const ring_pool *ring) {
+    size_t live = 0, talents = 0;
+    FOR_EACH (roid, *ring) {
+        live += roid->id != 0;
+        talents += roid->id != 0 && roid->talent;
+    }
+    assert(live == ring->live && talents == ring->talents && ring->sorted <= ring->pool.count);
+    for (size_t slot = 0; slot < ring->sorted; slot++) validate_slot(ring, slot);
+    for (size_t bucket = 0; bucket < ring->sorted + 2; bucket++)
+        assert(ring->bucket_starts[bucket] <= ring->bucket_starts[bucket + 1]);
+    for (size_t lane = 0; lane < LANES; lane++) assert(isnan(ring->edges.left[ring->sorted + lane]));
 }

@@ -12,3 +12,4 @@ void ring_index_hide(ring_pool *ring, size_t slot);
 
 /* The slots, each once, of the roids whose squares touch a box on any lap of the ring. */
 size_t ring_query(const ring_pool *ring, const orr_box *in_world, uint32_t *slots);
+void ring_index_validate(const ring_pool *ring);

@@ -7,6 +7,7 @@
  * The boxes are floats. Rounding keeps order, so they miss nothing, and the shape's own bounds have the last word. */
 #include "sim/systems/terrain/index.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -237,4 +238,29 @@ size_t terrain_query(const terrain_pool *terrain, orr_box box, uint32_t *slots) 
     if (terrain->tree.root == NO_NODE) return 0;
     search search = {terrain->tree.nodes, terrain->rows, box, rounded(box)};
     return (size_t)(collect(&search, terrain->tree.root, slots) - slots);
+}
+
+static bool covers(float_box outer, float_box inner) {
+    return outer.min_x <= inner.min_x && outer.min_y <= inner.min_y && outer.max_x >= inner.max_x &&
+           outer.max_y >= inner.max_y;
+}
+
+/* Returns how many leaves it has. */
+static size_t validate_node(const terrain_pool *terrain, uint32_t node, uint32_t parent) {
+    const terrain_node *nodes = terrain->tree.nodes, *at = &nodes[node];
+    assert(at->parent == parent && (parent == NO_NODE || covers(nodes[parent].box, at->box)));
+    if (!is_leaf(at))
+        return validate_node(terrain, at->children[0], node) + validate_node(terrain, at->children[1], node);
+    assert(at->slot < terrain->pool.count && terrain->rows[at->slot].leaf == node);
+    assert(covers(at->box, rounded(terrain->rows[at->slot].bounds)));
+    return 1;
+}
+
+void terrain_index_validate(const terrain_pool *terrain) {
+    const terrain_tree *tree = &terrain->tree;
+    size_t leaves = tree->root == NO_NODE ? 0 : validate_node(terrain, tree->root, NO_NODE), unused = 0;
+    assert(leaves == terrain->pool.count);
+    for (uint32_t node = tree->unused; node != NO_NODE && unused <= tree->count; node = tree->nodes[node].parent)
+        unused++;
+    assert(unused + (leaves ? 2 * leaves - 1 : 0) == tree->count);
 }

@@ -15,3 +15,4 @@ void terrain_index_note_moves(terrain_pool *terrain, size_t first_slot);
 size_t terrain_slot_for(const terrain_pool *terrain, int64_t id);
 /* The slots of the shapes whose bounds touch `box`, in no set order. */
 size_t terrain_query(const terrain_pool *terrain, orr_box box, uint32_t *slots);
+void terrain_index_validate(const terrain_pool *terrain);
