@@ -88,6 +88,7 @@ typedef struct orr_field {
     double initial;                /* The default of a number or bool, or the index of the default choice. */
     double legacy;                 /* What it is taken to be in data from before revision `since`. */
     uint32_t since;                /* The rules revision that added it; 0 for an original. */
+    uint32_t initial_since;        /* If not 0, the later revision before which its default was `legacy`. */
     orr_timing timing;             /* Tunables: when a change takes effect. */
     bool required;                 /* Commands: it has no default. */
     bool cosmetic;                 /* Tunables: it cannot change a match, and is not hashed. */
@@ -227,7 +228,7 @@ typedef struct orr_command {
     union {
         struct {
             char name[ORR_NAME_SIZE], user[ORR_USER_SIZE];
-            bool bot;
+            bool bot, connected;
             int64_t team;
         } join;
         orr_input input;
@@ -298,6 +299,7 @@ typedef struct orr_command {
         struct {
             double x, y, radius, amount;
             int64_t team;
+            bool through_cover;
         } blast;
         struct {
             double x, y;
@@ -308,7 +310,12 @@ typedef struct orr_command {
         struct {
             int64_t team;
             char text[ORR_TEXT_SIZE];
-        } end_round, announce;
+            bool draw;
+        } end_round;
+        struct {
+            int64_t team;
+            char text[ORR_TEXT_SIZE];
+        } announce;
         struct {
             char name[ORR_NAME_SIZE];
             double x, y, hx, hy, radius;
@@ -413,7 +420,7 @@ typedef struct orr_event {
         size_t count;
     } scores;
     char name[ORR_NAME_SIZE]; /* Of the ship, the emitter, the actor's type or the zone; a question's key. */
-    bool timed_out;
+    bool timed_out, draw;
     int64_t team, tag;
     const char *text; /* Borrowed until the next step; NULL in a type that has none. */
 } orr_event;
@@ -659,7 +666,15 @@ typedef struct orr_outcome {
     int64_t ship, team; /* The winners, or 0. The ship may since have left. */
     const char *name;   /* That ship's. */
     const char *text;
+    bool draw;
 } orr_outcome;
+
+#define ORR_ROCK_VERTICES 98
+#define ORR_ROCK_FACES 192
+
+/* The solid of the asteroid with this id, to draw: it is what a ship rams. Scale the vertices by hx, hy and hz. Faces
+ * are wound so that the cross product points outwards. */
+ORR_API void orr_rock_mesh(int64_t id, double vertices[ORR_ROCK_VERTICES][3], uint8_t faces[ORR_ROCK_FACES][3]);
 
 /* Of the last round to end. False if none has, and under rules revision 1, which does not remember. */
 ORR_API bool orr_world_outcome(const orr_world *world, orr_outcome *outcome);

@@ -9,6 +9,7 @@
 #include "sim/systems/hits.h"
 #include "sim/systems/orbs/merge.h"
 #include "sim/systems/orbs/motion.h"
+#include "sim/systems/orbs/orbs.h"
 #include "sim/systems/ring/ring.h"
 #include "sim/systems/round.h"
 #include "sim/systems/screen.h"
@@ -26,6 +27,12 @@ static size_t apply_commands(orr_world *world, orr_command *commands, size_t cou
     return refusals;
 }
 
+static void dig_out_prizes(orr_world *world) {
+    if (world->config->revision < 3) return;
+    orbs_dig_out(world);
+    actors_dig_out(world);
+}
+
 static void move_bodies(orr_world *world) {
     CALL_KINDS(world, move, world);
 }
@@ -38,8 +45,11 @@ size_t orr_world_step(orr_world *world, orr_command *commands, size_t count, orr
     world->events.count = 0;
     arena_free(&world->event_memory);
     if (world->tick == 0) round_announce_start(world);
+    uint64_t terrain_edits = world->terrain.edits;
     size_t refusals = apply_commands(world, commands, count, results);
+    round_close(world);
 
+    if (world->terrain.edits != terrain_edits) dig_out_prizes(world);
     actors_settle(world);
     ships_fly(world);
     actors_move_and_fire(world);

@@ -48,7 +48,7 @@ static void set_up(orr_world *world, const orr_config *config) {
         kind_pool(world, all_kinds[id])->next_id = 1;
         if (all_kinds[id]->row_size) rows_create(world, all_kinds[id]);
     }
-    world->labels.pool.next_id = 1;
+    screen_create(world);
     CALL_KINDS(world, create, world);
 }
 

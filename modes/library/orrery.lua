@@ -287,11 +287,12 @@ function world.zones() end
 ---@field at string # The file and line that gave it.
 
 ---@class Join
----@field ship? integer # A free id; 0 for the lowest.
+---@field ship? integer # A free id; 0 for the lowest that no ship has had.
 ---@field name? string # The name that others see.
 ---@field user? string # The account, for the roster and results.
 ---@field bot? boolean # Whether a bot flies it.
 ---@field team? integer # Its team; 0 for none.
+---@field connected? boolean # Whether a player has just connected to fly it; see ship.join_shield_s.
 
 ---Adds a ship at a clear spot.
 ---@param fields Join
@@ -551,8 +552,9 @@ function cmd.set_actor(fields) end
 ---@field amount? number # Damage.
 ---@field ship? integer # Its owner, who is spared and gets the kills; 0 for nobody.
 ---@field team? integer # Its team; -1 for its owner's.
+---@field through_cover? boolean # Whether cover gives no shelter from it.
 
----Damages every hostile actor and ship that a circle touches.
+---Damages every hostile actor and ship that a circle touches, unless cover shelters it.
 ---@param fields Blast
 function cmd.blast(fields) end
 
@@ -578,8 +580,9 @@ function cmd.add_score(fields) end
 ---@field ship? integer # The winning ship; 0 for none.
 ---@field team? integer # The winning team; 0 for none.
 ---@field text? string # For the banner.
+---@field draw? boolean # Whether it is a draw, which has no winner.
 
----Ends the round, and starts the intermission.
+---Ends the round, and starts the intermission. Two that name different winners in one tick make a draw.
 ---@param fields EndRound
 function cmd.end_round(fields) end
 
@@ -777,11 +780,12 @@ function cmd.open_arena(fields) end
 ---@class RoundOverEvent
 ---@field round integer # Its number.
 ---@field reason "ring_broken"|"time"|"command" # Why.
----@field winner integer # The best ship, or the one that end_round named, or 0.
+---@field winner integer # The best ship, or the one that end_round named; 0 for a tie or for none.
 ---@field scores {ship: integer, score: integer}[] # Every ship's score, best first.
 ---@field team integer # The winning team, or 0.
 ---@field text string # From end_round.
 ---@field name string # The winning ship's name.
+---@field draw boolean # Whether the best teams tied, or the best ships where no team scored.
 ---@field tick integer # When.
 
 ---@class EmitEvent
@@ -918,6 +922,7 @@ on = {}
 ---@field talent_score? integer # Score for each talent.
 ---@field xp_score? number # Score for each XP.
 ---@field actor_capacity? integer # Most actors at once. They take no memory until one spawns.
+---@field blips? "auto"|"all"|"team"|"none" # Whose places the minimap and far-off events give away. auto is team while ships are on different teams, and otherwise all.
 
 ---@class ShipConfig
 ---@field capacity? integer # Most ships at once.
@@ -940,7 +945,7 @@ on = {}
 ---@field auto_respawn? boolean # Whether a dead ship comes back without a respawn command.
 ---@field respawn_s? number # Wait between a death and the respawn.
 ---@field shield_s? number # How long rocks, roids and bullets pass through a respawned ship.
----@field join_shield_s? number # The same for a ship that joins; cut to shield_s once it thrusts or fires.
+---@field join_shield_s? number # The same for a ship that joins; cut to shield_s once it thrusts or fires. -1 gives 30 to a player who connects, and none to other ships.
 ---@field spawn_clearance? number # Room sought between a spawning ship and any rock or the ring.
 ---@field level_costs? integer[] # XP that each of the first levels costs.
 ---@field level_growth_percent? integer # How much more each later level costs, rounded up.
@@ -1001,7 +1006,7 @@ on = {}
 ---@field contact_damage? number # Damage to a ship from each roid that it touches.
 ---@field penalty? number # Share of damage and collected XP that a whole ring takes away.
 ---@field multiplier_min? number # The least that the ring multiplier can be.
----@field compress_button? boolean # Whether players can compress. With no ring, that builds one.
+---@field compress_button? boolean # Whether players can compress, in a round that has a ring.
 ---@field compress_cooldown_s? number # Wait after a compression before any player's button works.
 ---@field xp_per_roid? integer # Compressed XP that makes one roid.
 ---@field compress_scatter? number # How far along x from its orb a new roid may land.
@@ -1027,7 +1032,7 @@ on = {}
 ---@field hit_xp? integer # Base XP of the orb that a hit drops.
 ---@field break_orbs? integer # Orbs that a broken rock drops.
 ---@field break_xp? integer # Base XP of each of those.
----@field exact_rams? boolean # Whether a ram needs the ship's circle to touch the rock as it is drawn, and not just its box.
+---@field exact_rams? boolean # Whether a ram needs the ship's circle to touch a rock or a roid as it is drawn, and not just its box.
 ---@field ripple_life_s? number # How long a ripple shows.
 ---@field hit_ripple? number # Amplitude of the ripple from a hit.
 ---@field ram_ripple? number # Amplitude of the ripple from a ram.

@@ -5,6 +5,7 @@
 #include "sim/systems/actors/combat.h"
 #include "sim/systems/actors/crowd.h"
 #include "sim/systems/terrain/placement.h"
+#include "sim/systems/terrain/reach.h"
 
 #define SYSTEM SYSTEM_OF(ORR_ACTOR)
 
@@ -29,6 +30,7 @@ static bool spawn_actor(const command_call *call) {
     const actor_type *type = actor_type_at(world->config, index);
     vec2 place = box_clamp(world_box(world), PLACE_OF(given));
     if (type->blocked) place = box_clamp(world_box(world), terrain_settle_circle(world, place, type->radius));
+    if (type->collectable && given->vx == 0 && given->vy == 0) place = reach_for_pickup(world, place);
     actor made = {.body = {.x = place.x, .y = place.y, .vx = given->vx, .vy = given->vy},
                   .drive_x = given->vx,
                   .drive_y = given->vy,
@@ -73,8 +75,7 @@ static bool set_actor(const command_call *call) {
 
 static bool set_off_blast(const command_call *call) {
     if (call->command->ship && !needs_ship(call)) return false;
-    const __typeof__(call->command->blast) *given = &call->command->blast;
-    blast(call->world, PLACE_OF(given), given->radius, given->amount, call->ship, team_or_ships(call, given->team));
+    blast(call->world, &call->command->blast, call->ship, team_or_ships(call, call->command->blast.team));
     return true;
 }
 
@@ -191,11 +192,12 @@ static const command_def commands[] = {
         PLACE(set_actor, goal_x, ORR_AUTO, "Where it goes, if its type's move is goal."),
         PLACE(set_actor, goal_y, ORR_AUTO, "Where it goes, if its type's move is goal."))},
     [ORR_CMD_BLAST] = {set_off_blast, .schema = SCHEMA("blast",
-        "Damages every hostile actor and ship that a circle touches.",
+        "Damages every hostile actor and ship that a circle touches, unless cover shelters it.",
         PLACE(blast, x, 0, "Centre."), PLACE(blast, y, 0, "Centre."),
         NUMBER(blast, radius, 100, 0, PLACE_MAX, "Radius."), NUMBER(blast, amount, 10, 0, HP_MAX, "Damage."),
         OPTIONAL_SHIP("Its owner, who is spared and gets the kills; 0 for nobody."),
-        TEAM_IF_GIVEN(blast, "Its team; -1 for its owner's."))},
+        TEAM_IF_GIVEN(blast, "Its team; -1 for its owner's."),
+        ARGUMENT(blast, through_cover, .doc = "Whether cover gives no shelter from it.", .since = 3, .legacy = true))},
 };
 
 #define EVENT_ACTOR AS("actor", target, "The actor."), AS("type", name, "Its type."), HAS(team, "Its team."), \

@@ -57,8 +57,9 @@ static void take_hit(orr_world *world, const hit *hit) {
 static void ram_first_rock(orr_world *world, ship *ship) {
     if (world->asteroids.pool.count == 0) return;
     vec3 from = ship->from, to = in_plane(PLACE_OF(ship));
-    rock_touch rock = asteroids_first_on_path(&world->asteroids, from, to, world->config->ship.radius,
-                                              world->config->asteroids.exact_rams);
+    const orr_config *config = world->config;
+    rock_solid solid = !config->asteroids.exact_rams ? ROCK_BOX : config->revision >= 3 ? ROCK_DRAWN : ROCK_ROUNDED;
+    rock_touch rock = asteroids_first_on_path(&world->asteroids, from, to, config->ship.radius, solid);
     if (rock.time == NEVER) return;
 
     vec3 point = between3(from, to, rock.time);
@@ -91,8 +92,9 @@ static const field tunables[] = { /* key, default, least, most, when a change ap
     TUNABLE(asteroids.hit_xp, 5, 0, 1e6, LIVE, "Base XP of the orb that a hit drops."),
     TUNABLE(asteroids.break_orbs, 8, 0, 1000, LIVE, "Orbs that a broken rock drops."),
     TUNABLE(asteroids.break_xp, 20, 0, 1e6, LIVE, "Base XP of each of those."),
-    TUNABLE(asteroids.exact_rams, false, 0, 1, LIVE,
-            "Whether a ram needs the ship's circle to touch the rock as it is drawn, and not just its box.", .since = 2),
+    TUNABLE(asteroids.exact_rams, true, 0, 1, LIVE,
+            "Whether a ram needs the ship's circle to touch a rock or a roid as it is drawn, and not just its box.",
+            .since = 2, .initial_since = 3),
     TUNABLE(asteroids.ripple_life_s, 1, 0, 3600, LIVE, "How long a ripple shows.", .cosmetic = true),
     TUNABLE(asteroids.hit_ripple, 0.18, 0, 1, LIVE, "Amplitude of the ripple from a hit.", .cosmetic = true),
     TUNABLE(asteroids.ram_ripple, 0.6, 0, 1, LIVE, "Amplitude of the ripple from a ram.", .cosmetic = true),

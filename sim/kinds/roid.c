@@ -69,6 +69,7 @@ static void break_touched_roids(orr_world *world, ship *ship) {
     ring_sweep sweep;
     size_t count = ring_sweep_begin(world, &sweep, ship->from, in_plane(PLACE_OF(ship)), world->config->ship.radius);
     if (count == 0) return;
+    sweep.round = world->config->asteroids.exact_rams && world->config->revision >= 3;
 
     sorter *order = &world->sorter;
     sorter_begin(order, count);
@@ -100,7 +101,7 @@ static const field tunables[] = { /* key, default, least, most, when a change ap
     TUNABLE(ring.contact_damage, 25, 0, HP_MAX, LIVE, "Damage to a ship from each roid that it touches."),
     TUNABLE(ring.penalty, 0.5, 0, 100, LIVE, "Share of damage and collected XP that a whole ring takes away."),
     TUNABLE(ring.multiplier_min, 0.25, 0, 1, LIVE, "The least that the ring multiplier can be."),
-    TUNABLE(ring.compress_button, true, 0, 1, LIVE, "Whether players can compress. With no ring, that builds one.",
+    TUNABLE(ring.compress_button, true, 0, 1, LIVE, "Whether players can compress, in a round that has a ring.",
             .since = 2, .legacy = true),
     SECONDS(ring.compress_cooldown_s, 60, "Wait after a compression before any player's button works."),
     TUNABLE(ring.xp_per_roid, 25, 1, ORB_AMOUNT_MAX, LIVE, "Compressed XP that makes one roid."),

@@ -5,13 +5,14 @@
 #define SYSTEM SYSTEM_ROUND
 
 static bool new_round(const command_call *call) {
+    round_close(call->world);
     round_begin(call->world);
     round_announce_start(call->world);
     return true;
 }
 
 static bool needs_play(const command_call *call) {
-    return call->world->round.phase == ORR_PLAYING ||
+    return round_is_open(call->world) ||
            REFUSE(call->error, NULL, "round %" PRId64 " is already over", call->world->round.number);
 }
 
@@ -30,13 +31,18 @@ static bool check_score(const orr_command *command, orr_error *error) {
 }
 
 static bool end_round(const command_call *call) {
-    const __typeof__(call->command->end_round) *ending = &call->command->end_round;
     if ((call->command->ship && !needs_ship(call)) || !needs_play(call)) return false;
-    round_end(call->world, call->command->ship, ending->team, ending->text);
+    round_end(call->world, call->command);
     return true;
 }
 
+static bool check_ending(const orr_command *command, orr_error *error) {
+    return !command->end_round.draw || !(command->ship || command->end_round.team) ||
+           REFUSE(error, "draw", "a draw has no winner, so give no ship or team");
+}
+
 static const char *const phase_names[] = {"playing", "intermission", NULL};
+static const char *const blip_names[] = {"auto", "all", "team", "none", NULL};
 static const char *const ending_names[] = {"ring_broken", "time", "command", NULL};
 
 /* clang-format off */
@@ -54,6 +60,8 @@ static const field tunables[] = { /* key, default, least, most, when a change ap
     TUNABLE(world.xp_score, 1, 0, MULTIPLIER_MAX, LIVE, "Score for each XP.", .since = 2, .legacy = 1),
     TUNABLE(world.actor_capacity, 16384, 0, ACTORS_MAX, FIXED, "Most actors at once. They take no memory until one spawns.",
             .since = 2, .legacy = 16384),
+    TUNABLE(world.blips, 0, 0, 0, LIVE, "Whose places the minimap and far-off events give away. auto is team while "
+            "ships are on different teams, and otherwise all.", .choices = blip_names, .since = 3),
 };
 
 static const field world_fields[] = {
@@ -73,6 +81,7 @@ static const field outcome_fields[] = {
     ONE(outcome, name, UP_TO(ORR_NAME_SIZE, "That ship's name."), .since = 2),
     ONE(outcome, team, WITHIN(0, ORR_TEAM_MAX, "The winning team, or 0."), .since = 2),
     ONE(outcome, text, UP_TO(ORR_TEXT_SIZE, "From end_round."), .since = 2),
+    ONE(outcome, draw, .doc = "Whether it was a draw.", .since = 3),
 };
 
 static const field team_fields[] = {
@@ -94,18 +103,20 @@ static const command_def commands[] = {
         "Adds to the score of a ship or of a team, while a round is played.",
         OPTIONAL_SHIP("The ship; or 0, with a team."), TEAM(add_score, "The team; or 0, with a ship."),
         NUMBER(add_score, amount, 1, -1e12, 1e12, "Points."))},
-    [ORR_CMD_END_ROUND] = {end_round, .since = 2, .schema = SCHEMA("end_round",
-        "Ends the round, and starts the intermission.",
+    [ORR_CMD_END_ROUND] = {end_round, check_ending, .since = 2, .schema = SCHEMA("end_round",
+        "Ends the round, and starts the intermission. Two that name different winners in one tick make a draw.",
         OPTIONAL_SHIP("The winning ship; 0 for none."), TEAM(end_round, "The winning team; 0 for none."),
-        TEXT(end_round, "For the banner."))},
+        TEXT(end_round, "For the banner."),
+        ARGUMENT(end_round, draw, .doc = "Whether it is a draw, which has no winner.", .since = 3))},
 };
 
 static const schema events[] = {
     [ORR_EVENT_ROUND_START] = SCHEMA("round_start", "A round began.", AS("round", target, "Its number, from 1.")),
     [ORR_EVENT_ROUND_OVER] = SCHEMA("round_over", "A round ended.", AS("round", target, "Its number."),
-        AS("reason", ending, "Why.", .choices = ending_names), AS("winner", ship, "The best ship, or the one that end_round named, or 0."),
+        AS("reason", ending, "Why.", .choices = ending_names), AS("winner", ship, "The best ship, or the one that end_round named; 0 for a tie or for none."),
         HAS(scores, "Every ship's score, best first."), HAS(team, "The winning team, or 0."),
-        HAS(text, "From end_round."), HAS(name, "The winning ship's name.")),
+        HAS(text, "From end_round."), HAS(name, "The winning ship's name."),
+        HAS(draw, "Whether the best teams tied, or the best ships where no team scored.")),
     [ORR_EVENT_EMIT] = SCHEMA("emit", "A command set off a burst.", AS("emitter", name, "The emitter."), EVENT_PLACE_3D),
 };
 

@@ -13,11 +13,12 @@ static bool show(const command_call *call) {
         if (shown) label_remove(world, shown);
         return true;
     }
-    if (!shown && !needs_space(call, world->labels.pool.count, LABELS_MAX, "labels")) return false;
-    if (!shown) shown = label_add(world);
-    *shown = (label){shown->id, call->command->ship, given->team, .value = given->value, .max = given->max};
-    if (given->seconds > 0) shown->expires_tick = world->tick + 1 + most_int(1, ticks_in(world, given->seconds));
-    memcpy(shown->key, given->key, strlen(given->key));
+    if (!shown && !needs_space(call, world->labels.pool.count - world->labels.gone, LABELS_MAX, "labels")) return false;
+    if (!shown) shown = label_add(world, given->key, call->command->ship, given->team);
+    shown->value = given->value;
+    shown->max = given->max;
+    shown->expires_tick = given->seconds > 0 ? world->tick + 1 + most_int(1, ticks_in(world, given->seconds)) : 0;
+    memset(shown->text, 0, sizeof shown->text);
     memcpy(shown->text, given->text, strlen(given->text));
     world->screen_edits++;
     return true;
@@ -32,8 +33,8 @@ static bool raise_banner(const command_call *call) {
 }
 
 static bool ask(const command_call *call) {
-    if (!needs_ship(call) || !needs_space(call, call->world->questions.pool.count, QUESTIONS_MAX, "questions"))
-        return false;
+    size_t asked = call->world->questions.pool.count - call->world->questions.gone;
+    if (!needs_ship(call) || !needs_space(call, asked, QUESTIONS_MAX, "questions")) return false;
     *call->created = question_add(call->world, call->command);
     return true;
 }

@@ -1,6 +1,7 @@
 /* Ships. Their rules are in sim/systems/ships/. */
 #include "sim/kinds/declare.h"
 #include "sim/state/teams.h"
+#include "sim/systems/ships/ids.h"
 #include "sim/systems/ships/life.h"
 #include "sim/systems/ships/roster.h"
 
@@ -12,7 +13,8 @@ static bool join(const command_call *call) {
     const pool *ships = &call->world->ships.pool;
     if (call->ship) return REFUSE(call->error, "ship", "ship %" PRId64 " is already here", call->ship->id);
     if (!needs_space(call, ships->count, ships->capacity, "ships (ship.capacity)")) return false;
-    if (!call->command->ship) call->command->ship = ships_lowest_free_id(call->world);
+    int64_t unused = ship_ids_unused(call->world);
+    if (!call->command->ship) call->command->ship = unused;
     ship_join(call->world, call->command);
     *call->created = call->command->ship;
     return true;
@@ -190,8 +192,9 @@ static const field tunables[] = { /* key, default, least, most, when a change ap
             .since = 2, .legacy = true),
     SECONDS(ship.respawn_s, 2, "Wait between a death and the respawn."),
     SECONDS(ship.shield_s, 2, "How long rocks, roids and bullets pass through a respawned ship."),
-    SECONDS(ship.join_shield_s, 0, "The same for a ship that joins; cut to shield_s once it thrusts or fires.",
-            .since = 2),
+    TUNABLE(ship.join_shield_s, -1, -1, DURATION_MAX_S, LIVE, "The same for a ship that joins; cut to shield_s once it "
+            "thrusts or fires. -1 gives 30 to a player who connects, and none to other ships.",
+            .since = 2, .initial_since = 3),
     TUNABLE(ship.spawn_clearance, 100, 0, 1e4, LIVE, "Room sought between a spawning ship and any rock or the ring."),
     TUNABLE(ship.level_costs, 0, 1, 1e12, LIVE, "XP that each of the first levels costs.",
             .length_min = 1, .length_max = INTS_MAX),
@@ -234,10 +237,16 @@ static const field ship_fields[] = {
     PART(ships, multipliers, speed, MULTIPLIER),
 };
 
+static const field retired_fields[] = {
+    ROW(retired_ids, id, WITHIN(1, SHIP_ID_MAX, "The first of a run of ids."), .since = 3),
+    ROW(retired_ids, last, WITHIN(1, SHIP_ID_MAX, "The last of that run."), .since = 3),
+};
+
 static const field ship_system[] = {STREAM(ships)};
 
 static const table tables[] = {
     MANY("ships", ship_fields, ships, SHIPS_MAX, REHASHED, "Ships."),
+    MANY("retired_ids", retired_fields, retired_ids, SHIP_ID_MAX, REHASHED, "The ids of ships that have left."),
     SINGLE("systems.ships", ship_system, "Bookkeeping for ships."),
 };
 
@@ -246,11 +255,12 @@ static const table tables[] = {
 static const command_def commands[] = {
     [ORR_CMD_JOIN] = {join, .schema = SCHEMA("join",
         "Adds a ship at a clear spot.",
-        OPTIONAL_SHIP("A free id; 0 for the lowest."),
+        OPTIONAL_SHIP("A free id; 0 for the lowest that no ship has had."),
         ARGUMENT(join, name, .length_max = ORR_NAME_SIZE - 1, .doc = "The name that others see."),
         ARGUMENT(join, user, .length_max = ORR_USER_SIZE - 1, .doc = "The account, for the roster and results."),
         ARGUMENT(join, bot, .doc = "Whether a bot flies it."),
-        TEAM(join, "Its team; 0 for none.", .since = 2))},
+        TEAM(join, "Its team; 0 for none.", .since = 2),
+        ARGUMENT(join, connected, .doc = "Whether a player has just connected to fly it; see ship.join_shield_s.", .since = 3))},
     [ORR_CMD_LEAVE] = {leave, .schema = SCHEMA("leave",
         "Removes a ship.", SHIP)},
     [ORR_CMD_INPUT] = {input, .schema = SCHEMA("input",

@@ -19,6 +19,7 @@ typedef struct round_state {
 typedef struct outcome_state {
     int64_t round, winner, team;
     orr_ending reason;
+    bool draw;
     char name[ORR_NAME_SIZE], text[ORR_TEXT_SIZE];
 } outcome_state;
 
@@ -31,15 +32,31 @@ typedef struct team_pool {
     team_score *rows; /* In id order. */
 } team_pool;
 
+/* From `id` to `last`, both included. */
+typedef struct id_range {
+    int64_t id, last;
+} id_range;
+
+typedef struct id_range_pool {
+    pool pool;
+    id_range *rows; /* In order, with a gap after each. */
+} id_range_pool;
+
 typedef struct label {
     int64_t id, ship, team, expires_tick;
     double value, max;
     char key[ORR_NAME_SIZE], text[ORR_TEXT_SIZE];
+    /* Derived */
+    bool gone;     /* The slot stays until labels are next swept, within the tick. */
+    uint32_t next; /* 1 + the slot of the next in its bucket, or 0. */
 } label;
 
 typedef struct label_pool {
     pool pool;
     label *rows; /* In id order. */
+    /* Derived */
+    uint32_t *buckets; /* One for each slot of capacity: 1 + the slot of its first label, or 0. */
+    size_t gone;
 } label_pool;
 
 typedef struct question {
@@ -48,11 +65,21 @@ typedef struct question {
     double seconds;
     orr_texts choices; /* Owned. */
     char key[ORR_NAME_SIZE], text[ORR_TEXT_SIZE];
+    /* Derived */
+    bool gone;     /* As for a label. */
+    uint32_t next; /* 1 + the slot of its ship's next, or 0. */
 } question;
+
+/* A ship's questions. Each end is 1 + a slot. */
+typedef struct question_queue {
+    uint32_t first, last, count;
+} question_queue;
 
 typedef struct question_pool {
     pool pool;
     question *rows; /* In id order, so each ship's first is its open one. */
+    /* Derived */
+    size_t gone;
 } question_pool;
 
 typedef struct ship {
@@ -68,6 +95,7 @@ typedef struct ship {
     int64_t team, bonus;
     double max_hp; /* 0 for ship.hp. */
     /* Derived */
+    question_queue questions;
     neighbourhood nearby;
 } ship;
 
@@ -241,6 +269,7 @@ struct orr_world {
     zone_pool zones;
     outcome_state outcome;
     team_pool teams;
+    id_range_pool retired_ids; /* Of ships that have left. */
     label_pool labels;
     question_pool questions;
     row_pool own[ORR_KIND_COUNT]; /* The rows of each kind that no other file reads. */
@@ -249,6 +278,7 @@ struct orr_world {
     rates rates;
     uint64_t config_edits, screen_edits;
     size_t actors_gone;
+    size_t open_ending; /* 1 + the index of a round_over event that this tick's commands may still change, or 0. */
     struct crowd *crowd;
     occupant_list occupants, next_occupants; /* Of zones, as the last step left them; and scratch. */
     event_list events;

@@ -54,6 +54,7 @@ void compress(orr_world *world, const ship *presser) {
 
 void compress_if_pressed(orr_world *world) {
     if (!world->config->ring.compress_button) return;
+    if (world->config->revision >= 3 && world->ring.full_count == 0) return;
     if (world->round.phase != ORR_PLAYING || world->tick < world->ring.compress_ready_tick) return;
     FOR_EACH (ship, world->ships) {
         if (!ship->alive || !ship->input.compress) continue;

@@ -1,3 +1,7 @@
+/* A game answers a tick's events with the next tick's commands, so a round's result waits for those. A round whose time
+ * or ring has run out ends after them, and the result of an end_round stays open until the last command of its tick.
+ *
+ * Before revision 3 a round ends at once, and the lowest id wins a tie between ships. */
 #include "sim/systems/round.h"
 
 #include "base/memory.h"
@@ -102,18 +106,42 @@ static void keep_score(orr_world *world) {
                               ship->bonus);
 }
 
-static score_list rank_ships(orr_world *world) {
+static bool waits_for_commands(const orr_world *world) {
+    return world->config->revision >= 3;
+}
+
+static score_list list_scores(orr_world *world) {
+    orr_score *scores = arena_alloc(&world->event_memory, world->ships.pool.count, sizeof *scores);
+    FOR_EACH (ship, world->ships) scores[ship - world->ships.rows] = (orr_score){ship->id, ship->score};
+    return (score_list){scores, world->ships.pool.count};
+}
+
+/* Best first, from a list in id order. A ship that has left since it was listed keeps the score that it had. */
+static score_list rank_scores(orr_world *world, score_list listed) {
+    keep_score(world);
+    orr_score *latest = arena_alloc(&world->event_memory, 2 * listed.count, sizeof *latest);
+    orr_score *ranked = latest + listed.count;
     sorter *ranking = &world->sorter;
-    sorter_begin(ranking, world->ships.pool.count);
-    FOR_EACH (ship, world->ships)
-        sorter_add(ranking, highest_first(ship->score + ORR_INT_MAX), (size_t)(ship - world->ships.rows));
-    sorter_sort(ranking);
-    orr_score *scores = arena_alloc(&world->event_memory, ranking->count, sizeof *scores);
-    for (size_t i = 0; i < ranking->count; i++) {
-        const ship *ship = &world->ships.rows[ranking->items[i].slot];
-        scores[i] = (orr_score){ship->id, ship->score};
+    sorter_begin(ranking, listed.count);
+    for (size_t i = 0; i < listed.count; i++) {
+        const ship *ship = ship_find(world, listed.items[i].ship);
+        latest[i] = ship ? (orr_score){ship->id, ship->score} : listed.items[i];
+        sorter_add(ranking, highest_first(latest[i].score + ORR_INT_MAX), i);
     }
-    return (score_list){scores, ranking->count};
+    sorter_sort(ranking);
+    for (size_t i = 0; i < listed.count; i++) ranked[i] = latest[ranking->items[i].slot];
+    return (score_list){ranked, listed.count};
+}
+
+static void declare(orr_world *world, orr_event *round_over, outcome_state outcome) {
+    if (world->config->revision >= 2) world->outcome = outcome;
+    round_over->ship = outcome.winner;
+    round_over->target = outcome.round;
+    round_over->ending = outcome.reason;
+    round_over->team = outcome.team;
+    round_over->draw = outcome.draw;
+    round_over->text = event_text(world, outcome.text);
+    memcpy(round_over->name, outcome.name, sizeof round_over->name);
 }
 
 static void finish(orr_world *world, score_list scores, outcome_state outcome) {
@@ -122,45 +150,81 @@ static void finish(orr_world *world, score_list scores, outcome_state outcome) {
     outcome.round = world->round.number;
     const ship *winner = ship_find(world, outcome.winner);
     if (winner) memcpy(outcome.name, winner->name, sizeof outcome.name);
-    if (world->config->revision >= 2) world->outcome = outcome;
-
-    orr_event *event = announce(world, ORR_EVENT_ROUND_OVER, outcome.winner, (vec3){0});
-    event->target = outcome.round;
-    event->ending = outcome.reason;
+    orr_event *event = announce(world, ORR_EVENT_ROUND_OVER, 0, (vec3){0});
     event->scores = scores;
-    event->team = outcome.team;
-    event->text = event_text(world, outcome.text);
-    memcpy(event->name, outcome.name, sizeof event->name);
+    declare(world, event, outcome);
 }
 
 static void finish_on_points(orr_world *world, orr_ending ending) {
-    score_list scores = rank_ships(world);
-    finish(world, scores,
-           (outcome_state){
-               .reason = ending, .winner = scores.count ? scores.items[0].ship : 0, .team = leading_team(world)});
+    score_list scores = rank_scores(world, list_scores(world));
+    outcome_state outcome = {
+        .reason = ending, .winner = scores.count ? scores.items[0].ship : 0, .team = leading_team(world)};
+    if (world->config->revision >= 3) {
+        bool ships_level = scores.count > 1 && scores.items[0].score == scores.items[1].score;
+        if (ships_level) outcome.winner = 0;
+        outcome.draw = world->teams.pool.count > 0 ? outcome.team == 0 : ships_level;
+    }
+    finish(world, scores, outcome);
 }
 
-void round_end(orr_world *world, int64_t ship, int64_t team, const char *text) {
-    outcome_state outcome = {.reason = ORR_ENDING_COMMAND, .winner = ship, .team = team};
-    memcpy(outcome.text, text, strlen(text) + 1);
+static void finish_if_played_out(orr_world *world, int64_t last_tick_played) {
+    int64_t deadline = round_phase_end_tick(world);
+    if (world->ring.full_count > 0 && world->ring.live == 0)
+        finish_on_points(world, ORR_ENDING_RING_BROKEN);
+    else if (deadline && last_tick_played >= deadline)
+        finish_on_points(world, ORR_ENDING_TIME);
+}
+
+static bool are_rivals(int64_t one, int64_t other) {
+    return one && other && one != other;
+}
+
+/* Two winners named in one tick have tied, and the order of the commands must not choose between them. */
+static void hear_another_ending(orr_world *world, const orr_command *command) {
+    const outcome_state *first = &world->outcome;
+    bool teams_tie = are_rivals(first->team, command->end_round.team) || command->end_round.draw;
+    if (first->draw || !(teams_tie || are_rivals(first->winner, command->ship))) return;
+    outcome_state shared = {.round = first->round, .reason = first->reason, .team = teams_tie ? 0 : first->team};
+    shared.draw = shared.team == 0;
+    declare(world, &world->events.items[world->open_ending - 1], shared);
+}
+
+void round_end(orr_world *world, const orr_command *command) {
+    assert(round_is_open(world));
+    if (world->open_ending) {
+        hear_another_ending(world, command);
+        return;
+    }
+    const __typeof__(command->end_round) *given = &command->end_round;
+    outcome_state outcome = {
+        .reason = ORR_ENDING_COMMAND, .winner = command->ship, .team = given->team, .draw = given->draw};
+    memcpy(outcome.text, given->text, strlen(given->text) + 1);
     keep_score(world);
-    finish(world, rank_ships(world), outcome);
+    finish(world, list_scores(world), outcome);
+    world->open_ending = world->events.count;
+    if (!waits_for_commands(world)) round_close(world);
+}
+
+void round_close(orr_world *world) {
+    if (world->open_ending) {
+        orr_event *round_over = &world->events.items[world->open_ending - 1];
+        round_over->scores = rank_scores(world, round_over->scores);
+        world->open_ending = 0;
+    } else if (world->round.phase == ORR_PLAYING && waits_for_commands(world)) {
+        finish_if_played_out(world, world->tick - 1);
+    }
 }
 
 bool orr_world_outcome(const orr_world *world, orr_outcome *outcome) {
     const outcome_state *last = &world->outcome;
-    *outcome = (orr_outcome){last->round, last->reason, last->winner, last->team, last->name, last->text};
+    *outcome = (orr_outcome){last->round, last->reason, last->winner, last->team, last->name, last->text, last->draw};
     return last->round > 0;
 }
 
 void round_step(orr_world *world) {
     if (world->round.phase == ORR_PLAYING) {
         keep_score(world);
-        int64_t deadline = round_phase_end_tick(world);
-        if (world->ring.full_count > 0 && world->ring.live == 0)
-            finish_on_points(world, ORR_ENDING_RING_BROKEN);
-        else if (deadline && world->tick >= deadline)
-            finish_on_points(world, ORR_ENDING_TIME);
+        if (!waits_for_commands(world)) finish_if_played_out(world, world->tick);
     }
     if (world->round.phase == ORR_INTERMISSION && world->tick >= round_phase_end_tick(world)) {
         round_begin(world);

@@ -3,16 +3,17 @@
 
 #include "sim/state/world.h"
 
-bool screen_restored(const orr_world *world, orr_error *error);
+void screen_create(orr_world *world);
+bool screen_restored(orr_world *world, orr_error *error);
 void screen_clear(orr_world *world);
-void screen_forget_ship(orr_world *world, int64_t ship);
+void screen_forget_ship(orr_world *world, ship *ship);
 /* Takes down the labels and answers the questions whose time is up. */
 void screen_step(orr_world *world);
 
 /* The one with this key for exactly this audience, or NULL. */
 label *label_find(const orr_world *world, const char *key, int64_t ship, int64_t team);
-/* A label of zeros but for its id. */
-label *label_add(orr_world *world);
+/* A blank one, where there is none yet. */
+label *label_add(orr_world *world, const char *key, int64_t ship, int64_t team);
 void label_remove(orr_world *world, label *gone);
 
 /* A ship's open question, or NULL. */

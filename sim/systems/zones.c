@@ -1,6 +1,8 @@
 /* Who is in a zone is not state. It follows from where things are when a step ends, so a restored world works it out
  * again. Each step lists the occupants by zone, kind and id, and one pass along that list and the last gives the exits
- * and the entries, whether by flight, by command, by death or by leaving. */
+ * and the entries, whether by flight, by command, by death or by leaving.
+ *
+ * From revision 3 the list also has, for that pass alone, those whose path crossed a zone and ended outside it. */
 #include "sim/systems/zones.h"
 
 #include "sim/state/events.h"
@@ -13,6 +15,8 @@ typedef struct occupant {
     orr_kind kind;
     vec2 place;
     bool has_left; /* Then a ship that has its id is somebody else. */
+    bool passing;  /* It ended the step outside, and `place` is where it came in. */
+    double time;   /* When in the step its path first met the zone. */
 } occupant;
 
 int64_t zones_add(orr_world *world, const orr_command *command) {
@@ -38,7 +42,7 @@ void zones_new_round(orr_world *world) {
 static void announce_crossing(orr_world *world, orr_event_type type, const occupant *who) {
     const zone *zone = rows_find(&world->zones.any, who->zone);
     const body *still_here = rows_find(kind_rows(world, world->kinds[who->kind]), who->id);
-    vec2 place = still_here && !who->has_left ? PLACE_OF(still_here) : who->place;
+    vec2 place = still_here && !who->has_left && type == ORR_EVENT_EXIT ? PLACE_OF(still_here) : who->place;
     orr_event *event = announce(world, type, who->kind == ORR_SHIP ? who->id : 0, in_plane(place));
     event->other = who->kind == ORR_ACTOR ? who->id : 0;
     event->target = zone->id;
@@ -67,51 +71,91 @@ void zones_ship_left(orr_world *world, const ship *ship) {
     }
 }
 
-static void list_kind(orr_world *world, const zone *zone, orr_kind kind, occupant_list *list) {
+static double meeting_time(const zone *zone, const body *body) {
+    vec3 from = sub3(body->from, PLACE3_OF(zone)), to = sub3(PLACE3_OF(body), PLACE3_OF(zone));
+    return zone->circle > 0 ? sweep_sphere(from, to, zone->circle) : sweep_box(from, to, (vec3){zone->hx, zone->hy, 1});
+}
+
+static void list_kind(orr_world *world, const zone *zone, orr_kind kind, bool swept, occupant_list *list) {
     const row_pool *rows = kind_rows(world, world->kinds[kind]);
-    size_t count = grid_query(&rows->grid, zone_bounds(zone), rows->pool.found);
+    size_t count =
+        grid_query(&rows->grid, box_grown(zone_bounds(zone), swept ? rows->longest_move : 0), rows->pool.found);
     if (count == 0) return;
     sorter_order_slots(&world->sorter, rows->pool.found, count);
     list->items = mem_grow(list->items, &list->capacity, list->count + count, sizeof *list->items);
     for (const uint32_t *slot = rows->pool.found; slot < rows->pool.found + count; slot++) {
         const body *row = rows_at(rows, *slot);
-        if (!zone_holds(zone, PLACE_OF(row)) || (kind == ORR_SHIP && !world->ships.rows[*slot].alive)) continue;
+        if (kind == ORR_SHIP && !world->ships.rows[*slot].alive) continue;
+        bool passing = !zone_holds(zone, PLACE_OF(row));
+        double time = swept ? meeting_time(zone, row) : NEVER;
+        if (passing && time == NEVER) continue;
+        vec2 place = passing ? flatten(between3(row->from, PLACE3_OF(row), time)) : PLACE_OF(row);
         const actor *actor = kind == ORR_ACTOR ? &world->actors.rows[*slot] : NULL;
         int64_t team = actor ? actor->team : world->ships.rows[*slot].team;
-        list->items[list->count++] = (occupant){zone->id, row->id, team, actor ? actor->tag : 0, kind, PLACE_OF(row)};
+        list->items[list->count++] =
+            (occupant){zone->id, row->id, team, actor ? actor->tag : 0, kind, place, false, passing, time};
     }
 }
 
 /* The list that it replaces is left in `next_occupants`. */
-void zones_find_occupants(orr_world *world) {
+static void list_all(orr_world *world, bool swept) {
     occupant_list now = world->next_occupants;
     now.count = 0;
     for (size_t slot = 0; slot < world->zones.pool.count; slot++) {
         const zone *zone = &world->zones.rows[slot];
-        list_kind(world, zone, ORR_SHIP, &now);
-        if (zone->actors) list_kind(world, zone, ORR_ACTOR, &now);
+        list_kind(world, zone, ORR_SHIP, swept, &now);
+        if (zone->actors) list_kind(world, zone, ORR_ACTOR, swept, &now);
     }
     world->next_occupants = world->occupants;
     world->occupants = now;
+}
+
+void zones_find_occupants(orr_world *world) {
+    list_all(world, false);
 }
 
 static bool comes_before(const occupant *a, const occupant *b) {
     return a->zone != b->zone ? a->zone < b->zone : a->kind != b->kind ? a->kind < b->kind : a->id < b->id;
 }
 
-static void announce_missing(orr_world *world, orr_event_type type, occupant_list all, occupant_list from) {
-    for (size_t i = 0, other = 0; i < all.count; i++) {
-        while (other < from.count && comes_before(&from.items[other], &all.items[i])) other++;
-        if (other == from.count || comes_before(&all.items[i], &from.items[other]) || all.items[i].has_left ||
-            from.items[other].has_left)
-            announce_crossing(world, type, &all.items[i]);
+/* The entry of `list` that is for the same body in the same zone, or NULL. `cursor` only moves on. */
+static const occupant *find_same(occupant_list list, size_t *cursor, const occupant *who) {
+    while (*cursor < list.count && comes_before(&list.items[*cursor], who)) ++*cursor;
+    if (*cursor == list.count) return NULL;
+    const occupant *found = &list.items[*cursor];
+    return comes_before(who, found) || who->has_left || found->has_left ? NULL : found;
+}
+
+static void announce_exits(orr_world *world, occupant_list before, occupant_list now) {
+    for (size_t i = 0, cursor = 0; i < before.count; i++) {
+        const occupant *same = find_same(now, &cursor, &before.items[i]);
+        if (!same || same->passing) announce_crossing(world, ORR_EVENT_EXIT, &before.items[i]);
+    }
+}
+
+/* Earliest first, so that a close finish goes to whoever was ahead. */
+static void announce_entries(orr_world *world, occupant_list before, occupant_list now) {
+    sorter *order = &world->sorter;
+    sorter_begin(order, now.count);
+    for (size_t i = 0, cursor = 0; i < now.count; i++)
+        if (!find_same(before, &cursor, &now.items[i])) sorter_add(order, lowest_real_first(now.items[i].time), i);
+    sorter_sort(order);
+    for (size_t i = 0; i < order->count; i++) {
+        const occupant *who = &now.items[order->items[i].slot];
+        announce_crossing(world, ORR_EVENT_ENTER, who);
+        if (who->passing) announce_crossing(world, ORR_EVENT_EXIT, who);
     }
 }
 
 void zones_step(orr_world *world) {
-    zones_find_occupants(world);
-    announce_missing(world, ORR_EVENT_EXIT, world->next_occupants, world->occupants);
-    announce_missing(world, ORR_EVENT_ENTER, world->occupants, world->next_occupants);
+    list_all(world, world->config->revision >= 3);
+    occupant_list *now = &world->occupants;
+    announce_exits(world, world->next_occupants, *now);
+    announce_entries(world, world->next_occupants, *now);
+    size_t kept = 0;
+    for (size_t i = 0; i < now->count; i++)
+        if (!now->items[i].passing) now->items[kept++] = now->items[i];
+    now->count = kept;
 }
 
 /* Into the pool's `found`. */

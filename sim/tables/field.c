@@ -176,7 +176,8 @@ orr_value field_value(const orr_field *field, double number) {
 }
 
 orr_value field_default(const orr_field *field, uint32_t revision) {
-    return field_value(field, field->since > revision ? field->legacy : field->initial);
+    return field_value(field,
+                       field->since > revision || field->initial_since > revision ? field->legacy : field->initial);
 }
 
 static bool check_range(const orr_field *field, const char *name, const char *verb, double number, orr_error *error) {

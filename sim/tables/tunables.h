@@ -38,6 +38,7 @@ struct orr_config {
     struct {
         int64_t tick_rate, width, height, talent_score, actor_capacity;
         uint64_t seed;
+        unsigned blips;
         double view_width, view_height, rest_speed, time_limit_s, intermission_s, xp_score;
     } world;
     struct {

@@ -33,7 +33,7 @@ void assert_near_at(double actual, double expected, double tolerance, const char
 /* Settings that leave a world with no terrain, ring or asteroids. */
 #define EMPTY_WORLD "terrain.pieces=0 terrain.floaters=0 ring.count=0 ring.talents=0 asteroids.count=0"
 
-/* The defaults with "key=value key=value…" applied. The caller destroys it. */
+/* The defaults with "key=value key=value…" applied, where "revision=2" chooses the rules. The caller destroys it. */
 orr_config *config_from_text(const char *settings);
 /* One command, whose fields must be in range. Lists and texts live in `memory`. */
 orr_command command_from_text(const char *text, arena *memory);

@@ -81,11 +81,14 @@ static orr_value read_setting(const char *key, const char *text, arena *memory) 
 }
 
 orr_config *config_from_text(const char *settings) {
-    orr_config *config = orr_config_create();
+    const char *named = strstr(settings, "revision=");
+    orr_config *config =
+        named ? orr_config_create_at((uint32_t)strtoul(named + strlen("revision="), NULL, 10)) : orr_config_create();
     arena memory = {0};
     char *rest = arena_text(&memory, settings, strlen(settings));
     for (char *key; (key = strtok_r(rest, " ", &rest));) {
         const char *text = split_pair(key);
+        if (strcmp(key, "revision") == 0) continue;
         orr_error error;
         cr_assert(orr_config_set(config, key, read_setting(key, text, &memory), &error), "%s", error.message);
     }

@@ -129,6 +129,7 @@ void players_join(players *self, session *client, const wire_hello *hello, const
         snprintf(join.join.name, sizeof join.join.name, "pilot %" PRIu64, client->id);
     snprintf(join.join.user, sizeof join.join.user, "%s", user);
     if (orr_config_revision(orr_world_config(self->room->world)) >= 2) join.join.team = team;
+    join.join.connected = orr_config_revision(orr_world_config(self->room->world)) >= 3;
 
     room_client *player = client_list_add(&self->room->clients, ROLE_JOINING, client, join.join.name, user);
     player->players = self;

@@ -70,6 +70,7 @@ static void put_result(overview *overview, const orr_world *world, const orr_sta
         pack_int(pack_key(&result, "ship"), outcome.ship);
         pack_text(pack_key(&result, "name"), outcome.name);
         pack_text(pack_key(&result, "text"), outcome.text);
+        if (outcome.draw) pack_bool(pack_key(&result, "draw"), true);
         orr_entity winner;
         if (overview->ended.round == status->round) {
             pack_int(pack_key(&result, "score"), overview->ended.score);

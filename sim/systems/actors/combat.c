@@ -5,6 +5,7 @@
 #include "sim/systems/actors/actors.h"
 #include "sim/systems/bullets.h"
 #include "sim/systems/ships/life.h"
+#include "sim/systems/terrain/cover.h"
 
 void actor_fire_at(orr_world *world, actor *actor, const ship *ship) {
     const actor_type *type = type_of(world, actor);
@@ -26,6 +27,25 @@ void actor_fire_at(orr_world *world, actor *actor, const ship *ship) {
     }
 }
 
+static double meeting_time(const actor *actor, const ship *ship) {
+    return body_sweep(&actor->body, ship->from, PLACE3_OF(ship), ship->radius);
+}
+
+/* Whether another ship gets to a pickup earlier in the tick, or as early and ends nearer. */
+static bool is_beaten_to(const orr_world *world, const ship *ship, const actor *pickup) {
+    const ship_pool *ships = &world->ships;
+    double time = meeting_time(pickup, ship), squared = distance_squared(PLACE_OF(ship), PLACE_OF(pickup));
+    size_t near = rows_near_path(&ships->any, pickup->from, PLACE3_OF(pickup), pickup->radius);
+    for (size_t i = 0; i < near; i++) {
+        const struct ship *rival = &ships->rows[ships->pool.found[i]];
+        if (!rival->alive || !can_harm(world, actor_side(pickup), rival->team)) continue;
+        double rivals = meeting_time(pickup, rival);
+        if (rivals < time || (rivals == time && distance_squared(PLACE_OF(rival), PLACE_OF(pickup)) < squared))
+            return true;
+    }
+    return false;
+}
+
 static void touch(orr_world *world, actor *actor, ship *ship) {
     const actor_type *type = type_of(world, actor);
     bool solid = ship_is_solid(world, ship);
@@ -33,6 +53,7 @@ static void touch(orr_world *world, actor *actor, ship *ship) {
     /* Having touched another ship in this same tick does not make it wait. */
     bool ready = world->tick >= actor->touch_tick || actor->touch_tick == next_tick;
     if (!type->collectable && !(solid && ready)) return;
+    if (type->collectable && world->config->revision >= 3 && is_beaten_to(world, ship, actor)) return;
 
     actor->touch_tick = next_tick;
     double damage = solid ? type->contact_damage : 0;
@@ -51,18 +72,22 @@ void actors_touch_ships(orr_world *world) {
         for (size_t i = 0; i < near; i++) {
             const actor *actor = &actors->rows[slots[met] = slots[i]];
             met += !actor_has_gone(actor) && can_harm(world, actor_side(actor), ship->team) &&
-                   body_sweep(&actor->body, ship->from, PLACE3_OF(ship), ship->radius) != NEVER;
+                   meeting_time(actor, ship) != NEVER;
         }
         sorter_order_slots(&world->sorter, slots, met);
         for (size_t i = 0; i < met && ship->alive; i++) touch(world, &actors->rows[slots[i]], ship);
     }
 }
 
-static bool in_blast(const body *body, vec2 centre, double radius) {
-    return distance_squared(PLACE_OF(body), centre) <= (radius + body->radius) * (radius + body->radius);
+static bool in_blast(const orr_world *world, const body *body, const blast_spec *spec) {
+    double reach = spec->radius + body->radius;
+    return distance_squared(PLACE_OF(body), PLACE_OF(spec)) <= reach * reach &&
+           (spec->through_cover || !cover_shelters(world, body, PLACE_OF(spec)));
 }
 
-void blast(orr_world *world, vec2 centre, double radius, double amount, const ship *owner, int64_t team) {
+void blast(orr_world *world, const blast_spec *spec, const ship *owner, int64_t team) {
+    vec2 centre = PLACE_OF(spec);
+    double radius = spec->radius, amount = spec->amount;
     int64_t killer = owner ? owner->id : 0;
     orr_event *event = announce(world, ORR_EVENT_BLAST, killer, in_plane(centre));
     event->team = team;
@@ -74,12 +99,12 @@ void blast(orr_world *world, vec2 centre, double radius, double amount, const sh
     for (size_t i = 0; i < near; i++) {
         actor *actor = &actors->rows[actors->pool.found[i]];
         if (!actor_has_gone(actor) && !type_of(world, actor)->collectable && can_harm(world, team, actor_side(actor)) &&
-            in_blast(&actor->body, centre, radius))
+            in_blast(world, &actor->body, spec))
             actor_damage(world, actor, amount, killer);
     }
     if (owner && !world->config->ship.pvp) return;
     FOR_EACH (ship, world->ships)
         if (ship != owner && ship_is_solid(world, ship) && can_harm(world, team, ship->team) &&
-            in_blast(&ship->body, centre, radius))
+            in_blast(world, &ship->body, spec))
             ship_damage(world, ship, amount, ORR_CAUSE_BLAST, killer);
 }

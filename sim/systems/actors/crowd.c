@@ -5,7 +5,11 @@
  * Each size class is counting-sorted into cells as wide as its widest circle, so that a giant does not coarsen the
  * cells of a horde. Cells are numbered row by row, modulo the size of the table, so a row of neighbouring cells is one
  * run of the sorted columns. A circle tests a run eight at a time, which for a crowd of one size is three runs of one
- * step each. The cost is O(n) for each class, but O(n²) for n circles on one spot, until they have spread. */
+ * step each.
+ *
+ * In a heap, a few circles taken evenly from each cell do the pushing. All are pushed, so the heap bursts as before,
+ * and the cost is O(n) for each class wherever they are. Members come in id order, so which push follows from the
+ * state. */
 #include "sim/systems/actors/crowd.h"
 
 #include <assert.h>
@@ -91,7 +95,9 @@ static void list_class(crowd *crowd, size_t count, uint8_t size_class) {
     crowd->widest = widest;
 }
 
-static void sort_into_cells(crowd *crowd) {
+/* Returns how many the fullest cell holds. */
+static uint32_t sort_into_cells(crowd *crowd) {
+    uint32_t fullest = 0;
     uint32_t cells = crowd->cells = cells_for(crowd->count), *starts = crowd->starts;
     crowd->row_cells = (uint32_t)sqrt(cells);
     crowd->cells_per_step = 1 / (2.001 * crowd->widest + 8);
@@ -99,7 +105,8 @@ static void sort_into_cells(crowd *crowd) {
     for (uint32_t i = 0; i < crowd->count; i++) {
         const crowd_member *member = &crowd->members[crowd->listed[i]];
         uint32_t cell = cell_along(crowd, member->y) * crowd->row_cells + cell_along(crowd, member->x);
-        starts[crowd->cell_of[i] = cell & (cells - 1)]++;
+        uint32_t held = ++starts[crowd->cell_of[i] = cell & (cells - 1)];
+        fullest = held > fullest ? held : fullest;
     }
     for (uint32_t cell = 0, total = 0; cell <= cells; cell++) starts[cell] = total += starts[cell];
     for (uint32_t i = 0; i < crowd->count; i++) {
@@ -109,6 +116,22 @@ static void sort_into_cells(crowd *crowd) {
         crowd->y[place] = member->y;
         crowd->radius[place] = member->radius;
     }
+    return fullest;
+}
+
+static void thin_out_heaps(crowd *crowd, uint32_t pushers_max) {
+    uint32_t kept = 0, *starts = crowd->starts;
+    for (uint32_t cell = 0; cell < crowd->cells; cell++) {
+        uint32_t first = starts[cell], held = starts[cell + 1] - first, taken = held < pushers_max ? held : pushers_max;
+        starts[cell] = kept;
+        for (uint64_t i = 0; i < taken; i++, kept++) {
+            uint64_t from = first + i * held / taken;
+            crowd->x[kept] = crowd->x[from];
+            crowd->y[kept] = crowd->y[from];
+            crowd->radius[kept] = crowd->radius[from];
+        }
+    }
+    crowd->count = starts[crowd->cells] = kept;
 }
 
 typedef struct totals {
@@ -176,7 +199,7 @@ WIDEST_VECTORS static void push_by_class(const crowd *crowd, size_t count) {
     }
 }
 
-void crowd_push(crowd *crowd, size_t count) {
+void crowd_push(crowd *crowd, size_t count, uint32_t pushers_max) {
     uint32_t classes = 0;
     bool any_yields = false;
     for (const crowd_member *member = crowd->members; member < crowd->members + count; member++) {
@@ -185,7 +208,7 @@ void crowd_push(crowd *crowd, size_t count) {
     }
     for (; classes && any_yields; classes &= classes - 1) {
         list_class(crowd, count, (uint8_t)__builtin_ctz(classes));
-        sort_into_cells(crowd);
+        if (sort_into_cells(crowd) > pushers_max) thin_out_heaps(crowd, pushers_max);
         push_by_class(crowd, count);
     }
 }

@@ -28,5 +28,8 @@ crowd *crowd_create(size_t capacity);
 void crowd_destroy(crowd *crowd);
 /* For the caller to fill in, with answers of 0. */
 crowd_member *crowd_members(crowd *crowd);
-/* Adds up, for each of the first `count` members that yields, the pushes of all that overlap it. */
-void crowd_push(crowd *crowd, size_t count);
+/* Several times what a cell holds in a packed horde. */
+#define CROWD_PUSHERS_MAX 32
+/* Adds up, for each of the first `count` members that yields, the pushes of all that overlap it. Where more than
+ * `pushers_max` of one class share a cell, only that many of them push. */
+void crowd_push(crowd *crowd, size_t count, uint32_t pushers_max);

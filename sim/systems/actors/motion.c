@@ -13,6 +13,7 @@
 #include "sim/systems/actors/crowd.h"
 #include "sim/systems/terrain/circles.h"
 #include "sim/systems/terrain/placement.h"
+#include "sim/systems/terrain/reach.h"
 
 enum { BLOCK_ACTORS = 64 };
 
@@ -134,6 +135,24 @@ static vec2 move_among_terrain(const orr_world *world, actor *actor, const actor
     return place;
 }
 
+/* One that chases or has a goal is only passing, wherever it is. */
+static bool is_resting_pickup(const orr_world *world, const actor *actor) {
+    const actor_type *type = type_of(world, actor);
+    return type->collectable && (type->move == ORR_MOVE_STILL || type->move == ORR_MOVE_DRIFT) && actor->drive_x == 0 &&
+           actor->drive_y == 0;
+}
+
+static void dig_out(const orr_world *world, actor *pickup) {
+    vec2 place = reach_for_pickup(world, PLACE_OF(pickup));
+    pickup->x = place.x;
+    pickup->y = place.y;
+}
+
+void actors_dig_out(orr_world *world) {
+    FOR_EACH (actor, world->actors)
+        if (is_resting_pickup(world, actor)) dig_out(world, actor);
+}
+
 static void advance(orr_world *world, const crowd_member *members) {
     actor_pool *actors = &world->actors;
     orr_box inside = world_box(world);
@@ -141,7 +160,9 @@ static void advance(orr_world *world, const crowd_member *members) {
     for (size_t slot = 0; slot < actors->pool.count; slot++) {
         actor *actor = &actors->rows[slot];
         const actor_type *type = type_of(world, actor);
+        bool was_resting = is_resting_pickup(world, actor);
         if (type->move != ORR_MOVE_DRIFT) ease_drive(world, actor, type, &members[slot]);
+        if (!was_resting && is_resting_pickup(world, actor)) dig_out(world, actor);
         vec2 from = PLACE_OF(actor), move = move_in_crowd(world, actor, &members[slot]);
         vec2 free = type->blocked ? move_among_terrain(world, actor, type, move) : add2(from, move);
         vec2 place = box_clamp(inside, free);
@@ -175,6 +196,6 @@ void actors_move_and_fire(orr_world *world) {
     if (world->actors.pool.count == 0) return;
     if (!world->crowd) world->crowd = crowd_create(world->actors.pool.capacity);
     decide(world, crowd_members(world->crowd));
-    crowd_push(world->crowd, world->actors.pool.count);
+    crowd_push(world->crowd, world->actors.pool.count, world->config->revision >= 3 ? CROWD_PUSHERS_MAX : UINT32_MAX);
     advance(world, crowd_members(world->crowd));
 }

@@ -4,7 +4,6 @@
 
 #include "base/simd.h"
 #include "sim/systems/asteroids/asteroids.h"
-#include "sim/systems/asteroids/rounded.h"
 
 #define CUBE_DIAGONAL 1.7321
 #define VOLLEY_PAIRS_MAX 2048
@@ -16,12 +15,12 @@ double asteroid_sweep(const asteroid_pool *rocks, size_t slot, vec3 from, vec3 t
                      add3(asteroid_half(rocks, slot), (vec3){growth, growth, growth}));
 }
 
-/* The same for the rounded rock, which the path can touch no sooner than it touches the grown box. */
-static double sweep_rounded(const asteroid_pool *rocks, size_t slot, vec3 from, vec3 to, double radius,
-                            double earliest) {
-    vec3 start = sub3(from, pose_place(&rocks->before, slot)), end = sub3(to, pose_place(&rocks->now, slot));
-    return rounded_sweep(asteroid_half(rocks, slot), quat_to_local(pose_turn(&rocks->before, slot), start),
-                         quat_to_local(pose_turn(&rocks->now, slot), end), radius, earliest);
+/* The same for a solid inside the box, which the path can touch no sooner than it touches the grown box. */
+static double sweep_solid(const asteroid_pool *rocks, size_t slot, rock_solid solid, sphere_path path) {
+    path.from = quat_to_local(pose_turn(&rocks->before, slot), sub3(path.from, pose_place(&rocks->before, slot)));
+    path.to = quat_to_local(pose_turn(&rocks->now, slot), sub3(path.to, pose_place(&rocks->now, slot)));
+    vec3 half = asteroid_half(rocks, slot);
+    return solid == ROCK_DRAWN ? ram_drawn(half, rocks->id[slot], &path) : ram_rounded(half, &path);
 }
 
 vec3 asteroid_centre_at(const asteroid_pool *rocks, size_t slot, double time) {
@@ -57,7 +56,7 @@ static inline void keep_first(const asteroid_pool *rocks, rock_touch *first, roc
         *first = other;
 }
 
-rock_touch asteroids_first_on_path(const asteroid_pool *rocks, vec3 from, vec3 to, double growth, bool rounded) {
+rock_touch asteroids_first_on_path(const asteroid_pool *rocks, vec3 from, vec3 to, double growth, rock_solid solid) {
     surroundings around = around_path(rocks, from, to, growth);
     uint32_t *slots = rocks->pool.found;
     size_t count = grid_query(&rocks->grid, around.box, slots), close = 0;
@@ -69,7 +68,8 @@ rock_touch asteroids_first_on_path(const asteroid_pool *rocks, vec3 from, vec3 t
     rock_touch first = {NEVER, 0};
     for (size_t i = 0; i < close; i++) {
         double time = asteroid_sweep(rocks, slots[i], from, to, growth);
-        if (rounded && time != NEVER) time = sweep_rounded(rocks, slots[i], from, to, growth, time);
+        if (solid != ROCK_BOX && time != NEVER)
+            time = sweep_solid(rocks, slots[i], solid, (sphere_path){from, to, growth, time});
         keep_first(rocks, &first, (rock_touch){time, slots[i]});
     }
     return first;
@@ -122,7 +122,7 @@ void asteroids_forecast(const asteroid_pool *rocks, const bullet *volley, size_t
         sweep_pairs(rocks, volley, pairs, close, forecasts);
     } else {
         for (size_t i = 0; i < count; i++)
-            forecasts[i].touch = asteroids_first_on_path(rocks, volley[i].from, PLACE3_OF(&volley[i]), 0, false);
+            forecasts[i].touch = asteroids_first_on_path(rocks, volley[i].from, PLACE3_OF(&volley[i]), 0, ROCK_BOX);
     }
     for (size_t i = 0; i < count; i++) {
         forecasts[i].id = rocks->id[forecasts[i].touch.slot];
@@ -136,5 +136,5 @@ rock_touch asteroids_confirm(const asteroid_pool *rocks, const bullet *bullet, c
     if (forecast->touch.time == NEVER ||
         (slot < rocks->pool.count && rocks->id[slot] == forecast->id && rocks->hits[slot] == forecast->hits))
         return forecast->touch;
-    return asteroids_first_on_path(rocks, bullet->from, PLACE3_OF(bullet), 0, false);
+    return asteroids_first_on_path(rocks, bullet->from, PLACE3_OF(bullet), 0, ROCK_BOX);
 }

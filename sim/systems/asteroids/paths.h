@@ -3,6 +3,7 @@
 
 #include "sim/state/world.h"
 #include "sim/support/sweep.h"
+#include "sim/systems/asteroids/ram.h"
 
 /* When the path first touches the rock's box, grown by `growth` on every side; or NEVER. */
 double asteroid_sweep(const asteroid_pool *rocks, size_t slot, vec3 from, vec3 to, double growth);
@@ -14,9 +15,9 @@ typedef struct rock_touch {
     size_t slot;
 } rock_touch;
 
-/* The same over all rocks, or with `rounded` for a sphere of that radius against the rocks as they are drawn. A tie
- * goes to the lowest id. */
-rock_touch asteroids_first_on_path(const asteroid_pool *rocks, vec3 from, vec3 to, double growth, bool rounded);
+/* The same over all rocks. Against any solid but the box, it is for a sphere of that radius. A tie goes to the lowest
+ * id. */
+rock_touch asteroids_first_on_path(const asteroid_pool *rocks, vec3 from, vec3 to, double growth, rock_solid solid);
 
 #define VOLLEY_MAX 64
 

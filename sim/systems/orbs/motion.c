@@ -5,10 +5,24 @@
 #include "sim/state/ships.h"
 #include "sim/systems/orbs/orbs.h"
 #include "sim/systems/ring/ring.h"
+#include "sim/systems/terrain/reach.h"
+
+/* No ship's path this tick is longer. Before revision 3, a ship touches orbs only where its path ends. */
+static double longest_path(const orr_world *world) {
+    return world->config->revision >= 3 ? 1.5 * world->ships.longest_move : 0;
+}
+
+static bool touches(const orr_world *world, const ship *ship, vec2 place, double contact) {
+    if (distance_squared(place, PLACE_OF(ship)) < contact * contact) return true;
+    vec2 path = sub2(PLACE_OF(ship), flatten(ship->from)), offset = sub2(place, flatten(ship->from));
+    double along = dot2(offset, path), aside = cross2(offset, path), squared = dot2(path, path);
+    return world->config->revision >= 3 && along >= 0 && along < squared && aside * aside < contact * contact * squared;
+}
 
 /* An orb at rest that is farther than this from every living ship has nothing to do. */
 static double longest_reach(const orr_world *world) {
-    double reach = most(world->config->orbs.snap_radius, world->config->ship.radius + world->orbs.widest);
+    double reach =
+        most(world->config->orbs.snap_radius, world->config->ship.radius + world->orbs.widest + longest_path(world));
     FOR_EACH (ship, world->ships)
         if (ship->alive) reach = most(reach, ship_magnet_range(world, ship));
     return reach + 1;
@@ -79,11 +93,12 @@ static vec2 drift(orr_world *world, size_t slot, vec2 place) {
     orb_pool *orbs = &world->orbs;
     vec2 velocity = {orbs->vx[slot], orbs->vy[slot]};
     vec2 free = add2(place, scale2(velocity, world->rates.dt)), kept = box_clamp(world_box(world), free);
+    bool was_moving = velocity.x != 0 || velocity.y != 0;
     velocity = (vec2){kept.x == free.x ? velocity.x : 0, kept.y == free.y ? velocity.y : 0};
     velocity = decayed(world, velocity, world->rates.orb_drag);
     orbs->vx[slot] = velocity.x;
     orbs->vy[slot] = velocity.y;
-    return kept;
+    return was_moving && velocity.x == 0 && velocity.y == 0 ? reach_for_orb(world, kept) : kept;
 }
 
 /* An orb that began out of reach may still have drifted into contact. That is rare enough to ask every ship. */
@@ -112,14 +127,11 @@ static const ship *move_orb(orr_world *world, size_t slot, double reach) {
     }
     place = ship && orbs->locked_to[slot] ? home_in(world, slot, place, ship) : drift(world, slot, place);
     place = box_clamp(world_box(world), place);
-    orbs->x[slot] = place.x;
-    orbs->y[slot] = place.y;
-    grid_place(&orbs->grid, slot, place);
-    pool_touch(&orbs->pool, slot);
+    orb_set_place(orbs, slot, place);
 
     double contact = world->config->ship.radius + orbs->radius[slot];
-    if (!ship) ship = distant_ship(world, start, place, contact, reach);
-    return ship && distance_squared(place, PLACE_OF(ship)) < contact * contact ? ship : NULL;
+    if (!ship) ship = distant_ship(world, start, place, contact + longest_path(world), reach);
+    return ship && touches(world, ship, place, contact) ? ship : NULL;
 }
 
 static void collect(orr_world *world, size_t slot, ship *ship) {

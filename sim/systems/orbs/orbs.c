@@ -8,6 +8,7 @@
 #include "sim/support/random.h"
 #include "sim/support/refusal.h"
 #include "sim/systems/orbs/merge_tree.h"
+#include "sim/systems/terrain/reach.h"
 
 #define CELL_SIZE 128
 
@@ -66,6 +67,7 @@ int64_t orbs_spawn(orr_world *world, vec2 place, vec2 velocity, int64_t amount, 
     }
     size_t slot = pool_push(&orbs->pool);
     place = box_clamp(world_box(world), place);
+    if (velocity.x == 0 && velocity.y == 0) place = reach_for_orb(world, place);
     orbs->x[slot] = place.x;
     orbs->y[slot] = place.y;
     orbs->vx[slot] = velocity.x;
@@ -124,6 +126,19 @@ void orbs_lock_all(orr_world *world, int64_t ship) {
 }
 
 void orbs_release(orr_world *world, int64_t ship) {
-    for (size_t slot = 0; slot < world->orbs.pool.count; slot++)
-        if (world->orbs.locked_to[slot] == ship) orb_lock(&world->orbs, slot, 0);
+    orb_pool *orbs = &world->orbs;
+    for (size_t slot = 0; slot < orbs->pool.count; slot++) {
+        if (orbs->locked_to[slot] != ship) continue;
+        orb_lock(orbs, slot, 0);
+        orb_set_place(orbs, slot, reach_for_orb(world, orb_place(orbs, slot)));
+    }
+}
+
+void orbs_dig_out(orr_world *world) {
+    orb_pool *orbs = &world->orbs;
+    for (size_t slot = 0; slot < orbs->pool.count; slot++) {
+        if (orbs->locked_to[slot] || orbs->vx[slot] != 0 || orbs->vy[slot] != 0) continue;
+        vec2 place = reach_for_orb(world, orb_place(orbs, slot));
+        if (place.x != orbs->x[slot] || place.y != orbs->y[slot]) orb_set_place(orbs, slot, place);
+    }
 }

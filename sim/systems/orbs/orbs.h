@@ -8,6 +8,13 @@ void orbs_destroy(orr_world *world);
 bool orbs_restored(orr_world *world, orr_error *error);
 void orbs_new_round(orr_world *world);
 
+static inline void orb_set_place(orb_pool *orbs, size_t slot, vec2 place) {
+    orbs->x[slot] = place.x;
+    orbs->y[slot] = place.y;
+    grid_place(&orbs->grid, slot, place);
+    pool_touch(&orbs->pool, slot);
+}
+
 static inline vec2 orb_place(const orb_pool *orbs, size_t slot) {
     return (vec2){orbs->x[slot], orbs->y[slot]};
 }
@@ -26,3 +33,5 @@ void orbs_remove_all(orr_world *world, const uint32_t *slots, size_t count);
 void orb_lock(orb_pool *orbs, size_t slot, int64_t ship);
 void orbs_lock_all(orr_world *world, int64_t ship);
 void orbs_release(orr_world *world, int64_t ship);
+/* Moves those at rest that a change to the terrain has put out of reach. */
+void orbs_dig_out(orr_world *world);

@@ -162,6 +162,20 @@ size_t ring_sweep_begin(const orr_world *world, ring_sweep *sweep, vec3 from, ve
     return ring_query(ring, &sweep->box, ring->pool.found);
 }
 
+/* A circle against a square is a point against two boxes in a cross, and a circle on each corner. */
+static double sweep_circle(const ring_sweep *sweep, vec3 centre, double half) {
+    interval during = sweep->during;
+    vec3 from = sub3(between3(sweep->from, sweep->to, during.enter), centre);
+    vec3 to = sub3(between3(sweep->from, sweep->to, during.leave), centre);
+    double reach = half + sweep->half;
+    double time = least(sweep_box(from, to, (vec3){reach, half, 1}), sweep_box(from, to, (vec3){half, reach, 1}));
+    for (int i = 0; i < 4; i++) {
+        vec3 corner = {i & 1 ? half : -half, i & 2 ? half : -half, 0};
+        time = least(time, sweep_sphere(sub3(from, corner), sub3(to, corner), sweep->half));
+    }
+    return time == NEVER ? NEVER : during.enter + time * (during.leave - during.enter);
+}
+
 double ring_sweep_time(const ring_pool *ring, const ring_sweep *sweep, size_t slot, vec3 *centre) {
     const roid *roid = &ring->rows[slot];
     double x = roid->x + ring->offset, reach = roid->radius + sweep->half, first = NEVER;
@@ -171,6 +185,7 @@ double ring_sweep_time(const ring_pool *ring, const ring_sweep *sweep, size_t sl
         if (image.x - roid->radius > sweep->box.max_x) return first;
         double time = sweep_box_during(sweep->during, sub3(sweep->from, image), sub3(sweep->to, image),
                                        (vec3){reach, reach, reach});
+        if (sweep->round && time != NEVER) time = sweep_circle(sweep, image, roid->radius);
         if (time >= first) continue;
         first = time;
         *centre = (vec3){image.x - (1 - time) * ring->moved, image.y, 0};

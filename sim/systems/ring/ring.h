@@ -38,6 +38,7 @@ typedef struct ring_sweep {
     double half;
     interval during; /* The part of the path that is within the world's width. */
     orr_box box;
+    bool round; /* A circle in place of the square. */
 } ring_sweep;
 
 /* Lists in the pool's `found` the roids that the path might touch. */

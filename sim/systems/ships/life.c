@@ -30,6 +30,7 @@ static vec2 clear_spot(orr_world *world, int64_t team) {
 
 static void spawn_at(orr_world *world, ship *ship, vec2 place) {
     ship_set_place(world, ship, place);
+    ship->from = in_plane(place); /* It has crossed nothing on its way here. */
     ship->alive = true;
     ship->hp = ship_max_hp(world, ship);
     ship->respawn_tick = 0;

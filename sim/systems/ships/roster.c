@@ -7,7 +7,10 @@
 #include "sim/state/ships.h"
 #include "sim/support/refusal.h"
 #include "sim/systems/screen.h"
+#include "sim/systems/ships/ids.h"
 #include "sim/systems/ships/life.h"
+
+#define CONNECTING_SHIELD_S 30
 
 bool ships_restored(orr_world *world, orr_error *error) {
     FOR_EACH (ship, world->ships) {
@@ -16,7 +19,7 @@ bool ships_restored(orr_world *world, orr_error *error) {
         if (ship->alive != (ship->hp > 0) || ship->spent_xp > ship->xp)
             return REFUSE(error, "ships", "ship %" PRId64 " has hp or XP that contradict its other fields", ship->id);
     }
-    return true;
+    return ship_ids_restored(world, error);
 }
 
 static ship newcomer(int64_t id, const char name[ORR_NAME_SIZE], const char user[ORR_USER_SIZE], bool bot,
@@ -27,20 +30,22 @@ static ship newcomer(int64_t id, const char name[ORR_NAME_SIZE], const char user
     return fresh;
 }
 
+/* Only a join gives a shield that is longer than a respawn's. */
+static bool has_yet_to_play(const orr_world *world, const ship *ship) {
+    return world->config->revision >= 3 &&
+           ship->shield_end_tick > world->tick + 1 + ticks_in(world, world->config->ship.shield_s);
+}
+
 void ships_new_round(orr_world *world) {
     FOR_EACH (veteran, world->ships) {
         orr_input input = veteran->input;
+        int64_t shield_end_tick = has_yet_to_play(world, veteran) ? veteran->shield_end_tick : 0;
         *veteran = newcomer(veteran->id, veteran->name, veteran->user, veteran->bot, veteran->team);
         veteran->input = input;
+        veteran->shield_end_tick = shield_end_tick;
         ship_spawn(world, veteran);
     }
     rows_reindex(world, &world->ships.any);
-}
-
-int64_t ships_lowest_free_id(const orr_world *world) {
-    int64_t id = 1;
-    FOR_EACH (ship, world->ships) id += ship->id == id;
-    return id;
 }
 
 static void announce_ship(orr_world *world, orr_event_type type, const ship *ship) {
@@ -55,7 +60,8 @@ void ship_join(orr_world *world, const orr_command *join) {
     world->screen_edits++;
     rows_reindex(world, &world->ships.any);
     ship_spawn(world, &ships->rows[slot]);
-    int64_t shield_ticks = ticks_in(world, world->config->ship.join_shield_s);
+    double shield_s = world->config->ship.join_shield_s;
+    int64_t shield_ticks = ticks_in(world, shield_s >= 0 ? shield_s : join->join.connected ? CONNECTING_SHIELD_S : 0);
     if (shield_ticks > 0) ships->rows[slot].shield_end_tick = world->tick + shield_ticks;
     announce_ship(world, ORR_EVENT_JOIN, &ships->rows[slot]);
 }
@@ -64,6 +70,7 @@ void ship_leave(orr_world *world, ship *leaver) {
     ship_pool *ships = &world->ships;
     announce_ship(world, ORR_EVENT_LEAVE, leaver);
     CALL_KINDS(world, ship_left, world, leaver);
-    screen_forget_ship(world, leaver->id);
+    screen_forget_ship(world, leaver);
+    ship_ids_retire(world, leaver->id);
     rows_remove(&ships->any, (size_t)(leaver - ships->rows), 1);
 }

@@ -6,7 +6,6 @@
 bool ships_restored(orr_world *world, orr_error *error);
 void ships_new_round(orr_world *world);
 
-int64_t ships_lowest_free_id(const orr_world *world);
 /* The command names a free id, and there is room. */
 void ship_join(orr_world *world, const orr_command *join);
 void ship_leave(orr_world *world, ship *leaver);

@@ -33,7 +33,7 @@ Test(actors_against_plain, pushes_in_crowds_of_any_density_and_mix_of_sizes_anyw
         double side = ROLL_ONE_OF(&dice, 0, 30, 300, 3000), corner = ROLL_ONE_OF(&dice, 0, 5000, 1e6 - 3000);
         double radius = ROLL_ONE_OF(&dice, 0.5, 12, 12, 100);
         for (size_t i = 0; i < count; i++) ours[i] = plain[i] = random_member(&dice, corner, side, radius);
-        crowd_push(crowd, count);
+        crowd_push(crowd, count, UINT32_MAX);
         plain_crowd_push(plain, count);
         for (size_t i = 0; i < count; i++) {
             if (ours[i].push_x != plain[i].push_x || ours[i].push_y != plain[i].push_y ||

@@ -9,7 +9,7 @@ static stage *world_with_one_of_everything(void) {
     stage *s = stage_default("actors.a.hp=1");
     stage_do(s, "join name=a user=b; join; hurt ship=2 amount=100; spawn_orb x=9 y=9; spawn_bullet z=999; "
                 "add_terrain outline=0,0/9,0/0,9; remove kind=asteroid id=1; spawn_actor type=a; add_zone radius=1; "
-                "add_score team=1; show key=a text=b; ask ship=1 key=a choices=b");
+                "add_score team=1; show key=a text=b; ask ship=1 key=a choices=b; join; leave ship=3");
     return s;
 }
 

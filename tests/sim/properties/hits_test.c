@@ -8,6 +8,7 @@
 #define HEIGHT 2000
 #define DT (1.0 / 60)
 #define HARMLESS                                                                                                     \
+    "asteroids.exact_rams=false "                                                                                    \
     "world.width=3000 world.height=2000 terrain.pieces=0 terrain.floaters=0 asteroids.shrink=0 asteroids.push=0 "    \
     "asteroids.spin_max=1000 ship.damage=0 ship.bullet_life_s=0 ship.drag=1 ship.max_speed=1000000 ship.shield_s=0 " \
     "ring.contact_damage=0 ship.respawn_s=0"

@@ -68,7 +68,7 @@ Test(isolation, changing_emitters_and_looking_on_change_no_hash) {
 }
 
 static bool counts_up_for_ever(const orr_schema *table, const orr_field *field) {
-    if (strstr(table->name, "terrain") || strcmp(table->name, "ships") == 0)
+    if (strstr(table->name, "terrain") || strcmp(table->name, "ships") == 0 || strcmp(table->name, "retired_ids") == 0)
         return strstr(field->name, "_tick") != NULL;
     return strstr(field->name, "tick") == field->name + strlen(field->name) - strlen("tick") ||
            strcmp(field->name, "id") == 0 || strcmp(field->name, "next_id") == 0;
@@ -108,7 +108,8 @@ Test(isolation, a_match_plays_the_same_as_ticks_and_ids_pass_2_to_the_16_31_and_
     const int powers[] = {16, 31, 32, 52};
     for (size_t i = 0; i < COUNT_OF(powers); i++) {
         match young = match_begin(4);
-        stage_do(young.stage, "join; join; join; spawn_orb");
+        /* A rock's dents come from its id. */
+        stage_do(young.stage, "join; join; join; spawn_orb; set asteroids.exact_rams=false");
         /* A multiple of the merge interval, and so near the boundary that every counter soon passes it. */
         int64_t boundary = INT64_C(1) << powers[i], age = (boundary - 15) / 3 * 3;
         stage *old = aged(young.stage, age);

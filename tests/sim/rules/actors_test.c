@@ -260,3 +260,19 @@ Test(actors, a_shorter_interval_reaches_those_that_are_already_waiting) {
     stage_do(s, "set actors.turret.fire_rate=60");
     assert_int(stage_count(s, ORR_BULLET), 1);
 }
+
+Test(actors, a_heap_of_thousands_on_one_spot_spreads_out) {
+    enum { HEAP = 3000 };
+    stage *s = stage_empty("actors.a.move=drift actors.a.radius=10");
+    for (int i = 0; i < HEAP; i++) stage_queue(s, "spawn_actor type=a x=3000 y=2000");
+    stage_step(s, 5);
+    stage *copy = stage_copy(s);
+    stage_step(s, 5);
+    stage_step(copy, 5);
+    cr_assert_eq(stage_hash(copy), stage_hash(s));
+    stage_step(s, 170);
+    const orr_entity *actors = stage_entities(s, ORR_ACTOR);
+    int near = 0;
+    for (int i = 0; i < HEAP; i++) near += hypot(actors[i].x - 3000, actors[i].y - 2000) < 100;
+    cr_assert_lt(near, HEAP / 5, "%d are still in the middle", near);
+}

@@ -235,7 +235,7 @@ Test(asteroids, one_broken_rock_in_twenty_locks_every_orb_to_its_breaker) {
 /* ---- Rams and ripples ---- */
 
 Test(asteroids, a_ram_kills_the_ship_and_leaves_the_rock_unchanged) {
-    stage *s = one_rock("");
+    stage *s = one_rock("asteroids.exact_rams=false");
     stage_add_ship(s, 945.9, 1000);
     cr_assert(stage_ship(s, 1).ship.alive);
     stage_do(s, "place_ship ship=1 x=946.1 y=956.1");

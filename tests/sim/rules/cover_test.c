@@ -94,3 +94,30 @@ Test(cover, an_arena_may_keep_its_terrain_and_opening_it_takes_only_its_four_wal
     assert_int(stage_status(s).arena_half, 0);
     cr_assert_str_eq(stage_refuse(s, "open_arena").message, "no arena is sealed");
 }
+
+#define SHELTER                                                                        \
+    "add_terrain layer=wall x=1000 y=1000 hx=10 hy=100 stops_bullets=%s; join; join; " \
+    "place_ship ship=1 x=1050 y=1000; place_ship ship=2 x=900 y=1000; spawn_actor type=a x=1050 y=950"
+
+Test(cover, it_shelters_what_is_behind_it_from_a_blast) {
+    static const struct {
+        const char *settings, *cover, *blast;
+        double far_ship, near_ship, far_actor;
+    } cases[] = {
+        {"", "true", "x=950 y=1000", 100, 90, 100},
+        {"", "true", "x=990 y=1000", 100, 90, 100},
+        {"", "true", "x=1010 y=1000", 90, 100, 90},
+        {"", "true", "x=1000 y=1000", 100, 100, 100},
+        {"", "true", "x=950 y=1000 through_cover=true", 90, 90, 90},
+        {"", "false", "x=950 y=1000", 90, 90, 90},
+        {"revision=2", "true", "x=950 y=1000", 90, 90, 90},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        stage *s = stage_empty("actors.a.hp=100 actors.a.radius=20 %s", cases[i].settings);
+        stage_do(s, SHELTER, cases[i].cover);
+        stage_do(s, "blast radius=200 amount=10 %s", cases[i].blast);
+        cr_assert(stage_ship(s, 1).ship.hp == cases[i].far_ship && stage_ship(s, 2).ship.hp == cases[i].near_ship &&
+                      stage_entity(s, ORR_ACTOR, 1).actor.hp == cases[i].far_actor,
+                  "case %zu", i);
+    }
+}

@@ -53,7 +53,7 @@ Test(debris, a_tougher_chunk_takes_more_bullets) {
 
 Test(debris, a_full_pool_reuses_its_oldest) {
     stage *s = wreck("debris.capacity=10");
-    stage_do(s, "join; hurt ship=1 amount=100");
+    stage_do(s, "join ship=1; hurt ship=1 amount=100");
     assert_int(stage_count(s, ORR_DEBRIS), 10);
     assert_int(stage_entities(s, ORR_DEBRIS)[0].id, 7);
 }

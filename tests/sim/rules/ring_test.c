@@ -76,10 +76,11 @@ Test(ring, a_roid_breaks_when_bullets_have_taken_its_hit_points) {
 Test(ring, a_roid_that_touches_a_ship_breaks_and_hurts_it) {
     stage *s = stage_empty("ship.shield_s=0 ring.speed=0");
     stage_add_ship(s, 1000, 300);
-    int64_t spared = stage_do(s, "spawn_roid x=1018.9 y=318.9 radius=5; spawn_roid x=980.9 y=300 radius=5");
+    int64_t spared = stage_do(s, "spawn_roid x=1014.8 y=314.8 radius=5; spawn_roid x=985 y=285 radius=5; "
+                                 "spawn_roid x=980.9 y=300 radius=5");
     assert_real(stage_ship(s, 1).ship.hp, 75);
     assert_int(stage_event(s, ORR_EVENT_ROID_BROKEN, 0).ship, 1);
-    cr_assert(stage_has(s, ORR_ROID, spared));
+    cr_assert(stage_has(s, ORR_ROID, spared) && stage_count(s, ORR_ROID) == 2);
 }
 
 Test(ring, a_roid_that_touches_two_ships_at_once_goes_to_the_lowest_id) {
@@ -202,7 +203,7 @@ Test(ring, each_compression_raises_the_yield_of_drops_up_to_yield_max) {
 }
 
 Test(ring, the_compress_button_has_one_cooldown_for_everybody) {
-    stage *s = stage_empty("");
+    stage *s = stage_empty("ring.count=1");
     stage_do(s, "join; join; input ship=2 compress=true; input ship=1 compress=true");
     assert_int(stage_count_events(s, ORR_EVENT_COMPRESS), 1);
     assert_int(stage_event(s, ORR_EVENT_COMPRESS, 0).ship, 1);
@@ -211,9 +212,19 @@ Test(ring, the_compress_button_has_one_cooldown_for_everybody) {
     assert_int(stage_event(s, ORR_EVENT_COMPRESS, 0).ship, 2);
 }
 
-Test(ring, a_game_can_turn_the_compress_button_off_and_keep_the_command) {
-    stage *s = stage_empty("ring.compress_button=false");
-    stage_do(s, "join; place_ship ship=1 x=3000 y=3000; spawn_orb x=100 y=100 amount=50; input ship=1 compress=true");
+#define PRESS "join; place_ship ship=1 x=3000 y=3000; spawn_orb x=100 y=100 amount=50; input ship=1 compress=true"
+
+Test(ring, a_game_can_turn_the_compress_button_off) {
+    stage *s = stage_empty("ring.count=10 ring.compress_button=false");
+    stage_do(s, PRESS);
+    cr_assert(stage_count(s, ORR_ORB) == 1 && stage_count(s, ORR_ROID) == 10);
+}
+
+Test(ring, with_no_ring_the_button_does_nothing_and_only_the_command_builds_one) {
+    stage *old = stage_empty("revision=2"), *s = stage_empty("");
+    stage_do(old, PRESS);
+    assert_int(stage_count(old, ORR_ROID), 2);
+    stage_do(s, PRESS);
     cr_assert(stage_count(s, ORR_ORB) == 1 && stage_count(s, ORR_ROID) == 0);
     stage_do(s, "compress");
     cr_assert(stage_count(s, ORR_ORB) == 0 && stage_count(s, ORR_ROID) == 2);

@@ -16,6 +16,7 @@ Test(rounds, breaking_the_last_roid_ends_the_round) {
     ram_a_roid(s);
     cr_assert_eq(stage_status(s).phase, ORR_PLAYING);
     ram_a_roid(s);
+    stage_step(s, 1);
     cr_assert_eq(stage_event(s, ORR_EVENT_ROUND_OVER, 0).ending, ORR_ENDING_RING_BROKEN);
     cr_assert_eq(stage_status(s).phase, ORR_INTERMISSION);
 }
@@ -32,7 +33,7 @@ Test(rounds, a_round_that_began_with_no_roids_never_ends) {
 Test(rounds, the_time_limit_ends_the_round) {
     stage *s = stage_empty("world.time_limit_s=3");
     stage_await(s, ORR_EVENT_ROUND_OVER, 1000);
-    assert_int(stage_event(s, ORR_EVENT_ROUND_OVER, 0).tick, 180);
+    assert_int(stage_event(s, ORR_EVENT_ROUND_OVER, 0).tick, 181);
     cr_assert_eq(stage_event(s, ORR_EVENT_ROUND_OVER, 0).ending, ORR_ENDING_TIME);
 }
 
@@ -43,7 +44,7 @@ Test(rounds, the_next_round_starts_after_the_intermission_and_lasts_as_long) {
     assert_int(stage_count_events(s, ORR_EVENT_ROUND_OVER), 0);
     assert_int(stage_status(s).round, 2);
     cr_assert_eq(stage_status(s).phase, ORR_PLAYING);
-    assert_int(stage_await(s, ORR_EVENT_ROUND_OVER, 1000), 180);
+    assert_int(stage_await(s, ORR_EVENT_ROUND_OVER, 1000), 181);
 }
 
 Test(rounds, score_is_xp_plus_a_hundred_for_each_talent_best_first) {
@@ -51,6 +52,7 @@ Test(rounds, score_is_xp_plus_a_hundred_for_each_talent_best_first) {
     for (int i = 0; i < 3; i++) stage_add_ship(s, 1000, 2000);
     stage_do(s, "give_xp ship=1 amount=7; give_xp ship=2 amount=300; give_xp ship=3 amount=107");
     ram_a_roid(s);
+    stage_step(s, 1);
     orr_event over = stage_event(s, ORR_EVENT_ROUND_OVER, 0);
     static const orr_score expected[] = {{2, 300}, {1, 107}, {3, 107}};
     assert_int(over.scores.count, 3);

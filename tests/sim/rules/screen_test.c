@@ -95,3 +95,20 @@ Test(screen, every_choice_must_be_printable_text) {
         cr_assert(strstr(stage_refuse_command(s, ask).message, "item 2 of choices"));
     }
 }
+
+Test(screen, a_full_screen_is_emptied_and_filled_again_in_one_tick) {
+    enum { LIMIT = 16384 };
+    stage *s = three_ships();
+    for (int i = 0; i < LIMIT; i++) stage_queue(s, "show key=k%d text=old; ask ship=%d key=q choices=x", i, 1 + i % 3);
+    stage_step(s, 1);
+    cr_assert(strstr(stage_refuse(s, "show key=more text=x").message, "16384 labels"));
+    cr_assert(strstr(stage_refuse(s, "ask ship=1 key=q choices=x").message, "16384 questions"));
+    for (int i = 1; i < LIMIT; i++) stage_queue(s, "show key=k%d; choose ship=%d key=q choice=1", i, 1 + i % 3);
+    for (int i = 1; i < LIMIT; i++) stage_queue(s, "show key=k%d text=new team=2; ask ship=3 key=r choices=x", i);
+    stage_step(s, 1);
+    assert_sees(s, 1, "old;");
+    orr_question open;
+    cr_assert(orr_world_question(s->world, 1, &open) && open.waiting == 0 && !orr_world_question(s->world, 2, &open));
+    cr_assert(orr_world_question(s->world, 3, &open) && open.waiting == LIMIT - 2);
+    cr_assert_eq(stage_hash(stage_copy(s)), stage_hash(s));
+}

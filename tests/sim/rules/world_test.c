@@ -53,12 +53,30 @@ Test(world, a_decaying_speed_under_rest_speed_becomes_exactly_zero) {
     cr_assert_eq(stage_entities(s, ORR_ORB)[0].vx, 0);
 }
 
-Test(world, a_join_gets_the_lowest_free_ship_id) {
+Test(world, a_join_gets_the_lowest_id_that_no_ship_has_had) {
     stage *s = stage_empty("");
     assert_int(stage_do(s, "join ship=2"), 2);
     assert_int(stage_do(s, "join"), 1);
     assert_int(stage_do(s, "join"), 3);
-    assert_int(stage_do(s, "leave ship=2; join"), 2);
+    assert_int(stage_do(s, "leave ship=2; join"), 4);
+    stage_do(s, "join ship=5; join ship=7; leave ship=7; remove kind=ship id=5; leave ship=4; new_round");
+    s = stage_copy(s);
+    assert_int(stage_do(s, "join"), 6);
+    assert_int(stage_do(s, "join"), 8);
+    assert_int(stage_do(s, "join ship=2"), 2);
+    assert_int(stage_do(stage_empty("revision=2"), "join; join; leave ship=1; join"), 1);
+}
+
+Test(world, a_ship_id_comes_round_again_only_after_all_the_others) {
+    stage *s = stage_empty("");
+    stage_do(s, "join");
+    orr_command join = orr_command_new(ORR_CMD_JOIN), leave = orr_command_new(ORR_CMD_LEAVE);
+    for (leave.ship = 2; leave.ship <= 65535; leave.ship++) {
+        orr_command visit[] = {join, leave};
+        if (orr_world_step(s->world, visit, 2, NULL) > 0) cr_assert_fail("the visitor was not ship %ld", leave.ship);
+    }
+    assert_int(stage_do(s, "join"), 2);
+    assert_int(stage_do(s, "leave ship=2; join"), 3);
 }
 
 Test(world, counted_ids_only_rise_even_across_rounds) {

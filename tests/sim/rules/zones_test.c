@@ -26,10 +26,48 @@ Test(zones, every_way_in_and_out_gives_one_event) {
 Test(zones, a_ship_that_takes_the_id_of_one_that_left_in_the_same_tick_enters_for_itself) {
     stage *s = stage_empty("");
     assert_crossings(s, "add_zone x=1000 y=1000 radius=100; join team=1; place_ship ship=1 x=1000 y=1000", 1, 0);
-    assert_crossings(s, "leave ship=1; join team=2; place_ship ship=1 x=1050 y=1000", 1, 1);
+    assert_crossings(s, "leave ship=1; join ship=1 team=2; place_ship ship=1 x=1050 y=1000", 1, 1);
     orr_event exit = stage_event(s, ORR_EVENT_EXIT, 0), entry = stage_event(s, ORR_EVENT_ENTER, 0);
     cr_assert(exit.team == 1 && exit.x == 1000 && entry.team == 2 && entry.x == 1050);
     assert_crossings(s, "input ship=1", 0, 0);
+}
+
+#define FAST "ship.drag=1 ship.max_speed=6000 actors.creep.move=drift"
+
+Test(zones, a_path_across_a_thin_zone_enters_it_and_leaves) {
+    static const char *const zones[] = {"hx=1 hy=200", "radius=1"};
+    for (size_t i = 0; i < COUNT_OF(zones); i++) {
+        stage *s = stage_empty(FAST);
+        stage_do(s, "add_zone x=1000 y=1000 actors=true %s; join", zones[i]);
+        assert_crossings(s, "place_ship ship=1 x=950 y=1000 vx=6000", 1, 1);
+        cr_assert(s->events[0].type == ORR_EVENT_ENTER && s->events[1].type == ORR_EVENT_EXIT);
+        assert_real(s->events[0].x, 999);
+        assert_crossings(s, "input ship=1", 0, 0);
+        assert_crossings(s, "place_ship ship=1 x=950 y=1201 vx=6000", 0, 0);
+        assert_crossings(s, "spawn_actor type=creep x=990 y=1000 vx=1200", 1, 1);
+    }
+    assert_crossings(stage_empty("revision=2 " FAST),
+                     "add_zone x=1000 y=1000 hx=1 hy=200; join; place_ship ship=1 x=950 y=1000 vx=6000", 0, 0);
+}
+
+Test(zones, a_jump_crosses_nothing) {
+    stage *s = stage_empty("ship.respawn_s=0 ship.max_speed=1e6 ship.drag=1");
+    /* The second ship's speed has every zone look at the whole world. */
+    stage_do(s, "add_zone x=3000 y=2000 hx=1 hy=3000; add_zone x=5000 y=2000 radius=50 spawn=true; join; join");
+    assert_crossings(s, "place_ship ship=1 x=100 y=100; place_ship ship=2 x=9 y=9", 0, 2);
+    assert_crossings(s, "hurt ship=1 amount=100; place_ship ship=2 x=9 y=9 vy=240000", 1, 0);
+    assert_int(stage_event(s, ORR_EVENT_ENTER, 0).target, 2);
+}
+
+Test(zones, entries_of_one_tick_come_in_the_order_that_they_happened) {
+    stage *s = stage_empty(FAST);
+    stage_do(s, "add_zone x=1200 y=1000 hx=200 hy=200; add_zone x=980 y=1000 hx=1 hy=200; join; join; "
+                "place_ship ship=1 x=930 y=1000 vx=6000; place_ship ship=2 x=940 y=1000 vx=6000");
+    static const int64_t expected[][2] = {{2, 2}, {1, 2}, {2, 1}, {1, 1}};
+    for (size_t i = 0; i < COUNT_OF(expected); i++) {
+        assert_int(stage_event(s, ORR_EVENT_ENTER, i).ship, expected[i][0]);
+        assert_int(stage_event(s, ORR_EVENT_ENTER, i).target, expected[i][1]);
+    }
 }
 
 Test(zones, only_one_that_asks_for_them_reports_actors) {
