@@ -55,8 +55,8 @@ subdir('server/game/stream')
 subdir('client/cli')
 subdir('client/link')
 subdir('client/core/mirror')
+subdir('client/core/picture')
 subdir('client/core/predict')
-subdir('client/view/stage')
 if have_graphics
   subdir('client/view')
 endif

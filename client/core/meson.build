@@ -1,17 +1,31 @@
 # The client core. It is liborrery-client, and the WebAssembly of client/web/lib.
-core_headers = files('orrery_client.h')
+core_headers = files('orrery_client.h', 'picture/orrery_picture.h')
 
 core_sources = files(
   'backlog.c',
   'client.c',
   'replay.c',
-  'rock_mesh.c',
   'view.c',
   'mirror/event_reader.c',
   'mirror/labels.c',
   'mirror/mirror.c',
   'mirror/scene.c',
   'mirror/summary.c',
+  'picture/actors.c',
+  'picture/effects.c',
+  'picture/frame.c',
+  'picture/hitboxes.c',
+  'picture/minimap.c',
+  'picture/particles.c',
+  'picture/pen.c',
+  'picture/picture.c',
+  'picture/ring.c',
+  'picture/rock_mesh.c',
+  'picture/rocks.c',
+  'picture/ships.c',
+  'picture/sky.c',
+  'picture/stamps.c',
+  'picture/terrain.c',
   'predict/forecast.c',
   'predict/input_clock.c',
   'predict/playhead.c',

@@ -236,6 +236,7 @@ typedef struct orrc_player {
     int64_t ship, team, score, level, deaths, talents;
     const char *name;
     bool bot;
+    bool alive;
     bool hidden; /* It has no blip. */
     double x, y; /* Its blip on a minimap: coarse, and up to two seconds old. */
 } orrc_player;

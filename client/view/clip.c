@@ -76,12 +76,11 @@ static bool encoder_finish(encoder *self) {
 /* An encoder that stops reading ends this early, and says why itself. */
 static bool send_frames(cue *cue, const encoder *encoder, int64_t stride, int64_t last_tick, orr_error *error) {
     viewer *viewer = cue->viewer;
-    const mirror_state *state = viewer->stage->state;
     size_t pixel_count = (size_t)encoder->width * (size_t)encoder->height;
     uint32_t *pixels = mem_alloc(pixel_count, sizeof *pixels);
     bool sound = true;
     for (bool more = true; more && sound;) {
-        int64_t next = state->tick + stride;
+        int64_t next = viewer->view->newest_tick + stride;
         more = next <= last_tick;
         if (more) cue_step(cue, stride);
         viewer_draw(viewer);
@@ -99,7 +98,7 @@ static exit_code encode(cue *cue, int64_t last_tick, const char *draft, orr_erro
     double tick_rate = cue_timeline(cue).tick_rate, stride = ceil(tick_rate / FRAMES_PER_S_MAX);
     char rate[64];
     snprintf(rate, sizeof rate, "%.0f/%.0f", tick_rate, stride);
-    encoder encoder = {.width = (int)cue->viewer->lens.width, .height = (int)cue->viewer->lens.height};
+    encoder encoder = {.width = (int)cue->viewer->size.x, .height = (int)cue->viewer->size.y};
     if (!encoder_start(&encoder, rate, draft, error)) return EXIT_OTHER;
     bool sent = send_frames(cue, &encoder, (int64_t)stride, last_tick, error), encoded = encoder_finish(&encoder);
     if (sent && !encoded) error_set(error, "ffmpeg failed; its name must end like that of a video, such as .mp4");

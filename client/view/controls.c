@@ -1,8 +1,7 @@
 #include "client/view/controls.h"
 
 #include "base/memory.h"
-#include "client/view/stage/maths.h"
-#include "proto/wire/message.h"
+#include "client/view/paint/maths.h"
 
 #define STICK_DEAD_ZONE 0.2
 #define AIM_DEAD_ZONE 0.4
@@ -48,8 +47,7 @@ static unsigned held_buttons(const controls *controls) {
     bool first = controls->second_down || keys[SDL_SCANCODE_E] || pad[SDL_CONTROLLER_BUTTON_X] ||
                  controls->axes[SDL_CONTROLLER_AXIS_TRIGGERLEFT] > TRIGGER_PULLED;
     bool second = keys[SDL_SCANCODE_Q] || pad[SDL_CONTROLLER_BUTTON_B] || pad[SDL_CONTROLLER_BUTTON_LEFTSHOULDER];
-    return fire * WIRE_BUTTON_FIRE | compress * WIRE_BUTTON_COMPRESS | first * WIRE_BUTTON_ACTION_1 |
-           second * WIRE_BUTTON_ACTION_2;
+    return fire * ORRC_FIRE | compress * ORRC_COMPRESS | first * ORRC_ACTION_1 | second * ORRC_ACTION_2;
 }
 
 static action choice_of(SDL_Scancode key) {
@@ -158,7 +156,7 @@ action controls_hear(controls *controls, const SDL_Event *event, SDL_Window *win
 
 void controls_spend_click(controls *controls) {
     controls->pointer_down = false;
-    controls->pressed &= ~(unsigned)WIRE_BUTTON_FIRE;
+    controls->pressed &= ~(unsigned)ORRC_FIRE;
 }
 
 orr_point controls_movement(const controls *controls) {
@@ -187,15 +185,10 @@ static void take_aim(controls *controls, orr_point movement) {
     if (towards.x != 0 || towards.y != 0) controls->aim = atan2(towards.y, towards.x);
 }
 
-orr_input controls_take_input(controls *controls) {
+orrc_input controls_take_input(controls *controls) {
     orr_point movement = controls_movement(controls);
     take_aim(controls, movement);
-    orr_input input = {
-        .move_x = lround(127 * movement.x),
-        .move_y = lround(127 * movement.y),
-        .aim = lround(65536 * (1 + controls->aim / TAU)) % 65536,
-    };
-    wire_set_buttons(&input, controls->pressed | held_buttons(controls));
+    orrc_input input = {movement.x, movement.y, controls->aim, controls->pressed | held_buttons(controls)};
     controls->pressed = 0;
     return input;
 }

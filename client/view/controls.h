@@ -4,6 +4,7 @@
 
 #include <SDL.h>
 
+#include "client/core/orrery_client.h"
 #include "sim/orrery.h"
 
 /* What a press does once, as against while it is held. */
@@ -49,4 +50,4 @@ void controls_spend_click(controls *controls);
 /* No longer than 1. */
 orr_point controls_movement(const controls *controls);
 bool controls_want_scores(const controls *controls);
-orr_input controls_take_input(controls *controls);
+orrc_input controls_take_input(controls *controls);

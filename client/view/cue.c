@@ -4,7 +4,6 @@
 
 #include "base/error.h"
 #include "base/maths.h"
-#include "client/view/stage/standings.h"
 #include "host/clock.h"
 #include "host/player_name.h"
 
@@ -13,23 +12,19 @@
 /* A seek may have to simulate a minute of a heavy match. */
 #define PATIENCE_S 120
 
-static const mirror_state *state_of(const cue *self) {
-    return self->viewer->stage->state;
-}
-
 timeline cue_timeline(const cue *self) {
-    const mirror_state *state = state_of(self);
-    return (timeline){state->playback.first_tick, state->playback.last_tick, state->tick_rate};
+    const orrc_view *view = self->viewer->view;
+    return (timeline){view->playback.first_tick, view->playback.last_tick, view->tick_rate};
 }
 
 void cue_look_for_ship(cue *self) {
-    const mirror_overview *overview = &state_of(self)->overview;
-    for (size_t i = 0; self->ship && i < overview->player_count; i++) {
-        const mirror_player *player = &overview->players[i];
+    const orrc_view *view = self->viewer->view;
+    for (size_t i = 0; self->ship && view && i < view->player_count; i++) {
+        const orrc_player *player = &view->players[i];
         int64_t id = cue_ship_id(self->ship);
         if (id ? player->ship != id : !player_name_matches(player->name, self->ship)) continue;
-        self->viewer->spectator.camera = (wire_camera){.follow = player->ship};
-        link_send_camera(self->viewer->link, &self->viewer->spectator.camera);
+        spectator_follow(&self->viewer->spectator, player->ship);
+        link_flush(self->viewer->link);
         self->ship = NULL;
     }
 }
@@ -40,12 +35,12 @@ int64_t cue_ship_id(const char *ship) {
 
 /* With a `tick` below 0, any will do. */
 static bool has_arrived(cue *self, int64_t tick) {
-    const mirror_state *state = state_of(self);
-    if (!state->has_snapshot || tick < 0) return state->has_snapshot;
-    if (state->tick != tick || !state->playback.paused || state->pending > 0) return false;
+    const orrc_view *view = self->viewer->view;
+    if (!view || tick < 0) return view != NULL;
+    if (view->newest_tick != tick || !view->playback.paused || view->pending > 0) return false;
     cue_look_for_ship(self);
-    int64_t ship = self->viewer->spectator.camera.follow;
-    return state->follow == ship || !standings_find(&state->overview, ship);
+    int64_t ship = self->viewer->spectator.follow;
+    return view->follow == ship || !orrc_find_player(view, ship);
 }
 
 bool cue_await(cue *self, int64_t tick, orr_error *error) {
@@ -55,7 +50,7 @@ bool cue_await(cue *self, int64_t tick, orr_error *error) {
         if (!viewer_update(viewer, clock_now_s())) return FAIL(error, "interrupted");
         if (has_arrived(self, tick)) {
             if (viewer->options.hidden)
-                viewer->clock_s = viewer->stage->time_s; /* What pulses keeps to the log's time. */
+                viewer->clock_s = match_time_s(viewer->view); /* What pulses keeps to the log's time. */
             return true;
         }
         if (link->phase == LINK_CLOSED || strcmp(link->problem.code, "unreachable") == 0)
@@ -69,15 +64,16 @@ bool cue_connect(cue *self, orr_error *error) {
 }
 
 void cue_step(cue *self, int64_t ticks) {
-    link_send_control(self->viewer->link, &(wire_control){.step = ticks});
+    orrc_step(link_client(self->viewer->link), ticks);
+    link_flush(self->viewer->link);
 }
 
 bool cue_go_to(cue *self, int64_t tick, orr_error *error) {
     timeline log = cue_timeline(self);
     int64_t stride = (int64_t)ceil(LEAD_IN_S * log.tick_rate / LEAD_IN_STEPS);
     int64_t at = most_int(tick - stride * LEAD_IN_STEPS, log.first_tick);
-    link_send_control(self->viewer->link,
-                      &(wire_control){.has_seek = true, .seek = at, .has_paused = true, .paused = true});
+    orrc_set_paused(link_client(self->viewer->link), true);
+    orrc_seek(link_client(self->viewer->link), at);
     while (cue_await(self, at, error)) {
         if (at == tick) return true;
         stride = least_int(stride, tick - at);

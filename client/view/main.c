@@ -12,6 +12,7 @@
 
 #define SCREENSHOT_AFTER_S 1.0
 #define SCREENSHOT_PATIENCE_S 5.0
+#define OVERSAMPLED_SIZE_MAX 2048
 /* For a window that nothing else holds back: one that is minimised, or has no vertical sync. */
 #define FRAME_MIN_S (1.0 / 360)
 
@@ -28,6 +29,7 @@ static bool read_size(const arguments *arguments, viewer_options *options) {
     }
     options->width = (int)width;
     options->height = (int)height;
+    options->oversample &= width <= OVERSAMPLED_SIZE_MAX && height <= OVERSAMPLED_SIZE_MAX;
     return true;
 }
 
@@ -60,6 +62,7 @@ static bool read_options(const arguments *arguments, viewer_options *options) {
             flag_given(arguments, "spectate") || flag_given(arguments, "follow") || wants_replay(arguments),
         .width = 1280,
         .height = 720,
+        .oversample = flag_given(arguments, "screenshot"),
         .hidden = hidden,
         .full_screen = flag_given(arguments, "fullscreen") && !hidden,
         .figures = flag_given(arguments, "hitboxes"),
@@ -81,7 +84,7 @@ static bool show_frame(cue *cue) {
     double began_s = clock_now_s();
     if (!viewer_update(viewer, began_s)) return false;
     cue_look_for_ship(cue);
-    viewer_draw(viewer);
+    if (!viewer->options.hidden) viewer_draw(viewer);
     double spare_s = FRAME_MIN_S - (clock_now_s() - began_s);
     if (spare_s > 0) SDL_Delay((Uint32)ceil(1000 * spare_s));
     return true;
@@ -125,11 +128,14 @@ static exit_code take_screenshot(const arguments *arguments, cue *cue) {
     double until_s = clock_now_s() + SCREENSHOT_PATIENCE_S;
     bool seen = false;
     while (clock_now_s() < until_s && link->phase != LINK_CLOSED && show_frame(cue)) {
-        if (!seen && viewer->stage->state->has_snapshot) until_s = clock_now_s() + SCREENSHOT_AFTER_S;
-        seen |= viewer->stage->state->has_snapshot;
+        if (!seen && viewer->view) until_s = clock_now_s() + SCREENSHOT_AFTER_S;
+        seen |= viewer->view != NULL;
     }
-    if (save_picture(arguments, viewer) != EXIT_OK) return EXIT_BAD_INPUT;
-    if (*link->problem.code) return link_report(arguments, &link->problem);
+    exit_code saved = save_picture(arguments, viewer);
+    wire_error problem = link->problem;
+    link_leave(viewer->link);
+    if (saved != EXIT_OK) return saved;
+    if (*problem.code) return link_report(arguments, &problem);
     return seen ? EXIT_OK : cli_fail(arguments, EXIT_OTHER, "%s sent nothing to draw", viewer->server_address);
 }
 
@@ -144,7 +150,7 @@ static exit_code show_replay(const arguments *arguments, cue *cue) {
     viewer *viewer = cue->viewer;
     orr_error error;
     if (!cue_connect(cue, &error)) return report_cue(arguments, cue, &error);
-    if (!viewer->stage->state->playback.replay)
+    if (!viewer->view->playback.replay)
         return cli_fail(arguments, EXIT_BAD_INPUT,
                         "--at and --clip need a log or a served replay, and %s is a live match",
                         viewer->server_address);
@@ -165,7 +171,7 @@ static exit_code show_replay(const arguments *arguments, cue *cue) {
         cli_fail(arguments, EXIT_BAD_INPUT, "there is no ship '%s' at tick %" PRId64 "%s", cue->ship, from,
                  is_picture ? "" : "; it will be followed if it joins");
     if (is_picture) return cue->ship ? EXIT_BAD_INPUT : save_picture(arguments, viewer);
-    link_send_control(viewer->link, &(wire_control){.has_paused = true, .paused = from == to});
+    orrc_set_paused(link_client(viewer->link), from == to);
     return play(arguments, cue);
 }
 
@@ -175,7 +181,7 @@ static exit_code show(const arguments *arguments, const viewer_options *options)
     orr_error error;
     exit_code code = EXIT_OK;
     if (!viewer_open(&viewer, options, &error)) {
-        bool font_at_fault = options->font_path && viewer.renderer;
+        bool font_at_fault = options->font_path && viewer.renderer && !viewer.canvas.fonts;
         code = cli_fail(arguments, font_at_fault ? EXIT_BAD_INPUT : EXIT_OTHER, "%s", error.message);
     } else if (wants_replay(arguments)) {
         code = show_replay(arguments, &cue);

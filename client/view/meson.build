@@ -1,18 +1,3 @@
-# What needs no graphics is built, and tested, without them.
-view_stage = declare_dependency(
-  link_with: static_library('view-stage',
-    'stage/banner.c',
-    'stage/effects.c',
-    'stage/lens.c',
-    'stage/particles.c',
-    'stage/rock.c',
-    'stage/stage.c',
-    'stage/standings.c',
-    dependencies: client,
-  ),
-  dependencies: client,
-)
-
 graphics = []
 have_graphics = true
 foreach name, version : {
@@ -26,28 +11,24 @@ if have_graphics
   view = declare_dependency(
     link_with: static_library('view',
       'controls.c',
-      'draw/actors.c',
-      'draw/bidi.c',
-      'draw/canvas.c',
-      'draw/figures.c',
-      'draw/flashes.c',
-      'draw/fonts.c',
-      'draw/gauges.c',
-      'draw/labels.c',
-      'draw/layout.c',
-      'draw/minimap.c',
-      'draw/picture.c',
-      'draw/scenery.c',
-      'draw/scores.c',
-      'draw/ships.c',
-      'draw/sky.c',
-      'draw/widgets.c',
-      'draw/words.c',
+      'hud/banner.c',
+      'hud/feed.c',
+      'hud/figures.c',
+      'hud/gauges.c',
+      'hud/hud.c',
+      'hud/labels.c',
+      'hud/scores.c',
+      'hud/widgets.c',
+      'hud/words.c',
+      'paint/bidi.c',
+      'paint/canvas.c',
+      'paint/fonts.c',
+      'paint/painter.c',
       'room_picker.c',
       'spectator.c',
       'viewer.c',
-      dependencies: [view_stage, graphics],
+      dependencies: [client, graphics],
     ),
-    dependencies: [view_stage, graphics],
+    dependencies: [client, graphics],
   )
 endif

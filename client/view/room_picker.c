@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "client/view/draw/palette.h"
-#include "client/view/draw/widgets.h"
+#include "client/view/hud/palette.h"
+#include "client/view/hud/widgets.h"
 
 /* The screen is laid out in these units, and scaled to fit. */
 #define SCREEN_WIDTH 800
@@ -85,7 +85,7 @@ static void draw_row(const room_picker *self, size_t index, double unit) {
     const wire_room *room = &self->rooms.items[index];
     orr_box row = room_picker_row(self, index);
     bool marked = index == self->marked;
-    canvas_rounded(canvas, row, 10 * unit, tint(marked ? rgb_mix(RGB_PANEL, RGB_OWN, 0.12) : RGB_PANEL, 1),
+    canvas_rounded(canvas, row, 10 * unit, tint(marked ? blend_rgb(RGB_PANEL, RGB_OWN, 0.12) : RGB_PANEL, 1),
                    tint(marked ? RGB_OWN : RGB_PANEL_EDGE, 1));
     orr_point left = {row.min_x + 20 * unit, row.min_y + 20 * unit}, right = {row.max_x - 20 * unit, left.y};
     canvas_text(canvas, left, STYLE(19 * unit, marked ? RGB_OWN : RGB_TEXT, .bold = true, .width_max = 380 * unit),
@@ -104,7 +104,7 @@ void room_picker_draw(const room_picker *self) {
     frame screen = frame_of(self);
     double unit = screen.unit, half = half_height(self);
     size_t page = self->marked / ROWS_A_PAGE, pages = (self->rooms.count + ROWS_A_PAGE - 1) / ROWS_A_PAGE;
-    canvas_clear(canvas, RGB_SPACE);
+    canvas_clear(canvas, tint(RGB_SPACE, 1));
     canvas_text(canvas, shifted(screen.middle, 0, -(half + 45) * unit),
                 STYLE(30 * unit, RGB_TEXT, .align = ALIGN_CENTRE, .bold = true), "Choose a room");
     for (size_t i = page * ROWS_A_PAGE; i < self->rooms.count && i / ROWS_A_PAGE == page; i++) draw_row(self, i, unit);

@@ -1,28 +1,30 @@
 /* Watching without a ship: where the camera looks, and how a served replay runs. */
 #pragma once
 
-#include "client/link/link.h"
+#include "client/core/orrery_client.h"
+#include "client/core/picture/orrery_picture.h"
 #include "client/view/controls.h"
-#include "client/view/stage/stage.h"
 
 typedef struct spectator {
-    client_link *link;
-    stage *stage;
-    /* While fixed, the picture is centred here at once, and what the server streams catches up. */
-    wire_camera camera;
-    bool camera_unsent;
+    orrc_client *client;
+    int64_t follow; /* The ship chosen, which a roaming camera goes back to; 0 for the server's choice. */
+    bool roaming;   /* The picture is centred on `place` at once, and what the server streams catches up. */
+    orr_point place;
+    bool place_unsent;
     bool scrubbing;
     int64_t scrubbed_tick;
     double sent_s;
-    /* Each request to a replay builds on those that are still on their way, so that quick presses add up. */
-    wire_control asked;
-    int unanswered;
 } spectator;
 
-/* `pointer` is in pixels. */
-void spectator_act(spectator *spectator, action action, const lens *lens, orr_point pointer);
-/* Call for each message from the server. */
-void spectator_hear(spectator *spectator, wire_type type);
+/* The last frame, which the spectator is answering. */
+typedef struct shown {
+    const orrc_view *view; /* Or NULL. */
+    const orrc_draw_data *picture;
+    orr_point size, pointer; /* In pixels. */
+} shown;
+
+void spectator_follow(spectator *spectator, int64_t ship);
+void spectator_act(spectator *spectator, action action, const shown *shown);
 /* Call once a frame, for what is held down. */
-void spectator_update(spectator *spectator, const controls *controls, const lens *lens, orr_point pointer, double now_s,
+void spectator_update(spectator *spectator, const controls *controls, const shown *shown, double now_s,
                       double elapsed_s);

@@ -30,7 +30,8 @@ static bool open_window(viewer *viewer, orr_error *error) {
     Uint32 flags = SDL_WINDOW_RESIZABLE | (options->hidden ? SDL_WINDOW_HIDDEN : SDL_WINDOW_ALLOW_HIGHDPI);
     if (options->full_screen) flags |= SDL_WINDOW_FULLSCREEN_DESKTOP;
     viewer->window =
-        SDL_CreateWindow(title, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, options->width, options->height, flags);
+        SDL_CreateWindow(title, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, options->width << options->oversample,
+                         options->height << options->oversample, flags);
     if (!viewer->window) return FAIL(error, "cannot open a window: %s", SDL_GetError());
     SDL_SetWindowMinimumSize(viewer->window, VIEWER_SIZE_MIN, VIEWER_SIZE_MIN);
 
@@ -43,46 +44,57 @@ static bool open_window(viewer *viewer, orr_error *error) {
     return canvas_open(&viewer->canvas, viewer->renderer, options->font_path, error);
 }
 
+/* On a dense display a window's coordinates are coarser than its pixels. */
+static double density(const viewer *viewer) {
+    int width = 0;
+    SDL_GetWindowSize(viewer->window, &width, NULL);
+    return viewer->size.x / fmax(width, 1);
+}
+
+static void take_view(viewer *viewer, const orrc_view *view) {
+    int width = 0, height = 0;
+    SDL_GetRendererOutputSize(viewer->renderer, &width, &height);
+    viewer->size = (orr_point){fmax(width, 1), fmax(height, 1)};
+    viewer->view = view;
+    const spectator *spectator = &viewer->spectator;
+    orrc_window window = {.width = width,
+                          .height = height,
+                          .density = density(viewer) * (1 + viewer->options.oversample),
+                          .minimap_size = view ? hud_minimap_size(viewer->size, view) : 0,
+                          .fixed = spectator->roaming,
+                          .x = spectator->place.x,
+                          .y = spectator->place.y,
+                          .hitboxes = viewer->overlays.figures};
+    viewer->drawn = orrc_picture_draw(viewer->picture, view, &window);
+    if (!view) return;
+    feed_take(&viewer->feed, view);
+    if (view->question_id != viewer->overlays.cards.question) viewer->overlays.cards = (cards){view->question_id};
+}
+
 /* Replaces the link, unless the server's name cannot be looked up. */
 static bool connect_afresh(viewer *viewer, orr_error *error) {
     client_link *link = link_open(&viewer->options.link, error);
     if (!link) return false;
     link_close(viewer->link);
     viewer->link = link;
-    viewer->stage->client = link_client(link);
     orrc_set_predicting(link_client(link), viewer->options.predict);
-    wire_camera camera = {.follow = viewer->options.follow};
-    viewer->spectator = (spectator){link, viewer->stage, camera, .camera_unsent = camera.follow != 0};
+    viewer->spectator = (spectator){link_client(link)};
+    spectator_follow(&viewer->spectator, viewer->options.follow);
+    viewer->feed = (feed){0};
+    take_view(viewer, NULL);
     return true;
 }
 
-static void aim_lens(viewer *viewer) {
-    const stage *stage = viewer->stage;
-    const wire_camera *camera = &viewer->spectator.camera;
-    int width = 0, height = 0;
-    SDL_GetRendererOutputSize(viewer->renderer, &width, &height);
-    /* The sky holds still through a seek. */
-    orr_point centre = viewer->lens.centre;
-    if (stage->state->has_snapshot) centre = client_camera(stage->client);
-    if (camera->fixed) centre = (orr_point){camera->x, camera->y};
-    double view_width = stage->state->welcomed ? stage->state->view_width : width;
-    double view_height = stage->state->welcomed ? stage->state->view_height : height;
-    viewer->lens = lens_fit(centre, view_width, view_height, fmax(width, 1), fmax(height, 1));
-}
-
 bool viewer_open(viewer *viewer, const viewer_options *options, orr_error *error) {
-    *viewer = (struct viewer){.options = *options, .stage = stage_create(), .overlays.figures = options->figures};
+    *viewer = (struct viewer){.options = *options, .picture = orrc_picture_create()};
+    viewer->overlays.figures = options->figures;
     address_format(&options->link.address, viewer->server_address);
     link_options *link = &viewer->options.link;
-    link->mirror = viewer->stage->mirror;
     link->reconnect = true;
     link->hello.particles = true;
     link->hello.predict = !link->hello.spectate; /* Even if it starts switched off. */
     link->hello.ids = true; /* They seed each rock's shape, which then survives leaving the view or a seek. */
-    if (!connect_afresh(viewer, error) || !start_video(options->hidden, error) || !open_window(viewer, error))
-        return false;
-    aim_lens(viewer);
-    return true;
+    return start_video(options->hidden, error) && open_window(viewer, error) && connect_afresh(viewer, error);
 }
 
 void viewer_choose_room(viewer *viewer, const char *room, bool any) {
@@ -94,42 +106,36 @@ void viewer_choose_room(viewer *viewer, const char *room, bool any) {
 
 void viewer_close(viewer *viewer) {
     link_close(viewer->link);
+    painter_free(&viewer->painter);
     canvas_close(&viewer->canvas);
     if (viewer->crosshair) SDL_FreeCursor(viewer->crosshair);
     if (viewer->renderer) SDL_DestroyRenderer(viewer->renderer);
     if (viewer->window) SDL_DestroyWindow(viewer->window);
     SDL_Quit();
-    stage_destroy(viewer->stage);
+    orrc_picture_destroy(viewer->picture);
     *viewer = (struct viewer){0};
 }
 
 static bool is_spectating(const viewer *viewer) {
-    return viewer->stage->state->welcomed && viewer->stage->state->ship == 0;
+    orrc_status status = orrc_read_status(link_client(viewer->link));
+    return status.welcomes > 0 && status.ship == 0;
 }
 
-/* On a dense display a window's coordinates are coarser than its pixels. */
-static orr_point pointer_pixel(const viewer *viewer) {
-    int width = 0;
-    SDL_GetWindowSize(viewer->window, &width, NULL);
-    double density = viewer->lens.width / fmax(width, 1);
-    orr_point middle = {viewer->lens.width / 2, viewer->lens.height / 2};
-    return shifted(middle, viewer->controls.pointer.x * density, viewer->controls.pointer.y * density);
+static shown last_frame(const viewer *viewer) {
+    orr_point pointer = add2(scale2(viewer->size, 0.5), scale2(viewer->controls.pointer, density(viewer)));
+    return (shown){viewer->view, viewer->drawn, viewer->size, pointer};
 }
 
 static void answer(viewer *viewer, size_t index) {
-    const mirror_question *question = &viewer->stage->state->question;
     cards *cards = &viewer->overlays.cards;
-    if (cards->answered || index >= question->choice_count) return;
-    *cards = (struct cards){question->id, index, true};
-    wire_answer given = {.choice = (int64_t)index + 1, .question = question->id};
-    snprintf(given.key, sizeof given.key, "%s", question->key);
-    link_send_answer(viewer->link, &given);
+    if (cards->answered || index >= viewer->view->choice_count) return;
+    *cards = (struct cards){viewer->view->question_id, index, true};
+    orrc_choose(link_client(viewer->link), (int64_t)index + 1);
 }
 
 /* A player has no replay to drive, so the buttons that would do that pick a card. */
 static void act_on_question(viewer *viewer, action action) {
-    const mirror_state *state = viewer->stage->state;
-    size_t count = state->question.choice_count, *marked = &viewer->overlays.cards.marked;
+    size_t count = viewer->view ? viewer->view->choice_count : 0, *marked = &viewer->overlays.cards.marked;
     bool gamepad = viewer->controls.gamepad_in_use;
     if (count == 0) return;
     if (action >= ACTION_CHOOSE) answer(viewer, action - ACTION_CHOOSE);
@@ -137,7 +143,7 @@ static void act_on_question(viewer *viewer, action action) {
     if (gamepad && action == ACTION_SEEK_BACK) *marked = (*marked + count - 1) % count;
     if (gamepad && (action == ACTION_FASTER || action == ACTION_NEXT_SHIP)) answer(viewer, *marked);
     for (size_t i = 0; action == ACTION_CLICK && i < count; i++) {
-        if (!box_holds(picture_card(&viewer->lens, state, i), pointer_pixel(viewer))) continue;
+        if (!box_holds(hud_card(viewer->size, viewer->view, i), last_frame(viewer).pointer)) continue;
         controls_spend_click(&viewer->controls);
         answer(viewer, i);
     }
@@ -161,7 +167,8 @@ static void act(viewer *viewer, action action) {
         bool full = SDL_GetWindowFlags(viewer->window) & SDL_WINDOW_FULLSCREEN;
         SDL_SetWindowFullscreen(viewer->window, full ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP);
     } else if (action != ACTION_NONE && is_spectating(viewer)) {
-        spectator_act(&viewer->spectator, action, &viewer->lens, pointer_pixel(viewer));
+        shown shown = last_frame(viewer);
+        spectator_act(&viewer->spectator, action, &shown);
     } else {
         act_on_question(viewer, action);
     }
@@ -171,6 +178,7 @@ static void hear_player(viewer *viewer) {
     SDL_Event event;
     while (SDL_PollEvent(&event)) {
         viewer->leaving |= event.type == SDL_QUIT;
+        if (event.type == SDL_RENDER_TARGETS_RESET) painter_free(&viewer->painter);
         act(viewer, controls_hear(&viewer->controls, &event, viewer->window));
     }
     viewer->overlays.scores = controls_want_scores(&viewer->controls);
@@ -178,20 +186,10 @@ static void hear_player(viewer *viewer) {
 }
 
 static void steer(viewer *viewer, double now_s) {
-    orr_input input = controls_take_input(&viewer->controls);
+    orrc_input input = controls_take_input(&viewer->controls);
     /* Without a ring there is no panel for it, and a stray press would build one out of everybody's orbs. */
-    input.compress &= stage_has_ring(viewer->stage);
-    client_steer(link_client(viewer->link), &input, now_s);
-}
-
-static void hear_server(viewer *viewer) {
-    wire_type type;
-    while (link_next(viewer->link, &type)) {
-        stage_hear(viewer->stage, type);
-        spectator_hear(&viewer->spectator, type);
-        int64_t question = viewer->stage->state->question.id;
-        if (question != viewer->overlays.cards.question) viewer->overlays.cards = (cards){question};
-    }
+    if (!viewer->view || !viewer->view->ring.present) input.buttons &= ~(uint32_t)ORRC_COMPRESS;
+    orrc_steer(link_client(viewer->link), &input, now_s);
 }
 
 bool viewer_update(viewer *viewer, double now_s) {
@@ -202,30 +200,39 @@ bool viewer_update(viewer *viewer, double now_s) {
     link_set_time(viewer->link, now_s);
     hear_player(viewer);
     if (is_spectating(viewer)) {
-        spectator_update(&viewer->spectator, &viewer->controls, &viewer->lens, pointer_pixel(viewer), now_s,
-                         fmin(elapsed_s, PAN_STEP_MAX_S));
+        shown shown = last_frame(viewer);
+        spectator_update(&viewer->spectator, &viewer->controls, &shown, now_s, fmin(elapsed_s, PAN_STEP_MAX_S));
     } else {
         steer(viewer, now_s);
     }
-    hear_server(viewer);
-    stage_advance(viewer->stage, now_s);
+    link_update(viewer->link);
+    take_view(viewer, orrc_frame(link_client(viewer->link), now_s));
     link_flush(viewer->link);
-    aim_lens(viewer);
     return !viewer->leaving;
+}
+
+banner viewer_banner(const viewer *viewer) {
+    return banner_choose(viewer->view, &viewer->feed, viewer->link, viewer->server_address);
 }
 
 static void paint(viewer *viewer, bool thrifty) {
     viewer->canvas.thrifty = thrifty;
-    picture_draw(&(picture){
+    painter_prepare(&viewer->painter, &viewer->canvas, viewer->drawn);
+    canvas_clear(&viewer->canvas, tint(RGB_SPACE, 1));
+    painter_paint(&viewer->painter, &viewer->canvas, &viewer->drawn->world, (orr_point){0, 0});
+    hud_draw(&(hud){
         .canvas = &viewer->canvas,
-        .stage = viewer->stage,
-        .link = link_read(viewer->link),
-        .server_address = viewer->server_address,
-        .lens = viewer->lens,
+        .painter = &viewer->painter,
+        .view = viewer->view,
+        .picture = viewer->drawn,
+        .link = viewer->link,
+        .feed = &viewer->feed,
+        .banner = viewer_banner(viewer),
         .overlays = viewer->overlays,
+        .size = viewer->size,
+        .unit = hud_unit(viewer->size),
         .clock_s = viewer->clock_s,
         .frames_per_s = viewer->frame_s > 0 ? 1 / viewer->frame_s : 0,
-        .thrifty = thrifty,
     });
 }
 
@@ -238,7 +245,7 @@ void viewer_draw(viewer *viewer) {
 
 /* Through a texture, because what a hidden or covered window holds is undefined. */
 SDL_Surface *viewer_capture(viewer *viewer, orr_error *error) {
-    int width = (int)viewer->lens.width, height = (int)viewer->lens.height;
+    int width = (int)viewer->size.x, height = (int)viewer->size.y;
     SDL_Texture *target =
         SDL_CreateTexture(viewer->renderer, SDL_PIXELFORMAT_RGB888, SDL_TEXTUREACCESS_TARGET, width, height);
     SDL_Surface *surface = SDL_CreateRGBSurfaceWithFormat(0, width, height, 24, SDL_PIXELFORMAT_RGB24);
@@ -261,9 +268,24 @@ static size_t append_to_buffer(SDL_RWops *sink, const void *items, size_t size, 
     return count;
 }
 
+/* In place, with each pixel the mean of four. */
+static void halve(SDL_Surface *surface) {
+    uint8_t *bytes = surface->pixels;
+    size_t pitch = (size_t)surface->pitch;
+    surface->w /= 2;
+    surface->h /= 2;
+    for (size_t y = 0; y < (size_t)surface->h; y++) {
+        for (size_t x = 0; x < 3 * (size_t)surface->w; x++) {
+            const uint8_t *four = bytes + 2 * y * pitch + 2 * x - x % 3;
+            bytes[y * pitch + x] = (uint8_t)((four[0] + four[3] + four[pitch] + four[pitch + 3] + 2) / 4);
+        }
+    }
+}
+
 bool viewer_save_png(viewer *viewer, const char *path, orr_error *error) {
     SDL_Surface *surface = viewer_capture(viewer, error);
     if (!surface) return false;
+    if (viewer->options.oversample) halve(surface);
     buffer png = {0};
     SDL_RWops sink = {.write = append_to_buffer, .hidden.unknown.data1 = &png};
     bool encoded = IMG_SavePNG_RW(surface, &sink, 0) == 0 || FAIL(error, "cannot make a PNG: %s", IMG_GetError());

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "client/view/draw/picture.h"
+#include "client/view/hud/hud.h"
 #include "client/view/spectator.h"
 
 /* Of either side of the window. */
@@ -14,6 +14,8 @@
 typedef struct viewer_options {
     link_options link;
     int width, height;
+    bool
+        oversample; /* Draw at twice the size, and shrink what is saved: it smooths the edges of a software renderer. */
     bool hidden, full_screen, figures, predict;
     int64_t follow;        /* For a spectator; 0 for the server's choice. */
     const char *font_path; /* Or NULL. */
@@ -26,12 +28,17 @@ typedef struct viewer {
     SDL_Renderer *renderer;
     SDL_Cursor *crosshair;
     canvas canvas;
-    stage *stage;
+    painter painter;
     client_link *link;
     controls controls;
     spectator spectator;
     overlays overlays;
-    lens lens;
+    feed feed;
+    orrc_picture *picture;
+    /* As of the last update. */
+    const orrc_view *view; /* NULL before the first snapshot, and for a moment after a seek. */
+    const orrc_draw_data *drawn;
+    orr_point size; /* In pixels. */
     double clock_s, frame_s;
     bool leaving;
 } viewer;
@@ -44,6 +51,7 @@ void viewer_choose_room(viewer *viewer, const char *room, bool any);
 /* Hears the player and the server, and moves the picture on. False once the player has left. */
 bool viewer_update(viewer *viewer, double now_s);
 void viewer_draw(viewer *viewer);
+banner viewer_banner(const viewer *viewer);
 /* Draws into a new surface instead of the window; NULL on failure. */
 SDL_Surface *viewer_capture(viewer *viewer, orr_error *error);
 bool viewer_save_png(viewer *viewer, const char *path, orr_error *error);

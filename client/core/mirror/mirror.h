@@ -50,7 +50,7 @@ typedef struct mirror_burst {
 typedef struct mirror_player {
     int64_t ship;
     char name[ORR_NAME_SIZE], user[ORR_USER_SIZE];
-    bool bot;
+    bool bot, dead;
     int64_t team, score, level, talents, deaths;
     double x, y; /* Coarse and up to two seconds old: for a minimap. */
 } mirror_player;

@@ -103,6 +103,15 @@ static void read_blips(const summary *summary, const msgpack_object *blips, cons
     }
 }
 
+static void read_dead(const summary *summary, const msgpack_object *ships) {
+    if (unpack_is_nil(ships)) return;
+    for (size_t i = 0; i < summary->count; i++) summary->players[i].dead = false;
+    for (size_t i = 0; i < unpack_count(ships); i++) {
+        mirror_player *player = find_player(summary, unpack_item(ships, i));
+        if (player) player->dead = true;
+    }
+}
+
 /* Zeroed items for a list that replaces the one in `memory`. */
 static void *renew_list(arena *memory, const msgpack_object *rows, size_t item_size, size_t *count) {
     arena_free(memory);
@@ -157,6 +166,7 @@ bool summary_apply(summary *summary, const msgpack_object *map, mirror_state *st
     read_roster(summary, unpack_key(map, "roster"));
     read_standings(summary, unpack_key(map, "scores"));
     read_blips(summary, unpack_key(map, "blips"), state);
+    read_dead(summary, unpack_key(map, "dead"));
     state->overview.players = summary->players;
     state->overview.player_count = summary->count;
     return true;

@@ -142,7 +142,8 @@ static double target_radius(const pass *pass, const mirror_entity *target, const
     case ORR_TERRAIN:
         return status->terrain.stops_bullets ? status->radius : 0;
     case ORR_SHIP: {
-        bool spared = shooter != 0 && !pass->pvp, friendly = team != 0 && team == status->ship.team;
+        bool spared = !pass->pvp && !bullet->status.bullet.ignores_pvp;
+        bool friendly = team != 0 && team == status->ship.team;
         bool solid = status->ship.alive && !status->ship.shielded && target->id != shooter;
         return solid && !spared && (!friendly || pass->friendly_fire) ? status->radius : 0;
     }

@@ -1,4 +1,4 @@
-#include "client/view/draw/bidi.h"
+#include "client/view/paint/bidi.h"
 
 #include <criterion/criterion.h>
 #include <stdlib.h>

@@ -7,21 +7,18 @@ static served take_off(void) {
     served server = SERVE(EMPTY_WORLD);
     seat_join(&server, (wire_hello){.name = "Ada"});
     ADMIN(&server, "{'cmd': 'place_ship', 'ship': 1, 'x': 3000, 'y': 2000}");
-    PLAY_UNTIL(seat.lens.centre.x == 3000);
+    PLAY_UNTIL(seat.drawn->camera.x == 3000);
     return server;
 }
 
 static bool sees_a_bullet(void) {
-    mirror_entities entities = mirror_sample(seat.stage->mirror, (double)SEEN->tick);
-    for (size_t i = 0; i < entities.count; i++) {
-        if (entities.items[i].kind == ORR_BULLET) return true;
-    }
+    for (size_t i = 0; i < SEEN->entity_count; i++)
+        if (SEEN->entities[i].kind == ORRC_BULLET) return true;
     return false;
 }
 
 static bool is_thrusting(void) {
-    mirror_entity ship;
-    return stage_followed(seat.stage, &ship) && ship.motion.thrust;
+    return SEEN->ship && SEEN->ship->thrusting;
 }
 
 static bool heads(const served *server, double angle) {
@@ -53,7 +50,7 @@ Test(flying, losing_the_keyboard_lets_go_of_the_keys) {
 Test(flying, the_mouse_aims_in_a_resized_window_and_the_briefest_click_fires) {
     served server = take_off();
     SDL_SetWindowSize(seat.window, 400, 600);
-    PLAY_UNTIL(seat.lens.width == 400 && seat.lens.height == 600);
+    PLAY_UNTIL(seat.size.x == 400 && seat.size.y == 600);
     move_mouse((orr_point){100, 400});
     PLAY_UNTIL(heads(&server, TAU * 3 / 8));
     ADMIN(&server, "{'cmd': 'set', 'key': 'ship.bullet_speed', 'value': 10}");
@@ -64,6 +61,13 @@ Test(flying, the_mouse_aims_in_a_resized_window_and_the_briefest_click_fires) {
     serve_stop(&server);
 }
 
+static size_t count_shards(void) {
+    size_t count = 0;
+    for (size_t i = 0; i < seat.drawn->world.shape_count; i++)
+        count += (seat.drawn->world.shapes[i].fill & 0xffffff) == 0xf3ecff;
+    return count;
+}
+
 Test(flying, c_compresses_and_each_orb_in_view_flies_up_as_a_shard) {
     served server = SERVE("--set", "terrain.pieces=0", "--set", "asteroids.count=0");
     seat_join(&server, (wire_hello){0});
@@ -71,14 +75,10 @@ Test(flying, c_compresses_and_each_orb_in_view_flies_up_as_a_shard) {
     for (int i = 0; i < 3; i++)
         ADMIN(&server, "{'cmd': 'spawn_orb', 'x': %d, 'y': 2300, 'amount': 30}", 2700 + 300 * i);
     int64_t spawned = serve_tick(&server);
-    PLAY_UNTIL(SEEN->tick > spawned);
+    PLAY_UNTIL(SEEN->newest_tick > spawned);
     tap(SDL_SCANCODE_C);
-    const effects *effects = &seat.stage->effects;
-    PLAY_UNTIL(SEEN->overview.compression_yield > 1 && effects->marks[effects->mark_total - 1].kind == MARK_SHARD);
-    size_t shards = 0;
-    for (size_t i = 0; i < effects->mark_total; i++) shards += effects->marks[i].kind == MARK_SHARD;
-    cr_assert_eq(shards, 3);
-    assert_contains(effects->notices[effects->notice_total - 1].text, "compressed 90 XP");
+    PLAY_UNTIL(count_shards() == 3);
+    assert_contains(seat.feed.notices[seat.feed.notice_total - 1].text, "compressed 90 XP");
     serve_stop(&server);
 }
 
@@ -117,7 +117,7 @@ Test(flying, a_death_a_won_round_and_a_pause_are_said_in_words) {
     int roid = (int)number_at(ADMIN(&server, "{'cmd': 'dump'}"), "dump.ring.roids.0.id");
     ADMIN(&server, "{'cmd': 'remove', 'kind': 'roid', 'id': %d}", roid);
     PLAY_UNTIL(seat_says("Round 1 won"));
-    banner said = seat_banner();
+    banner said = viewer_banner(&seat);
     assert_contains(said.detail, "Ada comes first");
     viewer_draw(&seat);
     serve_stop(&server);
@@ -130,8 +130,8 @@ Test(flying, it_says_that_it_is_reconnecting_and_gets_its_ship_back_after_a_rest
     PLAY_UNTIL(seat_says("Reconnecting…"));
     viewer_draw(&seat);
     served again = SERVE(EMPTY_WORLD, "--data", server.data, "--listen", server.listen);
-    PLAY_UNTIL(seat_says("") && SEEN->has_snapshot);
-    cr_assert_eq(SEEN->hud.xp, 33);
+    PLAY_UNTIL(seat_says("") && seat.view);
+    cr_assert_eq(SEEN->xp, 33);
     press(SDL_SCANCODE_S);
     PLAY_UNTIL(ship_number(&again, "y") > 2050);
     serve_stop(&again);
@@ -143,14 +143,14 @@ Test(flying, a_refusal_gives_its_reason_and_enter_tries_again) {
     cr_assert(seat_says("Connecting…"));
     viewer_draw(&seat);
     PLAY_UNTIL(seat_says("Refused"));
-    banner said = seat_banner();
+    banner said = viewer_banner(&seat);
     assert_contains(said.detail, "room");
     ADMIN(&server, "{'cmd': 'create', 'name': 'annex'}");
     tap(SDL_SCANCODE_RETURN);
-    PLAY_UNTIL(SEEN->has_snapshot);
+    PLAY_UNTIL(seat.view);
     ADMIN(&server, "{'cmd': 'kick', 'room': 'annex', 'ship': 1, 'reason': 'Closing time'}");
     PLAY_UNTIL(seat_says("Disconnected"));
-    said = seat_banner();
+    said = viewer_banner(&seat);
     assert_contains(said.detail, "Closing time");
     serve_stop(&server);
 }
@@ -178,8 +178,8 @@ static void push_button(Uint8 button) {
 }
 
 static void ask(const served *server, const char *key) {
-    ADMIN(server, "{'cmd': 'ask', 'ship': 1, 'key': '%s', 'choices': ['a', 'b', 'c']}", key);
-    PLAY_UNTIL(SEEN->question.choice_count == 3 && strcmp(SEEN->question.key, key) == 0);
+    ADMIN(server, "{'cmd': 'ask', 'ship': 1, 'key': '%s', 'text': '%s', 'choices': ['a', 'b', 'c']}", key, key);
+    PLAY_UNTIL(SEEN->choice_count == 3 && strcmp(SEEN->question, key) == 0);
     viewer_draw(&seat);
 }
 
@@ -194,16 +194,16 @@ Test(flying, keys_clicks_and_a_gamepad_answer_questions_and_tap_action_buttons_i
     tap(SDL_SCANCODE_E);
     tap(SDL_SCANCODE_C);
     tap(SDL_SCANCODE_2);
-    PLAY_UNTIL(SEEN->question.choice_count == 0);
+    PLAY_UNTIL(SEEN->choice_count == 0);
     ask(&server, "click");
-    orr_box card = picture_card(&seat.lens, SEEN, 2);
+    orr_box card = hud_card(seat.size, SEEN, 2);
     click((orr_point){card.min_x + 5, card.min_y + 5});
-    PLAY_UNTIL(SEEN->question.choice_count == 0);
+    PLAY_UNTIL(SEEN->choice_count == 0);
     ask(&server, "pad");
     push_button(SDL_CONTROLLER_BUTTON_B);
     push_button(SDL_CONTROLLER_BUTTON_DPAD_LEFT);
     push_button(SDL_CONTROLLER_BUTTON_DPAD_UP);
-    PLAY_UNTIL(SEEN->question.choice_count == 0 && is_thrusting());
+    PLAY_UNTIL(SEEN->choice_count == 0 && is_thrusting());
     release(SDL_SCANCODE_D);
     PLAY_UNTIL(!is_thrusting());
     serve_stop_and_verify(&server);
@@ -218,11 +218,11 @@ Test(flying, a_game_says_who_won_and_that_nobody_comes_back_unaided) {
     seat_join(&server, (wire_hello){.name = "Ada"});
     ADMIN(&server, "{'cmd': 'set_ship', 'ship': 1, 'hp': 0}");
     PLAY_UNTIL(seat_says("Destroyed"));
-    banner said = seat_banner();
+    banner said = viewer_banner(&seat);
     cr_assert_str_eq(said.hint, "Waiting to be brought back");
     ADMIN(&server, "{'cmd': 'end_round', 'team': 2, 'text': '100%% held'}");
     PLAY_UNTIL(seat_says("Red team wins"));
-    said = seat_banner();
+    said = viewer_banner(&seat);
     cr_assert_str_eq(said.detail, "100% held");
     serve_stop(&server);
 }

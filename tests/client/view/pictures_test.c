@@ -1,6 +1,8 @@
 /* What really reaches the pixels. The room is paused, so that nothing depends on how fast the machine draws. */
 #include "tests/client/view/seat.h"
 
+#define ORANGE 0xff7a1a
+
 TestSuite(pictures, .timeout = TIMEOUT_S, .fini = seat_close);
 
 static served pose(const char *name) {
@@ -32,7 +34,7 @@ static int count_pixels(orr_point centre, int radius, uint32_t rgb) {
 }
 
 static orr_point from_ship(double x, double y) {
-    return lens_pixel(&seat.lens, 3000 + x, 2000 + y);
+    return pixel_of(3000 + x, 2000 + y);
 }
 
 static void define_red_dots(const served *server) {
@@ -49,12 +51,12 @@ Test(pictures, a_burst_far_from_the_plane_lands_where_perspective_puts_it_and_re
     ADMIN(&server, "{'cmd': 'emit', 'emitter': 'dots', 'x': 3200, 'y': 2050, 'z': 600}");
     ADMIN(&server, "{'cmd': 'emit', 'emitter': 'dots', 'x': 2170, 'y': 2100, 'z': -1200}");
     step_and_settle(&server, 2);
-    cr_assert_eq(seat.stage->particles.count, 16);
+    cr_assert_eq(seat.drawn->particles, 16);
     cr_assert_gt(count_pixels(from_ship(400, 100), 6, 0xff0000), 80);
     cr_assert_eq(count_pixels(from_ship(200, 50), 6, 0xff0000), 0);
     cr_assert_gt(count_pixels(from_ship(-415, 50), 3, 0xff0000), 4, "in the plane it would be outside the window");
     step_and_settle(&server, 120);
-    cr_assert_eq(seat.stage->particles.count, 0);
+    cr_assert_eq(seat.drawn->particles, 0);
     serve_stop(&server);
 }
 
@@ -63,12 +65,12 @@ Test(pictures, particles_return_to_the_pool_when_their_scene_is_destroyed) {
     define_red_dots(&server);
     ADMIN(&server, "{'cmd': 'emit', 'emitter': 'dots', 'x': 3200, 'y': 2050}");
     step_and_settle(&server, 1);
-    cr_assert_eq(seat.stage->particles.count, 8);
+    cr_assert_eq(seat.drawn->particles, 8);
     ADMIN(&server, "{'cmd': 'kick', 'ship': 1}");
     PLAY_UNTIL(seat_says("Disconnected"));
     tap(SDL_SCANCODE_RETURN);
     PLAY_UNTIL(link_read(seat.link)->phase == LINK_JOINED);
-    cr_assert_eq(seat.stage->particles.count, 0);
+    cr_assert_eq(seat.drawn->particles, 0);
     serve_stop(&server);
 }
 
@@ -77,15 +79,13 @@ Test(pictures, orbs_are_sized_by_value_and_ringed_in_gold_until_the_first_pickup
     ADMIN(&server, "{'cmd': 'spawn_orb', 'x': 2700, 'y': 2100, 'amount': 1}");
     ADMIN(&server, "{'cmd': 'spawn_orb', 'x': 3300, 'y': 2100, 'amount': 100}");
     step_and_settle(&server, 1);
-    seat.clock_s = 3 * TAU / 20; /* When the ring is brightest. */
     cr_assert_gt(count_pixels(from_ship(300, 100), 12, RGB_ORB), 2 * count_pixels(from_ship(-300, 100), 12, RGB_ORB));
     cr_assert_gt(count_pixels(from_ship(300, 100), 12, RGB_GOLD), 10);
 
     ADMIN(&server, "{'cmd': 'spawn_orb', 'x': 3000, 'y': 2000, 'amount': 7}");
     step_and_settle(&server, 2);
-    seat.clock_s = 3 * TAU / 20;
     cr_assert_eq(count_pixels(from_ship(300, 100), 12, RGB_GOLD), 0);
-    cr_assert_eq(effects_popup(&seat.stage->effects, 1, seat.stage->time_s).xp, 7);
+    cr_assert_not_null(memmem(seat.drawn->world.text, seat.drawn->world.text_size, "+7 XP", 5));
     serve_stop(&server);
 }
 
@@ -103,10 +103,10 @@ Test(pictures, f3_shows_hitboxes) {
 Test(pictures, a_name_stays_text_in_every_panel) {
     const char *name = "<b>x</b> %s%n é😀";
     served server = pose(name);
-    cr_assert_str_eq(SEEN->overview.players[0].name, name);
+    cr_assert_str_eq(SEEN->players[0].name, name);
     ADMIN(&server, "{'cmd': 'hurt', 'ship': 1, 'amount': 1000}");
     step_and_settle(&server, 2);
-    banner said = seat_banner();
+    banner said = viewer_banner(&seat);
     cr_assert_str_eq(said.detail, text_of("%s was destroyed", name));
     viewer_draw(&seat);
     press(SDL_SCANCODE_TAB);
@@ -123,11 +123,11 @@ Test(pictures, the_last_roid_is_pointed_to_from_afar_and_marked_in_sight) {
     ADMIN(&server, "{'cmd': 'place_ship', 'ship': 1, 'x': 3000, 'y': 300}");
     step_and_settle(&server, 1);
     orr_point right = {SEAT_WIDTH / 2.0 + 100, SEAT_HEIGHT / 2.0};
-    PLAY_UNTIL(SEEN->overview.roids == 1);
-    cr_assert_gt(count_pixels(right, 15, RGB_LAST_ROID), 20);
+    PLAY_UNTIL(SEEN->ring.roids == 1);
+    cr_assert_gt(count_pixels(right, 15, ORANGE), 20);
     ADMIN(&server, "{'cmd': 'place_ship', 'ship': 1, 'x': 5200, 'y': 200}");
     step_and_settle(&server, 1);
-    cr_assert_gt(count_pixels(lens_pixel(&seat.lens, 5000, 300), 14, RGB_LAST_ROID), 20);
+    cr_assert_gt(count_pixels(pixel_of(5000, 300), 14, ORANGE), 20);
     serve_stop(&server);
 }
 
@@ -148,6 +148,16 @@ Test(pictures, an_actor_has_its_types_look_flashes_when_hit_and_then_shows_its_h
     step_and_settle(&server, 10);
     cr_assert_lt(count_pixels(crate, 32, 0xa6ffa6), 50);
     cr_assert_gt(count_pixels(bar, 8, RGB_TEXT), 20);
+    serve_stop(&server);
+}
+
+Test(pictures, a_zone_larger_than_the_world_stays_inside_the_minimap) {
+    served server = pose("Ada");
+    ADMIN(&server, "{'cmd': 'add_zone', 'x': 6000, 'y': 4000, 'radius': 3300, 'team': 3, 'visible': true}");
+    step_and_settle(&server, 2);
+    orr_box map = hud_minimap(seat.size, seat.drawn);
+    cr_assert_gt(count_pixels((orr_point){map.max_x - 5, map.max_y - 5}, 3, 0x604020), 20);
+    cr_assert_eq(count_pixels((orr_point){map.max_x + 3, map.max_y + 3}, 2, 0x604020), 0);
     serve_stop(&server);
 }
 
@@ -173,7 +183,7 @@ Test(pictures, the_longest_choice_stays_on_its_own_card) {
     ADMIN(&server, "{'cmd': 'ask', 'ship': 1, 'key': 'a', 'choices': [' ', '%s', ' ', ' ', ' ', ' ', ' ', ' ']}",
           longest);
     step_and_settle(&server, 1);
-    orr_box blank = picture_card(&seat.lens, SEEN, 0);
+    orr_box blank = hud_card(seat.size, SEEN, 0);
     orr_point middle = {(blank.min_x + blank.max_x) / 2, (blank.min_y + blank.max_y) / 2};
     cr_assert_eq(count_pixels(middle, (int)(blank.max_x - middle.x) - 4, 0x8890a0), 0);
     serve_stop(&server);

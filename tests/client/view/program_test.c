@@ -37,6 +37,16 @@ Test(program, a_screenshot_is_a_png_of_the_game) {
     serve_stop(&server);
 }
 
+Test(program, a_screenshot_leaves_no_ship_behind) {
+    served server = SERVE(EMPTY_WORLD);
+    cr_assert_eq(VIEW(server.listen, "--name", "Ada", "--size", "320x200", "--screenshot", temp_path("a.png")).code, 0);
+    AWAIT(!strstr(CTL(&server, "players").out, "Ada"));
+    serve_stop(&server);
+    const char *commands = RUN(ORRERY, "log", "export", serve_log(&server, "main")).out;
+    assert_contains(commands, "Ada");
+    assert_contains(commands, "\"cmd\":\"leave\"");
+}
+
 Test(program, a_screenshot_looks_for_no_display) {
     served server = SERVE(NULL);
     outcome result = RUN("env", "-u", "SDL_VIDEODRIVER", "-u", "DISPLAY", "-u", "XDG_RUNTIME_DIR", ORRERY_VIEW,

@@ -27,7 +27,7 @@ Test(room_picker, the_keys_choose_a_room_and_leaving_it_frees_the_ship) {
     tap(SDL_SCANCODE_UP);
     tap(SDL_SCANCODE_RETURN);
     cr_assert_not(room_picker_update(&picker));
-    PLAY_UNTIL(SEEN->has_snapshot);
+    PLAY_UNTIL(seat.view);
     cr_assert_str_eq(SEEN->room, "c");
     link_leave(seat.link);
     AWAIT(count_at(ADMIN(&server, "{'cmd': 'players', 'room': 'c'}"), "players") == 0);
@@ -40,7 +40,7 @@ Test(room_picker, a_click_chooses_the_room_under_it) {
     orr_box row = room_picker_row(&picker, 1);
     click((orr_point){(row.min_x + row.max_x) / 2, (row.min_y + row.max_y) / 2});
     cr_assert_not(room_picker_update(&picker));
-    PLAY_UNTIL(SEEN->has_snapshot);
+    PLAY_UNTIL(seat.view);
     cr_assert_str_eq(SEEN->room, "b");
 }
 

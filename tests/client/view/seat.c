@@ -16,7 +16,7 @@ void seat_open(const char *address, wire_hello hello) {
 
 void seat_join(const served *server, wire_hello hello) {
     seat_open(server->listen, hello);
-    PLAY_UNTIL(SEEN->has_snapshot);
+    PLAY_UNTIL(seat.view);
 }
 
 void seat_close(void) {
@@ -57,12 +57,13 @@ void click(orr_point pixel) {
     }
 }
 
-banner seat_banner(void) {
-    return banner_choose(seat.stage, link_read(seat.link), seat.server_address);
+orr_point pixel_of(double x, double y) {
+    const orrc_camera *camera = &seat.drawn->camera;
+    return shifted(scale2(seat.size, 0.5), (x - camera->x) * camera->zoom, (y - camera->y) * camera->zoom);
 }
 
 bool seat_says(const char *title) {
-    banner said = seat_banner();
+    banner said = viewer_banner(&seat);
     return strcmp(said.title, title) == 0;
 }
 
@@ -73,5 +74,5 @@ double ship_number(const served *server, const char *field) {
 void step_and_settle(const served *server, int ticks) {
     ADMIN(server, "{'cmd': 'step', 'ticks': %d}", ticks);
     int64_t tick = serve_tick(server);
-    PLAY_UNTIL(SEEN->playback.paused && seat.stage->tick == (double)tick);
+    PLAY_UNTIL(SEEN->playback.paused && SEEN->playhead_tick == (double)tick);
 }

@@ -3,7 +3,6 @@
 
 #include <criterion/criterion.h>
 
-#include "client/view/stage/banner.h"
 #include "client/view/viewer.h"
 #include "tests/support/daemon.h"
 
@@ -19,7 +18,7 @@
 #define PLAY_UNTIL(condition) AWAIT((seat_update(), (condition)))
 
 extern viewer seat;
-#define SEEN (seat.stage->state)
+#define SEEN (seat.view ? seat.view : &(orrc_view){0})
 
 void seat_open(const char *address, wire_hello hello);
 /* The same, and waits for the first snapshot. */
@@ -34,7 +33,8 @@ void tap(SDL_Scancode key);
 void move_mouse(orr_point pixel);
 void click(orr_point pixel);
 
-banner seat_banner(void);
+/* Of a place in the world. */
+orr_point pixel_of(double x, double y);
 bool seat_says(const char *title);
 /* A number of the first ship, as the server has it. */
 double ship_number(const served *server, const char *field);

@@ -72,8 +72,7 @@ static void deliver(int relay, const uint8_t *bytes, size_t size) {
     uint64_t expected = link_read(seat.link)->bytes_received + size;
     cr_assert_eq(send(relay, bytes, size, MSG_NOSIGNAL), (ssize_t)size);
     while (link_read(seat.link)->bytes_received < expected) {
-        wire_type type;
-        while (link_next(seat.link, &type)) stage_hear(seat.stage, type);
+        link_update(seat.link);
         cr_assert_lt(link_read(seat.link)->phase, LINK_RECONNECTING);
     }
 }
@@ -87,17 +86,18 @@ Test(smoothness, a_ship_keeps_an_even_pace_through_100_ms_of_delay_and_as_much_j
     double began_s = clock_now_s(), drawn_x = 0, newest_x = 0, drawn_error = 0, newest_error = 0;
     for (int frame = 0, tick = 1; tick < FLIGHT_TICKS; frame++) {
         double now_s = DELAY_S + frame / FRAMES_PER_S;
-        for (; tick < FLIGHT_TICKS && tick / 60.0 + DELAY_S + JITTER_S * noise(1, tick) <= now_s; tick++) {
+        for (; tick < FLIGHT_TICKS && tick / 60.0 + DELAY_S + JITTER_S * fmod(tick * tick * M_SQRT2, 1) <= now_s;
+             tick++) {
             link_set_time(seat.link, began_s + now_s);
             deliver(relay, flight.bytes.data + flight.ends[tick - 1], flight.ends[tick] - flight.ends[tick - 1]);
         }
         viewer_update(&seat, began_s + now_s);
-        double newest_now = mirror_camera(seat.stage->mirror, (double)SEEN->tick).x;
+        double newest_now = SHIP_SPEED * (double)SEEN->newest_tick / SEEN->tick_rate;
         if (now_s > 2) {
-            drawn_error = fmax(drawn_error, fabs((seat.lens.centre.x - drawn_x) * FRAMES_PER_S / SHIP_SPEED - 1));
+            drawn_error = fmax(drawn_error, fabs((seat.drawn->camera.x - drawn_x) * FRAMES_PER_S / SHIP_SPEED - 1));
             newest_error = fmax(newest_error, fabs((newest_now - newest_x) * FRAMES_PER_S / SHIP_SPEED - 1));
         }
-        drawn_x = seat.lens.centre.x;
+        drawn_x = seat.drawn->camera.x;
         newest_x = newest_now;
     }
     cr_assert_lt(drawn_error, 0.1, "one frame's movement was off by %.0f%%", 100 * drawn_error);

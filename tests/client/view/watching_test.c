@@ -9,18 +9,18 @@ static served watch_three_ships(void) {
         ADMIN(&server, "{'cmd': 'place_ship', 'ship': %d, 'x': %d, 'y': 2000}", ship, 3000 + 200 * ship);
     }
     seat_join(&server, (wire_hello){.spectate = true});
-    PLAY_UNTIL(SEEN->follow == 1 && SEEN->overview.player_count == 3);
+    PLAY_UNTIL(SEEN->follow == 1 && SEEN->player_count == 3);
     return server;
 }
 
 Test(watching, keys_and_clicks_follow_any_player) {
     served server = watch_three_ships();
     tap(SDL_SCANCODE_E);
-    PLAY_UNTIL(SEEN->follow == 2 && seat.lens.centre.x == 3400);
+    PLAY_UNTIL(SEEN->follow == 2 && seat.drawn->camera.x == 3400);
     tap(SDL_SCANCODE_Q);
     tap(SDL_SCANCODE_Q);
-    PLAY_UNTIL(SEEN->follow == 3 && seat.lens.centre.x == 3600);
-    click(lens_pixel(&seat.lens, 3200, 2000));
+    PLAY_UNTIL(SEEN->follow == 3 && seat.drawn->camera.x == 3600);
+    click(pixel_of(3200, 2000));
     PLAY_UNTIL(SEEN->follow == 1);
     serve_stop(&server);
 }
@@ -30,20 +30,20 @@ Test(watching, the_camera_roams_by_keys_or_the_map_and_returns_to_its_ship) {
     tap(SDL_SCANCODE_E);
     PLAY_UNTIL(SEEN->follow == 2);
     press(SDL_SCANCODE_W);
-    PLAY_UNTIL(SEEN->follow == 0 && mirror_camera(seat.stage->mirror, (double)SEEN->tick).y < 1900);
+    PLAY_UNTIL(SEEN->follow == 0 && SEEN->centre_y < 1900);
     release(SDL_SCANCODE_W);
 
-    orr_box map = picture_minimap(&seat.lens, SEEN);
+    orr_box map = hud_minimap(seat.size, seat.drawn);
     click((orr_point){mix(map.min_x, map.max_x, 0.25), mix(map.min_y, map.max_y, 0.75)});
-    PLAY_UNTIL(fabs(mirror_camera(seat.stage->mirror, (double)SEEN->tick).x - SEEN->width * 0.25) < 60);
-    cr_assert_float_eq(seat.lens.centre.y, SEEN->height * 0.75, 60);
+    PLAY_UNTIL(fabs(SEEN->centre_x - SEEN->world_width * 0.25) < 60);
+    cr_assert_float_eq(seat.drawn->camera.y, SEEN->world_height * 0.75, 60);
     tap(SDL_SCANCODE_F);
-    PLAY_UNTIL(SEEN->follow == 2 && seat.lens.centre.y == 2000);
+    PLAY_UNTIL(SEEN->follow == 2 && seat.drawn->camera.y == 2000);
     serve_stop(&server);
 }
 
 static void rest_at(const served *server, int64_t tick) {
-    PLAY_UNTIL(SEEN->has_snapshot && SEEN->playback.paused && seat.stage->tick == (double)tick);
+    PLAY_UNTIL(seat.view && SEEN->playback.paused && SEEN->playhead_tick == (double)tick);
     cr_assert_eq(serve_tick(server), tick);
 }
 
@@ -52,7 +52,7 @@ Test(watching, keys_and_the_timeline_drive_a_served_replay) {
     cr_assert_eq(RUN(ORRERY, "run", "--bots", "2", "--ticks", "3000", "--record", log).code, 0);
     served server = SERVE("--replay", log);
     seat_join(&server, (wire_hello){0});
-    PLAY_UNTIL(SEEN->playback.replay && !SEEN->playback.paused && seat.stage->tick > 5);
+    PLAY_UNTIL(SEEN->playback.replay && !SEEN->playback.paused && SEEN->playhead_tick > 5);
 
     tap(SDL_SCANCODE_SPACE);
     tap(SDL_SCANCODE_HOME);
@@ -65,7 +65,7 @@ Test(watching, keys_and_the_timeline_drive_a_served_replay) {
     rest_at(&server, 301);
     tap(SDL_SCANCODE_LEFTBRACKET);
     rest_at(&server, 1);
-    orr_box track = picture_timeline(&seat.lens);
+    orr_box track = hud_timeline(seat.size);
     click((orr_point){SEAT_WIDTH / 2.0, (track.min_y + track.max_y) / 2});
     rest_at(&server, 1500);
     tap(SDL_SCANCODE_COMMA);
@@ -77,6 +77,6 @@ Test(watching, keys_and_the_timeline_drive_a_served_replay) {
     tap(SDL_SCANCODE_END);
     rest_at(&server, 3000);
     tap(SDL_SCANCODE_SPACE);
-    PLAY_UNTIL(!SEEN->playback.paused && seat.stage->tick > 5 && SEEN->tick < 3000);
+    PLAY_UNTIL(!SEEN->playback.paused && SEEN->playhead_tick > 5 && SEEN->newest_tick < 3000);
     serve_stop(&server);
 }

@@ -1,6 +1,6 @@
 /* examples/conformance, through the public header. tests/client/web/unit/conformance.test.js reads the same files. */
 #include "client/core/client.h"
-#include "client/core/rock_mesh.h"
+#include "client/core/picture/rock_mesh.h"
 #include "proto/wire/message.h"
 #include "tests/support/daemon.h"
 #include "tests/support/world.h"
@@ -94,15 +94,14 @@ Test(conformance, the_recorded_streams_and_inputs_give_the_recorded_views) {
 static void check_rock(const json_node *line, void *context) {
     const rock_mesh *mesh = context;
     const json_node *half = json_member(line, "half"), *wave = json_member(line, "ripple");
-    orr_ripple ripple = {(int64_t)item(wave, 0), (float)item(wave, 1), (float)item(wave, 2), (float)item(wave, 3),
-                         (float)item(wave, 4)};
-    orr_entity status = {
-        .asteroid = {.hx = item(half, 0), .hy = item(half, 1), .hz = item(half, 2), .ripples = &ripple, 1}};
+    orrc_ripple ripple = {(int64_t)item(wave, 0), (float)item(wave, 1), (float)item(wave, 2), (float)item(wave, 3),
+                          (float)item(wave, 4)};
+    orrc_entity rock = {
+        .id = (int64_t)number_at(line, "id"), .hx = item(half, 0), item(half, 1), item(half, 2), .ripples = &ripple, 1};
     const json_node *vertex = json_member(line, "vertices")->first, *face = json_member(line, "faces")->first;
     for (size_t i = 0; i < ORRC_ROCK_VERTICES; i++, vertex = vertex->next) {
         double lift = 0;
-        vec3 at =
-            rock_mesh_vertex(mesh, i, (int64_t)number_at(line, "id"), &status, number_at(line, "tick"), 60, &lift);
+        vec3 at = rock_mesh_vertex(mesh, i, &rock, number_at(line, "tick"), 60, &lift);
         vec3 expected = {item(vertex, 0) / item(half, 0), item(vertex, 1) / item(half, 1),
                          item(vertex, 2) / item(half, 2)};
         assert_near(length3(sub3(at, expected)), 0, 1e-4);

@@ -1,7 +1,7 @@
 #include <criterion/criterion.h>
 
+#include "client/core/picture/rock_mesh.h"
 #include "client/core/predict/playhead.h"
-#include "client/view/stage/maths.h"
 
 TestSuite(playhead, .timeout = TIMEOUT_S);
 
@@ -19,7 +19,7 @@ typedef struct verdict {
 } verdict;
 
 static double arrival_s(const trial *trial, int64_t tick) {
-    double due_s = (double)tick / 60 + trial->delay_s + trial->jitter_s * noise(7, tick);
+    double due_s = (double)tick / 60 + trial->delay_s + trial->jitter_s * noise(7, (size_t)tick);
     return due_s >= trial->stall_at_s ? fmax(due_s, trial->stall_at_s + trial->stall_s) : due_s;
 }
 

@@ -98,6 +98,25 @@ Test(prediction, a_shot_is_not_drawn_beyond_the_rock_that_will_stop_it) {
     cr_assert_gt(ada->tally.rock_hits, 0);
 }
 
+/* Fires a bullet through the ship, and returns whether it was drawn in every frame until well past it. */
+static bool is_drawn_through_the_ship(const char *command) {
+    begin(empty, far, NULL, (orrc_options){0});
+    order("place_ship ship=1 x=1000 y=2000");
+    settle(3);
+    order(command);
+    while (count_drawn(ORRC_BULLET) == 0) trial_frame(room, ada);
+    for (; count_drawn(ORRC_BULLET) == 1; trial_frame(room, ada))
+        if (ada->view->entities[ada->view->entity_count - 1].x > 1300) return true;
+    return false;
+}
+
+Test(prediction, only_a_bullet_that_a_ship_will_stop_is_hidden_behind_it) {
+    cr_assert(is_drawn_through_the_ship("spawn_bullet x=400 y=2000 vx=600 life_s=5 team=0"),
+              "with ship.pvp off it flies on");
+    cr_assert_not(is_drawn_through_the_ship("spawn_bullet x=400 y=2000 vx=600 life_s=5 team=2"),
+                  "this one ignores ship.pvp");
+}
+
 Test(prediction, flying_and_bouncing_need_no_correction_near_or_far_and_at_any_snapshot_rate) {
     const line lines[] = {{0}, far, far, {0.4, 0.06}};
     for (size_t i = 0; i < COUNT_OF(lines); i++) {

@@ -1,0 +1,135 @@
+/* One frame being drawn: what every layer reads, what lasts between frames, and the layers. Whatever moves keeps to the
+ * playhead, so it pauses and slows down with a replay, and the same tick always looks the same. */
+#pragma once
+
+#include "client/core/picture/rock_mesh.h"
+#include "client/core/picture/stamps.h"
+
+#define PARTICLES_MAX 8192
+#define MARKS_MAX 512
+#define FACINGS 4096
+
+enum {
+    RGB_WHITE = 0xffffff,
+    RGB_DARK = 0x0b1426,
+    RGB_OWN = 0x5eead4,
+    RGB_SHIELD = 0x7dd3fc,
+    RGB_FLAME = 0xff9a3c,
+    RGB_ORB = 0x4ade80,
+    RGB_GOLD = 0xfbbf24,
+    RGB_DANGER = 0xf87171,
+    RGB_ENEMY_SHOT = 0xff4d6d,
+    RGB_ROID = 0x7fa8d9,
+    RGB_LAST_ROID = 0xff7a1a,
+    RGB_TALENT = 0xe879f9,
+    RGB_HITBOX = 0xa3e635
+};
+
+typedef struct particle {
+    vec3 origin;
+    orrc_particle launch;
+    double born_s;
+    uint32_t colour;
+} particle;
+
+/* What an event leaves on the screen for a moment. */
+typedef struct mark {
+    const struct mark_look *look;
+    vec2 place;
+    double number; /* The level reached, or a blast's radius. */
+    double start_s, life_s;
+} mark;
+
+/* Starts, and is emptied, as {0}. */
+typedef struct effects {
+    particle particles[PARTICLES_MAX]; /* The live ones are packed at the front. */
+    size_t particle_count;
+    mark marks[MARKS_MAX]; /* The newest replaces the oldest. */
+    size_t mark_total;
+    struct {
+        int64_t ship;
+        double xp, start_s;
+    } gain; /* The followed ship's running total. */
+    struct {
+        double reach, start_s;
+    } shake;
+    struct facing {
+        int64_t id;
+        vec2 way;
+    } facings[FACINGS]; /* Of actors, by their id's remainder. */
+} effects;
+
+/* For painting the furthest first. */
+typedef struct depth_order {
+    float depth;
+    uint32_t index;
+} depth_order;
+
+struct orrc_picture {
+    orrc_draw_data data;
+    draw_list world, minimap;
+    stamps stamps;
+    rock_mesh rock_mesh;
+    buffer order; /* Of depth_order. */
+    uint32_t resets;
+    double time_s;
+    effects effects;
+};
+
+typedef struct frame {
+    orrc_picture *picture;
+    const orrc_view *view;
+    pen window, world; /* In pixels, and in the world's plane. */
+    vec2 centre;       /* Of the window, in the world… */
+    orr_box sight;     /* …and all that it shows of the plane. */
+    double label_unit; /* Pixels to a unit of text, which stays readable however far out the camera is. */
+    double time_s, elapsed_s;
+} frame;
+
+static inline double mix(double from, double to, double share) {
+    return from + (to - from) * share;
+}
+
+static inline vec2 place_of(const orrc_entity *entity) {
+    return (vec2){entity->x, entity->y};
+}
+
+/* From 0 up to `period`. */
+double wrapped(double value, double period);
+/* The unit vector that many turns clockwise from +x. */
+vec2 turned(double turns);
+/* Swings between 0 and 1. Things with different seeds are out of step. */
+double pulse(const frame *frame, double per_s, int64_t seed);
+void sort_by_depth(depth_order *items, size_t count);
+
+/* A pen at a place that may be off the plane, in perspective. It shows nothing that is at or behind the eye. */
+pen pen_at(const frame *frame, vec3 place);
+pen pen_on(const frame *frame, const orrc_entity *entity);
+/* The pen, with a unit for text in place of its own. */
+pen pen_for_text(const frame *frame, const pen *pen, vec2 place);
+/* Of terrain, a zone or anything round, about the pen's origin. */
+void draw_outline(const pen *pen, const orrc_entity *entity, uint32_t fill, uint32_t stroke, double width);
+void draw_health_bar(const pen *pen, vec2 centre, double width, double health, uint32_t rgb);
+/* Whether it has just been hit. */
+bool is_flashing(const frame *frame, const orrc_entity *entity);
+uint32_t ship_rgb(const orrc_view *view, int64_t ship, int64_t team);
+
+/* Starts what the view's events and bursts set off. */
+void effects_start(const frame *frame);
+void particles_start(const frame *frame);
+/* How far to move the camera. */
+vec2 effects_shake(const frame *frame);
+/* The middle of a stretch of the ring's density. */
+vec2 ring_stretch(const orrc_view *view, size_t index);
+/* A point of the cube from -1 to 1 as the same point of the asteroid's hitbox, about its centre. */
+vec3 rock_place(const orrc_entity *rock, vec3 on_cube);
+
+/* A layer draws either all of something, or one entity with a pen that is on it. */
+typedef void layer(const frame *frame);
+typedef void entity_layer(const frame *frame, const pen *pen, const orrc_entity *entity);
+
+layer draw_sky, draw_ring_haze, draw_rocks, draw_world_edge, draw_particles_below, draw_particles_above, draw_marks,
+    draw_last_roids, draw_hitboxes;
+entity_layer draw_zone, draw_piece, draw_wall, draw_roid, draw_talent, draw_orb, draw_debris, draw_actor,
+    draw_actor_health, draw_unknown, draw_tracer, draw_ship, draw_enemy_shot, draw_ship_label;
+void draw_minimap(const frame *frame, double size);

@@ -1,0 +1,103 @@
+/* The picture: a view as flat, ordered lists to paint. It is part of liborrery-client, reads nothing but the view, and
+ * holds what lasts from one frame to the next, such as particles. docs/writing-a-client.md is the guide.
+ *
+ *     every frame:
+ *         const orrc_draw_data *data = orrc_picture_draw(picture, orrc_frame(client, now_s), &window);
+ *         paint(&data->world);
+ *
+ * Places and lengths are in pixels, from a list's top left corner. Colours are 0xAARRGGBB, and 0 paints nothing. */
+#ifndef ORRERY_PICTURE_H
+#define ORRERY_PICTURE_H
+
+#ifndef ORRERY_CLIENT_H
+#include <orrery_client.h>
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct orrc_picture orrc_picture;
+
+/* In one polygon or line. */
+#define ORRC_POINTS_MAX 1024
+
+enum {
+    ORRC_POLYGON, /* `count` points from `first`. It may be concave. */
+    ORRC_LINE,    /* The same points, left open and only stroked. */
+    ORRC_CIRCLE,  /* Of radius `rx`. */
+    ORRC_BOX,     /* With half extents `rx` and `ry`, and only filled. */
+    ORRC_GLOW,    /* Adds its fill as light to the ellipse in that box, fading as (1 - distance) to the power 2.2. */
+    ORRC_TEXT,    /* `count` bytes from `first`: one bold line of font size `ry`, centred, edged with its stroke. */
+    ORRC_STAMP    /* Stamp number `first`, turned and scaled so that the middle of its right side is at (rx, ry). */
+};
+
+/* Fill it, then stroke it with round joins. */
+typedef struct orrc_shape {
+    uint32_t kind;
+    uint32_t fill, stroke;
+    float stroke_width;
+    float x, y; /* The centre of any but a polygon or a line. */
+    float rx, ry;
+    uint32_t first, count;
+} orrc_shape;
+
+typedef struct orrc_vertex {
+    float x, y;
+} orrc_vertex;
+
+/* Paint the shapes in order, and clip them to the list's size. */
+typedef struct orrc_draw_list {
+    uint32_t width, height;
+    const orrc_shape *shapes;
+    size_t shape_count;
+    const orrc_vertex *points;
+    size_t point_count;
+    const uint8_t *text; /* UTF-8. */
+    size_t text_size;
+} orrc_draw_list;
+
+/* What to draw for. Sizes are kept to between 1 and 16,384. */
+typedef struct orrc_window {
+    double width, height;
+    double density;      /* Pixels to a point of a dense display, which keeps names readable; 0 for 1. */
+    double minimap_size; /* Of its longer side; 0 for no minimap. */
+    bool fixed;          /* Centre the picture on (x, y) of the world, and not where the view is. */
+    double x, y;
+    bool hitboxes;
+    bool calm; /* Never shake, for those who ask for reduced motion. */
+} orrc_window;
+
+/* The window's middle shows (x, y) of the world, at `zoom` pixels to a unit. */
+typedef struct orrc_camera {
+    double x, y, zoom;
+} orrc_camera;
+
+typedef struct orrc_draw_data {
+    orrc_camera camera;
+    orrc_draw_list world;   /* It covers the window. */
+    orrc_draw_list minimap; /* The whole world, to go over a panel of yours. */
+    /* Square drawings that are used many times, and hold no stamps. Paint each into an image at its first use, and keep
+     * the images until `stamp_revision` changes. */
+    const orrc_draw_list *stamps;
+    size_t stamp_count;
+    uint32_t stamp_revision;
+    uint32_t particles; /* How many are alive. */
+} orrc_draw_data;
+
+ORRC_API orrc_picture *orrc_picture_create(void);
+ORRC_API void orrc_picture_destroy(orrc_picture *picture);
+/* Give it each view once, because it starts the view's effects. With NULL there is only the sky. The result needs
+ * nothing of the view, and lasts until the next call. */
+ORRC_API const orrc_draw_data *orrc_picture_draw(orrc_picture *picture, const orrc_view *view,
+                                                 const orrc_window *window);
+
+/* The picture's colours as 0xRRGGBB, for a HUD to match. */
+ORRC_API uint32_t orrc_team_rgb(int64_t team);
+ORRC_API uint32_t orrc_ship_rgb(const orrc_view *view, int64_t ship);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

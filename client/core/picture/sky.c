@@ -1,0 +1,61 @@
+/* Deep space: a nebula and layers of stars, which slide by more slowly the further off they are. */
+#include "client/core/picture/frame.h"
+
+/* The sky is the same at any zoom: the window's longer side shows this much of it. */
+#define SKY_SHOWN 1600.0
+#define NEBULA_SPAN 2600
+#define NEBULA_PARALLAX 0.06
+#define CLOUDS 44
+#define STAR_SPAN 2000
+
+static void make_nebula(const pen *pen, uint64_t key) {
+    (void)key;
+    static const uint32_t hues[] = {0x1d3a8a, 0x4c1d95, 0x0e5a74, 0x172b6b, 0x6b1d6e};
+    pen_box(pen, (orr_box){-1, -1, 1, 1}, OPAQUE | 0x050916);
+    for (size_t cloud = 0; cloud < CLOUDS; cloud++) {
+        double radius = 0.16 + 0.6 * noise((int64_t)cloud, 2) * noise((int64_t)cloud, 2);
+        vec2 centre = {2 * noise((int64_t)cloud, 0) - 1, 2 * noise((int64_t)cloud, 1) - 1};
+        /* Also in the neighbouring tiles, so that there is no seam. */
+        for (int x = -2; x <= 2; x += 2)
+            for (int y = -2; y <= 2; y += 2)
+                pen_glow(pen, add2(centre, (vec2){x, y}), radius, radius, rgba(hues[cloud % COUNT_OF(hues)], 0.26));
+    }
+}
+
+/* On whole pixels, so that no hairline shows between tiles. */
+static void draw_nebula(const frame *frame, double scale) {
+    const draw_list *list = frame->window.list;
+    double tile = 2 * ceil(NEBULA_SPAN * scale / 2);
+    vec2 slide = scale2(frame->centre, -NEBULA_PARALLAX * scale);
+    for (int i = 0; i < 4; i++) {
+        vec2 corner = {floor(wrapped(slide.x, tile)) - (i & 1 ? tile : 0),
+                       floor(wrapped(slide.y, tile)) - (i & 2 ? tile : 0)};
+        if (corner.x >= list->width || corner.y >= list->height) continue;
+        pen pen = pen_moved(&frame->window, add2(corner, (vec2){tile / 2, tile / 2}), 1);
+        stamps_use(&frame->picture->stamps, &pen, tile / 2, make_nebula, 0);
+    }
+}
+
+void draw_sky(const frame *frame) {
+    static const uint32_t hues[] = {0xffffff, 0xbcd4ff, 0xffe6c4, 0x9fc2ff};
+    static const struct {
+        size_t count;
+        double parallax, radius, alpha;
+    } layers[] = {{520, 0.1, 0.6, 0.55}, {220, 0.22, 0.8, 0.75}, {60, 0.4, 1.05, 0.95}};
+    pen sky =
+        pen_moved(&frame->window, ORIGIN, most(frame->window.list->width, frame->window.list->height) / SKY_SHOWN);
+    draw_nebula(frame, sky.scale);
+    for (size_t depth = 0; depth < COUNT_OF(layers); depth++) {
+        vec2 slide = scale2(frame->centre, layers[depth].parallax);
+        double radius = layers[depth].radius;
+        for (size_t star = 0; star < layers[depth].count; star++) {
+            vec2 at = {wrapped(STAR_SPAN * noise((int64_t)star, 3 * depth) - slide.x, STAR_SPAN),
+                       wrapped(STAR_SPAN * noise((int64_t)star, 3 * depth + 1) - slide.y, STAR_SPAN)};
+            /* Those of a colour are together, as a painter pays for each change. */
+            uint32_t rgb = hues[star * COUNT_OF(hues) / layers[depth].count];
+            double alpha = layers[depth].alpha * mix(0.4, 1, noise((int64_t)star, 3 * depth + 2));
+            pen_box(&sky, box_around(at, radius, radius), rgba(rgb, alpha));
+            if (radius > 1) pen_glow(&sky, at, 8, 8, rgba(rgb, 0.2 + 0.15 * pulse(frame, 0.3, (int64_t)star)));
+        }
+    }
+}

@@ -1,0 +1,24 @@
+/* The drawings that a painter keeps as images. A horde is hundreds of actors with a few looks, and a dense ring is
+ * thousands of roids: each look is painted once, and then only copied. */
+#pragma once
+
+#include "client/core/picture/pen.h"
+
+/* Starts as {0}. */
+typedef struct stamps {
+    struct stamp *items;
+    orrc_draw_list *lists; /* The same, as a painter reads them. */
+    size_t count, capacity, list_capacity;
+    double area;
+    uint32_t revision;
+} stamps;
+
+/* Draws the look that `key` describes, within the square from -1 to 1. */
+typedef void stamp_maker(const pen *pen, uint64_t key);
+
+/* Stamps that drawing at the pen's origin, reaching `half` each way. It is made with at least as many pixels as that
+ * takes, up to a limit. */
+void stamps_use(stamps *stamps, const pen *pen, double half, stamp_maker *make, uint64_t key);
+/* Call between frames. It starts afresh if the stamps have come to take too much memory. */
+void stamps_trim(stamps *stamps);
+void stamps_free(stamps *stamps);

@@ -1,0 +1,93 @@
+#include "client/view/hud/banner.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "base/maths.h"
+#include "base/memory.h"
+
+#define SAY(text, ...) snprintf(text, sizeof(text), __VA_ARGS__)
+
+/* The server names the setting behind a limit, as in "(server.clients_max)", which only its operator can use. */
+static void drop_config_key(char *text) {
+    char *open = strrchr(text, '(');
+    if (!open || open == text || !strchr(open, '.')) return;
+    if (strcmp(open + 1 + strspn(open + 1, "abcdefghijklmnopqrstuvwxyz_."), ")") == 0) open[-1] = '\0';
+}
+
+static banner about_the_link(const link_status *link, bool welcomed, const char *server_address) {
+    const char *problem = link->problem.message;
+    banner said = {.mood = link->phase == LINK_CLOSED ? BANNER_BAD : BANNER_WAITING};
+    SAY(said.detail, "%s", *problem ? problem : server_address);
+    if (*problem) said.detail[0] = (char)toupper((unsigned char)said.detail[0]);
+    if (strcmp(link->problem.code, "kicked") != 0) drop_config_key(said.detail);
+
+    if (link->phase == LINK_CLOSED) {
+        SAY(said.title, "%s", welcomed ? "Disconnected" : "Refused");
+        SAY(said.hint, "Press Enter to try again, or Esc to quit");
+    } else if (link->phase == LINK_RECONNECTING) {
+        SAY(said.title, "Reconnecting…");
+    } else {
+        SAY(said.title, "Connecting…");
+        if (strcmp(link->problem.code, "unreachable") == 0) SAY(said.hint, "Still trying. Is orrery serve running?");
+    }
+    return said;
+}
+
+void team_name(int64_t team, char name[ORR_NAME_SIZE]) {
+    static const char *const colours[] = {"Blue", "Red", "Yellow", "Green", "Violet", "Orange", "Pink", "Cyan"};
+    if (team >= 1 && team <= (int64_t)COUNT_OF(colours)) {
+        snprintf(name, ORR_NAME_SIZE, "%s team", colours[team - 1]);
+    } else {
+        snprintf(name, ORR_NAME_SIZE, "Team %" PRId64, team);
+    }
+}
+
+static banner about_the_round(const orrc_view *view) {
+    const orrc_result *result = &view->result;
+    banner said = {.mood = BANNER_GOOD};
+    bool won = strcmp(result->reason, "ring_broken") == 0;
+    const char *why = won ? "The ring is broken" : strcmp(result->reason, "time") == 0 ? "Time is up" : "";
+    if (*result->text) why = result->text;
+    SAY(said.title, "Round %" PRId64 " %s", view->round, won ? "won" : "over");
+    SAY(said.detail, "%s", why);
+    if (result->team != 0 || (result->ship != 0 && strcmp(result->reason, "command") == 0)) {
+        char team[ORR_NAME_SIZE];
+        team_name(result->team, team);
+        SAY(said.title, "%s wins", result->team != 0 ? team : *result->name ? result->name : "Somebody");
+    } else if (*result->name && result->has_score) {
+        SAY(said.detail, "%s. %s comes first with %" PRId64, why, result->name, result->score);
+    } else if (*result->name) {
+        SAY(said.detail, "%s. %s comes first", why, result->name);
+    }
+    SAY(said.hint, "Next round in %.0f", ceil(seconds_until(view, view->phase_end_tick)));
+    return said;
+}
+
+static banner about_a_death(const orrc_view *view, const feed *feed) {
+    banner said = {.title = "Destroyed", .mood = BANNER_BAD};
+    const char *how = *feed->own_death ? feed->own_death : "was destroyed";
+    SAY(said.detail, "%s %s", view->ship->name, how);
+    if (orrc_view_tunable(view, "ship.auto_respawn", 1) == 0) {
+        SAY(said.hint, "Waiting to be brought back");
+    } else {
+        SAY(said.hint, "Back in %.1f s", seconds_until(view, view->respawn_tick));
+    }
+    return said;
+}
+
+banner banner_choose(const orrc_view *view, const feed *feed, const client_link *link, const char *server_address) {
+    orrc_status client = orrc_read_status(link_client(link));
+    if (link_read(link)->phase != LINK_JOINED)
+        return about_the_link(link_read(link), client.welcomes > 0, server_address);
+    if (!view) return (banner){0};
+    if (client.ship_replaced && match_time_s(view) - feed->began_s < NOTICE_LIFE_S)
+        return (banner){"New ship", "You were away too long, and your old ship has gone with its score", "",
+                        BANNER_BAD};
+    if (view->intermission) return about_the_round(view);
+    if (view->ship && !view->ship->alive) return about_a_death(view, feed);
+    if (view->playback.paused && !view->playback.replay)
+        return (banner){.title = "Paused", .detail = "The server has stopped this room's clock"};
+    return (banner){0};
+}

@@ -1,0 +1,48 @@
+#include "client/view/hud/widgets.h"
+
+#define MAP_WIDTH_MAX 190
+#define MAP_HEIGHT_MAX 140
+#define MAP_PADDING 8
+#define MAP_MARGIN 14
+
+double hud_unit(orr_point size) {
+    return fmin(size.x / 1280, size.y / 720);
+}
+
+orr_box hud_timeline(orr_point size) {
+    double unit = hud_unit(size), middle = size.x / 2;
+    return (orr_box){middle - 320 * unit, size.y - 66 * unit, middle + 320 * unit, size.y - 42 * unit};
+}
+
+double hud_minimap_size(orr_point size, const orrc_view *view) {
+    double scale = fmin(MAP_WIDTH_MAX / view->world_width, MAP_HEIGHT_MAX / view->world_height);
+    return hud_unit(size) * scale * fmax(view->world_width, view->world_height);
+}
+
+orr_box hud_minimap(orr_point size, const orrc_draw_data *picture) {
+    double gap = round((MAP_MARGIN + MAP_PADDING) * hud_unit(size)), right = size.x - gap, bottom = size.y - gap;
+    return (orr_box){right - picture->minimap.width, bottom - picture->minimap.height, right, bottom};
+}
+
+static void draw_minimap(const hud *hud) {
+    const orrc_draw_list *map = &hud->picture->minimap;
+    panel_open(hud, (orr_point){1, 1}, (orr_point){-MAP_MARGIN, -MAP_MARGIN}, map->width / hud->unit + 2 * MAP_PADDING,
+               map->height / hud->unit + 2 * MAP_PADDING);
+    orr_box place = hud_minimap(hud->size, hud->picture);
+    painter_paint(hud->painter, hud->canvas, map, (orr_point){place.min_x, place.min_y});
+}
+
+void hud_draw(const hud *hud) {
+    if (hud->view) {
+        draw_labels(hud, draw_gauges(hud));
+        draw_minimap(hud);
+        draw_notices(hud);
+        draw_timeline(hud);
+        if (!hud->overlays.filming) draw_hints(hud);
+        if (hud->overlays.figures) draw_figures(hud);
+        draw_scores(hud);
+        draw_question(hud);
+    }
+    draw_banner(hud);
+    if (hud->overlays.help) draw_help(hud);
+}

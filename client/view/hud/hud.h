@@ -1,0 +1,61 @@
+/* All that the viewer draws over the picture, and where its parts are for a pointer. Sizes are in pixels. */
+#pragma once
+
+#include "client/core/orrery_client.h"
+#include "client/core/picture/orrery_picture.h"
+#include "client/view/hud/banner.h"
+#include "client/view/hud/palette.h"
+#include "client/view/paint/painter.h"
+
+/* Where the player stands with the question on show. */
+typedef struct cards {
+    int64_t question;
+    size_t marked; /* The card that a gamepad would take, from 0. */
+    bool answered; /* Until the server takes it away, so that a second press cannot answer the next one unseen. */
+} cards;
+
+/* What the player has switched on. */
+typedef struct overlays {
+    bool scores, help, figures;
+    bool gamepad; /* Name its buttons rather than keys. */
+    bool filming; /* Nobody is at the controls, and the replay is paused only between frames. */
+    cards cards;
+} overlays;
+
+typedef struct hud {
+    const canvas *canvas;
+    const painter *painter;
+    const orrc_view *view; /* Or NULL. */
+    const orrc_draw_data *picture;
+    const client_link *link;
+    const feed *feed;
+    banner banner;
+    overlays overlays;
+    orr_point size;
+    double unit;    /* As hud_unit gives it. */
+    double clock_s; /* Real time, for what pulses even in a paused room. */
+    double frames_per_s;
+} hud;
+
+void hud_draw(const hud *hud);
+/* Pixels to one unit of the HUD. It is laid out for 1280 by 720 units, and stretches its gaps to fit other shapes. */
+double hud_unit(orr_point size);
+/* A replay's whole length. */
+orr_box hud_timeline(orr_point size);
+/* One of the question's cards. */
+orr_box hud_card(orr_point size, const orrc_view *view, size_t index);
+/* The longer side that the minimap should have, and where the picture's minimap then goes. */
+double hud_minimap_size(orr_point size, const orrc_view *view);
+orr_box hud_minimap(orr_point size, const orrc_draw_data *picture);
+
+/* Returns how far down the middle of the window they reach, in HUD units. */
+double draw_gauges(const hud *hud);
+void draw_labels(const hud *hud, double top);
+void draw_question(const hud *hud);
+void draw_scores(const hud *hud);
+void draw_notices(const hud *hud);
+void draw_timeline(const hud *hud);
+void draw_hints(const hud *hud);
+void draw_figures(const hud *hud);
+void draw_banner(const hud *hud);
+void draw_help(const hud *hud);

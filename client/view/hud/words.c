@@ -1,0 +1,138 @@
+/* What the viewer says: notices, the banner, a replay's position, and the controls. */
+#include "base/memory.h"
+#include "client/view/hud/widgets.h"
+
+#define LINE_BYTES 72
+
+void draw_notices(const hud *hud) {
+    panel corner = panel_place(hud, (orr_point){0, 1}, (orr_point){18, -86}, 0, 0);
+    int row = 0;
+    for (size_t back = 1; back <= hud->feed->notice_total && back <= NOTICES_MAX; back++) {
+        const notice *notice = &hud->feed->notices[(hud->feed->notice_total - back) % NOTICES_MAX];
+        double age_s = match_time_s(hud->view) - notice->start_s;
+        if (age_s >= NOTICE_LIFE_S) continue;
+        uint32_t rgb = blend_rgb(notice->ship ? orrc_ship_rgb(hud->view, notice->ship) : RGB_TEXT, RGB_TEXT, 0.5);
+        panel_text(&corner, 0, -18 * row++, (text_style){12, tint(rgb, NOTICE_LIFE_S - age_s)}, "%s", notice->text);
+    }
+}
+
+void draw_timeline(const hud *hud) {
+    const orrc_playback *playback = &hud->view->playback;
+    if (!playback->replay) return;
+    panel panel = panel_open(hud, (orr_point){0.5, 1}, (orr_point){0, -38}, 672, 54);
+    double rate = hud->view->tick_rate, tick = hud->view->playhead_tick;
+    double length = (double)(playback->last_tick - playback->first_tick), played = tick - (double)playback->first_tick;
+    const char *doing = !playback->paused ? "▶ Replay" : played >= length ? "■ End of the replay" : "❚❚ Paused";
+    if (hud->overlays.filming) doing = "▶ Replay";
+    char now[CLOCK_TEXT_SIZE], total[CLOCK_TEXT_SIZE];
+    panel_text(&panel, 16, 17, STYLE(12, RGB_TEXT, ALIGN_LEFT, true), "%s  ×%.3g", doing, playback->speed);
+    panel_text(&panel, 656, 17, STYLE(12, RGB_MUTED, ALIGN_RIGHT), "tick %.0f   %s / %s", floor(tick),
+               clock_text(played / rate, now), clock_text(length / rate, total));
+
+    orr_box track = hud_timeline(hud->size);
+    double share = clamp(played / fmax(length, 1), 0, 1), y = (track.min_y + track.max_y) / 2;
+    orr_point start = {track.min_x, y}, end = {track.max_x, y}, knob = {mix(track.min_x, track.max_x, share), y};
+    canvas_line(hud->canvas, start, end, 5 * hud->unit, tint(RGB_PANEL_EDGE, 1));
+    canvas_line(hud->canvas, start, knob, 5 * hud->unit, tint(RGB_OWN, 1));
+    canvas_disc(hud->canvas, knob, 6.5 * hud->unit, tint(RGB_WHITE, 1));
+}
+
+typedef enum role { ROLE_PILOT = 1, ROLE_SPECTATOR = 2, ROLE_REPLAY = 4, ROLE_ANY = 7, ROLE_RING_PILOT = 8 } role;
+
+static const struct control {
+    unsigned roles, hinted_to;
+    const char *action, *keys, *buttons;
+} controls[] = {
+    {ROLE_PILOT, ROLE_PILOT, "Move", "WASD or arrows", "Left stick"},
+    {ROLE_PILOT, ROLE_PILOT, "Aim", "Mouse", "Right stick"},
+    {ROLE_PILOT, ROLE_PILOT, "Fire", "Click or Space", "RT or A"},
+    {ROLE_RING_PILOT, 0, "Compress the orbs", "C", "Y"},
+    {ROLE_PILOT, 0, "A game's first action", "E or right click", "X or LT"},
+    {ROLE_PILOT, 0, "Its second", "Q", "B or LB"},
+    {ROLE_PILOT, 0, "Answer a question", "1 to 8, or click", "D-pad ◀ ▶, then ▲"},
+    {ROLE_SPECTATOR | ROLE_REPLAY, ROLE_SPECTATOR | ROLE_REPLAY, "Change player", "Q E", "LB RB"},
+    {ROLE_SPECTATOR | ROLE_REPLAY, 0, "Go to a ship, or on the map", "Click", ""},
+    {ROLE_SPECTATOR | ROLE_REPLAY, ROLE_SPECTATOR, "Look around", "WASD or arrows", "Left stick"},
+    {ROLE_SPECTATOR | ROLE_REPLAY, 0, "Follow again", "F", "X"},
+    {ROLE_REPLAY, ROLE_REPLAY, "Pause", "Space", "A"},
+    {ROLE_REPLAY, ROLE_REPLAY, "Step", ", .", ""},
+    {ROLE_REPLAY, ROLE_REPLAY, "Seek", "[ ]", "D-pad ◀ ▶"},
+    {ROLE_REPLAY, ROLE_REPLAY, "Speed", "− +", "D-pad ▼ ▲"},
+    {ROLE_REPLAY, 0, "Go to the start, the end", "Home End", ""},
+    {ROLE_ANY, ROLE_PILOT | ROLE_SPECTATOR, "Scores", "Tab", "Back"},
+    {ROLE_ANY, ROLE_ANY, "Help", "H", "Start"},
+    {ROLE_ANY, 0, "Hitboxes and network figures", "F3", ""},
+    {ROLE_PILOT, 0, "Prediction on or off", "F4", ""},
+    {ROLE_ANY, 0, "Full screen", "F11", ""},
+    {ROLE_ANY, 0, "Quit", "Esc", ""},
+};
+
+static role role_of(const orrc_view *view) {
+    if (view && view->playback.replay) return ROLE_REPLAY;
+    return view && view->own == 0 ? ROLE_SPECTATOR : ROLE_PILOT;
+}
+
+void draw_hints(const hud *hud) {
+    buffer line = {0};
+    if (role_of(hud->view) == ROLE_SPECTATOR) buffer_append_text(&line, "Spectating");
+    for (const struct control *control = controls; control < controls + COUNT_OF(controls); control++) {
+        const char *how = hud->overlays.gamepad ? control->buttons : control->keys;
+        if (!(control->hinted_to & role_of(hud->view)) || !*how) continue;
+        buffer_format(&line, "%s%s: %s", line.size ? "   ·   " : "", control->action, how);
+    }
+    double width = fmin(text_width(hud, buffer_text(&line), 11, false), 760);
+    panel strip = panel_open(hud, (orr_point){0.5, 1}, (orr_point){0, -10}, width + 28, 22);
+    panel_text(&strip, 14 + width / 2, 11, STYLE(11, RGB_MUTED, ALIGN_CENTRE, false, 760), "%s", buffer_text(&line));
+    buffer_free(&line);
+}
+
+static void dim_the_window(const hud *hud, color color) {
+    canvas_box(hud->canvas, (orr_box){0, 0, hud->size.x, hud->size.y}, color);
+}
+
+void draw_help(const hud *hud) {
+    static const char *const goal[] = {
+        "Touching an asteroid kills you. Roids, enemies and their shots cost hull.",
+        "Shoot things and collect their green orbs to level up.",
+        "Break the ring to win: while it stands, it weakens you. Pink roids hold talents.",
+        "Compressing turns loose orbs into more ring, but later drops are worth more.",
+    };
+    unsigned role = role_of(hud->view);
+    if (role == ROLE_PILOT && hud->view && can_compress(hud->view)) role |= ROLE_RING_PILOT;
+    int rows = 0;
+    for (size_t i = 0; i < COUNT_OF(controls); i++) rows += (controls[i].roles & role) != 0;
+    dim_the_window(hud, tint(RGB_SPACE, 0.6));
+    panel panel = panel_open(hud, (orr_point){0.5, 0.5}, (orr_point){0}, 580, 175 + 22 * rows);
+    panel_text(&panel, 28, 34, STYLE(20, RGB_OWN, ALIGN_LEFT, true), "How to play");
+    for (int i = 0; i < (hud->view && hud->view->ring.present ? 4 : 2); i++)
+        panel_text(&panel, 28, 66 + 19 * i, STYLE(12, RGB_TEXT, ALIGN_LEFT, false, 524), "%s", goal[i]);
+    double y = 161;
+    for (const struct control *control = controls; control < controls + COUNT_OF(controls); control++) {
+        if (!(control->roles & role)) continue;
+        panel_text(&panel, 28, y, STYLE(12, RGB_TEXT), "%s", control->action);
+        panel_text(&panel, 270, y, STYLE(12, RGB_GOLD, ALIGN_LEFT, true), "%s", control->keys);
+        panel_text(&panel, 440, y, STYLE(12, RGB_MUTED), "%s", control->buttons);
+        y += 22;
+    }
+}
+
+void draw_banner(const hud *hud) {
+    static const uint32_t moods[] = {
+        [BANNER_WAITING] = RGB_SHIELD, [BANNER_BAD] = RGB_DANGER, [BANNER_GOOD] = RGB_GOLD};
+    banner banner = hud->banner;
+    bool joined = link_read(hud->link)->phase == LINK_JOINED;
+    if (!*banner.title || (joined && hud->overlays.scores && banner.mood != BANNER_GOOD)) return;
+    if (!joined && hud->view) dim_the_window(hud, tint(RGB_SPACE, 0.65));
+
+    double height = 70 + 20 * line_count(banner.detail, LINE_BYTES) + (*banner.hint ? 24 : 0);
+    panel panel = panel_open(hud, (orr_point){0.5, 0.5}, (orr_point){0, joined ? -92 - height / 2 : 0}, 560, height);
+    canvas_haze(hud->canvas, panel_box(&panel, 40, 0, 480, 70), tint(moods[banner.mood], 0.3));
+    panel_text(&panel, 280, 34, STYLE(28, moods[banner.mood], ALIGN_CENTRE, true, 530), "%s", banner.title);
+    double y = 68;
+    for (const char *rest = banner.detail; *rest; rest += line_bytes(rest, LINE_BYTES)) {
+        panel_text(&panel, 280, y, STYLE(13, RGB_TEXT, ALIGN_CENTRE, false, 530), "%.*s", line_bytes(rest, LINE_BYTES),
+                   rest);
+        y += 20;
+    }
+    panel_text(&panel, 280, y + 3, STYLE(12, RGB_MUTED, ALIGN_CENTRE), "%s", banner.hint);
+}

@@ -1,0 +1,89 @@
+#include "client/view/paint/painter.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+
+_Static_assert(ORRC_POINTS_MAX <= CANVAS_POINTS_MAX, "A canvas must take any shape of the picture.");
+
+static color color_of(uint32_t argb) {
+    return tint(argb & 0xffffff, (argb >> 24) / 255.0);
+}
+
+static void paint_path(const canvas *canvas, const orrc_draw_list *list, const orrc_shape *shape) {
+    orr_point points[ORRC_POINTS_MAX];
+    for (size_t i = 0; i < shape->count; i++)
+        points[i] = (orr_point){list->points[shape->first + i].x, list->points[shape->first + i].y};
+    if (shape->fill) canvas_polygon(canvas, points, shape->count, color_of(shape->fill));
+    if (shape->stroke)
+        canvas_stroke(canvas, points, shape->count, shape->kind == ORRC_POLYGON, shape->stroke_width,
+                      color_of(shape->stroke));
+}
+
+static void paint_shape(const painter *painter, const canvas *canvas, const orrc_draw_list *list,
+                        const orrc_shape *shape) {
+    orr_point centre = {shape->x, shape->y}, size = {shape->rx, shape->ry};
+    color fill = color_of(shape->fill), stroke = color_of(shape->stroke);
+    /* The washes that fill the window are most of a software renderer's work. */
+    bool spared = canvas->thrifty && length2(size) > most(list->width, list->height) / 2;
+    switch (shape->kind) {
+    case ORRC_POLYGON:
+    case ORRC_LINE:
+        paint_path(canvas, list, shape);
+        break;
+    case ORRC_CIRCLE:
+        if (shape->fill) canvas_disc(canvas, centre, size.x, fill);
+        if (shape->stroke) canvas_circle(canvas, centre, size.x, shape->stroke_width, stroke);
+        break;
+    case ORRC_BOX:
+        canvas_box(canvas, box_around(centre, size.x, size.y), fill);
+        break;
+    case ORRC_GLOW:
+        if (!spared) canvas_haze(canvas, box_around(centre, size.x, size.y), fill);
+        break;
+    case ORRC_TEXT:
+        canvas_text(canvas, centre, (text_style){size.y, fill, ALIGN_CENTRE, true, .edge = stroke}, "%.*s",
+                    (int)shape->count, (const char *)list->text + shape->first);
+        break;
+    default:
+        if (painter->stamps[shape->first] && !spared) canvas_image(canvas, painter->stamps[shape->first], centre, size);
+    }
+}
+
+void painter_paint(const painter *painter, const canvas *canvas, const orrc_draw_list *list, orr_point corner) {
+    SDL_RenderSetViewport(canvas->renderer,
+                          &(SDL_Rect){(int)corner.x, (int)corner.y, (int)list->width, (int)list->height});
+    for (size_t i = 0; i < list->shape_count; i++) paint_shape(painter, canvas, list, &list->shapes[i]);
+    SDL_RenderSetViewport(canvas->renderer, NULL);
+}
+
+static SDL_Texture *paint_stamp(const painter *painter, canvas canvas, const orrc_draw_list *list) {
+    SDL_Renderer *renderer = canvas.renderer;
+    SDL_Texture *target = SDL_GetRenderTarget(renderer);
+    SDL_Texture *stamp = SDL_CreateTexture(renderer, SDL_PIXELFORMAT_ARGB8888, SDL_TEXTUREACCESS_TARGET,
+                                           (int)list->width, (int)list->height);
+    if (!stamp) return NULL;
+    SDL_SetTextureBlendMode(stamp, SDL_BLENDMODE_BLEND);
+    SDL_SetTextureScaleMode(stamp, SDL_ScaleModeLinear);
+    SDL_SetRenderTarget(renderer, stamp);
+    canvas.thrifty = false;
+    canvas_clear(&canvas, tint(0, 0));
+    painter_paint(painter, &canvas, list, (orr_point){0, 0});
+    SDL_SetRenderTarget(renderer, target);
+    return stamp;
+}
+
+void painter_prepare(painter *painter, const canvas *canvas, const orrc_draw_data *picture) {
+    if (picture->stamp_revision != painter->stamp_revision) painter_free(painter);
+    painter->stamp_revision = picture->stamp_revision;
+    painter->stamps = mem_grow(painter->stamps, &painter->stamp_capacity, picture->stamp_count, sizeof(SDL_Texture *));
+    for (; painter->stamp_count < picture->stamp_count; painter->stamp_count++)
+        painter->stamps[painter->stamp_count] = paint_stamp(painter, *canvas, &picture->stamps[painter->stamp_count]);
+}
+
+void painter_free(painter *painter) {
+    for (size_t i = 0; i < painter->stamp_count; i++)
+        if (painter->stamps[i]) SDL_DestroyTexture(painter->stamps[i]);
+    free(painter->stamps);
+    *painter = (struct painter){0};
+}
