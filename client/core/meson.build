@@ -50,6 +50,7 @@ core_needs = step_sources + files(
   '../../proto/wire/motion.c',
   '../../proto/wire/own.c',
   '../../sim/layouts.c',
+  '../../sim/systems/asteroids/mesh.c',
 )
 
 client_library = static_library('client-library', core_sources, c_args: '-DORRC_BUILDING', include_directories: root)

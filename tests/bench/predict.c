@@ -141,14 +141,14 @@ static void record(FILE *file, const trial_setting *settings, line line, trial_p
 }
 
 static void record_rocks(FILE *file) {
-    rock_mesh mesh;
-    rock_mesh_build(&mesh);
     orrc_ripple ripple = {10, 0.5F, 0, 1, 0};
     for (int id = 7, tick = 0; tick <= 30; id *= 1001, tick += 30) {
         orrc_entity rock = {.id = id, .hx = 60, .hy = 30, .hz = 40, .ripples = &ripple, 1};
+        rock_mesh mesh;
+        rock_mesh_build(&mesh, &rock, tick, 60);
         fprintf(file, "{\"id\":%d,\"half\":[60,30,40],\"ripple\":[10,0.5,0,1,0],\"tick\":%d,\"vertices\":[", id, tick);
         for (size_t i = 0; i < ORRC_ROCK_VERTICES; i++) {
-            vec3 at = rock_mesh_vertex(&mesh, i, &rock, tick, 60, &(double){0});
+            vec3 at = mesh.vertices[i];
             fprintf(file, "%s[%.3f,%.3f,%.3f]", i ? "," : "", 60 * at.x, 30 * at.y, 40 * at.z);
         }
         fputs("],\"faces\":[", file);

@@ -2,7 +2,7 @@
  * playhead, so it pauses and slows down with a replay, and the same tick always looks the same. */
 #pragma once
 
-#include "client/core/picture/rock_mesh.h"
+#include "base/noise.h"
 #include "client/core/picture/stamps.h"
 
 #define PARTICLES_MAX 8192
@@ -69,7 +69,6 @@ struct orrc_picture {
     orrc_draw_data data;
     draw_list world, minimap;
     stamps stamps;
-    rock_mesh rock_mesh;
     buffer order; /* Of depth_order. */
     uint32_t resets;
     double time_s;

@@ -12,7 +12,6 @@
 orrc_picture *orrc_picture_create(void) {
     orrc_picture *picture = mem_alloc(1, sizeof *picture);
     picture->data.camera.zoom = 1;
-    rock_mesh_build(&picture->rock_mesh);
     return picture;
 }
 

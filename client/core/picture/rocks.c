@@ -1,13 +1,14 @@
 /* Asteroids, as flat-shaded solids. The outline goes first, and the faces then cover its inner half and any of it that
  * crosses the rock. */
 #include "client/core/picture/frame.h"
+#include "client/core/picture/rock_mesh.h"
 
 /* Each face overlaps its neighbours by about half this many pixels, which closes the hairline that smoothing leaves. */
 #define OVERLAP 0.9
 
 typedef struct solid {
+    rock_mesh mesh;
     vec3 places[ORRC_ROCK_VERTICES];
-    double lifts[ORRC_ROCK_VERTICES];
     depth_order faces[ORRC_ROCK_FACES]; /* Those that face the eye, furthest first. */
     size_t face_count;
 } solid;
@@ -23,14 +24,11 @@ static vec3 normal_of(const solid *solid, const uint8_t corners[3]) {
 }
 
 static void shape_solid(const frame *frame, const orrc_entity *rock, double ripple_life_ticks, solid *solid) {
-    const rock_mesh *mesh = &frame->picture->rock_mesh;
-    for (size_t i = 0; i < ORRC_ROCK_VERTICES; i++) {
-        vec3 vertex = rock_mesh_vertex(mesh, i, rock, frame->view->playhead_tick, ripple_life_ticks, &solid->lifts[i]);
-        solid->places[i] = rock_place(rock, vertex);
-    }
+    rock_mesh_build(&solid->mesh, rock, frame->view->playhead_tick, ripple_life_ticks);
+    for (size_t i = 0; i < ORRC_ROCK_VERTICES; i++) solid->places[i] = rock_place(rock, solid->mesh.vertices[i]);
     solid->face_count = 0;
     for (uint32_t i = 0; i < ORRC_ROCK_FACES; i++) {
-        const uint8_t *corners = mesh->faces[i];
+        const uint8_t *corners = solid->mesh.faces[i];
         double depth = solid->places[corners[0]].z + solid->places[corners[1]].z + solid->places[corners[2]].z;
         if (normal_of(solid, corners).z > 0) solid->faces[solid->face_count++] = (depth_order){(float)depth, i};
     }
@@ -39,10 +37,10 @@ static void shape_solid(const frame *frame, const orrc_entity *rock, double ripp
 
 /* Two faces run along their shared edge in opposite directions. Where only one of them shows, the rock ends, and such
  * edges join up into loops. */
-static void draw_silhouette(const pen *pen, const rock_mesh *mesh, const solid *solid, uint32_t stroke) {
+static void draw_silhouette(const pen *pen, const solid *solid, uint32_t stroke) {
     bool edges[ORRC_ROCK_VERTICES][ORRC_ROCK_VERTICES] = {0};
     for (size_t i = 0; i < 3 * solid->face_count; i++) {
-        const uint8_t *corners = mesh->faces[solid->faces[i / 3].index];
+        const uint8_t *corners = solid->mesh.faces[solid->faces[i / 3].index];
         uint8_t from = corners[i % 3], to = corners[(i + 1) % 3];
         edges[from][to] = !edges[to][from];
         edges[to][from] = false;
@@ -70,21 +68,20 @@ static uint32_t shade(uint32_t stone, vec3 normal, double grain, double lift) {
 
 static void draw_rock(const frame *frame, const orrc_entity *rock, double ripple_life_ticks) {
     static const uint32_t stones[] = {0xdec4a4, 0xc6beba, 0xd6ac8c};
-    const rock_mesh *mesh = &frame->picture->rock_mesh;
     uint32_t stone = stones[(uint64_t)rock->id % COUNT_OF(stones)];
     pen pen = pen_on(frame, rock);
     if (!pen_shows(&pen, (1 + ROCK_SWELL_MAX) * length3((vec3){rock->hx, rock->hy, rock->hz}))) return;
     solid solid;
     shape_solid(frame, rock, ripple_life_ticks, &solid);
-    draw_silhouette(&pen, mesh, &solid, OPAQUE | 0xb9a791);
+    draw_silhouette(&pen, &solid, OPAQUE | 0xb9a791);
     for (const depth_order *face = solid.faces; face < solid.faces + solid.face_count; face++) {
-        const uint8_t *corners = mesh->faces[face->index];
+        const uint8_t *corners = solid.mesh.faces[face->index];
         vec2 points[3], middle = ORIGIN;
         double lift = 0;
         for (int i = 0; i < 3; i++) {
             points[i] = flatten(solid.places[corners[i]]);
             middle = add2(middle, scale2(points[i], 1.0 / 3));
-            lift += solid.lifts[corners[i]];
+            lift += solid.mesh.lifts[corners[i]];
         }
         for (int i = 0; i < 3; i++)
             points[i] = add2(points[i], with_length2(sub2(points[i], middle), OVERLAP / pen.scale));

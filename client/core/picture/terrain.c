@@ -1,5 +1,6 @@
 /* The level: zones, the pieces and walls that stop a ship, and the edge of the world. */
 #include "client/core/picture/frame.h"
+#include "sim/orrery.h"
 
 #define BEVEL_MAX 26
 #define CONCAVE_BEVEL_MAX 9

@@ -1,5 +1,6 @@
 /* A rock is a cube with each side cut into squares, and each square into two triangles. Each vertex wanders a little,
  * is drawn in to the solid |x|^4.5 + |y|^4.5 + |z|^4.5 = 1, and is dented. The rock's id seeds all of that. */
+#include "base/noise.h"
 #include "base/vector.h"
 #include "sim/orrery.h"
 
@@ -9,14 +10,6 @@
 #define SQUARENESS 4.5
 #define LUMPINESS 0.13
 #define WANDER 0.3
-
-/* From 0 up to 1. */
-static double noise(int64_t seed, size_t index) {
-    uint32_t bits = ((uint32_t)seed + 1) * 0x9e3779b1 ^ ((uint32_t)index + 1) * 0x85ebca6b;
-    bits = (bits ^ bits >> 16) * 0x7feb352d;
-    bits = (bits ^ bits >> 15) * 0x846ca68b;
-    return (bits ^ bits >> 16) * 0x1p-32;
-}
 
 static void weather(const int lattice[3], size_t index, int64_t id, double vertex[3]) {
     double sum = 0;

@@ -1,3 +1,4 @@
+#include "client/core/picture/rock_mesh.h"
 #include "tests/client/core/picture/scene.h"
 
 TestSuite(rocks, .timeout = TIMEOUT_S, .init = scene_open, .fini = scene_close);
@@ -6,7 +7,7 @@ static const orrc_entity plain = {ORRC_ASTEROID, 5, .radius = 80, .qw = 1, .hx =
 
 Test(rocks, the_mesh_is_closed_and_faces_outwards) {
     rock_mesh mesh;
-    rock_mesh_build(&mesh);
+    rock_mesh_build(&mesh, &plain, 0, 60);
     static int edges[ORRC_ROCK_VERTICES][ORRC_ROCK_VERTICES];
     for (size_t i = 0; i < ORRC_ROCK_FACES; i++) {
         const uint8_t *face = mesh.faces[i];
@@ -47,17 +48,16 @@ Test(rocks, its_quaternion_turns_local_vectors_into_world_ones) {
 }
 
 static vec3 most_swollen(const orrc_entity *rock, double tick, double *swelling) {
-    rock_mesh mesh;
-    rock_mesh_build(&mesh);
+    rock_mesh calm, stirred;
+    rock_mesh_build(&calm, rock, 0, 60);
+    rock_mesh_build(&stirred, rock, tick, 60);
     vec3 where = {0};
     *swelling = 0;
     for (size_t i = 0; i < ORRC_ROCK_VERTICES; i++) {
-        double lift = 0;
-        vec3 calm = rock_mesh_vertex(&mesh, i, rock, 0, 60, &lift);
-        double growth = length3(rock_mesh_vertex(&mesh, i, rock, tick, 60, &lift)) / length3(calm) - 1;
+        double growth = length3(stirred.vertices[i]) / length3(calm.vertices[i]) - 1;
         if (growth <= *swelling) continue;
         *swelling = growth;
-        where = unit3(rock_place(rock, calm));
+        where = unit3(rock_place(rock, calm.vertices[i]));
     }
     return where;
 }

@@ -92,28 +92,27 @@ Test(conformance, the_recorded_streams_and_inputs_give_the_recorded_views) {
 }
 
 static void check_rock(const json_node *line, void *context) {
-    const rock_mesh *mesh = context;
+    (void)context;
     const json_node *half = json_member(line, "half"), *wave = json_member(line, "ripple");
     orrc_ripple ripple = {(int64_t)item(wave, 0), (float)item(wave, 1), (float)item(wave, 2), (float)item(wave, 3),
                           (float)item(wave, 4)};
     orrc_entity rock = {
         .id = (int64_t)number_at(line, "id"), .hx = item(half, 0), item(half, 1), item(half, 2), .ripples = &ripple, 1};
+    rock_mesh mesh;
+    rock_mesh_build(&mesh, &rock, number_at(line, "tick"), 60);
     const json_node *vertex = json_member(line, "vertices")->first, *face = json_member(line, "faces")->first;
     for (size_t i = 0; i < ORRC_ROCK_VERTICES; i++, vertex = vertex->next) {
-        double lift = 0;
-        vec3 at = rock_mesh_vertex(mesh, i, &rock, number_at(line, "tick"), 60, &lift);
+        vec3 at = mesh.vertices[i];
         vec3 expected = {item(vertex, 0) / item(half, 0), item(vertex, 1) / item(half, 1),
                          item(vertex, 2) / item(half, 2)};
         assert_near(length3(sub3(at, expected)), 0, 1e-4);
     }
     for (size_t i = 0; i < ORRC_ROCK_FACES; i++, face = face->next)
-        for (size_t corner = 0; corner < 3; corner++) assert_int(mesh->faces[i][corner], item(face, corner));
+        for (size_t corner = 0; corner < 3; corner++) assert_int(mesh.faces[i][corner], item(face, corner));
 }
 
 Test(conformance, rocks_have_the_recorded_shapes) {
-    rock_mesh mesh;
-    rock_mesh_build(&mesh);
-    read_lines("rocks", check_rock, &mesh);
+    read_lines("rocks", check_rock, NULL);
 }
 
 Test(conformance, over_a_websocket_messages_have_no_length_and_an_error_ends_the_connection) {

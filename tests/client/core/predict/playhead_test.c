@@ -1,6 +1,7 @@
 #include <criterion/criterion.h>
 
-#include "client/core/picture/rock_mesh.h"
+#include "base/maths.h"
+#include "base/noise.h"
 #include "client/core/predict/playhead.h"
 
 TestSuite(playhead, .timeout = TIMEOUT_S);
