@@ -43,4 +43,5 @@ server_sources += files(
   'stream/shadow.c',
   'stream/subscriber.c',
   'stream/tracks.c',
+  'stream/visibility.c',
 )

@@ -28,6 +28,7 @@ static void admit_spectator(room *self, session *client, const arrival *arrived)
         client_list_add(&self->clients, ROLE_SPECTATOR, client, arrived->hello.name, arrived->user);
     room_publish(self);
     client_list_welcome(&self->clients, spectator, &arrived->hello, NULL);
+    if (arrived->sees_all) subscriber_trust(spectator->subscriber);
     logger_debug(self->name, "client %" PRIu64 " (%s) is watching", client->id, client->peer);
 }
 

@@ -1,6 +1,7 @@
 /* A ring of the last STEPS_KEPT steps. Each event and burst is encoded once, when it happens, and filed with its place.
- * A client's snapshot copies those of the steps that it has missed which lie in its view, concern its ship or concern
- * everybody. A client that is further behind loses the oldest, and both a step and a snapshot have a limit in bytes. */
+ * A client's snapshot copies those of the steps that it has missed which it may see or which concern everybody. One of
+ * the latter that has a place is encoded a second time without it, for those who may not know where it happened.
+ * A client that is further behind loses the oldest, and both a step and a snapshot have a limit in bytes. */
 #include "server/game/stream/effects.h"
 
 #include <stdlib.h>
@@ -13,13 +14,15 @@
 #define SNAPSHOT_BYTES_MAX (16 * 1024)
 #define OTHER_REAL_SCALE 100.0
 #define BURST_ITEMS 8
+/* Far outside any world, so that a client which knows nothing of hiding draws nothing. */
+#define NOWHERE (-100000.0)
 
 /* An event or a burst. Its bytes lack the array's header and the age, which differs between clients. */
 typedef struct effect {
-    double x, y;
-    int64_t ship, team;
+    thing place;
     bool everywhere, burst;
-    bool addressed; /* Only for its ship, or else its team, or else all. */
+    bool has_place, stand_in; /* A stand-in is for those who cannot see its place. */
+    bool addressed;           /* Only for its ship, or else its team, or else all. */
     uint32_t offset, size, items;
 } effect;
 
@@ -38,7 +41,7 @@ typedef struct event_layout {
         double scale;
     } * fields;
     size_t count;
-    bool everywhere;
+    bool everywhere, has_place;
 } event_layout;
 
 struct effects {
@@ -71,6 +74,7 @@ static event_layout lay_out(const orr_schema *schema) {
         .name = schema->name,
         .fields = mem_alloc(schema->field_count, sizeof *layout.fields),
         .everywhere = !orr_schema_find(schema, "x") || is_among(schema->name, global_events, COUNT_OF(global_events)),
+        .has_place = orr_schema_find(schema, "x") != NULL,
     };
     for (size_t i = 0; i < schema->field_count; i++) {
         const orr_field *field = orr_schema_field(schema, i);
@@ -168,15 +172,30 @@ static void keep(batch *batch, effect effect) {
     batch->items[batch->count++] = effect;
 }
 
-static void capture_event(batch *batch, const event_layout *layout, const orr_event *event) {
+static void encode_event(buffer *out, const event_layout *layout, const orr_event *event) {
+    pack_int(out, event->type);
+    for (size_t i = 0; i < layout->count; i++)
+        encode_value(out, orr_event_get(event, layout->fields[i].field), layout->fields[i].scale);
+}
+
+static void capture_event(batch *batch, const event_layout *layout, const orr_world *world, const orr_event *event) {
     if (batch->bytes.size > STEP_BYTES_MAX && !layout->everywhere) return;
-    pack_int(&batch->bytes, event->type);
-    for (size_t i = 0; i < layout->count; i++) {
-        encode_value(&batch->bytes, orr_event_get(event, layout->fields[i].field), layout->fields[i].scale);
-    }
-    keep(batch, (effect){event->x, event->y, event->ship, event->team, .everywhere = layout->everywhere,
-                         .addressed = event->type == ORR_EVENT_ANNOUNCE || event->type == ORR_EVENT_CHOICE,
-                         .items = 1 + (uint32_t)layout->count});
+    bool is_news = layout->everywhere && layout->has_place;
+    effect filed = {{is_news ? THING_NEWS : THING_EFFECT, .x = event->x, .y = event->y, event->ship, event->team},
+                    .everywhere = layout->everywhere,
+                    .has_place = layout->has_place,
+                    .addressed = event->type == ORR_EVENT_ANNOUNCE || event->type == ORR_EVENT_CHOICE,
+                    .items = 1 + (uint32_t)layout->count};
+    orr_entity ship;
+    if (is_news) filed.place.team = orr_world_ship(world, event->ship, &ship) ? ship.ship.team : 0;
+    encode_event(&batch->bytes, layout, event);
+    keep(batch, filed);
+    if (!is_news) return;
+    orr_event placeless = *event;
+    placeless.x = placeless.y = NOWHERE;
+    filed.stand_in = true;
+    encode_event(&batch->bytes, layout, &placeless);
+    keep(batch, filed);
 }
 
 static void capture_bursts(effects *effects, batch *batch, const orr_config *config, const orr_event *event) {
@@ -184,7 +203,9 @@ static void capture_bursts(effects *effects, batch *batch, const orr_config *con
     size_t cursor = 0;
     while (batch->bytes.size <= STEP_BYTES_MAX && orr_event_burst(config, event, &cursor, &effects->random, &burst)) {
         encode_burst(&batch->bytes, &burst);
-        keep(batch, (effect){burst.x, burst.y, .burst = true, .items = BURST_ITEMS});
+        keep(batch,
+             (effect){
+                 {THING_EFFECT, .x = burst.x, .y = burst.y}, .burst = true, .has_place = true, .items = BURST_ITEMS});
     }
 }
 
@@ -205,7 +226,7 @@ void effects_capture(effects *effects, const orr_world *world, uint64_t step, bo
     orr_events events = orr_world_events(world);
     for (size_t i = 0; i < events.count; i++) {
         if (is_secret(world, &events.items[i])) continue;
-        capture_event(batch, &effects->layouts[events.items[i].type], &events.items[i]);
+        capture_event(batch, &effects->layouts[events.items[i].type], world, &events.items[i]);
     }
     for (size_t i = 0; with_bursts && i < events.count; i++) {
         capture_bursts(effects, batch, orr_world_config(world), &events.items[i]);
@@ -214,10 +235,9 @@ void effects_capture(effects *effects, const orr_world *world, uint64_t step, bo
 
 static bool reaches(const effect *effect, const effect_filter *filter) {
     if (effect->burst && !filter->particles) return false;
-    if (effect->addressed) return audience_includes((audience){effect->ship, effect->team}, filter->audience);
-    if (effect->everywhere || (effect->ship != 0 && effect->ship == filter->ship)) return true;
-    const orr_box *box = &filter->box;
-    return effect->x >= box->min_x && effect->x <= box->max_x && effect->y >= box->min_y && effect->y <= box->max_y;
+    if (effect->addressed)
+        return audience_includes((audience){effect->place.ship, effect->place.team}, filter->audience);
+    return !effect->has_place || visible(filter->viewer, &effect->place) != effect->stand_in;
 }
 
 void effects_collect(const effects *effects, const effect_filter *filter, uint64_t step, int64_t tick,

@@ -2,13 +2,13 @@
 #pragma once
 
 #include "server/game/stream/screen.h"
+#include "server/game/stream/visibility.h"
 
 typedef struct effects effects;
 
 /* Who is asking: what they see, and the last step that they have heard of. */
 typedef struct effect_filter {
-    orr_box box;
-    int64_t ship;
+    const viewer *viewer;
     audience audience;
     bool particles;
     uint64_t known_step;

@@ -140,9 +140,27 @@ static size_t scan_across_seam(const pass *pass, orr_box box) {
     return found;
 }
 
+/* Leaves in tracks->slots only what the viewer may see, and returns how many that is. */
+static size_t keep_visible(const pass *pass, orr_kind kind, size_t count) {
+    uint32_t *slots = pass->tracks->slots;
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        orr_entity entity;
+        orr_world_entity(pass->tracks->world, kind, slots[i], &entity);
+        thing seen = {THING_ENTITY, kind, entity.x, entity.y};
+        if (kind == ORR_SHIP) {
+            seen.ship = entity.id;
+            seen.team = entity.ship.team;
+        }
+        if (visible(&pass->viewpoint->viewer, &seen)) slots[kept++] = slots[i];
+    }
+    return kept;
+}
+
 static void compare(const pass *pass, struct holding *holding, orr_kind kind, orr_box box) {
     size_t earlier_newcomers = pass->changes->newcomer_count;
     size_t count = tracks_view(pass->tracks, kind, box);
+    if (!sees_every_entity(&pass->viewpoint->viewer)) count = keep_visible(pass, kind, count);
     for (size_t i = 0; i < holding->count; i++) pass->tracks->tags[holding->handles[i]].mark = pass->held;
     size_t found = scan_box(pass, kind, count);
     if (kind == ORR_ROID) found += scan_across_seam(pass, box);
@@ -153,7 +171,7 @@ static void compare(const pass *pass, struct holding *holding, orr_kind kind, or
 /* Judges the other views by this one. Zones are not found by their place. */
 static bool is_crowded(const pass *pass, const struct holding *holding, orr_kind kind) {
     size_t slots = pass->tracks->kinds[kind].slot_count;
-    if (slots == 0 || kind == ORR_ZONE) return false;
+    if (slots == 0 || kind == ORR_ZONE || !sees_every_entity(&pass->viewpoint->viewer)) return false;
     return holding->count * pass->viewpoint->viewers >= slots * TABLE_VIEWS_MIN &&
            slots <= holding->count * TABLE_SLOTS_PER_HELD_MAX;
 }
@@ -180,7 +198,7 @@ static size_t cross_off_held(const pass *pass, struct holding *holding, position
 
 static void compare_by_table(const pass *pass, struct holding *holding, orr_kind kind) {
     position_table *table = tracks_positions(pass->tracks, kind);
-    position_table_view(table, pass->viewpoint->box);
+    position_table_view(table, pass->viewpoint->viewer.box);
     holding->count = cross_off_held(pass, holding, table);
     if (holding->count == WIRE_VIEW_MAX) return;
     for (size_t slot = 0; (slot = position_table_next(table, slot)) < table->count; slot++)
@@ -190,7 +208,7 @@ static void compare_by_table(const pass *pass, struct holding *holding, orr_kind
 static void compare_fixed(const pass *pass, struct holding *holding, orr_kind kind) {
     /* Roids stand still in the ring's frame, so that is where their covered area is kept. */
     double offset = kind == ORR_ROID ? pass->viewpoint->ring_offset : 0;
-    orr_box box = pass->viewpoint->box;
+    orr_box box = pass->viewpoint->viewer.box;
     uint64_t epoch = pass->tracks->kinds[kind].epoch;
     if (holding->epoch == epoch && box_covers(holding->covered, box_shifted(box, -offset))) return;
 
@@ -230,7 +248,7 @@ static void put_nearest_first(const pass *pass) {
         orr_world_entity(pass->tracks->world, newcomers[i].kind, newcomers[i].slot, &entity);
         double dx = entity.x - pass->viewpoint->centre.x, dy = entity.y - pass->viewpoint->centre.y;
         /* The followed ship comes first even when something else lies exactly on it. */
-        bool followed = entity.kind == ORR_SHIP && entity.id == pass->viewpoint->ship;
+        bool followed = entity.kind == ORR_SHIP && entity.id == pass->viewpoint->viewer.ship;
         newcomers[i].distance = followed ? 0 : 1 + sqrt(dx * dx + dy * dy);
         farthest = fmax(farthest, newcomers[i].distance);
     }
@@ -287,7 +305,7 @@ void interest_update(interest *interest, tracks *tracks, const viewpoint *viewpo
         } else if (is_crowded(&pass, &interest->kinds[kind], kind)) {
             compare_by_table(&pass, &interest->kinds[kind], kind);
         } else {
-            compare(&pass, &interest->kinds[kind], kind, viewpoint->box);
+            compare(&pass, &interest->kinds[kind], kind, viewpoint->viewer.box);
         }
     }
     admit_newcomers(&pass, interest);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "server/game/stream/tracks.h"
+#include "server/game/stream/visibility.h"
 
 /* Starts as {0}. */
 typedef struct interest {
@@ -15,9 +16,8 @@ typedef struct interest {
 } interest;
 
 typedef struct viewpoint {
-    int64_t ship; /* The one followed, or 0. */
+    viewer viewer; /* Its ship is the one followed, or 0. */
     orr_point centre;
-    orr_box box;
     double ring_offset, world_width;
     uint64_t known_step; /* Of the client's last snapshot. */
     size_t viewers;      /* In the room, this one among them. */

@@ -130,18 +130,17 @@ static uint8_t blip(double place, double extent) {
     return (uint8_t)lround(255 * fmin(fmax(place / extent, 0), 1));
 }
 
-static void put_minimap(delta_table *facts, const orr_entity *ships, size_t count, double width, double height) {
-    buffer *ids = delta_table_entry(facts, "ships");
+static void put_minimap(overview *overview, const orr_entity *ships, size_t count, double width, double height) {
+    buffer *ids = delta_table_entry(&overview->facts, "ships");
     pack_array(ids, count);
-    for (size_t i = 0; i < count; i++) pack_int(ids, ships[i].id);
-
-    uint8_t *blips = mem_alloc(count, 2);
+    overview->ships = mem_resize(overview->ships, count, sizeof *overview->ships);
+    overview->ship_count = count;
+    overview->blips.size = 0;
     for (size_t i = 0; i < count; i++) {
-        blips[2 * i] = blip(ships[i].x, width);
-        blips[2 * i + 1] = blip(ships[i].y, height);
+        pack_int(ids, ships[i].id);
+        overview->ships[i] = (thing){THING_BLIP, ORR_SHIP, ships[i].x, ships[i].y, ships[i].id, ships[i].ship.team};
+        buffer_append(&overview->blips, (uint8_t[]){blip(ships[i].x, width), blip(ships[i].y, height)}, 2);
     }
-    pack_bytes(delta_table_entry(facts, "blips"), blips, 2 * count);
-    free(blips);
 }
 
 static void put_roster(delta_table *roster, const orr_entity *ships, size_t count) {
@@ -150,7 +149,7 @@ static void put_roster(delta_table *roster, const orr_entity *ships, size_t coun
         pack_array(&roster->draft, 5);
         pack_int(&roster->draft, ship->id);
         pack_text(&roster->draft, ship->ship.name);
-        pack_text(&roster->draft, ship->ship.user);
+        pack_text(&roster->draft, ""); /* The user's place in protocol 1. Who a player is, is not for the others. */
         pack_bool(&roster->draft, ship->ship.bot);
         pack_int(&roster->draft, ship->ship.team);
         delta_table_put(roster, ship->id);
@@ -191,7 +190,7 @@ static void read_world(overview *overview, const orr_world *world) {
     put_actor_types(&overview->facts, config);
     put_ring(&overview->facts, &status);
     put_density(&overview->facts, world, status.roids, width);
-    put_minimap(&overview->facts, ships, count, width, orr_config_number(config, "world.height"));
+    put_minimap(overview, ships, count, width, orr_config_number(config, "world.height"));
     delta_table_end(&overview->facts);
     put_roster(&overview->roster, ships, count);
     put_scores(&overview->scores, ships, count);
@@ -232,10 +231,34 @@ static void add_rows(pack_list *map, const char *key, const delta_table *table, 
     pack_list_free(&rows);
 }
 
-void overview_write(const overview *overview, overview_known *known, buffer *out) {
+/* Takes over `packed`. */
+static void add_if_changed(pack_list *map, const char *key, buffer packed, buffer *known) {
+    if (!buffer_equal(&packed, known)) buffer_append(pack_key(map, key), packed.data, packed.size);
+    buffer_free(known);
+    *known = packed;
+}
+
+static void add_minimap(pack_list *map, const overview *overview, const viewer *viewer, overview_known *known) {
+    buffer blips = {0}, hidden = {0};
+    pack_list ids = {0};
+    pack_bytes(&blips, overview->blips.data, overview->blips.size);
+    uint8_t *places = blips.data + blips.size - overview->blips.size;
+    for (size_t i = 0; !sees_every_blip(viewer) && i < overview->ship_count; i++) {
+        if (visible(viewer, &overview->ships[i])) continue;
+        places[2 * i] = places[2 * i + 1] = 0;
+        pack_int(pack_item(&ids), overview->ships[i].ship);
+    }
+    pack_list_as_array(&hidden, &ids);
+    pack_list_free(&ids);
+    add_if_changed(map, "blips", blips, &known->blips);
+    add_if_changed(map, "hidden", hidden, &known->hidden);
+}
+
+void overview_write(const overview *overview, const viewer *viewer, overview_known *known, buffer *out) {
     if (known->facts == overview->facts.version) return;
     pack_list map = {0};
     delta_table_collect(&overview->facts, &known->facts, &map);
+    add_minimap(&map, overview, viewer, known);
     add_rows(&map, "roster", &overview->roster, &known->roster);
     add_rows(&map, "scores", &overview->scores, &known->scores);
     if (map.count > 0) wire_write_map(out, WIRE_OVERVIEW, &map);
@@ -245,4 +268,11 @@ void overview_free(overview *overview) {
     delta_table_free(&overview->facts);
     delta_table_free(&overview->roster);
     delta_table_free(&overview->scores);
+    free(overview->ships);
+    buffer_free(&overview->blips);
+}
+
+void overview_known_free(overview_known *known) {
+    buffer_free(&known->blips);
+    buffer_free(&known->hidden);
 }

@@ -1,14 +1,19 @@
 /* The slow picture of a whole room: round, ring, teams, looks, roster, scores and minimap. Starts as {0}.
  *
+ * The minimap is made for each client, and the rest is the same for all.
+ *
  * Everybody is sent it periodically, and early after a headline. Clients can cause joins and leaves at will, so those
  * bring only so many early ones, and a refresh for a newcomer is sent to the newcomer alone. */
 #pragma once
 
 #include "server/game/stream/delta_table.h"
-#include "sim/orrery.h"
+#include "server/game/stream/visibility.h"
 
 typedef struct overview {
     delta_table facts, roster, scores;
+    thing *ships;
+    size_t ship_count;
+    buffer blips; /* Two bytes for each of those. */
     bool current; /* Clear it to have the next refresh happen at once. */
     bool roster_changed, has_newcomer;
     int64_t tick, next_tick;     /* Of the last refresh, and the next periodic one. */
@@ -25,6 +30,7 @@ typedef struct overview {
 /* How much of an overview one client has. Starts as {0}. */
 typedef struct overview_known {
     uint64_t facts, roster, scores;
+    buffer blips, hidden; /* As they were packed. */
 } overview_known;
 
 void overview_note_ending(overview *overview, const orr_event *round_over);
@@ -32,5 +38,6 @@ void overview_note_ending(overview *overview, const orr_event *round_over);
 void overview_refresh(overview *overview, const orr_world *world);
 bool overview_is_due(const overview *overview, const overview_known *known);
 /* Appends a frame with what the client lacks, if anything. */
-void overview_write(const overview *overview, overview_known *known, buffer *out);
+void overview_write(const overview *overview, const viewer *viewer, overview_known *known, buffer *out);
 void overview_free(overview *overview);
+void overview_known_free(overview_known *known);

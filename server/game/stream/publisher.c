@@ -106,6 +106,7 @@ static void read_world(publisher *publisher) {
     }
     tracks_advance(&publisher->tracks, &status, publisher->step);
     publisher->status = status;
+    publisher->secrecy = secrecy_of(publisher->world);
     publisher->lowest_ship = -1;
     publisher->prepared_step = publisher->step;
 }

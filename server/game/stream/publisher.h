@@ -12,7 +12,7 @@ struct publisher {
     double now_s;
     uint64_t step;       /* Counts updates and resets, so unlike the tick it only rises. */
     uint64_t reset_step; /* When the tracks were last thrown away. */
-    size_t subscribers, particle_subscribers;
+    size_t subscribers, particle_subscribers, player_subscribers;
     bool paused, replay;
 
     effects *effects;
@@ -20,6 +20,7 @@ struct publisher {
     /* These are read from the world by publisher_prepare. */
     uint64_t prepared_step;
     orr_status status;
+    secrecy secrecy;
     int64_t lowest_ship; /* -1 until somebody asks. */
     tracks tracks;
     overview overview;

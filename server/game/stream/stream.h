@@ -27,6 +27,8 @@ void publisher_set_time(publisher *publisher, double now_s);
 /* `ship` is 0 for a spectator. It need not have joined the world yet. Takes the rate and options from `hello`. */
 subscriber *subscriber_create(publisher *publisher, const wire_hello *hello, int64_t ship);
 void subscriber_destroy(subscriber *subscriber);
+/* For a spectator who has shown that it is no player, and so may see what the game hides. */
+void subscriber_trust(subscriber *subscriber);
 /* Ignored for a player, who sees only the ship's view. */
 void subscriber_set_camera(subscriber *subscriber, const wire_camera *camera);
 /* For a player whose hello asked to predict: call after every step. */

@@ -45,7 +45,7 @@ struct subscriber {
     publisher *publisher;
     int64_t ship;
     double rate, margin;
-    bool particles, ids;
+    bool particles, ids, trusted;
     wire_camera camera;
     bool camera_moved;
     double written_s;
@@ -70,6 +70,7 @@ subscriber *subscriber_create(publisher *publisher, const wire_hello *hello, int
     };
     if (publisher->subscribers++ == 0) publisher->overview.current = false; /* Nobody was following the events. */
     publisher->particle_subscribers += hello->particles;
+    publisher->player_subscribers += ship != 0;
     publisher->overview.has_newcomer = true;
     return subscriber;
 }
@@ -81,6 +82,7 @@ static bool missed_reset(const subscriber *subscriber) {
 static void forget(subscriber *subscriber) {
     interest_clear(&subscriber->told.interest, missed_reset(subscriber) ? NULL : &subscriber->publisher->tracks);
     screen_known_free(&subscriber->told.screen);
+    overview_known_free(&subscriber->told.overview);
     subscriber->told = (told){0};
 }
 
@@ -89,8 +91,13 @@ void subscriber_destroy(subscriber *subscriber) {
     forget(subscriber);
     subscriber->publisher->subscribers--;
     subscriber->publisher->particle_subscribers -= subscriber->particles;
+    subscriber->publisher->player_subscribers -= subscriber->ship != 0;
     shadow_destroy(subscriber->shadow);
     free(subscriber);
+}
+
+void subscriber_trust(subscriber *subscriber) {
+    subscriber->trusted = true;
 }
 
 void subscriber_set_camera(subscriber *subscriber, const wire_camera *camera) {
@@ -167,10 +174,17 @@ static void write_tunables(subscriber *subscriber, buffer *out) {
     if (changed.count > 0) wire_write_map(out, WIRE_TUNABLES, &changed);
 }
 
+/* Any player could be watching too, in a second window. A game of teams that no person plays has nobody to cheat. */
+static bool sees_level_only(const subscriber *subscriber) {
+    const publisher *publisher = subscriber->publisher;
+    if (subscriber->ship != 0 || subscriber->trusted || publisher->replay) return false;
+    return publisher->secrecy.blips != BLIPS_ALL && (publisher->secrecy.chosen || publisher->player_subscribers > 0);
+}
+
 static bool find_followed(const subscriber *subscriber, orr_entity *ship) {
     publisher *publisher = subscriber->publisher;
     if (subscriber->ship != 0) return orr_world_ship(publisher->world, subscriber->ship, ship);
-    if (subscriber->camera.fixed) return false;
+    if (subscriber->camera.fixed || sees_level_only(subscriber)) return false;
     return orr_world_ship(publisher->world, subscriber->camera.follow, ship) ||
            orr_world_ship(publisher->world, publisher_lowest_ship(publisher), ship);
 }
@@ -191,9 +205,12 @@ static viewpoint viewpoint_of(const subscriber *subscriber, const orr_entity *sh
         box = box_joined(box, orr_world_view_box(publisher->world, ahead.x, ahead.y, subscriber->margin));
     }
     return (viewpoint){
-        .ship = ship ? ship->id : 0,
+        .viewer = {.ship = ship ? ship->id : 0,
+                   .team = ship ? ship->ship.team : 0,
+                   .box = box,
+                   .blips = subscriber->ship != 0 ? publisher->secrecy.blips : BLIPS_ALL,
+                   .level_only = sees_level_only(subscriber)},
         .centre = centre,
-        .box = box,
         .ring_offset = publisher->status.ring_offset,
         .world_width = publisher->width,
         .known_step = subscriber->known_step,
@@ -203,8 +220,8 @@ static viewpoint viewpoint_of(const subscriber *subscriber, const orr_entity *sh
 }
 
 static void tell_camera(told *told, const viewpoint *viewpoint, pack_list *state) {
-    if (told->follow != viewpoint->ship) pack_int(pack_key(state, "follow"), viewpoint->ship);
-    told->follow = viewpoint->ship;
+    if (told->follow != viewpoint->viewer.ship) pack_int(pack_key(state, "follow"), viewpoint->viewer.ship);
+    told->follow = viewpoint->viewer.ship;
     if (told->follow != 0 || (told->camera.x == viewpoint->centre.x && told->camera.y == viewpoint->centre.y)) return;
     told->camera = viewpoint->centre;
     buffer *out = pack_key(state, "camera");
@@ -264,19 +281,16 @@ static audience audience_of(const subscriber *subscriber, const orr_entity *foll
 }
 
 /* Fills the publisher's scratch lists. */
-static void gather_snapshot(subscriber *subscriber) {
+static void gather_snapshot(subscriber *subscriber, const orr_entity *ship, const viewpoint *viewpoint) {
     publisher *publisher = subscriber->publisher;
     told *told = &subscriber->told;
-    orr_entity entity;
-    const orr_entity *ship = find_followed(subscriber, &entity) ? &entity : NULL;
-    viewpoint viewpoint = viewpoint_of(subscriber, ship);
     audience audience = audience_of(subscriber, ship);
-    effect_filter filter = {viewpoint.box, viewpoint.ship, audience, subscriber->particles, subscriber->known_step};
+    effect_filter filter = {&viewpoint->viewer, audience, subscriber->particles, subscriber->known_step};
 
-    interest_update(&told->interest, &publisher->tracks, &viewpoint, &publisher->changes);
+    interest_update(&told->interest, &publisher->tracks, viewpoint, &publisher->changes);
     effects_collect(publisher->effects, &filter, publisher->step, publisher->status.tick, &publisher->events,
                     &publisher->bursts);
-    tell_camera(told, &viewpoint, &publisher->state);
+    tell_camera(told, viewpoint, &publisher->state);
     tell_ring(told, publisher, &publisher->state);
     tell_hud(told, ship, &publisher->hud, &publisher->state);
     screen_tell(&told->screen, publisher->world, publisher->status.screen_edits, &publisher->banners, audience,
@@ -304,9 +318,12 @@ void subscriber_write(subscriber *subscriber, uint32_t input_seq, buffer *out) {
     publisher_prepare(publisher);
     if (missed_reset(subscriber)) write_reset(subscriber, out);
     write_tunables(subscriber, out);
+    orr_entity entity;
+    const orr_entity *ship = find_followed(subscriber, &entity) ? &entity : NULL;
+    viewpoint viewpoint = viewpoint_of(subscriber, ship);
     if (publisher->paused || overview_is_due(&publisher->overview, &subscriber->told.overview))
-        overview_write(&publisher->overview, &subscriber->told.overview, out);
-    gather_snapshot(subscriber);
+        overview_write(&publisher->overview, &viewpoint.viewer, &subscriber->told.overview, out);
+    gather_snapshot(subscriber, ship, &viewpoint);
     write_snapshot(publisher, input_seq, out);
 
     subscriber->told.anything = true;

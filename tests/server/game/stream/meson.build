@@ -5,5 +5,6 @@ suites += {
     'games_test.c',
     'stream_test.c',
     'sync_test.c',
+    'visibility_test.c',
   ),
 }

@@ -200,7 +200,7 @@ Test(stream, the_overview_follows_joins_scores_and_rounds) {
              ->overview;
     cr_assert(overview->player_count == 2 && overview->players[0].bot && overview->roids == 1500);
     cr_assert_str_eq(overview->players[1].name, "<b>x</b>");
-    cr_assert_str_eq(overview->players[1].user, "u7");
+    cr_assert_str_empty(overview->players[1].user);
     assert_near(overview->players[1].x, stage_ship(rig->stage, 7).x, 6144.0 / 255);
     cr_assert_not_null(memchr(overview->ring_density, 255, WIRE_DENSITY_BINS));
 
