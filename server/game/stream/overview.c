@@ -143,6 +143,14 @@ static void put_minimap(overview *overview, const orr_entity *ships, size_t coun
     }
 }
 
+static void put_dead(delta_table *facts, const orr_entity *ships, size_t count) {
+    pack_list dead = {0};
+    for (size_t i = 0; i < count; i++)
+        if (!ships[i].ship.alive) pack_int(pack_item(&dead), ships[i].id);
+    pack_list_as_array(delta_table_entry(facts, "dead"), &dead);
+    pack_list_free(&dead);
+}
+
 static void put_roster(delta_table *roster, const orr_entity *ships, size_t count) {
     delta_table_begin(roster);
     for (const orr_entity *ship = ships; ship < ships + count; ship++) {
@@ -191,6 +199,7 @@ static void read_world(overview *overview, const orr_world *world) {
     put_ring(&overview->facts, &status);
     put_density(&overview->facts, world, status.roids, width);
     put_minimap(overview, ships, count, width, orr_config_number(config, "world.height"));
+    put_dead(&overview->facts, ships, count);
     delta_table_end(&overview->facts);
     put_roster(&overview->roster, ships, count);
     put_scores(&overview->scores, ships, count);
