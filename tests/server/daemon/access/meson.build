@@ -4,5 +4,6 @@ suites += {
     'addresses_test.c',
     'gate_test.c',
     'seats_test.c',
+    'secrecy_test.c',
   ),
 }

@@ -1,7 +1,6 @@
 /* What a game hides must not reach a client in any form. So two matches are played that differ only in where an unseen
  * ship is, and the client must be sent the very same bytes. */
 #include "tests/support/rig.h"
-#include "tests/support/visitors.h"
 
 TestSuite(visibility, .timeout = TIMEOUT_S, .fini = rig_finish);
 
@@ -16,6 +15,7 @@ static buffer bytes_sent(trial wanted, int other_y) {
         rig_start(stage_empty("ship.pvp=true ship.bullet_life_s=3 %s", wanted.settings ? wanted.settings : ""), 0);
     publisher_set_playback(rig->publisher, &(wire_playback){.replay = wanted.replay});
     stage_queue(rig->stage, "join ship=1 team=%d; place_ship ship=1 x=1000 y=1000", wanted.own_team);
+    stage_queue(rig->stage, "join ship=3 team=%d; place_ship ship=3 x=6000 y=2000", wanted.other_team);
     rig_step(rig);
     peer *client = wanted.no_player ? NULL : peer_join(rig, (wire_hello){.particles = true, .predict = true}, 1);
     if (wanted.spectate) client = peer_join(rig, (wire_hello){.particles = true, .camera.follow = 2}, 0);
@@ -25,8 +25,8 @@ static buffer bytes_sent(trial wanted, int other_y) {
     const char *script[] = {
         text_of("join ship=2 team=%d; place_ship ship=2 x=4000 y=%d", wanted.other_team, other_y),
         "give_xp ship=2 amount=60; input ship=2 fire=true",
-        text_of("blast ship=1 x=4000 y=%d radius=50 damage=1", other_y),
-        "kill ship=2",
+        text_of("blast ship=1 x=4000 y=%d radius=50 amount=0.5", other_y),
+        "hurt ship=2 amount=1000",
         "leave ship=2",
     };
     buffer sent = {0};
@@ -80,52 +80,10 @@ Test(visibility, news_of_an_unseen_death_still_comes_once) {
                             "place_ship ship=2 x=4000 y=3000; place_ship ship=3 x=600 y=500");
     rig_step(rig);
     peer *ada = peer_join(rig, (wire_hello){0}, 1);
-    stage_queue(rig->stage, "kill ship=2; kill ship=3");
+    stage_queue(rig->stage, "hurt ship=2 amount=1000; hurt ship=3 amount=1000");
     rig_step(rig);
     const mirror_state *state = peer_receive(rig, ada);
     cr_assert_eq(state->event_count, 2);
     cr_assert_eq(mirror_event_number(&state->events[0], "x"), -100000);
     cr_assert_eq(mirror_event_number(&state->events[1], "x"), 600);
-}
-
-#define ADDRESS "ada@example.org"
-
-static const char *ticket_for(const char *role, int team) {
-    const char *claims =
-        text_of("{'sub':'%d" ADDRESS "','room':'main','role':'%s','exp':4102444800,'team':%d}", team, role, team);
-    return sign_ticket(TICKET_HEADER, claims, TICKET_KEY);
-}
-
-/* Reads up to the first snapshot, and gives the hidden blips and the number of entities that came. */
-static const char *first_sight(const served *server, const char *ticket, bool spectate) {
-    int fd = ws_open(server->http);
-    ws_send_hello(fd, with_ticket(ticket, (wire_hello){.spectate = spectate}));
-    unpacker reader = {0};
-    const char *seen = "hidden";
-    for (wire_type type = WIRE_WELCOME; type != WIRE_SNAPSHOT;) {
-        byte_span body;
-        msgpack_object message;
-        if (ws_read(fd, &body) == WS_PING) continue;
-        cr_assert_null(memmem(body.data, body.size, ADDRESS, strlen(ADDRESS)));
-        cr_assert(wire_open(&reader, body, &type, &message, &(orr_error){0}) && type != WIRE_ERROR);
-        const msgpack_object *hidden = type == WIRE_OVERVIEW ? unpack_key(unpack_item(&message, 1), "hidden") : NULL;
-        for (size_t i = 0; hidden && i < unpack_count(hidden); i++)
-            seen = text_of("%s %d", seen, (int)unpack_item(hidden, i)->via.u64);
-        if (type == WIRE_SNAPSHOT) seen = text_of("%s, %zu in view", seen, unpack_count(unpack_item(&message, 4)));
-    }
-    unpacker_free(&reader);
-    return seen;
-}
-
-Test(visibility, a_server_sends_no_user_and_shows_all_only_for_a_spectators_ticket) {
-    served server = SERVE(EMPTY_WORLD, TICKETS, "--set", "world.view_width=1", "--set", "world.view_height=1");
-    ADMIN(&server, "{'cmd': 'join', 'ship': 1, 'team': 2, 'user': '" ADDRESS "'}");
-    ADMIN(&server, "{'cmd': 'join', 'ship': 2, 'team': 1}");
-    ADMIN(&server, "{'cmd': 'place_ship', 'ship': 1, 'x': 30, 'y': 30}");
-    ADMIN(&server, "{'cmd': 'place_ship', 'ship': 2, 'x': 30, 'y': 4000}");
-    cr_assert_str_eq(first_sight(&server, ticket_for("player", 1), false), "hidden 1, 1 in view");
-    cr_assert_str_eq(first_sight(&server, ticket_for("player", 1), true), "hidden 1 2 3, 0 in view");
-    cr_assert_str_eq(first_sight(&server, ticket_for("spectator", 0), true), "hidden, 1 in view");
-    assert_contains(CTL(&server, "players").out, "1" ADDRESS);
-    serve_stop_and_verify(&server);
 }
