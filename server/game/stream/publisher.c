@@ -101,12 +101,13 @@ static void read_world(publisher *publisher) {
     orr_status status = orr_world_status(publisher->world);
     if (!publisher->tunables_current || status.config_edits != publisher->status.config_edits) {
         put_tunables(&publisher->tunables, orr_world_config(publisher->world));
+        publisher->secrecy = secrecy_of(orr_world_config(publisher->world));
         publisher->tunables_current = true;
         publisher->overview.current = false; /* An actor's type may have a new look, or a new number. */
     }
     tracks_advance(&publisher->tracks, &status, publisher->step);
     publisher->status = status;
-    publisher->secrecy = secrecy_of(publisher->world);
+    secrecy_follow_teams(&publisher->secrecy, publisher->world);
     publisher->lowest_ship = -1;
     publisher->prepared_step = publisher->step;
 }

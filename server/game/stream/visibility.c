@@ -12,11 +12,14 @@ static bool has_sides(const orr_world *world) {
     return false;
 }
 
-secrecy secrecy_of(const orr_world *world) {
-    const char *rule = orr_config_get(orr_world_config(world), "world.blips").text;
-    if (strcmp(rule, "auto") == 0) return (secrecy){has_sides(world) ? BLIPS_TEAM : BLIPS_ALL};
-    if (strcmp(rule, "all") == 0) return (secrecy){BLIPS_ALL};
-    return (secrecy){strcmp(rule, "team") == 0 ? BLIPS_TEAM : BLIPS_NONE, .chosen = true};
+secrecy secrecy_of(const orr_config *config) {
+    const char *rule = orr_config_get(config, "world.blips").text;
+    blip_rule blips = strcmp(rule, "team") == 0 ? BLIPS_TEAM : strcmp(rule, "none") == 0 ? BLIPS_NONE : BLIPS_ALL;
+    return (secrecy){blips, .chosen = strcmp(rule, "auto") != 0};
+}
+
+void secrecy_follow_teams(secrecy *secrecy, const orr_world *world) {
+    if (!secrecy->chosen) secrecy->blips = has_sides(world) ? BLIPS_TEAM : BLIPS_ALL;
 }
 
 static bool is_in_view(const viewer *viewer, const thing *thing) {

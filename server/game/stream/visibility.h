@@ -10,7 +10,7 @@ typedef enum blip_rule { BLIPS_ALL, BLIPS_TEAM, BLIPS_NONE } blip_rule;
 /* What the game hides just now. */
 typedef struct secrecy {
     blip_rule blips;
-    bool chosen; /* The config asks for it, and it does not merely follow from there being teams. */
+    bool chosen; /* By the config, and not by whether there are teams. */
 } secrecy;
 
 typedef struct viewer {
@@ -34,7 +34,9 @@ typedef struct thing {
     int64_t ship, team; /* The ship that is there; for an effect, the one that caused it, perhaps from afar. */
 } thing;
 
-secrecy secrecy_of(const orr_world *world);
+/* Call the first when the config changes, and then the second after every step. */
+secrecy secrecy_of(const orr_config *config);
+void secrecy_follow_teams(secrecy *secrecy, const orr_world *world);
 bool visible(const viewer *viewer, const thing *thing);
 
 /* Shortcuts, for when `visible` is sure to be true of every entity in the box, or of every blip. */
