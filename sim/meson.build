@@ -61,6 +61,7 @@ sim_sources = step_sources + files(
   'tables/named.c',
   'tables/params.c',
   'tuning.c',
+  'validate.c',
   'version.c',
   'view.c',
   'world.c',

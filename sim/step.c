@@ -1,4 +1,5 @@
 /* One tick. The order of these steps is a rule of the game. */
+#include "base/validation.h"
 #include "sim/commands.h"
 #include "sim/state/kind.h"
 #include "sim/systems/actors/combat.h"
@@ -16,6 +17,7 @@
 #include "sim/systems/ships/flight.h"
 #include "sim/systems/ships/life.h"
 #include "sim/systems/zones.h"
+#include "sim/validate.h"
 
 static size_t apply_commands(orr_world *world, orr_command *commands, size_t count, orr_result *results) {
     size_t refusals = 0;
@@ -73,6 +75,7 @@ size_t orr_world_step(orr_world *world, orr_command *commands, size_t count, orr
     round_step(world);
     zones_step(world);
 
+    if (VALIDATING) world_validate(world);
     world->tick++;
     return refusals;
 }

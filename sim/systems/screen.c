@@ -216,3 +216,32 @@ bool screen_restored(orr_world *world, orr_error *error) {
     }
     return true;
 }
+
+static void validate_buckets(const label_pool *labels) {
+    size_t linked = 0;
+    for (const uint32_t *bucket = labels->buckets; linked < labels->pool.count; bucket++) {
+        assert(bucket < labels->buckets + labels->pool.capacity);
+        for (uint32_t link = *bucket; link; link = labels->rows[link - 1].next, linked++) {
+            assert(link <= labels->pool.count && linked < labels->pool.count);
+            const label *each = &labels->rows[link - 1];
+            assert(!each->gone && bucket_for(labels, each->key, each->ship, each->team) == bucket);
+        }
+    }
+}
+
+/* Returns its length. */
+static size_t validate_queue(const question_pool *questions, const ship *ship) {
+    uint32_t link = ship->questions.first, last = 0;
+    for (size_t i = 0; i < ship->questions.count; i++, last = link, link = questions->rows[link - 1].next)
+        assert(link > last && link <= questions->pool.count && questions->rows[link - 1].ship == ship->id);
+    assert(last == 0 || last == ship->questions.last);
+    return ship->questions.count;
+}
+
+void screen_validate(const orr_world *world) {
+    assert(world->labels.gone == 0 && world->questions.gone == 0);
+    validate_buckets(&world->labels);
+    size_t queued = 0;
+    FOR_EACH (ship, world->ships) queued += validate_queue(&world->questions, ship);
+    assert(queued == world->questions.pool.count);
+}

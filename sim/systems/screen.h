@@ -9,6 +9,7 @@ void screen_clear(orr_world *world);
 void screen_forget_ship(orr_world *world, ship *ship);
 /* Takes down the labels and answers the questions whose time is up. */
 void screen_step(orr_world *world);
+void screen_validate(const orr_world *world);
 
 /* The one with this key for exactly this audience, or NULL. */
 label *label_find(const orr_world *world, const char *key, int64_t ship, int64_t team);

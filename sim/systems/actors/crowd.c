@@ -17,6 +17,7 @@
 
 #include "base/memory.h"
 #include "base/simd.h"
+#include "base/validation.h"
 
 enum { WIDTH = 8, CLASS_COUNT = 12, CELLS_PER_MEMBER = 4, CELLS_MIN = 64 };
 
@@ -82,6 +83,10 @@ static inline uint32_t cell_along(const crowd *crowd, int32_t place) {
     return (uint32_t)(int32_t)(place * crowd->cells_per_step + 0x1p20);
 }
 
+static inline uint32_t cell_at(const crowd *crowd, int32_t x, int32_t y) {
+    return (cell_along(crowd, y) * crowd->row_cells + cell_along(crowd, x)) & (crowd->cells - 1);
+}
+
 static void list_class(crowd *crowd, size_t count, uint8_t size_class) {
     uint32_t listed = 0;
     float widest = 0;
@@ -104,8 +109,7 @@ static uint32_t sort_into_cells(crowd *crowd) {
     memset(starts, 0, (cells + 1) * sizeof *starts);
     for (uint32_t i = 0; i < crowd->count; i++) {
         const crowd_member *member = &crowd->members[crowd->listed[i]];
-        uint32_t cell = cell_along(crowd, member->y) * crowd->row_cells + cell_along(crowd, member->x);
-        uint32_t held = ++starts[crowd->cell_of[i] = cell & (cells - 1)];
+        uint32_t held = ++starts[crowd->cell_of[i] = cell_at(crowd, member->x, member->y)];
         fullest = held > fullest ? held : fullest;
     }
     for (uint32_t cell = 0, total = 0; cell <= cells; cell++) starts[cell] = total += starts[cell];
@@ -132,6 +136,15 @@ static void thin_out_heaps(crowd *crowd, uint32_t pushers_max) {
         }
     }
     crowd->count = starts[crowd->cells] = kept;
+}
+
+static void validate_cells(const crowd *crowd) {
+    assert(crowd->starts[0] == 0 && crowd->starts[crowd->cells] == crowd->count);
+    for (uint32_t cell = 0; cell < crowd->cells; cell++) {
+        assert(crowd->starts[cell] <= crowd->starts[cell + 1]);
+        for (uint32_t i = crowd->starts[cell]; i < crowd->starts[cell + 1]; i++)
+            assert(cell_at(crowd, crowd->x[i], crowd->y[i]) == cell && crowd->radius[i] <= crowd->widest);
+    }
 }
 
 typedef struct totals {
@@ -209,6 +222,7 @@ void crowd_push(crowd *crowd, size_t count, uint32_t pushers_max) {
     for (; classes && any_yields; classes &= classes - 1) {
         list_class(crowd, count, (uint8_t)__builtin_ctz(classes));
         if (sort_into_cells(crowd) > pushers_max) thin_out_heaps(crowd, pushers_max);
+        if (VALIDATING) validate_cells(crowd);
         push_by_class(crowd, count);
     }
 }

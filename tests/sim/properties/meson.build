@@ -11,6 +11,7 @@ suites += {
     'reference_test.c',
     'terrain_test.c',
     'tiles_test.c',
+    'validators_test.c',
     'views_test.c',
   ),
   'dependencies': [plain],
