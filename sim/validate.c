@@ -6,9 +6,9 @@
 #include "sim/systems/actors/actors.h"
 #include "sim/systems/asteroids/asteroids.h"
 #include "sim/systems/orbs/orbs.h"
-#include "sim/systems/ring/index.h"
+#include "sim/systems/ring/ring.h"
 #include "sim/systems/screen.h"
-#include "sim/systems/terrain/index.h"
+#include "sim/systems/terrain/terrain.h"
 
 static void validate_rows(const orr_world *world, const row_pool *rows) {
     grid_validate(&rows->grid, rows->pool.count, world->tick);

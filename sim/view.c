@@ -2,7 +2,7 @@
 #include "sim/registry.h"
 #include "sim/state/ships.h"
 #include "sim/state/teams.h"
-#include "sim/systems/orbs/merge.h"
+#include "sim/systems/orbs/orbs.h"
 #include "sim/systems/ring/ring.h"
 #include "sim/systems/round.h"
 #include "sim/systems/zones.h"

@@ -2,10 +2,9 @@
  */
 #include "sim/kinds/declare.h"
 #include "sim/systems/actors/actors.h"
-#include "sim/systems/actors/combat.h"
 #include "sim/systems/actors/crowd.h"
-#include "sim/systems/terrain/placement.h"
 #include "sim/systems/terrain/reach.h"
+#include "sim/systems/terrain/terrain.h"
 
 #define SYSTEM SYSTEM_OF(ORR_ACTOR)
 

@@ -1,10 +1,8 @@
 /* Tumbling rocks. Their rules are in sim/systems/asteroids/. */
 #include "sim/kinds/declare.h"
 #include "sim/systems/asteroids/asteroids.h"
-#include "sim/systems/asteroids/impact.h"
 #include "sim/systems/asteroids/paths.h"
-#include "sim/systems/asteroids/supply.h"
-#include "sim/systems/ships/life.h"
+#include "sim/systems/ships/ships.h"
 
 #define SYSTEM SYSTEM_ASTEROIDS
 

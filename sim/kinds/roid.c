@@ -1,9 +1,8 @@
 /* The roids of the ring. Their rules are in sim/systems/ring/ and compression.c. */
 #include "sim/kinds/declare.h"
 #include "sim/systems/compression.h"
-#include "sim/systems/ring/index.h"
 #include "sim/systems/ring/ring.h"
-#include "sim/systems/ships/life.h"
+#include "sim/systems/ships/ships.h"
 
 #define SYSTEM SYSTEM_RING
 

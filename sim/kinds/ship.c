@@ -1,9 +1,7 @@
 /* Ships. Their rules are in sim/systems/ships/. */
 #include "sim/kinds/declare.h"
 #include "sim/state/teams.h"
-#include "sim/systems/ships/ids.h"
-#include "sim/systems/ships/life.h"
-#include "sim/systems/ships/roster.h"
+#include "sim/systems/ships/ships.h"
 
 #define SYSTEM SYSTEM_SHIPS
 

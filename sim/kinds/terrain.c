@@ -1,11 +1,7 @@
 /* Pieces, floaters and walls. Their rules are in sim/systems/terrain/. */
 #include "sim/systems/terrain/terrain.h"
 #include "sim/kinds/declare.h"
-#include "sim/systems/terrain/cover.h"
-#include "sim/systems/terrain/hull.h"
-#include "sim/systems/terrain/index.h"
-#include "sim/systems/terrain/layout.h"
-#include "sim/systems/terrain/outline.h"
+#include "sim/systems/terrain/polygons.h"
 
 #define SYSTEM SYSTEM_TERRAIN
 

@@ -2,7 +2,7 @@
 
 #include "sim/state/events.h"
 #include "sim/support/random.h"
-#include "sim/systems/asteroids/supply.h"
+#include "sim/systems/asteroids/asteroids.h"
 #include "sim/systems/orbs/orbs.h"
 #include "sim/systems/ring/ring.h"
 

@@ -10,7 +10,7 @@
 #include "sim/state/ships.h"
 #include "sim/support/random.h"
 #include "sim/systems/screen.h"
-#include "sim/systems/ships/roster.h"
+#include "sim/systems/ships/ships.h"
 
 /* A stream for each kind, so that a change to one cannot move another's dice. Later kinds draw in their own order. */
 static void seed_streams(orr_world *world) {

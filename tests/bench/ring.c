@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "sim/systems/ring/index.h"
 #include "sim/systems/ring/ring.h"
 #include "tests/bench/harness.h"
 

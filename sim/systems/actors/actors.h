@@ -1,8 +1,13 @@
-/* An actor's life. One that goes keeps its slot until the next sweep, so that a thousand deaths cost one pass. */
+/* Actors: whatever a game defines. */
 #pragma once
 
 #include "sim/state/teams.h"
+#include "sim/state/world.h"
 #include "sim/tables/actor_types.h"
+
+/* ---- actors.c: an actor's life ---- */
+
+/* One that goes keeps its slot until the next sweep, so that a thousand deaths cost one pass. */
 
 static inline const actor_type *type_of(const orr_world *world, const actor *actor) {
     return actor_type_at(world->config, actor->type_index);
@@ -39,3 +44,22 @@ void actor_retire(orr_world *world, actor *actor);
 void actor_discard(orr_world *world, size_t slot);
 /* Frees the slots of those that have gone, which renumbers the rest. */
 void actors_sweep(orr_world *world);
+
+/* ---- motion.c: what actors do of their own accord ---- */
+
+/* Moves out the blocked ones that this tick's commands left inside terrain. Their grid waits for the move. */
+void actors_settle(orr_world *world);
+void actors_move_and_fire(orr_world *world);
+/* Moves the pickups at rest that a change to the terrain has put out of reach. It must come before actors move. */
+void actors_dig_out(orr_world *world);
+
+/* ---- combat.c: the harm that actors do and take, other than by being shot ---- */
+
+typedef __typeof__((orr_command){0}.blast) blast_spec;
+
+/* Fires a volley at a ship, if the actor has reloaded and the ship is in range. */
+void actor_fire_at(orr_world *world, actor *actor, const ship *ship);
+/* Ship by ship, every actor that its path meets. */
+void actors_touch_ships(orr_world *world);
+/* Damages the actors and then the ships that a circle touches. `owner` may be NULL. */
+void blast(orr_world *world, const blast_spec *spec, const ship *owner, int64_t team);

@@ -1,11 +1,10 @@
-#include "sim/systems/actors/combat.h"
+#include "sim/systems/actors/actors.h"
 
 #include "sim/state/events.h"
 #include "sim/state/ships.h"
-#include "sim/systems/actors/actors.h"
 #include "sim/systems/bullets.h"
-#include "sim/systems/ships/life.h"
-#include "sim/systems/terrain/cover.h"
+#include "sim/systems/ships/ships.h"
+#include "sim/systems/terrain/terrain.h"
 
 void actor_fire_at(orr_world *world, actor *actor, const ship *ship) {
     const actor_type *type = type_of(world, actor);

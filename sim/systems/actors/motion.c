@@ -4,16 +4,13 @@
  * also wants less speed the more it overlaps those straight ahead of it, as cars queue. Without that, the pressure in a
  * horde would grow with its depth and crush the middle into a stack; with it, the density, and so the cost of an actor,
  * is the same in a horde of any size. Braking goes through the easing, since a crowd that brakes at once rings. */
-#include "sim/systems/actors/motion.h"
+#include "sim/systems/actors/actors.h"
 
 #include "base/simd.h"
 #include "sim/state/ships.h"
-#include "sim/systems/actors/actors.h"
-#include "sim/systems/actors/combat.h"
 #include "sim/systems/actors/crowd.h"
-#include "sim/systems/terrain/circles.h"
-#include "sim/systems/terrain/placement.h"
 #include "sim/systems/terrain/reach.h"
+#include "sim/systems/terrain/terrain.h"
 
 enum { BLOCK_ACTORS = 64 };
 

@@ -1,7 +1,9 @@
-/* The pool of rocks, their motion, and finding those near a path. */
+/* The large tumbling rocks. */
 #pragma once
 
 #include "sim/state/world.h"
+
+/* ---- asteroids.c: the pool of rocks, their motion, and finding those near a path ---- */
 
 typedef __typeof__((orr_command){0}.spawn_asteroid) asteroid_spec;
 
@@ -34,3 +36,20 @@ void asteroids_note_push(orr_world *world, size_t slot);
 /* The slots of the rocks whose bounding squares touch `box`. */
 size_t asteroids_query(const asteroid_pool *rocks, orr_box box, uint32_t *slots);
 void asteroids_validate(const orr_world *world);
+
+/* ---- supply.c: where new rocks come from ---- */
+
+void asteroids_new_round(orr_world *world);
+/* Replaces the rocks that have been gone long enough. */
+void asteroids_replace_due(orr_world *world);
+/* Fills the field at once. */
+void asteroids_refill(orr_world *world);
+
+/* ---- impact.c: what bullets and ships do to a rock ---- */
+
+/* Pushes, spins and chips a rock, and drops its orbs. If that breaks it, another takes its slot. */
+void asteroid_take_hit(orr_world *world, size_t slot, const bullet *bullet, vec3 point, vec3 normal);
+
+void asteroid_ripple(orr_world *world, size_t slot, vec3 normal, double amplitude);
+/* Those that still show. */
+size_t asteroid_live_ripples(const orr_world *world, size_t slot, const orr_ripple **ripples);

@@ -1,9 +1,8 @@
-#include "sim/systems/asteroids/impact.h"
+#include "sim/systems/asteroids/asteroids.h"
 
 #include "sim/state/events.h"
 #include "sim/state/ships.h"
 #include "sim/support/random.h"
-#include "sim/systems/asteroids/asteroids.h"
 #include "sim/systems/orbs/orbs.h"
 
 /* Decimal tunables are not exact, and a rock at precisely scale_min must not go a hit early. */

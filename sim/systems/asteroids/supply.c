@@ -1,8 +1,7 @@
-#include "sim/systems/asteroids/supply.h"
+#include "sim/systems/asteroids/asteroids.h"
 
 #include "sim/state/ships.h"
 #include "sim/support/random.h"
-#include "sim/systems/asteroids/asteroids.h"
 
 enum { RANDOM_TRIES = 16, LATTICE_STEPS = 32 };
 

@@ -1,10 +1,9 @@
-#include "sim/systems/orbs/merge.h"
+#include "sim/systems/orbs/orbs.h"
 
 #include "base/validation.h"
 #include "sim/state/events.h"
 #include "sim/state/ships.h"
 #include "sim/systems/orbs/merge_tree.h"
-#include "sim/systems/orbs/orbs.h"
 
 #define LOOKS_PER_ORB_MAX 8
 #define YOUNG_IDS 4096

@@ -1,9 +1,8 @@
-#include "sim/systems/orbs/motion.h"
+#include "sim/systems/orbs/orbs.h"
 
 #include "base/simd.h"
 #include "sim/state/events.h"
 #include "sim/state/ships.h"
-#include "sim/systems/orbs/orbs.h"
 #include "sim/systems/ring/ring.h"
 #include "sim/systems/terrain/reach.h"
 

@@ -1,7 +1,9 @@
-/* The pool of orbs and its ledger. */
+/* Orbs, which hold XP. */
 #pragma once
 
 #include "sim/state/world.h"
+
+/* ---- orbs.c: the pool of orbs and its ledger ---- */
 
 void orbs_create(orr_world *world);
 void orbs_destroy(orr_world *world);
@@ -35,3 +37,14 @@ void orbs_lock_all(orr_world *world, int64_t ship);
 void orbs_release(orr_world *world, int64_t ship);
 /* Moves those at rest that a change to the terrain has put out of reach. */
 void orbs_dig_out(orr_world *world);
+
+/* ---- motion.c: snap, pull, lock-on, drift and contact ---- */
+
+void orbs_move(orr_world *world);
+
+/* ---- merge.c: the offscreen, soft cap and nearby passes ---- */
+
+/* The most XP that a merge may put in one orb. */
+int64_t orbs_merge_cap(const orr_world *world);
+/* Runs the passes that are due this tick. */
+void orbs_merge(orr_world *world);

@@ -8,7 +8,7 @@
  *
  * A query costs O(1) plus the length of its run. A rebuild sorts only the roids added since the last, and merges them
  * in. */
-#include "sim/systems/ring/index.h"
+#include "sim/systems/ring/ring.h"
 
 #include <assert.h>
 #include <stdlib.h>

@@ -5,7 +5,6 @@
 #include "sim/state/events.h"
 #include "sim/support/random.h"
 #include "sim/support/refusal.h"
-#include "sim/systems/ring/index.h"
 
 /* Broken roids keep their slots until they outnumber the live ones by this many. */
 #define SPARE_SLOTS_MAX 64

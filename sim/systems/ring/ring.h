@@ -1,8 +1,10 @@
-/* The ring: its roids, its motion and its integrity. */
+/* The ring of small rocks. */
 #pragma once
 
 #include "sim/state/world.h"
 #include "sim/support/sweep.h"
+
+/* ---- ring.c: its roids, its motion and its integrity ---- */
 
 /* Positions along the ring are whole steps, so that moving between its frame and the world's is exact. */
 #define RING_STEPS_PER_UNIT 65536
@@ -45,3 +47,18 @@ typedef struct ring_sweep {
 size_t ring_sweep_begin(const orr_world *world, ring_sweep *sweep, vec3 from, vec3 to, double half);
 /* When it first touches one of those, or NEVER. `centre` gets that roid's place at that time. */
 double ring_sweep_time(const ring_pool *ring, const ring_sweep *sweep, size_t slot, vec3 *centre);
+
+/* ---- index.c ---- */
+
+/* Roids share one speed, so their order never changes: they stay sorted by left edge in the ring's own frame, and a
+ * query is moved into that frame instead. */
+
+/* Sorts in the roids added since last time, drops broken ones, and rebuilds the buckets. Renumbers the slots. */
+void ring_index_rebuild(ring_pool *ring, sorter *sorter);
+void ring_index_free(ring_pool *ring);
+/* Takes a slot out of every answer. */
+void ring_index_hide(ring_pool *ring, size_t slot);
+
+/* The slots, each once, of the roids whose squares touch a box on any lap of the ring. */
+size_t ring_query(const ring_pool *ring, const orr_box *in_world, uint32_t *slots);
+void ring_index_validate(const ring_pool *ring);

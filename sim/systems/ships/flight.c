@@ -1,11 +1,10 @@
-#include "sim/systems/ships/flight.h"
+#include "sim/systems/ships/ships.h"
 
 #include "sim/flight/step.h"
 #include "sim/state/events.h"
 #include "sim/state/ships.h"
 #include "sim/systems/bullets.h"
-#include "sim/systems/terrain/circles.h"
-#include "sim/systems/terrain/placement.h"
+#include "sim/systems/terrain/terrain.h"
 
 orr_flight_rules orr_config_flight_rules(const orr_config *config) {
     double tick_rate = (double)config->world.tick_rate;

@@ -1,6 +1,6 @@
 /* Retired ids are kept as runs. Ships that take the ids they are given leave at most one run for each ship still here.
  */
-#include "sim/systems/ships/ids.h"
+#include "sim/systems/ships/ships.h"
 
 #include <inttypes.h>
 

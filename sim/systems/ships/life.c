@@ -1,10 +1,9 @@
-#include "sim/systems/ships/life.h"
+#include "sim/systems/ships/ships.h"
 
 #include "sim/state/events.h"
 #include "sim/state/kind.h"
 #include "sim/state/ships.h"
 #include "sim/systems/asteroids/asteroids.h"
-#include "sim/systems/terrain/placement.h"
 #include "sim/systems/terrain/terrain.h"
 #include "sim/systems/zones.h"
 

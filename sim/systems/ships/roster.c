@@ -1,4 +1,4 @@
-#include "sim/systems/ships/roster.h"
+#include "sim/systems/ships/ships.h"
 
 #include <inttypes.h>
 
@@ -7,8 +7,6 @@
 #include "sim/state/ships.h"
 #include "sim/support/refusal.h"
 #include "sim/systems/screen.h"
-#include "sim/systems/ships/ids.h"
-#include "sim/systems/ships/life.h"
 
 #define CONNECTING_SHIELD_S 30
 

@@ -1,6 +1,4 @@
-#include "sim/systems/terrain/circles.h"
-
-#include "sim/systems/terrain/index.h"
+#include "sim/systems/terrain/terrain.h"
 
 static slot_list search_tree(const shape_set *shapes, orr_box box) {
     const terrain_pool *terrain = shapes->index;

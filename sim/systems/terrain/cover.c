@@ -1,7 +1,4 @@
-#include "sim/systems/terrain/cover.h"
-
-#include "sim/systems/terrain/circles.h"
-#include "sim/systems/terrain/index.h"
+#include "sim/systems/terrain/terrain.h"
 
 void cover_search(const orr_world *world, const bullet *bullet, target *first) {
     const terrain_pool *terrain = &world->terrain;

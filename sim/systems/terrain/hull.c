@@ -1,4 +1,4 @@
-#include "sim/systems/terrain/hull.h"
+#include "sim/systems/terrain/polygons.h"
 
 #include <chipmunk/chipmunk.h>
 

@@ -5,7 +5,7 @@
  * its leaves at the median along their longer side. The depth stays O(log n), and an add costs O(log² n) on average.
  *
  * The boxes are floats. Rounding keeps order, so they miss nothing, and the shape's own bounds have the last word. */
-#include "sim/systems/terrain/index.h"
+#include "sim/systems/terrain/terrain.h"
 
 #include <assert.h>
 #include <stdlib.h>

@@ -1,8 +1,6 @@
-#include "sim/systems/terrain/layout.h"
+#include "sim/systems/terrain/terrain.h"
 
 #include "sim/support/random.h"
-#include "sim/systems/terrain/index.h"
-#include "sim/systems/terrain/terrain.h"
 
 enum {
     CORNERS_MIN = 6,

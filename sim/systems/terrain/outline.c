@@ -1,7 +1,6 @@
-#include "sim/systems/terrain/outline.h"
+#include "sim/systems/terrain/polygons.h"
 
 #include "sim/support/refusal.h"
-#include "sim/systems/terrain/hull.h"
 
 static bool same_point(vec2 a, vec2 b) {
     return a.x == b.x && a.y == b.y;

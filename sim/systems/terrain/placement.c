@@ -7,10 +7,7 @@
  * heap of tiles acts as one wall would. If that sees no spot either, any spot is better than staying buried.
  *
  * Revision 1 pushes no spot clear, always looks from the centre, and may leave a wall only by its own nearer side. */
-#include "sim/systems/terrain/placement.h"
-
-#include "sim/systems/terrain/circles.h"
-#include "sim/systems/terrain/index.h"
+#include "sim/systems/terrain/terrain.h"
 
 /* Contacts leave overlaps this small, which are no reason to move a ship. */
 #define OVERLAP_TOLERATED (1.0 / 16)

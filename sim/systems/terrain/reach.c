@@ -1,6 +1,5 @@
 #include "sim/systems/terrain/reach.h"
 
-#include "sim/systems/terrain/placement.h"
 #include "sim/systems/terrain/terrain.h"
 
 /* What lies outside a sealed arena stays there, for when it opens. */

@@ -5,10 +5,7 @@
 
 #include "base/memory.h"
 #include "sim/support/refusal.h"
-#include "sim/systems/terrain/circles.h"
-#include "sim/systems/terrain/hull.h"
-#include "sim/systems/terrain/index.h"
-#include "sim/systems/terrain/outline.h"
+#include "sim/systems/terrain/polygons.h"
 
 enum { ARENA_WALLS = 4 };
 

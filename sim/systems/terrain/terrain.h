@@ -1,7 +1,10 @@
-/* Adding and removing terrain, and sealing the arena. */
+/* A world's terrain. */
 #pragma once
 
+#include "sim/state/kind.h"
 #include "sim/state/world.h"
+
+/* ---- terrain.c: adding and removing terrain, and sealing the arena ---- */
 
 typedef __typeof__((orr_command){0}.add_terrain) terrain_spec;
 
@@ -32,3 +35,62 @@ void terrain_seal(orr_world *world, vec2 centre, double half, bool keep);
 void terrain_open_arena(orr_world *world);
 /* Where a ship's centre may be: inside the world, and inside the arena if there is one. */
 orr_box terrain_ship_bounds(const orr_world *world);
+
+/* ---- layout.c: the terrain that a round starts with ---- */
+
+/* Replaces all terrain: the config's shapes, then those made from the seed, then any arena. */
+void terrain_lay_out(orr_world *world);
+
+/* ---- index.c: a tree of bounding boxes over the terrain ---- */
+
+/* It only ever narrows down which shapes to test. */
+
+void terrain_index_create(terrain_pool *terrain);
+void terrain_index_destroy(terrain_pool *terrain);
+/* `shape` is one of the rows. */
+void terrain_index_add(terrain_pool *terrain, shape *shape);
+void terrain_index_remove(terrain_pool *terrain, const shape *shape);
+/* The rows from `first_slot` on have changed slots. */
+void terrain_index_note_moves(terrain_pool *terrain, size_t first_slot);
+
+/* Where the shape of this id is, or would go. */
+size_t terrain_slot_for(const terrain_pool *terrain, int64_t id);
+/* The slots of the shapes whose bounds touch `box`, in no set order. */
+size_t terrain_query(const terrain_pool *terrain, orr_box box, uint32_t *slots);
+void terrain_index_validate(const terrain_pool *terrain);
+
+/* ---- circles.c: the mover, on a world's terrain ---- */
+
+/* `nearby` starts zeroed and is kept between ticks for speed, or is NULL. */
+shape_set terrain_shapes(const terrain_pool *terrain, neighbourhood *nearby);
+
+static inline orr_flight_rules terrain_flight_rules(const orr_world *world) {
+    orr_flight_rules rules = world->rates.flight;
+    rules.arena_x = world->terrain.arena.x;
+    rules.arena_y = world->terrain.arena.y;
+    rules.arena_half = world->terrain.arena.half;
+    return rules;
+}
+
+/* Moves any circle for one tick, inside the world and the arena, with no events. One that starts inside terrain needs
+ * terrain_settle_circle first. */
+void terrain_move_circle(const orr_world *world, neighbourhood *nearby, double radius, vec2 *place, vec2 *velocity);
+
+/* ---- placement.c: room for a ship, or any other circle, among the terrain ---- */
+
+bool terrain_has_room(const orr_world *world, vec2 place);
+/* `place` if the circle may be there, else the nearest free spot, on its own side of every wall if that has one. If
+ * terrain leaves no spot, the nearest place within bounds. */
+vec2 terrain_settle_circle(const orr_world *world, vec2 place, double radius);
+
+static inline vec2 terrain_settle(const orr_world *world, vec2 place) {
+    return terrain_settle_circle(world, place, world->config->ship.radius);
+}
+
+/* ---- cover.c: terrain that stops bullets ---- */
+
+/* It stands at every height, so only a bullet's path across the plane counts. */
+
+void cover_search(const orr_world *world, const bullet *bullet, target *first);
+/* Whether there is cover between a point and the nearest part of a body. */
+bool cover_shelters(const orr_world *world, const body *body, vec2 point);
