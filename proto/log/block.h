@@ -21,6 +21,7 @@ typedef enum orrlog_kind {
     ORRLOG_HEADER = 'H',
     ORRLOG_TICKS = 'T',
     ORRLOG_KEYFRAME = 'K',
+    ORRLOG_MEMO = 'M', /* Only a server that resumes reads these. */
     ORRLOG_END = 'E'
 } orrlog_kind;
 

@@ -83,7 +83,8 @@ class Daemon:
 def serve(data: Path, *options: object) -> Iterator[Daemon]:
     messages = data.with_suffix(".txt")
     with messages.open("w") as stderr, started(ORRERY, "serve", "--data", data, "--listen", "127.0.0.1:0", "--http",
-                                               "127.0.0.1:0", "--metrics", "127.0.0.1:0", *options,
+                                               "127.0.0.1:0", "--metrics", "127.0.0.1:0",
+                                               "--set", "server.sleep_empty=false", *options,
                                                stderr=stderr) as process:
         deadline = time.monotonic() + START_TIMEOUT_S
         while "is listening" not in messages.read_text():

@@ -135,8 +135,10 @@ static bool build_new_rooms(reload *self, orr_error *error) {
         *parts = rooms_parts(name, ROOM_CONFIGURED);
         size_t count = rooms->open.count + self->new_room_count;
         if (!rooms_check_name_free(rooms, name, error) ||
-            !rooms_check_count(&wanted->server, self->budget.rooms, count, error) || !rooms_build(wanted, parts, error))
+            !rooms_check_count(&wanted->server, self->budget.rooms, count, error) ||
+            !rooms_resume_or_build(rooms, wanted, parts, error))
             return false;
+        if (!parts->world) room_parts_free(&self->new_rooms[--self->new_room_count]);
     }
     return rooms_reserve(rooms, self->new_room_count, error);
 }

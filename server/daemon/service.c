@@ -111,6 +111,9 @@ static void write_status(void *context, json_writer *json) {
     json_bool(json, "draining", self->rooms.draining);
     if (!self->rooms.stopping) listeners_write(&self->listeners, json);
     json_text(json, "data", store_folder(self->rooms.store));
+    json_begin_array(json, "damaged");
+    for (size_t i = 0; i < self->rooms.damaged.count; i++) json_text(json, NULL, self->rooms.damaged.items[i]);
+    json_end_array(json);
     json_int(json, "clients", (int64_t)self->totals->clients);
     json_int(json, "clients_max", (int64_t)hub_clients_max(self->hub));
 }

@@ -4,8 +4,9 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "server/daemon/live/resuming.h"
 #include "server/daemon/ops/logger.h"
-#include "server/daemon/store/resume.h"
+#include "server/daemon/threads/parallel.h"
 
 static bool open_store(room_set *self, orr_error *error) {
     const char *given = self->settings->server.data;
@@ -25,86 +26,93 @@ static bool prepare_replay(room_set *self, startup *found, orr_error *error) {
     return true;
 }
 
-/* Code that does not load is refused, as in a reload, and the match goes on. */
-static void load_mode(const startup *found, const resumed_room *saved, room_parts *parts) {
-    room_config *config = &parts->config;
-    problems own = {0};
-    const problems *refused = NULL;
-    if (!config->own_mode_name) {
-        if (saved->mode && settings_adopt_mode(found->settings, parts->name, saved->mode))
-            refused = found->mode_problems;
-    } else if (!mode_choice_make(&config->own_mode, config->own_mode_name, NULL, &own)) {
-        config->own_mode.code = mode_code_hold(saved->mode);
-        refused = &own;
-    }
-    if (refused) {
-        orr_error error;
-        problems_to_error(refused, &error);
-        logger_error(parts->name, "%s; going on with the mode that its log holds", error.message);
-    }
-    problems_free(&own);
+/* ---- Resuming, side by side ---- */
+
+typedef enum verdict { ROOM_PENDING, ROOM_READY, ROOM_LEFT, ROOM_DAMAGED, ROOM_REFUSED } verdict;
+
+typedef struct candidate {
+    room_parts parts;
+    verdict verdict;
+    orr_error error;
+} candidate;
+
+typedef struct candidates {
+    const room_set *rooms;
+    bool fresh;
+    candidate *items;
+    size_t count, capacity;
+} candidates;
+
+static void add_candidate(candidates *all, const char *name) {
+    for (size_t i = 0; i < all->count; i++)
+        if (strcmp(all->items[i].parts.name, name) == 0) return;
+    all->items = mem_grow(all->items, &all->capacity, all->count + 1, sizeof *all->items);
+    room_origin origin = rooms_configured(all->rooms, name) ? ROOM_CONFIGURED : ROOM_CREATED;
+    all->items[all->count++] = (candidate){rooms_parts(name, origin)};
 }
 
-static bool take_resumed(const room_set *self, const startup *found, resumed_room *saved, room_parts *parts,
-                         orr_error *error) {
-    parts->world = saved->world;
-    parts->config = (room_config){.origin = ROOM_CREATED, .own_bots = -1, .resolved = saved->settings};
-    parts->seats = saved->seats;
-    saved->world = NULL;
-    saved->settings = NULL;
-    saved->seats = NULL;
-    parts->notes = saved->notes ? mem_text(saved->notes) : NULL;
-    if (saved->notes && !room_config_read_notes(saved->notes, &parts->config, &parts->live_bots, error))
-        return FAIL_AT(error, "room '%s' has damaged settings in the data folder (--fresh starts anew)", parts->name);
-    load_mode(found, saved, parts);
-    buffer_append(&parts->mode_saved, saved->mode_saved.data, saved->mode_saved.size);
-    if (saved->mode) snprintf(parts->mode_name, sizeof parts->mode_name, "%s", mode_code_name(saved->mode));
-    rooms_reconsider_origin(self, parts->name, &parts->config.origin);
-    return true;
-}
-
-static bool prepare_room(room_set *self, startup *found, const char *name, orr_error *error) {
-    for (size_t i = 0; i < found->count; i++)
-        if (strcmp(found->rooms[i].name, name) == 0) return true;
-    resumed_room saved = {0};
-    if (!found->fresh && !resume_room(self->store, name, &saved, error)) return false;
-    bool prepared = true;
-    if (saved.world || rooms_configured(self, name)) {
-        found->rooms = mem_grow(found->rooms, &found->capacity, found->count + 1, sizeof *found->rooms);
-        room_parts *parts = &found->rooms[found->count++];
-        *parts = rooms_parts(name, ROOM_CONFIGURED);
-        prepared = !saved.world || take_resumed(self, found, &saved, parts, error);
-    }
-    resumed_room_free(&saved);
-    return prepared;
-}
-
-/* The room of a game that the config has dropped need not fit the new one, and is no reason to stay down. */
-static bool set_aside(const room_set *self, room_parts *parts, const orr_error *why) {
-    if (rooms_configured(self, parts->name) || !parts->mode_name[0] || parts->config.own_mode_name) return false;
-    logger_warn(parts->name, "not resumed, and left as it is for a config that lists it: %s", why->message);
-    room_parts_free(parts);
-    return true;
+static void read_room(void *context, size_t index) {
+    candidates *all = context;
+    candidate *room = &all->items[index];
+    if (!all->fresh && !resuming_read(all->rooms->store, &room->parts)) room->verdict = ROOM_DAMAGED;
 }
 
 /* Only now is every mode known, and with it the params and tunables that the settings lie over. */
-static bool plan_rooms(const room_set *self, startup *found, orr_error *error) {
-    const settings *all = found->settings;
+static bool settle_modes(const startup *found, const candidates *all, orr_error *error) {
+    for (size_t i = 0; i < all->count; i++)
+        resuming_adopt_mode(found->settings, found->mode_problems, &all->items[i].parts);
     problems wrong = {0};
-    bool has_modes = settings_mode_problems(all) == 0;
-    bool planned = has_modes && (found->mode_problems->count == 0 || settings_check(all, &wrong));
-    if (!planned) problems_to_error(has_modes ? &wrong : found->mode_problems, error);
+    bool has_modes = settings_mode_problems(found->settings) == 0;
+    bool sound = has_modes && (found->mode_problems->count == 0 || settings_check(found->settings, &wrong));
+    if (!sound) problems_to_error(has_modes ? &wrong : found->mode_problems, error);
     problems_free(&wrong);
-    for (size_t i = 0; planned && i < found->count; i++) {
-        room_parts *parts = &found->rooms[i];
-        planned = parts->world ? room_config_plan(&parts->config, all, parts->name, orr_world_config(parts->world),
-                                                  &parts->plan, error)
-                               : rooms_build(all, parts, error);
-        if (planned || !set_aside(self, parts, error)) continue;
-        memmove(parts, parts + 1, (--found->count - i--) * sizeof *parts);
-        planned = true;
+    return sound;
+}
+
+/* A room that the config does not ask for opens only to resume a match, and is no reason to stay down. */
+static void prepare_room(void *context, size_t index) {
+    candidates *all = context;
+    candidate *room = &all->items[index];
+    if (room->verdict == ROOM_DAMAGED) return;
+    const settings *wanted = all->rooms->settings;
+    room_parts *parts = &room->parts;
+    resuming_outcome outcome =
+        all->fresh ? RESUMING_NONE : resuming_choose(all->rooms->store, wanted, parts, &room->error);
+    if (outcome == RESUMING_FOUND) {
+        room->verdict = ROOM_READY;
+    } else if (!rooms_configured(all->rooms, parts->name)) {
+        if (outcome == RESUMING_REFUSED)
+            logger_warn(parts->name, "not resumed, and left as it is: %s", room->error.message);
+        room->verdict = ROOM_LEFT;
+    } else {
+        bool built = outcome == RESUMING_NONE ? rooms_build(wanted, parts, &room->error)
+                                              : FAIL_AT(&room->error, "room '%s'", parts->name);
+        room->verdict = built ? ROOM_READY : ROOM_REFUSED;
     }
-    return planned;
+}
+
+static bool collect(room_set *self, startup *found, candidates *all, orr_error *error) {
+    found->rooms = mem_alloc(all->count, sizeof *found->rooms);
+    for (candidate *room = all->items; room < all->items + all->count; room++) {
+        if (room->verdict == ROOM_REFUSED) return FAIL(error, "%s", room->error.message);
+        if (room->verdict == ROOM_DAMAGED) rooms_mark_damaged(self, room->parts.name, true);
+        if (room->verdict != ROOM_READY) continue;
+        found->rooms[found->count++] = room->parts;
+        room->parts = (room_parts){0};
+    }
+    return found->count > 0 || FAIL(error, "no room can be served, because each is damaged");
+}
+
+static bool prepare_rooms(room_set *self, startup *found, candidates *all, orr_error *error) {
+    add_candidate(all, self->default_room);
+    for (size_t i = 0; i < self->settings->room_count; i++) add_candidate(all, self->settings->rooms[i].name);
+    if (!rooms_check_count(&self->settings->server, SIZE_MAX, all->count, error)) return false;
+    const char *name;
+    for (size_t i = 0; (name = store_saved_room(self->store, i)); i++) add_candidate(all, name);
+    parallel_for(all->count, read_room, all);
+    if (!settle_modes(found, all, error)) return false;
+    parallel_for(all->count, prepare_room, all);
+    return collect(self, found, all, error);
 }
 
 static void choose_default_room(room_set *self) {
@@ -118,14 +126,11 @@ bool startup_prepare(room_set *self, startup *found, orr_error *error) {
     choose_default_room(self);
     self->replay_only = found->replay_path != NULL;
     if (found->replay_path) return prepare_replay(self, found, error);
-    if (!open_store(self, error) || !prepare_room(self, found, self->default_room, error)) return false;
-    for (size_t i = 0; i < self->settings->room_count; i++)
-        if (!prepare_room(self, found, self->settings->rooms[i].name, error)) return false;
-    if (!rooms_check_count(&self->settings->server, SIZE_MAX, found->count, error)) return false;
-    const char *name;
-    for (size_t i = 0; (name = store_saved_room(self->store, i)); i++)
-        if (!prepare_room(self, found, name, error)) return false;
-    return plan_rooms(self, found, error);
+    candidates all = {self, found->fresh};
+    bool prepared = open_store(self, error) && prepare_rooms(self, found, &all, error);
+    for (size_t i = 0; i < all.count; i++) room_parts_free(&all.items[i].parts);
+    free(all.items);
+    return prepared;
 }
 
 bool startup_open_rooms(room_set *self, startup *found, orr_error *error) {

@@ -11,7 +11,7 @@ typedef struct startup {
     const problems *mode_problems;
 
     room_parts *rooms;
-    size_t count, capacity;
+    size_t count;
     replayer *replay;
 } startup;
 

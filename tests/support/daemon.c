@@ -144,12 +144,14 @@ static const char *ensure_flag(const char **words, const char *flag, const char 
     return usual;
 }
 
-served serve_start(const char *const *given) {
+static served start(const char *const *given, bool keeps_awake) {
     const char *words[WORDS_MAX] = {0};
-    for (size_t i = 0; given[i]; i++) {
-        cr_assert_lt(i, WORDS_MAX - 9);
-        words[i] = given[i];
+    size_t count = 0;
+    for (; given[count]; count++) {
+        cr_assert_lt(count, WORDS_MAX - 10);
+        words[count] = given[count];
     }
+    if (keeps_awake) words[count] = "--set=server.sleep_empty=false";
     ensure_flag(words, "--listen", "127.0.0.1:0");
     ensure_flag(words, "--http", "127.0.0.1:0");
     ensure_flag(words, "--metrics", "127.0.0.1:0");
@@ -161,6 +163,14 @@ served serve_start(const char *const *given) {
     server.http = json_member(status, "http")->text;
     server.metrics = json_member(status, "metrics")->text;
     return server;
+}
+
+served serve_start(const char *const *given) {
+    return start(given, true);
+}
+
+served serve_start_plain(const char *const *given) {
+    return start(given, false);
 }
 
 outcome serve_stop(served *server) {

@@ -19,6 +19,9 @@ typedef struct served {
 #define SERVE(...) serve_start(WORDS(ORRERY, "serve", __VA_ARGS__))
 /* `words` is a whole command, so it can start with a wrapper such as prlimit or env. */
 served serve_start(const char *const *given);
+/* Those two keep empty rooms awake, so that ticks pass. These leave that setting alone. */
+#define SERVE_PLAIN(...) serve_start_plain(WORDS(ORRERY, "serve", __VA_ARGS__))
+served serve_start_plain(const char *const *given);
 /* Sends SIGTERM, and expects exit code 0. */
 outcome serve_stop(served *server);
 /* The same, and expects every log in the data folder to verify. */

@@ -210,7 +210,7 @@ void seats_save(seats *seats) {
         buffer_format(&text, DIRECTED "%" PRId64 " %" PRId64 " %" PRIx64 "\n", listed->ship, listed->tick,
                       listed->name_hash);
     }
-    recorder_keep_seats(seats->recorder, buffer_text(&text));
+    recorder_keep_memo(seats->recorder, MEMO_SEATS, buffer_text(&text));
     buffer_free(&text);
     seats->changed = false;
 }

@@ -122,6 +122,9 @@ void publish_message(room_client *sender, const char *text) {
 
 static void set_wanted(room *source, void *data) {
     source->events_wanted = *(uint64_t *)data;
+    uint64_t timeless =
+        UINT64_C(1) << NOTICE_ROOM_OPENED | UINT64_C(1) << NOTICE_ROOM_CLOSED | UINT64_C(1) << NOTICE_MESSAGE;
+    source->followed = (source->events_wanted & ~timeless) != 0;
 }
 
 /* ---- On the main thread ---- */

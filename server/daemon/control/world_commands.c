@@ -71,6 +71,7 @@ bool world_command_queue(request *asked) {
         return false;
     bool paused = asked->room->clients.playback.paused;
     asked->room->hurried |= paused;
+    room_stay_awake(asked->room);
     if (tick > now) return schedule(asked);
     if (tick != NEXT_TICK && tick < now)
         return request_fail(

@@ -2,11 +2,11 @@
 
 #include <assert.h>
 #include <inttypes.h>
-#include <sodium.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <uv.h>
 
+#include "base/error.h"
 #include "server/daemon/live/upgrade.h"
 #include "server/daemon/live/waiting.h"
 #include "server/daemon/ops/logger.h"
@@ -14,13 +14,17 @@
 /* How long a paused room holds its replies for a disk that is slow to keep their commands. */
 #define SAVING_MAX_NS 500000000
 
+room_parts rooms_parts(const char *name, room_origin origin) {
+    room_parts parts = {.config = {.origin = origin, .own_bots = -1}};
+    snprintf(parts.name, sizeof parts.name, "%s", name);
+    return parts;
+}
+
 void room_parts_free(room_parts *parts) {
     if (parts->world) orr_world_destroy(parts->world);
     room_config_free(&parts->config);
     config_change_free(&parts->plan);
-    free(parts->seats);
-    free(parts->notes);
-    buffer_free(&parts->mode_saved);
+    resumed_room_free(&parts->saved);
     *parts = (room_parts){0};
 }
 
@@ -75,7 +79,10 @@ bool live_plan(live_room *self, const settings *wanted, orr_error *error) {
     orr_config *running = command_queue_coming_config(&self->queue, self->room.world);
     bool sound = room_config_plan(&self->config, wanted, self->room.name, running, &self->plan, error);
     orr_config_destroy(running);
-    return sound;
+    if (sound) return true;
+    orr_error cause = *error;
+    const char *advice = "; change it back, or restart the server, which sets this match aside";
+    return FAIL(error, "room '%s': %s%s", self->room.name, cause.message, self->plan.needs_new_match ? advice : "");
 }
 
 /* All of the plan but its mode, which is held for the caller. */
@@ -87,6 +94,7 @@ static mode_code *follow_plan(live_room *self) {
     for (size_t i = 0; i < plan->sets.count; i++) queue_set(self, &plan->sets.items[i]);
     if (plan->bots != self->config.bots) bots_resize(self->bots, (size_t)plan->bots);
     self->config.bots = plan->bots;
+    room_config_name_game(plan->config, mode, self->config.game);
     orr_config *outdated = self->config.resolved;
     self->config.resolved = plan->config;
     plan->config = outdated;
@@ -104,6 +112,7 @@ void live_reconfigure(live_room *self) {
 
 void live_set_bots(live_room *self, int64_t count) {
     bots_resize(self->bots, (size_t)count);
+    room_stay_awake(&self->room);
     save_config_when_applied(self);
 }
 
@@ -118,26 +127,24 @@ static bool write_log(void *context, const match *match, orr_error *error) {
     (void)error;
     live_room *self = context;
     players_save(&self->players, match);
-    result_origin origin = {self->room.name, self->config.match_id, self->mode.running};
+    result_origin origin = {self->room.name, self->mode.running};
     round_results_after_step(&self->results, match, origin, self->recorder);
     recorder_step(self->recorder, match);
     return true;
 }
 
-/* Returns whether more are to come. */
-static bool announce_results(live_room *self, bool waits) {
+static void announce_results(live_room *self) {
     buffer lines = {0};
-    bool more = recorder_take_results(self->recorder, waits, &lines);
+    recorder_take_news(self->recorder, EFFECT_RESULT, &lines);
     const room_observer *observer = &self->room.host->observer;
     if (lines.size > 0 && observer->results) observer->results(&self->room, buffer_text(&lines));
     buffer_free(&lines);
-    return more;
 }
 
 static bool step(room *base) {
     live_room *self = (live_room *)base;
     orr_error error;
-    announce_results(self, false);
+    announce_results(self);
     round_results_before_step(&self->results, base->world);
     match_step(&self->match, &error);
     upgrade_if_due(base, &self->match, self->recorder, self->config.resolved);
@@ -160,11 +167,15 @@ static uint64_t run(room *self, ticks_due due, uint64_t began_ns) {
     return began_ns;
 }
 
+static void hold_replies_until_saved(live_room *self) {
+    if (self->waiting_unsaved && self->saving_ends_ns == 0) self->saving_ends_ns = uv_hrtime() + SAVING_MAX_NS;
+}
+
 static void answer_queue(room *base) {
     live_room *self = (live_room *)base;
     self->waiting_unsaved |= self->config_unsaved || self->queue.settled < self->queue.due.count;
     command_queue_dry_run(&self->queue, &self->match);
-    if (self->waiting_unsaved && self->saving_ends_ns == 0) self->saving_ends_ns = uv_hrtime() + SAVING_MAX_NS;
+    hold_replies_until_saved(self);
 }
 
 static bool saving(room *base) {
@@ -178,7 +189,13 @@ static bool saving(room *base) {
 
 static void obey(room *base, const wire_control *control) {
     assert(!control->has_seek && !control->has_speed && control->step >= 0);
+    live_room *self = (live_room *)base;
     room_pause_or_step(base, control);
+    room_stay_awake(base);
+    if (self->config.paused == base->clients.playback.paused) return;
+    self->config.paused = base->clients.playback.paused;
+    self->waiting_unsaved = true;
+    hold_replies_until_saved(self);
 }
 
 static bool may_sleep(const room *base) {
@@ -190,8 +207,10 @@ static bool tend(room *base, double elapsed_s) {
     live_room *self = (live_room *)base;
     recorder_poll(self->recorder);
     save_waiting_commands(self);
-    players_expire(&self->players, elapsed_s, base->host->settings.grace_s);
-    return announce_results(self, false) || self->waiting_unsaved || !recorder_read_stats(self->recorder).recording;
+    players_expire(&self->players, base->clients.playback.paused ? 0 : elapsed_s, base->host->settings.grace_s);
+    announce_results(self);
+    recorder_stats log = recorder_read_stats(self->recorder);
+    return self->waiting_unsaved || !log.recording || !log.settled;
 }
 
 /* Some of the commands that are waiting may have been answered already. */
@@ -199,7 +218,8 @@ static void apply_waiting_commands(room *base) {
     live_room *self = (live_room *)base;
     if (self->queue.due.count > 0) room_step(base);
     if (self->waiting_unsaved) save_config(self);
-    announce_results(self, true);
+    recorder_await_effects(self->recorder);
+    announce_results(self);
 }
 
 static void summarise(const room *base, room_summary *summary) {
@@ -219,6 +239,7 @@ static void close_match(room *base, bool for_good) {
     live_room *self = (live_room *)base;
     recorder_close(self->recorder, for_good);
     room_mode_close(&self->mode);
+    leavers_free(&self->results.leavers);
     seats_destroy(self->players.seats);
     bots_destroy(self->bots);
     command_queue_free(&self->queue);
@@ -246,23 +267,21 @@ live_room *live_room_of(room *any) {
     return any && any->methods == &methods ? (live_room *)any : NULL;
 }
 
-static void make_match_id(char id[MATCH_ID_SIZE]) {
-    uint8_t bytes[MATCH_ID_SIZE / 2];
-    randombytes_buf(bytes, sizeof bytes);
-    sodium_bin2hex(id, MATCH_ID_SIZE, bytes, sizeof bytes);
-}
-
 live_room *live_open(room_parts *parts, store *folder, room_host *host) {
     orr_world *world = parts->world;
+    const resumed_room *saved = &parts->saved;
     live_room *self = mem_alloc(1, sizeof *self);
     room_init(&self->room, &methods, parts->name, world, host);
     recorder_options recording = recording_options(&host->settings);
-    self->recorder = recorder_create(folder, parts->name, world, &recording);
+    self->recorder = recorder_create(folder, parts->name, world, &recording, &saved->origin);
     self->bots = bots_create((size_t)parts->live_bots, orr_config_get(orr_world_config(world), "world.seed").bits);
     self->config = parts->config;
-    if (!self->config.match_id[0]) make_match_id(self->config.match_id);
+    self->room.clients.playback.paused = parts->paused || self->config.paused;
+    if (self->config.paused) logger_warn(parts->name, "still paused, until `orrery ctl --room %s resume`", parts->name);
+    leavers_restore(&self->results.leavers, saved->origin.memos.texts[MEMO_LEAVERS]);
     players_init(&self->players, &self->room, &self->queue,
-                 seats_create(store_secret(folder), self->room.name, self->recorder, parts->seats, world));
+                 seats_create(store_secret(folder), self->room.name, self->recorder,
+                              saved->origin.memos.texts[MEMO_SEATS], world));
 
     self->match = (match){.world = world, .log = {write_log, self}};
     match_add_source(&self->match, (command_source){.stepped = publish, .context = self->room.clients.publisher});
@@ -271,19 +290,18 @@ live_room *live_open(room_parts *parts, store *folder, room_host *host) {
     match_add_source(&self->match, room_mode_removals(&self->mode));
     match_add_source(&self->match, command_queue_source(&self->queue));
     match_add_source(&self->match, bot_source(self->bots));
+    match_add_source(&self->match, leavers_source(&self->results.leavers));
 
-    if (parts->notes) waiting_restore(parts->notes, &self->players, live_log_refusal);
+    if (saved->settings.notes) waiting_restore(saved->settings.notes, &self->players, live_log_refusal);
     players_resume(&self->players, self->config.directed_unlisted);
     self->plan = parts->plan;
     mode_code *mode = follow_plan(self);
     self->mode = (room_mode){self->room.name, &self->match, &self->queue, self->recorder};
-    room_mode_open(&self->mode, mode, &parts->mode_saved, parts->mode_name);
+    room_mode_open(&self->mode, mode, &saved->mode_saved, saved->mode);
     mode_code_release(mode);
     save_config_when_applied(self);
     recorder_begin(self->recorder);
-    buffer_free(&parts->mode_saved);
-    free(parts->seats);
-    free(parts->notes);
+    resumed_room_free(&parts->saved);
     *parts = (room_parts){0};
     return self;
 }

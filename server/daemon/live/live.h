@@ -6,6 +6,7 @@
 #include "server/daemon/live/round_results.h"
 #include "server/daemon/seats/players.h"
 #include "server/daemon/settings/room_config.h"
+#include "server/daemon/store/resume.h"
 #include "server/game/match/bot_source.h"
 
 typedef struct live_room {
@@ -31,12 +32,11 @@ typedef struct room_parts {
     room_config config;
     config_change plan; /* From the config as it was to the settings as they are. */
     int64_t live_bots;
-    bool paused;
-    char *seats, *notes; /* Of a resumed room; may be NULL. */
-    buffer mode_saved;   /* Likewise, and empty for none. */
-    char mode_name[MODE_FILE_NAME_SIZE];
+    bool paused;        /* For this run of the server. */
+    resumed_room saved; /* {0} for a new match. */
 } room_parts;
 
+room_parts rooms_parts(const char *name, room_origin origin);
 void room_parts_free(room_parts *parts);
 
 /* Takes over the parts, leaving them empty, and starts recording. */

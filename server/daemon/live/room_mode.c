@@ -101,31 +101,28 @@ static void start_anew(room_mode *self, mode_code *code) {
         command_queue_add(self->queue, (queued_command){.command = orr_command_new(ORR_CMD_NEW_ROUND)});
 }
 
-void room_mode_open(room_mode *self, mode_code *code, const buffer *saved, const char *saved_name) {
+void room_mode_open(room_mode *self, mode_code *code, const buffer *saved, mode_code *logged) {
     recorder_save_mode_with(self->recorder, (orrlog_mode_saver){save_for_log, self});
-    bool same_game = code && saved->size > 0 && strcmp(saved_name, mode_code_name(code)) == 0;
-    if (!code && saved->size > 0)
-        logger_warn(self->room, "it was playing the mode %s, and goes on without one", saved_name);
-    bool resumed = same_game && orr_world_tick(self->match->world) > 0 && start(self, code, saved);
+    if (!code && logged) logger_warn(self->room, "it goes on with %s, the mode that its log holds", logged->path);
+    bool under_way = saved->size > 0 && (orr_world_tick(self->match->world) > 0 || !code);
+    /* Code that cannot take over the state must not cost the match that state. */
+    bool resumed = under_way && ((code && start(self, code, saved)) || (logged && start(self, logged, saved)));
     if (code && !resumed) start_anew(self, code);
     self->recording = true;
 }
 
 void room_mode_change(room_mode *self, mode_code *code) {
     const mode_code *present = self->running ? mode_code_of(self->running) : NULL;
+    if (!code) return; /* The config names the game and has dropped its mode, whose state is worth more. */
     mode_code_release(self->waiting);
     self->waiting = NULL;
     if (mode_code_equal(present, code)) return;
-    if (!code) {
-        logger_warn(self->room, "it was playing the mode %s, and goes on without one", mode_code_name(present));
-        replace(self, NULL);
-    } else if (!present || strcmp(mode_code_name(present), mode_code_name(code)) != 0) {
+    if (!present)
         start_anew(self, code);
-    } else if (orr_world_tick(self->match->world) == 0) {
+    else if (orr_world_tick(self->match->world) == 0)
         start(self, code, NULL);
-    } else {
+    else
         carry_on_with(self, code);
-    }
 }
 
 void room_mode_after_step(room_mode *self) {

@@ -21,7 +21,7 @@ typedef struct room_mode {
     recorder *recorder;
 
     mode *running;      /* NULL for none. */
-    mode_code *waiting; /* Another game, which starts once its tunables are in force. */
+    mode_code *waiting; /* Code that starts once its tunables are in force. */
     bool recording;
     uint64_t mistakes;
     message_limit mistake_limit, print_limit;
@@ -29,8 +29,9 @@ typedef struct room_mode {
     int64_t last_mistake_tick;
 } room_mode;
 
-/* Before the recorder begins. `code` is NULL for no mode; `saved` and `saved_name` are those of a resumed room's. */
-void room_mode_open(room_mode *self, mode_code *code, const buffer *saved, const char *saved_name);
+/* Before the recorder begins. `code` is NULL for no mode. `saved` and `logged` are what a resumed room's log holds,
+ * which is always of the same game. */
+void room_mode_open(room_mode *self, mode_code *code, const buffer *saved, mode_code *logged);
 /* After a reload's sets have been queued. */
 void room_mode_change(room_mode *self, mode_code *code);
 /* After each step has been logged, and the queue has advanced. */

@@ -1,6 +1,7 @@
 #include "server/daemon/live/round_results.h"
 
 #include <inttypes.h>
+#include <sodium.h>
 #include <stdlib.h>
 
 #include "proto/json/packed.h"
@@ -8,7 +9,8 @@
 
 void round_results_before_step(round_results *self, const orr_world *world) {
     orr_status status = orr_world_status(world);
-    if (status.phase != ORR_PLAYING) return;
+    self->playing = status.phase == ORR_PLAYING;
+    if (!self->playing) return;
     self->first_tick = status.phase_start_tick;
     self->team_count = orr_world_teams(world, self->teams);
 }
@@ -18,7 +20,7 @@ static void add_last_scores(round_results *self, const match *match) {
     for (size_t i = 0; i < match->count; i++) {
         const orr_command *command = &match->commands[i];
         if (!match->results[i].accepted) continue;
-        if (command->type == ORR_CMD_END_ROUND) return;
+        if (command->type == ORR_CMD_NEW_ROUND) return;
         if (command->type != ORR_CMD_ADD_SCORE || command->add_score.team == 0) continue;
         size_t slot = 0;
         while (slot < self->team_count && self->teams[slot].team != command->add_score.team) slot++;
@@ -27,20 +29,15 @@ static void add_last_scores(round_results *self, const match *match) {
     }
 }
 
-static void write_users(json_writer *json, const orr_world *world, const orr_event *ending) {
+static void write_users(json_writer *json, const leavers *left, const orr_world *world, const orr_event *ending) {
     json_begin_array(json, "users");
     for (size_t i = 0; i < ending->scores.count; i++) {
-        orr_entity ship;
-        if (!orr_world_ship(world, ending->scores.items[i].ship, &ship)) continue;
-        json_begin_object(json, NULL);
-        json_text(json, "user", ship.ship.user);
-        json_text(json, "name", ship.ship.name);
-        json_int(json, "ship", ship.id);
-        json_bool(json, "bot", ship.ship.bot);
-        json_int(json, "team", ship.ship.team);
-        json_int(json, "score", ending->scores.items[i].score);
-        json_end_object(json);
+        participant stayed;
+        if (!leavers_find_ship(left, world, ending->scores.items[i].ship, &stayed)) continue;
+        stayed.score = ending->scores.items[i].score;
+        participant_write(json, &stayed);
     }
+    for (size_t i = left->gone.count; i-- > 0;) participant_write(json, &left->gone.items[i]);
     json_end_array(json);
 }
 
@@ -59,11 +56,19 @@ static void write_field(json_writer *json, const char *key, const orr_event *eve
     json_write_value(json, key, orr_event_get(event, orr_schema_find(orr_event_schema(event->type), field)));
 }
 
+/* Random, because a round can be played twice: from an older log, or from a copy of the folder. */
+static char *make_id(int64_t round) {
+    uint8_t bytes[16];
+    char digits[2 * sizeof bytes + 1];
+    randombytes_buf(bytes, sizeof bytes);
+    return mem_format("%s-%" PRId64, sodium_bin2hex(digits, sizeof digits, bytes, sizeof bytes), round);
+}
+
 static char *describe(const round_results *self, const orr_world *world, const orr_event *ending,
                       result_origin origin) {
     buffer text = {0};
     json_writer json = {.out = &text};
-    char *id = mem_format("%s-%" PRId64, origin.match_id, ending->target);
+    char *id = make_id(ending->target);
     json_begin_object(&json, NULL);
     json_text(&json, "id", id);
     json_text(&json, "room", origin.room);
@@ -73,7 +78,8 @@ static char *describe(const round_results *self, const orr_world *world, const o
     write_field(&json, "text", ending, "text");
     json_int(&json, "winner", ending->ship);
     json_int(&json, "winning_team", ending->team);
-    write_users(&json, world, ending);
+    json_bool(&json, "draw", ending->draw);
+    write_users(&json, &self->leavers, world, ending);
     write_teams(&json, self);
     write_field(&json, "scores", ending, "scores");
     json_write_packed(&json, "report", origin.mode ? mode_report(origin.mode) : &(buffer){0}, PACKED_PLAIN);
@@ -90,13 +96,18 @@ void round_results_after_step(round_results *self, const match *match, result_or
         if (event->type == ORR_EVENT_ROUND_START) {
             self->first_tick = event->tick;
             self->team_count = 0;
+            self->playing = true;
+            leavers_clear(&self->leavers);
         }
+        if (event->type == ORR_EVENT_LEAVE && self->playing) leavers_add(&self->leavers, event);
         if (event->type != ORR_EVENT_ROUND_OVER) continue;
         if (orr_world_status(match->world).round == event->target)
             self->team_count = orr_world_teams(match->world, self->teams);
         else
             add_last_scores(self, match);
-        recorder_add_result(recorder, (round_result){describe(self, match->world, event, origin), self->first_tick,
-                                                     orr_world_tick(match->world)});
+        recorder_add_effect(recorder, (effect){EFFECT_RESULT, describe(self, match->world, event, origin),
+                                               self->first_tick, orr_world_tick(match->world)});
+        self->playing = false;
     }
+    leavers_save(&self->leavers, recorder);
 }

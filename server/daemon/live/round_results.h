@@ -1,7 +1,7 @@
 /* Makes the result of each round that ends (docs/modes.md). Starts as {0}. */
 #pragma once
 
-#include "server/daemon/store/recorder.h"
+#include "server/daemon/live/leavers.h"
 #include "server/game/mode/mode.h"
 
 typedef struct round_results {
@@ -9,10 +9,12 @@ typedef struct round_results {
     int64_t first_tick;
     orr_team teams[ORR_TEAM_MAX];
     size_t team_count;
+    bool playing;
+    leavers leavers;
 } round_results;
 
 typedef struct result_origin {
-    const char *room, *match_id;
+    const char *room;
     const mode *mode; /* May be NULL. */
 } result_origin;
 

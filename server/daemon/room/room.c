@@ -5,6 +5,9 @@
 
 #include "server/daemon/ops/logger.h"
 
+/* A script of `orrery ctl` commands has no connection between them, and is directing all the same. */
+#define DIRECTED_NS UINT64_C(60000000000)
+
 static tick_clock start_clock(const orr_world *world, uint64_t now_ns) {
     return tick_clock_start(orr_config_number(orr_world_config(world), "world.tick_rate"), now_ns);
 }
@@ -22,9 +25,14 @@ void room_tell_main(room *self, main_job *job, const void *data, size_t size) {
     sent->sender = self->host->link.handle;
 }
 
+void room_stay_awake(room *self) {
+    self->awake_until_ns = uv_hrtime() + DIRECTED_NS;
+}
+
 static bool asleep(const room *self) {
-    return self->host->settings.sleep_empty && self->clients.count == 0 && !self->clients.playback.paused &&
-           (!self->methods->may_sleep || self->methods->may_sleep(self));
+    bool unwanted = self->clients.count == 0 && !self->followed && !self->clients.playback.paused;
+    return self->host->settings.sleep_empty && unwanted && self->methods->may_sleep && self->methods->may_sleep(self) &&
+           uv_hrtime() >= self->awake_until_ns;
 }
 
 static bool running(const room *self) {

@@ -52,7 +52,7 @@ typedef struct room_methods {
     void (*begin_turn)(room *self);
     void (*idle)(room *self); /* A turn in which it is paused. */
     void (*spectator_arrived)(room *self);
-    bool (*may_sleep)(const room *self); /* Whether nothing is waiting for a tick. */
+    bool (*may_sleep)(const room *self); /* Whether nothing is waiting for a tick. NULL never sleeps. */
     /* Does its chores, and says whether more are to come even if nothing else happens. */
     bool (*tend)(room *self, double elapsed_s);
     /* Goes on saving what it has acknowledged, and says whether its mail should wait for that. */
@@ -70,6 +70,8 @@ struct room {
     client_list clients;
     uint64_t arrivals;
     uint64_t events_wanted; /* By subscribers, as in server/daemon/control/client.h. */
+    bool followed;          /* They want some that only ticks can give. */
+    uint64_t awake_until_ns;
 
     tick_clock clock;
     bool ticking;       /* It was neither paused nor asleep after its last turn. */
@@ -91,6 +93,8 @@ void room_close(room *self, const wire_error *reason, bool for_good);
 uint64_t room_deadline_ns(const room *self);
 /* Runs the ticks that are due and sends snapshots. Call it at the deadline, or earlier to no effect. */
 void room_turn(room *self, uint64_t now_ns);
+/* For a command that directs it: it does not sleep for the next minute. */
+void room_stay_awake(room *self);
 /* One tick, now. */
 void room_step(room *self);
 /* The part of a control that every room obeys: pausing, and stepping forwards. */

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "host/file.h"
 #include "proto/json/nest.h"
 #include "proto/json/value.h"
 #include "server/game/mode/load.h"
@@ -50,8 +51,24 @@ bool room_config_resolve(const room_config *self, const settings *from, const ch
     return problems_conclude(&found, error);
 }
 
-static bool list_changes(const orr_config *before, const orr_config *after, const orr_config *running,
-                         overrides *changes, orr_error *error) {
+void room_config_name_game(const orr_config *config, const mode_code *mode, char game[GAME_ID_SIZE]) {
+    orr_value id = orr_config_get(config, "game.id");
+    const char *name = id.type == ORR_TEXT && id.text[0] ? id.text : mode ? mode_code_name(mode) : "";
+    size_t length = strlen(name) - (path_ends_with(name, ".lua") ? strlen(".lua") : 0);
+    snprintf(game, GAME_ID_SIZE, "%.*s", (int)length, name);
+}
+
+static bool check_game(const room_config *self, config_change *plan, orr_error *error) {
+    char game[GAME_ID_SIZE];
+    room_config_name_game(plan->config, plan->mode, game);
+    plan->needs_new_match = strcmp(game, self->game) != 0;
+    return !plan->needs_new_match || FAIL(error, "the match belongs to the game '%s', and not to '%s'",
+                                          self->game[0] ? self->game : "built-in", game[0] ? game : "built-in");
+}
+
+static bool list_changes(const orr_config *before, config_change *plan, const orr_config *running, overrides *changes,
+                         orr_error *error) {
+    const orr_config *after = plan->config;
     char key[ORR_KEY_SIZE];
     const orr_field *field;
     for (size_t i = 0; (field = orr_config_key(after, i, key)); i++) {
@@ -59,8 +76,8 @@ static bool list_changes(const orr_config *before, const orr_config *after, cons
         if (!orr_config_allows(running, key, value)) continue; /* It waits for upgrade.c. */
         if (orr_value_equal(value, orr_config_get(before, key))) continue;
         if (orr_value_equal(value, orr_config_get(running, key))) continue;
-        if (field->timing == ORR_FIXED)
-            return FAIL(error, "%s is fixed for the life of a world; change it back, or start anew with --fresh", key);
+        plan->needs_new_match = field->timing == ORR_FIXED;
+        if (plan->needs_new_match) return FAIL(error, "%s is fixed for the life of a match", key);
         overrides_put(changes, key, value, (place){0});
     }
     return true;
@@ -103,12 +120,12 @@ bool room_config_plan(const room_config *self, const settings *from, const char 
                       config_change *plan, orr_error *error) {
     const orr_config *before = self->resolved ? self->resolved : running;
     overrides changes = {0};
-    bool planned = room_config_resolve(self, from, room, plan, error) &&
-                   list_changes(before, plan->config, running, &changes, error);
+    bool planned = room_config_resolve(self, from, room, plan, error) && check_game(self, plan, error) &&
+                   list_changes(before, plan, running, &changes, error);
     if (planned) silence_removed_emitters(before, plan->config, &changes);
     planned = planned && order_changes(&changes, running, &plan->sets, error);
     overrides_free(&changes);
-    return planned || FAIL_AT(error, "room '%s'", room);
+    return planned;
 }
 
 void config_change_free(config_change *plan) {
@@ -125,7 +142,8 @@ void room_config_write_notes(const room_config *self, int64_t live_bots, json_wr
     json_int(json, "live_bots", live_bots);
     if (self->own_bots >= 0) json_int(json, "own_bots", self->own_bots);
     if (self->own_mode_name) json_text(json, "own_mode", self->own_mode_name);
-    json_text(json, "match", self->match_id);
+    json_text(json, "game", self->game);
+    if (self->paused) json_bool(json, "paused", true);
     json_begin_object(json, "own");
     json_write_overrides(json, &self->own);
     json_end_object(json);
@@ -149,9 +167,11 @@ bool room_config_read_notes(const char *text, room_config *self, int64_t *live_b
     read_bots(notes, "live_bots", &memory, live_bots, &found);
     read_bots(notes, "own_bots", &memory, &self->own_bots, &found);
     self->directed_unlisted = !json_member(notes, "lists_directed");
-    const json_node *mode = json_member(notes, "own_mode"), *match = json_member(notes, "match");
+    const json_node *mode = json_member(notes, "own_mode"), *game = json_member(notes, "game");
     if (mode && mode->type == JSON_TEXT) self->own_mode_name = mem_text(mode->text);
-    if (match && match->type == JSON_TEXT) snprintf(self->match_id, sizeof self->match_id, "%s", match->text);
+    self->knows_game = game && game->type == JSON_TEXT;
+    if (self->knows_game) snprintf(self->game, sizeof self->game, "%s", game->text);
+    self->paused = json_member(notes, "paused") != NULL;
     if (own) json_read_config(own, NULL, &self->own, &found);
     arena_free(&memory);
     return problems_conclude(&found, error);

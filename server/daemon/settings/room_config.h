@@ -13,7 +13,7 @@ typedef enum room_origin {
 /* In the order of the enum; ends with NULL. */
 extern const char *const room_origin_names[];
 
-#define MATCH_ID_SIZE 33
+#define GAME_ID_SIZE 128
 
 typedef struct room_config {
     room_origin origin;
@@ -21,8 +21,10 @@ typedef struct room_config {
     overrides own;    /* Given when it was created, and laid over the server's settings. */
     int64_t own_bots; /* Likewise; -1 if not given. */
     mode_choice own_mode;
-    char *own_mode_name;          /* As it is loaded by, if a choice was made. */
-    char match_id[MATCH_ID_SIZE]; /* Random, and kept for the life of the world. Empty until the room first opens. */
+    char *own_mode_name;     /* As it is loaded by, if a choice was made. */
+    char game[GAME_ID_SIZE]; /* Whose match it is; empty for the built-in game. */
+    bool knows_game;
+    bool paused; /* By a command, which outlasts a restart. */
     /* The result when the settings were last read. Only what differs from this is applied by a reload, so that a live
      * `set` of any other key stands. */
     orr_config *resolved;
@@ -34,9 +36,13 @@ typedef struct room_config {
 typedef struct config_change {
     orr_config *config;
     int64_t bots;
-    mode_code *mode; /* Held; NULL for none. */
-    overrides sets;  /* In an order in which each is valid by itself. */
+    mode_code *mode;      /* Held; NULL for none. */
+    overrides sets;       /* In an order in which each is valid by itself. */
+    bool needs_new_match; /* Why planning failed: the game or a fixed tunable is another. */
 } config_change;
+
+/* game.id, or else the name of the mode's first file without its ending. `mode` may be NULL. */
+void room_config_name_game(const orr_config *config, const mode_code *mode, char game[GAME_ID_SIZE]);
 
 /* Fills in `config` and `bots`, but no `sets`. Call config_change_free whatever the outcome. */
 bool room_config_resolve(const room_config *self, const settings *from, const char *room, config_change *plan,

@@ -1,12 +1,17 @@
+/* A log takes its name only once it holds a world, and grows until it ends or a write fails. Logs leave a reserve of
+ * the disk free. Within the reserve a new log is just a checkpoint: it holds the world and no ticks, and replaces the
+ * checkpoint before it. So a match on a full disk loses its history, but neither its present nor its results. */
 #include "server/daemon/store/archive.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include "base/error.h"
@@ -14,41 +19,53 @@
 #include "host/clock.h"
 #include "host/file.h"
 #include "server/daemon/ops/logger.h"
+#include "server/daemon/store/kept_settings.h"
 #include "server/daemon/store/layout.h"
 
 #define COMPLAIN_EVERY_S 30
-
-typedef struct side_file {
-    const char *name;
-    char *text; /* The latest, or NULL. */
-    bool saved;
-} side_file;
+#define MIB (1024.0 * 1024)
+#define RESERVE_BYTES_MAX (128 * MIB)
+#define RESERVE_SHARE_MAX 0.125
+/* Of the reserve, what each must leave free. A new log needs more than one that goes on, or it would end at once. */
+#define LEFT_BY_NEW_LOG 1.125
+#define LEFT_BY_TICKS 1.0
+#define LEFT_BY_CHECKPOINT 0.125
 
 struct archive {
     disk *disk;
     archive_progress *progress;
     char *room, *folder;
-    char *path;            /* Of the newest log. */
+    uint64_t resumed_aside; /* As in recorder_origin. */
+    bool resumed, begun;    /* The second, once it has made a log. */
+    char *path;             /* Of the newest log. */
+    bool is_checkpoint;
     int fd;                /* -1 between files. */
     uint64_t file, number; /* The recorder's count, and the one in the log's name. */
-    _Atomic uint64_t file_awaiting_sync;
+    int64_t tick, keyframe_tick;
     bool closed;
-    int64_t keyframe_tick;
-    side_file seats, settings;
+    memos memos, logged_memos;
+    char *settings; /* The latest, or NULL. */
+    bool settings_saved;
+    sync_request next_sync; /* Being filled. */
     double complaint_due_s;
 };
 
-archive *archive_create(disk *disk, const char *room, archive_progress *progress) {
+archive *archive_create(disk *disk, const char *room, const recorder_origin *origin, archive_progress *progress) {
     archive *archive = mem_alloc(1, sizeof *archive);
     *archive = (struct archive){
         .disk = disk,
         .progress = progress,
         .room = mem_text(room),
         .folder = layout_room_folder(disk->data_folder, room),
+        .resumed = origin->resumed,
+        .resumed_aside = origin->aside,
         .fd = -1,
-        .seats.name = LAYOUT_SEATS,
-        .settings.name = LAYOUT_SETTINGS,
     };
+    progress->outbox.lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    outbox_recover(&progress->outbox, origin->memos.texts[MEMO_OUTBOX]);
+    progress->syncing = (syncing){disk, archive->room, archive->folder, &progress->outbox, PTHREAD_MUTEX_INITIALIZER};
+    for (memo_topic topic = 0; topic < MEMO_TOPICS; topic++)
+        memos_set(&archive->memos, topic, mem_text(origin->memos.texts[topic] ? origin->memos.texts[topic] : ""));
     return archive;
 }
 
@@ -58,25 +75,30 @@ static void close_file(archive *archive) {
 }
 
 void archive_destroy(archive *archive) {
+    archive_progress *progress = archive->progress;
     if (archive->closed) {
-        file_sync(archive->folder);
-    } else if (archive->progress->failing || archive->progress->unsynced_file == archive->file) {
+        layout_sync_folder(archive->folder);
+        retention_sweep_soon(archive->disk->retention);
+    } else if (!progress->saved || progress->syncing.failed_file == archive->file) {
         logger_error(archive->room, "stopped without saving its last ticks; it will resume from an earlier one");
         archive->disk->rooms_unsaved++;
     }
+    outbox_close(&progress->outbox, archive->room);
     close_file(archive);
+    sync_request_free(&archive->next_sync);
+    memos_free(&archive->memos);
+    memos_free(&archive->logged_memos);
     free(archive->room);
     free(archive->folder);
     free(archive->path);
-    free(archive->seats.text);
-    free(archive->settings.text);
+    free(archive->settings);
     free(archive);
 }
 
+/* ---- Writing ---- */
+
 static void abandon_file(archive *archive, const orr_error *error) {
     close_file(archive);
-    archive->seats.saved = false; /* Whatever befell the log may have taken these too. */
-    archive->settings.saved = false;
     double now_s = clock_now_s();
     if (!archive->progress->failing || now_s >= archive->complaint_due_s) {
         logger_error(archive->room, "not recording: %s. The match goes on, and recording starts again when it can",
@@ -92,55 +114,14 @@ static bool file_failure(const char *path, orr_error *error) {
     return FAIL(error, "%s: %s", path, strerror(errno));
 }
 
-/* Whole or not at all, like file_replace, but with no sync: every room's ticks would wait behind it. */
-static bool save_side_file(archive *archive, side_file *file, orr_error *error) {
-    if (!file->text || file->saved) return true;
-    char *path = mem_format("%s/%s", archive->folder, file->name);
-    char *draft = mem_format("%s/.%s", archive->folder, file->name);
-    int fd = open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
-    file->saved = fd >= 0 && file_write_all(fd, file->text, strlen(file->text)) && rename(draft, path) == 0;
-    if (!file->saved) {
-        file_failure(path, error);
-        unlink(draft);
-    }
-    if (fd >= 0) close(fd);
-    free(draft);
-    free(path);
-    return file->saved;
-}
-
-typedef struct sync_job {
-    worker_job job;
-    archive *archive;
-    char *path;
-    uint64_t file, number;
-} sync_job;
-
-/* A sync bounds what a power cut can take, and is the only way to hear that the disk failed a write. It goes by path,
- * so that a slow disk ties up no descriptors. */
-static void sync_and_prune(worker_job *job) {
-    sync_job *sync = (sync_job *)job;
-    archive *archive = sync->archive;
-    atomic_compare_exchange_strong(&archive->file_awaiting_sync, &(uint64_t){sync->file}, 0);
-    if (file_sync(sync->path)) {
-        retention_prune_room(archive->disk->retention, archive->room, sync->number);
-    } else if (errno != ENOENT) {
-        logger_error(archive->room, "%s: cannot sync: %s. The match goes on in a new log", sync->path, strerror(errno));
-        archive->progress->errors++;
-        archive->progress->unsynced_file = sync->file;
-    }
-    archive->progress->queued_syncs--;
-    free(sync->path);
-    free(sync);
-}
-
-/* One that has not begun yet covers what was written since, too. */
-static void sync_soon(archive *archive) {
-    if (atomic_exchange(&archive->file_awaiting_sync, archive->file) == archive->file) return;
-    sync_job *sync = mem_alloc(1, sizeof *sync);
-    *sync = (sync_job){{sync_and_prune}, archive, mem_text(archive->path), archive->file, archive->number};
-    archive->progress->queued_syncs++;
-    worker_submit(archive->disk->syncer, &sync->job);
+static bool check_space(const archive *archive, size_t size, double reserve_left, orr_error *error) {
+    struct statvfs disk;
+    if (fstatvfs(archive->fd, &disk) != 0 || disk.f_blocks == 0) return true; /* Not all file systems have a size. */
+    double reserve = fmin(RESERVE_BYTES_MAX, RESERVE_SHARE_MAX * (double)disk.f_blocks * (double)disk.f_frsize);
+    double available = (double)disk.f_bavail * (double)disk.f_frsize;
+    return available - (double)size >= reserve * reserve_left ||
+           FAIL(error, "%s: %s, which has %.1f MiB free, since logs leave %.1f MiB for results and bans",
+                archive->folder, strerror(ENOSPC), available / MIB, reserve / MIB);
 }
 
 static buffer *emptied_scratch(archive *archive) {
@@ -148,12 +129,178 @@ static buffer *emptied_scratch(archive *archive) {
     return &archive->disk->encoded;
 }
 
-static bool append(archive *archive, const buffer *blocks, orr_error *error) {
+static bool append(archive *archive, const buffer *blocks, double reserve_left, orr_error *error) {
+    if (blocks->size > 0 && !check_space(archive, blocks->size, reserve_left, error)) return false;
     if (!file_write_all(archive->fd, blocks->data, blocks->size)) return file_failure(archive->path, error);
     archive->progress->file_bytes += blocks->size;
     archive->progress->bytes += blocks->size;
     return true;
 }
+
+static void encode_memos(archive *archive, const char *new_effects, int64_t holds_from, buffer *blocks) {
+    memos_set(&archive->memos, MEMO_OUTBOX, outbox_memo(&archive->progress->outbox, new_effects));
+    memos_encode(&archive->memos, &archive->logged_memos, archive->tick, holds_from, archive->disk->memo_zstd, blocks);
+}
+
+static bool write_settings(archive *archive, const char *text, orr_error *error) {
+    char *path = layout_settings_path(archive->folder, 0);
+    bool saved = kept_settings_write(path, text, error);
+    free(path);
+    if (!saved) return false;
+    free(archive->next_sync.settings);
+    archive->next_sync.settings = mem_text(text);
+    return true;
+}
+
+static bool save_settings(archive *archive, orr_error *error) {
+    if (!archive->settings || archive->settings_saved) return true;
+    archive->settings_saved = write_settings(archive, archive->settings, error);
+    return archive->settings_saved;
+}
+
+static void request_sync(archive *archive) {
+    sync_request *request = &archive->next_sync;
+    request->log = mem_text(archive->path);
+    request->file = archive->file;
+    request->number = archive->number;
+    request->effects = archive->progress->outbox.added;
+    sync_soon(&archive->progress->syncing, request);
+}
+
+/* ---- Beginning a log ---- */
+
+static void delete_when_safe(archive *archive, char *path) {
+    sync_request *request = &archive->next_sync;
+    if (request->outdated_count < SYNC_OUTDATED_MAX)
+        request->outdated[request->outdated_count++] = path;
+    else
+        free(path);
+}
+
+static bool take_back_settings(archive *archive, orr_error *error) {
+    char *aside = layout_settings_path(archive->folder, archive->resumed_aside);
+    kept_settings kept;
+    kept_settings_read(aside, ORR_INT_MAX, &kept, &(orr_error){0});
+    free(aside);
+    char *text = kept.config ? kept_settings_encode(kept.config, kept.notes, kept.tick) : NULL;
+    bool taken = !text || write_settings(archive, text, error);
+    kept_settings_free(&kept);
+    free(text);
+    return taken;
+}
+
+/* Another match must not be lost, nor this one be resumed with that one's settings or with none. */
+static bool take_over_folder(archive *archive, const room_log *newest, orr_error *error) {
+    if (archive->resumed && !archive->resumed_aside) return true;
+    char *latest = layout_settings_path(archive->folder, 0);
+    bool taken = true;
+    if (newest && !newest->set_aside && !layout_is_closed(archive->folder)) {
+        char *aside = layout_settings_path(archive->folder, newest->number);
+        taken = kept_settings_move(latest, aside, error);
+        if (taken) logger_info(archive->room, "set aside the match in %s", newest->path);
+        free(aside);
+    }
+    if (taken) kept_settings_remove(latest);
+    free(latest);
+    return taken && (archive->resumed ? take_back_settings(archive, error) : save_settings(archive, error));
+}
+
+static void retire_what_came_before(archive *archive) {
+    char *closed = mem_format("%s/" LAYOUT_CLOSED, archive->folder);
+    char *reopened = mem_format("%s/" LAYOUT_REOPENED, archive->folder);
+    rename(closed, reopened);
+    free(closed);
+    delete_when_safe(archive, reopened);
+    delete_when_safe(archive, mem_format("%s/" LAYOUT_OLD_SEATS, archive->folder));
+    delete_when_safe(archive, mem_format("%s/" LAYOUT_OLD_OUTBOX, archive->folder));
+    if (archive->resumed_aside)
+        delete_when_safe(archive, layout_settings_path(archive->folder, archive->resumed_aside));
+}
+
+/* `shortage` says why, if it makes a checkpoint. */
+static bool append_opening(archive *archive, const orrlog_keyframe *world, orr_error *shortage, orr_error *error) {
+    char started[32];
+    struct tm parts;
+    strftime(started, sizeof started, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&(time_t){time(NULL)}, &parts));
+    orrlog_note notes[] = {{"room", archive->room}, {"started", started}};
+    buffer *blocks = emptied_scratch(archive);
+    if (!orrlog_encode_start(archive->disk->encoder, world, notes, COUNT_OF(notes), blocks, error)) return false;
+    archive->tick = archive->keyframe_tick = world->tick;
+    memos_free(&archive->logged_memos);
+    encode_memos(archive, "", world->tick, blocks);
+    if (!check_space(archive, blocks->size, LEFT_BY_NEW_LOG, shortage)) orrlog_encode_end(world->tick, blocks);
+    archive->progress->opening_bytes = blocks->size;
+    archive->progress->file_bytes = 0;
+    return append(archive, blocks, LEFT_BY_CHECKPOINT, error);
+}
+
+static bool create_log(archive *archive, const orrlog_keyframe *world, const room_log *newest, orr_error *shortage,
+                       orr_error *error) {
+    archive->number = newest ? newest->number + 1 : 1;
+    archive->path = layout_log_path(archive->folder, archive->number);
+    char *draft = mem_format("%s/.next", archive->folder);
+    char *stale = layout_settings_path(archive->folder, archive->number); /* Of a log that was moved away. */
+    unlink(stale);
+    archive->fd = open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    /* Tells the log tools not to replace it. Where there are no locks, recording goes on without. */
+    if (archive->fd >= 0) flock(archive->fd, LOCK_EX | LOCK_NB);
+    bool created = (archive->fd >= 0 || file_failure(archive->path, error)) &&
+                   append_opening(archive, world, shortage, error) &&
+                   (archive->begun || take_over_folder(archive, newest, error)) &&
+                   (rename(draft, archive->path) == 0 || file_failure(archive->path, error));
+    if (!created) unlink(draft);
+    free(stale);
+    free(draft);
+    return created;
+}
+
+static bool begin_file(archive *archive, const orrlog_keyframe *world, orr_error *shortage, orr_error *error) {
+    room_logs logs;
+    if (!store_restore_folder(archive->disk->store, error) || !layout_make_folder(archive->folder, error) ||
+        !layout_list_logs(archive->folder, &logs, error))
+        return false;
+    char *previous = archive->path;
+    archive->settings_saved = false; /* Whatever befell the last log may have taken them too. */
+    bool begun = create_log(archive, world, logs.count ? &logs.items[logs.count - 1] : NULL, shortage, error);
+    room_logs_free(&logs);
+    if (!begun) {
+        free(archive->path);
+        archive->path = previous;
+        return false;
+    }
+    if (archive->is_checkpoint)
+        delete_when_safe(archive, previous);
+    else
+        free(previous);
+    if (!archive->begun) retire_what_came_before(archive);
+    archive->begun = archive->next_sync.log_is_new = archive->next_sync.prunes = true;
+    archive->is_checkpoint = shortage->message[0] != '\0';
+    return true;
+}
+
+static bool switch_file(archive *archive, const orrlog_keyframe *world, uint64_t file) {
+    close_file(archive);
+    archive->file = file;
+    orr_error error, shortage = {0};
+    retention *retention = archive->disk->retention;
+    bool reopens = layout_is_closed(archive->folder);
+    if (reopens) retention_pause(retention);
+    bool begun = begin_file(archive, world, &shortage, &error);
+    if (reopens) retention_resume(retention);
+    if (!begun || archive->is_checkpoint) {
+        abandon_file(archive, begun ? &shortage : &error);
+        return begun;
+    }
+    if (archive->progress->failing)
+        logger_warn(archive->room, "recording again from tick %" PRId64 " to %s", world->tick, archive->path);
+    else
+        logger_info(archive->room, "recording to %s", archive->path);
+    archive->progress->failing = false;
+    archive->progress->begun_file = archive->file;
+    return true;
+}
+
+/* ---- Going on with one ---- */
 
 /* Writes to a deleted file succeed, and go nowhere. Those to a moved one are kept, but no restart would find them. */
 static bool check_in_place(archive *archive, orr_error *error) {
@@ -164,10 +311,19 @@ static bool check_in_place(archive *archive, orr_error *error) {
     return true;
 }
 
-static bool append_ticks(archive *archive, const orrlog_batch *ticks, orr_error *error) {
+static const char *describe_effects(const archive *archive, const parcel *parcel, const char *log, buffer *lines) {
+    lines->size = 0;
+    for (size_t i = 0; i < parcel->effect_count; i++) outbox_describe(&parcel->effects[i], archive->folder, log, lines);
+    return buffer_text(lines);
+}
+
+static bool append_ticks(archive *archive, const parcel *parcel, const char *effects, orr_error *error) {
     buffer *blocks = emptied_scratch(archive);
-    return save_side_file(archive, &archive->seats, error) &&
-           orrlog_encode_batch(archive->disk->encoder, ticks, blocks, error) && append(archive, blocks, error);
+    encode_memos(archive, effects, parcel->tick, blocks);
+    if (parcel->ticks && !orrlog_encode_batch(archive->disk->encoder, parcel->ticks, blocks, error)) return false;
+    if (!append(archive, blocks, LEFT_BY_TICKS, error)) return false;
+    archive->tick = parcel->tick;
+    return true;
 }
 
 static bool append_keyframe(archive *archive, const orrlog_keyframe *keyframe, bool ends_file, orr_error *error) {
@@ -175,124 +331,28 @@ static bool append_keyframe(archive *archive, const orrlog_keyframe *keyframe, b
     bool is_new = keyframe->tick != archive->keyframe_tick;
     if (is_new && !orrlog_encode_keyframe(archive->disk->encoder, keyframe, blocks, error)) return false;
     archive->keyframe_tick = keyframe->tick;
+    archive->next_sync.prunes = true;
     if (ends_file) orrlog_encode_end(keyframe->tick, blocks);
-    if (!append(archive, blocks, error)) return false;
-    sync_soon(archive);
-    return true;
+    return append(archive, blocks, LEFT_BY_TICKS, error);
 }
 
-static bool choose_next_path(archive *archive, orr_error *error) {
-    room_logs logs;
-    if (!store_restore_folder(archive->disk->store, error) || !layout_make_folder(archive->folder, error) ||
-        !layout_list_logs(archive->folder, &logs, error))
-        return false;
-    free(archive->path);
-    archive->number = logs.count ? logs.items[logs.count - 1].number + 1 : 1;
-    archive->path = layout_log_path(archive->folder, archive->number);
-    room_logs_free(&logs);
-    return true;
-}
-
-static bool append_opening(archive *archive, const orrlog_keyframe *world, orr_error *error) {
-    char started[32];
-    struct tm parts;
-    strftime(started, sizeof started, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&(time_t){time(NULL)}, &parts));
-    orrlog_note notes[] = {{"room", archive->room}, {"started", started}};
-    buffer *blocks = emptied_scratch(archive);
-    if (!orrlog_encode_start(archive->disk->encoder, world, notes, COUNT_OF(notes), blocks, error)) return false;
-    archive->keyframe_tick = world->tick;
-    archive->progress->opening_bytes = blocks->size;
-    archive->progress->file_bytes = 0;
-    return append(archive, blocks, error);
-}
-
-/* A new match must not be resumed without its settings, or with those of the last one in this folder. Any other
- * saves them after its log, because they would hide changes that only this log holds. */
-static bool save_first_side_files(archive *archive, const orrlog_keyframe *world, orr_error *error) {
-    return save_side_file(archive, &archive->seats, error) &&
-           (world->tick > 0 || save_side_file(archive, &archive->settings, error));
-}
-
-/* A log takes its name only once it holds a world, so a full disk does not collect empty ones. */
-static bool begin_file(archive *archive, const parcel *parcel, orr_error *error) {
-    const orrlog_keyframe *world = &parcel->keyframe;
-    if (!choose_next_path(archive, error)) return false;
-    char *draft = mem_format("%s/.next", archive->folder);
-    archive->fd = open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    /* Tells `log bless` not to replace it. Where there are no locks, recording goes on without. */
-    if (archive->fd >= 0) flock(archive->fd, LOCK_EX | LOCK_NB);
-    bool begun = (archive->fd >= 0 || file_failure(archive->path, error)) && append_opening(archive, world, error) &&
-                 save_first_side_files(archive, world, error) &&
-                 (rename(draft, archive->path) == 0 || file_failure(archive->path, error));
-    if (!begun) unlink(draft);
-    free(draft);
-    return begun && layout_remove(archive->folder, LAYOUT_CLOSED, error);
-}
-
-static void switch_file(archive *archive, const parcel *parcel) {
-    close_file(archive);
-    archive->file = parcel->begins_file;
+/* Returns whether the log has reached the parcel's tick. */
+static bool continue_file(archive *archive, const parcel *parcel) {
+    size_t ticks = parcel->ticks ? orrlog_batch_ticks(parcel->ticks) : 0;
+    bool follows_on = archive->fd >= 0 && archive->tick + (int64_t)ticks == parcel->tick;
     orr_error error;
-    retention *retention = archive->disk->retention;
-    bool reopens = layout_is_closed(archive->folder);
-    if (reopens) retention_pause(retention);
-    bool begun = begin_file(archive, parcel, &error);
-    if (reopens) retention_resume(retention);
-    if (!begun) {
-        abandon_file(archive, &error);
-        return;
-    }
-    if (retention_is_on(retention)) sync_soon(archive); /* The older logs can go once this one is safe. */
-    if (archive->progress->failing)
-        logger_warn(archive->room, "recording again from tick %" PRId64 " to %s", parcel->keyframe.tick, archive->path);
-    else
-        logger_info(archive->room, "recording to %s", archive->path);
-    archive->progress->failing = false;
-    archive->progress->begun_file = archive->file;
-}
-
-static void continue_file(archive *archive, const parcel *parcel) {
-    orr_error error;
-    if (archive->fd >= 0 && !check_in_place(archive, &error)) abandon_file(archive, &error);
-    if (parcel->ticks && archive->fd >= 0 && !append_ticks(archive, parcel->ticks, &error))
-        abandon_file(archive, &error);
-    if (parcel->ticks && archive->fd < 0) archive->progress->lost_ticks += orrlog_batch_ticks(parcel->ticks);
-
-    /* A new file with no end to the old one follows a gap, and the keyframe belongs to the new file alone. */
-    bool follows_gap = parcel->begins_file && !parcel->ends_file;
-    if (!parcel->keyframe.state || follows_gap || archive->fd < 0) return;
-    if (!append_keyframe(archive, &parcel->keyframe, parcel->ends_file, &error)) abandon_file(archive, &error);
-}
-
-typedef struct file_sync_job {
-    worker_job job;
-    char *path;
-} file_sync_job;
-
-static void sync_file(worker_job *job) {
-    file_sync(((file_sync_job *)job)->path);
-    free(((file_sync_job *)job)->path);
-    free(job);
-}
-
-static void continue_with_results(archive *archive, const parcel *parcel) {
-    results_file *results = &archive->progress->results;
-    results_retry(results, archive->folder, archive->room);
-    buffer lines = {0};
-    for (size_t i = 0; i < parcel->result_count; i++) {
-        results_describe(archive->folder, archive->fd >= 0 ? archive->path : NULL, &parcel->results[i], &lines);
-        free(parcel->results[i].object);
-    }
-    if (lines.size > 0) results_set_aside(archive->folder, parcel->results[0].last_tick, &lines);
-    continue_file(archive, parcel);
-    if (lines.size > 0) {
-        results_add(results, archive->folder, archive->room, &lines);
-        if (archive->fd >= 0) sync_soon(archive);
-        file_sync_job sync = {{sync_file}, mem_format("%s/" LAYOUT_RESULTS, archive->folder)};
-        worker_submit(archive->disk->syncer, mem_copy(&sync, 1, sizeof sync));
-    }
-    buffer_free(&lines);
-    free(parcel->results);
+    buffer effects = {0};
+    bool reached = follows_on && check_in_place(archive, &error) &&
+                   append_ticks(archive, parcel, describe_effects(archive, parcel, archive->path, &effects), &error);
+    outbox_add(&archive->progress->outbox,
+               reached ? buffer_text(&effects) : describe_effects(archive, parcel, NULL, &effects));
+    buffer_free(&effects);
+    if (!reached) archive->progress->lost_ticks += ticks;
+    bool sound = reached && (!parcel->keyframe.state || (parcel->begins_file && !parcel->ends_file) ||
+                             append_keyframe(archive, &parcel->keyframe, parcel->ends_file, &error));
+    if (follows_on && !sound) abandon_file(archive, &error);
+    if (reached && parcel->ends_file) close_file(archive);
+    return reached;
 }
 
 static void close_room(archive *archive) {
@@ -300,28 +360,36 @@ static void close_room(archive *archive) {
     archive->closed = true;
     if (!layout_mark_closed(archive->folder, &error))
         logger_error(archive->room, "%s; this closed room may come back at the next start", error.message);
-    retention_sweep_soon(archive->disk->retention);
 }
 
-static void replace_text(side_file *file, char *newer) {
-    if (!newer) return;
-    free(file->text);
-    file->text = newer;
-    file->saved = false;
+static void take_texts(archive *archive, parcel *parcel) {
+    for (memo_topic topic = 0; topic < MEMO_TOPICS; topic++)
+        if (parcel->memos.texts[topic]) memos_set(&archive->memos, topic, parcel->memos.texts[topic]);
+    if (!parcel->settings) return;
+    free(archive->settings);
+    archive->settings = parcel->settings;
+    archive->settings_saved = false;
 }
 
 void archive_write(archive *archive, parcel *parcel) {
-    replace_text(&archive->seats, parcel->seats);
-    replace_text(&archive->settings, parcel->settings);
-    if (parcel->begins_file == 1)
-        results_recover(&archive->progress->results, archive->folder, archive->room, parcel->keyframe.tick);
-    continue_with_results(archive, parcel);
-    if (parcel->begins_file) switch_file(archive, parcel);
-
+    take_texts(archive, parcel);
+    bool saved = continue_file(archive, parcel);
+    /* A room that stops has one last try, so that it resumes where it stopped if the disk allows. */
+    bool moved = archive->progress->moved_file == archive->file;
+    bool switches = parcel->begins_file || (parcel->is_last && (!saved || moved));
+    if (switches) {
+        if (saved) request_sync(archive);
+        saved = switch_file(archive, &parcel->keyframe, parcel->begins_file ? parcel->begins_file : archive->file + 1);
+    }
     orr_error error;
-    if (archive->fd >= 0 && !save_side_file(archive, &archive->settings, &error)) abandon_file(archive, &error);
+    bool settled = !saved || save_settings(archive, &error);
+    if (!settled) abandon_file(archive, &error);
+    if (saved && parcel->syncs) request_sync(archive);
+    archive->progress->saved = saved && settled;
     if (parcel->closes_room) close_room(archive);
 
     if (parcel->ticks) orrlog_batch_destroy(parcel->ticks);
+    for (size_t i = 0; i < parcel->effect_count; i++) free(parcel->effects[i].object);
+    free(parcel->effects);
     orrlog_keyframe_free(&parcel->keyframe);
 }

@@ -1,20 +1,23 @@
-/* What a store's recorders share. Two threads do all of their disk work, whatever threads the rooms run on.
+/* What a store's recorders share. Its threads do all of their disk work, whatever threads the rooms run on.
  *
- * The writer compresses and writes, and never waits for a sync: what it has written outlasts a killed process.
- * The syncer does what can take long, which is syncing and deleting. Were the two one thread, every room's newest
- * ticks would wait in memory behind every other room's sync. */
+ * The writer compresses and writes, and never waits for a sync: what it has written outlasts a killed process. The
+ * syncers make that outlast a power cut. There are several, because a disk takes many syncs in about the time of one,
+ * and each room keeps to one of them, so that its jobs stay in order. The sweeper deletes closed rooms' old logs. */
 #pragma once
 
 #include <stdatomic.h>
 
+#include "proto/log/block.h"
 #include "proto/log/encode.h"
 #include "server/daemon/store/retention.h"
 #include "server/daemon/store/store.h"
 #include "server/daemon/store/worker.h"
 
+#define DISK_SYNCERS 16
+
 typedef struct disk {
     /* For any thread. */
-    worker *writer, *syncer;
+    worker *writer, *syncers[DISK_SYNCERS], *sweeper;
     const char *data_folder;
     retention *retention;
     _Atomic unsigned recorders_made, rooms_unsaved;
@@ -23,9 +26,11 @@ typedef struct disk {
     /* The writer's alone. */
     store *store;
     orrlog_encoder *encoder;
+    ZSTD_CCtx *memo_zstd;
     buffer encoded;
 } disk;
 
 disk *store_disk(store *store);
+worker *disk_syncer(const disk *disk, const char *room);
 /* For the writer. If the data folder has gone, makes it again, with its lock and its secret. */
 bool store_restore_folder(store *store, orr_error *error);

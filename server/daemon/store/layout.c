@@ -11,6 +11,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "host/file.h"
 #include "server/daemon/settings/settings.h"
 
 #define LOG_EXTENSION ".orrlog"
@@ -32,6 +33,11 @@ char *layout_log_path(const char *room_folder, uint64_t number) {
     return mem_format("%s/%06" PRIu64 "-%s" LOG_EXTENSION, room_folder, number, stamp);
 }
 
+char *layout_settings_path(const char *room_folder, uint64_t number) {
+    return number ? mem_format("%s/%06" PRIu64 "-set-aside.json", room_folder, number)
+                  : mem_format("%s/settings.json", room_folder);
+}
+
 /* 0 for any other name, such as that of a copy somebody made. */
 static uint64_t log_number(const char *name) {
     size_t digits = strspn(name, "0123456789");
@@ -50,6 +56,10 @@ bool layout_make_folder(const char *path, orr_error *error) {
     free(parent);
     if (mkdir(path, 0700) == 0 || errno == EEXIST) return true;
     return FAIL(error, "%s: cannot create the folder: %s", path, strerror(errno));
+}
+
+bool layout_sync_folder(const char *path) {
+    return file_sync(path) || errno == EINVAL;
 }
 
 typedef void entry_taker(const char *path, const char *name, const struct stat *status, void *list);
@@ -108,6 +118,11 @@ bool layout_list_logs(const char *room_folder, room_logs *logs, orr_error *error
     *logs = (room_logs){0};
     bool listed = each_entry(room_folder, take_log, logs, error);
     if (logs->count) qsort(logs->items, logs->count, sizeof *logs->items, by_number);
+    for (size_t i = 0; i < logs->count; i++) {
+        char *settings = layout_settings_path(room_folder, logs->items[i].number);
+        logs->items[i].set_aside = access(settings, F_OK) == 0;
+        free(settings);
+    }
     return listed;
 }
 
@@ -117,18 +132,33 @@ void room_logs_free(room_logs *logs) {
     *logs = (room_logs){0};
 }
 
-bool layout_is_closed(const char *room_folder) {
-    char *path = mem_format("%s/" LAYOUT_CLOSED, room_folder);
-    bool closed = access(path, F_OK) == 0;
+/* -1 if there is no such file. */
+static off_t size_of(const char *room_folder, const char *name) {
+    char *path = mem_format("%s/%s", room_folder, name);
+    struct stat status;
+    off_t size = stat(path, &status) == 0 ? status.st_size : -1;
     free(path);
-    return closed;
+    return size;
 }
 
+bool layout_has(const char *room_folder, const char *name) {
+    return size_of(room_folder, name) >= 0;
+}
+
+bool layout_is_closed(const char *room_folder) {
+    return layout_has(room_folder, LAYOUT_CLOSED);
+}
+
+bool layout_closed_long_ago(const char *room_folder) {
+    return size_of(room_folder, LAYOUT_CLOSED) == 0;
+}
+
+/* The file is one byte long, and that is a hole, which needs no space on a full disk. */
 bool layout_mark_closed(const char *room_folder, orr_error *error) {
     char *path = mem_format("%s/" LAYOUT_CLOSED, room_folder);
     int fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
-    bool marked = fd >= 0 || FAIL(error, "%s: %s", path, strerror(errno));
-    if (marked) close(fd);
+    bool marked = (fd >= 0 && ftruncate(fd, 1) == 0) || FAIL(error, "%s: %s", path, strerror(errno));
+    if (fd >= 0) close(fd);
     free(path);
     return marked;
 }

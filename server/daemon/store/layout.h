@@ -5,15 +5,19 @@
 
 #include "sim/orrery.h"
 
-#define LAYOUT_SETTINGS "settings.json"
-#define LAYOUT_SEATS "seats"
 #define LAYOUT_RESULTS "results.jsonl"
 #define LAYOUT_CLOSED "closed"
+/* What LAYOUT_CLOSED becomes until the first log of the next match is safe. */
+#define LAYOUT_REOPENED ".reopened"
+/* Releases before 2.0 kept these two memos in files. */
+#define LAYOUT_OLD_SEATS "seats"
+#define LAYOUT_OLD_OUTBOX ".result"
 
 typedef struct room_log {
     char *path;
     uint64_t number, bytes;
     struct timespec modified;
+    bool set_aside; /* It is the last of a match that may yet be resumed. */
 } room_log;
 
 typedef struct room_logs {
@@ -28,15 +32,22 @@ typedef struct room_names {
 
 char *layout_room_folder(const char *data_folder, const char *room);
 char *layout_log_path(const char *room_folder, uint64_t number);
+/* Of the match that was set aside at this log, or for 0 of the room's latest match. */
+char *layout_settings_path(const char *room_folder, uint64_t number);
 /* With its parents, for the owner alone. */
 bool layout_make_folder(const char *path, orr_error *error);
+/* Waits until its names would outlast a power cut, on a file system that offers that. Sets errno on failure. */
+bool layout_sync_folder(const char *path);
 
 /* These pass over names that the server would not have made, and take a missing folder for an empty one. */
 bool layout_list_rooms(const char *data_folder, room_names *names, orr_error *error);
 bool layout_list_logs(const char *room_folder, room_logs *logs, orr_error *error);
 void room_logs_free(room_logs *logs);
 
+bool layout_has(const char *room_folder, const char *name);
 bool layout_is_closed(const char *room_folder);
+/* Whether a release before 2.0 closed it. */
+bool layout_closed_long_ago(const char *room_folder);
 /* Sync the folder afterwards. */
 bool layout_mark_closed(const char *room_folder, orr_error *error);
 /* Removes a file of the room's, if it is there. */

@@ -12,10 +12,14 @@
 
 /* With the wait for the next poll and the write itself, a killed server loses well under a second. */
 #define FLUSH_AFTER_S 0.4
+/* The third flush is synced, which leaves the disk over half of the three seconds that a power cut may cost. */
+#define SYNC_AFTER_S 1.1
 #define RETRY_AFTER_S 1.0
+/* For a room that has not moved since a checkpoint. */
+#define IDLE_RETRY_AFTER_S 10.0
 /* How far the disk may fall behind one room: about 25 seconds. */
 #define QUEUED_PARCELS_MAX 64
-#define QUEUED_RESULTS_MAX 4096
+#define QUEUED_EFFECTS_MAX 4096
 #define QUEUED_BYTES_MAX (32 * 1024 * 1024)
 /* Each log needs a sync of its own, so rotation waits for a disk that has this many to do for the room. */
 #define QUEUED_SYNCS_MAX 3
@@ -29,16 +33,18 @@ struct recorder {
     orr_world *world;
     recorder_options options;
     orrlog_mode_saver mode;
-    size_t results_owed; /* Added, and not yet taken. */
+    uint64_t effects_added, effects_heard; /* The second counts those delivered when it last looked. */
 
     parcel next; /* Being filled. */
     double flush_due_s;
-    uint64_t file; /* 0 until recorder_begin. */
+    double sync_due_s; /* 0 while all that it has sent has been followed by a sync. */
+    uint64_t file;     /* 0 until recorder_begin. */
     double file_begun_s;
     int64_t keyframe_tick;
     double keyframe_phase; /* Shortens the first interval of a file, so that rooms do not all fall due together. */
     bool in_gap;           /* Ticks are being dropped until a new file can begin. */
     double retry_due_s;
+    int64_t sent_tick;
 
     archive *archive; /* The writer's. */
     archive_progress progress;
@@ -50,13 +56,11 @@ typedef struct delivery {
     recorder *recorder;
     parcel parcel;
     size_t bytes;
-    bool is_last; /* The room has let go of the recorder. */
 } delivery;
 
 static void release(worker_job *job) {
     recorder *recorder = ((delivery *)job)->recorder;
     archive_destroy(recorder->archive);
-    results_free(&recorder->progress.results);
     free(recorder);
     free(job);
 }
@@ -69,18 +73,29 @@ static void deliver(worker_job *job) {
     recorder->disk->queued_keyframes -= has_keyframe;
     recorder->queued_bytes -= delivery->bytes;
     recorder->queued_parcels--;
-    if (delivery->is_last) {
+    if (delivery->parcel.is_last) {
         job->run = release;
-        worker_submit(recorder->disk->syncer, job);
+        worker_submit(disk_syncer(recorder->disk, recorder->room), job);
     } else {
         free(delivery);
     }
 }
 
-static void send_parcel(recorder *recorder, bool is_last) {
+static void sync_later(recorder *recorder) {
+    if (recorder->sync_due_s == 0) recorder->sync_due_s = clock_now_s() + SYNC_AFTER_S;
+}
+
+static bool sync_is_due(const recorder *recorder, double now_s) {
+    return recorder->sync_due_s > 0 && now_s >= recorder->sync_due_s;
+}
+
+static void send_parcel(recorder *recorder) {
+    parcel *next = &recorder->next;
+    next->tick = recorder->sent_tick = orr_world_tick(recorder->world);
+    next->syncs = next->effect_count > 0 || next->keyframe.state || sync_is_due(recorder, clock_now_s());
+    if (next->syncs) recorder->sync_due_s = 0;
     delivery *delivery = mem_alloc(1, sizeof *delivery);
-    *delivery =
-        (struct delivery){.job.run = deliver, .recorder = recorder, .parcel = recorder->next, .is_last = is_last};
+    *delivery = (struct delivery){.job.run = deliver, .recorder = recorder, .parcel = *next};
     if (recorder->next.ticks) delivery->bytes = orrlog_batch_bytes(recorder->next.ticks);
     recorder->disk->queued_keyframes += recorder->next.keyframe.state != NULL;
     recorder->next = (parcel){0};
@@ -105,7 +120,7 @@ static void begin_file(recorder *recorder, double now_s) {
     recorder->next.begins_file = ++recorder->file;
     recorder->file_begun_s = now_s;
     recorder->in_gap = false;
-    send_parcel(recorder, false);
+    send_parcel(recorder);
 }
 
 static void begin_gap(recorder *recorder, double now_s) {
@@ -121,9 +136,10 @@ static void begin_gap(recorder *recorder, double now_s) {
 static bool rotation_is_due(const recorder *recorder, double now_s) {
     const recorder_options *options = &recorder->options;
     const archive_progress *progress = &recorder->progress;
-    if (!recorder->next.ticks || progress->begun_file != recorder->file) return false;
-    if (progress->queued_syncs >= QUEUED_SYNCS_MAX) return false;
-    if (progress->moved_file == recorder->file || progress->unsynced_file == recorder->file) return true;
+    if (progress->begun_file != recorder->file || progress->syncing.queued >= QUEUED_SYNCS_MAX) return false;
+    if (progress->moved_file == recorder->file || progress->syncing.failed_file == recorder->file)
+        return now_s >= recorder->file_begun_s + RETRY_AFTER_S;
+    if (!recorder->next.ticks) return false;
     if (options->rotate_s > 0 && now_s - recorder->file_begun_s >= options->rotate_s) return true;
     /* A world larger than the limit must not turn the log into nothing but keyframes. */
     uint64_t bytes = progress->file_bytes;
@@ -147,20 +163,35 @@ static void flush(recorder *recorder, double now_s) {
         begin_file(recorder, now_s);
     } else {
         if (keyframe_is_due(recorder)) add_keyframe(recorder, false);
-        send_parcel(recorder, false);
+        send_parcel(recorder);
     }
+}
+
+static bool owes_effects(const recorder *recorder) {
+    return recorder->effects_heard < recorder->effects_added;
+}
+
+static bool retry_is_due(const recorder *recorder, double now_s) {
+    if (recorder->queued_parcels > 0 || recorder->progress.syncing.queued >= QUEUED_SYNCS_MAX) return false;
+    bool idle = recorder->progress.saved && recorder->sent_tick == orr_world_tick(recorder->world) &&
+                !recorder->next.settings && !owes_effects(recorder);
+    return now_s >= recorder->retry_due_s + (idle ? IDLE_RETRY_AFTER_S : 0);
 }
 
 void recorder_poll(recorder *recorder) {
     if (recorder->file == 0) return;
     double now_s = clock_now_s();
+    /* A sync tries again what could not be delivered, and logs the outbox without what could. */
+    if (owes_effects(recorder)) sync_later(recorder);
+    recorder->effects_heard = recorder->progress.outbox.delivered;
     if (!recorder->in_gap && recorder->progress.failed_file == recorder->file) begin_gap(recorder, now_s);
     if (recorder->in_gap) {
-        if (now_s >= recorder->retry_due_s && recorder->queued_parcels == 0) begin_file(recorder, now_s);
+        if (retry_is_due(recorder, now_s)) begin_file(recorder, now_s);
         return;
     }
     const orrlog_batch *ticks = recorder->next.ticks;
-    if (recorder->next.settings || (ticks && (now_s >= recorder->flush_due_s || orrlog_batch_full(ticks))))
+    if (recorder->next.settings ||
+        (ticks ? now_s >= recorder->flush_due_s || orrlog_batch_full(ticks) : sync_is_due(recorder, now_s)))
         flush(recorder, now_s);
 }
 
@@ -172,13 +203,12 @@ static void add_tick(recorder *recorder, const orr_command *commands, size_t cou
         if (!recorder->next.ticks) {
             recorder->next.ticks = orrlog_batch_create();
             recorder->flush_due_s = clock_now_s() + FLUSH_AFTER_S;
+            sync_later(recorder);
         }
         orrlog_batch_add(recorder->next.ticks, recorder->world, commands, count, results);
         orrlog_batch_mark_mode(recorder->next.ticks, from_mode);
     }
-    /* A result goes at once, and even when ticks cannot. */
-    if (recorder->next.result_count > 0 && !recorder->in_gap) flush(recorder, clock_now_s());
-    if (recorder->next.result_count > 0) send_parcel(recorder, false);
+    if (recorder->next.effect_count > 0 && !recorder->in_gap) flush(recorder, clock_now_s());
     recorder_poll(recorder);
 }
 
@@ -194,28 +224,31 @@ void recorder_save_mode_with(recorder *recorder, orrlog_mode_saver mode) {
     recorder->mode = mode;
 }
 
-void recorder_add_result(recorder *recorder, round_result result) {
+void recorder_add_effect(recorder *recorder, effect made) {
     parcel *next = &recorder->next;
-    if (recorder->results_owed >= QUEUED_RESULTS_MAX) {
-        logger_error(recorder->room, "the disk has fallen too far behind to keep this result: %s", result.object);
-        free(result.object);
+    if (recorder->effects_added - recorder->effects_heard >= QUEUED_EFFECTS_MAX) {
+        logger_error(recorder->room, "the disk has fallen too far behind to keep this: %s", made.object);
+        free(made.object);
         return;
     }
-    next->results = mem_resize(next->results, next->result_count + 1, sizeof result);
-    next->results[next->result_count++] = result;
-    recorder->results_owed++;
+    next->effects = mem_resize(next->effects, next->effect_count + 1, sizeof made);
+    next->effects[next->effect_count++] = made;
+    recorder->effects_added++;
 }
 
-bool recorder_take_results(recorder *recorder, bool waits, buffer *lines) {
-    if (recorder->results_owed == 0) return false;
-    if (waits) worker_wait(recorder->disk->writer);
-    size_t before = lines->size;
-    results_take(&recorder->progress.results, lines);
-    for (size_t i = before; i < lines->size; i++) recorder->results_owed -= lines->data[i] == '\n';
-    return recorder->results_owed > 0;
+void recorder_take_news(recorder *recorder, effect_kind kind, buffer *lines) {
+    if (recorder->effects_added > 0) outbox_take(&recorder->progress.outbox, kind, lines);
 }
 
-recorder *recorder_create(store *store, const char *room, orr_world *world, const recorder_options *options) {
+void recorder_await_effects(recorder *recorder) {
+    if (recorder->progress.outbox.delivered == recorder->effects_added) return;
+    if (recorder->in_gap) begin_file(recorder, clock_now_s());
+    worker_wait(recorder->disk->writer);
+    worker_wait(disk_syncer(recorder->disk, recorder->room));
+}
+
+recorder *recorder_create(store *store, const char *room, orr_world *world, const recorder_options *options,
+                          const recorder_origin *origin) {
     recorder *recorder = mem_alloc(1, sizeof *recorder);
     disk *disk = store_disk(store);
     recorder->disk = disk;
@@ -223,11 +256,9 @@ recorder *recorder_create(store *store, const char *room, orr_world *world, cons
     recorder->keyframe_phase = fmod(disk->recorders_made++ * 0.6180339887, 1);
     memcpy(recorder->room, room, strnlen(room, sizeof recorder->room - 1));
     recorder->world = world;
-    recorder->progress.results.lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     recorder_configure(recorder, options);
-    recorder->archive = archive_create(disk, room, &recorder->progress);
-    /* A new match must not inherit the seats of an earlier one in this folder. */
-    if (orr_world_tick(world) == 0) recorder->next.seats = mem_text("");
+    recorder->archive = archive_create(disk, room, origin, &recorder->progress);
+    recorder->effects_added = recorder->progress.outbox.added;
     return recorder;
 }
 
@@ -239,17 +270,15 @@ void recorder_end(recorder *recorder) {
     if (recorder->in_gap) return;
     add_keyframe(recorder, false);
     recorder->next.ends_file = true;
-    send_parcel(recorder, false);
+    send_parcel(recorder);
 }
 
 void recorder_close(recorder *recorder, bool closed_for_good) {
     if (!recorder) return;
-    /* One last try, so that a server stopped just after its disk was mended resumes where it stopped. */
-    if (recorder->in_gap || recorder->progress.failed_file == recorder->file) begin_file(recorder, clock_now_s());
-    add_keyframe(recorder, false);
-    recorder->next.ends_file = true;
+    add_keyframe(recorder, true);
+    recorder->next.ends_file = recorder->next.is_last = true;
     recorder->next.closes_room = closed_for_good;
-    send_parcel(recorder, true);
+    send_parcel(recorder);
 }
 
 void recorder_configure(recorder *recorder, const recorder_options *options) {
@@ -259,13 +288,13 @@ void recorder_configure(recorder *recorder, const recorder_options *options) {
 
 void recorder_keep_settings(recorder *recorder, const orr_config *settings, const char *notes) {
     free(recorder->next.settings);
-    recorder->next.settings = kept_settings_encode(settings, notes);
+    recorder->next.settings = kept_settings_encode(settings, notes, orr_world_tick(recorder->world));
+    sync_later(recorder);
     recorder_poll(recorder);
 }
 
-void recorder_keep_seats(recorder *recorder, const char *text) {
-    free(recorder->next.seats);
-    recorder->next.seats = mem_text(text);
+void recorder_keep_memo(recorder *recorder, memo_topic topic, const char *text) {
+    memos_set(&recorder->next.memos, topic, mem_text(text));
 }
 
 recorder_stats recorder_read_stats(const recorder *recorder) {
@@ -273,8 +302,9 @@ recorder_stats recorder_read_stats(const recorder *recorder) {
     return (recorder_stats){
         .recording = !recorder->in_gap && !progress->failing,
         .writing = recorder->queued_parcels > 0,
+        .settled = recorder->sync_due_s == 0 && !recorder->next.ticks && !owes_effects(recorder),
         .bytes = progress->bytes,
-        .errors = progress->errors,
+        .errors = progress->errors + progress->syncing.errors,
         .lost_ticks = progress->lost_ticks,
     };
 }

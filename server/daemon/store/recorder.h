@@ -4,7 +4,8 @@
 #pragma once
 
 #include "proto/log/keyframe.h"
-#include "server/daemon/store/results.h"
+#include "server/daemon/store/memo.h"
+#include "server/daemon/store/outbox.h"
 #include "server/daemon/store/store.h"
 
 struct match;
@@ -22,11 +23,20 @@ typedef struct recorder_options {
 typedef struct recorder_stats {
     bool recording;
     bool writing; /* Something that it has handed to the disk has yet to be written. */
+    bool settled; /* It has nothing more to send to the disk, or to hear from it. */
     uint64_t bytes, errors, lost_ticks;
 } recorder_stats;
 
-/* The world, new or resumed, must outlive the recorder. */
-recorder *recorder_create(store *store, const char *room, orr_world *world, const recorder_options *options);
+/* Where a match comes from. {0} is a new one. */
+typedef struct recorder_origin {
+    bool resumed;
+    uint64_t aside; /* The number of the log at which it had been set aside, or 0. */
+    memos memos;
+} recorder_origin;
+
+/* The world must outlive the recorder. Any other match that the room's folder holds is set aside. */
+recorder *recorder_create(store *store, const char *room, orr_world *world, const recorder_options *options,
+                          const recorder_origin *origin);
 /* Begins a new file at the world's present state. Call it before any tick, and after recorder_end. */
 void recorder_begin(recorder *recorder);
 /* Ends the file at the present state, so that the next may begin at another. */
@@ -41,18 +51,19 @@ void recorder_tick(recorder *recorder, const orr_command *commands, size_t count
 void recorder_step(recorder *recorder, const struct match *match);
 /* Keyframes will hold what this saves. Call it before recorder_begin. */
 void recorder_save_mode_with(recorder *recorder, orrlog_mode_saver mode);
-/* Takes over the result of a round that the next tick to be recorded ends. */
-void recorder_add_result(recorder *recorder, round_result result);
-/* Appends the lines that have reached results.jsonl since the last call, and returns whether more are to come.
- * With `waits`, for a room that is closing, it first waits for them all. */
-bool recorder_take_results(recorder *recorder, bool waits, buffer *lines);
+/* Takes over an effect of the next tick to be recorded. */
+void recorder_add_effect(recorder *recorder, effect made);
+/* Appends the objects of this kind that have been delivered since the last call, a line each. */
+void recorder_take_news(recorder *recorder, effect_kind kind, buffer *lines);
+/* For a room that is closing, and the one call that waits: until the disk has had a try at every effect. */
+void recorder_await_effects(recorder *recorder);
 /* A few times a second, paused or not, so that no tick waits in memory for a next one. */
 void recorder_poll(recorder *recorder);
 
 /* Keeps the settings as last read from the file and flags, for resume_room to give back. Call it before
  * recorder_begin, and after the tick that applied a reload. `notes` is any text of the caller's. */
 void recorder_keep_settings(recorder *recorder, const orr_config *settings, const char *notes);
-/* For server/daemon/access/seats.c. Reaches the disk before any tick that is recorded later. */
-void recorder_keep_seats(recorder *recorder, const char *text);
+/* The text holds from the next tick to be recorded, and resume_room gives back the one that held at the log's end. */
+void recorder_keep_memo(recorder *recorder, memo_topic topic, const char *text);
 
 recorder_stats recorder_read_stats(const recorder *recorder);

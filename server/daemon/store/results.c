@@ -1,24 +1,17 @@
-/* Two files cannot change in one step. So the line is first set aside with its tick, then the ticks are written, then
- * the line is appended and the copy is deleted. A copy that outlives a crash is appended only if the log reached its
- * tick and the line is not there already. Otherwise the round is still to end, and will give its result then. */
 #include "server/daemon/store/results.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/error.h"
 #include "base/memory.h"
 #include "host/file.h"
 #include "proto/json/writer.h"
 #include "proto/log/block.h"
-#include "server/daemon/ops/logger.h"
 #include "server/daemon/store/layout.h"
-
-#define SET_ASIDE ".result"
-#define UNSAVED_BYTES_MAX ((size_t)16 << 20)
 
 /* ---- Naming the logs ---- */
 
@@ -51,46 +44,43 @@ static void write_logs(json_writer *json, const char *folder, const char *log, i
     room_logs_free(&logs);
 }
 
-void results_describe(const char *folder, const char *log, const round_result *result, buffer *lines) {
-    buffer_append(lines, result->object, strlen(result->object) - 1);
-    json_writer json = {.out = lines, .depth = 1, .follows = true};
-    write_logs(&json, folder, log, result->first_tick);
-    json_int(&json, "first_tick", result->first_tick);
-    json_int(&json, "last_tick", result->last_tick);
+void results_complete(const char *folder, const char *log, const char *object, int64_t first_tick, int64_t last_tick,
+                      buffer *out) {
+    buffer_append(out, object, strlen(object) - 1);
+    json_writer json = {.out = out, .depth = 1, .follows = true};
+    write_logs(&json, folder, log, first_tick);
+    json_int(&json, "first_tick", first_tick);
+    json_int(&json, "last_tick", last_tick);
     json_end_object(&json);
-    json_end_line(&json);
-}
-
-/* If this fails, only a crash in the next moment would show it. */
-void results_set_aside(const char *folder, int64_t tick, const buffer *lines) {
-    char *path = mem_format("%s/" SET_ASIDE, folder);
-    char *text = mem_format("%" PRId64 " %.*s", tick, (int)lines->size, (const char *)lines->data);
-    int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
-    if (fd >= 0 && !file_write_all(fd, text, strlen(text))) unlink(path);
-    if (fd >= 0) close(fd);
-    free(text);
-    free(path);
 }
 
 /* ---- Appending ---- */
 
-static bool ends_with(int fd, off_t size, const buffer *lines) {
-    if (size < (off_t)lines->size) return false;
-    uint8_t *tail = mem_alloc(lines->size, 1);
-    bool same = pread(fd, tail, lines->size, size - (off_t)lines->size) == (ssize_t)lines->size &&
-                memcmp(tail, lines->data, lines->size) == 0;
-    free(tail);
-    return same;
+/* Each has an id of its own, so a line that is the same is the same result. */
+static void drop_those_in(const char *path, buffer *lines) {
+    FILE *file = fopen(path, "re");
+    if (!file) return;
+    char *line = NULL;
+    size_t capacity = 0;
+    for (ssize_t size; lines->size > 0 && (size = getline(&line, &capacity, file)) > 0;) {
+        uint8_t *same = memmem(lines->data, lines->size, line, (size_t)size);
+        if (!same || line[size - 1] != '\n' || (same > lines->data && same[-1] != '\n')) continue;
+        lines->size -= (size_t)size;
+        memmove(same, same + size, lines->size - (size_t)(same - lines->data));
+    }
+    free(line);
+    fclose(file);
 }
 
-/* Whole lines or none, and never after a line that a power cut tore. Sets errno. */
-static bool append(const char *path, const buffer *lines) {
+/* Whole lines or none, and never on the end of a line that a power cut tore. Sets errno. */
+static bool append(const char *folder, const char *path, const buffer *lines) {
     int fd = open(path, O_RDWR | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
     if (fd < 0) return false;
     off_t size = lseek(fd, 0, SEEK_END);
-    bool torn = size > 0 && !ends_with(fd, size, &(buffer){(uint8_t *)"\n", 1});
-    bool saved = ends_with(fd, size, lines) ||
-                 ((!torn || file_write_all(fd, "\n", 1)) && file_write_all(fd, lines->data, lines->size));
+    char last;
+    bool torn = size > 0 && pread(fd, &last, 1, size - 1) == 1 && last != '\n';
+    bool saved = (!torn || file_write_all(fd, "\n", 1)) && file_write_all(fd, lines->data, lines->size) &&
+                 fdatasync(fd) == 0 && layout_sync_folder(folder);
     int cause = errno;
     if (!saved && ftruncate(fd, size) != 0) cause = errno;
     close(fd);
@@ -98,54 +88,11 @@ static bool append(const char *path, const buffer *lines) {
     return saved;
 }
 
-static void save(results_file *self, const char *folder, const char *room, bool complains) {
+bool results_append(const char *folder, const char *lines, bool may_repeat, buffer *news, orr_error *error) {
     char *path = mem_format("%s/" LAYOUT_RESULTS, folder);
-    if (append(path, &self->unsaved)) {
-        self->unsaved.size = 0;
-        layout_remove(folder, SET_ASIDE, &(orr_error){0});
-    } else if (complains) {
-        bool kept = self->unsaved.size <= UNSAVED_BYTES_MAX;
-        logger_error(room, "%s: %s; %s", path, strerror(errno),
-                     kept ? "the result will be added when it can be" : "the results that were waiting are lost");
-        if (!kept) self->unsaved.size = 0;
-    }
+    buffer_append_text(news, lines);
+    if (may_repeat) drop_those_in(path, news);
+    bool saved = append(folder, path, news) || FAIL(error, "%s: cannot add a result: %s", path, strerror(errno));
     free(path);
-}
-
-void results_add(results_file *self, const char *folder, const char *room, const buffer *lines) {
-    buffer_append(&self->unsaved, lines->data, lines->size);
-    save(self, folder, room, true);
-    pthread_mutex_lock(&self->lock);
-    buffer_append(&self->finished, lines->data, lines->size);
-    pthread_mutex_unlock(&self->lock);
-}
-
-void results_retry(results_file *self, const char *folder, const char *room) {
-    if (self->unsaved.size > 0) save(self, folder, room, false);
-}
-
-void results_recover(results_file *self, const char *folder, const char *room, int64_t tick) {
-    char *path = mem_format("%s/" SET_ASIDE, folder), *line = NULL;
-    buffer text = {0};
-    bool read = file_read(path, UNSAVED_BYTES_MAX, &text, &(orr_error){0}) && text.size > 0;
-    if (read && text.data[text.size - 1] == '\n' && strtoll(buffer_text(&text), &line, 10) <= tick && *line == ' ') {
-        buffer_append_text(&self->unsaved, line + 1);
-        save(self, folder, room, true);
-    } else {
-        unlink(path);
-    }
-    buffer_free(&text);
-    free(path);
-}
-
-void results_take(results_file *self, buffer *out) {
-    pthread_mutex_lock(&self->lock);
-    buffer_append(out, self->finished.data, self->finished.size);
-    self->finished.size = 0;
-    pthread_mutex_unlock(&self->lock);
-}
-
-void results_free(results_file *self) {
-    buffer_free(&self->unsaved);
-    buffer_free(&self->finished);
+    return saved;
 }

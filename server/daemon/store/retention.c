@@ -10,6 +10,7 @@
 #include "base/memory.h"
 #include "host/clock.h"
 #include "server/daemon/ops/logger.h"
+#include "server/daemon/store/kept_settings.h"
 #include "server/daemon/store/layout.h"
 
 #define SWEEP_EVERY_S_MAX 600
@@ -21,7 +22,7 @@ typedef struct limits {
 
 struct retention {
     worker_job sweep;
-    worker *syncer;
+    worker *sweeper;
     const char *data_folder;
     pthread_mutex_t limits_lock; /* Room threads take it, so it is never held over a call to the disk. */
     limits limits;
@@ -57,6 +58,10 @@ static void add_logs_of(const retention *self, const char *room, candidates *all
     layout_list_logs(folder, &logs, &(orr_error){0});
     all->items = mem_grow(all->items, &all->capacity, all->count + logs.count, sizeof *all->items);
     for (size_t i = 0; i < logs.count; i++) {
+        if (logs.items[i].set_aside && i + 1 < logs.count) {
+            free(logs.items[i].path);
+            continue;
+        }
         all->items[all->count++] = (candidate){logs.items[i], room};
         all->bytes += logs.items[i].bytes;
     }
@@ -81,7 +86,7 @@ static bool is_past_limits(candidates *all, size_t index, limits keep) {
 static void delete_log(const candidate *old) {
     if (unlink(old->log.path) == 0)
         logger_info(old->room, "deleted the old log %s", old->log.path);
-    else
+    else if (errno != ENOENT) /* The sweeper and a syncer may both find it old. */
         logger_warn(old->room, "cannot delete the old log %s: %s", old->log.path, strerror(errno));
 }
 
@@ -102,8 +107,10 @@ static void remove_if_no_logs(const char *folder) {
     room_logs logs;
     orr_error ignored;
     if (layout_list_logs(folder, &logs, &ignored) && logs.count == 0) {
-        layout_remove(folder, LAYOUT_SEATS, &ignored);
-        layout_remove(folder, LAYOUT_SETTINGS, &ignored);
+        char *settings = layout_settings_path(folder, 0);
+        kept_settings_remove(settings);
+        free(settings);
+        layout_remove(folder, LAYOUT_OLD_SEATS, &ignored);
         layout_remove(folder, LAYOUT_CLOSED, &ignored);
         rmdir(folder); /* It stays if somebody has put other files there. */
     }
@@ -130,20 +137,31 @@ static int by_age(const void *a, const void *b) {
     return strcmp(first->path, second->path);
 }
 
+/* An earlier release may have promised it the limits to itself, and an upgrade must not delete what that kept. */
+static void prune_old_closed_room(retention *self, const char *room, limits keep) {
+    candidates all = {0};
+    add_logs_of(self, room, &all);
+    for (size_t i = 0; i < all.count; i++)
+        if (is_past_limits(&all, i, (limits){.age_s = keep.age_s})) delete_if_still_closed(self, &all.items[i]);
+    candidates_free(&all);
+}
+
 static void sweep(worker_job *job) {
     retention *self = (retention *)job;
     limits keep = current_limits(self);
     if (!any_is_set(keep)) return;
     /* Logs grow old by themselves, even while every room is paused. */
     if (keep.age_s > 0)
-        worker_set_timer(self->syncer, job, clock_now_s() + fmin(keep.age_s / 4 + 1, SWEEP_EVERY_S_MAX));
+        worker_set_timer(self->sweeper, job, clock_now_s() + fmin(keep.age_s / 4 + 1, SWEEP_EVERY_S_MAX));
 
     room_names rooms;
     layout_list_rooms(self->data_folder, &rooms, &(orr_error){0});
     candidates closed = {0};
     for (size_t i = 0; i < rooms.count; i++) {
         char *folder = layout_room_folder(self->data_folder, rooms.items[i]);
-        if (layout_is_closed(folder))
+        if (layout_closed_long_ago(folder))
+            prune_old_closed_room(self, rooms.items[i], keep);
+        else if (layout_is_closed(folder))
             add_logs_of(self, rooms.items[i], &closed);
         else
             prune_open_room(self, rooms.items[i], (limits){.age_s = keep.age_s}, UINT64_MAX);
@@ -156,9 +174,9 @@ static void sweep(worker_job *job) {
     free(rooms.items);
 }
 
-retention *retention_create(worker *syncer, const char *data_folder) {
+retention *retention_create(worker *sweeper, const char *data_folder) {
     retention *self = mem_alloc(1, sizeof *self);
-    *self = (retention){.sweep.run = sweep, .syncer = syncer, .data_folder = data_folder};
+    *self = (retention){.sweep.run = sweep, .sweeper = sweeper, .data_folder = data_folder};
     pthread_mutex_init(&self->limits_lock, NULL);
     pthread_mutex_init(&self->closed_rooms_lock, NULL);
     return self;
@@ -171,12 +189,8 @@ void retention_destroy(retention *self) {
     free(self);
 }
 
-bool retention_is_on(retention *self) {
-    return any_is_set(current_limits(self));
-}
-
 void retention_sweep_soon(retention *self) {
-    worker_set_timer(self->syncer, &self->sweep, 0);
+    worker_set_timer(self->sweeper, &self->sweep, 0);
 }
 
 void retention_configure(retention *self, const recorder_options *options) {

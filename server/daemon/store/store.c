@@ -9,6 +9,7 @@
 #include "host/file.h"
 #include "server/daemon/store/disk.h"
 #include "server/daemon/store/folder_lock.h"
+#include "server/daemon/store/kept_settings.h"
 #include "server/daemon/store/layout.h"
 
 typedef enum reclaim_state { RECLAIM_IDLE, RECLAIM_ASKED, RECLAIM_DONE } reclaim_state;
@@ -76,12 +77,23 @@ static bool find_saved_rooms(store *store, orr_error *error) {
     return true;
 }
 
+/* A room is only as safe as the names of the folders above it. */
+static bool make_folders(const char *folder, orr_error *error) {
+    char *rooms = mem_format("%s/rooms", folder), *parent = mem_format("%s/..", folder);
+    bool is_new = access(rooms, F_OK) != 0, made = layout_make_folder(folder, error);
+    if (made && is_new && layout_make_folder(rooms, &(orr_error){0}) && layout_sync_folder(folder))
+        layout_sync_folder(parent);
+    free(rooms);
+    free(parent);
+    return made;
+}
+
 store *store_open(const char *folder, orr_error *error) {
     store *store = mem_alloc(1, sizeof *store);
     store->folder = mem_text(folder);
     store->lock = FOLDER_LOCK_NONE;
-    if (!layout_make_folder(folder, error) || !folder_lock_take(&store->lock, folder, error) ||
-        !load_secret(store, error) || !find_saved_rooms(store, error)) {
+    if (!make_folders(folder, error) || !folder_lock_take(&store->lock, folder, error) || !load_secret(store, error) ||
+        !find_saved_rooms(store, error)) {
         store_close(store);
         return NULL;
     }
@@ -89,9 +101,11 @@ store *store_open(const char *folder, orr_error *error) {
     disk->store = store;
     disk->data_folder = store->folder;
     disk->encoder = orrlog_encoder_create();
+    disk->memo_zstd = ZSTD_createCCtx();
     disk->writer = worker_start("orrery-write");
-    disk->syncer = worker_start("orrery-sync");
-    disk->retention = retention_create(disk->syncer, store->folder);
+    for (size_t i = 0; i < DISK_SYNCERS; i++) disk->syncers[i] = worker_start("orrery-sync");
+    disk->sweeper = worker_start("orrery-sweep");
+    disk->retention = retention_create(disk->sweeper, store->folder);
     return store;
 }
 
@@ -123,11 +137,13 @@ bool store_reclaim_folder(store *store) {
 bool store_close(store *store) {
     if (!store) return true;
     disk *disk = &store->disk;
-    worker_stop(disk->writer); /* First, because it gives the syncer work. */
-    worker_stop(disk->syncer);
+    worker_stop(disk->writer); /* First, because it gives the syncers work, as they do the sweeper. */
+    for (size_t i = 0; i < DISK_SYNCERS; i++) worker_stop(disk->syncers[i]);
+    worker_stop(disk->sweeper);
     bool saved = disk->rooms_unsaved == 0;
     retention_destroy(disk->retention);
     orrlog_encoder_destroy(disk->encoder);
+    ZSTD_freeCCtx(disk->memo_zstd);
     buffer_free(&disk->encoded);
     folder_lock_release(&store->lock);
     sodium_memzero(store->secret, sizeof store->secret);
@@ -140,7 +156,15 @@ bool store_close(store *store) {
 void store_flush(store *store) {
     if (!store) return;
     worker_wait(store->disk.writer);
-    worker_wait(store->disk.syncer);
+    for (size_t i = 0; i < DISK_SYNCERS; i++) worker_wait(store->disk.syncers[i]);
+}
+
+void store_await_writes(store *store) {
+    worker_wait(store->disk.writer);
+}
+
+worker *disk_syncer(const disk *disk, const char *room) {
+    return disk->syncers[orrlog_checksum((const uint8_t *)room, strlen(room)) % DISK_SYNCERS];
 }
 
 const char *store_folder(const store *store) {
@@ -159,13 +183,29 @@ const char *store_saved_room(const store *store, size_t index) {
     return index < store->saved_rooms.count ? store->saved_rooms.items[index] : NULL;
 }
 
-bool store_close_saved_rooms(store *store, orr_error *error) {
-    for (room_names *rooms = &store->saved_rooms; rooms->count > 0; rooms->count--) {
-        char *folder = layout_room_folder(store->folder, rooms->items[rooms->count - 1]);
-        bool marked = layout_mark_closed(folder, error);
-        file_sync(folder);
-        free(folder);
-        if (!marked) return false;
+static bool end_matches(const char *folder, orr_error *error) {
+    room_logs logs;
+    bool ended = layout_list_logs(folder, &logs, error) &&
+                 (logs.count == 0 || layout_is_closed(folder) || layout_mark_closed(folder, error));
+    for (size_t i = 0; ended && i < logs.count; i++) {
+        char *settings = layout_settings_path(folder, logs.items[i].number);
+        if (logs.items[i].set_aside) kept_settings_remove(settings);
+        free(settings);
     }
-    return true;
+    room_logs_free(&logs);
+    layout_sync_folder(folder);
+    return ended;
+}
+
+bool store_close_saved_rooms(store *store, orr_error *error) {
+    room_names rooms;
+    bool closed = layout_list_rooms(store->folder, &rooms, error);
+    for (size_t i = 0; closed && i < rooms.count; i++) {
+        char *folder = layout_room_folder(store->folder, rooms.items[i]);
+        closed = end_matches(folder, error);
+        free(folder);
+    }
+    free(rooms.items);
+    store->saved_rooms.count = 0;
+    return closed;
 }

@@ -18,6 +18,8 @@ store *store_open(const char *folder, orr_error *error);
 bool store_close(store *store);
 /* For a process that must exit with a recorder still open: waits until all that is queued has been written. */
 void store_flush(store *store);
+/* Waits until the folder shows which rooms have closed. */
+void store_await_writes(store *store);
 
 /* For one who finds a file gone: has the writer make sure that the folder is there, and is still this server's.
  * It never waits, so ask until it says yes. */
@@ -28,5 +30,6 @@ const uint8_t *store_secret(const store *store);
 
 /* The rooms that were open when the folder was last used, sorted; NULL past the last. */
 const char *store_saved_room(const store *store, size_t index);
-/* For --fresh: marks them all closed, and deletes nothing. Call it once listening, before opening any recorder. */
+/* For --fresh: ends their matches and those that were set aside, and deletes no log. Call it once listening, before
+ * opening any recorder. */
 bool store_close_saved_rooms(store *store, orr_error *error);

@@ -9,6 +9,7 @@
 
 #include "base/error.h"
 #include "host/clock.h"
+#include "server/daemon/live/resuming.h"
 #include "server/daemon/ops/logger.h"
 
 /* Nobody can join while we are stalled, so a stall counts as no more than this of standing empty. */
@@ -110,18 +111,32 @@ bool rooms_start(room_set *self, uv_loop_t *loop, orr_error *error) {
     return status == 0 || FAIL(error, "cannot open a mailbox: %s", uv_strerror(status));
 }
 
-room_parts rooms_parts(const char *name, room_origin origin) {
-    room_parts parts = {.config = {.origin = origin, .own_bots = -1}};
-    snprintf(parts.name, sizeof parts.name, "%s", name);
-    return parts;
-}
-
 bool rooms_build(const settings *from, room_parts *parts, orr_error *error) {
     /* A world reserves far more than it touches, which costs nothing only on pages that are not resident already. */
     malloc_trim(0);
     if (room_config_resolve(&parts->config, from, parts->name, &parts->plan, error))
         parts->world = orr_world_create(parts->plan.config, error);
     return parts->world || FAIL_AT(error, "room '%s'", parts->name);
+}
+
+void rooms_mark_damaged(room_set *self, const char *name, bool damaged) {
+    room_names *list = &self->damaged;
+    for (size_t i = list->count; i-- > 0;)
+        if (strcmp(list->items[i], name) == 0) memmove(list->items[i], list->items[--list->count], ORR_NAME_SIZE);
+    if (!damaged) return;
+    list->items = mem_grow(list->items, &list->capacity, list->count + 1, sizeof *list->items);
+    snprintf(list->items[list->count++], ORR_NAME_SIZE, "%s", name);
+}
+
+bool rooms_resume_or_build(room_set *self, const settings *from, room_parts *parts, orr_error *error) {
+    store_await_writes(self->store);
+    if (!resuming_read(self->store, parts)) {
+        rooms_mark_damaged(self, parts->name, true);
+        return true;
+    }
+    resuming_outcome outcome = resuming_choose(self->store, from, parts, error);
+    if (outcome == RESUMING_REFUSED) return FAIL_AT(error, "room '%s'", parts->name);
+    return outcome == RESUMING_FOUND || rooms_build(from, parts, error);
 }
 
 bool rooms_reserve(room_set *self, size_t count, orr_error *error) {
@@ -152,13 +167,13 @@ static room_host *take_spare(room_set *self) {
     return host;
 }
 
-static room_handle *add_room(room_set *self, room *opened, room_origin origin, bool paused) {
+static room_handle *add_room(room_set *self, room *opened, room_origin origin) {
     room_handle *handle = opened->host->link.handle;
     memcpy(handle->name, opened->name, sizeof handle->name);
     handle->origin = origin;
     list_add(&self->open, handle);
     logger_info(opened->name, "open at tick %" PRId64, orr_world_tick(opened->world));
-    if (paused) opened->methods->control(opened, &(wire_control){.has_paused = true, .paused = true});
+    rooms_mark_damaged(self, opened->name, false);
     room_publish(opened);
     if (self->observer.opened) self->observer.opened(self->observer.context, handle);
     rooms_flush(self); /* What the observer has sent comes before the first tick. */
@@ -168,16 +183,18 @@ static room_handle *add_room(room_set *self, room *opened, room_origin origin, b
 
 room_handle *rooms_open(room_set *self, room_parts *parts) {
     room_origin origin = parts->config.origin;
-    bool paused = parts->paused, listed = parts->config.listed;
+    bool listed = parts->config.listed;
     char *mode = parts->config.own_mode_name ? mem_text(parts->config.own_mode_name) : NULL;
-    room_handle *opened = add_room(self, &live_open(parts, self->store, take_spare(self))->room, origin, paused);
+    room_handle *opened = add_room(self, &live_open(parts, self->store, take_spare(self))->room, origin);
     opened->own_mode_name = mode;
     opened->listed = listed;
     return opened;
 }
 
 void rooms_open_replay(room_set *self, replayer *log, bool paused) {
-    add_room(self, playback_open(self->default_room, log, take_spare(self)), ROOM_CONFIGURED, paused);
+    room *opened = playback_open(self->default_room, log, take_spare(self));
+    if (paused) opened->methods->control(opened, &(wire_control){.has_paused = true, .paused = true});
+    add_room(self, opened, ROOM_CONFIGURED);
 }
 
 bool rooms_check_name_free(const room_set *self, const char *name, orr_error *error) {
@@ -256,11 +273,12 @@ void rooms_free(room_set *self) {
     free(self->open.items);
     free(self->leaving.items);
     free(self->spare.items);
+    free(self->damaged.items);
 }
 
 static void close_if_idle(room_handle *open, double idle_s, double elapsed_s) {
     room_summary summary = rooms_summary(open);
-    open->empty_s = summary.clients > 0 ? 0 : open->empty_s + elapsed_s;
+    open->empty_s = summary.clients > 0 || summary.playback.paused ? 0 : open->empty_s + elapsed_s;
     if (open->empty_s < idle_s || summary.arrivals < open->arrivals) return;
     wire_error reason = wire_error_new("room_closed", "it was empty for %g s (server.room_idle_s)", idle_s);
     rooms_close(open, &reason, true);

@@ -8,6 +8,7 @@
 #include "server/daemon/live/live.h"
 #include "server/daemon/live/requests.h"
 #include "server/daemon/room/playback.h"
+#include "server/daemon/store/layout.h"
 #include "server/daemon/threads/room_thread.h"
 
 typedef enum room_state { ROOM_OPEN, ROOM_CLOSING, ROOM_CLOSED } room_state;
@@ -57,9 +58,10 @@ typedef struct room_set {
     size_t shut_count;
 
     mailbox inbox;
-    room_list open;    /* In the order they opened. */
-    room_list leaving; /* Those that have been told to close, until their threads end. */
-    room_list spare;   /* Threads with no room yet. */
+    room_list open;     /* In the order they opened. */
+    room_list leaving;  /* Those that have been told to close, until their threads end. */
+    room_list spare;    /* Threads with no room yet. */
+    room_names damaged; /* Rooms that stay closed because they could not be resumed. */
     room_handle *with_mail;
 } room_set;
 
@@ -89,13 +91,15 @@ void rooms_flush(room_set *self);
 room_summary rooms_summary(const room_handle *of);
 void rooms_hand_over(room_handle *to, const arrival *arrived);
 
-/* A new room takes four calls, of which the middle two can fail. Add to the config after the first. */
-room_parts rooms_parts(const char *name, room_origin origin);
+/* A new room takes rooms_parts, and then these three, of which the first two can fail. */
 bool rooms_build(const settings *from, room_parts *parts, orr_error *error);
 /* Makes sure of threads for the next `count` rooms. */
 bool rooms_reserve(room_set *self, size_t count, orr_error *error);
 room_handle *rooms_open(room_set *self, room_parts *parts);
-/* The last three, if the name is good and free and there is a place. Frees the parts on failure. */
+/* In place of rooms_build, for a room whose folder may hold a match. If that is damaged, the parts get no world. */
+bool rooms_resume_or_build(room_set *self, const settings *from, room_parts *parts, orr_error *error);
+void rooms_mark_damaged(room_set *self, const char *name, bool damaged);
+/* Those three, if the name is good and free and there is a place. Frees the parts on failure. */
 room_handle *rooms_create(room_set *self, room_parts *parts, orr_error *error);
 /* Fails while a room of that name is open, or has yet to end its log. */
 bool rooms_check_name_free(const room_set *self, const char *name, orr_error *error);

@@ -78,7 +78,7 @@ Test(reload, a_bad_file_or_a_fixed_value_is_refused_whole_and_the_match_goes_on)
     static const char *const cases[][2] = {
         {"{'ship': {'thrust': 1}, 'orbs': {'magnet_rnage': 5}}", "config.json:1:34"},
         {"{'ship': {'thrust': 1}, ", "config.json:1"},
-        {"{'ship': {'thrust': 1}, 'world': {'tick_rate': 30}}", "--fresh"},
+        {"{'ship': {'thrust': 1}, 'world': {'tick_rate': 30}}", "restart the server, which sets this match aside"},
         {"{'ship': {'thrust': 1}, 'server': {'default_room': 'b'}}", "server.default_room"},
         {"{'ship': {'thrust': 1}, 'server': {'join_access': 'password', 'password_file': '/nonexistent'}}",
          "/nonexistent"},
@@ -208,17 +208,16 @@ Test(reload, a_restart_applies_only_what_changed_since_the_file_was_last_read) {
     cr_assert_eq(sets_in_newest_log(&server), 2);
 }
 
-Test(reload, a_restart_with_a_fixed_value_changed_is_refused_until_fresh) {
+Test(reload, a_restart_with_a_fixed_value_changed_sets_the_match_aside_until_fresh) {
     served server = SERVE("--seed", "18446744073709551615");
     serve_await_ticks(&server, 2);
     serve_stop(&server);
     const char *log = serve_log(&server, "main");
-    outcome refused =
-        RUN(ORRERY, "serve", "--listen", "127.0.0.1:0", "--http", "off", "--data", server.data, "--seed", "2");
-    cr_assert_eq(refused.code, 2);
-    assert_contains(refused.err, "world.seed is fixed");
-    assert_contains(refused.err, "--fresh");
-    cr_assert_str_eq(serve_log(&server, "main"), log);
+    server = SERVE("--seed", "2", "--data", server.data, "--paused");
+    process_await(&server.process, "world.seed is fixed");
+    cr_assert_eq(serve_tick(&server), 0);
+    ADMIN(&server, "{'cmd': 'step'}");
+    serve_stop(&server);
 
     server = SERVE("--seed", "18446744073709551615", "--data", server.data, "--paused");
     cr_assert_geq(serve_tick(&server), 2);

@@ -75,7 +75,7 @@ class Daemon {
 
 /** Runs until the test ends. */
 export async function serve(test, { set = EMPTY_WORLD, flags = [], env = {} } = {}) {
-  const daemon = new Daemon([...setFlags(set), ...flags], env);
+  const daemon = new Daemon([...setFlags({ 'server.sleep_empty': false, ...set }), ...flags], env);
   test.after(async () => {
     await daemon.stop();
     rmSync(daemon.data, { recursive: true });

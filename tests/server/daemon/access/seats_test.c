@@ -16,7 +16,7 @@ static resumed_room play_and_restart(uint8_t secret[STORE_SECRET_BYTES], char to
     stage *s = stage_empty("");
     stage_step(s, 10);
     store *store = store_open(temp_path("data"), &error);
-    recorder *recorder = recorder_create(store, "main", s->world, &(recorder_options){0});
+    recorder *recorder = recorder_create(store, "main", s->world, &(recorder_options){0}, &(recorder_origin){0});
     recorder_begin(recorder);
     seats *seats = seats_create(store_secret(store), "main", recorder, NULL, s->world);
     seats_issue(seats, 1, 10, token);
@@ -29,7 +29,7 @@ static resumed_room play_and_restart(uint8_t secret[STORE_SECRET_BYTES], char to
 
     resumed_room resumed;
     store = store_open(temp_path("data"), &error);
-    cr_assert(resume_room(store, "main", &resumed, &error), "%s", error.message);
+    cr_assert(resume_room(store, "main", RESUME_LATEST, &resumed, &error), "%s", error.message);
     memcpy(secret, store_secret(store), STORE_SECRET_BYTES);
     store_close(store);
     return resumed;
@@ -46,9 +46,9 @@ Test(seats, a_token_outlives_a_restart_but_only_with_its_secret_and_room) {
     uint8_t secret[STORE_SECRET_BYTES];
     char token[SEAT_TOKEN_SIZE];
     resumed_room resumed = play_and_restart(secret, token);
-    assert_int(claim(secret, "main", resumed.seats, resumed.world, token), 1);
-    assert_int(claim(secret, "other", resumed.seats, resumed.world, token), 0);
-    assert_int(claim(NULL, "main", resumed.seats, resumed.world, token), 0);
+    assert_int(claim(secret, "main", resumed.origin.memos.texts[MEMO_SEATS], resumed.world, token), 1);
+    assert_int(claim(secret, "other", resumed.origin.memos.texts[MEMO_SEATS], resumed.world, token), 0);
+    assert_int(claim(NULL, "main", resumed.origin.memos.texts[MEMO_SEATS], resumed.world, token), 0);
     assert_int(RUN("grep", "-r", token, temp_path("data")).code, 1);
     resumed_room_free(&resumed);
 }
@@ -60,7 +60,7 @@ Test(seats, one_made_in_the_moments_lost_to_a_crash_does_not_claim_the_earlier_o
     stage *earlier = stage_empty("");
     stage_do(earlier, "join ship=1 name=bo");
     stage_step(earlier, 9);
-    assert_int(claim(secret, "main", resumed.seats, earlier->world, token), 0);
+    assert_int(claim(secret, "main", resumed.origin.memos.texts[MEMO_SEATS], earlier->world, token), 0);
     resumed_room_free(&resumed);
 }
 
@@ -84,6 +84,8 @@ Test(seats, a_damaged_line_costs_only_its_own_seat) {
     uint8_t secret[STORE_SECRET_BYTES];
     char token[SEAT_TOKEN_SIZE];
     resumed_room resumed = play_and_restart(secret, token);
-    assert_int(claim(secret, "main", text_of("1 2\nnonsense\n%s1 3 ab", resumed.seats), resumed.world, token), 1);
+    assert_int(claim(secret, "main", text_of("1 2\nnonsense\n%s1 3 ab", resumed.origin.memos.texts[MEMO_SEATS]),
+                     resumed.world, token),
+               1);
     resumed_room_free(&resumed);
 }

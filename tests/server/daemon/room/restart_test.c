@@ -11,12 +11,9 @@ static size_t ship_count(const served *server) {
     return count_at(ADMIN(server, "{'cmd': 'players'}"), "players");
 }
 
-static const char *seats_path(const served *server) {
-    return text_of("%s/rooms/main/seats", server->data);
-}
-
 static void expect_only_the_directed_ship(const served *stopped) {
     served server = SERVE(EMPTY_WORLD, "--data", stopped->data, "--set", "server.grace_s=0");
+    ADMIN(&server, "{'cmd': 'resume'}");
     AWAIT(ship_count(&server) == 1);
     serve_await_ticks(&server, 20);
     cr_assert_str_eq(text_at(ADMIN(&server, "{'cmd': 'players'}"), "players.0.name"), "puppet");
@@ -37,27 +34,13 @@ Test(restart, clients_that_say_hello_and_reset_just_before_a_stop_leave_no_ships
     expect_only_the_directed_ship(&server);
 }
 
-Test(restart, seats_that_are_behind_the_log_leave_no_ship_without_an_owner) {
-    served server = SERVE(EMPTY_WORLD);
-    ADMIN(&server, "{'cmd': 'join', 'name': 'puppet'}");
-    ADMIN(&server, "{'cmd': 'join', 'name': 'earlier'}");
-    serve_stop(&server);
-    const char *stale = file_contents(seats_path(&server), NULL);
-    server = SERVE(EMPTY_WORLD, "--data", server.data);
-    ADMIN(&server, "{'cmd': 'leave', 'ship': 2}");
-    JOIN(&server, .name = "ada");
-    JOIN(&server, .name = "bo");
-    serve_stop(&server);
-    RUN("cp", temp_file("stale", stale), seats_path(&server));
-    expect_only_the_directed_ship(&server);
-}
-
-Test(restart, seats_that_are_ahead_of_the_log_leave_no_ship_without_an_owner) {
+Test(restart, an_older_log_brings_back_its_own_seats) {
     served server = SERVE(EMPTY_WORLD);
     ADMIN(&server, "{'cmd': 'join', 'name': 'puppet'}");
     JOIN(&server, .name = "ada");
     serve_stop(&server);
     server = SERVE(EMPTY_WORLD, "--data", server.data);
+    ADMIN(&server, "{'cmd': 'leave', 'ship': 1}");
     ADMIN(&server, "{'cmd': 'kick', 'ship': 2}");
     ADMIN(&server, "{'cmd': 'join', 'name': 'ada'}");
     serve_stop(&server);
@@ -65,13 +48,43 @@ Test(restart, seats_that_are_ahead_of_the_log_leave_no_ship_without_an_owner) {
     expect_only_the_directed_ship(&server);
 }
 
-Test(restart, seats_that_a_power_cut_emptied_leave_no_ship_without_an_owner) {
-    served server = SERVE(EMPTY_WORLD);
-    JOIN(&server, .name = "ada");
+static bool is_paused(const served *server) {
+    return flag_at(ADMIN(server, "{'cmd': 'status'}"), "paused");
+}
+
+Test(restart, a_pause_outlasts_a_crash_and_a_stop_and_the_flag_does_not) {
+    served server = SERVE(EMPTY_WORLD, "--paused");
     serve_stop(&server);
-    cr_assert_eq(truncate(seats_path(&server), 0), 0);
     server = SERVE(EMPTY_WORLD, "--data", server.data);
-    AWAIT(ship_count(&server) == 0);
+    serve_await_ticks(&server, 5);
+    double tick = number_at(ADMIN(&server, "{'cmd': 'pause'}"), "tick");
+    process_stop(&server.process, SIGKILL);
+    for (int i = 0; i < 2; i++) {
+        server = SERVE(EMPTY_WORLD, "--data", server.data);
+        process_await(&server.process, "still paused");
+        cr_assert(is_paused(&server) && serve_tick(&server) == tick);
+        if (i == 1) ADMIN(&server, "{'cmd': 'resume'}");
+        serve_stop(&server);
+    }
+    server = SERVE(EMPTY_WORLD, "--data", server.data);
+    cr_assert_not(is_paused(&server));
+    serve_stop_and_verify(&server);
+}
+
+Test(restart, a_pause_stops_the_time_of_grace_and_of_standing_empty) {
+    served server = SERVE(EMPTY_WORLD, "--set", "server.grace_s=0.2", "--set", "server.room_idle_s=1");
+    guest *ada = JOIN(&server, .name = "ada");
+    ADMIN(&server, "{'cmd': 'pause'}");
+    guest_hang_up(ada);
+    ADMIN(&server, "{'cmd': 'create', 'name': 'held'}");
+    ADMIN(&server, "{'cmd': 'pause', 'room': 'held'}");
+    ADMIN(&server, "{'cmd': 'create', 'name': 'witness'}");
+    process_await(&server.process, "[witness] closed");
+    cr_assert_null(strstr(file_contents(server.process.err_path, NULL), "'ada' left"));
+    ADMIN(&server, "{'cmd': 'resume', 'room': 'held'}");
+    ADMIN(&server, "{'cmd': 'resume'}");
+    process_await(&server.process, "'ada' left");
+    process_await(&server.process, "[held] closed");
     serve_stop_and_verify(&server);
 }
 
@@ -93,6 +106,7 @@ Test(restart, what_a_paused_room_has_acknowledged_survives_kill_9_with_the_same_
     serve_stop(&server);
 
     server = SERVE(EMPTY_WORLD, "--data", server.data);
+    ADMIN(&server, "{'cmd': 'resume'}");
     AWAIT(serve_tick(&server) > 30 && ship_count(&server) == 1);
     cr_assert_eq(number_at(dumped_ship(&server, 2), "xp"), 7, "each command is applied once");
     serve_stop_and_verify(&server);

@@ -126,12 +126,32 @@ Test(threads, a_paused_room_wakes_for_its_mail_and_not_for_a_timer) {
     serve_stop_and_verify(&server);
 }
 
-Test(threads, an_empty_room_sleeps_until_a_client_or_a_command_comes) {
-    served server = SERVE(EMPTY_WORLD, "--set", "server.sleep_empty=true", "--set", "server.grace_s=0");
+static bool is_asleep(const served *server) {
+    return flag_at(ADMIN(server, "{'cmd': 'rooms'}"), "rooms.0.asleep");
+}
+
+Test(threads, a_room_is_awake_for_a_subscriber_to_its_world_and_between_a_directors_commands) {
+    served server = SERVE_PLAIN(EMPTY_WORLD);
+    console follower = console_open(&server);
+    console_send(&follower, "{'cmd': 'subscribe', 'events': ['room_opened', 'room_closed']}");
+    serve_expect_ok(console_read(&follower));
+    ADMIN(&server, "{'cmd': 'dump'}");
+    cr_assert(is_asleep(&server));
+    console_send(&follower, "{'cmd': 'subscribe', 'events': ['death']}");
+    serve_await_ticks(&server, 10);
+    console_close(&follower);
+    AWAIT(is_asleep(&server));
+
+    ADMIN(&server, "{'cmd': 'spawn_orb', 'x': 9, 'y': 9}");
+    serve_await_ticks(&server, 10);
+    serve_stop_and_verify(&server);
+}
+
+Test(threads, an_empty_room_sleeps_until_a_client_comes) {
+    served server = SERVE_PLAIN(EMPTY_WORLD, "--set", "server.grace_s=0");
     start_clock(&server);
-    cr_assert_eq(number_at(ADMIN(&server, "{'cmd': 'spawn_orb', 'x': 9, 'y': 9}"), "tick"), 0);
-    ADMIN(&server, "{'cmd': 'spawn_orb', 'x': 9, 'y': 9, 'tick': 5}");
-    AWAIT(serve_tick(&server) >= 6);
+    AWAIT(rests(&server));
+    cr_assert_eq(serve_tick(&server), 0);
     guest *player = JOIN(&server, .name = "ada");
     guest_await_tick(player, 20);
     guest_hang_up(player);

@@ -4,6 +4,7 @@ program_targets += slow_sync
 suites += {
   'name': 'store',
   'sources': files(
+    'real_disk_test.c',
     'recovery_test.c',
     'store_test.c',
   ),

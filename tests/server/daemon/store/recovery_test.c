@@ -156,29 +156,52 @@ Test(recovery, a_folder_that_is_deleted_moved_or_replaced_stays_the_first_server
     assert_int(RUN("cmp", secret, temp_path("secret")).code, 0);
 }
 
-Test(recovery, a_log_that_cannot_be_resumed_is_kept_and_fresh_starts_beside_it) {
+static const char *damage_log(const served *stopped, const char *room) {
+    const char *log = serve_log(stopped, room);
+    flip_bit_in_middle(log);
+    RUN("cp", log, temp_path("copy"));
+    return log;
+}
+
+Test(recovery, a_server_with_no_room_that_it_can_resume_says_why_and_changes_nothing) {
     served server = SERVE("--bots", "2");
+    serve_await_ticks(&server, 30);
+    serve_stop(&server);
+    const char *log = damage_log(&server, "main");
+    outcome refused = try_to_serve(server.data);
+    assert_int(refused.code, 2);
+    assert_contains(refused.err, log);
+    cr_assert_null(strstr(refused.err, "--fresh"));
+    assert_int(count_logs(server.data), 1);
+    assert_int(RUN("cmp", log, temp_path("copy")).code, 0);
+}
+
+Test(recovery, a_damaged_room_stays_closed_with_its_files_until_the_operator_acts_and_the_others_are_served) {
+    const char *config =
+        temp_file("c.json", "{\"rooms\": {\"main\": {}, \"duel\": {}}, \"server\": {\"rooms_on_join\": 1}}");
+    served server = SERVE("--config", config, "--bots", "2");
     wire_hello hello = {0};
     play(&server, &hello);
     serve_await_ticks(&server, 30);
     serve_stop(&server);
-    const char *log = serve_log(&server, "main");
-    flip_bit_in_middle(log);
-    RUN("cp", log, temp_path("copy"));
+    const char *log = damage_log(&server, "main");
 
-    outcome refused = try_to_serve(server.data);
-    assert_int(refused.code, 2);
-    assert_contains(refused.err, log);
-    assert_contains(refused.err, "--fresh");
-    assert_int(count_logs(server.data), 1);
+    server = SERVE("--data", server.data, "--config", config, "--bots", "2");
+    process_await(&server.process, log);
+    process_await(&server.process, "[duel] resumed at tick");
+    assert_contains(RUN(ORRERY_CLIENT, "swarm", server.listen, "--clients", "1", "--seconds", "0.2").err, "is closed");
+    ADMIN(&server, "{'cmd': 'reload'}");
+    const json_node *status = ADMIN(&server, "{'cmd': 'status'}");
+    cr_assert_str_eq(text_at(status, "damaged.0"), "main");
+    assert_int(count_at(status, "rooms"), 1);
+    assert_int(count_logs(text_of("%s/rooms/main", server.data)), 1);
 
-    server = SERVE("--data", server.data, "--bots", "2", "--fresh");
-    process_await(&server.process, "open at tick 0");
+    ADMIN(&server, "{'cmd': 'create', 'name': 'main'}");
+    assert_int(count_at(ADMIN(&server, "{'cmd': 'status'}"), "damaged"), 0);
     wire_hello newcomer = {0};
     const char *newcomers_ship = play(&server, &newcomer);
     cr_assert_str_neq(play(&server, &hello), newcomers_ship, "a token of the old match took a ship in the new one");
     serve_stop(&server);
-    assert_int(count_logs(server.data), 2);
     assert_int(RUN("cmp", log, temp_path("copy")).code, 0);
 }
 
@@ -191,10 +214,10 @@ Test(recovery, a_full_disk_is_loud_the_match_goes_on_and_recording_comes_back) {
     const char *data = temp_folder();
     const char *script = text_of("mount -t tmpfs -o size=2m none %s && exec \"$@\"", data);
     if (RUN("unshare", "-rm", "sh", "-c", script, "sh", "true").code != 0) cr_skip_test("no mount namespaces");
-    served server = {.process =
-                         process_start(WORDS("unshare", "-rm", "sh", "-c", script, "sh", ORRERY, "serve", "--data",
-                                             data, "--bots", "8", "--listen", "127.0.0.1:0", "--http", "off",
-                                             "--metrics", "127.0.0.1:0", "--set", "server.keyframe_interval_s=0.1"))};
+    served server = {.process = process_start(
+                         WORDS("unshare", "-rm", "sh", "-c", script, "sh", ORRERY, "serve", "--data", data, "--bots",
+                               "8", "--listen", "127.0.0.1:0", "--http", "off", "--metrics", "127.0.0.1:0", "--set",
+                               "server.keyframe_interval_s=0.1", "--set", "server.sleep_empty=false"))};
     process_await(&server.process, "recording to");
     process_await(&server.process, "logs, control:");
     server.data = text_of("/proc/%d/root%s", server.process.pid, data);

@@ -41,7 +41,8 @@ static void tear_down(void) {
 TestSuite(store, .init = set_up, .fini = tear_down, .timeout = TIMEOUT_S);
 
 static recorder *record(const char *room, recorder_options options) {
-    recorder *recorder = recorder_create(the_store, room, match->world, &options);
+    recorder_origin origin = {.resumed = orr_world_tick(match->world) > 0};
+    recorder *recorder = recorder_create(the_store, room, match->world, &options, &origin);
     recorder_begin(recorder);
     return recorder;
 }
@@ -72,7 +73,7 @@ static void record_briefly(const char *room, recorder_options options) {
 static uint64_t resumed_hash(const char *room) {
     resumed_room resumed;
     orr_error error;
-    cr_assert(resume_room(the_store, room, &resumed, &error), "%s", error.message);
+    cr_assert(resume_room(the_store, room, RESUME_LATEST, &resumed, &error), "%s", error.message);
     uint64_t hash = resumed.world ? orr_world_hash(resumed.world).total : 0;
     resumed_room_free(&resumed);
     return hash;
@@ -132,13 +133,18 @@ Test(store, a_room_resumes_with_its_world_and_the_settings_last_read) {
     stop(recorder);
 
     resumed_room resumed;
-    cr_assert(resume_room(the_store, "main", &resumed, &(orr_error){0}));
+    cr_assert(resume_room(the_store, "main", RESUME_LATEST, &resumed, &(orr_error){0}));
     cr_assert_eq(orr_world_hash(resumed.world).total, stage_hash(match));
-    assert_near(orr_config_number(resumed.settings, "orbs.magnet_range"), 123.456, 0);
-    cr_assert_str_eq(resumed.notes, "{\"bots\": 3}");
+    assert_near(orr_config_number(resumed.settings.config, "orbs.magnet_range"), 123.456, 0);
+    cr_assert_str_eq(resumed.settings.notes, "{\"bots\": 3}");
     resumed_room_free(&resumed);
 
     temp_file("a/b/data/rooms/main/settings.json", "{");
+    cr_assert(resume_room(the_store, "main", RESUME_LATEST, &resumed, &(orr_error){0}));
+    cr_assert_str_eq(resumed.settings.notes, "{\"bots\": 3}", "the safe copy stands in for torn settings");
+    resumed_room_free(&resumed);
+
+    temp_file("a/b/data/rooms/main/.settings.json.safe", "{");
     cr_assert_eq(resumed_hash("main"), stage_hash(match));
     assert_contains(file_contents(messages, NULL), "without the settings");
 }
@@ -205,24 +211,81 @@ Test(store, old_logs_are_deleted_only_when_asked_and_never_the_newest_or_a_copy)
     cr_assert_eq(resumed_hash("main"), stage_hash(match));
 }
 
-static _Atomic ino_t last_synced;
+static _Atomic(const char *) replaced_log;
+static _Atomic bool synced_log_first, synced_folder_first;
 
 /* Stands in front of the C library's, for this whole program. */
 int fdatasync(int fildes) {
     struct stat status;
-    if (fstat(fildes, &status) == 0) last_synced = status.st_ino;
+    if (replaced_log && access(replaced_log, F_OK) == 0 && fstat(fildes, &status) == 0)
+        *(S_ISDIR(status.st_mode) ? &synced_folder_first : &synced_log_first) = true;
     return fsync(fildes);
 }
 
-Test(store, a_new_log_is_synced_before_the_only_other_is_deleted) {
+Test(store, a_new_log_and_its_folder_are_synced_before_the_only_other_is_deleted) {
     record_briefly("main", (recorder_options){0});
-    const char *old = verify_logs(data).items[0].path;
+    replaced_log = verify_logs(data).items[0].path;
     recorder *recorder = record("main", (recorder_options){.keep_files = 1});
-    PLAY_UNTIL(recorder, access(old, F_OK) != 0);
-    struct stat status;
-    cr_assert_eq(stat(verify_logs(data).items[0].path, &status), 0);
-    cr_assert_eq(last_synced, status.st_ino);
+    PLAY_UNTIL(recorder, access(replaced_log, F_OK) != 0);
+    cr_assert(synced_log_first && synced_folder_first);
     stop(recorder);
+}
+
+Test(store, a_memo_is_as_it_stood_at_the_last_tick_wherever_the_log_is_cut) {
+    recorder *recorder = record("main", (recorder_options){0});
+    for (int tick = 1; tick <= 4; tick++) {
+        recorder_keep_memo(recorder, MEMO_SEATS, text_of("the seats at tick %d", tick));
+        play(recorder, 1);
+        recorder_keep_settings(recorder, orr_world_config(match->world), ""); /* Sends a parcel at once. */
+    }
+    stop(recorder);
+    const char *path = verify_logs(data).items[0].path;
+    size_t size;
+    file_contents(path, &size);
+    for (int64_t tick = 4; tick > 0; size -= tick == 4 ? 100 : 20) {
+        resumed_room resumed;
+        cr_assert_eq(truncate(path, (off_t)size), 0);
+        cr_assert(resume_room(the_store, "main", RESUME_LATEST, &resumed, &(orr_error){0}));
+        tick = orr_world_tick(resumed.world);
+        cr_assert_str_eq(resumed.origin.memos.texts[MEMO_SEATS],
+                         tick ? text_of("the seats at tick %d", (int)tick) : "");
+        resumed_room_free(&resumed);
+    }
+}
+
+Test(store, settings_that_are_ahead_of_the_log_do_not_hide_their_changes) {
+    record_briefly("main", (recorder_options){0});
+    orr_config *settings = config_from_text("orbs.magnet_range=123");
+    recorder *recorder = record("main", (recorder_options){0});
+    play(recorder, 5);
+    recorder_keep_settings(recorder, settings, "");
+    stop(recorder);
+    unlink(verify_logs(data).items[1].path);
+    resumed_room resumed;
+    cr_assert(resume_room(the_store, "main", RESUME_LATEST, &resumed, &(orr_error){0}));
+    cr_assert_neq(orr_config_number(resumed.settings.config, "orbs.magnet_range"), 123);
+    resumed_room_free(&resumed);
+    orr_config_destroy(settings);
+}
+
+Test(store, a_closed_match_does_not_come_back_when_a_power_cut_empties_the_next_ones_log) {
+    recorder_close(record("main", (recorder_options){0}), true);
+    reopen_store();
+    RUN("mv", text_of("%s/rooms/main/closed", data), text_of("%s/rooms/main/.reopened", data));
+    temp_file("a/b/data/rooms/main/000002-20300101T000000Z.orrlog", "");
+    cr_assert_eq(resumed_hash("main"), 0);
+}
+
+Test(store, the_limits_spare_a_match_that_is_set_aside_and_rooms_that_an_earlier_release_closed) {
+    for (int i = 0; i < 3; i++) recorder_close(record(text_of("old%d", i), (recorder_options){0}), true);
+    record_briefly("main", (recorder_options){0});
+    for (int i = 0; i < 3; i++) temp_file(text_of("a/b/data/rooms/old%d/closed", i), "");
+    recorder *other = recorder_create(the_store, "main", match->world, &(recorder_options){0}, &(recorder_origin){0});
+    recorder_begin(other);
+    stop(other);
+    record_briefly("main", (recorder_options){.keep_files = 1});
+    assert_int(count_logs(data), 3 + 2);
+    assert_int(resume_earlier_match(the_store, "main", RESUME_LATEST), 1);
 }
 
 Test(store, logs_age_out_in_closed_rooms_too) {
@@ -274,7 +337,7 @@ static void *open_play_and_close(void *argument) {
     room_thread *room = argument;
     for (int round = 10; round > 0; round--) {
         recorder_options options = {.keyframe_interval_s = 0.1, .keep_files = 1 + (unsigned)round % 2};
-        recorder *recorder = recorder_create(the_store, room->name, room->world, &options);
+        recorder *recorder = recorder_create(the_store, room->name, room->world, &options, &(recorder_origin){0});
         recorder_begin(recorder);
         for (int tick = 0; tick < 10; tick++) {
             orr_world_step(room->world, NULL, 0, NULL);
@@ -334,10 +397,9 @@ Test(store, failing_writes_leave_a_counted_gap_and_no_litter) {
 Test(store, a_disk_that_hangs_holds_up_no_tick_and_a_bounded_queue) {
     recorder *recorder = record("main", (recorder_options){0});
     PLAY_UNTIL(recorder, count_logs(data) == 1);
-    /* Opening a pipe blocks until it has a reader, and this is where the seats are drafted. */
-    const char *pipe_path = text_of("%s/rooms/main/.seats", data);
+    /* Opening a pipe blocks until it has a reader, and this is where the settings are drafted. */
+    const char *pipe_path = text_of("%s/rooms/main/.settings.json", data);
     cr_assert_eq(mkfifo(pipe_path, 0600), 0);
-    recorder_keep_seats(recorder, "");
     while (recorder_read_stats(recorder).recording) {
         play(recorder, 1);
         recorder_keep_settings(recorder, orr_world_config(match->world), ""); /* Sends a parcel at once. */
@@ -345,7 +407,8 @@ Test(store, a_disk_that_hangs_holds_up_no_tick_and_a_bounded_queue) {
     play(recorder, 100);
     assert_contains(file_contents(messages, NULL), "fallen too far behind");
     int reader = open(pipe_path, O_RDONLY);
-    recorder_keep_seats(recorder, ""); /* A file must take the pipe's place before anything reads the seats. */
+    /* A file must take the pipe's place before anything reads the settings. */
+    recorder_keep_settings(recorder, orr_world_config(match->world), "");
     assert_one_counted_gap(recorder);
     close(reader);
 }
@@ -354,9 +417,8 @@ Test(store, keyframes_are_put_off_while_the_writer_is_behind_and_no_tick_is) {
     enum { TICKS = 20 };
     recorder *recorder = record("main", (recorder_options){.keyframe_interval_s = 0.001});
     AWAIT(!recorder_read_stats(recorder).writing);
-    const char *pipe_path = text_of("%s/rooms/main/.seats", data);
+    const char *pipe_path = text_of("%s/rooms/main/.settings.json", data);
     cr_assert_eq(mkfifo(pipe_path, 0600), 0);
-    recorder_keep_seats(recorder, "");
     for (int i = 0; i < TICKS; i++) {
         play(recorder, 1);
         recorder_keep_settings(recorder, orr_world_config(match->world), "");

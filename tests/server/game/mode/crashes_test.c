@@ -49,12 +49,11 @@ static void check_against_an_unbroken_match(const served *server, const char *mo
 }
 
 static void check_each_round_has_one_result(const served *server, const json_node *last) {
-    const char *lines = file_contents(text_of("%s/rooms/main/results.jsonl", server->data), NULL), *match = NULL;
+    const char *lines = file_contents(text_of("%s/rooms/main/results.jsonl", server->data), NULL);
     int round = 0;
     for (const char *end; (end = strchr(lines, '\n')); lines = end + 1) {
-        const char *id = text_at(json_from((outcome){0, text_of("%.*s", (int)(end - lines), lines), ""}), "id");
-        if (!match) match = text_of("%.*s", (int)strcspn(id, "-"), id);
-        cr_assert_str_eq(id, text_of("%s-%d", match, ++round));
+        const json_node *result = json_from((outcome){0, text_of("%.*s", (int)(end - lines), lines), ""});
+        cr_assert_eq(number_at(result, "round"), ++round);
     }
     bool playing = strcmp(text_at(last, "round.phase"), "playing") == 0;
     cr_assert_eq(round, (int)number_at(last, "round.number") - playing);

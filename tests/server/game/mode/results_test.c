@@ -1,3 +1,4 @@
+#include <signal.h>
 #include <stdio.h>
 
 #include "tests/server/game/mode/game.h"
@@ -74,18 +75,91 @@ Test(results, a_new_match_in_the_same_room_has_other_ids) {
     cr_assert_str_neq(ids[0], ids[1]);
 }
 
-/* The three moments at which a crash can leave a line set aside. */
-Test(results, a_line_that_a_crash_left_is_added_once_if_the_log_reached_it) {
-    served server = SERVE("--data", temp_path("data"), "--paused");
-    ADMIN(&server, "{'cmd': 'step', 'ticks': 10}");
-    serve_stop(&server);
-    static const char *const left[] = {"10 {\"id\":1}\n", "10 {\"id\":1}\n", "11 {\"id\":2}\n"};
-    for (size_t i = 0; i < COUNT_OF(left); i++) {
-        temp_file("data/rooms/main/.result", left[i]);
-        server = SERVE("--data", server.data, "--paused");
+/* The three moments at which a crash of the last release could leave a line set aside. */
+Test(results, a_line_that_the_last_release_left_is_added_once_if_the_log_reached_it) {
+    static const char *const left[][3] = {{"10 {\"id\":1}\n", "", "{\"id\":1}\n"},
+                                          {"10 {\"id\":1}\n", "{\"id\":1}\n", "{\"id\":1}\n"},
+                                          {"99999 {\"id\":1}\n", "", ""}};
+    for (int i = 0; i < (int)COUNT_OF(left); i++) {
+        const char *data = temp_path(text_of("data%d", i));
+        assert_exits(RUN("cp", "-r", (SOURCE_ROOT "/tests/compatibility/fb955cf/mode-data"), data), 0);
+        temp_file(text_of("data%d/rooms/main/.result", i), left[i][0]);
+        temp_file(text_of("data%d/rooms/main/results.jsonl", i), left[i][1]);
+        served server = SERVE("--data", data, "--paused");
         serve_stop(&server);
-        cr_assert_str_eq(file_contents(results_path(&server), NULL), "{\"id\":1}\n");
+        cr_assert_str_eq(file_contents(results_path(&server), NULL), left[i][2]);
     }
+}
+
+static const json_node *end_round(const served *server) {
+    console listener = subscribe(server);
+    ADMIN(server, "{'cmd': 'end_round'}");
+    const json_node *heard = console_read(&listener);
+    console_close(&listener);
+    return heard;
+}
+
+Test(results, a_round_that_is_played_again_from_an_older_log_has_another_id) {
+    served server = SERVE(NULL);
+    serve_stop(&server);
+    const json_node *heard[2];
+    for (int i = 0; i < 2; i++) {
+        server = SERVE("--data", server.data);
+        heard[i] = end_round(&server);
+        serve_stop(&server);
+        remove(serve_log(&server, "main"));
+    }
+    cr_assert_eq(number_at(heard[0], "round"), number_at(heard[1], "round"));
+    cr_assert_str_neq(text_at(heard[0], "id"), text_at(heard[1], "id"));
+}
+
+Test(results, one_that_cannot_be_saved_is_not_announced_and_is_added_once_after_a_crash) {
+    const char *obstacle = temp_path("data/rooms/main/results.jsonl");
+    RUN("mkdir", "-p", obstacle);
+    served server = SERVE("--data", temp_path("data"), "--set", "world.intermission_s=0");
+    console listener = subscribe(&server);
+    ADMIN(&server, "{'cmd': 'end_round', 'text': 'First'}");
+    process_await(&server.process, "cannot add a result");
+    serve_await_ticks(&server, 5);
+    process_stop(&server.process, SIGKILL);
+    cr_assert_null(console_read(&listener));
+    console_close(&listener);
+
+    remove(obstacle);
+    for (int i = 0; i < 2; i++) {
+        server = SERVE("--data", server.data, "--set", "world.intermission_s=0");
+        AWAIT(RUN("grep", "First", obstacle).code == 0);
+        process_stop(&server.process, SIGKILL);
+    }
+    server = SERVE("--data", server.data, "--set", "world.intermission_s=0");
+    serve_stop_and_verify(&server);
+    cr_assert_str_eq(RUN("grep", "-c", "First", obstacle).out, "1\n");
+}
+
+Test(results, a_player_who_left_is_in_that_rounds_result_even_across_a_restart_and_in_no_other) {
+    served server = SERVE("--bots", "1");
+    for (int i = 0; i < 3; i++) {
+        double ship = number_at(ADMIN(&server, "{'cmd': 'join', 'name': 'Ada', 'user': 'u7', 'team': 2}"), "id");
+        ADMIN(&server, "{'cmd': 'leave', 'ship': %.0f}", ship);
+    }
+    double stayer = number_at(ADMIN(&server, "{'cmd': 'join', 'name': 'Bo', 'user': 'u8'}"), "id");
+    serve_stop(&server);
+    server = SERVE("--data", server.data, "--bots", "0", "--paused");
+    ADMIN(&server, "{'cmd': 'step', 'ticks': 2}");
+    console listener = subscribe(&server);
+    ADMIN(&server, "{'cmd': 'end_round'}");
+    ADMIN(&server, "{'cmd': 'leave', 'ship': %.0f}", stayer);
+    ADMIN(&server, "{'cmd': 'resume'}");
+    const json_node *heard = console_read(&listener);
+    console_close(&listener);
+    cr_assert_eq(count_at(heard, "users"), 2);
+    cr_assert_str_eq(text_at(heard, "users.0.user"), "u8");
+    cr_assert_str_eq(text_at(heard, "users.1.user"), "u7");
+    cr_assert(flag_at(heard, "users.1.left") && number_at(heard, "users.1.team") == 2);
+
+    ADMIN(&server, "{'cmd': 'new_round'}");
+    cr_assert_eq(count_at(end_round(&server), "users"), 0);
+    serve_stop_and_verify(&server);
 }
 
 Test(results, a_summary_keeps_its_columns_when_a_report_divides_by_zero) {

@@ -88,6 +88,43 @@ Test(serving, a_room_of_another_game_waits_for_a_config_that_lists_it) {
     serve_stop_and_verify(&server);
 }
 
+Test(serving, each_game_keeps_its_own_match_whatever_is_served_in_between) {
+    const char *modes[] = {mode_file_with("game.lua", COUNTER), mode_file_with("renamed.lua", COUNTER), ""};
+    const char *data = temp_folder(), *hashes[COUNT_OF(modes)];
+    for (size_t turn = 0; turn < 3 * COUNT_OF(modes); turn++) {
+        size_t game = turn % COUNT_OF(modes), visit = turn / COUNT_OF(modes);
+        served server =
+            *modes[game] ? SERVE("--data", data, "--mode", modes[game], "--paused") : SERVE("--data", data, "--paused");
+        const json_node *dump = dump_of(&server, "main");
+        cr_assert_eq(number_at(dump, "tick"), 10 * visit);
+        if (visit > 0) cr_assert_str_eq(text_at(dump, "hash"), hashes[game]);
+        ADMIN(&server, "{'cmd': 'join', 'name': 'visit %zu'}", visit);
+        dump = after_steps(&server, "main", 10);
+        cr_assert_eq(count_at(dump, "ships"), visit + 1);
+        if (*modes[game]) cr_assert_eq(number_at(dump, "mode.state.n"), 10 * (visit + 1));
+        hashes[game] = text_at(dump, "hash");
+        serve_stop(&server);
+    }
+    cr_assert_str_eq(RUN("sh", "-c", text_of("ls %s/rooms/main | grep -c set-aside", data)).out, "2\n");
+    assert_exits(RUN(ORRERY, "replay", data), 0);
+}
+
+Test(serving, a_reload_cannot_change_a_rooms_game_and_resumes_a_room_that_it_lists_again) {
+    const char *counter = mode_file_with("game.lua", COUNTER);
+    const char *both = text_of("{\"rooms\": {\"main\": {}, \"side\": {\"mode\": \"%s\"}}}", counter);
+    const char *config = temp_file("c.json", both);
+    served server = SERVE("--config", config, "--paused");
+    after_steps(&server, "side", 10);
+    temp_file("c.json", "{}");
+    assert_contains(REFUSAL(&server, "{'cmd': 'reload'}"), "belongs to the game 'game'");
+    serve_stop(&server);
+    server = SERVE("--data", server.data, "--config", config);
+    temp_file("c.json", both);
+    ADMIN(&server, "{'cmd': 'reload'}");
+    cr_assert_eq(number_at(dump_of(&server, "side"), "mode.state.n"), 10);
+    serve_stop_and_verify(&server);
+}
+
 Test(serving, code_that_does_not_load_is_refused_whole) {
     served server = SERVE("--mode", mode_file_with("game.lua", COUNTER), "--paused");
     mode_file_with("game.lua", text_of("%serror('half way')", replaced(COUNTER, "by = 1", "by = 5")));

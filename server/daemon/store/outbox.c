@@ -1,0 +1,102 @@
+#include "server/daemon/store/outbox.h"
+
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "server/daemon/ops/logger.h"
+#include "server/daemon/store/results.h"
+
+typedef struct sink {
+    const char *name;
+    /* Appends the object as it is to be kept. This may read the disk. */
+    void (*complete)(const char *folder, const char *log, const char *object, int64_t first_tick, int64_t last_tick,
+                     buffer *out);
+    /* Makes these objects, a line each, outlast a power cut, and appends to `news` those that it did not have. */
+    bool (*deliver)(const char *folder, const char *lines, bool may_repeat, buffer *news, orr_error *error);
+} sink;
+
+static const sink sinks[EFFECT_KINDS] = {[EFFECT_RESULT] = {"result", results_complete, results_append}};
+
+void outbox_describe(const effect *made, const char *folder, const char *log, buffer *lines) {
+    buffer_format(lines, "%s ", sinks[made->kind].name);
+    sinks[made->kind].complete(folder, log, made->object, made->first_tick, made->last_tick, lines);
+    buffer_append_text(lines, "\n");
+}
+
+void outbox_add(outbox *self, const char *lines) {
+    pthread_mutex_lock(&self->lock);
+    for (const char *end; (end = strchr(lines, '\n')); lines = end + 1) {
+        buffer_append(&self->waiting, lines, (size_t)(end + 1 - lines));
+        self->added++;
+    }
+    pthread_mutex_unlock(&self->lock);
+}
+
+void outbox_recover(outbox *self, const char *memo) {
+    if (memo) outbox_add(self, memo);
+    self->recovered = self->added;
+}
+
+char *outbox_memo(outbox *self, const char *more_lines) {
+    pthread_mutex_lock(&self->lock);
+    char *memo = mem_format("%s%s", buffer_text(&self->waiting), more_lines);
+    pthread_mutex_unlock(&self->lock);
+    return memo;
+}
+
+static bool is_of_kind(const char *line, effect_kind kind) {
+    size_t length = strlen(sinks[kind].name);
+    return strncmp(line, sinks[kind].name, length) == 0 && line[length] == ' ';
+}
+
+/* The leading lines that are of one kind go together, so that they share a sync. */
+static bool deliver_run(outbox *self, uint64_t most, const char *folder, orr_error *error) {
+    char *waiting = outbox_memo(self, "");
+    effect_kind kind = 0;
+    while (kind < EFFECT_KINDS && !is_of_kind(waiting, kind)) kind++;
+    buffer objects = {0}, news = {0};
+    const char *line = waiting;
+    uint64_t count = 0;
+    for (; kind < EFFECT_KINDS && count < most && is_of_kind(line, kind); count++) {
+        const char *object = strchr(line, ' ') + 1;
+        line = strchr(line, '\n') + 1;
+        buffer_append(&objects, object, (size_t)(line - object));
+    }
+    bool delivered =
+        count > 0 ? sinks[kind].deliver(folder, buffer_text(&objects), self->delivered < self->recovered, &news, error)
+                  : FAIL(error, "a newer release left '%.20s' to be saved", waiting);
+    if (delivered) {
+        pthread_mutex_lock(&self->lock);
+        buffer_consume(&self->waiting, (size_t)(line - waiting));
+        buffer_append_text(&self->news[kind], buffer_text(&news));
+        self->delivered += count;
+        pthread_mutex_unlock(&self->lock);
+    }
+    buffer_free(&objects);
+    buffer_free(&news);
+    free(waiting);
+    return delivered;
+}
+
+void outbox_deliver(outbox *self, uint64_t safe, const char *folder, const char *room) {
+    orr_error error;
+    bool going = true;
+    while (going && self->delivered < safe) going = deliver_run(self, safe - self->delivered, folder, &error);
+    if (!going && !self->failing) logger_error(room, "%s; it waits until it can be saved", error.message);
+    self->failing = !going;
+}
+
+void outbox_take(outbox *self, effect_kind kind, buffer *lines) {
+    pthread_mutex_lock(&self->lock);
+    buffer_append(lines, self->news[kind].data, self->news[kind].size);
+    self->news[kind].size = 0;
+    pthread_mutex_unlock(&self->lock);
+}
+
+void outbox_close(outbox *self, const char *room) {
+    for (const char *line = buffer_text(&self->waiting), *end; (end = strchr(line, '\n')); line = end + 1)
+        logger_error(room, "neither saved nor announced: %.*s", (int)(end - line), line);
+    buffer_free(&self->waiting);
+    for (effect_kind kind = 0; kind < EFFECT_KINDS; kind++) buffer_free(&self->news[kind]);
+}
