@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <sodium.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/buffer.h"
@@ -13,12 +12,18 @@
 _Static_assert(STORE_SECRET_BYTES == crypto_auth_hmacsha256_KEYBYTES, "the secret is the key");
 _Static_assert(SEAT_TOKEN_SIZE == 2 * crypto_auth_hmacsha256_BYTES + 1, "a token is the hash in hexadecimal");
 
+/* Seats are saved in the log, which people share, so an address is encrypted there. */
+typedef struct sealed_origin {
+    uint8_t nonce[crypto_secretbox_NONCEBYTES], box[crypto_secretbox_MACBYTES + sizeof(seat_origin)];
+} sealed_origin;
+
 /* All but the token is saved, and without the secret that is no help in making one. */
 typedef struct seat {
     int64_t ship, tick;
     char nonce[2 * NONCE_BYTES + 1];
     char token[SEAT_TOKEN_SIZE];
     seat_origin origin;
+    sealed_origin sealed;
 } seat;
 
 #define DIRECTED "directed "
@@ -30,7 +35,7 @@ typedef struct directed_ship {
 } directed_ship;
 
 struct seats {
-    uint8_t secret[STORE_SECRET_BYTES];
+    uint8_t secret[STORE_SECRET_BYTES], origin_key[crypto_secretbox_KEYBYTES];
     char *room;
     recorder *recorder;
     seat *items;
@@ -54,18 +59,19 @@ static const seat *add_seat(seats *seats, seat seat) {
     return &seats->items[seats->count++];
 }
 
-static bool parse_seat(const char *line, seat *seat) {
+static bool parse_seat(const seats *seats, const char *line, seat *seat) {
     char *rest;
     seat->ship = strtoll(line, &rest, 10);
     seat->tick = strtoll(rest, &rest, 10);
     if (*rest != ' ' || strspn(rest + 1, "0123456789abcdef") != sizeof seat->nonce - 1) return false;
     memcpy(seat->nonce, rest + 1, sizeof seat->nonce - 1);
-    char address[IP_TEXT_SIZE] = "", counted[2] = "";
-    ip_range parsed = {0};
     rest += sizeof seat->nonce;
-    if (*rest == ' ' && sscanf(rest, "%51s %1s", address, counted) == 2 &&
-        ip_range_parse(address, &parsed, &(orr_error){0}))
-        seat->origin = (seat_origin){parsed.first, counted[0] == '1'};
+    sealed_origin *sealed = &seat->sealed;
+    if (*rest == ' ' &&
+        sodium_hex2bin((uint8_t *)sealed, sizeof *sealed, rest + 1, strcspn(rest + 1, "\n"), NULL, NULL, NULL) == 0 &&
+        crypto_secretbox_open_easy((uint8_t *)&seat->origin, sealed->box, sizeof sealed->box, sealed->nonce,
+                                   seats->origin_key) != 0)
+        seat->origin = (seat_origin){0};
     return true;
 }
 
@@ -121,8 +127,8 @@ static void restore(seats *seats, const char *saved, const orr_world *world) {
         if (strncmp(line, DIRECTED, strlen(DIRECTED)) == 0) restore_directed(seats, line + strlen(DIRECTED), world);
         seat seat = {0};
         orr_entity ship;
-        if (parse_seat(line, &seat) && seat.tick < orr_world_tick(world) && orr_world_ship(world, seat.ship, &ship) &&
-            !ship.ship.bot)
+        if (parse_seat(seats, line, &seat) && seat.tick < orr_world_tick(world) &&
+            orr_world_ship(world, seat.ship, &ship) && !ship.ship.bot)
             add_seat(seats, seat);
     }
 }
@@ -135,6 +141,7 @@ seats *seats_create(const uint8_t *secret, const char *room, recorder *recorder,
         memcpy(seats->secret, secret, sizeof seats->secret);
     else
         randombytes_buf(seats->secret, sizeof seats->secret);
+    crypto_kdf_derive_from_key(seats->origin_key, sizeof seats->origin_key, 0, "origins ", seats->secret);
     seats->room = mem_text(room);
     seats->recorder = recorder;
     if (saved) restore(seats, saved, world);
@@ -145,6 +152,7 @@ seats *seats_create(const uint8_t *secret, const char *room, recorder *recorder,
 void seats_destroy(seats *seats) {
     if (!seats) return;
     sodium_memzero(seats->secret, sizeof seats->secret);
+    sodium_memzero(seats->origin_key, sizeof seats->origin_key);
     free(seats->items);
     free(seats->directed);
     free(seats->room);
@@ -186,6 +194,9 @@ void seats_set_origin(seats *seats, int64_t ship, seat_origin origin) {
     seat *seat = find_seat(seats, ship);
     if (!seat || memcmp(&seat->origin, &origin, sizeof origin) == 0) return;
     seat->origin = origin;
+    randombytes_buf(seat->sealed.nonce, sizeof seat->sealed.nonce);
+    crypto_secretbox_easy(seat->sealed.box, (const uint8_t *)&origin, sizeof origin, seat->sealed.nonce,
+                          seats->origin_key);
     seats->changed = true;
 }
 
@@ -201,9 +212,9 @@ void seats_save(seats *seats) {
     buffer text = {0};
     for (size_t i = 0; i < seats->count; i++) {
         const seat *seat = &seats->items[i];
-        char address[IP_TEXT_SIZE];
-        buffer_format(&text, "%" PRId64 " %" PRId64 " %s %s %d\n", seat->ship, seat->tick, seat->nonce,
-                      ip_range_format((ip_range){seat->origin.address, 128}, address), seat->origin.counted);
+        char origin[2 * sizeof seat->sealed + 1];
+        buffer_format(&text, "%" PRId64 " %" PRId64 " %s %s\n", seat->ship, seat->tick, seat->nonce,
+                      sodium_bin2hex(origin, sizeof origin, (const uint8_t *)&seat->sealed, sizeof seat->sealed));
     }
     for (size_t i = 0; i < seats->directed_count; i++) {
         const directed_ship *listed = &seats->directed[i];

@@ -1,8 +1,7 @@
 /* One room's reclaim tokens. A token is a keyed hash of a seat, which is made anew at every join: it outlives a
  * restart, and is worthless against a later owner of the same ship id.
  *
- * The ships that a directing program joined are listed too. So a resumed ship that is in neither list has no owner,
- * whether the file is ahead of the log, behind it or lost. */
+ * The ships that a directing program joined are listed too. So a resumed ship that is in neither list has no owner. */
 #pragma once
 
 #include "host/ip.h"

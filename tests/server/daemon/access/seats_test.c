@@ -20,6 +20,9 @@ static resumed_room play_and_restart(uint8_t secret[STORE_SECRET_BYTES], char to
     recorder_begin(recorder);
     seats *seats = seats_create(store_secret(store), "main", recorder, NULL, s->world);
     seats_issue(seats, 1, 10, token);
+    ip_range from;
+    cr_assert(ip_range_parse("192.0.2.7", &from, &error));
+    seats_set_origin(seats, 1, (seat_origin){from.first, true});
     stage_do(s, "join ship=1 name=ada");
     seats_save(seats);
     recorder_tick(recorder, s->commands, s->command_count, s->results);
@@ -40,6 +43,22 @@ static int64_t claim(const uint8_t *secret, const char *room, const char *saved,
     int64_t ship = seats_claim(seats, token);
     seats_destroy(seats);
     return ship;
+}
+
+Test(seats, an_address_outlives_a_restart_and_a_log_does_not_give_it_away) {
+    uint8_t secret[STORE_SECRET_BYTES];
+    char token[SEAT_TOKEN_SIZE], address[IP_TEXT_SIZE];
+    resumed_room resumed = play_and_restart(secret, token);
+    const char *saved = resumed.origin.memos.texts[MEMO_SEATS];
+    cr_assert(!strstr(saved, "192.0.2.7") && !strstr(saved, "c0000207"));
+    for (int wrong = 0; wrong < 2; wrong++) {
+        secret[0] ^= (uint8_t)wrong;
+        seats *seats = seats_create(secret, "main", NULL, saved, resumed.world);
+        ip_range_format((ip_range){seats_origin(seats, 1).address, 128}, address);
+        cr_assert_eq(strcmp(address, "192.0.2.7") != 0, wrong);
+        seats_destroy(seats);
+    }
+    resumed_room_free(&resumed);
 }
 
 Test(seats, a_token_outlives_a_restart_but_only_with_its_secret_and_room) {
