@@ -7,12 +7,15 @@ cmd = {}
 ---What can be read of the world.
 world = {}
 
----The functions that `after` calls.
+---The functions that `after` and `every` call.
 ---@type table<string, fun(data: any)>
 timer = {}
 
----All that the mode remembers: numbers, text, bools and tables of them.
+---What the mode remembers: numbers, text, bools and tables of them.
 state = {}
+
+---For what can be made again, such as a library's objects. It may be emptied at any tick.
+cache = {}
 
 ---The mode's own tunables, with their defaults.
 params = {}
@@ -25,6 +28,16 @@ params = {}
 ---@param name string
 ---@param data? any
 function after(seconds, name, data) end
+
+---Calls `timer.NAME(data)` each time that much has passed, until the round ends or it is cancelled.
+---@param seconds number
+---@param name string
+---@param data? any
+function every(seconds, name, data) end
+
+---Ends all the waiting timers of that name.
+---@param name string
+function cancel(name) end
 
 ---Sets the round's result, for a backend and for `--summary`.
 ---@param result table
@@ -878,6 +891,7 @@ function cmd.open_arena(fields) end
 
 ---@class (exact) Handlers
 ---@field tick? fun() # After every step.
+---@field reload? fun() # New code has taken over a match that is under way.
 ---@field refused? fun(event: Refusal) # The world refused one of the mode's commands.
 ---@field join? fun(event: JoinEvent) # A ship joined.
 ---@field leave? fun(event: LeaveEvent) # A ship left.

@@ -1,12 +1,12 @@
 #include "server/game/mode/api.h"
 
 #include "base/maths.h"
-#include "base/utf8.h"
 #include "proto/json/nearest.h"
 #include "proto/json/notes.h"
 #include "server/game/mode/library.h"
 #include "server/game/mode/params.h"
 #include "server/game/mode/values.h"
+#include "server/game/mode/watch.h"
 
 const orr_world *api_world(lua_State *lua, const char *what) {
     const vm *self = vm_of(lua);
@@ -66,14 +66,12 @@ static void open_commands(lua_State *lua) {
         lua_pushcclosure(lua, give_command, 1);
         lua_setfield(lua, -2, orr_command_schema(type)->name);
     }
-    lua_newtable(lua);
-    lua_pushcfunction(lua, refuse_command);
-    lua_setfield(lua, -2, "__index");
-    lua_setmetatable(lua, -2);
+    lua_pushnil(lua);
+    watch_set_metamethods(lua, lua_gettop(lua) - 1, (const luaL_Reg[]){{"__index", refuse_command}, {0}});
     lua_setglobal(lua, "cmd");
 }
 
-/* ---- after ---- */
+/* ---- Timers ---- */
 
 static const char *timer_name(const vm_handler *handler) {
     static const char prefix[] = "timer.";
@@ -88,30 +86,50 @@ vm_handler *api_find_timer(const vm *self, const char *name) {
     return NULL;
 }
 
-static int after(lua_State *lua) {
-    const orr_world *world = api_world(lua, "after");
+static const char *timer_argument(lua_State *lua, int index) {
     const vm *self = vm_of(lua);
-    double seconds = luaL_checknumber(lua, 1);
-    const char *name = luaL_checkstring(lua, 2);
-    luaL_argcheck(lua, seconds >= 0 && seconds <= 1e9, 1, "choose 0 to 1e9 seconds");
+    const char *name = luaL_checkstring(lua, index);
     if (!api_find_timer(self, name)) {
         nearest search = {.wanted = name};
         for (size_t i = 0; i < self->handler_count; i++)
             if (timer_name(&self->handlers[i])) nearest_offer(&search, timer_name(&self->handlers[i]));
         vm_fail(lua, "there is no function timer.%.80s%s", name, search.hint);
     }
-    const buffer none = {0};
+    return name;
+}
+
+static int set_timer(lua_State *lua, bool repeats) {
+    const orr_world *world = api_world(lua, repeats ? "every" : "after");
+    double seconds = luaL_checknumber(lua, 1);
+    luaL_argcheck(lua, seconds >= 0 && seconds <= 1e9, 1, "choose 0 to 1e9 seconds");
+    int64_t ticks = most_int(round_int(seconds * orr_config_number(orr_world_config(world), "world.tick_rate")), 1);
+    mode_timer timer = {orr_world_tick(world) + ticks, ticks, repeats};
+    snprintf(timer.name, sizeof timer.name, "%s", timer_argument(lua, 2));
     const value_rules rules = {"the timer's data", MODE_TIMER_BYTES_MAX, .read_back = true};
-    const buffer *data = lua_isnoneornil(lua, 3) ? &none : values_pack_argument(lua, 3, &rules);
-    int64_t ticks = round_int(seconds * orr_config_number(orr_world_config(world), "world.tick_rate"));
+    if (!lua_isnoneornil(lua, 3)) timer.data = *values_pack_argument(lua, 3, &rules);
     orr_error error;
     vm_charge(lua, 50);
-    if (!mode_timers_add(self->data, orr_world_tick(world) + most_int(ticks, 1), name, data, &error))
-        vm_fail(lua, "%s", error.message);
+    if (!mode_timers_add(vm_of(lua)->data, &timer, &error)) vm_fail(lua, "%s", error.message);
     return 0;
 }
 
-/* ---- report and print ---- */
+static int after(lua_State *lua) {
+    return set_timer(lua, false);
+}
+
+static int every(lua_State *lua) {
+    return set_timer(lua, true);
+}
+
+static int cancel(lua_State *lua) {
+    api_world(lua, "cancel");
+    mode_data *data = vm_of(lua)->data;
+    vm_charge(lua, (double)data->timer_count / 4);
+    mode_timers_cancel(data, timer_argument(lua, 1));
+    return 0;
+}
+
+/* ---- report ---- */
 
 static int report(lua_State *lua) {
     api_world(lua, "report");
@@ -123,22 +141,10 @@ static int report(lua_State *lua) {
     return 0;
 }
 
-static int print(lua_State *lua) {
-    const vm *self = vm_of(lua);
-    char at[MODE_PLACE_SIZE], line[1024];
-    vm_charge(lua, 500);
-    vm_place(lua, at);
-    size_t size = (size_t)snprintf(line, sizeof line, "%s:", at);
-    for (int i = 1; i <= lua_gettop(lua) && size < sizeof line; i++, lua_pop(lua, 1))
-        size += (size_t)snprintf(line + size, sizeof line - size, " %.1000s", library_to_text(lua, i, NULL));
-    utf8_make_printable(line);
-    if (self->print) self->print(self->print_context, line);
-    return 0;
-}
-
 void api_open(lua_State *lua) {
     open_commands(lua);
     lua_register(lua, "after", after);
+    lua_register(lua, "every", every);
+    lua_register(lua, "cancel", cancel);
     lua_register(lua, "report", report);
-    lua_register(lua, "print", print);
 }

@@ -3,9 +3,9 @@
 
 #include "server/game/mode/vm.h"
 
-/* cmd, after, report and print. */
+/* cmd, the timers and report. */
 void api_open(lua_State *lua);
-/* world. */
+void api_open_print(lua_State *lua);
 void api_open_world(lua_State *lua);
 
 /* The members of the tables that `world` gives for an entity and for the status. */

@@ -4,10 +4,12 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "base/maths.h"
 #include "proto/json/keys.h"
 #include "proto/json/nearest.h"
 #include "server/game/mode/api.h"
 #include "server/game/mode/values.h"
+#include "server/game/mode/watch.h"
 
 /* ---- Members ---- */
 
@@ -110,14 +112,27 @@ static uint32_t *room_for_slots(lua_State *lua, orr_kind kind) {
     return (void *)buffer_reserve(scratch, (orr_world_slots(api_world(lua, "world"), kind) + 1) * sizeof(found));
 }
 
+/* A mode that handles joins meets each ship once: it is in no list until its `on.join` is called. */
+static bool is_yet_to_join(const vm *self, const orr_entity *entity) {
+    if (entity->kind != ORR_SHIP || self->joins_to_come == 0) return false;
+    const orr_field *ship = orr_schema_find(orr_event_schema(ORR_EVENT_JOIN), "ship");
+    for (size_t i = 0; i < self->events_to_come.count; i++) {
+        const orr_event *event = &self->events_to_come.items[i];
+        if (event->type == ORR_EVENT_JOIN && orr_event_get(event, ship).integer == entity->id) return true;
+    }
+    return false;
+}
+
 static int push_slots(lua_State *lua, orr_kind kind, const uint32_t *slots, size_t count) {
     vm_charge(lua, 20);
     lua_createtable(lua, (int)count, 0);
+    lua_Integer listed = 0;
     for (size_t i = 0; i < count; i++) {
         orr_entity entity;
         orr_world_entity(vm_of(lua)->world, kind, slots[i], &entity);
+        if (is_yet_to_join(vm_of(lua), &entity)) continue;
         push_entity(lua, &entity);
-        lua_rawseti(lua, -2, (lua_Integer)i + 1);
+        lua_rawseti(lua, -2, ++listed);
     }
     return 1;
 }
@@ -137,6 +152,7 @@ static size_t find_all(lua_State *lua, orr_kind kind, const char *type, uint32_t
     bool sorted = true;
     for (uint32_t slot = 0; slot < slot_count; slot++) {
         if (!orr_world_entity(world, kind, slot, &entity) || (type && strcmp(entity.actor.name, type) != 0)) continue;
+        if (is_yet_to_join(vm_of(lua), &entity)) continue;
         sorted &= count == 0 || items[count - 1].id < entity.id;
         items[count++] = (found){entity.id, slot};
     }
@@ -229,7 +245,9 @@ static int world_count(lua_State *lua) {
     const char *type = type_argument(lua, kind, 2);
     const orr_world *world = api_world(lua, "world");
     size_t count = kind == ORR_ROID ? (size_t)orr_world_status(world).roids : orr_world_slots(world, kind);
-    lua_pushinteger(lua, (lua_Integer)(type ? find_all(lua, kind, type, room_for_slots(lua, kind)) : count));
+    lua_pushinteger(lua, (lua_Integer)(type || (kind == ORR_SHIP && vm_of(lua)->joins_to_come)
+                                           ? find_all(lua, kind, type, room_for_slots(lua, kind))
+                                           : count));
     return 1;
 }
 
@@ -280,15 +298,20 @@ static int world_teams(lua_State *lua) {
 static int world_clearance(lua_State *lua) {
     double numbers[4];
     for (int i = 0; i < 4; i++) numbers[i] = coordinate_argument(lua, i + 1);
-    vm_charge(lua, 200);
-    lua_pushnumber(lua, orr_world_clearance(api_world(lua, "world"), (orr_point){numbers[0], numbers[1]},
-                                            (orr_point){numbers[2], numbers[3]}));
+    orr_point from = {numbers[0], numbers[1]}, to = {numbers[2], numbers[3]};
+    const orr_world *world = api_world(lua, "world");
+    double margin = orr_config_number(orr_world_config(world), "ship.radius");
+    orr_box swept = {least(from.x, to.x) - margin, least(from.y, to.y) - margin, most(from.x, to.x) + margin,
+                     most(from.y, to.y) + margin};
+    vm_charge(lua, 50 + 10 * (double)orr_world_view(world, ORR_TERRAIN, swept, room_for_slots(lua, ORR_TERRAIN)));
+    lua_pushnumber(lua, orr_world_clearance(world, from, to));
     return 1;
 }
 
 static int refuse_read(lua_State *lua) {
     nearest search = {.wanted = luaL_checkstring(lua, 2)};
-    for (lua_pushnil(lua); lua_next(lua, 1); lua_pop(lua, 1))
+    int entries = watch_push_entries(lua, 1);
+    for (lua_pushnil(lua); lua_next(lua, entries); lua_pop(lua, 1))
         if (lua_type(lua, -2) == LUA_TSTRING) nearest_offer(&search, lua_tostring(lua, -2));
     vm_fail(lua, "world has no '%.80s'%s", search.wanted, search.hint);
 }
@@ -310,9 +333,7 @@ void api_open_world(lua_State *lua) {
         lua_pushcclosure(lua, world_all, 1);
         lua_setfield(lua, -2, orr_kind_describe(kind)->plural);
     }
-    lua_newtable(lua);
-    lua_pushcfunction(lua, refuse_read);
-    lua_setfield(lua, -2, "__index");
-    lua_setmetatable(lua, -2);
+    lua_pushnil(lua);
+    watch_set_metamethods(lua, lua_gettop(lua) - 1, (const luaL_Reg[]){{"__index", refuse_read}, {0}});
     lua_setglobal(lua, "world");
 }

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -66,6 +67,13 @@ static const mode_file *add_file(mode_code *code, const char *name, const void *
 /* Lua itself reads any line ending. The newline after "#!…" stays, so that lines keep their numbers. */
 static void drop_shebang(buffer *text) {
     if (text->size > 0 && text->data[0] == '#') buffer_consume(text, strcspn(buffer_text(text), "\r\n"));
+}
+
+bool mode_code_can_read(const mode_code *code, const char *name) {
+    char *path = mem_format("%s%s", code->folder, name);
+    bool exists = access(path, F_OK) == 0;
+    free(path);
+    return exists;
 }
 
 const mode_file *mode_code_read(mode_code *code, const char *name, orr_error *error) {

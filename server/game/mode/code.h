@@ -31,6 +31,8 @@ void mode_code_release(mode_code *code);
 /* The first file's name, which tells one game from another. */
 const char *mode_code_name(const mode_code *code);
 const mode_file *mode_code_file(const mode_code *code, const char *name);
+/* Whether the folder has it. */
+bool mode_code_can_read(const mode_code *code, const char *name);
 /* Adds a file from the folder. */
 const mode_file *mode_code_read(mode_code *code, const char *name, orr_error *error);
 /* Whether they have the same files. Either may be NULL. */

@@ -11,6 +11,35 @@
 
 /* ---- Commands ---- */
 
+/* A player's name can make a text too long, and `string.sub` can cut it inside a character. Neither is worth a failure.
+ */
+static void trim(json_node *node, size_t size_max, arena *memory) {
+    if (node->type != JSON_TEXT) return;
+    size_t size = strlen(node->text), kept = 0;
+    char *trimmed = arena_alloc(memory, size + 1, 1);
+    for (size_t at = 0; at < size;) {
+        uint32_t character;
+        size_t width = utf8_decode(node->text + at, size - at, &character);
+        if (kept + width > size_max) break;
+        memcpy(trimmed + kept, node->text + at, width);
+        kept += width;
+        at += width ? width : 1;
+    }
+    trimmed[kept] = '\0';
+    node->text = kept == 0 && size > 0 ? "?" : trimmed;
+}
+
+static void trim_screen_text(json_node *object, orr_command_type type, arena *memory) {
+    for (const json_node *member = object->first; member; member = member->next) {
+        const orr_field *field = orr_schema_find(orr_command_schema(type), member->key);
+        bool is_shown = strcmp(member->key, "text") == 0 || (type == ORR_CMD_JOIN && strcmp(member->key, "name") == 0);
+        if (field && field->type == ORR_TEXT && is_shown) trim((json_node *)member, field->length_max, memory);
+        if (!field || strcmp(member->key, "choices") != 0) continue;
+        for (const json_node *item = member->first; item; item = item->next)
+            trim((json_node *)item, (size_t)field->max, memory);
+    }
+}
+
 /* By way of a JSON tree, so that a command has one reader and one set of messages wherever it comes from. */
 static bool read_fields(const buffer *fields, arena *memory, orr_command *command, orr_error *error) {
     unpacker unpacker = {0};
@@ -23,6 +52,7 @@ static bool read_fields(const buffer *fields, arena *memory, orr_command *comman
     problems found = {0};
     json_node *object = json_from_packed(&table, PACKED_PLAIN, (place){0}, &scratch);
     if (object->type == JSON_ARRAY && object->count == 0) object->type = JSON_OBJECT;
+    if (object->type == JSON_OBJECT) trim_screen_text(object, command->type, &scratch);
     bool read = object->type == JSON_OBJECT
                     ? json_read_command_fields(object, NULL, memory, command, &found)
                     : PROBLEM(&found, (place){0}, "%s takes named fields", orr_command_schema(command->type)->name);
@@ -66,23 +96,42 @@ void mode_commands_free(mode_commands *list) {
 
 /* ---- Timers ---- */
 
-bool mode_timers_add(mode_data *self, int64_t tick, const char *name, const buffer *data, orr_error *error) {
+void mode_timers_set_again(mode_data *self, const mode_timer *timer, int64_t tick) {
+    self->timers = mem_grow(self->timers, &self->timer_capacity, self->timer_count + 1, sizeof *self->timers);
+    mode_timer *copy = &self->timers[self->timer_count++];
+    *copy = (mode_timer){tick, timer->delay_ticks, timer->repeats};
+    memcpy(copy->name, timer->name, sizeof copy->name);
+    buffer_append(&copy->data, timer->data.data, timer->data.size);
+}
+
+bool mode_timers_add(mode_data *self, const mode_timer *timer, orr_error *error) {
     size_t waiting = self->timer_count;
     for (size_t i = 0; self->timer_count >= MODE_TIMERS_MAX && i < self->timer_count; i++)
-        waiting -= self->timers[i].over;
+        waiting -= self->timers[i].status != MODE_TIMER_WAITING;
     if (waiting >= MODE_TIMERS_MAX) return FAIL(error, "too many timers; the limit is %d", MODE_TIMERS_MAX);
-    self->timers = mem_grow(self->timers, &self->timer_capacity, self->timer_count + 1, sizeof *self->timers);
-    mode_timer *timer = &self->timers[self->timer_count++];
-    *timer = (mode_timer){tick};
-    snprintf(timer->name, sizeof timer->name, "%s", name);
-    buffer_append(&timer->data, data->data, data->size);
+    mode_timers_set_again(self, timer, timer->tick);
     return true;
+}
+
+void mode_timers_cancel(mode_data *self, const char *name) {
+    self->cancelling = true;
+    for (size_t i = 0; i < self->timer_count; i++)
+        if (self->timers[i].status == MODE_TIMER_WAITING && strcmp(self->timers[i].name, name) == 0)
+            self->timers[i].status = MODE_TIMER_CANCELLED;
+}
+
+void mode_timers_settle(mode_data *self, bool keeps, size_t count) {
+    while (!keeps && self->timer_count > count) buffer_free(&self->timers[--self->timer_count].data);
+    for (size_t i = 0; self->cancelling && i < self->timer_count; i++)
+        if (self->timers[i].status == MODE_TIMER_CANCELLED)
+            self->timers[i].status = keeps ? MODE_TIMER_OVER : MODE_TIMER_WAITING;
+    self->cancelling = false;
 }
 
 void mode_timers_remove_over(mode_data *self) {
     size_t kept = 0;
     for (size_t i = 0; i < self->timer_count; i++) {
-        if (self->timers[i].over)
+        if (self->timers[i].status == MODE_TIMER_OVER)
             buffer_free(&self->timers[i].data);
         else if (kept++ != i)
             self->timers[kept - 1] = self->timers[i];
@@ -109,6 +158,8 @@ static void save_timers(buffer *out, const mode_data *self) {
     for (size_t i = 0; i < self->timer_count; i++) {
         const mode_timer *timer = &self->timers[i];
         pack_int(pack_key(&map, "tick"), timer->tick);
+        pack_int(pack_key(&map, "delay_ticks"), timer->delay_ticks);
+        pack_bool(pack_key(&map, "repeats"), timer->repeats);
         pack_text(pack_key(&map, "name"), timer->name);
         save_value(pack_key(&map, "data"), timer->data.data, timer->data.size);
         pack_list_as_map(out, &map);
@@ -141,6 +192,8 @@ void mode_data_save(const mode_data *self, const char *name, buffer *out) {
         state->size = start;
         pack_map(state, 0);
     }
+    if (self->variables.size > 0) save_value(pack_key(&map, "variables"), self->variables.data, self->variables.size);
+    if (self->reloaded) pack_bool(pack_key(&map, "reloaded"), true);
     save_value(pack_key(&map, "report"), self->report.data, self->report.size);
     pack_text(pack_key(&map, "random"), random);
     save_timers(pack_key(&map, "timers"), self);
@@ -162,14 +215,20 @@ static bool restore_text(const msgpack_object *map, const char *key, char *text,
            FAIL(error, "its %s is not text of up to %zu bytes", key, size - 1);
 }
 
+static bool is_true(const msgpack_object *value) {
+    return value->type == MSGPACK_OBJECT_BOOLEAN && value->via.boolean;
+}
+
 static bool restore_timer(mode_data *self, const msgpack_object *map, buffer *scratch, orr_error *error) {
-    int64_t tick;
-    char name[MODE_NAME_SIZE];
-    if (!unpack_int(unpack_key(map, "tick"), 0, INT64_MAX, &tick)) return FAIL(error, "a timer has no tick");
-    return (restore_text(map, "name", name, sizeof name, error) &&
-            restore_value(map, "data", MODE_TIMER_BYTES_MAX, scratch, error) &&
-            mode_timers_add(self, tick, name, scratch, error)) ||
-           FAIL_AT(error, "a timer");
+    mode_timer timer = {.repeats = is_true(unpack_key(map, "repeats"))};
+    if (!unpack_int(unpack_key(map, "tick"), 0, INT64_MAX, &timer.tick)) return FAIL(error, "a timer has no tick");
+    if (!unpack_int(unpack_key(map, "delay_ticks"), 1, INT64_MAX / 2, &timer.delay_ticks))
+        timer.delay_ticks = INT32_MAX;
+    if (!restore_text(map, "name", timer.name, sizeof timer.name, error) ||
+        !restore_value(map, "data", MODE_TIMER_BYTES_MAX, scratch, error))
+        return FAIL_AT(error, "a timer");
+    timer.data = *scratch;
+    return mode_timers_add(self, &timer, error);
 }
 
 static bool restore_command(mode_data *self, const msgpack_object *map, buffer *scratch, orr_error *error) {
@@ -186,9 +245,11 @@ static bool restore_command(mode_data *self, const msgpack_object *map, buffer *
 static bool restore_map(mode_data *self, const msgpack_object *map, buffer *scratch, orr_error *error) {
     char random[24] = "0";
     if (!restore_value(map, "state", MODE_STATE_BYTES_MAX, &self->state, error) ||
+        !restore_value(map, "variables", SIZE_MAX, &self->variables, error) ||
         !restore_value(map, "report", MODE_TABLE_BYTES_MAX, &self->report, error) ||
         (!unpack_is_nil(unpack_key(map, "random")) && !restore_text(map, "random", random, sizeof random, error)))
         return false;
+    self->reloaded = is_true(unpack_key(map, "reloaded"));
     self->random = strtoull(random, NULL, 10);
     const msgpack_object *timers = unpack_key(map, "timers"), *commands = unpack_key(map, "commands");
     for (size_t i = 0; i < unpack_count(timers); i++)
@@ -199,7 +260,7 @@ static bool restore_map(mode_data *self, const msgpack_object *map, buffer *scra
 }
 
 bool mode_data_restore(mode_data *self, const buffer *saved, orr_error *error) {
-    const size_t limit = 16 * MODE_STATE_BYTES_MAX; /* More than all of the other limits come to. */
+    const size_t limit = 32 * MODE_STATE_BYTES_MAX; /* More than all of the other limits come to. */
     if (saved->size > limit) return FAIL(error, "it has %zu bytes; the limit is %zu", saved->size, limit);
     unpacker unpacker = {0};
     msgpack_object map;
@@ -214,6 +275,7 @@ void mode_data_free(mode_data *self) {
     for (size_t i = 0; i < self->timer_count; i++) buffer_free(&self->timers[i].data);
     free(self->timers);
     buffer_free(&self->state);
+    buffer_free(&self->variables);
     buffer_free(&self->report);
     mode_commands_free(&self->commands);
     *self = (mode_data){0};

@@ -1,5 +1,5 @@
-/* All that a mode carries from one tick to the next. It is held outside Lua, so saving it runs no Lua, and new code
- * can take it over. Tables are msgpack. Starts as {0}. */
+/* All that a mode carries from one tick to the next, in a form that new code can take over. Tables are msgpack.
+ * Starts as {0}. */
 #pragma once
 
 #include "base/buffer.h"
@@ -20,20 +20,30 @@ typedef struct mode_commands {
     arena memory; /* What the items borrow. */
 } mode_commands;
 
+typedef enum mode_timer_status {
+    MODE_TIMER_WAITING,
+    MODE_TIMER_CANCELLED, /* By the handler that is running, which may yet fail. */
+    MODE_TIMER_OVER       /* To be removed at the end of the tick. */
+} mode_timer_status;
+
 typedef struct mode_timer {
     int64_t tick; /* It fires when the world has reached this. */
+    int64_t delay_ticks;
+    bool repeats;
     char name[MODE_NAME_SIZE];
-    buffer data;
-    bool over; /* Fired or cancelled, and to be removed at the end of the tick. */
+    buffer data; /* May be empty. */
+    mode_timer_status status;
 } mode_timer;
 
 typedef struct mode_data {
-    buffer state;  /* As of the end of the last tick. */
-    buffer report; /* Of this round; empty for none. */
+    buffer state, variables; /* They live in Lua, and are here as of the latest save or restore. */
+    buffer report;           /* Of this round; empty for none. */
     uint64_t random;
     mode_timer *timers; /* In the order in which they were set. */
     size_t timer_count, timer_capacity;
+    bool cancelling;        /* Some may be MODE_TIMER_CANCELLED. */
     mode_commands commands; /* For the next step. */
+    bool reloaded;          /* on.reload is yet to be called. */
 } mode_data;
 
 /* Checks the fields as a script's would be checked, and the limits of a tick. */
@@ -43,8 +53,12 @@ bool mode_commands_add(mode_commands *list, orr_command_type type, const buffer 
 void mode_commands_truncate(mode_commands *list, size_t count);
 void mode_commands_free(mode_commands *list);
 
-/* `data` may be empty. */
-bool mode_timers_add(mode_data *self, int64_t tick, const char *name, const buffer *data, orr_error *error);
+/* These copy the timer and its data. One that has just fired always has room. */
+bool mode_timers_add(mode_data *self, const mode_timer *timer, orr_error *error);
+void mode_timers_set_again(mode_data *self, const mode_timer *timer, int64_t tick);
+void mode_timers_cancel(mode_data *self, const char *name);
+/* After a handler, before which there were `count`: keeps what it did to them, or takes that back. */
+void mode_timers_settle(mode_data *self, bool keeps, size_t count);
 void mode_timers_remove_over(mode_data *self);
 
 /* One msgpack map, the same for equal data. `name` is the mode's. */

@@ -1,42 +1,69 @@
-/* The state is packed once a tick, after the last handler, which both checks it and keeps it ready for a keyframe. If
- * it cannot be packed, the tick is undone and run again carefully: the state is then packed before every line, to find
- * the one at fault, and the handler that spoils it is undone alone. So a sound mode pays nothing for the search. */
+/* A handler is all or nothing. What it does outside Lua can be taken back from a checkpoint, and what it does inside
+ * from the journals of watch.c. It succeeds only if what it leaves can be saved. */
 #include "server/game/mode/handlers.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "base/maths.h"
 #include "server/game/mode/api.h"
+#include "server/game/mode/order.h"
 #include "server/game/mode/program.h"
+#include "server/game/mode/state.h"
 #include "server/game/mode/values.h"
-
-static void swap_buffers(buffer *a, buffer *b) {
-    buffer kept = *a;
-    *a = *b;
-    *b = kept;
-}
+#include "server/game/mode/variables.h"
+#include "server/game/mode/variables_saved.h"
+#include "server/game/mode/watch.h"
 
 static void copy_buffer(buffer *to, const buffer *from) {
     to->size = 0;
     buffer_append(to, from->data, from->size);
 }
 
-static void set_state(lua_State *lua, void *packed) {
-    program_set_state(lua, packed);
+/* For work that runs none of the mode's code, on what has been checked. */
+static void call_surely(vm *machine, vm_work *work) {
+    orr_error error;
+    if (!vm_call(machine, work, machine->data, mode_code_name(machine->code), &error)) abort();
 }
 
-static bool restore_state(vm *machine, orr_error *error) {
-    machine->instructions_left = MODE_LOAD_INSTRUCTIONS_MAX;
-    return vm_call(machine, set_state, &machine->data->state, mode_code_name(machine->code), error);
+/* Raises an error if what has been written cannot be saved. */
+static void commit(lua_State *lua) {
+    variables_collect(lua);
+    vm_of(lua)->state_unchecked = true;
+    state_check_changes(lua);
+    variables_check(lua);
+    vm_of(lua)->state_unchecked = false;
+    watch_keep(lua);
+    order_forget_cursors(lua);
+}
+
+static void restore(lua_State *lua, void *context) {
+    const mode_data *data = context;
+    vm_lift_limits(lua);
+    state_restore(lua, &data->state);
+    watch_keep(lua);
+    variables_restore(lua, &data->variables);
+    commit(lua);
+}
+
+static void save(lua_State *lua, void *context) {
+    mode_data *data = context;
+    vm_of(lua)->unlimited = true;
+    state_save(lua, &data->state);
+    variables_save(lua, &data->variables);
+}
+
+void handlers_save(const handlers *self) {
+    call_surely(self->vm, save);
 }
 
 bool handlers_open(handlers *self, mode_data *data, orr_error *error) {
     vm *machine = self->vm;
     machine->data = data;
-    if (!program_load(machine, error) || (data->state.size > 0 && !restore_state(machine, error)) ||
-        !program_pack_state(machine, &self->packed, error))
+    if (!program_load(machine, error) ||
+        (data->state.size > 0 && !vm_call(machine, restore, data, mode_code_name(machine->code), error)))
         return false;
-    swap_buffers(&data->state, &self->packed);
     size_t count = 0;
     while (orr_event_schema((orr_event_type)count)) count++;
     self->events = mem_alloc(count, sizeof(vm_handler *));
@@ -47,39 +74,15 @@ bool handlers_open(handlers *self, mode_data *data, orr_error *error) {
     }
     self->tick = program_handler(machine, "on.tick");
     self->refused = program_handler(machine, "on.refused");
+    self->reload = program_handler(machine, "on.reload");
     return true;
 }
 
 void handlers_close(handlers *self) {
     vm_destroy(self->vm);
     free(self->events);
-    buffer_free(&self->packed);
+    buffer_free(&self->report);
     *self = (handlers){0};
-}
-
-/* ---- Undoing ---- */
-
-/* Within a tick, commands and timers are only added, so counts are enough to go back to. */
-typedef struct checkpoint {
-    size_t commands, timers;
-    uint64_t random;
-    buffer report;
-} checkpoint;
-
-static checkpoint take_checkpoint(const mode_data *data) {
-    checkpoint taken = {data->commands.count, data->timer_count, data->random};
-    copy_buffer(&taken.report, &data->report);
-    return taken;
-}
-
-static void undo(vm *machine, const checkpoint *before) {
-    mode_data *data = machine->data;
-    mode_commands_truncate(&data->commands, before->commands);
-    while (data->timer_count > before->timers) buffer_free(&data->timers[--data->timer_count].data);
-    data->random = before->random;
-    copy_buffer(&data->report, &before->report);
-    orr_error ignored; /* It was a state before, so it can be one again. */
-    restore_state(machine, &ignored);
 }
 
 /* ---- One call ---- */
@@ -87,7 +90,6 @@ static void undo(vm *machine, const checkpoint *before) {
 typedef struct pass {
     handlers *handlers;
     handled_step *step;
-    bool careful, called;
 } pass;
 
 /* The argument is whichever of these is not NULL. */
@@ -122,54 +124,57 @@ static void invoke(lua_State *lua, void *context) {
     if (call->data) values_push_packed(lua, call->data);
     if (call->refused) push_refusal(lua, call);
     lua_call(lua, lua_gettop(lua) - 1, 0);
+    vm_lift_limits(lua);
+    commit(lua);
 }
 
-static void call_plainly(pass *self, invocation *call) {
+static void undo(lua_State *lua, void *context) {
+    (void)context;
+    vm *self = vm_of(lua);
+    self->unlimited = true;
+    watch_undo(lua);
+    variables_assign(lua);
+    if (self->state_unchecked) state_check_all(lua);
+    self->state_unchecked = false;
+    if (!self->cache_from_loading) variables_empty_cache(lua);
+    order_forget_cursors(lua);
+}
+
+static bool call_or_undo(pass *self, invocation *call) {
     vm *machine = self->handlers->vm;
-    size_t commands = machine->data->commands.count;
+    mode_data *data = machine->data;
+    size_t commands = data->commands.count, timers = data->timer_count;
+    uint64_t random = data->random;
+    copy_buffer(&self->handlers->report, &data->report);
+
     orr_error error;
     machine->instructions_left = call->handler->instructions_left;
+    machine->handler = call->handler->name;
     bool done = vm_call(machine, invoke, call, call->handler->at, &error);
     call->handler->instructions_left = machine->instructions_left;
-    if (done) return;
-    mode_commands_truncate(&machine->data->commands, commands);
-    call->handler->stopped |= machine->stopped;
-    self->step->out_of_memory |= machine->out_of_memory;
-    if (!self->careful) self->step->mistake(self->step->context, error.message);
-}
+    mode_timers_settle(data, done, timers);
+    if (done) return true;
 
-static void call_carefully(pass *self, invocation *call) {
-    vm *machine = self->handlers->vm;
-    checkpoint before = take_checkpoint(machine->data);
-    line_search search = {&self->handlers->packed};
-    snprintf(search.culprit, sizeof search.culprit, "%s", call->handler->at);
-    machine->watch_line = program_check_line;
-    machine->watch_context = &search;
-    call_plainly(self, call);
-    machine->watch_line = NULL;
-    orr_error error;
-    if (program_pack_state(machine, search.packed, &error)) {
-        swap_buffers(&machine->data->state, search.packed);
-    } else {
-        undo(machine, &before);
-        error_prefix(&error, "%s%s", machine->code->folder, search.culprit);
-        self->step->mistake(self->step->context, error.message);
-    }
-    /* Packing is work too, or a large state and many events could hold up the room. */
-    call->handler->instructions_left -= (int64_t)(search.bytes / 16);
-    call->handler->stopped |= call->handler->instructions_left < 0;
-    buffer_free(&before.report);
+    call->handler->stopped |= machine->stopped;
+    /* What loading put in the cache cannot be emptied, and what filled the memory may be where no journal is kept. */
+    self->step->needs_loading |= machine->cache_from_loading || machine->out_of_memory;
+    mode_commands_truncate(&data->commands, commands);
+    data->random = random;
+    copy_buffer(&data->report, &self->handlers->report);
+    call_surely(machine, undo);
+    self->step->mistake(self->step->context, error.message);
+    return false;
 }
 
 /* A handler that has passed a limit has been reported, and rests for what is left of the tick. */
-static void call(pass *self, invocation wanted) {
-    if (wanted.handler->stopped) return;
-    self->called = true;
-    (self->careful ? call_carefully : call_plainly)(self, &wanted);
-    orr_error ignored;
-    handlers *all = self->handlers;
-    if (self->step->trail && program_pack_state(all->vm, &all->packed, &ignored))
-        state_trail_add(self->step->trail, wanted.handler->at, &all->packed);
+static bool call(pass *self, invocation wanted) {
+    if (wanted.handler->stopped) return false;
+    bool done = call_or_undo(self, &wanted);
+    if (self->step->trail) {
+        handlers_save(self->handlers);
+        state_trail_add(self->step->trail, wanted.handler->at, &self->handlers->vm->data->state);
+    }
+    return done;
 }
 
 /* ---- One tick ---- */
@@ -192,11 +197,14 @@ static void call_for_refusals(pass *self) {
 }
 
 static void call_for_events(pass *self) {
-    mode_data *data = self->handlers->vm->data;
-    orr_events events = orr_world_events(self->handlers->vm->world);
-    for (const orr_event *event = events.items; events.count && event < events.items + events.count; event++) {
+    vm *machine = self->handlers->vm;
+    mode_data *data = machine->data;
+    while (machine->events_to_come.count > 0) {
+        const orr_event *event = machine->events_to_come.items++;
+        machine->events_to_come.count--;
+        machine->joins_to_come -= event->type == ORR_EVENT_JOIN && machine->joins_to_come > 0;
         if (event->type == ORR_EVENT_ROUND_START) {
-            for (size_t i = 0; i < data->timer_count; i++) data->timers[i].over = true;
+            for (size_t i = 0; i < data->timer_count; i++) data->timers[i].status = MODE_TIMER_OVER;
             data->report.size = 0;
         }
         vm_handler *handler = self->handlers->events[event->type];
@@ -205,58 +213,52 @@ static void call_for_events(pass *self) {
     }
 }
 
+static bool call_timer(pass *self, const mode_timer *timer) {
+    const vm *machine = self->handlers->vm;
+    vm_handler *handler = api_find_timer(machine, timer->name);
+    if (handler) return call(self, (invocation){handler, .data = &timer->data});
+    orr_error error;
+    error_set(&error, "%s: a timer is due, but there is no longer a function timer.%s", machine->code->path,
+              timer->name);
+    self->step->mistake(self->step->context, error.message);
+    return false;
+}
+
+/* A timer that repeats is set again before its call, which may cancel it. One that fails is tried again as long after
+ * as it first waited, but within a second, so that mended code soon takes over. */
 static void call_for_timers(pass *self) {
     const vm *machine = self->handlers->vm;
     mode_data *data = machine->data;
     int64_t now = orr_world_tick(machine->world);
     for (size_t i = 0; i < data->timer_count; i++) {
-        if (data->timers[i].over || data->timers[i].tick > now) continue;
-        data->timers[i].over = true;
-        mode_timer timer = data->timers[i]; /* The handler may move the list. */
-        vm_handler *handler = api_find_timer(machine, timer.name);
-        if (handler) {
-            call(self, (invocation){handler, .data = &timer.data});
-        } else if (!self->careful) {
-            orr_error error;
-            error_set(&error, "%s: a timer is due, but there is no longer a function timer.%s", machine->code->path,
-                      timer.name);
-            self->step->mistake(self->step->context, error.message);
-        }
+        if (data->timers[i].status != MODE_TIMER_WAITING || data->timers[i].tick > now) continue;
+        data->timers[i].status = MODE_TIMER_OVER;
+        const mode_timer timer = data->timers[i]; /* The list may move. */
+        if (timer.repeats) mode_timers_set_again(data, &timer, now + timer.delay_ticks);
+        if (call_timer(self, &timer) || timer.repeats) continue;
+        int64_t second = round_int(orr_config_number(orr_world_config(machine->world), "world.tick_rate"));
+        mode_timers_set_again(data, &timer, now + least_int(timer.delay_ticks, second));
     }
-}
-
-static void call_all(pass *self) {
-    const vm *machine = self->handlers->vm;
-    for (size_t i = 0; i < machine->handler_count; i++) machine->handlers[i].instructions_left = MODE_INSTRUCTIONS_MAX;
-    call_for_refusals(self);
-    call_for_events(self);
-    call_for_timers(self);
-    if (self->handlers->tick) call(self, (invocation){self->handlers->tick});
-}
-
-static void run_again_carefully(handlers *self, handled_step *step, const checkpoint *before) {
-    vm *machine = self->vm;
-    undo(machine, before);
-    for (size_t i = 0; i < machine->data->timer_count; i++) machine->data->timers[i].over = false;
-    void (*print)(void *, const char *) = machine->print;
-    machine->print = NULL; /* It has all been said. */
-    call_all(&(pass){self, step, .careful = true});
-    machine->print = print;
 }
 
 void handlers_run(handlers *self, const orr_world *world, handled_step *step) {
     vm *machine = self->vm;
+    assert(machine->changed_count == 0);
     machine->world = world;
-    vm_weigh_texts(machine);
-    checkpoint before = take_checkpoint(machine->data);
-    pass first = {self, step};
-    call_all(&first);
-    orr_error error;
-    if (first.called && program_pack_state(machine, &self->packed, &error))
-        swap_buffers(&machine->data->state, &self->packed);
-    else if (first.called)
-        run_again_carefully(self, step, &before);
+    machine->events_to_come = orr_world_events(world);
+    bool hides_joiners = self->events[ORR_EVENT_JOIN] && orr_config_revision(orr_world_config(world)) >= 3;
+    for (size_t i = 0; hides_joiners && i < machine->events_to_come.count; i++)
+        machine->joins_to_come += machine->events_to_come.items[i].type == ORR_EVENT_JOIN;
+    for (size_t i = 0; i < machine->handler_count; i++) {
+        machine->handlers[i].instructions_left = MODE_INSTRUCTIONS_MAX;
+        machine->handlers[i].stopped = false;
+    }
+    pass calls = {self, step};
+    if (machine->data->reloaded && self->reload) call(&calls, (invocation){self->reload});
+    machine->data->reloaded = false;
+    call_for_refusals(&calls);
+    call_for_events(&calls);
+    call_for_timers(&calls);
+    if (self->tick) call(&calls, (invocation){self->tick});
     mode_timers_remove_over(machine->data);
-    for (size_t i = 0; i < machine->handler_count; i++) machine->handlers[i].stopped = false;
-    buffer_free(&before.report);
 }

@@ -1,4 +1,4 @@
-/* Calls a mode's handlers for one step: refusals, then events, then the timers that are due, then on.tick. */
+/* Calls a mode's handlers for one step: on.reload, refusals, events, the timers that are due, and then on.tick. */
 #pragma once
 
 #include "server/game/mode/saved_diff.h"
@@ -7,8 +7,8 @@
 typedef struct handlers {
     vm *vm;
     vm_handler **events; /* By type; NULL where the mode has none. */
-    vm_handler *tick, *refused;
-    buffer packed; /* Scratch for the state. */
+    vm_handler *tick, *refused, *reload;
+    buffer report; /* As it was before the handler that is running. */
 } handlers;
 
 /* What the handlers react to, and what they did besides changing the data. */
@@ -19,11 +19,13 @@ typedef struct handled_step {
     void *context;
     buffer *round_report; /* Gets the report of a round that the step ended. */
     state_trail *trail;   /* May be NULL. */
-    bool out_of_memory;
+    bool needs_loading;   /* An undo could not reach all that a handler may have spoilt. */
 } handled_step;
 
-/* Starts as {vm_create(code)}. Its `state` becomes the data's; or, if that has none yet, the other way round. */
+/* Starts as {vm_create(code)}. It takes its `state` and variables from the data, if that has a state yet. */
 bool handlers_open(handlers *self, mode_data *data, orr_error *error);
 void handlers_run(handlers *self, const orr_world *world, handled_step *step);
+/* Brings the data's state and variables up to date. */
+void handlers_save(const handlers *self);
 /* Accepts {0}. */
 void handlers_close(handlers *self);

@@ -2,12 +2,13 @@
 
 #include <lualib.h>
 
-#include "server/game/mode/pattern_cost.h"
+#include "server/game/mode/order.h"
+#include "server/game/mode/watch.h"
 
 /* ---- Text ---- */
 
 const char *library_to_text(lua_State *lua, int index, size_t *size) {
-    if (lua_istable(lua, index) || lua_isfunction(lua, index)) {
+    if (lua_type(lua, index) >= LUA_TTABLE) {
         if (luaL_getmetafield(lua, index, "__tostring") == LUA_TNIL) {
             lua_pushstring(lua, luaL_typename(lua, index));
             return lua_tolstring(lua, -1, size);
@@ -23,20 +24,47 @@ static int to_text(lua_State *lua) {
     return 1;
 }
 
-/* ---- Errors: a limit is not for the mode to catch ---- */
+/* ---- Lists. Lua's own ask for the length and then loop in C, where no instruction is counted. ---- */
 
-static int finish_protected(lua_State *lua, int status, int first) {
-    if (status == LUA_ERRMEM) vm_check_size(lua, DBL_MAX);
-    vm_check_stopped(lua);
-    lua_pushboolean(lua, status == LUA_OK);
-    lua_insert(lua, first);
-    return lua_gettop(lua) - first + 1;
+enum { ITEMS_MOVED_PER_INSTRUCTION = 32, COROUTINE_INSTRUCTIONS = 50 };
+
+/* Moves `count` items one place, beginning with the one at `from`. */
+static void shift(lua_State *lua, lua_Integer from, lua_Integer count, int towards) {
+    vm_charge(lua, (double)count / ITEMS_MOVED_PER_INSTRUCTION);
+    for (; count > 0; count--, from -= towards) {
+        lua_geti(lua, 1, from);
+        lua_seti(lua, 1, from + towards);
+    }
 }
 
-static int protected_call(lua_State *lua) {
-    luaL_checkany(lua, 1);
-    return finish_protected(lua, lua_pcall(lua, lua_gettop(lua) - 1, LUA_MULTRET, 0), 1);
+static lua_Integer list_argument(lua_State *lua) {
+    luaL_checktype(lua, 1, LUA_TTABLE);
+    lua_Integer length = luaL_len(lua, 1);
+    luaL_argcheck(lua, length >= 0 && length < LUA_MAXINTEGER, 1, "its length is out of range");
+    return length;
 }
+
+static int insert(lua_State *lua) {
+    lua_Integer length = list_argument(lua);
+    if (lua_gettop(lua) != 2 && lua_gettop(lua) != 3) luaL_error(lua, "wrong number of arguments to 'insert'");
+    lua_Integer position = lua_gettop(lua) == 3 ? luaL_checkinteger(lua, 2) : length + 1;
+    luaL_argcheck(lua, position >= 1 && position <= length + 1, 2, "position out of bounds");
+    shift(lua, length, length + 1 - position, 1);
+    lua_seti(lua, 1, position);
+    return 0;
+}
+
+static int remove_item(lua_State *lua) {
+    lua_Integer length = list_argument(lua), position = luaL_optinteger(lua, 2, length);
+    luaL_argcheck(lua, position == length || (position >= 1 && position <= length + 1), 2, "position out of bounds");
+    lua_geti(lua, 1, position);
+    if (position < length) shift(lua, position + 1, length - position, -1);
+    lua_pushnil(lua);
+    lua_seti(lua, 1, position < length ? length : position);
+    return 1;
+}
+
+/* ---- Guards, which see the arguments before the library's own function does ---- */
 
 /* An error that the hook raises is handled with hooks off, where the mode's own handler could loop for ever. */
 static int handle_unless_stopped(lua_State *lua) {
@@ -47,41 +75,20 @@ static int handle_unless_stopped(lua_State *lua) {
     return 1;
 }
 
-static int handled_call(lua_State *lua) {
+static void guard_handler(lua_State *lua) {
     luaL_checktype(lua, 2, LUA_TFUNCTION);
     lua_pushvalue(lua, 2);
     lua_pushcclosure(lua, handle_unless_stopped, 1);
-    lua_remove(lua, 2);
-    lua_insert(lua, 1);
-    return finish_protected(lua, lua_pcall(lua, lua_gettop(lua) - 2, LUA_MULTRET, 1), 2);
+    lua_replace(lua, 2);
 }
 
-/* ---- Guards, which see the arguments before the library's own function does ---- */
-
-enum { BYTES_PER_INSTRUCTION = 8, MATCH_STEPS_PER_INSTRUCTION = 4 };
-
-static double length_of(lua_State *lua, int index) {
-    return lua_type(lua, index) == LUA_TSTRING ? (double)lua_rawlen(lua, index) : 0;
-}
-
-static void guard_metatable(lua_State *lua) {
-    static const char *const collector_keys[] = {"__gc", "__mode"};
-    for (size_t i = 0; lua_istable(lua, 2) && i < COUNT_OF(collector_keys); i++) {
-        lua_pushstring(lua, collector_keys[i]);
-        if (lua_rawget(lua, 2) != LUA_TNIL)
-            vm_fail(lua, "a mode cannot use %s, because the collector runs at no set time", collector_keys[i]);
-        lua_pop(lua, 1);
-    }
-}
-
-static void guard_scan(lua_State *lua) {
-    vm_charge(lua, length_of(lua, 1) / BYTES_PER_INSTRUCTION);
-}
-
-static void guard_repeat(lua_State *lua) {
-    double count = lua_tonumber(lua, 2);
-    vm_check_size(lua, count * (length_of(lua, 1) + length_of(lua, 3)));
-    vm_charge(lua, count / BYTES_PER_INSTRUCTION);
+/* Only source, and by default with the mode's globals. */
+static void guard_load(lua_State *lua) {
+    bool has_environment = lua_gettop(lua) >= 4;
+    lua_settop(lua, has_environment ? 4 : 3);
+    if (!has_environment) vm_push(lua, VM_ENVIRONMENT);
+    lua_pushliteral(lua, "t");
+    lua_replace(lua, 3);
 }
 
 static void guard_format(lua_State *lua) {
@@ -90,60 +97,25 @@ static void guard_format(lua_State *lua) {
         if (*mark == 'p') vm_fail(lua, "a mode cannot use %%p, because addresses differ from run to run");
     }
     for (int i = 2; i <= lua_gettop(lua); i++) {
-        if (!lua_istable(lua, i) && !lua_isfunction(lua, i)) continue;
+        if (lua_type(lua, i) < LUA_TTABLE) continue;
         library_to_text(lua, i, NULL);
         lua_replace(lua, i);
     }
-    vm_charge(lua, 10 * lua_gettop(lua));
 }
 
-static void charge_search(lua_State *lua, lua_Integer start, bool anchors, lua_Integer matches_max) {
-    pattern_search search = {.anchors = anchors, .matches_max = matches_max};
-    search.text = luaL_checklstring(lua, 1, &search.text_size);
-    search.pattern = luaL_checklstring(lua, 2, &search.pattern_size);
-    if (start < 0) start += (lua_Integer)search.text_size + 1;
-    search.start = start > 0 ? (size_t)start - 1 : 0;
-    int64_t affordable = (vm_of(lua)->instructions_left + 1) * MATCH_STEPS_PER_INSTRUCTION;
-    vm_charge(lua, (double)pattern_cost(&search, affordable) / MATCH_STEPS_PER_INSTRUCTION);
+/* Memory bounds any other repetition. */
+static void guard_repeat(lua_State *lua) {
+    if (!*luaL_checkstring(lua, 1) && lua_rawlen(lua, 1) + lua_rawlen(lua, 3) == 0 && !lua_isnumber(lua, 3))
+        vm_charge(lua, lua_tonumber(lua, 2) / ITEMS_MOVED_PER_INSTRUCTION);
 }
 
-static void guard_match(lua_State *lua) {
-    charge_search(lua, luaL_optinteger(lua, 3, 1), true, 1);
+static void guard_move(lua_State *lua) {
+    vm_charge(lua, (lua_tonumber(lua, 3) - lua_tonumber(lua, 2)) / ITEMS_MOVED_PER_INSTRUCTION);
 }
 
-static void guard_every_match(lua_State *lua) {
-    charge_search(lua, luaL_optinteger(lua, 3, 1), false, LUA_MAXINTEGER);
-}
-
-static void guard_replace(lua_State *lua) {
-    charge_search(lua, 1, true, luaL_optinteger(lua, 4, LUA_MAXINTEGER));
-}
-
-static void guard_find(lua_State *lua) {
-    if (lua_toboolean(lua, 4))
-        vm_charge(lua, length_of(lua, 1) * length_of(lua, 2) / (BYTES_PER_INSTRUCTION * BYTES_PER_INSTRUCTION));
-    else
-        guard_match(lua);
-}
-
-static double items_of(lua_State *lua) {
-    return lua_istable(lua, 1) ? (double)luaL_len(lua, 1) : 0;
-}
-
-static void guard_join(lua_State *lua) {
-    vm_charge(lua, (lua_isnumber(lua, 4) ? lua_tonumber(lua, 4) : items_of(lua)) - lua_tonumber(lua, 3));
-}
-
-static void guard_insert(lua_State *lua) {
-    if (lua_gettop(lua) > 2) vm_charge(lua, items_of(lua) - lua_tonumber(lua, 2));
-}
-
-static void guard_remove(lua_State *lua) {
-    if (lua_gettop(lua) > 1) vm_charge(lua, items_of(lua) - lua_tonumber(lua, 2));
-}
-
-static void guard_range(lua_State *lua) {
-    vm_charge(lua, (lua_isnumber(lua, 3) ? lua_tonumber(lua, 3) : items_of(lua)) - lua_tonumber(lua, 2));
+/* Each has a count of its own, and what is left of that when it ends is never charged. */
+static void guard_coroutine(lua_State *lua) {
+    vm_charge(lua, COROUTINE_INSTRUCTIONS);
 }
 
 typedef struct guard {
@@ -152,26 +124,9 @@ typedef struct guard {
 } guard;
 
 static const guard guards[] = {
-    {"_G", "setmetatable", guard_metatable},
-    {"_G", "tonumber", guard_scan},
-    {"string", "byte", guard_scan},
-    {"string", "find", guard_find},
-    {"string", "format", guard_format},
-    {"string", "gmatch", guard_every_match},
-    {"string", "gsub", guard_replace},
-    {"string", "lower", guard_scan},
-    {"string", "match", guard_match},
-    {"string", "rep", guard_repeat},
-    {"string", "reverse", guard_scan},
-    {"string", "upper", guard_scan},
-    {"table", "concat", guard_join},
-    {"table", "insert", guard_insert},
-    {"table", "move", guard_range},
-    {"table", "remove", guard_remove},
-    {"table", "unpack", guard_range},
-    {"utf8", "codepoint", guard_scan},
-    {"utf8", "len", guard_scan},
-    {"utf8", "offset", guard_scan},
+    {"_G", "xpcall", guard_handler},        {"_G", "load", guard_load},    {"string", "format", guard_format},
+    {"string", "rep", guard_repeat},        {"table", "move", guard_move}, {"coroutine", "create", guard_coroutine},
+    {"coroutine", "wrap", guard_coroutine},
 };
 
 static int call_guarded(lua_State *lua) {
@@ -182,14 +137,11 @@ static int call_guarded(lua_State *lua) {
 /* ---- The whole ---- */
 
 void library_open(lua_State *lua) {
-    static const luaL_Reg libraries[] = {{"_G", luaopen_base},
-                                         {"string", luaopen_string},
-                                         {"table", luaopen_table},
-                                         {"math", luaopen_math},
-                                         {"utf8", luaopen_utf8}};
+    static const luaL_Reg libraries[] = {{"_G", luaopen_base},     {"string", luaopen_string},
+                                         {"table", luaopen_table}, {"math", luaopen_math},
+                                         {"utf8", luaopen_utf8},   {"coroutine", luaopen_coroutine}};
     static const char *const left_out[][2] = {
-        {"_G", "collectgarbage"}, {"_G", "dofile"},   {"_G", "load"},     {"_G", "loadfile"},   {"_G", "rawset"},
-        {"_G", "warn"},           {"string", "dump"}, {"string", "pack"}, {"string", "unpack"}, {"string", "packsize"},
+        {"_G", "collectgarbage"}, {"_G", "dofile"}, {"_G", "loadfile"}, {"_G", "warn"}, {"string", "dump"},
     };
     int top = lua_gettop(lua);
     for (size_t i = 0; i < COUNT_OF(libraries); i++) luaL_requiref(lua, libraries[i].name, libraries[i].func, true);
@@ -207,8 +159,10 @@ void library_open(lua_State *lua) {
         lua_setfield(lua, -2, guards[i].name);
     }
     lua_register(lua, "tostring", to_text);
-    lua_register(lua, "pcall", protected_call);
-    lua_register(lua, "xpcall", handled_call);
-    library_replace_order(lua);
+    lua_getglobal(lua, "table");
+    luaL_setfuncs(lua, (const luaL_Reg[]){{"insert", insert}, {"remove", remove_item}, {0}}, 0);
+    lua_pop(lua, 1);
+    watch_open(lua);
+    order_open(lua);
     library_replace_maths(lua);
 }

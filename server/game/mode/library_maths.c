@@ -11,7 +11,10 @@ static int give(lua_State *lua, double number) {
 static orr_point direction_argument(lua_State *lua) {
     double angle = luaL_checknumber(lua, 1);
     if (!isfinite(angle)) return (orr_point){NAN, NAN};
-    return direction_of(fabs(angle) > 1e6 ? fmod(angle, TAU) : angle);
+    if (fabs(angle) <= 1e6) return angle == 0 ? (orr_point){1, angle} : direction_of(angle);
+    const double tau_shortfall = 2.4492935982947064e-16; /* Each whole turn adds it to what is left over. */
+    double rest = fmod(angle, TAU);
+    return direction_of(fmod(rest - (angle - rest) / TAU * tau_shortfall, TAU));
 }
 
 static int math_sin(lua_State *lua) {
@@ -29,6 +32,7 @@ static int math_tan(lua_State *lua) {
 
 /* For a ratio from 0 to 1. Halving the angle twice leaves a series that reaches the last bit in a dozen terms. */
 static double arctangent(double ratio) {
+    if (ratio < 1e-300) return ratio;
     for (int i = 0; i < 2; i++) ratio /= 1 + sqrt(1 + ratio * ratio);
     double sum = 0;
     for (int n = 25; n > 0; n -= 2) sum = 1.0 / n - sum * (ratio * ratio);
@@ -36,12 +40,13 @@ static double arctangent(double ratio) {
 }
 
 static double angle_of(double y, double x) {
+    if (isnan(x) || isnan(y)) return NAN;
     double across = fabs(x), up = fabs(y);
     double angle = up == 0        ? 0
                    : up == across ? PI / 4
                    : up < across  ? arctangent(up / across)
                                   : PI / 2 - arctangent(across / up);
-    return copysign(x < 0 ? PI - angle : angle, y);
+    return copysign(signbit(x) ? PI - angle : angle, y);
 }
 
 static int math_atan(lua_State *lua) {
@@ -59,9 +64,59 @@ static int math_acos(lua_State *lua) {
     return give(lua, angle_of(sqrt((1 - cosine) * (1 + cosine)), cosine));
 }
 
+/* ---- Powers. A root such as pow(1000, 1/3) must round as it does in Lua, so these carry twice the digits. ---- */
+
+typedef struct wide {
+    double high, low;
+} wide;
+
+static const wide LN2 = {0.6931471805599453, 2.3190468138462996e-17};
+
+static wide wide_sum(double a, double b) {
+    double sum = a + b, part = sum - a;
+    return (wide){sum, (a - (sum - part)) + (b - part)};
+}
+
+static wide wide_add(wide a, wide b) {
+    wide sum = wide_sum(a.high, b.high);
+    return wide_sum(sum.high, sum.low + a.low + b.low);
+}
+
+/* fma is exactly specified, unlike the rest of the C library's mathematics. */
+static wide wide_multiply(wide a, wide b) {
+    double product = a.high * b.high;
+    return wide_sum(product, fma(a.high, b.high, -product) + (a.high * b.low + a.low * b.high));
+}
+
+static wide wide_divide(wide a, wide b) {
+    double quotient = a.high / b.high;
+    return wide_sum(quotient, wide_add(a, wide_multiply(b, (wide){-quotient})).high / b.high);
+}
+
+/* ln f = 2 atanh((f - 1) / (f + 1)) */
+static wide wide_logarithm(double positive) {
+    int twos;
+    double fraction = frexp(positive, &twos);
+    if (fraction < 0.7071) fraction = ldexp(positive, -(--twos));
+    wide ratio = wide_divide(wide_sum(fraction, -1), wide_sum(fraction, 1)), square = wide_multiply(ratio, ratio),
+         sum = {0};
+    for (int n = 31; n > 0; n -= 2) sum = wide_add(wide_multiply(sum, square), wide_divide((wide){2}, (wide){n}));
+    return wide_add(wide_multiply(LN2, (wide){twos}), wide_multiply(sum, ratio));
+}
+
+static double wide_exponential(wide exponent) {
+    if (fabs(exponent.high) > 750) return exponent.high > 0 ? INFINITY : 0;
+    double twos = floor(exponent.high / LN2.high + 0.5);
+    wide rest = wide_add(exponent, wide_multiply(LN2, (wide){-twos})), sum = {1};
+    for (int n = 17; n > 0; n--) sum = wide_add((wide){1}, wide_divide(wide_multiply(sum, rest), (wide){n}));
+    return ldexp(sum.high, (int)twos);
+}
+
 static int math_exp(lua_State *lua) {
     double exponent = luaL_checknumber(lua, 1);
-    return give(lua, isnan(exponent) ? exponent : exponential(exponent));
+    return give(lua, isnan(exponent)         ? NAN
+                     : fabs(exponent) <= 700 ? exponential(exponent)
+                                             : wide_exponential((wide){exponent}));
 }
 
 static double natural_log(double number) {
@@ -69,12 +124,7 @@ static double natural_log(double number) {
     return number == 0 ? -INFINITY : NAN;
 }
 
-/* By squaring where the exponent is whole, which keeps small powers exact. */
-static double raise_to(double base, double exponent) {
-    if (exponent != floor(exponent) || fabs(exponent) > 1024) {
-        double product = exponent * natural_log(base);
-        return isnan(product) ? NAN : product == -INFINITY ? 0 : exponential(product);
-    }
+static double raise_by_squaring(double base, double exponent) {
     double result = 1;
     for (unsigned bits = (unsigned)fabs(exponent); bits; bits >>= 1) {
         if (bits & 1) result *= base;
@@ -83,17 +133,36 @@ static double raise_to(double base, double exponent) {
     return exponent < 0 ? 1 / result : result;
 }
 
+static double raise_to(double base, double exponent) {
+    if (base == 1 || exponent == 0) return 1;
+    bool whole = exponent == floor(exponent);
+    double size = fabs(base), result = whole && fabs(exponent) <= 1024 ? raise_by_squaring(base, exponent) : 0;
+    if (isnormal(result)) return result;
+    if (isnan(base) || isnan(exponent) || (base < 0 && !whole && !isinf(base))) return NAN;
+    if (size == 1)
+        result = 1;
+    else if (size == 0 || isinf(size) || fabs(exponent) > 1e30)
+        result = (size > 1) == (exponent > 0) ? INFINITY : 0;
+    else
+        result = wide_exponential(wide_multiply(wide_logarithm(size), (wide){exponent}));
+    return signbit(base) && fabs(fmod(exponent, 2)) == 1 ? -result : result;
+}
+
 static int math_log(lua_State *lua) {
     double number = luaL_checknumber(lua, 1);
     if (lua_isnoneornil(lua, 2)) return give(lua, natural_log(number));
     double base = luaL_checknumber(lua, 2), result = natural_log(number) / natural_log(base);
-    return give(lua, raise_to(base, floor(result + 0.5)) == number ? floor(result + 0.5) : result);
+    return give(lua, isnormal(result) && isnormal(number) && raise_to(base, floor(result + 0.5)) == number
+                         ? floor(result + 0.5)
+                         : result);
 }
 
 static int math_pow(lua_State *lua) {
     double base = luaL_checknumber(lua, 1);
     return give(lua, raise_to(base, luaL_checknumber(lua, 2)));
 }
+
+/* ---- Random numbers ---- */
 
 static uint64_t *stream_of(lua_State *lua) {
     const vm *self = vm_of(lua);
@@ -114,6 +183,10 @@ static int math_random(lua_State *lua) {
     if (count == 0) return give(lua, (double)(draw(lua) >> 11) * 0x1p-53);
     if (count > 2) vm_fail(lua, "math.random takes up to two arguments");
     lua_Integer low = count == 2 ? luaL_checkinteger(lua, 1) : 1, high = luaL_checkinteger(lua, count);
+    if (count == 1 && high == 0) { /* Any integer at all. */
+        low = LUA_MININTEGER;
+        high = LUA_MAXINTEGER;
+    }
     luaL_argcheck(lua, low <= high, count, "interval is empty");
     uint64_t span = (uint64_t)high - (uint64_t)low + 1, bits = draw(lua);
     uint64_t drawn = (uint64_t)low + (span ? bits % span : bits);
@@ -122,7 +195,12 @@ static int math_random(lua_State *lua) {
 }
 
 static int math_randomseed(lua_State *lua) {
-    *stream_of(lua) = (uint64_t)luaL_checkinteger(lua, 1);
+    uint64_t *stream = stream_of(lua);
+    if (lua_isnone(lua, 1)) return 0; /* Lua would use the clock. */
+    int whole;
+    double real = luaL_checknumber(lua, 1);
+    *stream = (uint64_t)lua_tointegerx(lua, 1, &whole);
+    if (!whole) memcpy(stream, &real, sizeof real);
     return 0;
 }
 

@@ -49,7 +49,7 @@ static void read_tunables(lua_State *lua, void *found) {
     const vm *self = vm_of(lua);
     lua_getglobal(lua, "config");
     read_table(lua, NULL, self->config_line, found);
-    lua_rawgeti(lua, LUA_REGISTRYINDEX, self->defaults);
+    vm_push(lua, VM_DEFAULTS);
     read_table(lua, "params", self->params_line, found);
 }
 

@@ -1,10 +1,12 @@
 #include "server/game/mode/mode.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 #include "base/error.h"
 #include "proto/json/dump.h"
 #include "proto/pack/pack.h"
+#include "server/game/mode/api.h"
 #include "server/game/mode/handlers.h"
 #include "server/game/mode/saved_diff.h"
 
@@ -81,6 +83,35 @@ void mode_listen(mode *self, mode_listener listener) {
     self->listener = listener;
 }
 
+static bool is_blank(const mode_file *file) {
+    for (size_t i = 0; i < file->text.size; i++)
+        if (!isspace(file->text.data[i])) return false;
+    return true;
+}
+
+bool mode_can_follow(const mode *next, const mode_code *old, orr_error *error) {
+    const mode_code *code = next->code;
+    for (size_t i = 0; i < code->file_count; i++) {
+        const mode_file *before = i == 0 ? &old->files[0] : mode_code_file(old, code->files[i].name);
+        if (is_blank(&code->files[i]) && before && !is_blank(before))
+            return FAIL(error, "%s%s: the file is empty, as it may be while it is being saved", code->folder,
+                        code->files[i].name);
+    }
+    for (size_t i = 0; i < next->data.timer_count; i++) {
+        const char *name = next->data.timers[i].name;
+        if (!api_find_timer(next->handlers.vm, name))
+            return FAIL(error,
+                        "%s: a timer is waiting for the function timer.%s; keep that until it has fired, "
+                        "or keep an empty one and cancel it in on.reload",
+                        code->path, name);
+    }
+    return true;
+}
+
+void mode_note_reload(mode *self) {
+    self->data.reloaded = true;
+}
+
 void mode_be_paranoid(mode *self) {
     self->paranoid = true;
 }
@@ -99,9 +130,17 @@ static void react(mode *self, const orr_world *world, const orr_result *results,
     handled_step step = {&self->given, results, tell_mistake, self, &self->round_report, trail};
     handlers_run(&self->handlers, world, &step);
 
-    /* Whatever filled the memory may be held by a local, where it would fail every handler from now on. */
+    if (!step.needs_loading) return;
     orr_error error;
-    if (step.out_of_memory && !start_lua(self, true, &error)) tell_mistake(self, error.message);
+    handlers_save(&self->handlers);
+    if (!start_lua(self, true, &error)) tell_mistake(self, error.message);
+}
+
+/* Without its variables, where a library's scratch may follow the cache. If they matter, the rest comes to differ. */
+static void save_for_comparing(mode *self, buffer *out) {
+    handlers_save(&self->handlers);
+    self->data.variables.size = out->size = 0;
+    mode_data_save(&self->data, mode_code_name(self->code), out);
 }
 
 static void react_beside_copy(mode *self, const orr_world *world, const orr_result *results) {
@@ -113,9 +152,8 @@ static void react_beside_copy(mode *self, const orr_world *world, const orr_resu
     react(self, world, results, &own_trail);
     if (copy) {
         react(copy, world, results, &copied_trail);
-        own.size = 0;
-        mode_save(self, &own);
-        mode_save(copy, &copied);
+        save_for_comparing(self, &own);
+        save_for_comparing(copy, &copied);
     }
     if (copy && !buffer_equal(&own, &copied))
         saved_diff_describe(self->code, &own, &copied, state_trail_parting(&own_trail, &copied_trail), &error);
@@ -171,11 +209,16 @@ const mode_commands *mode_commands_waiting(const mode *self) {
     return &self->data.commands;
 }
 
+bool mode_round_ended(const mode *self) {
+    return self->round_ended;
+}
+
 const buffer *mode_report(const mode *self) {
     return self->round_ended ? &self->round_report : &self->data.report;
 }
 
 void mode_save(const mode *self, buffer *out) {
+    handlers_save(&self->handlers);
     mode_data_save(&self->data, mode_code_name(self->code), out);
 }
 

@@ -11,11 +11,12 @@ typedef struct mode mode;
 
 typedef enum mode_message {
     MODE_PRINTED,
-    MODE_MISTAKE,     /* A handler failed, and its commands were dropped. */
+    MODE_MISTAKE,     /* A handler failed, and was undone. */
     MODE_UNREPEATABLE /* Only when paranoid: restored from what it saves, it would have acted otherwise. */
 } mode_message;
 
-/* Every message starts with a file and a line. `hear` may be NULL. */
+/* Every message is one line, which starts with a file and a line number. A mistake ends with its traceback. `hear` may
+ * be NULL. */
 typedef struct mode_listener {
     void (*hear)(void *context, mode_message kind, const char *message);
     void *context;
@@ -26,6 +27,10 @@ typedef struct mode_listener {
 mode *mode_open(mode_code *code, const orr_world *world, const buffer *saved, mode_listener listener, orr_error *error);
 /* Accepts NULL. */
 void mode_close(mode *self);
+
+/* For a mode that was opened from what `old` code saved: whether it is fit to take over, and that it does. */
+bool mode_can_follow(const mode *next, const mode_code *old, orr_error *error);
+void mode_note_reload(mode *self);
 
 void mode_listen(mode *self, mode_listener listener);
 /* From now on, checks every tick against a copy that is rebuilt from the saved bytes. */
@@ -40,6 +45,7 @@ mode_code *mode_code_of(const mode *self);
 /* Those of the latest step, and those that wait for the next. */
 const mode_commands *mode_commands_given(const mode *self);
 const mode_commands *mode_commands_waiting(const mode *self);
+bool mode_round_ended(const mode *self);
 /* The report of the round that the latest step ended, or else of the round so far; packed, and empty for none. */
 const buffer *mode_report(const mode *self);
 /* Appends what mode_open takes as `saved`. */

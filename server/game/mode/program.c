@@ -1,4 +1,4 @@
-/* The mode's _ENV is an empty table in front of the real globals, so that every assignment to a global is seen. */
+/* The mode's _ENV is a locked table in front of the real globals, so that every assignment to a global is seen. */
 #include "server/game/mode/program.h"
 
 #include <stdlib.h>
@@ -7,44 +7,25 @@
 #include "proto/json/nearest.h"
 #include "server/game/mode/api.h"
 #include "server/game/mode/library.h"
+#include "server/game/mode/order.h"
+#include "server/game/mode/state.h"
 #include "server/game/mode/values.h"
+#include "server/game/mode/variables.h"
+#include "server/game/mode/watch.h"
 
-static const char ENVIRONMENT[] = "environment", MODULES[] = "modules"; /* Keys in the registry. */
-
-static void set_metamethod(lua_State *lua, int table, const char *name) {
-    if (!lua_getmetatable(lua, table)) {
-        lua_newtable(lua);
-        lua_pushboolean(lua, false);
-        lua_setfield(lua, -2, "__metatable");
-        lua_pushvalue(lua, -1);
-        lua_setmetatable(lua, table);
-    }
-    lua_insert(lua, -2);
-    lua_setfield(lua, -2, name);
+/* Pushes a plain table with the same entries. */
+static int push_copy(lua_State *lua, int table) {
+    lua_newtable(lua);
+    int copy = lua_gettop(lua), entries = watch_push_entries(lua, table);
+    for (lua_pushnil(lua); lua_next(lua, entries); lua_pop(lua, 1)) watch_set(lua, copy, entries + 1, entries + 2);
     lua_pop(lua, 1);
-}
-
-static void empty_table(lua_State *lua, int table) {
-    for (lua_pushnil(lua); lua_next(lua, table);) {
-        lua_pop(lua, 1);
-        lua_pushvalue(lua, -1);
-        lua_pushnil(lua);
-        lua_rawset(lua, table);
-    }
-}
-
-static void copy_entries(lua_State *lua, int from, int to) {
-    for (lua_pushnil(lua); lua_next(lua, from);) {
-        lua_pushvalue(lua, -2);
-        lua_insert(lua, -2);
-        lua_rawset(lua, to);
-    }
+    return copy;
 }
 
 /* ---- Globals ---- */
 
 static bool is_event(const char *name, nearest *search) {
-    static const char *const own[] = {"tick", "refused"};
+    static const char *const own[] = {"tick", "refused", "reload"};
     for (size_t i = 0; i < COUNT_OF(own) || orr_event_schema((orr_event_type)(i - COUNT_OF(own))); i++) {
         const char *event = i < COUNT_OF(own) ? own[i] : orr_event_schema((orr_event_type)(i - COUNT_OF(own)))->name;
         if (strcmp(name, event) == 0) return true;
@@ -69,7 +50,7 @@ static int assign_handler(lua_State *lua) {
     nearest search = {.wanted = check_handler(lua, table)};
     if (strcmp(table, "on") == 0 && !is_event(search.wanted, &search))
         vm_fail(lua, "unknown event '%s'%s", search.wanted, search.hint);
-    lua_rawset(lua, 1);
+    watch_set(lua, 1, 2, 3);
     return 0;
 }
 
@@ -77,16 +58,28 @@ static int assign_handler(lua_State *lua) {
 static void watch_handlers(lua_State *lua, const char *name) {
     if (strcmp(name, "on") != 0 && strcmp(name, "timer") != 0) return;
     int table = lua_gettop(lua);
-    for (lua_pushnil(lua); lua_next(lua, table); lua_pop(lua, 1)) check_handler(lua, name);
+    push_copy(lua, table);
+    for (lua_pushnil(lua); lua_next(lua, table + 1); lua_pop(lua, 1)) check_handler(lua, name);
     lua_pushstring(lua, name);
-    lua_pushcclosure(lua, assign_handler, 1);
-    set_metamethod(lua, table, "__newindex");
+    watch_set_metamethods(lua, table, (const luaL_Reg[]){{"__newindex", assign_handler}, {0}});
+    lua_pop(lua, 1);
+}
+
+/* The cache stays the same table, since it is known by that. */
+static void refill_cache(lua_State *lua, int from) {
+    int copy = push_copy(lua, from), cache = vm_push(lua, VM_CACHE);
+    variables_empty_cache(lua);
+    for (lua_pushnil(lua); lua_next(lua, copy); lua_pop(lua, 1)) watch_set(lua, cache, cache + 1, cache + 2);
 }
 
 static int assign_global(lua_State *lua) {
     static const char *const tables[] = {"state", "config", "params", "on", "timer", NULL};
     vm *self = vm_of(lua);
     const char *name = luaL_checkstring(lua, 2);
+    if (self->loaded && strcmp(name, "cache") == 0 && lua_istable(lua, 3)) {
+        refill_cache(lua, 3);
+        return 0;
+    }
     if (self->loaded && strcmp(name, "state") != 0)
         vm_fail(lua, "the global '%.80s' cannot be assigned after loading; make it local, or keep it in state", name);
     for (size_t i = 0; tables[i]; i++)
@@ -95,42 +88,44 @@ static int assign_global(lua_State *lua) {
     if (strcmp(name, "config") == 0) self->config_line = vm_place(lua, at);
     if (strcmp(name, "params") == 0) self->params_line = vm_place(lua, at);
     watch_handlers(lua, name);
-    lua_setglobal(lua, name);
+    if (strcmp(name, "state") == 0)
+        watch_set(lua, 1, 2, 3);
+    else
+        lua_setglobal(lua, name);
     return 0;
 }
 
 static void open_environment(lua_State *lua) {
-    static const char *const tables[] = {"state", "config", "params", "on", "timer"};
+    static const char *const tables[] = {"state", "config", "params", "on", "timer", "cache"};
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         lua_newtable(lua);
         watch_handlers(lua, tables[i]);
         lua_setglobal(lua, tables[i]);
     }
-    lua_newtable(lua);
-    lua_setfield(lua, LUA_REGISTRYINDEX, MODULES);
-    lua_newtable(lua);
-    int environment = lua_gettop(lua);
+    int environment = vm_push(lua, VM_ENVIRONMENT);
     lua_pushglobaltable(lua);
-    set_metamethod(lua, environment, "__index");
+    watch_as(lua, environment);
     lua_pushcfunction(lua, assign_global);
-    set_metamethod(lua, environment, "__newindex");
-    lua_pushvalue(lua, environment);
+    watch_lock(lua, environment);
     lua_setglobal(lua, "_G");
-    lua_setfield(lua, LUA_REGISTRYINDEX, ENVIRONMENT);
+    lua_getglobal(lua, "state");
+    watch(lua, lua_gettop(lua));
 }
 
 /* ---- Files ---- */
 
-/* Pushes what the file returns. */
-static void run_file(lua_State *lua, const mode_file *file) {
+/* Pushes what the file returns. Its `...` is the `module` that was required and its own name, as in plain Lua. */
+static void run_file(lua_State *lua, const mode_file *file, const char *module) {
     char chunk[MODE_FILE_NAME_SIZE + 1];
     snprintf(chunk, sizeof chunk, "@%s", file->name);
     if (file->text.size > 0 && file->text.data[0] == LUA_SIGNATURE[0])
         vm_fail(lua, "%s is compiled; a mode needs its source", file->name);
     if (luaL_loadbufferx(lua, (const char *)file->text.data, file->text.size, chunk, "t") != LUA_OK) lua_error(lua);
-    lua_getfield(lua, LUA_REGISTRYINDEX, ENVIRONMENT);
+    vm_push(lua, VM_ENVIRONMENT);
     lua_setupvalue(lua, -2, 1);
-    lua_call(lua, 0, 1);
+    if (module) lua_pushstring(lua, module);
+    if (module) lua_pushstring(lua, file->name);
+    lua_call(lua, module ? 2 : 0, 1);
 }
 
 static const mode_file *find_module(lua_State *lua, const char *module) {
@@ -140,27 +135,36 @@ static const mode_file *find_module(lua_State *lua, const char *module) {
     if (!*path || module[strspn(module, allowed)] || path[0] == '/' || strstr(path, "//"))
         vm_fail(lua, "cannot require '%.80s'; name a file in the mode's folder, such as \"waves\" for waves.lua",
                 module);
-    const char *name = lua_pushfstring(lua, "%s.lua", path);
+    const char *name = lua_pushfstring(lua, "%s.lua", path), *package = lua_pushfstring(lua, "%s/init.lua", path);
     const mode_file *file = mode_code_file(self->code, name);
+    if (!file) file = mode_code_file(self->code, package);
     orr_error error;
     error_set(&error, "it is not among the mode's files");
-    if (!file && self->reads_files) file = mode_code_read(self->code, name, &error);
+    if (!file && self->reads_files) {
+        bool is_package = !mode_code_can_read(self->code, name) && mode_code_can_read(self->code, package);
+        file = mode_code_read(self->code, is_package ? package : name, &error);
+    }
     if (!file) vm_fail(lua, "cannot require '%.80s': %s", module, error.message);
     return file;
 }
 
 static int require(lua_State *lua) {
     const char *module = luaL_checkstring(lua, 1);
-    if (vm_of(lua)->loaded) vm_fail(lua, "require works only while the mode loads; move it to the top of the file");
     lua_settop(lua, 1);
-    lua_getfield(lua, LUA_REGISTRYINDEX, MODULES);
+    vm_push(lua, VM_MODULES);
+    const char *path = luaL_gsub(lua, module, ".", "/");
+    for (int is_package = 0; is_package <= 1; is_package++) {
+        const char *name = lua_pushfstring(lua, "%s%s.lua", path, is_package ? "/init" : "");
+        int known = lua_getfield(lua, 2, name);
+        if (known == LUA_TLIGHTUSERDATA) vm_fail(lua, "%s requires itself", name);
+        if (known != LUA_TNIL) return 1;
+    }
+    if (vm_of(lua)->loaded)
+        vm_fail(lua, "require reads a file only while the mode loads; move it to the top of the file");
     const mode_file *file = find_module(lua, module);
-    int known = lua_getfield(lua, 2, file->name);
-    if (known == LUA_TLIGHTUSERDATA) vm_fail(lua, "%s requires itself", file->name);
-    if (known != LUA_TNIL) return 1;
     lua_pushlightuserdata(lua, NULL);
     lua_setfield(lua, 2, file->name);
-    run_file(lua, file);
+    run_file(lua, file, module);
     if (lua_isnil(lua, -1)) lua_pushboolean(lua, true);
     lua_pushvalue(lua, -1);
     lua_setfield(lua, 2, file->name);
@@ -204,49 +208,23 @@ static int refuse_change(lua_State *lua) {
     vm_fail(lua, "%s cannot change after loading; keep what changes in state", lua_tostring(lua, lua_upvalueindex(1)));
 }
 
-/* Moves the entries of a global table to a new one, which it leaves on the stack above the old. */
-static int freeze(lua_State *lua, const char *name) {
-    lua_getglobal(lua, name);
-    int table = lua_gettop(lua);
-    lua_newtable(lua);
-    copy_entries(lua, table, table + 1);
-    empty_table(lua, table);
-    lua_pushstring(lua, name);
-    lua_pushcclosure(lua, refuse_change, 1);
-    set_metamethod(lua, table, "__newindex");
-    return table;
+static void freeze(lua_State *lua, const char *name) {
+    if (lua_getglobal(lua, name) == LUA_TTABLE) {
+        lua_pushstring(lua, name);
+        lua_pushcclosure(lua, refuse_change, 1);
+        watch_lock(lua, lua_gettop(lua) - 1);
+    }
+    lua_pop(lua, 1);
 }
 
 static void take_handlers(lua_State *lua, const char *name) {
-    int table = freeze(lua, name);
-    for (lua_pushnil(lua); lua_next(lua, table + 1);) add_handler(lua, name);
-    set_metamethod(lua, table, "__index");
-}
-
-static int list_frozen(lua_State *lua) {
-    lua_pushvalue(lua, lua_upvalueindex(1));
-    lua_pushvalue(lua, lua_upvalueindex(2));
-    lua_call(lua, 1, 3);
-    return 3;
-}
-
-/* A misspelt entry still reaches the table's own __index. */
-static void freeze_library(lua_State *lua, const char *name) {
-    int top = lua_gettop(lua);
-    if (lua_getglobal(lua, name) == LUA_TTABLE) {
-        if (!lua_getmetatable(lua, top + 1)) lua_pushnil(lua);
-        lua_pushnil(lua);
-        lua_setmetatable(lua, top + 1);
-        int table = freeze(lua, name);
-        lua_pushvalue(lua, top + 2);
-        lua_setmetatable(lua, table + 1);
-        lua_getglobal(lua, "pairs");
-        lua_pushvalue(lua, table + 1);
-        lua_pushcclosure(lua, list_frozen, 2);
-        set_metamethod(lua, table, "__pairs");
-        set_metamethod(lua, table, "__index");
-    }
-    lua_settop(lua, top);
+    lua_getglobal(lua, name);
+    int table = lua_gettop(lua), entries = watch_push_entries(lua, table);
+    for (lua_pushnil(lua); lua_next(lua, entries);) add_handler(lua, name);
+    lua_pushlightuserdata(lua, WATCH_METATABLE);
+    lua_pushnil(lua);
+    watch_set(lua, table, entries + 1, entries + 2);
+    lua_settop(lua, table - 1);
 }
 
 /* A param has the type of its default, so that a whole number counts and prints as one. */
@@ -268,7 +246,7 @@ static void push_param(lua_State *lua, const char *name, int initial) {
 
 static int read_param(lua_State *lua) {
     nearest search = {.wanted = luaL_checkstring(lua, 2)};
-    lua_rawgeti(lua, LUA_REGISTRYINDEX, vm_of(lua)->defaults);
+    vm_push(lua, VM_DEFAULTS);
     if (lua_getfield(lua, 3, search.wanted) != LUA_TNIL) {
         push_param(lua, search.wanted, 4);
         return 1;
@@ -283,7 +261,7 @@ static int read_param(lua_State *lua) {
 static int list_params(lua_State *lua) {
     lua_pushvalue(lua, lua_upvalueindex(1));
     lua_newtable(lua);
-    lua_rawgeti(lua, LUA_REGISTRYINDEX, vm_of(lua)->defaults);
+    vm_push(lua, VM_DEFAULTS);
     int defaults = lua_gettop(lua);
     for (lua_pushnil(lua); lua_next(lua, defaults); lua_pop(lua, 1)) {
         if (lua_type(lua, -2) != LUA_TSTRING) continue;
@@ -295,14 +273,18 @@ static int list_params(lua_State *lua) {
     return 3;
 }
 
+/* Its entries make way for a metatable, which reads them from the world. */
 static void take_params(lua_State *lua) {
-    int table = freeze(lua, "params");
-    vm_of(lua)->defaults = luaL_ref(lua, LUA_REGISTRYINDEX);
-    lua_pushcfunction(lua, read_param);
-    set_metamethod(lua, table, "__index");
+    lua_getglobal(lua, "params");
+    int table = lua_gettop(lua), defaults = push_copy(lua, table);
+    for (lua_pushnil(lua); lua_next(lua, defaults); lua_pop(lua, 2)) {
+        lua_pushnil(lua);
+        watch_set(lua, table, defaults + 1, defaults + 3);
+    }
+    vm_replace(lua, VM_DEFAULTS);
     lua_getglobal(lua, "pairs");
-    lua_pushcclosure(lua, list_params, 1);
-    set_metamethod(lua, table, "__pairs");
+    watch_set_metamethods(lua, table, (const luaL_Reg[]){{"__index", read_param}, {"__pairs", list_params}, {0}});
+    lua_pop(lua, 1);
 }
 
 /* ---- The whole ---- */
@@ -311,70 +293,25 @@ static void load(lua_State *lua, void *context) {
     vm *self = context;
     library_open(lua);
     api_open(lua);
+    api_open_print(lua);
     api_open_world(lua);
     lua_register(lua, "require", require);
     open_environment(lua);
-    run_file(lua, &self->code->files[0]);
+    run_file(lua, &self->code->files[0], NULL);
+    vm_lift_limits(lua);
     take_handlers(lua, "on");
     take_handlers(lua, "timer");
     take_params(lua);
-    static const char *const libraries[] = {"cmd", "world", "math", "string", "table", "utf8"};
-    for (size_t i = 0; i < COUNT_OF(libraries); i++) freeze_library(lua, libraries[i]);
-}
-
-static bool run_files(vm *self, orr_error *error) {
-    self->instructions_left = MODE_LOAD_INSTRUCTIONS_MAX;
-    return vm_call(self, load, self, mode_code_name(self->code), error);
-}
-
-/* Once that has cost too much, only ever rarer lines are checked, which still finds the loop that fills a state. */
-void program_check_line(vm *self, const char *at, void *context) {
-    line_search *search = context;
-    orr_error ignored;
-    search->lines++;
-    if (search->bytes > 4 * MODE_STATE_BYTES_MAX && (search->lines & (search->lines - 1)) != 0) return;
-    if (program_pack_state(self, search->packed, &ignored)) snprintf(search->culprit, sizeof search->culprit, "%s", at);
-    search->bytes += search->packed->size;
-}
-
-/* Loads the files once more, line by line. */
-static bool blame_state(mode_code *code, orr_error *error) {
-    buffer packed = {0};
-    line_search search = {&packed};
-    snprintf(search.culprit, sizeof search.culprit, "%s", mode_code_name(code));
-    vm *again = vm_create(code);
-    again->watch_line = program_check_line;
-    again->watch_context = &search;
-    orr_error ignored;
-    run_files(again, &ignored);
-    vm_destroy(again);
-    buffer_free(&packed);
-    return FAIL_AT(error, "%s%s", code->folder, search.culprit);
+    static const char *const fixed[] = {"on",   "timer",  "params", "cmd",  "world",
+                                        "math", "string", "table",  "utf8", "coroutine"};
+    for (size_t i = 0; i < COUNT_OF(fixed); i++) freeze(lua, fixed[i]);
+    state_check_all(lua);
+    variables_open(lua);
+    watch_keep(lua);
+    order_forget_cursors(lua);
 }
 
 bool program_load(vm *self, orr_error *error) {
-    self->loaded =
-        run_files(self, error) && (program_pack_state(self, &self->scratch, error) || blame_state(self->code, error));
-    self->longest_loaded_text = self->longest_text;
-    return self->loaded;
-}
-
-void program_set_state(lua_State *lua, const buffer *packed) {
-    lua_getglobal(lua, "state");
-    int state = lua_gettop(lua);
-    lua_pushnil(lua);
-    lua_setmetatable(lua, state);
-    empty_table(lua, state);
-    values_push_packed(lua, packed);
-    if (!lua_istable(lua, -1)) vm_fail(lua, "its state is not a table");
-    copy_entries(lua, state + 1, state);
-    lua_settop(lua, state - 1);
-}
-
-bool program_pack_state(vm *self, buffer *out, orr_error *error) {
-    static const value_rules rules = {"state", MODE_STATE_BYTES_MAX, .tree = true, .read_back = true};
-    lua_getglobal(self->lua, "state");
-    bool packed = values_pack(self->lua, -1, &rules, out, error);
-    lua_pop(self->lua, 1);
-    return packed || FAIL_AT(error, "the state cannot be saved");
+    self->instructions_left = MODE_LOAD_INSTRUCTIONS_MAX;
+    return self->loaded = vm_call(self, load, self, mode_code_name(self->code), error);
 }

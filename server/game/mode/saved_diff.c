@@ -76,7 +76,7 @@ void saved_diff_describe(const mode_code *code, const buffer *played_on, const b
     find_difference(&found, tree_of(played_on, &memory), tree_of(restored, &memory));
     if (!found.at) found.at = handler_at;
     error_set(error,
-              "%s%s: the mode remembers something outside state, such as in a local: %s is %.120s, but would be "
+              "%s%s: the mode depends on something that is not saved, such as in cache: %s is %.120s, but would be "
               "%.120s after a restart",
               code->folder, found.at ? found.at : mode_code_name(code), buffer_text(&found.path),
               buffer_text(&found.values[0]), buffer_text(&found.values[1]));

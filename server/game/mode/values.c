@@ -6,82 +6,66 @@
 
 #include "base/error.h"
 #include "proto/pack/pack.h"
+#include "server/game/mode/watch.h"
 
-/* ---- Packing. The state is packed after every tick in which a handler ran, so this is the hot part. ---- */
-
-/* A slot of a hash set that is emptied by starting a new epoch. */
-struct seen_table {
-    const void *table;
-    uint64_t epoch;
-};
+/* ---- Packing ---- */
 
 typedef struct packing {
     lua_State *lua;
-    vm *vm;
     const value_rules *rules;
     buffer *out;
-    size_t tables;
     const char *fault; /* Of the entry at `path`; NULL if the whole is too large. */
-    char path[200];
+    char path[200];    /* It is built on the way out, so success pays nothing for it. */
 } packing;
-
-static bool insert_seen(vm *self, const void *table) {
-    size_t mask = self->seen_capacity - 1,
-           slot = (size_t)((uintptr_t)table * UINT64_C(0x9e3779b97f4a7c15) >> 32) & mask;
-    for (; self->seen[slot].epoch == self->seen_epoch; slot = (slot + 1) & mask)
-        if (self->seen[slot].table == table) return false;
-    self->seen[slot] = (struct seen_table){table, self->seen_epoch};
-    return true;
-}
-
-static bool is_first_sight(packing *self, const void *table) {
-    vm *owner = self->vm;
-    if (2 * ++self->tables > owner->seen_capacity) {
-        struct seen_table *old = owner->seen;
-        size_t old_capacity = owner->seen_capacity;
-        owner->seen_capacity = old_capacity ? 2 * old_capacity : 64;
-        owner->seen = mem_alloc(owner->seen_capacity, sizeof *old);
-        for (size_t i = 0; i < old_capacity; i++)
-            if (old[i].epoch == owner->seen_epoch) insert_seen(owner, old[i].table);
-        free(old);
-    }
-    return insert_seen(owner, table);
-}
 
 static bool refuse(packing *self, const char *fault) {
     self->fault = fault;
     return false;
 }
 
-/* The path is built on the way out, so success pays nothing for it. */
-static bool blame_key(packing *self, int key) {
-    char rest[sizeof self->path];
-    memcpy(rest, self->path, sizeof rest);
-    if (lua_isinteger(self->lua, key))
-        snprintf(self->path, sizeof self->path, "[%lld]%s", lua_tointeger(self->lua, key), rest);
+const char *values_fault(lua_State *lua, int index) {
+    switch (lua_type(lua, index)) {
+    case LUA_TNUMBER:
+        return isnan(lua_tonumber(lua, index)) ? "is not a number (NaN)" : NULL;
+    case LUA_TNIL:
+        return "is nil";
+    case LUA_TFUNCTION:
+        return "is a function";
+    case LUA_TTHREAD:
+        return "is a coroutine";
+    default:
+        return NULL;
+    }
+}
+
+void values_prefix_key(lua_State *lua, int key, char *path, size_t size) {
+    char *rest = mem_text(path);
+    if (lua_isinteger(lua, key))
+        snprintf(path, size, "[%lld]%s", lua_tointeger(lua, key), rest);
     else
-        snprintf(self->path, sizeof self->path, ".%.40s%s", lua_tostring(self->lua, key), rest);
-    return false;
+        snprintf(path, size, ".%.40s%s", lua_tostring(lua, key), rest);
+    free(rest);
 }
 
 static bool pack_value(packing *self, int index, int depth);
 
 static bool pack_table(packing *self, int index, int depth) {
     lua_State *lua = self->lua;
-    if (self->rules->tree && !is_first_sight(self, lua_topointer(lua, index)))
-        return refuse(self, "is a table that is also elsewhere in it; keep a copy, or a key");
-    if (depth == MODE_DEPTH_MAX || !lua_checkstack(lua, 3)) return refuse(self, "is nested too deeply");
-    if (lua_getmetatable(lua, index)) return refuse(self, "has a metatable");
+    if (depth == MODE_DEPTH_MAX || !lua_checkstack(lua, 5)) return refuse(self, "is nested too deeply");
+    if (!lua_isnil(lua, watch_push_metatable(lua, index))) return refuse(self, "has a metatable");
+    int entries = watch_push_entries(lua, index);
 
     /* A map with a 32-bit count, which is filled in afterwards. */
     size_t header = self->out->size;
     uint32_t count = 0;
     buffer_append(self->out, "\xdf\0\0\0", 5);
-    int key = lua_gettop(lua) + 1;
-    for (lua_pushnil(lua); lua_next(lua, index); lua_settop(lua, key), count++) {
+    int key = entries + 1;
+    for (lua_pushnil(lua); lua_next(lua, entries); lua_settop(lua, key), count++) {
         if (lua_type(lua, key) != LUA_TSTRING && !lua_isinteger(lua, key))
             return refuse(self, "has a key that is neither text nor an integer");
-        if (!pack_value(self, key, depth + 1) || !pack_value(self, key + 1, depth + 1)) return blame_key(self, key);
+        if (pack_value(self, key, depth + 1) && pack_value(self, key + 1, depth + 1)) continue;
+        values_prefix_key(lua, key, self->path, sizeof self->path);
+        return false;
     }
     for (size_t i = 0; i < 4; i++) self->out->data[header + 4 - i] = (uint8_t)(count >> 8 * i);
     return true;
@@ -91,6 +75,8 @@ static bool pack_value(packing *self, int index, int depth) {
     lua_State *lua = self->lua;
     size_t size;
     const char *text;
+    self->fault = values_fault(lua, index);
+    if (self->fault) return false;
     switch (lua_type(lua, index)) {
     case LUA_TTABLE:
         if (!pack_table(self, index, depth)) return false;
@@ -98,8 +84,6 @@ static bool pack_value(packing *self, int index, int depth) {
     case LUA_TNUMBER:
         if (lua_isinteger(lua, index))
             pack_int(self->out, lua_tointeger(lua, index));
-        else if (isnan(lua_tonumber(lua, index)))
-            return refuse(self, "is not a number (NaN)");
         else
             pack_real(self->out, lua_tonumber(lua, index));
         break;
@@ -107,23 +91,17 @@ static bool pack_value(packing *self, int index, int depth) {
         text = lua_tolstring(lua, index, &size);
         if (size > self->rules->bytes_max) return false;
         if (!self->rules->read_back && memchr(text, '\0', size)) return refuse(self, "holds a zero byte");
-        if (self->rules->tree && size > self->vm->longest_state_text) self->vm->longest_state_text = size;
         pack_bytes(self->out, text, size);
         break;
-    case LUA_TBOOLEAN:
-        pack_bool(self->out, lua_toboolean(lua, index));
-        break;
     default:
-        return refuse(self, lua_isnil(lua, index) ? "is nil" : "is a function");
+        pack_bool(self->out, lua_toboolean(lua, index));
     }
     return self->out->size <= self->rules->bytes_max;
 }
 
 bool values_pack(lua_State *lua, int index, const value_rules *rules, buffer *out, orr_error *error) {
-    packing self = {lua, vm_of(lua), rules, out};
+    packing self = {lua, rules, out};
     int top = lua_gettop(lua);
-    self.vm->seen_epoch++;
-    if (rules->tree) self.vm->longest_state_text = 0;
     out->size = 0;
     bool packed = pack_value(&self, lua_absindex(lua, index), 0);
     lua_settop(lua, top);

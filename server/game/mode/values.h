@@ -6,7 +6,6 @@
 typedef struct value_rules {
     const char *name; /* What messages call the value, such as "state". */
     size_t bytes_max;
-    bool tree;      /* For the state: no table may be in it twice, since it would come back as two. */
     bool read_back; /* Only Lua reads it again, so its text may hold any bytes. */
 } value_rules;
 
@@ -15,6 +14,11 @@ typedef struct value_rules {
 bool values_pack(lua_State *lua, int index, const value_rules *rules, buffer *out, orr_error *error);
 /* The same into the vm's scratch, counting the work and raising any error. */
 const buffer *values_pack_argument(lua_State *lua, int index, const value_rules *rules);
+
+/* Why the value cannot be packed, such as "is a function"; or NULL. It does not look into a table. */
+const char *values_fault(lua_State *lua, int index);
+/* Puts a key, which is text or an integer, in front of a path such as ".hp". */
+void values_prefix_key(lua_State *lua, int key, char *path, size_t size);
 
 /* These push one value, and raise an error for bytes that are not a mode's data. Empty bytes are nil. */
 void values_push_packed(lua_State *lua, const buffer *packed);

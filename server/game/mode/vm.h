@@ -9,8 +9,6 @@
 #include "server/game/mode/code.h"
 #include "server/game/mode/data.h"
 
-typedef struct vm vm;
-
 /* A function of the mode's that the server calls. */
 typedef struct vm_handler {
     int reference;                 /* In Lua's registry. */
@@ -20,48 +18,87 @@ typedef struct vm_handler {
     bool stopped;              /* It has passed a limit in this tick. */
 } vm_handler;
 
-struct vm {
+/* What we know of a table, a function or a coroutine. The allocator puts it in front of Lua's own bytes. */
+typedef struct vm_object {
+    uint64_t serial;       /* Rises with the order of creation. */
+    uint32_t census;       /* The count of `state` that found it there; see state.c. */
+    uint8_t depth;         /* Within `state`, if that count is the latest. */
+    uint8_t scans;         /* How often all its keys have been looked at, modulo 256. */
+    bool watched : 1;      /* See watch.h. */
+    bool is_cache : 1;     /* Never watched. */
+    bool from_loading : 1; /* A fresh load makes it again, under the same name. */
+} vm_object;
+
+/* The tables that C keeps in the registry. */
+typedef enum vm_table {
+    VM_ENVIRONMENT, /* The mode's _ENV. */
+    VM_MODULES,     /* What each required file returned. */
+    VM_DEFAULTS,    /* `params` as it was written. */
+    VM_CACHE,
+    VM_CHANGED,  /* A list of the tables that the running handler has written to. */
+    VM_OBJECTS,  /* A weak set of the watched tables that have a metatable of their own. */
+    VM_CURSORS,  /* For each large table that `next` is going through, its keys in order. */
+    VM_UPVALUES, /* These four are described in variables.h. */
+    VM_NAMES,
+    VM_HOMES,
+    VM_FIRST_VALUES,
+    VM_TABLE_COUNT
+} vm_table;
+
+/* An assignment that may turn out to have spoilt `state`. */
+typedef struct vm_suspect {
+    const void *table, *value;
+    const mode_file *file;
+    int line;
+} vm_suspect;
+
+typedef struct vm {
     lua_State *lua;
     mode_code *code;
     bool reads_files; /* `require` may add to the code. Otherwise it has only what is there. */
     bool loaded;
+    int tables[VM_TABLE_COUNT];
 
     /* What the API acts on, once loaded. */
     const orr_world *world;
+    orr_events events_to_come; /* Those of the step that the handlers have yet to see. */
+    size_t joins_to_come;      /* Among those, if their ships are to be kept out of lists. */
     mode_data *data;
     void (*print)(void *context, const char *line); /* May be NULL. */
     void *print_context;
 
     vm_handler *handlers;
     size_t handler_count, handler_capacity;
-    int defaults; /* In the registry: `params` as it was written. */
     uint32_t config_line, params_line;
 
     size_t bytes;
-    size_t bytes_excused; /* Held since it ran out of memory, and not counted against the handlers that follow. */
-    /* One instruction can compare two long texts, so each counts for more while there are any. These are the sizes of
-     * the longest that the running call, the loading and the state have, and of any longer one that a local keeps. */
-    size_t longest_text, longest_loaded_text, longest_state_text, longest_hidden_text;
-    struct long_text {
-        const void *block;
-        size_t size;
-    } * long_texts;
-    size_t long_text_count, long_text_capacity;
+    uint64_t serial; /* Of the newest object. */
     int64_t instructions_left;
-    const char *within;    /* The place to blame when Lua has none. */
+    bool unlimited;        /* None of the mode's code is running, and ours must not fail half way. */
+    const char *within;    /* The place to blame when Lua has none, */
+    const char *handler;   /* and the name of the handler that is running, or NULL. */
     bool stopped;          /* It has passed a limit, which pcall cannot catch. */
     bool out_of_memory;    /* That limit was the one on memory. */
     orr_error stop_reason; /* With its place. */
-    /* Called before each line, and on returning to one, if not NULL, which is slow. */
-    void (*watch_line)(vm *self, const char *at, void *context);
-    void *watch_context;
+
+    lua_Integer changed_count;
+    vm_suspect suspects[64]; /* The latest, in a ring. */
+    size_t suspect_count;
+    bool has_cursors;
+
+    uint32_t census;
+    size_t state_bytes;
+    bool state_unchecked; /* Its marks count writes that may yet be undone. */
+
+    lua_Integer upvalue_count;
+    size_t variables_bytes_bound; /* They cannot have grown past this since they were last measured. */
+    bool holds_closures;          /* A watched table has been given a function that a handler made. */
+    bool cache_from_loading;      /* Loading put something in `cache`. */
+    bool warned[MODE_FILES_MAX];  /* That the file's variables cannot be saved. */
 
     buffer scratch;
     unpacker unpacker;
-    struct seen_table *seen;
-    size_t seen_capacity;
-    uint64_t seen_epoch;
-};
+} vm;
 
 /* With no libraries yet. */
 vm *vm_create(mode_code *code);
@@ -71,20 +108,32 @@ static inline vm *vm_of(lua_State *lua) {
     return *(vm **)lua_getextraspace(lua);
 }
 
-/* Runs `work`, which may use `instructions_left`. An error starts with the path and the line. */
+/* Returns its index on the stack. */
+static inline int vm_push(lua_State *lua, vm_table which) {
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, vm_of(lua)->tables[which]);
+    return lua_gettop(lua);
+}
+
+/* Pops the table that takes its place. */
+static inline void vm_replace(lua_State *lua, vm_table which) {
+    lua_rawseti(lua, LUA_REGISTRYINDEX, vm_of(lua)->tables[which]);
+}
+
+/* NULL for any other value, and for a C function with no upvalues, which is only an address. */
+vm_object *vm_object_at(lua_State *lua, int index);
+
+/* Runs `work`, which may use `instructions_left`. An error starts with the path and the line, and ends with the calls
+ * that led there. */
 typedef void vm_work(lua_State *lua, void *context);
 bool vm_call(vm *self, vm_work *work, void *context, const char *within, orr_error *error);
+/* Within that, once the mode's code has returned: raises any limit that it passed, and lifts the limits. */
+void vm_lift_limits(lua_State *lua);
 
-/* Between ticks: finds the long texts that earlier calls have left. */
-void vm_weigh_texts(vm *self);
-
-/* The line of the mode's that is running, such as "game.lua:12". Returns its number. */
+/* The line of the mode's that is running, and its file; or 0 and NULL. */
+int vm_line(lua_State *lua, const mode_file **file);
+/* The same as text, such as "game.lua:12". */
 uint32_t vm_place(lua_State *lua, char at[MODE_PLACE_SIZE]);
 /* Raises an error at that line. */
 _Noreturn void vm_fail(lua_State *lua, const char *format, ...) __attribute__((format(printf, 2, 3)));
 /* Counts work that C does for Lua, in instructions. */
 void vm_charge(lua_State *lua, double instructions);
-/* Stops the mode if it is about to ask for more memory than it may ever have. */
-void vm_check_size(lua_State *lua, double bytes);
-/* Raises the error again if the mode has passed a limit. */
-void vm_check_stopped(lua_State *lua);

@@ -22,6 +22,11 @@ static const function functions[] = {
      {"seconds number", "name string", "data? any"},
      NULL,
      "Calls `timer.NAME(data)` after that much game time, and at least a tick. A new round cancels timers."},
+    {"every",
+     {"seconds number", "name string", "data? any"},
+     NULL,
+     "Calls `timer.NAME(data)` each time that much has passed, until the round ends or it is cancelled."},
+    {"cancel", {"name string"}, NULL, "Ends all the waiting timers of that name."},
     {"report", {"result table"}, NULL, "Sets the round's result, for a backend and for `--summary`."},
     {"world.tick", {0}, "integer", "Steps taken so far."},
     {"world.status", {0}, "Status", "The round, the ring and the arena."},
@@ -242,6 +247,7 @@ void print_mode_page(void) {
         "\n## Handlers\n\n`function on.NAME(event)` is called after a step, for each such event. Every event also has "
         "`tick`.\n\n| Handler | Fields of `event` | When |\n|---|---|---|\n"
         "| `on.tick` | | After every step. |\n"
+        "| `on.reload` | | New code has taken over a match that is under way. |\n"
         "| `on.refused` | Those of a [`Refusal`](#refusal) | The world refused one of the mode's commands. |\n",
         stdout);
     for (orr_event_type type = 0; (schema = orr_event_schema(type)); type++) print_schema_row("on", schema, "-event");
@@ -297,6 +303,7 @@ static void define_handlers(void) {
     }
     begin_class("(exact) Handlers");
     define_field("tick", true, "fun()", "After every step.");
+    define_field("reload", true, "fun()", "New code has taken over a match that is under way.");
     define_field("refused", true, "fun(event: Refusal)", "The world refused one of the mode's commands.");
     for (orr_event_type type = 0; (schema = orr_event_schema(type)); type++)
         printf("---@field %s? fun(event: %s) # %s\n", schema->name, class_name(schema->name, "Event").text,
@@ -333,8 +340,9 @@ void print_mode_definitions(void) {
     fputs("---@meta\n-- " GENERATED_BY "\n\n"
           "---Commands for the world, which its next step applies.\ncmd = {}\n\n"
           "---What can be read of the world.\nworld = {}\n\n"
-          "---The functions that `after` calls.\n---@type table<string, fun(data: any)>\ntimer = {}\n\n"
-          "---All that the mode remembers: numbers, text, bools and tables of them.\nstate = {}\n\n"
+          "---The functions that `after` and `every` call.\n---@type table<string, fun(data: any)>\ntimer = {}\n\n"
+          "---What the mode remembers: numbers, text, bools and tables of them.\nstate = {}\n\n"
+          "---For what can be made again, such as a library's objects. It may be emptied at any tick.\ncache = {}\n\n"
           "---The mode's own tunables, with their defaults.\nparams = {}\n\n---@alias Kind ",
           stdout);
     for (orr_kind kind = 0; orr_kind_name(kind); kind++) printf("%s\"%s\"", kind ? "|" : "", orr_kind_name(kind));

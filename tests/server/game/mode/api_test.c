@@ -43,7 +43,7 @@ Test(api, a_refusal_without_a_handler_is_said_with_its_line) {
         RUN(ORRERY, "run", "--ticks", "3", "--mode",
             mode_file_with("game.lua", "function on.round_start() print('a', 1, {})\ncmd.leave{ship = 7} end"));
     assert_exits(result, 0);
-    assert_contains(result.err, "game.lua:2: a 1 table\n");
+    assert_contains(result.err, "game.lua:2: a 1 {}\n");
     assert_contains(result.err, "game.lua:3: leave was refused");
 }
 
@@ -117,4 +117,53 @@ Test(api, a_summary_spreads_the_numbers_of_the_reports) {
     cr_assert_gt(number_at(summary, "runs.3.report.by.orbs"), 0);
     cr_assert_str_eq(RUN(SUMMARY, "--json", "--jobs", "4").out, one.out);
     assert_contains(RUN(SUMMARY).out, "\nreport.by.orbs ");
+}
+
+Test(api, every_repeats_until_it_is_cancelled_or_the_round_ends) {
+    const json_node *dump =
+        dump_after("state = {a = '', b = 0}\n"
+                   "function on.round_start(e) if e.round == 1 then every(0.1, 'a', '@'); every(0, 'b') end end\n"
+                   "function timer.a(mark) state.a = state.a .. mark .. world.tick() end\n"
+                   "function timer.b() state.b = state.b + 1; if state.b == 3 then cancel('b') end end\n"
+                   "function on.tick() if world.tick() == 20 then cmd.new_round() end end",
+                   "60");
+    cr_assert_str_eq(text_at(dump, "mode.state.a"), "@7@13@19");
+    cr_assert_eq(number_at(dump, "mode.state.b"), 3);
+}
+
+Test(api, a_ship_is_in_no_list_until_its_join_is_handled) {
+    const char *body = "state.seen = ''\n"
+                       "local function note(word) state.seen = state.seen .. word .. #world.ships() .. world.count()\n"
+                       "  .. #world.in_circle(0, 0, 1e6) .. ' ' end\n"
+                       "function on.round_start() note('start') end\n";
+    cr_assert_str_eq(text_at(dump_after(body, "1"), "mode.state.seen"), "start222 ");
+    cr_assert_str_eq(
+        text_at(dump_after(text_of("%sfunction on.join() note('join') end", body), "1"), "mode.state.seen"),
+        "start000 join111 join222 ");
+}
+
+Test(api, print_shows_tables_and_lines) {
+    const char *mode = mode_file_with(
+        "game.lua",
+        "function on.tick() state.t = {1, 'x', [9] = {}, ['a b'] = true, c = {d = 1.5}}\n"
+        "local loop = {} loop.self = loop\n"
+        "print(state.t, loop, setmetatable({}, {__tostring = function() return 'own' end}), 'one\\ntwo') end");
+    assert_contains(RUN(ORRERY, "run", "--ticks", "1", "--mode", mode).err,
+                    "game.lua:4: {1, \"x\", [9] = {}, [\"a b\"] = true, c = {d = 1.5}} {self = {...}} own one\n"
+                    "game.lua:4: two\n");
+}
+
+Test(api, text_for_the_screen_is_trimmed) {
+    const json_node *dump = dump_after("function on.round_start() local cut = ('é'):rep(3):sub(1, 5)\n"
+                                       "  cmd.show{key = 'a', text = cut .. '!'}\n"
+                                       "  cmd.show{key = 'b', text = 'x' .. ('é'):rep(999)}\n"
+                                       "  cmd.announce{text = cut:sub(5)}\n"
+                                       "  cmd.ask{ship = 1, key = 'c', text = cut, choices = {cut, ('y'):rep(999)}}\n"
+                                       "  cmd.join{name = ('z'):rep(99)} end\n"
+                                       "function on.refused(event) error(event.reason) end",
+                                       "2");
+    cr_assert_str_eq(text_at(dump, "labels.0.text"), "éé!");
+    const char *longest = text_at(dump, "labels.1.text");
+    cr_assert(strlen(longest) > 40 && strcmp(longest + strlen(longest) - strlen("é"), "é") == 0);
+    cr_assert_eq(count_at(dump, "ships"), 3);
 }

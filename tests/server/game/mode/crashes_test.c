@@ -86,8 +86,8 @@ Test(crashes, kill_9_across_rotations_and_reloads_leaves_the_match_that_an_unbro
 
 Test(crashes, a_mode_that_does_not_repeat_resumes_with_a_warning_and_the_logged_world) {
     const char *mode =
-        mode_file_with("game.lua", "local n = 0\nfunction on.tick() n = n + 1; state.ticks = world.tick()\n"
-                                   "if n == 20 then cmd.spawn_orb{x = 9, y = 9} end end");
+        mode_file_with("game.lua", "function on.tick() cache.n = (cache.n or 0) + 1; state.ticks = world.tick()\n"
+                                   "if cache.n == 20 then cmd.spawn_orb{x = 9, y = 9} end end");
     served server = SERVE("--mode", mode, "--paused", "--set", "server.keyframe_interval_s=0.2");
     static const int steps[] = {15, 8};
     for (size_t i = 0; i < COUNT_OF(steps); i++) {

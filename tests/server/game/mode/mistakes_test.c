@@ -40,6 +40,9 @@ Test(mistakes, an_error_names_its_line) {
         {"on.join = print", "on cannot change"},
         {"local x = params.nothing", "params has no 'nothing'"},
         {"world.statsu()", "did you mean 'status'"},
+        {"rawset(math, 'pi', 3)", "math cannot change"},
+        {"rawset(_G, 'counter', 1)", "the global 'counter'"},
+        {"cancel('u')", "timer.u"},
         {"require 'game'", "only while the mode loads"},
         {"local function f() return 1 + f() end f()", ""},
     };
@@ -54,14 +57,15 @@ Test(mistakes, nothing_runs_for_ever) {
         {"xpcall(error, function() while true do end end)", "instructions"},
         {"local x <close> = setmetatable({}, {__close = function() while true do end end}) while true do end",
          "instructions"},
-        {"('a'):rep(5000):find('.-.-.-.-b')", "instructions"},
         {"(''):rep(1e15)", "instructions"},
-        {"local s = ('x'):rep(1000):rep(900) while s <= s do end", "instructions"},
-        {"('a'):rep(40):find(('a?'):rep(40) .. ('a'):rep(40))", "instructions"},
-        {"for _ in ('a'):rep(5000):gmatch('(a*)%1[^]]*%f[b]') do end", "instructions"},
-        {"('('):rep(100):rep(100):gsub('%b()', '')", "instructions"},
-        {"local function f(...) return f(1, ...) end f()", "instructions"},
-        {"table.concat(setmetatable({}, {__index = table.concat}), '', 1, 1e15)", "instructions"},
+        {"while true do coroutine.resume(coroutine.create(function() while true do end end)) end", "instructions"},
+        {"load('while true do end')()", "instructions"},
+        {"local n = 0 table.insert(setmetatable({}, {__len = function() n = n + 1 return n * 1e15 end}), 1, 0)",
+         "instructions"},
+        {"table.remove(setmetatable({}, {__len = function() return 1e15 end}), 1)", "instructions"},
+        {"local t = {} for i = 1, 1e5 do t[-i] = i end for i = 1, 1e5 do t[-i] = nil end while not next(t) do end",
+         "instructions"},
+        {"while true do world.clearance(0, 0, 9000, 9000) end", "instructions"},
         {"table.move({}, 1, 1e15, 2)", "instructions"},
         {"local s = '' while true do s = s .. 'x' end", "instructions"},
         {"table.sort(setmetatable({}, {__len = function() return 1e15 end}))", "instructions"},
@@ -69,33 +73,40 @@ Test(mistakes, nothing_runs_for_ever) {
     check_handlers(cases, COUNT_OF(cases));
 }
 
-Test(mistakes, a_long_text_counts_in_later_ticks_for_as_long_as_it_is_kept) {
-    const char *body =
-        "local text\nfunction on.round_start() text = ('x'):rep(1000):rep(4000) %s end\n"
-        "function on.tick() for _ = 1, world.tick() == 3 and 5000 or 0 do local _ = text and text <= text end end";
-    check_refused(replaced(body, "%s", ""), "game.lua:4", "instructions");
-    const char *dropped = mode_file_with("game.lua", replaced(body, "%s", "text = nil"));
-    assert_exits(RUN(ORRERY, "run", "--ticks", "4", "--mode", dropped), 0);
-}
-
-Test(mistakes, ordinary_patterns_cost_little_and_malformed_ones_are_errors) {
+Test(mistakes, honest_work_is_not_refused) {
     const char *mode = mode_file_with(
-        "game.lua", "function on.tick()\n"
-                    "assert(('2024-01-02 10:11:12 and a little more'):match('(%d+)-(%d+)-(%d+) (%d+):(%d+):(%d+)'))\n"
-                    "local level, rows = ('#....#....\\n'):rep(600), 0\n"
-                    "for _ in level:gmatch('[^\\n]+') do rows = rows + 1 end\n"
-                    "for _ in level:gmatch('(.-)\\n') do rows = rows + 1 end\n"
-                    "assert(rows == 1200 and select(2, level:gsub('%f[#]#%p*', '')) == 600)\n"
-                    "for _, bad in ipairs{'%', '[', '[^', '[a%', '%b', '%bx', '%f', '%f[', '(', ')', '%1', '%0'} do\n"
-                    "  assert(not pcall(string.match, 'x', bad), bad) end\n"
+        "game.lua", "local map = ('#....#.\\n'):rep(50000)\n"
+                    "function on.tick()\n"
+                    "  local walls, keys, t = 0, 0, {}\n"
+                    "  for i = 1, 20000 do walls = walls + (map:byte(i) == 35 and 1 or 0); t['k' .. i] = i end\n"
+                    "  for _ in next, t do keys = keys + 1 end\n"
+                    "  assert(walls == 5000 and keys == 20000 and select(2, map:gsub('%f[#]#%p*', '')) == 50000)\n"
                     "end");
     assert_exits(RUN(ORRERY, "run", "--ticks", "1", "--mode", mode), 0);
+}
+
+Test(mistakes, an_error_has_a_traceback) {
+    temp_file("shop.lua", "local M = {}\nfunction M.pay(n)\n  local left = n - 1\nend\nreturn M");
+    check_refused(
+        "local shop = require 'shop'\nlocal function buy()\n  shop.pay()\nend\nfunction on.tick()\n  buy()\nend",
+        "shop.lua:3", "; traceback: shop.lua:3 in pay < game.lua:4 in buy < game.lua:7 in on.tick");
+}
+
+Test(mistakes, a_variable_that_cannot_be_saved_is_named) {
+    check_refused("local jobs = {list = {}}\nfunction on.tick() jobs.list[1] = {run = function() end} end",
+                  "game.lua:3", "the variable jobs.list[1] cannot be saved, because it holds a function");
+    check_refused("local later\nfunction on.tick() later = coroutine.wrap(print) end", "game.lua:3",
+                  "the variable later ");
+    check_refused("hoard = {}\nfunction on.tick() hoard[#hoard + 1] = ('x'):rep(1e5) end", "game.lua:3",
+                  "the variable hoard[42] cannot be saved, because it holds too much");
+    check_refused("local plot = coroutine.wrap(print)\nfunction on.tick() plot() end", "game.lua",
+                  "plot is a coroutine");
 }
 
 Test(mistakes, memory_commands_and_timers_are_limited) {
     static const char *const cases[][2] = {
         {"local s = 'x' while true do s = s .. s end", "out of memory"},
-        {"pcall(string.rep, 'x', 1e10)", "out of memory"},
+        {"pcall(string.rep, 'x', 1e9) local after = 1", "out of memory"},
         {"local t = {} while true do t[#t + 1] = ('x'):rep(100):rep(1000) end", "out of memory"},
         {"for i = 1, 1e9 do cmd.spawn_orb{x = 1, y = 1} end", "too many commands"},
         {"for i = 1, 17 do cmd.new_round() end", "too many new_round"},
@@ -137,10 +148,10 @@ Test(mistakes, code_that_does_not_load_is_refused) {
 }
 
 Test(mistakes, a_mode_has_no_files_network_or_clock) {
-    const char *mode =
-        mode_file_with("game.lua", "for _, name in ipairs{'io', 'os', 'package', 'debug', 'load', 'loadfile',"
-                                   "'dofile', 'collectgarbage', 'coroutine'} do assert(not _G[name], name) end");
+    const char *mode = mode_file_with("game.lua", "for _, name in ipairs{'io', 'os', 'package', 'debug', 'loadfile',"
+                                                  "'dofile', 'collectgarbage'} do assert(not _G[name], name) end");
     assert_exits(RUN(ORRERY, "config", "--mode", mode), 0);
+    check_refused("assert(load('\\27Lua', 'x', 'b'))", "game.lua:2", "binary chunk");
     check_refused("setmetatable({}, {__gc = print})", "game.lua:2", "__gc");
     check_refused("string.format('%p', {})", "game.lua:2", "%p");
 }

@@ -45,14 +45,14 @@ Test(repeat, the_replaced_maths_is_right) {
         "near(math.pow(2, 0.5), math.sqrt(2)) assert(math.pow(3, 4) == 81 and math.log(1000, 10) == 3)");
 }
 
-Test(repeat, paranoia_passes_a_sound_mode_and_finds_what_a_local_remembers) {
+Test(repeat, paranoia_passes_a_sound_mode_and_finds_what_the_cache_remembers) {
     assert_exits(
         RUN(ORRERY, "run", "--mode", mode_file_with("a.lua", WAVES), "--bots", "2", "--ticks", "100", "--paranoid"), 0);
-    const char *mode =
-        mode_file_with("b.lua", "local n = 0\nfunction on.tick() n = n + 1\nif n == 9 then cmd.clear_orbs() end end");
+    const char *mode = mode_file_with(
+        "b.lua", "\nfunction on.tick() cache.n = (cache.n or 0) + 1\nif cache.n == 9 then cmd.clear_orbs() end end");
     outcome result = RUN(ORRERY, "run", "--mode", mode, "--ticks", "20", "--paranoid");
     assert_exits(result, 1);
-    assert_contains(result.err, "b.lua:4: the mode remembers something outside state");
+    assert_contains(result.err, "b.lua:4: the mode depends on something that is not saved");
 
     const char *log = temp_path("b.orrlog");
     assert_exits(RUN(ORRERY, "run", "--mode", mode, "--ticks", "20", "--record", log), 0);
@@ -63,13 +63,13 @@ Test(repeat, paranoia_passes_a_sound_mode_and_finds_what_a_local_remembers) {
 }
 
 Test(repeat, paranoia_names_the_handler_when_only_the_state_differs) {
-    const char *mode =
-        mode_file_with("game.lua", "local n = 0\nfunction on.round_start() state.a = 1; after(0, 'count') end\n"
-                                   "function timer.count() n = n + 1; state.n = n; after(0, 'count') end\n"
-                                   "function on.tick() state.a = state.a + 1 end");
+    const char *mode = mode_file_with(
+        "game.lua", "\nfunction on.round_start() state.a = 1; after(0, 'count') end\n"
+                    "function timer.count() cache.n = (cache.n or 0) + 1; state.n = cache.n; after(0, 'count') end\n"
+                    "function on.tick() state.a = state.a + 1 end");
     outcome result = RUN(ORRERY, "run", "--mode", mode, "--ticks", "20", "--paranoid");
     assert_exits(result, 1);
-    assert_contains(result.err, "game.lua:4: the mode remembers something outside state");
+    assert_contains(result.err, "game.lua:4: the mode depends on something that is not saved");
 }
 
 Test(repeat, a_dump_restores_the_mode_exactly) {

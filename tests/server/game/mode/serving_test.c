@@ -230,22 +230,22 @@ Test(serving, also_in_a_room_that_the_last_release_left) {
                                  temp_file("c.json", "{\"world\": {\"width\": 2048, \"height\": 2048, \"seed\": 7}}"));
 }
 
-Test(serving, a_mistake_drops_that_handlers_commands_and_is_logged_and_counted) {
+Test(serving, a_mistake_undoes_that_handler_and_is_logged_and_counted) {
     const char *mode = mode_file_with(
         "game.lua",
-        "local function orb() cmd.spawn_orb{x = 99 * world.tick(), y = 9} end\n"
+        "local function orb() cmd.spawn_orb{x = 99 * world.tick(), y = 9} state.orbs = state.orbs + 1 end\n"
         "local hoard = {}\n"
-        "function on.round_start() state.kept = 1\n"
-        "  for _, name in ipairs{'fails', 'loops', 'spoils', 'hoards', 'works'} do after(0, name) end end\n"
+        "function on.round_start() state.orbs = 0\n"
+        "  for _, name in ipairs{'fails', 'loops', 'spoils', 'hoards', 'works'} do after(0.05, name) end end\n"
         "function timer.fails() orb() error('oops') end\n"
         "function timer.loops() orb() while true do end end\n"
         "function timer.spoils() orb() state.kept = print end\n"
-        "function timer.hoards() orb() hoard[1] = ('x'):rep(1000):rep(20000) hoard[2] = hoard[1] .. 'y' end\n"
+        "function timer.hoards() orb() hoard[1] = ('x'):rep(1000):rep(70000) hoard[2] = hoard[1] .. 'y' end\n"
         "function timer.works() orb() after(0, 'later') end\n"
-        "function timer.later() state.size = #('x'):rep(1000):rep(9000) end");
+        "function timer.later() state.size = #('x'):rep(1000):rep(9000) + #hoard end");
     served server = SERVE("--mode", mode, "--paused");
-    const json_node *dump = after_steps(&server, "main", 4);
-    cr_assert_eq(number_at(dump, "mode.state.kept"), 1);
+    const json_node *dump = after_steps(&server, "main", 6);
+    cr_assert_eq(number_at(dump, "mode.state.orbs"), 1);
     cr_assert_eq(number_at(dump, "mode.state.size"), 9e6);
     cr_assert_eq(count_at(dump, "orbs"), 1);
     cr_assert_geq(number_at(ADMIN(&server, "{'cmd': 'rooms'}"), "rooms.0.mode_errors"), 4);
