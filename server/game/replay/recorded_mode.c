@@ -16,6 +16,7 @@ typedef struct replay_plan {
     mode_code *code;
     const buffer *start;
     int64_t tick, watch_from;
+    void (*read)(const mode *running, buffer *out);
 } replay_plan;
 
 static recorded_mode_status play_ticks(replay_plan *plan, match *played, mode *running, orr_error *error) {
@@ -35,7 +36,7 @@ static recorded_mode_status play_ticks(replay_plan *plan, match *played, mode *r
             plan->watch_from = step.tick;
             error_set(error,
                       "%s: the mode does not repeat its logged commands at tick %" PRId64
-                      "; --paranoid finds what it remembers outside state",
+                      "; --paranoid finds what it depends on that is not saved",
                       found.given_at ? found.given_at : mode_code_name(plan->code), step.tick);
             return RECORDED_MODE_STRAYED;
         }
@@ -50,7 +51,7 @@ static recorded_mode_status play(replay_plan *plan, buffer *saved, orr_error *er
     replay_cursor_move(plan->cursor, plan->mark);
     mode *running = mode_open(plan->code, played.world, plan->start, (mode_listener){0}, error);
     recorded_mode_status status = running ? play_ticks(plan, &played, running, error) : RECORDED_MODE_FAILED;
-    if (status == RECORDED_MODE_OK) mode_save(running, saved);
+    if (status == RECORDED_MODE_OK) plan->read(running, saved);
     mode_close(running);
     orr_world_destroy(played.world);
     match_free(&played);
@@ -70,13 +71,15 @@ static recorded_mode_status play_from_mark(const replay_log *log, replay_plan *p
     return status;
 }
 
-recorded_mode_status recorded_mode_at(const replay_log *log, int64_t tick, buffer *saved, orr_error *error) {
+/* Plays to `tick` from the last keyframe that is no later than `from`. */
+static recorded_mode_status read_at(const replay_log *log, int64_t from, int64_t tick,
+                                    void (*read_mode)(const mode *, buffer *), buffer *saved, orr_error *error) {
     if (log->header.mode_source.size == 0) return RECORDED_MODE_OK;
     orrlog_keyframe keyframe = {0};
     replay_plan plan = {
-        replay_cursor_create(log), replay_log_first_mark(log), NULL, &keyframe.mode_saved, tick, INT64_MAX};
+        replay_cursor_create(log), replay_log_first_mark(log), NULL, &keyframe.mode_saved, tick, INT64_MAX, read_mode};
     bool read = true;
-    for (bool moved = true; moved && read;) read = replay_log_next_mark(log, &plan.mark, tick, &moved, error);
+    for (bool moved = true; moved && read;) read = replay_log_next_mark(log, &plan.mark, from, &moved, error);
     read = read && (plan.mark.offset == 0 || replay_cursor_keyframe(plan.cursor, plan.mark, &keyframe, error));
 
     recorded_mode_status status = read ? RECORDED_MODE_OK : RECORDED_MODE_FAILED;
@@ -87,4 +90,16 @@ recorded_mode_status recorded_mode_at(const replay_log *log, int64_t tick, buffe
     orrlog_keyframe_free(&keyframe);
     replay_cursor_destroy(plan.cursor);
     return status;
+}
+
+recorded_mode_status recorded_mode_at(const replay_log *log, int64_t tick, buffer *saved, orr_error *error) {
+    return read_at(log, tick, tick, mode_save, saved, error);
+}
+
+static void read_report(const mode *running, buffer *out) {
+    buffer_append(out, mode_report(running)->data, mode_report(running)->size);
+}
+
+recorded_mode_status recorded_report(const replay_log *log, int64_t step_tick, buffer *report, orr_error *error) {
+    return read_at(log, step_tick, step_tick + 1, read_report, report, error);
 }

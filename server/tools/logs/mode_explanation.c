@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "proto/json/packed.h"
 #include "proto/json/value.h"
 #include "server/game/replay/recorded_mode.h"
 
@@ -71,4 +72,34 @@ void explain_mode_difference(replay_verdict *verdict, const replay_log *log, con
     explain_side(&verdict->explanation, "recorded", found->recorded, recorded_at);
     explain_side(&verdict->explanation, "now", found->given, given_at);
     free(given_at);
+}
+
+static void explain_report(explanation *out, const char *name, const buffer *report, const char *text) {
+    buffer_format(&out->text, "  %-9s %s\n", name, report->size > 0 ? text : "no report");
+    json_writer json = explanation_json(out);
+    json_begin_object(&json, name);
+    json_write_packed(&json, "report", report, PACKED_PLAIN);
+    json_end_object(&json);
+}
+
+/* As JSON, which is how a backend gets them. A recorded mode that does not repeat leaves nothing to compare with. */
+bool explain_if_report_differs(replay_verdict *verdict, const replay_log *log, int64_t step_tick, const mode *now) {
+    buffer recorded = {0}, recorded_text = {0}, now_text = {0};
+    orr_error ignored;
+    bool known = recorded_report(log, step_tick, &recorded, &ignored) == RECORDED_MODE_OK;
+    json_write_packed(&(json_writer){.out = &recorded_text}, NULL, &recorded, PACKED_PLAIN);
+    json_write_packed(&(json_writer){.out = &now_text}, NULL, mode_report(now), PACKED_PLAIN);
+    bool differs = known && !buffer_equal(&recorded_text, &now_text);
+    if (differs) {
+        error_set(&verdict->error, "%s: the mode differs at tick %" PRId64 ": %s gives a different report", log->path,
+                  step_tick, mode_code_of(now)->path);
+        verdict->divergence = (replay_divergence){step_tick};
+        verdict->explained = true;
+        explain_report(&verdict->explanation, "recorded", &recorded, buffer_text(&recorded_text));
+        explain_report(&verdict->explanation, "now", mode_report(now), buffer_text(&now_text));
+    }
+    buffer_free(&recorded);
+    buffer_free(&recorded_text);
+    buffer_free(&now_text);
+    return differs;
 }

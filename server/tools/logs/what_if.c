@@ -55,7 +55,11 @@ static replay_status check_mode(trial *trial, replay_verdict *verdict) {
         explain_mode_difference(verdict, log, step, &found, mode_code_of(trial->other.mode));
         return REPLAY_DIVERGED;
     }
-    if (trial->mode_status == REPLAY_OK) return REPLAY_OK;
+    if (trial->mode_status == REPLAY_OK) {
+        bool is_final = mode_round_ended(trial->other.mode) || step->tick + 1 == verdict->last_tick;
+        return is_final && explain_if_report_differs(verdict, log, step->tick, trial->other.mode) ? REPLAY_DIVERGED
+                                                                                                  : REPLAY_OK;
+    }
     error_set(&verdict->error, "%s: at tick %" PRId64 ": %s", log->path, step->tick, trial->mode_error.message);
     verdict->divergence = (replay_divergence){step->tick};
     verdict->explained = true;

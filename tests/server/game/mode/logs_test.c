@@ -118,3 +118,19 @@ Test(mode_logs, what_if_plays_the_logs_own_mode) {
     assert_exits(RUN(ORRERY, "replay", log, "--set", "params.orbs=2"), 0);
     assert_exits(RUN(ORRERY, "replay", log, "--set", "params.obrs=2"), 2);
 }
+
+Test(mode_logs, a_changed_report_counts_when_its_round_or_the_log_ends) {
+    const char *log = temp_path("a.orrlog"), *old = mode_file_with("game.lua", WAVES);
+    assert_exits(RUN(ORRERY, "run", "--mode", old, "--ticks", "100", "--record", log, "--set", "world.time_limit_s=1"),
+                 0);
+    assert_exits(RUN(ORRERY, "replay", log, "--mode", edited("waves = state.wave,", "waves = state.wave + 0.0,")), 0);
+    outcome result = RUN(ORRERY, "replay", log, "--mode", edited("won = true", "won = false"));
+    assert_exits(result, 1);
+    assert_contains(result.out, "new.lua gives a different report");
+    assert_contains(result.out, "\"won\":true");
+    assert_contains(result.out, "\"won\":false");
+    result = RUN(ORRERY, "replay", record("b.orrlog", "20"), "--mode",
+                 edited("state.wave = state", "report{} state.wave = state"));
+    assert_exits(result, 1);
+    assert_contains(result.out, "no report");
+}
