@@ -29,7 +29,7 @@ def workloads(node: peers.Node | None) -> dict[str, Callable[[], Iterator[Row]]]
         **{name: partial(simulation.rows_of, name) for name in ("ring", "orbs", "bullets")},
         "predict": simulation.prediction,
         "verify": simulation.verify,
-        **{name: partial(simulation.rows_of, name) for name in ("actors", "ticks", "scaling", "survivors")},
+        **{name: partial(simulation.rows_of, name) for name in ("actors", "ticks", "scaling", "survivors", "state")},
     }
 
 

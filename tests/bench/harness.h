@@ -56,3 +56,4 @@ void bench_actors(void);
 void bench_slowest_ticks(void);
 void bench_scaling(void);
 void bench_survivors(void);
+void bench_mode_state(void);

@@ -1,8 +1,11 @@
 /* Whole rounds of the shipped survivors mode with four bots. A tick is everything: the bots, the step and its hash,
- * and the mode. The mode's share includes its bindings and the packing of its state. */
+ * and the mode. The mode's share includes its bindings and the checking of its state.
+ *
+ * And a mode that changes one number in a large state, beside the same with a small one. */
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "proto/pack/pack.h"
 #include "server/game/match/bot_source.h"
 #include "server/game/mode/load.h"
 #include "server/game/mode/mode.h"
@@ -95,4 +98,54 @@ void bench_survivors(void) {
     char note[64];
     snprintf(note, sizeof note, "in %d rounds of %.0f s on average", SEEDS, sum.ticks / TICK_RATE / SEEDS);
     report_figure("Survivors: most actors", "actors", sum.actors_max, note);
+}
+
+/* Only the mode's part of the tick, so that the world's cannot hide it. */
+static trial change_one_number(int keys) {
+    enum { TICKS = 20000 };
+    buffer source = {0}, files = {0};
+    buffer_format(&source,
+                  "for i = 1, %d do state['k' .. i] = 0 end\n"
+                  "function on.tick() state.k7 = state.k7 + 1 if state.k7 == %d then report{} end end",
+                  keys, TICKS);
+    pack_array(&files, 1);
+    pack_array(&files, 2);
+    pack_text(&files, "large.lua");
+    pack_bytes(&files, source.data, source.size);
+    orr_error error;
+    mode_code *code = mode_load_packed(&files, &error);
+    require(code, &error);
+    orr_world *world = world_for(code, 1);
+    mode *mode = mode_open(code, world, NULL, (mode_listener){hear}, &error);
+    require(mode, &error);
+
+    double start = cpu_us();
+    for (int tick = 0; tick < TICKS; tick++) mode_observe(mode, world);
+    trial result = {(cpu_us() - start) / TICKS, mode_report(mode)->size > 0};
+
+    mode_close(mode);
+    orr_world_destroy(world);
+    mode_code_release(code);
+    buffer_free(&source);
+    buffer_free(&files);
+    return result;
+}
+
+static trial with_large_state(const void *workload) {
+    (void)workload;
+    return change_one_number(50000);
+}
+
+static trial with_small_state(const void *workload) {
+    (void)workload;
+    return change_one_number(500);
+}
+
+void bench_mode_state(void) {
+    compare((comparison){"One change to 50,000 keys of state",
+                         "µs a tick",
+                         NULL,
+                         {"50,000 keys", with_large_state},
+                         {"500 keys", with_small_state},
+                         1.0 / 3});
 }
