@@ -75,6 +75,8 @@ local UPGRADES = {
 
 ---@class Player
 ---@field stats table<string, number> By the `stat` of an upgrade.
+---@field who? string What tells it from others if it leaves and joins again.
+---@field revive_s? number How far its reviving had got when it left.
 ---@field charge_s number Up to params.nova_s, when the nova is ready.
 ---@field wreck? {name: string, x: number, y: number, revive_s: number} While it is dead.
 
@@ -84,6 +86,7 @@ local UPGRADES = {
 ---@field wave integer
 ---@field players table<integer, Player> By ship.
 ---@field tally table<string, integer> For the report.
+---@field deserted? table<string, {x: number, y: number, revive_s: number}> The wrecks of those who left, by `who`.
 ---@field boss? integer
 state = {phase = "over", beats = 0, wave = 0, players = {}, tally = {}}
 
@@ -113,11 +116,15 @@ end
 
 ---- Players: upgrades, the nova and reviving ----
 
----@param id integer
-local function enlist(id)
+---@param ship Ship
+---@return Player
+local function enlist(ship)
   local stats = {damage = 1, fire_rate = 1, speed = 1, magnet = 1, max_hp = world.tunable("ship.hp"),
                  repair = 0, nova = 1, flak = 0}
-  state.players[id] = {stats = stats, charge_s = params.nova_s - BEAT_S}
+  -- The server numbers those who give no name afresh each time.
+  local who = ship.user ~= "" and not ship.bot and ship.user or ship.name:gsub("^pilot %d+$", "pilot")
+  state.players[ship.id] = {stats = stats, who = who, charge_s = params.nova_s - BEAT_S}
+  return state.players[ship.id]
 end
 
 ---@param id integer
@@ -132,12 +139,25 @@ local function clear_wreck(id)
   end
 end
 
+-- Leaving is no way to be revived: whoever left a wreck comes back as that wreck.
 function on.join(event)
-  enlist(event.ship)
+  local ship = world.ship(event.ship)
+  if not ship then return end
+  local player = enlist(ship)
+  local wreck = state.deserted and state.deserted[player.who]
+  if not wreck or state.phase == "over" or not ship.alive then return end
+  state.deserted[player.who], player.revive_s = nil, wreck.revive_s
+  cmd.place_ship{ship = ship.id, x = wreck.x, y = wreck.y}
+  cmd.set_ship{ship = ship.id, hp = 0}
 end
 
 function on.leave(event)
-  if state.players[event.ship] then clear_wreck(event.ship) end
+  local player = state.players[event.ship]
+  if player and player.wreck and player.who then
+    state.deserted = state.deserted or {}
+    state.deserted[player.who] = {x = player.wreck.x, y = player.wreck.y, revive_s = player.wreck.revive_s}
+  end
+  if player then clear_wreck(event.ship) end
   state.players[event.ship] = nil
 end
 
@@ -149,11 +169,14 @@ function on.level_up(event)
 end
 
 function on.choice(event)
-  local player = state.players[event.ship]
+  local player, ship = state.players[event.ship], world.ship(event.ship)
   for _, upgrade in ipairs(UPGRADES) do
     if player and upgrade.text == event.text then
       player.stats[upgrade.stat] = player.stats[upgrade.stat] + upgrade.step
       if upgrade.of_ship then cmd.set_ship{ship = event.ship, [upgrade.stat] = player.stats[upgrade.stat]} end
+      if upgrade.stat == "max_hp" and ship and ship.alive then
+        cmd.set_ship{ship = ship.id, hp = ship.hp + upgrade.step}
+      end
     end
   end
 end
@@ -169,7 +192,8 @@ end
 function on.death(event)
   local player, ship = state.players[event.ship], world.ship(event.ship)
   if not player or not ship or state.phase == "over" then return end
-  player.wreck = {name = ship.name, x = event.x, y = event.y, revive_s = 0}
+  player.wreck = {name = ship.name, x = event.x, y = event.y, revive_s = player.revive_s or 0}
+  player.revive_s = nil
   cmd.add_zone{name = ship.name, x = event.x, y = event.y, radius = REVIVE_RADIUS, visible = true}
   cmd.announce{text = ship.name .. " needs reviving!"}
 end
@@ -283,7 +307,7 @@ end
 
 ---@param ship_count integer
 local function start_boss(ship_count)
-  state.phase, state.beats = "boss", 0
+  state.phase, state.beats, state.deserted = "boss", 0, nil
   clear_field()
   cmd.seal_arena{half = ARENA_HALF}
   for id, player in pairs(state.players) do
@@ -365,7 +389,7 @@ end
 
 function on.round_start()
   state = {phase = "horde", beats = 0, wave = 0, players = {}, tally = {kills = 0, revives = 0, horde = 0}}
-  for _, ship in ipairs(world.ships()) do enlist(ship.id) end
+  for _, ship in ipairs(world.ships()) do enlist(ship) end
   every(BEAT_S, "beat")
 end
 

@@ -1,5 +1,5 @@
 -- Teams: Blue and Red fight over a hill. The side with more ships on it scores each second, and so does each kill.
--- The first to the score limit wins.
+-- The first to the score limit wins, and if both reach it in one tick it is a draw.
 
 local WIDTH, HEIGHT = 2600, 1500
 local NAMES = {"Blue", "Red"} -- Of teams 1 and 2, as clients colour them.
@@ -60,6 +60,7 @@ config = {
 ---@class Teams
 ---@field playing boolean
 ---@field team_of table<integer, integer> By ship. The world learns of a change only a tick later.
+---@field placed? table<integer, boolean> The ships whose side this file chose, and so may change. It outlasts a round.
 ---@field resting table<integer, boolean> The ships that cannot boost yet.
 ---@field scores integer[] By team.
 ---@field holder integer The team that has the hill, or 0.
@@ -88,6 +89,8 @@ end
 local function assign(ship, team)
   state.team_of[ship.id] = team
   if ship.team ~= team then
+    state.placed = state.placed or {}
+    state.placed[ship.id] = true
     cmd.set_ship{ship = ship.id, team = team}
     if ship.alive then cmd.place_ship{ship = ship.id, x = BASE_X[team], y = HILL.y + math.random(-180, 180)} end
   end
@@ -103,6 +106,7 @@ end
 
 function on.leave(event)
   state.team_of[event.ship], state.resting[event.ship] = nil, nil
+  if state.placed then state.placed[event.ship] = nil end
 end
 
 ---- Scoring ----
@@ -114,10 +118,23 @@ local function score(team, points)
   points = math.max(0, math.min(points, params.score_limit - state.scores[team]))
   state.scores[team] = state.scores[team] + points
   cmd.add_score{team = team, amount = points}
-  if state.scores[team] < params.score_limit then return end
+end
+
+-- This comes after all of a tick's events, so their order cannot choose the winner. It also sees a lowered limit.
+function on.tick()
+  local blue, red = state.scores[1], state.scores[2]
+  local best, worst = math.max(blue, red), math.min(blue, red)
+  if not state.playing or best < params.score_limit then return end
   state.playing = false
-  local own, other = state.scores[team], state.scores[3 - team]
-  cmd.end_round{team = team, text = ("%s wins, %d to %d"):format(NAMES[team], own, other)}
+  if blue == red then return cmd.end_round{draw = true, text = ("A draw, %d all"):format(best)} end
+  local team = blue > red and 1 or 2
+  cmd.end_round{team = team, text = ("%s wins, %d to %d"):format(NAMES[team], best, worst)}
+end
+
+-- A round that was resumed under rules revision 2 has no draws, and must still end.
+function on.refused(event)
+  if event.fields.draw then return cmd.end_round{text = event.fields.text} end
+  print(event.cmd .. " was refused: " .. event.reason)
 end
 
 function on.death(event)
@@ -191,11 +208,17 @@ end
 
 ---- The round ----
 
--- Ships keep their sides from round to round, but the newest change over if leavers have made those uneven.
+-- Ships keep their sides from round to round, but the newest change over if leavers have made those uneven. One that
+-- came with a side, as from a ticket, never does.
 function on.round_start()
-  state = {playing = true, team_of = {}, resting = {}, scores = {0, 0}, holder = 0, kills = 0, captures = 0}
-  local ships = world.ships()
+  local placed = state.placed or {}
+  state = {playing = true, team_of = {}, placed = placed, resting = {}, scores = {0, 0}, holder = 0, kills = 0,
+           captures = 0}
+  local ships, movable = world.ships(), {}
   for _, ship in ipairs(ships) do
+    if NAMES[ship.team] and not placed[ship.id] then assign(ship, ship.team) else movable[#movable + 1] = ship end
+  end
+  for _, ship in ipairs(movable) do
     local sizes = team_sizes()
     local stays = NAMES[ship.team] and sizes[ship.team] < #ships / 2
     assign(ship, stays and ship.team or sizes[1] <= sizes[2] and 1 or 2)
@@ -208,5 +231,6 @@ end
 function on.round_over()
   state.playing = false
   local lead = state.scores[1] - state.scores[2]
-  report{blue_won = lead > 0, margin = math.abs(lead), kills = state.kills, captures = state.captures}
+  report{blue_won = lead > 0, red_won = lead < 0, margin = math.abs(lead), kills = state.kills,
+         captures = state.captures}
 end

@@ -26,8 +26,8 @@ Test(games, their_scenarios_pass) {
 }
 
 Test(games, they_give_the_commands_of_their_reference_logs_even_when_rebuilt_at_every_tick) {
-    output_of(
-        RUN(ORRERY, "replay", (SOURCE_ROOT "/tests/replays/survivors.orrlog"), "--mode", "survivors", "--paranoid"));
+    output_of(RUN(ORRERY, "replay", (SOURCE_ROOT "/tests/replays/survivors-mode.orrlog"), "--mode", "survivors",
+                  "--paranoid"));
     output_of(RUN(ORRERY, "replay", (SOURCE_ROOT "/tests/replays/teams.orrlog"), "--mode", "teams", "--paranoid"));
 }
 
