@@ -9,32 +9,61 @@
 #include "base/utf8.h"
 #include "proto/json/packed.h"
 
-static const char *const measure_names[MEASURE_COUNT] = {"round_s", "best_score", "mean_score",
-                                                         "deaths",  "best_level", "mean_level"};
+static const char *const measure_names[MEASURE_COUNT] = {"round_s",    "best_score", "mean_score", "deaths",
+                                                         "best_level", "mean_level", "draw"};
 
 /* ---- Playing ---- */
 
+static void measure_levels(const orr_world *world, double *measures) {
+    size_t count = orr_world_slots(world, ORR_SHIP);
+    double best = 0, sum = 0;
+    orr_entity entity;
+    for (size_t slot = 0; orr_world_entity(world, ORR_SHIP, slot, &entity); slot++) {
+        best = fmax(best, (double)entity.ship.level);
+        sum += (double)entity.ship.level;
+    }
+    measures[BEST_LEVEL] = best;
+    measures[MEAN_LEVEL] = sum / (double)(count ? count : 1);
+}
+
+static void measure_scores(const orr_score *scores, size_t count, double *measures) {
+    double best = count ? -INFINITY : 0, sum = 0;
+    for (size_t i = 0; i < count; i++) {
+        best = fmax(best, (double)scores[i].score);
+        sum += (double)scores[i].score;
+    }
+    measures[BEST_SCORE] = best;
+    measures[MEAN_SCORE] = sum / (double)(count ? count : 1);
+}
+
+static void measure_unfinished(const orr_world *world, double *measures) {
+    orr_score *scores = mem_alloc(orr_world_slots(world, ORR_SHIP), sizeof *scores);
+    size_t count = 0;
+    for (orr_entity entity; orr_world_entity(world, ORR_SHIP, count, &entity); count++)
+        scores[count].score = entity.ship.score;
+    measure_scores(scores, count, measures);
+    measure_levels(world, measures);
+    free(scores);
+}
+
+/* The next round may begin in the tick that ends this one, so the ships cannot be asked afterwards. */
 static bool round_goes_on(const orr_world *world, void *context) {
     survey_run *run = context;
     orr_events events = orr_world_events(world);
+    bool levels_changed = false, replaced = false;
     for (size_t i = 0; i < events.count; i++) {
-        run->measures[DEATHS] += events.items[i].type == ORR_EVENT_DEATH;
-        run->round_ended |= events.items[i].type == ORR_EVENT_ROUND_OVER;
+        const orr_event *event = &events.items[i];
+        run->measures[DEATHS] += event->type == ORR_EVENT_DEATH;
+        levels_changed |= event->type == ORR_EVENT_LEVEL_UP || event->type == ORR_EVENT_JOIN ||
+                          event->type == ORR_EVENT_LEAVE || event->type == ORR_EVENT_ROUND_START;
+        replaced |= run->round_ended && event->type == ORR_EVENT_ROUND_START;
+        if (event->type != ORR_EVENT_ROUND_OVER || run->round_ended) continue;
+        run->round_ended = true;
+        run->measures[DRAW] = event->draw;
+        measure_scores(event->scores.items, event->scores.count, run->measures);
     }
+    if ((levels_changed || run->round_ended) && !replaced) measure_levels(world, run->measures);
     return !run->round_ended;
-}
-
-static void measure_ships(const orr_world *world, double *measures) {
-    size_t count = orr_world_slots(world, ORR_SHIP);
-    orr_entity entity;
-    for (size_t slot = 0; orr_world_entity(world, ORR_SHIP, slot, &entity); slot++) {
-        measures[BEST_SCORE] = fmax(measures[BEST_SCORE], (double)entity.ship.score);
-        measures[BEST_LEVEL] = fmax(measures[BEST_LEVEL], (double)entity.ship.level);
-        measures[MEAN_SCORE] += (double)entity.ship.score;
-        measures[MEAN_LEVEL] += (double)entity.ship.level;
-    }
-    measures[MEAN_SCORE] /= (double)(count ? count : 1);
-    measures[MEAN_LEVEL] /= (double)(count ? count : 1);
 }
 
 static void play_run(survey_run *run, run_plan plan, bool one_round) {
@@ -47,7 +76,7 @@ static void play_run(survey_run *run, run_plan plan, bool one_round) {
     run->tick = orr_world_tick(world);
     run->hash = orr_world_hash(world).total;
     run->measures[ROUND_S] = (double)run->result.ticks / orr_config_number(orr_world_config(world), "world.tick_rate");
-    measure_ships(world, run->measures);
+    if (!run->round_ended) measure_unfinished(world, run->measures);
     const buffer *report = run->result.mode ? mode_report(run->result.mode) : NULL;
     if (report) buffer_append(&run->report, report->data, report->size);
     mode_close(run->result.mode);
@@ -115,9 +144,9 @@ static int ascending(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-/* A round that was cut short has no length. */
+/* A round that was cut short has no length and no result. */
 static bool was_measured(const survey_run *run, measure measure) {
-    return measure != ROUND_S || run->round_ended;
+    return (measure != ROUND_S && measure != DRAW) || run->round_ended;
 }
 
 static spread spread_over(double *values, size_t count) {
@@ -222,7 +251,7 @@ void survey_write_table(const survey *survey, buffer *out) {
                   width, "");
     for (size_t s = 0; s < STATISTIC_COUNT; s++) buffer_format(out, " %10s", statistic_names[s]);
     for (measure measure = 0; measure < MEASURE_COUNT; measure++)
-        write_row(out, measure_names[measure], width, 1, spread_of(survey, measure));
+        write_row(out, measure_names[measure], width, measure == DRAW ? 2 : 1, spread_of(survey, measure));
     for (column *own = all->items; own < all->items + all->count; own++) {
         char *name = mem_format("report.%s", own->name);
         write_row(out, name, width, 2, spread_over(own->values, own->count));

@@ -5,7 +5,7 @@
 
 #define SURVEY_SEEDS_MAX 100000
 
-typedef enum measure { ROUND_S, BEST_SCORE, MEAN_SCORE, DEATHS, BEST_LEVEL, MEAN_LEVEL, MEASURE_COUNT } measure;
+typedef enum measure { ROUND_S, BEST_SCORE, MEAN_SCORE, DEATHS, BEST_LEVEL, MEAN_LEVEL, DRAW, MEASURE_COUNT } measure;
 
 typedef struct survey_run {
     uint64_t seed, hash;

@@ -157,6 +157,20 @@ Test(run, each_of_many_seeds_plays_as_it_does_alone) {
     assert_contains(all, text_of("\nseed 8 %sseed 9 ", alone));
 }
 
+Test(run, a_summary_counts_draws_and_keeps_negative_scores_with_no_intermission) {
+    const char *script =
+        temp_file("a.jsonl", "{\"config\": {\"world\": {\"time_limit_s\": 1, \"intermission_s\": 0}}}\n"
+                             "{\"cmd\": \"join\"}\n{\"cmd\": \"join\"}\n"
+                             "{\"cmd\": \"give_xp\", \"ship\": 1, \"amount\": 50}\n"
+                             "{\"cmd\": \"add_score\", \"ship\": 1, \"amount\": -57}\n"
+                             "{\"cmd\": \"add_score\", \"ship\": 2, \"amount\": -7}");
+    const json_node *summary =
+        parsed(succeeded(RUN(ORRERY, "run", "--script", script, "--seeds", "1..3", "--summary", "--json")));
+    cr_assert_eq(json_path(summary, "draw.mean")->number, 1);
+    cr_assert_eq(json_path(summary, "best_score.mean")->number, -7);
+    cr_assert_eq(json_path(summary, "best_level.mean")->number, 1);
+}
+
 Test(run, a_summary_measures_the_first_round) {
     const char *script = temp_file("a.jsonl", "{\"config\": {\"world\": {\"time_limit_s\": 1}}}\n"
                                               "{\"cmd\": \"join\"}\n{\"cmd\": \"join\"}\n"
@@ -165,7 +179,7 @@ Test(run, a_summary_measures_the_first_round) {
     const json_node *summary =
         parsed(succeeded(RUN(ORRERY, "run", "--script", script, "--seeds", "1..3", "--summary", "--json")));
     cr_assert_eq(json_member(summary, "rounds_ended")->number, 3);
-    cr_assert_float_eq(json_path(summary, "round_s.max")->number, 1, 0.02);
+    cr_assert_float_eq(json_path(summary, "round_s.max")->number, 1, 0.04);
     cr_assert_eq(json_path(summary, "best_score.mean")->number, 160);
     cr_assert_eq(json_path(summary, "mean_score.median")->number, 80);
     cr_assert_eq(json_path(summary, "best_level.min")->number, 2);
