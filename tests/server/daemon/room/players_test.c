@@ -127,8 +127,15 @@ Test(players, after_the_grace_period_the_ship_leaves_and_its_token_is_worthless)
     guest *gone = JOIN(&server, .name = "ada");
     guest_hang_up(gone);
     AWAIT(!dumped_ship(&server, 1));
-    cr_assert_eq(JOIN(&server, .name = "heir")->state->ship, 1);
-    cr_assert_eq(reclaim(&server, gone)->state->ship, 2);
+    cr_assert_eq(JOIN(&server, .name = "heir")->state->ship, 2);
+    cr_assert_eq(reclaim(&server, gone)->state->ship, 3);
+    serve_stop_and_verify(&server);
+}
+
+Test(players, one_who_connects_is_shielded_for_30_s_with_no_setting) {
+    served server = SERVE(EMPTY_WORLD);
+    JOIN(&server, .name = "idle");
+    cr_assert_geq(number_at(dumped_ship(&server, 1), "shield_end_tick"), 30 * 60);
     serve_stop_and_verify(&server);
 }
 

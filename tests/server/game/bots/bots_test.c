@@ -54,14 +54,14 @@ Test(bots, bots_wait_quietly_for_a_place_in_a_full_room) {
     assert_int(f.events[ORR_EVENT_JOIN], 1);
     stage_queue(s, "leave ship=1");
     fly(&f, 2);
-    cr_assert(stage_ship(s, 1).ship.bot);
+    cr_assert(stage_ship(s, 4).ship.bot);
     flight_end(&f);
 }
 
 Test(bots, a_removed_bot_is_replaced_and_whoever_took_its_id_is_not_flown) {
     flight f = flight_start(stage_empty(""), 2, 1);
     fly(&f, 60);
-    stage_do(f.stage, "leave ship=1; join name=Ada");
+    stage_do(f.stage, "leave ship=1; join ship=1 name=Ada");
     fly(&f, 60);
     assert_int(stage_count(f.stage, ORR_SHIP), 3);
     assert_distinct_names(f.stage);

@@ -36,8 +36,7 @@ Test(config, a_missing_file_or_a_folder_is_bad_input) {
 Test(config, the_default_preset_is_the_built_in_defaults_with_fair_deaths) {
     outcome preset = RUN(ORRERY, "config", (SOURCE_ROOT "/configs/default.json"));
     cr_assert_eq(preset.code, 0);
-    cr_assert_str_eq(preset.out,
-                     RUN(ORRERY, "config", "--set", "ship.join_shield_s=30", "--set", "asteroids.exact_rams=true").out);
+    cr_assert_str_eq(preset.out, RUN(ORRERY, "config").out);
 }
 
 Test(config, bots_score_in_every_preset) {
