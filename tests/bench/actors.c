@@ -173,6 +173,38 @@ static void compare_deaths(const char *name, const orr_world *horde, int ticks) 
                  merged && died);
 }
 
+/* One tick that takes `count` commands, which add actors on one spot, or labels that it then takes down again. */
+static double heap_ns_each(orr_command_type type, size_t count) {
+    orr_world *world = empty_world((setting[]){{"actors.grunt.radius", RADIUS}, {0}});
+    orr_command *commands = mem_alloc(count, sizeof *commands);
+    set_text(commands, "actors.grunt.move", "chase");
+    step(world, commands, 1);
+    for (size_t i = 0; i < count; i++) {
+        commands[i] = orr_command_new(type);
+        if (type == ORR_CMD_SPAWN_ACTOR) {
+            snprintf(commands[i].spawn_actor.type, ORR_NAME_SIZE, "grunt");
+        } else {
+            snprintf(commands[i].show.key, ORR_NAME_SIZE, "%zu", i % (count / 2));
+            commands[i].show.text[0] = i < count / 2 ? 'x' : '\0';
+        }
+    }
+    double start = cpu_us();
+    step(world, commands, count);
+    double each = 1000 * (cpu_us() - start) / (double)count;
+    free(commands);
+    orr_world_destroy(world);
+    return each;
+}
+
+static void compare_heaps(const char *name, orr_command_type type) {
+    double large[REPEATS], small[REPEATS];
+    for (size_t i = 0; i < REPEATS; i++) {
+        large[i] = heap_ns_each(type, 16000);
+        small[i] = heap_ns_each(type, 1000);
+    }
+    report_ratio(name, "ns each", median(large, REPEATS), "ours with 1,000", median(small, REPEATS), 1.0 / 3, true);
+}
+
 void bench_actors(void) {
     orr_world *large = gathered_horde(HORDE), *small = gathered_horde(DYING);
     compare((comparison){
@@ -181,6 +213,8 @@ void bench_actors(void) {
     compare_deaths("All of 1,000 actors dying over a second", small, TICKS);
     compare_deaths("1,000 of 10,000 actors dying in one tick", large, 1);
     compare_deaths("All of 1,000 actors dying in one tick", small, 1);
+    compare_heaps("16,000 actors spawning on one spot", ORR_CMD_SPAWN_ACTOR);
+    compare_heaps("16,000 changes to labels in one tick", ORR_CMD_SHOW);
     orr_world_destroy(large);
     orr_world_destroy(small);
 }
