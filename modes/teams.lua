@@ -231,6 +231,5 @@ end
 function on.round_over()
   state.playing = false
   local lead = state.scores[1] - state.scores[2]
-  report{blue_won = lead > 0, red_won = lead < 0, margin = math.abs(lead), kills = state.kills,
-         captures = state.captures}
+  report{blue_won = lead > 0, margin = math.abs(lead), kills = state.kills, captures = state.captures}
 end
