@@ -79,7 +79,7 @@ bool live_plan(live_room *self, const settings *wanted, orr_error *error) {
     orr_config *running = command_queue_coming_config(&self->queue, self->room.world);
     bool sound = room_config_plan(&self->config, wanted, self->room.name, running, &self->plan, error);
     orr_config_destroy(running);
-    if (sound) return true;
+    if (sound) return room_mode_check(&self->mode, self->plan.mode, error);
     orr_error cause = *error;
     const char *advice = "; change it back, or restart the server, which sets this match aside";
     return FAIL(error, "room '%s': %s%s", self->room.name, cause.message, self->plan.needs_new_match ? advice : "");

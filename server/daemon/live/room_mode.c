@@ -44,7 +44,7 @@ static void hear(void *context, mode_message kind, const char *message) {
     error_set(&self->last_mistake, "%s", message);
     self->last_mistake_tick = orr_world_tick(self->match->world);
     orr_error line;
-    error_set(&line, "%s (tick %" PRId64 "; the handler's commands are dropped)", message, self->last_mistake_tick - 1);
+    error_set(&line, "%s (tick %" PRId64 "; the handler is undone)", message, self->last_mistake_tick - 1);
     log_within(self, &self->mistake_limit, LOGGER_ERROR, line.message);
 }
 
@@ -65,9 +65,13 @@ static void replace(room_mode *self, mode *next) {
     if (self->recording) recorder_begin(self->recorder);
 }
 
-static bool start(room_mode *self, mode_code *code, const buffer *saved) {
+/* `old` is the code that `saved` is from. Both are NULL for a new state. */
+static bool start(room_mode *self, mode_code *code, const buffer *saved, const mode_code *old) {
     orr_error error;
-    mode *next = mode_open(code, self->match->world, saved, (mode_listener){hear, self}, &error);
+    mode_listener listener = {hear, self};
+    mode *next = old && !mode_code_equal(old, code)
+                     ? mode_take_over(code, old, self->match->world, saved, listener, &error)
+                     : mode_open(code, self->match->world, saved, listener, &error);
     if (!next) {
         logger_error(self->room, "%s cannot %s: %s", code->path, saved ? "carry on" : "start", error.message);
         return false;
@@ -81,7 +85,7 @@ static bool start(room_mode *self, mode_code *code, const buffer *saved) {
 static void carry_on_with(room_mode *self, mode_code *code) {
     buffer saved = {0};
     mode_save(self->running, &saved);
-    start(self, code, &saved);
+    start(self, code, &saved, mode_code_of(self->running));
     buffer_free(&saved);
 }
 
@@ -92,7 +96,7 @@ static bool has_old_rules(const room_mode *self) {
 /* Its round must begin after the sets that are queued, and under the newest rules, which a new round brings. */
 static void start_anew(room_mode *self, mode_code *code) {
     if (orr_world_tick(self->match->world) == 0 && self->queue->due.count == 0 && !has_old_rules(self)) {
-        start(self, code, NULL);
+        start(self, code, NULL, NULL);
         return;
     }
     logger_info(self->room, "%s starts with a new round", code->path);
@@ -106,9 +110,22 @@ void room_mode_open(room_mode *self, mode_code *code, const buffer *saved, mode_
     if (!code && logged) logger_warn(self->room, "it goes on with %s, the mode that its log holds", logged->path);
     bool under_way = saved->size > 0 && (orr_world_tick(self->match->world) > 0 || !code);
     /* Code that cannot take over the state must not cost the match that state. */
-    bool resumed = under_way && ((code && start(self, code, saved)) || (logged && start(self, logged, saved)));
+    bool resumed =
+        under_way && ((code && start(self, code, saved, logged)) || (logged && start(self, logged, saved, logged)));
     if (code && !resumed) start_anew(self, code);
     self->recording = true;
+}
+
+bool room_mode_check(const room_mode *self, mode_code *code, orr_error *error) {
+    if (!self->running || !code || mode_code_equal(mode_code_of(self->running), code)) return true;
+    buffer saved = {0};
+    mode_save(self->running, &saved);
+    mode *trial =
+        mode_take_over(code, mode_code_of(self->running), self->match->world, &saved, (mode_listener){0}, error);
+    bool fit = trial != NULL;
+    mode_close(trial);
+    buffer_free(&saved);
+    return fit;
 }
 
 void room_mode_change(room_mode *self, mode_code *code) {
@@ -120,14 +137,14 @@ void room_mode_change(room_mode *self, mode_code *code) {
     if (!present)
         start_anew(self, code);
     else if (orr_world_tick(self->match->world) == 0)
-        start(self, code, NULL);
+        start(self, code, NULL, NULL);
     else
         carry_on_with(self, code);
 }
 
 void room_mode_after_step(room_mode *self) {
     if (!self->waiting || has_old_rules(self)) return;
-    start(self, self->waiting, NULL);
+    start(self, self->waiting, NULL, NULL);
     mode_code_release(self->waiting);
     self->waiting = NULL;
 }

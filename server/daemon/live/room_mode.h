@@ -32,6 +32,8 @@ typedef struct room_mode {
 /* Before the recorder begins. `code` is NULL for no mode. `saved` and `logged` are what a resumed room's log holds,
  * which is always of the same game. */
 void room_mode_open(room_mode *self, mode_code *code, const buffer *saved, mode_code *logged);
+/* Whether a reload's code, which may be NULL, could take over. */
+bool room_mode_check(const room_mode *self, mode_code *code, orr_error *error);
 /* After a reload's sets have been queued. */
 void room_mode_change(room_mode *self, mode_code *code);
 /* After each step has been logged, and the queue has advanced. */

@@ -1,5 +1,6 @@
 #include "server/game/mode/code.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -93,6 +94,12 @@ const mode_file *mode_code_read(mode_code *code, const char *name, orr_error *er
     buffer_free(&text);
     free(path);
     return file;
+}
+
+bool mode_file_is_blank(const mode_file *file) {
+    for (size_t i = 0; i < file->text.size; i++)
+        if (!isspace(file->text.data[i])) return false;
+    return true;
 }
 
 bool mode_code_equal(const mode_code *a, const mode_code *b) {

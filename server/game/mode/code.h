@@ -35,6 +35,7 @@ const mode_file *mode_code_file(const mode_code *code, const char *name);
 bool mode_code_can_read(const mode_code *code, const char *name);
 /* Adds a file from the folder. */
 const mode_file *mode_code_read(mode_code *code, const char *name, orr_error *error);
+bool mode_file_is_blank(const mode_file *file);
 /* Whether they have the same files. Either may be NULL. */
 bool mode_code_equal(const mode_code *a, const mode_code *b);
 

@@ -122,6 +122,8 @@ mode_code *mode_load(const char *given, const char *named_in, problems *problems
     if (!code) return NULL;
     if (!mode_code_read(code, code->path + strlen(code->folder), &error))
         problems_add(problems, (place){0}, "%s", error.message);
+    else if (mode_file_is_blank(&code->files[0]))
+        problems_add(problems, (place){code->path}, "the file is empty, as it may be while it is being saved");
     else if (check(code, true, problems))
         return code;
     mode_code_release(code);

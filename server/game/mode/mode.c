@@ -1,6 +1,5 @@
 #include "server/game/mode/mode.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 
 #include "base/error.h"
@@ -79,21 +78,11 @@ void mode_close(mode *self) {
     free(self);
 }
 
-void mode_listen(mode *self, mode_listener listener) {
-    self->listener = listener;
-}
-
-static bool is_blank(const mode_file *file) {
-    for (size_t i = 0; i < file->text.size; i++)
-        if (!isspace(file->text.data[i])) return false;
-    return true;
-}
-
-bool mode_can_follow(const mode *next, const mode_code *old, orr_error *error) {
+static bool can_follow(const mode *next, const mode_code *old, orr_error *error) {
     const mode_code *code = next->code;
     for (size_t i = 0; i < code->file_count; i++) {
-        const mode_file *before = i == 0 ? &old->files[0] : mode_code_file(old, code->files[i].name);
-        if (is_blank(&code->files[i]) && before && !is_blank(before))
+        const mode_file *before = mode_code_file(old, code->files[i].name);
+        if (mode_file_is_blank(&code->files[i]) && before && !mode_file_is_blank(before))
             return FAIL(error, "%s%s: the file is empty, as it may be while it is being saved", code->folder,
                         code->files[i].name);
     }
@@ -108,8 +97,19 @@ bool mode_can_follow(const mode *next, const mode_code *old, orr_error *error) {
     return true;
 }
 
-void mode_note_reload(mode *self) {
-    self->data.reloaded = true;
+mode *mode_take_over(mode_code *code, const mode_code *old, const orr_world *world, const buffer *saved,
+                     mode_listener listener, orr_error *error) {
+    mode *self = mode_open(code, world, saved, listener, error);
+    if (self && can_follow(self, old, error)) {
+        self->data.reloaded = self->handlers.reload != NULL;
+        return self;
+    }
+    mode_close(self);
+    return NULL;
+}
+
+void mode_listen(mode *self, mode_listener listener) {
+    self->listener = listener;
 }
 
 void mode_be_paranoid(mode *self) {

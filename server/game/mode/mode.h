@@ -25,12 +25,11 @@ typedef struct mode_listener {
 /* Holds the code. With `saved` (NULL or empty for none) it carries on from there. Otherwise it starts with a round:
  * the first one of a new world, or a new one in a world that is under way. */
 mode *mode_open(mode_code *code, const orr_world *world, const buffer *saved, mode_listener listener, orr_error *error);
+/* The same with what other code saved. It refuses code that is unfit to follow that, and on.reload will be called. */
+mode *mode_take_over(mode_code *code, const mode_code *old, const orr_world *world, const buffer *saved,
+                     mode_listener listener, orr_error *error);
 /* Accepts NULL. */
 void mode_close(mode *self);
-
-/* For a mode that was opened from what `old` code saved: whether it is fit to take over, and that it does. */
-bool mode_can_follow(const mode *next, const mode_code *old, orr_error *error);
-void mode_note_reload(mode *self);
 
 void mode_listen(mode *self, mode_listener listener);
 /* From now on, checks every tick against a copy that is rebuilt from the saved bytes. */

@@ -61,11 +61,49 @@ Test(serving, so_does_a_restart_with_an_edited_file) {
     serve_stop_and_verify(&server);
 }
 
+Test(serving, on_reload_is_called_once_for_new_code_and_not_for_a_plain_restart) {
+    const char *mode = mode_file_with("game.lua", COUNTER);
+    const char *counting = text_of("%sfunction on.reload() state.reloads = (state.reloads or 0) + 1 end\n", COUNTER);
+    served server = SERVE("--mode", mode, "--paused");
+    after_steps(&server, "main", 2);
+    mode_file_with("game.lua", counting);
+    ADMIN(&server, "{'cmd': 'reload'}");
+    for (int edits = 1; edits <= 2; edits++) {
+        serve_stop(&server);
+        if (edits == 2) mode_file_with("game.lua", text_of("%s-- Edited.", counting));
+        server = SERVE("--data", server.data, "--mode", mode, "--paused");
+        cr_assert_eq(number_at(after_steps(&server, "main", 3), "mode.state.reloads"), edits);
+    }
+    serve_stop_and_verify(&server);
+    assert_exits(RUN(ORRERY, "replay", "--paranoid", server.data), 0);
+}
+
+Test(serving, an_empty_file_or_a_lost_timer_is_refused_by_a_reload_and_by_a_restart) {
+    temp_file("part.lua", "return 1");
+    const char *body = text_of("require 'part'\n%s", COUNTER), *mode = mode_file_with("game.lua", body);
+    served server = SERVE("--mode", mode, "--paused");
+    after_steps(&server, "main", 10);
+    temp_file("part.lua", "");
+    assert_contains(REFUSAL(&server, "{'cmd': 'reload'}"), "part.lua: the file is empty");
+    temp_file("part.lua", "return 1");
+    for (int empty = 0; empty <= 1; empty++) {
+        const char *cause = empty ? "game.lua: the file is empty" : "waiting for the function timer.ring";
+        mode_file_with("game.lua", replaced(replaced(body, "timer.ring", "timer.bell"), "+ params.by", "+ 100"));
+        if (empty) temp_file("game.lua", " \n");
+        assert_contains(REFUSAL(&server, "{'cmd': 'reload'}"), cause);
+        serve_stop(&server);
+        server = SERVE("--data", server.data, "--mode", mode, "--paused");
+        process_await(&server.process, cause);
+        cr_assert_eq(number_at(after_steps(&server, "main", 1), "mode.state.n"), 11 + empty);
+    }
+    serve_stop_and_verify(&server);
+}
+
 Test(serving, a_param_that_a_reload_renames_spoils_no_config_or_export) {
     const char *mode = mode_file_with("game.lua", COUNTER);
     served server = SERVE("--mode", mode, "--paused");
     after_steps(&server, "main", 2);
-    mode_file_with("game.lua", "params = {step = 1}");
+    mode_file_with("game.lua", "params = {step = 1} function timer.ring() end");
     ADMIN(&server, "{'cmd': 'reload'}");
     after_steps(&server, "main", 2);
     assert_exits(RUN(ORRERY, "config", temp_file("live.json", CTL(&server, "config").out)), 0);
