@@ -938,6 +938,9 @@ on = {}
 ---@field actor_capacity? integer # Most actors at once. They take no memory until one spawns.
 ---@field blips? "auto"|"all"|"team"|"none" # Whose places the minimap and far-off events give away. auto is team while ships are on different teams, and otherwise all.
 
+---@class GameConfig
+---@field id? string # Whose matches these are. Without it, a game is known by the name of its mode's first file.
+
 ---@class ShipConfig
 ---@field capacity? integer # Most ships at once.
 ---@field radius? number # Radius of a ship.
@@ -1102,6 +1105,7 @@ on = {}
 
 ---@class Config
 ---@field world? WorldConfig
+---@field game? GameConfig
 ---@field ship? ShipConfig
 ---@field orbs? OrbsConfig
 ---@field terrain? TerrainConfig

@@ -55,6 +55,11 @@ static bool choose(const command_call *call) {
 }
 
 /* clang-format off */
+static const field tunables[] = {
+    TUNABLE(game.id, 0, 0, 0, FIXED, "Whose matches these are. Without it, a game is known by the name of its mode's "
+            "first file.", .length_max = GAME_ID_BYTES_MAX, .cosmetic = true, .since = 3),
+};
+
 #define VALUE_MAX 1e15
 #define CHOICES .min = 1, .max = ORR_TEXT_SIZE - 1, .length_min = 1, .length_max = ORR_CHOICES_MAX
 #define AUDIENCE(command) \
@@ -122,5 +127,5 @@ static const schema events[] = {
 };
 /* clang-format on */
 
-const declarations screen_declarations = {"screen", 2, .tables = LIST(tables), .commands = LIST(commands),
-                                          .events = LIST(events)};
+const declarations screen_declarations = {
+    "screen", 2, LIST(tunables), .tables = LIST(tables), .commands = LIST(commands), .events = LIST(events)};

@@ -5,6 +5,7 @@
 #include "sim/tables/limits.h"
 
 #define OWN_TUNABLES_BYTES 256
+#define GAME_ID_BYTES_MAX 64
 
 typedef struct emitter {
     char name[ORR_NAME_SIZE];
@@ -41,6 +42,9 @@ struct orr_config {
         unsigned blips;
         double view_width, view_height, rest_speed, time_limit_s, intermission_s, xp_score;
     } world;
+    struct {
+        char id[GAME_ID_BYTES_MAX + 1];
+    } game;
     struct {
         int64_t capacity, bullet_capacity, level_growth_percent;
         double radius, hp, restitution, friction, thrust, drag, max_speed, turn_rate;

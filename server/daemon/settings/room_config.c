@@ -72,6 +72,7 @@ static bool list_changes(const orr_config *before, config_change *plan, const or
     char key[ORR_KEY_SIZE];
     const orr_field *field;
     for (size_t i = 0; (field = orr_config_key(after, i, key)); i++) {
+        if (strcmp(key, "game.id") == 0) continue; /* A game may gain the id that it was known by. */
         orr_value value = orr_config_get(after, key);
         if (!orr_config_allows(running, key, value)) continue; /* It waits for upgrade.c. */
         if (orr_value_equal(value, orr_config_get(before, key))) continue;

@@ -64,7 +64,7 @@ static orr_value another_value(const orr_field *field, orr_value value, const or
     case ORR_REAL:
         return (orr_value){ORR_REAL, .real = value.real != 0 ? nextafter(value.real, 0) : fmin(field->max, 100)};
     case ORR_TEXT:
-        return (orr_value){ORR_TEXT, .text = field->choices[1]};
+        return (orr_value){ORR_TEXT, .text = field->choices ? field->choices[1] : "other"};
     case ORR_INTS:
         return (orr_value){ORR_INTS, COUNT_OF(list), .integers = list};
     default:

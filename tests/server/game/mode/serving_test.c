@@ -147,6 +147,25 @@ Test(serving, each_game_keeps_its_own_match_whatever_is_served_in_between) {
     assert_exits(RUN(ORRERY, "replay", data), 0);
 }
 
+Test(serving, a_game_with_an_id_keeps_its_match_under_any_file_name_and_from_another_of_the_same_name) {
+    static const struct {
+        const char *file, *id;
+        double count;
+    } starts[] = {{"crypt.lua", "", 10},
+                  {"crypt.lua", "crypt", 20},
+                  {"main.lua", "crypt", 30},
+                  {"main.lua", "golf", 10},
+                  {"other.lua", "crypt", 40}};
+    const char *data = temp_folder();
+    for (size_t i = 0; i < COUNT_OF(starts); i++) {
+        const char *mode =
+            mode_file_with(starts[i].file, text_of("config.game = {id = '%s'} %s", starts[i].id, COUNTER));
+        served server = SERVE("--data", data, "--mode", mode, "--paused");
+        cr_assert_eq(number_at(after_steps(&server, "main", 10), "mode.state.n"), starts[i].count, "start %zu", i);
+        serve_stop_and_verify(&server);
+    }
+}
+
 Test(serving, a_reload_cannot_change_a_rooms_game_and_resumes_a_room_that_it_lists_again) {
     const char *counter = mode_file_with("game.lua", COUNTER);
     const char *both = text_of("{\"rooms\": {\"main\": {}, \"side\": {\"mode\": \"%s\"}}}", counter);
