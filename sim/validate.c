@@ -58,10 +58,8 @@ static void validate_kind(const orr_world *world, orr_kind id) {
     if (id == ORR_TERRAIN) validate_terrain(&world->terrain);
     if (id == ORR_SHIP)
         FOR_EACH (ship, world->ships) validate_neighbourhood(&world->terrain, &ship->nearby);
-    for (size_t slot = 0; id == ORR_ACTOR && slot < world->actors.pool.count; slot++) {
-        const actor *actor = &world->actors.rows[slot];
-        assert(strcmp(type_of(world, actor)->name, actor->type) == 0);
-    }
+    if (id == ORR_ACTOR)
+        FOR_EACH (actor, world->actors) assert(strcmp(type_of(world, actor)->name, actor->type) == 0);
 }
 
 void world_validate(const orr_world *world) {

@@ -307,6 +307,7 @@ static inline vec2 decayed(const orr_world *world, vec2 velocity, double kept) {
     return dot2(velocity, velocity) < rest_speed * rest_speed ? (vec2){0, 0} : velocity;
 }
 
-#define FOR_EACH(row, entities)                                                                                  \
-    for (__typeof__(*(entities).rows) *(row) = (entities).rows; (row) < (entities).rows + (entities).pool.count; \
-         (row)++)
+/* A pool that has never held anything has no rows, and C allows no arithmetic on NULL. */
+#define FOR_EACH(row, entities)                                 \
+    for (__typeof__(*(entities).rows) *(row) = (entities).rows; \
+         (row) && (row) < (entities).rows + (entities).pool.count; (row)++)
