@@ -11,3 +11,6 @@ spec:
       bufferSize: 2
       minReplicas: 2
       maxReplicas: 50
+  sync:
+    type: FixedInterval
+    fixedInterval: {seconds: 5} # At the default of 30, a rush uses up the buffer and is refused until the next look.

@@ -4,9 +4,11 @@ kind: Fleet
 metadata:
   name: orrery
 spec:
-  replicas: 2
+  # No replicas: the autoscaler owns that number, and applying one would delete the servers that it keeps ready.
   scheduling: Packed
   template:
+    metadata:
+      labels: {version: "2.0.0"} # Change it with the image, here and in allocation.yaml.
     spec:
       ports:
         # Agones takes a port for UDP unless told otherwise.
@@ -44,10 +46,8 @@ spec:
                 - --set=server.log_format=json
                 - --set=server.join_access=ticket
                 - --set=server.spectate_access=ticket
-                - --set=server.one_seat_per_user=true
-                - --set=server.address_connections_max=32
-                - --set=server.address_seats_max=8
-                - --set=server.address_wrong_passwords_max=10
+                # Tickets decide who plays, and a cluster's network may show every player at one address.
+                - --set=server.address_connections_max=0
               env:
                 - name: ORRERY_TICKET_KEY
                   valueFrom:

@@ -100,3 +100,13 @@ size_t directory_capacity(const room_set *rooms) {
     }
     return total;
 }
+
+size_t directory_people(const room_set *rooms) {
+    size_t total = 0;
+    for (size_t i = 0; i < rooms->open.count; i++) {
+        const room_handle *room = rooms->open.items[i];
+        room_summary summary = rooms_summary(room);
+        total += summary.clients - summary.metrics.spectators + room->arrivals - summary.arrivals;
+    }
+    return total;
+}

@@ -11,3 +11,5 @@ wire_rooms directory_list(const room_set *rooms);
 void directory_choose_copy(const room_set *rooms, bool spectate, char name[WIRE_ROOM_SIZE]);
 /* How many players the server can take, counting the copies that have yet to open. */
 size_t directory_capacity(const room_set *rooms);
+/* How many it has, counting those who are away, joining, or on their way to a room. */
+size_t directory_people(const room_set *rooms);

@@ -61,7 +61,7 @@ static void choose_room(const lobby *self, wire_hello *hello, const ticket *gran
 }
 
 /* Fills in all but the transfer. Returns whether the ticket names that very room. */
-static bool judge(lobby *self, const session *client, arrival *arrived) {
+static bool judge(lobby *self, const session *client, arrival *arrived, agones_player *player) {
     wire_hello *hello = &arrived->hello;
     gate_pass pass;
     bool known = check_secrets(self, client, hello, &pass, &arrived->refusal);
@@ -71,6 +71,7 @@ static bool judge(lobby *self, const session *client, arrival *arrived) {
     choose_room(self, hello, granted);
     if (!known) return false;
     memcpy(arrived->user, granted->user, sizeof arrived->user);
+    if (granted->user[0]) *player = (agones_player){hello->ticket, granted->issued_s, granted->expires_s};
     bool covered = ticket_covers(self, granted, hello->room);
     if (covered) {
         if (granted->name[0]) memcpy(hello->name, granted->name, sizeof hello->name);
@@ -100,7 +101,8 @@ static void greet(lobby *self, session *client, const wire_hello *hello) {
     arrival arrived = {.hello = *hello};
     arrived.hello.spectate |= self->rooms->replay_only;
     hello = &arrived.hello;
-    bool vouched_for = judge(self, client, &arrived);
+    agones_player player = {0};
+    bool vouched_for = judge(self, client, &arrived, &player);
     if (!check_bans(self, client, &arrived)) return;
     /* Before saying whether the room exists, which is nothing to strangers. Only a room can tell a good token. */
     room_handle *wanted = rooms_find(self->rooms, hello->room);
@@ -111,6 +113,8 @@ static void greet(lobby *self, session *client, const wire_hello *hello) {
     }
     if (!wanted) wanted = room_requests_open(&self->openers, self->rooms, client, &arrived, vouched_for);
     if (!wanted) return;
+    if (self->agones && arrived.admitted && !hello->spectate && (player.ticket || !hello->token[0]))
+        arrived.places_promised = !agones_admit(self->agones, player, directory_people(self->rooms));
     arrived.number = ++self->arrivals;
     arrived.transfer = session_detach(client);
     rooms_hand_over(wanted, &arrived);

@@ -4,11 +4,13 @@
 #include "server/daemon/access/bans.h"
 #include "server/daemon/access/gate.h"
 #include "server/daemon/access/guesses.h"
+#include "server/daemon/ops/agones.h"
 #include "server/daemon/room_requests.h"
 
 typedef struct lobby {
     room_set *rooms;
     gate *gate;
+    agones *agones; /* NULL outside a fleet. */
     ban_list bans;
     uint64_t arrivals;
     guesses guesses;

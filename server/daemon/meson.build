@@ -52,6 +52,7 @@ server_sources += files(
   'ops/logger.c',
   'ops/mailbox.c',
   'ops/metrics.c',
+  'ops/reservations.c',
   'ops/systemd.c',
   'ops/thread.c',
   'reload.c',

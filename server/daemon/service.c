@@ -66,7 +66,7 @@ static void do_chores(uv_timer_t *timer) {
     systemd_alive();
     if (!self->agones) return;
     size_t capacity = self->rooms.draining ? 0 : directory_capacity(&self->rooms);
-    agones_alive(self->agones, rooms_player_count(&self->rooms), capacity);
+    agones_alive(self->agones, directory_people(&self->rooms), capacity);
 }
 
 static void before_waiting(uv_prepare_t *handle) {
@@ -156,7 +156,7 @@ static bool start_agones(service *self, orr_error *error) {
     agones_options options = {.empty_s = server->agones_empty_s,
                               .unjoined_s = server->agones_unjoined_s,
                               .reservation_s = server->agones_reservation_s};
-    self->agones = agones_start(&options, error);
+    self->lobby.agones = self->agones = agones_start(&options, error);
     return self->agones != NULL;
 }
 

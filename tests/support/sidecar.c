@@ -33,6 +33,9 @@ bool sidecar_is(const sidecar *sidecar, const char *state) {
 
 bool sidecar_allocate(sidecar *sidecar, int places) {
     if (sidecar_is(sidecar, "Shutdown") || (places > 0 && sidecar->count + places > sidecar->capacity)) return false;
+    if (sidecar->in_batch && sidecar->allocated_in_batch) return false;
+    sidecar->allocated_in_batch = sidecar->in_batch;
+    if (sidecar->slow_to_hear) sidecar->unseen += places;
     sidecar->state = "Allocated";
     sidecar->count += places;
     sidecar->allocations++;
@@ -45,7 +48,7 @@ static bool starts_with(const char *text, const char *start) {
 
 /* Like the real one, it writes 64-bit numbers as strings. */
 static const char *counter_json(const sidecar *sidecar) {
-    return text_of("{\"count\":\"%d\", \"capacity\":\"%d\"}", sidecar->count, sidecar->capacity);
+    return text_of("{\"count\":\"%d\", \"capacity\":\"%d\"}", sidecar->count - sidecar->unseen, sidecar->capacity);
 }
 
 static answer describe(sidecar *sidecar) {

@@ -74,7 +74,9 @@ static bool remove_unused_ship_of(room *self, ip_address address) {
 
 static void join(players *seated, session *client, const arrival *arrived, bool over_limit) {
     int64_t most = seated->room->host->settings.address_seats_max;
-    if (over_limit && !remove_unused_ship_of(seated->room, client->address))
+    if (arrived->places_promised)
+        SESSION_FAIL(client, "room_full", "your place is no longer held, and the rest are; ask for another match");
+    else if (over_limit && !remove_unused_ship_of(seated->room, client->address))
         SESSION_FAIL(client, "too_many", "one address may have %" PRId64 " ships (server.address_seats_max)", most);
     else
         players_join(seated, client, &arrived->hello, arrived->user, arrived->team);

@@ -13,6 +13,7 @@ typedef struct arrival {
     uint64_t number; /* Counts up over all rooms. */
     bool admitted;   /* If not, it may only reclaim a ship, and is otherwise told `refusal`. */
     wire_error refusal;
+    bool places_promised; /* To others, so it may have only a ship that is already its own. */
 } arrival;
 
 /* The room_job for an arrival. */

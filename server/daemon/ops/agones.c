@@ -3,11 +3,14 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <xxhash.h>
 
 #include "base/error.h"
 #include "host/clock.h"
 #include "server/daemon/ops/agones_counter.h"
 #include "server/daemon/ops/logger.h"
+
+#define DAY_S 86400
 
 struct agones {
     agones_options options;
@@ -17,7 +20,9 @@ struct agones {
     bool is_ready, allocated, has_counter, shutting_down;
 
     agones_places places;
-    double occupied_s; /* When there last was a player. */
+    int64_t arrivals;     /* Of players, since the start. */
+    double occupied_s;    /* When there last was a player. */
+    double ticket_life_s; /* The longest that any had left when it was shown. */
 
     char allocation[64]; /* The annotation that each allocation changes. */
     double allocated_s;
@@ -34,12 +39,13 @@ static bool announce(agones_call *call) {
 }
 
 static bool was_joined(const agones *agones) {
-    return agones->places.arrivals > agones->arrivals_before_allocation;
+    return agones->arrivals > agones->arrivals_before_allocation;
 }
 
 static bool match_is_over(const agones *agones) {
     double now_s = clock_now_s();
-    return agones->allocated && agones->places.players == 0 && agones->counter.reservation_count == 0 &&
+    return agones->allocated && agones->places.players == 0 &&
+           reservations_held(&agones->counter.reservations, now_s) == 0 &&
            now_s - agones->occupied_s >= agones->options.empty_s &&
            (was_joined(agones) || now_s - agones->allocated_s >= agones->options.unjoined_s);
 }
@@ -77,19 +83,35 @@ static void follow_state(agones *agones) {
     if (!agones_call_begin(&agones->state, NULL)) return;
     agones->was_over_at_read = match_is_over(agones);
     agones->arrivals_at_last_read = agones->arrivals_at_read;
-    agones->arrivals_at_read = agones->places.arrivals;
+    agones->arrivals_at_read = agones->arrivals;
 }
 
-static void count_players(agones *agones, int64_t players, int64_t capacity) {
-    agones_places *places = &agones->places;
-    if (players > places->players) places->arrivals += players - places->players;
-    places->players = players;
-    places->capacity = capacity;
-    if (players > 0) agones->occupied_s = clock_now_s();
+/* A matchmaker gives all its tickets one lifetime, so the freshest so far dates those that do not say. */
+static double ticket_age_s(agones *agones, agones_player player) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    double now_s = (double)now.tv_sec + (double)now.tv_nsec / 1e9, left_s = player.expires_s - now_s;
+    if (player.issued_s > 0) return now_s - player.issued_s;
+    if (left_s > DAY_S) return 0; /* It was hardly made for one allocation. */
+    agones->ticket_life_s = fmax(agones->ticket_life_s, left_s);
+    return agones->ticket_life_s - left_s;
+}
+
+bool agones_admit(agones *agones, agones_player player, size_t players) {
+    double now_s = clock_now_s();
+    claimant asking = {.issued_s = now_s};
+    if (player.ticket)
+        asking = (claimant){XXH3_64bits(player.ticket, strlen(player.ticket)), now_s - ticket_age_s(agones, player)};
+    if (!reservations_claim(&agones->counter.reservations, asking, agones->places.capacity - (int64_t)players, now_s))
+        return false;
+    agones->arrivals++;
+    agones->occupied_s = now_s;
+    return true;
 }
 
 void agones_alive(agones *agones, size_t players, size_t capacity) {
-    count_players(agones, (int64_t)players, (int64_t)capacity);
+    agones->places = (agones_places){(int64_t)players, (int64_t)capacity};
+    if (players > 0) agones->occupied_s = clock_now_s();
     announce(&agones->health);
     if (!agones->is_ready && announce(&agones->ready)) {
         agones->is_ready = true;

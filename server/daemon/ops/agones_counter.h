@@ -3,23 +3,20 @@
 #pragma once
 
 #include "server/daemon/ops/agones_call.h"
+#include "server/daemon/ops/reservations.h"
 
 #define AGONES_COUNTER "players"
 
 /* What the server has, at one moment. */
 typedef struct agones_places {
     int64_t players, capacity;
-    int64_t arrivals; /* Of players, since the start. */
 } agones_places;
 
 typedef struct agones_counter {
     agones_call read, change;
-    double reservation_s;
-    double *reservations; /* When each lapses, oldest first. */
-    size_t reservation_count, reservation_capacity;
+    reservations reservations;
 
     agones_places sampled; /* When the last read began. */
-    int64_t arrivals;      /* Those that have been set against reservations. */
     int64_t count;         /* As last read, with our changes since. */
     int64_t difference;    /* That the change under way makes to it. */
     char asked[48], refused[48];

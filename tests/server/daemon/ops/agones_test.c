@@ -25,6 +25,10 @@ static void start(double empty_s, double unjoined_s) {
     RUN_UNTIL(0, sidecar_is(&car, "Ready"));
 }
 
+static void arrive(size_t others) {
+    cr_assert(agones_admit(link_to_car, (agones_player){0}, others));
+}
+
 /* Long enough for the server to have read the state, and acted on it. */
 static void run_a_while(size_t players) {
     int enough = car.state_reads + 2;
@@ -70,6 +74,7 @@ Test(agones, an_undeclared_counter_is_left_alone) {
 Test(agones, an_allocation_made_while_the_count_is_being_lowered_keeps_its_place) {
     start(0, 3600);
     sidecar_allocate(&car, 1);
+    arrive(0);
     run_a_while(1);
     car.allocates_before_next_change = true;
     RUN_UNTIL(0, car.allocations == 2);
@@ -77,6 +82,7 @@ Test(agones, an_allocation_made_while_the_count_is_being_lowered_keeps_its_place
     cr_assert_str_eq(car.state, "Allocated");
     cr_assert_eq(car.count, 1);
 
+    arrive(0);
     run_a_while(1);
     cr_assert_eq(car.count, 1);
     RUN_UNTIL(0, sidecar_is(&car, "Shutdown"));
@@ -87,12 +93,33 @@ Test(agones, being_allocated_again_is_noticed_without_a_counter) {
     start(0, 3600);
     car.capacity = -1;
     sidecar_allocate(&car, 0);
+    arrive(0);
     run_a_while(1);
     run_a_while(1);
     sidecar_allocate(&car, 0);
     run_a_while(0);
     run_a_while(0);
     cr_assert_str_eq(car.state, "Allocated");
-    agones_alive(link_to_car, 1, 4);
+    arrive(0);
     RUN_UNTIL(0, sidecar_is(&car, "Shutdown"));
+}
+
+Test(agones, a_join_beside_a_leave_ends_its_reservation) {
+    start(3600, 3600);
+    sidecar_allocate(&car, 2);
+    arrive(0);
+    run_a_while(1);
+    cr_assert_eq(car.count, 2);
+    arrive(1); /* And the first has gone before the next count. */
+    RUN_UNTIL(1, car.count == 1);
+}
+
+Test(agones, a_player_who_is_quicker_than_the_sidecar_counts_once) {
+    start(3600, 3600);
+    car.slow_to_hear = true;
+    sidecar_allocate(&car, 1);
+    arrive(0);
+    RUN_UNTIL(1, car.count == 2);
+    car.unseen = 0;
+    RUN_UNTIL(1, car.count == 1);
 }

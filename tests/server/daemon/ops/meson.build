@@ -4,6 +4,7 @@ suites += {
     'agones_test.c',
     'logger_test.c',
     'metrics_test.c',
+    'reservations_test.c',
     'supervisor_test.c',
   ),
 }

@@ -9,6 +9,7 @@
 
 #include "tests/support/guest.h"
 #include "tests/support/sidecar.h"
+#include "tests/support/tickets.h"
 #include "tests/support/web.h"
 
 TestSuite(supervisor, .timeout = TIMEOUT_S);
@@ -101,6 +102,42 @@ Test(supervisor, allocations_reserve_the_rooms_places_and_those_not_taken_come_b
     SERVE_UNTIL(&car, car.count == 2);
     cr_assert_str_eq(car.state, "Allocated");
     cr_assert_eq(car.bad_requests, 0);
+    serve_stop(&server);
+}
+
+static double unix_s(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+/* As the manual's example signs them: good for longer than a reservation, and with no `iat`. */
+static wire_hello hello_of(const char *user) {
+    wire_hello hello = {.snapshot_rate = 1};
+    const char *claims = text_of("{'sub':'%s','room':'main','role':'player','exp':%.3f}", user, unix_s() + 300);
+    snprintf(hello.ticket, sizeof hello.ticket, "%s", sign_ticket(TICKET_HEADER, claims, TICKET_KEY));
+    return hello;
+}
+
+Test(supervisor, a_latecomer_cannot_take_the_place_of_a_player_who_was_allocated) {
+    sidecar car = sidecar_reserve();
+    sidecar_listen(&car);
+    setenv("ORRERY_TICKET_KEY", TICKET_KEY, 1);
+    served server =
+        SERVE("--agones", EMPTY_WORLD, "--set", "ship.capacity=2", "--set", "server.agones_reservation_s=3");
+    SERVE_UNTIL(&car, sidecar_is(&car, "Ready") && car.capacity == 2);
+    cr_assert(sidecar_allocate(&car, 2));
+    wire_hello prompt = hello_of("prompt"), late = hello_of("late");
+    guest_expect(guest_greet(guest_connect(&server), &prompt), WIRE_WELCOME);
+    SERVE_UNTIL(&car, car.count == 1);
+
+    cr_assert(sidecar_allocate(&car, 1));
+    wire_hello next = hello_of("next");
+    int reads = car.counter_reads;
+    SERVE_UNTIL(&car, car.counter_reads >= reads + 2);
+    guest_expect_dismissal(guest_greet(guest_connect(&server), &late), "room_full", "no longer held");
+    guest_expect(guest_greet(guest_connect(&server), &prompt), WIRE_WELCOME); /* It takes its own ship over. */
+    guest_expect(guest_greet(guest_connect(&server), &next), WIRE_WELCOME);
     serve_stop(&server);
 }
 
