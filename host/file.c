@@ -14,8 +14,14 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "host/headroom.h"
 
 enum { READ_CHUNK_BYTES = 64 * 1024 };
+/* Less than this is within the margin that every check leaves. */
+#define UNCHECKED_BYTES ((uint64_t)4 << 20)
+/* Parsing copies the text twice, and makes a few nodes for each value. */
+#define JSON_COPIES 3
+#define JSON_VALUE_BYTES 256
 
 static bool fail_errno(orr_error *error, const char *path, const char *action) {
     return FAIL(error, "%s: cannot %s: %s", path, action, strerror(errno));
@@ -58,10 +64,15 @@ char *path_absolute(const char *path) {
     return whole;
 }
 
+static bool check_memory(const char *path, uint64_t bytes, orr_error *error) {
+    return bytes < UNCHECKED_BYTES || headroom_check((memory_need){bytes, bytes}, error) || FAIL_AT(error, "%s", path);
+}
+
 static bool read_to_end(int descriptor, const char *path, size_t limit_bytes, buffer *out, orr_error *error) {
     struct stat status;
     bool fits = fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode) || (size_t)status.st_size <= limit_bytes;
     for (size_t start = out->size; fits; fits = out->size - start <= limit_bytes) {
+        if (out->capacity - out->size < READ_CHUNK_BYTES && !check_memory(path, 2 * out->capacity, error)) return false;
         ssize_t size = read(descriptor, buffer_reserve(out, READ_CHUNK_BYTES), READ_CHUNK_BYTES);
         if (size == 0) return true;
         if (size < 0 && errno != EINTR) return fail_errno(error, path, "read");
@@ -77,6 +88,13 @@ bool file_read(const char *path, size_t limit_bytes, buffer *out, orr_error *err
     bool ok = read_to_end(descriptor, path, limit_bytes, out, error);
     close(descriptor);
     return ok;
+}
+
+bool file_read_json(const char *path, size_t limit_bytes, buffer *out, orr_error *error) {
+    if (!file_read(path, limit_bytes, out, error)) return false;
+    uint64_t values = 0;
+    for (size_t i = 0; i < out->size; i++) values += out->data[i] == ',' || out->data[i] == '[' || out->data[i] == '{';
+    return check_memory(path, JSON_COPIES * out->size + JSON_VALUE_BYTES * values, error);
 }
 
 bool file_check_rereadable(const char *path, orr_error *error) {

@@ -4,8 +4,10 @@
 #include "base/buffer.h"
 #include "sim/orrery.h"
 
-/* Appends the contents to `out`. Works on pipes too, and "-" is standard input. */
+/* Appends the contents to `out`, if there is the memory. Works on pipes too, and "-" is standard input. */
 bool file_read(const char *path, size_t limit_bytes, buffer *out, orr_error *error);
+/* The same, if there is also the memory to parse it. */
+bool file_read_json(const char *path, size_t limit_bytes, buffer *out, orr_error *error);
 /* Refuses a pipe, a terminal or standard input, where a second read could wait for good. A missing file passes. */
 bool file_check_rereadable(const char *path, orr_error *error);
 

@@ -5,6 +5,7 @@ host_sources = files(
   'flags_complete.c',
   'flags_help.c',
   'flags_main.c',
+  'headroom.c',
   'ip.c',
   'output.c',
   'player_name.c',

@@ -11,6 +11,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "host/headroom.h"
 #include "server/daemon/descriptors.h"
 #include "server/daemon/ops/logger.h"
 
@@ -25,6 +26,7 @@ struct reload {
     void *context;
     size_t answers_owed;
     reload_changes changes;
+    memory_need need; /* For all the open rooms' changes. */
 
     room_parts *new_rooms;
     size_t new_room_count;
@@ -37,6 +39,7 @@ typedef struct room_check {
     const settings *wanted;
     bool sound;
     reload_changes changes;
+    memory_need need;
     orr_error error;
 } room_check;
 
@@ -86,6 +89,10 @@ static void check_room(room *self, void *data) {
     if (live)
         check->changes =
             (reload_changes){live->plan.sets.count, !mode_code_equal(room_mode_code(&live->mode), live->plan.mode)};
+    for (size_t i = 0; live && i < live->plan.sets.count; i++) {
+        const override *set = &live->plan.sets.items[i];
+        memory_need_add_change(&check->need, orr_world_config(self->world), set->key, set->value);
+    }
     room_tell_main(self, on_checked, check, sizeof *check);
 }
 
@@ -201,7 +208,9 @@ void reload_continue(reload *self) {
     if (found->count == 0) ask_rooms(self);
     if (found->count == 0 && self->answers_owed > 0) return;
     orr_error error;
-    if (found->count == 0 && !(check_descriptors(self, &error) && build_new_rooms(self, &error))) refuse(self, &error);
+    if (found->count == 0 &&
+        !(check_descriptors(self, &error) && build_new_rooms(self, &error) && headroom_check(self->need, &error)))
+        refuse(self, &error);
     if (found->count == 0)
         commit(self);
     else
@@ -217,6 +226,8 @@ static void on_checked(room_handle *sender, void *data) {
     self->answers_owed--;
     self->changes.sets += check->changes.sets;
     self->changes.modes += check->changes.modes;
+    self->need.reserved_bytes += check->need.reserved_bytes;
+    self->need.filled_bytes += check->need.filled_bytes;
     if (!check->sound) refuse(self, &check->error);
     if (!self->done)
         reload_abandon(self);

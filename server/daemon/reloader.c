@@ -2,11 +2,16 @@
 
 #include <stdlib.h>
 
+#include "base/error.h"
 #include "host/file.h"
 #include "server/daemon/ops/systemd.h"
+#include "server/daemon/ops/thread.h"
 
+/* It has a thread of its own, because libuv's pool aborts the process if it cannot start. */
 typedef struct reading {
-    uv_work_t work;
+    pthread_t thread;
+    bool has_thread;
+    uv_async_t finished;
     reloader *owner; /* Off the loop, only its reader may be read. */
     reload_files files;
     file_list created_modes; /* The names of those that open rooms were created with. */
@@ -14,8 +19,10 @@ typedef struct reading {
 
 static bool check_secret_files(const server_settings *server, orr_error *error) {
     const char *paths[] = {server->password_file, server->spectator_password_file, server->ticket_key_file};
+    const char *variables[] = {"ORRERY_PASSWORD", "ORRERY_SPECTATOR_PASSWORD", "ORRERY_TICKET_KEY"};
     for (size_t i = 0; i < COUNT_OF(paths); i++)
-        if (!file_check_rereadable(paths[i], error)) return false;
+        if (!file_check_rereadable(paths[i], error) || !systemd_check_secret(paths[i], variables[i], error))
+            return false;
     return true;
 }
 
@@ -39,8 +46,7 @@ static void list_created_modes(const room_list *open, file_list *names) {
     }
 }
 
-static void read_files(uv_work_t *work) {
-    reading *job = work->data;
+static void read_files(reading *job) {
     const settings_reader *reader = &job->owner->reader;
     reload_files *files = &job->files;
     if (!reader->read(reader->context, &files->settings, &files->problems) || !read_created_modes(job)) return;
@@ -48,6 +54,17 @@ static void read_files(uv_work_t *work) {
     const server_settings *server = &files->settings.server;
     if (check_secret_files(server, &error)) files->gate = gate_create(server, &error);
     if (!files->gate) problems_add(&files->problems, (place){0}, "%s", error.message);
+}
+
+static void *run_reading(void *data) {
+    reading *job = data;
+    read_files(job);
+    uv_async_send(&job->finished);
+    return NULL;
+}
+
+static void free_reading(uv_handle_t *finished) {
+    free(finished->data);
 }
 
 static void begin(reloader *self);
@@ -61,25 +78,30 @@ static void on_done(void *context, reload_changes changes, const problems *refus
     if (self->done < self->wanted) begin(self);
 }
 
-static void on_read(uv_work_t *work, int status) {
-    (void)status;
-    reading *job = work->data;
+static void on_read(uv_async_t *finished) {
+    reading *job = finished->data;
+    if (job->has_thread) pthread_join(job->thread, NULL);
     reloader *self = job->owner;
     if (self->stopped)
         reload_files_free(&job->files);
     else
         self->applying = reload_create(&self->target, &job->files, self->done + 1, on_done, self);
     file_list_free(&job->created_modes);
-    free(job);
+    uv_close((uv_handle_t *)finished, free_reading);
     reloader_tend(self);
 }
 
 static void begin(reloader *self) {
     systemd_reloading();
     reading *job = mem_alloc(1, sizeof *job);
-    *job = (reading){.work.data = job, .owner = self};
+    *job = (reading){.finished.data = job, .owner = self};
     list_created_modes(&self->target.rooms->open, &job->created_modes);
-    uv_queue_work(self->loop, &job->work, read_files, on_read);
+    uv_async_init(self->loop, &job->finished, on_read);
+    int failure = thread_try_start(&job->thread, "orrery-reload", run_reading, job);
+    job->has_thread = failure == 0;
+    if (job->has_thread) return;
+    problems_add(&job->files.problems, (place){0}, "cannot start a thread to read the files: %s", strerror(failure));
+    uv_async_send(&job->finished);
 }
 
 uint64_t reloader_ask(reloader *self) {

@@ -1,6 +1,7 @@
 /* configs/deploy and /metrics against the real tools. `scripts/setup deploy` installs those, as .ci/run does. */
 #include <criterion/criterion.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -74,6 +75,26 @@ Test(deploy, the_unit_limits_each_address_and_its_reload_can_fail) {
     outcome refused = RUN("sh", "-c", unit_command("ExecReload"));
     cr_assert_neq(refused.code, 0);
     assert_contains(refused.err, "config.json");
+    serve_stop(&server);
+}
+
+Test(deploy, under_systemd_a_reload_takes_the_new_secret_or_fails) {
+    const char *secret = temp_file("etc/password", "old"), *copy = temp_file("credentials/password", "old");
+    setenv("CREDENTIALS_DIRECTORY", temp_path("credentials"), 1);
+    setenv("NOTIFY_SOCKET", temp_path("notify"), 1);
+    setenv("ORRERY_PASSWORD", "old", 1);
+    const char *format = "{\"server\": {\"password_file\": \"%s\"}}";
+    served server = SERVE("--config", temp_file("config.json", "{}"));
+    assert_contains(REFUSAL(&server, "{'cmd': 'reload'}"), "cannot see a new secret");
+    temp_file("config.json", replaced(format, "%s", copy));
+    assert_contains(REFUSAL(&server, "{'cmd': 'reload'}"), "cannot see a new secret");
+
+    temp_file("config.json", replaced(format, "%s", secret));
+    ADMIN(&server, "{'cmd': 'reload'}");
+    temp_file("etc/password", "new");
+    ADMIN(&server, "{'cmd': 'reload'}");
+    guest_expect_dismissal(GREET(&server, .password = "old"), "denied", "");
+    JOIN(&server, .password = "new");
     serve_stop(&server);
 }
 
@@ -210,6 +231,36 @@ Test(deploy, the_fleets_arguments_start_a_server_that_reports_ready) {
     served server = serve_start(words);
     AWAIT((sidecar_serve(&car), sidecar_is(&car, "Ready") && car.capacity != 4));
     assert_contains(file_contents(DEPLOY "fleet.yaml", NULL), text_of("{count: 0, capacity: %d}", car.capacity));
-    assert_contains(file_contents(DEPLOY "allocation.yaml", NULL), "players: {action: Increment, amount: 1}");
+
+    /* One allocation for each of a party would split it, since a batch gives a server out once. */
+    enum { PARTY = 10 };
+    car.in_batch = true;
+    cr_assert(sidecar_allocate(&car, PARTY) && !sidecar_allocate(&car, 1));
+    for (int i = 0; i < PARTY; i++) {
+        int fd = web_connect(server.http);
+        cr_assert_eq(ws_upgrade(fd, server.http, "/ws", "X-Forwarded-For: 192.0.2.7\r\n"), 101);
+        wire_hello hello = {.snapshot_rate = 1};
+        snprintf(hello.ticket, sizeof hello.ticket, "%s", good_ticket(text_of("user-%d", i), "main", "player"));
+        ws_send_hello(fd, hello);
+        ws_await(fd, WIRE_WELCOME);
+    }
+    int reads = car.counter_reads;
+    AWAIT((sidecar_serve(&car), car.counter_reads >= reads + 3));
+    cr_assert_eq(car.count, PARTY);
     assert_contains(serve_stop(&server).err, "\"level\":\"info\"");
+}
+
+Test(deploy, the_manifests_keep_a_party_together_prefer_the_new_image_and_leave_the_replicas_to_the_autoscaler) {
+    const char *fleet = file_contents(DEPLOY "fleet.yaml", NULL);
+    const char *allocation = file_contents(DEPLOY "allocation.yaml", NULL);
+    assert_contains(allocation, "amount: &party 1");
+    for (const char *rest = allocation; (rest = strstr(rest + 1, "minAvailable: "));)
+        cr_assert_eq(strncmp(rest + strlen("minAvailable: "), "*party}", 7), 0, "`amount` alone overfills");
+    assert_contains(fleet, text_of("orrery:%s ", orr_version()));
+    assert_contains(fleet, text_of("{version: \"%s\"}", orr_version()));
+    const char *newest = text_of("version: &version \"%s\"", orr_version());
+    assert_contains(allocation, newest);
+    cr_assert_lt(strstr(allocation, "version: *version"), strstr(allocation, "{agones.dev/fleet: orrery}"));
+    cr_assert_null(strstr(fleet, "\n  replicas:"));
+    assert_contains(file_contents(DEPLOY "fleet-autoscaler.yaml", NULL), "fixedInterval: {seconds: 5}");
 }

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <libgen.h>
 #include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,6 +13,7 @@
 #include <uv.h>
 
 #include "host/clock.h"
+#include "host/file.h"
 #include "server/daemon/ops/logger.h"
 
 /* One datagram of KEY=VALUE lines, as sd_notify(3) describes. Returns 0 or an errno. */
@@ -71,4 +73,18 @@ void systemd_alive(void) {
     double timeout_s = watchdog_timeout_s();
     due_s = now_s + (timeout_s > 0 ? timeout_s / 4 : 60);
     if (timeout_s > 0) notify("WATCHDOG=1");
+}
+
+bool systemd_check_secret(const char *path, const char *variable, orr_error *error) {
+    const char *credentials = getenv("CREDENTIALS_DIRECTORY");
+    char *real = credentials ? realpath(path, NULL) : NULL;
+    bool copied = real && file_same(dirname(real), credentials);
+    free(real);
+    const char *value = getenv(variable);
+    if (!*path) copied = getenv("NOTIFY_SOCKET") && value && *value;
+    return !copied ||
+           FAIL(error,
+                "%s: systemd copied this when the unit started, so a reload cannot see a new secret; restart "
+                "the unit, or name the original file in the config",
+                *path ? path : variable);
 }

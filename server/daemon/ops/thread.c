@@ -2,8 +2,10 @@
 
 #include <signal.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
+
+#include "host/flags.h"
 
 int thread_try_start(pthread_t *thread, const char *name, void *(*run)(void *), void *argument) {
     sigset_t all, before;
@@ -19,8 +21,8 @@ pthread_t thread_start(const char *name, void *(*run)(void *), void *argument) {
     pthread_t thread;
     int failure = thread_try_start(&thread, name, run, argument);
     if (failure) {
-        fprintf(stderr, "orrery: cannot start the %s thread: %s\n", name, strerror(failure));
-        abort();
+        fprintf(stderr, "orrery: cannot start the %s thread: %s; see ulimit -u\n", name, strerror(failure));
+        _exit(EXIT_OTHER);
     }
     return thread;
 }

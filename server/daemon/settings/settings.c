@@ -158,7 +158,7 @@ bool settings_read(settings *settings, const void *bytes, size_t size, const cha
 bool settings_read_file(settings *settings, const char *path, problems *problems) {
     buffer bytes = {0};
     orr_error error;
-    bool ok = file_read(path, SETTINGS_BYTES_MAX, &bytes, &error)
+    bool ok = file_read_json(path, SETTINGS_BYTES_MAX, &bytes, &error)
                   ? settings_read(settings, bytes.data, bytes.size, path, problems)
                   : PROBLEM(problems, (place){0}, "%s", error.message);
     buffer_free(&bytes);

@@ -9,6 +9,7 @@
 
 #include "base/error.h"
 #include "host/clock.h"
+#include "host/headroom.h"
 #include "server/daemon/live/resuming.h"
 #include "server/daemon/ops/logger.h"
 
@@ -114,7 +115,8 @@ bool rooms_start(room_set *self, uv_loop_t *loop, orr_error *error) {
 bool rooms_build(const settings *from, room_parts *parts, orr_error *error) {
     /* A world reserves far more than it touches, which costs nothing only on pages that are not resident already. */
     malloc_trim(0);
-    if (room_config_resolve(&parts->config, from, parts->name, &parts->plan, error))
+    if (room_config_resolve(&parts->config, from, parts->name, &parts->plan, error) &&
+        headroom_check_world(parts->plan.config, error))
         parts->world = orr_world_create(parts->plan.config, error);
     return parts->world || FAIL_AT(error, "room '%s'", parts->name);
 }

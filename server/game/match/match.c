@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "host/headroom.h"
 
 void match_add_source(match *self, command_source source) {
     assert(self->source_count < MATCH_SOURCES_MAX);
@@ -27,6 +28,27 @@ void match_submit(match *self, const orr_command *command) {
     self->commands[self->count++] = *command;
 }
 
+/* A world aborts if it cannot allocate. So a `set` that there is no memory for loses its key, for the world to refuse
+ * it as it would any other, and is then given the true reason. A log holds no refused command, so it still replays. */
+static size_t step_within_memory(match *self) {
+    memory_need need = {0};
+    orr_error shortage = {0};
+    for (size_t i = 0; i < self->count; i++) {
+        orr_command *command = &self->commands[i];
+        if (command->type != ORR_CMD_SET) continue;
+        memory_need more = need;
+        memory_need_add_change(&more, orr_world_config(self->world), command->set.key, command->set.value);
+        if (more.reserved_bytes == need.reserved_bytes || headroom_check(more, &shortage))
+            need = more;
+        else
+            command->set.key[0] = '\0';
+    }
+    size_t refusals = orr_world_step(self->world, self->commands, self->count, self->results);
+    for (size_t i = 0; shortage.message[0] && i < self->count; i++)
+        if (self->commands[i].type == ORR_CMD_SET && !self->commands[i].set.key[0]) self->results[i].error = shortage;
+    return refusals;
+}
+
 bool match_step(match *self, orr_error *error) {
     begin_step(self);
     size_t firsts[MATCH_SOURCES_MAX], source_count = self->source_count;
@@ -34,7 +56,7 @@ bool match_step(match *self, orr_error *error) {
         firsts[i] = self->count;
         if (self->sources[i].gather) self->sources[i].gather(self->sources[i].context, self);
     }
-    self->refusals = orr_world_step(self->world, self->commands, self->count, self->results);
+    self->refusals = step_within_memory(self);
     self->gathering = false;
     if (self->mode.source.stepped) self->mode.source.stepped(self->mode.source.context, self, self->results);
     for (size_t i = 0; i < source_count; i++) {

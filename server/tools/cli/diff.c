@@ -34,7 +34,7 @@ static bool read_dump(const arguments *arguments, const char *path, dump *dump) 
     arena memory = {0};
     problems problems = {0};
     orr_error error;
-    if (file_read(path, SCRIPT_BYTES_MAX, &text, &error)) {
+    if (file_read_json(path, SCRIPT_BYTES_MAX, &text, &error)) {
         const json_node *object = json_parse(text.data, text.size, path, &memory, &problems);
         if (object) json_read_dump(object, dump, &problems);
     } else {

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "host/file.h"
+#include "host/headroom.h"
 #include "server/game/match/bot_source.h"
 #include "server/game/replay/writer.h"
 #include "server/tools/run/checker.h"
@@ -27,7 +28,7 @@ bool run_load_script(const char *path, script *script, problems *problems) {
     *script = (struct script){0};
     buffer bytes = {0};
     orr_error error;
-    bool ok = file_read(path, SCRIPT_BYTES_MAX, &bytes, &error)
+    bool ok = file_read_json(path, SCRIPT_BYTES_MAX, &bytes, &error)
                   ? script_read(bytes.data, bytes.size, path, script, problems)
                   : PROBLEM(problems, (place){0}, "%s", error.message);
     buffer_free(&bytes);
@@ -122,8 +123,9 @@ static bool create_world(script_run *self) {
     }
     if (overrides_apply(&given, config, &result->faults)) {
         orr_error error;
-        result->world =
-            start->state ? orr_world_restore(config, start->state, &error) : orr_world_create(config, &error);
+        if (headroom_check_world(config, &error))
+            result->world =
+                start->state ? orr_world_restore(config, start->state, &error) : orr_world_create(config, &error);
         if (!result->world) problems_add(&result->faults, self->script->opening, "%s", error.message);
     }
     if (!result->world)

@@ -8,6 +8,7 @@ suites += {
     'notes_test.c',
     'order_test.c',
     'reload_test.c',
+    'scarcity_test.c',
     'upgrade_test.c',
   ),
 }
