@@ -305,6 +305,11 @@ local function clear_field()
   for _, actor in ipairs(world.actors()) do cmd.set_actor{id = actor.id, hp = 0} end
 end
 
+-- A blast of the same tick may have got to an actor first, which is no fault.
+function on.refused(event)
+  if event.cmd ~= "set_actor" then print(event.cmd .. " was refused: " .. event.reason) end
+end
+
 ---@param ship_count integer
 local function start_boss(ship_count)
   state.phase, state.beats, state.deserted = "boss", 0, nil

@@ -28,7 +28,7 @@ Test(games, their_scenarios_pass) {
 Test(games, they_give_the_commands_of_their_reference_logs_even_when_rebuilt_at_every_tick) {
     output_of(RUN(ORRERY, "replay", (SOURCE_ROOT "/tests/replays/survivors-mode.orrlog"), "--mode", "survivors",
                   "--paranoid"));
-    output_of(RUN(ORRERY, "replay", (SOURCE_ROOT "/tests/replays/teams.orrlog"), "--mode", "teams", "--paranoid"));
+    output_of(RUN(ORRERY, "replay", (SOURCE_ROOT "/tests/replays/teams-mode.orrlog"), "--mode", "teams", "--paranoid"));
 }
 
 Test(games, bots_play_teams_to_its_limit_and_either_side_wins) {
