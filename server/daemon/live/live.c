@@ -94,6 +94,7 @@ static mode_code *follow_plan(live_room *self) {
     for (size_t i = 0; i < plan->sets.count; i++) queue_set(self, &plan->sets.items[i]);
     if (plan->bots != self->config.bots) bots_resize(self->bots, (size_t)plan->bots);
     self->config.bots = plan->bots;
+    self->config.was_configured |= self->config.origin == ROOM_CONFIGURED;
     room_config_name_game(plan->config, mode, self->config.game);
     orr_config *outdated = self->config.resolved;
     self->config.resolved = plan->config;
@@ -232,6 +233,7 @@ static void summarise(const room *base, room_summary *summary) {
     metrics->log_bytes = log.bytes;
     metrics->log_errors = log.errors;
     metrics->log_lost_ticks = log.lost_ticks;
+    summary->was_configured = ((const live_room *)base)->config.was_configured;
     summary->places_taken = players_places_taken(&((const live_room *)base)->players);
 }
 

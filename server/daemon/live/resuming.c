@@ -61,6 +61,10 @@ void resuming_adopt_mode(settings *all, const problems *mode_problems, const roo
 
 static resuming_outcome try_match(const settings *all, room_parts *parts, orr_error *error) {
     if (!parts->saved.world) return RESUMING_NONE;
+    if (parts->config.was_configured && parts->config.origin != ROOM_CONFIGURED) {
+        error_set(error, "the config does not list this room");
+        return RESUMING_NONE;
+    }
     if (!room_config_plan(&parts->config, all, parts->name, orr_world_config(parts->saved.world), &parts->plan, error))
         return parts->plan.needs_new_match ? RESUMING_NONE : RESUMING_REFUSED;
     parts->world = parts->saved.world;

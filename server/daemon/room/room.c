@@ -53,6 +53,7 @@ void room_publish(room *self) {
                                         .snapshots_skipped = self->clients.snapshots_skipped},
                             .playback = self->clients.playback,
                             .round = status.round,
+                            .awake_until_ns = self->awake_until_ns,
                             .intermission = status.phase == ORR_INTERMISSION,
                             .capacity = (uint64_t)orr_config_number(orr_world_config(self->world), "ship.capacity"),
                             .clients = self->clients.count,

@@ -17,6 +17,8 @@ typedef struct room_summary {
     wire_playback playback;
     int64_t round;
     bool intermission;
+    bool was_configured;     /* As in its room_config. */
+    uint64_t awake_until_ns; /* It changes with each command that directs the room. */
     uint64_t capacity;
     uint64_t places_taken;          /* By all that would not give way to a newcomer. */
     char mode[MODE_FILE_NAME_SIZE]; /* Empty for none. */

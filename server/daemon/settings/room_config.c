@@ -144,6 +144,7 @@ void room_config_write_notes(const room_config *self, int64_t live_bots, json_wr
     if (self->own_bots >= 0) json_int(json, "own_bots", self->own_bots);
     if (self->own_mode_name) json_text(json, "own_mode", self->own_mode_name);
     json_text(json, "game", self->game);
+    if (self->was_configured) json_bool(json, "was_configured", true);
     if (self->paused) json_bool(json, "paused", true);
     json_begin_object(json, "own");
     json_write_overrides(json, &self->own);
@@ -172,6 +173,7 @@ bool room_config_read_notes(const char *text, room_config *self, int64_t *live_b
     if (mode && mode->type == JSON_TEXT) self->own_mode_name = mem_text(mode->text);
     self->knows_game = game && game->type == JSON_TEXT;
     if (self->knows_game) snprintf(self->game, sizeof self->game, "%s", game->text);
+    self->was_configured = self->origin == ROOM_CONFIGURED || json_member(notes, "was_configured");
     self->paused = json_member(notes, "paused") != NULL;
     if (own) json_read_config(own, NULL, &self->own, &found);
     arena_free(&memory);

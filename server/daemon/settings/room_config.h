@@ -24,7 +24,8 @@ typedef struct room_config {
     char *own_mode_name;     /* As it is loaded by, if a choice was made. */
     char game[GAME_ID_SIZE]; /* Whose match it is; empty for the built-in game. */
     bool knows_game;
-    bool paused; /* By a command, which outlasts a restart. */
+    bool was_configured; /* Then its match is kept for a config that lists it again. */
+    bool paused;         /* By a command, which outlasts a restart. */
     /* The result when the settings were last read. Only what differs from this is applied by a reload, so that a live
      * `set` of any other key stands. */
     orr_config *resolved;

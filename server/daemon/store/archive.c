@@ -234,10 +234,18 @@ static bool append_opening(archive *archive, const orrlog_keyframe *world, orr_e
     return append(archive, blocks, LEFT_BY_CHECKPOINT, error);
 }
 
+static void note_absence(archive *archive) {
+    const char *earlier = archive->memos.texts[MEMO_ABSENCES];
+    char *line = mem_format("%" PRIu64 " %" PRIu64 "\n", archive->resumed_aside, archive->number);
+    if (!strstr(earlier, line)) memos_set(&archive->memos, MEMO_ABSENCES, mem_format("%s%s", earlier, line));
+    free(line);
+}
+
 static bool create_log(archive *archive, const orrlog_keyframe *world, const room_log *newest, orr_error *shortage,
                        orr_error *error) {
     archive->number = newest ? newest->number + 1 : 1;
     archive->path = layout_log_path(archive->folder, archive->number);
+    if (archive->resumed_aside && !archive->begun) note_absence(archive);
     char *draft = mem_format("%s/.next", archive->folder);
     char *stale = layout_settings_path(archive->folder, archive->number); /* Of a log that was moved away. */
     unlink(stale);
@@ -313,7 +321,8 @@ static bool check_in_place(archive *archive, orr_error *error) {
 
 static const char *describe_effects(const archive *archive, const parcel *parcel, const char *log, buffer *lines) {
     lines->size = 0;
-    for (size_t i = 0; i < parcel->effect_count; i++) outbox_describe(&parcel->effects[i], archive->folder, log, lines);
+    match_logs logs = {archive->folder, log, archive->memos.texts[MEMO_ABSENCES]};
+    for (size_t i = 0; i < parcel->effect_count; i++) outbox_describe(&parcel->effects[i], &logs, lines);
     return buffer_text(lines);
 }
 

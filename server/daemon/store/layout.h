@@ -30,6 +30,13 @@ typedef struct room_names {
     size_t count, capacity;
 } room_names;
 
+/* Where a match's logs are. */
+typedef struct match_logs {
+    const char *folder;
+    const char *newest;   /* The one being written, or NULL. */
+    const char *absences; /* As in MEMO_ABSENCES. */
+} match_logs;
+
 char *layout_room_folder(const char *data_folder, const char *room);
 char *layout_log_path(const char *room_folder, uint64_t number);
 /* Of the match that was set aside at this log, or for 0 of the room's latest match. */

@@ -5,7 +5,13 @@
 #include "server/game/replay/log_file.h"
 
 /* These numbers are stored. */
-typedef enum memo_topic { MEMO_SEATS, MEMO_LEAVERS, MEMO_OUTBOX, MEMO_TOPICS } memo_topic;
+typedef enum memo_topic {
+    MEMO_SEATS,
+    MEMO_LEAVERS,
+    MEMO_OUTBOX,
+    MEMO_ABSENCES, /* For each time that the match was set aside, the numbers of its logs before and after. */
+    MEMO_TOPICS
+} memo_topic;
 
 /* A text for each topic, or NULL. Starts as {0}. */
 typedef struct memos {

@@ -10,17 +10,16 @@
 typedef struct sink {
     const char *name;
     /* Appends the object as it is to be kept. This may read the disk. */
-    void (*complete)(const char *folder, const char *log, const char *object, int64_t first_tick, int64_t last_tick,
-                     buffer *out);
+    void (*complete)(const match_logs *logs, const char *object, int64_t first_tick, int64_t last_tick, buffer *out);
     /* Makes these objects, a line each, outlast a power cut, and appends to `news` those that it did not have. */
     bool (*deliver)(const char *folder, const char *lines, bool may_repeat, buffer *news, orr_error *error);
 } sink;
 
 static const sink sinks[EFFECT_KINDS] = {[EFFECT_RESULT] = {"result", results_complete, results_append}};
 
-void outbox_describe(const effect *made, const char *folder, const char *log, buffer *lines) {
+void outbox_describe(const effect *made, const match_logs *logs, buffer *lines) {
     buffer_format(lines, "%s ", sinks[made->kind].name);
-    sinks[made->kind].complete(folder, log, made->object, made->first_tick, made->last_tick, lines);
+    sinks[made->kind].complete(logs, made->object, made->first_tick, made->last_tick, lines);
     buffer_append_text(lines, "\n");
 }
 

@@ -12,7 +12,7 @@
 #include <stdatomic.h>
 
 #include "base/buffer.h"
-#include "sim/orrery.h"
+#include "server/daemon/store/layout.h"
 
 typedef enum effect_kind { EFFECT_RESULT, EFFECT_KINDS } effect_kind;
 
@@ -32,8 +32,8 @@ typedef struct outbox {
     bool failing;       /* The syncer's. */
 } outbox;
 
-/* Appends the effect's line. `log` holds its last tick, or is NULL if none does. */
-void outbox_describe(const effect *made, const char *folder, const char *log, buffer *lines);
+/* Appends the effect's line. */
+void outbox_describe(const effect *made, const match_logs *logs, buffer *lines);
 void outbox_add(outbox *self, const char *lines);
 /* Before any is added: takes up the memo of a resumed room, which may be NULL. */
 void outbox_recover(outbox *self, const char *memo);

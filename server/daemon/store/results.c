@@ -31,24 +31,36 @@ static void write_path(json_writer *json, const char *key, const char *path) {
     free(whole);
 }
 
-static void write_logs(json_writer *json, const char *folder, const char *log, int64_t first_tick) {
+static bool is_another_matchs(const char *absences, uint64_t number) {
+    for (char *rest = (char *)absences; strchr(rest, ' ');) {
+        uint64_t left = strtoull(rest, &rest, 10), returned = strtoull(rest, &rest, 10);
+        if (left < number && number < returned) return true;
+        if (returned == 0) break;
+    }
+    return false;
+}
+
+static void write_logs(json_writer *json, const match_logs *own, int64_t first_tick) {
     room_logs logs = {0};
-    write_path(json, "log", log);
+    write_path(json, "log", own->newest);
     json_begin_array(json, "logs");
-    if (log && first_tick_of(log) > first_tick) layout_list_logs(folder, &logs, &(orr_error){0});
+    if (own->newest && first_tick_of(own->newest) > first_tick) layout_list_logs(own->folder, &logs, &(orr_error){0});
     size_t first = logs.count;
-    while (first > 0 && first_tick_of(logs.items[--first].path) > first_tick) continue;
-    for (size_t i = first; i < logs.count; i++) write_path(json, NULL, logs.items[i].path);
-    if (log && logs.count == 0) write_path(json, NULL, log);
+    while (first > 0) {
+        const room_log *log = &logs.items[--first];
+        if (!is_another_matchs(own->absences, log->number) && first_tick_of(log->path) <= first_tick) break;
+    }
+    for (size_t i = first; i < logs.count; i++)
+        if (!is_another_matchs(own->absences, logs.items[i].number)) write_path(json, NULL, logs.items[i].path);
+    if (own->newest && logs.count == 0) write_path(json, NULL, own->newest);
     json_end_array(json);
     room_logs_free(&logs);
 }
 
-void results_complete(const char *folder, const char *log, const char *object, int64_t first_tick, int64_t last_tick,
-                      buffer *out) {
+void results_complete(const match_logs *logs, const char *object, int64_t first_tick, int64_t last_tick, buffer *out) {
     buffer_append(out, object, strlen(object) - 1);
     json_writer json = {.out = out, .depth = 1, .follows = true};
-    write_logs(&json, folder, log, first_tick);
+    write_logs(&json, logs, first_tick);
     json_int(&json, "first_tick", first_tick);
     json_int(&json, "last_tick", last_tick);
     json_end_object(&json);

@@ -2,9 +2,8 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "sim/orrery.h"
+#include "server/daemon/store/layout.h"
 
 /* Appends the result with its ticks and the logs that hold them. */
-void results_complete(const char *folder, const char *log, const char *object, int64_t first_tick, int64_t last_tick,
-                      buffer *out);
+void results_complete(const match_logs *logs, const char *object, int64_t first_tick, int64_t last_tick, buffer *out);
 bool results_append(const char *folder, const char *lines, bool may_repeat, buffer *news, orr_error *error);

@@ -280,10 +280,12 @@ void rooms_free(room_set *self) {
 
 static void close_if_idle(room_handle *open, double idle_s, double elapsed_s) {
     room_summary summary = rooms_summary(open);
-    open->empty_s = summary.clients > 0 || summary.playback.paused ? 0 : open->empty_s + elapsed_s;
+    bool directed = summary.awake_until_ns != open->awake_until_ns;
+    open->awake_until_ns = summary.awake_until_ns;
+    open->empty_s = summary.clients > 0 || summary.playback.paused || directed ? 0 : open->empty_s + elapsed_s;
     if (open->empty_s < idle_s || summary.arrivals < open->arrivals) return;
     wire_error reason = wire_error_new("room_closed", "it was empty for %g s (server.room_idle_s)", idle_s);
-    rooms_close(open, &reason, true);
+    rooms_close(open, &reason, !summary.was_configured);
 }
 
 void rooms_tend(room_set *self, double elapsed_s) {

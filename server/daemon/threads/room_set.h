@@ -27,9 +27,10 @@ typedef struct room_handle {
     uint64_t arrivals;      /* Connections that it has been handed. */
     uint64_t events_wanted; /* As it was last told. */
     double empty_s;
-    uint64_t reload_number; /* Of the last reload that it was asked to check. */
-    int64_t last_round;     /* The one that it was in when a drain began. */
-    double results_shown_s; /* Since then. */
+    uint64_t awake_until_ns; /* As last seen in its summary. */
+    uint64_t reload_number;  /* Of the last reload that it was asked to check. */
+    int64_t last_round;      /* The one that it was in when a drain began. */
+    double results_shown_s;  /* Since then. */
 } room_handle;
 
 typedef struct room_list {

@@ -88,6 +88,33 @@ Test(restart, a_pause_stops_the_time_of_grace_and_of_standing_empty) {
     serve_stop_and_verify(&server);
 }
 
+Test(restart, a_room_that_the_config_drops_keeps_its_match_until_it_is_listed_again) {
+    const char *listing = "{\"rooms\": {\"main\": {}, \"duel\": {}}}", *config = temp_file("c.json", listing);
+    served server = SERVE(EMPTY_WORLD, "--config", config, "--set", "server.room_idle_s=0.1");
+    ADMIN(&server, "{'cmd': 'join', 'room': 'duel', 'name': 'puppet'}");
+    temp_file("c.json", "{}");
+    ADMIN(&server, "{'cmd': 'reload'}");
+    process_await(&server.process, "[duel] closed");
+    serve_stop(&server);
+    server = SERVE(EMPTY_WORLD, "--data", server.data);
+    cr_assert_eq(count_at(ADMIN(&server, "{'cmd': 'rooms'}"), "rooms"), 1);
+    serve_stop(&server);
+    server = SERVE(EMPTY_WORLD, "--data", server.data, "--config", temp_file("c.json", listing));
+    cr_assert_eq(count_at(ADMIN(&server, "{'cmd': 'players', 'room': 'duel'}"), "players"), 1);
+    serve_stop_and_verify(&server);
+}
+
+Test(restart, a_room_that_is_being_directed_does_not_close_for_standing_empty) {
+    served server = SERVE(EMPTY_WORLD, "--set", "server.room_idle_s=1.5");
+    ADMIN(&server, "{'cmd': 'create', 'name': 'directed'}");
+    ADMIN(&server, "{'cmd': 'create', 'name': 'witness'}");
+    do ADMIN(&server, "{'cmd': 'spawn_orb', 'room': 'directed', 'x': 9, 'y': 9}");
+    while (!strstr(file_contents(server.process.err_path, NULL), "[witness] closed"));
+    ADMIN(&server, "{'cmd': 'dump', 'room': 'directed'}");
+    process_await(&server.process, "[directed] closed");
+    serve_stop_and_verify(&server);
+}
+
 Test(restart, what_a_paused_room_has_acknowledged_survives_kill_9_with_the_same_ids) {
     served server = SERVE(EMPTY_WORLD, "--paused");
     ADMIN(&server, "{'cmd': 'step', 'ticks': 3}");

@@ -113,6 +113,22 @@ Test(results, a_round_that_is_played_again_from_an_older_log_has_another_id) {
     cr_assert_str_neq(text_at(heard[0], "id"), text_at(heard[1], "id"));
 }
 
+Test(results, the_logs_of_a_round_are_its_own_though_another_match_was_played_in_between) {
+    const char *data = temp_folder(), *logs[2];
+    for (int i = 0; i < 4; i++) {
+        served server = SERVE("--data", data, "--seed", i % 2 ? "2" : "1");
+        serve_await_ticks(&server, 2);
+        serve_stop(&server);
+        if (i % 2 == 0) logs[i / 2] = serve_log(&server, "main");
+    }
+    served server = SERVE("--data", data, "--seed", "1");
+    const json_node *heard = end_round(&server);
+    cr_assert_eq(count_at(heard, "logs"), 3);
+    assert_contains(text_at(heard, "logs.0"), strrchr(logs[0], '/'));
+    assert_contains(text_at(heard, "logs.1"), strrchr(logs[1], '/'));
+    serve_stop_and_verify(&server);
+}
+
 Test(results, one_that_cannot_be_saved_is_not_announced_and_is_added_once_after_a_crash) {
     const char *obstacle = temp_path("data/rooms/main/results.jsonl");
     RUN("mkdir", "-p", obstacle);
