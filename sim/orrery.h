@@ -617,6 +617,8 @@ ORR_API orr_flight_rules orr_config_flight_rules(const orr_config *config);
 /* Copies terrain entities, in any order. Shapes that the ship cannot reach may be left out. */
 ORR_API orr_shapes *orr_shapes_create(const orr_entity *terrain, size_t count);
 ORR_API void orr_shapes_destroy(orr_shapes *shapes);
+/* How many shapes and corners have been looked at since the last call, for a caller that must limit its time. */
+ORR_API uint64_t orr_shapes_take_work(orr_shapes *shapes);
 /* False if there is no ship of this id. */
 ORR_API bool orr_world_flight(const orr_world *world, int64_t id, orr_flight *flight);
 /* One tick of thrust, bouncing, turning and firing, which gives the same bits as a world's. */

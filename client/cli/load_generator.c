@@ -32,7 +32,6 @@ typedef struct histogram {
 
 typedef struct connection {
     client_link *link;             /* NULL before it starts and after it closes. */
-    mirror *mirror;                /* NULL unless it predicts. */
     uint64_t checked, timed, late; /* The predictor's counts when they were last read. */
     bool joined;
     uint64_t snapshots, bytes_counted;
@@ -160,9 +159,8 @@ static bool start_connection(load_generator *load_generator, orr_error *error) {
         memcpy(options.hello.room, plan->rooms[load_generator->started % plan->room_count], WIRE_ROOM_SIZE);
     if (options.hello.spectate) options.hello.camera.follow = ship_to_follow(load_generator);
     options.skim = !options.hello.predict;
-    if (options.hello.predict) options.mirror = mirror_create();
     client_link *link = link_open(&options, error);
-    load_generator->connections[load_generator->started++] = (connection){link, options.mirror};
+    load_generator->connections[load_generator->started++] = (connection){link};
     if (!link) return false;
     load_generator->open++;
     return true;
@@ -198,7 +196,7 @@ static orr_input pilot(size_t index, double elapsed_s) {
 
 /* Returns the seq of the last input sent. */
 static uint32_t steer(const connection *connection, const orr_input *input, double now_s) {
-    if (!connection->mirror) return link_send_input(connection->link, input);
+    if (!link_client(connection->link)->hello.predict) return link_send_input(connection->link, input);
     orrc_client *client = link_client(connection->link);
     client_steer(client, input, now_s);
     link_flush(connection->link);
@@ -279,7 +277,6 @@ bool load_generator_run(const load_plan *plan, load_result *result, orr_error *e
 
     for (size_t i = 0; i < load_generator->started; i++) {
         link_close(load_generator->connections[i].link);
-        mirror_destroy(load_generator->connections[i].mirror);
     }
     close(epoll);
     free(load_generator->connections);

@@ -79,7 +79,7 @@ static int by_kind_and_id(const void *left, const void *right) {
     return (a->handle > b->handle) - (a->handle < b->handle);
 }
 
-/* Leaves out the kinds and fields that an older server does not have. */
+/* Leaves out the kinds and fields that the stream does not have. */
 static void write_entities(json_writer *json, mirror_entities entities, const size_t *status_fields) {
     const mirror_entity **sorted = mem_alloc(entities.count, sizeof *sorted);
     for (size_t i = 0; i < entities.count; i++) sorted[i] = &entities.items[i];
@@ -103,25 +103,35 @@ static void write_entities(json_writer *json, mirror_entities entities, const si
     free(sorted);
 }
 
-static void write_event(json_writer *json, const mirror_event *event) {
+static void write_event(json_writer *json, const orrc_event *event) {
     json_begin_object(json, NULL);
     json_int(json, "tick", event->tick);
     json_text(json, "event", event->name);
-    for (size_t i = 0; i < event->field_count; i++) json_write_value(json, event->keys[i], event->values[i]);
+    for (const orrc_field *field = event->fields; field < event->fields + event->field_count; field++) {
+        if (field->is_text)
+            json_text(json, field->key, field->text);
+        else
+            json_real(json, field->key, field->number);
+    }
+    _Static_assert(sizeof(orrc_score) == sizeof(orr_score), "They are written alike.");
+    if (event->scores)
+        json_write_value(json, "scores",
+                         (orr_value){ORR_SCORES, event->score_count, .scores = (const void *)event->scores});
     json_end_object(json);
 }
 
-static void write_burst(json_writer *json, const mirror_burst *burst) {
+static void write_burst(json_writer *json, const orrc_burst *burst) {
     json_begin_object(json, NULL);
     json_int(json, "tick", burst->tick);
     json_text(json, "emitter", burst->emitter);
     write_place(json, burst->x, burst->y);
     write_rounded(json, "z", burst->z);
-    json_int(json, "rgb", burst->red << 16 | burst->green << 8 | burst->blue);
+    json_int(json, "rgb", burst->rgb);
     write_rounded(json, "alpha", burst->alpha);
     json_bool(json, "flat", burst->flat);
     json_begin_array(json, "particles");
-    for (const orr_particle *particle = burst->particles; particle < burst->particles + burst->count; particle++) {
+    for (const orrc_particle *particle = burst->particles; particle < burst->particles + burst->particle_count;
+         particle++) {
         const double row[] = {particle->vx, particle->vy, particle->vz, particle->size, particle->life_s};
         write_row(json, row, COUNT_OF(row));
     }
@@ -140,6 +150,7 @@ static void write_player(json_writer *json, const mirror_player *player) {
     json_int(json, "level", player->level);
     json_int(json, "talents", player->talents);
     json_int(json, "deaths", player->deaths);
+    if (player->hidden) json_bool(json, "hidden", true);
     write_place(json, player->x, player->y);
     json_end_object(json);
 }
@@ -177,13 +188,14 @@ static void write_result(json_writer *json, const mirror_result *result) {
     json_int(json, "ship", result->ship);
     json_text(json, "text", result->text);
     json_text(json, "name", result->name);
+    if (result->draw) json_bool(json, "draw", true);
     if (result->has_score) json_int(json, "score", result->score);
     json_end_object(json);
 }
 
 static void write_labels(json_writer *json, const mirror_state *state) {
     json_begin_array(json, "labels");
-    for (const mirror_label *label = state->labels; label < state->labels + state->label_count; label++) {
+    for (const orrc_label *label = state->labels; label < state->labels + state->label_count; label++) {
         json_begin_object(json, NULL);
         json_text(json, "key", label->key);
         json_text(json, "text", label->text);

@@ -65,9 +65,11 @@ static exit_code play_bytes(watcher *watcher, const char *path, const buffer *by
 static exit_code watch_file(watcher *watcher, const char *path) {
     buffer bytes = {0};
     orr_error error;
+    watcher->mirror = mirror_create();
     exit_code code = file_read(path, STREAM_FILE_MAX, &bytes, &error)
                          ? play_bytes(watcher, path, &bytes)
                          : cli_fail(watcher->arguments, EXIT_BAD_INPUT, "%s", error.message);
+    mirror_destroy(watcher->mirror);
     buffer_free(&bytes);
     return code;
 }
@@ -115,7 +117,6 @@ static exit_code watch_server(watcher *watcher) {
         .hello = {.spectate = !flag_given(arguments, "play"),
                   .particles = flag_given(arguments, "particles"),
                   .ids = true},
-        .mirror = watcher->mirror,
         .capture = flag_given(arguments, "save") ? &watcher->capture : NULL,
         .reconnect = true,
     };
@@ -129,6 +130,7 @@ static exit_code watch_server(watcher *watcher) {
     orr_error error;
     client_link *link = link_open(&options, &error);
     if (!link) return cli_fail(arguments, EXIT_BAD_INPUT, "%s", error.message);
+    watcher->mirror = link_client(link)->mirror;
     exit_code code = follow_link(watcher, link, patience_s);
     link_close(link);
     return code;
@@ -154,9 +156,7 @@ static exit_code run(const arguments *arguments) {
     if (path && arguments->operand_count + arguments->given_count > 1U + flag_given(arguments, "ticks")) {
         return cli_fail(arguments, EXIT_BAD_INPUT, "--file takes no address, and no other flag but --ticks");
     }
-    watcher.mirror = mirror_create();
     exit_code code = path ? watch_file(&watcher, path) : watch_and_save(&watcher);
-    mirror_destroy(watcher.mirror);
     buffer_free(&watcher.line);
     buffer_free(&watcher.capture);
     return code;

@@ -33,69 +33,32 @@ static held *add(backlog_queue *queue, int64_t due_tick) {
 }
 
 static const char *keep_text(held *item, const char *text) {
-    return arena_text(&item->memory, text, strlen(text));
+    return *text ? arena_text(&item->memory, text, strlen(text)) : "";
 }
 
 static void *keep_list(held *item, const void *items, size_t count, size_t size) {
     return count > 0 ? memcpy(arena_alloc(&item->memory, count, size), items, count * size) : NULL;
 }
 
-static void keep_fields(held *item, const mirror_event *event) {
-    _Static_assert(sizeof(orrc_score) == sizeof(orr_score), "They are copied whole.");
-    orrc_event *kept = &item->as.event;
-    orrc_field *fields = arena_alloc(&item->memory, event->field_count, sizeof *fields);
-    kept->fields = fields;
-    for (size_t i = 0; i < event->field_count; i++) {
-        const orr_value *value = &event->values[i];
-        if (value->type == ORR_SCORES) {
-            kept->scores = keep_list(item, value->scores, value->count, sizeof *kept->scores);
-            kept->score_count = value->count;
-            continue;
-        }
-        bool is_text = value->type == ORR_TEXT;
-        double number = is_text ? 0 : value->type == ORR_REAL ? value->real : (double)value->integer;
-        fields[kept->field_count++] =
-            (orrc_field){event->keys[i], is_text ? keep_text(item, value->text) : "", number, is_text};
-    }
-}
-
 /* An event's name and keys are the welcome's, which outlasts the backlog. */
-static orrc_event *keep_event(held *item, const mirror_event *event) {
-    orrc_event *kept = &item->as.event;
-    *kept = (orrc_event){event->name, event->tick};
-    keep_fields(item, event);
-    kept->ship = (int64_t)clamp(orrc_event_number(kept, "ship"), 0, (double)ORR_INT_MAX);
-    kept->x = orrc_event_number(kept, "x");
-    kept->y = orrc_event_number(kept, "y");
-    return kept;
+static void keep_event(held *item, const orrc_event *event) {
+    orrc_field *fields = keep_list(item, event->fields, event->field_count, sizeof *fields);
+    for (size_t i = 0; i < event->field_count; i++) fields[i].text = keep_text(item, fields[i].text);
+    item->as.event = *event;
+    item->as.event.fields = fields;
+    item->as.event.scores = keep_list(item, event->scores, event->score_count, sizeof *event->scores);
+    item->as.event.orbs = keep_list(item, event->orbs, event->orb_count, sizeof *event->orbs);
 }
 
-static void keep_burst(held *item, const mirror_burst *burst) {
-    _Static_assert(sizeof(orrc_particle) == sizeof(orr_particle), "They are copied whole.");
-    item->as.burst = (orrc_burst){
-        keep_text(item, burst->emitter),
-        burst->tick,
-        burst->x,
-        burst->y,
-        burst->z,
-        (uint32_t)(burst->red << 16 | burst->green << 8 | burst->blue),
-        burst->alpha,
-        burst->flat,
-        keep_list(item, burst->particles, burst->count, sizeof(orrc_particle)),
-        burst->count,
-    };
+static void keep_burst(held *item, const orrc_burst *burst) {
+    item->as.burst = *burst;
+    item->as.burst.emitter = keep_text(item, burst->emitter);
+    item->as.burst.particles = keep_list(item, burst->particles, burst->particle_count, sizeof *burst->particles);
 }
 
-void backlog_add_snapshot(backlog *self, mirror *mirror) {
-    const mirror_state *state = mirror_read(mirror);
-    bool orbs_given = false;
-    for (size_t i = 0; i < state->event_count; i++) {
-        held *item = add(&self->events, least_int(state->events[i].tick + 1, state->tick));
-        orrc_event *event = keep_event(item, &state->events[i]);
-        if (orbs_given || strcmp(event->name, "compress") != 0) continue;
-        event->orbs = mirror_departed_orbs(mirror, &item->memory, &event->orb_count);
-        orbs_given = true;
-    }
+void backlog_add_snapshot(backlog *self, const mirror_state *state) {
+    for (size_t i = 0; i < state->event_count; i++)
+        keep_event(add(&self->events, least_int(state->events[i].tick + 1, state->tick)), &state->events[i]);
     for (size_t i = 0; i < state->burst_count; i++)
         keep_burst(add(&self->bursts, least_int(state->bursts[i].tick + 1, state->tick)), &state->bursts[i]);
 }
@@ -131,19 +94,4 @@ void backlog_clear(backlog *self) {
     clear(&self->events);
     clear(&self->bursts);
     clear(&self->notices);
-}
-
-static const orrc_field *find_field(const orrc_event *event, const char *key) {
-    static const orrc_field none = {"", ""};
-    for (size_t i = 0; i < event->field_count; i++)
-        if (strcmp(event->fields[i].key, key) == 0) return &event->fields[i];
-    return &none;
-}
-
-double orrc_event_number(const orrc_event *event, const char *key) {
-    return find_field(event, key)->number;
-}
-
-const char *orrc_event_text(const orrc_event *event, const char *key) {
-    return find_field(event, key)->text;
 }

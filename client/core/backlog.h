@@ -19,7 +19,7 @@ typedef struct backlog {
 } backlog;
 
 /* Keeps the events and bursts of the mirror's newest snapshot. */
-void backlog_add_snapshot(backlog *self, mirror *mirror);
+void backlog_add_snapshot(backlog *self, const mirror_state *state);
 void backlog_add_notice(backlog *self, const char *text, bool refusal);
 /* Gives the view all that its playhead has reached. */
 void backlog_show(backlog *self, orrc_view *view);

@@ -11,10 +11,11 @@
 #define ROUND_TRIP_MAX_S 8.0
 #define ROOMS_MAX 4096
 
-orrc_client *client_create(const wire_hello *hello, mirror *mirror) {
+orrc_client *client_create(const wire_hello *hello, bool skim) {
     orrc_client *self = mem_alloc(1, sizeof *self);
     self->hello = *hello;
-    self->mirror = mirror;
+    self->mirror = skim ? NULL : mirror_create();
+    self->unpacker.limits = MIRROR_LIMITS;
     self->reader.body_max = FRAME_TO_CLIENT_MAX;
     self->predictor.enabled = hello->predict;
     return self;
@@ -37,21 +38,20 @@ orrc_client *orrc_create(const orrc_options *options) {
         !copy(hello.ticket, sizeof hello.ticket, options->ticket) ||
         !copy(hello.token, sizeof hello.token, options->token))
         return NULL;
-    orrc_client *self = client_create(&hello, mirror_create());
-    self->owns_mirror = true;
+    orrc_client *self = client_create(&hello, false);
     self->unframed = options->unframed;
     return self;
 }
 
 void orrc_destroy(orrc_client *client) {
     if (!client) return;
-    client_disconnect(client);
-    if (client->owns_mirror) mirror_destroy(client->mirror);
+    orrc_disconnect(client);
+    mirror_destroy(client->mirror);
     unpacker_free(&client->unpacker);
     predictor_free(&client->predictor);
     forecast_free(&client->forecast);
     backlog_clear(&client->backlog);
-    buffer *arrays[] = {&client->entities, &client->labels, &client->players, &client->ranking};
+    buffer *arrays[] = {&client->entities, &client->players, &client->ranking};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) buffer_free(arrays[i]);
     arena_free(&client->room_memory);
     free(client);
@@ -59,14 +59,14 @@ void orrc_destroy(orrc_client *client) {
 
 /* ---- Bytes out ---- */
 
-void client_disconnect(orrc_client *self) {
-    self->joined = false;
-    buffer_free(&self->unsent);
-    frame_reader_free(&self->reader);
+void orrc_disconnect(orrc_client *client) {
+    client->joined = false;
+    buffer_free(&client->unsent);
+    frame_reader_free(&client->reader);
 }
 
 void orrc_connect(orrc_client *client) {
-    client_disconnect(client);
+    orrc_disconnect(client);
     client->problem = (wire_error){0};
     client->camera_unsent = false;
     wire_write_hello(&client->unsent, &client->hello);
@@ -74,7 +74,7 @@ void orrc_connect(orrc_client *client) {
 }
 
 void orrc_ask_for_rooms(orrc_client *client) {
-    client_disconnect(client);
+    orrc_disconnect(client);
     client->problem = (wire_error){0};
     client->rooms.rooms = NULL;
     frame_end(&client->unsent, wire_begin(&client->unsent, WIRE_ROOMS, 0));
@@ -96,19 +96,19 @@ void orrc_sent(orrc_client *client, size_t size) {
     buffer_consume(&client->unsent, client->unframed ? FRAME_HEADER_SIZE + waiting : size < waiting ? size : waiting);
 }
 
-void client_ping_if_due(orrc_client *self, double now_s) {
-    if (!self->joined || self->silent || now_s < self->ping_at_s) return;
-    wire_write_ping(&self->unsent, (int64_t)(now_s * 1e6));
-    self->ping_at_s = now_s + PING_INTERVAL_S;
+void orrc_keep_alive(orrc_client *client, double now_s) {
+    if (!client->joined || client->silent || now_s < client->ping_at_s) return;
+    wire_write_ping(&client->unsent, (int64_t)(now_s * 1e6));
+    client->ping_at_s = now_s + PING_INTERVAL_S;
 }
 
-static bool is_flying(const orrc_client *self) {
+bool client_is_flying(const orrc_client *self) {
     return self->joined && self->ship != 0;
 }
 
 void client_steer(orrc_client *self, const orr_input *input, double now_s) {
     self->predictor.wanted = *input;
-    if (is_flying(self)) predictor_advance(&self->predictor, now_s, &self->unsent);
+    if (client_is_flying(self)) predictor_advance(&self->predictor, now_s, &self->unsent);
 }
 
 static double finite_or_zero(double value) {
@@ -127,7 +127,7 @@ uint32_t client_send_input(orrc_client *self, const orr_input *input, double now
     predictor *predictor = &self->predictor;
     if (predictor->last.input.seq == 0 || !wire_inputs_equal(input, &predictor->wanted)) {
         predictor->wanted = *input;
-        predictor_send(predictor, now_s, is_flying(self) ? &self->unsent : NULL);
+        predictor_send(predictor, now_s, client_is_flying(self) ? &self->unsent : NULL);
     }
     return predictor->last.input.seq;
 }
@@ -136,23 +136,27 @@ void orrc_set_predicting(orrc_client *client, bool on) {
     client->predictor.enabled = on && client->hello.predict;
 }
 
-void client_send_camera(orrc_client *self, const wire_camera *camera) {
+static void send_camera(orrc_client *self, const wire_camera *camera) {
     self->hello.camera = *camera;
     self->camera_unsent = !self->joined;
     if (self->joined) wire_write_camera(&self->unsent, camera);
 }
 
 void orrc_look(orrc_client *client, int64_t ship, double x, double y) {
-    client_send_camera(client, &(wire_camera){ship == 0, ship, x, y});
+    send_camera(client, &(wire_camera){ship == 0, ship, x, y});
+}
+
+void orrc_follow(orrc_client *client, int64_t ship) {
+    send_camera(client, &(wire_camera){.follow = ship});
 }
 
 void orrc_leave(orrc_client *client) {
-    if (is_flying(client)) wire_write_leave(&client->unsent);
+    if (client_is_flying(client)) wire_write_leave(&client->unsent);
 }
 
 void orrc_choose(orrc_client *client, int64_t choice) {
     const mirror_question *question = &mirror_read(client->mirror)->question;
-    if (!is_flying(client) || question->choice_count == 0) return;
+    if (!client_is_flying(client) || question->choice_count == 0 || question->id != client->view.question_id) return;
     wire_answer answer = {.choice = choice, .question = question->id};
     copy(answer.key, sizeof answer.key, question->key);
     wire_write_answer(&client->unsent, &answer);
@@ -250,9 +254,9 @@ static bool take_snapshot(orrc_client *self, const msgpack_object *snapshot, dou
     const mirror_state *state = mirror_read(self->mirror);
     self->newest_tick = state->tick;
     self->input_seq = state->input_seq;
-    backlog_add_snapshot(&self->backlog, self->mirror);
+    backlog_add_snapshot(&self->backlog, state);
     playhead_note_snapshot(&self->playhead, state->tick, now_s);
-    return predictor_hear(&self->predictor, state->tick, state->input_seq, unpack_item(snapshot, 9), error) ||
+    return predictor_hear(&self->predictor, state->tick, state->input_seq, unpack_item(snapshot, 9), now_s, error) ||
            FAIL_AT(error, "snapshot");
 }
 
@@ -289,45 +293,19 @@ bool orrc_receive(orrc_client *client, const void *bytes, size_t size, double no
         wire_type type;
         frame_result result = client->unframed ? FRAME_READY : frame_read(&client->reader, &unread, &body, &error);
         if (client->unframed) unread.size = 0;
+        if (body.size > FRAME_TO_CLIENT_MAX && client->unframed) {
+            result = FRAME_TOO_LARGE;
+            error_set(&error, "a message of %zu bytes is over the limit of %d", body.size, FRAME_TO_CLIENT_MAX);
+        }
         if (result == FRAME_INCOMPLETE) break;
         if (result != FRAME_READY || !client_take(client, body, now_s, &type, &error))
             client->problem = wire_error_new("bad_server", "cannot understand the server: %s", error.message);
     }
-    if (*client->problem.code) client_disconnect(client);
+    if (*client->problem.code) orrc_disconnect(client);
     return !*client->problem.code;
 }
 
-/* ---- Frames ---- */
-
-void client_advance(orrc_client *self, double now_s) {
-    const mirror_state *state = mirror_read(self->mirror);
-    if (!state->has_snapshot) return;
-    self->tick = playhead_advance(&self->playhead, state->tick_rate, now_s);
-    if (is_flying(self)) predictor_advance(&self->predictor, now_s, &self->unsent);
-    self->predicted = self->predictor.predicting;
-    if (self->predicted) {
-        self->tick = self->predictor.tick;
-        forecast_update(&self->forecast, self->mirror, &self->predictor);
-    } else if (self->forecast.views > 0) {
-        forecast_free(&self->forecast);
-    }
-}
-
-mirror_entities client_entities(orrc_client *self) {
-    if (self->predicted) return (mirror_entities){self->forecast.items, self->forecast.count};
-    return mirror_sample(self->mirror, self->tick);
-}
-
-bool client_ship(const orrc_client *self, int64_t id, mirror_entity *ship) {
-    if (!mirror_ship(self->mirror, id, self->tick, ship)) return false;
-    if (self->predicted && id == self->ship) ship->motion = self->forecast.ship;
-    return true;
-}
-
-orr_point client_camera(const orrc_client *self) {
-    if (self->predicted) return (orr_point){self->forecast.ship.x, self->forecast.ship.y};
-    return mirror_camera(self->mirror, self->tick);
-}
+/* ---- How it is going ---- */
 
 double orrc_tunable(const orrc_client *client, const char *key, double fallback) {
     return mirror_tunable(client->mirror, key, fallback);
@@ -351,5 +329,6 @@ orrc_status orrc_read_status(const orrc_client *client) {
         .correction = predictor->correction,
         .inputs_timed = predictor->inputs_timed,
         .inputs_late = predictor->inputs_late,
+        .confirmed = {predictor->own.x, predictor->own.y, predictor->own.vx, predictor->own.vy, predictor->own.heading},
     };
 }

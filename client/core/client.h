@@ -1,5 +1,5 @@
-/* The inside of an orrc_client. Our own programs use it through orrery_client.h, and reach in here for the mirror's
- * whole entities, for each message as it comes, and for driving a replay. */
+/* The inside of an orrc_client. client/link reaches in here to take one message at a time, and the load test to skim.
+ */
 #pragma once
 
 #include "client/core/backlog.h"
@@ -10,7 +10,7 @@
 struct orrc_client {
     wire_hello hello;
     mirror *mirror; /* NULL if snapshots are only counted, as a load test wants. */
-    bool owns_mirror, unframed, silent;
+    bool unframed, silent;
     frame_reader reader;
     unpacker unpacker;
     buffer unsent;
@@ -26,7 +26,7 @@ struct orrc_client {
     playhead playhead;
     predictor predictor;
     forecast forecast;
-    /* As of the last client_advance. Effects keep to the playhead even when entities are drawn ahead of it. */
+    /* As of the last frame. Effects keep to the playhead even when entities are drawn ahead of it. */
     double tick;
     bool predicted;
 
@@ -35,29 +35,18 @@ struct orrc_client {
 
     backlog backlog;
     orrc_view view;
-    buffer entities, labels, players, ranking; /* The view's arrays. */
+    buffer entities, players, ranking; /* The view's arrays. */
     orrc_rooms rooms;
     arena room_memory;
 };
 
-/* Borrows the mirror, which may be NULL. */
-orrc_client *client_create(const wire_hello *hello, mirror *mirror);
+orrc_client *client_create(const wire_hello *hello, bool skim);
 /* Takes the body of one frame. A fatal error from the server is no failure, and is left in `problem`. */
 bool client_take(orrc_client *self, byte_span body, double now_s, wire_type *type, orr_error *error);
-/* Forgets the connection, but not the picture. */
-void client_disconnect(orrc_client *self);
-void client_ping_if_due(orrc_client *self, double now_s);
+bool client_is_flying(const orrc_client *self);
 void client_steer(orrc_client *self, const orr_input *input, double now_s);
 /* Sends a changed input at once and without a stamp, however often it is called. Returns its seq. */
 uint32_t client_send_input(orrc_client *self, const orr_input *input, double now_s);
-void client_send_camera(orrc_client *self, const wire_camera *camera);
 
 orrc_playback client_playback(const orrc_client *self);
 void client_hear_of_playback(orrc_client *self, wire_type type);
-
-/* Call once a frame, after taking all that has arrived. The next three then give that frame. */
-void client_advance(orrc_client *self, double now_s);
-mirror_entities client_entities(orrc_client *self);
-/* False if that ship is not in view. */
-bool client_ship(const orrc_client *self, int64_t id, mirror_entity *ship);
-orr_point client_camera(const orrc_client *self);

@@ -9,7 +9,8 @@
  *         orrc_sent(client, send(orrc_output(client)));
  *
  * Times are in seconds, on any clock that does not go back. Units are those of docs/protocol.md. Whatever a function
- * returns is borrowed until the next call that takes the client as other than const. Running out of memory aborts.
+ * returns is borrowed until the next call that takes the client as other than const, though a view lasts until the next
+ * orrc_receive or orrc_frame. Running out of memory aborts.
  * Text is UTF-8 and never NULL. The structs change from release to release, so compile against the library's own
  * header.
  *
@@ -60,8 +61,13 @@ typedef struct orrc_bytes {
 
 /* Call for each new connection. It puts out the hello, which after the first asks for the same ship back. */
 ORRC_API void orrc_connect(orrc_client *client);
+/* For a connection that has ended. Nothing is put out until the next, and the view stays as it was. */
+ORRC_API void orrc_disconnect(orrc_client *client);
 /* The bytes may be cut anywhere. False if the connection is over: the status says why, and whether to try again. */
 ORRC_API bool orrc_receive(orrc_client *client, const void *bytes, size_t size, double now_s);
+/* Pings once a second, so that even a paused room answers. orrc_frame does this too: call it when there are no frames.
+ */
+ORRC_API void orrc_keep_alive(orrc_client *client, double now_s);
 /* What is waiting to be sent. Say how much of it went with orrc_sent. */
 ORRC_API orrc_bytes orrc_output(const orrc_client *client);
 ORRC_API void orrc_sent(orrc_client *client, size_t size);
@@ -102,12 +108,14 @@ typedef struct orrc_input {
 ORRC_API void orrc_steer(orrc_client *client, const orrc_input *input, double now_s);
 /* On at first, unless the client is thin. */
 ORRC_API void orrc_set_predicting(orrc_client *client, bool on);
-/* Answers the view's question. The first choice is 1. */
+/* Answers the last view's question, unless another has taken its place. The first choice is 1. */
 ORRC_API void orrc_choose(orrc_client *client, int64_t choice);
 /* Frees the ship at once, where hanging up leaves it waiting. The server then closes the connection. */
 ORRC_API void orrc_leave(orrc_client *client);
 /* A spectator's camera: on a ship, or with 0 at a point. */
 ORRC_API void orrc_look(orrc_client *client, int64_t ship, double x, double y);
+/* The same on a ship, or with 0 on the one with the lowest id. */
+ORRC_API void orrc_follow(orrc_client *client, int64_t ship);
 /* Up to 1,024 bytes for the program that directs the match. False if it is longer or is not UTF-8. */
 ORRC_API bool orrc_send_message(orrc_client *client, const char *text);
 
@@ -206,7 +214,7 @@ typedef struct orrc_event {
     size_t field_count;
     const orrc_score *scores; /* Of a round_over, best first. */
     size_t score_count;
-    const orrc_point *orbs; /* Of a compress: where the orbs in view were when it took them. */
+    const orrc_point *orbs; /* Of a compress: where the orbs in view were when it took them, up to 1,024. */
     size_t orb_count;
 } orrc_event;
 
@@ -252,6 +260,7 @@ typedef struct orrc_result {
     const char *name;   /* That ship's, though it may have left. */
     int64_t score;
     bool has_score;
+    bool draw; /* The best were tied. */
 } orrc_result;
 
 typedef struct orrc_ring {
@@ -370,6 +379,10 @@ ORRC_API void orrc_rock_mesh(int64_t id, double vertices[ORRC_ROCK_VERTICES][3],
 
 /* ---- How it is going ---- */
 
+typedef struct orrc_flight {
+    double x, y, vx, vy, heading;
+} orrc_flight;
+
 typedef struct orrc_status {
     bool joined;
     uint32_t welcomes; /* How many connections have got in. */
@@ -384,6 +397,7 @@ typedef struct orrc_status {
     int64_t lead;      /* By how many ticks the last input was early. */
     double correction; /* How far the last snapshot moved the predicted ship. */
     uint64_t inputs_timed, inputs_late;
+    orrc_flight confirmed; /* With prediction, your ship at the newest snapshot, exactly as the server has it. */
 } orrc_status;
 
 ORRC_API orrc_status orrc_read_status(const orrc_client *client);

@@ -1,9 +1,23 @@
 /* A frame in the public header's flat structs, which a binding can describe without knowing the rules' unions. */
 #include <stdlib.h>
 
+#include "base/vector.h"
 #include "client/core/client.h"
 
 _Static_assert(sizeof(orrc_ripple) == sizeof(orr_ripple), "The view points at the mirror's own.");
+
+/* Moves the playhead and the prediction on to this time. */
+static void advance(orrc_client *self, double now_s) {
+    self->tick = playhead_advance(&self->playhead, mirror_read(self->mirror)->tick_rate, now_s);
+    if (client_is_flying(self)) predictor_advance(&self->predictor, now_s, &self->unsent);
+    self->predicted = self->predictor.predicting;
+    if (self->predicted) {
+        self->tick = self->predictor.tick;
+        forecast_update(&self->forecast, self->mirror, &self->predictor);
+    } else if (self->forecast.views > 0) {
+        forecast_free(&self->forecast);
+    }
+}
 
 static void describe_status(const orrc_client *client, const mirror_entity *entity, orrc_entity *flat) {
     const orr_entity *status = &entity->status;
@@ -58,7 +72,8 @@ static void describe_status(const orrc_client *client, const mirror_entity *enti
 }
 
 static void list_entities(orrc_client *client, orrc_view *view) {
-    mirror_entities drawn = client_entities(client);
+    mirror_entities drawn = client->predicted ? (mirror_entities){client->forecast.items, client->forecast.count}
+                                              : mirror_sample(client->mirror, client->tick);
     view->ship = NULL;
     orrc_entity *flat = (void *)buffer_reserve(&client->entities, (drawn.count + 1) * sizeof *flat);
     for (size_t i = 0; i < drawn.count; i++) {
@@ -90,15 +105,10 @@ static void list_entities(orrc_client *client, orrc_view *view) {
     view->entity_count = drawn.count;
 }
 
-static void list_screen(orrc_client *client, const mirror_state *state, orrc_view *view) {
+static void list_screen(const mirror_state *state, orrc_view *view) {
     view->screen_revision = state->screen_revision;
     view->label_count = state->label_count;
-    orrc_label *labels = (void *)buffer_reserve(&client->labels, (view->label_count + 1) * sizeof *labels);
-    for (size_t i = 0; i < view->label_count; i++) {
-        const mirror_label *label = &state->labels[i];
-        labels[i] = (orrc_label){label->text, label->value, label->max, label->key};
-    }
-    view->labels = labels;
+    view->labels = state->labels;
     view->banners = state->banners;
     view->banner_count = state->banner_count;
     const mirror_question *question = &state->question;
@@ -124,7 +134,7 @@ static void list_players(orrc_client *client, const mirror_overview *overview, o
     for (size_t i = 0; i < count; i++) {
         const mirror_player *one = &overview->players[i];
         players[i] = (orrc_player){one->ship, one->team, one->score, one->level,  one->deaths, one->talents,
-                                   one->name, one->bot,  !one->dead, .x = one->x, .y = one->y};
+                                   one->name, one->bot,  !one->dead, one->hidden, .x = one->x, .y = one->y};
         order[i] = (orrc_score){(int64_t)i, one->score};
     }
     qsort(order, count, sizeof *order, best_first);
@@ -135,7 +145,6 @@ static void list_players(orrc_client *client, const mirror_overview *overview, o
 }
 
 static void describe_room(orrc_client *client, const mirror_state *state, orrc_view *view) {
-    _Static_assert(sizeof(orrc_team) == sizeof(mirror_team), "The view points at the mirror's own.");
     const mirror_overview *overview = &state->overview;
     const mirror_result *result = &overview->result;
     view->room_revision = state->room_revision;
@@ -144,10 +153,10 @@ static void describe_room(orrc_client *client, const mirror_state *state, orrc_v
     view->intermission = overview->phase == ORR_INTERMISSION;
     view->phase_start_tick = overview->phase_start_tick;
     view->phase_end_tick = overview->phase_end_tick;
-    view->result = (orrc_result){result->reason, result->text,  result->team,     result->ship,
-                                 result->name,   result->score, result->has_score};
+    view->result = (orrc_result){result->reason, result->text,  result->team,      result->ship,
+                                 result->name,   result->score, result->has_score, result->draw};
     list_players(client, overview, view);
-    view->teams = (const void *)overview->teams;
+    view->teams = overview->teams;
     view->team_count = overview->team_count;
     view->ring = (orrc_ring){
         .present = overview->roids > 0 || orrc_tunable(client, "ring.count", 0) > 0,
@@ -168,7 +177,8 @@ static void describe_room(orrc_client *client, const mirror_state *state, orrc_v
 }
 
 static void describe_moment(orrc_client *client, const mirror_state *state, orrc_view *view) {
-    orr_point centre = client_camera(client);
+    orr_point centre =
+        client->predicted ? PLACE_OF(&client->forecast.ship) : mirror_camera(client->mirror, client->tick);
     view->tick = client->tick;
     view->playhead_tick = client->playhead.tick;
     view->newest_tick = state->tick;
@@ -203,12 +213,12 @@ static void describe_followed(const wire_hud *hud, orrc_view *view) {
 
 const orrc_view *orrc_frame(orrc_client *client, double now_s) {
     const mirror_state *state = mirror_read(client->mirror);
-    client_advance(client, now_s);
-    client_ping_if_due(client, now_s);
+    if (state->has_snapshot) advance(client, now_s);
+    orrc_keep_alive(client, now_s);
     if (!state->has_snapshot) return NULL;
     orrc_view *view = &client->view;
     if (view->room_revision != state->room_revision) describe_room(client, state, view);
-    if (view->screen_revision != state->screen_revision) list_screen(client, state, view);
+    if (view->screen_revision != state->screen_revision) list_screen(state, view);
     describe_moment(client, state, view);
     describe_followed(&state->hud, view);
     list_entities(client, view);

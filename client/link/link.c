@@ -52,9 +52,7 @@ client_link *link_open(const link_options *options, orr_error *error) {
         free(link);
         return NULL;
     }
-    bool owns_mirror = !options->mirror && !options->skim;
-    link->client = client_create(&options->hello, owns_mirror ? mirror_create() : options->mirror);
-    link->client->owns_mirror = owns_mirror;
+    link->client = client_create(&options->hello, options->skim);
     link->client->silent = options->silent;
     return link;
 }
@@ -65,7 +63,7 @@ static void hang_up(client_link *link) {
     link->connected = false;
     link->drained = false;
     link->unread.size = 0;
-    client_disconnect(link->client);
+    orrc_disconnect(link->client);
 }
 
 void link_close(client_link *link) {
@@ -143,7 +141,7 @@ void link_flush(client_link *link) {
 }
 
 static void do_chores(client_link *link, double now_s) {
-    client_ping_if_due(link->client, now_s + link->clock_offset_s);
+    orrc_keep_alive(link->client, now_s + link->clock_offset_s);
     if (now_s - link->counted_since_s >= 1) {
         link->status.bytes_per_s = (double)link->counted_bytes / (now_s - link->counted_since_s);
         link->counted_since_s = now_s;
@@ -284,21 +282,4 @@ uint32_t link_send_input(client_link *link, const orr_input *input) {
     uint32_t seq = client_send_input(link->client, input, link->polled_s + link->clock_offset_s);
     link_flush(link);
     return seq;
-}
-
-void link_send_camera(client_link *link, const wire_camera *camera) {
-    client_send_camera(link->client, camera);
-    link_flush(link);
-}
-
-void link_send_control(client_link *link, const wire_control *control) {
-    if (link->status.phase != LINK_JOINED) return;
-    wire_write_control(&link->client->unsent, control);
-    link_flush(link);
-}
-
-void link_send_answer(client_link *link, const wire_answer *answer) {
-    if (link->status.phase != LINK_JOINED) return;
-    wire_write_answer(&link->client->unsent, answer);
-    link_flush(link);
 }

@@ -1,10 +1,7 @@
 /* A TCP connection to a server, for liborrery-client. After a drop it connects again, and the client reclaims
  * its ship. Made for a polling loop; after link_open, only link_wait blocks.
  *
- *     wire_type type;
- *     while (link_next(link, &type)) {
- *         if (type == WIRE_SNAPSHOT) start_effects(mirror_read(mirror));
- *     }
+ *     link_update(link);
  *     orrc_steer(link_client(link), &input, now_s);
  *     draw(orrc_frame(link_client(link), now_s));
  *     link_flush(link);
@@ -19,7 +16,6 @@ typedef struct client_link client_link;
 typedef struct link_options {
     address address;
     wire_hello hello;
-    mirror *mirror;  /* Borrowed; or NULL, and the client has its own. */
     bool skim;       /* Count snapshots and do not decode them, as a load test wants. */
     buffer *capture; /* Borrowed, or NULL. Every frame received is appended to it. */
     bool reconnect;  /* Keep trying, at first and after a drop, until the server refuses for good. */
@@ -54,7 +50,7 @@ void link_close(client_link *link);
 
 /* Does whatever is due, and gives the client all that has arrived. */
 void link_update(client_link *link);
-/* Does whatever is due, and gives the mirror the next message. False when there is none for now. */
+/* The same for only the next message. False when there is none for now. */
 bool link_next(client_link *link, wire_type *type);
 /* After link_next has returned false: sleeps until it may have more to do, for `seconds` at most. */
 void link_wait(const client_link *link, double seconds);
@@ -69,9 +65,5 @@ void link_flush(client_link *link);
 void link_set_time(client_link *link, double now_s);
 
 /* Without prediction. Returns the input's sequence number. An input holds until the next, so one equal to the last is
- * not sent: call this every frame. The last input and the last camera are sent again after reconnecting. */
+ * not sent: call this every frame. The last input is sent again after reconnecting. */
 uint32_t link_send_input(client_link *link, const orr_input *input);
-void link_send_camera(client_link *link, const wire_camera *camera);
-/* Dropped unless joined. */
-void link_send_control(client_link *link, const wire_control *control);
-void link_send_answer(client_link *link, const wire_answer *answer);

@@ -1,10 +1,12 @@
 #include "client/link/room_query.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <sys/time.h>
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "client/core/client.h"
 
 #define ADDRESSES_MAX 4
 #define TIMEOUT_S 5
@@ -23,34 +25,34 @@ static int connect_to(const struct sockaddr_storage *where) {
     return -1;
 }
 
-static bool read_answer(byte_span body, wire_rooms *rooms, wire_error *problem) {
-    unpacker unpacker = {0};
-    wire_type type = WIRE_UNKNOWN;
-    msgpack_object message;
-    bool opened = wire_open(&unpacker, body, &type, &message, &(orr_error){0});
-    if (opened && type == WIRE_ROOMS) *rooms = wire_read_rooms(&message);
-    if (opened && type == WIRE_ERROR) *problem = wire_read_error(&message);
-    if (strcmp(problem->code, "hello_first") == 0)
-        *problem = wire_error_new("bad_server", "the server is of an earlier release, which does not list its rooms");
-    unpacker_free(&unpacker);
-    return opened && type == WIRE_ROOMS;
+static wire_rooms copy_of(const orrc_rooms *list) {
+    wire_rooms rooms = {mem_alloc(list->room_count, sizeof *rooms.items), list->room_count, list->private_rooms,
+                        list->replay, list->draining};
+    for (size_t i = 0; i < rooms.count; i++) {
+        const orrc_room *from = &list->rooms[i];
+        wire_room *room = &rooms.items[i];
+        *room = (wire_room){.players = from->players, from->capacity, from->bots, from->spectators, from->copies};
+        snprintf(room->name, sizeof room->name, "%s", from->name);
+        snprintf(room->mode, sizeof room->mode, "%s", from->mode);
+        snprintf(room->copy_of, sizeof room->copy_of, "%s", from->copy_of);
+    }
+    return rooms;
 }
 
 static bool ask(int descriptor, wire_rooms *rooms, wire_error *problem) {
-    buffer question = {0};
-    wire_ask_for_rooms(&question);
-    send(descriptor, question.data, question.size, MSG_NOSIGNAL);
-    buffer_free(&question);
-
-    frame_reader reader = {.body_max = FRAME_TO_CLIENT_MAX};
-    frame_result result = FRAME_INCOMPLETE;
+    orrc_client *client = orrc_create(&(orrc_options){0});
+    orrc_ask_for_rooms(client);
+    send(descriptor, orrc_output(client).data, orrc_output(client).size, MSG_NOSIGNAL);
     uint8_t received[4096];
-    byte_span body;
-    for (ssize_t size; result == FRAME_INCOMPLETE && (size = recv(descriptor, received, sizeof received, 0)) > 0;)
-        result = frame_read(&reader, &(byte_span){received, (size_t)size}, &body, &(orr_error){0});
-    bool answered = result == FRAME_READY && read_answer(body, rooms, problem);
-    frame_reader_free(&reader);
-    return answered;
+    for (ssize_t size; !orrc_read_rooms(client) && (size = recv(descriptor, received, sizeof received, 0)) > 0;)
+        if (!orrc_receive(client, received, (size_t)size, 0)) break;
+    const orrc_rooms *list = orrc_read_rooms(client);
+    if (list)
+        *rooms = copy_of(list);
+    else if (*client->problem.code && strcmp(client->problem.code, "bad_server") != 0)
+        *problem = client->problem;
+    orrc_destroy(client);
+    return list != NULL;
 }
 
 bool room_query(const address *server, wire_rooms *rooms, wire_error *problem) {

@@ -11,7 +11,7 @@
 void spectator_follow(spectator *spectator, int64_t ship) {
     spectator->follow = ship;
     spectator->roaming = spectator->place_unsent = false;
-    if (ship != 0) orrc_look(spectator->client, ship, 0, 0);
+    orrc_follow(spectator->client, ship);
 }
 
 static void look_at(spectator *spectator, const orrc_view *view, orr_point place) {

@@ -49,8 +49,13 @@ static inline uint64_t read_number(format format, const uint8_t *bytes) {
     return number + format.number;
 }
 
+static bool passes(uint64_t count, size_t limit) {
+    return limit > 0 && count > limit;
+}
+
 /* Steps over one value, or over only the header of an array or a map, whose `children` follow. */
-static bool check_head(const uint8_t *bytes, size_t size, size_t *at, uint64_t *children, orr_error *error) {
+static bool check_head(const uint8_t *bytes, size_t size, const pack_limits *limits, size_t *at, uint64_t *children,
+                       orr_error *error) {
     size_t start = *at;
     if (start == size) return FAIL(error, "msgpack ends early, at byte %zu", start);
     format format = format_of(bytes[(*at)++]);
@@ -60,6 +65,10 @@ static bool check_head(const uint8_t *bytes, size_t size, size_t *at, uint64_t *
     if (format.type < MSGPACK_OBJECT_ARRAY) return true;
 
     uint64_t length = read_number(format, bytes + start + 1);
+    if (format.type == MSGPACK_OBJECT_MAP && passes(length, limits->pairs))
+        return FAIL(error, "the map at byte %zu has over %zu keys", start, limits->pairs);
+    if (format.type == MSGPACK_OBJECT_STR && passes(length, limits->text_size))
+        return FAIL(error, "the text at byte %zu has over %zu bytes", start, limits->text_size);
     if (format.type <= MSGPACK_OBJECT_MAP) {
         *children = format.type == MSGPACK_OBJECT_MAP ? 2 * length : length;
         return true;
@@ -72,7 +81,7 @@ static bool check_head(const uint8_t *bytes, size_t size, size_t *at, uint64_t *
 }
 
 /* Counts the values inside the one that `bytes` starts with. */
-static bool check(const uint8_t *bytes, size_t size, size_t items_max, size_t *items, orr_error *error) {
+static bool check(const uint8_t *bytes, size_t size, const pack_limits *limits, size_t *items, orr_error *error) {
     uint64_t owed_at_depth[PACK_DEPTH_MAX + 1] = {1};
     size_t depth = 0, at = 0;
     for (uint64_t owed = 1; owed > 0; owed--) {
@@ -81,13 +90,13 @@ static bool check(const uint8_t *bytes, size_t size, size_t items_max, size_t *i
 
         size_t start = at;
         uint64_t children = 0;
-        if (!check_head(bytes, size, &at, &children, error)) return false;
+        if (!check_head(bytes, size, limits, &at, &children, error)) return false;
         if (children == 0) continue;
         owed += children;
         if (owed - 1 > size - at)
             return FAIL(error, "the array or map at byte %zu claims more items than there are bytes left", start);
         *items += (size_t)children;
-        if (items_max > 0 && *items > items_max) return FAIL(error, "msgpack holds over %zu values", items_max);
+        if (passes(*items, limits->values)) return FAIL(error, "msgpack holds over %zu values", limits->values);
         if (depth == PACK_DEPTH_MAX)
             return FAIL(error, "msgpack nests deeper than %d at byte %zu", PACK_DEPTH_MAX, start);
         owed_at_depth[++depth] = children;
@@ -131,7 +140,7 @@ bool unpack_next(unpacker *unpacker, const uint8_t *bytes, size_t size, size_t *
                  orr_error *error) {
     size_t count = 0;
     if (*offset >= size) return FAIL(error, "msgpack ends early, at byte %zu", size);
-    if (!check(bytes + *offset, size - *offset, unpacker->items_max, &count, error)) return false;
+    if (!check(bytes + *offset, size - *offset, &unpacker->limits, &count, error)) return false;
     unpacker->items = mem_grow(unpacker->items, &unpacker->capacity, count, sizeof *unpacker->items);
     msgpack_object *spare = unpacker->items;
     *offset = (size_t)(fill(bytes + *offset, value, 1, &spare) - bytes);
@@ -147,5 +156,5 @@ bool unpack(unpacker *unpacker, const uint8_t *bytes, size_t size, msgpack_objec
 
 void unpacker_free(unpacker *unpacker) {
     free(unpacker->items);
-    *unpacker = (struct unpacker){.items_max = unpacker->items_max};
+    *unpacker = (struct unpacker){.limits = unpacker->limits};
 }

@@ -54,11 +54,17 @@ typedef struct msgpack_object_kv {
     msgpack_object key, val;
 } msgpack_object_kv;
 
+/* What an unpacker refuses. With 0, only the bytes set a limit. */
+typedef struct pack_limits {
+    size_t values; /* At every depth together. */
+    size_t pairs, text_size;
+} pack_limits;
+
 /* Owns the arrays and maps of the last value that it unpacked. Starts as {0}. */
 typedef struct unpacker {
     msgpack_object *items;
     size_t capacity;
-    size_t items_max; /* It refuses a value that holds more; 0 for no limit but the bytes. */
+    pack_limits limits;
 } unpacker;
 
 /* `bytes` must be exactly one value. It lasts until the next call, and its text and bytes point into `bytes`. */

@@ -22,10 +22,6 @@ typedef struct wire_rooms {
     bool replay, draining;
 } wire_rooms;
 
-/* A client's question. */
-void wire_ask_for_rooms(buffer *out);
 void wire_write_rooms(buffer *out, const wire_rooms *rooms);
-/* Reads an opened message, making the best of a malformed one. */
-wire_rooms wire_read_rooms(const msgpack_object *message);
 /* As one line of JSON. */
 void wire_rooms_to_json(buffer *out, const wire_rooms *rooms);

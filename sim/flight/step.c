@@ -81,8 +81,34 @@ orr_wire_layout orr_flight_layout(void) {
     return (orr_wire_layout){fields, COUNT_OF(fields)};
 }
 
+/* The index of shapes without a world, which only looks at each in turn, and keeps count. */
+typedef struct scan {
+    uint64_t work;
+    uint32_t found[];
+} scan;
+
+static slot_list search_by_scanning(const orr_shapes *shapes, orr_box box) {
+    scan *index = (scan *)shapes->index;
+    size_t count = 0;
+    index->work += shapes->count;
+    for (size_t i = 0; i < shapes->count; i++) {
+        if (!boxes_touch(shapes->items[i].bounds, box)) continue;
+        index->found[count++] = (uint32_t)i;
+        index->work += shapes->items[i].corners.count;
+    }
+    return (slot_list){index->found, count};
+}
+
+uint64_t orr_shapes_take_work(orr_shapes *shapes) {
+    scan *index = (scan *)shapes->index;
+    uint64_t work = index->work;
+    index->work = 0;
+    return work;
+}
+
 orr_shapes *orr_shapes_create(const orr_entity *terrain, size_t count) {
     shape *items = mem_alloc(count, sizeof *items);
+    scan *index = mem_alloc(1, sizeof *index + count * sizeof *index->found);
     for (size_t i = 0; i < count; i++) {
         const orr_entity *given = &terrain[i];
         orr_points verts = given->terrain.verts;
@@ -95,8 +121,9 @@ orr_shapes *orr_shapes_create(const orr_entity *terrain, size_t count) {
                            .friction = given->terrain.friction,
                            .outline = {mem_copy(verts.items, verts.count, sizeof *verts.items), verts.count}};
         shape_derive(&items[i]);
+        index->work += verts.count;
     }
-    return mem_copy(&(orr_shapes){items, count}, 1, sizeof(orr_shapes));
+    return mem_copy(&(orr_shapes){items, count, search_by_scanning, index}, 1, sizeof(orr_shapes));
 }
 
 void orr_shapes_destroy(orr_shapes *shapes) {
@@ -104,5 +131,6 @@ void orr_shapes_destroy(orr_shapes *shapes) {
     shape *items = (shape *)shapes->items;
     for (size_t i = 0; i < shapes->count; i++) shape_free(&items[i]);
     free(items);
+    free((void *)shapes->index);
     free(shapes);
 }

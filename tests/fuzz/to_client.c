@@ -1,44 +1,90 @@
-/* Bytes from a server, through the mirror. Whatever they are, its picture stays safe to read, and finite. */
+/* Bytes from a server, through the whole client core. Whatever they are, its view and its picture stay safe to read,
+ * and finite. An error would end the stream, so the client connects again and the rest is still tried. */
 #include <assert.h>
 #include <math.h>
 
-#include "client/core/mirror/mirror.h"
+#include "client/core/orrery_client.h"
+#include "client/core/picture/orrery_picture.h"
+#include "proto/wire/message.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-static void look(mirror *mirror, double tick) {
-    mirror_entities entities = mirror_sample(mirror, tick);
-    for (const mirror_entity *entity = entities.items; entity < entities.items + entities.count; entity++) {
-        const orr_entity *status = &entity->status;
-        assert(isfinite(entity->motion.x + entity->motion.y + entity->motion.heading + entity->motion.qw));
-        assert(entity->kind != ORR_SHIP || strlen(status->ship.name) < ORR_NAME_SIZE);
-        for (size_t i = 0; entity->kind == ORR_TERRAIN && i < status->terrain.verts.count; i++)
-            assert(isfinite(status->terrain.verts.items[i].y));
-        for (size_t i = 0; entity->kind == ORR_ASTEROID && i < status->asteroid.ripple_count; i++)
-            assert(isfinite(status->asteroid.ripples[i].nz));
-    }
-    assert(isfinite(mirror_camera(mirror, tick).x));
+static void check_text(const char *text) {
+    assert(strlen(text) < WIRE_TEXT_SIZE);
+}
 
-    const mirror_state *state = mirror_read(mirror);
-    for (size_t i = 0; i < state->event_count; i++) assert(isfinite(mirror_event_number(&state->events[i], "x")));
-    for (const mirror_burst *burst = state->bursts; burst && burst < state->bursts + state->burst_count; burst++) {
-        assert(burst->count == 0 || isfinite(burst->particles[burst->count - 1].life_s));
+static void check_entity(const orrc_entity *entity) {
+    assert(entity->kind <= ORRC_UNKNOWN);
+    assert(isfinite(entity->x + entity->y + entity->heading + entity->qw + entity->health));
+    check_text(entity->name);
+    check_text(entity->shape);
+    for (size_t i = 0; i < 2 * entity->corner_count; i++) assert(isfinite(entity->corners[i]));
+    for (size_t i = 0; i < entity->ripple_count; i++) assert(isfinite(entity->ripples[i].nz));
+}
+
+static void check_event(const orrc_event *event) {
+    check_text(event->name);
+    for (size_t i = 0; i < event->field_count; i++) check_text(orrc_event_text(event, event->fields[i].key));
+    for (size_t i = 0; i < event->score_count; i++) assert(event->scores[i].score <= ORR_INT_MAX);
+    for (size_t i = 0; i < event->orb_count; i++) assert(isfinite(event->orbs[i].y));
+}
+
+static void check_view(const orrc_view *view) {
+    assert(isfinite(view->tick + view->playhead_tick + view->centre_x + view->centre_y + view->ring.offset));
+    for (size_t i = 0; i < view->entity_count; i++) check_entity(&view->entities[i]);
+    for (size_t i = 0; i < view->event_count; i++) check_event(&view->events[i]);
+    for (size_t i = 0; i < view->notice_count; i++) check_text(view->notices[i].text);
+    for (size_t i = 0; i < view->label_count; i++) check_text(view->labels[i].text);
+    for (size_t i = 0; i < view->banner_count; i++) check_text(view->banners[i]);
+    for (size_t i = 0; i < view->choice_count; i++) check_text(view->choices[i]);
+    for (size_t i = 0; i < view->tunable_count; i++) check_text(view->tunables[i].key);
+    for (size_t i = 0; i < view->team_count; i++) assert(view->teams[i].score <= ORR_INT_MAX);
+    for (size_t i = 0; i < view->ranking_count; i++) {
+        const orrc_player *player = &view->players[view->ranking[i]];
+        assert(orrc_find_player(view, player->ship) == player);
     }
-    for (size_t i = 0; i < state->overview.player_count; i++) assert(state->overview.players[i].ship > 0);
+}
+
+static void check_list(const orrc_draw_list *list, size_t stamp_count) {
+    for (const orrc_shape *shape = list->shapes; list->shapes && shape < list->shapes + list->shape_count; shape++) {
+        assert(isfinite(shape->x) && isfinite(shape->y) && isfinite(shape->rx) && isfinite(shape->ry));
+        if (shape->kind == ORRC_POLYGON || shape->kind == ORRC_LINE)
+            assert(shape->count <= ORRC_POINTS_MAX && shape->first + shape->count <= list->point_count);
+        assert(shape->kind != ORRC_TEXT || shape->first + shape->count <= list->text_size);
+        assert(shape->kind != ORRC_STAMP || shape->first < stamp_count);
+    }
+    for (size_t i = 0; i < list->point_count; i++) assert(isfinite(list->points[i].x) && isfinite(list->points[i].y));
+}
+
+static void play_frame(orrc_client *client, orrc_picture *picture, double now_s) {
+    orrc_steer(client, &(orrc_input){cos(now_s), sin(now_s), now_s, ORRC_FIRE}, now_s);
+    const orrc_view *view = orrc_frame(client, now_s);
+    if (view) check_view(view);
+    orrc_window window = {320, 180, .minimap_size = 64, .hitboxes = true};
+    const orrc_draw_data *data = orrc_picture_draw(picture, view, &window);
+    check_list(&data->world, data->stamp_count);
+    check_list(&data->minimap, data->stamp_count);
+    for (size_t i = 0; i < data->stamp_count; i++) check_list(&data->stamps[i], 0);
+    orrc_choose(client, 1);
+    orrc_step(client, -1);
+    orrc_sent(client, orrc_output(client).size);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    mirror *mirror = mirror_create();
-    frame_reader reader = {.body_max = FRAME_TO_CLIENT_MAX};
-    byte_span input = {data, size}, body;
-    orr_error error;
-    while (frame_read(&reader, &input, &body, &error) == FRAME_READY) {
-        wire_type type;
-        if (!mirror_receive(mirror, body, &type, &error)) assert(error.message[0]);
-        look(mirror, (double)mirror_read(mirror)->tick - 1.5);
+    enum { PIECE = 128 };
+    orrc_client *client = orrc_create(&(orrc_options){0});
+    orrc_picture *picture = orrc_picture_create();
+    orrc_connect(client);
+    double now_s = 0;
+    for (size_t at = 0; at < size; at += PIECE) {
+        now_s += 1.0 / 60;
+        bool going = orrc_receive(client, data + at, size - at < PIECE ? size - at : PIECE, now_s);
+        assert(going || *orrc_read_status(client).error_message);
+        play_frame(client, picture, now_s);
+        if (!going) orrc_connect(client);
     }
-    look(mirror, (double)mirror_read(mirror)->tick + 0.5);
-    frame_reader_free(&reader);
-    mirror_destroy(mirror);
+    play_frame(client, picture, now_s + 0.2);
+    orrc_picture_destroy(picture);
+    orrc_destroy(client);
     return 0;
 }

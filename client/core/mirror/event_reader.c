@@ -2,9 +2,10 @@
 
 #include "base/error.h"
 
-/* With the scan's limit of one item a byte, this bounds what a snapshot can make us allocate. */
+/* These bound what a snapshot can make us allocate. */
 #define EVENT_FIELDS_MAX 32
 #define EFFECTS_MAX 16384
+#define SCORES_MAX 4096
 
 struct event_layout {
     const char *name;
@@ -47,44 +48,46 @@ static double real_at(const msgpack_object *array, size_t index, double scale) {
     return (double)int_at(array, index) / scale;
 }
 
-static orr_value read_scores(arena *memory, const msgpack_object *rows) {
-    size_t count = at_most(unpack_count(rows), EFFECTS_MAX);
-    orr_score *scores = arena_alloc(memory, count, sizeof *scores);
-    for (size_t i = 0; i < count; i++) {
-        scores[i] = (orr_score){int_at(unpack_item(rows, i), 0), int_at(unpack_item(rows, i), 1)};
-    }
-    return (orr_value){ORR_SCORES, count, .scores = scores};
+static void read_scores(arena *memory, const msgpack_object *rows, orrc_event *event) {
+    event->score_count = at_most(unpack_count(rows), SCORES_MAX);
+    orrc_score *scores = arena_alloc(memory, event->score_count, sizeof *scores);
+    for (size_t i = 0; i < event->score_count; i++)
+        scores[i] = (orrc_score){int_at(unpack_item(rows, i), 0), int_at(unpack_item(rows, i), 1)};
+    event->scores = scores;
 }
 
-static orr_value read_value(arena *memory, const msgpack_object *event, size_t index, double scale) {
-    const msgpack_object *value = unpack_item(event, index);
-    if (value->type == MSGPACK_OBJECT_STR) return (orr_value){ORR_TEXT, .text = unpack_copy(value, memory)};
-    if (value->type == MSGPACK_OBJECT_ARRAY) return read_scores(memory, value);
-    if (scale == 1) return (orr_value){ORR_INT, .integer = int_at(event, index)};
-    return (orr_value){ORR_REAL, .real = real_at(event, index, scale)};
-}
-
-static bool read_event(event_reader *reader, const msgpack_object *item, int64_t tick, mirror_event *event,
+static bool read_event(event_reader *reader, const msgpack_object *item, int64_t tick, orrc_event *event,
                        orr_error *error) {
     int64_t type = 0;
     if (!unpack_int(unpack_item(item, 1), 0, (int64_t)reader->layout_count - 1, &type)) {
         return FAIL(error, "an event's type is not in the welcome");
     }
     const struct event_layout *layout = &reader->layouts[type];
-    orr_value *values = arena_alloc(&reader->snapshot_memory, layout->count, sizeof *values);
-    for (size_t i = 0; i < layout->count; i++)
-        values[i] = read_value(&reader->snapshot_memory, item, 2 + i, layout->scales[i]);
-    *event = (mirror_event){layout->name, tick - int_at(item, 0), layout->count, layout->keys, values};
+    arena *memory = &reader->snapshot_memory;
+    orrc_field *fields = arena_alloc(memory, layout->count, sizeof *fields);
+    *event = (orrc_event){layout->name, tick - int_at(item, 0), .fields = fields};
+    for (size_t i = 0; i < layout->count; i++) {
+        const msgpack_object *value = unpack_item(item, 2 + i);
+        if (value->type == MSGPACK_OBJECT_ARRAY)
+            read_scores(memory, value, event);
+        else
+            fields[event->field_count++] =
+                (orrc_field){layout->keys[i], unpack_copy(value, memory), real_at(item, 2 + i, layout->scales[i]),
+                             value->type == MSGPACK_OBJECT_STR};
+    }
+    event->ship = (int64_t)orrc_event_number(event, "ship");
+    event->x = orrc_event_number(event, "x");
+    event->y = orrc_event_number(event, "y");
     return true;
 }
 
-static bool read_burst(arena *memory, const msgpack_object *item, int64_t tick, mirror_burst *burst, orr_error *error) {
+static bool read_burst(arena *memory, const msgpack_object *item, int64_t tick, orrc_burst *burst, orr_error *error) {
     const msgpack_object *numbers = unpack_item(item, 8);
     size_t count = unpack_count(numbers) / WIRE_PARTICLE_ITEMS;
     if (count > ORR_BURST_MAX) return FAIL(error, "a burst has over %d particles", ORR_BURST_MAX);
-    orr_particle *particles = arena_alloc(memory, count, sizeof *particles);
+    orrc_particle *particles = arena_alloc(memory, count, sizeof *particles);
     for (size_t i = 0, at = 0; i < count; i++, at += WIRE_PARTICLE_ITEMS) {
-        particles[i] = (orr_particle){
+        particles[i] = (orrc_particle){
             .vx = (float)int_at(numbers, at),
             .vy = (float)int_at(numbers, at + 1),
             .vz = (float)int_at(numbers, at + 2),
@@ -92,19 +95,16 @@ static bool read_burst(arena *memory, const msgpack_object *item, int64_t tick, 
             .life_s = (float)real_at(numbers, at + 4, WIRE_LIFE_SCALE),
         };
     }
-    uint64_t rgb = (uint64_t)int_at(item, 5);
-    *burst = (mirror_burst){
+    *burst = (orrc_burst){
         .emitter = unpack_copy(unpack_item(item, 1), memory),
         .tick = tick - int_at(item, 0),
         .x = real_at(item, 2, WIRE_PLACE_SCALE),
         .y = real_at(item, 3, WIRE_PLACE_SCALE),
         .z = real_at(item, 4, WIRE_PLACE_SCALE),
-        .red = (uint8_t)(rgb >> 16),
-        .green = (uint8_t)(rgb >> 8),
-        .blue = (uint8_t)rgb,
-        .alpha = (float)real_at(item, 6, UINT8_MAX),
+        .rgb = (uint32_t)int_at(item, 5) & 0xffffff,
+        .alpha = real_at(item, 6, UINT8_MAX),
         .flat = int_at(item, 7) != 0,
-        .count = count,
+        .particle_count = count,
         .particles = particles,
     };
     return true;
@@ -119,8 +119,8 @@ bool event_reader_read(event_reader *reader, const msgpack_object *events, const
     if (unpack_count(events) > EFFECTS_MAX || unpack_count(bursts) > EFFECTS_MAX) {
         return FAIL(error, "over %d events or bursts", EFFECTS_MAX);
     }
-    mirror_event *new_events = arena_alloc(memory, unpack_count(events), sizeof *new_events);
-    mirror_burst *new_bursts = arena_alloc(memory, unpack_count(bursts), sizeof *new_bursts);
+    orrc_event *new_events = arena_alloc(memory, unpack_count(events), sizeof *new_events);
+    orrc_burst *new_bursts = arena_alloc(memory, unpack_count(bursts), sizeof *new_bursts);
     state->events = new_events;
     state->bursts = new_bursts;
     for (size_t i = 0; i < unpack_count(events); i++, state->event_count++) {
@@ -138,19 +138,17 @@ void event_reader_clear(event_reader *reader) {
     reader->layout_count = 0;
 }
 
-orr_value mirror_event_value(const mirror_event *event, const char *key) {
-    for (size_t i = 0; i < event->field_count; i++) {
-        if (strcmp(event->keys[i], key) == 0) return event->values[i];
-    }
-    return (orr_value){ORR_NONE};
+static const orrc_field *find_field(const orrc_event *event, const char *key) {
+    static const orrc_field none = {"", ""};
+    for (size_t i = 0; i < event->field_count; i++)
+        if (strcmp(event->fields[i].key, key) == 0) return &event->fields[i];
+    return &none;
 }
 
-double mirror_event_number(const mirror_event *event, const char *key) {
-    orr_value value = mirror_event_value(event, key);
-    return value.type == ORR_REAL ? value.real : value.type == ORR_INT ? (double)value.integer : 0;
+double orrc_event_number(const orrc_event *event, const char *key) {
+    return find_field(event, key)->number;
 }
 
-const char *mirror_event_text(const mirror_event *event, const char *key) {
-    orr_value value = mirror_event_value(event, key);
-    return value.type == ORR_TEXT ? value.text : "";
+const char *orrc_event_text(const orrc_event *event, const char *key) {
+    return find_field(event, key)->text;
 }

@@ -7,10 +7,11 @@
 static void read_labels(arena *memory, const msgpack_object *rows, mirror_state *state) {
     arena_free(memory);
     state->label_count = (size_t)least_int((int64_t)unpack_count(rows), LABELS_MAX);
-    mirror_label *labels = arena_alloc(memory, state->label_count, sizeof *labels);
+    orrc_label *labels = arena_alloc(memory, state->label_count, sizeof *labels);
     for (size_t i = 0; i < state->label_count; i++) {
         const msgpack_object *row = unpack_item(rows, i);
-        labels[i] = (mirror_label){unpack_copy(unpack_item(row, 0), memory), unpack_copy(unpack_item(row, 1), memory)};
+        labels[i] =
+            (orrc_label){unpack_copy(unpack_item(row, 1), memory), .key = unpack_copy(unpack_item(row, 0), memory)};
         unpack_real(unpack_item(row, 2), &labels[i].value);
         unpack_real(unpack_item(row, 3), &labels[i].max);
     }

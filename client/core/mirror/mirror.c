@@ -30,6 +30,7 @@ static const wire_playback live = {.speed = 1};
 mirror *mirror_create(void) {
     mirror *mirror = mem_alloc(1, sizeof *mirror);
     mirror->state = (mirror_state){.playback = live};
+    mirror->unpacker.limits = MIRROR_LIMITS;
     return mirror;
 }
 
@@ -64,11 +65,13 @@ static void forget_the_world(mirror *mirror) {
     state->burst_count = 0;
 }
 
+static int by_key(const void *key, const void *tunable) {
+    return strcmp(key, ((const orrc_tunable_value *)tunable)->key);
+}
+
 static orrc_tunable_value *find_tunable(const mirror_state *state, const char *key) {
-    for (size_t i = 0; i < state->tunable_count; i++) {
-        if (strcmp(state->tunables[i].key, key) == 0) return &state->tunables[i];
-    }
-    return NULL;
+    return state->tunables ? bsearch(key, state->tunables, state->tunable_count, sizeof *state->tunables, by_key)
+                           : NULL;
 }
 
 double mirror_tunable(const mirror *mirror, const char *key, double fallback) {
@@ -97,14 +100,14 @@ static void keep_tunable(mirror *mirror, const msgpack_object_kv *pair) {
         known->value = value;
     } else if (state->tunable_count < TUNABLES_MAX) {
         if (!state->tunables) state->tunables = arena_alloc(&mirror->tunable_memory, TUNABLES_MAX, sizeof *known);
-        state->tunables[state->tunable_count++] =
-            (orrc_tunable_value){arena_text(&mirror->tunable_memory, key, strlen(key)), value};
+        size_t at = state->tunable_count++;
+        for (; at > 0 && by_key(key, &state->tunables[at - 1]) < 0; at--) state->tunables[at] = state->tunables[at - 1];
+        state->tunables[at] = (orrc_tunable_value){arena_text(&mirror->tunable_memory, key, strlen(key)), value};
     }
 }
 
 static bool read_tunables(mirror *mirror, const msgpack_object *map, orr_error *error) {
     if (map->type != MSGPACK_OBJECT_MAP) return FAIL(error, "tunables is not a map");
-    if (map->via.map.size > TUNABLES_MAX) return FAIL(error, "over %d tunables", TUNABLES_MAX);
     mirror->state.room_revision++;
     for (size_t i = 0; i < map->via.map.size; i++) keep_tunable(mirror, &map->via.map.ptr[i]);
     /* Clients divide by these. */
@@ -130,8 +133,9 @@ static bool read_welcome(mirror *mirror, const msgpack_object *map, orr_error *e
                             .playback = live};
 
     if (!read_tick(unpack_key(map, "tick"), &state->tick, error)) return false;
-    if (!unpack_real(unpack_key(map, "tick_rate"), &state->tick_rate) || state->tick_rate < 1) {
-        return FAIL(error, "tick_rate is not a number from 1 up");
+    if (!unpack_real(unpack_key(map, "tick_rate"), &state->tick_rate) || state->tick_rate < 1 ||
+        state->tick_rate > WIRE_RATE_MAX) {
+        return FAIL(error, "tick_rate is not a number from 1 to %d", (int)WIRE_RATE_MAX);
     }
     unpack_int(unpack_key(map, "ship"), 0, ORR_INT_MAX, &state->ship);
     unpack_text(unpack_key(map, "room"), state->room, sizeof state->room);
@@ -161,15 +165,27 @@ static bool read_snapshot_state(mirror *mirror, const msgpack_object *map, orr_e
     return unpack_is_nil(hud) || wire_decode(wire_hud_layout(), hud, 0, &mirror->state.hud, NULL, error);
 }
 
+/* A compress does not list the orbs that it took. They are those that its snapshot says have gone. */
+static void credit_compression(mirror *mirror) {
+    for (size_t i = 0; i < mirror->state.event_count; i++) {
+        orrc_event *event = &mirror->state.events[i];
+        if (strcmp(event->name, "compress") != 0) continue;
+        event->orbs = mirror->scene.gone_orbs;
+        event->orb_count = mirror->scene.gone_orb_count;
+        return;
+    }
+}
+
 static bool read_snapshot(mirror *mirror, const msgpack_object *snapshot, orr_error *error) {
     mirror_state *state = &mirror->state;
     int64_t seq = 0;
     if (!read_tick(unpack_item(snapshot, 1), &state->tick, error)) return false;
     if (!unpack_int(unpack_item(snapshot, 2), 0, UINT32_MAX, &seq)) return FAIL(error, "seq is not a whole number");
     state->input_seq = (uint32_t)seq;
-    bool valid = scene_apply(&mirror->scene, snapshot, state->tick, error) &&
+    bool valid = scene_apply(&mirror->scene, snapshot, state->tick, state->tick_rate, error) &&
                  event_reader_read(&mirror->events, unpack_item(snapshot, 7), unpack_item(snapshot, 8), state, error) &&
                  read_snapshot_state(mirror, unpack_item(snapshot, 9), error);
+    if (valid) credit_compression(mirror);
     state->has_snapshot |= valid;
     return valid;
 }
@@ -246,13 +262,6 @@ mirror_entities mirror_sample(mirror *mirror, double tick) {
 bool mirror_ship(const mirror *mirror, int64_t id, double tick, mirror_entity *ship) {
     bool arrived = false;
     return scene_ship(&mirror->scene, id, tick, mirror->state.tick_rate, ship, &arrived) && arrived;
-}
-
-orrc_point *mirror_departed_orbs(const mirror *mirror, arena *memory, size_t *count) {
-    *count = scene_departed(&mirror->scene, ORR_ORB, mirror->state.tick_rate, NULL);
-    orrc_point *places = arena_alloc(memory, *count, sizeof *places);
-    scene_departed(&mirror->scene, ORR_ORB, mirror->state.tick_rate, places);
-    return places;
 }
 
 orr_point mirror_camera(const mirror *mirror, double tick) {

@@ -10,6 +10,8 @@
 #define MIRROR_HISTORY 64
 #define MIRROR_DENSITY_BINS WIRE_DENSITY_BINS
 #define MIRROR_BANNERS_MAX 3
+/* Far beyond any real message, and little enough to read at once. */
+#define MIRROR_LIMITS ((pack_limits){.values = 1 << 21, .pairs = 1024, .text_size = 1024})
 
 typedef struct mirror mirror;
 
@@ -28,36 +30,13 @@ typedef struct mirror_entities {
     size_t count;
 } mirror_entities;
 
-typedef struct mirror_event {
-    const char *name; /* "pickup", "death"… */
-    int64_t tick;     /* The step from this tick to the next made it. */
-    size_t field_count;
-    const char *const *keys;
-    const orr_value *values;
-} mirror_event;
-
-typedef struct mirror_burst {
-    const char *emitter;
-    int64_t tick;
-    double x, y, z; /* A particle's own position starts at 0 and is added to this, once. */
-    uint8_t red, green, blue;
-    float alpha;
-    bool flat;
-    size_t count;
-    const orr_particle *particles;
-} mirror_burst;
-
 typedef struct mirror_player {
     int64_t ship;
     char name[ORR_NAME_SIZE], user[ORR_USER_SIZE];
-    bool bot, dead;
+    bool bot, dead, hidden;
     int64_t team, score, level, talents, deaths;
     double x, y; /* Coarse and up to two seconds old: for a minimap. */
 } mirror_player;
-
-typedef struct mirror_team {
-    int64_t team, score;
-} mirror_team;
 
 /* Of a type of actor. */
 typedef struct mirror_look {
@@ -72,7 +51,7 @@ typedef struct mirror_result {
     int64_t team, ship;       /* The winners that the game named, or else the ship that came first; or 0. */
     char name[ORR_NAME_SIZE]; /* That ship's, though it may have left. */
     int64_t score;
-    bool has_score;
+    bool has_score, draw;
 } mirror_result;
 
 typedef struct mirror_overview {
@@ -85,17 +64,11 @@ typedef struct mirror_overview {
     uint8_t ring_density[MIRROR_DENSITY_BINS]; /* Across the ring's own frame; the fullest bin is 255. */
     const mirror_player *players;              /* By ship id. */
     size_t player_count;
-    const mirror_team *teams;
+    const orrc_team *teams;
     const mirror_look *looks; /* By an actor's `type`. */
     size_t team_count, look_count;
     mirror_result result;
 } mirror_overview;
-
-/* A bar if it has a `max`. */
-typedef struct mirror_label {
-    const char *key, *text;
-    double value, max;
-} mirror_label;
 
 /* There is none if it has no choices. */
 typedef struct mirror_question {
@@ -112,13 +85,14 @@ typedef struct mirror_state {
     uint64_t resets;   /* Counts both. When it rises, drop particles and restart the picture's clock. */
     int64_t ship;      /* 0 for a spectator. */
     char room[WIRE_ROOM_SIZE], token[WIRE_TOKEN_SIZE];
-    /* How many fields of each kind's status the server has; 0 for a kind that is newer than it. */
+    /* How many fields of each kind's status the welcome lists, so that a saved stream prints the same in any release.
+     */
     size_t status_fields[ORR_KIND_COUNT];
     double tick_rate, snapshot_rate;
     double width, height, view_width, view_height, margin;
     wire_playback playback;
     mirror_overview overview;
-    orrc_tunable_value *tunables;
+    orrc_tunable_value *tunables; /* By key. */
     size_t tunable_count;
     uint32_t room_revision, screen_revision; /* As in the view. */
 
@@ -128,14 +102,14 @@ typedef struct mirror_state {
     int64_t follow;  /* The ship at the centre of the view, or 0. */
     int64_t pending; /* Entities in view that have yet to be sent. */
     wire_hud hud;    /* Of `follow`. */
-    const mirror_label *labels;
+    const orrc_label *labels;
     size_t label_count;
     const char *banners[MIRROR_BANNERS_MAX]; /* Oldest first. */
     size_t banner_count;
     mirror_question question;
-    const mirror_event *events;
+    orrc_event *events;
     size_t event_count;
-    const mirror_burst *bursts;
+    const orrc_burst *bursts;
     size_t burst_count;
 
     /* The newest message of each of these types. */
@@ -159,8 +133,6 @@ const mirror_state *mirror_read(const mirror *mirror);
 mirror_entities mirror_sample(mirror *mirror, double tick);
 /* One ship at `tick`; false if it is not in view. */
 bool mirror_ship(const mirror *mirror, int64_t id, double tick, mirror_entity *ship);
-/* Where the orbs were that the newest snapshot took away. */
-orrc_point *mirror_departed_orbs(const mirror *mirror, arena *memory, size_t *count);
 /* The centre of the view at `tick`. */
 orr_point mirror_camera(const mirror *mirror, double tick);
 /* What to add to a place in the ring's own frame, modulo the world's width. */
@@ -169,8 +141,3 @@ double mirror_ring_offset(const mirror *mirror, double tick);
 double mirror_tunable(const mirror *mirror, const char *key, double fallback);
 /* A plain one if the server has not sent it. */
 const mirror_look *mirror_look_of(const mirror_state *state, int64_t type);
-
-/* ORR_NONE, 0 or "" if the event has no such field. */
-orr_value mirror_event_value(const mirror_event *event, const char *key);
-double mirror_event_number(const mirror_event *event, const char *key);
-const char *mirror_event_text(const mirror_event *event, const char *key);

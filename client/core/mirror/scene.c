@@ -1,5 +1,12 @@
+/* Each entity is a replica with a short list of versions, one for each recent snapshot that changed it. One that has
+ * gone stays until no picture can show it.
+ *
+ * A snapshot costs time in proportion to its own size, however much is in view: the departed and the outdated are swept
+ * out only once they may have grown by an eighth. Memory is bounded too. Past one limit the history is cut short, and
+ * past another the stream is refused. */
 #include "client/core/mirror/scene.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -12,6 +19,8 @@
 #define STILL_HERE INT64_MAX
 #define KINDS_MAX 256
 #define LAYOUT_FIELDS_MAX 64
+#define HISTORY_BYTES_MAX (64 << 20)
+#define BYTES_MAX (256 << 20)
 /* Moving this much further between two snapshots than its speed explains, an entity has jumped. */
 #define JUMP_SLACK 48.0
 
@@ -32,29 +41,41 @@ typedef struct replica {
     size_t count, capacity;
     arena storage; /* The text and lists of its newest status, which every version shows. */
     int64_t entered_tick;
+    size_t storage_bytes;
+    uint64_t changed_in; /* The last snapshot whose `changed` named it. */
 } replica;
 
 static int64_t newest_tick(const scene *scene) {
     return scene->ticks[scene->tick_count - 1];
 }
 
-static void free_replica(replica *replica) {
+static size_t bytes_of(const replica *replica) {
+    return sizeof *replica + replica->capacity * sizeof(version) + replica->storage_bytes;
+}
+
+static void free_replica(scene *scene, replica *replica) {
+    scene->bytes -= bytes_of(replica);
     free(replica->versions);
     arena_free(&replica->storage);
 }
 
+/* Keeps the table of handles, which can be large enough that making it afresh for each reset would be slow. */
 void scene_clear(scene *scene) {
-    for (size_t i = 0; i < scene->count; i++) free_replica(&scene->replicas[i]);
+    for (size_t i = 0; i < scene->count; i++) {
+        scene->by_handle[scene->replicas[i].handle] = 0;
+        free_replica(scene, &scene->replicas[i]);
+    }
+    assert(scene->bytes == 0);
     free(scene->replicas);
-    free(scene->by_handle);
     free(scene->picture);
-    *scene = (struct scene){.later = scene->later};
+    *scene =
+        (struct scene){.by_handle = scene->by_handle, .handle_capacity = scene->handle_capacity, .later = scene->later};
 }
 
 void scene_free(scene *scene) {
     scene_clear(scene);
+    free(scene->by_handle);
     arena_free(&scene->later.memory);
-    scene->later.count = 0;
 }
 
 /* Keeps the fields of a described layout that are among `wanted`, and skips the others. */
@@ -76,7 +97,9 @@ static orr_wire_layout learn_layout(arena *memory, const msgpack_object *describ
 }
 
 void scene_learn(scene *scene, const msgpack_object *kinds) {
-    scene_free(scene);
+    scene_clear(scene);
+    arena_free(&scene->later.memory);
+    scene->later.count = 0;
     size_t total = unpack_count(kinds) < KINDS_MAX ? unpack_count(kinds) : KINDS_MAX;
     if (total <= ORR_KIND_COUNT) return;
     /* A bullet is a plain sphere, and the first field of any status is its radius. */
@@ -99,16 +122,26 @@ static const orr_kind_info *layouts_of(const scene *scene, size_t kind) {
     return kind - ORR_KIND_COUNT < scene->later.count ? &scene->later.items[kind - ORR_KIND_COUNT] : &undescribed;
 }
 
-/* The version to write this snapshot's changes into. */
-static version *revise(const scene *scene, replica *replica) {
-    if (replica->versions[replica->count - 1].since < newest_tick(scene)) {
-        size_t outdated = 0;
-        while (outdated + 1 < replica->count && replica->versions[outdated + 1].since <= scene->ticks[0]) outdated++;
-        replica->count -= outdated;
+static void forget_outdated(const scene *scene, replica *replica) {
+    size_t outdated = 0;
+    while (outdated + 1 < replica->count && replica->versions[outdated + 1].since <= scene->ticks[0]) outdated++;
+    replica->count -= outdated;
+    if (outdated > 0)
         memmove(replica->versions, replica->versions + outdated, replica->count * sizeof *replica->versions);
+}
 
-        replica->versions =
-            mem_grow(replica->versions, &replica->capacity, replica->count + 1, sizeof *replica->versions);
+static void make_room_for_versions(scene *scene, replica *replica, size_t capacity) {
+    scene->bytes -= bytes_of(replica);
+    replica->capacity = capacity;
+    replica->versions = mem_resize(replica->versions, capacity, sizeof *replica->versions);
+    scene->bytes += bytes_of(replica);
+}
+
+/* The version to write this snapshot's changes into. */
+static version *revise(scene *scene, replica *replica) {
+    if (replica->versions[replica->count - 1].since < newest_tick(scene)) {
+        forget_outdated(scene, replica);
+        if (replica->count == replica->capacity) make_room_for_versions(scene, replica, replica->count * 3 / 2 + 1);
         version *next = &replica->versions[replica->count++];
         *next = next[-1];
         next->since = newest_tick(scene);
@@ -117,8 +150,7 @@ static version *revise(const scene *scene, replica *replica) {
     return &replica->versions[replica->count - 1];
 }
 
-static bool read_motion(const scene *scene, replica *replica, const msgpack_object *record, size_t first,
-                        orr_error *error) {
+static bool read_motion(scene *scene, replica *replica, const msgpack_object *record, size_t first, orr_error *error) {
     int64_t age = 0;
     if (!unpack_int(unpack_item(record, first), 0, ORR_INT_MAX, &age)) return FAIL(error, "a record has no age");
     version *version = revise(scene, replica);
@@ -131,8 +163,7 @@ static bool was_hurt(orr_kind kind, const orr_entity *before, const orr_entity *
     return kind == ORR_ACTOR && before->radius > 0 && after->actor.wound > before->actor.wound;
 }
 
-static bool read_status(const scene *scene, replica *replica, const msgpack_object *record, size_t first,
-                        orr_error *error) {
+static bool read_status(scene *scene, replica *replica, const msgpack_object *record, size_t first, orr_error *error) {
     const orr_wire_layout *layout = &replica->layouts->status;
     arena storage = {0};
     orr_entity status = {0};
@@ -146,6 +177,10 @@ static bool read_status(const scene *scene, replica *replica, const msgpack_obje
     for (size_t i = 0; i < replica->count; i++) wire_share(layout, &status, &replica->versions[i].status);
     arena_free(&replica->storage);
     replica->storage = storage;
+    scene->bytes -= replica->storage_bytes;
+    replica->storage_bytes = storage.newest ? ORR_RIPPLES_MAX * sizeof(orr_ripple) : 0; /* Also enough for a name. */
+    if (replica->kind == ORR_TERRAIN) replica->storage_bytes += status.terrain.verts.count * sizeof(orr_point);
+    scene->bytes += replica->storage_bytes;
     return true;
 }
 
@@ -158,6 +193,10 @@ static bool find(const scene *scene, const msgpack_object *value, int64_t *handl
     return true;
 }
 
+static orr_motion motion_at(const version *version, double tick, double tick_rate) {
+    return wire_extrapolate(&version->motion, (tick - (double)version->motion_tick) / tick_rate);
+}
+
 static bool apply_gone(scene *scene, const msgpack_object *item, orr_error *error) {
     int64_t handle = 0;
     replica *replica = NULL;
@@ -165,16 +204,21 @@ static bool apply_gone(scene *scene, const msgpack_object *item, orr_error *erro
     scene->by_handle[handle] = 0;
     replica->gone_tick = newest_tick(scene);
     scene->present[replica->kind]--;
+    scene->departures++;
+    if (replica->kind != ORR_ORB || scene->gone_orb_count == SCENE_GONE_ORBS_MAX) return true;
+    orr_motion last = motion_at(&replica->versions[replica->count - 1], (double)replica->gone_tick, scene->tick_rate);
+    scene->gone_orbs[scene->gone_orb_count++] = (orrc_point){last.x, last.y};
     return true;
 }
 
 static void make_room_for_handle(scene *scene, size_t handle) {
     if (handle < scene->handle_capacity) return;
-    uint32_t *larger = mem_alloc(2 * (handle + 1), sizeof *larger);
+    size_t capacity = handle < WIRE_HANDLE_MAX / 2 ? 2 * (handle + 1) : WIRE_HANDLE_MAX + 1;
+    uint32_t *larger = mem_alloc(capacity, sizeof *larger);
     if (scene->by_handle) memcpy(larger, scene->by_handle, scene->handle_capacity * sizeof *larger);
     free(scene->by_handle);
     scene->by_handle = larger;
-    scene->handle_capacity = 2 * (handle + 1);
+    scene->handle_capacity = capacity;
 }
 
 static bool apply_entered(scene *scene, const msgpack_object *item, orr_error *error) {
@@ -195,6 +239,7 @@ static bool apply_entered(scene *scene, const msgpack_object *item, orr_error *e
     replica *replica = &scene->replicas[scene->count++];
     *replica = (struct replica){
         (orr_kind)kind, layouts, (uint32_t)handle, id, STILL_HERE, mem_alloc(1, sizeof(version)), 1, 1};
+    scene->bytes += bytes_of(replica);
     replica->entered_tick = newest_tick(scene);
     replica->versions[0] = (version){.since = newest_tick(scene)};
     if (kind == ORR_SHIP) replica->versions[0].status.ship.name = ""; /* Even if its status is broken. */
@@ -213,18 +258,30 @@ static bool apply_moved(scene *scene, const msgpack_object *item, orr_error *err
 static bool apply_changed(scene *scene, const msgpack_object *item, orr_error *error) {
     int64_t handle = 0;
     replica *replica = NULL;
-    return find(scene, unpack_item(item, 0), &handle, &replica, error) && read_status(scene, replica, item, 1, error);
+    if (!find(scene, unpack_item(item, 0), &handle, &replica, error)) return false;
+    if (replica->changed_in == scene->applied) return FAIL(error, "handle %" PRId64 " changed twice", handle);
+    replica->changed_in = scene->applied;
+    return read_status(scene, replica, item, 1, error);
 }
 
-static void drop_the_departed(scene *scene) {
+static void sweep_if_due(scene *scene) {
+    bool crowded = scene->bytes > HISTORY_BYTES_MAX && scene->bytes > scene->swept_bytes + scene->swept_bytes / 8;
+    if (!crowded && scene->departures <= scene->count / 8) return;
+    if (crowded && scene->tick_count > 2) {
+        memmove(scene->ticks, scene->ticks + scene->tick_count - 2, 2 * sizeof *scene->ticks);
+        scene->tick_count = 2;
+    }
     for (size_t i = scene->count; i-- > 0;) {
         replica *replica = &scene->replicas[i];
-        if (replica->gone_tick == STILL_HERE) continue;
+        if (crowded) forget_outdated(scene, replica);
+        if (crowded) make_room_for_versions(scene, replica, replica->count);
         if (replica->gone_tick > scene->ticks[0] && replica->gone_tick > replica->versions[0].since) continue;
-        free_replica(replica);
+        free_replica(scene, replica);
         *replica = scene->replicas[--scene->count];
         if (replica->gone_tick == STILL_HERE) scene->by_handle[replica->handle] = (uint32_t)i + 1;
     }
+    scene->departures = 0;
+    scene->swept_bytes = scene->bytes;
 }
 
 static bool note_tick(scene *scene, int64_t tick, orr_error *error) {
@@ -251,7 +308,7 @@ static void validate(const scene *scene) {
     assert(handles == here && memcmp(present, scene->present, sizeof present) == 0);
 }
 
-bool scene_apply(scene *scene, const msgpack_object *snapshot, int64_t tick, orr_error *error) {
+bool scene_apply(scene *scene, const msgpack_object *snapshot, int64_t tick, double tick_rate, orr_error *error) {
     static const struct {
         const char *name;
         size_t position;
@@ -263,20 +320,20 @@ bool scene_apply(scene *scene, const msgpack_object *snapshot, int64_t tick, orr
         {"changed", 6, apply_changed},
     };
     if (!note_tick(scene, tick, error)) return false;
+    scene->tick_rate = tick_rate;
+    scene->applied++;
+    scene->gone_orb_count = 0;
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         const msgpack_object *list = unpack_item(snapshot, lists[i].position);
         if (list->type != MSGPACK_OBJECT_ARRAY) return FAIL(error, "%s is not an array", lists[i].name);
         for (size_t item = 0; item < unpack_count(list); item++) {
             if (!lists[i].apply(scene, unpack_item(list, item), error)) return FAIL_AT(error, "%s", lists[i].name);
+            if (scene->bytes > BYTES_MAX) return FAIL(error, "the view needs over %d MiB", BYTES_MAX >> 20);
         }
     }
-    drop_the_departed(scene);
+    sweep_if_due(scene);
     if (VALIDATING && validation_due(tick, scene->count + scene->handle_capacity)) validate(scene);
     return true;
-}
-
-static orr_motion motion_at(const version *version, double tick, double tick_rate) {
-    return wire_extrapolate(&version->motion, (tick - (double)version->motion_tick) / tick_rate);
 }
 
 /* Between the last snapshot at which one version held and the one that brought the next, goes evenly from one place
@@ -319,18 +376,6 @@ size_t scene_sample(scene *scene, double tick, double tick_rate) {
     for (size_t i = 0; i < scene->count; i++) {
         if (is_shown(&scene->replicas[i], tick))
             scene->picture[count++] = portray(&scene->replicas[i], tick, tick_rate);
-    }
-    return count;
-}
-
-size_t scene_departed(const scene *scene, orr_kind kind, double tick_rate, orrc_point *places) {
-    size_t count = 0;
-    for (size_t i = 0; i < scene->count; i++) {
-        const replica *replica = &scene->replicas[i];
-        if (replica->kind != kind || replica->gone_tick != newest_tick(scene)) continue;
-        orr_motion last = portray(replica, (double)replica->gone_tick, tick_rate).motion;
-        if (places) places[count] = (orrc_point){last.x, last.y};
-        count++;
     }
     return count;
 }

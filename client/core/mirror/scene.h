@@ -3,6 +3,8 @@
 
 #include "client/core/mirror/mirror.h"
 
+#define SCENE_GONE_ORBS_MAX 1024
+
 /* Starts as {0}. */
 typedef struct scene {
     struct replica *replicas; /* Those that have gone too, until no picture can show them. */
@@ -10,9 +12,16 @@ typedef struct scene {
     size_t present[ORR_KIND_COUNT + 1];
     uint32_t *by_handle; /* A replica's index plus one, or 0. */
     size_t handle_capacity;
+    size_t bytes;                   /* That the replicas hold. */
+    size_t swept_bytes, departures; /* The same after the last sweep, and how many have gone since. */
+    uint64_t applied;               /* Counts snapshots. */
 
     int64_t ticks[MIRROR_HISTORY + 1]; /* Of the latest snapshots, oldest first. */
     size_t tick_count;
+    double tick_rate;
+
+    orrc_point gone_orbs[SCENE_GONE_ORBS_MAX]; /* Where those were that the newest snapshot took away. */
+    size_t gone_orb_count;
 
     mirror_entity *picture;
     size_t picture_capacity;
@@ -24,7 +33,7 @@ typedef struct scene {
 } scene;
 
 /* Applies a snapshot's four lists. */
-bool scene_apply(scene *scene, const msgpack_object *snapshot, int64_t tick, orr_error *error);
+bool scene_apply(scene *scene, const msgpack_object *snapshot, int64_t tick, double tick_rate, orr_error *error);
 /* Empties it, and reads the welcome's list of kinds. */
 void scene_learn(scene *scene, const msgpack_object *kinds);
 void scene_clear(scene *scene);
@@ -32,7 +41,5 @@ void scene_free(scene *scene);
 
 /* Fills scene->picture, and returns how many are in it. Roids are left in the ring's frame. */
 size_t scene_sample(scene *scene, double tick, double tick_rate);
-/* How many of a kind the newest snapshot took away; and where they were, unless `places` is NULL. */
-size_t scene_departed(const scene *scene, orr_kind kind, double tick_rate, orrc_point *places);
 /* If the ship is in view now but was not yet at `tick`, `arrived` is false and it is shown where it entered. */
 bool scene_ship(const scene *scene, int64_t id, double tick, double tick_rate, mirror_entity *ship, bool *arrived);

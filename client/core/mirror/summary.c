@@ -5,8 +5,8 @@
 #include "base/error.h"
 #include "base/memory.h"
 
-#define PLAYERS_MAX 65536
-#define LIST_MAX 65536
+#define PLAYERS_MAX 4096
+#define LIST_MAX 4096
 
 /* Like the other readers here, leaves the result alone if the key is missing. */
 static void read_int(const msgpack_object *value, int64_t *result) {
@@ -103,12 +103,13 @@ static void read_blips(const summary *summary, const msgpack_object *blips, cons
     }
 }
 
-static void read_dead(const summary *summary, const msgpack_object *ships) {
+/* A list of the ships whose flag at this offset is set. */
+static void read_flags(const summary *summary, const msgpack_object *ships, size_t offset) {
     if (unpack_is_nil(ships)) return;
-    for (size_t i = 0; i < summary->count; i++) summary->players[i].dead = false;
+    for (size_t i = 0; i < summary->count; i++) ((bool *)&summary->players[i])[offset] = false;
     for (size_t i = 0; i < unpack_count(ships); i++) {
         mirror_player *player = find_player(summary, unpack_item(ships, i));
-        if (player) player->dead = true;
+        if (player) ((bool *)player)[offset] = true;
     }
 }
 
@@ -121,7 +122,7 @@ static void *renew_list(arena *memory, const msgpack_object *rows, size_t item_s
 
 static void read_teams(arena *memory, const msgpack_object *rows, mirror_overview *overview) {
     if (unpack_is_nil(rows)) return;
-    mirror_team *teams = renew_list(memory, rows, sizeof *teams, &overview->team_count);
+    orrc_team *teams = renew_list(memory, rows, sizeof *teams, &overview->team_count);
     for (size_t i = 0; i < overview->team_count; i++) {
         read_int(unpack_item(unpack_item(rows, i), 0), &teams[i].team);
         read_int(unpack_item(unpack_item(rows, i), 1), &teams[i].score);
@@ -153,6 +154,7 @@ static void read_result(const msgpack_object *map, mirror_result *result) {
     unpack_text(unpack_key(map, "name"), result->name, sizeof result->name);
     read_int(unpack_key(map, "team"), &result->team);
     read_int(unpack_key(map, "ship"), &result->ship);
+    unpack_bool(unpack_key(map, "draw"), &result->draw);
     result->has_score = unpack_int(unpack_key(map, "score"), -ORR_INT_MAX, ORR_INT_MAX, &result->score);
 }
 
@@ -166,7 +168,8 @@ bool summary_apply(summary *summary, const msgpack_object *map, mirror_state *st
     read_roster(summary, unpack_key(map, "roster"));
     read_standings(summary, unpack_key(map, "scores"));
     read_blips(summary, unpack_key(map, "blips"), state);
-    read_dead(summary, unpack_key(map, "dead"));
+    read_flags(summary, unpack_key(map, "dead"), offsetof(mirror_player, dead));
+    read_flags(summary, unpack_key(map, "hidden"), offsetof(mirror_player, hidden));
     state->overview.players = summary->players;
     state->overview.player_count = summary->count;
     return true;

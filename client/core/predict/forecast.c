@@ -26,6 +26,8 @@
 #define TRAILS_MAX 65536
 /* Of a bullet against a target, in one view. */
 #define TESTS_MAX 100000
+/* Entities passed over in looking for shooters, in one view. */
+#define SEARCHED_MAX 1000000
 
 typedef struct trail {
     uint64_t view;
@@ -42,7 +44,7 @@ typedef struct pass {
     double tick, ahead_s, elapsed_s; /* Ahead of the newest snapshot, and since the last view. */
     bool pvp, friendly_fire;
     double thrust;
-    size_t tests;
+    size_t tests, searched;
 } pass;
 
 static vec2 place_of(const mirror_entity *entity) {
@@ -112,20 +114,21 @@ static void steady(const pass *pass, mirror_entity *entity, const predictor *pre
     }
 }
 
-static const mirror_entity *find_ship(const forecast *self, int64_t id) {
-    for (size_t i = 0; i < self->count; i++)
+static const mirror_entity *find_ship(pass *pass, int64_t id) {
+    const forecast *self = pass->forecast;
+    for (size_t i = 0; id != 0 && i < self->count && pass->searched++ < SEARCHED_MAX; i++)
         if (self->items[i].kind == ORR_SHIP && self->items[i].id == id) return &self->items[i];
     return NULL;
 }
 
 /* Returns by how many seconds it is drawn behind. */
-static double ease_out(const pass *pass, mirror_entity *bullet) {
+static double ease_out(pass *pass, mirror_entity *bullet) {
     const struct forecast_arrival *seen = &pass->forecast->arrivals[bullet->entered_tick % FORECAST_ARRIVALS];
     if (bullet->status.bullet.ship == pass->state->ship || seen->snapshot_tick != bullet->entered_tick) return 0;
     double tick_rate = pass->state->tick_rate, left = 1 - (pass->tick - seen->drawn_tick) / tick_rate / EASE_S;
     if (left <= 0) return 0;
     double behind_s = least(left, 1) * (seen->drawn_tick - (double)bullet->entered_tick + 1) / tick_rate;
-    const mirror_entity *shooter = find_ship(pass->forecast, bullet->status.bullet.ship);
+    const mirror_entity *shooter = find_ship(pass, bullet->status.bullet.ship);
     shift(bullet, scale2(sub2(shooter ? velocity_of(shooter) : (vec2){0, 0}, velocity_of(bullet)), behind_s));
     return behind_s;
 }
@@ -187,7 +190,7 @@ static bool has_struck(pass *pass, const mirror_entity *bullet, double flown_s) 
 
 static void add_own_shots(pass *pass, const prediction *drawn) {
     forecast *self = pass->forecast;
-    const mirror_entity *ship = find_ship(self, pass->state->ship);
+    const mirror_entity *ship = find_ship(pass, pass->state->ship);
     mirror_entity bullet = {ORR_BULLET};
     bullet.status.bullet.ship = pass->state->ship;
     bullet.status.bullet.team = ship ? ship->status.ship.team : 0;
@@ -203,7 +206,7 @@ static void add_own_shots(pass *pass, const prediction *drawn) {
     }
 }
 
-void forecast_update(forecast *self, mirror *mirror, const predictor *predictor) {
+void forecast_update(forecast *self, mirror *mirror, predictor *predictor) {
     const mirror_state *state = mirror_read(mirror);
     pass pass = {self,
                  mirror,

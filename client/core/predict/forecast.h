@@ -23,5 +23,5 @@ typedef struct forecast {
 } forecast;
 
 /* Fills in `items` and `ship`. The predictor must be predicting. */
-void forecast_update(forecast *self, mirror *mirror, const predictor *predictor);
+void forecast_update(forecast *self, mirror *mirror, predictor *predictor);
 void forecast_free(forecast *self);

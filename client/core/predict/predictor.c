@@ -5,7 +5,10 @@
  * else is kept, so there is no history to repair. Shots fired in those steps are exactly the ones that no snapshot
  * holds yet, and each becomes the server's bullet, in the same place, when the snapshots pass its tick.
  *
- * When a snapshot moves the drawn ship, the difference is added to `error`, which fades. */
+ * When a snapshot moves the drawn ship, the difference is added to `error`, which fades.
+ *
+ * A few bytes from a server can ask for a thousand steps among a quarter of a million corners. So each step adds to
+ * `work`, which time writes off, and a predictor that runs up too much gives up and leaves the client thin. */
 #include "client/core/predict/predictor.h"
 
 #include <stdlib.h>
@@ -25,6 +28,10 @@
 #define UNSTAMPED_INTERVAL_S (1.0 / 70)
 /* A stick that moves further than this is a key, and not a thumb. */
 #define STICK_JUMP 32
+/* In shapes and corners looked at, which take a few nanoseconds each. A usual game needs some thousands a second. */
+#define WORK_PER_S 4e7
+#define WORK_MAX 1e7
+#define WORK_PER_STEP 16
 
 static void free_terrain(predictor *self) {
     for (size_t i = 0; i < self->terrain_count; i++) free((void *)self->terrain[i].terrain.verts.items);
@@ -41,6 +48,8 @@ void predictor_restart(predictor *self, double tick_rate) {
     predictor_free(self);
     *self = (predictor){.enabled = self->enabled,
                         .tick_rate = tick_rate,
+                        .work = self->work,
+                        .work_s = self->work_s,
                         .wanted = self->wanted,
                         .last.input.seq = self->last.input.seq,
                         .last.sent_s = -INFINITY,
@@ -68,11 +77,24 @@ static const orr_input *input_at(const predictor *self, size_t count, int64_t ti
     return count > 0 ? &self->unapplied[count - 1].input.input : &self->held;
 }
 
-static orr_uses step(const predictor *self, orr_flight *ship, const orr_input *input) {
-    return ship->alive ? orr_fly(ship, input, &self->rules, self->shapes) : (orr_uses){0};
+static void charge(predictor *self, double work) {
+    self->work += work + (double)orr_shapes_take_work(self->shapes);
+    self->overworked |= self->work > WORK_MAX;
 }
 
-static void replay(const predictor *self, prediction *drawn) {
+static void write_off_work(predictor *self, double now_s) {
+    self->work = most(0, self->work - most(0, now_s - self->work_s) * WORK_PER_S);
+    self->work_s = most(self->work_s, now_s);
+    self->overworked |= self->work > WORK_MAX;
+}
+
+static orr_uses step(predictor *self, orr_flight *ship, const orr_input *input) {
+    orr_uses uses = ship->alive && !self->overworked ? orr_fly(ship, input, &self->rules, self->shapes) : (orr_uses){0};
+    charge(self, WORK_PER_STEP + (double)uses.shots + (double)self->count);
+    return uses;
+}
+
+static void replay(predictor *self, prediction *drawn) {
     orr_flight ship = self->own, before = ship;
     const orr_input *input = &self->held;
     int64_t last = least_int((int64_t)most(self->tick, (double)self->own_tick), self->own_tick + WIRE_OWN_TICKS_MAX);
@@ -93,7 +115,7 @@ static void replay(const predictor *self, prediction *drawn) {
                                .thrust = ship.alive && (input->move_x != 0 || input->move_y != 0)};
 }
 
-void predictor_draw(const predictor *self, prediction *drawn) {
+void predictor_draw(predictor *self, prediction *drawn) {
     replay(self, drawn);
     drawn->ship.x += self->error.x;
     drawn->ship.y += self->error.y;
@@ -159,6 +181,7 @@ static bool read_shapes(predictor *self, const msgpack_object *list) {
     self->terrain = terrain;
     self->terrain_count = count;
     self->shapes = orr_shapes_create(terrain, count);
+    charge(self, (double)(count * count) / 4);
     return count == total;
 }
 
@@ -192,7 +215,13 @@ static void note_correction(predictor *self, const orr_motion *before, const orr
     self->snapshots_checked += self->own.alive;
 }
 
-bool predictor_hear(predictor *self, int64_t tick, uint32_t seq, const msgpack_object *state, orr_error *error) {
+bool predictor_hear(predictor *self, int64_t tick, uint32_t seq, const msgpack_object *state, double now_s,
+                    orr_error *error) {
+    write_off_work(self, now_s);
+    if (self->overworked) {
+        drop_inputs(self, self->count);
+        return true;
+    }
     /* With no frame since the snapshots passed the drawn tick, there is nothing on screen to correct. */
     bool drawn = self->predicting && self->tick >= (double)tick;
     prediction before;
@@ -256,7 +285,8 @@ static void send_if_due(predictor *self, bool stamping, double now_s, buffer *ou
 }
 
 void predictor_advance(predictor *self, double now_s, buffer *out) {
-    bool stamping = self->enabled && self->has_own && !self->paused;
+    write_off_work(self, now_s);
+    bool stamping = self->enabled && self->has_own && !self->overworked && !self->paused;
     double kept = exp(-most(0, now_s - self->clock.clock_s) / FADE_S);
     if (!stamping) stop_clock(self);
     input_clock_advance(&self->clock, self->tick_rate, now_s);

@@ -44,6 +44,9 @@ typedef struct predictor {
     size_t terrain_count;
     orr_shapes *shapes;
 
+    double work, work_s; /* Owed for steps taken, and when some was last written off. */
+    bool overworked;     /* It has given up until the next restart. */
+
     orr_input wanted;
     sent_input last;       /* Its seq is 0 before the first. */
     sent_input *unapplied; /* Oldest first. */
@@ -65,10 +68,11 @@ void predictor_restart(predictor *self, double tick_rate);
 void predictor_free(predictor *self);
 void predictor_set_paused(predictor *self, bool paused);
 /* Takes a snapshot's tick, seq and state. */
-bool predictor_hear(predictor *self, int64_t tick, uint32_t seq, const msgpack_object *state, orr_error *error);
+bool predictor_hear(predictor *self, int64_t tick, uint32_t seq, const msgpack_object *state, double now_s,
+                    orr_error *error);
 /* Moves the clock on, and appends the wanted input to `out` if it is due. */
 void predictor_advance(predictor *self, double now_s, buffer *out);
 /* Appends the wanted input at once and without a stamp. `out` may be NULL while there is no connection. */
 void predictor_send(predictor *self, double now_s, buffer *out);
 /* The ship to draw, while `predicting`. */
-void predictor_draw(const predictor *self, prediction *drawn);
+void predictor_draw(predictor *self, prediction *drawn);

@@ -10,13 +10,11 @@
 
 static int listener, served = -1;
 static client_link *client;
-static mirror *picture;
 static const link_status *status;
 static unpacker reader;
 
 static void finish(void) {
     link_close(client);
-    mirror_destroy(picture);
     unpacker_free(&reader);
     rig_finish();
 }
@@ -33,7 +31,6 @@ static void open_link(bool reconnect) {
     cr_assert_eq(bind(listener, (struct sockaddr *)&place, sizeof place), 0);
     getsockname(listener, (struct sockaddr *)&place, &(socklen_t){sizeof place});
     options.address = address_of_socket(&place);
-    options.mirror = picture = mirror_create();
     client = link_open(&options, &error);
     status = link_read(client);
 }
@@ -107,7 +104,8 @@ Test(link, it_keeps_trying_until_the_server_is_there) {
 
 Test(link, after_a_drop_it_returns_with_its_token_input_and_camera, .init = join) {
     link_send_input(client, &(orr_input){.move_x = 9});
-    link_send_camera(client, &(wire_camera){.follow = 4});
+    orrc_follow(link_client(client), 4);
+    link_flush(client);
     close(served);
     PUMP_UNTIL(status->phase == LINK_RECONNECTING);
     cr_assert_str_eq(status->problem.code, "lost");
@@ -137,7 +135,7 @@ Test(link, an_answered_ping_gives_the_round_trip, .init = join) {
 
 Test(link, an_error_ends_it_only_if_fatal_and_for_good_only_without_retry, .init = join) {
     say(packed("[0, {'code': 'not_allowed', 'message': 'no', 'fatal': false}]"));
-    PUMP_UNTIL(mirror_read(picture)->error.code[0]);
+    PUMP_UNTIL(mirror_read(link_client(client)->mirror)->error.code[0]);
     assert_int(status->phase, LINK_JOINED);
 
     say(packed("[0, {'code': 'shutting_down', 'message': 'bye', 'retry': true}]"));

@@ -96,10 +96,12 @@ Test(pack, each_length_takes_its_shortest_form_and_comes_back) {
     }
 }
 
-Test(pack, a_limit_on_values_counts_those_at_every_depth) {
-    reader.items_max = 5;
+Test(pack, limits_hold_at_every_depth) {
+    reader.limits = (pack_limits){.values = 5, .pairs = 1, .text_size = 1};
     cr_assert(accepts(packed("[1, {'a': 2}, 3]")));
     assert_refused(packed("[1, {'a': [2]}, 3]"), "over 5 values");
+    assert_refused(packed("[{'a': 1, 'b': 2}]"), "byte 1 has over 1 keys");
+    assert_refused(packed("['ab']"), "byte 1 has over 1 bytes");
 }
 
 Test(pack, a_whole_number_reads_the_same_in_every_encoding) {

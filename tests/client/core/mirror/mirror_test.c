@@ -129,6 +129,7 @@ Test(mirror, a_broken_message_is_named_and_leaves_the_mirror_safe_to_read) {
         {"[4, 11, 0, [], [], [[5, 0, 'x']], []]", "moved: a record's x"},
         {"[4, 11, 0, [], [], [], [[5, 1, 1, 1, 1, 1, 7]]]", "name is malformed"},
         {"[4, 11, 0, [], [], [], [], [[1, 3]]]", "not in the welcome"},
+        {"[4, 11, 0, [], [], [], [[5], [5]]]", "changed twice"},
         {"[4, 11, 0]", "gone is not an array"},
         {"[10, {'ships': [2, 1]}]", "ascending"},
         {"[2, {'tick': 0, 'tick_rate': 0}]", "tick_rate"},

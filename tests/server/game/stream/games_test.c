@@ -16,7 +16,7 @@ static const char *screen_of(rig *rig, peer *peer) {
     for (size_t i = 0; i < state->banner_count; i++) all = text_of("%s%s! ", all, state->banners[i]);
     if (state->question.choice_count > 0) all = text_of("%s%s? ", all, state->question.text);
     for (size_t i = 0; i < state->event_count; i++) {
-        const char *text = mirror_event_text(&state->events[i], "text");
+        const char *text = orrc_event_text(&state->events[i], "text");
         if (*text) all = text_of("%s(%s) ", all, text);
     }
     return all;

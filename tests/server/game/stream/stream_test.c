@@ -13,7 +13,7 @@ static const mirror_state *apply_text(rig *rig, peer *peer, const char *commands
     return peer_receive(rig, peer);
 }
 
-static const mirror_event *event_named(const mirror_state *state, const char *name) {
+static const orrc_event *event_named(const mirror_state *state, const char *name) {
     for (size_t i = 0; i < state->event_count; i++) {
         if (strcmp(state->events[i].name, name) == 0) return &state->events[i];
     }
@@ -139,15 +139,14 @@ Test(stream, events_reach_those_who_see_them_and_headlines_reach_all) {
     peer *near = peer_at(rig, 1000, 1000), *far = peer_at(rig, 5000, 3000);
     apply_text(rig, near,
                "join ship=1 name=Ada; place_ship ship=1 x=1000.5 y=1000; spawn_orb x=1000.5 y=1000 amount=7");
-    const mirror_event *pickup = event_named(mirror_read(near->mirror), "pickup");
+    const orrc_event *pickup = event_named(mirror_read(near->mirror), "pickup");
     cr_assert_not_null(pickup);
-    cr_assert(pickup->tick == 0 && mirror_event_number(pickup, "xp") == 7 &&
-              mirror_event_number(pickup, "x") == 1000.5);
-    assert_int(mirror_event_value(pickup, "orb").type, ORR_NONE);
+    cr_assert(pickup->tick == 0 && orrc_event_number(pickup, "xp") == 7 && orrc_event_number(pickup, "x") == 1000.5);
+    for (size_t i = 0; i < pickup->field_count; i++) cr_assert_str_neq(pickup->fields[i].key, "orb");
 
     const mirror_state *state = peer_receive(rig, far);
     cr_assert_null(event_named(state, "pickup"));
-    cr_assert_str_eq(mirror_event_text(event_named(state, "join"), "name"), "Ada");
+    cr_assert_str_eq(orrc_event_text(event_named(state, "join"), "name"), "Ada");
     assert_int(peer_receive(rig, far)->event_count, 0);
 }
 
@@ -168,12 +167,12 @@ Test(stream, bursts_go_only_to_those_who_ask) {
     const mirror_state *state =
         apply_text(rig, with, "emit emitter=pickup x=3000 y=2000 z=-500; emit emitter=pickup x=9 y=9");
     assert_int(state->burst_count, 1);
-    const mirror_burst *burst = &state->bursts[0];
+    const orrc_burst *burst = &state->bursts[0];
     cr_assert_str_eq(burst->emitter, "pickup");
-    cr_assert(burst->x == 3000 && burst->z == -500 && burst->flat && burst->count == 8);
-    cr_assert(burst->red == 100 && burst->green == 230 && burst->blue == 120);
+    cr_assert(burst->x == 3000 && burst->z == -500 && burst->flat && burst->particle_count == 8);
+    assert_int(burst->rgb, 0x64e678);
     assert_near(burst->alpha, 0.85, 0.002);
-    for (size_t i = 0; i < burst->count; i++) {
+    for (size_t i = 0; i < burst->particle_count; i++) {
         assert_near(hypotf(burst->particles[i].vx, burst->particles[i].vy), 80, 26);
         assert_near(burst->particles[i].life_s, 0.14, 0.041);
         assert_near(burst->particles[i].size, 1.6, 0.64);
@@ -209,8 +208,9 @@ Test(stream, the_overview_follows_joins_scores_and_rounds) {
     cr_assert_str_eq(overview->players[0].name, "<b>x</b>");
     while (!event_named(apply_text(rig, peer, ""), "round_over")) assert_int(overview->phase, ORR_PLAYING);
     assert_int(overview->phase, ORR_INTERMISSION);
-    orr_value scores = mirror_event_value(event_named(mirror_read(peer->mirror), "round_over"), "scores");
-    cr_assert(scores.count == 1 && scores.scores[0].ship == 7 && scores.scores[0].score == overview->players[0].score);
+    const orrc_event *over = event_named(mirror_read(peer->mirror), "round_over");
+    cr_assert(over->score_count == 1 && over->scores[0].ship == 7 &&
+              over->scores[0].score == overview->players[0].score);
 }
 
 /* 256 ships circle at full speed among 2,000 orbs, of which 600 drift; a client holds over 150 things. */

@@ -1,0 +1,6 @@
+suites += {
+  'name': 'core',
+  'sources': files(
+    'view_test.c',
+  ),
+}
