@@ -176,6 +176,9 @@ def javascript(api: Api) -> Iterator[str]:
     yield "// Written by scripts/bindings.py from the headers of the client core, which say what each member means.\n"
     yield "import { readList, readText } from './heap.js';\n"
     yield from (f"export const {name} = {value};" for name, value in api.constants.items())
+    names = list(api.constants)
+    kinds = [name.removeprefix("ORRC_").lower() for name in names[names.index("ORRC_SHIP"):names.index("ORRC_UNKNOWN") + 1]]
+    yield f"export const KINDS = /** @type {{const}} */ ({json.dumps(kinds)});"
     yield from js_exports(api)
     taken = {type_ for _, parameters in api.functions.values() for type_ in parameters.values()}
     for name, struct in api.structs.items():

@@ -1,14 +1,13 @@
 // One stay in a room: ties the link, the session, the controls and the screen together.
 
-import { drawMinimap } from './draw/minimap.js';
-import { Remote } from './input/remote.js';
+import { driveReplay } from './input/remote.js';
 import { Spectator } from './input/spectator.js';
 import { Session } from './model/session.js';
-import { SHIP_REPLACED, bannerFor } from './model/words.js';
+import { SHIP_REPLACED, bannerFor, nameOf } from './model/words.js';
 import { Link } from './lib/link.js';
-import { Button, Type } from './lib/protocol.js';
+import { Button } from './lib/protocol.js';
 import { readAddress } from './ui/address.js';
-import { setText, show, typedById } from './ui/dom.js';
+import { setText, show } from './ui/dom.js';
 import { showBanner, showFigures, showHud } from './ui/hud.js';
 
 /** After a hidden tab or a hitch, the free camera must not leap. */
@@ -35,43 +34,41 @@ function openSocket() {
 export class Game {
   /** @type {Session | null} */
   session = null;
-  spectator = new Spectator((message) => this.link.send(message));
-  remote = new Remote((message) => this.link.send(message));
   #page;
   #wholeScores = false;
   #debug = false;
-  #predict = readAddress().get('predict') !== '0';
   #lastFrameS = NaN;
   #usualFrameS = 1 / 60;
 
   /** @param {Page} page @param {import('./lib/protocol.js').Hello} hello */
   constructor(page, hello) {
     this.#page = page;
-    this.link = new Link(openSocket, hello, (message) => this.#receive(message));
+    this.link = new Link(openSocket, hello, (client) => this.#begin(client, hello));
+    this.link.client.predictor.enabled = readAddress().get('predict') !== '0';
+    this.spectator = new Spectator(this.link.client);
   }
 
   /** @param {import('./input/controls.js').Action} action */
   act(action) {
     if (action === 'scores') this.#wholeScores = !this.#wholeScores;
     if (action === 'debug') this.#debug = !this.#debug;
-    if (action === 'predict') this.#predict = !this.#predict;
-    if (this.session) this.session.predictor.enabled = this.#predict;
+    const { client } = this.link;
+    if (action === 'predict') client.predictor.enabled = !client.predictor.enabled;
     if (this.link.state === 'open') this.#page.question.act(action);
-    if (!this.session?.spectating) return;
-    if (action === 'previous' || action === 'next')
-      this.spectator.followNeighbour(this.session, action === 'next' ? 1 : -1);
+    const scene = this.session?.scene;
+    if (!scene || !this.session?.spectating) return;
+    if (action === 'previous' || action === 'next') this.spectator.followNeighbour(scene, action === 'next' ? 1 : -1);
     if (action === 'follow') this.spectator.follow();
-    this.remote.act(action, this.session);
+    driveReplay(action, client, scene.tickRate);
   }
 
   /** @param {import('./lib/protocol.js').Intent} intent @param {number} nowS @param {number} elapsedS */
   steer(intent, nowS, elapsedS) {
-    if (this.session?.spectating) this.spectator.pan(this.session, intent, Math.min(elapsedS, FRAME_MAX_S));
-    else if (this.session) {
-      // Without a ring there is no Compress panel, and a stray press would build one out of everybody's orbs.
-      const buttons = this.session.hasRing ? intent.buttons : intent.buttons & ~Button.COMPRESS;
-      this.session.steer({ ...intent, buttons }, nowS);
-    }
+    const scene = this.session?.scene;
+    // Without a ring there is no Compress panel, and a stray press would build one out of everybody's orbs.
+    const buttons = scene?.ring.present ? intent.buttons : intent.buttons & ~Button.COMPRESS;
+    this.link.client.steer({ ...intent, buttons }, nowS);
+    if (scene && this.session?.spectating) this.spectator.pan(scene, intent, Math.min(elapsedS, FRAME_MAX_S));
   }
 
   /** @param {number} nowS */
@@ -82,44 +79,37 @@ export class Game {
     this.#usualFrameS += (elapsedS - this.#usualFrameS) / 20;
 
     this.steer(this.#page.controls.read(), nowS, elapsedS);
-    session?.advance(nowS);
+    const fresh = session?.advance(nowS);
     show('hud', Boolean(session?.scene));
     show('give-up', link.state !== 'open');
     showBanner(bannerFor(link, session));
-    if (session?.scene) this.#draw(session, session.scene);
-    else this.#page.stage.drawIdle(nowS);
+    if (!session?.scene) this.#page.stage.drawIdle(nowS);
+    else if (fresh) this.#draw(session, session.scene);
   }
 
-  /** @param {Session} session @param {import('./lib/mirror.js').Scene} scene */
+  /** @param {Session} session @param {import('./lib/scene.js').Scene} scene */
   #draw(session, scene) {
     const { stage, question, scores, timeline } = this.#page;
-    const { overview, spectating, playback } = session;
-    document.body.dataset.role = playback.replay ? 'replay' : spectating ? 'spectator' : 'player';
-    stage.draw(session, scene, { centre: this.spectator.place ?? scene.centre, hitboxes: this.#debug });
-    drawMinimap(typedById('minimap', HTMLCanvasElement), { session, scene, camera: stage.camera });
+    const { client, spectating } = session;
+    document.body.dataset.role = scene.playback.replay ? 'replay' : spectating ? 'spectator' : 'player';
+    stage.draw(client.viewAddress, { centre: this.spectator.place, hitboxes: this.#debug });
     showHud(session, scene);
-    scores.show(session, scene.state.follow, this.#wholeScores || overview.figures.phase === 'intermission');
-    question.show(session, scene.state.question);
-    timeline.show(session, scene);
-    setText('watching', scene.followed ? overview.nameOf(scene.followed.id) : 'Free camera');
+    scores.show(client, scene, this.#wholeScores || scene.intermission);
+    question.show(scene);
+    timeline.show(scene);
+    setText('watching', scene.followed ? nameOf(scene, scene.followed.id) : 'Free camera');
     show('figures', this.#debug);
-    if (this.#debug) showFigures(this.link, session, scene, this.#usualFrameS);
+    if (this.#debug) showFigures(this.link, scene, this.#usualFrameS, stage.particles);
   }
 
-  /** @param {any[]} message */
-  #receive(message) {
-    this.remote.hear(message[0]);
-    if (message[0] !== Type.WELCOME) {
-      this.session?.receive(message, performance.now() / 1000);
-      return;
-    }
-    this.session = new Session(message[1], (reply) => this.link.send(reply));
-    this.session.predictor.enabled = this.#predict;
-    this.#page.form.begin(this.link.hello, this.session.welcome.room);
-    if (this.link.shipReplaced) this.session.alert(SHIP_REPLACED, performance.now() / 1000);
+  /** For each welcome. @param {import('./lib/client.js').Client} client @param {import('./lib/protocol.js').Hello} hello */
+  #begin(client, hello) {
+    const { room, token, shipReplaced } = client.status;
+    this.session = new Session(client);
+    this.#page.form.begin({ ...hello, token: token || undefined }, room);
+    if (shipReplaced) this.session.alert(SHIP_REPLACED, performance.now() / 1000);
     this.#page.question.forget();
-    if (this.session.spectating) this.spectator.sendCamera();
-    setText('room-name', this.session.welcome.room);
-    document.title = `${this.session.welcome.room} · Orrery`;
+    setText('room-name', room);
+    document.title = `${room} · Orrery`;
   }
 }

@@ -3,7 +3,6 @@
 import { Stage } from './draw/stage.js';
 import { Game } from './game.js';
 import { Controls } from './input/controls.js';
-import { Type } from './lib/protocol.js';
 import { readHash } from './ui/address.js';
 import { byId, show, typedById } from './ui/dom.js';
 import { JoinForm } from './ui/form.js';
@@ -16,7 +15,7 @@ import { Timeline } from './ui/timeline.js';
 /** Exported for the console and for tests: `(await import('./main.js')).game`. @type {Game | null} */
 export let game = null;
 
-const stage = new Stage(typedById('stage', HTMLCanvasElement));
+const stage = new Stage(typedById('stage', HTMLCanvasElement), typedById('minimap', HTMLCanvasElement));
 const menu = typedById('menu', HTMLDialogElement);
 
 /** @type {import('./game.js').Page} */
@@ -24,9 +23,9 @@ const page = {
   stage,
   controls: new Controls(stage.canvas, act),
   form: new JoinForm((hello) => (game = new Game(page, hello))),
-  question: new QuestionCards((message) => game?.link.send(message)),
+  question: new QuestionCards((choice) => game?.link.client.choose(choice)),
   scores: new Scores((ship) => watch((spectator) => spectator.follow(ship))),
-  timeline: new Timeline((tick) => game?.remote.request({ seek: tick })),
+  timeline: new Timeline((tick) => game?.link.client.play({ seek: tick })),
 };
 
 /** @param {import('./input/controls.js').Action} action */
@@ -39,9 +38,9 @@ function act(action) {
   }
 }
 
-/** Does nothing for a player. @param {(spectator: Game['spectator'], session: import('./model/session.js').Session) => void} use */
+/** Does nothing for a player. @param {(spectator: Game['spectator'], scene: import('./lib/scene.js').Scene) => void} use */
 function watch(use) {
-  if (game?.session?.spectating) use(game.spectator, game.session);
+  if (game?.session?.scene && game.session.spectating) use(game.spectator, game.session.scene);
 }
 
 /** @param {boolean} forGood The player has done with this room, and frees the ship. */
@@ -51,8 +50,9 @@ function leave(forGood = false) {
   const refusal = link.state === 'refused' ? link.trouble : null;
   game.steer(page.controls.release(), performance.now() / 1000, 0);
   const frees = forGood && link.state === 'open';
-  if (frees) link.send([Type.LEAVE]);
+  if (frees) link.client.leave();
   link.close();
+  link.client.destroy();
   game = null;
   if (session) page.form.end(!frees && (!refusal || refusal.code === 'replaced'));
   menu.close();
@@ -82,19 +82,19 @@ byId('leave').addEventListener('click', () => {
   if (!staysPut) page.form.forgetRoom();
 });
 for (const button of [byId('invite'), byId('menu-invite')])
-  button.addEventListener('click', () => game?.session && invite(button, game.session.welcome.room));
+  button.addEventListener('click', () => game?.session && invite(button, game.session.room));
 menu.addEventListener('keydown', (event) => {
   event.stopPropagation();
   if (event.code === 'KeyH' && !event.repeat) menu.close();
 });
 stage.canvas.addEventListener('click', ({ clientX, clientY }) =>
-  watch((spectator, session) => spectator.pick(session, stage.toWorld({ x: clientX, y: clientY }))),
+  watch((spectator, scene) => spectator.pick(scene, stage.toWorld({ x: clientX, y: clientY }))),
 );
 byId('minimap').addEventListener('click', ({ offsetX, offsetY }) =>
-  watch((spectator, session) => {
+  watch((spectator, scene) => {
     const { clientWidth, clientHeight } = byId('minimap');
-    const x = (offsetX / clientWidth) * session.tunables['world.width'];
-    spectator.lookAt(session, { x, y: (offsetY / clientHeight) * session.tunables['world.height'] });
+    const x = (offsetX / clientWidth) * scene.worldWidth;
+    spectator.lookAt(scene, { x, y: (offsetY / clientHeight) * scene.worldHeight });
   }),
 );
 // A hidden tab gets no frames, and an input holds until the next: the ship would fly on by itself.
@@ -103,7 +103,7 @@ document.addEventListener('visibilitychange', () => game?.steer(page.controls.re
 addEventListener('hashchange', () => {
   if (!['ticket', 'room', 'name', 'play', 'spectate'].some((key) => readHash().has(key))) return;
   const interrupted = game !== null;
-  leave(readHash().has('room') && readHash().get('room') !== game?.session?.welcome.room);
+  leave(readHash().has('room') && readHash().get('room') !== game?.session?.room);
   page.form.start(interrupted);
 });
 

@@ -28,6 +28,7 @@ def workloads(node: peers.Node | None) -> dict[str, Callable[[], Iterator[Row]]]
         "terrain": partial(simulation.terrain, node),
         **{name: partial(simulation.rows_of, name) for name in ("ring", "orbs", "bullets")},
         "predict": simulation.prediction,
+        "module": simulation.module_size,
         "verify": simulation.verify,
         **{name: partial(simulation.rows_of, name) for name in ("actors", "ticks", "scaling", "survivors", "state")},
     }

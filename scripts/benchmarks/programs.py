@@ -19,6 +19,7 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / "build"
 ORRERY = BUILD / "server/orrery"
 CLIENT = BUILD / "client/orrery-client"
+CORE_WASM = BUILD / "client/web/lib/core.wasm"
 BENCH_SIM = BUILD / "tests/bench/bench-sim"
 BENCH_PREDICT = BUILD / "tests/bench/bench-predict"
 BENCH_WRITE = BUILD / "tests/bench/bench-write"

@@ -1,5 +1,6 @@
 """The workloads with no network: bench-sim's, Rapier beside them, and verifying a log."""
 
+import gzip
 import json
 import math
 import time
@@ -8,7 +9,7 @@ from pathlib import Path
 from statistics import mean, median
 
 from .peers import Node
-from .programs import BENCH_PREDICT, BENCH_SIM, ORRERY, cores, finish, run, run_json, scratch, started
+from .programs import BENCH_PREDICT, BENCH_SIM, CORE_WASM, ORRERY, cores, finish, run, run_json, scratch, started
 from .table import Row
 
 FLEETS = (64, 1024)
@@ -20,7 +21,7 @@ CENSUS_TICKS = range(3600, HOUR_TICKS, 7200)
 
 
 def rows_of(workload: str) -> Iterator[Row]:
-    with started(BENCH_SIM, workload, stderr=2) as bench:
+    with started(BENCH_SIM, CORE_WASM, workload, stderr=2) as bench:
         lines = finish(bench).splitlines()
     # The other lines are Chipmunk's greeting.
     return (Row(**json.loads(line)) for line in lines if line.startswith("{"))
@@ -28,6 +29,11 @@ def rows_of(workload: str) -> Iterator[Row]:
 
 def prediction() -> Iterator[Row]:
     return (Row(**json.loads(line)) for line in run(BENCH_PREDICT).splitlines() if line.startswith("{"))
+
+
+def module_size() -> Iterator[Row]:
+    size_kb = len(gzip.compress(CORE_WASM.read_bytes())) / 1000
+    yield Row("The client core as WebAssembly, gzipped", "KB", size_kb, "the limit", 80, 1)
 
 
 def terrain(node: Node | None) -> Iterator[Row]:

@@ -1,96 +1,65 @@
-// The canvas that fills the window, and the order in which the world is drawn on it.
+// The canvas that fills the window and the minimap's, with the core's picture on them.
 
-import { Camera } from '../model/camera.js';
-import { drawActors } from './actors.js';
-import { contextOf } from './brush.js';
-import { drawCircles } from './circles.js';
-import { drawEffects } from './effects.js';
-import { drawHitboxes } from './hitboxes.js';
-import { drawOrbs } from './orbs.js';
-import { drawRing, markLastRoids } from './ring.js';
-import { drawRocks } from './rocks.js';
-import { drawBullets, drawDebris, drawShips } from './ships.js';
-import { drawSky } from './sky.js';
-import { drawTerrain, drawWorldEdge } from './terrain.js';
-import { drawZones } from './zones.js';
+import { core, heap, lend } from '../lib/core.js';
+import { DrawDataLayout as Data, WindowLayout, readCamera, writeWindow } from '../lib/structs.js';
+import { Painter, contextOf } from './painter.js';
 
-const LAYERS = [
-  drawZones,
-  drawTerrain,
-  drawRing,
-  drawRocks,
-  drawWorldEdge,
-  drawOrbs,
-  drawDebris,
-  drawActors,
-  drawCircles,
-  drawBullets,
-  drawShips,
-  drawEffects,
-  markLastRoids,
-];
+/** @typedef {import('../lib/structs.js').Point} Point */
+
 /** A phone's third pixel to the point costs more than it shows. */
 const PIXEL_RATIO_MAX = 2;
+const MINIMAP_PX = 360;
 const IDLE_DRIFT = 40;
 const calm = matchMedia('(prefers-reduced-motion: reduce)');
 
 export class Stage {
-  camera = new Camera();
+  /** The last picture's, with its zoom in CSS pixels to a unit. */
+  camera = { x: 0, y: 0, zoom: 1 };
+  /** How many are alive. */
+  particles = 0;
+  #picture = core.orrc_picture_create();
+  #painter = new Painter();
   #context;
+  #minimap;
 
-  /** @param {HTMLCanvasElement} canvas */
-  constructor(canvas) {
+  /** @param {HTMLCanvasElement} canvas @param {HTMLCanvasElement} minimap */
+  constructor(canvas, minimap) {
     this.canvas = canvas;
     this.#context = contextOf(canvas, { alpha: false });
+    this.#minimap = contextOf(minimap);
   }
 
-  /** The place in the world under a point of the window. @param {import('../lib/maths.js').Point} point */
+  /** The place in the world under a point of the window. @param {Point} point */
   toWorld(point) {
-    const { x, y, halfWidth, halfHeight, zoom } = this.camera;
-    return { x: x - halfWidth + point.x / zoom, y: y - halfHeight + point.y / zoom };
+    const { x, y, zoom } = this.camera;
+    return { x: x + (point.x - innerWidth / 2) / zoom, y: y + (point.y - innerHeight / 2) / zoom };
   }
 
   /** Only the sky, behind the form. @param {number} nowS */
   drawIdle(nowS) {
-    this.#fitCanvas();
-    drawSky(this.#context, { x: calm.matches ? 0 : nowS * IDLE_DRIFT, y: 0 });
+    this.draw(0, { centre: { x: calm.matches ? 0 : nowS * IDLE_DRIFT, y: 0 }, hitboxes: false });
   }
 
   /**
-   * @param {import('../model/session.js').Session} session @param {import('../lib/mirror.js').Scene} scene
-   * @param {{centre: import('../lib/maths.js').Point, hitboxes: boolean}} options
+   * @param {number} view Its address in the core. Give each view once.
+   * @param {{centre: Point | null, hitboxes: boolean}} options A centre overrides the view's own.
    */
-  draw(session, scene, { centre, hitboxes }) {
-    const { camera, canvas } = this;
-    const context = this.#context;
-    const pixelRatio = this.#fitCanvas();
-    const shake = calm.matches ? { x: 0, y: 0 } : session.effects.shakeAt(scene);
-    camera.fit(innerWidth, innerHeight, session.tunables['world.view_width'], session.tunables['world.view_height']);
-    camera.x = centre.x + shake.x;
-    camera.y = centre.y + shake.y;
-    drawSky(context, camera);
-
-    const scale = camera.zoom * pixelRatio;
-    context.setTransform(scale, 0, 0, scale, canvas.width / 2 - camera.x * scale, canvas.height / 2 - camera.y * scale);
-    const frame = { context, camera, session, scene, timeS: scene.tick / scene.tickRate };
-    for (const drawLayer of LAYERS) drawLayer(frame);
-    if (hitboxes) drawHitboxes(frame);
-  }
-
-  /** Returns the canvas's pixels to a CSS pixel. */
-  #fitCanvas() {
-    const pixelRatio = Math.min(devicePixelRatio, PIXEL_RATIO_MAX);
-    const [width, height] = [innerWidth, innerHeight].map((side) => Math.max(1, Math.round(side * pixelRatio)));
-    if (this.canvas.width === width && this.canvas.height === height) return pixelRatio;
-    // A new size also resets the context.
-    Object.assign(this.canvas, { width, height });
-    Object.assign(this.#context, {
-      lineJoin: 'round',
-      lineCap: 'round',
-      font: '600 16px system-ui, sans-serif',
-      textAlign: 'center',
-      textBaseline: 'middle',
+  draw(view, { centre, hitboxes }) {
+    const density = Math.min(devicePixelRatio, PIXEL_RATIO_MAX);
+    const [width, height] = [Math.round(innerWidth * density), Math.round(innerHeight * density)];
+    const window = { width, height, density, minimapSize: MINIMAP_PX, hitboxes, calm: calm.matches };
+    const data = lend(WindowLayout.SIZE, (at) => {
+      writeWindow(heap(), at, { ...window, ...centre, fixed: Boolean(centre) });
+      return core.orrc_picture_draw(this.#picture, view, at);
     });
-    return pixelRatio;
+    const memory = heap();
+    this.camera = readCamera(memory, data + Data.camera);
+    this.camera.zoom /= density;
+    this.particles = memory.getUint32(data + Data.particles, true);
+    this.#painter.prepare(memory, data);
+    this.#painter.paint(this.#context, memory, data + Data.world);
+    if (view === 0) return;
+    this.#minimap.clearRect(0, 0, MINIMAP_PX, MINIMAP_PX);
+    this.#painter.paint(this.#minimap, memory, data + Data.minimap);
   }
 }

@@ -8,7 +8,7 @@ import { Touch } from './touch.js';
  * @typedef {'scores' | 'help' | 'debug' | 'menu' | 'previous' | 'next' | 'follow' | 'pause' | 'stepBack' | 'stepOn' |
  *   'seekBack' | 'seekOn' | 'slower' | 'faster' | 'restart' | 'predict' | 'markPrevious' | 'markNext' | 'takeMarked' |
  *   `choose${number}`} Action
- * @typedef {{move: import('../lib/maths.js').Point, aim: number | null, buttons: number}} Reading
+ * @typedef {{move: import('../model/maths.js').Point, aim: number | null, buttons: number}} Reading
  */
 
 export class Controls {

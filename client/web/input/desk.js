@@ -43,7 +43,7 @@ const MOUSE_BITS = [1, 4, 2];
 export class Desk {
   /** Off while the form or the menu has the keyboard. */
   enabled = false;
-  /** Where the mouse is in the window, while it is what aims. @type {import('../lib/maths.js').Point | null} */
+  /** Where the mouse is in the window, while it is what aims. @type {import('../model/maths.js').Point | null} */
   pointer = null;
   /** @type {Set<string>} */
   #down = new Set();

@@ -1,75 +1,182 @@
-// Everything that one welcome begins: the server's messages and the time go in; scenes and inputs come out.
+// A client of the core: the server's bytes and the time go in, and scenes and the bytes to send come out.
 
-import { Forecast } from './forecast.js';
-import { Mirror } from './mirror.js';
-import { Overview } from './overview.js';
-import { Playhead } from './playhead.js';
-import { Predictor } from './predictor.js';
-import { Type, inputItems } from './protocol.js';
+import { core, heap, lend, lendText } from './core.js';
+import { readScene } from './scene.js';
+import * as structs from './structs.js';
 
+/** Every tick of a room at the usual rate, and no more than a screen can show of a faster one. */
+const SNAPSHOT_RATE = 60;
+
+const abandoned = new FinalizationRegistry(core.orrc_destroy);
+
+/** @param {import('./protocol.js').Hello} hello @param {boolean} framed */
+function create({ predict = true, particles = true, snapshot_rate = SNAPSHOT_RATE, ...rest }, framed) {
+  const options = { ...rest, thin: !predict, noBursts: !particles, snapshotRate: snapshot_rate, unframed: !framed };
+  const texts = [rest.name, rest.room, rest.password, rest.ticket, rest.token].map((text) => text ?? '');
+  if (texts.some((text) => text.includes('\0'))) throw new RangeError('a text of the hello holds a NUL');
+  const address = lendText(texts, (addresses) =>
+    lend(structs.OptionsLayout.SIZE, (at) => {
+      structs.writeOptions(heap(), at, options, (text) => addresses[texts.indexOf(text)]);
+      return core.orrc_create(at);
+    }),
+  );
+  if (address === 0) throw new RangeError('a text of the hello is longer than the protocol allows');
+  return address;
+}
+
+/** Give it times in seconds, all from one clock. orrery_client.h says more of the function behind each method. */
 export class Client {
-  overview = new Overview();
-  /** @type {import('./protocol.js').Playback} */
-  playback = { replay: false, paused: false, speed: 1, first_tick: 0, last_tick: 0 };
-  /** @type {Forecast | null} */
-  #forecast = null;
+  /** Of the last frame's view in the core, or 0, for the picture. It is good until the next call that changes the client. */
+  viewAddress = 0;
+  /** @type {import('./scene.js').Scene | null} */
+  #last = null;
+  #handle;
+  #send;
 
-  /** @param {import('./protocol.js').Welcome} welcome @param {(message: unknown[]) => void} send */
-  constructor(welcome, send = () => {}) {
-    this.welcome = welcome;
-    this.tunables = { ...welcome.tunables };
-    this.mirror = new Mirror(welcome);
-    this.playhead = new Playhead(welcome.tick_rate);
-    /** Its `enabled` is the switch. */
-    this.predictor = new Predictor(welcome.tick_rate, send);
+  /**
+   * @param {import('./protocol.js').Hello} hello @param {(bytes: Uint8Array<any>) => void} send
+   * @param {{framed?: boolean}} options With `framed`, bytes are a stream as over TCP. Otherwise each is one message.
+   */
+  constructor(hello, send, { framed = false } = {}) {
+    this.#handle = create(hello, framed);
+    this.#send = send;
+    abandoned.register(this, this.#handle, this);
+
+    const client = this;
+    let enabled = hello.predict ?? true;
+    this.predictor = {
+      /** The switch. */
+      get enabled() {
+        return enabled;
+      },
+      set enabled(on) {
+        enabled = on;
+        core.orrc_set_predicting(client.#address, Number(on));
+      },
+      /** Whether the last scene was predicted. */
+      get predicting() {
+        return client.#last?.predicted ?? false;
+      },
+    };
   }
 
-  get spectating() {
-    return this.welcome.ship === 0;
+  /** Frees its memory in the core now, which otherwise waits for the garbage collector. */
+  destroy() {
+    abandoned.unregister(this);
+    core.orrc_destroy(this.#handle);
+    this.#handle = this.viewAddress = 0;
   }
 
-  /** Takes any message that follows the welcome. @param {any[]} message @param {number} nowS */
-  receive(message, nowS) {
-    const [type, body] = message;
-    if (type === Type.SNAPSHOT) {
-      this.mirror.apply(message);
-      this.playhead.noteSnapshot(body, nowS);
-      this.predictor.hear(body, message[2], message[9]);
-    } else if (type === Type.PLAYBACK) {
-      Object.assign(this.playback, body);
-      this.playhead.setSpeed(this.playback.paused ? 0 : this.playback.speed);
-      this.predictor.setPaused(this.playback.paused);
-    } else if (type === Type.RESET) {
-      this.mirror = new Mirror(this.welcome);
-      this.overview = new Overview();
-      this.playhead.reset();
-      this.playhead.tick = body;
-      this.predictor.restart();
-      this.#forecast = null;
-    } else if (type === Type.OVERVIEW) this.overview.apply(body);
-    else if (type === Type.TUNABLES) Object.assign(this.tunables, body);
+  get status() {
+    return lend(structs.StatusLayout.SIZE, (at) => {
+      core.orrc_read_status(at, this.#address);
+      return structs.readStatus(heap(), at);
+    });
+  }
+
+  /** Call it for each new connection. It sends the hello, which after the first asks for the same ship back. */
+  connect() {
+    this.#call(core.orrc_connect);
+  }
+
+  /** For a connection that has ended. Nothing is sent until the next. */
+  disconnect() {
+    this.#call(core.orrc_disconnect);
+  }
+
+  /** False if the connection is over, and the status says why. @param {Uint8Array} bytes @param {number} nowS */
+  receive(bytes, nowS) {
+    return Boolean(lend(bytes, (at) => this.#call(core.orrc_receive, at, bytes.length, nowS)));
+  }
+
+  /** Pings if that is due, as `frame` does. @param {number} nowS */
+  keepAlive(nowS) {
+    this.#call(core.orrc_keep_alive, nowS);
   }
 
   /** Holds until the next. Call it as often as you like. @param {import('./protocol.js').Intent} intent @param {number} nowS */
   steer(intent, nowS) {
-    this.predictor.wanted = inputItems(intent);
-    if (!this.spectating) this.predictor.advance(nowS);
+    lend(structs.InputLayout.SIZE, (at) => {
+      structs.writeInput(heap(), at, intent);
+      this.#call(core.orrc_steer, at, nowS);
+    });
   }
 
-  /** The scene to draw at this time; null until the first snapshot. @param {number} nowS */
-  frame(nowS) {
-    if (this.playhead.newestTick < 0) return null;
-    const playheadTick = this.playhead.advance(nowS);
-    if (!this.spectating) this.predictor.advance(nowS);
-    const prediction = this.predictor.draw();
-    const scene = this.mirror.sample(playheadTick, this.tunables['world.width'], prediction?.tick);
-    this.#forecast = prediction && (this.#forecast ?? new Forecast(this));
-    if (scene && prediction) this.#forecast?.apply(scene, prediction);
+  /**
+   * The scene at this time; null until the first snapshot, and for a moment after a jump in time. @param {number} nowS
+   * @param {{brief?: boolean}} options For a HUD beside the picture: no bursts, and no entities but the ships.
+   */
+  frame(nowS, { brief = false } = {}) {
+    const at = core.orrc_frame(this.#address, nowS);
+    const scene = at ? (this.#last = readScene(heap(), at, this.#last, brief)) : null;
+    this.viewAddress = at;
+    this.#flush();
     return scene;
   }
 
-  /** The events and bursts that a scene has reached, each only once. @param {import('./mirror.js').Scene} scene */
-  takeEffects(scene) {
-    return this.mirror.takeEffects(scene.tick);
+  /** Answers the last scene's question. @param {number} choice From 1. */
+  choose(choice) {
+    this.#call(core.orrc_choose, BigInt(choice));
+  }
+
+  /** Frees the ship at once, where hanging up leaves it waiting. */
+  leave() {
+    this.#call(core.orrc_leave);
+  }
+
+  /** A spectator's camera. @param {number | {x: number, y: number}} target A ship, 0 for the first, or a place. */
+  look(target) {
+    if (typeof target === 'number') this.#call(core.orrc_follow, BigInt(target));
+    else this.#call(core.orrc_look, 0n, target.x, target.y);
+  }
+
+  /** For the program that directs the match. False if it is too long. @param {string} text */
+  sendMessage(text) {
+    return !text.includes('\0') && Boolean(lendText([text], ([at]) => this.#call(core.orrc_send_message, at)));
+  }
+
+  /** Drives a served replay, in the order of the keys here. @param {{seek?: number, speed?: number, paused?: boolean, step?: number}} request */
+  play({ seek, speed, paused, step }) {
+    if (seek !== undefined) this.#call(core.orrc_seek, BigInt(Math.round(seek)));
+    if (speed !== undefined) this.#call(core.orrc_set_speed, speed);
+    if (paused !== undefined) this.#call(core.orrc_set_paused, Number(paused));
+    if (step !== undefined) this.#call(core.orrc_step, BigInt(Math.round(step)));
+  }
+
+  /** As it will be once the server has done all that `play` asked. */
+  get askedPlayback() {
+    return lend(structs.PlaybackLayout.SIZE, (at) => {
+      core.orrc_asked_playback(at, this.#address);
+      return structs.readPlayback(heap(), at);
+    });
+  }
+
+  get #address() {
+    if (this.#handle === 0) throw new Error('this client has been destroyed');
+    return this.#handle;
+  }
+
+  /** @template {unknown[]} A @template R @param {(client: number, ...rest: A) => R} method @param {A} rest */
+  #call(method, ...rest) {
+    const result = method(this.#address, ...rest);
+    this.#flush();
+    return result;
+  }
+
+  #flush() {
+    for (let bytes; (bytes = this.#takeOutput());) this.#send(bytes);
+  }
+
+  #takeOutput() {
+    return lend(structs.BytesLayout.SIZE, (at) => {
+      core.orrc_output(at, this.#address);
+      const [data, size] = [structs.BytesLayout.data, structs.BytesLayout.size].map((member) =>
+        heap().getUint32(at + member, true),
+      );
+      if (size === 0) return null;
+      const bytes = new Uint8Array(core.memory.buffer, data, size).slice();
+      core.orrc_sent(this.#address, size);
+      return bytes;
+    });
   }
 }

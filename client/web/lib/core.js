@@ -45,3 +45,11 @@ export function lend(bytes, use) {
     core.free(at);
   }
 }
+
+const encoder = new TextEncoder();
+
+/** The same for texts, each with its terminator. @template T @param {string[]} texts @param {(addresses: number[]) => T} use */
+export function lendText(texts, use) {
+  const starts = texts.map((_, i) => texts.slice(0, i).reduce((sum, text) => sum + encoder.encode(text).length + 1, 0));
+  return lend(encoder.encode(`${texts.join('\0')}\0`), (at) => use(starts.map((start) => at + start)));
+}

@@ -1,19 +1,20 @@
-// One stay in a room, over as many WebSockets as it takes: the hello, pings, and reconnecting with the token.
+// One stay in a room, over as many sockets as it takes: it feeds a client, and reconnects after a drop.
 
-import { decode, encode } from './msgpack.js';
-import { PROTOCOL, Type } from './protocol.js';
+import { Client } from './client.js';
 
 const PING_INTERVAL_MS = 1000;
 const SILENT_PINGS_MAX = 8;
 const RETRY_FIRST_MS = 250;
 const RETRY_LONGEST_MS = 4000;
-const SNAPSHOT_RATE = 60;
+
+const nowS = () => performance.now() / 1000;
 
 /**
  * @typedef {import('./protocol.js').ServerError} ServerError
  * @typedef {((event: any) => void) | null} Handler
  * @typedef {{binaryType: string, onopen: Handler, onmessage: Handler, onclose: Handler,
- *   send(bytes: Uint8Array<any>): void, close(): void}} Socket As much of a WebSocket as a link uses.
+ *   send(bytes: Uint8Array<any>): void, close(): void, framed?: boolean}} Socket
+ *   As much of a WebSocket as a link uses. It is `framed` if its messages are pieces of a stream.
  */
 
 export class Link {
@@ -21,10 +22,7 @@ export class Link {
   state = 'connecting';
   /** Why the last connection ended. @type {ServerError | null} */
   trouble = null;
-  /** The last welcome gave a new ship in place of the one that the hello asked back. */
-  shipReplaced = false;
   attempts = 0;
-  roundTripMs = 0;
   bytesInPerS = 0;
   bytesOutPerS = 0;
 
@@ -36,24 +34,25 @@ export class Link {
   #retryTimer = 0;
   #pingTimer;
   #openSocket;
-  #deliver;
+  #welcome;
 
   /**
    * @param {() => Socket} openSocket
    * @param {import('./protocol.js').Hello} hello
-   * @param {(message: any[]) => void} deliver Gets every message but pings and fatal errors.
+   * @param {(client: Client) => void} welcome Is called each time that a connection gets in.
    */
-  constructor(openSocket, hello, deliver) {
-    this.hello = { ...hello };
+  constructor(openSocket, hello, welcome = () => {}) {
     this.#openSocket = openSocket;
-    this.#deliver = deliver;
+    this.#welcome = welcome;
+    const socket = openSocket();
+    try {
+      this.client = new Client(hello, (bytes) => this.#write(bytes), { framed: socket.framed });
+    } catch (error) {
+      socket.close();
+      throw error;
+    }
     this.#pingTimer = setInterval(() => this.#beat(), PING_INTERVAL_MS);
-    this.#connect();
-  }
-
-  /** Does nothing between connections. @param {unknown[]} message */
-  send(message) {
-    if (this.state === 'open') this.#write(message);
+    this.#adopt(socket);
   }
 
   close() {
@@ -63,12 +62,10 @@ export class Link {
     this.state = 'closed';
   }
 
-  #connect() {
-    const socket = this.#openSocket();
-    // The ids keep a rock's looks the same across a seek.
-    const wishes = { protocol: PROTOCOL, snapshot_rate: SNAPSHOT_RATE, particles: true, ids: true, predict: true };
+  /** @param {Socket} socket */
+  #adopt(socket) {
     socket.binaryType = 'arraybuffer';
-    socket.onopen = () => this.#write([Type.HELLO, { ...wishes, ...this.hello }]);
+    socket.onopen = () => this.client.connect();
     socket.onmessage = (event) => this.#read(new Uint8Array(event.data));
     socket.onclose = () => this.#lose(this.#welcomed ? 'The connection was lost.' : 'The server cannot be reached.');
     this.#socket = socket;
@@ -80,11 +77,11 @@ export class Link {
     this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
     this.#socket.close();
     this.#socket = null;
+    this.client.disconnect();
   }
 
-  /** @param {unknown[]} message */
-  #write(message) {
-    const bytes = encode(message);
+  /** @param {Uint8Array} bytes */
+  #write(bytes) {
     this.#meter.bytesOut += bytes.length;
     this.#socket?.send(bytes);
   }
@@ -93,37 +90,19 @@ export class Link {
   #read(bytes) {
     this.#meter.bytesIn += bytes.length;
     this.#silentPings = 0;
-    try {
-      const message = decode(bytes);
-      if (!Array.isArray(message)) throw new Error('the message is not an array');
-      this.#handle(message);
-    } catch (error) {
-      const cause = error instanceof Error ? error.message : error;
-      this.#fail({ code: 'unreadable', message: `The server sent something that this client cannot read: ${cause}.` });
-    }
+    const going = this.client.receive(bytes, nowS());
+    if (going && this.state === 'open') return;
+    const { joined, welcomes, errorCode, errorMessage, retry } = this.client.status;
+    this.#welcomed = welcomes > 0;
+    if (!going) this.#fail({ code: errorCode, message: errorMessage, retry });
+    else if (joined) this.#accept();
   }
 
-  /** @param {any[]} message */
-  #handle(message) {
-    const [type, body] = message;
-    if (type === Type.PING) this.roundTripMs = performance.now() - body;
-    else if (type === Type.ERROR && body.fatal !== false) this.#fail(body);
-    else {
-      if (type === Type.WELCOME) this.#accept(body);
-      this.#deliver(message);
-    }
-  }
-
-  /** @param {import('./protocol.js').Welcome} welcome */
-  #accept(welcome) {
-    this.shipReplaced = Boolean(this.hello.token) && this.hello.token !== welcome.token;
-    this.hello.token = welcome.token;
-    // A token is good in only the copy that gave it.
-    if (welcome.room) Object.assign(this.hello, { room: welcome.room, any: undefined });
-    this.#welcomed = true;
+  #accept() {
     this.state = 'open';
     this.trouble = null;
     this.attempts = 0;
+    this.#welcome(this.client);
   }
 
   /** @param {string} message */
@@ -140,7 +119,7 @@ export class Link {
       this.state = 'reconnecting';
       const waitMs = Math.min(RETRY_LONGEST_MS, RETRY_FIRST_MS * 2 ** this.attempts++);
       // Spread out, so that a restarted server does not get everybody back in one instant.
-      this.#retryTimer = setTimeout(() => this.#connect(), waitMs * (0.5 + Math.random() / 2));
+      this.#retryTimer = setTimeout(() => this.#adopt(this.#openSocket()), waitMs * (0.5 + Math.random() / 2));
     } else {
       this.close();
       this.state = 'refused';
@@ -155,6 +134,6 @@ export class Link {
     this.#meter = { sinceMs: nowMs, bytesIn: 0, bytesOut: 0 };
     // Counted in pings, not time, because a background tab's timers can sleep for a minute.
     if (this.#socket && ++this.#silentPings > SILENT_PINGS_MAX) this.#lose('The server has stopped answering.');
-    else this.send([Type.PING, Math.floor(nowMs)]);
+    else this.client.keepAlive(nowS());
   }
 }

@@ -1,8 +1,8 @@
 // Every sentence that the page says about the game and the connection.
 
 /**
- * @typedef {import('../lib/mirror.js').GameEvent} GameEvent
- * @typedef {import('../lib/overview.js').Overview} Overview
+ * @typedef {import('../lib/scene.js').GameEvent} GameEvent
+ * @typedef {import('../lib/scene.js').Scene} Scene
  * @typedef {import('./session.js').Session} Session
  * @typedef {{title: string, detail: string, tone: 'plain' | 'bad' | 'good'}} Banner
  */
@@ -23,35 +23,45 @@ const TEAM_NAMES = ['Blue', 'Red', 'Yellow', 'Green', 'Violet', 'Orange', 'Pink'
 /** After its colour. @param {number} team */
 export const teamName = (team) => (TEAM_NAMES[team - 1] ? `${TEAM_NAMES[team - 1]} team` : `Team ${team}`);
 
+/** @param {Scene} scene @param {number} ship */
+const playerOf = (scene, ship) => scene.players.find((player) => player.ship === ship);
+
+/** @param {Scene} scene @param {number} ship */
+export const nameOf = (scene, ship) => playerOf(scene, ship)?.name || `Ship ${ship}`;
+
+/** Rounded up, and by the newest tick: the picture may be behind, and would count from one too many. @param {Scene} scene @param {number} tick */
+export const secondsUntil = (scene, tick) => Math.max(0, Math.ceil((tick - scene.newestTick) / scene.tickRate));
+
 /** Keeps a right-to-left name from turning the sentence around it. @param {string} name */
 const isolated = (name) => `\u2068${name}\u2069`;
 
-/** @param {GameEvent} death @param {Overview} overview */
-function fate({ cause, killer }, overview) {
+/** @param {GameEvent} death @param {Scene} scene */
+function fate({ fields: { cause, killer } }, scene) {
   if (cause === 'asteroid') return 'flew into an asteroid';
   if (cause === 'roid') return 'flew into the ring';
   if (cause === 'actor') return 'fell to an enemy';
-  if (cause === 'blast') return killer ? `got blown up by ${isolated(overview.nameOf(killer))}` : 'got blown up';
-  if (cause === 'bullet') return killer ? `got shot by ${isolated(overview.nameOf(killer))}` : 'got shot';
+  if (cause === 'blast') return killer ? `got blown up by ${isolated(nameOf(scene, killer))}` : 'got blown up';
+  if (cause === 'bullet') return killer ? `got shot by ${isolated(nameOf(scene, killer))}` : 'got shot';
   return cause === 'command' ? 'blew up' : `met a deadly ${cause}`;
 }
 
-/** A line for the feed, or nothing. @param {GameEvent} event @param {Overview} overview */
-export function describeEvent(event, overview) {
-  const who = isolated(event.name || overview.nameOf(event.ship));
-  switch (event.event) {
+/** A line for the feed, or nothing. @param {GameEvent} event @param {Scene} scene */
+export function describeEvent(event, scene) {
+  const { name, amount, roids, round } = event.fields;
+  const who = isolated(name || nameOf(scene, event.ship));
+  switch (event.name) {
     case 'join':
       return `${who} joined`;
     case 'leave':
       return `${who} left`;
     case 'death':
-      return `${who} ${fate(event, overview)}`;
+      return `${who} ${fate(event, scene)}`;
     case 'talent':
       return `${who} freed a talent`;
     case 'compress':
-      return `${event.ship ? who : 'The server'} compressed ${event.amount} XP into ${counted(event.roids, 'roid')}`;
+      return `${event.ship ? who : 'The server'} compressed ${amount} XP into ${counted(roids, 'roid')}`;
     case 'round_start':
-      return `Round ${event.round} has begun`;
+      return `Round ${round} has begun`;
     default:
       return '';
   }
@@ -84,39 +94,40 @@ function plainly({ code, message }) {
 /** Why a stay ended or never began. @param {import('../lib/protocol.js').ServerError} error */
 export function describeRefusal(error) {
   const { code, message } = error;
-  if (code === 'lost' || code === 'unreadable') return message;
+  if (code === 'lost') return message;
+  if (code === 'bad_server') return `This page ${message}.`;
   return `${['kicked', 'room_closed', 'replaced'].includes(code) ? 'Disconnected' : 'Refused'}: ${plainly(error)}`;
 }
 
-/** @param {Session} session @returns {Banner} */
-function roundBanner(session) {
-  const { overview, welcome } = session;
-  const { round, phase_end_tick, result } = overview.figures;
-  const { reason, team, ship, name, score, text } = result;
+/** @param {Scene} scene @returns {Banner} */
+function roundBanner(scene) {
+  const { round, phaseEndTick, result, own } = scene;
+  const { reason, team, ship, name, score, hasScore, draw, text } = result;
   const why = text || (reason === 'ring_broken' ? 'The ring is broken.' : reason === 'time' ? 'Time is up.' : '');
   const named = reason === 'command';
-  const points = score === undefined ? '' : ` with ${counted(score, 'point')}`;
+  const points = hasScore ? ` with ${counted(score, 'point')}` : '';
   const leader = name && !named ? `${isolated(name)} came first${points}.` : '';
-  const next = `Next round in ${session.secondsUntil(phase_end_tick)} s.`;
-  const detail = [why, leader, next].filter(Boolean).join(text ? '\n' : ' ');
-  if (team || (named && ship)) {
-    const own = session.spectating || ship === welcome.ship || (team && team === overview.teamOf(welcome.ship));
-    const winner = team ? teamName(team) : isolated(name || `Ship ${ship}`);
-    return { title: `${winner} wins`, detail, tone: own ? 'good' : 'plain' };
-  }
+  const next = `Next round in ${secondsUntil(scene, phaseEndTick)} s.`;
   const won = reason === 'ring_broken';
+  const detail = [why, won && draw ? 'First place is shared.' : leader, next].filter(Boolean).join(text ? '\n' : ' ');
+  if (team || (named && ship)) {
+    const ours = own === 0 || ship === own || (team && team === playerOf(scene, own)?.team);
+    const winner = team ? teamName(team) : isolated(name || `Ship ${ship}`);
+    return { title: `${winner} wins`, detail, tone: ours ? 'good' : 'plain' };
+  }
+  if (draw && !won) return { title: 'Draw', detail, tone: 'plain' };
   return { title: `Round ${round} ${won ? 'won' : 'over'}`, detail, tone: won ? 'good' : 'plain' };
 }
 
-/** @param {Session} session @param {import('../lib/mirror.js').Scene} scene @returns {Banner} */
+/** @param {Session} session @param {Scene} scene @returns {Banner} */
 function deathBanner(session, scene) {
-  const { death, overview, spectating } = session;
-  const { follow, hud } = scene.state;
-  const who = spectating ? isolated(overview.nameOf(follow)) : 'You';
-  const how = death?.ship === follow ? `${who} ${fate(death, overview)}. ` : '';
+  const { death, spectating } = session;
+  const { follow, respawnTick } = scene;
+  const who = spectating ? isolated(nameOf(scene, follow)) : 'You';
+  const how = death?.ship === follow ? `${who} ${fate(death, scene)}. ` : '';
   // The picture is behind the newest tick, so it still shows the wreck when the count has run out.
-  const waitS = Math.max(1, session.secondsUntil(hud.respawn_tick));
-  const when = hud.respawn_tick > 0 ? `Back in ${waitS} s.` : 'Waiting to be brought back.';
+  const waitS = Math.max(1, secondsUntil(scene, respawnTick));
+  const when = respawnTick > 0 ? `Back in ${waitS} s.` : 'Waiting to be brought back.';
   return { title: 'Destroyed', detail: `${how}${when}`, tone: 'bad' };
 }
 
@@ -135,8 +146,8 @@ export function bannerFor(link, session) {
   const scene = session?.scene;
   if (!scene) return { title: 'Connecting…', detail: 'Waiting for the server.', tone: 'plain' };
   if (session.alerted) return { title: 'New ship', detail: session.alerted.text, tone: 'bad' };
-  if (session.overview.figures.phase === 'intermission') return roundBanner(session);
-  if (session.playback.paused && !session.playback.replay)
+  if (scene.intermission) return roundBanner(scene);
+  if (scene.playback.paused && !scene.playback.replay)
     return { title: 'Paused', detail: 'The server has paused this room.', tone: 'plain' };
   return scene.followed && !scene.followed.status.alive ? deathBanner(session, scene) : null;
 }

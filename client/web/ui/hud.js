@@ -1,13 +1,13 @@
 // The figures around the edge of the screen, the feed and the banner.
 
-import { css, teamColour } from '../draw/brush.js';
-import { clamp } from '../lib/maths.js';
-import { clockTime, counted, teamName } from '../model/words.js';
+import { clamp } from '../model/maths.js';
+import { clockTime, counted, nameOf, secondsUntil, teamName } from '../model/words.js';
+import { teamColour } from './colours.js';
 import { byId, make, setText, show } from './dom.js';
 
 /**
  * @typedef {import('../model/session.js').Session} Session
- * @typedef {import('../lib/mirror.js').Scene} Scene
+ * @typedef {import('../lib/scene.js').Scene} Scene
  */
 
 /** @param {string} id @param {number} share */
@@ -18,47 +18,46 @@ function setBar(id, share) {
 /** @param {number} share */
 const percent = (share) => `${Math.round(100 * share)}%`;
 
-/** @param {Session} session @param {Scene} scene */
-function showShip(session, { followed, state: { hud } }) {
-  const { overview } = session;
+/** @param {Scene} scene */
+function showShip(scene) {
+  const { followed, level, levelXp, levelCost, talents, score } = scene;
   show('ship-panel', Boolean(followed));
   if (!followed) return;
-  const hp = followed.status.alive ? followed.status.hp : 0;
-  setText('pilot', overview.nameOf(followed.id));
-  setText('level', `Level ${hud.level}`);
+  const { hp, health } = followed.status;
+  setText('pilot', nameOf(scene, followed.id));
+  setText('level', `Level ${level}`);
   setText('hull', String(Math.ceil(hp)));
-  setBar('hull-bar', session.healthOf(followed));
-  byId('hull-bar').classList.toggle('low', session.healthOf(followed) < 0.35);
-  setText('xp', `${hud.level_xp} / ${hud.level_cost}`);
-  setBar('xp-bar', hud.level_xp / hud.level_cost);
-  setText('talents', session.hasRing || hud.talents ? counted(hud.talents, 'talent') : '');
-  setText('score', counted(hud.score, 'point'));
+  setBar('hull-bar', health);
+  byId('hull-bar').classList.toggle('low', health < 0.35);
+  setText('xp', `${levelXp} / ${levelCost}`);
+  setBar('xp-bar', levelXp / levelCost);
+  setText('talents', scene.ring.present || talents ? counted(talents, 'talent') : '');
+  setText('score', counted(score, 'point'));
 }
 
-/** @param {Session} session @param {Scene} scene */
-function showRing(session, scene) {
-  const { tunables } = session;
-  const { figures } = session.overview;
-  const limited = figures.phase === 'playing' && figures.phase_end_tick > 0;
-  const left = limited ? ` · ${clockTime(session.secondsUntil(figures.phase_end_tick))} left` : '';
-  setText('round', `Round ${figures.round}${left}`);
-  setText('clock-panel', limited ? clockTime(session.secondsUntil(figures.phase_end_tick)) : '');
-  show('clock-panel', limited && !session.hasRing);
-  document.body.classList.toggle('ringless', !session.hasRing);
+/** @param {Scene} scene */
+function showRing(scene) {
+  const { ring, tunables } = scene;
+  const limited = !scene.intermission && scene.phaseEndTick > 0;
+  const left = limited ? clockTime(secondsUntil(scene, scene.phaseEndTick)) : '';
+  setText('round', `Round ${scene.round}${limited ? ` · ${left} left` : ''}`);
+  setText('clock-panel', left);
+  show('clock-panel', limited && !ring.present);
+  document.body.classList.toggle('ringless', !ring.present);
   // The last few roids of a large ring must not read as none.
-  setText('integrity', `Ring ${percent(figures.roids > 0 ? Math.max(0.01, figures.integrity) : 0)}`);
-  setBar('ring-bar', figures.integrity);
-  const penalty = 1 - figures.ring_multiplier;
+  setText('integrity', `Ring ${percent(ring.roids > 0 ? Math.max(0.01, ring.integrity) : 0)}`);
+  setBar('ring-bar', ring.integrity);
+  const penalty = 1 - ring.multiplier;
   setText('penalty', penalty >= 0.005 ? `−${percent(penalty)} damage and XP` : 'No penalty');
-  setText('hoard', `${counted(figures.talents, 'talent')} left`);
+  setText('hoard', `${counted(ring.talents, 'talent')} left`);
 
-  const waitS = session.secondsUntil(figures.compress_ready_tick);
-  const dead = !session.spectating && !scene.followed?.status.alive;
-  const obstacle = waitS > 0 ? `in ${waitS} s` : figures.phase !== 'playing' ? 'next round' : dead ? 'once alive' : '';
+  const waitS = secondsUntil(scene, ring.compressReadyTick);
+  const dead = scene.own !== 0 && !scene.followed?.status.alive;
+  const obstacle = waitS > 0 ? `in ${waitS} s` : scene.intermission ? 'next round' : dead ? 'once alive' : '';
   setText('cooldown', obstacle || 'ready');
-  setText('yield', `Drops ×${Number(figures.compression_yield.toFixed(2))}`);
+  setText('yield', `Drops ×${Number(ring.yield.toFixed(2))}`);
   setBar('cooldown-bar', waitS > 0 ? 1 - waitS / tunables['ring.compress_cooldown_s'] : 1);
-  show('compress-button', Boolean(tunables['ring.compress_button'] ?? true));
+  show('compress-button', Boolean(tunables['ring.compress_button']));
   byId('compress-button').classList.toggle('ready', !obstacle);
 }
 
@@ -85,15 +84,15 @@ function showList(id, items, makeItem) {
   listSources.set(id, items);
 }
 
-/** @param {[team: number, score: number]} row */
-function makeTeam([team, score]) {
+/** @param {Scene['teams'][number]} row */
+function makeTeam({ team, score }) {
   const item = Object.assign(make('li'), { className: 'panel' });
-  item.style.color = css(teamColour(team));
+  item.style.color = teamColour(team);
   item.append(make('span', teamName(team)), ' ', make('b', score.toLocaleString('en')));
   return item;
 }
 
-/** @param {import('../lib/mirror.js').Label} label */
+/** @param {Scene['labels'][number]} label */
 function makeLabel({ text, value, max }) {
   const item = Object.assign(make('li'), { className: 'panel' });
   item.append(make('bdi', text));
@@ -107,12 +106,12 @@ function makeLabel({ text, value, max }) {
 
 /** @param {Session} session @param {Scene} scene */
 export function showHud(session, scene) {
-  showShip(session, scene);
-  showRing(session, scene);
+  showShip(scene);
+  showRing(scene);
   showNotices(session.notices);
-  showList('teams', session.overview.figures.teams, makeTeam);
-  showList('labels', scene.state.labels, makeLabel);
-  setText('announcement', scene.state.banners.join('\n'));
+  showList('teams', scene.teams, makeTeam);
+  showList('labels', scene.labels, makeLabel);
+  setText('announcement', scene.banners.join('\n'));
 }
 
 /** @param {import('../model/words.js').Banner | null} banner */
@@ -124,28 +123,27 @@ export function showBanner(banner) {
   setText('banner-detail', banner.detail);
 }
 
-/** @param {import('../lib/link.js').Link} link @param {Session} session @param {Scene} scene @param {number} frameS */
-export function showFigures(link, session, scene, frameS) {
-  const { predictor } = session;
-  const aheadMs = (1000 * (scene.poseTick - session.playhead.newestTick)) / scene.tickRate;
-  const timing = predictor.predicting
+/** @param {import('../lib/link.js').Link} link @param {Scene} scene @param {number} frameS @param {number} particles */
+export function showFigures(link, scene, frameS, particles) {
+  const { aheadS, lead, inputsLate, inputsTimed, correction, roundTripS } = link.client.status;
+  const timing = scene.predicted
     ? {
         prediction: 'on (F4)',
-        ahead: `${aheadMs.toFixed(0)} ms`,
-        'input lead': `${predictor.lead} ticks`,
-        'late inputs': `${((100 * predictor.inputsLate) / Math.max(1, predictor.inputsTimed)).toFixed(1)}%`,
-        correction: `${Math.hypot(predictor.error.x, predictor.error.y).toFixed(2)} units`,
+        ahead: `${(1000 * aheadS).toFixed(0)} ms`,
+        'input lead': `${lead} ticks`,
+        'late inputs': `${((100 * inputsLate) / Math.max(1, inputsTimed)).toFixed(1)}%`,
+        correction: `${correction.toFixed(2)} units`,
       }
-    : { prediction: 'off (F4)', buffered: `${(1000 * session.playhead.delayS).toFixed(0)} ms` };
+    : { prediction: 'off (F4)', buffered: `${Math.max(0, -1000 * aheadS).toFixed(0)} ms` };
   const rows = {
-    'round trip': `${link.roundTripMs.toFixed(0)} ms`,
+    'round trip': `${(1000 * roundTripS).toFixed(0)} ms`,
     down: `${link.bytesInPerS.toFixed(0)} bytes/s`,
     up: `${link.bytesOutPerS.toFixed(0)} bytes/s`,
     ...timing,
     frames: `${(1 / frameS).toFixed(0)} a second`,
-    tick: Math.floor(scene.tick),
-    entities: Object.values(scene.entities).reduce((sum, ofKind) => sum + ofKind.length, 0),
-    particles: session.effects.particles.liveCount,
+    tick: Math.floor(scene.playheadTick),
+    entities: scene.entityCount,
+    particles,
   };
   const lines = Object.entries(rows).map(([name, value]) => `${name.padEnd(12)}${value}`);
   setText('figures', lines.join('\n'));

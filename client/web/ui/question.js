@@ -1,9 +1,9 @@
 // A game's question, as cards that are answered while flying on.
 
-import { Type } from '../lib/protocol.js';
+import { secondsUntil } from '../model/words.js';
 import { byId, make, onTap, setText, show } from './dom.js';
 
-/** @typedef {import('../lib/mirror.js').Question} Question */
+/** @typedef {{id: number, text: string, choices: string[]}} Question */
 
 export class QuestionCards {
   /** @type {Question | null} */
@@ -13,11 +13,11 @@ export class QuestionCards {
   /** The card that a gamepad would take, from 0. */
   #marked = 0;
   #answerable = false;
-  #send;
+  #choose;
 
-  /** @param {(message: unknown[]) => void} send */
-  constructor(send) {
-    this.#send = send;
+  /** @param {(choice: number) => void} choose */
+  constructor(choose) {
+    this.#choose = choose;
   }
 
   /** @param {import('../input/controls.js').Action} action */
@@ -29,13 +29,15 @@ export class QuestionCards {
     if (action.startsWith('choose')) this.#answer(Number(action.slice('choose'.length)) - 1);
   }
 
-  /** @param {import('../model/session.js').Session} session @param {Question | null} question */
-  show(session, question) {
-    this.#answerable = !session.spectating;
-    if (question !== this.#shown) this.#replace(question);
+  /** @param {import('../lib/scene.js').Scene} scene */
+  show(scene) {
+    const { questionId: id, question: text, choices, questionsWaiting, questionEndTick } = scene;
+    this.#answerable = scene.own !== 0;
+    const question = choices.length > 0 ? { id, text, choices } : null;
+    if (question?.id !== this.#shown?.id || question?.text !== this.#shown?.text) this.#replace(question);
     if (!question) return;
-    const more = question.waiting > 0 ? [`${question.waiting} more`] : [];
-    const left = question.endTick > 0 ? [`${session.secondsUntil(question.endTick)} s`] : [];
+    const more = questionsWaiting > 0 ? [`${questionsWaiting} more`] : [];
+    const left = questionEndTick > 0 ? [`${secondsUntil(scene, questionEndTick)} s`] : [];
     setText('question-note', [...more, ...left].join(' · '));
     [...byId('cards').children].forEach((card, i) => card.classList.toggle('marked', i === this.#marked));
     byId('question').classList.toggle('answered', this.#answered);
@@ -43,9 +45,7 @@ export class QuestionCards {
 
   /** @param {Question | null} question */
   #replace(question) {
-    const same = question && question.id === this.#shown?.id && question.key === this.#shown.key;
     this.#shown = question;
-    if (same) return;
     this.#answered = false;
     this.#marked = 0;
     show('question', question !== null);
@@ -70,6 +70,6 @@ export class QuestionCards {
     if (!question || !this.#answerable || this.#answered || index >= question.choices.length) return;
     this.#answered = true;
     this.#marked = index;
-    this.#send([Type.ANSWER, { key: question.key, choice: index + 1, question: question.id }]);
+    this.#choose(index + 1);
   }
 }

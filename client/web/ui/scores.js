@@ -1,6 +1,7 @@
 // The scores: the leaders in a corner, which opens into the whole table.
 
-import { css, shipColour } from '../draw/brush.js';
+import { nameOf } from '../model/words.js';
+import { shipColour } from './colours.js';
 import { byId, make } from './dom.js';
 
 const LEADERS = 5;
@@ -18,22 +19,23 @@ export class Scores {
     });
   }
 
-  /** @param {import('../model/session.js').Session} session @param {number} followed @param {boolean} whole */
-  show(session, followed, whole) {
-    const { overview } = session;
-    const sources = [overview.ranking, followed, whole];
+  /** @param {import('../lib/client.js').Client} client @param {import('../lib/scene.js').Scene} scene Its last. @param {boolean} whole */
+  show(client, scene, whole) {
+    const { players, ranking, follow: followed } = scene;
+    const sources = [players, followed, whole];
     if (sources.every((source, i) => source === this.#shown[i])) return;
     this.#shown = sources;
     byId('scores').classList.toggle('whole', whole);
 
-    const rows = overview.ranking.flatMap(({ id, bot, score, level, talents, deaths }, rank) => {
+    const rows = ranking.flatMap((index, rank) => {
+      const { ship: id, bot, score, level, talents, deaths } = players[index];
       if (!whole && rank >= LEADERS && id !== followed) return [];
       const row = make('tr');
       const cells = [rank + 1, '', level, talents, deaths, score.toLocaleString('en')].map((text) =>
         make('td', String(text)),
       );
-      cells[1].append(make('bdi', overview.nameOf(id)), ...(bot ? [make('small', 'bot')] : []));
-      cells[1].style.color = css(shipColour(session, id));
+      cells[1].append(make('bdi', nameOf(scene, id)), ...(bot ? [make('small', 'bot')] : []));
+      cells[1].style.color = shipColour(client, id);
       row.append(...cells);
       row.dataset.ship = String(id);
       row.classList.toggle('followed', id === followed);

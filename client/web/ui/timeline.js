@@ -1,13 +1,11 @@
 // The controls of a served replay.
 
-import { clamp } from '../lib/maths.js';
+import { clamp } from '../model/maths.js';
 import { clockTime } from '../model/words.js';
 import { byId, setText, show, typedById } from './dom.js';
 
 /** A seek makes the server simulate from a keyframe, so a drag asks for only so many. */
 const DRAG_INTERVAL_MS = 150;
-
-/** @typedef {import('../model/session.js').Session} Session */
 
 export class Timeline {
   #slider = typedById('seek', HTMLInputElement);
@@ -27,17 +25,17 @@ export class Timeline {
     });
   }
 
-  /** @param {Session} session @param {import('../lib/mirror.js').Scene} scene */
-  show({ playback }, scene) {
-    const { replay, paused, speed, first_tick, last_tick } = playback;
+  /** @param {import('../lib/scene.js').Scene} scene */
+  show(scene) {
+    const { replay, paused, speed, firstTick, lastTick } = scene.playback;
     show('timeline', replay);
     if (!replay) return;
-    const tick = clamp(Math.floor(scene.tick), first_tick, last_tick);
-    Object.assign(this.#slider, { min: first_tick, max: last_tick }, this.#dragging ? {} : { value: tick });
+    const tick = clamp(Math.floor(scene.playheadTick), firstTick, lastTick);
+    Object.assign(this.#slider, { min: firstTick, max: lastTick }, this.#dragging ? {} : { value: tick });
     byId('pause').classList.toggle('paused', paused);
     byId('pause').ariaLabel = paused ? 'Play' : 'Pause';
     setText('speed', speed < 1 ? `×1/${Number((1 / speed).toFixed(1))}` : `×${Number(speed.toFixed(1))}`);
-    setText('clock', `${clockTime(tick / scene.tickRate)} / ${clockTime(last_tick / scene.tickRate)}`);
+    setText('clock', `${clockTime(tick / scene.tickRate)} / ${clockTime(lastTick / scene.tickRate)}`);
     setText('tick', `tick ${tick}`);
   }
 }

@@ -97,7 +97,7 @@ function recordSpeeds(game, count) {
   return new Promise((resolve) => {
     game.frame = (nowS) => {
       draw.call(game, nowS);
-      const now = { nowS, x: game.session.scene.centre.x, newestTick: game.session.playhead.newestTick };
+      const now = { nowS, x: game.session.scene.centre.x, newestTick: game.session.scene.newestTick };
       const elapsedS = last && nowS - last.nowS;
       if (last)
         frames.push({
@@ -117,7 +117,9 @@ test('with 100 ms of delay and jitter, motion stays smooth', async (t) => {
   await daemon.admin('place_ship', { ship: 1, x: 1000, y: 2000 });
   await page.keyboard.down('d');
   await daemon.ship('is at top speed', (ship) => ship.x > 1600 && ship.x < 1e5);
-  await until('the page has measured the delay', () => inGame(page, (game) => game.link.roundTripMs >= 100));
+  await until('the page has measured the delay', () =>
+    inGame(page, (game) => game.link.client.status.roundTripS >= 0.1),
+  );
 
   // A busy machine stalls the server or the page, which no buffer hides: wait for a stretch in which it does not.
   await until('90 frames in a row keep within 12% of the true speed, where snapshots do not', async () => {
@@ -132,7 +134,7 @@ test('from far away the ship is drawn ahead of the snapshots, F3 says so, and F4
   const daemon = await serve(t);
   const line = await badLine(t, daemon.http, { delayMs: 75, jitterMs: 10 });
   const page = await enter(t, browser, `${line.url}?play`, { viewport: { width: 640, height: 360 } });
-  const ticksAhead = () => inGame(page, ({ session }) => session.scene.poseTick - session.playhead.newestTick);
+  const ticksAhead = () => inGame(page, ({ session }) => session.scene.poseTick - session.scene.newestTick);
   await page.keyboard.press('F3');
   await sees(page, '#figures', /prediction\s+on[^]*late inputs/);
   await until('the picture is a round trip ahead', async () => (await ticksAhead()) > 8);

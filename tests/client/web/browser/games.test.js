@@ -22,11 +22,11 @@ async function fly(t, { set, options } = {}) {
 async function ask(daemon, page, text, answer) {
   await page.evaluate(async () => {
     const { session } = (await import('./main.js')).game;
-    const add = session.effects.add;
     globalThis.chosen = new Promise((resolve) => {
-      session.effects.add = (event, ...rest) => {
-        if (event.event === 'choice') resolve(event.choice);
-        add.call(session.effects, event, ...rest);
+      session.advance = (nowS) => {
+        const fresh = Object.getPrototypeOf(session).advance.call(session, nowS);
+        for (const { name, fields } of fresh ? session.scene.events : []) if (name === 'choice') resolve(fields.choice);
+        return fresh;
       };
     });
   });

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
 
-import { PHONE, enter, fingers, inGame, launch, pixelsLike, sees, visit } from '../support/browser.js';
+import { PHONE, enter, fingers, launch, pixelsLike, sees, visit } from '../support/browser.js';
 import { EMPTY_WORLD, serve } from '../support/daemon.js';
 import { until } from '../support/until.js';
 
@@ -114,7 +114,7 @@ test('Tab, F3 and H open their panels in a full world', async (t) => {
   await until('everybody is listed', async () => (await page.locator('#score-rows tr').count()) === 8);
   await page.keyboard.press('F3');
   await sees(page, '#figures', /round trip +\d+ ms\ndown +[1-9]\d* bytes\/s/);
-  await until('particles fly', () => inGame(page, (game) => game.session.effects.particles.liveCount));
+  await sees(page, '#figures', /particles\s+[1-9]/);
   await page.keyboard.press('h');
   await sees(page, '#menu', /to win the round[^]*asteroid kills you[^]*Compress\s+C/);
   await page.click('#leave');

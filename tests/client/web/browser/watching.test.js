@@ -34,9 +34,7 @@ test('a spectator follows any player, or looks around freely', async (t) => {
   await sees(page, '#pilot', /Bo/);
 
   await page.keyboard.down('s');
-  await until('the stream has followed the camera', () =>
-    inGame(page, (game) => game.session.scene.state.camera[1] > 2200),
-  );
+  await until('the stream has followed the camera', () => inGame(page, (game) => game.session.scene.centre.y > 2200));
   await page.keyboard.up('s');
   await sees(page, '#watching', /Free camera/);
   await page.keyboard.press('f');

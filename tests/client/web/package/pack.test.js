@@ -15,6 +15,7 @@ const source = (path) => fileURLToPath(new URL(`../../../../${path}`, import.met
 const TYPED = `import { type Scene, connect } from 'orrery-client';
 const { client } = connect(() => new WebSocket('ws://127.0.0.1/ws'), { name: 'Ada' });
 export const scene: Scene | null | undefined = client?.frame(0);
+export const radii: number[] = (scene?.entities.asteroid ?? []).map(({ pose, status }) => pose.x + status.radius);
 // @ts-expect-error: an intent has four members.
 client?.steer({ moveX: 1 }, 0);
 `;
@@ -23,9 +24,7 @@ test('the package installs elsewhere with its types, and its example flies a shi
   const folder = mkdtempSync(join(tmpdir(), 'orrery-pack-'));
   t.after(() => rmSync(folder, { recursive: true }));
   const run = (program, ...words) => promisify(execFile)(program, words, { cwd: folder, timeout: 300_000 });
-  cpSync(source('client/web/lib'), join(folder, 'lib'), { recursive: true });
-  const packed = (await run('npm', 'pack', './lib')).stdout.trim().split('\n').at(-1);
-  rmSync(join(folder, 'lib'), { recursive: true });
+  const packed = (await run('npm', 'pack', source('client/web/lib'))).stdout.trim().split('\n').at(-1);
   writeFileSync(join(folder, 'package.json'), '{"type": "module"}');
   await run('npm', 'install', '--offline', '--no-audit', '--no-fund', `./${packed}`);
 
@@ -39,4 +38,5 @@ test('the package installs elsewhere with its types, and its example flies a shi
   assert.match(stdout, /predicted/);
   assert.ok(new Set(stdout.match(/at \d+, \d+/g)).size > 1, stdout);
   assert.equal((await fetch(`${daemon.url}lib/index.js`)).status, 200);
+  assert.equal((await fetch(`${daemon.url}lib/core.wasm`)).headers.get('content-type'), 'application/wasm');
 });

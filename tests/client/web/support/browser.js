@@ -11,10 +11,18 @@ export const PHONE = { viewport: { width: 780, height: 360 }, hasTouch: true, is
 
 const QUIET = ['quic', 'background-networking', 'component-update', 'sync', 'gpu'].map((part) => `--disable-${part}`);
 
+/** The browser that a variable names, or else the first of some programs that is on PATH. */
+export function findBrowser(variable, ...programs) {
+  const onPath = programs.flatMap((program) =>
+    process.env.PATH.split(delimiter).map((folder) => join(folder, program)),
+  );
+  const found = process.env[variable] ?? onPath.find((path) => existsSync(path));
+  assert.ok(found, `${programs[0]} is not on PATH; install it, or name a browser in ${variable}`);
+  return found;
+}
+
 export function launch() {
-  const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, 'chromium'));
-  const executablePath = process.env.CHROMIUM ?? onPath.find((path) => existsSync(path));
-  assert.ok(executablePath, 'chromium is not on PATH; install it, or name a browser in CHROMIUM');
+  const executablePath = findBrowser('CHROMIUM', 'chromium');
   return chromium.launch({ executablePath, args: [...QUIET, '--no-first-run'] });
 }
 

@@ -1,8 +1,11 @@
-// Small server messages for unit tests, with every scale 1.
+// Small server messages for unit tests, and a client that has been told them.
+import { decode, encode } from '@msgpack/msgpack';
+
+import { Client } from '../../../../client/web/lib/index.js';
 
 const layout = (names) => names.split(' ').map((name) => [name, 1]);
 
-export const [SHIP, ORB, ROID] = [0, 1, 2];
+export const [SHIP, ORB] = [0, 1];
 export const [PICKUP, DEATH, COMPRESS] = [0, 1, 2];
 
 export const welcome = {
@@ -11,12 +14,6 @@ export const welcome = {
   token: 'first',
   tick: 0,
   tick_rate: 60,
-  kinds: [
-    { name: 'ship', motion: layout('x y vx vy heading'), status: layout('alive name') },
-    { name: 'orb', motion: layout('x y vx vy'), status: layout('amount') },
-    { name: 'roid', motion: layout('x y'), status: layout('radius') },
-  ],
-  hud: layout('xp respawn_tick'),
   events: [
     { name: 'pickup', fields: layout('ship xp') },
     { name: 'death', fields: layout('ship cause killer x y') },
@@ -28,4 +25,21 @@ export const welcome = {
 export function snapshot(tick, parts = {}) {
   const { gone = [], entered = [], moved = [], changed = [], events = [], bursts = [], state = {} } = parts;
   return [4, tick, 0, gone, entered, moved, changed, events, bursts, state];
+}
+
+/** `sent` holds what it has sent since its welcome, and `say` gives it more messages. */
+export function welcomed(hello = {}) {
+  const sent = [];
+  const client = new Client(hello, (bytes) => sent.push(decode(bytes)));
+  const say = (...messages) => messages.every((message) => client.receive(encode(message), 0));
+  client.connect();
+  say([2, welcome]);
+  sent.length = 0;
+  return { client, sent, say };
+}
+
+/** The bodies of a stream as it goes over TCP. */
+export function* framesIn(bytes) {
+  for (let at = 0; at < bytes.length; at += 4 + bytes.readUInt32BE(at))
+    yield bytes.subarray(at + 4, at + 4 + bytes.readUInt32BE(at));
 }

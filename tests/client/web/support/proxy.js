@@ -1,10 +1,12 @@
 // Loopback proxies to stand between the page and the daemon.
+import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer as createHttpServer, request } from 'node:http';
 import { connect, createServer } from 'node:net';
 import { pipeline } from 'node:stream';
 
-import { noise } from '../../../../client/web/lib/maths.js';
+/** A number from 0 up to 1 that looks random, and is the same for the same two integers. */
+const noise = (seed, index) => createHash('sha256').update(`${seed} ${index}`).digest().readUInt32BE() / 2 ** 32;
 
 const connectTo = (address) => connect(Number(address.split(':')[1]), '127.0.0.1').setNoDelay();
 

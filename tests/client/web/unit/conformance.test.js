@@ -1,27 +1,29 @@
-// examples/conformance, which tests/client/core/predict/conformance_test.c holds the C library to.
+// The files that are published for checking a client, which the C tests hold the native build of the core to.
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 
-import { Client, ROCK_FACES, Type, decode, rockVertices } from '../../../../client/web/lib/index.js';
+import { decode, encode } from '@msgpack/msgpack';
 
+import { core, lend } from '../../../../client/web/lib/core.js';
+import { Client } from '../../../../client/web/lib/index.js';
+import { framesIn } from '../support/messages.js';
+
+const example = (name) => readFileSync(new URL(`../../../../examples/${name}`, import.meta.url));
 const linesOf = (name) =>
-  readFileSync(new URL(`../../../../examples/conformance/${name}.jsonl`, import.meta.url), 'utf8')
+  example(`${name}.jsonl`)
+    .toString()
     .trim()
     .split('\n')
     .map((line) => JSON.parse(line));
 
 const near = (actual, expected) => actual.every((value, i) => Math.abs(value - expected[i]) < 0.001);
 
-function* messagesOf(hex) {
-  for (let bytes = Buffer.from(hex, 'hex'); bytes.length > 0; bytes = bytes.subarray(4 + bytes.readUInt32BE()))
-    yield decode(new Uint8Array(bytes.subarray(4, 4 + bytes.readUInt32BE())));
-}
-
-function checkView(client, scene, { at, view }) {
-  assert.equal(Object.values(scene.entities).flat().length, view.length, `entities at ${at}`);
+function checkView(scene, { at, view }) {
+  const lists = Object.values(scene.entities);
+  assert.equal(lists.flat().length, view.length, `entities at ${at}`);
   for (const [kind, id, x, y, heading] of view) {
-    const drawn = scene.entities[client.welcome.kinds[kind].name].filter((entity) => entity.id === id);
+    const drawn = lists[kind].filter((entity) => entity.id === id);
     const matches = ({ pose }) => near([pose.x, pose.y, Math.sin((pose.heading - heading) / 2)], [x, y, 0]);
     assert.ok(drawn.some(matches), `at ${at}, ${[kind, id, x, y, heading]}: ${JSON.stringify(drawn[0]?.pose)}`);
   }
@@ -30,32 +32,87 @@ function checkView(client, scene, { at, view }) {
 for (const name of ['thin', 'terrain', 'battle']) {
   test(`the stream and inputs of ${name}.jsonl give its views, and its ship bit for bit`, () => {
     const sent = [];
-    let client;
-    for (const line of linesOf(name)) {
-      for (const message of messagesOf(line.receive ?? '')) {
-        if (message[0] === Type.WELCOME) client = new Client(message[1], (input) => sent.push(input.slice(1)));
-        else client.receive(message, line.at);
-      }
+    const client = new Client({}, (bytes) => sent.push(...framesIn(Buffer.from(bytes))), { framed: true });
+    client.connect();
+    for (const line of linesOf(`conformance/${name}`)) {
+      if (line.receive) assert.ok(client.receive(Buffer.from(line.receive, 'hex'), line.at));
       if (!line.steer) continue;
       const [moveX, moveY, aim, buttons] = line.steer;
       client.steer({ moveX, moveY, aim, buttons }, line.at);
       const scene = client.frame(line.at);
-      assert.deepEqual(sent.splice(0), line.sent);
+      const messages = sent.splice(0).map((body) => decode(body));
+      assert.deepEqual(
+        messages.filter(([type]) => type === 3).map((input) => input.slice(1)),
+        line.sent,
+      );
       const drawn = [scene.poseTick, scene.centre.x, scene.centre.y];
       assert.ok(near(drawn, [line.tick, ...line.centre]), `at ${line.at}: ${drawn}`);
-      const { own, predicting } = client.predictor;
-      assert.equal(predicting, 'own' in line);
-      if (predicting) assert.ok([own.x, own.y, own.vx, own.vy, own.heading].every((value, i) => value === line.own[i]));
-      if (line.view) checkView(client, scene, line);
+      assert.equal(client.predictor.predicting, 'own' in line);
+      if (line.own) assert.ok(Object.values(client.status.confirmed).every((value, i) => value === line.own[i]));
+      if (line.view) checkView(scene, line);
     }
   });
 }
 
-test('rocks have the recorded shapes', () => {
-  for (const { id, half, ripple, tick, vertices, faces } of linesOf('rocks')) {
-    const [hx, hy, hz] = half;
-    const rock = { id, pose: { qx: 0, qy: 0, qz: 0, qw: 1 }, status: { hx, hy, hz, ripples: [ripple] } };
-    assert.ok(rockVertices(rock, tick, 60).vertices.every((vertex, i) => near(vertex, vertices[i])));
-    assert.deepEqual(ROCK_FACES, faces);
+test('rocks have the recorded faces, and the recorded vertices but for their ripple', () => {
+  for (const { id, half, vertices, faces } of linesOf('conformance/rocks')) {
+    const verticesSize = 8 * 3 * vertices.length;
+    lend(verticesSize + 3 * faces.length, (at) => {
+      core.orrc_rock_mesh(BigInt(id), at, at + verticesSize);
+      assert.deepEqual([...new Uint8Array(core.memory.buffer, at + verticesSize, 3 * faces.length)], faces.flat());
+      const unit = (vertex) => vertex.map((part) => part / Math.hypot(...vertex));
+      vertices.forEach((vertex, i) => {
+        const ours = [...new Float64Array(core.memory.buffer, at + 24 * i, 3)].map((part, axis) => part * half[axis]);
+        assert.ok(near(unit(ours), unit(vertex)), `vertex ${i} of rock ${id}`);
+      });
+    });
   }
+});
+
+test('every snapshot of the recorded stream decodes to its line', () => {
+  const lines = linesOf('stream');
+  const lists = {
+    ship: 'ships',
+    orb: 'orbs',
+    asteroid: 'asteroids',
+    bullet: 'bullets',
+    debris: 'debris',
+    terrain: 'terrain',
+    roid: 'roids',
+  };
+  const kindsMet = new Set();
+  const client = new Client({}, () => {});
+  for (const body of framesIn(example('stream.bin'))) {
+    assert.ok(client.receive(body, 0));
+    if (decode(body)[0] !== 4) continue;
+    client.receive(encode([7, { paused: true }]), 0); // A paused client shows the newest snapshot.
+
+    const [line, scene] = [lines.shift(), client.frame(0)];
+    assert.deepEqual(
+      [scene.tick, scene.follow, scene.xp, scene.levelCost],
+      [line.tick, line.follow, line.hud.xp, line.hud.level_cost],
+    );
+    for (const [kind, list] of Object.entries(lists)) {
+      assert.equal(scene.entities[kind].length, line[list].length, `tick ${line.tick}: ${list}`);
+      for (const { id, x, y, radius, hx = 0, name = '', verts = [], ripples = [] } of line[list]) {
+        const { status } = scene.entities[kind].find((entity) => entity.id === id);
+        assert.deepEqual(
+          [status.name, status.corners.length, status.ripples.length],
+          [name, 2 * verts.length, ripples.length],
+        );
+        assert.ok(
+          near([status.x, status.y, status.radius, status.hx, ...status.corners], [x, y, radius, hx, ...verts.flat()]),
+        );
+        kindsMet.add(kind);
+      }
+    }
+    const events = scene.events.map(({ name, tick, fields }) => ({ ...fields, event: name, tick }));
+    assert.deepEqual(events, line.events);
+    assert.deepEqual(
+      scene.bursts.map(({ rgb, particles }) => [rgb, particles.length]),
+      line.bursts.map(({ rgb, particles }) => [rgb, particles.length]),
+    );
+  }
+  assert.deepEqual(lines, []);
+  assert.deepEqual([...kindsMet].sort(), Object.keys(lists).sort());
 });

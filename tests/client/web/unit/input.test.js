@@ -2,20 +2,25 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
 import { Gamepads } from '../../../../client/web/input/gamepad.js';
-import { Client } from '../../../../client/web/lib/client.js';
-import { inputItems } from '../../../../client/web/lib/protocol.js';
-import { welcome } from '../support/messages.js';
+import { welcomed } from '../support/messages.js';
 
 const idle = { moveX: 0, moveY: 0, aim: 0, buttons: 0 };
 
 test("an intent is put in the protocol's ranges", () => {
-  assert.deepEqual(inputItems({ ...idle, moveX: 1, moveY: -1, aim: -Math.PI / 2, buttons: 1 }), [90, -90, 49152, 1]);
-  assert.deepEqual(inputItems({ ...idle, moveX: 0.5, aim: 2 * Math.PI, buttons: 2 }), [64, 0, 0, 2]);
+  const { client, sent } = welcomed();
+  client.steer({ moveX: 1, moveY: -1, aim: -Math.PI / 2, buttons: 1 }, 0);
+  client.steer({ ...idle, moveX: 0.5, aim: 2 * Math.PI, buttons: 2 }, 1);
+  assert.deepEqual(
+    sent.map((message) => message.slice(2)),
+    [
+      [90, -90, 49152, 1],
+      [64, 0, 0, 2],
+    ],
+  );
 });
 
 test('a fast screen sends no more than the server can use, and never drops a press or a stop', () => {
-  const sent = [];
-  const pilot = new Client(welcome, (message) => sent.push(message));
+  const { client: pilot, sent } = welcomed();
   for (let frame = 0; frame < 360; frame++) pilot.steer({ ...idle, moveX: 1, aim: frame / 100 }, frame / 360);
   assert.ok(sent.length >= 50 && sent.length <= 70, `${sent.length} inputs`);
 

@@ -1,13 +1,15 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
+import { decode, encode } from '@msgpack/msgpack';
+
 import { Link } from '../../../../client/web/lib/link.js';
-import { decode, encode } from '../../../../client/web/lib/msgpack.js';
 import { welcome } from '../support/messages.js';
 
 /** A link over pretend sockets, on a clock that the test moves. */
 function linkUp(t) {
   t.mock.timers.enable();
+  t.mock.method(performance, 'now', () => Date.now());
   const sockets = [];
   const openSocket = () => {
     const socket = { sent: [], send: (bytes) => socket.sent.push(decode(bytes)), close() {} };
@@ -15,7 +17,7 @@ function linkUp(t) {
     return socket;
   };
   const link = new Link(openSocket, { name: 'Ada' }, () => {});
-  const say = (message) => sockets.at(-1).onmessage({ data: encode(message).buffer });
+  const say = (message) => sockets.at(-1).onmessage({ data: encode(message).slice().buffer });
   const wait = (seconds) => Array.from({ length: seconds }, () => t.mock.timers.tick(1000));
   return { link, sockets, say, wait };
 }
@@ -30,7 +32,7 @@ test('a lost connection is tried again, with the token', (t) => {
   const [[, { name, token }]] = sockets[1].sent;
   assert.deepEqual([name, token], ['Ada', 'first']);
   say([2, { ...welcome, token: 'second' }]);
-  assert.deepEqual([link.state, link.hello.token], ['open', 'second']);
+  assert.deepEqual([link.state, link.client.status.token, link.client.status.shipReplaced], ['open', 'second', true]);
 });
 
 test('a connection that goes silent is given up, and one that answers pings is not', (t) => {
