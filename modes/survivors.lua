@@ -395,7 +395,7 @@ end
 function on.round_start()
   state = {phase = "horde", beats = 0, wave = 0, players = {}, tally = {kills = 0, revives = 0, horde = 0}}
   for _, ship in ipairs(world.ships()) do enlist(ship) end
-  every(BEAT_S, "beat")
+  after(BEAT_S, "beat")
 end
 
 function on.round_over()
@@ -406,6 +406,7 @@ end
 
 function timer.beat()
   if state.phase ~= "horde" and state.phase ~= "boss" then return end
+  after(BEAT_S, "beat")
   local ships, alive = world.ships(), 0
   if #ships == 0 then
     -- An empty room waits, and whoever comes next starts from the first wave.

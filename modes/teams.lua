@@ -159,6 +159,7 @@ end
 
 function timer.hill()
   if not state.playing then return end
+  after(1, "hill")
   local present = {0, 0}
   for _, ship in ipairs(world.in_zone("Hill", "ship")) do
     if ship.alive and present[ship.team] then
@@ -224,7 +225,7 @@ function on.round_start()
     assign(ship, stays and ship.team or sizes[1] <= sizes[2] and 1 or 2)
   end
   give_hill(0)
-  every(1, "hill")
+  after(1, "hill")
   for spot in ipairs(REPAIR_SPOTS) do timer.repair_kit(spot) end
 end
 
