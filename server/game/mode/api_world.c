@@ -112,6 +112,14 @@ static uint32_t *room_for_slots(lua_State *lua, orr_kind kind) {
     return (void *)buffer_reserve(scratch, (orr_world_slots(api_world(lua, "world"), kind) + 1) * sizeof(found));
 }
 
+/* A search looks at everything in its box, whatever it finds. */
+static void charge_for_box(lua_State *lua, orr_kind kind, orr_point a, orr_point b, double margin, double each) {
+    orr_box box = {least(a.x, b.x) - margin, least(a.y, b.y) - margin, most(a.x, b.x) + margin,
+                   most(a.y, b.y) + margin};
+    uint32_t *slots = room_for_slots(lua, kind);
+    vm_charge(lua, margin < 0 ? 0 : each * (double)orr_world_view(vm_of(lua)->world, kind, box, slots));
+}
+
 /* A mode that handles joins meets each ship once: it is in no list until its `on.join` is called. */
 static bool is_yet_to_join(const vm *self, const orr_entity *entity) {
     if (entity->kind != ORR_SHIP || self->joins_to_come == 0) return false;
@@ -224,7 +232,7 @@ static orr_kind own_kind(lua_State *lua) {
 static int world_one(lua_State *lua) {
     const orr_world *world = api_world(lua, "world");
     orr_kind kind = own_kind(lua);
-    if (kind != ORR_SHIP && kind != ORR_ACTOR) vm_charge(lua, (double)orr_world_slots(world, kind));
+    if (kind != ORR_SHIP && kind != ORR_ACTOR) vm_charge(lua, (double)orr_world_slots(world, kind) / 8);
     orr_entity entity;
     if (orr_world_find(world, kind, luaL_checkinteger(lua, 1), &entity))
         push_entity(lua, &entity);
@@ -262,6 +270,7 @@ static int world_in_circle(lua_State *lua) {
     centre.y = coordinate_argument(lua, 2);
     double radius = coordinate_argument(lua, 3);
     orr_kind kind = kind_argument(lua, 4);
+    charge_for_box(lua, kind, centre, centre, radius, 2);
     uint32_t *slots = room_for_slots(lua, kind);
     return push_slots(lua, kind, slots, orr_world_in_circle(vm_of(lua)->world, kind, centre, radius, slots));
 }
@@ -271,6 +280,9 @@ static int world_in_zone(lua_State *lua) {
     int64_t zone =
         lua_isinteger(lua, 1) ? lua_tointeger(lua, 1) : orr_world_zone_named(world, luaL_checkstring(lua, 1));
     orr_kind kind = kind_argument(lua, 2);
+    orr_entity area;
+    if (orr_world_find(world, ORR_ZONE, zone, &area))
+        charge_for_box(lua, kind, (orr_point){area.x, area.y}, (orr_point){area.x, area.y}, area.radius, 2);
     uint32_t *slots = room_for_slots(lua, kind);
     return push_slots(lua, kind, slots, orr_world_in_zone(world, kind, zone, slots));
 }
@@ -300,10 +312,8 @@ static int world_clearance(lua_State *lua) {
     for (int i = 0; i < 4; i++) numbers[i] = coordinate_argument(lua, i + 1);
     orr_point from = {numbers[0], numbers[1]}, to = {numbers[2], numbers[3]};
     const orr_world *world = api_world(lua, "world");
-    double margin = orr_config_number(orr_world_config(world), "ship.radius");
-    orr_box swept = {least(from.x, to.x) - margin, least(from.y, to.y) - margin, most(from.x, to.x) + margin,
-                     most(from.y, to.y) + margin};
-    vm_charge(lua, 50 + 10 * (double)orr_world_view(world, ORR_TERRAIN, swept, room_for_slots(lua, ORR_TERRAIN)));
+    vm_charge(lua, 50);
+    charge_for_box(lua, ORR_TERRAIN, from, to, orr_config_number(orr_world_config(world), "ship.radius"), 10);
     lua_pushnumber(lua, orr_world_clearance(world, from, to));
     return 1;
 }

@@ -21,10 +21,10 @@ static void copy_buffer(buffer *to, const buffer *from) {
     buffer_append(to, from->data, from->size);
 }
 
-/* For work that runs none of the mode's code, on what has been checked. */
+/* For work on what has been checked. */
 static void call_surely(vm *machine, vm_work *work) {
     orr_error error;
-    if (!vm_call(machine, work, machine->data, mode_code_name(machine->code), &error)) abort();
+    if (!vm_call_unlimited(machine, work, machine->data, &error)) abort();
 }
 
 /* Raises an error if what has been written cannot be saved. */
@@ -40,7 +40,6 @@ static void commit(lua_State *lua) {
 
 static void restore(lua_State *lua, void *context) {
     const mode_data *data = context;
-    vm_lift_limits(lua);
     state_restore(lua, &data->state);
     watch_keep(lua);
     variables_restore(lua, &data->variables);
@@ -49,7 +48,6 @@ static void restore(lua_State *lua, void *context) {
 
 static void save(lua_State *lua, void *context) {
     mode_data *data = context;
-    vm_of(lua)->unlimited = true;
     state_save(lua, &data->state);
     variables_save(lua, &data->variables);
 }
@@ -61,8 +59,7 @@ void handlers_save(const handlers *self) {
 bool handlers_open(handlers *self, mode_data *data, orr_error *error) {
     vm *machine = self->vm;
     machine->data = data;
-    if (!program_load(machine, error) ||
-        (data->state.size > 0 && !vm_call(machine, restore, data, mode_code_name(machine->code), error)))
+    if (!program_load(machine, error) || (data->state.size > 0 && !vm_call_unlimited(machine, restore, data, error)))
         return false;
     size_t count = 0;
     while (orr_event_schema((orr_event_type)count)) count++;
@@ -131,7 +128,6 @@ static void invoke(lua_State *lua, void *context) {
 static void undo(lua_State *lua, void *context) {
     (void)context;
     vm *self = vm_of(lua);
-    self->unlimited = true;
     watch_undo(lua);
     variables_assign(lua);
     if (self->state_unchecked) state_check_all(lua);
@@ -155,7 +151,9 @@ static bool call_or_undo(pass *self, invocation *call) {
     mode_timers_settle(data, done, timers);
     if (done) return true;
 
-    call->handler->stopped |= machine->stopped;
+    /* Checking all of `state` again is work too, or a large one and many events could hold up the room. */
+    if (machine->state_unchecked) call->handler->instructions_left -= (int64_t)machine->state_bytes;
+    call->handler->stopped |= machine->stopped || call->handler->instructions_left < 0;
     /* What loading put in the cache cannot be emptied, and what filled the memory may be where no journal is kept. */
     self->step->needs_loading |= machine->cache_from_loading || machine->out_of_memory;
     mode_commands_truncate(&data->commands, commands);

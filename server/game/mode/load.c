@@ -58,7 +58,7 @@ static bool check(mode_code *code, bool reads_files, problems *found) {
     orr_error error;
     vm *trial = vm_create(code);
     trial->reads_files = reads_files;
-    if (!program_load(trial, &error) || !vm_call(trial, read_tunables, found, mode_code_name(code), &error))
+    if (!program_load(trial, &error) || !vm_call_unlimited(trial, read_tunables, found, &error))
         problems_add(found, (place){0}, "%s", error.message);
     vm_destroy(trial);
     return found->count == known;

@@ -31,7 +31,7 @@ typedef struct saving {
     int changes, tables; /* The members. */
     int made;            /* Each table that handlers made to its position in `tables`, and back. */
     lua_Integer made_count, listed_count;
-    size_t bytes;
+    size_t bytes, bytes_max;
     const char *fault;
 } saving;
 
@@ -70,7 +70,7 @@ static void append(saving *self, int list, int value) {
         push_reference(self, value);
     }
     self->bytes += lua_type(lua, -1) == LUA_TSTRING ? lua_rawlen(lua, -1) + 6 : 9;
-    if (self->bytes > MODE_VARIABLES_BYTES_MAX) self->fault = "too much";
+    if (self->bytes > self->bytes_max) self->fault = "too much";
     if (!is_plain) lua_rawseti(lua, top + 1, 1);
     lua_settop(lua, top + 1);
     lua_rawseti(lua, list, (lua_Integer)lua_rawlen(lua, list) + 1);
@@ -182,6 +182,8 @@ static void list_files(saving *self, int names, lua_Integer count) {
         const saving before = *self;
         lua_Integer last = count;
         lua_rawgeti(lua, names, last);
+        /* The first file's are refused by a check or not at all: saving must never drop them. */
+        self->bytes_max = self->paths && lua_tostring(lua, -1)[0] != '@' ? SIZE_MAX : MODE_VARIABLES_BYTES_MAX;
         for (; count > 0; count--) {
             lua_rawgeti(lua, names, count);
             const char *name = lua_tostring(lua, -1);

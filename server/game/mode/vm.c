@@ -152,7 +152,7 @@ static void hook(lua_State *lua, lua_Debug *where) {
 }
 
 void vm_lift_limits(lua_State *lua) {
-    if (!vm_of(lua)->unlimited) check_limits(lua);
+    check_limits(lua);
     vm_of(lua)->unlimited = true;
 }
 
@@ -218,11 +218,11 @@ static int enter(lua_State *lua) {
     return 0;
 }
 
-bool vm_call(vm *self, vm_work *work, void *context, const char *within, orr_error *error) {
+static bool call_protected(vm *self, vm_work *work, void *context, const char *within, orr_error *error) {
     lua_State *lua = self->lua;
     call wanted = {work, context};
     self->within = within;
-    self->unlimited = self->stopped = self->out_of_memory = false;
+    self->stopped = self->out_of_memory = false;
     self->suspect_count = 0;
     arm_hook(lua, HOOK_INSTRUCTIONS); /* Restarts the count, so that it does not depend on earlier calls. */
     lua_pushcfunction(lua, explain_error);
@@ -242,6 +242,16 @@ bool vm_call(vm *self, vm_work *work, void *context, const char *within, orr_err
     }
     lua_settop(lua, 0);
     return done;
+}
+
+bool vm_call(vm *self, vm_work *work, void *context, const char *within, orr_error *error) {
+    self->unlimited = false;
+    return call_protected(self, work, context, within, error);
+}
+
+bool vm_call_unlimited(vm *self, vm_work *work, void *context, orr_error *error) {
+    assert(self->unlimited);
+    return call_protected(self, work, context, mode_code_name(self->code), error);
 }
 
 vm *vm_create(mode_code *code) {

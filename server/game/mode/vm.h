@@ -126,7 +126,9 @@ vm_object *vm_object_at(lua_State *lua, int index);
  * that led there. */
 typedef void vm_work(lua_State *lua, void *context);
 bool vm_call(vm *self, vm_work *work, void *context, const char *within, orr_error *error);
-/* Within that, once the mode's code has returned: raises any limit that it passed, and lifts the limits. */
+/* For work that runs none of the mode's code. */
+bool vm_call_unlimited(vm *self, vm_work *work, void *context, orr_error *error);
+/* Within vm_call, once the mode's code has returned: raises any limit that it passed, and lifts the limits. */
 void vm_lift_limits(lua_State *lua);
 
 /* The line of the mode's that is running, and its file; or 0 and NULL. */

@@ -73,6 +73,20 @@ Test(mistakes, nothing_runs_for_ever) {
     check_handlers(cases, COUNT_OF(cases));
 }
 
+Test(mistakes, a_search_counts_for_what_it_looks_at_and_not_for_what_it_finds) {
+    static const char *const searches[] = {"assert(#world.in_circle(-1e6, -1e6, 1.3e6, 'orb') == 0)",
+                                           "world.clearance(0, 0, 4000, 4000)"};
+    for (size_t i = 0; i < COUNT_OF(searches); i++) {
+        const char *body =
+            text_of("function on.round_start() for i = 1, 0 do\n"
+                    "  cmd.spawn_orb{x = 3 * i, y = 900} cmd.add_terrain{x = 3 * i, y = 99, radius = 1} end end\n"
+                    "function on.tick() for _ = 1, world.tick() == 2 and 2000 or 0 do %s end end",
+                    searches[i]);
+        assert_exits(RUN(ORRERY, "run", "--ticks", "2", "--mode", mode_file_with("game.lua", body)), 0);
+        check_refused(replaced(body, "1, 0 do", "1, 900 do"), "game.lua:4", "instructions");
+    }
+}
+
 Test(mistakes, honest_work_is_not_refused) {
     const char *mode = mode_file_with(
         "game.lua", "local map = ('#....#.\\n'):rep(50000)\n"
