@@ -71,18 +71,19 @@ static void play_frame(orrc_client *client, orrc_picture *picture, double now_s)
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    enum { PIECE = 128 };
-    orrc_client *client = orrc_create(&(orrc_options){0});
+    orrc_client *client = orrc_create(&(orrc_options){.unframed = true});
     orrc_picture *picture = orrc_picture_create();
     orrc_connect(client);
+    frame_reader reader = {.body_max = FRAME_TO_CLIENT_MAX};
     double now_s = 0;
-    for (size_t at = 0; at < size; at += PIECE) {
+    for (byte_span input = {data, size}, body; frame_read(&reader, &input, &body, &(orr_error){0}) == FRAME_READY;) {
         now_s += 1.0 / 60;
-        bool going = orrc_receive(client, data + at, size - at < PIECE ? size - at : PIECE, now_s);
+        bool going = orrc_receive(client, body.data, body.size, now_s);
         assert(going || *orrc_read_status(client).error_message);
-        play_frame(client, picture, now_s);
+        if (body.size % 4 != 0) play_frame(client, picture, now_s); /* Some come together. */
         if (!going) orrc_connect(client);
     }
+    frame_reader_free(&reader);
     play_frame(client, picture, now_s + 0.2);
     orrc_picture_destroy(picture);
     orrc_destroy(client);

@@ -84,6 +84,6 @@ Test(visibility, news_of_an_unseen_death_still_comes_once) {
     rig_step(rig);
     const mirror_state *state = peer_receive(rig, ada);
     cr_assert_eq(state->event_count, 2);
-    cr_assert_eq(mirror_event_number(&state->events[0], "x"), -100000);
-    cr_assert_eq(mirror_event_number(&state->events[1], "x"), 600);
+    cr_assert_eq(orrc_event_number(&state->events[0], "x"), -100000);
+    cr_assert_eq(orrc_event_number(&state->events[1], "x"), 600);
 }
