@@ -169,7 +169,7 @@ static void commit(reload *self) {
         rooms_reconsider_origin(rooms, open->name, &open->origin);
         rooms_send(open, commit_room, &(room_commit){*server, open->origin}, sizeof(room_commit));
     }
-    for (size_t i = 0; i < self->new_room_count; i++) rooms_open(rooms, &self->new_rooms[i]);
+    rooms_open(rooms, self->new_rooms, self->new_room_count);
     reload_log_notes(target->settings);
     logger_info(NULL, "reloaded the config; tunables changed: %zu", self->changes.sets);
 }

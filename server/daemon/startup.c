@@ -138,10 +138,8 @@ bool startup_open_rooms(room_set *self, startup *found, orr_error *error) {
     if (found->replay) rooms_open_replay(self, found->replay, found->paused);
     found->replay = NULL;
     if (found->fresh && !store_close_saved_rooms(self->store, error)) return false;
-    for (size_t i = 0; i < found->count; i++) {
-        found->rooms[i].paused = found->paused;
-        rooms_open(self, &found->rooms[i]);
-    }
+    for (size_t i = 0; i < found->count; i++) found->rooms[i].paused = found->paused;
+    rooms_open(self, found->rooms, found->count);
     return true;
 }
 

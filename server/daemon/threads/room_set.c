@@ -12,6 +12,7 @@
 #include "host/headroom.h"
 #include "server/daemon/live/resuming.h"
 #include "server/daemon/ops/logger.h"
+#include "server/daemon/threads/parallel.h"
 
 /* Nobody can join while we are stalled, so a stall counts as no more than this of standing empty. */
 #define TENDING_MAX_S 0.25
@@ -169,7 +170,7 @@ static room_host *take_spare(room_set *self) {
     return host;
 }
 
-static room_handle *add_room(room_set *self, room *opened, room_origin origin) {
+static void add_room(room_set *self, room *opened, room_origin origin) {
     room_handle *handle = opened->host->link.handle;
     memcpy(handle->name, opened->name, sizeof handle->name);
     handle->origin = origin;
@@ -180,17 +181,32 @@ static room_handle *add_room(room_set *self, room *opened, room_origin origin) {
     if (self->observer.opened) self->observer.opened(self->observer.context, handle);
     rooms_flush(self); /* What the observer has sent comes before the first tick. */
     room_thread_open(handle->thread, opened);
-    return handle;
 }
 
-room_handle *rooms_open(room_set *self, room_parts *parts) {
-    room_origin origin = parts->config.origin;
-    bool listed = parts->config.listed;
-    char *mode = parts->config.own_mode_name ? mem_text(parts->config.own_mode_name) : NULL;
-    room_handle *opened = add_room(self, &live_open(parts, self->store, take_spare(self))->room, origin);
-    opened->own_mode_name = mode;
-    opened->listed = listed;
-    return opened;
+typedef struct opening {
+    room_parts *parts;
+    store *store;
+    room_host *host;
+    live_room *live;
+} opening;
+
+static void open_live(void *openings, size_t index) {
+    opening *next = (opening *)openings + index;
+    next->live = live_open(next->parts, next->store, next->host);
+}
+
+void rooms_open(room_set *self, room_parts *parts, size_t count) {
+    opening *all = mem_alloc(count, sizeof *all);
+    for (size_t i = 0; i < count; i++) all[i] = (opening){&parts[i], self->store, take_spare(self)};
+    parallel_for(count, open_live, all);
+    for (size_t i = 0; i < count; i++) {
+        const room_config *config = &all[i].live->config;
+        room_handle *handle = all[i].host->link.handle;
+        handle->own_mode_name = config->own_mode_name ? mem_text(config->own_mode_name) : NULL;
+        handle->listed = config->listed;
+        add_room(self, &all[i].live->room, config->origin);
+    }
+    free(all);
 }
 
 void rooms_open_replay(room_set *self, replayer *log, bool paused) {
@@ -214,8 +230,10 @@ static bool check_new_room(const room_set *self, const char *name, orr_error *er
 room_handle *rooms_create(room_set *self, room_parts *parts, orr_error *error) {
     rooms_reconsider_origin(self, parts->name, &parts->config.origin);
     if (check_new_room(self, parts->name, error) && rooms_build(self->settings, parts, error) &&
-        rooms_reserve(self, 1, error))
-        return rooms_open(self, parts);
+        rooms_reserve(self, 1, error)) {
+        rooms_open(self, parts, 1);
+        return self->open.items[self->open.count - 1];
+    }
     room_parts_free(parts);
     return NULL;
 }

@@ -96,7 +96,8 @@ void rooms_hand_over(room_handle *to, const arrival *arrived);
 bool rooms_build(const settings *from, room_parts *parts, orr_error *error);
 /* Makes sure of threads for the next `count` rooms. */
 bool rooms_reserve(room_set *self, size_t count, orr_error *error);
-room_handle *rooms_open(room_set *self, room_parts *parts);
+/* Opens `count` rooms, side by side. */
+void rooms_open(room_set *self, room_parts *parts, size_t count);
 /* In place of rooms_build, for a room whose folder may hold a match. If that is damaged, the parts get no world. */
 bool rooms_resume_or_build(room_set *self, const settings *from, room_parts *parts, orr_error *error);
 void rooms_mark_damaged(room_set *self, const char *name, bool damaged);
