@@ -8,10 +8,11 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
-static const char SOURCE[] = "function timer.wave(data) state.last = data; after(0, 'wave', data) end\n"
+static const char SOURCE[] = "local ticks, kept = 0, {}\n"
+                             "function timer.wave(data) state.last = data; after(0, 'wave', data) end\n"
                              "function on.refused(event) state.refused = event end\n"
                              "function on.tick() for key in pairs(state) do state.key = key end\n"
-                             "  state.roll = math.random(6) end";
+                             "  ticks = ticks + 1; kept[{}] = ticks; state.roll = math.random(6) end";
 
 static mode_code *load_code(void) {
     buffer packed = {0};

@@ -28,10 +28,10 @@ static void call_surely(vm *machine, vm_work *work) {
 }
 
 /* Raises an error if what has been written cannot be saved. */
-static void commit(lua_State *lua) {
+static void commit(lua_State *lua, void (*check_state)(lua_State *lua)) {
     variables_collect(lua);
     vm_of(lua)->state_unchecked = true;
-    state_check_changes(lua);
+    check_state(lua);
     variables_check(lua);
     vm_of(lua)->state_unchecked = false;
     watch_keep(lua);
@@ -43,7 +43,7 @@ static void restore(lua_State *lua, void *context) {
     state_restore(lua, &data->state);
     watch_keep(lua);
     variables_restore(lua, &data->variables);
-    commit(lua);
+    commit(lua, state_check_all);
 }
 
 static void save(lua_State *lua, void *context) {
@@ -122,7 +122,7 @@ static void invoke(lua_State *lua, void *context) {
     if (call->refused) push_refusal(lua, call);
     lua_call(lua, lua_gettop(lua) - 1, 0);
     vm_lift_limits(lua);
-    commit(lua);
+    commit(lua, state_check_changes);
 }
 
 static void undo(lua_State *lua, void *context) {

@@ -26,6 +26,9 @@ Test(variables, a_local_that_refers_into_state_goes_on_doing_so) {
     check("state.a = {n = 0}\nlocal t = state.a\n"
           "function on.tick() t.n = t.n + 1; state.a, state.b = state.b or {}, state.a end",
           "{\"a\":{\"n\":4},\"b\":[]}");
+    check("state.t = {n = 0}\nold = state.t\n"
+          "function on.tick() old.n = old.n + 1; state.t = {}; state.n = old.n end",
+          "{\"n\":4,\"t\":[]}");
     check("local t\nfunction on.round_start() state = {t = {n = 0}}; t = state.t end\n"
           "function on.tick() t.n = t.n + 1 end",
           "{\"t\":{\"n\":4}}");
