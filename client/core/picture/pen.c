@@ -4,7 +4,7 @@
 
 /* How far outside the list a shape is cut, in pixels beyond its stroke. */
 #define MARGIN 64
-#define LENGTH_MAX 65536
+#define LENGTH_MAX 65536.0
 /* Room for a polygon that has been cut. One that winds in and out so often as to need more loses corners. */
 #define CUT_MAX ORRC_POINTS_MAX
 #define ARC_POINTS 64

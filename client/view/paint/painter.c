@@ -24,8 +24,6 @@ static void paint_shape(const painter *painter, const canvas *canvas, const orrc
                         const orrc_shape *shape) {
     orr_point centre = {shape->x, shape->y}, size = {shape->rx, shape->ry};
     color fill = color_of(shape->fill), stroke = color_of(shape->stroke);
-    /* The washes that fill the window are most of a software renderer's work. */
-    bool spared = canvas->thrifty && length2(size) > most(list->width, list->height) / 2;
     switch (shape->kind) {
     case ORRC_POLYGON:
     case ORRC_LINE:
@@ -39,21 +37,24 @@ static void paint_shape(const painter *painter, const canvas *canvas, const orrc
         canvas_box(canvas, box_around(centre, size.x, size.y), fill);
         break;
     case ORRC_GLOW:
-        if (!spared) canvas_haze(canvas, box_around(centre, size.x, size.y), fill);
+        if (!canvas->thrifty || size.x < list->width) canvas_haze(canvas, box_around(centre, size.x, size.y), fill);
         break;
     case ORRC_TEXT:
         canvas_text(canvas, centre, (text_style){size.y, fill, ALIGN_CENTRE, true, .edge = stroke}, "%.*s",
                     (int)shape->count, (const char *)list->text + shape->first);
         break;
     default:
-        if (painter->stamps[shape->first] && !spared) canvas_image(canvas, painter->stamps[shape->first], centre, size);
+        if (painter->stamps[shape->first]) canvas_image(canvas, painter->stamps[shape->first], centre, size);
     }
 }
 
 void painter_paint(const painter *painter, const canvas *canvas, const orrc_draw_list *list, orr_point corner) {
     SDL_RenderSetViewport(canvas->renderer,
                           &(SDL_Rect){(int)corner.x, (int)corner.y, (int)list->width, (int)list->height});
-    for (size_t i = 0; i < list->shape_count; i++) paint_shape(painter, canvas, list, &list->shapes[i]);
+    /* The nebula at the back and the ring's haze fill the window, and would be most of a software renderer's work. */
+    size_t first = 0;
+    while (canvas->thrifty && first < list->shape_count && list->shapes[first].kind == ORRC_STAMP) first++;
+    for (size_t i = first; i < list->shape_count; i++) paint_shape(painter, canvas, list, &list->shapes[i]);
     SDL_RenderSetViewport(canvas->renderer, NULL);
 }
 

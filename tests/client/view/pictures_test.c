@@ -103,7 +103,7 @@ Test(pictures, f3_shows_hitboxes) {
 Test(pictures, a_name_stays_text_in_every_panel) {
     const char *name = "<b>x</b> %s%n é😀";
     served server = pose(name);
-    cr_assert_str_eq(SEEN->players[0].name, name);
+    cr_assert_str_eq(seat.view->players[0].name, name);
     ADMIN(&server, "{'cmd': 'hurt', 'ship': 1, 'amount': 1000}");
     step_and_settle(&server, 2);
     banner said = viewer_banner(&seat);
@@ -158,6 +158,18 @@ Test(pictures, a_zone_larger_than_the_world_stays_inside_the_minimap) {
     orr_box map = hud_minimap(seat.size, seat.drawn);
     cr_assert_gt(count_pixels((orr_point){map.max_x - 5, map.max_y - 5}, 3, 0x604020), 20);
     cr_assert_eq(count_pixels((orr_point){map.max_x + 3, map.max_y + 3}, 2, 0x604020), 0);
+    serve_stop(&server);
+}
+
+Test(pictures, a_ship_that_dies_out_of_view_is_not_shown_as_living) {
+    served server = pose("Ada");
+    ADMIN(&server, "{'cmd': 'set', 'key': 'ship.auto_respawn', 'value': false}");
+    ADMIN(&server, "{'cmd': 'join', 'ship': 2}");
+    ADMIN(&server, "{'cmd': 'place_ship', 'ship': 2, 'x': 500, 'y': 3500}");
+    ADMIN(&server, "{'cmd': 'resume'}");
+    PLAY_UNTIL(SEEN->player_count == 2 && SEEN->players[1].alive);
+    ADMIN(&server, "{'cmd': 'set_ship', 'ship': 2, 'hp': 0}");
+    PLAY_UNTIL(SEEN->player_count == 2 && SEEN->players[0].alive && !SEEN->players[1].alive);
     serve_stop(&server);
 }
 

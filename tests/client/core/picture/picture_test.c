@@ -97,8 +97,8 @@ static bool is_paintable(const orrc_draw_list *list) {
 
 static double wild(void) {
     static const double values[] = {0, 0, 1, -1, 14, 14, -300, 300, 1e-9, 1e7, -1e7, 1e300, INFINITY, NAN};
-    static size_t draws;
-    return values[(size_t)(noise(1, draws++) * (double)COUNT_OF(values))];
+    static size_t draws, count = COUNT_OF(values);
+    return values[(size_t)(noise(1, draws++) * (double)count)];
 }
 
 Test(picture, whatever_numbers_a_server_sends_a_painter_gets_small_finite_ones) {
