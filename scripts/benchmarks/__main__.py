@@ -10,7 +10,7 @@ import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from . import horde, peers, programs, rooms, serving, simulation, table
+from . import horde, page, peers, programs, rooms, serving, simulation, table
 from .table import Row
 
 
@@ -19,6 +19,7 @@ def workloads(node: peers.Node | None) -> dict[str, Callable[[], Iterator[Row]]]
         "snapshots": partial(serving.snapshots, node),
         "websocket": serving.websocket,
         "horde": partial(horde.rows, node),
+        "page": page.rows,
         "game": serving.game,
         "capacity": serving.capacity,
         "neighbours": rooms.neighbours,

@@ -34,11 +34,15 @@ def find_node() -> Path:
     return OWN_NODE / "bin/node"
 
 
-def install() -> Node:
-    node = find_node()
-    wanted, installed = FOLDER / "package-lock.json", FOLDER / "node_modules/.installed-lock.json"
+def install_packages(node: Path, folder: Path) -> None:
+    wanted, installed = folder / "package-lock.json", folder / "node_modules/.installed-lock.json"
     if not installed.exists() or not filecmp.cmp(wanted, installed, shallow=False):
         run_aloud("env", f"PATH={node.parent}{os.pathsep}{os.environ['PATH']}",
-                  "npm", "--prefix", FOLDER, "ci", "--ignore-scripts", "--no-audit", "--no-fund")
+                  "npm", "--prefix", folder, "ci", "--ignore-scripts", "--no-audit", "--no-fund")
         shutil.copy(wanted, installed)
+
+
+def install() -> Node:
+    node = find_node()
+    install_packages(node, FOLDER)
     return Node(node)

@@ -52,7 +52,10 @@ static banner about_the_round(const orrc_view *view) {
     if (*result->text) why = result->text;
     SAY(said.title, "Round %" PRId64 " %s", view->round, won ? "won" : "over");
     SAY(said.detail, "%s", why);
-    if (result->team != 0 || (result->ship != 0 && strcmp(result->reason, "command") == 0)) {
+    if (result->draw) {
+        if (won) SAY(said.detail, "%s. First place is shared", why);
+        if (!won) SAY(said.title, "Draw");
+    } else if (result->team != 0 || (result->ship != 0 && strcmp(result->reason, "command") == 0)) {
         char team[ORR_NAME_SIZE];
         team_name(result->team, team);
         SAY(said.title, "%s wins", result->team != 0 ? team : *result->name ? result->name : "Somebody");
@@ -77,6 +80,12 @@ static banner about_a_death(const orrc_view *view, const feed *feed) {
     return said;
 }
 
+static bool hides_everybody(const orrc_view *view) {
+    for (size_t i = 0; i < view->player_count; i++)
+        if (!view->players[i].hidden) return false;
+    return view->player_count > 0;
+}
+
 banner banner_choose(const orrc_view *view, const feed *feed, const client_link *link, const char *server_address) {
     orrc_status client = orrc_read_status(link_client(link));
     if (link_read(link)->phase != LINK_JOINED)
@@ -87,6 +96,8 @@ banner banner_choose(const orrc_view *view, const feed *feed, const client_link 
                         BANNER_BAD};
     if (view->intermission) return about_the_round(view);
     if (view->ship && !view->ship->alive) return about_a_death(view, feed);
+    if (view->own == 0 && hides_everybody(view))
+        return (banner){.title = "Spectating", .detail = "This game hides its players from spectators"};
     if (view->playback.paused && !view->playback.replay)
         return (banner){.title = "Paused", .detail = "The server has stopped this room's clock"};
     return (banner){0};

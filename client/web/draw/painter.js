@@ -18,6 +18,11 @@ const GLOWS_MAX = 256;
 const STYLES_MAX = 8192;
 /** Text is scaled from one size and not set in many, as each size has its own glyphs to make. */
 const FONT_PX = 16;
+/**
+ * A stamp that is stretched this many times is not smoothed. That is the nebula, which has no edges, and without a GPU
+ * smoothing it would be a sixth of a frame.
+ */
+const ROUGH_FROM = 3;
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 
 /** @param {HTMLCanvasElement} canvas @param {CanvasRenderingContext2DSettings} [settings] */
@@ -63,7 +68,7 @@ class Brush {
   #adding = false;
   #moved = false;
 
-  /** @param {CanvasRenderingContext2D} context As a new size leaves it. */
+  /** @param {CanvasRenderingContext2D} context With its first settings. */
   constructor(context) {
     this.context = context;
   }
@@ -149,9 +154,13 @@ export class Painter {
     brush.begin(kind === ORRC_GLOW, kind === ORRC_STAMP || kind === ORRC_TEXT);
 
     if (kind === ORRC_STAMP) {
+      const image = this.#stamps[first];
+      const rough = 2 * rx > ROUGH_FROM * image.width;
       brush.fade(-1);
       context.setTransform(rx, ry, -ry, rx, x, y);
-      context.drawImage(this.#stamps[first], -1, -1, 2, 2);
+      if (rough) context.imageSmoothingEnabled = false;
+      context.drawImage(image, -1, -1, 2, 2);
+      if (rough) context.imageSmoothingEnabled = true;
     } else if (kind === ORRC_BOX) {
       brush.fillWith(fill);
       context.fillRect(x - rx, y - ry, 2 * rx, 2 * ry);

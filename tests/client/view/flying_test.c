@@ -226,3 +226,13 @@ Test(flying, a_game_says_who_won_and_that_nobody_comes_back_unaided) {
     cr_assert_str_eq(said.detail, "100% held");
     serve_stop(&server);
 }
+
+Test(flying, a_tie_is_called_a_draw) {
+    served server =
+        SERVE(EMPTY_WORLD, "--paused", "--set", "world.time_limit_s=1", "--set", "world.intermission_s=100");
+    seat_join(&server, (wire_hello){.name = "Ada"});
+    ADMIN(&server, "{'cmd': 'join', 'ship': 2}");
+    ADMIN(&server, "{'cmd': 'resume'}");
+    PLAY_UNTIL(seat_says("Draw"));
+    serve_stop(&server);
+}

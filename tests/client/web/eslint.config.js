@@ -22,7 +22,7 @@ export default [
   },
   { files: ['tests/client/web/**'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
   {
-    files: ['tests/bench/peers/**', 'examples/*.mjs', 'tests/server/daemon/http/**'],
+    files: ['tests/bench/**', 'examples/*.mjs', 'tests/server/daemon/http/**'],
     languageOptions: { globals: globals.node },
   },
 ];
