@@ -86,8 +86,8 @@ static path_outcome take_item(const path *path, const path_step *step, json_node
 static path_outcome take_step(const path *path, const path_step *step, arena *arena, json_node *node,
                               orr_error *error) {
     bool of_lua_table = path->into_state && node->type == JSON_OBJECT;
-    bool takes_rows =
-        json_has_rows(node) || step->kind == STEP_FILTER || (step->counts && !json_member(node, step->name));
+    bool takes_rows = (node->count > 0 && json_has_rows(node)) || step->kind == STEP_FILTER ||
+                      (step->counts && !json_member(node, step->name));
     if (node->type != JSON_ARRAY && !(of_lua_table && takes_rows)) {
         if (step->kind == STEP_MEMBER) return take_member(path, step, node, error);
         error_set(error, "%.*s is not a list", step->reached, path->text);
