@@ -61,7 +61,7 @@ local ENEMIES = {
   {type = "spitter", wave = 6, weight = 1, warning = "spitters shoot back"},
 }
 
--- Each adds `step` to one of a player's stats. Those with `of_ship` are fields of set_ship; this file applies the rest.
+-- Each adds `step` to one of a player's stats. Those with `of_ship` are fields of adjust_ship; this file keeps the rest.
 local UPGRADES = {
   {text = "Heavy rounds: +40% damage", stat = "damage", step = 0.4, of_ship = true},
   {text = "Autoloader: +30% fire rate", stat = "fire_rate", step = 0.3, of_ship = true},
@@ -109,9 +109,7 @@ end
 ---@param ship Ship
 ---@param amount number
 local function heal(ship, amount)
-  if ship.alive and amount > 0 and ship.hp < ship.max_hp then
-    cmd.set_ship{ship = ship.id, hp = math.min(ship.max_hp, ship.hp + amount)}
-  end
+  if ship.alive and amount > 0 then cmd.heal{ship = ship.id, amount = amount} end
 end
 
 ---- Players: upgrades, the nova and reviving ----
@@ -119,8 +117,7 @@ end
 ---@param ship Ship
 ---@return Player
 local function enlist(ship)
-  local stats = {damage = 1, fire_rate = 1, speed = 1, magnet = 1, max_hp = world.tunable("ship.hp"),
-                 repair = 0, nova = 1, flak = 0}
+  local stats = {repair = 0, nova = 1, flak = 0}
   -- The server numbers those who give no name afresh each time.
   local who = ship.user ~= "" and not ship.bot and ship.user or ship.name:gsub("^pilot %d+$", "pilot")
   state.players[ship.id] = {stats = stats, who = who, charge_s = params.nova_s - BEAT_S}
@@ -171,12 +168,13 @@ end
 function on.choice(event)
   local player, ship = state.players[event.ship], world.ship(event.ship)
   for _, upgrade in ipairs(UPGRADES) do
-    if player and upgrade.text == event.text then
-      player.stats[upgrade.stat] = player.stats[upgrade.stat] + upgrade.step
-      if upgrade.of_ship then cmd.set_ship{ship = event.ship, [upgrade.stat] = player.stats[upgrade.stat]} end
-      if upgrade.stat == "max_hp" and ship and ship.alive then
-        cmd.set_ship{ship = ship.id, hp = ship.hp + upgrade.step}
+    if player and ship and upgrade.text == event.text then
+      if upgrade.of_ship then
+        cmd.adjust_ship{ship = ship.id, [upgrade.stat] = upgrade.step}
+      else
+        player.stats[upgrade.stat] = player.stats[upgrade.stat] + upgrade.step
       end
+      if upgrade.stat == "max_hp" then heal(ship, upgrade.step) end
     end
   end
 end

@@ -199,7 +199,10 @@ typedef enum orr_command_type {
     ORR_CMD_ANNOUNCE,
     ORR_CMD_ASK,
     ORR_CMD_CHOOSE,
-    ORR_CMD_OPEN_ARENA
+    ORR_CMD_OPEN_ARENA,
+    ORR_CMD_HEAL,
+    ORR_CMD_PUSH,
+    ORR_CMD_ADJUST_SHIP
 } orr_command_type;
 
 /* The default of a real field that depends on the world. The step replaces it with the value that it used. */
@@ -245,7 +248,16 @@ typedef struct orr_command {
         } give_xp;
         struct {
             double amount;
-        } hurt;
+            int64_t actor;
+        } hurt, heal;
+        struct {
+            double vx, vy;
+            int64_t actor;
+        } push;
+        struct {
+            orr_multipliers multipliers;
+            double max_hp;
+        } adjust_ship;
         struct {
             double x, y, vx, vy, radius;
             int64_t amount;

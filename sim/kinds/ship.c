@@ -1,9 +1,11 @@
 /* Ships. Their rules are in sim/systems/ships/. */
 #include "sim/kinds/declare.h"
+#include "sim/kinds/subject.h"
 #include "sim/state/teams.h"
 #include "sim/systems/ships/ships.h"
 
 #define SYSTEM SYSTEM_SHIPS
+#define HP_MIN 0.001
 
 /* ---- Commands ---- */
 
@@ -78,9 +80,59 @@ static bool give_xp(const command_call *call) {
     return true;
 }
 
+static void add_to_multiplier(double *multiplier, double amount) {
+    *multiplier = most(0, least(*multiplier + amount, MULTIPLIER_MAX));
+}
+
+static bool adjust_ship(const command_call *call) {
+    if (!needs_ship(call)) return false;
+    ship *ship = call->ship;
+    const __typeof__(call->command->adjust_ship) *given = &call->command->adjust_ship;
+    add_to_multiplier(&ship->multipliers.xp_gain, given->multipliers.xp_gain);
+    add_to_multiplier(&ship->multipliers.magnet, given->multipliers.magnet);
+    add_to_multiplier(&ship->multipliers.damage, given->multipliers.damage);
+    add_to_multiplier(&ship->multipliers.fire_rate, given->multipliers.fire_rate);
+    add_to_multiplier(&ship->multipliers.speed, given->multipliers.speed);
+    if (given->max_hp == 0) return true;
+    ship->max_hp = most(HP_MIN, least(ship_max_hp(call->world, ship) + given->max_hp, HP_MAX));
+    ship->hp = least(ship->hp, ship->max_hp);
+    return true;
+}
+
 static bool hurt(const command_call *call) {
-    if (!needs_living_ship(call)) return false;
-    ship_damage(call->world, call->ship, call->command->hurt.amount, ORR_CAUSE_COMMAND, 0);
+    actor *actor;
+    if (!needs_ship_or_actor(call, call->command->hurt.actor, &actor)) return false;
+    if (actor)
+        actor_damage(call->world, actor, call->command->hurt.amount, 0);
+    else
+        ship_damage(call->world, call->ship, call->command->hurt.amount, ORR_CAUSE_COMMAND, 0);
+    return true;
+}
+
+/* What set_ship has raised above the maximum is not cut down. */
+static void add_hit_points(double *hp, double amount, double max_hp) {
+    *hp = most(*hp, least(*hp + amount, max_hp));
+}
+
+static bool heal(const command_call *call) {
+    actor *actor;
+    if (!needs_ship_or_actor(call, call->command->heal.actor, &actor)) return false;
+    if (actor)
+        add_hit_points(&actor->hp, call->command->heal.amount, actor->max_hp);
+    else
+        add_hit_points(&call->ship->hp, call->command->heal.amount, ship_max_hp(call->world, call->ship));
+    return true;
+}
+
+static void add_velocity(double *velocity, double amount) {
+    *velocity = most(-SPEED_MAX, least(*velocity + amount, SPEED_MAX));
+}
+
+static bool push(const command_call *call) {
+    actor *actor;
+    if (!needs_ship_or_actor(call, call->command->push.actor, &actor)) return false;
+    add_velocity(actor ? &actor->drive_x : &call->ship->vx, call->command->push.vx);
+    add_velocity(actor ? &actor->drive_y : &call->ship->vy, call->command->push.vy);
     return true;
 }
 
@@ -171,7 +223,7 @@ static void default_lists(orr_config *config) {
 static const field tunables[] = { /* key, default, least, most, when a change applies, description */
     TUNABLE(ship.capacity, 256, 1, SHIPS_MAX, FIXED, "Most ships at once."),
     TUNABLE(ship.radius, 14, 0.5, 100, LIVE, "Radius of a ship."),
-    TUNABLE(ship.hp, 100, 0.001, HP_MAX, LIVE, "Hit points at spawn."),
+    TUNABLE(ship.hp, 100, HP_MIN, HP_MAX, LIVE, "Hit points at spawn."),
     TUNABLE(ship.restitution, 0, 0, 1, LIVE, "Bounciness; the greater of the ship's and the terrain's applies."),
     TUNABLE(ship.friction, 0, 0, 10, LIVE, "Friction; averaged with the terrain's."),
     TUNABLE(ship.thrust, 900, 0, SPEED_MAX, LIVE, "Acceleration at full stick, in units/s²."),
@@ -250,6 +302,7 @@ static const table tables[] = {
 
 #define FACTOR(member, doc_) \
     NUMBER(set_ship.multipliers, member, ORR_AUTO, 0, MULTIPLIER_MAX, "Multiplier on " doc_ "; unchanged if left out.")
+#define ADDEND(member) NUMBER(adjust_ship.multipliers, member, 0, -MULTIPLIER_MAX, MULTIPLIER_MAX, "Added to this multiplier.")
 static const command_def commands[] = {
     [ORR_CMD_JOIN] = {join, .schema = SCHEMA("join",
         "Adds a ship at a clear spot.",
@@ -291,8 +344,17 @@ static const command_def commands[] = {
         "Gives a ship XP, with no multipliers.", SHIP,
         NUMBER(give_xp, amount, 1, 0, 1e12, "XP."))},
     [ORR_CMD_HURT] = {hurt, .schema = SCHEMA("hurt",
-        "Damages a living ship, through any shield.", SHIP,
+        "Damages a ship or an actor, through any shield.", SHIP_OR_ACTOR(hurt, .since = 3),
         NUMBER(hurt, amount, 1, 0, HP_MAX, "Hit points."))},
+    [ORR_CMD_HEAL] = {heal, .since = 3, .schema = SCHEMA("heal",
+        "Adds hit points to a ship or an actor, up to its max_hp.", SHIP_OR_ACTOR(heal),
+        NUMBER(heal, amount, 1, 0, HP_MAX, "Hit points."))},
+    [ORR_CMD_PUSH] = {push, .since = 3, .schema = SCHEMA("push",
+        "Adds to the velocity of a ship or an actor.", SHIP_OR_ACTOR(push), VELOCITY(push, vx), VELOCITY(push, vy))},
+    [ORR_CMD_ADJUST_SHIP] = {adjust_ship, .since = 3, .schema = SCHEMA("adjust_ship",
+        "Adds to what set_ship sets, so that two in one tick both count.", SHIP,
+        ADDEND(xp_gain), ADDEND(magnet), ADDEND(damage), ADDEND(fire_rate), ADDEND(speed),
+        NUMBER(adjust_ship, max_hp, 0, -HP_MAX, HP_MAX, "Added to its hit points at spawn. It does not heal."))},
 };
 
 static const schema events[] = {

@@ -63,6 +63,7 @@ static double usual_number(dice *dice, const stage *stage, const orr_field *fiel
     if (strcmp(name, "ship") == 0) return (double)roll_int(dice, 1, 5);
     if (strcmp(name, "team") == 0 || strcmp(name, "target") == 0) return (double)roll_int(dice, -1, 2);
     if (strcmp(name, "choice") == 0 || strcmp(name, "seconds") == 0) return roll_real(dice, 0, 3);
+    if (strcmp(name, "actor") == 0) return roll_chance(dice, 0.5) ? 0 : (double)roll_int(dice, 1, 30);
     if (strcmp(name, "id") == 0) return (double)roll_int(dice, 0, 30);
     if (strcmp(name, "x") == 0)
         return roll_real(dice, 0, orr_config_number(orr_world_config(stage->world), "world.width"));

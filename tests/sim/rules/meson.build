@@ -2,6 +2,7 @@ suites += {
   'name': 'rules',
   'sources': files(
     'actors_test.c',
+    'adding_test.c',
     'allocation_test.c',
     'asteroids_test.c',
     'brawl.c',
