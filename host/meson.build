@@ -11,6 +11,7 @@ host_sources = files(
   'player_name.c',
   'secret.c',
   'timeline.c',
+  'watch.c',
 )
 
 host = declare_dependency(

@@ -316,6 +316,7 @@ orrc_status orrc_read_status(const orrc_client *client) {
     return (orrc_status){
         .joined = client->joined,
         .welcomes = client->welcomes,
+        .mistake = client->mirror ? mirror_read(client->mirror)->mistake : "",
         .room = client->hello.room,
         .ship = client->ship,
         .ship_replaced = client->ship_replaced,

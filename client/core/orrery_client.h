@@ -392,6 +392,7 @@ typedef struct orrc_status {
     const char *token;  /* For orrc_options, to reclaim the ship from another process. */
     const char *error_code, *error_message; /* Why orrc_receive failed; empty if it has not. */
     bool retry;
+    const char *mistake; /* Under `serve --watch`, what is wrong with the game's files; else empty. */
     double round_trip_s;
     double ahead_s;    /* From the newest snapshot to the last view; negative without prediction. */
     int64_t lead;      /* By how many ticks the last input was early. */

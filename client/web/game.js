@@ -83,6 +83,9 @@ export class Game {
     show('hud', Boolean(session?.scene));
     show('give-up', link.state !== 'open');
     showBanner(bannerFor(link, session));
+    const { mistake } = link.client.status;
+    setText('mistake', mistake);
+    show('mistake', mistake !== '');
     if (!session?.scene) this.#page.stage.drawIdle(nowS);
     else if (fresh) this.#draw(session, session.scene);
   }

@@ -95,10 +95,18 @@ void wire_write_receipt(buffer *out, int64_t number) {
     frame_end(out, begun);
 }
 
-void wire_write_message(buffer *out, const char *text) {
-    size_t begun = wire_begin(out, WIRE_MESSAGE, 1);
+static void write_text(buffer *out, wire_type type, const char *text) {
+    size_t begun = wire_begin(out, type, 1);
     pack_text(out, text);
     frame_end(out, begun);
+}
+
+void wire_write_message(buffer *out, const char *text) {
+    write_text(out, WIRE_MESSAGE, text);
+}
+
+void wire_write_mistake(buffer *out, const char *text) {
+    write_text(out, WIRE_MISTAKE, text);
 }
 
 static void add_text(pack_list *map, const char *key, const char *text) {

@@ -40,6 +40,7 @@ typedef enum wire_type {
     WIRE_LEAVE,
     WIRE_ROOMS,
     WIRE_RECEIPT,
+    WIRE_MISTAKE,
     WIRE_UNKNOWN /* From a later release: skip it. */
 } wire_type;
 
@@ -151,6 +152,7 @@ wire_error wire_read_error(const msgpack_object *message);
 /* Server to client. */
 void wire_write_error(buffer *out, const wire_error *error);
 void wire_write_playback(buffer *out, const wire_playback *playback);
+void wire_write_mistake(buffer *out, const char *text);
 /* Either way. The server answers a ping with the same ping. */
 void wire_write_ping(buffer *out, int64_t value);
 /* Either way. A client offers to return receipts by sending number 0. */

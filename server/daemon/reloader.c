@@ -1,11 +1,15 @@
 #include "server/daemon/reloader.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/error.h"
 #include "host/file.h"
+#include "host/watch.h"
 #include "server/daemon/ops/systemd.h"
 #include "server/daemon/ops/thread.h"
+
+#define WATCH_INTERVAL_MS 100
 
 /* It has a thread of its own, because libuv's pool aborts the process if it cannot start. */
 typedef struct reading {
@@ -69,11 +73,26 @@ static void free_reading(uv_handle_t *finished) {
 
 static void begin(reloader *self);
 
+static void show_refusal(room *self, void *text) {
+    client_list_show_refusal(&self->clients, text);
+}
+
+static void show_outcome(const room_list *open, const problems *refusal) {
+    buffer lines = {0};
+    if (refusal->count > 0) buffer_append_text(&lines, "The last save was not loaded.\n");
+    problems_write(refusal, &lines);
+    char text[WIRE_TEXT_SIZE];
+    snprintf(text, sizeof text, "%s", buffer_text(&lines));
+    for (size_t i = 0; i < open->count; i++) rooms_send(open->items[i], show_refusal, text, sizeof text);
+    buffer_free(&lines);
+}
+
 static void on_done(void *context, reload_changes changes, const problems *refusal) {
     reloader *self = context;
     self->applying = NULL;
     systemd_ready(refusal->count == 0 ? "serving" : "serving; the last reload was refused");
     self->done++;
+    if (self->watching) show_outcome(&self->target.rooms->open, refusal);
     control_reloaded(self->control, self->done, changes, refusal);
     if (self->done < self->wanted) begin(self);
 }
@@ -112,12 +131,26 @@ uint64_t reloader_ask(reloader *self) {
     return self->wanted;
 }
 
+static void *run_watcher(void *data) {
+    for (reloader *self = data; !self->stopped; uv_sleep(WATCH_INTERVAL_MS))
+        if (watch_poll()) self->saved = true;
+    return NULL;
+}
+
+bool reloader_watch(reloader *self, orr_error *error) {
+    int failure = thread_try_start(&self->watcher, "orrery-watch", run_watcher, self);
+    self->watching = failure == 0;
+    return self->watching || FAIL(error, "cannot start a thread for --watch: %s", strerror(failure));
+}
+
 void reloader_tend(reloader *self) {
+    if (!self->stopped && atomic_exchange(&self->saved, false)) reloader_ask(self);
     if (self->applying) reload_continue(self->applying);
 }
 
 void reloader_stop(reloader *self) {
     self->stopped = true;
+    if (self->watching) pthread_join(self->watcher, NULL);
     if (self->applying) reload_abandon(self->applying);
     self->applying = NULL;
 }

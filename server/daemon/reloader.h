@@ -1,6 +1,9 @@
 /* Runs reloads one at a time. The files are read off the loop, so that no connection waits for the disk. */
 #pragma once
 
+#include <pthread.h>
+#include <stdatomic.h>
+
 #include "server/daemon/control/control.h"
 #include "server/daemon/reload.h"
 
@@ -19,9 +22,15 @@ typedef struct reloader {
 
     uint64_t done, wanted; /* One is under way while these differ. */
     reload *applying;      /* From when its files have been read. */
-    bool stopped;
+    atomic_bool stopped;
+
+    bool watching;
+    pthread_t watcher;
+    atomic_bool saved; /* The watcher has seen a save that no reload has been asked for. */
 } reloader;
 
+/* Reloads from now on whenever a file of host/watch.h is saved. */
+bool reloader_watch(reloader *self, orr_error *error);
 /* Returns the number of the reload that will see the files as they are now, which control_reloaded will be given. */
 uint64_t reloader_ask(reloader *self);
 /* A few times a second. */

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "host/watch.h"
 #include "server/daemon/descriptors.h"
 #include "server/daemon/directory.h"
 #include "server/daemon/drain.h"
@@ -196,6 +197,7 @@ static exit_code start(service *self, startup *found, orr_error *error) {
     exit_code code = listeners_open(&self->listeners, error);
     if (code != EXIT_OK) return code;
     if (self->rooms.store && !start_control(self, error)) return EXIT_OTHER;
+    if (watch_is_on() && !reloader_watch(&self->reloader, error)) return EXIT_OTHER;
     if (self->options.agones && !start_agones(self, error)) return EXIT_BAD_INPUT;
     if (!startup_open_rooms(&self->rooms, found, error)) return EXIT_OTHER;
     listeners_announce(&self->listeners);

@@ -15,6 +15,7 @@ server_sources += files(
   'cli/log_scenario.c',
   'cli/log_shrink.c',
   'cli/log_tools.c',
+  'cli/new.c',
   'cli/program.c',
   'cli/replay.c',
   'cli/run.c',

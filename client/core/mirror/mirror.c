@@ -225,6 +225,9 @@ bool mirror_take(mirror *mirror, wire_type type, const msgpack_object *message, 
     case WIRE_OVERVIEW:
         state->room_revision++;
         return summary_apply(&mirror->summary, second, state, error) || FAIL_AT(error, "overview");
+    case WIRE_MISTAKE:
+        return unpack_text(second, state->mistake, sizeof state->mistake) ||
+               FAIL(error, "a mistake is not text of at most %d bytes", WIRE_TEXT_SIZE - 1);
     case WIRE_MESSAGE:
         return unpack_text(second, state->message, sizeof state->message) ||
                FAIL(error, "a message is not text of at most %d bytes", WIRE_TEXT_SIZE - 1);

@@ -115,7 +115,7 @@ typedef struct mirror_state {
     /* The newest message of each of these types. */
     wire_error error;
     int64_t ping;
-    char message[WIRE_TEXT_SIZE];
+    char message[WIRE_TEXT_SIZE], mistake[WIRE_TEXT_SIZE];
 } mirror_state;
 
 mirror *mirror_create(void);

@@ -7,6 +7,7 @@
 #include <uv.h>
 
 #include "base/error.h"
+#include "host/watch.h"
 #include "server/daemon/live/upgrade.h"
 #include "server/daemon/live/waiting.h"
 #include "server/daemon/ops/logger.h"
@@ -204,11 +205,18 @@ static bool may_sleep(const room *base) {
     return queue->due.count == 0 && queue->scheduled.count == 0;
 }
 
+static void show_mistakes(live_room *self) {
+    if (!watch_is_on() || self->mistakes_shown == self->mode.mistakes) return;
+    self->mistakes_shown = self->mode.mistakes;
+    client_list_show_mistake(&self->room.clients, self->mode.last_mistake.message);
+}
+
 static bool tend(room *base, double elapsed_s) {
     live_room *self = (live_room *)base;
     recorder_poll(self->recorder);
     save_waiting_commands(self);
     players_expire(&self->players, base->clients.playback.paused ? 0 : elapsed_s, base->host->settings.grace_s);
+    show_mistakes(self);
     announce_results(self);
     recorder_stats log = recorder_read_stats(self->recorder);
     return self->waiting_unsaved || !log.recording || !log.settled;

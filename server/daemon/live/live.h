@@ -17,6 +17,7 @@ typedef struct live_room {
     bots *bots;
     recorder *recorder;
     room_mode mode;
+    uint64_t mistakes_shown;
     round_results results;
     room_config config;
     config_change plan; /* For live_reconfigure. */

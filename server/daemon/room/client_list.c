@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/utf8.h"
 #include "host/clock.h"
 
 /* Many snapshots are encoded before any is sent, because the kernel's path through TCP and ours through the tracks
@@ -29,12 +30,47 @@ static buffer *empty_frames(client_list *self) {
     return &self->frames;
 }
 
+static void send_frames_to_all(client_list *self) {
+    for (size_t i = 0; i < self->count; i++)
+        if (self->items[i]->subscriber) session_send(self->items[i]->session, &self->frames);
+}
+
 static void announce_playback(client_list *self) {
     if (self->playback.paused == self->announced.paused && self->playback.speed == self->announced.speed) return;
     self->announced = self->playback;
     wire_write_playback(empty_frames(self), &self->playback);
-    for (size_t i = 0; i < self->count; i++)
-        if (self->items[i]->subscriber) session_send(self->items[i]->session, &self->frames);
+    send_frames_to_all(self);
+}
+
+static const char *mistake_on_show(const client_list *self) {
+    return self->refusal ? self->refusal : self->mistake ? self->mistake : "";
+}
+
+/* Of its control characters, only the line ends stay. */
+static void keep_text(char **kept, const char *text) {
+    free(*kept);
+    *kept = *text ? mem_text(text) : NULL;
+    for (char *line = *kept, *end; line; line = end ? end + 1 : NULL) {
+        if ((end = strchr(line, '\n'))) *end = '\0';
+        utf8_make_printable(line);
+        if (end) *end = '\n';
+    }
+}
+
+static void announce_mistake(client_list *self) {
+    wire_write_mistake(empty_frames(self), mistake_on_show(self));
+    send_frames_to_all(self);
+}
+
+void client_list_show_refusal(client_list *self, const char *text) {
+    keep_text(&self->refusal, text);
+    if (!*text) keep_text(&self->mistake, "");
+    announce_mistake(self);
+}
+
+void client_list_show_mistake(client_list *self, const char *text) {
+    keep_text(&self->mistake, text);
+    announce_mistake(self);
 }
 
 void client_list_welcome(client_list *self, room_client *person, const wire_hello *hello, const char *token) {
@@ -44,6 +80,7 @@ void client_list_welcome(client_list *self, room_client *person, const wire_hell
     buffer *frames = empty_frames(self);
     subscriber_welcome(person->subscriber, self->room_name, token, frames);
     if (self->playback.replay || self->playback.paused) wire_write_playback(frames, &self->playback);
+    if (*mistake_on_show(self)) wire_write_mistake(frames, mistake_on_show(self));
     session_send(person->session, frames);
 }
 
@@ -73,6 +110,8 @@ void client_list_remove(client_list *self, room_client *person, const wire_error
 void client_list_free(client_list *self, const wire_error *reason) {
     while (self->count > 0) client_list_remove(self, self->items[self->count - 1], reason);
     free(self->items);
+    free(self->refusal);
+    free(self->mistake);
     publisher_destroy(self->publisher);
     buffer_free(&self->frames);
 }

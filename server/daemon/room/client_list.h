@@ -41,6 +41,7 @@ typedef struct client_list {
     size_t count, capacity;
     wire_playback playback, announced; /* However often it changes, clients hear of it once a broadcast. */
     buffer frames;                     /* Shared by all, so that an idle client holds no buffer. */
+    char *refusal, *mistake;           /* Under --watch, or NULL: of the last reload, and of the mode since. */
     uint64_t snapshots_sent, snapshots_skipped;
 } client_list;
 
@@ -61,5 +62,8 @@ size_t client_list_count(const client_list *self, client_role role);
 
 /* One write to each client that is due a snapshot and has taken its last. */
 void client_list_broadcast(client_list *self);
+/* For --watch. A refusal stays on show until the next reload, whose "" also clears the mode's last mistake. */
+void client_list_show_refusal(client_list *self, const char *text);
+void client_list_show_mistake(client_list *self, const char *text);
 /* False if the client is not there to hear it. */
 bool client_list_tell(client_list *self, room_client *person, const char *text);

@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "base/utf8.h"
 #include "host/file.h"
+#include "host/watch.h"
 #include "proto/pack/pack.h"
 #include "proto/pack/unpack.h"
 
@@ -82,6 +83,7 @@ const mode_file *mode_code_read(mode_code *code, const char *name, orr_error *er
     char *path = mem_format("%s%s", code->folder, name);
     buffer bytes = {0}, text = {0};
     const mode_file *file = NULL;
+    watch_file(path);
     /* A reload reads it again, and must not wait on a pipe. */
     if (!file_check_rereadable(path, error)) {
         error_set(error, "%s: not a regular file; name the mode's .lua file", path);

@@ -71,7 +71,7 @@ bool mode_is_name(const char *given) {
 }
 
 /* Beside the program, so that an installed copy may be moved. A build tree has a link there. */
-static char *shipped_folder(void) {
+char *mode_shipped_folder(void) {
     char program[PATH_MAX] = "";
     if (readlink("/proc/self/exe", program, sizeof program - 1) < 0 || !strrchr(program, '/')) return mem_text(".");
     *strrchr(program, '/') = '\0';
@@ -100,7 +100,7 @@ static mode_code *locate(const char *given, const char *named_in, problems *foun
     mode_code *code = NULL;
     char *path;
     if (mode_is_name(given)) {
-        char *folder = shipped_folder();
+        char *folder = mode_shipped_folder();
         path = mem_format("%s/%s.lua", folder, given);
         if (access(path, F_OK) == 0) code = mode_code_create(given, path);
         if (!code) refuse_name(given, folder, found);

@@ -11,3 +11,5 @@ mode_code *mode_load_packed(const buffer *packed, orr_error *error);
 
 /* Whether it is a shipped mode's name and not a path: it has no '/' and no '.'. */
 bool mode_is_name(const char *given);
+/* Where the shipped modes are, with the definitions and the template. The caller frees it. */
+char *mode_shipped_folder(void);

@@ -1,8 +1,8 @@
 #include "server/tools/cli/program.h"
 
 static const cli_command *const subcommands[] = {
-    &serve_command,  &ctl_command,  &health_command, &run_command, &test_command, &config_command,
-    &replay_command, &dump_command, &diff_command,   &log_command, NULL,
+    &new_command,    &serve_command,  &ctl_command,  &health_command, &run_command, &test_command,
+    &config_command, &replay_command, &dump_command, &diff_command,   &log_command, NULL,
 };
 
 const cli_command orrery_program = {

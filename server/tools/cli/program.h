@@ -4,6 +4,7 @@
 #include "host/flags.h"
 
 extern const cli_command orrery_program;
+extern const cli_command new_command;
 extern const cli_command serve_command;
 extern const cli_command ctl_command;
 extern const cli_command health_command;

@@ -1,4 +1,5 @@
 #include "host/file.h"
+#include "host/watch.h"
 #include "server/daemon/service.h"
 #include "server/tools/cli/program.h"
 #include "server/tools/cli/world_options.h"
@@ -33,6 +34,8 @@ static exit_code serve(const arguments *given) {
                                .paused = flag_given(given, "paused"),
                                .agones = flag_given(given, "agones"),
                                .reader = {read_settings_again, given}};
+    if (flag_given(given, "watch")) watch_start();
+    if (flag_given(given, "config")) watch_file(flag_text(given, "config"));
     settings read;
     problems found = {0};
     read_settings(given, &read, &found);
@@ -57,6 +60,7 @@ static const flag flags[] = {
     {"metrics", "ADDR", "Where Prometheus /metrics and /healthz are served (off)."},
     {"data", "DIR", "The folder for logs and the control socket ($XDG_STATE_HOME/orrery)."},
     {"fresh", NULL, "Start new worlds instead of resuming. Deletes nothing."},
+    {"watch", NULL, "Reload when the config or a file of a mode is saved, and show its errors to every client."},
     {"paused", NULL, "Start with every room paused."},
     {"replay", "LOG", "Play this log to clients instead of a live match."},
     {"agones", NULL, "Report to the Agones sidecar."},

@@ -1,4 +1,7 @@
 // The shipped games, each shortened by its params and played to its end.
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join as joinPath } from 'node:path';
 import { after, test } from 'node:test';
 import { fileURLToPath } from 'node:url';
 
@@ -52,4 +55,21 @@ test('teams: a player flies onto the hill, and holds it to the score limit', asy
   await daemon.admin('place_ship', { ship: 1, x: 1080, y: 750 });
   await page.keyboard.down('d');
   await sees(page, 'body', /Blue wins, 2 to 0/);
+});
+
+test('under --watch the page shows what is wrong with a save, until the next good one', async (t) => {
+  const folder = mkdtempSync(joinPath(tmpdir(), 'orrery-watch-'));
+  t.after(() => rmSync(folder, { recursive: true }));
+  const file = joinPath(folder, 'game.lua');
+  const save = (text) => writeFileSync(file, `function on.tick() cmd.show{key = "k", text = ${text}} end`);
+  save('"first"');
+  const daemon = await serve(t, { flags: ['--mode', file, '--watch'] });
+  const page = await enter(t, browser, `${daemon.url}?play`);
+  await sees(page, '#labels', /first/);
+
+  save('"<b>unclosed');
+  await sees(page, '#mistake', /game\.lua:1: unfinished string.*<b>unclosed/);
+  save('"second"');
+  await sees(page, '#labels', /second/);
+  await until('the error is gone', () => page.evaluate(() => document.getElementById('mistake').hidden));
 });
