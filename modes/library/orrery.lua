@@ -374,10 +374,11 @@ function cmd.set_ship(fields) end
 function cmd.give_xp(fields) end
 
 ---@class Hurt
----@field ship integer # The ship's id.
+---@field ship? integer # A living ship; give it or actor.
+---@field actor? integer # An actor; give it or ship.
 ---@field amount? number # Hit points.
 
----Damages a living ship, through any shield.
+---Damages a ship or an actor, through any shield.
 ---@param fields Hurt
 function cmd.hurt(fields) end
 
@@ -662,6 +663,38 @@ function cmd.choose(fields) end
 ---Removes the arena's four walls, and no others.
 ---@param fields? OpenArena
 function cmd.open_arena(fields) end
+
+---@class Heal
+---@field ship? integer # A living ship; give it or actor.
+---@field actor? integer # An actor; give it or ship.
+---@field amount? number # Hit points.
+
+---Adds hit points to a ship or an actor, up to its max_hp.
+---@param fields Heal
+function cmd.heal(fields) end
+
+---@class Push
+---@field ship? integer # A living ship; give it or actor.
+---@field actor? integer # An actor; give it or ship.
+---@field vx? number # Velocity, in units/s.
+---@field vy? number # Velocity, in units/s.
+
+---Adds to the velocity of a ship or an actor.
+---@param fields Push
+function cmd.push(fields) end
+
+---@class AdjustShip
+---@field ship integer # The ship's id.
+---@field xp_gain? number # Added to this multiplier.
+---@field magnet? number # Added to this multiplier.
+---@field damage? number # Added to this multiplier.
+---@field fire_rate? number # Added to this multiplier.
+---@field speed? number # Added to this multiplier.
+---@field max_hp? number # Added to its hit points at spawn. It does not heal.
+
+---Adds to what set_ship sets, so that two in one tick both count.
+---@param fields AdjustShip
+function cmd.adjust_ship(fields) end
 
 ---@class JoinEvent
 ---@field ship integer # The ship.
