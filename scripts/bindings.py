@@ -82,6 +82,9 @@ def read_api(clang: str, headers: list[str]) -> Api:
     source = "".join(f'#include "{Path(path).resolve()}"\n' for path in headers)
     tree = subprocess.run([*command, "-xc", "-"], input=source, stdout=subprocess.PIPE, text=True, check=True).stdout
     api = Api()
+    for path in headers:
+        defined = re.findall(r"^#define (ORRC_\w+) (\d+)$", Path(path).read_text(encoding="utf-8"), re.MULTILINE)
+        api.constants.update((name, int(value)) for name, value in defined)
     for node in json.loads(tree)["inner"]:
         name, inner = node.get("name", ""), node.get("inner", [])
         if node["kind"] == "EnumDecl":

@@ -176,7 +176,7 @@ typedef struct orrc_entity {
     double hp, max_hp;     /* Of a ship. */
     int64_t ship;          /* That fired a bullet, or that an orb is locked to. */
     int64_t team;
-    int64_t amount;       /* An orb's XP, a ship's level, terrain's layer, or 1 for a roid with a talent. */
+    int64_t amount;       /* An orb's XP, a ship's level, an asteroid's hits, terrain's layer, or a roid's talents. */
     int64_t entered_tick; /* When it came into view. */
     int64_t hurt_tick;    /* When a ship or an actor last lost hit points in view, or 0. */
     int64_t expires_tick; /* Of debris. */

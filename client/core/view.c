@@ -34,6 +34,7 @@ static void describe_status(const orrc_client *client, const mirror_entity *enti
         flat->amount = status->orb.amount;
         flat->ship = status->orb.locked_to;
     } else if (entity->kind == ORR_ASTEROID) {
+        flat->amount = status->asteroid.hits;
         flat->hx = status->asteroid.hx;
         flat->hy = status->asteroid.hy;
         flat->hz = status->asteroid.hz;

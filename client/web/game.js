@@ -95,7 +95,7 @@ export class Game {
     const { stage, question, scores, timeline } = this.#page;
     const { client, spectating } = session;
     document.body.dataset.role = scene.playback.replay ? 'replay' : spectating ? 'spectator' : 'player';
-    stage.draw(client.viewAddress, { centre: this.spectator.place, hitboxes: this.#debug });
+    stage.draw(client, { centre: this.spectator.place, hitboxes: this.#debug });
     showHud(session, scene);
     scores.show(client, scene, this.#wholeScores || scene.intermission);
     question.show(scene);

@@ -17,6 +17,7 @@ web_files = core_module + files(
   'lib/heap.js',
   'lib/index.js',
   'lib/link.js',
+  'lib/picture.js',
   'lib/protocol.js',
   'lib/scene.js',
   'lib/tcp.js',

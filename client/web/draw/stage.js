@@ -1,7 +1,8 @@
 // The canvas that fills the window and the minimap's, with the core's picture on them.
 
-import { core, heap, lend } from '../lib/core.js';
-import { DrawDataLayout as Data, WindowLayout, readCamera, writeWindow } from '../lib/structs.js';
+import { heap } from '../lib/core.js';
+import { Picture } from '../lib/picture.js';
+import { DrawDataLayout as Data, readCamera } from '../lib/structs.js';
 import { Painter, contextOf } from './painter.js';
 
 /** @typedef {import('../lib/structs.js').Point} Point */
@@ -17,7 +18,7 @@ export class Stage {
   camera = { x: 0, y: 0, zoom: 1 };
   /** How many are alive. */
   particles = 0;
-  #picture = core.orrc_picture_create();
+  #picture = new Picture();
   #painter = new Painter();
   #context;
   #minimap;
@@ -37,28 +38,25 @@ export class Stage {
 
   /** Only the sky, behind the form. @param {number} nowS */
   drawIdle(nowS) {
-    this.draw(0, { centre: { x: calm.matches ? 0 : nowS * IDLE_DRIFT, y: 0 }, hitboxes: false });
+    this.draw(null, { centre: { x: calm.matches ? 0 : nowS * IDLE_DRIFT, y: 0 }, hitboxes: false });
   }
 
   /**
-   * @param {number} view Its address in the core. Give each view once.
+   * @param {import('../lib/client.js').Client | null} client One that has just given a scene.
    * @param {{centre: Point | null, hitboxes: boolean}} options A centre overrides the view's own.
    */
-  draw(view, { centre, hitboxes }) {
+  draw(client, { centre, hitboxes }) {
     const density = Math.min(devicePixelRatio, PIXEL_RATIO_MAX);
     const [width, height] = [Math.round(innerWidth * density), Math.round(innerHeight * density)];
     const window = { width, height, density, minimapSize: MINIMAP_PX, hitboxes, calm: calm.matches };
-    const data = lend(WindowLayout.SIZE, (at) => {
-      writeWindow(heap(), at, { ...window, ...centre, fixed: Boolean(centre) });
-      return core.orrc_picture_draw(this.#picture, view, at);
-    });
+    const data = this.#picture.drawInPlace(client, { ...window, ...centre, fixed: Boolean(centre) });
     const memory = heap();
     this.camera = readCamera(memory, data + Data.camera);
     this.camera.zoom /= density;
     this.particles = memory.getUint32(data + Data.particles, true);
     this.#painter.prepare(memory, data);
     this.#painter.paint(this.#context, memory, data + Data.world);
-    if (view === 0) return;
+    if (!client) return;
     this.#minimap.clearRect(0, 0, MINIMAP_PX, MINIMAP_PX);
     this.#painter.paint(this.#minimap, memory, data + Data.minimap);
   }

@@ -26,8 +26,8 @@ function create({ predict = true, particles = true, snapshot_rate = SNAPSHOT_RAT
 
 /** Give it times in seconds, all from one clock. orrery_client.h says more of the function behind each method. */
 export class Client {
-  /** Of the last frame's view in the core, or 0, for the picture. It is good until the next call that changes the client. */
-  viewAddress = 0;
+  /** Null once bytes have been received since the last frame. @type {number | null} */
+  #view = 0;
   /** @type {import('./scene.js').Scene | null} */
   #last = null;
   #handle;
@@ -64,7 +64,13 @@ export class Client {
   destroy() {
     abandoned.unregister(this);
     core.orrc_destroy(this.#handle);
-    this.#handle = this.viewAddress = 0;
+    this.#handle = this.#view = 0;
+  }
+
+  /** Of the last frame's view in the core, or 0 if it had none. */
+  get viewAddress() {
+    if (this.#view === null) throw new Error('the last frame is out of date; take another before drawing');
+    return this.#view;
   }
 
   get status() {
@@ -86,6 +92,7 @@ export class Client {
 
   /** False if the connection is over, and the status says why. @param {Uint8Array} bytes @param {number} nowS */
   receive(bytes, nowS) {
+    this.#view = null;
     return Boolean(lend(bytes, (at) => this.#call(core.orrc_receive, at, bytes.length, nowS)));
   }
 
@@ -109,7 +116,7 @@ export class Client {
   frame(nowS, { brief = false } = {}) {
     const at = core.orrc_frame(this.#address, nowS);
     const scene = at ? (this.#last = readScene(heap(), at, this.#last, brief)) : null;
-    this.viewAddress = at;
+    this.#view = at;
     this.#flush();
     return scene;
   }

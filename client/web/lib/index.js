@@ -4,10 +4,13 @@ import { Client } from './client.js';
 import { Link } from './link.js';
 
 export { Client, Link };
+export { Picture, Shape, rockMesh } from './picture.js';
 export { Button } from './protocol.js';
 export { overTcp } from './tcp.js';
 
 /**
+ * @typedef {import('./picture.js').DrawData} DrawData
+ * @typedef {import('./picture.js').DrawList} DrawList
  * @typedef {import('./scene.js').Entity} Entity
  * @typedef {import('./scene.js').GameEvent} GameEvent
  * @typedef {import('./scene.js').Scene} Scene

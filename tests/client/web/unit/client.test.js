@@ -5,7 +5,7 @@ import { test } from 'node:test';
 import { decode } from '@msgpack/msgpack';
 
 import { core } from '../../../../client/web/lib/core.js';
-import { Client } from '../../../../client/web/lib/index.js';
+import { Client, Picture, Shape } from '../../../../client/web/lib/index.js';
 import { ORB, SHIP, snapshot, welcomed } from '../support/messages.js';
 
 const PAUSED = [7, { replay: true, paused: true, first_tick: 0, last_tick: 1000 }];
@@ -37,6 +37,24 @@ test('a scene stays as it was, and shares the lists that have not changed', () =
   assert.deepEqual([first.labels[0].text, second.labels[0].text], ['Gold', 'Lead']);
   assert.ok(second.players === first.players && second.tunables === first.tunables);
   assert.deepEqual([second.entities.orb.length, client.frame(0, { brief: true }).entities.orb.length], [1, 0]);
+});
+
+test('a picture has the shapes of the last frame, and refuses one that later bytes have outdated', () => {
+  const { client, say } = welcomed();
+  const picture = new Picture();
+  const window = { width: 320, height: 180 };
+  const sky = picture.draw(null, window);
+  const view = { 'world.view_width': 320, 'world.view_height': 180 };
+  say([9, view], PAUSED, snapshot(0, { entered: [[0, SHIP, 1, [0], [160, 0, 1, 0, 0, 'Zoë']]] }));
+  client.frame(0);
+  const { world, stamps } = picture.draw(client, window);
+  const { first, count, x } = world.shapes.find(({ kind }) => kind === Shape.TEXT);
+  assert.deepEqual([new TextDecoder().decode(world.text.subarray(first, first + count)), x], ['Zoë', 160]);
+  assert.ok(world.shapes.length > sky.world.shapes.length && stamps[0].shapes.length > 0);
+  client.frame(0);
+  assert.equal(picture.draw(client, window).stamps, stamps);
+  say(snapshot(1, { gone: [0] }));
+  assert.throws(() => picture.draw(client, window), /out of date/);
 });
 
 test('each request goes out at once', () => {

@@ -5,8 +5,7 @@ import { test } from 'node:test';
 
 import { decode, encode } from '@msgpack/msgpack';
 
-import { core, lend } from '../../../../client/web/lib/core.js';
-import { Client } from '../../../../client/web/lib/index.js';
+import { Client, rockMesh } from '../../../../client/web/lib/index.js';
 import { framesIn } from '../support/messages.js';
 
 const example = (name) => readFileSync(new URL(`../../../../examples/${name}`, import.meta.url));
@@ -56,15 +55,12 @@ for (const name of ['thin', 'terrain', 'battle']) {
 
 test('rocks have the recorded faces, and the recorded vertices but for their ripple', () => {
   for (const { id, half, vertices, faces } of linesOf('conformance/rocks')) {
-    const verticesSize = 8 * 3 * vertices.length;
-    lend(verticesSize + 3 * faces.length, (at) => {
-      core.orrc_rock_mesh(BigInt(id), at, at + verticesSize);
-      assert.deepEqual([...new Uint8Array(core.memory.buffer, at + verticesSize, 3 * faces.length)], faces.flat());
-      const unit = (vertex) => vertex.map((part) => part / Math.hypot(...vertex));
-      vertices.forEach((vertex, i) => {
-        const ours = [...new Float64Array(core.memory.buffer, at + 24 * i, 3)].map((part, axis) => part * half[axis]);
-        assert.ok(near(unit(ours), unit(vertex)), `vertex ${i} of rock ${id}`);
-      });
+    const mesh = rockMesh(id);
+    assert.deepEqual([mesh.faces, mesh.vertices.length], [faces, vertices.length]);
+    const unit = (vertex) => vertex.map((part) => part / Math.hypot(...vertex));
+    vertices.forEach((vertex, i) => {
+      const ours = mesh.vertices[i].map((part, axis) => part * half[axis]);
+      assert.ok(near(unit(ours), unit(vertex)), `vertex ${i} of rock ${id}`);
     });
   }
 });
@@ -94,7 +90,7 @@ test('every snapshot of the recorded stream decodes to its line', () => {
     );
     for (const [kind, list] of Object.entries(lists)) {
       assert.equal(scene.entities[kind].length, line[list].length, `tick ${line.tick}: ${list}`);
-      for (const { id, x, y, radius, hx = 0, name = '', verts = [], ripples = [] } of line[list]) {
+      for (const { id, x, y, radius, hx = 0, hits, name = '', verts = [], ripples = [] } of line[list]) {
         const { status } = scene.entities[kind].find((entity) => entity.id === id);
         assert.deepEqual(
           [status.name, status.corners.length, status.ripples.length],
@@ -103,6 +99,7 @@ test('every snapshot of the recorded stream decodes to its line', () => {
         assert.ok(
           near([status.x, status.y, status.radius, status.hx, ...status.corners], [x, y, radius, hx, ...verts.flat()]),
         );
+        if (kind === 'asteroid') assert.equal(status.amount, hits);
         kindsMet.add(kind);
       }
     }
