@@ -12,9 +12,10 @@ import { serve } from '../support/daemon.js';
 
 const source = (path) => fileURLToPath(new URL(`../../../../${path}`, import.meta.url));
 
-const TYPED = `import { type Scene, connect } from 'orrery-client';
+const TYPED = `import { Picture, type Scene, connect } from 'orrery-client';
 const { client } = connect(() => new WebSocket('ws://127.0.0.1/ws'), { name: 'Ada' });
 export const scene: Scene | null | undefined = client?.frame(0);
+export const kinds: number[] = new Picture().draw(client, { width: 8, height: 8 }).world.shapes.map(({ kind }) => kind);
 export const radii: number[] = (scene?.entities.asteroid ?? []).map(({ pose, status }) => pose.x + status.radius);
 // @ts-expect-error: an intent has four members.
 client?.steer({ moveX: 1 }, 0);
