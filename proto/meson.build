@@ -5,7 +5,6 @@ proto_sources = files(
   'json/expectation.c',
   'json/keys.c',
   'json/lexer.c',
-  'json/nearest.c',
   'json/nest.c',
   'json/notes.c',
   'json/overrides.c',

@@ -9,6 +9,7 @@
 #include "sim/registry.h"
 #include "sim/support/refusal.h"
 #include "sim/systems/terrain/terrain.h"
+#include "sim/tables/bodies.h"
 
 typedef struct parsed_key {
     const field *row;
@@ -252,7 +253,13 @@ size_t orr_config_check(const orr_config *config, orr_error *errors, size_t capa
     fault_list faults = {errors, 0, capacity};
     char key[ORR_KEY_SIZE];
     const orr_field *row;
-    for (size_t i = 0; (row = orr_config_key(config, i, key)); i++) check_minimum(config, key, row->name, &faults);
+    for (size_t i = 0; (row = orr_config_key(config, i, key)); i++) {
+        check_minimum(config, key, row->name, &faults);
+        orr_error cause;
+        if (bodies_check_key(config, key, row, &cause)) continue;
+        orr_error *fault = next_fault(&faults);
+        if (fault) *fault = cause;
+    }
 
     if (config->ring.count > ROIDS_PER_UNIT * config->world.width)
         describe_refusal(next_fault(&faults), "ring.count",

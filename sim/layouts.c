@@ -23,6 +23,7 @@ static const orr_wire_field ship_motion[] = {
 static const orr_wire_field ship_status[] = {
     WIRE_RADIUS, STATUS(ship, hp, REAL, 16), STATUS(ship, alive, FLAG, 1), STATUS(ship, shielded, FLAG, 1),
     STATUS(ship, level, INT, 1), STATUS(ship, name, TEXT, 1), STATUS(ship, max_hp, REAL, 16), STATUS(ship, team, INT, 1),
+    STATUS(ship, body, INT, 1), STATUS(ship, weapon, INT, 1), STATUS(ship, effects, INT, 1), STATUS(ship, dashing, FLAG, 1),
 };
 
 static const orr_wire_field orb_motion[] = {WIRE_PLACE, WIRE_VELOCITY(2)};
@@ -44,6 +45,7 @@ static const orr_wire_field asteroid_status[] = {
 static const orr_wire_field bullet_motion[] = {WIRE_PLACE, WIRE_VELOCITY(8), WIRE_DEPTH(8)};
 static const orr_wire_field bullet_status[] = {
     WIRE_RADIUS, STATUS(bullet, ship, INT, 1), STATUS(bullet, team, INT, 1), STATUS(bullet, ignores_pvp, FLAG, 1),
+    STATUS(bullet, ability, INT, 1),
 };
 
 static const orr_wire_field debris_motion[] = {WIRE_PLACE, WIRE_VELOCITY(8), WIRE_DEPTH(8)};
@@ -61,6 +63,7 @@ static const orr_wire_field roid_status[] = {WIRE_RADIUS, STATUS(roid, talent, F
 static const orr_wire_field actor_motion[] = {WIRE_PLACE, WIRE_VELOCITY(1)};
 static const orr_wire_field actor_status[] = {
     WIRE_RADIUS, STATUS(actor, type, INT, 1), STATUS(actor, wound, REAL, 50000), STATUS(actor, team, INT, 1),
+    STATUS(actor, effects, INT, 1),
 };
 
 static const orr_wire_field zone_motion[] = {WIRE_PLACE};

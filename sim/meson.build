@@ -1,5 +1,5 @@
 # The one step for a player, which the client core links too.
-step_sources = files('flight/mover.c', 'flight/shape.c', 'flight/step.c')
+step_sources = files('flight/abilities.c', 'flight/mover.c', 'flight/shape.c', 'flight/step.c')
 
 sim_sources = step_sources + files(
   'commands.c',
@@ -56,6 +56,7 @@ sim_sources = step_sources + files(
   'systems/terrain/terrain.c',
   'systems/zones.c',
   'tables/actor_types.c',
+  'tables/bodies.c',
   'tables/emitters.c',
   'tables/field.c',
   'tables/named.c',

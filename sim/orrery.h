@@ -128,8 +128,8 @@ ORR_API uint32_t orr_config_revision(const orr_config *config);
 /* The row that describes `key`, or NULL. Any well-formed name in a named section has rows, and so has "params.NAME",
  * whose type is ORR_ANY: a mode's own real, bool or text, which the rules never read. */
 ORR_API const orr_field *orr_tunable(const char *key);
-/* The sections whose entries a config names itself, "actors" and "emitters", with the fields of an entry. NULL past
- * the last. */
+/* The sections whose entries a config names itself, such as "actors", with the fields of an entry. NULL past the
+ * last. */
 ORR_API const orr_schema *orr_named_section(size_t index);
 /* Lists a config's keys, section by section and the named ones last. NULL past the end. */
 ORR_API const orr_field *orr_config_key(const orr_config *config, size_t index, char key[ORR_KEY_SIZE]);
@@ -202,17 +202,31 @@ typedef enum orr_command_type {
     ORR_CMD_OPEN_ARENA,
     ORR_CMD_HEAL,
     ORR_CMD_PUSH,
-    ORR_CMD_ADJUST_SHIP
+    ORR_CMD_ADJUST_SHIP,
+    ORR_CMD_ADD_EFFECT,
+    ORR_CMD_REMOVE_EFFECT,
+    ORR_CMD_GIVE_AMMO,
+    ORR_CMD_USE
 } orr_command_type;
 
 /* The default of a real field that depends on the world. The step replaces it with the value that it used. */
 #define ORR_AUTO (-DBL_MAX)
+/* The same for a name, where "" means none. */
+#define ORR_AUTO_NAME "\x01"
 
 typedef struct orr_input {
     int64_t move_x, move_y; /* -127 to 127. */
     int64_t aim;            /* 65,536 to a turn, clockwise from +x. */
-    bool fire, compress, action1, action2;
+    bool fire, compress, action1, action2, action3, action4;
 } orr_input;
+
+/* The buttons that use abilities: 0 is fire, which uses the weapon, and 1 to 4 are the action buttons. */
+#define ORR_BUTTONS 5
+
+static inline bool orr_input_holds(const orr_input *input, size_t button) {
+    const bool held[ORR_BUTTONS] = {input->fire, input->action1, input->action2, input->action3, input->action4};
+    return held[button];
+}
 
 typedef struct orr_multipliers {
     double xp_gain, magnet, damage, fire_rate, speed;
@@ -233,6 +247,7 @@ typedef struct orr_command {
             char name[ORR_NAME_SIZE], user[ORR_USER_SIZE];
             bool bot, connected;
             int64_t team;
+            char body[ORR_NAME_SIZE];
         } join;
         orr_input input;
         struct {
@@ -242,6 +257,7 @@ typedef struct orr_command {
             orr_multipliers multipliers;
             double hp, max_hp;
             int64_t team;
+            char body[ORR_NAME_SIZE], abilities[ORR_BUTTONS][ORR_NAME_SIZE];
         } set_ship;
         struct {
             int64_t amount;
@@ -258,6 +274,20 @@ typedef struct orr_command {
             orr_multipliers multipliers;
             double max_hp;
         } adjust_ship;
+        struct {
+            char effect[ORR_NAME_SIZE];
+            double seconds;
+            int64_t actor, giver;
+        } add_effect, remove_effect;
+        struct {
+            char ammo[ORR_NAME_SIZE];
+            int64_t amount;
+        } give_ammo;
+        struct {
+            char ability[ORR_NAME_SIZE];
+            double angle;
+            int64_t actor;
+        } use;
         struct {
             double x, y, vx, vy, radius;
             int64_t amount;
@@ -394,7 +424,8 @@ typedef enum orr_event_type {
     ORR_EVENT_EXIT,
     ORR_EVENT_ANNOUNCE, /* For its `ship`, or its `team`, or with neither for all. */
     ORR_EVENT_CHOICE,
-    ORR_EVENT_BUTTON
+    ORR_EVENT_BUTTON,
+    ORR_EVENT_USE
 } orr_event_type;
 
 typedef enum orr_merge_pass { ORR_MERGE_OFFSCREEN, ORR_MERGE_SOFT_CAP, ORR_MERGE_NEARBY } orr_merge_pass;
@@ -404,7 +435,9 @@ typedef enum orr_cause {
     ORR_CAUSE_BULLET,
     ORR_CAUSE_COMMAND,
     ORR_CAUSE_ACTOR,
-    ORR_CAUSE_BLAST
+    ORR_CAUSE_BLAST,
+    ORR_CAUSE_STRIKE,
+    ORR_CAUSE_EFFECT
 } orr_cause;
 typedef enum orr_ending { ORR_ENDING_RING_BROKEN, ORR_ENDING_TIME, ORR_ENDING_COMMAND } orr_ending;
 
@@ -425,7 +458,7 @@ typedef struct orr_event {
     int64_t xp;     /* What a pickup gave after multipliers. */
     double x, y, z;
     double nx, ny, nz; /* Outwards: a bounce's surface normal, or from the centre of what was hit. */
-    double dx, dy, dz; /* The bullet's direction. */
+    double dx, dy, dz; /* The direction of a bullet, or of a use. */
     double strength;   /* A bounce's speed of approach, or a hit's damage. */
     struct {
         const orr_score *items; /* Best first. */
@@ -434,7 +467,8 @@ typedef struct orr_event {
     char name[ORR_NAME_SIZE]; /* Of the ship, the emitter, the actor's type or the zone; a question's key. */
     bool timed_out, draw;
     int64_t team, tag;
-    const char *text; /* Borrowed until the next step; NULL in a type that has none. */
+    const char *text;    /* Borrowed until the next step; NULL in a type that has none. */
+    const char *ability; /* The same: the one that was used, or that hit or killed. NULL or "" for none. */
 } orr_event;
 
 typedef struct orr_events {
@@ -535,6 +569,10 @@ typedef struct orr_entity {
             double speed;     /* The multiplier, as in orr_flight. */
             double fire_rate; /* Shots a second, with its level and multiplier. */
             double reload;    /* A tick takes fire_rate off it; it can fire at 0 or less, which adds the tick rate. */
+            int64_t body;     /* For orr_body_at. orr_world_flight has its abilities, and how ready they are. */
+            int64_t weapon;   /* For orr_ability_at, or ORR_NO_ABILITY. */
+            int64_t effects;  /* Bit n is set while it has the effect of index n. */
+            bool dashing;
         } ship;
         struct {
             int64_t amount;
@@ -550,6 +588,7 @@ typedef struct orr_entity {
             int64_t ship, team;
             int64_t actor; /* The one that fired it, or 0. */
             bool ignores_pvp;
+            int64_t ability; /* For orr_ability_at. */
         } bullet;
         struct {
             int64_t expires_tick;
@@ -571,7 +610,8 @@ typedef struct orr_entity {
             double hp, max_hp, speed, goal_x, goal_y;
             double wound; /* The share of max_hp that it has lost. */
             bool collectable;
-            bool harmful; /* Its type has contact damage. */
+            bool harmful;    /* Its type has contact damage. */
+            int64_t effects; /* As for a ship. */
         } actor;
         struct {
             const char *name; /* Borrowed until the next step. */
@@ -596,10 +636,77 @@ ORR_API bool orr_world_find(const orr_world *world, orr_kind kind, int64_t id, o
 ORR_API size_t orr_world_view(const orr_world *world, orr_kind kind, orr_box box, uint32_t *slots);
 /* The view centred on a point, grown by `margin` on every side. */
 ORR_API orr_box orr_world_view_box(const orr_world *world, double x, double y, double margin);
-/* How far along a straight path a ship would get before terrain stops it, from 0 to 1. */
+/* How far along a straight path a ship of ship.body would get before terrain stops it, from 0 to 1. */
 ORR_API double orr_world_clearance(const orr_world *world, orr_point from, orr_point to);
+/* The same for any circle. */
+ORR_API double orr_world_circle_clearance(const orr_world *world, orr_point from, orr_point to, double radius);
+
+/* ---- Bodies, abilities and effects: a config's types, with all that they inherit filled in ---- */
+
+/* Each is in order of name, so a `set` that adds one renumbers the later ones. Text is borrowed from the config. */
+
+#define ORR_BODIES_MAX 64
+#define ORR_ABILITIES_MAX 64
+#define ORR_EFFECTS_MAX 32
+
+#define ORR_GUN 0 /* The ability that the `ship` section describes. Only the fire button can have it. */
+#define ORR_NO_ABILITY (-1)
+#define ORR_NO_EFFECT (-1)
+
+typedef enum orr_gait { ORR_GAIT_THRUST, ORR_GAIT_WALK, ORR_GAIT_DRIVE } orr_gait;
+
+typedef struct orr_body {
+    const char *name;
+    const char *shape; /* "ship", "walker" or "car". */
+    orr_gait move;
+    bool solid;
+    double radius, hp, mass, restitution, friction, thrust, drag, max_speed, turn_rate, grip;
+    double fire_rate, bullet_speed, bullet_life_s, damage; /* Of its ORR_GUN. */
+    int64_t abilities[ORR_BUTTONS];                        /* Numbers, as in orr_ability_state. */
+} orr_body;
+
+typedef struct orr_ability {
+    const char *name, *label; /* The label is what a player reads; it is the name unless the config gives one. */
+    const char *ammo;         /* The pool's name, or "". */
+    int64_t number;
+    int64_t pool; /* Equal for abilities that share a pool; 0 for none. */
+    int64_t magazine, shots, pierce, bounces;
+    int64_t effect, self_effect; /* For orr_effect_at, or ORR_NO_EFFECT. */
+    double cooldown_s, reload_s;
+    double spread, jitter, bullet_speed, bullet_life_s, bullet_radius, homing, blast_radius;
+    double reach, arc, dash_speed, dash_s, damage, knockback;
+    uint8_t red, green, blue;
+} orr_ability;
+
+typedef struct orr_effect {
+    const char *name;
+    double seconds, speed, damage, fire_rate, hp_per_s;
+    bool shield;
+    uint8_t red, green, blue;
+} orr_effect;
+
+/* Number 0 is the `ship` section itself, whose name is "". False past the last. */
+ORR_API bool orr_body_at(const orr_config *config, size_t number, orr_body *body);
+/* Number 0 is ORR_GUN, whose name is "", as a ship with no body has it. False past the last. */
+ORR_API bool orr_ability_at(const orr_config *config, size_t number, orr_ability *ability);
+ORR_API bool orr_effect_at(const orr_config *config, size_t index, orr_effect *effect);
+
+/* What a ship has in a pool. */
+ORR_API int64_t orr_world_ammo(const orr_world *world, int64_t ship, const char *pool);
+/* The ticks that are left of an effect on an ORR_SHIP or an ORR_ACTOR; 0 if it has no such effect. */
+ORR_API int64_t orr_world_effect(const orr_world *world, orr_kind kind, int64_t id, size_t effect);
 
 /* ---- Flight: the step that every ship takes, for a caller with no world, such as a client that predicts ---- */
+
+/* A button's ability, and how ready it is. Buttons with one ability, or one pool, hold the same figures. */
+typedef struct orr_ability_state {
+    int64_t ability;      /* A number above 0. Otherwise none, except that 0 on the fire button is ORR_GUN. */
+    double wait;          /* Ticks of cooldown left. For the weapon, they pass at the ship's `haste`. */
+    int64_t spent;        /* Uses since the magazine was full. */
+    int64_t reload_ticks; /* Until it is full again; 0 unless it is reloading. */
+    int64_t ammo;         /* In its pool, of which each use takes one. That includes what is in the magazine. */
+    int64_t uses;         /* So far this round. */
+} orr_ability_state;
 
 /* All that the step knows of its ship. */
 typedef struct orr_flight {
@@ -607,11 +714,19 @@ typedef struct orr_flight {
     double speed;             /* The ship's multiplier. */
     double reload, fire_rate; /* As in orr_entity. */
     bool alive;               /* Take no step for a ship that is not. */
+    /* The rest is zero, and unread, where the rules have no `abilities`. */
+    int64_t id;   /* Seeds its scatter. */
+    double haste; /* The multiplier on its weapon's rate, with its level. Like `speed`, it leaves out effects. */
+    int64_t dash_ticks;
+    double dash_vx, dash_vy;
+    orr_ability_state buttons[ORR_BUTTONS];
+    int64_t effects[ORR_EFFECTS_MAX]; /* The ticks left of each, by index. */
 } orr_flight;
 
-/* What a step used. A shot leaves the ship's new place, along its new heading. */
+/* What a step used. Shots and strikes start from the ship's new place, around its new heading. */
 typedef struct orr_uses {
-    int shots;
+    int shots;        /* Of ORR_GUN, all straight ahead. */
+    unsigned buttons; /* Bit n is set if button n used any other ability, which it does at most once a tick. */
 } orr_uses;
 
 typedef struct orr_flight_rules {
@@ -620,12 +735,22 @@ typedef struct orr_flight_rules {
     double arena_x, arena_y, arena_half; /* As in orr_status. */
     double radius, restitution, friction, thrust, max_speed, turn_rate, rest_speed;
     double drag; /* Velocity kept per tick. */
+    orr_gait move;
+    bool solid;
+    double grip, mass;
+    /* Borrowed, by number and by index. Both are NULL for a config with no bodies, abilities or effects. The step reads
+     * none of their text, and ignores a number or an index that is past the end. */
+    const orr_ability *abilities;
+    const orr_effect *effects;
+    size_t ability_count, effect_count;
 } orr_flight_rules;
 
 typedef struct orr_shapes orr_shapes;
 
-/* With no arena. */
+/* For ship.body, with no arena, abilities or effects. */
 ORR_API orr_flight_rules orr_config_flight_rules(const orr_config *config);
+/* All of them, for a ship's body. The lists are borrowed until the next step. False if there is no ship of this id. */
+ORR_API bool orr_world_flight_rules(const orr_world *world, int64_t id, orr_flight_rules *rules);
 /* Copies terrain entities, in any order. Shapes that the ship cannot reach may be left out. */
 ORR_API orr_shapes *orr_shapes_create(const orr_entity *terrain, size_t count);
 ORR_API void orr_shapes_destroy(orr_shapes *shapes);
@@ -633,9 +758,16 @@ ORR_API void orr_shapes_destroy(orr_shapes *shapes);
 ORR_API uint64_t orr_shapes_take_work(orr_shapes *shapes);
 /* False if there is no ship of this id. */
 ORR_API bool orr_world_flight(const orr_world *world, int64_t id, orr_flight *flight);
-/* One tick of thrust, bouncing, turning and firing, which gives the same bits as a world's. */
+/* One tick of turning, abilities, moving, bouncing and effects, which gives the same bits as a world's. */
 ORR_API orr_uses orr_fly(orr_flight *ship, const orr_input *input, const orr_flight_rules *rules,
                          const orr_shapes *shapes);
+/* How far one of a use's shots is turned from the heading. `user` is a ship's id, or minus an actor's, and `use` is the
+ * button's `uses` after the step. */
+ORR_API double orr_shot_angle(const orr_ability *ability, int64_t user, int64_t use, int64_t shot);
+/* Whether a strike from a place, along a unit vector, touches a circle. It knows nothing of cover. If it does, `way`
+ * gets the unit vector along which the strike adds `knockback` to the circle's velocity. */
+ORR_API bool orr_strike_touches(const orr_ability *ability, orr_point from, orr_point heading, orr_point centre,
+                                double radius, orr_point *way);
 
 /* The slots, in id order, of the entities whose circles touch a circle; dead ships too. `slots` is as for a view. */
 ORR_API size_t orr_world_in_circle(const orr_world *world, orr_kind kind, orr_point centre, double radius,
@@ -657,6 +789,7 @@ typedef struct orr_actor_type {
     bool health_bar, collectable;
     orr_move move;
     double radius, hp, speed, contact_damage, fire_rate;
+    int64_t weapon; /* For orr_ability_at, or ORR_NO_ABILITY. */
 } orr_actor_type;
 
 /* Types are in order of name, so a `set` that adds one renumbers the later ones. False past the last. */

@@ -3,12 +3,14 @@
 #include "base/memory.h"
 #include "sim/state/rows.h"
 #include "sim/tables/actor_types.h"
+#include "sim/tables/bodies.h"
 #include "sim/tables/emitters.h"
 #include "sim/tables/params.h"
 
 extern const declarations round_declarations, screen_declarations;
 
-const named_section *const all_named_sections[] = {&actor_section, &emitter_section, &param_section, NULL};
+const named_section *const all_named_sections[] = {
+    &body_section, &ability_section, &effect_section, &actor_section, &emitter_section, &param_section, NULL};
 
 /* clang-format off */
 #define DEADLY_KIND KIND

@@ -174,6 +174,10 @@ function world.zones() end
 ---@field name string # The name that others see.
 ---@field max_hp number # Hit points when whole.
 ---@field team integer # Its team, or 0.
+---@field body integer
+---@field weapon integer
+---@field effects integer
+---@field dashing boolean
 ---@field user string # The account.
 ---@field bot boolean # Whether a bot flies it.
 ---@field heading number # In radians, from -π to π.
@@ -215,6 +219,7 @@ function world.zones() end
 ---@field ship integer # The ship that it belongs to, or 0.
 ---@field team integer # Its team, or 0.
 ---@field ignores_pvp boolean # Whether it hits ships with ship.pvp off.
+---@field ability integer
 
 ---@class Debris
 ---@field id integer # Its id.
@@ -327,6 +332,8 @@ function cmd.leave(fields) end
 ---@field compress? boolean # The compression button.
 ---@field action1? boolean # Action button 1, whose press is an event.
 ---@field action2? boolean # Action button 2.
+---@field action3? boolean # Action button 3.
+---@field action4? boolean # Action button 4.
 
 ---Replaces a ship's whole input, which holds until the next.
 ---@param fields Input
@@ -798,7 +805,7 @@ function cmd.adjust_ship(fields) end
 
 ---@class DeathEvent
 ---@field ship integer # The ship.
----@field cause "asteroid"|"roid"|"bullet"|"command"|"actor"|"blast" # Of what.
+---@field cause "asteroid"|"roid"|"bullet"|"command"|"actor"|"blast"|"strike"|"effect" # Of what.
 ---@field killer integer # The ship that shot it, or 0.
 ---@field x number # Where.
 ---@field y number # Where.
@@ -917,7 +924,7 @@ function cmd.adjust_ship(fields) end
 
 ---@class ButtonEvent
 ---@field ship integer # The ship.
----@field button integer # 1 or 2.
+---@field button integer # 1 to 4.
 ---@field x number # Where.
 ---@field y number # Where.
 ---@field tick integer # When.
@@ -976,6 +983,7 @@ on = {}
 
 ---@class ShipConfig
 ---@field capacity? integer # Most ships at once.
+---@field body? string # The body of a ship that joins: a name in bodies, or empty for this section as it is.
 ---@field radius? number # Radius of a ship.
 ---@field hp? number # Hit points at spawn.
 ---@field restitution? number # Bounciness; the greater of the ship's and the terrain's applies.
@@ -1095,6 +1103,65 @@ on = {}
 ---@field radius? number # Radius of a chunk.
 ---@field speed? number # Speed of the fastest chunk.
 
+---@class BodiesConfig
+---@field move? "thrust"|"walk"|"drive" # How the stick moves it.
+---@field radius? number # Radius; -1 for ship.radius.
+---@field hp? number # Hit points at spawn; -1 for ship.hp.
+---@field max_speed? number # Top speed, in units/s; -1 for ship.max_speed.
+---@field thrust? number # Acceleration at full stick, unless it walks; -1 for ship.thrust.
+---@field drag? number # Velocity kept per 1/60 s, unless it walks; -1 for ship.drag.
+---@field turn_rate? number # How fast it turns, in radians/s; -1 for ship.turn_rate.
+---@field grip? number # If it drives, the share of its sideways speed that it loses each second.
+---@field restitution? number # Bounciness; -1 for ship.restitution.
+---@field friction? number # Friction against terrain; -1 for ship.friction.
+---@field solid? boolean # Whether it collides with other solid ships and with actors that roll.
+---@field mass? number # Its mass in those collisions.
+---@field weapon? string # What the fire button uses: a name in abilities, default for the gun, or empty for nothing.
+---@field ability1? string # What action button 1 uses: a name in abilities, or empty for nothing.
+---@field ability2? string # What action button 2 uses: a name in abilities, or empty for nothing.
+---@field ability3? string # What action button 3 uses: a name in abilities, or empty for nothing.
+---@field ability4? string # What action button 4 uses: a name in abilities, or empty for nothing.
+---@field fire_rate? number # The gun's shots per second; -1 for ship.fire_rate.
+---@field bullet_speed? number # Speed of the gun's bullets; -1 for ship.bullet_speed.
+---@field bullet_life_s? number # How long they fly; -1 for ship.bullet_life_s.
+---@field damage? number # Their base damage; -1 for ship.damage.
+---@field shape? "auto"|"ship"|"walker"|"car" # How it is drawn; auto goes by its move. It always collides as a circle.
+
+---@class AbilitiesConfig
+---@field cooldown_s? number # Time between uses; at least a tick.
+---@field magazine? integer # Uses between reloads; 0 for no limit.
+---@field reload_s? number # Time from the use that empties the magazine until it is full.
+---@field ammo? string # A pool, of which each use by a ship takes one; empty for none. give_ammo fills it.
+---@field shots? integer # Shots in each use.
+---@field spread? number # The arc that they fill evenly, in radians.
+---@field jitter? number # How far each may stray to either side, in radians.
+---@field bullet_speed? number # Speed of a shot, in units/s; -1 for ship.bullet_speed.
+---@field bullet_life_s? number # How long it flies; -1 for ship.bullet_life_s.
+---@field bullet_radius? number # Its radius against ships, actors and debris.
+---@field pierce? integer # How many ships and actors it hits and flies on through.
+---@field bounces? integer # How many times it rebounds from cover.
+---@field homing? number # How fast it turns towards the nearest thing that it can hurt, in radians/s.
+---@field blast_radius? number # Radius of the blast where it ends.
+---@field reach? number # How far a strike reaches from its user's centre; 0 for no strike.
+---@field arc? number # The width of the strike, in radians.
+---@field dash_speed? number # Speed of a dash, in units/s; 0 for no dash.
+---@field dash_s? number # How long the dash lasts.
+---@field self_effect? string # A name in effects, which its user gets; empty for none.
+---@field damage? number # Base damage of each hit; -1 for ship.damage if it has shots, and else 0.
+---@field knockback? number # Speed that a hit adds to its target; below 0, it pulls.
+---@field effect? string # A name in effects, which a hit gives its target; empty for none.
+---@field label? string # What players see it called; empty for its name.
+---@field color? integer[] # Red, green and blue of its shots and strikes.
+
+---@class EffectsConfig
+---@field seconds? number # How long it lasts; at least a tick.
+---@field speed? number # Multiplier on its bearer's speed.
+---@field damage? number # Multiplier on the damage that its bearer does.
+---@field fire_rate? number # Multiplier on the rate of its bearer's weapon.
+---@field hp_per_s? number # Hit points that it adds each second; below 0, it hurts.
+---@field shield? boolean # Whether it shields its bearer.
+---@field color? integer[] # Red, green and blue of the mark on its bearer.
+
 ---@class ActorsConfig
 ---@field radius? number # Radius.
 ---@field hp? number # Hit points of a new one.
@@ -1113,6 +1180,7 @@ on = {}
 ---@field damage? number # Damage of each bullet.
 ---@field bullet_speed? number # Speed of its bullets, in units/s.
 ---@field bullet_life_s? number # How long they fly. With their speed, this gives its range.
+---@field weapon? string # A name in abilities, which it uses in place of its volley; empty for none.
 ---@field shape? "circle"|"square"|"triangle"|"diamond"|"hexagon"|"star" # How it is drawn. It always collides as a circle.
 ---@field color? integer[] # Red, green and blue.
 ---@field health_bar? boolean # Whether a wounded one shows its health.
@@ -1145,6 +1213,9 @@ on = {}
 ---@field ring? RingConfig
 ---@field asteroids? AsteroidsConfig
 ---@field debris? DebrisConfig
+---@field bodies? table<string, BodiesConfig>
+---@field abilities? table<string, AbilitiesConfig>
+---@field effects? table<string, EffectsConfig>
 ---@field actors? table<string, ActorsConfig>
 ---@field emitters? table<string, EmittersConfig>
 

@@ -1,4 +1,4 @@
-#include "proto/json/nearest.h"
+#include "base/nearest.h"
 #include "proto/json/value.h"
 
 bool json_read_command_type(const json_node *object, orr_command_type *type, problems *problems) {

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "proto/json/nearest.h"
+#include "base/nearest.h"
 #include "proto/json/nest.h"
 #include "proto/json/value.h"
 

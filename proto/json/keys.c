@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "proto/json/nearest.h"
+#include "base/nearest.h"
 
 dotted_names keys_of(const orr_config *config) {
     dotted_names keys = {0};

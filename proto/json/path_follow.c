@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "proto/json/nearest.h"
+#include "base/nearest.h"
 #include "proto/json/path.h"
 
 static bool is_integer(const char *key) {

@@ -5,7 +5,8 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "proto/json/nearest.h"
+#include "base/nearest.h"
+#include "proto/json/value.h"
 
 enum { PATH_BYTES_MAX = 256 };
 

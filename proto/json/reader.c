@@ -5,8 +5,8 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "base/nearest.h"
 #include "base/text.h"
-#include "proto/json/nearest.h"
 #include "proto/json/tidy.h"
 
 /* Joins cJSON's tree with the tidier's marks, which come in the same order. */

@@ -6,8 +6,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/nearest.h"
 #include "proto/json/keys.h"
-#include "proto/json/nearest.h"
 
 /* What one value is read with. */
 typedef struct reading {

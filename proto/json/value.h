@@ -1,6 +1,7 @@
 /* Values and commands to and from JSON, and events to it, all by the library's schemas. */
 #pragma once
 
+#include "base/nearest.h"
 #include "proto/json/reader.h"
 
 void json_write_value(json_writer *json, const char *key, orr_value value);
@@ -24,3 +25,7 @@ bool json_read_command_type(const json_node *object, orr_command_type *type, pro
 
 /* Writes "tick", "event" and the fields into an object that the caller has begun. */
 void json_write_event(json_writer *json, const orr_event *event);
+
+static inline void nearest_offer_fields(nearest *search, const orr_schema *schema) {
+    for (size_t i = 0; i < schema->field_count; i++) nearest_offer(search, orr_schema_field(schema, i)->name);
+}

@@ -157,7 +157,8 @@ void wire_write_hello(buffer *out, const wire_hello *hello) {
 
 unsigned wire_buttons(const orr_input *input) {
     return (input->fire ? WIRE_BUTTON_FIRE : 0) | (input->compress ? WIRE_BUTTON_COMPRESS : 0) |
-           (input->action1 ? WIRE_BUTTON_ACTION_1 : 0) | (input->action2 ? WIRE_BUTTON_ACTION_2 : 0);
+           (input->action1 ? WIRE_BUTTON_ACTION_1 : 0) | (input->action2 ? WIRE_BUTTON_ACTION_2 : 0) |
+           (input->action3 ? WIRE_BUTTON_ACTION_3 : 0) | (input->action4 ? WIRE_BUTTON_ACTION_4 : 0);
 }
 
 void wire_set_buttons(orr_input *input, unsigned buttons) {
@@ -165,6 +166,8 @@ void wire_set_buttons(orr_input *input, unsigned buttons) {
     input->compress = buttons & WIRE_BUTTON_COMPRESS;
     input->action1 = buttons & WIRE_BUTTON_ACTION_1;
     input->action2 = buttons & WIRE_BUTTON_ACTION_2;
+    input->action3 = buttons & WIRE_BUTTON_ACTION_3;
+    input->action4 = buttons & WIRE_BUTTON_ACTION_4;
 }
 
 bool wire_inputs_equal(const orr_input *a, const orr_input *b) {

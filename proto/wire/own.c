@@ -8,6 +8,7 @@
 /* Beyond anything in a world, and small enough that a step cannot overflow. */
 #define NUMBER_MAX 1e16
 #define SHAPE_HEAD_ITEMS 7
+#define OWN_ITEMS_MIN 9 /* After these, trailing zeros are left out. */
 
 /* clang-format off */
 #define RULE(member) {#member, ORR_WIRE_REAL, offsetof(orr_flight_rules, member)}
@@ -79,12 +80,16 @@ bool wire_own_equal(const orr_flight *a, const orr_flight *b) {
 }
 
 void wire_pack_own(buffer *out, const orr_flight *own) {
-    pack_fields(out, orr_flight_layout(), own);
+    orr_wire_layout layout = orr_flight_layout();
+    while (layout.count > OWN_ITEMS_MIN && load(own, &layout.fields[layout.count - 1]) == 0) layout.count--;
+    pack_fields(out, layout, own);
 }
 
 bool wire_unpack_own(const msgpack_object *list, orr_flight *own) {
     orr_flight read = {0};
-    if (!unpack_fields(list, orr_flight_layout(), &read)) return false;
+    orr_wire_layout layout = orr_flight_layout();
+    while (layout.count > OWN_ITEMS_MIN && layout.count > unpack_count(list)) layout.count--;
+    if (!unpack_fields(list, layout, &read)) return false;
     *own = read;
     return true;
 }

@@ -6,7 +6,7 @@
 #include <strings.h>
 
 #include "base/maths.h"
-#include "proto/json/nearest.h"
+#include "base/nearest.h"
 #include "server/daemon/directory.h"
 #include "server/daemon/threads/room_names.h"
 

@@ -1,5 +1,6 @@
-/* A tick of a ship is a pure function of its own state, its input, the rules and the shapes near it. It moves, turns
- * and works its gun, in that order, and returns what it used. Making bullets of that is the caller's business.
+/* A tick of a ship is a pure function of its own state, its input, the rules and the shapes near it. It turns,
+ * works its buttons, moves, and counts down its dash and effects. In that order, a dash or a boost moves it in the tick
+ * of the press. It returns what it used, and making shots and strikes of that is the caller's business.
  *
  * This folder needs only libc, base/maths.c and base/memory.c, because the client links it without the rest of sim/. */
 #include "sim/flight/step.h"
@@ -7,10 +8,13 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "sim/flight/abilities.h"
 
 #define STICK_MAX 127.0
 #define AIM_STEPS 65536
-#define SHOTS_PER_TICK_MAX 1000
+#define WALK_START_S 0.1
+#define FULL_STEERING_SHARE 0.25 /* Of a driver's top speed, from which it turns at its whole rate. */
+#define REVERSE_COSINE (-0.7)    /* A stick further behind than this brakes, and then backs up. */
 
 static double turned(double heading, const orr_input *input, const orr_flight_rules *rules) {
     double aim = wrap_angle((double)input->aim * (TAU / AIM_STEPS));
@@ -18,23 +22,64 @@ static double turned(double heading, const orr_input *input, const orr_flight_ru
     return fabs(needed) <= allowed ? aim : wrap_angle(heading + (needed > 0 ? allowed : -allowed));
 }
 
-static vec2 thrusted(const orr_flight *ship, const orr_input *input, const orr_flight_rules *rules) {
-    vec2 stick = {(double)input->move_x, (double)input->move_y}, velocity = {ship->vx, ship->vy};
-    if (stick.x == 0 && stick.y == 0) {
-        velocity = scale2(velocity, rules->drag);
-        if (dot2(velocity, velocity) < rules->rest_speed * rules->rest_speed) velocity = (vec2){0, 0};
-    } else {
-        double gain = rules->thrust * ship->speed * rules->dt;
-        velocity = add2(velocity, scale2(stick, gain / most(length2(stick), STICK_MAX)));
-        velocity = scale2(velocity, rules->drag);
-    }
-    double top_speed = rules->max_speed * ship->speed;
+/* No longer than 1. */
+static vec2 stick_share(const orr_input *input) {
+    vec2 stick = stick_of(input);
+    return scale2(stick, 1 / most(length2(stick), STICK_MAX));
+}
+
+/* Near the stick's direction, the sine of the angle that is left serves for the angle. */
+static double steered(const orr_flight *ship, const orr_input *input, const orr_flight_rules *rules) {
+    vec2 nose = direction_of(ship->heading), wanted = unit2(stick_of(input));
+    double rolling = fabs(dot2(nose, (vec2){ship->vx, ship->vy}));
+    if (rolling == 0) return ship->heading;
+    double share = sqrt(rolling / most(rolling, FULL_STEERING_SHARE * rules->max_speed));
+    double allowed = rules->turn_rate * rules->dt * share, needed = cross2(nose, wanted);
+    if (dot2(nose, wanted) < 0) needed = needed < 0 ? -1 : 1;
+    return wrap_angle(ship->heading + clamp(needed, -allowed, allowed));
+}
+
+static inline vec2 coasted(vec2 velocity, const orr_flight_rules *rules) {
+    velocity = scale2(velocity, rules->drag);
+    return dot2(velocity, velocity) < rules->rest_speed * rules->rest_speed ? (vec2){0, 0} : velocity;
+}
+
+static inline vec2 capped(vec2 velocity, double top_speed) {
     return dot2(velocity, velocity) > top_speed * top_speed ? scale2(unit2(velocity), top_speed) : velocity;
 }
 
-static void move(orr_flight *ship, const orr_input *input, const orr_flight_rules *rules, const shape_set *shapes,
-                 bounce_list *bounces) {
-    vec2 place = PLACE_OF(ship), velocity = thrusted(ship, input, rules);
+static inline vec2 thrusted(vec2 velocity, double speed, const orr_input *input, const orr_flight_rules *rules) {
+    vec2 stick = stick_of(input);
+    if (stick.x == 0 && stick.y == 0) {
+        velocity = coasted(velocity, rules);
+    } else {
+        double gain = rules->thrust * speed * rules->dt;
+        velocity = add2(velocity, scale2(stick, gain / most(length2(stick), STICK_MAX)));
+        velocity = scale2(velocity, rules->drag);
+    }
+    return capped(velocity, rules->max_speed * speed);
+}
+
+/* It has no cap, so that knockback carries it. Even one that is held still by an effect comes to rest. */
+static vec2 walked(vec2 velocity, double speed, const orr_input *input, const orr_flight_rules *rules) {
+    vec2 wanted = scale2(stick_share(input), rules->max_speed * speed), gap = sub2(wanted, velocity);
+    double ticks = most(1, floor(WALK_START_S * flight_tick_rate(rules)));
+    double change = most(rules->max_speed * most(speed, 1), length2(velocity)) / ticks;
+    return length2(gap) <= change + rules->rest_speed ? wanted : add2(velocity, with_length2(gap, change));
+}
+
+static vec2 driven(vec2 velocity, double speed, double heading, const orr_input *input, const orr_flight_rules *rules) {
+    vec2 nose = direction_of(heading), stick = stick_share(input);
+    double forward = dot2(velocity, nose), throttle = length2(stick);
+    vec2 slide = scale2(sub2(velocity, scale2(nose, forward)), most(0, 1 - rules->grip * rules->dt));
+    if (dot2(nose, stick) < REVERSE_COSINE * throttle) throttle = -throttle;
+    velocity = add2(slide, scale2(nose, forward + throttle * rules->thrust * speed * rules->dt));
+    return capped(throttle == 0 ? coasted(velocity, rules) : scale2(velocity, rules->drag), rules->max_speed * speed);
+}
+
+static inline void move(orr_flight *ship, vec2 velocity, const orr_flight_rules *rules, const shape_set *shapes,
+                        bounce_list *bounces) {
+    vec2 place = PLACE_OF(ship);
     mover_move(rules, shapes, &place, &velocity, bounces);
     ship->x = place.x;
     ship->y = place.y;
@@ -42,25 +87,36 @@ static void move(orr_flight *ship, const orr_input *input, const orr_flight_rule
     ship->vy = velocity.y;
 }
 
-/* Returns how many shots it fired. */
-static int work_gun(orr_flight *ship, bool trigger, const orr_flight_rules *rules) {
-    int shots = 0;
-    if (ship->reload > 0 || trigger) {
-        double tick_rate = floor(1 / rules->dt + 0.5);
-        if (ship->reload > 0) ship->reload -= least(ship->fire_rate, SHOTS_PER_TICK_MAX * tick_rate);
-        bool firing = trigger && ship->fire_rate > 0;
-        for (; firing && ship->reload <= 0 && shots <= SHOTS_PER_TICK_MAX; shots++) ship->reload += tick_rate;
-    }
-    /* Time spent with the trigger released is not saved up. */
-    ship->reload = most(ship->reload, 0);
-    return shots;
+/* Dashes end at the body's own speed, or a walker would slide on. */
+static void count_down(orr_flight *ship, double speed, const orr_flight_rules *rules) {
+    for (size_t i = 0; i < rules->effect_count; i++) ship->effects[i] -= ship->effects[i] > 0;
+    if (ship->dash_ticks <= 0 || --ship->dash_ticks > 0) return;
+    vec2 velocity = capped((vec2){ship->vx, ship->vy}, rules->max_speed * speed);
+    ship->vx = velocity.x;
+    ship->vy = velocity.y;
+    ship->dash_vx = ship->dash_vy = 0;
 }
 
 orr_uses flight_step(orr_flight *ship, const orr_input *input, const orr_flight_rules *rules, const shape_set *shapes,
                      bounce_list *bounces) {
-    move(ship, input, rules, shapes, bounces);
-    ship->heading = turned(ship->heading, input, rules);
-    return (orr_uses){.shots = work_gun(ship, input->fire, rules)};
+    ship->heading = rules->move == ORR_GAIT_DRIVE ? steered(ship, input, rules) : turned(ship->heading, input, rules);
+    orr_uses uses = rules->abilities ? work_buttons(ship, input, rules)
+                                     : (orr_uses){.shots = work_gun(ship, ship->fire_rate, input->fire, rules)};
+
+    double speed = rules->abilities ? ship->speed * effects_together(ship, rules).speed : ship->speed;
+    vec2 velocity = {ship->vx, ship->vy};
+    if (rules->abilities && ship->dash_ticks > 0)
+        velocity = (vec2){ship->dash_vx, ship->dash_vy};
+    else if (rules->move == ORR_GAIT_WALK)
+        velocity = walked(velocity, speed, input, rules);
+    else if (rules->move == ORR_GAIT_DRIVE)
+        velocity = driven(velocity, speed, ship->heading, input, rules);
+    else
+        velocity = thrusted(velocity, speed, input, rules);
+    move(ship, velocity, rules, shapes, bounces);
+
+    if (rules->abilities) count_down(ship, speed, rules);
+    return uses;
 }
 
 /* ---- Without a world ---- */
@@ -76,6 +132,7 @@ orr_wire_layout orr_flight_layout(void) {
     static const orr_wire_field fields[] = {
 #define KEPT(member) {#member, FORM_OF(((orr_flight *)0)->member), offsetof(orr_flight, member)},
 #define GIVEN(member, value) KEPT(member)
+#define HELD(member) KEPT(member)
 #include "sim/flight/state.def"
     };
     return (orr_wire_layout){fields, COUNT_OF(fields)};

@@ -5,7 +5,6 @@
 #include "sim/systems/ships/ships.h"
 
 #define SYSTEM SYSTEM_SHIPS
-#define HP_MIN 0.001
 
 /* ---- Commands ---- */
 
@@ -32,8 +31,9 @@ static void announce_press(const command_call *call, int64_t button) {
 
 static bool input(const command_call *call) {
     if (!needs_ship(call)) return false;
-    if (call->command->input.action1 && !call->ship->input.action1) announce_press(call, 1);
-    if (call->command->input.action2 && !call->ship->input.action2) announce_press(call, 2);
+    for (size_t button = 1; button < ORR_BUTTONS; button++)
+        if (orr_input_holds(&call->command->input, button) && !orr_input_holds(&call->ship->input, button))
+            announce_press(call, (int64_t)button);
     call->ship->input = call->command->input;
     return true;
 }
@@ -222,7 +222,9 @@ static void default_lists(orr_config *config) {
 /* clang-format off */
 static const field tunables[] = { /* key, default, least, most, when a change applies, description */
     TUNABLE(ship.capacity, 256, 1, SHIPS_MAX, FIXED, "Most ships at once."),
-    TUNABLE(ship.radius, 14, 0.5, 100, LIVE, "Radius of a ship."),
+    TUNABLE(ship.body, 0, 0, 0, LIVE, "The body of a ship that joins: a name in bodies, or empty for this section as it is.",
+            .length_max = ORR_NAME_SIZE - 1, .since = 3),
+    TUNABLE(ship.radius, 14, SHIP_RADIUS_MIN, SHIP_RADIUS_MAX, LIVE, "Radius of a ship."),
     TUNABLE(ship.hp, 100, HP_MIN, HP_MAX, LIVE, "Hit points at spawn."),
     TUNABLE(ship.restitution, 0, 0, 1, LIVE, "Bounciness; the greater of the ship's and the terrain's applies."),
     TUNABLE(ship.friction, 0, 0, 10, LIVE, "Friction; averaged with the terrain's."),
@@ -282,6 +284,8 @@ static const field ship_fields[] = {
     PART(ships, input, compress, .doc = "Its input."),
     PART(ships, input, action1, .doc = "Its input.", .since = 2),
     PART(ships, input, action2, .doc = "Its input.", .since = 2),
+    PART(ships, input, action3, .doc = "Its input.", .since = 3),
+    PART(ships, input, action4, .doc = "Its input.", .since = 3),
     PART(ships, multipliers, xp_gain, MULTIPLIER), PART(ships, multipliers, magnet, MULTIPLIER),
     PART(ships, multipliers, damage, MULTIPLIER), PART(ships, multipliers, fire_rate, MULTIPLIER),
     PART(ships, multipliers, speed, MULTIPLIER),
@@ -322,7 +326,9 @@ static const command_def commands[] = {
         ARGUMENT(input, fire, .doc = "The trigger."),
         ARGUMENT(input, compress, .doc = "The compression button."),
         ARGUMENT(input, action1, .doc = "Action button 1, whose press is an event.", .since = 2),
-        ARGUMENT(input, action2, .doc = "Action button 2.", .since = 2))},
+        ARGUMENT(input, action2, .doc = "Action button 2.", .since = 2),
+        ARGUMENT(input, action3, .doc = "Action button 3.", .since = 3),
+        ARGUMENT(input, action4, .doc = "Action button 4.", .since = 3))},
     [ORR_CMD_PLACE_SHIP] = {place_ship, .schema = SCHEMA("place_ship",
         "Moves a living ship, or to the nearest free spot.", SHIP,
         PLACE(place_ship, x, ORR_AUTO, "Position; unchanged if left out."),
@@ -366,7 +372,7 @@ static const schema events[] = {
         AS("killer", other, "The ship that shot it, or 0."), EVENT_PLACE),
     [ORR_EVENT_RESPAWN] = SCHEMA("respawn", "A ship came back.", EVENT_SHIP, EVENT_PLACE),
     [ORR_EVENT_BUTTON] = SCHEMA("button", "A ship, living or dead, pressed an action button.", EVENT_SHIP,
-        AS("button", amount, "1 or 2."), EVENT_PLACE),
+        AS("button", amount, "1 to 4."), EVENT_PLACE),
 };
 /* clang-format on */
 

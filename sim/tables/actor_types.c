@@ -2,6 +2,7 @@
 
 #include "base/maths.h"
 #include "base/memory.h"
+#include "sim/tables/bodies.h"
 
 static const char *const move_names[] = {"still", "drift", "chase", "goal", NULL};
 static const char *const shape_names[] = {"circle", "square", "triangle", "diamond", "hexagon", "star", NULL};
@@ -28,6 +29,8 @@ static const field fields[] = { /* name, default, least, most, description */
     TRAIT(damage, 10, 0, HP_MAX, "Damage of each bullet."),
     TRAIT(bullet_speed, 300, 0, SPEED_MAX, "Speed of its bullets, in units/s."),
     TRAIT(bullet_life_s, 3, 0, 3600, "How long they fly. With their speed, this gives its range."),
+    FIELD("weapon", actor_type, weapon, .length_max = ORR_NAME_SIZE - 1, .since = 3,
+          .doc = "A name in abilities, which it uses in place of its volley; empty for none."),
     TRAIT(shape, 0, 0, 0, "How it is drawn. It always collides as a circle.", .choices = shape_names, .cosmetic = true),
     TRAIT(color, 0, 0, 255, "Red, green and blue.", .length_min = 3, .length_max = 3, .cosmetic = true),
     TRAIT(health_bar, true, 0, 1, "Whether a wounded one shows its health.", .cosmetic = true),
@@ -65,6 +68,7 @@ bool orr_actor_type_at(const orr_config *config, size_t index, orr_actor_type *t
         .speed = from->speed,
         .contact_damage = from->contact_damage,
         .fire_rate = from->fire_rate,
+        .weapon = *from->weapon ? ability_number(config, from->weapon) : ORR_NO_ABILITY,
     };
     return true;
 }

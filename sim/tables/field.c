@@ -25,6 +25,8 @@ const char *const kind_names[] = {
 const char *const cause_names[ORR_KIND_COUNT + 3] = { /* The unused ones end the list. */
     [ORR_CAUSE_COMMAND] = "command",
     [ORR_CAUSE_BLAST] = "blast",
+    [ORR_CAUSE_STRIKE] = "strike",
+    [ORR_CAUSE_EFFECT] = "effect",
 #include "sim/tables/kinds.def"
 };
 /* clang-format on */
@@ -171,7 +173,8 @@ orr_value field_value(const orr_field *field, double number) {
     if (value.type == ORR_INT) value.integer = (int64_t)number;
     if (value.type == ORR_REAL) value.real = number;
     if (value.type == ORR_BITS) value.bits = (uint64_t)number;
-    if (value.type == ORR_TEXT) value.text = field->choices ? field->choices[(size_t)number] : "";
+    if (value.type == ORR_TEXT)
+        value.text = field->choices ? field->choices[(size_t)number] : number == ORR_AUTO ? ORR_AUTO_NAME : "";
     return value;
 }
 
@@ -311,7 +314,9 @@ orr_texts texts_copy(orr_texts texts) {
 
 orr_value orr_command_get(const orr_command *command, const orr_field *field) {
     const void *member = (const char *)command + field_of(field)->offset;
-    if (field->initial == ORR_AUTO && *(const double *)member == ORR_AUTO) return (orr_value){.type = ORR_NONE};
+    if (field->initial == ORR_AUTO &&
+        (field->type == ORR_TEXT ? name_is_left_out(member) : *(const double *)member == ORR_AUTO))
+        return (orr_value){.type = ORR_NONE};
     return field_load(field_of(field), member);
 }
 

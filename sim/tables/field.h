@@ -1,6 +1,8 @@
 /* What the tables share: a row says where a member lives, and its type is read off the member itself. */
 #pragma once
 
+#include <string.h>
+
 #include "sim/orrery.h"
 
 /* Raise this with any change to the rules or the tables, and give new rows `.since` and `.legacy`. */
@@ -83,6 +85,10 @@ static inline const field *field_of(const orr_field *info) {
 
 static inline double number_in(orr_value value) {
     return value.type == ORR_INT ? (double)value.integer : value.real;
+}
+
+static inline bool name_is_left_out(const char *name) {
+    return strcmp(name, ORR_AUTO_NAME) == 0;
 }
 
 orr_value field_load(const field *field, const void *member);

@@ -7,6 +7,7 @@
 #define SPIN_MAX 1000
 #define DURATION_MAX_S 1e9
 #define MULTIPLIER_MAX 1000
+#define HP_MIN 0.001
 #define HP_MAX 1e12
 
 #define SHIP_ID_MAX 65535
@@ -14,6 +15,10 @@
 #define LEVEL_MAX 1000
 #define XP_MAX INT64_C(4000000000000000)
 #define BULLETS_MAX 1000000
+#define SHIP_RADIUS_MIN 0.5
+#define SHIP_RADIUS_MAX 100
+#define AMMO_MAX 1000000000
+#define SHOT_CHARGES_MAX 1000 /* Of pierces, and of bounces. */
 
 #define ORBS_MAX 1000000
 #define ORB_AMOUNT_MAX 1000000000

@@ -4,11 +4,23 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/nearest.h"
+#include "sim/support/refusal.h"
 
 size_t named_find(const orr_config *config, const named_section *section, const char *name) {
     size_t index = 0, count = named_list_of(config, section)->count;
     while (index < count && strcmp(named_entry(config, section, index), name) != 0) index++;
     return index;
+}
+
+bool named_check(const orr_config *config, const named_section *section, const char *place, const char *name,
+                 orr_error *error) {
+    size_t count = named_list_of(config, section)->count;
+    if (named_find(config, section, name) < count) return true;
+    nearest search = {.wanted = name};
+    for (size_t i = 0; i < count; i++) nearest_offer(&search, named_entry(config, section, i));
+    return REFUSE(error, place, "%s is \"%s\", which is not in the config's %s%s", place, name,
+                  section->schema.info.name, search.hint);
 }
 
 /* Kept in order of name, so that the order in which they were set leaves no trace. */

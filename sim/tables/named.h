@@ -28,5 +28,8 @@ static inline char *named_entry(const orr_config *config, const named_section *s
 
 /* The count of entries if there is none of that name. */
 size_t named_find(const orr_config *config, const named_section *section, const char *name);
+/* Refuses a name that no entry has, and suggests the nearest. `place` is the field or the key that gave it. */
+bool named_check(const orr_config *config, const named_section *section, const char *place, const char *name,
+                 orr_error *error);
 /* Adds an entry with every field at its default. */
 char *named_add(orr_config *config, const named_section *section, const char *name);

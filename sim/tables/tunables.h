@@ -26,7 +26,29 @@ typedef struct actor_type {
     bool blocked, collectable, health_bar;
     unsigned shape;
     color_list color;
+    char weapon[ORR_NAME_SIZE];
 } actor_type;
+
+/* In these three, `given` has the numbers as the config wrote them. sim/tables/bodies.c works out the rest. */
+
+typedef struct body_type {
+    char name[ORR_NAME_SIZE], abilities[ORR_BUTTONS][ORR_NAME_SIZE];
+    orr_body given;
+    unsigned shape;
+} body_type;
+
+typedef struct ability_type {
+    char name[ORR_NAME_SIZE], label[ORR_NAME_SIZE], ammo[ORR_NAME_SIZE], effect[ORR_NAME_SIZE],
+        self_effect[ORR_NAME_SIZE];
+    orr_ability given;
+    color_list color;
+} ability_type;
+
+typedef struct effect_type {
+    char name[ORR_NAME_SIZE];
+    orr_effect given;
+    color_list color;
+} effect_type;
 
 /* The entries of a named section. */
 typedef struct named_list {
@@ -53,6 +75,7 @@ struct orr_config {
         bool pvp;
         bool friendly_fire, auto_respawn;
         int_list level_costs;
+        char body[ORR_NAME_SIZE];
     } ship;
     struct {
         int64_t capacity, cap_floor, offscreen_budget, view_cap;
@@ -82,5 +105,5 @@ struct orr_config {
     } asteroids;
     /* The tunables of each kind that no other file reads. */
     _Alignas(double) char own[ORR_KIND_COUNT][OWN_TUNABLES_BYTES];
-    named_list actors, emitters, params;
+    named_list bodies, abilities, effects, actors, emitters, params;
 };

@@ -4,8 +4,8 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "base/nearest.h"
 #include "host/timeline.h"
-#include "proto/json/nearest.h"
 #include "proto/json/notes.h"
 #include "proto/json/value.h"
 #include "server/daemon/control/events.h"

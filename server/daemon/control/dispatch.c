@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "proto/json/nearest.h"
+#include "base/nearest.h"
 #include "proto/json/value.h"
 #include "server/daemon/control/admin_commands.h"
 #include "server/daemon/control/world_commands.h"

@@ -271,6 +271,7 @@ static void submit_input(match *match, room_client *player) {
     player->seq_applied = player->schedule.seq;
     /* Rules from before there were action buttons would refuse the whole input. */
     if (orr_config_revision(orr_world_config(match->world)) < 2) input.action1 = input.action2 = false;
+    if (orr_config_revision(orr_world_config(match->world)) < 3) input.action3 = input.action4 = false;
     orr_entity ship;
     if (!orr_world_ship(match->world, player->ship, &ship) || wire_inputs_equal(&input, &ship.ship.input)) return;
     orr_command command = orr_command_new(ORR_CMD_INPUT);

@@ -5,9 +5,9 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "base/nearest.h"
 #include "host/file.h"
 #include "host/ip.h"
-#include "proto/json/nearest.h"
 #include "proto/json/nest.h"
 #include "proto/json/notes.h"
 #include "proto/json/value.h"

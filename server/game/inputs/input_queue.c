@@ -21,8 +21,9 @@ static bool play_press(struct action_button *button, bool held) {
 void input_queue_feed(input_queue *inputs, orr_input input) {
     if (input.fire && !inputs->latest.fire) inputs->tapped.fire = true;
     if (input.compress && !inputs->latest.compress) inputs->tapped.compress = true;
-    count_press(&inputs->action1, inputs->latest.action1, input.action1);
-    count_press(&inputs->action2, inputs->latest.action2, input.action2);
+    for (size_t button = 1; button < ORR_BUTTONS; button++)
+        count_press(&inputs->actions[button - 1], orr_input_holds(&inputs->latest, button),
+                    orr_input_holds(&input, button));
     if (moves(input) && !moves(inputs->latest)) {
         inputs->tapped.move_x = input.move_x;
         inputs->tapped.move_y = input.move_y;
@@ -40,15 +41,18 @@ bool input_queue_take(input_queue *inputs, orr_input *input) {
     *input = inputs->latest;
     input->fire |= inputs->tapped.fire;
     input->compress |= inputs->tapped.compress;
-    input->action1 = play_press(&inputs->action1, inputs->latest.action1);
-    input->action2 = play_press(&inputs->action2, inputs->latest.action2);
+    bool *actions[] = {&input->action1, &input->action2, &input->action3, &input->action4};
+    int presses = 0;
+    for (size_t i = 0; i < ORR_BUTTONS - 1; i++) {
+        *actions[i] = play_press(&inputs->actions[i], *actions[i]);
+        presses += inputs->actions[i].presses;
+    }
     if (!moves(*input)) {
         input->move_x = inputs->tapped.move_x;
         input->move_y = inputs->tapped.move_y;
     }
     inputs->tapped = (orr_input){0};
     /* The end of a tap is due next tick, whether or not the player sends anything more. */
-    inputs->touched =
-        !wire_inputs_equal(input, &inputs->latest) || inputs->action1.presses + inputs->action2.presses > 0;
+    inputs->touched = !wire_inputs_equal(input, &inputs->latest) || presses > 0;
     return true;
 }

@@ -11,7 +11,7 @@ typedef struct input_queue {
     struct action_button {
         int presses; /* That the world has yet to see. */
         bool down;   /* As the world has it. */
-    } action1, action2;
+    } actions[ORR_BUTTONS - 1];
     bool touched;
 } input_queue;
 

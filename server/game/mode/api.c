@@ -1,7 +1,7 @@
 #include "server/game/mode/api.h"
 
 #include "base/maths.h"
-#include "proto/json/nearest.h"
+#include "base/nearest.h"
 #include "proto/json/notes.h"
 #include "server/game/mode/library.h"
 #include "server/game/mode/params.h"

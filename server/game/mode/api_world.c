@@ -5,8 +5,8 @@
 
 #include "base/error.h"
 #include "base/maths.h"
+#include "base/nearest.h"
 #include "proto/json/keys.h"
-#include "proto/json/nearest.h"
 #include "server/game/mode/api.h"
 #include "server/game/mode/values.h"
 #include "server/game/mode/watch.h"

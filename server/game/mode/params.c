@@ -1,6 +1,6 @@
 #include "server/game/mode/params.h"
 
-#include "proto/json/nearest.h"
+#include "base/nearest.h"
 #include "proto/json/nest.h"
 
 bool mode_is_param(const char *key) {

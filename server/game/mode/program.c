@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "proto/json/nearest.h"
+#include "base/nearest.h"
 #include "server/game/mode/api.h"
 #include "server/game/mode/library.h"
 #include "server/game/mode/order.h"

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "base/nearest.h"
 #include "base/text.h"
 #include "host/player_name.h"
-#include "proto/json/nearest.h"
 #include "proto/json/value.h"
 #include "server/tools/cli/log_tools.h"
 #include "server/tools/cli/world_options.h"

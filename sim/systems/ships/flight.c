@@ -26,6 +26,7 @@ static inline orr_flight flight_of(const orr_world *world, const ship *ship) {
     return (orr_flight){
 #define KEPT(member) .member = ship->member,
 #define GIVEN(member, value) .member = (value),
+#define HELD(member)
 #include "sim/flight/state.def"
     };
 }
@@ -33,6 +34,7 @@ static inline orr_flight flight_of(const orr_world *world, const ship *ship) {
 static void keep_flight(orr_world *world, ship *ship, const orr_flight *flight) {
 #define KEPT(member) ship->member = flight->member;
 #define GIVEN(member, value)
+#define HELD(member)
 #include "sim/flight/state.def"
     ship_set_place(world, ship, PLACE_OF(flight));
 }

@@ -1,7 +1,7 @@
 /* Finds the name that somebody probably meant. Start with {.wanted = "magnet_rnage"}, then offer every real name. */
 #pragma once
 
-#include "sim/orrery.h"
+#include "base/types.h"
 
 typedef struct nearest {
     const char *wanted;
@@ -12,4 +12,3 @@ typedef struct nearest {
 void nearest_offer(nearest *search, const char *name);
 /* `names` is NULL, or ends with NULL. */
 void nearest_offer_all(nearest *search, const char *const *names);
-void nearest_offer_fields(nearest *search, const orr_schema *schema);

@@ -1,6 +1,7 @@
-#include "proto/json/nearest.h"
+#include "base/nearest.h"
 
 #include <ctype.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -48,8 +49,4 @@ void nearest_offer(nearest *search, const char *name) {
 
 void nearest_offer_all(nearest *search, const char *const *names) {
     for (; names && *names; names++) nearest_offer(search, *names);
-}
-
-void nearest_offer_fields(nearest *search, const orr_schema *schema) {
-    for (size_t i = 0; i < schema->field_count; i++) nearest_offer(search, orr_schema_field(schema, i)->name);
 }
