@@ -73,6 +73,7 @@ static void drop_shebang(buffer *text) {
 
 bool mode_code_can_read(const mode_code *code, const char *name) {
     char *path = mem_format("%s%s", code->folder, name);
+    watch_file(path);
     bool exists = access(path, F_OK) == 0;
     free(path);
     return exists;

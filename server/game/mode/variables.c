@@ -11,6 +11,16 @@ bool variables_same(lua_State *lua, int a, int b) {
     return lua_rawequal(lua, a, b) && lua_isinteger(lua, a) == lua_isinteger(lua, b);
 }
 
+const char *variables_push_label(lua_State *lua, const char *name) {
+    name = luaL_gsub(lua, name, ".-metatable", "");
+    size_t file = name[0] == '@' ? strcspn(name, ":") : 0;
+    const char *path = name + file + strcspn(name + file, ".[#");
+    path += *path == '.';
+    size_t size = strcspn(path, "#");
+    path = size ? lua_pushlstring(lua, path, size) : "table";
+    return file ? lua_pushfstring(lua, "%s of %s", path, lua_pushlstring(lua, name + 1, file - 1)) : path;
+}
+
 /* Pushes the first values of a table's changed entries. */
 static int push_first_values(lua_State *lua, int table) {
     int all = vm_push(lua, VM_FIRST_VALUES);
@@ -23,8 +33,7 @@ static int push_first_values(lua_State *lua, int table) {
     return all;
 }
 
-/* ---- Naming. The walk is in a set order, and takes functions first, so a table is named after its own variable. ----
- */
+/* ---- Naming. The walk is in a set order, with functions first, so a table is named after its own variable. ---- */
 
 typedef struct queue {
     int list;
@@ -35,7 +44,6 @@ typedef struct naming {
     lua_State *lua;
     int names, seen; /* Which locals have been met, and how many of each name. */
     queue functions, tables;
-    lua_Integer count;
 } naming;
 
 static void put(lua_State *lua, queue *self, int value) {
@@ -63,7 +71,19 @@ static bool is_coroutine(lua_State *lua, int value) {
     return is;
 }
 
-/* With no `name` it is numbered, which holds only while the code stays the same. */
+/* Counts the value on top of the stack, which it pops. */
+static lua_Integer count_sighting(naming *self) {
+    lua_State *lua = self->lua;
+    lua_pushvalue(lua, -1);
+    lua_rawget(lua, self->seen);
+    lua_Integer count = lua_tointeger(lua, -1) + 1;
+    lua_pop(lua, 1);
+    lua_pushinteger(lua, count);
+    lua_rawset(lua, self->seen);
+    return count;
+}
+
+/* With no `name` it is numbered within its variable, so that an edit elsewhere cannot make it pass for another. */
 static void visit(naming *self, int value, const char *name, const char *within) {
     lua_State *lua = self->lua;
     if (lua_type(lua, value) < LUA_TTABLE || state_holds(lua, value)) return;
@@ -71,10 +91,12 @@ static void visit(naming *self, int value, const char *name, const char *within)
         size_t root = strcspn(within, within[0] == '@' ? ":" : ".");
         root += strcspn(within + root, ".#");
         root += within[root] == '.' ? 1 + strcspn(within + root + 1, ".[#") : 0;
-        name = lua_pushfstring(lua, "%s#%I", lua_pushlstring(lua, within, root), ++self->count);
+        const char *variable = lua_pushfstring(lua, "%s#", lua_pushlstring(lua, within, root));
+        lua_pushvalue(lua, -1);
+        name = lua_pushfstring(lua, "%s%I", variable, count_sighting(self));
     }
-    if (is_coroutine(lua, value) && name[0] != '@')
-        vm_fail(lua, "%s is a coroutine, which cannot be saved; keep it in cache", name + strcspn(name, ".") + 1);
+    if (is_coroutine(lua, value))
+        vm_fail(lua, "%s is a coroutine, which cannot be saved; keep it in cache", variables_push_label(lua, name));
     if (!add_name(self, value, name)) return;
     if (lua_istable(lua, value) && !vm_object_at(lua, value)->is_cache) put(lua, &self->tables, value);
     if (lua_isfunction(lua, value) && !lua_iscfunction(lua, value)) put(lua, &self->functions, value);
@@ -117,18 +139,6 @@ static int push_holder(naming *self, const char *file) {
         add_name(self, lua_gettop(lua), name);
     }
     return lua_gettop(lua);
-}
-
-/* Counts the value on top of the stack, which it pops. */
-static lua_Integer count_sighting(naming *self) {
-    lua_State *lua = self->lua;
-    lua_pushvalue(lua, -1);
-    lua_rawget(lua, self->seen);
-    lua_Integer count = lua_tointeger(lua, -1) + 1;
-    lua_pop(lua, 1);
-    lua_pushinteger(lua, count);
-    lua_rawset(lua, self->seen);
-    return count;
 }
 
 static void visit_function(naming *self, int function) {

@@ -19,5 +19,7 @@ void variables_collect(lua_State *lua);
 void variables_assign(lua_State *lua);
 void variables_empty_cache(lua_State *lua);
 
+/* Pushes a name as a message shows it, such as "scores[1]" or "scores[1] of teams.lua". */
+const char *variables_push_label(lua_State *lua, const char *name);
 /* Unlike Lua's equality, it tells 1 from 1.0. */
 bool variables_same(lua_State *lua, int a, int b);

@@ -8,13 +8,12 @@
  * A key or a value is a number, a text, a bool, or else a list of one item: the position of a table in `tables`, or a
  * name. A name is one from loading, a path in `state`, "nil", "nan" or "metatable".
  *
- * A function that a handler made has no name, and its code cannot be saved. In the first file's variables that is an
- * error. A required file may be a library that keeps such things as scratch, so its changes are left out instead, and
- * all of them, because half of them might not make sense. */
+ * A function that a handler made has no name, and its code cannot be saved. In the game's variables that is an error.
+ * A library may keep such things as scratch, so there the entry that leads to one is left out, with a message. If its
+ * key is not text, so are the table's other such entries, lest a list get holes. */
 #include "server/game/mode/variables_saved.h"
 
 #include <math.h>
-#include <stdio.h>
 
 #include "server/game/mode/order.h"
 #include "server/game/mode/state.h"
@@ -24,6 +23,8 @@
 
 /* ---- Saving ---- */
 
+static const char CLOSURE[] = "a function or a coroutine that a handler made";
+
 typedef struct saving {
     lua_State *lua;
     int names, homes, first_values;
@@ -31,8 +32,8 @@ typedef struct saving {
     int changes, tables; /* The members. */
     int made;            /* Each table that handlers made to its position in `tables`, and back. */
     lua_Integer made_count, listed_count;
-    size_t bytes, bytes_max;
-    const char *fault;
+    size_t bytes;
+    bool met_closure;
 } saving;
 
 static int push_table(lua_State *lua) {
@@ -51,7 +52,7 @@ static void push_reference(saving *self, int value) {
         if (self->paths) watch_get(lua, self->paths, value);
     } else if (lua_isnil(lua, watch_get(lua, self->names, value)) &&
                lua_isnil(lua, watch_get(lua, self->made, value))) {
-        if (!lua_istable(lua, value)) self->fault = "a function or a coroutine that a handler made";
+        self->met_closure |= !lua_istable(lua, value);
         lua_pushinteger(lua, ++self->made_count);
         watch_set(lua, self->made, value, lua_gettop(lua));
         watch_set(lua, self->made, lua_gettop(lua), value);
@@ -70,7 +71,6 @@ static void append(saving *self, int list, int value) {
         push_reference(self, value);
     }
     self->bytes += lua_type(lua, -1) == LUA_TSTRING ? lua_rawlen(lua, -1) + 6 : 9;
-    if (self->bytes > self->bytes_max) self->fault = "too much";
     if (!is_plain) lua_rawseti(lua, top + 1, 1);
     lua_settop(lua, top + 1);
     lua_rawseti(lua, list, (lua_Integer)lua_rawlen(lua, list) + 1);
@@ -82,9 +82,15 @@ static void append_entry(saving *self, int list, int table, int key) {
     lua_pop(self->lua, 1);
 }
 
+/* Only a check refuses anything, since saving must not. */
+static bool is_too_large(const saving *self) {
+    return !self->paths && self->bytes > MODE_VARIABLES_BYTES_MAX;
+}
+
 static void list_made_tables(saving *self) {
     lua_State *lua = self->lua;
-    for (int top = lua_gettop(lua); !self->fault && self->listed_count < self->made_count; lua_settop(lua, top)) {
+    for (int top = lua_gettop(lua); self->listed_count < self->made_count; lua_settop(lua, top)) {
+        if (self->met_closure || is_too_large(self)) return;
         lua_rawgeti(lua, self->made, ++self->listed_count);
         int table = top + 1, list = push_table(lua), keys = list + 1;
         for (lua_Integer i = 1, count = order_push_keys(lua, table, false); i <= count; i++, lua_settop(lua, keys)) {
@@ -125,42 +131,44 @@ static bool is_state_itself(lua_State *lua, const char *name, int key) {
     return strcmp(name, "_G") == 0 && lua_type(lua, key) == LUA_TSTRING && strcmp(lua_tostring(lua, key), "state") == 0;
 }
 
-/* On a fault it leaves the path of the entry on top of the stack. */
-static void list_changes(saving *self, const char *name) {
-    lua_State *lua = self->lua;
-    lua_getfield(lua, self->names, name);
-    int table = lua_gettop(lua), first = watch_get(lua, self->first_values, table), list = push_table(lua);
-    int keys = list + 1, key = list + 2;
-    for (lua_Integer i = 1, count = order_push_keys(lua, first, false); i <= count; i++, lua_settop(lua, keys)) {
-        lua_rawgeti(lua, keys, i);
-        if (is_state_itself(lua, name, key) || !has_changed(self, table, first, key)) continue;
-        if (lua_rawlen(lua, list) == 0) self->bytes += strlen(name);
-        append_entry(self, list, table, key);
-        list_made_tables(self);
-        if (!self->fault) continue;
-        if (!state_push_path(lua, name, key)) lua_pushstring(lua, name);
-        return;
+/* A library is a required file that uses none of Orrery's globals. The compiler can tell: where those are locals around
+ * the file's text, any use of one makes it an upvalue. */
+static bool is_of_library(lua_State *lua, const char *name) {
+    if (name[0] != '@') return false;
+    int top = lua_gettop(lua), known = vm_push(lua, VM_LIBRARIES);
+    const char *file_name = lua_pushlstring(lua, name + 1, strcspn(name + 1, ":"));
+    const mode_file *file = mode_code_file(vm_of(lua)->code, file_name);
+    bool is = lua_getfield(lua, known, file_name) == LUA_TNIL || lua_toboolean(lua, -1);
+    if (file && lua_isnil(lua, -1)) {
+        lua_pushliteral(lua, "local state, cache, config, params, on, timer, cmd, world, after, every, cancel, report\n"
+                             "return function(...) ");
+        lua_pushlstring(lua, (const char *)file->text.data, file->text.size);
+        lua_pushliteral(lua, "\nend");
+        lua_concat(lua, 3);
+        if (luaL_loadbufferx(lua, lua_tostring(lua, -1), lua_rawlen(lua, -1), file_name, "t") == LUA_OK)
+            lua_call(lua, 0, 1);
+        const char *used;
+        for (int i = 1; is && (used = lua_getupvalue(lua, -1, i)); i++, lua_pop(lua, 1)) is = strcmp(used, "_ENV") == 0;
+        lua_pushboolean(lua, is);
+        lua_setfield(lua, known, file_name);
     }
-    lua_settop(lua, list);
-    if (lua_rawlen(lua, list) > 0) lua_setfield(lua, self->changes, name);
-    lua_settop(lua, table - 1);
+    lua_settop(lua, top);
+    return is;
 }
 
-/* Says so once. */
-static void warn_of_file(const saving *self, const char *path) {
-    vm *machine = vm_of(self->lua);
-    char name[MODE_FILE_NAME_SIZE], line[sizeof(orr_error){0}.message];
-    snprintf(name, sizeof name, "%.*s", (int)strcspn(path + 1, ":"), path + 1);
-    const mode_file *file = mode_code_file(machine->code, name);
-    if (!file || !machine->print || machine->warned[file - machine->code->files]) return;
-    machine->warned[file - machine->code->files] = true;
-    const char *variable = strchr(path, ':');
-    snprintf(line, sizeof line, "%s: %s holds %s, so a restart will load this file afresh, as it empties cache", name,
-             variable + strcspn(variable, ".#") + 1, self->fault);
+static void say_once(lua_State *lua, const char *path) {
+    const vm *machine = vm_of(lua);
+    int said = vm_push(lua, VM_SAID);
+    if (!machine->print || lua_getfield(lua, said, path) != LUA_TNIL) return;
+    lua_pushboolean(lua, true);
+    lua_setfield(lua, said, path);
+    const char *line = lua_pushfstring(lua, "%s: %s is not saved, because it holds %s; a restart or a reload resets it",
+                                       machine->within, variables_push_label(lua, path), CLOSURE);
     machine->print(machine->print_context, line);
 }
 
-static void forget_since(saving *self, const saving *before) {
+/* Takes back what has been listed since `before`, when `list` had `length` items. */
+static void forget_since(saving *self, const saving *before, int list, lua_Integer length) {
     lua_State *lua = self->lua;
     lua_pushnil(lua);
     for (int nil = lua_gettop(lua); self->made_count > before->made_count; self->made_count--, lua_settop(lua, nil)) {
@@ -168,42 +176,38 @@ static void forget_since(saving *self, const saving *before) {
         watch_set(lua, self->made, watch_get(lua, self->made, nil + 1), nil);
         watch_set(lua, self->tables, nil + 1, nil);
     }
+    for (lua_Integer i = (lua_Integer)lua_rawlen(lua, list); i > length; i--) {
+        lua_pushnil(lua);
+        lua_rawseti(lua, list, i);
+    }
     *self = *before;
 }
 
-static bool are_of_one_file(const char *a, const char *b) {
-    return a[0] == '@' ? strncmp(a, b, strcspn(a, ":") + 1) == 0 : b[0] != '@';
-}
-
-/* The names are sorted, so each file's are together. They are taken from the end, where the first file's are. */
-static void list_files(saving *self, int names, lua_Integer count) {
+/* Appends the changed entries of a table from loading whose keys are text, or else the others. */
+static void list_entries(saving *self, const char *name, int table, int list, bool of_text) {
     lua_State *lua = self->lua;
-    for (int top = lua_gettop(lua); count > 0; lua_settop(lua, top)) {
-        const saving before = *self;
-        lua_Integer last = count;
-        lua_rawgeti(lua, names, last);
-        /* The first file's are refused by a check or not at all: saving must never drop them. */
-        self->bytes_max = self->paths && lua_tostring(lua, -1)[0] != '@' ? SIZE_MAX : MODE_VARIABLES_BYTES_MAX;
-        for (; count > 0; count--) {
-            lua_rawgeti(lua, names, count);
-            const char *name = lua_tostring(lua, -1);
-            lua_pop(lua, 1);
-            if (!are_of_one_file(lua_tostring(lua, top + 1), name)) break;
-            if (!self->fault) list_changes(self, name);
-        }
-        if (!self->fault) continue;
-        const char *path = lua_tostring(lua, -1);
-        if (path[0] != '@' && !self->paths)
+    int first = watch_get(lua, self->first_values, table), keys = first + 1, key = first + 2;
+    saving before = *self;
+    lua_Integer length = (lua_Integer)lua_rawlen(lua, list);
+    for (lua_Integer i = 1, count = order_push_keys(lua, first, false); i <= count; i++, lua_settop(lua, keys)) {
+        if ((lua_rawgeti(lua, keys, i) == LUA_TSTRING) != of_text) continue;
+        if (is_state_itself(lua, name, key) || !has_changed(self, table, first, key)) continue;
+        if (of_text) before = *self, length = (lua_Integer)lua_rawlen(lua, list);
+        if (lua_rawlen(lua, list) == 0) self->bytes += strlen(name);
+        append_entry(self, list, table, key);
+        list_made_tables(self);
+        if (!self->met_closure && !is_too_large(self)) continue;
+
+        bool refuses = !self->paths && (!self->met_closure || !is_of_library(lua, name));
+        const char *path = of_text || refuses ? state_push_path(lua, name, key) : NULL;
+        if (refuses)
             vm_fail(lua, "the variable %s cannot be saved, because it holds %s; keep that in cache",
-                    path + strcspn(path, ".#") + 1, self->fault);
-        if (!self->paths) warn_of_file(self, path);
-        forget_since(self, &before);
-        for (; last > count; last--) {
-            lua_rawgeti(lua, names, last);
-            lua_pushnil(lua);
-            lua_rawset(lua, self->changes);
-        }
+                    variables_push_label(lua, path ? path : name), self->met_closure ? CLOSURE : "too much");
+        say_once(lua, path ? path : name);
+        forget_since(self, &before, list, length);
+        if (!of_text) break;
     }
+    lua_settop(lua, first - 1);
 }
 
 static saving list_all(lua_State *lua, int paths) {
@@ -218,8 +222,15 @@ static saving list_all(lua_State *lua, int paths) {
     int changed = push_table(lua);
     for (lua_pushnil(lua); lua_next(lua, self.first_values); lua_settop(lua, changed + 1))
         watch_set(lua, changed, watch_get(lua, self.names, changed + 1), changed + 1);
-    lua_Integer count = order_push_keys(lua, changed, false);
-    list_files(&self, changed + 1, count);
+    /* From the end, where the first file's are, so that an error names one of those if it can. */
+    int names = changed + 1, name = changed + 2;
+    for (lua_Integer i = order_push_keys(lua, changed, false); i > 0; i--, lua_settop(lua, names)) {
+        lua_rawgeti(lua, names, i);
+        int table = watch_get(lua, changed, name), list = push_table(lua);
+        list_entries(&self, lua_tostring(lua, name), table, list, true);
+        list_entries(&self, lua_tostring(lua, name), table, list, false);
+        if (lua_rawlen(lua, list) > 0) watch_set(lua, self.changes, name, list);
+    }
     return self;
 }
 

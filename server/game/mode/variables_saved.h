@@ -3,7 +3,7 @@
 
 #include "server/game/mode/vm.h"
 
-/* After variables_collect: raises an error that names a variable of the first file's that could not be saved. */
+/* After variables_collect: raises an error that names a variable that could not be saved. */
 void variables_check(lua_State *lua);
 /* Replaces `out`, which is left empty if there is nothing to say. */
 void variables_save(lua_State *lua, buffer *out);

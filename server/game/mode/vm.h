@@ -35,10 +35,12 @@ typedef enum vm_table {
     VM_MODULES,     /* What each required file returned. */
     VM_DEFAULTS,    /* `params` as it was written. */
     VM_CACHE,
-    VM_CHANGED,  /* A list of the tables that the running handler has written to. */
-    VM_OBJECTS,  /* A weak set of the watched tables that have a metatable of their own. */
-    VM_CURSORS,  /* For each large table that `next` is going through, its keys in order. */
-    VM_UPVALUES, /* These four are described in variables.h. */
+    VM_CHANGED,   /* A list of the tables that the running handler has written to. */
+    VM_OBJECTS,   /* A weak set of the watched tables that have a metatable of their own. */
+    VM_CURSORS,   /* For each large table that `next` is going through, its keys in order. */
+    VM_LIBRARIES, /* For some of the required files, whether each is one. */
+    VM_SAID,      /* The variables that have been said not to be saved. */
+    VM_UPVALUES,  /* These four are described in variables.h. */
     VM_NAMES,
     VM_HOMES,
     VM_FIRST_VALUES,
@@ -94,7 +96,6 @@ typedef struct vm {
     size_t variables_bytes_bound; /* They cannot have grown past this since they were last measured. */
     bool holds_closures;          /* A watched table has been given a function that a handler made. */
     bool cache_from_loading;      /* Loading put something in `cache`. */
-    bool warned[MODE_FILES_MAX];  /* That the file's variables cannot be saved. */
 
     buffer scratch;
     unpacker unpacker;

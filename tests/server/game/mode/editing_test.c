@@ -54,9 +54,9 @@ Test(editing, clients_see_errors_until_a_save_mends_them) {
     mode_file_with("game.lua", "local boss = require 'boss' function on.tick() state.version = boss.hp + 1 end");
     assert_contains(next_mistake(early), "boss.lua");
     assert_contains(next_mistake(JOIN(&server, .name = "Bo")), "boss.lua");
-    temp_file("boss.lua", "return {}");
+    temp_file("boss/init.lua", "return {}");
     AWAIT(strstr(next_mistake(early), "game.lua:2: attempt to perform arithmetic"));
-    temp_file("boss.lua", "return {hp = 1}");
+    temp_file("boss/init.lua", "return {hp = 1}");
     AWAIT(!*next_mistake(early));
     AWAIT(version_of(&server) == 2);
 

@@ -54,17 +54,28 @@ Test(libraries, their_scratch_may_hold_what_cannot_be_saved) {
           "{\"n\":6}");
 }
 
-Test(libraries, one_that_keeps_a_handlers_function_says_once_that_a_restart_loses_it) {
-    temp_file("lib.lua", "local jobs, n = {}, 0\nreturn function(job) n = n + 1; jobs[{job}] = true; return n end");
+Test(libraries, one_that_keeps_a_handlers_function_loses_only_that_entry_and_says_so_once) {
+    temp_file("lib.lua", "local M, n, bank = {gold = 0, jobs = {}}, 0, {coins = {}}\n"
+                         "function M.add(job) n = n + 1; M.gold = M.gold + 5; bank.coins[n] = {n}; bank.last = job\n"
+                         "  M.jobs[#M.jobs + 1] = n == 2 and {job} or 'plain'; M.jobs.seen = (M.jobs.seen or 0) + 1\n"
+                         "  return {n, M.gold, #bank.coins, #M.jobs, M.jobs.seen} end\n"
+                         "return M");
     played game;
-    played_open(&game,
-                "local lib, n = require 'lib', 0\nfunction on.tick() n = n + 1; state = {n, lib(function() end)} end");
+    played_open(&game, "local lib = require 'lib'\nfunction on.tick() state = lib.add(function() end) end");
     played_step(&game, 3);
     played_restart(&game, NULL);
-    cr_assert_str_eq(buffer_text(&game.printed),
-                     "lib.lua: jobs holds a function or a coroutine that a handler made, so a "
-                     "restart will load this file afresh, as it empties cache\n");
+    const char *rest = "of lib.lua is not saved, because it holds a function or a coroutine that a handler made; a "
+                       "restart or a reload resets it\n";
+    cr_assert_str_eq(buffer_text(&game.printed), text_of("game.lua:3: bank.last %sgame.lua:3: jobs %s", rest, rest));
     played_step(&game, 1);
-    cr_assert_str_eq(played_saved(&game, "state"), "[4,1]");
+    cr_assert_str_eq(played_saved(&game, "state"), "[4,20,4,1,4]");
     played_close(&game);
+}
+
+Test(libraries, a_table_of_the_games_is_saved_whatever_else_the_one_that_it_was_given_to_keeps) {
+    check("local items, world = {}, {} -- Its own world; no cmd.\n"
+          "return function(item) items[#items + 1], world.state = item, 1 end",
+          "local hero = {gold = 0} lib(hero)\n"
+          "function on.tick() hero.gold = hero.gold + 1; state.gold = hero.gold; lib(function() end) end",
+          "{\"gold\":3}");
 }

@@ -115,6 +115,15 @@ Test(mistakes, a_variable_that_cannot_be_saved_is_named) {
                   "the variable hoard[42] cannot be saved, because it holds too much");
     check_refused("local plot = coroutine.wrap(print)\nfunction on.tick() plot() end", "game.lua",
                   "plot is a coroutine");
+    temp_file("ids.lua", "local ids = coroutine.wrap(print)\nreturn function() return ids() end");
+    check_refused("require 'ids'", "game.lua", "ids of ids.lua is a coroutine");
+    temp_file("shop.lua", "local buyers = {}\n"
+                          "return function(id) buyers[id] = {gold = 5, pay = function() cmd.heal{ship = id} end} end");
+    check_refused("local enter = require 'shop'\nfunction on.tick() enter(7) end", "game.lua:3",
+                  "the variable buyers[7] of shop.lua cannot be saved, because it holds a function");
+    temp_file("bank.lua", "return {}");
+    check_refused("local bank = require 'bank'\nfunction on.tick() bank.notes = ('x'):rep(5e6) end", "game.lua:3",
+                  "the variable notes of bank.lua cannot be saved, because it holds too much");
 }
 
 Test(mistakes, memory_commands_and_timers_are_limited) {

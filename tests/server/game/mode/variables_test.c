@@ -83,6 +83,18 @@ Test(variables, an_edit_changes_what_handlers_have_not_and_keeps_what_they_have)
     played_close(&game);
 }
 
+Test(variables, an_edit_to_one_gives_no_table_of_another_the_wrong_changes) {
+    const char *body = "local a, b = {['x!'] = {}}, {['p!'] = {n = 0}, ['q!'] = {n = 0}}\n"
+                       "function on.tick() assert(a); b['q!'].n = b['q!'].n + 1; state = {b['p!'].n, b['q!'].n} end";
+    played game;
+    played_open(&game, body);
+    played_step(&game, 2);
+    played_restart(&game, replaced(body, "['x!'] = {}", "['x!'] = {}, ['y!'] = {}"));
+    played_step(&game, 1);
+    cr_assert_str_eq(played_saved(&game, "state"), "[0,3]");
+    played_close(&game);
+}
+
 Test(variables, the_cache_may_hold_anything_and_is_not_saved) {
     played game;
     played_open(&game, "local c = cache\nfunction on.tick() state.had = c.f ~= nil; cache = {f = function() end} end");
