@@ -61,7 +61,7 @@ local ENEMIES = {
   {type = "spitter", wave = 6, weight = 1, warning = "spitters shoot back"},
 }
 
--- Each adds `step` to one of a player's stats. Those with `of_ship` are fields of adjust_ship; this file keeps the rest.
+-- Each adds `step` to a stat of a player. Those with `of_ship` are fields of adjust_ship; this file keeps the rest.
 local UPGRADES = {
   {text = "Heavy rounds: +40% damage", stat = "damage", step = 0.4, of_ship = true},
   {text = "Autoloader: +30% fire rate", stat = "fire_rate", step = 0.3, of_ship = true},
