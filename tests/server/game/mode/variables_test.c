@@ -106,3 +106,36 @@ Test(variables, the_cache_may_hold_anything_and_is_not_saved) {
     cr_assert_eq(game.mistakes, 0);
     played_close(&game);
 }
+
+/* Each tick describes all that the variables lead to, and then writes at random, which often spoils `state`. */
+Test(variables, any_graph_is_as_it_was_after_a_failure_and_after_a_restart) {
+    temp_file("part.lua", "return {list = {{}, {}}}");
+    const char *body =
+        "state.s = {x = {}, y = {z = {}}}\n"
+        "local part, a, b, META, KEYS = require 'part', {k = {}}, state.s.x, {}, {'a', 'b!', 1, 2, 3}\n"
+        "G = {[{}] = 1, y = state.s.y}\n"
+        "local function walk() local all, ids, text = {}, {}, {}\n"
+        "  local function add(v)\n"
+        "    if type(v) == 'table' and not ids[v] then all[#all + 1] = v; ids[v] = '@' .. #all end\n"
+        "    text[#text + 1] = ids[v] or tostring(v) end\n"
+        "  add(state.s) add(part) add(a) add(b) add(G)\n"
+        "  for _, t in ipairs(all) do add(getmetatable(t) == META) for k, v in pairs(t) do add(k) add(v) end end\n"
+        "  return all, table.concat(text, ' ') end\n"
+        "function on.round_start() every(0, 'write') state.text = select(2, walk()) end\n"
+        "function timer.write() local all = walk(); math.randomseed(world.tick())\n"
+        "  local function any(list) return list[math.random(#list)] end\n"
+        "  for _ = 1, 3 do local v, roll = ({{}, {}, any(all), 1.0})[math.random(5)], math.random(12)\n"
+        "    if roll == 1 then b = v elseif roll == 2 then setmetatable(any(all), v and META)\n"
+        "    else any(all)[any(roll == 3 and all or KEYS)] = v end end\n"
+        "  state.text = select(2, walk()); assert(math.random(5) > 1) end\n"
+        "function on.tick() if select(2, walk()) ~= state.text then print('changed') end end";
+    played game;
+    played_open(&game, body);
+    for (int tick = 0; tick < 300; tick++) {
+        played_step(&game, 1);
+        if (tick % 3 == 0) played_restart(&game, NULL);
+    }
+    cr_assert_str_eq(buffer_text(&game.printed), "");
+    cr_assert(game.mistakes > 50 && game.mistakes < 250, "%zu", game.mistakes);
+    played_close(&game);
+}
