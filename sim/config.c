@@ -9,6 +9,7 @@
 #include "sim/registry.h"
 #include "sim/support/refusal.h"
 #include "sim/systems/terrain/terrain.h"
+#include "sim/tables/actor_types.h"
 #include "sim/tables/bodies.h"
 
 typedef struct parsed_key {
@@ -183,6 +184,14 @@ double orr_config_number(const orr_config *config, const char *key) {
     }
 }
 
+/* The values that revision 3 added to older rows. */
+static bool is_for_rolling(const char *key, orr_value value) {
+    parsed_key parsed = parse_key(key);
+    if (parsed.section != &actor_section) return false;
+    if (parsed.row->offset == offsetof(actor_type, hp)) return number_in(value) == 0;
+    return parsed.row->offset == offsetof(actor_type, move) && strcmp(value.text, "roll") == 0;
+}
+
 bool orr_config_set(orr_config *config, const char *key, orr_value value, orr_error *error) {
     parsed_key parsed = parse_key(key);
     if (!parsed.row) return REFUSE(error, key, "there is no tunable \"%.100s\"", key);
@@ -191,16 +200,20 @@ bool orr_config_set(orr_config *config, const char *key, orr_value value, orr_er
     if (section && section->since > config->revision)
         return REFUSE(error, key, NEEDS_REVISION, key, section->since, config->revision);
     if (!field_check_revision(&parsed.row->info, key, value, config->revision, error)) return false;
+    if (config->revision < 3 && is_for_rolling(key, value))
+        return REFUSE(error, key, "this value of " NEEDS_REVISION, key, 3, config->revision);
 
     char *owner = owner_of(config, &parsed);
     if (!owner && named_list_of(config, section)->count == section->limit)
         return REFUSE(error, key, "%s: a config holds at most %zu %s", key, section->limit, section->entries);
-    void *member = (owner ? owner : named_add(config, section, parsed.entry)) + parsed.row->offset;
+    if (!owner) owner = named_add(config, section, parsed.entry);
+    void *member = owner + parsed.row->offset;
     if (value.type == ORR_SHAPES) {
         value.shapes = copy_shapes((shape_list){(orr_command *)value.shapes, value.count}).items;
         free_shapes(*(shape_list *)member);
     }
     field_store(parsed.row, member, value);
+    if (section && section->field_set) section->field_set(owner, parsed.row);
     return true;
 }
 
@@ -208,7 +221,7 @@ bool orr_config_allows(const orr_config *config, const char *key, orr_value valu
     const orr_field *row = orr_tunable(key);
     for (size_t i = 0; value.type == ORR_SHAPES && i < value.count; i++)
         if (!terrain_spec_fits(&value.shapes[i], config->revision, NULL)) return false;
-    return row && row->since <= config->revision;
+    return row && row->since <= config->revision && (config->revision >= 3 || !is_for_rolling(key, value));
 }
 
 typedef struct fault_list {

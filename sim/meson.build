@@ -1,5 +1,5 @@
 # The one step for a player, which the client core links too.
-step_sources = files('flight/abilities.c', 'flight/mover.c', 'flight/shape.c', 'flight/step.c')
+step_sources = files('flight/abilities.c', 'flight/contact.c', 'flight/mover.c', 'flight/shape.c', 'flight/step.c')
 
 sim_sources = step_sources + files(
   'commands.c',
@@ -45,6 +45,8 @@ sim_sources = step_sources + files(
   'systems/ships/ids.c',
   'systems/ships/life.c',
   'systems/ships/roster.c',
+  'systems/solids/index.c',
+  'systems/solids/solids.c',
   'systems/terrain/circles.c',
   'systems/terrain/cover.c',
   'systems/terrain/hull.c',

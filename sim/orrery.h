@@ -203,6 +203,7 @@ typedef enum orr_command_type {
     ORR_CMD_HEAL,
     ORR_CMD_PUSH,
     ORR_CMD_ADJUST_SHIP,
+    ORR_CMD_SET_ZONE,
     ORR_CMD_ADD_EFFECT,
     ORR_CMD_REMOVE_EFFECT,
     ORR_CMD_GIVE_AMMO,
@@ -336,7 +337,7 @@ typedef struct orr_command {
         } spawn_actor;
         struct {
             int64_t id, team, target;
-            double hp, speed, goal_x, goal_y;
+            double hp, speed, goal_x, goal_y, x, y, vx, vy;
         } set_actor;
         struct {
             double x, y, radius, amount;
@@ -364,6 +365,10 @@ typedef struct orr_command {
             int64_t team;
             bool spawn, visible, actors;
         } add_zone;
+        struct {
+            int64_t id;
+            double x, y, hx, hy, radius, seconds;
+        } set_zone;
         struct {
             char key[ORR_NAME_SIZE], text[ORR_TEXT_SIZE];
             double value, max, seconds;
@@ -425,6 +430,7 @@ typedef enum orr_event_type {
     ORR_EVENT_ANNOUNCE, /* For its `ship`, or its `team`, or with neither for all. */
     ORR_EVENT_CHOICE,
     ORR_EVENT_BUTTON,
+    ORR_EVENT_BUMP,
     ORR_EVENT_USE
 } orr_event_type;
 
@@ -467,8 +473,9 @@ typedef struct orr_event {
     char name[ORR_NAME_SIZE]; /* Of the ship, the emitter, the actor's type or the zone; a question's key. */
     bool timed_out, draw;
     int64_t team, tag;
-    const char *text;    /* Borrowed until the next step; NULL in a type that has none. */
-    const char *ability; /* The same: the one that was used, or that hit or killed. NULL or "" for none. */
+    int64_t other_actor, terrain; /* Of a bump. */
+    const char *text;             /* Borrowed until the next step; NULL in a type that has none. */
+    const char *ability;          /* The same: the one that was used, or that hit or killed. NULL or "" for none. */
 } orr_event;
 
 typedef struct orr_events {
@@ -607,11 +614,13 @@ typedef struct orr_entity {
             int64_t type;     /* For orr_actor_type_at. */
             const char *name; /* The type's; borrowed until the next step. */
             int64_t team, tag, target;
+            int64_t last_ship; /* The last to bump it or knock it, if it rolls; or 0. */
             double hp, max_hp, speed, goal_x, goal_y;
             double wound; /* The share of max_hp that it has lost. */
-            bool collectable;
-            bool harmful;    /* Its type has contact damage. */
-            int64_t effects; /* As for a ship. */
+            bool collectable, rolls;
+            bool invulnerable; /* Its type has no hit points. */
+            bool harmful;      /* Its type has contact damage. */
+            int64_t effects;   /* As for a ship. */
         } actor;
         struct {
             const char *name; /* Borrowed until the next step. */
@@ -769,6 +778,25 @@ ORR_API double orr_shot_angle(const orr_ability *ability, int64_t user, int64_t 
 ORR_API bool orr_strike_touches(const orr_ability *ability, orr_point from, orr_point heading, orr_point centre,
                                 double radius, orr_point *way);
 
+/* A solid ship or a rolling actor. */
+typedef struct orr_solid {
+    orr_kind kind;
+    bool blocked; /* Terrain stops it. */
+    bool moved;   /* It has taken this tick's step already, as a ship has, and came from `from`. */
+    int64_t id;
+    double x, y, vx, vy, radius;
+    double mass; /* 0 for one that passes through the others. */
+    double restitution, friction;
+    double drag; /* Velocity kept per tick. */
+    orr_point from;
+} orr_solid;
+
+/* One tick of rolling and colliding, for a few solids: ships and then actors, each in id order. It gives the same bits
+ * as a world's for all that touch nothing that was left out. Of `rules`, only what describes the world is read. */
+ORR_API void orr_collide(orr_solid *solids, size_t count, const orr_flight_rules *rules, const orr_shapes *shapes);
+/* False if there is no such ship or actor, or it is not solid. */
+ORR_API bool orr_world_solid(const orr_world *world, orr_kind kind, size_t slot, orr_solid *solid);
+
 /* The slots, in id order, of the entities whose circles touch a circle; dead ships too. `slots` is as for a view. */
 ORR_API size_t orr_world_in_circle(const orr_world *world, orr_kind kind, orr_point centre, double radius,
                                    uint32_t *slots);
@@ -779,7 +807,7 @@ ORR_API int64_t orr_world_zone_named(const orr_world *world, const char *name);
 
 /* ---- Games: actor types, teams, endings, and what is on a player's screen ---- */
 
-typedef enum orr_move { ORR_MOVE_STILL, ORR_MOVE_DRIFT, ORR_MOVE_CHASE, ORR_MOVE_GOAL } orr_move;
+typedef enum orr_move { ORR_MOVE_STILL, ORR_MOVE_DRIFT, ORR_MOVE_CHASE, ORR_MOVE_GOAL, ORR_MOVE_ROLL } orr_move;
 
 /* What a client or a bot needs of a type. Text is borrowed from the config, and orr_config_get has the rest. */
 typedef struct orr_actor_type {

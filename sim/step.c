@@ -12,6 +12,7 @@
 #include "sim/systems/round.h"
 #include "sim/systems/screen.h"
 #include "sim/systems/ships/ships.h"
+#include "sim/systems/solids/solids.h"
 #include "sim/systems/zones.h"
 #include "sim/validate.h"
 
@@ -51,6 +52,7 @@ size_t orr_world_step(orr_world *world, orr_command *commands, size_t count, orr
     actors_settle(world);
     ships_fly(world);
     actors_move_and_fire(world);
+    solids_collide(world);
     compress_if_pressed(world);
     ring_tidy(world);
 

@@ -4,6 +4,7 @@
 #include "sim/support/refusal.h"
 #include "sim/systems/ring/ring.h"
 #include "sim/systems/terrain/terrain.h"
+#include "sim/tables/actor_types.h"
 
 static void price_levels(const orr_config *config, int64_t costs[LEVEL_MAX + 1]) {
     const int_list *listed = &config->ship.level_costs;
@@ -15,6 +16,7 @@ static void price_levels(const orr_config *config, int64_t costs[LEVEL_MAX + 1])
 void tuning_adopt(orr_world *world, orr_config *config) {
     orr_config *before = world->config;
     world->config = config;
+    actor_types_settle(config);
     if (before) CALL_KINDS(world, retuned, world, before);
     orr_config_destroy(before);
     world->config_edits++;
@@ -26,6 +28,11 @@ void tuning_adopt(orr_world *world, orr_config *config) {
     world->rates.log_lock_growth = logarithm(config->orbs.lock_growth);
     world->rates.ring_steps = round_int(config->ring.speed * RING_STEPS_PER_UNIT / tick_rate);
     price_levels(config, world->rates.level_costs);
+    world->rates.any_rolls = false;
+    for (size_t i = 0; i < config->actors.count; i++) {
+        world->rates.actor_drag[i] = power(actor_type_at(config, i)->drag, 60 / tick_rate);
+        world->rates.any_rolls |= actor_type_at(config, i)->move == ORR_MOVE_ROLL;
+    }
 }
 
 static bool fits_arena(const orr_world *world, const orr_config *config, orr_error *error) {

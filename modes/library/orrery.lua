@@ -263,6 +263,7 @@ function world.zones() end
 ---@field hp number # Hit points.
 ---@field max_hp number # Hit points when whole.
 ---@field speed number # Its top speed.
+---@field last_ship integer # The last ship to bump it or knock it, or 0.
 
 ---@class Zone
 ---@field id integer # Its id.
@@ -561,6 +562,10 @@ function cmd.spawn_actor(fields) end
 ---@field target? integer # A ship; 0 for the nearest hostile one, and -1 leaves it.
 ---@field goal_x? number # Where it goes, if its type's move is goal.
 ---@field goal_y? number # Where it goes, if its type's move is goal.
+---@field x? number # Position, or the nearest free spot.
+---@field y? number # Position.
+---@field vx? number # Velocity, in units/s.
+---@field vy? number # Velocity, in units/s.
 
 ---Changes an actor. What is left out stays as it is.
 ---@param fields SetActor
@@ -702,6 +707,19 @@ function cmd.push(fields) end
 ---Adds to what set_ship sets, so that two in one tick both count.
 ---@param fields AdjustShip
 function cmd.adjust_ship(fields) end
+
+---@class SetZone
+---@field id integer # Its id.
+---@field x? number # Centre.
+---@field y? number # Centre.
+---@field hx? number # Box: half its width.
+---@field hy? number # Box: half its height.
+---@field radius? number # Circle: its radius.
+---@field seconds? number # How long it takes; 0 for a jump.
+
+---Moves a zone or changes its size, at a steady rate. What is left out stays as it is, or goes on changing.
+---@param fields SetZone
+function cmd.set_zone(fields) end
 
 ---@class JoinEvent
 ---@field ship integer # The ship.
@@ -929,6 +947,21 @@ function cmd.adjust_ship(fields) end
 ---@field y number # Where.
 ---@field tick integer # When.
 
+---@class BumpEvent
+---@field ship integer # A ship, or 0.
+---@field other_ship integer # A second ship, or 0.
+---@field actor integer # An actor, or 0.
+---@field other_actor integer # A second actor, or 0.
+---@field terrain integer # The terrain, or 0.
+---@field type string # The first actor's type.
+---@field tag integer # The first actor's tag.
+---@field speed number # The speed of approach.
+---@field x number # Where.
+---@field y number # Where.
+---@field nx number # The normal, towards the first of the two.
+---@field ny number # The normal.
+---@field tick integer # When.
+
 ---@class (exact) Handlers
 ---@field tick? fun() # After every step.
 ---@field reload? fun() # New code has taken over a match that is under way.
@@ -959,6 +992,7 @@ function cmd.adjust_ship(fields) end
 ---@field announce? fun(event: AnnounceEvent) # A command raised a banner.
 ---@field choice? fun(event: ChoiceEvent) # A question was answered.
 ---@field button? fun(event: ButtonEvent) # A ship, living or dead, pressed an action button.
+---@field bump? fun(event: BumpEvent) # Two solid things collided, or a rolling actor met terrain or the world's edge.
 
 ---@type Handlers
 on = {}
@@ -1164,11 +1198,14 @@ on = {}
 
 ---@class ActorsConfig
 ---@field radius? number # Radius.
----@field hp? number # Hit points of a new one.
----@field move? "still"|"drift"|"chase"|"goal" # Where it wants to go.
+---@field hp? number # Hit points of a new one. With 0, the default for one that rolls, it takes no damage.
+---@field move? "still"|"drift"|"chase"|"goal"|"roll" # Where it wants to go.
 ---@field speed? number # Speed of a chase, or towards a goal, in units/s.
 ---@field agility? number # How fast it takes up its wanted velocity: the share of the gap closed each second.
 ---@field keep_away? number # The distance that it keeps from the ship that it chases, or from its goal.
+---@field mass? number # Mass of one that rolls.
+---@field drag? number # Velocity that one that rolls keeps per 1/60 s.
+---@field restitution? number # Bounciness of one that rolls; the greater of two that meet applies.
 ---@field blocked? boolean # Whether terrain stops it.
 ---@field collectable? boolean # Whether it goes when a ship touches it. Nothing then damages or pushes it.
 ---@field contact_damage? number # Damage to a hostile ship that it touches.
@@ -1186,7 +1223,7 @@ on = {}
 ---@field health_bar? boolean # Whether a wounded one shows its health.
 
 ---@class EmittersConfig
----@field event? "none"|"pickup"|"hit"|"death"|"asteroid_broken"|"roid_broken"|"compress"|"ram"|"bounce"|"merge"|"level_up"|"talent"|"respawn"|"actor_spawned"|"actor_died"|"touch"|"blast" # The event that sets it off, besides `emit`.
+---@field event? "none"|"pickup"|"hit"|"death"|"asteroid_broken"|"roid_broken"|"compress"|"ram"|"bounce"|"merge"|"level_up"|"talent"|"respawn"|"actor_spawned"|"actor_died"|"touch"|"blast"|"bump" # The event that sets it off, besides `emit`.
 ---@field count? integer # Particles in a burst.
 ---@field color? integer[] # Red, green and blue.
 ---@field alpha? number # Opacity at launch.

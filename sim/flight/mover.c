@@ -82,11 +82,11 @@ static bool is_pinched(const orr_flight_rules *rules, const shape_set *shapes, v
     return other.time != NEVER && other.time > 0 && dot2(other.normal, normal) < FACING_COSINE;
 }
 
-static vec2 bounced(const orr_flight_rules *rules, vec2 velocity, obstacle hit, bool wedged) {
-    bool dead_stop = !hit.shape || hit.shape->layer == ORR_WALL;
-    /* Rebounding between two close surfaces would use up every hit, and trap a ship in a corridor of its width. */
-    double restitution = dead_stop || wedged ? 0 : most(hit.shape->restitution, rules->restitution);
-    double friction = dead_stop ? 0 : (hit.shape->friction + rules->friction) / 2;
+static vec2 bounced(const orr_flight_rules *rules, vec2 velocity, obstacle hit, rebound_rule rebound) {
+    bool is_wall = !hit.shape || hit.shape->layer == ORR_WALL;
+    bool rebounds = rebound == REBOUND_ALWAYS || (rebound == REBOUND_NOT_FROM_WALLS && !is_wall);
+    double restitution = rebounds ? most(is_wall ? 0 : hit.shape->restitution, rules->restitution) : 0;
+    double friction = is_wall ? 0 : (hit.shape->friction + rules->friction) / 2;
 
     vec2 normal = hit.contact.normal, tangent = {-normal.y, normal.x};
     double approach = -dot2(velocity, normal), sliding = dot2(velocity, tangent);
@@ -95,39 +95,66 @@ static vec2 bounced(const orr_flight_rules *rules, vec2 velocity, obstacle hit, 
     return add2(scale2(normal, restitution * approach), scale2(tangent, sliding));
 }
 
+static bool may_squeeze(const orr_flight_rules *rules) {
+    return rules->revision >= 2 && rules->radius > 2 * SQUEEZE;
+}
+
+/* first_obstacle, which squeezes the circle if that is what it takes. */
+static inline obstacle first_hit(const orr_flight_rules *rules, const shape_set *shapes, vec2 from, vec2 move,
+                                 bool *squeezed) {
+    obstacle hit = first_obstacle(rules, shapes, *squeezed ? rules->radius - SQUEEZE : rules->radius, from, move);
+    if (hit.contact.time > 1 || *squeezed || !may_squeeze(rules)) return hit;
+    *squeezed = is_pinched(rules, shapes, add2(from, scale2(move, hit.contact.time)), hit.contact.normal);
+    return *squeezed ? first_obstacle(rules, shapes, rules->radius - SQUEEZE, from, move) : hit;
+}
+
+static vec2 stepped_away(const orr_flight_rules *rules, const shape_set *shapes, vec2 touching, obstacle hit,
+                         bool squeezed) {
+    vec2 normal = hit.contact.normal;
+    if (!squeezed) return hit.shape ? add2(touching, scale2(normal, CONTACT_GAP)) : touching;
+    return add2(touching,
+                scale2(normal, SQUEEZE * least(behind(rules, shapes, touching, normal, 2 * SQUEEZE).time, 1)));
+}
+
 void mover_move(const orr_flight_rules *rules, const shape_set *shapes, vec2 *place, vec2 *velocity,
                 bounce_list *bounces) {
     vec2 at = *place, speed = *velocity, last_normal = {0, 0};
-    double time_left = rules->dt, radius = rules->radius;
-    bool may_squeeze = rules->revision >= 2 && radius > 2 * SQUEEZE, squeezed = false;
+    double time_left = rules->dt;
+    bool squeezed = false;
     bounces->count = 0;
-    for (int hits = 0; hits < HITS_PER_TICK_MAX && (speed.x != 0 || speed.y != 0);) {
+    for (int hits = 0; hits < HITS_PER_TICK_MAX && (speed.x != 0 || speed.y != 0); hits++) {
         vec2 move = scale2(speed, time_left);
-        obstacle hit = first_obstacle(rules, shapes, radius, at, move);
+        obstacle hit = first_hit(rules, shapes, at, move, &squeezed);
         if (hit.contact.time > 1) {
             at = add2(at, move);
             break;
         }
         vec2 touching = add2(at, scale2(move, hit.contact.time)), normal = hit.contact.normal;
-        if (may_squeeze && !squeezed && is_pinched(rules, shapes, touching, normal)) {
-            squeezed = true;
-            radius -= SQUEEZE;
-            continue;
-        }
-        at = touching;
-        if (hit.shape) bounces->items[bounces->count++] = (bounce){hit.shape->id, at, normal, -dot2(speed, normal)};
-        if (squeezed)
-            at = add2(at, scale2(normal, SQUEEZE * least(behind(rules, shapes, at, normal, 2 * SQUEEZE).time, 1)));
-        else if (hit.shape)
-            at = add2(at, scale2(normal, CONTACT_GAP));
-        bool rattling = may_squeeze && hits >= HITS_PER_TICK_MAX / 2 && dot2(normal, last_normal) < FACING_COSINE;
-        speed = bounced(rules, speed, hit, squeezed || rattling || (hits > 0 && hit.contact.time == 0));
+        if (hit.shape)
+            bounces->items[bounces->count++] = (bounce){hit.shape->id, touching, normal, -dot2(speed, normal)};
+        at = stepped_away(rules, shapes, touching, hit, squeezed);
+        /* Rebounding between two close surfaces would use up every hit, and trap a ship in a corridor of its width. */
+        bool rattling =
+            may_squeeze(rules) && hits >= HITS_PER_TICK_MAX / 2 && dot2(normal, last_normal) < FACING_COSINE;
+        bool wedged = squeezed || rattling || (hits > 0 && hit.contact.time == 0);
+        speed = bounced(rules, speed, hit, wedged ? REBOUND_NEVER : REBOUND_NOT_FROM_WALLS);
         time_left *= 1 - hit.contact.time;
         last_normal = normal;
-        hits++;
     }
     *velocity = speed;
     *place = box_clamp(mover_bounds(rules), at);
+}
+
+leg mover_leg(const orr_flight_rules *rules, const shape_set *shapes, vec2 from, vec2 velocity, rebound_rule rebound) {
+    vec2 move = scale2(velocity, rules->dt);
+    bool squeezed = false;
+    obstacle hit = first_hit(rules, shapes, from, move, &squeezed);
+    if (hit.contact.time > 1) return (leg){NEVER};
+    vec2 touching = add2(from, scale2(move, hit.contact.time)), normal = hit.contact.normal;
+    return (leg){hit.contact.time,
+                 {hit.shape ? hit.shape->id : 0, touching, normal, -dot2(velocity, normal)},
+                 stepped_away(rules, shapes, touching, hit, squeezed),
+                 bounced(rules, velocity, hit, squeezed ? REBOUND_NEVER : rebound)};
 }
 
 double mover_clearance(const orr_flight_rules *rules, const shape_set *shapes, vec2 from, vec2 to) {

@@ -60,5 +60,17 @@ static inline orr_box mover_bounds(const orr_flight_rules *rules) {
 /* Moves the circle of `rules` for one tick, bouncing as it goes. */
 void mover_move(const orr_flight_rules *rules, const shape_set *shapes, vec2 *place, vec2 *velocity,
                 bounce_list *bounces);
+
+/* From walls and the edge of the world, a ship does not rebound, and a ball does. */
+typedef enum rebound_rule { REBOUND_NEVER, REBOUND_NOT_FROM_WALLS, REBOUND_ALWAYS } rebound_rule;
+
+typedef struct leg {
+    double share;         /* Of the move, before it touches anything; or NEVER, and then there is no more. */
+    bounce bounce;        /* Its shape is 0 for the edge of the world. */
+    vec2 place, velocity; /* Just after. */
+} leg;
+
+/* The same move, only as far as its first bounce. */
+leg mover_leg(const orr_flight_rules *rules, const shape_set *shapes, vec2 from, vec2 velocity, rebound_rule rebound);
 /* How far along a straight path it would get, from 0 to 1. */
 double mover_clearance(const orr_flight_rules *rules, const shape_set *shapes, vec2 from, vec2 to);

@@ -3,8 +3,7 @@
 #include "sim/kinds/declare.h"
 #include "sim/systems/actors/actors.h"
 #include "sim/systems/actors/crowd.h"
-#include "sim/systems/terrain/reach.h"
-#include "sim/systems/terrain/terrain.h"
+#include "sim/systems/solids/solids.h"
 
 #define SYSTEM SYSTEM_OF(ORR_ACTOR)
 
@@ -27,14 +26,14 @@ static bool spawn_actor(const command_call *call) {
     if (world->actors.pool.count == limit) actors_sweep(world);
 
     const actor_type *type = actor_type_at(world->config, index);
-    vec2 place = box_clamp(world_box(world), PLACE_OF(given));
-    if (type->blocked) place = box_clamp(world_box(world), terrain_settle_circle(world, place, type->radius));
-    if (type->collectable && given->vx == 0 && given->vy == 0) place = reach_for_pickup(world, place);
+    vec2 place = actor_free_place(world, type, PLACE_OF(given), given->vx == 0 && given->vy == 0);
+    /* An actor at 0 has gone, so one that takes no damage has 1. */
+    double hp = given_or(given->hp, type->hp > 0 ? type->hp : 1);
     actor made = {.body = {.x = place.x, .y = place.y, .vx = given->vx, .vy = given->vy},
                   .drive_x = given->vx,
                   .drive_y = given->vy,
-                  .hp = given_or(given->hp, type->hp),
-                  .max_hp = given_or(given->hp, type->hp),
+                  .hp = hp,
+                  .max_hp = hp,
                   .speed = given_or(given->speed, type->speed),
                   .goal_x = given_or(given->goal_x, place.x),
                   .goal_y = given_or(given->goal_y, place.y),
@@ -56,6 +55,17 @@ static void set_speed(const orr_world *world, actor *actor, double speed) {
     actor->drive_y = drive.y;
 }
 
+static void set_motion(orr_world *world, actor *actor, vec2 place, vec2 velocity) {
+    if (velocity.x != ORR_AUTO) actor->vx = actor->drive_x = velocity.x;
+    if (velocity.y != ORR_AUTO) actor->vy = actor->drive_y = velocity.y;
+    if (place.x == ORR_AUTO && place.y == ORR_AUTO && velocity.x == ORR_AUTO && velocity.y == ORR_AUTO) return;
+    place = (vec2){given_or(place.x, actor->x), given_or(place.y, actor->y)};
+    place = actor_free_place(world, type_of(world, actor), place, actor->drive_x == 0 && actor->drive_y == 0);
+    actor->x = place.x;
+    actor->y = place.y;
+    grid_place(&world->actors.grid, (size_t)(actor - world->actors.rows), place);
+}
+
 static bool set_actor(const command_call *call) {
     const __typeof__(call->command->set_actor) *given = &call->command->set_actor;
     actor *actor = actor_find(call->world, given->id);
@@ -64,11 +74,12 @@ static bool set_actor(const command_call *call) {
     if (given->team >= 0) actor->team = given->team;
     if (given->target >= 0) actor->target = given->target;
     if (given->speed != ORR_AUTO) set_speed(call->world, actor, given->speed);
+    set_motion(call->world, actor, PLACE_OF(given), (vec2){given->vx, given->vy});
     actor->goal_x = given_or(given->goal_x, actor->goal_x);
     actor->goal_y = given_or(given->goal_y, actor->goal_y);
     if (given->hp > 0) actor->hp = given->hp;
     actor->max_hp = most(actor->max_hp, actor->hp);
-    if (given->hp == 0) actor_damage(call->world, actor, actor->hp, 0);
+    if (given->hp == 0) actor_kill(call->world, actor, 0);
     return true;
 }
 
@@ -90,6 +101,7 @@ static double radius(const orr_world *world, const void *row) {
 
 static void destroy(orr_world *world) {
     crowd_destroy(world->crowd);
+    solids_destroy(world->solids);
 }
 
 static void new_round(orr_world *world) {
@@ -109,6 +121,7 @@ static void describe(const orr_world *world, size_t slot, orr_entity *entity) {
         .team = actor->team,
         .tag = actor->tag,
         .target = actor->target,
+        .last_ship = actor->last_ship,
         .hp = actor->hp,
         .max_hp = actor->max_hp,
         .speed = actor->speed,
@@ -116,6 +129,8 @@ static void describe(const orr_world *world, size_t slot, orr_entity *entity) {
         .goal_y = actor->goal_y,
         .wound = 1 - actor->hp / actor->max_hp,
         .collectable = type_of(world, actor)->collectable,
+        .rolls = type_of(world, actor)->move == ORR_MOVE_ROLL,
+        .invulnerable = type_of(world, actor)->hp == 0,
         .harmful = type_of(world, actor)->contact_damage > 0,
     };
 }
@@ -134,9 +149,11 @@ static void take_hit(orr_world *world, const hit *hit) {
     actor_damage(world, &world->actors.rows[hit->slot], hit->bullet->damage, hit->bullet->ship);
 }
 
-static void forget_target(orr_world *world, const ship *ship) {
-    for (size_t slot = 0; slot < world->actors.pool.count; slot++)
-        if (world->actors.rows[slot].target == ship->id) world->actors.rows[slot].target = 0;
+static void forget_ship(orr_world *world, const ship *ship) {
+    FOR_EACH (actor, world->actors) {
+        if (actor->target == ship->id) actor->target = 0;
+        if (actor->last_ship == ship->id) actor->last_ship = 0;
+    }
 }
 
 /* ---- Tables ---- */
@@ -154,6 +171,7 @@ static const field actor_fields[] = {
     ROW(actors, team, ITS_TEAM),
     ROW(actors, tag, WITHIN(-ORR_INT_MAX, ORR_INT_MAX, "From spawn_actor.")),
     ROW(actors, target, WITHIN(0, SHIP_ID_MAX, "The ship that it goes for, or 0 for the nearest.")),
+    ROW(actors, last_ship, WITHIN(0, SHIP_ID_MAX, "The last ship to bump it or knock it, or 0."), .since = 3),
     ROW(actors, goal_x, WITHIN(-PLACE_MAX, PLACE_MAX, "Its goal.")),
     ROW(actors, goal_y, WITHIN(-PLACE_MAX, PLACE_MAX, "Its goal.")),
     ROW(actors, touch_tick, WHOLE("When it may next touch a ship.")),
@@ -167,6 +185,7 @@ static const table tables[] = {
     SINGLE("systems.actors", actor_system, "Bookkeeping for actors."),
 };
 
+#define MOTION(member, limit, doc_) NUMBER(set_actor, member, ORR_AUTO, -limit, limit, doc_, .since = 3, .legacy = ORR_AUTO)
 static const command_def commands[] = {
     [ORR_CMD_SPAWN_ACTOR] = {spawn_actor, .schema = SCHEMA("spawn_actor",
         "Adds an actor.",
@@ -189,7 +208,9 @@ static const command_def commands[] = {
         TEAM_IF_GIVEN(set_actor, "Its team; 0 for none, and -1 leaves it."),
         NUMBER(set_actor, target, -1, -1, SHIP_ID_MAX, "A ship; 0 for the nearest hostile one, and -1 leaves it."),
         PLACE(set_actor, goal_x, ORR_AUTO, "Where it goes, if its type's move is goal."),
-        PLACE(set_actor, goal_y, ORR_AUTO, "Where it goes, if its type's move is goal."))},
+        PLACE(set_actor, goal_y, ORR_AUTO, "Where it goes, if its type's move is goal."),
+        MOTION(x, PLACE_MAX, "Position, or the nearest free spot."), MOTION(y, PLACE_MAX, "Position."),
+        MOTION(vx, SPEED_MAX, "Velocity, in units/s."), MOTION(vy, SPEED_MAX, "Velocity, in units/s."))},
     [ORR_CMD_BLAST] = {set_off_blast, .schema = SCHEMA("blast",
         "Damages every hostile actor and ship that a circle touches, unless cover shelters it.",
         PLACE(blast, x, 0, "Centre."), PLACE(blast, y, 0, "Centre."),
@@ -207,6 +228,12 @@ static const schema events[] = {
         AS("killer", ship, "The ship whose bullet or blast it was, or 0.")),
     [ORR_EVENT_TOUCH] = SCHEMA("touch", "An actor touched a hostile ship, or was collected by it.", EVENT_SHIP,
         EVENT_ACTOR, AS("damage", strength, "What the ship lost.")),
+    [ORR_EVENT_BUMP] = SCHEMA("bump", "Two solid things collided, or a rolling actor met terrain or the world's edge.",
+        HAS(ship, "A ship, or 0."), AS("other_ship", other, "A second ship, or 0."), AS("actor", target, "An actor, or 0."),
+        HAS(other_actor, "A second actor, or 0."), HAS(terrain, "The terrain, or 0."),
+        AS("type", name, "The first actor's type."), HAS(tag, "The first actor's tag."),
+        AS("speed", strength, "The speed of approach."), EVENT_PLACE,
+        HAS(nx, "The normal, towards the first of the two."), HAS(ny, "The normal.")),
     [ORR_EVENT_BLAST] = SCHEMA("blast", "A command set off a blast.", HAS(ship, "Its owner, or 0."),
         HAS(team, "Its team."), AS("radius", strength, "Its radius."), EVENT_PLACE),
 };
@@ -231,5 +258,5 @@ const kind actor_kind = {
     .stops = stops,
     .take_hit = take_hit,
     .expire = actors_sweep,
-    .ship_left = forget_target,
+    .ship_left = forget_ship,
 };

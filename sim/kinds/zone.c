@@ -21,6 +21,18 @@ static bool check_zone(const orr_command *command, orr_error *error) {
            REFUSE(error, "radius", "a zone needs either hx and hy, or a radius");
 }
 
+static bool set_zone(const command_call *call) {
+    const __typeof__(call->command->set_zone) *given = &call->command->set_zone;
+    zone *zone = rows_find(&call->world->zones.any, given->id);
+    if (!zone) return REFUSE(call->error, "id", "there is no zone %" PRId64, given->id);
+    if (zone->circle > 0 && (given->hx != ORR_AUTO || given->hy != ORR_AUTO))
+        return REFUSE(call->error, "hx", "zone %" PRId64 " is a circle, so give it a radius", zone->id);
+    if (zone->circle == 0 && given->radius != ORR_AUTO)
+        return REFUSE(call->error, "radius", "zone %" PRId64 " is a box, so give it hx and hy", zone->id);
+    zones_set(call->world, zone, call->command);
+    return true;
+}
+
 static int64_t capacity(const orr_config *config) {
     (void)config;
     return ZONES_MAX;
@@ -40,7 +52,9 @@ static void destroy(orr_world *world) {
 static bool restored(orr_world *world, orr_error *error) {
     for (size_t slot = 0; slot < world->zones.pool.count; slot++) {
         const zone *zone = &world->zones.rows[slot];
-        if (!is_one_shape(zone->hx, zone->hy, zone->circle))
+        bool keeps_shape = is_one_shape(zone->goal_hx, zone->goal_hy, zone->goal_circle) &&
+                           (zone->goal_circle > 0) == (zone->circle > 0);
+        if (!is_one_shape(zone->hx, zone->hy, zone->circle) || (zone->size_ticks > 0 && !keeps_shape))
             return REFUSE(error, "zones", "zone %" PRId64 " needs either hx and hy, or a radius", zone->id);
     }
     return true;
@@ -49,6 +63,10 @@ static bool restored(orr_world *world, orr_error *error) {
 static void describe(const orr_world *world, size_t slot, orr_entity *entity) {
     const zone *zone = &world->zones.rows[slot];
     entity->zone = (__typeof__(entity->zone)){zone->name, zone->hx, zone->hy, zone->team, zone->spawn, zone->visible};
+    if (zone->place_ticks == 0) return;
+    double seconds_left = (double)zone->place_ticks * world->rates.dt;
+    entity->vx = (zone->goal_x - zone->x) / seconds_left;
+    entity->vy = (zone->goal_y - zone->y) / seconds_left;
 }
 
 /* clang-format off */
@@ -64,6 +82,14 @@ static const command_def commands[] = {
         TEAM(add_zone, "The team that spawns in it, and whose colour it has; 0 for none."),
         ARGUMENT(add_zone, visible, .doc = "Whether clients draw it."),
         ARGUMENT(add_zone, actors, .doc = "Whether it reports actors as well as ships."))},
+    [ORR_CMD_SET_ZONE] = {set_zone, .since = 3, .schema = SCHEMA("set_zone",
+        "Moves a zone or changes its size, at a steady rate. What is left out stays as it is, or goes on changing.",
+        NUMBER(set_zone, id, 0, 1, ORR_INT_MAX, "Its id.", .required = true),
+        PLACE(set_zone, x, ORR_AUTO, "Centre."), PLACE(set_zone, y, ORR_AUTO, "Centre."),
+        NUMBER(set_zone, hx, ORR_AUTO, 0, PLACE_MAX, "Box: half its width."),
+        NUMBER(set_zone, hy, ORR_AUTO, 0, PLACE_MAX, "Box: half its height."),
+        NUMBER(set_zone, radius, ORR_AUTO, 0, PLACE_MAX, "Circle: its radius."),
+        NUMBER(set_zone, seconds, 0, 0, DURATION_MAX_S, "How long it takes; 0 for a jump."))},
 };
 
 static const field tunables[] = {
@@ -73,6 +99,7 @@ static const field tunables[] = {
      .offset = offsetof(orr_config, terrain.zones)},
 };
 
+#define GOAL(name, member, low) ROW_AS(name, zones, member, WITHIN(low, PLACE_MAX, "From set_zone; 0 at rest."), .since = 3)
 static const field zone_fields[] = {
     ROW(zones, id, ENTITY_ID),
     ROW(zones, name, UP_TO(ORR_NAME_SIZE, "Its name.")),
@@ -84,6 +111,10 @@ static const field zone_fields[] = {
     ROW(zones, team, ITS_TEAM),
     ROW(zones, visible, .doc = "Whether clients draw it."),
     ROW(zones, actors, .doc = "Whether it reports actors."),
+    ROW(zones, place_ticks, WHOLE("Ticks until its centre is at its goal; 0 at rest."), .since = 3),
+    ROW(zones, size_ticks, WHOLE("Ticks until its size is its goal; 0 at rest."), .since = 3),
+    GOAL("goal_x", goal_x, -PLACE_MAX), GOAL("goal_y", goal_y, -PLACE_MAX),
+    GOAL("goal_hx", goal_hx, 0), GOAL("goal_hy", goal_hy, 0), GOAL("goal_radius", goal_circle, 0),
 };
 
 static const field zone_system[] = {LATE_NEXT_ID(zones, 2)};
@@ -114,5 +145,6 @@ const kind zone_kind = {
     .new_round = zones_new_round,
     .remove = zones_remove,
     .describe = describe,
+    .move = zones_move,
     .ship_left = zones_ship_left,
 };

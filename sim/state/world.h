@@ -116,7 +116,7 @@ typedef struct actor {
     double drive_x, drive_y; /* Its own velocity, before the crowd pushes it. */
     double hp;               /* 0 once it has gone; the slot stays until actors are next swept, within the tick. */
     double max_hp, speed, goal_x, goal_y;
-    int64_t team, target, tag, touch_tick, fire_tick;
+    int64_t team, target, tag, touch_tick, fire_tick, last_ship;
     char type[ORR_NAME_SIZE];
     /* Derived */
     uint32_t type_index;
@@ -130,6 +130,11 @@ typedef struct zone {
     double hx, hy, circle; /* Either the first two are 0, or the last. */
     int64_t team;
     bool spawn, visible, actors;
+    /* Where set_zone is taking it, and in how many more ticks. Each part is 0 once it is there. */
+    int64_t place_ticks, size_ticks;
+    double goal_x, goal_y, goal_hx, goal_hy, goal_circle;
+    /* Derived */
+    double from_hx, from_hy, from_circle; /* Its size when this tick's move began. */
 } zone;
 
 typedef ROW_POOL(zone) zone_pool;
@@ -244,6 +249,8 @@ typedef struct vacancy_pool {
 /* Derived from the config, again after every `set`. */
 typedef struct rates {
     double dt, orb_drag, log_lock_growth;
+    double actor_drag[ACTOR_TYPES_MAX]; /* Velocity kept per tick, by type. */
+    bool any_rolls;                     /* Of those types. */
     orr_flight_rules flight;            /* With no arena. */
     int64_t ring_steps;                 /* What the phase gains each tick. */
     int64_t level_costs[LEVEL_MAX + 1]; /* Of leaving each level. */
@@ -280,6 +287,7 @@ struct orr_world {
     size_t actors_gone;
     size_t open_ending; /* 1 + the index of a round_over event that this tick's commands may still change, or 0. */
     struct crowd *crowd;
+    struct solids *solids;
     occupant_list occupants, next_occupants; /* Of zones, as the last step left them; and scratch. */
     event_list events;
     arena event_memory; /* What this step's events point to. */

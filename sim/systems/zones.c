@@ -2,12 +2,17 @@
  * again. Each step lists the occupants by zone, kind and id, and one pass along that list and the last gives the exits
  * and the entries, whether by flight, by command, by death or by leaving.
  *
- * From revision 3 the list also has, for that pass alone, those whose path crossed a zone and ended outside it. */
+ * From revision 3 the list also has, for that pass alone, those whose path crossed a zone and ended outside it. A zone
+ * that moves or changes size does so evenly through the step, and paths are swept against that. */
 #include "sim/systems/zones.h"
 
+#include "sim/state/call.h"
 #include "sim/state/events.h"
 #include "sim/state/rows.h"
 #include "sim/support/random.h"
+
+/* A size of 0 would leave a zone with no shape. */
+#define SIZE_MIN (1.0 / 1024)
 
 /* Holds what its exit must say, since it may be gone by then. */
 typedef struct occupant {
@@ -25,12 +30,71 @@ int64_t zones_add(orr_world *world, const orr_command *command) {
                   .hx = given->hx,
                   .hy = given->hy,
                   .circle = given->radius,
+                  .from_hx = given->hx,
+                  .from_hy = given->hy,
+                  .from_circle = given->radius,
                   .team = given->team,
                   .spawn = given->spawn,
                   .visible = given->visible,
                   .actors = given->actors};
     memcpy(added.name, given->name, strlen(given->name));
     return rows_add(world, &world->zones.any, &added);
+}
+
+/* One step of those that are left. The last is exact, and forgets the goal. */
+static void approach(double *value, double *goal, int64_t ticks_left) {
+    *value = ticks_left > 1 ? *value + (*goal - *value) / (double)ticks_left : *goal;
+    if (ticks_left <= 1) *goal = 0;
+}
+
+static void approach_place(zone *zone) {
+    approach(&zone->x, &zone->goal_x, zone->place_ticks);
+    approach(&zone->y, &zone->goal_y, zone->place_ticks);
+    zone->place_ticks -= zone->place_ticks > 0;
+}
+
+static void approach_size(zone *zone) {
+    approach(&zone->hx, &zone->goal_hx, zone->size_ticks);
+    approach(&zone->hy, &zone->goal_hy, zone->size_ticks);
+    approach(&zone->circle, &zone->goal_circle, zone->size_ticks);
+    zone->size_ticks -= zone->size_ticks > 0;
+}
+
+static double size_or(double given, double otherwise) {
+    return given == ORR_AUTO ? otherwise : most(given, SIZE_MIN);
+}
+
+void zones_set(orr_world *world, zone *zone, const orr_command *command) {
+    const __typeof__(command->set_zone) *given = &command->set_zone;
+    int64_t ticks = ticks_in(world, given->seconds);
+    if (given->x != ORR_AUTO || given->y != ORR_AUTO) {
+        zone->goal_x = given_or(given->x, zone->place_ticks ? zone->goal_x : zone->x);
+        zone->goal_y = given_or(given->y, zone->place_ticks ? zone->goal_y : zone->y);
+        zone->place_ticks = ticks;
+        if (ticks == 0) approach_place(zone);
+    }
+    if (given->hx != ORR_AUTO || given->hy != ORR_AUTO || given->radius != ORR_AUTO) {
+        zone->goal_hx = size_or(given->hx, zone->size_ticks ? zone->goal_hx : zone->hx);
+        zone->goal_hy = size_or(given->hy, zone->size_ticks ? zone->goal_hy : zone->hy);
+        zone->goal_circle = size_or(given->radius, 0);
+        zone->size_ticks = ticks;
+        if (ticks == 0) approach_size(zone);
+    }
+    rows_reindex(world, &world->zones.any);
+}
+
+void zones_move(orr_world *world) {
+    bool changed = false;
+    FOR_EACH (zone, world->zones) {
+        zone->from = PLACE3_OF(zone);
+        zone->from_hx = zone->hx;
+        zone->from_hy = zone->hy;
+        zone->from_circle = zone->circle;
+        changed |= zone->place_ticks > 0 || zone->size_ticks > 0;
+        if (zone->place_ticks > 0) approach_place(zone);
+        if (zone->size_ticks > 0) approach_size(zone);
+    }
+    if (changed) rows_reindex(world, &world->zones.any);
 }
 
 void zones_new_round(orr_world *world) {
@@ -71,15 +135,47 @@ void zones_ship_left(orr_world *world, const ship *ship) {
     }
 }
 
+/* Narrows `during` to when something that goes evenly from `from` to `to` is not above 0. */
+static void clip_below_zero(interval *during, double from, double to) {
+    if (from > 0) during->enter = most(during->enter, to > 0 ? NEVER : from / (from - to));
+    if (from <= 0 && to > 0) during->leave = least(during->leave, from / (from - to));
+}
+
+static double sweep_resizing_box(const zone *zone, vec3 from, vec3 to) {
+    interval during = {0, 1};
+    for (int side = -1; side <= 1; side += 2) {
+        clip_below_zero(&during, side * from.x - zone->from_hx, side * to.x - zone->hx);
+        clip_below_zero(&during, side * from.y - zone->from_hy, side * to.y - zone->hy);
+    }
+    return during.enter <= during.leave ? during.enter : NEVER;
+}
+
+/* The first root of |from + t path|² = (radius + t growth)². */
+static double sweep_resizing_circle(const zone *zone, vec3 from, vec3 to) {
+    vec3 path = sub3(to, from);
+    double radius = zone->from_circle, growth = zone->circle - radius;
+    double outside = dot3(from, from) - radius * radius, closing = radius * growth - dot3(from, path);
+    if (outside <= 0) return 0;
+    double discriminant = closing * closing - (dot3(path, path) - growth * growth) * outside;
+    if (discriminant < 0 || closing + sqrt(discriminant) < outside) return NEVER;
+    return outside / (closing + sqrt(discriminant));
+}
+
 static double meeting_time(const zone *zone, const body *body) {
-    vec3 from = sub3(body->from, PLACE3_OF(zone)), to = sub3(PLACE3_OF(body), PLACE3_OF(zone));
+    vec3 from = sub3(body->from, zone->from), to = sub3(PLACE3_OF(body), PLACE3_OF(zone));
+    if (zone->circle != zone->from_circle) return sweep_resizing_circle(zone, from, to);
+    if (zone->hx != zone->from_hx || zone->hy != zone->from_hy) return sweep_resizing_box(zone, from, to);
     return zone->circle > 0 ? sweep_sphere(from, to, zone->circle) : sweep_box(from, to, (vec3){zone->hx, zone->hy, 1});
 }
 
 static void list_kind(orr_world *world, const zone *zone, orr_kind kind, bool swept, occupant_list *list) {
     const row_pool *rows = kind_rows(world, world->kinds[kind]);
-    size_t count =
-        grid_query(&rows->grid, box_grown(zone_bounds(zone), swept ? rows->longest_move : 0), rows->pool.found);
+    orr_box bounds = zone_bounds(zone);
+    if (swept) {
+        vec2 half = {zone->from_hx + zone->from_circle + 1, zone->from_hy + zone->from_circle + 1};
+        bounds = box_grown(box_joined(bounds, box_around(flatten(zone->from), half.x, half.y)), rows->longest_move);
+    }
+    size_t count = grid_query(&rows->grid, bounds, rows->pool.found);
     if (count == 0) return;
     sorter_order_slots(&world->sorter, rows->pool.found, count);
     list->items = mem_grow(list->items, &list->capacity, list->count + count, sizeof *list->items);

@@ -15,6 +15,9 @@ static inline orr_box zone_bounds(const zone *zone) {
 
 /* From an add_zone command. There must be room. */
 int64_t zones_add(orr_world *world, const orr_command *command);
+/* From a set_zone command that suits its shape. */
+void zones_set(orr_world *world, zone *zone, const orr_command *command);
+void zones_move(orr_world *world);
 /* Its occupants exit. */
 void zones_remove(orr_world *world, size_t slot);
 /* It exits at the end of the step, even if another ship has its id by then. */

@@ -4,20 +4,28 @@
 #include "base/memory.h"
 #include "sim/tables/bodies.h"
 
-static const char *const move_names[] = {"still", "drift", "chase", "goal", NULL};
+#define USUAL_HP 10
+
+static const char *const move_names[] = {"still", "drift", "chase", "goal", "roll", NULL};
 static const char *const shape_names[] = {"circle", "square", "triangle", "diamond", "hexagon", "star", NULL};
 
 /* clang-format off */
 #define TRAIT(member, initial_, low, high, ...) \
     FIELD(#member, actor_type, member, .initial = initial_, RANGE(low, high), .since = 2, .doc = __VA_ARGS__)
 
+#define ROLLING(member, initial_, low, high, doc_) \
+    FIELD(#member, actor_type, member, .initial = initial_, .legacy = initial_, RANGE(low, high), .since = 3, .doc = doc_)
+
 static const field fields[] = { /* name, default, least, most, description */
     TRAIT(radius, 12, 0.5, ACTOR_RADIUS_MAX, "Radius."),
-    TRAIT(hp, 10, 0.001, HP_MAX, "Hit points of a new one."),
+    TRAIT(hp, USUAL_HP, 0, HP_MAX, "Hit points of a new one. With 0, the default for one that rolls, it takes no damage."),
     TRAIT(move, ORR_MOVE_STILL, 0, 0, "Where it wants to go.", .choices = move_names),
     TRAIT(speed, 100, 0, ACTOR_SPEED_MAX, "Speed of a chase, or towards a goal, in units/s."),
     TRAIT(agility, 8, 0.01, 1000, "How fast it takes up its wanted velocity: the share of the gap closed each second."),
     TRAIT(keep_away, 0, 0, WORLD_SIZE_MAX, "The distance that it keeps from the ship that it chases, or from its goal."),
+    ROLLING(mass, 1, 0.001, 1e6, "Mass of one that rolls."),
+    ROLLING(drag, 0.99, 0, 1, "Velocity that one that rolls keeps per 1/60 s."),
+    ROLLING(restitution, 0.6, 0, 1, "Bounciness of one that rolls; the greater of two that meet applies."),
     TRAIT(blocked, false, 0, 1, "Whether terrain stops it."),
     TRAIT(collectable, false, 0, 1, "Whether it goes when a ship touches it. Nothing then damages or pushes it."),
     TRAIT(contact_damage, 0, 0, HP_MAX, "Damage to a hostile ship that it touches."),
@@ -41,6 +49,16 @@ static void default_lists(void *entry) {
     ((actor_type *)entry)->color = (color_list){3, {235, 110, 90}};
 }
 
+static void field_set(void *entry, const field *row) {
+    actor_type *type = entry;
+    type->hp_given |= row->offset == offsetof(actor_type, hp);
+    if (!type->hp_given) type->hp = type->move == ORR_MOVE_ROLL ? 0 : USUAL_HP;
+}
+
+void actor_types_settle(orr_config *config) {
+    for (size_t i = 0; i < config->actors.count; i++) ((actor_type *)config->actors.items)[i].hp_given = true;
+}
+
 const named_section actor_section = {
     .schema = {{"actors", "Types of actor, by name.", COUNT_OF(fields)}, fields},
     .entries = "types of actor",
@@ -49,6 +67,7 @@ const named_section actor_section = {
     .entry_size = sizeof(actor_type),
     .limit = ACTOR_TYPES_MAX,
     .default_lists = default_lists,
+    .field_set = field_set,
 };
 
 bool orr_actor_type_at(const orr_config *config, size_t index, orr_actor_type *type) {

@@ -8,8 +8,9 @@
 enum { ON_NOTHING, ON_PICKUP, ON_HIT, ON_DEATH, ON_ASTEROID_BROKEN, ON_ROID_BROKEN, ON_COMPRESS };
 
 const char *const emitter_events[] = {
-    "none",  "pickup",   "hit",    "death",   "asteroid_broken", "roid_broken", "compress", "ram",   "bounce",
-    "merge", "level_up", "talent", "respawn", "actor_spawned",   "actor_died",  "touch",    "blast", NULL};
+    "none",   "pickup", "hit",      "death",  "asteroid_broken", "roid_broken",   "compress",   "ram",
+    "bounce", "merge",  "level_up", "talent", "respawn",         "actor_spawned", "actor_died", "touch",
+    "blast",  "bump",   NULL};
 
 /* clang-format off */
 #define EMITTER(member, initial_, low, high, ...) \

@@ -12,9 +12,10 @@ typedef struct named_section {
     size_t list;         /* Where the config keeps its named_list. */
     size_t entry_size;   /* An entry starts with its name, in ORR_NAME_SIZE bytes, and owns no memory. */
     size_t limit;
-    size_t built_in_count;                       /* These stay first. The rest are in order of name. */
-    void (*default_lists)(void *entry);          /* Defaults that do not fit in a row; may be NULL. */
-    void (*built_in)(void *entry, size_t index); /* Turns an entry at its defaults into a built-in one. */
+    size_t built_in_count;                            /* These stay first. The rest are in order of name. */
+    void (*default_lists)(void *entry);               /* Defaults that do not fit in a row; may be NULL. */
+    void (*built_in)(void *entry, size_t index);      /* Turns an entry at its defaults into a built-in one. */
+    void (*field_set)(void *entry, const field *row); /* For a default that follows another field; may be NULL. */
 } named_section;
 
 static inline named_list *named_list_of(const orr_config *config, const named_section *section) {

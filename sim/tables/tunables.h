@@ -22,8 +22,10 @@ typedef struct actor_type {
     orr_move move;
     double radius, hp, speed, agility, keep_away, contact_damage, contact_interval_s;
     double fire_rate, spread, damage, bullet_speed, bullet_life_s;
+    double mass, drag, restitution;
     int64_t xp, shots;
     bool blocked, collectable, health_bar;
+    bool hp_given; /* Until it is, hp follows `move`. No row holds this: see actor_types_settle. */
     unsigned shape;
     color_list color;
     char weapon[ORR_NAME_SIZE];

@@ -34,8 +34,10 @@ static const orr_wire_field ship_members[] = {
 
 /* In place of those, where the type is a number. */
 static const orr_wire_field actor_members[] = {
-    ACTOR("type", name, TEXT), ACTOR("team", team, INT),      ACTOR("tag", tag, INT),      ACTOR("target", target, INT),
-    ACTOR("hp", hp, REAL),     ACTOR("max_hp", max_hp, REAL), ACTOR("speed", speed, REAL),
+    ACTOR("type", name, TEXT),   ACTOR("team", team, INT),
+    ACTOR("tag", tag, INT),      ACTOR("target", target, INT),
+    ACTOR("hp", hp, REAL),       ACTOR("max_hp", max_hp, REAL),
+    ACTOR("speed", speed, REAL), ACTOR("last_ship", last_ship, INT),
 };
 
 static const orr_wire_field status_members[] = {

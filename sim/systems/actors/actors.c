@@ -20,6 +20,8 @@ bool actors_restored(orr_world *world, orr_error *error) {
             return REFUSE(error, "actors", "actor %" PRId64 " needs hp above 0 and up to its max_hp", actor->id);
         if (actor->target && !ship_find(world, actor->target))
             return REFUSE(error, "actors", "actor %" PRId64 " has a target that is not here", actor->id);
+        if (actor->last_ship && !ship_find(world, actor->last_ship))
+            return REFUSE(error, "actors", "actor %" PRId64 " has a last_ship that is not here", actor->id);
     }
     return true;
 }
@@ -75,12 +77,16 @@ void actor_retire(orr_world *world, actor *actor) {
     actor_discard(world, (size_t)(actor - world->actors.rows));
 }
 
-void actor_damage(orr_world *world, actor *actor, double amount, int64_t killer) {
-    assert(!actor_has_gone(actor));
-    actor->hp -= amount;
-    if (actor->hp > 0) return;
+void actor_kill(orr_world *world, actor *actor, int64_t killer) {
     actor_announce(world, ORR_EVENT_ACTOR_DIED, actor, killer);
     actor_retire(world, actor);
+}
+
+void actor_damage(orr_world *world, actor *actor, double amount, int64_t killer) {
+    assert(!actor_has_gone(actor));
+    if (type_of(world, actor)->hp == 0) return;
+    actor->hp -= amount;
+    if (actor->hp <= 0) actor_kill(world, actor, killer);
 }
 
 static bool goes(const orr_world *world, const void *row) {

@@ -38,6 +38,8 @@ actor *actor_find(const orr_world *world, int64_t id);
 orr_event *actor_announce(orr_world *world, orr_event_type type, const actor *actor, int64_t ship);
 /* `killer` is a ship, or 0. */
 void actor_damage(orr_world *world, actor *actor, double amount, int64_t killer);
+/* Whatever its hit points. */
+void actor_kill(orr_world *world, actor *actor, int64_t killer);
 /* It goes, and drops its XP. */
 void actor_retire(orr_world *world, actor *actor);
 /* It goes, and drops nothing. */
@@ -49,7 +51,10 @@ void actors_sweep(orr_world *world);
 
 /* Moves out the blocked ones that this tick's commands left inside terrain. Their grid waits for the move. */
 void actors_settle(orr_world *world);
+/* Those that roll only fire, and move with the other solids. */
 void actors_move_and_fire(orr_world *world);
+/* Where it ends up when it is put at `place`. */
+vec2 actor_free_place(const orr_world *world, const actor_type *type, vec2 place, bool at_rest);
 /* Moves the pickups at rest that a change to the terrain has put out of reach. It must come before actors move. */
 void actors_dig_out(orr_world *world);
 
@@ -59,6 +64,8 @@ typedef __typeof__((orr_command){0}.blast) blast_spec;
 
 /* Fires a volley at a ship, if the actor has reloaded and the ship is in range. */
 void actor_fire_at(orr_world *world, actor *actor, const ship *ship);
+/* For a hostile ship that it has met. */
+void actor_touch(orr_world *world, actor *actor, ship *ship);
 /* Ship by ship, every actor that its path meets. */
 void actors_touch_ships(orr_world *world);
 /* Damages the actors and then the ships that a circle touches. `owner` may be NULL. */

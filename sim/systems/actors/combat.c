@@ -45,7 +45,7 @@ static bool is_beaten_to(const orr_world *world, const ship *ship, const actor *
     return false;
 }
 
-static void touch(orr_world *world, actor *actor, ship *ship) {
+void actor_touch(orr_world *world, actor *actor, ship *ship) {
     const actor_type *type = type_of(world, actor);
     bool solid = ship_is_solid(world, ship);
     int64_t next_tick = world->tick + ticks_between_touches(world, type);
@@ -74,7 +74,7 @@ void actors_touch_ships(orr_world *world) {
                    meeting_time(actor, ship) != NEVER;
         }
         sorter_order_slots(&world->sorter, slots, met);
-        for (size_t i = 0; i < met && ship->alive; i++) touch(world, &actors->rows[slots[i]], ship);
+        for (size_t i = 0; i < met && ship->alive; i++) actor_touch(world, &actors->rows[slots[i]], ship);
     }
 }
 

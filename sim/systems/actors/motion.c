@@ -76,14 +76,15 @@ static crowd_member member_for(const actor *actor, const actor_type *type, uint8
                           .heading_x = (float)course.heading.x,
                           .heading_y = (float)course.heading.y,
                           .size_class = size_class,
-                          .yields = type->move != ORR_MOVE_STILL && !type->collectable};
+                          .yields = type->move != ORR_MOVE_STILL && size_class != CROWD_APART};
 }
 
 static void decide(orr_world *world, crowd_member *members) {
     uint8_t size_classes[ACTOR_TYPES_MAX];
     for (size_t i = 0; i < world->config->actors.count; i++) {
         const actor_type *type = actor_type_at(world->config, i);
-        size_classes[i] = type->collectable ? CROWD_APART : crowd_size_class(type->radius);
+        size_classes[i] =
+            type->collectable || type->move == ORR_MOVE_ROLL ? CROWD_APART : crowd_size_class(type->radius);
     }
     for (size_t first = 0; first < world->actors.pool.count; first += BLOCK_ACTORS) {
         size_t count =
@@ -135,7 +136,7 @@ static vec2 move_among_terrain(const orr_world *world, actor *actor, const actor
 /* One that chases or has a goal is only passing, wherever it is. */
 static bool is_resting_pickup(const orr_world *world, const actor *actor) {
     const actor_type *type = type_of(world, actor);
-    return type->collectable && (type->move == ORR_MOVE_STILL || type->move == ORR_MOVE_DRIFT) && actor->drive_x == 0 &&
+    return type->collectable && type->move != ORR_MOVE_CHASE && type->move != ORR_MOVE_GOAL && actor->drive_x == 0 &&
            actor->drive_y == 0;
 }
 
@@ -157,6 +158,7 @@ static void advance(orr_world *world, const crowd_member *members) {
     for (size_t slot = 0; slot < actors->pool.count; slot++) {
         actor *actor = &actors->rows[slot];
         const actor_type *type = type_of(world, actor);
+        if (type->move == ORR_MOVE_ROLL) continue;
         bool was_resting = is_resting_pickup(world, actor);
         if (type->move != ORR_MOVE_DRIFT) ease_drive(world, actor, type, &members[slot]);
         if (!was_resting && is_resting_pickup(world, actor)) dig_out(world, actor);
@@ -176,6 +178,12 @@ static void advance(orr_world *world, const crowd_member *members) {
         grid_place(&actors->grid, slot, place);
     }
     actors->longest_move = longest_move;
+}
+
+vec2 actor_free_place(const orr_world *world, const actor_type *type, vec2 place, bool at_rest) {
+    place = box_clamp(world_box(world), place);
+    if (type->blocked) place = box_clamp(world_box(world), terrain_settle_circle(world, place, type->radius));
+    return type->collectable && at_rest ? reach_for_pickup(world, place) : place;
 }
 
 void actors_settle(orr_world *world) {

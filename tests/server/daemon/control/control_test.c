@@ -52,6 +52,7 @@ static const char *const every_command[][8] = {
     {"adjust_ship", "ship=1", "damage=0.5"},
     {"blast", "x=100", "y=100", "amount=50"},
     {"add_zone", "name=base", "radius=100"},
+    {"set_zone", "id=1", "radius=50", "seconds=2"},
     {"show", "key=wave", "text=Wave 1"},
     {"announce", "text=Go"},
     {"ask", "ship=1", "key=pick", "choices=[\"a\", \"b\"]"},
