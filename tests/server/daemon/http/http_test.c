@@ -19,8 +19,11 @@ Test(http, serves_the_page_as_it_is_in_the_tree_under_a_strict_policy) {
     for (const web_file *file = web_files; file->path; file++) {
         const char *response = web_get(server.http, file->path);
         cr_assert_null(strstr(response, "Content-Type: application/octet-stream"), "%s has no type", file->path);
-        cr_assert_str_eq(strstr(response, "\r\n\r\n") + 4,
-                         file_contents(text_of(SOURCE_ROOT "/client/web%s", file->path), NULL));
+        const char *built = text_of(BUILD_ROOT "/client/web%s", file->path);
+        const char *path = access(built, F_OK) == 0 ? built : text_of(SOURCE_ROOT "/client/web%s", file->path);
+        size_t size;
+        cr_assert_str_eq(strstr(response, "\r\n\r\n") + 4, file_contents(path, &size));
+        assert_contains(response, text_of("Content-Length: %zu\r\n", size));
     }
     cr_assert_str_eq(strstr(web_request(server.http, "HEAD / HTTP/1.0\r\n\r\n"), "\r\n\r\n"), "\r\n\r\n");
     serve_stop(&server);
