@@ -5,7 +5,8 @@
  * it took in about the last LAG_MS. A queue of that size drains in LAG_MS at the link's own rate, whatever that is. The
  * window follows the link both ways, since a link with room to spare takes a whole window in every round trip.
  *
- * A snapshot is never held back unless a receipt is out, so one that is larger than the window still goes. */
+ * A snapshot is never held back unless a receipt is out, so one that is larger than the window still goes. But on a
+ * link that has lately been slow, one snapshot could take seconds, so it is rationed to what is left of the window. */
 #include "server/daemon/net/pacer.h"
 
 #include <assert.h>
@@ -18,6 +19,9 @@
 #define INTERVAL_MS 500
 #define RECEIPTS_A_WINDOW_BEHIND 8
 #define WINDOW_BYTES_MIN 512
+/* A receipt this late is more than jitter. A slow link keeps up while little happens, so it is remembered a while. */
+#define SLOW_MS 500
+#define SLOW_LASTS_MS 60000
 
 static struct pacer_receipt *receipt_of(pacer *self, uint32_t number) {
     return &self->receipts[number % PACER_RECEIPTS_MAX];
@@ -27,6 +31,12 @@ bool pacer_allows(const pacer *self, uint64_t now_ms) {
     if (!self->answers || self->asked == self->returned) return true;
     if (!self->behind && now_ms < self->late_at_ms) return true;
     return self->sent_bytes - self->taken_bytes < self->window_bytes;
+}
+
+size_t pacer_ration_bytes(const pacer *self, uint64_t now_ms) {
+    if (now_ms >= self->slow_until_ms) return SIZE_MAX;
+    uint64_t untaken_bytes = self->sent_bytes - self->taken_bytes;
+    return untaken_bytes < self->window_bytes ? (size_t)(self->window_bytes - untaken_bytes) : 0;
 }
 
 static void expect_oldest(pacer *self) {
@@ -55,6 +65,7 @@ bool pacer_take(pacer *self, int64_t receipt, uint64_t now_ms) {
     if (self->returned == 0 || round_trip_ms < self->round_trip_min_ms)
         self->round_trip_min_ms = round_trip_ms < LAG_MS / 2 ? round_trip_ms : LAG_MS / 2;
     self->behind = round_trip_ms > self->round_trip_min_ms + LATE_MS;
+    if (round_trip_ms > self->round_trip_min_ms + SLOW_MS) self->slow_until_ms = now_ms + SLOW_LASTS_MS;
 
     /* New bytes are taken to have come evenly since the last receipt, so those fade a little too. */
     double elapsed = fmax((double)now_ms - (double)self->returned_ms, 0) / LAG_MS, kept = exp(-elapsed);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #define PACER_RECEIPTS_MAX 16
@@ -15,6 +16,7 @@ typedef struct pacer {
     uint64_t sent_bytes, window_bytes;
     uint64_t ask_at_bytes, ask_at_ms; /* Whichever comes first. */
     uint64_t late_at_ms;              /* For the oldest that is still out. */
+    uint64_t slow_until_ms;
 
     uint64_t taken_bytes, returned_ms, round_trip_min_ms;
     struct pacer_receipt {
@@ -24,6 +26,8 @@ typedef struct pacer {
 
 /* Whether a snapshot may go now. */
 bool pacer_allows(const pacer *self, uint64_t now_ms);
+/* How large that snapshot should be at most; SIZE_MAX unless the link has lately been slow. */
+size_t pacer_ration_bytes(const pacer *self, uint64_t now_ms);
 /* Whether a receipt should follow the snapshot that has just been added to `sent_bytes`. */
 bool pacer_due(const pacer *self, uint64_t now_ms);
 /* Returns the number of a receipt to send now, or 0 if too many are out. */

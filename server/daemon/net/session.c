@@ -58,6 +58,10 @@ bool session_ready(session *client) {
     return true;
 }
 
+size_t session_ration_bytes(const session *client) {
+    return pacer_ration_bytes(&client->pacer, now_ms(client));
+}
+
 static bool takes_more(session *client) {
     size_t backlog_bytes = channel_backlog_bytes(&client->channel);
     if (backlog_bytes > (size_t)client->hub->settings.backlog_bytes_max) client->overflowed = true;

@@ -46,6 +46,8 @@ typedef struct session_frames {
 const char *session_transport(const session *client);
 /* Whether the client is keeping up with what it was sent, and so may have a snapshot. */
 bool session_ready(session *client);
+/* How large its next snapshot should be at most; SIZE_MAX unless its link is slow. */
+size_t session_ration_bytes(const session *client);
 /* Sends whole frames. Never ends the session, so it is safe while walking a list of them. */
 void session_send(session *client, const buffer *frames);
 /* The same for the snapshots of up to BATCH_SENDS_MAX different sessions of one hub, each open and ready, at less cost.

@@ -136,6 +136,7 @@ typedef struct batch {
 
 static void add_snapshot(client_list *self, batch *batch, const room_client *person) {
     size_t offset = self->frames.size;
+    subscriber_ration(person->subscriber, session_ration_bytes(person->session));
     subscriber_write(person->subscriber, person->seq_applied, &self->frames);
     batch->parts[batch->count++] = (session_frames){person->session, offset, self->frames.size - offset};
 }

@@ -250,6 +250,7 @@ void effects_collect(const effects *effects, const effect_filter *filter, uint64
             pack_list *list = effect->burst ? bursts : events;
             /* A horde's deaths must not crowd out a ship's. */
             size_t room = effect->everywhere ? 2 * SNAPSHOT_BYTES_MAX : SNAPSHOT_BYTES_MAX;
+            if (!effect->everywhere && !effect->addressed && filter->bytes_max < room) room = filter->bytes_max;
             if (!reaches(effect, filter) || list->bytes.size > room) continue;
             buffer *out = pack_item(list);
             pack_array(out, 1 + effect->items);

@@ -12,6 +12,7 @@ typedef struct effect_filter {
     audience audience;
     bool particles;
     uint64_t known_step;
+    size_t bytes_max; /* Of events, and again of bursts, that are only for show. */
 } effect_filter;
 
 effects *effects_create(void);

@@ -275,7 +275,8 @@ static void admit_newcomers(const pass *pass, interest *interest) {
     if (changes->newcomer_count > ALWAYS_FIT) put_nearest_first(pass);
     for (size_t i = 0; i < changes->newcomer_count; i++) {
         struct holding *holding = &interest->kinds[changes->newcomers[i].kind];
-        if (changes->entered.bytes.size < ENTERED_BYTES_MAX) {
+        size_t size = changes->entered.bytes.size;
+        if (i < ALWAYS_FIT || (size < ENTERED_BYTES_MAX && size < pass->viewpoint->entered_bytes_max)) {
             admit(pass, holding, &changes->newcomers[i]);
         } else {
             holding->epoch = 0;

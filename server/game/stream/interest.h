@@ -21,6 +21,7 @@ typedef struct viewpoint {
     double ring_offset, world_width;
     uint64_t known_step; /* Of the client's last snapshot. */
     size_t viewers;      /* In the room, this one among them. */
+    size_t entered_bytes_max;
     bool ids;
 } viewpoint;
 

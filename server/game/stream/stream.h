@@ -29,6 +29,9 @@ subscriber *subscriber_create(publisher *publisher, const wire_hello *hello, int
 void subscriber_destroy(subscriber *subscriber);
 /* For a spectator who has shown that it is no player, and so may see what the game hides. */
 void subscriber_trust(subscriber *subscriber);
+/* For a client on a slow link: about how much a snapshot may spend on what can wait or be left out, which is entities
+ * that enter, and effects. It starts at SIZE_MAX. */
+void subscriber_ration(subscriber *subscriber, size_t bytes);
 /* Ignored for a player, who sees only the ship's view. */
 void subscriber_set_camera(subscriber *subscriber, const wire_camera *camera);
 /* For a player whose hello asked to predict: call after every step. */

@@ -50,6 +50,7 @@ struct subscriber {
     bool camera_moved;
     double written_s;
     uint64_t known_step;
+    size_t ration_bytes;
     shadow *shadow; /* NULL unless the client predicts. */
     told told;
 };
@@ -62,6 +63,7 @@ subscriber *subscriber_create(publisher *publisher, const wire_hello *hello, int
         .ship = ship,
         .rate = rate,
         .margin = fmin(MARGIN_MIN + ceil(CLOSING_SPEED / rate), MARGIN_MAX),
+        .ration_bytes = SIZE_MAX,
         .particles = hello->particles,
         .ids = hello->ids,
         .camera = ship == 0 ? hello->camera : (wire_camera){0},
@@ -98,6 +100,10 @@ void subscriber_destroy(subscriber *subscriber) {
 
 void subscriber_trust(subscriber *subscriber) {
     subscriber->trusted = true;
+}
+
+void subscriber_ration(subscriber *subscriber, size_t bytes) {
+    subscriber->ration_bytes = bytes;
 }
 
 void subscriber_set_camera(subscriber *subscriber, const wire_camera *camera) {
@@ -211,6 +217,7 @@ static viewpoint viewpoint_of(const subscriber *subscriber, const orr_entity *sh
                    .blips = subscriber->ship != 0 ? publisher->secrecy.blips : BLIPS_ALL,
                    .level_only = sees_level_only(subscriber)},
         .centre = centre,
+        .entered_bytes_max = subscriber->ration_bytes / 2,
         .ring_offset = publisher->status.ring_offset,
         .world_width = publisher->width,
         .known_step = subscriber->known_step,
@@ -285,7 +292,8 @@ static void gather_snapshot(subscriber *subscriber, const orr_entity *ship, cons
     publisher *publisher = subscriber->publisher;
     told *told = &subscriber->told;
     audience audience = audience_of(subscriber, ship);
-    effect_filter filter = {&viewpoint->viewer, audience, subscriber->particles, subscriber->known_step};
+    effect_filter filter = {&viewpoint->viewer, audience, subscriber->particles, subscriber->known_step,
+                            subscriber->ration_bytes / 4};
 
     interest_update(&told->interest, &publisher->tracks, viewpoint, &publisher->changes);
     effects_collect(publisher->effects, &filter, publisher->step, publisher->status.tick, &publisher->events,

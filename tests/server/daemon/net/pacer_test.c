@@ -11,6 +11,7 @@ typedef struct link_model {
     uint64_t round_trip_ms;
     double burst;              /* Snapshots are this many times larger in every fifth second. */
     double later_bytes_per_ms; /* From half way; 0 for no change. */
+    double new_view_bytes;     /* Enters every ten seconds, as at a respawn, and can be sent in parts. */
 } link_model;
 
 typedef struct outcome {
@@ -22,11 +23,12 @@ typedef struct outcome {
 
 static outcome play(link_model link) {
     pacer pacer = {.answers = true};
-    double returns_ms[PACER_RECEIPTS_MAX] = {0}, free_ms = 0, busy_ms = 0;
+    double returns_ms[PACER_RECEIPTS_MAX] = {0}, free_ms = 0, busy_ms = 0, pending_bytes = 0;
     outcome result = {0};
     for (uint64_t now_ms = 0; now_ms < RUN_MS; now_ms++) {
         while (pacer.returned < pacer.asked && returns_ms[(pacer.returned + 1) % PACER_RECEIPTS_MAX] <= (double)now_ms)
             cr_assert(pacer_take(&pacer, pacer.returned + 1, now_ms));
+        if (now_ms % 10000 == 0) pending_bytes = link.new_view_bytes;
         if (now_ms % TICK_MS != 0) continue;
         if (!pacer_allows(&pacer, now_ms)) {
             result.skipped++;
@@ -34,6 +36,9 @@ static outcome play(link_model link) {
             continue;
         }
         double size = link.snapshot_bytes * (link.burst > 0 && now_ms / 1000 % 5 == 4 ? link.burst : 1);
+        double entering_bytes = fmin(pending_bytes, (double)pacer_ration_bytes(&pacer, now_ms));
+        pending_bytes -= entering_bytes;
+        size += entering_bytes;
         bool changed = link.later_bytes_per_ms > 0 && now_ms > RUN_MS / 2;
         double carrying_ms = size / (changed ? link.later_bytes_per_ms : link.bytes_per_ms);
         free_ms = fmax(free_ms, (double)now_ms) + carrying_ms;
@@ -67,6 +72,10 @@ Test(pacer, a_good_link_gets_every_snapshot_through_bursts_for_two_receipts_a_se
         cr_expect_lt(play((link_model){200, 5000, round_trip_ms}).receipts, 2.3 * RUN_MS / 1000);
     }
     cr_expect_eq(play((link_model){2000, 5000, 600}).skipped_at_end, 0);
+}
+
+Test(pacer, a_new_view_that_takes_a_slow_link_four_seconds_comes_in_parts) {
+    cr_expect_lt(play((link_model){30, 3, 50, .new_view_bytes = 12000}).lag_max_ms, 2000);
 }
 
 Test(pacer, follows_a_link_that_gets_worse_or_better) {

@@ -103,6 +103,22 @@ Test(stream, an_overfull_view_fills_nearest_first) {
     cr_assert_gt(peer->received[WIRE_SNAPSHOT], 4);
 }
 
+Test(stream, a_rationed_client_gets_small_snapshots_and_in_the_end_its_whole_view) {
+    rig *rig = rig_start(stage_empty(NO_MERGING), 0);
+    peer *peer = peer_at(rig, 3000, 2000);
+    peer_receive(rig, peer);
+    subscriber_ration(peer->subscriber, 1000);
+    for (int i = 0; i < 400; i++)
+        stage_queue(rig->stage, "spawn_orb x=%u y=%u amount=1", 2300 + draw(1400), 1600 + draw(800));
+    rig_step(rig);
+    size_t held = 0;
+    while (subscriber_due(peer->subscriber)) {
+        held = peer_check(rig, peer);
+        cr_assert_lt(peer->last_bytes, 1000);
+    }
+    assert_int(held, 400);
+}
+
 Test(stream, a_dense_ring_fills_while_it_moves_and_breaks) {
     rig *rig = rig_start(stage_default("ring.count=90000 ring.speed=900 ring.roid_hp=1"), 0);
     peer *peer = peer_join(rig, (wire_hello){.ids = true}, 1);
