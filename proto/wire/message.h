@@ -75,7 +75,8 @@ typedef struct wire_hello {
     char token[WIRE_TOKEN_SIZE]; /* From an earlier welcome, to reclaim its ship. */
     bool spectate, particles;
     bool any;             /* Any copy of the room will do. */
-    bool listed;          /* If it opens a room, list that. */
+    bool create;          /* Open the room if there is none of that name. */
+    bool listed;          /* The same, and list it. */
     bool ids;             /* Send every entity's id in the world, beside its handle. */
     bool predict;         /* Send what predicting one's own ship needs. */
     double snapshot_rate; /* A second; 0 for every tick. */

@@ -16,7 +16,6 @@ void lobby_free(lobby *self) {
     gate_destroy(self->gate);
     bans_free(&self->bans);
     guesses_free(&self->guesses);
-    room_openers_free(&self->openers);
 }
 
 /* Past the limit not even the right password is looked at, or guessing could go on. */
@@ -71,7 +70,8 @@ static bool judge(lobby *self, const session *client, arrival *arrived, agones_p
     choose_room(self, hello, granted);
     if (!known) return false;
     memcpy(arrived->user, granted->user, sizeof arrived->user);
-    if (granted->user[0]) *player = (agones_player){hello->ticket, granted->issued_s, granted->expires_s};
+    *player = (agones_player){granted->user[0] ? hello->ticket : NULL, granted->issued_s, granted->expires_s,
+                              hello->token[0]};
     bool covered = ticket_covers(self, granted, hello->room);
     if (covered) {
         if (granted->name[0]) memcpy(hello->name, granted->name, sizeof hello->name);
@@ -80,6 +80,8 @@ static bool judge(lobby *self, const session *client, arrival *arrived, agones_p
     }
     if (!covered && !pass.ticket_optional)
         arrived->refusal = wire_error_new("denied", "the ticket is for another room");
+    else if (!agones_answers_to(self->agones, granted->game_server))
+        arrived->refusal = wire_error_new("denied", "the ticket is for another server");
     else if (self->rooms->draining)
         arrived->refusal = wire_error_new("shutting_down", "the server is finishing its rounds, and admits nobody new");
     else
@@ -111,10 +113,10 @@ static void greet(lobby *self, session *client, const wire_hello *hello) {
         session_fail(client, &arrived.refusal);
         return;
     }
-    if (!wanted) wanted = room_requests_open(&self->openers, self->rooms, client, &arrived, vouched_for);
+    if (!wanted) wanted = room_requests_open(self->rooms, client, &arrived, vouched_for);
     if (!wanted) return;
-    if (self->agones && arrived.admitted && !hello->spectate && (player.ticket || !hello->token[0]))
-        arrived.places_promised = !agones_admit(self->agones, player, directory_people(self->rooms));
+    if (self->agones && arrived.admitted && !hello->spectate)
+        arrived.place = agones_admit(self->agones, player, directory_people(self->rooms));
     arrived.number = ++self->arrivals;
     arrived.transfer = session_detach(client);
     rooms_hand_over(wanted, &arrived);

@@ -14,7 +14,6 @@ typedef struct lobby {
     ban_list bans;
     uint64_t arrivals;
     guesses guesses;
-    room_openers openers;
 } lobby;
 
 /* It needs its `gate` before any client comes. */

@@ -55,9 +55,11 @@ static answer describe(sidecar *sidecar) {
     sidecar->state_reads++;
     const char *counters = sidecar->capacity < 0 ? "" : text_of("\"players\":%s", counter_json(sidecar));
     const char *stamp = text_of("\"agones.dev/last-allocated\":\"2030-01-01T00:00:00.%09dZ\"", sidecar->allocations);
-    return (answer){200, text_of("{\"object_meta\":{\"annotations\":{%s}, \"labels\":{\"state\":\"Allocated\"}}, "
-                                 "\"status\":{\"state\":\"%s\", \"players\":null, \"counters\":{%s}}}",
-                                 sidecar->allocations ? stamp : "", sidecar->state, counters)};
+    return (answer){
+        200,
+        text_of("{\"object_meta\":{\"name\":\"orrery-1\", \"annotations\":{%s}, \"labels\":{\"state\":\"Allocated\"}}, "
+                "\"status\":{\"state\":\"%s\", \"players\":null, \"counters\":{%s}}}",
+                sidecar->allocations ? stamp : "", sidecar->state, counters)};
 }
 
 static const answer refusal = {500, "{\"code\":2, \"message\":\"out of range, or not found\", \"details\":[]}"};

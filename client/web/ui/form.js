@@ -46,9 +46,9 @@ export class JoinForm {
   #last = JSON.parse(withStorage(() => sessionStorage.getItem('orrery.stay')) || '{}');
   /** The keys that went down since the form opened. @type {Set<string>} */
   #pressedHere = new Set();
-  #rooms = new RoomList(({ room, any = false, spectate = false }) => {
+  #rooms = new RoomList(({ room, any = false, create = false, spectate = false }) => {
     this.#setRoom(room, any);
-    this.#submit(spectate);
+    this.#submit(spectate, create);
   });
   /** Whether any copy of the room in the field will do. */
   #anyCopy = false;
@@ -182,8 +182,8 @@ export class JoinForm {
     if (!this.#secret.validity.valid) show('secret-row', true);
   }
 
-  /** @param {boolean} spectate */
-  #submit(spectate) {
+  /** @param {boolean} spectate @param {boolean} create */
+  #submit(spectate, create = false) {
     if (byId('lobby').hidden) return; // The focus stays in the form until the next frame.
     this.#choose(spectate);
     this.#checkSizes();
@@ -196,6 +196,7 @@ export class JoinForm {
       name: name || undefined,
       room: room || roomOf(secret) || this.#rooms.liveliest || undefined,
       any: !room || this.#anyCopy || undefined,
+      create,
       spectate,
       password: secret && sizeBytes(secret) <= Limit.PASSWORD ? secret : undefined,
       ticket: secret.trim().startsWith(TICKET_START) ? secret.trim() : undefined,

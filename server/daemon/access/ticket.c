@@ -46,13 +46,13 @@ static bool is_surrogate(long unit, long first) {
 }
 
 /* A backend that cuts a name to length may cut an emoji in half, as UTF-16 or as UTF-8. JSON allows the first and our
- * reader neither, and the user could do nothing about it, so the half becomes U+FFFD or '?'. */
+ * reader neither, and the user could do nothing about it, so the half becomes U+FFFD or '?'. So does a NUL. */
 static void mend_cut_characters(char *json) {
     for (size_t size; *json; json += size) {
         long unit = escaped_unit(json);
         if (is_surrogate(unit, 0xd800) && is_surrogate(escaped_unit(json + 6), 0xdc00)) {
             size = 12;
-        } else if (is_surrogate(unit, 0xd800) || is_surrogate(unit, 0xdc00)) {
+        } else if (unit == 0 || is_surrogate(unit, 0xd800) || is_surrogate(unit, 0xdc00)) {
             memcpy(json + 2, (char[]){'f', 'f', 'f', 'd'}, 4);
             size = 6;
         } else if (json[0] == '\\' && json[1] == '\\') {
@@ -187,7 +187,9 @@ bool ticket_verify(const char *text, const buffer *key, double now_s, ticket *ti
                  check_header(header, error) && copy_text(claims, "room", ticket->room, sizeof ticket->room, error) &&
                  read_times(claims, now_s, ticket, error) && check_audience(claims, error) &&
                  read_user(claims, ticket, error) && read_role(claims, ticket, error) &&
-                 read_name(claims, ticket, error) && read_team(claims, ticket, error);
+                 read_name(claims, ticket, error) && read_team(claims, ticket, error) &&
+                 (!claim(claims, "game_server") ||
+                  copy_text(claims, "game_server", ticket->game_server, sizeof ticket->game_server, error));
     arena_free(&arena);
     return valid;
 }

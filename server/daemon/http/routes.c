@@ -1,5 +1,7 @@
 #include "server/daemon/http/routes.h"
 
+#include <strings.h>
+
 #include "server/daemon/http/origin.h"
 #include "server/daemon/http/request.h"
 #include "server/daemon/http/upgrade.h"
@@ -85,11 +87,18 @@ bool routes_take_method(const char *method) {
     return strcmp(method, "GET") == 0 || strcmp(method, "HEAD") == 0 || strcmp(method, "OPTIONS") == 0;
 }
 
-/* A proxy passes on the name that the public knows, and says that it is one. A page cannot add that header to a
- * WebSocket's request, and only a page need be held to a name. */
+/* A page cannot add X-Forwarded-For to a WebSocket's request, but can to a fetch. What it cannot do is take away its
+ * browser's keep-alive, or add a Sec- header, which browsers send to a foreign name only over HTTPS. */
+static bool came_by_proxy(http_request *request) {
+    if (!http_request_header(request->connection, "X-Forwarded-For", &request->memory)) return false;
+    return upgrade_wanted(request) || !http_request_lists(request, "Connection", "keep-alive", strncasecmp) ||
+           http_request_header(request->connection, "Sec-Fetch-Site", &request->memory);
+}
+
+/* A proxy passes on the name that the public knows. Only a page need be held to a name. */
 static bool is_misdirected(http_request *request, const route *found, const http_options *options) {
     if (!options->on_loopback || !found || found->port == EVERY_PORT) return false;
-    if (options->hub && http_request_header(request->connection, "X-Forwarded-For", &request->memory)) return false;
+    if (options->hub && came_by_proxy(request)) return false;
     if (found->answer == upgrade_answer && !http_request_header(request->connection, "Origin", &request->memory))
         return false;
     const server_settings *server = options->settings;

@@ -72,14 +72,30 @@ static bool remove_unused_ship_of(room *self, ip_address address) {
     return false;
 }
 
+/* Agones counts a player on standby a moment late, and may have allocated their place meanwhile. */
+static void bump_last_on_standby(players *seated) {
+    const client_list *people = &seated->room->clients;
+    double capacity = orr_config_number(orr_world_config(seated->room->world), "ship.capacity");
+    for (size_t i = people->count; i-- > 0;) {
+        if (!people->items[i]->on_standby) continue;
+        wire_error reason = wire_error_new("room_full", "your place was allocated to another; ask for another match");
+        if ((double)players_places_taken(seated) >= capacity) admission_remove(people->items[i], &reason);
+        return;
+    }
+}
+
 static void join(players *seated, session *client, const arrival *arrived, bool over_limit) {
     int64_t most = seated->room->host->settings.address_seats_max;
-    if (arrived->places_promised)
+    if (arrived->place == PLACE_NONE) {
         SESSION_FAIL(client, "room_full", "your place is no longer held, and the rest are; ask for another match");
-    else if (over_limit && !remove_unused_ship_of(seated->room, client->address))
+    } else if (over_limit && !remove_unused_ship_of(seated->room, client->address)) {
         SESSION_FAIL(client, "too_many", "one address may have %" PRId64 " ships (server.address_seats_max)", most);
-    else
+    } else {
+        if (arrived->place == PLACE_OWN && arrived->user[0]) bump_last_on_standby(seated);
         players_join(seated, client, &arrived->hello, arrived->user, arrived->team);
+        room_client *player = client->owner;
+        if (player) player->on_standby = arrived->place == PLACE_SPARE;
+    }
 }
 
 /* A user who has one seat was vouched for by the backend, and may share an address with any number of others. */

@@ -1,6 +1,7 @@
 /* How a client that the lobby has passed comes into a room, and how anybody is put out of one. */
 #pragma once
 
+#include "server/daemon/ops/reservations.h"
 #include "server/daemon/room/room.h"
 
 /* A client on its way from the lobby to a room. */
@@ -13,7 +14,7 @@ typedef struct arrival {
     uint64_t number; /* Counts up over all rooms. */
     bool admitted;   /* If not, it may only reclaim a ship, and is otherwise told `refusal`. */
     wire_error refusal;
-    bool places_promised; /* To others, so it may have only a ship that is already its own. */
+    place_kind place; /* In a fleet, for a new ship. With none, it may have only a ship that is already its own. */
 } arrival;
 
 /* The room_job for an arrival. */

@@ -24,6 +24,7 @@ struct agones {
     double occupied_s;    /* When there last was a player. */
     double ticket_life_s; /* The longest that any had left when it was shown. */
 
+    char name[256];      /* The GameServer's; empty until it has been read. */
     char allocation[64]; /* The annotation that each allocation changes. */
     double allocated_s;
     int64_t arrivals_before_allocation;
@@ -54,6 +55,7 @@ static bool match_is_over(const agones *agones) {
 static bool read_game_server(agones *agones, const json_node *server) {
     const char *state = agones_text(json_member(server, "status"), "state");
     if (!*state) return false;
+    snprintf(agones->name, sizeof agones->name, "%s", agones_text(json_member(server, "object_meta"), "name"));
     const char *allocation = agones_text(json_path(server, "object_meta.annotations"), "agones.dev/last-allocated");
     bool allocated = strcmp(state, "Allocated") == 0;
     bool anew = allocated &&
@@ -97,16 +99,21 @@ static double ticket_age_s(agones *agones, agones_player player) {
     return agones->ticket_life_s - left_s;
 }
 
-bool agones_admit(agones *agones, agones_player player, size_t players) {
+bool agones_answers_to(const agones *agones, const char *name) {
+    return !agones || !name[0] || !agones->name[0] || strcmp(agones->name, name) == 0;
+}
+
+place_kind agones_admit(agones *agones, agones_player player, size_t players) {
     double now_s = clock_now_s();
-    claimant asking = {.issued_s = now_s};
+    claimant asking = {.issued_s = now_s, .returning = player.has_token};
     if (player.ticket)
         asking = (claimant){XXH3_64bits(player.ticket, strlen(player.ticket)), now_s - ticket_age_s(agones, player)};
-    if (!reservations_claim(&agones->counter.reservations, asking, agones->places.capacity - (int64_t)players, now_s))
-        return false;
+    place_kind place =
+        reservations_claim(&agones->counter.reservations, asking, agones->places.capacity - (int64_t)players, now_s);
+    if (place == PLACE_NONE) return place;
     agones->arrivals++;
     agones->occupied_s = now_s;
-    return true;
+    return place;
 }
 
 void agones_alive(agones *agones, size_t players, size_t capacity) {

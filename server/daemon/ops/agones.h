@@ -1,6 +1,7 @@
 /* Talks to the Agones sidecar without ever waiting for it, so that a missing or slow one never delays a tick. */
 #pragma once
 
+#include "server/daemon/ops/reservations.h"
 #include "sim/orrery.h"
 
 typedef struct agones agones;
@@ -15,6 +16,7 @@ typedef struct agones_options {
 typedef struct agones_player {
     const char *ticket;         /* NULL for none. */
     double issued_s, expires_s; /* The ticket's, in Unix time. The first is 0 if it does not say. */
+    bool has_token;
 } agones_player;
 
 /* Call it once listening: it reports Ready. Fails if $AGONES_SDK_HTTP_PORT is not a port. */
@@ -23,9 +25,10 @@ agones *agones_start(const agones_options *options, orr_error *error);
  * `players` counts people in all rooms, with those who are joining or may still reclaim a ship. When the match is over
  * this asks Agones for a shutdown, which arrives as SIGTERM. */
 void agones_alive(agones *agones, size_t players, size_t capacity);
-/* False if a new ship for this player would take a place that is held for somebody else. `players` is as above, without
- * this one. */
-bool agones_admit(agones *agones, agones_player player, size_t players);
+/* Whether a ticket for that GameServer is good here. `agones` may be NULL, and `name` empty. */
+bool agones_answers_to(const agones *agones, const char *name);
+/* Which place a new ship for this player would take. `players` is as above, without this one. */
+place_kind agones_admit(agones *agones, agones_player player, size_t players);
 /* For a server that is stopping by itself, which Agones would take for a crash. Call it until it says that Agones has
  * been told, or cannot be. Both of these accept NULL. */
 bool agones_leave(agones *agones);

@@ -80,17 +80,18 @@ static void remember(reservations *self, struct claim claim) {
     self->claims[self->claim_count++] = claim;
 }
 
-bool reservations_claim(reservations *self, claimant player, int64_t vacant, double now_s) {
+place_kind reservations_claim(reservations *self, claimant player, int64_t vacant, double now_s) {
     int64_t held = reservations_held(self, now_s);
-    bool place_to_spare = held == 0 || vacant > held;
+    place_kind left_over = held == 0 || vacant > held ? PLACE_SPARE : PLACE_NONE;
+    if (player.returning) return left_over;
     for (size_t i = 0; player.ticket && i < self->claim_count; i++)
-        if (self->claims[i].player.ticket == player.ticket) return place_to_spare;
+        if (self->claims[i].player.ticket == player.ticket) return left_over;
 
     size_t own = nearest(self, player.issued_s, -INFINITY);
     bool late = player.ticket && own != NONE && !is_held(self, own, now_s) && is_near(self->made_s[own], player);
-    if (late && !place_to_spare) return false;
+    if (late && left_over == PLACE_NONE) return PLACE_NONE;
     remember(self, (struct claim){player, now_s, take(self, late ? own : nearest(self, player.issued_s, now_s))});
-    return true;
+    return late ? PLACE_SPARE : PLACE_OWN;
 }
 
 void reservations_free(reservations *self) {

@@ -25,6 +25,7 @@ typedef struct room_client {
     wire_answer answer; /* For the next tick. */
     uint32_t seq_applied;
     bool has_played; /* It has sent an input. */
+    bool on_standby; /* In a fleet, it has a place that was not allocated to it. */
     double away_s;
     double messages_paid_s;    /* By when an ordinary rate would have allowed all that it has said. */
     uint64_t arrival_number;   /* Of the connection that took its seat. */

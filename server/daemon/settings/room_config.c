@@ -138,6 +138,7 @@ void config_change_free(config_change *plan) {
 
 void room_config_write_notes(const room_config *self, int64_t live_bots, json_writer *json) {
     json_text(json, "origin", room_origin_names[self->origin]);
+    if (self->opener.hash[0]) json_text(json, "opener", self->opener.hash);
     if (self->listed) json_bool(json, "listed", true);
     json_int(json, "bots", self->bots);
     json_int(json, "live_bots", live_bots);
@@ -164,6 +165,8 @@ bool room_config_read_notes(const char *text, room_config *self, int64_t *live_b
     const json_node *notes = json_parse(text, strlen(text), NULL, &memory, &found);
     const json_node *origin = json_member(notes, "origin"), *own = json_member(notes, "own");
     if (origin && origin->type == JSON_TEXT) self->origin = (room_origin)choice_index(room_origin_names, origin->text);
+    const json_node *opener = json_member(notes, "opener");
+    if (opener && opener->type == JSON_TEXT) snprintf(self->opener.hash, sizeof self->opener.hash, "%s", opener->text);
     self->listed = json_member(notes, "listed") != NULL;
     read_bots(notes, "bots", &memory, &self->bots, &found);
     read_bots(notes, "live_bots", &memory, live_bots, &found);

@@ -15,8 +15,14 @@ extern const char *const room_origin_names[];
 
 #define GAME_ID_SIZE 128
 
+/* Whose share of rooms one counts against. Empty if no player opened it. */
+typedef struct room_opener {
+    char hash[33];
+} room_opener;
+
 typedef struct room_config {
     room_origin origin;
+    room_opener opener;
     bool listed;      /* Whoever opened it asked for it to be in the list of rooms. */
     overrides own;    /* Given when it was created, and laid over the server's settings. */
     int64_t own_bots; /* Likewise; -1 if not given. */

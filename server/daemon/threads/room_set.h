@@ -17,6 +17,7 @@ typedef struct room_handle {
     struct room_set *set;
     char name[ORR_NAME_SIZE];
     room_origin origin;
+    room_opener opener;
     bool listed;         /* As in its room_config. */
     char *own_mode_name; /* Of the mode that it was created with, for reloads to read again; or NULL. */
     room_state state;

@@ -22,7 +22,8 @@ Test(order, a_ticket_chooses_the_room_and_may_fix_the_name_and_the_team) {
     join_as(&server, "u1", "b");
     cr_assert_eq(ships_in(&server, "b"), 1);
 
-    claims = "{'sub':'u3','room':'a','role':'player','exp':4102444800,'name':'Bo\\u200f\\ud83d','team':'1'}";
+    claims =
+        "{'sub':'u3','room':'a','role':'player','exp':4102444800,'name':'Bo\\u200f\\ud83d','team':'1','x':'\\u0000'}";
     guest_expect(greet_with(&server, sign_ticket(TICKET_HEADER, claims, TICKET_KEY), (wire_hello){0}), WIRE_WELCOME);
     ship = node_at(ADMIN(&server, "{'cmd': 'dump', 'room': 'a'}"), "dump.ships.1");
     cr_assert_str_eq(text_at(ship, "name"), "Bo\u200f\ufffd");
@@ -116,16 +117,17 @@ Test(order, a_ban_of_an_ipv6_address_covers_its_customer) {
     serve_stop(&server);
 }
 
-/* The ban is on disk and the leaving of the ships is not, as when the server is killed just after the ban. */
+/* The room is paused, so that the kill is sure to come before the step in which the ships would leave. */
 Test(order, a_token_is_no_way_around_a_ban_after_a_crash) {
     served server = SERVE(EMPTY_WORLD, TICKETS);
     guest *ada = join_as(&server, "ada", "main"), *bo = join_as(&server, "bo", "main");
     wire_hello cy =
         fly_and_hang_up(&server, "192.0.2.7", with_ticket(good_ticket("cy", "main", "player"), (wire_hello){0}));
     serve_stop(&server);
-    FILE *bans = fopen(text_of("%s/bans.json", server.data), "w");
-    fputs("{\"bans\": [{\"user\": \"ada\"}, {\"address\": \"192.0.2.7\"}]}", bans);
-    fclose(bans);
+    server = SERVE(EMPTY_WORLD, TICKETS, "--data", server.data, "--paused");
+    cr_assert_eq(number_at(ADMIN(&server, "{'cmd': 'ban', 'user': 'ada'}"), "kicked"), 1);
+    cr_assert_eq(number_at(ADMIN(&server, "{'cmd': 'ban', 'address': '192.0.2.7'}"), "kicked"), 1);
+    process_stop(&server.process, SIGKILL);
 
     server = SERVE(EMPTY_WORLD, TICKETS, "--data", server.data);
     guest_expect_dismissal(come_back(&server, ada), "denied", "ticket");

@@ -82,6 +82,9 @@ test('a private room has its game and is not listed, and Invite copies a link th
   await friend.click('#leave');
   await friend.click('#private');
   await sees(friend, '#refusal', /^Refused: no more private rooms/);
+  await friend.fill('#room', `${room}x`);
+  await friend.click('#play');
+  await sees(friend, '#refusal', /^Refused: there is no room/);
 });
 
 test('a closed server shows no rooms, a ticket chooses one, and Invite works without the clipboard API', async (t) => {

@@ -106,19 +106,31 @@ Test(addresses, of_the_ships_that_one_has_flown_and_left_only_the_last_holds_its
 
 Test(addresses, one_opens_two_private_rooms_and_its_empty_one_gives_way_to_a_third) {
     served server = SERVE(EMPTY_WORLD, "--set", "server.rooms_on_join=8");
-    ADMITTED(&server, "192.0.2.1", .room = "one");
-    ADMITTED(&server, "192.0.2.1", .room = "two");
-    assert_contains(REFUSED(&server, "192.0.2.1", .room = "three"), "server.address_rooms_max");
-    ADMITTED(&server, "192.0.2.2", .room = "four");
-    ADMITTED(&server, "192.0.2.1", .room = "four");
+    ADMITTED(&server, "192.0.2.1", .room = "one", .create = true);
+    ADMITTED(&server, "192.0.2.1", .room = "two", .create = true);
+    assert_contains(REFUSED(&server, "192.0.2.1", .room = "three", .create = true), "server.address_rooms_max");
+    ADMITTED(&server, "192.0.2.2", .room = "four", .create = true);
+    ADMITTED(&server, "192.0.2.1", .room = "four", .create = true);
     ADMIN(&server, "{'cmd': 'kick', 'room': 'two', 'ship': 1}");
-    ADMITTED(&server, "192.0.2.1", .room = "three");
+    ADMITTED(&server, "192.0.2.1", .room = "three", .create = true);
     assert_contains(REFUSAL(&server, "{'cmd': 'players', 'room': 'two'}"), "no room");
     serve_stop_and_verify(&server);
 
     server = SERVE(EMPTY_WORLD, "--set", "server.rooms_on_join=2");
-    ADMITTED(&server, "192.0.2.1", .room = "one");
-    assert_contains(REFUSED(&server, "192.0.2.1", .room = "two"), "too_many");
+    ADMITTED(&server, "192.0.2.1", .room = "one", .create = true);
+    assert_contains(REFUSED(&server, "192.0.2.1", .room = "two", .create = true), "too_many");
+    serve_stop(&server);
+}
+
+Test(addresses, a_private_room_counts_across_a_restart_and_its_files_do_not_say_against_whom) {
+    served server = SERVE(EMPTY_WORLD, "--set", "server.rooms_on_join=2");
+    ADMITTED(&server, "192.0.2.1", .room = "one", .create = true);
+    serve_stop(&server);
+    cr_assert_eq(RUN("grep", "-rqF", "192.0.2.1", server.data).code, 1);
+
+    server = SERVE(EMPTY_WORLD, "--set", "server.rooms_on_join=2", "--data", server.data);
+    assert_contains(REFUSED(&server, "192.0.2.1", .room = "two", .create = true), "too_many");
+    ADMITTED(&server, "192.0.2.2", .room = "two", .create = true);
     serve_stop(&server);
 }
 
@@ -164,6 +176,17 @@ Test(addresses, a_server_on_loopback_answers_pages_only_under_its_own_names) {
         assert_contains(get(server.http, "/rooms", others[i]), "server.origins");
         assert_contains(get(server.metrics, "/metrics", others[i]), " 403 ");
         assert_contains(get(server.http, "/healthz", others[i]), " 200 ");
+    }
+    const char *forwarded = "GET /rooms HTTP/1.1\r\nHost: play.example\r\nX-Forwarded-For: 192.0.2.1\r\n";
+    const char *senders[][2] = {{"Connection: keep-alive\r\n", " 403 "}, /* A page's own fetch. */
+                                {"Connection: close\r\n", " 200 "},
+                                {"", " 200 "},
+                                {"Connection: Keep-Alive\r\nSec-Fetch-Site: same-origin\r\n", " 200 "}};
+    for (size_t i = 0; i < COUNT_OF(senders); i++) {
+        int fd = web_connect(server.http);
+        const char *request = text_of("%s%s\r\n", forwarded, senders[i][0]);
+        web_send(fd, request, strlen(request));
+        assert_contains(web_read_head(fd), senders[i][1]);
     }
     cr_assert_eq(page_status(&server, "play.example", "X-Forwarded-For: 192.0.2.1\r\n"), 101);
     cr_assert_eq(ws_upgrade(web_connect(server.http), "play.example", "/ws", ""), 101, "it is no page");

@@ -26,7 +26,7 @@ static void start(double empty_s, double unjoined_s) {
 }
 
 static void arrive(size_t others) {
-    cr_assert(agones_admit(link_to_car, (agones_player){0}, others));
+    cr_assert_eq(agones_admit(link_to_car, (agones_player){0}, others), PLACE_OWN);
 }
 
 /* Long enough for the server to have read the state, and acted on it. */

@@ -141,6 +141,36 @@ Test(supervisor, a_latecomer_cannot_take_the_place_of_a_player_who_was_allocated
     serve_stop(&server);
 }
 
+static guest *greet_for(const served *server, const char *user, const char *game_server) {
+    wire_hello hello = {.snapshot_rate = 1};
+    const char *claims =
+        text_of("{'sub':'%s','room':'main','role':'player','exp':4102444800,'game_server':'%s'}", user, game_server);
+    snprintf(hello.ticket, sizeof hello.ticket, "%s", sign_ticket(TICKET_HEADER, claims, TICKET_KEY));
+    return guest_greet(guest_connect(server), &hello);
+}
+
+Test(supervisor, an_allocated_place_goes_to_no_other_servers_player_and_to_nobody_who_slips_in_before_the_news) {
+    sidecar car = sidecar_reserve();
+    sidecar_listen(&car);
+    setenv("ORRERY_TICKET_KEY", TICKET_KEY, 1);
+    served server = SERVE("--agones", EMPTY_WORLD, "--set", "ship.capacity=2");
+    SERVE_UNTIL(&car, sidecar_is(&car, "Ready") && car.capacity == 2);
+    cr_assert(sidecar_allocate(&car, 2));
+    int reads = car.counter_reads;
+    SERVE_UNTIL(&car, car.counter_reads >= reads + 2);
+    guest_expect_dismissal(greet_for(&server, "stranger", "orrery-2"), "denied", "another server");
+    guest_expect(greet_for(&server, "ada", "orrery-1"), WIRE_WELCOME);
+    guest_leave(guest_expect(greet_for(&server, "bo", "orrery-1"), WIRE_WELCOME));
+    SERVE_UNTIL(&car, car.count == 1);
+
+    cr_assert(sidecar_allocate(&car, 1));
+    guest *returned = guest_expect(greet_for(&server, "bo", "orrery-1"), WIRE_WELCOME);
+    guest_expect(greet_for(&server, "cy", "orrery-1"), WIRE_WELCOME);
+    guest_expect_dismissal(returned, "room_full", "allocated to another");
+    guest_expect_dismissal(greet_for(&server, "di", "orrery-1"), "room_full", "full");
+    serve_stop_and_verify(&server);
+}
+
 Test(supervisor, a_server_allocated_again_as_it_empties_waits_for_its_new_player) {
     sidecar car = sidecar_reserve();
     sidecar_listen(&car);
