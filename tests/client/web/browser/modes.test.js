@@ -67,7 +67,7 @@ test('under --watch the page shows what is wrong with a save, until the next goo
   const page = await enter(t, browser, `${daemon.url}?play`);
   await sees(page, '#labels', /first/);
 
-  save('"<b>unclosed');
+  save('"<b>unclosed\n');
   await sees(page, '#mistake', /game\.lua:1: unfinished string.*<b>unclosed/);
   save('"second"');
   await sees(page, '#labels', /second/);
