@@ -262,16 +262,8 @@ mirror_entities mirror_sample(mirror *mirror, double tick) {
     return (mirror_entities){mirror->scene.picture, count};
 }
 
-bool mirror_ship(const mirror *mirror, int64_t id, double tick, mirror_entity *ship) {
-    bool arrived = false;
-    return scene_ship(&mirror->scene, id, tick, mirror->state.tick_rate, ship, &arrived) && arrived;
-}
-
 orr_point mirror_camera(const mirror *mirror, double tick) {
     mirror_entity ship;
-    bool arrived = false;
-    if (!scene_ship(&mirror->scene, mirror->state.follow, tick, mirror->state.tick_rate, &ship, &arrived)) {
-        return mirror->camera;
-    }
+    if (!scene_ship(&mirror->scene, mirror->state.follow, tick, mirror->state.tick_rate, &ship)) return mirror->camera;
     return (orr_point){ship.motion.x, ship.motion.y};
 }

@@ -131,8 +131,6 @@ const mirror_state *mirror_read(const mirror *mirror);
 /* Everything in view at `tick`, in no set order: interpolated up to the newest snapshot, extrapolated past it.
  * Also borrowed only until the next call. */
 mirror_entities mirror_sample(mirror *mirror, double tick);
-/* One ship at `tick`; false if it is not in view. */
-bool mirror_ship(const mirror *mirror, int64_t id, double tick, mirror_entity *ship);
 /* The centre of the view at `tick`. */
 orr_point mirror_camera(const mirror *mirror, double tick);
 /* What to add to a place in the ring's own frame, modulo the world's width. */

@@ -380,15 +380,15 @@ size_t scene_sample(scene *scene, double tick, double tick_rate) {
     return count;
 }
 
-bool scene_ship(const scene *scene, int64_t id, double tick, double tick_rate, mirror_entity *ship, bool *arrived) {
+bool scene_ship(const scene *scene, int64_t id, double tick, double tick_rate, mirror_entity *ship) {
     tick = fmax(tick, (double)scene->ticks[0]);
     const replica *found = NULL;
-    *arrived = false;
-    for (size_t i = 0; i < scene->count && !*arrived; i++) {
+    bool arrived = false;
+    for (size_t i = 0; i < scene->count && !arrived; i++) {
         const replica *replica = &scene->replicas[i];
         if (replica->kind != ORR_SHIP || replica->id != id) continue;
-        *arrived = is_shown(replica, tick);
-        if (*arrived || replica->gone_tick == STILL_HERE) found = replica;
+        arrived = is_shown(replica, tick);
+        if (arrived || replica->gone_tick == STILL_HERE) found = replica;
     }
     if (found) *ship = portray(found, fmax(tick, (double)found->versions[0].since), tick_rate);
     return found != NULL;

@@ -41,5 +41,5 @@ void scene_free(scene *scene);
 
 /* Fills scene->picture, and returns how many are in it. Roids are left in the ring's frame. */
 size_t scene_sample(scene *scene, double tick, double tick_rate);
-/* If the ship is in view now but was not yet at `tick`, `arrived` is false and it is shown where it entered. */
-bool scene_ship(const scene *scene, int64_t id, double tick, double tick_rate, mirror_entity *ship, bool *arrived);
+/* If the ship is in view now but was not yet at `tick`, it is shown where it entered. */
+bool scene_ship(const scene *scene, int64_t id, double tick, double tick_rate, mirror_entity *ship);

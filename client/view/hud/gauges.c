@@ -52,7 +52,7 @@ static void draw_ring_gauges(const hud *hud) {
     const orrc_ring *ring = &view->ring;
     panel panel = panel_open(hud, (orr_point){0.5, 0}, (orr_point){0, 14}, 340, 70);
     panel_text(&panel, 14, 18, STYLE(13, RGB_TEXT, ALIGN_LEFT, true), "Ring %.0f%%",
-               fabs(ceil(100 * ring->integrity - 1e-6)));
+               ring->roids > 0 ? fmax(1, round(100 * ring->integrity)) : 0);
 
     bool timed = !view->intermission && view->phase_end_tick != 0;
     double played_s = match_time_s(view) - (double)view->phase_start_tick / hud->view->tick_rate;

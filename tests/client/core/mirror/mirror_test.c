@@ -27,9 +27,11 @@ static void start(void) {
 }
 
 static mirror_entity ship_at(double tick) {
-    mirror_entity ship;
-    cr_assert(mirror_ship(reader, 1, tick, &ship));
-    return ship;
+    mirror_entities all = mirror_sample(reader, tick);
+    size_t i = 0;
+    while (i < all.count && all.items[i].kind != ORR_SHIP) i++;
+    cr_assert_lt(i, all.count);
+    return all.items[i];
 }
 
 Test(mirror, a_record_is_moved_on_to_any_fraction_of_a_tick, .init = start) {
