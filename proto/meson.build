@@ -29,13 +29,16 @@ proto_sources = files(
   'pack/parse.c',
   'pack/unpack.c',
   'wire/entity.c',
+  'wire/exact.c',
   'wire/frame.c',
+  'wire/gear.c',
   'wire/hud.c',
   'wire/message.c',
   'wire/motion.c',
   'wire/own.c',
   'wire/request.c',
   'wire/rooms.c',
+  'wire/types.c',
 )
 
 proto_needs = [sim, cjson, zstd]

@@ -14,6 +14,7 @@
 orrc_client *client_create(const wire_hello *hello, bool skim) {
     orrc_client *self = mem_alloc(1, sizeof *self);
     self->hello = *hello;
+    self->hello.step = WIRE_STEP_WITH_TYPES;
     self->mirror = skim ? NULL : mirror_create();
     self->unpacker.limits = MIRROR_LIMITS;
     self->reader.body_max = FRAME_TO_CLIENT_MAX;
@@ -52,6 +53,7 @@ void orrc_destroy(orrc_client *client) {
     predictor_free(&client->predictor);
     forecast_free(&client->forecast);
     backlog_clear(&client->backlog);
+    uses_clear(&client->uses);
     buffer *arrays[] = {&client->entities, &client->players, &client->ranking};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) buffer_free(arrays[i]);
     arena_free(&client->room_memory);
@@ -182,6 +184,7 @@ static void restart_time(orrc_client *self) {
     self->playhead = (playhead){0};
     self->predicted = false;
     forecast_free(&self->forecast);
+    uses_clear(&self->uses);
     if (self->mirror) keep_pace(self);
 }
 
@@ -256,8 +259,9 @@ static bool take_snapshot(orrc_client *self, const msgpack_object *snapshot, dou
     self->newest_tick = state->tick;
     self->input_seq = state->input_seq;
     backlog_add_snapshot(&self->backlog, state);
+    uses_hear(&self->uses, state);
     playhead_note_snapshot(&self->playhead, state->tick, now_s);
-    return predictor_hear(&self->predictor, state->tick, state->input_seq, unpack_item(snapshot, 9), now_s, error) ||
+    return predictor_hear(&self->predictor, state, unpack_item(snapshot, 9), now_s, error) ||
            FAIL_AT(error, "snapshot");
 }
 

@@ -6,6 +6,7 @@
 #include "client/core/orrery_client.h"
 #include "client/core/predict/forecast.h"
 #include "client/core/predict/playhead.h"
+#include "client/core/uses.h"
 
 struct orrc_client {
     wire_hello hello;
@@ -34,8 +35,11 @@ struct orrc_client {
     uint32_t unanswered;
 
     backlog backlog;
+    uses uses;
     orrc_view view;
-    buffer entities, players, ranking; /* The view's arrays. */
+    buffer entities, players, ranking; /* The view's arrays, like the next two. */
+    orrc_button buttons[ORR_BUTTONS];
+    orrc_effect effects[ORR_EFFECTS_MAX];
     orrc_rooms rooms;
     arena room_memory;
 };

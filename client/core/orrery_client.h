@@ -97,7 +97,7 @@ ORRC_API const orrc_rooms *orrc_read_rooms(const orrc_client *client);
 
 /* ---- What the player does ---- */
 
-enum { ORRC_FIRE = 1, ORRC_COMPRESS = 2, ORRC_ACTION_1 = 4, ORRC_ACTION_2 = 8 };
+enum { ORRC_FIRE = 1, ORRC_COMPRESS = 2, ORRC_ACTION_1 = 4, ORRC_ACTION_2 = 8, ORRC_ACTION_3 = 16, ORRC_ACTION_4 = 32 };
 
 typedef struct orrc_input {
     double move_x, move_y; /* A stick, from -1 to 1. */
@@ -155,6 +155,9 @@ enum {
     ORRC_UNKNOWN
 };
 
+/* How a ship's body moves. */
+enum { ORRC_THRUST, ORRC_WALK, ORRC_DRIVE };
+
 typedef struct orrc_point {
     double x, y;
 } orrc_point;
@@ -182,18 +185,59 @@ typedef struct orrc_entity {
     int64_t hurt_tick;    /* When a ship or an actor last lost hit points in view, or 0. */
     int64_t expires_tick; /* Of debris. */
     const char *name;     /* Of a ship, a zone or an actor's type. */
-    const char *shape;    /* An actor's, with its colour as 0xRRGGBB. */
-    uint32_t rgb;
-    bool health_bar, collectable, moves; /* Of an actor's type. */
-    bool alive, shielded, thrusting;     /* Of a ship. */
-    bool ignores_pvp;                    /* This bullet hits ships even where ships cannot shoot each other. */
-    bool stops_bullets;                  /* This terrain is cover. */
-    bool spawn;                          /* Ships start in this zone. */
-    const double *corners;               /* Terrain's, as x and y around its place; none for a ball. */
+    const char *body;     /* A ship's; empty for the plain one. */
+    const char *ability;  /* A ship's weapon, or the one that fired a bullet; empty for the gun, and for none. */
+    const char *shape;    /* An actor's; or a ship's, which is "ship", "walker" or "car". */
+    uint32_t rgb;         /* Of an actor, or of `ability`, as 0xRRGGBB. */
+    uint32_t move;        /* Of a ship. */
+    uint32_t effects;     /* Bit n is set while a ship or an actor has the view's effects[n]. */
+    bool health_bar, collectable, moves, rolls; /* Of an actor's type. */
+    bool alive, shielded, thrusting, dashing;   /* Of a ship. */
+    bool armed;                                 /* This ship has a weapon, which may be the gun. */
+    bool ignores_pvp;                           /* This bullet hits ships even where ships cannot shoot each other. */
+    bool stops_bullets;                         /* This terrain is cover. */
+    bool spawn;                                 /* Ships start in this zone. */
+    const double *corners;                      /* Terrain's, as x and y around its place; none for a ball. */
     size_t corner_count;
     const orrc_ripple *ripples; /* An asteroid's, oldest first. */
     size_t ripple_count;
 } orrc_entity;
+
+/* A button that has an ability. The gun's has no name, and no figures. */
+typedef struct orrc_button {
+    uint32_t button; /* ORRC_FIRE, or ORRC_ACTION_1 to ORRC_ACTION_4. */
+    const char *ability;
+    const char *label; /* What a player reads. */
+    uint32_t rgb;
+    bool ready;                     /* It is cool and loaded, and the ship is alive. */
+    double cooldown_s, wait_s;      /* The whole of its cooldown, and what is left. */
+    int64_t magazine, loaded;       /* Its size, or 0 for none; and the uses left in it. */
+    double reload_s, reload_wait_s; /* The whole of a reload, and what is left. */
+    const char *pool;               /* Of its ammunition; empty if it needs none. */
+    int64_t ammo;                   /* In that pool, with what is loaded. */
+} orrc_button;
+
+typedef struct orrc_effect {
+    const char *name;
+    uint32_t rgb;
+    bool shield;
+    double seconds; /* How long it usually lasts. */
+    double left_s;  /* On the ship at the centre; 0 if that does not have it. */
+} orrc_effect;
+
+/* A use of any ability but the gun. It is in the view for a quarter of a second, from the frame of the press if it is
+ * yours. With a `reach`, it is a strike that covers `arc` radians around `heading`. */
+typedef struct orrc_use {
+    const char *ability;
+    uint32_t rgb;
+    int64_t ship; /* 0 for an actor's. */
+    double x, y;  /* It follows a ship as that is drawn, and stays where an actor was. */
+    double heading, reach, arc;
+    int64_t shots;
+    double progress; /* From 0 up to 1. */
+    bool began;      /* This is its first view. */
+    bool dash;
+} orrc_use;
 
 /* One of an event's fields: a number, unless `is_text`. */
 typedef struct orrc_field {
@@ -318,7 +362,14 @@ typedef struct orrc_view {
     int64_t xp, level, level_xp, level_cost, talents, score, deaths;
     int64_t respawn_tick; /* While it is dead; 0 if only the game can bring it back. */
     double magnet_range;
-    bool picked_up; /* It has collected an orb. */
+    bool picked_up;             /* It has collected an orb. */
+    const orrc_button *buttons; /* In order, from ORRC_FIRE. A game may also listen to one that has no ability. */
+    size_t button_count;
+    const orrc_effect *effects; /* All that the game has. */
+    size_t effect_count;
+
+    const orrc_use *uses; /* Oldest first, and up to 256. */
+    size_t use_count;
 
     /* Those that the playhead has reached since the last view, up to the newest 1,024 of each. */
     const orrc_event *events;

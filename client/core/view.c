@@ -14,14 +14,33 @@ static void advance(orrc_client *self, double now_s) {
     if (self->predicted) {
         self->tick = self->predictor.tick;
         forecast_update(&self->forecast, self->mirror, &self->predictor);
+        uses_foresee(&self->uses, self->ship, &self->forecast.drawn);
     } else if (self->forecast.views > 0) {
         forecast_free(&self->forecast);
     }
 }
 
+static void describe_ability(const orr_ability *ability, orrc_entity *flat) {
+    flat->ability = ability->name;
+    flat->rgb = WIRE_RGB(ability);
+}
+
+static void describe_body(const wire_types *types, const orr_entity *status, orrc_entity *flat) {
+    const orr_body *body = wire_body(types, status->ship.body);
+    flat->body = body->name;
+    flat->shape = body->shape;
+    flat->move = body->move;
+    flat->effects = (uint32_t)status->ship.effects;
+    flat->dashing = status->ship.dashing;
+    flat->armed = status->ship.weapon != ORR_NO_ABILITY;
+    describe_ability(wire_ability(types, status->ship.weapon), flat);
+}
+
 static void describe_status(const orrc_client *client, const mirror_entity *entity, orrc_entity *flat) {
     const orr_entity *status = &entity->status;
+    const wire_types *types = &mirror_read(client->mirror)->overview.types;
     if (entity->kind == ORR_SHIP) {
+        describe_body(types, status, flat);
         flat->health = status->ship.alive && status->ship.max_hp > 0 ? status->ship.hp / status->ship.max_hp : 0;
         flat->hp = status->ship.alive ? status->ship.hp : 0;
         flat->max_hp = status->ship.max_hp;
@@ -44,6 +63,7 @@ static void describe_status(const orrc_client *client, const mirror_entity *enti
         flat->ship = status->bullet.ship;
         flat->team = status->bullet.team;
         flat->ignores_pvp = status->bullet.ignores_pvp;
+        describe_ability(wire_ability(types, status->bullet.ability), flat);
     } else if (entity->kind == ORR_DEBRIS) {
         flat->expires_tick = status->debris.expires_tick;
     } else if (entity->kind == ORR_TERRAIN) {
@@ -63,6 +83,8 @@ static void describe_status(const orrc_client *client, const mirror_entity *enti
         flat->health_bar = look->health_bar;
         flat->collectable = look->collectable;
         flat->moves = look->moves;
+        flat->rolls = look->rolls;
+        flat->effects = (uint32_t)status->actor.effects;
     } else if (entity->kind == ORR_ZONE) {
         flat->hx = status->zone.hx;
         flat->hy = status->zone.hy;
@@ -95,6 +117,8 @@ static void list_entities(orrc_client *client, orrc_view *view) {
                                 at->qz,
                                 at->qw,
                                 .name = "",
+                                .body = "",
+                                .ability = "",
                                 .shape = "",
                                 .thrusting = at->thrust,
                                 .entered_tick = entity->entered_tick,
@@ -179,7 +203,7 @@ static void describe_room(orrc_client *client, const mirror_state *state, orrc_v
 
 static void describe_moment(orrc_client *client, const mirror_state *state, orrc_view *view) {
     orr_point centre =
-        client->predicted ? PLACE_OF(&client->forecast.ship) : mirror_camera(client->mirror, client->tick);
+        client->predicted ? PLACE_OF(&client->forecast.drawn.ship) : mirror_camera(client->mirror, client->tick);
     view->tick = client->tick;
     view->playhead_tick = client->playhead.tick;
     view->newest_tick = state->tick;
@@ -212,6 +236,57 @@ static void describe_followed(const wire_hud *hud, orrc_view *view) {
     view->picked_up = hud->picked_up;
 }
 
+static wire_gear gear_of(const orrc_client *client, const mirror_state *state) {
+    const predictor *predictor = &client->predictor;
+    const prediction *drawn = &client->forecast.drawn;
+    if (client->predicted) return wire_gear_of(&drawn->flight, &predictor->rules, drawn->flight_tick);
+    return predictor->has_own ? wire_gear_of(&predictor->own, &predictor->rules, predictor->own_tick) : state->gear;
+}
+
+/* The figures are never older than the newest snapshot, so nor is the time that they are read at. */
+static double seconds_until(int64_t end_tick, const orrc_view *view) {
+    return end_tick > 0 ? most(0, (double)end_tick - most(view->tick, (double)view->newest_tick)) / view->tick_rate : 0;
+}
+
+static orrc_button button_of(const struct wire_button *state, const orr_ability *ability, const orrc_view *view) {
+    orrc_button button = {.ability = ability->name,
+                          .label = ability->label,
+                          .rgb = WIRE_RGB(ability),
+                          .cooldown_s = (double)state->cooldown_ticks / view->tick_rate,
+                          .magazine = ability->magazine,
+                          .loaded = most_int(0, ability->magazine - state->spent),
+                          .reload_s = ability->magazine > 0 ? ability->reload_s : 0,
+                          .pool = ability->ammo,
+                          .ammo = state->ammo};
+    button.wait_s = least(seconds_until(state->ready_tick, view), button.cooldown_s);
+    button.reload_wait_s = least(seconds_until(state->reloaded_tick, view), button.reload_s);
+    if (ability->pool) button.loaded = least_int(button.loaded, button.ammo);
+    button.ready = view->ship && view->ship->alive && button.wait_s == 0 && (!button.magazine || button.loaded > 0) &&
+                   (!ability->pool || button.ammo > 0);
+    return button;
+}
+
+static void list_gear(orrc_client *client, const mirror_state *state, orrc_view *view) {
+    const wire_types *types = &state->overview.types;
+    wire_gear gear = gear_of(client, state);
+    view->buttons = client->buttons;
+    view->button_count = 0;
+    for (size_t i = 0; state->follow != 0 && i < ORR_BUTTONS; i++) {
+        int64_t number = gear.buttons[i].ability;
+        if (number < 0 || (number == ORR_GUN && i > 0)) continue;
+        orrc_button *button = &client->buttons[view->button_count++];
+        *button = button_of(&gear.buttons[i], wire_ability(types, number), view);
+        button->button = i == 0 ? ORRC_FIRE : ORRC_ACTION_1 << (i - 1);
+    }
+    view->effects = client->effects;
+    view->effect_count = types->effect_count;
+    for (size_t i = 0; i < types->effect_count; i++) {
+        const orr_effect *effect = &types->effects[i];
+        client->effects[i] = (orrc_effect){effect->name, WIRE_RGB(effect), effect->shield, effect->seconds,
+                                           seconds_until(gear.effect_end_ticks[i], view)};
+    }
+}
+
 const orrc_view *orrc_frame(orrc_client *client, double now_s) {
     const mirror_state *state = mirror_read(client->mirror);
     if (state->has_snapshot) advance(client, now_s);
@@ -223,6 +298,8 @@ const orrc_view *orrc_frame(orrc_client *client, double now_s) {
     describe_moment(client, state, view);
     describe_followed(&state->hud, view);
     list_entities(client, view);
+    list_gear(client, state, view);
+    uses_show(&client->uses, &state->overview.types, view);
     backlog_show(&client->backlog, view);
     return view;
 }

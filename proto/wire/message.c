@@ -151,6 +151,7 @@ void wire_write_hello(buffer *out, const wire_hello *hello) {
     add_switch(&map, "create", hello->create);
     add_switch(&map, "listed", hello->listed);
     add_switch(&map, "predict", hello->predict);
+    if (hello->predict && hello->step != 0) pack_int(pack_key(&map, "step"), hello->step);
     if (hello->snapshot_rate > 0) pack_real(pack_key(&map, "snapshot_rate"), hello->snapshot_rate);
     if (hello->camera.fixed || hello->camera.follow != 0) pack_camera(pack_key(&map, "camera"), &hello->camera);
     wire_write_map(out, WIRE_HELLO, &map);

@@ -7,6 +7,8 @@
 #include "proto/wire/frame.h"
 
 #define WIRE_PROTOCOL 1
+/* The rules revision in which the step gained bodies, abilities and effects. */
+#define WIRE_STEP_WITH_TYPES 3
 
 /* Sizes of text, with the terminator. */
 #define WIRE_ROOM_SIZE 65
@@ -79,6 +81,7 @@ typedef struct wire_hello {
     bool listed;          /* The same, and list it. */
     bool ids;             /* Send every entity's id in the world, beside its handle. */
     bool predict;         /* Send what predicting one's own ship needs. */
+    int64_t step;         /* The rules revision whose step it predicts with; 0 if it does not say. */
     double snapshot_rate; /* A second; 0 for every tick. */
     wire_camera camera;
 } wire_hello;

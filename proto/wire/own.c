@@ -5,83 +5,66 @@
 #include "base/maths.h"
 #include "proto/wire/entity.h"
 
-/* Beyond anything in a world, and small enough that a step cannot overflow. */
-#define NUMBER_MAX 1e16
 #define SHAPE_HEAD_ITEMS 7
-#define OWN_ITEMS_MIN 9 /* After these, trailing zeros are left out. */
+/* The items that a game with no abilities has. */
+#define OWN_ITEMS_MIN 9
+#define RULE_ITEMS_MIN 15
 
 /* clang-format off */
-#define RULE(member) {#member, ORR_WIRE_REAL, offsetof(orr_flight_rules, member)}
+#define RULE_AS(member, form) {#member, ORR_WIRE_##form, offsetof(orr_flight_rules, member)}
+#define RULE(member) RULE_AS(member, REAL)
 static const orr_wire_field rule_fields[] = {
-    {"revision", ORR_WIRE_ENUM, offsetof(orr_flight_rules, revision)},
-    RULE(dt), RULE(width), RULE(height), RULE(arena_x), RULE(arena_y), RULE(arena_half), RULE(radius),
-    RULE(restitution), RULE(friction), RULE(thrust), RULE(max_speed), RULE(turn_rate), RULE(rest_speed), RULE(drag),
+    RULE_AS(revision, ENUM), RULE(dt), RULE(width), RULE(height), RULE(arena_x), RULE(arena_y), RULE(arena_half),
+    RULE(radius), RULE(restitution), RULE(friction), RULE(thrust), RULE(max_speed), RULE(turn_rate), RULE(rest_speed),
+    RULE(drag), RULE_AS(move, ENUM), RULE(grip), RULE_AS(solid, FLAG), RULE(mass),
 };
 /* clang-format on */
-static const orr_wire_layout rules_layout = {rule_fields, COUNT_OF(rule_fields)};
 
-static void pack_numbers(buffer *out, const double *numbers, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        if (fabs(numbers[i]) < INT32_MAX && numbers[i] == floor(numbers[i]))
-            pack_int(out, (int64_t)numbers[i]);
-        else
-            pack_real(out, numbers[i]);
-    }
+static orr_wire_layout rules_layout(bool with_types) {
+    return (orr_wire_layout){rule_fields, with_types ? COUNT_OF(rule_fields) : RULE_ITEMS_MIN};
 }
 
-static bool unpack_number(const msgpack_object *item, double *number) {
-    return unpack_real(item, number) && fabs(*number) <= NUMBER_MAX;
+static void pack_numbers(buffer *out, const double *numbers, size_t count) {
+    for (size_t i = 0; i < count; i++) exact_pack(out, numbers[i]);
 }
 
 static bool unpack_numbers(const msgpack_object *list, double *numbers, size_t count) {
     for (size_t i = 0; i < count; i++)
-        if (!unpack_number(unpack_item(list, i), &numbers[i])) return false;
+        if (!exact_unpack(unpack_item(list, i), &numbers[i])) return false;
     return true;
-}
-
-static double load(const void *owner, const orr_wire_field *field) {
-    const void *member = (const char *)owner + field->offset;
-    if (field->form == ORR_WIRE_REAL) return *(const double *)member;
-    if (field->form == ORR_WIRE_INT) return (double)*(const int64_t *)member;
-    return field->form == ORR_WIRE_ENUM ? *(const uint32_t *)member : *(const bool *)member;
-}
-
-/* False if the member cannot hold it. */
-static bool store(void *owner, const orr_wire_field *field, double number) {
-    void *member = (char *)owner + field->offset;
-    if (field->form == ORR_WIRE_REAL)
-        *(double *)member = number;
-    else if (field->form == ORR_WIRE_INT)
-        *(int64_t *)member = (int64_t)number;
-    else if (field->form == ORR_WIRE_ENUM)
-        *(uint32_t *)member = (uint32_t)clamp(number, 0, UINT32_MAX);
-    else
-        *(bool *)member = number != 0;
-    return load(owner, field) == number;
 }
 
 static void pack_fields(buffer *out, orr_wire_layout layout, const void *owner) {
     pack_array(out, layout.count);
-    for (size_t i = 0; i < layout.count; i++) pack_numbers(out, &(double){load(owner, &layout.fields[i])}, 1);
+    for (size_t i = 0; i < layout.count; i++) exact_pack(out, exact_load(owner, &layout.fields[i]));
 }
 
 static bool unpack_fields(const msgpack_object *list, orr_wire_layout layout, void *owner) {
-    double number = 0;
     for (size_t i = 0; i < layout.count; i++)
-        if (!unpack_number(unpack_item(list, i), &number) || !store(owner, &layout.fields[i], number)) return false;
+        if (!exact_store(owner, &layout.fields[i], unpack_item(list, i))) return false;
     return true;
 }
 
-bool wire_own_equal(const orr_flight *a, const orr_flight *b) {
-    orr_wire_layout layout = orr_flight_layout();
+static bool fields_equal(orr_wire_layout layout, const void *a, const void *b) {
     for (size_t i = 0; i < layout.count; i++)
-        if (load(a, &layout.fields[i]) != load(b, &layout.fields[i])) return false;
+        if (exact_load(a, &layout.fields[i]) != exact_load(b, &layout.fields[i])) return false;
     return true;
 }
 
-void wire_pack_own(buffer *out, const orr_flight *own) {
+/* Less what the step does not read. The effects come last. */
+static orr_wire_layout own_layout(const orr_flight_rules *rules) {
     orr_wire_layout layout = orr_flight_layout();
-    while (layout.count > OWN_ITEMS_MIN && load(own, &layout.fields[layout.count - 1]) == 0) layout.count--;
+    layout.count = rules->abilities ? layout.count - (ORR_EFFECTS_MAX - rules->effect_count) : OWN_ITEMS_MIN;
+    return layout;
+}
+
+bool wire_own_equal(const orr_flight *a, const orr_flight *b, const orr_flight_rules *rules) {
+    return fields_equal(own_layout(rules), a, b);
+}
+
+void wire_pack_own(buffer *out, const orr_flight *own, const orr_flight_rules *rules) {
+    orr_wire_layout layout = own_layout(rules);
+    while (layout.count > OWN_ITEMS_MIN && exact_load(own, &layout.fields[layout.count - 1]) == 0) layout.count--;
     pack_fields(out, layout, own);
 }
 
@@ -94,15 +77,35 @@ bool wire_unpack_own(const msgpack_object *list, orr_flight *own) {
     return true;
 }
 
-void wire_pack_rules(buffer *out, const orr_flight_rules *rules) {
-    pack_fields(out, rules_layout, rules);
+bool wire_rules_equal(const orr_flight_rules *a, const orr_flight_rules *b) {
+    return !a->abilities == !b->abilities && fields_equal(rules_layout(a->abilities), a, b);
 }
 
-bool wire_unpack_rules(const msgpack_object *list, orr_flight_rules *rules) {
+void wire_pack_rules(buffer *out, const orr_flight_rules *rules) {
+    pack_fields(out, rules_layout(rules->abilities), rules);
+}
+
+bool wire_unpack_rules(const msgpack_object *list, const wire_types *types, orr_flight_rules *rules) {
     orr_flight_rules read = {0};
-    if (!unpack_fields(list, rules_layout, &read) || read.dt <= 0 || read.dt > 1) return false;
-    *rules = read;
+    bool with_types = unpack_count(list) > RULE_ITEMS_MIN && types->ability_count > 0;
+    if (!unpack_fields(list, rules_layout(with_types), &read) || read.dt <= 0 || read.dt > 1) return false;
+    if (with_types) {
+        read.abilities = types->abilities;
+        read.ability_count = types->ability_count;
+        read.effects = types->effects;
+        read.effect_count = types->effect_count;
+    }
+    wire_keep_rules(rules, &read);
     return true;
+}
+
+void wire_keep_rules(orr_flight_rules *kept, const orr_flight_rules *rules) {
+    free((void *)kept->abilities);
+    free((void *)kept->effects);
+    *kept = rules ? *rules : (orr_flight_rules){0};
+    if (!kept->abilities) return;
+    kept->abilities = mem_copy(kept->abilities, kept->ability_count, sizeof *kept->abilities);
+    kept->effects = kept->effect_count ? mem_copy(kept->effects, kept->effect_count, sizeof *kept->effects) : NULL;
 }
 
 void wire_pack_shape(buffer *out, const orr_entity *terrain) {

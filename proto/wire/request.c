@@ -85,7 +85,7 @@ static bool read_hello(const msgpack_object *map, wire_hello *hello, orr_error *
            optional_bool(map, "any", &hello->any, error) && optional_bool(map, "create", &hello->create, error) &&
            optional_bool(map, "listed", &hello->listed, error) &&
            optional_bool(map, "predict", &hello->predict, error) && read_rate(map, &hello->snapshot_rate, error) &&
-           optional_camera(map, &hello->camera, error);
+           optional_int(map, "step", 0, &hello->step, error) && optional_camera(map, &hello->camera, error);
 }
 
 static bool read_input(const msgpack_object *message, wire_input *input, orr_error *error) {

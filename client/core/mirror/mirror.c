@@ -61,6 +61,7 @@ static void forget_the_world(mirror *mirror) {
     state->follow = 0;
     state->pending = 0;
     state->hud = (wire_hud){0};
+    state->gear = (wire_gear){0};
     state->event_count = 0;
     state->burst_count = 0;
 }
@@ -161,7 +162,8 @@ static bool read_snapshot_state(mirror *mirror, const msgpack_object *map, orr_e
     unpack_real(unpack_item(ring, 1), &mirror->ring.offset);
     unpack_real(unpack_item(ring, 2), &mirror->ring.speed);
     labels_read(&mirror->labels, map, &mirror->state);
-    const msgpack_object *hud = unpack_key(map, "hud");
+    const msgpack_object *hud = unpack_key(map, "hud"), *gear = unpack_key(map, "gear");
+    if (!unpack_is_nil(gear)) mirror->state.gear = wire_unpack_gear(gear);
     return unpack_is_nil(hud) || wire_decode(wire_hud_layout(), hud, 0, &mirror->state.hud, NULL, error);
 }
 

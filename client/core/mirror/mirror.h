@@ -4,7 +4,9 @@
 
 #include "client/core/orrery_client.h"
 #include "proto/wire/entity.h"
+#include "proto/wire/gear.h"
 #include "proto/wire/message.h"
+#include "proto/wire/types.h"
 
 /* How far behind the newest snapshot a picture can be asked for, in snapshots. */
 #define MIRROR_HISTORY 64
@@ -42,7 +44,7 @@ typedef struct mirror_player {
 typedef struct mirror_look {
     const char *name, *shape;
     uint32_t rgb;
-    bool health_bar, collectable, moves;
+    bool health_bar, collectable, moves, rolls;
 } mirror_look;
 
 /* How the round ended; empty while it is being played. */
@@ -67,6 +69,7 @@ typedef struct mirror_overview {
     const orrc_team *teams;
     const mirror_look *looks; /* By an actor's `type`. */
     size_t team_count, look_count;
+    wire_types types;
     mirror_result result;
 } mirror_overview;
 
@@ -102,6 +105,7 @@ typedef struct mirror_state {
     int64_t follow;  /* The ship at the centre of the view, or 0. */
     int64_t pending; /* Entities in view that have yet to be sent. */
     wire_hud hud;    /* Of `follow`. */
+    wire_gear gear;  /* The same, unless the client is sent its `own`. */
     const orrc_label *labels;
     size_t label_count;
     const char *banners[MIRROR_BANNERS_MAX]; /* Oldest first. */

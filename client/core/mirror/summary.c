@@ -140,10 +140,17 @@ static void read_looks(arena *memory, const msgpack_object *rows, mirror_overvie
         looks[i] = (mirror_look){unpack_copy(unpack_key(map, "name"), memory),
                                  unpack_copy(unpack_key(map, "shape"), memory), (uint32_t)rgb};
         unpack_bool(unpack_key(map, "moves"), &looks[i].moves);
+        unpack_bool(unpack_key(map, "rolls"), &looks[i].rolls);
         unpack_bool(unpack_key(map, "health_bar"), &looks[i].health_bar);
         unpack_bool(unpack_key(map, "collectable"), &looks[i].collectable);
     }
     overview->looks = looks;
+}
+
+static void read_types(arena *memory, const msgpack_object *map, wire_types *types) {
+    if (unpack_is_nil(map)) return;
+    arena_free(memory);
+    *types = wire_unpack_types(map, memory);
 }
 
 static void read_result(const msgpack_object *map, mirror_result *result) {
@@ -163,6 +170,7 @@ bool summary_apply(summary *summary, const msgpack_object *map, mirror_state *st
     read_ring(map, &state->overview);
     read_teams(&summary->teams, unpack_key(map, "teams"), &state->overview);
     read_looks(&summary->looks, unpack_key(map, "actor_types"), &state->overview);
+    read_types(&summary->types, unpack_key(map, "types"), &state->overview.types);
     read_result(unpack_key(map, "result"), &state->overview.result);
     if (!read_ships(summary, unpack_key(map, "ships"), error)) return false;
     read_roster(summary, unpack_key(map, "roster"));
@@ -179,5 +187,6 @@ void summary_clear(summary *summary) {
     free(summary->players);
     arena_free(&summary->teams);
     arena_free(&summary->looks);
+    arena_free(&summary->types);
     *summary = (struct summary){0};
 }

@@ -10,7 +10,7 @@
 typedef struct forecast {
     mirror_entity *items;
     size_t count, capacity;
-    orr_motion ship;
+    prediction drawn;
     double tick;    /* Of the last view. */
     uint64_t views; /* How many there have been. */
     struct forecast_arrival {
@@ -22,6 +22,6 @@ typedef struct forecast {
     size_t trail_capacity;
 } forecast;
 
-/* Fills in `items` and `ship`. The predictor must be predicting. */
+/* Fills in `items` and `drawn`. The predictor must be predicting. */
 void forecast_update(forecast *self, mirror *mirror, predictor *predictor);
 void forecast_free(forecast *self);

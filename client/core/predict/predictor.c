@@ -2,8 +2,8 @@
  * acknowledges, each at its stamp; the server takes the same steps, and sends the truth whenever they go wrong.
  *
  * The drawn ship is a copy of it, stepped on to the predicted tick with the inputs that are still on their way. Nothing
- * else is kept, so there is no history to repair. Shots fired in those steps are exactly the ones that no snapshot
- * holds yet, and each becomes the server's bullet, in the same place, when the snapshots pass its tick.
+ * else is kept, so there is no history to repair. The uses of abilities in those steps are exactly the ones that no
+ * snapshot holds yet, and each shot becomes the server's bullet, in the same place, when the snapshots pass its tick.
  *
  * When a snapshot moves the drawn ship, the difference is added to `error`, which fades.
  *
@@ -19,7 +19,7 @@
 
 /* A correction is down to a twentieth after three of these. */
 #define FADE_S 0.035
-/* No flight is this far from where it was expected: the ship has been put somewhere else. */
+/* So much further from where it was expected than a knock or a dash explains, the ship has been put somewhere else. */
 #define TELEPORT 32.0
 #define STALL_S 0.5
 #define LOOKAHEAD_MAX_S 1.0
@@ -42,6 +42,7 @@ static void free_terrain(predictor *self) {
 void predictor_free(predictor *self) {
     free_terrain(self);
     free(self->unapplied);
+    wire_keep_rules(&self->rules, NULL);
 }
 
 void predictor_restart(predictor *self, double tick_rate) {
@@ -77,6 +78,17 @@ static const orr_input *input_at(const predictor *self, size_t count, int64_t ti
     return count > 0 ? &self->unapplied[count - 1].input.input : &self->held;
 }
 
+/* The server plays a press however late it is. So one that is overdue goes to the next step, even if its release is. */
+static unsigned overdue_presses(const predictor *self) {
+    unsigned pressed = 0, held = wire_buttons(&self->held);
+    for (size_t i = 0; i < self->count && self->unapplied[i].input.tick <= self->own_tick; i++) {
+        unsigned buttons = wire_buttons(&self->unapplied[i].input.input);
+        pressed |= buttons & ~held;
+        held = buttons;
+    }
+    return pressed;
+}
+
 static void charge(predictor *self, double work) {
     self->work += work + (double)orr_shapes_take_work(self->shapes);
     self->overworked |= self->work > WORK_MAX;
@@ -94,17 +106,27 @@ static orr_uses step(predictor *self, orr_flight *ship, const orr_input *input) 
     return uses;
 }
 
+static void note_uses(prediction *drawn, orr_uses uses, const orr_flight *ship, int64_t tick) {
+    for (size_t i = 0; i < ORR_BUTTONS && drawn->use_count < PREDICTOR_USES_MAX; i++) {
+        if (!(uses.buttons >> i & 1) && (i > 0 || uses.shots == 0)) continue;
+        drawn->uses[drawn->use_count++] =
+            (predicted_use){tick, PLACE_OF(ship), ship->heading, ship->buttons[i].ability, ship->buttons[i].uses};
+    }
+}
+
 static void replay(predictor *self, prediction *drawn) {
     orr_flight ship = self->own, before = ship;
-    const orr_input *input = &self->held;
+    orr_input input = self->held;
     int64_t last = least_int((int64_t)most(self->tick, (double)self->own_tick), self->own_tick + WIRE_OWN_TICKS_MAX);
-    drawn->shot_count = 0;
+    drawn->use_count = 0;
     for (int64_t tick = self->own_tick; tick <= last; tick++) {
         before = ship;
-        input = input_at(self, self->count, tick);
-        if (step(self, &ship, input).shots > 0 && drawn->shot_count < PREDICTOR_SHOTS_MAX)
-            drawn->shots[drawn->shot_count++] = (predicted_shot){tick, {ship.x, ship.y}, ship.heading};
+        input = *input_at(self, self->count, tick);
+        if (tick == self->own_tick) wire_set_buttons(&input, wire_buttons(&input) | overdue_presses(self));
+        note_uses(drawn, step(self, &ship, &input), &ship, tick);
     }
+    drawn->flight = ship;
+    drawn->flight_tick = last + 1;
     const orr_flight *from = &before, *to = &ship;
     double share = clamp(self->tick - (double)last, 0, 1);
     drawn->ship = (orr_motion){.x = from->x + (to->x - from->x) * share,
@@ -112,7 +134,7 @@ static void replay(predictor *self, prediction *drawn) {
                                .vx = to->vx,
                                .vy = to->vy,
                                .heading = from->heading + wrap_angle(to->heading - from->heading) * share,
-                               .thrust = ship.alive && (input->move_x != 0 || input->move_y != 0)};
+                               .thrust = ship.alive && (input.move_x != 0 || input.move_y != 0)};
 }
 
 void predictor_draw(predictor *self, prediction *drawn) {
@@ -185,10 +207,10 @@ static bool read_shapes(predictor *self, const msgpack_object *list) {
     return count == total;
 }
 
-static bool read_truth(predictor *self, const msgpack_object *state, orr_error *error) {
+static bool read_truth(predictor *self, const wire_types *types, const msgpack_object *state, orr_error *error) {
     const msgpack_object *rules = unpack_key(state, "flight"), *shapes = unpack_key(state, "shapes");
     const msgpack_object *own = unpack_key(state, "own");
-    if (!unpack_is_nil(rules) && !wire_unpack_rules(rules, &self->rules))
+    if (!unpack_is_nil(rules) && !wire_unpack_rules(rules, types, &self->rules))
         return FAIL(error, "flight is not a list of the rules' numbers");
     if ((!unpack_is_nil(shapes) || !self->shapes) && !read_shapes(self, shapes))
         return FAIL(error, "shapes is not a list of at most %d shapes and known ids", WIRE_SHAPES_MAX);
@@ -199,9 +221,10 @@ static bool read_truth(predictor *self, const msgpack_object *state, orr_error *
     return true;
 }
 
-static void note_correction(predictor *self, const orr_motion *before, const orr_flight *expected) {
+static void note_correction(predictor *self, const orr_motion *before, const orr_flight *expected, double elapsed_s) {
     vec2 surprise = sub2(PLACE_OF(&self->own), PLACE_OF(expected));
-    if (expected->alive != self->own.alive || length2(surprise) > TELEPORT) {
+    double explained = hypot(self->own.vx - expected->vx, self->own.vy - expected->vy) * elapsed_s;
+    if (expected->alive != self->own.alive || length2(surprise) > TELEPORT + explained) {
         self->error = (vec2){0, 0};
         self->heading_error = 0;
         return;
@@ -215,8 +238,10 @@ static void note_correction(predictor *self, const orr_motion *before, const orr
     self->snapshots_checked += self->own.alive;
 }
 
-bool predictor_hear(predictor *self, int64_t tick, uint32_t seq, const msgpack_object *state, double now_s,
+bool predictor_hear(predictor *self, const mirror_state *mirrored, const msgpack_object *state, double now_s,
                     orr_error *error) {
+    int64_t tick = mirrored->tick;
+    double elapsed_s = (double)(tick - self->own_tick) / self->tick_rate;
     write_off_work(self, now_s);
     if (self->overworked) {
         drop_inputs(self, self->count);
@@ -228,7 +253,7 @@ bool predictor_hear(predictor *self, int64_t tick, uint32_t seq, const msgpack_o
     if (drawn) replay(self, &before);
     time_inputs(self, state);
 
-    size_t applied = count_through(self, seq);
+    size_t applied = count_through(self, mirrored->input_seq);
     int64_t end = self->has_own ? least_int(tick, self->own_tick + WIRE_OWN_TICKS_MAX) : 0;
     for (int64_t at = self->own_tick; at < end; at++) step(self, &self->own, input_at(self, applied, at));
     drop_inputs(self, applied);
@@ -236,8 +261,8 @@ bool predictor_hear(predictor *self, int64_t tick, uint32_t seq, const msgpack_o
     self->lookahead = clamp(self->clock.tick - (double)tick, 0, LOOKAHEAD_MAX_S * self->tick_rate);
 
     orr_flight expected = self->own;
-    if (!read_truth(self, state, error)) return false;
-    if (drawn) note_correction(self, &before.ship, &expected);
+    if (!read_truth(self, &mirrored->overview.types, state, error)) return false;
+    if (drawn) note_correction(self, &before.ship, &expected, elapsed_s);
     return true;
 }
 
@@ -245,6 +270,8 @@ bool predictor_hear(predictor *self, int64_t tick, uint32_t seq, const msgpack_o
 
 static void send_input(predictor *self, bool stamped, int64_t tick, double now_s, buffer *out) {
     wire_input input = {self->last.input.seq % UINT32_MAX + 1, self->wanted, stamped, tick};
+    if (tick != self->last.input.tick) self->toggled = 0;
+    self->toggled |= wire_buttons(&input.input) ^ wire_buttons(&self->last.input.input);
     self->last = (sent_input){input, now_s, stamped, stamped && self->clock.running};
     if (!out) return;
     wire_write_input(out, &input);
@@ -280,8 +307,9 @@ static void send_if_due(predictor *self, bool stamping, double now_s, buffer *ou
     /* After the clock has jumped back, the server brings forward what it holds. */
     bool free_tick = tick > taken || (double)(taken - tick) > STALL_S / 2 * self->tick_rate;
     if (free_tick && due) send_input(self, true, tick, now_s, out);
-    /* A release has a tick of its own, so that the server has no tap to stretch. */
-    if (!free_tick && key) send_input(self, true, taken + lets_go, now_s, out);
+    /* A release has a tick of its own, and so has the press after it, so that the server has no tap to stretch. */
+    bool presses_again = (wire_buttons(wanted) & ~wire_buttons(last) & self->toggled) != 0;
+    if (!free_tick && key) send_input(self, true, taken + (lets_go || presses_again), now_s, out);
 }
 
 void predictor_advance(predictor *self, double now_s, buffer *out) {

@@ -1,12 +1,12 @@
 /* A player's inputs, and the ship that they will make. */
 #pragma once
 
+#include "client/core/mirror/mirror.h"
 #include "client/core/predict/input_clock.h"
-#include "proto/wire/message.h"
 #include "proto/wire/own.h"
 
 #define PREDICTOR_INPUTS_MAX 512
-#define PREDICTOR_SHOTS_MAX 64
+#define PREDICTOR_USES_MAX 128
 
 typedef struct sent_input {
     wire_input input;
@@ -15,17 +15,21 @@ typedef struct sent_input {
     bool on_clock; /* It was stamped by a running clock, and so is expected to be in time. */
 } sent_input;
 
-/* It left `place` in the step from `tick`. */
-typedef struct predicted_shot {
+/* It was made from `place` in the step from `tick`. */
+typedef struct predicted_use {
     int64_t tick;
     orr_point place;
     double heading;
-} predicted_shot;
+    int64_t ability;
+    int64_t count; /* Of that ability's uses, with this one. It seeds the scatter. */
+} predicted_use;
 
 typedef struct prediction {
     orr_motion ship;
-    predicted_shot shots[PREDICTOR_SHOTS_MAX]; /* Those that the newest snapshot is too early to hold. */
-    size_t shot_count;
+    orr_flight flight;                      /* At the end of the step that the drawn tick is in… */
+    int64_t flight_tick;                    /* …which is this tick. */
+    predicted_use uses[PREDICTOR_USES_MAX]; /* Those that the newest snapshot is too early to hold. */
+    size_t use_count;
 } prediction;
 
 /* Starts as {0}. */
@@ -39,7 +43,7 @@ typedef struct predictor {
     int64_t own_tick;
     orr_flight own;
     orr_input held;
-    orr_flight_rules rules;
+    orr_flight_rules rules; /* It owns their lists. */
     orr_entity *terrain;
     size_t terrain_count;
     orr_shapes *shapes;
@@ -49,6 +53,7 @@ typedef struct predictor {
 
     orr_input wanted;
     sent_input last;       /* Its seq is 0 before the first. */
+    unsigned toggled;      /* The buttons that the inputs with its stamp have pressed or released. */
     sent_input *unapplied; /* Oldest first. */
     size_t count, capacity;
 
@@ -67,8 +72,8 @@ typedef struct predictor {
 void predictor_restart(predictor *self, double tick_rate);
 void predictor_free(predictor *self);
 void predictor_set_paused(predictor *self, bool paused);
-/* Takes a snapshot's tick, seq and state. */
-bool predictor_hear(predictor *self, int64_t tick, uint32_t seq, const msgpack_object *state, double now_s,
+/* Takes the state of the snapshot that the mirror has just read. */
+bool predictor_hear(predictor *self, const mirror_state *mirrored, const msgpack_object *state, double now_s,
                     orr_error *error);
 /* Moves the clock on, and appends the wanted input to `out` if it is due. */
 void predictor_advance(predictor *self, double now_s, buffer *out);

@@ -5,7 +5,7 @@ import { Link } from './link.js';
 
 export { Client, Link };
 export { Picture, Shape, rockMesh } from './picture.js';
-export { Button } from './protocol.js';
+export { Button, Move } from './protocol.js';
 export { overTcp } from './tcp.js';
 
 /**

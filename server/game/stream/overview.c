@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "proto/wire/entity.h"
 #include "proto/wire/message.h"
+#include "proto/wire/types.h"
 
 /* The minimap grows with the crowd, so a crowd gets it less often. */
 #define SHIPS_A_SECOND 128.0
@@ -104,11 +105,25 @@ static void put_actor_types(delta_table *facts, const orr_config *config) {
         pack_bool(pack_key(&look, "health_bar"), type.health_bar);
         pack_bool(pack_key(&look, "collectable"), type.collectable);
         pack_bool(pack_key(&look, "moves"), type.move != ORR_MOVE_STILL);
+        if (type.move == ORR_MOVE_ROLL) pack_bool(pack_key(&look, "rolls"), true);
         pack_list_as_map(pack_item(&types), &look);
     }
     pack_list_as_array(delta_table_entry(facts, "actor_types"), &types);
     pack_list_free(&types);
     pack_list_free(&look);
+}
+
+/* A game that has none is not sent the key, so it must be the table's last. */
+static void put_types(delta_table *facts, const orr_config *config) {
+    orr_body bodies[1 + ORR_BODIES_MAX];
+    orr_ability abilities[1 + ORR_ABILITIES_MAX];
+    orr_effect effects[ORR_EFFECTS_MAX];
+    wire_types types = {bodies, abilities, effects};
+    while (orr_body_at(config, types.body_count, bodies + types.body_count)) types.body_count++;
+    while (orr_ability_at(config, types.ability_count, abilities + types.ability_count)) types.ability_count++;
+    while (orr_effect_at(config, types.effect_count, effects + types.effect_count)) types.effect_count++;
+    if (types.body_count > 1 || types.ability_count > 1 || types.effect_count > 0)
+        wire_pack_types(delta_table_entry(facts, "types"), &types);
 }
 
 static void put_density(delta_table *facts, const orr_world *world, int64_t roids, double width) {
@@ -200,6 +215,7 @@ static void read_world(overview *overview, const orr_world *world) {
     put_density(&overview->facts, world, status.roids, width);
     put_minimap(overview, ships, count, width, orr_config_number(config, "world.height"));
     put_dead(&overview->facts, ships, count);
+    put_types(&overview->facts, config);
     delta_table_end(&overview->facts);
     put_roster(&overview->roster, ships, count);
     put_scores(&overview->scores, ships, count);

@@ -143,11 +143,11 @@ void shadow_tell(shadow *self, const orr_world *world, const orr_status *status,
     /* Sent early rather than late, judging by the gap since the last snapshot. */
     double next_age_s = (double)(2 * status->tick - self->told_tick - self->own_tick) * self->rules.dt;
     self->told_tick = status->tick;
-    if (self->astray || next_age_s > OWN_INTERVAL_S || !wire_own_equal(&real, &self->own)) {
+    if (self->astray || next_age_s > OWN_INTERVAL_S || !wire_own_equal(&real, &self->own, &self->rules)) {
         self->own = real;
         self->own_tick = status->tick;
         self->astray = false;
-        wire_pack_own(pack_key(state, "own"), &real);
+        wire_pack_own(pack_key(state, "own"), &real, &self->rules);
     }
     if (!self->has_lead) return;
     self->has_lead = false;
