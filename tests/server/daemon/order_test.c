@@ -117,14 +117,14 @@ Test(order, a_ban_of_an_ipv6_address_covers_its_customer) {
     serve_stop(&server);
 }
 
-/* The room is paused, so that the kill is sure to come before the step in which the ships would leave. */
+/* The stop puts the seats on the disk. The kill then nearly always comes before the tick that ends them is written. */
 Test(order, a_token_is_no_way_around_a_ban_after_a_crash) {
     served server = SERVE(EMPTY_WORLD, TICKETS);
     guest *ada = join_as(&server, "ada", "main"), *bo = join_as(&server, "bo", "main");
     wire_hello cy =
         fly_and_hang_up(&server, "192.0.2.7", with_ticket(good_ticket("cy", "main", "player"), (wire_hello){0}));
     serve_stop(&server);
-    server = SERVE(EMPTY_WORLD, TICKETS, "--data", server.data, "--paused");
+    server = SERVE(EMPTY_WORLD, TICKETS, "--data", server.data);
     cr_assert_eq(number_at(ADMIN(&server, "{'cmd': 'ban', 'user': 'ada'}"), "kicked"), 1);
     cr_assert_eq(number_at(ADMIN(&server, "{'cmd': 'ban', 'address': '192.0.2.7'}"), "kicked"), 1);
     process_stop(&server.process, SIGKILL);
