@@ -58,13 +58,15 @@ static bool load_secret(store *store, orr_error *error) {
 }
 
 /* A folder that cannot be listed counts, so that resuming it reports why. */
-static bool was_open(const store *store, const char *room) {
+static bool holds_a_match(const store *store, const char *room) {
     char *folder = layout_room_folder(store->folder, room);
     room_logs logs = {0};
-    bool open = !layout_is_closed(folder) && (!layout_list_logs(folder, &logs, &(orr_error){0}) || logs.count > 0);
+    bool listed = layout_list_logs(folder, &logs, &(orr_error){0});
+    bool holds = !layout_is_closed(folder) && (!listed || logs.count > 0);
+    for (size_t i = 0; i < logs.count; i++) holds |= logs.items[i].set_aside;
     room_logs_free(&logs);
     free(folder);
-    return open;
+    return holds;
 }
 
 static bool find_saved_rooms(store *store, orr_error *error) {
@@ -72,7 +74,7 @@ static bool find_saved_rooms(store *store, orr_error *error) {
     if (!layout_list_rooms(store->folder, rooms, error)) return false;
     size_t kept = 0;
     for (size_t i = 0; i < rooms->count; i++)
-        if (was_open(store, rooms->items[i])) memmove(rooms->items[kept++], rooms->items[i], sizeof *rooms->items);
+        if (holds_a_match(store, rooms->items[i])) memmove(rooms->items[kept++], rooms->items[i], sizeof *rooms->items);
     rooms->count = kept;
     return true;
 }

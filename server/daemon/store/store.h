@@ -28,7 +28,7 @@ bool store_reclaim_folder(store *store);
 const char *store_folder(const store *store);
 const uint8_t *store_secret(const store *store);
 
-/* The rooms that were open when the folder was last used, sorted; NULL past the last. */
+/* The rooms that were open when the folder was last used, or have a match set aside, sorted; NULL past the last. */
 const char *store_saved_room(const store *store, size_t index);
 /* For --fresh: ends their matches and those that were set aside, and deletes no log. Call it once listening, before
  * opening any recorder. */

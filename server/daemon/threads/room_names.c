@@ -34,6 +34,8 @@ bool rooms_kept_shut(const room_set *rooms, const char *name) {
     const room_settings *original = settings_original(rooms->settings, name);
     const char *first = original ? original->name : name;
     if (rooms_configured(rooms, first) && !rooms_find(rooms, first)) return true;
+    for (size_t i = 0; i < rooms->damaged.count; i++)
+        if (strcasecmp(rooms->damaged.items[i], name) == 0) return true;
     for (size_t i = 0; i < COUNT_OF(rooms->shut); i++)
         if (strcasecmp(rooms->shut[i].name, name) == 0 && clock_now_s() < rooms->shut[i].until_s) return true;
     return false;

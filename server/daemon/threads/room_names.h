@@ -7,5 +7,6 @@
 void rooms_respell(const room_set *rooms, char name[ORR_NAME_SIZE]);
 /* For a room that the operator closes, which its players would otherwise open again at once. */
 void rooms_keep_shut(room_set *rooms, const char *name);
-/* Of a room that is not open. One that the config lists stays shut with its copies, until the operator opens it. */
+/* Of a room that is not open. One that is damaged stays shut until the operator opens it, and so does one that
+ * the config lists, with its copies. */
 bool rooms_kept_shut(const room_set *rooms, const char *name);

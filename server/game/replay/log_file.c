@@ -120,7 +120,7 @@ static finding read_preamble(replay_log *log, orr_error *error) {
         break;
     }
     error_set(error, "%s: not an Orrery log", log->path);
-    return FOUND_FAULT;
+    return memcmp(bytes, (uint8_t[sizeof bytes]){0}, sizeof bytes) == 0 ? FOUND_DAMAGE : FOUND_FAULT;
 }
 
 static bool decode_header(replay_log *log, const replay_block *block, buffer *stored, orr_error *error) {
@@ -139,11 +139,13 @@ static bool decode_header(replay_log *log, const replay_block *block, buffer *st
     return read || replay_log_blame(log, block, error);
 }
 
+/* After a power cut, some file systems give a new file its size, but zeros for what had not been synced. */
 static bool read_header(replay_log *log, buffer *stored, bool *empty, orr_error *error) {
-    replay_block block;
+    replay_block block = {0};
     finding found = read_preamble(log, error);
     if (found == FOUND_BLOCK) found = find_block(log, ORRLOG_PREAMBLE_SIZE, &block, stored, error);
     if (found == FOUND_BLOCK) return decode_header(log, &block, stored, error);
+    if (found == FOUND_DAMAGE && empty) *empty = only_rubble_from(log, block.next_offset);
     if (found != FOUND_CUT) return false;
     if (empty) *empty = true;
     if (log->file_size == 0) return FAIL(error, "%s: the file is empty", log->path);

@@ -42,6 +42,11 @@ static void append_row(buffer *out, const json_node *columns, const size_t *widt
 static void append_table(buffer *out, const json_node *rows) {
     buffer_format(out, "%s: %zu\n", rows->key, rows->count);
     const json_node *columns = rows->first;
+    for (const json_node *item = rows->first; item && item->type != JSON_OBJECT; item = item->next) {
+        buffer_append_text(out, "  ");
+        append_cell(out, item);
+        buffer_append_text(out, "\n");
+    }
     if (!columns || columns->type != JSON_OBJECT) return;
     size_t *widths = mem_alloc(columns->count, sizeof *widths), index = 0;
     for (const json_node *column = columns->first; column; column = column->next)

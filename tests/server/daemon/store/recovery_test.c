@@ -205,6 +205,55 @@ Test(recovery, a_damaged_room_stays_closed_with_its_files_until_the_operator_act
     assert_int(RUN("cmp", log, temp_path("copy")).code, 0);
 }
 
+Test(recovery, no_player_can_begin_a_damaged_copy_anew_and_status_names_it) {
+    const char *config = temp_file("c.json", "{\"rooms\": {\"duel\": {\"copies\": 2}}}");
+    served server = SERVE("--config", config);
+    ADMIN(&server, "{'cmd': 'create', 'name': 'duel-2'}");
+    serve_stop(&server);
+    damage_log(&server, "duel-2");
+
+    server = SERVE("--data", server.data, "--config", config);
+    outcome player = RUN(ORRERY_CLIENT, "swarm", server.listen, "--room", "duel-2", "--clients", "1", "--seconds", "1");
+    assert_contains(player.err, "is closed");
+    assert_contains(RUN(ORRERY, "ctl", "--data", server.data, "status").out, "damaged: 1\n  duel-2\n");
+    serve_stop(&server);
+}
+
+Test(recovery, a_match_that_was_set_aside_resumes_though_the_one_that_took_its_room_was_closed) {
+    served server = SERVE("--mode", "teams");
+    ADMIN(&server, "{'cmd': 'create', 'name': 'cup'}");
+    ADMIN(&server, "{'cmd': 'step', 'room': 'cup', 'ticks': 7}");
+    serve_stop(&server);
+    server = SERVE("--data", server.data);
+    ADMIN(&server, "{'cmd': 'create', 'name': 'cup'}");
+    ADMIN(&server, "{'cmd': 'close', 'name': 'cup'}");
+    serve_stop(&server);
+
+    server = SERVE("--data", server.data, "--mode", "teams");
+    assert_int(number_at(ADMIN(&server, "{'cmd': 'status', 'room': 'cup'}"), "tick"), 7);
+    ADMIN(&server, "{'cmd': 'close', 'name': 'cup'}");
+    serve_stop(&server);
+    server = SERVE("--data", server.data, "--mode", "teams");
+    assert_int(count_at(ADMIN(&server, "{'cmd': 'rooms'}"), "rooms"), 1);
+    serve_stop_and_verify(&server);
+}
+
+Test(recovery, a_new_log_that_a_power_cut_left_as_zeros_is_passed_over) {
+    static const char *const bytes_kept[] = {"0", "100"};
+    served server = SERVE("--bots", "2");
+    int64_t tick = (int64_t)number_at(ADMIN(&server, "{'cmd': 'step', 'ticks': 5}"), "tick");
+    serve_stop(&server);
+    for (size_t i = 0; i < COUNT_OF(bytes_kept); i++) {
+        const char *log = text_of("%s/rooms/main/0001%zu0-20270105T180000Z.orrlog", server.data, i);
+        RUN("cp", serve_log(&server, "main"), log);
+        RUN("truncate", "-s", bytes_kept[i], log);
+        RUN("truncate", "-s", "20000", log);
+        server = SERVE("--data", server.data, "--bots", "2");
+        assert_int(serve_tick(&server), tick);
+        assert_contains(serve_stop(&server).err, "passing over it");
+    }
+}
+
 static double room_metric(const served *server, const char *name) {
     return web_metric(server->metrics, text_of("orrery_%s{room=\"main\"}", name));
 }
