@@ -504,6 +504,9 @@ ORR_API void orr_world_destroy(orr_world *world);
  * the tunables stay, and `settings` gives the values that the old rules did not allow. It is no command, so a log must
  * end before it and another begin. As in a restored world, the counters of edits start again. */
 ORR_API bool orr_world_upgrade(orr_world *world, const orr_config *settings, orr_error *error);
+/* The same, but a tunable that differs between `before` and `settings` takes its new value too, unless it is fixed. */
+ORR_API bool orr_world_upgrade_from(orr_world *world, const orr_config *before, const orr_config *settings,
+                                    orr_error *error);
 
 /* Applies the commands in order and simulates one tick. An accepted command is rewritten with its fields resolved,
  * ready to log; a refused one changes nothing. `results` has `count` entries, or is NULL. Returns the refusals. */

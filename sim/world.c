@@ -90,15 +90,19 @@ void orr_world_destroy(orr_world *world) {
     free(world);
 }
 
-/* NULL if the two do not go together. */
-static orr_config *upgraded_config(const orr_config *old, const orr_config *settings, orr_error *error) {
-    orr_config *config = orr_config_clone(old);
+/* NULL if they do not go together. */
+static orr_config *upgraded_config(const orr_config *old, const orr_config *before, const orr_config *settings,
+                                   orr_error *error) {
+    orr_config *config = orr_config_clone(settings);
     config->revision = RULES_REVISION;
     bool good = true;
     char key[ORR_KEY_SIZE];
-    for (size_t i = 0; good && orr_config_key(settings, i, key); i++) {
-        orr_value value = orr_config_get(settings, key);
-        good = orr_config_allows(old, key, value) || orr_config_set(config, key, value, error);
+    const orr_field *row;
+    for (size_t i = 0; good && (row = orr_config_key(old, i, key)); i++) {
+        orr_value wanted = orr_config_get(settings, key);
+        bool edited = row->timing != ORR_FIXED && !orr_value_equal(wanted, orr_config_get(before, key));
+        if (!edited && orr_config_allows(old, key, wanted))
+            good = orr_config_set(config, key, orr_config_get(old, key), error);
     }
     if (good && can_play(config, error)) return config;
     orr_config_destroy(config);
@@ -107,8 +111,8 @@ static orr_config *upgraded_config(const orr_config *old, const orr_config *sett
 
 /* The world is built again where it stands, since new rules may size their pools differently and callers point at it.
  * Only what outlasts any round is carried over, with the events of the last step. */
-bool orr_world_upgrade(orr_world *world, const orr_config *settings, orr_error *error) {
-    orr_config *config = upgraded_config(world->config, settings, error);
+bool orr_world_upgrade_from(orr_world *world, const orr_config *before, const orr_config *settings, orr_error *error) {
+    orr_config *config = upgraded_config(world->config, before, settings, error);
     if (!config) return false;
     orr_world *old = mem_copy(world, 1, sizeof *world);
     ship *ships = mem_copy(world->ships.rows, world->ships.pool.count, sizeof *ships);
@@ -132,6 +136,10 @@ bool orr_world_upgrade(orr_world *world, const orr_config *settings, orr_error *
     free(old);
     orr_config_destroy(config);
     return true;
+}
+
+bool orr_world_upgrade(orr_world *world, const orr_config *settings, orr_error *error) {
+    return orr_world_upgrade_from(world, settings, settings, error);
 }
 
 orr_state *orr_world_save(const orr_world *world) {

@@ -96,12 +96,14 @@ static mode_code *follow_plan(live_room *self) {
     if (plan->bots != self->config.bots) bots_resize(self->bots, (size_t)plan->bots);
     self->config.bots = plan->bots;
     self->config.was_configured |= self->config.origin == ROOM_CONFIGURED;
-    room_config_name_game(plan->config, mode, self->config.game);
-    orr_config *outdated = self->config.resolved;
+    room_config_name_game(plan->coming ? plan->coming : plan->config, mode, self->config.game);
+    config_change outdated = {self->config.resolved, self->config.coming};
     self->config.resolved = plan->config;
-    plan->config = outdated;
+    self->config.coming = plan->coming;
+    plan->config = plan->coming = NULL;
+    config_change_free(&outdated);
     config_change_free(plan);
-    upgrade_announce(&self->room, self->config.resolved);
+    upgrade_announce(&self->room, self->config.coming);
     return mode;
 }
 
@@ -149,10 +151,11 @@ static bool step(room *base) {
     announce_results(self);
     round_results_before_step(&self->results, base->world);
     match_step(&self->match, &error);
-    upgrade_if_due(base, &self->match, self->recorder, self->config.resolved);
+    bool upgraded = upgrade_if_due(base, &self->mode, &self->config);
     command_queue_advance(&self->queue, orr_world_tick(base->world));
     room_mode_after_step(&self->mode);
     if (self->config_unsaved) save_config(self);
+    self->config_unsaved |= upgraded; /* A tick later, so that they cannot be taken for the old log's. */
     return true;
 }
 

@@ -55,13 +55,27 @@ static void save_for_log(const void *context, buffer *source, buffer *saved) {
     if (saver.save) saver.save(saver.context, source, saved);
 }
 
-/* `next` may be NULL. */
+static void gather(void *context, match *match) {
+    const command_source *own = &((room_mode *)context)->own;
+    own->gather(own->context, match);
+}
+
+static void stepped(void *context, const match *match, const orr_result *results) {
+    room_mode *self = context;
+    if (self->waiting && orr_world_status(match->world).phase_start_tick == orr_world_tick(match->world) - 1) {
+        self->before_round.size = 0;
+        mode_save(self->running, &self->before_round);
+    }
+    self->own.stepped(self->own.context, match, results);
+}
+
 static void replace(room_mode *self, mode *next) {
     if (self->recording) recorder_end(self->recorder);
     mode_close(self->running);
     self->running = next;
-    self->match->mode = (match_mode){0};
-    if (next) mode_attach(next, self->match);
+    mode_attach(next, self->match);
+    self->own = self->match->mode.source;
+    self->match->mode.source = (command_source){gather, stepped, self};
     if (self->recording) recorder_begin(self->recorder);
 }
 
@@ -105,19 +119,53 @@ static void start_anew(room_mode *self, mode_code *code) {
         command_queue_add(self->queue, (queued_command){.command = orr_command_new(ORR_CMD_NEW_ROUND)});
 }
 
+/* Today's code may give commands that the old rules lack, and leave to the rules what the old code did itself. */
+static void wait_for_new_rules(room_mode *self, mode_code *code) {
+    if (!code || mode_code_equal(mode_code_of(self->running), code)) return;
+    logger_info(self->room, "%s has changed, and takes over with the next round", code->path);
+    self->waiting = mode_code_hold(code);
+}
+
+/* The new round ends them, so the new code need not have their functions. */
+static void drop_timers(buffer *saved, const char *name) {
+    mode_data data = {0};
+    if (mode_data_restore(&data, saved, &(orr_error){0})) {
+        for (size_t i = 0; i < data.timer_count; i++) data.timers[i].status = MODE_TIMER_OVER;
+        mode_timers_remove_over(&data);
+        saved->size = 0;
+        mode_data_save(&data, name, saved);
+    }
+    mode_data_free(&data);
+}
+
+/* The new code hears the last step in place of the old, so the round is wholly its own and begins only once. */
+void room_mode_follow_upgrade(room_mode *self) {
+    if (!self->waiting || !self->running) return;
+    const mode_code *old = mode_code_of(self->running);
+    drop_timers(&self->before_round, mode_code_name(old));
+    self->recording = false;
+    if (start(self, self->waiting, &self->before_round, old)) mode_observe(self->running, self->match->world);
+    self->recording = true;
+    mode_code_release(self->waiting);
+    self->waiting = NULL;
+}
+
 void room_mode_open(room_mode *self, mode_code *code, const buffer *saved, mode_code *logged) {
     recorder_save_mode_with(self->recorder, (orrlog_mode_saver){save_for_log, self});
     if (!code && logged) logger_warn(self->room, "it goes on with %s, the mode that its log holds", logged->path);
     bool under_way = saved->size > 0 && (orr_world_tick(self->match->world) > 0 || !code);
+    if (under_way && logged && has_old_rules(self) && start(self, logged, saved, logged))
+        wait_for_new_rules(self, code);
+    if (under_way && !self->running && code) start(self, code, saved, logged);
     /* Code that cannot take over the state must not cost the match that state. */
-    bool resumed =
-        under_way && ((code && start(self, code, saved, logged)) || (logged && start(self, logged, saved, logged)));
-    if (code && !resumed) start_anew(self, code);
+    if (under_way && !self->running && logged) start(self, logged, saved, logged);
+    if (!self->running && code) start_anew(self, code);
     self->recording = true;
 }
 
 bool room_mode_check(const room_mode *self, mode_code *code, orr_error *error) {
-    if (!self->running || !code || mode_code_equal(mode_code_of(self->running), code)) return true;
+    if (!self->running || !code || has_old_rules(self) || mode_code_equal(mode_code_of(self->running), code))
+        return true;
     buffer saved = {0};
     mode_save(self->running, &saved);
     mode *trial =
@@ -136,6 +184,8 @@ void room_mode_change(room_mode *self, mode_code *code) {
     if (mode_code_equal(present, code)) return;
     if (!present)
         start_anew(self, code);
+    else if (has_old_rules(self))
+        wait_for_new_rules(self, code);
     else if (orr_world_tick(self->match->world) == 0)
         start(self, code, NULL, NULL);
     else
@@ -152,6 +202,7 @@ void room_mode_after_step(room_mode *self) {
 void room_mode_close(room_mode *self) {
     mode_close(self->running);
     mode_code_release(self->waiting);
+    buffer_free(&self->before_round);
 }
 
 static void free_seats(void *context, const match *match, const orr_result *results) {

@@ -20,8 +20,10 @@ typedef struct room_mode {
     command_queue *queue;
     recorder *recorder;
 
-    mode *running;      /* NULL for none. */
-    mode_code *waiting; /* Code that starts once its tunables are in force. */
+    mode *running;       /* NULL for none. */
+    mode_code *waiting;  /* Code that starts once its tunables and its rules are in force. */
+    command_source own;  /* The running mode's, which the match calls through us. */
+    buffer before_round; /* While code waits: what the running mode saved before it last heard of a new round. */
     bool recording;
     uint64_t mistakes;
     message_limit mistake_limit, print_limit;
@@ -38,6 +40,8 @@ bool room_mode_check(const room_mode *self, mode_code *code, orr_error *error);
 void room_mode_change(room_mode *self, mode_code *code);
 /* After each step has been logged, and the queue has advanced. */
 void room_mode_after_step(room_mode *self);
+/* Between two logs, when the world has taken up new rules: code that waited for them takes over. */
+void room_mode_follow_upgrade(room_mode *self);
 void room_mode_close(room_mode *self);
 
 /* Frees the seats of ships that the mode removes. Add it before the queue. */

@@ -50,16 +50,22 @@ static bool round_is_untouched(const match *match) {
     return status.round > 1; /* Then it began by itself, after this tick's commands. */
 }
 
-void upgrade_if_due(room *room, const match *match, recorder *recorder, const orr_config *settings) {
-    if (!is_outdated(room) || !round_is_untouched(match)) return;
-    recorder_end(recorder);
+bool upgrade_if_due(room *room, room_mode *mode, room_config *config) {
+    if (!is_outdated(room) || !round_is_untouched(mode->match)) return false;
+    recorder_end(mode->recorder);
     orr_error error;
-    if (orr_world_upgrade(room->world, settings, &error)) {
+    bool upgraded = orr_world_upgrade_from(room->world, config->resolved, config->coming, &error);
+    if (upgraded) {
+        orr_config_destroy(config->resolved);
+        config->resolved = config->coming;
+        config->coming = NULL;
         publisher_reset(room->clients.publisher, room->world);
         logger_info(room->name, "took up rules revision %" PRIu32 " at tick %" PRId64, orr_rules_revision(),
                     orr_world_tick(room->world));
+        room_mode_follow_upgrade(mode);
     } else {
         logger_error(room->name, "cannot take up the new rules, and will try at the next round: %s", error.message);
     }
-    recorder_begin(recorder);
+    recorder_begin(mode->recorder);
+    return upgraded;
 }

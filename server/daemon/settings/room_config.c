@@ -66,6 +66,25 @@ static bool check_game(const room_config *self, config_change *plan, orr_error *
                                           self->game[0] ? self->game : "built-in", game[0] ? game : "built-in");
 }
 
+/* A round under older rules ends as it began, but for what the operator gives. Today's defaults and the config of
+ * today's mode were written for today's rules. */
+static void hold_back(const room_config *self, const settings *from, const char *room, const orr_config *before,
+                      const orr_config *running, config_change *plan) {
+    char original[ORR_NAME_SIZE], key[ORR_KEY_SIZE];
+    overrides given = {0};
+    settings_overrides(from, entry_name(self, from, room, original), &given);
+    overrides_merge(&given, &self->own);
+    plan->coming = plan->config;
+    plan->config = orr_config_clone(before);
+    const orr_field *field;
+    for (size_t i = 0; (field = orr_config_key(plan->coming, i, key)); i++) {
+        orr_value value = orr_config_get(plan->coming, key);
+        if ((field->timing == ORR_FIXED || overrides_find(&given, key)) && orr_config_allows(running, key, value))
+            orr_config_set(plan->config, key, value, &(orr_error){0});
+    }
+    overrides_free(&given);
+}
+
 static bool list_changes(const orr_config *before, config_change *plan, const orr_config *running, overrides *changes,
                          orr_error *error) {
     const orr_config *after = plan->config;
@@ -121,8 +140,10 @@ bool room_config_plan(const room_config *self, const settings *from, const char 
                       config_change *plan, orr_error *error) {
     const orr_config *before = self->resolved ? self->resolved : running;
     overrides changes = {0};
-    bool planned = room_config_resolve(self, from, room, plan, error) && check_game(self, plan, error) &&
-                   list_changes(before, plan, running, &changes, error);
+    bool planned = room_config_resolve(self, from, room, plan, error) && check_game(self, plan, error);
+    if (planned && orr_config_revision(running) < orr_rules_revision())
+        hold_back(self, from, room, before, running, plan);
+    planned = planned && list_changes(before, plan, running, &changes, error);
     if (planned) silence_removed_emitters(before, plan->config, &changes);
     planned = planned && order_changes(&changes, running, &plan->sets, error);
     overrides_free(&changes);
@@ -131,6 +152,7 @@ bool room_config_plan(const room_config *self, const settings *from, const char 
 
 void config_change_free(config_change *plan) {
     if (plan->config) orr_config_destroy(plan->config);
+    if (plan->coming) orr_config_destroy(plan->coming);
     mode_code_release(plan->mode);
     overrides_free(&plan->sets);
     *plan = (config_change){0};
@@ -189,5 +211,6 @@ void room_config_free(room_config *self) {
     free(self->own_mode_name);
     self->own_mode_name = NULL;
     if (self->resolved) orr_config_destroy(self->resolved);
-    self->resolved = NULL;
+    if (self->coming) orr_config_destroy(self->coming);
+    self->resolved = self->coming = NULL;
 }

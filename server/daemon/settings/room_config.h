@@ -35,6 +35,7 @@ typedef struct room_config {
     /* The result when the settings were last read. Only what differs from this is applied by a reload, so that a live
      * `set` of any other key stands. */
     orr_config *resolved;
+    orr_config *coming; /* As in config_change. */
     int64_t bots;
     bool directed_unlisted; /* Its notes were an earlier release's; see players_resume. */
 } room_config;
@@ -42,6 +43,7 @@ typedef struct room_config {
 /* What reading the settings again would do to one room. */
 typedef struct config_change {
     orr_config *config;
+    orr_config *coming; /* Under older rules, the config for the next round; otherwise NULL. */
     int64_t bots;
     mode_code *mode;      /* Held; NULL for none. */
     overrides sets;       /* In an order in which each is valid by itself. */
