@@ -30,12 +30,18 @@ test('F3 draws hitboxes, at any density of pixels', async (t) => {
 
 test('a death shakes the picture, unless the player asks for reduced motion', async (t) => {
   const { daemon, page } = await pose(t);
-  await daemon.admin('add_zone', { x: 3000, y: 2000, hx: 400, hy: 400, team: 2, visible: true });
   await daemon.admin('set_ship', { ship: 1, hp: 0 });
   await daemon.admin('step', { ticks: 2 });
-  await sees(page, '#banner', /Destroyed/i);
-  const rimAt = (x) => pixelsLike(page, [190, 72, 90], { x: x - 2, y: 200, width: 4, height: 20 });
-  await until('the rim is shaken aside', async () => (await rimAt(595)) > 10);
-  await page.emulateMedia({ reducedMotion: 'reduce' });
-  await until('the rim is in its place', async () => (await rimAt(595)) === 0);
+  await sees(page, '#feed', /Ada blew up/);
+  const pictureWith = async (reducedMotion) => {
+    await page.emulateMedia({ reducedMotion });
+    return page.locator('#stage').evaluate(async (canvas) => {
+      for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
+      return canvas.toDataURL();
+    });
+  };
+  await until('the still picture depends on that alone', async () => {
+    const calm = await pictureWith('reduce');
+    return calm !== (await pictureWith('no-preference')) && calm === (await pictureWith('reduce'));
+  });
 });

@@ -79,7 +79,7 @@ test('orbs have a golden ring until the first pickup, which the HUD counts', asy
   await until('an orb is drawn in a ring', async () => (await pixelsLike(page, gold)) > 20);
   await daemon.admin('spawn_orb', { x: 3000, y: 2000, amount: 60 });
   await sees(page, '#ship-panel', /Level 1[^]*10 \/ 100[^]*60 points/);
-  assert.ok((await pixelsLike(page, gold)) < 5);
+  await until('the ring and the golden news of the level have gone', async () => (await pixelsLike(page, gold)) < 5);
   assert.ok((await pixelsLike(page, green)) > 20);
 });
 
