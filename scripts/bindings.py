@@ -95,7 +95,8 @@ def read_api(clang: str, headers: list[str]) -> Api:
         elif node["kind"] == "RecordDecl" and name.startswith(PREFIX) and inner:
             api.structs[name] = lay_out(api, [item for item in inner if item["kind"] == "FieldDecl"])
         elif node["kind"] == "FunctionDecl" and name.startswith(PREFIX):
-            parameters = {item["name"]: plain(item["type"]["qualType"]) for item in inner if item["kind"] == "ParmVarDecl"}
+            declared = [item for item in inner if item["kind"] == "ParmVarDecl"]
+            parameters = {item["name"]: plain(item["type"]["qualType"]) for item in declared}
             api.functions[name] = plain(node["type"]["qualType"].split("(")[0]), parameters
     return api
 
@@ -180,7 +181,8 @@ def javascript(api: Api) -> Iterator[str]:
     yield "import { readList, readText } from './heap.js';\n"
     yield from (f"export const {name} = {value};" for name, value in api.constants.items())
     names = list(api.constants)
-    kinds = [name.removeprefix("ORRC_").lower() for name in names[names.index("ORRC_SHIP"):names.index("ORRC_UNKNOWN") + 1]]
+    first, last = names.index("ORRC_SHIP"), names.index("ORRC_UNKNOWN")
+    kinds = [name.removeprefix("ORRC_").lower() for name in names[first:last + 1]]
     yield f"export const KINDS = /** @type {{const}} */ ({json.dumps(kinds)});"
     yield from js_exports(api)
     taken = {type_ for _, parameters in api.functions.values() for type_ in parameters.values()}
