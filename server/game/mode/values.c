@@ -167,6 +167,16 @@ void values_push_packed(lua_State *lua, const buffer *packed) {
     push_object(lua, &value);
 }
 
+static void push_command(lua_State *lua, const orr_command *command) {
+    const orr_schema *schema = orr_command_schema(command->type);
+    lua_createtable(lua, 0, (int)schema->field_count);
+    for (size_t i = 0; i < schema->field_count; i++) {
+        const orr_field *field = orr_schema_field(schema, i);
+        values_push(lua, orr_command_get(command, field));
+        lua_setfield(lua, -2, field->name);
+    }
+}
+
 static void push_item(lua_State *lua, orr_value list, size_t index) {
     if (list.type == ORR_INTS) {
         lua_pushinteger(lua, list.integers[index]);
@@ -185,7 +195,7 @@ static void push_item(lua_State *lua, orr_value list, size_t index) {
         lua_pushinteger(lua, list.scores[index].score);
         lua_setfield(lua, -2, "score");
     } else {
-        values_push_command(lua, &list.shapes[index]);
+        push_command(lua, &list.shapes[index]);
     }
 }
 
@@ -225,16 +235,6 @@ void values_push_event(lua_State *lua, const orr_event *event) {
     for (size_t i = 0; i < schema->field_count; i++) {
         const orr_field *field = orr_schema_field(schema, i);
         values_push(lua, orr_event_get(event, field));
-        lua_setfield(lua, -2, field->name);
-    }
-}
-
-void values_push_command(lua_State *lua, const orr_command *command) {
-    const orr_schema *schema = orr_command_schema(command->type);
-    lua_createtable(lua, 0, (int)schema->field_count);
-    for (size_t i = 0; i < schema->field_count; i++) {
-        const orr_field *field = orr_schema_field(schema, i);
-        values_push(lua, orr_command_get(command, field));
         lua_setfield(lua, -2, field->name);
     }
 }

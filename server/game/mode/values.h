@@ -24,4 +24,3 @@ void values_prefix_key(lua_State *lua, int key, char *path, size_t size);
 void values_push_packed(lua_State *lua, const buffer *packed);
 void values_push(lua_State *lua, orr_value value);
 void values_push_event(lua_State *lua, const orr_event *event);
-void values_push_command(lua_State *lua, const orr_command *command);
