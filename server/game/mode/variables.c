@@ -216,7 +216,7 @@ void variables_open(lua_State *lua) {
     for (lua_Integer i = 1, count = order_push_keys(lua, modules, false); i <= count; i++, lua_settop(lua, files)) {
         lua_rawgeti(lua, files, i);
         int result = watch_get(lua, modules, files + 1);
-        visit(&self, result, lua_pushfstring(lua, "@%s:return", lua_tostring(lua, files + 1)), NULL);
+        visit(&self, result, lua_pushfstring(lua, "@%s:return", lua_tostring(lua, files + 1)), "");
     }
     visit_queued(&self);
     put(lua, &self.tables, globals);
