@@ -1,6 +1,6 @@
 # The client core as WebAssembly, and the JavaScript that reads its structs. No option of the build reaches these.
 clang = find_program('clang', native: true)
-wasm_flags = ['--target=wasm32-wasi', '-Os', '-flto']
+wasm_flags = ['--target=wasm32-wasi', '-Oz', '-flto']
 
 wasm_objects = generator(clang,
   output: '@BASENAME@.o',

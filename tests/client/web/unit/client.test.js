@@ -19,7 +19,7 @@ test('the hello carries every option, and one that cannot be sent is an error', 
     return sent;
   };
   const usual = { protocol: 1, ids: true, snapshot_rate: 60 };
-  assert.deepEqual(helloFor(hello), { ...hello, ...usual, particles: true, predict: true });
+  assert.deepEqual(helloFor(hello), { ...hello, ...usual, particles: true, predict: true, step: 3 });
   assert.deepEqual(helloFor({ predict: false, particles: false, snapshot_rate: 5 }), { ...usual, snapshot_rate: 5 });
   for (const name of ['é'.repeat(17), 'a\0b']) assert.throws(() => helloFor({ name }), RangeError);
 });
