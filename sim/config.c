@@ -278,10 +278,11 @@ size_t orr_config_check(const orr_config *config, orr_error *errors, size_t capa
         describe_refusal(next_fault(&faults), "ring.count",
                          "ring.count is %" PRId64 "; a world.width of %" PRId64 " holds at most %" PRId64,
                          config->ring.count, config->world.width, ROIDS_PER_UNIT * config->world.width);
-    if (config->terrain.arena_half > 0 && config->terrain.arena_half < 2 * config->ship.radius)
+    if (config->terrain.arena_half > 0 && config->terrain.arena_half < 2 * widest_ship_radius(config))
         describe_refusal(next_fault(&faults), "terrain.arena_half",
-                         "terrain.arena_half is %g; choose 0, or at least twice ship.radius (%g)",
-                         config->terrain.arena_half, config->ship.radius);
+                         "terrain.arena_half is %g; choose 0, or at least twice %s (%g)", config->terrain.arena_half,
+                         widest_ship_radius(config) > config->ship.radius ? "the widest body's radius" : "ship.radius",
+                         widest_ship_radius(config));
     if (config->terrain.shapes.count > 1) check_shape_ids(config->terrain.shapes, &faults);
     if (config->revision < RULES_REVISION) check_shapes_fit(config, &faults);
     return faults.count;

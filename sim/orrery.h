@@ -583,6 +583,7 @@ typedef struct orr_entity {
             int64_t weapon;   /* For orr_ability_at, or ORR_NO_ABILITY. */
             int64_t effects;  /* Bit n is set while it has the effect of index n. */
             bool dashing;
+            const char *body_name, *weapon_name; /* As a config writes them; borrowed until the next step. */
         } ship;
         struct {
             int64_t amount;
@@ -598,7 +599,8 @@ typedef struct orr_entity {
             int64_t ship, team;
             int64_t actor; /* The one that fired it, or 0. */
             bool ignores_pvp;
-            int64_t ability; /* For orr_ability_at. */
+            int64_t ability;          /* For orr_ability_at. */
+            const char *ability_name; /* Borrowed until the next step. */
         } bullet;
         struct {
             int64_t expires_tick;

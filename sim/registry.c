@@ -7,7 +7,7 @@
 #include "sim/tables/emitters.h"
 #include "sim/tables/params.h"
 
-extern const declarations round_declarations, screen_declarations;
+extern const declarations round_declarations, screen_declarations, ability_declarations;
 
 const named_section *const all_named_sections[] = {
     &body_section, &ability_section, &effect_section, &actor_section, &emitter_section, &param_section, NULL};
@@ -29,11 +29,12 @@ const declarations *const all_declarations[] = {
     &round_declarations,
     &screen_declarations,
 #include "sim/tables/kinds.def"
+    &ability_declarations,
     NULL,
 };
 /* clang-format on */
 
-_Static_assert(COUNT_OF(all_declarations) == ORR_KIND_COUNT + 3, "Every orr_kind needs a row in kinds.def.");
+_Static_assert(COUNT_OF(all_declarations) == ORR_KIND_COUNT + 4, "Every orr_kind needs a row in kinds.def.");
 _Static_assert(SYSTEM_COUNT <= ORR_SYSTEMS_MAX, "orr_hash has no room for another system.");
 
 const orr_schema *orr_named_section(size_t index) {
@@ -79,6 +80,7 @@ const declarations *system_declarations(size_t system) {
     };
     if (system == SYSTEM_CONFIG || system >= SYSTEM_COUNT) return NULL;
     if (system == SYSTEM_ROUND) return &round_declarations;
+    if (system == SYSTEM_ABILITIES) return &ability_declarations;
     if (system == SYSTEM_SCREEN) return &screen_declarations;
     return &all_kinds[system < SYSTEM_ROUND ? first_kinds[system] : system - SYSTEM_SCREEN + ORR_ROID]->declares;
 }
@@ -118,8 +120,9 @@ static bool is_bookkeeping(const table *table) {
 /* A dump nests "systems." in one object, so those tables come together, last. */
 const orr_schema *orr_state_schema(size_t index) {
     for (int pass = 0; pass < 2; pass++) {
-        for (size_t i = 0; i < ORR_KIND_COUNT + 2; i++) {
-            const declarations *part = i < 2 ? all_declarations[i] : &all_kinds[i - 2]->declares;
+        for (size_t i = 0; all_declarations[i]; i++) {
+            const declarations *part =
+                i < 2 || i - 2 >= ORR_KIND_COUNT ? all_declarations[i] : &all_kinds[i - 2]->declares;
             for (const table *table = part->tables.items; table < part->tables.items + part->tables.count; table++)
                 if (is_bookkeeping(table) == (pass == 1) && index-- == 0) return &table->schema.info;
         }

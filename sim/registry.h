@@ -6,7 +6,7 @@
 
 /* By orr_kind. */
 extern const kind *const all_kinds[ORR_KIND_COUNT];
-/* The round's and the screen's, then each kind's in the order of kinds.def; ends with NULL. */
+/* The round's and the screen's, then each kind's in the order of kinds.def, then the abilities'; ends with NULL. */
 extern const declarations *const all_declarations[];
 /* Ends with NULL. */
 extern const named_section *const all_named_sections[];

@@ -4,6 +4,7 @@
 #include "sim/state/kind.h"
 #include "sim/systems/actors/actors.h"
 #include "sim/systems/asteroids/asteroids.h"
+#include "sim/systems/attacks.h"
 #include "sim/systems/compression.h"
 #include "sim/systems/contacts.h"
 #include "sim/systems/hits.h"
@@ -13,6 +14,7 @@
 #include "sim/systems/screen.h"
 #include "sim/systems/ships/ships.h"
 #include "sim/systems/solids/solids.h"
+#include "sim/systems/upkeep.h"
 #include "sim/systems/zones.h"
 #include "sim/validate.h"
 
@@ -58,9 +60,11 @@ size_t orr_world_step(orr_world *world, orr_command *commands, size_t count, orr
 
     move_bodies(world);
 
+    resolve_strikes(world);
     resolve_bullet_hits(world);
     resolve_ship_contacts(world);
     actors_touch_ships(world);
+    holdings_step(world);
     expire_bodies(world);
 
     orbs_merge(world);

@@ -3,6 +3,7 @@
 #include "base/validation.h"
 #include "sim/hash.h"
 #include "sim/state/rows.h"
+#include "sim/systems/abilities/abilities.h"
 #include "sim/systems/actors/actors.h"
 #include "sim/systems/asteroids/asteroids.h"
 #include "sim/systems/orbs/orbs.h"
@@ -67,5 +68,6 @@ void world_validate(const orr_world *world) {
         if (validation_due(world->tick, kind_pool(world, world->kinds[id])->count)) validate_kind(world, id);
     size_t on_screens = world->labels.pool.capacity + world->questions.pool.count + world->ships.pool.count;
     if (validation_due(world->tick, on_screens)) screen_validate(world);
+    if (validation_due(world->tick, world->ships.pool.count + world->actors.pool.count)) holdings_validate(world);
     hasher_validate(world);
 }

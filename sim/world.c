@@ -9,6 +9,7 @@
 #include "sim/state/events.h"
 #include "sim/state/rows.h"
 #include "sim/support/refusal.h"
+#include "sim/systems/abilities/abilities.h"
 #include "sim/systems/ring/ring.h"
 #include "sim/systems/round.h"
 #include "sim/systems/screen.h"
@@ -73,6 +74,10 @@ static void take_down(orr_world *world) {
         if (all_kinds[id]->row_size) grid_free(&kind_rows(world, all_kinds[id])->grid);
     FOR_EACH_TABLE (table)
         if (!table->schema.info.single) pool_free(table_pool(world, table));
+    free(world->strikes.items);
+    free(world->rates.bodies);
+    free(world->rates.abilities);
+    free(world->rates.effects);
     sorter_free(&world->sorter);
     hasher_destroy(world->hasher);
     orr_config_destroy(world->config);
@@ -115,6 +120,7 @@ bool orr_world_upgrade_from(orr_world *world, const orr_config *before, const or
     orr_config *config = upgraded_config(world->config, before, settings, error);
     if (!config) return false;
     orr_world *old = mem_copy(world, 1, sizeof *world);
+    bool had_bodies = world->config->revision >= 3;
     ship *ships = mem_copy(world->ships.rows, world->ships.pool.count, sizeof *ships);
     take_down(world);
     memset(world, 0, sizeof *world);
@@ -128,6 +134,8 @@ bool orr_world_upgrade_from(orr_world *world, const orr_config *before, const or
     for (size_t id = 0; id < ORR_KIND_COUNT; id++)
         kind_pool(world, all_kinds[id])->next_id = kind_pool(old, all_kinds[id])->next_id;
     for (size_t i = 0; i < old->ships.pool.count; i++) world->ships.rows[world->ships.pool.count++] = ships[i];
+    if (!had_bodies)
+        FOR_EACH (ship, world->ships) memcpy(ship->body_name, config->ship.body, sizeof ship->body_name);
     rows_reindex(world, &world->ships.any);
     round_begin(world);
     zones_find_occupants(world);
@@ -186,7 +194,8 @@ orr_world *orr_world_restore(const orr_config *config, const orr_state *state, o
     orr_world *world = empty_world(config, error);
     bool good = world && make_room(world, state, error) && saved_load_into(world, state, error);
     for (orr_kind id = 0; good && id < ORR_KIND_COUNT; id++) good = finish_restoring(world, id, error);
-    if (good && screen_restored(world, error)) {
+    if (good && screen_restored(world, error) && holdings_restored(world, error)) {
+        FOR_EACH (ship, world->ships) gear_equip(world, ship);
         zones_find_occupants(world);
         return world;
     }

@@ -80,13 +80,36 @@ function world.in_circle(x, y, radius, kind) end
 ---@return Entity[]
 function world.in_zone(zone, kind) end
 
----The share of the way between two points that a ship could fly before it met terrain.
+---The share of the way between two points that a ship, or a circle of that radius, could go before it met terrain.
 ---@param x1 number
 ---@param y1 number
 ---@param x2 number
 ---@param y2 number
+---@param radius? number
 ---@return number
-function world.clearance(x1, y1, x2, y2) end
+function world.clearance(x1, y1, x2, y2, radius) end
+
+---What a ship is holding, in the fields of the `input` command.
+---@param ship integer
+---@return Input?
+function world.input(ship) end
+
+---A ship's abilities, under `weapon` and `ability1` to `ability4`. The gun is not among them.
+---@param ship integer
+---@return table<string, Ability>?
+function world.abilities(ship) end
+
+---What a ship has in a pool.
+---@param ship integer
+---@param pool string
+---@return integer?
+function world.ammo(ship, pool) end
+
+---The seconds that are left of each effect on a ship or an actor.
+---@param id integer
+---@param kind? "ship"|"actor"
+---@return table<string, number>?
+function world.effects(id, kind) end
 
 ---The one with that id, or nil.
 ---@param id integer
@@ -174,10 +197,6 @@ function world.zones() end
 ---@field name string # The name that others see.
 ---@field max_hp number # Hit points when whole.
 ---@field team integer # Its team, or 0.
----@field body integer
----@field weapon integer
----@field effects integer
----@field dashing boolean
 ---@field user string # The account.
 ---@field bot boolean # Whether a bot flies it.
 ---@field heading number # In radians, from -π to π.
@@ -186,6 +205,9 @@ function world.zones() end
 ---@field talents integer # Talent points.
 ---@field deaths integer # Deaths this round.
 ---@field pickups integer # Orbs collected this round.
+---@field body string # Its body, or empty for none.
+---@field weapon string # What its fire button uses: an ability, `default` for the gun, or empty.
+---@field dashing boolean # Whether it is in a dash.
 
 ---@class Orb
 ---@field id integer # Its id.
@@ -219,7 +241,7 @@ function world.zones() end
 ---@field ship integer # The ship that it belongs to, or 0.
 ---@field team integer # Its team, or 0.
 ---@field ignores_pvp boolean # Whether it hits ships with ship.pvp off.
----@field ability integer
+---@field ability string # The ability that fired it, or empty.
 
 ---@class Debris
 ---@field id integer # Its id.
@@ -293,6 +315,14 @@ function world.zones() end
 ---@field arena_y number # The centre of the sealed arena.
 ---@field arena_half number # Half its side, or 0 when there is none.
 
+---@class Ability
+---@field name string # Its name.
+---@field cooldown_s number # What is left of its cooldown, at the normal rate.
+---@field reload_s number # What is left of its reload, or 0.
+---@field uses integer # The ship's uses of it this round.
+---@field loaded integer? # Uses before the next reload, if it has a magazine.
+---@field ammo integer? # What is in its pool, if it has one.
+
 ---@class Team
 ---@field team integer # Its number.
 ---@field score integer # What add_score has given it.
@@ -312,6 +342,7 @@ function world.zones() end
 ---@field bot? boolean # Whether a bot flies it.
 ---@field team? integer # Its team; 0 for none.
 ---@field connected? boolean # Whether a player has just connected to fly it; see ship.join_shield_s.
+---@field body? string # A name in the config's bodies, or empty for none; ship.body if left out.
 
 ---Adds a ship at a clear spot.
 ---@param fields Join
@@ -366,10 +397,16 @@ function cmd.place_ship(fields) end
 ---@field fire_rate? number # Multiplier on fire rate; unchanged if left out.
 ---@field speed? number # Multiplier on thrust and top speed; unchanged if left out.
 ---@field hp? number # Hit points, where 0 kills; unchanged if left out.
----@field max_hp? number # Hit points at spawn, or 0 for ship.hp; unchanged if left out.
+---@field max_hp? number # Hit points at spawn, or 0 for its body's; unchanged if left out.
 ---@field team? integer # Its team; 0 for none, and -1 leaves it.
+---@field body? string # A name in the config's bodies, which brings its own abilities; unchanged if left out.
+---@field weapon? string # What the fire button uses, default for the gun, or empty for nothing; unchanged if left out.
+---@field ability1? string # What action button 1 uses, or empty for nothing; unchanged if left out.
+---@field ability2? string # What action button 2 uses, or empty for nothing; unchanged if left out.
+---@field ability3? string # What action button 3 uses, or empty for nothing; unchanged if left out.
+---@field ability4? string # What action button 4 uses, or empty for nothing; unchanged if left out.
 
----Changes a ship's multipliers or hit points for this round, or its team for good.
+---Changes a ship's multipliers, hit points or abilities for this round, or its team or body for good.
 ---@param fields SetShip
 function cmd.set_ship(fields) end
 
@@ -487,7 +524,7 @@ function cmd.clear_terrain(fields) end
 ---@class SealArena
 ---@field x? number # Centre; the world's if left out.
 ---@field y? number # Centre; the world's if left out.
----@field half? number # Half its side; at least twice ship.radius.
+---@field half? number # Half its side; at least twice the radius of the widest ship.
 ---@field keep? boolean # Whether the terrain in the square stays.
 
 ---Clears a square of terrain, moves every ship in, and walls it.
@@ -721,6 +758,45 @@ function cmd.adjust_ship(fields) end
 ---@param fields SetZone
 function cmd.set_zone(fields) end
 
+---@class AddEffect
+---@field ship? integer # A living ship; give it or actor.
+---@field actor? integer # An actor; give it or ship.
+---@field effect string # A name in the config's effects.
+---@field seconds? number # How long it lasts; the effect's own time if left out.
+---@field giver? integer # The ship that gets any kill; 0 for nobody.
+
+---Gives a ship or an actor an effect, or renews it.
+---@param fields AddEffect
+function cmd.add_effect(fields) end
+
+---@class RemoveEffect
+---@field ship? integer # A living ship; give it or actor.
+---@field actor? integer # An actor; give it or ship.
+---@field effect string # A name in the config's effects.
+
+---Ends an effect on a ship or an actor, if it has it.
+---@param fields RemoveEffect
+function cmd.remove_effect(fields) end
+
+---@class GiveAmmo
+---@field ship integer # The ship's id.
+---@field ammo string # The pool, as an ability's ammo names it.
+---@field amount? integer # Uses; below 0, it takes them away.
+
+---Adds to one of a ship's pools of ammunition.
+---@param fields GiveAmmo
+function cmd.give_ammo(fields) end
+
+---@class Use
+---@field ship? integer # A living ship; give it or actor.
+---@field actor? integer # An actor; give it or ship.
+---@field ability string # A name in the config's abilities.
+---@field angle? number # In radians; a ship's heading, or towards an actor's quarry, if left out.
+
+---Makes a ship or an actor use any ability, with no cooldown, magazine or ammunition.
+---@param fields Use
+function cmd.use(fields) end
+
 ---@class JoinEvent
 ---@field ship integer # The ship.
 ---@field name string # Its name.
@@ -772,10 +848,10 @@ function cmd.set_zone(fields) end
 
 ---@class HitEvent
 ---@field part "ship"|"orb"|"asteroid"|"bullet"|"debris"|"terrain"|"roid"|"actor"|"zone" # What it hit.
----@field shooter integer # The bullet's owner, or 0.
+---@field shooter integer # The ship whose it was, or 0.
 ---@field target integer # The id of what it hit.
----@field bullet integer # The bullet.
----@field damage number # The bullet's damage.
+---@field bullet integer # The bullet, or 0 for a strike.
+---@field damage number # Its damage.
 ---@field x number # Where.
 ---@field y number # Where.
 ---@field z number # Where.
@@ -785,6 +861,7 @@ function cmd.set_zone(fields) end
 ---@field nx number # The outward normal.
 ---@field ny number # The outward normal.
 ---@field nz number # The outward normal.
+---@field ability string # The ability that did it, or empty.
 ---@field tick integer # When.
 
 ---@class RamEvent
@@ -824,9 +901,10 @@ function cmd.set_zone(fields) end
 ---@class DeathEvent
 ---@field ship integer # The ship.
 ---@field cause "asteroid"|"roid"|"bullet"|"command"|"actor"|"blast"|"strike"|"effect" # Of what.
----@field killer integer # The ship that shot it, or 0.
+---@field killer integer # The ship that killed it, or 0.
 ---@field x number # Where.
 ---@field y number # Where.
+---@field ability string # The ability that did it, or empty.
 ---@field tick integer # When.
 
 ---@class RespawnEvent
@@ -882,7 +960,8 @@ function cmd.set_zone(fields) end
 ---@field tag integer # Its tag.
 ---@field x number # Where.
 ---@field y number # Where.
----@field killer integer # The ship whose bullet or blast it was, or 0.
+---@field killer integer # The ship that killed it, or 0.
+---@field ability string # The ability that did it, or empty.
 ---@field tick integer # When.
 
 ---@class TouchEvent
@@ -902,6 +981,7 @@ function cmd.set_zone(fields) end
 ---@field radius number # Its radius.
 ---@field x number # Where.
 ---@field y number # Where.
+---@field ability string # The ability that did it, or empty.
 ---@field tick integer # When.
 
 ---@class EnterEvent
@@ -962,6 +1042,16 @@ function cmd.set_zone(fields) end
 ---@field ny number # The normal.
 ---@field tick integer # When.
 
+---@class UseEvent
+---@field ship integer # The ship, or 0.
+---@field actor integer # The actor, or 0.
+---@field ability string # The ability.
+---@field x number # Where.
+---@field y number # Where.
+---@field dx number # Its direction.
+---@field dy number # Its direction.
+---@field tick integer # When.
+
 ---@class (exact) Handlers
 ---@field tick? fun() # After every step.
 ---@field reload? fun() # New code has taken over a match that is under way.
@@ -972,7 +1062,7 @@ function cmd.set_zone(fields) end
 ---@field merge? fun(event: MergeEvent) # One orb joined another.
 ---@field level_up? fun(event: LevelUpEvent) # A ship gained a level.
 ---@field bounce? fun(event: BounceEvent) # A ship bounced off terrain.
----@field hit? fun(event: HitEvent) # A bullet hit something.
+---@field hit? fun(event: HitEvent) # A bullet or a strike hit something.
 ---@field ram? fun(event: RamEvent) # A ship flew into a rock.
 ---@field asteroid_broken? fun(event: AsteroidBrokenEvent) # A rock was chipped away.
 ---@field roid_broken? fun(event: RoidBrokenEvent) # A roid was shot or flown into.
@@ -986,13 +1076,14 @@ function cmd.set_zone(fields) end
 ---@field actor_spawned? fun(event: ActorSpawnedEvent) # A command added an actor.
 ---@field actor_died? fun(event: ActorDiedEvent) # An actor lost its last hit point.
 ---@field touch? fun(event: TouchEvent) # An actor touched a hostile ship, or was collected by it.
----@field blast? fun(event: BlastEvent) # A command set off a blast.
+---@field blast? fun(event: BlastEvent) # A command or a shot set off a blast.
 ---@field enter? fun(event: EnterEvent) # The centre of a living ship, or of an actor, came into a zone.
 ---@field exit? fun(event: ExitEvent) # It moved out, died or left, or the zone was removed.
 ---@field announce? fun(event: AnnounceEvent) # A command raised a banner.
 ---@field choice? fun(event: ChoiceEvent) # A question was answered.
 ---@field button? fun(event: ButtonEvent) # A ship, living or dead, pressed an action button.
 ---@field bump? fun(event: BumpEvent) # Two solid things collided, or a rolling actor met terrain or the world's edge.
+---@field use? fun(event: UseEvent) # A ship or an actor used an ability.
 
 ---@type Handlers
 on = {}

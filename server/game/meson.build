@@ -12,6 +12,7 @@ server_sources += files(
   'match/match.c',
   'mode/api.c',
   'mode/api_print.c',
+  'mode/api_gear.c',
   'mode/api_world.c',
   'mode/code.c',
   'mode/data.c',

@@ -22,16 +22,22 @@ static double turned(double heading, const orr_input *input, const orr_flight_ru
     return fabs(needed) <= allowed ? aim : wrap_angle(heading + (needed > 0 ? allowed : -allowed));
 }
 
+static inline double speed_of(const orr_flight *ship, const orr_flight_rules *rules) {
+    return rules->abilities ? ship->speed * effects_together(ship, rules).speed : ship->speed;
+}
+
 /* No longer than 1. */
 static vec2 stick_share(const orr_input *input) {
     vec2 stick = stick_of(input);
     return scale2(stick, 1 / most(length2(stick), STICK_MAX));
 }
 
-/* Near the stick's direction, the sine of the angle that is left serves for the angle. */
-static double steered(const orr_flight *ship, const orr_input *input, const orr_flight_rules *rules) {
+/* Near the stick's direction, the sine of the angle that is left serves for the angle. The throttle's
+ * first push counts as rolling, or one with its nose against a wall could never turn away. */
+static double steered(const orr_flight *ship, double speed, const orr_input *input, const orr_flight_rules *rules) {
     vec2 nose = direction_of(ship->heading), wanted = unit2(stick_of(input));
-    double rolling = fabs(dot2(nose, (vec2){ship->vx, ship->vy}));
+    double rolling = most(fabs(dot2(nose, (vec2){ship->vx, ship->vy})),
+                          length2(stick_share(input)) * rules->thrust * speed * rules->dt);
     if (rolling == 0) return ship->heading;
     double share = sqrt(rolling / most(rolling, FULL_STEERING_SHARE * rules->max_speed));
     double allowed = rules->turn_rate * rules->dt * share, needed = cross2(nose, wanted);
@@ -99,11 +105,12 @@ static void count_down(orr_flight *ship, double speed, const orr_flight_rules *r
 
 orr_uses flight_step(orr_flight *ship, const orr_input *input, const orr_flight_rules *rules, const shape_set *shapes,
                      bounce_list *bounces) {
-    ship->heading = rules->move == ORR_GAIT_DRIVE ? steered(ship, input, rules) : turned(ship->heading, input, rules);
+    ship->heading = rules->move == ORR_GAIT_DRIVE ? steered(ship, speed_of(ship, rules), input, rules)
+                                                  : turned(ship->heading, input, rules);
     orr_uses uses = rules->abilities ? work_buttons(ship, input, rules)
                                      : (orr_uses){.shots = work_gun(ship, ship->fire_rate, input->fire, rules)};
 
-    double speed = rules->abilities ? ship->speed * effects_together(ship, rules).speed : ship->speed;
+    double speed = speed_of(ship, rules);
     vec2 velocity = {ship->vx, ship->vy};
     if (rules->abilities && ship->dash_ticks > 0)
         velocity = (vec2){ship->dash_vx, ship->dash_vy};

@@ -3,6 +3,7 @@
 #include "sim/kinds/declare.h"
 #include "sim/systems/actors/actors.h"
 #include "sim/systems/actors/crowd.h"
+#include "sim/systems/attacks.h"
 #include "sim/systems/solids/solids.h"
 
 #define SYSTEM SYSTEM_OF(ORR_ACTOR)
@@ -79,13 +80,19 @@ static bool set_actor(const command_call *call) {
     actor->goal_y = given_or(given->goal_y, actor->goal_y);
     if (given->hp > 0) actor->hp = given->hp;
     actor->max_hp = most(actor->max_hp, actor->hp);
-    if (given->hp == 0) actor_kill(call->world, actor, 0);
+    if (given->hp == 0) actor_kill(call->world, actor, 0, NULL);
     return true;
 }
 
 static bool set_off_blast(const command_call *call) {
     if (call->command->ship && !needs_ship(call)) return false;
-    blast(call->world, &call->command->blast, call->ship, team_or_ships(call, call->command->blast.team));
+    const __typeof__(call->command->blast) *given = &call->command->blast;
+    bullet attack = {.body = {.x = given->x, .y = given->y},
+                     .ship = call->command->ship,
+                     .damage = given->amount,
+                     .team = team_or_ships(call, given->team),
+                     .ignores_pvp = !call->ship};
+    blast(call->world, &attack, given->radius, given->through_cover, NULL);
     return true;
 }
 
@@ -132,6 +139,7 @@ static void describe(const orr_world *world, size_t slot, orr_entity *entity) {
         .rolls = type_of(world, actor)->move == ORR_MOVE_ROLL,
         .invulnerable = type_of(world, actor)->hp == 0,
         .harmful = type_of(world, actor)->contact_damage > 0,
+        .effects = actor->effects,
     };
 }
 
@@ -141,12 +149,13 @@ static bool shootable(const orr_world *world) {
 
 static bool stops(const orr_world *world, const void *row, const bullet *bullet) {
     const actor *actor = row;
-    return !actor_has_gone(actor) && actor->id != bullet->actor && !type_of(world, actor)->collectable &&
+    return actor_can_be_hit(world, actor) && actor->id != bullet->actor &&
            can_harm(world, bullet_side(bullet), actor_side(actor));
 }
 
 static void take_hit(orr_world *world, const hit *hit) {
-    actor_damage(world, &world->actors.rows[hit->slot], hit->bullet->damage, hit->bullet->ship);
+    attack_land(world, hit->bullet, (bearer){.actor = &world->actors.rows[hit->slot]}, ORR_CAUSE_BULLET,
+                flatten(VELOCITY3_OF(hit->bullet)));
 }
 
 static void forget_ship(orr_world *world, const ship *ship) {
@@ -225,7 +234,7 @@ static const command_def commands[] = {
 static const schema events[] = {
     [ORR_EVENT_ACTOR_SPAWNED] = SCHEMA("actor_spawned", "A command added an actor.", EVENT_ACTOR),
     [ORR_EVENT_ACTOR_DIED] = SCHEMA("actor_died", "An actor lost its last hit point.", EVENT_ACTOR,
-        AS("killer", ship, "The ship whose bullet or blast it was, or 0.")),
+        AS("killer", ship, "The ship that killed it, or 0."), EVENT_ABILITY),
     [ORR_EVENT_TOUCH] = SCHEMA("touch", "An actor touched a hostile ship, or was collected by it.", EVENT_SHIP,
         EVENT_ACTOR, AS("damage", strength, "What the ship lost.")),
     [ORR_EVENT_BUMP] = SCHEMA("bump", "Two solid things collided, or a rolling actor met terrain or the world's edge.",
@@ -234,8 +243,8 @@ static const schema events[] = {
         AS("type", name, "The first actor's type."), HAS(tag, "The first actor's tag."),
         AS("speed", strength, "The speed of approach."), EVENT_PLACE,
         HAS(nx, "The normal, towards the first of the two."), HAS(ny, "The normal.")),
-    [ORR_EVENT_BLAST] = SCHEMA("blast", "A command set off a blast.", HAS(ship, "Its owner, or 0."),
-        HAS(team, "Its team."), AS("radius", strength, "Its radius."), EVENT_PLACE),
+    [ORR_EVENT_BLAST] = SCHEMA("blast", "A command or a shot set off a blast.", HAS(ship, "Its owner, or 0."),
+        HAS(team, "Its team."), AS("radius", strength, "Its radius."), EVENT_PLACE, EVENT_ABILITY),
 };
 /* clang-format on */
 

@@ -57,7 +57,7 @@ static void ram_first_rock(orr_world *world, ship *ship) {
     vec3 from = ship->from, to = in_plane(PLACE_OF(ship));
     const orr_config *config = world->config;
     rock_solid solid = !config->asteroids.exact_rams ? ROCK_BOX : config->revision >= 3 ? ROCK_DRAWN : ROCK_ROUNDED;
-    rock_touch rock = asteroids_first_on_path(&world->asteroids, from, to, config->ship.radius, solid);
+    rock_touch rock = asteroids_first_on_path(&world->asteroids, from, to, ship->radius, solid);
     if (rock.time == NEVER) return;
 
     vec3 point = between3(from, to, rock.time);
@@ -66,7 +66,7 @@ static void ram_first_rock(orr_world *world, ship *ship) {
     event->target = world->asteroids.id[rock.slot];
     event_set_normal(event, normal);
     asteroid_ripple(world, rock.slot, normal, world->config->asteroids.ram_ripple);
-    ship_kill(world, ship, ORR_CAUSE_ASTEROID, 0);
+    ship_kill(world, ship, ORR_CAUSE_ASTEROID, 0, NULL);
 }
 
 /* ---- Tables ---- */

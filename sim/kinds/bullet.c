@@ -1,5 +1,6 @@
-/* Bullets. sim/systems/bullets.c fires them, and hits.c decides what they strike. */
+/* Bullets. sim/systems/abilities/use.c fires them, and hits.c decides what they strike. */
 #include "sim/kinds/declare.h"
+#include "sim/systems/abilities/abilities.h"
 #include "sim/systems/bullets.h"
 
 #define SYSTEM SYSTEM_BULLETS
@@ -11,11 +12,14 @@ static bool spawn_bullet(const command_call *call) {
     if (call->command->ship && !needs_ship(call)) return false;
     if (!needs_space(call, bullets->count, bullets->capacity, "bullets (ship.bullet_capacity)")) return false;
     const __typeof__(call->command->spawn_bullet) *given = &call->command->spawn_bullet;
-    bullet shot = bullet_new(call->world, call->ship, PLACE3_OF(given), VELOCITY3_OF(given));
-    shot.team = team_or_ships(call, given->team);
+    const orr_ability *gun = &call->world->rates.bodies[call->ship ? call->ship->body_number : 0].gun;
+    double damage = gun->damage * factors_of(call->world, call->ship ? call->ship->effects : 0).damage;
+    bullet shot = {.body = {0, given->x, given->y, given->z, given->vx, given->vy, given->vz},
+                   .ship = call->command->ship,
+                   .team = team_or_ships(call, given->team),
+                   .expires_tick = bullet_expiry(call->world, given_or(given->life_s, gun->bullet_life_s)),
+                   .damage = given_or(given->damage, bullet_damage(call->world, call->ship, damage))};
     shot.ignores_pvp = !call->ship && shot.team > 0;
-    shot.damage = given_or(given->damage, shot.damage);
-    if (given->life_s != ORR_AUTO) shot.expires_tick = bullet_expiry(call->world, given->life_s);
     *call->created = rows_add(call->world, &call->world->bullets.any, &shot);
     return true;
 }
@@ -30,16 +34,23 @@ static bool restored(orr_world *world, orr_error *error) {
     FOR_EACH (bullet, world->bullets)
         if (bullet->ship && !ship_find(world, bullet->ship))
             return REFUSE(error, "bullets", "bullet %" PRId64 " belongs to no ship", bullet->id);
-    return true;
+    return shots_restored(world, error);
+}
+
+static double radius(const orr_world *world, const void *row) {
+    return ability_of(world, row)->bullet_radius;
 }
 
 static void describe(const orr_world *world, size_t slot, orr_entity *entity) {
     const bullet *bullet = &world->bullets.rows[slot];
-    entity->bullet = (__typeof__(entity->bullet)){bullet->ship, bullet->team, bullet->actor, bullet->ignores_pvp};
+    entity->bullet =
+        (__typeof__(entity->bullet)){bullet->ship,        bullet->team,    bullet->actor,
+                                     bullet->ignores_pvp, bullet->ability, ability_of(world, bullet)->name};
 }
 
 /* Nothing searches for bullets during a tick, so the grid can wait for `expire`. */
 static void move(orr_world *world) {
+    shots_home(world);
     double dt = world->rates.dt;
     FOR_EACH (bullet, world->bullets) {
         bullet->from = PLACE3_OF(bullet);
@@ -59,6 +70,7 @@ static void expire(orr_world *world) {
     }
     bullets->pool.count = kept;
     grid_truncate(&bullets->grid, kept);
+    shots_sweep(world);
 }
 
 static void disown(orr_world *world, const ship *ship) {
@@ -104,11 +116,11 @@ static const command_def commands[] = {
 };
 
 static const schema events[] = {
-    [ORR_EVENT_HIT] = SCHEMA("hit", "A bullet hit something.", HAS(part, "What it hit.", .choices = kind_names),
-        AS("shooter", ship, "The bullet's owner, or 0."), HAS(target, "The id of what it hit."),
-        AS("bullet", other, "The bullet."), AS("damage", strength, "The bullet's damage."), EVENT_PLACE_3D,
+    [ORR_EVENT_HIT] = SCHEMA("hit", "A bullet or a strike hit something.", HAS(part, "What it hit.", .choices = kind_names),
+        AS("shooter", ship, "The ship whose it was, or 0."), HAS(target, "The id of what it hit."),
+        AS("bullet", other, "The bullet, or 0 for a strike."), AS("damage", strength, "Its damage."), EVENT_PLACE_3D,
         HAS(dx, "The bullet's direction."), HAS(dy, "The bullet's direction."), HAS(dz, "The bullet's direction."),
-        EVENT_NORMAL_3D),
+        EVENT_NORMAL_3D, EVENT_ABILITY),
 };
 /* clang-format on */
 
@@ -118,6 +130,7 @@ const kind bullet_kind = {
     .row_size = sizeof(bullet),
     .cell_size = 512,
     .capacity = capacity,
+    .radius = radius,
     .restored = restored,
     .describe = describe,
     .move = move,

@@ -88,6 +88,7 @@ enum { REHASHED, CACHED };
 #define AS(name_, member, ...) FIELD(name_, orr_event, member, .doc = __VA_ARGS__)
 #define HAS(member, ...) AS(#member, member, __VA_ARGS__)
 #define EVENT_SHIP HAS(ship, "The ship.")
+#define EVENT_ABILITY HAS(ability, "The ability that did it, or empty.")
 #define EVENT_PLACE HAS(x, "Where."), HAS(y, "Where.")
 #define EVENT_PLACE_3D EVENT_PLACE, HAS(z, "Where.")
 #define EVENT_NORMAL HAS(nx, "The outward normal."), HAS(ny, "The outward normal.")

@@ -66,7 +66,7 @@ static void take_hit(orr_world *world, const hit *hit) {
 static void break_touched_roids(orr_world *world, ship *ship) {
     const ring_pool *ring = &world->ring;
     ring_sweep sweep;
-    size_t count = ring_sweep_begin(world, &sweep, ship->from, in_plane(PLACE_OF(ship)), world->config->ship.radius);
+    size_t count = ring_sweep_begin(world, &sweep, ship->from, in_plane(PLACE_OF(ship)), ship->radius);
     if (count == 0) return;
     sweep.round = world->config->asteroids.exact_rams && world->config->revision >= 3;
 
@@ -82,7 +82,7 @@ static void break_touched_roids(orr_world *world, ship *ship) {
 
     for (size_t i = 0; i < count && ship->alive && order->items[i].key != lowest_real_first(NEVER); i++) {
         ring_break(world, order->items[i].slot, ship);
-        ship_damage(world, ship, world->config->ring.contact_damage, ORR_CAUSE_ROID, 0);
+        ship_damage(world, ship, world->config->ring.contact_damage, ORR_CAUSE_ROID, 0, NULL);
     }
 }
 

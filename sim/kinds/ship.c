@@ -2,16 +2,24 @@
 #include "sim/kinds/declare.h"
 #include "sim/kinds/subject.h"
 #include "sim/state/teams.h"
+#include "sim/systems/attacks.h"
 #include "sim/systems/ships/ships.h"
+#include "sim/systems/terrain/terrain.h"
+#include "sim/tables/bodies.h"
 
 #define SYSTEM SYSTEM_SHIPS
 
 /* ---- Commands ---- */
 
+static bool needs_body(const command_call *call, const char *name) {
+    return name_is_left_out(name) || body_check(call->world->config, "body", name, call->error);
+}
+
 static bool join(const command_call *call) {
     const pool *ships = &call->world->ships.pool;
     if (call->ship) return REFUSE(call->error, "ship", "ship %" PRId64 " is already here", call->ship->id);
     if (!needs_space(call, ships->count, ships->capacity, "ships (ship.capacity)")) return false;
+    if (!needs_body(call, call->command->join.body)) return false;
     int64_t unused = ship_ids_unused(call->world);
     if (!call->command->ship) call->command->ship = unused;
     ship_join(call->world, call->command);
@@ -49,10 +57,43 @@ static bool place_ship(const command_call *call) {
     return true;
 }
 
+static bool needs_gear(const command_call *call) {
+    for (size_t button = 0; button < ORR_BUTTONS; button++) {
+        const char *name = call->command->set_ship.abilities[button];
+        if (!name_is_left_out(name) &&
+            !button_check(call->world->config, button, button_names[button], name, call->error))
+            return false;
+    }
+    return needs_body(call, call->command->set_ship.body);
+}
+
+/* It keeps its share of its hit points, so that swapping to and fro neither heals nor hurts. */
+static void change_body(orr_world *world, ship *ship, const char *name) {
+    double before = ship_max_hp(world, ship), radius = ship->radius;
+    memcpy(ship->body_name, name, strlen(name) + 1);
+    holdings_drop(world, (bearer){ship}, HELD_BUTTON);
+    gear_equip(world, ship);
+    double after = ship_max_hp(world, ship);
+    if (ship->alive && after != before) ship->hp = clamp(ship->hp / before * after, DBL_MIN, HP_MAX);
+    if (ship->radius > radius) ship_set_place(world, ship, terrain_settle_circle(world, PLACE_OF(ship), ship->radius));
+    if (ship->radius != radius) rows_reindex(world, &world->ships.any);
+}
+
+static void set_gear(orr_world *world, ship *ship, const orr_command *command) {
+    if (!name_is_left_out(command->set_ship.body)) change_body(world, ship, command->set_ship.body);
+    for (int64_t button = 0; button < ORR_BUTTONS; button++) {
+        if (name_is_left_out(command->set_ship.abilities[button])) continue;
+        holding_for(world, (bearer){ship}, HELD_BUTTON, button, command->set_ship.abilities[button])->button = button;
+        gear_equip(world, ship);
+    }
+}
+
 static bool set_ship(const command_call *call) {
     double *hp = &call->command->set_ship.hp;
     if (*hp > 0 ? !needs_living_ship(call) : !needs_ship(call)) return false;
+    if (!needs_gear(call)) return false;
     ship *ship = call->ship;
+    set_gear(call->world, ship, call->command);
     orr_multipliers *given = &call->command->set_ship.multipliers;
     resolve(&given->xp_gain, ship->multipliers.xp_gain);
     resolve(&given->magnet, ship->multipliers.magnet);
@@ -70,7 +111,7 @@ static bool set_ship(const command_call *call) {
     }
     ship->hp = resolve(hp, ship->hp);
     if (call->world->config->revision >= 2) resolve(&call->command->set_ship.max_hp, ship->max_hp);
-    if (ship->alive && ship->hp == 0) ship_kill(call->world, ship, ORR_CAUSE_COMMAND, 0);
+    if (ship->alive && ship->hp == 0) ship_kill(call->world, ship, ORR_CAUSE_COMMAND, 0, NULL);
     return true;
 }
 
@@ -103,15 +144,10 @@ static bool hurt(const command_call *call) {
     actor *actor;
     if (!needs_ship_or_actor(call, call->command->hurt.actor, &actor)) return false;
     if (actor)
-        actor_damage(call->world, actor, call->command->hurt.amount, 0);
+        actor_damage(call->world, actor, call->command->hurt.amount, 0, NULL);
     else
-        ship_damage(call->world, call->ship, call->command->hurt.amount, ORR_CAUSE_COMMAND, 0);
+        ship_damage(call->world, call->ship, call->command->hurt.amount, ORR_CAUSE_COMMAND, 0, NULL);
     return true;
-}
-
-/* What set_ship has raised above the maximum is not cut down. */
-static void add_hit_points(double *hp, double amount, double max_hp) {
-    *hp = most(*hp, least(*hp + amount, max_hp));
 }
 
 static bool heal(const command_call *call) {
@@ -124,15 +160,14 @@ static bool heal(const command_call *call) {
     return true;
 }
 
-static void add_velocity(double *velocity, double amount) {
-    *velocity = most(-SPEED_MAX, least(*velocity + amount, SPEED_MAX));
-}
-
 static bool push(const command_call *call) {
     actor *actor;
     if (!needs_ship_or_actor(call, call->command->push.actor, &actor)) return false;
-    add_velocity(actor ? &actor->drive_x : &call->ship->vx, call->command->push.vx);
-    add_velocity(actor ? &actor->drive_y : &call->ship->vy, call->command->push.vy);
+    vec2 velocity = {call->command->push.vx, call->command->push.vy};
+    if (actor)
+        actor_knock(call->world, actor, velocity, 0);
+    else
+        ship_knock(call->ship, velocity);
     return true;
 }
 
@@ -157,8 +192,7 @@ static int64_t capacity(const orr_config *config) {
 }
 
 static double radius(const orr_world *world, const void *row) {
-    (void)row;
-    return world->config->ship.radius;
+    return ship_body(world, row)->radius;
 }
 
 static void remove_ship(orr_world *world, size_t slot) {
@@ -176,7 +210,8 @@ static void describe(const orr_world *world, size_t slot, orr_entity *entity) {
         .heading = ship->heading,
         .hp = ship->hp,
         .magnet_range = ship_magnet_range(world, ship),
-        .bullet_speed = world->config->ship.bullet_speed,
+        .bullet_speed = ship->abilities[0] > 0 ? world->rates.abilities[ship->abilities[0]].bullet_speed
+                                               : ship_body(world, ship)->bullet_speed,
         .xp = ship->xp,
         .level = ship->level,
         .talents = ship->talents,
@@ -192,6 +227,14 @@ static void describe(const orr_world *world, size_t slot, orr_entity *entity) {
         .fire_rate = ship_fire_rate(world, ship),
         .reload = ship->reload,
         .max_hp = ship_max_hp(world, ship),
+        .body = ship->body_number,
+        .weapon = (int64_t)ship->abilities[0],
+        .effects = ship->effects,
+        .body_name = ship->body_name,
+        .weapon_name = ship->abilities[0] > 0 ? world->rates.abilities[ship->abilities[0]].name
+                       : ship->abilities[0]   ? ""
+                                              : GUN_NAME,
+        .dashing = ship->holdings[HELD_DASH] != 0,
     };
 }
 
@@ -209,7 +252,8 @@ static bool stops(const orr_world *world, const void *row, const bullet *bullet)
 }
 
 static void take_hit(orr_world *world, const hit *hit) {
-    ship_damage(world, &world->ships.rows[hit->slot], hit->bullet->damage, ORR_CAUSE_BULLET, hit->bullet->ship);
+    attack_land(world, hit->bullet, (bearer){&world->ships.rows[hit->slot]}, ORR_CAUSE_BULLET,
+                flatten(VELOCITY3_OF(hit->bullet)));
 }
 
 /* ---- Tables ---- */
@@ -271,7 +315,8 @@ static const field ship_fields[] = {
     ROW(ships, score, WITHIN(-ORR_INT_MAX, ORR_INT_MAX, "Its score, which stands still in an intermission.")),
     ROW(ships, bonus, WITHIN(-ORR_INT_MAX, ORR_INT_MAX, "What add_score has given it this round."), .since = 2),
     ROW(ships, team, ITS_TEAM, .since = 2),
-    ROW(ships, max_hp, WITHIN(0, HP_MAX, "Hit points at spawn, or 0 for ship.hp."), .since = 2),
+    ROW_AS("body", ships, body_name, UP_TO(ORR_NAME_SIZE, "Its body, or empty for none."), .since = 3),
+    ROW(ships, max_hp, WITHIN(0, HP_MAX, "Hit points at spawn, or 0 for its body's."), .since = 2),
     ROW(ships, deaths, WHOLE("Deaths this round.")),
     ROW(ships, pickups, WHOLE("Orbs collected this round.")),
     ROW(ships, reload, WITHIN(0, 1000, "What is left of the wait between shots, times the tick rate.")),
@@ -307,6 +352,9 @@ static const table tables[] = {
 #define FACTOR(member, doc_) \
     NUMBER(set_ship.multipliers, member, ORR_AUTO, 0, MULTIPLIER_MAX, "Multiplier on " doc_ "; unchanged if left out.")
 #define ADDEND(member) NUMBER(adjust_ship.multipliers, member, 0, -MULTIPLIER_MAX, MULTIPLIER_MAX, "Added to this multiplier.")
+#define GEAR(name_, path, doc_) FIELD(name_, orr_command, path, .length_max = ORR_NAME_SIZE - 1, .initial = ORR_AUTO, \
+    .since = 3, .legacy = ORR_AUTO, .doc = doc_)
+#define ACTION(n) GEAR("ability" #n, set_ship.abilities[n], "What action button " #n " uses, or empty for nothing; unchanged if left out.")
 static const command_def commands[] = {
     [ORR_CMD_JOIN] = {join, .schema = SCHEMA("join",
         "Adds a ship at a clear spot.",
@@ -315,7 +363,8 @@ static const command_def commands[] = {
         ARGUMENT(join, user, .length_max = ORR_USER_SIZE - 1, .doc = "The account, for the roster and results."),
         ARGUMENT(join, bot, .doc = "Whether a bot flies it."),
         TEAM(join, "Its team; 0 for none.", .since = 2),
-        ARGUMENT(join, connected, .doc = "Whether a player has just connected to fly it; see ship.join_shield_s.", .since = 3))},
+        ARGUMENT(join, connected, .doc = "Whether a player has just connected to fly it; see ship.join_shield_s.", .since = 3),
+        GEAR("body", join.body, "A name in the config's bodies, or empty for none; ship.body if left out."))},
     [ORR_CMD_LEAVE] = {leave, .schema = SCHEMA("leave",
         "Removes a ship.", SHIP)},
     [ORR_CMD_INPUT] = {input, .schema = SCHEMA("input",
@@ -335,13 +384,16 @@ static const command_def commands[] = {
         PLACE(place_ship, y, ORR_AUTO, "Position; unchanged if left out."),
         VELOCITY(place_ship, vx), VELOCITY(place_ship, vy))},
     [ORR_CMD_SET_SHIP] = {set_ship, .schema = SCHEMA("set_ship",
-        "Changes a ship's multipliers or hit points for this round, or its team for good.", SHIP,
+        "Changes a ship's multipliers, hit points or abilities for this round, or its team or body for good.", SHIP,
         FACTOR(xp_gain, "collected XP"), FACTOR(magnet, "magnet range"), FACTOR(damage, "damage"),
         FACTOR(fire_rate, "fire rate"), FACTOR(speed, "thrust and top speed"),
         NUMBER(set_ship, hp, ORR_AUTO, 0, HP_MAX, "Hit points, where 0 kills; unchanged if left out."),
-        NUMBER(set_ship, max_hp, ORR_AUTO, 0, HP_MAX, "Hit points at spawn, or 0 for ship.hp; unchanged if left out.",
+        NUMBER(set_ship, max_hp, ORR_AUTO, 0, HP_MAX, "Hit points at spawn, or 0 for its body's; unchanged if left out.",
                .since = 2, .legacy = ORR_AUTO),
-        TEAM_IF_GIVEN(set_ship, "Its team; 0 for none, and -1 leaves it.", .since = 2, .legacy = -1))},
+        TEAM_IF_GIVEN(set_ship, "Its team; 0 for none, and -1 leaves it.", .since = 2, .legacy = -1),
+        GEAR("body", set_ship.body, "A name in the config's bodies, which brings its own abilities; unchanged if left out."),
+        GEAR("weapon", set_ship.abilities[0], "What the fire button uses, " GUN_NAME " for the gun, or empty for nothing; unchanged if left out."),
+        ACTION(1), ACTION(2), ACTION(3), ACTION(4))},
     [ORR_CMD_RESPAWN] = {respawn, check_respawn, .since = 2, .schema = SCHEMA("respawn",
         "Brings a dead ship back, with a shield.", SHIP,
         PLACE(respawn, x, ORR_AUTO, "Position, or the nearest free spot; anywhere that it may spawn if left out."),
@@ -369,7 +421,7 @@ static const schema events[] = {
     [ORR_EVENT_LEVEL_UP] = SCHEMA("level_up", "A ship gained a level.", EVENT_SHIP, AS("level", amount, "Its level now."),
         EVENT_PLACE),
     [ORR_EVENT_DEATH] = SCHEMA("death", "A ship died.", EVENT_SHIP, HAS(cause, "Of what.", .choices = cause_names),
-        AS("killer", other, "The ship that shot it, or 0."), EVENT_PLACE),
+        AS("killer", other, "The ship that killed it, or 0."), EVENT_PLACE, EVENT_ABILITY),
     [ORR_EVENT_RESPAWN] = SCHEMA("respawn", "A ship came back.", EVENT_SHIP, EVENT_PLACE),
     [ORR_EVENT_BUTTON] = SCHEMA("button", "A ship, living or dead, pressed an action button.", EVENT_SHIP,
         AS("button", amount, "1 to 4."), EVENT_PLACE),

@@ -2,6 +2,7 @@
 #include "sim/systems/terrain/terrain.h"
 #include "sim/kinds/declare.h"
 #include "sim/systems/terrain/polygons.h"
+#include "sim/tables/bodies.h"
 
 #define SYSTEM SYSTEM_TERRAIN
 
@@ -64,14 +65,14 @@ static bool seal_arena(const command_call *call) {
     resolve(&arena.y, whole.max_y / 2);
     if (!box_holds(whole, PLACE_OF(&arena)))
         return REFUSE(call->error, "x", "the centre (%g, %g) is outside the world", arena.x, arena.y);
-    double half_min = 2 * call->world->config->ship.radius;
+    double half_min = 2 * widest_ship_radius(call->world->config);
     if (arena.half < half_min)
         return REFUSE(call->error, "half", "half is %g; a ship needs at least %g", arena.half, half_min);
     if (!needs_space(call, call->world->terrain.pool.count, TERRAIN_MAX - 3, "shapes of terrain")) return false;
     call->command->seal_arena = arena;
     terrain_seal(call->world, PLACE_OF(&arena), arena.half, arena.keep);
-    orr_box inside = terrain_ship_bounds(call->world);
-    FOR_EACH (ship, call->world->ships) ship_set_place(call->world, ship, box_clamp(inside, PLACE_OF(ship)));
+    FOR_EACH (ship, call->world->ships)
+        ship_set_place(call->world, ship, box_clamp(terrain_bounds(call->world, ship->radius), PLACE_OF(ship)));
     return true;
 }
 
@@ -149,7 +150,7 @@ static const command_def commands[] = {
         "Clears a square of terrain, moves every ship in, and walls it.",
         NUMBER(seal_arena, x, ORR_AUTO, 0, WORLD_SIZE_MAX, "Centre; the world's if left out."),
         NUMBER(seal_arena, y, ORR_AUTO, 0, WORLD_SIZE_MAX, "Centre; the world's if left out."),
-        NUMBER(seal_arena, half, 1400, 1, WORLD_SIZE_MAX, "Half its side; at least twice ship.radius."),
+        NUMBER(seal_arena, half, 1400, 1, WORLD_SIZE_MAX, "Half its side; at least twice the radius of the widest ship."),
         ARGUMENT(seal_arena, keep, .doc = "Whether the terrain in the square stays.", .since = 2))},
     [ORR_CMD_OPEN_ARENA] = {open_arena, .schema = BARE("open_arena",
         "Removes the arena's four walls, and no others."), .since = 2},

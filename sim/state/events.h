@@ -11,6 +11,11 @@ static inline const char *event_text(orr_world *world, const char *text) {
     return arena_text(&world->event_memory, text, strlen(text));
 }
 
+/* `name` may be NULL. */
+static inline void event_set_ability(orr_world *world, orr_event *event, const char *name) {
+    if (name && *name) event->ability = event_text(world, name);
+}
+
 static inline void event_set_normal(orr_event *event, vec3 normal) {
     event->nx = normal.x;
     event->ny = normal.y;

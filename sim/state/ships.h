@@ -25,9 +25,19 @@ static inline bool any_ship_in(const orr_world *world, orr_box box) {
     return grid_query(&world->ships.grid, box, world->ships.pool.found) > 0;
 }
 
+static inline const orr_body *ship_body(const orr_world *world, const ship *ship) {
+    return &world->rates.bodies[ship->body_number].type;
+}
+
+static inline orr_flight_rules ship_flight_rules(const orr_world *world, const ship *ship) {
+    orr_flight_rules rules = world->rates.bodies[ship->body_number].flight;
+    set_arena(world, &rules);
+    return rules;
+}
+
 /* Whether rocks, roids and bullets can touch it. */
 static inline bool ship_is_solid(const orr_world *world, const ship *ship) {
-    return ship->alive && world->tick >= ship->shield_end_tick;
+    return ship->alive && world->tick >= ship->shield_end_tick && !(ship->effects & world->rates.shields);
 }
 
 static inline double ship_level_factor(const orr_world *world, const ship *ship) {
@@ -35,11 +45,18 @@ static inline double ship_level_factor(const orr_world *world, const ship *ship)
 }
 
 static inline double ship_fire_rate(const orr_world *world, const ship *ship) {
-    return world->config->ship.fire_rate * ship_level_factor(world, ship) * ship->multipliers.fire_rate;
+    return ship_body(world, ship)->fire_rate * ship_level_factor(world, ship) * ship->multipliers.fire_rate;
 }
 
 static inline double ship_magnet_range(const orr_world *world, const ship *ship) {
     return world->config->orbs.magnet_range * ship_level_factor(world, ship) * ship->multipliers.magnet;
+}
+
+/* A long shield is for a player who has yet to look up, and must not be something to fight behind. */
+static inline void ship_cut_join_shield(const orr_world *world, ship *ship) {
+    if (world->config->ship.join_shield_s == 0 || ship->shield_end_tick <= world->tick) return;
+    ship->shield_end_tick =
+        least_int(ship->shield_end_tick, world->tick + ticks_in(world, world->config->ship.shield_s));
 }
 
 static inline void ship_gain_xp(ship *ship, int64_t xp) {
@@ -47,5 +64,5 @@ static inline void ship_gain_xp(ship *ship, int64_t xp) {
 }
 
 static inline double ship_max_hp(const orr_world *world, const ship *ship) {
-    return ship->max_hp > 0 ? ship->max_hp : world->config->ship.hp;
+    return ship->max_hp > 0 ? ship->max_hp : ship_body(world, ship)->hp;
 }

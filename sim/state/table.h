@@ -13,6 +13,7 @@ typedef enum system_id {
     SYSTEM_BULLETS,
     SYSTEM_ORBS,
     SYSTEM_ROUND,
+    SYSTEM_ABILITIES,
     SYSTEM_SCREEN
 } system_id;
 

@@ -82,6 +82,37 @@ typedef struct question_pool {
     size_t gone;
 } question_pool;
 
+/* Actors have only the first three. */
+typedef enum holding_kind { HELD_EFFECT, HELD_DASH, HELD_COOLDOWN, HELD_AMMO, HELD_BUTTON, HOLDING_KINDS } holding_kind;
+
+/* Something that one ship or actor has, such as an effect. */
+typedef struct holding {
+    int64_t id, ship, actor;
+    char name[ORR_NAME_SIZE]; /* Of the effect, the pool or the ability. */
+    union {
+        struct {
+            int64_t ticks, giver;
+            char ability[ORR_NAME_SIZE];
+        } effect;
+        struct {
+            int64_t ticks;
+            double vx, vy;
+        } dash;
+        orr_ability_state cooldown; /* Without its `ability` and `ammo`. */
+        int64_t amount, button;
+    };
+    /* Derived */
+    int64_t key;   /* The number of the effect, ability, pool or button; 0 for a dash. */
+    uint32_t next; /* 1 + the slot of its bearer's next, or 0. */
+    bool gone;     /* The slot stays until holdings are next swept, within the tick. */
+    bool worked;   /* A cooldown that has had this tick taken off it. */
+} holding;
+
+typedef struct holding_pool {
+    pool pool;
+    holding *rows; /* In id order. */
+} holding_pool;
+
 typedef struct ship {
     BODY;
     char name[ORR_NAME_SIZE], user[ORR_USER_SIZE];
@@ -94,7 +125,12 @@ typedef struct ship {
     orr_multipliers multipliers;
     int64_t team, bonus;
     double max_hp; /* 0 for ship.hp. */
+    char body_name[ORR_NAME_SIZE];
     /* Derived */
+    uint8_t body_number;
+    int8_t abilities[ORR_BUTTONS];    /* As in orr_ability_state. */
+    uint32_t effects;                 /* A bit for each. */
+    uint32_t holdings[HOLDING_KINDS]; /* 1 + the slot of its first, or 0. */
     question_queue questions;
     neighbourhood nearby;
 } ship;
@@ -107,7 +143,26 @@ typedef struct bullet {
     double damage;
     int64_t team, actor;
     bool ignores_pvp;
+    /* Derived */
+    uint8_t ability; /* Its number. Above 0, the bullet has a shot. */
 } bullet;
+
+/* The rest of a named ability's bullet. It stands apart so that plain bullets stay small. */
+typedef struct shot {
+    int64_t id; /* The bullet's. */
+    int64_t pierce, bounces, last_ship, last_actor;
+    char ability[ORR_NAME_SIZE];
+} shot;
+
+typedef struct shot_pool {
+    pool pool;
+    shot *rows; /* In id order. One whose bullet has gone stays until bullets next expire. */
+} shot_pool;
+
+typedef struct strike_list {
+    bullet *items; /* Each starts at its place, and its velocity is its heading. */
+    size_t count, capacity;
+} strike_list;
 
 typedef ROW_POOL(bullet) bullet_pool;
 
@@ -120,6 +175,7 @@ typedef struct actor {
     char type[ORR_NAME_SIZE];
     /* Derived */
     uint32_t type_index;
+    uint32_t effects, holdings[HELD_AMMO]; /* As for a ship. */
 } actor;
 
 typedef ROW_POOL(actor) actor_pool;
@@ -246,13 +302,24 @@ typedef struct vacancy_pool {
     vacancy *rows;
 } vacancy_pool;
 
+typedef struct body_rates {
+    orr_body type;
+    orr_flight_rules flight; /* Its arena is that of the last step. */
+    orr_ability gun;
+} body_rates;
+
 /* Derived from the config, again after every `set`. */
 typedef struct rates {
     double dt, orb_drag, log_lock_growth;
     double actor_drag[ACTOR_TYPES_MAX]; /* Velocity kept per tick, by type. */
     bool any_rolls;                     /* Of those types. */
-    orr_flight_rules flight;            /* With no arena. */
+    orr_flight_rules flight;            /* For ship.body, with no arena. */
     int64_t ring_steps;                 /* What the phase gains each tick. */
+    body_rates *bodies;                 /* By number, like the next. */
+    orr_ability *abilities;
+    orr_effect *effects;
+    uint32_t shields; /* The bits of the effects that shield. */
+    int8_t actor_weapons[ACTOR_TYPES_MAX];
     int64_t level_costs[LEVEL_MAX + 1]; /* Of leaving each level. */
 } rates;
 
@@ -279,6 +346,8 @@ struct orr_world {
     id_range_pool retired_ids; /* Of ships that have left. */
     label_pool labels;
     question_pool questions;
+    holding_pool holdings[HOLDING_KINDS];
+    shot_pool shots;
     row_pool own[ORR_KIND_COUNT]; /* The rows of each kind that no other file reads. */
     /* Derived */
     const struct kind *const *kinds; /* By orr_kind. */
@@ -289,6 +358,7 @@ struct orr_world {
     struct crowd *crowd;
     struct solids *solids;
     occupant_list occupants, next_occupants; /* Of zones, as the last step left them; and scratch. */
+    strike_list strikes;                     /* That have yet to land, within a tick. */
     event_list events;
     arena event_memory; /* What this step's events point to. */
     sorter sorter;
@@ -303,9 +373,20 @@ static inline orr_box world_box(const orr_world *world) {
     return (orr_box){0, 0, (double)world->config->world.width, (double)world->config->world.height};
 }
 
+static inline void set_arena(const orr_world *world, orr_flight_rules *rules) {
+    rules->arena_x = world->terrain.arena.x;
+    rules->arena_y = world->terrain.arena.y;
+    rules->arena_half = world->terrain.arena.half;
+}
+
 static inline orr_box view_box(const orr_world *world, vec2 centre, double margin) {
     return box_around(centre, world->config->world.view_width / 2 + margin,
                       world->config->world.view_height / 2 + margin);
+}
+
+/* What set_ship has raised above the maximum is not cut down. */
+static inline void add_hit_points(double *hp, double amount, double max_hp) {
+    *hp = most(*hp, least(*hp + amount, max_hp));
 }
 
 /* What is left of a velocity that decays. */

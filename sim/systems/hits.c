@@ -1,8 +1,14 @@
+/* A plain bullet ends at the first thing on its path. A shot that pierces searches the same path again for what comes
+ * after its last hit, and one that bounces makes a new path of what is left.
+ *
+ * A shot keeps no list of what it has flown through. Once it has pierced, it meets a circle only by entering it, which
+ * on a straight path happens once. It also remembers its last target, which its own knockback may throw ahead of it. */
 #include "sim/systems/hits.h"
 
-#include "sim/state/events.h"
 #include "sim/state/rows.h"
 #include "sim/systems/asteroids/paths.h"
+#include "sim/systems/attacks.h"
+#include "sim/systems/terrain/terrain.h"
 
 /* The kinds that bullets search for one at a time, newest first: that order settles a tie. */
 typedef struct searched_kinds {
@@ -19,52 +25,128 @@ static void search_asteroids(const orr_world *world, const bullet *bullet, const
                           asteroid_centre_at(rocks, rock.slot, rock.time)};
 }
 
-static void search_rows(const orr_world *world, orr_kind id, const bullet *bullet, target *first) {
+/* A shot's way along one straight path. */
+typedef struct passage {
+    shot *shot;
+    bool pierced; /* Before the path began. */
+    target last;  /* On this path; its time is below 0 until there is one. */
+} passage;
+
+static bool may_meet(const orr_world *world, const passage *passage, const bullet *bullet, const target *next,
+                     const body *row) {
+    const target *last = &passage->last;
+    bool later = comes_first(next, last->time, last->id) ||
+                 (next->time == last->time && next->id == last->id && next->kind < last->kind);
+    if (!later || (passage->pierced && next->time == 0) || shot_last_hit(passage->shot, next->kind, next->id))
+        return false;
+    /* A wide shot flies along cover, and must not reach through it. */
+    return bullet->radius == 0 ||
+           !cover_shelters(world, row, flatten(between3(bullet->from, PLACE3_OF(bullet), next->time)));
+}
+
+static inline void search_rows(const orr_world *world, orr_kind id, const bullet *bullet, const passage *passage,
+                               target *first) {
     const kind *kind = world->kinds[id];
     const row_pool *rows = kind_rows(world, kind);
-    size_t count = rows_near_path(rows, bullet->from, PLACE3_OF(bullet), 0);
+    size_t count = rows_near_path(rows, bullet->from, PLACE3_OF(bullet), bullet->radius);
     for (size_t i = 0; i < count; i++) {
         const body *row = rows_at(rows, rows->pool.found[i]);
-        double time = body_sweep(row, bullet->from, PLACE3_OF(bullet), 0);
-        if (comes_first(first, time, row->id) && (!kind->stops || kind->stops(world, row, bullet)))
-            *first = (target){time, row->id, id, rows->pool.found[i], between3(row->from, PLACE3_OF(row), time)};
+        double time = body_sweep(row, bullet->from, PLACE3_OF(bullet), bullet->radius);
+        if (!comes_first(first, time, row->id) || (kind->stops && !kind->stops(world, row, bullet))) continue;
+        target next = {time, row->id, id, rows->pool.found[i], between3(row->from, PLACE3_OF(row), time)};
+        if (!passage || may_meet(world, passage, bullet, &next, row)) *first = next;
     }
 }
 
-static void announce_hit(orr_world *world, const bullet *bullet, const target *struck, vec3 point, vec3 normal) {
-    vec3 direction = unit3(VELOCITY3_OF(bullet));
-    orr_event *event = announce(world, ORR_EVENT_HIT, bullet->ship, point);
-    event->part = struck->kind;
-    event->target = struck->id;
-    event->other = bullet->id;
-    event->strength = bullet->damage;
-    event->dx = direction.x;
-    event->dy = direction.y;
-    event->dz = direction.z;
-    event_set_normal(event, normal);
+/* `passage` is NULL for a plain bullet. */
+static inline target first_on_path(const orr_world *world, const searched_kinds *searched, const bullet *bullet,
+                                   const rock_forecast *forecast, const passage *passage) {
+    target first = {.time = NEVER};
+    search_asteroids(world, bullet, forecast, &first);
+    for (const orr_kind *id = searched->items; id < searched->items + searched->count; id++) {
+        if (world->kinds[*id]->search)
+            world->kinds[*id]->search(world, bullet, &first);
+        else
+            search_rows(world, *id, bullet, passage, &first);
+    }
+    return first;
 }
 
-static void strike(orr_world *world, bullet *bullet, const target *first) {
-    vec3 point = between3(bullet->from, PLACE3_OF(bullet), first->time), normal = unit3(sub3(point, first->centre));
-    announce_hit(world, bullet, first, point, normal);
+static hit land(orr_world *world, const bullet *bullet, const target *first) {
+    vec3 point = between3(bullet->from, PLACE3_OF(bullet), first->time);
+    hit hit = {first->slot, bullet, point, unit3(sub3(point, first->centre))};
+    announce_hit(world, bullet, first, point, hit.normal);
+    world->kinds[first->kind]->take_hit(world, &hit);
+    return hit;
+}
+
+static vec2 reflected(vec2 v, vec2 normal) {
+    return sub2(v, scale2(normal, 2 * dot2(v, normal)));
+}
+
+static void rebound(bullet *bullet, const hit *hit) {
+    vec2 normal = flatten(hit->normal), from = add2(flatten(hit->point), scale2(normal, CONTACT_GAP));
+    vec2 to = add2(from, reflected(sub2(PLACE_OF(bullet), flatten(hit->point)), normal));
+    vec2 velocity = reflected((vec2){bullet->vx, bullet->vy}, normal);
+    bullet->from = (vec3){from.x, from.y, hit->point.z};
+    bullet->x = to.x;
+    bullet->y = to.y;
+    bullet->vx = velocity.x;
+    bullet->vy = velocity.y;
+}
+
+static passage passage_of(shot *shot) {
+    return (passage){shot, shot->last_ship || shot->last_actor, {.time = -1}};
+}
+
+/* What it hit is spared the blast, so that a rocket does its damage once. */
+static void end_shot(orr_world *world, bullet *bullet, vec3 place, const body *struck) {
     bullet->expires_tick = 0;
-    world->kinds[first->kind]->take_hit(world, &(hit){first->slot, bullet, point, normal});
+    bullet->x = place.x;
+    bullet->y = place.y;
+    double radius = ability_of(world, bullet)->blast_radius;
+    if (radius > 0) blast(world, bullet, radius, false, struck);
 }
 
-static void resolve_volley(orr_world *world, const searched_kinds *searched, bullet *volley, size_t count) {
+static void resolve_shot(orr_world *world, const searched_kinds *searched, bullet *bullet, shot *shot,
+                         rock_forecast *forecast) {
+    passage passage = passage_of(shot);
+    for (target first; (first = first_on_path(world, searched, bullet, forecast, &passage)).time != NEVER;) {
+        hit hit = land(world, bullet, &first);
+        bool is_body = first.kind == ORR_SHIP || first.kind == ORR_ACTOR;
+        if (is_body && shot->pierce > 0) {
+            shot->pierce--;
+            shot->last_ship = first.kind == ORR_SHIP ? first.id : 0;
+            shot->last_actor = first.kind == ORR_ACTOR ? first.id : 0;
+            passage.last = first;
+        } else if (first.kind == ORR_TERRAIN && shot->bounces > 0 && first.time > 0) {
+            shot->bounces--;
+            rebound(bullet, &hit);
+            passage = passage_of(shot);
+            asteroids_forecast(&world->asteroids, bullet, 1, forecast);
+        } else {
+            end_shot(world, bullet, hit.point,
+                     is_body ? rows_at(kind_rows(world, world->kinds[first.kind]), first.slot) : NULL);
+            return;
+        }
+    }
+    if (bullet->expires_tick <= world->tick + 1) end_shot(world, bullet, PLACE3_OF(bullet), NULL);
+}
+
+static void resolve_volley(orr_world *world, const searched_kinds *searched, bullet *volley, size_t count,
+                           size_t *cursor) {
     rock_forecast forecasts[VOLLEY_MAX];
     asteroids_forecast(&world->asteroids, volley, count, forecasts);
     for (size_t i = 0; i < count; i++) {
         bullet *bullet = &volley[i];
-        target first = {.time = NEVER};
-        search_asteroids(world, bullet, &forecasts[i], &first);
-        for (const orr_kind *id = searched->items; id < searched->items + searched->count; id++) {
-            if (world->kinds[*id]->search)
-                world->kinds[*id]->search(world, bullet, &first);
-            else
-                search_rows(world, *id, bullet, &first);
+        if (bullet->ability) {
+            resolve_shot(world, searched, bullet, shot_of(world, bullet, cursor), &forecasts[i]);
+            continue;
         }
-        if (first.time != NEVER) strike(world, bullet, &first);
+        target first = first_on_path(world, searched, bullet, &forecasts[i], NULL);
+        if (first.time == NEVER) continue;
+        bullet->expires_tick = 0;
+        land(world, bullet, &first);
     }
 }
 
@@ -75,8 +157,8 @@ void resolve_bullet_hits(orr_world *world) {
         bool searchable = kind->take_hit && (kind->search || kind->row_size);
         if (searchable && (!kind->shootable || kind->shootable(world))) searched.items[searched.count++] = id;
     }
-    size_t count = world->bullets.pool.count;
+    size_t count = world->bullets.pool.count, cursor = 0;
     for (size_t done = 0; done < count; done += VOLLEY_MAX)
         resolve_volley(world, &searched, world->bullets.rows + done,
-                       count - done < VOLLEY_MAX ? count - done : VOLLEY_MAX);
+                       count - done < VOLLEY_MAX ? count - done : VOLLEY_MAX, &cursor);
 }

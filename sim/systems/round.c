@@ -9,6 +9,7 @@
 #include "sim/state/rows.h"
 #include "sim/state/ships.h"
 #include "sim/support/random.h"
+#include "sim/systems/abilities/abilities.h"
 #include "sim/systems/screen.h"
 #include "sim/systems/ships/ships.h"
 
@@ -37,6 +38,8 @@ void round_begin(orr_world *world) {
     clear_rows(world);
     pool_clear(&world->teams.pool);
     screen_clear(world);
+    for (holding_kind kind = 0; kind < HOLDING_KINDS; kind++) pool_clear(&world->holdings[kind].pool);
+    pool_clear(&world->shots.pool);
     CALL_KINDS(world, new_round, world);
     ships_new_round(world);
     world->terrain.disturbed = false; /* Every ship has just been given a spot in the new terrain. */

@@ -262,14 +262,14 @@ static size_t list_spawn_zones(const zone_pool *zones, int64_t team) {
     return count;
 }
 
-vec2 zones_spawn_point(orr_world *world, int64_t team, orr_box bounds) {
+vec2 zones_spawn_point(orr_world *world, const ship *ship, orr_box bounds) {
     uint64_t *random = &world->ships.pool.random;
-    size_t count = list_spawn_zones(&world->zones, team);
+    size_t count = list_spawn_zones(&world->zones, ship->team);
     if (count == 0) count = list_spawn_zones(&world->zones, 0);
     if (count == 0) return random_point(random, bounds);
 
     const zone *zone = &world->zones.rows[world->zones.pool.found[random_below(random, (int64_t)count)]];
-    double inset = world->config->ship.radius; /* The whole ship is inside, if it fits. */
+    double inset = ship->radius; /* The whole ship is inside, if it fits. */
     if (zone->circle == 0) {
         orr_box box = box_around(PLACE_OF(zone), most(zone->hx - inset, 0), most(zone->hy - inset, 0));
         return box_clamp(bounds, random_point(random, box));

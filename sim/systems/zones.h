@@ -31,4 +31,4 @@ void zones_step(orr_world *world);
 void zones_find_occupants(orr_world *world);
 
 /* A random point for a ship: in a spawn zone of its team, or else of none, or else anywhere; and within `bounds`. */
-vec2 zones_spawn_point(orr_world *world, int64_t team, orr_box bounds);
+vec2 zones_spawn_point(orr_world *world, const ship *ship, orr_box bounds);

@@ -98,6 +98,7 @@ void stage_queue(stage *stage, const char *commands, ...) {
 }
 
 static void keep_event(stage *stage, orr_event event) {
+    if (event.ability) event.ability = arena_text(&stage->memory, event.ability, strlen(event.ability));
     if (event.text) event.text = arena_text(&stage->memory, event.text, strlen(event.text));
     if (event.scores.count > 0) {
         orr_score *scores = arena_alloc(&stage->memory, event.scores.count, sizeof *scores);

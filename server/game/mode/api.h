@@ -7,9 +7,11 @@
 void api_open(lua_State *lua);
 void api_open_print(lua_State *lua);
 void api_open_world(lua_State *lua);
+/* The functions of `world` that read inputs, abilities, ammunition and effects. */
+extern const luaL_Reg api_gear_functions[];
 
 /* The members of the tables that `world` gives for an entity and for the status. */
-enum { API_ENTITY_PARTS = 3 };
+enum { API_ENTITY_PARTS = 2 };
 void api_entity_layout(orr_kind kind, orr_wire_layout parts[API_ENTITY_PARTS]);
 orr_wire_layout api_status_layout(void);
 

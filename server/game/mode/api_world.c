@@ -26,13 +26,35 @@ static const orr_wire_field entity_members[] = {
     ENTITY(id, INT), ENTITY(x, REAL), ENTITY(y, REAL), ENTITY(vx, REAL), ENTITY(vy, REAL), ENTITY(radius, REAL),
 };
 
-/* Besides those that the kind describes itself. */
+/* These three stand in for what the kind describes itself, where types are numbers. */
 static const orr_wire_field ship_members[] = {
-    SHIP(user, TEXT), SHIP(bot, FLAG),    SHIP(heading, REAL), SHIP(xp, INT),
-    SHIP(score, INT), SHIP(talents, INT), SHIP(deaths, INT),   SHIP(pickups, INT),
+    SHIP(hp, REAL),
+    SHIP(alive, FLAG),
+    SHIP(shielded, FLAG),
+    SHIP(level, INT),
+    SHIP(name, TEXT),
+    SHIP(max_hp, REAL),
+    SHIP(team, INT),
+    SHIP(user, TEXT),
+    SHIP(bot, FLAG),
+    SHIP(heading, REAL),
+    SHIP(xp, INT),
+    SHIP(score, INT),
+    SHIP(talents, INT),
+    SHIP(deaths, INT),
+    SHIP(pickups, INT),
+    {"body", ORR_WIRE_TEXT, offsetof(orr_entity, ship.body_name)},
+    {"weapon", ORR_WIRE_TEXT, offsetof(orr_entity, ship.weapon_name)},
+    SHIP(dashing, FLAG),
 };
 
-/* In place of those, where the type is a number. */
+static const orr_wire_field bullet_members[] = {
+    {"ship", ORR_WIRE_INT, offsetof(orr_entity, bullet.ship)},
+    {"team", ORR_WIRE_INT, offsetof(orr_entity, bullet.team)},
+    {"ignores_pvp", ORR_WIRE_FLAG, offsetof(orr_entity, bullet.ignores_pvp)},
+    {"ability", ORR_WIRE_TEXT, offsetof(orr_entity, bullet.ability_name)},
+};
+
 static const orr_wire_field actor_members[] = {
     ACTOR("type", name, TEXT),   ACTOR("team", team, INT),
     ACTOR("tag", tag, INT),      ACTOR("target", target, INT),
@@ -84,7 +106,8 @@ void api_entity_layout(orr_kind kind, orr_wire_layout parts[API_ENTITY_PARTS]) {
     parts[0] = (orr_wire_layout){entity_members, COUNT_OF(entity_members)};
     parts[1] = orr_kind_describe(kind)->status;
     if (kind == ORR_ACTOR) parts[1] = (orr_wire_layout){actor_members, COUNT_OF(actor_members)};
-    parts[2] = (orr_wire_layout){ship_members, kind == ORR_SHIP ? COUNT_OF(ship_members) : 0};
+    if (kind == ORR_SHIP) parts[1] = (orr_wire_layout){ship_members, COUNT_OF(ship_members)};
+    if (kind == ORR_BULLET) parts[1] = (orr_wire_layout){bullet_members, COUNT_OF(bullet_members)};
 }
 
 orr_wire_layout api_status_layout(void) {
@@ -94,7 +117,7 @@ orr_wire_layout api_status_layout(void) {
 static void push_entity(lua_State *lua, const orr_entity *entity) {
     orr_wire_layout parts[API_ENTITY_PARTS];
     api_entity_layout(entity->kind, parts);
-    size_t count = parts[0].count + parts[1].count + parts[2].count;
+    size_t count = parts[0].count + parts[1].count;
     vm_charge(lua, 4 * (double)count);
     lua_createtable(lua, 0, (int)count);
     for (size_t i = 0; i < API_ENTITY_PARTS; i++) set_members(lua, entity, parts[i].fields, parts[i].count);
@@ -314,9 +337,11 @@ static int world_clearance(lua_State *lua) {
     for (int i = 0; i < 4; i++) numbers[i] = coordinate_argument(lua, i + 1);
     orr_point from = {numbers[0], numbers[1]}, to = {numbers[2], numbers[3]};
     const orr_world *world = api_world(lua, "world");
+    double radius = luaL_optnumber(lua, 5, orr_config_flight_rules(orr_world_config(world)).radius);
+    luaL_argcheck(lua, radius > 0 && radius <= 1e4, 5, "choose above 0, and up to 10000");
     vm_charge(lua, 50);
-    charge_for_box(lua, ORR_TERRAIN, from, to, orr_config_number(orr_world_config(world), "ship.radius"), 10);
-    lua_pushnumber(lua, orr_world_clearance(world, from, to));
+    charge_for_box(lua, ORR_TERRAIN, from, to, radius, 10);
+    lua_pushnumber(lua, orr_world_circle_clearance(world, from, to, radius));
     return 1;
 }
 
@@ -336,6 +361,7 @@ void api_open_world(lua_State *lua) {
     };
     lua_newtable(lua);
     luaL_setfuncs(lua, functions, 0);
+    luaL_setfuncs(lua, api_gear_functions, 0);
     for (orr_kind kind = 0; orr_kind_name(kind); kind++) {
         lua_pushinteger(lua, kind);
         lua_pushcclosure(lua, world_one, 1);

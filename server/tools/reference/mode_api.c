@@ -13,7 +13,7 @@
 
 typedef struct function {
     const char *name;
-    const char *parameters[5]; /* Each is a name, a space and a type. */
+    const char *parameters[7]; /* Each is a name, a space and a type. */
     const char *result, *doc;
 } function;
 
@@ -42,9 +42,20 @@ static const function functions[] = {
      "Entity[]",
      "Those of a kind in a zone, which is given by its id or its name."},
     {"world.clearance",
-     {"x1 number", "y1 number", "x2 number", "y2 number"},
+     {"x1 number", "y1 number", "x2 number", "y2 number", "radius? number"},
      "number",
-     "The share of the way between two points that a ship could fly before it met terrain."},
+     "The share of the way between two points that a ship, or a circle of that radius, could go before it met "
+     "terrain."},
+    {"world.input", {"ship integer"}, "Input?", "What a ship is holding, in the fields of the `input` command."},
+    {"world.abilities",
+     {"ship integer"},
+     "table<string, Ability>?",
+     "A ship's abilities, under `weapon` and `ability1` to `ability4`. The gun is not among them."},
+    {"world.ammo", {"ship integer", "pool string"}, "integer?", "What a ship has in a pool."},
+    {"world.effects",
+     {"id integer", "kind? \"ship\"|\"actor\""},
+     "table<string, number>?",
+     "The seconds that are left of each effect on a ship or an actor."},
 };
 
 typedef struct member {
@@ -55,6 +66,15 @@ static const member team_members[] = {
     {"team", "integer", "Its number."},
     {"score", "integer", "What add_score has given it."},
     {"ships", "integer", "How many ships it has."},
+};
+
+static const member ability_members[] = {
+    {"name", "string", "Its name."},
+    {"cooldown_s", "number", "What is left of its cooldown, at the normal rate."},
+    {"reload_s", "number", "What is left of its reload, or 0."},
+    {"uses", "integer", "The ship's uses of it this round."},
+    {"loaded", "integer?", "Uses before the next reload, if it has a magazine."},
+    {"ammo", "integer?", "What is in its pool, if it has one."},
 };
 
 static const member refusal_members[] = {
@@ -72,6 +92,9 @@ static const char *const meanings[][2] = {
     {"radius", "Radius."},
     {"max_hp", "Hit points when whole."},
     {"shielded", "Whether its shield is up."},
+    {"weapon", "What its fire button uses: an ability, `default` for the gun, or empty."},
+    {"dashing", "Whether it is in a dash."},
+    {"ability", "The ability that fired it, or empty."},
     {"ship", "The ship that it belongs to, or 0."},
     {"tick", "Steps taken so far."},
     {"round", "The round, from 1."},
@@ -165,6 +188,7 @@ static void print_tables(const style *style) {
     style->begin("Status");
     style->member((member){"phase", "\"playing\"|\"intermission\"", "Whether the round is over."});
     print_layout(style, api_status_layout(), NULL, false);
+    print_members(style, "Ability", ability_members, COUNT_OF(ability_members));
     print_members(style, "Team", team_members, COUNT_OF(team_members));
     print_members(style, "Refusal", refusal_members, COUNT_OF(refusal_members));
 }

@@ -31,7 +31,7 @@ static void shorten_waits(const orr_world *world, actor *actor) {
     const actor_type *type = type_of(world, actor);
     actor->touch_tick = least_int(actor->touch_tick, world->tick - 1 + ticks_between_touches(world, type));
     if (type->fire_rate > 0)
-        actor->fire_tick = least_int(actor->fire_tick, world->tick - 1 + ticks_between_volleys(world, type));
+        actor->fire_tick = least_int(actor->fire_tick, world->tick - 1 + ticks_between_volleys(world, type->fire_rate));
 }
 
 /* A new type renumbers the later ones. An actor follows its type's speed, unless it was given another. */
@@ -77,16 +77,16 @@ void actor_retire(orr_world *world, actor *actor) {
     actor_discard(world, (size_t)(actor - world->actors.rows));
 }
 
-void actor_kill(orr_world *world, actor *actor, int64_t killer) {
-    actor_announce(world, ORR_EVENT_ACTOR_DIED, actor, killer);
+void actor_kill(orr_world *world, actor *actor, int64_t killer, const char *ability) {
+    event_set_ability(world, actor_announce(world, ORR_EVENT_ACTOR_DIED, actor, killer), ability);
     actor_retire(world, actor);
 }
 
-void actor_damage(orr_world *world, actor *actor, double amount, int64_t killer) {
+void actor_damage(orr_world *world, actor *actor, double amount, int64_t killer, const char *ability) {
     assert(!actor_has_gone(actor));
     if (type_of(world, actor)->hp == 0) return;
     actor->hp -= amount;
-    if (actor->hp <= 0) actor_kill(world, actor, killer);
+    if (actor->hp <= 0) actor_kill(world, actor, killer, ability);
 }
 
 static bool goes(const orr_world *world, const void *row) {

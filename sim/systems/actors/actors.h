@@ -21,12 +21,24 @@ static inline bool actor_has_gone(const actor *actor) {
     return actor->hp == 0;
 }
 
-static inline int64_t ticks_between_volleys(const orr_world *world, const actor_type *type) {
-    return most_int(1, ticks_in(world, least(1 / type->fire_rate, DURATION_MAX_S)));
+/* Whether bullets, strikes, blasts and harmful effects reach it. */
+static inline bool actor_can_be_hit(const orr_world *world, const actor *actor) {
+    return !actor_has_gone(actor) && !type_of(world, actor)->collectable && !(actor->effects & world->rates.shields);
+}
+
+static inline int64_t ticks_between_volleys(const orr_world *world, double fire_rate) {
+    return most_int(1, ticks_in(world, least(1 / fire_rate, DURATION_MAX_S)));
 }
 
 static inline int64_t ticks_between_touches(const orr_world *world, const actor_type *type) {
     return most_int(1, ticks_in(world, type->contact_interval_s));
+}
+
+/* Adds to its velocity. `ship` did it, or is 0. */
+static inline void actor_knock(const orr_world *world, actor *actor, vec2 velocity, int64_t ship) {
+    actor->drive_x = clamp(actor->drive_x + velocity.x, -SPEED_MAX, SPEED_MAX);
+    actor->drive_y = clamp(actor->drive_y + velocity.y, -SPEED_MAX, SPEED_MAX);
+    if (ship && type_of(world, actor)->move == ORR_MOVE_ROLL) actor->last_ship = ship;
 }
 
 bool actors_restored(orr_world *world, orr_error *error);
@@ -36,10 +48,10 @@ void actors_retuned(orr_world *world, const orr_config *before);
 actor *actor_find(const orr_world *world, int64_t id);
 /* Adds an event that has the actor's id, type, team, tag and place. */
 orr_event *actor_announce(orr_world *world, orr_event_type type, const actor *actor, int64_t ship);
-/* `killer` is a ship, or 0. */
-void actor_damage(orr_world *world, actor *actor, double amount, int64_t killer);
+/* `killer` is a ship, or 0, and `ability` is a name, or NULL. */
+void actor_damage(orr_world *world, actor *actor, double amount, int64_t killer, const char *ability);
 /* Whatever its hit points. */
-void actor_kill(orr_world *world, actor *actor, int64_t killer);
+void actor_kill(orr_world *world, actor *actor, int64_t killer, const char *ability);
 /* It goes, and drops its XP. */
 void actor_retire(orr_world *world, actor *actor);
 /* It goes, and drops nothing. */
@@ -53,20 +65,18 @@ void actors_sweep(orr_world *world);
 void actors_settle(orr_world *world);
 /* Those that roll only fire, and move with the other solids. */
 void actors_move_and_fire(orr_world *world);
+/* The ship that it goes for, or NULL. */
+const ship *actor_quarry(const orr_world *world, const actor *actor);
 /* Where it ends up when it is put at `place`. */
 vec2 actor_free_place(const orr_world *world, const actor_type *type, vec2 place, bool at_rest);
 /* Moves the pickups at rest that a change to the terrain has put out of reach. It must come before actors move. */
 void actors_dig_out(orr_world *world);
 
-/* ---- combat.c: the harm that actors do and take, other than by being shot ---- */
+/* ---- combat.c: the harm that actors do ---- */
 
-typedef __typeof__((orr_command){0}.blast) blast_spec;
-
-/* Fires a volley at a ship, if the actor has reloaded and the ship is in range. */
-void actor_fire_at(orr_world *world, actor *actor, const ship *ship);
 /* For a hostile ship that it has met. */
 void actor_touch(orr_world *world, actor *actor, ship *ship);
+/* Uses its weapon or fires its volley, if that is ready and the ship is in range. */
+void actor_fire_at(orr_world *world, actor *actor, const ship *ship);
 /* Ship by ship, every actor that its path meets. */
 void actors_touch_ships(orr_world *world);
-/* Damages the actors and then the ships that a circle touches. `owner` may be NULL. */
-void blast(orr_world *world, const blast_spec *spec, const ship *owner, int64_t team);

@@ -2,28 +2,46 @@
 
 #include "sim/state/events.h"
 #include "sim/state/ships.h"
-#include "sim/systems/bullets.h"
+#include "sim/systems/abilities/abilities.h"
 #include "sim/systems/ships/ships.h"
-#include "sim/systems/terrain/terrain.h"
+
+/* One that only gives its user an effect has no range to wait for. */
+static bool is_in_range(const orr_ability *ability, double distance, double radius) {
+    if (ability->reach > 0 && distance <= ability->reach + radius) return true;
+    if (ability->shots > 0) return distance <= ability->bullet_speed * ability->bullet_life_s;
+    if (ability->reach > 0) return false;
+    return ability->dash_speed == 0 || distance <= ability->dash_speed * ability->dash_s + radius;
+}
+
+static void use_weapon(orr_world *world, actor *actor, const orr_ability *weapon, vec2 way, const ship *ship) {
+    holding *row = holding_for(world, (bearer){.actor = actor}, HELD_COOLDOWN, weapon->number, weapon->name);
+    row->cooldown.ammo = 1;
+    row->worked = true;
+    if (work_ability(&row->cooldown, weapon, factors_of(world, actor->effects).fire_rate,
+                     is_in_range(weapon, length2(way), ship->radius), &world->rates.flight))
+        ability_use_along(world, (bearer){.actor = actor}, weapon, dot2(way, way) > 0 ? unit2(way) : (vec2){1, 0},
+                          row->cooldown.uses);
+}
+
+static void fire_volley(orr_world *world, actor *actor, vec2 way) {
+    const actor_type *type = type_of(world, actor);
+    if (world->tick < actor->fire_tick || length2(way) > type->bullet_speed * type->bullet_life_s) return;
+    double fire_rate = type->fire_rate * factors_of(world, actor->effects).fire_rate;
+    if (fire_rate == 0) return;
+    actor->fire_tick = world->tick + ticks_between_volleys(world, fire_rate);
+    orr_ability volley = {
+        .shots = type->shots, .spread = type->spread, .bullet_life_s = type->bullet_life_s, .damage = type->damage};
+    vec2 aimed = with_length2(dot2(way, way) > 0 ? way : (vec2){1, 0}, type->bullet_speed);
+    ability_use(world, (bearer){.actor = actor}, &volley, way, aimed, 0);
+}
 
 void actor_fire_at(orr_world *world, actor *actor, const ship *ship) {
-    const actor_type *type = type_of(world, actor);
     vec2 way = sub2(PLACE_OF(ship), PLACE_OF(actor));
-    if (world->tick < actor->fire_tick || length2(way) > type->bullet_speed * type->bullet_life_s) return;
-    actor->fire_tick = world->tick + ticks_between_volleys(world, type);
-
-    vec2 aimed = with_length2(dot2(way, way) > 0 ? way : (vec2){1, 0}, type->bullet_speed);
-    for (int64_t i = 0; i < type->shots; i++) {
-        /* Each takes the middle of its share of the arc, so that a whole turn is an even ring. */
-        vec2 velocity = rotate2(aimed, direction_of(type->spread * (((double)i + 0.5) / (double)type->shots - 0.5)));
-        bullet shot = {.body = {.x = actor->x, .y = actor->y, .vx = velocity.x, .vy = velocity.y},
-                       .expires_tick = bullet_expiry(world, type->bullet_life_s),
-                       .damage = type->damage,
-                       .team = actor->team,
-                       .actor = actor->id,
-                       .ignores_pvp = true};
-        rows_add(world, &world->bullets.any, &shot);
-    }
+    int64_t weapon = (int64_t)world->rates.actor_weapons[actor->type_index];
+    if (weapon == ORR_NO_ABILITY)
+        fire_volley(world, actor, way);
+    else
+        use_weapon(world, actor, &world->rates.abilities[weapon], way, ship);
 }
 
 static double meeting_time(const actor *actor, const ship *ship) {
@@ -55,10 +73,10 @@ void actor_touch(orr_world *world, actor *actor, ship *ship) {
     if (type->collectable && world->config->revision >= 3 && is_beaten_to(world, ship, actor)) return;
 
     actor->touch_tick = next_tick;
-    double damage = solid ? type->contact_damage : 0;
+    double damage = solid ? type->contact_damage * factors_of(world, actor->effects).damage : 0;
     actor_announce(world, ORR_EVENT_TOUCH, actor, ship->id)->strength = damage;
     if (type->collectable) actor_retire(world, actor);
-    ship_damage(world, ship, damage, ORR_CAUSE_ACTOR, 0);
+    ship_damage(world, ship, damage, ORR_CAUSE_ACTOR, 0, NULL);
 }
 
 void actors_touch_ships(orr_world *world) {
@@ -76,34 +94,4 @@ void actors_touch_ships(orr_world *world) {
         sorter_order_slots(&world->sorter, slots, met);
         for (size_t i = 0; i < met && ship->alive; i++) actor_touch(world, &actors->rows[slots[i]], ship);
     }
-}
-
-static bool in_blast(const orr_world *world, const body *body, const blast_spec *spec) {
-    double reach = spec->radius + body->radius;
-    return distance_squared(PLACE_OF(body), PLACE_OF(spec)) <= reach * reach &&
-           (spec->through_cover || !cover_shelters(world, body, PLACE_OF(spec)));
-}
-
-void blast(orr_world *world, const blast_spec *spec, const ship *owner, int64_t team) {
-    vec2 centre = PLACE_OF(spec);
-    double radius = spec->radius, amount = spec->amount;
-    int64_t killer = owner ? owner->id : 0;
-    orr_event *event = announce(world, ORR_EVENT_BLAST, killer, in_plane(centre));
-    event->team = team;
-    event->strength = radius;
-
-    actor_pool *actors = &world->actors;
-    size_t near = rows_view(&actors->any, box_around(centre, radius + 1, radius + 1), actors->pool.found);
-    sorter_order_slots(&world->sorter, actors->pool.found, near);
-    for (size_t i = 0; i < near; i++) {
-        actor *actor = &actors->rows[actors->pool.found[i]];
-        if (!actor_has_gone(actor) && !type_of(world, actor)->collectable && can_harm(world, team, actor_side(actor)) &&
-            in_blast(world, &actor->body, spec))
-            actor_damage(world, actor, amount, killer);
-    }
-    if (owner && !world->config->ship.pvp) return;
-    FOR_EACH (ship, world->ships)
-        if (ship != owner && ship_is_solid(world, ship) && can_harm(world, team, ship->team) &&
-            in_blast(world, &ship->body, spec))
-            ship_damage(world, ship, amount, ORR_CAUSE_BLAST, killer);
 }

@@ -8,6 +8,7 @@
 
 #include "base/simd.h"
 #include "sim/state/ships.h"
+#include "sim/systems/abilities/abilities.h"
 #include "sim/systems/actors/crowd.h"
 #include "sim/systems/terrain/reach.h"
 #include "sim/systems/terrain/terrain.h"
@@ -45,6 +46,12 @@ static const ship *quarry_of(const orr_world *world, const actor *actor, double 
     const ship *target = actor->target ? ship_find(world, actor->target) : NULL;
     if (target && target->alive) return target;
     return nearest < 0 ? NULL : &world->ships.rows[(int)nearest];
+}
+
+const ship *actor_quarry(const orr_world *world, const actor *actor) {
+    double nearest[BLOCK_ACTORS];
+    find_nearest_ships(world, actor, 1, nearest);
+    return quarry_of(world, actor, nearest[0]);
 }
 
 typedef struct course {
@@ -95,9 +102,11 @@ static void decide(orr_world *world, crowd_member *members) {
             actor *actor = &world->actors.rows[first + i];
             const actor_type *type = type_of(world, actor);
             const ship *quarry = quarry_of(world, actor, nearest[i]);
-            if (quarry && type->fire_rate > 0) actor_fire_at(world, actor, quarry);
-            members[first + i] =
-                member_for(actor, type, size_classes[actor->type_index], wanted_course(world, actor, type, quarry));
+            if (quarry && (type->fire_rate > 0 || *type->weapon)) actor_fire_at(world, actor, quarry);
+            course course = wanted_course(world, actor, type, quarry);
+            if (actor->effects)
+                course.speed = least(course.speed * factors_of(world, actor->effects).speed, ACTOR_SPEED_MAX);
+            members[first + i] = member_for(actor, type, size_classes[actor->type_index], course);
         }
     }
 }
@@ -114,7 +123,10 @@ static void ease_drive(const orr_world *world, actor *actor, const actor_type *t
 
 static vec2 move_in_crowd(const orr_world *world, const actor *actor, const crowd_member *member) {
     vec2 push = {(int32_t)member->push_x, (int32_t)member->push_y};
-    return add2(scale2((vec2){actor->drive_x, actor->drive_y}, world->rates.dt),
+    double time = world->rates.dt;
+    if (actor->effects && type_of(world, actor)->move == ORR_MOVE_DRIFT)
+        time *= factors_of(world, actor->effects).speed;
+    return add2(scale2((vec2){actor->drive_x, actor->drive_y}, time),
                 limit2(scale2(push, PUSH_SHARE / CROWD_STEPS_PER_UNIT), actor->radius));
 }
 
@@ -160,7 +172,7 @@ static void advance(orr_world *world, const crowd_member *members) {
         const actor_type *type = type_of(world, actor);
         if (type->move == ORR_MOVE_ROLL) continue;
         bool was_resting = is_resting_pickup(world, actor);
-        if (type->move != ORR_MOVE_DRIFT) ease_drive(world, actor, type, &members[slot]);
+        if (type->move != ORR_MOVE_DRIFT && !actor->holdings[HELD_DASH]) ease_drive(world, actor, type, &members[slot]);
         if (!was_resting && is_resting_pickup(world, actor)) dig_out(world, actor);
         vec2 from = PLACE_OF(actor), move = move_in_crowd(world, actor, &members[slot]);
         vec2 free = type->blocked ? move_among_terrain(world, actor, type, move) : add2(from, move);
@@ -201,6 +213,7 @@ void actors_move_and_fire(orr_world *world) {
     if (world->actors.pool.count == 0) return;
     if (!world->crowd) world->crowd = crowd_create(world->actors.pool.capacity);
     decide(world, crowd_members(world->crowd));
+    actors_dash(world);
     crowd_push(world->crowd, world->actors.pool.count, world->config->revision >= 3 ? CROWD_PUSHERS_MAX : UINT32_MAX);
     advance(world, crowd_members(world->crowd));
 }

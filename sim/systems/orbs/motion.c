@@ -21,7 +21,7 @@ static bool touches(const orr_world *world, const ship *ship, vec2 place, double
 /* An orb at rest that is farther than this from every living ship has nothing to do. */
 static double longest_reach(const orr_world *world) {
     double reach =
-        most(world->config->orbs.snap_radius, world->config->ship.radius + world->orbs.widest + longest_path(world));
+        most(world->config->orbs.snap_radius, world->ships.widest + world->orbs.widest + longest_path(world));
     FOR_EACH (ship, world->ships)
         if (ship->alive) reach = most(reach, ship_magnet_range(world, ship));
     return reach + 1;
@@ -128,9 +128,9 @@ static const ship *move_orb(orr_world *world, size_t slot, double reach) {
     place = box_clamp(world_box(world), place);
     orb_set_place(orbs, slot, place);
 
-    double contact = world->config->ship.radius + orbs->radius[slot];
-    if (!ship) ship = distant_ship(world, start, place, contact + longest_path(world), reach);
-    return ship && touches(world, ship, place, contact) ? ship : NULL;
+    if (!ship)
+        ship = distant_ship(world, start, place, world->ships.widest + orbs->radius[slot] + longest_path(world), reach);
+    return ship && touches(world, ship, place, ship->radius + orbs->radius[slot]) ? ship : NULL;
 }
 
 static void collect(orr_world *world, size_t slot, ship *ship) {

@@ -3,32 +3,49 @@
 #include "sim/flight/step.h"
 #include "sim/state/events.h"
 #include "sim/state/ships.h"
-#include "sim/systems/bullets.h"
+#include "sim/systems/abilities/abilities.h"
 #include "sim/systems/terrain/terrain.h"
+#include "sim/tables/bodies.h"
 
-orr_flight_rules orr_config_flight_rules(const orr_config *config) {
+orr_flight_rules body_flight_rules(const orr_config *config, const orr_body *body) {
     double tick_rate = (double)config->world.tick_rate;
     return (orr_flight_rules){.revision = config->revision,
                               .dt = 1 / tick_rate,
                               .width = (double)config->world.width,
                               .height = (double)config->world.height,
-                              .radius = config->ship.radius,
-                              .restitution = config->ship.restitution,
-                              .friction = config->ship.friction,
-                              .thrust = config->ship.thrust,
-                              .max_speed = config->ship.max_speed,
-                              .turn_rate = config->ship.turn_rate,
+                              .radius = body->radius,
+                              .restitution = body->restitution,
+                              .friction = body->friction,
+                              .thrust = body->thrust,
+                              .max_speed = body->max_speed,
+                              .turn_rate = body->turn_rate,
                               .rest_speed = config->world.rest_speed,
-                              .drag = power(config->ship.drag, 60 / tick_rate)};
+                              .drag = power(body->drag, 60 / tick_rate),
+                              .move = body->move,
+                              .solid = body->solid,
+                              .grip = body->grip,
+                              .mass = body->mass};
 }
 
-static inline orr_flight flight_of(const orr_world *world, const ship *ship) {
-    return (orr_flight){
-#define KEPT(member) .member = ship->member,
-#define GIVEN(member, value) .member = (value),
+orr_flight_rules orr_config_flight_rules(const orr_config *config) {
+    orr_body body;
+    if (!orr_body_at(config, body_number(config, config->ship.body), &body)) orr_body_at(config, 0, &body);
+    return body_flight_rules(config, &body);
+}
+
+bool orr_world_flight_rules(const orr_world *world, int64_t id, orr_flight_rules *rules) {
+    const ship *ship = ship_find(world, id);
+    if (ship) *rules = ship_flight_rules(world, ship);
+    return ship != NULL;
+}
+
+/* Where there are no abilities it leaves most of the flight unwritten, which would cost as much as the step. */
+static inline void load_flight(const orr_world *world, ship *ship, orr_flight *flight) {
+#define KEPT(member) flight->member = ship->member;
+#define GIVEN(member, value) flight->member = (value);
 #define HELD(member)
 #include "sim/flight/state.def"
-    };
+    if (world->rates.bodies->flight.abilities) gear_load(world, ship, flight);
 }
 
 static void keep_flight(orr_world *world, ship *ship, const orr_flight *flight) {
@@ -40,58 +57,61 @@ static void keep_flight(orr_world *world, ship *ship, const orr_flight *flight) 
 }
 
 bool orr_world_flight(const orr_world *world, int64_t id, orr_flight *flight) {
-    const ship *ship = ship_find(world, id);
-    if (ship) *flight = flight_of(world, ship);
-    return ship != NULL;
+    ship *ship = ship_find(world, id);
+    if (!ship) return false;
+    *flight = (orr_flight){0};
+    load_flight(world, ship, flight);
+    return true;
 }
 
 static void announce_bounce(orr_world *world, const ship *ship, const bounce *bounce) {
     if (bounce->approach < world->config->terrain.bounce_event_speed) return;
-    vec2 touched = sub2(bounce->place, scale2(bounce->normal, world->config->ship.radius));
+    vec2 touched = sub2(bounce->place, scale2(bounce->normal, ship->radius));
     orr_event *event = announce(world, ORR_EVENT_BOUNCE, ship->id, in_plane(touched));
     event->target = bounce->shape;
     event->strength = bounce->approach;
     event_set_normal(event, in_plane(bounce->normal));
 }
 
-static void shoot(orr_world *world, const ship *ship) {
-    vec2 velocity = scale2(direction_of(ship->heading), world->config->ship.bullet_speed);
-    bullets_fire(world, ship, in_plane(PLACE_OF(ship)), in_plane(velocity));
+static void use(orr_world *world, ship *ship, const orr_ability *ability, int64_t count) {
+    vec2 heading = direction_of(ship->heading);
+    ability_use(world, (bearer){ship}, ability, heading, scale2(heading, ability->bullet_speed), count);
 }
 
-static void fly(orr_world *world, const orr_flight_rules *rules, const shape_set *shapes, ship *ship) {
-    orr_flight flight = flight_of(world, ship);
+static void fly(orr_world *world, const shape_set *shapes, ship *ship) {
+    const body_rates *body = &world->rates.bodies[ship->body_number];
+    orr_flight flight;
+    load_flight(world, ship, &flight);
     bounce_list bounces;
-    orr_uses used = flight_step(&flight, &ship->input, rules, shapes, &bounces);
+    orr_uses used = flight_step(&flight, &ship->input, &body->flight, shapes, &bounces);
     keep_flight(world, ship, &flight);
+    if (body->flight.abilities) gear_keep(world, ship, &flight, used);
     for (size_t i = 0; i < bounces.count; i++) announce_bounce(world, ship, &bounces.items[i]);
-    for (int i = 0; i < used.shots; i++) shoot(world, ship);
-}
-
-/* A long shield is for a player who has yet to look up, and must not be something to fight behind. */
-static void cut_join_shield(const orr_world *world, ship *ship) {
-    if (world->config->ship.join_shield_s == 0 || !(ship->input.fire || ship->input.move_x || ship->input.move_y))
-        return;
-    ship->shield_end_tick =
-        least_int(ship->shield_end_tick, world->tick + ticks_in(world, world->config->ship.shield_s));
+    for (int i = 0; i < used.shots; i++) use(world, ship, &body->gun, 0);
+    for (unsigned left = used.buttons; left; left &= left - 1) {
+        const orr_ability_state *button = &flight.buttons[__builtin_ctz(left)];
+        use(world, ship, &world->rates.abilities[button->ability], button->uses);
+    }
 }
 
 static void settle_all(orr_world *world) {
-    FOR_EACH (ship, world->ships) ship_set_place(world, ship, terrain_settle(world, PLACE_OF(ship)));
+    FOR_EACH (ship, world->ships)
+        ship_set_place(world, ship, terrain_settle_circle(world, PLACE_OF(ship), ship->radius));
     world->terrain.disturbed = false;
 }
 
 void ships_fly(orr_world *world) {
     if (world->terrain.disturbed) settle_all(world);
-    orr_flight_rules rules = terrain_flight_rules(world);
+    for (size_t i = 0; i <= world->config->bodies.count; i++) set_arena(world, &world->rates.bodies[i].flight);
     shape_set shapes = terrain_shapes(&world->terrain, NULL);
     double longest_move = 0;
     FOR_EACH (ship, world->ships) {
         ship->from = PLACE3_OF(ship);
         if (!ship->alive) continue;
-        if (ship->shield_end_tick > world->tick) cut_join_shield(world, ship);
+        if (ship->shield_end_tick > world->tick && (ship->input.fire || ship->input.move_x || ship->input.move_y))
+            ship_cut_join_shield(world, ship);
         shapes.nearby = &ship->nearby;
-        fly(world, &rules, &shapes, ship);
+        fly(world, &shapes, ship);
         longest_move = most(longest_move, most(fabs(ship->x - ship->from.x), fabs(ship->y - ship->from.y)));
     }
     world->ships.longest_move = longest_move;

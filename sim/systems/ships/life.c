@@ -3,6 +3,7 @@
 #include "sim/state/events.h"
 #include "sim/state/kind.h"
 #include "sim/state/ships.h"
+#include "sim/systems/abilities/abilities.h"
 #include "sim/systems/asteroids/asteroids.h"
 #include "sim/systems/terrain/terrain.h"
 #include "sim/systems/zones.h"
@@ -11,20 +12,21 @@
 
 static bool is_out_of_harm(const orr_world *world, vec2 place, double clearance) {
     const ring_pool *ring = &world->ring;
-    orr_box room = box_around(place, world->config->ship.radius + clearance, world->config->ship.radius + clearance);
+    orr_box room = box_around(place, clearance, clearance);
     bool in_band = ring->live > 0 && room.max_y >= ring->top && room.min_y <= ring->top + ring->height;
     return !in_band && asteroids_query(&world->asteroids, room, world->asteroids.pool.found) == 0;
 }
 
 /* Asks for less room the longer it looks, and in the end only to be outside terrain. */
-static vec2 clear_spot(orr_world *world, int64_t team) {
+static vec2 clear_spot(orr_world *world, const ship *ship) {
     vec2 place = {0, 0};
     for (int tries = 0; tries < SPAWN_TRIES; tries++) {
-        place = zones_spawn_point(world, team, terrain_ship_bounds(world));
+        place = zones_spawn_point(world, ship, terrain_bounds(world, ship->radius));
         double clearance = tries < SPAWN_TRIES / 2 ? world->config->ship.spawn_clearance : 0;
-        if (is_out_of_harm(world, place, clearance) && terrain_has_room(world, place)) return place;
+        if (is_out_of_harm(world, place, ship->radius + clearance) && terrain_has_room(world, place, ship->radius))
+            return place;
     }
-    return terrain_settle(world, place);
+    return terrain_settle_circle(world, place, ship->radius);
 }
 
 static void spawn_at(orr_world *world, ship *ship, vec2 place) {
@@ -36,16 +38,16 @@ static void spawn_at(orr_world *world, ship *ship, vec2 place) {
 }
 
 void ship_spawn(orr_world *world, ship *ship) {
-    spawn_at(world, ship, clear_spot(world, ship->team));
+    spawn_at(world, ship, clear_spot(world, ship));
 }
 
 void ship_respawn(orr_world *world, ship *ship, const vec2 *place, int64_t first_tick) {
-    spawn_at(world, ship, place ? terrain_settle(world, *place) : clear_spot(world, ship->team));
+    spawn_at(world, ship, place ? terrain_settle_circle(world, *place, ship->radius) : clear_spot(world, ship));
     ship->shield_end_tick = first_tick + ticks_in(world, world->config->ship.shield_s);
     announce(world, ORR_EVENT_RESPAWN, ship->id, in_plane(PLACE_OF(ship)));
 }
 
-void ship_kill(orr_world *world, ship *ship, orr_cause cause, int64_t killer) {
+void ship_kill(orr_world *world, ship *ship, orr_cause cause, int64_t killer, const char *ability) {
     ship->alive = false;
     ship->hp = ship->vx = ship->vy = ship->reload = 0;
     ship->deaths++;
@@ -55,12 +57,14 @@ void ship_kill(orr_world *world, ship *ship, orr_cause cause, int64_t killer) {
     orr_event *event = announce(world, ORR_EVENT_DEATH, ship->id, in_plane(PLACE_OF(ship)));
     event->cause = cause;
     event->other = killer;
+    event_set_ability(world, event, ability);
+    gear_ship_died(world, ship);
     CALL_KINDS(world, ship_died, world, ship);
 }
 
-void ship_damage(orr_world *world, ship *ship, double amount, orr_cause cause, int64_t killer) {
+void ship_damage(orr_world *world, ship *ship, double amount, orr_cause cause, int64_t killer, const char *ability) {
     ship->hp -= amount;
-    if (ship->hp <= 0) ship_kill(world, ship, cause, killer);
+    if (ship->hp <= 0) ship_kill(world, ship, cause, killer, ability);
 }
 
 void ships_gain_levels(orr_world *world) {

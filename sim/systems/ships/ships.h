@@ -27,13 +27,20 @@ void ship_ids_retire(orr_world *world, int64_t id);
 void ship_spawn(orr_world *world, ship *ship);
 /* Brings a dead ship back near `place`, or for NULL at a clear spot, with a shield from `first_tick`. */
 void ship_respawn(orr_world *world, ship *ship, const vec2 *place, int64_t first_tick);
-/* Every death goes through here. `killer` is a ship, or 0. */
-void ship_kill(orr_world *world, ship *ship, orr_cause cause, int64_t killer);
-void ship_damage(orr_world *world, ship *ship, double amount, orr_cause cause, int64_t killer);
+/* Every death goes through here. `killer` is a ship, or 0, and `ability` is a name, or NULL. */
+void ship_kill(orr_world *world, ship *ship, orr_cause cause, int64_t killer, const char *ability);
+void ship_damage(orr_world *world, ship *ship, double amount, orr_cause cause, int64_t killer, const char *ability);
+
+static inline void ship_knock(ship *ship, vec2 velocity) {
+    ship->vx = clamp(ship->vx + velocity.x, -SPEED_MAX, SPEED_MAX);
+    ship->vy = clamp(ship->vy + velocity.y, -SPEED_MAX, SPEED_MAX);
+}
 
 void ships_gain_levels(orr_world *world);
 void ships_respawn_due(orr_world *world);
 
 /* ---- flight.c: each ship's step, and what comes of it ---- */
 
+/* With no arena, abilities or effects. */
+orr_flight_rules body_flight_rules(const orr_config *config, const orr_body *body);
 void ships_fly(orr_world *world);

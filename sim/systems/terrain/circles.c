@@ -18,7 +18,13 @@ void terrain_move_circle(const orr_world *world, neighbourhood *nearby, double r
     mover_move(&rules, &shapes, place, velocity, &unwanted);
 }
 
-double orr_world_clearance(const orr_world *world, orr_point from, orr_point to) {
+double orr_world_circle_clearance(const orr_world *world, orr_point from, orr_point to, double radius) {
+    orr_flight_rules rules = world->rates.flight;
+    rules.radius = radius;
     shape_set shapes = terrain_shapes(&world->terrain, NULL);
-    return mover_clearance(&world->rates.flight, &shapes, from, to);
+    return mover_clearance(&rules, &shapes, from, to);
+}
+
+double orr_world_clearance(const orr_world *world, orr_point from, orr_point to) {
+    return orr_world_circle_clearance(world, from, to, world->rates.flight.radius);
 }

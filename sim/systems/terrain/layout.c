@@ -1,6 +1,7 @@
 #include "sim/systems/terrain/terrain.h"
 
 #include "sim/support/random.h"
+#include "sim/tables/bodies.h"
 
 enum {
     CORNERS_MIN = 6,
@@ -19,7 +20,7 @@ static orr_box open_space(const orr_world *world, double radius) {
 
 static vec2 choose_place(orr_world *world, double radius, int *misses) {
     terrain_pool *terrain = &world->terrain;
-    double room = radius + 3 * world->config->ship.radius;
+    double room = radius + 3 * widest_ship_radius(world->config);
     for (int tries = 1;; tries++) {
         vec2 place = random_point(&terrain->pool.random, open_space(world, radius));
         if (*misses >= MISSES_WHEN_CROWDED) return place;

@@ -77,8 +77,8 @@ static bool any_within(search *search, vec2 place, double limit) {
     return false;
 }
 
-bool terrain_has_room(const orr_world *world, vec2 place) {
-    search search = {world, world->config->ship.radius};
+bool terrain_has_room(const orr_world *world, vec2 place, double radius) {
+    search search = {world, radius};
     return !any_within(&search, place, search.radius - 2 * CONTACT_GAP);
 }
 
@@ -171,9 +171,7 @@ static bool find_spot(search *search, bool walls_only, const vec2 *viewpoint) {
 }
 
 vec2 terrain_settle_circle(const orr_world *world, vec2 place, double radius) {
-    orr_flight_rules rules = terrain_flight_rules(world);
-    rules.radius = radius;
-    orr_box bounds = mover_bounds(&rules);
+    orr_box bounds = terrain_bounds(world, radius);
     place = box_clamp(bounds, place);
     search search = {world, radius, bounds, .start = place};
     if (!deepest(&search, place, radius - OVERLAP_TOLERATED)) return place;

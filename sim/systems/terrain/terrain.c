@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "sim/support/refusal.h"
 #include "sim/systems/terrain/polygons.h"
+#include "sim/tables/bodies.h"
 
 enum { ARENA_WALLS = 4 };
 
@@ -166,8 +167,9 @@ void terrain_seal(orr_world *world, vec2 centre, double half, bool keep) {
     }
 }
 
-orr_box terrain_ship_bounds(const orr_world *world) {
+orr_box terrain_bounds(const orr_world *world, double radius) {
     orr_flight_rules rules = terrain_flight_rules(world);
+    rules.radius = radius;
     return mover_bounds(&rules);
 }
 
@@ -182,7 +184,7 @@ static bool is_well_formed(const shape *shape) {
 static bool check_arena(const orr_world *world, orr_error *error) {
     const arena_state *arena = &world->terrain.arena;
     if (arena->half == 0) return true;
-    if (!box_holds(world_box(world), PLACE_OF(arena)) || arena->half < 2 * world->config->ship.radius)
+    if (!box_holds(world_box(world), PLACE_OF(arena)) || arena->half < 2 * widest_ship_radius(world->config))
         return REFUSE(error, "arena", "the arena is outside the world, or too small for a ship");
     for (int64_t id = arena->first_wall; id < arena->first_wall + ARENA_WALLS; id++) {
         const shape *wall = terrain_find(world, id);

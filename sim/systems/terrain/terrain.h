@@ -33,8 +33,8 @@ void terrain_apply_friction(orr_world *world);
 /* Replaces any earlier arena, and empties its square unless `keep`. There must be room for four more shapes. */
 void terrain_seal(orr_world *world, vec2 centre, double half, bool keep);
 void terrain_open_arena(orr_world *world);
-/* Where a ship's centre may be: inside the world, and inside the arena if there is one. */
-orr_box terrain_ship_bounds(const orr_world *world);
+/* Where a circle's centre may be: inside the world, and inside the arena if there is one. */
+orr_box terrain_bounds(const orr_world *world, double radius);
 
 /* ---- layout.c: the terrain that a round starts with ---- */
 
@@ -66,9 +66,7 @@ shape_set terrain_shapes(const terrain_pool *terrain, neighbourhood *nearby);
 
 static inline orr_flight_rules terrain_flight_rules(const orr_world *world) {
     orr_flight_rules rules = world->rates.flight;
-    rules.arena_x = world->terrain.arena.x;
-    rules.arena_y = world->terrain.arena.y;
-    rules.arena_half = world->terrain.arena.half;
+    set_arena(world, &rules);
     return rules;
 }
 
@@ -78,14 +76,10 @@ void terrain_move_circle(const orr_world *world, neighbourhood *nearby, double r
 
 /* ---- placement.c: room for a ship, or any other circle, among the terrain ---- */
 
-bool terrain_has_room(const orr_world *world, vec2 place);
+bool terrain_has_room(const orr_world *world, vec2 place, double radius);
 /* `place` if the circle may be there, else the nearest free spot, on its own side of every wall if that has one. If
  * terrain leaves no spot, the nearest place within bounds. */
 vec2 terrain_settle_circle(const orr_world *world, vec2 place, double radius);
-
-static inline vec2 terrain_settle(const orr_world *world, vec2 place) {
-    return terrain_settle_circle(world, place, world->config->ship.radius);
-}
 
 /* ---- cover.c: terrain that stops bullets ---- */
 

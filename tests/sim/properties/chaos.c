@@ -2,12 +2,29 @@
 
 #include <string.h>
 
+/* Each way of moving, and each part of an ability. */
+#define GEAR                                                                                                           \
+    " bodies.man.move=walk bodies.man.radius=25 bodies.man.weapon=sword bodies.man.ability1=dash "                     \
+    "bodies.man.ability3=rocket "                                                                                      \
+    "bodies.kart.move=drive bodies.kart.radius=8 bodies.kart.solid=true bodies.kart.weapon=spray "                     \
+    "bodies.kart.ability2=dash "                                                                                       \
+    "abilities.sword.cooldown_s=0.2 abilities.sword.reach=150 abilities.sword.damage=5 abilities.sword.knockback=400 " \
+    "abilities.sword.effect=poison abilities.dash.cooldown_s=0.5 abilities.dash.dash_speed=2000 "                      \
+    "abilities.dash.self_effect=boost "                                                                                \
+    "abilities.rocket.shots=1 abilities.rocket.cooldown_s=0.3 abilities.rocket.homing=4 "                              \
+    "abilities.rocket.blast_radius=100 "                                                                               \
+    "abilities.spray.shots=3 abilities.spray.jitter=0.3 abilities.spray.pierce=2 abilities.spray.bounces=3 "           \
+    "abilities.spray.bullet_radius=9 abilities.spray.magazine=3 abilities.spray.reload_s=0.4 "                         \
+    "abilities.spray.ammo=shells "                                                                                     \
+    "effects.poison.hp_per_s=-30 effects.poison.speed=0.5 effects.boost.shield=true effects.boost.fire_rate=2 "        \
+    "effects.boost.damage=2 effects.boost.seconds=0.2 actors.walker.weapon=spray actors.grunt.weapon=dash"
+
 #define SMALL_WORLD                                                                                                 \
     "world.width=1500 world.height=1200 world.view_width=500 world.view_height=400 terrain.pieces=6 "               \
     "terrain.floaters=6 "                                                                                           \
     "ring.count=60 ring.talents=20 ring.compress_cooldown_s=1 asteroids.count=10 asteroids.shrink=0.1 "             \
     "asteroids.respawn_s=0.5 ship.respawn_s=0.2 ship.shield_s=0.2 ship.capacity=8 ship.pvp=true orbs.capacity=200 " \
-    "orbs.view_cap=5 world.intermission_s=0.3 ship.bullet_capacity=200 world.actor_capacity=40 " CHAOS_ACTORS
+    "orbs.view_cap=5 world.intermission_s=0.3 ship.bullet_capacity=200 world.actor_capacity=40 " CHAOS_ACTORS GEAR
 
 /* The tunables whose greatest values make a world large. */
 static bool is_a_count(const char *key) {
@@ -60,7 +77,7 @@ stage *chaos_stage(dice *dice, double wildness) {
 
 static double usual_number(dice *dice, const stage *stage, const orr_field *field) {
     const char *name = field->name;
-    if (strcmp(name, "ship") == 0) return (double)roll_int(dice, 1, 5);
+    if (strcmp(name, "ship") == 0 || strcmp(name, "giver") == 0) return (double)roll_int(dice, 1, 5);
     if (strcmp(name, "team") == 0 || strcmp(name, "target") == 0) return (double)roll_int(dice, -1, 2);
     if (strcmp(name, "choice") == 0 || strcmp(name, "seconds") == 0) return roll_real(dice, 0, 3);
     if (strcmp(name, "actor") == 0) return roll_chance(dice, 0.5) ? 0 : (double)roll_int(dice, 1, 30);
@@ -73,6 +90,15 @@ static double usual_number(dice *dice, const stage *stage, const orr_field *fiel
     if (name[0] == 'v') return roll_real(dice, -1, 1) * (roll_chance(dice, 0.1) ? 50000 : 500);
     if (field->max <= 127 || strcmp(name, "aim") == 0) return roll_real(dice, field->min, field->max + 0.99);
     return field->min < 0 ? roll_real(dice, -5, 5) : roll_real(dice, 0, 60);
+}
+
+/* NULL for a field that names no body, ability, effect or pool. */
+static const char *random_name(dice *dice, const char *field) {
+    static const char *const bodies[] = {"", "man", "kart"}, *const abilities[] = {"sword", "dash", "rocket", "spray"};
+    if (strcmp(field, "body") == 0) return bodies[roll_int(dice, 0, 2)];
+    if (strcmp(field, "weapon") == 0 || strstr(field, "ability")) return abilities[roll_int(dice, 0, 3)];
+    if (strcmp(field, "effect") == 0) return roll_chance(dice, 0.5) ? "poison" : "boost";
+    return strcmp(field, "ammo") == 0 ? "shells" : NULL;
 }
 
 static orr_value random_field_value(stage *stage, dice *dice, const orr_field *field, double wildness) {
@@ -91,6 +117,8 @@ static orr_value random_field_value(stage *stage, dice *dice, const orr_field *f
     static const char *const names[] = {"pickup", "grunt", "grunt", "boss", "walker", "ball", "crate"};
     if (field->type == ORR_TEXTS) return (orr_value){ORR_TEXTS, (size_t)roll_int(dice, 1, 3), .texts = names};
     if (strcmp(field->name, "type") == 0) return (orr_value){ORR_TEXT, .text = names[roll_int(dice, 0, 6)]};
+    const char *name = random_name(dice, field->name);
+    if (name) return (orr_value){ORR_TEXT, .text = name};
     int64_t choices = 0;
     while (field->choices && field->choices[choices]) choices++;
     return (orr_value){ORR_TEXT, .text = choices ? field->choices[roll_int(dice, 0, choices - 1)] : "pickup"};
@@ -98,8 +126,8 @@ static orr_value random_field_value(stage *stage, dice *dice, const orr_field *f
 
 static void choose_setting(stage *stage, dice *dice, orr_command *set, double wildness) {
     const orr_field *field;
-    do field = orr_config_key(orr_world_config(stage->world), (size_t)roll_int(dice, 0, 150), set->set.key);
-    while (!is_numeric(field));
+    do field = orr_config_key(orr_world_config(stage->world), (size_t)roll_int(dice, 0, 450), set->set.key);
+    while (!field || !is_numeric(field));
     set->set.value = random_setting(dice, field, set->set.key, wildness);
 }
 

@@ -5,11 +5,17 @@
 
 TestSuite(hash, .timeout = TIMEOUT_S);
 
+/* Whatever is named "other" is there to be referred to. */
+#define GEAR "bodies.other.mass=2 abilities.other.arc=1 effects.other.seconds=2"
+
 static stage *world_with_one_of_everything(void) {
-    stage *s = stage_default("actors.a.hp=1");
+    stage *s = stage_default(
+        "actors.a.hp=1 " GEAR
+        " abilities.a.shots=1 abilities.a.dash_speed=1 abilities.a.ammo=other abilities.a.self_effect=other");
     stage_do(s, "join name=a user=b; join; hurt ship=2 amount=100; spawn_orb x=9 y=9; spawn_bullet z=999; "
                 "add_terrain outline=0,0/9,0/0,9; remove kind=asteroid id=1; spawn_actor type=a; add_zone radius=1; "
                 "add_score team=1; show key=a text=b; ask ship=1 key=a choices=b; join; leave ship=3");
+    stage_do(s, "set_ship ship=1 weapon=a; give_ammo ship=1 ammo=other; input ship=1 fire=true");
     return s;
 }
 
@@ -62,6 +68,7 @@ static orr_value another_value(const orr_field *field, orr_value value, const or
     case ORR_BITS:
         return (orr_value){ORR_BITS, .bits = value.bits + 1};
     case ORR_REAL:
+        if (value.real == -1) return (orr_value){ORR_REAL, .real = 1};
         return (orr_value){ORR_REAL, .real = value.real != 0 ? nextafter(value.real, 0) : fmin(field->max, 100)};
     case ORR_TEXT:
         return (orr_value){ORR_TEXT, .text = field->choices ? field->choices[1] : "other"};
@@ -73,7 +80,7 @@ static orr_value another_value(const orr_field *field, orr_value value, const or
 }
 
 Test(hash, changing_any_tunable_changes_it_unless_the_tunable_is_cosmetic) {
-    orr_config *base = config_from_text(EMPTY_WORLD " actors.a.hp=1");
+    orr_config *base = config_from_text(EMPTY_WORLD " actors.a.hp=1 " GEAR);
     orr_command shapes[] = {orr_command_new(ORR_CMD_ADD_TERRAIN), orr_command_new(ORR_CMD_ADD_ZONE)};
     shapes[0].add_terrain.layer = ORR_WALL;
     shapes[0].add_terrain.hx = shapes[0].add_terrain.hy = shapes[1].add_zone.radius = 1;

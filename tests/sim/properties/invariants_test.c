@@ -34,10 +34,10 @@ static void check_events(const stage *s, int64_t cap, const char *context) {
 
 static void check_ships(const stage *s, bool has_free_spots, const char *context) {
     orr_status status = stage_status(s);
-    double radius = tunable(s, "ship.radius") - 1e-9;
     orr_entity ship;
     for (size_t slot = 0; orr_world_entity(s->world, ORR_SHIP, slot, &ship); slot++) {
         orr_point place = {ship.x, ship.y};
+        double radius = ship.radius - 1e-9;
         if (fmin(ship.x, ship.y) < radius || ship.x + radius > tunable(s, "world.width") ||
             ship.y + radius > tunable(s, "world.height"))
             cr_assert_fail("%s: ship %ld left the world", context, ship.id);

@@ -1,6 +1,7 @@
 suites += {
   'name': 'properties',
   'sources': files(
+    'abilities_test.c',
     'actors_test.c',
     'chaos.c',
     'hash_test.c',

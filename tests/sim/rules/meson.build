@@ -1,14 +1,17 @@
 suites += {
   'name': 'rules',
   'sources': files(
+    'abilities_test.c',
     'actors_test.c',
     'adding_test.c',
     'allocation_test.c',
     'asteroids_test.c',
+    'bodies_test.c',
     'brawl.c',
     'combat_test.c',
     'cover_test.c',
     'debris_test.c',
+    'effects_test.c',
     'emitters_test.c',
     'fair_deaths_test.c',
     'levels_test.c',

@@ -92,6 +92,8 @@ Test(saving, resolved_commands_have_no_open_fields_and_do_the_same_again) {
     for (size_t i = 0; i < first->command_count; i++) {
         const orr_schema *schema = orr_command_schema(first->commands[i].type);
         for (size_t f = 0; f < schema->field_count; f++) {
+            /* A body or an ability stays left out, since naming the present one would pin it. */
+            if (orr_schema_field(schema, f)->type == ORR_TEXT) continue;
             cr_assert_neq(orr_command_get(&first->commands[i], orr_schema_field(schema, f)).type, ORR_NONE, "%s %s",
                           schema->name, orr_schema_field(schema, f)->name);
         }

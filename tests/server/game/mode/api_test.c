@@ -47,6 +47,32 @@ Test(api, a_refusal_without_a_handler_is_said_with_its_line) {
     assert_contains(result.err, "game.lua:3: leave was refused");
 }
 
+Test(api, a_ships_input_body_abilities_ammunition_and_effects_can_be_read) {
+    const json_node *dump = dump_after(
+        "config = {bodies = {knight = {weapon = 'bow', ability3 = 'bow'}}, effects = {haste = {seconds = 2}},\n"
+        "  abilities = {bow = {shots = 1, cooldown_s = 1, magazine = 5, ammo = 'arrows', self_effect = 'haste'}}}\n"
+        "function on.round_start() cmd.join{ship = 9, body = 'knight'} cmd.give_ammo{ship = 9, ammo = 'arrows', amount "
+        "= 3}\n"
+        "  cmd.input{ship = 9, action3 = true} end\n"
+        "function on.use(e) local ship = world.ship(e.ship)\n"
+        "  state.seen = {used = e.ability, body = ship.body, weapon = ship.weapon, held = world.input(9).action3 and "
+        "1,\n"
+        "    bow = world.abilities(9).ability3, arrows = world.ammo(9, 'arrows'), haste = world.effects(9).haste,\n"
+        "    typo = select(2, pcall(world.ammo, 9, 'arows'))}\n"
+        "  assert(not (world.input(8) or world.abilities(8) or world.ammo(8, 'arrows') or world.effects(9, 'actor'))) "
+        "end",
+        "3");
+    cr_assert_str_eq(text_at(dump, "mode.state.seen.used"), "bow");
+    cr_assert_str_eq(text_at(dump, "mode.state.seen.body"), "knight");
+    cr_assert_str_eq(text_at(dump, "mode.state.seen.weapon"), "bow");
+    cr_assert_eq(number_at(dump, "mode.state.seen.held"), 1);
+    cr_assert_eq(number_at(dump, "mode.state.seen.bow.cooldown_s"), 1);
+    cr_assert_eq(number_at(dump, "mode.state.seen.bow.loaded"), 2);
+    cr_assert_eq(number_at(dump, "mode.state.seen.arrows"), 2);
+    cr_assert_float_eq(number_at(dump, "mode.state.seen.haste"), 119 / 60.0, 1e-9);
+    assert_contains(text_at(dump, "mode.state.seen.typo"), "did you mean 'arrows'?");
+}
+
 Test(api, the_world_can_be_read) {
     const json_node *dump = dump_after(
         "config.actors = {crate = {hp = 7}}\n"
