@@ -29,7 +29,7 @@ static bool copy(char *text, size_t capacity, const char *given) {
 orrc_client *orrc_create(const orrc_options *options) {
     wire_hello hello = {.spectate = options->spectate,
                         .any = options->any,
-                        .create = options->create,
+                        .existing = options->existing,
                         .listed = options->listed,
                         .particles = !options->no_bursts,
                         .ids = true,

@@ -44,9 +44,9 @@ typedef struct orrc_options {
     bool any;       /* Take any copy of the room. */
     bool thin;      /* Never predict, and do not have the server send what that needs. */
     bool unframed;  /* For a WebSocket: each orrc_receive and each orrc_output is one message, without its length. */
-    bool listed;    /* As `create`, and put the new room in the list of rooms. */
+    bool listed;    /* If this opens a room, put it in the list of rooms. */
     bool no_bursts; /* Do not have the server send particles. */
-    bool create;    /* Open the room if there is none of that name. */
+    bool existing;  /* Open no private room, as for a name that a player has typed. */
 } orrc_options;
 
 /* NULL if a text is longer than the protocol allows. */

@@ -8,7 +8,6 @@
 
 const flag link_flags[] = {
     {"any", NULL, "Take any copy of the room: the fullest with a place, or a new one."},
-    {"create", NULL, "Open the room if there is none of that name, on a server that lets players do so."},
     {"rate", "HZ", "Snapshots a second (default: every tick)."},
     {"password-file", "FILE", "Holds the server's password (default: $ORRERY_PASSWORD)."},
     {"ticket-file", "FILE", "Holds a signed ticket (default: $ORRERY_TICKET)."},
@@ -55,7 +54,6 @@ bool link_options_read(const arguments *arguments, link_options *options) {
     }
     wire_hello *hello = &options->hello;
     hello->any = flag_given(arguments, "any");
-    hello->create = flag_given(arguments, "create");
     return flag_real(arguments, "rate", WIRE_RATE_MIN, WIRE_RATE_MAX, &hello->snapshot_rate) &&
            read_secret(arguments, "password-file", "ORRERY_PASSWORD", hello->password, sizeof hello->password) &&
            read_secret(arguments, "ticket-file", "ORRERY_TICKET", hello->ticket, sizeof hello->ticket);

@@ -148,7 +148,7 @@ void wire_write_hello(buffer *out, const wire_hello *hello) {
     add_switch(&map, "particles", hello->particles);
     add_switch(&map, "ids", hello->ids);
     add_switch(&map, "any", hello->any);
-    add_switch(&map, "create", hello->create);
+    add_switch(&map, "existing", hello->existing);
     add_switch(&map, "listed", hello->listed);
     add_switch(&map, "predict", hello->predict);
     if (hello->predict && hello->step != 0) pack_int(pack_key(&map, "step"), hello->step);

@@ -77,8 +77,8 @@ typedef struct wire_hello {
     char token[WIRE_TOKEN_SIZE]; /* From an earlier welcome, to reclaim its ship. */
     bool spectate, particles;
     bool any;             /* Any copy of the room will do. */
-    bool create;          /* Open the room if there is none of that name. */
-    bool listed;          /* The same, and list it. */
+    bool existing;        /* Open no private room. */
+    bool listed;          /* If it opens a room, list that. */
     bool ids;             /* Send every entity's id in the world, beside its handle. */
     bool predict;         /* Send what predicting one's own ship needs. */
     int64_t step;         /* The rules revision whose step it predicts with; 0 if it does not say. */

@@ -82,7 +82,7 @@ static bool read_hello(const msgpack_object *map, wire_hello *hello, orr_error *
            optional_text(map, "token", hello->token, sizeof hello->token, error) &&
            optional_bool(map, "spectate", &hello->spectate, error) &&
            optional_bool(map, "particles", &hello->particles, error) && optional_bool(map, "ids", &hello->ids, error) &&
-           optional_bool(map, "any", &hello->any, error) && optional_bool(map, "create", &hello->create, error) &&
+           optional_bool(map, "any", &hello->any, error) && optional_bool(map, "existing", &hello->existing, error) &&
            optional_bool(map, "listed", &hello->listed, error) &&
            optional_bool(map, "predict", &hello->predict, error) && read_rate(map, &hello->snapshot_rate, error) &&
            optional_int(map, "step", 0, &hello->step, error) && optional_camera(map, &hello->camera, error);

@@ -93,13 +93,12 @@ static room_handle *open_private_room(room_set *rooms, session *client, const ar
     return open_room(rooms, client, parts);
 }
 
-/* A name alone opens nothing but a copy, since one with a slip in it looks like any other new name. */
 room_handle *room_requests_open(room_set *rooms, session *client, const arrival *arrived, bool vouched_for) {
     const wire_hello *hello = &arrived->hello;
     const char *name = hello->room;
     const room_settings *original = settings_original(rooms->settings, name);
     const char *meant = original || vouched_for ? NULL : probably_meant(rooms->settings, name);
-    bool may_create = rooms->settings->server.rooms_on_join > 0 && (hello->create || hello->listed || vouched_for);
+    bool may_create = rooms->settings->server.rooms_on_join > 0 && (!hello->existing || vouched_for);
     orr_error error;
     if (rooms_kept_shut(rooms, name))
         SESSION_FAIL(client, "no_room", "room '%s' is closed", name);

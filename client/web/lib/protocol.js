@@ -22,7 +22,7 @@ export const Limit = Object.freeze({ NAME: 32, ROOM: 64, PASSWORD: 256, TICKET: 
 /**
  * @typedef {{code: string, message: string, retry?: boolean}} ServerError
  * @typedef {{name?: string, room?: string, spectate?: boolean, password?: string, ticket?: string, token?: string,
- *   any?: boolean, create?: boolean, listed?: boolean, predict?: boolean, particles?: boolean,
+ *   any?: boolean, existing?: boolean, listed?: boolean, predict?: boolean, particles?: boolean,
  *   snapshot_rate?: number}} Hello
  * @typedef {import('./structs.js').Input} Intent What a pilot wants: a stick from -1 to 1, and an angle in radians.
  */

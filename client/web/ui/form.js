@@ -46,19 +46,24 @@ export class JoinForm {
   #last = JSON.parse(withStorage(() => sessionStorage.getItem('orrery.stay')) || '{}');
   /** The keys that went down since the form opened. @type {Set<string>} */
   #pressedHere = new Set();
-  #rooms = new RoomList(({ room, any = false, create = false, spectate = false }) => {
+  #rooms = new RoomList(({ room, any = false, spectate = false }) => {
     this.#setRoom(room, any);
-    this.#submit(spectate, create);
+    this.#submit(spectate);
   });
   /** Whether any copy of the room in the field will do. */
   #anyCopy = false;
+  /** Whether the player typed the room's name, which may then have a slip in it. */
+  #typed = false;
   #join;
 
   /** @param {(hello: Hello) => void} join */
   constructor(join) {
     this.#join = join;
     byId('join').addEventListener('input', () => this.#checkSizes());
-    this.#room.addEventListener('input', () => this.#setRoom(this.#room.value));
+    this.#room.addEventListener('input', () => {
+      this.#setRoom(this.#room.value);
+      this.#typed = true;
+    });
     for (const id of ['play', 'watch']) {
       byId(id).addEventListener('click', (event) => {
         event.preventDefault();
@@ -140,6 +145,7 @@ export class JoinForm {
   /** @param {string} room @param {boolean} anyCopy */
   #setRoom(room, anyCopy = false) {
     if (this.#room.value !== room) this.#room.value = room;
+    this.#typed = false;
     this.#anyCopy = anyCopy;
     setText('play', room.trim() ? `Play in ${room.trim()}` : 'Quick play');
   }
@@ -182,8 +188,8 @@ export class JoinForm {
     if (!this.#secret.validity.valid) show('secret-row', true);
   }
 
-  /** @param {boolean} spectate @param {boolean} create */
-  #submit(spectate, create = false) {
+  /** @param {boolean} spectate */
+  #submit(spectate) {
     if (byId('lobby').hidden) return; // The focus stays in the form until the next frame.
     this.#choose(spectate);
     this.#checkSizes();
@@ -196,7 +202,7 @@ export class JoinForm {
       name: name || undefined,
       room: room || roomOf(secret) || this.#rooms.liveliest || undefined,
       any: !room || this.#anyCopy || undefined,
-      create,
+      existing: this.#typed,
       spectate,
       password: secret && sizeBytes(secret) <= Limit.PASSWORD ? secret : undefined,
       ticket: secret.trim().startsWith(TICKET_START) ? secret.trim() : undefined,

@@ -6,7 +6,7 @@ import { byId, show, typedById } from './dom.js';
 /**
  * @typedef {{name: string, mode: string, players: number, capacity: number, bots: number, spectators: number, copy_of: string, copies: number}} Room
  * @typedef {{rooms: Room[], private_rooms?: boolean, replay?: boolean, draining?: boolean}} Listing
- * @typedef {{room: string, any?: boolean, create?: boolean, spectate?: boolean}} Choice
+ * @typedef {{room: string, any?: boolean, spectate?: boolean}} Choice
  */
 
 const REFRESH_MS = 3000;
@@ -49,7 +49,7 @@ export class RoomList {
     this.#choose = choose;
     byId('private').addEventListener('click', () => {
       const [first] = this.#listing.rooms;
-      choose({ room: privateName(first && this.#hasPrivate(first) ? first.copy_of : 'private'), create: true });
+      choose({ room: privateName(first && this.#hasPrivate(first) ? first.copy_of : 'private') });
     });
     setInterval(() => this.refresh(), REFRESH_MS);
   }
@@ -115,7 +115,7 @@ export class RoomList {
     part('play').onclick = () => this.#choose({ room: room.name, any });
     part('watch').onclick = () => this.#choose({ room: room.name, spectate: true });
     part('private').hidden = !this.#hasPrivate(room);
-    part('private').onclick = () => this.#choose({ room: privateName(room.name), create: true });
+    part('private').onclick = () => this.#choose({ room: privateName(room.name) });
     for (const way of ['play', 'watch', 'private']) part(way).ariaLabel = `${part(way).textContent}: ${room.name}`;
     return row;
   }

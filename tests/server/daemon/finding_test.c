@@ -62,7 +62,7 @@ Test(finding, the_configs_rooms_are_listed_and_others_only_if_opened_so) {
     ADMIN(&server, "{'cmd': 'create', 'name': 'secret'}");
     cr_assert_eq(CTL(&server, "create", "cup", "listed=true").code, 0);
     JOIN(&server, .room = "b");
-    JOIN(&server, .room = "ours", .create = true);
+    JOIN(&server, .room = "ours");
     JOIN(&server, .room = "party", .listed = true);
     assert_listed(&server, "a:0/4 b:1/9 cup:0/4 party:1/4");
     cr_assert_str_eq(text_at(listing(&server), "rooms.0.mode"), "");
@@ -167,7 +167,7 @@ Test(finding, a_ticket_for_a_room_is_good_for_its_copies_but_not_the_other_way_r
 
 Test(finding, a_private_room_plays_the_game_that_it_is_named_after) {
     served server = SERVE(EMPTY_WORLD, "--config", config("{'server': {'rooms_on_join': 1}, " ARENA "}"));
-    JOIN(&server, .room = "arena--x7k2", .create = true);
+    JOIN(&server, .room = "arena--x7k2");
     cr_assert_eq(number_at(ADMIN(&server, "{'cmd': 'config', 'room': 'arena--x7k2'}"), "config.ship.capacity"), 3);
     assert_listed(&server, "arena:0/3");
     serve_stop(&server);
@@ -179,9 +179,9 @@ Test(finding, friends_meet_whatever_the_case_of_the_name) {
     served server = SERVE(EMPTY_WORLD, "--config", config(GAMES));
     cr_assert_str_eq(JOIN(&server, .room = "Teams")->state->room, "teams");
     cr_assert_str_eq(JOIN(&server, .room = "TEAMS-2")->state->room, "teams-2");
-    cr_assert_str_eq(JOIN(&server, .room = "Teams--X7k2", .create = true)->state->room, "teams--X7k2");
+    cr_assert_str_eq(JOIN(&server, .room = "Teams--X7k2")->state->room, "teams--X7k2");
     cr_assert_str_eq(JOIN(&server, .room = "teams--x7K2")->state->room, "teams--X7k2");
-    cr_assert_str_eq(JOIN(&server, .room = "Friday", .create = true)->state->room, "Friday");
+    cr_assert_str_eq(JOIN(&server, .room = "Friday")->state->room, "Friday");
     cr_assert_str_eq(JOIN(&server, .room = "friday", .spectate = true)->state->room, "Friday");
     assert_contains(REFUSAL(&server, "{'cmd': 'create', 'name': 'FRIDAY'}"), "already a room 'Friday'");
     serve_stop(&server);
@@ -196,24 +196,25 @@ Test(finding, a_slip_in_the_name_of_a_game_opens_no_room) {
     served server = SERVE(EMPTY_WORLD, "--config", config(GAMES));
     const char *slips[] = {"taems", "team", "Teamss", "teams2", "teams-3", "teams-x7k2", "teams_2", "tems--x7k2"};
     for (size_t i = 0; i < COUNT_OF(slips); i++) {
-        wire_hello hello = {.create = i % 2};
+        wire_hello hello = {0};
         snprintf(hello.room, sizeof hello.room, "%s", slips[i]);
         guest_expect_dismissal(guest_greet(guest_connect(&server), &hello), "no_room", "did you mean 'teams'?");
     }
     cr_assert_eq(count_at(ADMIN(&server, "{'cmd': 'rooms'}"), "rooms"), 2);
-    JOIN(&server, .room = "teamwork", .create = true);
+    JOIN(&server, .room = "teamwork");
     serve_stop(&server);
 }
 
-Test(finding, a_new_name_opens_a_room_only_if_the_hello_or_a_ticket_asks_for_that) {
+Test(finding, a_typed_name_opens_no_room_unless_a_ticket_gives_it) {
     setenv("ORRERY_TICKET_KEY", TICKET_KEY, 1);
     served server = SERVE(EMPTY_WORLD, "--config", config(GAMES), "--set", "server.join_access=anyone");
-    JOIN(&server, .room = "teams--x7k2", .create = true);
-    guest_expect_dismissal(GREET(&server, .room = "teams--x7k3"), "no_room", "no room 'teams--x7k3'");
-    guest_expect_dismissal(GREET(&server, .room = "capture", .any = true), "no_room", "no room 'capture'");
+    JOIN(&server, .room = "teams--x7k2");
+    guest_expect_dismissal(GREET(&server, .room = "teams--x7k3", .existing = true), "no_room", "no room 'teams--x7k3'");
+    guest_expect_dismissal(GREET(&server, .room = "capture", .any = true, .existing = true), "no_room",
+                           "no room 'capture'");
     cr_assert_eq(count_at(ADMIN(&server, "{'cmd': 'rooms'}"), "rooms"), 3);
-    JOIN(&server, .room = "teams--x7k2", .create = true);
-    wire_hello hello = {0};
+    JOIN(&server, .room = "teams--x7k2", .existing = true);
+    wire_hello hello = {.existing = true};
     snprintf(hello.ticket, sizeof hello.ticket, "%s", good_ticket("ada", "match-17", "player"));
     cr_assert_str_eq(guest_expect(guest_greet(guest_connect(&server), &hello), WIRE_WELCOME)->state->room, "match-17");
     serve_stop(&server);
@@ -221,10 +222,10 @@ Test(finding, a_new_name_opens_a_room_only_if_the_hello_or_a_ticket_asks_for_tha
 
 Test(finding, no_hello_opens_a_room_that_the_operator_has_closed) {
     served server = SERVE(EMPTY_WORLD, "--config", config(GAMES));
-    JOIN(&server, .room = "rude", .create = true);
+    JOIN(&server, .room = "rude");
     ADMIN(&server, "{'cmd': 'close', 'name': 'rude'}");
     ADMIN(&server, "{'cmd': 'close', 'name': 'teams'}");
-    guest_expect_dismissal(GREET(&server, .room = "Rude", .create = true), "no_room", "is closed");
+    guest_expect_dismissal(GREET(&server, .room = "Rude"), "no_room", "is closed");
     guest_expect_dismissal(GREET(&server, .room = "teams"), "no_room", "is closed");
     guest_expect_dismissal(GREET(&server, .room = "Teams", .any = true), "no_room", "is closed");
     guest_expect_dismissal(GREET(&server, .room = "teams-2"), "no_room", "is closed");

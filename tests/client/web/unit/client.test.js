@@ -12,7 +12,7 @@ const PAUSED = [7, { replay: true, paused: true, first_tick: 0, last_tick: 1000 
 
 test('the hello carries every option, and one that cannot be sent is an error', () => {
   const hello = { name: 'Zoë', room: 'den', password: 'den', ticket: '\ufefft', token: 'k' };
-  Object.assign(hello, { any: true, create: true, listed: true });
+  Object.assign(hello, { any: true, existing: true, listed: true });
   const helloFor = (options) => {
     let sent;
     new Client(options, (bytes) => (sent = decode(bytes)[1])).connect();

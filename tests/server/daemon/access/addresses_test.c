@@ -106,31 +106,31 @@ Test(addresses, of_the_ships_that_one_has_flown_and_left_only_the_last_holds_its
 
 Test(addresses, one_opens_two_private_rooms_and_its_empty_one_gives_way_to_a_third) {
     served server = SERVE(EMPTY_WORLD, "--set", "server.rooms_on_join=8");
-    ADMITTED(&server, "192.0.2.1", .room = "one", .create = true);
-    ADMITTED(&server, "192.0.2.1", .room = "two", .create = true);
-    assert_contains(REFUSED(&server, "192.0.2.1", .room = "three", .create = true), "server.address_rooms_max");
-    ADMITTED(&server, "192.0.2.2", .room = "four", .create = true);
-    ADMITTED(&server, "192.0.2.1", .room = "four", .create = true);
+    ADMITTED(&server, "192.0.2.1", .room = "one");
+    ADMITTED(&server, "192.0.2.1", .room = "two");
+    assert_contains(REFUSED(&server, "192.0.2.1", .room = "three"), "server.address_rooms_max");
+    ADMITTED(&server, "192.0.2.2", .room = "four");
+    ADMITTED(&server, "192.0.2.1", .room = "four");
     ADMIN(&server, "{'cmd': 'kick', 'room': 'two', 'ship': 1}");
-    ADMITTED(&server, "192.0.2.1", .room = "three", .create = true);
+    ADMITTED(&server, "192.0.2.1", .room = "three");
     assert_contains(REFUSAL(&server, "{'cmd': 'players', 'room': 'two'}"), "no room");
     serve_stop_and_verify(&server);
 
     server = SERVE(EMPTY_WORLD, "--set", "server.rooms_on_join=2");
-    ADMITTED(&server, "192.0.2.1", .room = "one", .create = true);
-    assert_contains(REFUSED(&server, "192.0.2.1", .room = "two", .create = true), "too_many");
+    ADMITTED(&server, "192.0.2.1", .room = "one");
+    assert_contains(REFUSED(&server, "192.0.2.1", .room = "two"), "too_many");
     serve_stop(&server);
 }
 
 Test(addresses, a_private_room_counts_across_a_restart_and_its_files_do_not_say_against_whom) {
     served server = SERVE(EMPTY_WORLD, "--set", "server.rooms_on_join=2");
-    ADMITTED(&server, "192.0.2.1", .room = "one", .create = true);
+    ADMITTED(&server, "192.0.2.1", .room = "one");
     serve_stop(&server);
     cr_assert_eq(RUN("grep", "-rqF", "192.0.2.1", server.data).code, 1);
 
     server = SERVE(EMPTY_WORLD, "--set", "server.rooms_on_join=2", "--data", server.data);
-    assert_contains(REFUSED(&server, "192.0.2.1", .room = "two", .create = true), "too_many");
-    ADMITTED(&server, "192.0.2.2", .room = "two", .create = true);
+    assert_contains(REFUSED(&server, "192.0.2.1", .room = "two"), "too_many");
+    ADMITTED(&server, "192.0.2.2", .room = "two");
     serve_stop(&server);
 }
 

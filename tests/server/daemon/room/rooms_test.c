@@ -87,17 +87,17 @@ Test(rooms, players_open_rooms_up_to_the_limit_and_empty_ones_close) {
     console_send(&events, "{'cmd': 'subscribe', 'room': '*', 'events': ['room_opened', 'room_closed']}");
     serve_expect_ok(console_read(&events));
     guest_expect_dismissal(GREET(&server, .room = "a", .spectate = true), "no_room", "'a'");
-    guest_expect_dismissal(GREET(&server, .room = "../a", .create = true), "no_room", "");
-    guest *player = JOIN(&server, .room = "a", .create = true);
+    guest_expect_dismissal(GREET(&server, .room = "../a"), "no_room", "");
+    guest *player = JOIN(&server, .room = "a");
     cr_assert_str_eq(text_at(console_read(&events), "event"), "room_opened");
-    guest_expect_dismissal(GREET(&server, .room = "b", .create = true), "server_full", "server.rooms_on_join");
+    guest_expect_dismissal(GREET(&server, .room = "b"), "server_full", "server.rooms_on_join");
     guest_await_tick(player, 40);
     guest_hang_up(player);
     const json_node *closed = console_read(&events);
     cr_assert_str_eq(text_at(closed, "event"), "room_closed");
     cr_assert_str_eq(text_at(closed, "room"), "a");
     cr_assert_eq(room_count(&server), 1, "the default room stays");
-    JOIN(&server, .room = "b", .create = true);
+    JOIN(&server, .room = "b");
     console_close(&events);
     serve_stop_and_verify(&server);
 }
