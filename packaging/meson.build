@@ -94,7 +94,7 @@ install_subdir('../docs', install_dir: manual)
 install_subdir('../examples', install_dir: manual, exclude_directories: '__pycache__')
 install_data('../scripts/director.py', install_dir: manual / 'scripts', install_mode: 'rwxr-xr-x')
 install_symlink('configs', pointing_to: '../../orrery', install_dir: manual)
-install_data('../LICENSE', install_dir: manual)
+install_data('../CHANGELOG.md', '../LICENSE', install_dir: manual)
 
 alias_target('programs', program_targets)
 alias_target('library', header, shared, static, client_shared)
