@@ -9,9 +9,8 @@ static int64_t ticks_at(double ticks, double rate) {
     return (int64_t)clamp(ceil(rate > 0 ? ticks / rate : ticks), 0, TICKS_MAX);
 }
 
-/* Nothing counts down while a ship is dead. */
-static int64_t end_tick(const orr_flight *ship, int64_t tick, int64_t ticks_left) {
-    return ship->alive && ticks_left > 0 ? tick + ticks_left : 0;
+static int64_t end_tick(int64_t tick, int64_t ticks_left) {
+    return ticks_left > 0 ? tick + ticks_left : 0;
 }
 
 wire_gear wire_gear_of(const orr_flight *ship, const orr_flight_rules *rules, int64_t tick) {
@@ -19,7 +18,7 @@ wire_gear wire_gear_of(const orr_flight *ship, const orr_flight_rules *rules, in
     if (!rules->abilities) return gear;
     double haste = ship->haste;
     for (size_t i = 0; i < rules->effect_count; i++) {
-        gear.effect_end_ticks[i] = end_tick(ship, tick, ship->effects[i]);
+        gear.effect_end_ticks[i] = end_tick(tick, ship->effects[i]);
         if (ship->effects[i] > 0) haste *= rules->effects[i].fire_rate;
     }
     for (size_t i = 0; i < ORR_BUTTONS; i++) {
@@ -27,12 +26,9 @@ wire_gear wire_gear_of(const orr_flight *ship, const orr_flight_rules *rules, in
         gear.buttons[i].ability = state->ability;
         if (state->ability <= 0 || (uint64_t)state->ability >= rules->ability_count) continue;
         double rate = i == 0 ? haste : 1, period = round(rules->abilities[state->ability].cooldown_s / rules->dt);
-        gear.buttons[i] = (struct wire_button){state->ability,
-                                               ticks_at(most(period, 1), rate),
-                                               end_tick(ship, tick, ticks_at(state->wait, rate)),
-                                               state->spent,
-                                               end_tick(ship, tick, state->reload_ticks),
-                                               state->ammo};
+        gear.buttons[i] = (struct wire_button){
+            state->ability, ticks_at(most(period, 1), rate),     end_tick(tick, ticks_at(state->wait, rate)),
+            state->spent,   end_tick(tick, state->reload_ticks), state->ammo};
     }
     return gear;
 }

@@ -8,9 +8,9 @@ static void spin(orr_motion *motion, double seconds) {
     if (length == 0) return;
 
     double rate = sqrt(motion->wx * motion->wx + motion->wy * motion->wy + motion->wz * motion->wz);
-    double half_angle = rate * seconds / 2;
-    double along = rate > 0 ? sin(half_angle) / rate : 0;
-    double tx = motion->wx * along, ty = motion->wy * along, tz = motion->wz * along, tw = cos(half_angle);
+    orr_point half_turn = direction_of(wire_wrap(rate * seconds / 2, TAU)); /* libc's sine is 4% of the client core. */
+    double along = rate > 0 ? half_turn.y / rate : 0;
+    double tx = motion->wx * along, ty = motion->wy * along, tz = motion->wz * along, tw = half_turn.x;
     motion->qx = (tw * x + tx * w + ty * z - tz * y) / length;
     motion->qy = (tw * y - tx * z + ty * w + tz * x) / length;
     motion->qz = (tw * z + tx * y - ty * x + tz * w) / length;

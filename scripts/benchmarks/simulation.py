@@ -8,8 +8,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import mean, median
 
+from .daemon import serve
 from .peers import Node
-from .programs import BENCH_PREDICT, BENCH_SIM, CORE_WASM, ORRERY, cores, finish, run, run_json, scratch, started
+from .programs import (BENCH_PREDICT, BENCH_SIM, CLIENT, CORE_WASM, ORRERY, ROOT, cores, finish, run, run_json, scratch,
+                       started)
 from .table import Row
 
 FLEETS = (64, 1024)
@@ -27,8 +29,26 @@ def rows_of(workload: str) -> Iterator[Row]:
     return (Row(**json.loads(line)) for line in lines if line.startswith("{"))
 
 
+def prediction_rows(*words: str) -> Iterator[Row]:
+    return (Row(**json.loads(line)) for line in run(BENCH_PREDICT, *words).splitlines() if line.startswith("{"))
+
+
+def served_prediction(scene: str, body: str) -> Iterator[Row]:
+    settings = [f"ship.body={body}", "server.rooms_on_join=32", "server.address_rooms_max=32", "server.address_seats_max=64"]
+    if scene == "duel":
+        settings += ["terrain.pieces=0", "terrain.floaters=0"]
+    options = [word for setting in settings for word in ("--set", setting)]
+    with (scratch() as folder,
+          serve(folder / "data", "--config", ROOT / "tests/client/core/predict/game.json", "--bots", 0, *options) as daemon,
+          started(CLIENT, "lag", "127.0.0.1:0", daemon.address, "--rtt", 150, "--jitter", 20) as lag):
+        assert lag.stderr
+        yield from prediction_rows(scene, daemon.address, lag.stderr.readline().split()[-1])
+
+
 def prediction() -> Iterator[Row]:
-    return (Row(**json.loads(line)) for line in run(BENCH_PREDICT).splitlines() if line.startswith("{"))
+    yield from prediction_rows()
+    for scene, body in (("flight", "knight"), ("flight", "kart"), ("duel", "knight"), ("duel", "gunner")):
+        yield from served_prediction(scene, body)
 
 
 def module_size() -> Iterator[Row]:

@@ -18,7 +18,10 @@ executable('bench-read', 'read.c', dependencies: host)
 
 executable('bench-predict',
   '../client/core/predict/pilots.c',
+  '../client/core/predict/remote.c',
   '../client/core/predict/trial.c',
   'predict.c',
+  'predict_abilities.c',
+  c_args: test_arguments,
   dependencies: [server, client],
 )

@@ -1,25 +1,11 @@
 /* Prediction's targets, in virtual time, as rows for scripts/bench. `bench-predict FOLDER` writes the conformance files
- * instead. */
+ * instead, and `bench-predict flight|duel NEAR FAR` measures a served game.json at a near and a far address. */
 #include <stdlib.h>
 
 #include "client/core/picture/rock_mesh.h"
-#include "tests/client/core/predict/trial.h"
+#include "tests/bench/predict.h"
 
-#define NO_RING           \
-    {"ring.count", 0}, {  \
-        "ring.talents", 0 \
-    }
-#define NO_TERRAIN            \
-    {"terrain.pieces", 0}, {  \
-        "terrain.floaters", 0 \
-    }
-#define SIDES(side)          \
-    {"world.width", side}, { \
-        "world.height", side \
-    }
-#define SETTINGS(...) ((const trial_setting[]){__VA_ARGS__, {0}})
-
-static const line near = {0}, far = {0.15, 0.02}, lossy = {0.15, 0.02, 0.02};
+static const line lossy = {0.15, 0.02, 0.02};
 
 /* The sum over one match for each seed. A rival is the same pilot with no delay. */
 static tally fly(const trial_setting *settings, line line, trial_pilot *pilot, bool thin, uint16_t seeds) {
@@ -39,13 +25,13 @@ static tally fly(const trial_setting *settings, line line, trial_pilot *pilot, b
     return sum;
 }
 
-static void row(const char *name, double value, const char *unit, const char *target, bool met) {
+void row(const char *name, double value, const char *unit, const char *target, bool met) {
     printf("{\"workload\": \"Prediction: %s\", \"ours\": %g, \"unit\": \"%s\", \"note\": \"target: %s; %s\"}\n", name,
            value, unit, target, met ? "met" : "NOT MET");
     fflush(stdout);
 }
 
-static double percent(size_t part, size_t whole) {
+double percent(size_t part, size_t whole) {
     return 100 * (double)part / (double)whole;
 }
 
@@ -119,11 +105,11 @@ static FILE *create(const char *folder, const char *name) {
     return file;
 }
 
-static void record(FILE *file, const trial_setting *settings, line line, trial_pilot *pilot, bool thin) {
-    trial *room = trial_create(3, settings);
+static void record(FILE *file, trial *room, line line, trial_pilot *pilot, bool thin) {
     seat *seat = trial_join(room, line, pilot, (orrc_options){.thin = thin});
     seat->record = file;
     if (pilot == duellist) trial_join(room, near, duellist, (orrc_options){0});
+    if (pilot == acrobat) trial_join(room, near, fighter, (orrc_options){0});
     trial_run(room, 3);
     orr_command upgrade = orr_command_new(ORR_CMD_SET_SHIP);
     upgrade.ship = 1;
@@ -166,15 +152,21 @@ int main(int argc, char **argv) {
         measure_loss();
         measure_duel();
         measure_rocks();
+        measure_abilities();
+        return 0;
+    }
+    if (argc == 4) {
+        measure_served(argv[1], argv[2], argv[3]);
         return 0;
     }
     const trial_setting *battle = SETTINGS(NO_RING, NO_TERRAIN, SIDES(1000), {"asteroids.count", 6}, {"ship.pvp", 1});
     const trial_setting *terrain =
         SETTINGS(NO_RING, SIDES(1000), {"asteroids.count", 0}, {"terrain.pieces", 14}, {"terrain.floaters", 14},
                  {"ship.friction", 0.3}, {"ship.max_speed", 500}, {"ship.thrust", 2500});
-    record(create(argv[1], "thin"), battle, (line){0.1, 0.06}, duellist, true);
-    record(create(argv[1], "terrain"), terrain, far, wanderer, false);
-    record(create(argv[1], "battle"), battle, lossy, duellist, false);
+    record(create(argv[1], "thin"), trial_create(3, battle), (line){0.1, 0.06}, duellist, true);
+    record(create(argv[1], "terrain"), trial_create(3, terrain), far, wanderer, false);
+    record(create(argv[1], "battle"), trial_create(3, battle), lossy, duellist, false);
+    record(create(argv[1], "abilities"), trial_create_game(3, "knight", NULL), far, acrobat, false);
     record_rocks(create(argv[1], "rocks"));
     return 0;
 }

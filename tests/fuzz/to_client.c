@@ -18,6 +18,8 @@ static void check_entity(const orrc_entity *entity) {
     assert(isfinite(entity->x + entity->y + entity->heading + entity->qw + entity->health));
     check_text(entity->name);
     check_text(entity->shape);
+    check_text(entity->body);
+    check_text(entity->ability);
     for (size_t i = 0; i < 2 * entity->corner_count; i++) assert(isfinite(entity->corners[i]));
     for (size_t i = 0; i < entity->ripple_count; i++) assert(isfinite(entity->ripples[i].nz));
 }
@@ -29,7 +31,27 @@ static void check_event(const orrc_event *event) {
     for (size_t i = 0; i < event->orb_count; i++) assert(isfinite(event->orbs[i].y));
 }
 
+static void check_abilities(const orrc_view *view) {
+    for (size_t i = 0; i < view->button_count; i++) {
+        const orrc_button *button = &view->buttons[i];
+        assert(isfinite(button->cooldown_s + button->wait_s + button->reload_s + button->reload_wait_s));
+        check_text(button->ability);
+        check_text(button->label);
+        check_text(button->pool);
+    }
+    for (size_t i = 0; i < view->effect_count; i++) {
+        assert(isfinite(view->effects[i].left_s));
+        check_text(view->effects[i].name);
+    }
+    for (size_t i = 0; i < view->use_count; i++) {
+        const orrc_use *use = &view->uses[i];
+        assert(isfinite(use->x + use->y + use->heading + use->reach) && use->progress >= 0 && use->progress < 1);
+        check_text(use->ability);
+    }
+}
+
 static void check_view(const orrc_view *view) {
+    check_abilities(view);
     assert(isfinite(view->tick + view->playhead_tick + view->centre_x + view->centre_y + view->ring.offset));
     for (size_t i = 0; i < view->entity_count; i++) check_entity(&view->entities[i]);
     for (size_t i = 0; i < view->event_count; i++) check_event(&view->events[i]);
@@ -57,7 +79,8 @@ static void check_list(const orrc_draw_list *list, size_t stamp_count) {
 }
 
 static void play_frame(orrc_client *client, orrc_picture *picture, double now_s) {
-    orrc_steer(client, &(orrc_input){cos(now_s), sin(now_s), now_s, ORRC_FIRE}, now_s);
+    uint32_t buttons = ORRC_FIRE | (uint32_t)(now_s * 1000);
+    orrc_steer(client, &(orrc_input){cos(now_s), sin(now_s), now_s, buttons}, now_s);
     const orrc_view *view = orrc_frame(client, now_s);
     if (view) check_view(view);
     orrc_window window = {320, 180, .minimap_size = 64, .hitboxes = true};

@@ -20,7 +20,8 @@ core_module = [
       clang, wasm_flags, '-mexec-model=reactor', '-Wl,--export-dynamic,--export=malloc,--export=free,--strip-all',
       # First in memory, a stack that overflows traps. Below 2 GiB, JavaScript sees every address as positive.
       '-Wl,--stack-first,-z,stack-size=262144,--max-memory=2147483648',
-      '@INPUT@', '-o', '@OUTPUT@',
+      # These save 4%. With this printf, a format that has a real aborts, and the core has none.
+      '-Wl,--compress-relocations', '@INPUT@', '-lc-printscan-no-floating-point', '-o', '@OUTPUT@',
     ],
   ),
   custom_target('structs.js',

@@ -23,6 +23,7 @@ typedef struct effect {
     bool everywhere, burst;
     bool has_place, stand_in; /* A stand-in is for those who cannot see its place. */
     bool addressed;           /* Only for its ship, or else its team, or else all. */
+    bool predicted;           /* Its ship's client may have shown it already, and counts on hearing of it. */
     uint32_t offset, size, items;
 } effect;
 
@@ -63,7 +64,7 @@ static bool is_entity_id(const char *field) {
     for (orr_kind kind = 0; orr_kind_name(kind); kind++) {
         if (strcmp(field, orr_kind_name(kind)) == 0) return kind != ORR_SHIP;
     }
-    return strcmp(field, "absorbed") == 0 || strcmp(field, "target") == 0;
+    return strcmp(field, "absorbed") == 0 || strcmp(field, "target") == 0 || strcmp(field, "other_actor") == 0;
 }
 
 static event_layout lay_out(const orr_schema *schema) {
@@ -179,12 +180,14 @@ static void encode_event(buffer *out, const event_layout *layout, const orr_even
 }
 
 static void capture_event(batch *batch, const event_layout *layout, const orr_world *world, const orr_event *event) {
-    if (batch->bytes.size > STEP_BYTES_MAX && !layout->everywhere) return;
+    bool predicted = event->type == ORR_EVENT_USE && event->ship != 0;
+    if (batch->bytes.size > STEP_BYTES_MAX && !layout->everywhere && !predicted) return;
     bool is_news = layout->everywhere && layout->has_place;
     effect filed = {{is_news ? THING_NEWS : THING_EFFECT, .x = event->x, .y = event->y, event->ship, event->team},
                     .everywhere = layout->everywhere,
                     .has_place = layout->has_place,
                     .addressed = event->type == ORR_EVENT_ANNOUNCE || event->type == ORR_EVENT_CHOICE,
+                    .predicted = predicted,
                     .items = 1 + (uint32_t)layout->count};
     orr_entity ship;
     if (is_news) filed.place.team = orr_world_ship(world, event->ship, &ship) ? ship.ship.team : 0;
@@ -249,8 +252,9 @@ void effects_collect(const effects *effects, const effect_filter *filter, uint64
             const effect *effect = &batch->items[i];
             pack_list *list = effect->burst ? bursts : events;
             /* A horde's deaths must not crowd out a ship's. */
-            size_t room = effect->everywhere ? 2 * SNAPSHOT_BYTES_MAX : SNAPSHOT_BYTES_MAX;
-            if (!effect->everywhere && !effect->addressed && filter->bytes_max < room) room = filter->bytes_max;
+            bool vital = effect->everywhere || (effect->predicted && effect->place.ship == filter->viewer->ship);
+            size_t room = vital ? 2 * SNAPSHOT_BYTES_MAX : SNAPSHOT_BYTES_MAX;
+            if (!vital && !effect->addressed && filter->bytes_max < room) room = filter->bytes_max;
             if (!reaches(effect, filter) || list->bytes.size > room) continue;
             buffer *out = pack_item(list);
             pack_array(out, 1 + effect->items);

@@ -114,7 +114,7 @@ static void put_actor_types(delta_table *facts, const orr_config *config) {
 }
 
 /* A game that has none is not sent the key, so it must be the table's last. */
-static void put_types(delta_table *facts, const orr_config *config) {
+static void put_types(overview *overview, const orr_config *config) {
     orr_body bodies[1 + ORR_BODIES_MAX];
     orr_ability abilities[1 + ORR_ABILITIES_MAX];
     orr_effect effects[ORR_EFFECTS_MAX];
@@ -122,8 +122,8 @@ static void put_types(delta_table *facts, const orr_config *config) {
     while (orr_body_at(config, types.body_count, bodies + types.body_count)) types.body_count++;
     while (orr_ability_at(config, types.ability_count, abilities + types.ability_count)) types.ability_count++;
     while (orr_effect_at(config, types.effect_count, effects + types.effect_count)) types.effect_count++;
-    if (types.body_count > 1 || types.ability_count > 1 || types.effect_count > 0)
-        wire_pack_types(delta_table_entry(facts, "types"), &types);
+    overview->has_types = types.body_count > 1 || types.ability_count > 1 || types.effect_count > 0;
+    if (overview->has_types) wire_pack_types(delta_table_entry(&overview->facts, "types"), &types);
 }
 
 static void put_density(delta_table *facts, const orr_world *world, int64_t roids, double width) {
@@ -215,7 +215,7 @@ static void read_world(overview *overview, const orr_world *world) {
     put_density(&overview->facts, world, status.roids, width);
     put_minimap(overview, ships, count, width, orr_config_number(config, "world.height"));
     put_dead(&overview->facts, ships, count);
-    put_types(&overview->facts, config);
+    put_types(overview, config);
     delta_table_end(&overview->facts);
     put_roster(&overview->roster, ships, count);
     put_scores(&overview->scores, ships, count);

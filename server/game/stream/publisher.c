@@ -38,6 +38,7 @@ void publisher_destroy(publisher *publisher) {
     pack_list_free(&publisher->bursts);
     pack_list_free(&publisher->state);
     pack_list_free(&publisher->hud);
+    buffer_free(&publisher->gear);
     free(publisher);
 }
 

@@ -30,6 +30,7 @@ struct publisher {
     /* Scratch for the subscriber that is writing. */
     view_changes changes;
     pack_list events, bursts, state, hud;
+    buffer gear;
 };
 
 /* Catches up with the world. Call before reading any of the above. */

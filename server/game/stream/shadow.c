@@ -3,7 +3,10 @@
  * things that can move a ship: a ram, a command, an upgrade or a new wall all show as a difference.
  *
  * Shapes are those within a second's flight, and are looked for again when the ship nears the edge of that area or
- * terrain changes. One that the client has already is named by its id. */
+ * terrain changes. One that the client has already is named by its id.
+ *
+ * A client whose step is older than bodies can only thrust and fire the gun. It is told of a plain ship that does the
+ * same as the real one, with the effects worked into its multipliers; and where there can be none, of nothing. */
 #include "server/game/stream/shadow.h"
 
 #include <stdlib.h>
@@ -23,6 +26,7 @@ typedef struct told_shape {
 
 struct shadow {
     int64_t ship;
+    bool plain; /* The client's step has no bodies, abilities or effects. */
     orr_flight own;
     int64_t own_tick, told_tick;
     bool astray; /* The client cannot have followed. */
@@ -30,7 +34,7 @@ struct shadow {
     int64_t lead;
     uint32_t heard;
 
-    orr_flight_rules rules;
+    orr_flight_rules rules; /* It owns their lists. */
     uint64_t config_edits, terrain_edits;
     orr_box covered;
     orr_shapes *shapes; /* NULL until the first snapshot. */
@@ -38,9 +42,9 @@ struct shadow {
     size_t told_count;
 };
 
-shadow *shadow_create(int64_t ship) {
+shadow *shadow_create(int64_t ship, int64_t step) {
     shadow *self = mem_alloc(1, sizeof *self);
-    *self = (shadow){.ship = ship, .astray = true};
+    *self = (shadow){ship, step < WIRE_STEP_WITH_TYPES, .astray = true};
     return self;
 }
 
@@ -50,8 +54,14 @@ static void forget_shapes(shadow *self) {
     orr_shapes_destroy(self->shapes);
 }
 
+void shadow_reset(shadow *self) {
+    forget_shapes(self);
+    wire_keep_rules(&self->rules, NULL);
+    *self = (shadow){self->ship, self->plain, .astray = true};
+}
+
 void shadow_destroy(shadow *self) {
-    if (self) forget_shapes(self);
+    if (self) shadow_reset(self);
     free(self);
 }
 
@@ -64,18 +74,42 @@ void shadow_step(shadow *self, const wire_input_report *report) {
     self->heard = report->heard;
 }
 
-static void tell_rules(shadow *self, const orr_world *world, const orr_status *status, pack_list *state) {
-    orr_flight_rules *rules = &self->rules;
-    const orr_config *config = orr_world_config(world);
-    if (rules->revision == orr_config_revision(config) && self->config_edits == status->config_edits &&
-        rules->arena_x == status->arena_x && rules->arena_y == status->arena_y &&
-        rules->arena_half == status->arena_half)
-        return;
+/* False if no plain ship moves like it. */
+static bool make_plain(orr_flight *ship, orr_flight_rules *rules) {
+    if (rules->move != ORR_GAIT_THRUST) return false;
+    for (size_t i = 0; i < ORR_BUTTONS; i++)
+        if (ship->buttons[i].ability > 0 && rules->abilities[ship->buttons[i].ability].dash_speed > 0) return false;
+    for (size_t i = 0; i < rules->effect_count; i++) {
+        if (ship->effects[i] == 0) continue;
+        ship->speed *= rules->effects[i].speed;
+        ship->fire_rate *= rules->effects[i].fire_rate;
+    }
+    if (ship->buttons[0].ability != ORR_GUN) ship->fire_rate = 0;
+    rules->abilities = NULL;
+    rules->effects = NULL;
+    rules->ability_count = rules->effect_count = 0;
+    return true;
+}
+
+/* As the client's step must have it. False if it has gone, or that step cannot fly it. */
+static bool read_ship(const shadow *self, const orr_world *world, orr_flight *ship, orr_flight_rules *rules) {
+    return orr_world_flight(world, self->ship, ship) && orr_world_flight_rules(world, self->ship, rules) &&
+           (!self->plain || !rules->abilities || make_plain(ship, rules));
+}
+
+bool shadow_is_outgrown(const shadow *self, const orr_world *world) {
+    orr_flight ship;
+    orr_flight_rules rules;
+    return self->plain && self->shapes && orr_world_flight_rules(world, self->ship, &rules) && rules.abilities &&
+           !read_ship(self, world, &ship, &rules);
+}
+
+/* The client takes up the overview's types with each `flight`, so any change of the config sends one. */
+static void tell_rules(shadow *self, const orr_flight_rules *rules, const orr_status *status, pack_list *state) {
+    if (self->config_edits == status->config_edits && wire_rules_equal(rules, &self->rules)) return;
     self->config_edits = status->config_edits;
-    *rules = orr_config_flight_rules(config);
-    rules->arena_x = status->arena_x;
-    rules->arena_y = status->arena_y;
-    rules->arena_half = status->arena_half;
+    self->astray |= !rules->abilities != !self->rules.abilities;
+    wire_keep_rules(&self->rules, rules);
     wire_pack_rules(pack_key(state, "flight"), rules);
 }
 
@@ -99,10 +133,26 @@ static orr_entity *find_terrain(const orr_world *world, vec2 centre, double reac
     return terrain;
 }
 
+/* The fastest that it can go by its own doing, or is going. */
+static double top_speed(const orr_flight *ship, const orr_flight_rules *rules) {
+    double speed = rules->max_speed * ship->speed, dash_speed = 0;
+    if (!rules->abilities) return speed;
+    uint32_t at_hand = 0;
+    for (size_t i = 0; i < ORR_BUTTONS; i++) {
+        if (ship->buttons[i].ability <= 0) continue;
+        const orr_ability *ability = &rules->abilities[ship->buttons[i].ability];
+        dash_speed = most(dash_speed, ability->dash_speed);
+        if (ability->self_effect != ORR_NO_EFFECT) at_hand |= UINT32_C(1) << ability->self_effect;
+    }
+    for (size_t i = 0; i < rules->effect_count; i++)
+        if (ship->effects[i] > 0 || at_hand >> i & 1) speed *= most(1, rules->effects[i].speed);
+    return most(most(speed, dash_speed), length2((vec2){ship->vx, ship->vy}));
+}
+
 static void tell_shapes(shadow *self, const orr_world *world, const orr_status *status, const orr_flight *ship,
                         pack_list *state) {
     vec2 place = {ship->x, ship->y};
-    double reach = least(REACH_S * self->rules.max_speed * ship->speed, REACH_MAX) + self->rules.radius;
+    double reach = least(REACH_S * top_speed(ship, &self->rules), REACH_MAX) + self->rules.radius;
     if (self->shapes && self->terrain_edits == status->terrain_edits &&
         box_covers(self->covered, box_around(place, reach, reach)))
         return;
@@ -136,8 +186,9 @@ static void tell_shapes(shadow *self, const orr_world *world, const orr_status *
 
 void shadow_tell(shadow *self, const orr_world *world, const orr_status *status, pack_list *state) {
     orr_flight real;
-    if (!orr_world_flight(world, self->ship, &real)) return;
-    tell_rules(self, world, status, state);
+    orr_flight_rules rules;
+    if (!read_ship(self, world, &real, &rules)) return;
+    tell_rules(self, &rules, status, state);
     tell_shapes(self, world, status, &real, state);
 
     /* Sent early rather than late, judging by the gap since the last snapshot. */

@@ -6,8 +6,13 @@
 
 typedef struct shadow shadow;
 
-shadow *shadow_create(int64_t ship);
+/* `step` is the hello's. */
+shadow *shadow_create(int64_t ship, int64_t step);
 void shadow_destroy(shadow *self);
+/* For a reset, after which the client knows nothing. */
+void shadow_reset(shadow *self);
+/* Whether the client is predicting a ship that it can no longer fly. Only a reset will stop it. */
+bool shadow_is_outgrown(const shadow *self, const orr_world *world);
 /* Call after every step. */
 void shadow_step(shadow *self, const wire_input_report *report);
 /* Adds to a snapshot's state whichever of `flight`, `shapes`, `own`, `lead` and `heard` the client needs. */

@@ -12,6 +12,7 @@
 
 #include "base/memory.h"
 #include "base/vector.h"
+#include "proto/wire/gear.h"
 #include "server/game/stream/publisher.h"
 #include "server/game/stream/shadow.h"
 
@@ -38,6 +39,7 @@ typedef struct told {
     double ring_offset, ring_speed;
     size_t pending;
     wire_hud hud;
+    buffer gear;
     screen_known screen;
 } told;
 
@@ -68,7 +70,7 @@ subscriber *subscriber_create(publisher *publisher, const wire_hello *hello, int
         .ids = hello->ids,
         .camera = ship == 0 ? hello->camera : (wire_camera){0},
         .known_step = publisher->step,
-        .shadow = hello->predict && ship != 0 ? shadow_create(ship) : NULL,
+        .shadow = hello->predict && ship != 0 ? shadow_create(ship, hello->step) : NULL,
     };
     if (publisher->subscribers++ == 0) publisher->overview.current = false; /* Nobody was following the events. */
     publisher->particle_subscribers += hello->particles;
@@ -85,6 +87,7 @@ static void forget(subscriber *subscriber) {
     interest_clear(&subscriber->told.interest, missed_reset(subscriber) ? NULL : &subscriber->publisher->tracks);
     screen_known_free(&subscriber->told.screen);
     overview_known_free(&subscriber->told.overview);
+    buffer_free(&subscriber->told.gear);
     subscriber->told = (told){0};
 }
 
@@ -164,11 +167,8 @@ bool subscriber_due(const subscriber *subscriber) {
 
 static void write_reset(subscriber *subscriber, buffer *out) {
     forget(subscriber);
-    if (subscriber->shadow) {
-        shadow_destroy(subscriber->shadow);
-        subscriber->shadow = shadow_create(subscriber->ship);
-    }
-    subscriber->known_step = subscriber->publisher->reset_step;
+    if (subscriber->shadow) shadow_reset(subscriber->shadow);
+    if (missed_reset(subscriber)) subscriber->known_step = subscriber->publisher->reset_step;
     size_t begun = wire_begin(out, WIRE_RESET, 1);
     pack_int(out, subscriber->publisher->status.tick);
     frame_end(out, begun);
@@ -276,6 +276,22 @@ static void tell_hud(told *told, const orr_entity *ship, pack_list *scratch, pac
     pack_list_as_array(pack_key(state, "hud"), scratch);
 }
 
+static void tell_gear(told *told, publisher *publisher, const orr_entity *ship) {
+    orr_flight flight;
+    orr_flight_rules rules;
+    wire_gear gear = {0};
+    if (ship && orr_world_flight(publisher->world, ship->id, &flight) &&
+        orr_world_flight_rules(publisher->world, ship->id, &rules))
+        gear = wire_gear_of(&flight, &rules, publisher->status.tick);
+    buffer *packed = &publisher->gear;
+    packed->size = 0;
+    wire_pack_gear(packed, &gear);
+    if (buffer_equal(packed, &told->gear)) return;
+    told->gear.size = 0;
+    buffer_append(&told->gear, packed->data, packed->size);
+    buffer_append(pack_key(&publisher->state, "gear"), packed->data, packed->size);
+}
+
 static void tell_pending(told *told, size_t pending, pack_list *state) {
     if (told->pending != pending) pack_uint(pack_key(state, "pending"), pending);
     told->pending = pending;
@@ -301,6 +317,7 @@ static void gather_snapshot(subscriber *subscriber, const orr_entity *ship, cons
     tell_camera(told, viewpoint, &publisher->state);
     tell_ring(told, publisher, &publisher->state);
     tell_hud(told, ship, &publisher->hud, &publisher->state);
+    if (publisher->overview.has_types && !subscriber->shadow) tell_gear(told, publisher, ship);
     screen_tell(&told->screen, publisher->world, publisher->status.screen_edits, &publisher->banners, audience,
                 &publisher->state);
     tell_pending(told, publisher->changes.pending, &publisher->state);
@@ -324,7 +341,8 @@ static void write_snapshot(publisher *publisher, uint32_t input_seq, buffer *out
 void subscriber_write(subscriber *subscriber, uint32_t input_seq, buffer *out) {
     publisher *publisher = subscriber->publisher;
     publisher_prepare(publisher);
-    if (missed_reset(subscriber)) write_reset(subscriber, out);
+    if (missed_reset(subscriber) || (subscriber->shadow && shadow_is_outgrown(subscriber->shadow, publisher->world)))
+        write_reset(subscriber, out);
     write_tunables(subscriber, out);
     orr_entity entity;
     const orr_entity *ship = find_followed(subscriber, &entity) ? &entity : NULL;

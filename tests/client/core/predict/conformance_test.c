@@ -68,6 +68,19 @@ static void play_line(const json_node *line, void *context) {
     cr_assert_eq(view->predicted, own != NULL);
     for (size_t i = 0; own && i < own->count; i++) assert_near(exact[i], item(own, i), 0);
     if (!rows) return;
+    const json_node *uses = json_member(line, "uses"), *buttons = json_member(line, "buttons");
+    assert_int(view->use_count, uses ? uses->count : 0);
+    const orrc_use *use = view->uses;
+    for (const json_node *row = uses ? uses->first : NULL; row; row = row->next, use++) {
+        double shown[] = {(double)use->ship, use->x, use->y, use->heading, use->reach, use->progress};
+        for (size_t i = 0; i < COUNT_OF(shown); i++) assert_near(shown[i], item(row, i), 0.001);
+    }
+    const orrc_button *button = view->buttons;
+    if (buttons) assert_int(view->button_count, buttons->count);
+    for (const json_node *row = buttons ? buttons->first : NULL; row; row = row->next, button++) {
+        double shown[] = {button->button, button->wait_s, (double)button->loaded, button->reload_wait_s};
+        for (size_t i = 0; i < COUNT_OF(shown); i++) assert_near(shown[i], item(row, i), 0.001);
+    }
     assert_int(view->entity_count, rows->count);
     for (const json_node *row = rows->first; row; row = row->next)
         if (!is_drawn(view, row)) cr_assert_fail("at %f: kind %g, id %g", now_s, item(row, 0), item(row, 1));
@@ -82,7 +95,7 @@ static void read_lines(const char *name, json_taker *take, void *context) {
 }
 
 Test(conformance, the_recorded_streams_and_inputs_give_the_recorded_views) {
-    const char *names[] = {"thin", "terrain", "battle"};
+    const char *names[] = {"thin", "terrain", "battle", "abilities"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         orrc_client *client = orrc_create(&(orrc_options){0});
         orrc_connect(client);

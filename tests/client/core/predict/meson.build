@@ -1,11 +1,13 @@
 suites += {
   'name': 'predict',
   'sources': files(
+    'abilities_test.c',
     'conformance_test.c',
     'pilots.c',
     'playhead_test.c',
     'prediction_test.c',
     'programs_test.c',
+    'remote.c',
     'trial.c',
   ),
 }

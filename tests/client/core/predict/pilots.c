@@ -3,6 +3,7 @@
 #include "tests/client/core/predict/trial.h"
 
 #define BULLET_SPEED 1200.0
+#define SWORD_RANGE 78.0 /* Its reach, and the radius of what it hits. */
 
 /* Holds a course for a while, as a hand on the keys does, and then takes another. */
 static vec2 course(const seat *seat, double now_s, double hold_s) {
@@ -50,4 +51,34 @@ orrc_input duellist(const seat *seat, const orrc_view *view, double now_s) {
     const orrc_entity *rival = nearest(view, ORRC_SHIP);
     vec2 move = course(seat, now_s, 1), towards = rival ? offset_of(view, rival) : (vec2){0, 0};
     return attack(view, rival, unit2(add2(move, with_length2(towards, (length2(towards) - 350) / 200))));
+}
+
+/* Wanders, and presses every button: some for one frame, and some for longer than their cooldown. */
+orrc_input acrobat(const seat *seat, const orrc_view *view, double now_s) {
+    static const struct {
+        uint32_t button;
+        double period_s, held_s;
+    } habits[] = {{ORRC_FIRE, 1.7, 0.9},
+                  {ORRC_ACTION_1, 0.77, 0.02},
+                  {ORRC_ACTION_2, 1.21, 0.1},
+                  {ORRC_ACTION_3, 0.53, 0.02},
+                  {ORRC_ACTION_4, 2.3, 0.5}};
+    orrc_input input = wanderer(seat, view, now_s);
+    input.buttons = 0;
+    for (size_t i = 0; i < COUNT_OF(habits); i++)
+        if (fmod(now_s, habits[i].period_s) < habits[i].held_s) input.buttons |= habits[i].button;
+    return input;
+}
+
+/* Weaves about its weapon's range, dashes now and then, and swings a sword only at a rival that is drawn in reach. */
+orrc_input fighter(const seat *seat, const orrc_view *view, double now_s) {
+    const orrc_entity *rival = nearest(view, ORRC_SHIP);
+    bool sword = strcmp(view->ship->ability, "sword") == 0;
+    double range = sword ? 60 : 200;
+    vec2 towards = rival ? offset_of(view, rival) : (vec2){600 - view->ship->x, 600 - view->ship->y};
+    vec2 move = unit2(add2(course(seat, now_s, 0.6), with_length2(towards, (length2(towards) - range) / range)));
+    orrc_input input = attack(view, rival, move);
+    if (sword) input = (orrc_input){move.x, move.y, atan2(towards.y, towards.x), length2(towards) < SWORD_RANGE};
+    if (fmod(now_s + 1.3 * (double)seat->ship, 3.1) < 0.1) input.buttons |= ORRC_ACTION_1;
+    return input;
 }

@@ -1,6 +1,7 @@
-/* The same through real sockets. Nothing here depends on how fast the machine is. */
+/* The same through real sockets. A busy machine makes inputs late, so only a stretch without that is judged. */
 #include <signal.h>
 
+#include "tests/client/core/predict/remote.h"
 #include "tests/support/daemon.h"
 #include "tests/support/world.h"
 
@@ -22,6 +23,65 @@ Test(lag, a_predicting_swarm_flies_through_the_proxy_and_its_log_verifies) {
     arena_free(&memory);
     process_stop(&lag, SIGTERM);
     serve_stop_and_verify(&server);
+}
+
+/* False if an input was late, or a frame was. */
+static bool run_calmly(remote *ada, double seconds) {
+    bool calm = true;
+    for (double end_s = clock_now_s() + seconds, began_s; (began_s = clock_now_s()) < end_s;) {
+        remotes_run(ada, 1, 0.001);
+        const predictor *predictor = &ada->seat.client->predictor;
+        calm &= clock_now_s() - began_s < 0.1 && predictor->predicting && predictor->tick == predictor->clock.tick;
+    }
+    return calm && ada->seat.tally.late == 0;
+}
+
+/* False if the machine never left it in peace. */
+static bool check_abilities(remote *ada) {
+    seat *seat = &ada->seat;
+    for (int attempt = 0; attempt < 5; attempt++) {
+        remotes_run(ada, 1, 1.6); /* For every cooldown and reload to end. */
+        seat->tally = (tally){0};
+        seat->input.buttons = ~(uint32_t)ORRC_COMPRESS;
+        bool calm = run_calmly(ada, 0.001);
+        bool at_once = calm && seat->view->ship->dashing && seat->view->ship->effects == 1 &&
+                       seat->tally.strikes_shown == 1 && seat->tally.shots_shown == 6;
+        seat->pilot = acrobat;
+        calm &= run_calmly(ada, 2);
+        seat->pilot = NULL;
+        seat->input.buttons = 0;
+        if (!run_calmly(ada, 0.6) || !calm) continue;
+        cr_assert(at_once && seat->tally.checked > 100);
+        cr_assert_leq(100 * seat->tally.corrected, seat->tally.checked);
+        assert_int(seat->tally.strikes_shown, seat->tally.strikes_made);
+        assert_int(seat->tally.shots_shown, seat->tally.shots_made);
+        return true;
+    }
+    return false;
+}
+
+Test(lag, a_knight_is_predicted_and_so_is_the_kart_that_it_becomes_before_a_crash) {
+    served server = SERVE("--config", TRIAL_GAME, "--bots", "0");
+    process lag = process_start(WORDS(ORRERY_CLIENT, "lag", "127.0.0.1:0", server.listen, "--jitter", "20"));
+    remote ada;
+    remote_open(&ada, process_await(&lag, " ms is at "), "");
+    AWAIT((remotes_frame(&ada, 1), ada.seat.view && ada.seat.view->predicted));
+    bool checked = check_abilities(&ada);
+
+    ADMIN(&server, "{'cmd': 'set_ship', 'ship': 1, 'body': 'kart'}");
+    ada.seat.input.buttons = ORRC_ACTION_1;
+    AWAIT((remotes_frame(&ada, 1), ada.seat.client->predictor.own.dash_ticks > 0));
+    process_stop(&server.process, SIGKILL);
+    ada.seat.input.buttons = 0;
+    server = SERVE("--config", TRIAL_GAME, "--bots", "0", "--data", server.data, "--listen", server.listen);
+    AWAIT((remotes_frame(&ada, 1), ada.seat.client->welcomes == 2 && ada.seat.view && ada.seat.view->predicted));
+    cr_assert(ada.seat.view->own == 1 && ada.seat.view->ship->move == ORRC_DRIVE);
+    checked &= check_abilities(&ada);
+
+    remote_close(&ada);
+    process_stop(&lag, SIGTERM);
+    serve_stop_and_verify(&server);
+    if (!checked) cr_skip_test("the machine is too busy to keep a clock");
 }
 
 Test(lag, bad_usage_names_the_cause) {

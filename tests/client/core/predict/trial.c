@@ -5,6 +5,8 @@
 #include <stdlib.h>
 
 #include "base/vector.h"
+#include "host/file.h"
+#include "proto/json/config.h"
 
 #define STEP_S 0.001
 #define STALL_S 0.15
@@ -20,8 +22,7 @@ static void must(bool done, const char *why) {
     abort();
 }
 
-trial *trial_create(uint16_t seed, const trial_setting *settings) {
-    orr_config *config = orr_config_create();
+static trial *create(orr_config *config, uint16_t seed, const trial_setting *settings) {
     orr_error error;
     must(orr_config_set(config, "world.seed", (orr_value){ORR_BITS, .bits = seed}, &error), error.message);
     for (; settings && settings->key; settings++) {
@@ -37,6 +38,26 @@ trial *trial_create(uint16_t seed, const trial_setting *settings) {
     self->random[1] = seed;
     orr_config_destroy(config);
     return self;
+}
+
+trial *trial_create(uint16_t seed, const trial_setting *settings) {
+    return create(orr_config_create(), seed, settings);
+}
+
+trial *trial_create_game(uint16_t seed, const char *body, const trial_setting *settings) {
+    orr_config *config = orr_config_create();
+    buffer text = {0};
+    overrides game = {0};
+    problems problems = {0};
+    orr_error error;
+    must(file_read(TRIAL_GAME, 1 << 16, &text, &error), error.message);
+    const json_node *object = json_parse(text.data, text.size, TRIAL_GAME, &game.arena, &problems);
+    must(object && json_read_config(object, NULL, &game, &problems) && overrides_apply(&game, config, &problems),
+         "game.json is not a config");
+    must(orr_config_set(config, "ship.body", (orr_value){ORR_TEXT, .text = body}, &error), error.message);
+    overrides_free(&game);
+    buffer_free(&text);
+    return create(config, seed, settings);
 }
 
 static void hang_up(seat *seat) {
@@ -87,6 +108,19 @@ void trial_reconnect(trial *self, seat *seat) {
     (void)self;
     hang_up(seat);
     orrc_connect(seat->client);
+}
+
+void trial_restart(trial *self) {
+    orr_error error;
+    orr_state *state = orr_world_save(self->world);
+    orr_world *restored = orr_world_restore(orr_world_config(self->world), state, &error);
+    must(restored, error.message);
+    for (size_t i = 0; i < self->seat_count; i++) trial_reconnect(self, &self->seats[i]);
+    publisher_destroy(self->publisher);
+    orr_world_destroy(self->world);
+    orr_state_destroy(state);
+    self->world = restored;
+    self->publisher = publisher_create(restored);
 }
 
 static void post(trial *self, const line *line, delay_pipe *pipe, const void *bytes, size_t size) {
@@ -238,6 +272,22 @@ static void record_inputs(FILE *file, orrc_bytes sent) {
     unpacker_free(&unpacker);
 }
 
+static void record_abilities(FILE *file, const orrc_view *view) {
+    fputs(",\"uses\":[", file);
+    for (size_t i = 0; i < view->use_count; i++) {
+        const orrc_use *use = &view->uses[i];
+        fprintf(file, "%s[%" PRId64 ",%.3f,%.3f,%.3f,%g,%.3f]", i ? "," : "", use->ship, use->x, use->y, use->heading,
+                use->reach, use->progress);
+    }
+    fputs("],\"buttons\":[", file);
+    for (size_t i = 0; i < view->button_count; i++) {
+        const orrc_button *button = &view->buttons[i];
+        fprintf(file, "%s[%u,%.3f,%" PRId64 ",%.3f]", i ? "," : "", button->button, button->wait_s, button->loaded,
+                button->reload_wait_s);
+    }
+    fputc(']', file);
+}
+
 static void record_frame(const seat *seat, double now_s) {
     enum { FRAMES_PER_VIEW = 6 };
     FILE *file = seat->record;
@@ -255,6 +305,7 @@ static void record_frame(const seat *seat, double now_s) {
             fprintf(file, "%s[%u,%" PRId64 ",%.3f,%.3f,%.3f]", one == view->entities ? "" : ",", one->kind, one->id,
                     one->x, one->y, one->heading);
         fputc(']', file);
+        if (mirror_read(seat->client->mirror)->overview.types.ability_count > 0) record_abilities(file, view);
     }
     fputs("}\n", file);
 }
@@ -263,21 +314,55 @@ static double hundredths(double value) {
     return round(value * 100) / 100;
 }
 
+/* A volley is known by its tick. So a shot that is drawn twice, or at the wrong tick, counts twice. */
+static void count_shots(seat *seat, const orrc_view *view) {
+    size_t drawn[VOLLEYS_KEPT] = {0};
+    for (const orrc_entity *one = view->entities; one < view->entities + view->entity_count; one++) {
+        if (one->kind != ORRC_BULLET || one->ship != view->own) continue;
+        size_t slot = (size_t)one->entered_tick % VOLLEYS_KEPT;
+        struct volley *volley = &seat->volleys[slot];
+        if (volley->tick != one->entered_tick) *volley = (struct volley){one->entered_tick};
+        if (++drawn[slot] <= volley->shots) continue;
+        volley->shots++;
+        seat->tally.shots_shown++;
+    }
+}
+
+static void count_uses(seat *seat, const orrc_view *view) {
+    tally *tally = &seat->tally;
+    const wire_types *types = &mirror_read(seat->client->mirror)->overview.types;
+    for (size_t i = 0; i < view->use_count; i++) {
+        const orrc_use *use = &view->uses[i];
+        tally->uses_shown += use->began && use->ship == view->own;
+        *(use->ship == view->own ? &tally->strikes_shown : &tally->strikes_seen) += use->began && use->reach > 0;
+    }
+    for (size_t i = 0; i < view->event_count; i++) {
+        const orrc_event *event = &view->events[i];
+        if (event->ship != view->own || strcmp(event->name, "use") != 0) continue;
+        const orr_ability *ability = types->abilities;
+        while (strcmp(ability->name, orrc_event_text(event, "ability")) != 0) ability++;
+        tally->uses_made++;
+        tally->strikes_made += ability->reach > 0;
+        tally->shots_made += (size_t)ability->shots;
+    }
+}
+
 /* The pilot has seen the last frame, and its answer goes in with this one. */
-static void frame(const trial *self, seat *seat) {
-    double now_s = local_s(self, seat);
+void seat_frame(seat *seat, double now_s, double pilot_s) {
     orrc_view before = seat->view ? *seat->view : (orrc_view){0};
     if (!seat->view && !mirror_read(seat->client->mirror)->has_snapshot) return;
     orrc_steer(seat->client, &seat->input, now_s);
     const orrc_view *view = seat->view = orrc_frame(seat->client, now_s);
     if (!view) return;
     if (seat->record) record_frame(seat, now_s);
+    count_shots(seat, view);
+    count_uses(seat, view);
     seat->tally.frames++;
     seat->tally.frozen_frames += view->tick <= before.tick;
     seat->tally.step_max =
         fmax(seat->tally.step_max, hypot(view->centre_x - before.centre_x, view->centre_y - before.centre_y));
     if (!seat->pilot || !view->ship) return;
-    orrc_input wanted = seat->pilot(seat, view, self->now_s);
+    orrc_input wanted = seat->pilot(seat, view, pilot_s);
     seat->input = (orrc_input){hundredths(wanted.move_x), hundredths(wanted.move_y), round(wanted.aim * 1000) / 1000,
                                wanted.buttons};
 }
@@ -289,7 +374,7 @@ static void serve(trial *self, seat *seat) {
     }
     if (self->now_s >= seat->next_frame_s) {
         seat->next_frame_s += seat->frame_s;
-        if (!seat->hidden) frame(self, seat);
+        if (!seat->hidden) seat_frame(seat, local_s(self, seat), self->now_s);
     }
     orrc_bytes sent = orrc_output(seat->client);
     post(self, &seat->line, &seat->up, sent.data, sent.size);

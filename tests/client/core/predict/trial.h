@@ -10,6 +10,9 @@
 
 #define TRIAL_SEATS_MAX 8
 #define LATENCY_MAX_MS 500
+#define VOLLEYS_KEPT 256
+/* A config with bodies, abilities and effects. */
+#define TRIAL_GAME (SOURCE_ROOT "/tests/client/core/predict/game.json")
 
 /* As `orrery-client lag` has them. */
 typedef struct line {
@@ -19,7 +22,7 @@ typedef struct line {
 typedef struct seat seat;
 /* Flies by what is drawn. `ship` is the view's. */
 typedef orrc_input trial_pilot(const seat *seat, const orrc_view *view, double now_s);
-trial_pilot wanderer, miner, duellist;
+trial_pilot wanderer, miner, duellist, acrobat, fighter;
 
 typedef struct delay_pipe {
     buffer packets;
@@ -31,7 +34,10 @@ typedef struct tally {
     size_t checked, corrected, jolted; /* Snapshots, and those that moved the ship by 0.1, and by 1, or more. */
     size_t timed, late;
     size_t bounces, rock_deaths, rock_hits, ship_hits;
-    double step_max; /* The furthest that the drawn ship moved in a frame. */
+    /* Of its own abilities: in its views, and in the server's events. */
+    size_t uses_shown, uses_made, strikes_shown, strikes_made, shots_shown, shots_made;
+    size_t strikes_seen; /* Of the others'. */
+    double step_max;     /* The furthest that the drawn ship moved in a frame. */
     /* Inputs, by the milliseconds from sending one to reading the first snapshot that reflects it. */
     uint32_t latencies[LATENCY_MAX_MS + 1];
 } tally;
@@ -50,6 +56,10 @@ struct seat {
     orrc_client *client;
     const orrc_view *view; /* Good only for its numbers, until the next frame. */
     tally tally;
+    struct volley {
+        int64_t tick;
+        size_t shots; /* The most that any frame has shown. */
+    } volleys[VOLLEYS_KEPT];
     double next_frame_s;
     delay_pipe up, down;
     subscriber *subscriber;
@@ -58,6 +68,9 @@ struct seat {
     input_schedule schedule;
     uint32_t seq_applied;
 };
+
+/* Steers, takes a view at `now_s`, counts what is in it, and asks the pilot. */
+void seat_frame(seat *seat, double now_s, double pilot_s);
 
 typedef struct trial {
     orr_world *world;
@@ -78,11 +91,15 @@ typedef struct trial_setting {
 } trial_setting;
 
 trial *trial_create(uint16_t seed, const trial_setting *settings);
+/* The same in TRIAL_GAME, where those who join have this body. */
+trial *trial_create_game(uint16_t seed, const char *body, const trial_setting *settings);
 void trial_destroy(trial *self);
 /* Its ship joins with the next tick. */
 seat *trial_join(trial *self, line line, trial_pilot *pilot, orrc_options options);
 /* Drops whatever is on its way, and connects again. */
 void trial_reconnect(trial *self, seat *seat);
+/* Replaces the world with one that is restored from its state, and has everybody connect again. */
+void trial_restart(trial *self);
 /* For the next tick, and it must be accepted. */
 void trial_command(trial *self, orr_command command);
 void trial_pause(trial *self, bool paused);

@@ -18,7 +18,15 @@ const linesOf = (name) =>
 
 const near = (actual, expected) => actual.every((value, i) => Math.abs(value - expected[i]) < 0.001);
 
-function checkView(scene, { at, view }) {
+function checkRows(shown, rows, at) {
+  assert.ok(shown.length === rows.length && near(shown.flat(), rows.flat()), `at ${at}: ${JSON.stringify(shown)}`);
+}
+
+function checkView(scene, { at, view, uses = [], buttons }) {
+  const useRows = scene.uses.map((use) => [use.ship, use.x, use.y, use.heading, use.reach, use.progress]);
+  const buttonRows = scene.buttons.map((one) => [one.button, one.waitS, one.loaded, one.reloadWaitS]);
+  checkRows(useRows, uses, at);
+  if (buttons) checkRows(buttonRows, buttons, at);
   const lists = Object.values(scene.entities);
   assert.equal(lists.flat().length, view.length, `entities at ${at}`);
   for (const [kind, id, x, y, heading] of view) {
@@ -28,7 +36,7 @@ function checkView(scene, { at, view }) {
   }
 }
 
-for (const name of ['thin', 'terrain', 'battle']) {
+for (const name of ['thin', 'terrain', 'battle', 'abilities']) {
   test(`the stream and inputs of ${name}.jsonl give its views, and its ship bit for bit`, () => {
     const sent = [];
     const client = new Client({}, (bytes) => sent.push(...framesIn(Buffer.from(bytes))), { framed: true });
