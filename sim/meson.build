@@ -61,6 +61,7 @@ sim_sources = step_sources + files(
   'systems/terrain/layout.c',
   'systems/terrain/outline.c',
   'systems/terrain/placement.c',
+  'systems/terrain/rays.c',
   'systems/terrain/reach.c',
   'systems/terrain/terrain.c',
   'systems/upkeep.c',

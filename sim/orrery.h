@@ -655,6 +655,15 @@ ORR_API double orr_world_clearance(const orr_world *world, orr_point from, orr_p
 /* The same for any circle. */
 ORR_API double orr_world_circle_clearance(const orr_world *world, orr_point from, orr_point to, double radius);
 
+typedef struct orr_ray_hit {
+    int64_t id; /* Of the terrain. */
+    double x, y, nx, ny;
+} orr_ray_hit;
+
+/* Whether there is cover on a line, which it meets at once if it starts inside. `hit` gets the first, and of several
+ * the lowest id. With NULL it is quicker. */
+ORR_API bool orr_world_raycast(const orr_world *world, orr_point from, orr_point to, orr_ray_hit *hit);
+
 /* ---- Bodies, abilities and effects: a config's types, with all that they inherit filled in ---- */
 
 /* Each is in order of name, so a `set` that adds one renumbers the later ones. Text is borrowed from the config. */

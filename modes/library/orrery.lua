@@ -89,6 +89,14 @@ function world.in_zone(zone, kind) end
 ---@return number
 function world.clearance(x1, y1, x2, y2, radius) end
 
+---Where a line first meets cover, with the outward normal and the terrain's id; or nil if nothing is in the way.
+---@param x1 number
+---@param y1 number
+---@param x2 number
+---@param y2 number
+---@return {x: number, y: number, nx: number, ny: number, id: integer}?
+function world.raycast(x1, y1, x2, y2) end
+
 ---What a ship is holding, in the fields of the `input` command.
 ---@param ship integer
 ---@return Input?

@@ -19,6 +19,8 @@
     { #name, ORR_WIRE_##form, offsetof(orr_entity, ship.name) }
 #define ACTOR(key, name, form) \
     { key, ORR_WIRE_##form, offsetof(orr_entity, actor.name) }
+#define HIT(name, form) \
+    { #name, ORR_WIRE_##form, offsetof(orr_ray_hit, name) }
 #define STATUS(name, form) \
     { #name, ORR_WIRE_##form, offsetof(orr_status, name) }
 
@@ -290,9 +292,13 @@ static double coordinate_argument(lua_State *lua, int index) {
     return number;
 }
 
+static orr_point point_argument(lua_State *lua, int index) {
+    double x = coordinate_argument(lua, index);
+    return (orr_point){x, coordinate_argument(lua, index + 1)};
+}
+
 static int world_in_circle(lua_State *lua) {
-    orr_point centre = {coordinate_argument(lua, 1)};
-    centre.y = coordinate_argument(lua, 2);
+    orr_point centre = point_argument(lua, 1);
     double radius = coordinate_argument(lua, 3);
     orr_kind kind = kind_argument(lua, 4);
     charge_for_box(lua, kind, centre, centre, radius, 2);
@@ -332,16 +338,36 @@ static int world_teams(lua_State *lua) {
     return 1;
 }
 
+static double radius_argument(lua_State *lua, int index) {
+    const orr_config *config = orr_world_config(api_world(lua, "world"));
+    double radius = luaL_optnumber(lua, index, orr_config_flight_rules(config).radius);
+    luaL_argcheck(lua, radius > 0 && radius <= 1e4, index, "choose above 0, and up to 10000");
+    return radius;
+}
+
 static int world_clearance(lua_State *lua) {
-    double numbers[4];
-    for (int i = 0; i < 4; i++) numbers[i] = coordinate_argument(lua, i + 1);
-    orr_point from = {numbers[0], numbers[1]}, to = {numbers[2], numbers[3]};
+    orr_point from = point_argument(lua, 1), to = point_argument(lua, 3);
     const orr_world *world = api_world(lua, "world");
-    double radius = luaL_optnumber(lua, 5, orr_config_flight_rules(orr_world_config(world)).radius);
-    luaL_argcheck(lua, radius > 0 && radius <= 1e4, 5, "choose above 0, and up to 10000");
+    double radius = radius_argument(lua, 5);
     vm_charge(lua, 50);
     charge_for_box(lua, ORR_TERRAIN, from, to, radius, 10);
     lua_pushnumber(lua, orr_world_circle_clearance(world, from, to, radius));
+    return 1;
+}
+
+static int world_raycast(lua_State *lua) {
+    static const orr_wire_field members[] = {HIT(id, INT), HIT(x, REAL), HIT(y, REAL), HIT(nx, REAL), HIT(ny, REAL)};
+    orr_point from = point_argument(lua, 1), to = point_argument(lua, 3);
+    orr_ray_hit hit;
+    bool stopped = orr_world_raycast(api_world(lua, "world"), from, to, &hit);
+    vm_charge(lua, 50);
+    charge_for_box(lua, ORR_TERRAIN, from, stopped ? (orr_point){hit.x, hit.y} : to, 0, 4);
+    if (!stopped) {
+        lua_pushnil(lua);
+        return 1;
+    }
+    lua_createtable(lua, 0, COUNT_OF(members));
+    set_members(lua, &hit, members, COUNT_OF(members));
     return 1;
 }
 
@@ -355,9 +381,11 @@ static int refuse_read(lua_State *lua) {
 
 void api_open_world(lua_State *lua) {
     static const luaL_Reg functions[] = {
-        {"tick", world_tick},   {"status", world_status},       {"tunable", world_tunable},
-        {"teams", world_teams}, {"in_zone", world_in_zone},     {"clearance", world_clearance},
-        {"count", world_count}, {"in_circle", world_in_circle}, {0},
+        {"tick", world_tick},       {"status", world_status},
+        {"tunable", world_tunable}, {"teams", world_teams},
+        {"in_zone", world_in_zone}, {"clearance", world_clearance},
+        {"count", world_count},     {"in_circle", world_in_circle},
+        {"raycast", world_raycast}, {0},
     };
     lua_newtable(lua);
     luaL_setfuncs(lua, functions, 0);

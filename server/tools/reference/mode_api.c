@@ -46,6 +46,10 @@ static const function functions[] = {
      "number",
      "The share of the way between two points that a ship, or a circle of that radius, could go before it met "
      "terrain."},
+    {"world.raycast",
+     {"x1 number", "y1 number", "x2 number", "y2 number"},
+     "{x: number, y: number, nx: number, ny: number, id: integer}?",
+     "Where a line first meets cover, with the outward normal and the terrain's id; or nil if nothing is in the way."},
     {"world.input", {"ship integer"}, "Input?", "What a ship is holding, in the fields of the `input` command."},
     {"world.abilities",
      {"ship integer"},

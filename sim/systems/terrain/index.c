@@ -12,24 +12,10 @@
 
 #include "base/memory.h"
 #include "sim/support/random.h"
+#include "sim/systems/terrain/tree.h"
 
-#define NO_NODE UINT32_MAX
 /* Spares the smallest branches from being built again at every add. */
 #define SPARE_ADDS 8
-
-typedef struct float_box {
-    float min_x, min_y, max_x, max_y;
-} float_box;
-
-typedef struct terrain_node {
-    float_box box;
-    uint32_t parent;      /* Or the next unused node. */
-    uint32_t children[2]; /* NO_NODE in a leaf. */
-    union {
-        uint32_t slot;      /* Of a leaf's shape. */
-        uint32_t adds_left; /* Until a branch is built again. */
-    };
-} terrain_node;
 
 typedef struct leaf_centre {
     float along[2]; /* Twice x, and twice y. */
@@ -47,10 +33,6 @@ static float_box joined(float_box a, float_box b) {
 
 static float half_perimeter(float_box box) {
     return (box.max_x - box.min_x) + (box.max_y - box.min_y);
-}
-
-static bool is_leaf(const terrain_node *node) {
-    return node->children[0] == NO_NODE;
 }
 
 void terrain_index_create(terrain_pool *terrain) {

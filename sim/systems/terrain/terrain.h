@@ -81,6 +81,13 @@ bool terrain_has_room(const orr_world *world, vec2 place, double radius);
  * terrain leaves no spot, the nearest place within bounds. */
 vec2 terrain_settle_circle(const orr_world *world, vec2 place, double radius);
 
+/* ---- rays.c: straight lines among the terrain ---- */
+
+/* Whether no cover lies on the line. */
+bool terrain_sees(const terrain_pool *terrain, vec2 from, vec2 to);
+/* Whether a circle meets no shape on its way. It may leave one that it touches, and ignores the edge of the world. */
+bool terrain_lets_pass(const terrain_pool *terrain, vec2 from, vec2 to, double radius);
+
 /* ---- cover.c: terrain that stops bullets ---- */
 
 /* It stands at every height, so only a bullet's path across the plane counts. */

@@ -9,6 +9,7 @@ suites += {
     'invariants_test.c',
     'isolation_test.c',
     'orbs_test.c',
+    'paths_test.c',
     'reference_test.c',
     'terrain_test.c',
     'tiles_test.c',

@@ -193,3 +193,17 @@ Test(api, text_for_the_screen_is_trimmed) {
     cr_assert(strlen(longest) > 40 && strcmp(longest + strlen(longest) - strlen("é"), "é") == 0);
     cr_assert_eq(count_at(dump, "ships"), 3);
 }
+
+Test(api, a_ray_gives_the_first_cover_or_nil) {
+    const json_node *dump = dump_after("function on.round_start() cmd.clear_terrain{}\n"
+                                       "  cmd.add_terrain{id = 4, layer = 'wall', x = 200, y = 300, hx = 10, hy = 50}\n"
+                                       "  cmd.add_terrain{id = 5, layer = 'wall', x = 400, y = 300, hx = 10, hy = 50,\n"
+                                       "                  stops_bullets = true} end\n"
+                                       "function on.tick() state.hit = world.raycast(100, 300, 900, 300)\n"
+                                       "  state.clear = world.raycast(100, 300, 380, 300) == nil and 1 or 0 end",
+                                       "3");
+    cr_assert_eq(number_at(dump, "mode.state.hit.id"), 5);
+    cr_assert_float_eq(number_at(dump, "mode.state.hit.x"), 390, 1e-3);
+    cr_assert_eq(number_at(dump, "mode.state.hit.nx"), -1);
+    cr_assert_eq(number_at(dump, "mode.state.clear"), 1);
+}
