@@ -1,7 +1,9 @@
 server_sources += files(
   'bots/aiming.c',
   'bots/bots.c',
+  'bots/buttons.c',
   'bots/crowd.c',
+  'bots/gear.c',
   'bots/pilot.c',
   'bots/sight.c',
   'bots/steering.c',

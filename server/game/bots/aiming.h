@@ -7,15 +7,19 @@
 /* The target that it already has counts as being nearer, by this factor. */
 #define CURRENT_TARGET_FACTOR 0.6
 
-/* How far a bullet flies. */
-double aiming_range(const sight *sight);
+/* The distance that it likes to keep from a target's edge: `usual`, or less if its attack is good only from nearer. */
+double aiming_standoff(const sight *sight, double usual);
 /* The most inviting roid, asteroid or rival ship in range. The `current` one is favoured, so that it gets finished. */
 choice aiming_pick(sight *sight, orr_kind kind, int64_t current);
 /* Whether a bullet would get to `place` without meeting cover. */
 bool aiming_is_clear(sight *sight, vec2 place);
-/* Whether a shot towards `place` could hit a team-mate whom it would hurt. */
-bool aiming_endangers_team(sight *sight, vec2 place);
-/* The `aim` that meets the target if both keep their velocities. */
-int64_t aiming_lead(const sight *sight, const orr_entity *target);
+/* Whether using it towards `place` could hit a team-mate whom it would hurt. */
+bool aiming_endangers_team(sight *sight, const orr_ability *ability, vec2 place);
+/* From the ship to where the ability meets the target, if both keep their velocities. */
+vec2 aiming_lead(const sight *sight, const orr_ability *ability, const orr_entity *target);
+/* Whether the target is near enough, and whether the ship points near enough to its `lead`, for a use to be worth it.
+ */
+bool aiming_reaches(const sight *sight, const orr_ability *ability, const orr_entity *target, vec2 lead);
+bool aiming_is_on_target(const sight *sight, const orr_ability *ability, const orr_entity *target, vec2 lead);
 /* The `aim` along a vector. */
 int64_t aim_along(vec2 direction);

@@ -141,7 +141,8 @@ static void refresh_sight(bots *bots, const orr_world *world) {
         sight->rules = bot_tunables_read(orr_world_config(world));
         bots->bot_tunables_age_ticks = 0;
     }
-    sight_refresh(sight, world);
+    sight->world = world;
+    sight->status = orr_world_status(world);
 }
 
 static void answer_question(bots *bots, pilot *pilot) {
@@ -156,12 +157,12 @@ static void answer_question(bots *bots, pilot *pilot) {
 }
 
 /* Pilots take turns by ship id, which spreads their cost evenly over the ticks. */
-static void fly(bots *bots, const orr_world *world) {
+static void fly(bots *bots) {
     sight *sight = &bots->sight;
     for (size_t i = 0; i < bots->count; i++) {
         pilot *pilot = &bots->items[i].pilot;
         if ((sight->status.tick + pilot->ship) % sight->rules.think_ticks != 0) continue;
-        if (!orr_world_ship(world, pilot->ship, &sight->self)) continue;
+        if (!sight_enter(sight, pilot->ship)) continue;
         answer_question(bots, pilot);
         orr_input input = pilot_think(pilot, sight);
         if (wire_inputs_equal(&input, &sight->self.ship.input)) continue;
@@ -177,6 +178,6 @@ bot_commands bots_think(bots *bots, const orr_world *world) {
     remove_surplus(bots);
     add_missing(bots, world);
     refresh_sight(bots, world);
-    fly(bots, world);
+    fly(bots);
     return (bot_commands){bots->commands, bots->command_count};
 }

@@ -10,6 +10,7 @@
 #define PRESSURE_REACH 240.0
 #define PRESSURE_UNIT 1024
 #define CLOSE_QUARTERS 90.0
+#define BRAVED_GAP 20.0
 #define APPROACH 200.0
 #define BULLET_REACH 420.0
 #define BULLET_MISS_MARGIN 70.0
@@ -23,15 +24,18 @@
 #define CALM 0.25
 #define WALL_LOOKAHEAD 350.0
 
-static void feel(crowd *crowd, const sight *sight, const orr_entity *actor, vec2 offset, double gap) {
+static void feel(crowd *crowd, const sight *sight, const orr_entity *actor, vec2 offset, double gap, double reach,
+                 bool is_current) {
     double closeness = 1 - fmax(gap, 0) / PRESSURE_REACH;
     if (closeness <= 0) return;
     size_t sector = (size_t)((aim_along(offset) * CROWD_SECTORS + AIM_TURN / 2) / AIM_TURN) % CROWD_SECTORS;
     /* One that stands still only has to be flown round. */
-    bool moving = actor->vx != 0 || actor->vy != 0 || sight_actor_type(sight, actor)->move == ORR_MOVE_CHASE;
+    bool moving = actor->vx != 0 || actor->vy != 0 || sight_actor_type(sight, actor).move == ORR_MOVE_CHASE;
     if (moving) crowd->pressure[sector] += (int32_t)(PRESSURE_UNIT * closeness * closeness);
     crowd->at_close_quarters += gap < CLOSE_QUARTERS;
-    hazards_add(&crowd->hazards, sight, actor, actor->radius);
+    bool braved =
+        crowd->closes_in && !actor->actor.invulnerable && (is_current || (gap > BRAVED_GAP && !is_hull_low(sight)));
+    if (!braved) hazards_add(&crowd->hazards, sight, actor, fmax(actor->radius, reach));
 }
 
 /* Whether terrain would stop a ship short of it, from each of four sides. */
@@ -51,25 +55,33 @@ static void look_over(sight *sight, double reach, bool feeling, int64_t current,
         if (!orr_hostile(&sight->self, &actor)) continue;
         vec2 offset = sub2(place_of(&actor), place_of(&sight->self));
         double gap = length2(offset) - actor.radius - sight->self.radius;
-        if (feeling && actor.actor.harmful) feel(crowd, sight, &actor, offset, gap);
+        bool harms = actor.actor.harmful;
+        double strike_reach = 0;
+        if (!harms) {
+            orr_actor_type type = sight_actor_type(sight, &actor);
+            harms = type.fire_rate > 0 || type.weapon > 0;
+            if (type.weapon > 0) strike_reach = sight->gear.catalogue[type.weapon].reach;
+        }
+        if (feeling && (actor.actor.harmful || strike_reach > 0))
+            feel(crowd, sight, &actor, offset, gap, strike_reach, actor.id == current);
         if (actor.actor.collectable) {
             if (!actor.actor.harmful && choice_prefers(&crowd->pickup, &actor, gap) && !is_buried(sight, &actor))
                 choice_offer(&crowd->pickup, &actor, gap);
             continue;
         }
-        bool harms = actor.actor.harmful || sight_actor_type(sight, &actor)->fire_rate > 0;
+        if (!sight->gear.attack || actor.actor.invulnerable || (actor.actor.rolls && !harms)) continue;
         double cost = fmax(gap, 1) * (harms ? 1 : HARMLESS_FACTOR) * (actor.id == current ? CURRENT_TARGET_FACTOR : 1);
-        if (gap > aiming_range(sight) || !choice_prefers(&crowd->foe, &actor, cost)) continue;
+        if (gap > sight->gear.notice || !choice_prefers(&crowd->foe, &actor, cost)) continue;
         if (!aiming_is_clear(sight, place_of(&actor))) continue;
         choice_offer(&crowd->foe, &actor, cost);
         crowd->foe_harms = harms;
     }
 }
 
-/* Between ships on no team, bots fight as they always have: by circling, and not by watching the bullets. */
+/* Plain ships on no team fight by circling, and not by watching the bullets. */
 static bool is_dodged(const sight *sight, const orr_entity *bullet) {
     if (bullet->bullet.ship == sight->self.id || !orr_hostile(&sight->self, bullet)) return false;
-    return bullet->bullet.ignores_pvp || (sight->rules.pvp && sight->self.ship.team != 0);
+    return bullet->bullet.ignores_pvp || (sight->rules.pvp && (sight->self.ship.team != 0 || sight->gear.catalogue));
 }
 
 static void watch_bullets(sight *sight, hazards *hazards) {
@@ -88,7 +100,9 @@ void crowd_survey(sight *sight, int64_t current, crowd *crowd) {
     bool any_actors = orr_world_slots(sight->world, ORR_ACTOR) > 0;
     if (any_actors) look_over(sight, PRESSURE_REACH + sight->self.radius, true, current, crowd);
     if (any_actors && !crowd->foe_harms) look_over(sight, INFINITY, false, current, crowd);
-    if (sight->actor_type_count > 0 || sight->self.ship.team != 0) watch_bullets(sight, &crowd->hazards);
+    if (sight->gear.catalogue || sight->self.ship.team != 0 ||
+        orr_actor_type_at(orr_world_config(sight->world), 0, &(orr_actor_type){0}))
+        watch_bullets(sight, &crowd->hazards);
 }
 
 /* An enemy threatens the directions beside its own too. */
@@ -110,7 +124,7 @@ vec2 crowd_evade(const crowd *crowd, const sight *sight, vec2 wish) {
         {1, 0},  {0.866, 0.5},   {0.5, 0.866},   {0, 1},  {-0.5, 0.866}, {-0.866, 0.5},
         {-1, 0}, {-0.866, -0.5}, {-0.5, -0.866}, {0, -1}, {0.5, -0.866}, {0.866, -0.5},
     };
-    double max_speed = sight->rules.max_speed, costs[CROWD_SECTORS], worst = 0;
+    double max_speed = sight->gear.max_speed, costs[CROWD_SECTORS], worst = 0;
     for (size_t i = 0; i < CROWD_SECTORS; i++) {
         costs[i] = PRESSURE_COST * pressure_along(crowd, i);
         worst = fmax(worst, costs[i]);

@@ -4,10 +4,12 @@
 #include "server/game/bots/steering.h"
 
 #define CROWD_SECTORS 12
+#define HEMMED_IN 3 /* Enemies at close quarters. */
 
-/* Starts as {0}. */
+/* Starts as zero, but for `closes_in`. */
 typedef struct crowd {
-    choice foe; /* The one to shoot. */
+    bool closes_in; /* The pilot has to get near to do harm, so it shies only from what is about to touch it. */
+    choice foe;     /* The one to shoot. */
     bool foe_harms;
     choice pickup; /* The nearest collectable. */
     hazards hazards;

@@ -1,13 +1,17 @@
 #include "server/game/bots/pilot.h"
 
+#include "base/maths.h"
 #include "server/game/bots/aiming.h"
-#include "server/game/bots/crowd.h"
+#include "server/game/bots/buttons.h"
 
 /* Distances that it likes to keep from what it shoots. */
 #define ROCK_STANDOFF 110.0
 #define RING_STANDOFF 150.0
 #define RIVAL_STANDOFF 260.0
-#define PICKUP_DETOUR 250.0 /* From a zone that it holds. */
+#define CLOSE_STANDOFF 130.0 /* With an attack that needs less, it goes straight in. */
+#define PICKUP_DETOUR 250.0  /* From a zone that it holds. */
+#define ENGAGE_DISTANCE 150.0
+#define TURNING_ROOM 130.0
 #define ORB_REACH 450.0
 #define ARRIVED_DISTANCE 120.0
 #define ARRIVAL_S 0.5
@@ -26,8 +30,6 @@
 #define RECKLESS_FORESIGHT_S 0.05
 
 #define ACTION_INTERVAL_S 1.0
-#define HEMMED_IN 3
-#define HULL_LOW 0.35
 #define READING_S 0.5
 
 /* What it would do if nothing were in the way. */
@@ -35,6 +37,7 @@ typedef struct intent {
     vec2 velocity;
     choice target;
     bool acts; /* It is where the first action button may do some good. */
+    bool charging;
 } intent;
 
 /* SplitMix64. */
@@ -75,7 +78,7 @@ pilot pilot_new(int64_t ship, uint64_t seed) {
 /* The line from which it shoots at the ring: on its own side, unless there is no room there. */
 static double firing_line_y(const sight *sight) {
     orr_box bounds = sight_bounds(sight);
-    double standoff = fmin(RING_STANDOFF, aiming_range(sight) / 2);
+    double standoff = fmin(RING_STANDOFF, sight->gear.notice / 2);
     double above = sight->status.ring_top - standoff;
     double below = sight->status.ring_top + sight->status.ring_height + standoff;
     bool is_above = sight->self.y < (above + below) / 2;
@@ -84,7 +87,7 @@ static double firing_line_y(const sight *sight) {
 }
 
 static bool can_besiege(const sight *sight) {
-    if (sight->status.roids == 0 || sight->status.phase != ORR_PLAYING) return false;
+    if (sight->status.roids == 0 || sight->status.phase != ORR_PLAYING || !sight->gear.shoots_rocks) return false;
     orr_box view = orr_world_view_box(sight->world, sight->self.x, firing_line_y(sight), 0);
     return view.min_y < sight->status.ring_top + sight->status.ring_height && view.max_y > sight->status.ring_top;
 }
@@ -123,7 +126,7 @@ static void review_goal(pilot *pilot, const sight *sight) {
 /* Steering only looks a moment ahead, so a pocket in the terrain can hold it. Going elsewhere for a while gets out. */
 static void notice_being_stuck(pilot *pilot, const sight *sight, vec2 wish) {
     vec2 here = place_of(&sight->self);
-    bool content = length2(wish) < sight->rules.max_speed / 2;
+    bool content = length2(wish) < sight->gear.max_speed / 2;
     if (content || length2(sub2(here, pilot->landmark)) > STUCK_DISTANCE) {
         pilot->landmark = here;
         pilot->landmark_tick = sight->status.tick;
@@ -137,7 +140,7 @@ static void notice_being_stuck(pilot *pilot, const sight *sight, vec2 wish) {
 
 static vec2 towards(const sight *sight, vec2 place) {
     vec2 offset = sub2(box_clamp(sight_bounds(sight), place), place_of(&sight->self));
-    return limit2(scale2(offset, 1 / ARRIVAL_S), sight->rules.max_speed);
+    return limit2(scale2(offset, 1 / ARRIVAL_S), sight->gear.max_speed);
 }
 
 /* Keeps pace with something, at a distance. */
@@ -179,7 +182,7 @@ static intent mine(pilot *pilot, sight *sight) {
     choice orb = pick_orb(sight);
     if (orb.made) return (intent){towards(sight, place_of(&orb.entity)), rock};
     if (rock.made && !ring_lies_between(sight, rock.entity.y)) {
-        return (intent){shadow(sight, &rock.entity, ROCK_STANDOFF), rock};
+        return (intent){shadow(sight, &rock.entity, aiming_standoff(sight, ROCK_STANDOFF)), rock};
     }
     return (intent){roam(pilot, sight), rock};
 }
@@ -199,11 +202,37 @@ static intent besiege(pilot *pilot, sight *sight) {
     return (intent){towards(sight, ahead), aiming_pick(sight, ORR_ASTEROID, 0)};
 }
 
-/* Circles the rival, which spoils its aim. */
+static vec2 travel(const pilot *pilot, const sight *sight, vec2 place) {
+    double distance = length2(sub2(place, place_of(&sight->self)));
+    return steering_skirt(sight, towards(sight, place), distance, pilot->skirt_sign);
+}
+
+static bool fights_close(const sight *sight) {
+    return aiming_standoff(sight, RIVAL_STANDOFF) < CLOSE_STANDOFF;
+}
+
+/* A driver aims by steering, so it has to make for what it shoots. */
+static bool aims_by_steering(const sight *sight) {
+    return sight->gear.move == ORR_GAIT_DRIVE && sight->gear.attack && !sight->gear.reloading;
+}
+
+/* From a distance it circles the rival, which spoils its aim. */
 static intent duel(const pilot *pilot, const sight *sight, choice rival) {
-    vec2 bearing = with_length2(sub2(place_of(&rival.entity), place_of(&sight->self)), sight->rules.max_speed / 2);
-    vec2 strafe = rotate2(bearing, (vec2){0, pilot->patrol_sign});
-    return (intent){add2(shadow(sight, &rival.entity, RIVAL_STANDOFF), strafe), rival};
+    vec2 offset = sub2(place_of(&rival.entity), place_of(&sight->self));
+    double standoff = aiming_standoff(sight, RIVAL_STANDOFF), max_speed = sight->gear.max_speed;
+    vec2 velocity = shadow(sight, &rival.entity, standoff);
+    if (aims_by_steering(sight)) {
+        /* With the rival on its tail, it first gets room to turn. */
+        vec2 nose = direction_of(sight->self.ship.heading);
+        if (length2(offset) < TURNING_ROOM && dot2(nose, offset) < 0) return (intent){scale2(nose, max_speed), rival};
+        double speed = fmax(dot2(velocity, unit2(offset)), max_speed / 4);
+        velocity = with_length2(aiming_lead(sight, sight->gear.attack, &rival.entity), speed);
+    } else if (!fights_close(sight)) {
+        return (intent){add2(velocity, rotate2(with_length2(offset, max_speed / 2), (vec2){0, pilot->patrol_sign})),
+                        rival};
+    }
+    double gap = fmax(0, length2(offset) - rival.entity.radius - standoff);
+    return (intent){steering_skirt(sight, velocity, gap, pilot->skirt_sign), rival, .charging = fights_close(sight)};
 }
 
 /* ---- What a game adds ---- */
@@ -233,11 +262,6 @@ static choice pick_zone(const sight *sight) {
     return best;
 }
 
-static vec2 travel(const pilot *pilot, const sight *sight, vec2 place) {
-    double distance = length2(sub2(place, place_of(&sight->self)));
-    return steering_skirt(sight, towards(sight, place), distance, pilot->skirt_sign);
-}
-
 /* Circles inside it, so as not to be a sitting target. */
 static vec2 hold(const pilot *pilot, const sight *sight, const orr_entity *zone) {
     double orbit = (zone->zone.hx > 0 ? fmin(zone->zone.hx, zone->zone.hy) : zone->radius) / 2;
@@ -259,8 +283,13 @@ static bool play_game(pilot *pilot, sight *sight, const crowd *crowd, intent *in
     choice fallen = pick_fallen_friend(sight), zone = pick_zone(sight);
     if (!fallen.made && !zone.made && !crowd->pickup.made && !crowd->foe.made) return false;
     intent->target = pick_target(pilot, sight, crowd);
+    /* A short reach is no use on the way to somewhere else. */
+    bool engages = intent->target.made && (fights_close(sight) || aims_by_steering(sight)) &&
+                   (intent->target.cost < ENGAGE_DISTANCE || !(fallen.made || zone.made || crowd->pickup.made));
     if (pilot->goal == GOAL_DETOUR) {
         intent->velocity = roam(pilot, sight);
+    } else if (engages) {
+        *intent = duel(pilot, sight, intent->target);
     } else if (fallen.made) {
         intent->velocity = travel(pilot, sight, place_of(&fallen.entity));
         intent->acts = fallen.cost < ARRIVED_DISTANCE / 2;
@@ -276,17 +305,15 @@ static bool play_game(pilot *pilot, sight *sight, const crowd *crowd, intent *in
     return true;
 }
 
-/* It cannot know what a game's buttons do, so it presses the first when hemmed in and the second when nearly dead. */
-static void press_actions(pilot *pilot, const sight *sight, const crowd *crowd, const intent *intent,
-                          orr_input *input) {
-    const orr_entity *self = &sight->self, *target = &intent->target.entity;
-    bool duelling = intent->target.made && target->kind == ORR_SHIP && self->ship.team != 0 &&
+/* Where it cannot know what a button does, it tries the first when hemmed in and the second when nearly dead. */
+static void guess_actions(pilot *pilot, const sight *sight, const intent *intent, situation *now) {
+    const orr_entity *self = &sight->self, *target = now->target;
+    bool duelling = target && target->kind == ORR_SHIP && self->ship.team != 0 &&
                     length2(sub2(place_of(target), place_of(self))) < RIVAL_STANDOFF;
     bool ready = sight->status.tick >= pilot->action_ready_tick;
-    input->action1 = ready && (intent->acts || duelling || crowd->at_close_quarters >= HEMMED_IN);
-    input->action2 =
-        ready && (duelling || crowd->at_close_quarters > 0) && self->ship.hp < HULL_LOW * self->ship.max_hp;
-    if (input->action1 || input->action2)
+    now->guesses1 = ready && (intent->acts || duelling || now->crowd->at_close_quarters >= HEMMED_IN);
+    now->guesses2 = ready && (duelling || now->crowd->at_close_quarters > 0) && is_hull_low(sight);
+    if (now->guesses1 || now->guesses2)
         pilot->action_ready_tick = tick_after(sight, ACTION_INTERVAL_S + sight->rules.think_s);
 }
 
@@ -331,22 +358,23 @@ orr_input pilot_think(pilot *pilot, sight *sight) {
     if (!sight->self.ship.alive) return (orr_input){.aim = input.aim};
 
     review_goal(pilot, sight);
-    crowd crowd = {0};
+    crowd crowd = {.closes_in = fights_close(sight)};
     crowd_survey(sight, pilot->target, &crowd);
     intent intent = form_intent(pilot, sight, &crowd);
     notice_being_stuck(pilot, sight, intent.velocity);
-    vec2 wish = crowd_evade(&crowd, sight, intent.velocity);
+    bool outnumbered = crowd.at_close_quarters >= HEMMED_IN && (!intent.charging || is_hull_low(sight));
+    bool presses_on = intent.target.made && (intent.charging || aims_by_steering(sight)) && !outnumbered;
+    vec2 wish = presses_on ? intent.velocity : crowd_evade(&crowd, sight, intent.velocity);
     vec2 course = steering_choose_velocity(sight, wish, foresight_s(pilot, sight), &crowd.hazards);
     steering_apply(sight, course, &input);
 
     pilot->target = intent.target.made ? intent.target.entity.id : 0;
-    input.fire = intent.target.made && !aiming_endangers_team(sight, place_of(&intent.target.entity));
-    if (intent.target.made) {
-        input.aim = aiming_lead(sight, &intent.target.entity);
-    } else if (input.move_x != sight->self.ship.input.move_x || input.move_y != sight->self.ship.input.move_y) {
+    if (!intent.target.made &&
+        (input.move_x != sight->self.ship.input.move_x || input.move_y != sight->self.ship.input.move_y))
         input.aim = aim_along(course);
-    }
     input.compress = wants_compression(pilot, sight);
-    press_actions(pilot, sight, &crowd, &intent, &input);
+    situation now = {&crowd, intent.target.made ? &intent.target.entity : NULL, course, intent.charging};
+    guess_actions(pilot, sight, &intent, &now);
+    buttons_press(sight, &now, &input);
     return input;
 }

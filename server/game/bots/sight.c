@@ -11,10 +11,6 @@ bot_tunables bot_tunables_read(const orr_config *config) {
         .tick_rate = orr_config_number(config, "world.tick_rate"),
         .width = orr_config_number(config, "world.width"),
         .height = orr_config_number(config, "world.height"),
-        .thrust = orr_config_number(config, "ship.thrust"),
-        .max_speed = orr_config_number(config, "ship.max_speed"),
-        .bullet_life_s = orr_config_number(config, "ship.bullet_life_s"),
-        .drag_per_s = 60 * (1 - orr_config_number(config, "ship.drag")),
         .pvp = orr_config_number(config, "ship.pvp") != 0,
         .friendly_fire = orr_config_number(config, "ship.friendly_fire") != 0,
         .auto_respawn = orr_config_number(config, "ship.auto_respawn") != 0,
@@ -24,21 +20,15 @@ bot_tunables bot_tunables_read(const orr_config *config) {
     return rules;
 }
 
-void sight_refresh(sight *sight, const orr_world *world) {
-    sight->world = world;
-    sight->status = orr_world_status(world);
-    orr_actor_type type;
-    for (sight->actor_type_count = 0; orr_actor_type_at(orr_world_config(world), sight->actor_type_count, &type);) {
-        sight->actor_types =
-            mem_grow(sight->actor_types, &sight->actor_type_capacity, sight->actor_type_count + 1, sizeof type);
-        sight->actor_types[sight->actor_type_count++] = type;
-    }
+bool sight_enter(sight *sight, int64_t ship) {
+    if (!orr_world_ship(sight->world, ship, &sight->self)) return false;
+    gear_read(&sight->gear, sight->world, &sight->self, sight->rules.think_ticks);
+    return true;
 }
 
 void sight_free(sight *sight) {
     free(sight->slots);
     free(sight->cover_slots);
-    free(sight->actor_types);
 }
 
 view_iterator sight_query(sight *sight, orr_kind kind, vec2 reach) {

@@ -1,10 +1,8 @@
 /* All that a pilot knows: the public rules, the state of the round, and what lies in its own view. */
 #pragma once
 
-#include <assert.h>
-
 #include "base/vector.h"
-#include "sim/orrery.h"
+#include "server/game/bots/gear.h"
 
 static inline vec2 place_of(const orr_entity *entity) {
     return (vec2){entity->x, entity->y};
@@ -17,8 +15,6 @@ static inline vec2 velocity_of(const orr_entity *entity) {
 /* The tunables that flying depends on. Looking them up by name is too slow for every thought. */
 typedef struct bot_tunables {
     double tick_rate, width, height;
-    double thrust, max_speed, bullet_life_s;
-    double drag_per_s; /* The share of its velocity that a coasting ship is losing. */
     bool pvp, friendly_fire, auto_respawn;
     int64_t think_ticks;
     double think_s;
@@ -31,21 +27,25 @@ typedef struct sight {
     bot_tunables rules;
     orr_status status;
     orr_entity self;
+    gear gear;
     uint32_t *slots; /* Scratch for view queries. */
     size_t slot_capacity;
     uint32_t *cover_slots; /* The same, for a query made during another. */
     size_t cover_capacity;
-    orr_actor_type *actor_types;
-    size_t actor_type_count, actor_type_capacity;
 } sight;
 
-/* Call once a tick, before any pilot looks. */
-void sight_refresh(sight *sight, const orr_world *world);
+/* Makes it the sight of one ship. False if that has gone. */
+bool sight_enter(sight *sight, int64_t ship);
 void sight_free(sight *sight);
 
-static inline const orr_actor_type *sight_actor_type(const sight *sight, const orr_entity *actor) {
-    assert((size_t)actor->actor.type < sight->actor_type_count);
-    return &sight->actor_types[actor->actor.type];
+static inline orr_actor_type sight_actor_type(const sight *sight, const orr_entity *actor) {
+    orr_actor_type type;
+    orr_actor_type_at(orr_world_config(sight->world), (size_t)actor->actor.type, &type);
+    return type;
+}
+
+static inline bool is_hull_low(const sight *sight) {
+    return sight->self.ship.hp < 0.35 * sight->self.ship.max_hp;
 }
 
 /* A walk over the entities of one kind, in no set order. Starting another ends it. */

@@ -1,5 +1,6 @@
 #include "server/game/bots/steering.h"
 
+#include "base/maths.h"
 #include "base/memory.h"
 
 #include <stdlib.h>
@@ -12,12 +13,22 @@
 #define SKIRT_LOOKAHEAD 260.0
 #define SKIRT_TURNS 9 /* Of 20 degrees. */
 #define STICK_MAX 127
+#define AFTER_DASH_S 0.5 /* How long the place where a dash ends should stay safe. */
+/* Shares of a driver's wanted speed, in the sharpest turn, and of its throttle, which it needs so as to steer. */
+#define CORNERING_SPEED 0.35
+#define THROTTLE_MIN 0.1
 /* Smaller movements of the stick are not worth a line in the log. */
 #define STICK_SLACK 3
 
 /* What a course costs, where flying straight against the wish costs 2. */
 #define HAZARD_COST 6.0
 #define TERRAIN_COST 3.0
+
+/* Every 30 degrees, smallest turn first, so that most courses are dismissed before asking about terrain. */
+static const vec2 turns[] = {
+    {1, 0},  {0.866, 0.5},  {0.866, -0.5},  {0.5, 0.866},  {0.5, -0.866},  {0, 1},
+    {0, -1}, {-0.5, 0.866}, {-0.5, -0.866}, {-0.866, 0.5}, {-0.866, -0.5}, {-1, 0},
+};
 
 static void keep_if_near(hazards *near, hazard found) {
     if (near->count == HAZARDS_MAX && found.gap >= near->items[HAZARDS_MAX - 1].gap) return;
@@ -63,9 +74,15 @@ static double threat(const hazard *hazard, vec2 velocity, double foresight_s) {
     return impact_s < foresight_s ? 1 - 0.7 * impact_s / foresight_s : 0;
 }
 
+double steering_threat(const hazards *near, vec2 velocity, double foresight_s) {
+    double worst = 0;
+    for (size_t i = 0; i < near->count; i++) worst = most(worst, threat(&near->items[i], velocity, foresight_s));
+    return worst;
+}
+
 typedef struct plot {
     const sight *sight;
-    hazards near;
+    const hazards *near;
     vec2 wish;
     double foresight_s;
     vec2 best;
@@ -74,15 +91,12 @@ typedef struct plot {
 
 static void consider(plot *plot, vec2 course) {
     const sight *sight = plot->sight;
-    double cost = length2(sub2(course, plot->wish)) / sight->rules.max_speed;
+    double cost = length2(sub2(course, plot->wish)) / sight->gear.max_speed;
     if (cost >= plot->best_cost) return;
 
     /* Momentum carries the ship some way along its old course. */
     vec2 flown = add2(scale2(course, 0.7), scale2(velocity_of(&sight->self), 0.3));
-    double worst = 0;
-    for (size_t i = 0; i < plot->near.count; i++)
-        worst = fmax(worst, threat(&plot->near.items[i], flown, plot->foresight_s));
-    cost += HAZARD_COST * worst;
+    cost += HAZARD_COST * steering_threat(plot->near, flown, plot->foresight_s);
     if (cost >= plot->best_cost) return;
 
     vec2 here = place_of(&sight->self);
@@ -93,29 +107,45 @@ static void consider(plot *plot, vec2 course) {
     plot->best_cost = cost;
 }
 
-vec2 steering_choose_velocity(sight *sight, vec2 wish, double foresight_s, const hazards *known) {
-    /* Every 30 degrees, smallest turn first, so that most courses are dismissed before asking about terrain. */
-    static const vec2 turns[] = {
-        {1, 0},  {0.866, 0.5},  {0.866, -0.5},  {0.5, 0.866},  {0.5, -0.866},  {0, 1},
-        {0, -1}, {-0.5, 0.866}, {-0.5, -0.866}, {-0.866, 0.5}, {-0.866, -0.5}, {-1, 0},
-    };
-    double max_speed = sight->rules.max_speed;
+vec2 steering_choose_velocity(sight *sight, vec2 wish, double foresight_s, hazards *near) {
+    double max_speed = sight->gear.max_speed;
     if (max_speed == 0) return (vec2){0, 0};
     plot plot = {.sight = sight,
-                 .near = *known,
+                 .near = near,
                  .wish = limit2(wish, max_speed),
                  .foresight_s = foresight_s,
                  .best_cost = INFINITY};
     double reach = (max_speed + HAZARD_SPEED) * foresight_s + sight->self.radius;
     for (orr_kind kind = 0; kind < ORR_KIND_COUNT; kind++) /* Roids are small and many, so it looks less far. */
         if (orr_kind_describe(kind)->hazard && kind != ORR_ACTOR)
-            spot_hazards(sight, kind, kind == ORR_ROID ? reach / 2 : reach, &plot.near);
+            spot_hazards(sight, kind, kind == ORR_ROID ? reach / 2 : reach, near);
 
     consider(&plot, plot.wish);
     double wish_speed = length2(plot.wish);
     vec2 ahead = with_length2(wish_speed > 0 ? plot.wish : (vec2){1, 0}, fmax(wish_speed, 0.7 * max_speed));
     for (size_t i = 0; i < COUNT_OF(turns); i++) consider(&plot, rotate2(ahead, turns[i]));
     return plot.best;
+}
+
+vec2 steering_choose_dash(const sight *sight, vec2 course, const orr_ability *dash, const hazards *near) {
+    vec2 here = place_of(&sight->self), ahead = length2(course) > 0 ? unit2(course) : (vec2){1, 0}, best = ahead;
+    double best_cost = INFINITY;
+    for (size_t i = 0; i < COUNT_OF(turns); i++) {
+        vec2 way = rotate2(ahead, turns[i]), velocity = scale2(way, dash->dash_speed);
+        vec2 there = add2(here, scale2(velocity, dash->dash_s));
+        double cost = steering_threat(near, velocity, dash->dash_s);
+        for (size_t k = 0; k < near->count; k++) {
+            hazard later = near->items[k];
+            later.offset = add2(later.offset, scale2(sub2(later.velocity, velocity), dash->dash_s));
+            later.gap = length2(later.offset) - later.radius;
+            cost += later.gap <= 0 ? 1 : threat(&later, (vec2){0, 0}, AFTER_DASH_S);
+        }
+        cost += box_holds(sight_bounds(sight), there) ? 1 - orr_world_clearance(sight->world, here, there) : 1;
+        if (cost >= best_cost) continue;
+        best = way;
+        best_cost = cost;
+    }
+    return best;
 }
 
 vec2 steering_skirt(const sight *sight, vec2 wish, double distance, double side) {
@@ -128,15 +158,39 @@ vec2 steering_skirt(const sight *sight, vec2 wish, double distance, double side)
     return wish;
 }
 
-void steering_apply(const sight *sight, vec2 velocity, orr_input *input) {
-    const bot_tunables *rules = &sight->rules;
-    if (rules->thrust == 0) return;
-    vec2 correction = scale2(sub2(velocity, velocity_of(&sight->self)), 1 / fmax(RESPONSE_S, rules->think_s));
-    vec2 acceleration = add2(correction, scale2(velocity, rules->drag_per_s));
-    vec2 share = limit2(acceleration, rules->thrust);
-    int64_t move_x = (int64_t)(share.x / rules->thrust * STICK_MAX);
-    int64_t move_y = (int64_t)(share.y / rules->thrust * STICK_MAX);
+void steering_push_stick(vec2 share, orr_input *input) {
+    int64_t move_x = (int64_t)(share.x * STICK_MAX), move_y = (int64_t)(share.y * STICK_MAX);
     if (llabs(move_x - input->move_x) < STICK_SLACK && llabs(move_y - input->move_y) < STICK_SLACK) return;
     input->move_x = move_x;
     input->move_y = move_y;
+}
+
+/* As a share of its thrust. */
+static vec2 acceleration_for(const sight *sight, vec2 velocity) {
+    const gear *gear = &sight->gear;
+    vec2 correction = scale2(sub2(velocity, velocity_of(&sight->self)), 1 / fmax(RESPONSE_S, sight->rules.think_s));
+    vec2 acceleration = limit2(add2(correction, scale2(velocity, gear->drag_per_s)), gear->thrust);
+    return (vec2){acceleration.x / gear->thrust, acceleration.y / gear->thrust};
+}
+
+/* It slows for a turn. A stick held behind the nose is the brake, and the side that it is on still steers. */
+static vec2 driving_stick(const sight *sight, vec2 velocity) {
+    vec2 nose = direction_of(sight->self.ship.heading), way = unit2(velocity);
+    double speed = length2(velocity) * fmax(dot2(nose, way), CORNERING_SPEED);
+    double throttle = dot2(nose, acceleration_for(sight, scale2(nose, speed)));
+    if (throttle < -THROTTLE_MIN)
+        return scale2(rotate2(nose, (vec2){-0.866, copysign(0.5, cross2(nose, way))}), -throttle);
+    /* Further round than this, it would back up. */
+    if (dot2(nose, way) < -0.5) way = rotate2(nose, (vec2){-0.5, copysign(0.866, cross2(nose, way))});
+    return scale2(way, fmax(throttle, THROTTLE_MIN));
+}
+
+void steering_apply(const sight *sight, vec2 velocity, orr_input *input) {
+    const gear *gear = &sight->gear;
+    if (gear->move == ORR_GAIT_WALK) {
+        if (gear->max_speed > 0) steering_push_stick(limit2(scale2(velocity, 1 / gear->max_speed), 1), input);
+    } else if (gear->thrust > 0) {
+        steering_push_stick(
+            gear->move == ORR_GAIT_DRIVE ? driving_stick(sight, velocity) : acceleration_for(sight, velocity), input);
+    }
 }

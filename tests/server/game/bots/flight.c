@@ -4,6 +4,18 @@ flight flight_start(stage *stage, size_t bots, uint64_t seed) {
     return (flight){.stage = stage, .bots = bots_create(bots, seed)};
 }
 
+flight solo(const char *settings) {
+    flight f = flight_start(stage_empty("ship.shield_s=0 %s", settings), 1, 1);
+    fly(&f, 1);
+    stage_do(f.stage, "place_ship ship=1 x=3000 y=2000");
+    return f;
+}
+
+double distance_to(const flight *flight, double x, double y) {
+    orr_entity ship = stage_ship(flight->stage, 1);
+    return hypot(ship.x - x, ship.y - y);
+}
+
 void flight_end(flight *flight) {
     bots_destroy(flight->bots);
     stage_destroy(flight->stage);

@@ -3,23 +3,9 @@
 
 TestSuite(games, .timeout = TIMEOUT_S);
 
-#define SECOND 60
 #define GRUNTS                                                                                         \
     "actors.grunt.move=chase actors.grunt.hp=20 actors.grunt.speed=90 actors.grunt.contact_damage=10 " \
     "actors.grunt.xp=5"
-
-/* Ship 1, at (3000, 2000). */
-static flight solo(const char *settings) {
-    flight f = flight_start(stage_empty("ship.shield_s=0 %s", settings), 1, 1);
-    fly(&f, 1);
-    stage_do(f.stage, "place_ship ship=1 x=3000 y=2000");
-    return f;
-}
-
-static double distance_to(const flight *f, double x, double y) {
-    orr_entity ship = stage_ship(f->stage, 1);
-    return hypot(ship.x - x, ship.y - y);
-}
 
 Test(games, a_bot_kites_a_horde_that_kills_a_ship_at_rest_and_thins_it_out) {
     flight f = solo(GRUNTS " ship.auto_respawn=false");

@@ -4,6 +4,7 @@ suites += {
     'bots_test.c',
     'flight.c',
     'games_test.c',
+    'gear_test.c',
     'play_test.c',
   ),
 }
