@@ -7,6 +7,7 @@ local WIDTH, HEIGHT = 2100, 1400
 local BEAT_S = 0.5
 local ARENA_HALF = 580
 local REVIVE_RADIUS = 110
+local NOVA_STEP, NOVA_POWER_MAX = 0.25, 3
 
 params = {
   waves = 10,
@@ -14,17 +15,31 @@ params = {
   horde = 760, -- Enemies at once in the last wave.
   toughness = 1.0, -- Multiplies the hit points of all enemies.
   boss_hp = 6000, -- For each ship.
-  nova_s = 10, -- The wait between two uses of the ability.
+  nova_s = 10, -- The wait between two novas.
   revive_s = 2, -- With a friend beside the wreck,
   alone_s = 40, -- and with none.
 }
 
+---@param power number
+local function nova_named(power)
+  return power == 1 and "nova" or ("nova_%d"):format(100 * power)
+end
+
+-- One for each power that upgrades can give.
+local novas = {}
+for power = 1, NOVA_POWER_MAX, NOVA_STEP do
+  novas[nova_named(power)] = {label = "Nova", cooldown_s = params.nova_s, reach = 170 * math.sqrt(power), arc = 6.3,
+                              damage = 40 * power, color = {150, 220, 255}}
+end
+
 config = {
   world = {width = WIDTH, height = HEIGHT, view_width = 1920, view_height = 1080, intermission_s = 8},
   ship = {
-    capacity = 8, auto_respawn = false, join_shield_s = 10, shield_s = 3, bullet_life_s = 0.6,
+    body = "fighter", capacity = 8, auto_respawn = false, join_shield_s = 10, shield_s = 3, bullet_life_s = 0.6,
     level_costs = {12, 20, 30, 45, 65, 90, 120, 160}, level_growth_percent = 25,
   },
+  bodies = {fighter = {ability1 = "nova"}},
+  abilities = novas,
   orbs = {spawn_mult = 1, magnet_range = 130, cap_floor = 20, cap_fraction = 0},
   ring = {count = 0, compress_button = false},
   asteroids = {count = 0},
@@ -69,7 +84,7 @@ local UPGRADES = {
   {text = "Tractor beam: +60% magnet range", stat = "magnet", step = 0.6, of_ship = true},
   {text = "Plating: +40 hull", stat = "max_hp", step = 40, of_ship = true},
   {text = "Nanobots: repair 1 hull a second", stat = "repair", step = 1},
-  {text = "Supernova: a wider, stronger nova", stat = "nova", step = 0.25},
+  {text = "Supernova: a wider, stronger nova", stat = "nova", step = NOVA_STEP},
   {text = "Flak: 4 more shots all round", stat = "flak", step = 4},
 }
 
@@ -77,7 +92,6 @@ local UPGRADES = {
 ---@field stats table<string, number> By the `stat` of an upgrade.
 ---@field who? string What tells it from others if it leaves and joins again.
 ---@field revive_s? number How far its reviving had got when it left.
----@field charge_s number Up to params.nova_s, when the nova is ready.
 ---@field wreck? {name: string, x: number, y: number, revive_s: number} While it is dead.
 
 ---@class Survivors
@@ -120,7 +134,8 @@ local function enlist(ship)
   local stats = {repair = 0, nova = 1, flak = 0}
   -- The server numbers those who give no name afresh each time.
   local who = ship.user ~= "" and not ship.bot and ship.user or ship.name:gsub("^pilot %d+$", "pilot")
-  state.players[ship.id] = {stats = stats, who = who, charge_s = params.nova_s - BEAT_S}
+  state.players[ship.id] = {stats = stats, who = who}
+  if ship.body == "" then cmd.set_ship{ship = ship.id, body = "fighter"} end
   return state.players[ship.id]
 end
 
@@ -160,7 +175,10 @@ end
 
 function on.level_up(event)
   if state.phase ~= "horde" and state.phase ~= "boss" then return end
-  local deck, choices = {table.unpack(UPGRADES)}, {}
+  local player, deck, choices = state.players[event.ship], {}, {}
+  for _, upgrade in ipairs(UPGRADES) do
+    if upgrade.stat ~= "nova" or not player or player.stats.nova < NOVA_POWER_MAX then deck[#deck + 1] = upgrade end
+  end
   for i = 1, 3 do choices[i] = table.remove(deck, math.random(#deck)).text end
   cmd.ask{ship = event.ship, key = "upgrade", text = "Level " .. event.level, choices = choices, seconds = 10}
 end
@@ -175,16 +193,11 @@ function on.choice(event)
         player.stats[upgrade.stat] = player.stats[upgrade.stat] + upgrade.step
       end
       if upgrade.stat == "max_hp" then heal(ship, upgrade.step) end
+      if upgrade.stat == "nova" then
+        cmd.set_ship{ship = ship.id, ability1 = nova_named(math.min(player.stats.nova, NOVA_POWER_MAX))}
+      end
     end
   end
-end
-
-function on.button(event)
-  local player = state.players[event.ship]
-  if event.button ~= 1 or not player or player.wreck or player.charge_s < params.nova_s then return end
-  player.charge_s = 0
-  local power = player.stats.nova
-  cmd.blast{ship = event.ship, x = event.x, y = event.y, radius = 170 * math.sqrt(power), amount = 50 * power}
 end
 
 function on.death(event)
@@ -224,11 +237,6 @@ end
 ---@param ship Ship
 ---@param player Player
 local function tend_ship(ship, player)
-  if player.charge_s < params.nova_s then
-    player.charge_s = player.charge_s + BEAT_S
-    local text = player.charge_s < params.nova_s and "Nova charging" or "Nova ready: press E"
-    cmd.show{ship = ship.id, key = "nova", text = text, value = player.charge_s, max = params.nova_s}
-  end
   if state.beats % 4 ~= 0 then return end
   heal(ship, player.stats.repair * 4 * BEAT_S)
   for shot = 1, player.stats.flak do
@@ -390,10 +398,19 @@ end
 
 ---- The round ----
 
+-- The novas follow their param, which can change at any time.
+local nova_s = params.nova_s
+local function follow_params()
+  if nova_s == params.nova_s then return end
+  nova_s = params.nova_s
+  for name in pairs(novas) do cmd.set{key = "abilities." .. name .. ".cooldown_s", value = nova_s} end
+end
+
 function on.round_start()
   state = {phase = "horde", beats = 0, wave = 0, players = {}, tally = {kills = 0, revives = 0, horde = 0}}
   for _, ship in ipairs(world.ships()) do enlist(ship) end
-  after(BEAT_S, "beat")
+  follow_params()
+  every(BEAT_S, "beat")
 end
 
 function on.round_over()
@@ -404,7 +421,7 @@ end
 
 function timer.beat()
   if state.phase ~= "horde" and state.phase ~= "boss" then return end
-  after(BEAT_S, "beat")
+  follow_params()
   local ships, alive = world.ships(), 0
   if #ships == 0 then
     -- An empty room waits, and whoever comes next starts from the first wave.

@@ -44,7 +44,12 @@ end
 
 config = {
   world = {width = WIDTH, height = HEIGHT, xp_score = 0, intermission_s = 8},
-  ship = {capacity = 16, pvp = true, damage = 12, bullet_life_s = 0.6, respawn_s = 3, join_shield_s = 30},
+  ship = {
+    body = "fighter", capacity = 16, pvp = true, damage = 12, bullet_life_s = 0.6, respawn_s = 3, join_shield_s = 30,
+  },
+  bodies = {fighter = {ability1 = "boost"}},
+  abilities = {boost = {label = "Boost", cooldown_s = params.boost_s, self_effect = "boost"}},
+  effects = {boost = {seconds = 1, speed = 2}},
   ring = {count = 0, compress_button = false},
   asteroids = {count = 0},
   terrain = {
@@ -61,12 +66,19 @@ config = {
 ---@field playing boolean
 ---@field team_of table<integer, integer> By ship. The world learns of a change only a tick later.
 ---@field placed? table<integer, boolean> The ships whose side this file chose, and so may change. It outlasts a round.
----@field resting table<integer, boolean> The ships that cannot boost yet.
 ---@field scores integer[] By team.
 ---@field holder integer The team that has the hill, or 0.
 ---@field kills integer
 ---@field captures integer
-state = {playing = false, team_of = {}, resting = {}, scores = {0, 0}, holder = 0, kills = 0, captures = 0}
+state = {playing = false, team_of = {}, scores = {0, 0}, holder = 0, kills = 0, captures = 0}
+
+-- The ability follows its param, which can change at any time.
+local boost_s = params.boost_s
+local function follow_params()
+  if boost_s == params.boost_s then return end
+  boost_s = params.boost_s
+  cmd.set{key = "abilities.boost.cooldown_s", value = boost_s}
+end
 
 ---- Sides ----
 
@@ -77,17 +89,12 @@ local function team_sizes()
   return sizes
 end
 
----@param id integer
-local function offer_boost(id)
-  state.resting[id] = nil
-  cmd.show{ship = id, key = "boost", text = "Boost ready: press E"}
-end
-
 -- Puts a ship on a team, and in its base.
 ---@param ship Ship
 ---@param team integer
 local function assign(ship, team)
   state.team_of[ship.id] = team
+  if ship.body == "" then cmd.set_ship{ship = ship.id, body = "fighter"} end
   if ship.team ~= team then
     state.placed = state.placed or {}
     state.placed[ship.id] = true
@@ -95,7 +102,6 @@ local function assign(ship, team)
     if ship.alive then cmd.place_ship{ship = ship.id, x = BASE_X[team], y = HILL.y + math.random(-180, 180)} end
   end
   cmd.announce{ship = ship.id, text = "You are " .. NAMES[team] .. ". Hold the hill!"}
-  offer_boost(ship.id)
 end
 
 function on.join(event)
@@ -105,7 +111,7 @@ function on.join(event)
 end
 
 function on.leave(event)
-  state.team_of[event.ship], state.resting[event.ship] = nil, nil
+  state.team_of[event.ship] = nil
   if state.placed then state.placed[event.ship] = nil end
 end
 
@@ -131,12 +137,6 @@ function on.tick()
   cmd.end_round{team = team, text = ("%s wins, %d to %d"):format(NAMES[team], best, worst)}
 end
 
--- A round that was resumed under rules revision 2 has no draws, and must still end.
-function on.refused(event)
-  if event.fields.draw then return cmd.end_round{text = event.fields.text} end
-  print(event.cmd .. " was refused: " .. event.reason)
-end
-
 function on.death(event)
   local team = state.team_of[event.killer]
   if not state.playing or not team or team == state.team_of[event.ship] then return end
@@ -159,7 +159,7 @@ end
 
 function timer.hill()
   if not state.playing then return end
-  after(1, "hill")
+  follow_params()
   local present = {0, 0}
   for _, ship in ipairs(world.in_zone("Hill", "ship")) do
     if ship.alive and present[ship.team] then
@@ -175,26 +175,7 @@ function timer.hill()
   if holder ~= 0 then score(holder, params.hill_points) end
 end
 
----- The boost and repair kits ----
-
-function on.button(event)
-  if event.button ~= 1 or state.resting[event.ship] or not state.team_of[event.ship] then return end
-  state.resting[event.ship] = true
-  cmd.set_ship{ship = event.ship, speed = 2}
-  cmd.show{ship = event.ship, key = "boost", text = "Boost charging"}
-  after(1, "boost_over", event.ship)
-  after(params.boost_s, "boost_ready", event.ship)
-end
-
----@param id integer
-function timer.boost_over(id)
-  if world.ship(id) then cmd.set_ship{ship = id, speed = 1} end
-end
-
----@param id integer
-function timer.boost_ready(id)
-  if world.ship(id) then offer_boost(id) end
-end
+---- Repair kits ----
 
 ---@param spot integer
 function timer.repair_kit(spot)
@@ -213,8 +194,7 @@ end
 -- came with a side, as from a ticket, never does.
 function on.round_start()
   local placed = state.placed or {}
-  state = {playing = true, team_of = {}, placed = placed, resting = {}, scores = {0, 0}, holder = 0, kills = 0,
-           captures = 0}
+  state = {playing = true, team_of = {}, placed = placed, scores = {0, 0}, holder = 0, kills = 0, captures = 0}
   local ships, movable = world.ships(), {}
   for _, ship in ipairs(ships) do
     if NAMES[ship.team] and not placed[ship.id] then assign(ship, ship.team) else movable[#movable + 1] = ship end
@@ -225,7 +205,8 @@ function on.round_start()
     assign(ship, stays and ship.team or sizes[1] <= sizes[2] and 1 or 2)
   end
   give_hill(0)
-  after(1, "hill")
+  follow_params()
+  every(1, "hill")
   for spot in ipairs(REPAIR_SPOTS) do timer.repair_kit(spot) end
 end
 

@@ -1,4 +1,4 @@
--- Ships collect coins together while hunters close in.
+-- Ships collect coins together while hunters close in. E dashes.
 
 config = {
   game = {id = "GAME_ID"}, -- Keeps this game's matches apart from others', whatever its files are called.
@@ -6,6 +6,9 @@ config = {
   ring = {count = 0},
   asteroids = {count = 0},
   terrain = {pieces = 0, floaters = 0},
+  ship = {body = "runner"},
+  bodies = {runner = {ability1 = "dash"}},
+  abilities = {dash = {cooldown_s = 2, dash_speed = 900}},
   actors = {
     coin = {collectable = true, color = {255, 210, 60}},
     hunter = {move = "chase", speed = 150, hp = 30, contact_damage = 20, shape = "triangle"},

@@ -109,6 +109,7 @@ Test(upgrade, a_match_of_each_shipped_mode_goes_on_and_then_moves_to_todays) {
         cr_assert_eq(dumped(&server, "rules_revision"), orr_rules_revision());
         cr_assert_eq(dumped(&server, "round.number"), 2);
         cr_assert_eq(number_at(ADMIN(&server, "{'cmd': 'rooms'}"), "rooms.0.mode_errors"), 0);
+        cr_assert_str_eq(text_at(ADMIN(&server, "{'cmd': 'dump'}"), "dump.ships.0.body"), "fighter");
         const char *log = serve_log(&server, "main");
         cr_assert_null(strstr(serve_stop_and_verify(&server).err, "refused"));
         outcome compared = RUN(ORRERY, "replay", log, "--mode", modes[i]);
