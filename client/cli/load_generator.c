@@ -183,14 +183,21 @@ static bool gather(load_generator *load_generator, orr_error *error) {
     }
 }
 
-/* Each flies its own wide loop, sweeps its aim and fires half the time, so that every input differs from the last. */
+/* Each flies its own wide loop and sweeps its aim, so that every input differs from the last. It fires half the time,
+ * and presses the action buttons in turn, for a quarter of each second. */
 static orr_input pilot(size_t index, double elapsed_s) {
     double course = (double)index * 2.4 + elapsed_s * (index % 2 ? 0.4 : -0.3);
+    double own_s = elapsed_s + (double)index * 0.37;
+    int action = fmod(own_s, 1) < 0.25 ? 1 + (int)fmod(own_s, 4) : 0;
     return (orr_input){
         .move_x = lround(127 * cos(course)),
         .move_y = lround(127 * sin(course)),
         .aim = (int64_t)(wire_wrap(course / TAU, 1) * 65536),
-        .fire = fmod(elapsed_s + (double)index * 0.37, 4) < 2,
+        .fire = fmod(own_s, 4) < 2,
+        .action1 = action == 1,
+        .action2 = action == 2,
+        .action3 = action == 3,
+        .action4 = action == 4,
     };
 }
 

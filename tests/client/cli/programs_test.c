@@ -154,7 +154,10 @@ Test(programs, a_swarm_spreads_over_rooms_and_times_its_inputs) {
     cr_assert_gt(number_after(report, "\"gap_ms\":{\"count\":"), 0);
     double answered = number_after(report, "\"latency_ms\":{\"count\":");
     cr_assert(answered > 0 && answered <= number_after(report, "\"inputs\":"));
+    const char *log = serve_log(&server, "main");
     serve_stop_and_verify(&server);
+    const char *script = succeeded(RUN(ORRERY, "log", "export", log));
+    for (int button = 1; button <= 4; button++) assert_contains(script, text_of("\"action%d\":true", button));
 }
 
 Test(programs, a_read_only_swarm_sends_no_inputs_and_counts_refusals) {
