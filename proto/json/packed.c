@@ -96,7 +96,7 @@ static const char *text_of(const msgpack_object *value, arena *arena) {
 static const char *key_of(const msgpack_object *key, packed_style style, arena *arena) {
     const char *text = text_of(key, arena);
     int64_t ignored;
-    if (style == PACKED_PLAIN || !is_text(key) || (text[0] != '\'' && !spells_integer(text, &ignored))) return text;
+    if (style != PACKED_EXACT || !is_text(key) || (text[0] != '\'' && !spells_integer(text, &ignored))) return text;
     size_t size = strlen(text) + 2;
     char *marked = arena_alloc(arena, size, 1);
     snprintf(marked, size, "'%s", text);
@@ -106,6 +106,8 @@ static const char *key_of(const msgpack_object *key, packed_style style, arena *
 /* JSON has no infinity, so the largest number stands for it. */
 static void describe_real(json_node *node, double real, packed_style style, arena *arena) {
     node->number = isinf(real) ? copysign(DBL_MAX, real) : real;
+    node->text = "?";
+    if (style == PACKED_UNSPELT) return;
     buffer digits = {0};
     json_real(&(json_writer){.out = &digits}, NULL, node->number);
     if (style == PACKED_EXACT && !strpbrk(buffer_text(&digits), ".en")) buffer_append_text(&digits, ".0");
@@ -130,7 +132,8 @@ json_node *json_from_packed(const msgpack_object *value, packed_style style, pla
     } else if (is_text(value) || is_integer(value)) {
         node->type = is_text(value) ? JSON_TEXT : JSON_NUMBER;
         node->number = is_text(value) ? 0 : (double)value->via.i64;
-        node->text = text_of(value, arena);
+        bool spelt = style != PACKED_UNSPELT || is_text(value) || fabs(node->number) >= 0x1p52;
+        node->text = spelt ? text_of(value, arena) : "?";
     } else if (is_real(value)) {
         node->type = JSON_NUMBER;
         describe_real(node, value->via.f64, style, arena);

@@ -9,7 +9,10 @@
 typedef enum packed_style {
     PACKED_PLAIN,
     /* Reads back the same: a whole real ends in ".0", and a text key that looks like an integer starts with "'". */
-    PACKED_EXACT
+    PACKED_EXACT,
+    /* Quicker, for a reader of values: a number that a double holds has "?" for its digits, so a message cannot quote
+       it. */
+    PACKED_UNSPELT
 } packed_style;
 
 /* Keys are in order, integers first; this sorts the maps of `value` in place. Every node gets `place`. */

@@ -41,7 +41,8 @@ static void trim_screen_text(json_node *object, orr_command_type type, arena *me
 }
 
 /* By way of a JSON tree, so that a command has one reader and one set of messages wherever it comes from. */
-static bool read_fields(const buffer *fields, arena *memory, orr_command *command, orr_error *error) {
+static bool read_fields(const buffer *fields, packed_style style, arena *memory, orr_command *command,
+                        orr_error *error) {
     unpacker unpacker = {0};
     msgpack_object table;
     if (!unpack(&unpacker, fields->data, fields->size, &table, error)) {
@@ -50,7 +51,7 @@ static bool read_fields(const buffer *fields, arena *memory, orr_command *comman
     }
     arena scratch = {0};
     problems found = {0};
-    json_node *object = json_from_packed(&table, PACKED_PLAIN, (place){0}, &scratch);
+    json_node *object = json_from_packed(&table, style, (place){0}, &scratch);
     if (object->type == JSON_ARRAY && object->count == 0) object->type = JSON_OBJECT;
     if (object->type == JSON_OBJECT) trim_screen_text(object, command->type, &scratch);
     bool read = object->type == JSON_OBJECT
@@ -74,7 +75,10 @@ bool mode_commands_add(mode_commands *list, orr_command_type type, const buffer 
     if (new_rounds == MODE_NEW_ROUNDS_MAX)
         return FAIL(error, "too many new_round commands; the limit is %d in a tick", MODE_NEW_ROUNDS_MAX);
     mode_command item = {orr_command_new(type), .fields_size = fields->size};
-    if (!read_fields(fields, &list->memory, &item.command, error)) return false;
+    /* Only a message needs the digits of numbers, which cost more than all the rest. */
+    if (!read_fields(fields, PACKED_UNSPELT, &list->memory, &item.command, error) &&
+        !read_fields(fields, PACKED_PLAIN, &list->memory, &item.command, error))
+        return false;
     item.at = arena_text(&list->memory, at, strlen(at));
     item.fields = memcpy(arena_alloc(&list->memory, fields->size, 1), fields->data, fields->size);
     list->items = mem_grow(list->items, &list->capacity, list->count + 1, sizeof item);
