@@ -65,7 +65,7 @@ static bool dash(const sight *sight, const situation *now, const orr_ability *ab
         way = sub2(place_of(now->target), here);
         double surplus = length2(way) - now->target->radius - aiming_standoff(sight, INFINITY);
         if (surplus < length || surplus > 2 * length) return false;
-        if (orr_world_clearance(sight->world, here, place_of(now->target)) < 1) return false;
+        if (sight_clearance(sight, here, place_of(now->target)) < 1) return false;
     } else {
         return false;
     }
@@ -83,7 +83,7 @@ static bool would_help(const sight *sight, const situation *now, int64_t index, 
     if ((effect->damage > 1 || effect->fire_rate > 1) && attacks && is_dangerous(now)) return true;
     if (effect->speed <= 1 || length2(now->course) < FLAT_OUT * sight->gear.max_speed) return false;
     vec2 here = place_of(self), ahead = scale2(now->course, effect->speed * fmin(effect->seconds, 1) / 2);
-    return orr_world_clearance(sight->world, here, add2(here, ahead)) == 1;
+    return sight_clearance(sight, here, add2(here, ahead)) == 1;
 }
 
 /* Only the mode knows what such a one does. */

@@ -43,7 +43,7 @@ static bool is_buried(const sight *sight, const orr_entity *pickup) {
     static const vec2 sides[] = {{APPROACH, 0}, {0, APPROACH}, {-APPROACH, 0}, {0, -APPROACH}};
     vec2 place = place_of(pickup);
     for (size_t i = 0; i < sizeof sides / sizeof *sides; i++) {
-        double shortfall = APPROACH * (1 - orr_world_clearance(sight->world, add2(place, sides[i]), place));
+        double shortfall = APPROACH * (1 - sight_clearance(sight, add2(place, sides[i]), place));
         if (shortfall < pickup->radius + sight->self.radius) return false;
     }
     return true;
@@ -116,7 +116,7 @@ static double pressure_along(const crowd *crowd, size_t sector) {
 static double confinement(const sight *sight, vec2 direction) {
     vec2 here = place_of(&sight->self), there = add2(here, scale2(direction, WALL_LOOKAHEAD));
     double outside = length2(sub2(there, box_clamp(sight_bounds(sight), there))) / WALL_LOOKAHEAD;
-    return fmax(outside, 1 - orr_world_clearance(sight->world, here, there));
+    return fmax(outside, 1 - sight_clearance(sight, here, there));
 }
 
 vec2 crowd_evade(const crowd *crowd, const sight *sight, vec2 wish) {

@@ -171,7 +171,7 @@ static choice pick_orb(sight *sight) {
         double distance = length2(sub2(place_of(&orb), here));
         double cost = distance / sqrt((double)orb.orb.amount);
         if (!choice_prefers(&best, &orb, cost)) continue;
-        double shortfall = distance * (1 - orr_world_clearance(sight->world, here, place_of(&orb)));
+        double shortfall = distance * (1 - sight_clearance(sight, here, place_of(&orb)));
         if (shortfall <= sight->self.ship.magnet_range / 2) choice_offer(&best, &orb, cost);
     }
     return best;

@@ -44,6 +44,11 @@ static inline orr_actor_type sight_actor_type(const sight *sight, const orr_enti
     return type;
 }
 
+/* How far along a straight path its own body would get before terrain stops it, from 0 to 1. */
+static inline double sight_clearance(const sight *sight, vec2 from, vec2 to) {
+    return orr_world_circle_clearance(sight->world, from, to, sight->self.radius);
+}
+
 static inline bool is_hull_low(const sight *sight) {
     return sight->self.ship.hp < 0.35 * sight->self.ship.max_hp;
 }

@@ -101,7 +101,7 @@ static void consider(plot *plot, vec2 course) {
 
     vec2 here = place_of(&sight->self);
     vec2 there = add2(here, scale2(course, plot->foresight_s));
-    cost += TERRAIN_COST * (1 - orr_world_clearance(sight->world, here, there));
+    cost += TERRAIN_COST * (1 - sight_clearance(sight, here, there));
     if (cost >= plot->best_cost) return;
     plot->best = course;
     plot->best_cost = cost;
@@ -140,7 +140,7 @@ vec2 steering_choose_dash(const sight *sight, vec2 course, const orr_ability *da
             later.gap = length2(later.offset) - later.radius;
             cost += later.gap <= 0 ? 1 : threat(&later, (vec2){0, 0}, AFTER_DASH_S);
         }
-        cost += box_holds(sight_bounds(sight), there) ? 1 - orr_world_clearance(sight->world, here, there) : 1;
+        cost += box_holds(sight_bounds(sight), there) ? 1 - sight_clearance(sight, here, there) : 1;
         if (cost >= best_cost) continue;
         best = way;
         best_cost = cost;
@@ -152,7 +152,7 @@ vec2 steering_skirt(const sight *sight, vec2 wish, double distance, double side)
     vec2 here = place_of(&sight->self), turned = wish;
     for (int turns = 0; turns < SKIRT_TURNS; turns++) {
         vec2 there = add2(here, with_length2(turned, fmin(distance, SKIRT_LOOKAHEAD)));
-        if (orr_world_clearance(sight->world, here, there) == 1) return turned;
+        if (sight_clearance(sight, here, there) == 1) return turned;
         turned = rotate2(turned, (vec2){0.94, 0.342 * side});
     }
     return wish;

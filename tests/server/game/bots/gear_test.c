@@ -61,6 +61,14 @@ Test(gear, a_kart_and_a_walker_reach_a_zone_among_terrain_and_stay) {
     }
 }
 
+Test(gear, a_wide_body_goes_round_a_gap_that_others_would_pass) {
+    flight f = solo("bodies.giant.radius=60");
+    stage_queue(f.stage, "set_ship ship=1 body=giant; add_zone x=3800 y=2000 radius=50 visible=true;"
+                         "add_terrain x=3400 y=1900 radius=60; add_terrain x=3400 y=2100 radius=60");
+    cr_assert(fly_until(&f, ORR_EVENT_ENTER, 5 * SECOND));
+    flight_end(&f);
+}
+
 Test(gear, a_kart_turns_to_shoot_what_is_behind_it_and_collects_what_is_beside_it) {
     flight f = solo(KART SHOT POST "actors.coin.collectable=true");
     stage_queue(f.stage, "spawn_actor type=post x=2600 y=2000 hp=40");
