@@ -1,5 +1,5 @@
 # The one step for a player, which the client core links too.
-step_sources = files('flight/abilities.c', 'flight/contact.c', 'flight/mover.c', 'flight/shape.c', 'flight/step.c')
+step_sources = files('flight/abilities.c', 'flight/among.c', 'flight/contact.c', 'flight/mover.c', 'flight/shape.c', 'flight/step.c')
 
 sim_sources = step_sources + files(
   'commands.c',

@@ -340,7 +340,7 @@ typedef struct orr_command {
             double hp, speed, goal_x, goal_y, x, y, vx, vy;
         } set_actor;
         struct {
-            double x, y, radius, amount;
+            double x, y, radius, amount, knockback;
             int64_t team;
             bool through_cover;
         } blast;
@@ -795,8 +795,9 @@ ORR_API bool orr_strike_touches(const orr_ability *ability, orr_point from, orr_
 /* A solid ship or a rolling actor. */
 typedef struct orr_solid {
     orr_kind kind;
-    bool blocked; /* Terrain stops it. */
-    bool moved;   /* It has taken this tick's step already, as a ship has, and came from `from`. */
+    bool blocked;  /* Terrain stops it. */
+    bool moved;    /* It has taken this tick's step already, as a ship has, and came from `from`. */
+    bool kickable; /* Only for orr_fly_among: its ship's strikes knock it. */
     int64_t id;
     double x, y, vx, vy, radius;
     double mass; /* 0 for one that passes through the others. */
@@ -808,6 +809,17 @@ typedef struct orr_solid {
 /* One tick of rolling and colliding, for a few solids: ships and then actors, each in id order. It gives the same bits
  * as a world's for all that touch nothing that was left out. Of `rules`, only what describes the world is read. */
 ORR_API void orr_collide(orr_solid *solids, size_t count, const orr_flight_rules *rules, const orr_shapes *shapes);
+
+#define ORR_SOLIDS_MAX 8
+
+typedef struct orr_solids {
+    size_t count;
+    orr_solid items[ORR_SOLIDS_MAX]; /* In the order that orr_collide takes. */
+} orr_solids;
+
+/* orr_fly for a ship that is alive, and then a tick of the solids near it, with its bumps and its kicks. */
+ORR_API orr_uses orr_fly_among(orr_flight *ship, const orr_input *input, const orr_flight_rules *rules,
+                               const orr_shapes *shapes, orr_solids *near);
 /* False if there is no such ship or actor, or it is not solid. */
 ORR_API bool orr_world_solid(const orr_world *world, orr_kind kind, size_t slot, orr_solid *solid);
 

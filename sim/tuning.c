@@ -62,7 +62,8 @@ void tuning_adopt(orr_world *world, orr_config *config) {
     holdings_retuned(world);
     shots_retuned(world);
     FOR_EACH (ship, world->ships) gear_equip(world, ship);
-    world->rates.any_rolls = false;
+    world->rates.any_rolls = world->rates.any_solid = false;
+    for (size_t i = 0; i <= config->bodies.count; i++) world->rates.any_solid |= world->rates.bodies[i].type.solid;
     for (size_t i = 0; i < config->actors.count; i++) {
         world->rates.actor_drag[i] = power(actor_type_at(config, i)->drag, 60 / tick_rate);
         world->rates.any_rolls |= actor_type_at(config, i)->move == ORR_MOVE_ROLL;

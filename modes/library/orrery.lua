@@ -623,6 +623,7 @@ function cmd.set_actor(fields) end
 ---@field amount? number # Damage.
 ---@field ship? integer # Its owner, who is spared and gets the kills; 0 for nobody.
 ---@field team? integer # Its team; -1 for its owner's.
+---@field knockback? number # Speed added to each, away from the centre.
 ---@field through_cover? boolean # Whether cover gives no shelter from it.
 
 ---Damages every hostile actor and ship that a circle touches, unless cover shelters it.

@@ -31,7 +31,8 @@ def workloads(node: peers.Node | None) -> dict[str, Callable[[], Iterator[Row]]]
         "predict": simulation.prediction,
         "module": simulation.module_size,
         "verify": simulation.verify,
-        **{name: partial(simulation.rows_of, name) for name in ("actors", "ticks", "scaling", "survivors", "state")},
+        **{name: partial(simulation.rows_of, name) for name in ("actors", "balls", "ticks", "scaling")},
+        **{name: partial(simulation.rows_of, name) for name in ("survivors", "state")},
     }
 
 

@@ -21,7 +21,7 @@
 /* Rounding makes circles that slide along each other seem to approach, by less than this in a tick. */
 #define APPROACH_MIN 1e-6
 #define OVERLAP_IGNORED (1.0 / 64)
-#define NUDGE_SHARE 0.4 /* Of an overlap, undone in a tick. A packed heap is unstable above 2/3. */
+#define NUDGE_SHARE 0.6 /* Of an overlap, undone in a tick. A packed heap is unstable above 2/3. */
 /* Nudges are whole steps, so that their sum does not depend on their order. */
 #define NUDGE_STEPS_PER_UNIT 4096
 #define GOLDEN_ANGLE 2.399963229728653
@@ -73,7 +73,7 @@ static leg sweep_leg(const contact_step *step, const circle *circle) {
 }
 
 /* Spares most circles the mover. */
-static bool is_in_the_open(const contact_step *step, const circle *circle) {
+static inline bool is_in_the_open(const contact_step *step, const circle *circle) {
     const neighbourhood *nearby = circle->nearby;
     orr_box swept = box_spanning(PLACE_OF(&circle->solid), circle_place_at(circle, 1));
     swept = box_grown(swept, circle->solid.radius + CONTACT_GAP);
@@ -82,7 +82,7 @@ static bool is_in_the_open(const contact_step *step, const circle *circle) {
                                       box_covers(nearby->area, swept));
 }
 
-static void plan_leg(const contact_step *step, circle *circle) {
+static inline void plan_leg(const contact_step *step, circle *circle) {
     circle->travel = scale2(velocity_of(circle), is_jammed(circle) ? 0 : step->rules.dt);
     circle->until = NEVER;
     if ((circle->travel.x == 0 && circle->travel.y == 0) || is_in_the_open(step, circle)) return;
@@ -167,14 +167,16 @@ static void add_nudge(circle *circle, vec2 nudge) {
     circle->nudge.y += floor(nudge.y * NUDGE_STEPS_PER_UNIT + 0.5) / NUDGE_STEPS_PER_UNIT;
 }
 
+/* The smaller gives way more. By mass, a heavy one would never leave a light one that has a wall behind it. */
 static void part(circle *a, circle *b) {
     vec2 apart = sub2(PLACE_OF(&a->solid), PLACE_OF(&b->solid));
     double reach = a->solid.radius + b->solid.radius, allowed = reach - OVERLAP_IGNORED;
     if (dot2(apart, apart) >= allowed * allowed) return;
-    double distance = length2(apart), per_mass = NUDGE_SHARE * (reach - distance) / (a->solid.mass + b->solid.mass);
-    vec2 normal = distance > 0 ? unit2(apart) : direction_for(a->solid.id + b->solid.id);
-    add_nudge(a, scale2(normal, per_mass * b->solid.mass));
-    add_nudge(b, scale2(normal, -per_mass * a->solid.mass));
+    double depth = reach - length2(apart), share = NUDGE_SHARE * depth / reach;
+    /* A little askew, so that those on one spot, or in one line along a wall, have a way to part. */
+    vec2 way = unit2(add2(apart, scale2(direction_for(a->solid.id + b->solid.id), depth / 4)));
+    add_nudge(a, scale2(way, share * b->solid.radius));
+    add_nudge(b, scale2(way, -share * a->solid.radius));
 }
 
 /* Each id has its own velocity, so that a heap becomes a disc. */
@@ -205,7 +207,6 @@ static bool is_earlier(const impact *a, const impact *b) {
 }
 
 static void enqueue(contact_step *step, impact added) {
-    if (added.time == NEVER) return;
     step->queue = mem_grow(step->queue, &step->queue_capacity, step->queued + 1, sizeof *step->queue);
     size_t at = step->queued++;
     for (; at > 0 && is_earlier(&added, &step->queue[(at - 1) / 2]); at = (at - 1) / 2)
@@ -229,10 +230,13 @@ static void expect_terrain(circle *circle, uint32_t slot) {
     circle->next = (impact){circle->until, slot, slot, circle->turns, circle->turns};
 }
 
-static void expect_meeting(contact_step *step, uint32_t slot, uint32_t other) {
+/* Returns whether that is now the next impact of `slot`. */
+static bool expect_meeting(contact_step *step, uint32_t slot, uint32_t other) {
     circle *a = &step->circles[slot], *b = &step->circles[other];
     impact meeting = {meeting_time(a, b), slot, other, a->turns, b->turns};
-    if (meeting.time != NEVER && is_earlier(&meeting, &a->next)) a->next = meeting;
+    if (meeting.time == NEVER || !is_earlier(&meeting, &a->next)) return false;
+    a->next = meeting;
+    return true;
 }
 
 static void schedule(contact_step *step, uint32_t slot) {
@@ -244,7 +248,7 @@ static void schedule(contact_step *step, uint32_t slot) {
         uint32_t other = near.slots ? near.slots[i] : i;
         if (other != slot && circle_collides(&step->circles[other])) expect_meeting(step, slot, other);
     }
-    enqueue(step, circle->next);
+    if (circle->next.time != NEVER) enqueue(step, circle->next);
 }
 
 static void take(contact_step *step, impact next) {
@@ -261,48 +265,45 @@ static void take(contact_step *step, impact next) {
 
 /* ---- A step ---- */
 
-static void begin(const contact_step *step, circle *circle) {
+void contact_begin(contact_step *step, uint32_t slot) {
+    circle *circle = &step->circles[slot];
     const orr_solid *solid = &circle->solid;
     circle->nudge = (vec2){0, 0};
-    circle->turns = 0;
+    circle->time = circle->turns = 0;
     circle->last_bump = 0;
     if (solid->moved) {
         circle->end = PLACE_OF(solid);
         circle->travel = sub2(circle->end, solid->from);
         circle->until = NEVER;
         set_place(circle, solid->from, 0);
-        return;
+    } else {
+        vec2 velocity = scale2(velocity_of(circle), solid->drag);
+        bool rests = dot2(velocity, velocity) < step->rules.rest_speed * step->rules.rest_speed;
+        set_velocity(circle, rests ? (vec2){0, 0} : velocity);
+        plan_leg(step, circle);
     }
-    vec2 velocity = scale2(velocity_of(circle), solid->drag);
-    bool rests = dot2(velocity, velocity) < step->rules.rest_speed * step->rules.rest_speed;
-    set_velocity(circle, rests ? (vec2){0, 0} : velocity);
-    circle->time = 0;
-    plan_leg(step, circle);
-}
-
-void contact_begin(contact_step *step) {
-    step->bump_count = 0;
-    for (uint32_t slot = 0; slot < step->count; slot++) {
-        begin(step, &step->circles[slot]);
-        expect_terrain(&step->circles[slot], slot);
-    }
+    expect_terrain(circle, slot);
+    if (circle->until != NEVER) enqueue(step, circle->next);
 }
 
 void contact_pair(contact_step *step, uint32_t slot, uint32_t other) {
     assert(slot != other && circle_collides(&step->circles[slot]) && circle_collides(&step->circles[other]));
     part(&step->circles[slot < other ? slot : other], &step->circles[slot < other ? other : slot]);
-    expect_meeting(step, slot, other);
+    if (expect_meeting(step, slot, other)) enqueue(step, step->circles[slot].next);
 }
 
-void contact_finish(contact_step *step) {
-    for (size_t slot = 0; slot < step->count; slot++) enqueue(step, step->circles[slot].next);
+void contact_collide(contact_step *step) {
+    step->bump_count = 0;
     while (step->queued > 0) take(step, dequeue(step));
-    for (circle *circle = step->circles; circle < step->circles + step->count; circle++) {
-        assert(circle->until == NEVER);
-        bool undisturbed = circle->solid.moved && circle->turns == 0;
-        set_place(circle, undisturbed ? circle->end : circle_place_at(circle, 1), 1);
-        if (circle->nudge.x != 0 || circle->nudge.y != 0) apply_nudge(step, circle);
-    }
+}
+
+const orr_solid *contact_end(const contact_step *step, uint32_t slot) {
+    circle *circle = &step->circles[slot];
+    assert(circle->until == NEVER);
+    bool undisturbed = circle->solid.moved && circle->turns == 0;
+    set_place(circle, undisturbed ? circle->end : circle_place_at(circle, 1), 1);
+    if (circle->nudge.x != 0 || circle->nudge.y != 0) apply_nudge(step, circle);
+    return &circle->solid;
 }
 
 void contact_free(contact_step *step) {
@@ -312,13 +313,14 @@ void contact_free(contact_step *step) {
 
 void orr_collide(orr_solid *solids, size_t count, const orr_flight_rules *rules, const orr_shapes *shapes) {
     contact_step step = {mem_alloc(count, sizeof *step.circles), count, *rules, *shapes};
-    for (size_t i = 0; i < count; i++) step.circles[i].solid = solids[i];
-    contact_begin(&step);
-    for (uint32_t slot = 0; slot < count; slot++)
+    for (uint32_t slot = 0; slot < count; slot++) {
+        step.circles[slot].solid = solids[slot];
+        contact_begin(&step, slot);
         for (uint32_t other = 0; other < slot && solids[slot].mass > 0; other++)
             if (solids[other].mass > 0) contact_pair(&step, slot, other);
-    contact_finish(&step);
-    for (size_t i = 0; i < count; i++) solids[i] = step.circles[i].solid;
+    }
+    contact_collide(&step);
+    for (uint32_t slot = 0; slot < count; slot++) solids[slot] = *contact_end(&step, slot);
     free(step.circles);
     contact_free(&step);
 }

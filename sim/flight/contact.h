@@ -60,11 +60,13 @@ static inline bool circle_collides(const circle *circle) {
     return circle->solid.mass > 0;
 }
 
-/* A step is these three in turn. The first applies drag, and gives each circle its first leg. */
-void contact_begin(contact_step *step);
+/* A step is these four in turn. The first, for each circle, applies drag and plans its first leg. */
+void contact_begin(contact_step *step, uint32_t slot);
 /* Call it once, in any order, for at least each pair of colliding circles that touch somewhere on those legs. */
 void contact_pair(contact_step *step, uint32_t slot, uint32_t other);
-void contact_finish(contact_step *step);
+void contact_collide(contact_step *step);
+/* Takes a circle to the end of the tick. */
+const orr_solid *contact_end(const contact_step *step, uint32_t slot);
 
 /* Before any pair: takes a circle out of a heap. It collides with no other in this tick, and is nudged away. */
 void contact_scatter(circle *circle);

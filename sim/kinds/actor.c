@@ -92,7 +92,7 @@ static bool set_off_blast(const command_call *call) {
                      .damage = given->amount,
                      .team = team_or_ships(call, given->team),
                      .ignores_pvp = !call->ship};
-    blast(call->world, &attack, given->radius, given->through_cover, NULL);
+    blast(call->world, &attack, given->radius, given->knockback, given->through_cover, NULL);
     return true;
 }
 
@@ -226,6 +226,7 @@ static const command_def commands[] = {
         NUMBER(blast, radius, 100, 0, PLACE_MAX, "Radius."), NUMBER(blast, amount, 10, 0, HP_MAX, "Damage."),
         OPTIONAL_SHIP("Its owner, who is spared and gets the kills; 0 for nobody."),
         TEAM_IF_GIVEN(blast, "Its team; -1 for its owner's."),
+        NUMBER(blast, knockback, 0, -SPEED_MAX, SPEED_MAX, "Speed added to each, away from the centre.", .since = 3),
         ARGUMENT(blast, through_cover, .doc = "Whether cover gives no shelter from it.", .since = 3, .legacy = true))},
 };
 

@@ -312,7 +312,7 @@ typedef struct body_rates {
 typedef struct rates {
     double dt, orb_drag, log_lock_growth;
     double actor_drag[ACTOR_TYPES_MAX]; /* Velocity kept per tick, by type. */
-    bool any_rolls;                     /* Of those types. */
+    bool any_rolls, any_solid;          /* Of those types, and of the bodies. */
     orr_flight_rules flight;            /* For ship.body, with no arena. */
     int64_t ring_steps;                 /* What the phase gains each tick. */
     body_rates *bodies;                 /* By number, like the next. */

@@ -6,17 +6,23 @@
 #include "sim/systems/ships/ships.h"
 #include "sim/systems/terrain/terrain.h"
 
+static bool lives(bearer target) {
+    return target.ship ? target.ship->alive : !actor_has_gone(target.actor);
+}
+
+static void knock(orr_world *world, bearer target, vec2 way, double speed, int64_t ship) {
+    if (speed != 0 && target.ship) ship_knock(target.ship, scale2(unit2(way), speed));
+    if (speed != 0 && target.actor) actor_knock(world, target.actor, scale2(unit2(way), speed), ship);
+}
+
 void attack_land(orr_world *world, const bullet *attack, bearer target, orr_cause cause, vec2 way) {
     const orr_ability *ability = ability_of(world, attack);
     if (target.ship)
         ship_damage(world, target.ship, attack->damage, cause, attack->ship, ability->name);
     else
         actor_damage(world, target.actor, attack->damage, attack->ship, ability->name);
-    if (!attack->ability || (target.ship ? !target.ship->alive : actor_has_gone(target.actor))) return;
-
-    vec2 knock = scale2(unit2(way), ability->knockback);
-    if (ability->knockback != 0 && target.ship) ship_knock(target.ship, knock);
-    if (ability->knockback != 0 && target.actor) actor_knock(world, target.actor, knock, attack->ship);
+    if (!attack->ability || !lives(target)) return;
+    knock(world, target, way, ability->knockback, attack->ship);
     if (ability->effect != ORR_NO_EFFECT)
         effect_give(world, target, ability->effect, world->rates.effects[ability->effect].seconds, attack->ship,
                     ability->name);
@@ -42,6 +48,7 @@ typedef struct area {
     bool through_cover;
     const body *spared;
     void (*land)(orr_world *world, const struct area *area, bearer target);
+    double knockback;
 } area;
 
 static void offer(orr_world *world, const area *area, bearer target) {
@@ -65,16 +72,18 @@ static void cover_area(orr_world *world, const area *area) {
 }
 
 static void land_blast(orr_world *world, const area *area, bearer target) {
-    attack_land(world, area->attack, target, ORR_CAUSE_BLAST,
-                sub2(PLACE_OF(bearer_body(target)), PLACE_OF(area->attack)));
+    vec2 way = sub2(PLACE_OF(bearer_body(target)), PLACE_OF(area->attack));
+    attack_land(world, area->attack, target, ORR_CAUSE_BLAST, way);
+    if (lives(target)) knock(world, target, way, area->knockback, area->attack->ship);
 }
 
-void blast(orr_world *world, const bullet *attack, double radius, bool through_cover, const body *spared) {
+void blast(orr_world *world, const bullet *attack, double radius, double knockback, bool through_cover,
+           const body *spared) {
     orr_event *event = announce(world, ORR_EVENT_BLAST, attack->ship, in_plane(PLACE_OF(attack)));
     event->team = attack->team;
     event->strength = radius;
     event_set_ability(world, event, ability_of(world, attack)->name);
-    cover_area(world, &(area){attack, radius, through_cover, spared, land_blast});
+    cover_area(world, &(area){attack, radius, through_cover, spared, land_blast, knockback});
 }
 
 static void land_strike(orr_world *world, const area *area, bearer victim) {

@@ -6,7 +6,9 @@
 /* Damage, and then for one that lives, knockback along `way` and any effect. */
 void attack_land(orr_world *world, const bullet *attack, bearer target, orr_cause cause, vec2 way);
 void announce_hit(orr_world *world, const bullet *attack, const target *struck, vec3 point, vec3 normal);
-/* Lands on the actors and then the ships that a circle around its place touches. `spared` may be NULL. */
-void blast(orr_world *world, const bullet *attack, double radius, bool through_cover, const body *spared);
+/* Lands on the actors and then the ships that a circle around its place touches. `knockback` is besides any that its
+ * ability has, and `spared` may be NULL. */
+void blast(orr_world *world, const bullet *attack, double radius, double knockback, bool through_cover,
+           const body *spared);
 /* In the order that they were made. One whose user has just died still lands. */
 void resolve_strikes(orr_world *world);

@@ -105,7 +105,7 @@ static void end_shot(orr_world *world, bullet *bullet, vec3 place, const body *s
     bullet->x = place.x;
     bullet->y = place.y;
     double radius = ability_of(world, bullet)->blast_radius;
-    if (radius > 0) blast(world, bullet, radius, false, struck);
+    if (radius > 0) blast(world, bullet, radius, 0, false, struck);
 }
 
 static void resolve_shot(orr_world *world, const searched_kinds *searched, bullet *bullet, shot *shot,

@@ -1,5 +1,6 @@
 executable('bench-sim',
   'actors.c',
+  'balls.c',
   'bullets.c',
   'harness.c',
   'main.c',

@@ -79,6 +79,12 @@ void actor_touch(orr_world *world, actor *actor, ship *ship) {
     ship_damage(world, ship, damage, ORR_CAUSE_ACTOR, 0, NULL);
 }
 
+/* Such a pair touches by bumping, since their paths never cross. */
+static bool collide(const orr_world *world, const actor *actor, const ship *ship) {
+    const actor_type *type = type_of(world, actor);
+    return type->move == ORR_MOVE_ROLL && !type->collectable && ship_body(world, ship)->solid;
+}
+
 void actors_touch_ships(orr_world *world) {
     actor_pool *actors = &world->actors;
     if (actors->pool.count == 0) return;
@@ -89,7 +95,7 @@ void actors_touch_ships(orr_world *world) {
         for (size_t i = 0; i < near; i++) {
             const actor *actor = &actors->rows[slots[met] = slots[i]];
             met += !actor_has_gone(actor) && can_harm(world, actor_side(actor), ship->team) &&
-                   meeting_time(actor, ship) != NEVER;
+                   meeting_time(actor, ship) != NEVER && !collide(world, actor, ship);
         }
         sorter_order_slots(&world->sorter, slots, met);
         for (size_t i = 0; i < met && ship->alive; i++) actor_touch(world, &actors->rows[slots[i]], ship);

@@ -208,9 +208,22 @@ void actors_settle(orr_world *world) {
     }
 }
 
+static bool all_only_roll(const orr_config *config) {
+    for (size_t i = 0; i < config->actors.count; i++) {
+        const actor_type *type = actor_type_at(config, i);
+        if (type->move != ORR_MOVE_ROLL || type->fire_rate > 0 || *type->weapon) return false;
+    }
+    return true;
+}
+
 void actors_move_and_fire(orr_world *world) {
     actors_sweep(world);
     if (world->actors.pool.count == 0) return;
+    if (all_only_roll(world->config)) {
+        actors_dash(world);
+        world->actors.longest_move = 0;
+        return;
+    }
     if (!world->crowd) world->crowd = crowd_create(world->actors.pool.capacity);
     decide(world, crowd_members(world->crowd));
     actors_dash(world);

@@ -15,19 +15,20 @@
 #include "base/simd.h"
 #include "base/validation.h"
 
-enum { CELLS_PER_CIRCLE = 2, CELLS_MIN = 64 };
+enum { CELLS_PER_CIRCLE = 2, CELLS_MIN = 64, BATCH_PAIRS = 64 };
 
 #define WIDEST_OVER_MEAN 2.5F
 #define ROOM_TO_GROW 1.1F
 
 typedef struct disc {
     float x, y, radius;
+    uint32_t slot;
 } disc;
 
 struct circle_index {
     contact_step *step;
     size_t capacity;
-    disc *discs;                /* By slot, like the next two. */
+    disc *discs;                /* By slot, like the next two. One that does not collide has no radius. */
     uint32_t *cell_of, *row_of; /* The second is its place in the columns. */
     /* By cell, and then the wide ones. A row that has been given up has an infinite x. */
     float *x, *y, *radius;
@@ -36,7 +37,7 @@ struct circle_index {
     uint32_t *starts; /* Of each cell, then the end. */
     uint32_t cells, row_cells;
     float widest, cells_per_unit;
-    uint32_t *found;
+    uint32_t *found, *finder; /* Slots, in pairs. */
 };
 
 circle_index *circle_index_create(void) {
@@ -44,8 +45,8 @@ circle_index *circle_index_create(void) {
 }
 
 static void free_arrays(circle_index *index) {
-    void *arrays[] = {index->discs,  index->cell_of, index->row_of, index->x,    index->y,
-                      index->radius, index->slot,    index->starts, index->found};
+    void *arrays[] = {index->discs,  index->cell_of, index->row_of, index->x,     index->y,
+                      index->radius, index->slot,    index->starts, index->found, index->finder};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) free(arrays[i]);
 }
 
@@ -54,13 +55,16 @@ void circle_index_destroy(circle_index *index) {
     free(index);
 }
 
-static void size_for(circle_index *index, size_t count) {
-    index->cells = CELLS_MIN;
-    while (index->cells < CELLS_PER_CIRCLE * count) index->cells *= 2;
-    index->row_cells = 1U << __builtin_ctz(index->cells) / 2;
+static uint32_t cells_for(size_t count) {
+    uint32_t cells = CELLS_MIN;
+    while (cells < CELLS_PER_CIRCLE * count) cells *= 2;
+    return cells;
+}
+
+void circle_index_reserve(circle_index *index, size_t count) {
     if (count <= index->capacity) return;
     free_arrays(index);
-    size_t capacity = index->capacity = index->cells / CELLS_PER_CIRCLE, rows = 2 * capacity + LANES;
+    size_t capacity = index->capacity = count, rows = 2 * capacity + LANES;
     index->discs = mem_alloc(capacity, sizeof *index->discs);
     index->cell_of = mem_alloc(capacity, sizeof *index->cell_of);
     index->row_of = mem_alloc(capacity, sizeof *index->row_of);
@@ -68,8 +72,9 @@ static void size_for(circle_index *index, size_t count) {
     index->y = mem_alloc(rows, sizeof *index->y);
     index->radius = mem_alloc(rows, sizeof *index->radius);
     index->slot = mem_alloc(rows, sizeof *index->slot);
-    index->starts = mem_alloc(index->cells + 2, sizeof *index->starts);
-    index->found = mem_alloc(rows, sizeof *index->found);
+    index->starts = mem_alloc(cells_for(count) + 2, sizeof *index->starts);
+    index->found = mem_alloc(rows + BATCH_PAIRS, sizeof *index->found);
+    index->finder = mem_alloc(rows + BATCH_PAIRS, sizeof *index->finder);
 }
 
 static vec2 leg_end(const circle *circle) {
@@ -81,10 +86,10 @@ static float rounded_up(double radius) {
     return (float)radius * 1.0001F + 0.125F;
 }
 
-static disc disc_of(const circle *circle) {
+static disc disc_of(const circle *circle, uint32_t slot) {
     vec2 start = PLACE_OF(&circle->solid), half = scale2(sub2(leg_end(circle), start), 0.5);
     return (disc){(float)(start.x + half.x), (float)(start.y + half.y),
-                  rounded_up(circle->solid.radius + length2(half))};
+                  rounded_up(circle->solid.radius + fabs(half.x) + fabs(half.y)), slot};
 }
 
 /* Coordinates are inside the world, give or take a usual disc. */
@@ -96,34 +101,41 @@ static uint32_t cell_at(const circle_index *index, float x, float y) {
     return (cell_along(index, y) * index->row_cells + cell_along(index, x)) & (index->cells - 1);
 }
 
-static void put(circle_index *index, uint32_t row, uint32_t slot, disc disc) {
+static void put(circle_index *index, uint32_t row, disc disc) {
     index->x[row] = disc.x;
     index->y[row] = disc.y;
     index->radius[row] = disc.radius;
-    index->slot[row] = slot;
-    index->row_of[slot] = row;
+    index->slot[row] = disc.slot;
+    index->row_of[disc.slot] = row;
 }
 
 static disc disc_in(const circle_index *index, uint32_t row) {
-    return (disc){index->x[row], index->y[row], index->radius[row]};
+    return (disc){index->x[row], index->y[row], index->radius[row], index->slot[row]};
 }
 
 static void move_if_wide(circle_index *index, uint32_t row) {
     if (index->radius[row] <= index->widest || row >= index->sorted) return;
-    put(index, index->rows++, index->slot[row], disc_in(index, row));
+    put(index, index->rows++, disc_in(index, row));
     index->x[row] = INFINITY;
 }
 
+void circle_index_add(circle_index *index, const circle *circle, uint32_t slot) {
+    assert(slot < index->capacity);
+    index->discs[slot] = disc_of(circle, slot);
+    if (!circle_collides(circle)) index->discs[slot].radius = 0;
+}
+
 /* Returns the radius of the widest. */
-static float measure(circle_index *index) {
-    const contact_step *step = index->step;
+static float size_cells(circle_index *index) {
+    size_t count = index->step->count;
     float widest = 0, total = 0;
-    for (size_t slot = 0; slot < step->count; slot++) {
-        disc disc = index->discs[slot] = disc_of(&step->circles[slot]);
-        widest = disc.radius > widest ? disc.radius : widest;
-        total += disc.radius;
+    for (const disc *disc = index->discs; disc < index->discs + count; disc++) {
+        widest = disc->radius > widest ? disc->radius : widest;
+        total += disc->radius;
     }
-    index->widest = (float)least(ROOM_TO_GROW * widest, WIDEST_OVER_MEAN * total / (float)step->count);
+    index->cells = cells_for(count);
+    index->row_cells = 1U << __builtin_ctz(index->cells) / 2;
+    index->widest = (float)least(ROOM_TO_GROW * widest, WIDEST_OVER_MEAN * total / (float)count);
     index->cells_per_unit = 1 / (2 * index->widest + 0.5F);
     return widest;
 }
@@ -140,8 +152,8 @@ static uint32_t sort_into_cells(circle_index *index) {
     for (uint32_t cell = 2, total = 0; cell < index->cells + 2; cell++) starts[cell] = total += starts[cell];
     for (uint32_t slot = 0; slot < count; slot++) {
         uint32_t row = starts[index->cell_of[slot] + 1]++;
-        put(index, row, slot, index->discs[slot]);
-        if (!circle_collides(&index->step->circles[slot])) index->x[row] = INFINITY;
+        put(index, row, index->discs[slot]);
+        if (index->discs[slot].radius == 0) index->x[row] = INFINITY;
     }
     return fullest;
 }
@@ -178,6 +190,7 @@ static inline size_t scan_run(const circle_index *index, disc disc, uint32_t fir
 #pragma GCC unroll 4
         for (uint32_t lane = 0; lane < LANES; lane++) {
             index->found[found] = index->slot[first + lane];
+            index->finder[found] = disc.slot;
             found += (size_t)(touches[lane] & 1);
         }
     } while ((first += LANES) < end);
@@ -218,29 +231,39 @@ static slot_list search(void *context, uint32_t slot) {
     uint32_t row = index->row_of[slot];
     index->radius[row] = rounded_up(farthest_from(circle, disc_in(index, row)));
     move_if_wide(index, row);
-    disc leg = disc_of(circle);
+    disc leg = disc_of(circle, slot);
     return (slot_list){index->found, scan_run(index, leg, index->sorted, index->rows, scan_cells(index, leg))};
 }
 
-static void pair_with_found(const circle_index *index, uint32_t row, size_t found) {
-    for (size_t i = 0; i < found; i++) contact_pair(index->step, index->slot[row], index->found[i]);
+/* Circles that are neighbours lie far apart in memory, so a batch is fetched before any is read. */
+static void pair_found(const circle_index *index, size_t found) {
+    for (size_t i = 0; i < found; i++) {
+        mem_prefetch(&index->step->circles[index->finder[i]], sizeof(circle));
+        mem_prefetch(&index->step->circles[index->found[i]], sizeof(circle));
+    }
+    for (size_t i = 0; i < found; i++) contact_pair(index->step, index->finder[i], index->found[i]);
 }
 
 /* Each looks only at those after it: in its own cell, the next, and the three below. */
 static void pair_usual(const circle_index *index) {
+    size_t found = 0;
     for (uint32_t row = 0; row < index->sorted; row++) {
         disc disc = disc_in(index, row);
         if (disc.x == INFINITY) continue;
-        uint32_t cell = index->cell_of[index->slot[row]], below = (cell + index->row_cells - 1) & (index->cells - 1);
-        size_t found = scan_to_cell(index, disc, row + 1, cell + 2, 0);
-        pair_with_found(index, row, scan_to_cell(index, disc, index->starts[below], below + 3, found));
+        uint32_t cell = index->cell_of[disc.slot], below = (cell + index->row_cells - 1) & (index->cells - 1);
+        found = scan_to_cell(index, disc, row + 1, cell + 2, found);
+        found = scan_to_cell(index, disc, index->starts[below], below + 3, found);
+        if (found < BATCH_PAIRS) continue;
+        pair_found(index, found);
+        found = 0;
     }
+    pair_found(index, found);
 }
 
 static void pair_wide(const circle_index *index) {
     for (uint32_t row = index->sorted; row < index->rows; row++) {
         disc disc = disc_in(index, row);
-        pair_with_found(index, row, scan_run(index, disc, row + 1, index->rows, scan_cells(index, disc)));
+        pair_found(index, scan_run(index, disc, row + 1, index->rows, scan_cells(index, disc)));
     }
 }
 
@@ -249,8 +272,7 @@ void circle_index_pair_up(circle_index *index, contact_step *step) {
     index->step = step;
     step->search = search;
     step->index = index;
-    size_for(index, step->count);
-    bool any_wide = measure(index) > index->widest, any_heap = sort_into_cells(index) > HEAP_KEPT;
+    bool any_wide = size_cells(index) > index->widest, any_heap = sort_into_cells(index) > HEAP_KEPT;
     for (uint32_t cell = 0; any_heap && cell < index->cells; cell++)
         if (index->starts[cell + 1] - index->starts[cell] > HEAP_KEPT)
             scatter_heap(index, index->starts[cell], index->starts[cell + 1]);

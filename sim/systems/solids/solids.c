@@ -18,11 +18,24 @@ typedef struct solids {
 } solids;
 
 static bool ship_as_solid(const orr_world *world, const ship *ship, orr_solid *solid) {
-    (void)world, (void)ship, (void)solid;
-    return false;
+    const orr_body *body = ship_body(world, ship);
+    if (!body->solid || !ship->alive) return false;
+    *solid = (orr_solid){.kind = ORR_SHIP,
+                         .blocked = true,
+                         .id = ship->id,
+                         .x = ship->x,
+                         .y = ship->y,
+                         .vx = ship->vx,
+                         .vy = ship->vy,
+                         .radius = ship->radius,
+                         .mass = body->mass,
+                         .restitution = body->restitution,
+                         .friction = body->friction,
+                         .drag = 1};
+    return true;
 }
 
-static bool actor_as_solid(const orr_world *world, const actor *actor, orr_solid *solid) {
+static inline bool actor_as_solid(const orr_world *world, const actor *actor, orr_solid *solid) {
     const actor_type *type = type_of(world, actor);
     if (type->move != ORR_MOVE_ROLL || actor_has_gone(actor)) return false;
     /* One that was put at the edge, or has grown, must be wholly inside before it moves. */
@@ -37,7 +50,8 @@ static bool actor_as_solid(const orr_world *world, const actor *actor, orr_solid
                          .radius = actor->radius,
                          .mass = type->collectable ? 0 : type->mass,
                          .restitution = type->restitution,
-                         .drag = world->rates.actor_drag[actor->type_index]};
+                         .drag = world->rates.actor_drag[actor->type_index],
+                         .from = place};
     return true;
 }
 
@@ -58,6 +72,7 @@ static solids *solids_with_room(orr_world *world) {
     if (needed <= self->capacity) return self;
     self->step.circles = mem_grow(self->step.circles, &self->capacity, needed, sizeof *self->step.circles);
     self->rows = mem_resize(self->rows, self->capacity, sizeof *self->rows);
+    circle_index_reserve(self->index, self->capacity);
     free(self->nearby);
     self->nearby = mem_alloc(self->capacity, sizeof *self->nearby);
     return self;
@@ -73,48 +88,49 @@ void solids_destroy(solids *self) {
     free(self);
 }
 
-static void gather(orr_world *world, solids *self) {
-    circle *circles = self->step.circles;
-    size_t count = 0;
-    for (uint32_t slot = 0; slot < world->ships.pool.count; slot++) {
-        ship *ship = &world->ships.rows[slot];
-        if (!ship_as_solid(world, ship, &circles[count].solid)) continue;
-        circles[count].solid.moved = true;
-        circles[count].solid.from = flatten(ship->from);
-        circles[count].nearby = &ship->nearby;
-        self->rows[count++] = slot;
-    }
-    for (uint32_t slot = 0; world->rates.any_rolls && slot < world->actors.pool.count; slot++) {
-        if (!actor_as_solid(world, &world->actors.rows[slot], &circles[count].solid)) continue;
-        circles[count].nearby = &self->nearby[count];
-        self->rows[count++] = slot;
-    }
-    self->step.count = count;
-    self->step.rules = terrain_flight_rules(world);
-    self->step.shapes = terrain_shapes(&world->terrain, NULL);
+/* The next circle has been given its solid. */
+static void add_circle(solids *self, uint32_t row, neighbourhood *nearby) {
+    uint32_t slot = (uint32_t)self->step.count++;
+    self->rows[slot] = row;
+    self->step.circles[slot].nearby = nearby;
+    contact_begin(&self->step, slot);
+    circle_index_add(self->index, &self->step.circles[slot], slot);
 }
 
-static void move_body(const orr_world *world, row_pool *rows, uint32_t slot, const orr_solid *solid) {
-    body *body = rows_at(rows, slot);
-    vec2 place = box_clamp(world_box(world), PLACE_OF(solid));
+static void gather(orr_world *world, solids *self) {
+    contact_step *step = &self->step;
+    step->count = 0;
+    step->rules = terrain_flight_rules(world);
+    step->shapes = terrain_shapes(&world->terrain, NULL);
+    for (uint32_t row = 0; row < world->ships.pool.count; row++) {
+        ship *ship = &world->ships.rows[row];
+        orr_solid *solid = &step->circles[step->count].solid;
+        if (!ship_as_solid(world, ship, solid)) continue;
+        solid->moved = true;
+        solid->from = flatten(ship->from);
+        add_circle(self, row, &ship->nearby);
+    }
+    for (uint32_t row = 0; world->rates.any_rolls && row < world->actors.pool.count; row++)
+        if (actor_as_solid(world, &world->actors.rows[row], &step->circles[step->count].solid))
+            add_circle(self, row, &self->nearby[step->count]);
+}
+
+static inline void move_body(row_pool *rows, uint32_t row, body *body, vec2 place, const orr_solid *solid) {
     body->x = place.x;
     body->y = place.y;
     body->vx = clamp(solid->vx, -SPEED_MAX, SPEED_MAX);
     body->vy = clamp(solid->vy, -SPEED_MAX, SPEED_MAX);
     rows->longest_move = most(rows->longest_move, most(fabs(place.x - body->from.x), fabs(place.y - body->from.y)));
-    grid_place(&rows->grid, slot, place);
+    grid_place(&rows->grid, row, place);
 }
 
-static void move_actor(orr_world *world, uint32_t slot, orr_solid *solid) {
-    actor *actor = &world->actors.rows[slot];
+static void move_actor(orr_world *world, uint32_t row, vec2 place, const orr_solid *solid) {
+    actor *actor = &world->actors.rows[row];
     const actor_type *type = type_of(world, actor);
-    if (type->collectable && solid->vx == 0 && solid->vy == 0 && (actor->drive_x != 0 || actor->drive_y != 0)) {
-        vec2 place = actor_free_place(world, type, PLACE_OF(solid), true);
-        solid->x = place.x;
-        solid->y = place.y;
-    }
+    if (type->collectable && solid->vx == 0 && solid->vy == 0 && (actor->drive_x != 0 || actor->drive_y != 0))
+        place = actor_free_place(world, type, place, true);
     actor->from = PLACE3_OF(actor);
-    move_body(world, &world->actors.any, slot, solid);
+    move_body(&world->actors.any, row, &actor->body, place, solid);
     actor->drive_x = actor->vx;
     actor->drive_y = actor->vy;
 }
@@ -161,21 +177,24 @@ static void report(orr_world *world, const bump *bump) {
 }
 
 void solids_collide(orr_world *world) {
-    if (!world->rates.any_rolls) return;
+    if (!world->rates.any_rolls && !world->rates.any_solid) return;
+    if (world->ships.pool.count + world->actors.pool.count == 0) return;
     solids *self = solids_with_room(world);
     contact_step *step = &self->step;
     gather(world, self);
     if (step->count == 0) return;
-    contact_begin(step);
     circle_index_pair_up(self->index, step);
-    contact_finish(step);
+    contact_collide(step);
 
-    for (size_t i = 0; i < step->count; i++) {
-        orr_solid *solid = &step->circles[i].solid;
+    orr_box inside = world_box(world);
+    for (uint32_t slot = 0; slot < step->count; slot++) {
+        const orr_solid *solid = contact_end(step, slot);
+        vec2 place = box_clamp(inside, PLACE_OF(solid));
+        uint32_t row = self->rows[slot];
         if (solid->kind == ORR_SHIP)
-            move_body(world, &world->ships.any, self->rows[i], solid);
+            move_body(&world->ships.any, row, &world->ships.rows[row].body, place, solid);
         else
-            move_actor(world, self->rows[i], solid);
+            move_actor(world, row, place, solid);
     }
     for (size_t i = 0; i < step->bump_count; i++) report(world, &step->bumps[i]);
 }

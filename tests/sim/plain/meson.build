@@ -1,3 +1,3 @@
 plain = declare_dependency(
-  link_with: static_library('plain', files('crowd.c', 'geometry.c', 'orbs.c'), dependencies: proto),
+  link_with: static_library('plain', files('billiards.c', 'crowd.c', 'geometry.c', 'orbs.c'), dependencies: proto),
 )

@@ -4,6 +4,7 @@ suites += {
     'abilities_test.c',
     'actors_test.c',
     'chaos.c',
+    'contact_test.c',
     'hash_test.c',
     'hits_test.c',
     'invariants_test.c',

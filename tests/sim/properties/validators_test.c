@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "sim/systems/solids/index.h"
 #include "sim/validate.h"
 #include "tests/sim/properties/chaos.h"
 
@@ -115,4 +116,21 @@ Test(validators, a_changing_world_passes) {
         cr_assert_eq(orr_world_tick(s->world), 200);
         stage_destroy(s);
     }
+}
+
+Test(validators, the_index_of_contact_must_hold_each_circles_whole_leg) {
+    circle circles[] = {{{.x = 50, .y = 50, .vx = 60, .radius = 5, .mass = 1, .drag = 1}},
+                        {{.x = 90, .y = 50, .radius = 5, .mass = 1}}};
+    contact_step step = {circles, COUNT_OF(circles), {.dt = 0.1, .width = 200, .height = 200}};
+    circle_index *index = circle_index_create();
+    circle_index_reserve(index, step.count);
+    for (uint32_t slot = 0; slot < step.count; slot++) {
+        contact_begin(&step, slot);
+        circle_index_add(index, &circles[slot], slot);
+    }
+    circle_index_pair_up(index, &step);
+    circle_index_validate(index);
+    if (in_child("a longer leg", "farthest_from")) circles[0].travel.x++, circle_index_validate(index), _exit(0);
+    if (in_child("a lost circle", "held ==")) circles[1].solid.mass = 0, circle_index_validate(index), _exit(0);
+    circle_index_destroy(index);
 }

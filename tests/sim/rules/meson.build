@@ -20,6 +20,7 @@ suites += {
     'reach_test.c',
     'refusals_test.c',
     'ring_test.c',
+    'rolling_test.c',
     'rounds_test.c',
     'saving_test.c',
     'screen_test.c',

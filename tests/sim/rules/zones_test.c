@@ -119,3 +119,52 @@ Test(zones, one_needs_exactly_one_shape_and_there_is_a_limit) {
     stage_step(s, 1);
     cr_assert(strstr(stage_refuse(s, "add_zone radius=1").message, "256 zones"));
 }
+
+Test(zones, set_zone_reaches_its_place_and_its_size_steadily_each_in_its_own_time) {
+    stage *s = stage_empty("");
+    stage_queue(s, "add_zone x=1000 y=1000 radius=400; set_zone id=1 radius=100 seconds=2; "
+                   "set_zone id=1 x=1600 seconds=1");
+    stage_step(s, 30);
+    orr_entity zone = stage_entity(s, ORR_ZONE, 1);
+    assert_real(zone.x, 1300);
+    assert_real(zone.vx, 600);
+    assert_real(zone.radius, 325);
+    s = stage_copy(s);
+    stage_queue(s, "set_zone id=1 y=0.1 seconds=1");
+    stage_step(s, 90);
+    zone = stage_entity(s, ORR_ZONE, 1);
+    cr_assert(zone.x == 1600 && zone.y == 0.1 && zone.radius == 100 && zone.vx == 0);
+}
+
+Test(zones, one_that_moves_or_changes_size_meets_what_stands_still) {
+    stage *s = stage_empty("");
+    stage_add_ship(s, 1000, 1000);
+    stage_do(s, "add_zone x=500 y=1000 hx=1 hy=50; add_zone x=1000 y=1300 radius=1");
+    assert_crossings(s, "set_zone id=1 x=1500", 0, 0);
+    assert_crossings(s, "set_zone id=1 x=500 seconds=0.02", 1, 1);
+    assert_crossings(s, "set_zone id=1 x=1500 y=1200 hy=99 seconds=0.02", 0, 0);
+    assert_crossings(s, "set_zone id=1 x=500 y=1000 hy=102 seconds=0.02", 1, 1);
+    stage_queue(s, "set_zone id=2 radius=601 seconds=1");
+    assert_int(stage_await(s, ORR_EVENT_ENTER, 60), 30);
+    assert_crossings(s, "set_zone id=2 radius=0", 0, 1);
+    assert_crossings(s, "set_zone id=2 y=700 radius=5 seconds=0.02", 1, 1);
+}
+
+Test(zones, a_zone_that_grows_reaches_the_nearer_ship_first) {
+    static const char *const shapes[][2] = {{"radius=1", "radius=500"}, {"hx=1 hy=1", "hx=500"}};
+    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+        stage *s = stage_empty("");
+        stage_add_ship(s, 1300, 1000);
+        stage_add_ship(s, 800, 1000);
+        stage_do(s, "add_zone x=1000 y=1000 %s; set_zone id=1 %s seconds=0.02", shapes[i][0], shapes[i][1]);
+        cr_assert(stage_event(s, ORR_EVENT_ENTER, 0).ship == 2 && stage_event(s, ORR_EVENT_ENTER, 1).ship == 1);
+    }
+}
+
+Test(zones, set_zone_cannot_change_a_shape) {
+    stage *s = stage_empty("");
+    stage_do(s, "add_zone radius=5; add_zone hx=5 hy=5");
+    cr_assert_str_eq(stage_refuse(s, "set_zone id=1 x=9 hy=9").message, "zone 1 is a circle, so give it a radius");
+    cr_assert_str_eq(stage_refuse(s, "set_zone id=2 radius=9").message, "zone 2 is a box, so give it hx and hy");
+    cr_assert_str_eq(stage_refuse(s, "set_zone id=3").message, "there is no zone 3");
+}

@@ -128,3 +128,17 @@ Test(games, one_who_joins_in_the_intermission_learns_the_result_though_the_winne
     cr_assert(result->ship == 2 && result->score == 30 && overview->players[0].team == 1);
     cr_assert(overview->team_count == 2 && overview->teams[1].team == 2 && overview->teams[1].score == 7);
 }
+
+Test(games, a_client_follows_a_zone_that_moves_and_shrinks) {
+    rig *rig = two_teams();
+    peer *ada = peer_join(rig, (wire_hello){0}, 1);
+    play(rig, "add_zone x=1000 y=1000 radius=400 visible=true; set_zone id=1 x=2000 radius=50 seconds=1");
+    for (int tick = 0; tick < 70; tick++, rig_step(rig)) {
+        mirror_entities seen = mirror_sample(ada->mirror, (double)peer_receive(rig, ada)->tick);
+        const mirror_entity *zone = seen.items;
+        while (zone < seen.items + seen.count && zone->kind != ORR_ZONE) zone++;
+        cr_assert_lt(zone, seen.items + seen.count);
+        assert_near(zone->motion.x, stage_entity(rig->stage, ORR_ZONE, 1).x, 1);
+        assert_near(zone->status.radius, stage_entity(rig->stage, ORR_ZONE, 1).radius, 0.1);
+    }
+}
