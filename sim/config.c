@@ -243,6 +243,37 @@ static void check_minimum(const orr_config *config, const char *key, const char 
     if (low > high) describe_refusal(next_fault(faults), key, "%s (%g) is above %s (%g)", key, low, twin, high);
 }
 
+static bool is_in(const char *key, const named_section *section) {
+    size_t length = strlen(section->schema.info.name);
+    return strncmp(key, section->schema.info.name, length) == 0 && key[length] == '.';
+}
+
+static bool check_inherited(const orr_config *config, const char *key, const orr_field *row, orr_error *error) {
+    char twin[ORR_KEY_SIZE];
+    snprintf(twin, sizeof twin, "ship.%s", row->name);
+    double given = orr_config_number(config, key), low = orr_tunable(twin)->min;
+    return given == INHERITED || given >= low ||
+           REFUSE(error, key, "%s is %g; choose %g to %g, or -1 for %s", key, given, low, row->max, twin);
+}
+
+/* What the range of one tunable cannot say: that a name leads somewhere, or that a number is -1 or in ship's range. */
+static bool check_gear(const orr_config *config, const char *key, const orr_field *row, orr_error *error) {
+    bool of_body = is_in(key, &body_section);
+    if ((of_body || is_in(key, &ability_section)) && row->initial == INHERITED)
+        return check_inherited(config, key, row, error);
+    if (row->type != ORR_TEXT || row->choices || row->cosmetic) return true;
+    const char *name = orr_config_get(config, key).text;
+    if (strcmp(key, "abilities." GUN_NAME ".ammo") == 0)
+        return REFUSE(error, "abilities." GUN_NAME, "abilities." GUN_NAME " is the name of the gun; choose another");
+    if (strcmp(key, "ship.body") == 0) return body_check(config, key, name, error);
+    if (strcmp(row->name, "effect") == 0 || strcmp(row->name, "self_effect") == 0)
+        return !*name || named_check(config, &effect_section, key, name, error);
+    for (size_t button = 0; button < ORR_BUTTONS; button++) /* An actor has no gun. */
+        if (strcmp(row->name, button_names[button]) == 0)
+            return button_check(config, of_body ? button : 1, key, name, error);
+    return true;
+}
+
 static void check_shape_ids(shape_list shapes, fault_list *faults) {
     uint8_t *seen = mem_alloc(TERRAIN_CHOSEN_ID_MAX / 8 + 1, 1);
     for (size_t i = 0; i < shapes.count; i++) {
@@ -269,7 +300,7 @@ size_t orr_config_check(const orr_config *config, orr_error *errors, size_t capa
     for (size_t i = 0; (row = orr_config_key(config, i, key)); i++) {
         check_minimum(config, key, row->name, &faults);
         orr_error cause;
-        if (bodies_check_key(config, key, row, &cause)) continue;
+        if (check_gear(config, key, row, &cause)) continue;
         orr_error *fault = next_fault(&faults);
         if (fault) *fault = cause;
     }

@@ -1,13 +1,9 @@
 #include "sim/tables/bodies.h"
 
-#include <stdio.h>
-
 #include "base/maths.h"
 #include "base/memory.h"
 #include "base/nearest.h"
 #include "sim/support/refusal.h"
-
-#define INHERITED (-1)
 
 const char *const button_names[ORR_BUTTONS] = {"weapon", "ability1", "ability2", "ability3", "ability4"};
 
@@ -162,36 +158,6 @@ bool pool_check(const orr_config *config, const char *place, const char *name, o
     for (size_t i = 0; i < config->abilities.count; i++)
         if (*pool_of(config, i)) nearest_offer(&search, pool_of(config, i));
     return REFUSE(error, place, "%s is \"%s\", which is the ammo of no ability%s", place, name, search.hint);
-}
-
-static bool is_in(const char *key, const named_section *section) {
-    size_t length = strlen(section->schema.info.name);
-    return strncmp(key, section->schema.info.name, length) == 0 && key[length] == '.';
-}
-
-static bool check_inherited(const orr_config *config, const char *key, const orr_field *row, orr_error *error) {
-    char twin[ORR_KEY_SIZE];
-    snprintf(twin, sizeof twin, "ship.%s", row->name);
-    double given = orr_config_number(config, key), low = orr_tunable(twin)->min;
-    return given == INHERITED || given >= low ||
-           REFUSE(error, key, "%s is %g; choose %g to %g, or -1 for %s", key, given, low, row->max, twin);
-}
-
-bool bodies_check_key(const orr_config *config, const char *key, const orr_field *row, orr_error *error) {
-    bool of_body = is_in(key, &body_section);
-    if ((of_body || is_in(key, &ability_section)) && row->initial == INHERITED)
-        return check_inherited(config, key, row, error);
-    if (row->type != ORR_TEXT || row->choices || row->cosmetic) return true;
-    const char *name = orr_config_get(config, key).text;
-    if (strcmp(key, "abilities." GUN_NAME ".ammo") == 0)
-        return REFUSE(error, "abilities." GUN_NAME, "abilities." GUN_NAME " is the name of the gun; choose another");
-    if (strcmp(key, "ship.body") == 0) return body_check(config, key, name, error);
-    if (strcmp(row->name, "effect") == 0 || strcmp(row->name, "self_effect") == 0)
-        return !*name || named_check(config, &effect_section, key, name, error);
-    for (size_t button = 0; button < ORR_BUTTONS; button++) /* An actor has no gun. */
-        if (strcmp(row->name, button_names[button]) == 0)
-            return button_check(config, of_body ? button : 1, key, name, error);
-    return true;
 }
 
 /* ---- Types, with all that they inherit ---- */

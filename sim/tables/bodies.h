@@ -5,6 +5,8 @@
 
 /* What a config or a command calls ORR_GUN. */
 #define GUN_NAME "default"
+/* A number that is left to the ship section. */
+#define INHERITED (-1)
 
 extern const named_section body_section, ability_section, effect_section;
 
@@ -24,8 +26,6 @@ int64_t pool_number(const orr_config *config, const char *name);
 bool body_check(const orr_config *config, const char *place, const char *name, orr_error *error);
 bool button_check(const orr_config *config, size_t button, const char *place, const char *name, orr_error *error);
 bool pool_check(const orr_config *config, const char *place, const char *name, orr_error *error);
-/* What the range of one tunable cannot say: that a name leads somewhere, or that a number is -1 or in ship's range. */
-bool bodies_check_key(const orr_config *config, const char *key, const orr_field *row, orr_error *error);
 
 /* Of any ship that the config allows. */
 double widest_ship_radius(const orr_config *config);
