@@ -103,8 +103,10 @@ static void count_down(orr_flight *ship, double speed, const orr_flight_rules *r
     ship->dash_vx = ship->dash_vy = 0;
 }
 
-orr_uses flight_step(orr_flight *ship, const orr_input *input, const orr_flight_rules *rules, const shape_set *shapes,
-                     bounce_list *bounces) {
+/* Out of line, so that a plain ship pays nothing for it. */
+__attribute__((noinline)) static orr_uses step_any(orr_flight *ship, const orr_input *input,
+                                                   const orr_flight_rules *rules, const shape_set *shapes,
+                                                   bounce_list *bounces) {
     ship->heading = rules->move == ORR_GAIT_DRIVE ? steered(ship, speed_of(ship, rules), input, rules)
                                                   : turned(ship->heading, input, rules);
     orr_uses uses = rules->abilities ? work_buttons(ship, input, rules)
@@ -124,6 +126,14 @@ orr_uses flight_step(orr_flight *ship, const orr_input *input, const orr_flight_
 
     if (rules->abilities) count_down(ship, speed, rules);
     return uses;
+}
+
+orr_uses flight_step(orr_flight *ship, const orr_input *input, const orr_flight_rules *rules, const shape_set *shapes,
+                     bounce_list *bounces) {
+    if (rules->abilities || rules->move != ORR_GAIT_THRUST) return step_any(ship, input, rules, shapes, bounces);
+    ship->heading = turned(ship->heading, input, rules);
+    move(ship, thrusted((vec2){ship->vx, ship->vy}, ship->speed, input, rules), rules, shapes, bounces);
+    return (orr_uses){.shots = work_gun(ship, ship->fire_rate, input->fire, rules)};
 }
 
 /* ---- Without a world ---- */

@@ -23,11 +23,14 @@ static void touch_rows(orr_world *world, const kind *kind, ship *ship) {
 }
 
 void resolve_ship_contacts(orr_world *world) {
+    const kind *touched[ORR_KIND_COUNT];
+    size_t count = 0;
+    for (size_t id = 0; id < ORR_KIND_COUNT; id++)
+        if (world->kinds[id]->touch_all || world->kinds[id]->touch) touched[count++] = world->kinds[id];
     FOR_EACH (ship, world->ships) {
-        for (size_t id = 0; id < ORR_KIND_COUNT && ship_is_solid(world, ship); id++) {
-            const kind *kind = world->kinds[id];
-            if (kind->touch_all) kind->touch_all(world, ship);
-            if (kind->touch) touch_rows(world, kind, ship);
+        for (size_t i = 0; i < count && ship_is_solid(world, ship); i++) {
+            if (touched[i]->touch_all) touched[i]->touch_all(world, ship);
+            if (touched[i]->touch) touch_rows(world, touched[i], ship);
         }
     }
 }

@@ -7,7 +7,8 @@
 
 /* Of all that a ship or an actor bears. */
 static inline effect_factors factors_of(const orr_world *world, uint32_t effects) {
-    return effects ? effects_multiplied(effects, &world->rates.bodies[0].flight) : (effect_factors){1, 1, 1};
+    return __builtin_expect(effects, 0) ? effects_multiplied(effects, &world->rates.bodies[0].flight)
+                                        : (effect_factors){1, 1, 1};
 }
 
 static inline const orr_ability *ability_of(const orr_world *world, const bullet *attack) {

@@ -121,11 +121,8 @@ static void ease_drive(const orr_world *world, actor *actor, const actor_type *t
     actor->drive_y = wanted.y + gap.y;
 }
 
-static vec2 move_in_crowd(const orr_world *world, const actor *actor, const crowd_member *member) {
+static vec2 move_in_crowd(const actor *actor, const crowd_member *member, double time) {
     vec2 push = {(int32_t)member->push_x, (int32_t)member->push_y};
-    double time = world->rates.dt;
-    if (actor->effects && type_of(world, actor)->move == ORR_MOVE_DRIFT)
-        time *= factors_of(world, actor->effects).speed;
     return add2(scale2((vec2){actor->drive_x, actor->drive_y}, time),
                 limit2(scale2(push, PUSH_SHARE / CROWD_STEPS_PER_UNIT), actor->radius));
 }
@@ -145,9 +142,15 @@ static vec2 move_among_terrain(const orr_world *world, actor *actor, const actor
     return place;
 }
 
+static vec2 kept_inside(orr_box inside, actor *actor, const actor_type *type, vec2 free) {
+    vec2 place = box_clamp(inside, free);
+    if (place.x != free.x) rebound(actor, type, (vec2){place.x > free.x ? 1 : -1, 0});
+    if (place.y != free.y) rebound(actor, type, (vec2){0, place.y > free.y ? 1 : -1});
+    return place;
+}
+
 /* One that chases or has a goal is only passing, wherever it is. */
-static bool is_resting_pickup(const orr_world *world, const actor *actor) {
-    const actor_type *type = type_of(world, actor);
+static bool is_resting_pickup(const actor *actor, const actor_type *type) {
     return type->collectable && type->move != ORR_MOVE_CHASE && type->move != ORR_MOVE_GOAL && actor->drive_x == 0 &&
            actor->drive_y == 0;
 }
@@ -160,7 +163,7 @@ static void dig_out(const orr_world *world, actor *pickup) {
 
 void actors_dig_out(orr_world *world) {
     FOR_EACH (actor, world->actors)
-        if (is_resting_pickup(world, actor)) dig_out(world, actor);
+        if (is_resting_pickup(actor, type_of(world, actor))) dig_out(world, actor);
 }
 
 static void advance(orr_world *world, const crowd_member *members) {
@@ -171,14 +174,17 @@ static void advance(orr_world *world, const crowd_member *members) {
         actor *actor = &actors->rows[slot];
         const actor_type *type = type_of(world, actor);
         if (type->move == ORR_MOVE_ROLL) continue;
-        bool was_resting = is_resting_pickup(world, actor);
-        if (type->move != ORR_MOVE_DRIFT && !actor->holdings[HELD_DASH]) ease_drive(world, actor, type, &members[slot]);
-        if (!was_resting && is_resting_pickup(world, actor)) dig_out(world, actor);
-        vec2 from = PLACE_OF(actor), move = move_in_crowd(world, actor, &members[slot]);
+        double time = world->rates.dt;
+        if (type->move == ORR_MOVE_DRIFT) {
+            time *= factors_of(world, actor->effects).speed;
+        } else if (!actor->holdings[HELD_DASH]) {
+            bool was_moving_pickup = type->collectable && !is_resting_pickup(actor, type);
+            ease_drive(world, actor, type, &members[slot]);
+            if (was_moving_pickup && is_resting_pickup(actor, type)) dig_out(world, actor);
+        }
+        vec2 from = PLACE_OF(actor), move = move_in_crowd(actor, &members[slot], time);
         vec2 free = type->blocked ? move_among_terrain(world, actor, type, move) : add2(from, move);
-        vec2 place = box_clamp(inside, free);
-        if (place.x != free.x) rebound(actor, type, (vec2){place.x > free.x ? 1 : -1, 0});
-        if (place.y != free.y) rebound(actor, type, (vec2){0, place.y > free.y ? 1 : -1});
+        vec2 place = box_holds(inside, free) ? free : kept_inside(inside, actor, type, free);
 
         move = sub2(place, from);
         actor->from = in_plane(from);
