@@ -180,3 +180,34 @@ Test(view, prediction_that_would_take_seconds_is_given_up_and_the_view_goes_on) 
     cr_assert_lt(orrc_read_status(client).confirmed.x, 501, "it took over 100 of the 989 steps");
     assert_int(orrc_frame(client, 0)->newest_tick, 1000);
 }
+
+/* As many types as there may be, and more, each with the worst numbers that the wire can carry. */
+static void feed_absurd_types(void) {
+    const char *abilities = "{}", *effects = "{'speed': -1e16, 'fire_rate': -1e16}";
+    for (int i = 0; i < 70; i++) {
+        abilities = text_of("%s, {'name': 'a%d', 'shots': 1e15, 'spread': 1e16, 'jitter': 1e16, 'bullet_life_s': 1e16, "
+                            "'dash_speed': 1e16, 'reach': 1, 'self_effect': %d}",
+                            abilities, i, 20 * i - 20);
+        effects = text_of("%s, {'speed': 1e16, 'fire_rate': 1e16, 'seconds': 1e16}", effects);
+    }
+    FEED("[10, {'types': {'bodies': [{'move': 9}], 'abilities': [%s], 'effects': [%s]}}]", abilities, effects);
+}
+
+Test(view, absurd_abilities_leave_the_view_finite_and_bounded) {
+    FEED("[7, {}]");
+    feed_absurd_types();
+    const char *own =
+        "500, 500, 1, 0, 0, 1, 0, 0, 1, 1, 1e16, 0, 0, 0, 1, 0, 0, 0, 0, 0, 2, 0, 0, 0, 0, 0, 3, 0, 0, 0, "
+        "0, 0, 64, 0, 0, 0, 0, 0, 65, 0, 0, 0, 0, 0";
+    for (size_t i = 0; i < ORR_EFFECTS_MAX; i++) own = text_of("%s, 1e15", own);
+    FEED("[4, 11, 0, [], [], [], [], [], [], {'own': [%s], "
+         "'flight': [3, 0.01, 1000, 1000, 0, 0, 0, 1, 0, 0, 0, 300, 1, 0, 1, 1, 0, 0, 1]}]",
+         own);
+    orrc_steer(client, &(orrc_input){1, .buttons = UINT32_MAX}, 0);
+    FEED("[4, 12, 0, [], [], [], [], [], [], {'heard': 1, 'lead': -40}]");
+    const orrc_view *view = orrc_frame(client, 0);
+    cr_assert(view->predicted && view->effect_count == ORR_EFFECTS_MAX && view->use_count == PREDICTOR_USES_MAX);
+    cr_assert(view->entity_count > 1000 && view->entity_count <= 2 + 2048, "%zu entities", view->entity_count);
+    for (size_t i = 0; i < view->entity_count; i++)
+        if (!isfinite(view->entities[i].x + view->entities[i].y)) cr_assert_fail("entity %zu is nowhere", i);
+}

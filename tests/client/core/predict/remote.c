@@ -40,7 +40,8 @@ static void receive(remote *self) {
 static void count_hits(seat *seat) {
     for (size_t i = 0; seat->view && i < seat->view->event_count; i++) {
         const orrc_event *event = &seat->view->events[i];
-        seat->tally.ship_hits += event->ship == seat->view->own && strcmp(event->name, "hit") == 0 &&
+        seat->tally.ship_hits += strcmp(event->name, "hit") == 0 &&
+                                 orrc_event_number(event, "shooter") == (double)seat->ship &&
                                  strcmp(orrc_event_text(event, "part"), "ship") == 0;
     }
 }
