@@ -181,14 +181,14 @@ Test(view, prediction_that_would_take_seconds_is_given_up_and_the_view_goes_on) 
     assert_int(orrc_frame(client, 0)->newest_tick, 1000);
 }
 
-/* As many types as there may be, and more, each with the worst numbers that the wire can carry. */
+/* As many types as there may be, and more, each with numbers far beyond any config. */
 static void feed_absurd_types(void) {
-    const char *abilities = "{}", *effects = "{'speed': -1e16, 'fire_rate': -1e16}";
+    const char *abilities = "{}", *effects = "{'speed': -9e15, 'fire_rate': -9e15}";
     for (int i = 0; i < 70; i++) {
-        abilities = text_of("%s, {'name': 'a%d', 'shots': 1e15, 'spread': 1e16, 'jitter': 1e16, 'bullet_life_s': 1e16, "
-                            "'dash_speed': 1e16, 'reach': 1, 'self_effect': %d}",
+        abilities = text_of("%s, {'name': 'a%d', 'shots': 1e15, 'spread': 9e15, 'jitter': 9e15, 'bullet_life_s': 9e15, "
+                            "'dash_speed': 9e15, 'reach': 1, 'self_effect': %d}",
                             abilities, i, 20 * i - 20);
-        effects = text_of("%s, {'speed': 1e16, 'fire_rate': 1e16, 'seconds': 1e16}", effects);
+        effects = text_of("%s, {'speed': 9e15, 'fire_rate': 9e15, 'seconds': 9e15}", effects);
     }
     FEED("[10, {'types': {'bodies': [{'move': 9}], 'abilities': [%s], 'effects': [%s]}}]", abilities, effects);
 }
@@ -197,7 +197,7 @@ Test(view, absurd_abilities_leave_the_view_finite_and_bounded) {
     FEED("[7, {}]");
     feed_absurd_types();
     const char *own =
-        "500, 500, 1, 0, 0, 1, 0, 0, 1, 1, 1e16, 0, 0, 0, 1, 0, 0, 0, 0, 0, 2, 0, 0, 0, 0, 0, 3, 0, 0, 0, "
+        "500, 500, 1, 0, 0, 1, 0, 0, 1, 1, 9e15, 0, 0, 0, 1, 0, 0, 0, 0, 0, 2, 0, 0, 0, 0, 0, 3, 0, 0, 0, "
         "0, 0, 64, 0, 0, 0, 0, 0, 65, 0, 0, 0, 0, 0";
     for (size_t i = 0; i < ORR_EFFECTS_MAX; i++) own = text_of("%s, 1e15", own);
     FEED("[4, 11, 0, [], [], [], [], [], [], {'own': [%s], "

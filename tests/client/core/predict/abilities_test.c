@@ -249,6 +249,15 @@ Test(abilities, lost_packets_neither_lose_nor_double_what_is_shown) {
     assert_int(ada->tally.uses_shown, 80);
 }
 
+Test(abilities, a_slow_link_still_hears_of_all_its_own_uses) {
+    begin("knight", open);
+    subscriber_ration(ada->subscriber, 0);
+    assert_on_track(10);
+    tap(ORRC_FIRE | DASH | BOOST);
+    wait_for(0.5);
+    assert_int(ada->tally.uses_made, ada->tally.uses_shown);
+}
+
 Test(abilities, a_use_by_a_command_is_shown_though_it_was_not_predicted) {
     begin("knight", open);
     order("use ship=1 ability=sword");
