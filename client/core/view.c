@@ -276,7 +276,7 @@ static void list_gear(orrc_client *client, const mirror_state *state, orrc_view 
         if (number < 0 || (number == ORR_GUN && i > 0)) continue;
         orrc_button *button = &client->buttons[view->button_count++];
         *button = button_of(&gear.buttons[i], wire_ability(types, number), view);
-        button->button = i == 0 ? ORRC_FIRE : ORRC_ACTION_1 << (i - 1);
+        button->button = i == 0 ? ORRC_FIRE : (uint32_t)ORRC_ACTION_1 << (i - 1);
     }
     view->effects = client->effects;
     view->effect_count = types->effect_count;

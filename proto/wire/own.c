@@ -100,12 +100,12 @@ bool wire_unpack_rules(const msgpack_object *list, const wire_types *types, orr_
 }
 
 void wire_keep_rules(orr_flight_rules *kept, const orr_flight_rules *rules) {
+    orr_flight_rules copy = rules ? *rules : (orr_flight_rules){0};
+    if (copy.abilities) copy.abilities = mem_copy(copy.abilities, copy.ability_count, sizeof *copy.abilities);
+    copy.effects = copy.effect_count > 0 ? mem_copy(copy.effects, copy.effect_count, sizeof *copy.effects) : NULL;
     free((void *)kept->abilities);
     free((void *)kept->effects);
-    *kept = rules ? *rules : (orr_flight_rules){0};
-    if (!kept->abilities) return;
-    kept->abilities = mem_copy(kept->abilities, kept->ability_count, sizeof *kept->abilities);
-    kept->effects = kept->effect_count ? mem_copy(kept->effects, kept->effect_count, sizeof *kept->effects) : NULL;
+    *kept = copy;
 }
 
 void wire_pack_shape(buffer *out, const orr_entity *terrain) {

@@ -34,12 +34,14 @@ def prediction_rows(*words: str) -> Iterator[Row]:
 
 
 def served_prediction(scene: str, body: str) -> Iterator[Row]:
-    settings = [f"ship.body={body}", "server.rooms_on_join=32", "server.address_rooms_max=32", "server.address_seats_max=64"]
+    settings = [f"ship.body={body}", "server.rooms_on_join=32", "server.address_rooms_max=32",
+                "server.address_seats_max=64"]
     if scene == "duel":
         settings += ["terrain.pieces=0", "terrain.floaters=0"]
     options = [word for setting in settings for word in ("--set", setting)]
+    game = ROOT / "tests/client/core/predict/game.json"
     with (scratch() as folder,
-          serve(folder / "data", "--config", ROOT / "tests/client/core/predict/game.json", "--bots", 0, *options) as daemon,
+          serve(folder / "data", "--config", game, "--bots", 0, *options) as daemon,
           started(CLIENT, "lag", "127.0.0.1:0", daemon.address, "--rtt", 150, "--jitter", 20) as lag):
         assert lag.stderr
         yield from prediction_rows(scene, daemon.address, lag.stderr.readline().split()[-1])

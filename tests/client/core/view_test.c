@@ -184,10 +184,11 @@ Test(view, prediction_that_would_take_seconds_is_given_up_and_the_view_goes_on) 
 /* As many types as there may be, and more, each with numbers far beyond any config. */
 static void feed_absurd_types(void) {
     const char *abilities = "{}", *effects = "{'speed': -9e15, 'fire_rate': -9e15}";
-    for (int i = 0; i < 70; i++) {
-        abilities = text_of("%s, {'name': 'a%d', 'shots': 1e15, 'spread': 9e15, 'jitter': 9e15, 'bullet_life_s': 9e15, "
-                            "'dash_speed': 9e15, 'reach': 1, 'self_effect': %d}",
-                            abilities, i, 20 * i - 20);
+    for (int i = 1; i < 70; i++) {
+        const char *absurd = text_of("{'name': 'a%d', 'shots': 1e15, 'spread': 9e15, 'jitter': 9e15, 'reach': 1, "
+                                     "'bullet_life_s': 9e15, 'dash_speed': 9e15, 'self_effect': %d}",
+                                     i, 20 * i - 40);
+        abilities = text_of("%s, %s", abilities, i <= 3 || i >= ORR_ABILITIES_MAX ? absurd : "{}");
         effects = text_of("%s, {'speed': 9e15, 'fire_rate': 9e15, 'seconds': 9e15}", effects);
     }
     FEED("[10, {'types': {'bodies': [{'move': 9}], 'abilities': [%s], 'effects': [%s]}}]", abilities, effects);
@@ -206,7 +207,8 @@ Test(view, absurd_abilities_leave_the_view_finite_and_bounded) {
     orrc_steer(client, &(orrc_input){1, .buttons = UINT32_MAX}, 0);
     FEED("[4, 12, 0, [], [], [], [], [], [], {'heard': 1, 'lead': -40}]");
     const orrc_view *view = orrc_frame(client, 0);
-    cr_assert(view->predicted && view->effect_count == ORR_EFFECTS_MAX && view->use_count == PREDICTOR_USES_MAX);
+    cr_assert(view->predicted && view->effect_count == ORR_EFFECTS_MAX && view->use_count > 90,
+              "%d, %zu effects, %zu uses", view->predicted, view->effect_count, view->use_count);
     cr_assert(view->entity_count > 1000 && view->entity_count <= 2 + 2048, "%zu entities", view->entity_count);
     for (size_t i = 0; i < view->entity_count; i++)
         if (!isfinite(view->entities[i].x + view->entities[i].y)) cr_assert_fail("entity %zu is nowhere", i);

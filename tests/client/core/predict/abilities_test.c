@@ -207,22 +207,22 @@ Test(abilities, a_game_may_gain_its_first_ability_in_play) {
     cr_assert(tap(DASH | ORRC_FIRE)->ship->dashing && count_bullets() == 0);
 }
 
-/* With a cooldown of one tick, a press that is held for two ticks or played twice shows as a second use. */
+/* With a cooldown of one tick, a press that is stretched makes a second use. With two, presses that merge lose one. */
 Test(abilities, presses_that_are_shorter_than_a_tick_count_once_each) {
     begin("knight", open);
-    order("set abilities.boost.cooldown_s=0");
-    wait_for(0.5);
     ada->frame_s = 0.002;
-    for (size_t burst = 0; burst < 20; burst++) {
+    for (size_t burst = 1; burst <= 20; burst++) {
+        order(burst % 2 ? "set abilities.boost.cooldown_s=0" : "set abilities.boost.cooldown_s=0.033");
+        wait_for(0.31);
         for (size_t press = 0; press < 3; press++) {
             tap(BOOST);
             trial_frame(room, ada);
         }
-        wait_for(0.21);
+        wait_for(0.11);
+        assert_int(ada->tally.uses_shown, 3 * burst);
+        wait_for(0.3);
+        assert_int(ada->tally.uses_made, 3 * burst);
     }
-    wait_for(0.5);
-    cr_assert(ada->tally.uses_made == 60 && ada->tally.uses_shown == 60, "%zu made, %zu shown", ada->tally.uses_made,
-              ada->tally.uses_shown);
 }
 
 Test(abilities, a_late_tap_of_any_button_is_made_once_and_shown_once) {
