@@ -68,14 +68,19 @@ Test(lag, a_knight_is_predicted_and_so_is_the_kart_that_it_becomes_before_a_cras
     AWAIT((remotes_frame(&ada, 1), ada.seat.view && ada.seat.view->predicted));
     bool checked = check_abilities(&ada);
 
+    ADMIN(&server, "{'cmd': 'pause'}"); /* A crash may lose a running room's last moments, but not a paused one's. */
     ADMIN(&server, "{'cmd': 'set_ship', 'ship': 1, 'body': 'kart'}");
+    ADMIN(&server, "{'cmd': 'step'}");
+    ADMIN(&server, "{'cmd': 'resume'}");
     ada.seat.input.buttons = ORRC_ACTION_1;
     AWAIT((remotes_frame(&ada, 1), ada.seat.client->predictor.own.dash_ticks > 0));
     process_stop(&server.process, SIGKILL);
     ada.seat.input.buttons = 0;
     server = SERVE("--config", TRIAL_GAME, "--bots", "0", "--data", server.data, "--listen", server.listen);
+    ADMIN(&server, "{'cmd': 'resume'}");
     AWAIT((remotes_frame(&ada, 1), ada.seat.client->welcomes == 2 && ada.seat.view && ada.seat.view->predicted));
-    cr_assert(ada.seat.view->own == 1 && ada.seat.view->ship->move == ORRC_DRIVE);
+    cr_assert_not(ada.seat.client->ship_replaced);
+    cr_assert_str_eq(ada.seat.view->ship->body, "kart");
     checked &= check_abilities(&ada);
 
     remote_close(&ada);
