@@ -36,6 +36,7 @@ proto_sources = files(
   'wire/message.c',
   'wire/motion.c',
   'wire/own.c',
+  'wire/solids.c',
   'wire/request.c',
   'wire/rooms.c',
   'wire/types.c',

@@ -31,6 +31,7 @@ core_sources = files(
   'predict/input_clock.c',
   'predict/playhead.c',
   'predict/predictor.c',
+  'predict/solids.c',
   'predict/window.c',
 )
 
@@ -52,6 +53,7 @@ core_needs = step_sources + files(
   '../../proto/wire/message.c',
   '../../proto/wire/motion.c',
   '../../proto/wire/own.c',
+  '../../proto/wire/solids.c',
   '../../proto/wire/types.c',
   '../../sim/layouts.c',
   '../../sim/systems/asteroids/mesh.c',

@@ -44,12 +44,16 @@ def served_prediction(scene: str, body: str) -> Iterator[Row]:
           serve(folder / "data", "--config", game, "--bots", 0, *options) as daemon,
           started(CLIENT, "lag", "127.0.0.1:0", daemon.address, "--rtt", 150, "--jitter", 20) as lag):
         assert lag.stderr
+        if scene == "ball":
+            daemon.admin("seal_arena", "x=600", "y=600", "half=300")
+            daemon.admin("spawn_actor", "type=ball", "x=600", "y=600")
         yield from prediction_rows(scene, daemon.address, lag.stderr.readline().split()[-1])
 
 
 def prediction() -> Iterator[Row]:
     yield from prediction_rows()
-    for scene, body in (("flight", "knight"), ("flight", "kart"), ("duel", "knight"), ("duel", "gunner")):
+    for scene, body in (("flight", "knight"), ("flight", "kart"), ("duel", "knight"), ("duel", "gunner"),
+                        ("ball", "striker")):
         yield from served_prediction(scene, body)
 
 

@@ -48,6 +48,7 @@ server_sources += files(
   'stream/record.c',
   'stream/screen.c',
   'stream/shadow.c',
+  'stream/solids.c',
   'stream/subscriber.c',
   'stream/tracks.c',
   'stream/visibility.c',

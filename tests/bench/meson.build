@@ -23,6 +23,7 @@ executable('bench-predict',
   '../client/core/predict/trial.c',
   'predict.c',
   'predict_abilities.c',
+  'predict_contact.c',
   c_args: test_arguments,
   dependencies: [server, client],
 )

@@ -153,10 +153,14 @@ int main(int argc, char **argv) {
         measure_duel();
         measure_rocks();
         measure_abilities();
+        measure_ball();
         return 0;
     }
     if (argc == 4) {
-        measure_served(argv[1], argv[2], argv[3]);
+        if (strcmp(argv[1], "ball") == 0)
+            measure_served_ball(argv[3]);
+        else
+            measure_served(argv[1], argv[2], argv[3]);
         return 0;
     }
     const trial_setting *battle = SETTINGS(NO_RING, NO_TERRAIN, SIDES(1000), {"asteroids.count", 6}, {"ship.pvp", 1});

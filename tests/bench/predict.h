@@ -1,4 +1,4 @@
-/* What the two files of bench-predict share. */
+/* What the files of bench-predict share. */
 #pragma once
 
 #include "tests/client/core/predict/trial.h"
@@ -18,3 +18,6 @@ double percent(size_t part, size_t whole);
 void measure_abilities(void);
 /* `scene` is "flight" or "duel". */
 void measure_served(const char *scene, const char *near_address, const char *far_address);
+void measure_ball(void);
+/* Its first room has a ball, in an arena with nothing else. */
+void measure_served_ball(const char *address);

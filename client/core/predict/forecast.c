@@ -1,6 +1,6 @@
 /* Rocks and bullets fly straight, so their records are simply moved on. The rest need more:
  *
- * - The player's ship and its newest shots come from the predictor.
+ * - The player's ship, its newest shots and the balls near it come from the predictor.
  * - Ships, actors and orbs change course, and a new record then moves them by the whole error of the old. Each keeps
  *   that jump as an offset, which fades.
  * - Ships are pushed for many ticks at a time, so their paths bend on as they have been bending. A walker's does not,
@@ -136,6 +136,13 @@ static void draw_own_ship(const pass *pass, mirror_entity *ship, const orr_fligh
     ship->status.ship.dashing = drawn->flight.dash_ticks > 0;
 }
 
+/* False if the predictor does not step it. */
+static bool draw_ball(const pass *pass, mirror_entity *actor) {
+    const orr_solid *ball = wire_find_solid(&pass->forecast->drawn.solids, ORR_ACTOR, actor->id);
+    if (ball) actor->motion = (orr_motion){ball->x, ball->y, .vx = ball->vx, .vy = ball->vy};
+    return ball != NULL;
+}
+
 static void steady(const pass *pass, mirror_entity *entity, const predictor *predictor) {
     const orr_motion *ship = &pass->forecast->drawn.ship;
     double overturned_s = most(0, pass->ahead_s - TURN_TICKS_MAX / pass->state->tick_rate);
@@ -144,7 +151,7 @@ static void steady(const pass *pass, mirror_entity *entity, const predictor *pre
     } else if (entity->kind == ORR_SHIP || entity->kind == ORR_ACTOR) {
         entity->motion.heading = wrap_angle(entity->motion.heading - entity->motion.turn * overturned_s);
         if (entity->kind == ORR_SHIP && entity->status.ship.dashing) end_dash(pass, entity);
-        smooth(pass, entity, false);
+        smooth(pass, entity, entity->kind == ORR_ACTOR && draw_ball(pass, entity));
     } else if (entity->kind == ORR_ORB) {
         bool locked = entity->status.orb.locked_to == pass->state->ship;
         /* An orb's pull ends at a ship, which a line would carry it through. */

@@ -5,6 +5,8 @@
  * else is kept, so there is no history to repair. The uses of abilities in those steps are exactly the ones that no
  * snapshot holds yet, and each shot becomes the server's bullet, in the same place, when the snapshots pass its tick.
  *
+ * The nearest balls and solid ships are kept and stepped in the same way, so a bump or a kick shows at once.
+ *
  * When a snapshot moves the drawn ship, the difference is added to `error`, which fades.
  *
  * A few bytes from a server can ask for a thousand steps among a quarter of a million corners. So each step adds to
@@ -32,6 +34,7 @@
 #define WORK_PER_S 4e7
 #define WORK_MAX 1e7
 #define WORK_PER_STEP 16
+#define WORK_PER_SOLID 32
 
 static void free_terrain(predictor *self) {
     for (size_t i = 0; i < self->terrain_count; i++) free((void *)self->terrain[i].terrain.verts.items);
@@ -100,9 +103,9 @@ static void write_off_work(predictor *self, double now_s) {
     self->overworked |= self->work > WORK_MAX;
 }
 
-static orr_uses step(predictor *self, orr_flight *ship, const orr_input *input) {
-    orr_uses uses = ship->alive && !self->overworked ? orr_fly(ship, input, &self->rules, self->shapes) : (orr_uses){0};
-    charge(self, WORK_PER_STEP + (double)uses.shots + (double)self->count);
+static orr_uses step(predictor *self, orr_flight *ship, orr_solids *solids, const orr_input *input) {
+    orr_uses uses = self->overworked ? (orr_uses){0} : orr_fly_among(ship, input, &self->rules, self->shapes, solids);
+    charge(self, WORK_PER_STEP + WORK_PER_SOLID * (double)solids->count + (double)uses.shots + (double)self->count);
     return uses;
 }
 
@@ -118,17 +121,20 @@ static void replay(predictor *self, prediction *drawn) {
     orr_flight ship = self->own, before = ship;
     orr_input input = self->held;
     int64_t last = least_int((int64_t)most(self->tick, (double)self->own_tick), self->own_tick + WIRE_OWN_TICKS_MAX);
+    orr_solids solids_before = drawn->solids = self->solids;
     drawn->use_count = 0;
     for (int64_t tick = self->own_tick; tick <= last; tick++) {
         before = ship;
+        if (tick == last) solids_before = drawn->solids;
         input = *input_at(self, self->count, tick);
         if (tick == self->own_tick) wire_set_buttons(&input, wire_buttons(&input) | overdue_presses(self));
-        note_uses(drawn, step(self, &ship, &input), &ship, tick);
+        note_uses(drawn, step(self, &ship, &drawn->solids, &input), &ship, tick);
     }
     drawn->flight = ship;
     drawn->flight_tick = last + 1;
     const orr_flight *from = &before, *to = &ship;
     double share = clamp(self->tick - (double)last, 0, 1);
+    solids_interpolate(&drawn->solids, &solids_before, share);
     drawn->ship = (orr_motion){.x = from->x + (to->x - from->x) * share,
                                .y = from->y + (to->y - from->y) * share,
                                .vx = to->vx,
@@ -139,6 +145,7 @@ static void replay(predictor *self, prediction *drawn) {
 
 void predictor_draw(predictor *self, prediction *drawn) {
     replay(self, drawn);
+    solids_add_errors(&drawn->solids, &self->solid_errors);
     drawn->ship.x += self->error.x;
     drawn->ship.y += self->error.y;
     drawn->ship.heading = wrap_angle(drawn->ship.heading + self->heading_error);
@@ -209,11 +216,13 @@ static bool read_shapes(predictor *self, const msgpack_object *list) {
 
 static bool read_truth(predictor *self, const wire_types *types, const msgpack_object *state, orr_error *error) {
     const msgpack_object *rules = unpack_key(state, "flight"), *shapes = unpack_key(state, "shapes");
-    const msgpack_object *own = unpack_key(state, "own");
+    const msgpack_object *own = unpack_key(state, "own"), *solids = unpack_key(state, "solids");
     if (!unpack_is_nil(rules) && !wire_unpack_rules(rules, types, &self->rules))
         return FAIL(error, "flight is not a list of the rules' numbers");
     if ((!unpack_is_nil(shapes) || !self->shapes) && !read_shapes(self, shapes))
         return FAIL(error, "shapes is not a list of at most %d shapes and known ids", WIRE_SHAPES_MAX);
+    if (!unpack_is_nil(solids) && !wire_unpack_solids(solids, &self->solids))
+        return FAIL(error, "solids is not a list of at most %d solids", ORR_SOLIDS_MAX);
     if (unpack_is_nil(own)) return true;
     if (self->rules.dt == 0) return FAIL(error, "own came before flight");
     if (!wire_unpack_own(own, &self->own)) return FAIL(error, "own is not a list of a ship's numbers");
@@ -221,7 +230,12 @@ static bool read_truth(predictor *self, const wire_types *types, const msgpack_o
     return true;
 }
 
-static void note_correction(predictor *self, const orr_motion *before, const orr_flight *expected, double elapsed_s) {
+static void note_correction(predictor *self, const prediction *drawn, const orr_flight *expected, double elapsed_s) {
+    prediction after;
+    replay(self, &after);
+    self->ball_correction = solids_correct(&self->solid_errors, &drawn->solids, &after.solids);
+
+    const orr_motion *before = &drawn->ship;
     vec2 surprise = sub2(PLACE_OF(&self->own), PLACE_OF(expected));
     double explained = hypot(self->own.vx - expected->vx, self->own.vy - expected->vy) * elapsed_s;
     if (expected->alive != self->own.alive || length2(surprise) > TELEPORT + explained) {
@@ -229,8 +243,6 @@ static void note_correction(predictor *self, const orr_motion *before, const orr
         self->heading_error = 0;
         return;
     }
-    prediction after;
-    replay(self, &after);
     vec2 moved = {before->x - after.ship.x, before->y - after.ship.y};
     self->error = add2(self->error, moved);
     self->heading_error = wrap_angle(self->heading_error + before->heading - after.ship.heading);
@@ -255,14 +267,18 @@ bool predictor_hear(predictor *self, const mirror_state *mirrored, const msgpack
 
     size_t applied = count_through(self, mirrored->input_seq);
     int64_t end = self->has_own ? least_int(tick, self->own_tick + WIRE_OWN_TICKS_MAX) : 0;
-    for (int64_t at = self->own_tick; at < end; at++) step(self, &self->own, input_at(self, applied, at));
+    for (int64_t at = self->own_tick; at < end; at++)
+        step(self, &self->own, &self->solids, input_at(self, applied, at));
     drop_inputs(self, applied);
     self->own_tick = tick;
     self->lookahead = clamp(self->clock.tick - (double)tick, 0, LOOKAHEAD_MAX_S * self->tick_rate);
 
     orr_flight expected = self->own;
     if (!read_truth(self, &mirrored->overview.types, state, error)) return false;
-    if (drawn) note_correction(self, &before.ship, &expected, elapsed_s);
+    if (drawn)
+        note_correction(self, &before, &expected, elapsed_s);
+    else
+        self->solid_errors = (solid_errors){0};
     return true;
 }
 
@@ -322,6 +338,7 @@ void predictor_advance(predictor *self, double now_s, buffer *out) {
     self->predicting = self->clock.running;
     self->error = scale2(self->error, kept);
     self->heading_error *= kept;
+    solids_fade(&self->solid_errors, kept);
     double newest = (double)self->own_tick;
     self->clock.tick = clamp(self->clock.tick, 0, (double)ORR_INT_MAX);
     self->tick = clamp(self->clock.tick, newest, newest + self->lookahead + STALL_S * self->tick_rate);

@@ -3,6 +3,7 @@
 
 #include "client/core/mirror/mirror.h"
 #include "client/core/predict/input_clock.h"
+#include "client/core/predict/solids.h"
 #include "proto/wire/own.h"
 
 #define PREDICTOR_INPUTS_MAX 512
@@ -30,6 +31,7 @@ typedef struct prediction {
     int64_t flight_tick;                    /* …which is this tick. */
     predicted_use uses[PREDICTOR_USES_MAX]; /* Those that the newest snapshot is too early to hold. */
     size_t use_count;
+    orr_solids solids; /* At the drawn tick. */
 } prediction;
 
 /* Starts as {0}. */
@@ -42,6 +44,7 @@ typedef struct predictor {
     bool has_own;
     int64_t own_tick;
     orr_flight own;
+    orr_solids solids; /* Those near it, just as exactly. */
     orr_input held;
     orr_flight_rules rules; /* It owns their lists. */
     orr_entity *terrain;
@@ -61,11 +64,13 @@ typedef struct predictor {
     double tick;     /* To draw. */
     orr_point error; /* What is left to fade of the corrections. */
     double heading_error;
+    solid_errors solid_errors;
     double lookahead; /* Ticks from the newest snapshot to the clock when it came. */
 
     int64_t lead;
     uint64_t inputs_timed, inputs_late, snapshots_checked;
-    double correction; /* How far the last snapshot checked moved the predicted ship. */
+    double correction;      /* How far the last snapshot checked moved the predicted ship. */
+    double ball_correction; /* The same for the balls, or -1 if it had none. */
 } predictor;
 
 /* For a welcome or a reset. Keeps what the player wants, the last seq and the counts. */

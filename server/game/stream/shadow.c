@@ -2,6 +2,8 @@
  * inputs as they were stamped. While it equals the real ship, the client needs nothing. So there is no list of the
  * things that can move a ship: a ram, a command, an upgrade or a new wall all show as a difference.
  *
+ * The nearest balls and solid ships are stepped with it, and are told again in the same way.
+ *
  * Shapes are those within a second's flight, and are looked for again when the ship nears the edge of that area or
  * terrain changes. One that the client has already is named by its id.
  *
@@ -13,6 +15,8 @@
 
 #include "base/memory.h"
 #include "base/vector.h"
+#include "proto/wire/solids.h"
+#include "server/game/stream/solids.h"
 
 #define OWN_INTERVAL_S 0.5
 #define REACH_S 1.0
@@ -28,6 +32,8 @@ struct shadow {
     int64_t ship;
     bool plain; /* The client's step has no bodies, abilities or effects. */
     orr_flight own;
+    orr_solids solids;
+    bool has_solids; /* The game has, and the client's step knows them. */
     int64_t own_tick, told_tick;
     bool astray; /* The client cannot have followed. */
     bool has_lead;
@@ -67,7 +73,7 @@ void shadow_destroy(shadow *self) {
 
 void shadow_step(shadow *self, const wire_input_report *report) {
     self->astray |= report->off_stamp;
-    if (!self->astray && self->own.alive) orr_fly(&self->own, &report->held, &self->rules, self->shapes);
+    if (!self->astray) orr_fly_among(&self->own, &report->held, &self->rules, self->shapes, &self->solids);
     if (!report->has_lead) return;
     self->has_lead = true;
     self->lead = report->lead;
@@ -152,7 +158,8 @@ static double top_speed(const orr_flight *ship, const orr_flight_rules *rules) {
 static void tell_shapes(shadow *self, const orr_world *world, const orr_status *status, const orr_flight *ship,
                         pack_list *state) {
     vec2 place = {ship->x, ship->y};
-    double reach = least(REACH_S * top_speed(ship, &self->rules), REACH_MAX) + self->rules.radius;
+    double reach = most(REACH_S * top_speed(ship, &self->rules), solids_reach(&self->solids, place));
+    reach = least(reach, REACH_MAX) + self->rules.radius;
     if (self->shapes && self->terrain_edits == status->terrain_edits &&
         box_covers(self->covered, box_around(place, reach, reach)))
         return;
@@ -184,11 +191,25 @@ static void tell_shapes(shadow *self, const orr_world *world, const orr_status *
     free(terrain);
 }
 
-void shadow_tell(shadow *self, const orr_world *world, const orr_status *status, pack_list *state) {
+static void tell_solids(shadow *self, const orr_world *world, const viewer *viewer, pack_list *state) {
+    if (!self->has_solids && self->solids.count == 0) return;
+    orr_solids real = self->has_solids ? solids_near(world, viewer, &self->rules) : (orr_solids){0};
+    pack_list list = {0};
+    if (wire_pack_solids(&list, &real, &self->solids, self->astray))
+        pack_list_as_array(pack_key(state, "solids"), &list);
+    pack_list_free(&list);
+    self->solids = real;
+}
+
+void shadow_tell(shadow *self, const orr_world *world, const orr_status *status, const viewer *viewer,
+                 pack_list *state) {
     orr_flight real;
     orr_flight_rules rules;
     if (!read_ship(self, world, &real, &rules)) return;
+    if (self->config_edits != status->config_edits)
+        self->has_solids = rules.abilities && solids_exist(orr_world_config(world));
     tell_rules(self, &rules, status, state);
+    tell_solids(self, world, viewer, state);
     tell_shapes(self, world, status, &real, state);
 
     /* Sent early rather than late, judging by the gap since the last snapshot. */

@@ -3,6 +3,7 @@
 
 #include "proto/wire/message.h"
 #include "proto/wire/own.h"
+#include "server/game/stream/visibility.h"
 
 typedef struct shadow shadow;
 
@@ -15,5 +16,6 @@ void shadow_reset(shadow *self);
 bool shadow_is_outgrown(const shadow *self, const orr_world *world);
 /* Call after every step. */
 void shadow_step(shadow *self, const wire_input_report *report);
-/* Adds to a snapshot's state whichever of `flight`, `shapes`, `own`, `lead` and `heard` the client needs. */
-void shadow_tell(shadow *self, const orr_world *world, const orr_status *status, pack_list *state);
+/* Adds to a snapshot's state whichever of `flight`, `solids`, `shapes`, `own`, `lead` and `heard` the client needs. */
+void shadow_tell(shadow *self, const orr_world *world, const orr_status *status, const viewer *viewer,
+                 pack_list *state);

@@ -321,7 +321,8 @@ static void gather_snapshot(subscriber *subscriber, const orr_entity *ship, cons
     screen_tell(&told->screen, publisher->world, publisher->status.screen_edits, &publisher->banners, audience,
                 &publisher->state);
     tell_pending(told, publisher->changes.pending, &publisher->state);
-    if (subscriber->shadow) shadow_tell(subscriber->shadow, publisher->world, &publisher->status, &publisher->state);
+    if (subscriber->shadow)
+        shadow_tell(subscriber->shadow, publisher->world, &publisher->status, &viewpoint->viewer, &publisher->state);
 }
 
 static void write_snapshot(publisher *publisher, uint32_t input_seq, buffer *out) {

@@ -38,20 +38,18 @@ static bool ship_as_solid(const orr_world *world, const ship *ship, orr_solid *s
 static inline bool actor_as_solid(const orr_world *world, const actor *actor, orr_solid *solid) {
     const actor_type *type = type_of(world, actor);
     if (type->move != ORR_MOVE_ROLL || actor_has_gone(actor)) return false;
-    /* One that was put at the edge, or has grown, must be wholly inside before it moves. */
-    vec2 place = box_clamp(world_box(world), box_clamp(box_grown(world_box(world), -actor->radius), PLACE_OF(actor)));
     *solid = (orr_solid){.kind = ORR_ACTOR,
                          .blocked = type->blocked,
                          .id = actor->id,
-                         .x = place.x,
-                         .y = place.y,
+                         .x = actor->x,
+                         .y = actor->y,
                          .vx = actor->drive_x,
                          .vy = actor->drive_y,
                          .radius = actor->radius,
                          .mass = type->collectable ? 0 : type->mass,
                          .restitution = type->restitution,
                          .drag = world->rates.actor_drag[actor->type_index],
-                         .from = place};
+                         .from = PLACE_OF(actor)};
     return true;
 }
 

@@ -3,6 +3,7 @@ suites += {
   'sources': files(
     'abilities_test.c',
     'conformance_test.c',
+    'contact_test.c',
     'pilots.c',
     'playhead_test.c',
     'prediction_test.c',

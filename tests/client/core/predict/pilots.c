@@ -82,3 +82,34 @@ orrc_input fighter(const seat *seat, const orrc_view *view, double now_s) {
     if (fmod(now_s + 1.3 * (double)seat->ship, 3.1) < 0.1) input.buttons |= ORRC_ACTION_1;
     return input;
 }
+
+/* Runs at the nearest ball so as to turn it towards the middle, and now and then kicks it or dashes at it. */
+orrc_input dribbler(const seat *seat, const orrc_view *view, double now_s) {
+    const orrc_entity *ball = nearest(view, ORRC_ACTOR);
+    vec2 towards = ball ? offset_of(view, ball) : (vec2){600 - view->ship->x, 600 - view->ship->y};
+    vec2 outwards = with_length2((vec2){view->ship->x + towards.x - 600, view->ship->y + towards.y - 600}, 15);
+    vec2 move = unit2(add2(add2(towards, outwards), scale2(course(seat, now_s, 0.5), 10)));
+    uint32_t buttons = (fmod(now_s, 2.3) < 0.1 ? ORRC_FIRE : 0) | (fmod(now_s, 3.7) < 0.1 ? ORRC_ACTION_1 : 0);
+    return (orrc_input){move.x, move.y, atan2(towards.y, towards.x), buttons};
+}
+
+int frames_to_move_ball(seat *seat, bool kick, void (*frame)(void *context), void *context) {
+    enum { FRAMES_MAX = 1200, KICK_GAP = 15, STANDING_FRAMES = 30 };
+    orrc_entity rested = {0};
+    for (int frames = 0, near_frames = 0, counted = 0; frames < FRAMES_MAX; frames++) {
+        frame(context);
+        const orrc_entity *ball = nearest(seat->view, ORRC_ACTOR);
+        if (!rested.id && ball && ball->vx == 0 && ball->vy == 0) rested = *ball;
+        seat->input = (orrc_input){0};
+        if (!rested.id || !ball) continue;
+        vec2 towards = offset_of(seat->view, &rested);
+        double gap = length2(towards) - rested.radius - seat->view->ship->radius;
+        counted += counted > 0 || (kick ? near_frames > STANDING_FRAMES : gap <= 0);
+        if (counted > 0 && distance_squared(PLACE_OF(ball), PLACE_OF(&rested)) > 0.1 * 0.1) return counted;
+        near_frames += kick && gap < KICK_GAP;
+        vec2 move = scale2(unit2(towards), near_frames == 0);
+        seat->input =
+            (orrc_input){move.x, move.y, atan2(towards.y, towards.x), near_frames > STANDING_FRAMES ? ORRC_FIRE : 0};
+    }
+    return FRAMES_MAX;
+}

@@ -89,6 +89,35 @@ Test(lag, a_knight_is_predicted_and_so_is_the_kart_that_it_becomes_before_a_cras
     if (!checked) cr_skip_test("the machine is too busy to keep a clock");
 }
 
+Test(lag, a_ball_answers_a_kick_at_once_and_is_dribbled_without_corrections) {
+    served server = SERVE("--config", TRIAL_GAME, "--bots", "0", "--set", "ship.body=striker");
+    process lag = process_start(WORDS(ORRERY_CLIENT, "lag", "127.0.0.1:0", server.listen, "--jitter", "20"));
+    remote ada;
+    remote_open(&ada, process_await(&lag, " ms is at "), "");
+    AWAIT((remotes_frame(&ada, 1), ada.seat.view && ada.seat.view->predicted));
+    ADMIN(&server, "{'cmd': 'seal_arena', 'x': 600, 'y': 600, 'half': 150}");
+    ADMIN(&server, "{'cmd': 'spawn_actor', 'type': 'ball'}");
+    bool calm = false;
+    for (int attempt = 0; attempt < 5 && !calm; attempt++) {
+        ADMIN(&server, "{'cmd': 'place_ship', 'ship': 1, 'x': 560, 'y': 600}");
+        ADMIN(&server, "{'cmd': 'set_actor', 'id': 1, 'x': 600, 'y': 600, 'vx': 0, 'vy': 0}");
+        ada.seat.pilot = NULL;
+        ada.seat.input = (orrc_input){0};
+        remotes_run(&ada, 1, 1);
+        ada.seat.tally = (tally){0};
+        ada.seat.input.buttons = ORRC_FIRE;
+        calm = run_calmly(&ada, 0.001);
+        bool kicked = ada.seat.client->forecast.drawn.solids.items[0].vx > 400;
+        ada.seat.pilot = dribbler;
+        calm &= run_calmly(&ada, 2);
+        cr_assert(!calm || (kicked && ada.seat.tally.balls_checked > 50 && ada.seat.tally.balls_jolted == 0));
+    }
+    remote_close(&ada);
+    process_stop(&lag, SIGTERM);
+    serve_stop_and_verify(&server);
+    if (!calm) cr_skip_test("the machine is too busy to keep a clock");
+}
+
 Test(lag, bad_usage_names_the_cause) {
     assert_contains(RUN(ORRERY_CLIENT, "lag", "127.0.0.1:0", "127.0.0.1:0").err, "LISTEN and SERVER are both");
     assert_contains(RUN(ORRERY_CLIENT, "lag", "0", "0", "--rtt", "soon").err, "--rtt");

@@ -31,6 +31,7 @@ static void receive(remote *self) {
     uint64_t checked = predictor->snapshots_checked, timed = predictor->inputs_timed, late = predictor->inputs_late;
     for (wire_type type; link_next(self->link, &type); checked = predictor->snapshots_checked) {
         tally->checked += predictor->snapshots_checked - checked;
+        if (predictor->snapshots_checked > checked) count_ball_correction(tally, predictor);
         tally->corrected += predictor->snapshots_checked > checked && predictor->correction >= 0.1;
     }
     tally->timed += predictor->inputs_timed - timed;

@@ -229,6 +229,11 @@ static void record_bytes(FILE *file, const uint8_t *bytes, size_t size) {
     for (size_t i = 0; i < size; i++) fprintf(file, "%02x", bytes[i]);
 }
 
+void count_ball_correction(tally *tally, const predictor *predictor) {
+    tally->balls_checked += predictor->ball_correction >= 0;
+    tally->balls_jolted += predictor->ball_correction >= 1;
+}
+
 double median_latency_ms(const tally *tally) {
     size_t total = 0, ms = 0;
     for (size_t i = 0; i <= LATENCY_MAX_MS; i++) total += tally->latencies[i];
@@ -245,6 +250,7 @@ static void receive(const trial *self, seat *seat, byte_span bytes) {
     must(orrc_receive(seat->client, bytes.data, bytes.size, local_s(self, seat)), seat->client->problem.message);
     seat->tally.checked += predictor->snapshots_checked - checked;
     seat->tally.corrected += predictor->snapshots_checked > checked && predictor->correction >= 0.1;
+    if (predictor->snapshots_checked > checked) count_ball_correction(&seat->tally, predictor);
     seat->tally.jolted += predictor->snapshots_checked > checked && predictor->correction >= 1;
     for (size_t i = 0; i + predictor->count < waiting; i++)
         seat->tally.latencies[least_int(round_int(1000 * (local_s(self, seat) - sent_s[i])), LATENCY_MAX_MS)]++;

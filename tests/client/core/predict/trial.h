@@ -22,7 +22,7 @@ typedef struct line {
 typedef struct seat seat;
 /* Flies by what is drawn. `ship` is the view's. */
 typedef orrc_input trial_pilot(const seat *seat, const orrc_view *view, double now_s);
-trial_pilot wanderer, miner, duellist, acrobat, fighter;
+trial_pilot wanderer, miner, duellist, acrobat, fighter, dribbler;
 
 typedef struct delay_pipe {
     buffer packets;
@@ -31,7 +31,8 @@ typedef struct delay_pipe {
 
 typedef struct tally {
     size_t bytes, twin_bytes, snapshots, frames, frozen_frames;
-    size_t checked, corrected, jolted; /* Snapshots, and those that moved the ship by 0.1, and by 1, or more. */
+    size_t checked, corrected, jolted;  /* Snapshots, and those that moved the ship by 0.1, and by 1, or more. */
+    size_t balls_checked, balls_jolted; /* The same for a ball, by 1 or more. */
     size_t timed, late;
     size_t bounces, rock_deaths, rock_hits, ship_hits;
     /* Of its own abilities: in its views, and in the server's events. */
@@ -42,6 +43,8 @@ typedef struct tally {
     uint32_t latencies[LATENCY_MAX_MS + 1];
 } tally;
 
+/* After a snapshot that the predictor has checked. */
+void count_ball_correction(tally *tally, const predictor *predictor);
 double median_latency_ms(const tally *tally);
 
 struct seat {
@@ -68,6 +71,10 @@ struct seat {
     input_schedule schedule;
     uint32_t seq_applied;
 };
+
+/* Walks up to the nearest ball once it rests, and into it or else kicks it. Returns the frames from the drawn touch, or
+ * from the press, to the first that shows it moved; 1 if that is the same frame. `frame` takes the seat's next. */
+int frames_to_move_ball(seat *seat, bool kick, void (*frame)(void *context), void *context);
 
 /* Steers, takes a view at `now_s`, counts what is in it, and asks the pilot. */
 void seat_frame(seat *seat, double now_s, double pilot_s);
