@@ -189,11 +189,12 @@ typedef struct orrc_entity {
     const char *ability;  /* A ship's weapon, or the one that fired a bullet; empty for the gun, and for none. */
     const char *shape;    /* An actor's; or a ship's, which is "ship", "walker" or "car". */
     uint32_t rgb;         /* Of an actor, or of `ability`, as 0xRRGGBB. */
-    uint32_t move;        /* Of a ship. */
+    uint32_t move;        /* Of a ship. It is ORRC_WALK for an actor that goes on foot. */
     uint32_t effects;     /* Bit n is set while a ship or an actor has the view's effects[n]. */
     bool health_bar, collectable, moves, rolls; /* Of an actor's type. */
     bool alive, shielded, thrusting, dashing;   /* Of a ship. */
     bool armed;                                 /* This ship has a weapon, which may be the gun. */
+    bool shoots, cuts;                          /* That weapon fires shots; it has a strike that does damage. */
     bool ignores_pvp;                           /* This bullet hits ships even where ships cannot shoot each other. */
     bool stops_bullets;                         /* This terrain is cover. */
     bool spawn;                                 /* Ships start in this zone. */
@@ -203,7 +204,7 @@ typedef struct orrc_entity {
     size_t ripple_count;
 } orrc_entity;
 
-/* A button that has an ability. The gun's has no name, and no figures. */
+/* A button that is in use. The gun's has no name and no figures, and nor has one that a game only listens to. */
 typedef struct orrc_button {
     uint32_t button; /* ORRC_FIRE, or ORRC_ACTION_1 to ORRC_ACTION_4. */
     const char *ability;
@@ -363,7 +364,7 @@ typedef struct orrc_view {
     int64_t respawn_tick; /* While it is dead; 0 if only the game can bring it back. */
     double magnet_range;
     bool picked_up;             /* It has collected an orb. */
-    const orrc_button *buttons; /* In order, from ORRC_FIRE. A game may also listen to one that has no ability. */
+    const orrc_button *buttons; /* In order, from ORRC_FIRE. */
     size_t button_count;
     const orrc_effect *effects; /* All that the game has. */
     size_t effect_count;

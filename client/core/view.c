@@ -33,7 +33,10 @@ static void describe_body(const wire_types *types, const orr_entity *status, orr
     flat->effects = (uint32_t)status->ship.effects;
     flat->dashing = status->ship.dashing;
     flat->armed = status->ship.weapon != ORR_NO_ABILITY;
-    describe_ability(wire_ability(types, status->ship.weapon), flat);
+    const orr_ability *weapon = wire_ability(types, status->ship.weapon);
+    flat->shoots = status->ship.weapon == ORR_GUN || weapon->shots > 0;
+    flat->cuts = weapon->reach > 0 && weapon->damage > 0;
+    describe_ability(weapon, flat);
 }
 
 static void describe_status(const orrc_client *client, const mirror_entity *entity, orrc_entity *flat) {
@@ -84,6 +87,7 @@ static void describe_status(const orrc_client *client, const mirror_entity *enti
         flat->collectable = look->collectable;
         flat->moves = look->moves;
         flat->rolls = look->rolls;
+        flat->move = look->walks ? ORRC_WALK : ORRC_THRUST;
         flat->effects = (uint32_t)status->actor.effects;
     } else if (entity->kind == ORR_ZONE) {
         flat->hx = status->zone.hx;
@@ -273,7 +277,7 @@ static void list_gear(orrc_client *client, const mirror_state *state, orrc_view 
     view->button_count = 0;
     for (size_t i = 0; state->follow != 0 && i < ORR_BUTTONS; i++) {
         int64_t number = gear.buttons[i].ability;
-        if (number < 0 || (number == ORR_GUN && i > 0)) continue;
+        if (i == 0 ? number < 0 : number <= 0 && (int64_t)i > state->overview.buttons) continue;
         orrc_button *button = &client->buttons[view->button_count++];
         *button = button_of(&gear.buttons[i], wire_ability(types, number), view);
         button->button = i == 0 ? ORRC_FIRE : (uint32_t)ORRC_ACTION_1 << (i - 1);

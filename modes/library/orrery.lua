@@ -1114,6 +1114,7 @@ on = {}
 
 ---@class GameConfig
 ---@field id? string # Whose matches these are. Without it, a game is known by the name of its mode's first file.
+---@field buttons? integer # How many action buttons, from the first, players are offered while a mode or a subscriber listens to button events. One with an ability is always offered.
 
 ---@class ShipConfig
 ---@field capacity? integer # Most ships at once.

@@ -27,7 +27,7 @@ static const orr_wire_field ability_fields[] = {
     ROW(name, TEXT), ROW(label, TEXT), ROW(ammo, TEXT), ROW(pool, INT), ROW(magazine, INT), REAL(cooldown_s),
     REAL(reload_s), ROW(shots, INT), REAL(spread), REAL(jitter), REAL(bullet_speed), REAL(bullet_life_s),
     REAL(bullet_radius), ROW(pierce, INT), ROW(bounces, INT), REAL(homing), REAL(blast_radius), REAL(reach), REAL(arc),
-    REAL(knockback), REAL(dash_speed), REAL(dash_s), ROW(self_effect, INT),
+    REAL(damage), REAL(knockback), REAL(dash_speed), REAL(dash_s), ROW(self_effect, INT),
 };
 #undef TYPE
 

@@ -58,6 +58,9 @@ static bool choose(const command_call *call) {
 static const field tunables[] = {
     TUNABLE(game.id, 0, 0, 0, FIXED, "Whose matches these are. Without it, a game is known by the name of its mode's "
             "first file.", .length_max = GAME_ID_BYTES_MAX, .cosmetic = true, .since = 3),
+    TUNABLE(game.buttons, 4, 0, 4, LIVE, "How many action buttons, from the first, players are offered while a mode or "
+            "a subscriber listens to button events. One with an ability is always offered.", .legacy = 2,
+            .cosmetic = true, .since = 3),
 };
 
 #define VALUE_MAX 1e15

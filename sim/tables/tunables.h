@@ -68,6 +68,7 @@ struct orr_config {
     } world;
     struct {
         char id[GAME_ID_BYTES_MAX + 1];
+        int64_t buttons;
     } game;
     struct {
         int64_t capacity, bullet_capacity, level_growth_percent;

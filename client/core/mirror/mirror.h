@@ -44,7 +44,7 @@ typedef struct mirror_player {
 typedef struct mirror_look {
     const char *name, *shape;
     uint32_t rgb;
-    bool health_bar, collectable, moves, rolls;
+    bool health_bar, collectable, moves, rolls, walks;
 } mirror_look;
 
 /* How the round ended; empty while it is being played. */
@@ -60,6 +60,7 @@ typedef struct mirror_overview {
     int64_t round;
     orr_phase phase;
     int64_t phase_start_tick, phase_end_tick; /* The end is 0 when there is no time limit. */
+    int64_t buttons;                          /* How many action buttons the game listens to. */
     int64_t roids, talents, compress_ready_tick;
     double integrity, ring_multiplier, compression_yield, ring_top, ring_height;
     double arena_x, arena_y, arena_half;       /* A half of 0 when open. */

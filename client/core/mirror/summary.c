@@ -19,6 +19,7 @@ static void read_round(const msgpack_object *map, mirror_overview *overview) {
     if (unpack_text_equals(unpack_key(map, "phase"), "intermission")) overview->phase = ORR_INTERMISSION;
     read_int(unpack_key(map, "phase_start_tick"), &overview->phase_start_tick);
     read_int(unpack_key(map, "phase_end_tick"), &overview->phase_end_tick);
+    read_int(unpack_key(map, "buttons"), &overview->buttons);
     const msgpack_object *arena = unpack_key(map, "arena");
     unpack_real(unpack_item(arena, 0), &overview->arena_x);
     unpack_real(unpack_item(arena, 1), &overview->arena_y);
@@ -141,6 +142,7 @@ static void read_looks(arena *memory, const msgpack_object *rows, mirror_overvie
                                  unpack_copy(unpack_key(map, "shape"), memory), (uint32_t)rgb};
         unpack_bool(unpack_key(map, "moves"), &looks[i].moves);
         unpack_bool(unpack_key(map, "rolls"), &looks[i].rolls);
+        unpack_bool(unpack_key(map, "walks"), &looks[i].walks);
         unpack_bool(unpack_key(map, "health_bar"), &looks[i].health_bar);
         unpack_bool(unpack_key(map, "collectable"), &looks[i].collectable);
     }

@@ -214,8 +214,15 @@ static void show_mistakes(live_room *self) {
     client_list_show_mistake(&self->room.clients, self->mode.last_mistake.message);
 }
 
+static void offer_buttons(live_room *self) {
+    bool by_mode = self->mode.running && mode_handles(self->mode.running, ORR_EVENT_BUTTON);
+    publisher_set_buttons_heard(self->room.clients.publisher,
+                                by_mode || self->room.events_wanted >> ORR_EVENT_BUTTON & 1);
+}
+
 static bool tend(room *base, double elapsed_s) {
     live_room *self = (live_room *)base;
+    offer_buttons(self);
     recorder_poll(self->recorder);
     save_waiting_commands(self);
     players_expire(&self->players, base->clients.playback.paused ? 0 : elapsed_s, base->host->settings.grace_s);

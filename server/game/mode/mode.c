@@ -197,6 +197,10 @@ void mode_observe(mode *self, const orr_world *world) {
 
 /* ---- Reading ---- */
 
+bool mode_handles(const mode *self, orr_event_type type) {
+    return self->handlers.events && self->handlers.events[type];
+}
+
 mode_code *mode_code_of(const mode *self) {
     return self->code;
 }

@@ -41,6 +41,7 @@ void mode_attach(mode *self, match *match);
 void mode_observe(mode *self, const orr_world *world);
 
 mode_code *mode_code_of(const mode *self);
+bool mode_handles(const mode *self, orr_event_type type);
 /* Those of the latest step, and those that wait for the next. */
 const mode_commands *mode_commands_given(const mode *self);
 const mode_commands *mode_commands_waiting(const mode *self);

@@ -95,6 +95,13 @@ static void put_teams(delta_table *facts, const orr_world *world) {
     }
 }
 
+static bool has_walkers(const orr_config *config) {
+    orr_body body;
+    for (size_t i = 0; orr_body_at(config, i, &body); i++)
+        if (body.move == ORR_GAIT_WALK) return true;
+    return false;
+}
+
 static void put_actor_types(delta_table *facts, const orr_config *config) {
     pack_list types = {0}, look = {0};
     orr_actor_type type;
@@ -106,6 +113,9 @@ static void put_actor_types(delta_table *facts, const orr_config *config) {
         pack_bool(pack_key(&look, "collectable"), type.collectable);
         pack_bool(pack_key(&look, "moves"), type.move != ORR_MOVE_STILL);
         if (type.move == ORR_MOVE_ROLL) pack_bool(pack_key(&look, "rolls"), true);
+        /* Where players go on foot, so does whatever has a will of its own. */
+        if ((type.move == ORR_MOVE_CHASE || type.move == ORR_MOVE_GOAL) && has_walkers(config))
+            pack_bool(pack_key(&look, "walks"), true);
         pack_list_as_map(pack_item(&types), &look);
     }
     pack_list_as_array(delta_table_entry(facts, "actor_types"), &types);
@@ -211,6 +221,8 @@ static void read_world(overview *overview, const orr_world *world) {
     put_result(overview, world, &status);
     put_teams(&overview->facts, world);
     put_actor_types(&overview->facts, config);
+    pack_int(delta_table_entry(&overview->facts, "buttons"),
+             overview->buttons_heard ? (int64_t)orr_config_number(config, "game.buttons") : 0);
     put_ring(&overview->facts, &status);
     put_density(&overview->facts, world, status.roids, width);
     put_minimap(overview, ships, count, width, orr_config_number(config, "world.height"));

@@ -15,7 +15,7 @@ typedef struct overview {
     size_t ship_count;
     buffer blips; /* Two bytes for each of those. */
     bool current; /* Clear it to have the next refresh happen at once. */
-    bool roster_changed, has_newcomer;
+    bool roster_changed, has_newcomer, buttons_heard;
     bool has_types;              /* The game has bodies, abilities or effects. */
     int64_t tick, next_tick;     /* Of the last refresh, and the next periodic one. */
     int64_t roster_allowed_tick; /* From when a join or leave may bring one early. */

@@ -56,6 +56,11 @@ void publisher_set_playback(publisher *publisher, const wire_playback *playback)
         publisher->overview.current = false;
 }
 
+void publisher_set_buttons_heard(publisher *publisher, bool heard) {
+    if (heard != publisher->overview.buttons_heard) publisher->overview.current = false;
+    publisher->overview.buttons_heard = heard;
+}
+
 void publisher_set_time(publisher *publisher, double now_s) {
     publisher->now_s = now_s;
 }

@@ -18,6 +18,8 @@ void publisher_update(publisher *publisher);
 /* Whatever a paused room shows stays on screen, so then no client is left with an older tick or overview. In a replay,
  * a spectator also gets the labels, banners and questions of the ship that it follows. */
 void publisher_set_playback(publisher *publisher, const wire_playback *playback);
+/* Whether anything listens to `button` events, in which case clients offer action buttons that have no ability. */
+void publisher_set_buttons_heard(publisher *publisher, bool heard);
 /* After a seek, or whenever the world is replaced: every subscriber's next write starts with a reset. */
 void publisher_reset(publisher *publisher, const orr_world *world);
 
