@@ -7,6 +7,7 @@
 #define NEAREST 0.1
 #define FLASH_S 0.1
 #define HEALTH_LOW 0.35
+#define OVAL_CORNERS 12
 
 double wrapped(double value, double period) {
     return clamp(value - period * floor(value / period), 0, period);
@@ -53,6 +54,20 @@ void draw_outline(const pen *pen, const orrc_entity *entity, uint32_t fill, uint
     } else {
         pen_circle(pen, ORIGIN, entity->radius, fill, stroke, width);
     }
+}
+
+void draw_oval(const pen *pen, double rx, double ry, uint32_t fill, uint32_t stroke, double width) {
+    vec2 corners[OVAL_CORNERS];
+    for (int i = 0; i < OVAL_CORNERS; i++) {
+        vec2 way = turned((double)i / OVAL_CORNERS);
+        corners[i] = (vec2){rx * way.x, ry * way.y};
+    }
+    pen_polygon(pen, POINTS(corners), fill, stroke, width);
+}
+
+void draw_tail(const pen *pen, vec2 tip, double half_width, uint32_t fill) {
+    vec2 across = with_length2((vec2){-tip.y, tip.x}, half_width), corners[] = {across, tip, scale2(across, -1)};
+    pen_polygon(pen, POINTS(corners), fill, 0, 0);
 }
 
 void draw_health_bar(const pen *pen, vec2 centre, double width, double health, uint32_t rgb) {

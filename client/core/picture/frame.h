@@ -7,11 +7,12 @@
 
 #define PARTICLES_MAX 8192
 #define MARKS_MAX 512
-#define FACINGS 4096
+#define GAITS 4096
 
 enum {
     RGB_WHITE = 0xffffff,
     RGB_DARK = 0x0b1426,
+    RGB_EDGE = 0x04060f,
     RGB_OWN = 0x5eead4,
     RGB_SHIELD = 0x7dd3fc,
     RGB_FLAME = 0xff9a3c,
@@ -40,6 +41,15 @@ typedef struct mark {
     double start_s, life_s;
 } mark;
 
+/* How a ship or an actor has been moving. */
+typedef struct gait {
+    int64_t id;        /* Negative for a ship. */
+    vec2 way, heading; /* Its course, eased; and that as a unit vector. */
+    vec2 wake;         /* From it to the end of a dash's trail. */
+    double phase;      /* From 0 up to 1, of two steps or of a ball's turn. */
+    bool moving;
+} gait;
+
 /* Starts, and is emptied, as {0}. */
 typedef struct effects {
     particle particles[PARTICLES_MAX]; /* The live ones are packed at the front. */
@@ -53,10 +63,7 @@ typedef struct effects {
     struct {
         double reach, start_s;
     } shake;
-    struct facing {
-        int64_t id;
-        vec2 way;
-    } facings[FACINGS]; /* Of actors, by their id's remainder. */
+    gait gaits[GAITS]; /* By the remainder of their id. */
 } effects;
 
 /* For painting the furthest first. */
@@ -108,10 +115,22 @@ pen pen_on(const frame *frame, const orrc_entity *entity);
 pen pen_for_text(const frame *frame, const pen *pen, vec2 place);
 /* Of terrain, a zone or anything round, about the pen's origin. */
 void draw_outline(const pen *pen, const orrc_entity *entity, uint32_t fill, uint32_t stroke, double width);
+/* About the pen's origin, and turned with it. */
+void draw_oval(const pen *pen, double rx, double ry, uint32_t fill, uint32_t stroke, double width);
+/* A tail from the pen's origin that narrows to a point. */
+void draw_tail(const pen *pen, vec2 tip, double half_width, uint32_t fill);
 void draw_health_bar(const pen *pen, vec2 centre, double width, double health, uint32_t rgb);
 /* Whether it has just been hit. */
 bool is_flashing(const frame *frame, const orrc_entity *entity);
 uint32_t ship_rgb(const orrc_view *view, int64_t ship, int64_t team);
+
+/* Call once a frame for a thing. */
+const gait *gait_advance(const frame *frame, const orrc_entity *entity);
+/* With a pen in radii. `swing` is from -1 to 1, and 0 at rest. */
+void draw_feet(const pen *pen, double swing, uint32_t rgb);
+void draw_body(const frame *frame, const pen *pen, const orrc_entity *ship, uint32_t rgb);
+/* The unit vector that its sweep has come to. */
+vec2 strike_edge(const orrc_use *strike);
 
 /* Starts what the view's events and bursts set off. */
 void effects_start(const frame *frame);
@@ -128,7 +147,7 @@ typedef void layer(const frame *frame);
 typedef void entity_layer(const frame *frame, const pen *pen, const orrc_entity *entity);
 
 layer draw_sky, draw_ring_haze, draw_rocks, draw_world_edge, draw_particles_below, draw_particles_above, draw_marks,
-    draw_last_roids, draw_hitboxes;
-entity_layer draw_zone, draw_piece, draw_wall, draw_roid, draw_talent, draw_orb, draw_debris, draw_actor,
+    draw_uses, draw_last_roids, draw_hitboxes;
+entity_layer draw_zone, draw_piece, draw_wall, draw_roid, draw_talent, draw_orb, draw_debris, draw_actor, draw_effects,
     draw_actor_health, draw_unknown, draw_tracer, draw_ship, draw_enemy_shot, draw_ship_label;
 void draw_minimap(const frame *frame, double size);

@@ -49,6 +49,7 @@ static void draw_world(const frame *frame) {
     draw_each(frame, ORRC_ACTOR, draw_actor_health);
     draw_each(frame, ORRC_UNKNOWN, draw_unknown);
     draw_marks(frame);
+    draw_uses(frame);
     draw_each(frame, ORRC_BULLET, draw_tracer);
     draw_each(frame, ORRC_SHIP, draw_ship);
     draw_particles_above(frame);

@@ -103,8 +103,14 @@ static double wild(void) {
 
 Test(picture, whatever_numbers_a_server_sends_a_painter_gets_small_finite_ones) {
     double corners[2 * CORNERS_MAX];
+    orrc_use use;
+    view.uses = &use;
+    view.use_count = 1;
+    view.effects = (orrc_effect[]){{""}, {"", .shield = true}};
+    view.effect_count = 2;
     for (int round = 0; round < 300; round++) {
         for (size_t i = 0; i < COUNT_OF(corners); i++) corners[i] = wild();
+        use = (orrc_use){"", 0, 10, MIDDLE + wild(), MIDDLE, wild(), wild(), wild(), .progress = wild()};
         view.entity_count = 0;
         for (uint32_t i = 0; i < 40; i++)
             scene_add((orrc_entity){i % (ORRC_UNKNOWN + 1),
@@ -127,6 +133,13 @@ Test(picture, whatever_numbers_a_server_sends_a_painter_gets_small_finite_ones) 
                                     wild(),
                                     .amount = round % 3,
                                     .name = "a",
+                                    .shape = (const char *[]){"", "walker", "car"}[round % 3],
+                                    .move = (uint32_t)round % 3,
+                                    .effects = UINT32_MAX,
+                                    .rolls = round % 5 == 0,
+                                    .dashing = true,
+                                    .cuts = round % 4 == 1,
+                                    .shoots = true,
                                     .health_bar = true,
                                     .moves = true,
                                     .alive = round % 2,

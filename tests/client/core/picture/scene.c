@@ -31,6 +31,7 @@ orrc_entity *scene_add(orrc_entity entity) {
     entity.y += MIDDLE;
     if (!entity.name) entity.name = "";
     if (!entity.shape) entity.shape = "";
+    if (!entity.ability) entity.ability = "";
     entities[view.entity_count] = entity;
     return &entities[view.entity_count++];
 }
