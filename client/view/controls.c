@@ -47,7 +47,10 @@ static unsigned held_buttons(const controls *controls) {
     bool first = controls->second_down || keys[SDL_SCANCODE_E] || pad[SDL_CONTROLLER_BUTTON_X] ||
                  controls->axes[SDL_CONTROLLER_AXIS_TRIGGERLEFT] > TRIGGER_PULLED;
     bool second = keys[SDL_SCANCODE_Q] || pad[SDL_CONTROLLER_BUTTON_B] || pad[SDL_CONTROLLER_BUTTON_LEFTSHOULDER];
-    return fire * ORRC_FIRE | compress * ORRC_COMPRESS | first * ORRC_ACTION_1 | second * ORRC_ACTION_2;
+    bool third = keys[SDL_SCANCODE_R] || pad[SDL_CONTROLLER_BUTTON_RIGHTSHOULDER];
+    bool fourth = keys[SDL_SCANCODE_F] || pad[SDL_CONTROLLER_BUTTON_RIGHTSTICK] || pad[SDL_CONTROLLER_BUTTON_DPAD_DOWN];
+    return fire * ORRC_FIRE | compress * ORRC_COMPRESS | first * ORRC_ACTION_1 | second * ORRC_ACTION_2 |
+           third * ORRC_ACTION_3 | fourth * ORRC_ACTION_4;
 }
 
 static action choice_of(SDL_Scancode key) {

@@ -12,6 +12,7 @@ if have_graphics
     link_with: static_library('view',
       'controls.c',
       'hud/banner.c',
+      'hud/buttons.c',
       'hud/feed.c',
       'hud/figures.c',
       'hud/gauges.c',

@@ -141,7 +141,7 @@ static void act_on_question(viewer *viewer, action action) {
     if (action >= ACTION_CHOOSE) answer(viewer, action - ACTION_CHOOSE);
     if (gamepad && action == ACTION_SEEK_ON) *marked = (*marked + 1) % count;
     if (gamepad && action == ACTION_SEEK_BACK) *marked = (*marked + count - 1) % count;
-    if (gamepad && (action == ACTION_FASTER || action == ACTION_NEXT_SHIP)) answer(viewer, *marked);
+    if (gamepad && action == ACTION_FASTER) answer(viewer, *marked);
     for (size_t i = 0; action == ACTION_CLICK && i < count; i++) {
         if (!box_holds(hud_card(viewer->size, viewer->view, i), last_frame(viewer).pointer)) continue;
         controls_spend_click(&viewer->controls);

@@ -7,6 +7,7 @@ import { SHIP_REPLACED, bannerFor, nameOf } from './model/words.js';
 import { Link } from './lib/link.js';
 import { Button } from './lib/protocol.js';
 import { readAddress } from './ui/address.js';
+import { showButtons, showEffects } from './ui/buttons.js';
 import { setText, show } from './ui/dom.js';
 import { showBanner, showFigures, showHud } from './ui/hud.js';
 
@@ -97,6 +98,8 @@ export class Game {
     document.body.dataset.role = scene.playback.replay ? 'replay' : spectating ? 'spectator' : 'player';
     stage.draw(client, { centre: this.spectator.place, hitboxes: this.#debug });
     showHud(session, scene);
+    showButtons(scene);
+    showEffects(scene);
     scores.show(client, scene, this.#wholeScores || scene.intermission);
     question.show(scene);
     timeline.show(scene);

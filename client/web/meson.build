@@ -26,6 +26,8 @@ web_files = core_module + files(
   'model/session.js',
   'model/words.js',
   'ui/address.js',
+  'ui/buttons.css',
+  'ui/buttons.js',
   'ui/colours.js',
   'ui/dom.js',
   'ui/form.js',

@@ -38,6 +38,21 @@ static void draw_ship_gauges(const hud *hud, const orrc_entity *ship) {
     panel_text(&panel, 216, 82, STYLE(11, RGB_TEXT, ALIGN_RIGHT, false, 110), "Score %" PRId64, view->score);
 }
 
+/* Each with the time that it has left. The figures of F3 go in the same place. */
+static void draw_effects_borne(const hud *hud) {
+    double top = 120;
+    for (size_t i = 0; i < hud->view->effect_count && top < 400; i++) {
+        const orrc_effect *effect = &hud->view->effects[i];
+        if (effect->left_s <= 0) continue;
+        panel panel = panel_open(hud, (orr_point){0, 0}, (orr_point){14, top}, 230, 24);
+        panel_text(&panel, 14, 12, STYLE(11, blend_rgb(effect->rgb, RGB_WHITE, 0.3), ALIGN_LEFT, true, 80), "%s",
+                   effect->name);
+        panel_bar(&panel, 100, 12, 74, effect->left_s / fmax(effect->seconds, effect->left_s), effect->rgb);
+        panel_text(&panel, 216, 12, STYLE(11, RGB_TEXT, ALIGN_RIGHT, false, 38), "%.0f s", ceil(effect->left_s));
+        top += 28;
+    }
+}
+
 static void draw_way_to_ring(const hud *hud, const panel *panel) {
     const orrc_ring *ring = &hud->view->ring;
     double distance = ring->top + ring->height / 2 - hud->picture->camera.y;
@@ -112,6 +127,7 @@ static double draw_time_left(const hud *hud) {
 double draw_gauges(const hud *hud) {
     const orrc_entity *ship = hud->view->ship;
     if (ship) draw_ship_gauges(hud, ship);
+    if (!hud->overlays.figures) draw_effects_borne(hud);
     if (!hud->view->ring.present) return draw_time_left(hud);
     draw_ring_gauges(hud);
     if (can_compress(hud->view)) draw_compression_gauge(hud, ship && hud->view->own != 0 && !ship->alive);

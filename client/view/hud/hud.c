@@ -38,6 +38,7 @@ void hud_draw(const hud *hud) {
         draw_minimap(hud);
         draw_notices(hud);
         draw_timeline(hud);
+        draw_buttons(hud);
         if (!hud->overlays.filming) draw_hints(hud);
         if (hud->overlays.figures) draw_figures(hud);
         draw_scores(hud);

@@ -7,6 +7,8 @@
 #include "client/view/hud/palette.h"
 #include "client/view/paint/painter.h"
 
+#define BUTTON_FIGURE_SIZE 48
+
 /* Where the player stands with the question on show. */
 typedef struct cards {
     int64_t question;
@@ -42,6 +44,10 @@ void hud_draw(const hud *hud);
 double hud_unit(orr_point size);
 /* A replay's whole length. */
 orr_box hud_timeline(orr_point size);
+/* In the row of abilities, from 0. */
+orr_box hud_button(orr_point size, const orrc_view *view, size_t index);
+/* How far up the middle of the window that row and all below it reach, in HUD units. */
+double hud_buttons_top(const orrc_view *view);
 /* One of the question's cards. */
 orr_box hud_card(orr_point size, const orrc_view *view, size_t index);
 /* The longer side that the minimap should have, and where the picture's minimap then goes. */
@@ -52,6 +58,9 @@ orr_box hud_minimap(orr_point size, const orrc_draw_data *picture);
 double draw_gauges(const hud *hud);
 void draw_labels(const hud *hud, double top);
 void draw_question(const hud *hud);
+void draw_buttons(const hud *hud);
+/* What a button says besides its label: its ammunition, or a long wait. */
+void button_figure(const orrc_button *button, char text[BUTTON_FIGURE_SIZE]);
 void draw_scores(const hud *hud);
 void draw_notices(const hud *hud);
 void draw_timeline(const hud *hud);

@@ -94,15 +94,11 @@ void draw_labels(const hud *hud, double top) {
     }
 }
 
-static double cards_bottom(const orrc_view *view) {
-    return view->playback.replay ? 100 : 42;
-}
-
 orr_box hud_card(orr_point size, const orrc_view *view, size_t index) {
     double unit = hud_unit(size), count = (double)view->choice_count;
     double pitch = fmin(CARD_WIDTH_MAX + GAP, (ROW_WIDTH + 40) / count) * unit;
     double left = size.x / 2 + ((double)index - count / 2) * pitch + GAP * unit / 2;
-    double bottom = size.y - cards_bottom(view) * unit;
+    double bottom = size.y - hud_buttons_top(view) * unit;
     return (orr_box){left, bottom - CARD_HEIGHT * unit, left + pitch - GAP * unit, bottom};
 }
 
@@ -140,7 +136,7 @@ void draw_question(const hud *hud) {
     if (hud->overlays.gamepad) buffer_append_text(&note, "   D-pad ◀ ▶ to pick, ▲ to take");
     double title_width = fmin(text_width(hud, view->question, 15, true), 560);
     double width = 24 + title_width + text_width(hud, buffer_text(&note), 11, false);
-    orr_point offset = {0, -(cards_bottom(hud->view) + CARD_HEIGHT + GAP)};
+    orr_point offset = {0, -(hud_buttons_top(hud->view) + CARD_HEIGHT + GAP)};
     panel panel = panel_open(hud, (orr_point){0.5, 1}, offset, width, 28);
     panel_text(&panel, 12, 14, STYLE(15, RGB_GOLD, ALIGN_LEFT, true, 560), "%s", view->question);
     panel_text(&panel, 12 + title_width, 15, STYLE(11, RGB_MUTED), "%s", buffer_text(&note));

@@ -37,19 +37,30 @@ void draw_timeline(const hud *hud) {
     canvas_disc(hud->canvas, knob, 6.5 * hud->unit, tint(RGB_WHITE, 1));
 }
 
-typedef enum role { ROLE_PILOT = 1, ROLE_SPECTATOR = 2, ROLE_REPLAY = 4, ROLE_ANY = 7, ROLE_RING_PILOT = 8 } role;
+/* Those after ROLE_ANY are a pilot's, in some games or at some times. */
+typedef enum role {
+    ROLE_PILOT = 1,
+    ROLE_SPECTATOR = 2,
+    ROLE_REPLAY = 4,
+    ROLE_ANY = 7,
+    ROLE_AIMING = 8,
+    ROLE_ASKED = 16
+} role;
 
 static const struct control {
     unsigned roles, hinted_to;
     const char *action, *keys, *buttons;
+    uint32_t input; /* The input's button, if it is one. */
 } controls[] = {
     {ROLE_PILOT, ROLE_PILOT, "Move", "WASD or arrows", "Left stick"},
-    {ROLE_PILOT, ROLE_PILOT, "Aim", "Mouse", "Right stick"},
-    {ROLE_PILOT, ROLE_PILOT, "Fire", "Click or Space", "RT or A"},
-    {ROLE_RING_PILOT, 0, "Compress the orbs", "C", "Y"},
-    {ROLE_PILOT, 0, "A game's first action", "E or right click", "X or LT"},
-    {ROLE_PILOT, 0, "Its second", "Q", "B or LB"},
-    {ROLE_PILOT, 0, "Answer a question", "1 to 8, or click", "D-pad ◀ ▶, then ▲"},
+    {ROLE_AIMING, ROLE_PILOT, "Aim", "Mouse", "Right stick"},
+    {ROLE_PILOT, ROLE_PILOT, "Fire", "Click or Space", "RT or A", ORRC_FIRE},
+    {ROLE_PILOT, 0, "Action 1", "E or right click", "X or LT", ORRC_ACTION_1},
+    {ROLE_PILOT, 0, "Action 2", "Q", "B or LB", ORRC_ACTION_2},
+    {ROLE_PILOT, 0, "Action 3", "R", "RB", ORRC_ACTION_3},
+    {ROLE_PILOT, 0, "Action 4", "F", "RS or D-pad ▼", ORRC_ACTION_4},
+    {ROLE_PILOT, 0, "Compress the orbs", "C", "Y", ORRC_COMPRESS},
+    {ROLE_ASKED, 0, "Answer the question", "1 to 8, or click", "D-pad ◀ ▶, then ▲"},
     {ROLE_SPECTATOR | ROLE_REPLAY, ROLE_SPECTATOR | ROLE_REPLAY, "Change player", "Q E", "LB RB"},
     {ROLE_SPECTATOR | ROLE_REPLAY, 0, "Go to a ship, or on the map", "Click", ""},
     {ROLE_SPECTATOR | ROLE_REPLAY, ROLE_SPECTATOR, "Look around", "WASD or arrows", "Left stick"},
@@ -72,13 +83,28 @@ static role role_of(const orrc_view *view) {
     return view && view->own == 0 ? ROLE_SPECTATOR : ROLE_PILOT;
 }
 
+/* NULL if the control is not in use. */
+static const char *action_of(const orrc_view *view, const struct control *control) {
+    unsigned roles = role_of(view);
+    if (roles == ROLE_PILOT && !(view && view->ship && view->ship->move == ORRC_DRIVE)) roles |= ROLE_AIMING;
+    if (roles & ROLE_PILOT && view && view->choice_count > 0) roles |= ROLE_ASKED;
+    if (!(control->roles & roles)) return NULL;
+    if (!control->input) return control->action;
+    if (view && control->input == ORRC_COMPRESS && can_compress(view)) return control->action;
+    for (size_t i = 0; view && i < view->button_count; i++)
+        if (view->buttons[i].button == control->input)
+            return *view->buttons[i].label ? view->buttons[i].label : control->action;
+    return NULL;
+}
+
 void draw_hints(const hud *hud) {
     buffer line = {0};
     if (role_of(hud->view) == ROLE_SPECTATOR) buffer_append_text(&line, "Spectating");
     for (const struct control *control = controls; control < controls + COUNT_OF(controls); control++) {
         const char *how = hud->overlays.gamepad ? control->buttons : control->keys;
-        if (!(control->hinted_to & role_of(hud->view)) || !*how) continue;
-        buffer_format(&line, "%s%s: %s", line.size ? "   ·   " : "", control->action, how);
+        const char *action = action_of(hud->view, control);
+        if (!(control->hinted_to & role_of(hud->view)) || !action || !*how) continue;
+        buffer_format(&line, "%s%s: %s", line.size ? "   ·   " : "", action, how);
     }
     double width = fmin(text_width(hud, buffer_text(&line), 11, false), 760);
     panel strip = panel_open(hud, (orr_point){0.5, 1}, (orr_point){0, -10}, width + 28, 22);
@@ -97,10 +123,8 @@ void draw_help(const hud *hud) {
         "Break the ring to win: while it stands, it weakens you. Pink roids hold talents.",
         "Compressing turns loose orbs into more ring, but later drops are worth more.",
     };
-    unsigned role = role_of(hud->view);
-    if (role == ROLE_PILOT && hud->view && can_compress(hud->view)) role |= ROLE_RING_PILOT;
     int rows = 0;
-    for (size_t i = 0; i < COUNT_OF(controls); i++) rows += (controls[i].roles & role) != 0;
+    for (size_t i = 0; i < COUNT_OF(controls); i++) rows += action_of(hud->view, &controls[i]) != NULL;
     dim_the_window(hud, tint(RGB_SPACE, 0.6));
     panel panel = panel_open(hud, (orr_point){0.5, 0.5}, (orr_point){0}, 580, 175 + 22 * rows);
     panel_text(&panel, 28, 34, STYLE(20, RGB_OWN, ALIGN_LEFT, true), "How to play");
@@ -108,8 +132,9 @@ void draw_help(const hud *hud) {
         panel_text(&panel, 28, 66 + 19 * i, STYLE(12, RGB_TEXT, ALIGN_LEFT, false, 524), "%s", goal[i]);
     double y = 161;
     for (const struct control *control = controls; control < controls + COUNT_OF(controls); control++) {
-        if (!(control->roles & role)) continue;
-        panel_text(&panel, 28, y, STYLE(12, RGB_TEXT), "%s", control->action);
+        const char *action = action_of(hud->view, control);
+        if (!action) continue;
+        panel_text(&panel, 28, y, STYLE(12, RGB_TEXT, ALIGN_LEFT, false, 230), "%s", action);
         panel_text(&panel, 270, y, STYLE(12, RGB_GOLD, ALIGN_LEFT, true), "%s", control->keys);
         panel_text(&panel, 440, y, STYLE(12, RGB_MUTED), "%s", control->buttons);
         y += 22;

@@ -35,6 +35,8 @@ const HELD = {
   COMPRESS: ['KeyC'],
   ACTION_1: ['KeyE', 'Mouse2'],
   ACTION_2: ['KeyQ'],
+  ACTION_3: ['KeyR'],
+  ACTION_4: ['KeyF'],
 };
 
 /** Each mouse button's bit in an event's `buttons`, by its number. */

@@ -8,13 +8,15 @@ const HELD = {
   COMPRESS: [3], // Y
   ACTION_1: [2, 6], // X, left trigger
   ACTION_2: [1, 4], // B, left bumper
+  ACTION_3: [5], // Right bumper
+  ACTION_4: [11, 13], // A click of the right stick, D-pad down
 };
 /** A spectator's, and then a player's. @type {Record<number, import('./controls.js').Action[] | undefined>} */
 const ACTIONS = {
   0: ['pause'],
   2: ['follow'],
   4: ['previous'],
-  5: ['next', 'takeMarked'],
+  5: ['next'],
   8: ['scores'],
   9: ['help'],
   12: ['faster', 'takeMarked'],

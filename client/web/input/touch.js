@@ -64,8 +64,9 @@ export class Touch {
     surface.addEventListener('pointerup', (event) => this.#stickOf(event)?.release());
     surface.addEventListener('pointercancel', (event) => this.#stickOf(event)?.release());
     onTap(byId('compress-button'), () => (this.#tapped |= Button.COMPRESS));
-    this.#hold(byId('action-1'), Button.ACTION_1);
-    this.#hold(byId('action-2'), Button.ACTION_2);
+    [Button.ACTION_1, Button.ACTION_2, Button.ACTION_3, Button.ACTION_4].forEach((bit, i) =>
+      this.#hold(byId(`action-${i + 1}`), bit),
+    );
   }
 
   release() {
@@ -93,6 +94,7 @@ export class Touch {
       this.#tapped |= bit;
     });
     element.addEventListener('pointerleave', () => (this.#held &= ~bit));
+    element.addEventListener('contextmenu', (event) => event.preventDefault());
   }
 
   /** @param {PointerEvent} event */

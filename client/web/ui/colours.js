@@ -3,7 +3,7 @@
 import { core } from '../lib/core.js';
 
 /** @param {number} rgb */
-const css = (rgb) => `#${rgb.toString(16).padStart(6, '0')}`;
+export const css = (rgb) => `#${rgb.toString(16).padStart(6, '0')}`;
 
 /** @param {number} team */
 export const teamColour = (team) => css(core.orrc_team_rgb(BigInt(team)));

@@ -57,7 +57,7 @@ function showRing(scene) {
   setText('cooldown', obstacle || 'ready');
   setText('yield', `Drops ×${Number(ring.yield.toFixed(2))}`);
   setBar('cooldown-bar', waitS > 0 ? 1 - waitS / tunables['ring.compress_cooldown_s'] : 1);
-  show('compress-button', Boolean(tunables['ring.compress_button']));
+  for (const id of ['compress-button', 'help-compress']) show(id, Boolean(tunables['ring.compress_button']));
   byId('compress-button').classList.toggle('ready', !obstacle);
 }
 

@@ -49,6 +49,7 @@ export class QuestionCards {
     this.#answered = false;
     this.#marked = 0;
     show('question', question !== null);
+    show('help-question', question !== null);
     setText('question-text', question?.text ?? '');
     const cards = (question?.choices ?? []).map((choice, i) => {
       const card = Object.assign(make('button'), { className: 'panel', tabIndex: -1 });

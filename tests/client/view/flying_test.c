@@ -172,11 +172,6 @@ Test(flying, it_says_so_when_its_ship_did_not_wait) {
     serve_stop(&server);
 }
 
-static void push_button(Uint8 button) {
-    SDL_PushEvent(&(SDL_Event){.cbutton = {.type = SDL_CONTROLLERBUTTONDOWN, .button = button, .state = SDL_PRESSED}});
-    SDL_PushEvent(&(SDL_Event){.cbutton = {.type = SDL_CONTROLLERBUTTONUP, .button = button}});
-}
-
 static void ask(const served *server, const char *key) {
     ADMIN(server, "{'cmd': 'ask', 'ship': 1, 'key': '%s', 'text': '%s', 'choices': ['a', 'b', 'c']}", key, key);
     PLAY_UNTIL(SEEN->choice_count == 3 && strcmp(SEEN->question, key) == 0);

@@ -2,6 +2,7 @@ suites += {
   'name': 'view',
   'sources': files(
     'bidi_test.c',
+    'buttons_test.c',
     'flying_test.c',
     'log_test.c',
     'pictures_test.c',

@@ -15,24 +15,6 @@ static served pose(const char *name) {
     return server;
 }
 
-/* Pixels near the colour, within `radius` of a point. */
-static int count_pixels(orr_point centre, int radius, uint32_t rgb) {
-    orr_error error;
-    SDL_Surface *picture = viewer_capture(&seat, &error);
-    cr_assert_not_null(picture, "%s", error.message);
-    int count = 0;
-    for (int y = 0; y < picture->h; y++) {
-        for (int x = 0; x < picture->w; x++) {
-            const uint8_t *pixel = (const uint8_t *)picture->pixels + y * picture->pitch + 3 * x;
-            int difference = 0;
-            for (int i = 0; i < 3; i++) difference += abs(pixel[i] - (int)(rgb >> (16 - 8 * i) & 255));
-            count += difference < 90 && hypot(x - centre.x, y - centre.y) <= radius;
-        }
-    }
-    SDL_FreeSurface(picture);
-    return count;
-}
-
 static orr_point from_ship(double x, double y) {
     return pixel_of(3000 + x, 2000 + y);
 }

@@ -57,6 +57,28 @@ void click(orr_point pixel) {
     }
 }
 
+void push_button(Uint8 button) {
+    SDL_PushEvent(&(SDL_Event){.cbutton = {.type = SDL_CONTROLLERBUTTONDOWN, .button = button, .state = SDL_PRESSED}});
+    SDL_PushEvent(&(SDL_Event){.cbutton = {.type = SDL_CONTROLLERBUTTONUP, .button = button}});
+}
+
+int count_pixels(orr_point centre, int radius, uint32_t rgb) {
+    orr_error error;
+    SDL_Surface *picture = viewer_capture(&seat, &error);
+    cr_assert_not_null(picture, "%s", error.message);
+    int count = 0;
+    for (int y = 0; y < picture->h; y++) {
+        for (int x = 0; x < picture->w; x++) {
+            const uint8_t *pixel = (const uint8_t *)picture->pixels + y * picture->pitch + 3 * x;
+            int difference = 0;
+            for (int i = 0; i < 3; i++) difference += abs(pixel[i] - (int)(rgb >> (16 - 8 * i) & 255));
+            count += difference < 90 && hypot(x - centre.x, y - centre.y) <= radius;
+        }
+    }
+    SDL_FreeSurface(picture);
+    return count;
+}
+
 orr_point pixel_of(double x, double y) {
     const orrc_camera *camera = &seat.drawn->camera;
     return shifted(scale2(seat.size, 0.5), (x - camera->x) * camera->zoom, (y - camera->y) * camera->zoom);

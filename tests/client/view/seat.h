@@ -32,7 +32,11 @@ void release(SDL_Scancode key);
 void tap(SDL_Scancode key);
 void move_mouse(orr_point pixel);
 void click(orr_point pixel);
+/* Of a gamepad, and lets go. */
+void push_button(Uint8 button);
 
+/* Pixels near the colour, within `radius` of a point. */
+int count_pixels(orr_point centre, int radius, uint32_t rgb);
 /* Of a place in the world. */
 orr_point pixel_of(double x, double y);
 bool seat_says(const char *title);

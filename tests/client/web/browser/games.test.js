@@ -127,7 +127,8 @@ test('keys, the mouse and a gamepad answer questions and press action buttons, w
 });
 
 test('a second finger answers and presses an action button while the first steers', async (t) => {
-  const { daemon, page } = await fly(t, { options: PHONE });
+  const { daemon, page } = await fly(t, { set: { 'abilities.dash.dash_speed': 1 }, options: PHONE });
+  await daemon.admin('set_ship', { ship: 1, ability1: 'dash' });
   const touch = await fingers(page);
   const thumb = [150, 250];
   await touch('touchStart', [80, 250]);

@@ -93,6 +93,7 @@ export async function fingers(page) {
 }
 
 export async function middleOf(page, selector) {
+  await page.waitForSelector(selector);
   const { x, y, width, height } = await page.locator(selector).boundingBox();
   return [x + width / 2, y + height / 2];
 }

@@ -51,4 +51,8 @@ test("a gamepad's sticks have a dead zone, and a held button acts once", () => {
     buttons: 7,
   });
   assert.deepEqual(actions, ['scores']);
+  assert.deepEqual(
+    [2, 1, 5, 11, 13].map((button) => read([], [button]).buttons),
+    [4, 8, 16, 32, 32],
+  );
 });
