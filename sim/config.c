@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "sim/registry.h"
 #include "sim/support/refusal.h"
+#include "sim/systems/terrain/level.h"
 #include "sim/systems/terrain/terrain.h"
 #include "sim/tables/actor_types.h"
 #include "sim/tables/bodies.h"
@@ -85,6 +86,10 @@ static void free_shapes(shape_list shapes) {
     free(shapes.items);
 }
 
+static orr_texts copy_texts(orr_texts texts) {
+    return texts.count ? texts_copy(texts) : (orr_texts){0};
+}
+
 orr_config *orr_config_create_at(uint32_t revision) {
     if (revision < 1 || revision > RULES_REVISION) return NULL;
     orr_config *config = mem_alloc(1, sizeof *config);
@@ -108,6 +113,9 @@ orr_config *orr_config_clone(const orr_config *config) {
     orr_config *clone = mem_copy(config, 1, sizeof *config);
     clone->terrain.shapes = copy_shapes(config->terrain.shapes);
     clone->terrain.zones = copy_shapes(config->terrain.zones);
+    clone->map.levels = copy_texts(config->map.levels);
+    clone->map.files = copy_texts(config->map.files);
+    clone->map.solid = copy_texts(config->map.solid);
     for (const named_section *const *section = all_named_sections; *section; section++) {
         named_list *list = named_list_of(clone, *section);
         list->items = mem_copy(list->items, list->count, (*section)->entry_size);
@@ -119,6 +127,9 @@ void orr_config_destroy(orr_config *config) {
     if (!config) return;
     free_shapes(config->terrain.shapes);
     free_shapes(config->terrain.zones);
+    free((void *)config->map.levels.items);
+    free((void *)config->map.files.items);
+    free((void *)config->map.solid.items);
     for (const named_section *const *section = all_named_sections; *section; section++)
         free(named_list_of(config, *section)->items);
     free(config);
@@ -202,6 +213,8 @@ bool orr_config_set(orr_config *config, const char *key, orr_value value, orr_er
     if (!field_check_revision(&parsed.row->info, key, value, config->revision, error)) return false;
     if (config->revision < 3 && is_for_rolling(key, value))
         return REFUSE(error, key, "this value of " NEEDS_REVISION, key, 3, config->revision);
+    bool levels = !section && parsed.row->offset == offsetof(orr_config, map.levels);
+    if (levels && !levels_check((orr_texts){value.texts, value.count}, error)) return false;
 
     char *owner = owner_of(config, &parsed);
     if (!owner && named_list_of(config, section)->count == section->limit)
@@ -212,7 +225,13 @@ bool orr_config_set(orr_config *config, const char *key, orr_value value, orr_er
         value.shapes = copy_shapes((shape_list){(orr_command *)value.shapes, value.count}).items;
         free_shapes(*(shape_list *)member);
     }
+    if (value.type == ORR_TEXTS && !section) {
+        value.texts = copy_texts((orr_texts){value.texts, value.count}).items;
+        free((void *)((orr_texts *)member)->items);
+    }
     field_store(parsed.row, member, value);
+    /* Or neither could change first. */
+    if (levels && level_named(config, config->map.file) == value.count) config->map.file[0] = '\0';
     if (section && section->field_set) section->field_set(owner, parsed.row);
     return true;
 }
@@ -231,6 +250,11 @@ typedef struct fault_list {
 
 static orr_error *next_fault(fault_list *faults) {
     return faults->count++ < faults->capacity ? &faults->errors[faults->count - 1] : NULL;
+}
+
+static void add_fault(fault_list *faults, const orr_error *cause) {
+    orr_error *fault = next_fault(faults);
+    if (fault) *fault = *cause;
 }
 
 /* Any tunable with "_min" in its name, and its twin with "_max". */
@@ -300,9 +324,7 @@ size_t orr_config_check(const orr_config *config, orr_error *errors, size_t capa
     for (size_t i = 0; (row = orr_config_key(config, i, key)); i++) {
         check_minimum(config, key, row->name, &faults);
         orr_error cause;
-        if (check_gear(config, key, row, &cause)) continue;
-        orr_error *fault = next_fault(&faults);
-        if (fault) *fault = cause;
+        if (!check_gear(config, key, row, &cause)) add_fault(&faults, &cause);
     }
 
     if (config->ring.count > ROIDS_PER_UNIT * config->world.width)
@@ -314,6 +336,8 @@ size_t orr_config_check(const orr_config *config, orr_error *errors, size_t capa
                          "terrain.arena_half is %g; choose 0, or at least twice %s (%g)", config->terrain.arena_half,
                          widest_ship_radius(config) > config->ship.radius ? "the widest body's radius" : "ship.radius",
                          widest_ship_radius(config));
+    orr_error misfit;
+    if (!levels_fit(config, &misfit)) add_fault(&faults, &misfit);
     if (config->terrain.shapes.count > 1) check_shape_ids(config->terrain.shapes, &faults);
     if (config->revision < RULES_REVISION) check_shapes_fit(config, &faults);
     return faults.count;

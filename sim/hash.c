@@ -122,8 +122,19 @@ static uint64_t hash_named(const orr_config *config, const named_section *sectio
     return total;
 }
 
+/* What they are and which is chosen, but not what they are called. */
+static uint64_t hash_levels(const orr_config *config) {
+    uint64_t word = config->map.levels.count > 1 && config->map.file[0] ? 1 + level_named(config, config->map.file) : 0;
+    for (size_t i = 0; i < config->map.levels.count; i++) {
+        level_header header;
+        level_open(config->map.levels.items[i], &header);
+        word = chain(word, text_word(header.body));
+    }
+    return word;
+}
+
 static uint64_t hash_config(const orr_config *config) {
-    uint64_t sum = config->revision;
+    uint64_t sum = config->revision + hash_levels(config);
     const field *row;
     for (size_t i = 0; (row = tunable_at(i)); i++)
         if (!row->info.cosmetic) sum += named_word(&row->info, field_load(row, (const char *)config + row->offset));

@@ -207,13 +207,17 @@ typedef enum orr_command_type {
     ORR_CMD_ADD_EFFECT,
     ORR_CMD_REMOVE_EFFECT,
     ORR_CMD_GIVE_AMMO,
-    ORR_CMD_USE
+    ORR_CMD_USE,
+    ORR_CMD_SET_OBJECT
 } orr_command_type;
 
 /* The default of a real field that depends on the world. The step replaces it with the value that it used. */
 #define ORR_AUTO (-DBL_MAX)
 /* The same for a name, where "" means none. */
 #define ORR_AUTO_NAME "\x01"
+
+/* A bool that a command may leave out. */
+typedef enum __attribute__((packed)) orr_switch { ORR_OFF, ORR_ON, ORR_AS_IT_IS } orr_switch;
 
 typedef struct orr_input {
     int64_t move_x, move_y; /* -127 to 127. */
@@ -369,6 +373,10 @@ typedef struct orr_command {
             int64_t id;
             double x, y, hx, hy, radius, seconds;
         } set_zone;
+        struct {
+            int64_t id;
+            orr_switch solid, visible;
+        } set_object;
         struct {
             char key[ORR_NAME_SIZE], text[ORR_TEXT_SIZE];
             double value, max, seconds;
@@ -546,6 +554,7 @@ typedef struct orr_status {
     int64_t compress_ready_tick;
     double arena_x, arena_y, arena_half; /* A half of 0 when open. */
     int64_t merge_cap;
+    int64_t level_walls; /* The shapes of terrain that came from the level. */
     /* These rise whenever terrain, a roid or a tunable changes. They are not state, and a restored world starts them
      * again. Slots of terrain and roids stay valid for as long as their counter stands still. */
     uint64_t terrain_edits, ring_edits, config_edits;
@@ -609,7 +618,9 @@ typedef struct orr_entity {
             orr_layer layer;
             orr_points verts; /* The corners around x, y; none for a ball. Only an outline's are concave. Borrowed. */
             bool stops_bullets;
+            bool of_level, hidden; /* A wall of the round's level; and one that is not drawn. */
             double restitution, friction;
+            int64_t object; /* The level's object that it belongs to, or 0. */
         } terrain;
         struct {
             double ring_x, hp;
@@ -663,6 +674,52 @@ typedef struct orr_ray_hit {
 /* Whether there is cover on a line, which it meets at once if it starts inside. `hit` gets the first, and of several
  * the lowest id. With NULL it is quicker. */
 ORR_API bool orr_world_raycast(const orr_world *world, orr_point from, orr_point to, orr_ray_hit *hit);
+
+/* ---- Levels: what a map compiles to. The tunable map.levels holds them, and each round is played on one. ---- */
+
+/* A box, a circle or a polygon, as in add_terrain. Bullets and sight pass one that is low. */
+typedef struct orr_wall {
+    double x, y, hx, hy, radius;
+    orr_points outline;
+    bool low;
+} orr_wall;
+
+#define ORR_TILE_WALL '#'
+#define ORR_TILE_LOW '~'
+
+typedef struct orr_tiles {
+    const char *cells; /* Row after row. Any character but those two is open. */
+    size_t columns, rows;
+    double width, height, x, y; /* Of one tile, and the corner of the first. */
+} orr_tiles;
+
+typedef struct orr_object {
+    int64_t id;
+    const char *name, *class_name;
+    const char *properties;               /* A JSON object, which the rules never read. */
+    double x, y, width, height, rotation; /* Its centre, its size before turning, and degrees clockwise. */
+    int64_t team, tag;                    /* For the zone or the actor that it makes. */
+    bool round, solid, visible;
+    orr_points points;     /* Of a polygon or a line, in the world. */
+    const orr_wall *walls; /* What it is while it is solid. A world leaves them out. */
+    size_t wall_count;
+} orr_object;
+
+#define ORR_WORLD_SIZE_MIN 256
+
+typedef struct orr_level {
+    const char *name; /* What map.file chooses it by. It is not hashed. */
+    int64_t width, height;
+    const orr_tiles *tiles;
+    const orr_wall *walls;
+    const orr_object *objects; /* In id order. */
+    size_t tiles_count, wall_count, object_count;
+} orr_level;
+
+/* An item for map.levels, which the caller frees; or NULL. */
+ORR_API char *orr_level_compile(const orr_level *level, orr_error *error);
+/* The objects of the round's level, in id order. False past the last. Borrowed until the next step. */
+ORR_API bool orr_world_object(const orr_world *world, size_t index, orr_object *object);
 
 /* ---- Bodies, abilities and effects: a config's types, with all that they inherit filled in ---- */
 

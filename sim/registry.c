@@ -7,7 +7,7 @@
 #include "sim/tables/emitters.h"
 #include "sim/tables/params.h"
 
-extern const declarations round_declarations, screen_declarations, ability_declarations;
+extern const declarations round_declarations, screen_declarations, ability_declarations, map_declarations;
 
 const named_section *const all_named_sections[] = {
     &body_section, &ability_section, &effect_section, &actor_section, &emitter_section, &param_section, NULL};
@@ -30,11 +30,12 @@ const declarations *const all_declarations[] = {
     &screen_declarations,
 #include "sim/tables/kinds.def"
     &ability_declarations,
+    &map_declarations,
     NULL,
 };
 /* clang-format on */
 
-_Static_assert(COUNT_OF(all_declarations) == ORR_KIND_COUNT + 4, "Every orr_kind needs a row in kinds.def.");
+_Static_assert(COUNT_OF(all_declarations) == ORR_KIND_COUNT + 5, "Every orr_kind needs a row in kinds.def.");
 _Static_assert(SYSTEM_COUNT <= ORR_SYSTEMS_MAX, "orr_hash has no room for another system.");
 
 const orr_schema *orr_named_section(size_t index) {

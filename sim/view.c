@@ -38,6 +38,7 @@ orr_status orr_world_status(const orr_world *world) {
         .arena_half = world->terrain.arena.half,
         .merge_cap = orbs_merge_cap(world),
         .terrain_edits = world->terrain.edits,
+        .level_walls = (int64_t)world->terrain.level_walls,
         .ring_edits = ring->edits,
         .config_edits = world->config_edits,
         .screen_edits = world->screen_edits,

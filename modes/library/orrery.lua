@@ -806,6 +806,15 @@ function cmd.give_ammo(fields) end
 ---@param fields Use
 function cmd.use(fields) end
 
+---@class SetObject
+---@field id integer # Its id in the map.
+---@field solid? boolean # Whether it is a wall.
+---@field visible? boolean # Whether its wall is drawn.
+
+---Opens or shuts an object of the map, such as a door, for the rest of the round. What is left out stays as it is.
+---@param fields SetObject
+function cmd.set_object(fields) end
+
 ---@class JoinEvent
 ---@field ship integer # The ship.
 ---@field name string # Its name.
@@ -1238,6 +1247,13 @@ on = {}
 ---@field radius? number # Radius of a chunk.
 ---@field speed? number # Speed of the fastest chunk.
 
+---@class MapConfig
+---@field file? string # The Tiled map to play on. If it is empty, rounds take the maps of map.files in turn.
+---@field files? string[] # More maps to read at load, for map.file to choose among.
+---@field solid? string[] # The layers that are walls. With none, the map's own names and properties say.
+---@field scale? number # Units of the world to a pixel of the map.
+---@field levels? string[] # What the maps compiled to. Orrery fills it in, so that a log or a dump needs no map.
+
 ---@class BodiesConfig
 ---@field move? "thrust"|"walk"|"drive" # How the stick moves it.
 ---@field radius? number # Radius; -1 for ship.radius.
@@ -1351,6 +1367,7 @@ on = {}
 ---@field ring? RingConfig
 ---@field asteroids? AsteroidsConfig
 ---@field debris? DebrisConfig
+---@field map? MapConfig
 ---@field bodies? table<string, BodiesConfig>
 ---@field abilities? table<string, AbilitiesConfig>
 ---@field effects? table<string, EffectsConfig>

@@ -15,7 +15,8 @@ typedef struct shape {
     orr_layer layer;
     double x, y, radius, restitution, friction, hx, hy;
     orr_points verts, outline; /* A hull, or any simple polygon. A ball and a box have neither. */
-    bool stops_bullets;
+    int64_t object;
+    bool stops_bullets, of_level, hidden;
     /* Derived */
     bool concave;
     uint32_t leaf;      /* Its node in the tree. */

@@ -5,6 +5,7 @@
 #include "sim/systems/actors/crowd.h"
 #include "sim/systems/attacks.h"
 #include "sim/systems/solids/solids.h"
+#include "sim/systems/terrain/level.h"
 
 #define SYSTEM SYSTEM_OF(ORR_ACTOR)
 
@@ -113,6 +114,12 @@ static void destroy(orr_world *world) {
 
 static void new_round(orr_world *world) {
     world->actors_gone = 0;
+    size_t events = world->events.count;
+    orr_command spawn;
+    FOR_EACH (object, world->objects)
+        if (object_as_actor(world->config, &object->read, &spawn))
+            spawn_actor(&(command_call){world, &spawn, NULL, &(int64_t){0}, NULL});
+    world->events.count = events; /* The first round's could reach nobody, so no round announces them. */
 }
 
 static bool has_gone(const orr_world *world, const void *row) {

@@ -1,6 +1,7 @@
 /* Pieces, floaters and walls. Their rules are in sim/systems/terrain/. */
 #include "sim/systems/terrain/terrain.h"
 #include "sim/kinds/declare.h"
+#include "sim/systems/terrain/level.h"
 #include "sim/systems/terrain/polygons.h"
 #include "sim/tables/bodies.h"
 
@@ -13,7 +14,7 @@ static bool add_terrain(const command_call *call) {
     if (!terrain_spec_fits(call->command, call->world->config->revision, call->error)) return false;
     if (terrain_find(call->world, spec->id))
         return REFUSE(call->error, "id", "terrain %" PRId64 " already exists", spec->id);
-    if (!needs_space(call, call->world->terrain.pool.count, TERRAIN_MAX, "shapes of terrain")) return false;
+    if (!needs_space(call, terrain_counted(&call->world->terrain), TERRAIN_MAX, "shapes of terrain")) return false;
     *call->created = terrain_add(call->world, spec);
     return true;
 }
@@ -68,7 +69,7 @@ static bool seal_arena(const command_call *call) {
     double half_min = 2 * widest_ship_radius(call->world->config);
     if (arena.half < half_min)
         return REFUSE(call->error, "half", "half is %g; a ship needs at least %g", arena.half, half_min);
-    if (!needs_space(call, call->world->terrain.pool.count, TERRAIN_MAX - 3, "shapes of terrain")) return false;
+    if (!needs_space(call, terrain_counted(&call->world->terrain), TERRAIN_MAX - 3, "shapes of terrain")) return false;
     call->command->seal_arena = arena;
     terrain_seal(call->world, PLACE_OF(&arena), arena.half, arena.keep);
     FOR_EACH (ship, call->world->ships)
@@ -89,6 +90,15 @@ static bool open_arena(const command_call *call) {
 
 /* ---- Hooks ---- */
 
+static void destroy(orr_world *world) {
+    terrain_destroy(world);
+    level_destroy(world);
+}
+
+static bool restored(orr_world *world, orr_error *error) {
+    return terrain_restored(world, error) && level_restored(world, error);
+}
+
 static void remove_shape(orr_world *world, size_t slot) {
     terrain_remove(world, world->terrain.rows[slot].id);
 }
@@ -104,6 +114,9 @@ static void describe(const orr_world *world, size_t slot, orr_entity *entity) {
     entity->terrain.stops_bullets = shape->stops_bullets;
     entity->terrain.restitution = shape->restitution;
     entity->terrain.friction = shape->friction;
+    entity->terrain.of_level = shape->of_level;
+    entity->terrain.hidden = shape->hidden;
+    entity->terrain.object = shape->object;
 }
 
 static size_t view(const orr_world *world, orr_box box, uint32_t *slots) {
@@ -190,6 +203,16 @@ static const field terrain_fields[] = {
     ROW(terrain, outline, WITHIN(-VERT_RANGE, VERT_RANGE, "The outline, if it has one."), .length_max = VERTS_MAX,
         .since = 2),
     ROW(terrain, stops_bullets, .doc = "Whether bullets stop at it.", .since = 2),
+    ROW(terrain, of_level, .doc = "Whether it is a wall of the map.", .since = 3),
+    ROW(terrain, object, WITHIN(0, OBJECT_ID_MAX, "The object of the map that it belongs to, or 0."), .since = 3),
+    ROW(terrain, hidden, .doc = "Whether it is left out of the picture.", .since = 3),
+};
+
+static const field object_fields[] = {
+    ROW(objects, id, WITHIN(1, OBJECT_ID_MAX, "Its id in the map."), .since = 3),
+    ROW(objects, solid, .doc = "Whether it is a wall.", .since = 3),
+    ROW(objects, visible, .doc = "Whether its wall is drawn.", .since = 3),
+    ROW(objects, source, WITHIN(1, LEVELS_BYTES_MAX, "Its part of the compiled level."), .length_min = 1, .length_max = 1, .since = 3),
 };
 
 static const field arena_fields[] = {
@@ -204,7 +227,8 @@ static const field terrain_system[] = {
 };
 
 static const table tables[] = {
-    MANY("terrain", terrain_fields, terrain, TERRAIN_MAX, CACHED, "Pieces, floaters and walls."),
+    MANY("terrain", terrain_fields, terrain, TERRAIN_MAX + LEVEL_WALLS_MAX, CACHED, "Pieces, floaters and walls."),
+    MANY("objects", object_fields, objects, OBJECTS_MAX, CACHED, "The objects of the map."),
     SINGLE("arena", arena_fields, "The sealed arena."),
     SINGLE("systems.terrain", terrain_system, "Bookkeeping for terrain."),
 };
@@ -219,8 +243,8 @@ const kind terrain_kind = {
     .declares = {"terrain", 1, LIST(tunables), NULL, LIST(tables), LIST(commands), LIST(events)},
     .pool = offsetof(orr_world, terrain),
     .create = terrain_create,
-    .destroy = terrain_destroy,
-    .restored = terrain_restored,
+    .destroy = destroy,
+    .restored = restored,
     .new_round = terrain_lay_out,
     .remove = remove_shape,
     .describe = describe,

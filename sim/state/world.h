@@ -7,6 +7,7 @@
 #include "sim/state/body.h"
 #include "sim/support/grid.h"
 #include "sim/support/sorter.h"
+#include "sim/tables/levels.h"
 #include "sim/tables/tunables.h"
 
 typedef struct round_state {
@@ -237,9 +238,25 @@ typedef struct terrain_pool {
     /* Derived */
     terrain_tree tree;
     size_t cover; /* Shapes that stop bullets. */
+    size_t level_walls;
     uint64_t edits;
     bool disturbed; /* A command may have left a ship or an actor inside terrain. */
 } terrain_pool;
+
+typedef struct map_object {
+    int64_t id;
+    bool solid, visible;
+    orr_texts source; /* Owned. One text: its part of the level. */
+    /* Derived */
+    orr_object read;
+    void *memory;       /* What `read` points into. */
+    level_reader walls; /* At the first of them. */
+} map_object;
+
+typedef struct object_pool {
+    pool pool;
+    map_object *rows; /* In id order. */
+} object_pool;
 
 typedef struct roid {
     int64_t id;  /* 0 once broken; the slot stays until the ring is next tidied. */
@@ -336,6 +353,7 @@ struct orr_world {
     bullet_pool bullets;
     orb_pool orbs;
     terrain_pool terrain;
+    object_pool objects;
     ring_pool ring;
     asteroid_pool asteroids;
     vacancy_pool vacancies;

@@ -12,6 +12,7 @@
 #include "sim/systems/abilities/abilities.h"
 #include "sim/systems/screen.h"
 #include "sim/systems/ships/ships.h"
+#include "sim/systems/terrain/level.h"
 
 /* A stream for each kind, so that a change to one cannot move another's dice. Later kinds draw in their own order. */
 static void seed_streams(orr_world *world) {
@@ -40,6 +41,7 @@ void round_begin(orr_world *world) {
     screen_clear(world);
     for (holding_kind kind = 0; kind < HOLDING_KINDS; kind++) pool_clear(&world->holdings[kind].pool);
     pool_clear(&world->shots.pool);
+    level_begin(world);
     CALL_KINDS(world, new_round, world);
     ships_new_round(world);
     world->terrain.disturbed = false; /* Every ship has just been given a spot in the new terrain. */

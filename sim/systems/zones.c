@@ -10,6 +10,7 @@
 #include "sim/state/events.h"
 #include "sim/state/rows.h"
 #include "sim/support/random.h"
+#include "sim/systems/terrain/level.h"
 
 /* A size of 0 would leave a zone with no shape. */
 #define SIZE_MIN (1.0 / 1024)
@@ -101,6 +102,9 @@ void zones_new_round(orr_world *world) {
     world->occupants.count = 0;
     shape_list listed = world->config->terrain.zones;
     for (size_t i = 0; i < listed.count; i++) zones_add(world, &listed.items[i]);
+    orr_command zone;
+    FOR_EACH (object, world->objects)
+        if (object_as_zone(&object->read, &zone)) zones_add(world, &zone);
 }
 
 static void announce_crossing(orr_world *world, orr_event_type type, const occupant *who) {

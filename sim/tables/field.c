@@ -127,7 +127,7 @@ static orr_value hold(held_value *held, orr_value value) {
 void field_store(const field *field, void *member, orr_value value) {
     switch (field->info.type) {
     case ORR_BOOL:
-        *(bool *)member = value.boolean;
+        *(unsigned char *)member = value.type == ORR_NONE ? ORR_AS_IT_IS : value.boolean;
         break;
     case ORR_INT:
         *(int64_t *)member = integer_in(value);
@@ -169,6 +169,7 @@ void field_store(const field *field, void *member, orr_value value) {
 
 orr_value field_value(const orr_field *field, double number) {
     orr_value value = {.type = field->type == ORR_ANY ? ORR_NONE : field->type};
+    if (value.type == ORR_BOOL && number == ORR_AUTO) value.type = ORR_NONE;
     if (value.type == ORR_BOOL) value.boolean = number != 0;
     if (value.type == ORR_INT) value.integer = (int64_t)number;
     if (value.type == ORR_REAL) value.real = number;
@@ -314,8 +315,9 @@ orr_texts texts_copy(orr_texts texts) {
 
 orr_value orr_command_get(const orr_command *command, const orr_field *field) {
     const void *member = (const char *)command + field_of(field)->offset;
-    if (field->initial == ORR_AUTO &&
-        (field->type == ORR_TEXT ? name_is_left_out(member) : *(const double *)member == ORR_AUTO))
+    if (field->initial == ORR_AUTO && (field->type == ORR_TEXT   ? name_is_left_out(member)
+                                       : field->type == ORR_BOOL ? *(const orr_switch *)member == ORR_AS_IT_IS
+                                                                 : *(const double *)member == ORR_AUTO))
         return (orr_value){.type = ORR_NONE};
     return field_load(field_of(field), member);
 }

@@ -34,6 +34,13 @@
 /* Of the ball that a hull with no area becomes, unless it is given one. */
 #define FLAT_HULL_RADIUS 30
 
+#define MAPS_MAX 64
+#define MAP_NAME_BYTES_MAX 1023
+#define LEVELS_BYTES_MAX (32 << 20) /* Of all a config's levels, which must fit a log's header. */
+#define LEVEL_WALLS_MAX 1000000
+#define OBJECTS_MAX 65536
+#define OBJECT_ID_MAX 2147483647
+
 #define ROIDS_MAX 2000000
 #define ROIDS_PER_UNIT 16
 #define ROID_RADIUS_MAX 1000

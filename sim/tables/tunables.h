@@ -94,6 +94,11 @@ struct orr_config {
         shape_list shapes, zones;
     } terrain;
     struct {
+        orr_texts levels, files, solid; /* Owned. */
+        double scale;
+        char file[MAP_NAME_BYTES_MAX + 1];
+    } map;
+    struct {
         int64_t count, talents, xp_per_roid;
         double top, height, radius_max, speed, roid_hp, contact_damage, penalty, multiplier_min;
         double compress_cooldown_s, compress_bonus, compress_scatter, integrity_max, yield_max;

@@ -57,6 +57,33 @@ stage *stage_default(const char *settings, ...) {
     return stage_from("", text);
 }
 
+stage *stage_level(const orr_level *level, const char *settings) {
+    char *all = mem_format(EMPTY_WORLD " %s", settings);
+    orr_config *config = config_from_text(all);
+    orr_error error;
+    const char *text = orr_level_compile(level, &error);
+    cr_assert(text && orr_config_set(config, "map.levels", (orr_value){ORR_TEXTS, 1, .texts = &text}, &error), "%s",
+              error.message);
+    orr_world *world = orr_world_create(config, &error);
+    cr_assert_not_null(world, "%s", error.message);
+    orr_config_destroy(config);
+    free((void *)text);
+    free(all);
+    return stage_of(world);
+}
+
+stage *stage_tiles(const char *lines, double tile, const char *settings) {
+    size_t columns = strcspn(lines, "\n"), rows = (strlen(lines) + 1) / (columns + 1);
+    char *cells = mem_alloc(rows, columns);
+    for (size_t row = 0; row < rows; row++) memcpy(cells + row * columns, lines + row * (columns + 1), columns);
+    orr_level level = {"tiles", (int64_t)fmax((double)columns * tile, ORR_WORLD_SIZE_MIN),
+                       (int64_t)fmax((double)rows * tile, ORR_WORLD_SIZE_MIN),
+                       &(orr_tiles){cells, columns, rows, tile, tile}, .tiles_count = 1};
+    stage *made = stage_level(&level, settings);
+    free(cells);
+    return made;
+}
+
 stage *stage_copy(const stage *stage) {
     orr_state *state = orr_world_save(stage->world);
     orr_error error;

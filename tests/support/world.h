@@ -58,6 +58,9 @@ stage *stage_empty(const char *settings, ...) STAGE_FORMAT(1) __attribute__((ret
 stage *stage_default(const char *settings, ...) STAGE_FORMAT(1) __attribute__((returns_nonnull));
 /* Takes over `world`. */
 stage *stage_of(orr_world *world) __attribute__((returns_nonnull));
+/* An empty world on a level; and on one of square tiles, drawn as lines of equal length such as "###\n#.#\n###". */
+stage *stage_level(const orr_level *level, const char *settings) __attribute__((returns_nonnull));
+stage *stage_tiles(const char *lines, double tile, const char *settings) __attribute__((returns_nonnull));
 /* A second world, by way of save and restore. */
 stage *stage_copy(const stage *stage) __attribute__((returns_nonnull));
 void stage_destroy(stage *stage);

@@ -115,6 +115,8 @@ static void write_list(json_writer *json, const orr_field *field) {
     json_begin_object(json, "items");
     if (field->type == ORR_POINTS) {
         write_point(json, field);
+    } else if (field->type == ORR_TEXTS) {
+        json_text(json, "type", "string");
     } else {
         write_range(json, "integer", field);
     }

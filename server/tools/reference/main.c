@@ -49,7 +49,7 @@ static void print_allowed(const orr_field *field) {
     if (type == ORR_INT || type == ORR_REAL || type == ORR_INTS || type == ORR_POINTS)
         printf(", %.16g to %.16g", field->min, field->max);
     if (type == ORR_TEXT && !field->choices) printf(", up to %zu bytes", field->length_max);
-    if (type == ORR_TEXTS) printf(", each up to %g bytes", field->max);
+    if (type == ORR_TEXTS) printf(", each up to %.0f bytes", field->max);
 }
 
 /* ---- config.md ---- */

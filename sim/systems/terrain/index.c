@@ -138,12 +138,29 @@ static float widening(const terrain_node *node, float_box box) {
     return half_perimeter(joined(node->box, box)) - half_perimeter(node->box);
 }
 
+static uint32_t make_leaf(terrain_pool *terrain, shape *shape) {
+    shape->leaf = take_node(&terrain->tree);
+    terrain->tree.nodes[shape->leaf] =
+        (terrain_node){rounded(shape->bounds), NO_NODE, {NO_NODE, NO_NODE}, .slot = (uint32_t)(shape - terrain->rows)};
+    return shape->leaf;
+}
+
+void terrain_index_add_from(terrain_pool *terrain, size_t first_slot) {
+    terrain_tree *tree = &terrain->tree;
+    if (first_slot == terrain->pool.count) return;
+    leaf_centre *leaves = mem_alloc(terrain->pool.count, sizeof *leaves);
+    leaf_centre *next = tree->root == NO_NODE ? leaves : take_apart(tree, tree->root, leaves);
+    for (size_t slot = first_slot; slot < terrain->pool.count; slot++)
+        next = take_apart(tree, make_leaf(terrain, &terrain->rows[slot]), next);
+    replace_child(tree, NO_NODE, NO_NODE, build(tree, leaves, terrain->pool.count));
+    free(leaves);
+}
+
 void terrain_index_add(terrain_pool *terrain, shape *shape) {
     terrain_tree *tree = &terrain->tree;
-    float_box box = rounded(shape->bounds);
-    uint32_t leaf = shape->leaf = take_node(tree), node = tree->root;
+    uint32_t leaf = make_leaf(terrain, shape), node = tree->root;
     terrain_node *nodes = tree->nodes;
-    nodes[leaf] = (terrain_node){box, NO_NODE, {NO_NODE, NO_NODE}, .slot = (uint32_t)(shape - terrain->rows)};
+    float_box box = nodes[leaf].box;
     if (node == NO_NODE) {
         tree->root = leaf;
         return;

@@ -1,6 +1,7 @@
 #include "sim/systems/terrain/terrain.h"
 
 #include "sim/support/random.h"
+#include "sim/systems/terrain/level.h"
 #include "sim/tables/bodies.h"
 
 enum {
@@ -51,11 +52,12 @@ static void scatter(orr_world *world, orr_layer layer, int64_t count, double rad
     }
 }
 
-static void add_listed(orr_world *world) {
+static void add_given(orr_world *world) {
     for (size_t i = 0; i < world->config->terrain.shapes.count; i++) {
         terrain_spec listed = world->config->terrain.shapes.items[i].add_terrain;
         terrain_add(world, &listed);
     }
+    level_lay_out(world);
 }
 
 void terrain_lay_out(orr_world *world) {
@@ -63,11 +65,11 @@ void terrain_lay_out(orr_world *world) {
     bool sealed = config->arena_half > 0;
     terrain_clear(world, ORR_ALL_LAYERS);
     pool_reserve(&world->terrain.pool, config->shapes.count + (size_t)(config->pieces + config->floaters));
-    if (!sealed) add_listed(world);
+    if (!sealed) add_given(world);
     scatter(world, ORR_PIECE, config->pieces, config->piece_radius);
     scatter(world, ORR_FLOATER, config->floaters, config->floater_radius);
     if (!sealed) return;
     orr_box whole = world_box(world);
     terrain_seal(world, (vec2){whole.max_x / 2, whole.max_y / 2}, config->arena_half, false);
-    add_listed(world); /* Last, because sealing empties the square. */
+    add_given(world); /* Last, because sealing empties the square. */
 }

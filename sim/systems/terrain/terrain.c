@@ -79,6 +79,30 @@ int64_t terrain_add(orr_world *world, terrain_spec *spec) {
     return added.id;
 }
 
+void terrain_append_wall(orr_world *world, const orr_wall *wall, int64_t object, bool hidden) {
+    terrain_pool *terrain = &world->terrain;
+    vec2 outline[VERTS_MAX];
+    size_t corners = wall->outline.count ? outline_build(wall->outline, outline, NULL) : 0;
+    pool_reserve(&terrain->pool, terrain->pool.count + 1);
+    shape *added = &terrain->rows[terrain->pool.count++];
+    *added = (shape){.id = terrain->pool.next_id++,
+                     .layer = ORR_WALL,
+                     .x = wall->x,
+                     .y = wall->y,
+                     .radius = wall->radius,
+                     .hx = wall->hx,
+                     .hy = wall->hy,
+                     .outline = {corners ? mem_copy(outline, corners, sizeof *outline) : NULL, corners},
+                     .object = object,
+                     .stops_bullets = !wall->low,
+                     .of_level = true,
+                     .hidden = hidden};
+    shape_derive(added);
+    terrain->cover += added->stops_bullets;
+    terrain->level_walls++;
+    note_edit(terrain, terrain->pool.count - 1);
+}
+
 static bool is_arena_wall(const terrain_pool *terrain, const shape *shape) {
     int64_t first = terrain->arena.first_wall;
     return terrain->arena.half > 0 && shape->id >= first && shape->id < first + ARENA_WALLS;
@@ -90,18 +114,19 @@ typedef bool shape_test(const terrain_pool *terrain, const shape *shape, const v
 static void remove_where(terrain_pool *terrain, shape_test *goes, const void *context) {
     size_t kept = 0, first_gap = terrain->pool.count;
     bool opened = false;
-    note_edit(terrain, 0);
     FOR_EACH (shape, *terrain) {
         if (!goes(terrain, shape, context)) {
-            terrain->rows[kept++] = *shape;
+            if (kept++ >= first_gap) terrain->rows[kept - 1] = *shape;
             continue;
         }
         if (kept < first_gap) first_gap = kept;
         opened |= is_arena_wall(terrain, shape);
         terrain->cover -= shape->stops_bullets;
+        terrain->level_walls -= shape->of_level;
         terrain_index_remove(terrain, shape);
         shape_free(shape);
     }
+    note_edit(terrain, first_gap);
     terrain->pool.count = kept;
     terrain_index_note_moves(terrain, first_gap);
     if (opened) terrain->arena = (arena_state){0};
@@ -110,6 +135,11 @@ static void remove_where(terrain_pool *terrain, shape_test *goes, const void *co
 static bool has_id(const terrain_pool *terrain, const shape *shape, const void *id) {
     (void)terrain;
     return shape->id == *(const int64_t *)id;
+}
+
+static bool is_of_object(const terrain_pool *terrain, const shape *shape, const void *id) {
+    (void)terrain;
+    return shape->object == *(const int64_t *)id;
 }
 
 static bool is_in_layer(const terrain_pool *terrain, const shape *shape, const void *layer) {
@@ -132,6 +162,10 @@ void terrain_open_arena(orr_world *world) {
 
 void terrain_remove(orr_world *world, int64_t id) {
     remove_where(&world->terrain, has_id, &id);
+}
+
+void terrain_remove_object(orr_world *world, int64_t object) {
+    remove_where(&world->terrain, is_of_object, &object);
 }
 
 void terrain_clear(orr_world *world, orr_layer layer) {
@@ -199,8 +233,12 @@ bool terrain_restored(orr_world *world, orr_error *error) {
             return REFUSE(error, "terrain", "terrain %" PRId64 " is not a wall, a ball or a canonical hull or outline",
                           shape->id);
         shape_derive(shape);
-        terrain_index_add(&world->terrain, shape);
         world->terrain.cover += shape->stops_bullets;
+        world->terrain.level_walls += shape->of_level;
     }
+    if (terrain_counted(&world->terrain) > TERRAIN_MAX)
+        return REFUSE(error, "terrain", "terrain has %zu rows; the limit is %d", terrain_counted(&world->terrain),
+                      TERRAIN_MAX);
+    terrain_index_add_from(&world->terrain, 0);
     return check_arena(world, error);
 }

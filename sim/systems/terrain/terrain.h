@@ -20,11 +20,19 @@ void terrain_create(orr_world *world);
 void terrain_destroy(orr_world *world);
 bool terrain_restored(orr_world *world, orr_error *error);
 
+/* The shapes that count towards TERRAIN_MAX. */
+static inline size_t terrain_counted(const terrain_pool *terrain) {
+    return terrain->pool.count - terrain->level_walls;
+}
+
 /* NULL if there is none. */
 shape *terrain_find(const orr_world *world, int64_t id);
 /* Resolves `spec` and returns the new id. There must be room, and a chosen id must be free. */
 int64_t terrain_add(orr_world *world, terrain_spec *spec);
 void terrain_remove(orr_world *world, int64_t id);
+/* For a wall of the level, which belongs to `object` or to none. The caller must then add it to the index. */
+void terrain_append_wall(orr_world *world, const orr_wall *wall, int64_t object, bool hidden);
+void terrain_remove_object(orr_world *world, int64_t object);
 void terrain_clear(orr_world *world, orr_layer layer);
 /* Give every piece and floater the config's value. */
 void terrain_apply_restitution(orr_world *world);
@@ -38,7 +46,7 @@ orr_box terrain_bounds(const orr_world *world, double radius);
 
 /* ---- layout.c: the terrain that a round starts with ---- */
 
-/* Replaces all terrain: the config's shapes, then those made from the seed, then any arena. */
+/* Replaces all terrain: the config's shapes and the level's walls, then those made from the seed, then any arena. */
 void terrain_lay_out(orr_world *world);
 
 /* ---- index.c: a tree of bounding boxes over the terrain ---- */
@@ -49,6 +57,8 @@ void terrain_index_create(terrain_pool *terrain);
 void terrain_index_destroy(terrain_pool *terrain);
 /* `shape` is one of the rows. */
 void terrain_index_add(terrain_pool *terrain, shape *shape);
+/* The same for all the rows from `first_slot` on, which is quicker for many. */
+void terrain_index_add_from(terrain_pool *terrain, size_t first_slot);
 void terrain_index_remove(terrain_pool *terrain, const shape *shape);
 /* The rows from `first_slot` on have changed slots. */
 void terrain_index_note_moves(terrain_pool *terrain, size_t first_slot);

@@ -9,8 +9,9 @@ TestSuite(hash, .timeout = TIMEOUT_S);
 #define GEAR "bodies.other.mass=2 abilities.other.arc=1 effects.other.seconds=2"
 
 static stage *world_with_one_of_everything(void) {
-    stage *s = stage_default(
-        "actors.a.hp=1 " GEAR
+    stage *s = stage_level(
+        &(orr_level){"", 6144, 4096, .objects = &(orr_object){1}, .object_count = 1},
+        "terrain.pieces=9 ring.count=9 asteroids.count=9 actors.a.hp=1 " GEAR
         " abilities.a.shots=1 abilities.a.dash_speed=1 abilities.a.ammo=other abilities.a.self_effect=other");
     stage_do(s, "join name=a user=b; join; hurt ship=2 amount=100; spawn_orb x=9 y=9; spawn_bullet z=999; "
                 "add_terrain outline=0,0/9,0/0,9; remove kind=asteroid id=1; spawn_actor type=a; add_zone radius=1; "
@@ -89,6 +90,7 @@ Test(hash, changing_any_tunable_changes_it_unless_the_tunable_is_cosmetic) {
     char key[ORR_KEY_SIZE];
     for (size_t i = 0; (row = orr_config_key(base, i, key)) && strncmp(key, "emitters.", strlen("emitters.")) != 0;
          i++) {
+        if (strncmp(key, "map.", strlen("map.")) == 0) continue; /* The tests of levels see to these. */
         orr_config *changed = orr_config_clone(base);
         orr_error error;
         cr_assert(orr_config_set(changed, key, another_value(row, orr_config_get(base, key), shapes), &error), "%s",

@@ -15,6 +15,7 @@ suites += {
     'emitters_test.c',
     'fair_deaths_test.c',
     'levels_test.c',
+  'maps_test.c',
     'merging_test.c',
     'orbs_test.c',
     'reach_test.c',
