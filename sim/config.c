@@ -200,7 +200,8 @@ static bool is_for_rolling(const char *key, orr_value value) {
     parsed_key parsed = parse_key(key);
     if (parsed.section != &actor_section) return false;
     if (parsed.row->offset == offsetof(actor_type, hp)) return number_in(value) == 0;
-    return parsed.row->offset == offsetof(actor_type, move) && strcmp(value.text, "roll") == 0;
+    return parsed.row->offset == offsetof(actor_type, move) && value.type == ORR_TEXT &&
+           strcmp(value.text, "roll") == 0;
 }
 
 bool orr_config_set(orr_config *config, const char *key, orr_value value, orr_error *error) {

@@ -24,7 +24,6 @@
 #define NUDGE_SHARE 0.6 /* Of an overlap, undone in a tick. A packed heap is unstable above 2/3. */
 /* Nudges are whole steps, so that their sum does not depend on their order. */
 #define NUDGE_STEPS_PER_UNIT 4096
-#define GOLDEN_ANGLE 2.399963229728653
 
 static const shape_set no_shapes;
 
@@ -158,8 +157,11 @@ static void collide(contact_step *step, uint32_t slot, uint32_t other, double ti
 
 /* ---- Overlaps ---- */
 
-static vec2 direction_for(int64_t id) {
-    return direction_of((double)(id % 4096) * GOLDEN_ANGLE);
+/* A point of its own, within a unit of the origin on each axis. */
+static vec2 jitter_for(int64_t id) {
+    uint64_t bits = (uint64_t)id * UINT64_C(0x9e3779b97f4a7c15);
+    bits = (bits ^ bits >> 32) * UINT64_C(0x9e3779b97f4a7c15);
+    return (vec2){(double)(bits >> 48) / 32768 - 1, (double)(bits >> 32 & 65535) / 32768 - 1};
 }
 
 static void add_nudge(circle *circle, vec2 nudge) {
@@ -174,7 +176,7 @@ static void part(circle *a, circle *b) {
     if (dot2(apart, apart) >= allowed * allowed) return;
     double depth = reach - length2(apart), share = NUDGE_SHARE * depth / reach;
     /* A little askew, so that those on one spot, or in one line along a wall, have a way to part. */
-    vec2 way = unit2(add2(apart, scale2(direction_for(a->solid.id + b->solid.id), depth / 4)));
+    vec2 way = unit2(add2(apart, scale2(jitter_for(a->solid.id + b->solid.id), depth / 4)));
     add_nudge(a, scale2(way, share * b->solid.radius));
     add_nudge(b, scale2(way, -share * a->solid.radius));
 }
@@ -182,8 +184,7 @@ static void part(circle *a, circle *b) {
 /* Each id has its own velocity, so that a heap becomes a disc. */
 void contact_scatter(circle *circle) {
     circle->solid.mass = 0;
-    double share = sqrt((double)(circle->solid.id % 61 + 1) / 61);
-    circle->nudge = scale2(direction_for(circle->solid.id), share * circle->solid.radius);
+    circle->nudge = scale2(jitter_for(circle->solid.id), circle->solid.radius);
 }
 
 static void apply_nudge(const contact_step *step, circle *circle) {
@@ -305,6 +306,11 @@ const orr_solid *contact_end(const contact_step *step, uint32_t slot) {
     assert(circle->until == NEVER);
     bool undisturbed = circle->solid.moved && circle->turns == 0;
     set_place(circle, undisturbed ? circle->end : circle_place_at(circle, 1), 1);
+    /* The step away from terrain at the edge of the world can be over that edge. */
+    if (circle->turns > 0) {
+        surroundings around = surroundings_of(step, circle);
+        set_place(circle, box_clamp(mover_bounds(&around.rules), PLACE_OF(&circle->solid)), 1);
+    }
     if (circle->nudge.x != 0 || circle->nudge.y != 0) apply_nudge(step, circle);
     return &circle->solid;
 }

@@ -9,11 +9,11 @@
  * Apart from that, the index never changes an answer. */
 #include "sim/systems/solids/index.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
 #include "base/simd.h"
-#include "base/validation.h"
 
 enum { CELLS_PER_CIRCLE = 2, CELLS_MIN = 64, BATCH_PAIRS = 64 };
 
@@ -278,7 +278,6 @@ void circle_index_pair_up(circle_index *index, contact_step *step) {
             scatter_heap(index, index->starts[cell], index->starts[cell + 1]);
     for (uint32_t row = 0; any_wide && row < index->sorted; row++)
         if (index->x[row] != INFINITY) move_if_wide(index, row);
-    if (VALIDATING) circle_index_validate(index);
     pair_usual(index);
     pair_wide(index);
 }

@@ -4,7 +4,7 @@
 #include "sim/flight/contact.h"
 
 /* In one cell, those after this many are scattered if they lie deep in another. */
-#define HEAP_KEPT 16
+#define HEAP_KEPT 6
 
 typedef struct circle_index circle_index;
 

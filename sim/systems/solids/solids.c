@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "base/validation.h"
 #include "sim/state/events.h"
 #include "sim/state/ships.h"
 #include "sim/systems/actors/actors.h"
@@ -183,6 +184,7 @@ void solids_collide(orr_world *world) {
     if (step->count == 0) return;
     circle_index_pair_up(self->index, step);
     contact_collide(step);
+    if (VALIDATING) circle_index_validate(self->index);
 
     orr_box inside = world_box(world);
     for (uint32_t slot = 0; slot < step->count; slot++) {

@@ -5,4 +5,4 @@
 
 /* Moves the actors that roll, and changes the moves of the solid ships that bump. */
 void solids_collide(orr_world *world);
-void solids_destroy(struct solids *solids);
+void solids_destroy(struct solids *self);
