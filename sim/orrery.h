@@ -675,6 +675,17 @@ typedef struct orr_ray_hit {
  * the lowest id. With NULL it is quicker. */
 ORR_API bool orr_world_raycast(const orr_world *world, orr_point from, orr_point to, orr_ray_hit *hit);
 
+typedef struct orr_path {
+    orr_points points; /* The last is the goal. None if there is no way. Borrowed until the next path or step. */
+    size_t work;       /* The waypoints that it searched, which is the same in any copy of the world. */
+} orr_path;
+
+/* A short way that a circle can follow in straight lines. It must have room at both ends, and is taken to have a radius
+ * of at least 0.5. */
+ORR_API orr_path orr_world_path(const orr_world *world, orr_point from, orr_point to, double radius);
+/* `place` if a circle has room there, and otherwise the nearest spot that has, if there is any. */
+ORR_API orr_point orr_world_free_place(const orr_world *world, orr_point place, double radius);
+
 /* ---- Levels: what a map compiles to. The tunable map.levels holds them, and each round is played on one. ---- */
 
 /* A box, a circle or a polygon, as in add_terrain. Bullets and sight pass one that is low. */

@@ -53,6 +53,7 @@ size_t orr_world_step(orr_world *world, orr_command *commands, size_t count, orr
     if (world->terrain.edits != terrain_edits) dig_out_prizes(world);
     actors_settle(world);
     ships_fly(world);
+    actors_find_ways(world);
     actors_move_and_fire(world);
     solids_collide(world);
     compress_if_pressed(world);

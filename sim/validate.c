@@ -7,6 +7,7 @@
 #include "sim/systems/actors/actors.h"
 #include "sim/systems/asteroids/asteroids.h"
 #include "sim/systems/orbs/orbs.h"
+#include "sim/systems/paths/paths.h"
 #include "sim/systems/ring/ring.h"
 #include "sim/systems/screen.h"
 #include "sim/systems/terrain/terrain.h"
@@ -69,5 +70,6 @@ void world_validate(const orr_world *world) {
     size_t on_screens = world->labels.pool.capacity + world->questions.pool.count + world->ships.pool.count;
     if (validation_due(world->tick, on_screens)) screen_validate(world);
     if (validation_due(world->tick, world->ships.pool.count + world->actors.pool.count)) holdings_validate(world);
+    paths_validate(world);
     hasher_validate(world);
 }

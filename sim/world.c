@@ -10,6 +10,7 @@
 #include "sim/state/rows.h"
 #include "sim/support/refusal.h"
 #include "sim/systems/abilities/abilities.h"
+#include "sim/systems/paths/paths.h"
 #include "sim/systems/ring/ring.h"
 #include "sim/systems/round.h"
 #include "sim/systems/screen.h"
@@ -41,6 +42,7 @@ static bool can_play(const orr_config *config, orr_error *error) {
 static void set_up(orr_world *world, const orr_config *config) {
     world->kinds = all_kinds;
     world->hasher = hasher_create();
+    world->paths = paths_create();
     tuning_adopt(world, orr_config_clone(config));
     events_reserve(&world->events, SCRATCH_ITEMS);
     sorter_begin(&world->sorter, (size_t)most_int(config->orbs.capacity, SCRATCH_ITEMS));
@@ -80,6 +82,7 @@ static void take_down(orr_world *world) {
     free(world->rates.effects);
     sorter_free(&world->sorter);
     hasher_destroy(world->hasher);
+    paths_destroy(world->paths);
     orr_config_destroy(world->config);
 }
 

@@ -27,7 +27,7 @@ def workloads(node: peers.Node | None) -> dict[str, Callable[[], Iterator[Row]]]
         "lockstep": rooms.lockstep,
         "empty": rooms.empty,
         "terrain": partial(simulation.terrain, node),
-        **{name: partial(simulation.rows_of, name) for name in ("ring", "orbs", "bullets")},
+        **{name: partial(simulation.rows_of, name) for name in ("ring", "orbs", "paths", "bullets")},
         "predict": simulation.prediction,
         "module": simulation.module_size,
         "verify": simulation.verify,

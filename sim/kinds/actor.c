@@ -114,6 +114,8 @@ static void destroy(orr_world *world) {
 
 static void new_round(orr_world *world) {
     world->actors_gone = 0;
+    pool_clear(&world->routes.pool);
+    pool_clear(&world->marks.pool);
     size_t events = world->events.count;
     orr_command spawn;
     FOR_EACH (object, world->objects)
@@ -194,10 +196,27 @@ static const field actor_fields[] = {
     ROW(actors, fire_tick, WHOLE("When it may next fire.")),
 };
 
+static const char *const way_names[] = {"asleep", "straight", "round", "last", "none", "lost", NULL};
+
+static const field route_fields[] = {
+    ROW(routes, id, WITHIN(1, ORR_INT_MAX, "Its actor's id."), .since = 3),
+    ROW_AS("way", routes, way.kind, .choices = way_names, .since = 3,
+           .doc = "Whether it sleeps, goes straight, goes round a waypoint, is on its last leg, or waits."),
+    PART(routes, way, x, WITHIN(0, WORLD_SIZE_MAX, "Its waypoint, or the end of its way."), .since = 3),
+    PART(routes, way, y, WITHIN(0, WORLD_SIZE_MAX, "The same."), .since = 3),
+};
+
+static const field mark_fields[] = {
+    ROW(marks, id, WITHIN(1, SHIP_ID_MAX, "The ship's id."), .since = 3), ROW(marks, team, ITS_TEAM, .since = 3),
+    ROW(marks, x, INSIDE, .since = 3), ROW(marks, y, INSIDE, .since = 3),
+};
+
 static const field actor_system[] = {LATE_NEXT_ID(actors, 2)};
 
 static const table tables[] = {
     MANY("actors", actor_fields, actors, ACTORS_MAX, REHASHED, "Actors."),
+    MANY("routes", route_fields, routes, ACTORS_MAX, REHASHED, "Where each actor that sleeps or finds its way is heading."),
+    MANY("marks", mark_fields, marks, SHIPS_MAX, REHASHED, "Where those actors take the living ships to be."),
     SINGLE("systems.actors", actor_system, "Bookkeeping for actors."),
 };
 

@@ -177,9 +177,45 @@ typedef struct actor {
     /* Derived */
     uint32_t type_index;
     uint32_t effects, holdings[HELD_AMMO]; /* As for a ship. */
+    uint32_t route;                        /* 1 + the slot of its route, or 0. It holds while actors move. */
 } actor;
 
 typedef ROW_POOL(actor) actor_pool;
+
+typedef enum way_kind {
+    WAY_ASLEEP,
+    WAY_STRAIGHT, /* As if there were no terrain. */
+    WAY_ROUND,    /* To a waypoint, and on from there. */
+    WAY_LAST,     /* To the end of the way. */
+    WAY_NONE,     /* It waits, and has a waypoint in view. */
+    WAY_LOST      /* It waits. */
+} way_kind;
+
+typedef struct way {
+    way_kind kind;
+    double x, y;
+} way;
+
+typedef struct route {
+    int64_t id; /* The actor's. */
+    way way;
+} route;
+
+typedef struct route_pool {
+    pool pool;
+    route *rows; /* In id order. One whose actor has gone stays until actors next move. */
+} route_pool;
+
+/* A living ship, as the actors that cannot go straight to it know it. */
+typedef struct mark {
+    int64_t id, team;
+    double x, y;
+} mark;
+
+typedef struct mark_pool {
+    pool pool;
+    mark *rows; /* In id order. */
+} mark_pool;
 
 typedef struct zone {
     BODY;
@@ -231,6 +267,8 @@ typedef struct terrain_tree {
     uint32_t root, unused; /* The second starts a list of the nodes that can be used again. */
 } terrain_tree;
 
+#define TERRAIN_CHANGES_KEPT 256
+
 typedef struct terrain_pool {
     pool pool;
     shape *rows; /* In id order. */
@@ -240,6 +278,8 @@ typedef struct terrain_pool {
     size_t cover; /* Shapes that stop bullets. */
     size_t level_walls;
     uint64_t edits;
+    uint64_t changes; /* Shapes that have come or gone. The bounds of the latest follow, in a ring. */
+    orr_box changed[TERRAIN_CHANGES_KEPT];
     bool disturbed; /* A command may have left a ship or an actor inside terrain. */
 } terrain_pool;
 
@@ -358,6 +398,8 @@ struct orr_world {
     asteroid_pool asteroids;
     vacancy_pool vacancies;
     actor_pool actors;
+    route_pool routes;
+    mark_pool marks;
     zone_pool zones;
     outcome_state outcome;
     team_pool teams;
@@ -375,6 +417,7 @@ struct orr_world {
     size_t open_ending; /* 1 + the index of a round_over event that this tick's commands may still change, or 0. */
     struct crowd *crowd;
     struct solids *solids;
+    struct paths *paths;
     occupant_list occupants, next_occupants; /* Of zones, as the last step left them; and scratch. */
     strike_list strikes;                     /* That have yet to land, within a tick. */
     event_list events;

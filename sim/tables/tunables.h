@@ -20,7 +20,7 @@ typedef struct emitter {
 typedef struct actor_type {
     char name[ORR_NAME_SIZE];
     orr_move move;
-    double radius, hp, speed, agility, keep_away, contact_damage, contact_interval_s;
+    double radius, hp, speed, agility, keep_away, sight, contact_damage, contact_interval_s;
     double fire_rate, spread, damage, bullet_speed, bullet_life_s;
     double mass, drag, restitution;
     int64_t xp, shots;

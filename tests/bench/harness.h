@@ -54,6 +54,7 @@ void bench_orbs(void);
 void bench_bullets(void);
 void bench_actors(void);
 void bench_shots(void);
+void bench_paths(void);
 void bench_balls(void);
 void bench_slowest_ticks(void);
 void bench_scaling(void);

@@ -11,7 +11,7 @@ static const struct {
     {"terrain", bench_terrain}, {"ring", bench_ring},           {"orbs", bench_orbs},
     {"bullets", bench_bullets}, {"ticks", bench_slowest_ticks}, {"scaling", bench_scaling},
     {"actors", bench_actors},   {"survivors", bench_survivors}, {"state", bench_mode_state},
-    {"shots", bench_shots},     {"balls", bench_balls},
+    {"shots", bench_shots},     {"balls", bench_balls},         {"paths", bench_paths},
 };
 
 int main(int argc, char **argv) {
@@ -23,9 +23,8 @@ int main(int argc, char **argv) {
         ran += wanted;
     }
     if (ran >= argc - 1) return 0;
-    fputs("bench-sim: the workloads are terrain, ring, orbs, bullets, shots, actors, balls, ticks, scaling, survivors "
-          "and "
-          "state\n",
-          stderr);
+    fputs("bench-sim: the workloads are", stderr);
+    for (size_t i = 0; i < COUNT_OF(workloads); i++) fprintf(stderr, " %s", workloads[i].name);
+    fputs("\n", stderr);
     return 2;
 }

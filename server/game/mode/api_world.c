@@ -371,6 +371,28 @@ static int world_raycast(lua_State *lua) {
     return 1;
 }
 
+static int world_path(lua_State *lua) {
+    static const orr_wire_field members[] = {{"x", ORR_WIRE_REAL, offsetof(orr_point, x)},
+                                             {"y", ORR_WIRE_REAL, offsetof(orr_point, y)}};
+    orr_point from = point_argument(lua, 1), to = point_argument(lua, 3);
+    double radius = radius_argument(lua, 5);
+    vm_charge(lua, 50);
+    charge_for_box(lua, ORR_TERRAIN, from, to, radius, 1);
+    orr_path path = orr_world_path(api_world(lua, "world"), from, to, radius);
+    vm_charge(lua, (path.work ? 1000 : 0) + 5 * (double)path.work + 10 * (double)path.points.count);
+    if (path.points.count == 0) {
+        lua_pushnil(lua);
+        return 1;
+    }
+    lua_createtable(lua, (int)path.points.count, 0);
+    for (size_t i = 0; i < path.points.count; i++) {
+        lua_createtable(lua, 0, COUNT_OF(members));
+        set_members(lua, &path.points.items[i], members, COUNT_OF(members));
+        lua_rawseti(lua, -2, (lua_Integer)i + 1);
+    }
+    return 1;
+}
+
 static int refuse_read(lua_State *lua) {
     nearest search = {.wanted = luaL_checkstring(lua, 2)};
     int entries = watch_push_entries(lua, 1);
@@ -381,11 +403,17 @@ static int refuse_read(lua_State *lua) {
 
 void api_open_world(lua_State *lua) {
     static const luaL_Reg functions[] = {
-        {"tick", world_tick},       {"status", world_status},
-        {"tunable", world_tunable}, {"teams", world_teams},
-        {"in_zone", world_in_zone}, {"clearance", world_clearance},
-        {"count", world_count},     {"in_circle", world_in_circle},
-        {"raycast", world_raycast}, {0},
+        {"tick", world_tick},
+        {"status", world_status},
+        {"tunable", world_tunable},
+        {"teams", world_teams},
+        {"in_zone", world_in_zone},
+        {"clearance", world_clearance},
+        {"count", world_count},
+        {"in_circle", world_in_circle},
+        {"raycast", world_raycast},
+        {"path", world_path},
+        {0},
     };
     lua_newtable(lua);
     luaL_setfuncs(lua, functions, 0);

@@ -50,6 +50,11 @@ static const function functions[] = {
      {"x1 number", "y1 number", "x2 number", "y2 number"},
      "{x: number, y: number, nx: number, ny: number, id: integer}?",
      "Where a line first meets cover, with the outward normal and the terrain's id; or nil if nothing is in the way."},
+    {"world.path",
+     {"x1 number", "y1 number", "x2 number", "y2 number", "radius? number"},
+     "{x: number, y: number}[]?",
+     "The points of a short way that a ship, or a circle of that radius, can follow in straight lines. The last is the "
+     "goal. It is nil if there is no way, or no room at either end."},
     {"world.input", {"ship integer"}, "Input?", "What a ship is holding, in the fields of the `input` command."},
     {"world.abilities",
      {"ship integer"},

@@ -61,6 +61,8 @@ void actors_sweep(orr_world *world);
 
 /* ---- motion.c: what actors do of their own accord ---- */
 
+#define CHASE_DEPTH 0.8 /* A chaser stops at this share of the distance at which it touches. */
+
 /* Moves out the blocked ones that this tick's commands left inside terrain. Their grid waits for the move. */
 void actors_settle(orr_world *world);
 /* Those that roll only fire, and move with the other solids. */
@@ -72,11 +74,23 @@ vec2 actor_free_place(const orr_world *world, const actor_type *type, vec2 place
 /* Moves the pickups at rest that a change to the terrain has put out of reach. It must come before actors move. */
 void actors_dig_out(orr_world *world);
 
+/* ---- routes.c: sleeping, and finding the way ---- */
+
+/* It must come just before actors move. */
+void actors_find_ways(orr_world *world);
+
+/* ---- sight.c: the ships that no cover hides from an actor ---- */
+
+/* Of the hostile living ships in range, or NULL. A tie goes to the lowest id. */
+const ship *actor_nearest_seen(const orr_world *world, const actor *actor, double range);
+/* The ship to fire at, or NULL. It is the quarry, unless that is hidden and is not its `target`. */
+const ship *actor_aim(const orr_world *world, const actor *actor, const ship *quarry, double range);
+
 /* ---- combat.c: the harm that actors do ---- */
 
 /* For a hostile ship that it has met. */
 void actor_touch(orr_world *world, actor *actor, ship *ship);
-/* Uses its weapon or fires its volley, if that is ready and the ship is in range. */
+/* Uses its weapon or fires its volley, if that is ready and actor_aim finds a ship. */
 void actor_fire_at(orr_world *world, actor *actor, const ship *ship);
 /* Ship by ship, every actor that its path meets. */
 void actors_touch_ships(orr_world *world);

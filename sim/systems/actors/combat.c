@@ -6,26 +6,31 @@
 #include "sim/systems/ships/ships.h"
 
 /* One that only gives its user an effect has no range to wait for. */
-static bool is_in_range(const orr_ability *ability, double distance, double radius) {
-    if (ability->reach > 0 && distance <= ability->reach + radius) return true;
-    if (ability->shots > 0) return distance <= ability->bullet_speed * ability->bullet_life_s;
-    if (ability->reach > 0) return false;
-    return ability->dash_speed == 0 || distance <= ability->dash_speed * ability->dash_s + radius;
+static double range_of(const orr_ability *ability, double radius) {
+    double reach = ability->reach > 0 ? ability->reach + radius : 0;
+    if (ability->shots > 0) return most(reach, ability->bullet_speed * ability->bullet_life_s);
+    if (ability->reach > 0) return reach;
+    return ability->dash_speed == 0 ? INFINITY : ability->dash_speed * ability->dash_s + radius;
 }
 
-static void use_weapon(orr_world *world, actor *actor, const orr_ability *weapon, vec2 way, const ship *ship) {
+static void use_weapon(orr_world *world, actor *actor, const orr_ability *weapon, const ship *quarry) {
+    const ship *ship = actor_aim(world, actor, quarry, range_of(weapon, quarry->radius));
     holding *row = holding_for(world, (bearer){.actor = actor}, HELD_COOLDOWN, weapon->number, weapon->name);
     row->cooldown.ammo = 1;
     row->worked = true;
-    if (work_ability(&row->cooldown, weapon, factors_of(world, actor->effects).fire_rate,
-                     is_in_range(weapon, length2(way), ship->radius), &world->rates.flight))
-        ability_use_along(world, (bearer){.actor = actor}, weapon, dot2(way, way) > 0 ? unit2(way) : (vec2){1, 0},
-                          row->cooldown.uses);
+    double rate = factors_of(world, actor->effects).fire_rate;
+    if (!work_ability(&row->cooldown, weapon, rate, ship != NULL, &world->rates.flight) || !ship) return;
+    vec2 way = sub2(PLACE_OF(ship), PLACE_OF(actor));
+    ability_use_along(world, (bearer){.actor = actor}, weapon, dot2(way, way) > 0 ? unit2(way) : (vec2){1, 0},
+                      row->cooldown.uses);
 }
 
-static void fire_volley(orr_world *world, actor *actor, vec2 way) {
+static void fire_volley(orr_world *world, actor *actor, const ship *quarry) {
     const actor_type *type = type_of(world, actor);
-    if (world->tick < actor->fire_tick || length2(way) > type->bullet_speed * type->bullet_life_s) return;
+    if (world->tick < actor->fire_tick) return;
+    const ship *ship = actor_aim(world, actor, quarry, type->bullet_speed * type->bullet_life_s);
+    if (!ship) return;
+    vec2 way = sub2(PLACE_OF(ship), PLACE_OF(actor));
     double fire_rate = type->fire_rate * factors_of(world, actor->effects).fire_rate;
     if (fire_rate == 0) return;
     actor->fire_tick = world->tick + ticks_between_volleys(world, fire_rate);
@@ -36,12 +41,11 @@ static void fire_volley(orr_world *world, actor *actor, vec2 way) {
 }
 
 void actor_fire_at(orr_world *world, actor *actor, const ship *ship) {
-    vec2 way = sub2(PLACE_OF(ship), PLACE_OF(actor));
     int64_t weapon = (int64_t)world->rates.actor_weapons[actor->type_index];
     if (weapon == ORR_NO_ABILITY)
-        fire_volley(world, actor, way);
+        fire_volley(world, actor, ship);
     else
-        use_weapon(world, actor, &world->rates.abilities[weapon], way, ship);
+        use_weapon(world, actor, &world->rates.abilities[weapon], ship);
 }
 
 static double meeting_time(const actor *actor, const ship *ship) {

@@ -15,8 +15,7 @@
 
 enum { BLOCK_ACTORS = 64 };
 
-#define CHASE_DEPTH 0.8 /* A chaser stops at this share of the distance at which it touches. */
-#define PUSH_SHARE 0.4  /* Of an overlap, undone in a tick. A packed crowd is unstable above 2/3. */
+#define PUSH_SHARE 0.4 /* Of an overlap, undone in a tick. A packed crowd is unstable above 2/3. */
 
 /* For a block of actors, the slot of each one's nearest hostile living ship, or -1. A tie goes to the lowest id. */
 WIDEST_VECTORS static void find_nearest_ships(const orr_world *world, const actor *block, size_t count,
@@ -59,6 +58,19 @@ typedef struct course {
     double speed;
 } course;
 
+/* A quarter of its agility is the briskest approach that does not overshoot. */
+static course approach(const orr_world *world, const actor *actor, vec2 heading, double distance) {
+    double speed = distance * least(type_of(world, actor)->agility, (double)world->config->world.tick_rate) / 4;
+    if (fabs(speed) < world->config->world.rest_speed) speed = 0;
+    return (course){speed < 0 ? scale2(heading, -1) : heading, least(fabs(speed), actor->speed)};
+}
+
+static course detour(const orr_world *world, const actor *actor, const way *way) {
+    vec2 line = sub2(PLACE_OF(way), PLACE_OF(actor));
+    if (way->kind == WAY_ROUND) return (course){unit2(line), actor->speed};
+    return way->kind == WAY_LAST ? approach(world, actor, unit2(line), length2(line)) : (course){{0, 0}, 0};
+}
+
 static course wanted_course(const orr_world *world, const actor *actor, const actor_type *type, const ship *quarry) {
     bool chasing = type->move == ORR_MOVE_CHASE && quarry;
     if (!chasing && type->move != ORR_MOVE_GOAL) return (course){{0, 0}, 0};
@@ -67,10 +79,7 @@ static course wanted_course(const orr_world *world, const actor *actor, const ac
     vec2 heading = distance > 1e-9 ? scale2(way, 1 / distance) : (vec2){1, 0};
     if (chasing && type->keep_away == 0)
         return (course){heading, distance > CHASE_DEPTH * (actor->radius + quarry->radius) ? actor->speed : 0};
-    /* A quarter of its agility is the briskest approach that does not overshoot. */
-    double speed = (distance - type->keep_away) * least(type->agility, (double)world->config->world.tick_rate) / 4;
-    if (fabs(speed) < world->config->world.rest_speed) speed = 0;
-    return (course){speed < 0 ? scale2(heading, -1) : heading, least(fabs(speed), actor->speed)};
+    return approach(world, actor, heading, distance - type->keep_away);
 }
 
 /* Each id has its own offset of up to an eighth of a unit, so that actors on one spot have a way to part. */
@@ -102,8 +111,11 @@ static void decide(orr_world *world, crowd_member *members) {
             actor *actor = &world->actors.rows[first + i];
             const actor_type *type = type_of(world, actor);
             const ship *quarry = quarry_of(world, actor, nearest[i]);
-            if (quarry && (type->fire_rate > 0 || *type->weapon)) actor_fire_at(world, actor, quarry);
-            course course = wanted_course(world, actor, type, quarry);
+            const way *way = actor->route ? &world->routes.rows[actor->route - 1].way : NULL;
+            if (quarry && (type->fire_rate > 0 || *type->weapon) && !(way && way->kind == WAY_ASLEEP))
+                actor_fire_at(world, actor, quarry);
+            course course = way && way->kind != WAY_STRAIGHT ? detour(world, actor, way)
+                                                             : wanted_course(world, actor, type, quarry);
             if (actor->effects)
                 course.speed = least(course.speed * factors_of(world, actor->effects).speed, ACTOR_SPEED_MAX);
             members[first + i] = member_for(actor, type, size_classes[actor->type_index], course);

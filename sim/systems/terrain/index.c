@@ -138,7 +138,12 @@ static float widening(const terrain_node *node, float_box box) {
     return half_perimeter(joined(node->box, box)) - half_perimeter(node->box);
 }
 
+static void note_change(terrain_pool *terrain, const shape *shape) {
+    terrain->changed[terrain->changes++ % TERRAIN_CHANGES_KEPT] = shape->bounds;
+}
+
 static uint32_t make_leaf(terrain_pool *terrain, shape *shape) {
+    note_change(terrain, shape);
     shape->leaf = take_node(&terrain->tree);
     terrain->tree.nodes[shape->leaf] =
         (terrain_node){rounded(shape->bounds), NO_NODE, {NO_NODE, NO_NODE}, .slot = (uint32_t)(shape - terrain->rows)};
@@ -178,6 +183,7 @@ void terrain_index_add(terrain_pool *terrain, shape *shape) {
 }
 
 void terrain_index_remove(terrain_pool *terrain, const shape *shape) {
+    note_change(terrain, shape);
     terrain_tree *tree = &terrain->tree;
     terrain_node *nodes = tree->nodes;
     uint32_t parent = nodes[shape->leaf].parent;

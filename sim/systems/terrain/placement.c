@@ -9,9 +9,6 @@
  * Revision 1 pushes no spot clear, always looks from the centre, and may leave a wall only by its own nearer side. */
 #include "sim/systems/terrain/terrain.h"
 
-/* Contacts leave overlaps this small, which are no reason to move a ship. */
-#define OVERLAP_TOLERATED (1.0 / 16)
-
 #define RING_DIRECTIONS 32
 #define RING_STEP_MIN 4.0
 #define RING_GROWTH 1.08
@@ -186,4 +183,8 @@ vec2 terrain_settle_circle(const orr_world *world, vec2 place, double radius) {
     if (!deepest(&search, outside, radius - 2 * SQUEEZE)) return outside;
     if (!find_spot(&search, false, &outside)) find_spot(&search, false, NULL);
     return search.best;
+}
+
+orr_point orr_world_free_place(const orr_world *world, orr_point place, double radius) {
+    return terrain_settle_circle(world, place, radius);
 }

@@ -86,6 +86,9 @@ void terrain_move_circle(const orr_world *world, neighbourhood *nearby, double r
 
 /* ---- placement.c: room for a ship, or any other circle, among the terrain ---- */
 
+/* Contacts leave overlaps this small, which are no reason to move a ship. */
+#define OVERLAP_TOLERATED (1.0 / 16)
+
 bool terrain_has_room(const orr_world *world, vec2 place, double radius);
 /* `place` if the circle may be there, else the nearest free spot, on its own side of every wall if that has one. If
  * terrain leaves no spot, the nearest place within bounds. */

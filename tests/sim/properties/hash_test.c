@@ -11,7 +11,7 @@ TestSuite(hash, .timeout = TIMEOUT_S);
 static stage *world_with_one_of_everything(void) {
     stage *s = stage_level(
         &(orr_level){"", 6144, 4096, .objects = &(orr_object){1}, .object_count = 1},
-        "terrain.pieces=9 ring.count=9 asteroids.count=9 actors.a.hp=1 " GEAR
+        "terrain.pieces=9 ring.count=9 asteroids.count=9 actors.a.sight=1 " GEAR
         " abilities.a.shots=1 abilities.a.dash_speed=1 abilities.a.ammo=other abilities.a.self_effect=other");
     stage_do(s, "join name=a user=b; join; hurt ship=2 amount=100; spawn_orb x=9 y=9; spawn_bullet z=999; "
                 "add_terrain outline=0,0/9,0/0,9; remove kind=asteroid id=1; spawn_actor type=a; add_zone radius=1; "

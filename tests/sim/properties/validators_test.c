@@ -49,6 +49,17 @@ static orr_world *sound_world(void) {
     return s->world;
 }
 
+Test(validators, links_must_be_those_of_the_terrain_as_it_is) {
+    stage *s = stage_empty("");
+    stage_do(s, "add_terrain layer=wall x=300 y=300 hx=10 hy=100");
+    cr_assert_eq(orr_world_path(s->world, (orr_point){100, 300}, (orr_point){500, 300}, 10).points.count, 3);
+    uint64_t changes = s->world->terrain.changes;
+    stage_do(s, "add_terrain layer=wall x=300 y=300 hx=100 hy=10");
+    s->world->tick = 0;
+    ASSERT_FOUND(s->world, s->world->terrain.changes = changes, "graph_validate");
+    world_validate(s->world);
+}
+
 Test(validators, a_grid_must_list_every_point_in_its_cell) {
     orr_world *world = sound_world();
     grid *grid = &world->orbs.grid;

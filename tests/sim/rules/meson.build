@@ -23,6 +23,7 @@ suites += {
     'ring_test.c',
     'rolling_test.c',
     'rounds_test.c',
+    'routes_test.c',
     'saving_test.c',
     'screen_test.c',
     'ships_test.c',

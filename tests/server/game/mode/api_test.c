@@ -207,3 +207,16 @@ Test(api, a_ray_gives_the_first_cover_or_nil) {
     cr_assert_eq(number_at(dump, "mode.state.hit.nx"), -1);
     cr_assert_eq(number_at(dump, "mode.state.clear"), 1);
 }
+
+Test(api, a_path_goes_round_a_wall_and_is_nil_where_there_is_no_way) {
+    const json_node *dump =
+        dump_after("function on.round_start() cmd.clear_terrain{}\n"
+                   "  cmd.add_terrain{layer = 'wall', x = 400, y = 1e4 + 30, hx = 10, hy = 1e4} end\n"
+                   "function on.tick() state.way = world.path(100, 300, 900, 300, 15)\n"
+                   "  state.none = world.path(100, 300, 900, 300, 16) == nil and 1 or 0 end",
+                   "3");
+    cr_assert_eq(count_at(dump, "mode.state.way"), 3);
+    cr_assert_float_eq(number_at(dump, "mode.state.way.0.y"), 15, 0.01);
+    cr_assert_eq(number_at(dump, "mode.state.way.2.x"), 900);
+    cr_assert_eq(number_at(dump, "mode.state.none"), 1);
+}

@@ -66,6 +66,8 @@ Test(mistakes, nothing_runs_for_ever) {
         {"local t = {} for i = 1, 1e5 do t[-i] = i end for i = 1, 1e5 do t[-i] = nil end while not next(t) do end",
          "instructions"},
         {"while true do world.clearance(0, 0, 9000, 9000) end", "instructions"},
+        {"while true do world.raycast(0, 0, 9000, 9000) end", "instructions"},
+        {"while true do world.path(50, 50, 4000, 4000) end", "instructions"},
         {"table.move({}, 1, 1e15, 2)", "instructions"},
         {"local s = '' while true do s = s .. 'x' end", "instructions"},
         {"table.sort(setmetatable({}, {__len = function() return 1e15 end}))", "instructions"},

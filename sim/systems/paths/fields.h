@@ -1,0 +1,37 @@
+/* A field says, for each waypoint, how far the nearest of some goals is and which way to go. */
+#pragma once
+
+#include "sim/systems/paths/graph.h"
+
+/* A stop on a way is a waypoint, or with this bit one of the goals. */
+#define IS_GOAL (UINT32_C(1) << 31)
+#define NO_WAY INT64_MAX
+
+typedef struct path_field {
+    path_graph *graph;
+    vec2 *goals, *spots; /* As they were asked for, and where the circle fits. A spot's x is NAN if it fits nowhere. */
+    size_t goal_count;
+    bool aimed;
+    vec2 aim;
+    struct progress *progress; /* By waypoint. */
+    size_t capacity;
+    uint64_t search; /* Progress of any other is out of date. */
+    heap open;
+    size_t work;       /* Waypoints settled. */
+    int64_t used_tick; /* For its keeper. */
+} path_field;
+
+/* `field` is zeroed but for its graph, or has been used before. Searching is quickest near `aim`, and right anywhere.
+ */
+void field_begin(path_field *field, orr_points goals, const vec2 *spots, vec2 aim);
+void field_free(path_field *field);
+void field_validate(const path_field *field);
+
+/* From a waypoint to the nearest goal. If that is over `limit`, it may say NO_WAY. */
+int64_t field_cost(path_field *field, uint32_t index, int64_t limit);
+/* The stop after a waypoint that has a way. */
+uint32_t field_next(const path_field *field, uint32_t index);
+vec2 field_place(const path_field *field, uint32_t stop);
+/* The best first stop from a place that has room. If there is no way, it says so and gives any waypoint in view, or
+ * NO_WAYPOINT. */
+bool field_enter(path_field *field, vec2 from, uint32_t *stop);
