@@ -97,6 +97,15 @@ function world.clearance(x1, y1, x2, y2, radius) end
 ---@return {x: number, y: number, nx: number, ny: number, id: integer}?
 function world.raycast(x1, y1, x2, y2) end
 
+---The points of a short way that a ship, or a circle of that radius, can follow in straight lines. The last is the goal. It is nil if there is no way, or no room at either end.
+---@param x1 number
+---@param y1 number
+---@param x2 number
+---@param y2 number
+---@param radius? number
+---@return {x: number, y: number}[]?
+function world.path(x1, y1, x2, y2, radius) end
+
 ---What a ship is holding, in the fields of the `input` command.
 ---@param ship integer
 ---@return Input?
@@ -1323,7 +1332,8 @@ on = {}
 ---@field mass? number # Mass of one that rolls.
 ---@field drag? number # Velocity that one that rolls keeps per 1/60 s.
 ---@field restitution? number # Bounciness of one that rolls; the greater of two that meet applies.
----@field blocked? boolean # Whether terrain stops it.
+---@field blocked? boolean # Whether terrain stops it. One that chases or has a goal then finds its way round.
+---@field sight? number # It sleeps until it sees a hostile ship this near, or is hurt. With 0, it never sleeps.
 ---@field collectable? boolean # Whether it goes when a ship touches it. Nothing then damages or pushes it.
 ---@field contact_damage? number # Damage to a hostile ship that it touches.
 ---@field contact_interval_s? number # Time between its touches; at least a tick.
