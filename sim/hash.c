@@ -158,12 +158,16 @@ static inline uint64_t member_word(const field *field, const char *member) {
     }
 }
 
-/* Neighbouring rows often hold the same text, such as an actor's type. */
+/* Many rows hold one of a few texts, such as an actor's type, so the last with each initial is remembered. */
 static inline void mix_texts(uint64_t *restrict sums, const char *first, size_t stride, size_t count, uint64_t key) {
-    uint64_t mixed = 0;
+    enum { INITIALS = 32 };
+    const char *texts[INITIALS] = {0};
+    uint64_t mixed[INITIALS];
     for (size_t i = 0; i < count; i++, first += stride) {
-        if (i == 0 || strcmp(first, first - stride) != 0) mixed = mix(text_word(first), key);
-        sums[i] += mixed;
+        size_t initial = (uint8_t)*first % INITIALS;
+        if (!texts[initial] || strcmp(first, texts[initial]) != 0) mixed[initial] = mix(text_word(first), key);
+        texts[initial] = first;
+        sums[i] += mixed[initial];
     }
 }
 

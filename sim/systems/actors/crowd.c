@@ -195,20 +195,24 @@ static inline void add_neighbours(const crowd *crowd, const crowd_member *member
     }
 }
 
+/* By halves, since compilers take out the lanes of a plain loop one by one. */
+static inline uint32_t sum_of_lanes(const sums *lanes) {
+    typedef uint32_t half __attribute__((vector_size(sizeof(sums) / 2)));
+    sums all = *lanes;
+    half sum = (half){all[0], all[1], all[2], all[3]} + (half){all[4], all[5], all[6], all[7]};
+    sum += (half){sum[2], sum[3], sum[0], sum[1]};
+    sum += (half){sum[1], sum[0], sum[3], sum[2]};
+    return sum[0];
+}
+
 WIDEST_VECTORS static void push_by_class(const crowd *crowd, size_t count) {
     for (crowd_member *member = crowd->members; member < crowd->members + count; member++) {
         if (!member->yields) continue;
         totals total = {{0}};
         add_neighbours(crowd, member, &total);
-        uint32_t x = 0, y = 0, ahead = 0;
-        for (size_t lane = 0; lane < WIDTH; lane++) {
-            x += total.x[lane];
-            y += total.y[lane];
-            ahead += total.ahead[lane];
-        }
-        member->push_x += x;
-        member->push_y += y;
-        member->ahead += ahead;
+        member->push_x += sum_of_lanes(&total.x);
+        member->push_y += sum_of_lanes(&total.y);
+        member->ahead += sum_of_lanes(&total.ahead);
     }
 }
 
