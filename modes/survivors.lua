@@ -101,7 +101,6 @@ local UPGRADES = {
 ---@field players table<integer, Player> By ship.
 ---@field tally table<string, integer> For the report.
 ---@field deserted? table<string, {x: number, y: number, revive_s: number}> The wrecks of those who left, by `who`.
----@field boss? integer
 state = {phase = "over", beats = 0, wave = 0, players = {}, tally = {}}
 
 ---@return Ship[]
@@ -278,15 +277,19 @@ end
 
 ---- The horde ----
 
----@return string
-local function draw_enemy()
-  local total, drawn = 0, "grunt"
-  for _, enemy in ipairs(ENEMIES) do
-    if enemy.wave > state.wave then break end
+-- The enemies of this wave, each of which replaces those before it `weight` times in `total`.
+---@param ship_count integer
+---@return {type: string, hp: number, weight: integer, total: integer}[]
+local function wave_enemies(ship_count)
+  local toughness = params.toughness * (0.4 + 0.168 * ship_count) * (1 + 0.2 * (state.wave - 1))
+  local enemies, total = {}, 0
+  for i, enemy in ipairs(ENEMIES) do
+    if enemy.wave > math.max(state.wave, 1) then break end
     total = total + enemy.weight
-    if math.random(total) <= enemy.weight then drawn = enemy.type end
+    enemies[i] = {type = enemy.type, hp = toughness * world.tunable("actors." .. enemy.type .. ".hp"),
+                  weight = enemy.weight, total = total}
   end
-  return drawn
+  return enemies
 end
 
 -- A pack comes in from the edge of the world, where no ship is near if such a place is found.
@@ -299,11 +302,13 @@ local function spawn_pack(count, ship_count)
     if math.random(2) == 1 then x = any_of{0, WIDTH} else y = any_of{0, HEIGHT} end
     if #world.in_circle(x, y, 500, "ship") == 0 then break end
   end
-  local toughness = params.toughness * (0.4 + 0.168 * ship_count) * (1 + 0.2 * (state.wave - 1))
+  local enemies, random, spawn = wave_enemies(ship_count), math.random, cmd.spawn_actor
   for _ = 1, count do
-    local type = draw_enemy()
-    cmd.spawn_actor{type = type, x = x + math.random(-150, 150), y = y + math.random(-150, 150),
-                    hp = toughness * world.tunable("actors." .. type .. ".hp")}
+    local drawn = enemies[1]
+    for i = 1, #enemies do
+      if random(enemies[i].total) <= enemies[i].weight then drawn = enemies[i] end
+    end
+    spawn{type = drawn.type, x = x + random(-150, 150), y = y + random(-150, 150), hp = drawn.hp}
   end
 end
 
@@ -355,13 +360,9 @@ end
 -- Its escort keeps growing, so the fight has an end.
 ---@param ship_count integer
 local function run_boss(ship_count)
-  local boss = state.boss and world.actor(state.boss)
+  local boss = world.actors("boss")[1]
   if boss then cmd.show{key = "goal", text = "Boss", value = boss.hp, max = boss.max_hp} end
   if state.beats % 4 == 0 and world.count("actor") < params.horde then spawn_pack(state.beats // 4, ship_count) end
-end
-
-function on.actor_spawned(event)
-  if event.type == "boss" then state.boss = event.actor end
 end
 
 function on.actor_died(event)
@@ -433,7 +434,9 @@ function timer.beat()
     tend(ship, state.players[ship.id])
     if ship.alive then alive = alive + 1 end
   end
-  if alive == 0 then return cmd.end_round{text = state.boss and "The boss wins" or "Overrun in wave " .. state.wave} end
+  if alive == 0 then
+    return cmd.end_round{text = state.phase == "boss" and "The boss wins" or "Overrun in wave " .. state.wave}
+  end
   share_xp(ships)
   if state.phase == "horde" then run_horde(#ships) else run_boss(#ships) end
   state.beats = state.beats + 1

@@ -26,7 +26,7 @@
 
 static void feel(crowd *crowd, const sight *sight, const orr_entity *actor, vec2 offset, double gap, double reach,
                  bool is_current) {
-    double closeness = 1 - fmax(gap, 0) / PRESSURE_REACH;
+    double closeness = 1 - most(gap, 0) / PRESSURE_REACH;
     if (closeness <= 0) return;
     size_t sector = (size_t)((aim_along(offset) * CROWD_SECTORS + AIM_TURN / 2) / AIM_TURN) % CROWD_SECTORS;
     /* One that stands still only has to be flown round. */
@@ -35,7 +35,7 @@ static void feel(crowd *crowd, const sight *sight, const orr_entity *actor, vec2
     crowd->at_close_quarters += gap < CLOSE_QUARTERS;
     bool braved =
         crowd->closes_in && !actor->actor.invulnerable && (is_current || (gap > BRAVED_GAP && !is_hull_low(sight)));
-    if (!braved) hazards_add(&crowd->hazards, sight, actor, fmax(actor->radius, reach));
+    if (!braved) hazards_add(&crowd->hazards, sight, actor, most(actor->radius, reach));
 }
 
 /* Whether terrain would stop a ship short of it, from each of four sides. */
@@ -70,7 +70,7 @@ static void look_over(sight *sight, double reach, bool feeling, int64_t current,
             continue;
         }
         if (!sight->gear.attack || actor.actor.invulnerable || (actor.actor.rolls && !harms)) continue;
-        double cost = fmax(gap, 1) * (harms ? 1 : HARMLESS_FACTOR) * (actor.id == current ? CURRENT_TARGET_FACTOR : 1);
+        double cost = most(gap, 1) * (harms ? 1 : HARMLESS_FACTOR) * (actor.id == current ? CURRENT_TARGET_FACTOR : 1);
         if (gap > sight->gear.notice || !choice_prefers(&crowd->foe, &actor, cost)) continue;
         if (!aiming_is_clear(sight, place_of(&actor))) continue;
         choice_offer(&crowd->foe, &actor, cost);
@@ -127,20 +127,19 @@ vec2 crowd_evade(const crowd *crowd, const sight *sight, vec2 wish) {
     double max_speed = sight->gear.max_speed, costs[CROWD_SECTORS], worst = 0;
     for (size_t i = 0; i < CROWD_SECTORS; i++) {
         costs[i] = PRESSURE_COST * pressure_along(crowd, i);
-        worst = fmax(worst, costs[i]);
+        worst = most(worst, costs[i]);
     }
     if (worst < CALM || max_speed == 0) return wish;
 
     vec2 pull = scale2(add2(limit2(wish, max_speed), scale2(velocity_of(&sight->self), TURN_COST)), 1 / max_speed);
-    /* The harder it is pressed, the worse it is to be cornered. */
-    vec2 best = wish;
-    double best_cost = INFINITY;
-    for (size_t i = 0; i < CROWD_SECTORS; i++) {
-        double cost = costs[i] - dot2(directions[i], pull);
-        if (cost < best_cost) cost += (WALL_COST + worst) * confinement(sight, directions[i]);
-        if (cost >= best_cost) continue;
-        best_cost = cost;
-        best = scale2(directions[i], max_speed);
+    size_t best = 0;
+    for (size_t i = 0; i < CROWD_SECTORS; i++) costs[i] -= dot2(directions[i], pull);
+    /* Asking about terrain is slow, and can only add to a cost, so it asks only about the cheapest so far. */
+    for (bool asked[CROWD_SECTORS] = {0};; asked[best] = true) {
+        best = 0;
+        for (size_t i = 1; i < CROWD_SECTORS; i++) best = costs[i] < costs[best] ? i : best;
+        if (asked[best]) return scale2(directions[best], max_speed);
+        /* The harder it is pressed, the worse it is to be cornered. */
+        costs[best] += (WALL_COST + worst) * confinement(sight, directions[best]);
     }
-    return best;
 }
