@@ -57,6 +57,11 @@ char *path_expand_home(const char *path) {
     return mem_text(path);
 }
 
+char *path_beside(const char *named_in, const char *path) {
+    const char *slash = named_in && path[0] != '/' ? strrchr(named_in, '/') : NULL;
+    return mem_format("%.*s%s", slash ? (int)(slash + 1 - named_in) : 0, slash ? named_in : "", path);
+}
+
 char *path_absolute(const char *path) {
     char *here = path[0] == '/' ? NULL : getcwd(NULL, 0);
     char *whole = here ? mem_format("%s/%s", here, path) : mem_text(path);

@@ -43,6 +43,8 @@ bool file_replace(const char *path, const void *bytes, size_t size, unsigned mod
 bool path_ends_with(const char *path, const char *ending);
 /* Replaces a leading ~ or ~user with that home folder, as a shell would have. The caller frees it. */
 char *path_expand_home(const char *path);
+/* A path as it is meant in the file `named_in`, which may be NULL. The caller frees it. */
+char *path_beside(const char *named_in, const char *path);
 /* From the root, with links left as they are. The caller frees it. */
 char *path_absolute(const char *path);
 /* Whether the path still leads to this open file. */

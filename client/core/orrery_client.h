@@ -197,6 +197,7 @@ typedef struct orrc_entity {
     bool shoots, cuts;                          /* That weapon fires shots; it has a strike that does damage. */
     bool ignores_pvp;                           /* This bullet hits ships even where ships cannot shoot each other. */
     bool stops_bullets;                         /* This terrain is cover. */
+    bool hidden;                                /* This terrain is not to be drawn. */
     bool spawn;                                 /* Ships start in this zone. */
     const double *corners;                      /* Terrain's, as x and y around its place; none for a ball. */
     size_t corner_count;
@@ -400,6 +401,9 @@ typedef struct orrc_view {
     bool intermission;
     int64_t phase_start_tick, phase_end_tick; /* The end is 0 when there is no time limit. */
     orrc_result result;
+    const uint8_t
+        *walls;        /* A map's, for a minimap: the left, top, right and bottom of boxes, in 255ths of the world. */
+    size_t wall_count; /* Of those bytes. */
     const orrc_player *players; /* By ship id. */
     size_t player_count;
     const uint32_t *ranking; /* Indices of players, best first. */

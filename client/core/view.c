@@ -74,6 +74,7 @@ static void describe_status(const orrc_client *client, const mirror_entity *enti
         flat->corners = (const double *)status->terrain.verts.items;
         flat->corner_count = status->terrain.verts.count;
         flat->stops_bullets = status->terrain.stops_bullets;
+        flat->hidden = status->terrain.hidden;
     } else if (entity->kind == ORR_ROID) {
         flat->amount = status->roid.talent;
     } else if (entity->kind == ORR_ACTOR) {
@@ -186,6 +187,8 @@ static void describe_room(orrc_client *client, const mirror_state *state, orrc_v
                                  result->name,   result->score, result->has_score, result->draw};
     list_players(client, overview, view);
     view->teams = overview->teams;
+    view->walls = overview->walls;
+    view->wall_count = overview->wall_count;
     view->team_count = overview->team_count;
     view->ring = (orrc_ring){
         .present = overview->roids > 0 || orrc_tunable(client, "ring.count", 0) > 0,

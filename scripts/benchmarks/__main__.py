@@ -32,7 +32,7 @@ def workloads(node: peers.Node | None) -> dict[str, Callable[[], Iterator[Row]]]
         "module": simulation.module_size,
         "verify": simulation.verify,
         **{name: partial(simulation.rows_of, name) for name in ("actors", "balls", "ticks", "scaling")},
-        **{name: partial(simulation.rows_of, name) for name in ("survivors", "state")},
+        **{name: partial(simulation.rows_of, name) for name in ("survivors", "state", "maps")},
     }
 
 

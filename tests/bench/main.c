@@ -11,7 +11,8 @@ static const struct {
     {"terrain", bench_terrain}, {"ring", bench_ring},           {"orbs", bench_orbs},
     {"bullets", bench_bullets}, {"ticks", bench_slowest_ticks}, {"scaling", bench_scaling},
     {"actors", bench_actors},   {"survivors", bench_survivors}, {"state", bench_mode_state},
-    {"shots", bench_shots},     {"balls", bench_balls},         {"paths", bench_paths},
+    {"shots", bench_shots},     {"balls", bench_balls},         {"maps", bench_maps},
+    {"paths", bench_paths},
 };
 
 int main(int argc, char **argv) {

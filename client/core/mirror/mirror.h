@@ -70,6 +70,8 @@ typedef struct mirror_overview {
     const orrc_team *teams;
     const mirror_look *looks; /* By an actor's `type`. */
     size_t team_count, look_count;
+    const uint8_t *walls;
+    size_t wall_count;
     wire_types types;
     mirror_result result;
 } mirror_overview;

@@ -155,6 +155,14 @@ static void read_types(arena *memory, const msgpack_object *map, wire_types *typ
     *types = wire_unpack_types(map, memory);
 }
 
+static void read_walls(arena *memory, const msgpack_object *bytes, mirror_overview *overview) {
+    if (bytes->type != MSGPACK_OBJECT_BIN) return;
+    arena_free(memory);
+    overview->walls =
+        (const uint8_t *)arena_text(memory, bytes->via.bin.size ? bytes->via.bin.ptr : "", bytes->via.bin.size);
+    overview->wall_count = bytes->via.bin.size & ~3U;
+}
+
 static void read_result(const msgpack_object *map, mirror_result *result) {
     if (unpack_is_nil(map)) return;
     *result = (mirror_result){0};
@@ -173,6 +181,7 @@ bool summary_apply(summary *summary, const msgpack_object *map, mirror_state *st
     read_teams(&summary->teams, unpack_key(map, "teams"), &state->overview);
     read_looks(&summary->looks, unpack_key(map, "actor_types"), &state->overview);
     read_types(&summary->types, unpack_key(map, "types"), &state->overview.types);
+    read_walls(&summary->walls, unpack_key(map, "walls"), &state->overview);
     read_result(unpack_key(map, "result"), &state->overview.result);
     if (!read_ships(summary, unpack_key(map, "ships"), error)) return false;
     read_roster(summary, unpack_key(map, "roster"));
@@ -187,6 +196,7 @@ bool summary_apply(summary *summary, const msgpack_object *map, mirror_state *st
 
 void summary_clear(summary *summary) {
     free(summary->players);
+    arena_free(&summary->walls);
     arena_free(&summary->teams);
     arena_free(&summary->looks);
     arena_free(&summary->types);

@@ -15,6 +15,14 @@ static void draw_ring(const orrc_view *view, const pen *map, double dot) {
     }
 }
 
+/* On whole pixels, so that boxes meet with no hairline. */
+static void draw_walls(const orrc_view *view, const pen *pixels) {
+    double x = pixels->list->width / UINT8_MAX, y = pixels->list->height / UINT8_MAX;
+    for (const uint8_t *box = view->walls; box && box < view->walls + view->wall_count; box += 4)
+        pen_box(pixels, (orr_box){floor(box[0] * x), floor(box[1] * y), ceil(box[2] * x), ceil(box[3] * y)},
+                OPAQUE | 0x566479);
+}
+
 /* The living are discs, and the dead are crosses. */
 static void draw_blip(const frame *frame, const pen *map, double dot, int64_t ship, vec2 place, bool alive) {
     bool followed = ship == frame->view->follow;
@@ -52,6 +60,7 @@ void draw_minimap(const frame *frame, double size) {
     double longer = most(view->world_width, view->world_height), dot = longer / DOTS;
     pen map = draw_list_begin(&frame->picture->minimap, size * (view->world_width / longer),
                               size * (view->world_height / longer));
+    draw_walls(view, &map);
     map.scale = most(map.list->width, map.list->height) / longer;
     draw_ring(view, &map, dot);
     for (size_t i = 0; i < view->entity_count; i++) {

@@ -37,6 +37,7 @@ static void draw_world(const frame *frame) {
     draw_ring_haze(frame);
     draw_each(frame, ORRC_ZONE, draw_zone);
     draw_each(frame, ORRC_TERRAIN, draw_piece);
+    draw_each(frame, ORRC_TERRAIN, draw_wall_rim);
     draw_each(frame, ORRC_TERRAIN, draw_wall);
     draw_world_edge(frame);
     draw_particles_below(frame);

@@ -7,6 +7,9 @@
 #define STRIPE_SPACING 48
 #define STRIPES_MAX 100
 #define RGB_STEEL 0xcbd5e1
+#define RGB_WALL 0x24101c
+/* How far a top reaches past its wall, so that no hairline shows where two meet. */
+#define SEAM_PIXELS 0.75
 
 typedef struct look {
     uint32_t top, side, edge;
@@ -98,13 +101,20 @@ static void draw_stripes(const frame *frame, const pen *pen, const orrc_entity *
     }
 }
 
+/* Walls are drawn as one mass. All their rims go down first, so that the tops hide every rim that faces another wall.
+ */
+void draw_wall_rim(const frame *frame, const pen *pen, const orrc_entity *wall) {
+    (void)frame;
+    if (wall->amount != ORR_WALL || wall->hidden) return;
+    uint32_t rgb = wall->stops_bullets ? RGB_STEEL : RGB_DANGER;
+    draw_outline(pen, wall, 0, OPAQUE | rgb_mix(RGB_WALL, rgb, 0.8), 2 * SEAM_PIXELS / pen->scale + 3);
+}
+
 void draw_wall(const frame *frame, const pen *pen, const orrc_entity *wall) {
-    if (wall->amount != ORR_WALL) return;
-    draw_outline(pen, wall, OPAQUE | 0x24101c, 0, 0);
-    if (wall->corner_count > 0) draw_stripes(frame, pen, wall);
-    draw_outline(pen, wall, 0, rgba(RGB_DANGER, 0.12), 18);
-    draw_outline(pen, wall, 0, OPAQUE | RGB_DANGER, 2.5);
-    if (wall->stops_bullets) draw_armour(pen, wall);
+    if (wall->amount != ORR_WALL || wall->hidden) return;
+    uint32_t top = OPAQUE | (wall->stops_bullets ? 0x3a4557 : RGB_WALL);
+    draw_outline(pen, wall, top, top, 2 * SEAM_PIXELS / pen->scale);
+    if (wall->corner_count > 0 && !wall->stops_bullets) draw_stripes(frame, pen, wall);
 }
 
 /* On whole pixels, so that no hairline shows between the four boxes. */

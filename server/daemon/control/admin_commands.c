@@ -30,7 +30,8 @@ static bool run_create(request *asked) {
     const json_node *config = json_member(asked->object, "config");
     orr_value mode = asked->values[3];
     if ((config && !json_read_config(config, NULL, &parts.config.own, &asked->problems)) ||
-        (given(mode) && !room_config_choose_mode(&parts.config, mode.text, &asked->problems))) {
+        (given(mode) && !room_config_choose_mode(&parts.config, mode.text, &asked->problems)) ||
+        !room_config_load_maps(&parts.config, asked->rooms->settings, parts.name, &asked->problems)) {
         room_parts_free(&parts);
         return false;
     }

@@ -11,6 +11,7 @@
 #include "server/daemon/live/upgrade.h"
 #include "server/daemon/live/waiting.h"
 #include "server/daemon/ops/logger.h"
+#include "server/game/maps/maps.h"
 
 /* How long a paused room holds its replies for a disk that is slow to keep their commands. */
 #define SAVING_MAX_NS 500000000
@@ -107,8 +108,22 @@ static mode_code *follow_plan(live_room *self) {
     return mode;
 }
 
+/* Under --watch, whoever saves a map wants to see it. Call it once the plan's sets are queued. */
+static void start_round_on(live_room *self, const char *map) {
+    if (orr_config_get(self->config.resolved, "map.levels").count > 1)
+        queue_set(self, &(override){"map.file", {ORR_TEXT, .text = map}});
+    command_queue_add(&self->queue, (queued_command){.command = orr_command_new(ORR_CMD_NEW_ROUND),
+                                                     .answer = live_log_refusal,
+                                                     .asker = &self->room});
+}
+
 void live_reconfigure(live_room *self) {
+    const override *levels = watch_is_on() ? overrides_find(&self->plan.sets, "map.levels") : NULL;
+    char *saved =
+        levels ? maps_first_changed(levels->value, orr_config_get(self->config.resolved, "map.levels")) : NULL;
     mode_code *mode = follow_plan(self);
+    if (saved) start_round_on(self, saved);
+    free(saved);
     room_mode_change(&self->mode, mode);
     mode_code_release(mode);
     save_config_when_applied(self);

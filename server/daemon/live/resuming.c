@@ -6,10 +6,10 @@
 #include "base/error.h"
 #include "server/daemon/ops/logger.h"
 
-static void complain_of_mode(const char *room, const problems *found) {
+static void complain(const char *room, const char *noun, const problems *found) {
     orr_error error;
     problems_to_error(found, &error);
-    logger_error(room, "%s; going on with the mode that its log holds", error.message);
+    logger_error(room, "%s; going on with the %s that its log holds", error.message, noun);
 }
 
 static void take_config(room_parts *parts) {
@@ -31,7 +31,7 @@ static void take_config(room_parts *parts) {
     problems found = {0};
     if (config->own_mode_name && !mode_choice_make(&config->own_mode, config->own_mode_name, NULL, &found)) {
         config->own_mode.code = mode_code_hold(saved->mode);
-        complain_of_mode(parts->name, &found);
+        complain(parts->name, "mode", &found);
     }
     problems_free(&found);
 }
@@ -56,7 +56,13 @@ bool resuming_read(store *folder, room_parts *parts) {
 void resuming_adopt_mode(settings *all, const problems *mode_problems, const room_parts *parts) {
     mode_code *logged = parts->saved.mode;
     if (logged && !parts->config.own_mode_name && settings_adopt_mode(all, parts->name, logged))
-        complain_of_mode(parts->name, mode_problems);
+        complain(parts->name, "mode", mode_problems);
+}
+
+void resuming_adopt_maps(settings *all, const problems *map_problems, const room_parts *parts) {
+    if (!parts->saved.world || overrides_find(&parts->config.own, "map.levels")) return;
+    const orr_config *logged = parts->config.resolved ? parts->config.resolved : orr_world_config(parts->saved.world);
+    if (settings_adopt_maps(all, parts->name, logged)) complain(parts->name, "level", map_problems);
 }
 
 static resuming_outcome try_match(const settings *all, room_parts *parts, orr_error *error) {

@@ -15,5 +15,7 @@ typedef enum resuming_outcome {
 bool resuming_read(store *folder, room_parts *parts);
 /* If the room's mode did not load, lets the code in its log stand in. This changes the settings, so one at a time. */
 void resuming_adopt_mode(settings *all, const problems *mode_problems, const room_parts *parts);
+/* The same for its maps. */
+void resuming_adopt_maps(settings *all, const problems *map_problems, const room_parts *parts);
 /* Follows resuming_read, once every mode is known. */
 resuming_outcome resuming_choose(store *folder, const settings *all, room_parts *parts, orr_error *error);

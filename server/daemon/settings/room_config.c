@@ -7,6 +7,7 @@
 #include "host/file.h"
 #include "proto/json/nest.h"
 #include "proto/json/value.h"
+#include "server/game/maps/maps.h"
 #include "server/game/mode/load.h"
 
 const char *const room_origin_names[] = {"config", "ctl", "join", "copy", NULL};
@@ -28,6 +29,20 @@ static mode_code *choose_mode(const room_config *self, const settings *from, con
     return self->own_mode.code;
 }
 
+bool room_config_load_maps(room_config *self, const settings *from, const char *room, problems *found) {
+    if (!self->own_mode.made && !maps_are_mentioned(&self->own)) return true;
+    overrides given = {0}, all = {0};
+    settings_overrides(from, room, &given);
+    overrides_merge(&given, &self->own);
+    mode_lay_under(choose_mode(self, from, room), &given, &all);
+    bool loaded = maps_load(&all, &self->own, found);
+    if (!overrides_find(&self->own, "map.levels") && overrides_find(settings_maps(from, room), "map.levels"))
+        overrides_put(&self->own, "map.levels", (orr_value){ORR_TEXTS}, (place){0});
+    overrides_free(&given);
+    overrides_free(&all);
+    return loaded;
+}
+
 /* A copy keeps its original's settings even if the config now allows no copies. Its name alone would not say so. */
 static const char *entry_name(const room_config *self, const settings *from, const char *room,
                               char name[ORR_NAME_SIZE]) {
@@ -42,7 +57,8 @@ bool room_config_resolve(const room_config *self, const settings *from, const ch
     char original[ORR_NAME_SIZE];
     room = entry_name(self, from, room, original);
     mode_code *mode = mode_code_hold(choose_mode(self, from, room));
-    *plan = (config_change){.config = settings_config_with(from, room, mode),
+    const overrides *maps = overrides_find(&self->own, "map.levels") ? &self->own : NULL;
+    *plan = (config_change){.config = settings_config_with(from, room, mode, maps),
                             .mode = mode,
                             .bots = self->own_bots >= 0 ? self->own_bots : settings_bots(from, room)};
     problems found = {0};
@@ -85,6 +101,10 @@ static void hold_back(const room_config *self, const settings *from, const char 
     overrides_free(&given);
 }
 
+static bool has_map(const orr_config *config) {
+    return orr_config_get(config, "map.levels").count > 0;
+}
+
 static bool list_changes(const orr_config *before, config_change *plan, const orr_config *running, overrides *changes,
                          orr_error *error) {
     const orr_config *after = plan->config;
@@ -93,8 +113,10 @@ static bool list_changes(const orr_config *before, config_change *plan, const or
     for (size_t i = 0; (field = orr_config_key(after, i, key)); i++) {
         if (strcmp(key, "game.id") == 0) continue; /* A game may gain the id that it was known by. */
         orr_value value = orr_config_get(after, key);
-        if (!orr_config_allows(running, key, value)) continue; /* It waits for upgrade.c. */
-        if (orr_value_equal(value, orr_config_get(before, key))) continue;
+        if (!orr_config_allows(running, key, value)) continue;                           /* It waits for upgrade.c. */
+        bool size = strcmp(key, "world.width") == 0 || strcmp(key, "world.height") == 0; /* A map sets these. */
+        if (size && has_map(after)) continue;
+        if (!(size && has_map(running)) && orr_value_equal(value, orr_config_get(before, key))) continue;
         if (orr_value_equal(value, orr_config_get(running, key))) continue;
         plan->needs_new_match = field->timing == ORR_FIXED;
         if (plan->needs_new_match) return FAIL(error, "%s is fixed for the life of a match", key);

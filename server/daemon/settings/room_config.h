@@ -63,6 +63,8 @@ void config_change_free(config_change *plan);
 
 /* Loads the mode that a room is created with. This reads the disk. */
 bool room_config_choose_mode(room_config *self, const char *given, problems *found);
+/* The same for its maps, once it has its mode and its own tunables. The levels become part of those. */
+bool room_config_load_maps(room_config *self, const settings *from, const char *room, problems *found);
 
 /* All but `resolved`, as members of the notes that are kept across a restart, with the number of bots now wanted. */
 void room_config_write_notes(const room_config *self, int64_t live_bots, json_writer *json);

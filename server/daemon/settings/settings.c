@@ -12,6 +12,7 @@
 #include "proto/json/notes.h"
 #include "proto/json/value.h"
 #include "server/game/bots/bots.h"
+#include "server/game/maps/maps.h"
 
 const orr_field settings_bots_field = {
     .name = "bots", .doc = "Bots that play in the room.", .type = ORR_INT, .max = BOTS_MAX};
@@ -33,12 +34,14 @@ settings settings_default(void) {
 void settings_free(settings *settings) {
     overrides_free(&settings->file);
     overrides_free(&settings->flags);
+    overrides_free(&settings->maps.loaded);
     mode_choice_free(&settings->file_mode);
     mode_choice_free(&settings->flag_mode);
     for (size_t i = 0; i < settings->created_mode_count; i++) mode_choice_free(&settings->created_modes[i]);
     free(settings->created_modes);
     for (size_t i = 0; i < settings->room_count; i++) {
         overrides_free(&settings->rooms[i].world);
+        overrides_free(&settings->rooms[i].maps.loaded);
         mode_choice_free(&settings->rooms[i].mode);
     }
     free(settings->rooms);
@@ -252,26 +255,70 @@ bool settings_adopt_mode(settings *settings, const char *room, mode_code *logged
     return true;
 }
 
-static orr_config *resolve(const settings *settings, const char *room, const mode_code *mode, problems *problems) {
+static overrides gather(const settings *settings, const char *room, const mode_code *mode) {
     overrides given = {0}, all = {0};
     settings_overrides(settings, room, &given);
     mode_lay_under(mode, &given, &all);
+    overrides_free(&given);
+    return all;
+}
+
+static map_choice *maps_for(const settings *settings, const char *room) {
+    const room_settings *entry = settings_room(settings, room);
+    return (map_choice *)(entry && entry->maps.made ? &entry->maps : &settings->maps);
+}
+
+const overrides *settings_maps(const settings *settings, const char *room) {
+    return maps_for(settings, room)->made ? &maps_for(settings, room)->loaded : NULL;
+}
+
+static void load_maps(const settings *settings, const char *room, map_choice *choice, problems *problems) {
+    if (choice->adopted) return;
+    size_t known = problems->count;
+    overrides all = gather(settings, room, settings_mode(settings, room));
+    overrides_free(&choice->loaded);
+    maps_load(&all, &choice->loaded, problems);
+    overrides_free(&all);
+    choice->made = true;
+    choice->problem_count = problems->count - known;
+}
+
+size_t settings_map_problems(const settings *settings) {
+    size_t count = settings->maps.problem_count;
+    for (size_t i = 0; i < settings->room_count; i++) count += settings->rooms[i].maps.problem_count;
+    return count;
+}
+
+bool settings_adopt_maps(settings *settings, const char *room, const orr_config *logged) {
+    map_choice *choice = maps_for(settings, room);
+    if (choice->problem_count == 0) return false;
+    overrides all = gather(settings, room, settings_mode(settings, room));
+    bool adopted = maps_adopt(&all, logged, &choice->loaded);
+    overrides_free(&all);
+    choice->adopted |= adopted;
+    return adopted;
+}
+
+static orr_config *resolve(const settings *settings, const char *room, const mode_code *mode, const overrides *maps,
+                           problems *problems) {
+    overrides all = gather(settings, room, mode);
+    maps_lay_over(&all, maps ? maps : &maps_for(settings, room)->loaded);
     orr_config *config = orr_config_create();
     overrides_apply(&all, config, problems);
-    overrides_free(&given);
     overrides_free(&all);
     return config;
 }
 
-orr_config *settings_config_with(const settings *settings, const char *room, const mode_code *mode) {
+orr_config *settings_config_with(const settings *settings, const char *room, const mode_code *mode,
+                                 const overrides *maps) {
     problems none = {0};
-    orr_config *config = resolve(settings, room, mode, &none);
+    orr_config *config = resolve(settings, room, mode, maps, &none);
     problems_free(&none);
     return config;
 }
 
 orr_config *settings_config(const settings *settings, const char *room) {
-    return settings_config_with(settings, room, settings_mode(settings, room));
+    return settings_config_with(settings, room, settings_mode(settings, room), NULL);
 }
 
 bool settings_check_params(const settings *settings, const overrides *list, const mode_code *mode, problems *problems) {
@@ -288,21 +335,23 @@ bool settings_check_params(const settings *settings, const overrides *list, cons
     return ok;
 }
 
-bool settings_check(const settings *settings, problems *problems) {
+bool settings_check(settings *settings, problems *problems) {
     size_t known = problems->count;
     const mode_code *mode = settings_mode(settings, NULL);
     /* A mode that did not load has been reported, and its params would only add noise. */
     bool params_known = known == 0;
     if (params_known) settings_check_params(settings, &settings->file, mode, problems);
     if (params_known) settings_check_params(settings, &settings->flags, mode, problems);
-    orr_config_destroy(resolve(settings, NULL, mode, problems));
-    if (problems->count > known) return false; /* Every room would repeat it. */
+    load_maps(settings, NULL, &settings->maps, problems);
+    orr_config_destroy(resolve(settings, NULL, mode, NULL, problems));
+    if (problems->count > known + settings->maps.problem_count) return false; /* Every room would repeat it. */
     for (size_t i = 0; i < settings->room_count; i++) {
-        const room_settings *room = &settings->rooms[i];
+        room_settings *room = &settings->rooms[i];
         mode = settings_mode(settings, room->name);
+        if (room->mode.made || maps_are_mentioned(&room->world)) load_maps(settings, room->name, &room->maps, problems);
         if (params_known)
             settings_check_params(settings->flag_mode.made ? settings : NULL, &room->world, mode, problems);
-        orr_config_destroy(resolve(settings, room->name, mode, problems));
+        orr_config_destroy(resolve(settings, room->name, mode, NULL, problems));
     }
     return problems->count == known;
 }
@@ -347,6 +396,12 @@ static void write_room(json_writer *json, const settings *settings, const room_s
 void settings_write(json_writer *json, const char *key, const settings *settings) {
     json_begin_object(json, key);
     orr_config *config = settings_config(settings, NULL);
+    /* The maps as they were named, so that what is written goes on reading them. */
+    overrides all = gather(settings, NULL, settings_mode(settings, NULL));
+    orr_config_set(config, "map.levels", (orr_value){ORR_TEXTS}, NULL);
+    for (size_t i = 0; i < all.count; i++)
+        if (dotted_within(all.items[i].key, "map")) orr_config_set(config, all.items[i].key, all.items[i].value, NULL);
+    overrides_free(&all);
     json_write_config(json, config);
     orr_config_destroy(config);
     json_int(json, "bots", settings_bots(settings, NULL));

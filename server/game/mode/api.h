@@ -9,6 +9,8 @@ void api_open_print(lua_State *lua);
 void api_open_world(lua_State *lua);
 /* The functions of `world` that read inputs, abilities, ammunition and effects. */
 extern const luaL_Reg api_gear_functions[];
+/* world.objects */
+int api_objects(lua_State *lua);
 
 /* The members of the tables that `world` gives for an entity and for the status. */
 enum { API_ENTITY_PARTS = 2 };

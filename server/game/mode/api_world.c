@@ -418,6 +418,8 @@ void api_open_world(lua_State *lua) {
     lua_newtable(lua);
     luaL_setfuncs(lua, functions, 0);
     luaL_setfuncs(lua, api_gear_functions, 0);
+    lua_pushcfunction(lua, api_objects);
+    lua_setfield(lua, -2, "objects");
     for (orr_kind kind = 0; orr_kind_name(kind); kind++) {
         lua_pushinteger(lua, kind);
         lua_pushcclosure(lua, world_one, 1);

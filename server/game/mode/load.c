@@ -107,8 +107,7 @@ static mode_code *locate(const char *given, const char *named_in, problems *foun
         free(folder);
     } else {
         char *named = path_expand_home(given);
-        const char *slash = named_in && named[0] != '/' ? strrchr(named_in, '/') : NULL;
-        path = mem_format("%.*s%s", slash ? (int)(slash + 1 - named_in) : 0, slash ? named_in : "", named);
+        path = path_beside(named_in, named);
         free(named);
         code = mode_code_create(path, path);
     }

@@ -123,7 +123,7 @@ static void put_actor_types(delta_table *facts, const orr_config *config) {
     pack_list_free(&look);
 }
 
-/* A game that has none is not sent the key, so it must be the table's last. */
+/* A game that has none is not sent the key, so it comes after those that every game has. */
 static void put_types(overview *overview, const orr_config *config) {
     orr_body bodies[1 + ORR_BODIES_MAX];
     orr_ability abilities[1 + ORR_ABILITIES_MAX];
@@ -166,6 +166,14 @@ static void put_minimap(overview *overview, const orr_entity *ships, size_t coun
         overview->ships[i] = (thing){THING_BLIP, ORR_SHIP, ships[i].x, ships[i].y, ships[i].id, ships[i].ship.team};
         buffer_append(&overview->blips, (uint8_t[]){blip(ships[i].x, width), blip(ships[i].y, height)}, 2);
     }
+}
+
+/* A game that has never had a map is not sent the key. */
+static void put_walls(overview *overview, const orr_world *world, const orr_status *status) {
+    floor_plan_refresh(&overview->plan, world, status);
+    overview->has_had_plan |= overview->plan.boxes.size > 0;
+    if (overview->has_had_plan)
+        pack_bytes(delta_table_entry(&overview->facts, "walls"), overview->plan.boxes.data, overview->plan.boxes.size);
 }
 
 static void put_dead(delta_table *facts, const orr_entity *ships, size_t count) {
@@ -228,6 +236,7 @@ static void read_world(overview *overview, const orr_world *world) {
     put_minimap(overview, ships, count, width, orr_config_number(config, "world.height"));
     put_dead(&overview->facts, ships, count);
     put_types(overview, config);
+    put_walls(overview, world, &status);
     delta_table_end(&overview->facts);
     put_roster(&overview->roster, ships, count);
     put_scores(&overview->scores, ships, count);
@@ -307,6 +316,7 @@ void overview_free(overview *overview) {
     delta_table_free(&overview->scores);
     free(overview->ships);
     buffer_free(&overview->blips);
+    buffer_free(&overview->plan.boxes);
 }
 
 void overview_known_free(overview_known *known) {

@@ -14,6 +14,7 @@ static void adopt(publisher *publisher, const orr_world *world) {
     publisher->step++;
     publisher->overview.current = false;
     publisher->overview.roster_allowed_tick = INT64_MIN;
+    publisher->overview.plan.terrain_edits = 0;
     publisher->tunables_current = false;
     tracks_init(&publisher->tracks, world);
 }
@@ -69,7 +70,19 @@ static bool is_headline(orr_event_type type) {
     return type == ORR_EVENT_COMPRESS || type == ORR_EVENT_ROUND_START || type == ORR_EVENT_ROUND_OVER;
 }
 
+/* A round on another map may have another size, on which every coordinate that a client holds depends. */
+static bool was_resized(const publisher *publisher) {
+    orr_events events = orr_world_events(publisher->world);
+    const orr_config *config = orr_world_config(publisher->world);
+    for (size_t i = 0; i < events.count; i++)
+        if (events.items[i].type == ORR_EVENT_ROUND_START)
+            return publisher->width != orr_config_number(config, "world.width") ||
+                   publisher->height != orr_config_number(config, "world.height");
+    return false;
+}
+
 void publisher_update(publisher *publisher) {
+    if (was_resized(publisher)) publisher_reset(publisher, publisher->world);
     publisher->step++;
     banners_update(&publisher->banners, publisher->world, publisher->tick_rate);
     orr_events events = orr_world_events(publisher->world);

@@ -43,7 +43,7 @@ static exit_code serve(const arguments *given) {
         problems_add(&found, (place){.source = "--replay"},
                      "a log plays as it was recorded, so it takes no tunables, --seed, --bots, --mode or --fresh");
     bool resumes = !options.fresh && !options.replay_path;
-    if (found.count > (resumes ? settings_mode_problems(&read) : 0)) {
+    if (found.count > (resumes ? settings_mode_problems(&read) + settings_map_problems(&read) : 0)) {
         settings_free(&read);
         return cli_report(given, &found);
     }
@@ -60,7 +60,7 @@ static const flag flags[] = {
     {"metrics", "ADDR", "Where Prometheus /metrics and /healthz are served (off)."},
     {"data", "DIR", "The folder for logs and the control socket ($XDG_STATE_HOME/orrery)."},
     {"fresh", NULL, "Start new worlds instead of resuming. Deletes nothing."},
-    {"watch", NULL, "Reload when the config or a file of a mode is saved, and show its errors to every client."},
+    {"watch", NULL, "Reload when the config, a map or a file of a mode is saved, and show its errors to every client."},
     {"paused", NULL, "Start with every room paused."},
     {"replay", "LOG", "Play this log to clients instead of a live match."},
     {"agones", NULL, "Report to the Agones sidecar."},

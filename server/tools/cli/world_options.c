@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "server/game/maps/maps.h"
 #include "server/game/mode/load.h"
 
 static void suggest_keys(const suggestions *offer) {
@@ -34,6 +35,7 @@ const flag world_options[] = {
     {"seed", "N", "Short for --set world.seed=N."},
     {"bots", "N", "Add this many bots."},
     {"mode", "FILE", "Play this game mode: a Lua file, or the name of a shipped one."},
+    {"map", "FILE", "Play on this Tiled map. Short for --set map.file=FILE."},
     {0},
 };
 
@@ -53,6 +55,7 @@ void world_options_assign(const arguments *arguments, settings *settings, proble
     for (size_t i = 0; (word = flag_nth(arguments, "set", i)); i++) assign_pair(word, settings, problems);
     if ((word = flag_text(arguments, "seed"))) settings_assign(settings, "world.seed", word, "--seed", problems);
     if ((word = flag_text(arguments, "mode"))) settings_assign(settings, "mode", word, "--mode", problems);
+    if ((word = flag_text(arguments, "map"))) settings_assign(settings, "map.file", word, "--map", problems);
     if ((word = flag_text(arguments, "bots"))) settings_assign(settings, "bots", word, "--bots", problems);
 }
 
@@ -86,6 +89,7 @@ bool world_options_overrides(const arguments *arguments, overrides *list) {
             problems_add(&problems, (place){"--set"}, "'%.120s' does not set a tunable, so it would do nothing here",
                          pair);
     if (problems.count == 0) settings_overrides(&settings, NULL, list);
+    maps_load_into(list, &problems);
     const char *path = flag_text(arguments, "config");
     if (problems.count == 0 && list->count == 0)
         problems_add(&problems, (place){path}, "it names no tunable outside \"rooms\", so it would do nothing here");

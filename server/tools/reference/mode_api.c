@@ -55,6 +55,12 @@ static const function functions[] = {
      "{x: number, y: number}[]?",
      "The points of a short way that a ship, or a circle of that radius, can follow in straight lines. The last is the "
      "goal. It is nil if there is no way, or no room at either end."},
+    {"world.objects",
+     {"class? string"},
+     "{id: integer, name: string, class: string, x: number, y: number, width: number, height: number, rotation: "
+     "number, "
+     "solid: boolean, visible: boolean, points: {x: number, y: number}[], properties: table}[]",
+     "The objects of the round's map, or those of one class. `x` and `y` are the centre."},
     {"world.input", {"ship integer"}, "Input?", "What a ship is holding, in the fields of the `input` command."},
     {"world.abilities",
      {"ship integer"},

@@ -7,6 +7,7 @@
 
 #include "host/file.h"
 #include "host/headroom.h"
+#include "server/game/maps/maps.h"
 #include "server/game/match/bot_source.h"
 #include "server/game/replay/writer.h"
 #include "server/tools/run/checker.h"
@@ -109,6 +110,13 @@ static void lay_mode_under(const script_run *self, overrides *given) {
     *given = kept;
 }
 
+/* With no script, the settings have read them already. */
+static bool load_maps(script_run *self, overrides *given) {
+    const overrides *loaded = self->plan->script ? NULL : settings_maps(self->plan->settings, self->plan->room);
+    if (loaded) maps_lay_over(given, loaded);
+    return loaded || maps_load_into(given, &self->result.faults);
+}
+
 static bool create_world(script_run *self) {
     const dump *start = &self->script->start;
     run_result *result = &self->result;
@@ -121,7 +129,7 @@ static bool create_world(script_run *self) {
         const script_line *line = &self->script->lines[i];
         if (!line->expectation) notes_on_command(&line->command, line->place, &result->notes);
     }
-    if (overrides_apply(&given, config, &result->faults)) {
+    if (load_maps(self, &given) && overrides_apply(&given, config, &result->faults)) {
         orr_error error;
         if (headroom_check_world(config, &error))
             result->world =

@@ -1,0 +1,163 @@
+#include "server/game/maps/maps.h"
+
+#include <stdlib.h>
+
+#include "host/file.h"
+#include "proto/json/nest.h"
+#include "server/game/maps/tiled.h"
+
+#define MAPS_MAX 64
+
+static const char *const load_keys[] = {"map.file", "map.files", "map.solid", "map.scale"};
+
+typedef struct map_list {
+    char *paths[MAPS_MAX];
+    const char *names[MAPS_MAX];
+    place places[MAPS_MAX];
+    size_t count;
+} map_list;
+
+bool maps_are_mentioned(const overrides *given) {
+    for (size_t i = 0; i < given->count; i++)
+        if (dotted_within(given->items[i].key, "map")) return true;
+    return false;
+}
+
+/* As in a script that was exported from a log, whose maps may be long gone. */
+static bool has_its_levels(const overrides *given) {
+    const override *levels = overrides_find(given, "map.levels");
+    if (!levels || levels->value.count == 0) return false;
+    for (size_t i = 0; i < COUNT_OF(load_keys); i++) {
+        const override *key = overrides_find(given, load_keys[i]);
+        if (key && key->place.source != levels->place.source) return false;
+    }
+    return true;
+}
+
+static const char *file_name(const char *path) {
+    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+}
+
+/* Returns its name, which is what was written. A path of this machine is cut to the file's name, to keep it from logs.
+ */
+static const char *list_map(map_list *list, const char *written, place place) {
+    bool in_file = place.source && strncmp(place.source, "--", 2) != 0;
+    char *expanded = path_expand_home(written), *path = path_beside(in_file ? place.source : NULL, expanded);
+    const char *name = !in_file || expanded[0] == '/' ? file_name(written) : written;
+    free(expanded);
+    for (size_t i = 0; i < list->count; i++) {
+        if (strcmp(list->paths[i], path) != 0 && !file_same(list->paths[i], path)) continue;
+        free(path);
+        return list->names[i];
+    }
+    list->paths[list->count] = path;
+    list->places[list->count] = place;
+    return list->names[list->count++] = name;
+}
+
+static char *compile_file(const char *path, const map_options *options, place named_at, problems *found) {
+    tiled_map map;
+    problems own = {0};
+    char *level = tiled_read(&map, path, &own) ? tiled_compile(&map, options, &own) : NULL;
+    buffer lines = {0};
+    problems_write(&own, &lines);
+    const char *first = buffer_text(&lines);
+    if (!level) problems_add(found, named_at, "%.*s", (int)strcspn(first, "\n"), first);
+    buffer_free(&lines);
+    problems_free(&own);
+    arena_free(&map.memory);
+    return level;
+}
+
+static bool compile_all(const overrides *given, const map_list *list, char **levels, problems *problems) {
+    const override *solid = overrides_find(given, "map.solid"), *scale = overrides_find(given, "map.scale");
+    map_options options = {.scale = scale ? scale->value.real : 1};
+    if (solid) options.solid = (orr_texts){solid->value.texts, solid->value.count};
+    bool good = true;
+    for (size_t i = 0; i < list->count; i++) {
+        for (size_t earlier = 0; earlier < i; earlier++)
+            if (strcmp(list->names[earlier], list->names[i]) == 0)
+                good = PROBLEM(problems, list->places[i], "%s and %s are two maps with one name", list->paths[earlier],
+                               list->paths[i]);
+        options.name = list->names[i];
+        good &= (levels[i] = compile_file(list->paths[i], &options, list->places[i], problems)) != NULL;
+    }
+    return good;
+}
+
+bool maps_load(const overrides *given, overrides *loaded, problems *problems) {
+    if (has_its_levels(given)) return true;
+    const override *file = overrides_find(given, "map.file"), *files = overrides_find(given, "map.files");
+    map_list list = {0};
+    for (size_t i = 0; files && i < files->value.count; i++) list_map(&list, files->value.texts[i], files->place);
+    size_t listed = list.count;
+    const char *chosen = file && *file->value.text ? list_map(&list, file->value.text, file->place) : "";
+    char *levels[MAPS_MAX] = {0};
+    bool good = compile_all(given, &list, levels, problems);
+    if (good && list.count > 0) {
+        overrides_put(loaded, "map.levels", (orr_value){ORR_TEXTS, list.count, .texts = (void *)levels}, (place){0});
+        overrides_put(loaded, "map.files", (orr_value){ORR_TEXTS, listed, .texts = list.names}, (place){0});
+        overrides_put(loaded, "map.file", (orr_value){ORR_TEXT, .text = chosen}, (place){0});
+    }
+    /* Or checking the config would report it a second time. */
+    if (!good) overrides_put(loaded, "map.file", (orr_value){ORR_TEXT, .text = ""}, (place){0});
+    for (size_t i = 0; i < list.count; i++) {
+        free(list.paths[i]);
+        free(levels[i]);
+    }
+    return good;
+}
+
+static bool is_among(const char *path, const orr_config *config) {
+    orr_value files = orr_config_get(config, "map.files");
+    bool found = !*path || strcmp(file_name(path), file_name(orr_config_get(config, "map.file").text)) == 0;
+    for (size_t i = 0; i < files.count; i++) found |= strcmp(file_name(path), file_name(files.texts[i])) == 0;
+    return found;
+}
+
+bool maps_adopt(const overrides *given, const orr_config *config, overrides *loaded) {
+    const override *file = overrides_find(given, "map.file"), *files = overrides_find(given, "map.files");
+    bool same = !file || is_among(file->value.text, config);
+    for (size_t i = 0; files && i < files->value.count; i++) same &= is_among(files->value.texts[i], config);
+    static const char *const keys[] = {"map.levels", "map.files", "map.file"};
+    for (size_t i = 0; same && i < COUNT_OF(keys); i++)
+        overrides_put(loaded, keys[i], orr_config_get(config, keys[i]), (place){0});
+    return same;
+}
+
+void maps_lay_over(overrides *list, const overrides *loaded) {
+    static const char *const off[] = {"ring.count", "asteroids.count", "terrain.pieces", "terrain.floaters"};
+    overrides_merge(list, loaded);
+    const override *levels = overrides_find(list, "map.levels");
+    if (!levels || levels->value.count == 0) return;
+    for (size_t i = 0; i < COUNT_OF(off); i++)
+        if (!overrides_find(list, off[i])) overrides_put(list, off[i], (orr_value){ORR_INT}, (place){0});
+}
+
+bool maps_load_into(overrides *list, problems *problems) {
+    overrides loaded = {0};
+    bool good = maps_load(list, &loaded, problems);
+    if (good) maps_lay_over(list, &loaded);
+    overrides_free(&loaded);
+    return good;
+}
+
+bool maps_check_command(const orr_command *command, place place, problems *problems) {
+    const char *key = command->type == ORR_CMD_SET ? command->set.key : "";
+    for (size_t i = 1; i < COUNT_OF(load_keys); i++)
+        if (strcmp(key, load_keys[i]) == 0)
+            return PROBLEM(problems, place, "%s is used when maps are read; change it in the config, and reload", key);
+    return true;
+}
+
+char *maps_first_changed(orr_value levels, orr_value before) {
+    for (size_t i = 0; i < levels.count; i++) {
+        size_t same = 0;
+        while (same < before.count && strcmp(before.texts[same], levels.texts[i]) != 0) same++;
+        if (same < before.count) continue;
+        char *colon;
+        int length = (int)strtol(levels.texts[i], &colon, 10);
+        return mem_format("%.*s", length, colon + 1);
+    }
+    return NULL;
+}

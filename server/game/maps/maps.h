@@ -1,0 +1,22 @@
+/* From the tunables that name maps to the levels that they compile to. */
+#pragma once
+
+#include "proto/json/overrides.h"
+
+/* Whether `given` names a map, or says how to read one. */
+bool maps_are_mentioned(const overrides *given);
+/* Reads the maps that `given` names, each from the folder of the file that names it. Puts into `loaded` what to lay
+ * over `given`: map.levels, and their names in place of their paths. It waits for the disk. */
+bool maps_load(const overrides *given, overrides *loaded, problems *problems);
+/* The same from a config that has them already, if its maps have the same names. */
+bool maps_adopt(const overrides *given, const orr_config *config, overrides *loaded);
+/* Lays `loaded` over `list`. With a map, the ring, the asteroids and the seeded terrain are off unless `list` has them.
+ */
+void maps_lay_over(overrides *list, const overrides *loaded);
+/* Both steps, on one list. */
+bool maps_load_into(overrides *list, problems *problems);
+
+/* Refuses to `set` what only a load can act on. */
+bool maps_check_command(const orr_command *command, place place, problems *problems);
+/* The name of the first of `levels` that `before` does not have; or NULL. The caller frees it. */
+char *maps_first_changed(orr_value levels, orr_value before);
