@@ -9,6 +9,7 @@
 /* What parsing takes at most, with the parser's own copies. */
 #define VALUE_BYTES 320
 #define UNCHECKED_VALUES 100000
+#define MEMBERS_MAX 1024 /* Finding one is a scan. */
 
 /* ---- XML ---- */
 
@@ -135,7 +136,8 @@ static void begin_element(void *context, const char *tag, const char **attribute
     if (!parent) add(self, node, "type", JSON_TEXT, self->open[0].tag);
     for (; node && *attributes && !self->failed; attributes += 2)
         add(self, node, keep(self, attributes[0]), JSON_TEXT, keep(self, attributes[1]));
-    if (node && node->count > TILED_PROPERTIES_MAX) stop(self, "an element has over 1,024 attributes");
+    if (node && (node->count > MEMBERS_MAX || (parent && parent->node->count > MEMBERS_MAX)))
+        stop(self, "an element has over 1,024 attributes and parts");
     if (node) self->text.size = 0;
 }
 

@@ -44,6 +44,17 @@ Test(picture, the_minimap_has_a_disc_for_the_living_a_cross_for_the_dead_and_not
     }
 }
 
+Test(picture, no_rim_of_a_wall_is_drawn_over_another_and_a_hidden_wall_is_not_drawn) {
+    static const double box[] = {-16, -16, 16, -16, 16, 16, -16, 16};
+    for (int i = 0; i < 3; i++)
+        scene_add((orrc_entity){ORRC_TERRAIN, i + 1, 32 * i, .radius = 23, .amount = 2, .stops_bullets = true,
+                                .hidden = i == 2, .corners = box, .corner_count = 4});
+    scene_draw(0);
+    cr_assert_eq(count_shapes(&drawn->world, ORRC_POLYGON, 0x3a4557), 2);
+    const orrc_shape *top = nth_shape(ORRC_POLYGON, 0x3a4557, 0);
+    cr_assert(top[1].fill == top->fill && top[1].stroke == top->fill && top[-1].fill == 0 && top[-2].fill == 0);
+}
+
 Test(picture, a_horde_shares_its_stamps_and_they_are_dropped_before_they_pile_up) {
     orrc_entity *last = NULL;
     for (int i = 0; i < 500; i++)

@@ -189,6 +189,27 @@ Test(prediction, a_new_wall_in_its_path_stops_the_drawn_ship) {
     assert_near(ada->view->centre_x, 1366, 0.01);
 }
 
+Test(prediction, it_follows_a_round_onto_a_map_and_slides_along_its_seams) {
+    begin(empty, far, NULL, (orrc_options){0});
+    buffer level = {0};
+    buffer_append_text(&level, "1:a 30000 400 0");
+    for (int i = 0; i < 200; i++) buffer_format(&level, " b %.1f 300.3 %.1f 400", i * 33.3, (i + 1) * 33.3);
+    orr_command set = orr_command_new(ORR_CMD_SET);
+    strcpy(set.set.key, "map.levels");
+    set.set.value = (orr_value){ORR_TEXTS, 1, .texts = (const char *[]){buffer_text(&level)}};
+    trial_command(room, set);
+    order("new_round");
+    order("place_ship ship=1 x=50 y=280");
+    uint32_t resets = ada->view->resets;
+    ada->input.move_x = ada->input.move_y = 1;
+    trial_run(room, 2);
+    cr_assert(ada->view->resets == resets + 1 && ada->view->world_width == 30000 && ada->view->wall_count == 4);
+    assert_on_track(3);
+    assert_near(ada->view->centre_y, 286.3, 0.01);
+    cr_assert_gt(ada->view->centre_x, 500);
+    buffer_free(&level);
+}
+
 Test(prediction, a_teleport_and_a_respawn_snap) {
     begin(empty, far, wanderer, (orrc_options){0});
     order("place_ship ship=1 x=100 y=100");

@@ -39,6 +39,18 @@ static void address_everybody(rig *rig) {
               "announce text=go team=1; ask ship=2 key=q text=which choices=x,y");
 }
 
+Test(games, the_minimap_has_a_map_s_walls_as_they_stand) {
+    rig *rig = rig_start(stage_tiles("#...\n#...\n....\n..##", 100, ""), 0);
+    peer *watcher = peer_at(rig, 200, 200);
+    peer_check(rig, watcher);
+    const mirror_overview *overview = &mirror_read(watcher->mirror)->overview;
+    cr_assert_eq(overview->wall_count, 8);
+    cr_assert_arr_eq(overview->walls, ((uint8_t[]){0, 0, 64, 128, 128, 191, 255, 255}), 8);
+    play(rig, "clear_walls");
+    for (int tick = 0; tick < 60; tick++) rig_step(rig);
+    cr_assert_eq(peer_receive(rig, watcher)->overview.wall_count, 0);
+}
+
 Test(games, a_client_gets_only_its_own_labels_banners_and_questions) {
     rig *rig = two_teams();
     peer *ada = peer_join(rig, (wire_hello){0}, 1), *bo = peer_join(rig, (wire_hello){0}, 2);
