@@ -15,6 +15,7 @@
 #define MARGIN_RESERVED_BYTES (48 * MIB)
 #define MARGIN_FILLED_BYTES (8 * MIB)
 #define WORLD_BASE_BYTES MIB
+#define LEVEL_BYTES_PER_BYTE 40 /* Of its text, as walls and again in a keyframe. */
 
 /* The tunables that size a world. A test measures each of them, and looks for any that is missing. */
 static const struct {
@@ -34,13 +35,23 @@ static void add(memory_need *need, size_t row, orr_value count) {
     if (sizes[row].filled) need->filled_bytes += bytes;
 }
 
+static void add_levels(memory_need *need, orr_value levels) {
+    uint64_t largest = 0;
+    for (size_t i = 0; levels.type == ORR_TEXTS && i < levels.count; i++)
+        if (strlen(levels.texts[i]) > largest) largest = strlen(levels.texts[i]);
+    need->reserved_bytes += largest * LEVEL_BYTES_PER_BYTE;
+    need->filled_bytes += largest * LEVEL_BYTES_PER_BYTE;
+}
+
 void memory_need_add_world(memory_need *need, const orr_config *config) {
     need->reserved_bytes += WORLD_BASE_BYTES;
     need->filled_bytes += WORLD_BASE_BYTES;
+    add_levels(need, orr_config_get(config, "map.levels"));
     for (size_t i = 0; i < COUNT_OF(sizes); i++) add(need, i, orr_config_get(config, sizes[i].key));
 }
 
 void memory_need_add_change(memory_need *need, const orr_config *config, const char *key, orr_value value) {
+    if (strcmp(key, "map.levels") == 0) add_levels(need, value);
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         if (strcmp(key, sizes[i].key) != 0 || !orr_config_allows(config, key, value)) continue;
         double wanted = value.type == ORR_INT ? (double)value.integer : value.real;

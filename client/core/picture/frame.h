@@ -148,6 +148,7 @@ typedef void entity_layer(const frame *frame, const pen *pen, const orrc_entity 
 
 layer draw_sky, draw_ring_haze, draw_rocks, draw_world_edge, draw_particles_below, draw_particles_above, draw_marks,
     draw_uses, draw_last_roids, draw_hitboxes;
-entity_layer draw_zone, draw_piece, draw_wall_rim, draw_wall, draw_roid, draw_talent, draw_orb, draw_debris, draw_actor,
-    draw_effects, draw_actor_health, draw_unknown, draw_tracer, draw_ship, draw_enemy_shot, draw_ship_label;
+entity_layer draw_zone, draw_piece, draw_wall_rim, draw_wall_stripes, draw_wall, draw_roid, draw_talent, draw_orb,
+    draw_debris, draw_actor, draw_effects, draw_actor_health, draw_unknown, draw_tracer, draw_ship, draw_enemy_shot,
+    draw_ship_label;
 void draw_minimap(const frame *frame, double size);

@@ -39,6 +39,7 @@ static void draw_world(const frame *frame) {
     draw_each(frame, ORRC_TERRAIN, draw_piece);
     draw_each(frame, ORRC_TERRAIN, draw_wall_rim);
     draw_each(frame, ORRC_TERRAIN, draw_wall);
+    draw_each(frame, ORRC_TERRAIN, draw_wall_stripes);
     draw_world_edge(frame);
     draw_particles_below(frame);
     draw_each(frame, ORRC_ROID, draw_roid);

@@ -90,7 +90,8 @@ void draw_piece(const frame *frame, const pen *pen, const orrc_entity *terrain) 
 }
 
 /* The stripes keep to the world, so they run on from one wall to the next. */
-static void draw_stripes(const frame *frame, const pen *pen, const orrc_entity *wall) {
+void draw_wall_stripes(const frame *frame, const pen *pen, const orrc_entity *wall) {
+    if (wall->amount != ORR_WALL || wall->hidden || wall->stops_bullets || wall->corner_count == 0) return;
     double from = frame->sight.min_x + frame->sight.min_y, span = frame->sight.max_x + frame->sight.max_y - from;
     double spacing = STRIPE_SPACING * ceil(span / (STRIPE_SPACING * STRIPES_MAX));
     double first = spacing * floor(from / spacing) - wall->x - wall->y;
@@ -111,10 +112,10 @@ void draw_wall_rim(const frame *frame, const pen *pen, const orrc_entity *wall) 
 }
 
 void draw_wall(const frame *frame, const pen *pen, const orrc_entity *wall) {
+    (void)frame;
     if (wall->amount != ORR_WALL || wall->hidden) return;
     uint32_t top = OPAQUE | (wall->stops_bullets ? 0x3a4557 : RGB_WALL);
     draw_outline(pen, wall, top, top, 2 * SEAM_PIXELS / pen->scale);
-    if (wall->corner_count > 0 && !wall->stops_bullets) draw_stripes(frame, pen, wall);
 }
 
 /* On whole pixels, so that no hairline shows between the four boxes. */
