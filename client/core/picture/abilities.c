@@ -6,6 +6,8 @@
 /* A strike hits all of its arc at once, so its sweep is quick, and is well begun in its first frame. */
 #define SWEPT_AT_FIRST 0.3
 #define SWEEP_SHARE 0.4
+/* People write 6.28 for a whole turn. */
+#define ALL_ROUND 6.2
 
 static void draw_shield(const frame *frame, const pen *pen, double radius, uint32_t rgb) {
     pen_glow(pen, ORIGIN, 2.2 * radius, 2.2 * radius, rgba(rgb, 0.2));
@@ -72,6 +74,14 @@ static void draw_strike(const pen *pen, const orrc_use *strike, double alpha) {
     pen_line(pen, crescent, SWEEP_POINTS + 1, rgba(rgb_mix(strike->rgb, RGB_WHITE, 0.6), alpha), 2);
 }
 
+/* One that goes all round is a wave, out to its reach. */
+static void draw_nova(const pen *pen, const orrc_use *strike, double alpha) {
+    double radius = strike->reach * swept_share(strike), band = 0.16 * radius * alpha;
+    pen_circle(pen, ORIGIN, strike->reach, rgba(strike->rgb, 0.16 * alpha), 0, 0);
+    pen_circle(pen, ORIGIN, radius - band / 2, 0, rgba(strike->rgb, 0.5 * alpha), band);
+    pen_circle(pen, ORIGIN, radius, 0, rgba(rgb_mix(strike->rgb, RGB_WHITE, 0.6), alpha), 2.5);
+}
+
 /* Shots show themselves, and any other use is a ripple. */
 void draw_uses(const frame *frame) {
     for (size_t i = 0; i < frame->view->use_count; i++) {
@@ -79,7 +89,7 @@ void draw_uses(const frame *frame) {
         pen pen = pen_moved(&frame->world, PLACE_OF(use), 1);
         double alpha = 1 - use->progress * use->progress;
         if (use->reach > 0) {
-            draw_strike(&pen, use, alpha);
+            (use->arc < ALL_ROUND ? draw_strike : draw_nova)(&pen, use, alpha);
         } else if (use->shots == 0) {
             pen_circle(&pen, ORIGIN, mix(26, 50, use->progress), 0, rgba(use->rgb, 0.6 * alpha), 2 * alpha);
         }

@@ -5,15 +5,6 @@
 #define MAP_PADDING 8
 #define MAP_MARGIN 14
 
-double hud_unit(orr_point size) {
-    return fmin(size.x / 1280, size.y / 720);
-}
-
-orr_box hud_timeline(orr_point size) {
-    double unit = hud_unit(size), middle = size.x / 2;
-    return (orr_box){middle - 320 * unit, size.y - 66 * unit, middle + 320 * unit, size.y - 42 * unit};
-}
-
 double hud_minimap_size(orr_point size, const orrc_view *view) {
     double scale = fmin(MAP_WIDTH_MAX / view->world_width, MAP_HEIGHT_MAX / view->world_height);
     return hud_unit(size) * scale * fmax(view->world_width, view->world_height);

@@ -4,6 +4,10 @@
 
 #define BAR_HEIGHT 7
 
+double hud_unit(orr_point size) {
+    return fmin(size.x / 1280, size.y / 720);
+}
+
 panel panel_place(const hud *hud, orr_point anchor, orr_point offset, double width, double height) {
     double unit = hud->unit;
     return (panel){hud,

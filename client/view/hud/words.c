@@ -16,6 +16,11 @@ void draw_notices(const hud *hud) {
     }
 }
 
+orr_box hud_timeline(orr_point size) {
+    double unit = hud_unit(size), middle = size.x / 2;
+    return (orr_box){middle - 320 * unit, size.y - 66 * unit, middle + 320 * unit, size.y - 42 * unit};
+}
+
 void draw_timeline(const hud *hud) {
     const orrc_playback *playback = &hud->view->playback;
     if (!playback->replay) return;

@@ -96,3 +96,19 @@ Test(buttons, the_view_lists_a_bare_button_only_while_the_game_listens_to_it) {
     cr_assert(SEEN->buttons[1].button == ORRC_ACTION_1 && !*SEEN->buttons[1].ability);
     serve_stop(&server);
 }
+
+Test(buttons, the_view_says_what_a_weapon_is_and_which_actors_walk) {
+    served server = enter_as_gunner();
+    cr_assert(SEEN->ship->shoots && !SEEN->ship->cuts);
+    ADMIN(&server, "{'cmd': 'set_ship', 'ship': 1, 'body': 'knight'}");
+    PLAY_UNTIL(SEEN->ship->cuts && !SEEN->ship->shoots);
+    ADMIN(&server, "{'cmd': 'set', 'key': 'abilities.sword.damage', 'value': 0}");
+    PLAY_UNTIL(!SEEN->ship->cuts); /* It is a kick. */
+
+    ADMIN(&server, "{'cmd': 'spawn_actor', 'type': 'goblin', 'x': %f, 'y': %f}", SEEN->ship->x, SEEN->ship->y);
+    ADMIN(&server, "{'cmd': 'spawn_actor', 'type': 'ball', 'x': %f, 'y': %f}", SEEN->ship->x, SEEN->ship->y + 99);
+    PLAY_UNTIL(SEEN->entity_count == 3);
+    for (const orrc_entity *entity = SEEN->entities; entity < SEEN->entities + 3; entity++)
+        cr_assert_eq(entity->move == ORRC_WALK, strcmp(entity->name, "ball") != 0);
+    serve_stop(&server);
+}

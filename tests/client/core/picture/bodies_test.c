@@ -132,6 +132,18 @@ Test(bodies, a_strike_sweeps_exactly_its_arc_at_its_reach) {
     cr_assert_float_eq(swept[1], 1.8, 1e-3);
 }
 
+Test(bodies, a_strike_all_round_is_a_wave_that_stops_at_its_reach) {
+    orrc_use nova = {"nova", RED, 1, MIDDLE, MIDDLE, .reach = 170, .arc = 6.28};
+    view.uses = &nova;
+    view.use_count = 1;
+    scene_draw(0);
+    cr_assert_lt(nth_shape(ORRC_CIRCLE, RED, 1)->rx, 85);
+    nova.progress = 0.6;
+    scene_draw(9);
+    const orrc_shape *wave = nth_shape(ORRC_CIRCLE, RED, 1);
+    cr_assert_float_eq(wave->rx + wave->stroke_width / 2, 170, 1e-2);
+}
+
 Test(bodies, a_shot_has_its_abilitys_colour_and_size_in_its_sides_glow) {
     orrc_entity *shot = scene_add((orrc_entity){ORRC_BULLET, 1, .radius = 9, .team = 1, .ability = "orb", .rgb = RED});
     for (int hostile = 0; hostile < 2; hostile++) {
