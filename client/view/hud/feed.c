@@ -36,7 +36,9 @@ static void tell_of_death(feed *feed, const orrc_view *view, const orrc_event *e
     if (strcmp(cause, "roid") == 0) snprintf(how, sizeof how, "was worn down by the ring");
     if (strcmp(cause, "actor") == 0) snprintf(how, sizeof how, "fell to an enemy");
     if (strcmp(cause, "blast") == 0) snprintf(how, sizeof how, "was caught in a blast");
-    if (killer != 0) snprintf(how, sizeof how, "was shot down by %s", name_of(view, killer));
+    const char *verb = strcmp(cause, "strike") == 0 ? "struck" : strcmp(cause, "effect") == 0 ? "worn" : NULL;
+    if (verb) snprintf(how, sizeof how, "was %s down", verb);
+    if (killer != 0) snprintf(how, sizeof how, "was %s down by %s", verb ? verb : "shot", name_of(view, killer));
     if (event->ship == view->follow) memcpy(feed->own_death, how, sizeof how);
     add(feed, event->ship, start_s, "%s %s", name_of(view, event->ship), how);
 }

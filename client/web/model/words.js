@@ -42,6 +42,8 @@ function fate({ fields: { cause, killer } }, scene) {
   if (cause === 'actor') return 'fell to an enemy';
   if (cause === 'blast') return killer ? `got blown up by ${isolated(nameOf(scene, killer))}` : 'got blown up';
   if (cause === 'bullet') return killer ? `got shot by ${isolated(nameOf(scene, killer))}` : 'got shot';
+  if (cause === 'strike') return killer ? `got struck down by ${isolated(nameOf(scene, killer))}` : 'got struck down';
+  if (cause === 'effect') return killer ? `got worn down by ${isolated(nameOf(scene, killer))}` : 'got worn down';
   return cause === 'command' ? 'blew up' : `met a deadly ${cause}`;
 }
 

@@ -112,3 +112,16 @@ Test(buttons, the_view_says_what_a_weapon_is_and_which_actors_walk) {
         cr_assert_eq(entity->move == ORRC_WALK, strcmp(entity->name, "ball") != 0);
     serve_stop(&server);
 }
+
+Test(buttons, a_death_by_the_sword_is_not_called_a_shooting) {
+    served server = SERVE("--mode", ARENA, "--set", "ship.join_shield_s=0", "--set", "ship.respawn_s=100", "--set",
+                          "ship.pvp=true", "--set", "abilities.sword.damage=1000");
+    seat_join(&server, (wire_hello){.name = "Ada"});
+    ADMIN(&server, "{'cmd': 'join', 'ship': 2, 'name': 'Kay'}");
+    ADMIN(&server, "{'cmd': 'place_ship', 'ship': 2, 'x': %f, 'y': %f}", SEEN->ship->x - 50, SEEN->ship->y);
+    PLAY_UNTIL(SEEN->player_count == 2);
+    ADMIN(&server, "{'cmd': 'use', 'ship': 2, 'ability': 'sword', 'angle': 0}");
+    PLAY_UNTIL(*seat.feed.own_death);
+    cr_assert_str_eq(seat.feed.own_death, "was struck down by Kay");
+    serve_stop(&server);
+}

@@ -32,9 +32,9 @@ test('survivors: an upgrade, the nova, and a boss that is shot dead', async (t) 
   await page.keyboard.press('2');
   await until('the question is answered', async () => (await daemon.world()).questions.length === 0);
 
-  await sees(page, '#labels', /Nova ready/);
+  await sees(page, '#action-1.ready', /Nova/);
   await page.keyboard.press('e');
-  await sees(page, '#labels', /Nova charging/);
+  await sees(page, '#action-1', /Nova\s+\d+ s/);
 
   await daemon.admin('set', { key: 'params.boss_hp', value: 30 });
   await daemon.admin('set', { key: 'actors.boss.speed', value: 0 });

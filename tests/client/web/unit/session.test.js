@@ -58,6 +58,8 @@ test('each state says so in words', () => {
   assert.equal(words(null, { state: 'connecting' }), 'Connecting… Waiting for the server.');
   assert.equal(words(sessionAfter(), retrying), 'Reconnecting… Attempt 2. The connection was lost.');
   assert.equal(words(sessionAfter(death)), 'Destroyed You got shot by Io. Back in 2 s.');
+  const struck = snapshot(60, { changed: [[0]], events: [[1, DEATH, 1, 'strike', 2]] });
+  assert.match(words(sessionAfter(struck)), /You got struck down by Io/);
   const due = snapshot(60, { changed: [[0]], state: { hud: respawningAt(60) } });
   assert.equal(words(sessionAfter(due)), 'Destroyed Back in 1 s.');
   assert.equal(
