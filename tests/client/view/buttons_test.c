@@ -15,7 +15,7 @@ static served enter_as_gunner(void) {
 
 static bool weapon_says(const char *text) {
     char figure[BUTTON_FIGURE_SIZE] = "";
-    if (SEEN->button_count > 0) button_figure(&SEEN->buttons[0], figure);
+    if (SEEN->button_count > 0) button_figure(&seat.view->buttons[0], figure);
     return strcmp(figure, text) == 0;
 }
 
@@ -29,9 +29,9 @@ static void uses_each_action_in_turn(void (*push)(size_t action)) {
     served server = enter_as_gunner();
     ADMIN(&server, "{'cmd': 'set', 'key': 'abilities.rocket.cooldown_s', 'value': 30}");
     for (size_t action = 1; action <= 4; action++) {
-        cr_assert(SEEN->buttons[action].ready);
+        cr_assert(seat.view->buttons[action].ready);
         push(action);
-        PLAY_UNTIL(SEEN->buttons[action].wait_s > 10);
+        PLAY_UNTIL(seat.view->buttons[action].wait_s > 10);
     }
     serve_stop_and_verify(&server);
 }
@@ -59,7 +59,7 @@ Test(buttons, the_row_shows_a_cooldown_and_the_list_an_effect) {
     cr_assert(looks_ready(1, RGB_DASH) && looks_ready(4, RGB_HASTE));
     cr_assert_eq(count_pixels(bar, 3, RGB_HASTE), 0);
     tap(SDL_SCANCODE_F);
-    PLAY_UNTIL(!SEEN->buttons[4].ready);
+    PLAY_UNTIL(!seat.view->buttons[4].ready);
     cr_assert(looks_ready(1, RGB_DASH) && !looks_ready(4, RGB_HASTE));
     cr_assert_gt(count_pixels(bar, 3, RGB_HASTE), 5);
 
@@ -93,20 +93,22 @@ Test(buttons, the_view_lists_a_bare_button_only_while_the_game_listens_to_it) {
     PLAY_UNTIL(SEEN->button_count == 5);
     ADMIN(&server, "{'cmd': 'set', 'key': 'game.buttons', 'value': 1}");
     PLAY_UNTIL(SEEN->button_count == 2);
-    cr_assert(SEEN->buttons[1].button == ORRC_ACTION_1 && !*SEEN->buttons[1].ability);
+    cr_assert(seat.view->buttons[1].button == ORRC_ACTION_1 && !*seat.view->buttons[1].ability);
     serve_stop(&server);
 }
 
 Test(buttons, the_view_says_what_a_weapon_is_and_which_actors_walk) {
     served server = enter_as_gunner();
-    cr_assert(SEEN->ship->shoots && !SEEN->ship->cuts);
+    cr_assert(seat.view->ship->shoots && !seat.view->ship->cuts);
     ADMIN(&server, "{'cmd': 'set_ship', 'ship': 1, 'body': 'knight'}");
-    PLAY_UNTIL(SEEN->ship->cuts && !SEEN->ship->shoots);
+    PLAY_UNTIL(seat.view->ship->cuts && !seat.view->ship->shoots);
     ADMIN(&server, "{'cmd': 'set', 'key': 'abilities.sword.damage', 'value': 0}");
-    PLAY_UNTIL(!SEEN->ship->cuts); /* It is a kick. */
+    PLAY_UNTIL(!seat.view->ship->cuts); /* It is a kick. */
 
-    ADMIN(&server, "{'cmd': 'spawn_actor', 'type': 'goblin', 'x': %f, 'y': %f}", SEEN->ship->x, SEEN->ship->y);
-    ADMIN(&server, "{'cmd': 'spawn_actor', 'type': 'ball', 'x': %f, 'y': %f}", SEEN->ship->x, SEEN->ship->y + 99);
+    ADMIN(&server, "{'cmd': 'spawn_actor', 'type': 'goblin', 'x': %f, 'y': %f}", seat.view->ship->x,
+          seat.view->ship->y);
+    ADMIN(&server, "{'cmd': 'spawn_actor', 'type': 'ball', 'x': %f, 'y': %f}", seat.view->ship->x,
+          seat.view->ship->y + 99);
     PLAY_UNTIL(SEEN->entity_count == 3);
     for (const orrc_entity *entity = SEEN->entities; entity < SEEN->entities + 3; entity++)
         cr_assert_eq(entity->move == ORRC_WALK, strcmp(entity->name, "ball") != 0);
@@ -117,8 +119,9 @@ Test(buttons, a_death_by_the_sword_is_not_called_a_shooting) {
     served server = SERVE("--mode", ARENA, "--set", "ship.join_shield_s=0", "--set", "ship.respawn_s=100", "--set",
                           "ship.pvp=true", "--set", "abilities.sword.damage=1000");
     seat_join(&server, (wire_hello){.name = "Ada"});
+    PLAY_UNTIL(SEEN->ship);
     ADMIN(&server, "{'cmd': 'join', 'ship': 2, 'name': 'Kay'}");
-    ADMIN(&server, "{'cmd': 'place_ship', 'ship': 2, 'x': %f, 'y': %f}", SEEN->ship->x - 50, SEEN->ship->y);
+    ADMIN(&server, "{'cmd': 'place_ship', 'ship': 2, 'x': %f, 'y': %f}", seat.view->ship->x - 50, seat.view->ship->y);
     PLAY_UNTIL(SEEN->player_count == 2);
     ADMIN(&server, "{'cmd': 'use', 'ship': 2, 'ability': 'sword', 'angle': 0}");
     PLAY_UNTIL(*seat.feed.own_death);
