@@ -88,8 +88,8 @@ static bool would_help(const sight *sight, const situation *now, int64_t index, 
 
 /* Only the mode knows what such a one does. */
 static bool is_opaque(const orr_ability *ability) {
-    return !ability ||
-           (!ability->shots && !ability->reach && !ability->dash_speed && ability->self_effect == ORR_NO_EFFECT);
+    return !ability || (ability->shots == 0 && ability->reach == 0 && ability->dash_speed == 0 &&
+                        ability->self_effect == ORR_NO_EFFECT);
 }
 
 void buttons_press(sight *sight, const situation *now, orr_input *input) {
