@@ -4,6 +4,7 @@ server_sources += files(
   'bots/buttons.c',
   'bots/crowd.c',
   'bots/gear.c',
+  'bots/journey.c',
   'bots/pilot.c',
   'bots/sight.c',
   'bots/steering.c',

@@ -69,7 +69,6 @@ pilot pilot_new(int64_t ship, uint64_t seed) {
     pilot pilot = {.ship = ship, .random = next_random(&seed) ^ (uint64_t)ship};
     pilot.foresight_s = between(&pilot, 0.45, 0.8);
     pilot.patrol_sign = between(&pilot, 0, 1) < 0.5 ? -1 : 1;
-    pilot.skirt_sign = pilot.patrol_sign;
     return pilot;
 }
 
@@ -131,7 +130,6 @@ static void notice_being_stuck(pilot *pilot, const sight *sight, vec2 wish) {
         pilot->landmark = here;
         pilot->landmark_tick = sight->status.tick;
     } else if (tick_after(sight, -STUCK_S) > pilot->landmark_tick) {
-        pilot->skirt_sign = -pilot->skirt_sign;
         start_goal(pilot, sight, GOAL_DETOUR, STUCK_S);
     }
 }
@@ -143,6 +141,18 @@ static vec2 towards(const sight *sight, vec2 place) {
     return limit2(scale2(offset, 1 / ARRIVAL_S), sight->gear.max_speed);
 }
 
+/* `wish`, unless terrain stands between it and a place that it has a way to. */
+static vec2 round_terrain(pilot *pilot, const sight *sight, vec2 place, vec2 wish) {
+    place = box_clamp(sight_bounds(sight), place);
+    pilot->on_path = sight_clearance(sight, place_of(&sight->self), place) < 1 &&
+                     journey_follow(&pilot->journey, sight, place, &wish);
+    return wish;
+}
+
+static vec2 travel(pilot *pilot, const sight *sight, vec2 place) {
+    return round_terrain(pilot, sight, place, towards(sight, place));
+}
+
 /* Keeps pace with something, at a distance. */
 static vec2 shadow(const sight *sight, const orr_entity *entity, double standoff) {
     vec2 away = with_length2(sub2(place_of(&sight->self), place_of(entity)), entity->radius + standoff);
@@ -152,7 +162,7 @@ static vec2 shadow(const sight *sight, const orr_entity *entity, double standoff
 static vec2 roam(pilot *pilot, const sight *sight) {
     vec2 goal = box_clamp(sight_bounds(sight), pilot->waypoint);
     if (length2(sub2(goal, place_of(&sight->self))) < ARRIVED_DISTANCE) pick_waypoint(pilot, sight);
-    return towards(sight, pilot->waypoint);
+    return travel(pilot, sight, pilot->waypoint);
 }
 
 static bool ring_lies_between(const sight *sight, double y) {
@@ -202,11 +212,6 @@ static intent besiege(pilot *pilot, sight *sight) {
     return (intent){towards(sight, ahead), aiming_pick(sight, ORR_ASTEROID, 0)};
 }
 
-static vec2 travel(const pilot *pilot, const sight *sight, vec2 place) {
-    double distance = length2(sub2(place, place_of(&sight->self)));
-    return steering_skirt(sight, towards(sight, place), distance, pilot->skirt_sign);
-}
-
 static bool fights_close(const sight *sight) {
     return aiming_standoff(sight, RIVAL_STANDOFF) < CLOSE_STANDOFF;
 }
@@ -217,7 +222,7 @@ static bool aims_by_steering(const sight *sight) {
 }
 
 /* From a distance it circles the rival, which spoils its aim. */
-static intent duel(const pilot *pilot, const sight *sight, choice rival) {
+static intent duel(pilot *pilot, const sight *sight, choice rival) {
     vec2 offset = sub2(place_of(&rival.entity), place_of(&sight->self));
     double standoff = aiming_standoff(sight, RIVAL_STANDOFF), max_speed = sight->gear.max_speed;
     vec2 velocity = shadow(sight, &rival.entity, standoff);
@@ -232,7 +237,9 @@ static intent duel(const pilot *pilot, const sight *sight, choice rival) {
                         rival};
     }
     double gap = fmax(0, length2(offset) - rival.entity.radius - standoff);
-    return (intent){steering_skirt(sight, velocity, gap, pilot->skirt_sign), rival, .charging = fights_close(sight)};
+    if (sight_clearance(sight, place_of(&sight->self), add2(place_of(&sight->self), with_length2(offset, gap))) < 1)
+        velocity = round_terrain(pilot, sight, place_of(&rival.entity), velocity);
+    return (intent){velocity, rival, .charging = fights_close(sight)};
 }
 
 /* ---- What a game adds ---- */
@@ -263,12 +270,14 @@ static choice pick_zone(const sight *sight) {
 }
 
 /* Circles inside it, so as not to be a sitting target. */
-static vec2 hold(const pilot *pilot, const sight *sight, const orr_entity *zone) {
+static vec2 hold(pilot *pilot, const sight *sight, const orr_entity *zone) {
     double orbit = (zone->zone.hx > 0 ? fmin(zone->zone.hx, zone->zone.hy) : zone->radius) / 2;
     vec2 outwards = sub2(place_of(&sight->self), place_of(zone));
     if (length2(outwards) < 1) outwards = (vec2){1, 0};
     vec2 ahead = rotate2(with_length2(outwards, orbit), (vec2){0.707, 0.707 * pilot->patrol_sign});
-    return travel(pilot, sight, add2(place_of(zone), ahead));
+    vec2 place = add2(place_of(zone), ahead);
+    bool walled_off = sight_clearance(sight, place, place_of(zone)) < 1 && length2(outwards) > 2 * orbit;
+    return travel(pilot, sight, walled_off ? place_of(zone) : place);
 }
 
 /* What to shoot while it is busy going somewhere. */
@@ -358,6 +367,7 @@ orr_input pilot_think(pilot *pilot, sight *sight) {
     if (!sight->self.ship.alive) return (orr_input){.aim = input.aim};
 
     review_goal(pilot, sight);
+    pilot->on_path = false;
     crowd crowd = {.closes_in = fights_close(sight)};
     crowd_survey(sight, pilot->target, &crowd);
     intent intent = form_intent(pilot, sight, &crowd);
@@ -365,7 +375,8 @@ orr_input pilot_think(pilot *pilot, sight *sight) {
     bool outnumbered = crowd.at_close_quarters >= HEMMED_IN && (!intent.charging || is_hull_low(sight));
     bool presses_on = intent.target.made && (intent.charging || aims_by_steering(sight)) && !outnumbered;
     vec2 wish = presses_on ? intent.velocity : crowd_evade(&crowd, sight, intent.velocity);
-    vec2 course = steering_choose_velocity(sight, wish, foresight_s(pilot, sight), &crowd.hazards);
+    bool on_path = pilot->on_path && distance_squared(wish, intent.velocity) < 1;
+    vec2 course = steering_choose_velocity(sight, wish, on_path, foresight_s(pilot, sight), &crowd.hazards);
     steering_apply(sight, course, &input);
 
     pilot->target = intent.target.made ? intent.target.entity.id : 0;

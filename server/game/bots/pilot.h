@@ -2,7 +2,7 @@
  * In a game with more to it, a fallen team-mate, a pickup and a zone come first. */
 #pragma once
 
-#include "server/game/bots/sight.h"
+#include "server/game/bots/journey.h"
 
 typedef enum goal { GOAL_MINE, GOAL_SIEGE, GOAL_DETOUR } goal;
 
@@ -17,7 +17,8 @@ typedef struct pilot {
     int64_t reckless_end_tick;
     vec2 waypoint;
     double patrol_sign; /* Which way along the ring it looks for roids. */
-    double skirt_sign;  /* Which way round a wall it goes, until that gets it stuck. */
+    journey journey;
+    bool on_path; /* In this thought. */
     int64_t target;
     int64_t action_ready_tick;
 

@@ -10,8 +10,6 @@
 #define HAZARD_SPEED 100.0
 /* How long the ship takes to settle on a new velocity. */
 #define RESPONSE_S 0.25
-#define SKIRT_LOOKAHEAD 260.0
-#define SKIRT_TURNS 9 /* Of 20 degrees. */
 #define STICK_MAX 127
 #define AFTER_DASH_S 0.5 /* How long the place where a dash ends should stay safe. */
 /* Shares of a driver's wanted speed, in the sharpest turn, and of its throttle, which it needs so as to steer. */
@@ -89,7 +87,7 @@ typedef struct plot {
     double best_cost;
 } plot;
 
-static void consider(plot *plot, vec2 course) {
+static void consider(plot *plot, vec2 course, bool on_path) {
     const sight *sight = plot->sight;
     double cost = length2(sub2(course, plot->wish)) / sight->gear.max_speed;
     if (cost >= plot->best_cost) return;
@@ -101,13 +99,13 @@ static void consider(plot *plot, vec2 course) {
 
     vec2 here = place_of(&sight->self);
     vec2 there = add2(here, scale2(course, plot->foresight_s));
-    cost += TERRAIN_COST * (1 - sight_clearance(sight, here, there));
+    if (!on_path) cost += TERRAIN_COST * (1 - sight_clearance(sight, here, there));
     if (cost >= plot->best_cost) return;
     plot->best = course;
     plot->best_cost = cost;
 }
 
-vec2 steering_choose_velocity(sight *sight, vec2 wish, double foresight_s, hazards *near) {
+vec2 steering_choose_velocity(sight *sight, vec2 wish, bool on_path, double foresight_s, hazards *near) {
     double max_speed = sight->gear.max_speed;
     if (max_speed == 0) return (vec2){0, 0};
     plot plot = {.sight = sight,
@@ -120,10 +118,10 @@ vec2 steering_choose_velocity(sight *sight, vec2 wish, double foresight_s, hazar
         if (orr_kind_describe(kind)->hazard && kind != ORR_ACTOR)
             spot_hazards(sight, kind, kind == ORR_ROID ? reach / 2 : reach, near);
 
-    consider(&plot, plot.wish);
+    consider(&plot, plot.wish, on_path);
     double wish_speed = length2(plot.wish);
     vec2 ahead = with_length2(wish_speed > 0 ? plot.wish : (vec2){1, 0}, fmax(wish_speed, 0.7 * max_speed));
-    for (size_t i = 0; i < COUNT_OF(turns); i++) consider(&plot, rotate2(ahead, turns[i]));
+    for (size_t i = 0; i < COUNT_OF(turns); i++) consider(&plot, rotate2(ahead, turns[i]), false);
     return plot.best;
 }
 
@@ -146,16 +144,6 @@ vec2 steering_choose_dash(const sight *sight, vec2 course, const orr_ability *da
         best_cost = cost;
     }
     return best;
-}
-
-vec2 steering_skirt(const sight *sight, vec2 wish, double distance, double side) {
-    vec2 here = place_of(&sight->self), turned = wish;
-    for (int turns = 0; turns < SKIRT_TURNS; turns++) {
-        vec2 there = add2(here, with_length2(turned, fmin(distance, SKIRT_LOOKAHEAD)));
-        if (sight_clearance(sight, here, there) == 1) return turned;
-        turned = rotate2(turned, (vec2){0.94, 0.342 * side});
-    }
-    return wish;
 }
 
 void steering_push_stick(vec2 share, orr_input *input) {

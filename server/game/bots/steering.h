@@ -23,13 +23,10 @@ void hazards_add(hazards *near, const sight *sight, const orr_entity *entity, do
 /* The worst of them for a ship at this velocity: 0 if none is met within `foresight_s`, and up to 1. */
 double steering_threat(const hazards *near, vec2 velocity, double foresight_s);
 /* The velocity most like `wish` that meets no terrain or hazard within `foresight_s`. It adds rocks and roids to
- * `near`. */
-vec2 steering_choose_velocity(sight *sight, vec2 wish, double foresight_s, hazards *near);
+ * `near`. A wish that is `on_path` turns before it meets terrain. */
+vec2 steering_choose_velocity(sight *sight, vec2 wish, bool on_path, double foresight_s, hazards *near);
 /* The direction of the safest dash, or of equally safe ones that nearest to `course`. */
 vec2 steering_choose_dash(const sight *sight, vec2 course, const orr_ability *dash, const hazards *near);
-/* `wish`, turned to one `side` (1 or -1) until terrain leaves the way open. Keeping to a side follows a wall to its
- * end. */
-vec2 steering_skirt(const sight *sight, vec2 wish, double distance, double side);
 /* Sets `move_x` and `move_y` so that the ship takes on `velocity`. */
 void steering_apply(const sight *sight, vec2 velocity, orr_input *input);
 /* The same for a position of the stick, no further out than 1. */

@@ -1,4 +1,6 @@
 /* How the pilots play games that they know nothing about. */
+#include <stdio.h>
+
 #include "tests/server/game/bots/flight.h"
 
 TestSuite(games, .timeout = TIMEOUT_S);
@@ -92,4 +94,31 @@ Test(games, it_answers_each_question_in_time_even_when_dead) {
     }
     cr_assert(chosen[1] && chosen[2] && chosen[3]);
     flight_end(&f);
+}
+
+Test(games, it_finishes_a_maze_in_any_body) {
+    static const char *const bodies[] = {"move=thrust bodies.b.radius=12", "move=thrust bodies.b.radius=20",
+                                         "move=walk bodies.b.radius=16", "move=walk bodies.b.radius=20",
+                                         "move=drive bodies.b.radius=12"};
+    for (size_t i = 0; i < COUNT_OF(bodies); i++) {
+        char settings[100];
+        snprintf(settings, sizeof settings, "ship.body=b bodies.b.%s", bodies[i]);
+        flight f = flight_start(stage_tiles("...#.....#.....\n"
+                                            "##.#.###.#.###.\n"
+                                            "...#.#...#...#.\n"
+                                            ".###.#.#####.#.\n"
+                                            ".....#.......#.\n"
+                                            ".#########.###.\n"
+                                            ".#.....#...#...\n"
+                                            ".#.###.#####.##\n"
+                                            "...#.#.....#...\n"
+                                            "####.#####.###.\n"
+                                            "...........#...",
+                                            40, settings),
+                                1, i + 1);
+        fly(&f, 1);
+        stage_do(f.stage, "place_ship ship=1 x=20 y=20; add_zone x=500 y=420 hx=20 hy=20 visible=true");
+        cr_assert(fly_until(&f, ORR_EVENT_ENTER, 25 * SECOND), "%s", bodies[i]);
+        flight_end(&f);
+    }
 }
