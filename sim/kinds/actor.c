@@ -204,6 +204,7 @@ static const field route_fields[] = {
            .doc = "Whether it sleeps, goes straight, goes round a waypoint, is on its last leg, or waits."),
     PART(routes, way, x, WITHIN(0, WORLD_SIZE_MAX, "Its waypoint, or the end of its way."), .since = 3),
     PART(routes, way, y, WITHIN(0, WORLD_SIZE_MAX, "The same."), .since = 3),
+    ROW(routes, shove_ticks, WHOLE("How much longer it has the right of way at a corner."), .since = 3),
 };
 
 static const field mark_fields[] = {

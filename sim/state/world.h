@@ -199,6 +199,7 @@ typedef struct way {
 typedef struct route {
     int64_t id; /* The actor's. */
     way way;
+    int64_t shove_ticks;
 } route;
 
 typedef struct route_pool {

@@ -111,7 +111,8 @@ static void decide(orr_world *world, crowd_member *members) {
             actor *actor = &world->actors.rows[first + i];
             const actor_type *type = type_of(world, actor);
             const ship *quarry = quarry_of(world, actor, nearest[i]);
-            const way *way = actor->route ? &world->routes.rows[actor->route - 1].way : NULL;
+            const route *route = actor->route ? &world->routes.rows[actor->route - 1] : NULL;
+            const way *way = route ? &route->way : NULL;
             if (quarry && (type->fire_rate > 0 || *type->weapon) && !(way && way->kind == WAY_ASLEEP))
                 actor_fire_at(world, actor, quarry);
             course course = way && way->kind != WAY_STRAIGHT ? detour(world, actor, way)
@@ -119,6 +120,7 @@ static void decide(orr_world *world, crowd_member *members) {
             if (actor->effects)
                 course.speed = least(course.speed * factors_of(world, actor->effects).speed, ACTOR_SPEED_MAX);
             members[first + i] = member_for(actor, type, size_classes[actor->type_index], course);
+            if (route && route->shove_ticks > 0) members[first + i].yields = false;
         }
     }
 }

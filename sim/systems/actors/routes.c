@@ -11,6 +11,9 @@
 #include "sim/systems/terrain/terrain.h"
 
 #define BEAT_MAX_S 0.3
+#define SHOVE_FROM_RADII 1.5 /* Before a waypoint. */
+#define SHOVE_FOR_RADII 2
+#define SHOVE_MAX_S 4
 
 static bool finds_its_way(const actor_type *type) {
     return type->blocked && (type->move == ORR_MOVE_CHASE || type->move == ORR_MOVE_GOAL);
@@ -82,6 +85,16 @@ static void follow(const orr_world *world, const actor *actor, way *way, bool it
         *way = think(world, actor, *way, !asleep || its_turn);
 }
 
+/* Those who press on a doorway from both sides would hold each other out, as the stones of an arch do. So one that is
+ * rounding a corner pushes and is not pushed. */
+static void claim_right_of_way(const orr_world *world, const actor *actor, route *route) {
+    double near = SHOVE_FROM_RADII * actor->radius;
+    route->shove_ticks -= route->shove_ticks > 0;
+    if (route->way.kind == WAY_ROUND && actor->speed > 0 &&
+        distance_squared(PLACE_OF(actor), PLACE_OF(&route->way)) < near * near)
+        route->shove_ticks = 1 + ticks_in(world, least(SHOVE_FOR_RADII * actor->radius / actor->speed, SHOVE_MAX_S));
+}
+
 void actors_find_ways(orr_world *world) {
     route_pool *routes = &world->routes;
     size_t actors = world->actors.pool.count, had = routes->pool.count;
@@ -104,6 +117,7 @@ void actors_find_ways(orr_world *world) {
         *kept = old < end && old->id == actor->id ? *old : (route){actor->id, {WAY_ASLEEP}};
         actor->route = (uint32_t)routes->pool.count;
         follow(world, actor, &kept->way, ((world->tick + actor->id) & beat) == 0);
+        claim_right_of_way(world, actor, kept);
     }
     if (routes->pool.count == 0) pool_clear(&world->marks.pool);
 }

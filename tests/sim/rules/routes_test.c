@@ -68,6 +68,23 @@ Test(routes, a_goal_inside_terrain_stands_for_the_nearest_free_spot) {
     cr_assert_lt(distance_to(s, 1, 1028, 1000), 2);
 }
 
+Test(routes, a_horde_flows_through_a_door_about_as_fast_as_in_single_file) {
+    static const struct {
+        double radius, speed;
+    } hordes[] = {{6, 200}, {12, 200}, {15, 200}, {16, 200}, {12, 70}, {16, 70}};
+    for (size_t i = 0; i < COUNT_OF(hordes); i++) {
+        char settings[60];
+        snprintf(settings, sizeof settings, "actors.a.radius=%g actors.a.speed=%g", hordes[i].radius, hordes[i].speed);
+        stage *s = two_rooms(settings);
+        stage_queue(s, "place_ship ship=1 x=1800 y=1000");
+        for (int k = 0; k < 100; k++)
+            stage_queue(s, "spawn_actor type=a x=%d y=%d", 950 - k / 20 * 32, 200 + k % 20 * 32);
+        stage_step(s, (int64_t)(1.5 * 60 * 100 * 2 * hordes[i].radius / hordes[i].speed));
+        const orr_entity *horde = stage_entities(s, ORR_ACTOR);
+        for (size_t k = 0; k < 100; k++) cr_assert_gt(horde[k].x, 1000, "%s", settings);
+    }
+}
+
 Test(routes, with_sight_it_sleeps_until_it_sees_a_ship_in_range_or_is_hurt) {
     stage *s = two_rooms("actors.a.sight=400 actors.a.fire_rate=1");
     stage_do(s, "spawn_actor type=a x=950 y=1000; spawn_actor type=a x=1300 y=1401; spawn_actor type=a x=100 y=100");
