@@ -97,7 +97,6 @@ function world.clearance(x1, y1, x2, y2, radius) end
 ---@return {x: number, y: number, nx: number, ny: number, id: integer}?
 function world.raycast(x1, y1, x2, y2) end
 
-<<<<<<< HEAD
 ---The points of a short way that a ship, or a circle of that radius, can follow in straight lines. The last is the goal. It is nil if there is no way, or no room at either end.
 ---@param x1 number
 ---@param y1 number
@@ -106,12 +105,11 @@ function world.raycast(x1, y1, x2, y2) end
 ---@param radius? number
 ---@return {x: number, y: number}[]?
 function world.path(x1, y1, x2, y2, radius) end
-=======
+
 ---The objects of the round's map, or those of one class. `x` and `y` are the centre.
 ---@param class? string
 ---@return {id: integer, name: string, class: string, x: number, y: number, width: number, height: number, rotation: number, solid: boolean, visible: boolean, points: {x: number, y: number}[], properties: table}[]
 function world.objects(class) end
->>>>>>> e92ab0b (Read Tiled maps, and play on them)
 
 ---What a ship is holding, in the fields of the `input` command.
 ---@param ship integer
