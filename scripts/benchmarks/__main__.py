@@ -10,7 +10,7 @@ import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from . import horde, page, peers, programs, rooms, serving, simulation, table
+from . import horde, page, peers, programs, regression, rooms, serving, simulation, table
 from .table import Row
 
 
@@ -27,7 +27,7 @@ def workloads(node: peers.Node | None) -> dict[str, Callable[[], Iterator[Row]]]
         "lockstep": rooms.lockstep,
         "empty": rooms.empty,
         "terrain": partial(simulation.terrain, node),
-        **{name: partial(simulation.rows_of, name) for name in ("ring", "orbs", "paths", "bullets")},
+        **{name: partial(simulation.rows_of, name) for name in ("ring", "orbs", "paths", "bullets", "shots")},
         "predict": simulation.prediction,
         "module": simulation.module_size,
         "verify": simulation.verify,
@@ -41,6 +41,7 @@ def read_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="WORKLOAD", help=f"any of {names} (default: all)")
     parser.add_argument("--peers", action="store_true", help="also install and measure Colyseus and Rapier")
+    parser.add_argument("--release", action="store_true", help="compare each cost with the last release's instead")
     parser.add_argument("--json", action="store_true", help="print one JSON object in place of the table")
     arguments = parser.parse_args()
     for name in arguments.names:
@@ -61,11 +62,11 @@ def main() -> int:
     rows: list[Row] = []
     failed = []
     for name, workload in workloads(node).items():
-        if arguments.names and name not in arguments.names:
+        if arguments.names and name not in arguments.names or arguments.release and name not in regression.WORKLOADS:
             continue
         programs.say(f"running {name}")
         try:
-            rows.extend(workload())
+            rows.extend(regression.beside_release(name, workload()) if arguments.release else workload())
         except (programs.Failure, OSError) as failure:
             programs.say(f"{name} failed: {failure}")
             failed.append(name)

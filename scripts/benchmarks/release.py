@@ -30,5 +30,5 @@ def built(target: str) -> Path:
     if not (TREE / "build" / target).exists():
         say(f"building {target} of release {COMMIT}")
         run_aloud(TREE / "scripts/setup", "build")
-        run_aloud(TREE / "scripts/build", "build", "-Dtests=disabled", target)
+        run_aloud(TREE / "scripts/build", "build", target)
     return TREE / "build" / target
