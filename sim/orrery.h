@@ -711,6 +711,7 @@ typedef struct orr_object {
     double x, y, width, height, rotation; /* Its centre, its size before turning, and degrees clockwise. */
     int64_t team, tag;                    /* For the zone or the actor that it makes. */
     bool round, solid, visible;
+    bool actors, conceals; /* For the zone that it makes, as in add_zone. */
     orr_points points;     /* Of a polygon or a line, in the world. */
     const orr_wall *walls; /* What it is while it is solid. A world leaves them out. */
     size_t wall_count;

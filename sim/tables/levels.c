@@ -134,6 +134,8 @@ void *level_read_object(level_reader *reader, orr_object *object) {
     object->round = read_whole(reader, 0, 1);
     object->solid = read_whole(reader, 0, 1);
     object->visible = read_whole(reader, 0, 1);
+    object->actors = read_whole(reader, 0, 1);
+    object->conceals = read_whole(reader, 0, 1);
 
     size_t count = (size_t)read_whole(reader, 0, (double)(reader->end - reader->at) / 4);
     vec2 *points = mem_alloc(count * sizeof *points + bytes, 1);

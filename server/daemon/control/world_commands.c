@@ -5,6 +5,7 @@
 #include "proto/json/notes.h"
 #include "proto/json/value.h"
 #include "server/daemon/control/events.h"
+#include "server/game/maps/maps.h"
 
 #define NEXT_TICK (-1)
 
@@ -69,6 +70,7 @@ bool world_command_queue(request *asked) {
     int64_t now = orr_world_tick(asked->room->world), tick = asked->command.tick;
     if (!mode_check_command(room_mode_code(&asked->live->mode), &asked->command.command, (place){0}, &asked->problems))
         return false;
+    if (!maps_check_command(&asked->command.command, (place){0}, &asked->problems)) return false;
     bool paused = asked->room->clients.playback.paused;
     asked->room->hurried |= paused;
     room_stay_awake(asked->room);

@@ -207,10 +207,20 @@ static const char *properties_of(compiler *self, const tiled_object *object) {
     return kept;
 }
 
-static bool read_whole(const tiled_object *object, const char *name, double high, int64_t *whole, problems *problems) {
+static const json_node *property_of(const tiled_object *object, const char *name) {
     const json_node *value = NULL;
     for (size_t i = 0; !value && i < COUNT_OF(object->properties); i++)
         value = tiled_property(object->properties[i], name);
+    return value;
+}
+
+static bool has_flag(const tiled_object *object, const char *name) {
+    const json_node *value = property_of(object, name);
+    return value && tiled_is_true(value);
+}
+
+static bool read_whole(const tiled_object *object, const char *name, double high, int64_t *whole, problems *problems) {
+    const json_node *value = property_of(object, name);
     char *end = NULL;
     double number = !value ? NAN : value->type == JSON_TEXT ? strtod(value->text, &end) : value->number;
     bool good = number >= 0 && number <= high && number == floor(number) && !(end && (*end || end == value->text));
@@ -246,6 +256,8 @@ static bool add_object(compiler *self, const tiled_layer *layer, const tiled_obj
                            .round = given->form == TILED_ELLIPSE,
                            .solid = traits.solid && wall_count > 0,
                            .visible = given->visible && (layer->visible || !zone),
+                           .actors = has_flag(given, "actors"),
+                           .conceals = has_flag(given, "conceals"),
                            .points = {points, given->points.count},
                            .wall_count = wall_count};
     /* On anything but a spawn, these names may be the game's own. */

@@ -3,6 +3,7 @@
 #include "base/maths.h"
 #include "base/nearest.h"
 #include "proto/json/notes.h"
+#include "server/game/maps/maps.h"
 #include "server/game/mode/library.h"
 #include "server/game/mode/params.h"
 #include "server/game/mode/values.h"
@@ -24,10 +25,11 @@ static void print_notes(const vm *self, const mode_command *given) {
     if (!problems_conclude(&notes, &line) && self->print) self->print(self->print_context, line.message);
 }
 
-/* Takes the last command back if it sets a param wrongly, since `pcall` may catch the error. */
+/* Takes the last command back if it sets something wrongly, since `pcall` may catch the error. */
 static bool check_last(const mode_code *code, mode_commands *given, orr_error *error) {
     problems found = {0};
     mode_check_command(code, &given->items[given->count - 1].command, (place){0}, &found);
+    maps_check_command(&given->items[given->count - 1].command, (place){0}, &found);
     if (problems_conclude(&found, error)) return true;
     mode_commands_truncate(given, given->count - 1);
     return false;

@@ -2,7 +2,6 @@
 
 #include "base/nearest.h"
 #include "proto/json/nest.h"
-#include "server/game/maps/maps.h"
 
 bool mode_is_param(const char *key) {
     return dotted_within(key, "params");
@@ -29,7 +28,7 @@ bool mode_check_command(const mode_code *code, const orr_command *command, place
     if (command->type != ORR_CMD_SET) return true;
     override change = {.value = command->set.value, .place = place};
     memcpy(change.key, command->set.key, sizeof change.key);
-    return maps_check_command(command, place, problems) && mode_check_param(code, &change, problems);
+    return mode_check_param(code, &change, problems);
 }
 
 static bool is_in_force(const mode_code *code, const char *key) {

@@ -86,7 +86,7 @@ static void put_object(buffer *out, const orr_object *object) {
     put_text(out, object->class_name);
     put_text(out, object->properties);
     PUT(out, "", object->x, object->y, object->width, object->height, object->rotation, (double)object->team,
-        (double)object->tag, object->round, object->solid, object->visible);
+        (double)object->tag, object->round, object->solid, object->visible, object->actors, object->conceals);
     put_points(out, "", object->points, (vec2){0, 0});
     put_walls(out, object->walls, object->wall_count);
 }

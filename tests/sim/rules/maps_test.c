@@ -100,7 +100,7 @@ Test(maps, a_damaged_level_is_refused) {
                              "1:a 300 300 1",
                              "1:a 300 300 0 b 0 0 0 9",
                              "1:a 300 300 0 p 4 0 0 9 9 9 0 0 9",
-                             "1:a 300 300 0 o 1 0: 0: 0: 0 0 0 0 0 0 0 0 0 0 99 1",
+                             "1:a 300 300 0 o 1 0: 0: 0: 0 0 0 0 0 0 0 0 0 0 0 0 99 1",
                              "1:a 300 300 0 x"};
     stage *s = stage_empty("");
     for (size_t i = 0; i < COUNT_OF(damaged); i++) {

@@ -59,7 +59,8 @@ static const char *const every_command[][8] = {
     {"use", "actor=1", "ability=zap"},
     {"blast", "x=100", "y=100", "amount=50"},
     {"add_zone", "name=base", "radius=100"},
-    {"set_zone", "id=1", "radius=50", "seconds=2"},
+    {"set_zone", "id=5", "radius=50", "seconds=2"},
+    {"set_object", "id=1", "solid=false"},
     {"show", "key=wave", "text=Wave 1"},
     {"announce", "text=Go"},
     {"ask", "ship=1", "key=pick", "choices=[\"a\", \"b\"]"},
@@ -73,7 +74,8 @@ static const char *const every_command[][8] = {
 };
 
 Test(control, every_world_command_works_from_ctl_and_the_log_replays_without_it) {
-    served server = SERVE(NULL);
+    served server = SERVE("--map", (SOURCE_ROOT "/tests/replays/sources/crypt.tmx"), "--set", "map.scale=10", "--set",
+                          "ring.count=99");
     for (size_t i = 0; i < COUNT_OF(every_command); i++) {
         const char *const *words = every_command[i];
         outcome done = CTL(&server, words[0], words[1], words[2], words[3], words[4]);

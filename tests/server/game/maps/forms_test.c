@@ -45,7 +45,7 @@ static const char *level_of(const char *text) {
 
 static const char *walls_of(const char *objects) {
     const char *level = level_of(text_of(MAP "<objectgroup name='walls'>%s</objectgroup></map>", objects));
-    assert_contains(level, " 1 1 ");
+    assert_contains(level, " 1 1 0 0 ");
     return strpbrk(level, "bcp");
 }
 
@@ -157,7 +157,7 @@ Test(forms, one_map_saved_in_every_way_makes_one_level) {
         const char *text = form.json ? as_json(form) : as_tmx(form), *level = level_of(text);
         cr_assert_str_eq(level,
                          "256 256 0 b 0 0 96 64 l b 192 224 256 256 p 3 128 64 160 96 128 96 p 3 64 128 32 160 64 160 "
-                         "o 4 4:gate 4:door 24:{\"cost\":5,\"note\":\"a\\nb\"} 105.333 19 10 20 0 0 4 0 0 1 0 b "
+                         "o 4 4:gate 4:door 24:{\"cost\":5,\"note\":\"a\\nb\"} 105.333 19 10 20 0 0 4 0 0 1 0 0 0 b "
                          "100.332 9 110.332 29",
                          "%s\nfrom %s", level, text);
     }
@@ -193,7 +193,7 @@ Test(forms, a_tile_object_hangs_from_its_bottom_left_and_takes_its_tile_s_class)
             "<properties><property name='collides' type='bool' value='true'/></properties></tile></tileset>"
             "<objectgroup><object gid='6' x='100' y='100'/></objectgroup></map>";
     assert_contains(level_of(text_of(map, "")),
-                    "o 1 0: 5:crate 17:{\"collides\":true} 110 95 20 10 0 0 1 0 1 1 0 b 100 90 120 100");
+                    "o 1 0: 5:crate 17:{\"collides\":true} 110 95 20 10 0 0 1 0 1 1 0 0 0 b 100 90 120 100");
     assert_contains(level_of(text_of(map, "objectalignment='center'")), "b 90 95 110 105");
 }
 

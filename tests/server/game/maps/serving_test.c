@@ -89,6 +89,7 @@ Test(maps, saving_a_map_or_its_tileset_starts_a_round_and_a_bad_save_changes_not
     process_await(&server.process, "a.tmx:1:1: the map is hexagonal");
     serve_await_ticks(&server, 2);
     cr_assert_eq(number_at(dump_of(&server, "main"), "round.number"), 3);
+    assert_contains(REFUSAL(&server, "{'cmd': 'set', 'key': 'map.scale', 'value': 2}"), "and reload");
     assert_contains(REFUSAL(&server, "{'cmd': 'set', 'key': 'map.file', 'value': 'b.tmx'}"), "there are: a.tmx");
     serve_stop_and_verify(&server);
 }
