@@ -9,7 +9,7 @@
 #define RGB_STEEL 0xcbd5e1
 #define RGB_WALL 0x24101c
 /* How far a top reaches past its wall, so that no hairline shows where two meet. */
-#define SEAM_PIXELS 0.75
+#define SEAM_PIXELS 1.0
 
 typedef struct look {
     uint32_t top, side, edge;

@@ -206,7 +206,7 @@ static void quote_tile_lists(char *text) {
 static size_t count_of(const buffer *bytes, const char *marks) {
     size_t count = 0;
     bool quoted = false;
-    for (const uint8_t *at = bytes->data; at < bytes->data + bytes->size; at++) {
+    for (const char *at = (char *)bytes->data, *end = at + bytes->size; at < end; at++) {
         quoted ^= *at == '"' && marks[0] == ',';
         if (quoted)
             at += *at == '\\';

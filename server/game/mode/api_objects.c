@@ -29,8 +29,7 @@ static void push_properties(lua_State *lua, const char *text) {
 }
 
 static void push_object(lua_State *lua, const orr_object *object) {
-    vm_charge(lua,
-              100 + (double)(10 * object->points.count + 2 * strlen(object->properties) + strlen(object->name) / 8));
+    vm_charge(lua, 100 + (double)(10 * object->points.count + 2 * strlen(object->properties) + strlen(object->name)));
     lua_createtable(lua, 0, 12);
     set(lua, "id", (orr_value){ORR_INT, .integer = object->id});
     set(lua, "name", (orr_value){ORR_TEXT, .text = object->name});
