@@ -65,7 +65,7 @@ static orr_value another_value(const orr_field *field, orr_value value, const or
     case ORR_BOOL:
         return (orr_value){ORR_BOOL, .boolean = !value.boolean};
     case ORR_INT:
-        return (orr_value){ORR_INT, .integer = value.integer + 1};
+        return (orr_value){ORR_INT, .integer = value.integer + ((double)value.integer == field->max ? -1 : 1)};
     case ORR_BITS:
         return (orr_value){ORR_BITS, .bits = value.bits + 1};
     case ORR_REAL:
