@@ -117,10 +117,11 @@ void wire_pack_shape(buffer *out, const orr_entity *terrain) {
                                      corners.count ? 0 : terrain->radius,
                                      terrain->terrain.restitution,
                                      terrain->terrain.friction};
-    pack_array(out, SHAPE_HEAD_ITEMS + 1);
+    pack_array(out, SHAPE_HEAD_ITEMS + 1 + terrain->terrain.stops_bullets);
     pack_numbers(out, head, SHAPE_HEAD_ITEMS);
     pack_array(out, 2 * corners.count);
     for (size_t i = 0; i < corners.count; i++) pack_numbers(out, (double[]){corners.items[i].x, corners.items[i].y}, 2);
+    if (terrain->terrain.stops_bullets) pack_int(out, 1);
 }
 
 bool wire_unpack_shape(const msgpack_object *list, orr_entity *terrain) {
@@ -136,6 +137,8 @@ bool wire_unpack_shape(const msgpack_object *list, orr_entity *terrain) {
     terrain->terrain.layer = (orr_layer)layer;
     terrain->terrain.restitution = head[5];
     terrain->terrain.friction = head[6];
+    int64_t cover = 0;
+    terrain->terrain.stops_bullets = unpack_int(unpack_item(list, SHAPE_HEAD_ITEMS + 1), 1, 1, &cover);
     terrain->terrain.verts = (orr_points){mem_copy(numbers, count, sizeof(orr_point)), count};
     return true;
 }

@@ -1,9 +1,9 @@
 /* A ship's tick among the few solids near it, in the order of a world's: it flies, all collide, and its strikes land.
- * Other ships only coast, and a strike knows nothing of cover. A client that is wrong about those is soon told. */
+ * Other ships only coast, and a client that is wrong about them is soon told. */
 #include <assert.h>
 
 #include "base/vector.h"
-#include "sim/orrery.h"
+#include "sim/flight/mover.h"
 
 /* Ships come first, in id order. */
 static size_t slot_for_ship(const orr_solids *near, int64_t id) {
@@ -38,11 +38,12 @@ static void collide_with(orr_flight *ship, vec2 from, const orr_flight_rules *ru
     ship->vy = all[own].vy;
 }
 
-static void kick(const orr_ability *ability, vec2 from, double heading, orr_solids *near) {
+static void kick(const orr_ability *ability, vec2 from, double heading, const orr_shapes *shapes, orr_solids *near) {
     for (orr_solid *ball = near->items; ball < near->items + near->count && ability->reach > 0; ball++) {
         vec2 way;
         if (!ball->kickable ||
-            !orr_strike_touches(ability, from, direction_of(heading), PLACE_OF(ball), ball->radius, &way))
+            !orr_strike_touches(ability, from, direction_of(heading), PLACE_OF(ball), ball->radius, &way) ||
+            shapes_shelter(shapes, PLACE_OF(ball), ball->radius, from))
             continue;
         vec2 knock = scale2(unit2(way), ability->knockback);
         ball->vx += knock.x;
@@ -59,6 +60,7 @@ orr_uses orr_fly_among(orr_flight *ship, const orr_input *input, const orr_fligh
     vec2 used_from = PLACE_OF(ship);
     collide_with(ship, from, rules, shapes, near);
     for (size_t i = 0; i < ORR_BUTTONS; i++)
-        if (uses.buttons >> i & 1) kick(&rules->abilities[ship->buttons[i].ability], used_from, ship->heading, near);
+        if (uses.buttons >> i & 1)
+            kick(&rules->abilities[ship->buttons[i].ability], used_from, ship->heading, shapes, near);
     return uses;
 }

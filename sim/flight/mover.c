@@ -165,3 +165,17 @@ double mover_clearance(const orr_flight_rules *rules, const shape_set *shapes, v
         first = first_obstacle(rules, shapes, rules->radius - SQUEEZE, from, move).contact;
     return least(first.time, 1);
 }
+
+/* The line stops just short of the point, so that one on the face of cover, as a hit is, reaches its own side. */
+bool shapes_shelter(const shape_set *shapes, vec2 centre, double radius, vec2 point) {
+    vec2 way = sub2(point, centre);
+    double gap = length2(way) - radius - CONTACT_GAP;
+    if (gap <= 0) return false;
+    vec2 from = add2(centre, with_length2(way, radius)), line = with_length2(way, gap);
+    slot_list near = shapes_near(shapes, box_grown(box_spanning(from, point), CONTACT_GAP));
+    for (size_t i = 0; i < near.count; i++) {
+        const shape *shape = &shapes->items[near.slots ? near.slots[i] : i];
+        if (shape->stops_bullets && shape_trace(shape, from, line).time != NEVER) return true;
+    }
+    return false;
+}

@@ -74,3 +74,6 @@ typedef struct leg {
 leg mover_leg(const orr_flight_rules *rules, const shape_set *shapes, vec2 from, vec2 velocity, rebound_rule rebound);
 /* How far along a straight path it would get, from 0 to 1. */
 double mover_clearance(const orr_flight_rules *rules, const shape_set *shapes, vec2 from, vec2 to);
+
+/* Whether cover lies between a point and the nearest point of a circle. */
+bool shapes_shelter(const shape_set *shapes, vec2 centre, double radius, vec2 point);

@@ -66,11 +66,15 @@ static inline vec2 thrusted(vec2 velocity, double speed, const orr_input *input,
     return capped(velocity, rules->max_speed * speed);
 }
 
-/* It has no cap, so that knockback carries it. Even one that is held still by an effect comes to rest. */
+/* Even one that is held still by an effect comes to rest, and one that was knocked does so as soon. */
+double flight_stride(double moving, double speed, const orr_flight_rules *rules) {
+    return most(rules->max_speed * most(speed, 1), moving) / most(1, floor(WALK_START_S * flight_tick_rate(rules)));
+}
+
+/* It has no cap, so that knockback carries it. */
 static vec2 walked(vec2 velocity, double speed, const orr_input *input, const orr_flight_rules *rules) {
     vec2 wanted = scale2(stick_share(input), rules->max_speed * speed), gap = sub2(wanted, velocity);
-    double ticks = most(1, floor(WALK_START_S * flight_tick_rate(rules)));
-    double change = most(rules->max_speed * most(speed, 1), length2(velocity)) / ticks;
+    double change = flight_stride(length2(velocity), speed, rules);
     return length2(gap) <= change + rules->rest_speed ? wanted : add2(velocity, with_length2(gap, change));
 }
 
@@ -193,6 +197,7 @@ orr_shapes *orr_shapes_create(const orr_entity *terrain, size_t count) {
                            .radius = verts.count ? 0 : given->radius,
                            .restitution = given->terrain.restitution,
                            .friction = given->terrain.friction,
+                           .stops_bullets = given->terrain.stops_bullets,
                            .outline = {mem_copy(verts.items, verts.count, sizeof *verts.items), verts.count}};
         shape_derive(&items[i]);
         index->work += verts.count;

@@ -15,17 +15,7 @@ void cover_search(const orr_world *world, const bullet *bullet, target *first) {
     }
 }
 
-/* The line stops just short of the point, so that one on the face of cover, as a hit is, reaches its own side. */
 bool cover_shelters(const orr_world *world, const body *body, vec2 point) {
-    const terrain_pool *terrain = &world->terrain;
-    vec2 way = sub2(point, PLACE_OF(body));
-    double gap = length2(way) - body->radius - CONTACT_GAP;
-    if (terrain->cover == 0 || gap <= 0) return false;
-    vec2 from = add2(PLACE_OF(body), with_length2(way, body->radius)), line = with_length2(way, gap);
-    size_t count = terrain_query(terrain, box_grown(box_spanning(from, point), CONTACT_GAP), terrain->pool.found);
-    for (size_t i = 0; i < count; i++) {
-        const shape *shape = &terrain->rows[terrain->pool.found[i]];
-        if (shape->stops_bullets && shape_trace(shape, from, line).time != NEVER) return true;
-    }
-    return false;
+    shape_set shapes = terrain_shapes(&world->terrain, NULL);
+    return world->terrain.cover > 0 && shapes_shelter(&shapes, PLACE_OF(body), body->radius, point);
 }

@@ -75,6 +75,21 @@ Test(balls, a_friends_ball_is_not_kicked) {
     for (int frame = 0; frame < 60; frame++) assert_near(drawn_ball()->x, 340, 0.1);
 }
 
+Test(balls, a_kick_is_predicted_over_a_wall_only_if_that_is_not_cover) {
+    for (int cover = 0; cover < 2; cover++) {
+        begin("striker", far, open, (orrc_options){0});
+        order(cover ? "add_terrain layer=wall x=322 y=600 hx=2 hy=99 stops_bullets=true"
+                    : "add_terrain layer=wall x=322 y=600 hx=2 hy=99");
+        order("set_actor id=1 x=345");
+        trial_run(room, 1);
+        ada->input.buttons = ORRC_FIRE;
+        for (int frame = 0; frame < 4; frame++) drawn_ball();
+        assert_int(drawn_ball()->x > 346, !cover);
+        trial_run(room, 0.3);
+        assert_int(real_ball().x > 346, !cover);
+    }
+}
+
 Test(balls, dribbling_among_terrain_and_other_balls_needs_no_corrections_and_few_bytes) {
     begin("striker", far, NULL, (orrc_options){0});
     for (int i = 0; i < 3; i++) order("spawn_actor type=ball x=450 y=600");
