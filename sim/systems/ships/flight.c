@@ -64,8 +64,14 @@ bool orr_world_flight(const orr_world *world, int64_t id, orr_flight *flight) {
     return true;
 }
 
+double ship_lean(const orr_world *world, const ship *ship) {
+    const orr_flight_rules *rules = &world->rates.bodies[ship->body_number].flight;
+    if (rules->move != ORR_GAIT_WALK) return 0;
+    return flight_stride(0, ship->multipliers.speed * factors_of(world, ship->effects).speed, rules);
+}
+
 static void announce_bounce(orr_world *world, const ship *ship, const bounce *bounce) {
-    if (bounce->approach < world->config->terrain.bounce_event_speed) return;
+    if (bounce->approach - ship_lean(world, ship) < world->config->terrain.bounce_event_speed) return;
     vec2 touched = sub2(bounce->place, scale2(bounce->normal, ship->radius));
     orr_event *event = announce(world, ORR_EVENT_BOUNCE, ship->id, in_plane(touched));
     event->target = bounce->shape;

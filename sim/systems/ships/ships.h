@@ -44,3 +44,5 @@ void ships_respawn_due(orr_world *world);
 /* With no arena, abilities or effects. */
 orr_flight_rules body_flight_rules(const orr_config *config, const orr_body *body);
 void ships_fly(orr_world *world);
+/* The approach that a walker makes in every tick of leaning on something, which is worth no event. */
+double ship_lean(const orr_world *world, const ship *ship);

@@ -7,6 +7,7 @@
 #include "sim/state/events.h"
 #include "sim/state/ships.h"
 #include "sim/systems/actors/actors.h"
+#include "sim/systems/ships/ships.h"
 #include "sim/systems/solids/index.h"
 #include "sim/systems/terrain/terrain.h"
 
@@ -144,10 +145,22 @@ static actor *actor_at(orr_world *world, uint32_t slot) {
     return self->step.circles[slot].solid.kind == ORR_ACTOR ? &world->actors.rows[self->rows[slot]] : NULL;
 }
 
+/* A ball that a walker pins to a wall passes the lean on, at up to twice its speed. */
+static double lean_in(orr_world *world, const bump *bump) {
+    const ship *first = ship_at(world, bump->slot), *second = ship_at(world, bump->other);
+    if (first) return ship_lean(world, first) + (second && second != first ? ship_lean(world, second) : 0);
+    const actor *ball = actor_at(world, bump->slot);
+    const ship *pusher = ball->last_ship ? ship_find(world, ball->last_ship) : NULL;
+    bool pinned = pusher && length2(sub2(PLACE_OF(pusher), PLACE_OF(ball))) < pusher->radius + ball->radius + 1;
+    return pinned ? 2 * ship_lean(world, pusher) : 0;
+}
+
 static void announce_bump(orr_world *world, const bump *bump) {
     const ship *first = ship_at(world, bump->slot), *second = ship_at(world, bump->other);
     bool alone = bump->slot == bump->other;
-    if (bump->approach < world->config->terrain.bounce_event_speed || (first && alone && !bump->shape)) return;
+    if (bump->approach - lean_in(world, bump) < world->config->terrain.bounce_event_speed ||
+        (first && alone && !bump->shape))
+        return;
     orr_event_type type = first && alone ? ORR_EVENT_BOUNCE : ORR_EVENT_BUMP;
     orr_event *event = announce(world, type, first ? first->id : 0, in_plane(bump->place));
     event->strength = bump->approach;

@@ -168,3 +168,25 @@ Test(bodies, older_rules_refuse_them) {
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         cr_assert(strstr(stage_refuse(s, "%s", commands[i]).message, "revision 3"));
 }
+
+Test(bodies, a_walker_that_leans_on_a_wall_or_on_another_gives_one_event) {
+    stage *s = one("knight", "bodies.knight.solid=true bodies.knight.restitution=0");
+    stage_queue(s, "add_terrain layer=wall x=2100 y=2000 hx=10 hy=99; input ship=1 move_x=127");
+    stage_step(s, 90);
+    assert_int(stage_count_events(s, ORR_EVENT_BOUNCE), 1);
+    stage_add_ship(s, 1900, 2000);
+    stage_queue(s, "input ship=1 move_x=-127; input ship=2 move_x=127");
+    stage_step(s, 90);
+    assert_int(stage_count_events(s, ORR_EVENT_BUMP), 1);
+}
+
+Test(bodies, a_ball_that_a_walker_pins_to_a_wall_gives_no_more_events) {
+    stage *s =
+        one("knight", "bodies.knight.solid=true bodies.knight.mass=6 actors.ball.move=roll actors.ball.blocked=true");
+    stage_queue(s, "add_terrain layer=wall x=2150 y=2000 hx=10 hy=99; spawn_actor type=ball x=2060 y=2000; input "
+                   "ship=1 move_x=127");
+    stage_step(s, 90);
+    cr_assert_geq(stage_count_events(s, ORR_EVENT_BUMP), 2);
+    stage_step(s, 90);
+    assert_int(stage_count_events(s, ORR_EVENT_BUMP), 0);
+}
