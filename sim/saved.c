@@ -34,6 +34,9 @@ static cell cell_holding(const orr_field *field, orr_value value) {
     } else if (field->type == ORR_TEXTS) {
         orr_texts texts = {value.texts, value.count};
         if (texts.count > 0) *(made.texts = mem_alloc(1, sizeof texts)) = texts_copy(texts);
+    } else if (field->type == ORR_INTS) {
+        assert(value.count <= RECENT_IDS_MAX);
+        if (value.count > 0) field_store(field_of(field), made.ids = mem_alloc(1, sizeof *made.ids), value);
     } else if (field->type != ORR_POINTS) {
         field_store(field_of(field), &made, value);
     } else if (value.count > 0) {
@@ -49,6 +52,8 @@ static void free_cells(const orr_field *field, cell *cells, size_t count) {
         for (size_t i = 0; i < count; i++) free((void *)cells[i].text);
     if (field->type == ORR_POINTS)
         for (size_t i = 0; i < count; i++) free(cells[i].points);
+    if (field->type == ORR_INTS)
+        for (size_t i = 0; i < count; i++) free(cells[i].ids);
     for (size_t i = 0; field->type == ORR_TEXTS && i < count; i++) {
         if (cells[i].texts) free((void *)cells[i].texts->items);
         free(cells[i].texts);
@@ -101,6 +106,8 @@ orr_value orr_state_get(const orr_state *state, const orr_schema *table, size_t 
     const cell *held = &column_of(state, table, field)[row];
     if (field->type == ORR_TEXT) return (orr_value){ORR_TEXT, .text = held->text ? held->text : ""};
     if (field->type == ORR_TEXTS) return field_load(field_of(field), held->texts ? held->texts : &(orr_texts){0});
+    static const recent_ids no_ids;
+    if (field->type == ORR_INTS) return field_load(field_of(field), held->ids ? held->ids : &no_ids);
     if (field->type != ORR_POINTS) return field_load(field_of(field), held);
     if (!held->points) return (orr_value){.type = ORR_POINTS};
     return (orr_value){ORR_POINTS, held->points->count, .points = held->points->items};

@@ -11,6 +11,7 @@ typedef union cell {
     const char *text;          /* Owned, unless it is one of the field's choices. NULL when empty. */
     struct point_list *points; /* Owned. NULL when empty. */
     orr_texts *texts;          /* The same. */
+    recent_ids *ids;           /* The same. */
 } cell;
 
 typedef struct saved_table {

@@ -43,7 +43,7 @@ static void expire_bodies(orr_world *world) {
 }
 
 size_t orr_world_step(orr_world *world, orr_command *commands, size_t count, orr_result *results) {
-    world->events.count = 0;
+    world->events.count = world->events.ability_hits = 0;
     arena_free(&world->event_memory);
     if (world->tick == 0) round_announce_start(world);
     uint64_t terrain_edits = world->terrain.edits;

@@ -115,8 +115,8 @@ static const field shot_fields[] = {
     ROW(shots, ability, UP_TO(ORR_NAME_SIZE, "The ability that fired it."), .since = 3),
     ROW(shots, pierce, WITHIN(0, SHOT_CHARGES_MAX, "How many more it may fly through."), .since = 3),
     ROW(shots, bounces, WITHIN(0, SHOT_CHARGES_MAX, "How many more times it may rebound."), .since = 3),
-    ROW(shots, last_ship, WITHIN(0, SHIP_ID_MAX, "What it last flew through, if that was a ship."), .since = 3),
-    ROW(shots, last_actor, WHOLE("The same, if that was an actor."), .since = 3),
+    ROW(shots, pierced, WITHIN(-ORR_INT_MAX, SHIP_ID_MAX, "What it has flown through: a ship's id, or minus an actor's."),
+        .length_max = RECENT_IDS_MAX, .since = 3),
 };
 
 static const table tables[] = {

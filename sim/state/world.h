@@ -151,7 +151,8 @@ typedef struct bullet {
 /* The rest of a named ability's bullet. It stands apart so that plain bullets stay small. */
 typedef struct shot {
     int64_t id; /* The bullet's. */
-    int64_t pierce, bounces, last_ship, last_actor;
+    int64_t pierce, bounces;
+    recent_ids pierced; /* Oldest first: a ship's id, or minus an actor's. */
     char ability[ORR_NAME_SIZE];
 } shot;
 
@@ -384,6 +385,7 @@ typedef struct rates {
 typedef struct event_list {
     orr_event *items;
     size_t count, capacity;
+    size_t ability_hits; /* Those that got no event too. */
 } event_list;
 
 struct orr_world {

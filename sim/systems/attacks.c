@@ -29,6 +29,7 @@ void attack_land(orr_world *world, const bullet *attack, bearer target, orr_caus
 }
 
 void announce_hit(orr_world *world, const bullet *attack, const target *struck, vec3 point, vec3 normal) {
+    if (attack->ability && ++world->events.ability_hits > ABILITY_HITS_MAX) return;
     vec3 direction = unit3(VELOCITY3_OF(attack));
     orr_event *event = announce(world, ORR_EVENT_HIT, attack->ship, point);
     event->part = struck->kind;

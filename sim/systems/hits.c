@@ -1,8 +1,9 @@
 /* A plain bullet ends at the first thing on its path. A shot that pierces searches the same path again for what comes
  * after its last hit, and one that bounces makes a new path of what is left.
  *
- * A shot keeps no list of what it has flown through. Once it has pierced, it meets a circle only by entering it, which
- * on a straight path happens once. It also remembers its last target, which its own knockback may throw ahead of it. */
+ * A shot remembers what it has flown through, since it may curve back, or its own knockback may throw those ahead of
+ * it. That list is short. Once it is full, the shot meets a circle only by entering it, which on a straight path
+ * happens once. */
 #include "sim/systems/hits.h"
 
 #include "sim/state/rows.h"
@@ -28,8 +29,8 @@ static void search_asteroids(const orr_world *world, const bullet *bullet, const
 /* A shot's way along one straight path. */
 typedef struct passage {
     shot *shot;
-    bool pierced; /* Before the path began. */
-    target last;  /* On this path; its time is below 0 until there is one. */
+    bool forgetful; /* Its list was full before the path began. */
+    target last;    /* On this path; its time is below 0 until there is one. */
 } passage;
 
 static bool may_meet(const orr_world *world, const passage *passage, const bullet *bullet, const target *next,
@@ -37,7 +38,7 @@ static bool may_meet(const orr_world *world, const passage *passage, const bulle
     const target *last = &passage->last;
     bool later = comes_first(next, last->time, last->id) ||
                  (next->time == last->time && next->id == last->id && next->kind < last->kind);
-    if (!later || (passage->pierced && next->time == 0) || shot_last_hit(passage->shot, next->kind, next->id))
+    if (!later || (passage->forgetful && next->time == 0) || shot_has_pierced(passage->shot, next->kind, next->id))
         return false;
     /* A wide shot flies along cover, and must not reach through it. */
     return bullet->radius == 0 ||
@@ -96,7 +97,7 @@ static void rebound(bullet *bullet, const hit *hit) {
 }
 
 static passage passage_of(shot *shot) {
-    return (passage){shot, shot->last_ship || shot->last_actor, {.time = -1}};
+    return (passage){shot, shot->pierced.count == RECENT_IDS_MAX, {.time = -1}};
 }
 
 /* What it hit is spared the blast, so that a rocket does its damage once. */
@@ -114,14 +115,13 @@ static void resolve_shot(orr_world *world, const searched_kinds *searched, bulle
     for (target first; (first = first_on_path(world, searched, bullet, forecast, &passage)).time != NEVER;) {
         hit hit = land(world, bullet, &first);
         bool is_body = first.kind == ORR_SHIP || first.kind == ORR_ACTOR;
-        if (is_body && shot->pierce > 0) {
-            shot->pierce--;
-            shot->last_ship = first.kind == ORR_SHIP ? first.id : 0;
-            shot->last_actor = first.kind == ORR_ACTOR ? first.id : 0;
+        bool may_fly_on = world->events.ability_hits < ABILITY_HITS_MAX;
+        if (may_fly_on && is_body && shot->pierce > 0) {
+            shot_pierce(shot, first.kind, first.id);
             passage.last = first;
-        } else if (first.kind == ORR_TERRAIN && shot->bounces > 0 && first.time > 0) {
-            shot->bounces--;
+        } else if (may_fly_on && first.kind == ORR_TERRAIN && shot->bounces > 0 && first.time > 0) {
             rebound(bullet, &hit);
+            shot_rebound(world, shot, bullet);
             passage = passage_of(shot);
             asteroids_forecast(&world->asteroids, bullet, 1, forecast);
         } else {

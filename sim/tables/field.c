@@ -65,6 +65,7 @@ static unsigned choice_index(const char *const *choices, const char *text) {
 }
 
 _Static_assert(offsetof(color_list, items) == offsetof(int_list, items), "both are read as ORR_INTS");
+_Static_assert(offsetof(recent_ids, items) == offsetof(int_list, items), "both are read as ORR_INTS");
 
 orr_value field_load(const field *field, const void *member) {
     orr_value value = {.type = field->info.type};

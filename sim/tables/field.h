@@ -24,6 +24,14 @@ typedef struct color_list {
     int64_t items[3];
 } color_list;
 
+#define RECENT_IDS_MAX 16
+
+/* The same, with room for a few ids. Its row's `length_max` must be RECENT_IDS_MAX. */
+typedef struct recent_ids {
+    size_t count;
+    int64_t items[RECENT_IDS_MAX];
+} recent_ids;
+
 typedef struct shape_list {
     orr_command *items;
     size_t count;
@@ -65,7 +73,7 @@ typedef struct command_def {
 #define TYPE_OF(member) _Generic(member, \
     bool: ORR_BOOL, unsigned char: ORR_BOOL, int64_t: ORR_INT, double: ORR_REAL, uint64_t: ORR_BITS, char *: ORR_TEXT, unsigned: ORR_TEXT, \
     int_list: ORR_INTS, orr_points: ORR_POINTS, shape_list: ORR_SHAPES, score_list: ORR_SCORES, orr_value: ORR_ANY, \
-    color_list: ORR_INTS, orr_texts: ORR_TEXTS, const char *: ORR_TEXT)
+    color_list: ORR_INTS, recent_ids: ORR_INTS, orr_texts: ORR_TEXTS, const char *: ORR_TEXT)
 
 /* What follows `member` initialises the rest of the orr_field. */
 #define FIELD(name_, owner, member, ...) \

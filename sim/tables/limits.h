@@ -18,7 +18,8 @@
 #define SHIP_RADIUS_MIN 0.5
 #define SHIP_RADIUS_MAX 100
 #define AMMO_MAX 1000000000
-#define SHOT_CHARGES_MAX 1000 /* Of pierces, and of bounces. */
+#define SHOT_CHARGES_MAX 1000  /* Of pierces, and of bounces. */
+#define ABILITY_HITS_MAX 65536 /* In a tick, after which they give no events, and no shot flies on. */
 
 #define ORBS_MAX 1000000
 #define ORB_AMOUNT_MAX 1000000000

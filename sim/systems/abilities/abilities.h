@@ -51,9 +51,10 @@ static inline shot *shot_of(const orr_world *world, const bullet *bullet, size_t
     return &world->shots.rows[*cursor];
 }
 
-static inline bool shot_last_hit(const shot *shot, orr_kind kind, int64_t id) {
-    return (kind == ORR_SHIP && id == shot->last_ship) || (kind == ORR_ACTOR && id == shot->last_actor);
-}
+bool shot_has_pierced(const shot *shot, orr_kind kind, int64_t id);
+void shot_pierce(shot *shot, orr_kind kind, int64_t id);
+/* After a rebound it may hit again all that it is clear of. */
+void shot_rebound(const orr_world *world, shot *shot, const bullet *bullet);
 
 void shots_home(orr_world *world);
 /* Drops those whose bullets have gone. */

@@ -4,6 +4,7 @@
 
 #include "sim/state/rows.h"
 #include "sim/support/refusal.h"
+#include "sim/tables/actor_types.h"
 #include "sim/tables/bodies.h"
 
 #define HOMING_RANGE 512
@@ -16,6 +17,36 @@ void shots_add(orr_world *world, const bullet *bullet) {
     shot *added = &world->shots.rows[world->shots.pool.count++];
     *added = (shot){id, ability->pierce, ability->bounces};
     memcpy(added->ability, ability->name, strlen(ability->name) + 1);
+}
+
+bool shot_has_pierced(const shot *shot, orr_kind kind, int64_t id) {
+    for (size_t i = 0; (kind == ORR_SHIP || kind == ORR_ACTOR) && i < shot->pierced.count; i++)
+        if (shot->pierced.items[i] == (kind == ORR_SHIP ? id : -id)) return true;
+    return false;
+}
+
+void shot_pierce(shot *shot, orr_kind kind, int64_t id) {
+    recent_ids *ids = &shot->pierced;
+    if (ids->count == RECENT_IDS_MAX) memmove(ids->items, ids->items + 1, --ids->count * sizeof *ids->items);
+    ids->items[ids->count++] = kind == ORR_SHIP ? id : -id;
+    shot->pierce--;
+}
+
+void shot_rebound(const orr_world *world, shot *shot, const bullet *bullet) {
+    size_t kept = 0;
+    for (size_t i = 0; i < shot->pierced.count; i++) {
+        int64_t id = shot->pierced.items[i];
+        const body *row = id > 0 ? rows_find(&world->ships.any, id) : rows_find(&world->actors.any, -id);
+        if (row && body_sweep(row, bullet->from, bullet->from, bullet->radius) != NEVER)
+            shot->pierced.items[kept++] = id;
+    }
+    shot->pierced.count = kept;
+    shot->bounces--;
+}
+
+/* A ball with no hit points stops a shot, but is not worth going for. */
+static bool can_be_hurt(const orr_world *world, orr_kind kind, const void *row) {
+    return kind == ORR_SHIP || actor_type_at(world->config, ((const actor *)row)->type_index)->hp > 0;
 }
 
 typedef struct quarry {
@@ -33,7 +64,8 @@ static void seek(const orr_world *world, orr_kind id, const bullet *bullet, cons
         const body *row = rows_at(rows, rows->pool.found[i]);
         double squared = distance_squared(PLACE_OF(row), PLACE_OF(bullet));
         bool nearer = squared < best->squared || (squared == best->squared && best->body && row->id < best->body->id);
-        if (nearer && !shot_last_hit(shot, id, row->id) && kind->stops(world, row, bullet))
+        if (nearer && !shot_has_pierced(shot, id, row->id) && kind->stops(world, row, bullet) &&
+            can_be_hurt(world, id, row))
             *best = (quarry){row, squared};
     }
 }

@@ -137,6 +137,54 @@ Test(abilities, a_shot_does_not_hit_again_what_it_has_thrown_ahead_of_itself) {
     cr_assert_gt(stage_entity(s, ORR_ACTOR, 1).x, 1100);
 }
 
+Test(abilities, a_shot_hits_each_of_a_heap_once_though_it_throws_them_or_homes) {
+    for (int homes = 0; homes < 2; homes++) {
+        stage *s =
+            armed("abilities.a.shots=1 abilities.a.pierce=99 abilities.a.bullet_speed=300 abilities.a.bullet_life_s=3");
+        stage_do(s, "set abilities.a.%s", homes ? "homing=40" : "knockback=900");
+        for (int i = 0; i < 3; i++) stage_queue(s, "spawn_actor type=post x=%d y=%d", 1100 + 5 * i, 995 + 5 * i);
+        fire_once(s, 200);
+        for (int post = 1; post <= 3; post++) assert_real(harm_to(s, post), 10);
+    }
+}
+
+Test(abilities, a_wide_shot_hits_each_once_of_more_than_it_remembers) {
+    stage *s =
+        armed("abilities.a.shots=1 abilities.a.pierce=99 abilities.a.bullet_speed=300 abilities.a.bullet_radius=50");
+    for (int i = 0; i < 40; i++) stage_queue(s, "spawn_actor type=post x=%d y=1000", 1040 + i);
+    fire_once(s, 60);
+    for (int post = 1; post <= 40; post++) assert_real(harm_to(s, post), 10);
+}
+
+Test(abilities, a_shot_that_rebounds_hits_again_what_it_had_left_but_not_what_it_is_still_in) {
+    for (int at_wall = 0; at_wall < 2; at_wall++) {
+        stage *s = armed("abilities.a.shots=1 abilities.a.pierce=9 abilities.a.bounces=1 abilities.a.bullet_speed=500");
+        stage_do(
+            s, "add_terrain layer=wall x=1210 y=1000 hx=10 hy=99 stops_bullets=true; spawn_actor type=post x=%d y=1000",
+            at_wall ? 1195 : 1100);
+        fire_once(s, 60);
+        assert_real(harm_to(s, 1), at_wall ? 10 : 20);
+    }
+}
+
+Test(abilities, a_homing_shot_does_not_go_for_a_ball) {
+    stage *s = armed("abilities.a.shots=1 abilities.a.homing=9 abilities.a.bullet_speed=300 actors.ball.move=roll");
+    stage_do(s, "spawn_actor type=ball x=1100 y=1100; spawn_actor type=post x=1100 y=850");
+    fire_once(s, 60);
+    assert_real(harm_to(s, 2), 10);
+}
+
+Test(abilities, the_hits_of_one_tick_are_bounded) {
+    stage *s = armed("abilities.a.shots=256 abilities.a.bounces=1000 abilities.a.bullet_speed=1e7");
+    stage_do(s, "add_terrain layer=wall x=1060 y=1000 hx=10 hy=900 stops_bullets=true; "
+                "add_terrain layer=wall x=940 y=1000 hx=10 hy=900 stops_bullets=true");
+    for (int tick = 0; tick < 2; tick++) {
+        fire_once(s, 1);
+        assert_int(stage_count_events(s, ORR_EVENT_HIT), 65536);
+        assert_int(stage_count(s, ORR_BULLET), 0);
+    }
+}
+
 Test(abilities, a_wide_shot_hits_what_it_grazes_but_not_through_cover) {
     stage *s = armed("abilities.a.shots=1 abilities.a.bullet_radius=30 abilities.a.pierce=9");
     stage_do(

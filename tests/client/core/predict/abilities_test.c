@@ -125,6 +125,27 @@ Test(abilities, each_pellet_becomes_the_servers_in_its_place_and_goes_no_further
     assert_int(count_bullets(), 0);
 }
 
+Test(abilities, a_shot_is_drawn_through_what_it_pierces_and_back_from_cover_but_never_beyond_that) {
+    begin("gunner", (trial_setting[]){{"terrain.pieces", 0},
+                                      {"terrain.floaters", 0},
+                                      {"abilities.shotgun.shots", 1},
+                                      {"abilities.shotgun.pierce", 1},
+                                      {"abilities.shotgun.bounces", 1},
+                                      {"abilities.shotgun.bullet_speed", 300},
+                                      {"abilities.shotgun.bullet_life_s", 2},
+                                      {0}});
+    order("spawn_actor type=ball x=340 y=600");
+    order("add_terrain layer=wall x=510 y=600 hx=10 hy=99 stops_bullets=true");
+    wait_for(0.5);
+    double fired_tick = floor(tap(ORRC_FIRE)->tick);
+    for (; ada->view->tick < fired_tick + 65; trial_frame(room, ada)) {
+        double flown = 5 * (ada->view->tick - fired_tick);
+        if (flown < 195 || flown > 280) assert_int(count_bullets(), 1);
+        for (const orrc_entity *one = ada->view->entities; one < ada->view->entities + ada->view->entity_count; one++)
+            if (one->kind == ORRC_BULLET) assert_near(one->x, 500 - fabs(200 - flown), 1);
+    }
+}
+
 Test(abilities, a_bodys_gun_has_its_own_speed) {
     begin("racer", open);
     assert_int(tap(ORRC_FIRE)->entities[1].vx, 600);
