@@ -30,6 +30,12 @@ static inline unsigned lane_bits(int_lanes truths) {
 #endif
 }
 
+/* Starts to load memory that will be read soon. It may lie beyond its array. */
+static inline void prefetch(const void *base, size_t offset, size_t bytes) {
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    for (size_t line = 0; line < bytes; line += 64) __builtin_prefetch((const void *)((uintptr_t)base + offset + line));
+}
+
 /* Before a loop over columns that never overlap, so that it is vectorised without a check for each pair. */
 #ifdef __clang__
 #define INDEPENDENT_ITERATIONS _Pragma("clang loop vectorize(assume_safety)")
@@ -37,11 +43,18 @@ static inline unsigned lane_bits(int_lanes truths) {
 #define INDEPENDENT_ITERATIONS _Pragma("GCC ivdep")
 #endif
 
-/* Compiles a function, and all that it calls, twice; the loader picks AVX2 where the processor has it. The choice is
+/* Before a short loop of a fixed length, which would otherwise be unrolled into scalars and not vectorised. */
+#ifdef __clang__
+#define EACH_LANE _Pragma("clang loop vectorize(assume_safety) unroll(disable)")
+#else
+#define EACH_LANE _Pragma("GCC unroll 4")
+#endif
+
+/* Compiles a function, and all that it calls, for each width of vector; the loader picks the widest. The choice is
  * made before a sanitizer's runtime is ready, and clang 14 mishandles it for static functions. */
 #if defined(__x86_64__) && defined(__linux__) && !defined(__clang__) && !defined(__SANITIZE_ADDRESS__) && \
     !defined(__SANITIZE_THREAD__) && !defined(__AVX2__)
-#define WIDEST_VECTORS __attribute__((target_clones("avx2", "default"), flatten))
+#define WIDEST_VECTORS __attribute__((target_clones("avx512f", "avx2", "default"), flatten))
 #else
 #define WIDEST_VECTORS
 #endif

@@ -9,13 +9,19 @@
 #include "sim/registry.h"
 #include "sim/support/random.h"
 
-#define RUN_SLOTS 256
+#define RUN_SLOTS 64
+#define ROW_WORDS 24
+#define SHORT_TEXT 32 /* Bytes that are compared at once. */
 /* Hashing a config takes about as long as validating this many slots. */
 #define CONFIG_SLOTS 2048
 
 typedef struct table_keys {
     uint64_t *fields;
     uint64_t legacy; /* What a row of legacy values sums to. */
+    /* Where rows are structs that open with many numbers, those are mixed together, as the words of one vector. Each
+     * word has its key, and a mask for its type. A word that is no field has none, and mixes to 0. */
+    bool by_row;
+    uint64_t words[ROW_WORDS], reals[ROW_WORDS], integers[ROW_WORDS];
 } table_keys;
 
 struct hasher {
@@ -88,6 +94,25 @@ static uint64_t value_word(orr_value value) {
     return word;
 }
 
+static bool is_row_word(const schema *form, const field *field) {
+    bool number = field->info.type == ORR_REAL || field->info.type == ORR_INT;
+    return number && field->array == form->fields[0].array && field->stride >= sizeof(uint64_t[ROW_WORDS]) &&
+           field->offset < sizeof(uint64_t[ROW_WORDS]);
+}
+
+static void key_row_words(table_keys *keys, const schema *form) {
+    size_t found = 0;
+    for (size_t f = 0; f < form->info.field_count; f++) {
+        const field *row = &form->fields[f];
+        if (!is_row_word(form, row)) continue;
+        size_t word = row->offset / sizeof(uint64_t);
+        keys->words[word] = keys->fields[f];
+        (row->info.type == ORR_REAL ? keys->reals : keys->integers)[word] = UINT64_MAX;
+        found++;
+    }
+    keys->by_row = found >= ROW_WORDS / 2;
+}
+
 struct hasher *hasher_create(void) {
     struct hasher *hasher = mem_alloc(1, sizeof *hasher);
     FOR_EACH_TABLE (table) {
@@ -99,6 +124,7 @@ struct hasher *hasher_create(void) {
             keys->fields[f] = XXH3_64bits_withSeed(row->name, strlen(row->name), text_word(form->info.name));
             keys->legacy += mix(value_word(field_value(row, row->legacy)), keys->fields[f]);
         }
+        key_row_words(keys, form);
     }
     return hasher;
 }
@@ -158,16 +184,36 @@ static inline uint64_t member_word(const field *field, const char *member) {
     }
 }
 
-/* Many rows hold one of a few texts, such as an actor's type, so the last with each initial is remembered. */
-static inline void mix_texts(uint64_t *restrict sums, const char *first, size_t stride, size_t count, uint64_t key) {
+/* Many rows hold one of a few short texts, such as an actor's type, so the last with each initial is remembered. */
+static inline void mix_texts(uint64_t *restrict sums, const field *field, const char *text, size_t count,
+                             uint64_t key) {
     enum { INITIALS = 32 };
-    const char *texts[INITIALS] = {0};
+    const char *known[INITIALS] = {0};
     uint64_t mixed[INITIALS];
-    for (size_t i = 0; i < count; i++, first += stride) {
-        size_t initial = (uint8_t)*first % INITIALS;
-        if (!texts[initial] || strcmp(first, texts[initial]) != 0) mixed[initial] = mix(text_word(first), key);
-        texts[initial] = first;
+    for (size_t i = 0; i < count; i++, text += field->stride) {
+        size_t initial = (uint8_t)*text % INITIALS;
+        if (!known[initial] || memcmp(text, known[initial], SHORT_TEXT) != 0) {
+            mixed[initial] = mix(text_word(text), key);
+            known[initial] = field->info.length_max >= SHORT_TEXT && strlen(text) < SHORT_TEXT ? text : NULL;
+        }
         sums[i] += mixed[initial];
+    }
+}
+
+static inline void mix_rows(uint64_t *restrict sums, const table_keys *keys, const char *row, size_t stride,
+                            size_t count) {
+    for (size_t i = 0; i < count; i++, row += stride) {
+        prefetch(row, RUN_SLOTS * stride, sizeof(uint64_t[ROW_WORDS]) + SHORT_TEXT);
+        uint64_t sum = 0;
+        for (size_t w = 0; w < ROW_WORDS; w++) {
+            uint64_t word, bits;
+            double real;
+            memcpy(&word, row + w * sizeof word, sizeof word);
+            bits = word & keys->reals[w];
+            memcpy(&real, &bits, sizeof real);
+            sum += mix(real_word(real) | (word & keys->integers[w]), keys->words[w]);
+        }
+        sums[i] += sum;
     }
 }
 
@@ -183,7 +229,7 @@ static inline void mix_field(uint64_t *restrict sums, const field *field, const 
     else if (field->info.type == ORR_INT)
         for (size_t i = 0; i < count; i++) sums[i] += mix(*(const uint64_t *)(first + i * stride), key);
     else if (field->info.type == ORR_TEXT && !field->info.choices)
-        mix_texts(sums, first, stride, count, key);
+        mix_texts(sums, field, first, count, key);
     else
         for (size_t i = 0; i < count; i++) sums[i] += mix(member_word(field, first + i * stride), key);
 }
@@ -197,10 +243,11 @@ WIDEST_VECTORS static uint64_t hash_run(const orr_world *world, const table *tab
     const table_keys *keys = &world->hasher->tables[table_number(table)];
     uint64_t sums[RUN_SLOTS], total = 0;
     for (size_t i = 0; i < count; i++) sums[i] = -keys->legacy;
-    for (size_t f = 0; f < table->schema.info.field_count; f++) {
-        const field *row = &table->schema.fields[f];
-        mix_field(sums, row, field_address(world, row, first), count, keys->fields[f]);
-    }
+    const field *fields = table->schema.fields;
+    if (keys->by_row) mix_rows(sums, keys, field_address(world, fields, first) - fields->offset, fields->stride, count);
+    for (size_t f = 0; f < table->schema.info.field_count; f++)
+        if (!keys->by_row || !is_row_word(&table->schema, &fields[f]))
+            mix_field(sums, &fields[f], field_address(world, &fields[f], first), count, keys->fields[f]);
     for (size_t i = 0; table->cached && i < count; i++)
         if (table_id(world, table, first + i) == 0) sums[i] = 0;
     for (size_t i = 0; i < count; i++) total += scramble(sums[i]);

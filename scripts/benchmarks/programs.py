@@ -21,6 +21,7 @@ ORRERY = BUILD / "server/orrery"
 CLIENT = BUILD / "client/orrery-client"
 CORE_WASM = BUILD / "client/web/lib/core.wasm"
 BENCH_SIM = BUILD / "tests/bench/bench-sim"
+BENCH_CHASERS = BUILD / "tests/bench/bench-chasers"
 BENCH_PREDICT = BUILD / "tests/bench/bench-predict"
 BENCH_WRITE = BUILD / "tests/bench/bench-write"
 BENCH_READ = BUILD / "tests/bench/bench-read"
@@ -42,10 +43,11 @@ def scratch() -> Iterator[Path]:
 
 
 @contextmanager
-def started(*command: object, stdout: int | IO[Any] = subprocess.PIPE,
+def started(*command: object, stdin: int | None = None, stdout: int | IO[Any] = subprocess.PIPE,
             stderr: int | IO[Any] = subprocess.PIPE) -> Iterator[Process]:
     try:
-        process = subprocess.Popen([str(word) for word in command], stdout=stdout, stderr=stderr, encoding="utf-8")
+        process = subprocess.Popen([str(word) for word in command], stdin=stdin, stdout=stdout, stderr=stderr,
+                                   encoding="utf-8")
     except OSError as error:
         raise Failure(f"cannot run {command[0]}: {error.strerror}") from error
     with process:
@@ -88,7 +90,7 @@ def run_json(*command: object, allowed: tuple[int, ...] = (0,)) -> Json:
 def build() -> None:
     if not (BUILD / "build.ninja").exists():
         run_aloud("meson", "setup", BUILD, ROOT)
-    wanted = (ORRERY, CLIENT, BENCH_SIM, BENCH_PREDICT, BENCH_WRITE, BENCH_READ)
+    wanted = (ORRERY, CLIENT, BENCH_SIM, BENCH_CHASERS, BENCH_PREDICT, BENCH_WRITE, BENCH_READ)
     run_aloud("ninja", "-C", BUILD, *(path.relative_to(BUILD) for path in wanted))
 
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/simd.h"
 #include "base/validation.h"
 
 #define NO_SLOT UINT32_MAX
@@ -68,6 +69,20 @@ void grid_relink(grid *grid, size_t slot, uint32_t bucket) {
     grid->links[slot] = (grid_link){bucket, NO_SLOT, head};
     if (head != NO_SLOT) grid->links[head].previous = (uint32_t)slot;
     grid->heads[bucket] = (uint32_t)slot;
+}
+
+WIDEST_VECTORS static void find_buckets(const grid *grid, const vec2 *points, size_t count,
+                                        uint32_t *restrict buckets) {
+    for (size_t i = 0; i < count; i++) buckets[i] = grid_bucket(grid, points[i]);
+}
+
+void grid_move_run(grid *grid, size_t first, size_t count, const vec2 *points) {
+    assert(first + count <= grid->count);
+    uint32_t *buckets = grid->queue;
+    find_buckets(grid, points, count, buckets);
+    memcpy(grid->points + first, points, count * sizeof *points);
+    for (size_t i = 0; i < count; i++)
+        if (grid->links[first + i].bucket != buckets[i]) grid_relink(grid, first + i, buckets[i]);
 }
 
 void grid_place_everywhere(grid *grid, size_t slot) {

@@ -28,7 +28,7 @@ void grid_expand(grid *grid);
 void grid_relink(grid *grid, size_t slot, uint32_t bucket);
 
 static inline uint32_t grid_cell(const grid *grid, double coordinate) {
-    return (uint32_t)(clamp(coordinate * grid->cells_per_unit, -0x1p29, 0x1p29) + 0x1p30);
+    return (uint32_t)(int32_t)(clamp(coordinate * grid->cells_per_unit, -0x1p29, 0x1p29) + 0x1p30);
 }
 
 static inline uint32_t grid_bucket(const grid *grid, vec2 point) {
@@ -43,6 +43,9 @@ static inline void grid_place(grid *grid, size_t slot, vec2 point) {
     grid->points[slot] = point;
     if (slot == grid->count || grid->links[slot].bucket != bucket) grid_relink(grid, slot, bucket);
 }
+
+/* Moves slots that follow each other. */
+void grid_move_run(grid *grid, size_t first, size_t count, const vec2 *points);
 
 /* For a thing too large or fast to stand as a point: every query returns it. */
 void grid_place_everywhere(grid *grid, size_t slot);

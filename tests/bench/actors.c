@@ -1,77 +1,12 @@
-/* Hordes. Chasers of radius 12 gather round 8 ships that fly in circles, for long enough to pack as tightly as they
- * will. Our tick is the whole step and the hash. Chipmunk gets the same circles at the same places, and only
- * cpSpaceStep is timed, not the steering. */
+/* Hordes. Chipmunk gets the same circles at the same places, and only cpSpaceStep is timed, not the steering. */
 #include <chipmunk/chipmunk.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "tests/bench/harness.h"
+#include "tests/bench/horde.h"
 
-enum { SHIPS = 8, RADIUS = 12, SPEED = 90, HORDE = 10000, DYING = 1000, GATHER_TICKS = 1500, TICKS = 60 };
-
-static orr_point home_of(int64_t ship) {
-    int64_t column = (ship - 1) % 4, row = (ship - 1) / 4;
-    return (orr_point){768 + 1536 * (double)column, 1024 + 2048 * (double)row};
-}
-
-static void set_text(orr_command *set, const char *key, const char *text) {
-    *set = orr_command_new(ORR_CMD_SET);
-    snprintf(set->set.key, sizeof set->set.key, "%s", key);
-    set->set.value = (orr_value){ORR_TEXT, .text = text};
-}
-
-/* Steers the ships, applies `extra` and takes the hash. Returns the time. `commands` has room for the inputs too. */
-static double play_tick(orr_world *world, orr_command *commands, size_t extra) {
-    double angle = (double)orr_world_tick(world) / 60;
-    for (int64_t ship = 1; ship <= SHIPS; ship++) {
-        orr_command *input = &commands[extra++];
-        *input = orr_command_new(ORR_CMD_INPUT);
-        input->ship = ship;
-        input->input.move_x = lround(40 * cos(angle));
-        input->input.move_y = lround(40 * sin(angle));
-    }
-    double start = cpu_us();
-    step(world, commands, extra);
-    orr_world_hash(world);
-    return cpu_us() - start;
-}
-
-static double play(orr_world *world, int ticks) {
-    orr_command commands[SHIPS];
-    double total = 0;
-    for (int tick = 0; tick < ticks; tick++) total += play_tick(world, commands, 0);
-    return total / ticks;
-}
-
-static orr_world *gathered_horde(size_t actors) {
-    orr_world *world = empty_world((setting[]){{"ship.hp", 1e9},
-                                               {"actors.grunt.radius", RADIUS},
-                                               {"actors.grunt.speed", SPEED},
-                                               {"actors.grunt.contact_damage", 10},
-                                               {"actors.grunt.xp", 5},
-                                               {0}});
-    orr_command *commands = mem_alloc(actors + 2 * (size_t)SHIPS + 1, sizeof *commands), *next = commands;
-    set_text(next++, "actors.grunt.move", "chase");
-    for (int64_t ship = 1; ship <= SHIPS; ship++) {
-        *next++ = orr_command_new(ORR_CMD_JOIN);
-        *next = orr_command_new(ORR_CMD_PLACE_SHIP);
-        next->ship = ship;
-        next->place_ship.x = home_of(ship).x;
-        next++->place_ship.y = home_of(ship).y;
-    }
-    dice dice = {1};
-    for (size_t i = 0; i < actors; i++, next++) {
-        *next = orr_command_new(ORR_CMD_SPAWN_ACTOR);
-        snprintf(next->spawn_actor.type, ORR_NAME_SIZE, "grunt");
-        next->spawn_actor.x = roll_real(&dice, 0, 6144);
-        next->spawn_actor.y = roll_real(&dice, 0, 4096);
-    }
-    step(world, commands, (size_t)(next - commands));
-    free(commands);
-    play(world, GATHER_TICKS);
-    return world;
-}
+enum { HORDE = 10000, DYING = 1000 };
 
 static orr_world *copy_of(const orr_world *world) {
     orr_state *state = orr_world_save(world);

@@ -16,6 +16,7 @@ executable('bench-sim',
   dependencies: [plain, server],
 )
 
+executable('bench-chasers', 'chasers.c', 'harness.c', dependencies: sim)
 executable('bench-write', 'harness.c', 'write.c', dependencies: host)
 executable('bench-read', 'read.c', dependencies: host)
 

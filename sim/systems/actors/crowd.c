@@ -4,12 +4,15 @@
  *
  * Each size class is counting-sorted into cells as wide as its widest circle, so that a giant does not coarsen the
  * cells of a horde. Cells are numbered row by row, modulo the size of the table, so a row of neighbouring cells is one
- * run of the sorted columns. A circle tests a run eight at a time, which for a crowd of one size is three runs of one
- * step each.
+ * run of the sorted columns. A circle of another class tests each of its runs eight at a time.
  *
- * In a heap, a few circles taken evenly from each cell do the pushing. All are pushed, so the heap bursts as before,
- * and the cost is O(n) for each class wherever they are. Members come in id order, so which push follows from the
- * state. */
+ * Within a class, a group of circles that follow each other in the columns are pushed together, one in each lane. Each
+ * has its neighbours at about the same offsets from itself, so one load at each of those offsets serves the whole
+ * group. A lane thereby meets some circles that are out of its reach, and they add 0.
+ *
+ * In a heap, a few circles taken evenly from each cell do the pushing. All are pushed, one at a time, so the heap
+ * bursts, and the cost is O(n) for each class wherever they are. Members come in id order, so which push follows from
+ * the state. */
 #include "sim/systems/actors/crowd.h"
 
 #include <assert.h>
@@ -19,19 +22,16 @@
 #include "base/simd.h"
 #include "base/validation.h"
 
-enum { WIDTH = 8, CLASS_COUNT = 12, CELLS_PER_MEMBER = 4, CELLS_MIN = 64 };
-
-typedef float floats __attribute__((vector_size(WIDTH * sizeof(float))));
-typedef int32_t ints __attribute__((vector_size(WIDTH * sizeof(int32_t))));
-typedef uint32_t sums __attribute__((vector_size(WIDTH * sizeof(uint32_t))));
+enum { GROUP = 16, RUN_STEP = 8, CLASS_COUNT = 12, CELLS_PER_MEMBER = 4, CELLS_MIN = 64 };
 
 struct crowd {
-    crowd_member *members;
-    uint32_t *listed, *cell_of; /* The members of the class in hand. */
-    /* That class, by cell. The columns have room to read past their ends. */
-    int32_t *x, *y;
-    float *radius;
-    uint32_t *starts; /* Of each cell, then the end. */
+    arena memory;
+    crowd_members members;
+    uint32_t *listed, *member_cells; /* The members of the class in hand, and the cell of every member. */
+    /* That class, by cell. The cells wrap round, so each column goes on past its end with its first group again. */
+    crowd_circles sorted;
+    uint32_t *sorted_members, *sorted_cells;
+    uint32_t *starts; /* Of each cell, then the end. It goes on likewise, for a margin on either side. */
     uint32_t count, cells, row_cells;
     float widest;
     double cells_per_step;
@@ -50,33 +50,45 @@ static uint32_t cells_for(size_t count) {
     return cells;
 }
 
+/* From a cell to beyond the farthest of its neighbours. */
+static uint32_t margin_for(uint32_t cells) {
+    return (uint32_t)sqrt(cells) + 3;
+}
+
+static void *column(crowd *crowd, size_t capacity, size_t size) {
+    return arena_alloc(&crowd->memory, capacity + GROUP, size);
+}
+
+static crowd_circles circles_for(crowd *crowd, size_t capacity) {
+    void *words[8];
+    for (size_t i = 0; i < 8; i++) words[i] = column(crowd, capacity, sizeof(uint32_t));
+    return (crowd_circles){words[0], words[1], words[2], words[3], words[4], words[5], words[6], words[7]};
+}
+
 crowd *crowd_create(size_t capacity) {
     crowd *made = mem_alloc(1, sizeof *made);
-    made->members = mem_alloc(capacity, sizeof *made->members);
-    made->listed = mem_alloc(capacity + 1, sizeof *made->listed);
-    made->cell_of = mem_alloc(capacity, sizeof *made->cell_of);
-    made->x = mem_alloc(capacity + WIDTH, sizeof *made->x);
-    made->y = mem_alloc(capacity + WIDTH, sizeof *made->y);
-    made->radius = mem_alloc(capacity + WIDTH, sizeof *made->radius);
-    made->starts = mem_alloc(cells_for(capacity) + 1, sizeof *made->starts);
+    made->members = (crowd_members){circles_for(made, capacity), column(made, capacity, 1), column(made, capacity, 1),
+                                    column(made, capacity, sizeof(double)), column(made, capacity, sizeof(double))};
+    made->listed = column(made, capacity, sizeof *made->listed);
+    made->member_cells = column(made, capacity, sizeof *made->member_cells);
+    made->sorted = circles_for(made, capacity);
+    made->sorted_members = column(made, capacity, sizeof *made->sorted_members);
+    made->sorted_cells = column(made, capacity, sizeof *made->sorted_cells);
+    size_t cells = cells_for(capacity), margin = margin_for((uint32_t)cells);
+    made->starts = (uint32_t *)arena_alloc(&made->memory, cells + 2 * margin, sizeof *made->starts) + margin;
     return made;
 }
 
 void crowd_destroy(crowd *crowd) {
-    if (!crowd) return;
-    free(crowd->members);
-    free(crowd->listed);
-    free(crowd->cell_of);
-    free(crowd->x);
-    free(crowd->y);
-    free(crowd->radius);
-    free(crowd->starts);
+    if (crowd) arena_free(&crowd->memory);
     free(crowd);
 }
 
-crowd_member *crowd_members(crowd *crowd) {
+crowd_members crowd_columns(crowd *crowd) {
     return crowd->members;
 }
+
+/* ---- Sorting a class ---- */
 
 /* The offset keeps what is cut positive, so that it rounds down. */
 static inline uint32_t cell_along(const crowd *crowd, int32_t place) {
@@ -88,100 +100,193 @@ static inline uint32_t cell_at(const crowd *crowd, int32_t x, int32_t y) {
 }
 
 static void list_class(crowd *crowd, size_t count, uint8_t size_class) {
-    uint32_t listed = 0;
-    float widest = 0;
+    const uint8_t *size_classes = crowd->members.size_class;
+    const float *radius = crowd->members.circles.radius;
+    uint32_t listed = 0, widest = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t bits; /* Positive floats are ordered as their bits are, and only integers' maxima are vectorised. */
+        memcpy(&bits, &radius[i], sizeof bits);
+        bits &= -(uint32_t)(size_classes[i] == size_class);
+        widest = bits > widest ? bits : widest;
+    }
     for (uint32_t i = 0; i < count; i++) {
-        const crowd_member *member = &crowd->members[i];
-        if (member->size_class != size_class) continue;
-        crowd->listed[listed++] = i;
-        widest = member->radius > widest ? member->radius : widest;
+        crowd->listed[listed] = i;
+        listed += size_classes[i] == size_class;
     }
     crowd->count = listed;
-    crowd->widest = widest;
+    memcpy(&crowd->widest, &widest, sizeof widest);
+}
+
+/* One column at a time, so that what is read at random stays in the cache. */
+static void gather(void *restrict to, const void *from, const uint32_t *slots, size_t count) {
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++) memcpy((uint32_t *)to + i, (const uint32_t *)from + slots[i], sizeof(uint32_t));
+}
+
+static void find_cells(const crowd *crowd, const crowd_circles *circles, size_t count, uint32_t *restrict cells) {
+    for (size_t i = 0; i < count; i++) cells[i] = cell_at(crowd, circles->x[i], circles->y[i]);
 }
 
 /* Returns how many the fullest cell holds. */
-static uint32_t sort_into_cells(crowd *crowd) {
-    uint32_t fullest = 0;
-    uint32_t cells = crowd->cells = cells_for(crowd->count), *starts = crowd->starts;
+static uint32_t sort_into_cells(crowd *crowd, size_t members) {
+    uint32_t count = crowd->count, cells = crowd->cells = cells_for(count), fullest = 0;
+    uint32_t *starts = crowd->starts, *order = crowd->sorted_members;
+    const uint32_t *listed = crowd->listed, *cell_of = crowd->member_cells;
     crowd->row_cells = (uint32_t)sqrt(cells);
     crowd->cells_per_step = 1 / (2.001 * crowd->widest + 8);
-    memset(starts, 0, (cells + 1) * sizeof *starts);
-    for (uint32_t i = 0; i < crowd->count; i++) {
-        const crowd_member *member = &crowd->members[crowd->listed[i]];
-        uint32_t held = ++starts[crowd->cell_of[i] = cell_at(crowd, member->x, member->y)];
+    find_cells(crowd, &crowd->members.circles, members, crowd->member_cells);
+    memset(starts, 0, cells * sizeof *starts);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t held = ++starts[cell_of[listed[i]]];
         fullest = held > fullest ? held : fullest;
     }
-    for (uint32_t cell = 0, total = 0; cell <= cells; cell++) starts[cell] = total += starts[cell];
-    for (uint32_t i = 0; i < crowd->count; i++) {
-        const crowd_member *member = &crowd->members[crowd->listed[i]];
-        uint32_t place = --starts[crowd->cell_of[i]];
-        crowd->x[place] = member->x;
-        crowd->y[place] = member->y;
-        crowd->radius[place] = member->radius;
+    for (uint32_t cell = 0, total = 0; cell < cells; cell++) starts[cell] = total += starts[cell];
+    for (uint32_t i = 0; i < count; i++) order[--starts[cell_of[listed[i]]]] = listed[i];
+
+    for (uint32_t i = 0; i < GROUP; i++) order[count + i] = order[i];
+    for (uint32_t i = 0, margin = margin_for(cells); i < margin; i++) {
+        starts[cells + i] = starts[i] + count;
+        *(starts - 1 - i) = starts[cells - 1 - i] - count;
     }
+    const crowd_circles *from = &crowd->members.circles, *to = &crowd->sorted;
+    gather(to->x, from->x, order, count + GROUP);
+    gather(to->y, from->y, order, count + GROUP);
+    gather(to->radius, from->radius, order, count + GROUP);
+    gather(to->heading_x, from->heading_x, order, count + GROUP);
+    gather(to->heading_y, from->heading_y, order, count + GROUP);
+    find_cells(crowd, to, count, crowd->sorted_cells);
     return fullest;
 }
 
+/* Keeps only what push_one_by_one reads. */
 static void thin_out_heaps(crowd *crowd, uint32_t pushers_max) {
+    const crowd_circles *sorted = &crowd->sorted;
     uint32_t kept = 0, *starts = crowd->starts;
     for (uint32_t cell = 0; cell < crowd->cells; cell++) {
         uint32_t first = starts[cell], held = starts[cell + 1] - first, taken = held < pushers_max ? held : pushers_max;
         starts[cell] = kept;
         for (uint64_t i = 0; i < taken; i++, kept++) {
             uint64_t from = first + i * held / taken;
-            crowd->x[kept] = crowd->x[from];
-            crowd->y[kept] = crowd->y[from];
-            crowd->radius[kept] = crowd->radius[from];
+            sorted->x[kept] = sorted->x[from];
+            sorted->y[kept] = sorted->y[from];
+            sorted->radius[kept] = sorted->radius[from];
         }
     }
     crowd->count = starts[crowd->cells] = kept;
 }
 
 static void validate_cells(const crowd *crowd) {
+    const crowd_circles *sorted = &crowd->sorted;
     assert(crowd->starts[0] == 0 && crowd->starts[crowd->cells] == crowd->count);
     for (uint32_t cell = 0; cell < crowd->cells; cell++) {
         assert(crowd->starts[cell] <= crowd->starts[cell + 1]);
         for (uint32_t i = crowd->starts[cell]; i < crowd->starts[cell + 1]; i++)
-            assert(cell_at(crowd, crowd->x[i], crowd->y[i]) == cell && crowd->radius[i] <= crowd->widest);
+            assert(cell_at(crowd, sorted->x[i], sorted->y[i]) == cell && sorted->radius[i] <= crowd->widest);
     }
 }
+
+/* ---- Pushing ---- */
 
 typedef struct totals {
-    sums x, y, ahead;
+    uint32_t x[GROUP], y[GROUP], ahead[GROUP];
 } totals;
 
-/* A member meets itself in some run. One step is added to every distance that divides, so that it then adds 0. */
-static inline void add_run(const crowd *crowd, const crowd_member *member, uint32_t first, uint32_t end,
-                           totals *total) {
-    for (; first < end; first += WIDTH) {
-        ints x, y;
-        floats radius;
-        memcpy(&x, crowd->x + first, sizeof x);
-        memcpy(&y, crowd->y + first, sizeof y);
-        memcpy(&radius, crowd->radius + first, sizeof radius);
-        floats dx = __builtin_convertvector(member->x - x, floats), dy = __builtin_convertvector(member->y - y, floats);
-        floats reach = member->radius + radius, distance = dx * dx + dy * dy;
-        for (size_t lane = 0; lane < WIDTH; lane++) distance[lane] = sqrtf(distance[lane]);
-        floats depth = reach - distance;
-        /* Signs are spread by shifting, since compilers split a comparison wider than the machine into scalars. */
-        ints counted = (((ints){0, 1, 2, 3, 4, 5, 6, 7} - (int32_t)(end - first)) & ~(ints)depth) >> 31;
-        floats share = (floats)((ints)(depth * radius / (reach * (distance + 1))) & counted);
-        floats push_x = dx * share, push_y = dy * share;
-        ints opposed = __builtin_convertvector(-(push_x * member->heading_x + push_y * member->heading_y), ints);
-        total->x += (sums) __builtin_convertvector(push_x, ints);
-        total->y += (sums) __builtin_convertvector(push_y, ints);
-        total->ahead += (sums)(opposed & ~(opposed >> 31));
+/* Adds the push on one circle by a sorted one, if it `counts`. A circle may meet itself: one step is added to every
+ * distance that divides, so that it then adds 0. */
+static inline void add_push(const crowd_circles *on, size_t i, const crowd_circles *by, size_t j, bool counts,
+                            totals *total, size_t lane) {
+    float dx = (float)(on->x[i] - by->x[j]), dy = (float)(on->y[i] - by->y[j]);
+    float reach = on->radius[i] + by->radius[j], distance = sqrtf(dx * dx + dy * dy);
+    float share = (reach - distance) * by->radius[j] / (reach * (distance + 1));
+    share = counts & (distance < reach) ? share : 0;
+    float x = dx * share, y = dy * share;
+    int32_t along = (int32_t)(x * on->heading_x[i] + y * on->heading_y[i]);
+    total->x[lane] += (uint32_t)(int32_t)x;
+    total->y[lane] += (uint32_t)(int32_t)y;
+    total->ahead[lane] -= (uint32_t)(along < 0 ? along : 0);
+}
+
+typedef struct span {
+    int32_t first, end;
+} span;
+
+/* For each of three rows of cells, the offsets at which any circle of a group has a neighbour. */
+static inline void find_offsets(const crowd *crowd, uint32_t first, uint32_t end, span rows[3]) {
+    for (int row = 0; row < 3; row++) {
+        const int32_t *starts = (const int32_t *)crowd->starts + (row - 1) * (ptrdiff_t)crowd->row_cells;
+        int32_t low = INT32_MAX, high = INT32_MIN;
+        for (uint32_t i = first; i < end; i++) {
+            const int32_t *around = starts + crowd->sorted_cells[i];
+            int32_t before = around[-1] - (int32_t)i, after = around[2] - (int32_t)i;
+            low = before < low ? before : low;
+            high = after > high ? after : high;
+        }
+        rows[row] = (span){low, high};
+    }
+    /* No circle may be met twice, so the spans must neither overlap nor together go more than once round. */
+    int32_t round = (int32_t)crowd->count;
+    rows[0].end = (int32_t)most_int(rows[0].end, rows[2].end - round);
+    for (int row = 0; row < 3; row++) {
+        rows[row].end = (int32_t)least_int(rows[row].end, rows[0].first + round);
+        if (row > 0) rows[row].first = (int32_t)most_int(rows[row].first, rows[row - 1].end);
     }
 }
 
-static inline void add_neighbours(const crowd *crowd, const crowd_member *member, totals *total) {
+static void push_in_groups(const crowd *crowd) {
+    const crowd_circles sorted = crowd->sorted;
+    uint32_t count = crowd->count;
+    for (uint32_t first = 0; first < count; first += GROUP) {
+        span rows[3];
+        find_offsets(crowd, first, first + GROUP < count ? first + GROUP : count, rows);
+        totals total = {{0}};
+        for (const span *row = rows; row < rows + 3; row++) {
+            if (row->first >= row->end) continue;
+            size_t other = (first + (uint32_t)row->first + 2 * count) % count;
+            size_t end = (first + (uint32_t)row->end + 2 * count) % count;
+            do { /* GCC would merge the turns of a loop that it could count, and then vectorise neither loop. */
+                EACH_LANE
+                for (size_t lane = 0; lane < GROUP; lane++)
+                    add_push(&sorted, first + lane, &sorted, other + lane, true, &total, lane);
+                other = other + 1 == count ? 0 : other + 1;
+            } while (other != end);
+        }
+        memcpy(sorted.push_x + first, total.x, sizeof total.x);
+        memcpy(sorted.push_y + first, total.y, sizeof total.y);
+        memcpy(sorted.ahead + first, total.ahead, sizeof total.ahead);
+    }
+}
+
+static void scatter_sum(uint32_t *restrict to, const uint32_t *from, const uint32_t *slots, size_t count) {
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++) to[slots[i]] += from[i];
+}
+
+static void push_within_class(const crowd *crowd) {
+    const crowd_circles *from = &crowd->sorted, *to = &crowd->members.circles;
+    push_in_groups(crowd);
+    scatter_sum(to->push_x, from->push_x, crowd->sorted_members, crowd->count);
+    scatter_sum(to->push_y, from->push_y, crowd->sorted_members, crowd->count);
+    scatter_sum(to->ahead, from->ahead, crowd->sorted_members, crowd->count);
+}
+
+static inline void add_run(const crowd *crowd, size_t member, uint32_t first, uint32_t end, totals *total) {
+    for (; first < end; first += RUN_STEP) {
+        EACH_LANE
+        for (size_t lane = 0; lane < RUN_STEP; lane++)
+            add_push(&crowd->members.circles, member, &crowd->sorted, first + lane,
+                     (int32_t)lane < (int32_t)(end - first), total, lane);
+    }
+}
+
+static inline void add_neighbours(const crowd *crowd, size_t member, totals *total) {
+    const crowd_circles *circles = &crowd->members.circles;
     /* The margin allows for the rounding of floats. */
-    int32_t reach = (int32_t)((member->radius + crowd->widest) * 1.0001F) + 2;
-    uint32_t left = cell_along(crowd, member->x - reach), columns = cell_along(crowd, member->x + reach) - left + 1;
-    uint32_t top = cell_along(crowd, member->y - reach), rows = cell_along(crowd, member->y + reach) - top + 1;
+    int32_t reach = (int32_t)((circles->radius[member] + crowd->widest) * 1.0001F) + 2;
+    int32_t x = circles->x[member], y = circles->y[member];
+    uint32_t left = cell_along(crowd, x - reach), columns = cell_along(crowd, x + reach) - left + 1;
+    uint32_t top = cell_along(crowd, y - reach), rows = cell_along(crowd, y + reach) - top + 1;
     /* Runs that would overlap would count some twice. */
-    if (crowd->count <= WIDTH || columns > crowd->row_cells || rows > crowd->row_cells) {
+    if (crowd->count <= RUN_STEP || columns > crowd->row_cells || rows > crowd->row_cells) {
         add_run(crowd, member, 0, crowd->count, total);
         return;
     }
@@ -195,38 +300,59 @@ static inline void add_neighbours(const crowd *crowd, const crowd_member *member
     }
 }
 
-/* By halves, since compilers take out the lanes of a plain loop one by one. */
-static inline uint32_t sum_of_lanes(const sums *lanes) {
-    typedef uint32_t half __attribute__((vector_size(sizeof(sums) / 2)));
-    sums all = *lanes;
-    half sum = (half){all[0], all[1], all[2], all[3]} + (half){all[4], all[5], all[6], all[7]};
-    sum += (half){sum[2], sum[3], sum[0], sum[1]};
-    sum += (half){sum[1], sum[0], sum[3], sum[2]};
-    return sum[0];
+static void push_one_by_one(const crowd *crowd, size_t count, uint8_t spared_class) {
+    const crowd_members *members = &crowd->members;
+    for (size_t member = 0; member < count; member++) {
+        if (!members->yields[member] || members->size_class[member] == spared_class) continue;
+        totals total;
+        for (size_t lane = 0; lane < RUN_STEP; lane++) total.x[lane] = total.y[lane] = total.ahead[lane] = 0;
+        add_neighbours(crowd, member, &total);
+        uint32_t x = 0, y = 0, ahead = 0;
+        for (size_t lane = 0; lane < RUN_STEP; lane++) {
+            x += total.x[lane];
+            y += total.y[lane];
+            ahead += total.ahead[lane];
+        }
+        members->circles.push_x[member] += x;
+        members->circles.push_y[member] += y;
+        members->circles.ahead[member] += ahead;
+    }
 }
 
-WIDEST_VECTORS static void push_by_class(const crowd *crowd, size_t count) {
-    for (crowd_member *member = crowd->members; member < crowd->members + count; member++) {
-        if (!member->yields) continue;
-        totals total = {{0}};
-        add_neighbours(crowd, member, &total);
-        member->push_x += sum_of_lanes(&total.x);
-        member->push_y += sum_of_lanes(&total.y);
-        member->ahead += sum_of_lanes(&total.ahead);
+/* A group pushes all of its circles, whether they yield or not. */
+static void clear_unyielding(const crowd_circles *circles, const uint8_t *yields, size_t count) {
+    uint32_t *restrict x = circles->push_x, *restrict y = circles->push_y, *restrict ahead = circles->ahead;
+    INDEPENDENT_ITERATIONS
+    for (size_t i = 0; i < count; i++) {
+        x[i] *= yields[i];
+        y[i] *= yields[i];
+        ahead[i] *= yields[i];
     }
+}
+
+WIDEST_VECTORS static void push_by_classes(crowd *crowd, size_t count, uint32_t pushers_max) {
+    const crowd_members *members = &crowd->members;
+    uint32_t classes = 0, any_yields = 0;
+    for (size_t i = 0; i < count; i++) {
+        classes |= (uint32_t)(members->size_class[i] != CROWD_APART) << (members->size_class[i] & 31);
+        any_yields |= members->yields[i];
+    }
+    for (; classes && any_yields; classes &= classes - 1) {
+        uint8_t size_class = (uint8_t)__builtin_ctz(classes);
+        list_class(crowd, count, size_class);
+        bool heaped = sort_into_cells(crowd, count) > pushers_max;
+        if (heaped) thin_out_heaps(crowd, pushers_max);
+        if (VALIDATING) validate_cells(crowd);
+        if (!heaped) push_within_class(crowd);
+        if (crowd->count < count) push_one_by_one(crowd, count, heaped ? CROWD_APART : size_class);
+    }
+    clear_unyielding(&members->circles, members->yields, count);
 }
 
 void crowd_push(crowd *crowd, size_t count, uint32_t pushers_max) {
-    uint32_t classes = 0;
-    bool any_yields = false;
-    for (const crowd_member *member = crowd->members; member < crowd->members + count; member++) {
-        if (member->size_class != CROWD_APART) classes |= 1U << member->size_class;
-        any_yields |= member->yields;
-    }
-    for (; classes && any_yields; classes &= classes - 1) {
-        list_class(crowd, count, (uint8_t)__builtin_ctz(classes));
-        if (sort_into_cells(crowd) > pushers_max) thin_out_heaps(crowd, pushers_max);
-        if (VALIDATING) validate_cells(crowd);
-        push_by_class(crowd, count);
-    }
+    const crowd_circles *circles = &crowd->members.circles;
+    memset(circles->push_x, 0, count * sizeof *circles->push_x);
+    memset(circles->push_y, 0, count * sizeof *circles->push_y);
+    memset(circles->ahead, 0, count * sizeof *circles->ahead);
+    push_by_classes(crowd, count, pushers_max);
 }

@@ -3,7 +3,10 @@
  * An actor's drive eases towards the velocity that it wants, and the crowd pushes it out of whatever it overlaps. It
  * also wants less speed the more it overlaps those straight ahead of it, as cars queue. Without that, the pressure in a
  * horde would grow with its depth and crush the middle into a stack; with it, the density, and so the cost of an actor,
- * is the same in a horde of any size. Braking goes through the easing, since a crowd that brakes at once rings. */
+ * is the same in a horde of any size. Braking goes through the easing, since a crowd that brakes at once rings.
+ *
+ * Actors are taken a block at a time. What branches is done row by row, and the arithmetic on columns, as vectors. The
+ * rows of a large horde do not fit in the cache, so each block is fetched while the one before it is worked on. */
 #include "sim/systems/actors/actors.h"
 
 #include "base/simd.h"
@@ -32,11 +35,12 @@ WIDEST_VECTORS static void find_nearest_ships(const orr_world *world, const acto
         if (!ship->alive) continue;
         double slot = (double)(ship - world->ships.rows), friends = (double)ship->team;
         vec2 place = PLACE_OF(ship);
+        INDEPENDENT_ITERATIONS
         for (size_t i = 0; i < count; i++) {
-            double squared = distance_squared((vec2){x[i], y[i]}, place);
-            squared = team[i] == friends ? INFINITY : squared;
-            nearest[i] = squared < best[i] ? slot : nearest[i];
-            best[i] = least(squared, best[i]);
+            /* Sums and maxima, since a plain choice becomes a store behind a branch. Slots only rise. */
+            double squared = distance_squared((vec2){x[i], y[i]}, place) + (team[i] == friends ? INFINITY : 0);
+            nearest[i] = most(nearest[i], squared < best[i] ? slot : -1);
+            best[i] = least(best[i], squared);
         }
     }
 }
@@ -82,20 +86,35 @@ static course wanted_course(const orr_world *world, const actor *actor, const ac
     return approach(world, actor, heading, distance - type->keep_away);
 }
 
-/* Each id has its own offset of up to an eighth of a unit, so that actors on one spot have a way to part. */
-static crowd_member member_for(const actor *actor, const actor_type *type, uint8_t size_class, course course) {
-    uint32_t offset = (uint32_t)((uint64_t)actor->id * 10125);
-    return (crowd_member){.wanted = scale2(course.heading, course.speed),
-                          .x = (int32_t)(actor->x * CROWD_STEPS_PER_UNIT) + (int32_t)(offset & 127),
-                          .y = (int32_t)(actor->y * CROWD_STEPS_PER_UNIT) + (int32_t)(offset >> 7 & 127),
-                          .radius = (float)(actor->radius * CROWD_STEPS_PER_UNIT),
-                          .heading_x = (float)course.heading.x,
-                          .heading_y = (float)course.heading.y,
-                          .size_class = size_class,
-                          .yields = type->move != ORR_MOVE_STILL && size_class != CROWD_APART};
+/* What the crowd must know of a block of actors. */
+typedef struct intentions {
+    double x[BLOCK_ACTORS], y[BLOCK_ACTORS], radius[BLOCK_ACTORS];
+    double heading_x[BLOCK_ACTORS], heading_y[BLOCK_ACTORS], speed[BLOCK_ACTORS];
+    uint32_t id[BLOCK_ACTORS];
+} intentions;
+
+static void join_crowd(const crowd_members *members, size_t first, size_t count, const intentions *block) {
+    const crowd_circles *circles = &members->circles;
+    INDEPENDENT_ITERATIONS
+    for (size_t i = 0, slot = first; i < count; i++, slot++) {
+        /* Each id has its own offset of up to an eighth of a unit, so that actors on one spot have a way to part. */
+        uint32_t offset = block->id[i] * 10125;
+        circles->x[slot] = (int32_t)(block->x[i] * CROWD_STEPS_PER_UNIT) + (int32_t)(offset & 127);
+        circles->y[slot] = (int32_t)(block->y[i] * CROWD_STEPS_PER_UNIT) + (int32_t)(offset >> 7 & 127);
+        circles->radius[slot] = (float)(block->radius[i] * CROWD_STEPS_PER_UNIT);
+        circles->heading_x[slot] = (float)block->heading_x[i];
+        circles->heading_y[slot] = (float)block->heading_y[i];
+        members->wanted_x[slot] = block->heading_x[i] * block->speed[i];
+        members->wanted_y[slot] = block->heading_y[i] * block->speed[i];
+    }
 }
 
-static void decide(orr_world *world, crowd_member *members) {
+static size_t block_length(const orr_world *world, size_t first) {
+    return (size_t)least_int((int64_t)(world->actors.pool.count - first), BLOCK_ACTORS);
+}
+
+WIDEST_VECTORS static void decide(orr_world *world) {
+    const crowd_members members = crowd_columns(world->crowd);
     uint8_t size_classes[ACTOR_TYPES_MAX];
     for (size_t i = 0; i < world->config->actors.count; i++) {
         const actor_type *type = actor_type_at(world->config, i);
@@ -103,12 +122,13 @@ static void decide(orr_world *world, crowd_member *members) {
             type->collectable || type->move == ORR_MOVE_ROLL ? CROWD_APART : crowd_size_class(type->radius);
     }
     for (size_t first = 0; first < world->actors.pool.count; first += BLOCK_ACTORS) {
-        size_t count =
-            world->actors.pool.count - first < BLOCK_ACTORS ? world->actors.pool.count - first : BLOCK_ACTORS;
+        size_t count = block_length(world, first);
+        intentions block;
         double nearest[BLOCK_ACTORS];
         find_nearest_ships(world, &world->actors.rows[first], count, nearest);
         for (size_t i = 0; i < count; i++) {
             actor *actor = &world->actors.rows[first + i];
+            prefetch(actor, BLOCK_ACTORS * sizeof *actor, sizeof *actor);
             const actor_type *type = type_of(world, actor);
             const ship *quarry = quarry_of(world, actor, nearest[i]);
             const route *route = actor->route ? &world->routes.rows[actor->route - 1] : NULL;
@@ -119,26 +139,63 @@ static void decide(orr_world *world, crowd_member *members) {
                                                              : wanted_course(world, actor, type, quarry);
             if (actor->effects)
                 course.speed = least(course.speed * factors_of(world, actor->effects).speed, ACTOR_SPEED_MAX);
-            members[first + i] = member_for(actor, type, size_classes[actor->type_index], course);
-            if (route && route->shove_ticks > 0) members[first + i].yields = false;
+            block.id[i] = (uint32_t)actor->id;
+            block.x[i] = actor->x;
+            block.y[i] = actor->y;
+            block.radius[i] = actor->radius;
+            block.heading_x[i] = course.heading.x;
+            block.heading_y[i] = course.heading.y;
+            block.speed[i] = course.speed;
+            uint8_t size_class = size_classes[actor->type_index];
+            bool shoving = route && route->shove_ticks > 0;
+            members.yields[first + i] = type->move != ORR_MOVE_STILL && size_class != CROWD_APART && !shoving;
+            members.size_class[first + i] = size_class;
         }
+        join_crowd(&members, first, count, &block);
     }
 }
 
-static void ease_drive(const orr_world *world, actor *actor, const actor_type *type, const crowd_member *member) {
-    /* The overlap ahead that stops it. A fast one needs more, or it would stop and start. */
-    double queued = most(actor->radius / 4, actor->speed * world->rates.dt) * CROWD_STEPS_PER_UNIT;
-    vec2 wanted = scale2(member->wanted, most(0, 1 - member->ahead / queued));
-    vec2 gap = sub2((vec2){actor->drive_x, actor->drive_y}, wanted);
-    gap = decayed(world, gap, most(0, 1 - type->agility * world->rates.dt));
-    actor->drive_x = wanted.x + gap.x;
-    actor->drive_y = wanted.y + gap.y;
+/* The moves of a block of actors, before anything stops them. */
+typedef struct strides {
+    double radius[BLOCK_ACTORS], speed[BLOCK_ACTORS], time[BLOCK_ACTORS];
+    double agility[BLOCK_ACTORS]; /* Negative for one that keeps its drive. */
+    double drive_x[BLOCK_ACTORS], drive_y[BLOCK_ACTORS], move_x[BLOCK_ACTORS], move_y[BLOCK_ACTORS];
+} strides;
+
+static void read_strides(const orr_world *world, const actor *actor, size_t count, strides *restrict block) {
+    for (size_t i = 0; i < count; i++, actor++) {
+        const actor_type *type = type_of(world, actor);
+        bool drifts = type->move == ORR_MOVE_DRIFT;
+        block->radius[i] = actor->radius;
+        block->speed[i] = actor->speed;
+        block->time[i] = drifts ? world->rates.dt * factors_of(world, actor->effects).speed : world->rates.dt;
+        block->agility[i] = drifts || actor->holdings[HELD_DASH] ? -1 : type->agility;
+        block->drive_x[i] = actor->drive_x;
+        block->drive_y[i] = actor->drive_y;
+    }
 }
 
-static vec2 move_in_crowd(const actor *actor, const crowd_member *member, double time) {
-    vec2 push = {(int32_t)member->push_x, (int32_t)member->push_y};
-    return add2(scale2((vec2){actor->drive_x, actor->drive_y}, time),
-                limit2(scale2(push, PUSH_SHARE / CROWD_STEPS_PER_UNIT), actor->radius));
+/* It has no branch, so that it is vectorised. */
+static void find_strides(const orr_world *world, const crowd_members *members, size_t first, size_t count,
+                         strides *restrict block) {
+    const crowd_circles *circles = &members->circles;
+    double dt = world->rates.dt, rest_speed = world->config->world.rest_speed;
+    for (size_t i = 0, slot = first; i < count; i++, slot++) {
+        /* The overlap ahead that stops it. A fast one needs more, or it would stop and start. */
+        double radius = block->radius[i], queued = most(radius / 4, block->speed[i] * dt) * CROWD_STEPS_PER_UNIT;
+        double eagerness = most(0, 1 - circles->ahead[slot] / queued), kept = most(0, 1 - block->agility[i] * dt);
+        vec2 wanted = scale2((vec2){members->wanted_x[slot], members->wanted_y[slot]}, eagerness);
+        vec2 drive = {block->drive_x[i], block->drive_y[i]}, gap = scale2(sub2(drive, wanted), kept);
+        bool settled = dot2(gap, gap) < rest_speed * rest_speed, eases = block->agility[i] >= 0;
+        block->drive_x[i] = drive.x = eases ? wanted.x + (settled ? 0 : gap.x) : drive.x;
+        block->drive_y[i] = drive.y = eases ? wanted.y + (settled ? 0 : gap.y) : drive.y;
+
+        vec2 push = {(int32_t)circles->push_x[slot], (int32_t)circles->push_y[slot]};
+        push = scale2(push, PUSH_SHARE / CROWD_STEPS_PER_UNIT);
+        push = scale2(push, dot2(push, push) > radius * radius ? radius / length2(push) : 1);
+        block->move_x[i] = drive.x * block->time[i] + push.x;
+        block->move_y[i] = drive.y * block->time[i] + push.y;
+    }
 }
 
 /* Only a drifter, which has no other way to turn. */
@@ -180,34 +237,46 @@ void actors_dig_out(orr_world *world) {
         if (is_resting_pickup(actor, type_of(world, actor))) dig_out(world, actor);
 }
 
-static void advance(orr_world *world, const crowd_member *members) {
+/* Returns how far it went along either axis. */
+static double take_stride(const orr_world *world, actor *actor, vec2 drive, vec2 move, orr_box inside) {
+    const actor_type *type = type_of(world, actor);
+    bool was_moving_pickup = type->collectable && !is_resting_pickup(actor, type);
+    actor->drive_x = drive.x;
+    actor->drive_y = drive.y;
+    if (was_moving_pickup && is_resting_pickup(actor, type)) dig_out(world, actor);
+    vec2 from = PLACE_OF(actor);
+    vec2 free = type->blocked ? move_among_terrain(world, actor, type, move) : add2(from, move);
+    vec2 place = box_holds(inside, free) ? free : kept_inside(inside, actor, type, free);
+
+    move = sub2(place, from);
+    actor->from = in_plane(from);
+    actor->x = place.x;
+    actor->y = place.y;
+    actor->vx = move.x * (double)world->config->world.tick_rate;
+    actor->vy = move.y * (double)world->config->world.tick_rate;
+    return most(fabs(move.x), fabs(move.y));
+}
+
+WIDEST_VECTORS static void advance(orr_world *world) {
+    const crowd_members members = crowd_columns(world->crowd);
     actor_pool *actors = &world->actors;
     orr_box inside = world_box(world);
-    double longest_move = 0, tick_rate = (double)world->config->world.tick_rate;
-    for (size_t slot = 0; slot < actors->pool.count; slot++) {
-        actor *actor = &actors->rows[slot];
-        const actor_type *type = type_of(world, actor);
-        if (type->move == ORR_MOVE_ROLL) continue;
-        double time = world->rates.dt;
-        if (type->move == ORR_MOVE_DRIFT) {
-            time *= factors_of(world, actor->effects).speed;
-        } else if (!actor->holdings[HELD_DASH]) {
-            bool was_moving_pickup = type->collectable && !is_resting_pickup(actor, type);
-            ease_drive(world, actor, type, &members[slot]);
-            if (was_moving_pickup && is_resting_pickup(actor, type)) dig_out(world, actor);
+    double longest_move = 0;
+    for (size_t first = 0; first < actors->pool.count; first += BLOCK_ACTORS) {
+        size_t count = block_length(world, first);
+        actor *actor = &actors->rows[first];
+        strides block;
+        vec2 places[BLOCK_ACTORS];
+        read_strides(world, actor, count, &block);
+        find_strides(world, &members, first, count, &block);
+        for (size_t i = 0; i < count; i++, actor++) {
+            prefetch(actor, BLOCK_ACTORS * sizeof *actor, sizeof *actor);
+            vec2 drive = {block.drive_x[i], block.drive_y[i]}, move = {block.move_x[i], block.move_y[i]};
+            if (type_of(world, actor)->move != ORR_MOVE_ROLL)
+                longest_move = most(longest_move, take_stride(world, actor, drive, move, inside));
+            places[i] = PLACE_OF(actor);
         }
-        vec2 from = PLACE_OF(actor), move = move_in_crowd(actor, &members[slot], time);
-        vec2 free = type->blocked ? move_among_terrain(world, actor, type, move) : add2(from, move);
-        vec2 place = box_holds(inside, free) ? free : kept_inside(inside, actor, type, free);
-
-        move = sub2(place, from);
-        actor->from = in_plane(from);
-        actor->x = place.x;
-        actor->y = place.y;
-        actor->vx = move.x * tick_rate;
-        actor->vy = move.y * tick_rate;
-        longest_move = most(longest_move, most(fabs(move.x), fabs(move.y)));
-        grid_place(&actors->grid, slot, place);
+        grid_move_run(&actors->grid, first, count, places);
     }
     actors->longest_move = longest_move;
 }
@@ -245,8 +314,8 @@ void actors_move_and_fire(orr_world *world) {
         return;
     }
     if (!world->crowd) world->crowd = crowd_create(world->actors.pool.capacity);
-    decide(world, crowd_members(world->crowd));
+    decide(world);
     actors_dash(world);
     crowd_push(world->crowd, world->actors.pool.count, world->config->revision >= 3 ? CROWD_PUSHERS_MAX : UINT32_MAX);
-    advance(world, crowd_members(world->crowd));
+    advance(world);
 }

@@ -7,9 +7,9 @@
 
 TestSuite(actors_against_plain, .timeout = TIMEOUT_S);
 
-static crowd_member random_member(dice *dice, double corner, double side, double usual_radius) {
+static crowd_member random_member(dice *dice, double corner, vec2 size, double usual_radius) {
     double radius = roll_chance(dice, 0.95) ? usual_radius : ROLL_ONE_OF(dice, 0.5, 9, 16, 60, 1000);
-    double x = corner + roll_real(dice, 0, side), y = corner + roll_real(dice, 0, side),
+    double x = corner + roll_real(dice, 0, size.x), y = corner + roll_real(dice, 0, size.y),
            angle = roll_real(dice, 0, TAU);
     crowd_member member = {.x = (int32_t)(x * CROWD_STEPS_PER_UNIT),
                            .y = (int32_t)(y * CROWD_STEPS_PER_UNIT),
@@ -25,19 +25,30 @@ Test(actors_against_plain, pushes_in_crowds_of_any_density_and_mix_of_sizes_anyw
     enum { MOST = 500 };
     static crowd_member plain[MOST];
     crowd *crowd = crowd_create(MOST);
-    crowd_member *ours = crowd_members(crowd);
+    crowd_members members = crowd_columns(crowd);
+    crowd_circles ours = members.circles;
     size_t pushed = 0;
-    for (uint64_t seed = 1; seed <= 300; seed++) {
+    for (uint64_t seed = 1; seed <= 1000; seed++) {
         dice dice = {seed};
-        size_t count = (size_t)ROLL_ONE_OF(&dice, 1, 9, 17, 100, MOST);
-        double side = ROLL_ONE_OF(&dice, 0, 30, 300, 3000), corner = ROLL_ONE_OF(&dice, 0, 5000, 1e6 - 3000);
+        size_t count = (size_t)ROLL_ONE_OF(&dice, 1, 2, 9, 16, 17, 33, 64, 100, MOST);
+        double width = ROLL_ONE_OF(&dice, 0, 30, 300, 3000), height = ROLL_ONE_OF(&dice, 0, 30, 300, 3000);
+        double corner = ROLL_ONE_OF(&dice, 0, 5000, 1e6 - 3000);
         double radius = ROLL_ONE_OF(&dice, 0.5, 12, 12, 100);
-        for (size_t i = 0; i < count; i++) ours[i] = plain[i] = random_member(&dice, corner, side, radius);
+        for (size_t i = 0; i < count; i++) {
+            plain[i] = random_member(&dice, corner, (vec2){width, height}, radius);
+            ours.x[i] = plain[i].x;
+            ours.y[i] = plain[i].y;
+            ours.radius[i] = plain[i].radius;
+            ours.heading_x[i] = plain[i].heading_x;
+            ours.heading_y[i] = plain[i].heading_y;
+            members.size_class[i] = plain[i].size_class;
+            members.yields[i] = plain[i].yields;
+        }
         crowd_push(crowd, count, UINT32_MAX);
         plain_crowd_push(plain, count);
         for (size_t i = 0; i < count; i++) {
-            if (ours[i].push_x != plain[i].push_x || ours[i].push_y != plain[i].push_y ||
-                ours[i].ahead != plain[i].ahead)
+            if (ours.push_x[i] != plain[i].push_x || ours.push_y[i] != plain[i].push_y ||
+                ours.ahead[i] != plain[i].ahead)
                 cr_assert_fail("seed %lu: member %zu", seed, i);
             pushed += plain[i].ahead > 0;
         }
