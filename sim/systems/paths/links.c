@@ -15,7 +15,7 @@
 #include "sim/systems/terrain/polygons.h"
 #include "sim/systems/terrain/tree.h"
 
-enum { QUARTER = BINS / 4, BINS_PER_CONE = BINS / CONES };
+enum { QUARTER = BINS / 4, BINS_PER_CONE = BINS / CONES, NEAR_RADII = 16 };
 
 #define IS_WAYPOINT (UINT32_C(1) << 31) /* In the queue, which otherwise holds nodes of the tree. */
 #define SHADOW_SHARE 0.8                /* Of the radius, by which a wall's shadow passes its ends. */
@@ -56,16 +56,24 @@ static void cast_shadow(outlook *outlook, vec2 start, vec2 end) {
     }
 }
 
+/* From the chord between its tangents. */
+static void cast_round_shadow(outlook *outlook, vec2 centre, double radius) {
+    double share = radius * radius / dot2(centre, centre);
+    if (share >= 1) return;
+    vec2 middle = scale2(centre, 1 - share), across = scale2((vec2){-centre.y, centre.x}, sqrt(share * (1 - share)));
+    cast_shadow(outlook, sub2(middle, across), add2(middle, across));
+}
+
+/* A near corner stops the circle far to the side of its edges. Without its own shadow, those cones would stay open to
+ * the end of the world. */
 static void cast_shadows(outlook *outlook, const shape *shape) {
     vec2 origin = sub2(PLACE_OF(shape), outlook->from);
-    double beyond = SHADOW_SHARE * outlook->graph->radius;
-    if (shape->corners.count == 0) {
-        vec2 across = with_length2((vec2){-origin.y, origin.x}, shape->radius + beyond);
-        cast_shadow(outlook, sub2(origin, across), add2(origin, across));
-    }
+    double beyond = SHADOW_SHARE * outlook->graph->radius, solid = outlook->graph->radius - 2 * SQUEEZE;
+    if (shape->corners.count == 0) cast_round_shadow(outlook, origin, shape->radius + solid);
     for (size_t i = 0; i < shape->corners.count; i++) {
         const edge *edge = &shape->edges[i];
         vec2 corner = add2(origin, shape->corners.items[i]);
+        if (taxicab(corner) < NEAR_RADII * solid) cast_round_shadow(outlook, corner, solid);
         if (dot2(edge_outward(edge), corner) >= 0) continue;
         cast_shadow(outlook, add2(corner, scale2(edge->along, edge->length + beyond)),
                     sub2(corner, scale2(edge->along, beyond)));
