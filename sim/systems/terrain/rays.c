@@ -20,7 +20,7 @@ static inline bool crosses(const ray *ray, float_box rounded) {
     vec2 half = {(box.max_x - box.min_x) / 2, (box.max_y - box.min_y) / 2};
     vec2 centre = {box.min_x + half.x - ray->from.x, box.min_y + half.y - ray->from.y};
     double width = (half.x + ray->margin) * fabs(ray->move.y) + (half.y + ray->margin) * fabs(ray->move.x);
-    return boxes_touch(ray->area, box) & (fabs(cross2(ray->move, centre)) <= width);
+    return boxes_touch(ray->area, box) && fabs(cross2(ray->move, centre)) <= width;
 }
 
 static void meet(ray *ray, const shape *shape) {
@@ -51,6 +51,7 @@ static void descend(ray *ray, const terrain_node *node) {
         if (ray->hit && !ray->wants_first) return;
         node = a_first ? b : a;
     }
+    assert(ray->terrain->rows && node->slot < ray->terrain->pool.count);
     meet(ray, &ray->terrain->rows[node->slot]);
 }
 
