@@ -70,6 +70,7 @@ static const orr_wire_field zone_motion[] = {WIRE_PLACE, WIRE_VELOCITY(64)};
 static const orr_wire_field zone_status[] = {
     WIRE_RADIUS, STATUS(zone, name, TEXT, 1), STATUS(zone, visible, FLAG, 1), STATUS(zone, hx, REAL, 8),
     STATUS(zone, hy, REAL, 8), STATUS(zone, team, INT, 1), STATUS(zone, spawn, FLAG, 1),
+    STATUS(zone, conceals, FLAG, 1),
 };
 
 static const orr_kind_info kinds[] = {

@@ -367,7 +367,7 @@ typedef struct orr_command {
             char name[ORR_NAME_SIZE];
             double x, y, hx, hy, radius;
             int64_t team;
-            bool spawn, visible, actors;
+            bool spawn, visible, actors, conceals;
         } add_zone;
         struct {
             int64_t id;
@@ -642,7 +642,7 @@ typedef struct orr_entity {
             const char *name; /* Borrowed until the next step. */
             double hx, hy;    /* 0 for a circle, which has the entity's radius. */
             int64_t team;
-            bool spawn, visible;
+            bool spawn, visible, conceals;
         } zone;
     };
 } orr_entity;

@@ -15,6 +15,7 @@ core_sources = files(
   'picture/abilities.c',
   'picture/actors.c',
   'picture/bodies.c',
+  'picture/darkness.c',
   'picture/effects.c',
   'picture/frame.c',
   'picture/gait.c',

@@ -198,7 +198,7 @@ typedef struct orrc_entity {
     bool ignores_pvp;                           /* This bullet hits ships even where ships cannot shoot each other. */
     bool stops_bullets;                         /* This terrain is cover. */
     bool hidden;                                /* This terrain is not to be drawn. */
-    bool spawn;                                 /* Ships start in this zone. */
+    bool spawn, conceals;                       /* Ships start in this zone; it hides what is inside. */
     const double *corners;                      /* Terrain's, as x and y around its place; none for a ball. */
     size_t corner_count;
     const orrc_ripple *ripples; /* An asteroid's, oldest first. */

@@ -96,6 +96,7 @@ static void describe_status(const orrc_client *client, const mirror_entity *enti
         flat->team = status->zone.team;
         flat->name = status->zone.name;
         flat->spawn = status->zone.spawn;
+        flat->conceals = status->zone.conceals;
     }
 }
 

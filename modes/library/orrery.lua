@@ -323,6 +323,7 @@ function world.zones() end
 ---@field hy number # Half a box's height; otherwise 0.
 ---@field team integer # Its team, or 0.
 ---@field spawn boolean # Whether ships spawn in it.
+---@field conceals boolean # Whether it hides what is inside.
 
 ---@class Status
 ---@field phase "playing"|"intermission" # Whether the round is over.
@@ -684,6 +685,7 @@ function cmd.end_round(fields) end
 ---@field team? integer # The team that spawns in it, and whose colour it has; 0 for none.
 ---@field visible? boolean # Whether clients draw it.
 ---@field actors? boolean # Whether it reports actors as well as ships.
+---@field conceals? boolean # Whether what is inside it is hidden from players outside.
 
 ---Adds a box or a circle that reports who enters and leaves it.
 ---@param fields AddZone
@@ -1134,7 +1136,8 @@ on = {}
 ---@field talent_score? integer # Score for each talent.
 ---@field xp_score? number # Score for each XP.
 ---@field actor_capacity? integer # Most actors at once. They take no memory until one spawns.
----@field blips? "auto"|"all"|"team"|"none" # Whose places the minimap and far-off events give away. auto is team while ships are on different teams, and otherwise all.
+---@field blips? "auto"|"all"|"team"|"none" # Whose places the minimap and far-off events give away. auto is team while ships are on different teams or anything hides them, and otherwise all.
+---@field line_of_sight? boolean # Whether cover hides things. A player is then sent only what their team can see.
 
 ---@class GameConfig
 ---@field id? string # Whose matches these are. Without it, a game is known by the name of its mode's first file.

@@ -49,6 +49,7 @@ server_sources += files(
   'replay/writer.c',
   'stream/delta_table.c',
   'stream/effects.c',
+  'stream/field_of_view.c',
   'stream/floor_plan.c',
   'stream/interest.c',
   'stream/overview.c',

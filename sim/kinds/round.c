@@ -61,7 +61,9 @@ static const field tunables[] = { /* key, default, least, most, when a change ap
     TUNABLE(world.actor_capacity, 16384, 0, ACTORS_MAX, FIXED, "Most actors at once. They take no memory until one spawns.",
             .since = 2, .legacy = 16384),
     TUNABLE(world.blips, 0, 0, 0, LIVE, "Whose places the minimap and far-off events give away. auto is team while "
-            "ships are on different teams, and otherwise all.", .choices = blip_names, .since = 3),
+            "ships are on different teams or anything hides them, and otherwise all.", .choices = blip_names, .since = 3),
+    TUNABLE(world.line_of_sight, false, 0, 1, LIVE, "Whether cover hides things. A player is then sent only what their team can see.",
+            .since = 3),
 };
 
 static const field world_fields[] = {

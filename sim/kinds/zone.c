@@ -62,7 +62,8 @@ static bool restored(orr_world *world, orr_error *error) {
 
 static void describe(const orr_world *world, size_t slot, orr_entity *entity) {
     const zone *zone = &world->zones.rows[slot];
-    entity->zone = (__typeof__(entity->zone)){zone->name, zone->hx, zone->hy, zone->team, zone->spawn, zone->visible};
+    entity->zone = (__typeof__(entity->zone)){zone->name,  zone->hx,      zone->hy,      zone->team,
+                                              zone->spawn, zone->visible, zone->conceals};
     if (zone->place_ticks == 0) return;
     double seconds_left = (double)zone->place_ticks * world->rates.dt;
     entity->vx = (zone->goal_x - zone->x) / seconds_left;
@@ -81,7 +82,8 @@ static const command_def commands[] = {
         ARGUMENT(add_zone, spawn, .doc = "Whether ships join and respawn in it."),
         TEAM(add_zone, "The team that spawns in it, and whose colour it has; 0 for none."),
         ARGUMENT(add_zone, visible, .doc = "Whether clients draw it."),
-        ARGUMENT(add_zone, actors, .doc = "Whether it reports actors as well as ships."))},
+        ARGUMENT(add_zone, actors, .doc = "Whether it reports actors as well as ships."),
+        ARGUMENT(add_zone, conceals, .doc = "Whether what is inside it is hidden from players outside.", .since = 3))},
     [ORR_CMD_SET_ZONE] = {set_zone, .since = 3, .schema = SCHEMA("set_zone",
         "Moves a zone or changes its size, at a steady rate. What is left out stays as it is, or goes on changing.",
         NUMBER(set_zone, id, 0, 1, ORR_INT_MAX, "Its id.", .required = true),
@@ -115,6 +117,7 @@ static const field zone_fields[] = {
     ROW(zones, size_ticks, WHOLE("Ticks until its size is its goal; 0 at rest."), .since = 3),
     GOAL("goal_x", goal_x, -PLACE_MAX), GOAL("goal_y", goal_y, -PLACE_MAX),
     GOAL("goal_hx", goal_hx, 0), GOAL("goal_hy", goal_hy, 0), GOAL("goal_radius", goal_circle, 0),
+    ROW(zones, conceals, .doc = "Whether it hides what is inside.", .since = 3),
 };
 
 static const field zone_system[] = {LATE_NEXT_ID(zones, 2)};

@@ -224,7 +224,7 @@ typedef struct zone {
     char name[ORR_NAME_SIZE];
     double hx, hy, circle; /* Either the first two are 0, or the last. */
     int64_t team;
-    bool spawn, visible, actors;
+    bool spawn, visible, actors, conceals;
     /* Where set_zone is taking it, and in how many more ticks. Each part is 0 once it is there. */
     int64_t place_ticks, size_ticks;
     double goal_x, goal_y, goal_hx, goal_hy, goal_circle;

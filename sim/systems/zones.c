@@ -37,7 +37,8 @@ int64_t zones_add(orr_world *world, const orr_command *command) {
                   .team = given->team,
                   .spawn = given->spawn,
                   .visible = given->visible,
-                  .actors = given->actors};
+                  .actors = given->actors,
+                  .conceals = given->conceals};
     memcpy(added.name, given->name, strlen(given->name));
     return rows_add(world, &world->zones.any, &added);
 }

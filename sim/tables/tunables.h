@@ -64,6 +64,7 @@ struct orr_config {
         int64_t tick_rate, width, height, talent_score, actor_capacity;
         uint64_t seed;
         unsigned blips;
+        bool line_of_sight;
         double view_width, view_height, rest_speed, time_limit_s, intermission_s, xp_score;
     } world;
     struct {

@@ -56,6 +56,7 @@ void bench_actors(void);
 void bench_shots(void);
 void bench_paths(void);
 void bench_balls(void);
+void bench_sight(void);
 void bench_maps(void);
 void bench_slowest_ticks(void);
 void bench_scaling(void);

@@ -8,10 +8,13 @@
 #define PARTICLES_MAX 8192
 #define MARKS_MAX 512
 #define GAITS 4096
+#define RAYS 4096
 
 enum {
     RGB_WHITE = 0xffffff,
     RGB_DARK = 0x0b1426,
+    RGB_SEEN = 0x9db8ff,
+    RGB_UNSEEN = 0x010208,
     RGB_EDGE = 0x04060f,
     RGB_OWN = 0x5eead4,
     RGB_SHIELD = 0x7dd3fc,
@@ -80,6 +83,11 @@ struct orrc_picture {
     uint32_t resets;
     double time_s;
     effects effects;
+    struct ray {
+        float length;
+        uint32_t edge; /* That stops it, or 0. */
+    } rays[RAYS];
+    buffer unlit; /* A flag for each of the view's entities, or empty if all are drawn. */
 };
 
 typedef struct frame {
@@ -147,7 +155,7 @@ typedef void layer(const frame *frame);
 typedef void entity_layer(const frame *frame, const pen *pen, const orrc_entity *entity);
 
 layer draw_sky, draw_ring_haze, draw_rocks, draw_world_edge, draw_particles_below, draw_particles_above, draw_marks,
-    draw_uses, draw_last_roids, draw_hitboxes;
+    draw_darkness, draw_uses, draw_last_roids, draw_hitboxes;
 entity_layer draw_zone, draw_piece, draw_wall_rim, draw_wall_stripes, draw_wall, draw_roid, draw_talent, draw_orb,
     draw_debris, draw_actor, draw_effects, draw_actor_health, draw_unknown, draw_tracer, draw_ship, draw_enemy_shot,
     draw_ship_label;

@@ -21,6 +21,7 @@ void orrc_picture_destroy(orrc_picture *picture) {
     draw_list_free(&picture->minimap);
     stamps_free(&picture->stamps);
     buffer_free(&picture->order);
+    buffer_free(&picture->unlit);
     free(picture);
 }
 
@@ -28,6 +29,7 @@ static void draw_each(const frame *frame, uint32_t kind, entity_layer *draw) {
     for (size_t i = 0; i < frame->view->entity_count; i++) {
         const orrc_entity *entity = &frame->view->entities[i];
         if (entity->kind != kind || entity->corner_count > CORNERS_MAX) continue;
+        if (i < frame->picture->unlit.size && frame->picture->unlit.data[i]) continue;
         pen pen = pen_on(frame, entity);
         if (pen_shows(&pen, REACH_IN_RADII * entity->radius + REACH)) draw(frame, &pen, entity);
     }
@@ -35,6 +37,7 @@ static void draw_each(const frame *frame, uint32_t kind, entity_layer *draw) {
 
 static void draw_world(const frame *frame) {
     draw_ring_haze(frame);
+    draw_darkness(frame);
     draw_each(frame, ORRC_ZONE, draw_zone);
     draw_each(frame, ORRC_TERRAIN, draw_piece);
     draw_each(frame, ORRC_TERRAIN, draw_wall_rim);

@@ -17,7 +17,7 @@ typedef struct look {
 
 void draw_zone(const frame *frame, const pen *pen, const orrc_entity *zone) {
     uint32_t rgb = orrc_team_rgb(zone->team);
-    draw_outline(pen, zone, rgba(rgb, 0.08), rgba(rgb, 0.12), 12);
+    draw_outline(pen, zone, zone->conceals ? rgba(0x04170c, 0.75) : rgba(rgb, 0.08), rgba(rgb, 0.12), 12);
     draw_outline(pen, zone, 0, rgba(rgb, 0.7), 2);
     struct pen text = pen_for_text(frame, pen, (vec2){0, 20 - (zone->hx > 0 ? zone->hy : zone->radius)});
     pen_text(&text, ORIGIN, 16, rgba(rgb, 0.9), zone->name);

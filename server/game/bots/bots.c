@@ -139,10 +139,12 @@ static void refresh_sight(bots *bots, const orr_world *world) {
     sight *sight = &bots->sight;
     if ((double)++bots->bot_tunables_age_ticks >= sight->rules.tick_rate) {
         sight->rules = bot_tunables_read(orr_world_config(world));
+        secrecy_configure(&sight->secrecy, orr_world_config(world));
         bots->bot_tunables_age_ticks = 0;
     }
     sight->world = world;
     sight->status = orr_world_status(world);
+    if (bots->count > 0) secrecy_update(&sight->secrecy, world, &sight->status);
 }
 
 static void answer_question(bots *bots, pilot *pilot) {

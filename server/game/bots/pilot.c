@@ -250,7 +250,8 @@ static choice pick_fallen_friend(const sight *sight) {
     orr_entity ship;
     for (size_t slot = 0; !sight->rules.auto_respawn && orr_world_entity(sight->world, ORR_SHIP, slot, &ship); slot++) {
         bool friend = ship.ship.team == sight->self.ship.team && (ship.ship.team != 0 || !sight->rules.pvp);
-        if (friend && !ship.ship.alive)
+        thing blip = {THING_BLIP, ORR_SHIP, ship.x, ship.y, ship.id, ship.ship.team};
+        if (friend && !ship.ship.alive && visible(&sight->viewer, &blip))
             choice_offer(&best, &ship, length2(sub2(place_of(&ship), place_of(&sight->self))));
     }
     return best;
@@ -261,7 +262,7 @@ static choice pick_zone(const sight *sight) {
     choice best = {0};
     orr_entity zone;
     for (size_t slot = 0; orr_world_entity(sight->world, ORR_ZONE, slot, &zone); slot++) {
-        if (!zone.zone.visible || zone.zone.spawn) continue;
+        if (!zone.zone.visible || zone.zone.spawn || zone.zone.conceals) continue;
         bool owned = zone.zone.team != 0 && zone.zone.team == sight->self.ship.team;
         double reluctance = owned ? sight->rules.width + sight->rules.height : 0;
         choice_offer(&best, &zone, reluctance + length2(sub2(place_of(&zone), place_of(&sight->self))));

@@ -23,10 +23,13 @@ bot_tunables bot_tunables_read(const orr_config *config) {
 bool sight_enter(sight *sight, int64_t ship) {
     if (!orr_world_ship(sight->world, ship, &sight->self)) return false;
     gear_read(&sight->gear, sight->world, &sight->self, sight->rules.think_ticks);
+    orr_box view = orr_world_view_box(sight->world, sight->self.x, sight->self.y, 0);
+    sight->viewer = viewer_of_player(&sight->secrecy, &sight->self, view);
     return true;
 }
 
 void sight_free(sight *sight) {
+    secrecy_clear(&sight->secrecy);
     free(sight->slots);
     free(sight->cover_slots);
 }
@@ -39,7 +42,7 @@ view_iterator sight_query(sight *sight, orr_kind kind, vec2 reach) {
     size_t needed = orr_world_slots(sight->world, kind) + 1;
     sight->slots = mem_grow(sight->slots, &sight->slot_capacity, needed, sizeof *sight->slots);
     size_t count = orr_world_view(sight->world, kind, (orr_box){low.x, low.y, high.x, high.y}, sight->slots);
-    return (view_iterator){sight, kind, count};
+    return (view_iterator){sight, kind, keep_visible(&sight->viewer, sight->world, kind, sight->slots, count)};
 }
 
 bool view_next(view_iterator *view_iterator, orr_entity *entity) {

@@ -1,8 +1,9 @@
-/* All that a pilot knows: the public rules, the state of the round, and what lies in its own view. */
+/* All that a pilot knows: the public rules, the state of the round, and what a player would see in its view. */
 #pragma once
 
 #include "base/vector.h"
 #include "server/game/bots/gear.h"
+#include "server/game/stream/visibility.h"
 
 static inline vec2 place_of(const orr_entity *entity) {
     return (vec2){entity->x, entity->y};
@@ -28,6 +29,8 @@ typedef struct sight {
     orr_status status;
     orr_entity self;
     gear gear;
+    secrecy secrecy;
+    viewer viewer;
     uint32_t *slots; /* Scratch for view queries. */
     size_t slot_capacity;
     uint32_t *cover_slots; /* The same, for a query made during another. */

@@ -240,6 +240,7 @@ static bool reaches(const effect *effect, const effect_filter *filter) {
     if (effect->burst && !filter->particles) return false;
     if (effect->addressed)
         return audience_includes((audience){effect->place.ship, effect->place.team}, filter->audience);
+    if (effect->predicted && effect->place.ship == filter->viewer->ship) return true;
     return !effect->has_place || visible(filter->viewer, &effect->place) != effect->stand_in;
 }
 

@@ -9,6 +9,9 @@
  * Entries are large, so one snapshot takes only ENTERED_BYTES_MAX of them, nearest first. The rest are found again next
  * time. Terrain and roids are fetched for a wider box, and not looked at again until they change or the view leaves it.
  *
+ * Tracks are shared, so a handle, and the age of a record, tell what others have been watching. Once a game has hidden
+ * things from a client, it gets handles of its own, and entries that are true now.
+ *
  * A pass costs O(entities in view), and writes O(changes). */
 #include "server/game/stream/interest.h"
 
@@ -41,8 +44,27 @@ typedef struct pass {
     tracks *tracks;
     const viewpoint *viewpoint;
     view_changes *changes;
+    struct aliases *aliases;
     uint64_t held, kept;
 } pass;
+
+static uint32_t name_of(const pass *pass, uint32_t handle) {
+    return pass->aliases->by_handle ? pass->aliases->by_handle[handle] : handle;
+}
+
+static void set_alias(struct aliases *aliases, uint32_t handle, uint32_t alias) {
+    aliases->by_handle = mem_grow(aliases->by_handle, &aliases->capacity, handle + 1, sizeof *aliases->by_handle);
+    aliases->by_handle[handle] = alias;
+    if (alias > aliases->highest) aliases->highest = alias;
+}
+
+/* What the client holds already keeps its name. */
+static void begin_aliases(interest *interest) {
+    set_alias(&interest->aliases, 0, 0);
+    for (const struct holding *holding = interest->kinds; holding < interest->kinds + ORR_KIND_COUNT; holding++)
+        for (size_t i = 0; i < holding->count; i++)
+            set_alias(&interest->aliases, holding->handles[i], holding->handles[i]);
+}
 
 static void append_fields(buffer *out, const pack_list *fields) {
     buffer_append(out, fields->bytes.data, fields->bytes.size);
@@ -58,15 +80,30 @@ static void write_renewals(const pass *pass, uint32_t handle) {
     if (track->motion_step > pass->viewpoint->known_step) {
         buffer *out = pack_item(&pass->changes->moved);
         pack_array(out, 2 + track->motion_bytes.count);
-        pack_int(out, handle);
+        pack_int(out, name_of(pass, handle));
         append_motion(out, pass->tracks, track);
     }
     if (track->status_step > pass->viewpoint->known_step) {
         buffer *out = pack_item(&pass->changes->changed);
         pack_array(out, 1 + track->status_bytes.count);
-        pack_int(out, handle);
+        pack_int(out, name_of(pass, handle));
         append_fields(out, &track->status_bytes);
     }
+}
+
+static void write_first_motion(buffer *out, const pass *pass, const track *track) {
+    tracks *tracks = pass->tracks;
+    const pack_list *fields = &track->motion_bytes;
+    int64_t age = kind_is_fixed(track->kind) ? 0 : tracks->tick - track->motion_tick;
+    if (age > 0 && pass->aliases->by_handle) {
+        orr_motion now = wire_extrapolate(&track->motion, (double)age * tracks->tick_s);
+        wire_encode(&orr_kind_describe(track->kind)->motion, &now, &tracks->scratch);
+        fields = &tracks->scratch;
+        age = 0;
+    }
+    pack_array(out, 1 + fields->count);
+    pack_int(out, age);
+    append_fields(out, fields);
 }
 
 static void write_entry(const pass *pass, uint32_t handle) {
@@ -74,11 +111,10 @@ static void write_entry(const pass *pass, uint32_t handle) {
     bool with_id = pass->viewpoint->ids || track->kind == ORR_SHIP || track->kind == ORR_TERRAIN;
     buffer *out = pack_item(&pass->changes->entered);
     pack_array(out, 5);
-    pack_int(out, handle);
+    pack_int(out, name_of(pass, handle));
     pack_int(out, track->kind);
     pack_int(out, with_id ? track->id : 0);
-    pack_array(out, 1 + track->motion_bytes.count);
-    append_motion(out, pass->tracks, track);
+    write_first_motion(out, pass, track);
     pack_array(out, track->status_bytes.count);
     append_fields(out, &track->status_bytes);
 }
@@ -114,8 +150,13 @@ static size_t scan_box(const pass *pass, orr_kind kind, size_t count) {
 }
 
 static void drop(const pass *pass, uint32_t handle) {
-    pack_int(pack_item(&pass->changes->gone), handle);
+    pack_int(pack_item(&pass->changes->gone), name_of(pass, handle));
     tracks_release(pass->tracks, handle);
+    struct aliases *aliases = pass->aliases;
+    if (!aliases->by_handle) return;
+    aliases->spare =
+        mem_grow(aliases->spare, &aliases->spare_capacity, aliases->spare_count + 1, sizeof *aliases->spare);
+    aliases->spare[aliases->spare_count++] = aliases->by_handle[handle];
 }
 
 static void drop_unseen(const pass *pass, struct holding *holding) {
@@ -140,27 +181,12 @@ static size_t scan_across_seam(const pass *pass, orr_box box) {
     return found;
 }
 
-/* Leaves in tracks->slots only what the viewer may see, and returns how many that is. */
-static size_t keep_visible(const pass *pass, orr_kind kind, size_t count) {
-    uint32_t *slots = pass->tracks->slots;
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++) {
-        orr_entity entity;
-        orr_world_entity(pass->tracks->world, kind, slots[i], &entity);
-        thing seen = {THING_ENTITY, kind, entity.x, entity.y};
-        if (kind == ORR_SHIP) {
-            seen.ship = entity.id;
-            seen.team = entity.ship.team;
-        }
-        if (visible(&pass->viewpoint->viewer, &seen)) slots[kept++] = slots[i];
-    }
-    return kept;
-}
-
 static void compare(const pass *pass, struct holding *holding, orr_kind kind, orr_box box) {
     size_t earlier_newcomers = pass->changes->newcomer_count;
-    size_t count = tracks_view(pass->tracks, kind, box);
-    if (!sees_every_entity(&pass->viewpoint->viewer)) count = keep_visible(pass, kind, count);
+    const viewer *viewer = &pass->viewpoint->viewer;
+    bool sees_all = sees_every_entity(viewer, kind);
+    size_t count = tracks_view(pass->tracks, kind, sees_all ? box : box_worth_searching(viewer, kind, box));
+    if (!sees_all) count = keep_visible(viewer, pass->tracks->world, kind, pass->tracks->slots, count);
     for (size_t i = 0; i < holding->count; i++) pass->tracks->tags[holding->handles[i]].mark = pass->held;
     size_t found = scan_box(pass, kind, count);
     if (kind == ORR_ROID) found += scan_across_seam(pass, box);
@@ -171,7 +197,7 @@ static void compare(const pass *pass, struct holding *holding, orr_kind kind, or
 /* Judges the other views by this one. Zones are not found by their place. */
 static bool is_crowded(const pass *pass, const struct holding *holding, orr_kind kind) {
     size_t slots = pass->tracks->kinds[kind].slot_count;
-    if (slots == 0 || kind == ORR_ZONE || !sees_every_entity(&pass->viewpoint->viewer)) return false;
+    if (slots == 0 || kind == ORR_ZONE || !sees_every_entity(&pass->viewpoint->viewer, kind)) return false;
     return holding->count * pass->viewpoint->viewers >= slots * TABLE_VIEWS_MIN &&
            slots <= holding->count * TABLE_SLOTS_PER_HELD_MAX;
 }
@@ -267,6 +293,10 @@ static void admit(const pass *pass, struct holding *holding, const struct newcom
     tag->mark = pass->kept;
     holding->handles = mem_grow(holding->handles, &holding->capacity, holding->count + 1, sizeof *holding->handles);
     holding->handles[holding->count++] = handle;
+    struct aliases *aliases = pass->aliases;
+    if (aliases->by_handle)
+        set_alias(aliases, handle,
+                  aliases->spare_count > 0 ? aliases->spare[--aliases->spare_count] : aliases->highest + 1);
     write_entry(pass, handle);
 }
 
@@ -295,7 +325,9 @@ void interest_prefetch(const interest *interest) {
 }
 
 void interest_update(interest *interest, tracks *tracks, const viewpoint *viewpoint, view_changes *changes) {
-    pass pass = {tracks, viewpoint, changes, .held = tracks->last_mark + 1, .kept = tracks->last_mark + 2};
+    pass pass = {tracks, viewpoint, changes, &interest->aliases, tracks->last_mark + 1, tracks->last_mark + 2};
+    if ((viewpoint->viewer.secrecy || viewpoint->viewer.level_only) && !interest->aliases.by_handle)
+        begin_aliases(interest);
     tracks->last_mark = pass.kept;
     changes->newcomer_count = 0;
     changes->pending = 0;
@@ -317,8 +349,10 @@ void interest_clear(interest *interest, tracks *tracks) {
         struct holding *holding = &interest->kinds[kind];
         for (size_t i = 0; tracks && i < holding->count; i++) tracks_release(tracks, holding->handles[i]);
         free(holding->handles);
-        *holding = (struct holding){0};
     }
+    free(interest->aliases.by_handle);
+    free(interest->aliases.spare);
+    *interest = (struct interest){0};
 }
 
 void view_changes_free(view_changes *changes) {

@@ -13,6 +13,13 @@ typedef struct interest {
         orr_box covered;
         uint64_t epoch;
     } kinds[ORR_KIND_COUNT];
+    /* The handles that the client knows, where those are its own. */
+    struct aliases {
+        uint32_t *by_handle; /* NULL if they are the tracks'. */
+        uint32_t *spare;
+        size_t capacity, spare_count, spare_capacity;
+        uint32_t highest;
+    } aliases;
 } interest;
 
 typedef struct viewpoint {

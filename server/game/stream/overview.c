@@ -163,7 +163,8 @@ static void put_minimap(overview *overview, const orr_entity *ships, size_t coun
     overview->blips.size = 0;
     for (size_t i = 0; i < count; i++) {
         pack_int(ids, ships[i].id);
-        overview->ships[i] = (thing){THING_BLIP, ORR_SHIP, ships[i].x, ships[i].y, ships[i].id, ships[i].ship.team};
+        overview->ships[i] = thing_of(&ships[i]);
+        overview->ships[i].form = THING_BLIP;
         buffer_append(&overview->blips, (uint8_t[]){blip(ships[i].x, width), blip(ships[i].y, height)}, 2);
     }
 }

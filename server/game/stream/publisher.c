@@ -32,6 +32,7 @@ void publisher_destroy(publisher *publisher) {
     effects_destroy(publisher->effects);
     tracks_free(&publisher->tracks);
     banners_clear(&publisher->banners);
+    secrecy_clear(&publisher->secrecy);
     overview_free(&publisher->overview);
     delta_table_free(&publisher->tunables);
     view_changes_free(&publisher->changes);
@@ -46,6 +47,7 @@ void publisher_destroy(publisher *publisher) {
 void publisher_reset(publisher *publisher, const orr_world *world) {
     tracks_free(&publisher->tracks);
     banners_clear(&publisher->banners);
+    secrecy_clear(&publisher->secrecy);
     publisher->reset_step = publisher->step + 1;
     adopt(publisher, world);
 }
@@ -120,13 +122,13 @@ static void read_world(publisher *publisher) {
     orr_status status = orr_world_status(publisher->world);
     if (!publisher->tunables_current || status.config_edits != publisher->status.config_edits) {
         put_tunables(&publisher->tunables, orr_world_config(publisher->world));
-        publisher->secrecy = secrecy_of(orr_world_config(publisher->world));
+        secrecy_configure(&publisher->secrecy, orr_world_config(publisher->world));
         publisher->tunables_current = true;
         publisher->overview.current = false; /* An actor's type may have a new look, or a new number. */
     }
     tracks_advance(&publisher->tracks, &status, publisher->step);
     publisher->status = status;
-    secrecy_follow_teams(&publisher->secrecy, publisher->world);
+    secrecy_update(&publisher->secrecy, publisher->world, &status);
     publisher->lowest_ship = -1;
     publisher->prepared_step = publisher->step;
 }

@@ -139,22 +139,6 @@ static orr_entity *find_terrain(const orr_world *world, vec2 centre, double reac
     return terrain;
 }
 
-/* The fastest that it can go by its own doing, or is going. */
-static double top_speed(const orr_flight *ship, const orr_flight_rules *rules) {
-    double speed = rules->max_speed * ship->speed, dash_speed = 0;
-    if (!rules->abilities) return speed;
-    uint32_t at_hand = 0;
-    for (size_t i = 0; i < ORR_BUTTONS; i++) {
-        if (ship->buttons[i].ability <= 0) continue;
-        const orr_ability *ability = &rules->abilities[ship->buttons[i].ability];
-        dash_speed = most(dash_speed, ability->dash_speed);
-        if (ability->self_effect != ORR_NO_EFFECT) at_hand |= UINT32_C(1) << ability->self_effect;
-    }
-    for (size_t i = 0; i < rules->effect_count; i++)
-        if (ship->effects[i] > 0 || at_hand >> i & 1) speed *= most(1, rules->effects[i].speed);
-    return most(most(speed, dash_speed), length2((vec2){ship->vx, ship->vy}));
-}
-
 static void tell_shapes(shadow *self, const orr_world *world, const orr_status *status, const orr_flight *ship,
                         pack_list *state) {
     vec2 place = {ship->x, ship->y};

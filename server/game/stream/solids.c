@@ -50,11 +50,7 @@ static void offer_kind(nearest *best, const orr_world *world, orr_kind kind, con
             continue;
         orr_world_entity(world, kind, slots[i], &entity);
         solid.kickable = kind == ORR_ACTOR && (kicks_friends || orr_hostile(own, &entity));
-        thing seen = {THING_ENTITY, kind, solid.x, solid.y};
-        if (kind == ORR_SHIP) {
-            seen.ship = entity.id;
-            seen.team = entity.ship.team;
-        }
+        thing seen = thing_of(&entity);
         if (visible(viewer, &seen)) offer(best, &solid, gap);
     }
     free(slots);

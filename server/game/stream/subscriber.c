@@ -184,6 +184,7 @@ static void write_tunables(subscriber *subscriber, buffer *out) {
 static bool sees_level_only(const subscriber *subscriber) {
     const publisher *publisher = subscriber->publisher;
     if (subscriber->ship != 0 || subscriber->trusted || publisher->replay) return false;
+    if (publisher->secrecy.hides) return true;
     return publisher->secrecy.blips != BLIPS_ALL && (publisher->secrecy.chosen || publisher->player_subscribers > 0);
 }
 
@@ -197,7 +198,7 @@ static bool find_followed(const subscriber *subscriber, orr_entity *ship) {
 
 /* `ship` is the one followed, or NULL. */
 static viewpoint viewpoint_of(const subscriber *subscriber, const orr_entity *ship) {
-    const publisher *publisher = subscriber->publisher;
+    publisher *publisher = subscriber->publisher;
     orr_point centre = {publisher->width / 2, publisher->height / 2};
     if (ship) {
         centre = (orr_point){ship->x, ship->y};
@@ -211,11 +212,9 @@ static viewpoint viewpoint_of(const subscriber *subscriber, const orr_entity *sh
         box = box_joined(box, orr_world_view_box(publisher->world, ahead.x, ahead.y, subscriber->margin));
     }
     return (viewpoint){
-        .viewer = {.ship = ship ? ship->id : 0,
-                   .team = ship ? ship->ship.team : 0,
-                   .box = box,
-                   .blips = subscriber->ship != 0 ? publisher->secrecy.blips : BLIPS_ALL,
-                   .level_only = sees_level_only(subscriber)},
+        .viewer = subscriber->ship != 0 ? viewer_of_player(&publisher->secrecy, ship, box)
+                                        : (viewer){ship ? ship->id : 0, ship ? ship->ship.team : 0, box, BLIPS_ALL,
+                                                   sees_level_only(subscriber)},
         .centre = centre,
         .entered_bytes_max = subscriber->ration_bytes / 2,
         .ring_offset = publisher->status.ring_offset,

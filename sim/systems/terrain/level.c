@@ -158,6 +158,7 @@ bool object_as_zone(const orr_object *object, orr_command *command) {
                                                             .y = object->y,
                                                             .team = object->team,
                                                             .spawn = spawn,
+                                                            .conceals = object->conceals,
                                                             .actors = object->actors,
                                                             .visible = object->visible && !spawn}};
     copy_name(command->add_zone.name, object->name);

@@ -4,6 +4,7 @@ suites += {
     'abilities_test.c',
     'conformance_test.c',
     'contact_test.c',
+    'corner_test.c',
     'pilots.c',
     'playhead_test.c',
     'prediction_test.c',

@@ -1,0 +1,42 @@
+#include "tests/client/core/picture/scene.h"
+
+TestSuite(darkness, .init = scene_open, .fini = scene_close);
+
+/* Whether a place, from the middle of the window, is inside a polygon of the dark's colour. */
+static bool is_dark(double x, double y) {
+    bool inside = false;
+    for (size_t n = 0; n < count_shapes(&drawn->world, ORRC_POLYGON, RGB_UNSEEN); n++) {
+        const orrc_shape *shape = nth_shape(ORRC_POLYGON, RGB_UNSEEN, n);
+        for (size_t i = 0; i < shape->count; i++) {
+            orrc_vertex a = drawn->world.points[shape->first + i],
+                        b = drawn->world.points[shape->first + (i + 1) % shape->count];
+            if ((a.y > y + 450) != (b.y > y + 450))
+                inside ^= x + 800 < a.x + (b.x - a.x) * (y + 450 - a.y) / (b.y - a.y);
+        }
+    }
+    return inside;
+}
+
+Test(darkness, lies_behind_cover_and_hides_what_no_teammate_can_see) {
+    static const double corners[] = {-10, -100, 10, -100, 10, 100, -10, 100};
+    view.own = 1;
+    view.ship = scene_add((orrc_entity){ORRC_SHIP, 1, .radius = 14, .alive = true, .team = 1, .name = "Ada"});
+    scene_add((orrc_entity){ORRC_SHIP, 2, 400, 0, .radius = 14, .alive = true, .name = "Bob"});
+    scene_add((orrc_entity){ORRC_TERRAIN, 1, 200, 0, .radius = 101, .stops_bullets = true, .corners = corners,
+                            .corner_count = 4});
+    scene_add((orrc_entity){ORRC_TERRAIN, 2, 0, -200, .radius = 50, .stops_bullets = true});
+    scene_add((orrc_entity){ORRC_TERRAIN, 3, -200, 0, .radius = 50});
+    scene_draw(1);
+    cr_assert(says("Bob") && !is_dark(400, 1));
+
+    view.tunables = &(orrc_tunable_value){"world.line_of_sight", 1};
+    view.tunable_count = 1;
+    scene_draw(2);
+    cr_assert(is_dark(400, 1) && is_dark(380, 195) && is_dark(1, -400));
+    cr_assert(!is_dark(180, 1) && !is_dark(380, 205) && !is_dark(-400, 1));
+    cr_assert(says("Ada") && !says("Bob"));
+
+    scene_add((orrc_entity){ORRC_SHIP, 3, 600, 0, .radius = 14, .alive = true, .team = 1, .name = "Cy"});
+    scene_draw(3);
+    cr_assert(says("Cy") && says("Bob"));
+}
