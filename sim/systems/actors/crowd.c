@@ -198,7 +198,7 @@ static inline void add_push(const crowd_circles *on, size_t i, const crowd_circl
     float dx = (float)(on->x[i] - by->x[j]), dy = (float)(on->y[i] - by->y[j]);
     float reach = on->radius[i] + by->radius[j], distance = sqrtf(dx * dx + dy * dy);
     float share = (reach - distance) * by->radius[j] / (reach * (distance + 1));
-    share = counts & (distance < reach) ? share : 0;
+    share = (counts & (distance < reach)) ? share : 0;
     float x = dx * share, y = dy * share;
     int32_t along = (int32_t)(x * on->heading_x[i] + y * on->heading_y[i]);
     total->x[lane] += (uint32_t)(int32_t)x;
