@@ -172,6 +172,7 @@ thing thing_of(const orr_entity *entity) {
     if (entity->kind == ORR_SHIP) {
         thing.ship = entity->id;
         thing.team = entity->ship.team;
+        thing.velocity = (vec2){entity->vx, entity->vy};
     }
     return thing;
 }
@@ -192,19 +193,23 @@ static bool is_concealed(const secrecy *secrecy, const eye *eye, vec2 place) {
     return inside;
 }
 
-/* A field can miss a slit. One ray makes sure that no ship is hidden from a player with a clear shot at it. */
+/* A predicting client draws other ships ahead too, so one counts if its course is about to bring it into sight. A field
+ * can miss a slit, and then one ray makes sure that no ship is hidden from a player with a clear shot at it. */
 static bool is_in_sight(const viewer *viewer, const eye *eye, const thing *thing) {
     const secrecy *secrecy = viewer->secrecy;
     if (!secrecy->line_of_sight || field_shows(eye->field, &secrecy->lattice, thing->x, thing->y, thing->radius))
         return true;
-    return eye->field->may_miss && thing->form == THING_ENTITY && thing->kind == ORR_SHIP &&
-           eye->ship.ship == viewer->ship &&
-           !orr_world_raycast(secrecy->world, PLACE_OF(&eye->ship), PLACE_OF(thing), NULL);
+    if (thing->form != THING_ENTITY || thing->kind != ORR_SHIP) return false;
+    vec2 place = PLACE_OF(thing), ahead = add2(place, scale2(thing->velocity, REACH_S));
+    if (field_shows(eye->field, &secrecy->lattice, ahead.x, ahead.y, thing->radius) &&
+        !orr_world_raycast(secrecy->world, place, ahead, NULL))
+        return true;
+    return eye->field->may_miss && eye->ship.ship == viewer->ship &&
+           !orr_world_raycast(secrecy->world, PLACE_OF(&eye->ship), place, NULL);
 }
 
 static bool is_seen(const viewer *viewer, const thing *thing) {
     const secrecy *secrecy = viewer->secrecy;
-    if (!secrecy) return true;
     bool concealed = is_concealed(secrecy, NULL, PLACE_OF(thing));
     if (!concealed && !secrecy->line_of_sight) return true;
     for (size_t i = 0; i < secrecy->team_eye_count; i++) {
@@ -239,28 +244,27 @@ static bool is_entity_seen(const viewer *viewer, const thing *thing) {
     return !ship || is_entity_seen(viewer, ship);
 }
 
-/* A wreck has no eye, but its player sees it die. */
-static bool is_place_seen(const viewer *viewer, const thing *thing) {
-    return box_holds(viewer->box, PLACE_OF(thing)) &&
-           (is_seen(viewer, thing) || box_holds(viewer->body, PLACE_OF(thing)));
+/* Of a thing in the viewer's box. A wreck has no eye, but its player sees it die. It is kept out of line so that
+ * `visible` stays cheap in a game that hides nothing. */
+static __attribute__((noinline)) bool is_revealed(const viewer *viewer, const thing *thing) {
+    if (thing->form == THING_ENTITY) return is_entity_seen(viewer, thing);
+    return is_seen(viewer, thing) || box_holds(viewer->body, PLACE_OF(thing));
 }
 
 bool visible(const viewer *viewer, const thing *thing) {
-    if (thing->form == THING_ENTITY && sees_every_entity(viewer, thing->kind)) return true;
+    if (thing->form == THING_ENTITY)
+        return sees_every_entity(viewer, thing->kind) || (!viewer->level_only && is_revealed(viewer, thing));
     if (viewer->level_only) return false;
     bool open = viewer->blips == BLIPS_ALL, own = thing->ship != 0 && thing->ship == viewer->ship;
-    bool teammate = viewer->blips == BLIPS_TEAM && thing->team != 0 && thing->team == viewer->team;
-    switch (thing->form) {
-    case THING_ENTITY:
-        return is_entity_seen(viewer, thing);
-    case THING_EFFECT: /* A shot into the dark must not report whom it found. */
-        return is_place_seen(viewer, thing) || (open && own && !viewer->secrecy);
-    case THING_NEWS:
-        return open || own || teammate || is_place_seen(viewer, thing);
-    case THING_BLIP:
-        return open || own || teammate || (viewer->blips == BLIPS_TEAM && is_place_seen(viewer, thing));
+    if (thing->form == THING_EFFECT) {
+        if (open && own && !viewer->secrecy) return true; /* A shot into the dark must not report whom it found. */
+    } else {
+        if (open || own || (viewer->blips == BLIPS_TEAM && is_friend(viewer, thing))) return true;
+        if (thing->form == THING_BLIP && viewer->blips == BLIPS_NONE) return false;
     }
-    abort();
+    const orr_box *box = &viewer->box;
+    return thing->x >= box->min_x && thing->x <= box->max_x && thing->y >= box->min_y && thing->y <= box->max_y &&
+           (!viewer->secrecy || is_revealed(viewer, thing));
 }
 
 size_t keep_visible(const viewer *viewer, const orr_world *world, orr_kind kind, uint32_t *slots, size_t count) {

@@ -53,6 +53,7 @@ typedef struct thing {
      * locked to. */
     int64_t ship, team;
     double radius;
+    orr_point velocity; /* Of a ship. */
 } thing;
 
 /* Call the first when the config changes, and then the second after every step. */
