@@ -54,7 +54,8 @@ static const orr_wire_field debris_status[] = {WIRE_RADIUS, STATUS(debris, expir
 static const orr_wire_field terrain_motion[] = {WIRE_PLACE};
 static const orr_wire_field terrain_status[] = {
     WIRE_RADIUS, STATUS(terrain, layer, ENUM, 1), STATUS(terrain, verts, POINTS, 8),
-    STATUS(terrain, stops_bullets, FLAG, 1), STATUS(terrain, hidden, FLAG, 1),
+    STATUS(terrain, stops_bullets, FLAG, 1), STATUS(terrain, hidden, FLAG, 1), STATUS(terrain, of_level, FLAG, 1),
+    STATUS(terrain, door, FLAG, 1),
 };
 
 static const orr_wire_field roid_motion[] = {WIRE_PLACE};

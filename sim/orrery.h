@@ -619,6 +619,7 @@ typedef struct orr_entity {
             orr_points verts; /* The corners around x, y; none for a ball. Only an outline's are concave. Borrowed. */
             bool stops_bullets;
             bool of_level, hidden; /* A wall of the round's level; and one that is not drawn. */
+            bool door;             /* Its object has the class "door". */
             double restitution, friction;
             int64_t object; /* The level's object that it belongs to, or 0. */
         } terrain;

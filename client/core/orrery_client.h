@@ -198,6 +198,7 @@ typedef struct orrc_entity {
     bool ignores_pvp;                           /* This bullet hits ships even where ships cannot shoot each other. */
     bool stops_bullets;                         /* This terrain is cover. */
     bool hidden;                                /* This terrain is not to be drawn. */
+    bool of_level, door;                        /* This terrain is a wall of a map; and a door. */
     bool spawn, conceals;                       /* Ships start in this zone; it hides what is inside. */
     const double *corners;                      /* Terrain's, as x and y around its place; none for a ball. */
     size_t corner_count;

@@ -75,6 +75,8 @@ static void describe_status(const orrc_client *client, const mirror_entity *enti
         flat->corner_count = status->terrain.verts.count;
         flat->stops_bullets = status->terrain.stops_bullets;
         flat->hidden = status->terrain.hidden;
+        flat->of_level = status->terrain.of_level;
+        flat->door = status->terrain.door;
     } else if (entity->kind == ORR_ROID) {
         flat->amount = status->roid.talent;
     } else if (entity->kind == ORR_ACTOR) {

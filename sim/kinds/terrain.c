@@ -117,6 +117,8 @@ static void describe(const orr_world *world, size_t slot, orr_entity *entity) {
     entity->terrain.of_level = shape->of_level;
     entity->terrain.hidden = shape->hidden;
     entity->terrain.object = shape->object;
+    const map_object *owner = shape->object ? level_find_object(world, shape->object) : NULL;
+    entity->terrain.door = owner && strcmp(owner->read.class_name, "door") == 0;
 }
 
 static size_t view(const orr_world *world, orr_box box, uint32_t *slots) {

@@ -8,6 +8,7 @@
 #define STRIPES_MAX 100
 #define RGB_STEEL 0xcbd5e1
 #define RGB_WALL 0x24101c
+#define RGB_DOOR 0xf0b45a
 /* How far a top reaches past its wall, so that no hairline shows where two meet. */
 #define SEAM_PIXELS 1.0
 
@@ -91,7 +92,8 @@ void draw_piece(const frame *frame, const pen *pen, const orrc_entity *terrain) 
 
 /* The stripes keep to the world, so they run on from one wall to the next. */
 void draw_wall_stripes(const frame *frame, const pen *pen, const orrc_entity *wall) {
-    if (wall->amount != ORR_WALL || wall->hidden || wall->stops_bullets || wall->corner_count == 0) return;
+    if (wall->amount != ORR_WALL || wall->hidden || wall->stops_bullets || wall->door || wall->corner_count == 0)
+        return;
     double from = frame->sight.min_x + frame->sight.min_y, span = frame->sight.max_x + frame->sight.max_y - from;
     double spacing = STRIPE_SPACING * ceil(span / (STRIPE_SPACING * STRIPES_MAX));
     double first = spacing * floor(from / spacing) - wall->x - wall->y;
@@ -103,18 +105,20 @@ void draw_wall_stripes(const frame *frame, const pen *pen, const orrc_entity *wa
 }
 
 /* Walls are drawn as one mass. All their rims go down first, so that the tops hide every rim that faces another wall.
- */
+ * A map's walls have no glow, which would be brighter where two meet. */
 void draw_wall_rim(const frame *frame, const pen *pen, const orrc_entity *wall) {
     (void)frame;
     if (wall->amount != ORR_WALL || wall->hidden) return;
-    uint32_t rgb = wall->stops_bullets ? RGB_STEEL : RGB_DANGER;
-    draw_outline(pen, wall, 0, OPAQUE | rgb_mix(RGB_WALL, rgb, 0.8), 2 * SEAM_PIXELS / pen->scale + 3);
+    if (!wall->of_level) draw_outline(pen, wall, 0, rgba(RGB_DANGER, 0.12), 18);
+    uint32_t rgb = wall->door ? RGB_DOOR : wall->stops_bullets ? RGB_STEEL : RGB_DANGER;
+    draw_outline(pen, wall, 0, OPAQUE | rgb_mix(RGB_WALL, rgb, wall->of_level ? 0.8 : 1),
+                 2 * SEAM_PIXELS / pen->scale + 3);
 }
 
 void draw_wall(const frame *frame, const pen *pen, const orrc_entity *wall) {
     (void)frame;
     if (wall->amount != ORR_WALL || wall->hidden) return;
-    uint32_t top = OPAQUE | (wall->stops_bullets ? 0x3a4557 : RGB_WALL);
+    uint32_t top = OPAQUE | (wall->door ? 0x7a4f21 : wall->stops_bullets ? 0x3a4557 : RGB_WALL);
     draw_outline(pen, wall, top, top, 2 * SEAM_PIXELS / pen->scale);
 }
 

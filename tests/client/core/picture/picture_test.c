@@ -48,11 +48,23 @@ Test(picture, no_rim_of_a_wall_is_drawn_over_another_and_a_hidden_wall_is_not_dr
     static const double box[] = {-16, -16, 16, -16, 16, 16, -16, 16};
     for (int i = 0; i < 3; i++)
         scene_add((orrc_entity){ORRC_TERRAIN, i + 1, 32 * i, .radius = 23, .amount = 2, .stops_bullets = true,
-                                .hidden = i == 2, .corners = box, .corner_count = 4});
+                                .of_level = true, .hidden = i == 2, .corners = box, .corner_count = 4});
     scene_draw(0);
     cr_assert_eq(count_shapes(&drawn->world, ORRC_POLYGON, 0x3a4557), 2);
     const orrc_shape *top = nth_shape(ORRC_POLYGON, 0x3a4557, 0);
     cr_assert(top[1].fill == top->fill && top[1].stroke == top->fill && top[-1].fill == 0 && top[-2].fill == 0);
+}
+
+Test(picture, a_door_has_its_own_colour_and_only_a_wall_that_is_not_of_a_map_glows) {
+    static const double box[] = {-16, -16, 16, -16, 16, 16, -16, 16};
+    for (int i = 0; i < 3; i++)
+        scene_add((orrc_entity){ORRC_TERRAIN, i + 1, 64 * i, .radius = 23, .amount = 2, .stops_bullets = true,
+                                .of_level = i > 0, .door = i == 2, .corners = box, .corner_count = 4});
+    scene_draw(0);
+    cr_assert_eq(count_shapes(&drawn->world, ORRC_POLYGON, 0x3a4557), 2);
+    cr_assert_eq(count_shapes(&drawn->world, ORRC_POLYGON, 0x7a4f21), 1);
+    const orrc_shape *top = nth_shape(ORRC_POLYGON, 0x3a4557, 0);
+    for (int i = 1; i <= 4; i++) cr_assert_eq(top[-i].stroke >> 24 < 255, i == 4, "three rims lie on one glow");
 }
 
 Test(picture, a_horde_shares_its_stamps_and_they_are_dropped_before_they_pile_up) {
