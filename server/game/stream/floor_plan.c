@@ -1,5 +1,6 @@
-/* Each wall adds what it covers to a grid over the world. The cells that are covered enough become runs, and a run that
- * is the same as the one above makes that taller. So the size has a bound, however many walls there are. */
+/* Each wall adds what it covers to a grid over the world, and a long one that is thinner than a cell fills the cells
+ * along its middle. The cells that are covered enough become runs, and a run that is the same as the one above makes
+ * that taller. So the size has a bound, however many walls there are. */
 #include "server/game/stream/floor_plan.h"
 
 #include <stdlib.h>
@@ -44,6 +45,31 @@ static void cover(float cells[CELLS][CELLS], vec2 cell, const orr_entity *wall) 
     }
 }
 
+static vec2 corner_in_cells(const orr_entity *wall, size_t index, vec2 cell) {
+    vec2 corner = add2(PLACE_OF(wall), wall->terrain.verts.items[index % wall->terrain.verts.count]);
+    return (vec2){corner.x / cell.x, corner.y / cell.y};
+}
+
+/* Area over perimeter is about half a thin wall's thickness, so each long side moves in by that much. */
+static void trace_if_thin(float cells[CELLS][CELLS], vec2 cell, const orr_entity *wall) {
+    double area = 0, perimeter = 0;
+    for (size_t i = 0; i < wall->terrain.verts.count; i++) {
+        vec2 from = corner_in_cells(wall, i, cell), side = sub2(corner_in_cells(wall, i + 1, cell), from);
+        area += cross2(from, side) / 2;
+        perimeter += length2(side);
+    }
+    for (size_t i = 0; i < wall->terrain.verts.count && fabs(area) < COVERED * perimeter; i++) {
+        vec2 from = corner_in_cells(wall, i, cell), side = sub2(corner_in_cells(wall, i + 1, cell), from);
+        if (length2(side) < 1) continue;
+        from = add2(from, scale2(unit2((vec2){-side.y, side.x}), area / perimeter));
+        int steps = (int)least(2 * length2(side), 4 * CELLS);
+        for (int step = 0; step < steps; step++) {
+            vec2 at = add2(from, scale2(side, (step + 0.5) / steps));
+            if (at.x >= 0 && at.x < CELLS && at.y >= 0 && at.y < CELLS) cells[(int)at.y][(int)at.x] = 1;
+        }
+    }
+}
+
 static uint8_t edge(int cell) {
     return (uint8_t)((cell * UINT8_MAX + CELLS / 2) / CELLS);
 }
@@ -71,8 +97,11 @@ void floor_plan_refresh(floor_plan *plan, const orr_world *world, const orr_stat
     vec2 cell = {orr_config_number(config, "world.width") / CELLS, orr_config_number(config, "world.height") / CELLS};
     float(*cells)[CELLS] = mem_alloc(CELLS, sizeof *cells);
     orr_entity wall;
-    for (size_t slot = 0; orr_world_entity(world, ORR_TERRAIN, slot, &wall); slot++)
-        if (wall.terrain.of_level && !wall.terrain.hidden) cover(cells, cell, &wall);
+    for (size_t slot = 0; orr_world_entity(world, ORR_TERRAIN, slot, &wall); slot++) {
+        if (!wall.terrain.of_level || wall.terrain.hidden) continue;
+        cover(cells, cell, &wall);
+        trace_if_thin(cells, cell, &wall);
+    }
     size_t above[CELLS] = {0}; /* The end of the last box that starts in each column. */
     for (int row = 0; row < CELLS; row++) add_runs(&plan->boxes, cells[row], row, above);
     free(cells);

@@ -51,6 +51,21 @@ Test(games, the_minimap_has_a_map_s_walls_as_they_stand) {
     cr_assert_eq(peer_receive(rig, watcher)->overview.wall_count, 0);
 }
 
+Test(games, the_minimap_keeps_a_long_wall_that_is_thinner_than_its_grain) {
+    enum { SIDE = 1024 };
+    static char tiles[SIDE * (SIDE + 1)];
+    for (size_t at = 0; at + 1 < sizeof tiles; at++) {
+        size_t column = at % (SIDE + 1), row = at / (SIDE + 1);
+        tiles[at] = column == SIDE ? '\n' : column == 515 || (column == 99 && row == 99) ? '#' : '.';
+    }
+    rig *rig = rig_start(stage_tiles(tiles, 16, ""), 0);
+    peer *watcher = peer_at(rig, 200, 200);
+    peer_check(rig, watcher);
+    const mirror_overview *overview = &mirror_read(watcher->mirror)->overview;
+    cr_assert_eq(overview->wall_count, 4);
+    cr_assert_arr_eq(overview->walls, ((uint8_t[]){128, 0, 129, 255}), 4);
+}
+
 Test(games, a_client_gets_only_its_own_labels_banners_and_questions) {
     rig *rig = two_teams();
     peer *ada = peer_join(rig, (wire_hello){0}, 1), *bo = peer_join(rig, (wire_hello){0}, 2);
