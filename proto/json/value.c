@@ -159,9 +159,11 @@ bool json_read_word(const char *word, place place, const orr_field *field, const
                     orr_value *value, problems *problems) {
     bool is_text = field->type == ORR_TEXT || (field->type == ORR_BITS && word[0] != '"');
     if (field->type == ORR_ANY) is_text = !spells_scalar(word);
-    if (is_text)
-        return json_read_value(&(json_node){.type = JSON_TEXT, .text = word, .place = place}, field, name, arena, value,
-                               problems);
+    const json_node text = {.type = JSON_TEXT, .text = word, .place = place};
+    if (is_text) return json_read_value(&text, field, name, arena, value, problems);
+    if (field->type == ORR_TEXTS && *word && !strpbrk(word, "[,\"")) /* A list of one. */
+        return json_read_value(&(json_node){.type = JSON_ARRAY, .first = &text, .count = 1, .place = place}, field,
+                               name, arena, value, problems);
 
     /* Lines and columns within a word would only puzzle, so its problems are gathered and given the word's place. */
     struct problems inner = {0};

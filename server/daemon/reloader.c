@@ -11,6 +11,13 @@
 
 #define WATCH_INTERVAL_MS 100
 
+/* What an open room was created with, if that includes a mode or maps. */
+typedef struct created_room {
+    char name[ORR_NAME_SIZE];
+    char *mode_name; /* Or NULL. */
+    overrides own;
+} created_room;
+
 /* It has a thread of its own, because libuv's pool aborts the process if it cannot start. */
 typedef struct reading {
     pthread_t thread;
@@ -18,7 +25,8 @@ typedef struct reading {
     uv_async_t finished;
     reloader *owner; /* Off the loop, only its reader may be read. */
     reload_files files;
-    file_list created_modes; /* The names of those that open rooms were created with. */
+    created_room *created;
+    size_t created_count;
 } reading;
 
 static bool check_secret_files(const server_settings *server, orr_error *error) {
@@ -30,30 +38,57 @@ static bool check_secret_files(const server_settings *server, orr_error *error) 
     return true;
 }
 
-static bool read_created_modes(reading *job) {
+/* Each is read once, however many rooms have it. */
+static const mode_code *read_mode_of(reading *job, const created_room *room) {
     settings *read = &job->files.settings;
-    read->created_modes = mem_alloc(job->created_modes.count, sizeof *read->created_modes);
-    read->created_mode_count = job->created_modes.count;
-    for (size_t i = 0; i < job->created_modes.count; i++)
-        mode_choice_make(&read->created_modes[i], job->created_modes.paths[i], NULL, &job->files.problems);
-    return job->files.problems.count == 0;
+    if (!room->mode_name) return settings_mode(read, room->name);
+    for (size_t i = 0; i < read->created_mode_count; i++) {
+        const mode_code *code = read->created_modes[i].code;
+        if (code && strcmp(code->given, room->mode_name) == 0) return code;
+    }
+    mode_choice *choice = &read->created_modes[read->created_mode_count++];
+    mode_choice_make(choice, room->mode_name, NULL, &job->files.problems);
+    return choice->code;
 }
 
-static void list_created_modes(const room_list *open, file_list *names) {
-    for (size_t i = 0; i < open->count; i++) {
-        const char *name = open->items[i]->own_mode_name;
-        for (size_t known = 0; name && known < names->count; known++)
-            if (strcmp(names->paths[known], name) == 0) name = NULL;
-        if (!name) continue;
-        names->paths = mem_grow(names->paths, &names->capacity, names->count + 1, sizeof *names->paths);
-        names->paths[names->count++] = mem_text(name);
+static bool read_created_rooms(reading *job) {
+    settings *read = &job->files.settings;
+    problems *found = &job->files.problems;
+    read->created_modes = mem_alloc(job->created_count, sizeof *read->created_modes);
+    read->created_maps = mem_alloc(job->created_count, sizeof *read->created_maps);
+    for (size_t i = 0; i < job->created_count && found->count == 0; i++) {
+        const created_room *room = &job->created[i];
+        created_maps *maps = &read->created_maps[read->created_maps_count++];
+        memcpy(maps->room, room->name, sizeof maps->room);
+        settings_load_own_maps(read, room->name, read_mode_of(job, room), &room->own, &maps->loaded, found);
     }
+    return found->count == 0;
+}
+
+static void list_created_rooms(const room_list *open, reading *job) {
+    job->created = mem_alloc(open->count, sizeof *job->created);
+    for (size_t i = 0; i < open->count; i++) {
+        const room_handle *handle = open->items[i];
+        if (!handle->own_mode_name && handle->own.count == 0) continue;
+        created_room *room = &job->created[job->created_count++];
+        memcpy(room->name, handle->name, sizeof room->name);
+        room->mode_name = handle->own_mode_name ? mem_text(handle->own_mode_name) : NULL;
+        overrides_merge(&room->own, &handle->own);
+    }
+}
+
+static void free_created_rooms(reading *job) {
+    for (size_t i = 0; i < job->created_count; i++) {
+        free(job->created[i].mode_name);
+        overrides_free(&job->created[i].own);
+    }
+    free(job->created);
 }
 
 static void read_files(reading *job) {
     const settings_reader *reader = &job->owner->reader;
     reload_files *files = &job->files;
-    if (!reader->read(reader->context, &files->settings, &files->problems) || !read_created_modes(job)) return;
+    if (!reader->read(reader->context, &files->settings, &files->problems) || !read_created_rooms(job)) return;
     orr_error error;
     const server_settings *server = &files->settings.server;
     if (check_secret_files(server, &error)) files->gate = gate_create(server, &error);
@@ -105,7 +140,7 @@ static void on_read(uv_async_t *finished) {
         reload_files_free(&job->files);
     else
         self->applying = reload_create(&self->target, &job->files, self->done + 1, on_done, self);
-    file_list_free(&job->created_modes);
+    free_created_rooms(job);
     uv_close((uv_handle_t *)finished, free_reading);
     reloader_tend(self);
 }
@@ -114,7 +149,7 @@ static void begin(reloader *self) {
     systemd_reloading();
     reading *job = mem_alloc(1, sizeof *job);
     *job = (reading){.finished.data = job, .owner = self};
-    list_created_modes(&self->target.rooms->open, &job->created_modes);
+    list_created_rooms(&self->target.rooms->open, job);
     uv_async_init(self->loop, &job->finished, on_read);
     int failure = thread_try_start(&job->thread, "orrery-reload", run_reading, job);
     job->has_thread = failure == 0;

@@ -108,13 +108,17 @@ static mode_code *follow_plan(live_room *self) {
     return mode;
 }
 
-/* Under --watch, whoever saves a map wants to see it. Call it once the plan's sets are queued. */
+/* Under --watch, whoever saves a map wants to see it. Later rounds go on as they would have. Call it once the plan's
+ * sets are queued. */
 static void start_round_on(live_room *self, const char *map) {
-    if (orr_config_get(self->config.resolved, "map.levels").count > 1)
-        queue_set(self, &(override){"map.file", {ORR_TEXT, .text = map}});
+    orr_config *coming = command_queue_coming_config(&self->queue, self->room.world);
+    bool several = orr_config_get(coming, "map.levels").count > 1;
+    if (several) queue_set(self, &(override){"map.file", {ORR_TEXT, .text = map}});
     command_queue_add(&self->queue, (queued_command){.command = orr_command_new(ORR_CMD_NEW_ROUND),
                                                      .answer = live_log_refusal,
                                                      .asker = &self->room});
+    if (several) queue_set(self, &(override){"map.file", orr_config_get(coming, "map.file")});
+    orr_config_destroy(coming);
 }
 
 void live_reconfigure(live_room *self) {

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "server/daemon/ops/logger.h"
+#include "server/game/maps/maps.h"
 
 static void complain(const char *room, const char *noun, const problems *found) {
     orr_error error;
@@ -59,10 +60,22 @@ void resuming_adopt_mode(settings *all, const problems *mode_problems, const roo
         complain(parts->name, "mode", mode_problems);
 }
 
+static const orr_config *logged_config(const room_parts *parts) {
+    return parts->config.resolved ? parts->config.resolved : orr_world_config(parts->saved.world);
+}
+
 void resuming_adopt_maps(settings *all, const problems *map_problems, const room_parts *parts) {
-    if (!parts->saved.world || overrides_find(&parts->config.own, "map.levels")) return;
-    const orr_config *logged = parts->config.resolved ? parts->config.resolved : orr_world_config(parts->saved.world);
-    if (settings_adopt_maps(all, parts->name, logged)) complain(parts->name, "level", map_problems);
+    if (!parts->saved.world || room_config_has_own_maps(&parts->config)) return;
+    if (settings_adopt_maps(all, parts->name, logged_config(parts))) complain(parts->name, "level", map_problems);
+}
+
+static void load_own_maps(const settings *all, room_parts *parts) {
+    problems found = {0};
+    if (!room_config_load_maps(&parts->config, all, parts->name, &found)) {
+        maps_take(logged_config(parts), &parts->config.own_maps);
+        complain(parts->name, "level", &found);
+    }
+    problems_free(&found);
 }
 
 static resuming_outcome try_match(const settings *all, room_parts *parts, orr_error *error) {
@@ -71,6 +84,7 @@ static resuming_outcome try_match(const settings *all, room_parts *parts, orr_er
         error_set(error, "the config does not list this room");
         return RESUMING_NONE;
     }
+    load_own_maps(all, parts);
     if (!room_config_plan(&parts->config, all, parts->name, orr_world_config(parts->saved.world), &parts->plan, error))
         return parts->plan.needs_new_match ? RESUMING_NONE : RESUMING_REFUSED;
     parts->world = parts->saved.world;

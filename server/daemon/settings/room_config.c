@@ -29,18 +29,20 @@ static mode_code *choose_mode(const room_config *self, const settings *from, con
     return self->own_mode.code;
 }
 
+bool room_config_has_own_maps(const room_config *self) {
+    return self->own_mode.made || maps_are_mentioned(&self->own);
+}
+
 bool room_config_load_maps(room_config *self, const settings *from, const char *room, problems *found) {
-    if (!self->own_mode.made && !maps_are_mentioned(&self->own)) return true;
-    overrides given = {0}, all = {0};
-    settings_overrides(from, room, &given);
-    overrides_merge(&given, &self->own);
-    mode_lay_under(choose_mode(self, from, room), &given, &all);
-    bool loaded = maps_load(&all, &self->own, found);
-    if (!overrides_find(&self->own, "map.levels") && overrides_find(settings_maps(from, room), "map.levels"))
-        overrides_put(&self->own, "map.levels", (orr_value){ORR_TEXTS}, (place){0});
-    overrides_free(&given);
-    overrides_free(&all);
-    return loaded;
+    if (!room_config_has_own_maps(self)) return true;
+    maps_anchor(&self->own);
+    return settings_load_own_maps(from, room, choose_mode(self, from, room), &self->own, &self->own_maps, found);
+}
+
+static const overrides *choose_own_maps(const room_config *self, const settings *from, const char *room) {
+    for (size_t i = 0; self->resolved && i < from->created_maps_count; i++)
+        if (strcmp(from->created_maps[i].room, room) == 0) return &from->created_maps[i].loaded;
+    return &self->own_maps;
 }
 
 /* A copy keeps its original's settings even if the config now allows no copies. Its name alone would not say so. */
@@ -57,13 +59,17 @@ bool room_config_resolve(const room_config *self, const settings *from, const ch
     char original[ORR_NAME_SIZE];
     room = entry_name(self, from, room, original);
     mode_code *mode = mode_code_hold(choose_mode(self, from, room));
-    const overrides *maps = overrides_find(&self->own, "map.levels") ? &self->own : NULL;
+    overrides own = {0};
+    overrides_merge(&own, &self->own);
+    const overrides *maps = room_config_has_own_maps(self) ? &own : NULL;
+    if (maps) overrides_merge(&own, choose_own_maps(self, from, room));
     *plan = (config_change){.config = settings_config_with(from, room, mode, maps),
                             .mode = mode,
                             .bots = self->own_bots >= 0 ? self->own_bots : settings_bots(from, room)};
     problems found = {0};
     if (!self->resolved) settings_check_params(NULL, &self->own, mode, &found); /* Later code may drop one. */
-    overrides_apply(&self->own, plan->config, &found);
+    overrides_apply(&own, plan->config, &found);
+    overrides_free(&own);
     return problems_conclude(&found, error);
 }
 
@@ -229,6 +235,7 @@ bool room_config_read_notes(const char *text, room_config *self, int64_t *live_b
 
 void room_config_free(room_config *self) {
     overrides_free(&self->own);
+    overrides_free(&self->own_maps);
     mode_choice_free(&self->own_mode);
     free(self->own_mode_name);
     self->own_mode_name = NULL;

@@ -27,6 +27,7 @@ typedef struct room_config {
     overrides own;    /* Given when it was created, and laid over the server's settings. */
     int64_t own_bots; /* Likewise; -1 if not given. */
     mode_choice own_mode;
+    overrides own_maps;      /* As they were loaded when it opened, if it has its own. */
     char *own_mode_name;     /* As it is loaded by, if a choice was made. */
     char game[GAME_ID_SIZE]; /* Whose match it is; empty for the built-in game. */
     bool knows_game;
@@ -52,6 +53,9 @@ typedef struct config_change {
 
 /* game.id, or else the name of the mode's first file without its ending. `mode` may be NULL. */
 void room_config_name_game(const orr_config *config, const mode_code *mode, char game[GAME_ID_SIZE]);
+
+/* Whether it was created with its own maps or its own mode, and so does not take the settings' levels. */
+bool room_config_has_own_maps(const room_config *self);
 
 /* Fills in `config` and `bots`, but no `sets`. Call config_change_free whatever the outcome. */
 bool room_config_resolve(const room_config *self, const settings *from, const char *room, config_change *plan,

@@ -39,6 +39,8 @@ void settings_free(settings *settings) {
     mode_choice_free(&settings->flag_mode);
     for (size_t i = 0; i < settings->created_mode_count; i++) mode_choice_free(&settings->created_modes[i]);
     free(settings->created_modes);
+    for (size_t i = 0; i < settings->created_maps_count; i++) overrides_free(&settings->created_maps[i].loaded);
+    free(settings->created_maps);
     for (size_t i = 0; i < settings->room_count; i++) {
         overrides_free(&settings->rooms[i].world);
         overrides_free(&settings->rooms[i].maps.loaded);
@@ -281,6 +283,15 @@ static void load_maps(const settings *settings, const char *room, map_choice *ch
     overrides_free(&all);
     choice->made = true;
     choice->problem_count = problems->count - known;
+}
+
+bool settings_load_own_maps(const settings *settings, const char *room, const mode_code *mode, const overrides *own,
+                            overrides *loaded, problems *problems) {
+    overrides all = gather(settings, room, mode);
+    overrides_merge(&all, own);
+    bool good = maps_load(&all, loaded, problems);
+    overrides_free(&all);
+    return good;
 }
 
 size_t settings_map_problems(const settings *settings) {

@@ -16,6 +16,12 @@ typedef struct map_choice {
     size_t problem_count;
 } map_choice;
 
+/* The maps of a room that was created with its own, or with its own mode. */
+typedef struct created_maps {
+    char room[ORR_NAME_SIZE];
+    overrides loaded;
+} created_maps;
+
 typedef struct room_settings {
     char name[ORR_NAME_SIZE];
     overrides world;
@@ -32,7 +38,8 @@ typedef struct settings {
     mode_choice file_mode, flag_mode;
     map_choice maps;
     mode_choice *created_modes; /* Those that rooms were created with, when a reload has read them again. */
-    size_t created_mode_count;
+    created_maps *created_maps; /* Likewise. */
+    size_t created_mode_count, created_maps_count;
     server_settings server;
     room_settings *rooms; /* In the file's order. */
     size_t room_count;
@@ -75,6 +82,9 @@ orr_config *settings_config_with(const settings *settings, const char *room, con
                                  const overrides *maps);
 /* As from maps_load; NULL before settings_check. */
 const overrides *settings_maps(const settings *settings, const char *room);
+/* As maps_load, for a room that has this mode and lays `own` over the settings. */
+bool settings_load_own_maps(const settings *settings, const char *room, const mode_code *mode, const overrides *own,
+                            overrides *loaded, problems *problems);
 /* How many problems were reported by maps that did not load. */
 size_t settings_map_problems(const settings *settings);
 /* If the room's maps did not load, and `logged` has maps of the same names, those take their place. Says whether they

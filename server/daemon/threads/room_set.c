@@ -203,6 +203,7 @@ void rooms_open(room_set *self, room_parts *parts, size_t count) {
         const room_config *config = &all[i].live->config;
         room_handle *handle = all[i].host->link.handle;
         handle->own_mode_name = config->own_mode_name ? mem_text(config->own_mode_name) : NULL;
+        if (room_config_has_own_maps(config)) overrides_merge(&handle->own, &config->own);
         handle->opener = config->opener;
         handle->listed = config->listed;
         add_room(self, &all[i].live->room, config->origin);
@@ -252,6 +253,7 @@ static void discard(room_list *list, room_handle *ended) {
     list_remove(list, ended);
     room_thread_join(ended->thread);
     free(ended->own_mode_name);
+    overrides_free(&ended->own);
     free(ended);
 }
 

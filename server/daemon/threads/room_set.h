@@ -20,6 +20,7 @@ typedef struct room_handle {
     room_opener opener;
     bool listed;         /* As in its room_config. */
     char *own_mode_name; /* Of the mode that it was created with, for reloads to read again; or NULL. */
+    overrides own;       /* The tunables that it was created with, if it has its own maps. */
     room_state state;
     room_thread *thread;
     room_link *link;

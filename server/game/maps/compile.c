@@ -121,9 +121,9 @@ static int by_index(const void *left, const void *right) {
     return (a->index > b->index) - (a->index < b->index);
 }
 
-static void add_shaped_tiles(compiler *self, const tiled_layer *layer, shaped_cell *cells, size_t count) {
+static void add_shaped_tiles(compiler *self, const tiled_layer *layer, traits of_layer, shaped_cell *cells,
+                             size_t count) {
     const tiled_map *map = self->map;
-    traits of_layer = traits_of(self, layer);
     qsort(cells, count, sizeof *cells, by_index);
     for (size_t i = 0; i < count && is_within_limits(self); i++) {
         stamp stamp = stamp_of(self, of_layer, cells[i].gid);
@@ -134,9 +134,8 @@ static void add_shaped_tiles(compiler *self, const tiled_layer *layer, shaped_ce
     }
 }
 
-static void add_tiles(compiler *self, const tiled_layer *layer) {
+static void add_tiles(compiler *self, const tiled_layer *layer, traits of_layer) {
     const tiled_map *map = self->map;
-    traits of_layer = traits_of(self, layer);
     stamp recent[256] = {{0}};
     char *grid = NULL;
     buffer shaped = {0};
@@ -159,7 +158,8 @@ static void add_tiles(compiler *self, const tiled_layer *layer) {
             }
         }
     }
-    if (shaped.size > 0) add_shaped_tiles(self, layer, (void *)shaped.data, shaped.size / sizeof(shaped_cell));
+    if (shaped.size > 0)
+        add_shaped_tiles(self, layer, of_layer, (void *)shaped.data, shaped.size / sizeof(shaped_cell));
     buffer_free(&shaped);
 }
 
@@ -229,8 +229,8 @@ static bool read_whole(const tiled_object *object, const char *name, double high
            PROBLEM(problems, object->place, "its %s must be a whole number from 0 to %.0f", name, high);
 }
 
-static bool add_object(compiler *self, const tiled_layer *layer, const tiled_object *given, problems *problems) {
-    traits traits = traits_of(self, layer);
+static bool add_object(compiler *self, const tiled_layer *layer, traits traits, const tiled_object *given,
+                       problems *problems) {
     for (size_t i = COUNT_OF(given->properties); i-- > 0;) traits = with_properties(self, traits, given->properties[i]);
     bool zone = strcmp(given->class_name, "spawn") == 0 || strcmp(given->class_name, "zone") == 0;
     frame outer = frame_of(self, layer), own = object_frame(&outer, given);
@@ -312,9 +312,10 @@ static char *finish(compiler *self, vec2 size, problems *problems) {
 
 static bool add_layers(compiler *self, problems *problems) {
     for (const tiled_layer *layer = self->map->layers; layer; layer = layer->next) {
-        if (layer->chunk_count > 0) add_tiles(self, layer);
+        traits traits = traits_of(self, layer);
+        if (layer->chunk_count > 0) add_tiles(self, layer, traits);
         for (size_t i = 0; i < layer->object_count && is_within_limits(self); i++)
-            if (!add_object(self, layer, &layer->objects[i], problems)) return false;
+            if (!add_object(self, layer, traits, &layer->objects[i], problems)) return false;
         if (!is_within_limits(self))
             return PROBLEM(problems, layer->place, "layer '%.80s' takes the map past the limits on walls and objects",
                            layer->name);

@@ -3,6 +3,7 @@
 #include <expat.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "host/headroom.h"
 #include "server/game/maps/tiled.h"
 
@@ -162,8 +163,9 @@ static void refuse_entity(void *context, const char *name, int is_parameter, con
     stop(context, "a map may not declare entities");
 }
 
-static const json_node *parse_xml(xml_reader *self, const buffer *bytes) {
-    self->parser = XML_ParserCreate(NULL);
+/* An `encoding` outranks the one that the file declares. */
+static const json_node *parse_xml(xml_reader *self, const buffer *bytes, const char *encoding) {
+    self->parser = XML_ParserCreate(encoding);
     XML_SetUserData(self->parser, self);
     XML_SetElementHandler(self->parser, begin_element, end_element);
     XML_SetCharacterDataHandler(self->parser, take_text);
@@ -216,11 +218,22 @@ static size_t count_of(const buffer *bytes, const char *marks) {
     return count;
 }
 
+static bool convert_to_utf8(buffer *bytes, const char *source, problems *problems) {
+    buffer text = {0};
+    orr_error error;
+    bool good = text_decode(bytes->data, bytes->size, &text, &error);
+    buffer_free(bytes);
+    *bytes = text;
+    return good || PROBLEM(problems, (place){source}, "%s", error.message);
+}
+
 const json_node *tiled_document(buffer *bytes, const char *source, size_t *values_left, arena *memory,
                                 problems *problems) {
+    bool converted = text_is_utf16(bytes->data, bytes->size);
+    if (converted && !convert_to_utf8(bytes, source, problems)) return NULL;
     const char *text = buffer_text(bytes);
     size_t first = 0;
-    while (first < bytes->size && strchr(" \t\r\n\xef\xbb\xbf\xff\xfe", text[first])) first++;
+    while (first < bytes->size && strchr(" \t\r\n\xef\xbb\xbf", text[first])) first++;
     bool xml = text[first] == '<';
     if (!xml) quote_tile_lists((char *)bytes->data);
     size_t known = problems->count,
@@ -235,8 +248,8 @@ const json_node *tiled_document(buffer *bytes, const char *source, size_t *value
         problems_add(problems, (place){source}, "%s", error.message);
     } else {
         xml_reader reader = {.source = source, .memory = memory, .problems = problems, .values_max = *values_left};
-        const json_node *root =
-            xml ? parse_xml(&reader, bytes) : json_parse(text, bytes->size, source, memory, problems);
+        const json_node *root = xml ? parse_xml(&reader, bytes, converted ? "UTF-8" : NULL)
+                                    : json_parse(text, bytes->size, source, memory, problems);
         if (problems->count > known) return NULL;
         *values_left -= xml ? reader.values : values;
         return root;

@@ -1,6 +1,7 @@
 #include "server/game/maps/maps.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "host/file.h"
 #include "proto/json/nest.h"
@@ -39,14 +40,15 @@ static const char *file_name(const char *path) {
 }
 
 /* Returns its name, which is what was written. A path of this machine is cut to the file's name, to keep it from logs.
- */
+ * What names no file may be the name of a map that is listed already. */
 static const char *list_map(map_list *list, const char *written, place place) {
     bool in_file = place.source && strncmp(place.source, "--", 2) != 0;
     char *expanded = path_expand_home(written), *path = path_beside(in_file ? place.source : NULL, expanded);
     const char *name = !in_file || expanded[0] == '/' ? file_name(written) : written;
     free(expanded);
     for (size_t i = 0; i < list->count; i++) {
-        if (strcmp(list->paths[i], path) != 0 && !file_same(list->paths[i], path)) continue;
+        bool by_name = strcmp(list->names[i], written) == 0 && access(path, F_OK) != 0;
+        if (!by_name && strcmp(list->paths[i], path) != 0 && !file_same(list->paths[i], path)) continue;
         free(path);
         return list->names[i];
     }
@@ -108,6 +110,21 @@ bool maps_load(const overrides *given, overrides *loaded, problems *problems) {
     return good;
 }
 
+static const char *anchored(const char *written, arena *memory) {
+    char *whole = path_absolute(written);
+    if (*written && access(whole, F_OK) == 0) written = arena_text(memory, whole, strlen(whole));
+    free(whole);
+    return written;
+}
+
+void maps_anchor(overrides *given) {
+    for (override *item = given->items; item && item < given->items + given->count; item++) {
+        if (strcmp(item->key, "map.file") == 0) item->value.text = anchored(item->value.text, &given->arena);
+        for (size_t i = 0; strcmp(item->key, "map.files") == 0 && i < item->value.count; i++)
+            ((const char **)item->value.texts)[i] = anchored(item->value.texts[i], &given->arena);
+    }
+}
+
 static bool is_among(const char *path, const orr_config *config) {
     orr_value files = orr_config_get(config, "map.files");
     bool found = !*path || strcmp(file_name(path), file_name(orr_config_get(config, "map.file").text)) == 0;
@@ -115,13 +132,17 @@ static bool is_among(const char *path, const orr_config *config) {
     return found;
 }
 
+void maps_take(const orr_config *config, overrides *loaded) {
+    static const char *const keys[] = {"map.levels", "map.files", "map.file"};
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        overrides_put(loaded, keys[i], orr_config_get(config, keys[i]), (place){0});
+}
+
 bool maps_adopt(const overrides *given, const orr_config *config, overrides *loaded) {
     const override *file = overrides_find(given, "map.file"), *files = overrides_find(given, "map.files");
     bool same = !file || is_among(file->value.text, config);
     for (size_t i = 0; files && i < files->value.count; i++) same &= is_among(files->value.texts[i], config);
-    static const char *const keys[] = {"map.levels", "map.files", "map.file"};
-    for (size_t i = 0; same && i < COUNT_OF(keys); i++)
-        overrides_put(loaded, keys[i], orr_config_get(config, keys[i]), (place){0});
+    if (same) maps_take(config, loaded);
     return same;
 }
 
@@ -146,7 +167,8 @@ bool maps_check_command(const orr_command *command, place place, problems *probl
     const char *key = command->type == ORR_CMD_SET ? command->set.key : "";
     for (size_t i = 1; i < COUNT_OF(load_keys); i++)
         if (strcmp(key, load_keys[i]) == 0)
-            return PROBLEM(problems, place, "%s is used when maps are read; change it in the config, and reload", key);
+            return PROBLEM(problems, place,
+                           "%s is used when maps are read; change it in the config, and reload or run again", key);
     return true;
 }
 

@@ -8,7 +8,10 @@ bool maps_are_mentioned(const overrides *given);
 /* Reads the maps that `given` names, each from the folder of the file that names it. Puts into `loaded` what to lay
  * over `given`: map.levels, and their names in place of their paths. It waits for the disk. */
 bool maps_load(const overrides *given, overrides *loaded, problems *problems);
-/* The same from a config that has them already, if its maps have the same names. */
+/* Makes the paths of maps start from the root, for a list that no file holds and that must outlast a restart. */
+void maps_anchor(overrides *given);
+/* As maps_load, from a config that has them already. The second does so only if its maps have the same names. */
+void maps_take(const orr_config *config, overrides *loaded);
 bool maps_adopt(const overrides *given, const orr_config *config, overrides *loaded);
 /* Lays `loaded` over `list`. With a map, the ring, the asteroids and the seeded terrain are off unless `list` has them.
  */

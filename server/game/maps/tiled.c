@@ -178,6 +178,8 @@ static outside_file *open_outside(reader *self, const json_node *named) {
     if (!self->reads_files) (void)FAULT(self, named, "this map may name no other file");
     if (!is_sound(self)) return NULL;
     char *path = path_beside(named->place.source, text_in(named));
+    /* Tools on Windows may write these, and Tiled there reads them. */
+    for (char *at = path + strlen(path) - strlen(text_in(named)); (at = strchr(at, '\\'));) *at = '/';
     outside_file *file = self->files;
     while (file && strcmp(file->path, path) != 0) file = file->next;
     if (!file && spend(self, named, &self->file_count, 1, TILED_FILES_MAX, "tilesets and templates")) {

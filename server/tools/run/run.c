@@ -117,6 +117,15 @@ static bool load_maps(script_run *self, overrides *given) {
     return loaded || maps_load_into(given, &self->result.faults);
 }
 
+/* An exported script has its levels, and the sets that a reload made along with them. */
+static bool check_map_commands(script_run *self) {
+    const script *script = self->script;
+    bool good = true, exported = overrides_find(&script->config, "map.levels") != NULL;
+    for (const script_line *line = script->lines; !exported && line && line < script->lines + script->count; line++)
+        if (!line->expectation) good &= maps_check_command(&line->command, line->place, &self->result.faults);
+    return good;
+}
+
 static bool create_world(script_run *self) {
     const dump *start = &self->script->start;
     run_result *result = &self->result;
@@ -129,7 +138,7 @@ static bool create_world(script_run *self) {
         const script_line *line = &self->script->lines[i];
         if (!line->expectation) notes_on_command(&line->command, line->place, &result->notes);
     }
-    if (load_maps(self, &given) && overrides_apply(&given, config, &result->faults)) {
+    if (check_map_commands(self) && load_maps(self, &given) && overrides_apply(&given, config, &result->faults)) {
         orr_error error;
         if (headroom_check_world(config, &error))
             result->world =
