@@ -26,7 +26,7 @@ static double distance_to(const stage *s, int64_t actor, double x, double y) {
 Test(routes, a_chaser_goes_round_by_the_door_in_about_the_least_time) {
     stage *s = two_rooms("");
     stage_do(s, "spawn_actor type=a x=700 y=1000");
-    cr_assert_lt(stage_await(s, ORR_EVENT_TOUCH, 1000), 2 * hypot(300, 500) / 200 * 60 + 30);
+    cr_assert_lt((double)stage_await(s, ORR_EVENT_TOUCH, 1000), 2 * hypot(300, 500) / 200 * 60 + 30);
 }
 
 Test(routes, under_revision_2_it_presses_on_the_wall_and_shoots_at_it) {

@@ -14,8 +14,8 @@ static int frames_in_hand(const char *body, orrc_input own, orrc_input enemy) {
     seat *bob = trial_join(room, (line){0.15, 0.02}, NULL, (orrc_options){0});
     const char *orders[] = {"set world.line_of_sight=true",
                             "add_terrain layer=wall x=500 y=300 hx=16 hy=300 stops_bullets=true",
-                            own.move_y ? "place_ship ship=1 x=450 y=250" : "place_ship ship=1 x=150 y=620",
-                            own.move_y ? "place_ship ship=2 x=800 y=550" : "place_ship ship=2 x=550 y=100"};
+                            own.move_y != 0 ? "place_ship ship=1 x=450 y=250" : "place_ship ship=1 x=150 y=620",
+                            own.move_y != 0 ? "place_ship ship=2 x=800 y=550" : "place_ship ship=2 x=550 y=100"};
     for (size_t i = 0; i < COUNT_OF(orders); i++) trial_command(room, command_from_text(orders[i], &memory));
     trial_run(room, 2);
     ada->input = own;

@@ -62,7 +62,7 @@ Test(restart, a_pause_outlasts_a_crash_and_a_stop_and_the_flag_does_not) {
     for (int i = 0; i < 2; i++) {
         server = SERVE(EMPTY_WORLD, "--data", server.data);
         process_await(&server.process, "still paused");
-        cr_assert(is_paused(&server) && serve_tick(&server) == tick);
+        cr_assert(is_paused(&server) && (double)serve_tick(&server) == tick);
         if (i == 1) ADMIN(&server, "{'cmd': 'resume'}");
         serve_stop(&server);
     }

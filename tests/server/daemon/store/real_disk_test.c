@@ -94,7 +94,7 @@ Test(real_disk, a_result_that_was_announced_outlasts_a_power_cut_and_its_round_i
         image = cut_power(&server, image);
         server = serve_on_image(image);
         ADMIN(&server, "{'cmd': 'step'}");
-        cr_assert_eq(number_at(ADMIN(&server, "{'cmd': 'rooms'}"), "rooms.0.round"), round + 2);
+        cr_assert_eq(number_at(ADMIN(&server, "{'cmd': 'rooms'}"), "rooms.0.round"), (double)round + 2);
         ADMIN(&server, "{'cmd': 'resume'}");
         for (size_t i = 0; i <= round; i++) assert_kept_once(&server, ids[i]);
     }

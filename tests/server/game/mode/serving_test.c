@@ -134,12 +134,12 @@ Test(serving, each_game_keeps_its_own_match_whatever_is_served_in_between) {
         served server =
             *modes[game] ? SERVE("--data", data, "--mode", modes[game], "--paused") : SERVE("--data", data, "--paused");
         const json_node *dump = dump_of(&server, "main");
-        cr_assert_eq(number_at(dump, "tick"), 10 * visit);
+        cr_assert_eq(number_at(dump, "tick"), 10 * (double)visit);
         if (visit > 0) cr_assert_str_eq(text_at(dump, "hash"), hashes[game]);
         ADMIN(&server, "{'cmd': 'join', 'name': 'visit %zu'}", visit);
         dump = after_steps(&server, "main", 10);
         cr_assert_eq(count_at(dump, "ships"), visit + 1);
-        if (*modes[game]) cr_assert_eq(number_at(dump, "mode.state.n"), 10 * (visit + 1));
+        if (*modes[game]) cr_assert_eq(number_at(dump, "mode.state.n"), 10 * (double)(visit + 1));
         hashes[game] = text_at(dump, "hash");
         serve_stop(&server);
     }
