@@ -236,12 +236,12 @@ void effects_capture(effects *effects, const orr_world *world, uint64_t step, bo
     }
 }
 
-static bool reaches(const effect *effect, const effect_filter *filter) {
+static bool reaches(const effect *effect, const effect_filter *filter, const viewer *then) {
     if (effect->burst && !filter->particles) return false;
     if (effect->addressed)
         return audience_includes((audience){effect->place.ship, effect->place.team}, filter->audience);
     if (effect->predicted && effect->place.ship == filter->viewer->ship) return true;
-    return !effect->has_place || visible(filter->viewer, &effect->place) != effect->stand_in;
+    return !effect->has_place || visible(then, &effect->place) != effect->stand_in;
 }
 
 void effects_collect(const effects *effects, const effect_filter *filter, uint64_t step, int64_t tick,
@@ -249,14 +249,16 @@ void effects_collect(const effects *effects, const effect_filter *filter, uint64
     uint64_t known = step - filter->known_step > STEPS_KEPT ? step - STEPS_KEPT : filter->known_step;
     while (known++ < step) {
         const batch *batch = &effects->batches[known % STEPS_KEPT];
-        for (size_t i = 0; batch->step == known && i < batch->count; i++) {
+        if (batch->step != known || batch->count == 0) continue;
+        viewer then = viewer_looking_back(filter->viewer, batch->tick);
+        for (size_t i = 0; i < batch->count; i++) {
             const effect *effect = &batch->items[i];
             pack_list *list = effect->burst ? bursts : events;
             /* A horde's deaths must not crowd out a ship's. */
             bool vital = effect->everywhere || (effect->predicted && effect->place.ship == filter->viewer->ship);
             size_t room = vital ? 2 * SNAPSHOT_BYTES_MAX : SNAPSHOT_BYTES_MAX;
             if (!vital && !effect->addressed && filter->bytes_max < room) room = filter->bytes_max;
-            if (!reaches(effect, filter) || list->bytes.size > room) continue;
+            if (!reaches(effect, filter, &then) || list->bytes.size > room) continue;
             buffer *out = pack_item(list);
             pack_array(out, 1 + effect->items);
             pack_int(out, tick - batch->tick);

@@ -305,7 +305,8 @@ void overview_write(const overview *overview, const viewer *viewer, overview_kno
     if (known->facts == overview->facts.version) return;
     pack_list map = {0};
     delta_table_collect(&overview->facts, &known->facts, &map);
-    add_minimap(&map, overview, viewer, known);
+    struct viewer then = viewer_looking_back(viewer, overview->tick);
+    add_minimap(&map, overview, &then, known);
     add_rows(&map, "roster", &overview->roster, &known->roster);
     add_rows(&map, "scores", &overview->scores, &known->scores);
     if (map.count > 0) wire_write_map(out, WIRE_OVERVIEW, &map);

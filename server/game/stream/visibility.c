@@ -52,6 +52,7 @@ void secrecy_configure(secrecy *secrecy, const orr_config *config) {
     secrecy->chosen = strcmp(rule, "auto") != 0;
     secrecy->line_of_sight = orr_config_number(config, "world.line_of_sight") != 0;
     double view = most(orr_config_number(config, "world.view_width"), orr_config_number(config, "world.view_height"));
+    secrecy->reach_ticks = ceil(REACH_S * orr_config_number(config, "world.tick_rate"));
     secrecy->spacing = most(view / NODES_IN_VIEW, SPACING_MIN);
 }
 
@@ -155,6 +156,13 @@ viewer viewer_of_player(secrecy *secrecy, const orr_entity *ship, orr_box box) {
         secrecy->team_eyes[secrecy->team_eye_count++] = eye;
     }
     return viewer;
+}
+
+viewer viewer_looking_back(const viewer *present, int64_t tick) {
+    viewer past = *present;
+    if (past.secrecy && (double)(orr_world_tick(past.secrecy->world) - tick) > past.secrecy->reach_ticks)
+        past.box = (orr_box){INFINITY, INFINITY, -INFINITY, -INFINITY};
+    return past;
 }
 
 orr_box box_worth_searching(const viewer *viewer, orr_kind kind, orr_box box) {

@@ -15,7 +15,7 @@ typedef struct secrecy {
     bool hides; /* Even things in a player's view, behind cover or in a zone. */
 
     const orr_world *world;
-    double spacing;
+    double spacing, reach_ticks;
     lattice lattice;
     struct eye *eyes; /* By the slot of their ship. */
     size_t eye_count, eye_capacity;
@@ -63,6 +63,9 @@ void secrecy_update(secrecy *secrecy, const orr_world *world, const orr_status *
 void secrecy_clear(secrecy *secrecy);
 /* The viewer of a player or a bot, whose `ship` is NULL if it has none just now. It is good until the next is made. */
 viewer viewer_of_player(secrecy *secrecy, const orr_entity *ship, orr_box box);
+/* The same viewer, for effects and blips of an earlier tick. What it sees now says nothing of what it saw a while ago.
+ */
+viewer viewer_looking_back(const viewer *present, int64_t tick);
 
 thing thing_of(const orr_entity *entity);
 bool visible(const viewer *viewer, const thing *thing);

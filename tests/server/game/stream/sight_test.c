@@ -109,6 +109,36 @@ Test(sight, a_spectator_sees_the_game_only_if_trusted_or_in_a_replay) {
     cr_assert(leaks((trial){SIGHT, WALL, .spectate = true, .replay = true}));
 }
 
+/* Something happens behind a door, which opens some ticks later. Only then does the client take a snapshot. */
+static buffer bytes_sent_late(int y, int ticks) {
+    rig *rig = rig_start(stage_empty(SIGHT), 0);
+    stage_do(rig->stage,
+             WALL "; join ship=1; join ship=2; place_ship ship=1 x=1000 y=1000; place_ship ship=2 x=1400 y=%d", y);
+    rig_step(rig);
+    peer *enemy = peer_join(rig, (wire_hello){0}, 2), *client = peer_join(rig, (wire_hello){0}, 1);
+    buffer sent = {0};
+    subscriber_write(client->subscriber, 0, &sent);
+    for (int tick = 0; tick <= 32 + ticks; tick++) {
+        if (tick == 32)
+            stage_queue(rig->stage, "blast x=1300 y=%d radius=5 amount=1; place_ship ship=2 x=1900 y=100", y);
+        if (tick == 32 + ticks) stage_queue(rig->stage, "remove kind=terrain id=7");
+        rig_step(rig);
+        peer_receive(rig, enemy);
+    }
+    subscriber_write(client->subscriber, 0, &sent);
+    rig_finish();
+    return sent;
+}
+
+Test(sight, a_slow_client_is_not_told_what_happened_before_it_could_see_the_place) {
+    for (int ticks = 2; ticks <= 22; ticks += 20) {
+        buffer one = bytes_sent_late(700, ticks), other = bytes_sent_late(900, ticks);
+        cr_assert_eq(buffer_equal(&one, &other), ticks == 22, "after %d ticks", ticks);
+        buffer_free(&one);
+        buffer_free(&other);
+    }
+}
+
 static bool sees(const stage *stage, orr_kind kind, int64_t id) {
     secrecy secrecy = {0};
     orr_status status = stage_status(stage);
