@@ -196,7 +196,7 @@ static const field actor_fields[] = {
     ROW(actors, fire_tick, WHOLE("When it may next fire.")),
 };
 
-static const char *const way_names[] = {"asleep", "straight", "round", "last", "none", "lost", NULL};
+static const char *const way_names[] = {"asleep", "straight", "round", "last", "none", "lost", "pending", NULL};
 
 static const field route_fields[] = {
     ROW(routes, id, WITHIN(1, ORR_INT_MAX, "Its actor's id."), .since = 3),
@@ -212,7 +212,10 @@ static const field mark_fields[] = {
     ROW(marks, x, INSIDE, .since = 3), ROW(marks, y, INSIDE, .since = 3),
 };
 
-static const field actor_system[] = {LATE_NEXT_ID(actors, 2)};
+static const field actor_system[] = {
+    LATE_NEXT_ID(actors, 2),
+    ONE(routes, reach, WITHIN(0, INT32_MAX, "By how many corners the chasers' search has grown."), .since = 3),
+};
 
 static const table tables[] = {
     MANY("actors", actor_fields, actors, ACTORS_MAX, REHASHED, "Actors."),

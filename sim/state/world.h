@@ -189,7 +189,8 @@ typedef enum way_kind {
     WAY_ROUND,    /* To a waypoint, and on from there. */
     WAY_LAST,     /* To the end of the way. */
     WAY_NONE,     /* It waits, and has a waypoint in view. */
-    WAY_LOST      /* It waits. */
+    WAY_LOST,     /* It waits. */
+    WAY_PENDING   /* It waits for the search to get this far, and has a waypoint in view or (0, 0). */
 } way_kind;
 
 typedef struct way {
@@ -205,7 +206,8 @@ typedef struct route {
 
 typedef struct route_pool {
     pool pool;
-    route *rows; /* In id order. One whose actor has gone stays until actors next move. */
+    route *rows;   /* In id order. One whose actor has gone stays until actors next move. */
+    int64_t reach; /* How many more waypoints a search for chasers may settle than it could at first. */
 } route_pool;
 
 /* A living ship, as the actors that cannot go straight to it know it. */

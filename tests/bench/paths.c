@@ -1,5 +1,6 @@
 /* 10,000 blocked chasers and 8 wandering ships in a dungeon, whose doors shut and open. Revision 2 has no paths, and so
- * plays the baseline. Each tick counts as its median over the passes, which removes the machine's hiccups. */
+ * plays the baseline. Every tick counts, from the one that spawns them. Each is taken as its median over the passes,
+ * which removes the machine's hiccups. */
 #include <assert.h>
 #include <math.h>
 #include <stdio.h>
@@ -8,7 +9,7 @@
 #include "tests/bench/harness.h"
 
 enum { TILE = 32, ROOM = 8, ROOMS = 32, CHASERS = 10000, SHIPS = 8, DOORS = 16 };
-enum { SETTLING_TICKS = 60, TICKS = 600, DOOR_TICKS = 50, PASSES = 3 };
+enum { TICKS = 660, DOOR_TICKS = 50, PASSES = 3 };
 
 static orr_command wall(double x, double y, double length, bool upright) {
     orr_command made = orr_command_new(ORR_CMD_ADD_TERRAIN);
@@ -64,15 +65,23 @@ static double in_a_room(dice *dice) {
     return (room * ROOM + roll_real(dice, 1.5, ROOM - 0.5)) * TILE;
 }
 
-static void populate(orr_world *world, dice *dice) {
-    static orr_command commands[CHASERS];
+static void queue_chasers(orr_command commands[CHASERS], dice *dice) {
     for (size_t i = 0; i < CHASERS; i++) {
         commands[i] = orr_command_new(ORR_CMD_SPAWN_ACTOR);
         snprintf(commands[i].spawn_actor.type, ORR_NAME_SIZE, "a");
         commands[i].spawn_actor.x = in_a_room(dice);
         commands[i].spawn_actor.y = in_a_room(dice);
     }
-    step(world, commands, CHASERS);
+}
+
+/* The chasers within two rooms of each ship, summed. */
+static size_t count_near_ships(const orr_world *world) {
+    static uint32_t slots[CHASERS];
+    size_t count = 0;
+    orr_entity ship;
+    for (int64_t id = 1; id <= SHIPS && orr_world_ship(world, id, &ship); id++)
+        count += orr_world_in_circle(world, ORR_ACTOR, (orr_point){ship.x, ship.y}, 2 * ROOM * TILE, slots);
+    return count;
 }
 
 /* Each ship follows paths to places far away, at a run. */
@@ -90,10 +99,12 @@ static orr_command steer(const orr_world *world, int64_t id, orr_point *goal, di
     return input;
 }
 
-/* The ships' inputs are worked out in a world with no chasers, so that they warm nothing in the one that is timed. */
-static void play(uint32_t revision, double spent_us[SETTLING_TICKS + TICKS]) {
+/* The ships' inputs are worked out in a world with no chasers, so that they warm nothing in the one that is timed.
+ * Returns how many chasers end near a ship. */
+static size_t play(uint32_t revision, double spent_us[TICKS]) {
+    static orr_command commands[CHASERS + SHIPS + 1];
     orr_world *worlds[] = {empty_dungeon(revision), empty_dungeon(revision)};
-    orr_command doors[DOORS], commands[SHIPS + 1];
+    orr_command doors[DOORS];
     orr_point goals[SHIPS] = {0};
     dice dice;
     for (size_t i = 0; i < 2; i++) {
@@ -102,8 +113,7 @@ static void play(uint32_t revision, double spent_us[SETTLING_TICKS + TICKS]) {
         for (size_t ship = 0; ship < SHIPS; ship++) commands[ship] = orr_command_new(ORR_CMD_JOIN);
         step(worlds[i], commands, SHIPS);
     }
-    populate(worlds[0], &dice);
-    for (int tick = 0; tick < SETTLING_TICKS + TICKS; tick++) {
+    for (int tick = 0; tick < TICKS; tick++) {
         size_t count = 0, door = (size_t)tick / DOOR_TICKS / 2 % DOORS;
         for (int64_t id = 1; id <= SHIPS; id++)
             if ((tick + id) % 4 == 0) commands[count++] = steer(worlds[1], id, &goals[id - 1], &dice);
@@ -114,31 +124,33 @@ static void play(uint32_t revision, double spent_us[SETTLING_TICKS + TICKS]) {
             commands[count++].remove.id = doors[door].add_terrain.id;
         }
         step(worlds[1], commands, count);
+        if (tick == 0) queue_chasers(commands + count, &dice);
         double start = cpu_us();
-        step(worlds[0], commands, count);
+        step(worlds[0], commands, tick == 0 ? count + CHASERS : count);
         orr_world_hash(worlds[0]);
         spent_us[tick] = cpu_us() - start;
     }
+    size_t near = count_near_ships(worlds[0]);
     for (size_t i = 0; i < 2; i++) orr_world_destroy(worlds[i]);
+    return near;
 }
 
 void bench_paths(void) {
-    static double spent[2][PASSES][SETTLING_TICKS + TICKS];
-    for (size_t i = 0; i < 2 * PASSES; i++) play(i % 2 ? 2 : orr_rules_revision(), spent[i % 2][i / 2]);
-    double mean[2] = {0}, slowest = 0, first = 0;
-    for (size_t i = 0; i < 2 * (SETTLING_TICKS + TICKS); i++) {
+    static double spent[2][PASSES][TICKS];
+    size_t near[2];
+    for (size_t i = 0; i < 2 * PASSES; i++) near[i % 2] = play(i % 2 ? 2 : orr_rules_revision(), spent[i % 2][i / 2]);
+    bool closed_in = 4 * near[0] > 5 * near[1];
+    double mean[2] = {0}, slowest = 0;
+    for (size_t i = 0; i < 2 * TICKS; i++) {
         double passes[PASSES];
         for (size_t pass = 0; pass < PASSES; pass++) passes[pass] = spent[i % 2][pass][i / 2] / 1000;
         double tick = median(passes, PASSES);
-        bool settled = i / 2 >= SETTLING_TICKS;
-        if (settled) mean[i % 2] += tick / TICKS;
-        if (i % 2 == 0 && settled) slowest = fmax(slowest, tick);
-        if (i % 2 == 0 && !settled) first = fmax(first, tick);
+        mean[i % 2] += tick / TICKS;
+        if (i % 2 == 0) slowest = fmax(slowest, tick);
         if (getenv("TRACE")) fprintf(stderr, "%.1f%c", tick, i % 2 ? '\n' : ' ');
     }
     report_ratio("10,000 chasers finding 8 ships in a dungeon", "ms a tick", mean[0], "with no paths", mean[1], 1 / 1.5,
-                 true);
-    report_ratio("Their slowest tick, as doors shut and open", "ms", slowest, "a mean one with no paths", mean[1],
-                 1.0 / 3, true);
-    report_figure("Their slowest tick in the first second", "ms", first, "while the level's waypoints are linked");
+                 closed_in);
+    report_ratio("Their slowest tick, from the spawn on", "ms", slowest, "a mean one with no paths", mean[1], 1.0 / 3,
+                 closed_in);
 }

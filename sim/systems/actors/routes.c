@@ -3,12 +3,18 @@
  *
  * An actor thinks again about four times a second, in a turn that comes from its id, and when it reaches a waypoint. If
  * nothing is in the way, it goes straight. Otherwise it follows a field, which for a chaser leads to where the ships
- * were last marked. Marks are state and are renewed on the same beat, so one field serves every actor's turn. */
+ * were last marked. Marks are state and are renewed on the same beat, so one field serves every actor's turn.
+ *
+ * A search links each waypoint that it is the first to settle, which is slow. What is linked may decide nothing, so the
+ * chasers' search has a reach, in waypoints, which is state too. It grows in each tick in which a chaser is beyond it.
+ */
 #include "sim/systems/actors/actors.h"
 
 #include "sim/state/ships.h"
 #include "sim/systems/paths/paths.h"
 #include "sim/systems/terrain/terrain.h"
+
+enum { REACH_STEP = 128, WAKERS_MAX = 1000 };
 
 #define BEAT_MAX_S 0.3
 #define SHOVE_FROM_RADII 1.5 /* Before a waypoint. */
@@ -65,7 +71,8 @@ static way think(const orr_world *world, const actor *actor, way last, bool sear
     FOR_EACH (mark, world->marks)
         if (quarry && (quarry->id == actor->target ? mark->id == quarry->id : mark->team != actor_side(actor)))
             goals[count++] = PLACE_OF(mark);
-    return paths_onward(world, PLACE_OF(actor), actor->radius, (orr_points){goals, count}, last);
+    size_t reach = quarry ? (size_t)world->routes.reach + REACH_STEP : SIZE_MAX;
+    return paths_onward(world, PLACE_OF(actor), actor->radius, (orr_points){goals, count}, reach, last);
 }
 
 static bool is_arriving(const orr_world *world, const actor *actor, const way *way) {
@@ -73,14 +80,17 @@ static bool is_arriving(const orr_world *world, const actor *actor, const way *w
     return way->kind == WAY_ROUND && distance_squared(PLACE_OF(actor), PLACE_OF(way)) < near * near;
 }
 
-/* A new route starts asleep. One that wakes with its way blocked waits for its turn, as a thousand may wake at once. */
-static void follow(const orr_world *world, const actor *actor, way *way, bool its_turn) {
+/* A new route starts asleep. As a horde may wake at once, only the first `WAKERS_MAX` in a tick look whether they can
+ * go straight. The rest, and those whose way is blocked, wait for their turn. */
+static void follow(const orr_world *world, const actor *actor, way *way, bool its_turn, size_t *wakers) {
     const actor_type *type = type_of(world, actor);
     bool asleep = way->kind == WAY_ASLEEP;
     if (asleep && type->sight > 0 && actor->hp == actor->max_hp && !actor_nearest_seen(world, actor, type->sight))
         return;
     if (!finds_its_way(type))
         *way = (struct way){WAY_STRAIGHT};
+    else if (asleep && !its_turn && ++*wakers > WAKERS_MAX)
+        *way = (struct way){WAY_LOST};
     else if (asleep || its_turn || is_arriving(world, actor, way))
         *way = think(world, actor, *way, !asleep || its_turn);
 }
@@ -109,6 +119,8 @@ void actors_find_ways(orr_world *world) {
     pool_reserve(&routes->pool, actors + had);
     const route *old = memmove(routes->rows + actors, routes->rows, had * sizeof *old), *end = old + had;
     routes->pool.count = 0;
+    size_t wakers = 0, were_pending = 0;
+    bool pending = false;
     FOR_EACH (actor, world->actors) {
         actor->route = 0;
         if (actor_has_gone(actor) || !needs_route(type_of(world, actor))) continue;
@@ -116,8 +128,14 @@ void actors_find_ways(orr_world *world) {
         route *kept = &routes->rows[routes->pool.count++];
         *kept = old < end && old->id == actor->id ? *old : (route){actor->id, {WAY_ASLEEP}};
         actor->route = (uint32_t)routes->pool.count;
-        follow(world, actor, &kept->way, ((world->tick + actor->id) & beat) == 0);
+        /* The first that is pending asks in every tick, so that the search grows evenly. */
+        bool leads = kept->way.kind == WAY_PENDING && were_pending++ == 0;
+        follow(world, actor, &kept->way, leads || ((world->tick + actor->id) & beat) == 0, &wakers);
+        pending |= kept->way.kind == WAY_PENDING;
         claim_right_of_way(world, actor, kept);
     }
-    if (routes->pool.count == 0) pool_clear(&world->marks.pool);
+    if (pending) routes->reach = least_int(routes->reach + REACH_STEP, INT32_MAX);
+    if (routes->pool.count > 0) return;
+    pool_clear(&world->marks.pool);
+    routes->reach = 0;
 }

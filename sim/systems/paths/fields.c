@@ -1,5 +1,6 @@
 /* A field is a search outwards from its goals, which goes only as far as the questions so far have needed and is taken
- * up again for the next. With one goal it is A* towards the first to ask, and with more it is Dijkstra's.
+ * up again for the next. With one goal and no limit on its work it is A* towards the first to ask, and otherwise it is
+ * Dijkstra's, which always settles waypoints in the same order.
  *
  * Costs are whole numbers, and a waypoint's key is always above that of the stop before it. So when one is settled it
  * has met every stop that could be its best, and has the same cost and the same next stop however the search was aimed
@@ -54,13 +55,14 @@ static void relax(path_field *field, uint32_t stop, int64_t so_far, const waypoi
     }
 }
 
-void field_begin(path_field *field, orr_points goals, const vec2 *spots, vec2 aim) {
+void field_begin(path_field *field, orr_points goals, const vec2 *spots, vec2 aim, size_t work_max) {
     free(field->goals);
     free(field->spots);
     field->goals = mem_copy(goals.items, goals.count, sizeof *field->goals);
     field->spots = mem_copy(spots, goals.count, sizeof *field->spots);
     field->goal_count = goals.count;
-    field->aimed = goals.count == 1;
+    field->aimed = goals.count == 1 && work_max == ANY_WORK;
+    field->work_max = work_max;
     field->aim = aim;
     field->search++;
     field->open.count = field->work = 0;
@@ -77,16 +79,30 @@ void field_free(path_field *field) {
     free(field->open.entries);
 }
 
+static void settle_nearest(path_field *field) {
+    uint32_t nearest = heap_pop(&field->open);
+    field->progress[nearest].settled = true;
+    field->work++;
+    const waypoint *point = graph_linked(field->graph, nearest);
+    relax(field, nearest, field->progress[nearest].cost, point->links, point->link_count);
+    /* Entries that were bettered go at once, so that the lowest key depends on the work alone. */
+    while (field->open.count > 0 && field->progress[field->open.entries[0].item].settled) heap_pop(&field->open);
+}
+
+bool field_falls_short(path_field *field, double distance) {
+    if (field->work_max == ANY_WORK) return false;
+    for (; field->open.count > 0 && (double)field->open.entries[0].key < distance * COST_PER_UNIT;
+         settle_nearest(field))
+        if (field->work == field->work_max) return true;
+    return false;
+}
+
 int64_t field_cost(path_field *field, uint32_t index, int64_t limit) {
     keep_up(field);
     while (!is_settled(field, index)) {
-        if (field->open.count == 0 || field->open.entries[0].key - estimate(field, index) > limit) return NO_WAY;
-        uint32_t nearest = heap_pop(&field->open);
-        if (field->progress[nearest].settled) continue;
-        field->progress[nearest].settled = true;
-        field->work++;
-        const waypoint *point = graph_linked(field->graph, nearest);
-        relax(field, nearest, field->progress[nearest].cost, point->links, point->link_count);
+        if (field->open.count == 0 || field->work == field->work_max) return NO_WAY;
+        if (field->open.entries[0].key - estimate(field, index) > limit) return NO_WAY;
+        settle_nearest(field);
     }
     return field->progress[index].cost;
 }
@@ -117,6 +133,7 @@ bool field_enter(path_field *field, vec2 from, uint32_t *stop) {
 }
 
 void field_validate(const path_field *field) {
+    assert(field->work <= field->work_max);
     for (uint32_t index = 0; index < field->capacity; index++) {
         if (!is_settled(field, index)) continue;
         const progress *known = &field->progress[index];

@@ -6,6 +6,7 @@
 /* A stop on a way is a waypoint, or with this bit one of the goals. */
 #define IS_GOAL (UINT32_C(1) << 31)
 #define NO_WAY INT64_MAX
+#define ANY_WORK SIZE_MAX
 
 typedef struct path_field {
     path_graph *graph;
@@ -17,17 +18,19 @@ typedef struct path_field {
     size_t capacity;
     uint64_t search; /* Progress of any other is out of date. */
     heap open;
-    size_t work;       /* Waypoints settled. */
-    int64_t used_tick; /* For its keeper. */
+    size_t work, work_max; /* Waypoints settled. Its keeper may raise the limit. */
+    int64_t used_tick;     /* For its keeper. */
 } path_field;
 
 /* `field` is zeroed but for its graph, or has been used before. Searching is quickest near `aim`, and right anywhere.
- */
-void field_begin(path_field *field, orr_points goals, const vec2 *spots, vec2 aim);
+ * A field with a limit on its work is not aimed, since that would decide which waypoints are within the limit. */
+void field_begin(path_field *field, orr_points goals, const vec2 *spots, vec2 aim, size_t work_max);
 void field_free(path_field *field);
 void field_validate(const path_field *field);
 
-/* From a waypoint to the nearest goal. If that is over `limit`, it may say NO_WAY. */
+/* Whether the limit on its work stops it before it has come `distance` from the goals, which may be INFINITY. */
+bool field_falls_short(path_field *field, double distance);
+/* From a waypoint to the nearest goal. It says NO_WAY beyond the limit on its work, and may if that is over `limit`. */
 int64_t field_cost(path_field *field, uint32_t index, int64_t limit);
 /* The stop after a waypoint that has a way. */
 uint32_t field_next(const path_field *field, uint32_t index);

@@ -98,12 +98,13 @@ static path_field *spare_field(planner *planner, const orr_world *world) {
     return &planner->fields[count];
 }
 
-static path_field *field_for(const orr_world *world, double radius, orr_points goals, vec2 asker) {
+static path_field *field_for(const orr_world *world, double radius, orr_points goals, size_t reach, vec2 asker) {
     planner *planner = planner_for(world, radius);
     path_field *field = NULL;
     for (size_t i = 0; !field && i < planner->field_count; i++) {
         path_field *kept = &planner->fields[i];
-        if (kept->goal_count == goals.count && kept->goals->x == goals.items->x &&
+        bool suits = reach == ANY_WORK || (!kept->aimed && kept->work <= reach);
+        if (suits && kept->goal_count == goals.count && kept->goals->x == goals.items->x &&
             memcmp((const char *)kept->goals, (const char *)goals.items, goals.count * sizeof *goals.items) == 0)
             field = kept;
     }
@@ -113,8 +114,9 @@ static path_field *field_for(const orr_world *world, double radius, orr_points g
             spots[i] = terrain_settle_circle(world, goals.items[i], radius);
             if (!has_room(world, spots[i], radius)) spots[i].x = NAN;
         }
-        field_begin(field = spare_field(planner, world), goals, spots, asker);
+        field_begin(field = spare_field(planner, world), goals, spots, asker, reach);
     }
+    field->work_max = reach;
     field->used_tick = world->tick;
     return field;
 }
@@ -146,6 +148,10 @@ static way way_to(const path_field *field, uint32_t stop) {
     return (way){stop & IS_GOAL ? WAY_LAST : WAY_ROUND, place.x, place.y};
 }
 
+static way way_barred(path_field *field, vec2 in_view) {
+    return (way){field_falls_short(field, INFINITY) ? WAY_PENDING : WAY_NONE, in_view.x, in_view.y};
+}
+
 /* Most often the last waypoint is still in view and still on the way. If not, the kind is WAY_LOST. */
 static way carried_on(path_field *field, vec2 from, way last) {
     path_graph *graph = field->graph;
@@ -156,16 +162,17 @@ static way carried_on(path_field *field, vec2 from, way last) {
     uint32_t stop = has_way ? straightened(field, from, known, ARRIVAL_SHARE * graph->radius) : known;
     if (stop != known) return way_to(field, stop);
     if (!graph_is_clear(graph, from, place)) return (way){WAY_LOST};
-    if (!has_way) return (way){WAY_NONE, place.x, place.y};
+    if (!has_way) return way_barred(field, place);
     vec2 onward = sub2(field_place(field, field_next(field, known)), place);
     return dot2(unit2(sub2(place, from)), unit2(onward)) < DOUBLING_BACK_COSINE ? (way){WAY_LOST}
                                                                                 : way_to(field, known);
 }
 
-way paths_onward(const orr_world *world, vec2 from, double radius, orr_points goals, way last) {
+way paths_onward(const orr_world *world, vec2 from, double radius, orr_points goals, size_t reach, way last) {
     if (goals.count == 0) return (way){WAY_LOST};
-    path_field *field = field_for(world, radius, goals, from);
-    way next = last.kind == WAY_ROUND || last.kind == WAY_NONE ? carried_on(field, from, last) : (way){WAY_LOST};
+    path_field *field = field_for(world, radius, goals, reach, from);
+    bool has_waypoint = last.kind == WAY_ROUND || last.kind == WAY_NONE || last.kind == WAY_PENDING;
+    way next = has_waypoint ? carried_on(field, from, last) : (way){WAY_LOST};
     if (next.kind != WAY_LOST || !has_room(world, from, radius)) return next;
 
     uint32_t stop = NO_WAYPOINT;
@@ -176,9 +183,10 @@ way paths_onward(const orr_world *world, vec2 from, double radius, orr_points go
         stop = IS_GOAL | i;
     }
     if (stop == NO_WAYPOINT) return next;
-    if (graph_is_clear(field->graph, from, field_place(field, stop)) || field_enter(field, from, &stop))
-        return way_to(field, straightened(field, from, stop, ARRIVAL_SHARE * radius));
-    return stop == NO_WAYPOINT ? next : (way){WAY_NONE, field_place(field, stop).x, field_place(field, stop).y};
+    if (graph_is_clear(field->graph, from, field_place(field, stop))) return way_to(field, stop);
+    if (field_falls_short(field, sqrt(nearest))) return (way){WAY_PENDING};
+    if (field_enter(field, from, &stop)) return way_to(field, straightened(field, from, stop, ARRIVAL_SHARE * radius));
+    return stop == NO_WAYPOINT ? next : way_barred(field, field_place(field, stop));
 }
 
 orr_path orr_world_path(const orr_world *world, orr_point from, orr_point to, double radius) {
@@ -189,7 +197,7 @@ orr_path orr_world_path(const orr_world *world, orr_point from, orr_point to, do
         return (orr_path){{world->paths->points, 1}};
     }
     path_field *field = &planner_for(world, radius)->single;
-    field_begin(field, (orr_points){&to, 1}, &to, from);
+    field_begin(field, (orr_points){&to, 1}, &to, from, ANY_WORK);
     uint32_t stop;
     if (!field_enter(field, from, &stop)) return (orr_path){.work = field->work + 1};
     for (size_t count = 1;; count++, stop = field_next(field, stop)) {

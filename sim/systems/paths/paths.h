@@ -12,5 +12,6 @@ void paths_validate(const orr_world *world);
 #define ARRIVAL_SHARE 0.5
 
 /* Where a circle should head next, to reach whichever of the goals has the shortest way. A goal with no room for it
- * stands for the nearest spot that has. `last` is the previous answer, which spares most of the search. */
-way paths_onward(const orr_world *world, vec2 from, double radius, orr_points goals, way last);
+ * stands for the nearest spot that has. `last` is the previous answer, which spares most of the search.
+ * Only the `reach` waypoints nearest to the goals are searched, or all for SIZE_MAX. Beyond them it is WAY_PENDING. */
+way paths_onward(const orr_world *world, vec2 from, double radius, orr_points goals, size_t reach, way last);

@@ -85,6 +85,66 @@ Test(routes, a_horde_flows_through_a_door_about_as_fast_as_in_single_file) {
     }
 }
 
+/* Beyond the right of the wall are 1,600 corners that are nearer to the ship than the doorway is. */
+static stage *two_rooms_with_pillars(void) {
+    stage *s = two_rooms("");
+    stage_queue(s, "place_ship ship=1 x=1520 y=1520");
+    for (int i = 0; i < 400; i++)
+        stage_queue(s, "add_terrain layer=wall x=%d y=%d hx=4 hy=4", 1100 + i % 20 * 40, 1100 + i / 20 * 40);
+    stage_step(s, 1);
+    return s;
+}
+
+static int64_t ticks_until_moving(stage *s, int64_t actor) {
+    int64_t ticks = 0;
+    for (; ticks < 100 && stage_entity(s, ORR_ACTOR, actor).vy == 0; ticks++) stage_step(s, 1);
+    return ticks;
+}
+
+Test(routes, the_search_grows_to_a_far_chaser_and_then_serves_the_next_in_its_turn) {
+    stage *s = two_rooms_with_pillars();
+    stage_do(s, "spawn_actor type=a x=700 y=1000");
+    int64_t first = ticks_until_moving(s, 1);
+    cr_assert(first >= 1600 / 128 && first <= 16 + 1600 / 128 + 1, "%lld", (long long)first);
+    stage_step(s, 30 - orr_world_tick(s->world) % 16); /* To the turn of actor 2. */
+    stage_do(s, "spawn_actor type=a x=700 y=1500");
+    assert_int(ticks_until_moving(s, 2), 0);
+}
+
+/* The second wave finds the reach back at its start, and the first one's search still kept. */
+Test(routes, a_restored_world_keeps_in_step_while_the_search_grows) {
+    stage *s = two_rooms_with_pillars();
+    for (int wave = 0; wave < 2; wave++) {
+        for (int i = 0; i < 32; i++) stage_queue(s, "spawn_actor type=a x=%d y=%d", 100 + i * 55, 100 + i * 55);
+        stage_step(s, 1);
+        for (int tick = 0; tick < 20; tick++) {
+            stage *both[] = {s, stage_copy(s)};
+            for (int i = 0; i < 2; i++) stage_do(both[i], tick == 5 && !wave ? DOOR : "input ship=1");
+            cr_assert_eq(stage_hash(s), stage_hash(both[1]), "wave %d, tick %d", wave, tick);
+            stage_destroy(both[1]);
+        }
+        for (int i = 1; i <= 32; i++) stage_queue(s, "remove kind=actor id=%d", wave * 32 + i);
+        stage_step(s, 1);
+    }
+}
+
+static int count_moving(stage *s) {
+    const orr_entity *horde = stage_entities(s, ORR_ACTOR);
+    int moving = 0;
+    for (size_t i = stage_count(s, ORR_ACTOR); i-- > 0;) moving += horde[i].vx != 0;
+    return moving;
+}
+
+Test(routes, of_those_that_wake_together_a_thousand_set_off_at_once_and_the_rest_in_their_turn) {
+    stage *s = two_rooms("actors.a.radius=2");
+    for (int i = 0; i < 1200; i++)
+        stage_queue(s, "spawn_actor type=a x=%d y=%d", 1500 + i % 20 * 20, 400 + i / 20 * 20);
+    stage_step(s, 1);
+    cr_assert(count_moving(s) >= 1000 && count_moving(s) < 1100);
+    stage_step(s, 15);
+    assert_int(count_moving(s), 1200);
+}
+
 Test(routes, with_sight_it_sleeps_until_it_sees_a_ship_in_range_or_is_hurt) {
     stage *s = two_rooms("actors.a.sight=400 actors.a.fire_rate=1");
     stage_do(s, "spawn_actor type=a x=950 y=1000; spawn_actor type=a x=1300 y=1401; spawn_actor type=a x=100 y=100");
