@@ -27,7 +27,7 @@ const table *kind_table(const kind *kind);
 /* The count of slots if there is none. */
 size_t kind_slot_of(const orr_world *world, const kind *kind, int64_t id);
 
-#define FOR_EACH_TABLE(each)                                                                                         \
-    for (const declarations *const *owner = all_declarations; *owner; owner++)                                       \
-        for (const table *(each) = (*owner)->tables.items; (each) < (*owner)->tables.items + (*owner)->tables.count; \
-             (each)++)
+#define FOR_EACH_TABLE(each)                                                   \
+    for (const declarations *const *owner = all_declarations; *owner; owner++) \
+        for (const table *(each) = (*owner)->tables.items;                     \
+             (each) && (each) < (*owner)->tables.items + (*owner)->tables.count; (each)++)
