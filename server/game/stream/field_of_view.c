@@ -32,6 +32,9 @@ typedef struct chunk {
     uint64_t along[2][CHUNK_SIDE], down[2][CHUNK_SIDE];
 } chunk;
 
+/* A node_row, low half first. Shifting the halves is several times quicker than shifting the whole. */
+typedef uint64_t row_halves __attribute__((vector_size(sizeof(node_row)), may_alias));
+
 /* The same for a field, one way round, with a bit set for a link that is whole. */
 typedef struct links {
     node_row along[FIELD_SIDE], down[FIELD_SIDE];
@@ -139,25 +142,31 @@ static const chunk *chunk_at(lattice *lattice, int64_t x, int64_t y) {
     return found;
 }
 
-static node_row whole_links(uint64_t first, uint64_t second, uint64_t third, unsigned skipped) {
-    uint64_t low = (uint64_t)(((node_row)second << 64 | first) >> skipped % 64);
-    uint64_t high = (uint64_t)(((node_row)third << 64 | second) >> skipped % 64);
-    return ~((node_row)high << 64 | low);
+/* Joins the rows of three chunks that lie side by side, without their first `skipped` bits. */
+WIDEST_VECTORS static void join_rows(row_halves *restrict whole, const uint64_t *first, const uint64_t *second,
+                                     const uint64_t *third, int64_t skipped, int64_t count) {
+    for (int64_t i = 0; i < count; i++) {
+        whole[i][0] = ~(first[i] >> skipped | second[i] << 1 << (63 - skipped));
+        whole[i][1] = ~(second[i] >> skipped | third[i] << 1 << (63 - skipped));
+    }
 }
 
 static void read_links(links *out, lattice *lattice, size_t way, int64_t first_bit, int64_t first_row) {
-    unsigned skipped = (unsigned)(first_bit & (CHUNK_SIDE - 1));
-    const chunk *in[3];
+    int64_t skipped = first_bit & (CHUNK_SIDE - 1);
     out->may_have_slit = false;
-    for (int64_t i = 0; i < FIELD_SIDE; i++) {
+    for (int64_t i = 0, count; i < FIELD_SIDE; i += count) {
         int64_t row = (first_row + i) & (CHUNK_SIDE - 1);
-        for (int64_t n = 0; (i == 0 || row == 0) && n < 3; n++) {
+        count = CHUNK_SIDE - (row > i - CHUNK_SIDE ? row : i - CHUNK_SIDE);
+        const chunk *in[3];
+        for (int64_t n = 0; n < 3; n++) {
             int64_t node[2] = {first_bit + n * CHUNK_SIDE, first_row + i};
             in[n] = chunk_at(lattice, node[way], node[!way]);
             out->may_have_slit |= in[n]->may_have_slit;
         }
-        out->along[i] = whole_links(in[0]->along[way][row], in[1]->along[way][row], in[2]->along[way][row], skipped);
-        out->down[i] = whole_links(in[0]->down[way][row], in[1]->down[way][row], in[2]->down[way][row], skipped);
+        join_rows((row_halves *)out->along + i, in[0]->along[way] + row, in[1]->along[way] + row,
+                  in[2]->along[way] + row, skipped, count);
+        join_rows((row_halves *)out->down + i, in[0]->down[way] + row, in[1]->down[way] + row, in[2]->down[way] + row,
+                  skipped, count);
     }
 }
 
@@ -209,12 +218,17 @@ WIDEST_VECTORS static void shine(node_row *lit, const node_row *source, const li
 }
 
 /* Swaps the two off-diagonal blocks of each square, from the largest square to the smallest. */
-static void transpose(node_row rows[FIELD_SIDE]) {
-    node_row mask = UINT64_MAX;
-#pragma GCC unroll 7
-    for (int side = MIDDLE; side > 0; side /= 2, mask ^= mask << side) {
+static void transpose(row_halves rows[FIELD_SIDE]) {
+    for (row_halves *row = rows; row < rows + MIDDLE; row++) {
+        row_halves upper = row[0], lower = row[MIDDLE];
+        row[0] = (row_halves){upper[0], lower[0]};
+        row[MIDDLE] = (row_halves){upper[1], lower[1]};
+    }
+    uint64_t mask = UINT32_MAX;
+#pragma GCC unroll 6
+    for (int side = MIDDLE / 2; side > 0; side /= 2, mask ^= mask << side) {
         for (int row = 0; row < FIELD_SIDE; row = (row + side + 1) & ~side) {
-            node_row differ = (rows[row] >> side ^ rows[row + side]) & mask;
+            row_halves differ = (rows[row] >> side ^ rows[row + side]) & mask;
             rows[row] ^= differ << side;
             rows[row + side] ^= differ;
         }
@@ -275,7 +289,7 @@ void field_update(field_of_view *field, lattice *lattice, vec2 place, double rea
         flood(source, &links, steps);
         shine(field->lit, source, &links, MIDDLE - steps, 1);
         shine(field->lit, source, &links, MIDDLE + steps, -1);
-        if (way == 1) transpose(field->lit);
+        if (way == 1) transpose((row_halves *)field->lit);
     }
     field->bounds = bounds_of(field, lattice);
     mark_cells(field, &links);
@@ -287,8 +301,11 @@ static bool has_bit(const node_row *row, int x) {
     return ((const uint8_t *)row)[x >> 3] >> (x & 7) & 1;
 }
 
+/* Clamped as an integer, which takes no branch. No radius is large enough to overflow that. */
 static int within_field(double coordinate) {
-    return (int)clamp(coordinate, 1, FIELD_SIDE - 3);
+    int64_t node = (int64_t)coordinate;
+    node = node < 1 ? 1 : node;
+    return (int)(node > FIELD_SIDE - 3 ? FIELD_SIDE - 3 : node);
 }
 
 /* By a lit node inside it, or else by the nearest that is beside it, which may be across a wall. The line from that
@@ -317,6 +334,6 @@ bool field_shows(const field_of_view *field, const lattice *lattice, double cent
     if (!box_holds(box_grown(field->bounds, radius), centre)) return false;
     vec2 at = sub2(in_nodes(lattice, centre), (vec2){(double)field->left, (double)field->top});
     int x = within_field(at.x), y = within_field(at.y);
-    if (!has_bit(&field->near[y / 4], x) && radius < 2 * lattice->spacing) return false;
+    if (!has_bit(&field->near[y >> 2], x) && radius < 2 * lattice->spacing) return false;
     return has_bit(&field->open[y], x) || edge_shows(field, lattice, at, radius);
 }
