@@ -10,7 +10,7 @@ import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from . import chasers, horde, page, peers, programs, regression, rooms, serving, simulation, table
+from . import chasers, horde, page, peers, programs, regression, rooms, serving, sight, simulation, table
 from .table import Row
 
 
@@ -33,7 +33,8 @@ def workloads(node: peers.Node | None) -> dict[str, Callable[[], Iterator[Row]]]
         "verify": simulation.verify,
         "chasers": chasers.rows,
         **{name: partial(simulation.rows_of, name) for name in ("actors", "balls", "ticks", "scaling")},
-        **{name: partial(simulation.rows_of, name) for name in ("survivors", "state", "maps", "sight")},
+        **{name: partial(simulation.rows_of, name) for name in ("survivors", "state", "maps")},
+        "sight": sight.rows,
     }
 
 

@@ -116,6 +116,6 @@ static trial run_open(const void *teams) {
 
 void bench_sight(void) {
     side hiding = {"ours", run_hiding}, open = {"without", run_open};
-    compare((comparison){"Line of sight for 64 players", "µs a snapshot", &(int){0}, hiding, open, 1 / 1.3});
-    compare((comparison){"Line of sight for two teams of 32", "µs a snapshot", &(int){2}, hiding, open, 1 / 1.3});
+    compare((comparison){"Stream alone with sight, 64 players", "µs a snapshot", &(int){0}, hiding, open, 1 / 1.3});
+    compare((comparison){"Stream alone with sight, two teams", "µs a snapshot", &(int){2}, hiding, open, 1 / 1.3});
 }
