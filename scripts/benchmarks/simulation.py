@@ -23,7 +23,7 @@ CENSUS_TICKS = range(3600, HOUR_TICKS, 7200)
 
 
 def rows_of(workload: str) -> Iterator[Row]:
-    with started(BENCH_SIM, CORE_WASM, workload, stderr=2) as bench:
+    with started(BENCH_SIM, workload, stderr=2) as bench:
         lines = finish(bench).splitlines()
     # The other lines are Chipmunk's greeting.
     return (Row(**json.loads(line)) for line in lines if line.startswith("{"))
