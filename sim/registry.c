@@ -124,7 +124,8 @@ const orr_schema *orr_state_schema(size_t index) {
         for (size_t i = 0; all_declarations[i]; i++) {
             const declarations *part =
                 i < 2 || i - 2 >= ORR_KIND_COUNT ? all_declarations[i] : &all_kinds[i - 2]->declares;
-            for (const table *table = part->tables.items; table < part->tables.items + part->tables.count; table++)
+            for (const table *table = part->tables.items; table && table < part->tables.items + part->tables.count;
+                 table++)
                 if (is_bookkeeping(table) == (pass == 1) && index-- == 0) return &table->schema.info;
         }
     }
