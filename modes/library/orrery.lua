@@ -284,6 +284,8 @@ function world.zones() end
 ---@field layer string # Its layer.
 ---@field stops_bullets boolean # Whether bullets stop at it.
 ---@field hidden boolean # Whether it is left out of the picture.
+---@field of_level boolean # Whether it is a wall of the map.
+---@field door boolean
 
 ---@class Roid
 ---@field id integer # Its id.
