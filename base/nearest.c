@@ -1,6 +1,5 @@
 #include "base/nearest.h"
 
-#include <ctype.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
@@ -9,8 +8,13 @@ static size_t least(size_t a, size_t b) {
     return a < b ? a : b;
 }
 
+/* Unlike tolower, it does not depend on the locale. */
+static int lower(char letter) {
+    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+}
+
 static bool same_letter(char a, char b) {
-    return tolower((unsigned char)a) == tolower((unsigned char)b);
+    return lower(a) == lower(b);
 }
 
 /* Insertions, deletions, replacements and swaps of neighbours, whatever the case. */

@@ -4,15 +4,14 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/validation.h"
 #include "host/headroom.h"
 #include "tests/support/guest.h"
 
 #define MIB (1024L * 1024)
 
 static void need_plain_malloc(void) {
-#ifdef __SANITIZE_ADDRESS__
-    cr_skip_test("the sanitizer reserves terabytes, and has a malloc of its own");
-#endif
+    if (VALIDATING) cr_skip_test("the sanitizer reserves terabytes, and has a malloc of its own");
 }
 
 TestSuite(scarcity, .init = need_plain_malloc, .timeout = TIMEOUT_S);
