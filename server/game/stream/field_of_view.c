@@ -7,7 +7,7 @@
  * 3. For each of 256 directions, the whole source moves down or up row by row, and sideways as Bresenham's line does.
  *    A bit that meets a cut goes out. Directions nearer to the x axis do the same on a transposed copy.
  *
- * The answer is right to about one spacing, and a gap that is narrower than that may count as shut. */
+ * The answer is right to about one spacing, and a gap that is narrower than a cell's diagonal may count as shut. */
 #include "server/game/stream/field_of_view.h"
 
 #include <assert.h>

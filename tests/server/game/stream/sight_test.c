@@ -217,15 +217,18 @@ static bool is_clear(const stage *stage, vec2 from, vec2 to) {
     return !orr_world_raycast(stage->world, from, to, NULL);
 }
 
-/* From some place within `reach` that it has a straight way to, along a line that is clear for `width` either side. */
+static bool is_lane(const stage *stage, vec2 from, vec2 to, double width) {
+    if (from.x == to.x && from.y == to.y) return true;
+    vec2 aside = with_length2((vec2){from.y - to.y, to.x - from.x}, width);
+    return is_clear(stage, from, to) && is_clear(stage, add2(from, aside), add2(to, aside)) &&
+           is_clear(stage, sub2(from, aside), sub2(to, aside));
+}
+
+/* From some place within `reach`. The way there and the line of sight are both clear for `width` either side. */
 static bool rays_find(const stage *stage, vec2 eye, double reach, vec2 place, double width) {
     for (int i = 0; i < 200; i++) {
         vec2 from = add2(eye, scale2(direction_of(i * 2.39996), reach * sqrt(i / 199.0)));
-        vec2 aside = with_length2((vec2){from.y - place.y, place.x - from.x}, width);
-        if (is_clear(stage, from, place) && is_clear(stage, eye, from) &&
-            is_clear(stage, add2(from, aside), add2(place, aside)) &&
-            is_clear(stage, sub2(from, aside), sub2(place, aside)))
-            return true;
+        if (is_lane(stage, from, place, width) && is_lane(stage, eye, from, width)) return true;
     }
     return false;
 }
@@ -233,23 +236,25 @@ static bool rays_find(const stage *stage, vec2 eye, double reach, vec2 place, do
 Test(sight, a_field_agrees_with_rays_among_boxes_balls_and_slants) {
     stage *s = stage_empty("");
     for (int i = 0; i < 240; i++) {
-        const char *shapes[] = {text_of("layer=wall hx=%u hy=%u", 1 + draw(20), 20 + draw(120)),
-                                text_of("layer=wall hx=%u hy=%u", 20 + draw(120), 1 + draw(20)),
-                                text_of("radius=%u", 20 + draw(40)), "verts=-80,-80/-76,-80/80,80/76,80"};
-        stage_queue(s, "add_terrain x=%u y=%u %s stops_bullets=true", draw(3000), draw(3000), shapes[i % 4]);
+        uint32_t thin = 1 + draw(20), along = 20 + draw(120), x = draw(3000), y = draw(3000);
+        const char *shapes[] = {text_of("layer=wall hx=%u hy=%u", thin, along),
+                                text_of("layer=wall hx=%u hy=%u", along, thin), text_of("radius=%u", 20 + draw(40)),
+                                "verts=-80,-80/-76,-80/80,80/76,80"};
+        stage_queue(s, "add_terrain x=%u y=%u %s stops_bullets=true", x, y, shapes[i % 4]);
     }
     stage_step(s, 1);
     lattice lattice = {0};
     lattice_update(&lattice, s->world, 1, 16);
     int plain = 0, missed = 0, dark = 0, shown = 0;
-    for (int i = 0; i < 60; i++) {
+    for (int i = 0; i < 120; i++) {
         vec2 eye = {800 + draw(1400), 800 + draw(1400)};
         if (!is_clear(s, eye, add2(eye, (vec2){1, 1}))) continue;
         field_of_view field = {0};
         field_update(&field, &lattice, eye, 60, 16);
         for (int j = 0; j < 100; j++) {
             vec2 place = add2(eye, (vec2){draw(1600) - 800.0, draw(1600) - 800.0});
-            bool shows = field_shows(&field, &lattice, place.x, place.y, 14), found = rays_find(s, eye, 60, place, 8);
+            /* A slanting gap needs the diagonal of the lattice's cell. */
+            bool shows = field_shows(&field, &lattice, place.x, place.y, 14), found = rays_find(s, eye, 60, place, 12);
             plain += found;
             missed += found && !shows;
             dark += !shows;
