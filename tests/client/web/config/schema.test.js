@@ -81,12 +81,14 @@ test('it takes just the zones that Orrery takes', () => {
 });
 
 test('it agrees with Orrery at the ends of every range of an actor type', () => {
-  const withActor = (grunt) => ({ actors: { grunt } });
+  const withActor = (grunt) => ({ actors: { grunt }, abilities: { zap: { shots: 1 } } });
   const { grunt } = JSON.parse(spawnSync(ORRERY, ['config', '--set', 'actors.grunt.hp=1']).stdout).actors;
   const { properties } = Object.values(schema.definitions).find((section) => section.properties?.keep_away);
   assert.deepEqual(Object.keys(properties), Object.keys(grunt));
   for (const [key, { minimum, maximum, enum: choices = [] }] of Object.entries(properties)) {
-    const ends = minimum === undefined ? ['no such'] : [minimum - 1, minimum, minimum + 0.5, maximum, maximum + 1];
+    // A schema cannot check that a name is among the config's own.
+    const texts = key === 'weapon' ? ['', 'zap', 5] : ['no such'];
+    const ends = minimum === undefined ? texts : [minimum - 1, minimum, minimum + 0.5, maximum, maximum + 1];
     for (const value of [...ends, ...choices]) assertAgree(withActor({ [key]: value }));
   }
 });
