@@ -2,6 +2,7 @@
  * of them cost one pass. Labels are found by a hash of their key and audience, and each ship's questions are a list. */
 #include "sim/systems/screen.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <xxhash.h>
@@ -13,6 +14,7 @@
 /* ---- Labels ---- */
 
 static uint32_t *bucket_for(const label_pool *labels, const char *key, int64_t ship, int64_t team) {
+    assert(labels->pool.capacity > 0);
     uint64_t hash = XXH3_64bits_withSeed(key, strlen(key), (uint64_t)(ship * (ORR_TEAM_MAX + 1) + team));
     return &labels->buckets[hash % labels->pool.capacity];
 }

@@ -115,7 +115,8 @@ Test(maps, walls_do_not_count_towards_the_limit_on_shapes) {
     for (size_t i = 0; i < sizeof cells; i++) cells[i] = i % 2 ? '#' : '.';
     stage *s = stage_level(&(orr_level){"", 9000, 9000, &(orr_tiles){cells, SIDE, SIDE, 32, 32}, .tiles_count = 1}, "");
     stage_do(s, "add_terrain radius=5");
-    assert_int(stage_count(stage_copy(s), ORR_TERRAIN), SIDE * SIDE / 2 + 1);
+    int walls = SIDE * SIDE / 2;
+    assert_int(stage_count(stage_copy(s), ORR_TERRAIN), walls + 1);
 }
 
 Test(maps, a_ship_slides_along_many_boxes_as_along_one) {

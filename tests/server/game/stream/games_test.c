@@ -56,7 +56,7 @@ Test(games, the_minimap_keeps_a_long_wall_that_is_thinner_than_its_grain) {
     static char tiles[SIDE * (SIDE + 1)];
     for (size_t at = 0; at + 1 < sizeof tiles; at++) {
         size_t column = at % (SIDE + 1), row = at / (SIDE + 1);
-        tiles[at] = column == SIDE ? '\n' : column == 515 || (column == 99 && row == 99) ? '#' : '.';
+        tiles[at] = (char)(column == SIDE ? '\n' : column == 515 || (column == 99 && row == 99) ? '#' : '.');
     }
     rig *rig = rig_start(stage_tiles(tiles, 16, ""), 0);
     peer *watcher = peer_at(rig, 200, 200);
