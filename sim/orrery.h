@@ -1011,7 +1011,6 @@ typedef struct orr_wire_layout {
 /* Every member of an orr_flight. They travel exactly, so they have no scale. */
 ORR_API orr_wire_layout orr_flight_layout(void);
 
-/* */
 typedef struct orr_kind_info {
     const char *plural;
     orr_wire_layout motion, status; /* Members of an orr_motion, and of an orr_entity. */
