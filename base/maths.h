@@ -24,6 +24,10 @@ static inline double clamp(double value, double low, double high) {
     return least(most(value, low), high);
 }
 
+static inline double lerp(double from, double to, double share) {
+    return from + (to - from) * share;
+}
+
 static inline int64_t least_int(int64_t a, int64_t b) {
     return a < b ? a : b;
 }

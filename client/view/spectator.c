@@ -106,7 +106,7 @@ static void pan(spectator *spectator, const shown *shown, orr_point movement, do
 static void scrub(spectator *spectator, orr_box track, double x) {
     orrc_playback playback = orrc_asked_playback(spectator->client);
     double share = clamp((x - track.min_x) / (track.max_x - track.min_x), 0, 1);
-    int64_t tick = llround(mix((double)playback.first_tick, (double)playback.last_tick, share));
+    int64_t tick = llround(lerp((double)playback.first_tick, (double)playback.last_tick, share));
     if (tick == spectator->scrubbed_tick) return;
     spectator->scrubbed_tick = tick;
     orrc_seek(spectator->client, tick);

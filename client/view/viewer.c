@@ -195,7 +195,7 @@ static void steer(viewer *viewer, double now_s) {
 bool viewer_update(viewer *viewer, double now_s) {
     double elapsed_s = viewer->clock_s > 0 ? now_s - viewer->clock_s : 0;
     viewer->clock_s = now_s;
-    viewer->frame_s = viewer->frame_s > 0 ? mix(viewer->frame_s, elapsed_s, 0.05) : elapsed_s;
+    viewer->frame_s = viewer->frame_s > 0 ? lerp(viewer->frame_s, elapsed_s, 0.05) : elapsed_s;
 
     link_set_time(viewer->link, now_s);
     hear_player(viewer);

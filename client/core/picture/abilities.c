@@ -48,7 +48,7 @@ void draw_effects(const frame *frame, const pen *pen, const orrc_entity *bearer)
 }
 
 static double swept_share(const orrc_use *strike) {
-    return least(mix(SWEPT_AT_FIRST, 1, strike->progress / SWEEP_SHARE), 1);
+    return least(lerp(SWEPT_AT_FIRST, 1, strike->progress / SWEEP_SHARE), 1);
 }
 
 /* That far through its arc, from its left. */
@@ -91,7 +91,7 @@ void draw_uses(const frame *frame) {
         if (use->reach > 0) {
             (use->arc < ALL_ROUND ? draw_strike : draw_nova)(&pen, use, alpha);
         } else if (use->shots == 0) {
-            pen_circle(&pen, ORIGIN, mix(26, 50, use->progress), 0, rgba(use->rgb, 0.6 * alpha), 2 * alpha);
+            pen_circle(&pen, ORIGIN, lerp(26, 50, use->progress), 0, rgba(use->rgb, 0.6 * alpha), 2 * alpha);
         }
     }
 }

@@ -29,7 +29,7 @@ static void draw_part(const pen *pen, const half right, uint32_t fill, uint32_t 
 }
 
 static void draw_flame(const frame *frame, const pen *body, const orrc_entity *ship) {
-    double length = mix(1.5, 2.2, noise(ship->id, (size_t)wrapped(30 * frame->time_s, 1e6)));
+    double length = lerp(1.5, 2.2, noise(ship->id, (size_t)wrapped(30 * frame->time_s, 1e6)));
     pen nozzle = pen_moved(body, (vec2){-0.6, 0}, 1);
     pen_glow(&nozzle, (vec2){-0.6, 0}, 2.2, 2.2, rgba(RGB_FLAME, 0.8));
     draw_tail(&nozzle, (vec2){-length, 0}, 0.34, rgba(RGB_FLAME, 0.9));

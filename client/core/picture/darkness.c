@@ -35,7 +35,7 @@ static void cast_rays(const frame *frame, vec2 eye, double far) {
     for (size_t i = 0; i < frame->view->entity_count; i++) {
         const orrc_entity *cover = &frame->view->entities[i];
         size_t count = !cover->stops_bullets ? 0 : cover->corner_count > 0 ? cover->corner_count : BALL_CORNERS;
-        vec2 offset = sub2(place_of(cover), eye);
+        vec2 offset = sub2(PLACE_OF(cover), eye);
         for (size_t corner = 0; corner < count; corner++) {
             vec2 a = add2(offset, corner_of(cover, corner + 1, count)),
                  b = add2(offset, corner_of(cover, corner, count));
@@ -99,13 +99,13 @@ void draw_darkness(const frame *frame) {
         unlit->data[i] = false;
         if (!eye->alive || (is_mate && eyes++ >= EYES_MAX)) continue;
         mates += is_mate;
-        cast_rays(frame, place_of(eye), far);
-        draw_outline_of_sight(frame, place_of(eye), far, !is_mate);
+        cast_rays(frame, PLACE_OF(eye), far);
+        draw_outline_of_sight(frame, PLACE_OF(eye), far, !is_mate);
         for (size_t j = 0; j < view->entity_count; j++) {
             const orrc_entity *entity = &view->entities[j];
             if (unlit->data[j] &&
                 (entity->kind == ORRC_TERRAIN || entity->kind == ORRC_ROID || entity->kind == ORRC_ZONE ||
-                 is_lit(frame, sub2(place_of(entity), place_of(eye)), entity->radius)))
+                 is_lit(frame, sub2(PLACE_OF(entity), PLACE_OF(eye)), entity->radius)))
                 unlit->data[j] = false;
         }
     }

@@ -51,7 +51,7 @@ static void start(const frame *frame, const orrc_event *event) {
     if (followed && strcmp(event->name, "pickup") == 0) add_gain(effects, event, start_s);
     for (size_t i = 0; i < event->orb_count; i++) {
         vec2 place = {event->orbs[i].x, event->orbs[i].y};
-        add_mark(effects, (mark){&shard, place, 0, start_s, mix(0.9, 1.5, noise(event->tick, i))});
+        add_mark(effects, (mark){&shard, place, 0, start_s, lerp(0.9, 1.5, noise(event->tick, i))});
     }
     for (const mark_look *wave = waves; wave < waves + COUNT_OF(waves); wave++) {
         if (strcmp(event->name, wave->event) != 0) continue;
@@ -90,7 +90,7 @@ static void draw_caption(const pen *pen, double rise, double size, uint32_t fill
 static void draw_wave(const frame *frame, const mark *mark, double progress) {
     const mark_look *wave = mark->look;
     double left = 1 - progress, last = wave->to > 0 ? wave->to : mark->number;
-    double radius = mix(last, wave->from, left * left * left), reach = least(1.2 * most(last, wave->from), GLOW_MAX);
+    double radius = lerp(last, wave->from, left * left * left), reach = least(1.2 * most(last, wave->from), GLOW_MAX);
     pen_glow(&frame->world, mark->place, reach, reach, rgba(wave->rgb, 0.8 * left * left * left * left));
     pen_circle(&frame->world, mark->place, radius, 0, rgba(wave->rgb, 0.9 * left * left),
                1 + least(0.025 * last, 25) * left * left);

@@ -100,14 +100,6 @@ typedef struct frame {
     double time_s, elapsed_s;
 } frame;
 
-static inline double mix(double from, double to, double share) {
-    return from + (to - from) * share;
-}
-
-static inline vec2 place_of(const orrc_entity *entity) {
-    return (vec2){entity->x, entity->y};
-}
-
 /* From 0 up to `period`. */
 double wrapped(double value, double period);
 /* The unit vector that many turns clockwise from +x. */

@@ -30,6 +30,6 @@ void draw_hitboxes(const frame *frame) {
         }
     }
     if (view->ship)
-        pen_circle(&frame->world, place_of(view->ship), view->magnet_range, 0, rgba(RGB_ORB, 0.5),
+        pen_circle(&frame->world, PLACE_OF(view->ship), view->magnet_range, 0, rgba(RGB_ORB, 0.5),
                    width_px / frame->world.scale);
 }

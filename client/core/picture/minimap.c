@@ -46,7 +46,7 @@ static void draw_blips(const frame *frame, const pen *map, double dot) {
         if (ship->kind != ORRC_SHIP) continue;
         const orrc_player *player = orrc_find_player(view, ship->id);
         if (player) drawn[player - view->players] = true;
-        draw_blip(frame, map, dot, ship->id, place_of(ship), ship->alive);
+        draw_blip(frame, map, dot, ship->id, PLACE_OF(ship), ship->alive);
     }
     for (size_t i = 0; i < view->player_count; i++) {
         const orrc_player *player = &view->players[i];
@@ -66,7 +66,7 @@ void draw_minimap(const frame *frame, double size) {
     for (size_t i = 0; i < view->entity_count; i++) {
         const orrc_entity *zone = &view->entities[i];
         if (zone->kind != ORRC_ZONE) continue;
-        pen on_zone = pen_moved(&map, place_of(zone), 1);
+        pen on_zone = pen_moved(&map, PLACE_OF(zone), 1);
         draw_outline(&on_zone, zone, rgba(orrc_team_rgb(zone->team), 0.25), rgba(orrc_team_rgb(zone->team), 0.8), dot);
     }
     const orrc_arena *arena = &view->arena;

@@ -23,7 +23,7 @@ static void make_chip(const pen *pen, uint64_t chip) {
     vec2 corners[CHIP_CORNERS], facet[CHIP_CORNERS];
     for (size_t i = 0; i < CHIP_CORNERS; i++) {
         vec2 way = turned(((double)i + 0.6 * noise((int64_t)chip, i)) / CHIP_CORNERS);
-        corners[i] = scale2(way, mix(0.9, 1.25, noise((int64_t)chip, i + CHIP_CORNERS)) / CHIP_REACH);
+        corners[i] = scale2(way, lerp(0.9, 1.25, noise((int64_t)chip, i + CHIP_CORNERS)) / CHIP_REACH);
         facet[i] = add2(scale2(corners[i], 0.55), (vec2){-0.13, -0.16});
     }
     pen_polygon(pen, POINTS(corners), OPAQUE | rgb, OPAQUE | rgb_mix(rgb, 0xcde4ff, 0.65), 0.1);
@@ -70,10 +70,10 @@ void draw_last_roids(const frame *frame) {
     for (size_t i = 0; i < view->entity_count; i++) {
         const orrc_entity *roid = &view->entities[i];
         if (roid->kind != ORRC_ROID) continue;
-        nearest = nearer(frame, nearest, place_of(roid));
-        in_sight |= box_holds(frame->sight, place_of(roid));
+        nearest = nearer(frame, nearest, PLACE_OF(roid));
+        in_sight |= box_holds(frame->sight, PLACE_OF(roid));
         double radius = roid->radius + 11 + 6 * pulse(frame, 0.8, 0);
-        pen_circle(&frame->world, place_of(roid), radius, 0, OPAQUE | RGB_LAST_ROID, 3);
+        pen_circle(&frame->world, PLACE_OF(roid), radius, 0, OPAQUE | RGB_LAST_ROID, 3);
     }
     /* Of roids out of view, only the stretches of the ring that hold them are known. */
     size_t stretches = isinf(nearest.x) ? view->ring.density_count : 0;

@@ -59,7 +59,7 @@ static void draw_silhouette(const pen *pen, const solid *solid, uint32_t stroke)
 
 /* Lit by a sun from the upper left, by the sky from the other side, and by the heat of a ripple. */
 static uint32_t shade(uint32_t stone, vec3 normal, double grain, double lift) {
-    double sun = clamp(0.2 + 0.76 * dot3(normal, (vec3){-0.5, -0.62, 0.6}), 0.07, 1) * mix(0.9, 1, grain);
+    double sun = clamp(0.2 + 0.76 * dot3(normal, (vec3){-0.5, -0.62, 0.6}), 0.07, 1) * lerp(0.9, 1, grain);
     double sky = most(dot3(normal, (vec3){0.7, 0.68, 0.2}), 0);
     uint32_t lit = rgb_mix(rgb_mix(0x18192c, stone, sun), 0x38508f, 0.45 * sky * sky);
     /* Few enough colours for a browser to remember them, as it parses a new one slowly. */

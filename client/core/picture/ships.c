@@ -26,7 +26,7 @@ void draw_ship(const frame *frame, const pen *pen, const orrc_entity *ship) {
         draw_effects(frame, pen, ship);
     } else {
         double spread = wrapped(frame->time_s, 1);
-        pen_circle(pen, ORIGIN, ship->radius * mix(1.6, 3, spread), 0, rgba(rgb, 1 - spread), 2);
+        pen_circle(pen, ORIGIN, ship->radius * lerp(1.6, 3, spread), 0, rgba(rgb, 1 - spread), 2);
     }
 }
 
@@ -81,7 +81,7 @@ void draw_orb(const frame *frame, const pen *pen, const orrc_entity *orb) {
     double radius = 4.5 * least(2, 1 + 0.16 * doublings);
     if (orb->ship != 0)
         draw_tail(pen, limit2(scale2((vec2){orb->vx, orb->vy}, -0.08), 80), radius, rgba(RGB_ORB, 0.35));
-    glow(pen, radius * mix(3.4, 4.2, pulse(frame, 0.48, orb->id)), RGB_ORB, 0.75);
+    glow(pen, radius * lerp(3.4, 4.2, pulse(frame, 0.48, orb->id)), RGB_ORB, 0.75);
     pen_circle(pen, ORIGIN, radius, OPAQUE | RGB_ORB, 0, 0);
     pen_circle(pen, (vec2){-0.2 * radius, -0.2 * radius}, 0.5 * radius, OPAQUE | 0xe6fff0, 0, 0);
     if (!frame->view->ship || frame->view->picked_up) return;

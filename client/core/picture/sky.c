@@ -53,7 +53,7 @@ void draw_sky(const frame *frame) {
                        wrapped(STAR_SPAN * noise((int64_t)star, 3 * depth + 1) - slide.y, STAR_SPAN)};
             /* Those of a colour are together, as a painter pays for each change. */
             uint32_t rgb = hues[star * COUNT_OF(hues) / layers[depth].count];
-            double alpha = layers[depth].alpha * mix(0.4, 1, noise((int64_t)star, 3 * depth + 2));
+            double alpha = layers[depth].alpha * lerp(0.4, 1, noise((int64_t)star, 3 * depth + 2));
             pen_box(&sky, box_around(at, radius, radius), rgba(rgb, alpha));
             if (radius > 1) pen_glow(&sky, at, 8, 8, rgba(rgb, 0.2 + 0.15 * pulse(frame, 0.3, (int64_t)star)));
         }

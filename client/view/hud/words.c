@@ -36,7 +36,7 @@ void draw_timeline(const hud *hud) {
 
     orr_box track = hud_timeline(hud->size);
     double share = clamp(played / fmax(length, 1), 0, 1), y = (track.min_y + track.max_y) / 2;
-    orr_point start = {track.min_x, y}, end = {track.max_x, y}, knob = {mix(track.min_x, track.max_x, share), y};
+    orr_point start = {track.min_x, y}, end = {track.max_x, y}, knob = {lerp(track.min_x, track.max_x, share), y};
     canvas_line(hud->canvas, start, end, 5 * hud->unit, tint(RGB_PANEL_EDGE, 1));
     canvas_line(hud->canvas, start, knob, 5 * hud->unit, tint(RGB_OWN, 1));
     canvas_disc(hud->canvas, knob, 6.5 * hud->unit, tint(RGB_WHITE, 1));

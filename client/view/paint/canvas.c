@@ -17,7 +17,7 @@
 uint32_t blend_rgb(uint32_t from, uint32_t to, double share) {
     uint32_t mixed = 0;
     for (int shift = 0; shift < 24; shift += 8) {
-        mixed |= (uint32_t)lround(mix(from >> shift & 255, to >> shift & 255, clamp(share, 0, 1))) << shift;
+        mixed |= (uint32_t)lround(lerp(from >> shift & 255, to >> shift & 255, clamp(share, 0, 1))) << shift;
     }
     return mixed;
 }
@@ -142,7 +142,7 @@ static void fill_band(const canvas *canvas, const orr_point *points, size_t coun
         orr_point a = points[i], b = points[(i + 1) % count];
         if ((a.y <= top) == (b.y <= top)) continue;
         crossings[found++] =
-            (crossing){mix(a.x, b.x, (top - a.y) / (b.y - a.y)), mix(a.x, b.x, (bottom - a.y) / (b.y - a.y))};
+            (crossing){lerp(a.x, b.x, (top - a.y) / (b.y - a.y)), lerp(a.x, b.x, (bottom - a.y) / (b.y - a.y))};
     }
     qsort(crossings, found, sizeof *crossings, by_middle);
     for (size_t i = 0; i + 1 < found; i += 2) {

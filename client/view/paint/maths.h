@@ -3,10 +3,6 @@
 
 #include "base/vector.h"
 
-static inline double mix(double from, double to, double share) {
-    return from + (to - from) * share;
-}
-
 static inline orr_point shifted(orr_point point, double x, double y) {
     return (orr_point){point.x + x, point.y + y};
 }

@@ -34,7 +34,7 @@ Test(watching, the_camera_roams_by_keys_or_the_map_and_returns_to_its_ship) {
     release(SDL_SCANCODE_W);
 
     orr_box map = hud_minimap(seat.size, seat.drawn);
-    click((orr_point){mix(map.min_x, map.max_x, 0.25), mix(map.min_y, map.max_y, 0.75)});
+    click((orr_point){lerp(map.min_x, map.max_x, 0.25), lerp(map.min_y, map.max_y, 0.75)});
     PLAY_UNTIL(fabs(SEEN->centre_x - SEEN->world_width * 0.25) < 60);
     cr_assert_float_eq(seat.drawn->camera.y, SEEN->world_height * 0.75, 60);
     tap(SDL_SCANCODE_F);
