@@ -14,6 +14,7 @@ core_sources = files(
   'mirror/summary.c',
   'picture/abilities.c',
   'picture/actors.c',
+  'picture/assets.c',
   'picture/bodies.c',
   'picture/darkness.c',
   'picture/effects.c',

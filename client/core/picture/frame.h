@@ -79,7 +79,8 @@ struct orrc_picture {
     orrc_draw_data data;
     draw_list world, minimap;
     stamps stamps;
-    buffer order; /* Of depth_order. */
+    buffer assets; /* Of orrc_asset, one for each of the game's files. */
+    buffer order;  /* Of depth_order. */
     uint32_t resets;
     double time_s;
     effects effects;
@@ -123,6 +124,9 @@ void draw_health_bar(const pen *pen, vec2 centre, double width, double health, u
 /* Whether it has just been hit. */
 bool is_flashing(const frame *frame, const orrc_entity *entity);
 uint32_t ship_rgb(const orrc_view *view, int64_t ship, int64_t team);
+
+/* Whether the painter has decoded that one of the game's files. */
+bool asset_ready(const frame *frame, size_t file);
 
 /* Call once a frame for a thing. */
 const gait *gait_advance(const frame *frame, const orrc_entity *entity);

@@ -29,7 +29,8 @@ enum {
     ORRC_BOX,     /* With half extents `rx` and `ry`, and only filled. */
     ORRC_GLOW,    /* Adds its fill as light to the ellipse in that box, fading as (1 - distance) to the power 2.2. */
     ORRC_TEXT,    /* `count` bytes from `first`: one bold line of font size `ry`, centred, edged with its stroke. */
-    ORRC_STAMP    /* Stamp number `first`, turned and scaled so that the middle of its right side is at (rx, ry). */
+    ORRC_STAMP,   /* Stamp number `first`, turned and scaled so that the middle of its right side is at (rx, ry). */
+    ORRC_SPRITES  /* `count` sprites from `first`. */
 };
 
 /* Fill it, then stroke it with round joins. */
@@ -46,6 +47,19 @@ typedef struct orrc_vertex {
     float x, y;
 } orrc_vertex;
 
+/* A rectangle of an image, laid on a parallelogram. */
+typedef struct orrc_sprite {
+    uint32_t image; /* The number of an asset that is ready, or of a stamp. */
+    bool of_stamp;
+    bool sharp;                        /* Take the nearest of the image's pixels, and do not blend them. */
+    uint32_t left, top, width, height; /* In the image's pixels. */
+    float x, y;                        /* Where its centre goes. */
+    float right_x, right_y;            /* From there to the middle of its right side… */
+    float down_x, down_y;              /* …and of its bottom. These turn, scale and flip it. */
+    uint32_t tint;                     /* Multiplies its colours and its opacity. 0xffffffff changes nothing. */
+    uint32_t flash;                    /* Then paint its silhouette over it in this colour. */
+} orrc_sprite;
+
 /* Paint the shapes in order, and clip them to the list's size. */
 typedef struct orrc_draw_list {
     uint32_t width, height;
@@ -55,7 +69,26 @@ typedef struct orrc_draw_list {
     size_t point_count;
     const uint8_t *text; /* UTF-8. */
     size_t text_size;
+    const orrc_sprite *sprites;
+    size_t sprite_count;
 } orrc_draw_list;
+
+enum { ORRC_IMAGE, ORRC_SOUND, ORRC_MUSIC };
+
+/* One of the game's files: a PNG, or a WAV or an Ogg. The picture decodes none, and uses none until it is ready. */
+typedef struct orrc_asset {
+    uint32_t kind;
+    const char *hash;
+    const uint8_t *data; /* Empty until it has come. It is borrowed from the view. */
+    size_t size;
+    bool ready;
+} orrc_asset;
+
+typedef struct orrc_sound {
+    uint32_t asset;
+    float gain; /* From 0 to 1. */
+    float pan;  /* From -1 on the left to 1. */
+} orrc_sound;
 
 /* What to draw for. Sizes are kept to between 1 and 16,384. */
 typedef struct orrc_window {
@@ -77,20 +110,30 @@ typedef struct orrc_draw_data {
     orrc_camera camera;
     orrc_draw_list world;   /* It covers the window. */
     orrc_draw_list minimap; /* The whole world, to go over a panel of yours. */
-    /* Square drawings that are used many times, and hold no stamps. Paint each into an image at its first use, and keep
-     * the images until `stamp_revision` changes. */
+    /* Drawings that are used many times, and hold no stamps. Paint each into an image at its first use, and keep the
+     * images until `stamp_revision` changes. */
     const orrc_draw_list *stamps;
     size_t stamp_count;
     uint32_t stamp_revision;
     uint32_t particles; /* How many are alive. */
+    /* When `asset_revision` changes, decode those that have come, and call orrc_picture_ready for each. Keep them by
+     * their hashes while they are listed, because their numbers may change. */
+    const orrc_asset *assets;
+    size_t asset_count;
+    uint32_t asset_revision;
+    const orrc_sound *sounds; /* Start each now. Together with those still playing, they are never too loud. */
+    size_t sound_count;
+    orrc_sound music; /* Loop it, unless its gain is 0. */
 } orrc_draw_data;
 
 ORRC_API orrc_picture *orrc_picture_create(void);
 ORRC_API void orrc_picture_destroy(orrc_picture *picture);
-/* Give it each view once, because it starts the view's effects. With NULL there is only the sky. The result needs
- * nothing of the view, and lasts until the next call. */
+/* Give it each view once, because it starts the view's effects. With NULL there is only the sky. The result
+ * lasts until the next call, and only its assets' bytes need the view. */
 ORRC_API const orrc_draw_data *orrc_picture_draw(orrc_picture *picture, const orrc_view *view,
                                                  const orrc_window *window);
+/* Says that you have decoded an asset. Until then, whatever needs it is a shape, or is silent. */
+ORRC_API void orrc_picture_ready(orrc_picture *picture, const char *hash);
 
 /* The picture's colours as 0xRRGGBB, for a HUD to match. */
 ORRC_API uint32_t orrc_team_rgb(int64_t team);

@@ -20,6 +20,7 @@ void orrc_picture_destroy(orrc_picture *picture) {
     draw_list_free(&picture->world);
     draw_list_free(&picture->minimap);
     stamps_free(&picture->stamps);
+    buffer_free(&picture->assets);
     buffer_free(&picture->order);
     buffer_free(&picture->unlit);
     free(picture);
@@ -109,7 +110,7 @@ const orrc_draw_data *orrc_picture_draw(orrc_picture *picture, const orrc_view *
     picture->data = (orrc_draw_data){picture->data.camera,
                                      draw_list_read(&picture->world),
                                      draw_list_read(&picture->minimap),
-                                     picture->stamps.lists,
+                                     stamps_read(&picture->stamps),
                                      picture->stamps.count,
                                      picture->stamps.revision,
                                      (uint32_t)picture->effects.particle_count};

@@ -13,20 +13,18 @@ typedef struct stamp {
     draw_list list;
 } stamp;
 
-static uint32_t find_or_make(stamps *stamps, double side, stamp_maker *make, uint64_t key) {
+uint32_t stamps_find(stamps *stamps, stamp_maker *make, uint64_t key, vec2 size, pen *blank) {
+    blank->list = NULL;
     for (uint32_t i = 0; i < stamps->count; i++) {
         const stamp *known = &stamps->items[i];
-        if (known->key == key && known->make == make && known->list.width == side) return i;
+        if (known->key == key && known->make == make && known->list.width == size.x && known->list.height == size.y)
+            return i;
     }
     stamps->items = mem_grow(stamps->items, &stamps->capacity, stamps->count + 1, sizeof *stamps->items);
-    stamps->lists = mem_grow(stamps->lists, &stamps->list_capacity, stamps->count + 1, sizeof *stamps->lists);
     stamp *made = &stamps->items[stamps->count];
     *made = (stamp){make, key};
-    pen pixels = draw_list_begin(&made->list, side, side);
-    pen square = pen_moved(&pixels, (vec2){side / 2, side / 2}, side / 2);
-    make(&square, key);
-    stamps->lists[stamps->count] = draw_list_read(&made->list);
-    stamps->area += side * side;
+    *blank = draw_list_begin(&made->list, size.x, size.y);
+    stamps->area += size.x * size.y;
     return (uint32_t)stamps->count++;
 }
 
@@ -34,7 +32,19 @@ void stamps_use(stamps *stamps, const pen *pen, double half, stamp_maker *make, 
     /* Never shrunk to under half, or a small one would glitter as it moved. */
     double side = SIDE_MIN;
     while (side < 2 * half * pen->scale && side < SIDE_MAX) side *= 2;
-    pen_stamp(pen, find_or_make(stamps, side, make, key), half);
+    struct pen blank;
+    pen_stamp(pen, stamps_find(stamps, make, key, (vec2){side, side}, &blank), half);
+    if (!blank.list) return;
+    blank = pen_moved(&blank, (vec2){side / 2, side / 2}, side / 2);
+    make(&blank, key);
+}
+
+const orrc_draw_list *stamps_read(stamps *stamps) {
+    for (size_t i = stamps->lists.size / sizeof(orrc_draw_list); i < stamps->count; i++) {
+        orrc_draw_list list = draw_list_read(&stamps->items[i].list);
+        buffer_append(&stamps->lists, &list, sizeof list);
+    }
+    return (const void *)stamps->lists.data;
 }
 
 void stamps_trim(stamps *stamps) {
@@ -44,6 +54,6 @@ void stamps_trim(stamps *stamps) {
 void stamps_free(stamps *stamps) {
     for (size_t i = 0; i < stamps->count; i++) draw_list_free(&stamps->items[i].list);
     free(stamps->items);
-    free(stamps->lists);
+    buffer_free(&stamps->lists);
     *stamps = (struct stamps){.revision = stamps->revision + 1};
 }

@@ -7,8 +7,8 @@
 /* Starts as {0}. */
 typedef struct stamps {
     struct stamp *items;
-    orrc_draw_list *lists; /* The same, as a painter reads them. */
-    size_t count, capacity, list_capacity;
+    size_t count, capacity;
+    buffer lists; /* Of orrc_draw_list, for all but the newest. */
     double area;
     uint32_t revision;
 } stamps;
@@ -19,6 +19,12 @@ typedef void stamp_maker(const pen *pen, uint64_t key);
 /* Stamps that drawing at the pen's origin, reaching `half` each way. It is made with at least as many pixels as that
  * takes, up to a limit. */
 void stamps_use(stamps *stamps, const pen *pen, double half, stamp_maker *make, uint64_t key);
+/* The number of the stamp with that key and size, for a sprite to show. If it is new, `*blank` becomes a pen in its
+ * pixels: draw it before the next call. If not, the pen's list is NULL. `make` only tells users apart, and may be NULL.
+ */
+uint32_t stamps_find(stamps *stamps, stamp_maker *make, uint64_t key, vec2 size, pen *blank);
+/* As a painter reads them. */
+const orrc_draw_list *stamps_read(stamps *stamps);
 /* Call between frames. It starts afresh if the stamps have come to take too much memory. */
 void stamps_trim(stamps *stamps);
 void stamps_free(stamps *stamps);
