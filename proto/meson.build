@@ -30,6 +30,7 @@ proto_sources = files(
   'pack/unpack.c',
   'wire/entity.c',
   'wire/exact.c',
+  'wire/file.c',
   'wire/frame.c',
   'wire/gear.c',
   'wire/hud.c',

@@ -54,6 +54,7 @@ void orrc_destroy(orrc_client *client) {
     forecast_free(&client->forecast);
     backlog_clear(&client->backlog);
     uses_clear(&client->uses);
+    files_destroy(client->files);
     buffer *arrays[] = {&client->entities, &client->players, &client->ranking};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) buffer_free(arrays[i]);
     arena_free(&client->room_memory);
@@ -100,6 +101,7 @@ void orrc_sent(orrc_client *client, size_t size) {
 }
 
 void orrc_keep_alive(orrc_client *client, double now_s) {
+    if (client->joined) files_ask(client->files, now_s, &client->unsent);
     if (!client->joined || client->silent || now_s < client->ping_at_s) return;
     wire_write_ping(&client->unsent, (int64_t)(now_s * 1e6));
     client->ping_at_s = now_s + PING_INTERVAL_S;
@@ -171,6 +173,18 @@ bool orrc_send_message(orrc_client *client, const char *text) {
     return true;
 }
 
+const orrc_file *orrc_wanted_file(orrc_client *client) {
+    return files_next_wanted(client->files);
+}
+
+bool orrc_give_file(orrc_client *client, const char *hash, const void *bytes, size_t size) {
+    return files_give(client->files, hash, bytes, size);
+}
+
+void orrc_download_file(orrc_client *client, const char *hash) {
+    files_download(client->files, hash);
+}
+
 /* ---- Bytes in ---- */
 
 static void keep_pace(orrc_client *self) {
@@ -197,6 +211,7 @@ static void take_welcome(orrc_client *self, const msgpack_object *map, double no
     self->hello.any = false;
     self->joined = true;
     self->welcomes++;
+    files_reconnect(self->files);
     self->ping_at_s = -INFINITY;
     self->ship = 0;
     unpack_int(unpack_key(map, "ship"), 1, ORR_INT_MAX, &self->ship);
@@ -236,6 +251,20 @@ static void take_rooms(orrc_client *self, const msgpack_object *map) {
     unpack_bool(unpack_key(map, "private_rooms"), &self->rooms.private_rooms);
     unpack_bool(unpack_key(map, "replay"), &self->rooms.replay);
     unpack_bool(unpack_key(map, "draining"), &self->rooms.draining);
+}
+
+static void hear_of_files(orrc_client *self, wire_type type, const msgpack_object *message, double now_s) {
+    if (type == WIRE_WELCOME || type == WIRE_RESET) self->has_overview = false;
+    if (type == WIRE_FILE) {
+        files_take_piece(self->files, message, now_s);
+        files_ask(self->files, now_s, &self->unsent);
+    }
+    if (type != WIRE_OVERVIEW) return;
+    const msgpack_object *named = unpack_key(unpack_item(message, 1), "manifest");
+    char hash[WIRE_HASH_SIZE];
+    wire_read_hash(named, hash);
+    if (!self->has_overview || !unpack_is_nil(named)) files_want_manifest(&self->files, hash);
+    self->has_overview = true;
 }
 
 /* Reads a snapshot's tick and seq and no further. False for any other message, or a rarer encoding. */
@@ -287,6 +316,7 @@ bool client_take(orrc_client *self, byte_span body, double now_s, wire_type *typ
     client_hear_of_playback(self, *type);
     if (*type == WIRE_MESSAGE) backlog_add_notice(&self->backlog, state->message, false);
     if (*type == WIRE_ERROR && !state->error.fatal) backlog_add_notice(&self->backlog, state->error.message, true);
+    hear_of_files(self, *type, &message, now_s);
     if (*type == WIRE_PLAYBACK) keep_pace(self);
     return *type != WIRE_SNAPSHOT || take_snapshot(self, &message, now_s, error);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "client/core/backlog.h"
+#include "client/core/files.h"
 #include "client/core/orrery_client.h"
 #include "client/core/predict/forecast.h"
 #include "client/core/predict/playhead.h"
@@ -16,7 +17,7 @@ struct orrc_client {
     unpacker unpacker;
     buffer unsent;
 
-    bool joined, ship_replaced, camera_unsent;
+    bool joined, ship_replaced, camera_unsent, has_overview;
     uint32_t welcomes;
     int64_t ship;
     wire_error problem;
@@ -36,6 +37,7 @@ struct orrc_client {
 
     backlog backlog;
     uses uses;
+    file_store *files;
     orrc_view view;
     buffer entities, players, ranking; /* The view's arrays, like the next two. */
     orrc_button buttons[ORR_BUTTONS];

@@ -4,7 +4,9 @@ core_headers = files('orrery_client.h', 'picture/orrery_picture.h')
 core_sources = files(
   'backlog.c',
   'client.c',
+  'files.c',
   'replay.c',
+  'sha256.c',
   'uses.c',
   'view.c',
   'mirror/event_reader.c',
@@ -52,6 +54,7 @@ core_needs = step_sources + files(
   '../../proto/pack/unpack.c',
   '../../proto/wire/entity.c',
   '../../proto/wire/exact.c',
+  '../../proto/wire/file.c',
   '../../proto/wire/frame.c',
   '../../proto/wire/gear.c',
   '../../proto/wire/hud.c',

@@ -139,6 +139,24 @@ ORRC_API void orrc_step(orrc_client *client, int64_t ticks);
 /* As it will be once the server has done all that was asked. Build the next request on it, and quick presses add up. */
 ORRC_API orrc_playback orrc_asked_playback(const orrc_client *client);
 
+/* ---- A game's files ---- */
+
+/* An image, a sound, or the manifest that lists them. Until one has come, the picture has shapes in its place. */
+typedef struct orrc_file {
+    const char *hash;    /* Its SHA-256, as 64 hexadecimal digits. */
+    size_t size;         /* 0 for a manifest that has not come. */
+    const uint8_t *data; /* NULL until it has come. */
+} orrc_file;
+
+/* The next file that the client lacks, each only once; or NULL. Give it from a cache or from HTTP, or download it.
+ * A client that never asks is sent no files. */
+ORRC_API const orrc_file *orrc_wanted_file(orrc_client *client);
+/* Copies the bytes, unless the file is no longer wanted. False if they do not have that hash.
+ * The last view ends here, as it does at orrc_receive. */
+ORRC_API bool orrc_give_file(orrc_client *client, const char *hash, const void *bytes, size_t size);
+/* Fetches it over the game's connection, in pieces so small that snapshots are not held up. */
+ORRC_API void orrc_download_file(orrc_client *client, const char *hash);
+
 /* ---- What to draw ---- */
 
 /* ORRC_UNKNOWN is any kind from a later server, of which only the circle is known. */
@@ -415,6 +433,13 @@ typedef struct orrc_view {
     orrc_arena arena;
     const orrc_tunable_value *tunables;
     size_t tunable_count;
+
+    /* The game's files. Their bytes last until the manifest changes. */
+    uint32_t file_revision; /* Rises when any of it changes. */
+    uint32_t files_pending; /* How many may yet come. */
+    orrc_file manifest;     /* It has no hash and no data until one has come. */
+    const orrc_file *files; /* In the manifest's order. */
+    size_t file_count;
 } orrc_view;
 
 /* The view at this time; NULL until the first snapshot of a connection, and for a moment after a jump in time. */

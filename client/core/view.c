@@ -311,6 +311,7 @@ const orrc_view *orrc_frame(orrc_client *client, double now_s) {
     list_gear(client, state, view);
     uses_show(&client->uses, &state->overview.types, view);
     backlog_show(&client->backlog, view);
+    files_show(client->files, view);
     return view;
 }
 

@@ -4,6 +4,7 @@
 
 #include "proto/pack/pack.h"
 #include "proto/pack/unpack.h"
+#include "proto/wire/file.h"
 #include "proto/wire/frame.h"
 
 #define WIRE_PROTOCOL 1
@@ -50,6 +51,7 @@ typedef enum wire_type {
     WIRE_ROOMS,
     WIRE_RECEIPT,
     WIRE_MISTAKE,
+    WIRE_FILE,
     WIRE_UNKNOWN /* From a later release: skip it. */
 } wire_type;
 
@@ -134,6 +136,7 @@ typedef struct wire_request {
         int64_t ping, receipt;
         wire_camera camera;
         wire_answer answer;
+        wire_piece piece;          /* WIRE_FILE. */
         wire_control control;      /* WIRE_PLAYBACK. */
         char text[WIRE_TEXT_SIZE]; /* WIRE_MESSAGE. UTF-8 without NUL; it may hold control characters. */
     };

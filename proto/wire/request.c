@@ -121,6 +121,13 @@ static bool read_answer(const msgpack_object *map, wire_answer *answer, orr_erro
            optional_int(map, "ship", 0, &answer->ship, error);
 }
 
+static bool read_piece(const msgpack_object *message, wire_piece *piece, orr_error *error) {
+    if (!wire_read_hash(unpack_item(message, 1), piece->hash))
+        return FAIL(error, "a hash must be 64 hexadecimal digits in lower case");
+    return read_int(unpack_item(message, 2), "offset", 0, WIRE_FILE_SIZE_MAX, &piece->offset, error) &&
+           read_int(unpack_item(message, 3), "length", 1, WIRE_PIECE_SIZE_MAX, &piece->length, error);
+}
+
 static bool read_fields(const msgpack_object *message, wire_request *request, orr_error *error) {
     const msgpack_object *second = unpack_item(message, 1);
     switch (request->type) {
@@ -140,6 +147,8 @@ static bool read_fields(const msgpack_object *message, wire_request *request, or
         return read_answer(second, &request->answer, error) || FAIL_AT(error, "answer");
     case WIRE_MESSAGE:
         return read_text(second, "a message", request->text, sizeof request->text, error);
+    case WIRE_FILE:
+        return read_piece(message, &request->piece, error) || FAIL_AT(error, "file");
     case WIRE_LEAVE:
     case WIRE_ROOMS:
         return true;

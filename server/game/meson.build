@@ -8,6 +8,7 @@ server_sources += files(
   'bots/pilot.c',
   'bots/sight.c',
   'bots/steering.c',
+  'files/blob.c',
   'inputs/input_queue.c',
   'inputs/input_schedule.c',
   'maps/compile.c',

@@ -21,6 +21,7 @@ struct session_hub {
     session **sessions; /* Ended ones stay until their sockets close, so a pointer outlives the call that ends it. */
     size_t count, capacity;
     unpacker unpacker;
+    uint64_t file_period_end_ms, file_bytes; /* What has been sent of files in this period. */
     buffer frame, messages; /* Scratch: a frame of the hub's own, and frames made into WebSocket messages. */
     server_settings settings;
 };

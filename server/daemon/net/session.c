@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "server/daemon/net/hub.h"
+#include "server/game/files/blob.h"
 
 /* A client may save up this many seconds of its message rate, so that a network hiccup is not taken for a flood. */
 #define BURST_S 10
@@ -12,6 +13,10 @@
 #define REACH_CHECK_S 1.0
 /* Refused connections that may linger on a full server. More would use up the descriptors that the rest needs. */
 #define LINGERING_SPARE 8
+/* What one room spends on files, so that they take about a hundredth of its thread: 16 MB or 4,000 pieces a second. */
+#define FILE_PERIOD_MS 16
+#define FILE_PERIOD_BYTES (256 << 10)
+#define FILE_PIECE_COST_BYTES 4096
 #define WEBSOCKET_NORMAL_CLOSURE 1000
 
 const char *session_transport(const session *client) {
@@ -184,6 +189,27 @@ static void greet(session *client) {
     channel_send(&client->channel, ping->data, ping->size);
 }
 
+/* A piece is never queued. A client that is behind, or whose room has sent its fill, gets no bytes and asks again. */
+static void send_piece(session *client, const wire_piece *piece) {
+    session_hub *hub = client->hub;
+    if (now_ms(client) >= hub->file_period_end_ms) {
+        hub->file_period_end_ms = now_ms(client) + FILE_PERIOD_MS;
+        hub->file_bytes = 0;
+    }
+    const blob *file = blob_find(piece->hash);
+    size_t offset = (size_t)piece->offset, length = (size_t)piece->length;
+    byte_span bytes = {0};
+    if (file && offset < file->size && hub->file_bytes < FILE_PERIOD_BYTES && session_ready(client)) {
+        if (length > session_ration_bytes(client)) length = session_ration_bytes(client);
+        bytes = (byte_span){file->data + offset, length < file->size - offset ? length : file->size - offset};
+        hub->file_bytes += bytes.size + FILE_PIECE_COST_BYTES;
+        client->allowance++;
+    }
+    wire_write_piece(emptied(&hub->frame), piece, file ? (int64_t)file->size : -1, bytes);
+    session_send(client, &hub->frame);
+    blob_release(file);
+}
+
 static void take_body(session *client, byte_span body) {
     session_hub *hub = client->hub;
     client->frame_age_s = 0;
@@ -198,6 +224,8 @@ static void take_body(session *client, byte_span body) {
     } else if (request.type == WIRE_PING) {
         wire_write_ping(emptied(&hub->frame), request.ping);
         session_send(client, &hub->frame);
+    } else if (request.type == WIRE_FILE) {
+        send_piece(client, &request.piece);
     } else if (request.type == WIRE_RECEIPT) {
         client->returns_receipts = client->pacer.answers = true;
         take_receipt(client, request.receipt);
