@@ -18,6 +18,8 @@ static bool items_equal(orr_value a, orr_value b, size_t i) {
         return a.points[i].x == b.points[i].x && a.points[i].y == b.points[i].y;
     case ORR_TEXTS:
         return strcmp(a.texts[i], b.texts[i]) == 0;
+    case ORR_TABLE:
+        return a.bytes[i] == b.bytes[i];
     case ORR_SHAPES:
         return shapes_equal(&a.shapes[i], &b.shapes[i]);
     case ORR_SCORES:

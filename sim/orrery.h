@@ -54,13 +54,14 @@ typedef enum orr_type {
     ORR_SHAPES, /* add_terrain or add_zone commands. */
     ORR_SCORES,
     ORR_ANY, /* The value of a `set` command, which has the type of the tunable that it names. */
-    ORR_TEXTS
+    ORR_TEXTS,
+    ORR_TABLE /* A mode's table as msgpack, which the rules never read. An empty one has no bytes. */
 } orr_type;
 
 /* Text and lists are borrowed from whatever the value was read from. */
 typedef struct orr_value {
     orr_type type;
-    size_t count; /* Items of a list. */
+    size_t count; /* Items of a list, or bytes of a table. */
     union {
         bool boolean;
         int64_t integer;
@@ -72,6 +73,7 @@ typedef struct orr_value {
         const struct orr_command *shapes;
         const orr_score *scores;
         const char *const *texts;
+        const uint8_t *bytes;
     };
 } orr_value;
 
@@ -208,7 +210,8 @@ typedef enum orr_command_type {
     ORR_CMD_REMOVE_EFFECT,
     ORR_CMD_GIVE_AMMO,
     ORR_CMD_USE,
-    ORR_CMD_SET_OBJECT
+    ORR_CMD_SET_OBJECT,
+    ORR_CMD_SAVE
 } orr_command_type;
 
 /* The default of a real field that depends on the world. The step replaces it with the value that it used. */
@@ -242,6 +245,13 @@ typedef struct orr_texts {
     size_t count;
 } orr_texts;
 
+#define ORR_TABLE_BYTES_MAX 16384
+
+typedef struct orr_table {
+    const uint8_t *bytes;
+    size_t size;
+} orr_table;
+
 /* Start from orr_command_new and assign members one by one, so that the others keep their defaults.
  * Lists and a `set` value are borrowed; all else is held in place. */
 typedef struct orr_command {
@@ -253,7 +263,11 @@ typedef struct orr_command {
             bool bot, connected;
             int64_t team;
             char body[ORR_NAME_SIZE];
+            orr_table saved;
         } join;
+        struct {
+            orr_table data;
+        } save;
         orr_input input;
         struct {
             double x, y, vx, vy;
@@ -439,7 +453,8 @@ typedef enum orr_event_type {
     ORR_EVENT_CHOICE,
     ORR_EVENT_BUTTON,
     ORR_EVENT_BUMP,
-    ORR_EVENT_USE
+    ORR_EVENT_USE,
+    ORR_EVENT_SAVE
 } orr_event_type;
 
 typedef enum orr_merge_pass { ORR_MERGE_OFFSCREEN, ORR_MERGE_SOFT_CAP, ORR_MERGE_NEARBY } orr_merge_pass;
@@ -484,6 +499,7 @@ typedef struct orr_event {
     int64_t other_actor, terrain; /* Of a bump. */
     const char *text;             /* Borrowed until the next step; NULL in a type that has none. */
     const char *ability;          /* The same: the one that was used, or that hit or killed. NULL or "" for none. */
+    orr_table table;              /* The same: a user's saved data. */
 } orr_event;
 
 typedef struct orr_events {

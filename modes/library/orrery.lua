@@ -369,6 +369,7 @@ function world.zones() end
 ---@field team? integer # Its team; 0 for none.
 ---@field connected? boolean # Whether a player has just connected to fly it; see ship.join_shield_s.
 ---@field body? string # A name in the config's bodies, or empty for none; ship.body if left out.
+---@field saved? table # Its user's saved data, for the event. A server gives a player's.
 
 ---Adds a ship at a clear spot.
 ---@param fields Join
@@ -834,11 +835,20 @@ function cmd.use(fields) end
 ---@param fields SetObject
 function cmd.set_object(fields) end
 
+---@class Save
+---@field ship integer # The ship's id.
+---@field data table # What event.saved will be when the user next joins this game.
+
+---Replaces the saved data of a player's user. It also works in on.leave, and keeps nothing for a bot.
+---@param fields Save
+function cmd.save(fields) end
+
 ---@class JoinEvent
 ---@field ship integer # The ship.
 ---@field name string # Its name.
 ---@field x number # Where.
 ---@field y number # Where.
+---@field saved table # What this game last saved for its user; empty for a newcomer or a bot. No client is sent it.
 ---@field tick integer # When.
 
 ---@class LeaveEvent
@@ -1089,6 +1099,11 @@ function cmd.set_object(fields) end
 ---@field dy number # Its direction.
 ---@field tick integer # When.
 
+---@class SaveEvent
+---@field ship integer # The ship.
+---@field data table # What is to be saved.
+---@field tick integer # When.
+
 ---@class (exact) Handlers
 ---@field tick? fun() # After every step.
 ---@field reload? fun() # New code has taken over a match that is under way.
@@ -1121,6 +1136,7 @@ function cmd.set_object(fields) end
 ---@field button? fun(event: ButtonEvent) # A ship, living or dead, pressed an action button.
 ---@field bump? fun(event: BumpEvent) # Two solid things collided, or a rolling actor met terrain or the world's edge.
 ---@field use? fun(event: UseEvent) # A ship or an actor used an ability.
+---@field save? fun(event: SaveEvent) # A save command was given. No client is sent this.
 
 ---@type Handlers
 on = {}

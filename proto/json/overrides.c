@@ -22,6 +22,7 @@ orr_value value_copy(arena *arena, orr_value value) {
     if (value.type == ORR_TEXT) value.text = arena_text(arena, value.text, strlen(value.text));
     if (value.type == ORR_INTS) value.integers = copy_items(arena, value.integers, value.count, sizeof(int64_t));
     if (value.type == ORR_POINTS) value.points = copy_items(arena, value.points, value.count, sizeof(orr_point));
+    if (value.type == ORR_TABLE) value.bytes = copy_items(arena, value.bytes, value.count, 1);
     if (value.type == ORR_TEXTS) {
         const char **texts = copy_items(arena, value.texts, value.count, sizeof *texts);
         for (size_t i = 0; i < value.count; i++) texts[i] = arena_text(arena, texts[i], strlen(texts[i]));

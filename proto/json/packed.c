@@ -5,7 +5,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/error.h"
 #include "base/utf8.h"
+
+#define BYTES_MARK "'bytes"
 
 static bool is_integer(const msgpack_object *value) {
     return value->type == MSGPACK_OBJECT_POSITIVE_INTEGER || value->type == MSGPACK_OBJECT_NEGATIVE_INTEGER;
@@ -76,6 +79,25 @@ void packed_write_sorted(buffer *out, const msgpack_object *value) {
     }
 }
 
+orr_value packed_as_table(const msgpack_object *table, arena *arena) {
+    if (!is_table(table) || table_size(table) == 0) return (orr_value){is_table(table) ? ORR_TABLE : ORR_NONE};
+    buffer sorted = {0};
+    packed_write_sorted(&sorted, table);
+    orr_value value = {ORR_TABLE, sorted.size,
+                       .bytes = memcpy(arena_alloc(arena, sorted.size, 1), sorted.data, sorted.size)};
+    buffer_free(&sorted);
+    return value;
+}
+
+bool packed_read_table(const uint8_t *bytes, size_t size, arena *arena, orr_value *table, orr_error *error) {
+    unpacker unpacker = {0};
+    msgpack_object value = {MSGPACK_OBJECT_MAP};
+    bool read = size == 0 || unpack(&unpacker, bytes, size, &value, error);
+    if (read) *table = packed_as_table(&value, arena);
+    unpacker_free(&unpacker);
+    return read && (table->type == ORR_TABLE || FAIL(error, "it is not a table"));
+}
+
 /* ---- To JSON ---- */
 
 /* Only as printf would write it. */
@@ -93,7 +115,20 @@ static const char *text_of(const msgpack_object *value, arena *arena) {
     return arena_text(arena, digits, (size_t)length);
 }
 
+static bool needs_hex(const msgpack_object *value, packed_style style) {
+    const msgpack_bytes *text = &value->via.str;
+    return style == PACKED_EXACT && is_text(value) && text->size > 0 &&
+           (memchr(text->ptr, '\0', text->size) || !utf8_valid((const uint8_t *)text->ptr, text->size));
+}
+
+static const char *hex_of(const char *prefix, const msgpack_bytes *bytes, arena *arena) {
+    char *text = arena_alloc(arena, strlen(prefix) + 2 * (size_t)bytes->size + 1, 1), *end = stpcpy(text, prefix);
+    for (uint32_t i = 0; i < bytes->size; i++) end += snprintf(end, 3, "%02x", (uint8_t)bytes->ptr[i]);
+    return text;
+}
+
 static const char *key_of(const msgpack_object *key, packed_style style, arena *arena) {
+    if (needs_hex(key, style)) return hex_of(BYTES_MARK " ", &key->via.str, arena);
     const char *text = text_of(key, arena);
     int64_t ignored;
     if (style != PACKED_EXACT || !is_text(key) || (text[0] != '\'' && !spells_integer(text, &ignored))) return text;
@@ -129,6 +164,10 @@ json_node *json_from_packed(const msgpack_object *value, packed_style style, pla
             *link = item;
             link = &item->next;
         }
+    } else if (needs_hex(value, style)) {
+        json_node *digits = arena_alloc(arena, 1, sizeof *digits);
+        *digits = (json_node){JSON_TEXT, .text = hex_of("", &value->via.str, arena), BYTES_MARK, place, place};
+        *node = (json_node){JSON_OBJECT, .place = place, place, 1, digits};
     } else if (is_text(value) || is_integer(value)) {
         node->type = is_text(value) ? JSON_TEXT : JSON_NUMBER;
         node->number = is_text(value) ? 0 : (double)value->via.i64;
@@ -159,7 +198,21 @@ void json_write_packed(json_writer *json, const char *key, const buffer *packed,
 
 /* ---- From JSON ---- */
 
+/* False, and nothing is appended, unless it is all pairs of digits. */
+static bool pack_hex(buffer *out, const char *digits) {
+    size_t length = strlen(digits);
+    if (length % 2 || strspn(digits, "0123456789abcdefABCDEF") != length) return false;
+    uint8_t *bytes = mem_alloc(length / 2, 1);
+    for (size_t i = 0; i < length; i += 2)
+        bytes[i / 2] = (uint8_t)strtoul((char[]){digits[i], digits[i + 1], 0}, NULL, 16);
+    pack_bytes(out, bytes, length / 2);
+    free(bytes);
+    return true;
+}
+
 static void pack_members(buffer *out, const json_node *object) {
+    const json_node *bytes = object->count == 1 ? json_member(object, BYTES_MARK) : NULL;
+    if (bytes && bytes->type == JSON_TEXT && pack_hex(out, bytes->text)) return;
     size_t count = 0;
     for (const json_node *member = object->first; member; member = member->next) count += member->type != JSON_NULL;
     pack_map(out, count);
@@ -168,7 +221,8 @@ static void pack_members(buffer *out, const json_node *object) {
         if (member->type == JSON_NULL) continue;
         if (spells_integer(member->key, &integer))
             pack_int(out, integer);
-        else
+        else if (strncmp(member->key, BYTES_MARK " ", sizeof BYTES_MARK) != 0 ||
+                 !pack_hex(out, member->key + sizeof BYTES_MARK))
             pack_text(out, member->key + (member->key[0] == '\''));
         json_pack_node(out, member);
     }

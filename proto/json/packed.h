@@ -8,7 +8,8 @@
 
 typedef enum packed_style {
     PACKED_PLAIN,
-    /* Reads back the same: a whole real ends in ".0", and a text key that looks like an integer starts with "'". */
+    /* Reads back the same: a whole real ends in ".0", and a text key that looks like an integer starts with "'".
+     * Text that is not UTF-8, or holds a zero byte, is {"'bytes": "HEX"}, or as a key "'bytes HEX". */
     PACKED_EXACT,
     /* Quicker, for a reader of values: a number that a double holds has "?" for its digits, so a message cannot quote
        it. */
@@ -24,3 +25,6 @@ void json_write_packed(json_writer *json, const char *key, const buffer *packed,
 
 /* Appends the one form that equal data has, whatever the order of its keys. Sorts `value` in place. */
 void packed_write_sorted(buffer *out, const msgpack_object *value);
+/* That form as an ORR_TABLE in `arena`, or ORR_NONE for what is no table. */
+orr_value packed_as_table(const msgpack_object *table, arena *arena);
+bool packed_read_table(const uint8_t *bytes, size_t size, arena *arena, orr_value *table, orr_error *error);

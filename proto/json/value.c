@@ -8,6 +8,7 @@
 
 #include "base/nearest.h"
 #include "proto/json/keys.h"
+#include "proto/json/packed.h"
 
 /* What one value is read with. */
 typedef struct reading {
@@ -116,6 +117,16 @@ static bool read_scalar(const json_node *node, const reading *reading, orr_value
            PROBLEM(reading->problems, node->place, "%s must be a number, true or false, or text", reading->name);
 }
 
+static bool read_table(const json_node *node, const reading *reading, orr_value *value) {
+    if (node->type != JSON_ARRAY && !json_expect(node, JSON_OBJECT, reading->name, reading->problems)) return false;
+    buffer packed = {0};
+    json_pack_node(&packed, node);
+    orr_error error;
+    bool read = packed_read_table(packed.data, packed.size, reading->arena, value, &error);
+    buffer_free(&packed);
+    return read || PROBLEM(reading->problems, node->place, "%s: %s", reading->name, error.message);
+}
+
 static bool convert(const json_node *node, const orr_field *field, const reading *reading, orr_value *value) {
     *value = (orr_value){.type = field->type};
     switch (field->type) {
@@ -132,6 +143,8 @@ static bool convert(const json_node *node, const orr_field *field, const reading
         return read_text(node, reading, &value->text);
     case ORR_ANY:
         return read_scalar(node, reading, value);
+    case ORR_TABLE:
+        return read_table(node, reading, value);
     case ORR_NONE:
         return PROBLEM(reading->problems, node->place, "%s has no type of its own to be read as", reading->name);
     default:

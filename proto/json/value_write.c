@@ -1,6 +1,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "proto/json/packed.h"
 #include "proto/json/value.h"
 
 static void write_command_fields(json_writer *json, const orr_command *command) {
@@ -54,6 +55,12 @@ void json_write_value(json_writer *json, const char *key, orr_value value) {
         break;
     case ORR_TEXT:
         json_text(json, key, value.text);
+        break;
+    case ORR_TABLE:
+        if (value.count == 0)
+            json_raw(json, key, "{}");
+        else
+            json_write_packed(json, key, &(buffer){(uint8_t *)value.bytes, value.count}, PACKED_EXACT);
         break;
     case ORR_INTS:
     case ORR_POINTS:

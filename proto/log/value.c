@@ -54,6 +54,9 @@ void orrlog_value_write(buffer *out, orr_value value) {
     case ORR_TEXT:
         pack_text(out, value.text);
         break;
+    case ORR_TABLE:
+        pack_bytes(out, value.bytes, value.count);
+        break;
     case ORR_INTS:
     case ORR_POINTS:
     case ORR_SHAPES:
@@ -131,6 +134,11 @@ static bool read_scalar(const msgpack_object *packed, arena *arena, orr_value *v
     if (value->type == ORR_INT) return unpack_int(packed, -ORR_INT_MAX, ORR_INT_MAX, &value->integer);
     if (value->type == ORR_BOOL) return unpack_bool(packed, &value->boolean);
     if (value->type == ORR_BITS) return unpack_uint(packed, &value->bits);
+    if (value->type == ORR_TABLE && packed->type == MSGPACK_OBJECT_BIN) {
+        value->count = packed->via.bin.size;
+        value->bytes = (const uint8_t *)arena_text(arena, packed->via.bin.ptr, value->count);
+        return true;
+    }
     return value->type == ORR_TEXT && (value->text = orrlog_text_read(packed, arena));
 }
 

@@ -33,6 +33,13 @@ static bool leave(const command_call *call) {
     return true;
 }
 
+/* The ship may have gone, since this is how on.leave saves. */
+static bool save(const command_call *call) {
+    orr_event *event = announce(call->world, ORR_EVENT_SAVE, call->command->ship, (vec3){0});
+    event_set_table(call->world, event, call->command->save.data);
+    return true;
+}
+
 static void announce_press(const command_call *call, int64_t button) {
     announce(call->world, ORR_EVENT_BUTTON, call->ship->id, in_plane(PLACE_OF(call->ship)))->amount = button;
 }
@@ -364,7 +371,11 @@ static const command_def commands[] = {
         ARGUMENT(join, bot, .doc = "Whether a bot flies it."),
         TEAM(join, "Its team; 0 for none.", .since = 2),
         ARGUMENT(join, connected, .doc = "Whether a player has just connected to fly it; see ship.join_shield_s.", .since = 3),
-        GEAR("body", join.body, "A name in the config's bodies, or empty for none; ship.body if left out."))},
+        GEAR("body", join.body, "A name in the config's bodies, or empty for none; ship.body if left out."),
+        ARGUMENT(join, saved, .doc = "Its user's saved data, for the event. A server gives a player's.", .since = 3))},
+    [ORR_CMD_SAVE] = {save, .since = 3, .schema = SCHEMA("save",
+        "Replaces the saved data of a player's user. It also works in on.leave, and keeps nothing for a bot.", SHIP,
+        ARGUMENT(save, data, .required = true, .doc = "What event.saved will be when the user next joins this game."))},
     [ORR_CMD_LEAVE] = {leave, .schema = SCHEMA("leave",
         "Removes a ship.", SHIP)},
     [ORR_CMD_INPUT] = {input, .schema = SCHEMA("input",
@@ -416,7 +427,10 @@ static const command_def commands[] = {
 };
 
 static const schema events[] = {
-    [ORR_EVENT_JOIN] = SCHEMA("join", "A ship joined.", EVENT_SHIP, HAS(name, "Its name."), EVENT_PLACE),
+    [ORR_EVENT_JOIN] = SCHEMA("join", "A ship joined.", EVENT_SHIP, HAS(name, "Its name."), EVENT_PLACE,
+        AS("saved", table, "What this game last saved for its user; empty for a newcomer or a bot. No client is sent it.")),
+    [ORR_EVENT_SAVE] = SCHEMA("save", "A save command was given. No client is sent this.", EVENT_SHIP,
+        AS("data", table, "What is to be saved.")),
     [ORR_EVENT_LEAVE] = SCHEMA("leave", "A ship left.", EVENT_SHIP, HAS(name, "Its name."), EVENT_PLACE),
     [ORR_EVENT_LEVEL_UP] = SCHEMA("level_up", "A ship gained a level.", EVENT_SHIP, AS("level", amount, "Its level now."),
         EVENT_PLACE),

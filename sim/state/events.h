@@ -11,6 +11,12 @@ static inline const char *event_text(orr_world *world, const char *text) {
     return arena_text(&world->event_memory, text, strlen(text));
 }
 
+static inline void event_set_table(orr_world *world, orr_event *event, orr_table table) {
+    if (table.size == 0) return;
+    event->table =
+        (orr_table){memcpy(arena_alloc(&world->event_memory, table.size, 1), table.bytes, table.size), table.size};
+}
+
 /* `name` may be NULL. */
 static inline void event_set_ability(orr_world *world, orr_event *event, const char *name) {
     if (name && *name) event->ability = event_text(world, name);

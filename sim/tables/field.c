@@ -92,6 +92,10 @@ orr_value field_load(const field *field, const void *member) {
         value.texts = ((const orr_texts *)member)->items;
         value.count = ((const orr_texts *)member)->count;
         break;
+    case ORR_TABLE:
+        value.bytes = ((const orr_table *)member)->bytes;
+        value.count = ((const orr_table *)member)->size;
+        break;
     case ORR_INTS:
         value.integers = (const int64_t *)((const char *)member + offsetof(int_list, items));
         value.count = *(const size_t *)member;
@@ -155,6 +159,9 @@ void field_store(const field *field, void *member, orr_value value) {
         break;
     case ORR_TEXTS:
         *(orr_texts *)member = (orr_texts){value.texts, value.count};
+        break;
+    case ORR_TABLE:
+        *(orr_table *)member = (orr_table){value.bytes, value.count};
         break;
     case ORR_SHAPES:
         *(shape_list *)member = (shape_list){(orr_command *)value.shapes, value.count};
@@ -272,6 +279,7 @@ bool field_check_named(const orr_field *field, const char *name, orr_value value
         [ORR_SHAPES] = "a list of shapes",
         [ORR_TEXTS] = "a list of texts",
         [ORR_SCORES] = "a list of scores",
+        [ORR_TABLE] = "a table",
     };
     if (field->type == ORR_ANY) return !field->length_max || check_held(field, name, value, error);
     if (field->type == ORR_BITS) return check_bits(name, value, error);
@@ -279,6 +287,9 @@ bool field_check_named(const orr_field *field, const char *name, orr_value value
         return check_range(field, name, "is", number_in(value), error);
     if (value.type != field->type) return REFUSE(error, name, "%s must be %s", name, wanted[field->type]);
     if (value.type == ORR_TEXT) return check_text(field, name, value.text, error);
+    if (value.type == ORR_TABLE)
+        return value.count <= ORR_TABLE_BYTES_MAX ||
+               REFUSE(error, name, "%s has %zu bytes; the limit is %d", name, value.count, ORR_TABLE_BYTES_MAX);
     return value.type == ORR_BOOL || check_list(field, name, value, error);
 }
 

@@ -73,7 +73,7 @@ typedef struct command_def {
 #define TYPE_OF(member) _Generic(member, \
     bool: ORR_BOOL, unsigned char: ORR_BOOL, int64_t: ORR_INT, double: ORR_REAL, uint64_t: ORR_BITS, char *: ORR_TEXT, unsigned: ORR_TEXT, \
     int_list: ORR_INTS, orr_points: ORR_POINTS, shape_list: ORR_SHAPES, score_list: ORR_SCORES, orr_value: ORR_ANY, \
-    color_list: ORR_INTS, recent_ids: ORR_INTS, orr_texts: ORR_TEXTS, const char *: ORR_TEXT)
+    color_list: ORR_INTS, recent_ids: ORR_INTS, orr_texts: ORR_TEXTS, const char *: ORR_TEXT, orr_table: ORR_TABLE)
 
 /* What follows `member` initialises the rest of the orr_field. */
 #define FIELD(name_, owner, member, ...) \

@@ -18,8 +18,20 @@ const orr_world *api_world(lua_State *lua, const char *what) {
 
 /* ---- cmd ---- */
 
+static bool is_here_or_leaving(const orr_world *world, int64_t ship) {
+    orr_events events = orr_world_events(world);
+    bool found = orr_world_ship(world, ship, &(orr_entity){0});
+    for (size_t i = 0; !found && i < events.count; i++)
+        found = events.items[i].type == ORR_EVENT_LEAVE && events.items[i].ship == ship;
+    return found;
+}
+
 static void print_notes(const vm *self, const mode_command *given) {
     problems notes = {0};
+    if (given->command.type == ORR_CMD_SAVE && !is_here_or_leaving(self->world, given->command.ship))
+        problems_add(&notes, (place){given->at},
+                     "there is no ship %lld, so nothing is saved; on.leave is the last chance",
+                     (long long)given->command.ship);
     notes_on_command(&given->command, (place){given->at}, &notes);
     orr_error line;
     if (!problems_conclude(&notes, &line) && self->print) self->print(self->print_context, line.message);
@@ -43,7 +55,9 @@ static int give_command(lua_State *lua) {
     if (lua_isnone(lua, 1)) lua_newtable(lua);
     if (!lua_istable(lua, 1)) vm_fail(lua, "cmd.%s takes a table of fields: cmd.%s{...}", name, name);
     vm_charge(lua, INSTRUCTIONS);
-    const buffer *fields = values_pack_argument(lua, 1, &(value_rules){name, MODE_TABLE_BYTES_MAX});
+    bool saves = type == ORR_CMD_SAVE;
+    const value_rules rules = {name, MODE_TABLE_BYTES_MAX, saves, saves ? ORR_TABLE_BYTES_MAX : 0};
+    const buffer *fields = values_pack_argument(lua, 1, &rules);
     char at[MODE_PLACE_SIZE];
     vm_place(lua, at);
     orr_error error;

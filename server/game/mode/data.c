@@ -40,6 +40,20 @@ static void trim_screen_text(json_node *object, orr_command_type type, arena *me
     }
 }
 
+/* Takes the member out, and leaves an empty table in its place. A plain JSON tree would not keep every bit of it. */
+static orr_value take_table(const msgpack_object *fields, const char *name, arena *memory) {
+    for (uint32_t i = 0; name && fields->type == MSGPACK_OBJECT_MAP && i < fields->via.map.size; i++) {
+        msgpack_object_kv *member = &fields->via.map.ptr[i];
+        msgpack_object key = member->key;
+        if (key.type == MSGPACK_OBJECT_BIN) key.type = MSGPACK_OBJECT_STR;
+        if (!unpack_text_equals(&key, name)) continue;
+        orr_value table = packed_as_table(&member->val, memory);
+        if (table.type == ORR_TABLE) member->val = (msgpack_object){MSGPACK_OBJECT_ARRAY};
+        return table;
+    }
+    return (orr_value){ORR_NONE};
+}
+
 /* By way of a JSON tree, so that a command has one reader and one set of messages wherever it comes from. */
 static bool read_fields(const buffer *fields, packed_style style, arena *memory, orr_command *command,
                         orr_error *error) {
@@ -51,6 +65,8 @@ static bool read_fields(const buffer *fields, packed_style style, arena *memory,
     }
     arena scratch = {0};
     problems found = {0};
+    const char *table_field = command->type == ORR_CMD_SAVE ? "data" : command->type == ORR_CMD_JOIN ? "saved" : NULL;
+    orr_value data = take_table(&table, table_field, memory);
     json_node *object = json_from_packed(&table, style, (place){0}, &scratch);
     if (object->type == JSON_ARRAY && object->count == 0) object->type = JSON_OBJECT;
     if (object->type == JSON_OBJECT) trim_screen_text(object, command->type, &scratch);
@@ -58,6 +74,8 @@ static bool read_fields(const buffer *fields, packed_style style, arena *memory,
                     ? json_read_command_fields(object, NULL, memory, command, &found)
                     : PROBLEM(&found, (place){0}, "%s takes named fields", orr_command_schema(command->type)->name);
     if (!read) problems_to_error(&found, error);
+    if (read && data.type == ORR_TABLE)
+        read = orr_command_set(command, orr_schema_find(orr_command_schema(command->type), table_field), data, error);
     problems_free(&found);
     arena_free(&scratch);
     unpacker_free(&unpacker);

@@ -107,7 +107,8 @@ bool values_pack(lua_State *lua, int index, const value_rules *rules, buffer *ou
     lua_settop(lua, top);
     if (packed) return true;
     if (self.fault) return FAIL(error, "%s%s %s", rules->name, self.path, self.fault);
-    return FAIL(error, "%s is too large; the limit is %zu bytes", rules->name, rules->bytes_max);
+    return FAIL(error, "%s is too large; the limit is %zu bytes", rules->name,
+                rules->stated_max ? rules->stated_max : rules->bytes_max);
 }
 
 const buffer *values_pack_argument(lua_State *lua, int index, const value_rules *rules) {
@@ -217,6 +218,12 @@ void values_push(lua_State *lua, orr_value value) {
         break;
     case ORR_TEXT:
         lua_pushstring(lua, value.text);
+        break;
+    case ORR_TABLE:
+        if (value.count == 0)
+            lua_newtable(lua);
+        else
+            values_push_packed(lua, &(buffer){(uint8_t *)value.bytes, value.count});
         break;
     default:
         lua_createtable(lua, (int)value.count, 0);

@@ -6,7 +6,8 @@
 typedef struct value_rules {
     const char *name; /* What messages call the value, such as "state". */
     size_t bytes_max;
-    bool read_back; /* Only Lua reads it again, so its text may hold any bytes. */
+    bool read_back;    /* Only Lua reads it again, so its text may hold any bytes. */
+    size_t stated_max; /* If not 0, the lower limit that it must meet once it is sorted. */
 } value_rules;
 
 /* Replaces `out` with the value at `index` as msgpack, with keys in no set order. Raises nothing and runs no Lua.

@@ -79,7 +79,7 @@ static event_layout lay_out(const orr_schema *schema) {
     };
     for (size_t i = 0; i < schema->field_count; i++) {
         const orr_field *field = orr_schema_field(schema, i);
-        if (is_entity_id(field->name)) continue;
+        if (is_entity_id(field->name) || field->type == ORR_TABLE) continue; /* Saved data is nobody else's. */
         double real_scale = is_among(field->name, places, COUNT_OF(places)) ? WIRE_PLACE_SCALE : OTHER_REAL_SCALE;
         layout.fields[layout.count++] = (struct event_field){field, field->type == ORR_REAL ? real_scale : 1};
     }
@@ -212,9 +212,10 @@ static void capture_bursts(effects *effects, batch *batch, const orr_config *con
     }
 }
 
-/* These would give away a zone that is not visible. */
+/* A save, and those that would give away a zone that is not visible. */
 static bool is_secret(const orr_world *world, const orr_event *event) {
     orr_entity zone;
+    if (event->type == ORR_EVENT_SAVE) return true;
     if (event->type != ORR_EVENT_ENTER && event->type != ORR_EVENT_EXIT) return false;
     return !orr_world_find(world, ORR_ZONE, event->target, &zone) || !zone.zone.visible;
 }

@@ -99,6 +99,7 @@ static bool is_wanted(const listing *self, const orr_world *world, const orr_eve
 
 static void describe_field(const orr_world *world, const orr_event *event, const orr_field *field, buffer *line) {
     orr_value value = orr_event_get(event, field);
+    if (value.type == ORR_TABLE && value.count == 0) return;
     buffer_format(line, " %s=", field->name);
     if (value.type == ORR_REAL)
         buffer_format(line, "%.6g", value.real);

@@ -21,6 +21,7 @@ static const char *const type_names[] = {
     [ORR_POINTS] = "`[x, y]` points",
     [ORR_SHAPES] = "objects",
     [ORR_TEXTS] = "texts",
+    [ORR_TABLE] = "table",
     [ORR_SCORES] = "`{ship, score}` objects",
     [ORR_ANY] = "as for the tunable",
 };
@@ -49,6 +50,7 @@ static void print_allowed(const orr_field *field) {
     if (type == ORR_INT || type == ORR_REAL || type == ORR_INTS || type == ORR_POINTS)
         printf(", %.16g to %.16g", field->min, field->max);
     if (type == ORR_TEXT && !field->choices) printf(", up to %zu bytes", field->length_max);
+    if (type == ORR_TABLE) printf(", up to %d bytes as msgpack", ORR_TABLE_BYTES_MAX);
     if (type == ORR_TEXTS) printf(", each up to %.0f bytes", field->max);
 }
 

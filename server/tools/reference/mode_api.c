@@ -153,7 +153,7 @@ static words type_of(const orr_field *field) {
         [ORR_BOOL] = "boolean",   [ORR_INT] = "integer",         [ORR_REAL] = "number",
         [ORR_TEXT] = "string",    [ORR_INTS] = "integer[]",      [ORR_POINTS] = "number[][]",
         [ORR_TEXTS] = "string[]", [ORR_BITS] = "integer|string", [ORR_SCORES] = "{ship: integer, score: integer}[]",
-        [ORR_ANY] = "any",
+        [ORR_ANY] = "any",        [ORR_TABLE] = "table",
     };
     if (field->type == ORR_SHAPES) return class_name(field->item->name, "[]");
     words made = {0};

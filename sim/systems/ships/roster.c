@@ -55,8 +55,10 @@ void ships_new_round(orr_world *world) {
     rows_reindex(world, &world->ships.any);
 }
 
-static void announce_ship(orr_world *world, orr_event_type type, const ship *ship) {
-    memcpy(announce(world, type, ship->id, in_plane(PLACE_OF(ship)))->name, ship->name, sizeof ship->name);
+static orr_event *announce_ship(orr_world *world, orr_event_type type, const ship *ship) {
+    orr_event *event = announce(world, type, ship->id, in_plane(PLACE_OF(ship)));
+    memcpy(event->name, ship->name, sizeof ship->name);
+    return event;
 }
 
 void ship_join(orr_world *world, const orr_command *join) {
@@ -72,7 +74,7 @@ void ship_join(orr_world *world, const orr_command *join) {
     double shield_s = world->config->ship.join_shield_s;
     int64_t shield_ticks = ticks_in(world, shield_s >= 0 ? shield_s : join->join.connected ? CONNECTING_SHIELD_S : 0);
     if (shield_ticks > 0) ships->rows[slot].shield_end_tick = world->tick + shield_ticks;
-    announce_ship(world, ORR_EVENT_JOIN, &ships->rows[slot]);
+    event_set_table(world, announce_ship(world, ORR_EVENT_JOIN, &ships->rows[slot]), join->join.saved);
 }
 
 void ship_leave(orr_world *world, ship *leaver) {

@@ -86,6 +86,9 @@ static orr_command awkward_command(orr_command_type type, const orr_schema *sche
         if (field->type == ORR_TEXT) value.text = field->choices ? field->choices[1] : "orbs.drag";
         if (field->type == ORR_POINTS) value = (orr_value){ORR_POINTS, 3, .points = triangle};
         if (field->type == ORR_TEXTS) value = (orr_value){ORR_TEXTS, 2, .texts = texts};
+        if (field->type == ORR_TABLE) /* {1: 2.0, "1": "\0", "\xff": []} */
+            value = (orr_value){ORR_TABLE, 15,
+                                .bytes = (const uint8_t *)"\x83\1\xca\x40\0\0\0\xa1\x31\xa1\0\xc4\1\xff\x90"};
         if (field->type == ORR_ANY) value = (orr_value){ORR_REAL, .real = 1.0 / 3};
         cr_assert(orr_command_set(&command, field, value, &error), "%s", error.message);
     }

@@ -115,6 +115,7 @@ static orr_value random_field_value(stage *stage, dice *dice, const orr_field *f
         return (orr_value){ORR_POINTS, count, .points = points};
     }
     static const char *const names[] = {"pickup", "grunt", "grunt", "boss", "walker", "ball", "crate", "puck", "puck"};
+    if (field->type == ORR_TABLE) return (orr_value){ORR_TABLE, 2, .bytes = (const uint8_t *)"\x91\x07"};
     if (field->type == ORR_TEXTS) return (orr_value){ORR_TEXTS, (size_t)roll_int(dice, 1, 3), .texts = names};
     if (strcmp(field->name, "type") == 0) return (orr_value){ORR_TEXT, .text = names[roll_int(dice, 0, 8)]};
     const char *name = random_name(dice, field->name);
