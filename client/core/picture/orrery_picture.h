@@ -30,7 +30,7 @@ enum {
     ORRC_GLOW,    /* Adds its fill as light to the ellipse in that box, fading as (1 - distance) to the power 2.2. */
     ORRC_TEXT,    /* `count` bytes from `first`: one bold line of font size `ry`, centred, edged with its stroke. */
     ORRC_STAMP,   /* Stamp number `first`, turned and scaled so that the middle of its right side is at (rx, ry). */
-    ORRC_SPRITES  /* `count` sprites from `first`. */
+    ORRC_QUADS    /* `count` quads from `first`. */
 };
 
 /* Fill it, then stroke it with round joins. */
@@ -48,7 +48,7 @@ typedef struct orrc_vertex {
 } orrc_vertex;
 
 /* A rectangle of an image, laid on a parallelogram. */
-typedef struct orrc_sprite {
+typedef struct orrc_quad {
     uint32_t image; /* The number of an asset that is ready, or of a stamp. */
     bool of_stamp;
     bool sharp;                        /* Take the nearest of the image's pixels, and do not blend them. */
@@ -58,7 +58,7 @@ typedef struct orrc_sprite {
     float down_x, down_y;              /* …and of its bottom. These turn, scale and flip it. */
     uint32_t tint;                     /* Multiplies its colours and its opacity. 0xffffffff changes nothing. */
     uint32_t flash;                    /* Then paint its silhouette over it in this colour. */
-} orrc_sprite;
+} orrc_quad;
 
 /* Paint the shapes in order, and clip them to the list's size. */
 typedef struct orrc_draw_list {
@@ -69,26 +69,28 @@ typedef struct orrc_draw_list {
     size_t point_count;
     const uint8_t *text; /* UTF-8. */
     size_t text_size;
-    const orrc_sprite *sprites;
-    size_t sprite_count;
+    const orrc_quad *quads;
+    size_t quad_count;
 } orrc_draw_list;
 
-enum { ORRC_IMAGE, ORRC_SOUND, ORRC_MUSIC };
+/* An image is a PNG, and a sound a WAV or an Ogg. A file that has not come is neither. */
+enum { ORRC_NO_MEDIA, ORRC_IMAGE, ORRC_SOUND };
 
-/* One of the game's files: a PNG, or a WAV or an Ogg. The picture decodes none, and uses none until it is ready. */
+/* One of the game's files. The picture decodes none, and uses none until it is ready. */
 typedef struct orrc_asset {
     uint32_t kind;
     const char *hash;
-    const uint8_t *data; /* Empty until it has come. It is borrowed from the view. */
+    const uint8_t *data; /* Borrowed from the view, and empty without one. */
     size_t size;
     bool ready;
 } orrc_asset;
 
-typedef struct orrc_sound {
+typedef struct orrc_voice {
     uint32_t asset;
     float gain; /* From 0 to 1. */
     float pan;  /* From -1 on the left to 1. */
-} orrc_sound;
+    float rate; /* Multiplies its speed and its pitch. */
+} orrc_voice;
 
 /* What to draw for. Sizes are kept to between 1 and 16,384. */
 typedef struct orrc_window {
@@ -121,9 +123,9 @@ typedef struct orrc_draw_data {
     const orrc_asset *assets;
     size_t asset_count;
     uint32_t asset_revision;
-    const orrc_sound *sounds; /* Start each now. Together with those still playing, they are never too loud. */
-    size_t sound_count;
-    orrc_sound music; /* Loop it, unless its gain is 0. */
+    const orrc_voice *voices; /* Start each now. Together with those still playing, they are never too loud. */
+    size_t voice_count;
+    orrc_voice music; /* Loop it, unless its gain is 0. */
 } orrc_draw_data;
 
 ORRC_API orrc_picture *orrc_picture_create(void);

@@ -24,7 +24,7 @@ uint32_t rgb_mix(uint32_t from, uint32_t to, double share) {
 pen draw_list_begin(draw_list *list, double width, double height) {
     list->width = ceil(clamp(width, 1, LENGTH_MAX / 4));
     list->height = ceil(clamp(height, 1, LENGTH_MAX / 4));
-    list->shapes.size = list->points.size = list->text.size = list->sprites.size = 0;
+    list->shapes.size = list->points.size = list->text.size = list->quads.size = 0;
     return (pen){list, ORIGIN, {1, 0}, 1};
 }
 
@@ -37,15 +37,15 @@ orrc_draw_list draw_list_read(const draw_list *list) {
                             list->points.size / sizeof(orrc_vertex),
                             list->text.data,
                             list->text.size,
-                            (const void *)list->sprites.data,
-                            list->sprites.size / sizeof(orrc_sprite)};
+                            (const void *)list->quads.data,
+                            list->quads.size / sizeof(orrc_quad)};
 }
 
 void draw_list_free(draw_list *list) {
     buffer_free(&list->shapes);
     buffer_free(&list->points);
     buffer_free(&list->text);
-    buffer_free(&list->sprites);
+    buffer_free(&list->quads);
 }
 
 vec2 pen_pixel(const pen *pen, vec2 place) {
@@ -227,7 +227,7 @@ static vec2 whole(vec2 pixel) {
     return (vec2){floor(pixel.x + 0.5), floor(pixel.y + 0.5)};
 }
 
-void pen_sprite(const pen *pen, orrc_sprite sprite, orr_box box, bool diagonal) {
+void pen_quad(const pen *pen, orrc_quad quad, orr_box box, bool diagonal) {
     vec2 corners[] = {{box.min_x, box.min_y}, {box.max_x, box.min_y}, {box.min_x, box.max_y}};
     for (int i = 0; i < 3; i++) {
         corners[i] = pen_pixel(pen, corners[i]);
@@ -237,20 +237,20 @@ void pen_sprite(const pen *pen, orrc_sprite sprite, orr_box box, bool diagonal) 
     vec2 down = scale2(sub2(corners[2 - diagonal], corners[0]), 0.5), centre = add2(corners[0], add2(right, down));
     double reach = fabs(right.x) + fabs(right.y) + fabs(down.x) + fabs(down.y);
     if (cross2(right, down) == 0 || !(reach < LENGTH_MAX) || !box_holds(bounds_of(pen->list, reach), centre)) return;
-    sprite.x = (float)centre.x;
-    sprite.y = (float)centre.y;
-    sprite.right_x = (float)right.x;
-    sprite.right_y = (float)right.y;
-    sprite.down_x = (float)down.x;
-    sprite.down_y = (float)down.y;
+    quad.x = (float)centre.x;
+    quad.y = (float)centre.y;
+    quad.right_x = (float)right.x;
+    quad.right_y = (float)right.y;
+    quad.down_x = (float)down.x;
+    quad.down_y = (float)down.y;
 
-    buffer *shapes = &pen->list->shapes, *sprites = &pen->list->sprites;
+    buffer *shapes = &pen->list->shapes, *quads = &pen->list->quads;
     orrc_shape *last = shapes->size ? (orrc_shape *)(void *)(shapes->data + shapes->size) - 1 : NULL;
-    orrc_shape run = {ORRC_SPRITES, .first = (uint32_t)(sprites->size / sizeof sprite), .count = 1};
-    if (last && last->kind == ORRC_SPRITES) {
+    orrc_shape run = {ORRC_QUADS, .first = (uint32_t)(quads->size / sizeof quad), .count = 1};
+    if (last && last->kind == ORRC_QUADS) {
         last->count++;
     } else {
         buffer_append(shapes, &run, sizeof run);
     }
-    buffer_append(sprites, &sprite, sizeof sprite);
+    buffer_append(quads, &quad, sizeof quad);
 }

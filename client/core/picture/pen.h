@@ -18,7 +18,7 @@
 /* Starts as {0}. */
 typedef struct draw_list {
     double width, height;
-    buffer shapes, points, text, sprites;
+    buffer shapes, points, text, quads;
 } draw_list;
 
 typedef struct pen {
@@ -51,10 +51,10 @@ void pen_glow(const pen *pen, vec2 centre, double rx, double ry, uint32_t fill);
 void pen_text(const pen *pen, vec2 centre, double size, uint32_t fill, const char *text);
 /* About the origin, reaching `half` each way. */
 void pen_stamp(const pen *pen, uint32_t stamp, double half);
-/* Lays a sprite on a box, which turns with the pen, and flips the sprite where its least side is the greater. Before
- * that, `diagonal` swaps the sprite's axes. One that is not turned ends on whole pixels, so that neighbours meet with
+/* Lays a quad on a box, which turns with the pen, and flips the quad where its least side is the greater. Before
+ * that, `diagonal` swaps the quad's axes. One that is not turned ends on whole pixels, so that neighbours meet with
  * no seam. */
-void pen_sprite(const pen *pen, orrc_sprite sprite, orr_box box, bool diagonal);
+void pen_quad(const pen *pen, orrc_quad quad, orr_box box, bool diagonal);
 
 uint32_t rgba(uint32_t rgb, double alpha);
 uint32_t rgb_mix(uint32_t from, uint32_t to, double share);

@@ -19,7 +19,7 @@ typedef void stamp_maker(const pen *pen, uint64_t key);
 /* Stamps that drawing at the pen's origin, reaching `half` each way. It is made with at least as many pixels as that
  * takes, up to a limit. */
 void stamps_use(stamps *stamps, const pen *pen, double half, stamp_maker *make, uint64_t key);
-/* The number of the stamp with that key and size, for a sprite to show. If it is new, `*blank` becomes a pen in its
+/* The number of the stamp with that key and size, for a quad to show. If it is new, `*blank` becomes a pen in its
  * pixels: draw it before the next call. If not, the pen's list is NULL. `make` only tells users apart, and may be NULL.
  */
 uint32_t stamps_find(stamps *stamps, stamp_maker *make, uint64_t key, vec2 size, pen *blank);
