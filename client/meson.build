@@ -1,9 +1,11 @@
 client = declare_dependency(
   link_with: [
-    static_library('client', 'link/link.c', 'link/options.c', 'link/room_query.c', dependencies: host),
+    static_library('client', 'link/file_cache.c', 'link/link.c', 'link/options.c', 'link/room_query.c',
+      dependencies: host,
+    ),
     client_library,
   ],
-  dependencies: host,
+  dependencies: [host, threads],
 )
 
 orrery_client = executable('orrery-client',

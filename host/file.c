@@ -231,6 +231,18 @@ bool file_replace(const char *path, const void *bytes, size_t size, unsigned mod
     return false;
 }
 
+bool file_make_folder(const char *path, orr_error *error) {
+    char *parent = mem_text(path);
+    for (char *slash = strchr(parent, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        mkdir(parent, 0700); /* If this matters, the last one fails too. */
+        *slash = '/';
+    }
+    free(parent);
+    if (mkdir(path, 0700) == 0 || errno == EEXIST) return true;
+    return FAIL(error, "%s: cannot create the folder: %s", path, strerror(errno));
+}
+
 static bool same_node(const struct stat *a, const struct stat *b) {
     return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }

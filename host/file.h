@@ -39,6 +39,9 @@ void file_draft_discard(file_draft *draft);
 /* A draft opened, written and committed. */
 bool file_replace(const char *path, const void *bytes, size_t size, unsigned mode, orr_error *error);
 
+/* With its parents, for the owner alone. */
+bool file_make_folder(const char *path, orr_error *error);
+
 /* In any case of letters. */
 bool path_ends_with(const char *path, const char *ending);
 /* Replaces a leading ~ or ~user with that home folder, as a shell would have. The caller frees it. */

@@ -1,5 +1,6 @@
 host_sources = files(
   'file.c',
+  'file_folder.c',
   'address.c',
   'flags.c',
   'flags_complete.c',

@@ -37,7 +37,8 @@ int64_t cue_ship_id(const char *ship) {
 static bool has_arrived(cue *self, int64_t tick) {
     const orrc_view *view = self->viewer->view;
     if (!view || tick < 0) return view != NULL;
-    if (view->newest_tick != tick || !view->playback.paused || view->pending > 0) return false;
+    if (view->newest_tick != tick || !view->playback.paused || view->pending > 0 || view->files_pending > 0)
+        return false;
     cue_look_for_ship(self);
     int64_t ship = self->viewer->spectator.follow;
     return view->follow == ship || !orrc_find_player(view, ship);

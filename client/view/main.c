@@ -12,6 +12,7 @@
 
 #define SCREENSHOT_AFTER_S 1.0
 #define SCREENSHOT_PATIENCE_S 5.0
+#define SCREENSHOT_FILES_PATIENCE_S 60.0
 #define OVERSAMPLED_SIZE_MAX 2048
 /* For a window that nothing else holds back: one that is minimised, or has no vertical sync. */
 #define FRAME_MIN_S (1.0 / 360)
@@ -131,6 +132,9 @@ static exit_code take_screenshot(const arguments *arguments, cue *cue) {
         if (!seen && viewer->view) until_s = clock_now_s() + SCREENSHOT_AFTER_S;
         seen |= viewer->view != NULL;
     }
+    until_s += SCREENSHOT_FILES_PATIENCE_S;
+    while (viewer->view && viewer->view->files_pending > 0 && link->phase == LINK_JOINED && clock_now_s() < until_s)
+        if (!show_frame(cue)) break;
     exit_code saved = save_picture(arguments, viewer);
     wire_error problem = link->problem;
     link_leave(viewer->link);

@@ -105,6 +105,7 @@ void viewer_choose_room(viewer *viewer, const char *room, bool any) {
 }
 
 void viewer_close(viewer *viewer) {
+    file_cache_close(viewer->files);
     link_close(viewer->link);
     painter_free(&viewer->painter);
     canvas_close(&viewer->canvas);
@@ -206,7 +207,9 @@ bool viewer_update(viewer *viewer, double now_s) {
         steer(viewer, now_s);
     }
     link_update(viewer->link);
+    file_cache_supply(&viewer->files, link_client(viewer->link));
     take_view(viewer, orrc_frame(link_client(viewer->link), now_s));
+    file_cache_keep(viewer->files, viewer->view);
     link_flush(viewer->link);
     return !viewer->leaving;
 }

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "client/link/file_cache.h"
 #include "client/view/hud/hud.h"
 #include "client/view/spectator.h"
 
@@ -30,6 +31,7 @@ typedef struct viewer {
     canvas canvas;
     painter painter;
     client_link *link;
+    file_cache *files;
     controls controls;
     spectator spectator;
     overlays overlays;

@@ -14,6 +14,7 @@ web_files = core_module + files(
   'input/touch.js',
   'lib/client.js',
   'lib/core.js',
+  'lib/files.js',
   'lib/heap.js',
   'lib/index.js',
   'lib/link.js',

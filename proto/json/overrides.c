@@ -80,7 +80,14 @@ bool overrides_apply(const overrides *list, orr_config *config, problems *proble
     return problems->count == known;
 }
 
+void overrides_keep(overrides *list, const void *kept, void (*release)(const void *kept)) {
+    if (list->kept) list->release(list->kept);
+    list->kept = kept;
+    list->release = release;
+}
+
 void overrides_free(overrides *list) {
+    overrides_keep(list, NULL, NULL);
     free(list->items);
     arena_free(&list->arena);
     *list = (overrides){0};

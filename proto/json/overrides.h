@@ -18,6 +18,8 @@ typedef struct overrides {
     override *items;
     size_t count, capacity;
     arena arena;
+    const void *kept; /* What its values stand for, such as the files whose hash one is. */
+    void (*release)(const void *kept);
 } overrides;
 
 /* Copies the value, replacing any that `key` had. */
@@ -27,4 +29,6 @@ void overrides_merge(overrides *list, const overrides *later);
 const override *overrides_find(const overrides *list, const char *key);
 /* Sets them all, then checks the config as a whole. */
 bool overrides_apply(const overrides *list, orr_config *config, problems *problems);
+/* Has the list release `kept` when it is freed, or is given another. A merge does not pass it on. */
+void overrides_keep(overrides *list, const void *kept, void (*release)(const void *kept));
 void overrides_free(overrides *list);

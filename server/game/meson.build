@@ -9,6 +9,7 @@ server_sources += files(
   'bots/sight.c',
   'bots/steering.c',
   'files/blob.c',
+  'files/restore.c',
   'inputs/input_queue.c',
   'inputs/input_schedule.c',
   'maps/compile.c',

@@ -142,6 +142,36 @@ export class Client {
     return !text.includes('\0') && Boolean(lendText([text], ([at]) => this.#call(core.orrc_send_message, at)));
   }
 
+  /** The next of the game's files that it lacks, each only once; or null. Give it the file, or have it download that. */
+  wantedFile() {
+    const at = core.orrc_wanted_file(this.#address);
+    return at ? structs.readFile(heap(), at) : null;
+  }
+
+  /** False if the bytes do not have that hash. @param {string} hash @param {Uint8Array} bytes */
+  giveFile(hash, bytes) {
+    this.#view = null;
+    const give = (/** @type {number} */ name) =>
+      lend(bytes, (at) => core.orrc_give_file(this.#address, name, at, bytes.length));
+    return Boolean(lendText([hash], ([name]) => give(name)));
+  }
+
+  /** Over the game's connection. @param {string} hash */
+  downloadFile(hash) {
+    lendText([hash], ([name]) => core.orrc_download_file(this.#address, name));
+  }
+
+  /** A copy of a file that the last frame lists; null until it has come. @param {string} hash */
+  fileBytes(hash) {
+    const at = this.viewAddress;
+    const file = at ? [this.#last?.manifest, ...(this.#last?.files ?? [])].find((one) => one?.hash === hash) : null;
+    return file?.data ? new Uint8Array(core.memory.buffer, file.data, file.size).slice() : null;
+  }
+
+  get destroyed() {
+    return this.#handle === 0;
+  }
+
   /** Drives a served replay, in the order of the keys here. @param {{seek?: number, speed?: number, paused?: boolean, step?: number}} request */
   play({ seek, speed, paused, step }) {
     if (seek !== undefined) this.#call(core.orrc_seek, BigInt(Math.round(seek)));

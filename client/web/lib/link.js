@@ -1,6 +1,7 @@
 // One stay in a room, over as many sockets as it takes: it feeds a client, and reconnects after a drop.
 
 import { Client } from './client.js';
+import { Fetcher, filesBeside } from './files.js';
 
 const PING_INTERVAL_MS = 1000;
 const SILENT_PINGS_MAX = 8;
@@ -13,7 +14,7 @@ const nowS = () => performance.now() / 1000;
  * @typedef {import('./protocol.js').ServerError} ServerError
  * @typedef {((event: any) => void) | null} Handler
  * @typedef {{binaryType: string, onopen: Handler, onmessage: Handler, onclose: Handler,
- *   send(bytes: Uint8Array<any>): void, close(): void, framed?: boolean}} Socket
+ *   send(bytes: Uint8Array<any>): void, close(): void, framed?: boolean, url?: string}} Socket
  *   As much of a WebSocket as a link uses. It is `framed` if its messages are pieces of a stream.
  */
 
@@ -34,6 +35,7 @@ export class Link {
   #retryTimer = 0;
   #pingTimer;
   #openSocket;
+  #fetcher;
   #welcome;
 
   /**
@@ -51,12 +53,14 @@ export class Link {
       socket.close();
       throw error;
     }
+    this.#fetcher = hello.files === false ? null : new Fetcher(this.client, filesBeside(socket.url));
     this.#pingTimer = setInterval(() => this.#beat(), PING_INTERVAL_MS);
     this.#adopt(socket);
   }
 
   close() {
     this.#hangUp();
+    this.#fetcher?.stop();
     clearInterval(this.#pingTimer);
     clearTimeout(this.#retryTimer);
     this.state = 'closed';
@@ -91,6 +95,7 @@ export class Link {
     this.#meter.bytesIn += bytes.length;
     this.#silentPings = 0;
     const going = this.client.receive(bytes, nowS());
+    if (going) this.#fetcher?.poll();
     if (going && this.state === 'open') return;
     const { joined, welcomes, errorCode, errorMessage, retry } = this.client.status;
     this.#welcomed = welcomes > 0;

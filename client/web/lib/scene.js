@@ -48,7 +48,9 @@ function nameFields(event) {
 export function readScene(heap, at, last, brief) {
   const room = last?.roomRevision === heap.getUint32(at + ViewLayout.roomRevision, true) ? last : null;
   const screen = last?.screenRevision === heap.getUint32(at + ViewLayout.screenRevision, true) ? last : null;
+  const sameFiles = last?.fileRevision === heap.getUint32(at + ViewLayout.fileRevision, true);
   const view = readView(heap, at, {
+    files: sameFiles ? last?.files : undefined,
     entities: [],
     bursts: brief ? [] : undefined,
     labels: screen?.labels,

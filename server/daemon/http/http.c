@@ -15,7 +15,7 @@
 #include "server/daemon/http/request.h"
 #include "server/daemon/net/listener.h"
 
-/* For a request and its answer, and then for the next request to begin. */
+/* For a request, for each further part of its answer, and then for the next request to begin. */
 #define REQUEST_TIMEOUT_S 10
 #define GRACE_S 0.25
 /* Holds a request's headers, a second copy of its cookies, and the answer's headers. */
@@ -29,6 +29,7 @@ typedef struct connection {
     struct MHD_Connection *handle;
     bool listed; /* Until it is hung up on, after which the library will close it. */
     bool idle;   /* It has been answered, and has not asked again. */
+    bool answering;
     double since_s;
 } connection;
 
@@ -101,6 +102,7 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *handle, 
 
     http_request request = http_request_begin(handle, method, target, version);
     routes_answer(&request, &server->options);
+    client->answering = true;
     list_as_newest(server, client, clock_now_s());
     return http_request_finish(&request) ? MHD_YES : MHD_NO;
 }
@@ -112,6 +114,7 @@ static void on_answered(void *server, struct MHD_Connection *handle, void **stat
     if (!client->listed || outcome != MHD_REQUEST_TERMINATED_COMPLETED_OK) return;
     list_as_newest(server, client, clock_now_s());
     client->idle = true;
+    client->answering = false;
 }
 
 static bool library_has_work(const http_server *server) {
@@ -139,13 +142,17 @@ static bool finished(const connection *client) {
     return client->idle && recv(http_request_descriptor(client->handle), &(char){0}, 1, MSG_PEEK) == 0;
 }
 
+static bool overdue(const connection *client) {
+    return clock_now_s() - client->since_s > REQUEST_TIMEOUT_S &&
+           (!client->answering || peer_waited_s(http_request_descriptor(client->handle)) > REQUEST_TIMEOUT_S);
+}
+
 static void on_timer(uv_timer_t *timer) {
     http_server *server = timer->data;
     run_library(server); /* First, since a stall of ours is not the clients' fault. */
-    double overdue_s = clock_now_s() - REQUEST_TIMEOUT_S;
     for (connection *client = TAILQ_FIRST(&server->connections), *next; client; client = next) {
         next = TAILQ_NEXT(client, link);
-        if (client->since_s < overdue_s || (!library_has_work(server) && finished(client))) hang_up(server, client);
+        if (overdue(client) || (!library_has_work(server) && finished(client))) hang_up(server, client);
     }
 }
 

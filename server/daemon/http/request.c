@@ -15,7 +15,6 @@ static const struct {
                                 "form-action 'self'; frame-ancestors 'self'"},
     {"X-Content-Type-Options", "nosniff"},
     {"Referrer-Policy", "no-referrer"},
-    {"Cache-Control", "no-cache"},
     {"Allow", "GET, HEAD, OPTIONS"},
 };
 
@@ -92,12 +91,19 @@ void http_add_header(http_request *request, const char *name, const char *value)
     if (request->response) MHD_add_response_header(request->response, name, value);
 }
 
-void http_answer(http_request *request, unsigned status, const char *type, const void *body, size_t size) {
+void http_answer_with(http_request *request, unsigned status, const char *type, const char *caching,
+                      struct MHD_Response *body) {
     request->status = status;
-    request->response = MHD_create_response_from_buffer(size, (void *)body, MHD_RESPMEM_MUST_COPY);
+    request->response = body;
     http_add_header(request, "Content-Type", type);
+    http_add_header(request, "Cache-Control", caching);
     for (size_t i = 0; i < COUNT_OF(common_headers); i++)
         http_add_header(request, common_headers[i].name, common_headers[i].value);
+}
+
+void http_answer(http_request *request, unsigned status, const char *type, const void *body, size_t size) {
+    http_answer_with(request, status, type, "no-cache",
+                     MHD_create_response_from_buffer(size, (void *)body, MHD_RESPMEM_MUST_COPY));
 }
 
 void http_answer_text(http_request *request, unsigned status, const char *text) {

@@ -31,6 +31,9 @@ const char *http_request_header(struct MHD_Connection *connection, const char *n
 bool http_request_lists(http_request *request, const char *name, const char *item,
                         int (*compare)(const char *, const char *, size_t));
 
+/* `caching` is for Cache-Control. */
+void http_answer_with(http_request *request, unsigned status, const char *type, const char *caching,
+                      struct MHD_Response *body);
 /* Copies the body. */
 void http_answer(http_request *request, unsigned status, const char *type, const void *body, size_t size);
 void http_answer_text(http_request *request, unsigned status, const char *text);

@@ -2,29 +2,10 @@
 
 #include <strings.h>
 
+#include "server/daemon/http/downloads.h"
 #include "server/daemon/http/origin.h"
 #include "server/daemon/http/request.h"
 #include "server/daemon/http/upgrade.h"
-#include "server/daemon/http/web_files.h"
-
-static const struct {
-    const char *extension, *type;
-} content_types[] = {
-    {".html", "text/html; charset=utf-8"},
-    {".js", "text/javascript; charset=utf-8"},
-    {".css", "text/css; charset=utf-8"},
-    {".wasm", "application/wasm"},
-    {".json", "application/json"},
-    {".svg", "image/svg+xml"},
-    {".png", "image/png"},
-};
-
-static const char *content_type(const char *path) {
-    const char *extension = strrchr(path, '.');
-    for (size_t i = 0; extension && i < COUNT_OF(content_types); i++)
-        if (strcmp(extension, content_types[i].extension) == 0) return content_types[i].type;
-    return "application/octet-stream";
-}
 
 static void answer_health(http_request *request, const http_options *options) {
     buffer reason = {0};
@@ -76,12 +57,6 @@ static const route *find_route(const char *path, const http_options *options) {
     return NULL;
 }
 
-static const web_file *find_file(const char *path) {
-    for (const web_file *file = web_files; file->path; file++)
-        if (strcmp(file->path, strcmp(path, "/") == 0 ? "/index.html" : path) == 0) return file;
-    return NULL;
-}
-
 /* HAProxy's health check sends OPTIONS, and goes by the status. */
 bool routes_take_method(const char *method) {
     return strcmp(method, "GET") == 0 || strcmp(method, "HEAD") == 0 || strcmp(method, "OPTIONS") == 0;
@@ -107,7 +82,6 @@ static bool is_misdirected(http_request *request, const route *found, const http
 
 void routes_answer(http_request *request, const http_options *options) {
     const route *found = find_route(request->path, options);
-    const web_file *file = options->hub ? find_file(request->path) : NULL;
     if (!routes_take_method(request->method))
         http_answer_text(request, MHD_HTTP_METHOD_NOT_ALLOWED, "only GET, HEAD and OPTIONS are served\n");
     else if (is_misdirected(request, found, options))
@@ -118,8 +92,6 @@ void routes_answer(http_request *request, const http_options *options) {
         found->answer(request, options);
     else if (upgrade_wanted(request))
         http_answer_text(request, MHD_HTTP_NOT_FOUND, "the game's WebSocket is at /ws, on the --http address\n");
-    else if (file)
-        http_answer(request, MHD_HTTP_OK, content_type(file->path), file->bytes, file->size);
-    else
+    else if (!options->hub || !downloads_answer(request))
         http_answer_text(request, MHD_HTTP_NOT_FOUND, "not found\n");
 }

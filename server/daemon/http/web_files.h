@@ -5,9 +5,11 @@
 
 typedef struct web_file {
     const char *path; /* Such as "/index.html". */
-    const unsigned char *bytes;
-    size_t size;
+    const unsigned char *gzipped;
+    size_t gzipped_size, size;
 } web_file;
 
 /* Ends with {0}. */
 extern const web_file web_files[];
+/* A hash of them all. The page asks for each as VERSION/PATH, which therefore never changes. */
+extern const char web_version[];

@@ -11,6 +11,7 @@
 #include "server/daemon/live/upgrade.h"
 #include "server/daemon/live/waiting.h"
 #include "server/daemon/ops/logger.h"
+#include "server/daemon/store/kept_files.h"
 #include "server/game/maps/maps.h"
 
 /* How long a paused room holds its replies for a disk that is slow to keep their commands. */
@@ -98,7 +99,8 @@ static mode_code *follow_plan(live_room *self) {
     self->config.bots = plan->bots;
     self->config.was_configured |= self->config.origin == ROOM_CONFIGURED;
     room_config_name_game(plan->coming ? plan->coming : plan->config, mode, self->config.game);
-    config_change outdated = {self->config.resolved, self->config.coming};
+    config_change outdated = {self->config.resolved, self->config.coming, .manifest = self->config.manifest};
+    self->config.manifest = blob_hold(plan->manifest);
     self->config.resolved = plan->config;
     self->config.coming = plan->coming;
     plan->config = plan->coming = NULL;
@@ -334,12 +336,16 @@ live_room *live_open(room_parts *parts, store *folder, room_host *host) {
     if (saved->settings.notes) waiting_restore(saved->settings.notes, &self->players, live_log_refusal);
     players_resume(&self->players, self->config.directed_unlisted);
     self->plan = parts->plan;
+    /* A resumed match may name art that has since changed or gone. */
+    const blob *logged = kept_files_restore(store_folder(folder), orr_world_config(world));
+    if (!self->plan.manifest) self->plan.manifest = kept_files_restore(store_folder(folder), self->plan.config);
     mode_code *mode = follow_plan(self);
     self->mode = (room_mode){self->room.name, &self->match, &self->queue, self->recorder};
     room_mode_open(&self->mode, mode, &saved->mode_saved, saved->mode);
     mode_code_release(mode);
     save_config_when_applied(self);
     recorder_begin(self->recorder);
+    blob_release(logged);
     resumed_room_free(&parts->saved);
     *parts = (room_parts){0};
     return self;

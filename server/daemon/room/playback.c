@@ -6,6 +6,7 @@
 #include "base/maths.h"
 #include "base/memory.h"
 #include "server/daemon/ops/logger.h"
+#include "server/daemon/room/replay_files.h"
 #include "server/game/replay/recorded_mode.h"
 
 /* Every viewer is sent its whole view again after a seek, so clients may cause them no oftener than this. */
@@ -14,6 +15,7 @@
 typedef struct playback {
     room room;
     replayer *log;
+    blob_list manifests;
     double ticks_earned; /* The fraction of a tick that its speed has left over. */
     int64_t seek_tick;
     uint64_t next_seek_ns;
@@ -100,6 +102,7 @@ static void start_for_first_viewer(room *base) {
 static void close_log(room *base, bool for_good) {
     (void)for_good;
     replay_close(((playback *)base)->log);
+    blob_list_free(&((playback *)base)->manifests);
     free(base);
 }
 
@@ -107,10 +110,11 @@ static const room_methods methods = {
     step, run, obey, close_log, .begin_turn = seek_if_asked, .spectator_arrived = start_for_first_viewer,
 };
 
-room *playback_open(const char *name, replayer *log, room_host *host) {
+room *playback_open(const char *name, replayer *log, const char *data_folder, room_host *host) {
     playback *self = mem_alloc(1, sizeof *self);
     room_init(&self->room, &methods, name, replay_world(log), host);
     self->log = log;
+    replay_files_restore(replay_source(log), data_folder, &self->manifests);
     self->awaiting_viewer = true;
     self->room.clients.playback = (wire_playback){.replay = true,
                                                   .paused = true,

@@ -7,6 +7,7 @@
 #include "host/file.h"
 #include "proto/json/nest.h"
 #include "proto/json/value.h"
+#include "server/game/files/restore.h"
 #include "server/game/maps/maps.h"
 #include "server/game/mode/load.h"
 
@@ -70,6 +71,7 @@ bool room_config_resolve(const room_config *self, const settings *from, const ch
     if (!self->resolved) settings_check_params(NULL, &self->own, mode, &found); /* Later code may drop one. */
     overrides_apply(&own, plan->config, &found);
     overrides_free(&own);
+    plan->manifest = manifest_of(plan->config);
     return problems_conclude(&found, error);
 }
 
@@ -182,6 +184,7 @@ void config_change_free(config_change *plan) {
     if (plan->config) orr_config_destroy(plan->config);
     if (plan->coming) orr_config_destroy(plan->coming);
     mode_code_release(plan->mode);
+    blob_release(plan->manifest);
     overrides_free(&plan->sets);
     *plan = (config_change){0};
 }
@@ -242,4 +245,6 @@ void room_config_free(room_config *self) {
     if (self->resolved) orr_config_destroy(self->resolved);
     if (self->coming) orr_config_destroy(self->coming);
     self->resolved = self->coming = NULL;
+    blob_release(self->manifest);
+    self->manifest = NULL;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "server/daemon/settings/settings.h"
+#include "server/game/files/blob.h"
 
 typedef enum room_origin {
     ROOM_CONFIGURED, /* In the config, or the default room. It stays open when empty. */
@@ -36,7 +37,8 @@ typedef struct room_config {
     /* The result when the settings were last read. Only what differs from this is applied by a reload, so that a live
      * `set` of any other key stands. */
     orr_config *resolved;
-    orr_config *coming; /* As in config_change. */
+    orr_config *coming; /* Both as in config_change. */
+    const blob *manifest;
     int64_t bots;
     bool directed_unlisted; /* Its notes were an earlier release's; see players_resume. */
 } room_config;
@@ -47,6 +49,7 @@ typedef struct config_change {
     orr_config *coming; /* Under older rules, the config for the next round; otherwise NULL. */
     int64_t bots;
     mode_code *mode;      /* Held; NULL for none. */
+    const blob *manifest; /* That of the settings, held; NULL for none. */
     overrides sets;       /* In an order in which each is valid by itself. */
     bool needs_new_match; /* Why planning failed: the game or a fixed tunable is another. */
 } config_change;

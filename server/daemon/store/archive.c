@@ -6,12 +6,10 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/file.h>
 #include <sys/stat.h>
-#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include "base/error.h"
@@ -19,13 +17,11 @@
 #include "host/clock.h"
 #include "host/file.h"
 #include "server/daemon/ops/logger.h"
+#include "server/daemon/store/kept_files.h"
 #include "server/daemon/store/kept_settings.h"
 #include "server/daemon/store/layout.h"
 
 #define COMPLAIN_EVERY_S 30
-#define MIB (1024.0 * 1024)
-#define RESERVE_BYTES_MAX (128 * MIB)
-#define RESERVE_SHARE_MAX 0.125
 /* Of the reserve, what each must leave free. A new log needs more than one that goes on, or it would end at once. */
 #define LEFT_BY_NEW_LOG 1.125
 #define LEFT_BY_TICKS 1.0
@@ -46,6 +42,7 @@ struct archive {
     memos memos, logged_memos;
     char *settings; /* The latest, or NULL. */
     bool settings_saved;
+    const blob *manifest;   /* The world's, or NULL. */
     sync_request next_sync; /* Being filled. */
     double complaint_due_s;
 };
@@ -92,6 +89,7 @@ void archive_destroy(archive *archive) {
     free(archive->folder);
     free(archive->path);
     free(archive->settings);
+    blob_release(archive->manifest);
     free(archive);
 }
 
@@ -114,23 +112,13 @@ static bool file_failure(const char *path, orr_error *error) {
     return FAIL(error, "%s: %s", path, strerror(errno));
 }
 
-static bool check_space(const archive *archive, size_t size, double reserve_left, orr_error *error) {
-    struct statvfs disk;
-    if (fstatvfs(archive->fd, &disk) != 0 || disk.f_blocks == 0) return true; /* Not all file systems have a size. */
-    double reserve = fmin(RESERVE_BYTES_MAX, RESERVE_SHARE_MAX * (double)disk.f_blocks * (double)disk.f_frsize);
-    double available = (double)disk.f_bavail * (double)disk.f_frsize;
-    return available - (double)size >= reserve * reserve_left ||
-           FAIL(error, "%s: %s, which has %.1f MiB free, since logs leave %.1f MiB for results and bans",
-                archive->folder, strerror(ENOSPC), available / MIB, reserve / MIB);
-}
-
 static buffer *emptied_scratch(archive *archive) {
     archive->disk->encoded.size = 0;
     return &archive->disk->encoded;
 }
 
 static bool append(archive *archive, const buffer *blocks, double reserve_left, orr_error *error) {
-    if (blocks->size > 0 && !check_space(archive, blocks->size, reserve_left, error)) return false;
+    if (blocks->size > 0 && !layout_check_space(archive->folder, blocks->size, reserve_left, error)) return false;
     if (!file_write_all(archive->fd, blocks->data, blocks->size)) return file_failure(archive->path, error);
     archive->progress->file_bytes += blocks->size;
     archive->progress->bytes += blocks->size;
@@ -156,6 +144,12 @@ static bool save_settings(archive *archive, orr_error *error) {
     if (!archive->settings || archive->settings_saved) return true;
     archive->settings_saved = write_settings(archive, archive->settings, error);
     return archive->settings_saved;
+}
+
+static void keep_files(const archive *archive, const blob *manifest, const blob *before) {
+    const disk *disk = archive->disk;
+    if (manifest && manifest != before && archive->fd >= 0)
+        kept_files_add(disk->sweeper, disk->data_folder, archive->room, archive->path, manifest, before);
 }
 
 static void request_sync(archive *archive) {
@@ -228,7 +222,8 @@ static bool append_opening(archive *archive, const orrlog_keyframe *world, orr_e
     archive->tick = archive->keyframe_tick = world->tick;
     memos_free(&archive->logged_memos);
     encode_memos(archive, "", world->tick, blocks);
-    if (!check_space(archive, blocks->size, LEFT_BY_NEW_LOG, shortage)) orrlog_encode_end(world->tick, blocks);
+    if (!layout_check_space(archive->folder, blocks->size, LEFT_BY_NEW_LOG, shortage))
+        orrlog_encode_end(world->tick, blocks);
     archive->progress->opening_bytes = blocks->size;
     archive->progress->file_bytes = 0;
     return append(archive, blocks, LEFT_BY_CHECKPOINT, error);
@@ -264,7 +259,7 @@ static bool create_log(archive *archive, const orrlog_keyframe *world, const roo
 
 static bool begin_file(archive *archive, const orrlog_keyframe *world, orr_error *shortage, orr_error *error) {
     room_logs logs;
-    if (!store_restore_folder(archive->disk->store, error) || !layout_make_folder(archive->folder, error) ||
+    if (!store_restore_folder(archive->disk->store, error) || !file_make_folder(archive->folder, error) ||
         !layout_list_logs(archive->folder, &logs, error))
         return false;
     char *previous = archive->path;
@@ -305,6 +300,7 @@ static bool switch_file(archive *archive, const orrlog_keyframe *world, uint64_t
         logger_info(archive->room, "recording to %s", archive->path);
     archive->progress->failing = false;
     archive->progress->begun_file = archive->file;
+    keep_files(archive, archive->manifest, NULL);
     return true;
 }
 
@@ -380,8 +376,18 @@ static void take_texts(archive *archive, parcel *parcel) {
     archive->settings_saved = false;
 }
 
+static void take_manifests(archive *archive, parcel *parcel) {
+    for (size_t i = 0; i < parcel->manifest_count; i++) {
+        keep_files(archive, parcel->manifests[i], archive->manifest);
+        blob_release(archive->manifest);
+        archive->manifest = parcel->manifests[i];
+    }
+    free(parcel->manifests);
+}
+
 void archive_write(archive *archive, parcel *parcel) {
     take_texts(archive, parcel);
+    take_manifests(archive, parcel);
     bool saved = continue_file(archive, parcel);
     /* A room that stops has one last try, so that it resumes where it stopped if the disk allows. */
     bool moved = archive->progress->moved_file == archive->file;

@@ -5,11 +5,14 @@
 
 #include "server/daemon/store/recorder.h"
 #include "server/daemon/store/syncing.h"
+#include "server/game/files/blob.h"
 
 /* One delivery from the room's thread. Any part but `tick` may be missing; they are written in this order. */
 typedef struct parcel {
     int64_t tick; /* The world's, as it was sent. */
     memos memos;
+    const blob **manifests; /* Each that the world has come to name, held; or NULL for none. */
+    size_t manifest_count;
     effect *effects;
     size_t effect_count;
     orrlog_batch *ticks;

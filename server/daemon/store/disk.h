@@ -2,7 +2,8 @@
  *
  * The writer compresses and writes, and never waits for a sync: what it has written outlasts a killed process. The
  * syncers make that outlast a power cut. There are several, because a disk takes many syncs in about the time of one,
- * and each room keeps to one of them, so that its jobs stay in order. The sweeper deletes closed rooms' old logs. */
+ * and each room keeps to one of them, so that its jobs stay in order. The sweeper deletes closed rooms' old logs, and
+ * writes and deletes the games' files. */
 #pragma once
 
 #include <stdatomic.h>

@@ -5,8 +5,10 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include "base/error.h"
@@ -15,6 +17,9 @@
 #include "server/daemon/settings/settings.h"
 
 #define LOG_EXTENSION ".orrlog"
+#define MIB (1024.0 * 1024)
+#define RESERVE_BYTES_MAX (128 * MIB)
+#define RESERVE_SHARE_MAX 0.125
 
 static bool names_a_room(const char *name) {
     return settings_check_room_name(name, &(orr_error){0});
@@ -46,16 +51,14 @@ static uint64_t log_number(const char *name) {
     return strcmp(stamp + strspn(stamp, "0123456789TZ"), LOG_EXTENSION) == 0 ? strtoull(name, NULL, 10) : 0;
 }
 
-bool layout_make_folder(const char *path, orr_error *error) {
-    char *parent = mem_text(path);
-    for (char *slash = strchr(parent, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        mkdir(parent, 0700); /* If this matters, the last one fails too. */
-        *slash = '/';
-    }
-    free(parent);
-    if (mkdir(path, 0700) == 0 || errno == EEXIST) return true;
-    return FAIL(error, "%s: cannot create the folder: %s", path, strerror(errno));
+bool layout_check_space(const char *folder, size_t size, double reserve_left, orr_error *error) {
+    struct statvfs disk;
+    if (statvfs(folder, &disk) != 0 || disk.f_blocks == 0) return true; /* Not all file systems have a size. */
+    double reserve = fmin(RESERVE_BYTES_MAX, RESERVE_SHARE_MAX * (double)disk.f_blocks * (double)disk.f_frsize);
+    double available = (double)disk.f_bavail * (double)disk.f_frsize;
+    return available - (double)size >= reserve * reserve_left ||
+           FAIL(error, "%s: %s, which has %.1f MiB free, since logs leave %.1f MiB for results and bans", folder,
+                strerror(ENOSPC), available / MIB, reserve / MIB);
 }
 
 bool layout_sync_folder(const char *path) {

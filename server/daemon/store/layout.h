@@ -6,6 +6,7 @@
 #include "sim/orrery.h"
 
 #define LAYOUT_RESULTS "results.jsonl"
+#define LAYOUT_FILES "files"
 #define LAYOUT_CLOSED "closed"
 /* What LAYOUT_CLOSED becomes until the first log of the next match is safe. */
 #define LAYOUT_REOPENED ".reopened"
@@ -41,8 +42,8 @@ char *layout_room_folder(const char *data_folder, const char *room);
 char *layout_log_path(const char *room_folder, uint64_t number);
 /* Of the match that was set aside at this log, or for 0 of the room's latest match. */
 char *layout_settings_path(const char *room_folder, uint64_t number);
-/* With its parents, for the owner alone. */
-bool layout_make_folder(const char *path, orr_error *error);
+/* Whether writing this much would leave that share of the disk's reserve free. */
+bool layout_check_space(const char *folder, size_t size, double reserve_left, orr_error *error);
 /* Waits until its names would outlast a power cut, on a file system that offers that. Sets errno on failure. */
 bool layout_sync_folder(const char *path);
 

@@ -8,6 +8,7 @@
 #include "server/daemon/ops/logger.h"
 #include "server/daemon/store/archive.h"
 #include "server/daemon/store/kept_settings.h"
+#include "server/game/files/restore.h"
 #include "server/game/match/match.h"
 
 /* With the wait for the next poll and the write itself, a killed server loses well under a second. */
@@ -195,8 +196,17 @@ void recorder_poll(recorder *recorder) {
         flush(recorder, now_s);
 }
 
+/* The writer holds it from here on, and so it is never a tick that frees the last one's files. */
+static void add_manifest(recorder *recorder) {
+    parcel *next = &recorder->next;
+    next->manifests = mem_resize(next->manifests, next->manifest_count + 1, sizeof(const blob *));
+    next->manifests[next->manifest_count++] = manifest_of(orr_world_config(recorder->world));
+}
+
 static void add_tick(recorder *recorder, const orr_command *commands, size_t count, const orr_result *results,
                      size_t from_mode) {
+    for (size_t i = 0; i < count; i++)
+        if (commands[i].type == ORR_CMD_SET && manifest_set_by(&commands[i])) add_manifest(recorder);
     if (recorder->in_gap) {
         recorder->progress.lost_ticks++;
     } else {
@@ -263,6 +273,7 @@ recorder *recorder_create(store *store, const char *room, orr_world *world, cons
 }
 
 void recorder_begin(recorder *recorder) {
+    add_manifest(recorder);
     begin_file(recorder, clock_now_s());
 }
 

@@ -37,7 +37,8 @@ typedef struct recorder_origin {
 /* The world must outlive the recorder. Any other match that the room's folder holds is set aside. */
 recorder *recorder_create(store *store, const char *room, orr_world *world, const recorder_options *options,
                           const recorder_origin *origin);
-/* Begins a new file at the world's present state. Call it before any tick, and after recorder_end. */
+/* Begins a new file at the world's present state. Call it before any tick, and after recorder_end. From then on, the
+ * recorder holds and keeps whichever manifest the world names, if somebody held it when it was named. */
 void recorder_begin(recorder *recorder);
 /* Ends the file at the present state, so that the next may begin at another. */
 void recorder_end(recorder *recorder);

@@ -10,6 +10,7 @@
 #include "base/memory.h"
 #include "host/clock.h"
 #include "server/daemon/ops/logger.h"
+#include "server/daemon/store/kept_files.h"
 #include "server/daemon/store/kept_settings.h"
 #include "server/daemon/store/layout.h"
 
@@ -90,17 +91,23 @@ static void delete_log(const candidate *old) {
         logger_warn(old->room, "cannot delete the old log %s: %s", old->log.path, strerror(errno));
 }
 
-static void prune_open_room(const retention *self, const char *room, limits keep, uint64_t spare_from) {
-    if (!any_is_set(keep)) return;
+/* Returns whether any was old. */
+static bool prune_open_room(const retention *self, const char *room, limits keep, uint64_t spare_from) {
+    if (!any_is_set(keep)) return false;
     candidates all = {0};
+    bool pruned = false;
     add_logs_of(self, room, &all);
-    for (size_t i = 0; i + 1 < all.count && all.items[i].log.number < spare_from; i++)
-        if (is_past_limits(&all, i, keep)) delete_log(&all.items[i]);
+    for (size_t i = 0; i + 1 < all.count && all.items[i].log.number < spare_from; i++) {
+        if (!is_past_limits(&all, i, keep)) continue;
+        delete_log(&all.items[i]);
+        pruned = true;
+    }
     candidates_free(&all);
+    return pruned;
 }
 
 void retention_prune_room(retention *self, const char *room, uint64_t synced) {
-    prune_open_room(self, room, current_limits(self), synced);
+    if (prune_open_room(self, room, current_limits(self), synced)) retention_sweep_soon(self);
 }
 
 static void remove_if_no_logs(const char *folder) {
@@ -172,6 +179,7 @@ static void sweep(worker_job *job) {
         if (is_past_limits(&closed, i, keep)) delete_if_still_closed(self, &closed.items[i]);
     candidates_free(&closed);
     free(rooms.items);
+    kept_files_sweep(self->data_folder);
 }
 
 retention *retention_create(worker *sweeper, const char *data_folder) {

@@ -1,6 +1,6 @@
 /* Deletes old logs, if the operator has asked for that. Each open room has the limits to itself. The closed rooms
  * share them as if they were one more room, so the folder stays bounded however many matches come and go.
- * The log from which a match would be resumed is never deleted. */
+ * The log from which a match would be resumed is never deleted. A game's file goes with the last log that needs it. */
 #pragma once
 
 #include "server/daemon/store/recorder.h"

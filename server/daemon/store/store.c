@@ -82,8 +82,8 @@ static bool find_saved_rooms(store *store, orr_error *error) {
 /* A room is only as safe as the names of the folders above it. */
 static bool make_folders(const char *folder, orr_error *error) {
     char *rooms = mem_format("%s/rooms", folder), *parent = mem_format("%s/..", folder);
-    bool is_new = access(rooms, F_OK) != 0, made = layout_make_folder(folder, error);
-    if (made && is_new && layout_make_folder(rooms, &(orr_error){0}) && layout_sync_folder(folder))
+    bool is_new = access(rooms, F_OK) != 0, made = file_make_folder(folder, error);
+    if (made && is_new && file_make_folder(rooms, &(orr_error){0}) && layout_sync_folder(folder))
         layout_sync_folder(parent);
     free(rooms);
     free(parent);
@@ -112,8 +112,7 @@ store *store_open(const char *folder, orr_error *error) {
 }
 
 bool store_restore_folder(store *store, orr_error *error) {
-    if (!layout_make_folder(store->folder, error) || !folder_lock_renew(&store->lock, store->folder, error))
-        return false;
+    if (!file_make_folder(store->folder, error) || !folder_lock_renew(&store->lock, store->folder, error)) return false;
     char *path = mem_format("%s/secret", store->folder);
     bool restored = access(path, F_OK) == 0 || file_replace(path, store->secret, sizeof store->secret, 0600, error);
     free(path);

@@ -212,7 +212,8 @@ void rooms_open(room_set *self, room_parts *parts, size_t count) {
 }
 
 void rooms_open_replay(room_set *self, replayer *log, bool paused) {
-    room *opened = playback_open(self->default_room, log, take_spare(self));
+    const char *data_folder = self->store ? store_folder(self->store) : NULL;
+    room *opened = playback_open(self->default_room, log, data_folder, take_spare(self));
     if (paused) opened->methods->control(opened, &(wire_control){.has_paused = true, .paused = true});
     add_room(self, opened, ROOM_CONFIGURED);
 }

@@ -21,14 +21,18 @@ static int compare(const void *a, const void *b) {
     return strcmp(a, b);
 }
 
+void blob_hash(const void *bytes, size_t size, char hash[WIRE_HASH_SIZE]) {
+    uint8_t digest[crypto_hash_sha256_BYTES];
+    crypto_hash_sha256(digest, bytes, size);
+    sodium_bin2hex(hash, WIRE_HASH_SIZE, digest, sizeof digest);
+}
+
 static const blob *intern(const void *bytes, size_t size, blob_list files) {
     assert(size <= WIRE_FILE_SIZE_MAX);
     held_blob *made = mem_alloc(1, sizeof *made + size);
     if (size > 0) memcpy(made->bytes, bytes, size);
     made->blob = (blob){.data = made->bytes, .size = size, .files = files};
-    uint8_t digest[crypto_hash_sha256_BYTES];
-    crypto_hash_sha256(digest, made->bytes, size);
-    sodium_bin2hex(made->blob.hash, sizeof made->blob.hash, digest, sizeof digest);
+    blob_hash(made->bytes, size, made->blob.hash);
 
     pthread_mutex_lock(&lock);
     held_blob **place = tsearch(made, &by_hash, compare);
@@ -70,6 +74,10 @@ void blob_release(const blob *self) {
     if (!last) return;
     blob_list_free(&held->blob.files);
     free(held);
+}
+
+void blob_let_go(const void *self) {
+    blob_release(self);
 }
 
 size_t blob_list_add(blob_list *list, const blob *file) {

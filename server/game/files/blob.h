@@ -25,6 +25,14 @@ const blob *blob_find(const char *hash);
 /* These two accept NULL. */
 const blob *blob_hold(const blob *self);
 void blob_release(const blob *self);
+/* The same, for overrides_keep. */
+void blob_let_go(const void *self);
+void blob_hash(const void *bytes, size_t size, char hash[WIRE_HASH_SIZE]);
+
+/* A manifest's files, and at `files.count` the manifest itself. */
+static inline const blob *blob_part(const blob *manifest, size_t index) {
+    return index < manifest->files.count ? manifest->files.items[index] : manifest;
+}
 
 /* Takes over the hold, and returns the blob's index, which it keeps if it is there already. A list starts as {0}. */
 size_t blob_list_add(blob_list *list, const blob *file);

@@ -21,7 +21,7 @@ async function fly(t, { set, options } = {}) {
 /** Asks, lets `answer` act once the cards are up, and returns the choice that the server heard. */
 async function ask(daemon, page, text, answer) {
   await page.evaluate(async () => {
-    const { session } = (await import('./main.js')).game;
+    const { session } = (await import(document.scripts[0].src)).game;
     globalThis.chosen = new Promise((resolve) => {
       session.advance = (nowS) => {
         const fresh = Object.getPrototypeOf(session).advance.call(session, nowS);

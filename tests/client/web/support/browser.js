@@ -54,7 +54,7 @@ export async function enter(test, browser, url, options) {
 
 /** Calls a function in the page, with the game. */
 export async function inGame(page, look, argument) {
-  const game = await page.evaluateHandle(async () => (await import('./main.js')).game);
+  const game = await page.evaluateHandle(async () => (await import(document.scripts[0].src)).game);
   return game.evaluate(look, argument);
 }
 

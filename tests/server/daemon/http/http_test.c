@@ -16,7 +16,9 @@ Test(http, serves_the_page_as_it_is_in_the_tree_under_a_strict_policy) {
     assert_contains(page, "Content-Type: text/html; charset=utf-8\r\n");
     assert_contains(page, "Content-Security-Policy: default-src 'self';");
     assert_contains(page, "X-Content-Type-Options: nosniff");
+    assert_contains(page, text_of("src=\"%s/main.js\"", web_version));
     for (const web_file *file = web_files; file->path; file++) {
+        if (strcmp(file->path, "/index.html") == 0) continue;
         const char *response = web_get(server.http, file->path);
         cr_assert_null(strstr(response, "Content-Type: application/octet-stream"), "%s has no type", file->path);
         const char *built = text_of(BUILD_ROOT "/client/web%s", file->path);
@@ -26,6 +28,30 @@ Test(http, serves_the_page_as_it_is_in_the_tree_under_a_strict_policy) {
         assert_contains(response, text_of("Content-Length: %zu\r\n", size));
     }
     cr_assert_str_eq(strstr(web_request(server.http, "HEAD / HTTP/1.0\r\n\r\n"), "\r\n\r\n"), "\r\n\r\n");
+    serve_stop(&server);
+}
+
+static const char *get_with(const served *server, const char *path, const char *header) {
+    return web_request(server->http, text_of("GET %s HTTP/1.0\r\n%s\r\n\r\n", path, header));
+}
+
+Test(http, the_page_is_compressed_and_only_its_own_version_may_be_kept) {
+    served server = SERVE(NULL);
+    const char *script = text_of("/%s/main.js", web_version);
+    assert_contains(web_get(server.http, script), "Cache-Control: public, max-age=31536000, immutable\r\n");
+    const char *changing[] = {"/", "/main.js", "/0123456789abcdef/main.js"};
+    for (size_t i = 0; i < COUNT_OF(changing); i++) {
+        assert_contains(web_get(server.http, changing[i]), "Cache-Control: no-cache\r\n");
+        assert_contains(get_with(&server, changing[i], "If-None-Match: W/\"0123456789abcdef\""), " 200 OK");
+        const char *same = get_with(&server, changing[i], text_of("If-None-Match: \"a\", W/\"%s\"", web_version));
+        assert_contains(same, " 304 ");
+        cr_assert_str_eq(strstr(same, "\r\n\r\n"), "\r\n\r\n");
+    }
+    assert_contains(get_with(&server, script, "Accept-Encoding: br, GZIP;q=0.5"), "Content-Encoding: gzip\r\n");
+    cr_assert_null(strstr(get_with(&server, script, "Accept-Encoding: gzip;q=0, br"), "Content-Encoding"));
+    cr_assert_str_eq(
+        RUN("curl", "-s", "--noproxy", "*", "--compressed", text_of("http://%s%s", server.http, script)).out,
+        file_contents(SOURCE_ROOT "/client/web/main.js", NULL));
     serve_stop(&server);
 }
 
