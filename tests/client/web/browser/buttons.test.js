@@ -39,6 +39,8 @@ test('keys use four abilities, whose row shows cooldowns, ammunition and a reloa
     await sees(page, `#action-${i + 1}`, /\d\d s$/);
   }
   await sees(page, '#effects', /haste \d+ s/);
+  // The page predicts the effect, so the server may not have it yet.
+  await until('the server has it', async () => (await daemon.world()).effects.some(({ effect }) => effect === 'haste'));
   await daemon.admin('remove_effect', { ship: 1, effect: 'haste' });
   await sees(page, '#effects', /^ward \d+ s$/);
 
