@@ -12,6 +12,7 @@
 #define RING_DIRECTIONS 32
 #define RING_STEP_MIN 4.0
 #define RING_GROWTH 1.08
+#define DEPTH_MARGIN 1.0 /* Far more than rounding, and than the skin of a concave shape. */
 
 #define PUSHES_MAX 4
 #define BLOCKERS_MAX 32
@@ -27,6 +28,7 @@ typedef struct search {
     /* The shapes that ruled out the latest spots. In a heap of terrain, they spare most searches of it. */
     const shape *blockers[BLOCKERS_MAX];
     size_t blockers_met;
+    double depth; /* Of the spot that was last found blocked, in its blocker. */
 } search;
 
 static bool is_revision_1(const search *search) {
@@ -54,9 +56,11 @@ static const shape *deepest(const search *search, vec2 place, double limit) {
     return found;
 }
 
-static bool is_within(const search *search, const shape *shape, vec2 place, double limit) {
-    return boxes_touch(box_around(place, search->radius, search->radius), shape->bounds) && counts(search, shape) &&
-           shape_separation(shape, place).distance < limit;
+static bool is_within(search *search, const shape *shape, vec2 place, double limit) {
+    if (!boxes_touch(box_around(place, search->radius, search->radius), shape->bounds) || !counts(search, shape))
+        return false;
+    search->depth = -shape_separation(shape, place).distance;
+    return -search->depth < limit;
 }
 
 /* Whether any shape is nearer than `limit`. Which one it finds depends on the index, so that may decide nothing. */
@@ -125,10 +129,13 @@ static void try_pushing_clear(search *search, vec2 spot) {
     offer(search, box_clamp(search->bounds, foot), room, 2 * SQUEEZE);
 }
 
-static void try_spot(search *search, vec2 direction, double distance) {
+/* Returns how much farther that way is sure to be buried. */
+static double try_spot(search *search, vec2 direction, double distance) {
     vec2 spot = box_clamp(search->bounds, add2(search->start, scale2(direction, distance)));
-    if (!offer(search, spot, search->radius - 2 * CONTACT_GAP, 0) && !is_revision_1(search))
-        try_pushing_clear(search, spot);
+    if (offer(search, spot, search->radius - 2 * CONTACT_GAP, 0)) return 0;
+    double depth = search->depth;
+    if (depth <= 0 && !is_revision_1(search)) try_pushing_clear(search, spot);
+    return depth - DEPTH_MARGIN;
 }
 
 /* The shortest way out, and the way through each face in case that one is blocked. */
@@ -143,13 +150,16 @@ static void try_leaving(search *search, const shape *shape) {
     }
 }
 
-static void try_rings(search *search) {
+/* Odd rings take the directions between those of even ones. A spot that is known to be buried is skipped. */
+static void try_rings(search *search, double start_depth) {
+    double buried_to[2 * RING_DIRECTIONS] = {0};
     orr_box bounds = search->bounds;
     double farthest = 2 * (bounds.max_x - bounds.min_x + bounds.max_y - bounds.min_y);
     double distance = RING_STEP_MIN;
     for (int ring = 0; distance < least(search->best_distance, farthest); ring++) {
-        for (int i = 0; i < RING_DIRECTIONS; i++)
-            try_spot(search, direction_of((i + ring % 2 * 0.5) * (TAU / RING_DIRECTIONS)), distance);
+        for (int i = ring % 2; distance >= start_depth - DEPTH_MARGIN && i < 2 * RING_DIRECTIONS; i += 2)
+            if (distance >= buried_to[i])
+                buried_to[i] = distance + try_spot(search, direction_of(i * 0.5 * (TAU / RING_DIRECTIONS)), distance);
         distance = most(distance + RING_STEP_MIN, distance * RING_GROWTH);
     }
 }
@@ -163,7 +173,7 @@ static bool find_spot(search *search, bool walls_only, const vec2 *viewpoint) {
     const shape *obstacle = deepest(search, search->start, search->radius - OVERLAP_TOLERATED);
     if (!obstacle) return true;
     try_leaving(search, obstacle);
-    try_rings(search);
+    try_rings(search, -shape_separation(obstacle, search->start).distance);
     return search->best_distance < INFINITY;
 }
 
