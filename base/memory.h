@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stddef.h>
+#include <stdint.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
@@ -25,8 +26,10 @@ char *arena_text(arena *arena, const char *text, size_t length) __attribute__((r
 /* Frees everything; the arena can be used again. */
 void arena_free(arena *arena);
 
-/* Starts loading memory that is about to be read. GCC drops a function that does only this, unless it is inlined. */
-static inline __attribute__((always_inline)) void mem_prefetch(const void *start, size_t size) {
+/* Starts loading the bytes that lie `ahead` of `base`, perhaps beyond its array. GCC drops a function that does only
+ * this, unless it is inlined. */
+static inline __attribute__((always_inline)) void mem_prefetch(const void *base, size_t ahead, size_t size) {
     enum { CACHE_LINE = 64 };
-    for (size_t offset = 0; offset < size; offset += CACHE_LINE) __builtin_prefetch((const char *)start + offset);
+    for (size_t line = 0; line < size; line += CACHE_LINE)
+        __builtin_prefetch((const void *)((uintptr_t)base + ahead + line)); /* NOLINT(performance-no-int-to-ptr) */
 }

@@ -30,12 +30,6 @@ static inline unsigned lane_bits(int_lanes truths) {
 #endif
 }
 
-/* Starts to load memory that will be read soon. It may lie beyond its array. */
-static inline void prefetch(const void *base, size_t offset, size_t bytes) {
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-    for (size_t line = 0; line < bytes; line += 64) __builtin_prefetch((const void *)((uintptr_t)base + offset + line));
-}
-
 /* Before a loop over columns that never overlap, so that it is vectorised without a check for each pair. */
 #ifdef __clang__
 #define INDEPENDENT_ITERATIONS _Pragma("clang loop vectorize(assume_safety)")

@@ -15,13 +15,16 @@
 /* Hashing a config takes about as long as validating this many slots. */
 #define CONFIG_SLOTS 2048
 
+/* Where rows are structs that open with many numbers, those are mixed together, as the words of one vector. Each word
+ * has its key, and a mask for its type. A word that is no field has none, and mixes to 0. */
+typedef struct row_keys {
+    uint64_t words[ROW_WORDS], reals[ROW_WORDS], integers[ROW_WORDS];
+} row_keys;
+
 typedef struct table_keys {
     uint64_t *fields;
-    uint64_t legacy; /* What a row of legacy values sums to. */
-    /* Where rows are structs that open with many numbers, those are mixed together, as the words of one vector. Each
-     * word has its key, and a mask for its type. A word that is no field has none, and mixes to 0. */
-    bool by_row;
-    uint64_t words[ROW_WORDS], reals[ROW_WORDS], integers[ROW_WORDS];
+    uint64_t legacy;  /* What a row of legacy values sums to. */
+    row_keys *by_row; /* Or NULL. */
 } table_keys;
 
 struct hasher {
@@ -101,16 +104,17 @@ static bool is_row_word(const schema *form, const field *field) {
 }
 
 static void key_row_words(table_keys *keys, const schema *form) {
+    row_keys made = {0};
     size_t found = 0;
     for (size_t f = 0; f < form->info.field_count; f++) {
         const field *row = &form->fields[f];
         if (!is_row_word(form, row)) continue;
         size_t word = row->offset / sizeof(uint64_t);
-        keys->words[word] = keys->fields[f];
-        (row->info.type == ORR_REAL ? keys->reals : keys->integers)[word] = UINT64_MAX;
+        made.words[word] = keys->fields[f];
+        (row->info.type == ORR_REAL ? made.reals : made.integers)[word] = UINT64_MAX;
         found++;
     }
-    keys->by_row = found >= ROW_WORDS / 2;
+    if (found >= ROW_WORDS / 2) keys->by_row = mem_copy(&made, 1, sizeof made);
 }
 
 struct hasher *hasher_create(void) {
@@ -130,7 +134,10 @@ struct hasher *hasher_create(void) {
 }
 
 void hasher_destroy(struct hasher *hasher) {
-    for (size_t t = 0; t < TABLE_NUMBERS; t++) free(hasher->tables[t].fields);
+    for (size_t t = 0; t < TABLE_NUMBERS; t++) {
+        free(hasher->tables[t].fields);
+        free(hasher->tables[t].by_row);
+    }
     free(hasher);
 }
 
@@ -200,10 +207,10 @@ static inline void mix_texts(uint64_t *restrict sums, const field *field, const 
     }
 }
 
-static inline void mix_rows(uint64_t *restrict sums, const table_keys *keys, const char *row, size_t stride,
+static inline void mix_rows(uint64_t *restrict sums, const row_keys *keys, const char *row, size_t stride,
                             size_t count) {
     for (size_t i = 0; i < count; i++, row += stride) {
-        prefetch(row, RUN_SLOTS * stride, sizeof(uint64_t[ROW_WORDS]) + SHORT_TEXT);
+        mem_prefetch(row, RUN_SLOTS * stride, sizeof(uint64_t[ROW_WORDS]) + SHORT_TEXT);
         uint64_t sum = 0;
         for (size_t w = 0; w < ROW_WORDS; w++) {
             uint64_t word, bits;
@@ -244,7 +251,8 @@ WIDEST_VECTORS static uint64_t hash_run(const orr_world *world, const table *tab
     uint64_t sums[RUN_SLOTS], total = 0;
     for (size_t i = 0; i < count; i++) sums[i] = -keys->legacy;
     const field *fields = table->schema.fields;
-    if (keys->by_row) mix_rows(sums, keys, field_address(world, fields, first) - fields->offset, fields->stride, count);
+    if (keys->by_row)
+        mix_rows(sums, keys->by_row, field_address(world, fields, first) - fields->offset, fields->stride, count);
     for (size_t f = 0; f < table->schema.info.field_count; f++)
         if (!keys->by_row || !is_row_word(&table->schema, &fields[f]))
             mix_field(sums, &fields[f], field_address(world, &fields[f], first), count, keys->fields[f]);

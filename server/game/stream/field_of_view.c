@@ -272,7 +272,7 @@ static void centre_on(field_of_view *field, const lattice *lattice, vec2 place) 
 
 void field_update(field_of_view *field, lattice *lattice, vec2 place, double reach, double slack) {
     double spacing = lattice->spacing;
-    mem_prefetch(field->near, sizeof field->near);
+    mem_prefetch(field->near, 0, sizeof field->near);
     reach = least(reach, (MIDDLE - 8) * spacing);
     double spare = field->reach - reach - length2(sub2(place, field->middle));
     if (field->version == lattice->version && spare >= 0 && field->reach <= reach + 2 * (slack + spacing) &&

@@ -320,7 +320,7 @@ void interest_prefetch(const interest *interest) {
     for (orr_kind kind = 0; kind < ORR_KIND_COUNT; kind++) {
         const struct holding *holding = &interest->kinds[kind];
         size_t count = holding->count < HANDLES_MAX ? holding->count : HANDLES_MAX;
-        if (!kind_is_fixed(kind)) mem_prefetch(holding->handles, count * sizeof *holding->handles);
+        if (!kind_is_fixed(kind)) mem_prefetch(holding->handles, 0, count * sizeof *holding->handles);
     }
 }
 

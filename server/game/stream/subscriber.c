@@ -136,7 +136,7 @@ void subscriber_welcome(subscriber *subscriber, const char *room, const char *to
 }
 
 void subscriber_prefetch(const subscriber *next, const subscriber *after_next) {
-    if (after_next) mem_prefetch(after_next, sizeof *after_next);
+    if (after_next) mem_prefetch(after_next, 0, sizeof *after_next);
     if (next) interest_prefetch(&next->told.interest);
 }
 

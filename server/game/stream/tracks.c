@@ -56,7 +56,7 @@ static bool is_stale(const tracks *tracks, size_t handle) {
 /* With many rooms, a track has left the cache between two ticks. Its bytes can be fetched once it has arrived. */
 static inline __attribute__((always_inline)) void prefetch_ahead_of(const tracks *tracks, size_t handle) {
     enum { TRACK_LEAD = 16, BYTES_LEAD = 6 };
-    if (is_stale(tracks, handle + TRACK_LEAD)) mem_prefetch(&tracks->items[handle + TRACK_LEAD], sizeof(track));
+    if (is_stale(tracks, handle + TRACK_LEAD)) mem_prefetch(&tracks->items[handle + TRACK_LEAD], 0, sizeof(track));
     if (is_stale(tracks, handle + BYTES_LEAD)) {
         __builtin_prefetch(tracks->items[handle + BYTES_LEAD].status_bytes.bytes.data);
         __builtin_prefetch(tracks->items[handle + BYTES_LEAD].motion_bytes.bytes.data);

@@ -9,6 +9,7 @@
  * rows of a large horde do not fit in the cache, so each block is fetched while the one before it is worked on. */
 #include "sim/systems/actors/actors.h"
 
+#include "base/memory.h"
 #include "base/simd.h"
 #include "sim/state/ships.h"
 #include "sim/systems/abilities/abilities.h"
@@ -128,7 +129,7 @@ WIDEST_VECTORS static void decide(orr_world *world) {
         find_nearest_ships(world, &world->actors.rows[first], count, nearest);
         for (size_t i = 0; i < count; i++) {
             actor *actor = &world->actors.rows[first + i];
-            prefetch(actor, BLOCK_ACTORS * sizeof *actor, sizeof *actor);
+            mem_prefetch(actor, BLOCK_ACTORS * sizeof *actor, sizeof *actor);
             const actor_type *type = type_of(world, actor);
             const ship *quarry = quarry_of(world, actor, nearest[i]);
             const route *route = actor->route ? &world->routes.rows[actor->route - 1] : NULL;
@@ -270,7 +271,7 @@ WIDEST_VECTORS static void advance(orr_world *world) {
         read_strides(world, actor, count, &block);
         find_strides(world, &members, first, count, &block);
         for (size_t i = 0; i < count; i++, actor++) {
-            prefetch(actor, BLOCK_ACTORS * sizeof *actor, sizeof *actor);
+            mem_prefetch(actor, BLOCK_ACTORS * sizeof *actor, sizeof *actor);
             vec2 drive = {block.drive_x[i], block.drive_y[i]}, move = {block.move_x[i], block.move_y[i]};
             if (type_of(world, actor)->move != ORR_MOVE_ROLL)
                 longest_move = most(longest_move, take_stride(world, actor, drive, move, inside));

@@ -238,8 +238,8 @@ static slot_list search(void *context, uint32_t slot) {
 /* Circles that are neighbours lie far apart in memory, so a batch is fetched before any is read. */
 static void pair_found(const circle_index *index, size_t found) {
     for (size_t i = 0; i < found; i++) {
-        mem_prefetch(&index->step->circles[index->finder[i]], sizeof(circle));
-        mem_prefetch(&index->step->circles[index->found[i]], sizeof(circle));
+        mem_prefetch(&index->step->circles[index->finder[i]], 0, sizeof(circle));
+        mem_prefetch(&index->step->circles[index->found[i]], 0, sizeof(circle));
     }
     for (size_t i = 0; i < found; i++) contact_pair(index->step, index->finder[i], index->found[i]);
 }
