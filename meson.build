@@ -24,6 +24,8 @@ add_project_arguments(
   cc.get_id() == 'clang' ? ['-Wno-pass-failed'] : [],
   language: 'c',
 )
+# The tables are full of pointers. Packed, their relocations take a fiftieth of the memory.
+add_project_link_arguments(cc.get_supported_link_arguments('-Wl,-z,pack-relative-relocs'), language: 'c')
 
 # Every include is written from the top of the tree, so it shows the layer that it reaches into.
 root = include_directories('.')

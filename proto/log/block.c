@@ -8,7 +8,7 @@
 /* As in PNG, the first byte is not text and the last shows a transfer that rewrote line ends. */
 static const uint8_t magic[8] = {0x89, 'O', 'R', 'R', 'L', 'O', 'G', '\n'};
 
-enum { ZSTD_LEVEL = 3, CHECKED_HEADER_SIZE = ORRLOG_BLOCK_HEADER_SIZE - 8 };
+enum { CHECKED_HEADER_SIZE = ORRLOG_BLOCK_HEADER_SIZE - 8 };
 
 static void put_le(uint8_t *bytes, uint64_t value, size_t size) {
     for (size_t i = 0; i < size; i++) bytes[i] = (uint8_t)(value >> (8 * i));
@@ -77,7 +77,7 @@ void orrlog_block_write(buffer *out, orrlog_block block, const buffer *body, ZST
     uint8_t *header = buffer_reserve(out, ORRLOG_BLOCK_HEADER_SIZE + body->size);
     uint8_t *stored = header + ORRLOG_BLOCK_HEADER_SIZE;
     /* With no more room than the body's size, zstd fails where it would not help. */
-    size_t size = zstd ? ZSTD_compressCCtx(zstd, stored, body->size, body->data, body->size, ZSTD_LEVEL) : 0;
+    size_t size = zstd ? ZSTD_compress2(zstd, stored, body->size, body->data, body->size) : 0;
     block.codec = ORRLOG_ZSTD;
     if (!zstd || ZSTD_isError(size) || body->size > size * ORRLOG_RATIO_MAX) {
         block.codec = ORRLOG_PLAIN;

@@ -6,6 +6,9 @@
 #include "base/error.h"
 #include "proto/log/block.h"
 
+/* A block's repeats lie close together, so zstd's usual tables, which are twelve times as large, find few more. */
+#define MATCH_TABLE_BITS 13
+
 struct orrlog_encoder {
     ZSTD_CCtx *zstd;
     buffer body;
@@ -14,6 +17,8 @@ struct orrlog_encoder {
 orrlog_encoder *orrlog_encoder_create(void) {
     orrlog_encoder *encoder = mem_alloc(1, sizeof *encoder);
     encoder->zstd = ZSTD_createCCtx();
+    ZSTD_CCtx_setParameter(encoder->zstd, ZSTD_c_hashLog, MATCH_TABLE_BITS);
+    ZSTD_CCtx_setParameter(encoder->zstd, ZSTD_c_chainLog, MATCH_TABLE_BITS);
     return encoder;
 }
 

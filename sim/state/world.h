@@ -271,7 +271,7 @@ typedef struct terrain_tree {
     uint32_t root, unused; /* The second starts a list of the nodes that can be used again. */
 } terrain_tree;
 
-#define TERRAIN_CHANGES_KEPT 256
+#define TERRAIN_CHANGES_KEPT 64
 
 typedef struct terrain_pool {
     pool pool;

@@ -9,7 +9,7 @@
 
 /* Many snapshots are encoded before any is sent, because the kernel's path through TCP and ours through the tracks
  * evict each other from the caches. The limits bound the first client's wait, and the buffer. */
-#define BATCH_BYTES (128 * 1024)
+#define BATCH_BYTES (48 * 1024)
 
 room_client *client_list_add(client_list *self, client_role role, session *client, const char *name, const char *user) {
     room_client *added = mem_alloc(1, sizeof *added);

@@ -127,7 +127,7 @@ static bool append(archive *archive, const buffer *blocks, double reserve_left, 
 
 static void encode_memos(archive *archive, const char *new_effects, int64_t holds_from, buffer *blocks) {
     memos_set(&archive->memos, MEMO_OUTBOX, outbox_memo(&archive->progress->outbox, new_effects));
-    memos_encode(&archive->memos, &archive->logged_memos, archive->tick, holds_from, archive->disk->memo_zstd, blocks);
+    memos_encode(&archive->memos, &archive->logged_memos, archive->tick, holds_from, blocks);
 }
 
 static bool write_settings(archive *archive, const char *text, orr_error *error) {

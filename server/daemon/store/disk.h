@@ -27,7 +27,6 @@ typedef struct disk {
     /* The writer's alone. */
     store *store;
     orrlog_encoder *encoder;
-    ZSTD_CCtx *memo_zstd;
     buffer encoded;
 } disk;
 

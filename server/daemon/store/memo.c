@@ -20,22 +20,25 @@ void memos_free(memos *self) {
     for (memo_topic topic = 0; topic < MEMO_TOPICS; topic++) memos_set(self, topic, NULL);
 }
 
-static void append_frame(buffer *body, const char *text, const char *before, ZSTD_CCtx *zstd) {
+/* The compressor's tables must span `before`, so they are too large to keep. */
+static void append_frame(buffer *body, const char *text, const char *before) {
+    ZSTD_CCtx *zstd = ZSTD_createCCtx();
     size_t room = ZSTD_compressBound(strlen(text));
     ZSTD_CCtx_refPrefix(zstd, before, before ? strlen(before) : 0);
     size_t size = ZSTD_compress2(zstd, buffer_reserve(body, room), room, text, strlen(text));
     assert(!ZSTD_isError(size));
     body->size += size;
+    ZSTD_freeCCtx(zstd);
 }
 
-void memos_encode(const memos *latest, memos *logged, int64_t tick, int64_t holds_from, ZSTD_CCtx *zstd, buffer *out) {
+void memos_encode(const memos *latest, memos *logged, int64_t tick, int64_t holds_from, buffer *out) {
     for (memo_topic topic = 0; topic < MEMO_TOPICS; topic++) {
         const char *text = latest->texts[topic], *before = logged->texts[topic];
         if (!text || (before && strcmp(text, before) == 0)) continue;
         buffer body = {0};
         buffer_append(&body, &(uint8_t){(uint8_t)topic}, TOPIC_BYTES);
         buffer_append(&body, &(uint64_t){htole64((uint64_t)holds_from)}, sizeof(uint64_t));
-        append_frame(&body, text, before, zstd);
+        append_frame(&body, text, before);
         orrlog_block_write(out, (orrlog_block){.kind = ORRLOG_MEMO, .tick = tick}, &body, NULL);
         buffer_free(&body);
         memos_set(logged, topic, mem_text(text));

@@ -24,6 +24,6 @@ void memos_free(memos *self);
 
 /* Appends a block for each topic in which `latest` differs from `logged`, and brings `logged` up to date. The log
  * stands at `tick`, and the memos hold once it reaches `holds_from`. */
-void memos_encode(const memos *latest, memos *logged, int64_t tick, int64_t holds_from, ZSTD_CCtx *zstd, buffer *out);
+void memos_encode(const memos *latest, memos *logged, int64_t tick, int64_t holds_from, buffer *out);
 /* As they stand at the log's last tick. */
 bool memos_read(const replay_log *log, memos *found, orr_error *error);

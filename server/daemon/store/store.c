@@ -103,7 +103,6 @@ store *store_open(const char *folder, orr_error *error) {
     disk->store = store;
     disk->data_folder = store->folder;
     disk->encoder = orrlog_encoder_create();
-    disk->memo_zstd = ZSTD_createCCtx();
     disk->writer = worker_start("orrery-write");
     for (size_t i = 0; i < DISK_SYNCERS; i++) disk->syncers[i] = worker_start("orrery-sync");
     disk->sweeper = worker_start("orrery-sweep");
@@ -144,7 +143,6 @@ bool store_close(store *store) {
     bool saved = disk->rooms_unsaved == 0;
     retention_destroy(disk->retention);
     orrlog_encoder_destroy(disk->encoder);
-    ZSTD_freeCCtx(disk->memo_zstd);
     buffer_free(&disk->encoded);
     folder_lock_release(&store->lock);
     sodium_memzero(store->secret, sizeof store->secret);

@@ -19,12 +19,14 @@
 
 /* An event or a burst. Its bytes lack the array's header and the age, which differs between clients. */
 typedef struct effect {
-    thing place;
+    double x, y;
+    int64_t ship, team;
     bool everywhere, burst;
     bool has_place, stand_in; /* A stand-in is for those who cannot see its place. */
     bool addressed;           /* Only for its ship, or else its team, or else all. */
     bool predicted;           /* Its ship's client may have shown it already, and counts on hearing of it. */
-    uint32_t offset, size, items;
+    uint8_t items;
+    uint32_t end; /* Of its bytes, which follow those of the effect before. */
 } effect;
 
 typedef struct batch {
@@ -167,8 +169,7 @@ static void encode_burst(buffer *out, const orr_burst *burst) {
 
 /* Files the bytes written since the last effect. */
 static void keep(batch *batch, effect effect) {
-    if (batch->count > 0) effect.offset = batch->items[batch->count - 1].offset + batch->items[batch->count - 1].size;
-    effect.size = (uint32_t)batch->bytes.size - effect.offset;
+    effect.end = (uint32_t)batch->bytes.size;
     batch->items = mem_grow(batch->items, &batch->capacity, batch->count + 1, sizeof *batch->items);
     batch->items[batch->count++] = effect;
 }
@@ -183,14 +184,17 @@ static void capture_event(batch *batch, const event_layout *layout, const orr_wo
     bool predicted = event->type == ORR_EVENT_USE && event->ship != 0;
     if (batch->bytes.size > STEP_BYTES_MAX && !layout->everywhere && !predicted) return;
     bool is_news = layout->everywhere && layout->has_place;
-    effect filed = {{is_news ? THING_NEWS : THING_EFFECT, .x = event->x, .y = event->y, event->ship, event->team},
+    effect filed = {event->x,
+                    event->y,
+                    event->ship,
+                    event->team,
                     .everywhere = layout->everywhere,
                     .has_place = layout->has_place,
                     .addressed = event->type == ORR_EVENT_ANNOUNCE || event->type == ORR_EVENT_CHOICE,
                     .predicted = predicted,
-                    .items = 1 + (uint32_t)layout->count};
+                    .items = (uint8_t)(1 + layout->count)};
     orr_entity ship;
-    if (is_news) filed.place.team = orr_world_ship(world, event->ship, &ship) ? ship.ship.team : 0;
+    if (is_news) filed.team = orr_world_ship(world, event->ship, &ship) ? ship.ship.team : 0;
     encode_event(&batch->bytes, layout, event);
     keep(batch, filed);
     if (!is_news) return;
@@ -206,9 +210,7 @@ static void capture_bursts(effects *effects, batch *batch, const orr_config *con
     size_t cursor = 0;
     while (batch->bytes.size <= STEP_BYTES_MAX && orr_event_burst(config, event, &cursor, &effects->random, &burst)) {
         encode_burst(&batch->bytes, &burst);
-        keep(batch,
-             (effect){
-                 {THING_EFFECT, .x = burst.x, .y = burst.y}, .burst = true, .has_place = true, .items = BURST_ITEMS});
+        keep(batch, (effect){burst.x, burst.y, .burst = true, .has_place = true, .items = BURST_ITEMS});
     }
 }
 
@@ -239,10 +241,11 @@ void effects_capture(effects *effects, const orr_world *world, uint64_t step, bo
 
 static bool reaches(const effect *effect, const effect_filter *filter, const viewer *then) {
     if (effect->burst && !filter->particles) return false;
-    if (effect->addressed)
-        return audience_includes((audience){effect->place.ship, effect->place.team}, filter->audience);
-    if (effect->predicted && effect->place.ship == filter->viewer->ship) return true;
-    return !effect->has_place || visible(then, &effect->place) != effect->stand_in;
+    if (effect->addressed) return audience_includes((audience){effect->ship, effect->team}, filter->audience);
+    if (effect->predicted && effect->ship == filter->viewer->ship) return true;
+    thing place = {effect->everywhere ? THING_NEWS : THING_EFFECT, .x = effect->x, effect->y, effect->ship,
+                   effect->team};
+    return !effect->has_place || visible(then, &place) != effect->stand_in;
 }
 
 void effects_collect(const effects *effects, const effect_filter *filter, uint64_t step, int64_t tick,
@@ -256,14 +259,15 @@ void effects_collect(const effects *effects, const effect_filter *filter, uint64
             const effect *effect = &batch->items[i];
             pack_list *list = effect->burst ? bursts : events;
             /* A horde's deaths must not crowd out a ship's. */
-            bool vital = effect->everywhere || (effect->predicted && effect->place.ship == filter->viewer->ship);
+            bool vital = effect->everywhere || (effect->predicted && effect->ship == filter->viewer->ship);
             size_t room = vital ? 2 * SNAPSHOT_BYTES_MAX : SNAPSHOT_BYTES_MAX;
             if (!vital && !effect->addressed && filter->bytes_max < room) room = filter->bytes_max;
             if (!reaches(effect, filter, &then) || list->bytes.size > room) continue;
             buffer *out = pack_item(list);
             pack_array(out, 1 + effect->items);
             pack_int(out, tick - batch->tick);
-            buffer_append(out, batch->bytes.data + effect->offset, effect->size);
+            uint32_t start = i > 0 ? effect[-1].end : 0;
+            buffer_append(out, batch->bytes.data + start, effect->end - start);
         }
     }
 }
