@@ -7,8 +7,8 @@ import { SHIP_REPLACED, bannerFor, nameOf } from './model/words.js';
 import { Link } from './lib/link.js';
 import { Button } from './lib/protocol.js';
 import { readAddress } from './ui/address.js';
-import { showButtons, showEffects } from './ui/buttons.js';
 import { setText, show } from './ui/dom.js';
+import { introduce, showHelp } from './ui/help.js';
 import { showBanner, showFigures, showHud } from './ui/hud.js';
 
 /** After a hidden tab or a hitch, the free camera must not leap. */
@@ -44,6 +44,7 @@ export class Game {
   /** @param {Page} page @param {import('./lib/protocol.js').Hello} hello */
   constructor(page, hello) {
     this.#page = page;
+    introduce();
     this.link = new Link(openSocket, hello, (client) => this.#begin(client, hello));
     this.link.client.predictor.enabled = readAddress().get('predict') !== '0';
     this.spectator = new Spectator(this.link.client);
@@ -98,10 +99,9 @@ export class Game {
     document.body.dataset.role = scene.playback.replay ? 'replay' : spectating ? 'spectator' : 'player';
     stage.draw(client, { centre: this.spectator.place, hitboxes: this.#debug });
     showHud(session, scene);
-    showButtons(scene);
-    showEffects(scene);
     scores.show(client, scene, this.#wholeScores || scene.intermission);
     question.show(scene);
+    showHelp(scene, Math.min(this.#usualFrameS, FRAME_MAX_S));
     timeline.show(scene);
     setText('watching', scene.followed ? nameOf(scene, scene.followed.id) : 'Free camera');
     show('figures', this.#debug);

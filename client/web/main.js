@@ -4,7 +4,7 @@ import { Stage } from './draw/stage.js';
 import { Game } from './game.js';
 import { Controls } from './input/controls.js';
 import { readHash } from './ui/address.js';
-import { byId, show, typedById } from './ui/dom.js';
+import { byId, onTap, show, typedById } from './ui/dom.js';
 import { JoinForm } from './ui/form.js';
 import { showBanner } from './ui/hud.js';
 import { invite } from './ui/invite.js';
@@ -73,7 +73,7 @@ function frame(nowMs) {
 
 for (const button of document.querySelectorAll('button')) {
   const action = /** @type {import('./input/controls.js').Action | undefined} */ (button.dataset.action);
-  if (action) button.addEventListener('click', () => act(action));
+  if (action) onTap(button, () => act(action));
 }
 byId('give-up').addEventListener('click', () => leave());
 byId('leave').addEventListener('click', () => {

@@ -57,12 +57,11 @@ export class Desk {
     addEventListener('keydown', (event) => this.#onKeyDown(event, act));
     addEventListener('keyup', (event) => this.#down.delete(event.code));
     addEventListener('blur', () => this.release());
-    addEventListener('pointermove', (event) => this.#onMouse(event));
-    addEventListener('pointerup', (event) => this.#onMouse(event));
-    surface.addEventListener('contextmenu', (event) => event.preventDefault());
-    surface.addEventListener('pointerdown', (event) => this.#onMouse(event, true));
+    // The right button has no use on a panel, so it plays from there too.
+    addEventListener('contextmenu', (event) => this.enabled && event.preventDefault());
     // A second button goes down in a move, and not in a pointerdown of its own.
-    surface.addEventListener('pointermove', (event) => this.#onMouse(event, true));
+    for (const type of /** @type {const} */ (['pointerdown', 'pointermove', 'pointerup']))
+      addEventListener(type, (event) => this.#onMouse(event, event.target === surface || event.button === 2));
   }
 
   release() {
@@ -93,7 +92,7 @@ export class Desk {
   }
 
   /** @param {PointerEvent} event @param {boolean} onGame Only there does a press count. */
-  #onMouse(event, onGame = false) {
+  #onMouse(event, onGame) {
     if (event.pointerType !== 'mouse') return;
     this.pointer = { x: event.clientX, y: event.clientY };
     MOUSE_BITS.forEach((bit, button) => {

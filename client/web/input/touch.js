@@ -3,7 +3,7 @@
 import { Button } from '../lib/protocol.js';
 import { byId, onTap } from '../ui/dom.js';
 
-const REACH_PX = 48;
+const REACH_PX = 44;
 const DEAD_ZONE = 0.2;
 
 class Stick {
@@ -94,7 +94,6 @@ export class Touch {
       this.#tapped |= bit;
     });
     element.addEventListener('pointerleave', () => (this.#held &= ~bit));
-    element.addEventListener('contextmenu', (event) => event.preventDefault());
   }
 
   /** @param {PointerEvent} event */

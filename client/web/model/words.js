@@ -20,14 +20,20 @@ export const counted = (count, noun) => `${count.toLocaleString('en')} ${noun}${
 
 const TEAM_NAMES = ['Blue', 'Red', 'Yellow', 'Green', 'Violet', 'Orange', 'Pink', 'Cyan'];
 
-/** After its colour. @param {number} team */
-export const teamName = (team) => (TEAM_NAMES[team - 1] ? `${TEAM_NAMES[team - 1]} team` : `Team ${team}`);
+/** After its colour. @param {Scene} _scene @param {number} team */
+export const teamName = (_scene, team) => (TEAM_NAMES[team - 1] ? `${TEAM_NAMES[team - 1]} team` : `Team ${team}`);
 
 /** @param {Scene} scene @param {number} ship */
 const playerOf = (scene, ship) => scene.players.find((player) => player.ship === ship);
 
 /** @param {Scene} scene @param {number} ship */
-export const nameOf = (scene, ship) => playerOf(scene, ship)?.name || `Ship ${ship}`;
+export const nameOf = (scene, ship) => playerOf(scene, ship)?.name || `Player ${ship}`;
+
+/** Whether this client's own ship is, wherever the camera looks. @param {Scene} scene */
+export function isDead(scene) {
+  const { own, follow, followed } = scene;
+  return own !== 0 && (follow === own ? followed?.status : playerOf(scene, own))?.alive === false;
+}
 
 /** Rounded up, and by the newest tick: the picture may be behind, and would count from one too many. @param {Scene} scene @param {number} tick */
 export const secondsUntil = (scene, tick) => Math.max(0, Math.ceil((tick - scene.newestTick) / scene.tickRate));
@@ -114,7 +120,7 @@ function roundBanner(scene) {
   const detail = [why, won && draw ? 'First place is shared.' : leader, next].filter(Boolean).join(text ? '\n' : ' ');
   if (team || (named && ship)) {
     const ours = own === 0 || ship === own || (team && team === playerOf(scene, own)?.team);
-    const winner = team ? teamName(team) : isolated(name || `Ship ${ship}`);
+    const winner = team ? teamName(scene, team) : isolated(name || `Ship ${ship}`);
     return { title: `${winner} wins`, detail, tone: ours ? 'good' : 'plain' };
   }
   if (draw && !won) return { title: 'Draw', detail, tone: 'plain' };

@@ -1,11 +1,13 @@
 // The followed ship's buttons and effects, and the help's rows for them. A frame in which none changes leaves the page alone.
 
 import { Button, Move } from '../lib/protocol.js';
+import { isDead } from '../model/words.js';
 import { css } from './colours.js';
-import { byId, make, setText, show } from './dom.js';
+import { byId, hasChanged, make, setText, show } from './dom.js';
 
 /**
  * @typedef {import('../lib/scene.js').Scene} Scene
+ * @typedef {import('../model/panels.js').Panels} Panels
  * @typedef {Scene['buttons'][number]} ShipButton
  */
 
@@ -13,16 +15,6 @@ import { byId, make, setText, show } from './dom.js';
 const BITS = [Button.FIRE, Button.ACTION_1, Button.ACTION_2, Button.ACTION_3, Button.ACTION_4];
 /** A dial moves in so many steps, as each costs a repaint. */
 const DIAL_STEPS = 24;
-
-/** What each part last showed. @type {Map<string | number, string>} */
-const shown = new Map();
-
-/** @param {string | number} part @param {string} state */
-function hasChanged(part, state) {
-  if (shown.get(part) === state) return false;
-  shown.set(part, state);
-  return true;
-}
 
 /** From 0 just after a use, to 1. @param {ShipButton} button */
 function chargeOf({ pool, ammo, reloadWaitS, reloadS, waitS, cooldownS }) {
@@ -59,31 +51,36 @@ function layOut(buttons, aims) {
     const name = button?.label || (number > 0 ? `Action ${number}` : 'Fire');
     show(`action-${number}`, Boolean(number > 0 ? button : button?.ability));
     byId(`action-${number}`).classList.toggle('plain', !button?.ability);
+    byId(`action-${number}`).classList.toggle('unnamed', !button?.label);
     byId(`action-${number}`).ariaLabel = name;
     setText(`action-${number}-label`, button?.label ?? '');
     show(`help-${number}`, Boolean(button));
     setText(`help-${number}-label`, name);
   });
   const weapon = buttons.find(({ button }) => button === Button.FIRE);
-  document.body.style.setProperty('--actions', String(buttons.length - (weapon ? 1 : 0)));
-  const uses = [aims && 'aim', weapon && !weapon.ability && 'fire'].filter(Boolean);
+  byId('actions').classList.toggle('many', buttons.length - (weapon ? 1 : 0) > 2);
+  const uses = [aims && 'aim', weapon && !weapon.ability && (weapon.label || 'fire')].filter(Boolean);
+  setText('aim-use', uses.join(', '));
   setText('mouse-use', uses.join(', '));
   show('mouse-hint', uses.length > 0);
   show('aim-stick', aims || Boolean(weapon));
   show('help-aim', aims);
 }
 
-/** @param {Scene} scene */
-export function showButtons({ buttons, followed }) {
-  const aims = followed?.status.move !== Move.DRIVE;
+/** @param {Scene} scene @param {Panels} panels */
+export function showButtons(scene, panels) {
+  const { buttons, own, follow } = scene;
+  const aims = scene.entities.ship.find(({ id }) => id === (own || follow))?.status.move !== Move.DRIVE;
+  byId('actions').classList.toggle('dead', isDead(scene));
+  byId('actions').classList.toggle('unlisted', !panels.abilities);
   if (hasChanged('layout', `${aims}${buttons.map(({ button, label }) => `\n${button} ${label}`)}`))
     layOut(buttons, aims);
   for (const button of buttons) if (button.ability) showState(BITS.indexOf(button.button), button);
 }
 
-/** @param {Scene} scene */
-export function showEffects({ effects }) {
-  const borne = effects.filter(({ leftS }) => leftS > 0);
+/** @param {Scene} scene @param {Panels} panels */
+export function showEffects({ effects }, panels) {
+  const borne = effects.filter(({ leftS }) => panels.effects && leftS > 0);
   const texts = borne.map(({ name, leftS }) => `${name} ${Math.ceil(leftS)} s`);
   if (!hasChanged('effects', texts.join())) return;
   const items = texts.map((text) => make('li', text));

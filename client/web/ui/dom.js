@@ -25,6 +25,16 @@ export function show(id, shown) {
   byId(id).toggleAttribute('hidden', !shown);
 }
 
+/** What each part last showed. @type {Map<string | number, unknown>} */
+const shown = new Map();
+
+/** So that a frame in which a part has not changed leaves it alone. @param {string | number} part @param {unknown} state */
+export function hasChanged(part, state) {
+  if (shown.get(part) === state) return false;
+  shown.set(part, state);
+  return true;
+}
+
 /** @param {string} tag @param {string | number} text */
 export function make(tag, text = '') {
   return Object.assign(document.createElement(tag), { textContent: String(text) });
@@ -33,13 +43,22 @@ export function make(tag, text = '') {
 /**
  * A press and a release on the element, so a thumb that lands there by mistake can slide off. Not a click, which a
  * second finger does not make while a thumb is on a stick.
- * @param {HTMLElement} element @param {() => void} tapped
+ * @param {HTMLElement} element @param {(pressed: Element) => void} tapped It is given the part that was pressed.
  */
 export function onTap(element, tapped) {
-  let pressedBy = NaN;
-  element.addEventListener('pointerdown', ({ pointerId, button }) => (pressedBy = button === 0 ? pointerId : NaN));
-  element.addEventListener('pointerup', ({ pointerId, clientX, clientY }) => {
-    if (pointerId === pressedBy && element.contains(document.elementFromPoint(clientX, clientY))) tapped();
-    pressedBy = NaN;
+  /** @type {{pointerId: number, target: Element} | null} */
+  let press = null;
+  element.addEventListener('pointerdown', ({ pointerId, button, target }) => {
+    press = button === 0 && target instanceof Element ? { pointerId, target } : null;
   });
+  element.addEventListener('pointerup', ({ pointerId, clientX, clientY }) => {
+    if (pointerId === press?.pointerId && element.contains(document.elementFromPoint(clientX, clientY)))
+      tapped(press.target);
+    press = null;
+  });
+  // The click that follows a touch would land on whatever the tap has opened, and a mouse would take the focus.
+  element.addEventListener('touchend', (event) => event.cancelable && event.preventDefault());
+  element.addEventListener('mousedown', (event) => event.preventDefault());
+  // One with no pointer is a keyboard's, or a screen reader's.
+  element.addEventListener('click', ({ detail }) => detail === 0 && tapped(element));
 }

@@ -1,12 +1,15 @@
 // The figures around the edge of the screen, the feed and the banner.
 
 import { clamp } from '../model/maths.js';
-import { clockTime, counted, nameOf, secondsUntil, teamName } from '../model/words.js';
+import { panelsOf } from '../model/panels.js';
+import { clockTime, counted, isDead, nameOf, secondsUntil, teamName } from '../model/words.js';
+import { showButtons, showEffects } from './buttons.js';
 import { teamColour } from './colours.js';
-import { byId, make, setText, show } from './dom.js';
+import { byId, hasChanged, make, setText, show } from './dom.js';
 
 /**
  * @typedef {import('../model/session.js').Session} Session
+ * @typedef {import('../model/panels.js').Panels} Panels
  * @typedef {import('../lib/scene.js').Scene} Scene
  */
 
@@ -18,32 +21,37 @@ function setBar(id, share) {
 /** @param {number} share */
 const percent = (share) => `${Math.round(100 * share)}%`;
 
-/** @param {Scene} scene */
-function showShip(scene) {
+/** @param {Scene} scene @param {Panels} panels */
+function showShip(scene, panels) {
   const { followed, level, levelXp, levelCost, talents, score } = scene;
-  show('ship-panel', Boolean(followed));
+  show('ship-panel', Boolean(followed) && (panels.health || panels.level || panels.score));
   if (!followed) return;
   const { hp, health } = followed.status;
   setText('pilot', nameOf(scene, followed.id));
-  setText('level', `Level ${level}`);
-  setText('hull', String(Math.ceil(hp)));
-  setBar('hull-bar', health);
-  byId('hull-bar').classList.toggle('low', health < 0.35);
+  show('health-gauge', panels.health);
+  setText('health', String(Math.ceil(hp)));
+  setBar('health-bar', health);
+  byId('health-bar').classList.toggle('low', health < 0.35);
+  show('xp-gauge', panels.level);
+  setText('level', panels.level ? `Level ${level}` : '');
   setText('xp', `${levelXp} / ${levelCost}`);
   setBar('xp-bar', levelXp / levelCost);
-  setText('talents', scene.ring.present || talents ? counted(talents, 'talent') : '');
-  setText('score', counted(score, 'point'));
+  setText('talents', panels.talents ? counted(talents, 'talent') : '');
+  setText('score', panels.score ? counted(score, 'point') : '');
 }
 
-/** @param {Scene} scene */
-function showRing(scene) {
+/** Or the clock, in its place. @param {Scene} scene @param {Panels} panels */
+function showRing(scene, panels) {
   const { ring, tunables } = scene;
-  const limited = !scene.intermission && scene.phaseEndTick > 0;
+  const limited = panels.clock && !scene.intermission && scene.phaseEndTick > 0;
   const left = limited ? clockTime(secondsUntil(scene, scene.phaseEndTick)) : '';
-  setText('round', `Round ${scene.round}${limited ? ` · ${left} left` : ''}`);
   setText('clock-panel', left);
-  show('clock-panel', limited && !ring.present);
-  document.body.classList.toggle('ringless', !ring.present);
+  show('clock-panel', limited && !panels.ring);
+  show('ring-panel', panels.ring);
+  for (const id of ['compress-button', 'help-compress']) show(id, ring.present && tunables['ring.compress_button'] > 0);
+  if (!ring.present) return;
+
+  setText('round', `Round ${scene.round}${limited ? ` · ${left} left` : ''}`);
   // The last few roids of a large ring must not read as none.
   setText('integrity', `Ring ${percent(ring.roids > 0 ? Math.max(0.01, ring.integrity) : 0)}`);
   setBar('ring-bar', ring.integrity);
@@ -52,12 +60,10 @@ function showRing(scene) {
   setText('hoard', `${counted(ring.talents, 'talent')} left`);
 
   const waitS = secondsUntil(scene, ring.compressReadyTick);
-  const dead = scene.own !== 0 && !scene.followed?.status.alive;
-  const obstacle = waitS > 0 ? `in ${waitS} s` : scene.intermission ? 'next round' : dead ? 'once alive' : '';
+  const obstacle = waitS > 0 ? `in ${waitS} s` : scene.intermission ? 'next round' : isDead(scene) ? 'once alive' : '';
   setText('cooldown', obstacle || 'ready');
   setText('yield', `Drops ×${Number(ring.yield.toFixed(2))}`);
   setBar('cooldown-bar', waitS > 0 ? 1 - waitS / tunables['ring.compress_cooldown_s'] : 1);
-  for (const id of ['compress-button', 'help-compress']) show(id, Boolean(tunables['ring.compress_button']));
   byId('compress-button').classList.toggle('ready', !obstacle);
 }
 
@@ -68,27 +74,23 @@ const noticeLines = new WeakMap();
 function showNotices(notices) {
   const feed = byId('feed');
   const lines = notices.map((notice) => {
-    const line = noticeLines.get(notice) ?? feed.appendChild(make('li', notice.text));
+    const line = noticeLines.get(notice) ?? feed.insertBefore(make('li', notice.text), feed.firstChild);
     noticeLines.set(notice, line);
     return /** @type {Element} */ (line);
   });
   for (const line of [...feed.children]) if (!lines.includes(line)) line.remove();
 }
 
-/** What each list was last made from. @type {Map<string, unknown>} */
-const listSources = new Map();
-
 /** @template T @param {string} id @param {T[]} items A new array whenever it changes. @param {(item: T) => HTMLElement} makeItem */
 function showList(id, items, makeItem) {
-  if (listSources.get(id) !== items) byId(id).replaceChildren(...items.map(makeItem));
-  listSources.set(id, items);
+  if (hasChanged(id, items)) byId(id).replaceChildren(...items.map(makeItem));
 }
 
-/** @param {Scene['teams'][number]} row */
-function makeTeam({ team, score }) {
+/** @param {Scene} scene @param {Scene['teams'][number]} row */
+function makeTeam(scene, { team, score }) {
   const item = Object.assign(make('li'), { className: 'panel' });
   item.style.color = teamColour(team);
-  item.append(make('span', teamName(team)), ' ', make('b', score.toLocaleString('en')));
+  item.append(make('bdi', teamName(scene, team)), ' ', make('b', score.toLocaleString('en')));
   return item;
 }
 
@@ -106,10 +108,15 @@ function makeLabel({ text, value, max }) {
 
 /** @param {Session} session @param {Scene} scene */
 export function showHud(session, scene) {
-  showShip(scene);
-  showRing(scene);
+  const panels = panelsOf(scene);
+  showShip(scene, panels);
+  showRing(scene, panels);
+  showButtons(scene, panels);
+  showEffects(scene, panels);
   showNotices(session.notices);
-  showList('teams', scene.teams, makeTeam);
+  show('minimap', panels.minimap);
+  show('teams', panels.teams);
+  showList('teams', scene.teams, (row) => makeTeam(scene, row));
   showList('labels', scene.labels, makeLabel);
   setText('announcement', scene.banners.join('\n'));
 }
@@ -118,6 +125,8 @@ export function showHud(session, scene) {
 export function showBanner(banner) {
   show('banner', banner !== null);
   if (!banner) return;
+  const place = byId('hud').hidden ? document.body : byId('prompt');
+  if (byId('banner').parentNode !== place) place.prepend(byId('banner'));
   byId('banner').dataset.tone = banner.tone;
   setText('banner-title', banner.title);
   setText('banner-detail', banner.detail);

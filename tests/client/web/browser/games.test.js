@@ -32,6 +32,7 @@ async function ask(daemon, page, text, answer) {
   });
   await daemon.admin('ask', { ship: 1, key: 'up', text, choices: ['Damage', 'Speed', 'Hull'] });
   await sees(page, '#question-text', new RegExp(text));
+  await page.waitForSelector('#cards:not(.arming)');
   await answer();
   return page.evaluate(() => globalThis.chosen);
 }
@@ -78,7 +79,7 @@ test("a game's text stays text, outlasts a reload, and takes the place of the ri
   await page.reload();
   await sees(page, '#top', /^Blue team 0\s+Red team 12\s+<i>Boss<\/i>\s+<u>Wave<\/u>$/);
   await sees(page, '#question', /<i>Which<\/i>[^]*<u>a<\/u>/);
-  for (const bar of ['#labels .bar', '#hull-bar'])
+  for (const bar of ['#labels .bar', '#health-bar'])
     assert.match(await page.getAttribute(bar, 'style'), /--share: 0.250/);
   assert.equal(await page.isVisible('#compress-button'), false);
 

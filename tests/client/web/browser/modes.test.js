@@ -29,6 +29,7 @@ test('survivors: an upgrade, the nova, and a boss that is shot dead', async (t) 
 
   await daemon.admin('give_xp', { ship: 1, amount: 12 });
   await sees(page, '#question', /Level 1/);
+  await page.waitForSelector('#cards:not(.arming)');
   await page.keyboard.press('2');
   await until('the question is answered', async () => (await daemon.world()).questions.length === 0);
 

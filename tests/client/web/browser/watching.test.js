@@ -1,12 +1,8 @@
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { after, test } from 'node:test';
 
 import { PHONE, enter, inGame, launch, sees, visit } from '../support/browser.js';
-import { EMPTY_WORLD, ORRERY, serve, setFlags } from '../support/daemon.js';
+import { EMPTY_WORLD, serve, serveReplay, setFlags } from '../support/daemon.js';
 import { badLine } from '../support/proxy.js';
 import { until } from '../support/until.js';
 
@@ -41,17 +37,6 @@ test('a spectator follows any player, or looks around freely', async (t) => {
   await sees(page, '#watching', /Bo/);
   assert.equal((await daemon.world()).ships.length, 3);
 });
-
-async function serveReplay(t, script, ...flags) {
-  const folder = mkdtempSync(join(tmpdir(), 'orrery-web-'));
-  const log = join(folder, 'match.orrlog');
-  writeFileSync(join(folder, 'script.jsonl'), script.map((line) => `${JSON.stringify(line)}\n`).join(''));
-  if (script.length) flags.push('--script', join(folder, 'script.jsonl'));
-  execFileSync(ORRERY, ['run', ...flags, '--ticks', '7200', '--record', log]);
-  const daemon = await serve(t, { set: {}, flags: ['--replay', log] });
-  t.after(() => rmSync(folder, { recursive: true }));
-  return daemon;
-}
 
 test("a replay's timeline pauses, seeks, steps and changes speed", async (t) => {
   const daemon = await serveReplay(t, [], '--bots', '2');

@@ -1,7 +1,7 @@
 // A real `orrery serve` on free ports, driven through its control socket.
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -81,5 +81,17 @@ export async function serve(test, { set = EMPTY_WORLD, flags = [], env = {} } = 
     rmSync(daemon.data, { recursive: true });
   });
   await daemon.start();
+  return daemon;
+}
+
+/** Plays two minutes of a script, and serves their log. */
+export async function serveReplay(t, script, ...flags) {
+  const folder = mkdtempSync(join(tmpdir(), 'orrery-web-'));
+  const log = join(folder, 'match.orrlog');
+  writeFileSync(join(folder, 'script.jsonl'), script.map((line) => `${JSON.stringify(line)}\n`).join(''));
+  if (script.length) flags.push('--script', join(folder, 'script.jsonl'));
+  execFileSync(ORRERY, ['run', ...flags, '--ticks', '7200', '--record', log]);
+  const daemon = await serve(t, { set: {}, flags: ['--replay', log] });
+  t.after(() => rmSync(folder, { recursive: true }));
   return daemon;
 }
