@@ -89,7 +89,7 @@ static vec2 bend(const pass *pass, mirror_entity *ship, const trail *last) {
     vec2 acceleration = last->acceleration;
     if (pass->elapsed_s > 0) {
         vec2 latest = scale2(sub2(velocity_of(ship), last->recorded_velocity), 1 / pass->elapsed_s);
-        double kept = exp(-pass->elapsed_s / ACCELERATION_S);
+        double kept = exponential(-pass->elapsed_s / ACCELERATION_S);
         acceleration = limit2(add2(scale2(acceleration, kept), scale2(latest, 1 - kept)), most(0, body->thrust));
     }
     vec2 gained = scale2(acceleration, BEND_SHARE * pass->ahead_s);
@@ -112,7 +112,7 @@ static void smooth(const pass *pass, mirror_entity *entity, bool locked) {
         if (entity->kind == ORR_SHIP && entity->status.ship.alive) acceleration = bend(pass, entity, last);
         vec2 jump = sub2(add2(last->place, scale2(last->velocity, pass->elapsed_s)), place_of(entity));
         offset = scale2(locked && last->locked ? last->offset : add2(last->offset, jump),
-                        exp(-most(0, pass->elapsed_s) / FADE_S));
+                        exponential(-most(0, pass->elapsed_s) / FADE_S));
         if (length2(offset) > JUMP_MAX) offset = (vec2){0, 0};
     }
     *last = (trail){self->views, entity->entered_tick, locked, place_of(entity), velocity_of(entity), offset,

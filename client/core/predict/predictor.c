@@ -331,7 +331,7 @@ static void send_if_due(predictor *self, bool stamping, double now_s, buffer *ou
 void predictor_advance(predictor *self, double now_s, buffer *out) {
     write_off_work(self, now_s);
     bool stamping = self->enabled && self->has_own && !self->overworked && !self->paused;
-    double kept = exp(-most(0, now_s - self->clock.clock_s) / FADE_S);
+    double kept = exponential(-most(0, now_s - self->clock.clock_s) / FADE_S);
     if (!stamping) stop_clock(self);
     input_clock_advance(&self->clock, self->tick_rate, now_s);
     if (!self->predicting) kept = 0;

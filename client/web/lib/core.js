@@ -10,10 +10,7 @@ async function load(url) {
   return response.arrayBuffer();
 }
 
-// The C library wants these only to write why it is about to abort.
-const badFile = () => 8;
-const imports = { wasi_snapshot_preview1: { fd_close: badFile, fd_seek: badFile, fd_write: badFile } };
-const { instance } = await WebAssembly.instantiate(await load(new URL('./core.wasm', import.meta.url)), imports);
+const { instance } = await WebAssembly.instantiate(await load(new URL('./core.wasm', import.meta.url)));
 
 /**
  * The functions of the C headers, which take and give addresses.
