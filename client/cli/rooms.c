@@ -6,13 +6,11 @@
 #include "client/link/room_query.h"
 
 static exit_code print_rooms(const arguments *given) {
-    address server;
-    orr_error error;
-    if (!address_parse(given->operand_count > 0 ? given->operands[0] : "127.0.0.1", ADDRESS_GAME_PORT, &server, &error))
-        return cli_fail(given, EXIT_BAD_INPUT, "%s", error.message);
+    link_options options = {0};
+    if (!link_options_read(given, &options)) return EXIT_BAD_INPUT;
     wire_rooms rooms;
     wire_error problem;
-    if (!room_query(&server, &rooms, &problem)) return link_report(given, &problem);
+    if (!room_query(&options, &rooms, &problem)) return link_report(given, &problem);
     buffer line = {0};
     wire_rooms_to_json(&line, &rooms);
     fputs(buffer_text(&line), stdout);
@@ -26,5 +24,6 @@ const cli_command rooms_command = {
     .summary = "Print a server's list of rooms, as one line of JSON.",
     .operands = "[HOST:PORT]",
     .operands_max = 1,
+    .shared_flags = link_flags,
     .run = print_rooms,
 };

@@ -81,7 +81,7 @@ void orrc_ask_for_rooms(orrc_client *client) {
     orrc_disconnect(client);
     client->problem = (wire_error){0};
     client->rooms.rooms = NULL;
-    frame_end(&client->unsent, wire_begin(&client->unsent, WIRE_ROOMS, 0));
+    wire_write_rooms_request(&client->unsent, &client->hello);
 }
 
 const orrc_rooms *orrc_read_rooms(const orrc_client *client) {
@@ -251,6 +251,9 @@ static void take_rooms(orrc_client *self, const msgpack_object *map) {
     unpack_bool(unpack_key(map, "private_rooms"), &self->rooms.private_rooms);
     unpack_bool(unpack_key(map, "replay"), &self->rooms.replay);
     unpack_bool(unpack_key(map, "draining"), &self->rooms.draining);
+    unpack_bool(unpack_key(map, "takes_password"), &self->rooms.takes_password);
+    unpack_bool(unpack_key(map, "takes_ticket"), &self->rooms.takes_ticket);
+    unpack_bool(unpack_key(map, "locked"), &self->rooms.locked);
 }
 
 static void hear_of_files(orrc_client *self, wire_type type, const msgpack_object *message, double now_s) {

@@ -33,7 +33,7 @@ struct orrc_client {
     bool predicted;
 
     wire_control asked; /* Of a replay, and yet to show. */
-    uint32_t unanswered;
+    int64_t unanswered;
 
     backlog backlog;
     uses uses;

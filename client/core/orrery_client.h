@@ -88,9 +88,11 @@ typedef struct orrc_rooms {
     size_t room_count;
     bool private_rooms; /* A hello may open a room with a new name. */
     bool replay, draining;
+    bool takes_password, takes_ticket; /* A player must show one of those that are true. */
+    bool locked;                       /* The rooms are left out, and a password or a ticket would show them. */
 } orrc_rooms;
 
-/* Call on a new connection, before orrc_connect or in place of it. */
+/* Call on a new connection, before orrc_connect or in place of it. It shows the password and the ticket, if any. */
 ORRC_API void orrc_ask_for_rooms(orrc_client *client);
 /* NULL until the server has answered. */
 ORRC_API const orrc_rooms *orrc_read_rooms(const orrc_client *client);
@@ -128,6 +130,8 @@ typedef struct orrc_playback {
     double speed;
     double tick;
     int64_t first_tick, last_tick; /* Of a replay. */
+    bool draining;                 /* The server stops after this round, */
+    double stops_in_s;             /* or, if this is above 0, at most this long after it said so. */
 } orrc_playback;
 
 /* These do nothing in a live room. They keep to the log's ticks, and to speeds from 1/64 to 64. */
@@ -381,7 +385,9 @@ typedef struct orrc_view {
 
     /* The figures of the ship at the centre. */
     int64_t xp, level, level_xp, level_cost, talents, score, deaths;
-    int64_t respawn_tick; /* While it is dead; 0 if only the game can bring it back. */
+    int64_t respawn_tick;    /* While it is dead; 0 if only the game can bring it back. */
+    const char *death_cause; /* While it is dead: as in the `death` event, or empty if that is not known. */
+    int64_t killer;
     double magnet_range;
     bool picked_up;             /* It has collected an orb. */
     const orrc_button *buttons; /* In order, from ORRC_FIRE. */

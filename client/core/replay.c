@@ -1,12 +1,13 @@
-/* Drives a served replay. The server answers each request with a playback message, and then a seek with a reset. Until
- * they come, the client remembers what it asked for, so that the next request can build on it. */
+/* Drives a served replay. The server answers requests once their outcome has been sent. Until
+ * then, the client remembers what it asked for, so that the next request can build on it. */
 #include "client/core/client.h"
 
 orrc_playback client_playback(const orrc_client *self) {
     const mirror_state *state = mirror_read(self->mirror);
     const wire_playback *told = &state->playback;
     double tick = self->playhead.started ? self->playhead.tick : (double)state->tick;
-    return (orrc_playback){told->replay, told->paused, told->speed, tick, told->first_tick, told->last_tick};
+    return (orrc_playback){told->replay,     told->paused,    told->speed,    tick,
+                           told->first_tick, told->last_tick, told->draining, told->stops_in_s};
 }
 
 orrc_playback orrc_asked_playback(const orrc_client *client) {
@@ -19,10 +20,9 @@ orrc_playback orrc_asked_playback(const orrc_client *client) {
 
 void client_hear_of_playback(orrc_client *self, wire_type type) {
     if (type == WIRE_WELCOME) self->unanswered = 0;
-    if (type == WIRE_PLAYBACK && self->unanswered > 0) self->unanswered--;
-    if (self->unanswered > 0) return;
-    self->asked.has_speed = self->asked.has_paused = false;
-    if (type == WIRE_RESET || type == WIRE_WELCOME) self->asked.has_seek = false;
+    if (type == WIRE_PLAYBACK)
+        self->unanswered -= least_int(self->unanswered, mirror_read(self->mirror)->playback.answers);
+    if (self->unanswered == 0) self->asked = (wire_control){0};
 }
 
 static bool request(orrc_client *self, wire_control control) {

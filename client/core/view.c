@@ -307,6 +307,8 @@ const orrc_view *orrc_frame(orrc_client *client, double now_s) {
     if (view->screen_revision != state->screen_revision) list_screen(state, view);
     describe_moment(client, state, view);
     describe_followed(&state->hud, view);
+    view->death_cause = state->death_cause;
+    view->killer = state->killer;
     list_entities(client, view);
     list_gear(client, state, view);
     uses_show(&client->uses, &state->overview.types, view);

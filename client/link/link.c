@@ -6,6 +6,7 @@
 #include <netinet/tcp.h>
 #include <poll.h>
 #include <stdlib.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/memory.h"
@@ -73,9 +74,20 @@ void link_close(client_link *link) {
     free(link);
 }
 
+/* The server says when a ban ends in UTC, which is not the player's clock. */
+static wire_error in_local_time(wire_error problem) {
+    const char *until = strcmp(problem.code, "banned") == 0 ? strstr(problem.message, " until ") : NULL;
+    struct tm parts = {0};
+    const char *rest = until ? strptime(until, " until %Y-%m-%dT%H:%M:%SZ", &parts) : NULL;
+    if (!rest) return problem;
+    char local[64];
+    strftime(local, sizeof local, "%Y-%m-%d %H:%M:%S %Z", localtime_r(&(time_t){timegm(&parts)}, &(struct tm){0}));
+    return wire_error_new("banned", "%.*s until %s%s", (int)(until - problem.message), problem.message, local, rest);
+}
+
 static void give_up_connection(client_link *link, wire_error problem) {
     hang_up(link);
-    link->status.problem = problem;
+    link->status.problem = in_local_time(problem);
     link->status.bytes_per_s = 0;
     if (!problem.retry || !link->options.reconnect) {
         link->status.phase = LINK_CLOSED;

@@ -26,8 +26,14 @@ static int connect_to(const struct sockaddr_storage *where) {
 }
 
 static wire_rooms copy_of(const orrc_rooms *list) {
-    wire_rooms rooms = {mem_alloc(list->room_count, sizeof *rooms.items), list->room_count, list->private_rooms,
-                        list->replay, list->draining};
+    wire_rooms rooms = {mem_alloc(list->room_count, sizeof *rooms.items),
+                        list->room_count,
+                        list->private_rooms,
+                        list->replay,
+                        list->draining,
+                        list->takes_password,
+                        list->takes_ticket,
+                        list->locked};
     for (size_t i = 0; i < rooms.count; i++) {
         const orrc_room *from = &list->rooms[i];
         wire_room *room = &rooms.items[i];
@@ -39,8 +45,8 @@ static wire_rooms copy_of(const orrc_rooms *list) {
     return rooms;
 }
 
-static bool ask(int descriptor, wire_rooms *rooms, wire_error *problem) {
-    orrc_client *client = orrc_create(&(orrc_options){0});
+static bool ask(int descriptor, const wire_hello *secrets, wire_rooms *rooms, wire_error *problem) {
+    orrc_client *client = orrc_create(&(orrc_options){.password = secrets->password, .ticket = secrets->ticket});
     orrc_ask_for_rooms(client);
     send(descriptor, orrc_output(client).data, orrc_output(client).size, MSG_NOSIGNAL);
     uint8_t received[4096];
@@ -55,7 +61,8 @@ static bool ask(int descriptor, wire_rooms *rooms, wire_error *problem) {
     return list != NULL;
 }
 
-bool room_query(const address *server, wire_rooms *rooms, wire_error *problem) {
+bool room_query(const link_options *options, wire_rooms *rooms, wire_error *problem) {
+    const address *server = &options->address;
     struct sockaddr_storage found[ADDRESSES_MAX];
     orr_error error;
     size_t count = address_resolve(server, found, COUNT_OF(found), &error);
@@ -69,7 +76,7 @@ bool room_query(const address *server, wire_rooms *rooms, wire_error *problem) {
         return false;
     }
     *problem = wire_error_new("bad_server", "%s gave no list of rooms; is that the game port?", place);
-    bool answered = ask(descriptor, rooms, problem);
+    bool answered = ask(descriptor, &options->hello, rooms, problem);
     close(descriptor);
     return answered;
 }

@@ -105,7 +105,7 @@ static bool pick_room(viewer *viewer) {
     const link_options *link = &viewer->options.link;
     room_picker picker = {viewer};
     if (link->hello.room[0] || link->hello.ticket[0] || link->hello.any ||
-        !room_query(&link->address, &picker.rooms, &(wire_error){0}))
+        !room_query(link, &picker.rooms, &(wire_error){0}))
         return true;
     while (picker.rooms.count > 1 && room_picker_update(&picker)) {
         room_picker_draw(&picker);

@@ -80,6 +80,9 @@ void wire_write_playback(buffer *out, const wire_playback *playback) {
     pack_real(pack_key(&map, "speed"), playback->speed);
     pack_int(pack_key(&map, "first_tick"), playback->first_tick);
     pack_int(pack_key(&map, "last_tick"), playback->last_tick);
+    if (playback->answers > 0) pack_int(pack_key(&map, "answers"), playback->answers);
+    if (playback->draining) pack_bool(pack_key(&map, "draining"), true);
+    if (playback->stops_in_s > 0) pack_real(pack_key(&map, "stops_in_s"), playback->stops_in_s);
     wire_write_map(out, WIRE_PLAYBACK, &map);
 }
 
@@ -155,6 +158,13 @@ void wire_write_hello(buffer *out, const wire_hello *hello) {
     if (hello->snapshot_rate > 0) pack_real(pack_key(&map, "snapshot_rate"), hello->snapshot_rate);
     if (hello->camera.fixed || hello->camera.follow != 0) pack_camera(pack_key(&map, "camera"), &hello->camera);
     wire_write_map(out, WIRE_HELLO, &map);
+}
+
+void wire_write_rooms_request(buffer *out, const wire_hello *secrets) {
+    pack_list map = {0};
+    add_text(&map, "password", secrets->password);
+    add_text(&map, "ticket", secrets->ticket);
+    wire_write_map(out, WIRE_ROOMS, &map);
 }
 
 unsigned wire_buttons(const orr_input *input) {

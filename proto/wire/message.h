@@ -126,12 +126,15 @@ typedef struct wire_playback {
     bool replay, paused;
     double speed;
     int64_t first_tick, last_tick; /* Of a replay. */
+    int64_t answers;               /* How many more of this client's requests have now been carried out. */
+    bool draining;                 /* The server stops after this round, */
+    double stops_in_s;             /* or after this long if that is sooner and above 0. */
 } wire_playback;
 
 typedef struct wire_request {
     wire_type type; /* WIRE_UNKNOWN for any that a client does not send. */
     union {
-        wire_hello hello;
+        wire_hello hello; /* Of WIRE_ROOMS too, which has only its secrets. */
         wire_input input;
         int64_t ping, receipt;
         wire_camera camera;
@@ -174,6 +177,7 @@ void wire_write_receipt(buffer *out, int64_t number);
 void wire_write_message(buffer *out, const char *text);
 /* Client to server. */
 void wire_write_hello(buffer *out, const wire_hello *hello);
+void wire_write_rooms_request(buffer *out, const wire_hello *secrets);
 void wire_write_leave(buffer *out);
 void wire_write_input(buffer *out, const wire_input *input);
 void wire_write_camera(buffer *out, const wire_camera *camera);

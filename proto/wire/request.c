@@ -73,12 +73,15 @@ static bool optional_camera(const msgpack_object *map, wire_camera *camera, orr_
     return !has(map, "camera") || read_camera(unpack_key(map, "camera"), camera, error) || FAIL_AT(error, "camera");
 }
 
+static bool read_secrets(const msgpack_object *map, wire_hello *hello, orr_error *error) {
+    return optional_text(map, "password", hello->password, sizeof hello->password, error) &&
+           optional_text(map, "ticket", hello->ticket, sizeof hello->ticket, error);
+}
+
 static bool read_hello(const msgpack_object *map, wire_hello *hello, orr_error *error) {
     *hello = (wire_hello){0};
     return is_map(map, error) && optional_label(map, "name", hello->name, sizeof hello->name, error) &&
-           optional_label(map, "room", hello->room, sizeof hello->room, error) &&
-           optional_text(map, "password", hello->password, sizeof hello->password, error) &&
-           optional_text(map, "ticket", hello->ticket, sizeof hello->ticket, error) &&
+           optional_label(map, "room", hello->room, sizeof hello->room, error) && read_secrets(map, hello, error) &&
            optional_text(map, "token", hello->token, sizeof hello->token, error) &&
            optional_bool(map, "spectate", &hello->spectate, error) &&
            optional_bool(map, "particles", &hello->particles, error) && optional_bool(map, "ids", &hello->ids, error) &&
@@ -149,8 +152,10 @@ static bool read_fields(const msgpack_object *message, wire_request *request, or
         return read_text(second, "a message", request->text, sizeof request->text, error);
     case WIRE_FILE:
         return read_piece(message, &request->piece, error) || FAIL_AT(error, "file");
-    case WIRE_LEAVE:
     case WIRE_ROOMS:
+        request->hello = (wire_hello){0};
+        return read_secrets(second, &request->hello, error) || FAIL_AT(error, "rooms");
+    case WIRE_LEAVE:
         return true;
     default:
         request->type = WIRE_UNKNOWN;

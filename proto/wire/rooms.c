@@ -22,6 +22,9 @@ void wire_write_rooms(buffer *out, const wire_rooms *rooms) {
     pack_bool(pack_key(&map, "private_rooms"), rooms->private_rooms);
     pack_bool(pack_key(&map, "replay"), rooms->replay);
     pack_bool(pack_key(&map, "draining"), rooms->draining);
+    pack_bool(pack_key(&map, "takes_password"), rooms->takes_password);
+    pack_bool(pack_key(&map, "takes_ticket"), rooms->takes_ticket);
+    pack_bool(pack_key(&map, "locked"), rooms->locked);
     wire_write_map(out, WIRE_ROOMS, &map);
 }
 
@@ -46,6 +49,9 @@ void wire_rooms_to_json(buffer *out, const wire_rooms *rooms) {
     json_bool(&json, "private_rooms", rooms->private_rooms);
     json_bool(&json, "replay", rooms->replay);
     json_bool(&json, "draining", rooms->draining);
+    json_bool(&json, "takes_password", rooms->takes_password);
+    json_bool(&json, "takes_ticket", rooms->takes_ticket);
+    json_bool(&json, "locked", rooms->locked);
     json_end_object(&json);
     json_end_line(&json);
 }

@@ -20,6 +20,8 @@ typedef struct wire_rooms {
     size_t count;
     bool private_rooms; /* A hello may open a room with a new name. */
     bool replay, draining;
+    bool takes_password, takes_ticket; /* A player must show one of those that are true. */
+    bool locked;                       /* The rooms are left out, and a secret would show them. */
 } wire_rooms;
 
 void wire_write_rooms(buffer *out, const wire_rooms *rooms);

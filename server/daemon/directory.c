@@ -34,13 +34,17 @@ static wire_room describe(const room_handle *room) {
     return described;
 }
 
-wire_rooms directory_list(const room_set *rooms) {
+wire_rooms directory_list(const room_set *rooms, bool trusted) {
     const server_settings *server = &rooms->settings->server;
     wire_rooms list = {.items = mem_alloc(rooms->open.count, sizeof *list.items),
                        .private_rooms = server->rooms_on_join > 0 && !rooms->replay_only,
                        .replay = rooms->replay_only,
-                       .draining = rooms->draining};
-    if (!directory_is_public(server)) return list;
+                       .draining = rooms->draining,
+                       .takes_password = gate_takes_password(server),
+                       .takes_ticket = gate_takes_ticket(server)};
+    if (strcmp(server->list_rooms, "never") == 0) return list;
+    list.locked = !trusted && !directory_is_public(server);
+    if (list.locked) return list;
     const room_handle *first = rooms_find(rooms, NULL);
     if (first && is_listed(first)) list.items[list.count++] = describe(first);
     for (size_t i = 0; i < rooms->open.count; i++) {

@@ -6,7 +6,8 @@
 
 /* Whether anybody who asks is told of the listed rooms. */
 bool directory_is_public(const server_settings *server);
-wire_rooms directory_list(const room_set *rooms);
+/* `trusted` is for a client that has shown a password or a ticket. */
+wire_rooms directory_list(const room_set *rooms, bool trusted);
 /* Replaces the name of a room that has copies with that of the best one for a newcomer, which may have yet to open. */
 void directory_choose_copy(const room_set *rooms, bool spectate, char name[WIRE_ROOM_SIZE]);
 /* How many players the server can take, counting the copies that have yet to open. */

@@ -122,8 +122,25 @@ static void greet(lobby *self, session *client, const wire_hello *hello) {
     rooms_hand_over(wanted, &arrived);
 }
 
-static void send_rooms(const lobby *self, session *client) {
-    wire_rooms list = directory_list(self->rooms);
+/* A list that is not public is for those who could watch or play, and a ticket shows only the rooms that it is for. */
+static void send_rooms(lobby *self, session *client, wire_hello asked) {
+    const server_settings *server = &self->rooms->settings->server;
+    bool tries = (asked.password[0] || asked.ticket[0]) && !directory_is_public(server);
+    gate_request as_spectator = {.spectate = true, .password = asked.password, .ticket = asked.ticket};
+    asked.spectate = asked.ticket[0] || gate_tries_password(self->gate, &as_spectator) || gate_is_open(server, false);
+    gate_pass pass = {0};
+    wire_error refusal;
+    if (tries && !check_secrets(self, client, &asked, &pass, &refusal)) {
+        session_fail(client, &refusal);
+        return;
+    }
+    wire_rooms list = directory_list(self->rooms, pass.password_right || pass.ticket.user[0]);
+    rooms_respell(self->rooms, pass.ticket.room);
+    size_t kept = 0;
+    for (size_t i = 0; i < list.count; i++)
+        if (pass.password_right || ticket_covers(self, &pass.ticket, list.items[i].name))
+            list.items[kept++] = list.items[i];
+    list.count = kept;
     buffer frame = {0};
     wire_write_rooms(&frame, &list);
     session_send(client, &frame);
@@ -133,7 +150,7 @@ static void send_rooms(const lobby *self, session *client) {
 
 static void take_request(void *context, session *client, const wire_request *request) {
     if (request->type == WIRE_ROOMS)
-        send_rooms(context, client);
+        send_rooms(context, client, request->hello);
     else
         greet(context, client, &request->hello);
 }

@@ -98,7 +98,7 @@ static void answer_metrics(void *context, buffer *out) {
 }
 
 static void answer_rooms(void *context, buffer *out) {
-    wire_rooms list = directory_list(&((const service *)context)->rooms);
+    wire_rooms list = directory_list(&((const service *)context)->rooms, false);
     wire_rooms_to_json(out, &list);
     free(list.items);
 }

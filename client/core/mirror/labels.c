@@ -18,6 +18,11 @@ static void read_labels(arena *memory, const msgpack_object *rows, mirror_state 
     state->labels = labels;
 }
 
+static void read_death(const msgpack_object *death, mirror_state *state) {
+    if (!unpack_text(unpack_item(death, 0), state->death_cause, sizeof state->death_cause)) *state->death_cause = '\0';
+    if (!unpack_int(unpack_item(death, 1), 0, ORR_INT_MAX, &state->killer)) state->killer = 0;
+}
+
 static void read_banners(arena *memory, const msgpack_object *texts, mirror_state *state) {
     arena_free(memory);
     state->banner_count = (size_t)least_int((int64_t)unpack_count(texts), MIRROR_BANNERS_MAX);
@@ -45,6 +50,7 @@ void labels_read(label_memory *memory, const msgpack_object *map, mirror_state *
     state->screen_revision += !unpack_is_nil(labels) || !unpack_is_nil(question) || !unpack_is_nil(banners);
     if (!unpack_is_nil(labels)) read_labels(&memory->labels, labels, state);
     if (!unpack_is_nil(question)) read_question(&memory->question, question, &state->question);
+    if (!unpack_is_nil(unpack_key(map, "death"))) read_death(unpack_key(map, "death"), state);
     if (!unpack_is_nil(banners)) read_banners(&memory->banners, banners, state);
 }
 
@@ -54,5 +60,7 @@ void labels_clear(label_memory *memory, mirror_state *state) {
     arena_free(&memory->question);
     state->label_count = 0;
     state->banner_count = 0;
+    *state->death_cause = '\0';
+    state->killer = 0;
     state->question = (mirror_question){0};
 }

@@ -200,6 +200,9 @@ static void read_playback(wire_playback *playback, const msgpack_object *map) {
     playback->speed = fmin(fmax(playback->speed, WIRE_SPEED_MIN), WIRE_SPEED_MAX);
     unpack_int(unpack_key(map, "first_tick"), 0, ORR_INT_MAX, &playback->first_tick);
     unpack_int(unpack_key(map, "last_tick"), 0, ORR_INT_MAX, &playback->last_tick);
+    unpack_int(unpack_key(map, "answers"), 0, ORR_INT_MAX, &playback->answers);
+    unpack_bool(unpack_key(map, "draining"), &playback->draining);
+    unpack_real(unpack_key(map, "stops_in_s"), &playback->stops_in_s);
 }
 
 bool mirror_take(mirror *mirror, wire_type type, const msgpack_object *message, orr_error *error) {

@@ -105,10 +105,12 @@ typedef struct mirror_state {
     /* From the newest snapshot. */
     int64_t tick;
     uint32_t input_seq;
-    int64_t follow;  /* The ship at the centre of the view, or 0. */
-    int64_t pending; /* Entities in view that have yet to be sent. */
-    wire_hud hud;    /* Of `follow`. */
-    wire_gear gear;  /* The same, unless the client is sent its `own`. */
+    int64_t follow;                  /* The ship at the centre of the view, or 0. */
+    int64_t pending;                 /* Entities in view that have yet to be sent. */
+    char death_cause[ORR_NAME_SIZE]; /* With the next, of `follow` while it is dead. */
+    int64_t killer;
+    wire_hud hud;   /* Of `follow`. */
+    wire_gear gear; /* The same, unless the client is sent its `own`. */
     const orrc_label *labels;
     size_t label_count;
     const char *banners[MIRROR_BANNERS_MAX]; /* Oldest first. */

@@ -25,6 +25,7 @@ static banner about_the_link(const link_status *link, bool welcomed, const char 
 
     if (link->phase == LINK_CLOSED) {
         SAY(said.title, "%s", welcomed ? "Disconnected" : "Refused");
+        if (strcmp(link->problem.code, "kicked") == 0) SAY(said.title, "You were removed from the room");
         SAY(said.hint, "Press Enter to try again, or Esc to quit");
     } else if (link->phase == LINK_RECONNECTING) {
         SAY(said.title, "Reconnecting…");

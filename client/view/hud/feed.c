@@ -26,20 +26,23 @@ static bool is(const orrc_event *event, const char *name) {
     return strcmp(event->name, name) == 0;
 }
 
-static void tell_of_death(feed *feed, const orrc_view *view, const orrc_event *event, double start_s) {
-    const char *cause = orrc_event_text(event, "cause");
-    int64_t killer = (int64_t)clamp(orrc_event_number(event, "killer"), 0, (double)ORR_INT_MAX);
-    char how[sizeof feed->own_death] = "was destroyed";
+static void describe_death(char how[DEATH_TEXT_SIZE], const orrc_view *view, const char *cause, int64_t killer) {
+    snprintf(how, DEATH_TEXT_SIZE, "was destroyed");
     if (strcmp(cause, "command") != 0 && strcmp(cause, "bullet") != 0)
-        snprintf(how, sizeof how, "met a deadly %s", cause);
-    if (strcmp(cause, "asteroid") == 0) snprintf(how, sizeof how, "flew into an asteroid");
-    if (strcmp(cause, "roid") == 0) snprintf(how, sizeof how, "was worn down by the ring");
-    if (strcmp(cause, "actor") == 0) snprintf(how, sizeof how, "fell to an enemy");
-    if (strcmp(cause, "blast") == 0) snprintf(how, sizeof how, "was caught in a blast");
+        snprintf(how, DEATH_TEXT_SIZE, "met a deadly %s", cause);
+    if (strcmp(cause, "asteroid") == 0) snprintf(how, DEATH_TEXT_SIZE, "flew into an asteroid");
+    if (strcmp(cause, "roid") == 0) snprintf(how, DEATH_TEXT_SIZE, "was worn down by the ring");
+    if (strcmp(cause, "actor") == 0) snprintf(how, DEATH_TEXT_SIZE, "fell to an enemy");
+    if (strcmp(cause, "blast") == 0) snprintf(how, DEATH_TEXT_SIZE, "was caught in a blast");
     const char *verb = strcmp(cause, "strike") == 0 ? "struck" : strcmp(cause, "effect") == 0 ? "worn" : NULL;
-    if (verb) snprintf(how, sizeof how, "was %s down", verb);
-    if (killer != 0) snprintf(how, sizeof how, "was %s down by %s", verb ? verb : "shot", name_of(view, killer));
-    if (event->ship == view->follow) memcpy(feed->own_death, how, sizeof how);
+    if (verb) snprintf(how, DEATH_TEXT_SIZE, "was %s down", verb);
+    if (killer != 0) snprintf(how, DEATH_TEXT_SIZE, "was %s down by %s", verb ? verb : "shot", name_of(view, killer));
+}
+
+static void tell_of_death(feed *feed, const orrc_view *view, const orrc_event *event, double start_s) {
+    char how[DEATH_TEXT_SIZE];
+    int64_t killer = (int64_t)clamp(orrc_event_number(event, "killer"), 0, (double)ORR_INT_MAX);
+    describe_death(how, view, orrc_event_text(event, "cause"), killer);
     add(feed, event->ship, start_s, "%s %s", name_of(view, event->ship), how);
 }
 
@@ -60,9 +63,22 @@ static void tell(feed *feed, const orrc_view *view, const orrc_event *event) {
     }
 }
 
+static void tell_of_drain(feed *feed, const orrc_view *view) {
+    if (view->playback.draining == feed->draining && view->playback.stops_in_s == feed->stops_in_s) return;
+    feed->draining = view->playback.draining;
+    feed->stops_in_s = view->playback.stops_in_s;
+    if (feed->stops_in_s > 0)
+        add(feed, 0, match_time_s(view), "The server stops after this round, within %.0f s", feed->stops_in_s);
+    else if (feed->draining)
+        add(feed, 0, match_time_s(view), "The server stops after this round");
+}
+
 void feed_take(feed *feed, const orrc_view *view) {
     if (view->resets != feed->resets) *feed = (struct feed){view->resets, match_time_s(view)};
     for (size_t i = 0; i < view->event_count; i++) tell(feed, view, &view->events[i]);
+    *feed->own_death = '\0';
+    if (*view->death_cause) describe_death(feed->own_death, view, view->death_cause, view->killer);
+    tell_of_drain(feed, view);
     for (size_t i = 0; i < view->notice_count; i++)
         if (view->notices[i].refusal) add(feed, 0, match_time_s(view), "%s", view->notices[i].text);
 }

@@ -5,6 +5,7 @@
 
 #define NOTICES_MAX 6
 #define NOTICE_LIFE_S 6.0
+#define DEATH_TEXT_SIZE 96
 
 typedef struct notice {
     char text[160];
@@ -18,7 +19,9 @@ typedef struct feed {
     double began_s;
     notice notices[NOTICES_MAX]; /* The newest replaces the oldest. */
     size_t notice_total;
-    char own_death[96]; /* How the followed ship last died. */
+    bool draining; /* With the next, as last told. */
+    double stops_in_s;
+    char own_death[DEATH_TEXT_SIZE]; /* How the followed ship last died. */
 } feed;
 
 /* Give it each view once. */

@@ -74,6 +74,14 @@ bool gate_is_open(const server_settings *server, bool spectate) {
     return secrets_asked(server, spectate) == 0;
 }
 
+bool gate_takes_password(const server_settings *server) {
+    return secrets_asked(server, false) & PASSWORDS;
+}
+
+bool gate_takes_ticket(const server_settings *server) {
+    return secrets_asked(server, false) & ONLY(TICKET_KEY);
+}
+
 bool gate_reads_tickets(const server_settings *server) {
     return secrets_used(server) & ONLY(TICKET_KEY);
 }

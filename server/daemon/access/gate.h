@@ -29,6 +29,9 @@ bool gate_tries_password(const gate *gate, const gate_request *request);
 
 /* These go by which secrets are named, and read none. */
 bool gate_is_open(const server_settings *server, bool spectate);
+/* Whether a password would admit a player who needs a secret; and the same of a ticket. */
+bool gate_takes_password(const server_settings *server);
+bool gate_takes_ticket(const server_settings *server);
 /* Without tickets, no client has a user. */
 bool gate_reads_tickets(const server_settings *server);
 /* Logs each secret that the access settings leave nobody to be asked for. */

@@ -8,6 +8,7 @@
 #include "base/memory.h"
 
 #define NONCE_BYTES 16
+#define DISMISSALS_KEPT 64
 
 _Static_assert(STORE_SECRET_BYTES == crypto_auth_hmacsha256_KEYBYTES, "the secret is the key");
 _Static_assert(SEAT_TOKEN_SIZE == 2 * crypto_auth_hmacsha256_BYTES + 1, "a token is the hash in hexadecimal");
@@ -34,6 +35,11 @@ typedef struct directed_ship {
     uint64_t name_hash;
 } directed_ship;
 
+typedef struct dismissal {
+    char token[SEAT_TOKEN_SIZE];
+    wire_error reason;
+} dismissal;
+
 struct seats {
     uint8_t secret[STORE_SECRET_BYTES], origin_key[crypto_secretbox_KEYBYTES];
     char *room;
@@ -42,6 +48,8 @@ struct seats {
     size_t count, capacity;
     directed_ship *directed;
     size_t directed_count, directed_capacity;
+    dismissal *dismissals; /* A ring, or NULL until the first. */
+    size_t dismissal_total;
     bool changed;
 };
 
@@ -155,6 +163,7 @@ void seats_destroy(seats *seats) {
     sodium_memzero(seats->origin_key, sizeof seats->origin_key);
     free(seats->items);
     free(seats->directed);
+    free(seats->dismissals);
     free(seats->room);
     free(seats);
 }
@@ -205,6 +214,26 @@ void seats_release(seats *seats, int64_t ship) {
     if (!seat) return;
     *seat = seats->items[--seats->count];
     seats->changed = true;
+}
+
+void seats_keep_reason(seats *seats, int64_t ship, const wire_error *reason) {
+    const seat *seat = find_seat(seats, ship);
+    if (!seat) return;
+    if (!seats->dismissals) seats->dismissals = mem_alloc(DISMISSALS_KEPT, sizeof *seats->dismissals);
+    dismissal *kept = &seats->dismissals[seats->dismissal_total++ % DISMISSALS_KEPT];
+    memcpy(kept->token, seat->token, sizeof kept->token);
+    kept->reason = *reason;
+}
+
+bool seats_take_reason(seats *seats, const char *token, wire_error *reason) {
+    for (size_t i = 0; seats->dismissals && strlen(token) == SEAT_TOKEN_SIZE - 1 && i < DISMISSALS_KEPT; i++) {
+        dismissal *kept = &seats->dismissals[i];
+        if (crypto_verify_64((const uint8_t *)kept->token, (const uint8_t *)token) != 0) continue;
+        *reason = kept->reason;
+        *kept = (dismissal){0};
+        return true;
+    }
+    return false;
 }
 
 void seats_save(seats *seats) {

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "host/ip.h"
+#include "proto/wire/message.h"
 #include "server/daemon/store/recorder.h"
 
 #define SEAT_TOKEN_SIZE 65
@@ -32,6 +33,10 @@ seat_origin seats_origin(const seats *seats, int64_t ship);
 void seats_set_origin(seats *seats, int64_t ship, seat_origin origin);
 /* On every leave event, whoever caused it. Harmless for a ship with no seat. */
 void seats_release(seats *seats, int64_t ship);
+/* Call before the release, for a player who may not hear why it comes. The last few reasons are kept, in memory. */
+void seats_keep_reason(seats *seats, int64_t ship, const wire_error *reason);
+/* Gives, once, the reason that was kept for the seat of a dead token. */
+bool seats_take_reason(seats *seats, const char *token, wire_error *reason);
 
 /* Lists a ship that no player joined, in the step from `tick`. */
 void seats_add_directed(seats *seats, const orr_entity *ship, int64_t tick);

@@ -26,6 +26,15 @@ static void take_input(room_client *person, const wire_input *input) {
     input_schedule_add(&person->schedule, input, orr_world_tick(world), second_ticks, &person->inputs);
 }
 
+static void take_control(room_client *person, const wire_control *control) {
+    if (!person->room->clients.playback.replay) {
+        decline(person->session, "only a replay can be paused, stepped or sought by a client");
+        return;
+    }
+    person->controls_unanswered++;
+    person->room->methods->control(person->room, control);
+}
+
 void requests_take(void *context, session *client, const wire_request *request) {
     (void)context;
     room_client *person = client->owner;
@@ -39,10 +48,7 @@ void requests_take(void *context, session *client, const wire_request *request) 
         self->stirred = true;
         break;
     case WIRE_PLAYBACK:
-        if (self->clients.playback.replay)
-            self->methods->control(self, &request->control);
-        else
-            decline(client, "only a replay can be paused, stepped or sought by a client");
+        take_control(person, &request->control);
         break;
     case WIRE_ANSWER:
         take_answer(person, &request->answer);

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/maths.h"
 #include "base/memory.h"
 #include "base/utf8.h"
 #include "host/clock.h"
@@ -35,11 +36,35 @@ static void send_frames_to_all(client_list *self) {
         if (self->items[i]->subscriber) session_send(self->items[i]->session, &self->frames);
 }
 
+static void write_playback(const client_list *self, uint32_t answers, buffer *out) {
+    wire_playback told = self->playback;
+    told.answers = answers;
+    told.draining = self->stop_s > 0;
+    if (told.draining && isfinite(self->stop_s)) told.stops_in_s = most(1, ceil(self->stop_s - clock_now_s()));
+    wire_write_playback(out, &told);
+}
+
 static void announce_playback(client_list *self) {
     if (self->playback.paused == self->announced.paused && self->playback.speed == self->announced.speed) return;
     self->announced = self->playback;
-    wire_write_playback(empty_frames(self), &self->playback);
+    write_playback(self, 0, empty_frames(self));
     send_frames_to_all(self);
+}
+
+void client_list_announce_drain(client_list *self, double stop_s) {
+    self->stop_s = stop_s;
+    write_playback(self, 0, empty_frames(self));
+    send_frames_to_all(self);
+}
+
+void client_list_answer_controls(client_list *self) {
+    for (size_t i = 0; i < self->count; i++) {
+        room_client *person = self->items[i];
+        if (person->controls_unanswered == 0 || subscriber_due(person->subscriber)) continue;
+        write_playback(self, person->controls_unanswered, empty_frames(self));
+        person->controls_unanswered = 0;
+        session_send(person->session, &self->frames);
+    }
 }
 
 static const char *mistake_on_show(const client_list *self) {
@@ -79,7 +104,7 @@ void client_list_welcome(client_list *self, room_client *person, const wire_hell
     person->predicts = hello->predict && person->ship != 0;
     buffer *frames = empty_frames(self);
     subscriber_welcome(person->subscriber, self->room_name, token, frames);
-    if (self->playback.replay || self->playback.paused) wire_write_playback(frames, &self->playback);
+    if (self->playback.replay || self->playback.paused || self->stop_s > 0) write_playback(self, 0, frames);
     if (*mistake_on_show(self)) wire_write_mistake(frames, mistake_on_show(self));
     session_send(person->session, frames);
 }

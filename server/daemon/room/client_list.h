@@ -24,8 +24,9 @@ typedef struct room_client {
     bool predicts;
     wire_answer answer; /* For the next tick. */
     uint32_t seq_applied;
-    bool has_played; /* It has sent an input. */
-    bool on_standby; /* In a fleet, it has a place that was not allocated to it. */
+    uint32_t controls_unanswered; /* Its requests to a replay. */
+    bool has_played;              /* It has sent an input. */
+    bool on_standby;              /* In a fleet, it has a place that was not allocated to it. */
     double away_s;
     double messages_paid_s;    /* By when an ordinary rate would have allowed all that it has said. */
     uint64_t arrival_number;   /* Of the connection that took its seat. */
@@ -41,6 +42,7 @@ typedef struct client_list {
     room_client **items; /* In order of arrival. */
     size_t count, capacity;
     wire_playback playback, announced; /* However often it changes, clients hear of it once a broadcast. */
+    double stop_s;                     /* While the server drains, when it stops at the latest; or else 0. */
     buffer frames;                     /* Shared by all, so that an idle client holds no buffer. */
     char *refusal, *mistake;           /* Under --watch, or NULL: of the last reload, and of the mode since. */
     uint64_t snapshots_sent, snapshots_skipped;
@@ -63,6 +65,10 @@ size_t client_list_count(const client_list *self, client_role role);
 
 /* One write to each client that is due a snapshot and has taken its last. */
 void client_list_broadcast(client_list *self);
+/* Call once the room has done all that it was asked. A client is answered when it has been sent the outcome. */
+void client_list_answer_controls(client_list *self);
+/* Tells everybody, and whoever comes back, that the server is draining. `stop_s` may be infinite. */
+void client_list_announce_drain(client_list *self, double stop_s);
 /* For --watch. A refusal stays on show until the next reload, whose "" also clears the mode's last mistake. */
 void client_list_show_refusal(client_list *self, const char *text);
 void client_list_show_mistake(client_list *self, const char *text);

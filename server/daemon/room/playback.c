@@ -11,6 +11,8 @@
 
 /* Every viewer is sent its whole view again after a seek, so clients may cause them no oftener than this. */
 #define SEEK_INTERVAL_NS 100000000
+/* How far back a seek looks for the death of a ship that is still dead. */
+#define WRECK_MEMORY_S 60
 
 typedef struct playback {
     room room;
@@ -48,14 +50,28 @@ static bool step(room *base) {
     return true;
 }
 
+/* Announcements and causes of death are in no world, so the publisher has to see the ticks that led up to the seek's.
+ */
+static void seek_with_run_up(playback *self, double seconds) {
+    room *base = &self->room;
+    int64_t ticks = (int64_t)(seconds * orr_config_number(orr_world_config(base->world), "world.tick_rate"));
+    int64_t from = most_int(base->clients.playback.first_tick, self->seek_tick - ticks);
+    orr_error error;
+    bool going = note_replay_status(self, replay_seek(self->log, from, &error), &error);
+    base->world = replay_world(self->log);
+    publisher_reset(base->clients.publisher, base->world);
+    while (going && orr_world_tick(base->world) < self->seek_tick) {
+        going = note_replay_status(self, replay_step(self->log, &error), &error);
+        if (going) publisher_skip(base->clients.publisher);
+    }
+}
+
 static void seek_if_asked(room *base) {
     playback *self = (playback *)base;
     if (!base->seeking || (uv_hrtime() < self->next_seek_ns && !base->hurried)) return;
     base->seeking = false;
-    orr_error error;
-    note_replay_status(self, replay_seek(self->log, self->seek_tick, &error), &error);
-    base->world = replay_world(self->log);
-    publisher_reset(base->clients.publisher, base->world);
+    seek_with_run_up(self, BANNER_S);
+    if (!publisher_knows_every_death(base->clients.publisher)) seek_with_run_up(self, WRECK_MEMORY_S);
     self->next_seek_ns = uv_hrtime() + SEEK_INTERVAL_NS;
 }
 

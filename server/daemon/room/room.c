@@ -100,6 +100,7 @@ static void send_snapshots(room *self) {
     uint64_t sent_before = self->clients.snapshots_sent;
     room_publish(self);
     client_list_broadcast(&self->clients);
+    if (self->clients.playback.replay && !busy(self)) client_list_answer_controls(&self->clients);
     self->stirred = self->clients.snapshots_sent > sent_before; /* An overfull view takes several. */
 }
 

@@ -156,7 +156,10 @@ bool players_reclaim(players *self, session *client, const wire_hello *hello) {
     room_client *player =
         hello->token[0] ? client_list_pilot(&self->room->clients, seats_claim(self->seats, hello->token)) : NULL;
     if (player) reconnect(self, player, client, hello, hello->token);
-    return player != NULL;
+    wire_error reason;
+    bool dismissed = !player && seats_take_reason(self->seats, hello->token, &reason);
+    if (dismissed) session_fail(client, &reason);
+    return player || dismissed;
 }
 
 void players_take_over(players *self, room_client *player, session *client, const wire_hello *hello) {
@@ -231,6 +234,9 @@ void players_disconnect(players *self, room_client *player) {
 
 static void unseat(players *self, room_client *player, const wire_error *reason) {
     logger_info(self->room->name, "'%s' left, freeing ship %" PRId64, player->name, player->ship);
+    /* A connection that looks alive may have been cut. A ban speaks for itself, and only while it lasts. */
+    if (reason && (strcmp(reason->code, "kicked") == 0 || (!player->session && strcmp(reason->code, "replaced") == 0)))
+        seats_keep_reason(self->seats, player->ship, reason);
     seats_release(self->seats, player->ship);
     client_list_remove(&self->room->clients, player, reason);
 }

@@ -25,7 +25,7 @@ command_source players_source(players *self);
 
 /* The welcome, or `room_full`, follows the next step. */
 void players_join(players *self, session *client, const wire_hello *hello, const char *user, int64_t team);
-/* False if the hello's token holds no ship here. */
+/* Or tells the client why the token's ship was taken away. False if the token means nothing here. */
 bool players_reclaim(players *self, session *client, const wire_hello *hello);
 /* Gives a player's ship to another connection, with a new token. */
 void players_take_over(players *self, room_client *player, session *client, const wire_hello *hello);

@@ -284,6 +284,10 @@ void rooms_stop(room_set *self, const wire_error *reason) {
     close_inbox_after_last_room(self);
 }
 
+static void announce_drain(room *self, void *stop_s) {
+    client_list_announce_drain(&self->clients, *(const double *)stop_s);
+}
+
 void rooms_drain(room_set *self, double longest_s) {
     for (size_t i = 0; i < self->open.count && !self->draining; i++)
         self->open.items[i]->last_round = rooms_summary(self->open.items[i]).round;
@@ -291,6 +295,8 @@ void rooms_drain(room_set *self, double longest_s) {
         logger_info(NULL, "draining: nobody new is admitted, and the server stops when the rounds end");
     self->draining = true;
     self->drain_ends_s = clock_now_s() + longest_s;
+    for (size_t i = 0; i < self->open.count; i++)
+        rooms_send(self->open.items[i], announce_drain, &self->drain_ends_s, sizeof self->drain_ends_s);
 }
 
 void rooms_free(room_set *self) {

@@ -32,6 +32,7 @@ void publisher_destroy(publisher *publisher) {
     effects_destroy(publisher->effects);
     tracks_free(&publisher->tracks);
     banners_clear(&publisher->banners);
+    deaths_clear(&publisher->deaths);
     secrecy_clear(&publisher->secrecy);
     overview_free(&publisher->overview);
     delta_table_free(&publisher->tunables);
@@ -47,9 +48,17 @@ void publisher_destroy(publisher *publisher) {
 void publisher_reset(publisher *publisher, const orr_world *world) {
     tracks_free(&publisher->tracks);
     banners_clear(&publisher->banners);
+    deaths_clear(&publisher->deaths);
     secrecy_clear(&publisher->secrecy);
     publisher->reset_step = publisher->step + 1;
     adopt(publisher, world);
+}
+
+bool publisher_knows_every_death(const publisher *publisher) {
+    orr_entity ship;
+    for (size_t slot = 0; orr_world_entity(publisher->world, ORR_SHIP, slot, &ship); slot++)
+        if (!ship.ship.alive && ship.ship.deaths > 0 && !deaths_find(&publisher->deaths, ship.id)) return false;
+    return true;
 }
 
 void publisher_set_playback(publisher *publisher, const wire_playback *playback) {
@@ -87,6 +96,7 @@ void publisher_update(publisher *publisher) {
     if (was_resized(publisher)) publisher_reset(publisher, publisher->world);
     publisher->step++;
     banners_update(&publisher->banners, publisher->world, publisher->tick_rate);
+    deaths_update(&publisher->deaths, publisher->world);
     orr_events events = orr_world_events(publisher->world);
     for (size_t i = 0; i < events.count; i++) {
         orr_event_type type = events.items[i].type;
@@ -96,6 +106,11 @@ void publisher_update(publisher *publisher) {
     }
     if (publisher->subscribers == 0) return;
     effects_capture(publisher->effects, publisher->world, publisher->step, publisher->particle_subscribers > 0);
+}
+
+void publisher_skip(publisher *publisher) {
+    publisher_update(publisher);
+    publisher->reset_step = publisher->step;
 }
 
 static bool is_in_named_section(const char *key) {

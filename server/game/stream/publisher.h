@@ -17,6 +17,7 @@ struct publisher {
 
     effects *effects;
     banners banners;
+    deaths deaths;
     /* These are read from the world by publisher_prepare. */
     uint64_t prepared_step;
     orr_status status;

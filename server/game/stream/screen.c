@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "server/game/stream/stream.h"
 
-#define BANNER_S 4.0
 #define BANNERS_KEPT 4096
 #define BANNERS_SHOWN 3
 
@@ -50,6 +50,31 @@ void banners_update(banners *banners, const orr_world *world, double tick_rate) 
 void banners_clear(banners *banners) {
     free(banners->items);
     *banners = (struct banners){0};
+}
+
+const struct death *deaths_find(const deaths *deaths, int64_t ship) {
+    for (size_t i = 0; i < deaths->count; i++)
+        if (deaths->items[i].ship == ship) return &deaths->items[i];
+    return NULL;
+}
+
+void deaths_update(deaths *deaths, const orr_world *world) {
+    orr_events events = orr_world_events(world);
+    for (size_t i = 0; i < events.count; i++) {
+        const orr_event *event = &events.items[i];
+        if (event->type != ORR_EVENT_DEATH && event->type != ORR_EVENT_LEAVE) continue;
+        const struct death *earlier = deaths_find(deaths, event->ship);
+        if (earlier) deaths->items[earlier - deaths->items] = deaths->items[--deaths->count];
+        if (event->type == ORR_EVENT_LEAVE) continue;
+        const char *cause = orr_event_get(event, orr_schema_find(orr_event_schema(ORR_EVENT_DEATH), "cause")).text;
+        deaths->items = mem_grow(deaths->items, &deaths->capacity, deaths->count + 1, sizeof *deaths->items);
+        deaths->items[deaths->count++] = (struct death){event->ship, event->other, cause};
+    }
+}
+
+void deaths_clear(deaths *deaths) {
+    free(deaths->items);
+    *deaths = (struct deaths){0};
 }
 
 static void list_labels(const orr_world *world, int64_t ship, pack_list *list) {
@@ -114,7 +139,18 @@ void screen_tell(screen_known *known, const orr_world *world, uint64_t screen_ed
     pack_list_free(&list);
 }
 
+void screen_tell_death(screen_known *known, const struct death *death, pack_list *state) {
+    pack_list list = {0};
+    if (death) {
+        pack_text(pack_item(&list), death->cause);
+        pack_int(pack_item(&list), death->killer);
+    }
+    tell_list("death", &list, &known->death, state);
+    pack_list_free(&list);
+}
+
 void screen_known_free(screen_known *known) {
+    buffer_free(&known->death);
     buffer_free(&known->labels);
     buffer_free(&known->banners);
     buffer_free(&known->question);

@@ -16,6 +16,21 @@ typedef struct banners {
 void banners_update(banners *banners, const orr_world *world, double tick_rate);
 void banners_clear(banners *banners);
 
+/* So is the cause of a death. Starts as {0}. */
+typedef struct deaths {
+    struct death {
+        int64_t ship, killer;
+        const char *cause;
+    } * items; /* The last of each ship. */
+    size_t count, capacity;
+} deaths;
+
+/* Call after every step. */
+void deaths_update(deaths *deaths, const orr_world *world);
+/* NULL if that ship has not died since the list began. */
+const struct death *deaths_find(const deaths *deaths, int64_t ship);
+void deaths_clear(deaths *deaths);
+
 /* Whom a screen, or an event, is for. */
 typedef struct audience {
     int64_t ship, team;
@@ -31,10 +46,12 @@ typedef struct screen_known {
     bool anything;
     audience audience;
     uint64_t edits;
-    buffer labels, banners, question;
+    buffer labels, banners, question, death;
 } screen_known;
 
 /* Adds to a snapshot's state whatever differs. `screen_edits` is from the world's status. */
 void screen_tell(screen_known *known, const orr_world *world, uint64_t screen_edits, const banners *banners,
                  audience audience, pack_list *state);
+/* For a followed ship that is dead. `death` is NULL if it is not known how. */
+void screen_tell_death(screen_known *known, const struct death *death, pack_list *state);
 void screen_known_free(screen_known *known);

@@ -6,6 +6,9 @@
 
 #include "proto/wire/message.h"
 
+/* How long an announcement shows. */
+#define BANNER_S 4.0
+
 typedef struct publisher publisher;
 typedef struct subscriber subscriber;
 
@@ -22,6 +25,11 @@ void publisher_set_playback(publisher *publisher, const wire_playback *playback)
 void publisher_set_buttons_heard(publisher *publisher, bool heard);
 /* After a seek, or whenever the world is replaced: every subscriber's next write starts with a reset. */
 void publisher_reset(publisher *publisher, const orr_world *world);
+/* In place of publisher_update, on the way from a reset to the tick that is sought: no client gets the step's events.
+ */
+void publisher_skip(publisher *publisher);
+/* Whether it can say how each dead ship died, having seen that since the last reset. */
+bool publisher_knows_every_death(const publisher *publisher);
 
 /* Real time, before each round of writes. It holds clients to their rates while the world's own time stands still. */
 void publisher_set_time(publisher *publisher, double now_s);

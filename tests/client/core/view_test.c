@@ -97,8 +97,10 @@ Test(view, requests_to_a_replay_add_up_until_they_are_answered) {
     orrc_step(client, -1);
     FEED("[7, {'replay': true, 'paused': true, 'speed': 2, 'last_tick': 900}]");
     cr_assert(orrc_asked_playback(client).speed == 4 && orrc_asked_playback(client).tick == 899);
-    for (int i = 0; i < 3; i++) FEED("[7, {'replay': true, 'paused': true, 'speed': 3, 'last_tick': 900}]");
+    FEED("[7, {'replay': true, 'paused': true, 'speed': 3, 'last_tick': 900, 'answers': 3}]");
     FEED("[8, 800]");
+    cr_assert(orrc_asked_playback(client).speed == 4 && orrc_asked_playback(client).tick == 899);
+    FEED("[7, {'replay': true, 'paused': true, 'speed': 3, 'last_tick': 900, 'answers': 1}]");
     cr_assert(orrc_asked_playback(client).speed == 3 && orrc_asked_playback(client).tick == 800);
 }
 

@@ -17,7 +17,7 @@ static served open_picker(void) {
                           temp_file("config.json", "{\"rooms\": {\"a\": {}, \"b\": {}, \"c\": {}}}"));
     seat_open(server.listen, (wire_hello){0});
     picker.viewer = &seat;
-    cr_assert(room_query(&seat.options.link.address, &picker.rooms, &(wire_error){0}));
+    cr_assert(room_query(&seat.options.link, &picker.rooms, &(wire_error){0}));
     cr_assert(room_picker_update(&picker));
     return server;
 }
