@@ -6,7 +6,7 @@ import { Session } from './model/session.js';
 import { SHIP_REPLACED, bannerFor, nameOf } from './model/words.js';
 import { Link } from './lib/link.js';
 import { Button } from './lib/protocol.js';
-import { readAddress } from './ui/address.js';
+import { openSocket, readAddress } from './ui/address.js';
 import { setText, show } from './ui/dom.js';
 import { introduce, showHelp } from './ui/help.js';
 import { showBanner, showFigures, showHud } from './ui/hud.js';
@@ -24,13 +24,6 @@ const FRAME_MAX_S = 0.1;
  * @property {import('./ui/scores.js').Scores} scores
  * @property {import('./ui/timeline.js').Timeline} timeline
  */
-
-/** Beside the page, wherever a proxy has put that. */
-function openSocket() {
-  const address = new URL('ws', document.baseURI);
-  address.protocol = address.protocol === 'https:' ? 'wss:' : 'ws:';
-  return new WebSocket(address);
-}
 
 export class Game {
   /** @type {Session | null} */

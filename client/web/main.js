@@ -3,7 +3,7 @@
 import { Stage } from './draw/stage.js';
 import { Game } from './game.js';
 import { Controls } from './input/controls.js';
-import { readHash } from './ui/address.js';
+import { onHistory, readHash, recordEndOfStay, returnToList } from './ui/address.js';
 import { byId, onTap, show, typedById } from './ui/dom.js';
 import { JoinForm } from './ui/form.js';
 import { showBanner } from './ui/hud.js';
@@ -54,18 +54,24 @@ function leave(forGood = false) {
   link.close();
   link.client.destroy();
   game = null;
-  if (session) page.form.end(!frees && (!refusal || refusal.code === 'replaced'));
+  page.form.end(!frees && (!refusal || refusal.retry || refusal.code === 'replaced'));
   menu.close();
   show('hud', false);
   showBanner(null);
-  page.form.open(refusal);
+  page.form.open(refusal, session !== null);
   document.title = 'Orrery';
+}
+
+/** Leaves, and stays on this entry of the history. @param {boolean} forGood */
+function stop(forGood = false) {
+  leave(forGood);
+  recordEndOfStay();
 }
 
 /** @param {number} nowMs */
 function frame(nowMs) {
   requestAnimationFrame(frame);
-  if (game?.link.state === 'refused') leave();
+  if (game?.link.state === 'refused') stop();
   page.controls.capture(game !== null && !menu.open);
   if (game) game.frame(nowMs / 1000);
   else stage.drawIdle(nowMs / 1000);
@@ -75,11 +81,13 @@ for (const button of document.querySelectorAll('button')) {
   const action = /** @type {import('./input/controls.js').Action | undefined} */ (button.dataset.action);
   if (action) onTap(button, () => act(action));
 }
-byId('give-up').addEventListener('click', () => leave());
+byId('give-up').addEventListener('click', () => stop());
 byId('leave').addEventListener('click', () => {
   const staysPut = game?.link.state !== 'open'; // Its ship may still be waiting.
-  leave(true);
-  if (!staysPut) page.form.forgetRoom();
+  stop(true);
+  if (staysPut) return;
+  page.form.forgetRoom();
+  returnToList();
 });
 for (const button of [byId('invite'), byId('menu-invite')])
   button.addEventListener('click', () => game?.session && invite(button, game.session.room));
@@ -99,6 +107,11 @@ byId('minimap').addEventListener('click', ({ offsetX, offsetY }) =>
 );
 // A hidden tab gets no frames, and an input holds until the next: the ship would fly on by itself.
 document.addEventListener('visibilitychange', () => game?.steer(page.controls.release(), performance.now() / 1000, 0));
+// Back may be a slip of a thumb, so the ship waits, and Forward takes it again.
+onHistory(() => {
+  leave();
+  page.form.start();
+});
 // A link that differs only after `#` loads nothing.
 addEventListener('hashchange', () => {
   if (!['ticket', 'room', 'name', 'play', 'spectate'].some((key) => readHash().has(key))) return;

@@ -39,6 +39,7 @@ web_files = core_module + files(
   'ui/invite.js',
   'ui/layout.css',
   'ui/lobby.css',
+  'ui/memory.js',
   'ui/page.css',
   'ui/question.js',
   'ui/rooms.js',

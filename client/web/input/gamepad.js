@@ -1,4 +1,4 @@
-// Gamepads, by the browser's standard layout.
+// Gamepads, by the browser's standard layout. Of any other pad, only the first two axes are taken to be a stick.
 
 import { buttonBits } from '../lib/protocol.js';
 
@@ -25,6 +25,9 @@ const ACTIONS = {
   15: ['seekOn', 'markNext'],
 };
 
+/** @param {Gamepad} pad */
+const isStandard = (pad) => pad.mapping === 'standard';
+
 /** Rises from 0 at the edge of the dead zone, and not with a step. */
 function tilt(x = 0, y = 0) {
   const length = Math.hypot(x, y);
@@ -36,6 +39,8 @@ export class Gamepads {
   inUse = false;
   /** @type {boolean[]} */
   #pressed = [];
+  /** The ids of the other pads whose stick has been seen at rest, as pedals and throttles never are. @type {Set<string>} */
+  #centred = new Set();
   #act;
 
   /** @param {(action: import('./controls.js').Action) => void} act */
@@ -43,10 +48,12 @@ export class Gamepads {
     this.#act = act;
   }
 
-  /** Reads the pad that was used last. @param {(Gamepad | null)[]} pads @returns {import('./controls.js').Reading} */
+  /** Reads the pad that was used last, and a standard one if there is any. @param {(Gamepad | null)[]} pads @returns {import('./controls.js').Reading} */
   read(pads) {
-    const [pad] = pads.filter((each) => each !== null).sort((a, b) => b.timestamp - a.timestamp);
-    const axes = pad?.axes ?? [];
+    const [pad] = pads
+      .filter((each) => each !== null)
+      .sort((a, b) => Number(isStandard(b)) - Number(isStandard(a)) || b.timestamp - a.timestamp);
+    const axes = pad ? this.#sticksOf(pad) : [];
     const pressed = pad?.buttons.map((button) => button.pressed) ?? [];
     pressed.forEach((down, button) => {
       if (down && !this.#pressed[button]) ACTIONS[button]?.forEach((action) => this.#act(action));
@@ -59,5 +66,13 @@ export class Gamepads {
       aim: aim.x || aim.y ? Math.atan2(aim.y, aim.x) : null,
       buttons: buttonBits(HELD, (buttons) => buttons.some((button) => pressed[button])),
     };
+  }
+
+  /** Another pad's later axes may be triggers, which rest at one end and would hold the aim. @param {Gamepad} pad */
+  #sticksOf(pad) {
+    if (isStandard(pad)) return pad.axes;
+    const stick = pad.axes.slice(0, 2);
+    if (Math.hypot(...stick) <= DEAD_ZONE) this.#centred.add(pad.id);
+    return this.#centred.has(pad.id) ? stick : [];
   }
 }

@@ -85,6 +85,17 @@ export class Client {
     this.#call(core.orrc_connect);
   }
 
+  /** Call it on a new connection, in place of `connect`. It shows the hello's password and ticket. */
+  askForRooms() {
+    this.#call(core.orrc_ask_for_rooms);
+  }
+
+  /** Null until the server has answered `askForRooms`. */
+  get rooms() {
+    const at = core.orrc_read_rooms(this.#address);
+    return at ? structs.readRooms(heap(), at) : null;
+  }
+
   /** For a connection that has ended. Nothing is sent until the next. */
   disconnect() {
     this.#call(core.orrc_disconnect);

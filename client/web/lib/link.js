@@ -7,6 +7,7 @@ const PING_INTERVAL_MS = 1000;
 const SILENT_PINGS_MAX = 8;
 const RETRY_FIRST_MS = 250;
 const RETRY_LONGEST_MS = 4000;
+const UNREACHABLE = 'The server cannot be reached.';
 
 const nowS = () => performance.now() / 1000;
 
@@ -71,7 +72,7 @@ export class Link {
     socket.binaryType = 'arraybuffer';
     socket.onopen = () => this.client.connect();
     socket.onmessage = (event) => this.#read(new Uint8Array(event.data));
-    socket.onclose = () => this.#lose(this.#welcomed ? 'The connection was lost.' : 'The server cannot be reached.');
+    socket.onclose = () => this.#lose(this.#welcomed ? 'The connection was lost.' : UNREACHABLE);
     this.#socket = socket;
     this.#silentPings = 0;
   }
@@ -141,4 +142,32 @@ export class Link {
     if (this.#socket && ++this.#silentPings > SILENT_PINGS_MAX) this.#lose('The server has stopped answering.');
     else this.client.keepAlive(nowS());
   }
+}
+
+/**
+ * The list of rooms as a password or a ticket shows it. A failure is a ServerError.
+ * @param {() => Socket} openSocket @param {{password?: string, ticket?: string}} secrets
+ * @returns {Promise<import('./structs.js').Rooms>}
+ */
+export function listRooms(openSocket, secrets = {}) {
+  const socket = openSocket();
+  const client = new Client(secrets, (bytes) => socket.send(bytes), { framed: socket.framed });
+  let timer = 0;
+  return new Promise((resolve, reject) => {
+    const lose = () => reject({ code: 'lost', message: UNREACHABLE, retry: true });
+    timer = setTimeout(lose, SILENT_PINGS_MAX * PING_INTERVAL_MS);
+    socket.binaryType = 'arraybuffer';
+    socket.onopen = () => client.askForRooms();
+    socket.onclose = lose;
+    socket.onmessage = (event) => {
+      if (!client.receive(new Uint8Array(event.data), nowS()))
+        reject({ code: client.status.errorCode, message: client.status.errorMessage });
+      else if (client.rooms) resolve(client.rooms);
+    };
+  }).finally(() => {
+    clearTimeout(timer);
+    socket.onopen = socket.onmessage = socket.onclose = null;
+    socket.close();
+    client.destroy();
+  });
 }

@@ -1,20 +1,21 @@
-// What the page remembers between a client's scenes: notices, and how the followed ship died.
+// What the page remembers between a client's scenes: notices and alerts.
 
-import { describeEvent } from './words.js';
+import { describeEvent, drainBanner } from './words.js';
 
 const NOTICES_MAX = 5;
 const NOTICE_S = 6;
 
-/** @typedef {import('../lib/scene.js').Scene} Scene */
+/**
+ * @typedef {import('../lib/scene.js').Scene} Scene
+ * @typedef {import('./words.js').Banner} Banner
+ */
 
 export class Session {
   /** The last picture's. After a jump in time, the old one stays until there is a new. @type {Scene | null} */
   scene = null;
-  /** @type {import('../lib/scene.js').GameEvent | null} */
-  death = null;
   /** @type {{text: string, atS: number}[]} */
   notices = [];
-  /** What the page itself has to say across the screen. @type {{text: string, atS: number} | null} */
+  /** What the page itself has to say across the screen. @type {{banner: Banner, atS: number} | null} */
   alerted = null;
 
   /** @param {import('../lib/client.js').Client} client One that has just been welcomed. */
@@ -25,9 +26,9 @@ export class Session {
     this.spectating = ship === 0;
   }
 
-  /** @param {string} text @param {number} nowS */
-  alert(text, nowS) {
-    this.alerted = { text, atS: nowS };
+  /** @param {Banner} banner @param {number} nowS */
+  alert(banner, nowS) {
+    this.alerted = { banner, atS: nowS };
   }
 
   /** Moves on to the scene for this time, and says whether there is one. @param {number} nowS */
@@ -36,12 +37,11 @@ export class Session {
     if (this.alerted && nowS >= this.alerted.atS + NOTICE_S) this.alerted = null;
     const scene = this.client.frame(nowS, { brief: true });
     if (!scene) return false;
-    if (scene.resets !== this.scene?.resets) [this.death, this.notices] = [null, []];
-    for (const event of scene.events) {
-      if (event.name === 'death' && event.ship === scene.follow) this.death = event;
-      this.#notify(describeEvent(event, scene), nowS);
-    }
+    if (scene.resets !== this.scene?.resets) this.notices = [];
+    for (const event of scene.events) this.#notify(describeEvent(event, scene), nowS);
     for (const { text } of scene.notices) this.#notify(text, nowS);
+    const [now, before] = [scene.playback, this.scene?.playback];
+    if (now.draining && (!before?.draining || now.stopsInS !== before.stopsInS)) this.alert(drainBanner(now), nowS);
     this.scene = scene;
     return true;
   }

@@ -41,8 +41,8 @@ export const secondsUntil = (scene, tick) => Math.max(0, Math.ceil((tick - scene
 /** Keeps a right-to-left name from turning the sentence around it. @param {string} name */
 const isolated = (name) => `\u2068${name}\u2069`;
 
-/** @param {GameEvent} death @param {Scene} scene */
-function fate({ fields: { cause, killer } }, scene) {
+/** @param {GameEvent['fields']} death @param {Scene} scene */
+function fate({ cause, killer }, scene) {
   if (cause === 'asteroid') return 'flew into an asteroid';
   if (cause === 'roid') return 'flew into the ring';
   if (cause === 'actor') return 'fell to an enemy';
@@ -63,7 +63,7 @@ export function describeEvent(event, scene) {
     case 'leave':
       return `${who} left`;
     case 'death':
-      return `${who} ${fate(event, scene)}`;
+      return `${who} ${fate(event.fields, scene)}`;
     case 'talent':
       return `${who} freed a talent`;
     case 'compress':
@@ -75,7 +75,25 @@ export function describeEvent(event, scene) {
   }
 }
 
-export const SHIP_REPLACED = 'You were away too long, and your old ship has gone with its score.';
+/** @type {Banner} */
+export const SHIP_REPLACED = {
+  title: 'Starting again',
+  detail: 'You were away too long, and your place has gone with its score.',
+  tone: 'bad',
+};
+
+/** @param {Scene['playback']} playback @returns {Banner} */
+export const drainBanner = ({ stopsInS }) => ({
+  title: 'Last round',
+  detail: `The server stops after this round${stopsInS > 0 ? `, within ${stopsInS} s` : ''}.`,
+  tone: 'plain',
+});
+
+/** The server's messages have no capital and no full stop. @param {string} message */
+export const sentence = (message) => `${message.charAt(0).toUpperCase()}${message.slice(1)}.`;
+
+/** @param {string} utc */
+const localTime = (utc) => new Date(utc).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'long' });
 
 /** In place of what the server says about its limits, which is meant for its operator. @type {Record<string, string | undefined>} */
 const TROUBLES = {
@@ -92,19 +110,21 @@ const TROUBLES = {
 
 /** A server's error in a player's words. @param {import('../lib/protocol.js').ServerError} error */
 function plainly({ code, message }) {
-  if (code === 'kicked' || code === 'banned') return message;
+  if (code === 'kicked') return message;
+  if (code === 'banned') return message.replace(/(?<=^[^:]* until )[\d-]+T[\d:]+Z/, localTime);
   if (message.includes('rooms_on_join')) return 'no more private rooms can be opened just now';
   if (code === 'denied' && /JWT|JSON|HS256|bytes|malformed|'\w+'/.test(message))
     return 'the ticket is not valid. It may have been cut off: copy the whole link again, or ask for a new one';
   return TROUBLES[code] ?? message.replace(/ \(\w+\.[\w.]+\)/g, '');
 }
 
-/** Why a stay ended or never began. @param {import('../lib/protocol.js').ServerError} error */
-export function describeRefusal(error) {
+/** Why a stay ended or never began. @param {import('../lib/protocol.js').ServerError} error @param {boolean} endsStay */
+export function describeRefusal(error, endsStay) {
   const { code, message } = error;
   if (code === 'lost') return message;
   if (code === 'bad_server') return `This page ${message}.`;
-  return `${['kicked', 'room_closed', 'replaced'].includes(code) ? 'Disconnected' : 'Refused'}: ${plainly(error)}`;
+  if (code === 'kicked') return `You were removed from the room: ${message}`;
+  return `${endsStay ? 'Disconnected' : 'Refused'}: ${plainly(error)}`;
 }
 
 /** @param {Scene} scene @returns {Banner} */
@@ -129,10 +149,10 @@ function roundBanner(scene) {
 
 /** @param {Session} session @param {Scene} scene @returns {Banner} */
 function deathBanner(session, scene) {
-  const { death, spectating } = session;
-  const { follow, respawnTick } = scene;
+  const { spectating } = session;
+  const { follow, respawnTick, deathCause: cause, killer } = scene;
   const who = spectating ? isolated(nameOf(scene, follow)) : 'You';
-  const how = death?.ship === follow ? `${who} ${fate(death, scene)}. ` : '';
+  const how = cause ? `${who} ${fate({ cause, killer }, scene)}. ` : '';
   // The picture is behind the newest tick, so it still shows the wreck when the count has run out.
   const waitS = Math.max(1, secondsUntil(scene, respawnTick));
   const when = respawnTick > 0 ? `Back in ${waitS} s.` : 'Waiting to be brought back.';
@@ -153,7 +173,7 @@ export function bannerFor(link, session) {
     };
   const scene = session?.scene;
   if (!scene) return { title: 'Connecting…', detail: 'Waiting for the server.', tone: 'plain' };
-  if (session.alerted) return { title: 'New ship', detail: session.alerted.text, tone: 'bad' };
+  if (session.alerted) return session.alerted.banner;
   if (scene.intermission) return roundBanner(scene);
   if (scene.playback.paused && !scene.playback.replay)
     return { title: 'Paused', detail: 'The server has paused this room.', tone: 'plain' };

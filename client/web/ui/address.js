@@ -1,4 +1,15 @@
 // The page's address: what a link asks for, and keeping it true to the stay so that a reload or a copy leads back.
+// A stay has an entry of its own in the history, and the one before it is the list of rooms.
+
+/** Whether the history is moving because the page asked it to. */
+let returning = false;
+
+/** Beside the page, wherever a proxy has put that. */
+export function openSocket() {
+  const address = new URL('ws', document.baseURI);
+  address.protocol = address.protocol === 'https:' ? 'wss:' : 'ws:';
+  return new WebSocket(address);
+}
 
 export const readHash = () => new URLSearchParams(location.hash.slice(1));
 
@@ -15,7 +26,44 @@ export function changeAddress(changes) {
     if (value !== null) address.searchParams.set(key, value);
   }
   address.hash = fragment.toString();
-  history.replaceState(null, '', address);
+  history.replaceState(history.state, '', address);
+}
+
+/** Null for an entry that a link made. @returns {{view: 'list' | 'room', live?: boolean, spectate?: boolean} | null} */
+export const historyEntry = () => history.state;
+
+const NO_ROOM = { name: null, room: null, play: null, spectate: null };
+
+/** @param {string} room @param {boolean} spectate */
+export function recordStay(room, spectate) {
+  const skipsForm = readAddress().has('play') || readAddress().has('spectate');
+  const flag = (/** @type {boolean} */ wanted) => (skipsForm && wanted ? '' : null);
+  if (historyEntry()?.view !== 'room') {
+    changeAddress(NO_ROOM);
+    history.replaceState({ view: 'list' }, '');
+    history.pushState(null, '');
+  }
+  history.replaceState({ view: 'room', live: true, spectate }, '');
+  changeAddress({ name: null, room, play: flag(!spectate), spectate: flag(spectate) });
+}
+
+/** So that coming back to this entry does not join. */
+export function recordEndOfStay() {
+  if (historyEntry()?.view === 'room') history.replaceState({ view: 'room' }, '');
+}
+
+export function returnToList() {
+  changeAddress(NO_ROOM);
+  returning = historyEntry()?.view === 'room';
+  if (returning) history.back();
+}
+
+/** @param {() => void} moved Is called when Back or Forward leads to one of the page's own entries. */
+export function onHistory(moved) {
+  addEventListener('popstate', () => {
+    if (historyEntry() && !returning) moved();
+    returning = false;
+  });
 }
 
 /** Unchecked, so good only for filling in the form; empty if it is no ticket. @param {string} ticket @returns {Record<string, unknown>} */

@@ -10,6 +10,8 @@ import { until } from '../support/until.js';
 const browser = await launch();
 after(() => browser.close());
 
+const colourOf = (page, selector) => page.locator(selector).evaluate((element) => getComputedStyle(element).color);
+
 test('the same ship comes back after a cut line, a restart of the server and a reload', async (t) => {
   const daemon = await serve(t, { set: { ...EMPTY_WORLD, 'server.grace_s': 600 } });
   const line = await badLine(t, daemon.http);
@@ -37,7 +39,7 @@ test('the same ship comes back after a cut line, a restart of the server and a r
   assert.equal((await daemon.world()).ships.length, 1);
 });
 
-test('each refusal is explained in the form, which then asks for the password', async (t) => {
+test('the form asks for the password, and explains each refusal', async (t) => {
   const set = { ...EMPTY_WORLD, 'server.join_access': 'password', 'ship.capacity': 1 };
   const daemon = await serve(t, { set, env: { ORRERY_PASSWORD: 'open sésame' } });
   const page = await visit(t, browser, daemon.url);
@@ -45,11 +47,15 @@ test('each refusal is explained in the form, which then asks for the password', 
     await page.fill(field, text);
     await page.click('#play');
   };
-  assert.equal(await page.isVisible('#secret'), false);
+  await sees(page, '#secret-row', /^Password$/);
   await attempt('#name', 'é'.repeat(17));
   assert.match(await page.locator('#name').evaluate((input) => input.validationMessage), /too long by 1 character/);
   await attempt('#name', 'Ada');
-  await sees(page, '#refusal', /^Refused: .*password/);
+  await sees(page, '#refusal', /^Playing here needs a password\.$/);
+  const asking = await colourOf(page, '#refusal');
+  await attempt('#secret', 'open barley');
+  await sees(page, '#refusal', /^Refused: the password is wrong$/);
+  assert.notEqual(await colourOf(page, '#refusal'), asking);
   await page.fill('#room', 'nowhere');
   await attempt('#secret', 'open sésame');
   await sees(page, '#refusal', /^Refused: .*room/);
@@ -61,13 +67,68 @@ test('each refusal is explained in the form, which then asks for the password', 
   await daemon.ship('has joined', (ship) => ship.name === 'Ada');
 });
 
-test('a server that is not there says so', async (t) => {
+test('the list says when the server is not there, and offers no room until it is back', async (t) => {
   const daemon = await serve(t);
   const page = await visit(t, browser, daemon.url);
-  await page.waitForSelector('#join');
+  await sees(page, '#room-list', /Play/);
   await daemon.stop();
+  await sees(page, '#server-news', /cannot be reached/);
+  assert.equal(await page.locator('#room-list button:visible').count(), 0);
   await page.click('#play');
   await sees(page, '#refusal', /cannot be reached/);
+  await daemon.start();
+  await sees(page, '#room-list', /Play/);
+  assert.equal(await page.innerText('#server-news'), '');
+});
+
+test('one who is kicked, or whose room is closed, during a cut is told that and gets no new ship', async (t) => {
+  const daemon = await serve(t, { set: { ...EMPTY_WORLD, 'server.grace_s': 600, 'server.rooms_on_join': 2 } });
+  await daemon.admin('create', { name: 'duel' });
+  const line = await badLine(t, daemon.http);
+  const page = await enter(t, browser, `${line.url}?play&room=duel`);
+  const duringCut = async (cmd, fields) => {
+    const mend = line.sever();
+    await sees(page, '#banner', /Reconnecting/i);
+    await daemon.admin(cmd, { room: 'duel', ...fields });
+    mend();
+  };
+  await duringCut('kick', { ship: 1, reason: 'no spawn camping' });
+  await sees(page, '#refusal', /^You were removed from the room: no spawn camping$/);
+  assert.deepEqual((await daemon.admin('players', { room: 'duel' })).players, []);
+
+  await page.click('#play');
+  await page.waitForSelector('#hud');
+  await duringCut('close');
+  await sees(page, '#refusal', /^Disconnected: room 'duel' is closed$/);
+  await page.click('#play');
+  await sees(page, '#refusal', /^Refused: room 'duel' is closed$/);
+  assert.equal((await daemon.admin('rooms')).rooms.length, 1);
+});
+
+test('a drain is told to those who play and to those who come back, and the list offers no way in', async (t) => {
+  const daemon = await serve(t, { set: { ...EMPTY_WORLD, 'server.grace_s': 600 } });
+  const player = await enter(t, browser, `${daemon.url}?play`);
+  await daemon.admin('drain');
+  await sees(player, '#banner', /The server stops after this round\./);
+  await daemon.admin('drain', { seconds: 900 });
+  await sees(player, '#banner', /The server stops after this round, within [89]\d\d s\./);
+  await player.reload();
+  await sees(player, '#banner', /The server stops after this round, within/);
+
+  const visitor = await visit(t, browser, daemon.url);
+  await sees(visitor, '#server-news', /shutting down/);
+  await sees(visitor, '#room-list', /Closing after this round/);
+  assert.equal(await visitor.locator('#join button:visible:enabled').count(), 0);
+});
+
+test("a ban ends by the player's own clock", async (t) => {
+  const daemon = await serve(t, { env: { ORRERY_TICKET_KEY: TICKET_KEY } });
+  const place = { locale: 'en-GB', timezoneId: 'Asia/Kolkata' };
+  const page = await enter(t, browser, `${daemon.url}?play#ticket=${ticketFor('ada')}`, place);
+  await daemon.admin('ban', { user: 'ada', seconds: 3600, reason: 'cheating' });
+  const [{ expires }] = (await daemon.admin('bans')).bans;
+  const clock = new Date(Date.parse(expires) + 5.5 * 3600_000).toISOString().slice(11, 19);
+  await sees(page, '#refusal', new RegExp(`banned from this server until .*${clock} .*: cheating$`));
 });
 
 test('a ticket in a link lets a player into its room, and leaves the address', async (t) => {

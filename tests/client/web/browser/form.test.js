@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
 
-import { enter, launch, sees, visit } from '../support/browser.js';
+import { enter, launch, middleOf, sees, visit } from '../support/browser.js';
 import { EMPTY_WORLD, serve } from '../support/daemon.js';
 import { TICKET_KEY, ticketFor } from '../support/tickets.js';
 import { until } from '../support/until.js';
@@ -84,7 +84,7 @@ test('Enter after the password does what was first asked for', async (t) => {
   assert.deepEqual((await daemon.world()).ships, []);
 });
 
-test('two quick Enters join once, and a key that is held through a kick types nothing', async (t) => {
+test('two quick Enters join once', async (t) => {
   const daemon = await serve(t, { set: PATIENT });
   const page = await visit(t, browser, daemon.url);
   await page.fill('#name', 'Ada');
@@ -93,14 +93,54 @@ test('two quick Enters join once, and a key that is held through a kick types no
   await page.locator('#play').evaluate((button) => [button.click(), button.click()]);
   await page.waitForSelector('#hud');
   assert.equal(sockets.length, 1);
+});
 
-  await page.keyboard.down('w');
+test('clicks and keys that go on after a kick join nothing and type nothing', async (t) => {
+  const daemon = await serve(t, { set: PATIENT });
+  const page = await visit(t, browser, `${daemon.url}?name=Ada`);
+  const button = await middleOf(page, '#room-list .play');
+  await page.clock.install();
+  await page.mouse.click(...button);
+  await page.waitForSelector('#hud');
+  const sockets = [];
+  page.on('websocket', (socket) => sockets.push(socket));
+
+  // The page's time moves only as the test says, so that a slow machine is not taken for a calm player.
+  await page.clock.pauseAt(Date.now() + 3600_000);
   await daemon.admin('kick', { ship: 1 });
-  await sees(page, '#refusal', /Disconnected/);
-  for (let repeat = 0; repeat < 3; repeat++) await page.keyboard.down('w');
-  await page.keyboard.up('w');
-  await page.keyboard.type('m');
-  assert.equal(await page.inputValue('#name'), 'Adam');
+  await until('the form is back', () => page.clock.runFor(20).then(() => page.isVisible('#refusal')));
+  for (let round = 0; round < 4; round++) {
+    await page.mouse.click(...(await middleOf(page, '#room-list .play')));
+    await page.keyboard.type('wd \n');
+    await page.clock.runFor(600);
+  }
+  await page.clock.resume();
+  await page.waitForSelector('#play:not([inert])');
+  await page.keyboard.type('wd');
+  await sees(page, '#refusal', /^You were removed from the room/);
+  assert.deepEqual([await page.inputValue('#name'), sockets.length], ['Ada', 0]);
+  await page.click('#room-list .play');
+  await page.waitForSelector('#hud');
+});
+
+test('a tab in a pasted name is a space', async (t) => {
+  const daemon = await serve(t);
+  const page = await visit(t, browser, daemon.url);
+  await page.locator('#name').focus();
+  await page.keyboard.insertText('Ada\tLovelace\t');
+  await page.click('#play');
+  await daemon.ship('has the name', (ship) => ship.name === 'Ada Lovelace');
+});
+
+test("a link's ticket outlasts a reload before Play", async (t) => {
+  const daemon = await guarded(t, 'ticket');
+  const page = await visit(t, browser, `${daemon.url}#ticket=${ticketFor('ada', { room: 'main' })}`);
+  await sees(page, '#play', /Play in main/);
+  assert.equal(page.url(), daemon.url);
+  await page.reload();
+  await sees(page, '#play', /Play in main/);
+  await page.click('#play');
+  await daemon.ship('has joined', (ship) => ship.user === 'ada');
 });
 
 test('a player who was away past the grace period is told that the ship is new', async (t) => {
@@ -110,5 +150,5 @@ test('a player who was away past the grace period is told that the ship is new',
   await page.goto('about:blank');
   await until('the ship has gone', async () => (await daemon.world()).ships.length === 0);
   await page.goto(address);
-  await sees(page, '#banner', /NEW SHIP\s+You were away too long/);
+  await sees(page, '#banner', /STARTING AGAIN\s+You were away too long/);
 });

@@ -40,7 +40,7 @@ async function ask(daemon, page, text, answer) {
 const holdPad = (page, ...down) =>
   page.evaluate(async (buttons) => {
     const pressed = Array.from({ length: 16 }, (_, i) => ({ pressed: buttons.includes(i) }));
-    navigator.getGamepads = () => [{ timestamp: 1, axes: [0, 0, 0, 0], buttons: pressed }];
+    navigator.getGamepads = () => [{ mapping: 'standard', timestamp: 1, axes: [0, 0, 0, 0], buttons: pressed }];
     for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
   }, down);
 

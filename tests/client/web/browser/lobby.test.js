@@ -73,6 +73,7 @@ test('a private room has its game and is not listed, and Invite copies a link th
 
   const friend = await visit(t, browser, link, SMALL);
   await sees(friend, '#room-list', /duel/);
+  await sees(friend, '#invitation', new RegExp(`^You are invited to .*the room ${room}\\.$`));
   assert.equal(await friend.locator('#room-list li').count(), 2);
   await friend.click('#play');
   await until('both are in it', async () => (await playersIn(daemon, room)).length === 2);
@@ -105,6 +106,65 @@ test('a closed server shows no rooms, a ticket chooses one, and Invite works wit
 
   await daemon.admin('ban', { user: 'u1', reason: 'cheating' });
   await sees(page, '#refusal', /banned from this server: cheating/);
+});
+
+test('the right password shows the rooms, and a wrong one is tried only once', async (t) => {
+  const daemon = await serveRooms(t, { 'server.address_wrong_passwords_max': 2 }, { ORRERY_PASSWORD: 'sesame' });
+  const page = await visit(t, browser, daemon.url);
+  await page.fill('#secret', 'barley');
+  await page.click('#unlock');
+  await sees(page, '#refusal', /the password is wrong/);
+  await page.waitForResponse(/rooms$/);
+  assert.equal(await page.isVisible('#rooms'), false);
+  await page.fill('#secret', 'sesame');
+  await page.click('#unlock');
+  await page.click(`${row('duel')} .play`);
+  await sees(page, '#room-name', /^duel$/);
+  await page.goBack();
+  await sees(page, row('duel'), /1 of 2 players/);
+});
+
+test('Back leads to the list and then away, and Forward to the same ship', async (t) => {
+  const daemon = await serveRooms(t);
+  const page = await visit(t, browser, 'about:blank', SMALL);
+  await page.goto(`${daemon.url}?room=duel&play`);
+  await page.waitForSelector('#hud');
+  await page.reload();
+  await page.waitForSelector('#hud');
+  await page.goBack();
+  await sees(page, '#play', /Quick play/);
+  assert.equal(page.url(), daemon.url);
+  await page.goForward();
+  await sees(page, '#room-name', /^duel$/);
+  assert.equal((await playersIn(daemon, 'duel')).length, 1);
+
+  await page.keyboard.press('h');
+  await page.click('#leave');
+  await until('the history is at the list', () => page.evaluate(() => history.state?.view === 'list'));
+  await page.goBack();
+  assert.equal(page.url(), 'about:blank');
+});
+
+test('each room keeps its ship while the tab is in another', async (t) => {
+  const daemon = await serveRooms(t);
+  const page = await enter(t, browser, `${daemon.url}?room=main&name=Ada&play`, SMALL);
+  for (const room of ['duel', 'main', 'duel']) {
+    await page.goto(`${daemon.url}?room=${room}`);
+    await page.click('#play');
+    await sees(page, '#room-name', new RegExp(`^${room}$`));
+    const ships = (await playersIn(daemon, room)).map(({ ship, name, away }) => [ship, name, away]);
+    assert.deepEqual(ships, [[1, 'Ada', false]]);
+  }
+});
+
+test("an invitation shows all of its room's name", async (t) => {
+  const daemon = await serveRooms(t);
+  const page = await visit(t, browser, `${daemon.url}?room=${'W'.repeat(32)}`, {
+    viewport: { width: 320, height: 568 },
+  });
+  await sees(page, '#invitation', /invited to the room W{32}/);
+  for (const part of ['#invitation', '#play'])
+    assert.ok(await page.locator(part).evaluate((element) => element.scrollWidth <= element.clientWidth), part);
 });
 
 test('on a phone 320 pixels wide, the lobby fits and Quick play is in sight', async (t) => {

@@ -48,7 +48,9 @@ test('two thumbs move and fire at once, and a tap compresses', async (t) => {
 test("a gamepad's sticks reach the server", async (t) => {
   const { daemon, page } = await fly(t);
   await page.evaluate(() => {
-    navigator.getGamepads = () => [{ timestamp: 1, axes: [0, 1, -1, 0], buttons: [{ pressed: true }] }];
+    navigator.getGamepads = () => [
+      { mapping: 'standard', timestamp: 1, axes: [0, 1, -1, 0], buttons: [{ pressed: true }] },
+    ];
   });
   await daemon.ship('has flown down, firing left', (ship) => ship.y > 2050 && ship.aim === 32768 && ship.fire);
 });
@@ -134,4 +136,17 @@ test('the last roids are pointed to from afar, and marked in sight', async (t) =
   const around = { x: 370, y: 150, width: 60, height: 50 };
   await until('the roid is ringed', async () => (await pixelsLike(page, orange, around)) > 20);
   assert.equal(await pixelsLike(page, orange, above), 0);
+});
+
+test('a gamepad of another layout, whose trigger rests at one end, leaves the aim to the mouse', async (t) => {
+  const daemon = await serve(t);
+  const page = await enter(t, browser, `${daemon.url}?play`);
+  await page.evaluate(() => {
+    globalThis.pad = { id: 'other', mapping: '', timestamp: 1, axes: [0, 0, -1, 0], buttons: [] };
+    navigator.getGamepads = () => [globalThis.pad];
+  });
+  await page.mouse.move(400, 300);
+  await daemon.ship('aims down', (ship) => ship.aim === 16384);
+  await page.evaluate(() => (globalThis.pad.axes[0] = 1));
+  await daemon.ship('obeys its stick', (ship) => ship.move_x === 127);
 });

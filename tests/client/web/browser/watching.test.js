@@ -88,3 +88,42 @@ test('on a slow line quick presses add up, and a stepped replay has the scores o
   await page.setViewportSize({ width: 320, height: 568 });
   assert.ok((await page.locator('#seek').boundingBox()).width > 200);
 });
+
+test('a jump counts from where the replay has got to, and Play works after it has paused itself', async (t) => {
+  const daemon = await serveReplay(t, [{ tick: 0, cmd: 'join', name: 'Ada' }], ...setFlags(EMPTY_WORLD));
+  const page = await enter(t, browser, `${daemon.url}?spectate`);
+  const showsTick = (tick) => sees(page, '#tick', new RegExp(`^tick ${tick}$`));
+  for (const key of ['p', 'Home', ']']) await page.keyboard.press(key);
+  await showsTick(300);
+  await daemon.admin('step', { ticks: 900 });
+  await showsTick(1200);
+  await page.keyboard.press(']');
+  await showsTick(1500);
+
+  await page.fill('#seek', '7199');
+  await showsTick(7199);
+  await page.keyboard.press('Space');
+  await showsTick(7200);
+  await page.getByRole('button', { name: 'Play', exact: true }).click();
+  await until('it has begun again', () => inGame(page, ({ session }) => session.scene.playheadTick < 7000));
+});
+
+test('a seek keeps the announcement and the cause of a death, however long ago, but not the feed', async (t) => {
+  const script = [
+    { tick: 0, cmd: 'join', ship: 1, name: 'Ada' },
+    { tick: 0, cmd: 'place_ship', ship: 1, x: 500, y: 500 },
+    { tick: 3000, cmd: 'spawn_bullet', x: 400, y: 500, vx: 600, damage: 1000 },
+    { tick: 4000, cmd: 'announce', text: 'Half time' },
+  ];
+  const rules = { ...EMPTY_WORLD, 'ship.auto_respawn': false, 'ship.pvp': true };
+  const daemon = await serveReplay(t, script, ...setFlags(rules));
+  const page = await enter(t, browser, `${daemon.url}?spectate`);
+  await page.keyboard.press('p');
+  for (const tick of [4100, 3050]) {
+    await page.fill('#seek', String(tick));
+    await sees(page, '#tick', new RegExp(`^tick ${tick}$`));
+    await sees(page, '#banner', /Ada got shot/);
+    assert.equal(await page.textContent('#announcement'), tick > 4000 ? 'Half time' : '');
+    assert.equal(await page.textContent('#feed'), '');
+  }
+});

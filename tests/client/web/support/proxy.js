@@ -13,13 +13,18 @@ const connectTo = (address) => connect(Number(address.split(':')[1]), '127.0.0.1
 async function listen(test, server) {
   const sockets = new Set();
   const cut = () => sockets.forEach((socket) => socket.destroy());
+  const sever = () => {
+    cut();
+    server.on('connection', cut);
+    return () => server.off('connection', cut);
+  };
   server.on('connection', (socket) => sockets.add(socket.setNoDelay()));
   await once(server.listen(0, '127.0.0.1'), 'listening');
   test.after(() => {
     server.close();
     cut();
   });
-  return { url: `http://127.0.0.1:${server.address().port}/`, cut };
+  return { url: `http://127.0.0.1:${server.address().port}/`, cut, sever };
 }
 
 /** Passes bytes on late but in order, as TCP over a bad line does. */
@@ -34,7 +39,10 @@ function relayLate(from, to, delayMs) {
   from.on('error', () => from.destroy());
 }
 
-/** Delays each way by `delayMs`, give or take `jitterMs`. `cut()` drops every connection. */
+/**
+ * Delays each way by `delayMs`, give or take `jitterMs`. `cut()` drops every connection. `sever()` drops new ones too,
+ * until the function that it returns is called.
+ */
 export function badLine(test, address, { delayMs = 0, jitterMs = 0 } = {}) {
   let draws = 0;
   const draw = () => delayMs + jitterMs * (2 * noise(1, draws++) - 1);

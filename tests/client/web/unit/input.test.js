@@ -42,7 +42,7 @@ test("a gamepad's sticks have a dead zone, and a held button acts once", () => {
   const gamepads = new Gamepads((action) => actions.push(action));
   const read = (axes, down) => {
     const buttons = Array.from({ length: 16 }, (_, button) => ({ pressed: down.includes(button) }));
-    return gamepads.read([null, { timestamp: 1, axes, buttons }]);
+    return gamepads.read([null, { mapping: 'standard', timestamp: 1, axes, buttons }]);
   };
   assert.deepEqual(read([0.1, 0.1, 0.1, 0], [8]), { move: { x: 0, y: 0 }, aim: null, buttons: 0 });
   assert.deepEqual(read([1, 0, 0, 1], [3, 6, 7, 8]), {

@@ -49,8 +49,7 @@ test('each state says so in words', () => {
   const respawningAt = (tick) => [0, 0, 0, 0, 0, 0, 0, tick];
   const death = snapshot(60, {
     changed: [[0]],
-    events: [[1, DEATH, 1, 'bullet', 2]],
-    state: { hud: respawningAt(180) },
+    state: { hud: respawningAt(180), death: ['bullet', 2] },
   });
   const ending = (result) => [10, { round: 3, phase: 'intermission', phase_end_tick: 600, result }];
   const retrying = { state: 'reconnecting', attempts: 2, trouble: { message: 'The connection was lost.' } };
@@ -58,7 +57,7 @@ test('each state says so in words', () => {
   assert.equal(words(null, { state: 'connecting' }), 'Connecting… Waiting for the server.');
   assert.equal(words(sessionAfter(), retrying), 'Reconnecting… Attempt 2. The connection was lost.');
   assert.equal(words(sessionAfter(death)), 'Destroyed You got shot by Io. Back in 2 s.');
-  const struck = snapshot(60, { changed: [[0]], events: [[1, DEATH, 1, 'strike', 2]] });
+  const struck = snapshot(60, { changed: [[0]], state: { death: ['strike', 2] } });
   assert.match(words(sessionAfter(struck)), /You got struck down by Io/);
   const due = snapshot(60, { changed: [[0]], state: { hud: respawningAt(60) } });
   assert.equal(words(sessionAfter(due)), 'Destroyed Back in 1 s.');
