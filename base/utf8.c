@@ -67,3 +67,20 @@ void utf8_make_printable(char *text) {
         text += size ? size : 1;
     }
 }
+
+void utf8_make_plain(char *text) {
+    char *out = text;
+    for (const char *at = text; *at;) {
+        uint32_t character;
+        size_t size = utf8_decode(at, strnlen(at, CHARACTER_BYTES_MAX), &character);
+        if (size > 0 && (character == ' ' || printable_size(at) == 0)) {
+            if (out > text) *out++ = ' ';
+        } else if (size > 0 && !utf8_is_layout_control(character)) {
+            memmove(out, at, size);
+            out += size;
+        }
+        at += size ? size : 1;
+    }
+    while (out > text && out[-1] == ' ') out--;
+    *out = '\0';
+}

@@ -17,3 +17,6 @@ bool utf8_is_printable(const char *text);
 bool utf8_is_layout_control(uint32_t character);
 /* For a terminal: replaces each byte of anything else, and of those marks, with '?'. */
 void utf8_make_printable(char *text);
+/* For a line that others will read: a control character becomes a space, and those marks and ill-formed bytes go, as
+ * does any space at either end. */
+void utf8_make_plain(char *text);

@@ -24,6 +24,7 @@ extern "C" {
 #define ORR_NAME_SIZE 33
 #define ORR_USER_SIZE 65
 #define ORR_TEXT_SIZE 101 /* Of a label, a banner, a question, a choice or an ending. */
+#define ORR_CHAT_SIZE 241
 
 #define ORR_TEAM_MAX 255
 #define ORR_CHOICES_MAX 8
@@ -211,7 +212,10 @@ typedef enum orr_command_type {
     ORR_CMD_GIVE_AMMO,
     ORR_CMD_USE,
     ORR_CMD_SET_OBJECT,
-    ORR_CMD_SAVE
+    ORR_CMD_SAVE,
+    ORR_CMD_SPEAK,
+    ORR_CMD_SAY,
+    ORR_CMD_SET_CAMERA
 } orr_command_type;
 
 /* The default of a real field that depends on the world. The step replaces it with the value that it used. */
@@ -405,6 +409,21 @@ typedef struct orr_command {
             char key[ORR_NAME_SIZE];
             int64_t choice;
         } choose;
+        struct {
+            char reason[ORR_TEXT_SIZE];
+        } leave;
+        struct {
+            char text[ORR_CHAT_SIZE];
+            bool to_team, pass_on;
+        } speak;
+        struct {
+            char text[ORR_CHAT_SIZE];
+            int64_t from, team;
+        } say;
+        struct {
+            int64_t follow;
+            double x, y;
+        } set_camera;
     };
 } orr_command;
 
@@ -454,7 +473,9 @@ typedef enum orr_event_type {
     ORR_EVENT_BUTTON,
     ORR_EVENT_BUMP,
     ORR_EVENT_USE,
-    ORR_EVENT_SAVE
+    ORR_EVENT_SAVE,
+    ORR_EVENT_SAY,
+    ORR_EVENT_CHAT /* Addressed as ORR_EVENT_ANNOUNCE is. `other` said it. */
 } orr_event_type;
 
 typedef enum orr_merge_pass { ORR_MERGE_OFFSCREEN, ORR_MERGE_SOFT_CAP, ORR_MERGE_NEARBY } orr_merge_pass;
@@ -575,6 +596,7 @@ typedef struct orr_status {
      * again. Slots of terrain and roids stay valid for as long as their counter stands still. */
     uint64_t terrain_edits, ring_edits, config_edits;
     uint64_t screen_edits; /* The same, for the labels and questions that any ship sees. */
+    bool closed;           /* Whoever came now would be late, and world.late_join gives such a one no ship. */
 } orr_status;
 
 #define ORR_RIPPLES_MAX 8
@@ -990,6 +1012,16 @@ typedef struct orr_question {
 
 /* A ship's open question, which is the only one that it can answer. False if it has none. */
 ORR_API bool orr_world_question(const orr_world *world, int64_t ship, orr_question *question);
+
+/* On the ship `follow`, or at a place if `fixed`, or with neither where it would be without set_camera. */
+typedef struct orr_camera {
+    int64_t follow;
+    double x, y;
+    bool fixed;
+} orr_camera;
+
+/* A ship's, or with 0 the spectators'. Any ship that it follows is in the world. */
+ORR_API orr_camera orr_world_camera(const orr_world *world, int64_t ship);
 
 /* ---- Kinds: how each is streamed, and how a player should treat it ---- */
 

@@ -42,6 +42,7 @@ orr_status orr_world_status(const orr_world *world) {
         .ring_edits = ring->edits,
         .config_edits = world->config_edits,
         .screen_edits = world->screen_edits,
+        .closed = round_is_closed(world),
     };
 }
 

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/utf8.h"
+
 typedef struct held {
     int64_t due_tick;
     arena memory;
@@ -9,6 +11,7 @@ typedef struct held {
         orrc_event event;
         orrc_burst burst;
         orrc_notice notice;
+        orrc_line line;
     } as;
 } held;
 
@@ -68,6 +71,22 @@ void backlog_add_notice(backlog *self, const char *text, bool refusal) {
     item->as.notice = (orrc_notice){keep_text(item, text), refusal};
 }
 
+static const char *keep_plain(held *item, const msgpack_object *value) {
+    char text[ORR_CHAT_SIZE] = "";
+    unpack_text(value, text, sizeof text);
+    utf8_make_plain(text);
+    return keep_text(item, text);
+}
+
+void backlog_add_line(backlog *self, const msgpack_object *map) {
+    held *item = add(&self->lines, 0);
+    orrc_line *line = &item->as.line;
+    *line = (orrc_line){0, keep_plain(item, unpack_key(map, "name")), keep_plain(item, unpack_key(map, "text"))};
+    unpack_int(unpack_key(map, "ship"), 0, ORR_INT_MAX, &line->ship);
+    unpack_int(unpack_key(map, "team"), 0, ORR_TEAM_MAX, &line->team);
+    unpack_bool(unpack_key(map, "whisper"), &line->whisper);
+}
+
 static const void *show(backlog_queue *queue, double tick, size_t size, size_t *count) {
     drop_oldest(queue, queue->shown);
     queue->flat.size = 0;
@@ -81,6 +100,7 @@ void backlog_show(backlog *self, orrc_view *view) {
     view->events = show(&self->events, view->playhead_tick, sizeof *view->events, &view->event_count);
     view->bursts = show(&self->bursts, view->playhead_tick, sizeof *view->bursts, &view->burst_count);
     view->notices = show(&self->notices, view->playhead_tick, sizeof *view->notices, &view->notice_count);
+    view->lines = show(&self->lines, view->playhead_tick, sizeof *view->lines, &view->line_count);
 }
 
 static void clear(backlog_queue *queue) {
@@ -90,8 +110,9 @@ static void clear(backlog_queue *queue) {
     *queue = (backlog_queue){0};
 }
 
-void backlog_clear(backlog *self) {
+void backlog_clear(backlog *self, bool with_chat) {
     clear(&self->events);
     clear(&self->bursts);
     clear(&self->notices);
+    if (with_chat) clear(&self->lines);
 }

@@ -52,10 +52,10 @@ void orrc_destroy(orrc_client *client) {
     unpacker_free(&client->unpacker);
     predictor_free(&client->predictor);
     forecast_free(&client->forecast);
-    backlog_clear(&client->backlog);
+    backlog_clear(&client->backlog, true);
     uses_clear(&client->uses);
     files_destroy(client->files);
-    buffer *arrays[] = {&client->entities, &client->players, &client->ranking};
+    buffer *arrays[] = {&client->entities, &client->players, &client->ranking, &client->muted};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) buffer_free(arrays[i]);
     arena_free(&client->room_memory);
     free(client);
@@ -185,7 +185,38 @@ void orrc_download_file(orrc_client *client, const char *hash) {
     files_download(client->files, hash);
 }
 
+_Static_assert(ORRC_CHAT_BYTES_MAX == ORR_CHAT_SIZE - 1, "The header repeats the rules' limit.");
+
+bool orrc_say(orrc_client *client, const char *text, bool to_team) {
+    if (strlen(text) > ORRC_CHAT_BYTES_MAX || !utf8_valid((const uint8_t *)text, strlen(text))) return false;
+    if (client->joined) wire_write_speech(&client->unsent, text, to_team);
+    return true;
+}
+
+static int64_t *find_muted(const orrc_client *self, int64_t ship) {
+    int64_t *ships = (void *)self->muted.data;
+    for (size_t i = 0; i < self->muted.size / sizeof ship; i++)
+        if (ships[i] == ship) return &ships[i];
+    return NULL;
+}
+
+void orrc_mute(orrc_client *client, int64_t ship, bool muted) {
+    int64_t *listed = find_muted(client, ship);
+    if (muted && !listed && ship != 0) buffer_append(&client->muted, &ship, sizeof ship);
+    if (!muted && listed) memmove(listed, client->muted.data + (client->muted.size -= sizeof ship), sizeof ship);
+}
+
+bool orrc_is_muted(const orrc_client *client, int64_t ship) {
+    return find_muted(client, ship) != NULL;
+}
+
 /* ---- Bytes in ---- */
+
+static void take_chat(orrc_client *self, const msgpack_object *map) {
+    int64_t ship = 0;
+    unpack_int(unpack_key(map, "ship"), 0, ORR_INT_MAX, &ship);
+    if (!find_muted(self, ship)) backlog_add_line(&self->backlog, map);
+}
 
 static void keep_pace(orrc_client *self) {
     const mirror_state *state = mirror_read(self->mirror);
@@ -215,6 +246,8 @@ static void take_welcome(orrc_client *self, const msgpack_object *map, double no
     self->ping_at_s = -INFINITY;
     self->ship = 0;
     unpack_int(unpack_key(map, "ship"), 1, ORR_INT_MAX, &self->ship);
+    self->waiting = false;
+    unpack_bool(unpack_key(map, "waiting"), &self->waiting);
     restart_time(self);
     if (self->ship != 0 && self->predictor.last.input.seq != 0) {
         self->predictor.last.input.seq--; /* It is the same input, which the server has let go of. */
@@ -246,6 +279,8 @@ static void take_rooms(orrc_client *self, const msgpack_object *map) {
         unpack_int(unpack_key(room, "bots"), 0, ORR_INT_MAX, &rooms[i].bots);
         unpack_int(unpack_key(room, "spectators"), 0, ORR_INT_MAX, &rooms[i].spectators);
         unpack_int(unpack_key(room, "copies"), 1, ORR_INT_MAX, &rooms[i].copies);
+        rooms[i].late_join = unpack_copy(unpack_key(room, "late_join"), memory);
+        unpack_bool(unpack_key(room, "closed"), &rooms[i].closed);
     }
     self->rooms = (orrc_rooms){rooms, count};
     unpack_bool(unpack_key(map, "private_rooms"), &self->rooms.private_rooms);
@@ -304,7 +339,7 @@ bool client_take(orrc_client *self, byte_span body, double now_s, wire_type *typ
     }
     msgpack_object message;
     if (!wire_open(&self->unpacker, body, type, &message, error)) return false;
-    if (*type == WIRE_WELCOME || *type == WIRE_RESET) backlog_clear(&self->backlog);
+    if (*type == WIRE_WELCOME || *type == WIRE_RESET) backlog_clear(&self->backlog, false);
     if (self->mirror && !mirror_take(self->mirror, *type, &message, error)) return false;
     if (*type == WIRE_WELCOME) take_welcome(self, unpack_item(&message, 1), now_s);
     if (*type == WIRE_PING) take_ping(self, unpack_item(&message, 1), now_s);
@@ -317,6 +352,7 @@ bool client_take(orrc_client *self, byte_span body, double now_s, wire_type *typ
     if (!self->mirror) return true;
     const mirror_state *state = mirror_read(self->mirror);
     client_hear_of_playback(self, *type);
+    if (*type == WIRE_CHAT) take_chat(self, unpack_item(&message, 1));
     if (*type == WIRE_MESSAGE) backlog_add_notice(&self->backlog, state->message, false);
     if (*type == WIRE_ERROR && !state->error.fatal) backlog_add_notice(&self->backlog, state->error.message, true);
     hear_of_files(self, *type, &message, now_s);

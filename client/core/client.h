@@ -17,7 +17,7 @@ struct orrc_client {
     unpacker unpacker;
     buffer unsent;
 
-    bool joined, ship_replaced, camera_unsent, has_overview;
+    bool joined, ship_replaced, camera_unsent, waiting, has_overview;
     uint32_t welcomes;
     int64_t ship;
     wire_error problem;
@@ -36,6 +36,7 @@ struct orrc_client {
     int64_t unanswered;
 
     backlog backlog;
+    buffer muted; /* Ship ids. */
     uses uses;
     file_store *files;
     orrc_view view;

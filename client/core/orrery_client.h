@@ -80,7 +80,9 @@ typedef struct orrc_room {
     const char *mode;    /* Empty for none. */
     const char *copy_of; /* The config's room that it is, or is a copy of; or empty. */
     int64_t players, capacity, bots, spectators;
-    int64_t copies; /* How many there may be. */
+    int64_t copies;        /* How many there may be. */
+    const char *late_join; /* "play", "watch" or "refuse". */
+    bool closed;           /* A player who came now would be late, and would watch or be refused. */
 } orrc_room;
 
 typedef struct orrc_rooms {
@@ -121,6 +123,17 @@ ORRC_API void orrc_look(orrc_client *client, int64_t ship, double x, double y);
 ORRC_API void orrc_follow(orrc_client *client, int64_t ship);
 /* Up to 1,024 bytes for the program that directs the match. False if it is longer or is not UTF-8. */
 ORRC_API bool orrc_send_message(orrc_client *client, const char *text);
+
+#define ORRC_CHAT_BYTES_MAX 240
+
+/* Whom a client may speak to: nobody, only its team, or all as well. */
+enum { ORRC_CHAT_OFF, ORRC_CHAT_TEAM, ORRC_CHAT_ALL };
+
+/* A line of chat. False if it is too long or is not UTF-8. Any other refusal comes back as a notice. */
+ORRC_API bool orrc_say(orrc_client *client, const char *text, bool to_team);
+/* Leaves that ship's lines out of every later view of this client, or lets them in again. */
+ORRC_API void orrc_mute(orrc_client *client, int64_t ship, bool muted);
+ORRC_API bool orrc_is_muted(const orrc_client *client, int64_t ship);
 
 /* ---- Driving a served replay ---- */
 
@@ -310,6 +323,14 @@ typedef struct orrc_notice {
     bool refusal;
 } orrc_notice;
 
+/* A line of chat. Its texts have no control characters and no marks that reorder text. Never take them for markup. */
+typedef struct orrc_line {
+    int64_t ship; /* Who said it; 0 for the game or the operator. */
+    const char *name, *text;
+    int64_t team; /* The only one that hears it, or 0. */
+    bool whisper; /* Only you hear it. */
+} orrc_line;
+
 typedef struct orrc_player {
     int64_t ship, team, score, level, deaths, talents;
     const char *name;
@@ -381,9 +402,12 @@ typedef struct orrc_view {
     const orrc_entity *ship; /* Yours, or the one followed; or NULL. */
     int64_t own;             /* The id of your ship; 0 for a spectator. */
     int64_t follow;          /* The id of the ship at the centre, or 0. */
+    bool fixed_camera;       /* The game holds the view still: show all of it. A player's `follow` is then `own`. */
+    double own_dx, own_dy;   /* From the centre to your ship, which is where a mouse aims from. */
+    bool waiting;            /* You came late, and watch until a second welcome brings your ship. */
     int64_t pending;         /* How many entities in view have yet to be sent. */
 
-    /* The figures of the ship at the centre. */
+    /* The figures of the ship at the centre, though a player's respawn_tick, buttons and effects are always its own. */
     int64_t xp, level, level_xp, level_cost, talents, score, deaths;
     int64_t respawn_tick;    /* While it is dead; 0 if only the game can bring it back. */
     const char *death_cause; /* While it is dead: as in the `death` event, or empty if that is not known. */
@@ -405,6 +429,9 @@ typedef struct orrc_view {
     size_t burst_count;
     const orrc_notice *notices;
     size_t notice_count;
+    const orrc_line *lines;
+    size_t line_count;
+    uint32_t chat; /* ORRC_CHAT_OFF for a spectator, who only reads. */
 
     /* What a game has put on this client's screen. */
     uint32_t screen_revision; /* Rises when any of it changes. */

@@ -106,6 +106,7 @@ static void list_entities(orrc_client *client, orrc_view *view) {
     mirror_entities drawn = client->predicted ? (mirror_entities){client->forecast.items, client->forecast.count}
                                               : mirror_sample(client->mirror, client->tick);
     view->ship = NULL;
+    view->own_dx = view->own_dy = 0;
     orrc_entity *flat = (void *)buffer_reserve(&client->entities, (drawn.count + 1) * sizeof *flat);
     for (size_t i = 0; i < drawn.count; i++) {
         const mirror_entity *entity = &drawn.items[i];
@@ -132,7 +133,11 @@ static void list_entities(orrc_client *client, orrc_view *view) {
                                 .entered_tick = entity->entered_tick,
                                 .hurt_tick = entity->hurt_tick};
         describe_status(client, entity, &flat[i]);
-        if (entity->kind == ORR_SHIP && entity->id == mirror_read(client->mirror)->follow) view->ship = &flat[i];
+        if (entity->kind != ORR_SHIP) continue;
+        if (entity->id == view->follow) view->ship = &flat[i];
+        if (entity->id != view->own) continue;
+        view->own_dx = at->x - view->centre_x;
+        view->own_dy = at->y - view->centre_y;
     }
     view->entities = flat;
     view->entity_count = drawn.count;
@@ -212,8 +217,8 @@ static void describe_room(orrc_client *client, const mirror_state *state, orrc_v
 }
 
 static void describe_moment(orrc_client *client, const mirror_state *state, orrc_view *view) {
-    orr_point centre =
-        client->predicted ? PLACE_OF(&client->forecast.drawn.ship) : mirror_camera(client->mirror, client->tick);
+    bool on_own = client->predicted && state->follow == state->ship && !state->fixed;
+    orr_point centre = on_own ? PLACE_OF(&client->forecast.drawn.ship) : mirror_camera(client->mirror, client->tick);
     view->tick = client->tick;
     view->playhead_tick = client->playhead.tick;
     view->newest_tick = state->tick;
@@ -231,6 +236,9 @@ static void describe_moment(orrc_client *client, const mirror_state *state, orrc
     view->own = state->ship;
     view->follow = state->follow;
     view->pending = state->pending;
+    view->fixed_camera = state->fixed;
+    view->waiting = client->waiting;
+    view->chat = state->ship ? (uint32_t)clamp(orrc_tunable(client, "game.chat", 0), 0, ORRC_CHAT_ALL) : ORRC_CHAT_OFF;
 }
 
 static void describe_followed(const wire_hud *hud, orrc_view *view) {
@@ -310,6 +318,11 @@ const orrc_view *orrc_frame(orrc_client *client, double now_s) {
     view->death_cause = state->death_cause;
     view->killer = state->killer;
     list_entities(client, view);
+    /* Another ship is drawn ahead by the forecast, and must stay in the middle. */
+    if (client->predicted && view->ship && view->follow != view->own && !view->fixed_camera) {
+        view->centre_x = view->ship->x;
+        view->centre_y = view->ship->y;
+    }
     list_gear(client, state, view);
     uses_show(&client->uses, &state->overview.types, view);
     backlog_show(&client->backlog, view);

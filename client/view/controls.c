@@ -183,7 +183,9 @@ bool controls_want_scores(const controls *controls) {
 /* The ship is in the middle of the window. With neither stick nor mouse, it points the way it is pushed. */
 static void take_aim(controls *controls, orr_point movement) {
     orr_point stick = {controls->axes[SDL_CONTROLLER_AXIS_RIGHTX], controls->axes[SDL_CONTROLLER_AXIS_RIGHTY]};
-    orr_point towards = controls->pointer_aims ? controls->pointer : movement;
+    orr_point towards = controls->pointer_aims ? (orr_point){controls->pointer.x - controls->ship.x,
+                                                             controls->pointer.y - controls->ship.y}
+                                               : movement;
     if (hypot(stick.x, stick.y) > AIM_DEAD_ZONE) towards = stick;
     if (towards.x != 0 || towards.y != 0) controls->aim = atan2(towards.y, towards.x);
 }

@@ -38,6 +38,7 @@ typedef struct controls {
     bool buttons[SDL_CONTROLLER_BUTTON_MAX];
     double axes[SDL_CONTROLLER_AXIS_MAX]; /* From -1 to 1. */
     orr_point pointer;                    /* From the middle of the window, in its own coordinates. */
+    orr_point ship;                       /* Where the player's is drawn, in the same way. */
     bool pointer_down, second_down;       /* The left button, and the right. */
     bool pointer_aims, gamepad_in_use;    /* Whichever was touched last. */
     unsigned pressed; /* The input's buttons that went down since the last was taken, so that no tap is too brief. */

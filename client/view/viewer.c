@@ -187,6 +187,9 @@ static void hear_player(viewer *viewer) {
 }
 
 static void steer(viewer *viewer, double now_s) {
+    if (viewer->view && viewer->drawn)
+        viewer->controls.ship = scale2((orr_point){viewer->view->own_dx, viewer->view->own_dy},
+                                       viewer->drawn->camera.zoom / density(viewer));
     orrc_input input = controls_take_input(&viewer->controls);
     /* Without a ring there is no panel for it, and a stray press would build one out of everybody's orbs. */
     if (!viewer->view || !viewer->view->ring.present) input.buttons &= ~(uint32_t)ORRC_COMPRESS;

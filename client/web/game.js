@@ -73,7 +73,9 @@ export class Game {
     this.#lastFrameS = nowS;
     this.#usualFrameS += (elapsedS - this.#usualFrameS) / 20;
 
-    this.steer(this.#page.controls.read(), nowS, elapsedS);
+    const { zoom } = this.#page.stage.camera;
+    const ship = { x: (session?.scene?.ownDx ?? 0) * zoom, y: (session?.scene?.ownDy ?? 0) * zoom };
+    this.steer(this.#page.controls.read(ship), nowS, elapsedS);
     const fresh = session?.advance(nowS);
     show('hud', Boolean(session?.scene));
     show('give-up', link.state !== 'open');

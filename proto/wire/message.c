@@ -120,6 +120,26 @@ static void add_switch(pack_list *map, const char *key, bool on) {
     if (on) pack_bool(pack_key(map, key), true);
 }
 
+void wire_write_chat(buffer *out, const orr_event *line) {
+    char name[ORR_NAME_SIZE];
+    memcpy(name, line->name, sizeof name);
+    utf8_make_plain(name);
+    pack_list map = {0};
+    pack_int(pack_key(&map, "ship"), line->other);
+    pack_text(pack_key(&map, "name"), name);
+    pack_text(pack_key(&map, "text"), line->text);
+    pack_int(pack_key(&map, "team"), line->team);
+    pack_bool(pack_key(&map, "whisper"), line->ship != 0);
+    wire_write_map(out, WIRE_CHAT, &map);
+}
+
+void wire_write_speech(buffer *out, const char *text, bool to_team) {
+    pack_list map = {0};
+    pack_text(pack_key(&map, "text"), text);
+    add_switch(&map, "team", to_team);
+    wire_write_map(out, WIRE_CHAT, &map);
+}
+
 static void pack_camera(buffer *out, const wire_camera *camera) {
     pack_map(out, camera->fixed ? 2 : 1);
     if (camera->fixed) {

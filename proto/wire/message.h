@@ -52,6 +52,7 @@ typedef enum wire_type {
     WIRE_RECEIPT,
     WIRE_MISTAKE,
     WIRE_FILE,
+    WIRE_CHAT,
     WIRE_UNKNOWN /* From a later release: skip it. */
 } wire_type;
 
@@ -121,6 +122,12 @@ typedef struct wire_answer {
     int64_t ship;     /* The player's own, or 0. */
 } wire_answer;
 
+/* What a player typed. */
+typedef struct wire_speech {
+    char text[WIRE_TEXT_SIZE]; /* The room judges its length and its characters. */
+    bool to_team;
+} wire_speech;
+
 /* How a room's time runs. A live room can be paused too. */
 typedef struct wire_playback {
     bool replay, paused;
@@ -139,6 +146,7 @@ typedef struct wire_request {
         int64_t ping, receipt;
         wire_camera camera;
         wire_answer answer;
+        wire_speech speech;        /* WIRE_CHAT. */
         wire_piece piece;          /* WIRE_FILE. */
         wire_control control;      /* WIRE_PLAYBACK. */
         char text[WIRE_TEXT_SIZE]; /* WIRE_MESSAGE. UTF-8 without NUL; it may hold control characters. */
@@ -169,6 +177,8 @@ wire_error wire_read_error(const msgpack_object *message);
 /* Server to client. */
 void wire_write_error(buffer *out, const wire_error *error);
 void wire_write_playback(buffer *out, const wire_playback *playback);
+/* From an ORR_EVENT_CHAT. */
+void wire_write_chat(buffer *out, const orr_event *line);
 void wire_write_mistake(buffer *out, const char *text);
 /* Either way. The server answers a ping with the same ping. */
 void wire_write_ping(buffer *out, int64_t value);
@@ -179,6 +189,7 @@ void wire_write_message(buffer *out, const char *text);
 void wire_write_hello(buffer *out, const wire_hello *hello);
 void wire_write_rooms_request(buffer *out, const wire_hello *secrets);
 void wire_write_leave(buffer *out);
+void wire_write_speech(buffer *out, const char *text, bool to_team);
 void wire_write_input(buffer *out, const wire_input *input);
 void wire_write_camera(buffer *out, const wire_camera *camera);
 void wire_write_answer(buffer *out, const wire_answer *answer);

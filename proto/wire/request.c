@@ -131,6 +131,12 @@ static bool read_piece(const msgpack_object *message, wire_piece *piece, orr_err
            read_int(unpack_item(message, 3), "length", 1, WIRE_PIECE_SIZE_MAX, &piece->length, error);
 }
 
+static bool read_speech(const msgpack_object *map, wire_speech *speech, orr_error *error) {
+    speech->to_team = false;
+    return is_map(map, error) && read_text(unpack_key(map, "text"), "text", speech->text, sizeof speech->text, error) &&
+           optional_bool(map, "team", &speech->to_team, error);
+}
+
 static bool read_fields(const msgpack_object *message, wire_request *request, orr_error *error) {
     const msgpack_object *second = unpack_item(message, 1);
     switch (request->type) {
@@ -148,6 +154,8 @@ static bool read_fields(const msgpack_object *message, wire_request *request, or
         return read_control(second, &request->control, error) || FAIL_AT(error, "playback");
     case WIRE_ANSWER:
         return read_answer(second, &request->answer, error) || FAIL_AT(error, "answer");
+    case WIRE_CHAT:
+        return read_speech(second, &request->speech, error) || FAIL_AT(error, "chat");
     case WIRE_MESSAGE:
         return read_text(second, "a message", request->text, sizeof request->text, error);
     case WIRE_FILE:

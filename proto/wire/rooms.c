@@ -10,6 +10,8 @@ static void pack_room(buffer *out, const wire_room *room) {
     pack_int(pack_key(&map, "spectators"), room->spectators);
     pack_text(pack_key(&map, "copy_of"), room->copy_of);
     pack_int(pack_key(&map, "copies"), room->copies);
+    pack_text(pack_key(&map, "late_join"), room->late_join);
+    pack_bool(pack_key(&map, "closed"), room->closed);
     pack_list_as_map(out, &map);
     pack_list_free(&map);
 }
@@ -43,6 +45,8 @@ void wire_rooms_to_json(buffer *out, const wire_rooms *rooms) {
         json_int(&json, "spectators", room->spectators);
         json_text(&json, "copy_of", room->copy_of);
         json_int(&json, "copies", room->copies);
+        json_text(&json, "late_join", room->late_join);
+        json_bool(&json, "closed", room->closed);
         json_end_object(&json);
     }
     json_end_array(&json);

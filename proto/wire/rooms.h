@@ -5,6 +5,7 @@
 #include "proto/wire/message.h"
 
 #define WIRE_MODE_SIZE 129
+#define WIRE_LATE_JOIN_SIZE 8
 
 typedef struct wire_room {
     char name[ORR_NAME_SIZE];
@@ -12,6 +13,8 @@ typedef struct wire_room {
     char copy_of[ORR_NAME_SIZE]; /* The config's room that it is, or is a copy of; or empty. */
     int64_t players, capacity, bots, spectators;
     int64_t copies; /* How many there may be. */
+    char late_join[WIRE_LATE_JOIN_SIZE];
+    bool closed; /* A player who came now would be late. */
 } wire_room;
 
 /* Starts as {0}. The owner frees `items`. */

@@ -24,6 +24,8 @@ static wire_room describe(const room_handle *room) {
                            .capacity = (int64_t)summary.capacity,
                            .bots = (int64_t)summary.metrics.bots,
                            .spectators = (int64_t)summary.metrics.spectators};
+    memcpy(described.late_join, summary.late_join, sizeof described.late_join);
+    described.closed = summary.closed;
     memcpy(described.name, room->name, sizeof described.name);
     size_t length = strlen(summary.mode) - (path_ends_with(summary.mode, ".lua") ? strlen(".lua") : 0);
     snprintf(described.mode, sizeof described.mode, "%.*s", (int)length, summary.mode);
@@ -56,14 +58,14 @@ wire_rooms directory_list(const room_set *rooms, bool trusted) {
 
 typedef struct occupancy {
     const room_handle *room;
-    int64_t taken, free;
+    int64_t taken, free; /* None is free in a round that it is too late for. */
 } occupancy;
 
 /* Those who are still on their way to the room count, or a crowd that came together would all be sent to one place. */
 static occupancy occupancy_of(const room_handle *room) {
     room_summary summary = rooms_summary(room);
     int64_t taken = (int64_t)(summary.places_taken + room->arrivals - summary.arrivals);
-    return (occupancy){room, taken, (int64_t)summary.capacity - taken};
+    return (occupancy){room, taken, summary.closed ? 0 : (int64_t)summary.capacity - taken};
 }
 
 static bool name_unopened_copy(const room_set *rooms, const room_settings *entry, char name[WIRE_ROOM_SIZE]) {

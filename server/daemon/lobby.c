@@ -15,6 +15,7 @@ void lobby_init(lobby *self, room_set *rooms) {
 void lobby_free(lobby *self) {
     gate_destroy(self->gate);
     bans_free(&self->bans);
+    bans_free(&self->mutes);
     guesses_free(&self->guesses);
 }
 
@@ -94,7 +95,7 @@ static bool check_bans(lobby *self, session *client, const arrival *arrived) {
     if (banned && !client->local) bans_note_sighting(&self->bans, arrived->user, client->address);
     if (!banned && arrived->admitted && !arrived->user[0]) banned = bans_find_sighting(&self->bans, client->address);
     if (!banned) return true;
-    orr_error explanation = ban_explain(banned);
+    orr_error explanation = ban_explain(banned, "banned from this server");
     session_refuse(client, "banned", explanation.message);
     return false;
 }

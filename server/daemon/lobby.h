@@ -11,7 +11,7 @@ typedef struct lobby {
     room_set *rooms;
     gate *gate;
     agones *agones; /* NULL outside a fleet. */
-    ban_list bans;
+    ban_list bans, mutes;
     uint64_t arrivals;
     guesses guesses;
 } lobby;

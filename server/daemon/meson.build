@@ -24,6 +24,7 @@ server_sources += files(
   'http/upgrade.c',
   'listeners.c',
   'live/admission.c',
+  'live/chat.c',
   'live/leavers.c',
   'live/live.c',
   'live/requests.c',

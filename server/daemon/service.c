@@ -179,7 +179,8 @@ static void connect_parts(service *self) {
 }
 
 static bool start_control(service *self, orr_error *error) {
-    control_host host = {&self->rooms, write_status, on_reload_command, on_stop_command, self, &self->lobby.bans};
+    control_host host = {&self->rooms, write_status,      on_reload_command, on_stop_command,
+                         self,         &self->lobby.bans, &self->lobby.mutes};
     self->control = self->reloader.control = control_start(&self->loop, &host, error);
     return self->control != NULL;
 }
@@ -192,7 +193,8 @@ static exit_code start(service *self, startup *found, orr_error *error) {
     if (!rooms_start(&self->rooms, &self->loop, error)) return EXIT_OTHER;
     self->lobby.gate = gate_create(server, error);
     if (!self->lobby.gate || !startup_prepare(&self->rooms, found, error)) return EXIT_BAD_INPUT;
-    if (self->rooms.store && !bans_load(&self->lobby.bans, store_folder(self->rooms.store), error))
+    if (self->rooms.store && !(bans_load(&self->lobby.bans, store_folder(self->rooms.store), "bans", error) &&
+                               bans_load(&self->lobby.mutes, store_folder(self->rooms.store), "mutes", error)))
         return EXIT_BAD_INPUT;
     exit_code code = listeners_open(&self->listeners, error);
     if (code != EXIT_OK) return code;

@@ -43,6 +43,7 @@ static bool check_ending(const orr_command *command, orr_error *error) {
 
 static const char *const phase_names[] = {"playing", "intermission", NULL};
 static const char *const blip_names[] = {"auto", "all", "team", "none", NULL};
+static const char *const late_join_names[] = {"play", "watch", "refuse", NULL};
 static const char *const ending_names[] = {"ring_broken", "time", "command", NULL};
 
 /* clang-format off */
@@ -64,6 +65,10 @@ static const field tunables[] = { /* key, default, least, most, when a change ap
             "ships are on different teams or anything hides them, and otherwise all.", .choices = blip_names, .since = 3),
     TUNABLE(world.line_of_sight, false, 0, 1, LIVE, "Whether cover hides things. A player is then sent only what their team can see.",
             .since = 3),
+    TUNABLE(world.late_join, 0, 0, 0, LIVE, "What becomes of a player who comes late: they play at once, watch until the "
+            "round is over, or are refused.", .choices = late_join_names, .cosmetic = true, .since = 3),
+    SECONDS(world.late_after_s, 10, "For how long after a round's start a player is still in time.", .legacy = 10,
+            .cosmetic = true, .since = 3),
 };
 
 static const field world_fields[] = {

@@ -1,5 +1,6 @@
-/* Labels, banners and questions, which have no place in the world. sim/systems/screen.c keeps them. */
+/* Labels, banners, questions, chat and cameras, which have no place in the world. sim/systems/screen.c keeps them. */
 #include "sim/systems/screen.h"
+#include "base/utf8.h"
 #include "sim/kinds/declare.h"
 
 #define SYSTEM SYSTEM_SCREEN
@@ -54,8 +55,64 @@ static bool choose(const command_call *call) {
     return true;
 }
 
+/* Neither event of chat has a place, so none can give a hidden ship away. */
+static void announce_line(orr_world *world, orr_event_type type, const ship *speaker, int64_t ship, int64_t team,
+                          const char *text) {
+    orr_event *event = announce(world, type, ship, (vec3){0});
+    event->team = team;
+    event->text = event_text(world, text);
+    if (!speaker) return;
+    event->other = speaker->id;
+    memcpy(event->name, speaker->name, sizeof event->name);
+}
+
+static bool needs_words(const command_call *call, char *text) {
+    utf8_make_plain(text);
+    return *text || REFUSE(call->error, "text", "text has nothing in it to read");
+}
+
+static bool speak(const command_call *call) {
+    __typeof__(call->command->speak) *line = &call->command->speak;
+    if (!needs_ship(call) || !needs_words(call, line->text)) return false;
+    if (line->to_team && call->ship->team == 0)
+        return REFUSE(call->error, "to_team", "ship %" PRId64 " is on no team", call->ship->id);
+    int64_t team = line->to_team ? call->ship->team : 0;
+    announce_line(call->world, ORR_EVENT_SAY, call->ship, call->ship->id, team, line->text);
+    if (line->pass_on) announce_line(call->world, ORR_EVENT_CHAT, call->ship, 0, team, line->text);
+    return true;
+}
+
+static bool say(const command_call *call) {
+    __typeof__(call->command->say) *line = &call->command->say;
+    const ship *speaker = ship_find(call->world, line->from);
+    if (line->from && !speaker) return REFUSE(call->error, "from", "there is no ship %" PRId64, line->from);
+    if (!needs_audience(call, line->team) || !needs_words(call, line->text)) return false;
+    announce_line(call->world, ORR_EVENT_CHAT, speaker, call->command->ship, line->team, line->text);
+    return true;
+}
+
+static bool set_camera(const command_call *call) {
+    const __typeof__(call->command->set_camera) *given = &call->command->set_camera;
+    if (!needs_audience(call, 0)) return false;
+    if (given->follow && !ship_find(call->world, given->follow))
+        return REFUSE(call->error, "follow", "there is no ship %" PRId64, given->follow);
+    *(call->ship ? &call->ship->camera : &call->world->camera) =
+        (orr_camera){given->follow, given_or(given->x, 0), given_or(given->y, 0), given->x != ORR_AUTO};
+    return true;
+}
+
+static bool check_camera(const orr_command *command, orr_error *error) {
+    const __typeof__(command->set_camera) *given = &command->set_camera;
+    if ((given->x == ORR_AUTO) != (given->y == ORR_AUTO)) return REFUSE(error, "x", "give both x and y, or neither");
+    return !given->follow || given->x == ORR_AUTO || REFUSE(error, "follow", "give follow, or x and y, not both");
+}
+
+static const char *const chat_names[] = {"off", "team", "all", NULL};
+
 /* clang-format off */
 static const field tunables[] = {
+    TUNABLE(game.chat, 2, 0, 0, LIVE, "Whom players may speak to: nobody, only their team, or all as well.",
+            .choices = chat_names, .cosmetic = true, .since = 3),
     TUNABLE(game.id, 0, 0, 0, FIXED, "Whose matches these are. Without it, a game is known by the name of its mode's "
             "first file.", .length_max = GAME_ID_BYTES_MAX, .cosmetic = true, .since = 3),
     TUNABLE(game.buttons, 4, 0, 4, LIVE, "How many action buttons, from the first, players are offered while a mode or "
@@ -65,6 +122,8 @@ static const field tunables[] = {
 
 #define VALUE_MAX 1e15
 #define CHOICES .min = 1, .max = ORR_TEXT_SIZE - 1, .length_min = 1, .length_max = ORR_CHOICES_MAX
+#define LINE(command) \
+    ARGUMENT(command, text, .length_min = 1, .length_max = ORR_CHAT_SIZE - 1, .required = true, .doc = "The line.")
 #define AUDIENCE(command) \
     OPTIONAL_SHIP("Only for this ship."), TEAM(command, "Only for this team. With neither, it is for all.")
 
@@ -91,11 +150,19 @@ static const field question_fields[] = {
     ROW(questions, deadline_tick, WHOLE("When its first choice is taken, or 0.")),
 };
 
+static const field camera_fields[] = {
+    ONE(camera, follow, WITHIN(0, SHIP_ID_MAX, "The ship that spectators watch, or 0."), .since = 3),
+    ONE(camera, fixed, .doc = "Whether all watch a place.", .since = 3),
+    ONE(camera, x, WITHIN(-PLACE_MAX, PLACE_MAX, "That place."), .since = 3),
+    ONE(camera, y, WITHIN(-PLACE_MAX, PLACE_MAX, "That place."), .since = 3),
+};
+
 static const field screen_system[] = {LATE_NEXT_ID(labels, 2)};
 
 static const table tables[] = {
     MANY("labels", label_fields, labels, LABELS_MAX, REHASHED, "Labels and bars."),
     MANY("questions", question_fields, questions, QUESTIONS_MAX, REHASHED, "Questions without an answer yet."),
+    SINGLE("camera", camera_fields, "The camera of whoever has none of their own."),
     SINGLE("systems.screen", screen_system, "Bookkeeping for labels and questions, which share their ids."),
 };
 
@@ -119,6 +186,18 @@ static const command_def commands[] = {
         "Answers a ship's open question.", SHIP,
         NAME(choose, key, "The question's."),
         NUMBER(choose, choice, 1, 1, ORR_CHOICES_MAX, "Its number, from 1.", .required = true))},
+    [ORR_CMD_SPEAK] = {speak, .since = 3, .schema = SCHEMA("speak",
+        "Is what a player typed. It gives a say event.", SHIP, LINE(speak),
+        ARGUMENT(speak, to_team, .doc = "Whether it is only for the ship's team."),
+        ARGUMENT(speak, pass_on, .doc = "Whether it goes straight into the chat, as when no mode has on.say."))},
+    [ORR_CMD_SAY] = {say, .since = 3, .schema = SCHEMA("say",
+        "Puts a line in the chat.", LINE(say),
+        NUMBER(say, from, 0, 0, SHIP_ID_MAX, "The ship that says it; 0 for the game itself."), AUDIENCE(say))},
+    [ORR_CMD_SET_CAMERA] = {set_camera, check_camera, .since = 3, .schema = SCHEMA("set_camera",
+        "Points a player's view at a ship or a place for this round, or with neither gives it back.",
+        OPTIONAL_SHIP("The player's. Without it, a place is for everybody, and a ship to follow is for spectators."),
+        NUMBER(set_camera, follow, 0, 0, SHIP_ID_MAX, "The ship to watch, until that leaves or the player's respawns."),
+        PLACE(set_camera, x, ORR_AUTO, "The middle of the view."), PLACE(set_camera, y, ORR_AUTO, "Given together with x."))},
 };
 
 static const schema events[] = {
@@ -127,6 +206,11 @@ static const schema events[] = {
     [ORR_EVENT_CHOICE] = SCHEMA("choice", "A question was answered.", EVENT_SHIP, AS("key", name, "The question's."),
         AS("choice", amount, "Its number, from 1."), HAS(text, "The choice's text."),
         HAS(timed_out, "Whether the time limit chose.")),
+    [ORR_EVENT_SAY] = SCHEMA("say", "A player typed a line. Clients are not sent this.", EVENT_SHIP, HAS(name, "Its name."),
+        HAS(team, "Its team if the line is only for that, or 0."), HAS(text, "The line.")),
+    [ORR_EVENT_CHAT] = SCHEMA("chat", "A line went into the chat. Clients get it as a message of its own.",
+        AS("from", other, "The ship that said it, or 0."), HAS(name, "That ship's name."),
+        HAS(ship, "The ship that it is for, or 0."), HAS(team, "The team that it is for, or 0."), HAS(text, "The line.")),
 };
 /* clang-format on */
 

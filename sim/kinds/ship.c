@@ -341,6 +341,10 @@ static const field ship_fields[] = {
     PART(ships, multipliers, xp_gain, MULTIPLIER), PART(ships, multipliers, magnet, MULTIPLIER),
     PART(ships, multipliers, damage, MULTIPLIER), PART(ships, multipliers, fire_rate, MULTIPLIER),
     PART(ships, multipliers, speed, MULTIPLIER),
+    ROW_AS("camera_follow", ships, camera.follow, WITHIN(0, SHIP_ID_MAX, "The ship that its player watches, or 0."), .since = 3),
+    ROW_AS("camera_fixed", ships, camera.fixed, .doc = "Whether its player watches a place.", .since = 3),
+    ROW_AS("camera_x", ships, camera.x, WITHIN(-PLACE_MAX, PLACE_MAX, "That place."), .since = 3),
+    ROW_AS("camera_y", ships, camera.y, WITHIN(-PLACE_MAX, PLACE_MAX, "That place."), .since = 3),
 };
 
 static const field retired_fields[] = {
@@ -377,7 +381,8 @@ static const command_def commands[] = {
         "Replaces the saved data of a player's user. It also works in on.leave, and keeps nothing for a bot.", SHIP,
         ARGUMENT(save, data, .required = true, .doc = "What event.saved will be when the user next joins this game."))},
     [ORR_CMD_LEAVE] = {leave, .schema = SCHEMA("leave",
-        "Removes a ship.", SHIP)},
+        "Removes a ship.", SHIP,
+        ARGUMENT(leave, reason, .length_max = ORR_TEXT_SIZE - 1, .doc = "What its player is told.", .since = 3))},
     [ORR_CMD_INPUT] = {input, .schema = SCHEMA("input",
         "Replaces a ship's whole input, which holds until the next.", SHIP,
         NUMBER(input, move_x, 0, -127, 127, "Thrust to the right."),

@@ -127,6 +127,7 @@ typedef struct ship {
     int64_t team, bonus;
     double max_hp; /* 0 for ship.hp. */
     char body_name[ORR_NAME_SIZE];
+    orr_camera camera;
     /* Derived */
     uint8_t body_number;
     int8_t abilities[ORR_BUTTONS];    /* As in orr_ability_state. */
@@ -411,6 +412,7 @@ struct orr_world {
     id_range_pool retired_ids; /* Of ships that have left. */
     label_pool labels;
     question_pool questions;
+    orr_camera camera; /* For whoever has none of their own. */
     holding_pool holdings[HOLDING_KINDS];
     shot_pool shots;
     row_pool own[ORR_KIND_COUNT]; /* The rows of each kind that no other file reads. */

@@ -59,6 +59,13 @@ int64_t round_phase_end_tick(const orr_world *world) {
     return world->round.phase_start_tick + most_int(1, ticks_in(world, config->time_limit_s));
 }
 
+/* There is always the tick after its start, since a round may have no intermission before it. */
+bool round_is_closed(const orr_world *world) {
+    const __typeof__(world->config->world) *config = &world->config->world;
+    return config->late_join != 0 && world->round.phase == ORR_PLAYING &&
+           world->tick > world->round.phase_start_tick + 1 + ticks_in(world, config->late_after_s);
+}
+
 static int64_t bounded(int64_t score) {
     return most_int(-ORR_INT_MAX, least_int(score, ORR_INT_MAX));
 }

@@ -20,3 +20,5 @@ void round_close(orr_world *world);
 void round_step(orr_world *world);
 /* The tick at which the phase's time runs out, or 0 if it has no limit. */
 int64_t round_phase_end_tick(const orr_world *world);
+/* To latecomers. */
+bool round_is_closed(const orr_world *world);

@@ -165,7 +165,17 @@ bool orr_world_question(const orr_world *world, int64_t ship, orr_question *ques
     return true;
 }
 
-/* ---- Both ---- */
+/* ---- Cameras ---- */
+
+orr_camera orr_world_camera(const orr_world *world, int64_t ship) {
+    const struct ship *viewer = ship_find(world, ship);
+    if (viewer && (viewer->camera.fixed || (viewer->camera.follow && ship_find(world, viewer->camera.follow))))
+        return viewer->camera;
+    if (world->camera.fixed || (ship == 0 && ship_find(world, world->camera.follow))) return world->camera;
+    return (orr_camera){0};
+}
+
+/* ---- All of them ---- */
 
 void screen_create(orr_world *world) {
     POOL_ADOPT(&world->labels.pool, world->labels.buckets);
@@ -192,6 +202,7 @@ void screen_forget_ship(orr_world *world, ship *ship) {
 void screen_clear(orr_world *world) {
     FOR_EACH (question, world->questions) free((void *)question->choices.items);
     world->labels.pool.count = world->questions.pool.count = 0;
+    world->camera = (orr_camera){0};
     sweep_labels(&world->labels);
     sweep_questions(world);
     world->screen_edits++;

@@ -1,4 +1,4 @@
-/* What a game puts on players' screens and keeps there: labels and questions. */
+/* What a game puts on players' screens and keeps there: labels, questions and cameras. */
 #pragma once
 
 #include "sim/state/world.h"

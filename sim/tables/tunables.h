@@ -63,13 +63,15 @@ struct orr_config {
     struct {
         int64_t tick_rate, width, height, talent_score, actor_capacity;
         uint64_t seed;
-        unsigned blips;
+        unsigned blips, late_join;
+        double late_after_s;
         bool line_of_sight;
         double view_width, view_height, rest_speed, time_limit_s, intermission_s, xp_score;
     } world;
     struct {
         char id[GAME_ID_BYTES_MAX + 1];
         int64_t buttons;
+        unsigned chat;
     } game;
     struct {
         int64_t capacity, bullet_capacity, level_growth_percent;

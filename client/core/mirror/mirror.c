@@ -59,6 +59,7 @@ static void forget_the_world(mirror *mirror) {
     state->has_snapshot = false;
     state->overview = (mirror_overview){0};
     state->follow = 0;
+    state->fixed = false;
     state->pending = 0;
     state->hud = (wire_hud){0};
     state->gear = (wire_gear){0};
@@ -155,6 +156,7 @@ static bool read_welcome(mirror *mirror, const msgpack_object *map, orr_error *e
 static bool read_snapshot_state(mirror *mirror, const msgpack_object *map, orr_error *error) {
     const msgpack_object *camera = unpack_key(map, "camera"), *ring = unpack_key(map, "ring");
     unpack_int(unpack_key(map, "follow"), 0, ORR_INT_MAX, &mirror->state.follow);
+    unpack_bool(unpack_key(map, "fixed"), &mirror->state.fixed);
     unpack_int(unpack_key(map, "pending"), 0, ORR_INT_MAX, &mirror->state.pending);
     unpack_real(unpack_item(camera, 0), &mirror->camera.x);
     unpack_real(unpack_item(camera, 1), &mirror->camera.y);
@@ -269,6 +271,7 @@ mirror_entities mirror_sample(mirror *mirror, double tick) {
 
 orr_point mirror_camera(const mirror *mirror, double tick) {
     mirror_entity ship;
-    if (!scene_ship(&mirror->scene, mirror->state.follow, tick, mirror->state.tick_rate, &ship)) return mirror->camera;
+    if (mirror->state.fixed || !scene_ship(&mirror->scene, mirror->state.follow, tick, mirror->state.tick_rate, &ship))
+        return mirror->camera;
     return (orr_point){ship.motion.x, ship.motion.y};
 }

@@ -111,6 +111,7 @@ typedef struct mirror_state {
     int64_t killer;
     wire_hud hud;   /* Of `follow`. */
     wire_gear gear; /* The same, unless the client is sent its `own`. */
+    bool fixed;     /* The game holds the camera at a place, whatever `follow` is. */
     const orrc_label *labels;
     size_t label_count;
     const char *banners[MIRROR_BANNERS_MAX]; /* Oldest first. */

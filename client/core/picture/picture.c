@@ -81,7 +81,8 @@ static void aim_camera(frame *frame, const orrc_window *window) {
     vec2 size = {frame->window.list->width, frame->window.list->height}, centre = {camera->x, camera->y};
     if (view) {
         centre = add2((vec2){view->centre_x, view->centre_y}, window->calm ? ORIGIN : effects_shake(frame));
-        camera->zoom = most(size.x / most(view->width, 1), size.y / most(view->height, 1));
+        double across = size.x / most(view->width, 1), down = size.y / most(view->height, 1);
+        camera->zoom = view->fixed_camera ? least(across, down) : most(across, down);
     }
     if (window->fixed) centre = (vec2){window->x, window->y};
     camera->x = centre.x;

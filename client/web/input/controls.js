@@ -37,8 +37,11 @@ export class Controls {
     return { moveX: 0, moveY: 0, aim: this.#aim, buttons: 0 };
   }
 
-  /** @returns {import('../lib/protocol.js').Intent} */
-  read() {
+  /**
+   * @param {import('../model/maths.js').Point} ship Where it is drawn, from the middle of the window.
+   * @returns {import('../lib/protocol.js').Intent}
+   */
+  read(ship = { x: 0, y: 0 }) {
     // Some browsers offer gamepads only to pages served over https or from localhost.
     const sticks = [this.#touch.read(), this.#gamepads.read([...(navigator.getGamepads?.() ?? [])])];
     if (sticks.some(({ move, aim }) => move.x || move.y || aim !== null)) this.#desk.pointer = null;
@@ -48,9 +51,9 @@ export class Controls {
     const readings = [...sticks, this.#desk.read()];
     const moveX = readings.reduce((sum, { move }) => sum + move.x, 0);
     const moveY = readings.reduce((sum, { move }) => sum + move.y, 0);
-    // The ship is in the middle of the window. With nothing to aim it, it faces the way it flies.
+    // With nothing to aim it, the ship faces the way it flies.
     const { pointer } = this.#desk;
-    const mouseAim = pointer && Math.atan2(pointer.y - innerHeight / 2, pointer.x - innerWidth / 2);
+    const mouseAim = pointer && Math.atan2(pointer.y - innerHeight / 2 - ship.y, pointer.x - innerWidth / 2 - ship.x);
     const flightAim = moveX || moveY ? Math.atan2(moveY, moveX) : null;
     this.#aim = sticks[0].aim ?? sticks[1].aim ?? mouseAim ?? flightAim ?? this.#aim;
     return { moveX, moveY, aim: this.#aim, buttons: readings.reduce((bits, { buttons }) => bits | buttons, 0) };

@@ -183,6 +183,21 @@ export class Client {
     return this.#handle === 0;
   }
 
+  /** A line of chat. False if it is too long. @param {string} text @param {{team?: boolean}} options */
+  say(text, { team = false } = {}) {
+    return !text.includes('\0') && Boolean(lendText([text], ([at]) => this.#call(core.orrc_say, at, Number(team))));
+  }
+
+  /** Leaves a ship's lines out of later scenes, or lets them in again. @param {number} ship */
+  mute(ship, muted = true) {
+    this.#call(core.orrc_mute, BigInt(ship), Number(muted));
+  }
+
+  /** @param {number} ship */
+  isMuted(ship) {
+    return Boolean(this.#call(core.orrc_is_muted, BigInt(ship)));
+  }
+
   /** Drives a served replay, in the order of the keys here. @param {{seek?: number, speed?: number, paused?: boolean, step?: number}} request */
   play({ seek, speed, paused, step }) {
     if (seek !== undefined) this.#call(core.orrc_seek, BigInt(Math.round(seek)));

@@ -27,11 +27,11 @@ bool ban_covers(const ban *self, const char *user, ip_address address) {
     return self->user[0] ? strcmp(self->user, user) == 0 : ip_range_holds(self->addresses, address);
 }
 
-orr_error ban_explain(const ban *self) {
+orr_error ban_explain(const ban *self, const char *state) {
     char text[TIME_SIZE];
     const char *until = format_expiry(self, text);
     orr_error words;
-    error_set(&words, "you are banned from this server%s%s%s%s", until ? " until " : "", until ? until : "",
+    error_set(&words, "you are %s%s%s%s%s", state, until ? " until " : "", until ? until : "",
               self->reason[0] ? ": " : "", self->reason);
     return words;
 }
@@ -82,7 +82,7 @@ bool bans_remove(ban_list *self, const ban *like) {
 }
 
 static bool append(ban_list *self, const ban *added, orr_error *error) {
-    if (self->count >= BANS_MAX) return FAIL(error, "there are %d bans, which is the limit", BANS_MAX);
+    if (self->count >= BANS_MAX) return FAIL(error, "there are %d %s, which is the limit", BANS_MAX, self->name);
     self->items = mem_grow(self->items, &self->capacity, self->count + 1, sizeof *self->items);
     self->items[self->count++] = *added;
     return true;
@@ -95,7 +95,7 @@ bool bans_add(ban_list *self, const ban *added, orr_error *error) {
 
 void bans_write(ban_list *self, json_writer *json) {
     drop_expired(self);
-    json_begin_array(json, "bans");
+    json_begin_array(json, self->name);
     for (size_t i = 0; i < self->count; i++) {
         const ban *item = &self->items[i];
         char addresses[IP_TEXT_SIZE], expires[TIME_SIZE];
@@ -150,9 +150,9 @@ static bool read_ban(const json_node *entry, ban *item, orr_error *error) {
 }
 
 static void read_bans(ban_list *self, const json_node *root, problems *found) {
-    const json_node *list = json_member(root, "bans");
-    if (!list) problems_add(found, root->place, "\"bans\" is missing");
-    if (!list || !json_expect(list, JSON_ARRAY, "bans", found)) return;
+    const json_node *list = json_member(root, self->name);
+    if (!list) problems_add(found, root->place, "\"%s\" is missing", self->name);
+    if (!list || !json_expect(list, JSON_ARRAY, self->name, found)) return;
     for (const json_node *entry = list->first; entry; entry = entry->next) {
         ban item = {0};
         orr_error error;
@@ -163,8 +163,9 @@ static void read_bans(ban_list *self, const json_node *root, problems *found) {
 }
 
 /* A damaged file stops the server, which would otherwise let everybody in and then overwrite it. */
-bool bans_load(ban_list *self, const char *data_folder, orr_error *error) {
-    self->path = mem_format("%s/bans.json", data_folder);
+bool bans_load(ban_list *self, const char *data_folder, const char *name, orr_error *error) {
+    self->name = name;
+    self->path = mem_format("%s/%s.json", data_folder, name);
     if (access(self->path, F_OK) != 0) return true;
     buffer text = {0};
     arena memory = {0};
@@ -173,10 +174,15 @@ bool bans_load(ban_list *self, const char *data_folder, orr_error *error) {
     const json_node *root = read ? json_parse(text.data, text.size, self->path, &memory, &found) : NULL;
     if (root) read_bans(self, root, &found);
     if (!problems_conclude(&found, error))
-        read = FAIL_AT(error, "mend the list of bans, or delete it to lift them all");
+        read = FAIL_AT(error, "mend the list of %s, or delete it to lift them all", name);
     arena_free(&memory);
     buffer_free(&text);
     return read;
+}
+
+ban_list bans_copy(const ban_list *self) {
+    return (ban_list){.items = self->count ? mem_copy(self->items, self->count, sizeof *self->items) : NULL,
+                      .count = self->count};
 }
 
 void bans_free(ban_list *self) {

@@ -1,4 +1,5 @@
-/* The users and addresses that may not come in, kept in the data folder. For the main thread. */
+/* The users and addresses that may not come in, or in a second list may not chat, kept in the data folder. For the main
+ * thread. */
 #pragma once
 
 #include "host/ip.h"
@@ -17,13 +18,16 @@ typedef struct ban {
 
 /* Starts as {0}, which bans nobody. */
 typedef struct ban_list {
+    const char *name; /* "bans" or "mutes". */
     char *path;
     ban *items;
     size_t count, capacity;
 } ban_list;
 
-bool bans_load(ban_list *self, const char *data_folder, orr_error *error);
+bool bans_load(ban_list *self, const char *data_folder, const char *name, orr_error *error);
 bool bans_save(ban_list *self, orr_error *error);
+/* For another thread to search. */
+ban_list bans_copy(const ban_list *self);
 void bans_free(ban_list *self);
 
 /* Replaces any ban of the same user or addresses. Neither of these saves. */
@@ -36,9 +40,9 @@ const ban *bans_find(const ban_list *self, const char *user, ip_address address)
  * with the next change, and a client there that does not say who it is counts as that user. */
 void bans_note_sighting(ban_list *self, const char *user, ip_address address);
 const ban *bans_find_sighting(const ban_list *self, ip_address address);
-/* The member "bans", with those in force. */
+/* The member of its name, with those in force. */
 void bans_write(ban_list *self, json_writer *json);
 
 bool ban_covers(const ban *self, const char *user, ip_address address);
-/* What the banned are told. */
-orr_error ban_explain(const ban *self);
+/* What they are told, with a `state` such as "banned from this server". */
+orr_error ban_explain(const ban *self, const char *state);

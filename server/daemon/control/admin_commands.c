@@ -179,6 +179,14 @@ static bool run_unban(request *asked) {
     return check_no_room(asked, "unban", "") && moderation_unban(asked);
 }
 
+static bool run_mute(request *asked) {
+    return check_no_room(asked, "mute", "") && moderation_mute(asked);
+}
+
+static bool run_unmute(request *asked) {
+    return check_no_room(asked, "unmute", "") && moderation_unmute(asked);
+}
+
 static bool run_drain(request *asked) {
     if (!check_no_room(asked, "drain", "")) return false;
     rooms_drain(asked->rooms, given(asked->values[0]) ? asked->values[0].real : INFINITY);
@@ -227,6 +235,13 @@ static const admin_command table[] = {
      {USER_OR_ADDRESS, TEXT("reason", BAN_REASON_SIZE), WHOLE("seconds", 1, 1e10, )}},
     {"unban", SCOPE_SERVER, run_unban, "Lifts a ban.", {USER_OR_ADDRESS}},
     {"bans", SCOPE_SERVER, moderation_list_bans, "The bans in force."},
+    {"mute",
+     SCOPE_SERVER,
+     run_mute,
+     "Keeps a user, or an address or range, from chatting, for this long or for good.",
+     {USER_OR_ADDRESS, TEXT("reason", BAN_REASON_SIZE), WHOLE("seconds", 1, 1e10, )}},
+    {"unmute", SCOPE_SERVER, run_unmute, "Lifts a mute.", {USER_OR_ADDRESS}},
+    {"mutes", SCOPE_SERVER, moderation_list_mutes, "The mutes in force."},
     {"bots", SCOPE_LIVE_ROOM, run_bots, "Sets how many bots play.", {WHOLE("count", 0, BOTS_MAX, .required = true)}},
     {"pause", SCOPE_ROOM, run_pause, "Stops the room's time."},
     {"step", SCOPE_ROOM, run_step, "Pauses, and runs this many ticks, or one.", {WHOLE("ticks", -1e9, 1e9, )}},

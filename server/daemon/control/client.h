@@ -22,7 +22,7 @@ typedef struct control_host {
     uint64_t (*reload)(void *context);
     void (*stop)(void *context);
     void *context;
-    ban_list *bans;
+    ban_list *bans, *mutes;
 } control_host;
 
 typedef struct control_clients {

@@ -124,6 +124,7 @@ static void on_connection(uv_stream_t *listener, int status) {
 static void on_room_opened(void *context, room_handle *opened) {
     control *self = (control *)((char *)context - offsetof(control, clients));
     moderation_apply_bans(self->host.bans, opened);
+    if (self->host.mutes->count > 0) moderation_send_mutes(self->host.mutes, opened);
     publish_room_opened(&self->clients, opened);
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "server/daemon/access/gate.h"
+#include "server/daemon/live/live.h"
 #include "server/daemon/ops/logger.h"
 
 static bool given(orr_value value) {
@@ -198,7 +199,7 @@ static bool check_can_match(request *asked, const ban *whom) {
         return request_fail(asked, "'%s' is not a user; write address=%s", whom->user, whom->user);
     return gate_reads_tickets(&asked->rooms->settings->server) ||
            request_fail(asked,
-                        "a user comes from a ticket, and this server takes none; ban the address that "
+                        "a user comes from a ticket, and this server takes none; give the address that "
                         "`players` shows for '%s'",
                         whom->user);
 }
@@ -208,7 +209,7 @@ static const char *target_of(const request *asked) {
 }
 
 static removal removal_of(const ban *whom) {
-    orr_error explanation = ban_explain(whom);
+    orr_error explanation = ban_explain(whom, "banned from this server");
     return (removal){*whom, wire_error_new("banned", "%s", explanation.message)};
 }
 
@@ -226,13 +227,13 @@ static void remove_all_banned(room *self, void *data) {
 
 void moderation_apply_bans(const ban_list *bans, room_handle *opened) {
     if (bans->count == 0 || rooms_summary(opened).clients == 0) return;
-    ban_list copy = {.items = mem_copy(bans->items, bans->count, sizeof *bans->items), .count = bans->count};
+    ban_list copy = bans_copy(bans);
     rooms_send(opened, remove_all_banned, &copy, sizeof copy);
 }
 
-static bool save_bans(request *asked) {
+static bool save_list(request *asked, ban_list *list) {
     orr_error error;
-    return bans_save(asked->client->host.bans, &error) ||
+    return bans_save(list, &error) ||
            request_fail(asked, "that is in force, but a restart will undo it: %s", error.message);
 }
 
@@ -249,26 +250,82 @@ bool moderation_ban(request *asked) {
     if (!check_can_match(asked, &added)) return false;
     if (!bans_add(asked->client->host.bans, &added, &error)) return request_fail(asked, "%s", error.message);
     logger_info(NULL, "banned %s", target_of(asked));
-    save_bans(asked);
+    save_list(asked, asked->client->host.bans);
     removal order = removal_of(&added);
     order.bans = asked->client->host.bans;
     return request_run_everywhere(asked, remove_covered, &order, sizeof order, conclude_ban);
 }
 
-bool moderation_unban(request *asked) {
+static bool lift(request *asked, ban_list *list, const char *noun) {
     ban lifted;
     orr_error error;
     if (!read_ban(asked, &lifted, &error)) return request_fail(asked, "%s", error.message);
-    bool removed = bans_remove(asked->client->host.bans, &lifted);
+    bool removed = bans_remove(list, &lifted);
     widen_to_customer(asked, &lifted);
-    if (!removed && !bans_remove(asked->client->host.bans, &lifted))
-        return request_fail(asked, "there is no ban of %s '%s'; `bans` lists them", lifted.user[0] ? "user" : "address",
-                            target_of(asked));
-    logger_info(NULL, "lifted the ban of %s", target_of(asked));
-    return save_bans(asked);
+    if (!removed && !bans_remove(list, &lifted))
+        return request_fail(asked, "there is no %s of %s '%s'; `%s` lists them", noun,
+                            lifted.user[0] ? "user" : "address", target_of(asked), list->name);
+    logger_info(NULL, "lifted the %s of %s", noun, target_of(asked));
+    return save_list(asked, list);
+}
+
+bool moderation_unban(request *asked) {
+    return lift(asked, asked->client->host.bans, "ban");
 }
 
 bool moderation_list_bans(request *asked) {
     bans_write(asked->client->host.bans, &asked->json);
+    return true;
+}
+
+/* ---- Mutes ---- */
+
+static void take_mutes(room *self, void *data) {
+    live_room *live = live_room_of(self);
+    bans_free(live ? &live->mutes : data);
+    if (live) live->mutes = *(ban_list *)data;
+}
+
+void moderation_send_mutes(const ban_list *mutes, room_handle *room) {
+    ban_list copy = bans_copy(mutes);
+    rooms_send(room, take_mutes, &copy, sizeof copy);
+}
+
+static int64_t do_nothing(room *self, const void *data) {
+    (void)self;
+    (void)data;
+    return 0;
+}
+
+static bool conclude_mutes(request *asked) {
+    return asked->problems.count == 0;
+}
+
+/* The reply follows the lists through every room, so that it means that they are in force. */
+static bool spread_mutes(request *asked) {
+    for (size_t i = 0; i < asked->rooms->open.count; i++)
+        moderation_send_mutes(asked->client->host.mutes, asked->rooms->open.items[i]);
+    return request_run_everywhere(asked, do_nothing, "", 1, conclude_mutes);
+}
+
+bool moderation_mute(request *asked) {
+    ban added;
+    orr_error error;
+    if (!read_ban(asked, &added, &error)) return request_fail(asked, "%s", error.message);
+    widen_to_customer(asked, &added);
+    if (!check_can_match(asked, &added)) return false;
+    if (!bans_add(asked->client->host.mutes, &added, &error)) return request_fail(asked, "%s", error.message);
+    logger_info(NULL, "muted %s", target_of(asked));
+    save_list(asked, asked->client->host.mutes);
+    return spread_mutes(asked);
+}
+
+bool moderation_unmute(request *asked) {
+    lift(asked, asked->client->host.mutes, "mute");
+    return spread_mutes(asked);
+}
+
+bool moderation_list_mutes(request *asked) {
+    bans_write(asked->client->host.mutes, &asked->json);
     return true;
 }

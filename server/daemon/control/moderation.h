@@ -10,3 +10,9 @@ bool moderation_unban(request *asked);
 bool moderation_list_bans(request *asked);
 /* For a room that has just opened. A crash may have brought back ships that a ban had removed. */
 void moderation_apply_bans(const ban_list *bans, room_handle *opened);
+
+bool moderation_mute(request *asked);
+bool moderation_unmute(request *asked);
+bool moderation_list_mutes(request *asked);
+/* Each room has a copy of the list. */
+void moderation_send_mutes(const ban_list *mutes, room_handle *room);

@@ -1,6 +1,7 @@
 #include "server/daemon/live/admission.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "server/daemon/live/live.h"
 #include "server/daemon/ops/logger.h"
@@ -38,7 +39,7 @@ static room_client *unseat_user(room *self, const char *user, uint64_t arrival_n
     room_client *kept = NULL;
     for (size_t i = self->clients.count; i-- > 0;) {
         room_client *person = self->clients.items[i];
-        if (person->role == ROLE_SPECTATOR || strcmp(person->user, user) != 0 ||
+        if ((person->role == ROLE_SPECTATOR && !person->latecomer) || strcmp(person->user, user) != 0 ||
             person->arrival_number > arrival_number)
             continue;
         if (keep_one && !kept && person->role == ROLE_PLAYER && seats_held(person->players->seats, person->ship))
@@ -84,13 +85,56 @@ static void bump_last_on_standby(players *seated) {
     }
 }
 
+/* ---- Latecomers ---- */
+
+static bool is_round_under_way(const players *seated) {
+    if (!orr_world_status(seated->room->world).closed) return false;
+    for (size_t i = 0; i < seated->queue->due.count; i++)
+        if (seated->queue->due.items[i].command.type == ORR_CMD_NEW_ROUND) return false;
+    return true;
+}
+
+/* Nobody is late for a round that only bots are playing: it begins again. A player who is away still counts. */
+bool admission_is_closed(const players *seated) {
+    if (!is_round_under_way(seated)) return false;
+    orr_entity ship;
+    for (size_t slot = 0; orr_world_entity(seated->room->world, ORR_SHIP, slot, &ship); slot++)
+        if (!ship.ship.bot) return true;
+    return client_list_count(&seated->room->clients, ROLE_JOINING) > 0;
+}
+
+static void admit_latecomer(players *seated, session *client, const arrival *arrived) {
+    room *self = seated->room;
+    const orr_config *config = orr_world_config(self->world);
+    double capacity = orr_config_number(config, "ship.capacity");
+    if (strcmp(orr_config_get(config, "world.late_join").text, "refuse") == 0) {
+        SESSION_FAIL(client, "round_in_progress", "a round is under way, and nobody can join until it is over");
+    } else if ((double)players_places_taken(seated) >= capacity) {
+        SESSION_FAIL(client, "room_full", "the room is full: it takes %.0f ships (ship.capacity)", capacity);
+    } else {
+        room_client *watcher =
+            client_list_add(&self->clients, ROLE_SPECTATOR, client, arrived->hello.name, arrived->user);
+        watcher->latecomer = mem_copy(arrived, 1, sizeof *arrived);
+        watcher->arrival_number = arrived->number;
+        room_publish(self);
+        client_list_welcome(&self->clients, watcher, &arrived->hello, NULL);
+        logger_info(self->name, "client %" PRIu64 " (%s) waits for the next round", client->id, client->peer);
+    }
+}
+
+/* ---- Players ---- */
+
 static void join(players *seated, session *client, const arrival *arrived, bool over_limit) {
     int64_t most = seated->room->host->settings.address_seats_max;
     if (arrived->place == PLACE_NONE) {
         SESSION_FAIL(client, "room_full", "your place is no longer held, and the rest are; ask for another match");
     } else if (over_limit && !remove_unused_ship_of(seated->room, client->address)) {
         SESSION_FAIL(client, "too_many", "one address may have %" PRId64 " ships (server.address_seats_max)", most);
+    } else if (admission_is_closed(seated)) {
+        admit_latecomer(seated, client, arrived);
     } else {
+        if (is_round_under_way(seated))
+            command_queue_add(seated->queue, (queued_command){.command = orr_command_new(ORR_CMD_NEW_ROUND)});
         if (arrived->place == PLACE_OWN && arrived->user[0]) bump_last_on_standby(seated);
         players_join(seated, client, &arrived->hello, arrived->user, arrived->team);
         room_client *player = client->owner;
@@ -126,6 +170,23 @@ static void admit_player(players *seated, session *client, const arrival *arrive
     player->seat_tally = counts ? tally : NULL;
     player->address = client->address;
     players_note_origin(seated, player);
+}
+
+static room_client *first_latecomer(const client_list *people) {
+    for (size_t i = 0; i < people->count; i++)
+        if (people->items[i]->latecomer) return people->items[i];
+    return NULL;
+}
+
+/* Each arrives again, on the connection that it has. */
+void admission_seat_latecomers(players *seated) {
+    client_list *people = &seated->room->clients;
+    for (room_client *watcher; (watcher = first_latecomer(people)) && !admission_is_closed(seated);) {
+        arrival arrived = *watcher->latecomer;
+        session *client = watcher->session;
+        client_list_remove(people, watcher, NULL);
+        admit_player(seated, client, &arrived);
+    }
 }
 
 void admission_take_arrival(room *self, void *data) {

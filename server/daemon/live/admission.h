@@ -2,7 +2,7 @@
 #pragma once
 
 #include "server/daemon/ops/reservations.h"
-#include "server/daemon/room/room.h"
+#include "server/daemon/seats/players.h"
 
 /* A client on its way from the lobby to a room. */
 typedef struct arrival {
@@ -19,6 +19,10 @@ typedef struct arrival {
 
 /* The room_job for an arrival. */
 void admission_take_arrival(room *self, void *data);
+/* Whether a player who came now would be late, and so watch or be refused. */
+bool admission_is_closed(const players *seated);
+/* After every step: gives ships to those who have been watching, if the room is open again. */
+void admission_seat_latecomers(players *seated);
 /* The room_job for a user_seat in another room, which ends that user's earlier ones. */
 void admission_unseat_user(room *self, void *data);
 /* Removes a client and any ship of theirs. With a `reason`, that also ends the session. */

@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "host/watch.h"
+#include "server/daemon/live/admission.h"
 #include "server/daemon/live/upgrade.h"
 #include "server/daemon/live/waiting.h"
 #include "server/daemon/ops/logger.h"
@@ -175,6 +176,7 @@ static bool step(room *base) {
     bool upgraded = upgrade_if_due(base, &self->mode, &self->config);
     command_queue_advance(&self->queue, orr_world_tick(base->world));
     room_mode_after_step(&self->mode);
+    admission_seat_latecomers(&self->players);
     if (self->config_unsaved) save_config(self);
     self->config_unsaved |= upgraded; /* A tick later, so that they cannot be taken for the old log's. */
     return true;
@@ -273,6 +275,7 @@ static void summarise(const room *base, room_summary *summary) {
     metrics->log_errors = log.errors;
     metrics->log_lost_ticks = log.lost_ticks;
     summary->was_configured = ((const live_room *)base)->config.was_configured;
+    summary->closed = admission_is_closed(&((const live_room *)base)->players);
     summary->places_taken = players_places_taken(&((const live_room *)base)->players);
 }
 
@@ -283,6 +286,7 @@ static void close_match(room *base, bool for_good) {
     leavers_free(&self->results.leavers);
     seats_destroy(self->players.seats);
     bots_destroy(self->bots);
+    bans_free(&self->mutes);
     command_queue_free(&self->queue);
     match_free(&self->match);
     orr_world_destroy(base->world);

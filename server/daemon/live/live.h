@@ -2,6 +2,7 @@
  * Nothing else changes the world, which is why the log replays. */
 #pragma once
 
+#include "server/daemon/access/bans.h"
 #include "server/daemon/live/room_mode.h"
 #include "server/daemon/live/round_results.h"
 #include "server/daemon/seats/players.h"
@@ -21,6 +22,7 @@ typedef struct live_room {
     round_results results;
     room_config config;
     config_change plan; /* For live_reconfigure. */
+    ban_list mutes;     /* A copy of the server's. */
     bool config_unsaved;
     bool waiting_unsaved;    /* Set it after scheduling a command. */
     uint64_t saving_ends_ns; /* Replies wait for the disk until then at most. */

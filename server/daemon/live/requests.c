@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "server/daemon/live/admission.h"
+#include "server/daemon/live/chat.h"
 #include "server/daemon/live/live.h"
 #include "server/daemon/ops/logger.h"
 
@@ -17,6 +18,11 @@ static void take_answer(room_client *person, const wire_answer *answer) {
     orr_error error;
     if (!answer_accept(&person->answer, answer, person->room->world, person->ship, &error))
         decline(person->session, error.message);
+}
+
+static void take_speech(room_client *person, const wire_speech *speech) {
+    orr_error error;
+    if (!chat_accept(person, speech, &error)) decline(person->session, error.message);
 }
 
 static void take_input(room_client *person, const wire_input *input) {
@@ -52,6 +58,9 @@ void requests_take(void *context, session *client, const wire_request *request) 
         break;
     case WIRE_ANSWER:
         take_answer(person, &request->answer);
+        break;
+    case WIRE_CHAT:
+        take_speech(person, &request->speech);
         break;
     case WIRE_LEAVE:
         admission_remove(person, NULL);

@@ -210,7 +210,7 @@ static void free_seats(void *context, const match *match, const orr_result *resu
     const command_queue *queue = ((room_mode *)context)->queue;
     for (size_t i = 0; i < match->mode_commands; i++) {
         int64_t ship = command_removes_ship(&match->commands[i]);
-        if (ship && match->results[i].accepted) queue->ship_removed(queue->context, ship);
+        if (ship && match->results[i].accepted) queue->ship_removed(queue->context, &match->commands[i]);
     }
 }
 

@@ -7,10 +7,13 @@
 #include "base/memory.h"
 #include "base/utf8.h"
 #include "host/clock.h"
+#include "server/game/stream/screen.h"
 
 /* Many snapshots are encoded before any is sent, because the kernel's path through TCP and ours through the tracks
  * evict each other from the caches. The limits bound the first client's wait, and the buffer. */
 #define BATCH_BYTES (48 * 1024)
+/* What one client is sent of a step's chat. Only a mode or an operator can say more. */
+#define CHAT_BYTES_MAX (16 * 1024)
 
 room_client *client_list_add(client_list *self, client_role role, session *client, const char *name, const char *user) {
     room_client *added = mem_alloc(1, sizeof *added);
@@ -101,6 +104,7 @@ void client_list_show_mistake(client_list *self, const char *text) {
 void client_list_welcome(client_list *self, room_client *person, const wire_hello *hello, const char *token) {
     announce_playback(self);
     person->subscriber = subscriber_create(self->publisher, hello, person->ship);
+    if (person->latecomer) subscriber_keep_waiting(person->subscriber);
     person->predicts = hello->predict && person->ship != 0;
     buffer *frames = empty_frames(self);
     subscriber_welcome(person->subscriber, self->room_name, token, frames);
@@ -129,6 +133,7 @@ void client_list_remove(client_list *self, room_client *person, const wire_error
     memmove(&self->items[index], &self->items[index + 1], (self->count - index) * sizeof *self->items);
     if (person->seat_tally) address_tally_add(person->seat_tally, person->address, -1);
     free(person->hello);
+    free(person->latecomer);
     free(person);
 }
 
@@ -196,6 +201,25 @@ void client_list_broadcast(client_list *self) {
         if (batch.count == BATCH_SENDS_MAX || self->frames.size >= BATCH_BYTES) send_batch(self, &batch);
     }
     send_batch(self, &batch);
+}
+
+/* A spectator has no ship and no team, whomever it follows, so it hears only what is for all. */
+static void pass_chat_to(client_list *self, const room_client *person, const orr_world *world, orr_events events) {
+    orr_entity ship;
+    audience hearer = {person->ship, orr_world_ship(world, person->ship, &ship) ? ship.ship.team : 0};
+    buffer *frames = empty_frames(self);
+    for (const orr_event *line = events.items; line < events.items + events.count; line++)
+        if (line->type == ORR_EVENT_CHAT && frames->size < CHAT_BYTES_MAX &&
+            audience_includes((audience){line->ship, line->team}, hearer))
+            wire_write_chat(frames, line);
+    if (frames->size > 0) session_send(person->session, frames);
+}
+
+void client_list_pass_chat(client_list *self, const orr_world *world) {
+    orr_events events = orr_world_events(world);
+    for (; events.count > 0 && events.items->type != ORR_EVENT_CHAT; events.count--) events.items++;
+    for (size_t i = 0; events.count > 0 && i < self->count; i++)
+        if (self->items[i]->subscriber) pass_chat_to(self, self->items[i], world, events);
 }
 
 bool client_list_tell(client_list *self, room_client *person, const char *text) {

@@ -14,10 +14,11 @@ typedef enum client_role {
 typedef struct room_client {
     client_role role;
     struct room *room;
-    struct players *players; /* NULL for a spectator. */
-    session *session;        /* NULL for a player who is away. While it is set, its `owner` is this client. */
-    subscriber *subscriber;  /* NULL until welcomed, and while away. */
-    wire_hello *hello;       /* Only while joining. */
+    struct players *players;   /* NULL for a spectator. */
+    session *session;          /* NULL for a player who is away. While it is set, its `owner` is this client. */
+    subscriber *subscriber;    /* NULL until welcomed, and while away. */
+    wire_hello *hello;         /* Only while joining. */
+    struct arrival *latecomer; /* Owned. A spectator with this waits for a ship. */
     int64_t ship, joined_tick;
     input_queue inputs;
     input_schedule schedule;
@@ -29,6 +30,7 @@ typedef struct room_client {
     bool on_standby;              /* In a fleet, it has a place that was not allocated to it. */
     double away_s;
     double messages_paid_s;    /* By when an ordinary rate would have allowed all that it has said. */
+    double chat_paid_s;        /* The same, for its chat. */
     uint64_t arrival_number;   /* Of the connection that took its seat. */
     ip_address address;        /* Of its last connection, unless that address had no seat to spare. */
     address_tally *seat_tally; /* Where its seat is counted against that address, or NULL. */
@@ -69,6 +71,8 @@ void client_list_broadcast(client_list *self);
 void client_list_answer_controls(client_list *self);
 /* Tells everybody, and whoever comes back, that the server is draining. `stop_s` may be infinite. */
 void client_list_announce_drain(client_list *self, double stop_s);
+/* After every step: sends its lines of chat to those whom they are for. */
+void client_list_pass_chat(client_list *self, const orr_world *world);
 /* For --watch. A refusal stays on show until the next reload, whose "" also clears the mode's last mistake. */
 void client_list_show_refusal(client_list *self, const char *text);
 void client_list_show_mistake(client_list *self, const char *text);

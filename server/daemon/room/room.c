@@ -63,6 +63,8 @@ void room_publish(room *self) {
     orr_entity ship;
     for (size_t slot = 0; orr_world_entity(self->world, ORR_SHIP, slot, &ship); slot++)
         summary.metrics.bots += ship.ship.bot;
+    snprintf(summary.late_join, sizeof summary.late_join, "%s",
+             orr_config_get(orr_world_config(self->world), "world.late_join").text);
     if (self->methods->summarise) self->methods->summarise(self, &summary);
     room_link_write_summary(&self->host->link, &summary);
 }
@@ -79,7 +81,10 @@ void room_show_life(room *self) {
 }
 
 void room_step(room *self) {
-    if (self->methods->step(self) && self->host->observer.stepped) self->host->observer.stepped(self);
+    if (self->methods->step(self)) {
+        client_list_pass_chat(&self->clients, self->world);
+        if (self->host->observer.stepped) self->host->observer.stepped(self);
+    }
     room_show_life(self);
 }
 

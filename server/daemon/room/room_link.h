@@ -4,7 +4,7 @@
 
 #include <stdatomic.h>
 
-#include "proto/wire/message.h"
+#include "proto/wire/rooms.h"
 #include "server/daemon/ops/mailbox.h"
 #include "server/daemon/ops/metrics.h"
 #include "server/game/mode/limits.h"
@@ -17,6 +17,8 @@ typedef struct room_summary {
     wire_playback playback;
     int64_t round;
     bool intermission;
+    char late_join[WIRE_LATE_JOIN_SIZE];
+    bool closed;             /* A player who came now would be late. */
     bool was_configured;     /* As in its room_config. */
     uint64_t awake_until_ns; /* It changes with each command that directs the room. */
     uint64_t capacity;

@@ -102,7 +102,8 @@ size_t players_places_taken(const players *self) {
     const client_list *people = &self->room->clients;
     size_t taken = seats_directed_count(self->seats);
     for (size_t i = 0; i < people->count; i++)
-        taken += people->items[i]->role != ROLE_SPECTATOR && !players_is_unused(people->items[i]);
+        taken += (people->items[i]->role != ROLE_SPECTATOR || people->items[i]->latecomer) &&
+                 !players_is_unused(people->items[i]);
     return taken;
 }
 
@@ -256,11 +257,13 @@ void players_expire(players *self, double elapsed_s, double grace_s) {
     }
 }
 
-static void on_ship_removed(void *context, int64_t ship) {
+static void on_ship_removed(void *context, const orr_command *removal) {
     players *self = context;
-    room_client *player = client_list_pilot(&self->room->clients, ship);
+    room_client *player = client_list_pilot(&self->room->clients, command_removes_ship(removal));
     if (!player) return;
-    wire_error removed = wire_error_new("kicked", "the operator removed this ship");
+    bool explained = removal->type == ORR_CMD_LEAVE && removal->leave.reason[0];
+    wire_error removed =
+        wire_error_new("kicked", "%s", explained ? removal->leave.reason : "the operator removed this ship");
     unseat(self, player, &removed);
 }
 

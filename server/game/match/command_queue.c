@@ -41,7 +41,7 @@ static void answer_all(void *context, const match *match, const orr_result *resu
     for (size_t i = self->settled; i < self->due.count; i++) {
         const queued_command *item = &self->due.items[i];
         int64_t removed = command_removes_ship(&item->command);
-        if (removed && results[i].accepted && self->ship_removed) self->ship_removed(self->context, removed);
+        if (removed && results[i].accepted && self->ship_removed) self->ship_removed(self->context, &item->command);
         if (item->answer) item->answer(item->asker, &results[i], orr_world_tick(match->world) - 1);
     }
 }

@@ -26,8 +26,8 @@ typedef struct command_list {
 typedef struct command_queue {
     command_list due, scheduled; /* For the next step, and for later ones. */
     size_t settled;              /* So many of `due` have had their results already, from a dry run. */
-    /* Told, in order with the answers, of each ship that a command takes out of the world. May be NULL. */
-    void (*ship_removed)(void *context, int64_t ship);
+    /* Told, in order with the answers, of each command that takes a ship out of the world. May be NULL. */
+    void (*ship_removed)(void *context, const orr_command *removal);
     void *context;
 } command_queue;
 

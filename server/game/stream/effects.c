@@ -214,10 +214,10 @@ static void capture_bursts(effects *effects, batch *batch, const orr_config *con
     }
 }
 
-/* A save, and those that would give away a zone that is not visible. */
+/* A save; chat, which has a message of its own; and those that would give away a zone that is not visible. */
 static bool is_secret(const orr_world *world, const orr_event *event) {
     orr_entity zone;
-    if (event->type == ORR_EVENT_SAVE) return true;
+    if (event->type == ORR_EVENT_SAVE || event->type == ORR_EVENT_SAY || event->type == ORR_EVENT_CHAT) return true;
     if (event->type != ORR_EVENT_ENTER && event->type != ORR_EVENT_EXIT) return false;
     return !orr_world_find(world, ORR_ZONE, event->target, &zone) || !zone.zone.visible;
 }

@@ -130,6 +130,9 @@ static void put_tunables(delta_table *tunables, const orr_config *config) {
         if (value.type == ORR_INT) pack_int(delta_table_entry(tunables, key), value.integer);
         if (value.type == ORR_REAL) pack_real(delta_table_entry(tunables, key), value.real);
     }
+    int64_t chat = 0;
+    while (strcmp(orr_tunable("game.chat")->choices[chat], orr_config_get(config, "game.chat").text) != 0) chat++;
+    pack_int(delta_table_entry(tunables, "game.chat"), chat);
     delta_table_end(tunables);
 }
 

@@ -39,10 +39,12 @@ subscriber *subscriber_create(publisher *publisher, const wire_hello *hello, int
 void subscriber_destroy(subscriber *subscriber);
 /* For a spectator who has shown that it is no player, and so may see what the game hides. */
 void subscriber_trust(subscriber *subscriber);
+/* For a latecomer who watches until the room has a ship for it. Call it before the welcome. */
+void subscriber_keep_waiting(subscriber *subscriber);
 /* For a client on a slow link: about how much a snapshot may spend on what can wait or be left out, which is entities
  * that enter, and effects. It starts at SIZE_MAX. */
 void subscriber_ration(subscriber *subscriber, size_t bytes);
-/* Ignored for a player, who sees only the ship's view. */
+/* Ignored for a player, whose view only the game can move. */
 void subscriber_set_camera(subscriber *subscriber, const wire_camera *camera);
 /* For a player whose hello asked to predict: call after every step. */
 void subscriber_report_inputs(subscriber *subscriber, const wire_input_report *report);

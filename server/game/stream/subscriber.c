@@ -28,7 +28,7 @@
 
 /* What the client has been told since its last reset. */
 typedef struct told {
-    bool anything;
+    bool anything, fixed;
     int64_t tick;
     interest interest;
     overview_known overview;
@@ -47,7 +47,7 @@ struct subscriber {
     publisher *publisher;
     int64_t ship;
     double rate, margin;
-    bool particles, ids, trusted;
+    bool particles, ids, trusted, waiting;
     wire_camera camera;
     bool camera_moved;
     double written_s;
@@ -105,6 +105,10 @@ void subscriber_trust(subscriber *subscriber) {
     subscriber->trusted = true;
 }
 
+void subscriber_keep_waiting(subscriber *subscriber) {
+    subscriber->waiting = true;
+}
+
 void subscriber_ration(subscriber *subscriber, size_t bytes) {
     subscriber->ration_bytes = bytes;
 }
@@ -126,6 +130,7 @@ void subscriber_welcome(subscriber *subscriber, const char *room, const char *to
     pack_int(pack_key(&welcome, "ship"), subscriber->ship);
     pack_text(pack_key(&welcome, "room"), room);
     if (token && *token) pack_text(pack_key(&welcome, "token"), token);
+    if (subscriber->waiting) pack_bool(pack_key(&welcome, "waiting"), true);
     pack_real(pack_key(&welcome, "snapshot_rate"), subscriber->rate);
     pack_real(pack_key(&welcome, "margin"), subscriber->margin);
     publisher_describe(publisher, &welcome);
@@ -188,33 +193,49 @@ static bool sees_level_only(const subscriber *subscriber) {
     return publisher->secrecy.blips != BLIPS_ALL && (publisher->secrecy.chosen || publisher->player_subscribers > 0);
 }
 
-static bool find_followed(const subscriber *subscriber, orr_entity *ship) {
+/* The game's, unless a spectator who may look anywhere has chosen its own. */
+static orr_camera directed_camera(const subscriber *subscriber) {
+    bool has_own = subscriber->camera.fixed || subscriber->camera.follow != 0;
+    if (has_own && !sees_level_only(subscriber)) return (orr_camera){0};
+    return orr_world_camera(subscriber->publisher->world, subscriber->ship);
+}
+
+static bool find_followed(const subscriber *subscriber, orr_camera directed, orr_entity *ship) {
     publisher *publisher = subscriber->publisher;
+    if (directed.follow != 0) return orr_world_ship(publisher->world, directed.follow, ship);
     if (subscriber->ship != 0) return orr_world_ship(publisher->world, subscriber->ship, ship);
-    if (subscriber->camera.fixed || sees_level_only(subscriber)) return false;
+    if (directed.fixed || subscriber->camera.fixed || sees_level_only(subscriber)) return false;
     return orr_world_ship(publisher->world, subscriber->camera.follow, ship) ||
            orr_world_ship(publisher->world, publisher_lowest_ship(publisher), ship);
 }
 
+/* Whoever the game points at a ship sees with that ship's eyes. A place lends none. */
+static viewer viewer_of(const subscriber *subscriber, orr_camera directed, const orr_entity *ship, orr_box box) {
+    bool level_only = sees_level_only(subscriber);
+    if (subscriber->ship != 0 || (level_only && (directed.fixed || directed.follow != 0)))
+        return viewer_of_player(&subscriber->publisher->secrecy, ship, box);
+    return (viewer){ship ? ship->id : 0, ship ? ship->ship.team : 0, box, BLIPS_ALL, level_only};
+}
+
 /* `ship` is the one followed, or NULL. */
-static viewpoint viewpoint_of(const subscriber *subscriber, const orr_entity *ship) {
+static viewpoint viewpoint_of(const subscriber *subscriber, orr_camera directed, const orr_entity *ship) {
     publisher *publisher = subscriber->publisher;
     orr_point centre = {publisher->width / 2, publisher->height / 2};
-    if (ship) {
+    if (directed.fixed) {
+        centre = PLACE_OF(&directed);
+    } else if (ship) {
         centre = (orr_point){ship->x, ship->y};
     } else if (subscriber->camera.fixed) {
         centre.x = fmin(fmax(subscriber->camera.x, 0), publisher->width);
         centre.y = fmin(fmax(subscriber->camera.y, 0), publisher->height);
     }
     orr_box box = orr_world_view_box(publisher->world, centre.x, centre.y, subscriber->margin);
-    if (ship && subscriber->shadow) {
+    if (ship && subscriber->shadow && !directed.fixed) {
         vec2 ahead = add2(centre, limit2((vec2){ship->vx * FORESIGHT_S, ship->vy * FORESIGHT_S}, FORESIGHT_MAX));
         box = box_joined(box, orr_world_view_box(publisher->world, ahead.x, ahead.y, subscriber->margin));
     }
     return (viewpoint){
-        .viewer = subscriber->ship != 0 ? viewer_of_player(&publisher->secrecy, ship, box)
-                                        : (viewer){ship ? ship->id : 0, ship ? ship->ship.team : 0, box, BLIPS_ALL,
-                                                   sees_level_only(subscriber)},
+        .viewer = viewer_of(subscriber, directed, ship, box),
         .centre = centre,
         .entered_bytes_max = subscriber->ration_bytes / 2,
         .ring_offset = publisher->status.ring_offset,
@@ -225,10 +246,13 @@ static viewpoint viewpoint_of(const subscriber *subscriber, const orr_entity *sh
     };
 }
 
-static void tell_camera(told *told, const viewpoint *viewpoint, pack_list *state) {
+static void tell_camera(told *told, const viewpoint *viewpoint, bool fixed, pack_list *state) {
     if (told->follow != viewpoint->viewer.ship) pack_int(pack_key(state, "follow"), viewpoint->viewer.ship);
+    if (told->fixed != fixed) pack_bool(pack_key(state, "fixed"), fixed);
     told->follow = viewpoint->viewer.ship;
-    if (told->follow != 0 || (told->camera.x == viewpoint->centre.x && told->camera.y == viewpoint->centre.y)) return;
+    told->fixed = fixed;
+    if (told->follow != 0 && !fixed) return;
+    if (told->camera.x == viewpoint->centre.x && told->camera.y == viewpoint->centre.y) return;
     told->camera = viewpoint->centre;
     buffer *out = pack_key(state, "camera");
     pack_array(out, 2);
@@ -267,8 +291,9 @@ static wire_hud hud_of(const orr_entity *ship) {
     };
 }
 
-static void tell_hud(told *told, const orr_entity *ship, pack_list *scratch, pack_list *state) {
+static void tell_hud(told *told, const orr_entity *ship, const orr_entity *own, pack_list *scratch, pack_list *state) {
     wire_hud hud = ship ? hud_of(ship) : (wire_hud){0};
+    if (own && own != ship) hud.respawn_tick = hud_of(own).respawn_tick;
     if (memcmp(&hud, &told->hud, offsetof(wire_hud, picked_up)) == 0 && hud.picked_up == told->hud.picked_up) return;
     told->hud = hud;
     wire_encode(wire_hud_layout(), &hud, scratch);
@@ -303,20 +328,25 @@ static audience audience_of(const subscriber *subscriber, const orr_entity *foll
 }
 
 /* Fills the publisher's scratch lists. */
-static void gather_snapshot(subscriber *subscriber, const orr_entity *ship, const viewpoint *viewpoint) {
+static void gather_snapshot(subscriber *subscriber, const orr_entity *ship, const viewpoint *viewpoint, bool fixed) {
     publisher *publisher = subscriber->publisher;
     told *told = &subscriber->told;
-    audience audience = audience_of(subscriber, ship);
+    /* A player who watches another ship keeps its own labels, question and buttons. */
+    orr_entity player;
+    const orr_entity *own = ship;
+    if (subscriber->ship != 0 && ship && ship->id != subscriber->ship)
+        own = orr_world_ship(publisher->world, subscriber->ship, &player) ? &player : NULL;
+    audience audience = audience_of(subscriber, own);
     effect_filter filter = {&viewpoint->viewer, audience, subscriber->particles, subscriber->known_step,
                             subscriber->ration_bytes / 4};
 
     interest_update(&told->interest, &publisher->tracks, viewpoint, &publisher->changes);
     effects_collect(publisher->effects, &filter, publisher->step, publisher->status.tick, &publisher->events,
                     &publisher->bursts);
-    tell_camera(told, viewpoint, &publisher->state);
+    tell_camera(told, viewpoint, fixed, &publisher->state);
     tell_ring(told, publisher, &publisher->state);
-    tell_hud(told, ship, &publisher->hud, &publisher->state);
-    if (publisher->overview.has_types && !subscriber->shadow) tell_gear(told, publisher, ship);
+    tell_hud(told, ship, own, &publisher->hud, &publisher->state);
+    if (publisher->overview.has_types && !subscriber->shadow) tell_gear(told, publisher, own);
     screen_tell(&told->screen, publisher->world, publisher->status.screen_edits, &publisher->banners, audience,
                 &publisher->state);
     if (ship && !ship->ship.alive)
@@ -347,11 +377,12 @@ void subscriber_write(subscriber *subscriber, uint32_t input_seq, buffer *out) {
         write_reset(subscriber, out);
     write_tunables(subscriber, out);
     orr_entity entity;
-    const orr_entity *ship = find_followed(subscriber, &entity) ? &entity : NULL;
-    viewpoint viewpoint = viewpoint_of(subscriber, ship);
+    orr_camera directed = directed_camera(subscriber);
+    const orr_entity *ship = find_followed(subscriber, directed, &entity) ? &entity : NULL;
+    viewpoint viewpoint = viewpoint_of(subscriber, directed, ship);
     if (publisher->paused || overview_is_due(&publisher->overview, &subscriber->told.overview))
         overview_write(&publisher->overview, &viewpoint.viewer, &subscriber->told.overview, out);
-    gather_snapshot(subscriber, ship, &viewpoint);
+    gather_snapshot(subscriber, ship, &viewpoint, directed.fixed);
     write_snapshot(publisher, input_seq, out);
 
     subscriber->told.anything = true;

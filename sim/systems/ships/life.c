@@ -44,6 +44,7 @@ void ship_spawn(orr_world *world, ship *ship) {
 void ship_respawn(orr_world *world, ship *ship, const vec2 *place, int64_t first_tick) {
     spawn_at(world, ship, place ? terrain_settle_circle(world, *place, ship->radius) : clear_spot(world, ship));
     ship->shield_end_tick = first_tick + ticks_in(world, world->config->ship.shield_s);
+    ship->camera.follow = 0;
     announce(world, ORR_EVENT_RESPAWN, ship->id, in_plane(PLACE_OF(ship)));
 }
 
