@@ -1,5 +1,6 @@
 server_sources += files(
   'bots/aiming.c',
+  'bots/arrival.c',
   'bots/bots.c',
   'bots/buttons.c',
   'bots/crowd.c',
@@ -38,6 +39,7 @@ server_sources += files(
   'mode/program.c',
   'mode/saved_diff.c',
   'mode/state.c',
+  'mode/think.c',
   'mode/values.c',
   'mode/variables.c',
   'mode/variables_saved.c',

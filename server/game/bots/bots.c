@@ -22,6 +22,7 @@ struct bots {
     orr_command *commands;
     size_t command_count, command_capacity;
     sight sight;
+    commander commander;
     int64_t bot_tunables_age_ticks;
 };
 
@@ -46,6 +47,10 @@ void bots_resize(bots *bots, size_t size) {
 
 size_t bots_wanted(const bots *bots) {
     return bots->size;
+}
+
+void bots_obey(bots *bots, commander commander) {
+    bots->commander = commander;
 }
 
 static orr_command *add_command(bots *bots, orr_command_type type) {
@@ -117,6 +122,7 @@ static void add_missing(bots *bots, const orr_world *world) {
     if (bots->count >= bots->size) return;
     size_t capacity = (size_t)orr_config_number(orr_world_config(world), "ship.capacity");
     size_t ships = orr_world_slots(world, ORR_SHIP);
+    if (ships > 0 && orr_world_status(world).closed) return;
     size_t number = 0;
     for (size_t joined = 0; bots->count + joined < bots->size && ships + joined < capacity; joined++) {
         orr_command *join = add_command(bots, ORR_CMD_JOIN);
@@ -143,19 +149,18 @@ static void refresh_sight(bots *bots, const orr_world *world) {
         bots->bot_tunables_age_ticks = 0;
     }
     sight->world = world;
+    sight->path_work = 0;
     sight->status = orr_world_status(world);
     if (bots->count > 0) secrecy_update(&sight->secrecy, world, &sight->status);
 }
 
-static void answer_question(bots *bots, pilot *pilot) {
-    orr_question question;
-    if (!orr_world_question(bots->sight.world, pilot->ship, &question)) return;
-    int64_t choice = pilot_answer(pilot, &bots->sight, &question);
+static void answer_question(bots *bots, pilot *pilot, const orr_question *question, const orders *orders) {
+    int64_t choice = pilot_answer(pilot, &bots->sight, question, orders);
     if (choice == 0) return;
     orr_command *command = add_command(bots, ORR_CMD_CHOOSE);
     command->ship = pilot->ship;
     command->choose.choice = choice;
-    snprintf(command->choose.key, sizeof command->choose.key, "%s", question.key);
+    snprintf(command->choose.key, sizeof command->choose.key, "%s", question->key);
 }
 
 /* Pilots take turns by ship id, which spreads their cost evenly over the ticks. */
@@ -165,8 +170,13 @@ static void fly(bots *bots) {
         pilot *pilot = &bots->items[i].pilot;
         if ((sight->status.tick + pilot->ship) % sight->rules.think_ticks != 0) continue;
         if (!sight_enter(sight, pilot->ship)) continue;
-        answer_question(bots, pilot);
-        orr_input input = pilot_think(pilot, sight);
+        orr_question question;
+        bool asked = orr_world_question(sight->world, pilot->ship, &question);
+        orders orders = {0};
+        if (bots->commander.think && (asked || sight->self.ship.alive))
+            orders = bots->commander.think(bots->commander.context, sight, pilot_draw(pilot));
+        if (asked) answer_question(bots, pilot, &question, &orders);
+        orr_input input = pilot_think(pilot, sight, &orders);
         if (wire_inputs_equal(&input, &sight->self.ship.input)) continue;
         orr_command *command = add_command(bots, ORR_CMD_INPUT);
         command->ship = pilot->ship;

@@ -2,7 +2,7 @@
  * commands, so a log replays without them. The same seed and the same worlds give the same commands. */
 #pragma once
 
-#include "sim/orrery.h"
+#include "server/game/bots/orders.h"
 
 /* The most in one room. */
 #define BOTS_MAX 4096
@@ -16,6 +16,9 @@ void bots_destroy(bots *bots);
 void bots_resize(bots *bots, size_t size);
 size_t bots_wanted(const bots *bots);
 
+/* Who gives them orders from now on. */
+void bots_obey(bots *bots, commander commander);
+
 /* Borrowed until the next bots_think. They may be handed to orr_world_step as they are. */
 typedef struct bot_commands {
     orr_command *items;
@@ -26,7 +29,8 @@ typedef struct bot_commands {
  * everybody else's, so that people get the last places in a room.
  *
  * It flies whichever ships are marked `bot` and have the user BOT_USER, so it needs no results: it takes over the
- * bots of a restored world, replaces one that was removed, and waits while the room is full. */
+ * bots of a restored world, replaces one that was removed, and waits while the room is full or it is too late
+ * to join the round. */
 bot_commands bots_think(bots *bots, const orr_world *world);
 
 /* Tells these ships from bots that a script or a directing program flies. */

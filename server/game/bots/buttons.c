@@ -9,7 +9,7 @@
 #define WORTH_HEALING 0.3 /* Of its hull. */
 #define FLAT_OUT 0.95
 
-static void hold_button(orr_input *input, size_t button, bool held) {
+void buttons_hold(orr_input *input, size_t button, bool held) {
     bool *const buttons[ORR_BUTTONS] = {&input->fire, &input->action1, &input->action2, &input->action3,
                                         &input->action4};
     *buttons[button] = held;
@@ -21,6 +21,7 @@ static bool is_dangerous(const situation *now) {
 
 static bool is_deserved(const sight *sight, const situation *now, const orr_ability *ability) {
     const orr_entity *target = now->target;
+    if (now->ordered && (target->kind == ORR_SHIP || target->actor.hp >= ability->damage)) return true;
     if (target->kind != ORR_SHIP && target->kind != ORR_ACTOR)
         return ability == sight->gear.abilities[0] && sight->gear.shoots_rocks;
     if (ability == sight->gear.attack || (!ability->pool && ability->cooldown_s <= PRECIOUS_S)) return true;
@@ -43,7 +44,7 @@ static bool attack(sight *sight, const situation *now, orr_input *input) {
         aimed |= ability->shots > 0 || ability->arc < M_PI;
         if (!sprays && !aiming_is_on_target(sight, ability, now->target, lead)) continue;
         if (aiming_endangers_team(sight, ability, place_of(now->target))) continue;
-        hold_button(input, button, true);
+        buttons_hold(input, button, true);
         attacks = true;
     }
     if (!aimed && gear->attack) input->aim = aim_along(aiming_lead(sight, gear->attack, now->target));
@@ -94,7 +95,7 @@ static bool is_opaque(const orr_ability *ability) {
 
 void buttons_press(sight *sight, const situation *now, orr_input *input) {
     const gear *gear = &sight->gear;
-    for (size_t button = 0; button < ORR_BUTTONS; button++) hold_button(input, button, false);
+    for (size_t button = 0; button < ORR_BUTTONS; button++) buttons_hold(input, button, false);
     if (is_opaque(gear->abilities[1])) input->action1 = now->guesses1;
     if (is_opaque(gear->abilities[2])) input->action2 = now->guesses2;
     bool attacks = now->target && attack(sight, now, input), dashes = sight->self.ship.dashing;
@@ -107,6 +108,6 @@ void buttons_press(sight *sight, const situation *now, orr_input *input) {
         } else if (ability->self_effect == ORR_NO_EFFECT || !would_help(sight, now, ability->self_effect, attacks)) {
             continue;
         }
-        hold_button(input, button, true);
+        buttons_hold(input, button, true);
     }
 }

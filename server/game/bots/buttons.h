@@ -10,7 +10,9 @@ typedef struct situation {
     vec2 course;
     bool charging;           /* It wants to be nearer to the target. */
     bool guesses1, guesses2; /* It would try these action buttons, if it cannot tell what they do. */
+    bool ordered;            /* The game chose the target. */
 } situation;
 
+void buttons_hold(orr_input *input, size_t button, bool held);
 /* Sets `fire` and the action buttons. With a target it sets `aim`, and for a dash it takes the stick. */
 void buttons_press(sight *sight, const situation *now, orr_input *input);

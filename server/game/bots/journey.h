@@ -13,4 +13,4 @@ typedef struct journey {
 } journey;
 
 /* The velocity that follows a way to `goal`, or to the nearest spot where the ship fits. False if there is none. */
-bool journey_follow(journey *journey, const sight *sight, vec2 goal, vec2 *velocity);
+bool journey_follow(journey *journey, sight *sight, vec2 goal, vec2 *velocity);

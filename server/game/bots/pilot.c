@@ -2,6 +2,7 @@
 
 #include "base/maths.h"
 #include "server/game/bots/aiming.h"
+#include "server/game/bots/arrival.h"
 #include "server/game/bots/buttons.h"
 
 /* Distances that it likes to keep from what it shoots. */
@@ -38,6 +39,7 @@ typedef struct intent {
     choice target;
     bool acts; /* It is where the first action button may do some good. */
     bool charging;
+    double arrival_s; /* Above 0 if it has been sent to a place, which it will reach in about this long. */
 } intent;
 
 /* SplitMix64. */
@@ -46,6 +48,10 @@ static uint64_t next_random(uint64_t *state) {
     bits = (bits ^ (bits >> 30)) * UINT64_C(0xbf58476d1ce4e5b9);
     bits = (bits ^ (bits >> 27)) * UINT64_C(0x94d049bb133111eb);
     return bits ^ (bits >> 31);
+}
+
+uint64_t pilot_draw(pilot *pilot) {
+    return next_random(&pilot->random);
 }
 
 static double between(pilot *pilot, double min, double max) {
@@ -142,14 +148,14 @@ static vec2 towards(const sight *sight, vec2 place) {
 }
 
 /* `wish`, unless terrain stands between it and a place that it has a way to. */
-static vec2 round_terrain(pilot *pilot, const sight *sight, vec2 place, vec2 wish) {
+static vec2 round_terrain(pilot *pilot, sight *sight, vec2 place, vec2 wish) {
     place = box_clamp(sight_bounds(sight), place);
     pilot->on_path = sight_clearance(sight, place_of(&sight->self), place) < 1 &&
                      journey_follow(&pilot->journey, sight, place, &wish);
     return wish;
 }
 
-static vec2 travel(pilot *pilot, const sight *sight, vec2 place) {
+static vec2 travel(pilot *pilot, sight *sight, vec2 place) {
     return round_terrain(pilot, sight, place, towards(sight, place));
 }
 
@@ -159,7 +165,7 @@ static vec2 shadow(const sight *sight, const orr_entity *entity, double standoff
     return add2(towards(sight, add2(place_of(entity), away)), velocity_of(entity));
 }
 
-static vec2 roam(pilot *pilot, const sight *sight) {
+static vec2 roam(pilot *pilot, sight *sight) {
     vec2 goal = box_clamp(sight_bounds(sight), pilot->waypoint);
     if (length2(sub2(goal, place_of(&sight->self))) < ARRIVED_DISTANCE) pick_waypoint(pilot, sight);
     return travel(pilot, sight, pilot->waypoint);
@@ -222,7 +228,7 @@ static bool aims_by_steering(const sight *sight) {
 }
 
 /* From a distance it circles the rival, which spoils its aim. */
-static intent duel(pilot *pilot, const sight *sight, choice rival) {
+static intent duel(pilot *pilot, sight *sight, choice rival) {
     vec2 offset = sub2(place_of(&rival.entity), place_of(&sight->self));
     double standoff = aiming_standoff(sight, RIVAL_STANDOFF), max_speed = sight->gear.max_speed;
     vec2 velocity = shadow(sight, &rival.entity, standoff);
@@ -271,7 +277,7 @@ static choice pick_zone(const sight *sight) {
 }
 
 /* Circles inside it, so as not to be a sitting target. */
-static vec2 hold(pilot *pilot, const sight *sight, const orr_entity *zone) {
+static vec2 hold(pilot *pilot, sight *sight, const orr_entity *zone) {
     double orbit = (zone->zone.hx > 0 ? fmin(zone->zone.hx, zone->zone.hy) : zone->radius) / 2;
     vec2 outwards = sub2(place_of(&sight->self), place_of(zone));
     if (length2(outwards) < 1) outwards = (vec2){1, 0};
@@ -327,10 +333,60 @@ static void guess_actions(pilot *pilot, const sight *sight, const intent *intent
         pilot->action_ready_tick = tick_after(sight, ACTION_INTERVAL_S + sight->rules.think_s);
 }
 
-int64_t pilot_answer(pilot *pilot, const sight *sight, const orr_question *question) {
+int64_t pilot_answer(pilot *pilot, const sight *sight, const orr_question *question, const orders *orders) {
     bool hurried = question->deadline_tick != 0 && question->deadline_tick <= tick_after(sight, READING_S);
     if (!hurried && tick_after(sight, -READING_S) < question->opened_tick) return 0;
+    if (orders->choice != 0) return orders->choice;
     return 1 + (int64_t)(next_random(&pilot->random) % question->choices.count);
+}
+
+/* ---- Orders ---- */
+
+/* A place is attacked as if an actor stood there. What it cannot see, it cannot attack. */
+static choice ordered_target(const sight *sight, const order *attack) {
+    choice target = {true, .entity = {ORR_ACTOR, .x = attack->place.x, .y = attack->place.y, .vx = attack->velocity.x,
+                                      .vy = attack->velocity.y}};
+    if (attack->id != 0)
+        target.made = orr_world_find(sight->world, attack->kind, attack->id, &target.entity) &&
+                      sight_shows(sight, &target.entity) && (attack->kind != ORR_SHIP || target.entity.ship.alive);
+    return attack->form == ORDER_GIVEN && target.made ? target : (choice){0};
+}
+
+static intent go(pilot *pilot, sight *sight, const order *order) {
+    vec2 here = place_of(&sight->self), goal = box_clamp(sight_bounds(sight), order->place);
+    intent intent = {round_terrain(pilot, sight, goal, arrival_velocity(sight, goal, order->velocity))};
+    /* What lies beyond the goal is not in its way. */
+    pilot->on_path |= sight_clearance(sight, here, goal) == 1;
+    intent.arrival_s = sight->rules.think_s + length2(sub2(goal, here)) / fmax(length2(intent.velocity), 1);
+    return intent;
+}
+
+static intent hunt(pilot *pilot, sight *sight, choice target) {
+    vec2 place = place_of(&target.entity);
+    bool far = length2(sub2(place, place_of(&sight->self))) > target.entity.radius + 2 * RIVAL_STANDOFF;
+    if (sight->gear.attack && !far && aiming_is_clear(sight, place)) return duel(pilot, sight, target);
+    return go(pilot, sight, &(order){.place = place, .velocity = velocity_of(&target.entity)});
+}
+
+/* False if they leave it to go where it likes. */
+static bool move_as_ordered(pilot *pilot, sight *sight, const orders *orders, choice target, intent *intent) {
+    if (orders->go.form == ORDER_GIVEN)
+        *intent = go(pilot, sight, &orders->go);
+    else if (orders->go.form == ORDER_NEVER)
+        *intent = (struct intent){.arrival_s = sight->rules.think_s};
+    else if (target.made)
+        *intent = hunt(pilot, sight, target);
+    return orders->go.form != ORDER_LEFT_OUT || target.made;
+}
+
+/* The world reports only the start of a press, so a button that has no ability is let go at every other thought. */
+static void press_as_ordered(const sight *sight, const orders *orders, orr_input *input) {
+    if (orders->aim.form == ORDER_GIVEN) input->aim = aim_along(sub2(orders->aim.place, place_of(&sight->self)));
+    input->fire |= orders->buttons & 1;
+    for (size_t button = 1; orders->presses && button < ORR_BUTTONS; button++) {
+        bool rests = !sight->gear.abilities[button] && orr_input_holds(&sight->self.ship.input, button);
+        buttons_hold(input, button, (orders->buttons >> button & 1) && !rests);
+    }
 }
 
 /* ---- A thought ---- */
@@ -363,7 +419,7 @@ static double foresight_s(pilot *pilot, const sight *sight) {
     return sight->status.tick < pilot->reckless_end_tick ? RECKLESS_FORESIGHT_S : pilot->foresight_s;
 }
 
-orr_input pilot_think(pilot *pilot, sight *sight) {
+orr_input pilot_think(pilot *pilot, sight *sight, const orders *orders) {
     orr_input input = sight->self.ship.input;
     if (!sight->self.ship.alive) return (orr_input){.aim = input.aim};
 
@@ -371,13 +427,27 @@ orr_input pilot_think(pilot *pilot, sight *sight) {
     pilot->on_path = false;
     crowd crowd = {.closes_in = fights_close(sight)};
     crowd_survey(sight, pilot->target, &crowd);
-    intent intent = form_intent(pilot, sight, &crowd);
-    notice_being_stuck(pilot, sight, intent.velocity);
+    choice ordered = ordered_target(sight, &orders->attack);
+    intent intent;
+    if (move_as_ordered(pilot, sight, orders, ordered, &intent)) {
+        bool in_line = ordered.made && aiming_is_clear(sight, place_of(&ordered.entity));
+        intent.target = in_line ? ordered : pick_target(pilot, sight, &crowd);
+        ordered.made = in_line;
+    } else {
+        intent = form_intent(pilot, sight, &crowd);
+        notice_being_stuck(pilot, sight, intent.velocity);
+    }
+    if (orders->attack.form == ORDER_NEVER) intent.target.made = false;
+    intent.charging &= intent.target.made;
     bool outnumbered = crowd.at_close_quarters >= HEMMED_IN && (!intent.charging || is_hull_low(sight));
     bool presses_on = intent.target.made && (intent.charging || aims_by_steering(sight)) && !outnumbered;
-    vec2 wish = presses_on ? intent.velocity : crowd_evade(&crowd, sight, intent.velocity);
+    bool sent = orders->go.form != ORDER_LEFT_OUT;
+    vec2 wish = presses_on || sent ? intent.velocity : crowd_evade(&crowd, sight, intent.velocity);
     bool on_path = pilot->on_path && distance_squared(wish, intent.velocity) < 1;
-    vec2 course = steering_choose_velocity(sight, wish, on_path, foresight_s(pilot, sight), &crowd.hazards);
+    double foresight = fmin(foresight_s(pilot, sight), intent.arrival_s > 0 ? intent.arrival_s : INFINITY);
+    vec2 course = orders->go.form == ORDER_NEVER
+                      ? wish
+                      : steering_choose_velocity(sight, wish, on_path, foresight, &crowd.hazards);
     steering_apply(sight, course, &input);
 
     pilot->target = intent.target.made ? intent.target.entity.id : 0;
@@ -385,8 +455,10 @@ orr_input pilot_think(pilot *pilot, sight *sight) {
         (input.move_x != sight->self.ship.input.move_x || input.move_y != sight->self.ship.input.move_y))
         input.aim = aim_along(course);
     input.compress = wants_compression(pilot, sight);
-    situation now = {&crowd, intent.target.made ? &intent.target.entity : NULL, course, intent.charging};
+    situation now = {&crowd, intent.target.made ? &intent.target.entity : NULL, course, intent.charging && !sent,
+                     .ordered = ordered.made};
     guess_actions(pilot, sight, &intent, &now);
     buttons_press(sight, &now, &input);
+    press_as_ordered(sight, orders, &input);
     return input;
 }

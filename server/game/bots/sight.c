@@ -23,9 +23,20 @@ bot_tunables bot_tunables_read(const orr_config *config) {
 bool sight_enter(sight *sight, int64_t ship) {
     if (!orr_world_ship(sight->world, ship, &sight->self)) return false;
     gear_read(&sight->gear, sight->world, &sight->self, sight->rules.think_ticks);
-    orr_box view = orr_world_view_box(sight->world, sight->self.x, sight->self.y, 0);
+    orr_camera camera = orr_world_camera(sight->world, ship);
+    vec2 centre = camera.fixed ? PLACE_OF(&camera) : place_of(&sight->self);
+    orr_box view = orr_world_view_box(sight->world, centre.x, centre.y, 0);
     sight->viewer = viewer_of_player(&sight->secrecy, &sight->self, view);
     return true;
+}
+
+bool sight_shows(const sight *sight, const orr_entity *entity) {
+    if (entity->kind == ORR_TERRAIN || entity->kind == ORR_ZONE) return true;
+    thing seen = thing_of(entity);
+    orr_box bounds = box_around(place_of(entity), entity->radius, entity->radius);
+    if (boxes_touch(sight->viewer.box, bounds) && visible(&sight->viewer, &seen)) return true;
+    seen.form = THING_BLIP;
+    return entity->kind == ORR_SHIP && visible(&sight->viewer, &seen);
 }
 
 void sight_free(sight *sight) {
@@ -36,7 +47,7 @@ void sight_free(sight *sight) {
 
 view_iterator sight_query(sight *sight, orr_kind kind, vec2 reach) {
     vec2 here = place_of(&sight->self);
-    orr_box view = orr_world_view_box(sight->world, here.x, here.y, 0);
+    orr_box view = sight->viewer.box;
     vec2 low = box_clamp(view, sub2(here, reach));
     vec2 high = box_clamp(view, add2(here, reach));
     size_t needed = orr_world_slots(sight->world, kind) + 1;

@@ -31,7 +31,8 @@ typedef struct sight {
     gear gear;
     secrecy secrecy;
     viewer viewer;
-    uint32_t *slots; /* Scratch for view queries. */
+    size_t path_work; /* Waypoints that all pilots have searched in this tick. */
+    uint32_t *slots;  /* Scratch for view queries. */
     size_t slot_capacity;
     uint32_t *cover_slots; /* The same, for a query made during another. */
     size_t cover_capacity;
@@ -39,6 +40,8 @@ typedef struct sight {
 
 /* Makes it the sight of one ship. False if that has gone. */
 bool sight_enter(sight *sight, int64_t ship);
+/* Whether its player would be sent it, or its blip. */
+bool sight_shows(const sight *sight, const orr_entity *entity);
 void sight_free(sight *sight);
 
 static inline orr_actor_type sight_actor_type(const sight *sight, const orr_entity *actor) {

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "proto/log/keyframe.h"
+#include "server/game/bots/orders.h"
 
 #define MATCH_SOURCES_MAX 8
 
@@ -22,6 +23,7 @@ typedef struct command_source {
 typedef struct match_mode {
     command_source source;
     orrlog_mode_saver saver;
+    commander commander; /* Of the bots. */
 } match_mode;
 
 typedef struct match_log {

@@ -16,6 +16,11 @@ const orr_world *api_world(lua_State *lua, const char *what) {
     return self->world;
 }
 
+static const orr_world *world_to_change(lua_State *lua, const char *what) {
+    if (vm_of(lua)->bot) vm_fail(lua, "bot.think only reads, so it cannot use %s; return what the bot should do", what);
+    return api_world(lua, what);
+}
+
 /* ---- cmd ---- */
 
 static bool is_here_or_leaving(const orr_world *world, int64_t ship) {
@@ -51,7 +56,7 @@ static int give_command(lua_State *lua) {
     enum { INSTRUCTIONS = 50 };
     orr_command_type type = (orr_command_type)lua_tointeger(lua, lua_upvalueindex(1));
     const char *name = orr_command_schema(type)->name;
-    api_world(lua, "cmd");
+    world_to_change(lua, "cmd");
     if (lua_isnone(lua, 1)) lua_newtable(lua);
     if (!lua_istable(lua, 1)) vm_fail(lua, "cmd.%s takes a table of fields: cmd.%s{...}", name, name);
     vm_charge(lua, INSTRUCTIONS);
@@ -115,7 +120,7 @@ static const char *timer_argument(lua_State *lua, int index) {
 }
 
 static int set_timer(lua_State *lua, bool repeats) {
-    const orr_world *world = api_world(lua, repeats ? "every" : "after");
+    const orr_world *world = world_to_change(lua, repeats ? "every" : "after");
     double seconds = luaL_checknumber(lua, 1);
     luaL_argcheck(lua, seconds >= 0 && seconds <= 1e9, 1, "choose 0 to 1e9 seconds");
     int64_t ticks = most_int(round_int(seconds * orr_config_number(orr_world_config(world), "world.tick_rate")), 1);
@@ -138,7 +143,7 @@ static int every(lua_State *lua) {
 }
 
 static int cancel(lua_State *lua) {
-    api_world(lua, "cancel");
+    world_to_change(lua, "cancel");
     mode_data *data = vm_of(lua)->data;
     vm_charge(lua, (double)data->timer_count / 4);
     mode_timers_cancel(data, timer_argument(lua, 1));
@@ -148,7 +153,7 @@ static int cancel(lua_State *lua) {
 /* ---- report ---- */
 
 static int report(lua_State *lua) {
-    api_world(lua, "report");
+    world_to_change(lua, "report");
     luaL_checktype(lua, 1, LUA_TTABLE);
     const buffer *packed = values_pack_argument(lua, 1, &(value_rules){"report", MODE_TABLE_BYTES_MAX});
     buffer *kept = &vm_of(lua)->data->report;

@@ -16,6 +16,7 @@ int api_objects(lua_State *lua);
 enum { API_ENTITY_PARTS = 2 };
 void api_entity_layout(orr_kind kind, orr_wire_layout parts[API_ENTITY_PARTS]);
 orr_wire_layout api_status_layout(void);
+void api_push_entity(lua_State *lua, const orr_entity *entity);
 
 /* The world, or an error that says that `what` cannot be used while the mode loads. */
 const orr_world *api_world(lua_State *lua, const char *what);

@@ -116,7 +116,7 @@ orr_wire_layout api_status_layout(void) {
     return (orr_wire_layout){status_members, COUNT_OF(status_members)};
 }
 
-static void push_entity(lua_State *lua, const orr_entity *entity) {
+void api_push_entity(lua_State *lua, const orr_entity *entity) {
     orr_wire_layout parts[API_ENTITY_PARTS];
     api_entity_layout(entity->kind, parts);
     size_t count = parts[0].count + parts[1].count;
@@ -147,8 +147,13 @@ static void charge_for_box(lua_State *lua, orr_kind kind, orr_point a, orr_point
     vm_charge(lua, margin < 0 ? 0 : each * (double)orr_world_view(vm_of(lua)->world, kind, box, slots));
 }
 
+static bool is_hidden(const vm *self, const orr_entity *entity) {
+    return self->bot && !sight_shows(self->bot, entity);
+}
+
 /* A mode that handles joins meets each ship once: it is in no list until its `on.join` is called. */
-static bool is_yet_to_join(const vm *self, const orr_entity *entity) {
+static bool is_left_out(const vm *self, const orr_entity *entity) {
+    if (is_hidden(self, entity)) return true;
     if (entity->kind != ORR_SHIP || self->joins_to_come == 0) return false;
     const orr_field *ship = orr_schema_find(orr_event_schema(ORR_EVENT_JOIN), "ship");
     for (size_t i = 0; i < self->events_to_come.count; i++) {
@@ -165,8 +170,8 @@ static int push_slots(lua_State *lua, orr_kind kind, const uint32_t *slots, size
     for (size_t i = 0; i < count; i++) {
         orr_entity entity;
         orr_world_entity(vm_of(lua)->world, kind, slots[i], &entity);
-        if (is_yet_to_join(vm_of(lua), &entity)) continue;
-        push_entity(lua, &entity);
+        if (is_left_out(vm_of(lua), &entity)) continue;
+        api_push_entity(lua, &entity);
         lua_rawseti(lua, -2, ++listed);
     }
     return 1;
@@ -187,7 +192,7 @@ static size_t find_all(lua_State *lua, orr_kind kind, const char *type, uint32_t
     bool sorted = true;
     for (uint32_t slot = 0; slot < slot_count; slot++) {
         if (!orr_world_entity(world, kind, slot, &entity) || (type && strcmp(entity.actor.name, type) != 0)) continue;
-        if (is_yet_to_join(vm_of(lua), &entity)) continue;
+        if (is_left_out(vm_of(lua), &entity)) continue;
         sorted &= count == 0 || items[count - 1].id < entity.id;
         items[count++] = (found){entity.id, slot};
     }
@@ -261,8 +266,8 @@ static int world_one(lua_State *lua) {
     orr_kind kind = own_kind(lua);
     if (kind != ORR_SHIP && kind != ORR_ACTOR) vm_charge(lua, (double)orr_world_slots(world, kind) / 8);
     orr_entity entity;
-    if (orr_world_find(world, kind, luaL_checkinteger(lua, 1), &entity))
-        push_entity(lua, &entity);
+    if (orr_world_find(world, kind, luaL_checkinteger(lua, 1), &entity) && !is_hidden(vm_of(lua), &entity))
+        api_push_entity(lua, &entity);
     else
         lua_pushnil(lua);
     return 1;
@@ -280,7 +285,7 @@ static int world_count(lua_State *lua) {
     const char *type = type_argument(lua, kind, 2);
     const orr_world *world = api_world(lua, "world");
     size_t count = kind == ORR_ROID ? (size_t)orr_world_status(world).roids : orr_world_slots(world, kind);
-    lua_pushinteger(lua, (lua_Integer)(type || (kind == ORR_SHIP && vm_of(lua)->joins_to_come)
+    lua_pushinteger(lua, (lua_Integer)(type || vm_of(lua)->bot || (kind == ORR_SHIP && vm_of(lua)->joins_to_come)
                                            ? find_all(lua, kind, type, room_for_slots(lua, kind))
                                            : count));
     return 1;

@@ -11,6 +11,7 @@
 #include "server/game/mode/order.h"
 #include "server/game/mode/program.h"
 #include "server/game/mode/state.h"
+#include "server/game/mode/think.h"
 #include "server/game/mode/values.h"
 #include "server/game/mode/variables.h"
 #include "server/game/mode/variables_saved.h"
@@ -72,6 +73,7 @@ bool handlers_open(handlers *self, mode_data *data, orr_error *error) {
     self->tick = program_handler(machine, "on.tick");
     self->refused = program_handler(machine, "on.refused");
     self->reload = program_handler(machine, "on.reload");
+    self->think = program_handler(machine, "bot.think");
     return true;
 }
 
@@ -175,6 +177,63 @@ static bool call(pass *self, invocation wanted) {
     return done;
 }
 
+/* ---- Bots ---- */
+
+static void swap_caches(lua_State *lua, void *context) {
+    (void)context;
+    variables_swap_caches(lua);
+}
+
+static void lend_cache(handlers *self, bool to_bots) {
+    if (self->bots_have_cache != to_bots) call_surely(self->vm, swap_caches);
+    self->bots_have_cache = to_bots;
+}
+
+typedef struct thought {
+    const vm_handler *handler;
+    orders given;
+} thought;
+
+/* watch.c refuses any write to what a handler can reach. A local that was assigned shows only afterwards. */
+static void think(lua_State *lua, void *context) {
+    thought *call = context;
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, call->handler->reference);
+    call->given = think_call(lua);
+    vm_lift_limits(lua);
+    variables_collect(lua);
+    watch_keep(lua);
+    order_forget_cursors(lua);
+}
+
+static void forget_thoughts(lua_State *lua, void *context) {
+    undo(lua, context);
+    variables_empty_cache(lua);
+    if (vm_of(lua)->bytes > MODE_MEMORY_BYTES_MAX / 2) lua_gc(lua, LUA_GCCOLLECT);
+}
+
+bool handlers_think(handlers *self, const sight *bot, uint64_t random, orders *given, orr_error *error) {
+    vm *machine = self->vm;
+    if (!self->bots_have_cache) self->think->instructions_left = MODE_INSTRUCTIONS_MAX;
+    if (self->think->stopped) return true;
+    lend_cache(self, true);
+    machine->world = bot->world;
+    machine->bot = bot;
+    machine->bot_random = random;
+    machine->instructions_left = self->think->instructions_left;
+    machine->handler = self->think->name;
+    size_t bytes = machine->bytes;
+    thought call = {self->think};
+    bool done = vm_call(machine, think, &call, self->think->at, error);
+    machine->bot = NULL;
+    self->think->instructions_left = machine->instructions_left;
+    self->think->stopped = machine->stopped;
+    /* What bots keep must never be why a handler runs out of memory. */
+    bool hoards = bytes <= MODE_MEMORY_BYTES_MAX / 2 && machine->bytes > MODE_MEMORY_BYTES_MAX / 2;
+    if (!done || hoards) call_surely(machine, forget_thoughts);
+    if (done) *given = call.given;
+    return done;
+}
+
 /* ---- One tick ---- */
 
 static void call_for_refusals(pass *self) {
@@ -242,6 +301,7 @@ static void call_for_timers(pass *self) {
 void handlers_run(handlers *self, const orr_world *world, handled_step *step) {
     vm *machine = self->vm;
     assert(machine->changed_count == 0);
+    lend_cache(self, false);
     machine->world = world;
     machine->events_to_come = orr_world_events(world);
     bool hides_joiners = self->events[ORR_EVENT_JOIN] && orr_config_revision(orr_world_config(world)) >= 3;

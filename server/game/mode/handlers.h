@@ -1,14 +1,17 @@
-/* Calls a mode's handlers for one step: on.reload, refusals, events, the timers that are due, and then on.tick. */
+/* Calls a mode's handlers for one step: on.reload, refusals, events, the timers that are due, and then on.tick.
+ * Between steps it calls bot.think. */
 #pragma once
 
+#include "server/game/bots/orders.h"
 #include "server/game/mode/saved_diff.h"
 #include "server/game/mode/vm.h"
 
 typedef struct handlers {
     vm *vm;
     vm_handler **events; /* By type; NULL where the mode has none. */
-    vm_handler *tick, *refused, *reload;
-    buffer report; /* As it was before the handler that is running. */
+    vm_handler *tick, *refused, *reload, *think;
+    bool bots_have_cache; /* One has thought since the last step. */
+    buffer report;        /* As it was before the handler that is running. */
 } handlers;
 
 /* What the handlers react to, and what they did besides changing the data. */
@@ -25,6 +28,9 @@ typedef struct handled_step {
 /* Starts as {vm_create(code)}. It takes its `state` and variables from the data, if that has a state yet. */
 bool handlers_open(handlers *self, mode_data *data, orr_error *error);
 void handlers_run(handlers *self, const orr_world *world, handled_step *step);
+/* Whatever bot.think does, the mode is left as it was. After it has passed a limit, it gives no orders for
+ * the rest of the tick. */
+bool handlers_think(handlers *self, const sight *bot, uint64_t random, orders *given, orr_error *error);
 /* Brings the data's state and variables up to date. */
 void handlers_save(const handlers *self);
 /* Accepts {0}. */

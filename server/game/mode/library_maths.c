@@ -165,9 +165,9 @@ static int math_pow(lua_State *lua) {
 /* ---- Random numbers ---- */
 
 static uint64_t *stream_of(lua_State *lua) {
-    const vm *self = vm_of(lua);
+    vm *self = vm_of(lua);
     if (!self->loaded) vm_fail(lua, "random numbers are for handlers; a mode is loaded before its match has a seed");
-    return &self->data->random;
+    return self->bot ? &self->bot_random : &self->data->random;
 }
 
 /* SplitMix64. */

@@ -178,6 +178,14 @@ static void stepped(void *context, const match *match, const orr_result *results
         react(self, match->world, results, NULL);
 }
 
+static orders think(void *context, const sight *bot, uint64_t random) {
+    mode *self = context;
+    orders given = {0};
+    orr_error error;
+    if (!handlers_think(&self->handlers, bot, random, &given, &error)) tell_mistake(self, error.message);
+    return given;
+}
+
 static void save_for_log(const void *context, buffer *source, buffer *saved) {
     if (source) mode_code_pack(mode_code_of(context), source);
     mode_save(context, saved);
@@ -188,7 +196,7 @@ orrlog_mode_saver mode_saver(const mode *self) {
 }
 
 void mode_attach(mode *self, match *match) {
-    match->mode = (match_mode){{gather, stepped, self}, mode_saver(self)};
+    match->mode = (match_mode){{gather, stepped, self}, mode_saver(self), {self->handlers.think ? think : NULL, self}};
 }
 
 void mode_observe(mode *self, const orr_world *world) {

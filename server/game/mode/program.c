@@ -50,6 +50,8 @@ static int assign_handler(lua_State *lua) {
     nearest search = {.wanted = check_handler(lua, table)};
     if (strcmp(table, "on") == 0 && !is_event(search.wanted, &search))
         vm_fail(lua, "unknown event '%s'%s", search.wanted, search.hint);
+    if (strcmp(table, "bot") == 0 && strcmp(search.wanted, "think") != 0)
+        vm_fail(lua, "unknown function bot.%s; the only one is bot.think", search.wanted);
     watch_set(lua, 1, 2, 3);
     return 0;
 }
@@ -102,6 +104,10 @@ static void open_environment(lua_State *lua) {
         watch_handlers(lua, tables[i]);
         lua_setglobal(lua, tables[i]);
     }
+    lua_newtable(lua);
+    lua_pushliteral(lua, "bot");
+    watch_set_metamethods(lua, lua_gettop(lua) - 1, (const luaL_Reg[]){{"__newindex", assign_handler}, {0}});
+    lua_setglobal(lua, "bot");
     int environment = vm_push(lua, VM_ENVIRONMENT);
     lua_pushglobaltable(lua);
     watch_as(lua, environment);
@@ -227,6 +233,15 @@ static void take_handlers(lua_State *lua, const char *name) {
     lua_settop(lua, table - 1);
 }
 
+/* A mode may have a global `bot` of its own, which is none of our business unless it has a `think`. */
+static void take_think(lua_State *lua) {
+    int top = lua_gettop(lua);
+    lua_getglobal(lua, "bot");
+    lua_pushliteral(lua, "think");
+    if (lua_istable(lua, top + 1) && lua_isfunction(lua, watch_get(lua, top + 1, top + 2))) add_handler(lua, "bot");
+    lua_settop(lua, top);
+}
+
 /* A param has the type of its default, so that a whole number counts and prints as one. */
 static void push_param(lua_State *lua, const char *name, int initial) {
     char key[ORR_KEY_SIZE];
@@ -301,6 +316,7 @@ static void load(lua_State *lua, void *context) {
     vm_lift_limits(lua);
     take_handlers(lua, "on");
     take_handlers(lua, "timer");
+    take_think(lua);
     take_params(lua);
     static const char *const fixed[] = {"on",   "timer",  "params", "cmd",  "world",
                                         "math", "string", "table",  "utf8", "coroutine"};

@@ -286,3 +286,20 @@ void variables_empty_cache(lua_State *lua) {
     }
     lua_pop(lua, 2);
 }
+
+static void copy_entries(lua_State *lua, int from, int to) {
+    for (lua_pushnil(lua); lua_next(lua, from); lua_rawset(lua, to)) {
+        lua_pushvalue(lua, -2);
+        lua_insert(lua, -2);
+    }
+}
+
+void variables_swap_caches(lua_State *lua) {
+    int cache = vm_push(lua, VM_CACHE), other = vm_push(lua, VM_OTHER_CACHE);
+    lua_newtable(lua);
+    copy_entries(lua, cache, other + 1);
+    vm_replace(lua, VM_OTHER_CACHE);
+    variables_empty_cache(lua);
+    copy_entries(lua, other, cache);
+    lua_pop(lua, 2);
+}

@@ -18,6 +18,8 @@ void variables_collect(lua_State *lua);
 /* After an undo or a restore: copies the entries to their locals. */
 void variables_assign(lua_State *lua);
 void variables_empty_cache(lua_State *lua);
+/* Bots have a cache of their own, or what they left in it could tell a handler that they are there. */
+void variables_swap_caches(lua_State *lua);
 
 /* Pushes a name as a message shows it, such as "scores[1]" or "scores[1] of teams.lua". */
 const char *variables_push_label(lua_State *lua, const char *name);

@@ -45,7 +45,7 @@ static void *allocate(void *context, void *block, size_t old_size, size_t size) 
     }
     object = realloc(object, sizeof *object + size);
     if (!object) return NULL;
-    if (!block) *object = (vm_object){++self->serial};
+    if (!block) *object = (vm_object){++self->serial, .of_bots = self->bot != NULL};
     self->bytes = bytes;
     return object + 1;
 }

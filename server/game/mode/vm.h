@@ -6,6 +6,7 @@
 #include <lua.h>
 
 #include "proto/pack/unpack.h"
+#include "server/game/bots/sight.h"
 #include "server/game/mode/code.h"
 #include "server/game/mode/data.h"
 
@@ -27,6 +28,7 @@ typedef struct vm_object {
     bool watched : 1;      /* See watch.h. */
     bool is_cache : 1;     /* Never watched. */
     bool from_loading : 1; /* A fresh load makes it again, under the same name. */
+    bool of_bots : 1;      /* bot.think made it, so no handler can reach it. */
 } vm_object;
 
 /* The tables that C keeps in the registry. */
@@ -35,12 +37,13 @@ typedef enum vm_table {
     VM_MODULES,     /* What each required file returned. */
     VM_DEFAULTS,    /* `params` as it was written. */
     VM_CACHE,
-    VM_CHANGED,   /* A list of the tables that the running handler has written to. */
-    VM_OBJECTS,   /* A weak set of the watched tables that have a metatable of their own. */
-    VM_CURSORS,   /* For each large table that `next` is going through, its keys in order. */
-    VM_LIBRARIES, /* For some of the required files, whether each is one. */
-    VM_SAID,      /* The variables that have been said not to be saved. */
-    VM_UPVALUES,  /* These four are described in variables.h. */
+    VM_OTHER_CACHE, /* The entries of the bots' cache while handlers run, and of the handlers' while bots think. */
+    VM_CHANGED,     /* A list of the tables that the running handler has written to. */
+    VM_OBJECTS,     /* A weak set of the watched tables that have a metatable of their own. */
+    VM_CURSORS,     /* For each large table that `next` is going through, its keys in order. */
+    VM_LIBRARIES,   /* For some of the required files, whether each is one. */
+    VM_SAID,        /* The variables that have been said not to be saved. */
+    VM_UPVALUES,    /* These four are described in variables.h. */
     VM_NAMES,
     VM_HOMES,
     VM_FIRST_VALUES,
@@ -66,6 +69,8 @@ typedef struct vm {
     orr_events events_to_come; /* Those of the step that the handlers have yet to see. */
     size_t joins_to_come;      /* Among those, if their ships are to be kept out of lists. */
     mode_data *data;
+    const sight *bot; /* While bot.think runs, and otherwise NULL. */
+    uint64_t bot_random;
     void (*print)(void *context, const char *line); /* May be NULL. */
     void *print_context;
 

@@ -348,6 +348,9 @@ void watch_set(lua_State *lua, int table, int key, int value) {
         bool stays = lua_istable(lua, value) && lua_rawequal(lua, value, watch_get(lua, table, key));
         lua_pop(lua, lua_istable(lua, value));
         if (stays) return;
+        if (vm_of(lua)->bot && !vm_object_at(lua, table)->of_bots)
+            vm_fail(lua, "bot.think only reads, so it cannot change '%.80s'; keep a bot's plans in cache",
+                    lua_type(lua, key) == LUA_TSTRING ? lua_tostring(lua, key) : "an entry of a table");
         note_old_value(lua, table, key);
         note_if_suspect(lua, table, key, value);
         watch(lua, key);

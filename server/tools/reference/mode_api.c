@@ -100,6 +100,22 @@ static const member refusal_members[] = {
     {"at", "string", "The file and line that gave it."},
 };
 
+static const member question_members[] = {
+    {"key", "string", "Its name, from `ask`."},
+    {"text", "string", "The question."},
+    {"choices", "string[]", "Its choices."},
+};
+
+#define PLACE "{x: number, y: number}"
+static const member orders_members[] = {
+    {"go", PLACE "|false?", "Where to go, and with `vx` and `vy` how to be moving there. False stands still."},
+    {"attack", "Ship|Actor|" PLACE "|false?", "What to attack, and without `go` to close in on. False holds fire."},
+    {"aim", PLACE "?", "Where to point, whatever it attacks."},
+    {"press", "integer|\"fire\"|table|false?",
+     "An action button, fire, or a list of them. It presses no other action button."},
+    {"choose", "integer|string?", "The number or the text of its answer to the open question."},
+};
+
 /* For members that a dump lacks, or gives in another form. */
 static const char *const meanings[][2] = {
     {"vx", "Velocity."},
@@ -205,6 +221,8 @@ static void print_tables(const style *style) {
     print_layout(style, api_status_layout(), NULL, false);
     print_members(style, "Ability", ability_members, COUNT_OF(ability_members));
     print_members(style, "Team", team_members, COUNT_OF(team_members));
+    print_members(style, "Question", question_members, COUNT_OF(question_members));
+    print_members(style, "Orders", orders_members, COUNT_OF(orders_members));
     print_members(style, "Refusal", refusal_members, COUNT_OF(refusal_members));
 }
 
@@ -290,6 +308,10 @@ void print_mode_page(void) {
         "| `on.refused` | Those of a [`Refusal`](#refusal) | The world refused one of the mode's commands. |\n",
         stdout);
     for (orr_event_type type = 0; (schema = orr_event_schema(type)); type++) print_schema_row("on", schema, "-event");
+    fputs("\n`function bot.think(ship, question)` is given a [`Ship`](#ship) and any open [`Question`](#question), and "
+          "may return\n"
+          "[`Orders`](#orders). [Modes](modes.md#bots) has the rules.\n",
+          stdout);
     fputs("\n## Tables\n\nEach is a copy, so changing it changes nothing in the world.\n", stdout);
     print_tables(&(style){begin_table, print_member_row});
 }
@@ -348,6 +370,10 @@ static void define_handlers(void) {
         printf("---@field %s? fun(event: %s) # %s\n", schema->name, class_name(schema->name, "Event").text,
                schema->doc);
     puts("\n---@type Handlers\non = {}");
+    begin_class("(exact) Bot");
+    define_field("think", true, "fun(ship: Ship, question: Question?): Orders?",
+                 "What a bot should do. It only reads.");
+    puts("\n---@type Bot\nbot = {}");
 }
 
 static void define_config(void) {

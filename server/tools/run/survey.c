@@ -1,5 +1,6 @@
 #include "server/tools/run/survey.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <pthread.h>
 #include <stdatomic.h>
@@ -46,6 +47,21 @@ static void measure_unfinished(const orr_world *world, double *measures) {
     free(scores);
 }
 
+/* A game that names no winner, as when all play together, tells its endings apart by their text. */
+static void name_winner(const orr_event *round_over, char winner[ORR_TEXT_SIZE]) {
+    if (round_over->draw)
+        snprintf(winner, ORR_TEXT_SIZE, "a draw");
+    else if (round_over->team != 0)
+        snprintf(winner, ORR_TEXT_SIZE, "team %" PRId64, round_over->team);
+    else if (round_over->ship != 0)
+        snprintf(winner, ORR_TEXT_SIZE, "ship %" PRId64 " (%s)", round_over->ship, round_over->name);
+    else if (*round_over->text)
+        snprintf(winner, ORR_TEXT_SIZE, "nobody (%.90s)", round_over->text);
+    else
+        snprintf(winner, ORR_TEXT_SIZE, "nobody");
+    utf8_make_printable(winner);
+}
+
 /* The next round may begin in the tick that ends this one, so the ships cannot be asked afterwards. */
 static bool round_goes_on(const orr_world *world, void *context) {
     survey_run *run = context;
@@ -60,6 +76,7 @@ static bool round_goes_on(const orr_world *world, void *context) {
         if (event->type != ORR_EVENT_ROUND_OVER || run->round_ended) continue;
         run->round_ended = true;
         run->measures[DRAW] = event->draw;
+        name_winner(event, run->winner);
         measure_scores(event->scores.items, event->scores.count, run->measures);
     }
     if ((levels_changed || run->round_ended) && !replaced) measure_levels(world, run->measures);
@@ -230,6 +247,46 @@ static void columns_free(columns *all) {
     free(all);
 }
 
+typedef struct tally {
+    const char *winner;
+    size_t wins;
+} tally;
+
+static int most_wins_first(const void *a, const void *b) {
+    const tally *first = a, *second = b;
+    return first->wins != second->wins ? (first->wins < second->wins ? 1 : -1) : strcmp(first->winner, second->winner);
+}
+
+/* Ends with one that has no wins. The caller frees it. */
+static tally *tally_winners(const survey *survey) {
+    tally *all = mem_alloc(survey->count + 1, sizeof *all);
+    size_t count = 0;
+    for (size_t i = 0; i < survey->count; i++)
+        if (survey->runs[i].round_ended) all[count++].winner = survey->runs[i].winner;
+    qsort(all, count, sizeof *all, most_wins_first);
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (kept == 0 || strcmp(all[kept - 1].winner, all[i].winner) != 0) all[kept++].winner = all[i].winner;
+        all[kept - 1].wins++;
+    }
+    qsort(all, kept, sizeof *all, most_wins_first);
+    return all;
+}
+
+static void write_winners(buffer *out, const survey *survey) {
+    enum { SHOWN_MAX = 8 };
+    tally *all = tally_winners(survey);
+    for (size_t i = 0; all[i].wins > 0 && i <= SHOWN_MAX; i++) {
+        buffer_append_text(out, i == 0 ? "\nWinners: " : ", ");
+        if (i < SHOWN_MAX)
+            buffer_format(out, "%s on %zu", all[i].winner, all[i].wins);
+        else
+            buffer_append_text(out, "and others");
+    }
+    if (all[0].wins > 0) buffer_append_text(out, ".");
+    free(all);
+}
+
 static void write_row(buffer *out, const char *name, int width, int decimals, spread spread) {
     buffer_format(out, "\n%-*s", width, name);
     for (size_t s = 0; s < STATISTIC_COUNT; s++) {
@@ -258,6 +315,7 @@ void survey_write_table(const survey *survey, buffer *out) {
         if (own->count < survey->count) buffer_format(out, "  (%zu seeds)", own->count);
         free(name);
     }
+    write_winners(out, survey);
     buffer_append_text(out, "\n");
     columns_free(all);
 }
@@ -284,6 +342,7 @@ static void write_run(json_writer *json, const survey_run *run) {
     json_hash(json, "hash", run->hash);
     for (measure measure = 0; measure < MEASURE_COUNT; measure++)
         json_real(json, measure_names[measure], was_measured(run, measure) ? run->measures[measure] : NAN);
+    json_text(json, "winner", run->round_ended ? run->winner : NULL);
     if (run->report.size > 0) json_write_packed(json, "report", &run->report, PACKED_PLAIN);
     json_end_object(json);
 }
@@ -296,6 +355,11 @@ void survey_write_json(const survey *survey, buffer *out) {
     for (measure measure = 0; measure < MEASURE_COUNT; measure++)
         write_spread(&json, measure_names[measure], spread_of(survey, measure));
     write_report_spreads(&json, survey);
+    tally *all = tally_winners(survey);
+    json_begin_object(&json, "winners");
+    for (const tally *one = all; one->wins > 0; one++) json_int(&json, one->winner, (int64_t)one->wins);
+    json_end_object(&json);
+    free(all);
     json_begin_array(&json, "runs");
     for (size_t i = 0; i < survey->count; i++) write_run(&json, &survey->runs[i]);
     json_end_array(&json);

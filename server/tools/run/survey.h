@@ -11,6 +11,7 @@ typedef struct survey_run {
     uint64_t seed, hash;
     int64_t tick;
     bool round_ended;
+    char winner[ORR_TEXT_SIZE]; /* Such as "team 2" or a ship's name. Empty unless the round ended. */
     double measures[MEASURE_COUNT];
     buffer report;     /* The mode's, packed; empty for none. */
     run_result result; /* Without its world and mode. */
