@@ -354,6 +354,18 @@ function world.zones() end
 ---@field score integer # What add_score has given it.
 ---@field ships integer # How many ships it has.
 
+---@class Question
+---@field key string # Its name, from `ask`.
+---@field text string # The question.
+---@field choices string[] # Its choices.
+
+---@class Orders
+---@field go {x: number, y: number}|false? # Where to go, and with `vx` and `vy` how to be moving there. False stands still.
+---@field attack Ship|Actor|{x: number, y: number}|false? # What to attack, and without `go` to close in on. False holds fire.
+---@field aim {x: number, y: number}? # Where to point, whatever it attacks.
+---@field press integer|"fire"|table|false? # An action button, fire, or a list of them. It presses no other action button.
+---@field choose integer|string? # The number or the text of its answer to the open question.
+
 ---@class Refusal
 ---@field tick integer # When.
 ---@field cmd string # The command's name.
@@ -377,6 +389,7 @@ function cmd.join(fields) end
 
 ---@class Leave
 ---@field ship integer # The ship's id.
+---@field reason? string # What its player is told.
 
 ---Removes a ship.
 ---@param fields Leave
@@ -843,6 +856,36 @@ function cmd.set_object(fields) end
 ---@param fields Save
 function cmd.save(fields) end
 
+---@class Speak
+---@field ship integer # The ship's id.
+---@field text string # The line.
+---@field to_team? boolean # Whether it is only for the ship's team.
+---@field pass_on? boolean # Whether it goes straight into the chat, as when no mode has on.say.
+
+---Is what a player typed. It gives a say event.
+---@param fields Speak
+function cmd.speak(fields) end
+
+---@class Say
+---@field text string # The line.
+---@field from? integer # The ship that says it; 0 for the game itself.
+---@field ship? integer # Only for this ship.
+---@field team? integer # Only for this team. With neither, it is for all.
+
+---Puts a line in the chat.
+---@param fields Say
+function cmd.say(fields) end
+
+---@class SetCamera
+---@field ship? integer # The player's. Without it, a place is for everybody, and a ship to follow is for spectators.
+---@field follow? integer # The ship to watch, until that leaves or the player's respawns.
+---@field x? number # The middle of the view.
+---@field y? number # Given together with x.
+
+---Points a player's view at a ship or a place for this round, or with neither gives it back.
+---@param fields SetCamera
+function cmd.set_camera(fields) end
+
 ---@class JoinEvent
 ---@field ship integer # The ship.
 ---@field name string # Its name.
@@ -1104,6 +1147,21 @@ function cmd.save(fields) end
 ---@field data table # What is to be saved.
 ---@field tick integer # When.
 
+---@class SayEvent
+---@field ship integer # The ship.
+---@field name string # Its name.
+---@field team integer # Its team if the line is only for that, or 0.
+---@field text string # The line.
+---@field tick integer # When.
+
+---@class ChatEvent
+---@field from integer # The ship that said it, or 0.
+---@field name string # That ship's name.
+---@field ship integer # The ship that it is for, or 0.
+---@field team integer # The team that it is for, or 0.
+---@field text string # The line.
+---@field tick integer # When.
+
 ---@class (exact) Handlers
 ---@field tick? fun() # After every step.
 ---@field reload? fun() # New code has taken over a match that is under way.
@@ -1137,9 +1195,17 @@ function cmd.save(fields) end
 ---@field bump? fun(event: BumpEvent) # Two solid things collided, or a rolling actor met terrain or the world's edge.
 ---@field use? fun(event: UseEvent) # A ship or an actor used an ability.
 ---@field save? fun(event: SaveEvent) # A save command was given. No client is sent this.
+---@field say? fun(event: SayEvent) # A player typed a line. Clients are not sent this.
+---@field chat? fun(event: ChatEvent) # A line went into the chat. Clients get it as a message of its own.
 
 ---@type Handlers
 on = {}
+
+---@class (exact) Bot
+---@field think? fun(ship: Ship, question: Question?): Orders? # What a bot should do. It only reads.
+
+---@type Bot
+bot = {}
 
 ---@class WorldConfig
 ---@field tick_rate? integer # Simulation steps per second.
@@ -1156,8 +1222,11 @@ on = {}
 ---@field actor_capacity? integer # Most actors at once. They take no memory until one spawns.
 ---@field blips? "auto"|"all"|"team"|"none" # Whose places the minimap and far-off events give away. auto is team while ships are on different teams or anything hides them, and otherwise all.
 ---@field line_of_sight? boolean # Whether cover hides things. A player is then sent only what their team can see.
+---@field late_join? "play"|"watch"|"refuse" # What becomes of a player who comes late: they play at once, watch until the round is over, or are refused.
+---@field late_after_s? number # For how long after a round's start a player is still in time.
 
 ---@class GameConfig
+---@field chat? "off"|"team"|"all" # Whom players may speak to: nobody, only their team, or all as well.
 ---@field id? string # Whose matches these are. Without it, a game is known by the name of its mode's first file.
 ---@field buttons? integer # How many action buttons, from the first, players are offered while a mode or a subscriber listens to button events. One with an ability is always offered.
 
