@@ -349,8 +349,8 @@ static void gather_snapshot(subscriber *subscriber, const orr_entity *ship, cons
     if (publisher->overview.has_types && !subscriber->shadow) tell_gear(told, publisher, own);
     screen_tell(&told->screen, publisher->world, publisher->status.screen_edits, &publisher->banners, audience,
                 &publisher->state);
-    if (ship && !ship->ship.alive)
-        screen_tell_death(&told->screen, deaths_find(&publisher->deaths, ship->id), &publisher->state);
+    if (own && !own->ship.alive)
+        screen_tell_death(&told->screen, deaths_find(&publisher->deaths, own->id), &publisher->state);
     tell_pending(told, publisher->changes.pending, &publisher->state);
     if (subscriber->shadow)
         shadow_tell(subscriber->shadow, publisher->world, &publisher->status, &viewpoint->viewer, &publisher->state);
