@@ -2,6 +2,8 @@
 #include "client/link/link.h"
 
 #include <poll.h>
+#include <stdlib.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "tests/support/rig.h"
@@ -92,6 +94,14 @@ Test(link, without_reconnection_a_refused_connection_is_final) {
     PUMP_UNTIL(status->phase == LINK_CLOSED);
     cr_assert_str_eq(status->problem.code, "unreachable");
     assert_contains(status->problem.message, "cannot connect to 127.0.0.1:");
+}
+
+Test(link, a_ban_ends_in_local_time, .init = join) {
+    setenv("TZ", "IST-5:30", 1);
+    tzset();
+    say(packed("[0, {'code': 'banned', 'message': 'you are banned until 2030-01-31T20:00:00Z: cheating'}]"));
+    PUMP_UNTIL(status->phase == LINK_CLOSED);
+    cr_assert_str_eq(status->problem.message, "you are banned until 2030-02-01 01:30:00 IST: cheating");
 }
 
 Test(link, it_keeps_trying_until_the_server_is_there) {

@@ -86,17 +86,31 @@ Test(finding, a_client_may_ask_for_the_rooms_and_then_say_hello) {
     serve_stop(&server);
 }
 
-Test(finding, a_server_that_is_not_open_to_watch_lists_nothing_unless_told_to) {
+Test(finding, a_server_that_is_not_open_to_watch_lists_its_rooms_only_for_the_password_unless_told_otherwise) {
     setenv("ORRERY_PASSWORD", "swordfish", 1);
     served server = SERVE(EMPTY_WORLD, "--config", config("{'server': {'spectate_access': 'password'}}"));
     assert_listed(&server, "");
-    assert_contains(RUN(ORRERY_CLIENT, "rooms", server.listen).out, "\"rooms\":[]");
+    cr_assert(flag_at(listing(&server), "locked") && flag_at(listing(&server), "takes_password"));
+    assert_contains(RUN(ORRERY_CLIENT, "rooms", server.listen).out, "\"name\":\"main\"");
+    assert_contains(RUN("env", "ORRERY_PASSWORD=", ORRERY_CLIENT, "rooms", server.listen).out, "\"rooms\":[]");
+    assert_contains(RUN("env", "ORRERY_PASSWORD=trout", ORRERY_CLIENT, "rooms", server.listen).err, "is wrong");
     config("{'server': {'spectate_access': 'password', 'list_rooms': 'always'}}");
     ADMIN(&server, "{'cmd': 'reload'}");
     assert_contains(listed(&server), "main:0");
     config("{'server': {'list_rooms': 'never'}}");
     ADMIN(&server, "{'cmd': 'reload'}");
     assert_listed(&server, "");
+    assert_contains(RUN(ORRERY_CLIENT, "rooms", server.listen).out, "\"rooms\":[]");
+    serve_stop(&server);
+}
+
+Test(finding, a_ticket_shows_only_the_rooms_that_it_is_for) {
+    setenv("ORRERY_TICKET_KEY", TICKET_KEY, 1);
+    served server = SERVE(EMPTY_WORLD, "--config", config("{'rooms': {'a': {}, 'b': {}}}"));
+    setenv("ORRERY_TICKET", good_ticket("ada", "b", "player"), 1);
+    const char *shown = RUN(ORRERY_CLIENT, "rooms", server.listen).out;
+    assert_contains(shown, "\"name\":\"b\"");
+    cr_assert_null(strstr(shown, "\"name\":\"a\""), "%s", shown);
     serve_stop(&server);
 }
 

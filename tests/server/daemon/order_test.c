@@ -200,6 +200,7 @@ Test(order, a_drain_admits_nobody_new_lets_each_round_end_and_stops) {
     served server = SERVE(TWO_ROOMS, "--set", "world.intermission_s=0.2");
     guest *ada = JOIN(&server, .room = "a"), *bo = JOIN(&server, .room = "b");
     assert_contains(CTL(&server, "drain").out, "players: 2");
+    cr_assert(guest_expect(ada, WIRE_PLAYBACK)->state->playback.draining);
     cr_assert(flag_at(ADMIN(&server, "{'cmd': 'status'}"), "draining"));
     guest_expect_dismissal(GREET(&server, 0), "shutting_down", "nobody new");
     guest_expect_dismissal(GREET(&server, .spectate = true), "shutting_down", "nobody new");

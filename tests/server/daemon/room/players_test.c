@@ -4,7 +4,7 @@
 #include <sys/socket.h>
 
 #include "server/game/inputs/input_queue.h"
-#include "tests/support/guest.h"
+#include "tests/support/visitors.h"
 
 TestSuite(players, .timeout = TIMEOUT_S);
 
@@ -231,6 +231,8 @@ Test(players, kicking_ends_the_connection_the_ship_and_the_token) {
     ADMIN(&server, "{'cmd': 'kick', 'client': %g}", client);
     guest_expect_dismissal(watcher, "kicked", "operator");
     assert_contains(REFUSAL(&server, "{'cmd': 'kick', 'ship': 9}"), "no client flies ship 9");
+    /* The server cannot know that the kick was heard, so it says it once more. */
+    guest_expect_dismissal(come_back(&server, player), "kicked", "be nice");
     cr_assert_str_neq(reclaim(&server, player)->state->token, player->state->token);
     serve_stop_and_verify(&server);
 }
