@@ -71,10 +71,10 @@ export class RoomList {
     setInterval(() => this.refresh(), REFRESH_MS);
   }
 
-  /** Where Quick play goes: to the most people that it can join, or with '' to the server's choice. */
+  /** Where Quick play goes: to the most people that it can join at once, or with '' to the server's choice. */
   get liveliest() {
     const open = this.listing.rooms.filter((room) => this.#hasPlace(room));
-    const [best] = open.sort((a, b) => b.players - a.players);
+    const [best] = open.sort((a, b) => Number(a.closed) - Number(b.closed) || b.players - a.players);
     return best ? best.copyOf || best.name : '';
   }
 
@@ -145,7 +145,8 @@ export class RoomList {
     part('crowd').classList.toggle('busy', room.players > 0);
 
     const any = room.players >= room.capacity;
-    part('play').hidden = Boolean(replay) || !(admits || (this.#reachable && shipIn(room.name).read()));
+    const refuses = !admits || (room.closed && room.lateJoin === 'refuse');
+    part('play').hidden = Boolean(replay) || (refuses && !(this.#reachable && shipIn(room.name).read()));
     part('watch').hidden = !admits;
     part('play').textContent = this.#hasPlace(room) ? 'Play' : 'Full';
     part('play').onclick = () => this.#choose({ room: room.name, any });
