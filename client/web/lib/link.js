@@ -30,7 +30,9 @@ export class Link {
 
   /** @type {Socket | null} */
   #socket = null;
-  #welcomed = false;
+  #welcomes = 0;
+  /** A latecomer gets a second welcome, with a ship, on the same connection. */
+  #shipless = true;
   #silentPings = 0;
   #meter = { sinceMs: performance.now(), bytesIn: 0, bytesOut: 0 };
   #retryTimer = 0;
@@ -42,7 +44,7 @@ export class Link {
   /**
    * @param {() => Socket} openSocket
    * @param {import('./protocol.js').Hello} hello
-   * @param {(client: Client) => void} welcome Is called each time that a connection gets in.
+   * @param {(client: Client) => void} welcome Is called for each welcome.
    */
   constructor(openSocket, hello, welcome = () => {}) {
     this.#openSocket = openSocket;
@@ -72,7 +74,7 @@ export class Link {
     socket.binaryType = 'arraybuffer';
     socket.onopen = () => this.client.connect();
     socket.onmessage = (event) => this.#read(new Uint8Array(event.data));
-    socket.onclose = () => this.#lose(this.#welcomed ? 'The connection was lost.' : UNREACHABLE);
+    socket.onclose = () => this.#lose(this.#welcomes ? 'The connection was lost.' : UNREACHABLE);
     this.#socket = socket;
     this.#silentPings = 0;
   }
@@ -97,11 +99,13 @@ export class Link {
     this.#silentPings = 0;
     const going = this.client.receive(bytes, nowS());
     if (going) this.#fetcher?.poll();
-    if (going && this.state === 'open') return;
-    const { joined, welcomes, errorCode, errorMessage, retry } = this.client.status;
-    this.#welcomed = welcomes > 0;
+    if (going && this.state === 'open' && !this.#shipless) return;
+    const { ship, welcomes, errorCode, errorMessage, retry } = this.client.status;
+    const welcomed = welcomes > this.#welcomes;
+    this.#welcomes = welcomes;
+    this.#shipless = ship === 0;
     if (!going) this.#fail({ code: errorCode, message: errorMessage, retry });
-    else if (joined) this.#accept();
+    else if (welcomed) this.#accept();
   }
 
   #accept() {
@@ -120,7 +124,7 @@ export class Link {
   /** Somebody who never got in is told at once; only a stay that has begun is kept up. @param {ServerError} error */
   #fail(error) {
     this.trouble = error;
-    if (error.retry && this.#welcomed) {
+    if (error.retry && this.#welcomes > 0) {
       this.#hangUp();
       this.state = 'reconnecting';
       const waitMs = Math.min(RETRY_LONGEST_MS, RETRY_FIRST_MS * 2 ** this.attempts++);

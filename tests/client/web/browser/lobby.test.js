@@ -180,3 +180,22 @@ test('on a phone 320 pixels wide, the lobby fits and Quick play is in sight', as
   const { y, height } = await page.locator('#play').boundingBox();
   assert.ok(y + height < 568);
 });
+
+test('a latecomer watches and then plays, and a room that would refuse one offers no Play', async (t) => {
+  const daemon = await serveRooms(t, {
+    'world.late_join': 'watch',
+    'world.late_after_s': 0,
+    'world.intermission_s': 0.1,
+  });
+  await enter(t, browser, `${daemon.url}?play`, SMALL);
+  const page = await enter(t, browser, `${daemon.url}?play&name=Bo`, SMALL);
+  await page.waitForSelector('body[data-role=spectator]');
+  await daemon.admin('end_round');
+  await page.waitForSelector('body[data-role=player]');
+  await daemon.admin('set', { key: 'world.late_join', value: 'refuse' });
+  await page.reload();
+  await sees(page, '#pilot', /Bo/);
+
+  const visitor = await visit(t, browser, daemon.url, SMALL);
+  await sees(visitor, `${row('main')} .ways`, /^Watch$/);
+});
