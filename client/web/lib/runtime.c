@@ -76,7 +76,7 @@ static void put_number(char *text, size_t size, size_t *length, uint64_t number)
     put(text, size, length, (char)('0' + number % 10));
 }
 
-/* It knows %s, and %d and %u with their lengths. Any other traps. */
+/* It knows %s and %.*s, and %d and %u with their lengths. Any other traps. */
 int vsnprintf(char *text, size_t size, const char *format, va_list values) {
     size_t length = 0;
     for (; *format; format++) {
@@ -84,10 +84,16 @@ int vsnprintf(char *text, size_t size, const char *format, va_list values) {
             put(text, size, &length, *format);
             continue;
         }
+        size_t most = SIZE_MAX;
+        if (format[1] == '.' && format[2] == '*') {
+            most = (size_t)va_arg(values, int);
+            format += 2;
+        }
         bool wide = format[1] == 'l' && format[2] == 'l';
         while (*++format == 'l' || *format == 'z') continue;
         if (*format == 's') {
-            for (const char *word = va_arg(values, const char *); *word; word++) put(text, size, &length, *word);
+            const char *word = va_arg(values, const char *);
+            for (size_t i = 0; i < most && word[i]; i++) put(text, size, &length, word[i]);
         } else if (*format == 'd' || *format == 'u') {
             int64_t number = wide ? va_arg(values, int64_t) : va_arg(values, int);
             bool negative = number < 0 && *format == 'd';
