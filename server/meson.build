@@ -15,6 +15,7 @@ server_needs = [
   host,
   lua,
   expat,
+  libpng,
   zlib,
   zstd,
   sodium,

@@ -11,6 +11,7 @@
 #include "sim/systems/terrain/level.h"
 #include "sim/systems/terrain/terrain.h"
 #include "sim/tables/actor_types.h"
+#include "sim/tables/art.h"
 #include "sim/tables/bodies.h"
 
 typedef struct parsed_key {
@@ -90,6 +91,15 @@ static orr_texts copy_texts(orr_texts texts) {
     return texts.count ? texts_copy(texts) : (orr_texts){0};
 }
 
+/* Those that a config owns. */
+static const size_t text_lists[] = {offsetof(orr_config, map.levels),        offsetof(orr_config, map.files),
+                                    offsetof(orr_config, map.solid),         offsetof(orr_config, game.panels),
+                                    offsetof(orr_config, game.button_names), offsetof(orr_config, game.team_names)};
+
+static orr_texts *text_list(orr_config *config, size_t index) {
+    return (orr_texts *)((char *)config + text_lists[index]);
+}
+
 orr_config *orr_config_create_at(uint32_t revision) {
     if (revision < 1 || revision > RULES_REVISION) return NULL;
     orr_config *config = mem_alloc(1, sizeof *config);
@@ -113,9 +123,7 @@ orr_config *orr_config_clone(const orr_config *config) {
     orr_config *clone = mem_copy(config, 1, sizeof *config);
     clone->terrain.shapes = copy_shapes(config->terrain.shapes);
     clone->terrain.zones = copy_shapes(config->terrain.zones);
-    clone->map.levels = copy_texts(config->map.levels);
-    clone->map.files = copy_texts(config->map.files);
-    clone->map.solid = copy_texts(config->map.solid);
+    for (size_t i = 0; i < COUNT_OF(text_lists); i++) *text_list(clone, i) = copy_texts(*text_list(clone, i));
     for (const named_section *const *section = all_named_sections; *section; section++) {
         named_list *list = named_list_of(clone, *section);
         list->items = mem_copy(list->items, list->count, (*section)->entry_size);
@@ -127,9 +135,7 @@ void orr_config_destroy(orr_config *config) {
     if (!config) return;
     free_shapes(config->terrain.shapes);
     free_shapes(config->terrain.zones);
-    free((void *)config->map.levels.items);
-    free((void *)config->map.files.items);
-    free((void *)config->map.solid.items);
+    for (size_t i = 0; i < COUNT_OF(text_lists); i++) free((void *)text_list(config, i)->items);
     for (const named_section *const *section = all_named_sections; *section; section++)
         free(named_list_of(config, *section)->items);
     free(config);
@@ -325,7 +331,7 @@ size_t orr_config_check(const orr_config *config, orr_error *errors, size_t capa
     for (size_t i = 0; (row = orr_config_key(config, i, key)); i++) {
         check_minimum(config, key, row->name, &faults);
         orr_error cause;
-        if (!check_gear(config, key, row, &cause)) add_fault(&faults, &cause);
+        if (!check_gear(config, key, row, &cause) || !art_check(config, key, row, &cause)) add_fault(&faults, &cause);
     }
 
     if (config->ring.count > ROIDS_PER_UNIT * config->world.width)

@@ -65,6 +65,7 @@ static uint64_t shape_word(const orr_command *shape) {
     uint64_t sum = 0;
     const orr_field *field;
     for (size_t i = 0; (field = orr_schema_field(orr_command_schema(shape->type), i)); i++) {
+        if (field->cosmetic) continue;
         orr_value value = orr_command_get(shape, field);
         sum += named_word(field, value.type == ORR_NONE ? field_value(field, ORR_AUTO) : value);
     }
@@ -287,6 +288,7 @@ static uint64_t hash_stale_blocks(const orr_world *world, const table *table) {
 }
 
 static uint64_t hash_table(const orr_world *world, const table *table) {
+    if (table->schema.fields->info.cosmetic) return 0;
     if (table->schema.info.single) return hash_single(world, table);
     if (table->cached) return hash_stale_blocks(world, table);
     uint64_t total = 0;

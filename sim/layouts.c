@@ -15,6 +15,7 @@
 #define WIRE_VELOCITY(scale) MOTION(vx, REAL, scale), MOTION(vy, REAL, scale)
 #define WIRE_DEPTH(scale) MOTION(z, REAL, 8), MOTION(vz, REAL, scale)
 #define WIRE_RADIUS STATUS_AS("radius", radius, REAL, 16)
+#define WIRE_SPRITE STATUS_AS("sprite", sprite, INT, 1)
 #define LAYOUTS(kind) {kind##_motion, COUNT_OF(kind##_motion)}, {kind##_status, COUNT_OF(kind##_status)}
 
 static const orr_wire_field ship_motion[] = {
@@ -24,6 +25,7 @@ static const orr_wire_field ship_status[] = {
     WIRE_RADIUS, STATUS(ship, hp, REAL, 16), STATUS(ship, alive, FLAG, 1), STATUS(ship, shielded, FLAG, 1),
     STATUS(ship, level, INT, 1), STATUS(ship, name, TEXT, 1), STATUS(ship, max_hp, REAL, 16), STATUS(ship, team, INT, 1),
     STATUS(ship, body, INT, 1), STATUS(ship, weapon, INT, 1), STATUS(ship, effects, INT, 1), STATUS(ship, dashing, FLAG, 1),
+    WIRE_SPRITE,
 };
 
 static const orr_wire_field orb_motion[] = {WIRE_PLACE, WIRE_VELOCITY(2)};
@@ -55,7 +57,7 @@ static const orr_wire_field terrain_motion[] = {WIRE_PLACE};
 static const orr_wire_field terrain_status[] = {
     WIRE_RADIUS, STATUS(terrain, layer, ENUM, 1), STATUS(terrain, verts, POINTS, 8),
     STATUS(terrain, stops_bullets, FLAG, 1), STATUS(terrain, hidden, FLAG, 1), STATUS(terrain, of_level, FLAG, 1),
-    STATUS(terrain, door, FLAG, 1),
+    STATUS(terrain, door, FLAG, 1), WIRE_SPRITE,
 };
 
 static const orr_wire_field roid_motion[] = {WIRE_PLACE};
@@ -64,14 +66,14 @@ static const orr_wire_field roid_status[] = {WIRE_RADIUS, STATUS(roid, talent, F
 static const orr_wire_field actor_motion[] = {WIRE_PLACE, WIRE_VELOCITY(1)};
 static const orr_wire_field actor_status[] = {
     WIRE_RADIUS, STATUS(actor, type, INT, 1), STATUS(actor, wound, REAL, 50000), STATUS(actor, team, INT, 1),
-    STATUS(actor, effects, INT, 1),
+    STATUS(actor, effects, INT, 1), WIRE_SPRITE,
 };
 
 static const orr_wire_field zone_motion[] = {WIRE_PLACE, WIRE_VELOCITY(64)};
 static const orr_wire_field zone_status[] = {
     WIRE_RADIUS, STATUS(zone, name, TEXT, 1), STATUS(zone, visible, FLAG, 1), STATUS(zone, hx, REAL, 8),
     STATUS(zone, hy, REAL, 8), STATUS(zone, team, INT, 1), STATUS(zone, spawn, FLAG, 1),
-    STATUS(zone, conceals, FLAG, 1),
+    STATUS(zone, conceals, FLAG, 1), WIRE_SPRITE,
 };
 
 static const orr_kind_info kinds[] = {

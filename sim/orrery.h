@@ -94,7 +94,7 @@ typedef struct orr_field {
     uint32_t initial_since;        /* If not 0, the later revision before which its default was `legacy`. */
     orr_timing timing;             /* Tunables: when a change takes effect. */
     bool required;                 /* Commands: it has no default. */
-    bool cosmetic;                 /* Tunables: it cannot change a match, and is not hashed. */
+    bool cosmetic;                 /* It cannot change a match, and is not hashed. */
     const struct orr_schema *item; /* ORR_SHAPES: the fields of each item, */
     unsigned item_type;            /* and its orr_command_type. */
 } orr_field;
@@ -215,7 +215,8 @@ typedef enum orr_command_type {
     ORR_CMD_SAVE,
     ORR_CMD_SPEAK,
     ORR_CMD_SAY,
-    ORR_CMD_SET_CAMERA
+    ORR_CMD_SET_CAMERA,
+    ORR_CMD_SOUND
 } orr_command_type;
 
 /* The default of a real field that depends on the world. The step replaces it with the value that it used. */
@@ -266,7 +267,7 @@ typedef struct orr_command {
             char name[ORR_NAME_SIZE], user[ORR_USER_SIZE];
             bool bot, connected;
             int64_t team;
-            char body[ORR_NAME_SIZE];
+            char body[ORR_NAME_SIZE], sprite[ORR_NAME_SIZE];
             orr_table saved;
         } join;
         struct {
@@ -280,7 +281,7 @@ typedef struct orr_command {
             orr_multipliers multipliers;
             double hp, max_hp;
             int64_t team;
-            char body[ORR_NAME_SIZE], abilities[ORR_BUTTONS][ORR_NAME_SIZE];
+            char body[ORR_NAME_SIZE], abilities[ORR_BUTTONS][ORR_NAME_SIZE], sprite[ORR_NAME_SIZE];
         } set_ship;
         struct {
             int64_t amount;
@@ -332,6 +333,7 @@ typedef struct orr_command {
             double x, y, radius, restitution, friction, hx, hy;
             orr_points verts, outline;
             bool stops_bullets;
+            char sprite[ORR_NAME_SIZE];
         } add_terrain;
         struct {
             orr_kind kind;
@@ -349,6 +351,11 @@ typedef struct orr_command {
             double x, y, z;
         } emit;
         struct {
+            char sound[ORR_NAME_SIZE];
+            double x, y, volume;
+            int64_t team;
+        } sound;
+        struct {
             char key[ORR_KEY_SIZE];
             orr_value value;
         } set;
@@ -356,10 +363,12 @@ typedef struct orr_command {
             char type[ORR_NAME_SIZE];
             double x, y, vx, vy, hp, speed, goal_x, goal_y;
             int64_t team, tag, target;
+            char sprite[ORR_NAME_SIZE];
         } spawn_actor;
         struct {
             int64_t id, team, target;
             double hp, speed, goal_x, goal_y, x, y, vx, vy;
+            char sprite[ORR_NAME_SIZE];
         } set_actor;
         struct {
             double x, y, radius, amount, knockback;
@@ -386,6 +395,7 @@ typedef struct orr_command {
             double x, y, hx, hy, radius;
             int64_t team;
             bool spawn, visible, actors, conceals;
+            char sprite[ORR_NAME_SIZE];
         } add_zone;
         struct {
             int64_t id;
@@ -475,7 +485,8 @@ typedef enum orr_event_type {
     ORR_EVENT_USE,
     ORR_EVENT_SAVE,
     ORR_EVENT_SAY,
-    ORR_EVENT_CHAT /* Addressed as ORR_EVENT_ANNOUNCE is. `other` said it. */
+    ORR_EVENT_CHAT, /* Addressed as ORR_EVENT_ANNOUNCE is. `other` said it. */
+    ORR_EVENT_SOUND
 } orr_event_type;
 
 typedef enum orr_merge_pass { ORR_MERGE_OFFSCREEN, ORR_MERGE_SOFT_CAP, ORR_MERGE_NEARBY } orr_merge_pass;
@@ -516,6 +527,7 @@ typedef struct orr_event {
     } scores;
     char name[ORR_NAME_SIZE]; /* Of the ship, the emitter, the actor's type or the zone; a question's key. */
     bool timed_out, draw;
+    bool placed; /* A sound comes from x and y. */
     int64_t team, tag;
     int64_t other_actor, terrain; /* Of a bump. */
     const char *text;             /* Borrowed until the next step; NULL in a type that has none. */
@@ -612,6 +624,7 @@ typedef struct orr_entity {
     int64_t id;
     double x, y, z, vx, vy, vz;
     double radius;
+    int64_t sprite; /* One that a command gave it in place of its type's: 1 + an index for orr_sprite_at, or 0. */
     union {
         struct {
             const char *name, *user; /* Borrowed until the next step. */
@@ -794,6 +807,7 @@ typedef struct orr_body {
     double radius, hp, mass, restitution, friction, thrust, drag, max_speed, turn_rate, grip;
     double fire_rate, bullet_speed, bullet_life_s, damage; /* Of its ORR_GUN. */
     int64_t abilities[ORR_BUTTONS];                        /* Numbers, as in orr_ability_state. */
+    int64_t sprite;                                        /* As in orr_entity. */
 } orr_body;
 
 typedef struct orr_ability {
@@ -807,6 +821,7 @@ typedef struct orr_ability {
     double spread, jitter, bullet_speed, bullet_life_s, bullet_radius, homing, blast_radius;
     double reach, arc, dash_speed, dash_s, damage, knockback;
     uint8_t red, green, blue;
+    int64_t sprite; /* Of its shots and strikes, as in orr_entity. */
 } orr_ability;
 
 typedef struct orr_effect {
@@ -952,6 +967,7 @@ typedef struct orr_actor_type {
     orr_move move;
     double radius, hp, speed, contact_damage, fire_rate;
     int64_t weapon; /* For orr_ability_at, or ORR_NO_ABILITY. */
+    int64_t sprite; /* As in orr_entity. */
 } orr_actor_type;
 
 /* Types are in order of name, so a `set` that adds one renumbers the later ones. False past the last. */
@@ -1069,6 +1085,37 @@ typedef struct orr_kind_info {
 
 /* NULL past the last kind. */
 ORR_API const orr_kind_info *orr_kind_describe(orr_kind kind);
+
+/* ---- Sprites and sounds: cosmetic, and the rules read none of their files ---- */
+
+#define ORR_SPRITES_MAX 256
+#define ORR_SOUNDS_MAX 128
+
+/* What game.panels may list. */
+#define ORR_PANEL_NAMES                                                                                          \
+    "none", "health", "level", "score", "scores", "kills", "deaths", "abilities", "effects", "minimap", "clock", \
+        "teams", "feed", "ring"
+
+typedef enum orr_facing { ORR_FACING_AUTO, ORR_FACING_TURN, ORR_FACING_FLIP, ORR_FACING_UPRIGHT } orr_facing;
+
+/* How each is shown or played. Text is borrowed from the config, and orr_config_get has the rest. */
+
+typedef struct orr_sprite {
+    const char *name;
+    orr_facing facing;
+    double size, anchor_x, anchor_y, angle, fps;
+    bool smooth;
+} orr_sprite;
+
+typedef struct orr_sound {
+    const char *name, *event, *ability, *type;
+    double volume, pitch_variation, range;
+    bool own;
+} orr_sound;
+
+/* Each is in order of name. False past the last. */
+ORR_API bool orr_sprite_at(const orr_config *config, size_t index, orr_sprite *sprite);
+ORR_API bool orr_sound_at(const orr_config *config, size_t index, orr_sound *sound);
 
 /* ---- Particles: cosmetic, so the caller owns their random stream ---- */
 

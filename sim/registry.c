@@ -3,14 +3,17 @@
 #include "base/memory.h"
 #include "sim/state/rows.h"
 #include "sim/tables/actor_types.h"
+#include "sim/tables/art.h"
 #include "sim/tables/bodies.h"
 #include "sim/tables/emitters.h"
 #include "sim/tables/params.h"
 
-extern const declarations round_declarations, screen_declarations, ability_declarations, map_declarations;
+extern const declarations round_declarations, screen_declarations, ability_declarations, map_declarations,
+    art_declarations;
 
-const named_section *const all_named_sections[] = {
-    &body_section, &ability_section, &effect_section, &actor_section, &emitter_section, &param_section, NULL};
+const named_section *const all_named_sections[] = {&body_section,  &ability_section, &effect_section,
+                                                   &actor_section, &emitter_section, &sprite_section,
+                                                   &sound_section, &param_section,   NULL};
 
 /* clang-format off */
 #define DEADLY_KIND KIND
@@ -31,11 +34,12 @@ const declarations *const all_declarations[] = {
 #include "sim/tables/kinds.def"
     &ability_declarations,
     &map_declarations,
+    &art_declarations,
     NULL,
 };
 /* clang-format on */
 
-_Static_assert(COUNT_OF(all_declarations) == ORR_KIND_COUNT + 5, "Every orr_kind needs a row in kinds.def.");
+_Static_assert(COUNT_OF(all_declarations) == ORR_KIND_COUNT + 6, "Every orr_kind needs a row in kinds.def.");
 _Static_assert(SYSTEM_COUNT <= ORR_SYSTEMS_MAX, "orr_hash has no room for another system.");
 
 const orr_schema *orr_named_section(size_t index) {

@@ -8,6 +8,7 @@
 #include "sim/systems/compression.h"
 #include "sim/systems/contacts.h"
 #include "sim/systems/hits.h"
+#include "sim/systems/looks.h"
 #include "sim/systems/orbs/orbs.h"
 #include "sim/systems/ring/ring.h"
 #include "sim/systems/round.h"
@@ -77,6 +78,7 @@ size_t orr_world_step(orr_world *world, orr_command *commands, size_t count, orr
     screen_step(world);
     round_step(world);
     zones_step(world);
+    looks_sweep(world);
 
     if (VALIDATING) world_validate(world);
     world->tick++;

@@ -3,6 +3,7 @@
 #include "sim/state/rows.h"
 #include "sim/support/refusal.h"
 #include "sim/systems/abilities/abilities.h"
+#include "sim/systems/looks.h"
 #include "sim/systems/ring/ring.h"
 #include "sim/systems/ships/ships.h"
 #include "sim/systems/terrain/terrain.h"
@@ -61,6 +62,7 @@ void tuning_adopt(orr_world *world, orr_config *config) {
     resolve_types(config, &world->rates);
     holdings_retuned(world);
     shots_retuned(world);
+    looks_retuned(world);
     FOR_EACH (ship, world->ships) gear_equip(world, ship);
     world->rates.any_rolls = world->rates.any_solid = false;
     for (size_t i = 0; i <= config->bodies.count; i++) world->rates.any_solid |= world->rates.bodies[i].type.solid;

@@ -10,6 +10,7 @@
 #include "sim/state/rows.h"
 #include "sim/support/refusal.h"
 #include "sim/systems/abilities/abilities.h"
+#include "sim/systems/looks.h"
 #include "sim/systems/paths/paths.h"
 #include "sim/systems/ring/ring.h"
 #include "sim/systems/round.h"
@@ -197,7 +198,7 @@ orr_world *orr_world_restore(const orr_config *config, const orr_state *state, o
     orr_world *world = empty_world(config, error);
     bool good = world && make_room(world, state, error) && saved_load_into(world, state, error);
     for (orr_kind id = 0; good && id < ORR_KIND_COUNT; id++) good = finish_restoring(world, id, error);
-    if (good && screen_restored(world, error) && holdings_restored(world, error)) {
+    if (good && screen_restored(world, error) && holdings_restored(world, error) && looks_restored(world, error)) {
         FOR_EACH (ship, world->ships) gear_equip(world, ship);
         zones_find_occupants(world);
         return world;

@@ -55,6 +55,7 @@ void orrc_destroy(orrc_client *client) {
     backlog_clear(&client->backlog, true);
     uses_clear(&client->uses);
     files_destroy(client->files);
+    presentation_clear(&client->presentation);
     buffer *arrays[] = {&client->entities, &client->players, &client->ranking, &client->muted};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) buffer_free(arrays[i]);
     arena_free(&client->room_memory);
@@ -273,6 +274,7 @@ static void take_rooms(orrc_client *self, const msgpack_object *map) {
         const msgpack_object *room = unpack_item(list, i);
         rooms[i].name = unpack_copy(unpack_key(room, "name"), memory);
         rooms[i].mode = unpack_copy(unpack_key(room, "mode"), memory);
+        rooms[i].title = unpack_copy(unpack_key(room, "title"), memory);
         rooms[i].copy_of = unpack_copy(unpack_key(room, "copy_of"), memory);
         unpack_int(unpack_key(room, "players"), 0, ORR_INT_MAX, &rooms[i].players);
         unpack_int(unpack_key(room, "capacity"), 0, ORR_INT_MAX, &rooms[i].capacity);
@@ -293,11 +295,13 @@ static void take_rooms(orrc_client *self, const msgpack_object *map) {
 
 static void hear_of_files(orrc_client *self, wire_type type, const msgpack_object *message, double now_s) {
     if (type == WIRE_WELCOME || type == WIRE_RESET) self->has_overview = false;
+    if (type == WIRE_WELCOME || type == WIRE_RESET) presentation_clear(&self->presentation);
     if (type == WIRE_FILE) {
         files_take_piece(self->files, message, now_s);
         files_ask(self->files, now_s, &self->unsent);
     }
     if (type != WIRE_OVERVIEW) return;
+    presentation_take(&self->presentation, unpack_item(message, 1));
     const msgpack_object *named = unpack_key(unpack_item(message, 1), "manifest");
     char hash[WIRE_HASH_SIZE];
     wire_read_hash(named, hash);

@@ -7,6 +7,7 @@
 #include "client/core/orrery_client.h"
 #include "client/core/predict/forecast.h"
 #include "client/core/predict/playhead.h"
+#include "client/core/presentation.h"
 #include "client/core/uses.h"
 
 struct orrc_client {
@@ -38,6 +39,7 @@ struct orrc_client {
     backlog backlog;
     buffer muted; /* Ship ids. */
     uses uses;
+    presentation presentation;
     file_store *files;
     orrc_view view;
     buffer entities, players, ranking; /* The view's arrays, like the next two. */

@@ -5,6 +5,7 @@ core_sources = files(
   'backlog.c',
   'client.c',
   'files.c',
+  'presentation.c',
   'replay.c',
   'sha256.c',
   'uses.c',

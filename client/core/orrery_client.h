@@ -78,6 +78,7 @@ ORRC_API void orrc_sent(orrc_client *client, size_t size);
 typedef struct orrc_room {
     const char *name;
     const char *mode;    /* Empty for none. */
+    const char *title;   /* The game's own, or empty. */
     const char *copy_of; /* The config's room that it is, or is a copy of; or empty. */
     int64_t players, capacity, bots, spectators;
     int64_t copies;        /* How many there may be. */
@@ -190,6 +191,73 @@ enum {
     ORRC_UNKNOWN
 };
 
+/* One picture of an animation. */
+typedef struct orrc_cel {
+    int32_t x, y, width, height; /* In the image. */
+    int32_t left, top;           /* Where that lies in the sprite's frame, if it was trimmed. */
+    double seconds;
+} orrc_cel;
+
+/* In the order to show them. It is empty if the sprite has no such animation. */
+typedef struct orrc_animation {
+    const orrc_cel *cels;
+    size_t cel_count;
+    double seconds; /* Of them all. */
+} orrc_animation;
+
+/* ORRC_AUTO is for the painter to choose: flip what walks, and turn the rest. */
+enum { ORRC_AUTO, ORRC_TURN, ORRC_FLIP, ORRC_UPRIGHT };
+
+typedef struct orrc_sprite {
+    const char *name;
+    int32_t file; /* An index into the view's files; -1 until the manifest has come, and then `idle` has a cel. */
+    int32_t width, height; /* Of a frame, in pixels. */
+    uint32_t facing;
+    double angle;              /* The way that the image points. */
+    double size;               /* The width of a frame in the world; 0 to fit it to what it is drawn for. */
+    double anchor_x, anchor_y; /* The point at the thing's centre, in shares of the frame. */
+    bool smooth;
+    orrc_animation idle, move, attack, hurt, die; /* The first two loop. */
+} orrc_sprite;
+
+typedef struct orrc_sound {
+    const char *name;           /* An event `sound` plays it by this. */
+    int32_t file;               /* As for a sprite. */
+    double seconds;             /* Its length. */
+    const char *event;          /* What else sets it off, or "none". The gun's shots count as `use`. */
+    const char *ability, *type; /* Each is empty, or what that field of the event must be. The gun is "default". */
+    bool own;                   /* Only if the event's ship is the one at the centre. */
+    double volume, pitch_variation;
+    double range; /* 0 for the width of the view. */
+} orrc_sound;
+
+/* The bits of a view's `panels`, as game.panels names them. The first stands for no panel. */
+enum {
+    ORRC_PANEL_NONE = 1,
+    ORRC_PANEL_HEALTH = 2,
+    ORRC_PANEL_LEVEL = 4,
+    ORRC_PANEL_SCORE = 8,
+    ORRC_PANEL_SCORES = 16,
+    ORRC_PANEL_KILLS = 32,
+    ORRC_PANEL_DEATHS = 64,
+    ORRC_PANEL_ABILITIES = 128,
+    ORRC_PANEL_EFFECTS = 256,
+    ORRC_PANEL_MINIMAP = 512,
+    ORRC_PANEL_CLOCK = 1024,
+    ORRC_PANEL_TEAMS = 2048,
+    ORRC_PANEL_FEED = 4096,
+    ORRC_PANEL_RING = 8192
+};
+
+/* A game's own words. What is empty or 0 is left to the client. */
+typedef struct orrc_game {
+    uint32_t revision; /* Rises when any of it changes. */
+    const char *title, *help, *death_message, *victory_message, *defeat_message;
+    uint32_t panels;
+    const char *const *team_names; /* From team 1. */
+    size_t team_name_count;
+} orrc_game;
+
 /* How a ship's body moves. */
 enum { ORRC_THRUST, ORRC_WALK, ORRC_DRIVE };
 
@@ -224,6 +292,7 @@ typedef struct orrc_entity {
     const char *ability;  /* A ship's weapon, or the one that fired a bullet; empty for the gun, and for none. */
     const char *shape;    /* An actor's; or a ship's, which is "ship", "walker" or "car". */
     uint32_t rgb;         /* Of an actor, or of `ability`, as 0xRRGGBB. */
+    uint32_t sprite;      /* 1 + an index into the view's sprites, or 0 for none. */
     uint32_t move;        /* Of a ship. It is ORRC_WALK for an actor that goes on foot. */
     uint32_t effects;     /* Bit n is set while a ship or an actor has the view's effects[n]. */
     bool health_bar, collectable, moves, rolls; /* Of an actor's type. */
@@ -275,6 +344,7 @@ typedef struct orrc_use {
     double progress; /* From 0 up to 1. */
     bool began;      /* This is its first view. */
     bool dash;
+    uint32_t sprite; /* As for an entity. */
 } orrc_use;
 
 /* One of an event's fields: a number, unless `is_text`. */
@@ -466,6 +536,16 @@ typedef struct orrc_view {
     orrc_arena arena;
     const orrc_tunable_value *tunables;
     size_t tunable_count;
+    orrc_game game;
+
+    /* The game's art. */
+    uint32_t art_revision; /* Rises when any of it changes. */
+    const orrc_sprite *sprites;
+    size_t sprite_count;
+    const orrc_sound *sounds;
+    size_t sound_count;
+    uint32_t music, background; /* 1 + an index into the sounds, and into the sprites; or 0. */
+    int32_t background_rgb;     /* -1 for none. With either background, there are no stars. */
 
     /* The game's files. Their bytes last until the manifest changes. */
     uint32_t file_revision; /* Rises when any of it changes. */

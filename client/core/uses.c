@@ -75,8 +75,19 @@ static bool show(struct use *use, const wire_types *types, const orrc_view *view
 
     const orr_ability *ability = wire_ability(types, use->ability);
     orr_point place = place_of(use, view);
-    orrc_use shown = {ability->name,  WIRE_RGB(ability), use->ship,      place.x,  place.y, use->heading,
-                      ability->reach, ability->arc,      ability->shots, progress, began,   ability->dash_speed > 0};
+    orrc_use shown = {ability->name,
+                      WIRE_RGB(ability),
+                      use->ship,
+                      place.x,
+                      place.y,
+                      use->heading,
+                      ability->reach,
+                      ability->arc,
+                      ability->shots,
+                      progress,
+                      began,
+                      ability->dash_speed > 0,
+                      (uint64_t)ability->sprite <= view->sprite_count ? (uint32_t)ability->sprite : 0};
     buffer_append(flat, &shown, sizeof shown);
     return true;
 }

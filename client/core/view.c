@@ -102,6 +102,20 @@ static void describe_status(const orrc_client *client, const mirror_entity *enti
     }
 }
 
+static uint32_t sprite_of(const orrc_client *client, const mirror_entity *entity) {
+    const mirror_state *state = mirror_read(client->mirror);
+    const orr_entity *status = &entity->status;
+    int64_t sprite = status->sprite;
+    if (!sprite && entity->kind == ORR_ACTOR) sprite = mirror_look_of(state, status->actor.type)->sprite;
+    if (!sprite && entity->kind == ORR_SHIP)
+        sprite = status->ship.body ? wire_body(&state->overview.types, status->ship.body)->sprite
+                                   : client->presentation.ship_sprite;
+    if (entity->kind == ORR_BULLET)
+        sprite = status->bullet.ability ? wire_ability(&state->overview.types, status->bullet.ability)->sprite
+                                        : client->presentation.bullet_sprite;
+    return (uint64_t)sprite <= client->view.sprite_count ? (uint32_t)sprite : 0;
+}
+
 static void list_entities(orrc_client *client, orrc_view *view) {
     mirror_entities drawn = client->predicted ? (mirror_entities){client->forecast.items, client->forecast.count}
                                               : mirror_sample(client->mirror, client->tick);
@@ -129,6 +143,7 @@ static void list_entities(orrc_client *client, orrc_view *view) {
                                 .body = "",
                                 .ability = "",
                                 .shape = "",
+                                .sprite = sprite_of(client, entity),
                                 .thrusting = at->thrust,
                                 .entered_tick = entity->entered_tick,
                                 .hurt_tick = entity->hurt_tick};
@@ -295,6 +310,7 @@ static void list_gear(orrc_client *client, const mirror_state *state, orrc_view 
         orrc_button *button = &client->buttons[view->button_count++];
         *button = button_of(&gear.buttons[i], wire_ability(types, number), view);
         button->button = i == 0 ? ORRC_FIRE : (uint32_t)ORRC_ACTION_1 << (i - 1);
+        if (i > 0 && number <= 0) button->label = client->presentation.button_names[i - 1];
     }
     view->effects = client->effects;
     view->effect_count = types->effect_count;
@@ -317,6 +333,8 @@ const orrc_view *orrc_frame(orrc_client *client, double now_s) {
     describe_followed(&state->hud, view);
     view->death_cause = state->death_cause;
     view->killer = state->killer;
+    files_show(client->files, view);
+    presentation_show(&client->presentation, view);
     list_entities(client, view);
     /* Another ship is drawn ahead by the forecast, and must stay in the middle. */
     if (client->predicted && view->ship && view->follow != view->own && !view->fixed_camera) {
@@ -326,7 +344,6 @@ const orrc_view *orrc_frame(orrc_client *client, double now_s) {
     list_gear(client, state, view);
     uses_show(&client->uses, &state->overview.types, view);
     backlog_show(&client->backlog, view);
-    files_show(client->files, view);
     return view;
 }
 

@@ -40,6 +40,7 @@ static wire_rooms copy_of(const orrc_rooms *list) {
         *room = (wire_room){.players = from->players, from->capacity, from->bots, from->spectators, from->copies};
         snprintf(room->name, sizeof room->name, "%s", from->name);
         snprintf(room->mode, sizeof room->mode, "%s", from->mode);
+        snprintf(room->title, sizeof room->title, "%s", from->title);
         snprintf(room->copy_of, sizeof room->copy_of, "%s", from->copy_of);
     }
     return rooms;

@@ -286,6 +286,7 @@ function world.zones() end
 ---@field hidden boolean # Whether it is left out of the picture.
 ---@field of_level boolean # Whether it is a wall of the map.
 ---@field door boolean
+---@field sprite integer
 
 ---@class Roid
 ---@field id integer # Its id.
@@ -326,6 +327,7 @@ function world.zones() end
 ---@field team integer # Its team, or 0.
 ---@field spawn boolean # Whether ships spawn in it.
 ---@field conceals boolean # Whether it hides what is inside.
+---@field sprite integer
 
 ---@class Status
 ---@field phase "playing"|"intermission" # Whether the round is over.
@@ -381,6 +383,7 @@ function world.zones() end
 ---@field team? integer # Its team; 0 for none.
 ---@field connected? boolean # Whether a player has just connected to fly it; see ship.join_shield_s.
 ---@field body? string # A name in the config's bodies, or empty for none; ship.body if left out.
+---@field sprite? string # A name in the config's sprites, in place of its body's.
 ---@field saved? table # Its user's saved data, for the event. A server gives a player's.
 
 ---Adds a ship at a clear spot.
@@ -445,6 +448,7 @@ function cmd.place_ship(fields) end
 ---@field ability2? string # What action button 2 uses, or empty for nothing; unchanged if left out.
 ---@field ability3? string # What action button 3 uses, or empty for nothing; unchanged if left out.
 ---@field ability4? string # What action button 4 uses, or empty for nothing; unchanged if left out.
+---@field sprite? string # A name in the config's sprites, which it keeps until its body changes, or empty for its body's; unchanged if left out.
 
 ---Changes a ship's multipliers, hit points or abilities for this round, or its team or body for good.
 ---@param fields SetShip
@@ -541,6 +545,7 @@ function cmd.spawn_bullet(fields) end
 ---@field hy? number # Wall: half its height.
 ---@field outline? number[][] # The corners, in order around x, y, of a polygon that may be concave but may not meet itself.
 ---@field stops_bullets? boolean # Whether bullets stop at it.
+---@field sprite? string # A name in the config's sprites, drawn in place of its shape.
 
 ---Adds a piece, a floater or a wall.
 ---@param fields AddTerrain
@@ -626,6 +631,7 @@ function cmd.set(fields) end
 ---@field target? integer # The ship to chase and fire at; 0 for the nearest hostile one.
 ---@field goal_x? number # Its goal; where it spawns if left out.
 ---@field goal_y? number # Its goal; where it spawns if left out.
+---@field sprite? string # A name in the config's sprites, in place of its type's.
 
 ---Adds an actor.
 ---@param fields SpawnActor
@@ -643,6 +649,7 @@ function cmd.spawn_actor(fields) end
 ---@field y? number # Position.
 ---@field vx? number # Velocity, in units/s.
 ---@field vy? number # Velocity, in units/s.
+---@field sprite? string # A name in the config's sprites, or empty for its type's.
 
 ---Changes an actor. What is left out stays as it is.
 ---@param fields SetActor
@@ -702,6 +709,7 @@ function cmd.end_round(fields) end
 ---@field visible? boolean # Whether clients draw it.
 ---@field actors? boolean # Whether it reports actors as well as ships.
 ---@field conceals? boolean # Whether what is inside it is hidden from players outside.
+---@field sprite? string # A name in the config's sprites, drawn in place of its outline. It makes the zone visible.
 
 ---Adds a box or a circle that reports who enters and leaves it.
 ---@param fields AddZone
@@ -1233,6 +1241,8 @@ bot = {}
 ---@class ShipConfig
 ---@field capacity? integer # Most ships at once.
 ---@field body? string # The body of a ship that joins: a name in bodies, or empty for this section as it is.
+---@field sprite? string # A name in sprites, drawn for a ship whose body has none; empty for its shape.
+---@field bullet_sprite? string # The same, for the gun's bullets and actors' volleys.
 ---@field radius? number # Radius of a ship.
 ---@field hp? number # Hit points at spawn.
 ---@field restitution? number # Bounciness; the greater of the ship's and the terrain's applies.
@@ -1359,6 +1369,20 @@ bot = {}
 ---@field scale? number # Units of the world to a pixel of the map.
 ---@field levels? string[] # What the maps compiled to. Orrery fills it in, so that a log or a dump needs no map.
 
+---@class GameConfig
+---@field title? string # What the lobby and the help call the game.
+---@field help? string # Its goal and how to play, which a newcomer reads.
+---@field death_message? string # What a player who has died reads; empty for the client's own words.
+---@field victory_message? string # The same, for one who has won a round.
+---@field defeat_message? string # The same, for one who has lost it.
+---@field panels? string[] # The parts of the HUD to show, of health, level, score, scores, kills, deaths, abilities, effects, minimap, clock, teams, feed and ring; or none. With an empty list, the client chooses.
+---@field button_names? string[] # What the action buttons are called, from the first, while they have no ability.
+---@field team_names? string[] # What the teams are called, from team 1.
+---@field music? string # A name in sounds, which plays in a loop; empty for none.
+---@field background? string # A name in sprites, which is repeated in place of the stars; empty for none.
+---@field background_color? integer[] # Red, green and blue in place of the stars; empty for none.
+---@field manifest? string # The hash of the list of the game's files. Orrery fills it in, so that a replay finds them.
+
 ---@class BodiesConfig
 ---@field move? "thrust"|"walk"|"drive" # How the stick moves it.
 ---@field radius? number # Radius; -1 for ship.radius.
@@ -1382,6 +1406,7 @@ bot = {}
 ---@field bullet_life_s? number # How long they fly; -1 for ship.bullet_life_s.
 ---@field damage? number # Their base damage; -1 for ship.damage.
 ---@field shape? "auto"|"ship"|"walker"|"car" # How it is drawn; auto goes by its move. It always collides as a circle.
+---@field sprite? string # A name in sprites, drawn in place of its shape; empty for ship.sprite.
 
 ---@class AbilitiesConfig
 ---@field cooldown_s? number # Time between uses; at least a tick.
@@ -1408,6 +1433,7 @@ bot = {}
 ---@field effect? string # A name in effects, which a hit gives its target; empty for none.
 ---@field label? string # What players see it called; empty for its name.
 ---@field color? integer[] # Red, green and blue of its shots and strikes.
+---@field sprite? string # A name in sprites, drawn for its shots and strikes; empty for none.
 
 ---@class EffectsConfig
 ---@field seconds? number # How long it lasts; at least a tick.
@@ -1442,6 +1468,7 @@ bot = {}
 ---@field bullet_life_s? number # How long they fly. With their speed, this gives its range.
 ---@field weapon? string # A name in abilities, which it uses in place of its volley; empty for none.
 ---@field shape? "circle"|"square"|"triangle"|"diamond"|"hexagon"|"star" # How it is drawn. It always collides as a circle.
+---@field sprite? string # A name in sprites, drawn in place of its shape; empty for none.
 ---@field color? integer[] # Red, green and blue.
 ---@field health_bar? boolean # Whether a wounded one shows its health.
 
@@ -1474,6 +1501,7 @@ bot = {}
 ---@field asteroids? AsteroidsConfig
 ---@field debris? DebrisConfig
 ---@field map? MapConfig
+---@field game? GameConfig
 ---@field bodies? table<string, BodiesConfig>
 ---@field abilities? table<string, AbilitiesConfig>
 ---@field effects? table<string, EffectsConfig>

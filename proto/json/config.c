@@ -8,8 +8,8 @@
 #include "proto/json/nest.h"
 #include "proto/json/value.h"
 
-/* Far more than a config has room for. It bounds the work that a file of endless emitters can cause. */
-enum { KEYS_MAX = 4096 };
+/* More than a config has room for. It bounds the work that a file of endless emitters can cause. */
+enum { KEYS_MAX = 16384 };
 
 typedef struct config_reader {
     dotted_names known;

@@ -12,6 +12,7 @@ static void pack_room(buffer *out, const wire_room *room) {
     pack_int(pack_key(&map, "copies"), room->copies);
     pack_text(pack_key(&map, "late_join"), room->late_join);
     pack_bool(pack_key(&map, "closed"), room->closed);
+    if (*room->title) pack_text(pack_key(&map, "title"), room->title);
     pack_list_as_map(out, &map);
     pack_list_free(&map);
 }
@@ -47,6 +48,7 @@ void wire_rooms_to_json(buffer *out, const wire_rooms *rooms) {
         json_int(&json, "copies", room->copies);
         json_text(&json, "late_join", room->late_join);
         json_bool(&json, "closed", room->closed);
+        if (*room->title) json_text(&json, "title", room->title);
         json_end_object(&json);
     }
     json_end_array(&json);

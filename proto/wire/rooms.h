@@ -10,6 +10,7 @@
 typedef struct wire_room {
     char name[ORR_NAME_SIZE];
     char mode[WIRE_MODE_SIZE];   /* Empty for none. */
+    char title[ORR_TEXT_SIZE];   /* game.title. */
     char copy_of[ORR_NAME_SIZE]; /* The config's room that it is, or is a copy of; or empty. */
     int64_t players, capacity, bots, spectators;
     int64_t copies; /* How many there may be. */

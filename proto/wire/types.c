@@ -18,7 +18,7 @@ typedef struct section {
 #define TYPE orr_body
 static const orr_wire_field body_fields[] = {
     ROW(name, TEXT), ROW(shape, TEXT), ROW(move, ENUM), ROW(solid, FLAG), REAL(mass), REAL(restitution), REAL(thrust),
-    REAL(max_speed), REAL(bullet_speed), REAL(bullet_life_s),
+    REAL(max_speed), REAL(bullet_speed), REAL(bullet_life_s), ROW(sprite, INT),
 };
 #undef TYPE
 
@@ -27,7 +27,7 @@ static const orr_wire_field ability_fields[] = {
     ROW(name, TEXT), ROW(label, TEXT), ROW(ammo, TEXT), ROW(pool, INT), ROW(magazine, INT), REAL(cooldown_s),
     REAL(reload_s), ROW(shots, INT), REAL(spread), REAL(jitter), REAL(bullet_speed), REAL(bullet_life_s),
     REAL(bullet_radius), ROW(pierce, INT), ROW(bounces, INT), REAL(homing), REAL(blast_radius), REAL(reach), REAL(arc),
-    REAL(damage), REAL(knockback), REAL(dash_speed), REAL(dash_s), ROW(self_effect, INT),
+    REAL(damage), REAL(knockback), REAL(dash_speed), REAL(dash_s), ROW(self_effect, INT), ROW(sprite, INT),
 };
 #undef TYPE
 

@@ -29,6 +29,7 @@ static wire_room describe(const room_handle *room) {
     memcpy(described.name, room->name, sizeof described.name);
     size_t length = strlen(summary.mode) - (path_ends_with(summary.mode, ".lua") ? strlen(".lua") : 0);
     snprintf(described.mode, sizeof described.mode, "%.*s", (int)length, summary.mode);
+    memcpy(described.title, summary.title, sizeof described.title);
     const room_settings *entry = settings_original(room->set->settings, room->name);
     if (entry || room->origin == ROOM_CONFIGURED)
         memcpy(described.copy_of, entry ? entry->name : room->name, sizeof described.copy_of);

@@ -22,6 +22,7 @@ static bool spawn_actor(const command_call *call) {
     size_t index = named_find(world->config, &actor_section, given->type);
     if (index == world->config->actors.count)
         return REFUSE(call->error, "type", "there is no actor type \"%s\" in the config's actors", given->type);
+    if (!needs_sprite(call, given->sprite)) return false;
     size_t living = world->actors.pool.count - world->actors_gone, limit = (size_t)world->config->world.actor_capacity;
     if (!needs_target(call, given->target) || !needs_space(call, living, limit, "actors (world.actor_capacity)"))
         return false;
@@ -45,6 +46,7 @@ static bool spawn_actor(const command_call *call) {
                   .type_index = (uint32_t)index};
     memcpy(made.type, type->name, sizeof made.type);
     *call->created = made.id = rows_add(world, &world->actors.any, &made);
+    look_set(world, ACTOR_LOOKS, made.id, given->sprite);
     actor_announce(world, ORR_EVENT_ACTOR_SPAWNED, &made, 0);
     return true;
 }
@@ -72,7 +74,8 @@ static bool set_actor(const command_call *call) {
     const __typeof__(call->command->set_actor) *given = &call->command->set_actor;
     actor *actor = actor_find(call->world, given->id);
     if (!actor) return REFUSE(call->error, "id", "there is no actor %" PRId64, given->id);
-    if (!needs_target(call, given->target)) return false;
+    if (!needs_target(call, given->target) || !needs_sprite(call, given->sprite)) return false;
+    look_set(call->world, ACTOR_LOOKS, actor->id, given->sprite);
     if (given->team >= 0) actor->team = given->team;
     if (given->target >= 0) actor->target = given->target;
     if (given->speed != ORR_AUTO) set_speed(call->world, actor, given->speed);
@@ -131,6 +134,7 @@ static bool has_gone(const orr_world *world, const void *row) {
 
 static void describe(const orr_world *world, size_t slot, orr_entity *entity) {
     const actor *actor = &world->actors.rows[slot];
+    entity->sprite = look_of(world, ACTOR_LOOKS, actor->id);
     entity->actor = (__typeof__(entity->actor)){
         .type = actor->type_index,
         .name = actor->type,
@@ -217,10 +221,13 @@ static const field actor_system[] = {
     ONE(routes, reach, WITHIN(0, INT32_MAX, "By how many corners the chasers' search has grown."), .since = 3),
 };
 
+static const field look_fields[] = LOOK_FIELDS(ACTOR_LOOKS);
+
 static const table tables[] = {
     MANY("actors", actor_fields, actors, ACTORS_MAX, REHASHED, "Actors."),
     MANY("routes", route_fields, routes, ACTORS_MAX, REHASHED, "Where each actor that sleeps or finds its way is heading."),
     MANY("marks", mark_fields, marks, SHIPS_MAX, REHASHED, "Where those actors take the living ships to be."),
+    LOOKS("actor", ACTOR_LOOKS, ACTORS_MAX),
     SINGLE("systems.actors", actor_system, "Bookkeeping for actors."),
 };
 
@@ -238,7 +245,8 @@ static const command_def commands[] = {
         NUMBER(spawn_actor, speed, ORR_AUTO, 0, ACTOR_SPEED_MAX, "Top speed; its type's if left out."),
         NUMBER(spawn_actor, target, 0, 0, SHIP_ID_MAX, "The ship to chase and fire at; 0 for the nearest hostile one."),
         PLACE(spawn_actor, goal_x, ORR_AUTO, "Its goal; where it spawns if left out."),
-        PLACE(spawn_actor, goal_y, ORR_AUTO, "Its goal; where it spawns if left out."))},
+        PLACE(spawn_actor, goal_y, ORR_AUTO, "Its goal; where it spawns if left out."),
+        SPRITE(spawn_actor, ", in place of its type's."))},
     [ORR_CMD_SET_ACTOR] = {set_actor, .schema = SCHEMA("set_actor",
         "Changes an actor. What is left out stays as it is.",
         NUMBER(set_actor, id, 0, 1, ORR_INT_MAX, "Its id.", .required = true),
@@ -249,7 +257,8 @@ static const command_def commands[] = {
         PLACE(set_actor, goal_x, ORR_AUTO, "Where it goes, if its type's move is goal."),
         PLACE(set_actor, goal_y, ORR_AUTO, "Where it goes, if its type's move is goal."),
         MOTION(x, PLACE_MAX, "Position, or the nearest free spot."), MOTION(y, PLACE_MAX, "Position."),
-        MOTION(vx, SPEED_MAX, "Velocity, in units/s."), MOTION(vy, SPEED_MAX, "Velocity, in units/s."))},
+        MOTION(vx, SPEED_MAX, "Velocity, in units/s."), MOTION(vy, SPEED_MAX, "Velocity, in units/s."),
+        SPRITE_IF_GIVEN(set_actor, ", or empty for its type's."))},
     [ORR_CMD_BLAST] = {set_off_blast, .schema = SCHEMA("blast",
         "Damages every hostile actor and ship that a circle touches, unless cover shelters it.",
         PLACE(blast, x, 0, "Centre."), PLACE(blast, y, 0, "Centre."),

@@ -8,6 +8,12 @@
 #include "sim/state/rows.h"
 #include "sim/state/ships.h"
 #include "sim/support/random.h"
+#include "sim/systems/looks.h"
+#include "sim/tables/art.h"
+
+static inline bool needs_sprite(const command_call *call, const char *name) {
+    return sprite_check(call->world->config, "sprite", name, call->error);
+}
 
 /* clang-format off */
 #define LIST(array) {array, COUNT_OF(array)}
@@ -67,6 +73,12 @@
     {{{name, doc, COUNT_OF(fields), false, SYSTEM}, fields}, offsetof(orr_world, owner.pool), limit, cached}
 enum { REHASHED, CACHED };
 
+#define LOOK_FIELDS(which) \
+    {ROW(looks[which], id, ENTITY_ID, .cosmetic = true, .since = 3), \
+     ROW(looks[which], sprite, SPRITE_NAME, .length_min = 1, .doc = "A name in the config's sprites.")}
+#define LOOKS(kind, which, limit) \
+    MANY(kind "_sprites", look_fields, looks[which], limit, REHASHED, "The sprites that commands have given. They are not hashed.")
+
 /* ---- Commands. A row gives JSON, logs, checks and docs. ---- */
 
 #define ARGUMENT(command, member, ...) FIELD(#member, orr_command, command.member, __VA_ARGS__)
@@ -81,6 +93,9 @@ enum { REHASHED, CACHED };
 #define TEXT(command, ...) ARGUMENT(command, text, .length_max = ORR_TEXT_SIZE - 1, .doc = __VA_ARGS__)
 #define NAME(command, member, doc_) \
     ARGUMENT(command, member, .length_min = 1, .length_max = ORR_NAME_SIZE - 1, .required = true, .doc = doc_)
+#define SPRITE(command, doc_) ARGUMENT(command, sprite, SPRITE_NAME, .doc = "A name in the config's sprites" doc_)
+#define SPRITE_IF_GIVEN(command, doc_) \
+    ARGUMENT(command, sprite, SPRITE_NAME, .initial = ORR_AUTO, .legacy = ORR_AUTO, .doc = "A name in the config's sprites" doc_)
 #define BARE(name_, doc_) {{.name = name_, .doc = doc_}, NULL}
 
 /* ---- Events: which members of orr_event each one uses, and what it calls them. ---- */

@@ -19,10 +19,11 @@ static bool join(const command_call *call) {
     const pool *ships = &call->world->ships.pool;
     if (call->ship) return REFUSE(call->error, "ship", "ship %" PRId64 " is already here", call->ship->id);
     if (!needs_space(call, ships->count, ships->capacity, "ships (ship.capacity)")) return false;
-    if (!needs_body(call, call->command->join.body)) return false;
+    if (!needs_body(call, call->command->join.body) || !needs_sprite(call, call->command->join.sprite)) return false;
     int64_t unused = ship_ids_unused(call->world);
     if (!call->command->ship) call->command->ship = unused;
     ship_join(call->world, call->command);
+    look_set(call->world, SHIP_LOOKS, call->command->ship, call->command->join.sprite);
     *call->created = call->command->ship;
     return true;
 }
@@ -71,12 +72,13 @@ static bool needs_gear(const command_call *call) {
             !button_check(call->world->config, button, button_names[button], name, call->error))
             return false;
     }
-    return needs_body(call, call->command->set_ship.body);
+    return needs_body(call, call->command->set_ship.body) && needs_sprite(call, call->command->set_ship.sprite);
 }
 
 /* It keeps its share of its hit points, so that swapping to and fro neither heals nor hurts. */
 static void change_body(orr_world *world, ship *ship, const char *name) {
     double before = ship_max_hp(world, ship), radius = ship->radius;
+    if (strcmp(ship->body_name, name) != 0) look_set(world, SHIP_LOOKS, ship->id, "");
     memcpy(ship->body_name, name, strlen(name) + 1);
     holdings_drop(world, (bearer){ship}, HELD_BUTTON);
     gear_equip(world, ship);
@@ -88,6 +90,7 @@ static void change_body(orr_world *world, ship *ship, const char *name) {
 
 static void set_gear(orr_world *world, ship *ship, const orr_command *command) {
     if (!name_is_left_out(command->set_ship.body)) change_body(world, ship, command->set_ship.body);
+    look_set(world, SHIP_LOOKS, ship->id, command->set_ship.sprite);
     for (int64_t button = 0; button < ORR_BUTTONS; button++) {
         if (name_is_left_out(command->set_ship.abilities[button])) continue;
         holding_for(world, (bearer){ship}, HELD_BUTTON, button, command->set_ship.abilities[button])->button = button;
@@ -208,6 +211,7 @@ static void remove_ship(orr_world *world, size_t slot) {
 
 static void describe(const orr_world *world, size_t slot, orr_entity *entity) {
     const ship *ship = &world->ships.rows[slot];
+    entity->sprite = look_of(world, SHIP_LOOKS, ship->id);
     entity->ship = (__typeof__(entity->ship)){
         .name = ship->name,
         .user = ship->user,
@@ -275,6 +279,8 @@ static const field tunables[] = { /* key, default, least, most, when a change ap
     TUNABLE(ship.capacity, 256, 1, SHIPS_MAX, FIXED, "Most ships at once."),
     TUNABLE(ship.body, 0, 0, 0, LIVE, "The body of a ship that joins: a name in bodies, or empty for this section as it is.",
             .length_max = ORR_NAME_SIZE - 1, .since = 3),
+    TUNABLE(ship.sprite, 0, 0, 0, LIVE, "A name in sprites, drawn for a ship whose body has none; empty for its shape.", SPRITE_NAME),
+    TUNABLE(ship.bullet_sprite, 0, 0, 0, LIVE, "The same, for the gun's bullets and actors' volleys.", SPRITE_NAME),
     TUNABLE(ship.radius, 14, SHIP_RADIUS_MIN, SHIP_RADIUS_MAX, LIVE, "Radius of a ship."),
     TUNABLE(ship.hp, 100, HP_MIN, HP_MAX, LIVE, "Hit points at spawn."),
     TUNABLE(ship.restitution, 0, 0, 1, LIVE, "Bounciness; the greater of the ship's and the terrain's applies."),
@@ -354,9 +360,12 @@ static const field retired_fields[] = {
 
 static const field ship_system[] = {STREAM(ships)};
 
+static const field look_fields[] = LOOK_FIELDS(SHIP_LOOKS);
+
 static const table tables[] = {
     MANY("ships", ship_fields, ships, SHIPS_MAX, REHASHED, "Ships."),
     MANY("retired_ids", retired_fields, retired_ids, SHIP_ID_MAX, REHASHED, "The ids of ships that have left."),
+    LOOKS("ship", SHIP_LOOKS, SHIPS_MAX),
     SINGLE("systems.ships", ship_system, "Bookkeeping for ships."),
 };
 
@@ -376,6 +385,7 @@ static const command_def commands[] = {
         TEAM(join, "Its team; 0 for none.", .since = 2),
         ARGUMENT(join, connected, .doc = "Whether a player has just connected to fly it; see ship.join_shield_s.", .since = 3),
         GEAR("body", join.body, "A name in the config's bodies, or empty for none; ship.body if left out."),
+        SPRITE(join, ", in place of its body's."),
         ARGUMENT(join, saved, .doc = "Its user's saved data, for the event. A server gives a player's.", .since = 3))},
     [ORR_CMD_SAVE] = {save, .since = 3, .schema = SCHEMA("save",
         "Replaces the saved data of a player's user. It also works in on.leave, and keeps nothing for a bot.", SHIP,
@@ -409,7 +419,8 @@ static const command_def commands[] = {
         TEAM_IF_GIVEN(set_ship, "Its team; 0 for none, and -1 leaves it.", .since = 2, .legacy = -1),
         GEAR("body", set_ship.body, "A name in the config's bodies, which brings its own abilities; unchanged if left out."),
         GEAR("weapon", set_ship.abilities[0], "What the fire button uses, " GUN_NAME " for the gun, or empty for nothing; unchanged if left out."),
-        ACTION(1), ACTION(2), ACTION(3), ACTION(4))},
+        ACTION(1), ACTION(2), ACTION(3), ACTION(4),
+        SPRITE_IF_GIVEN(set_ship, ", which it keeps until its body changes, or empty for its body's; unchanged if left out."))},
     [ORR_CMD_RESPAWN] = {respawn, check_respawn, .since = 2, .schema = SCHEMA("respawn",
         "Brings a dead ship back, with a shield.", SHIP,
         PLACE(respawn, x, ORR_AUTO, "Position, or the nearest free spot; anywhere that it may spawn if left out."),

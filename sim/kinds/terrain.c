@@ -12,6 +12,7 @@
 static bool add_terrain(const command_call *call) {
     terrain_spec *spec = &call->command->add_terrain;
     if (!terrain_spec_fits(call->command, call->world->config->revision, call->error)) return false;
+    if (!needs_sprite(call, spec->sprite)) return false;
     if (terrain_find(call->world, spec->id))
         return REFUSE(call->error, "id", "terrain %" PRId64 " already exists", spec->id);
     if (!needs_space(call, terrain_counted(&call->world->terrain), TERRAIN_MAX, "shapes of terrain")) return false;
@@ -109,6 +110,7 @@ static void describe(const orr_world *world, size_t slot, orr_entity *entity) {
     for (size_t i = 0; i < shape->corners.count; i++)
         squared = most(squared, dot2(shape->corners.items[i], shape->corners.items[i]));
     describe_body(entity, shape->id, in_plane(PLACE_OF(shape)), (vec3){0}, most(shape->radius, sqrt(squared)));
+    entity->sprite = look_of(world, TERRAIN_LOOKS, shape->id);
     entity->terrain.layer = shape->layer;
     entity->terrain.verts = shape->corners;
     entity->terrain.stops_bullets = shape->stops_bullets;
@@ -157,7 +159,8 @@ static const command_def commands[] = {
         NUMBER(add_terrain, outline, 0, -VERT_RANGE, VERT_RANGE,
                "The corners, in order around x, y, of a polygon that may be concave but may not meet itself.",
                .length_max = VERTS_MAX, .since = 2),
-        ARGUMENT(add_terrain, stops_bullets, .doc = "Whether bullets stop at it.", .since = 2))},
+        ARGUMENT(add_terrain, stops_bullets, .doc = "Whether bullets stop at it.", .since = 2),
+        SPRITE(add_terrain, ", drawn in place of its shape."))},
     [ORR_CMD_CLEAR_TERRAIN] = {clear_terrain, .schema = SCHEMA("clear_terrain",
         "Removes a layer of terrain, or all of it.",
         ARGUMENT(clear_terrain, layer, .initial = ORR_ALL_LAYERS, .choices = layers_or_all, .doc = "The layer."))},
@@ -228,9 +231,12 @@ static const field terrain_system[] = {
     STREAM(terrain),
 };
 
+static const field look_fields[] = LOOK_FIELDS(TERRAIN_LOOKS);
+
 static const table tables[] = {
     MANY("terrain", terrain_fields, terrain, TERRAIN_MAX + LEVEL_WALLS_MAX, CACHED, "Pieces, floaters and walls."),
     MANY("objects", object_fields, objects, OBJECTS_MAX, CACHED, "The objects of the map."),
+    LOOKS("terrain", TERRAIN_LOOKS, TERRAIN_MAX),
     SINGLE("arena", arena_fields, "The sealed arena."),
     SINGLE("systems.terrain", terrain_system, "Bookkeeping for terrain."),
 };

@@ -8,6 +8,7 @@
 
 static bool add_zone(const command_call *call) {
     if (!needs_space(call, call->world->zones.pool.count, ZONES_MAX, "zones")) return false;
+    if (!needs_sprite(call, call->command->add_zone.sprite)) return false;
     *call->created = zones_add(call->world, call->command);
     return true;
 }
@@ -62,8 +63,9 @@ static bool restored(orr_world *world, orr_error *error) {
 
 static void describe(const orr_world *world, size_t slot, orr_entity *entity) {
     const zone *zone = &world->zones.rows[slot];
-    entity->zone = (__typeof__(entity->zone)){zone->name,  zone->hx,      zone->hy,      zone->team,
-                                              zone->spawn, zone->visible, zone->conceals};
+    entity->sprite = look_of(world, ZONE_LOOKS, zone->id);
+    entity->zone = (__typeof__(entity->zone)){
+        zone->name, zone->hx, zone->hy, zone->team, zone->spawn, zone->visible || entity->sprite, zone->conceals};
     if (zone->place_ticks == 0) return;
     double seconds_left = (double)zone->place_ticks * world->rates.dt;
     entity->vx = (zone->goal_x - zone->x) / seconds_left;
@@ -83,7 +85,8 @@ static const command_def commands[] = {
         TEAM(add_zone, "The team that spawns in it, and whose colour it has; 0 for none."),
         ARGUMENT(add_zone, visible, .doc = "Whether clients draw it."),
         ARGUMENT(add_zone, actors, .doc = "Whether it reports actors as well as ships."),
-        ARGUMENT(add_zone, conceals, .doc = "Whether what is inside it is hidden from players outside.", .since = 3))},
+        ARGUMENT(add_zone, conceals, .doc = "Whether what is inside it is hidden from players outside.", .since = 3),
+        SPRITE(add_zone, ", drawn in place of its outline. It makes the zone visible."))},
     [ORR_CMD_SET_ZONE] = {set_zone, .since = 3, .schema = SCHEMA("set_zone",
         "Moves a zone or changes its size, at a steady rate. What is left out stays as it is, or goes on changing.",
         NUMBER(set_zone, id, 0, 1, ORR_INT_MAX, "Its id.", .required = true),
@@ -122,8 +125,11 @@ static const field zone_fields[] = {
 
 static const field zone_system[] = {LATE_NEXT_ID(zones, 2)};
 
+static const field look_fields[] = LOOK_FIELDS(ZONE_LOOKS);
+
 static const table tables[] = {
     MANY("zones", zone_fields, zones, ZONES_MAX, REHASHED, "Zones."),
+    LOOKS("zone", ZONE_LOOKS, ZONES_MAX),
     SINGLE("systems.zones", zone_system, "Bookkeeping for zones."),
 };
 

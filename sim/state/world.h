@@ -237,6 +237,21 @@ typedef struct zone {
 
 typedef ROW_POOL(zone) zone_pool;
 
+/* The sprite that a command gave to one entity. Few have one, so it stands apart from their rows. */
+typedef struct look {
+    int64_t id; /* The entity's. */
+    char sprite[ORR_NAME_SIZE];
+    /* Derived */
+    uint16_t number;
+} look;
+
+typedef struct look_pool {
+    pool pool;
+    look *rows; /* In id order. */
+} look_pool;
+
+enum { SHIP_LOOKS, ACTOR_LOOKS, TERRAIN_LOOKS, ZONE_LOOKS, LOOK_POOLS };
+
 typedef struct occupant_list {
     struct occupant *items;
     size_t count, capacity;
@@ -415,6 +430,7 @@ struct orr_world {
     orr_camera camera; /* For whoever has none of their own. */
     holding_pool holdings[HOLDING_KINDS];
     shot_pool shots;
+    look_pool looks[LOOK_POOLS];
     row_pool own[ORR_KIND_COUNT]; /* The rows of each kind that no other file reads. */
     /* Derived */
     const struct kind *const *kinds; /* By orr_kind. */

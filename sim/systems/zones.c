@@ -10,6 +10,7 @@
 #include "sim/state/events.h"
 #include "sim/state/rows.h"
 #include "sim/support/random.h"
+#include "sim/systems/looks.h"
 #include "sim/systems/terrain/level.h"
 
 /* A size of 0 would leave a zone with no shape. */
@@ -40,7 +41,9 @@ int64_t zones_add(orr_world *world, const orr_command *command) {
                   .actors = given->actors,
                   .conceals = given->conceals};
     memcpy(added.name, given->name, strlen(given->name));
-    return rows_add(world, &world->zones.any, &added);
+    int64_t id = rows_add(world, &world->zones.any, &added);
+    look_set(world, ZONE_LOOKS, id, given->sprite);
+    return id;
 }
 
 /* One step of those that are left. The last is exact, and forgets the goal. */

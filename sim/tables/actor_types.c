@@ -2,6 +2,7 @@
 
 #include "base/maths.h"
 #include "base/memory.h"
+#include "sim/tables/art.h"
 #include "sim/tables/bodies.h"
 
 #define USUAL_HP 10
@@ -42,6 +43,7 @@ static const field fields[] = { /* name, default, least, most, description */
     FIELD("weapon", actor_type, weapon, .length_max = ORR_NAME_SIZE - 1, .since = 3,
           .doc = "A name in abilities, which it uses in place of its volley; empty for none."),
     TRAIT(shape, 0, 0, 0, "How it is drawn. It always collides as a circle.", .choices = shape_names, .cosmetic = true),
+    FIELD("sprite", actor_type, sprite, SPRITE_NAME, .doc = "A name in sprites, drawn in place of its shape; empty for none."),
     TRAIT(color, 0, 0, 255, "Red, green and blue.", .length_min = 3, .length_max = 3, .cosmetic = true),
     TRAIT(health_bar, true, 0, 1, "Whether a wounded one shows its health.", .cosmetic = true),
 };
@@ -90,6 +92,7 @@ bool orr_actor_type_at(const orr_config *config, size_t index, orr_actor_type *t
         .contact_damage = from->contact_damage,
         .fire_rate = from->fire_rate,
         .weapon = *from->weapon ? ability_number(config, from->weapon) : ORR_NO_ABILITY,
+        .sprite = sprite_number(config, from->sprite),
     };
     return true;
 }

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/nearest.h"
 #include "sim/support/refusal.h"
+#include "sim/tables/art.h"
 
 const char *const button_names[ORR_BUTTONS] = {"weapon", "ability1", "ability2", "ability3", "ability4"};
 
@@ -43,6 +44,7 @@ static const field body_fields[] = { /* name, default, least, most, description 
     INHERITS(damage, HP_MAX, "Their base damage"),
     FIELD("shape", body_type, shape, .choices = shape_names, .since = 3, .cosmetic = true,
           .doc = "How it is drawn; auto goes by its move. It always collides as a circle."),
+    NAMES("sprite", sprite, "A name in sprites, drawn in place of its shape; empty for ship.sprite.", .cosmetic = true),
 };
 #undef ENTRY
 
@@ -72,6 +74,7 @@ static const field ability_fields[] = {
     NAMES("effect", effect, "A name in effects, which a hit gives its target; empty for none."),
     NAMES("label", label, "What players see it called; empty for its name.", .cosmetic = true),
     COLOR("Red, green and blue of its shots and strikes."),
+    NAMES("sprite", sprite, "A name in sprites, drawn for its shots and strikes; empty for none.", .cosmetic = true),
 };
 #undef ENTRY
 
@@ -176,6 +179,7 @@ bool orr_body_at(const orr_config *config, size_t number, orr_body *body) {
     const body_type *type = number ? (const body_type *)config->bodies.items + number - 1 : &plain;
     *body = type->given;
     body->name = type->name;
+    body->sprite = sprite_number(config, *type->sprite ? type->sprite : config->ship.sprite);
     body->shape = shape_names[type->shape ? type->shape : 1 + body->move];
     for (size_t i = 0; i < ORR_BUTTONS; i++) body->abilities[i] = ability_number_on(config, i, type->abilities[i]);
 #define FROM_SHIP(member) body->member = !number || body->member == INHERITED ? config->ship.member : body->member
@@ -202,6 +206,7 @@ bool orr_ability_at(const orr_config *config, size_t number, orr_ability *abilit
     const ability_type *type = number ? (const ability_type *)config->abilities.items + number - 1 : &gun;
     *ability = type->given;
     ability->name = type->name;
+    ability->sprite = sprite_number(config, number ? type->sprite : config->ship.bullet_sprite);
     ability->label = *type->label ? type->label : type->name;
     ability->ammo = type->ammo;
     ability->number = (int64_t)number;

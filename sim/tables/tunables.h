@@ -6,6 +6,9 @@
 
 #define OWN_TUNABLES_BYTES 256
 #define GAME_ID_BYTES_MAX 64
+#define GAME_HELP_BYTES_MAX 640
+#define FILE_NAME_BYTES_MAX 511
+#define MANIFEST_BYTES_MAX 64
 
 typedef struct emitter {
     char name[ORR_NAME_SIZE];
@@ -28,20 +31,20 @@ typedef struct actor_type {
     bool hp_given; /* Until it is, hp follows `move`. No row holds this: see actor_types_settle. */
     unsigned shape;
     color_list color;
-    char weapon[ORR_NAME_SIZE];
+    char weapon[ORR_NAME_SIZE], sprite[ORR_NAME_SIZE];
 } actor_type;
 
 /* In these three, `given` has the numbers as the config wrote them. sim/tables/bodies.c works out the rest. */
 
 typedef struct body_type {
-    char name[ORR_NAME_SIZE], abilities[ORR_BUTTONS][ORR_NAME_SIZE];
+    char name[ORR_NAME_SIZE], abilities[ORR_BUTTONS][ORR_NAME_SIZE], sprite[ORR_NAME_SIZE];
     orr_body given;
     unsigned shape;
 } body_type;
 
 typedef struct ability_type {
     char name[ORR_NAME_SIZE], label[ORR_NAME_SIZE], ammo[ORR_NAME_SIZE], effect[ORR_NAME_SIZE],
-        self_effect[ORR_NAME_SIZE];
+        self_effect[ORR_NAME_SIZE], sprite[ORR_NAME_SIZE];
     orr_ability given;
     color_list color;
 } ability_type;
@@ -72,6 +75,11 @@ struct orr_config {
         char id[GAME_ID_BYTES_MAX + 1];
         int64_t buttons;
         unsigned chat;
+        char title[ORR_TEXT_SIZE], help[GAME_HELP_BYTES_MAX + 1];
+        char death_message[ORR_TEXT_SIZE], victory_message[ORR_TEXT_SIZE], defeat_message[ORR_TEXT_SIZE];
+        orr_texts panels, button_names, team_names; /* Owned. */
+        char music[ORR_NAME_SIZE], background[ORR_NAME_SIZE], manifest[MANIFEST_BYTES_MAX + 1];
+        color_list background_color;
     } game;
     struct {
         int64_t capacity, bullet_capacity, level_growth_percent;
@@ -81,7 +89,7 @@ struct orr_config {
         bool pvp;
         bool friendly_fire, auto_respawn;
         int_list level_costs;
-        char body[ORR_NAME_SIZE];
+        char body[ORR_NAME_SIZE], sprite[ORR_NAME_SIZE], bullet_sprite[ORR_NAME_SIZE];
     } ship;
     struct {
         int64_t capacity, cap_floor, offscreen_budget, view_cap;
@@ -116,5 +124,5 @@ struct orr_config {
     } asteroids;
     /* The tunables of each kind that no other file reads. */
     _Alignas(double) char own[ORR_KIND_COUNT][OWN_TUNABLES_BYTES];
-    named_list bodies, abilities, effects, actors, emitters, params;
+    named_list bodies, abilities, effects, actors, emitters, sprites, sounds, params;
 };

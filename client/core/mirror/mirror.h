@@ -45,6 +45,7 @@ typedef struct mirror_look {
     const char *name, *shape;
     uint32_t rgb;
     bool health_bar, collectable, moves, rolls, walks;
+    int64_t sprite;
 } mirror_look;
 
 /* How the round ended; empty while it is being played. */

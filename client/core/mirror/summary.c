@@ -140,6 +140,7 @@ static void read_looks(arena *memory, const msgpack_object *rows, mirror_overvie
         unpack_int(unpack_key(map, "color"), 0, 0xffffff, &rgb);
         looks[i] = (mirror_look){unpack_copy(unpack_key(map, "name"), memory),
                                  unpack_copy(unpack_key(map, "shape"), memory), (uint32_t)rgb};
+        read_int(unpack_key(map, "sprite"), &looks[i].sprite);
         unpack_bool(unpack_key(map, "moves"), &looks[i].moves);
         unpack_bool(unpack_key(map, "rolls"), &looks[i].rolls);
         unpack_bool(unpack_key(map, "walks"), &looks[i].walks);

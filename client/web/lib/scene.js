@@ -49,6 +49,7 @@ export function readScene(heap, at, last, brief) {
   const room = last?.roomRevision === heap.getUint32(at + ViewLayout.roomRevision, true) ? last : null;
   const screen = last?.screenRevision === heap.getUint32(at + ViewLayout.screenRevision, true) ? last : null;
   const sameFiles = last?.fileRevision === heap.getUint32(at + ViewLayout.fileRevision, true);
+  const art = last?.artRevision === heap.getUint32(at + ViewLayout.artRevision, true) ? last : null;
   const view = readView(heap, at, {
     files: sameFiles ? last?.files : undefined,
     entities: [],
@@ -59,6 +60,8 @@ export function readScene(heap, at, last, brief) {
     players: room?.players,
     ranking: room?.ranking,
     teams: room?.teams,
+    sprites: art?.sprites,
+    sounds: art?.sounds,
     tunables: room ? [] : undefined,
   });
   const entities = readEntities(heap, at, brief);
@@ -67,6 +70,7 @@ export function readScene(heap, at, last, brief) {
     entityCount: heap.getUint32(at + ViewLayout.entityCount, true),
     followed: entities.ship.find((ship) => ship.id === view.follow),
     poseTick: view.tick,
+    game: art?.game ?? view.game,
     centre: { x: view.centreX, y: view.centreY },
     events: view.events.map(nameFields),
     tunables: room?.tunables ?? Object.fromEntries(view.tunables.map(({ key, value }) => [key, value])),

@@ -58,6 +58,8 @@ void room_publish(room *self) {
                             .capacity = (uint64_t)orr_config_number(orr_world_config(self->world), "ship.capacity"),
                             .clients = self->clients.count,
                             .arrivals = self->arrivals};
+    const char *title = orr_config_get(orr_world_config(self->world), "game.title").text;
+    memcpy(summary.title, title, strlen(title));
     summary.metrics.players = client_list_count(&self->clients, ROLE_PLAYER);
     summary.metrics.spectators = client_list_count(&self->clients, ROLE_SPECTATOR);
     orr_entity ship;

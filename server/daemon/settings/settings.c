@@ -11,6 +11,7 @@
 #include "proto/json/nest.h"
 #include "proto/json/notes.h"
 #include "proto/json/value.h"
+#include "server/game/art/art.h"
 #include "server/game/bots/bots.h"
 #include "server/game/maps/maps.h"
 
@@ -410,8 +411,10 @@ void settings_write(json_writer *json, const char *key, const settings *settings
     /* The maps as they were named, so that what is written goes on reading them. */
     overrides all = gather(settings, NULL, settings_mode(settings, NULL));
     orr_config_set(config, "map.levels", (orr_value){ORR_TEXTS}, NULL);
+    orr_config_set(config, "game.manifest", (orr_value){ORR_TEXT, .text = ""}, NULL);
     for (size_t i = 0; i < all.count; i++)
-        if (dotted_within(all.items[i].key, "map")) orr_config_set(config, all.items[i].key, all.items[i].value, NULL);
+        if (dotted_within(all.items[i].key, "map") || art_key_is_path(all.items[i].key))
+            orr_config_set(config, all.items[i].key, all.items[i].value, NULL);
     overrides_free(&all);
     json_write_config(json, config);
     orr_config_destroy(config);

@@ -5,6 +5,7 @@
 
 #include "host/file.h"
 #include "proto/json/nest.h"
+#include "server/game/art/art.h"
 #include "server/game/maps/tiled.h"
 
 #define MAPS_MAX 64
@@ -20,7 +21,7 @@ typedef struct map_list {
 
 bool maps_are_mentioned(const overrides *given) {
     for (size_t i = 0; i < given->count; i++)
-        if (dotted_within(given->items[i].key, "map")) return true;
+        if (dotted_within(given->items[i].key, "map") || art_key_is_for_loading(given->items[i].key)) return true;
     return false;
 }
 
@@ -33,6 +34,15 @@ static bool has_its_levels(const overrides *given) {
         if (key && key->place.source != levels->place.source) return false;
     }
     return true;
+}
+
+/* The same, for art. */
+static bool has_its_manifest(const overrides *given) {
+    const override *manifest = overrides_find(given, "game.manifest");
+    bool whole = manifest && *manifest->value.text;
+    for (size_t i = 0; whole && i < given->count; i++)
+        whole = !art_key_is_for_loading(given->items[i].key) || given->items[i].place.source == manifest->place.source;
+    return whole;
 }
 
 static const char *file_name(const char *path) {
@@ -87,7 +97,8 @@ static bool compile_all(const overrides *given, const map_list *list, char **lev
     return good;
 }
 
-bool maps_load(const overrides *given, overrides *loaded, problems *problems) {
+static bool load_levels(const overrides *given, manifest *manifest, overrides *loaded, problems *problems) {
+    (void)manifest;
     if (has_its_levels(given)) return true;
     const override *file = overrides_find(given, "map.file"), *files = overrides_find(given, "map.files");
     map_list list = {0};
@@ -110,6 +121,18 @@ bool maps_load(const overrides *given, overrides *loaded, problems *problems) {
     return good;
 }
 
+bool maps_load(const overrides *given, overrides *loaded, problems *problems) {
+    manifest gathered = {0};
+    bool good = load_levels(given, &gathered, loaded, problems);
+    if (!has_its_manifest(given)) good &= art_load(given, &gathered, loaded, problems);
+    const blob *made = manifest_finish(&gathered);
+    bool used = good && made && !has_its_manifest(given);
+    if (used) overrides_put(loaded, "game.manifest", (orr_value){ORR_TEXT, .text = made->hash}, (place){0});
+    if (used) overrides_keep(loaded, blob_hold(made), blob_let_go);
+    blob_release(made);
+    return good;
+}
+
 static const char *anchored(const char *written, arena *memory) {
     char *whole = path_absolute(written);
     if (*written && access(whole, F_OK) == 0) written = arena_text(memory, whole, strlen(whole));
@@ -119,7 +142,8 @@ static const char *anchored(const char *written, arena *memory) {
 
 void maps_anchor(overrides *given) {
     for (override *item = given->items; item && item < given->items + given->count; item++) {
-        if (strcmp(item->key, "map.file") == 0) item->value.text = anchored(item->value.text, &given->arena);
+        if (strcmp(item->key, "map.file") == 0 || art_key_is_path(item->key))
+            item->value.text = anchored(item->value.text, &given->arena);
         for (size_t i = 0; strcmp(item->key, "map.files") == 0 && i < item->value.count; i++)
             ((const char **)item->value.texts)[i] = anchored(item->value.texts[i], &given->arena);
     }
@@ -134,6 +158,10 @@ static bool is_among(const char *path, const orr_config *config) {
 
 void maps_take(const orr_config *config, overrides *loaded) {
     static const char *const keys[] = {"map.levels", "map.files", "map.file"};
+    char key[ORR_KEY_SIZE];
+    for (size_t i = 0; orr_config_key(config, i, key); i++)
+        if (art_key_is_path(key) || strcmp(key, "game.manifest") == 0)
+            overrides_put(loaded, key, orr_config_get(config, key), (place){0});
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         overrides_put(loaded, keys[i], orr_config_get(config, keys[i]), (place){0});
 }
@@ -142,6 +170,11 @@ bool maps_adopt(const overrides *given, const orr_config *config, overrides *loa
     const override *file = overrides_find(given, "map.file"), *files = overrides_find(given, "map.files");
     bool same = !file || is_among(file->value.text, config);
     for (size_t i = 0; files && i < files->value.count; i++) same &= is_among(files->value.texts[i], config);
+    for (size_t i = 0; i < given->count; i++) {
+        const override *item = &given->items[i];
+        const char *logged = art_key_is_path(item->key) ? orr_config_get(config, item->key).text : NULL;
+        if (art_key_is_path(item->key)) same &= logged && strcmp(file_name(logged), file_name(item->value.text)) == 0;
+    }
     if (same) maps_take(config, loaded);
     return same;
 }
@@ -159,12 +192,17 @@ bool maps_load_into(overrides *list, problems *problems) {
     overrides loaded = {0};
     bool good = maps_load(list, &loaded, problems);
     if (good) maps_lay_over(list, &loaded);
+    const override *hash = overrides_find(&loaded, "game.manifest");
+    if (hash) overrides_keep(list, blob_find(hash->value.text), blob_let_go);
     overrides_free(&loaded);
     return good;
 }
 
 bool maps_check_command(const orr_command *command, place place, problems *problems) {
     const char *key = command->type == ORR_CMD_SET ? command->set.key : "";
+    if (art_key_is_for_loading(key))
+        return PROBLEM(problems, place,
+                       "%s is used when files are read; change it in the config, and reload or run again", key);
     for (size_t i = 1; i < COUNT_OF(load_keys); i++)
         if (strcmp(key, load_keys[i]) == 0)
             return PROBLEM(problems, place,

@@ -1,12 +1,13 @@
-/* From the tunables that name maps to the levels that they compile to. */
+/* From the tunables that name files to what is loaded: the levels that maps compile to, and the manifest of the art. */
 #pragma once
 
 #include "proto/json/overrides.h"
 
-/* Whether `given` names a map, or says how to read one. */
+/* Whether `given` names a map, a sprite or a sound, or says how to read one. */
 bool maps_are_mentioned(const overrides *given);
 /* Reads the maps that `given` names, each from the folder of the file that names it. Puts into `loaded` what to lay
- * over `given`: map.levels, and their names in place of their paths. It waits for the disk. */
+ * over `given`: map.levels, and their names in place of their paths. It does the same for art, with
+ * game.manifest, whose blob `loaded` then holds. It waits for the disk. */
 bool maps_load(const overrides *given, overrides *loaded, problems *problems);
 /* Makes the paths of maps start from the root, for a list that no file holds and that must outlast a restart. */
 void maps_anchor(overrides *given);

@@ -1,7 +1,6 @@
 #include "server/game/mode/load.h"
 
 #include <glob.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -9,6 +8,7 @@
 #include "host/file.h"
 #include "proto/json/config.h"
 #include "proto/json/packed.h"
+#include "server/game/art/art.h"
 #include "server/game/mode/program.h"
 #include "server/game/mode/values.h"
 
@@ -53,6 +53,32 @@ static void read_tunables(lua_State *lua, void *found) {
     read_table(lua, "params", self->params_line, found);
 }
 
+static bool is_beside(const char *named_in, const char *written) {
+    char *path = art_find(named_in, written);
+    bool found = access(path, F_OK) == 0;
+    free(path);
+    return found;
+}
+
+static bool spells(mode_file *file, const char *text) {
+    return strstr(buffer_text(&file->text), text) != NULL;
+}
+
+/* A path starts from the file that names it, and a Lua value does not say where it was made. So it goes to a required
+ * file that it lies beside, if only that file spells it out, or if it is not beside the first. */
+static void trace_path(mode_code *code, override *item) {
+    bool is_list = strcmp(item->key, "map.files") == 0 && item->value.count > 0;
+    if (!is_list && !art_key_is_path(item->key) && strcmp(item->key, "map.file") != 0) return;
+    const char *written = is_list ? item->value.texts[0] : item->value.text;
+    for (mode_file *file = code->files + 1; *written && file < code->files + code->file_count; file++) {
+        char *source = mem_format("%s%s", code->folder, file->name);
+        bool spelt = spells(file, written) && !spells(code->files, written);
+        if (is_beside(source, written) && (spelt || !is_beside(item->place.source, written)))
+            item->place = (place){arena_text(&code->config.arena, source, strlen(source))};
+        free(source);
+    }
+}
+
 static bool check(mode_code *code, bool reads_files, problems *found) {
     size_t known = found->count;
     orr_error error;
@@ -61,6 +87,7 @@ static bool check(mode_code *code, bool reads_files, problems *found) {
     if (!program_load(trial, &error) || !vm_call_unlimited(trial, read_tunables, found, &error))
         problems_add(found, (place){0}, "%s", error.message);
     vm_destroy(trial);
+    for (size_t i = 0; reads_files && i < code->config.count; i++) trace_path(code, &code->config.items[i]);
     return found->count == known;
 }
 
@@ -68,16 +95,6 @@ static bool check(mode_code *code, bool reads_files, problems *found) {
 
 bool mode_is_name(const char *given) {
     return !strpbrk(given, "/.");
-}
-
-/* Beside the program, so that an installed copy may be moved. A build tree has a link there. */
-char *mode_shipped_folder(void) {
-    char program[PATH_MAX] = "";
-    if (readlink("/proc/self/exe", program, sizeof program - 1) < 0 || !strrchr(program, '/')) return mem_text(".");
-    *strrchr(program, '/') = '\0';
-    char *folder = mem_format("%s/" SHIPPED_MODES, program), *plain = realpath(folder, NULL);
-    if (plain) free(folder);
-    return plain ? plain : folder;
 }
 
 static void refuse_name(const char *name, const char *folder, problems *found) {

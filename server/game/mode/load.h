@@ -1,6 +1,7 @@
 /* Finds a mode, reads its files and checks them by running them once. */
 #pragma once
 
+#include "server/game/files/shipped.h"
 #include "server/game/mode/code.h"
 
 /* `given` is the name of a shipped mode, or a path. A relative path starts from the folder of the file `named_in`,
@@ -11,5 +12,3 @@ mode_code *mode_load_packed(const buffer *packed, orr_error *error);
 
 /* Whether it is a shipped mode's name and not a path: it has no '/' and no '.'. */
 bool mode_is_name(const char *given);
-/* Where the shipped modes are, with the definitions and the template. The caller frees it. */
-char *mode_shipped_folder(void);

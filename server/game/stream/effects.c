@@ -193,6 +193,10 @@ static void capture_event(batch *batch, const event_layout *layout, const orr_wo
                     .addressed = event->type == ORR_EVENT_ANNOUNCE || event->type == ORR_EVENT_CHOICE,
                     .predicted = predicted,
                     .items = (uint8_t)(1 + layout->count)};
+    if (event->type == ORR_EVENT_SOUND) {
+        filed.addressed = true;
+        filed.has_place = event->placed;
+    }
     orr_entity ship;
     if (is_news) filed.team = orr_world_ship(world, event->ship, &ship) ? ship.ship.team : 0;
     encode_event(&batch->bytes, layout, event);
@@ -241,7 +245,11 @@ void effects_capture(effects *effects, const orr_world *world, uint64_t step, bo
 
 static bool reaches(const effect *effect, const effect_filter *filter, const viewer *then) {
     if (effect->burst && !filter->particles) return false;
-    if (effect->addressed) return audience_includes((audience){effect->ship, effect->team}, filter->audience);
+    if (effect->addressed) {
+        thing spot = {THING_EFFECT, .x = effect->x, .y = effect->y}; /* Its audience did not cause it. */
+        return audience_includes((audience){effect->ship, effect->team}, filter->audience) &&
+               (!effect->has_place || visible(then, &spot));
+    }
     if (effect->predicted && effect->ship == filter->viewer->ship) return true;
     thing place = {effect->everywhere ? THING_NEWS : THING_EFFECT, .x = effect->x, effect->y, effect->ship,
                    effect->team};

@@ -116,6 +116,7 @@ static void put_actor_types(delta_table *facts, const orr_config *config) {
         /* Where players go on foot, so does whatever has a will of its own. */
         if ((type.move == ORR_MOVE_CHASE || type.move == ORR_MOVE_GOAL) && has_walkers(config))
             pack_bool(pack_key(&look, "walks"), true);
+        if (type.sprite) pack_int(pack_key(&look, "sprite"), type.sprite);
         pack_list_as_map(pack_item(&types), &look);
     }
     pack_list_as_array(delta_table_entry(facts, "actor_types"), &types);
@@ -238,6 +239,7 @@ static void read_world(overview *overview, const orr_world *world) {
     put_dead(&overview->facts, ships, count);
     put_types(overview, config);
     put_walls(overview, world, &status);
+    presentation_put(&overview->presentation, &overview->facts, config, status.config_edits);
     delta_table_end(&overview->facts);
     put_roster(&overview->roster, ships, count);
     put_scores(&overview->scores, ships, count);
@@ -319,6 +321,7 @@ void overview_free(overview *overview) {
     free(overview->ships);
     buffer_free(&overview->blips);
     buffer_free(&overview->plan.boxes);
+    presentation_free(&overview->presentation);
 }
 
 void overview_known_free(overview_known *known) {

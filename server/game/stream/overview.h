@@ -8,11 +8,13 @@
 
 #include "server/game/stream/delta_table.h"
 #include "server/game/stream/floor_plan.h"
+#include "server/game/stream/presentation.h"
 #include "server/game/stream/visibility.h"
 
 typedef struct overview {
     floor_plan plan;
     bool has_had_plan;
+    presentation presentation;
     delta_table facts, roster, scores;
     thing *ships;
     size_t ship_count;

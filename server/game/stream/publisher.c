@@ -15,7 +15,10 @@ static void adopt(publisher *publisher, const orr_world *world) {
     publisher->overview.current = false;
     publisher->overview.roster_allowed_tick = INT64_MIN;
     publisher->overview.plan.terrain_edits = 0;
+    publisher->overview.presentation.config_edits = 0;
     publisher->tunables_current = false;
+    publisher->sprite_count = 0;
+    while (orr_sprite_at(config, publisher->sprite_count, &(orr_sprite){0})) publisher->sprite_count++;
     tracks_init(&publisher->tracks, world);
 }
 
@@ -92,8 +95,13 @@ static bool was_resized(const publisher *publisher) {
     return false;
 }
 
+/* A new sprite renumbers others, and clients hold those numbers in terrain, which is never sent twice. */
+static bool has_new_sprite(const publisher *publisher) {
+    return orr_sprite_at(orr_world_config(publisher->world), publisher->sprite_count, &(orr_sprite){0});
+}
+
 void publisher_update(publisher *publisher) {
-    if (was_resized(publisher)) publisher_reset(publisher, publisher->world);
+    if (was_resized(publisher) || has_new_sprite(publisher)) publisher_reset(publisher, publisher->world);
     publisher->step++;
     banners_update(&publisher->banners, publisher->world, publisher->tick_rate);
     deaths_update(&publisher->deaths, publisher->world);

@@ -9,6 +9,7 @@
 struct publisher {
     const orr_world *world;
     double tick_rate, width, height;
+    size_t sprite_count;
     double now_s;
     uint64_t step;       /* Counts updates and resets, so unlike the tick it only rises. */
     uint64_t reset_step; /* When the tracks were last thrown away. */

@@ -89,7 +89,8 @@ bool world_options_overrides(const arguments *arguments, overrides *list) {
             problems_add(&problems, (place){"--set"}, "'%.120s' does not set a tunable, so it would do nothing here",
                          pair);
     if (problems.count == 0) settings_overrides(&settings, NULL, list);
-    if (maps_load_into(list, &problems) && maps_are_mentioned(&settings.flags) && !overrides_find(list, "map.levels") &&
+    if (maps_load_into(list, &problems) && maps_are_mentioned(&settings.flags) &&
+        !overrides_find(list, "game.manifest") && !overrides_find(list, "map.levels") &&
         !overrides_find(list, "map.file"))
         problems_add(&problems, (place){"--set"},
                      "a log holds its level as it was compiled; set map.file too, to read the map again");

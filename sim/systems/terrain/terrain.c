@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "sim/support/refusal.h"
+#include "sim/systems/looks.h"
 #include "sim/systems/terrain/polygons.h"
 #include "sim/tables/bodies.h"
 
@@ -67,6 +68,7 @@ int64_t terrain_add(orr_world *world, terrain_spec *spec) {
                    .restitution = spec->restitution,
                    .friction = spec->friction};
     shape_derive(&added);
+    look_set(world, TERRAIN_LOOKS, added.id, spec->sprite);
 
     size_t slot = terrain_slot_for(terrain, added.id);
     pool_reserve(&terrain->pool, terrain->pool.count + 1);
