@@ -2,6 +2,8 @@
 test_environment = {
   'ASAN_OPTIONS': 'abort_on_error=1',
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
+  # The viewer and `orrery run` keep games' files there.
+  'XDG_CACHE_HOME': meson.project_build_root() / 'cache',
 }
 
 test_arguments = [

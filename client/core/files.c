@@ -2,8 +2,10 @@
  * the new one has come, and then hands over the files that both list, so a saved picture disturbs no other.
  *
  * A download shares its link with the snapshots, and only the client can see a queue that forms in a proxy or a modem.
- * So it asks for one piece at a time, which is the most that a snapshot can ever wait behind. A piece that takes little
- * longer than the quickest so far is followed by a larger one, and a slow one by a smaller one. */
+ * So it asks for one piece at a time, which is the most that a snapshot can ever wait behind. Jitter only adds delay,
+ * so one piece that takes little longer than the quickest so far shows that a larger may be tried, and it takes several
+ * slow ones to show that they are too large. A piece is timed to the last frame that it missed, since a client that is
+ * busy drawing reads late. */
 #include "client/core/files.h"
 
 #include <stdlib.h>
@@ -12,8 +14,9 @@
 #include "client/core/sha256.h"
 
 #define PIECE_SIZE_MIN 256
-#define GROW_BELOW_S 0.02
-#define SHRINK_ABOVE_S 0.04
+#define QUICK_S 0.01
+#define SLOW_S 0.03
+#define SLOW_PIECES_MAX 4
 #define BUSY_WAIT_S 0.1
 
 typedef enum file_state { WANTED, OFFERED, DOWNLOADING, REFUSED, PRESENT } file_state;
@@ -35,7 +38,8 @@ struct file_store {
     wire_piece asked;
     buffer partial; /* The start of the file that was last asked for. */
     bool waiting;
-    double asked_s, quickest_s, resume_s;
+    unsigned slow_pieces; /* In a row. */
+    double asked_s, missed_s, quickest_s, resume_s;
 };
 
 static void allocate(file_store *self, size_t count) {
@@ -151,18 +155,25 @@ void files_ask(file_store *self, double now_s, buffer *out) {
     self->asked.offset = (int64_t)self->partial.size;
     wire_write_piece_request(out, &self->asked);
     self->waiting = true;
-    self->asked_s = now_s;
+    self->asked_s = self->missed_s = now_s;
 }
 
 static void adapt(file_store *self, size_t received, double now_s) {
     double took_s = now_s - self->asked_s;
     self->quickest_s = least(self->quickest_s, took_s);
-    double queued_s = took_s - self->quickest_s;
+    double queued_s = self->missed_s - self->asked_s - self->quickest_s;
     int64_t *length = &self->asked.length;
-    if (queued_s < GROW_BELOW_S && (int64_t)received == *length && *length < WIRE_PIECE_SIZE_MAX) *length *= 2;
-    if (queued_s > SHRINK_ABOVE_S && *length > PIECE_SIZE_MIN) *length /= 2;
+    if (queued_s < QUICK_S && (int64_t)received == *length && *length < WIRE_PIECE_SIZE_MAX) *length *= 2;
+    self->slow_pieces = queued_s > SLOW_S ? self->slow_pieces + 1 : 0;
+    if (self->slow_pieces == SLOW_PIECES_MAX) {
+        self->slow_pieces = 0;
+        if (*length > PIECE_SIZE_MIN)
+            *length /= 2;
+        else
+            self->quickest_s = took_s; /* It is the route that has slowed. */
+    }
     /* The link is left idle for as long as the piece held it up, so that the snapshots catch up. */
-    self->resume_s = now_s + (received == 0 ? BUSY_WAIT_S : queued_s > SHRINK_ABOVE_S ? queued_s : 0);
+    self->resume_s = now_s + (received == 0 ? BUSY_WAIT_S : queued_s > SLOW_S ? queued_s : 0);
 }
 
 void files_take_piece(file_store *self, const msgpack_object *message, double now_s) {
@@ -194,9 +205,10 @@ void files_reconnect(file_store *self) {
         if (self->entries[i].state == REFUSED) self->entries[i].state = WANTED;
 }
 
-void files_show(const file_store *self, orrc_view *view) {
+void files_show(file_store *self, double now_s, orrc_view *view) {
     view->manifest = self ? self->files[SHOWN] : (orrc_file){.hash = ""};
     if (!self) return;
+    self->missed_s = now_s;
     view->files = self->files + LISTED;
     view->file_count = self->count - LISTED;
     view->file_revision = self->revision;

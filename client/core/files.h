@@ -17,5 +17,6 @@ void files_ask(file_store *self, double now_s, buffer *out);
 void files_take_piece(file_store *self, const msgpack_object *message, double now_s);
 /* For a new connection, on which nothing has been asked or refused. */
 void files_reconnect(file_store *self);
-void files_show(const file_store *self, orrc_view *view);
+/* For each frame. */
+void files_show(file_store *self, double now_s, orrc_view *view);
 void files_destroy(file_store *self);

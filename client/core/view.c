@@ -333,7 +333,7 @@ const orrc_view *orrc_frame(orrc_client *client, double now_s) {
     describe_followed(&state->hud, view);
     view->death_cause = state->death_cause;
     view->killer = state->killer;
-    files_show(client->files, view);
+    files_show(client->files, now_s, view);
     presentation_show(&client->presentation, view);
     list_entities(client, view);
     /* Another ship is drawn ahead by the forecast, and must stay in the middle. */

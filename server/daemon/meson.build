@@ -9,6 +9,7 @@ server_sources += files(
   'control/control.c',
   'control/dispatch.c',
   'control/events.c',
+  'control/file_sets.c',
   'control/moderation.c',
   'control/reports.c',
   'control/request.c',

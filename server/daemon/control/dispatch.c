@@ -5,6 +5,7 @@
 #include "base/nearest.h"
 #include "proto/json/value.h"
 #include "server/daemon/control/admin_commands.h"
+#include "server/daemon/control/file_sets.h"
 #include "server/daemon/control/world_commands.h"
 
 /* World commands that one connection may put into one tick. */
@@ -114,6 +115,8 @@ bool request_take(control_client *self, const uint8_t *line, size_t size) {
         request_finish(asked);
     else if (kind && kind->scope == SCOPE_SERVER)
         request_run_here(asked, kind->run);
+    else if (!kind && file_set_is(asked))
+        file_set_start(asked);
     else
         request_run_in_room(asked, kind ? kind->run : world_command_queue);
     return true;

@@ -14,6 +14,7 @@ void request_free(request *asked) {
     buffer_free(&asked->reply);
     arena_free(&asked->memory);
     arena_free(&asked->command.memory);
+    overrides_free(&asked->loaded);
     problems_free(&asked->problems);
     problems_free(&asked->notes);
     free(asked);

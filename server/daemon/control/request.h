@@ -23,6 +23,7 @@ struct request {
     const char *room_name;              /* NULL if it named none. */
     orr_value values[ADMIN_FIELDS_MAX]; /* Of the command's fields; ORR_NONE if left out, or for an ORR_ANY. */
     queued_command command;             /* If it is a world command. */
+    overrides loaded;                   /* What the files that it names came to. */
     json_writer json;                   /* Inside the reply. */
     buffer reply;
     arena memory;

@@ -67,10 +67,13 @@ static bool schedule(request *asked) {
 }
 
 bool world_command_queue(request *asked) {
-    int64_t now = orr_world_tick(asked->room->world), tick = asked->command.tick;
     if (!mode_check_command(room_mode_code(&asked->live->mode), &asked->command.command, (place){0}, &asked->problems))
         return false;
-    if (!maps_check_command(&asked->command.command, (place){0}, &asked->problems)) return false;
+    return maps_check_command(&asked->command.command, (place){0}, &asked->problems) && world_command_enqueue(asked);
+}
+
+bool world_command_enqueue(request *asked) {
+    int64_t now = orr_world_tick(asked->room->world), tick = asked->command.tick;
     bool paused = asked->room->clients.playback.paused;
     asked->room->hurried |= paused;
     room_stay_awake(asked->room);

@@ -7,3 +7,5 @@
 bool world_command_read(request *asked);
 /* On the room's. */
 bool world_command_queue(request *asked);
+/* The same, for one that has been checked. */
+bool world_command_enqueue(request *asked);

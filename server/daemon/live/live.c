@@ -13,6 +13,7 @@
 #include "server/daemon/live/waiting.h"
 #include "server/daemon/ops/logger.h"
 #include "server/daemon/store/kept_files.h"
+#include "server/game/files/restore.h"
 #include "server/game/maps/maps.h"
 
 /* How long a paused room holds its replies for a disk that is slow to keep their commands. */
@@ -133,6 +134,24 @@ void live_reconfigure(live_room *self) {
     free(saved);
     room_mode_change(&self->mode, mode);
     mode_code_release(mode);
+    save_config_when_applied(self);
+}
+
+void live_take_files(live_room *self, const override *own, overrides *loaded) {
+    room_config *config = &self->config;
+    overrides_put(&config->own, own->key, own->value, own->place);
+    orr_config_set(config->resolved, own->key, own->value, &(orr_error){0});
+    for (size_t i = 0; i < loaded->count; i++) {
+        const override *item = &loaded->items[i];
+        if (orr_value_equal(item->value, orr_config_get(config->resolved, item->key))) continue;
+        if (strcmp(item->key, own->key) != 0) queue_set(self, item);
+        orr_config_set(config->resolved, item->key, item->value, &(orr_error){0});
+    }
+    blob_release(config->manifest);
+    config->manifest = manifest_of(config->resolved);
+    overrides_free(&config->own_maps);
+    config->own_maps = *loaded;
+    *loaded = (overrides){0};
     save_config_when_applied(self);
 }
 

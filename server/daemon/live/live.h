@@ -51,6 +51,8 @@ live_room *live_room_of(room *any);
 bool live_plan(live_room *self, const settings *wanted, orr_error *error);
 /* Carries out the last plan, whose sets all go into the next step, and follows the host's settings. */
 void live_reconfigure(live_room *self);
+/* Makes `own` one of the room's own tunables, and takes over what its files now come to. Sets all of that but `own`. */
+void live_take_files(live_room *self, const override *own, overrides *loaded);
 void live_set_bots(live_room *self, int64_t count);
 /* The command_reply for a command whose sender is not waiting; `asker` is the room. */
 void live_log_refusal(void *asker, const orr_result *result, int64_t tick);

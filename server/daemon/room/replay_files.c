@@ -64,7 +64,7 @@ void replay_files_restore(const replay_log *log, const char *data_folder, blob_l
 
     if (self.incomplete)
         logger_warn(NULL,
-                    "%s: its art was not found, so shapes are drawn. Copy the folder '" LAYOUT_FILES
+                    "%s: its art is missing or damaged, so shapes are drawn. Copy the folder '" LAYOUT_FILES
                     "' from its server's data folder to beside the log",
                     log->path);
     blob_list_free(&self.files);

@@ -40,5 +40,5 @@ void blob_list_free(blob_list *list);
 
 /* Makes a manifest of the keys in `map` and the key `files`, which lists the hash and size of each. Frees both. */
 const blob *blob_create_manifest(pack_list *map, blob_list *files);
-/* Makes one of bytes that were a manifest, and of whichever of its files are at hand. Frees the list. */
+/* Makes one of bytes that were a manifest, and of all its files. Frees the list. */
 const blob *blob_restore_manifest(const void *bytes, size_t size, blob_list *files);

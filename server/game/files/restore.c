@@ -25,19 +25,20 @@ static bool read_checked(const char *hash, const char *const *folders, buffer *b
     return false;
 }
 
-static void restore_files(const msgpack_object *list, const char *const *folders, blob_list *files) {
+static bool restore_files(const msgpack_object *list, const char *const *folders, blob_list *files) {
     buffer bytes = {0};
     size_t total = 0;
-    for (size_t i = 0; i < unpack_count(list) && i < WIRE_FILES_MAX && total < WIRE_FILES_SIZE_MAX; i++) {
+    bool whole = unpack_count(list) <= WIRE_FILES_MAX;
+    for (size_t i = 0; whole && i < unpack_count(list); i++) {
         char hash[WIRE_HASH_SIZE];
-        if (!wire_read_hash(unpack_item(unpack_item(list, i), 0), hash)) continue;
+        wire_read_hash(unpack_item(unpack_item(list, i), 0), hash);
         const blob *file = blob_find(hash);
         if (!file && read_checked(hash, folders, &bytes)) file = blob_create(bytes.data, bytes.size);
-        if (!file) continue;
-        total += file->size;
-        blob_list_add(files, file);
+        whole = file && (total += file->size) <= WIRE_FILES_SIZE_MAX;
+        if (file) blob_list_add(files, file);
     }
     buffer_free(&bytes);
+    return whole;
 }
 
 const blob *manifest_restore(const char *hash, const char *const *folders) {
@@ -45,12 +46,12 @@ const blob *manifest_restore(const char *hash, const char *const *folders) {
     buffer bytes = {0};
     unpacker unpacker = {0};
     msgpack_object map;
+    blob_list files = {0};
     if (!manifest && read_checked(hash, folders, &bytes) &&
-        unpack(&unpacker, bytes.data, bytes.size, &map, &(orr_error){0})) {
-        blob_list files = {0};
-        restore_files(unpack_key(&map, "files"), folders, &files);
+        unpack(&unpacker, bytes.data, bytes.size, &map, &(orr_error){0}) &&
+        restore_files(unpack_key(&map, "files"), folders, &files))
         manifest = blob_restore_manifest(bytes.data, bytes.size, &files);
-    }
+    blob_list_free(&files);
     unpacker_free(&unpacker);
     buffer_free(&bytes);
     return manifest;

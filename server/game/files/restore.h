@@ -10,7 +10,7 @@ const blob *manifest_of(const orr_config *config);
 /* The hash that a command would give game.manifest, or NULL. */
 const char *manifest_set_by(const orr_command *command);
 
-/* A manifest from memory, or else from any of the folders, with those of its files that they have. It is held, or NULL.
+/* A manifest from memory, or else from any of the folders, held; NULL unless all of its files are there too.
  * `folders` ends with NULL. */
 const blob *manifest_restore(const char *hash, const char *const *folders);
 /* Puts a config's files into the user's cache, where a log that has no data folder will find them. */

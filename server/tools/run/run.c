@@ -7,6 +7,7 @@
 
 #include "host/file.h"
 #include "host/headroom.h"
+#include "server/game/files/restore.h"
 #include "server/game/maps/maps.h"
 #include "server/game/match/bot_source.h"
 #include "server/game/replay/writer.h"
@@ -144,6 +145,9 @@ static bool create_world(script_run *self) {
             result->world =
                 start->state ? orr_world_restore(config, start->state, &error) : orr_world_create(config, &error);
         if (!result->world) problems_add(&result->faults, self->script->opening, "%s", error.message);
+        if (result->world && self->plan->record_path && !manifest_cache(config, &error))
+            problems_add(&result->notes, (place){0}, "%s; a replay will show shapes in place of the art",
+                         error.message);
     }
     if (!result->world)
         result->outcome = EXIT_BAD_INPUT;

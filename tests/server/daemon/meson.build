@@ -3,6 +3,7 @@ suites += {
   'sources': files(
     'bad_clients_test.c',
     'end_to_end_test.c',
+    'files_test.c',
     'finding_test.c',
     'lifecycle_test.c',
     'notes_test.c',

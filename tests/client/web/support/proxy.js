@@ -54,11 +54,12 @@ export function badLine(test, address, { delayMs = 0, jitterMs = 0 } = {}) {
   return listen(test, server);
 }
 
-/** Serves the daemon under a path, and nothing outside it. */
-export function underPath(test, address, prefix) {
+/** Serves the daemon under a path, and nothing outside it. `heard` is given each path and its answer. */
+export function underPath(test, address, prefix, heard = () => {}) {
   const strip = (path) => (path.startsWith(prefix) ? path.slice(prefix.length - 1) : '/outside-the-prefix');
   const server = createHttpServer((incoming, response) => {
-    const upstream = request(`http://${address}${strip(incoming.url)}`, (answer) => {
+    const upstream = request(`http://${address}${strip(incoming.url)}`, { headers: incoming.headers }, (answer) => {
+      heard(strip(incoming.url), answer);
       answer.pipe(response.writeHead(answer.statusCode, answer.headers));
     });
     upstream.on('error', () => response.destroy()).end();
