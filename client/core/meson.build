@@ -33,6 +33,8 @@ core_sources = files(
   'picture/rocks.c',
   'picture/ships.c',
   'picture/sky.c',
+  'picture/sounds.c',
+  'picture/sprites.c',
   'picture/stamps.c',
   'picture/terrain.c',
   'predict/forecast.c',

@@ -68,6 +68,8 @@ static bool read_options(const arguments *arguments, viewer_options *options) {
         .full_screen = flag_given(arguments, "fullscreen") && !hidden,
         .figures = flag_given(arguments, "hitboxes"),
         .predict = !flag_given(arguments, "no-predict"),
+        .recorded = flag_given(arguments, "clip"),
+        .volume = -1,
         .font_path = flag_text(arguments, "font"),
     };
     wire_hello *hello = &options->link.hello;
@@ -77,6 +79,7 @@ static bool read_options(const arguments *arguments, viewer_options *options) {
     return link_options_read(&for_link, &options->link) && read_size(arguments, options) &&
            link_flag_copy(arguments, "name", 0, hello->name, sizeof hello->name) &&
            link_flag_copy(arguments, "room", 0, hello->room, sizeof hello->room) &&
+           flag_integer(arguments, "volume", 0, 100, &options->volume) &&
            (!follows_id || flag_integer(arguments, "follow", 1, ORR_INT_MAX, &options->follow));
 }
 
@@ -221,6 +224,7 @@ static const flag flags[] = {
     {"screenshot", "FILE.png", "Save a picture without a window, and exit.", .writes = &output_png},
     {"size", "WxH", "The window's size (default: 1280x720)."},
     {"fullscreen", NULL, "Fill the screen."},
+    {"volume", "PERCENT", "The loudness (default: as last set in the window, and 100 for a clip)."},
     {"hitboxes", NULL, "Start with hitboxes and network figures shown."},
     {"no-predict", NULL, "Start with prediction off; F4 switches it."},
     {"font", "FILE", "A TrueType font to use instead of the system's."},

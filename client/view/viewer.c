@@ -7,6 +7,7 @@
 #include "host/file.h"
 
 #define PAN_STEP_MAX_S 0.1
+#define VOLUME_STEP 10
 
 static bool start_video(bool hidden, orr_error *error) {
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
@@ -51,6 +52,21 @@ static double density(const viewer *viewer) {
     return viewer->size.x / fmax(width, 1);
 }
 
+static void draw_picture(viewer *viewer, const orrc_view *view, const orrc_window *window) {
+    assets *assets = &viewer->painter.assets;
+    viewer->drawn = orrc_picture_draw(viewer->picture, view, window);
+    bool changed = assets->revision != viewer->drawn->asset_revision;
+    bool silent = viewer->options.hidden && !viewer->options.recorded;
+    if (changed)
+        assets_update(assets, viewer->picture, viewer->drawn, viewer->renderer, silent ? NULL : &viewer->mixer);
+    assets_play(assets, viewer->drawn, &viewer->mixer);
+    if (!changed || !view) return;
+    /* Again with what was just decoded, since this may be the frame of a screenshot. */
+    orrc_view again = *view;
+    again.event_count = again.burst_count = 0;
+    draw_picture(viewer, &again, window);
+}
+
 static void take_view(viewer *viewer, const orrc_view *view) {
     int width = 0, height = 0;
     SDL_GetRendererOutputSize(viewer->renderer, &width, &height);
@@ -65,7 +81,7 @@ static void take_view(viewer *viewer, const orrc_view *view) {
                           .x = spectator->place.x,
                           .y = spectator->place.y,
                           .hitboxes = viewer->overlays.figures};
-    viewer->drawn = orrc_picture_draw(viewer->picture, view, &window);
+    draw_picture(viewer, view, &window);
     if (!view) return;
     feed_take(&viewer->feed, view);
     if (view->question_id != viewer->overlays.cards.question) viewer->overlays.cards = (cards){view->question_id};
@@ -88,6 +104,8 @@ static bool connect_afresh(viewer *viewer, orr_error *error) {
 bool viewer_open(viewer *viewer, const viewer_options *options, orr_error *error) {
     *viewer = (struct viewer){.options = *options, .picture = orrc_picture_create()};
     viewer->overlays.figures = options->figures;
+    viewer->mixer = (mixer){options->volume < 0 ? 100 : (int)options->volume, .offline = options->hidden};
+    if (options->volume < 0 && !options->hidden) mixer_recall(&viewer->mixer);
     address_format(&options->link.address, viewer->server_address);
     link_options *link = &viewer->options.link;
     link->reconnect = true;
@@ -107,7 +125,9 @@ void viewer_choose_room(viewer *viewer, const char *room, bool any) {
 void viewer_close(viewer *viewer) {
     file_cache_close(viewer->files);
     link_close(viewer->link);
-    painter_free(&viewer->painter);
+    painter_free_stamps(&viewer->painter);
+    assets_free(&viewer->painter.assets, &viewer->mixer);
+    mixer_close(&viewer->mixer);
     canvas_close(&viewer->canvas);
     if (viewer->crosshair) SDL_FreeCursor(viewer->crosshair);
     if (viewer->renderer) SDL_DestroyRenderer(viewer->renderer);
@@ -150,6 +170,13 @@ static void act_on_question(viewer *viewer, action action) {
     }
 }
 
+static void act_on_volume(mixer *mixer, action action) {
+    int step = VOLUME_STEP * ((action == ACTION_LOUDER) - (action == ACTION_QUIETER));
+    mixer->percent = SDL_clamp(mixer->percent + step, 0, 100);
+    mixer->muted = action == ACTION_MUTE && !mixer->muted;
+    mixer_remember(mixer);
+}
+
 static void act(viewer *viewer, action action) {
     orr_error ignored; /* The banner still says why the last link closed. */
     if (action == ACTION_LEAVE) {
@@ -164,6 +191,8 @@ static void act(viewer *viewer, action action) {
     } else if (action == ACTION_PREDICT) {
         viewer->options.predict = !viewer->options.predict;
         orrc_set_predicting(link_client(viewer->link), viewer->options.predict);
+    } else if (action == ACTION_MUTE || action == ACTION_QUIETER || action == ACTION_LOUDER) {
+        act_on_volume(&viewer->mixer, action);
     } else if (action == ACTION_FULL_SCREEN) {
         bool full = SDL_GetWindowFlags(viewer->window) & SDL_WINDOW_FULLSCREEN;
         SDL_SetWindowFullscreen(viewer->window, full ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP);
@@ -179,7 +208,6 @@ static void hear_player(viewer *viewer) {
     SDL_Event event;
     while (SDL_PollEvent(&event)) {
         viewer->leaving |= event.type == SDL_QUIT;
-        if (event.type == SDL_RENDER_TARGETS_RESET) painter_free(&viewer->painter);
         act(viewer, controls_hear(&viewer->controls, &event, viewer->window));
     }
     viewer->overlays.scores = controls_want_scores(&viewer->controls);

@@ -18,6 +18,8 @@ typedef struct viewer_options {
     bool
         oversample; /* Draw at twice the size, and shrink what is saved: it smooths the edges of a software renderer. */
     bool hidden, full_screen, figures, predict;
+    bool recorded;         /* Its sound goes into a clip. A hidden viewer has none otherwise. */
+    int64_t volume;        /* In percent; below 0 for that of the last run. */
     int64_t follow;        /* For a spectator; 0 for the server's choice. */
     const char *font_path; /* Or NULL. */
 } viewer_options;
@@ -30,6 +32,7 @@ typedef struct viewer {
     SDL_Cursor *crosshair;
     canvas canvas;
     painter painter;
+    mixer mixer;
     client_link *link;
     file_cache *files;
     controls controls;

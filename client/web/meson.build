@@ -1,6 +1,8 @@
 # What `orrery serve` embeds, and serves under these paths.
 subdir('lib')
 web_files = core_module + files(
+  'draw/assets.js',
+  'draw/mixer.js',
   'draw/painter.js',
   'draw/stage.js',
   'game.js',

@@ -26,14 +26,16 @@ def install() -> Path:
     return node
 
 
-def frame_ms(node: Path, server: Path) -> float:
-    result = run_json("env", f"ORRERY={server}", node, ROOT / "tests/bench/page.mjs", ENEMIES, SECONDS)
+def frame_ms(node: Path, server: Path, *words: str) -> float:
+    result = run_json("env", f"ORRERY={server}", node, ROOT / "tests/bench/page.mjs", ENEMIES, SECONDS, *words)
     if result["in_view"] < ENEMIES:
         raise Failure(f"only {result['in_view']} of {ENEMIES} enemies stayed in the window")
     return float(result["cpu_ms"] / result["frames"])
 
 
 def rows() -> Iterator[Row]:
-    node, servers = install(), (ORRERY, release.built("server/orrery"))
-    ours, theirs = zip(*([frame_ms(node, server) for server in servers] for _ in range(ROUNDS)))
+    node, released = install(), release.built("server/orrery")
+    turns = [(frame_ms(node, ORRERY), frame_ms(node, released), frame_ms(node, ORRERY, "art")) for _ in range(ROUNDS)]
+    ours, theirs, with_art = zip(*turns)
     yield Row(f"The page's CPU for a frame with {ENEMIES} enemies", "ms", median(ours), release.NAME, median(theirs), 1)
+    yield Row(f"The same with {ENEMIES} sprites on a tile map", "ms", median(with_art), "shapes", median(ours), 1 / 1.2)

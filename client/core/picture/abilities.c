@@ -88,7 +88,10 @@ void draw_uses(const frame *frame) {
         const orrc_use *use = &frame->view->uses[i];
         pen pen = pen_moved(&frame->world, PLACE_OF(use), 1);
         double alpha = 1 - use->progress * use->progress;
-        if (use->reach > 0) {
+        const orrc_sprite *sprite = use->shots == 0 ? sprite_ready(frame, use->sprite) : NULL;
+        if (use->reach > 0 && sprite) {
+            draw_strike_sprite(&pen, sprite, use, use->arc >= ALL_ROUND);
+        } else if (use->reach > 0) {
             (use->arc < ALL_ROUND ? draw_strike : draw_nova)(&pen, use, alpha);
         } else if (use->shots == 0) {
             pen_circle(&pen, ORIGIN, lerp(26, 50, use->progress), 0, rgba(use->rgb, 0.6 * alpha), 2 * alpha);

@@ -112,6 +112,7 @@ void draw_actor(const frame *frame, const pen *pen, const orrc_entity *actor) {
         body.heading = actor->rolls && shape > 0 ? turned(gait->phase) : gait->heading;
         key |= moving_look(actor, gait, shape == 0);
     }
+    if (frame->view->sprite_count > 0) key &= ~(uint64_t)EYES; /* They would be out of place among a game's own art. */
     stamps_use(&frame->picture->stamps, &body, REACH * actor->radius, make_actor, key);
     draw_effects(frame, pen, actor);
 }

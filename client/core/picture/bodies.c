@@ -118,7 +118,7 @@ static const struct look {
 } looks[] = {
     {"ship", draw_flier, wings, 0.45}, {"walker", draw_walker, shoulders, 0.25}, {"car", draw_car, chassis, 0.25}};
 
-static void draw_wake(const pen *pen, vec2 wake, double radius, uint32_t rgb) {
+void draw_wake(const pen *pen, vec2 wake, double radius, uint32_t rgb) {
     double length = length2(wake);
     for (int i = 3; length > 1 && i > 0; i--)
         draw_tail(pen, with_length2(wake, radius + 0.7 * i * length), radius * (1.2 - 0.25 * i),

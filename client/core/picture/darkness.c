@@ -6,7 +6,7 @@
  * than can be seen, so that prediction finds it there, and that is not drawn. */
 #include "client/core/picture/frame.h"
 
-enum { SIDE_RAYS = RAYS / 4, BALL_CORNERS = 24, EYES_MAX = 12 };
+enum { SIDE_RAYS = RAYS / 4, AXIS_RAY = SIDE_RAYS / 2, BALL_CORNERS = 24, EYES_MAX = 12 };
 
 /* Its longer coordinate is 1 or -1. */
 static vec2 ray_way(int ray) {
@@ -49,23 +49,30 @@ static void cast_rays(const frame *frame, vec2 eye, double far) {
     }
 }
 
-/* In wedges, each of which ends with a side of the square or when it has as many corners as a polygon may. */
+/* In quarters, which meet between two rows or columns of pixels and so with no hairline. One is split only if it has
+ * more corners than a polygon may. */
 static void draw_outline_of_sight(const frame *frame, vec2 eye, double far, bool own) {
     const struct ray *rays = frame->picture->rays;
     pen pen = pen_moved(&frame->world, eye, 1);
+    pen.origin = nearest_pixel(pen.origin);
     vec2 points[CORNERS_MAX];
     size_t count = 0;
-    for (int ray = 0, first = 0; ray <= RAYS; ray++) {
+    for (int ray = AXIS_RAY, first = ray; ray <= AXIS_RAY + RAYS; ray++) {
         const struct ray *here = &rays[ray % RAYS];
-        bool ends = ray % SIDE_RAYS == 0;
-        if (!ends && here->edge == here[-1].edge && here->edge == rays[(ray + 1) % RAYS].edge) continue;
+        bool ends = ray % SIDE_RAYS == AXIS_RAY, is_corner = ray % SIDE_RAYS == 0;
+        if (!ends && !is_corner && here->edge == rays[(ray - 1) % RAYS].edge &&
+            here->edge == rays[(ray + 1) % RAYS].edge)
+            continue;
         vec2 end = points[count++] = scale2(ray_way(ray), here->length);
-        if (ray == 0 || (!ends && count < CORNERS_MAX - 2)) continue;
+        if (ray == AXIS_RAY || (!ends && count < CORNERS_MAX - 3)) continue;
         points[count] = scale2(ray_way(ray), 2 * far);
-        points[count + 1] = scale2(ray_way(first), 2 * far);
-        if (own) pen_polygon(&pen, points, count + 2, rgba(RGB_UNSEEN, 0.7), 0, 0);
+        points[count + 2] = scale2(ray_way(first), 2 * far);
+        points[count + 1] = add2(points[count], points[count + 2]);
+        if (own) pen_polygon(&pen, points, count + 3, rgba(RGB_UNSEEN, 0.7), 0, 0);
         points[count] = ORIGIN;
-        pen_polygon(&pen, points, count + 1, rgba(RGB_SEEN, own ? 0.08 : 0.05), 0, 0);
+        /* Light is needed only where the ground is dark already. */
+        if (!own || !frame->picture->ground)
+            pen_polygon(&pen, points, count + 1, rgba(RGB_SEEN, own ? 0.08 : 0.05), 0, 0);
         points[0] = end;
         count = 1;
         first = ray;

@@ -15,18 +15,19 @@ typedef struct mark_look {
     float shake;         /* If it is about the followed ship. */
     const char *field;   /* That gives the mark's number. With no `to`, that is the last radius. */
     const char *caption; /* In which # stands for the number. */
+    bool of_space;       /* A game with sprites of its own does without it. */
 } mark_look;
 
 static const mark_look waves[] = {
-    {"death", 0xff9a5c, 10, 150, 0.7F, 10},
-    {"join", RGB_SHIELD, 110, 24, 0.6F},
-    {"respawn", RGB_SHIELD, 110, 24, 0.6F},
+    {"actor_died", 0xffb59a, 8, 30, 0.3F, 0, "actor"}, /* First, for draw_marks. */
+    {"death", 0xff9a5c, 10, 150, 0.7F, 10, .of_space = true},
+    {"join", RGB_SHIELD, 110, 24, 0.6F, .of_space = true},
+    {"respawn", RGB_SHIELD, 110, 24, 0.6F, .of_space = true},
     {"level_up", RGB_GOLD, 20, 110, 1.3F, 0, "level", "LEVEL #"},
     {"talent", RGB_TALENT, 6, 90, 1.3F, 0, NULL, "+1 TALENT"},
     {"hit", 0xffd9a0, 0, 13, 0.16F},
-    {"bounce", 0x93b4e8, 2, 20, 0.25F},
+    {"bounce", 0x93b4e8, 2, 20, 0.25F, .of_space = true},
     {"asteroid_broken", 0xe7d3b5, 20, 110, 0.6F},
-    {"actor_died", 0xffb59a, 8, 30, 0.3F},
     {"blast", RGB_GOLD, 0, 0, 0.45F, 0, "radius"},
     {"compress", 0xb794ff, 20, 900, 1.1F, 5},
 };
@@ -56,7 +57,8 @@ static void start(const frame *frame, const orrc_event *event) {
     for (const mark_look *wave = waves; wave < waves + COUNT_OF(waves); wave++) {
         if (strcmp(event->name, wave->event) != 0) continue;
         double number = wave->field ? orrc_event_number(event, wave->field) : 0;
-        add_mark(effects, (mark){wave, {event->x, event->y}, number, start_s, wave->life_s});
+        if (!wave->of_space || frame->view->sprite_count == 0)
+            add_mark(effects, (mark){wave, {event->x, event->y}, number, start_s, wave->life_s});
         if (wave->shake == 0 || !(followed || event->orb_count > 0)) continue;
         effects->shake.reach = wave->shake;
         effects->shake.start_s = start_s;
@@ -127,6 +129,7 @@ void draw_marks(const frame *frame) {
     for (size_t i = 0; i < effects->mark_total && i < MARKS_MAX; i++) {
         const mark *mark = &effects->marks[i];
         double progress = most(frame->time_s - mark->start_s, 0) / mark->life_s;
+        if (mark->look == waves && corpse_draw(frame, mark)) continue;
         if (progress < 1) (mark->look == &shard ? draw_shard : draw_wave)(frame, mark, progress);
     }
     draw_gain(frame);

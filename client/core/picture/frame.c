@@ -5,7 +5,6 @@
 #define EYE_HEIGHT_IN_VIEW_WIDTHS 0.75
 /* Nearer to the eye than this share of its height, a speck would fill the window. */
 #define NEAREST 0.1
-#define FLASH_S 0.1
 #define HEALTH_LOW 0.35
 #define OVAL_CORNERS 12
 
@@ -78,8 +77,17 @@ void draw_health_bar(const pen *pen, vec2 centre, double width, double health, u
     pen_box(pen, bar, OPAQUE | (health < HEALTH_LOW ? RGB_DANGER : rgb));
 }
 
+double since_hurt_s(const frame *frame, const orrc_entity *entity) {
+    return entity->hurt_tick > 0 ? most(frame->time_s - (double)entity->hurt_tick / frame->view->tick_rate, 0)
+                                 : INFINITY;
+}
+
 bool is_flashing(const frame *frame, const orrc_entity *entity) {
-    return entity->hurt_tick > 0 && frame->time_s - (double)entity->hurt_tick / frame->view->tick_rate < FLASH_S;
+    return since_hurt_s(frame, entity) < FLASH_S;
+}
+
+bool is_entity_lit(const frame *frame, size_t index) {
+    return index >= frame->picture->unlit.size || !frame->picture->unlit.data[index];
 }
 
 /* Blue, red, yellow, green, violet, orange, pink and cyan, which the clients name them by. */

@@ -9,6 +9,10 @@
 #define MARKS_MAX 512
 #define GAITS 4096
 #define RAYS 4096
+#define VOICES_MAX 16
+#define FLASH_S 0.1
+/* An event gives an id as a real. */
+#define ID_MAX 1e18
 
 enum {
     RGB_WHITE = 0xffffff,
@@ -40,7 +44,7 @@ typedef struct particle {
 typedef struct mark {
     const struct mark_look *look;
     vec2 place;
-    double number; /* The level reached, or a blast's radius. */
+    double number; /* The level reached, a blast's radius, or the actor that died. */
     double start_s, life_s;
 } mark;
 
@@ -51,6 +55,12 @@ typedef struct gait {
     vec2 wake;         /* From it to the end of a dash's trail. */
     double phase;      /* From 0 up to 1, of two steps or of a ball's turn. */
     bool moving;
+    /* For a sprite. */
+    bool leftwards;
+    uint32_t sprite, facing; /* The facing is what ORRC_AUTO means for it. */
+    vec2 aim;
+    double radius;
+    double used_s, alive_s; /* When it last used an ability, and was last drawn alive; or 0. */
 } gait;
 
 /* Starts, and is emptied, as {0}. */
@@ -66,7 +76,10 @@ typedef struct effects {
     struct {
         double reach, start_s;
     } shake;
-    gait gaits[GAITS]; /* By the remainder of their id. */
+    gait gaits[GAITS];    /* By the remainder of their id. */
+    int64_t shot_tick;    /* Of the gun's newest bullet so far… */
+    double own_shot_tick; /* …and of the newest that was predicted. */
+    double shown_tick;    /* The last view's. */
 } effects;
 
 /* For painting the furthest first. */
@@ -79,8 +92,8 @@ struct orrc_picture {
     orrc_draw_data data;
     draw_list world, minimap;
     stamps stamps;
-    buffer assets; /* Of orrc_asset, one for each of the game's files. */
-    buffer order;  /* Of depth_order. */
+    buffer assets, hashes; /* For each of the game's files. */
+    buffer order;          /* Of depth_order. */
     uint32_t resets;
     double time_s;
     effects effects;
@@ -88,7 +101,14 @@ struct orrc_picture {
         float length;
         uint32_t edge; /* That stops it, or 0. */
     } rays[RAYS];
-    buffer unlit; /* A flag for each of the view's entities, or empty if all are drawn. */
+    buffer unlit;    /* A flag for each of the view's entities, or empty if all are drawn. */
+    uint32_t ground; /* The colour in place of the sky, or 0. It is kept while there is no view. */
+    struct playing {
+        size_t sound;
+        double gain, start_s, seconds;
+    } playing[VOICES_MAX];
+    double heard_s; /* Their clock, which keeps to real time at any speed of a replay. */
+    orrc_voice voices[VOICES_MAX];
 };
 
 typedef struct frame {
@@ -121,15 +141,41 @@ void draw_oval(const pen *pen, double rx, double ry, uint32_t fill, uint32_t str
 /* A tail from the pen's origin that narrows to a point. */
 void draw_tail(const pen *pen, vec2 tip, double half_width, uint32_t fill);
 void draw_health_bar(const pen *pen, vec2 centre, double width, double health, uint32_t rgb);
+/* Infinite if it has not been. */
+double since_hurt_s(const frame *frame, const orrc_entity *entity);
 /* Whether it has just been hit. */
 bool is_flashing(const frame *frame, const orrc_entity *entity);
 uint32_t ship_rgb(const orrc_view *view, int64_t ship, int64_t team);
 
-/* Whether the painter has decoded that one of the game's files. */
+/* Whether the player's team can see the entity with that index. */
+bool is_entity_lit(const frame *frame, size_t index);
+bool is_ship_shown(const frame *frame, const orrc_entity *ship);
+
+/* Call first in a frame. The view may be NULL. */
+void assets_take(orrc_picture *picture, const orrc_view *view);
+/* Whether the painter has decoded that one of the game's files, as an image and as a sound. */
 bool asset_ready(const frame *frame, size_t file);
+bool sound_ready(const frame *frame, size_t file);
+/* Call once the camera is aimed. */
+void sounds_start(const frame *frame);
+
+/* By its number. NULL for none, and until its image is ready. */
+const orrc_sprite *sprite_ready(const frame *frame, uint32_t number);
+/* Whether draw_standing draws it. */
+bool sprite_stands(const orrc_entity *entity, const orrc_sprite *sprite);
+const orrc_cel *cel_in_loop(const orrc_animation *animation, double time_s);
+orrc_quad quad_of(const orrc_sprite *sprite, const orrc_cel *cel);
+void draw_strike_sprite(const pen *pen, const orrc_sprite *sprite, const orrc_use *strike, bool all_round);
+/* Plays a dead actor's last animation. False if it has none. */
+bool corpse_draw(const frame *frame, const mark *mark);
 
 /* Call once a frame for a thing. */
-const gait *gait_advance(const frame *frame, const orrc_entity *entity);
+gait *gait_advance(const frame *frame, const orrc_entity *entity);
+/* By its id, which is negative for a ship. NULL if it has not been drawn. */
+gait *gait_of(const frame *frame, int64_t id);
+/* An actor turns towards what it attacks. */
+void gait_note_use(const frame *frame, const orrc_event *use);
+void draw_wake(const pen *pen, vec2 wake, double radius, uint32_t rgb);
 /* With a pen in radii. `swing` is from -1 to 1, and 0 at rest. */
 void draw_feet(const pen *pen, double swing, uint32_t rgb);
 void draw_body(const frame *frame, const pen *pen, const orrc_entity *ship, uint32_t rgb);
@@ -151,8 +197,8 @@ typedef void layer(const frame *frame);
 typedef void entity_layer(const frame *frame, const pen *pen, const orrc_entity *entity);
 
 layer draw_sky, draw_ring_haze, draw_rocks, draw_world_edge, draw_particles_below, draw_particles_above, draw_marks,
-    draw_darkness, draw_uses, draw_last_roids, draw_hitboxes;
+    draw_darkness, draw_standing, draw_uses, draw_last_roids, draw_hitboxes;
 entity_layer draw_zone, draw_piece, draw_wall_rim, draw_wall_stripes, draw_wall, draw_roid, draw_talent, draw_orb,
     draw_debris, draw_actor, draw_effects, draw_actor_health, draw_unknown, draw_tracer, draw_ship, draw_enemy_shot,
-    draw_ship_label;
+    draw_ship_label, draw_area_sprite, draw_shot_sprite;
 void draw_minimap(const frame *frame, double size);

@@ -7,7 +7,19 @@
 /* Two steps cover this many radii. */
 #define STRIDE 4.5
 
-const gait *gait_advance(const frame *frame, const orrc_entity *entity) {
+gait *gait_of(const frame *frame, int64_t id) {
+    gait *gait = &frame->picture->effects.gaits[(uint64_t)id % GAITS];
+    return id != 0 && gait->id == id ? gait : NULL;
+}
+
+void gait_note_use(const frame *frame, const orrc_event *use) {
+    gait *gait = gait_of(frame, (int64_t)clamp(orrc_event_number(use, "actor"), 0, ID_MAX));
+    if (!gait || !gait->sprite) return;
+    gait->used_s = frame->time_s;
+    gait->way = unit2((vec2){orrc_event_number(use, "dx"), orrc_event_number(use, "dy")});
+}
+
+gait *gait_advance(const frame *frame, const orrc_entity *entity) {
     int64_t id = entity->kind == ORRC_SHIP ? -entity->id : entity->id;
     gait *gait = &frame->picture->effects.gaits[(uint64_t)id % GAITS];
     vec2 velocity = {entity->vx, entity->vy}, course = unit2(velocity);

@@ -223,7 +223,7 @@ void pen_stamp(const pen *pen, uint32_t stamp, double half) {
     if (shape) shape->first = stamp;
 }
 
-static vec2 whole(vec2 pixel) {
+vec2 nearest_pixel(vec2 pixel) {
     return (vec2){floor(pixel.x + 0.5), floor(pixel.y + 0.5)};
 }
 
@@ -231,7 +231,7 @@ void pen_quad(const pen *pen, orrc_quad quad, orr_box box, bool diagonal) {
     vec2 corners[] = {{box.min_x, box.min_y}, {box.max_x, box.min_y}, {box.min_x, box.max_y}};
     for (int i = 0; i < 3; i++) {
         corners[i] = pen_pixel(pen, corners[i]);
-        if (pen->heading.y == 0) corners[i] = whole(corners[i]);
+        if (pen->heading.y == 0) corners[i] = nearest_pixel(corners[i]);
     }
     vec2 right = scale2(sub2(corners[1 + diagonal], corners[0]), 0.5);
     vec2 down = scale2(sub2(corners[2 - diagonal], corners[0]), 0.5), centre = add2(corners[0], add2(right, down));

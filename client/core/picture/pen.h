@@ -36,6 +36,7 @@ void draw_list_free(draw_list *list);
 /* A pen whose origin is at `place`, and whose unit is `scale` of this one's. */
 pen pen_moved(const pen *pen, vec2 place, double scale);
 vec2 pen_pixel(const pen *pen, vec2 place);
+vec2 nearest_pixel(vec2 pixel);
 /* Whether anything within `reach` of its origin is in the list's rectangle. */
 bool pen_shows(const pen *pen, double reach);
 

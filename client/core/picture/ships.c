@@ -12,12 +12,12 @@ static void glow(const pen *pen, double radius, uint32_t rgb, double alpha) {
 }
 
 /* A dead ship that only the game can bring back stays in sight, so that its team can find it. */
-static bool is_shown(const frame *frame, const orrc_entity *ship) {
+bool is_ship_shown(const frame *frame, const orrc_entity *ship) {
     return ship->alive || orrc_view_tunable(frame->view, "ship.auto_respawn", 1) == 0;
 }
 
 void draw_ship(const frame *frame, const pen *pen, const orrc_entity *ship) {
-    if (!is_shown(frame, ship)) return;
+    if (!is_ship_shown(frame, ship)) return;
     uint32_t rgb = ship_rgb(frame->view, ship->id, ship->team);
     if (ship->team != 0 && ship->id == frame->view->own)
         pen_circle(pen, ORIGIN, 1.7 * ship->radius, 0, rgba(RGB_OWN, 0.8), 1.5);
@@ -31,7 +31,7 @@ void draw_ship(const frame *frame, const pen *pen, const orrc_entity *ship) {
 }
 
 void draw_ship_label(const frame *frame, const pen *pen, const orrc_entity *ship) {
-    if (!is_shown(frame, ship)) return;
+    if (!is_ship_shown(frame, ship)) return;
     uint32_t rgb = ship_rgb(frame->view, ship->id, ship->team);
     struct pen below = pen_for_text(frame, pen, (vec2){0, 1.9 * ship->radius + 5});
     if (ship->alive && ship->health < 0.995) draw_health_bar(&below, ORIGIN, 36, ship->health, rgb);

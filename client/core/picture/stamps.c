@@ -48,7 +48,7 @@ const orrc_draw_list *stamps_read(stamps *stamps) {
 }
 
 void stamps_trim(stamps *stamps) {
-    if (stamps->count > STAMPS_KEPT || stamps->area > AREA_KEPT) stamps_free(stamps);
+    if (stamps->stale || stamps->count > STAMPS_KEPT || stamps->area > AREA_KEPT) stamps_free(stamps);
 }
 
 void stamps_free(stamps *stamps) {

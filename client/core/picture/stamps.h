@@ -11,6 +11,7 @@ typedef struct stamps {
     buffer lists; /* Of orrc_draw_list, for all but the newest. */
     double area;
     uint32_t revision;
+    bool stale; /* The next trim drops them all. */
 } stamps;
 
 /* Draws the look that `key` describes, within the square from -1 to 1. */

@@ -139,6 +139,7 @@ void draw_world_edge(const frame *frame) {
     orr_box world = {0, 0, frame->view->world_width, frame->view->world_height};
     if (box_covers(world, box_grown(frame->sight, 7))) return;
     dim_outside(frame, world, 0.55);
+    if (frame->picture->ground) return;
     pen_rectangle(&frame->world, world, 0, rgba(RGB_SHIELD, 0.1), 14);
     pen_rectangle(&frame->world, world, 0, rgba(RGB_SHIELD, 0.6), 2);
 }

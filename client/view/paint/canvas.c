@@ -36,6 +36,12 @@ static SDL_FRect rectangle(orr_box box) {
                        (float)(box.max_y - box.min_y)};
 }
 
+static void shade_texture(SDL_Texture *texture, color color) {
+    SDL_Color shade = to_sdl(color);
+    SDL_SetTextureColorMod(texture, shade.r, shade.g, shade.b);
+    SDL_SetTextureAlphaMod(texture, shade.a);
+}
+
 /* Leaves out the texels that are outside the viewport, because the software renderer scales all before it clips. */
 static void stamp(const canvas *canvas, SDL_Texture *texture, orr_box box, color color) {
     SDL_Rect viewport, part = {0};
@@ -49,9 +55,7 @@ static void stamp(const canvas *canvas, SDL_Texture *texture, orr_box box, color
     if (part.w <= 0 || part.h <= 0) return;
     orr_point min = {box.min_x + part.x * texel.x, box.min_y + part.y * texel.y};
     SDL_FRect where = rectangle((orr_box){min.x, min.y, min.x + part.w * texel.x, min.y + part.h * texel.y});
-    SDL_Color shade = to_sdl(color);
-    SDL_SetTextureColorMod(texture, shade.r, shade.g, shade.b);
-    SDL_SetTextureAlphaMod(texture, shade.a);
+    shade_texture(texture, color);
     SDL_RenderCopyF(canvas->renderer, texture, &part, &where);
 }
 
@@ -296,6 +300,22 @@ void canvas_image(const canvas *canvas, SDL_Texture *image, orr_point centre, or
     }
     SDL_FRect where = rectangle(box);
     SDL_RenderCopyExF(canvas->renderer, image, NULL, &where, atan2(right.y, right.x) * 360 / TAU, NULL, SDL_FLIP_NONE);
+}
+
+void canvas_part(const canvas *canvas, const placed_image *image, color color) {
+    SDL_ScaleMode was, mode = image->sharp ? SDL_ScaleModeNearest : SDL_ScaleModeLinear;
+    SDL_GetTextureScaleMode(image->texture, &was);
+    if (was != mode) {
+        SDL_RenderFlush(canvas->renderer); /* The mode would also reach what is waiting to be drawn. */
+        SDL_SetTextureScaleMode(image->texture, mode);
+    }
+    shade_texture(image->texture, color);
+    /* Flips are exact, where a half turn might not be. */
+    orr_point right = scale2(image->right, image->right.x < 0 ? -1 : 1);
+    int flips = (image->right.x < 0) * SDL_FLIP_HORIZONTAL | (cross2(right, image->down) < 0) * SDL_FLIP_VERTICAL;
+    SDL_FRect where = rectangle(box_around(image->centre, length2(right), length2(image->down)));
+    SDL_RenderCopyExF(canvas->renderer, image->texture, &image->part, &where, atan2(right.y, right.x) * 360 / TAU, NULL,
+                      (SDL_RendererFlip)flips);
 }
 
 double canvas_text(const canvas *canvas, orr_point at, text_style style, const char *format, ...) {

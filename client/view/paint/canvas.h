@@ -34,6 +34,14 @@ typedef struct text_style {
     color edge;
 } text_style;
 
+/* Part of a texture. The two vectors lead from its centre to the middles of its right side and its bottom. */
+typedef struct placed_image {
+    SDL_Texture *texture;
+    SDL_Rect part;
+    bool sharp;
+    orr_point centre, right, down;
+} placed_image;
+
 static inline color tint(uint32_t rgb, double alpha) {
     return (color){rgb, alpha};
 }
@@ -60,6 +68,8 @@ void canvas_glow(const canvas *canvas, orr_point centre, double radius, color co
 void canvas_haze(const canvas *canvas, orr_box box, color color);
 /* A square texture, turned and scaled so that `right` leads from its centre to the middle of its right side. */
 void canvas_image(const canvas *canvas, SDL_Texture *image, orr_point centre, orr_point right);
+/* Multiplied by the colour. */
+void canvas_part(const canvas *canvas, const placed_image *image, color color);
 
 /* `at` is level with the middle of the line. Returns the width. */
 double canvas_text(const canvas *canvas, orr_point at, text_style style, const char *format, ...)

@@ -20,6 +20,19 @@ static void paint_path(const canvas *canvas, const orrc_draw_list *list, const o
                       color_of(shape->stroke));
 }
 
+static void paint_quad(const painter *painter, const canvas *canvas, const orrc_quad *quad) {
+    const asset *asset = quad->of_stamp ? NULL : &painter->assets.items[quad->image];
+    placed_image image = {asset ? asset->image : painter->stamps[quad->image],
+                          {(int)quad->left, (int)quad->top, (int)quad->width, (int)quad->height},
+                          quad->sharp,
+                          {quad->x, quad->y},
+                          {quad->right_x, quad->right_y},
+                          {quad->down_x, quad->down_y}};
+    if (image.texture) canvas_part(canvas, &image, color_of(quad->tint));
+    image.texture = asset && quad->flash ? asset->silhouette : NULL;
+    if (image.texture) canvas_part(canvas, &image, color_of(quad->flash));
+}
+
 static void paint_shape(const painter *painter, const canvas *canvas, const orrc_draw_list *list,
                         const orrc_shape *shape) {
     orr_point centre = {shape->x, shape->y}, size = {shape->rx, shape->ry};
@@ -43,6 +56,9 @@ static void paint_shape(const painter *painter, const canvas *canvas, const orrc
         canvas_text(canvas, centre, (text_style){size.y, fill, ALIGN_CENTRE, true, .edge = stroke}, "%.*s",
                     (int)shape->count, (const char *)list->text + shape->first);
         break;
+    case ORRC_QUADS:
+        for (size_t i = 0; i < shape->count; i++) paint_quad(painter, canvas, &list->quads[shape->first + i]);
+        break;
     default:
         if (painter->stamps[shape->first]) canvas_image(canvas, painter->stamps[shape->first], centre, size);
     }
@@ -58,33 +74,48 @@ void painter_paint(const painter *painter, const canvas *canvas, const orrc_draw
     SDL_RenderSetViewport(canvas->renderer, NULL);
 }
 
+/* What is painted on a clear target has been multiplied by its alpha, and blending would multiply it again. */
+static void divide_by_alpha(uint8_t *pixels, size_t pixel_count) {
+    for (uint8_t *pixel = pixels; pixel < pixels + 4 * pixel_count; pixel += 4)
+        for (int i = 0; i < 3 && pixel[3] > 0 && pixel[3] < 255; i++)
+            pixel[i] = (uint8_t)SDL_min(255, 255 * pixel[i] / pixel[3]);
+}
+
 static SDL_Texture *paint_stamp(const painter *painter, canvas canvas, const orrc_draw_list *list) {
     SDL_Renderer *renderer = canvas.renderer;
+    int width = (int)list->width, height = (int)list->height;
     SDL_Texture *target = SDL_GetRenderTarget(renderer);
-    SDL_Texture *stamp = SDL_CreateTexture(renderer, SDL_PIXELFORMAT_ARGB8888, SDL_TEXTUREACCESS_TARGET,
-                                           (int)list->width, (int)list->height);
-    if (!stamp) return NULL;
-    SDL_SetTextureBlendMode(stamp, SDL_BLENDMODE_BLEND);
-    SDL_SetTextureScaleMode(stamp, SDL_ScaleModeLinear);
-    SDL_SetRenderTarget(renderer, stamp);
+    SDL_Texture *draft = SDL_CreateTexture(renderer, SDL_PIXELFORMAT_ARGB8888, SDL_TEXTUREACCESS_TARGET, width, height);
+    if (!draft) return NULL;
+    SDL_SetRenderTarget(renderer, draft);
     canvas.thrifty = false;
     canvas_clear(&canvas, tint(0, 0));
     painter_paint(painter, &canvas, list, (orr_point){0, 0});
+    uint8_t *pixels = mem_alloc((size_t)list->width * list->height, 4);
+    SDL_RenderReadPixels(renderer, NULL, SDL_PIXELFORMAT_BGRA32, pixels, 4 * width);
     SDL_SetRenderTarget(renderer, target);
+    SDL_DestroyTexture(draft);
+
+    divide_by_alpha(pixels, (size_t)list->width * list->height);
+    SDL_Texture *stamp = SDL_CreateTexture(renderer, SDL_PIXELFORMAT_BGRA32, SDL_TEXTUREACCESS_STATIC, width, height);
+    SDL_UpdateTexture(stamp, NULL, pixels, 4 * width);
+    SDL_SetTextureBlendMode(stamp, SDL_BLENDMODE_BLEND);
+    SDL_SetTextureScaleMode(stamp, SDL_ScaleModeLinear);
+    free(pixels);
     return stamp;
 }
 
 void painter_prepare(painter *painter, const canvas *canvas, const orrc_draw_data *picture) {
-    if (picture->stamp_revision != painter->stamp_revision) painter_free(painter);
+    if (picture->stamp_revision != painter->stamp_revision) painter_free_stamps(painter);
     painter->stamp_revision = picture->stamp_revision;
     painter->stamps = mem_grow(painter->stamps, &painter->stamp_capacity, picture->stamp_count, sizeof(SDL_Texture *));
     for (; painter->stamp_count < picture->stamp_count; painter->stamp_count++)
         painter->stamps[painter->stamp_count] = paint_stamp(painter, *canvas, &picture->stamps[painter->stamp_count]);
 }
 
-void painter_free(painter *painter) {
+void painter_free_stamps(painter *painter) {
     for (size_t i = 0; i < painter->stamp_count; i++)
         if (painter->stamps[i]) SDL_DestroyTexture(painter->stamps[i]);
     free(painter->stamps);
-    *painter = (struct painter){0};
+    *painter = (struct painter){painter->assets};
 }

@@ -7,14 +7,17 @@ import {
   ORRC_CIRCLE,
   ORRC_GLOW,
   ORRC_POLYGON,
+  ORRC_QUADS,
   ORRC_STAMP,
   ORRC_TEXT,
+  QuadLayout as Quad,
   ShapeLayout as Shape,
   VertexLayout as Vertex,
 } from '../lib/structs.js';
 
 const GLOW_PX = 64;
 const GLOWS_MAX = 256;
+const COLOURINGS_MAX = 16;
 const STYLES_MAX = 8192;
 /** Text is scaled from one size and not set in many, as each size has its own glyphs to make. */
 const FONT_PX = 16;
@@ -60,6 +63,31 @@ const glowOf = remembered(GLOWS_MAX, (rgb) => {
   return image;
 });
 
+/** @typedef {HTMLCanvasElement | ImageBitmap} Image */
+
+/** In a key for `coloured`, beside a colour. */
+const SILHOUETTE = 1 << 24;
+/** @type {WeakMap<Image, (key: number) => HTMLCanvasElement>} */
+const colourings = new WeakMap();
+
+/** A copy of an image that is multiplied by a colour, or is its silhouette in one. @param {Image} image @param {number} key */
+function coloured(image, key) {
+  const make = (/** @type {number} */ wanted) => {
+    const { width, height } = image;
+    const context = contextOf(Object.assign(document.createElement('canvas'), { width, height }));
+    context.fillStyle = styleOf(wanted & 0xffffff);
+    context.fillRect(0, 0, width, height);
+    for (const operation of /** @type {const} */ (['multiply', 'destination-in']).slice(wanted & SILHOUETTE ? 1 : 0)) {
+      context.globalCompositeOperation = operation;
+      context.drawImage(image, 0, 0);
+    }
+    return context.canvas;
+  };
+  const known = colourings.get(image) ?? remembered(COLOURINGS_MAX, make);
+  colourings.set(image, known);
+  return known(key);
+}
+
 /** A context that is told only of what changes, because each setting costs as much as a small shape. */
 class Brush {
   #alpha = 255;
@@ -67,6 +95,7 @@ class Brush {
   #stroke = -1;
   #adding = false;
   #moved = false;
+  #sharp = false;
 
   /** @param {CanvasRenderingContext2D} context With its first settings. */
   constructor(context) {
@@ -79,6 +108,11 @@ class Brush {
     if (this.#moved && !keepsTransform) this.context.resetTransform();
     this.#adding = adding;
     this.#moved = keepsTransform;
+  }
+
+  /** Comes before each image. @param {boolean} sharp */
+  sharpen(sharp) {
+    if (sharp !== this.#sharp) this.context.imageSmoothingEnabled = !(this.#sharp = sharp);
   }
 
   /** @param {number} colour */
@@ -106,10 +140,38 @@ function tracePoints(context, heap, at, count) {
     context.lineTo(heap.getFloat32(at + Vertex.x, true), heap.getFloat32(at + Vertex.y, true));
 }
 
+/** @param {Brush} brush @param {Image} image @param {DataView} heap @param {number} at */
+function paintQuad(brush, image, heap, at) {
+  const { context } = brush;
+  const left = heap.getInt32(at + Quad.left, true);
+  const top = heap.getInt32(at + Quad.top, true);
+  const width = heap.getInt32(at + Quad.width, true);
+  const height = heap.getInt32(at + Quad.height, true);
+  const x = heap.getFloat32(at + Quad.x, true);
+  const y = heap.getFloat32(at + Quad.y, true);
+  const rightX = heap.getFloat32(at + Quad.rightX, true);
+  const downY = heap.getFloat32(at + Quad.downY, true);
+  const plain = rightX > 0 && downY > 0 && heap.getFloat32(at + Quad.rightY, true) === 0;
+  brush.begin(false, !plain);
+  if (plain) {
+    context.drawImage(image, left, top, width, height, x - rightX, y - downY, 2 * rightX, 2 * downY);
+    return;
+  }
+  const [rightY, downX] = [heap.getFloat32(at + Quad.rightY, true), heap.getFloat32(at + Quad.downX, true)];
+  context.setTransform(rightX, rightY, downX, downY, x, y);
+  context.drawImage(image, left, top, width, height, -1, -1, 2, 2);
+}
+
 export class Painter {
   /** @type {HTMLCanvasElement[]} */
   #stamps = [];
   #stampRevision = 0;
+  #assets;
+
+  /** @param {import('./assets.js').Assets} assets */
+  constructor(assets) {
+    this.#assets = assets;
+  }
 
   /** Paints any new stamps. Call it before the frame's lists. @param {DataView} heap @param {number} data */
   prepare(heap, data) {
@@ -138,6 +200,22 @@ export class Painter {
     context.restore();
   }
 
+  /** @param {Brush} brush @param {DataView} heap @param {number} at @param {number} count */
+  #paintQuads(brush, heap, at, count) {
+    for (const end = at + count * Quad.SIZE; at < end; at += Quad.SIZE) {
+      const number = heap.getInt32(at + Quad.image, true);
+      const image = heap.getUint8(at + Quad.ofStamp) ? this.#stamps[number] : this.#assets.image(number);
+      const tint = heap.getInt32(at + Quad.tint, true);
+      const flash = heap.getInt32(at + Quad.flash, true);
+      brush.sharpen(heap.getUint8(at + Quad.sharp) !== 0);
+      brush.fade(tint);
+      paintQuad(brush, ~tint & 0xffffff ? coloured(image, tint & 0xffffff) : image, heap, at);
+      if (!flash) continue;
+      brush.fade(flash);
+      paintQuad(brush, coloured(image, SILHOUETTE | (flash & 0xffffff)), heap, at);
+    }
+  }
+
   /** @param {Brush} brush @param {DataView} heap @param {number} list @param {number} at */
   #paintShape(brush, heap, list, at) {
     const { context } = brush;
@@ -153,18 +231,19 @@ export class Painter {
     const count = heap.getInt32(at + Shape.count, true);
     brush.begin(kind === ORRC_GLOW, kind === ORRC_STAMP || kind === ORRC_TEXT);
 
-    if (kind === ORRC_STAMP) {
+    if (kind === ORRC_QUADS) {
+      this.#paintQuads(brush, heap, heap.getUint32(list + List.quads, true) + first * Quad.SIZE, count);
+    } else if (kind === ORRC_STAMP) {
       const image = this.#stamps[first];
-      const rough = 2 * rx > ROUGH_FROM * image.width;
+      brush.sharpen(2 * rx > ROUGH_FROM * image.width);
       brush.fade(-1);
       context.setTransform(rx, ry, -ry, rx, x, y);
-      if (rough) context.imageSmoothingEnabled = false;
       context.drawImage(image, -1, -1, 2, 2);
-      if (rough) context.imageSmoothingEnabled = true;
     } else if (kind === ORRC_BOX) {
       brush.fillWith(fill);
       context.fillRect(x - rx, y - ry, 2 * rx, 2 * ry);
     } else if (kind === ORRC_GLOW) {
+      brush.sharpen(false);
       brush.fade(fill);
       context.drawImage(glowOf(fill & 0xffffff), x - rx, y - ry, 2 * rx, 2 * ry);
     } else if (kind === ORRC_TEXT) {

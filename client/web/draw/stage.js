@@ -1,8 +1,10 @@
-// The canvas that fills the window and the minimap's, with the core's picture on them.
+// The canvas that fills the window and the minimap's, with the core's picture on them, and its sound.
 
 import { heap } from '../lib/core.js';
 import { Picture } from '../lib/picture.js';
 import { DrawDataLayout as Data, readCamera } from '../lib/structs.js';
+import { Assets } from './assets.js';
+import { Mixer } from './mixer.js';
 import { Painter, contextOf } from './painter.js';
 
 /** @typedef {import('../lib/structs.js').Point} Point */
@@ -13,13 +15,20 @@ const MINIMAP_PX = 360;
 const IDLE_DRIFT = 40;
 const calm = matchMedia('(prefers-reduced-motion: reduce)');
 
+/** All that holds a game's art. */
+function newRenderer() {
+  const picture = new Picture();
+  const assets = new Assets(picture);
+  return { picture, assets, painter: new Painter(assets), used: false };
+}
+
 export class Stage {
   /** The last picture's, with its zoom in CSS pixels to a unit. */
   camera = { x: 0, y: 0, zoom: 1 };
   /** How many are alive. */
   particles = 0;
-  #picture = new Picture();
-  #painter = new Painter();
+  mixer = new Mixer();
+  #renderer = newRenderer();
   #context;
   #minimap;
 
@@ -38,6 +47,7 @@ export class Stage {
 
   /** Only the sky, behind the form. @param {number} nowS */
   drawIdle(nowS) {
+    if (this.#renderer.used) this.#renderer = newRenderer();
     this.draw(null, { centre: { x: calm.matches ? 0 : nowS * IDLE_DRIFT, y: 0 }, hitboxes: false });
   }
 
@@ -49,15 +59,19 @@ export class Stage {
     const density = Math.min(devicePixelRatio, PIXEL_RATIO_MAX);
     const [width, height] = [Math.round(innerWidth * density), Math.round(innerHeight * density)];
     const window = { width, height, density, minimapSize: MINIMAP_PX, hitboxes, calm: calm.matches };
-    const data = this.#picture.drawInPlace(client, { ...window, ...centre, fixed: Boolean(centre) });
+    const { picture, assets, painter } = this.#renderer;
+    this.#renderer.used ||= client !== null;
+    const data = picture.drawInPlace(client, { ...window, ...centre, fixed: Boolean(centre) });
     const memory = heap();
     this.camera = readCamera(memory, data + Data.camera);
     this.camera.zoom /= density;
     this.particles = memory.getUint32(data + Data.particles, true);
-    this.#painter.prepare(memory, data);
-    this.#painter.paint(this.#context, memory, data + Data.world);
+    assets.update(memory, data);
+    this.mixer.play(memory, data, assets);
+    painter.prepare(memory, data);
+    painter.paint(this.#context, memory, data + Data.world);
     if (!client) return;
     this.#minimap.clearRect(0, 0, MINIMAP_PX, MINIMAP_PX);
-    this.#painter.paint(this.#minimap, memory, data + Data.minimap);
+    painter.paint(this.#minimap, memory, data + Data.minimap);
   }
 }

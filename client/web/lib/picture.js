@@ -1,12 +1,14 @@
 // The core's picture, and the solid of a rock. orrery_picture.h says what each member means.
 
-import { core, heap, lend } from './core.js';
+import { core, heap, lend, lendText } from './core.js';
+import { readList } from './heap.js';
 import * as structs from './structs.js';
 
 /**
  * @typedef {Omit<structs.DrawList, 'text'> & {text: Uint8Array}} DrawList
- * @typedef {Omit<structs.DrawData, 'world' | 'minimap' | 'stamps'> &
- *   {world: DrawList, minimap: DrawList, stamps: DrawList[]}} DrawData
+ * @typedef {Omit<structs.Asset, 'data'> & {data: Uint8Array}} Asset
+ * @typedef {Omit<structs.DrawData, 'world' | 'minimap' | 'stamps' | 'assets'> &
+ *   {world: DrawList, minimap: DrawList, stamps: DrawList[], assets: Asset[]}} DrawData
  * @typedef {import('./client.js').Client} Client
  */
 
@@ -19,12 +21,26 @@ export const Shape = Object.freeze({
   GLOW: structs.ORRC_GLOW,
   TEXT: structs.ORRC_TEXT,
   STAMP: structs.ORRC_STAMP,
+  QUADS: structs.ORRC_QUADS,
 });
+
+/** The kinds of asset. */
+export const Media = Object.freeze({ IMAGE: structs.ORRC_IMAGE, SOUND: structs.ORRC_SOUND });
 
 const abandoned = new FinalizationRegistry(core.orrc_picture_destroy);
 
 /** @param {structs.DrawList} list @returns {DrawList} */
 const withBytes = (list) => ({ ...list, text: Uint8Array.from(list.text) });
+
+/** With copies of their bytes. @param {DataView} memory @param {number} data @returns {Asset[]} */
+function readAssets(memory, data) {
+  const { AssetLayout: Asset, DrawDataLayout: Data } = structs;
+  const word = (/** @type {number} */ at) => memory.getUint32(at, true);
+  return readList(word(data + Data.assets), word(data + Data.assetCount), Asset.SIZE, (at) => ({
+    ...structs.readAsset(memory, at, { data: [] }),
+    data: new Uint8Array(memory.buffer, word(at + Asset.data), word(at + Asset.size)).slice(),
+  }));
+}
 
 export class Picture {
   #handle = core.orrc_picture_create();
@@ -46,9 +62,15 @@ export class Picture {
     const same =
       this.#last?.stampRevision === memory.getUint32(at + stampRevision, true) &&
       this.#last.stamps.length === memory.getUint32(at + stampCount, true);
-    const data = structs.readDrawData(memory, at, same ? { stamps: [] } : {});
+    const data = structs.readDrawData(memory, at, { assets: [], stamps: same ? [] : undefined });
     const stamps = same && this.#last ? this.#last.stamps : data.stamps.map(withBytes);
-    return (this.#last = { ...data, world: withBytes(data.world), minimap: withBytes(data.minimap), stamps });
+    const assets = this.#last?.assetRevision === data.assetRevision ? this.#last.assets : readAssets(memory, at);
+    return (this.#last = { ...data, world: withBytes(data.world), minimap: withBytes(data.minimap), stamps, assets });
+  }
+
+  /** Says that you have decoded an asset. @param {string} hash */
+  ready(hash) {
+    lendText([hash], ([at]) => core.orrc_picture_ready(this.#handle, at));
   }
 
   /**

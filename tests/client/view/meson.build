@@ -1,6 +1,7 @@
 suites += {
   'name': 'view',
   'sources': files(
+    'art_test.c',
     'bidi_test.c',
     'buttons_test.c',
     'flying_test.c',

@@ -12,6 +12,7 @@ void scene_open(void) {
     window = (orrc_window){1600, 900, .minimap_size = 180};
     view = (orrc_view){.tick_rate = 60,
                        .resets = 1,
+                       .background_rgb = -1,
                        .centre_x = MIDDLE,
                        .centre_y = MIDDLE,
                        .width = 1600,
@@ -40,6 +41,10 @@ void scene_draw(double tick) {
     view.tick = view.playhead_tick = tick;
     drawn = orrc_picture_draw(picture, &view, &window);
     view.event_count = view.burst_count = 0;
+}
+
+void scene_decode(void) {
+    for (size_t i = 0; i < drawn->asset_count; i++) orrc_picture_ready(picture, drawn->assets[i].hash);
 }
 
 static bool matches(const orrc_shape *shape, uint32_t kind, uint32_t rgb) {

@@ -19,6 +19,8 @@ void scene_close(void);
 orrc_entity *scene_add(orrc_entity entity);
 /* Draws the view at this tick, and then takes its events and bursts away. */
 void scene_draw(double tick);
+/* Says that every asset of the last picture is ready. */
+void scene_decode(void);
 
 /* How many shapes of a kind have this colour, whatever its alpha, as their fill or their stroke. */
 size_t count_shapes(const orrc_draw_list *list, uint32_t kind, uint32_t rgb);

@@ -19,8 +19,9 @@ test('blocks are aligned, never overlap, and are used again once freed', () => {
 
 test("every format in the core's messages is one that its printf knows", () => {
   const module = readFileSync(new URL('../../../../client/web/lib/core.wasm', import.meta.url), 'latin1');
-  const messages = module.match(/[ -~]+/g).filter((text) => /[a-z]{2} [a-z]{2}/.test(text));
+  const isMessage = (text) => /[a-z]{2} [a-z]{2}|^%[\d.*]*[lz]*[cdfgsux]$/.test(text);
+  const messages = module.match(/(?<=\0)[ -~]+(?=\0)/g).filter(isMessage);
   const formats = messages.flatMap((text) => text.match(/%\S*/g) ?? []);
   assert.ok(formats.length > 10);
-  for (const format of formats) assert.match(format, /^%(s|(l|ll|z)?[du])/);
+  for (const format of formats) assert.match(format, /^%((\.\*)?s|(l|ll|z)?[du])/);
 });
