@@ -1,6 +1,6 @@
 client = declare_dependency(
   link_with: [
-    static_library('client', 'link/file_cache.c', 'link/link.c', 'link/options.c', 'link/room_query.c',
+    static_library('client', 'link/file_cache.c', 'link/guest_file.c', 'link/link.c', 'link/options.c', 'link/room_query.c',
       dependencies: host,
     ),
     client_library,

@@ -19,6 +19,7 @@ server_needs = [
   zlib,
   zstd,
   sodium,
+  sqlite,
   threads,
   microhttpd,
   gnutls,

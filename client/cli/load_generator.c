@@ -154,6 +154,7 @@ static int64_t ship_to_follow(const load_generator *load_generator) {
 static bool start_connection(load_generator *load_generator, orr_error *error) {
     const load_plan *plan = load_generator->plan;
     link_options options = plan->link;
+    options.keeps_guest = false;
     snprintf(options.hello.name, sizeof options.hello.name, "swarm-%zu", load_generator->started + 1);
     if (plan->room_count > 0)
         memcpy(options.hello.room, plan->rooms[load_generator->started % plan->room_count], WIRE_ROOM_SIZE);

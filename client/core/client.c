@@ -38,7 +38,8 @@ orrc_client *orrc_create(const orrc_options *options) {
     if (!copy(hello.name, sizeof hello.name, options->name) || !copy(hello.room, sizeof hello.room, options->room) ||
         !copy(hello.password, sizeof hello.password, options->password) ||
         !copy(hello.ticket, sizeof hello.ticket, options->ticket) ||
-        !copy(hello.token, sizeof hello.token, options->token))
+        !copy(hello.token, sizeof hello.token, options->token) ||
+        !copy(hello.guest, sizeof hello.guest, options->guest))
         return NULL;
     orrc_client *self = client_create(&hello, false);
     self->unframed = options->unframed;
@@ -238,6 +239,7 @@ static void take_welcome(orrc_client *self, const msgpack_object *map, double no
     const char *token = self->hello.token;
     self->ship_replaced = *token && !unpack_text_equals(unpack_key(map, "token"), token);
     unpack_text(unpack_key(map, "token"), self->hello.token, sizeof self->hello.token);
+    unpack_text(unpack_key(map, "guest"), self->hello.guest, sizeof self->hello.guest);
     /* The token is good in only the copy that gave it. */
     unpack_text(unpack_key(map, "room"), self->hello.room, sizeof self->hello.room);
     self->hello.any = false;
@@ -399,6 +401,7 @@ orrc_status orrc_read_status(const orrc_client *client) {
         .ship = client->ship,
         .ship_replaced = client->ship_replaced,
         .token = client->hello.token,
+        .guest = client->hello.guest,
         .error_code = client->problem.code,
         .error_message = client->problem.message,
         .retry = client->problem.retry,

@@ -41,12 +41,13 @@ typedef struct orrc_options {
     const char *name, *room, *password, *ticket, *token;
     double snapshot_rate; /* A second; 0 for every tick. */
     bool spectate;
-    bool any;       /* Take any copy of the room. */
-    bool thin;      /* Never predict, and do not have the server send what that needs. */
-    bool unframed;  /* For a WebSocket: each orrc_receive and each orrc_output is one message, without its length. */
-    bool listed;    /* If this opens a room, put it in the list of rooms. */
-    bool no_bursts; /* Do not have the server send particles. */
-    bool existing;  /* Open no private room, as for a name that a player has typed. */
+    bool any;          /* Take any copy of the room. */
+    bool thin;         /* Never predict, and do not have the server send what that needs. */
+    bool unframed;     /* For a WebSocket: each orrc_receive and each orrc_output is one message, without its length. */
+    bool listed;       /* If this opens a room, put it in the list of rooms. */
+    bool no_bursts;    /* Do not have the server send particles. */
+    bool existing;     /* Open no private room, as for a name that a player has typed. */
+    const char *guest; /* From the status of an earlier stay on this server, to have the same saved data. */
 } orrc_options;
 
 /* NULL if a text is longer than the protocol allows. */
@@ -595,6 +596,7 @@ typedef struct orrc_status {
     double correction; /* How far the last snapshot moved the predicted ship. */
     uint64_t inputs_timed, inputs_late;
     orrc_flight confirmed; /* With prediction, your ship at the newest snapshot, exactly as the server has it. */
+    const char *guest;     /* Keep it secret, for orrc_options. Empty until a game that saves has given one. */
 } orrc_status;
 
 ORRC_API orrc_status orrc_read_status(const orrc_client *client);

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "client/link/guest_file.h"
 #include "host/clock.h"
 
 #define ADDRESSES_MAX 4
@@ -29,6 +30,7 @@ struct client_link {
     struct sockaddr_storage addresses[ADDRESSES_MAX];
     size_t address_count, address_index;
 
+    int guest_file; /* Or -1. What it holds is in the options' hello. */
     int socket;
     bool connected;
     double heard_s; /* When bytes last came, or this attempt began. */
@@ -46,7 +48,7 @@ struct client_link {
 client_link *link_open(const link_options *options, orr_error *error) {
     client_link *link = mem_alloc(1, sizeof *link);
     link->options = *options;
-    link->socket = -1;
+    link->socket = link->guest_file = -1;
     link->retry_delay_s = RETRY_MIN_S;
     link->address_count = address_resolve(&options->address, link->addresses, ADDRESSES_MAX, error);
     if (link->address_count == 0) {
@@ -70,6 +72,7 @@ static void hang_up(client_link *link) {
 void link_close(client_link *link) {
     if (!link) return;
     hang_up(link);
+    if (link->guest_file >= 0) close(link->guest_file);
     orrc_destroy(link->client);
     free(link);
 }
@@ -127,6 +130,21 @@ static void start_connecting(client_link *link, double now_s) {
     if (!started) fail_to_connect(link, errno);
 }
 
+/* Not as the link opens, because one that it replaces may still have the file then. */
+static void recall_guest(client_link *link) {
+    wire_hello *hello = &link->options.hello;
+    if (!link->options.keeps_guest || hello->spectate || hello->guest[0] || link->guest_file >= 0) return;
+    link->guest_file = guest_file_take(&link->options.address, hello->guest);
+    memcpy(link->client->hello.guest, hello->guest, sizeof hello->guest);
+}
+
+static void keep_guest(client_link *link) {
+    wire_hello *kept = &link->options.hello;
+    if (!link->options.keeps_guest || strcmp(kept->guest, link->client->hello.guest) == 0) return;
+    memcpy(kept->guest, link->client->hello.guest, sizeof kept->guest);
+    link->guest_file = guest_file_keep(&link->options.address, link->guest_file, kept->guest);
+}
+
 static void finish_connecting(client_link *link, double now_s) {
     if (poll(&(struct pollfd){link->socket, POLLOUT}, 1, 0) <= 0) {
         if (now_s - link->heard_s > CONNECT_TIMEOUT_S) fail_to_connect(link, ETIMEDOUT);
@@ -141,6 +159,7 @@ static void finish_connecting(client_link *link, double now_s) {
     setsockopt(link->socket, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
     link->connected = true;
     link->heard_s = now_s;
+    recall_guest(link);
     orrc_connect(link->client);
 }
 
@@ -224,6 +243,7 @@ static bool handle(client_link *link, byte_span body, double now_s, wire_type *t
     status->round_trip_s = client->round_trip_s;
     if (*type == WIRE_ERROR && *client->problem.code) give_up_connection(link, client->problem);
     if (*type != WIRE_WELCOME) return true;
+    keep_guest(link);
     status->phase = LINK_JOINED;
     status->problem = (wire_error){0};
     status->ship_replaced = client->ship_replaced;

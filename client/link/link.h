@@ -16,10 +16,11 @@ typedef struct client_link client_link;
 typedef struct link_options {
     address address;
     wire_hello hello;
-    bool skim;       /* Count snapshots and do not decode them, as a load test wants. */
-    buffer *capture; /* Borrowed, or NULL. Every frame received is appended to it. */
-    bool reconnect;  /* Keep trying, at first and after a drop, until the server refuses for good. */
-    bool silent;     /* Send no pings, and so never give up on a quiet server. */
+    bool skim;        /* Count snapshots and do not decode them, as a load test wants. */
+    buffer *capture;  /* Borrowed, or NULL. Every frame received is appended to it. */
+    bool reconnect;   /* Keep trying, at first and after a drop, until the server refuses for good. */
+    bool silent;      /* Send no pings, and so never give up on a quiet server. */
+    bool keeps_guest; /* Be the same guest as in the last run (guest_file.h). */
 } link_options;
 
 typedef enum link_phase {

@@ -52,6 +52,7 @@ bool link_options_read(const arguments *arguments, link_options *options) {
         cli_fail(arguments, EXIT_BAD_INPUT, "%s", error.message);
         return false;
     }
+    options->keeps_guest = true;
     wire_hello *hello = &options->hello;
     hello->any = flag_given(arguments, "any");
     return flag_real(arguments, "rate", WIRE_RATE_MIN, WIRE_RATE_MAX, &hello->snapshot_rate) &&

@@ -167,6 +167,7 @@ void wire_write_hello(buffer *out, const wire_hello *hello) {
     add_text(&map, "password", hello->password);
     add_text(&map, "ticket", hello->ticket);
     add_text(&map, "token", hello->token);
+    add_text(&map, "guest", hello->guest);
     add_switch(&map, "spectate", hello->spectate);
     add_switch(&map, "particles", hello->particles);
     add_switch(&map, "ids", hello->ids);

@@ -78,6 +78,7 @@ typedef struct wire_hello {
     char password[WIRE_PASSWORD_SIZE];
     char ticket[WIRE_TICKET_SIZE];
     char token[WIRE_TOKEN_SIZE]; /* From an earlier welcome, to reclaim its ship. */
+    char guest[WIRE_TOKEN_SIZE]; /* From any earlier welcome, to be the same guest. */
     bool spectate, particles;
     bool any;             /* Any copy of the room will do. */
     bool existing;        /* Open no private room. */

@@ -83,6 +83,7 @@ static bool read_hello(const msgpack_object *map, wire_hello *hello, orr_error *
     return is_map(map, error) && optional_label(map, "name", hello->name, sizeof hello->name, error) &&
            optional_label(map, "room", hello->room, sizeof hello->room, error) && read_secrets(map, hello, error) &&
            optional_text(map, "token", hello->token, sizeof hello->token, error) &&
+           optional_text(map, "guest", hello->guest, sizeof hello->guest, error) &&
            optional_bool(map, "spectate", &hello->spectate, error) &&
            optional_bool(map, "particles", &hello->particles, error) && optional_bool(map, "ids", &hello->ids, error) &&
            optional_bool(map, "any", &hello->any, error) && optional_bool(map, "existing", &hello->existing, error) &&

@@ -157,6 +157,7 @@ static bool start_agones(service *self, orr_error *error) {
     agones_options options = {.empty_s = server->agones_empty_s,
                               .unjoined_s = server->agones_unjoined_s,
                               .reservation_s = server->agones_reservation_s};
+    self->rooms.in_fleet = true;
     self->lobby.agones = self->agones = agones_start(&options, error);
     return self->agones != NULL;
 }

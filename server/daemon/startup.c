@@ -54,7 +54,10 @@ static void add_candidate(candidates *all, const char *name) {
 static void read_room(void *context, size_t index) {
     candidates *all = context;
     candidate *room = &all->items[index];
-    if (!all->fresh && !resuming_read(all->rooms->store, &room->parts)) room->verdict = ROOM_DAMAGED;
+    if (all->fresh)
+        resuming_keep_only_saves(all->rooms->store, room->parts.name);
+    else if (!resuming_read(all->rooms->store, &room->parts))
+        room->verdict = ROOM_DAMAGED;
 }
 
 /* Only now is every mode known, and with it the params and tunables that the settings lie over. */

@@ -55,7 +55,7 @@ peer *peer_join(rig *rig, wire_hello hello, int64_t ship) {
     peer *peer = rig->peers;
     while (peer->subscriber) peer++;
     *peer = (struct peer){subscriber_create(rig->publisher, &hello, ship), mirror_create()};
-    subscriber_welcome(peer->subscriber, "main", ship ? "secret" : NULL, &rig->frames);
+    subscriber_welcome(peer->subscriber, "main", ship ? "secret" : NULL, "", &rig->frames);
     deliver(rig, peer);
     return peer;
 }

@@ -142,6 +142,7 @@ static bool read_welcome(mirror *mirror, const msgpack_object *map, orr_error *e
     unpack_int(unpack_key(map, "ship"), 0, ORR_INT_MAX, &state->ship);
     unpack_text(unpack_key(map, "room"), state->room, sizeof state->room);
     unpack_text(unpack_key(map, "token"), state->token, sizeof state->token);
+    unpack_text(unpack_key(map, "guest"), state->guest, sizeof state->guest);
     unpack_real(unpack_key(map, "margin"), &state->margin);
     unpack_real(unpack_key(map, "snapshot_rate"), &state->snapshot_rate);
     if (state->snapshot_rate < WIRE_RATE_MIN) state->snapshot_rate = state->tick_rate;

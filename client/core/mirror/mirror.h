@@ -91,7 +91,7 @@ typedef struct mirror_state {
     bool has_snapshot; /* Since the last welcome or reset. */
     uint64_t resets;   /* Counts both. When it rises, drop particles and restart the picture's clock. */
     int64_t ship;      /* 0 for a spectator. */
-    char room[WIRE_ROOM_SIZE], token[WIRE_TOKEN_SIZE];
+    char room[WIRE_ROOM_SIZE], token[WIRE_TOKEN_SIZE], guest[WIRE_TOKEN_SIZE];
     /* How many fields of each kind's status the welcome lists, so that a saved stream prints the same in any release.
      */
     size_t status_fields[ORR_KIND_COUNT];

@@ -12,7 +12,7 @@ const abandoned = new FinalizationRegistry(core.orrc_destroy);
 /** @param {import('./protocol.js').Hello} hello @param {boolean} framed */
 function create({ predict = true, particles = true, snapshot_rate = SNAPSHOT_RATE, ...rest }, framed) {
   const options = { ...rest, thin: !predict, noBursts: !particles, snapshotRate: snapshot_rate, unframed: !framed };
-  const texts = [rest.name, rest.room, rest.password, rest.ticket, rest.token].map((text) => text ?? '');
+  const texts = [rest.name, rest.room, rest.password, rest.ticket, rest.token, rest.guest].map((text) => text ?? '');
   if (texts.some((text) => text.includes('\0'))) throw new RangeError('a text of the hello holds a NUL');
   const address = lendText(texts, (addresses) =>
     lend(structs.OptionsLayout.SIZE, (at) => {

@@ -23,7 +23,7 @@ export const Limit = Object.freeze({ NAME: 32, ROOM: 64, PASSWORD: 256, TICKET: 
  * @typedef {{code: string, message: string, retry?: boolean}} ServerError
  * @typedef {{name?: string, room?: string, spectate?: boolean, password?: string, ticket?: string, token?: string,
  *   any?: boolean, existing?: boolean, listed?: boolean, predict?: boolean, particles?: boolean,
- *   snapshot_rate?: number, files?: boolean}} Hello With `files` false, a link fetches no art or sound.
+ *   snapshot_rate?: number, guest?: string, files?: boolean}} Hello With `files` false, a link fetches no art or sound.
  * @typedef {import('./structs.js').Input} Intent What a pilot wants: a stick from -1 to 1, and an angle in radians.
  */
 

@@ -11,6 +11,7 @@
 #include "server/daemon/control/events.h"
 #include "server/daemon/control/moderation.h"
 #include "server/daemon/control/reports.h"
+#include "server/daemon/control/saved_data.h"
 #include "server/daemon/threads/room_names.h"
 
 static bool given(orr_value value) {
@@ -206,6 +207,7 @@ static bool run_stop(request *asked) {
     { .name = (key), .type = ORR_TEXT, .length_max = (size)-1 }
 #define SHIP_OR_CLIENT WHOLE("ship", 1, ORR_INT_MAX, ), WHOLE("client", 1, ORR_INT_MAX, )
 #define USER_OR_ADDRESS TEXT("user", ORR_USER_SIZE), TEXT("address", 64)
+#define USER_OR_GUEST TEXT("user", ORR_USER_SIZE), TEXT("guest", ORR_USER_SIZE)
 
 static const admin_command table[] = {
     {"status", SCOPE_SERVER, report_status, "The server's addresses, clients and rooms."},
@@ -242,6 +244,24 @@ static const admin_command table[] = {
      {USER_OR_ADDRESS, TEXT("reason", BAN_REASON_SIZE), WHOLE("seconds", 1, 1e10, )}},
     {"unmute", SCOPE_SERVER, run_unmute, "Lifts a mute.", {USER_OR_ADDRESS}},
     {"mutes", SCOPE_SERVER, moderation_list_mutes, "The mutes in force."},
+    {"saves",
+     SCOPE_SERVER,
+     saved_data_list,
+     "Shows saved data: a user's or a guest's, a game's, or all. With --json, that is an export.",
+     {USER_OR_GUEST, TEXT("game", GAME_ID_SIZE), WHOLE("after", 0, ORR_INT_MAX, )}},
+    {"set_save",
+     SCOPE_SERVER,
+     saved_data_set,
+     "Replaces a user's or a guest's saved data in one game, unless the version given is no newer.",
+     {USER_OR_GUEST,
+      {.name = "game", .type = ORR_TEXT, .length_min = 1, .length_max = GAME_ID_SIZE - 1, .required = true},
+      {.name = "data", .type = ORR_TABLE, .required = true},
+      WHOLE("version", 1, ORR_INT_MAX, )}},
+    {"erase_save",
+     SCOPE_SERVER,
+     saved_data_erase,
+     "Erases a user's or a guest's saved data, in one game or in all. Logs keep their copy.",
+     {USER_OR_GUEST, TEXT("game", GAME_ID_SIZE)}},
     {"bots", SCOPE_LIVE_ROOM, run_bots, "Sets how many bots play.", {WHOLE("count", 0, BOTS_MAX, .required = true)}},
     {"pause", SCOPE_ROOM, run_pause, "Stops the room's time."},
     {"step", SCOPE_ROOM, run_step, "Pauses, and runs this many ticks, or one.", {WHOLE("ticks", -1e9, 1e9, )}},

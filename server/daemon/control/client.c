@@ -1,8 +1,8 @@
 #include "server/daemon/control/client.h"
 
 const char *control_event_name(unsigned event) {
-    static const char *const notices[] = {"result", "refused", "message", "room_opened", "room_closed"};
-    if (event >= NOTICE_RESULT) return event <= NOTICE_ROOM_CLOSED ? notices[event - NOTICE_RESULT] : NULL;
+    static const char *const notices[] = {"saved", "result", "refused", "message", "room_opened", "room_closed"};
+    if (event >= NOTICE_SAVED) return event <= NOTICE_ROOM_CLOSED ? notices[event - NOTICE_SAVED] : NULL;
     const orr_schema *schema = orr_event_schema((orr_event_type)event);
     return schema ? schema->name : NULL;
 }

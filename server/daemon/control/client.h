@@ -7,7 +7,8 @@
 
 /* Events of the server's own, numbered after any that a world can have. */
 typedef enum notice {
-    NOTICE_RESULT = 59,
+    NOTICE_SAVED = 58,
+    NOTICE_RESULT,
     NOTICE_REFUSED,
     NOTICE_MESSAGE,
     NOTICE_ROOM_OPENED,

@@ -166,7 +166,7 @@ control *control_start(uv_loop_t *loop, const control_host *host, orr_error *err
         return NULL;
     }
     host->rooms->observer = (room_observer){publish_events, publish_message, on_room_opened,
-                                            on_room_closed, &self->clients,  publish_results};
+                                            on_room_closed, &self->clients,  publish_effects};
     return self;
 }
 

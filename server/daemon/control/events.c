@@ -86,14 +86,17 @@ void publish_refusal(room *source, int64_t tick, const char *ref, const char *re
     room_tell_main(source, deliver, &lines, sizeof lines);
 }
 
-/* Each is the object of results.jsonl, with what every event has put in front. */
-void publish_results(room *source, const char *results) {
-    if (!wanted(source, NOTICE_RESULT)) return;
+/* Each gets what every event has put in front. A result names its room already. */
+void publish_effects(room *source, effect_kind kind, const char *objects) {
+    notice event = kind == EFFECT_RESULT ? NOTICE_RESULT : NOTICE_SAVED;
+    if (!wanted(source, event)) return;
     event_lines lines = {.share = 1};
-    for (const char *end; (end = strchr(results, '\n')); results = end + 1) {
-        buffer_append(&lines.events, &(uint8_t){NOTICE_RESULT}, 1);
-        buffer_format(&lines.text, "{\"event\":\"%s\",\"tick\":%" PRId64 ",%.*s", control_event_name(NOTICE_RESULT),
-                      orr_world_tick(source->world), (int)(end - results), results + 1);
+    for (const char *end; (end = strchr(objects, '\n')); objects = end + 1) {
+        buffer_append(&lines.events, &(uint8_t){(uint8_t)event}, 1);
+        buffer_format(&lines.text, "{\"event\":\"%s\",\"tick\":%" PRId64 ",", control_event_name(event),
+                      orr_world_tick(source->world));
+        if (event == NOTICE_SAVED) buffer_format(&lines.text, "\"room\":\"%s\",", source->name);
+        buffer_append(&lines.text, objects + 1, (size_t)(end - objects));
     }
     room_tell_main(source, deliver, &lines, sizeof lines);
 }
@@ -122,8 +125,8 @@ void publish_message(room_client *sender, const char *text) {
 
 static void set_wanted(room *source, void *data) {
     source->events_wanted = *(uint64_t *)data;
-    uint64_t timeless =
-        UINT64_C(1) << NOTICE_ROOM_OPENED | UINT64_C(1) << NOTICE_ROOM_CLOSED | UINT64_C(1) << NOTICE_MESSAGE;
+    uint64_t timeless = UINT64_C(1) << NOTICE_ROOM_OPENED | UINT64_C(1) << NOTICE_ROOM_CLOSED |
+                        UINT64_C(1) << NOTICE_MESSAGE | UINT64_C(1) << NOTICE_SAVED;
     source->followed = (source->events_wanted & ~timeless) != 0;
 }
 

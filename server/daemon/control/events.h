@@ -12,7 +12,7 @@ void events_update_rooms(const control_clients *subscribers, const room_set *roo
 
 /* On the room's thread. */
 void publish_events(room *source);
-void publish_results(room *source, const char *results);
+void publish_effects(room *source, effect_kind kind, const char *objects);
 void publish_message(room_client *sender, const char *text);
 /* Of a scheduled command. `ref` is JSON, or empty. */
 void publish_refusal(room *source, int64_t tick, const char *ref, const char *reason);

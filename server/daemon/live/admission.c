@@ -55,9 +55,12 @@ void admission_unseat_user(room *self, void *data) {
     unseat_user(self, seat->user, seat->arrival_number, false);
 }
 
-static bool take_own_ship(players *seated, session *client, const arrival *arrived) {
-    if (!seated->room->host->settings.one_seat_per_user || !arrived->user[0]) return false;
-    room_client *own = unseat_user(seated->room, arrived->user, arrived->number, true);
+/* `key` is NULL in a game that saves nothing. */
+static bool take_own_ship(players *seated, session *client, const arrival *arrived, const save_key *key) {
+    room_client *own = NULL;
+    if (seated->room->host->settings.one_seat_per_user && arrived->user[0])
+        own = unseat_user(seated->room, arrived->user, arrived->number, true);
+    if (!own && key) own = saves_find_player(&live_room_of(seated->room)->saves, key);
     if (own) players_take_over(seated, own, client, &arrived->hello);
     return own != NULL;
 }
@@ -124,7 +127,25 @@ static void admit_latecomer(players *seated, session *client, const arrival *arr
 
 /* ---- Players ---- */
 
-static void join(players *seated, session *client, const arrival *arrived, bool over_limit) {
+/* Loading ends the user's ship in any other room, so a room that is full says so first. */
+static void give_ship(players *seated, session *client, const arrival *arrived, const save_key *key) {
+    double capacity = orr_config_number(orr_world_config(seated->room->world), "ship.capacity");
+    if (key && (double)players_places_taken(seated) >= capacity) {
+        SESSION_FAIL(client, "room_full", "the room is full: it takes %.0f ships (ship.capacity)", capacity);
+        return;
+    }
+    queued_command item = {0};
+    room_client *player =
+        players_begin_join(seated, client, &arrived->hello, arrived->user, arrived->team, &item.command);
+    if (!player) return;
+    player->on_standby = arrived->place == PLACE_SPARE;
+    if (key)
+        saves_join(&live_room_of(seated->room)->saves, key, player, &item.command);
+    else
+        players_queue_join(seated, player, item);
+}
+
+static void join(players *seated, session *client, const arrival *arrived, const save_key *key, bool over_limit) {
     int64_t most = seated->room->host->settings.address_seats_max;
     if (arrived->place == PLACE_NONE) {
         SESSION_FAIL(client, "room_full", "your place is no longer held, and the rest are; ask for another match");
@@ -136,9 +157,7 @@ static void join(players *seated, session *client, const arrival *arrived, bool 
         if (is_round_under_way(seated))
             command_queue_add(seated->queue, (queued_command){.command = orr_command_new(ORR_CMD_NEW_ROUND)});
         if (arrived->place == PLACE_OWN && arrived->user[0]) bump_last_on_standby(seated);
-        players_join(seated, client, &arrived->hello, arrived->user, arrived->team);
-        room_client *player = client->owner;
-        if (player) player->on_standby = arrived->place == PLACE_SPARE;
+        give_ship(seated, client, arrived, key);
     }
 }
 
@@ -149,15 +168,22 @@ static bool counts_against_address(const room *self, const session *client, cons
 
 /* A token shows that its holder has been admitted, though the ticket that did it may have expired since. The seat is
  * counted before it is granted, because other rooms are admitting players at the same time. */
-static void admit_player(players *seated, session *client, const arrival *arrived) {
+static void admit_player(players *seated, session *client, arrival *arrived) {
     address_tally *tally = &client->hub->totals->address_seats;
     int64_t count = address_tally_add(tally, client->address, 1), most = seated->room->host->settings.address_seats_max;
     bool over_limit = most > 0 && count > most;
     if (!players_reclaim(seated, client, &arrived->hello)) {
+        const live_room *live = live_room_of(seated->room);
+        save_key found;
+        const save_key *key =
+            saves_identify(&live->saves, &live->mode, live->config.game, arrived->user, &arrived->hello, &found)
+                ? &found
+                : NULL;
         if (!arrived->admitted)
             session_fail(client, &arrived->refusal);
-        else if (!take_own_ship(seated, client, arrived))
-            join(seated, client, arrived, over_limit && counts_against_address(seated->room, client, arrived->user));
+        else if (!take_own_ship(seated, client, arrived, key))
+            join(seated, client, arrived, key,
+                 over_limit && counts_against_address(seated->room, client, arrived->user));
     }
     room_client *player = client->owner;
     bool counts = player && counts_against_address(seated->room, client, player->user);

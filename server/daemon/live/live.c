@@ -174,22 +174,26 @@ static bool write_log(void *context, const match *match, orr_error *error) {
     players_save(&self->players, match);
     result_origin origin = {self->room.name, self->mode.running};
     round_results_after_step(&self->results, match, origin, self->recorder);
+    saves_after_step(&self->saves, match);
     recorder_step(self->recorder, match);
     return true;
 }
 
-static void announce_results(live_room *self) {
-    buffer lines = {0};
-    recorder_take_news(self->recorder, EFFECT_RESULT, &lines);
+static void announce_effects(live_room *self) {
     const room_observer *observer = &self->room.host->observer;
-    if (lines.size > 0 && observer->results) observer->results(&self->room, buffer_text(&lines));
-    buffer_free(&lines);
+    for (effect_kind kind = 0; kind < EFFECT_KINDS; kind++) {
+        buffer lines = {0};
+        recorder_take_news(self->recorder, kind, &lines);
+        if (lines.size > 0 && observer->effects) observer->effects(&self->room, kind, buffer_text(&lines));
+        buffer_free(&lines);
+    }
 }
 
 static bool step(room *base) {
     live_room *self = (live_room *)base;
     orr_error error;
-    announce_results(self);
+    saves_tend(&self->saves);
+    announce_effects(self);
     round_results_before_step(&self->results, base->world);
     match_step(&self->match, &error);
     bool upgraded = upgrade_if_due(base, &self->mode, &self->config);
@@ -246,8 +250,8 @@ static void obey(room *base, const wire_control *control) {
 }
 
 static bool may_sleep(const room *base) {
-    const command_queue *queue = &((const live_room *)base)->queue;
-    return queue->due.count == 0 && queue->scheduled.count == 0;
+    const live_room *self = (const live_room *)base;
+    return self->queue.due.count == 0 && self->queue.scheduled.count == 0 && !saves_need_tick(&self->saves);
 }
 
 static void show_mistakes(live_room *self) {
@@ -265,22 +269,27 @@ static void offer_buttons(live_room *self) {
 static bool tend(room *base, double elapsed_s) {
     live_room *self = (live_room *)base;
     offer_buttons(self);
+    bool owes_saves = saves_tend(&self->saves);
     recorder_poll(self->recorder);
     save_waiting_commands(self);
     players_expire(&self->players, base->clients.playback.paused ? 0 : elapsed_s, base->host->settings.grace_s);
     show_mistakes(self);
-    announce_results(self);
+    announce_effects(self);
     recorder_stats log = recorder_read_stats(self->recorder);
-    return self->waiting_unsaved || !log.recording || !log.settled;
+    return owes_saves || self->waiting_unsaved || !log.recording || !log.settled;
 }
 
 /* Some of the commands that are waiting may have been answered already. */
-static void apply_waiting_commands(room *base) {
+static void finish(room *base, const room_closure *closure) {
     live_room *self = (live_room *)base;
     if (self->queue.due.count > 0) room_step(base);
+    if (closure->ends_stays) saves_dismiss_all(&self->saves, &closure->reason);
+    if (closure->ends_stays && self->saves.count > 0 && self->queue.due.count > 0) room_step(base);
+    if (saves_need_tick(&self->saves)) room_step(base);
     if (self->waiting_unsaved) save_config(self);
+    saves_flush(&self->saves);
     recorder_await_effects(self->recorder);
-    announce_results(self);
+    announce_effects(self);
 }
 
 static void summarise(const room *base, room_summary *summary) {
@@ -295,11 +304,13 @@ static void summarise(const room *base, room_summary *summary) {
     metrics->log_lost_ticks = log.lost_ticks;
     summary->was_configured = ((const live_room *)base)->config.was_configured;
     summary->closed = admission_is_closed(&((const live_room *)base)->players);
+    summary->clients += saves_leaving_count(&((const live_room *)base)->saves);
     summary->places_taken = players_places_taken(&((const live_room *)base)->players);
 }
 
 static void close_match(room *base, bool for_good) {
     live_room *self = (live_room *)base;
+    saves_close(&self->saves, for_good);
     recorder_close(self->recorder, for_good);
     room_mode_close(&self->mode);
     leavers_free(&self->results.leavers);
@@ -323,7 +334,7 @@ static const room_methods methods = {
     .saving = saving,
     .may_sleep = may_sleep,
     .tend = tend,
-    .finish = apply_waiting_commands,
+    .finish = finish,
     .summarise = summarise,
 };
 
@@ -346,6 +357,7 @@ live_room *live_open(room_parts *parts, store *folder, room_host *host) {
     players_init(&self->players, &self->room, &self->queue,
                  seats_create(store_secret(folder), self->room.name, self->recorder,
                               saved->origin.memos.texts[MEMO_SEATS], world));
+    saves_open(&self->saves, &self->players, self->recorder, folder, saved->origin.memos.texts[MEMO_SAVES]);
 
     self->match = (match){.world = world, .log = {write_log, self}};
     match_add_source(&self->match, (command_source){.stepped = publish, .context = self->room.clients.publisher});

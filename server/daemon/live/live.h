@@ -5,6 +5,7 @@
 #include "server/daemon/access/bans.h"
 #include "server/daemon/live/room_mode.h"
 #include "server/daemon/live/round_results.h"
+#include "server/daemon/live/saves.h"
 #include "server/daemon/seats/players.h"
 #include "server/daemon/settings/room_config.h"
 #include "server/daemon/store/resume.h"
@@ -20,6 +21,7 @@ typedef struct live_room {
     room_mode mode;
     uint64_t mistakes_shown;
     round_results results;
+    room_saves saves;
     room_config config;
     config_change plan; /* For live_reconfigure. */
     ban_list mutes;     /* A copy of the server's. */

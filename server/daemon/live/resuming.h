@@ -1,6 +1,6 @@
 /* Finds which of a room's matches the settings ask for: its latest, one that was set aside, or none. A match fits
- * settings that have its game and its fixed tunables. Nothing here changes a file, and different rooms may be done on
- * different threads at once. */
+ * settings that have its game and its fixed tunables. Nothing here changes a room's files, and different rooms may be
+ * done on different threads at once. */
 #pragma once
 
 #include "server/daemon/live/live.h"
@@ -17,5 +17,7 @@ bool resuming_read(store *folder, room_parts *parts);
 void resuming_adopt_mode(settings *all, const problems *mode_problems, const room_parts *parts);
 /* The same for its maps. */
 void resuming_adopt_maps(settings *all, const problems *map_problems, const room_parts *parts);
+/* For --fresh, in place of all these: the saves that a crash left in the latest match's log outlast that match. */
+void resuming_keep_only_saves(store *folder, const char *room);
 /* Follows resuming_read, once every mode is known. */
 resuming_outcome resuming_choose(store *folder, const settings *all, room_parts *parts, orr_error *error);

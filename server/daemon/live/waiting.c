@@ -8,8 +8,12 @@ static const char *const envelope_keys[] = {"tick", "by_player", NULL};
 static void write_item(json_writer *json, const queued_command *item, int64_t tick) {
     json_begin_object(json, NULL);
     json_int(json, "tick", tick);
-    if (players_own_join(item)) json_bool(json, "by_player", true);
-    json_write_command(json, &item->command);
+    orr_command command = item->command;
+    if (players_own_join(item)) {
+        json_bool(json, "by_player", true);
+        command.join.saved = (orr_table){0}; /* After a crash, it would have no lease on that. */
+    }
+    json_write_command(json, &command);
     json_end_object(json);
 }
 

@@ -107,7 +107,7 @@ void client_list_welcome(client_list *self, room_client *person, const wire_hell
     if (person->latecomer) subscriber_keep_waiting(person->subscriber);
     person->predicts = hello->predict && person->ship != 0;
     buffer *frames = empty_frames(self);
-    subscriber_welcome(person->subscriber, self->room_name, token, frames);
+    subscriber_welcome(person->subscriber, self->room_name, token, hello->guest, frames);
     if (self->playback.replay || self->playback.paused || self->stop_s > 0) write_playback(self, 0, frames);
     if (*mistake_on_show(self)) wire_write_mistake(frames, mistake_on_show(self));
     session_send(person->session, frames);

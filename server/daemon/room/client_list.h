@@ -19,6 +19,7 @@ typedef struct room_client {
     subscriber *subscriber;    /* NULL until welcomed, and while away. */
     wire_hello *hello;         /* Only while joining. */
     struct arrival *latecomer; /* Owned. A spectator with this waits for a ship. */
+    int64_t *joined_as;        /* If not NULL, the join puts its ship's id there, or -1. */
     int64_t ship, joined_tick;
     input_queue inputs;
     input_schedule schedule;

@@ -149,12 +149,13 @@ void room_when_done(room *self, room_job *job, const void *data, size_t size) {
     if (!busy(self)) mail_deliver(&self->waiters, self);
 }
 
-void room_close(room *self, const wire_error *reason, bool for_good) {
+void room_close(room *self, const room_closure *closure) {
+    const wire_error *reason = &closure->reason;
     self->closing = true;
-    if (self->methods->finish) self->methods->finish(self);
+    if (self->methods->finish) self->methods->finish(self, closure);
     mail_deliver(&self->waiters, self);
     logger_info(self->name, "closed at tick %" PRId64 ": %s", orr_world_tick(self->world), reason->message);
     room_publish(self);
     client_list_free(&self->clients, reason);
-    self->methods->close(self, for_good);
+    self->methods->close(self, closure->for_good);
 }

@@ -5,6 +5,7 @@
 #include "server/daemon/room/client_list.h"
 #include "server/daemon/room/room_link.h"
 #include "server/daemon/room/tick_clock.h"
+#include "server/daemon/store/outbox.h"
 
 /* How long one turn may spend on ticks that are not due by the clock: requested steps, and a fast replay. */
 #define ROOM_HURRY_NS 4000000
@@ -20,8 +21,8 @@ typedef struct room_observer {
     void (*opened)(void *context, struct room_handle *room);
     void (*closed)(void *context, struct room_handle *room);
     void *context;
-    /* On the room's thread: lines that have been added to results.jsonl. */
-    void (*results)(room *room, const char *lines);
+    /* On the room's thread: what its outbox has delivered, an object to a line. */
+    void (*effects)(room *room, effect_kind kind, const char *lines);
 } room_observer;
 
 /* Of two that a user takes at once in different rooms, the later arrival's stands. */
@@ -40,6 +41,12 @@ typedef struct room_host {
     session_hub *hub;
 } room_host;
 
+typedef struct room_closure {
+    wire_error reason; /* For its clients. */
+    bool for_good;     /* It will not be resumed. */
+    bool ends_stays;   /* Its players may never be back, so those with saved data leave first. */
+} room_closure;
+
 typedef struct room_methods {
     /* One tick; false if the world did not move. */
     bool (*step)(room *self);
@@ -57,7 +64,7 @@ typedef struct room_methods {
     bool (*tend)(room *self, double elapsed_s);
     /* Goes on saving what it has acknowledged, and says whether its mail should wait for that. */
     bool (*saving)(room *self);
-    void (*finish)(room *self); /* Just before it closes. */
+    void (*finish)(room *self, const room_closure *closure); /* Just before it closes. */
     void (*summarise)(const room *self, room_summary *summary);
 } room_methods;
 
@@ -86,8 +93,8 @@ struct room {
 };
 
 void room_init(room *self, const room_methods *methods, const char *name, orr_world *world, room_host *host);
-/* Tells the clients `reason`, and frees the room. */
-void room_close(room *self, const wire_error *reason, bool for_good);
+/* Frees the room. */
+void room_close(room *self, const room_closure *closure);
 
 /* When it wants its next turn: 0 for now, or ROOM_NEVER. */
 uint64_t room_deadline_ns(const room *self);

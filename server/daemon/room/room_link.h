@@ -25,7 +25,7 @@ typedef struct room_summary {
     uint64_t places_taken;          /* By all that would not give way to a newcomer. */
     char mode[MODE_FILE_NAME_SIZE]; /* Empty for none. */
     char title[ORR_TEXT_SIZE];
-    uint64_t clients;  /* Players, away or not, spectators, and those who are joining. */
+    uint64_t clients;  /* Players, away or not, spectators, and those who are joining or being saved. */
     uint64_t arrivals; /* Connections that it has taken from the main thread. */
 } room_summary;
 

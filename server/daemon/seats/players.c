@@ -58,6 +58,7 @@ void players_note_origin(players *self, const room_client *player) {
 static void on_join_result(void *asker, const orr_result *result, int64_t tick) {
     room_client *player = asker;
     players *self = player->players;
+    if (player->joined_as) *player->joined_as = result->accepted ? result->id : -1;
     if (!result->accepted) {
         wire_error full =
             wire_error_new("room_full", "the room is full: it takes %zu ships (ship.capacity)", ship_capacity(self));
@@ -118,26 +119,33 @@ static bool dismiss_an_unused_ship(players *self) {
     return false;
 }
 
-void players_join(players *self, session *client, const wire_hello *hello, const char *user, int64_t team) {
+room_client *players_begin_join(players *self, session *client, const wire_hello *hello, const char *user, int64_t team,
+                                orr_command *join) {
     if (self->room->clients.playback.paused && self->queue->due.count >= COMMAND_QUEUE_MAX) {
         SESSION_FAIL(client, "room_full", "the room is paused with %d commands waiting", COMMAND_QUEUE_MAX);
-        return;
+        return NULL;
     }
-    orr_command join = orr_command_new(ORR_CMD_JOIN);
+    *join = orr_command_new(ORR_CMD_JOIN);
     if (!player_name_is_blank(hello->name))
-        snprintf(join.join.name, sizeof join.join.name, "%s", hello->name);
+        snprintf(join->join.name, sizeof join->join.name, "%s", hello->name);
     else
-        snprintf(join.join.name, sizeof join.join.name, "pilot %" PRIu64, client->id);
-    snprintf(join.join.user, sizeof join.join.user, "%s", user);
-    if (orr_config_revision(orr_world_config(self->room->world)) >= 2) join.join.team = team;
-    join.join.connected = orr_config_revision(orr_world_config(self->room->world)) >= 3;
+        snprintf(join->join.name, sizeof join->join.name, "pilot %" PRIu64, client->id);
+    snprintf(join->join.user, sizeof join->join.user, "%s", user);
+    if (orr_config_revision(orr_world_config(self->room->world)) >= 2) join->join.team = team;
+    join->join.connected = orr_config_revision(orr_world_config(self->room->world)) >= 3;
 
-    room_client *player = client_list_add(&self->room->clients, ROLE_JOINING, client, join.join.name, user);
+    room_client *player = client_list_add(&self->room->clients, ROLE_JOINING, client, join->join.name, user);
     player->players = self;
     player->hello = mem_alloc(1, sizeof *player->hello);
     *player->hello = *hello;
+    return player;
+}
+
+void players_queue_join(players *self, room_client *player, queued_command join) {
     if (coming_ship_count(self) >= ship_capacity(self) && !dismiss_an_unused_ship(self)) retire_a_bot(self);
-    command_queue_add(self->queue, (queued_command){.command = join, .answer = on_join_result, .asker = player});
+    join.answer = on_join_result;
+    join.asker = player;
+    command_queue_add(self->queue, join);
 }
 
 static void reconnect(players *self, room_client *player, session *client, const wire_hello *hello, const char *token) {

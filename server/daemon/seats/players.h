@@ -23,8 +23,11 @@ void players_restore_join(players *self, queued_command item);
 /* Their inputs. */
 command_source players_source(players *self);
 
+/* Adds a client who is joining, and fills in its command. NULL if it has been turned away. */
+room_client *players_begin_join(players *self, session *client, const wire_hello *hello, const char *user, int64_t team,
+                                orr_command *join);
 /* The welcome, or `room_full`, follows the next step. */
-void players_join(players *self, session *client, const wire_hello *hello, const char *user, int64_t team);
+void players_queue_join(players *self, room_client *player, queued_command join);
 /* Or tells the client why the token's ship was taken away. False if the token means nothing here. */
 bool players_reclaim(players *self, session *client, const wire_hello *hello);
 /* Gives a player's ship to another connection, with a new token. */

@@ -58,6 +58,7 @@ archive *archive_create(disk *disk, const char *room, const recorder_origin *ori
         .resumed_aside = origin->aside,
         .fd = -1,
     };
+    progress->outbox.leases = store_leases(disk->store);
     progress->outbox.lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     outbox_recover(&progress->outbox, origin->memos.texts[MEMO_OUTBOX]);
     progress->syncing = (syncing){disk, archive->room, archive->folder, &progress->outbox, PTHREAD_MUTEX_INITIALIZER};

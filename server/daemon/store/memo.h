@@ -10,6 +10,7 @@ typedef enum memo_topic {
     MEMO_LEAVERS,
     MEMO_OUTBOX,
     MEMO_ABSENCES, /* For each time that the match was set aside, the numbers of its logs before and after. */
+    MEMO_SAVES,
     MEMO_TOPICS
 } memo_topic;
 

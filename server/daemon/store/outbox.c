@@ -5,21 +5,37 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "server/daemon/ops/logger.h"
+#include "server/daemon/store/leases.h"
 #include "server/daemon/store/results.h"
 
 typedef struct sink {
     const char *name;
-    /* Appends the object as it is to be kept. This may read the disk. */
+    /* Appends the object as it is to be kept. This may read the disk. NULL keeps it as it is. */
     void (*complete)(const match_logs *logs, const char *object, int64_t first_tick, int64_t last_tick, buffer *out);
     /* Makes these objects, a line each, outlast a power cut, and appends to `news` those that it did not have. */
-    bool (*deliver)(const char *folder, const char *lines, bool may_repeat, buffer *news, orr_error *error);
+    bool (*deliver)(outbox *self, const char *folder, const char *lines, buffer *news, orr_error *error);
 } sink;
 
-static const sink sinks[EFFECT_KINDS] = {[EFFECT_RESULT] = {"result", results_complete, results_append}};
+static bool deliver_results(outbox *self, const char *folder, const char *lines, buffer *news, orr_error *error) {
+    return results_append(folder, lines, self->delivered < self->recovered, news, error);
+}
+
+static bool deliver_saves(outbox *self, const char *folder, const char *lines, buffer *news, orr_error *error) {
+    (void)folder;
+    return leases_write(self->leases, lines, news, error) || FAIL_AT(error, "cannot save players' data");
+}
+
+static const sink sinks[EFFECT_KINDS] = {
+    [EFFECT_RESULT] = {"result", results_complete, deliver_results},
+    [EFFECT_SAVES] = {"saves", NULL, deliver_saves},
+};
 
 void outbox_describe(const effect *made, const match_logs *logs, buffer *lines) {
     buffer_format(lines, "%s ", sinks[made->kind].name);
-    sinks[made->kind].complete(logs, made->object, made->first_tick, made->last_tick, lines);
+    if (sinks[made->kind].complete)
+        sinks[made->kind].complete(logs, made->object, made->first_tick, made->last_tick, lines);
+    else
+        buffer_append_text(lines, made->object);
     buffer_append_text(lines, "\n");
 }
 
@@ -62,9 +78,8 @@ static bool deliver_run(outbox *self, uint64_t most, const char *folder, orr_err
         line = strchr(line, '\n') + 1;
         buffer_append(&objects, object, (size_t)(line - object));
     }
-    bool delivered =
-        count > 0 ? sinks[kind].deliver(folder, buffer_text(&objects), self->delivered < self->recovered, &news, error)
-                  : FAIL(error, "a newer release left '%.20s' to be saved", waiting);
+    bool delivered = count > 0 ? sinks[kind].deliver(self, folder, buffer_text(&objects), &news, error)
+                               : FAIL(error, "a newer release left '%.20s' to be saved", waiting);
     if (delivered) {
         pthread_mutex_lock(&self->lock);
         buffer_consume(&self->waiting, (size_t)(line - waiting));
@@ -95,7 +110,8 @@ void outbox_take(outbox *self, effect_kind kind, buffer *lines) {
 
 void outbox_close(outbox *self, const char *room) {
     for (const char *line = buffer_text(&self->waiting), *end; (end = strchr(line, '\n')); line = end + 1)
-        logger_error(room, "neither saved nor announced: %.*s", (int)(end - line), line);
+        if (!is_of_kind(line, EFFECT_SAVES))
+            logger_error(room, "neither saved nor announced: %.*s", (int)(end - line), line);
     buffer_free(&self->waiting);
     for (effect_kind kind = 0; kind < EFFECT_KINDS; kind++) buffer_free(&self->news[kind]);
 }

@@ -191,7 +191,7 @@ void recorder_poll(recorder *recorder) {
         return;
     }
     const orrlog_batch *ticks = recorder->next.ticks;
-    if (recorder->next.settings ||
+    if (recorder->next.settings || recorder->next.effect_count > 0 ||
         (ticks ? now_s >= recorder->flush_due_s || orrlog_batch_full(ticks) : sync_is_due(recorder, now_s)))
         flush(recorder, now_s);
 }
@@ -218,7 +218,6 @@ static void add_tick(recorder *recorder, const orr_command *commands, size_t cou
         orrlog_batch_add(recorder->next.ticks, recorder->world, commands, count, results);
         orrlog_batch_mark_mode(recorder->next.ticks, from_mode);
     }
-    if (recorder->next.effect_count > 0 && !recorder->in_gap) flush(recorder, clock_now_s());
     recorder_poll(recorder);
 }
 
@@ -234,16 +233,21 @@ void recorder_save_mode_with(recorder *recorder, orrlog_mode_saver mode) {
     recorder->mode = mode;
 }
 
-void recorder_add_effect(recorder *recorder, effect made) {
+/* Only results can pile up, since a room has one batch of saves under way at most. */
+uint64_t recorder_add_effect(recorder *recorder, effect made) {
     parcel *next = &recorder->next;
-    if (recorder->effects_added - recorder->effects_heard >= QUEUED_EFFECTS_MAX) {
+    if (made.kind == EFFECT_RESULT && recorder->effects_added - recorder->effects_heard >= QUEUED_EFFECTS_MAX) {
         logger_error(recorder->room, "the disk has fallen too far behind to keep this: %s", made.object);
         free(made.object);
-        return;
+        return 0;
     }
     next->effects = mem_resize(next->effects, next->effect_count + 1, sizeof made);
     next->effects[next->effect_count++] = made;
-    recorder->effects_added++;
+    return ++recorder->effects_added;
+}
+
+bool recorder_has_delivered(const recorder *recorder, uint64_t number) {
+    return recorder->progress.outbox.delivered >= number;
 }
 
 void recorder_take_news(recorder *recorder, effect_kind kind, buffer *lines) {

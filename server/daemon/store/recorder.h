@@ -52,8 +52,9 @@ void recorder_tick(recorder *recorder, const orr_command *commands, size_t count
 void recorder_step(recorder *recorder, const struct match *match);
 /* Keyframes will hold what this saves. Call it before recorder_begin. */
 void recorder_save_mode_with(recorder *recorder, orrlog_mode_saver mode);
-/* Takes over an effect of the next tick to be recorded. */
-void recorder_add_effect(recorder *recorder, effect made);
+/* Takes over an effect of the next tick to be recorded, or between ticks of the last. Returns its number. */
+uint64_t recorder_add_effect(recorder *recorder, effect made);
+bool recorder_has_delivered(const recorder *recorder, uint64_t number);
 /* Appends the objects of this kind that have been delivered since the last call, a line each. */
 void recorder_take_news(recorder *recorder, effect_kind kind, buffer *lines);
 /* For a room that is closing, and the one call that waits: until the disk has had a try at every effect. */

@@ -11,6 +11,7 @@
 #include "server/daemon/store/folder_lock.h"
 #include "server/daemon/store/kept_settings.h"
 #include "server/daemon/store/layout.h"
+#include "server/daemon/store/leases.h"
 
 typedef enum reclaim_state { RECLAIM_IDLE, RECLAIM_ASKED, RECLAIM_DONE } reclaim_state;
 
@@ -21,6 +22,7 @@ struct store {
     folder_lock lock;
     uint8_t secret[STORE_SECRET_BYTES];
     room_names saved_rooms;
+    leases *leases;
     disk disk;
 };
 
@@ -40,7 +42,7 @@ static bool read_secret(store *store, const char *path, orr_error *error) {
     if (read && bytes.size != sizeof store->secret)
         read = FAIL(error,
                     "%s should hold %d bytes and has %zu; delete it to get a new secret, which ends every "
-                    "reclaim token",
+                    "reclaim token and makes every guest a newcomer",
                     path, STORE_SECRET_BYTES, bytes.size);
     if (read) memcpy(store->secret, bytes.data, sizeof store->secret);
     buffer_free(&bytes);
@@ -99,6 +101,7 @@ store *store_open(const char *folder, orr_error *error) {
         store_close(store);
         return NULL;
     }
+    store->leases = leases_create(folder);
     disk *disk = &store->disk;
     disk->store = store;
     disk->data_folder = store->folder;
@@ -140,6 +143,7 @@ bool store_close(store *store) {
     worker_stop(disk->writer); /* First, because it gives the syncers work, as they do the sweeper. */
     for (size_t i = 0; i < DISK_SYNCERS; i++) worker_stop(disk->syncers[i]);
     worker_stop(disk->sweeper);
+    leases_destroy(store->leases);
     bool saved = disk->rooms_unsaved == 0;
     retention_destroy(disk->retention);
     orrlog_encoder_destroy(disk->encoder);
@@ -172,6 +176,10 @@ const char *store_folder(const store *store) {
 
 const uint8_t *store_secret(const store *store) {
     return store->secret;
+}
+
+leases *store_leases(const store *store) {
+    return store->leases;
 }
 
 disk *store_disk(store *store) {

@@ -27,6 +27,7 @@ bool store_reclaim_folder(store *store);
 
 const char *store_folder(const store *store);
 const uint8_t *store_secret(const store *store);
+struct leases *store_leases(const store *store);
 
 /* The rooms that were open when the folder was last used, or have a match set aside, sorted; NULL past the last. */
 const char *store_saved_room(const store *store, size_t index);

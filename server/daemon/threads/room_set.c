@@ -270,7 +270,8 @@ static void on_ended(room_handle *ended, void *data) {
 }
 
 void rooms_close(room_handle *closing, const wire_error *reason, bool for_good) {
-    room_ending ending = {*reason, for_good, on_closed, on_ended};
+    const room_set *set = closing->set;
+    room_ending ending = {{*reason, for_good, for_good || set->draining || set->in_fleet}, on_closed, on_ended};
     rooms_send(closing, room_thread_end, &ending, sizeof ending);
     closing->state = ROOM_CLOSING;
     list_remove(&closing->set->open, closing);

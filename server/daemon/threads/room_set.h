@@ -51,6 +51,7 @@ typedef struct room_set {
     char default_room[ORR_NAME_SIZE];
     bool replay_only; /* It plays a log, and holds no live rooms. */
     bool reloading;   /* The rooms are checking a new config, so their tunables should stay as they are. */
+    bool in_fleet;    /* Under Agones, where no server is started again. */
     bool stopping;
     bool draining;       /* No room opens, and nobody new comes in. */
     double drain_ends_s; /* Whatever the rounds are doing. */

@@ -121,7 +121,7 @@ static void on_mail(void *context, mail_list *arrived) {
 void room_thread_end(room *closing, void *data) {
     room_thread *self = (room_thread *)closing->host;
     const room_ending *ending = data;
-    room_close(closing, &ending->reason, ending->for_good);
+    room_close(closing, &ending->closure);
     self->room = NULL;
     self->ended = ending->ended;
     post(self, ending->closed);

@@ -17,8 +17,7 @@ void room_thread_open(room_thread *self, room *opened);
 
 /* The last mail that a thread is sent. */
 typedef struct room_ending {
-    wire_error reason;
-    bool for_good;
+    room_closure closure;
     main_job *closed; /* Once its log has been ended. */
     main_job *ended;  /* Once its connections have closed too. It should call room_thread_join. */
 } room_ending;

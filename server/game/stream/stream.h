@@ -51,7 +51,7 @@ void subscriber_report_inputs(subscriber *subscriber, const wire_input_report *r
 
 /* Appends the welcome, which comes first. `token` is NULL or empty for none. Follow it with wire_write_playback if
  * the room is a replay or paused. */
-void subscriber_welcome(subscriber *subscriber, const char *room, const char *token, buffer *out);
+void subscriber_welcome(subscriber *subscriber, const char *room, const char *token, const char *guest, buffer *out);
 /* Whether there is something to write: a tick at the client's rate, a moved camera, a reset, or more of an overfull
  * view. Ask on every turn of the clock, in a paused room too. */
 bool subscriber_due(const subscriber *subscriber);

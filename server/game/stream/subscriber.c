@@ -123,7 +123,7 @@ void subscriber_report_inputs(subscriber *subscriber, const wire_input_report *r
     if (subscriber->shadow) shadow_step(subscriber->shadow, report);
 }
 
-void subscriber_welcome(subscriber *subscriber, const char *room, const char *token, buffer *out) {
+void subscriber_welcome(subscriber *subscriber, const char *room, const char *token, const char *guest, buffer *out) {
     publisher *publisher = subscriber->publisher;
     publisher_prepare(publisher);
     pack_list welcome = {0}, tunables = {0};
@@ -131,6 +131,7 @@ void subscriber_welcome(subscriber *subscriber, const char *room, const char *to
     pack_text(pack_key(&welcome, "room"), room);
     if (token && *token) pack_text(pack_key(&welcome, "token"), token);
     if (subscriber->waiting) pack_bool(pack_key(&welcome, "waiting"), true);
+    if (*guest) pack_text(pack_key(&welcome, "guest"), guest);
     pack_real(pack_key(&welcome, "snapshot_rate"), subscriber->rate);
     pack_real(pack_key(&welcome, "margin"), subscriber->margin);
     publisher_describe(publisher, &welcome);

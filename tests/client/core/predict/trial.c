@@ -159,7 +159,7 @@ static void hear(trial *self, seat *seat, byte_span bytes) {
             input_schedule_add(&seat->schedule, &request.input, orr_world_tick(self->world), 60, &seat->inputs);
         if (request.type != WIRE_HELLO) continue;
         seat->subscriber = subscriber_create(self->publisher, &request.hello, seat->ship);
-        subscriber_welcome(seat->subscriber, "main", "token", &out);
+        subscriber_welcome(seat->subscriber, "main", "token", "", &out);
     }
     post(self, &seat->line, &seat->down, out.data, out.size);
     buffer_free(&out);

@@ -4,8 +4,10 @@ program_targets += slow_sync
 suites += {
   'name': 'store',
   'sources': files(
+    'gold.c',
     'real_disk_test.c',
     'recovery_test.c',
+    'saves_test.c',
     'store_test.c',
   ),
 }

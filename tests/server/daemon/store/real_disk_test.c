@@ -4,7 +4,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "tests/support/guest.h"
+#include "tests/server/daemon/store/gold.h"
 #include "tests/support/logs.h"
 
 TestSuite(real_disk, .timeout = TIMEOUT_S);
@@ -123,5 +123,47 @@ Test(real_disk, logs_leave_room_for_results_and_bans_and_the_match_is_still_save
     cr_assert_geq(strtoll(process_await(&server.process, "recording again from tick "), NULL, 10), safe);
     AWAIT(count_logs(server.data) == 2);
     verify_logs(server.data);
+    serve_stop(&server);
+}
+
+Test(real_disk, power_cuts_neither_lose_gold_nor_copy_it) {
+    const char *image = blank_image(), *wanted = getenv("ORRERY_TEST_KILLS");
+    served server = serve_on_image(image);
+    gold_table table;
+    gold_deal(&table, &server);
+    for (long cuts = wanted ? strtol(wanted, NULL, 10) / 4 : 3; cuts > 0; cuts--) {
+        gold_stir(&table, &server);
+        double version = number_at(gold_row(&server, table.tokens[0]), "version");
+        image = cut_power(&server, image);
+        server = serve_on_image(image);
+        cr_assert_geq(number_at(gold_row(&server, table.tokens[0]), "version"), version);
+    }
+    gold_count(&table, &server);
+    serve_stop(&server);
+}
+
+Test(real_disk, a_full_disk_neither_loses_gold_nor_copies_it) {
+    served server = serve_on("mount -t tmpfs -o size=16m none", "-rm", "0");
+    gold_table table;
+    gold_deal(&table, &server);
+    const char *filler = text_of("%s/filler", server.data), *rest = text_of("%s/rest", server.data);
+    guest *ada = gold_join(&server, "a", table.tokens[0]);
+    cr_assert_eq(RUN("fallocate", "-l", "14M", filler).code, 0);
+    process_await(&server.process, "[a] not recording");
+    guest_leave(ada);
+    ada = gold_join(&server, "b", table.tokens[0]); /* Saves go on in the reserve. */
+
+    /* Checkpoints give a little back, so it fills the disk until a join meets that. */
+    guest *bob = NULL;
+    for (wire_type answer = WIRE_WELCOME; answer != WIRE_ERROR;) {
+        RUN("sh", "-c", text_of("cat /dev/zero >> %s", rest));
+        bob = gold_greet(&server, "a", bob ? "" : table.tokens[1]);
+        cr_assert(guest_read(bob, &answer));
+    }
+    cr_assert_str_eq(bob->state->error.code, "unavailable");
+    guest_leave(ada);
+    unlink(filler);
+    unlink(rest);
+    gold_count(&table, &server);
     serve_stop(&server);
 }

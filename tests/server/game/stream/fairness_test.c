@@ -32,7 +32,7 @@ static size_t overviews_beside_reconnections(bool with_ships) {
         if (with_ships) stage_queue(rig->stage, tick % 2 ? "leave ship=200" : "join ship=200");
         rig_step(rig);
         subscriber *visitor = subscriber_create(rig->publisher, &(wire_hello){0}, 0);
-        subscriber_welcome(visitor, "main", NULL, &rig->frames);
+        subscriber_welcome(visitor, "main", NULL, "", &rig->frames);
         subscriber_destroy(visitor);
         rig->frames.size = 0;
         peer_receive(rig, bystander);
