@@ -8,6 +8,7 @@ import { Link } from './lib/link.js';
 import { Button } from './lib/protocol.js';
 import { openSocket, readAddress } from './ui/address.js';
 import { setText, show } from './ui/dom.js';
+import { guestToken, keepGuest } from './ui/guest.js';
 import { introduce, showHelp } from './ui/help.js';
 import { showBanner, showFigures, showHud } from './ui/hud.js';
 
@@ -38,7 +39,7 @@ export class Game {
   constructor(page, hello) {
     this.#page = page;
     introduce();
-    this.link = new Link(openSocket, hello, (client) => this.#begin(client, hello));
+    this.link = new Link(openSocket, { ...hello, guest: guestToken() }, (client) => this.#begin(client, hello));
     this.link.client.predictor.enabled = readAddress().get('predict') !== '0';
     this.spectator = new Spectator(this.link.client);
   }
@@ -105,7 +106,8 @@ export class Game {
 
   /** For each welcome. @param {import('./lib/client.js').Client} client @param {import('./lib/protocol.js').Hello} hello */
   #begin(client, hello) {
-    const { room, token, shipReplaced } = client.status;
+    const { room, token, guest, shipReplaced } = client.status;
+    keepGuest(guest);
     this.session = new Session(client);
     this.#page.form.begin({ ...hello, token: token || undefined }, room);
     if (shipReplaced) this.session.alert(SHIP_REPLACED, performance.now() / 1000);

@@ -35,6 +35,7 @@ web_files = core_module + files(
   'ui/colours.js',
   'ui/dom.js',
   'ui/form.js',
+  'ui/guest.js',
   'ui/help.js',
   'ui/hud.css',
   'ui/hud.js',

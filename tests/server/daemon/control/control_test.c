@@ -68,6 +68,7 @@ static const char *const every_command[][8] = {
     {"set", "key=ship.auto_respawn", "value=false"},
     {"hurt", "ship=1", "amount=1000"},
     {"respawn", "ship=1"},
+    {"save", "ship=1", "data={\"gold\": 5}"},
     {"add_score", "team=1"},
     {"end_round", "team=1", "text=Won"},
     {"leave", "1"},
