@@ -2,7 +2,6 @@
 #pragma once
 
 #include "server/daemon/settings/settings.h"
-#include "server/daemon/store/save_record.h"
 #include "server/game/files/blob.h"
 
 typedef enum room_origin {
@@ -14,6 +13,8 @@ typedef enum room_origin {
 
 /* In the order of the enum; ends with NULL. */
 extern const char *const room_origin_names[];
+
+#define GAME_ID_SIZE 128
 
 /* Whose share of rooms one counts against. Empty if no player opened it. */
 typedef struct room_opener {

@@ -2,9 +2,7 @@
 #pragma once
 
 #include "proto/json/writer.h"
-#include "sim/orrery.h"
-
-#define GAME_ID_SIZE 128
+#include "server/daemon/settings/room_config.h"
 
 typedef struct save_key {
     char game[GAME_ID_SIZE];
