@@ -10,7 +10,8 @@
 #include "server/daemon/access/guests.h"
 #include "server/daemon/ops/logger.h"
 
-#define JOIN_PATIENCE_S 10
+/* Less than the 8 s after which a client gives up on a silent server. */
+#define JOIN_PATIENCE_S 7
 /* A batch costs the disk several syncs. Only a user who has left, and may be waiting elsewhere, hurries one. */
 #define BATCH_INTERVAL_S 0.25
 
