@@ -245,8 +245,12 @@ bool orr_config_set(orr_config *config, const char *key, orr_value value, orr_er
 
 bool orr_config_allows(const orr_config *config, const char *key, orr_value value) {
     const orr_field *row = orr_tunable(key);
-    for (size_t i = 0; value.type == ORR_SHAPES && i < value.count; i++)
-        if (!terrain_spec_fits(&value.shapes[i], config->revision, NULL)) return false;
+    for (size_t i = 0; row && value.type == ORR_SHAPES && i < value.count; i++) {
+        const orr_field *sprite = orr_schema_find(row->item, "sprite");
+        if (!terrain_spec_fits(&value.shapes[i], config->revision, NULL) ||
+            !field_check_revision(sprite, key, orr_command_get(&value.shapes[i], sprite), config->revision, NULL))
+            return false;
+    }
     return row && row->since <= config->revision && (config->revision >= 3 || !is_for_rolling(key, value));
 }
 

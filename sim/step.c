@@ -78,7 +78,7 @@ size_t orr_world_step(orr_world *world, orr_command *commands, size_t count, orr
     screen_step(world);
     round_step(world);
     zones_step(world);
-    looks_sweep(world);
+    looks_sweep(world, world->terrain.edits != terrain_edits);
 
     if (VALIDATING) world_validate(world);
     world->tick++;

@@ -894,6 +894,18 @@ function cmd.say(fields) end
 ---@param fields SetCamera
 function cmd.set_camera(fields) end
 
+---@class Sound
+---@field sound string # A name in the config's sounds.
+---@field x? number # Where it comes from. If left out, it is as loud everywhere.
+---@field y? number # Position; given together with x.
+---@field volume? number # Multiplier on its own volume.
+---@field ship? integer # Only for this ship.
+---@field team? integer # Only for this team. With neither, it is for all.
+
+---Plays a sound, for those who can see its place.
+---@param fields Sound
+function cmd.sound(fields) end
+
 ---@class JoinEvent
 ---@field ship integer # The ship.
 ---@field name string # Its name.
@@ -1170,6 +1182,16 @@ function cmd.set_camera(fields) end
 ---@field text string # The line.
 ---@field tick integer # When.
 
+---@class SoundEvent
+---@field sound string # Its name.
+---@field volume number # The multiplier on its volume.
+---@field placed boolean # Whether it comes from x and y.
+---@field x number # Where.
+---@field y number # Where.
+---@field ship integer # The ship that it is for, or 0.
+---@field team integer # The team that it is for, or 0.
+---@field tick integer # When.
+
 ---@class (exact) Handlers
 ---@field tick? fun() # After every step.
 ---@field reload? fun() # New code has taken over a match that is under way.
@@ -1205,6 +1227,7 @@ function cmd.set_camera(fields) end
 ---@field save? fun(event: SaveEvent) # A save command was given. No client is sent this.
 ---@field say? fun(event: SayEvent) # A player typed a line. Clients are not sent this.
 ---@field chat? fun(event: ChatEvent) # A line went into the chat. Clients get it as a message of its own.
+---@field sound? fun(event: SoundEvent) # A command played a sound.
 
 ---@type Handlers
 on = {}

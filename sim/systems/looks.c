@@ -52,8 +52,9 @@ static bool is_here(orr_world *world, size_t which, int64_t id) {
     return rows_find(rows, id) != NULL;
 }
 
-void looks_sweep(orr_world *world) {
+void looks_sweep(orr_world *world, bool terrain_edited) {
     for (size_t which = 0; which < LOOK_POOLS; which++) {
+        if (which == TERRAIN_LOOKS && !terrain_edited) continue;
         size_t kept = 0;
         FOR_EACH (look, world->looks[which])
             if (is_here(world, which, look->id)) world->looks[which].rows[kept++] = *look;
@@ -70,7 +71,7 @@ bool looks_restored(orr_world *world, orr_error *error) {
     for (size_t which = 0; which < LOOK_POOLS; which++)
         FOR_EACH (look, world->looks[which])
             if (!sprite_check(world->config, "sprite", look->sprite, error)) return false;
-    looks_sweep(world);
+    looks_sweep(world, true);
     looks_retuned(world);
     return true;
 }

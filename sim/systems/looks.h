@@ -9,6 +9,6 @@ void look_set(orr_world *world, size_t which, int64_t id, const char *name);
 /* As orr_entity has it. */
 int64_t look_of(const orr_world *world, size_t which, int64_t id);
 /* Forgets those whose entities have gone. */
-void looks_sweep(orr_world *world);
+void looks_sweep(orr_world *world, bool terrain_edited);
 void looks_retuned(orr_world *world);
 bool looks_restored(orr_world *world, orr_error *error);

@@ -58,6 +58,7 @@ void bench_paths(void);
 void bench_balls(void);
 void bench_sight(void);
 void bench_maps(void);
+void bench_art(void);
 void bench_slowest_ticks(void);
 void bench_scaling(void);
 void bench_survivors(void);

@@ -12,7 +12,7 @@ static const struct {
     {"bullets", bench_bullets}, {"ticks", bench_slowest_ticks}, {"scaling", bench_scaling},
     {"actors", bench_actors},   {"survivors", bench_survivors}, {"state", bench_mode_state},
     {"shots", bench_shots},     {"balls", bench_balls},         {"maps", bench_maps},
-    {"paths", bench_paths},     {"sight", bench_sight},
+    {"paths", bench_paths},     {"sight", bench_sight},         {"art", bench_art},
 };
 
 int main(int argc, char **argv) {

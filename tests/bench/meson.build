@@ -1,5 +1,6 @@
 executable('bench-sim',
   'actors.c',
+  'art.c',
   'balls.c',
   'bullets.c',
   'harness.c',

@@ -65,16 +65,22 @@ static const orr_config *logged_config(const room_parts *parts) {
     return parts->config.resolved ? parts->config.resolved : orr_world_config(parts->saved.world);
 }
 
+static const char *what_was_loaded(const room_parts *parts) {
+    if (!*orr_config_get(logged_config(parts), "game.manifest").text) return "level";
+    return orr_config_get(logged_config(parts), "map.levels").count > 0 ? "level and art" : "art";
+}
+
 void resuming_adopt_maps(settings *all, const problems *map_problems, const room_parts *parts) {
     if (!parts->saved.world || room_config_has_own_maps(&parts->config)) return;
-    if (settings_adopt_maps(all, parts->name, logged_config(parts))) complain(parts->name, "level", map_problems);
+    if (settings_adopt_maps(all, parts->name, logged_config(parts)))
+        complain(parts->name, what_was_loaded(parts), map_problems);
 }
 
 static void load_own_maps(const settings *all, room_parts *parts) {
     problems found = {0};
     if (!room_config_load_maps(&parts->config, all, parts->name, &found)) {
         maps_take(logged_config(parts), &parts->config.own_maps);
-        complain(parts->name, "level", &found);
+        complain(parts->name, what_was_loaded(parts), &found);
     }
     problems_free(&found);
 }

@@ -10,6 +10,7 @@
 
 #define JSON_BYTES_MAX (4 << 20)
 #define FRAME_MS_MAX 65535
+#define DIGITS "0123456789"
 
 /* `number` keeps its value if there is no such member and it is not below 0. */
 static bool read_whole(const json_node *object, const char *path, int64_t high, int64_t *number, problems *found) {
@@ -70,6 +71,29 @@ static char *find_image(const char *path, const char *written) {
     return art_find(path, name);
 }
 
+/* The frames of a hash are in the order written, which a tool that sorts keys loses. So where their keys differ only in
+ * one number, and those count from 0 or 1, the numbers give the order. */
+static void order_by_key(sheet *self, const json_node *frames) {
+    const char *first = frames->first->key, *second = frames->count > 1 ? frames->first->next->key : NULL;
+    if (!first || !second) return;
+    size_t start = 0;
+    while (first[start] && first[start] == second[start]) start++;
+    while (start > 0 && strchr(DIGITS, first[start - 1])) start--;
+    const char *tail = first + start + strspn(first + start, DIGITS);
+    cel *ordered = arena_alloc(&self->memory, frames->count + 1, sizeof *ordered);
+    bool *taken = arena_alloc(&self->memory, frames->count + 1, sizeof *taken);
+    const cel *cel = self->cels;
+    for (const json_node *frame = frames->first; frame; frame = frame->next) {
+        if (strncmp(frame->key, first, start) != 0) return;
+        char *end;
+        size_t number = strtoul(frame->key + start, &end, 10);
+        if (end == frame->key + start || strcmp(end, tail) != 0 || number > frames->count || taken[number]) return;
+        taken[number] = true;
+        ordered[number] = *cel++;
+    }
+    if (taken[0] != taken[frames->count]) self->cels = ordered + !taken[0];
+}
+
 static bool read_root(sheet *self, const char *path, const json_node *root, manifest *manifest, problems *found) {
     const json_node *frames = json_member(root, "frames"), *tags = json_path(root, "meta.frameTags");
     if (!frames || frames->count == 0 || frames->count > SHEET_CELS_MAX)
@@ -84,6 +108,7 @@ static bool read_root(sheet *self, const char *path, const json_node *root, mani
     self->tags = arena_alloc(&self->memory, tags ? tags->count : 0, sizeof *self->tags);
     for (const json_node *frame = frames->first; good && frame; frame = frame->next)
         good = read_cel(self, frame, found);
+    if (good) order_by_key(self, frames);
     for (const json_node *tag = tags ? tags->first : NULL; good && tag; tag = tag->next)
         good = read_tag(self, tag, found);
     return good;

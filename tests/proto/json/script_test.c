@@ -93,6 +93,7 @@ static orr_command awkward_command(orr_command_type type, const orr_schema *sche
         cr_assert(orr_command_set(&command, field, value, &error), "%s", error.message);
     }
     if (type == ORR_CMD_ADD_ZONE) command.add_zone.radius = 1.0 / 3;
+    if (type == ORR_CMD_SET_CAMERA) command.set_camera.follow = 0; /* Instead of a place. */
     return command;
 }
 

@@ -19,12 +19,15 @@
     "effects.poison.hp_per_s=-30 effects.poison.speed=0.5 effects.boost.shield=true effects.boost.fire_rate=2 "        \
     "effects.boost.damage=2 effects.boost.seconds=0.2 actors.walker.weapon=spray actors.grunt.weapon=dash"
 
+/* Any other name in a command is "pickup". */
+#define ART " sprites.pickup.file=a sounds.pickup.file=b"
+
 #define SMALL_WORLD                                                                                                 \
     "world.width=1500 world.height=1200 world.view_width=500 world.view_height=400 terrain.pieces=6 "               \
     "terrain.floaters=6 "                                                                                           \
     "ring.count=60 ring.talents=20 ring.compress_cooldown_s=1 asteroids.count=10 asteroids.shrink=0.1 "             \
     "asteroids.respawn_s=0.5 ship.respawn_s=0.2 ship.shield_s=0.2 ship.capacity=8 ship.pvp=true orbs.capacity=200 " \
-    "orbs.view_cap=5 world.intermission_s=0.3 ship.bullet_capacity=200 world.actor_capacity=40 " CHAOS_ACTORS GEAR
+    "orbs.view_cap=5 world.intermission_s=0.3 ship.bullet_capacity=200 world.actor_capacity=40 " CHAOS_ACTORS GEAR ART
 
 /* The tunables whose greatest values make a world large. */
 static bool is_a_count(const char *key) {

@@ -34,6 +34,7 @@ Test(hash, changing_any_state_field_changes_its_own_system_and_no_other) {
     orr_hash before = orr_world_hash(s->world);
     FOR_EACH_TABLE (table) {
         const schema *form = &table->schema;
+        if (form->fields->info.cosmetic) continue; /* The tests of art see to these. */
         cr_assert_gt(table_slots(s->world, table), 0, "the test world has no %s", form->info.name);
         for (const field *field = form->fields; field < form->fields + form->info.field_count; field++) {
             size_t slot = table_slots(s->world, table) - 1;
@@ -81,7 +82,7 @@ static orr_value another_value(const orr_field *field, orr_value value, const or
 }
 
 Test(hash, changing_any_tunable_changes_it_unless_the_tunable_is_cosmetic) {
-    orr_config *base = config_from_text(EMPTY_WORLD " actors.a.hp=1 " GEAR);
+    orr_config *base = config_from_text(EMPTY_WORLD " actors.a.hp=1 sprites.other.file=a " GEAR);
     orr_command shapes[] = {orr_command_new(ORR_CMD_ADD_TERRAIN), orr_command_new(ORR_CMD_ADD_ZONE)};
     shapes[0].add_terrain.layer = ORR_WALL;
     shapes[0].add_terrain.hx = shapes[0].add_terrain.hy = shapes[1].add_zone.radius = 1;
@@ -90,7 +91,8 @@ Test(hash, changing_any_tunable_changes_it_unless_the_tunable_is_cosmetic) {
     char key[ORR_KEY_SIZE];
     for (size_t i = 0; (row = orr_config_key(base, i, key)) && strncmp(key, "emitters.", strlen("emitters.")) != 0;
          i++) {
-        if (strncmp(key, "map.", strlen("map.")) == 0) continue; /* The tests of levels see to these. */
+        if (strncmp(key, "map.", strlen("map.")) == 0) continue;                /* The tests of levels see to these. */
+        if (row->type == ORR_TEXTS || strcmp(key, "game.music") == 0) continue; /* And those of art to these. */
         orr_config *changed = orr_config_clone(base);
         orr_error error;
         cr_assert(orr_config_set(changed, key, another_value(row, orr_config_get(base, key), shapes), &error), "%s",
