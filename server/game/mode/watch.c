@@ -339,6 +339,8 @@ static void note_if_suspect(lua_State *lua, int table, int key, int value) {
 
 void watch_set(lua_State *lua, int table, int key, int value) {
     luaL_checkstack(lua, 12, NULL);
+    if (vm_of(lua)->bot && lua_touserdata(lua, key) == WATCH_METATABLE && vm_object_at(lua, table)->is_cache)
+        vm_fail(lua, "bot.think only reads, so it cannot change the metatable of cache");
     if (lua_touserdata(lua, key) == WATCH_METATABLE && lua_istable(lua, value)) {
         if (vm_object_at(lua, value)->is_cache) vm_fail(lua, "the cache cannot be a metatable");
         watch(lua, value);

@@ -177,7 +177,7 @@ static void tell_shapes(shadow *self, const orr_world *world, const orr_status *
 
 static void tell_solids(shadow *self, const orr_world *world, const viewer *viewer, pack_list *state) {
     if (!self->has_solids && self->solids.count == 0) return;
-    orr_solids real = self->has_solids ? solids_near(world, viewer, &self->rules) : (orr_solids){0};
+    orr_solids real = self->has_solids ? solids_near(world, self->ship, viewer, &self->rules) : (orr_solids){0};
     pack_list list = {0};
     if (wire_pack_solids(&list, &real, &self->solids, self->astray))
         pack_list_as_array(pack_key(state, "solids"), &list);

@@ -61,10 +61,10 @@ static int by_kind_and_id(const void *left, const void *right) {
     return a->kind != b->kind ? (a->kind > b->kind) - (a->kind < b->kind) : (a->id > b->id) - (a->id < b->id);
 }
 
-orr_solids solids_near(const orr_world *world, const viewer *viewer, const orr_flight_rules *rules) {
+orr_solids solids_near(const orr_world *world, int64_t ship, const viewer *viewer, const orr_flight_rules *rules) {
     nearest best = {{0}};
     orr_entity own;
-    if (!orr_world_ship(world, viewer->ship, &own)) return best.solids;
+    if (!orr_world_ship(world, ship, &own)) return best.solids;
     double own_speed = most(rules->max_speed * own.ship.speed, hypot(own.vx, own.vy));
     if (rules->solid) offer_kind(&best, world, ORR_SHIP, viewer, &own, own_speed);
     offer_kind(&best, world, ORR_ACTOR, viewer, &own, own_speed);

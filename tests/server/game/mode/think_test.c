@@ -99,6 +99,7 @@ Test(think, it_leaves_no_trace_in_the_mode) {
         {"count = count + 1", "cannot change 'count'"},
         {"table.sort(list)", "only reads"},
         {"state = {}", "only reads"},
+        {"setmetatable(cache, {__index = {n = 1}})", "only reads"},
         {"cmd.new_round{}", "cannot use cmd"},
         {"report{}", "cannot use report"},
         {"while true do end", "too many instructions"},
