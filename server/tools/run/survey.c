@@ -56,7 +56,7 @@ static void name_winner(const orr_event *round_over, char winner[ORR_TEXT_SIZE])
     else if (round_over->ship != 0)
         snprintf(winner, ORR_TEXT_SIZE, "ship %" PRId64 " (%s)", round_over->ship, round_over->name);
     else if (*round_over->text)
-        snprintf(winner, ORR_TEXT_SIZE, "nobody (%.90s)", round_over->text);
+        snprintf(winner, ORR_TEXT_SIZE, "the ending '%.80s'", round_over->text);
     else
         snprintf(winner, ORR_TEXT_SIZE, "nobody");
     utf8_make_printable(winner);

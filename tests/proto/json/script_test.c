@@ -92,6 +92,7 @@ static orr_command awkward_command(orr_command_type type, const orr_schema *sche
         if (field->type == ORR_ANY) value = (orr_value){ORR_REAL, .real = 1.0 / 3};
         cr_assert(orr_command_set(&command, field, value, &error), "%s", error.message);
     }
+    if (type == ORR_CMD_SET_CAMERA) command.set_camera.follow = 0;
     if (type == ORR_CMD_ADD_ZONE) command.add_zone.radius = 1.0 / 3;
     if (type == ORR_CMD_SET_CAMERA) command.set_camera.follow = 0; /* Instead of a place. */
     return command;

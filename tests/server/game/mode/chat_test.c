@@ -1,4 +1,7 @@
+#include <stdlib.h>
+
 #include "tests/server/game/mode/person.h"
+#include "tests/support/tickets.h"
 
 TestSuite(chat, .timeout = TIMEOUT_S);
 
@@ -94,4 +97,18 @@ Test(chat, a_player_mutes_a_ship_and_an_operator_mutes_across_a_restart) {
     person_say(bo, "five", false);
     person_await_words(bo, "Bo: five");
     serve_stop_and_verify(&server);
+}
+
+Test(chat, a_mute_follows_a_user_and_spares_the_rest) {
+    setenv("ORRERY_TICKET_KEY", TICKET_KEY, 1);
+    served server = SERVE(EMPTY_WORLD);
+    ADMIN(&server, "{'cmd': 'mute', 'user': 'bo', 'seconds': 600}");
+    person *ann = ARRIVE(&server, .ticket = good_ticket("ann", "main", "player"));
+    person *bo = ARRIVE(&server, .ticket = good_ticket("bo", "main", "player"));
+    person_say(bo, "one", false);
+    person_await_words(bo, "muted until");
+    person_say(ann, "two", false);
+    person_await_words(ann, "two");
+    cr_assert_null(strstr(ann->heard, "one"));
+    serve_stop(&server);
 }
