@@ -81,6 +81,7 @@ static void check_list(const orrc_draw_list *list, size_t stamp_count) {
 static void play_frame(orrc_client *client, orrc_picture *picture, double now_s) {
     uint32_t buttons = ORRC_FIRE | (uint32_t)(now_s * 1000);
     orrc_steer(client, &(orrc_input){cos(now_s), sin(now_s), now_s, buttons}, now_s);
+    for (const orrc_file *file; (file = orrc_wanted_file(client));) orrc_download_file(client, file->hash);
     const orrc_view *view = orrc_frame(client, now_s);
     if (view) check_view(view);
     orrc_window window = {320, 180, .minimap_size = 64, .hitboxes = true};

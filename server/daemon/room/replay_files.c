@@ -4,10 +4,13 @@
 
 #include "host/file.h"
 #include "host/file_folder.h"
+#include "proto/json/nest.h"
 #include "server/daemon/ops/logger.h"
 #include "server/daemon/store/layout.h"
 #include "server/daemon/store/store.h"
+#include "server/game/art/art.h"
 #include "server/game/files/restore.h"
+#include "server/game/maps/maps.h"
 #include "server/game/replay/cursor.h"
 
 /* However often a log's art changed, a replay holds no more of it than this. */
@@ -41,6 +44,24 @@ static void restore(search *self, const char *hash) {
     blob_list_add(self->manifests, manifest);
 }
 
+/* Loads the files that a config names as if `source` had named them, or with NULL from the working folder. They count
+ * only if they make the very manifest that it names. */
+static void load_named(search *self, const orr_config *config, const char *source) {
+    overrides given = {0}, loaded = {0};
+    problems ignored = {0};
+    char key[ORR_KEY_SIZE];
+    for (size_t i = 0; orr_config_key(config, i, key); i++)
+        if ((art_key_is_for_loading(key) || dotted_within(key, "map")) && strcmp(key, MANIFEST_KEY) != 0 &&
+            strcmp(key, "map.levels") != 0)
+            overrides_put(&given, key, orr_config_get(config, key), (place){source});
+    maps_load(&given, &loaded, &ignored);
+    self->incomplete = false;
+    restore(self, orr_config_get(config, MANIFEST_KEY).text);
+    overrides_free(&loaded);
+    overrides_free(&given);
+    problems_free(&ignored);
+}
+
 void replay_files_restore(const replay_log *log, const char *data_folder, blob_list *manifests) {
     orr_value first = orr_config_get(log->header.config, MANIFEST_KEY);
     if (first.type != ORR_TEXT) return;
@@ -53,6 +74,8 @@ void replay_files_restore(const replay_log *log, const char *data_folder, blob_l
     look_in(&self, file_folder_cache(), "");
 
     restore(&self, first.text);
+    if (self.incomplete) load_named(&self, log->header.config, log->path);
+    if (self.incomplete) load_named(&self, log->header.config, NULL);
     replay_cursor *cursor = replay_cursor_create(log);
     orrlog_tick tick;
     while (replay_cursor_tick(cursor) < log->last_tick && replay_cursor_next(cursor, &tick, &(orr_error){0})) {

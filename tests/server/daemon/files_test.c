@@ -252,3 +252,17 @@ Test(files, a_log_finds_its_art_in_the_cache_or_beside_it_and_otherwise_has_shap
     expect_file(&replay, "", "none");
     assert_contains(serve_stop(&replay).err, "its art is missing or damaged");
 }
+
+Test(files, a_log_in_its_games_folder_finds_the_art_there_unless_that_has_changed) {
+    const char *bang = save_sound("game/bang.wav", 1000), *log = temp_path("game/match.orrlog");
+    cr_assert_eq(RUN(ORRERY, "run", "--mode", save_game(), "--ticks", "9", "--record", log).code, 0);
+    forget_cache();
+    served replay = SERVE("--replay", log);
+    expect_file(&replay, "", bang);
+    serve_stop(&replay);
+    const char *changed = save_sound("game/bang.wav", 2000);
+    replay = SERVE("--replay", log);
+    expect_file(&replay, "", "none");
+    cr_assert_not(is_served(&replay, changed));
+    serve_stop(&replay);
+}
