@@ -156,7 +156,7 @@ void assets_take(orrc_picture *picture, const orrc_view *view);
 /* Whether the painter has decoded that one of the game's files, as an image and as a sound. */
 bool asset_ready(const frame *frame, size_t file);
 bool sound_ready(const frame *frame, size_t file);
-/* Call once the camera is aimed. */
+/* Call once the camera is aimed. The uses that it finds also start the sprites' attacks. */
 void sounds_start(const frame *frame);
 
 /* By its number. NULL for none, and until its image is ready. */

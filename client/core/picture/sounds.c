@@ -123,6 +123,8 @@ static void start_voice(const frame *frame, size_t number, wish wish) {
 void sounds_start(const frame *frame) {
     const orrc_view *view = frame->view;
     orrc_picture *picture = frame->picture;
+    picture->data.music = (orrc_voice){0};
+    if (view->sound_count + view->sprite_count == 0) return;
     picture->heard_s += frame->elapsed_s / (view->playback.speed > 0 ? view->playback.speed : 1);
     size_t size = (view->sound_count + 1) * sizeof(wish);
     wish *wishes = memset(buffer_reserve(&picture->order, size), 0, size);
@@ -138,7 +140,6 @@ void sounds_start(const frame *frame) {
         if (view->uses[i].began) hear_use(frame, view->uses[i].ability, view->uses[i].ship, PLACE_OF(&view->uses[i]));
     hear_gun(frame);
 
-    picture->data.music = (orrc_voice){0};
     for (int pass = 0; pass < 2; pass++) { /* The followed ship's go first. */
         for (size_t i = 0; i < view->sound_count; i++) {
             const orrc_sound *sound = &view->sounds[i];

@@ -168,9 +168,10 @@ bool corpse_draw(const frame *frame, const mark *mark) {
 
 /* The key is a colour, and above that whether it is squashed. */
 static void make_ring(const pen *square, uint64_t key) {
-    vec2 corners[32];
-    for (size_t i = 0; i < COUNT_OF(corners); i++) {
-        vec2 way = turned((double)i / COUNT_OF(corners));
+    enum { CORNERS = 32 };
+    vec2 corners[CORNERS];
+    for (size_t i = 0; i < CORNERS; i++) {
+        vec2 way = turned((double)i / CORNERS);
         corners[i] = (vec2){0.92 * way.x, (key >> 24 ? 0.42 : 0.92) * way.y};
     }
     pen_polygon(square, POINTS(corners), rgba((uint32_t)key, 0.3), rgba((uint32_t)key, 0.95), 0.13);

@@ -117,5 +117,6 @@ void painter_free_stamps(painter *painter) {
     for (size_t i = 0; i < painter->stamp_count; i++)
         if (painter->stamps[i]) SDL_DestroyTexture(painter->stamps[i]);
     free(painter->stamps);
-    *painter = (struct painter){painter->assets};
+    painter->stamps = NULL;
+    painter->stamp_count = painter->stamp_capacity = 0;
 }

@@ -112,7 +112,7 @@ Test(art, the_nearer_covers_the_further_and_a_side_has_its_ring) {
     scene_add((orrc_entity){ORRC_ACTOR, 2, 0, -10, .radius = 15, .sprite = 1});
     scene_draw(2);
     cr_assert_eq(drawn->world.quad_count, 3);
-    for (int i = 0; i < 3; i++) cr_assert_eq(drawn->world.quads[i].y, 440 + 10 * i);
+    for (int i = 0; i < 3; i++) cr_assert_eq(drawn->world.quads[i].y, 440.0 + 10 * i);
     cr_assert_eq(count_shapes(&drawn->stamps[0], ORRC_POLYGON, orrc_team_rgb(2)), 1);
 }
 

@@ -40,3 +40,28 @@ Test(darkness, lies_behind_cover_and_hides_what_no_teammate_can_see) {
     scene_draw(3);
     cr_assert(says("Cy") && says("Bob"));
 }
+
+/* Two smoothed edges that share a pixel leave a hairline between them. */
+Test(darkness, its_parts_meet_only_between_pixels) {
+    view.own = 1;
+    view.ship = scene_add((orrc_entity){ORRC_SHIP, 1, 0.3, 0.4, .radius = 14, .alive = true});
+    for (int i = 0; i < 8; i++)
+        scene_add((orrc_entity){ORRC_TERRAIN, i, 200 * turned(i / 8.0).x, 200 * turned(i / 8.0).y, .radius = 30,
+                                .stops_bullets = true});
+    view.tunables = &(orrc_tunable_value){"world.line_of_sight", 1};
+    view.tunable_count = 1;
+    scene_draw(1);
+    size_t parts = count_shapes(&drawn->world, ORRC_POLYGON, RGB_UNSEEN), meetings = 0;
+    for (size_t n = 0; n < parts; n++) {
+        const orrc_shape *one = nth_shape(ORRC_POLYGON, RGB_UNSEEN, n),
+                         *next = nth_shape(ORRC_POLYGON, RGB_UNSEEN, (n + 1) % parts);
+        for (size_t pair = 0; pair < (size_t)one->count * next->count; pair++) {
+            orrc_vertex a = drawn->world.points[one->first + pair % one->count],
+                        b = drawn->world.points[next->first + pair / one->count];
+            if (a.x != b.x || a.y != b.y) continue;
+            cr_assert(a.x == 800 || a.y == 450, "they meet at (%g, %g)", a.x, a.y);
+            meetings++;
+        }
+    }
+    cr_assert_geq(meetings, 4);
+}
