@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "tests/server/daemon/store/gold.h"
+#include "tests/support/sidecar.h"
 #include "tests/support/tickets.h"
 
 TestSuite(saves, .timeout = TIMEOUT_S);
@@ -122,6 +123,26 @@ Test(saves, closing_and_draining_end_a_stay_and_a_restart_does_not) {
     cr_assert_str_eq(text_at(heard, "guest"), gold_id(token));
     cr_assert_str_eq(text_at(heard, "room"), "b");
     cr_assert_eq(process_wait(&server.process).code, 0);
+}
+
+Test(saves, in_a_fleet_the_backend_gives_the_data_and_hears_of_the_last_save_before_a_stop) {
+    sidecar car = sidecar_reserve();
+    sidecar_listen(&car);
+    served server = SERVE("--agones", "--mode", temp_file("gold.lua", VISITS), EMPTY_WORLD, "--set",
+                          text_of("server.ticket_key_file=%s", temp_file("key", TICKET_KEY)));
+    AWAIT((sidecar_serve(&car), sidecar_is(&car, "Ready")));
+    ADMIN(&server, "{'cmd': 'set_save', 'user': 'ada', 'game': 'gold', 'data': {'visits': 8}, 'version': 40}");
+    console backend = console_open(&server);
+    console_send(&backend, "{'cmd': 'subscribe', 'room': '*', 'events': ['saved']}");
+    serve_expect_ok(console_read(&backend));
+    wire_hello hello = {0};
+    snprintf(hello.ticket, sizeof hello.ticket, "%s", good_ticket("ada", "*", "player"));
+    guest_expect(guest_greet(guest_connect(&server), &hello), WIRE_WELCOME);
+    kill(server.process.pid, SIGTERM);
+    const json_node *heard = console_read(&backend);
+    cr_assert(number_at(heard, "data.visits") == 9 && number_at(heard, "version") == 41 && flag_at(heard, "left"));
+    cr_assert_str_eq(text_at(heard, "user"), "ada");
+    AWAIT((sidecar_serve(&car), !process_running(&server.process)));
 }
 
 Test(saves, a_guest_is_nobody_else_and_each_game_has_its_own) {
