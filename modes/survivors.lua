@@ -63,10 +63,26 @@ config = {
     magnet = {radius = 12, collectable = true, shape = "diamond", color = {90, 200, 255}},
     bomb = {radius = 14, collectable = true, shape = "star", color = {255, 240, 120}},
   },
+  sounds = {
+    shot = {file = "stock:shot", event = "use", ability = "default", volume = 0.12, pitch_variation = 0.08},
+    death = {file = "stock:death", event = "death", volume = 0.8},
+    respawn = {file = "stock:respawn", event = "respawn", volume = 0.4},
+    start = {file = "stock:start", event = "round_start", volume = 0.5},
+    finish = {file = "stock:finish", event = "round_over", volume = 0.6},
+    kill = {file = "stock:pop", event = "actor_died", volume = 0.25, pitch_variation = 0.25},
+    boss = {file = "stock:explosion", event = "actor_died", type = "boss"},
+    bomb = {file = "stock:explosion", event = "blast", volume = 0.7},
+    orb = {file = "stock:pickup", event = "pickup", own = true, volume = 0.15, pitch_variation = 0.12},
+    repair = {file = "stock:heal", event = "touch", type = "repair", volume = 0.5},
+    magnet = {file = "stock:chime", event = "touch", type = "magnet", volume = 0.5},
+    level_up = {file = "stock:level_up", event = "level_up", own = true, volume = 0.5},
+    alert = {file = "stock:alert", event = "announce", volume = 0.4},
+  },
   emitters = {
     level_up = {event = "level_up", count = 30, color = {255, 220, 90}, speed_min = 140, speed_max = 180},
   },
 }
+for name in pairs(novas) do config.sounds[name] = {file = "stock:nova", event = "use", ability = name, volume = 0.7} end
 
 -- Who comes from which wave on, and how often beside the others.
 local ENEMIES = {

@@ -60,6 +60,16 @@ config = {
     },
   },
   actors = {repair = {radius = 14, collectable = true, shape = "square", color = {235, 255, 240}}},
+  sounds = {
+    shot = {file = "stock:shot", event = "use", ability = "default", volume = 0.2, pitch_variation = 0.08},
+    death = {file = "stock:death", event = "death", volume = 0.8},
+    respawn = {file = "stock:respawn", event = "respawn", volume = 0.4},
+    start = {file = "stock:start", event = "round_start", volume = 0.5},
+    finish = {file = "stock:finish", event = "round_over", volume = 0.6},
+    hit = {file = "stock:hit", event = "hit", volume = 0.3, pitch_variation = 0.2},
+    boost = {file = "stock:boost", event = "use", ability = "boost", volume = 0.5},
+    repair = {file = "stock:heal", event = "touch", volume = 0.5},
+  },
 }
 
 ---@class Teams

@@ -62,7 +62,7 @@ def read_voice(text: str) -> Voice:
     notes = [[float(end) for end in note.split(">")] for note in words[1].split(",")]
     settings = {key: float(value) for key, _, value in (word.partition("=") for word in words[3:])}
     voice = Voice(WAVES[words[0]], notes, float(words[2]), **settings)
-    if min(map(min, notes)) <= 0 or not 0 <= voice.at < voice.at + voice.seconds <= LENGTH_MAX_S:
+    if any(end <= 0 for note in notes for end in note) or not 0 <= voice.at < voice.at + voice.seconds <= LENGTH_MAX_S:
         raise ValueError(f"a pitch is above 0, and a voice lies within {LENGTH_MAX_S} s")
     return voice
 
@@ -73,7 +73,7 @@ def write_mix(path: Path, voices: list[Voice]) -> None:
         for index, sample in enumerate(voice.samples(), round(voice.at * RATE_HZ)):
             mix += [0.0] * (index + 1 - len(mix))
             mix[index] += sample
-    scale = PEAK / (max(map(abs, mix)) or 1)
+    scale = PEAK / (max(abs(sample) for sample in mix) or 1)
     with wave.open(str(path), "wb") as file:
         file.setparams((1, 2, RATE_HZ, len(mix), "NONE", ""))
         file.writeframes(struct.pack(f"={len(mix)}h", *(round(sample * scale) for sample in mix)))

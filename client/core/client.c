@@ -277,6 +277,7 @@ static void take_rooms(orrc_client *self, const msgpack_object *map) {
         rooms[i].name = unpack_copy(unpack_key(room, "name"), memory);
         rooms[i].mode = unpack_copy(unpack_key(room, "mode"), memory);
         rooms[i].title = unpack_copy(unpack_key(room, "title"), memory);
+        rooms[i].help = unpack_copy(unpack_key(room, "help"), memory);
         rooms[i].copy_of = unpack_copy(unpack_key(room, "copy_of"), memory);
         unpack_int(unpack_key(room, "players"), 0, ORR_INT_MAX, &rooms[i].players);
         unpack_int(unpack_key(room, "capacity"), 0, ORR_INT_MAX, &rooms[i].capacity);

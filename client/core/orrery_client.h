@@ -80,6 +80,7 @@ typedef struct orrc_room {
     const char *name;
     const char *mode;    /* Empty for none. */
     const char *title;   /* The game's own, or empty. */
+    const char *help;    /* Its first sentence, or empty. */
     const char *copy_of; /* The config's room that it is, or is a copy of; or empty. */
     int64_t players, capacity, bots, spectators;
     int64_t copies;        /* How many there may be. */

@@ -41,6 +41,7 @@ static wire_rooms copy_of(const orrc_rooms *list) {
         snprintf(room->name, sizeof room->name, "%s", from->name);
         snprintf(room->mode, sizeof room->mode, "%s", from->mode);
         snprintf(room->title, sizeof room->title, "%s", from->title);
+        snprintf(room->help, sizeof room->help, "%s", from->help);
         snprintf(room->late_join, sizeof room->late_join, "%s", from->late_join);
         room->closed = from->closed;
         snprintf(room->copy_of, sizeof room->copy_of, "%s", from->copy_of);

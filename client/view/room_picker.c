@@ -89,9 +89,12 @@ static void draw_row(const room_picker *self, size_t index, double unit) {
                    tint(marked ? RGB_OWN : RGB_PANEL_EDGE, 1));
     orr_point left = {row.min_x + 20 * unit, row.min_y + 20 * unit}, right = {row.max_x - 20 * unit, left.y};
     canvas_text(canvas, left, STYLE(19 * unit, marked ? RGB_OWN : RGB_TEXT, .bold = true, .width_max = 380 * unit),
-                "%s", room->name);
-    canvas_text(canvas, shifted(left, 0, 22 * unit), STYLE(13 * unit, RGB_MUTED, .width_max = 380 * unit), "%s%s",
-                room->mode[0] ? "Plays " : "Asteroids and the ring", room->mode);
+                "%s%s%s", room->name, room->title[0] ? " · " : "", room->title);
+    const char *rule = strcmp(room->late_join, "watch") == 0    ? "Latecomers watch. "
+                       : strcmp(room->late_join, "refuse") == 0 ? "No joining in mid-round. "
+                                                                : "";
+    canvas_text(canvas, shifted(left, 0, 22 * unit), STYLE(13 * unit, RGB_MUTED, .width_max = 500 * unit), "%s%s",
+                self->rooms.draining ? "Closing after this round. " : rule, room->help);
     canvas_text(canvas, right, STYLE(15 * unit, room->players ? RGB_ORB : RGB_TEXT, .align = ALIGN_RIGHT),
                 "%" PRId64 " of %" PRId64 " players", room->players, room->capacity);
     if (room->bots)

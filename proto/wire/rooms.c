@@ -13,6 +13,7 @@ static void pack_room(buffer *out, const wire_room *room) {
     pack_text(pack_key(&map, "late_join"), room->late_join);
     pack_bool(pack_key(&map, "closed"), room->closed);
     if (*room->title) pack_text(pack_key(&map, "title"), room->title);
+    if (*room->help) pack_text(pack_key(&map, "help"), room->help);
     pack_list_as_map(out, &map);
     pack_list_free(&map);
 }
@@ -49,6 +50,7 @@ void wire_rooms_to_json(buffer *out, const wire_rooms *rooms) {
         json_text(&json, "late_join", room->late_join);
         json_bool(&json, "closed", room->closed);
         if (*room->title) json_text(&json, "title", room->title);
+        if (*room->help) json_text(&json, "help", room->help);
         json_end_object(&json);
     }
     json_end_array(&json);

@@ -5,12 +5,14 @@
 #include "proto/wire/message.h"
 
 #define WIRE_MODE_SIZE 129
+#define WIRE_HELP_SIZE 201
 #define WIRE_LATE_JOIN_SIZE 8
 
 typedef struct wire_room {
     char name[ORR_NAME_SIZE];
     char mode[WIRE_MODE_SIZE];   /* Empty for none. */
     char title[ORR_TEXT_SIZE];   /* game.title. */
+    char help[WIRE_HELP_SIZE];   /* The first sentence of game.help. */
     char copy_of[ORR_NAME_SIZE]; /* The config's room that it is, or is a copy of; or empty. */
     int64_t players, capacity, bots, spectators;
     int64_t copies; /* How many there may be. */

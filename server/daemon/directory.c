@@ -29,7 +29,9 @@ static wire_room describe(const room_handle *room) {
     memcpy(described.name, room->name, sizeof described.name);
     size_t length = strlen(summary.mode) - (path_ends_with(summary.mode, ".lua") ? strlen(".lua") : 0);
     snprintf(described.mode, sizeof described.mode, "%.*s", (int)length, summary.mode);
-    memcpy(described.title, summary.title, sizeof described.title);
+    room_words words = room_link_read_words(room->link);
+    memcpy(described.title, words.title, sizeof described.title);
+    memcpy(described.help, words.help, sizeof described.help);
     const room_settings *entry = settings_original(room->set->settings, room->name);
     if (entry || room->origin == ROOM_CONFIGURED)
         memcpy(described.copy_of, entry ? entry->name : room->name, sizeof described.copy_of);

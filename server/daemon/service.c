@@ -14,6 +14,7 @@
 #include "server/daemon/ops/logger.h"
 #include "server/daemon/ops/systemd.h"
 #include "server/daemon/startup.h"
+#include "server/game/stream/stock.h"
 
 /* Timeouts, grace periods and signs of life need no finer clock than this. */
 #define CHORES_INTERVAL_MS 100
@@ -191,6 +192,7 @@ static exit_code start(service *self, startup *found, orr_error *error) {
     const server_settings *server = &self->settings.server;
     connect_parts(self);
     start_chores(self);
+    if (!stock_load(error)) logger_warn(NULL, "the built-in game will be silent: %s", error->message);
     if (!rooms_start(&self->rooms, &self->loop, error)) return EXIT_OTHER;
     self->lobby.gate = gate_create(server, error);
     if (!self->lobby.gate || !startup_prepare(&self->rooms, found, error)) return EXIT_BAD_INPUT;

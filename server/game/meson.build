@@ -70,6 +70,7 @@ server_sources += files(
   'stream/screen.c',
   'stream/shadow.c',
   'stream/solids.c',
+  'stream/stock.c',
   'stream/subscriber.c',
   'stream/tracks.c',
   'stream/visibility.c',

@@ -3,5 +3,6 @@ suites += {
   'sources': files(
     'layers_test.c',
     'setup_test.c',
+    'synthesise_test.c',
   ),
 }

@@ -3,7 +3,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "base/utf8.h"
 #include "server/daemon/ops/logger.h"
+#include "server/game/stream/stock.h"
 
 /* A script of `orrery ctl` commands has no connection between them, and is directing all the same. */
 #define DIRECTED_NS UINT64_C(60000000000)
@@ -43,6 +45,27 @@ static bool busy(const room *self) {
     return self->seeking || self->steps_owed > 0;
 }
 
+/* Or the first line, if that ends sooner. One that is too long is cut after a whole character. */
+static void copy_first_sentence(char out[WIRE_HELP_SIZE], const char *text) {
+    size_t size = 0;
+    while (text[size] && text[size] != '\n' && !(size > 0 && text[size] == ' ' && strchr(".!?", text[size - 1])))
+        size++;
+    bool cut = size >= WIRE_HELP_SIZE;
+    if (cut) size = WIRE_HELP_SIZE - sizeof "…";
+    while (!utf8_valid((const uint8_t *)text, size)) size--;
+    snprintf(out, WIRE_HELP_SIZE, "%.*s%s", (int)size, text, cut ? "…" : "");
+}
+
+static void publish_words(room *self) {
+    const orr_config *config = orr_world_config(self->world);
+    if (!*orr_config_get(config, "game.title").text && !*orr_config_get(config, "game.help").text)
+        config = stock_under(config);
+    room_words words = {0};
+    snprintf(words.title, sizeof words.title, "%s", orr_config_get(config, "game.title").text);
+    copy_first_sentence(words.help, orr_config_get(config, "game.help").text);
+    room_link_write_words(&self->host->link, &words);
+}
+
 void room_publish(room *self) {
     orr_status status = orr_world_status(self->world);
     room_summary summary = {.metrics = {.tick_time = self->tick_time,
@@ -58,8 +81,8 @@ void room_publish(room *self) {
                             .capacity = (uint64_t)orr_config_number(orr_world_config(self->world), "ship.capacity"),
                             .clients = self->clients.count,
                             .arrivals = self->arrivals};
-    const char *title = orr_config_get(orr_world_config(self->world), "game.title").text;
-    memcpy(summary.title, title, strlen(title));
+    if (status.config_edits != self->config_edits) publish_words(self);
+    self->config_edits = status.config_edits;
     summary.metrics.players = client_list_count(&self->clients, ROLE_PLAYER);
     summary.metrics.spectators = client_list_count(&self->clients, ROLE_SPECTATOR);
     orr_entity ship;

@@ -24,10 +24,14 @@ typedef struct room_summary {
     uint64_t capacity;
     uint64_t places_taken;          /* By all that would not give way to a newcomer. */
     char mode[MODE_FILE_NAME_SIZE]; /* Empty for none. */
-    char title[ORR_TEXT_SIZE];
-    uint64_t clients;  /* Players, away or not, spectators, and those who are joining or being saved. */
-    uint64_t arrivals; /* Connections that it has taken from the main thread. */
+    uint64_t clients;               /* Players, away or not, spectators, and those who are joining or being saved. */
+    uint64_t arrivals;              /* Connections that it has taken from the main thread. */
 } room_summary;
+
+/* For the list of rooms. Unlike the summary, they seldom change. */
+typedef struct room_words {
+    char title[ORR_TEXT_SIZE], help[WIRE_HELP_SIZE];
+} room_words;
 
 typedef struct room_link {
     mailbox inbox;
@@ -36,11 +40,14 @@ typedef struct room_link {
 
     pthread_mutex_t summary_lock;
     room_summary summary;
+    room_words words;
     _Atomic uint64_t due_ns;         /* When the room should next show life, or ROOM_NEVER while it rests. */
     _Atomic uint64_t stall_ended_ns; /* When it last did so too late; 0 if it never has. */
 } room_link;
 
 void room_link_write_summary(room_link *self, const room_summary *summary);
 room_summary room_link_read_summary(room_link *self);
+void room_link_write_words(room_link *self, const room_words *words);
+room_words room_link_read_words(room_link *self);
 /* For how long the room has been overdue. */
 double room_link_stalled_s(const room_link *self, uint64_t now_ns);

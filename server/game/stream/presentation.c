@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "base/memory.h"
+#include "server/game/stream/stock.h"
 
 static void put_text(pack_list *map, const char *key, const char *text) {
     if (*text) pack_text(pack_key(map, key), text);
@@ -64,6 +65,12 @@ static void put_sounds(pack_list *art, const orr_config *config) {
     pack_list_free(&map);
 }
 
+/* A game has one manifest, so the stock sounds are only for one with no files and no sounds of its own. */
+static const orr_config *heard_as(const orr_config *config) {
+    bool has_art = *orr_config_get(config, "game.manifest").text || orr_sound_at(config, 0, &(orr_sound){0});
+    return has_art ? config : stock_under(config);
+}
+
 static void put_art(pack_list *art, const orr_config *config) {
     put_tunables(art, config, (const char *const[]){"music", "background", NULL});
     orr_value color = orr_config_get(config, "game.background_color");
@@ -76,7 +83,7 @@ static void put_art(pack_list *art, const orr_config *config) {
     if (orr_body_at(config, 0, &plain) && plain.sprite) pack_int(pack_key(art, "ship_sprite"), plain.sprite);
     if (orr_ability_at(config, 0, &gun) && gun.sprite) pack_int(pack_key(art, "bullet_sprite"), gun.sprite);
     put_sprites(art, config);
-    put_sounds(art, config);
+    put_sounds(art, heard_as(config));
 }
 
 static void repack(buffer *packed, pack_list *map) {
@@ -100,7 +107,7 @@ void presentation_put(presentation *self, delta_table *facts, const orr_config *
         put_art(&map, config);
         repack(&self->art, &map);
         pack_list_free(&map);
-        const char *manifest = orr_config_get(config, "game.manifest").text;
+        const char *manifest = orr_config_get(heard_as(config), "game.manifest").text;
         if (*manifest || self->manifest.size > 0) {
             self->manifest.size = 0;
             pack_text(&self->manifest, manifest);

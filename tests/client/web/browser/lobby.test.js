@@ -189,13 +189,31 @@ test('a latecomer watches and then plays, and a room that would refuse one offer
   });
   await enter(t, browser, `${daemon.url}?play`, SMALL);
   const page = await enter(t, browser, `${daemon.url}?play&name=Bo`, SMALL);
-  await page.waitForSelector('body[data-role=spectator]');
+  await page.waitForSelector('body[data-role=spectator]', { state: 'attached' });
   await daemon.admin('end_round');
-  await page.waitForSelector('body[data-role=player]');
+  await page.waitForSelector('body[data-role=player]', { state: 'attached' });
   await daemon.admin('set', { key: 'world.late_join', value: 'refuse' });
   await page.reload();
   await sees(page, '#pilot', /Bo/);
 
   const visitor = await visit(t, browser, daemon.url, SMALL);
   await sees(visitor, `${row('main')} .ways`, /^Watch$/);
+});
+
+test("a row has its game's title and the start of its help, and says what becomes of latecomers", async (t) => {
+  const game = { title: 'Tag <b>', help: 'Do not be it. Touch somebody to pass it on.' };
+  const rooms = {
+    yard: { game, world: { late_join: 'watch' } },
+    cup: { game: { help: 'é'.repeat(300) }, world: { late_join: 'refuse' } },
+    plain: {},
+  };
+  const path = join(folder, 'words.json');
+  writeFileSync(path, JSON.stringify({ rooms }));
+  const daemon = await serve(t, { flags: ['--config', path] });
+  const page = await visit(t, browser, daemon.url);
+  await sees(page, row('yard'), /^Tag <b>\s+Do not be it\.\s+yard · 0 of[^]*Latecomers watch/);
+  await sees(page, row('cup'), /^cup\s+é+…\s[^]*Nobody can join/);
+  assert.doesNotMatch(await page.innerText('#lobby'), /ship|asteroid|\bring|shoot|\bfly/i);
+  await daemon.admin('set', { room: 'plain', key: 'game.title', value: 'Hopscotch' });
+  await sees(page, row('plain'), /^Hopscotch/);
 });
