@@ -96,7 +96,7 @@ static void order_by_key(sheet *self, const json_node *frames) {
 
 static bool read_root(sheet *self, const char *path, const json_node *root, manifest *manifest, problems *found) {
     const json_node *frames = json_member(root, "frames"), *tags = json_path(root, "meta.frameTags");
-    if (!frames || frames->count == 0 || frames->count > SHEET_CELS_MAX)
+    if (!frames || !frames->first || frames->count > SHEET_CELS_MAX)
         return PROBLEM(found, (place){path}, "it is not a sheet as Aseprite exports it, with 1 to %d \"frames\"",
                        SHEET_CELS_MAX);
     char *image = find_image(path, text_in(root, "meta.image"));

@@ -11,5 +11,5 @@ typedef struct presentation {
     buffer game, art, manifest; /* Each is empty until the game first has something to say in it. */
 } presentation;
 
-void presentation_put(presentation *presentation, delta_table *facts, const orr_config *config, uint64_t config_edits);
-void presentation_free(presentation *presentation);
+void presentation_put(presentation *self, delta_table *facts, const orr_config *config, uint64_t config_edits);
+void presentation_free(presentation *self);

@@ -71,6 +71,7 @@ static const char *const every_command[][8] = {
     {"save", "ship=1", "data={\"gold\": 5}"},
     {"speak", "ship=1", "text=Hello"},
     {"say", "text=Welcome"},
+    {"sound", "sound=bang"},
     {"set_camera", "x=5", "y=5"},
     {"add_score", "team=1"},
     {"end_round", "team=1", "text=Won"},
@@ -79,7 +80,7 @@ static const char *const every_command[][8] = {
 
 Test(control, every_world_command_works_from_ctl_and_the_log_replays_without_it) {
     served server = SERVE("--map", (SOURCE_ROOT "/tests/replays/sources/crypt.tmx"), "--set", "map.scale=10", "--set",
-                          "ring.count=99");
+                          "sounds.bang.file=stock:shot", "--set", "ring.count=99");
     for (size_t i = 0; i < COUNT_OF(every_command); i++) {
         const char *const *words = every_command[i];
         outcome done = CTL(&server, words[0], words[1], words[2], words[3], words[4]);

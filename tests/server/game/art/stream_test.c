@@ -118,7 +118,7 @@ Test(art, the_view_has_the_games_words_and_each_things_sprite_even_once_they_are
     orrc_client *client = orrc_create(&(orrc_options){.thin = true});
     orrc_connect(client);
     buffer welcome = {0};
-    subscriber_welcome(player->subscriber, "main", NULL, &welcome);
+    subscriber_welcome(player->subscriber, "main", NULL, "", &welcome);
     cr_assert(orrc_receive(client, welcome.data, welcome.size, 0));
     buffer_free(&welcome);
 
