@@ -98,13 +98,13 @@ static void show_next(file_store *self) {
 }
 
 void files_want_manifest(file_store **store, const char *hash) {
-    if (!*store && !*hash) return;
-    if (!*store) {
-        *store = mem_alloc(1, sizeof **store);
-        allocate(*store, LISTED);
-        files_reconnect(*store);
-    }
     file_store *self = *store;
+    if (!self && !*hash) return;
+    if (!self) {
+        self = *store = mem_alloc(1, sizeof *self);
+        allocate(self, LISTED);
+        files_reconnect(self);
+    }
     if (find(self, hash) == NEXT) return;
     file_entry *next = &self->entries[NEXT];
     *next = (file_entry){0};

@@ -8,7 +8,7 @@
 typedef struct file_store file_store;
 
 /* `hash` is empty for a game with no files. */
-void files_want_manifest(file_store **self, const char *hash);
+void files_want_manifest(file_store **store, const char *hash);
 const orrc_file *files_next_wanted(file_store *self);
 bool files_give(file_store *self, const char *hash, const uint8_t *bytes, size_t size);
 void files_download(file_store *self, const char *hash);

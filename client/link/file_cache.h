@@ -6,8 +6,8 @@
 
 typedef struct file_cache file_cache;
 
-/* Call before each frame. `*self` starts as NULL, and stays so in a game with no files. */
-void file_cache_supply(file_cache **self, orrc_client *client);
+/* Call before each frame. `*cache` starts as NULL, and stays so in a game with no files. */
+void file_cache_supply(file_cache **cache, orrc_client *client);
 /* Call with each view. These two accept NULL. */
 void file_cache_keep(file_cache *self, const orrc_view *view);
 /* Waits until all has been written. */
