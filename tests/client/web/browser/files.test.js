@@ -48,7 +48,9 @@ test('a second visit asks for nothing but whether the page has changed', async (
   await holds(page, hash);
   assert.equal(answers.filter(([path]) => path.startsWith('/files/')).length, 2);
   assert.deepEqual(
-    answers.filter(([path, status, encoding]) => status !== 200 || (!path.startsWith('/files/') && encoding !== 'gzip')),
+    answers.filter(
+      ([path, status, encoding]) => status !== 200 || (!path.startsWith('/files/') && encoding !== 'gzip'),
+    ),
     [],
   );
 
