@@ -67,8 +67,10 @@ static double download_piece(file_store *store, double now_s, narrow_link *link)
     double jitter_s = link->jitter_s * (link->seed = link->seed * 1664525 + 1013904223) / UINT32_MAX;
     double arrival_s = now_s + link->round_trip_s + jitter_s + (double)answer.size / link->bytes_per_s;
     /* Frames grow longer once there is art to draw. */
-    for (double frame_s = offset == 0 ? 0.001 : link->frame_s; now_s < arrival_s; now_s += frame_s)
+    while (now_s < arrival_s) {
         files_show(store, now_s, &(orrc_view){0});
+        now_s += offset == 0 ? 0.001 : link->frame_s;
+    }
     files_take_piece(store, &message, now_s);
     blob_release(file);
     unpacker_free(&unpacker);

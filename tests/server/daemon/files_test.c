@@ -1,6 +1,7 @@
 /* A game's files, from its folder to clients and to replays, through the real programs. */
 #include <criterion/criterion.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -30,7 +31,7 @@ static const char *hash_of(const char *path) {
 static const char *save_sound(const char *name, uint32_t samples) {
     static const char header[] = "RIFF....WAVEfmt \x10\0\0\0\1\0\1\0\x44\xac\0\0\x44\xac\0\0\1\0\x08\0data....";
     uint8_t *bytes = mem_alloc(44 + samples, 1);
-    memcpy(bytes, header, 44);
+    memcpy(bytes, header, sizeof header);
     for (size_t i = 0; i < 4; i++) {
         bytes[4 + i] = (uint8_t)((36 + samples) >> 8 * i);
         bytes[40 + i] = (uint8_t)(samples >> 8 * i);
@@ -53,7 +54,7 @@ typedef struct watcher {
 
 static watcher watch(const served *server, const char *room) {
     link_options options = {.hello.spectate = true};
-    strcpy(options.hello.room, room);
+    snprintf(options.hello.room, sizeof options.hello.room, "%s", room);
     cr_assert(address_parse(server->listen, 0, &options.address, &(orr_error){0}));
     orr_error error;
     return (watcher){.link = link_open(&options, &error)};
@@ -117,7 +118,7 @@ Test(files, only_what_the_config_names_is_given_out) {
     guest_send_frames(asker, &request);
     guest_expect_dismissal(asker, "bad_message", "64 hexadecimal digits");
     wire_piece piece = {.length = 32};
-    strcpy(piece.hash, bang);
+    memcpy(piece.hash, bang, sizeof piece.hash);
     wire_write_piece_request(&request, &piece);
     guest_send_frames(asker = guest_connect(&server), &request);
     guest_expect_dismissal(asker, "hello_first", "hello");
@@ -139,7 +140,7 @@ Test(files, a_second_visit_is_served_from_the_cache_unless_that_is_damaged) {
 
 Test(files, a_client_that_asks_and_does_not_read_has_no_files_queued_for_it) {
     wire_piece piece = {.length = WIRE_PIECE_SIZE_MAX};
-    strcpy(piece.hash, save_sound("game/bang.wav", 100000));
+    memcpy(piece.hash, save_sound("game/bang.wav", 100000), sizeof piece.hash);
     served server = SERVE("--mode", save_game(), EMPTY_WORLD);
     guest *greedy = guest_expect(guest_greet(guest_connect_narrow(&server), &(wire_hello){0}), WIRE_WELCOME);
     double before = metric_value(&server, "orrery_received_bytes_total");
