@@ -33,6 +33,15 @@ for power = 1, NOVA_POWER_MAX, NOVA_STEP do
 end
 
 config = {
+  game = {
+    title = "Survivors",
+    help = "Outlast the waves together and kill the boss, and stay in a fallen friend's circle to revive them. " ..
+           "Enemies drop orbs, and each level offers three upgrades as cards: choose one, or the first is taken. " ..
+           "The nova hurts all around you. A crate holds a repair kit, a magnet or a bomb. " ..
+           "The round is lost when nobody is left alive.",
+    death_message = "You are down",
+    panels = {"health", "level", "score", "scores", "deaths", "abilities", "minimap", "feed"},
+  },
   world = {width = WIDTH, height = HEIGHT, view_width = 1920, view_height = 1080, intermission_s = 8},
   ship = {
     body = "fighter", capacity = 8, auto_respawn = false, join_shield_s = 10, shield_s = 3, bullet_life_s = 0.6,
@@ -195,7 +204,7 @@ function on.level_up(event)
     if upgrade.stat ~= "nova" or not player or player.stats.nova < NOVA_POWER_MAX then deck[#deck + 1] = upgrade end
   end
   for i = 1, 3 do choices[i] = table.remove(deck, math.random(#deck)).text end
-  cmd.ask{ship = event.ship, key = "upgrade", text = "Level " .. event.level, choices = choices, seconds = 10}
+  cmd.ask{ship = event.ship, key = "upgrade", text = "Upgrade " .. event.level, choices = choices, seconds = 10}
 end
 
 function on.choice(event)
@@ -410,7 +419,7 @@ function timer.sweep(killer)
 end
 
 function timer.victory()
-  if state.phase == "sweep" then cmd.end_round{text = "Victory! The boss is dead"} end
+  if state.phase == "sweep" then cmd.end_round{victory = true, text = "The boss is dead"} end
 end
 
 ---- The round ----
@@ -451,7 +460,8 @@ function timer.beat()
     if ship.alive then alive = alive + 1 end
   end
   if alive == 0 then
-    return cmd.end_round{text = state.phase == "boss" and "The boss wins" or "Overrun in wave " .. state.wave}
+    local text = state.phase == "boss" and "The boss wins" or "Overrun in wave " .. state.wave
+    return cmd.end_round{defeat = true, text = text}
   end
   share_xp(ships)
   if state.phase == "horde" then run_horde(#ships) else run_boss(#ships) end

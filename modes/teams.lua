@@ -43,6 +43,13 @@ local function both_halves()
 end
 
 config = {
+  game = {
+    title = "Teams",
+    help = "Hold the hill in the middle: the side with more ships on it scores each second, and so does each kill. " ..
+           "Cover stops bullets, the boost doubles your speed, and repair kits lie north and south of the hill.",
+    team_names = NAMES,
+    panels = {"health", "score", "scores", "kills", "deaths", "abilities", "minimap", "clock", "teams", "feed"},
+  },
   world = {width = WIDTH, height = HEIGHT, xp_score = 0, intermission_s = 8},
   ship = {
     body = "fighter", capacity = 16, pvp = true, damage = 12, bullet_life_s = 0.6, respawn_s = 3, join_shield_s = 30,

@@ -384,7 +384,7 @@ typedef struct orr_command {
         struct {
             int64_t team;
             char text[ORR_TEXT_SIZE];
-            bool draw;
+            bool draw, victory, defeat;
         } end_round;
         struct {
             int64_t team;
@@ -500,7 +500,13 @@ typedef enum orr_cause {
     ORR_CAUSE_STRIKE,
     ORR_CAUSE_EFFECT
 } orr_cause;
-typedef enum orr_ending { ORR_ENDING_RING_BROKEN, ORR_ENDING_TIME, ORR_ENDING_COMMAND } orr_ending;
+typedef enum orr_ending {
+    ORR_ENDING_RING_BROKEN,
+    ORR_ENDING_TIME,
+    ORR_ENDING_COMMAND,
+    ORR_ENDING_VICTORY,
+    ORR_ENDING_DEFEAT
+} orr_ending;
 
 /* Each type's schema says which members it uses, and under which names. The others are zero. */
 typedef struct orr_event {
@@ -630,7 +636,7 @@ typedef struct orr_entity {
             const char *name, *user; /* Borrowed until the next step. */
             bool bot, alive, shielded;
             double heading, hp, magnet_range, bullet_speed;
-            int64_t xp, level, talents, score, deaths, pickups;
+            int64_t xp, level, talents, score, deaths, kills, pickups;
             int64_t level_xp, level_cost; /* Progress towards the next level, and what that costs. */
             int64_t respawn_tick;         /* 0 if only a command can bring it back. */
             orr_input input;

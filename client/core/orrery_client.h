@@ -410,6 +410,7 @@ typedef struct orrc_player {
     bool alive;
     bool hidden; /* It has no blip. */
     double x, y; /* Its blip on a minimap: coarse, and up to two seconds old. */
+    int64_t kills;
 } orrc_player;
 
 typedef struct orrc_team {
@@ -507,7 +508,7 @@ typedef struct orrc_view {
 
     /* What a game has put on this client's screen. */
     uint32_t screen_revision; /* Rises when any of it changes. */
-    const orrc_label *labels;
+    const orrc_label *labels; /* One that goes and comes back keeps its place. */
     size_t label_count;
     const char *const *banners; /* Oldest first. */
     size_t banner_count;

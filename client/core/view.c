@@ -186,8 +186,9 @@ static void list_players(orrc_client *client, const mirror_overview *overview, o
     orrc_score *order = mem_alloc(count, sizeof *order); /* With indices in place of ships. */
     for (size_t i = 0; i < count; i++) {
         const mirror_player *one = &overview->players[i];
-        players[i] = (orrc_player){one->ship, one->team, one->score, one->level,  one->deaths, one->talents,
-                                   one->name, one->bot,  !one->dead, one->hidden, .x = one->x, .y = one->y};
+        players[i] =
+            (orrc_player){one->ship, one->team,  one->score,  one->level,  one->deaths, one->talents,       one->name,
+                          one->bot,  !one->dead, one->hidden, .x = one->x, .y = one->y, .kills = one->kills};
         order[i] = (orrc_score){(int64_t)i, one->score};
     }
     qsort(order, count, sizeof *order, best_first);

@@ -226,6 +226,7 @@ function world.zones() end
 ---@field score integer # Its score, which stands still in an intermission.
 ---@field talents integer # Talent points.
 ---@field deaths integer # Deaths this round.
+---@field kills integer # Ships that it has killed this round, other than its team's.
 ---@field pickups integer # Orbs collected this round.
 ---@field body string # Its body, or empty for none.
 ---@field weapon string # What its fire button uses: an ability, `default` for the gun, or empty.
@@ -692,6 +693,8 @@ function cmd.add_score(fields) end
 ---@field team? integer # The winning team; 0 for none.
 ---@field text? string # For the banner.
 ---@field draw? boolean # Whether it is a draw, which has no winner.
+---@field victory? boolean # Whether everybody has won together. It is then the round's reason.
+---@field defeat? boolean # Whether everybody has lost together, likewise.
 
 ---Ends the round, and starts the intermission. Two that name different winners in one tick make a draw.
 ---@param fields EndRound
@@ -1038,7 +1041,7 @@ function cmd.sound(fields) end
 
 ---@class RoundOverEvent
 ---@field round integer # Its number.
----@field reason "ring_broken"|"time"|"command" # Why.
+---@field reason "ring_broken"|"time"|"command"|"victory"|"defeat" # Why.
 ---@field winner integer # The best ship, or the one that end_round named; 0 for a tie or for none.
 ---@field scores {ship: integer, score: integer}[] # Every ship's score, best first.
 ---@field team integer # The winning team, or 0.

@@ -37,14 +37,18 @@ static bool end_round(const command_call *call) {
 }
 
 static bool check_ending(const orr_command *command, orr_error *error) {
-    return !command->end_round.draw || !(command->ship || command->end_round.team) ||
-           REFUSE(error, "draw", "a draw has no winner, so give no ship or team");
+    const __typeof__(command->end_round) *given = &command->end_round;
+    bool winner = command->ship || given->team;
+    if (given->draw && winner) return REFUSE(error, "draw", "a draw has no winner, so give no ship or team");
+    return given->victory + given->defeat + given->draw + winner <= 1 ||
+           REFUSE(error, given->victory ? "victory" : "defeat",
+                  "this is the end for everybody, so give only a text with it");
 }
 
 static const char *const phase_names[] = {"playing", "intermission", NULL};
 static const char *const blip_names[] = {"auto", "all", "team", "none", NULL};
 static const char *const late_join_names[] = {"play", "watch", "refuse", NULL};
-static const char *const ending_names[] = {"ring_broken", "time", "command", NULL};
+static const char *const ending_names[] = {"ring_broken", "time", "command", "victory", "defeat", NULL};
 
 /* clang-format off */
 static const field tunables[] = { /* key, default, least, most, when a change applies, description */
@@ -114,7 +118,9 @@ static const command_def commands[] = {
         "Ends the round, and starts the intermission. Two that name different winners in one tick make a draw.",
         OPTIONAL_SHIP("The winning ship; 0 for none."), TEAM(end_round, "The winning team; 0 for none."),
         TEXT(end_round, "For the banner."),
-        ARGUMENT(end_round, draw, .doc = "Whether it is a draw, which has no winner.", .since = 3))},
+        ARGUMENT(end_round, draw, .doc = "Whether it is a draw, which has no winner.", .since = 3),
+        ARGUMENT(end_round, victory, .doc = "Whether everybody has won together. It is then the round's reason.", .since = 3),
+        ARGUMENT(end_round, defeat, .doc = "Whether everybody has lost together, likewise.", .since = 3))},
 };
 
 static const schema events[] = {

@@ -121,7 +121,7 @@ typedef struct ship {
     orr_input input;
     double heading, hp;
     double reload; /* Shots owed before the next, times the tick rate, so that whole rates stay exact. */
-    int64_t xp, spent_xp, level, talents, score, deaths, pickups;
+    int64_t xp, spent_xp, level, talents, score, deaths, kills, pickups;
     int64_t respawn_tick, shield_end_tick;
     orr_multipliers multipliers;
     int64_t team, bonus;

@@ -191,12 +191,19 @@ static bool are_rivals(int64_t one, int64_t other) {
     return one && other && one != other;
 }
 
+static orr_ending ending_of(const orr_command *command) {
+    return command->end_round.victory  ? ORR_ENDING_VICTORY
+           : command->end_round.defeat ? ORR_ENDING_DEFEAT
+                                       : ORR_ENDING_COMMAND;
+}
+
 /* Two winners named in one tick have tied, and the order of the commands must not choose between them. */
 static void hear_another_ending(orr_world *world, const orr_command *command) {
     const outcome_state *first = &world->outcome;
-    bool teams_tie = are_rivals(first->team, command->end_round.team) || command->end_round.draw;
+    bool teams_tie = are_rivals(first->team, command->end_round.team) || command->end_round.draw ||
+                     first->reason != ending_of(command);
     if (first->draw || !(teams_tie || are_rivals(first->winner, command->ship))) return;
-    outcome_state shared = {.round = first->round, .reason = first->reason, .team = teams_tie ? 0 : first->team};
+    outcome_state shared = {.round = first->round, .reason = ORR_ENDING_COMMAND, .team = teams_tie ? 0 : first->team};
     shared.draw = shared.team == 0;
     declare(world, &world->events.items[world->open_ending - 1], shared);
 }
@@ -209,7 +216,7 @@ void round_end(orr_world *world, const orr_command *command) {
     }
     const __typeof__(command->end_round) *given = &command->end_round;
     outcome_state outcome = {
-        .reason = ORR_ENDING_COMMAND, .winner = command->ship, .team = given->team, .draw = given->draw};
+        .reason = ending_of(command), .winner = command->ship, .team = given->team, .draw = given->draw};
     memcpy(outcome.text, given->text, strlen(given->text) + 1);
     keep_score(world);
     finish(world, list_scores(world), outcome);

@@ -3,17 +3,29 @@
 #include "base/maths.h"
 
 #define LABELS_MAX 256
+#define KEYS_BYTES_MAX 1024
 
-static void read_labels(arena *memory, const msgpack_object *rows, mirror_state *state) {
+/* Rises with how late a key was first seen. */
+static size_t seniority(buffer *keys, const char *key) {
+    size_t at = 0;
+    while (at < keys->size && strcmp((const char *)keys->data + at, key) != 0)
+        at += strlen((const char *)keys->data + at) + 1;
+    if (at == keys->size && at < KEYS_BYTES_MAX) buffer_append(keys, key, strlen(key) + 1);
+    return at;
+}
+
+static void read_labels(arena *memory, buffer *keys, const msgpack_object *rows, mirror_state *state) {
     arena_free(memory);
     state->label_count = (size_t)least_int((int64_t)unpack_count(rows), LABELS_MAX);
     orrc_label *labels = arena_alloc(memory, state->label_count, sizeof *labels);
     for (size_t i = 0; i < state->label_count; i++) {
         const msgpack_object *row = unpack_item(rows, i);
-        labels[i] =
-            (orrc_label){unpack_copy(unpack_item(row, 1), memory), .key = unpack_copy(unpack_item(row, 0), memory)};
-        unpack_real(unpack_item(row, 2), &labels[i].value);
-        unpack_real(unpack_item(row, 3), &labels[i].max);
+        orrc_label label = {unpack_copy(unpack_item(row, 1), memory), .key = unpack_copy(unpack_item(row, 0), memory)};
+        unpack_real(unpack_item(row, 2), &label.value);
+        unpack_real(unpack_item(row, 3), &label.max);
+        size_t place = i, rank = seniority(keys, label.key);
+        for (; place > 0 && seniority(keys, labels[place - 1].key) > rank; place--) labels[place] = labels[place - 1];
+        labels[place] = label;
     }
     state->labels = labels;
 }
@@ -48,7 +60,7 @@ void labels_read(label_memory *memory, const msgpack_object *map, mirror_state *
     const msgpack_object *labels = unpack_key(map, "labels"), *question = unpack_key(map, "question");
     const msgpack_object *banners = unpack_key(map, "banners");
     state->screen_revision += !unpack_is_nil(labels) || !unpack_is_nil(question) || !unpack_is_nil(banners);
-    if (!unpack_is_nil(labels)) read_labels(&memory->labels, labels, state);
+    if (!unpack_is_nil(labels)) read_labels(&memory->labels, &memory->keys, labels, state);
     if (!unpack_is_nil(question)) read_question(&memory->question, question, &state->question);
     if (!unpack_is_nil(unpack_key(map, "death"))) read_death(unpack_key(map, "death"), state);
     if (!unpack_is_nil(banners)) read_banners(&memory->banners, banners, state);
@@ -56,6 +68,7 @@ void labels_read(label_memory *memory, const msgpack_object *map, mirror_state *
 
 void labels_clear(label_memory *memory, mirror_state *state) {
     arena_free(&memory->labels);
+    buffer_free(&memory->keys);
     arena_free(&memory->banners);
     arena_free(&memory->question);
     state->label_count = 0;

@@ -1,12 +1,14 @@
 /* What a game puts on this client's screen, from a snapshot's state: labels, banners and a question. */
 #pragma once
 
+#include "base/buffer.h"
 #include "base/memory.h"
 #include "client/core/mirror/mirror.h"
 
 /* Starts as {0}, and owns their text. */
 typedef struct label_memory {
     arena labels, banners, question;
+    buffer keys; /* Of the labels seen so far, in that order, each with its NUL. */
 } label_memory;
 
 /* Replaces those that `map` holds. */

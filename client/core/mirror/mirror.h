@@ -36,7 +36,7 @@ typedef struct mirror_player {
     int64_t ship;
     char name[ORR_NAME_SIZE], user[ORR_USER_SIZE];
     bool bot, dead, hidden;
-    int64_t team, score, level, talents, deaths;
+    int64_t team, score, level, talents, deaths, kills;
     double x, y; /* Coarse and up to two seconds old: for a minimap. */
 } mirror_player;
 

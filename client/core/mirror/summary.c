@@ -92,6 +92,8 @@ static void read_standings(const summary *summary, const msgpack_object *rows) {
         read_int(unpack_item(row, 2), &player->level);
         read_int(unpack_item(row, 3), &player->talents);
         read_int(unpack_item(row, 4), &player->deaths);
+        player->kills = 0;
+        read_int(unpack_item(row, 5), &player->kills);
     }
 }
 

@@ -44,6 +44,7 @@ static const orr_wire_field ship_members[] = {
     SHIP(score, INT),
     SHIP(talents, INT),
     SHIP(deaths, INT),
+    SHIP(kills, INT),
     SHIP(pickups, INT),
     {"body", ORR_WIRE_TEXT, offsetof(orr_entity, ship.body_name)},
     {"weapon", ORR_WIRE_TEXT, offsetof(orr_entity, ship.weapon_name)},

@@ -203,9 +203,11 @@ static void put_roster(delta_table *roster, const orr_entity *ships, size_t coun
 static void put_scores(delta_table *scores, const orr_entity *ships, size_t count) {
     delta_table_begin(scores);
     for (const orr_entity *ship = ships; ship < ships + count; ship++) {
-        const int64_t row[] = {ship->id, ship->ship.score, ship->ship.level, ship->ship.talents, ship->ship.deaths};
-        pack_array(&scores->draft, COUNT_OF(row));
-        for (size_t i = 0; i < COUNT_OF(row); i++) pack_int(&scores->draft, row[i]);
+        const int64_t row[] = {ship->id,           ship->ship.score,  ship->ship.level,
+                               ship->ship.talents, ship->ship.deaths, ship->ship.kills};
+        size_t size = COUNT_OF(row) - (ship->ship.kills == 0);
+        pack_array(&scores->draft, size);
+        for (size_t i = 0; i < size; i++) pack_int(&scores->draft, row[i]);
         delta_table_put(scores, ship->id);
     }
     delta_table_end(scores);

@@ -52,6 +52,8 @@ void ship_kill(orr_world *world, ship *ship, orr_cause cause, int64_t killer, co
     ship->alive = false;
     ship->hp = ship->vx = ship->vy = ship->reload = 0;
     ship->deaths++;
+    struct ship *victor = world->config->revision >= 3 ? ship_find(world, killer) : NULL;
+    if (victor && victor != ship && (victor->team == 0 || victor->team != ship->team)) victor->kills++;
     ship->shield_end_tick = 0;
     ship->respawn_tick = world->tick + ticks_in(world, world->config->ship.respawn_s);
 

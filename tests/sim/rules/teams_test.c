@@ -96,6 +96,18 @@ Test(teams, a_score_is_weighed_xp_plus_what_was_added_and_may_be_negative) {
     cr_assert(orr_world_teams(s->world, teams) == 2 && teams[1].score == 0 && stage_ship(s, 1).ship.score == 0);
 }
 
+Test(teams, everybody_wins_or_loses_together_and_both_at_once_is_a_draw) {
+    stage *s = four_ships("");
+    stage_refuse(s, "end_round victory=true team=1");
+    stage_refuse(s, "end_round victory=true defeat=true");
+    stage_do(s, "end_round defeat=true");
+    cr_assert_eq(stage_event(s, ORR_EVENT_ROUND_OVER, 0).ending, ORR_ENDING_DEFEAT);
+    stage_do(s, "new_round");
+    stage_do(s, "end_round victory=true; end_round defeat=true");
+    orr_event over = stage_event(s, ORR_EVENT_ROUND_OVER, 0);
+    cr_assert(over.draw && over.ending == ORR_ENDING_COMMAND);
+}
+
 Test(teams, level_teams_have_no_winner) {
     stage *s = four_ships("world.time_limit_s=0.1");
     stage_queue(s, "add_score team=1; add_score team=2");
