@@ -16,7 +16,9 @@ static const struct binding {
     bool repeats;
 } bindings[] = {
     {SDL_SCANCODE_ESCAPE, NO_BUTTON, ACTION_LEAVE},
-    {SDL_SCANCODE_RETURN, NO_BUTTON, ACTION_RETRY},
+    {SDL_SCANCODE_RETURN, NO_BUTTON, ACTION_ENTER},
+    {SDL_SCANCODE_KP_ENTER, NO_BUTTON, ACTION_ENTER},
+    {SDL_SCANCODE_T, NO_BUTTON, ACTION_TEAM_CHAT},
     {SDL_SCANCODE_H, SDL_CONTROLLER_BUTTON_START, ACTION_HELP},
     {SDL_SCANCODE_F3, NO_BUTTON, ACTION_FIGURES},
     {SDL_SCANCODE_F4, NO_BUTTON, ACTION_PREDICT},
@@ -112,8 +114,7 @@ static void hear_axis(controls *controls, const SDL_ControllerAxisEvent *event) 
     if (fabs(controls->axes[event->axis]) > AIM_DEAD_ZONE) pick_up_gamepad(controls);
 }
 
-/* No release will come for what was held when the window lost the keyboard or a gamepad was unplugged. */
-static void let_go(controls *controls) {
+void controls_let_go(controls *controls) {
     memset(controls->keys, 0, sizeof controls->keys);
     memset(controls->buttons, 0, sizeof controls->buttons);
     memset(controls->axes, 0, sizeof controls->axes);
@@ -142,10 +143,10 @@ static action hear(controls *controls, const SDL_Event *event, SDL_Window *windo
         break;
     case SDL_CONTROLLERDEVICEREMOVED:
         SDL_GameControllerClose(SDL_GameControllerFromInstanceID(event->cdevice.which));
-        let_go(controls);
+        controls_let_go(controls);
         break;
     case SDL_WINDOWEVENT:
-        if (event->window.event == SDL_WINDOWEVENT_FOCUS_LOST) let_go(controls);
+        if (event->window.event == SDL_WINDOWEVENT_FOCUS_LOST) controls_let_go(controls);
         break;
     default:
         break;

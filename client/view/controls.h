@@ -11,7 +11,8 @@
 typedef enum action {
     ACTION_NONE,
     ACTION_LEAVE,
-    ACTION_RETRY,
+    ACTION_ENTER, /* Tries again after a refusal, and otherwise opens the chat. */
+    ACTION_TEAM_CHAT,
     ACTION_HELP,
     ACTION_FIGURES,
     ACTION_PREDICT,
@@ -49,6 +50,8 @@ typedef struct controls {
 } controls;
 
 action controls_hear(controls *controls, const SDL_Event *event, SDL_Window *window);
+/* For when no release will come, or none should be waited for. */
+void controls_let_go(controls *controls);
 /* The last click was on a card, and must not fire. */
 void controls_spend_click(controls *controls);
 /* No longer than 1. */

@@ -14,6 +14,7 @@ if have_graphics
       'controls.c',
       'hud/banner.c',
       'hud/buttons.c',
+      'hud/chat.c',
       'hud/feed.c',
       'hud/figures.c',
       'hud/gauges.c',

@@ -8,6 +8,9 @@
 
 #define PAN_STEP_MAX_S 0.1
 #define VOLUME_STEP 10
+/* A key answers only once the cards have been there to see, and a click once their place has been left alone. */
+#define CARDS_UNSEEN_S 0.25
+#define CARDS_ARMING_S 0.5
 
 static bool start_video(bool hidden, orr_error *error) {
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
@@ -84,7 +87,10 @@ static void take_view(viewer *viewer, const orrc_view *view) {
     draw_picture(viewer, view, &window);
     if (!view) return;
     feed_take(&viewer->feed, view);
-    if (view->question_id != viewer->overlays.cards.question) viewer->overlays.cards = (cards){view->question_id};
+    chat_take(&viewer->chat, view, viewer->clock_s);
+    if (view->question_id != viewer->overlays.cards.question)
+        viewer->overlays.cards =
+            (cards){view->question_id, .shown_s = viewer->clock_s, .armed_s = viewer->clock_s + CARDS_ARMING_S};
 }
 
 /* Replaces the link, unless the server's name cannot be looked up. */
@@ -150,21 +156,27 @@ static shown last_frame(const viewer *viewer) {
 static void answer(viewer *viewer, size_t index) {
     cards *cards = &viewer->overlays.cards;
     if (cards->answered || index >= viewer->view->choice_count) return;
-    *cards = (struct cards){viewer->view->question_id, index, true};
+    cards->marked = index;
+    cards->answered = true;
     orrc_choose(link_client(viewer->link), (int64_t)index + 1);
 }
 
 /* A player has no replay to drive, so the buttons that would do that pick a card. */
 static void act_on_question(viewer *viewer, action action) {
-    size_t count = viewer->view ? viewer->view->choice_count : 0, *marked = &viewer->overlays.cards.marked;
+    cards *cards = &viewer->overlays.cards;
+    size_t count = viewer->view ? viewer->view->choice_count : 0, *marked = &cards->marked;
     bool gamepad = viewer->controls.gamepad_in_use;
-    if (count == 0) return;
+    if (count == 0 || (action != ACTION_CLICK && viewer->clock_s < cards->shown_s + CARDS_UNSEEN_S)) return;
     if (action >= ACTION_CHOOSE) answer(viewer, action - ACTION_CHOOSE);
     if (gamepad && action == ACTION_SEEK_ON) *marked = (*marked + 1) % count;
     if (gamepad && action == ACTION_SEEK_BACK) *marked = (*marked + count - 1) % count;
     if (gamepad && action == ACTION_FASTER) answer(viewer, *marked);
     for (size_t i = 0; action == ACTION_CLICK && i < count; i++) {
         if (!box_holds(hud_card(viewer->size, viewer->view, i), last_frame(viewer).pointer)) continue;
+        if (viewer->clock_s < cards->armed_s) {
+            cards->armed_s = viewer->clock_s + CARDS_ARMING_S;
+            return;
+        }
         controls_spend_click(&viewer->controls);
         answer(viewer, i);
     }
@@ -177,13 +189,24 @@ static void act_on_volume(mixer *mixer, action action) {
     mixer_remember(mixer);
 }
 
+static void open_chat(viewer *viewer, bool to_team) {
+    if (!chat_open(&viewer->chat, viewer->view, to_team)) return;
+    controls_let_go(&viewer->controls);
+    orr_box box = hud_chat_box(viewer->size); /* An input method puts its candidates beside it. */
+    double scale = 1 / density(viewer);
+    SDL_SetTextInputRect(&(SDL_Rect){(int)(box.min_x * scale), (int)(box.min_y * scale),
+                                     (int)((box.max_x - box.min_x) * scale), (int)((box.max_y - box.min_y) * scale)});
+}
+
 static void act(viewer *viewer, action action) {
     orr_error ignored; /* The banner still says why the last link closed. */
     if (action == ACTION_LEAVE) {
         viewer->leaving |= !viewer->overlays.help;
         viewer->overlays.help = false;
-    } else if (action == ACTION_RETRY && link_read(viewer->link)->phase == LINK_CLOSED) {
+    } else if (action == ACTION_ENTER && link_read(viewer->link)->phase == LINK_CLOSED) {
         connect_afresh(viewer, &ignored);
+    } else if (action == ACTION_ENTER || action == ACTION_TEAM_CHAT) {
+        open_chat(viewer, action == ACTION_TEAM_CHAT);
     } else if (action == ACTION_HELP) {
         viewer->overlays.help = !viewer->overlays.help;
     } else if (action == ACTION_FIGURES) {
@@ -208,9 +231,11 @@ static void hear_player(viewer *viewer) {
     SDL_Event event;
     while (SDL_PollEvent(&event)) {
         viewer->leaving |= event.type == SDL_QUIT;
+        if (chat_hear(&viewer->chat, &event, link_client(viewer->link), viewer->view)) continue;
         act(viewer, controls_hear(&viewer->controls, &event, viewer->window));
     }
     viewer->overlays.scores = controls_want_scores(&viewer->controls);
+    viewer->overlays.volume_percent = viewer->mixer.muted ? 0 : viewer->mixer.percent;
     viewer->overlays.gamepad = viewer->controls.gamepad_in_use;
 }
 
@@ -242,6 +267,8 @@ bool viewer_update(viewer *viewer, double now_s) {
     take_view(viewer, orrc_frame(link_client(viewer->link), now_s));
     file_cache_keep(viewer->files, viewer->view);
     link_flush(viewer->link);
+    banner said = viewer_banner(viewer);
+    if (hud_goal_has_room(viewer->view, &said)) viewer->overlays.goal_read_s += fmin(elapsed_s, PAN_STEP_MAX_S);
     return !viewer->leaving;
 }
 
@@ -261,6 +288,7 @@ static void paint(viewer *viewer, bool thrifty) {
         .picture = viewer->drawn,
         .link = viewer->link,
         .feed = &viewer->feed,
+        .chat = &viewer->chat,
         .banner = viewer_banner(viewer),
         .overlays = viewer->overlays,
         .size = viewer->size,

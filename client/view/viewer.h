@@ -39,6 +39,7 @@ typedef struct viewer {
     spectator spectator;
     overlays overlays;
     feed feed;
+    chat chat;
     orrc_picture *picture;
     /* As of the last update. */
     const orrc_view *view; /* NULL before the first snapshot, and for a moment after a seek. */

@@ -21,6 +21,8 @@ const FRAME_MAX_S = 0.1;
  * @property {import('./draw/stage.js').Stage} stage
  * @property {import('./input/controls.js').Controls} controls
  * @property {import('./ui/form.js').JoinForm} form
+ * @property {import('./ui/chat.js').Chat} chat
+ * @property {import('./ui/volume.js').Volume} volume
  * @property {import('./ui/question.js').QuestionCards} question
  * @property {import('./ui/scores.js').Scores} scores
  * @property {import('./ui/timeline.js').Timeline} timeline
@@ -47,6 +49,8 @@ export class Game {
   /** @param {import('./input/controls.js').Action} action */
   act(action) {
     if (action === 'scores') this.#wholeScores = !this.#wholeScores;
+    if (action === 'chat' || action === 'teamChat') this.#page.chat.open(action === 'teamChat');
+    if (action === 'mute') this.#page.volume.toggle();
     if (action === 'debug') this.#debug = !this.#debug;
     const { client } = this.link;
     if (action === 'predict') client.predictor.enabled = !client.predictor.enabled;
@@ -90,7 +94,7 @@ export class Game {
 
   /** @param {Session} session @param {import('./lib/scene.js').Scene} scene */
   #draw(session, scene) {
-    const { stage, question, scores, timeline } = this.#page;
+    const { stage, question, scores, timeline, chat, volume } = this.#page;
     const { client, spectating } = session;
     document.body.dataset.role = scene.playback.replay ? 'replay' : spectating ? 'spectator' : 'player';
     stage.draw(client, { centre: this.spectator.place, hitboxes: this.#debug });
@@ -99,6 +103,8 @@ export class Game {
     question.show(scene);
     showHelp(scene, Math.min(this.#usualFrameS, FRAME_MAX_S));
     timeline.show(scene);
+    chat.show(client, scene);
+    volume.show();
     setText('watching', scene.followed ? nameOf(scene, scene.followed.id) : 'Free camera');
     show('figures', this.#debug);
     if (this.#debug) showFigures(this.link, scene, this.#usualFrameS, stage.particles);

@@ -4,6 +4,7 @@ import { Stage } from './draw/stage.js';
 import { Game } from './game.js';
 import { Controls } from './input/controls.js';
 import { onHistory, readHash, recordEndOfStay, returnToList } from './ui/address.js';
+import { Chat } from './ui/chat.js';
 import { byId, onTap, show, typedById } from './ui/dom.js';
 import { JoinForm } from './ui/form.js';
 import { showBanner } from './ui/hud.js';
@@ -11,11 +12,12 @@ import { invite } from './ui/invite.js';
 import { QuestionCards } from './ui/question.js';
 import { Scores } from './ui/scores.js';
 import { Timeline } from './ui/timeline.js';
+import { Volume } from './ui/volume.js';
 
 /** Exported for the console and for tests: `(await import('./main.js')).game`. @type {Game | null} */
 export let game = null;
 
-const stage = new Stage(typedById('stage', HTMLCanvasElement), typedById('minimap', HTMLCanvasElement));
+export const stage = new Stage(typedById('stage', HTMLCanvasElement), typedById('minimap', HTMLCanvasElement));
 const menu = typedById('menu', HTMLDialogElement);
 
 /** @type {import('./game.js').Page} */
@@ -23,6 +25,8 @@ const page = {
   stage,
   controls: new Controls(stage.canvas, act),
   form: new JoinForm((hello) => (game = new Game(page, hello))),
+  chat: new Chat(),
+  volume: new Volume(stage.mixer),
   question: new QuestionCards((choice) => game?.link.client.choose(choice)),
   scores: new Scores((ship) => watch((spectator) => spectator.follow(ship))),
   timeline: new Timeline((tick) => game?.link.client.play({ seek: tick })),
@@ -56,6 +60,7 @@ function leave(forGood = false) {
   game = null;
   page.form.end(!frees && (!refusal || refusal.retry || refusal.code === 'replaced'));
   menu.close();
+  page.chat.close();
   show('hud', false);
   showBanner(null);
   page.form.open(refusal, session !== null);
@@ -72,7 +77,7 @@ function stop(forGood = false) {
 function frame(nowMs) {
   requestAnimationFrame(frame);
   if (game?.link.state === 'refused') stop();
-  page.controls.capture(game !== null && !menu.open);
+  page.controls.capture(game !== null && !menu.open && !page.chat.isOpen);
   if (game) game.frame(nowMs / 1000);
   else stage.drawIdle(nowMs / 1000);
 }

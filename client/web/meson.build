@@ -32,6 +32,8 @@ web_files = core_module + files(
   'ui/address.js',
   'ui/buttons.css',
   'ui/buttons.js',
+  'ui/chat.css',
+  'ui/chat.js',
   'ui/colours.js',
   'ui/dom.js',
   'ui/form.js',
@@ -48,4 +50,5 @@ web_files = core_module + files(
   'ui/rooms.js',
   'ui/scores.js',
   'ui/timeline.js',
+  'ui/volume.js',
 )

@@ -36,30 +36,51 @@ static banner about_the_link(const link_status *link, bool welcomed, const char 
     return said;
 }
 
-void team_name(int64_t team, char name[ORR_NAME_SIZE]) {
+void team_name(const orrc_view *view, int64_t team, char name[ORR_NAME_SIZE]) {
     static const char *const colours[] = {"Blue", "Red", "Yellow", "Green", "Violet", "Orange", "Pink", "Cyan"};
-    if (team >= 1 && team <= (int64_t)COUNT_OF(colours)) {
+    if (team >= 1 && team <= (int64_t)view->game.team_name_count && *view->game.team_names[team - 1]) {
+        snprintf(name, ORR_NAME_SIZE, "%s", view->game.team_names[team - 1]);
+    } else if (team >= 1 && team <= (int64_t)COUNT_OF(colours)) {
         snprintf(name, ORR_NAME_SIZE, "%s team", colours[team - 1]);
     } else {
         snprintf(name, ORR_NAME_SIZE, "Team %" PRId64, team);
     }
 }
 
+static void give_verdict(banner *said, const orrc_game *game, bool won) {
+    const char *message = won ? game->victory_message : game->defeat_message;
+    SAY(said->title, "%s", *message ? message : won ? "Victory" : "Defeat");
+    said->mood = won ? BANNER_GOOD : BANNER_BAD;
+}
+
+static void name_the_winner(banner *said, const orrc_view *view) {
+    const orrc_result *result = &view->result;
+    const orrc_player *own = orrc_find_player(view, view->own);
+    char team[ORR_NAME_SIZE];
+    team_name(view, result->team, team);
+    SAY(said->title, "%s wins", result->team != 0 ? team : *result->name ? result->name : "Somebody");
+    said->mood = BANNER_GOOD;
+    if (!own) return;
+    if (!*result->text) SAY(said->detail, "%s", said->title);
+    give_verdict(said, &view->game, result->ship == own->ship || (result->team != 0 && result->team == own->team));
+}
+
 static banner about_the_round(const orrc_view *view) {
     const orrc_result *result = &view->result;
-    banner said = {.mood = BANNER_GOOD};
-    bool won = strcmp(result->reason, "ring_broken") == 0;
-    const char *why = won ? "The ring is broken" : strcmp(result->reason, "time") == 0 ? "Time is up" : "";
+    banner said = {.mood = BANNER_WAITING};
+    bool broken = strcmp(result->reason, "ring_broken") == 0, won = strcmp(result->reason, "victory") == 0;
+    const char *why = broken ? "The ring is broken" : strcmp(result->reason, "time") == 0 ? "Time is up" : "";
     if (*result->text) why = result->text;
-    SAY(said.title, "Round %" PRId64 " %s", view->round, won ? "won" : "over");
+    SAY(said.title, "Round %" PRId64 " over", view->round);
     SAY(said.detail, "%s", why);
-    if (result->draw) {
-        if (won) SAY(said.detail, "%s. First place is shared", why);
-        if (!won) SAY(said.title, "Draw");
+    if (broken || (view->own != 0 && result->ship == view->own)) give_verdict(&said, &view->game, true);
+    if (won || strcmp(result->reason, "defeat") == 0) {
+        give_verdict(&said, &view->game, won);
+    } else if (result->draw) {
+        if (broken) SAY(said.detail, "%s. First place is shared", why);
+        if (!broken) SAY(said.title, "Draw");
     } else if (result->team != 0 || (result->ship != 0 && strcmp(result->reason, "command") == 0)) {
-        char team[ORR_NAME_SIZE];
-        team_name(result->team, team);
-        SAY(said.title, "%s wins", result->team != 0 ? team : *result->name ? result->name : "Somebody");
+        name_the_winner(&said, view);
     } else if (*result->name && result->has_score) {
         SAY(said.detail, "%s. %s comes first with %" PRId64, why, result->name, result->score);
     } else if (*result->name) {
@@ -69,14 +90,34 @@ static banner about_the_round(const orrc_view *view) {
     return said;
 }
 
+bool is_dead(const orrc_view *view) {
+    if (view->ship && view->ship->id == view->own) return !view->ship->alive;
+    const orrc_player *own = orrc_find_player(view, view->own);
+    return own && !own->alive;
+}
+
+static banner about_the_camera(const orrc_view *view) {
+    banner said = {.small = true};
+    if (view->ship) SAY(said.title, "Watching %s", view->ship->name);
+    if (view->waiting) SAY(said.detail, "%s", said.title);
+    if (view->waiting) SAY(said.title, "You play in the next round");
+    return said;
+}
+
+/* Of the player, or of the one whom a spectator follows. */
 static banner about_a_death(const orrc_view *view, const feed *feed) {
-    banner said = {.title = "Destroyed", .mood = BANNER_BAD};
-    const char *how = *feed->own_death ? feed->own_death : "was destroyed";
-    SAY(said.detail, "%s %s", view->ship->name, how);
-    if (orrc_view_tunable(view, "ship.auto_respawn", 1) == 0) {
-        SAY(said.hint, "Waiting to be brought back");
-    } else {
+    banner said = {.mood = BANNER_BAD, .small = view->follow != view->own};
+    if (view->own == 0) SAY(said.title, "%s died", view->ship->name);
+    if (view->own != 0) SAY(said.title, "%s", *view->game.death_message ? view->game.death_message : "You died");
+    if (view->ship && view->own != 0 && said.small) {
+        SAY(said.detail, "Watching %s", view->ship->name);
+    } else if (view->ship && *feed->own_death && strcmp(view->death_cause, "command") != 0) {
+        SAY(said.detail, "%s %s", view->ship->name, feed->own_death);
+    }
+    if (view->respawn_tick > 0) {
         SAY(said.hint, "Back in %.1f s", seconds_until(view, view->respawn_tick));
+    } else if (!said.small) {
+        SAY(said.hint, "Waiting to be brought back");
     }
     return said;
 }
@@ -96,10 +137,11 @@ banner banner_choose(const orrc_view *view, const feed *feed, const client_link 
         return (banner){"New ship", "You were away too long, and your old ship has gone with its score", "",
                         BANNER_BAD};
     if (view->intermission) return about_the_round(view);
-    if (view->ship && !view->ship->alive) return about_a_death(view, feed);
+    if (view->waiting) return about_the_camera(view);
+    if (view->own != 0 ? is_dead(view) : view->ship && !view->ship->alive) return about_a_death(view, feed);
     if (view->own == 0 && hides_everybody(view))
         return (banner){.title = "Spectating", .detail = "This game hides its players from spectators"};
     if (view->playback.paused && !view->playback.replay)
         return (banner){.title = "Paused", .detail = "The server has stopped this room's clock"};
-    return (banner){0};
+    return view->own != 0 && view->follow != view->own ? about_the_camera(view) : (banner){0};
 }

@@ -7,13 +7,16 @@
 typedef enum banner_mood { BANNER_WAITING, BANNER_BAD, BANNER_GOOD } banner_mood;
 
 typedef struct banner {
-    char title[64]; /* Empty when there is nothing to say. */
+    char title[128]; /* Empty when there is nothing to say. */
     char detail[sizeof((wire_error){0}).message];
     char hint[96];
     banner_mood mood;
+    bool small; /* It lasts while the player watches, and so keeps out of the way. */
 } banner;
 
 /* `view` may be NULL. */
 banner banner_choose(const orrc_view *view, const feed *feed, const client_link *link, const char *server_address);
-/* After its colour. */
-void team_name(int64_t team, char name[ORR_NAME_SIZE]);
+/* Whether this client's own ship is, wherever the camera looks. */
+bool is_dead(const orrc_view *view);
+/* The game's name for it, or else its colour's. */
+void team_name(const orrc_view *view, int64_t team, char name[ORR_NAME_SIZE]);

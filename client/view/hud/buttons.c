@@ -8,10 +8,14 @@
 #define HEIGHT 58
 #define GAP 6
 
-/* The gun, and a button that a game only listens to, have nothing to show. */
+/* The gun, and a button with no name, have nothing to show. The dead have no abilities. */
+static bool is_shown(const orrc_view *view, const orrc_button *button) {
+    return *button->label && !(*button->ability && is_dead(view)) && has_panel(view, ORRC_PANEL_ABILITIES);
+}
+
 static size_t ability_count(const orrc_view *view) {
     size_t count = 0;
-    for (size_t i = 0; i < view->button_count; i++) count += *view->buttons[i].ability != '\0';
+    for (size_t i = 0; i < view->button_count; i++) count += is_shown(view, &view->buttons[i]);
     return count;
 }
 
@@ -80,5 +84,6 @@ static void draw_button(const hud *hud, const orrc_button *button, orr_box box) 
 void draw_buttons(const hud *hud) {
     const orrc_view *view = hud->view;
     for (size_t i = 0, shown = 0; i < view->button_count; i++)
-        if (*view->buttons[i].ability) draw_button(hud, &view->buttons[i], hud_button(hud->size, view, shown++));
+        if (is_shown(view, &view->buttons[i]))
+            draw_button(hud, &view->buttons[i], hud_button(hud->size, view, shown++));
 }

@@ -27,7 +27,7 @@ static bool is(const orrc_event *event, const char *name) {
 }
 
 static void describe_death(char how[DEATH_TEXT_SIZE], const orrc_view *view, const char *cause, int64_t killer) {
-    snprintf(how, DEATH_TEXT_SIZE, "was destroyed");
+    snprintf(how, DEATH_TEXT_SIZE, "died");
     if (strcmp(cause, "command") != 0 && strcmp(cause, "bullet") != 0)
         snprintf(how, DEATH_TEXT_SIZE, "met a deadly %s", cause);
     if (strcmp(cause, "asteroid") == 0) snprintf(how, DEATH_TEXT_SIZE, "flew into an asteroid");
@@ -75,7 +75,8 @@ static void tell_of_drain(feed *feed, const orrc_view *view) {
 
 void feed_take(feed *feed, const orrc_view *view) {
     if (view->resets != feed->resets) *feed = (struct feed){view->resets, match_time_s(view)};
-    for (size_t i = 0; i < view->event_count; i++) tell(feed, view, &view->events[i]);
+    bool wanted = view->game.panels == 0 || view->game.panels & ORRC_PANEL_FEED;
+    for (size_t i = 0; wanted && i < view->event_count; i++) tell(feed, view, &view->events[i]);
     *feed->own_death = '\0';
     if (*view->death_cause) describe_death(feed->own_death, view, view->death_cause, view->killer);
     tell_of_drain(feed, view);

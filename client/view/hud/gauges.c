@@ -16,32 +16,40 @@ static void draw_alarm(const hud *hud) {
 static void draw_ship_gauges(const hud *hud, const orrc_entity *ship) {
     const orrc_view *view = hud->view;
     double health = ship->health;
-    if (ship->alive && health <= HEALTH_LOW) draw_alarm(hud);
+    bool healthy = has_panel(view, ORRC_PANEL_HEALTH), levels = has_panel(view, ORRC_PANEL_LEVEL);
+    bool talents = has_talents(view), scores = has_panel(view, ORRC_PANEL_SCORE);
+    if (!healthy && !levels && !scores) return;
+    if (healthy && ship->alive && health <= HEALTH_LOW) draw_alarm(hud);
 
-    panel panel = panel_open(hud, (orr_point){0, 0}, (orr_point){14, 14}, 230, 100);
+    double y = 22, height = 40 + 20 * (healthy + levels + (talents || scores));
+    panel panel = panel_open(hud, (orr_point){0, 0}, (orr_point){14, 14}, 230, height);
     uint32_t rgb = orrc_ship_rgb(hud->view, ship->id);
     panel_text(&panel, 14, 19, STYLE(14, rgb, ALIGN_LEFT, true, 135), "%s", ship->name);
-    panel_text(&panel, 216, 19, STYLE(12, RGB_GOLD, ALIGN_RIGHT, true, 65), "Level %" PRId64, view->level);
-
-    panel_text(&panel, 14, 42, STYLE(10, RGB_MUTED), "HULL");
-    panel_bar(&panel, 48, 42, 110, health, health > HEALTH_LOW ? RGB_OWN : RGB_DANGER);
-    panel_text(&panel, 216, 42, STYLE(11, RGB_TEXT, ALIGN_RIGHT, false, 54), "%.0f", ceil(ship->hp));
-
-    panel_text(&panel, 14, 60, STYLE(10, RGB_MUTED), "XP");
-    panel_bar(&panel, 48, 60, 110, (double)view->level_xp / fmax((double)view->level_cost, 1), RGB_ORB);
-    panel_text(&panel, 216, 60, STYLE(11, RGB_TEXT, ALIGN_RIGHT, false, 54), "%" PRId64 "/%" PRId64, view->level_xp,
-               view->level_cost);
-
-    if (hud->view->ring.present || view->talents > 0)
-        panel_text(&panel, 14, 82, STYLE(11, RGB_TALENT), "◆ %" PRId64 " talent%s", view->talents,
+    if (healthy) {
+        y += 20;
+        panel_text(&panel, 14, y, STYLE(10, RGB_MUTED), "HP");
+        panel_bar(&panel, 48, y, 110, health, health > HEALTH_LOW ? RGB_OWN : RGB_DANGER);
+        panel_text(&panel, 216, y, STYLE(11, RGB_TEXT, ALIGN_RIGHT, false, 54), "%.0f", ceil(ship->hp));
+    }
+    if (levels) {
+        y += 20;
+        panel_text(&panel, 216, 19, STYLE(12, RGB_GOLD, ALIGN_RIGHT, true, 65), "Level %" PRId64, view->level);
+        panel_text(&panel, 14, y, STYLE(10, RGB_MUTED), "XP");
+        panel_bar(&panel, 48, y, 110, (double)view->level_xp / fmax((double)view->level_cost, 1), RGB_ORB);
+        panel_text(&panel, 216, y, STYLE(11, RGB_TEXT, ALIGN_RIGHT, false, 54), "%" PRId64 "/%" PRId64, view->level_xp,
+                   view->level_cost);
+    }
+    if (talents)
+        panel_text(&panel, 14, y + 20, STYLE(11, RGB_TALENT), "◆ %" PRId64 " talent%s", view->talents,
                    view->talents == 1 ? "" : "s");
-    panel_text(&panel, 216, 82, STYLE(11, RGB_TEXT, ALIGN_RIGHT, false, 110), "Score %" PRId64, view->score);
+    if (scores)
+        panel_text(&panel, 216, y + 20, STYLE(11, RGB_TEXT, ALIGN_RIGHT, false, 110), "Score %" PRId64, view->score);
 }
 
 /* Each with the time that it has left. The figures of F3 go in the same place. */
 static void draw_effects_borne(const hud *hud) {
     double top = 120;
-    for (size_t i = 0; i < hud->view->effect_count && top < 400; i++) {
+    for (size_t i = 0; i < hud->view->effect_count && top < 310; i++) {
         const orrc_effect *effect = &hud->view->effects[i];
         if (effect->left_s <= 0) continue;
         panel panel = panel_open(hud, (orr_point){0, 0}, (orr_point){14, top}, 230, 24);
@@ -115,7 +123,7 @@ static void draw_compression_gauge(const hud *hud, bool dead) {
 /* In place of the ring's panel. Returns how far down it reaches. */
 static double draw_time_left(const hud *hud) {
     const orrc_view *view = hud->view;
-    if (view->intermission || view->phase_end_tick == 0) return 14;
+    if (view->intermission || view->phase_end_tick == 0 || !has_panel(view, ORRC_PANEL_CLOCK)) return 14;
     double seconds = ceil(seconds_until(hud->view, view->phase_end_tick));
     char clock[CLOCK_TEXT_SIZE];
     panel panel = panel_open(hud, (orr_point){0.5, 0}, (orr_point){0, 14}, 90, 30);
@@ -127,9 +135,9 @@ static double draw_time_left(const hud *hud) {
 double draw_gauges(const hud *hud) {
     const orrc_entity *ship = hud->view->ship;
     if (ship) draw_ship_gauges(hud, ship);
-    if (!hud->overlays.figures) draw_effects_borne(hud);
-    if (!hud->view->ring.present) return draw_time_left(hud);
+    if (!hud->overlays.figures && has_panel(hud->view, ORRC_PANEL_EFFECTS)) draw_effects_borne(hud);
+    if (can_compress(hud->view)) draw_compression_gauge(hud, is_dead(hud->view));
+    if (!hud->view->ring.present || !has_panel(hud->view, ORRC_PANEL_RING)) return draw_time_left(hud);
     draw_ring_gauges(hud);
-    if (can_compress(hud->view)) draw_compression_gauge(hud, ship && hud->view->own != 0 && !ship->alive);
     return 110;
 }

@@ -26,8 +26,10 @@ static void draw_minimap(const hud *hud) {
 void hud_draw(const hud *hud) {
     if (hud->view) {
         draw_labels(hud, draw_gauges(hud));
-        draw_minimap(hud);
+        if (has_panel(hud->view, ORRC_PANEL_MINIMAP)) draw_minimap(hud);
         draw_notices(hud);
+        draw_chat(hud);
+        draw_goal(hud);
         draw_timeline(hud);
         draw_buttons(hud);
         if (!hud->overlays.filming) draw_hints(hud);

@@ -4,16 +4,21 @@
 #include "client/core/orrery_client.h"
 #include "client/core/picture/orrery_picture.h"
 #include "client/view/hud/banner.h"
+#include "client/view/hud/chat.h"
 #include "client/view/hud/palette.h"
 #include "client/view/paint/painter.h"
 
 #define BUTTON_FIGURE_SIZE 48
+/* Of reading the goal. */
+#define GOAL_S 12.0
 
 /* Where the player stands with the question on show. */
 typedef struct cards {
     int64_t question;
-    size_t marked; /* The card that a gamepad would take, from 0. */
-    bool answered; /* Until the server takes it away, so that a second press cannot answer the next one unseen. */
+    size_t marked;  /* The card that a gamepad would take, from 0. */
+    bool answered;  /* Until the server takes it away, so that a second press cannot answer the next one unseen. */
+    double shown_s; /* When they came. */
+    double armed_s; /* Until then, a click on them fires. */
 } cards;
 
 /* What the player has switched on. */
@@ -22,6 +27,8 @@ typedef struct overlays {
     bool gamepad; /* Name its buttons rather than keys. */
     bool filming; /* Nobody is at the controls, and the replay is paused only between frames. */
     cards cards;
+    double goal_read_s;
+    int volume_percent;
 } overlays;
 
 typedef struct hud {
@@ -31,6 +38,7 @@ typedef struct hud {
     const orrc_draw_data *picture;
     const client_link *link;
     const feed *feed;
+    const chat *chat;
     banner banner;
     overlays overlays;
     orr_point size;
@@ -50,6 +58,10 @@ orr_box hud_button(orr_point size, const orrc_view *view, size_t index);
 double hud_buttons_top(const orrc_view *view);
 /* One of the question's cards. */
 orr_box hud_card(orr_point size, const orrc_view *view, size_t index);
+/* Where the player types. */
+orr_box hud_chat_box(orr_point size);
+/* Whether a newcomer's goal has its place to itself. */
+bool hud_goal_has_room(const orrc_view *view, const banner *banner);
 /* The longer side that the minimap should have, and where the picture's minimap then goes. */
 double hud_minimap_size(orr_point size, const orrc_view *view);
 orr_box hud_minimap(orr_point size, const orrc_draw_data *picture);
@@ -63,6 +75,8 @@ void draw_buttons(const hud *hud);
 void button_figure(const orrc_button *button, char text[BUTTON_FIGURE_SIZE]);
 void draw_scores(const hud *hud);
 void draw_notices(const hud *hud);
+void draw_chat(const hud *hud);
+void draw_goal(const hud *hud);
 void draw_timeline(const hud *hud);
 void draw_hints(const hud *hud);
 void draw_figures(const hud *hud);

@@ -29,7 +29,7 @@ static chip chip_at(const orrc_view *view, size_t index) {
     chip made = {.text_rgb = RGB_TEXT, .figure_rgb = RGB_GOLD};
     if (index < view->team_count) {
         const orrc_team *team = &view->teams[index];
-        team_name(team->team, made.text);
+        team_name(view, team->team, made.text);
         snprintf(made.figure, sizeof made.figure, "%" PRId64, team->score);
         made.text_rgb = made.figure_rgb = orrc_team_rgb(team->team);
         return made;
@@ -82,7 +82,7 @@ static size_t draw_chip_row(const hud *hud, size_t first, size_t end, double y) 
 
 void draw_labels(const hud *hud, double top) {
     const orrc_view *view = hud->view;
-    for (size_t next = 0; next < chip_count(view);) {
+    for (size_t next = has_panel(view, ORRC_PANEL_TEAMS) ? 0 : view->team_count; next < chip_count(view);) {
         bool teams = next < view->team_count;
         next = draw_chip_row(hud, next, teams ? view->team_count : chip_count(view), top);
         top += CHIP_HEIGHT + GAP;
@@ -117,11 +117,9 @@ static void draw_card(const hud *hud, size_t index) {
     int line_max = (int)(width / 8);
     while (line_count(text, line_max) > CARD_LINES) line_max += 4;
     double y = 46 - 8 * (line_count(text, line_max) - 1);
-    for (const char *rest = text; *rest; rest += line_bytes(rest, line_max)) {
-        panel_text(&card, width / 2, y, STYLE(13, RGB_TEXT, ALIGN_CENTRE, true, width - 12), "%.*s",
-                   line_bytes(rest, line_max), rest);
-        y += 16;
-    }
+    bool armed = hud->clock_s >= overlays->cards.armed_s;
+    panel_lines(&card, width / 2, y, 16, STYLE(13, armed ? RGB_TEXT : RGB_MUTED, ALIGN_CENTRE, true, width - 12), text,
+                line_max);
 }
 
 void draw_question(const hud *hud) {
@@ -132,7 +130,8 @@ void draw_question(const hud *hud) {
     buffer note = {0};
     if (view->questions_waiting > 0) buffer_format(&note, "   %" PRId64 " more", view->questions_waiting);
     if (view->question_end_tick > 0)
-        buffer_format(&note, "   %.0f s", ceil(seconds_until(hud->view, view->question_end_tick)));
+        buffer_format(&note, "   the first is taken in %.0f s",
+                      ceil(seconds_until(hud->view, view->question_end_tick)));
     if (hud->overlays.gamepad) buffer_append_text(&note, "   D-pad ◀ ▶ to pick, ▲ to take");
     double title_width = fmin(text_width(hud, view->question, 15, true), 560);
     double width = 24 + title_width + text_width(hud, buffer_text(&note), 11, false);

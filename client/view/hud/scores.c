@@ -29,7 +29,8 @@ static void draw_row(const panel *panel, double y, double width, double name_wid
     }
     panel_text(panel, 28, y, STYLE(11, RGB_MUTED, ALIGN_RIGHT), "%zu", rank + 1);
     panel_text(panel, 36, y, STYLE(12, rgb, ALIGN_LEFT, followed, name_width), "%s", player->name);
-    panel_text(panel, width - 14, y, STYLE(12, RGB_TEXT, ALIGN_RIGHT, followed, 52), "%" PRId64, player->score);
+    if (has_panel(hud->view, ORRC_PANEL_SCORE))
+        panel_text(panel, width - 14, y, STYLE(12, RGB_TEXT, ALIGN_RIGHT, followed, 52), "%" PRId64, player->score);
 }
 
 static void draw_leaders(const hud *hud) {
@@ -41,26 +42,31 @@ static void draw_leaders(const hud *hud) {
 }
 
 static void draw_table(const hud *hud, size_t capacity) {
-    static const char *const headings[] = {"LEVEL", "TALENTS", "DEATHS", "SCORE"};
+    static const char *const headings[] = {"DEATHS", "KILLS", "TALENTS", "LEVEL"}; /* From the right. */
     const orrc_view *view = hud->view;
+    const bool shown[] = {has_panel(view, ORRC_PANEL_DEATHS), has_panel(view, ORRC_PANEL_KILLS), has_talents(view),
+                          has_panel(view, ORRC_PANEL_LEVEL)};
+    bool scores = has_panel(view, ORRC_PANEL_SCORE);
     size_t rows[TABLE_ROWS];
     size_t count = choose_rows(view, rows, capacity);
     double height = 46 + ROW_HEIGHT * (double)count;
     double drop = capacity == TABLE_ROWS ? 0 : height / 2 - 80;
     panel panel = panel_open(hud, (orr_point){0.5, 0.5}, (orr_point){0, drop}, 560, height);
-    panel_text(&panel, 14, 20, STYLE(12, RGB_TEXT, ALIGN_LEFT, true, 270), "%s · %zu playing", view->room,
+    panel_text(&panel, 14, 20, STYLE(12, RGB_TEXT, ALIGN_LEFT, true, 250), "%s · %zu playing", view->room,
                view->player_count);
-    for (int i = 0; i < 4; i++)
-        panel_text(&panel, 336 + 70 * i, 20, STYLE(10, RGB_MUTED, ALIGN_RIGHT), "%s", headings[i]);
+    if (scores) panel_text(&panel, 546, 20, STYLE(10, RGB_MUTED, ALIGN_RIGHT), "SCORE");
+    for (int i = 0, column = scores; i < 4; i++)
+        if (shown[i]) panel_text(&panel, 546 - 58 * column++, 20, STYLE(10, RGB_MUTED, ALIGN_RIGHT), "%s", headings[i]);
 
     for (size_t row = 0; row < count; row++) {
         const orrc_player *player = &view->players[view->ranking[rows[row]]];
         double y = 36 + ROW_HEIGHT * ((double)row + 0.5);
         draw_row(&panel, y, 560, 220, rows[row]);
         if (player->bot) panel_text(&panel, 264, y, STYLE(10, RGB_MUTED), "bot");
-        const int64_t figures[] = {player->level, player->talents, player->deaths};
-        for (int i = 0; i < 3; i++)
-            panel_text(&panel, 336 + 70 * i, y, STYLE(12, RGB_TEXT, ALIGN_RIGHT), "%" PRId64, figures[i]);
+        const int64_t figures[] = {player->deaths, player->kills, player->talents, player->level};
+        for (int i = 0, column = scores; i < 4; i++)
+            if (shown[i])
+                panel_text(&panel, 546 - 58 * column++, y, STYLE(12, RGB_TEXT, ALIGN_RIGHT), "%" PRId64, figures[i]);
     }
 }
 
@@ -69,7 +75,7 @@ void draw_scores(const hud *hud) {
         draw_table(hud, TABLE_ROWS_UNDER_BANNER);
     } else if (hud->overlays.scores) {
         draw_table(hud, TABLE_ROWS);
-    } else {
+    } else if (has_panel(hud->view, ORRC_PANEL_SCORES)) {
         draw_leaders(hud);
     }
 }

@@ -51,6 +51,15 @@ double panel_text(const panel *panel, double x, double y, text_style style, cons
     return canvas_text(panel->hud->canvas, panel_pixel(panel, x, y), style, "%s", text) / unit;
 }
 
+double panel_lines(const panel *panel, double x, double y, double pitch, text_style style, const char *text,
+                   int limit) {
+    for (; *text; text += line_bytes(text, limit)) {
+        panel_text(panel, x, y, style, "%.*s", line_bytes(text, limit), text);
+        y += pitch;
+    }
+    return y;
+}
+
 double text_width(const hud *hud, const char *text, double size, bool bold) {
     return fonts_letter(hud->canvas->fonts, text, size * hud->unit, bold).width / hud->unit;
 }
@@ -68,6 +77,26 @@ int line_count(const char *text, int limit) {
     int lines = 0;
     for (; *text; text += line_bytes(text, limit)) lines++;
     return lines;
+}
+
+bool has_asteroids(const orrc_view *view) {
+    return orrc_view_tunable(view, "asteroids.count", 0) > 0;
+}
+
+bool has_panel(const orrc_view *view, uint32_t bit) {
+    if (view->game.panels) return view->game.panels & bit;
+    if (bit == ORRC_PANEL_KILLS) return orrc_view_tunable(view, "ship.pvp", 0) != 0;
+    if (bit == ORRC_PANEL_MINIMAP) return !view->fixed_camera;
+    if (bit != ORRC_PANEL_LEVEL) return true;
+    for (size_t i = 0; i < view->player_count; i++)
+        if (view->players[i].level > 0) return true;
+    return view->ring.present || has_asteroids(view) || view->xp > 0;
+}
+
+bool has_talents(const orrc_view *view) {
+    bool any = view->ring.present;
+    for (size_t i = 0; i < view->player_count; i++) any |= view->players[i].talents > 0;
+    return any && has_panel(view, ORRC_PANEL_RING);
 }
 
 bool can_compress(const orrc_view *view) {

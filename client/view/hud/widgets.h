@@ -24,6 +24,8 @@ void panel_bar(const panel *panel, double x, double y, double width, double shar
 /* Returns the width. */
 double panel_text(const panel *panel, double x, double y, text_style style, const char *format, ...)
     __attribute__((format(printf, 5, 6)));
+/* In lines of `limit` bytes, `pitch` apart. Returns the y of the line that would come next. */
+double panel_lines(const panel *panel, double x, double y, double pitch, text_style style, const char *text, int limit);
 /* In HUD units. */
 double text_width(const hud *hud, const char *text, double size, bool bold);
 
@@ -31,6 +33,10 @@ double text_width(const hud *hud, const char *text, double size, bool bold);
  */
 int line_bytes(const char *text, int limit);
 int line_count(const char *text, int limit);
+/* Whether the game lists an ORRC_PANEL_, or lists none and has a use for it. */
+bool has_panel(const orrc_view *view, uint32_t bit);
+bool has_talents(const orrc_view *view);
+bool has_asteroids(const orrc_view *view);
 bool can_compress(const orrc_view *view);
 /* 3:07, or 1:03:07. Returns `text`. */
 const char *clock_text(double seconds, char text[CLOCK_TEXT_SIZE]);

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/utf8.h"
 #include "client/view/paint/bidi.h"
 #include "client/view/paint/maths.h"
 
@@ -23,12 +24,14 @@ typedef struct kept_line {
 struct fonts {
     SDL_Renderer *renderer;
     TTF_Font *regular, *bold;
+    FcConfig *system; /* NULL if the user chose the font. */
     kept_line lines[LINES_KEPT];
     uint64_t uses;
 };
 
-static TTF_Font *open_system_font(FcConfig *system, const char *description) {
+static TTF_Font *open_system_font(FcConfig *system, const char *description, const FcCharSet *needed) {
     FcPattern *wanted = FcNameParse((const FcChar8 *)description);
+    if (needed) FcPatternAddCharSet(wanted, FC_CHARSET, needed);
     FcConfigSubstitute(system, wanted, FcMatchPattern);
     FcDefaultSubstitute(wanted);
     FcResult result;
@@ -50,11 +53,10 @@ static bool open_faces(fonts *fonts, const char *path, orr_error *error) {
         TTF_SetFontStyle(fonts->bold, TTF_STYLE_BOLD);
         return true;
     }
-    FcConfig *system = FcInitLoadConfigAndFonts();
-    if (system) {
-        fonts->regular = open_system_font(system, "DejaVu Sans,sans");
-        fonts->bold = open_system_font(system, "DejaVu Sans,sans:bold");
-        FcConfigDestroy(system);
+    fonts->system = FcInitLoadConfigAndFonts();
+    if (fonts->system) {
+        fonts->regular = open_system_font(fonts->system, "DejaVu Sans,sans", NULL);
+        fonts->bold = open_system_font(fonts->system, "DejaVu Sans,sans:bold", NULL);
     }
     return (fonts->regular && fonts->bold) || FAIL(error, "found no font: install DejaVu Sans, or give --font FILE");
 }
@@ -81,15 +83,32 @@ void fonts_close(fonts *fonts) {
     for (size_t i = 0; i < LINES_KEPT; i++) forget(&fonts->lines[i]);
     TTF_CloseFont(fonts->regular);
     TTF_CloseFont(fonts->bold);
+    if (fonts->system) FcConfigDestroy(fonts->system);
     TTF_Quit();
     free(fonts);
 }
 
+/* The system's best font for a line that has characters which the usual one lacks; else NULL. */
+static TTF_Font *open_fallback(const fonts *fonts, TTF_Font *usual, const char *text) {
+    FcCharSet *needed = FcCharSetCreate();
+    bool lacking = false;
+    uint32_t character = 0;
+    for (size_t size = 0; *text && (size = utf8_decode(text, strlen(text), &character)) > 0; text += size) {
+        FcCharSetAddChar(needed, character);
+        lacking |= !TTF_GlyphIsProvided32(usual, character);
+    }
+    TTF_Font *found = lacking && fonts->system ? open_system_font(fonts->system, "sans:outline=true", needed) : NULL;
+    FcCharSetDestroy(needed);
+    return found;
+}
+
 static lettering render(const fonts *fonts, const char *text, int size, bool bold) {
-    TTF_Font *font = bold ? fonts->bold : fonts->regular;
+    TTF_Font *usual = bold ? fonts->bold : fonts->regular, *fallback = open_fallback(fonts, usual, text);
+    TTF_Font *font = fallback ? fallback : usual;
     TTF_SetFontSize(font, size);
     char *arranged = bidi_arrange(text);
     SDL_Surface *surface = TTF_RenderUTF8_Blended(font, arranged, (SDL_Color){255, 255, 255, 255});
+    TTF_CloseFont(fallback);
     free(arranged);
     if (!surface) return (lettering){0};
     lettering made = {SDL_CreateTextureFromSurface(fonts->renderer, surface), surface->w, surface->h};

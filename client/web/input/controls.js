@@ -7,7 +7,7 @@ import { Touch } from './touch.js';
 /**
  * @typedef {'scores' | 'help' | 'debug' | 'menu' | 'previous' | 'next' | 'follow' | 'pause' | 'stepBack' | 'stepOn' |
  *   'seekBack' | 'seekOn' | 'slower' | 'faster' | 'restart' | 'predict' | 'markPrevious' | 'markNext' | 'takeMarked' |
- *   `choose${number}`} Action
+ *   'chat' | 'teamChat' | 'mute' | `choose${number}`} Action
  * @typedef {{move: import('../model/maths.js').Point, aim: number | null, buttons: number}} Reading
  */
 

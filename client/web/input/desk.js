@@ -6,6 +6,10 @@ import { buttonBits } from '../lib/protocol.js';
 const ACTIONS = {
   Tab: 'scores',
   KeyH: 'help',
+  Enter: 'chat',
+  NumpadEnter: 'chat',
+  KeyT: 'teamChat',
+  KeyM: 'mute',
   F3: 'debug',
   F4: 'predict',
   Escape: 'menu',
@@ -43,7 +47,7 @@ const HELD = {
 const MOUSE_BITS = [1, 4, 2];
 
 export class Desk {
-  /** Off while the form or the menu has the keyboard. */
+  /** Off while the form, the menu or the chat has the keyboard. */
   enabled = false;
   /** Where the mouse is in the window, while it is what aims. @type {import('../model/maths.js').Point | null} */
   pointer = null;

@@ -1,5 +1,6 @@
 // What the page remembers between a client's scenes: notices and alerts.
 
+import { panelsOf } from './panels.js';
 import { describeEvent, drainBanner } from './words.js';
 
 const NOTICES_MAX = 5;
@@ -38,8 +39,10 @@ export class Session {
     const scene = this.client.frame(nowS, { brief: true });
     if (!scene) return false;
     if (scene.resets !== this.scene?.resets) this.notices = [];
-    for (const event of scene.events) this.#notify(describeEvent(event, scene), nowS);
-    for (const { text } of scene.notices) this.#notify(text, nowS);
+    if (scene.events.length > 0 && panelsOf(scene).feed)
+      for (const event of scene.events) this.#notify(describeEvent(event, scene), nowS);
+    // Where there is chat, that shows what was refused.
+    for (const { text, refusal } of scene.notices) if (!refusal || !scene.chat) this.#notify(text, nowS);
     const [now, before] = [scene.playback, this.scene?.playback];
     if (now.draining && (!before?.draining || now.stopsInS !== before.stopsInS)) this.alert(drainBanner(now), nowS);
     this.scene = scene;

@@ -4,7 +4,7 @@
  * @typedef {import('../lib/scene.js').GameEvent} GameEvent
  * @typedef {import('../lib/scene.js').Scene} Scene
  * @typedef {import('./session.js').Session} Session
- * @typedef {{title: string, detail: string, tone: 'plain' | 'bad' | 'good'}} Banner
+ * @typedef {{title: string, detail: string, tone: 'plain' | 'bad' | 'good', small?: boolean}} Banner
  */
 
 /** As m:ss, or h:mm:ss. @param {number} seconds */
@@ -20,8 +20,9 @@ export const counted = (count, noun) => `${count.toLocaleString('en')} ${noun}${
 
 const TEAM_NAMES = ['Blue', 'Red', 'Yellow', 'Green', 'Violet', 'Orange', 'Pink', 'Cyan'];
 
-/** After its colour. @param {Scene} _scene @param {number} team */
-export const teamName = (_scene, team) => (TEAM_NAMES[team - 1] ? `${TEAM_NAMES[team - 1]} team` : `Team ${team}`);
+/** The game's name for it, or else its colour's. @param {Scene} scene @param {number} team */
+export const teamName = (scene, team) =>
+  scene.game.teamNames[team - 1] || (TEAM_NAMES[team - 1] ? `${TEAM_NAMES[team - 1]} team` : `Team ${team}`);
 
 /** @param {Scene} scene @param {number} ship */
 const playerOf = (scene, ship) => scene.players.find((player) => player.ship === ship);
@@ -50,7 +51,7 @@ function fate({ cause, killer }, scene) {
   if (cause === 'bullet') return killer ? `got shot by ${isolated(nameOf(scene, killer))}` : 'got shot';
   if (cause === 'strike') return killer ? `got struck down by ${isolated(nameOf(scene, killer))}` : 'got struck down';
   if (cause === 'effect') return killer ? `got worn down by ${isolated(nameOf(scene, killer))}` : 'got worn down';
-  return cause === 'command' ? 'blew up' : `met a deadly ${cause}`;
+  return cause === 'command' ? 'died' : `met a deadly ${cause}`;
 }
 
 /** A line for the feed, or nothing. @param {GameEvent} event @param {Scene} scene */
@@ -129,35 +130,51 @@ export function describeRefusal(error, endsStay) {
 
 /** @param {Scene} scene @returns {Banner} */
 function roundBanner(scene) {
-  const { round, phaseEndTick, result, own } = scene;
+  const { round, phaseEndTick, result, own, game } = scene;
   const { reason, team, ship, name, score, hasScore, draw, text } = result;
-  const why = text || (reason === 'ring_broken' ? 'The ring is broken.' : reason === 'time' ? 'Time is up.' : '');
-  const named = reason === 'command';
-  const points = hasScore ? ` with ${counted(score, 'point')}` : '';
-  const leader = name && !named ? `${isolated(name)} came first${points}.` : '';
   const next = `Next round in ${secondsUntil(scene, phaseEndTick)} s.`;
-  const won = reason === 'ring_broken';
-  const detail = [why, won && draw ? 'First place is shared.' : leader, next].filter(Boolean).join(text ? '\n' : ' ');
-  if (team || (named && ship)) {
-    const ours = own === 0 || ship === own || (team && team === playerOf(scene, own)?.team);
-    const winner = team ? teamName(scene, team) : isolated(name || `Ship ${ship}`);
-    return { title: `${winner} wins`, detail, tone: ours ? 'good' : 'plain' };
+  /** @param {string} title @param {Banner['tone']} tone @param {string[]} parts @returns {Banner} */
+  const banner = (title, tone, ...parts) => ({
+    title,
+    tone,
+    detail: [...parts, next].filter(Boolean).join(text ? '\n' : ' '),
+  });
+  /** @param {boolean} won @param {string[]} parts */
+  const verdict = (won, ...parts) =>
+    won
+      ? banner(game.victoryMessage || 'Victory', 'good', ...parts)
+      : banner(game.defeatMessage || 'Defeat', 'bad', ...parts);
+
+  const why = text || (reason === 'ring_broken' ? 'The ring is broken.' : reason === 'time' ? 'Time is up.' : '');
+  const points = hasScore ? ` with ${counted(score, 'point')}` : '';
+  const leader = name ? `${isolated(name)} came first${points}.` : '';
+  if (reason === 'victory' || reason === 'defeat') return verdict(reason === 'victory', text);
+  if (team || (reason === 'command' && ship)) {
+    const winner = `${isolated(team ? teamName(scene, team) : name || nameOf(scene, ship))} wins`;
+    if (own === 0) return banner(winner, 'good', why);
+    const ours = ship === own || (team > 0 && team === playerOf(scene, own)?.team);
+    return verdict(ours, why, text ? '' : `${winner}.`);
   }
-  if (draw && !won) return { title: 'Draw', detail, tone: 'plain' };
-  return { title: `Round ${round} ${won ? 'won' : 'over'}`, detail, tone: won ? 'good' : 'plain' };
+  if (reason === 'ring_broken') return verdict(true, why, draw ? 'First place is shared.' : leader);
+  if (draw) return banner('Draw', 'plain', why);
+  return ship && ship === own ? verdict(true, why, leader) : banner(`Round ${round} over`, 'plain', why, leader);
 }
 
-/** @param {Session} session @param {Scene} scene @returns {Banner} */
-function deathBanner(session, scene) {
-  const { spectating } = session;
-  const { follow, respawnTick, deathCause: cause, killer } = scene;
-  const who = spectating ? isolated(nameOf(scene, follow)) : 'You';
-  const how = cause ? `${who} ${fate({ cause, killer }, scene)}. ` : '';
+/** Of the player, or of the one whom a spectator follows. @param {Scene} scene @returns {Banner} */
+function deathBanner(scene) {
+  const { own, follow, respawnTick, deathCause: cause, killer, game } = scene;
+  const who = own ? 'You' : isolated(nameOf(scene, follow));
+  const title = (own && game.deathMessage) || `${who} died`;
   // The picture is behind the newest tick, so it still shows the wreck when the count has run out.
   const waitS = Math.max(1, secondsUntil(scene, respawnTick));
-  const when = respawnTick > 0 ? `Back in ${waitS} s.` : 'Waiting to be brought back.';
-  return { title: 'Destroyed', detail: `${how}${when}`, tone: 'bad' };
+  const when = respawnTick > 0 ? `Back in ${waitS} s.` : '';
+  if (own && follow !== own) return { title, detail: `${watching(scene)} ${when}`.trim(), tone: 'bad', small: true };
+  const how = cause && cause !== 'command' ? `${who} ${fate({ cause, killer }, scene)}. ` : '';
+  return { title, detail: `${how}${when || 'Waiting to be brought back.'}`, tone: 'bad', small: own === 0 };
 }
+
+/** @param {Scene} scene */
+const watching = (scene) => (scene.follow ? `Watching ${isolated(nameOf(scene, scene.follow))}.` : '');
 
 /**
  * What to say across the middle of the screen, if anything.
@@ -177,5 +194,9 @@ export function bannerFor(link, session) {
   if (scene.intermission) return roundBanner(scene);
   if (scene.playback.paused && !scene.playback.replay)
     return { title: 'Paused', detail: 'The server has paused this room.', tone: 'plain' };
-  return scene.followed && !scene.followed.status.alive ? deathBanner(session, scene) : null;
+  if (scene.waiting)
+    return { title: 'You play in the next round', detail: watching(scene), tone: 'plain', small: true };
+  if (scene.own ? isDead(scene) : scene.followed?.status.alive === false) return deathBanner(scene);
+  const elsewhere = scene.own !== 0 && scene.follow !== 0 && scene.follow !== scene.own;
+  return elsewhere ? { title: '', detail: watching(scene), tone: 'plain', small: true } : null;
 }

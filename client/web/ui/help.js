@@ -1,6 +1,6 @@
 // The game's help: all of it in the menu, and its goal on the screen for a newcomer.
 
-import { helpOf } from '../model/panels.js';
+import { goalOf, helpOf } from '../model/panels.js';
 import { byId, hasChanged, make, setText, show } from './dom.js';
 
 const GOAL_S = 12;
@@ -16,10 +16,15 @@ export function introduce() {
 /** @param {import('../lib/scene.js').Scene} scene @param {number} elapsedS */
 export function showHelp(scene, elapsedS) {
   const paragraphs = helpOf(scene);
-  if (hasChanged('help', paragraphs.join('\n')))
+  if (hasChanged('help', paragraphs.join('\n'))) {
     byId('help-text').replaceChildren(...paragraphs.map((text) => Object.assign(make('p', text), { dir: 'auto' })));
-  setText('goal-text', paragraphs[0] ?? '');
-  const free = byId('banner').hidden && byId('question').hidden && !scene.playback.replay;
-  if (free && paragraphs.length > 0) readS += elapsedS;
-  show('goal', free && paragraphs.length > 0 && readS < GOAL_S);
+    setText('goal-text', goalOf(paragraphs[0] ?? ''));
+  }
+  setText('menu-title', scene.game.title || 'How to play');
+  setText('goal-title', scene.game.title);
+  const banner = byId('banner');
+  const displaced = !byId('question').hidden || !(banner.hidden || banner.classList.contains('small'));
+  const shown = paragraphs.length > 0 && readS < GOAL_S && !displaced && !scene.playback.replay;
+  if (shown) readS += elapsedS;
+  show('goal', shown);
 }

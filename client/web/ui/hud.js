@@ -116,6 +116,7 @@ export function showHud(session, scene) {
   showNotices(session.notices);
   show('minimap', panels.minimap);
   show('teams', panels.teams);
+  if (hasChanged('team names', scene.game.teamNames.join())) hasChanged('teams', null);
   showList('teams', scene.teams, (row) => makeTeam(scene, row));
   showList('labels', scene.labels, makeLabel);
   setText('announcement', scene.banners.join('\n'));
@@ -128,6 +129,7 @@ export function showBanner(banner) {
   const place = byId('hud').hidden ? document.body : byId('prompt');
   if (byId('banner').parentNode !== place) place.prepend(byId('banner'));
   byId('banner').dataset.tone = banner.tone;
+  byId('banner').classList.toggle('small', Boolean(banner.small));
   setText('banner-title', banner.title);
   setText('banner-detail', banner.detail);
 }

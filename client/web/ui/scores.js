@@ -7,7 +7,7 @@ import { byId, make, onTap, show } from './dom.js';
 
 const LEADERS = 5;
 /** Of the whole table, where the game has them. */
-const COLUMNS = /** @type {const} */ (['level', 'talents', 'deaths', 'score']);
+const COLUMNS = /** @type {const} */ (['level', 'talents', 'kills', 'deaths', 'score']);
 
 /** A narrow table keeps only its first letter. @param {string} name */
 function makeHeading(name) {

@@ -112,11 +112,11 @@ Test(flying, a_death_a_won_round_and_a_pause_are_said_in_words) {
     PLAY_UNTIL(seat_says("Paused"));
     ADMIN(&server, "{'cmd': 'resume'}");
     ADMIN(&server, "{'cmd': 'hurt', 'ship': 1, 'amount': 1000}");
-    PLAY_UNTIL(seat_says("Destroyed"));
+    PLAY_UNTIL(seat_says("You died"));
     viewer_draw(&seat);
     int roid = (int)number_at(ADMIN(&server, "{'cmd': 'dump'}"), "dump.ring.roids.0.id");
     ADMIN(&server, "{'cmd': 'remove', 'kind': 'roid', 'id': %d}", roid);
-    PLAY_UNTIL(seat_says("Round 1 won"));
+    PLAY_UNTIL(seat_says("Victory"));
     banner said = viewer_banner(&seat);
     assert_contains(said.detail, "Ada comes first");
     viewer_draw(&seat);
@@ -175,6 +175,7 @@ Test(flying, it_says_so_when_its_ship_did_not_wait) {
 static void ask(const served *server, const char *key) {
     ADMIN(server, "{'cmd': 'ask', 'ship': 1, 'key': '%s', 'text': '%s', 'choices': ['a', 'b', 'c']}", key, key);
     PLAY_UNTIL(SEEN->choice_count == 3 && strcmp(SEEN->question, key) == 0);
+    PLAY_UNTIL(seat.clock_s >= seat.overlays.cards.armed_s);
     viewer_draw(&seat);
 }
 
@@ -212,11 +213,11 @@ Test(flying, a_game_says_who_won_and_that_nobody_comes_back_unaided) {
     served server = SERVE(EMPTY_WORLD, "--set", "ship.auto_respawn=false", "--set", "world.intermission_s=100");
     seat_join(&server, (wire_hello){.name = "Ada"});
     ADMIN(&server, "{'cmd': 'set_ship', 'ship': 1, 'hp': 0}");
-    PLAY_UNTIL(seat_says("Destroyed"));
+    PLAY_UNTIL(seat_says("You died"));
     banner said = viewer_banner(&seat);
     cr_assert_str_eq(said.hint, "Waiting to be brought back");
     ADMIN(&server, "{'cmd': 'end_round', 'team': 2, 'text': '100%% held'}");
-    PLAY_UNTIL(seat_says("Red team wins"));
+    PLAY_UNTIL(seat_says("Defeat"));
     said = viewer_banner(&seat);
     cr_assert_str_eq(said.detail, "100% held");
     serve_stop(&server);

@@ -5,6 +5,7 @@ suites += {
     'bidi_test.c',
     'buttons_test.c',
     'flying_test.c',
+    'hud_test.c',
     'log_test.c',
     'pictures_test.c',
     'program_test.c',

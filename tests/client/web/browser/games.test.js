@@ -85,9 +85,9 @@ test("a game's text stays text, outlasts a reload, and takes the place of the ri
 
   await daemon.admin('resume');
   await daemon.admin('set_ship', { ship: 1, hp: 0 });
-  await sees(page, '#banner', /DESTROYED[^]*Waiting to be brought back/);
+  await sees(page, '#banner', /YOU DIED[^]*Waiting to be brought back/);
   await daemon.admin('end_round', { team: 2, text: '<i>Held</i>' });
-  await sees(page, '#banner', /RED TEAM WINS\s+<i>Held<\/i>/);
+  await sees(page, '#banner', /DEFEAT\s+<i>Held<\/i>/);
   assert.equal(await page.locator('i, u').count(), 0);
 });
 

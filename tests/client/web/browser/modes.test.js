@@ -1,4 +1,5 @@
 // The shipped games, each shortened by its params and played to its end.
+import assert from 'node:assert/strict';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join as joinPath } from 'node:path';
@@ -26,9 +27,10 @@ test('survivors: an upgrade, the nova, and a boss that is shot dead', async (t) 
   const { daemon, page } = await join(t, 'survivors');
   await daemon.admin('set_ship', { ship: 1, hp: 1e6 });
   await sees(page, '#labels', /Wave \d+ of 10/);
+  assert.match(await page.textContent('#goal'), /^Survivors Outlast .* revive them\.$/);
 
   await daemon.admin('give_xp', { ship: 1, amount: 12 });
-  await sees(page, '#question', /Level 1/);
+  await sees(page, '#question', /Upgrade 1/);
   await page.waitForSelector('#cards:not(.arming)');
   await page.keyboard.press('2');
   await until('the question is answered', async () => (await daemon.world()).questions.length === 0);
@@ -45,7 +47,7 @@ test('survivors: an upgrade, the nova, and a boss that is shot dead', async (t) 
   await daemon.admin('place_ship', { ship: 1, x: boss.x, y: boss.y + 300 });
   await page.mouse.move(400, 120);
   await page.keyboard.down('Space');
-  await sees(page, 'body', /Victory! The boss is dead/);
+  await sees(page, '#banner', /VICTORY\s+The boss is dead/);
 });
 
 test('teams: a player flies onto the hill, and holds it to the score limit', async (t) => {
@@ -55,7 +57,9 @@ test('teams: a player flies onto the hill, and holds it to the score limit', asy
   await daemon.admin('set_ship', { ship: 1, speed: 0.2 });
   await daemon.admin('place_ship', { ship: 1, x: 1080, y: 750 });
   await page.keyboard.down('d');
-  await sees(page, 'body', /Blue wins, 2 to 0/);
+  await sees(page, '#banner', /VICTORY\s+Blue wins, 2 to 0/);
+  await sees(page, '#score-headings', /^#\s+Player\s+K\w*\s+D\w*\s+S\w*$/);
+  assert.doesNotMatch(await page.innerText('#hud'), /Level|XP|talent/);
 });
 
 test('under --watch the page shows what is wrong with a save, until the next good one', async (t) => {

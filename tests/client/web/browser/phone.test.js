@@ -75,7 +75,7 @@ async function assertLaidOut(page, ...needed) {
     await page.setViewportSize({ width, height });
     await page.waitForFunction(([x, y]) => innerWidth === x && innerHeight === y, [width, height]);
     await page.evaluate((touch) => document.body.classList.toggle('touch', touch), PHONES.includes(size));
-    for (const fault of await page.evaluate(faultsOfLayout, ['#tools', ...needed])) faults.push(`${size}: ${fault}`);
+    for (const fault of await page.evaluate(faultsOfLayout, needed)) faults.push(`${size}: ${fault}`);
   }
   assert.deepEqual(faults, []);
 }
@@ -88,14 +88,26 @@ async function withWholeTable(page, ...needed) {
 }
 
 test('in every state of a player, at every size, no panel covers another or the player', async (t) => {
-  const set = { ...RING, 'ship.body': 'gunner', 'ship.auto_respawn': false, 'world.intermission_s': 900 };
+  const set = {
+    ...RING,
+    'ship.body': 'gunner',
+    'ship.auto_respawn': false,
+    'world.intermission_s': 900,
+    'game.chat': 'all',
+  };
   const daemon = await serve(t, { set, flags: ['--mode', ARENA] });
   const page = await enter(t, browser, `${daemon.url}?play&name=${LONG_NAME}`, PHONE);
   for (let ship = 2; ship < 16; ship++) await daemon.admin('join', { ship, name: LONG_NAME });
   for (const effect of ['ward', 'haste']) await daemon.admin('add_effect', { ship: 1, effect, seconds: 900 });
   await sees(page, '#effects', /haste/);
-  const always = ['#ship-panel', '#ring-panel', '#actions button'];
+  const always = ['#ship-panel', '#ring-panel', '#tools', '#actions button'];
   await assertLaidOut(page, ...always, '#compress-button', '#scores', '#minimap', '#effects');
+
+  for (let from = 2; from < 9; from++) await daemon.admin('say', { from, text: 'Many words. '.repeat(from) });
+  await page.tap('#chat-button');
+  await page.waitForSelector('#chat-lines li:nth-child(7)');
+  await assertLaidOut(page, '#chat-form');
+  await page.tap('#chat-close');
 
   for (const team of [1, 2]) await daemon.admin('add_score', { team, amount: 120 });
   await daemon.admin('show', { key: 'revive', text: 'Reviving Ada', value: 1, max: 2 });
@@ -108,7 +120,7 @@ test('in every state of a player, at every size, no panel covers another or the 
 
   await daemon.admin('set_ship', { ship: 1, hp: 0 });
   await page.waitForSelector('#banner');
-  always.splice(2, 1, '#banner');
+  always.splice(3, 1, '#banner');
   await assertLaidOut(page, ...always, '#cards button');
 
   // More than any screen holds.
@@ -139,7 +151,7 @@ test('nor does any in a replay', async (t) => {
   const daemon = await serveReplay(t, script, ...setFlags({ ...RING, 'ship.auto_respawn': false }));
   const page = await enter(t, browser, `${daemon.url}?spectate`, PHONE);
   await page.waitForSelector('#banner');
-  const always = ['#ship-panel', '#teams li', '#banner', '#camera', '#timeline'];
+  const always = ['#ship-panel', '#tools', '#teams li', '#banner', '#camera', '#timeline'];
   await assertLaidOut(page, ...always, '#labels li');
   await withWholeTable(page, ...always);
 });

@@ -63,7 +63,7 @@ test('a name like <b>x</b> stays text everywhere', async (t) => {
   await daemon.ship('has that name', (ship) => ship.name === '<b>x</b>');
   for (const place of ['#pilot', '#score-rows']) await sees(page, place, /<b>x<\/b>/);
   await daemon.admin('hurt', { ship: 1, amount: 1000 });
-  await sees(page, '#feed', /<b>x<\/b> blew up/);
+  await sees(page, '#feed', /<b>x<\/b> died/);
   await daemon.admin('message', { text: '<i>hello</i>' });
   await sees(page, '#feed', /<i>hello<\/i>/);
   await daemon.admin('kick', { ship: 1, reason: '<u>bye</u>' });
@@ -97,7 +97,7 @@ test('death and a round won say so, and the next round clears them', async (t) =
   const { daemon, page } = await fly(t, { set });
   await sees(page, '#ring-panel', /Ring 100%[^]*−50% damage and XP\s+1 talent left/);
   await daemon.admin('hurt', { ship: 1, amount: 1000 });
-  await sees(page, '#banner', /DESTROYED\s+You blew up. Back in \d+ s/);
+  await sees(page, '#banner', /YOU DIED\s+Back in \d+ s/);
   await sees(page, '#cooldown', /once alive/);
 
   await daemon.admin('set', { key: 'ship.shield_s', value: 0 });
@@ -105,7 +105,7 @@ test('death and a round won say so, and the next round clears them', async (t) =
   await page.waitForSelector('#banner', { state: 'hidden' });
   const [{ x, y }] = (await daemon.world()).ring.roids;
   await daemon.admin('place_ship', { ship: 1, x, y });
-  await sees(page, '#banner', /ROUND 2 WON\s+The ring is broken. Ada came first with 100 points/);
+  await sees(page, '#banner', /VICTORY\s+The ring is broken. Ada came first with 100 points/);
 });
 
 test('Tab, F3 and H open their panels in a full world', async (t) => {

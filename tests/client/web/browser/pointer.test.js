@@ -80,7 +80,7 @@ test('a player fires through the open table, and the wheel still scrolls it', as
 test('a spectator scrolls the table and follows the same player, until a tap', async (t) => {
   const { page, scrolls } = await crowd(t, 'spectate', PHONE);
   await page.evaluate(async () => {
-    const { spectator } = (await import('./main.js')).game;
+    const { spectator } = (await import(document.scripts[0].src)).game;
     const follow = spectator.follow.bind(spectator);
     globalThis.followed = [];
     spectator.follow = (ship) => globalThis.followed.push(ship) && follow(ship);

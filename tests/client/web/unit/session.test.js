@@ -56,21 +56,21 @@ test('each state says so in words', () => {
   assert.equal(words(sessionAfter()), null);
   assert.equal(words(null, { state: 'connecting' }), 'Connecting… Waiting for the server.');
   assert.equal(words(sessionAfter(), retrying), 'Reconnecting… Attempt 2. The connection was lost.');
-  assert.equal(words(sessionAfter(death)), 'Destroyed You got shot by Io. Back in 2 s.');
+  assert.equal(words(sessionAfter(death)), 'You died You got shot by Io. Back in 2 s.');
   const struck = snapshot(60, { changed: [[0]], state: { death: ['strike', 2] } });
   assert.match(words(sessionAfter(struck)), /You got struck down by Io/);
   const due = snapshot(60, { changed: [[0]], state: { hud: respawningAt(60) } });
-  assert.equal(words(sessionAfter(due)), 'Destroyed Back in 1 s.');
+  assert.equal(words(sessionAfter(due)), 'You died Back in 1 s.');
   assert.equal(
     words(sessionAfter(ending({ reason: 'ring_broken', name: 'Io', score: 1500 }))),
-    'Round 3 won The ring is broken. Io came first with 1,500 points. Next round in 10 s.',
+    'Victory The ring is broken. Io came first with 1,500 points. Next round in 10 s.',
   );
   assert.match(words(sessionAfter(ending({ reason: 'time' }))), /^Round 3 over Time is up/);
   assert.match(words(sessionAfter(ending({ reason: 'time', draw: true }))), /^Draw Time is up/);
-  assert.match(words(sessionAfter(ending({ reason: 'ring_broken', draw: true }))), /^Round 3 won .* is shared/);
-  assert.match(words(sessionAfter(ending({ team: 2, text: 'Held it' }))), /^Red team wins Held it\nNext/);
-  assert.match(words(sessionAfter(ending({ reason: 'command', ship: 9, name: 'Gone' }))), /^Gone wins Next/);
-  assert.equal(words(sessionAfter(snapshot(60, { changed: [[0]] }))), 'Destroyed Waiting to be brought back.');
+  assert.match(words(sessionAfter(ending({ reason: 'ring_broken', draw: true }))), /^Victory .* is shared/);
+  assert.match(words(sessionAfter(ending({ team: 2, text: 'Held it' }))), /^Defeat Held it\nNext/);
+  assert.match(words(sessionAfter(ending({ reason: 'command', ship: 9, name: 'Gone' }))), /^Defeat Gone wins. Next/);
+  assert.equal(words(sessionAfter(snapshot(60, { changed: [[0]] }))), 'You died Waiting to be brought back.');
   assert.match(words(sessionAfter([7, { replay: false, paused: true }])), /^Paused/);
 });
 

@@ -1,0 +1,52 @@
+// The volume and the mute, which the browser remembers.
+
+import { byId, onTap, setText, show, typedById } from './dom.js';
+
+const KEY = 'orrery.volume';
+
+export class Volume {
+  #slider = typedById('volume', HTMLInputElement);
+  #muted = false;
+  #mixer;
+
+  /** @param {{volume: number, audible: boolean}} mixer */
+  constructor(mixer) {
+    this.#mixer = mixer;
+    try {
+      const { level, muted } = JSON.parse(localStorage.getItem(KEY) ?? '');
+      this.#slider.valueAsNumber = level;
+      this.#muted = muted === true;
+    } catch {
+      // Nothing is kept yet, or the browser keeps nothing for this page.
+    }
+    this.#apply();
+    this.#slider.addEventListener('input', () => this.#setMuted(false));
+    for (const id of ['mute', 'menu-mute']) onTap(byId(id), () => this.toggle());
+  }
+
+  toggle() {
+    if (this.#mixer.audible) this.#setMuted(!this.#muted);
+  }
+
+  /** A silent game has no controls for sound. */
+  show() {
+    for (const id of ['mute', 'sound', 'help-mute']) show(id, this.#mixer.audible);
+  }
+
+  /** @param {boolean} muted */
+  #setMuted(muted) {
+    this.#muted = muted;
+    this.#apply();
+    try {
+      localStorage.setItem(KEY, JSON.stringify({ level: this.#slider.valueAsNumber, muted }));
+    } catch {
+      // It still holds until the page closes.
+    }
+  }
+
+  #apply() {
+    this.#mixer.volume = this.#muted ? 0 : this.#slider.valueAsNumber;
+    byId('mute').setAttribute('aria-pressed', String(this.#muted));
+    setText('menu-mute', this.#muted ? 'Unmute' : 'Mute');
+  }
+}
