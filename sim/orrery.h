@@ -332,6 +332,8 @@ typedef struct orr_command {
             orr_layer layer;
             double x, y, radius, restitution, friction, hx, hy;
             orr_points verts, outline;
+            double trace_scale;
+            char trace[ORR_TEXT_SIZE]; /* For whoever loads a config. The rules refuse a shape that still has it. */
             bool stops_bullets;
             char sprite[ORR_NAME_SIZE];
         } add_terrain;
@@ -610,10 +612,12 @@ typedef struct orr_status {
     double arena_x, arena_y, arena_half; /* A half of 0 when open. */
     int64_t merge_cap;
     int64_t level_walls; /* The shapes of terrain that came from the level. */
+    int64_t level_key;   /* Of the round's level, or 0. */
     /* These rise whenever terrain, a roid or a tunable changes. They are not state, and a restored world starts them
      * again. Slots of terrain and roids stay valid for as long as their counter stands still. */
     uint64_t terrain_edits, ring_edits, config_edits;
     uint64_t screen_edits; /* The same, for the labels and questions that any ship sees. */
+    uint64_t object_edits; /* And for the level's objects. */
     bool closed;           /* Whoever came now would be late, and world.late_join gives such a one no ship. */
 } orr_status;
 
@@ -773,6 +777,7 @@ typedef struct orr_object {
     orr_points points;     /* Of a polygon or a line, in the world. */
     const orr_wall *walls; /* What it is while it is solid. A world leaves them out. */
     size_t wall_count;
+    bool drawn; /* From orr_world_object: it is visible, and is no spawn, actor or wall that has been opened. */
 } orr_object;
 
 #define ORR_WORLD_SIZE_MIN 256
@@ -788,6 +793,8 @@ typedef struct orr_level {
 
 /* An item for map.levels, which the caller frees; or NULL. */
 ORR_API char *orr_level_compile(const orr_level *level, orr_error *error);
+/* A hash of such an item with its name, which is never 0. It is cosmetic: it says which picture goes with a round. */
+ORR_API uint32_t orr_level_key(const char *level);
 /* The objects of the round's level, in id order. False past the last. Borrowed until the next step. */
 ORR_API bool orr_world_object(const orr_world *world, size_t index, orr_object *object);
 

@@ -39,6 +39,8 @@ orr_status orr_world_status(const orr_world *world) {
         .merge_cap = orbs_merge_cap(world),
         .terrain_edits = world->terrain.edits,
         .level_walls = (int64_t)world->terrain.level_walls,
+        .level_key = world->terrain.level_key,
+        .object_edits = world->object_edits,
         .ring_edits = ring->edits,
         .config_edits = world->config_edits,
         .screen_edits = world->screen_edits,

@@ -529,6 +529,9 @@ typedef struct orrc_view {
     const uint8_t
         *walls;        /* A map's, for a minimap: the left, top, right and bottom of boxes, in 255ths of the world. */
     size_t wall_count; /* Of those bytes. */
+    int64_t level_key; /* Says which map's picture to draw; 0 for none. */
+    const uint8_t *unseen; /* Bit n is set while the map's object n, in id order, is not to be drawn. */
+    size_t unseen_size;
     const orrc_player *players; /* By ship id. */
     size_t player_count;
     const uint32_t *ranking; /* Indices of players, best first. */

@@ -212,7 +212,10 @@ static void describe_room(orrc_client *client, const mirror_state *state, orrc_v
     list_players(client, overview, view);
     view->teams = overview->teams;
     view->walls = overview->walls;
-    view->wall_count = overview->wall_count;
+    view->wall_count = overview->wall_count & ~3U;
+    view->level_key = overview->level;
+    view->unseen = overview->unseen;
+    view->unseen_size = overview->unseen_size;
     view->team_count = overview->team_count;
     view->ring = (orrc_ring){
         .present = overview->roids > 0 || orrc_tunable(client, "ring.count", 0) > 0,

@@ -546,6 +546,8 @@ function cmd.spawn_bullet(fields) end
 ---@field hy? number # Wall: half its height.
 ---@field outline? number[][] # The corners, in order around x, y, of a polygon that may be concave but may not meet itself.
 ---@field stops_bullets? boolean # Whether bullets stop at it.
+---@field trace? string # Only in the config's terrain.shapes: a PNG, whose opaque pixels become its outline at load.
+---@field trace_scale? number # Units to a pixel of that PNG.
 ---@field sprite? string # A name in the config's sprites, drawn in place of its shape.
 
 ---Adds a piece, a floater or a wall.

@@ -12,6 +12,7 @@
 static bool add_terrain(const command_call *call) {
     terrain_spec *spec = &call->command->add_terrain;
     if (!terrain_spec_fits(call->command, call->world->config->revision, call->error)) return false;
+    if (*spec->trace) return REFUSE(call->error, "trace", TRACE_REFUSAL);
     if (!needs_sprite(call, spec->sprite)) return false;
     if (terrain_find(call->world, spec->id))
         return REFUSE(call->error, "id", "terrain %" PRId64 " already exists", spec->id);
@@ -32,6 +33,10 @@ static bool check_terrain(const orr_command *command, orr_error *error) {
     bool wall = shape->layer == ORR_WALL;
     if (wall && (shape->restitution > 0 || shape->friction > 0))
         return REFUSE(error, "restitution", "a wall has no restitution or friction");
+    if (*shape->trace)
+        return (shape->outline.count + shape->verts.count == 0 && shape->hx + shape->hy == 0) ||
+               REFUSE(error, "trace", "give trace alone, without outline, verts, hx or hy");
+    if (shape->trace_scale != 1) return REFUSE(error, "trace_scale", "trace_scale needs a trace");
     if (shape->outline.count > 0) return check_outline(shape, error);
     if (terrain_spec_is_ball(command) && shape->radius != ORR_AUTO) return true;
     if (!wall) {
@@ -160,6 +165,9 @@ static const command_def commands[] = {
                "The corners, in order around x, y, of a polygon that may be concave but may not meet itself.",
                .length_max = VERTS_MAX, .since = 2),
         ARGUMENT(add_terrain, stops_bullets, .doc = "Whether bullets stop at it.", .since = 2),
+        ARGUMENT(add_terrain, trace, .length_max = ORR_TEXT_SIZE - 1, .cosmetic = true, .since = 3,
+                 .doc = "Only in the config's terrain.shapes: a PNG, whose opaque pixels become its outline at load."),
+        NUMBER(add_terrain, trace_scale, 1, 0.01, 1000, "Units to a pixel of that PNG.", .legacy = 1, .cosmetic = true, .since = 3),
         SPRITE(add_terrain, ", drawn in place of its shape."))},
     [ORR_CMD_CLEAR_TERRAIN] = {clear_terrain, .schema = SCHEMA("clear_terrain",
         "Removes a layer of terrain, or all of it.",
@@ -226,6 +234,11 @@ static const field arena_fields[] = {
     ONE(terrain.arena, first_wall, WHOLE("The lowest id of its four walls.")),
 };
 
+static const field level_fields[] = {
+    FIELD("key", orr_world, terrain.level_key, WITHIN(0, UINT32_MAX, "A hash of its name and its text; 0 with no map."),
+          .cosmetic = true, .since = 3),
+};
+
 static const field terrain_system[] = {
     ONE(terrain.pool, next_id, WITHIN(TERRAIN_CHOSEN_ID_MAX + 1, ORR_INT_MAX, "The next generated id.")),
     STREAM(terrain),
@@ -238,6 +251,7 @@ static const table tables[] = {
     MANY("objects", object_fields, objects, OBJECTS_MAX, CACHED, "The objects of the map."),
     LOOKS("terrain", TERRAIN_LOOKS, TERRAIN_MAX),
     SINGLE("arena", arena_fields, "The sealed arena."),
+    SINGLE("systems.level", level_fields, "Which map's picture goes with the round. It is not hashed."),
     SINGLE("systems.terrain", terrain_system, "Bookkeeping for terrain."),
 };
 

@@ -293,6 +293,7 @@ typedef struct terrain_pool {
     pool pool;
     shape *rows; /* In id order. */
     arena_state arena;
+    int64_t level_key;
     /* Derived */
     terrain_tree tree;
     size_t cover; /* Shapes that stop bullets. */
@@ -435,7 +436,7 @@ struct orr_world {
     /* Derived */
     const struct kind *const *kinds; /* By orr_kind. */
     rates rates;
-    uint64_t config_edits, screen_edits;
+    uint64_t config_edits, screen_edits, object_edits;
     size_t actors_gone;
     size_t open_ending; /* 1 + the index of a round_over event that this tick's commands may still change, or 0. */
     struct crowd *crowd;

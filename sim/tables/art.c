@@ -119,9 +119,12 @@ static bool check_shapes(const orr_config *config, const char *key, const orr_fi
     orr_value shapes = orr_config_get(config, key);
     const orr_field *sprite = orr_schema_find(row->item, "sprite");
     orr_error cause;
-    for (size_t i = 0; i < shapes.count; i++)
+    for (size_t i = 0; i < shapes.count; i++) {
+        if (row->item_type == ORR_CMD_ADD_TERRAIN && *shapes.shapes[i].add_terrain.trace)
+            return REFUSE(error, key, "%s[%zu]: " TRACE_REFUSAL, key, i);
         if (!sprite_check(config, "sprite", orr_command_get(&shapes.shapes[i], sprite).text, &cause))
             return REFUSE(error, key, "%s[%zu]: %s", key, i, cause.message);
+    }
     return true;
 }
 

@@ -73,6 +73,9 @@ typedef struct mirror_overview {
     size_t team_count, look_count;
     const uint8_t *walls;
     size_t wall_count;
+    const uint8_t *unseen;
+    size_t unseen_size;
+    int64_t level;
     wire_types types;
     mirror_result result;
 } mirror_overview;

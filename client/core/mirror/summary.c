@@ -19,6 +19,7 @@ static void read_round(const msgpack_object *map, mirror_overview *overview) {
     if (unpack_text_equals(unpack_key(map, "phase"), "intermission")) overview->phase = ORR_INTERMISSION;
     read_int(unpack_key(map, "phase_start_tick"), &overview->phase_start_tick);
     read_int(unpack_key(map, "phase_end_tick"), &overview->phase_end_tick);
+    read_int(unpack_key(map, "level"), &overview->level);
     read_int(unpack_key(map, "buttons"), &overview->buttons);
     const msgpack_object *arena = unpack_key(map, "arena");
     unpack_real(unpack_item(arena, 0), &overview->arena_x);
@@ -158,12 +159,11 @@ static void read_types(arena *memory, const msgpack_object *map, wire_types *typ
     *types = wire_unpack_types(map, memory);
 }
 
-static void read_walls(arena *memory, const msgpack_object *bytes, mirror_overview *overview) {
+static void read_bytes(arena *memory, const msgpack_object *bytes, const uint8_t **data, size_t *size) {
     if (bytes->type != MSGPACK_OBJECT_BIN) return;
     arena_free(memory);
-    overview->walls =
-        (const uint8_t *)arena_text(memory, bytes->via.bin.size ? bytes->via.bin.ptr : "", bytes->via.bin.size);
-    overview->wall_count = bytes->via.bin.size & ~3U;
+    *data = (const uint8_t *)arena_text(memory, bytes->via.bin.size ? bytes->via.bin.ptr : "", bytes->via.bin.size);
+    *size = bytes->via.bin.size;
 }
 
 static void read_result(const msgpack_object *map, mirror_result *result) {
@@ -184,7 +184,8 @@ bool summary_apply(summary *summary, const msgpack_object *map, mirror_state *st
     read_teams(&summary->teams, unpack_key(map, "teams"), &state->overview);
     read_looks(&summary->looks, unpack_key(map, "actor_types"), &state->overview);
     read_types(&summary->types, unpack_key(map, "types"), &state->overview.types);
-    read_walls(&summary->walls, unpack_key(map, "walls"), &state->overview);
+    read_bytes(&summary->walls, unpack_key(map, "walls"), &state->overview.walls, &state->overview.wall_count);
+    read_bytes(&summary->unseen, unpack_key(map, "unseen"), &state->overview.unseen, &state->overview.unseen_size);
     read_result(unpack_key(map, "result"), &state->overview.result);
     if (!read_ships(summary, unpack_key(map, "ships"), error)) return false;
     read_roster(summary, unpack_key(map, "roster"));
@@ -200,6 +201,7 @@ bool summary_apply(summary *summary, const msgpack_object *map, mirror_state *st
 void summary_clear(summary *summary) {
     free(summary->players);
     arena_free(&summary->walls);
+    arena_free(&summary->unseen);
     arena_free(&summary->teams);
     arena_free(&summary->looks);
     arena_free(&summary->types);

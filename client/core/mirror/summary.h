@@ -7,7 +7,7 @@
 typedef struct summary {
     mirror_player *players;
     size_t count;
-    arena walls, teams, looks, types;
+    arena walls, unseen, teams, looks, types;
 } summary;
 
 bool summary_apply(summary *summary, const msgpack_object *map, mirror_state *state, orr_error *error);

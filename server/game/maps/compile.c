@@ -29,21 +29,31 @@ typedef struct traits {
 } traits;
 
 /* With a list of layers, a property can only take a wall away. */
-static traits with_properties(const compiler *self, traits traits, tiled_properties properties) {
+static traits with_properties(const map_options *options, traits traits, tiled_properties properties) {
     const json_node *solid = tiled_property(properties, "solid");
     if (!solid) solid = tiled_property(properties, "collides");
-    if (solid) traits.solid = tiled_is_true(solid) && (traits.solid || self->options->solid.count == 0);
+    if (solid) traits.solid = tiled_is_true(solid) && (traits.solid || options->solid.count == 0);
     traits.low = is_low(properties, traits.low);
     return traits;
 }
 
-static traits traits_of(const compiler *self, const tiled_layer *layer) {
-    traits traits = layer->group ? traits_of(self, layer->group) : (struct traits){0};
-    orr_texts listed = self->options->solid;
+static traits traits_of(const map_options *options, const tiled_layer *layer) {
+    traits traits = layer->group ? traits_of(options, layer->group) : (struct traits){0};
+    orr_texts listed = options->solid;
     if (listed.count == 0) traits.solid |= !strcasecmp(layer->name, "walls") || !strcasecmp(layer->name, "collision");
-    traits = with_properties(self, traits, layer->properties);
+    traits = with_properties(options, traits, layer->properties);
     for (size_t i = 0; i < listed.count; i++) traits.solid |= strcmp(layer->name, listed.items[i]) == 0;
     return traits;
+}
+
+static traits with_object(const map_options *options, traits traits, const tiled_object *object) {
+    for (size_t i = COUNT_OF(object->properties); i-- > 0;)
+        traits = with_properties(options, traits, object->properties[i]);
+    return traits;
+}
+
+bool tiled_is_solid(const map_options *options, const tiled_layer *layer, const tiled_object *object) {
+    return with_object(options, traits_of(options, layer), object).solid;
 }
 
 static bool check_layer_name(const tiled_map *map, const char *name, problems *problems) {
@@ -78,14 +88,6 @@ static char *grid_of(compiler *self, const tiled_layer *layer) {
     return cells;
 }
 
-/* A tile stands on the bottom left corner of its cell, which here is the first. */
-static orr_box drawn_box(const tiled_map *map, const tiled_tileset *set, const tiled_tile *tile, uint32_t gid) {
-    vec2 size = set->fits_grid ? map->tile : tile->size;
-    if (gid & GID_FLIP_DIAGONAL) size = (vec2){size.y, size.x};
-    vec2 foot = {set->offset.x, set->offset.y + map->tile.y};
-    return (orr_box){foot.x, foot.y - size.y, foot.x + size.x, foot.y};
-}
-
 /* What one gid means in one layer. */
 typedef struct stamp {
     uint32_t gid;
@@ -95,10 +97,12 @@ typedef struct stamp {
 } stamp;
 
 static stamp stamp_of(const compiler *self, traits of_layer, uint32_t gid) {
-    const tiled_tileset *set;
-    const tiled_tile *tile = tiled_find_tile(self->map->gids, gid, &set);
-    if (!tile) return (stamp){gid};
-    stamp stamp = {gid, with_properties(self, of_layer, tile->properties), NULL, drawn_box(self->map, set, tile, gid)};
+    uint32_t id;
+    const tiled_tileset *set = tiled_tileset_of(self->map->gids, gid, &id);
+    if (!set) return (stamp){gid};
+    const tiled_tile *tile = tiled_tile_of(set, id);
+    stamp stamp = {gid, with_properties(self->options, of_layer, tile->properties), NULL,
+                   tile_box(self->map, set, tile->size, gid)};
     if (tile->shape_count == 0) return stamp;
     const tiled_object *shape = tile->shapes;
     orr_box cell = {0, 0, self->map->tile.x, self->map->tile.y};
@@ -231,7 +235,7 @@ static bool read_whole(const tiled_object *object, const char *name, double high
 
 static bool add_object(compiler *self, const tiled_layer *layer, traits traits, const tiled_object *given,
                        problems *problems) {
-    for (size_t i = COUNT_OF(given->properties); i-- > 0;) traits = with_properties(self, traits, given->properties[i]);
+    traits = with_object(self->options, traits, given);
     bool zone = strcmp(given->class_name, "spawn") == 0 || strcmp(given->class_name, "zone") == 0;
     frame outer = frame_of(self, layer), own = object_frame(&outer, given);
     orr_box box = object_box(given);
@@ -252,7 +256,7 @@ static bool add_object(compiler *self, const tiled_layer *layer, traits traits, 
                            (box.max_x - box.min_x) * self->options->scale,
                            (box.max_y - box.min_y) * self->options->scale,
                            given->rotation,
-                           .tag = -1,
+                           .tag = given->id,
                            .round = given->form == TILED_ELLIPSE,
                            .solid = traits.solid && wall_count > 0,
                            .visible = given->visible && (layer->visible || !zone),
@@ -271,32 +275,20 @@ static int by_id(const void *left, const void *right) {
     return (a->id > b->id) - (a->id < b->id);
 }
 
-/* One with no id, or with that of an earlier one, gets the next above all. */
-static void number_objects(compiler *self) {
+/* Their walls lie still now. */
+static void sort_objects(compiler *self) {
     const orr_wall *walls = self->object_walls.items;
-    orr_object *objects = self->objects, *end = objects + self->object_count;
-    int64_t highest = 0;
-    for (orr_object *object = objects; object < end; object++) {
+    for (orr_object *object = self->objects; object < self->objects + self->object_count; object++) {
         object->walls = walls;
         if (object->wall_count > 0) walls += object->wall_count;
-        highest = most_int(highest, object->id);
-        object->id = object->id * TILED_OBJECTS_MAX + (object - objects); /* So that the sort is stable. */
     }
-    qsort(objects, self->object_count, sizeof *objects, by_id);
-    int64_t last = 0;
-    for (orr_object *object = objects; object < end; object++) {
-        int64_t given = object->id / TILED_OBJECTS_MAX;
-        object->id = given == last ? ++highest : given;
-        last = given;
-        if (object->tag < 0) object->tag = object->id;
-    }
-    qsort(objects, self->object_count, sizeof *objects, by_id);
+    qsort(self->objects, self->object_count, sizeof *self->objects, by_id);
 }
 
 /* ---- The level ---- */
 
 static char *finish(compiler *self, vec2 size, problems *problems) {
-    number_objects(self);
+    sort_objects(self);
     /* A world has a least size, so walls fill what a smaller map leaves of it. */
     vec2 world = {ceil(most(size.x, ORR_WORLD_SIZE_MIN)), ceil(most(size.y, ORR_WORLD_SIZE_MIN))};
     const frame plain = {.x = {1, 0}, .y = {0, 1}};
@@ -312,7 +304,7 @@ static char *finish(compiler *self, vec2 size, problems *problems) {
 
 static bool add_layers(compiler *self, problems *problems) {
     for (const tiled_layer *layer = self->map->layers; layer; layer = layer->next) {
-        traits traits = traits_of(self, layer);
+        traits traits = traits_of(self->options, layer);
         if (layer->chunk_count > 0) add_tiles(self, layer, traits);
         for (size_t i = 0; i < layer->object_count && is_within_limits(self); i++)
             if (!add_object(self, layer, traits, &layer->objects[i], problems)) return false;
@@ -333,8 +325,7 @@ char *tiled_compile(const tiled_map *map, const map_options *options, problems *
     for (size_t i = 0; i < options->solid.count; i++) good &= check_layer_name(map, options->solid.items[i], problems);
     if (!good) return NULL;
 
-    vec2 corner = {(double)map->column * map->tile.x, (double)map->row * map->tile.y};
-    compiler self = {map, options, {scale2(corner, -scale), {scale, 0}, {0, scale}}};
+    compiler self = {map, options, {scale2(map_corner(map), -scale), {scale, 0}, {0, scale}}};
     self.grids = arena_alloc(&self.memory, TILED_LAYERS_MAX, sizeof *self.grids);
     self.objects = arena_alloc(&self.memory, map->object_count, sizeof *self.objects);
     char *text = add_layers(&self, problems) ? finish(&self, size, problems) : NULL;

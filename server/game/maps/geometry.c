@@ -11,6 +11,13 @@ static frame within(const frame *outer, frame inner) {
     return (frame){frame_point(outer, inner.origin), frame_point(&turn, inner.x), frame_point(&turn, inner.y)};
 }
 
+orr_box tile_box(const tiled_map *map, const tiled_tileset *set, vec2 size, uint32_t gid) {
+    if (set->fits_grid) size = map->tile;
+    if (gid & GID_FLIP_DIAGONAL) size = (vec2){size.y, size.x};
+    vec2 foot = {set->offset.x, set->offset.y + map->tile.y};
+    return (orr_box){foot.x, foot.y - size.y, foot.x + size.x, foot.y};
+}
+
 frame object_frame(const frame *outer, const tiled_object *object) {
     vec2 along = direction_of(object->rotation / 360 * TAU);
     if (fmod(object->rotation, 90) == 0) along = (vec2){round(along.x), round(along.y)};

@@ -20,6 +20,13 @@ typedef struct wall_list {
     arena corners;
 } wall_list;
 
+/* Where the world's corner is in Tiled. */
+static inline vec2 map_corner(const tiled_map *map) {
+    return (vec2){(double)map->column * map->tile.x, (double)map->row * map->tile.y};
+}
+
+/* What a tile of that size covers in the first cell, on whose bottom left corner it stands. */
+orr_box tile_box(const tiled_map *map, const tiled_tileset *set, vec2 size, uint32_t gid);
 /* An object's own frame, which is turned about its origin. */
 frame object_frame(const frame *outer, const tiled_object *object);
 /* What it covers in that frame. */

@@ -6,6 +6,7 @@
 #include "host/file.h"
 #include "proto/json/nest.h"
 #include "server/game/art/art.h"
+#include "server/game/art/traced.h"
 #include "server/game/maps/tiled.h"
 
 #define MAPS_MAX 64
@@ -22,7 +23,7 @@ typedef struct map_list {
 bool maps_are_mentioned(const overrides *given) {
     for (size_t i = 0; i < given->count; i++)
         if (dotted_within(given->items[i].key, "map") || art_key_is_for_loading(given->items[i].key)) return true;
-    return false;
+    return traces_are_in(overrides_find(given, "terrain.shapes"));
 }
 
 /* As in a script that was exported from a log, whose maps may be long gone. */
@@ -67,10 +68,15 @@ static const char *list_map(map_list *list, const char *written, place place) {
     return list->names[list->count++] = name;
 }
 
-static char *compile_file(const char *path, const map_options *options, place named_at, problems *found) {
+static char *compile_file(const char *path, const map_options *options, manifest *manifest, place named_at,
+                          problems *found) {
     tiled_map map;
     problems own = {0};
     char *level = tiled_read(&map, path, &own) ? tiled_compile(&map, options, &own) : NULL;
+    if (level && !tiled_compile_picture(&map, options, level, manifest, &own)) {
+        free(level);
+        level = NULL;
+    }
     buffer lines = {0};
     problems_write(&own, &lines);
     const char *first = buffer_text(&lines);
@@ -81,7 +87,8 @@ static char *compile_file(const char *path, const map_options *options, place na
     return level;
 }
 
-static bool compile_all(const overrides *given, const map_list *list, char **levels, problems *problems) {
+static bool compile_all(const overrides *given, const map_list *list, char **levels, manifest *manifest,
+                        problems *problems) {
     const override *solid = overrides_find(given, "map.solid"), *scale = overrides_find(given, "map.scale");
     map_options options = {.scale = scale ? scale->value.real : 1};
     if (solid) options.solid = (orr_texts){solid->value.texts, solid->value.count};
@@ -92,13 +99,12 @@ static bool compile_all(const overrides *given, const map_list *list, char **lev
                 good = PROBLEM(problems, list->places[i], "%s and %s are two maps with one name", list->paths[earlier],
                                list->paths[i]);
         options.name = list->names[i];
-        good &= (levels[i] = compile_file(list->paths[i], &options, list->places[i], problems)) != NULL;
+        good &= (levels[i] = compile_file(list->paths[i], &options, manifest, list->places[i], problems)) != NULL;
     }
     return good;
 }
 
 static bool load_levels(const overrides *given, manifest *manifest, overrides *loaded, problems *problems) {
-    (void)manifest;
     if (has_its_levels(given)) return true;
     const override *file = overrides_find(given, "map.file"), *files = overrides_find(given, "map.files");
     map_list list = {0};
@@ -106,7 +112,7 @@ static bool load_levels(const overrides *given, manifest *manifest, overrides *l
     size_t listed = list.count;
     const char *chosen = file && *file->value.text ? list_map(&list, file->value.text, file->place) : "";
     char *levels[MAPS_MAX] = {0};
-    bool good = compile_all(given, &list, levels, problems);
+    bool good = compile_all(given, &list, levels, manifest, problems);
     if (good && list.count > 0) {
         overrides_put(loaded, "map.levels", (orr_value){ORR_TEXTS, list.count, .texts = (void *)levels}, (place){0});
         overrides_put(loaded, "map.files", (orr_value){ORR_TEXTS, listed, .texts = list.names}, (place){0});
@@ -125,6 +131,7 @@ bool maps_load(const overrides *given, overrides *loaded, problems *problems) {
     manifest gathered = {0};
     bool good = load_levels(given, &gathered, loaded, problems);
     if (!has_its_manifest(given)) good &= art_load(given, &gathered, loaded, problems);
+    good &= traces_load(given, loaded, problems);
     const blob *made = manifest_finish(&gathered);
     bool used = good && made && !has_its_manifest(given);
     if (used) overrides_put(loaded, "game.manifest", (orr_value){ORR_TEXT, .text = made->hash}, (place){0});
@@ -176,6 +183,8 @@ bool maps_adopt(const overrides *given, const orr_config *config, overrides *loa
         if (art_key_is_path(item->key)) same &= logged && strcmp(file_name(logged), file_name(item->value.text)) == 0;
     }
     if (same) maps_take(config, loaded);
+    if (same && traces_are_in(overrides_find(given, "terrain.shapes")))
+        overrides_put(loaded, "terrain.shapes", orr_config_get(config, "terrain.shapes"), (place){0});
     return same;
 }
 

@@ -59,7 +59,7 @@ static const char *text_in(const json_node *node) {
     return node && node->type == JSON_TEXT ? node->text : "";
 }
 
-static const char *text_of(const json_node *object, const char *key) {
+const char *tiled_text(const json_node *object, const char *key) {
     return text_in(json_member(object, key));
 }
 
@@ -85,6 +85,13 @@ static double as_in_tmx(double number) {
     return strtod(digits, NULL);
 }
 
+double tiled_number(const json_node *object, const char *key, double fallback) {
+    const json_node *node = json_member(object, key);
+    char *end = NULL;
+    double number = node && node->type == JSON_NUMBER ? node->number : strtod(text_in(node), &end);
+    return (!end || (*text_in(node) && !*end)) && fabs(number) <= PIXELS_MAX ? as_in_tmx(number) : fallback;
+}
+
 static double length_in(reader *self, const json_node *node, double fallback) {
     return as_in_tmx(number_in(self, node, fallback, -PIXELS_MAX, PIXELS_MAX));
 }
@@ -108,7 +115,7 @@ static tiled_properties read_properties(reader *self, const json_node *list);
 
 /* Of {name, type, value}. */
 static json_node *read_typed(reader *self, const json_node *property) {
-    const char *type = text_of(property, "type");
+    const char *type = tiled_text(property, "type");
     const json_node *given = json_member(property, "value"), *items = json_member(property, "items");
     json_node *value = make(self, 1, sizeof *value);
     *value = given ? *given : (json_node){JSON_TEXT, .text = ""};
@@ -138,7 +145,7 @@ static tiled_properties read_properties(reader *self, const json_node *list) {
     FOR_ITEMS (item, self, list) {
         json_node *value = item->key ? memcpy(make(self, 1, sizeof *item), item, sizeof *item) : read_typed(self, item);
         if (item->key && item->type == JSON_OBJECT) value->first = read_properties(self, item);
-        value->key = item->key ? item->key : text_of(item, "name");
+        value->key = item->key ? item->key : tiled_text(item, "name");
         const json_node **link = &sorted;
         while (*link && strcmp((*link)->key, value->key) < 0) link = &((json_node *)*link)->next;
         value->next = *link && strcmp((*link)->key, value->key) == 0 ? (*link)->next : *link;
@@ -197,7 +204,7 @@ static outside_file *open_outside(reader *self, const json_node *named) {
 static tiled_gids read_tilesets(reader *self, const json_node *first, size_t count);
 
 static orr_points read_points(reader *self, const json_node *list) {
-    const char *text = text_of(list, "points");
+    const char *text = tiled_text(list, "points");
     size_t count = list->type == JSON_ARRAY ? list->count : 0;
     for (const char *at = text; *at; at++) count += *at == ',';
     if (!spend(self, list, &self->point_count, count, TILED_POINTS_MAX, "points")) return (orr_points){0};
@@ -231,7 +238,7 @@ static const json_node *either(const json_node *object, const json_node *base, c
 
 /* Tiled 1.9 alone says "class". */
 static const char *class_of(const json_node *object) {
-    return *text_of(object, "class") ? text_of(object, "class") : text_of(object, "type");
+    return *tiled_text(object, "class") ? tiled_text(object, "class") : tiled_text(object, "type");
 }
 
 static bool read_form(reader *self, const json_node *node, tiled_object *object) {
@@ -254,8 +261,8 @@ static bool read_form(reader *self, const json_node *node, tiled_object *object)
 static tiled_object read_object(reader *self, const json_node *node, const tiled_gids *gids) {
     const outside_file *template = gids ? open_template(self, json_member(node, "template")) : NULL;
     const json_node *base = template ? json_member(template->root, "object") : NULL;
-    tiled_object object = {node->place, whole_of(self, node, "id", 0, INT32_MAX), text_in(either(node, base, "name")),
-                           *class_of(node) ? class_of(node) : class_of(base)};
+    tiled_object object = {node->place, whole_of(self, node, "id", 0, INT32_MAX), 0,
+                           text_in(either(node, base, "name")), *class_of(node) ? class_of(node) : class_of(base)};
     object.origin = pair_of(self, node, "x", "y", (vec2){0, 0});
     object.size = pair_of(self, node, "width", "height", pair_of(self, base, "width", "height", (vec2){0, 0}));
     object.rotation = length_in(self, either(node, base, "rotation"), 0);
@@ -266,12 +273,13 @@ static tiled_object read_object(reader *self, const json_node *node, const tiled
 
     object.gid = gids ? (uint32_t)number_in(self, either(node, base, "gid"), 0, 0, UINT32_MAX) : 0;
     if (!(object.gid & GID_NUMBER)) return object;
-    object.tile =
-        tiled_find_tile(template && !json_member(node, "gid") ? template->gids : *gids, object.gid, &object.tileset);
-    if (!object.tile) {
+    object.tileset =
+        tiled_tileset_of(template && !json_member(node, "gid") ? template->gids : *gids, object.gid, &object.tile_id);
+    if (!object.tileset) {
         (void)FAULT(self, node, "tile %" PRIu32 " is in no tileset", object.gid & GID_NUMBER);
         return object;
     }
+    object.tile = tiled_tile_of(object.tileset, object.tile_id);
     object.properties[2] = object.tile->properties;
     if (!*object.class_name) object.class_name = object.tile->class_name;
     if (object.size.x == 0) object.size.x = object.tile->size.x;
@@ -325,8 +333,8 @@ static const tiled_tileset *read_tileset(reader *self, const json_node *node) {
     const json_node *tiles = json_member(node, "tiles"), *apart = json_member(node, "tileproperties");
     vec2 size = pair_of(self, node, "tilewidth", "tileheight", self->map->tile);
     *set = (tiled_tileset){pair_of(self, json_member(node, "tileoffset"), "x", "y", (vec2){0, 0}),
-                           anchor_of(text_of(node, "objectalignment")),
-                           strcmp(text_of(node, "tilerendersize"), "grid") == 0,
+                           anchor_of(tiled_text(node, "objectalignment")),
+                           strcmp(tiled_text(node, "tilerendersize"), "grid") == 0,
                            {.class_name = "", .size = {most(size.x, 1), most(size.y, 1)}},
                            make(self, count_in(tiles) + count_in(apart), sizeof *set->tiles),
                            .node = node};
@@ -370,7 +378,7 @@ static tiled_gids read_tilesets(reader *self, const json_node *first, size_t cou
     return gids;
 }
 
-const tiled_tile *tiled_find_tile(tiled_gids gids, uint32_t gid, const tiled_tileset **tileset) {
+const tiled_tileset *tiled_tileset_of(tiled_gids gids, uint32_t gid, uint32_t *id) {
     size_t low = 0;
     gid &= GID_NUMBER;
     for (size_t high = gids.count; low < high;) {
@@ -381,9 +389,12 @@ const tiled_tile *tiled_find_tile(tiled_gids gids, uint32_t gid, const tiled_til
             high = middle;
     }
     if (low == 0) return NULL;
-    const tiled_tileset *set = *tileset = gids.ranges[low - 1].tileset;
-    const tiled_tile *listed =
-        bsearch(&(tiled_tile){gid - gids.ranges[low - 1].first}, set->tiles, set->tile_count, sizeof *listed, by_id);
+    *id = gid - gids.ranges[low - 1].first;
+    return gids.ranges[low - 1].tileset;
+}
+
+const tiled_tile *tiled_tile_of(const tiled_tileset *set, uint32_t id) {
+    const tiled_tile *listed = bsearch(&(tiled_tile){id}, set->tiles, set->tile_count, sizeof *listed, by_id);
     return listed ? listed : &set->plain;
 }
 
@@ -434,8 +445,8 @@ static tiled_chunk read_chunk(reader *self, const json_node *node, const tiled_l
     const json_node *data = json_member(node, "data");
     if (data && data->type != JSON_TEXT)
         (void)FAULT(self, data, "layer '%.80s': its data is not all tiles' numbers", layer->name);
-    if (!good || !tiled_decode(text_in(data), text_of(layer->node, "encoding"), text_of(layer->node, "compression"),
-                               gids, count, &error))
+    if (!good || !tiled_decode(text_in(data), tiled_text(layer->node, "encoding"),
+                               tiled_text(layer->node, "compression"), gids, count, &error))
         (void)FAULT(self, node, "layer '%.80s': %s", layer->name, error.message);
     chunk.gids = gids;
     if (chunk.gids && count > 0 && is_sound(self)) survey_chunk(self, node, layer, &chunk);
@@ -444,7 +455,7 @@ static tiled_chunk read_chunk(reader *self, const json_node *node, const tiled_l
 
 static void read_tile_layer(reader *self, tiled_layer *layer) {
     const json_node *chunks = json_member(layer->node, "chunks");
-    const char *data = text_of(layer->node, "data");
+    const char *data = tiled_text(layer->node, "data");
     layer->chunks = make(self, count_in(chunks) + 1, sizeof *layer->chunks);
     FOR_ITEMS (chunk, self, chunks) layer->chunks[layer->chunk_count++] = read_chunk(self, chunk, layer);
     bool blank = !data[strspn(data, " \t\r\n")];
@@ -456,7 +467,7 @@ static void read_layers(reader *self, const json_node *list, const tiled_layer *
     FOR_ITEMS (node, self, list) {
         if (!spend(self, node, &self->layer_count, 1, TILED_LAYERS_MAX, "layers")) return;
         tiled_layer *layer = make(self, 1, sizeof *layer);
-        *layer = (tiled_layer){node->place, text_of(node, "name"), group, .node = node};
+        *layer = (tiled_layer){node->place, tiled_text(node, "name"), group, .node = node};
         layer->offset =
             add2(pair_of(self, node, "offsetx", "offsety", (vec2){0, 0}), group ? group->offset : (vec2){0, 0});
         layer->visible = flag_in(json_member(node, "visible"), true) && (!group || group->visible);
@@ -468,12 +479,35 @@ static void read_layers(reader *self, const json_node *list, const tiled_layer *
         if (!spend(self, node, &self->map->object_count, count_in(objects), TILED_OBJECTS_MAX, "objects")) return;
         layer->objects = read_objects(self, objects, &self->map->gids);
         layer->object_count = count_in(objects);
-        if (strcmp(text_of(node, "type"), "tilelayer") == 0) read_tile_layer(self, layer);
+        if (strcmp(tiled_text(node, "type"), "tilelayer") == 0) read_tile_layer(self, layer);
         read_layers(self, json_member(node, "layers"), layer);
     }
 }
 
 /* ---- The map ---- */
+
+static int by_id_and_index(const void *left, const void *right) {
+    const tiled_object *a = *(tiled_object *const *)left, *b = *(tiled_object *const *)right;
+    return a->id != b->id ? (a->id > b->id) - (a->id < b->id) : (a->index > b->index) - (a->index < b->index);
+}
+
+/* One with no id, as in the oldest maps, or with that of an earlier one, gets the next above all. */
+static void number_objects(reader *self) {
+    tiled_object **objects = make(self, self->map->object_count, sizeof(tiled_object *));
+    size_t count = 0;
+    for (const tiled_layer *layer = self->map->layers; layer; layer = layer->next)
+        for (size_t i = 0; i < layer->object_count; i++, count++) (objects[count] = &layer->objects[i])->index = count;
+    qsort(objects, count, sizeof(tiled_object *), by_id_and_index);
+    int64_t last = 0, highest = count ? objects[count - 1]->id : 0;
+    for (size_t i = 0; i < count; i++) {
+        if (objects[i]->id == last)
+            objects[i]->id = ++highest;
+        else
+            last = objects[i]->id;
+    }
+    qsort(objects, count, sizeof(tiled_object *), by_id_and_index);
+    for (size_t i = 0; i < count; i++) objects[i]->index = i;
+}
 
 static reader begin(tiled_map *map, problems *problems) {
     *map = (tiled_map){0};
@@ -494,6 +528,7 @@ static bool read_map(reader *self, const json_node *root) {
         return FAULT(self, orientation, "the map is %.40s, and only an orthogonal one can be played",
                      text_in(orientation));
     map->place = root->place;
+    map->node = root;
     self->infinite = flag_in(json_member(root, "infinite"), false);
     map->columns = whole_of(self, root, "width", !self->infinite, PIXELS_MAX);
     map->rows = whole_of(self, root, "height", !self->infinite, PIXELS_MAX);
@@ -502,6 +537,7 @@ static bool read_map(reader *self, const json_node *root) {
     check_area(self, root, map->columns, map->rows);
     map->gids = read_tilesets(self, tilesets ? tilesets->first : NULL, count_in(tilesets));
     read_layers(self, json_member(root, "layers"), NULL);
+    if (is_sound(self)) number_objects(self);
     return is_sound(self);
 }
 

@@ -28,7 +28,8 @@ typedef enum tiled_form { TILED_BOX, TILED_ELLIPSE, TILED_CAPSULE, TILED_POLYGON
 
 typedef struct tiled_object {
     place place;
-    int64_t id; /* 0 in the oldest maps. */
+    int64_t id;
+    size_t index; /* Among the map's objects, in id order. */
     const char *name, *class_name;
     tiled_form form;
     vec2 origin, size;
@@ -38,7 +39,7 @@ typedef struct tiled_object {
     tiled_properties properties[3];      /* Its own, which outrank its template's, which outrank its tile's. */
     const struct tiled_tileset *tileset; /* NULL unless it is a tile, like the next. */
     const struct tiled_tile *tile;
-    uint32_t gid;
+    uint32_t gid, tile_id;
 } tiled_object;
 
 typedef struct tiled_tile {
@@ -97,6 +98,7 @@ typedef struct tiled_map {
     tiled_gids gids;
     const tiled_layer *layers; /* From the bottom up. A group comes before what it holds. */
     size_t object_count;
+    const json_node *node;
     arena memory;
 } tiled_map;
 
@@ -106,9 +108,13 @@ typedef struct tiled_map {
 bool tiled_read(tiled_map *map, const char *path, problems *problems);
 /* The same for bytes, which may name no other file. */
 bool tiled_parse(tiled_map *map, const void *bytes, size_t size, problems *problems);
-/* NULL for a gid that is in no tileset. */
-const tiled_tile *tiled_find_tile(tiled_gids gids, uint32_t gid, const tiled_tileset **tileset);
+/* NULL for a gid that is in no tileset. `id` is its tile's. */
+const tiled_tileset *tiled_tileset_of(tiled_gids gids, uint32_t gid, uint32_t *id);
+const tiled_tile *tiled_tile_of(const tiled_tileset *set, uint32_t id);
 const json_node *tiled_property(tiled_properties properties, const char *name);
+/* Of a member; "" or `fallback` unless it is one. */
+const char *tiled_text(const json_node *object, const char *key);
+double tiled_number(const json_node *object, const char *key, double fallback);
 /* Takes a bool, a number or text, since XML has only text. */
 bool tiled_is_true(const json_node *value);
 
@@ -133,5 +139,14 @@ typedef struct map_options {
     double scale;
 } map_options;
 
+bool tiled_is_solid(const map_options *options, const tiled_layer *layer, const tiled_object *object);
 /* An item for map.levels, which the caller frees; or NULL. */
 char *tiled_compile(const tiled_map *map, const map_options *options, problems *problems);
+
+/* ---- picture.c ---- */
+
+/* Adds the map's images and its picture to the manifest; or nothing, if it shows none. `level` is what it compiled to.
+ */
+struct manifest;
+bool tiled_compile_picture(const tiled_map *map, const map_options *options, const char *level, struct manifest *files,
+                           problems *problems);

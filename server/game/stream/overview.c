@@ -178,6 +178,19 @@ static void put_walls(overview *overview, const orr_world *world, const orr_stat
         pack_bytes(delta_table_entry(&overview->facts, "walls"), overview->plan.boxes.data, overview->plan.boxes.size);
 }
 
+static void put_map(delta_table *facts, const orr_world *world, const orr_status *status) {
+    if (!status->level_key) return;
+    buffer unseen = {0};
+    orr_object object;
+    for (size_t i = 0; orr_world_object(world, i, &object); i++) {
+        while (!object.drawn && unseen.size <= i / 8) buffer_append(&unseen, "", 1);
+        if (!object.drawn) unseen.data[i / 8] |= (uint8_t)(1 << i % 8);
+    }
+    pack_int(delta_table_entry(facts, "level"), status->level_key);
+    pack_bytes(delta_table_entry(facts, "unseen"), unseen.data, unseen.size);
+    buffer_free(&unseen);
+}
+
 static void put_dead(delta_table *facts, const orr_entity *ships, size_t count) {
     pack_list dead = {0};
     for (size_t i = 0; i < count; i++)
@@ -241,6 +254,7 @@ static void read_world(overview *overview, const orr_world *world) {
     put_dead(&overview->facts, ships, count);
     put_types(overview, config);
     put_walls(overview, world, &status);
+    put_map(&overview->facts, world, &status);
     presentation_put(&overview->presentation, &overview->facts, config, status.config_edits);
     delta_table_end(&overview->facts);
     put_roster(&overview->roster, ships, count);

@@ -152,6 +152,7 @@ static void read_world(publisher *publisher) {
         publisher->tunables_current = true;
         publisher->overview.current = false; /* An actor's type may have a new look, or a new number. */
     }
+    if (status.object_edits != publisher->status.object_edits) publisher->overview.current = false;
     tracks_advance(&publisher->tracks, &status, publisher->step);
     publisher->status = status;
     secrecy_update(&publisher->secrecy, publisher->world, &status);

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <xxhash.h>
 
 #include "sim/support/refusal.h"
 #include "sim/systems/terrain/terrain.h"
@@ -29,8 +30,12 @@ static void skip_walls(level_reader *reader) {
     for (orr_wall wall; level_read_wall(reader, &wall, corners);) continue;
 }
 
-static level_reader open_level(const orr_world *world, level_header *header) {
-    return level_open(world->config->map.levels.items[level_of_round(world->config, world->round.number)], header);
+static const char *level_text(const orr_world *world) {
+    return world->config->map.levels.items[level_of_round(world->config, world->round.number)];
+}
+
+uint32_t orr_level_key(const char *level) {
+    return (uint32_t)XXH3_64bits(level, strlen(level)) | 1;
 }
 
 void level_destroy(orr_world *world) {
@@ -52,9 +57,11 @@ static level_reader derive(map_object *object) {
 void level_begin(orr_world *world) {
     level_destroy(world);
     pool_clear(&world->objects.pool);
+    world->object_edits++;
+    world->terrain.level_key = world->config->map.levels.count ? orr_level_key(level_text(world)) : 0;
     if (world->config->map.levels.count == 0) return;
     level_header header;
-    open_level(world, &header);
+    level_open(level_text(world), &header);
     resize(world, header.width, header.height);
 }
 
@@ -92,7 +99,7 @@ static bool add_object(orr_world *world, level_reader *reader) {
 void level_lay_out(orr_world *world) {
     if (world->config->map.levels.count == 0) return;
     size_t first_slot = world->terrain.pool.count;
-    level_reader reader = open_level(world, &(level_header){0});
+    level_reader reader = level_open(level_text(world), &(level_header){0});
     add_walls(world, &reader, NULL);
     while (add_object(world, &reader)) continue;
     terrain_index_add_from(&world->terrain, first_slot);
@@ -128,6 +135,7 @@ void level_set_object(orr_world *world, map_object *object, bool solid, bool vis
     if (object->solid) terrain_remove_object(world, object->id);
     object->solid = solid;
     object->visible = visible;
+    world->object_edits++;
     pool_touch(&world->objects.pool, (size_t)(object - world->objects.rows));
     size_t slot = world->terrain.pool.count;
     add_walls_of(world, object);
@@ -140,6 +148,8 @@ bool orr_world_object(const orr_world *world, size_t index, orr_object *object) 
     *object = row->read;
     object->solid = row->solid;
     object->visible = row->visible;
+    object->drawn = row->visible && (row->solid || !row->read.solid) && strcmp(object->class_name, "spawn") != 0 &&
+                    named_find(world->config, &actor_section, object->class_name) == world->config->actors.count;
     return true;
 }
 

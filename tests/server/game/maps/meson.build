@@ -1,1 +1,1 @@
-suites += {'name': 'maps', 'sources': files('forms_test.c', 'serving_test.c'), 'dependencies': [server]}
+suites += {'name': 'maps', 'sources': files('forms_test.c', 'serving_test.c', 'trace_test.c'), 'dependencies': [server]}
