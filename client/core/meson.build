@@ -37,6 +37,7 @@ core_sources = files(
   'picture/sprites.c',
   'picture/stamps.c',
   'picture/terrain.c',
+  'picture/tiles.c',
   'predict/forecast.c',
   'predict/input_clock.c',
   'predict/playhead.c',

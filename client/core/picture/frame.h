@@ -4,6 +4,7 @@
 
 #include "base/noise.h"
 #include "client/core/picture/stamps.h"
+#include "proto/wire/map_picture.h"
 
 #define PARTICLES_MAX 8192
 #define MARKS_MAX 512
@@ -94,7 +95,7 @@ struct orrc_picture {
     stamps stamps;
     buffer assets, hashes; /* For each of the game's files. */
     buffer order;          /* Of depth_order. */
-    uint32_t resets;
+    uint32_t resets, map_work;
     double time_s;
     effects effects;
     struct ray {
@@ -119,6 +120,8 @@ typedef struct frame {
     orr_box sight;     /* …and all that it shows of the plane. */
     double label_unit; /* Pixels to a unit of text, which stays readable however far out the camera is. */
     double time_s, elapsed_s;
+    const orrc_file *map; /* The round's picture; NULL, with an empty header, unless all of it can be drawn. */
+    map_header map_header;
 } frame;
 
 /* From 0 up to `period`. */
@@ -202,3 +205,8 @@ entity_layer draw_zone, draw_piece, draw_wall_rim, draw_wall_stripes, draw_wall,
     draw_debris, draw_actor, draw_effects, draw_actor_health, draw_unknown, draw_tracer, draw_ship, draw_enemy_shot,
     draw_ship_label, draw_area_sprite, draw_shot_sprite;
 void draw_minimap(const frame *frame, double size);
+
+/* Call before the other two. */
+void find_map(frame *frame);
+void draw_map(const frame *frame, bool above_players);
+bool wall_has_art(const frame *frame, const orrc_entity *wall);

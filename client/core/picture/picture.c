@@ -34,6 +34,7 @@ static void draw_each(const frame *frame, uint32_t which, entity_layer *draw) {
     for (size_t i = 0; i < frame->view->entity_count; i++) {
         const orrc_entity *entity = &frame->view->entities[i];
         if (entity->kind != (which & KIND) || entity->corner_count > CORNERS_MAX || !is_entity_lit(frame, i)) continue;
+        if (wall_has_art(frame, entity)) continue;
         const orrc_sprite *sprite = sprite_ready(frame, entity->sprite);
         if (which & LYING_SPRITES ? !sprite || sprite_stands(entity, sprite) : sprite && !(which & ALL)) continue;
         pen pen = pen_on(frame, entity);
@@ -42,6 +43,7 @@ static void draw_each(const frame *frame, uint32_t which, entity_layer *draw) {
 }
 
 static void draw_world(const frame *frame) {
+    draw_map(frame, false);
     draw_ring_haze(frame);
     draw_each(frame, ORRC_ZONE | LYING_SPRITES, draw_area_sprite);
     draw_darkness(frame);
@@ -69,6 +71,7 @@ static void draw_world(const frame *frame) {
     draw_particles_above(frame);
     draw_each(frame, ORRC_BULLET, draw_enemy_shot);
     draw_each(frame, ORRC_BULLET | LYING_SPRITES, draw_shot_sprite);
+    draw_map(frame, true);
     draw_each(frame, ORRC_SHIP | ALL, draw_ship_label);
     draw_last_roids(frame);
 }
@@ -117,6 +120,7 @@ const orrc_draw_data *orrc_picture_draw(orrc_picture *picture, const orrc_view *
     aim_camera(&frame, window);
     picture->data.voice_count = 0;
     if (view) sounds_start(&frame);
+    if (view) find_map(&frame);
     draw_sky(&frame);
     if (view) {
         draw_world(&frame);

@@ -91,15 +91,17 @@ static void draw_background(const frame *frame, const orrc_sprite *sprite) {
                      false);
 }
 
-/* A game with sprites and no background is taken to be in space only if it has rocks. */
-static uint32_t ground_of(const orrc_view *view) {
+/* A game with art and no background is taken to be in space only if it has rocks. */
+static uint32_t ground_of(const frame *frame) {
+    const orrc_view *view = frame->view;
+    if (frame->map_header.background) return OPAQUE | frame->map_header.background;
     if (view->background_rgb >= 0) return OPAQUE | (uint32_t)view->background_rgb;
     bool has_rocks = view->ring.present || orrc_view_tunable(view, "asteroids.count", 0) > 0;
-    return view->background || (view->sprite_count > 0 && !has_rocks) ? OPAQUE | RGB_PLAIN : 0;
+    return view->background || ((view->sprite_count > 0 || frame->map) && !has_rocks) ? OPAQUE | RGB_PLAIN : 0;
 }
 
 void draw_sky(const frame *frame) {
-    if (frame->view) frame->picture->ground = ground_of(frame->view);
+    if (frame->view) frame->picture->ground = ground_of(frame);
     if (!frame->picture->ground) {
         draw_space(frame);
         return;

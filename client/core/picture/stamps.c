@@ -4,8 +4,8 @@
 
 #define SIDE_MIN 8
 #define SIDE_MAX 512
-#define STAMPS_KEPT 1024
 #define AREA_KEPT (16 * 1024 * 1024)
+#define AREA_MIN (AREA_KEPT / 1024.0) /* What the smallest counts for, since finding one is a scan. */
 
 typedef struct stamp {
     stamp_maker *make;
@@ -24,7 +24,7 @@ uint32_t stamps_find(stamps *stamps, stamp_maker *make, uint64_t key, vec2 size,
     stamp *made = &stamps->items[stamps->count];
     *made = (stamp){make, key};
     *blank = draw_list_begin(&made->list, size.x, size.y);
-    stamps->area += size.x * size.y;
+    stamps->area += most(size.x * size.y, AREA_MIN);
     return (uint32_t)stamps->count++;
 }
 
@@ -48,7 +48,9 @@ const orrc_draw_list *stamps_read(stamps *stamps) {
 }
 
 void stamps_trim(stamps *stamps) {
-    if (stamps->stale || stamps->count > STAMPS_KEPT || stamps->area > AREA_KEPT) stamps_free(stamps);
+    /* A map's may pass the limit in one frame of a large window, and must not be painted anew in each. */
+    if (stamps->first_area == 0) stamps->first_area = stamps->area;
+    if (stamps->stale || stamps->area > AREA_KEPT + 2 * stamps->first_area) stamps_free(stamps);
 }
 
 void stamps_free(stamps *stamps) {

@@ -10,6 +10,7 @@ typedef struct stamps {
     size_t count, capacity;
     buffer lists; /* Of orrc_draw_list, for all but the newest. */
     double area;
+    double first_area; /* Of those that the first frame needed. */
     uint32_t revision;
     bool stale; /* The next trim drops them all. */
 } stamps;

@@ -12,6 +12,7 @@ suites += {
     'room_picker_test.c',
     'seat.c',
     'smoothness_test.c',
+    'tiles_test.c',
     'watching_test.c',
   ),
   'dependencies': [view],
