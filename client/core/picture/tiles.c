@@ -103,9 +103,13 @@ static void draw_run(const frame *frame, const pen *pen, uint32_t first, uint32_
     for (int top = (int)start.y; top < pen->list->height; top += STAMP_SIDE) {
         for (int left = (int)start.x; left < pen->list->width && picture->map_work < WORK_MAX / 2; left += STAMP_SIDE) {
             double names[] = {first, pen->scale, pen->origin.x - left, pen->origin.y - top};
-            uint64_t key;
+            uint64_t key, bits;
             memcpy(&key, frame->map->hash, sizeof key);
-            for (size_t i = 0; i < sizeof names; i++) key = (key ^ ((uint8_t *)names)[i]) * 0x100000001b3;
+            for (size_t i = 0; i < COUNT_OF(names); i++) {
+                memcpy(&bits, &names[i], sizeof bits);
+                key = (key ^ bits) * 0x9e3779b97f4a7c15;
+                key ^= key >> 32;
+            }
             struct pen blank;
             uint32_t stamp = stamps_find(&picture->stamps, NULL, key, (vec2){STAMP_SIDE, STAMP_SIDE}, &blank);
             blank = (struct pen){blank.list, {names[2], names[3]}, {1, 0}, pen->scale};
