@@ -149,7 +149,7 @@ Test(flying, a_refusal_gives_its_reason_and_enter_tries_again) {
     tap(SDL_SCANCODE_RETURN);
     PLAY_UNTIL(seat.view);
     ADMIN(&server, "{'cmd': 'kick', 'room': 'annex', 'ship': 1, 'reason': 'Closing time'}");
-    PLAY_UNTIL(seat_says("Disconnected"));
+    PLAY_UNTIL(seat_says("You were removed from the room"));
     said = viewer_banner(&seat);
     assert_contains(said.detail, "Closing time");
     serve_stop(&server);

@@ -49,7 +49,7 @@ Test(pictures, particles_return_to_the_pool_when_their_scene_is_destroyed) {
     step_and_settle(&server, 1);
     cr_assert_eq(seat.drawn->particles, 8);
     ADMIN(&server, "{'cmd': 'kick', 'ship': 1}");
-    PLAY_UNTIL(seat_says("Disconnected"));
+    PLAY_UNTIL(seat_says("You were removed from the room"));
     tap(SDL_SCANCODE_RETURN);
     PLAY_UNTIL(link_read(seat.link)->phase == LINK_JOINED);
     cr_assert_eq(seat.drawn->particles, 0);
@@ -88,8 +88,7 @@ Test(pictures, a_name_stays_text_in_every_panel) {
     cr_assert_str_eq(seat.view->players[0].name, name);
     ADMIN(&server, "{'cmd': 'hurt', 'ship': 1, 'amount': 1000}");
     step_and_settle(&server, 2);
-    banner said = viewer_banner(&seat);
-    cr_assert_str_eq(said.detail, text_of("%s was destroyed", name));
+    cr_assert_str_eq(seat.feed.notices[(seat.feed.notice_total - 1) % NOTICES_MAX].text, text_of("%s died", name));
     viewer_draw(&seat);
     press(SDL_SCANCODE_TAB);
     tap(SDL_SCANCODE_H);

@@ -32,7 +32,7 @@ test('a death shakes the picture, unless the player asks for reduced motion', as
   const { daemon, page } = await pose(t);
   await daemon.admin('set_ship', { ship: 1, hp: 0 });
   await daemon.admin('step', { ticks: 2 });
-  await sees(page, '#feed', /Ada blew up/);
+  await sees(page, '#feed', /Ada died/);
   const pictureWith = async (reducedMotion) => {
     await page.emulateMedia({ reducedMotion });
     return page.locator('#stage').evaluate(async (canvas) => {

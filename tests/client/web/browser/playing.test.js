@@ -67,7 +67,7 @@ test('a name like <b>x</b> stays text everywhere', async (t) => {
   await daemon.admin('message', { text: '<i>hello</i>' });
   await sees(page, '#feed', /<i>hello<\/i>/);
   await daemon.admin('kick', { ship: 1, reason: '<u>bye</u>' });
-  await sees(page, '#refusal', /^Disconnected: .*<u>bye<\/u>/);
+  await sees(page, '#refusal', /^You were removed from the room: <u>bye<\/u>/);
   assert.equal(await page.locator('b:text-is("x"), i, u').count(), 0);
 });
 
