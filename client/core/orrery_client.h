@@ -552,6 +552,7 @@ typedef struct orrc_view {
     size_t sound_count;
     uint32_t music, background; /* 1 + an index into the sounds, and into the sprites; or 0. */
     int32_t background_rgb;     /* -1 for none. With either background, there are no stars. */
+    const char *safe_zone;      /* The name of the zone that a storm surrounds, or empty. */
 
     /* The game's files. Their bytes last until the manifest changes. */
     uint32_t file_revision; /* Rises when any of it changes. */

@@ -167,6 +167,7 @@ void presentation_show(presentation *self, orrc_view *view) {
     show_sounds(self, &manifest, view);
     unpacker_free(&unpacker);
     view->background_rgb = int_of(unpack_key(&self->art, "background_color"), 0xffffff, -1);
+    view->safe_zone = text_at(&self->art, "safe_zone");
     self->ship_sprite = (uint32_t)int_of(unpack_key(&self->art, "ship_sprite"), ORR_SPRITES_MAX, 0);
     self->bullet_sprite = (uint32_t)int_of(unpack_key(&self->art, "bullet_sprite"), ORR_SPRITES_MAX, 0);
     view->art_revision++;

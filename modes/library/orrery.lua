@@ -1409,6 +1409,7 @@ bot = {}
 ---@field music? string # A name in sounds, which plays in a loop; empty for none.
 ---@field background? string # A name in sprites, which is repeated in place of the stars; empty for none.
 ---@field background_color? integer[] # Red, green and blue in place of the stars; empty for none.
+---@field safe_zone? string # The name of a visible zone, all round which clients draw a storm; empty for none.
 ---@field manifest? string # The hash of the list of the game's files. Orrery fills it in, so that a replay finds them.
 
 ---@class BodiesConfig

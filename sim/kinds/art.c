@@ -40,6 +40,7 @@ static const field tunables[] = {
     GAME(background, "A name in sprites, which is repeated in place of the stars; empty for none.", .length_max = ORR_NAME_SIZE - 1),
     TUNABLE(game.background_color, 0, 0, 255, LIVE, "Red, green and blue in place of the stars; empty for none.",
             .length_max = 3, .cosmetic = true, .since = 3),
+    GAME(safe_zone, "The name of a visible zone, all round which clients draw a storm; empty for none.", .length_max = ORR_NAME_SIZE - 1),
     GAME(manifest, "The hash of the list of the game's files. Orrery fills it in, so that a replay finds them.",
          .length_max = MANIFEST_BYTES_MAX),
 };

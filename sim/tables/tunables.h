@@ -79,6 +79,7 @@ struct orr_config {
         char death_message[ORR_TEXT_SIZE], victory_message[ORR_TEXT_SIZE], defeat_message[ORR_TEXT_SIZE];
         orr_texts panels, button_names, team_names; /* Owned. */
         char music[ORR_NAME_SIZE], background[ORR_NAME_SIZE], manifest[MANIFEST_BYTES_MAX + 1];
+        char safe_zone[ORR_NAME_SIZE];
         color_list background_color;
     } game;
     struct {

@@ -20,6 +20,7 @@ enum {
     RGB_DARK = 0x0b1426,
     RGB_SEEN = 0x9db8ff,
     RGB_UNSEEN = 0x010208,
+    RGB_STORM = 0x8a2be2,
     RGB_EDGE = 0x04060f,
     RGB_OWN = 0x5eead4,
     RGB_SHIELD = 0x7dd3fc,
@@ -201,6 +202,8 @@ typedef void entity_layer(const frame *frame, const pen *pen, const orrc_entity 
 
 layer draw_sky, draw_ring_haze, draw_rocks, draw_world_edge, draw_particles_below, draw_particles_above, draw_marks,
     draw_darkness, draw_standing, draw_uses, draw_last_roids, draw_hitboxes;
+/* Tints all that is outside the game's safe zone, whose edge is `rim` wide. */
+void draw_storm(const frame *frame, const pen *world, double rim);
 entity_layer draw_zone, draw_piece, draw_wall_rim, draw_wall_stripes, draw_wall, draw_roid, draw_talent, draw_orb,
     draw_debris, draw_actor, draw_effects, draw_actor_health, draw_unknown, draw_tracer, draw_ship, draw_enemy_shot,
     draw_ship_label, draw_area_sprite, draw_shot_sprite;

@@ -69,6 +69,7 @@ void draw_minimap(const frame *frame, double size) {
         pen on_zone = pen_moved(&map, PLACE_OF(zone), 1);
         draw_outline(&on_zone, zone, rgba(orrc_team_rgb(zone->team), 0.25), rgba(orrc_team_rgb(zone->team), 0.8), dot);
     }
+    draw_storm(frame, &map, dot / 2);
     const orrc_arena *arena = &view->arena;
     if (arena->half > 0)
         pen_rectangle(&map, box_around((vec2){arena->x, arena->y}, arena->half, arena->half), 0, OPAQUE | RGB_DANGER,

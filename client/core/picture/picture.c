@@ -72,6 +72,7 @@ static void draw_world(const frame *frame) {
     draw_each(frame, ORRC_BULLET, draw_enemy_shot);
     draw_each(frame, ORRC_BULLET | LYING_SPRITES, draw_shot_sprite);
     draw_map(frame, true);
+    draw_storm(frame, &frame->world, 4);
     draw_each(frame, ORRC_SHIP | ALL, draw_ship_label);
     draw_last_roids(frame);
 }

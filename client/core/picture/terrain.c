@@ -1,4 +1,6 @@
 /* The level: zones, the pieces and walls that stop a ship, and the edge of the world. */
+#include <string.h>
+
 #include "client/core/picture/frame.h"
 #include "sim/orrery.h"
 
@@ -16,7 +18,38 @@ typedef struct look {
     uint32_t top, side, edge;
 } look;
 
+static bool is_safe(const frame *frame, const orrc_entity *zone) {
+    const char *name = frame->view->safe_zone;
+    return zone->kind == ORRC_ZONE && name && *name && strcmp(zone->name, name) == 0;
+}
+
+/* In two halves, which meet between two rows of pixels and so with no hairline. */
+static void fill_outside(pen pen, const orrc_entity *zone, uint32_t fill) {
+    enum { SIDES = 64 };
+    pen.origin = nearest_pixel(pen.origin);
+    double far = zone->radius + (length2(pen.origin) + pen.list->width + pen.list->height) / pen.scale;
+    vec2 points[SIDES + 5] = {{-far, 0}, {-far, far}, {far, far}, {far, 0}};
+    vec2 box[] = {{zone->hx, 0}, {zone->hx, zone->hy}, {-zone->hx, zone->hy}, {-zone->hx, 0}};
+    size_t count = zone->hx > 0 ? COUNT_OF(box) : SIDES + 1;
+    for (size_t i = 0; i < count; i++)
+        points[4 + i] = zone->hx > 0 ? box[i] : scale2(turned(0.5 * (double)i / SIDES), zone->radius);
+    for (int half = 0; half < 2; half++, pen.heading.x = -1) pen_polygon(&pen, points, 4 + count, fill, 0, 0);
+}
+
+void draw_storm(const frame *frame, const pen *world, double rim) {
+    for (size_t i = 0; i < frame->view->entity_count; i++) {
+        const orrc_entity *zone = &frame->view->entities[i];
+        if (!is_safe(frame, zone)) continue;
+        pen pen = pen_moved(world, PLACE_OF(zone), 1);
+        fill_outside(pen, zone, rgba(RGB_STORM, 0.45));
+        draw_outline(&pen, zone, 0, rgba(RGB_STORM, 0.5), 4 * rim);
+        draw_outline(&pen, zone, 0, OPAQUE | rgb_mix(RGB_STORM, RGB_WHITE, 0.7), rim);
+        return;
+    }
+}
+
 void draw_zone(const frame *frame, const pen *pen, const orrc_entity *zone) {
+    if (is_safe(frame, zone)) return;
     uint32_t rgb = orrc_team_rgb(zone->team);
     draw_outline(pen, zone, zone->conceals ? rgba(0x04170c, 0.75) : rgba(rgb, 0.08), rgba(rgb, 0.12), 12);
     draw_outline(pen, zone, 0, rgba(rgb, 0.7), 2);

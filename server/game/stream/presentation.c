@@ -72,7 +72,7 @@ static const orr_config *heard_as(const orr_config *config) {
 }
 
 static void put_art(pack_list *art, const orr_config *config) {
-    put_tunables(art, config, (const char *const[]){"music", "background", NULL});
+    put_tunables(art, config, (const char *const[]){"music", "background", "safe_zone", NULL});
     orr_value color = orr_config_get(config, "game.background_color");
     if (color.count == 3)
         pack_int(pack_key(art, "background_color"),

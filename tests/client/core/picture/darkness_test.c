@@ -2,11 +2,12 @@
 
 TestSuite(darkness, .init = scene_open, .fini = scene_close);
 
-/* Whether a place, from the middle of the window, is inside a polygon of the dark's colour. */
-static bool is_dark(double x, double y) {
+/* Whether a place, from the middle of the window, is inside a polygon of this colour. */
+static bool is_under(uint32_t rgb, double x, double y) {
     bool inside = false;
-    for (size_t n = 0; n < count_shapes(&drawn->world, ORRC_POLYGON, RGB_UNSEEN); n++) {
-        const orrc_shape *shape = nth_shape(ORRC_POLYGON, RGB_UNSEEN, n);
+    for (size_t n = 0; n < count_shapes(&drawn->world, ORRC_POLYGON, rgb); n++) {
+        const orrc_shape *shape = nth_shape(ORRC_POLYGON, rgb, n);
+        if (!shape->fill) continue;
         for (size_t i = 0; i < shape->count; i++) {
             orrc_vertex a = drawn->world.points[shape->first + i],
                         b = drawn->world.points[shape->first + (i + 1) % shape->count];
@@ -15,6 +16,29 @@ static bool is_dark(double x, double y) {
         }
     }
     return inside;
+}
+
+static bool is_dark(double x, double y) {
+    return is_under(RGB_UNSEEN, x, y);
+}
+
+Test(darkness, a_storm_covers_all_that_is_outside_the_safe_zone) {
+    orrc_entity *zone = scene_add((orrc_entity){ORRC_ZONE, 1, 100, 0, .radius = 200, .name = "Eye"});
+    scene_draw(1);
+    cr_assert(says("Eye") && !is_under(RGB_STORM, 700, 1));
+
+    view.safe_zone = "Eye";
+    scene_draw(2);
+    cr_assert(!says("Eye") && !is_under(RGB_STORM, 295, 1) && !is_under(RGB_STORM, 100, -195));
+    cr_assert(is_under(RGB_STORM, 305, 1) && is_under(RGB_STORM, 250, -150) && is_under(RGB_STORM, -799, 449));
+
+    zone->hx = zone->hy = 160;
+    scene_draw(3);
+    cr_assert(!is_under(RGB_STORM, 250, -150) && is_under(RGB_STORM, 265, 1));
+
+    zone->x += 50000;
+    scene_draw(4);
+    cr_assert(is_under(RGB_STORM, 0, 1) && is_under(RGB_STORM, -799, -449));
 }
 
 Test(darkness, lies_behind_cover_and_hides_what_no_teammate_can_see) {
