@@ -924,7 +924,7 @@ ORR_API orr_uses orr_fly(orr_flight *ship, const orr_input *input, const orr_fli
  * button's `uses` after the step. */
 ORR_API double orr_shot_angle(const orr_ability *ability, int64_t user, int64_t use, int64_t shot);
 /* Whether a strike from a place, along a unit vector, touches a circle. It knows nothing of cover. If it does, `way`
- * gets the unit vector along which the strike adds `knockback` to the circle's velocity. */
+ * gets the unit vector towards the circle, which `knockback` takes unless it is an aimed kick at a ball. */
 ORR_API bool orr_strike_touches(const orr_ability *ability, orr_point from, orr_point heading, orr_point centre,
                                 double radius, orr_point *way);
 

@@ -21,6 +21,11 @@ static inline vec2 stick_of(const orr_input *input) {
     return (vec2){(double)input->move_x, (double)input->move_y};
 }
 
+/* A ball goes where a strike is aimed, so that a player can pass and shoot. One that goes all round has no aim. */
+static inline vec2 kick_direction(const orr_ability *ability, vec2 heading, vec2 away) {
+    return ability->arc < TAU ? heading : away;
+}
+
 /* Takes a tick's `rate` off a wait, and returns how many uses fall due, each of which adds `period`. Fractions of a
  * tick carry over, but time with the button released is not saved up. */
 static inline int work_cooldown(double *wait, double rate, double period, bool held, int uses_max) {

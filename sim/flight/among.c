@@ -3,6 +3,7 @@
 #include <assert.h>
 
 #include "base/vector.h"
+#include "sim/flight/abilities.h"
 #include "sim/flight/mover.h"
 
 /* Ships come first, in id order. */
@@ -45,7 +46,7 @@ static void kick(const orr_ability *ability, vec2 from, double heading, const or
             !orr_strike_touches(ability, from, direction_of(heading), PLACE_OF(ball), ball->radius, &way) ||
             shapes_shelter(shapes, PLACE_OF(ball), ball->radius, from))
             continue;
-        vec2 knock = scale2(unit2(way), ability->knockback);
+        vec2 knock = scale2(unit2(kick_direction(ability, direction_of(heading), way)), ability->knockback);
         ball->vx += knock.x;
         ball->vy += knock.y;
     }

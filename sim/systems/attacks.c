@@ -1,5 +1,6 @@
 #include "sim/systems/attacks.h"
 
+#include "sim/flight/abilities.h"
 #include "sim/state/events.h"
 #include "sim/state/ships.h"
 #include "sim/systems/actors/actors.h"
@@ -90,13 +91,13 @@ void blast(orr_world *world, const bullet *attack, double radius, double knockba
 static void land_strike(orr_world *world, const area *area, bearer victim) {
     const bullet *attack = area->attack;
     const body *body = bearer_body(victim);
-    vec2 way;
-    if (!orr_strike_touches(ability_of(world, attack), PLACE_OF(attack), (vec2){attack->vx, attack->vy}, PLACE_OF(body),
-                            body->radius, &way))
-        return;
+    const orr_ability *ability = ability_of(world, attack);
+    vec2 heading = {attack->vx, attack->vy}, way;
+    if (!orr_strike_touches(ability, PLACE_OF(attack), heading, PLACE_OF(body), body->radius, &way)) return;
     announce_hit(world, attack, &(target){.id = body->id, .kind = victim.ship ? ORR_SHIP : ORR_ACTOR},
                  in_plane(sub2(PLACE_OF(body), scale2(way, body->radius))), in_plane(scale2(way, -1)));
-    attack_land(world, attack, victim, ORR_CAUSE_STRIKE, way);
+    bool rolls = victim.actor && type_of(world, victim.actor)->move == ORR_MOVE_ROLL;
+    attack_land(world, attack, victim, ORR_CAUSE_STRIKE, rolls ? kick_direction(ability, heading, way) : way);
 }
 
 void resolve_strikes(orr_world *world) {

@@ -257,8 +257,18 @@ Test(abilities, two_ships_that_strike_in_one_tick_both_land) {
     }
 }
 
-Test(abilities, a_strike_with_knockback_kicks_a_ball_and_hurts_nobody) {
-    stage *s = armed("abilities.a.reach=40 abilities.a.knockback=500 actors.ball.move=roll actors.ball.drag=1");
+#define KICK "abilities.a.reach=40 abilities.a.knockback=500 actors.ball.move=roll actors.ball.drag=1 "
+
+Test(abilities, a_strike_kicks_a_ball_along_its_aim) {
+    stage *s = armed(KICK);
+    stage_do(s, "spawn_actor type=ball x=1032 y=1024; input ship=1 fire=true");
+    stage_step(s, 1);
+    assert_real(stage_entity(s, ORR_ACTOR, 1).vx, 500);
+    assert_real(stage_entity(s, ORR_ACTOR, 1).vy, 0);
+}
+
+Test(abilities, a_strike_all_round_kicks_a_ball_away_and_hurts_nobody) {
+    stage *s = armed(KICK "abilities.a.arc=6.3");
     stage_do(s, "spawn_actor type=ball x=1032 y=1024; spawn_actor type=post x=1040 y=990; input ship=1 fire=true");
     stage_step(s, 1);
     orr_entity ball = stage_entity(s, ORR_ACTOR, 1);

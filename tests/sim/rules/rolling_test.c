@@ -196,7 +196,7 @@ Test(rolling, ships_that_press_on_each_other_and_a_ball_push_nothing_through_a_w
 }
 
 Test(rolling, a_ball_knows_the_last_ship_to_bump_or_kick_it_until_that_leaves) {
-    stage *s = stage_empty(PLAYER PUCK "bodies.player.weapon=kick abilities.kick.reach=60 abilities.kick.arc=6 "
+    stage *s = stage_empty(PLAYER PUCK "bodies.player.weapon=kick abilities.kick.reach=60 abilities.kick.arc=6.3 "
                                        "abilities.kick.knockback=500 abilities.kick.cooldown_s=9");
     stage_do(s, "join; join; place_ship ship=1 x=973 y=1000 vx=240; place_ship ship=2 x=1000 y=950; "
                 "spawn_actor type=ball x=1000 y=1000");

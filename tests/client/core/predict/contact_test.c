@@ -66,6 +66,15 @@ Test(balls, a_ship_that_is_not_solid_predicts_its_kick_and_walks_through) {
     cr_assert(ada->view->centre_x > real_ball().x && ada->tally.balls_jolted == 0 && ada->tally.corrected == 0);
 }
 
+Test(balls, a_kick_at_one_that_lies_to_the_side_is_predicted_along_the_aim) {
+    begin("striker", far, open, (orrc_options){0});
+    order("set_actor id=1 x=330 y=620");
+    trial_run(room, 1);
+    ada->input.buttons = ORRC_FIRE;
+    for (int frame = 0; frame < 30; frame++) assert_near(drawn_ball()->y, 620, 0.1);
+    cr_assert(real_ball().x > 360 && real_ball().y == 620);
+}
+
 Test(balls, a_friends_ball_is_not_kicked) {
     begin("striker", far, open, (orrc_options){0});
     order("set_ship ship=1 team=1");
