@@ -30,12 +30,24 @@ void draw_ship(const frame *frame, const pen *pen, const orrc_entity *ship) {
     }
 }
 
+/* Under a fixed camera the player is not in the middle, and a sprite that only flips does not show its aim. */
+static void draw_own_marks(const frame *frame, const pen *pen, const orrc_entity *ship) {
+    static const vec2 arrowhead[] = {{9, 0}, {-3, 7}, {0, 0}, {-3, -7}}, pointer[] = {{0, 0}, {-9, -13}, {9, -13}};
+    vec2 aim = turned(ship->heading / TAU);
+    struct pen ahead = pen_for_text(frame, pen, scale2(aim, 2.6 * ship->radius));
+    ahead.heading = aim;
+    pen_polygon(&ahead, POINTS(arrowhead), rgba(RGB_WHITE, 0.85), rgba(RGB_EDGE, 0.6), 1);
+    struct pen above = pen_for_text(frame, pen, (vec2){0, -2.2 * ship->radius - 4 * pulse(frame, 0.8, 0)});
+    pen_polygon(&above, POINTS(pointer), OPAQUE | RGB_OWN, OPAQUE | RGB_EDGE, 2);
+}
+
 void draw_ship_label(const frame *frame, const pen *pen, const orrc_entity *ship) {
     if (!is_ship_shown(frame, ship)) return;
     uint32_t rgb = ship_rgb(frame->view, ship->id, ship->team);
     struct pen below = pen_for_text(frame, pen, (vec2){0, 1.9 * ship->radius + 5});
     if (ship->alive && ship->health < 0.995) draw_health_bar(&below, ORIGIN, 36, ship->health, rgb);
     pen_text(&below, (vec2){0, 12}, 13, OPAQUE | rgb_mix(rgb, RGB_WHITE, 0.15), ship->name);
+    if (frame->view->fixed_camera && ship->id == frame->view->own && ship->alive) draw_own_marks(frame, pen, ship);
 }
 
 static uint32_t side_rgb(const frame *frame, const orrc_entity *bullet) {

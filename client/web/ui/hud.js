@@ -109,6 +109,7 @@ function makeLabel({ text, value, max }) {
 /** @param {Session} session @param {Scene} scene */
 export function showHud(session, scene) {
   const panels = panelsOf(scene);
+  document.body.classList.toggle('one-screen', scene.fixedCamera);
   showShip(scene, panels);
   showRing(scene, panels);
   showButtons(scene, panels);

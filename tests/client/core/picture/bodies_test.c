@@ -41,6 +41,19 @@ Test(bodies, only_what_thrusts_has_a_flame) {
     }
 }
 
+Test(bodies, a_fixed_camera_points_out_the_players_own_ship_and_its_aim) {
+    add_ship("walker", ORRC_WALK)->heading = TAU / 4;
+    for (int i = 0; i < 4; i++) {
+        view.own = 2 - i % 2;
+        view.fixed_camera = i >= 2;
+        scene_draw(0);
+        cr_assert_eq(count_shapes(&drawn->world, ORRC_POLYGON, RGB_OWN), i == 3);
+    }
+    cr_assert_lt(corner(nth_shape(ORRC_POLYGON, RGB_OWN, 0), 0).y, -20);
+    vec2 tip = corner(nth_shape(ORRC_POLYGON, RGB_WHITE, 0), 0);
+    cr_assert(fabs(tip.x) < 0.1 && tip.y > 40);
+}
+
 Test(bodies, only_what_shoots_or_cuts_holds_a_weapon) {
     orrc_entity *ship = add_ship("walker", ORRC_WALK);
     for (int i = 0; i < 6; i++) {
