@@ -39,7 +39,7 @@ config = {
       "somebody off it. The side with more goals at full time wins.",
   },
   map = {file = "football/stadium.tmx", scale = 2},
-  world = {view_width = 1088, view_height = 672, time_limit_s = 150, intermission_s = 7, blips = "all"},
+  world = {view_width = 1024, view_height = 680, time_limit_s = 150, intermission_s = 7, blips = "all"},
   ship = {body = "player", capacity = 2 * #FORMATION, join_shield_s = 0},
   bodies = {
     player = {move = "walk", radius = 14, max_speed = 185, turn_rate = 60, solid = true, mass = 4, weapon = "kick",
