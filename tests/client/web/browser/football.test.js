@@ -23,10 +23,10 @@ async function join(t, options) {
 
 const zoomOf = ({ width, height }) => Math.min(width / VIEW.width, height / VIEW.height);
 
-/** In the page: the panels that reach into a box about the middle of the window. */
+/** In the page: the panels that reach into a box about the middle of the window. A thumb's stick is no panel. */
 function panelsOver({ hx, hy }) {
   const meets = (from, to, middle, half) => from < middle + half - 1 && to > middle - half + 1;
-  return [...document.querySelectorAll('#hud :is(.panel, button, #hints)')]
+  return [...document.querySelectorAll('#hud :is(.panel, button, #hints):not(.touch #action-0)')]
     .filter((panel) => {
       const { left, right, top, bottom } = panel.getBoundingClientRect();
       return meets(left, right, innerWidth / 2, hx) && meets(top, bottom, innerHeight / 2, hy);
@@ -43,7 +43,7 @@ test('a kick goes towards the mouse, wherever the player stands, and scores', as
   await daemon.ship('aims at the goal', (ship) => Math.abs(ship.heading - Math.atan2(132, 136)) < 0.02);
   await daemon.admin('set_actor', { id: 1, x: 1110, y: 225 });
   await page.mouse.down();
-  await sees(page, '#teams', /Blue\s+1/);
+  await sees(page, '#tally', /Blue\s+1/);
 });
 
 for (const [options, sizes] of [
