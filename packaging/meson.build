@@ -95,8 +95,23 @@ install_subdir('../examples', install_dir: manual, exclude_directories: '__pycac
 install_data('../scripts/director.py', install_dir: manual / 'scripts', install_mode: 'rwxr-xr-x')
 install_symlink('configs', pointing_to: '../../orrery', install_dir: manual)
 install_data('../CHANGELOG.md', '../LICENSE', install_dir: manual)
+install_data('../client/web/lib/README.md', install_dir: manual / 'client/web/lib')
+install_data('../client/csharp/README.md', install_dir: manual / 'client/csharp')
+
+# What `npm pack` makes, but for the TypeScript declarations, which would make Node a part of the build.
+custom_target('orrery-client.tgz',
+  input: [core_module, inline_module, library_files, '../client/web/lib/package.json', '../client/web/lib/README.md', '../LICENSE'],
+  output: 'orrery-client.tgz',
+  command: [
+    find_program('tar'), '--absolute-names', '--transform=s,.*/,package/,', '--owner=0', '--group=0', '--mtime=2000-01-01Z',
+    '-czf', '@OUTPUT@', '@INPUT@',
+  ],
+  install: true,
+  install_dir: data / 'orrery',
+)
 
 alias_target('programs', program_targets)
+alias_target('client-shared', client_shared)
 alias_target('library', header, shared, static, client_shared)
 
 # Also gives the linter its compile command.

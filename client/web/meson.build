@@ -1,6 +1,6 @@
 # What `orrery serve` embeds, and serves under these paths.
 subdir('lib')
-web_files = core_module + files(
+web_files = core_module + library_files + files(
   'draw/assets.js',
   'draw/mixer.js',
   'draw/painter.js',
@@ -14,16 +14,6 @@ web_files = core_module + files(
   'input/remote.js',
   'input/spectator.js',
   'input/touch.js',
-  'lib/client.js',
-  'lib/core.js',
-  'lib/files.js',
-  'lib/heap.js',
-  'lib/index.js',
-  'lib/link.js',
-  'lib/picture.js',
-  'lib/protocol.js',
-  'lib/scene.js',
-  'lib/tcp.js',
   'main.js',
   'model/maths.js',
   'model/panels.js',

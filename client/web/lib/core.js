@@ -1,16 +1,6 @@
 // The client core as WebAssembly: one instance, loaded with this module and shared by every client.
 
-/** @param {URL} url @returns {Promise<BufferSource>} */
-async function load(url) {
-  // In a variable, so that a bundler for browsers does not go looking for it.
-  const files = 'node:fs/promises';
-  if (url.protocol === 'file:') return (await import(/* webpackIgnore: true */ /* @vite-ignore */ files)).readFile(url);
-  const response = await fetch(url);
-  if (!response.ok) throw new Error(`cannot load ${url}: the status is ${response.status}`);
-  return response.arrayBuffer();
-}
-
-const { instance } = await WebAssembly.instantiate(await load(new URL('./core.wasm', import.meta.url)));
+import instance from './instance.js';
 
 /**
  * The functions of the C headers, which take and give addresses.

@@ -4,6 +4,7 @@ import { Client } from './client.js';
 import { Link } from './link.js';
 
 export { Client, Link };
+export { listRooms } from './link.js';
 export { Media, Picture, Shape, rockMesh } from './picture.js';
 export { Button, Move } from './protocol.js';
 export { overTcp } from './tcp.js';

@@ -34,4 +34,29 @@ core_module = [
     capture: true,
   ),
 ]
-alias_target('web-library', core_module)
+
+# package.json has a bundler take this for instance.js. It needs no file to be copied, and no top-level await.
+inline_module = custom_target('inline.js',
+  input: core_module[0],
+  output: 'inline.js',
+  command: ['sh', '-c', 'printf "$0" "$(base64 -w0 "$1")"',
+    'export default new WebAssembly.Instance(new WebAssembly.Module(Uint8Array.from(atob("%s"), (c) => c.charCodeAt(0))));',
+    '@INPUT@',
+  ],
+  capture: true,
+)
+alias_target('web-library', core_module, inline_module)
+
+library_files = files(
+  'client.js',
+  'core.js',
+  'files.js',
+  'heap.js',
+  'index.js',
+  'instance.js',
+  'link.js',
+  'picture.js',
+  'protocol.js',
+  'scene.js',
+  'tcp.js',
+)
