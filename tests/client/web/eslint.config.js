@@ -8,11 +8,11 @@ const markupSinks = ['innerHTML', 'outerHTML', 'insertAdjacentHTML'].map((proper
 }));
 
 export default [
-  { ignores: ['client/web/lib/structs.js', 'client/web/lib/types/'] },
+  { ignores: ['client/web/lib/{inline,structs}.js', 'client/web/lib/types/'] },
   js.configs.recommended,
   { rules: { eqeqeq: 'error', 'no-var': 'error', 'prefer-const': 'error' } },
   {
-    files: ['client/web/**'],
+    files: ['client/web/**', 'examples/phaser/**'],
     languageOptions: { globals: globals.browser },
     rules: { 'no-restricted-properties': ['error', ...markupSinks] },
   },
@@ -20,7 +20,7 @@ export default [
     files: ['client/web/{lib,model}/**'],
     rules: { 'no-restricted-globals': ['error', 'document', 'window', 'navigator', 'location'] },
   },
-  { files: ['tests/client/web/**'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ['tests/client/{kits,web}/**'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
   {
     files: ['tests/bench/**', 'examples/*.mjs', 'tests/server/daemon/http/**'],
     languageOptions: { globals: globals.node },

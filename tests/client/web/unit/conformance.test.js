@@ -1,45 +1,17 @@
 // The files that are published for checking a client, which the C tests hold the native build of the core to.
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 
 import { decode, encode } from '@msgpack/msgpack';
 
 import { Client, rockMesh } from '../../../../client/web/lib/index.js';
+import { FLIGHTS, checkFrame, example, linesOf, near } from '../support/conformance.js';
 import { framesIn } from '../support/messages.js';
 
-const example = (name) => readFileSync(new URL(`../../../../examples/${name}`, import.meta.url));
-const linesOf = (name) =>
-  example(`${name}.jsonl`)
-    .toString()
-    .trim()
-    .split('\n')
-    .map((line) => JSON.parse(line));
-
-const near = (actual, expected) => actual.every((value, i) => Math.abs(value - expected[i]) < 0.001);
-
-function checkRows(shown, rows, at) {
-  assert.ok(shown.length === rows.length && near(shown.flat(), rows.flat()), `at ${at}: ${JSON.stringify(shown)}`);
-}
-
-function checkView(scene, { at, view, uses = [], buttons }) {
-  const useRows = scene.uses.map((use) => [use.ship, use.x, use.y, use.heading, use.reach, use.progress]);
-  const buttonRows = scene.buttons.map((one) => [one.button, one.waitS, one.loaded, one.reloadWaitS]);
-  checkRows(useRows, uses, at);
-  if (buttons) checkRows(buttonRows, buttons, at);
-  const lists = Object.values(scene.entities);
-  assert.equal(lists.flat().length, view.length, `entities at ${at}`);
-  for (const [kind, id, x, y, heading] of view) {
-    const drawn = lists[kind].filter((entity) => entity.id === id);
-    const matches = ({ pose }) => near([pose.x, pose.y, Math.sin((pose.heading - heading) / 2)], [x, y, 0]);
-    assert.ok(drawn.some(matches), `at ${at}, ${[kind, id, x, y, heading]}: ${JSON.stringify(drawn[0]?.pose)}`);
-  }
-}
-
-for (const name of ['thin', 'terrain', 'battle', 'abilities']) {
+for (const name of FLIGHTS) {
   test(`the stream and inputs of ${name}.jsonl give its views, and its ship bit for bit`, () => {
     const sent = [];
-    const client = new Client({}, (bytes) => sent.push(...framesIn(Buffer.from(bytes))), { framed: true });
+    const client = new Client({}, (bytes) => sent.push(bytes), { framed: true });
     client.connect();
     for (const line of linesOf(`conformance/${name}`)) {
       if (line.receive) assert.ok(client.receive(Buffer.from(line.receive, 'hex'), line.at));
@@ -47,16 +19,14 @@ for (const name of ['thin', 'terrain', 'battle', 'abilities']) {
       const [moveX, moveY, aim, buttons] = line.steer;
       client.steer({ moveX, moveY, aim, buttons }, line.at);
       const scene = client.frame(line.at);
-      const messages = sent.splice(0).map((body) => decode(body));
-      assert.deepEqual(
-        messages.filter(([type]) => type === 3).map((input) => input.slice(1)),
-        line.sent,
-      );
-      const drawn = [scene.poseTick, scene.centre.x, scene.centre.y];
-      assert.ok(near(drawn, [line.tick, ...line.centre]), `at ${line.at}: ${drawn}`);
-      assert.equal(client.predictor.predicting, 'own' in line);
-      if (line.own) assert.ok(Object.values(client.status.confirmed).every((value, i) => value === line.own[i]));
-      if (line.view) checkView(scene, line);
+      const entities = Object.values(scene.entities).flat();
+      checkFrame(line, Buffer.concat(sent.splice(0)), {
+        place: [scene.poseTick, scene.centre.x, scene.centre.y],
+        own: client.predictor.predicting ? Object.values(client.status.confirmed) : null,
+        view: entities.map(({ pose }) => [pose.kind, pose.id, pose.x, pose.y, pose.heading]),
+        uses: scene.uses.map((use) => [use.ship, use.x, use.y, use.heading, use.reach, use.progress]),
+        buttons: scene.buttons.map((one) => [one.button, one.waitS, one.loaded, one.reloadWaitS]),
+      });
     }
   });
 }

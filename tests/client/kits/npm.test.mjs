@@ -1,0 +1,96 @@
+// The npm package as somebody else gets it: installed in another folder, and used from TypeScript, Node and Phaser.
+import assert from 'node:assert/strict';
+import { execFile } from 'node:child_process';
+import { once } from 'node:events';
+import { cpSync, readFileSync, symlinkSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { join, resolve } from 'node:path';
+import { test } from 'node:test';
+import { promisify } from 'node:util';
+
+import * as library from '../../../client/web/lib/index.js';
+import { folderOf } from '../web/support/art.js';
+import { launch, visit } from '../web/support/browser.js';
+import { EMPTY_WORLD, serve } from '../web/support/daemon.js';
+import { until } from '../web/support/until.js';
+
+const INSTALLED = resolve('build/packaging/orrery-client.tgz');
+const MODULES = resolve('tests/client/web/node_modules');
+const STRICT = ['--noEmit', '--strict', '--module', 'nodenext', '--target', 'es2022', 'typed.ts'];
+const TYPED = `import { Picture, type Scene, connect } from 'orrery-client';
+const { client } = connect(() => new WebSocket('ws://127.0.0.1/ws'), { name: 'Ada' });
+export const scene: Scene | null | undefined = client?.frame(0);
+export const kinds: number[] = new Picture().draw(client, { width: 8, height: 8 }).world.shapes.map(({ kind }) => kind);
+export const radii: number[] = (scene?.entities.asteroid ?? []).map(({ pose, status }) => pose.x + status.radius);
+// @ts-expect-error: an intent has four members.
+client?.steer({ moveX: 1 }, 0);
+`;
+
+/** A user's folder, and a way to run programs in it. */
+function project(t) {
+  const folder = folderOf(t, { 'package.json': '{"type": "module"}', 'typed.ts': TYPED });
+  const run = async (program, ...words) => (await promisify(execFile)(program, words, { cwd: folder })).stdout;
+  return { folder, run, install: (archive) => run('npm', 'install', '--offline', '--no-audit', '--no-fund', archive) };
+}
+
+test('what npm packs has its declarations', async (t) => {
+  const { run, install } = project(t);
+  await install(`./${(await run('npm', 'pack', resolve('client/web/lib'))).trim().split('\n').at(-1)}`);
+  await run(`${MODULES}/.bin/tsc`, ...STRICT);
+});
+
+test('what Orrery installs has types too, and its example flies under Node', async (t) => {
+  const { folder, run, install } = project(t);
+  await install(INSTALLED);
+  await run(`${MODULES}/.bin/tsc`, '--allowJs', '--maxNodeModuleJsDepth', '9', ...STRICT);
+
+  const daemon = await serve(t);
+  cpSync('examples/fly.mjs', join(folder, 'fly.mjs'));
+  const said = await run(process.execPath, 'fly.mjs', ...(await daemon.admin('status')).listen.split(':'));
+  assert.match(said, /predicted/);
+  assert.ok(new Set(said.match(/at \d+, \d+/g)).size > 1, said);
+  assert.equal((await fetch(`${daemon.url}lib/index.js`)).status, 200);
+  assert.equal((await fetch(`${daemon.url}lib/core.wasm`)).headers.get('content-type'), 'application/wasm');
+});
+
+test('the reference names every export, and all that a client can do', () => {
+  const reference = readFileSync('client/web/lib/README.md', 'utf8');
+  const names = [...Object.keys(library), ...Object.getOwnPropertyNames(library.Client.prototype)];
+  assert.deepEqual(
+    names.filter((name) => !new RegExp(`\`${name}\\b`).test(reference)),
+    ['constructor', 'viewAddress'],
+  );
+});
+
+test('the Phaser example plays in Chromium, from one bundle', async (t) => {
+  const { folder, run, install } = project(t);
+  cpSync('examples/phaser', folder, { recursive: true });
+  await install(INSTALLED);
+  symlinkSync(`${MODULES}/phaser`, join(folder, 'node_modules/phaser'));
+  const files = { '/': readFileSync(join(folder, 'index.html')) };
+  await run(`${MODULES}/esbuild/bin/esbuild`, 'main.js', '--bundle', '--outfile=bundle.js');
+  files['/bundle.js'] = readFileSync(join(folder, 'bundle.js'));
+  const site = createServer(({ url }, response) => response.end(files[url.split('?')[0]]));
+  await once(site.listen(0, '127.0.0.1'), 'listening');
+  t.after(() => site.close().closeAllConnections());
+
+  const origin = `http://127.0.0.1:${site.address().port}`;
+  const daemon = await serve(t, { set: { ...EMPTY_WORLD, 'server.origins': origin } });
+  const browser = await launch();
+  const page = await visit(t, browser, `${origin}/?server=${daemon.http}`).finally(() =>
+    t.after(() => browser.close()),
+  );
+  await daemon.ship('joins', (ship) => ship.name === 'Ada');
+  // A canvas of WebGL can be read only in the frame that draws it.
+  const middle = () =>
+    new Promise((drawn) => requestAnimationFrame(drawn)).then(() => {
+      const copy = new OffscreenCanvas(800, 450).getContext('2d');
+      copy.drawImage(document.querySelector('canvas'), 0, 0);
+      return copy.getImageData(400, 225, 1, 1).data.join();
+    });
+  await until('the ship is drawn', async () => (await page.evaluate(middle)) === '64,192,255,255');
+  await page.keyboard.down('ArrowRight');
+  await page.mouse.move(600, 225);
+  await page.mouse.down();
+  await daemon.ship('flies and fires', (ship) => ship.vx > 0 && ship.fire);
+});
