@@ -1,8 +1,9 @@
 """Follows docs/tutorial.md in an empty folder, and checks that each command prints what the page shows.
 
-A `lua FILE` block is appended to that file. In a `console` block, a line that starts with `$ ` is a command, and the
-lines below it are all of its output, where `…` stands for anything. `echo $?` gives the exit code of the command before
-it; every other command must succeed. A server is started on free ports, and with a data folder of its own.
+A `lua FILE` block quotes that file, a `diff FILE` block edits it, and a `jsonc FILE` block is saved as it. In a
+`console` block, a line that starts with `$ ` is a command, and the lines below it are all of its output, where `…`
+stands for anything. `echo $?` gives the exit code of the command before it; every other command must succeed. A server
+is started on free ports, and with a data folder of its own.
 """
 
 import argparse
@@ -18,7 +19,7 @@ from tempfile import TemporaryDirectory
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGE = ROOT / "docs/tutorial.md"
-BLOCK = re.compile(r"^```(lua \S+|console)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+BLOCK = re.compile(r"^```((?:lua|diff|jsonc) \S+|console)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 TIMEOUT_S = 300
 
@@ -56,7 +57,23 @@ class Terminal:
         if command == "echo $?":
             code, self.code = self.code, 0
             return f"{code}\n"
+        if command.startswith("cd "):
+            self.folder /= command.removeprefix("cd ")
+            return ""
         return self.serve(command.removesuffix("&")) if command.endswith("&") else self.run(command)
+
+
+def follow(language: str, path: Path, block: str) -> None:
+    if language == "jsonc":
+        path.write_text(block)
+        return
+    old = new = block
+    if language == "diff":
+        old, new = (re.sub(r"(?m)^[-+ ]", "", re.sub(rf"(?m)^[{sign}].*\n", "", block)) for sign in "+-")
+    text = path.read_text()
+    if text.count(old) != 1:
+        sys.exit(f"FAIL  {path.name} should have this once:\n{old}")
+    path.write_text(text.replace(old, new))
 
 
 def shows(shown: str, printed: str) -> bool:
@@ -73,8 +90,8 @@ def differences(page: str, terminal: Terminal) -> Iterator[tuple[re.Match[str], 
     """Each command whose output is not as shown, with what it is."""
     for block in BLOCK.finditer(page):
         if block[1] != "console":
-            with (terminal.folder / block[1].removeprefix("lua ")).open("a") as file:
-                file.write(block[2])
+            language, name = block[1].split()
+            follow(language, terminal.folder / name, block[2])
             continue
         for command in COMMAND.finditer(page, *block.span(2)):
             printed = terminal.type(command[1])

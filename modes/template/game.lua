@@ -25,8 +25,15 @@ local function show_coins()
   cmd.show{key = "coins", text = "Coins: " .. state.coins, value = state.coins, max = params.goal}
 end
 
+local function finish(won, text)
+  state.over = true
+  cancel("hunter")
+  report{won = won}
+  cmd.end_round{text = text}
+end
+
 function on.round_start()
-  state.coins = 0
+  state.coins, state.over = 0, false
   for _ = 1, 3 do drop_coin() end
   show_coins()
   every(params.hunter_s, "hunter")
@@ -37,11 +44,9 @@ function timer.hunter()
 end
 
 function on.touch(event)
-  if event.type ~= "coin" or state.coins >= params.goal then return end
+  if event.type ~= "coin" or state.over then return end
   state.coins = state.coins + 1
   cmd.add_score{ship = event.ship, amount = 1}
   show_coins()
-  if state.coins < params.goal then return drop_coin() end
-  cancel("hunter")
-  cmd.end_round{text = "Every coin is in"}
+  if state.coins < params.goal then drop_coin() else finish(true, "Every coin is in") end
 end

@@ -17,9 +17,10 @@
 static const struct {
     const char *from, *to;
 } copied[] = {
-    {"template/game.lua", "game.lua"},
-    {"template/tests/coins.jsonl", "tests/coins.jsonl"},
-    {".luacheckrc", ".luacheckrc"},
+    {"template/game.lua", "game.lua"},           {"template/tests/coins.jsonl", "tests/coins.jsonl"},
+    {"template/art/arena.tmx", "art/arena.tmx"}, {"template/art/tiles.png", "art/tiles.png"},
+    {"template/art/hero.png", "art/hero.png"},   {"template/art/hunter.png", "art/hunter.png"},
+    {"template/art/coin.png", "art/coin.png"},   {".luacheckrc", ".luacheckrc"},
 };
 
 static bool write_into(const char *folder, const char *name, const buffer *text, orr_error *error) {
@@ -91,9 +92,10 @@ static exit_code make_game(const arguments *arguments) {
     const char *folder = arguments->operands[0];
     orr_error error;
     if (!make_folder(folder, &error)) return cli_fail(arguments, EXIT_BAD_INPUT, "%s", error.message);
-    char *shipped = mode_shipped_folder(), *tests = mem_format("%s/tests", folder);
-    bool made = make_folder(tests, &error) && copy_template(shipped, folder, &error) &&
+    char *shipped = mode_shipped_folder(), *tests = mem_format("%s/tests", folder), *art = mem_format("%s/art", folder);
+    bool made = make_folder(tests, &error) && make_folder(art, &error) && copy_template(shipped, folder, &error) &&
                 write_editor_settings(shipped, folder, &error);
+    free(art);
     free(tests);
     free(shipped);
     if (!made) return cli_fail(arguments, EXIT_OTHER, "%s", error.message);
@@ -103,7 +105,7 @@ static exit_code make_game(const arguments *arguments) {
 
 const cli_command new_command = {
     .name = "new",
-    .summary = "Make a folder with a small game, a test and an editor's settings.",
+    .summary = "Make a folder with a small game, some art, a test and an editor's settings.",
     .operands = "NAME",
     .operands_min = 1,
     .operands_max = 1,
