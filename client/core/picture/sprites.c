@@ -203,7 +203,8 @@ void draw_standing(const frame *frame) {
         if (!sprite || !sprite_stands(entity, sprite) || !is_entity_lit(frame, i)) continue;
         pen pen = pen_on(frame, entity);
         draw_side(frame, &pen, entity);
-        order[count++] = (depth_order){entity->collectable ? -INFINITY : (float)(entity->y + entity->radius), i};
+        float depth = entity->collectable ? -INFINITY : entity->rolls ? INFINITY : (float)(entity->y + entity->radius);
+        order[count++] = (depth_order){depth, i};
     }
     sort_by_depth(order, count);
     for (size_t i = 0; i < count; i++) {

@@ -156,9 +156,16 @@ void draw_goal(const hud *hud) {
     char goal[FONTS_TEXT_SIZE];
     SDL_utf8strlcpy(goal, help, (size_t)least_int(end - help + 2, sizeof goal));
     double top = *title ? 38 : 18, above = hud_buttons_top(hud->view) + (*hud->banner.title ? 34 : 0);
-    panel panel =
-        panel_open(hud, (orr_point){0.5, 1}, (orr_point){0, -above}, 560, top + 18 * line_count(goal, LINE_BYTES));
-    panel_text(&panel, 280, 18, STYLE(15, RGB_OWN, ALIGN_CENTRE, true, 530), "%s", title);
+    double height = top + 18 * line_count(goal, LINE_BYTES);
+    /* Under a fixed camera the play comes close to the buttons. */
+    bool flat = hud->view->fixed_camera;
+    if (flat) {
+        height -= top - 2;
+        top = 10;
+        above -= 6;
+    }
+    panel panel = panel_open(hud, (orr_point){0.5, 1}, (orr_point){0, -above}, 560, height);
+    if (!flat) panel_text(&panel, 280, 18, STYLE(15, RGB_OWN, ALIGN_CENTRE, true, 530), "%s", title);
     panel_lines(&panel, 280, top, 18, STYLE(13, RGB_TEXT, ALIGN_CENTRE, false, 530), goal, LINE_BYTES);
 }
 

@@ -116,6 +116,13 @@ Test(art, the_nearer_covers_the_further_and_a_side_has_its_ring) {
     cr_assert_eq(count_shapes(&drawn->stamps[0], ORRC_POLYGON, orrc_team_rgb(2)), 1);
 }
 
+Test(art, nothing_that_stands_covers_a_ball) {
+    scene_add((orrc_entity){ORRC_ACTOR, 1, 0, -10, .radius = 15, .sprite = 1, .rolls = true});
+    add_ship(ORRC_WALK);
+    scene_draw(2);
+    cr_assert(drawn->world.quad_count == 2 && drawn->world.quads[1].y == 440);
+}
+
 Test(art, pixel_art_keeps_its_size_and_its_place_as_the_camera_moves_at_any_zoom) {
     window = (orrc_window){1237, 701};
     orrc_entity *ship = add_ship(ORRC_WALK);
