@@ -32,10 +32,10 @@ end
 
 config = {
   game = {
-    id = "football", title = "Football", team_names = NAMES, panels = {"teams", "clock", "abilities"},
+    id = "football", title = "Football", team_names = NAMES, panels = {"teams", "clock", "score", "abilities"},
     background = "seats",
     help = "Kick the ball into the other side's goal. Blue attacks to the right, and Red to the left. " ..
-      "Run into the ball to dribble, and fire to kick it where you aim. Sprint to reach it first, or to barge " ..
+      "Run into the ball to dribble, and kick it where you aim. Sprint to reach it first, or to barge " ..
       "somebody off it. The side with more goals at full time wins.",
   },
   map = {file = "football/stadium.tmx", scale = 2},
@@ -258,7 +258,8 @@ function bot.think(ship)
   elseif ship.id == keeper.id then
     go = towards(home, ball, 30 + distance(home, ball) / 6)
   else
-    local wing = (ship.y < ball.y and -1 or 1) * pitch.height / 3
+    local other = mates[mates[1].id == ship.id and 2 or 1] or ball -- It takes the wing away from this.
+    local wing = (ship.y < other.y and -1 or 1) * pitch.height / 3
     go = towards({x = target.x, y = pitch.y}, {x = ball.x, y = pitch.y + wing}, 90 + distance(ball, target) * 0.4)
   end
 

@@ -31,6 +31,11 @@ Test(games, they_give_the_commands_of_their_reference_logs_even_when_rebuilt_at_
     output_of(RUN(ORRERY, "replay", (SOURCE_ROOT "/tests/replays/teams-mode.orrlog"), "--mode", "teams", "--paranoid"));
 }
 
+Test(games, football_gives_the_commands_of_its_reference_log_even_when_rebuilt_at_every_tick) {
+    output_of(
+        RUN(ORRERY, "replay", (SOURCE_ROOT "/tests/replays/football-mode.orrlog"), "--mode", "football", "--paranoid"));
+}
+
 Test(games, bots_play_teams_to_its_limit_and_either_side_wins) {
     const char *summary = output_of(RUN(ORRERY, "run", "--mode", "teams", "--bots", "6", "--seeds", "1..12",
                                         "--summary", "--set", "params.score_limit=40"));
