@@ -81,6 +81,7 @@ static orr_command awkward_command(orr_command_type type, const orr_schema *sche
         orr_value value = {.type = field->type};
         if (field->type == ORR_REAL && field->min == 0 && field->initial == 0) continue; /* A wall's own. */
         if (strcmp(field->name, "outline") == 0) continue;                               /* Instead of verts. */
+        if (strncmp(field->name, "trace", 5) == 0) continue;                             /* Only a config may trace. */
         if (field->type == ORR_REAL) value.real = field->max / 3;
         if (field->type == ORR_INT) value.integer = (int64_t)field->max;
         if (field->type == ORR_TEXT) value.text = field->choices ? field->choices[1] : "orbs.drag";
@@ -92,7 +93,6 @@ static orr_command awkward_command(orr_command_type type, const orr_schema *sche
         if (field->type == ORR_ANY) value = (orr_value){ORR_REAL, .real = 1.0 / 3};
         cr_assert(orr_command_set(&command, field, value, &error), "%s", error.message);
     }
-    if (type == ORR_CMD_SET_CAMERA) command.set_camera.follow = 0;
     if (type == ORR_CMD_ADD_ZONE) command.add_zone.radius = 1.0 / 3;
     if (type == ORR_CMD_SET_CAMERA) command.set_camera.follow = 0; /* Instead of a place. */
     return command;
