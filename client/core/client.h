@@ -18,6 +18,7 @@ struct orrc_client {
     unpacker unpacker;
     buffer unsent;
 
+    int64_t missed_round; /* The one that it watched while it waited for a ship, or 0. */
     bool joined, ship_replaced, camera_unsent, waiting, has_overview;
     uint32_t welcomes;
     int64_t ship;

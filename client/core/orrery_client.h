@@ -424,7 +424,8 @@ typedef struct orrc_result {
     const char *name;   /* That ship's, though it may have left. */
     int64_t score;
     bool has_score;
-    bool draw; /* The best were tied. */
+    bool draw;   /* The best were tied. */
+    bool missed; /* You came late and only watched, so you neither won nor lost. */
 } orrc_result;
 
 typedef struct orrc_ring {
@@ -477,8 +478,9 @@ typedef struct orrc_view {
     int64_t follow;          /* The id of the ship at the centre, or 0. */
     bool fixed_camera;       /* The game holds the view still: show all of it. A player's `follow` is then `own`. */
     double own_dx, own_dy;   /* From the centre to your ship, which is where a mouse aims from. */
-    bool waiting;            /* You came late, and watch until a second welcome brings your ship. */
-    int64_t pending;         /* How many entities in view have yet to be sent. */
+    bool held_camera; /* You are a spectator who may look only where the game points, with the eyes of `follow`. */
+    bool waiting;     /* You came late, and watch until a second welcome brings your ship. */
+    int64_t pending;  /* How many entities in view have yet to be sent. */
 
     /* The figures of the ship at the centre, though a player's respawn_tick, buttons and effects are always its own. */
     int64_t xp, level, level_xp, level_cost, talents, score, deaths;

@@ -256,7 +256,10 @@ static void describe_moment(orrc_client *client, const mirror_state *state, orrc
     view->follow = state->follow;
     view->pending = state->pending;
     view->fixed_camera = state->fixed;
+    view->held_camera = state->held;
     view->waiting = client->waiting;
+    if (!view->intermission) client->missed_round = client->waiting ? view->round : 0;
+    view->result.missed = view->intermission && client->missed_round == view->round;
     view->chat = state->ship ? (uint32_t)clamp(orrc_tunable(client, "game.chat", 0), 0, ORRC_CHAT_ALL) : ORRC_CHAT_OFF;
 }
 

@@ -15,6 +15,7 @@ void spectator_follow(spectator *spectator, int64_t ship) {
 }
 
 static void look_at(spectator *spectator, const orrc_view *view, orr_point place) {
+    if (view->held_camera) return;
     if (!spectator->roaming) spectator->follow = view->follow;
     spectator->place = box_clamp((orr_box){0, 0, view->world_width, view->world_height}, place);
     spectator->roaming = spectator->place_unsent = true;
@@ -114,6 +115,7 @@ static void scrub(spectator *spectator, orr_box track, double x) {
 
 void spectator_update(spectator *spectator, const controls *controls, const shown *shown, double now_s,
                       double elapsed_s) {
+    if (shown->view && shown->view->held_camera) spectator->roaming = false;
     pan(spectator, shown, controls_movement(controls), elapsed_s);
     bool released = spectator->scrubbing && !controls->pointer_down;
     if (now_s - spectator->sent_s < SEND_INTERVAL_S && !released) return;

@@ -97,6 +97,8 @@ export class Game {
     const { stage, question, scores, timeline, chat, volume } = this.#page;
     const { client, spectating } = session;
     document.body.dataset.role = scene.playback.replay ? 'replay' : spectating ? 'spectator' : 'player';
+    document.body.classList.toggle('held', scene.heldCamera);
+    if (scene.heldCamera) this.spectator.place = null;
     stage.draw(client, { centre: this.spectator.place, hitboxes: this.#debug });
     showHud(session, scene);
     scores.show(client, scene, this.#wholeScores || scene.intermission);

@@ -59,7 +59,7 @@ static void forget_the_world(mirror *mirror) {
     state->has_snapshot = false;
     state->overview = (mirror_overview){0};
     state->follow = 0;
-    state->fixed = false;
+    state->fixed = state->held = false;
     state->pending = 0;
     state->hud = (wire_hud){0};
     state->gear = (wire_gear){0};
@@ -158,6 +158,7 @@ static bool read_snapshot_state(mirror *mirror, const msgpack_object *map, orr_e
     const msgpack_object *camera = unpack_key(map, "camera"), *ring = unpack_key(map, "ring");
     unpack_int(unpack_key(map, "follow"), 0, ORR_INT_MAX, &mirror->state.follow);
     unpack_bool(unpack_key(map, "fixed"), &mirror->state.fixed);
+    unpack_bool(unpack_key(map, "held"), &mirror->state.held);
     unpack_int(unpack_key(map, "pending"), 0, ORR_INT_MAX, &mirror->state.pending);
     unpack_real(unpack_item(camera, 0), &mirror->camera.x);
     unpack_real(unpack_item(camera, 1), &mirror->camera.y);

@@ -116,6 +116,7 @@ typedef struct mirror_state {
     wire_hud hud;   /* Of `follow`. */
     wire_gear gear; /* The same, unless the client is sent its `own`. */
     bool fixed;     /* The game holds the camera at a place, whatever `follow` is. */
+    bool held;      /* A spectator may look only where the game points. */
     const orrc_label *labels;
     size_t label_count;
     const char *banners[MIRROR_BANNERS_MAX]; /* Oldest first. */

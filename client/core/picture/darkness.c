@@ -49,6 +49,11 @@ static void cast_rays(const frame *frame, vec2 eye, double far) {
     }
 }
 
+/* A map's walls are in their own shade, and their art must show through it. */
+static uint32_t shade(const frame *frame) {
+    return rgba(RGB_UNSEEN, frame->picture->ground ? 0.42 : 0.7);
+}
+
 /* In quarters, which meet between two rows or columns of pixels and so with no hairline. One is split only if it has
  * more corners than a polygon may. */
 static void draw_outline_of_sight(const frame *frame, vec2 eye, double far, bool own) {
@@ -68,7 +73,7 @@ static void draw_outline_of_sight(const frame *frame, vec2 eye, double far, bool
         points[count] = scale2(ray_way(ray), 2 * far);
         points[count + 2] = scale2(ray_way(first), 2 * far);
         points[count + 1] = add2(points[count], points[count + 2]);
-        if (own) pen_polygon(&pen, points, count + 3, rgba(RGB_UNSEEN, 0.7), 0, 0);
+        if (own) pen_polygon(&pen, points, count + 3, shade(frame), 0, 0);
         points[count] = ORIGIN;
         /* Light is needed only where the ground is dark already. */
         if (!own || !frame->picture->ground)
@@ -94,9 +99,9 @@ void draw_darkness(const frame *frame) {
     const orrc_entity *own = view->ship;
     buffer *unlit = &frame->picture->unlit;
     unlit->size = 0;
-    if (!view->own || !own || orrc_view_tunable(view, "world.line_of_sight", 0) == 0) return;
+    if (!(view->own || view->held_camera) || !own || orrc_view_tunable(view, "world.line_of_sight", 0) == 0) return;
     memset(buffer_reserve(unlit, view->entity_count), true, view->entity_count);
-    if (!own->alive) pen_box(&frame->world, frame->sight, rgba(RGB_UNSEEN, 0.7));
+    if (!own->alive) pen_box(&frame->world, frame->sight, shade(frame));
     double far = 2 * most(view->width, view->height);
     int mates = 0;
     for (size_t i = 0, eyes = 0; i < view->entity_count; i++) {

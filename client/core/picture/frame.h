@@ -20,7 +20,7 @@ enum {
     RGB_DARK = 0x0b1426,
     RGB_SEEN = 0x9db8ff,
     RGB_UNSEEN = 0x010208,
-    RGB_STORM = 0x8a2be2,
+    RGB_STORM = 0x9a1fe0,
     RGB_EDGE = 0x04060f,
     RGB_OWN = 0x5eead4,
     RGB_SHIELD = 0x7dd3fc,

@@ -41,7 +41,7 @@ void draw_storm(const frame *frame, const pen *world, double rim) {
         const orrc_entity *zone = &frame->view->entities[i];
         if (!is_safe(frame, zone)) continue;
         pen pen = pen_moved(world, PLACE_OF(zone), 1);
-        fill_outside(pen, zone, rgba(RGB_STORM, 0.45));
+        fill_outside(pen, zone, rgba(RGB_STORM, 0.5));
         draw_outline(&pen, zone, 0, rgba(RGB_STORM, 0.5), 4 * rim);
         draw_outline(&pen, zone, 0, OPAQUE | rgb_mix(RGB_STORM, RGB_WHITE, 0.7), rim);
         return;

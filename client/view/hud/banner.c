@@ -60,7 +60,7 @@ static void name_the_winner(banner *said, const orrc_view *view) {
     team_name(view, result->team, team);
     SAY(said->title, "%s wins", result->team != 0 ? team : *result->name ? result->name : "Somebody");
     said->mood = BANNER_GOOD;
-    if (!own) return;
+    if (!own || result->missed) return;
     if (!*result->text) SAY(said->detail, "%s", said->title);
     give_verdict(said, &view->game, result->ship == own->ship || (result->team != 0 && result->team == own->team));
 }

@@ -43,7 +43,8 @@ export class Spectator {
   }
 
   /** @param {Scene} scene @param {Point} place */
-  lookAt({ worldWidth, worldHeight }, { x, y }) {
+  lookAt({ worldWidth, worldHeight, heldCamera }, { x, y }) {
+    if (heldCamera) return;
     this.place = { x: clamp(x, 0, worldWidth), y: clamp(y, 0, worldHeight) };
     this.#client.look(this.place);
   }

@@ -130,7 +130,8 @@ export function describeRefusal(error, endsStay) {
 
 /** @param {Scene} scene @returns {Banner} */
 function roundBanner(scene) {
-  const { round, phaseEndTick, result, own, game } = scene;
+  const { round, phaseEndTick, result, game } = scene;
+  const own = result.missed ? 0 : scene.own;
   const { reason, team, ship, name, score, hasScore, draw, text } = result;
   const next = `Next round in ${secondsUntil(scene, phaseEndTick)} s.`;
   /** @param {string} title @param {Banner['tone']} tone @param {string[]} parts @returns {Banner} */

@@ -28,7 +28,7 @@
 
 /* What the client has been told since its last reset. */
 typedef struct told {
-    bool anything, fixed;
+    bool anything, fixed, held;
     int64_t tick;
     interest interest;
     overview_known overview;
@@ -210,12 +210,16 @@ static bool find_followed(const subscriber *subscriber, orr_camera directed, orr
            orr_world_ship(publisher->world, publisher_lowest_ship(publisher), ship);
 }
 
+/* A spectator who may look only where the game points. */
+static bool is_held(const subscriber *subscriber, orr_camera directed) {
+    return (directed.fixed || directed.follow != 0) && sees_level_only(subscriber);
+}
+
 /* Whoever the game points at a ship sees with that ship's eyes. A place lends none. */
 static viewer viewer_of(const subscriber *subscriber, orr_camera directed, const orr_entity *ship, orr_box box) {
-    bool level_only = sees_level_only(subscriber);
-    if (subscriber->ship != 0 || (level_only && (directed.fixed || directed.follow != 0)))
+    if (subscriber->ship != 0 || is_held(subscriber, directed))
         return viewer_of_player(&subscriber->publisher->secrecy, ship, box);
-    return (viewer){ship ? ship->id : 0, ship ? ship->ship.team : 0, box, BLIPS_ALL, level_only};
+    return (viewer){ship ? ship->id : 0, ship ? ship->ship.team : 0, box, BLIPS_ALL, sees_level_only(subscriber)};
 }
 
 /* `ship` is the one followed, or NULL. */
@@ -247,9 +251,11 @@ static viewpoint viewpoint_of(const subscriber *subscriber, orr_camera directed,
     };
 }
 
-static void tell_camera(told *told, const viewpoint *viewpoint, bool fixed, pack_list *state) {
+static void tell_camera(told *told, const viewpoint *viewpoint, bool fixed, bool held, pack_list *state) {
     if (told->follow != viewpoint->viewer.ship) pack_int(pack_key(state, "follow"), viewpoint->viewer.ship);
     if (told->fixed != fixed) pack_bool(pack_key(state, "fixed"), fixed);
+    if (told->held != held) pack_bool(pack_key(state, "held"), held);
+    told->held = held;
     told->follow = viewpoint->viewer.ship;
     told->fixed = fixed;
     if (told->follow != 0 && !fixed) return;
@@ -329,7 +335,8 @@ static audience audience_of(const subscriber *subscriber, const orr_entity *foll
 }
 
 /* Fills the publisher's scratch lists. */
-static void gather_snapshot(subscriber *subscriber, const orr_entity *ship, const viewpoint *viewpoint, bool fixed) {
+static void gather_snapshot(subscriber *subscriber, const orr_entity *ship, const viewpoint *viewpoint,
+                            orr_camera directed) {
     publisher *publisher = subscriber->publisher;
     told *told = &subscriber->told;
     /* A player who watches another ship keeps its own labels, question and buttons. */
@@ -344,7 +351,7 @@ static void gather_snapshot(subscriber *subscriber, const orr_entity *ship, cons
     interest_update(&told->interest, &publisher->tracks, viewpoint, &publisher->changes);
     effects_collect(publisher->effects, &filter, publisher->step, publisher->status.tick, &publisher->events,
                     &publisher->bursts);
-    tell_camera(told, viewpoint, fixed, &publisher->state);
+    tell_camera(told, viewpoint, directed.fixed, is_held(subscriber, directed), &publisher->state);
     tell_ring(told, publisher, &publisher->state);
     tell_hud(told, ship, own, &publisher->hud, &publisher->state);
     if (publisher->overview.has_types && !subscriber->shadow) tell_gear(told, publisher, own);
@@ -383,7 +390,7 @@ void subscriber_write(subscriber *subscriber, uint32_t input_seq, buffer *out) {
     viewpoint viewpoint = viewpoint_of(subscriber, directed, ship);
     if (publisher->paused || overview_is_due(&publisher->overview, &subscriber->told.overview))
         overview_write(&publisher->overview, &viewpoint.viewer, &subscriber->told.overview, out);
-    gather_snapshot(subscriber, ship, &viewpoint, directed.fixed);
+    gather_snapshot(subscriber, ship, &viewpoint, directed);
     write_snapshot(publisher, input_seq, out);
 
     subscriber->told.anything = true;

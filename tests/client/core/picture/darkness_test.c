@@ -60,6 +60,13 @@ Test(darkness, lies_behind_cover_and_hides_what_no_teammate_can_see) {
     cr_assert(!is_dark(180, 1) && !is_dark(380, 205) && !is_dark(-400, 1));
     cr_assert(says("Ada") && !says("Bob"));
 
+    view.own = 0;
+    scene_draw(2);
+    cr_assert(says("Bob") && !is_dark(400, 1));
+    view.held_camera = true;
+    scene_draw(2);
+    cr_assert(!says("Bob") && is_dark(400, 1));
+
     scene_add((orrc_entity){ORRC_SHIP, 3, 600, 0, .radius = 14, .alive = true, .team = 1, .name = "Cy"});
     scene_draw(3);
     cr_assert(says("Cy") && says("Bob"));

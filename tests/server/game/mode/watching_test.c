@@ -29,6 +29,7 @@ Test(watching, following_a_ship_shows_what_it_sees_and_no_more) {
         SEES(both[i], both[i]->view->follow == 2 && person_sees(both[i], 4) && both[i]->view->centre_x == 4000);
         cr_assert(!person_sees(both[i], 3) && both[i]->view->label_count == 0);
     }
+    cr_assert(fan->view->held_camera && !ann->view->held_camera);
     ADMIN(&server, "{'cmd': 'respawn', 'ship': 1, 'x': 500, 'y': 500}");
     SEES(ann, ann->view->follow == 1 && !person_sees(ann, 2));
     serve_stop_and_verify(&server);
@@ -71,6 +72,7 @@ Test(watching, a_latecomer_evicts_no_bot_and_gets_a_ship_when_the_round_is_over)
     cr_assert_eq(count_at(ADMIN(&server, "{'cmd': 'dump'}"), "dump.ships"), 2, "a bot is late too");
     ADMIN(&server, "{'cmd': 'end_round'}");
     SEES(bo, bo->view->own != 0 && !bo->view->waiting && bo->view->predicted);
+    cr_assert(bo->view->result.missed);
     serve_stop_and_verify(&server);
 }
 
