@@ -1,20 +1,20 @@
 -- Royale: everybody lands on an island with a pistol, a storm closes in, and the last one alive wins.
 --
 -- A round goes "countdown" (unarmed, in the square), "fight" and "over". The map holds the crates, the bushes and the
--- places to land. The dead watch their killer, and latecomers watch whoever leads.
+-- places to land. The dead watch their killer, and latecomers watch somebody who is alive.
 
 local CENTRE, FIRST_RADIUS = 1536, 2000
 local RADII = {1150, 700, 400, 180, 0} -- Of the circle, after each time that it closes.
-local OUTFITS = 6
 local SPECTATORS = 0 -- In place of a ship, for a camera.
-local HEAL, VEST, HP_MAX = 50, 25, 175
+local OUTLIVING = 20 -- Points for each rival outlived. A kill gives 1, so kills only break ties.
+local OUTFITS, HEAL, VEST, HP_MAX = 6, 50, 25, 175
 
 params = {
-  countdown_s = 6,
+  countdown_s = 8,
   calm_s = 12, -- The circle rests for this long,
   closing_s = 14, -- and then closes for this long.
   storm_damage = 4, -- Each second, times the number of the circle.
-  bot_error = 0.3, -- How far a bot's aim strays, in radians.
+  bot_error = 0.4, -- How far a bot's aim strays, in radians.
 }
 
 local GUNS = {
@@ -35,13 +35,10 @@ local BOXES = {
   chest = {{"rifle", "launcher"}, {"vest"}, {"medkit", "grenades"}},
 }
 
----@param file string
----@param size integer The width of a frame, in pixels.
----@param first integer
----@param last? integer
-local function cut(file, size, first, last)
-  return {file = "royale/" .. file, frame_width = size, frame_height = file == "loot.png" and size or nil,
-          size = 3 * size, idle = {first, last or first}}
+-- Frames of a sheet of squares, at the map's scale.
+local function cut(file, side, first, last)
+  return {file = "royale/" .. file, frame_width = side, frame_height = side, size = 3 * side,
+          idle = {first, last or first}}
 end
 
 config = {
@@ -60,25 +57,17 @@ config = {
   bodies = {castaway = {move = "walk", radius = 18, max_speed = 220, turn_rate = 40, weapon = "", ability1 = "dash"}},
   abilities = {
     dash = {label = "Dash", cooldown_s = 3, dash_speed = 620, dash_s = 0.18},
-    grenade = {label = "Grenade", cooldown_s = 1, ammo = "grenades", shots = 1, damage = 55, bullet_speed = 420,
+    grenade = {label = "Grenade", cooldown_s = 1, ammo = "grenades", shots = 1, damage = 45, bullet_speed = 420,
                bullet_life_s = 0.85, bounces = 4, blast_radius = 130, knockback = 500, sprite = "grenade"},
   },
-  actors = {
-    crate = {radius = 20, hp = 18, sprite = "crate"},
-    chest = {radius = 22, hp = 45, sprite = "chest"},
-    barrel = {radius = 17, hp = 18, sprite = "barrel"},
-  },
+  actors = {crate = {radius = 20, hp = 18, sprite = "crate"}, chest = {radius = 22, hp = 45, sprite = "chest"},
+            barrel = {radius = 17, hp = 18, sprite = "barrel"}},
   sprites = {
     bullet = cut("shots.png", 16, 1), streak = cut("shots.png", 16, 2), rocket = cut("shots.png", 16, 3),
     grenade = cut("shots.png", 16, 4),
     chest = cut("loot.png", 24, 29, 32), crate = cut("loot.png", 24, 33), barrel = cut("loot.png", 24, 34),
   },
   sounds = {
-    pistol = {file = "royale/gun.wav", event = "use", ability = "pistol", volume = 0.35, pitch_variation = 0.06},
-    smg = {file = "royale/gun.wav", event = "use", ability = "smg", volume = 0.25, pitch_variation = 0.15},
-    shotgun = {file = "royale/shotgun.wav", event = "use", ability = "shotgun", volume = 0.5},
-    rifle = {file = "royale/rifle.wav", event = "use", ability = "rifle", volume = 0.5},
-    launcher = {file = "stock:boost", event = "use", ability = "launcher", volume = 0.5},
     dash = {file = "stock:boost", event = "use", ability = "dash", volume = 0.2},
     hit = {file = "stock:hit", event = "hit", volume = 0.2, pitch_variation = 0.2},
     blast = {file = "stock:explosion", event = "blast", volume = 0.7},
@@ -90,14 +79,12 @@ config = {
     start = {file = "stock:start", volume = 0.5},
     thunder = {file = "royale/thunder.wav", volume = 0.7},
   },
-  emitters = {
-    splinters = {event = "actor_died", count = 16, color = {224, 168, 103}, size_min = 2, size_max = 4},
-    death = {count = 0},
-  },
+  emitters = {death = {count = 0}, splinters = {event = "actor_died", count = 16, color = {224, 168, 103}}},
 }
 for name, gun in pairs(GUNS) do
   gun.shots, gun.sprite, gun.bullet_radius = gun.shots or 1, gun.sprite or "bullet", 5
   config.abilities[name] = gun
+  config.sounds[name] = {file = "royale/" .. name .. ".wav", event = "use", ability = name, volume = 0.35}
 end
 for row, item in ipairs{"smg", "shotgun", "rifle", "launcher", "medkit", "vest", "grenades"} do
   config.sprites[item] = cut("loot.png", 24, 4 * row - 3, 4 * row)
@@ -114,8 +101,7 @@ for outfit = 0, OUTFITS - 1 do
   end
 end
 
----@alias Place {x: number, y: number}
-
+---@alias Place {x: number, y: number}|Ship|Actor|Zone
 ---@class Royale
 ---@field phase "countdown"|"fight"|"over"
 ---@field seconds integer Until the countdown ends, or the circle next starts or stops.
@@ -127,12 +113,20 @@ end
 ---@field kills integer
 state = {phase = "over", seconds = 0, stage = 0, closing = false, watching = {}, kills = 0}
 
----@param a Place|Ship|Actor
----@param b Place|Ship|Actor|Zone
+---@param a Place
+---@param b Place
 local function distance(a, b)
-  local dx, dy = a.x - b.x, a.y - b.y
-  return math.sqrt(dx * dx + dy * dy)
+  return math.sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y))
 end
+
+---@param place Place
+---@param radius number
+local function somewhere_near(place, radius)
+  local angle, out = 2 * math.pi * math.random(), radius * math.random()
+  return {x = place.x + out * math.cos(angle), y = place.y + out * math.sin(angle)}
+end
+
+local function any_of(list) return list[math.random(#list)] end
 
 ---@return Ship[] # The best first.
 local function living_ships()
@@ -146,10 +140,9 @@ end
 
 ---- Loot ----
 
----@param ship integer
----@param gun string
-local function arm(ship, gun)
-  cmd.set_ship{ship = ship, weapon = gun, sprite = gun .. ship % OUTFITS}
+-- The sprite shows what it holds.
+local function arm(id, gun)
+  cmd.set_ship{ship = id, weapon = GUNS[gun] and gun, sprite = gun .. id % OUTFITS}
 end
 
 ---@param items string[]
@@ -158,7 +151,7 @@ local function spill(items, place)
   local turn = 2 * math.pi * math.random()
   for i, item in ipairs(items) do
     local angle = turn + 2 * math.pi * i / #items
-    cmd.spawn_actor{type = item, x = place.x, y = place.y, vx = 300 * math.cos(angle), vy = 300 * math.sin(angle)}
+    cmd.spawn_actor{type = item, x = place.x, y = place.y, vx = 400 * math.cos(angle), vy = 400 * math.sin(angle)}
   end
 end
 
@@ -167,7 +160,7 @@ function on.actor_died(event)
     return cmd.blast{x = event.x, y = event.y, radius = 140, amount = 50, knockback = 500}
   end
   local items = {}
-  for i, list in ipairs(BOXES[event.type] or {}) do items[i] = list[math.random(#list)] end
+  for i, list in ipairs(BOXES[event.type] or {}) do items[i] = any_of(list) end
   spill(items, event)
 end
 
@@ -205,14 +198,6 @@ local function mark_next_circle()
   if radius > 0 then cmd.add_zone{name = "Safe", x = x, y = y, radius = radius, visible = true} end
 end
 
----@param storm Zone
-local function close_circle(storm)
-  state.closing, state.seconds = true, math.ceil(params.closing_s)
-  cmd.set_zone{id = storm.id, x = state.circle.x, y = state.circle.y, radius = state.circle.radius,
-               seconds = state.seconds}
-  cmd.sound{sound = "thunder"}
-end
-
 local function run_storm()
   local storm = assert(zone_named("Storm"))
   for _, ship in ipairs(living_ships()) do
@@ -222,18 +207,17 @@ local function run_storm()
     end
   end
   if state.seconds > 0 then return end
-  if not state.closing then return close_circle(storm) end
-  if RADII[state.stage + 1] then mark_next_circle() end
+  if not state.closing then
+    local circle = assert(state.circle)
+    state.closing, state.seconds = true, math.ceil(params.closing_s)
+    cmd.set_zone{id = storm.id, x = circle.x, y = circle.y, radius = circle.radius, seconds = state.seconds}
+    cmd.sound{sound = "thunder"}
+  elseif RADII[state.stage + 1] then
+    mark_next_circle()
+  end
 end
 
 ---- Who is left, and whom the others watch ----
-
----@param viewer integer
----@param ship Ship
-local function watch(viewer, ship)
-  state.watching[viewer] = ship.id
-  cmd.set_camera{ship = viewer, follow = ship.id}
-end
 
 -- Those who watched a ship that is out go on to its killer, or else to the leader.
 ---@param out {ship: integer, killer: integer}
@@ -241,7 +225,10 @@ function timer.pass_cameras(out)
   local heir = world.ship(out.killer)
   if not heir or not heir.alive then heir = living_ships()[1] end
   for viewer, watched in pairs(state.watching) do
-    if heir and watched == out.ship then watch(viewer, heir) end
+    if heir and watched == out.ship then
+      state.watching[viewer] = heir.id
+      cmd.set_camera{ship = viewer, follow = heir.id}
+    end
   end
 end
 
@@ -285,6 +272,7 @@ function on.death(event)
     cmd.add_score{ship = killer.id, amount = 1}
     cmd.announce{ship = killer.id, text = "You got " .. ship.name}
   end
+  for _, survivor in ipairs(living_ships()) do cmd.add_score{ship = survivor.id, amount = OUTLIVING} end
   cmd.show{ship = ship.id, key = "place", text = "You came number " .. count_the_living() + 1}
   state.watching[ship.id] = ship.id
   after(0.6, "pass_cameras", {ship = ship.id, killer = event.killer})
@@ -313,13 +301,13 @@ end
 
 ---@param ships Ship[]
 local function start_fight(ships)
-  local spots = world.objects("crate")
-  local eye = spots[math.random(#spots)]
+  local eye = any_of(world.objects("crate"))
   state.phase, state.eye = "fight", {x = eye.x, y = eye.y}
   land(ships)
   mark_next_circle()
   count_the_living()
-  watch(SPECTATORS, ships[1])
+  state.watching[SPECTATORS] = ships[1].id
+  cmd.set_camera{follow = ships[1].id}
   cmd.set{key = "world.late_after_s", value = 0}
   cmd.announce{text = "Shoot a crate for a better gun!"}
   cmd.sound{sound = "start"}
@@ -347,7 +335,7 @@ function timer.second()
 end
 
 function on.join(event)
-  cmd.set_ship{ship = event.ship, sprite = "unarmed" .. event.ship % OUTFITS}
+  arm(event.ship, "unarmed")
   if state.phase ~= "fight" then return end
   land{world.ship(event.ship)} -- The operator lets latecomers play, or it came just as the countdown ended.
   count_the_living()
@@ -356,7 +344,7 @@ end
 function on.round_start()
   state = {phase = "countdown", seconds = math.ceil(params.countdown_s), stage = 0, closing = false, watching = {},
            kills = 0}
-  for _, ship in ipairs(world.ships()) do cmd.set_ship{ship = ship.id, sprite = "unarmed" .. ship.id % OUTFITS} end
+  for _, ship in ipairs(world.ships()) do arm(ship.id, "unarmed") end
   cmd.add_zone{name = "Storm", x = CENTRE, y = CENTRE, radius = FIRST_RADIUS, visible = true}
   cmd.set{key = "world.late_after_s", value = 1e9} -- The countdown may wait for a rival.
   every(1, "second")
@@ -378,11 +366,6 @@ local function wants(ship, item)
   return item.type ~= "barrel"
 end
 
----@generic T
----@param ship Ship
----@param things T[]
----@param suits fun(thing: T): boolean
----@return T?
 local function nearest(ship, things, suits)
   local best
   for _, thing in ipairs(things) do
@@ -391,29 +374,25 @@ local function nearest(ship, things, suits)
   return best
 end
 
--- A bot strolls from one place in the circle to the next, and loots and fights on the way.
+-- A bot strolls from one place in the circle to the next, and loots on the way. At first it picks few fights.
 function bot.think(ship)
   local circle, plan = state.circle, cache[ship.id]
   if state.phase ~= "fight" or not circle then return {go = false, attack = false, press = false} end
   if not plan or plan.stage ~= state.stage or world.tick() > plan.stale then
-    local angle, out = 2 * math.pi * math.random(), 0.8 * circle.radius * math.sqrt(math.random())
-    plan = {x = circle.x + out * math.cos(angle), y = circle.y + out * math.sin(angle), stage = state.stage,
-            stale = world.tick() + 600}
+    plan = {go = somewhere_near(circle, 0.9 * circle.radius), stage = state.stage, stale = world.tick() + 600}
     cache[ship.id] = plan
   end
   local fleeing = state.closing and distance(ship, circle) > circle.radius
-  local rival = nearest(ship, world.in_circle(ship.x, ship.y, state.stage > 1 and 400 or 230), function(other)
+  local reach = ship.hp < ship.max_hp and 400 or math.min(400, 130 * state.stage)
+  local rival = nearest(ship, world.in_circle(ship.x, ship.y, reach), function(other)
     return other.alive and other.id ~= ship.id and not world.raycast(ship.x, ship.y, other.x, other.y)
   end)
   if rival then
-    local stray = params.bot_error * distance(ship, rival) * (2 * math.random() - 1)
-    local angle = 2 * math.pi * math.random()
-    local mark = {x = rival.x + stray * math.cos(angle), y = rival.y + stray * math.sin(angle)}
-    return {go = fleeing and plan or nil, attack = rival, aim = mark}
+    local aim = somewhere_near(rival, params.bot_error * distance(ship, rival))
+    return {go = fleeing and plan.go or nil, attack = rival, aim = aim}
   end
-  local item = not fleeing and nearest(ship, world.in_circle(ship.x, ship.y, 450, "actor"), function(actor)
+  local item = not fleeing and nearest(ship, world.in_circle(ship.x, ship.y, 330, "actor"), function(actor)
     return wants(ship, actor) and (not state.closing or distance(actor, circle) < circle.radius)
   end)
-  if item and BOXES[item.type] then return {attack = item} end
-  return {go = item or plan, attack = false}
+  return item and BOXES[item.type] and {attack = item} or {go = item or plan.go, attack = false}
 end
