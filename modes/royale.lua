@@ -57,7 +57,7 @@ config = {
   bodies = {castaway = {move = "walk", radius = 18, max_speed = 220, turn_rate = 40, weapon = "", ability1 = "dash"}},
   abilities = {
     dash = {label = "Dash", cooldown_s = 3, dash_speed = 620, dash_s = 0.18},
-    grenade = {label = "Grenade", cooldown_s = 1, ammo = "grenades", shots = 1, damage = 45, bullet_speed = 420,
+    grenade = {label = "Bomb", cooldown_s = 1, ammo = "grenades", shots = 1, damage = 45, bullet_speed = 420,
                bullet_life_s = 0.85, bounces = 4, blast_radius = 130, knockback = 500, sprite = "grenade"},
   },
   actors = {crate = {radius = 20, hp = 18, sprite = "crate"}, chest = {radius = 22, hp = 45, sprite = "chest"},
