@@ -229,13 +229,13 @@ end
 
 ---@param ships Ship[]
 ---@param place Place
----@return Ship? nearest It is taken out of the list.
+---@return integer? id That ship is taken out of the list.
 local function take_nearest(ships, place)
   local best = 1
   for i = 2, #ships do
     if distance(ships[i], place) < distance(ships[best], place) then best = i end
   end
-  return table.remove(ships, best)
+  return ships[best] and table.remove(ships, best).id
 end
 
 -- The nearest of a side goes for the ball, the deepest keeps goal, and the others run ahead for a pass.
@@ -253,9 +253,9 @@ function bot.think(ship)
 
   local gap, go = distance(ship, ball), ahead
   local behind = distance(ship, target) > distance(ball, target) + gap / 4
-  if ship.id == chaser.id then
+  if ship.id == chaser then
     if not behind then go = towards(ahead, target, -KICK_REACH) end
-  elseif ship.id == keeper.id then
+  elseif ship.id == keeper then
     go = towards(home, ball, 30 + distance(home, ball) / 6)
   else
     local other = mates[mates[1].id == ship.id and 2 or 1] or ball -- It takes the wing away from this.
@@ -268,6 +268,6 @@ function bot.think(ship)
     target = runner
   end
   local kicks = behind and gap < KICK_REACH + BALL_RADIUS + 10 and math.random() < params.bot_skill
-  local sprints = ship.id == chaser.id and gap > 150 and math.random() < params.bot_skill / 4
+  local sprints = ship.id == chaser and gap > 150 and math.random() < params.bot_skill / 4
   return {go = go, aim = target, attack = false, press = kicks and "fire" or sprints and 1}
 end
