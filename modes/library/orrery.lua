@@ -1261,11 +1261,6 @@ bot = {}
 ---@field late_join? "play"|"watch"|"refuse" # What becomes of a player who comes late: they play at once, watch until the round is over, or are refused.
 ---@field late_after_s? number # For how long after a round's start a player is still in time.
 
----@class GameConfig
----@field chat? "off"|"team"|"all" # Whom players may speak to: nobody, only their team, or all as well.
----@field id? string # Whose matches these are. Without it, a game is known by the name of its mode's first file.
----@field buttons? integer # How many action buttons, from the first, players are offered while a mode or a subscriber listens to button events. One with an ability is always offered.
-
 ---@class ShipConfig
 ---@field capacity? integer # Most ships at once.
 ---@field body? string # The body of a ship that joins: a name in bodies, or empty for this section as it is.
@@ -1398,6 +1393,9 @@ bot = {}
 ---@field levels? string[] # What the maps compiled to. Orrery fills it in, so that a log or a dump needs no map.
 
 ---@class GameConfig
+---@field chat? "off"|"team"|"all" # Whom players may speak to: nobody, only their team, or all as well.
+---@field id? string # Whose matches these are. Without it, a game is known by the name of its mode's first file.
+---@field buttons? integer # How many action buttons, from the first, players are offered while a mode or a subscriber listens to button events. One with an ability is always offered.
 ---@field title? string # What the lobby and the help call the game.
 ---@field help? string # Its goal and how to play, which a newcomer reads.
 ---@field death_message? string # What a player who has died reads; empty for the client's own words.
@@ -1520,9 +1518,36 @@ bot = {}
 ---@field spread_max? number # Greatest angle from the axis. Above 0, it replaces both variations.
 ---@field along_normal? boolean # Whether the axis is the event's surface normal, where it has one.
 
+---@class SpritesConfig
+---@field file? string # A PNG, or the JSON of a sheet as Aseprite exports it.
+---@field frame_width? integer # Pixels across each frame of a strip or a grid; 0 for the whole width.
+---@field frame_height? integer # Pixels down each frame; 0 for the whole height, or for squares if the animations need more rows.
+---@field idle? integer[] # The first and the last frame, from 1, that it shows at rest. With no animation given, it shows them all.
+---@field move? integer[] # The first and the last frame, from 1, that it shows while it moves.
+---@field attack? integer[] # The first and the last frame, from 1, that it shows once when it uses an ability.
+---@field hurt? integer[] # The first and the last frame, from 1, that it shows once when it is hurt.
+---@field die? integer[] # The first and the last frame, from 1, that it shows once when it dies.
+---@field tag? string # A tag of the sheet, to be its only animation.
+---@field fps? number # Frames a second; 0 for the sheet's own durations, or else 10.
+---@field facing? "auto"|"turn"|"flip"|"upright" # How it follows the heading. auto flips what walks, and turns the rest.
+---@field angle? number # The way that the image points, in radians clockwise from the right.
+---@field size? number # The width of a frame in the world; 0 fits it to what it is drawn for.
+---@field anchor_x? number # The point of a frame that is at the thing's centre, from 0 at the left to 1 at the right.
+---@field anchor_y? number # The same, from 0 at the top to 1 at the bottom.
+---@field smooth? boolean # Whether its pixels are blended when it is enlarged. Pixel art stays sharp without.
+
+---@class SoundsConfig
+---@field file? string # A WAV or an Ogg Vorbis file.
+---@field event? "none"|"use"|"hit"|"death"|"respawn"|"pickup"|"level_up"|"actor_spawned"|"actor_died"|"touch"|"blast"|"bump"|"bounce"|"enter"|"exit"|"button"|"round_start"|"round_over"|"announce"|"choice"|"join"|"leave"|"ram"|"asteroid_broken"|"roid_broken"|"talent"|"compress"|"merge" # The event that sets it off, besides `sound`.
+---@field ability? string # Only for this name in abilities, or default for the gun; empty for any.
+---@field type? string # Only for this name in actors; empty for any.
+---@field own? boolean # Whether only the player whose ship the event names hears it.
+---@field volume? number # Its loudness.
+---@field pitch_variation? number # The share by which its pitch may differ each time.
+---@field range? number # How far off it fades to nothing; 0 for the width of the view.
+
 ---@class Config
 ---@field world? WorldConfig
----@field game? GameConfig
 ---@field ship? ShipConfig
 ---@field orbs? OrbsConfig
 ---@field terrain? TerrainConfig
@@ -1536,6 +1561,8 @@ bot = {}
 ---@field effects? table<string, EffectsConfig>
 ---@field actors? table<string, ActorsConfig>
 ---@field emitters? table<string, EmittersConfig>
+---@field sprites? table<string, SpritesConfig>
+---@field sounds? table<string, SoundsConfig>
 
 ---Tunables, which outrank the built-in defaults.
 ---@type Config

@@ -21,12 +21,21 @@ static bool check_sound(const orr_command *command, orr_error *error) {
            REFUSE(error, "x", "give both x and y, or neither");
 }
 
+static const char *const chat_names[] = {"off", "team", "all", NULL};
+
 /* clang-format off */
 #define GAME(member, ...) TUNABLE(game.member, 0, 0, 0, LIVE, __VA_ARGS__, .cosmetic = true, .since = 3)
 #define WORDS(member, doc_) GAME(member, doc_, .length_max = ORR_TEXT_SIZE - 1)
 #define NAMES(member, most, doc_) \
     TUNABLE(game.member, 0, 0, ORR_NAME_SIZE - 1, LIVE, doc_, .length_max = most, .cosmetic = true, .since = 3)
 static const field tunables[] = {
+    TUNABLE(game.chat, 2, 0, 0, LIVE, "Whom players may speak to: nobody, only their team, or all as well.",
+            .choices = chat_names, .cosmetic = true, .since = 3),
+    TUNABLE(game.id, 0, 0, 0, FIXED, "Whose matches these are. Without it, a game is known by the name of its mode's "
+            "first file.", .length_max = GAME_ID_BYTES_MAX, .cosmetic = true, .since = 3),
+    TUNABLE(game.buttons, 4, 0, 4, LIVE, "How many action buttons, from the first, players are offered while a mode or "
+            "a subscriber listens to button events. One with an ability is always offered.", .legacy = 2,
+            .cosmetic = true, .since = 3),
     WORDS(title, "What the lobby and the help call the game."),
     GAME(help, "Its goal and how to play, which a newcomer reads.", .length_max = GAME_HELP_BYTES_MAX),
     WORDS(death_message, "What a player who has died reads; empty for the client's own words."),

@@ -107,19 +107,7 @@ static bool check_camera(const orr_command *command, orr_error *error) {
     return !given->follow || given->x == ORR_AUTO || REFUSE(error, "follow", "give follow, or x and y, not both");
 }
 
-static const char *const chat_names[] = {"off", "team", "all", NULL};
-
 /* clang-format off */
-static const field tunables[] = {
-    TUNABLE(game.chat, 2, 0, 0, LIVE, "Whom players may speak to: nobody, only their team, or all as well.",
-            .choices = chat_names, .cosmetic = true, .since = 3),
-    TUNABLE(game.id, 0, 0, 0, FIXED, "Whose matches these are. Without it, a game is known by the name of its mode's "
-            "first file.", .length_max = GAME_ID_BYTES_MAX, .cosmetic = true, .since = 3),
-    TUNABLE(game.buttons, 4, 0, 4, LIVE, "How many action buttons, from the first, players are offered while a mode or "
-            "a subscriber listens to button events. One with an ability is always offered.", .legacy = 2,
-            .cosmetic = true, .since = 3),
-};
-
 #define VALUE_MAX 1e15
 #define CHOICES .min = 1, .max = ORR_TEXT_SIZE - 1, .length_min = 1, .length_max = ORR_CHOICES_MAX
 #define LINE(command) \
@@ -214,5 +202,5 @@ static const schema events[] = {
 };
 /* clang-format on */
 
-const declarations screen_declarations = {
-    "screen", 2, LIST(tunables), .tables = LIST(tables), .commands = LIST(commands), .events = LIST(events)};
+const declarations screen_declarations = {"screen", 2, .tables = LIST(tables), .commands = LIST(commands),
+                                          .events = LIST(events)};

@@ -280,7 +280,8 @@ orr_config *settings_sample_config(void) {
     const orr_schema *section;
     for (size_t i = 0; (section = orr_named_section(i)); i++) {
         const orr_field *number = orr_schema_field(section, 0);
-        if (number->choices) number = orr_schema_field(section, 1);
+        for (size_t next = 1; number->type != ORR_REAL && number->type != ORR_INT; next++)
+            number = orr_schema_field(section, next);
         char key[ORR_KEY_SIZE];
         snprintf(key, sizeof key, "%s." SETTINGS_SAMPLE_NAME ".%s", section->name, number->name);
         orr_config_set(config, key, (orr_value){.type = ORR_REAL, .real = number->initial}, NULL);

@@ -92,3 +92,9 @@ test('it agrees with Orrery at the ends of every range of an actor type', () => 
     for (const value of [...ends, ...choices]) assertAgree(withActor({ [key]: value }));
   }
 });
+
+test('it has the fields of every section, sprites and sounds among them', () => {
+  for (const [name, { properties }] of Object.entries(schema.definitions)) assert.notDeepEqual(properties, {}, name);
+  assert.ok(validate({ sprites: { rat: { file: 'rat.png', fps: 6 } }, sounds: { pop: { file: 'stock:pop' } } }));
+  assert.ok(validate({ game: { id: 'rats', title: 'Rats' } }));
+});
