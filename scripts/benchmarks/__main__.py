@@ -33,7 +33,7 @@ def workloads(node: peers.Node | None) -> dict[str, Callable[[], Iterator[Row]]]
         "verify": simulation.verify,
         "chasers": chasers.rows,
         **{name: partial(simulation.rows_of, name) for name in ("actors", "balls", "ticks", "scaling")},
-        **{name: partial(simulation.rows_of, name) for name in ("survivors", "state", "maps", "art")},
+        **{name: partial(simulation.rows_of, name) for name in ("survivors", "games", "state", "maps", "art")},
         "sight": sight.rows,
     }
 

@@ -62,4 +62,5 @@ void bench_art(void);
 void bench_slowest_ticks(void);
 void bench_scaling(void);
 void bench_survivors(void);
+void bench_games(void);
 void bench_mode_state(void);

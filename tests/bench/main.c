@@ -13,6 +13,7 @@ static const struct {
     {"actors", bench_actors},   {"survivors", bench_survivors}, {"state", bench_mode_state},
     {"shots", bench_shots},     {"balls", bench_balls},         {"maps", bench_maps},
     {"paths", bench_paths},     {"sight", bench_sight},         {"art", bench_art},
+    {"games", bench_games},
 };
 
 int main(int argc, char **argv) {

@@ -1,4 +1,4 @@
-/* Whole rounds of the shipped survivors mode with four bots. A tick is everything: the bots, the step and its hash,
+/* Whole rounds of the shipped games, played by bots. A tick is everything: the bots, the step and its hash,
  * and the mode. The mode's share includes its bindings and the checking of its state.
  *
  * And a mode that changes one number in a large state, beside the same with a small one. */
@@ -6,12 +6,13 @@
 #include <stdlib.h>
 
 #include "proto/pack/pack.h"
+#include "server/game/maps/maps.h"
 #include "server/game/match/bot_source.h"
 #include "server/game/mode/load.h"
 #include "server/game/mode/mode.h"
 #include "tests/bench/harness.h"
 
-enum { BOTS = 4, SEEDS = 4, TICK_RATE = 60 };
+enum { SEEDS = 4, TICK_RATE = 60 };
 
 typedef struct totals {
     double ticks, all_us, mode_us, actors_max;
@@ -47,8 +48,13 @@ static void hear(void *context, mode_message kind, const char *message) {
 static orr_world *world_for(const mode_code *code, uint64_t seed) {
     orr_error error;
     orr_config *config = orr_config_create();
-    for (const override *item = code->config.items; item < code->config.items + code->config.count; item++)
-        require(orr_config_set(config, item->key, item->value, &error), &error);
+    overrides given = {0};
+    problems found = {0};
+    overrides_merge(&given, &code->config);
+    bool loaded = maps_load_into(&given, &found) && overrides_apply(&given, config, &found);
+    if (!loaded) problems_to_error(&found, &error);
+    require(loaded, &error);
+    overrides_free(&given);
     require(orr_config_set(config, "world.seed", (orr_value){ORR_BITS, .bits = seed}, &error), &error);
     orr_world *world = orr_world_create(config, &error);
     require(world, &error);
@@ -56,7 +62,7 @@ static orr_world *world_for(const mode_code *code, uint64_t seed) {
     return world;
 }
 
-static void play_round(mode_code *code, uint64_t seed, totals *sum) {
+static void play_round(mode_code *code, uint32_t bot_count, uint64_t seed, totals *sum) {
     orr_error error;
     match match = {.world = world_for(code, seed)};
     mode *mode = mode_open(code, match.world, NULL, (mode_listener){hear}, &error);
@@ -64,7 +70,7 @@ static void play_round(mode_code *code, uint64_t seed, totals *sum) {
     mode_attach(mode, &match);
     sum->mode = match.mode.source;
     match.mode.source = (command_source){timed_gather, timed_stepped, sum};
-    bots *bots = bots_create(BOTS, seed);
+    bots *bots = bots_create(bot_count, seed);
     match_add_source(&match, bot_source(bots));
 
     double start = cpu_us();
@@ -82,16 +88,29 @@ static void play_round(mode_code *code, uint64_t seed, totals *sum) {
     orr_world_destroy(match.world);
 }
 
-void bench_survivors(void) {
+static totals play_rounds(const char *path, uint32_t bot_count) {
     problems found = {0};
     orr_error error = {0};
-    mode_code *code = mode_load(SOURCE_ROOT "/modes/survivors.lua", NULL, &found);
+    mode_code *code = mode_load(path, NULL, &found);
     if (!code) problems_to_error(&found, &error);
     require(code, &error);
     totals sum = {0};
-    for (uint64_t seed = 1; seed <= SEEDS; seed++) play_round(code, seed, &sum);
+    for (uint64_t seed = 1; seed <= SEEDS; seed++) play_round(code, bot_count, seed, &sum);
     mode_code_release(code);
+    return sum;
+}
 
+static void time_game(const char *title, const char *path, uint32_t bot_count) {
+    totals sum = play_rounds(path, bot_count);
+    report_ratio(title, "µs a tick", sum.all_us / sum.ticks, "real time", 1e6 / TICK_RATE, 100, true);
+}
+
+void bench_games(void) {
+    time_game("Crypt, 4 bots", SOURCE_ROOT "/modes/crypt.lua", 4);
+}
+
+void bench_survivors(void) {
+    totals sum = play_rounds(SOURCE_ROOT "/modes/survivors.lua", 4);
     double tick_us = sum.all_us / sum.ticks;
     report_ratio("Survivors, 4 bots", "µs a tick", tick_us, "real time", 1e6 / TICK_RATE, 200, true);
     report_ratio("Survivors: its Lua", "µs a tick", sum.mode_us / sum.ticks, "the whole tick", tick_us, 5, true);

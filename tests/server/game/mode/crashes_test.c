@@ -84,6 +84,27 @@ Test(crashes, kill_9_across_rotations_and_reloads_leaves_the_match_that_an_unbro
     assert_exits(RUN(ORRERY, "replay", server.data, "--mode", mode), 0);
 }
 
+Test(crashes, the_shipped_games_carry_on_after_kill_9_in_mid_round) {
+    static const char *const games[] = {"crypt"};
+    for (size_t i = 0; i < COUNT_OF(games); i++) {
+        served server = SERVE("--mode", games[i], "--bots", "4", "--paused");
+        ADMIN(&server, "{'cmd': 'step', 'ticks': 900}");
+        process_await(&server.process, "recording to");
+        AWAIT(number_at(json_from(RUN(ORRERY, "log", "info", "--json", serve_log(&server, "main"))), "last_tick") ==
+              900);
+        const json_node *before = node_at(ADMIN(&server, "{'cmd': 'dump'}"), "dump");
+        process_stop(&server.process, SIGKILL);
+
+        server = SERVE("--data", server.data, "--mode", games[i], "--bots", "4", "--paused");
+        const json_node *after = node_at(ADMIN(&server, "{'cmd': 'dump'}"), "dump");
+        cr_assert_str_eq(text_at(after, "hash"), text_at(before, "hash"), "%s", games[i]);
+        cr_assert_str_eq(text_of_node(node_at(after, "mode")), text_of_node(node_at(before, "mode")));
+        ADMIN(&server, "{'cmd': 'step', 'ticks': 120}");
+        serve_stop_and_verify(&server);
+        assert_exits(RUN(ORRERY, "replay", server.data, "--mode", games[i]), 0);
+    }
+}
+
 Test(crashes, a_mode_that_does_not_repeat_resumes_with_a_warning_and_the_logged_world) {
     const char *mode =
         mode_file_with("game.lua", "function on.tick() cache.n = (cache.n or 0) + 1; state.ticks = world.tick()\n"
