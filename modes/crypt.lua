@@ -1,5 +1,4 @@
 -- Crypt: four heroes find two keys, open two doors and kill the Lich. Their gold, and what it buys, lasts.
---
 -- The map places the monsters, the loot, the doors and the shops, and the world wakes the monsters and fights.
 -- Whatever one hero finds is the whole party's, so nobody has to race a friend for it.
 
@@ -40,6 +39,7 @@ config = {
   map = {file = "crypt/crypt.tmx", scale = 3}, debris = {per_death = 0},
   world = {view_width = 1280, view_height = 720, intermission_s = 8},
   ship = {body = "knight", capacity = 4, radius = 18, turn_rate = 30, auto_respawn = false, join_shield_s = 10},
+  emitters = {dust = {event = "actor_died", count = 14, color = {235, 226, 198}, size_min = 2, size_max = 4}},
   bodies = {
     knight = {move = "walk", hp = 160, max_speed = 215, weapon = "sword", ability1 = "charge", ability2 = "potion"},
     ranger = {move = "walk", hp = 100, max_speed = 235, weapon = "bow", ability1 = "roll", ability2 = "potion"},
@@ -105,7 +105,6 @@ config = {
     coin = {file = "stock:pickup", event = "touch", type = "coin", volume = 0.4},
     heart = {file = "stock:heal", event = "touch", type = "heart"}, rise = {file = "stock:respawn", event = "respawn"},
   },
-  emitters = {dust = {event = "actor_died", count = 14, color = {235, 226, 198}, size_min = 2, size_max = 4}},
 }
 
 -- Each class's weapons go from worst to best, and all but the first lie in the map.
@@ -125,7 +124,7 @@ local QUEST = {
   {class = "throne", text = "The Lich"},
 }
 
-local COINS = {bat = 0, slime = 1, skeleton = 1, archer = 1, cultist = 2, ogre = 6, pot = 1, chest = 8}
+local LOOT = {bat = 1, slime = 1, skeleton = 1, archer = 1, cultist = 2, ogre = 6, pot = 1, chest = 8}
 local PARTY_DAMAGE = {2.5, 1.6, 1.2, 1} -- By its size: a small party hits harder.
 
 for _, name in ipairs{"coin", "heart", "soul", "silver_key", "gold_key"} do
@@ -145,12 +144,9 @@ for _, name in ipairs{"bat", "slime", "lich"} do config.sprites[name].facing = "
 config.sprites.ogre.size = 96
 
 ---@alias Saved {gold: integer, might: integer, vigour: integer, class: integer}
+---@alias Hero {saved: Saved, asked?: "class"|"shop", at_shop?: boolean}
 
----@class Crypt
----@field heroes table<integer, {saved: Saved, asked?: "class"|"shop", at_shop?: boolean}> By ship.
----@field step integer In QUEST.
----@field found table<string, boolean> The party's weapons.
----@field spells integer How many the Lich has cast.
+---@type {heroes: table<integer, Hero>, step: integer, found: table<string, boolean>, spells: integer}
 state = {heroes = {}, step = 1, found = {}, spells = 0}
 
 ---@type fun(a: {x: number, y: number}, b: {x: number, y: number}): number
@@ -169,9 +165,8 @@ local function equip_party()
   local ships = world.ships()
   for _, ship in ipairs(ships) do
     local saved = state.heroes[ship.id].saved
-    local class = CLASSES[saved.class]
-    local weapon = class.weapons[1]
-    for _, name in ipairs(class.weapons) do weapon = state.found[name] and name or weapon end
+    local class, weapon = CLASSES[saved.class], nil
+    for _, name in ipairs(class.weapons) do weapon = state.found[name] and name or weapon or name end
     cmd.set_ship{ship = ship.id, team = 1, body = class.body, weapon = weapon,
                  damage = PARTY_DAMAGE[math.min(#ships, 4)] * (1 + 0.1 * saved.might),
                  max_hp = config.bodies[class.body].hp + 15 * saved.vigour}
@@ -253,6 +248,7 @@ function on.exit(event)
 end
 
 function on.choice(event)
+  if not world.ship(event.ship) then return end
   local id, saved = event.ship, state.heroes[event.ship].saved
   local ware = wares(saved)[event.choice - 1]
   state.heroes[id].asked = nil
@@ -341,15 +337,14 @@ function on.actor_died(event)
     cmd.show{key = "goal"}
     return cmd.end_round{victory = true, text = "The Lich is dead, and each hero takes 100 gold"}
   end
-  local function drop(type)
+  for _ = 1, LOOT[event.type] or 0 do
+    local type = math.random(event.type == "pot" and 3 or 14) == 1 and "heart" or "coin"
     cmd.spawn_actor{type = type, x = event.x, y = event.y, vx = math.random(-300, 300), vy = math.random(-300, 300)}
   end
-  for _ = 1, COINS[event.type] or 0 do drop("coin") end
-  if math.random(event.type == "pot" and 3 or 12) == 1 then drop("heart") end
 end
 
 function timer.beat()
-  local ships, door, alive = world.ships(), goal(), false
+  local ships, door, lich, alive = world.ships(), goal(), world.actors("lich")[1] or {}, false
   for _, ship in ipairs(ships) do
     alive = alive or ship.alive
     if door.class == "door" and ship.alive and distance(ship, door) < 130 then
@@ -358,7 +353,6 @@ function timer.beat()
       return proclaim("The " .. door.name .. " door opens", "door")
     end
   end
-  local lich = world.actors("lich")[1] or {}
   cmd.show{key = "goal", text = QUEST[state.step].text, value = lich.hp, max = lich.max_hp}
   if #ships > 0 and not alive then cmd.end_round{defeat = true, text = "All have fallen, but your gold is safe"} end
 end
@@ -380,7 +374,7 @@ end
 -- A bot raises its friends, fights what it can see, gathers loot and then leads the way, but never far from a player.
 function bot.think(ship, question)
   if question then return {choose = 1} end
-  local foe, loot, foe_distance, loot_distance = nil, nil, 400, 300
+  local foe_distance, loot_distance, foe, loot, player = 400, 300, nil, nil, nil
   for _, actor in ipairs(world.in_circle(ship.x, ship.y, 600, "actor")) do
     local type, far = config.actors[actor.type], distance(ship, actor)
     if actor.type == "soul" then return {go = actor} end
@@ -391,7 +385,6 @@ function bot.think(ship, question)
     end
   end
   if foe then return {attack = foe} end
-  local player
   for _, friend in ipairs(world.ships()) do
     if not friend.alive then return {go = friend} end
     if not friend.bot and (not player or distance(ship, friend) < distance(ship, player)) then player = friend end
