@@ -167,9 +167,10 @@ local function equip_party()
     local saved = state.heroes[ship.id].saved
     local class, weapon = CLASSES[saved.class], nil
     for _, name in ipairs(class.weapons) do weapon = state.found[name] and name or weapon or name end
-    cmd.set_ship{ship = ship.id, team = 1, body = class.body, weapon = weapon,
-                 damage = PARTY_DAMAGE[math.min(#ships, 4)] * (1 + 0.1 * saved.might),
-                 max_hp = config.bodies[class.body].hp + 15 * saved.vigour}
+    local max_hp = config.bodies[class.body].hp + 15 * saved.vigour
+    cmd.set_ship{ship = ship.id, team = 1, body = class.body, weapon = weapon, max_hp = max_hp,
+                 damage = PARTY_DAMAGE[math.min(#ships, 4)] * (1 + 0.1 * saved.might)}
+    if ship.alive and max_hp > ship.max_hp then cmd.heal{ship = ship.id, amount = max_hp - ship.max_hp} end
   end
 end
 
@@ -181,16 +182,15 @@ local function pay(id, amount)
   cmd.show{ship = id, key = "gold", text = saved.gold .. " gold"}
 end
 
--- Their present class comes first, so they keep it if they do not answer.
 ---@param id integer
 local function welcome(id)
   local hero, choices = state.heroes[id], {}
-  for i = 1, #CLASSES do choices[i] = CLASSES[(hero.saved.class + i - 2) % #CLASSES + 1].text end
+  for i, class in ipairs(CLASSES) do choices[i] = class.text end
   hero.asked, hero.at_shop = "class", nil
   pay(id, 0)
   cmd.heal{ship = id, amount = 1000}
   cmd.give_ammo{ship = id, ammo = "potions", amount = 2}
-  cmd.ask{ship = id, key = "class", text = "Choose your hero", choices = choices, seconds = 12}
+  cmd.ask{ship = id, key = "class", text = "Choose your hero", choices = choices}
 end
 
 function on.join(event)
@@ -224,7 +224,7 @@ end
 ---@type fun(saved: Saved): {text: string, price: integer, stat?: string}[]
 local function wares(saved)
   local list = {{text = "A potion", price = 20}}
-  for stat, text in pairs{might = "+10% damage for good", vigour = "+15 health for good"} do
+  for stat, text in pairs{might = "+10% damage", vigour = "+15 health"} do
     if saved[stat] < 5 then list[#list + 1] = {text = text, price = 60 * (saved[stat] + 1), stat = stat} end
   end
   return list
@@ -237,7 +237,7 @@ local function offer(id)
   if not hero or not hero.at_shop or hero.asked then return end
   hero.asked = "shop"
   for i, ware in ipairs(wares(hero.saved)) do choices[i + 1] = ("%s: %d gold"):format(ware.text, ware.price) end
-  cmd.ask{ship = id, key = "shop", text = ("You have %d gold"):format(hero.saved.gold), choices = choices}
+  cmd.ask{ship = id, key = "shop", text = "Damage and health last for good", choices = choices}
 end
 
 function on.exit(event)
@@ -253,7 +253,7 @@ function on.choice(event)
   local ware = wares(saved)[event.choice - 1]
   state.heroes[id].asked = nil
   if event.key == "class" then
-    saved.class = (saved.class + event.choice - 2) % #CLASSES + 1
+    saved.class = event.choice
     pay(id, 0)
   elseif not ware then
     return
@@ -265,7 +265,6 @@ function on.choice(event)
     cmd.sound{ship = id, sound = "bought"}
   end
   equip_party()
-  if event.key == "class" and world.ship(id).alive then cmd.heal{ship = id, amount = 1000} end
   offer(id)
 end
 
@@ -373,7 +372,7 @@ end
 
 -- A bot raises its friends, fights what it can see, gathers loot and then leads the way, but never far from a player.
 function bot.think(ship, question)
-  if question then return {choose = 1} end
+  if question then return {choose = question.key == "class" and state.heroes[ship.id].saved.class or 1} end
   local foe_distance, loot_distance, foe, loot, player = 400, 300, nil, nil, nil
   for _, actor in ipairs(world.in_circle(ship.x, ship.y, 600, "actor")) do
     local type, far = config.actors[actor.type], distance(ship, actor)

@@ -107,6 +107,7 @@ static void time_game(const char *title, const char *path, uint32_t bot_count) {
 
 void bench_games(void) {
     time_game("Crypt, 4 bots", SOURCE_ROOT "/modes/crypt.lua", 4);
+    time_game("Royale, 12 bots", SOURCE_ROOT "/modes/royale.lua", 12);
 }
 
 void bench_survivors(void) {

@@ -29,6 +29,7 @@ Test(games, they_give_the_commands_of_their_reference_logs_even_when_rebuilt_at_
     output_of(RUN(ORRERY, "replay", (SOURCE_ROOT "/tests/replays/survivors-mode.orrlog"), "--mode", "survivors",
                   "--paranoid"));
     output_of(RUN(ORRERY, "replay", (SOURCE_ROOT "/tests/replays/teams-mode.orrlog"), "--mode", "teams", "--paranoid"));
+    output_of(RUN(ORRERY, "replay", (SOURCE_ROOT "/tests/replays/crypt-mode.orrlog"), "--mode", "crypt", "--paranoid"));
 }
 
 Test(games, football_gives_the_commands_of_its_reference_log_even_when_rebuilt_at_every_tick) {

@@ -50,6 +50,24 @@ test('survivors: an upgrade, the nova, and a boss that is shot dead', async (t) 
   await sees(page, '#banner', /VICTORY\s+The boss is dead/);
 });
 
+test('crypt: a player picks a class, walks to the shop and buys a potion', async (t) => {
+  const { daemon, page } = await join(t, 'crypt');
+  await sees(page, '#question', /Choose your hero/);
+  await page.waitForSelector('#cards:not(.arming)');
+  await page.keyboard.press('3');
+  await sees(page, '#action-1', /Frost/);
+
+  await daemon.admin('place_ship', { ship: 1, x: 1656, y: 2290 });
+  for (let coin = 0; coin < 21; coin++) await daemon.admin('spawn_actor', { type: 'coin', x: 1656, y: 2290 });
+  await sees(page, '#labels', /21 gold/);
+  await page.keyboard.down('w');
+  await sees(page, '#question', /A potion: 20 gold/);
+  await page.waitForSelector('#cards:not(.arming)');
+  await page.keyboard.press('2');
+  await sees(page, '#action-2', /Potion\s+3/);
+  await sees(page, '#labels', /\b1 gold/);
+});
+
 test('teams: a player flies onto the hill, and holds it to the score limit', async (t) => {
   const { daemon, page } = await join(t, 'teams');
   await daemon.admin('set', { key: 'params.score_limit', value: 2 });
