@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "proto/json/nest.h"
 #include "proto/pack/pack.h"
 #include "server/game/maps/maps.h"
 #include "server/game/match/bot_source.h"
@@ -48,13 +49,19 @@ static void hear(void *context, mode_message kind, const char *message) {
 static orr_world *world_for(const mode_code *code, uint64_t seed) {
     orr_error error;
     orr_config *config = orr_config_create();
-    overrides given = {0};
+    overrides given = {0}, map = {0}, levels = {0}; /* Art changes no match, so only the map is read. */
     problems found = {0};
     overrides_merge(&given, &code->config);
-    bool loaded = maps_load_into(&given, &found) && overrides_apply(&given, config, &found);
+    for (const override *item = given.items; item < given.items + given.count; item++)
+        if (dotted_within(item->key, "map")) overrides_put(&map, item->key, item->value, item->place);
+    bool loaded = maps_load(&map, &levels, &found);
+    maps_lay_over(&given, &levels);
+    loaded = loaded && overrides_apply(&given, config, &found);
     if (!loaded) problems_to_error(&found, &error);
     require(loaded, &error);
     overrides_free(&given);
+    overrides_free(&map);
+    overrides_free(&levels);
     require(orr_config_set(config, "world.seed", (orr_value){ORR_BITS, .bits = seed}, &error), &error);
     orr_world *world = orr_world_create(config, &error);
     require(world, &error);
@@ -107,6 +114,7 @@ static void time_game(const char *title, const char *path, uint32_t bot_count) {
 
 void bench_games(void) {
     time_game("Crypt, 4 bots", SOURCE_ROOT "/modes/crypt.lua", 4);
+    time_game("Football, 6 bots", SOURCE_ROOT "/modes/football.lua", 6);
     time_game("Royale, 12 bots", SOURCE_ROOT "/modes/royale.lua", 12);
 }
 

@@ -85,7 +85,7 @@ Test(crashes, kill_9_across_rotations_and_reloads_leaves_the_match_that_an_unbro
 }
 
 Test(crashes, the_shipped_games_carry_on_after_kill_9_in_mid_round) {
-    static const char *const games[] = {"crypt", "royale"};
+    static const char *const games[] = {"crypt", "football", "royale"};
     for (size_t i = 0; i < COUNT_OF(games); i++) {
         served server = SERVE("--mode", games[i], "--bots", "4", "--paused");
         ADMIN(&server, "{'cmd': 'step', 'ticks': 900}");
