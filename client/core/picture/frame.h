@@ -63,6 +63,7 @@ typedef struct gait {
     vec2 aim;
     double radius;
     double used_s, alive_s; /* When it last used an ability, and was last drawn alive; or 0. */
+    double hurt_s;          /* When its last flash began. */
 } gait;
 
 /* Starts, and is emptied, as {0}. */

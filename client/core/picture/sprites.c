@@ -113,13 +113,19 @@ void draw_strike_sprite(const pen *pen, const orrc_sprite *sprite, const orrc_us
 
 static const orrc_cel *cel_of_living(const frame *frame, const orrc_sprite *sprite, const orrc_entity *entity,
                                      const gait *gait) {
-    double hurt_s = since_hurt_s(frame, entity);
+    double hurt_s = frame->time_s - gait->hurt_s;
     double used_s = frame->time_s - gait->used_s;
     bool moving = entity->kind == ORRC_SHIP && entity->move == ORRC_THRUST ? entity->thrusting : gait->moving;
     if (gait->used_s > 0 && used_s < sprite->attack.seconds) return cel_at(&sprite->attack, used_s);
     if (hurt_s < sprite->hurt.seconds) return cel_at(&sprite->hurt, hurt_s);
     return cel_in_loop(moving && sprite->move.cel_count > 0 ? &sprite->move : &sprite->idle,
                        frame->time_s + noise(entity->id, 0));
+}
+
+/* Poison takes hit points at every tick, and would hold a figure for ever in the first moment of its flash. */
+static void notice_hurt(const frame *frame, const orrc_sprite *sprite, const orrc_entity *entity, gait *gait) {
+    double hurt_s = frame->time_s - since_hurt_s(frame, entity), later_s = hurt_s - gait->hurt_s;
+    if (gait->hurt_s <= 0 || later_s < 0 || later_s >= 3 * FLASH_S + sprite->hurt.seconds) gait->hurt_s = hurt_s;
 }
 
 static pose pose_of_figure(const orrc_sprite *sprite, const orrc_cel *cel, const gait *gait) {
@@ -140,15 +146,15 @@ static void draw_figure(const frame *frame, const pen *pen, const orrc_entity *e
         if (fabs(gait->aim.x) > FLIP_SHARE) gait->leftwards = gait->aim.x < 0;
         gait->alive_s = frame->time_s;
     }
+    notice_hurt(frame, sprite, entity, gait);
     pose pose = pose_of_figure(sprite, cel_of_living(frame, sprite, entity, gait), gait);
     if (dead) {
         double dead_s = gait->alive_s > 0 ? frame->time_s - gait->alive_s : INFINITY;
         if (dead_s >= sprite->die.seconds && !is_ship_shown(frame, entity)) return;
         pose.cel = sprite->die.cel_count > 0 ? cel_at(&sprite->die, dead_s) : sprite->idle.cels;
         if (sprite->die.cel_count == 0) pose.tint = rgba(0x808080, 0.7);
-    } else if (is_flashing(frame, entity)) {
-        /* It fades, or one under steady fire would only ever be pale. */
-        pose.flash = rgba(RGB_WHITE, 0.7 * (1 - since_hurt_s(frame, entity) / FLASH_S));
+    } else if (frame->time_s - gait->hurt_s < FLASH_S) {
+        pose.flash = rgba(RGB_WHITE, 0.7 * (1 - (frame->time_s - gait->hurt_s) / FLASH_S));
     }
     if (is_ship) draw_wake(pen, gait->wake, entity->radius, RGB_WHITE);
     draw_pose(*pen, &pose);

@@ -95,6 +95,16 @@ Test(art, the_animation_follows_what_a_ship_does) {
     cr_assert_eq(drawn->world.quad_count, 0);
 }
 
+Test(art, a_ship_that_is_hurt_at_every_tick_flashes_only_now_and_then) {
+    orrc_entity *ship = add_ship(ORRC_WALK);
+    int flashing = 0;
+    for (int tick = 2; tick < 122; tick++) {
+        ship->hurt_tick = tick;
+        flashing += only_quad(tick)->flash >> 24 > 0;
+    }
+    cr_assert(flashing >= 12 && flashing <= 48, "%d", flashing);
+}
+
 Test(art, an_actor_dies_after_it_has_left_the_view) {
     scene_add((orrc_entity){ORRC_ACTOR, 7, .radius = 15, .sprite = 1});
     only_quad(2);
