@@ -62,6 +62,10 @@ char *path_beside(const char *named_in, const char *path) {
     return mem_format("%.*s%s", slash ? (int)(slash + 1 - named_in) : 0, slash ? named_in : "", path);
 }
 
+const char *path_file_name(const char *path) {
+    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+}
+
 char *path_absolute(const char *path) {
     char *here = path[0] == '/' ? NULL : getcwd(NULL, 0);
     char *whole = here ? mem_format("%s/%s", here, path) : mem_text(path);

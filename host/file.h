@@ -50,6 +50,8 @@ char *path_expand_home(const char *path);
 char *path_beside(const char *named_in, const char *path);
 /* From the root, with links left as they are. The caller frees it. */
 char *path_absolute(const char *path);
+/* What follows the last slash, or all of it. */
+const char *path_file_name(const char *path);
 /* Whether the path still leads to this open file. */
 bool file_is_at(int descriptor, const char *path);
 /* True if both exist and are one file, under whatever names. */

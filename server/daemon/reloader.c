@@ -11,7 +11,7 @@
 
 #define WATCH_INTERVAL_MS 100
 
-/* What an open room was created with, if that includes a mode or maps. */
+/* What an open room was created with, if that includes a mode or content. */
 typedef struct created_room {
     char name[ORR_NAME_SIZE];
     char *mode_name; /* Or NULL. */
@@ -55,12 +55,12 @@ static bool read_created_rooms(reading *job) {
     settings *read = &job->files.settings;
     problems *found = &job->files.problems;
     read->created_modes = mem_alloc(job->created_count, sizeof *read->created_modes);
-    read->created_maps = mem_alloc(job->created_count, sizeof *read->created_maps);
+    read->created_content = mem_alloc(job->created_count, sizeof *read->created_content);
     for (size_t i = 0; i < job->created_count && found->count == 0; i++) {
         const created_room *room = &job->created[i];
-        created_maps *maps = &read->created_maps[read->created_maps_count++];
-        memcpy(maps->room, room->name, sizeof maps->room);
-        settings_load_own_maps(read, room->name, read_mode_of(job, room), &room->own, &maps->loaded, found);
+        created_content *content = &read->created_content[read->created_content_count++];
+        memcpy(content->room, room->name, sizeof content->room);
+        settings_load_own_content(read, room->name, read_mode_of(job, room), &room->own, &content->loaded, found);
     }
     return found->count == 0;
 }

@@ -67,7 +67,7 @@ static bool settle_modes(const startup *found, const candidates *all, orr_error 
     problems wrong = {0};
     bool has_modes = settings_mode_problems(found->settings) == 0;
     if (has_modes && found->mode_problems->count > 0 && !settings_check(found->settings, &wrong))
-        for (size_t i = 0; i < all->count; i++) resuming_adopt_maps(found->settings, &wrong, &all->items[i].parts);
+        for (size_t i = 0; i < all->count; i++) resuming_adopt_content(found->settings, &wrong, &all->items[i].parts);
     problems_free(&wrong);
     bool sound = has_modes && (found->mode_problems->count == 0 || settings_check(found->settings, &wrong));
     if (!sound) problems_to_error(has_modes ? &wrong : found->mode_problems, error);

@@ -16,6 +16,7 @@ server_sources += files(
   'bots/pilot.c',
   'bots/sight.c',
   'bots/steering.c',
+  'content/content.c',
   'files/blob.c',
   'files/restore.c',
   'files/shipped.c',

@@ -7,7 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "server/game/maps/maps.h"
+#include "server/game/content/content.h"
 #include "tests/bench/harness.h"
 
 #define ROOM 8
@@ -56,7 +56,7 @@ static cost load(FILE *file) {
                   (place){0});
     orr_config *config = orr_config_create();
     cost before = {cpu_us() / 1000, peak_mb()};
-    if (!maps_load_into(&list, &found) || !overrides_apply(&list, config, &found) || !orr_world_create(config, NULL))
+    if (!content_load_into(&list, &found) || !overrides_apply(&list, config, &found) || !orr_world_create(config, NULL))
         abort();
     return (cost){cpu_us() / 1000 - before.ms, peak_mb() - before.mb};
 }

@@ -32,7 +32,7 @@ static bool run_create(request *asked) {
     orr_value mode = asked->values[3];
     if ((config && !json_read_config(config, NULL, &parts.config.own, &asked->problems)) ||
         (given(mode) && !room_config_choose_mode(&parts.config, mode.text, &asked->problems)) ||
-        !room_config_load_maps(&parts.config, asked->rooms->settings, parts.name, &asked->problems)) {
+        !room_config_load_content(&parts.config, asked->rooms->settings, parts.name, &asked->problems)) {
         room_parts_free(&parts);
         return false;
     }

@@ -32,14 +32,14 @@ static bool load(request *asked) {
     overrides_put(&trial.own, command->set.key, command->set.value, (place){0});
     bool loaded =
         (!room->own_mode_name || room_config_choose_mode(&trial, room->own_mode_name, &asked->problems)) &&
-        room_config_load_maps(&trial, all, room->name, &asked->problems) &&
+        room_config_load_content(&trial, all, room->name, &asked->problems) &&
         (room_config_resolve(&trial, all, room->name, &plan, &error) || request_fail(asked, "%s", error.message));
     if (loaded) {
         /* A path now starts from the root. */
         command->set.value = value_copy(&asked->command.memory, overrides_find(&trial.own, command->set.key)->value);
         overrides_put(&room->own, command->set.key, command->set.value, (place){0});
-        asked->loaded = trial.own_maps;
-        trial.own_maps = (overrides){0};
+        asked->loaded = trial.own_content;
+        trial.own_content = (overrides){0};
     }
     config_change_free(&plan);
     room_config_free(&trial);

@@ -5,7 +5,7 @@
 #include "proto/json/notes.h"
 #include "proto/json/value.h"
 #include "server/daemon/control/events.h"
-#include "server/game/maps/maps.h"
+#include "server/game/content/content.h"
 
 #define NEXT_TICK (-1)
 
@@ -69,7 +69,7 @@ static bool schedule(request *asked) {
 bool world_command_queue(request *asked) {
     if (!mode_check_command(room_mode_code(&asked->live->mode), &asked->command.command, (place){0}, &asked->problems))
         return false;
-    return maps_check_command(&asked->command.command, (place){0}, &asked->problems) && world_command_enqueue(asked);
+    return content_check_command(&asked->command.command, (place){0}, &asked->problems) && world_command_enqueue(asked);
 }
 
 bool world_command_enqueue(request *asked) {

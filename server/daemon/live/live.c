@@ -149,8 +149,8 @@ void live_take_files(live_room *self, const override *own, overrides *loaded) {
     }
     blob_release(config->manifest);
     config->manifest = manifest_of(config->resolved);
-    overrides_free(&config->own_maps);
-    config->own_maps = *loaded;
+    overrides_free(&config->own_content);
+    config->own_content = *loaded;
     *loaded = (overrides){0};
     save_config_when_applied(self);
 }

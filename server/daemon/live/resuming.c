@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "host/file.h"
 #include "server/daemon/ops/logger.h"
-#include "server/game/maps/maps.h"
+#include "server/game/content/content.h"
 
 static void complain(const char *room, const char *noun, const problems *found) {
     orr_error error;
@@ -70,16 +70,16 @@ static const char *what_was_loaded(const room_parts *parts) {
     return orr_config_get(logged_config(parts), "map.levels").count > 0 ? "level and art" : "art";
 }
 
-void resuming_adopt_maps(settings *all, const problems *map_problems, const room_parts *parts) {
-    if (!parts->saved.world || room_config_has_own_maps(&parts->config)) return;
-    if (settings_adopt_maps(all, parts->name, logged_config(parts)))
-        complain(parts->name, what_was_loaded(parts), map_problems);
+void resuming_adopt_content(settings *all, const problems *content_problems, const room_parts *parts) {
+    if (!parts->saved.world || room_config_has_own_content(&parts->config)) return;
+    if (settings_adopt_content(all, parts->name, logged_config(parts)))
+        complain(parts->name, what_was_loaded(parts), content_problems);
 }
 
-static void load_own_maps(const settings *all, room_parts *parts) {
+static void load_own_content(const settings *all, room_parts *parts) {
     problems found = {0};
-    if (!room_config_load_maps(&parts->config, all, parts->name, &found)) {
-        maps_take(logged_config(parts), &parts->config.own_maps);
+    if (!room_config_load_content(&parts->config, all, parts->name, &found)) {
+        content_take(logged_config(parts), &parts->config.own_content);
         complain(parts->name, what_was_loaded(parts), &found);
     }
     problems_free(&found);
@@ -91,7 +91,7 @@ static resuming_outcome try_match(const settings *all, room_parts *parts, orr_er
         error_set(error, "the config does not list this room");
         return RESUMING_NONE;
     }
-    load_own_maps(all, parts);
+    load_own_content(all, parts);
     if (!room_config_plan(&parts->config, all, parts->name, orr_world_config(parts->saved.world), &parts->plan, error))
         return parts->plan.needs_new_match ? RESUMING_NONE : RESUMING_REFUSED;
     parts->world = parts->saved.world;

@@ -16,7 +16,7 @@ bool resuming_read(store *folder, room_parts *parts);
 /* If the room's mode did not load, lets the code in its log stand in. This changes the settings, so one at a time. */
 void resuming_adopt_mode(settings *all, const problems *mode_problems, const room_parts *parts);
 /* The same for its maps. */
-void resuming_adopt_maps(settings *all, const problems *map_problems, const room_parts *parts);
+void resuming_adopt_content(settings *all, const problems *content_problems, const room_parts *parts);
 /* For --fresh, in place of all these: the saves that a crash left in the latest match's log outlast that match. */
 void resuming_keep_only_saves(store *folder, const char *room);
 /* Follows resuming_read, once every mode is known. */

@@ -9,8 +9,8 @@
 #include "server/daemon/store/layout.h"
 #include "server/daemon/store/store.h"
 #include "server/game/art/art.h"
+#include "server/game/content/content.h"
 #include "server/game/files/restore.h"
-#include "server/game/maps/maps.h"
 #include "server/game/replay/cursor.h"
 
 /* However often a log's art changed, a replay holds no more of it than this. */
@@ -54,7 +54,7 @@ static void load_named(search *self, const orr_config *config, const char *sourc
         if ((art_key_is_for_loading(key) || dotted_within(key, "map")) && strcmp(key, MANIFEST_KEY) != 0 &&
             strcmp(key, "map.levels") != 0)
             overrides_put(&given, key, orr_config_get(config, key), (place){source});
-    maps_load(&given, &loaded, &ignored);
+    content_load(&given, &loaded, &ignored);
     self->incomplete = false;
     restore(self, orr_config_get(config, MANIFEST_KEY).text);
     overrides_free(&loaded);

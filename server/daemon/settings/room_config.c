@@ -7,8 +7,8 @@
 #include "host/file.h"
 #include "proto/json/nest.h"
 #include "proto/json/value.h"
+#include "server/game/content/content.h"
 #include "server/game/files/restore.h"
-#include "server/game/maps/maps.h"
 #include "server/game/mode/load.h"
 
 const char *const room_origin_names[] = {"config", "ctl", "join", "copy", NULL};
@@ -30,20 +30,20 @@ static mode_code *choose_mode(const room_config *self, const settings *from, con
     return self->own_mode.code;
 }
 
-bool room_config_has_own_maps(const room_config *self) {
-    return self->own_mode.made || maps_are_mentioned(&self->own);
+bool room_config_has_own_content(const room_config *self) {
+    return self->own_mode.made || content_is_mentioned(&self->own);
 }
 
-bool room_config_load_maps(room_config *self, const settings *from, const char *room, problems *found) {
-    if (!room_config_has_own_maps(self)) return true;
-    maps_anchor(&self->own);
-    return settings_load_own_maps(from, room, choose_mode(self, from, room), &self->own, &self->own_maps, found);
+bool room_config_load_content(room_config *self, const settings *from, const char *room, problems *found) {
+    if (!room_config_has_own_content(self)) return true;
+    content_anchor(&self->own);
+    return settings_load_own_content(from, room, choose_mode(self, from, room), &self->own, &self->own_content, found);
 }
 
-static const overrides *choose_own_maps(const room_config *self, const settings *from, const char *room) {
-    for (size_t i = 0; self->resolved && i < from->created_maps_count; i++)
-        if (strcmp(from->created_maps[i].room, room) == 0) return &from->created_maps[i].loaded;
-    return &self->own_maps;
+static const overrides *choose_own_content(const room_config *self, const settings *from, const char *room) {
+    for (size_t i = 0; self->resolved && i < from->created_content_count; i++)
+        if (strcmp(from->created_content[i].room, room) == 0) return &from->created_content[i].loaded;
+    return &self->own_content;
 }
 
 /* A copy keeps its original's settings even if the config now allows no copies. Its name alone would not say so. */
@@ -62,9 +62,9 @@ bool room_config_resolve(const room_config *self, const settings *from, const ch
     mode_code *mode = mode_code_hold(choose_mode(self, from, room));
     overrides own = {0};
     overrides_merge(&own, &self->own);
-    const overrides *maps = room_config_has_own_maps(self) ? &own : NULL;
-    if (maps) overrides_merge(&own, choose_own_maps(self, from, room));
-    *plan = (config_change){.config = settings_config_with(from, room, mode, maps),
+    const overrides *content = room_config_has_own_content(self) ? &own : NULL;
+    if (content) overrides_merge(&own, choose_own_content(self, from, room));
+    *plan = (config_change){.config = settings_config_with(from, room, mode, content),
                             .mode = mode,
                             .bots = self->own_bots >= 0 ? self->own_bots : settings_bots(from, room)};
     problems found = {0};
@@ -238,7 +238,7 @@ bool room_config_read_notes(const char *text, room_config *self, int64_t *live_b
 
 void room_config_free(room_config *self) {
     overrides_free(&self->own);
-    overrides_free(&self->own_maps);
+    overrides_free(&self->own_content);
     mode_choice_free(&self->own_mode);
     free(self->own_mode_name);
     self->own_mode_name = NULL;

@@ -28,7 +28,7 @@ typedef struct room_config {
     overrides own;    /* Given when it was created, and laid over the server's settings. */
     int64_t own_bots; /* Likewise; -1 if not given. */
     mode_choice own_mode;
-    overrides own_maps;      /* As they were loaded when it opened, if it has its own. */
+    overrides own_content;   /* As it was loaded when it opened, if it has its own. */
     char *own_mode_name;     /* As it is loaded by, if a choice was made. */
     char game[GAME_ID_SIZE]; /* Whose match it is; empty for the built-in game. */
     bool knows_game;
@@ -57,8 +57,8 @@ typedef struct config_change {
 /* game.id, or else the name of the mode's first file without its ending. `mode` may be NULL. */
 void room_config_name_game(const orr_config *config, const mode_code *mode, char game[GAME_ID_SIZE]);
 
-/* Whether it was created with its own maps or its own mode, and so does not take the settings' levels. */
-bool room_config_has_own_maps(const room_config *self);
+/* Whether it was created with its own content or its own mode, and so does not take the settings' levels. */
+bool room_config_has_own_content(const room_config *self);
 
 /* Fills in `config` and `bots`, but no `sets`. Call config_change_free whatever the outcome. */
 bool room_config_resolve(const room_config *self, const settings *from, const char *room, config_change *plan,
@@ -70,8 +70,8 @@ void config_change_free(config_change *plan);
 
 /* Loads the mode that a room is created with. This reads the disk. */
 bool room_config_choose_mode(room_config *self, const char *given, problems *found);
-/* The same for its maps, once it has its mode and its own tunables. The levels become part of those. */
-bool room_config_load_maps(room_config *self, const settings *from, const char *room, problems *found);
+/* The same for its content, once it has its mode and its own tunables. The levels become part of those. */
+bool room_config_load_content(room_config *self, const settings *from, const char *room, problems *found);
 
 /* All but `resolved`, as members of the notes that are kept across a restart, with the number of bots now wanted. */
 void room_config_write_notes(const room_config *self, int64_t live_bots, json_writer *json);

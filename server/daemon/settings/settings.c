@@ -13,7 +13,7 @@
 #include "proto/json/value.h"
 #include "server/game/art/art.h"
 #include "server/game/bots/bots.h"
-#include "server/game/maps/maps.h"
+#include "server/game/content/content.h"
 
 const orr_field settings_bots_field = {
     .name = "bots", .doc = "Bots that play in the room.", .type = ORR_INT, .max = BOTS_MAX};
@@ -35,16 +35,16 @@ settings settings_default(void) {
 void settings_free(settings *settings) {
     overrides_free(&settings->file);
     overrides_free(&settings->flags);
-    overrides_free(&settings->maps.loaded);
+    overrides_free(&settings->content.loaded);
     mode_choice_free(&settings->file_mode);
     mode_choice_free(&settings->flag_mode);
     for (size_t i = 0; i < settings->created_mode_count; i++) mode_choice_free(&settings->created_modes[i]);
     free(settings->created_modes);
-    for (size_t i = 0; i < settings->created_maps_count; i++) overrides_free(&settings->created_maps[i].loaded);
-    free(settings->created_maps);
+    for (size_t i = 0; i < settings->created_content_count; i++) overrides_free(&settings->created_content[i].loaded);
+    free(settings->created_content);
     for (size_t i = 0; i < settings->room_count; i++) {
         overrides_free(&settings->rooms[i].world);
-        overrides_free(&settings->rooms[i].maps.loaded);
+        overrides_free(&settings->rooms[i].content.loaded);
         mode_choice_free(&settings->rooms[i].mode);
     }
     free(settings->rooms);
@@ -266,55 +266,55 @@ static overrides gather(const settings *settings, const char *room, const mode_c
     return all;
 }
 
-static map_choice *maps_for(const settings *settings, const char *room) {
+static content_choice *content_for(const settings *settings, const char *room) {
     const room_settings *entry = settings_room(settings, room);
-    return (map_choice *)(entry && entry->maps.made ? &entry->maps : &settings->maps);
+    return (content_choice *)(entry && entry->content.made ? &entry->content : &settings->content);
 }
 
-const overrides *settings_maps(const settings *settings, const char *room) {
-    return maps_for(settings, room)->made ? &maps_for(settings, room)->loaded : NULL;
+const overrides *settings_content(const settings *settings, const char *room) {
+    return content_for(settings, room)->made ? &content_for(settings, room)->loaded : NULL;
 }
 
-static void load_maps(const settings *settings, const char *room, map_choice *choice, problems *problems) {
+static void load_content(const settings *settings, const char *room, content_choice *choice, problems *problems) {
     if (choice->adopted) return;
     size_t known = problems->count;
     overrides all = gather(settings, room, settings_mode(settings, room));
     overrides_free(&choice->loaded);
-    maps_load(&all, &choice->loaded, problems);
+    content_load(&all, &choice->loaded, problems);
     overrides_free(&all);
     choice->made = true;
     choice->problem_count = problems->count - known;
 }
 
-bool settings_load_own_maps(const settings *settings, const char *room, const mode_code *mode, const overrides *own,
-                            overrides *loaded, problems *problems) {
+bool settings_load_own_content(const settings *settings, const char *room, const mode_code *mode, const overrides *own,
+                               overrides *loaded, problems *problems) {
     overrides all = gather(settings, room, mode);
     overrides_merge(&all, own);
-    bool good = maps_load(&all, loaded, problems);
+    bool good = content_load(&all, loaded, problems);
     overrides_free(&all);
     return good;
 }
 
-size_t settings_map_problems(const settings *settings) {
-    size_t count = settings->maps.problem_count;
-    for (size_t i = 0; i < settings->room_count; i++) count += settings->rooms[i].maps.problem_count;
+size_t settings_content_problems(const settings *settings) {
+    size_t count = settings->content.problem_count;
+    for (size_t i = 0; i < settings->room_count; i++) count += settings->rooms[i].content.problem_count;
     return count;
 }
 
-bool settings_adopt_maps(settings *settings, const char *room, const orr_config *logged) {
-    map_choice *choice = maps_for(settings, room);
+bool settings_adopt_content(settings *settings, const char *room, const orr_config *logged) {
+    content_choice *choice = content_for(settings, room);
     if (choice->problem_count == 0) return false;
     overrides all = gather(settings, room, settings_mode(settings, room));
-    bool adopted = maps_adopt(&all, logged, &choice->loaded);
+    bool adopted = content_adopt(&all, logged, &choice->loaded);
     overrides_free(&all);
     choice->adopted |= adopted;
     return adopted;
 }
 
-static orr_config *resolve(const settings *settings, const char *room, const mode_code *mode, const overrides *maps,
+static orr_config *resolve(const settings *settings, const char *room, const mode_code *mode, const overrides *content,
                            problems *problems) {
     overrides all = gather(settings, room, mode);
-    maps_lay_over(&all, maps ? maps : &maps_for(settings, room)->loaded);
+    content_lay_over(&all, content ? content : &content_for(settings, room)->loaded);
     orr_config *config = orr_config_create();
     overrides_apply(&all, config, problems);
     overrides_free(&all);
@@ -322,9 +322,9 @@ static orr_config *resolve(const settings *settings, const char *room, const mod
 }
 
 orr_config *settings_config_with(const settings *settings, const char *room, const mode_code *mode,
-                                 const overrides *maps) {
+                                 const overrides *content) {
     problems none = {0};
-    orr_config *config = resolve(settings, room, mode, maps, &none);
+    orr_config *config = resolve(settings, room, mode, content, &none);
     problems_free(&none);
     return config;
 }
@@ -354,13 +354,14 @@ bool settings_check(settings *settings, problems *problems) {
     bool params_known = known == 0;
     if (params_known) settings_check_params(settings, &settings->file, mode, problems);
     if (params_known) settings_check_params(settings, &settings->flags, mode, problems);
-    load_maps(settings, NULL, &settings->maps, problems);
+    load_content(settings, NULL, &settings->content, problems);
     orr_config_destroy(resolve(settings, NULL, mode, NULL, problems));
-    if (problems->count > known + settings->maps.problem_count) return false; /* Every room would repeat it. */
+    if (problems->count > known + settings->content.problem_count) return false; /* Every room would repeat it. */
     for (size_t i = 0; i < settings->room_count; i++) {
         room_settings *room = &settings->rooms[i];
         mode = settings_mode(settings, room->name);
-        if (room->mode.made || maps_are_mentioned(&room->world)) load_maps(settings, room->name, &room->maps, problems);
+        if (room->mode.made || content_is_mentioned(&room->world))
+            load_content(settings, room->name, &room->content, problems);
         if (params_known)
             settings_check_params(settings->flag_mode.made ? settings : NULL, &room->world, mode, problems);
         orr_config_destroy(resolve(settings, room->name, mode, NULL, problems));
@@ -408,7 +409,7 @@ static void write_room(json_writer *json, const settings *settings, const room_s
 void settings_write(json_writer *json, const char *key, const settings *settings) {
     json_begin_object(json, key);
     orr_config *config = settings_config(settings, NULL);
-    /* The maps as they were named, so that what is written goes on reading them. */
+    /* The files as they were named, so that what is written goes on reading them. */
     overrides all = gather(settings, NULL, settings_mode(settings, NULL));
     orr_config_set(config, "map.levels", (orr_value){ORR_TEXTS}, NULL);
     orr_config_set(config, "game.manifest", (orr_value){ORR_TEXT, .text = ""}, NULL);

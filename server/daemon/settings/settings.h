@@ -9,18 +9,18 @@
 #define SETTINGS_BYTES_MAX ((size_t)16 << 20)
 #define SETTINGS_ROOMS_MAX 4096
 
-/* What the maps that apply to a room compiled to. */
-typedef struct map_choice {
+/* What was loaded of the content that applies to a room. */
+typedef struct content_choice {
     bool made, adopted;
     overrides loaded;
     size_t problem_count;
-} map_choice;
+} content_choice;
 
-/* The maps of a room that was created with its own, or with its own mode. */
-typedef struct created_maps {
+/* The content of a room that was created with its own, or with its own mode. */
+typedef struct created_content {
     char room[ORR_NAME_SIZE];
     overrides loaded;
-} created_maps;
+} created_content;
 
 typedef struct room_settings {
     char name[ORR_NAME_SIZE];
@@ -29,17 +29,17 @@ typedef struct room_settings {
     int64_t copies;
     bool listed;
     mode_choice mode;
-    map_choice maps; /* Not made if they are those of every other room. */
+    content_choice content; /* Not made if it is that of every other room. */
 } room_settings;
 
 typedef struct settings {
     overrides file, flags;        /* World tunables. */
     int64_t file_bots, flag_bots; /* The second is -1 if not given. */
     mode_choice file_mode, flag_mode;
-    map_choice maps;
-    mode_choice *created_modes; /* Those that rooms were created with, when a reload has read them again. */
-    created_maps *created_maps; /* Likewise. */
-    size_t created_mode_count, created_maps_count;
+    content_choice content;
+    mode_choice *created_modes;       /* Those that rooms were created with, when a reload has read them again. */
+    created_content *created_content; /* Likewise. */
+    size_t created_mode_count, created_content_count;
     server_settings server;
     room_settings *rooms; /* In the file's order. */
     size_t room_count;
@@ -57,7 +57,7 @@ bool settings_read_file(settings *settings, const char *path, problems *problems
 bool settings_read(settings *settings, const void *bytes, size_t size, const char *source, problems *problems);
 /* Sets a tunable, "bots" or "server.KEY" from a word of a command line. `source` is the flag, such as "--listen". */
 bool settings_assign(settings *settings, const char *key, const char *word, const char *source, problems *problems);
-/* Reads the maps, and checks what relates one tunable to another, over the defaults, for every room. */
+/* Loads the content, and checks what relates one tunable to another, over the defaults, for every room. */
 bool settings_check(settings *settings, problems *problems);
 /* Adds what is valid but may not be meant. */
 void settings_notes(const settings *settings, problems *notes);
@@ -77,19 +77,20 @@ const room_settings *settings_room(const settings *settings, const char *name);
 void settings_overrides(const settings *settings, const char *room, overrides *list);
 /* A new config for the caller to destroy. The settings must have passed settings_check. */
 orr_config *settings_config(const settings *settings, const char *room);
-/* The same for a room that has chosen its own mode, or NULL for none; and its own maps, or NULL for the settings'. */
+/* The same for a room that has chosen its own mode, or NULL for none; and its own content, or NULL for the settings'.
+ */
 orr_config *settings_config_with(const settings *settings, const char *room, const mode_code *mode,
-                                 const overrides *maps);
-/* As from maps_load; NULL before settings_check. */
-const overrides *settings_maps(const settings *settings, const char *room);
-/* As maps_load, for a room that has this mode and lays `own` over the settings. */
-bool settings_load_own_maps(const settings *settings, const char *room, const mode_code *mode, const overrides *own,
-                            overrides *loaded, problems *problems);
-/* How many problems were reported by maps that did not load. */
-size_t settings_map_problems(const settings *settings);
-/* If the room's maps did not load, and `logged` has maps of the same names, those take their place. Says whether they
+                                 const overrides *content);
+/* As from content_load; NULL before settings_check. */
+const overrides *settings_content(const settings *settings, const char *room);
+/* As content_load, for a room that has this mode and lays `own` over the settings. */
+bool settings_load_own_content(const settings *settings, const char *room, const mode_code *mode, const overrides *own,
+                               overrides *loaded, problems *problems);
+/* How many problems were reported by content that did not load. */
+size_t settings_content_problems(const settings *settings);
+/* If the room's content did not load, and `logged` has files of the same names, those take its place. Says whether they
  * did. */
-bool settings_adopt_maps(settings *settings, const char *room, const orr_config *logged);
+bool settings_adopt_content(settings *settings, const char *room, const orr_config *logged);
 /* --mode, else the room's "mode", else the file's; NULL for none. */
 mode_code *settings_mode(const settings *settings, const char *room);
 /* How many problems were reported by modes that did not load, and for which nothing has been adopted. */

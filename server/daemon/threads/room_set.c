@@ -203,7 +203,7 @@ void rooms_open(room_set *self, room_parts *parts, size_t count) {
         const room_config *config = &all[i].live->config;
         room_handle *handle = all[i].host->link.handle;
         handle->own_mode_name = config->own_mode_name ? mem_text(config->own_mode_name) : NULL;
-        if (room_config_has_own_maps(config)) overrides_merge(&handle->own, &config->own);
+        if (room_config_has_own_content(config)) overrides_merge(&handle->own, &config->own);
         handle->opener = config->opener;
         handle->listed = config->listed;
         add_room(self, &all[i].live->room, config->origin);

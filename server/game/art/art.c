@@ -164,7 +164,7 @@ static char *locate(const override *file, const char **name) {
         return path;
     }
     bool in_file = source && strncmp(source, "--", 2) != 0;
-    if ((!in_file || strchr("/~", written[0])) && strrchr(written, '/')) *name = strrchr(written, '/') + 1;
+    if (!in_file || strchr("/~", written[0])) *name = path_file_name(written);
     return art_find(in_file ? source : NULL, written);
 }
 

@@ -45,7 +45,7 @@ char *art_find(const char *named_in, const char *written) {
 }
 
 static bool refuse_missing(const char *path, orr_error *error) {
-    const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    const char *name = path_file_name(path);
     glob_t beside = match(path, name, name, "*");
     nearest search = {.wanted = name};
     for (size_t i = 0; i < beside.gl_pathc; i++) nearest_offer(&search, beside.gl_pathv[i] + (name - path));

@@ -56,6 +56,17 @@ static bool add_traced(orr_command shape, const char *named_in, const overrides 
     return good;
 }
 
+void traces_take(const orr_config *config, overrides *loaded) {
+    if (!overrides_find(loaded, "terrain.shapes")) return;
+    orr_value shapes = orr_config_get(config, "terrain.shapes");
+    overrides_put(loaded, "terrain.shapes", shapes, (place){0});
+    for (size_t i = 0; i < shapes.count; i++) {
+        char key[ORR_KEY_SIZE];
+        snprintf(key, sizeof key, "sprites.%s.size", shapes.shapes[i].add_terrain.sprite);
+        if (orr_config_number(config, key) > 0) overrides_put(loaded, key, orr_config_get(config, key), (place){0});
+    }
+}
+
 bool traces_load(const overrides *given, overrides *loaded, problems *problems) {
     const override *list = overrides_find(given, "terrain.shapes");
     if (!traces_are_in(list)) return true;

@@ -7,3 +7,5 @@
 bool traces_are_in(const override *item);
 /* Puts into `loaded` the list with outlines in their place, and the sizes that line their sprites up with those. */
 bool traces_load(const overrides *given, overrides *loaded, problems *problems);
+/* After a load that had traces: takes the outlines, and their sprites' sizes, from a config that has them already. */
+void traces_take(const orr_config *config, overrides *loaded);

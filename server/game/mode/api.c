@@ -3,7 +3,7 @@
 #include "base/maths.h"
 #include "base/nearest.h"
 #include "proto/json/notes.h"
-#include "server/game/maps/maps.h"
+#include "server/game/content/content.h"
 #include "server/game/mode/library.h"
 #include "server/game/mode/params.h"
 #include "server/game/mode/values.h"
@@ -46,7 +46,7 @@ static void print_notes(const vm *self, const mode_command *given) {
 static bool check_last(const mode_code *code, mode_commands *given, orr_error *error) {
     problems found = {0};
     mode_check_command(code, &given->items[given->count - 1].command, (place){0}, &found);
-    maps_check_command(&given->items[given->count - 1].command, (place){0}, &found);
+    content_check_command(&given->items[given->count - 1].command, (place){0}, &found);
     if (problems_conclude(&found, error)) return true;
     mode_commands_truncate(given, given->count - 1);
     return false;

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "base/memory.h"
-#include "server/game/maps/maps.h"
+#include "server/game/content/content.h"
 
 static const struct {
     const char *event, *file;
@@ -50,7 +50,7 @@ bool stock_load(orr_error *error) {
         put(name, "own", (orr_value){ORR_BOOL, .boolean = sounds[i].own});
     }
     problems found = {0};
-    if (maps_load_into(&tunables, &found)) overrides_apply(&tunables, stock, &found);
+    if (content_load_into(&tunables, &found)) overrides_apply(&tunables, stock, &found);
     return problems_conclude(&found, error);
 }
 

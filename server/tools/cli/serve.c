@@ -43,7 +43,7 @@ static exit_code serve(const arguments *given) {
         problems_add(&found, (place){.source = "--replay"},
                      "a log plays as it was recorded, so it takes no tunables, --seed, --bots, --mode or --fresh");
     bool resumes = !options.fresh && !options.replay_path;
-    if (found.count > (resumes ? settings_mode_problems(&read) + settings_map_problems(&read) : 0)) {
+    if (found.count > (resumes ? settings_mode_problems(&read) + settings_content_problems(&read) : 0)) {
         settings_free(&read);
         return cli_report(given, &found);
     }

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "server/game/maps/maps.h"
+#include "server/game/content/content.h"
 #include "server/game/mode/load.h"
 
 static void suggest_keys(const suggestions *offer) {
@@ -89,7 +89,7 @@ bool world_options_overrides(const arguments *arguments, overrides *list) {
             problems_add(&problems, (place){"--set"}, "'%.120s' does not set a tunable, so it would do nothing here",
                          pair);
     if (problems.count == 0) settings_overrides(&settings, NULL, list);
-    if (maps_load_into(list, &problems) && maps_are_mentioned(&settings.flags) &&
+    if (content_load_into(list, &problems) && content_is_mentioned(&settings.flags) &&
         !overrides_find(list, "game.manifest") && !overrides_find(list, "map.levels") &&
         !overrides_find(list, "map.file"))
         problems_add(&problems, (place){"--set"},

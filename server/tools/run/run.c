@@ -7,8 +7,8 @@
 
 #include "host/file.h"
 #include "host/headroom.h"
+#include "server/game/content/content.h"
 #include "server/game/files/restore.h"
-#include "server/game/maps/maps.h"
 #include "server/game/match/bot_source.h"
 #include "server/game/replay/writer.h"
 #include "server/tools/run/checker.h"
@@ -112,10 +112,10 @@ static void lay_mode_under(const script_run *self, overrides *given) {
 }
 
 /* With no script, the settings have read them already. */
-static bool load_maps(script_run *self, overrides *given) {
-    const overrides *loaded = self->plan->script ? NULL : settings_maps(self->plan->settings, self->plan->room);
-    if (loaded) maps_lay_over(given, loaded);
-    return loaded || maps_load_into(given, &self->result.faults);
+static bool load_content(script_run *self, overrides *given) {
+    const overrides *loaded = self->plan->script ? NULL : settings_content(self->plan->settings, self->plan->room);
+    if (loaded) content_lay_over(given, loaded);
+    return loaded || content_load_into(given, &self->result.faults);
 }
 
 /* An exported script has its levels, and the sets that a reload made along with them. */
@@ -123,7 +123,7 @@ static bool check_map_commands(script_run *self) {
     const script *script = self->script;
     bool good = true, exported = overrides_find(&script->config, "map.levels") != NULL;
     for (const script_line *line = script->lines; !exported && line && line < script->lines + script->count; line++)
-        if (!line->expectation) good &= maps_check_command(&line->command, line->place, &self->result.faults);
+        if (!line->expectation) good &= content_check_command(&line->command, line->place, &self->result.faults);
     return good;
 }
 
@@ -139,7 +139,7 @@ static bool create_world(script_run *self) {
         const script_line *line = &self->script->lines[i];
         if (!line->expectation) notes_on_command(&line->command, line->place, &result->notes);
     }
-    if (check_map_commands(self) && load_maps(self, &given) && overrides_apply(&given, config, &result->faults)) {
+    if (check_map_commands(self) && load_content(self, &given) && overrides_apply(&given, config, &result->faults)) {
         orr_error error;
         if (headroom_check_world(config, &error))
             result->world =

@@ -5,7 +5,7 @@
 #include "client/core/presentation.h"
 #include "proto/json/config.h"
 #include "server/game/art/manifest.h"
-#include "server/game/maps/maps.h"
+#include "server/game/content/content.h"
 #include "tests/support/daemon.h"
 #include "tests/support/rig.h"
 
@@ -61,7 +61,7 @@ static const char *load(const char *json) {
     overrides given = {0};
     json_read_config(json_parse(with_quotes(json), strlen(json), temp_path("game.json"), &memory, &found), NULL, &given,
                      &found);
-    maps_load_into(&given, &found);
+    content_load_into(&given, &found);
     orr_error error;
     const char *text = problems_conclude(&found, &error) ? NULL : text_of("%s", error.message);
     if (!text) {

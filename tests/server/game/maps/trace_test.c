@@ -134,3 +134,21 @@ Test(trace, what_cannot_be_traced_is_refused_with_the_cause) {
                     "when a config is loaded");
     serve_stop(&server);
 }
+
+Test(trace, a_created_room_keeps_its_outline_and_its_sprites_size_wherever_it_restarts_and_with_the_image_gone) {
+    save_box(PNG_FORMAT_RGBA, false);
+    cr_assert_eq(chdir(temp_path("")), 0);
+    served server = SERVE(NULL);
+    ADMIN(&server, "{'cmd': 'create', 'name': 'side', 'config': {'sprites': {'box': {'file': 'box.png'}}, 'terrain': "
+                   "{'shapes': [{'x': 500, 'y': 500, 'trace': 'box.png', 'sprite': 'box'}]}}}");
+    serve_stop(&server);
+    cr_assert_eq(chdir("/"), 0);
+    for (int gone = 0; gone < 2; gone++) {
+        if (gone) unlink(temp_path("box.png"));
+        server = SERVE("--data", server.data);
+        ADMIN(&server, "{'cmd': 'status', 'room': 'side'}");
+        const char *log = serve_stop(&server).err;
+        cr_assert_null(strstr(log, "setting "), "%s", log);
+        cr_assert_eq(strstr(log, "box.png") != NULL, gone, "%s", log);
+    }
+}
