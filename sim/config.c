@@ -38,9 +38,8 @@ static const field *tunable_named(const char *key) {
 
 static parsed_key parse_named_key(const named_section *section, const char *key) {
     parsed_key parsed = {.section = section};
-    size_t prefix = strlen(section->schema.info.name);
-    if (strncmp(key, section->schema.info.name, prefix) != 0 || key[prefix] != '.') return parsed;
-    const char *name = key + prefix + 1;
+    if (!named_holds(section, key)) return parsed;
+    const char *name = key + strlen(section->schema.info.name) + 1;
     size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-");
     const char *field_name = name + length + (name[length] == '.' && name[length + 1]);
     if (length == 0 || length >= ORR_NAME_SIZE || (*field_name && name[length] != '.')) return parsed;
@@ -150,6 +149,11 @@ const orr_field *orr_tunable(const char *key) {
     return row ? &row->info : NULL;
 }
 
+static void write_named_key(const named_section *section, const char *entry, const orr_field *row,
+                            char key[ORR_KEY_SIZE]) {
+    snprintf(key, ORR_KEY_SIZE, "%s.%s%s%s", section->schema.info.name, entry, *row->name ? "." : "", row->name);
+}
+
 const orr_field *orr_config_key(const orr_config *config, size_t index, char key[ORR_KEY_SIZE]) {
     const field *tunable = tunable_at(index);
     if (tunable) {
@@ -165,8 +169,7 @@ const orr_field *orr_config_key(const orr_config *config, size_t index, char key
             continue;
         }
         const orr_field *row = orr_schema_field(form, index % form->field_count);
-        snprintf(key, ORR_KEY_SIZE, "%s.%s%s%s", form->name, named_entry(config, *section, index / form->field_count),
-                 *row->name ? "." : "", row->name);
+        write_named_key(*section, named_entry(config, *section, index / form->field_count), row, key);
         return row;
     }
     return NULL;
@@ -278,11 +281,6 @@ static void check_minimum(const orr_config *config, const char *key, const char 
     if (low > high) describe_refusal(next_fault(faults), key, "%s (%g) is above %s (%g)", key, low, twin, high);
 }
 
-static bool is_in(const char *key, const named_section *section) {
-    size_t length = strlen(section->schema.info.name);
-    return strncmp(key, section->schema.info.name, length) == 0 && key[length] == '.';
-}
-
 static bool check_inherited(const orr_config *config, const char *key, const orr_field *row, orr_error *error) {
     char twin[ORR_KEY_SIZE];
     snprintf(twin, sizeof twin, "ship.%s", row->name);
@@ -293,8 +291,8 @@ static bool check_inherited(const orr_config *config, const char *key, const orr
 
 /* What the range of one tunable cannot say: that a name leads somewhere, or that a number is -1 or in ship's range. */
 static bool check_gear(const orr_config *config, const char *key, const orr_field *row, orr_error *error) {
-    bool of_body = is_in(key, &body_section);
-    if ((of_body || is_in(key, &ability_section)) && row->initial == INHERITED)
+    bool of_body = named_holds(&body_section, key);
+    if ((of_body || named_holds(&ability_section, key)) && row->initial == INHERITED)
         return check_inherited(config, key, row, error);
     if (row->type != ORR_TEXT || row->choices || row->cosmetic) return true;
     const char *name = orr_config_get(config, key).text;
@@ -328,28 +326,67 @@ static void check_shapes_fit(const orr_config *config, fault_list *faults) {
             describe_refusal(next_fault(faults), "terrain.shapes", "terrain.shapes[%zu]: %s", i, cause.message);
 }
 
-size_t orr_config_check(const orr_config *config, orr_error *errors, size_t capacity) {
-    fault_list faults = {errors, 0, capacity};
-    char key[ORR_KEY_SIZE];
-    const orr_field *row;
-    for (size_t i = 0; (row = orr_config_key(config, i, key)); i++) {
-        check_minimum(config, key, row->name, &faults);
-        orr_error cause;
-        if (!check_gear(config, key, row, &cause) || !art_check(config, key, row, &cause)) add_fault(&faults, &cause);
-    }
+static void check_key(const orr_config *config, const char *key, const orr_field *row, fault_list *faults) {
+    check_minimum(config, key, row->name, faults);
+    orr_error cause;
+    if (!check_gear(config, key, row, &cause) || !art_check(config, key, row, &cause)) add_fault(faults, &cause);
+}
 
+static void check_world(const orr_config *config, fault_list *faults) {
     if (config->ring.count > ROIDS_PER_UNIT * config->world.width)
-        describe_refusal(next_fault(&faults), "ring.count",
+        describe_refusal(next_fault(faults), "ring.count",
                          "ring.count is %" PRId64 "; a world.width of %" PRId64 " holds at most %" PRId64,
                          config->ring.count, config->world.width, ROIDS_PER_UNIT * config->world.width);
     if (config->terrain.arena_half > 0 && config->terrain.arena_half < 2 * widest_ship_radius(config))
-        describe_refusal(next_fault(&faults), "terrain.arena_half",
+        describe_refusal(next_fault(faults), "terrain.arena_half",
                          "terrain.arena_half is %g; choose 0, or at least twice %s (%g)", config->terrain.arena_half,
                          widest_ship_radius(config) > config->ship.radius ? "the widest body's radius" : "ship.radius",
                          widest_ship_radius(config));
     orr_error misfit;
-    if (!levels_fit(config, &misfit)) add_fault(&faults, &misfit);
-    if (config->terrain.shapes.count > 1) check_shape_ids(config->terrain.shapes, &faults);
-    if (config->revision < RULES_REVISION) check_shapes_fit(config, &faults);
+    if (!levels_fit(config, &misfit)) add_fault(faults, &misfit);
+    if (config->terrain.shapes.count > 1) check_shape_ids(config->terrain.shapes, faults);
+    if (config->revision < RULES_REVISION) check_shapes_fit(config, faults);
+}
+
+size_t orr_config_check(const orr_config *config, orr_error *errors, size_t capacity) {
+    fault_list faults = {errors, 0, capacity};
+    char key[ORR_KEY_SIZE];
+    const orr_field *row;
+    for (size_t i = 0; (row = orr_config_key(config, i, key)); i++) check_key(config, key, row, &faults);
+    check_world(config, &faults);
     return faults.count;
+}
+
+/* Other keys need only that an entry exists, and none is ever removed. So a change can spoil no other entry, and a
+ * reload that adds hundreds does not check them all for each. */
+static bool change_entry(orr_config *config, const parsed_key *parsed, const char *key, orr_value value,
+                         orr_error *error) {
+    const named_section *section = parsed->section;
+    char *entry = owner_of(config, parsed), *before = entry ? mem_copy(entry, 1, section->entry_size) : NULL;
+    fault_list faults = {error, 0, error ? 1 : 0};
+    bool set = orr_config_set(config, key, value, error);
+    const orr_field *row;
+    for (size_t i = 0; set && (row = orr_schema_field(&section->schema.info, i)); i++) {
+        char sibling[ORR_KEY_SIZE];
+        write_named_key(section, parsed->entry, row, sibling);
+        check_key(config, sibling, row, &faults);
+    }
+    if (set && !section->cosmetic) check_world(config, &faults);
+    if (faults.count > 0 && before) memcpy(entry, before, section->entry_size);
+    if (faults.count > 0 && !before) named_remove(config, section, parsed->entry);
+    free(before);
+    return set && faults.count == 0;
+}
+
+bool orr_config_change(orr_config *config, const char *key, orr_value value, orr_error *error) {
+    parsed_key parsed = parse_key(key);
+    if (parsed.row && parsed.section) return change_entry(config, &parsed, key, value, error);
+    orr_config *trial = orr_config_clone(config);
+    fault_list faults = {error, 0, error ? 1 : 0};
+    bool set = orr_config_set(trial, key, value, error);
+    const field *row;
+    for (size_t i = 0; set && (row = tunable_at(i)); i++) check_key(trial, row->info.name, &row->info, &faults);
+    if (set) check_world(trial, &faults);
+    orr_config_destroy(trial);
+    return set && faults.count == 0 && orr_config_set(config, key, value, error);
 }

@@ -147,6 +147,8 @@ ORR_API bool orr_config_set(orr_config *config, const char *key, orr_value value
 ORR_API bool orr_config_allows(const orr_config *config, const char *key, orr_value value);
 /* Checks what relates one tunable to another. Returns the number of faults and writes the first `capacity`. */
 ORR_API size_t orr_config_check(const orr_config *config, orr_error *errors, size_t capacity);
+/* For a config that has no faults: as orr_config_set, but refuses a value that would give it one. */
+ORR_API bool orr_config_change(orr_config *config, const char *key, orr_value value, orr_error *error);
 
 /* ---- Commands: the only way to change a world ---- */
 

@@ -8,6 +8,7 @@
 #include "sim/systems/ships/ships.h"
 #include "sim/systems/terrain/terrain.h"
 #include "sim/tables/actor_types.h"
+#include "sim/tables/art.h"
 #include "sim/tables/bodies.h"
 
 static void price_levels(const orr_config *config, int64_t costs[LEVEL_MAX + 1]) {
@@ -79,10 +80,23 @@ static bool fits_arena(const orr_world *world, const orr_config *config, const c
                   half / 2);
 }
 
+/* Nothing that moves depends on a sprite or a sound, so the config need not be copied. A new sprite renumbers others.
+ */
+static bool set_art(orr_world *world, const char *key, orr_value value, orr_error *error) {
+    size_t sprites = world->config->sprites.count;
+    if (!orr_config_change(world->config, key, value, error)) return false;
+    world->config_edits++;
+    if (world->config->sprites.count == sprites) return true;
+    resolve_types(world->config, &world->rates);
+    looks_retuned(world);
+    FOR_EACH (ship, world->ships) gear_equip(world, ship);
+    return true;
+}
+
 bool tuning_set(orr_world *world, const char *key, orr_value value, orr_error *error) {
+    if (named_holds(&sprite_section, key) || named_holds(&sound_section, key)) return set_art(world, key, value, error);
     orr_config *changed = orr_config_clone(world->config);
-    if (!orr_config_set(changed, key, value, error) || orr_config_check(changed, error, 1) > 0 ||
-        !fits_arena(world, changed, key, error)) {
+    if (!orr_config_change(changed, key, value, error) || !fits_arena(world, changed, key, error)) {
         orr_config_destroy(changed);
         return false;
     }

@@ -7,6 +7,11 @@
 #include "base/nearest.h"
 #include "sim/support/refusal.h"
 
+bool named_holds(const named_section *section, const char *key) {
+    size_t length = strlen(section->schema.info.name);
+    return strncmp(key, section->schema.info.name, length) == 0 && key[length] == '.';
+}
+
 size_t named_find(const orr_config *config, const named_section *section, const char *name) {
     size_t index = 0, count = named_list_of(config, section)->count;
     while (index < count && strcmp(named_entry(config, section, index), name) != 0) index++;
@@ -40,4 +45,9 @@ char *named_add(orr_config *config, const named_section *section, const char *na
     }
     if (section->default_lists) section->default_lists(entry);
     return entry;
+}
+
+void named_remove(orr_config *config, const named_section *section, const char *name) {
+    size_t index = named_find(config, section, name), after = --named_list_of(config, section)->count - index;
+    memmove(named_entry(config, section, index), named_entry(config, section, index + 1), after * section->entry_size);
 }

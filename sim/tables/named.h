@@ -27,6 +27,8 @@ static inline char *named_entry(const orr_config *config, const named_section *s
     return (char *)named_list_of(config, section)->items + index * section->entry_size;
 }
 
+/* Whether the key starts with the section's name. */
+bool named_holds(const named_section *section, const char *key);
 /* The count of entries if there is none of that name. */
 size_t named_find(const orr_config *config, const named_section *section, const char *name);
 /* Refuses a name that no entry has, and suggests the nearest. `place` is the field or the key that gave it. */
@@ -34,3 +36,5 @@ bool named_check(const orr_config *config, const named_section *section, const c
                  orr_error *error);
 /* Adds an entry with every field at its default. */
 char *named_add(orr_config *config, const named_section *section, const char *name);
+/* Takes back named_add. */
+void named_remove(orr_config *config, const named_section *section, const char *name);

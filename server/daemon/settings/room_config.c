@@ -142,28 +142,25 @@ static void silence_removed_emitters(const orr_config *before, const orr_config 
             overrides_put(changes, key, (orr_value){.type = ORR_INT, .integer = 0}, (place){0});
 }
 
-static bool set_if_valid(orr_config **config, const override *change, orr_error *error) {
-    orr_config *trial = orr_config_clone(*config);
-    bool valid = orr_config_set(trial, change->key, change->value, error) && orr_config_check(trial, error, 1) == 0;
-    orr_config_destroy(valid ? *config : trial);
-    if (valid) *config = trial;
-    return valid;
-}
-
-/* A world checks each `set` by itself, so a minimum that rises past the old maximum must wait for the new one. */
-static bool order_changes(const overrides *changes, const orr_config *running, overrides *ordered, orr_error *error) {
+/* A world checks each `set` by itself, so a minimum that rises past the old maximum must wait for the new one. Most
+ * fields of a new sprite are at their defaults, and need none. Uses up `changes`. */
+static bool order_changes(overrides *changes, const orr_config *running, overrides *ordered, orr_error *error) {
     orr_config *config = orr_config_clone(running);
-    for (bool progress = true; progress && ordered->count < changes->count;) {
-        progress = false;
-        for (size_t i = 0; i < changes->count; i++) {
-            const override *change = &changes->items[i];
-            if (overrides_find(ordered, change->key) || !set_if_valid(&config, change, error)) continue;
-            overrides_put(ordered, change->key, change->value, change->place);
-            progress = true;
+    for (size_t tried = SIZE_MAX; changes->count > 0 && changes->count < tried;) {
+        tried = changes->count;
+        changes->count = 0;
+        for (const override *change = changes->items; change < changes->items + tried; change++) {
+            if (orr_tunable(change->key)->cosmetic &&
+                orr_value_equal(change->value, orr_config_get(config, change->key)))
+                continue;
+            if (orr_config_change(config, change->key, change->value, error))
+                overrides_put(ordered, change->key, change->value, change->place);
+            else
+                changes->items[changes->count++] = *change;
         }
     }
     orr_config_destroy(config);
-    return ordered->count == changes->count;
+    return changes->count == 0;
 }
 
 bool room_config_plan(const room_config *self, const settings *from, const char *room, const orr_config *running,

@@ -53,11 +53,7 @@ static bool is_change(const override *change, const orr_config *from, const orr_
 
 /* Queues `change` unless it must wait for another, as a minimum waits for its maximum. */
 static bool queue_if_valid(variant *self, const override *change, orr_config *so_far) {
-    orr_error ignored;
-    orr_config *next = orr_config_clone(so_far);
-    bool valid = orr_config_set(next, change->key, change->value, &ignored) && !orr_config_check(next, &ignored, 1);
-    orr_config_destroy(next);
-    if (!valid || !orr_config_set(so_far, change->key, change->value, &ignored)) return false;
+    if (!orr_config_change(so_far, change->key, change->value, &(orr_error){0})) return false;
     orr_command set = orr_command_new(ORR_CMD_SET);
     snprintf(set.set.key, sizeof set.set.key, "%s", change->key);
     set.set.value = change->value;

@@ -166,3 +166,40 @@ Test(invariants, every_rock_goes_on_its_41st_hit_whatever_its_size) {
         stage_destroy(s);
     }
 }
+
+static size_t count_keys(const orr_config *config) {
+    size_t count = 0;
+    for (char key[ORR_KEY_SIZE]; orr_config_key(config, count, key);) count++;
+    return count;
+}
+
+Test(invariants, a_change_is_refused_just_when_the_whole_config_would_be_and_then_leaves_no_trace) {
+    stage *s = stage_empty("terrain.arena_half=400 actors.a.hp=1 bodies.a.mass=2 abilities.a.shots=1 effects.a.speed=2 "
+                           "sprites.a.file=a sounds.a.file=a sounds.a.event=use sounds.a.ability=a");
+    const orr_config *base = orr_world_config(s->world);
+    char key[ORR_KEY_SIZE];
+    const orr_field *field;
+    size_t refused = 0;
+    for (size_t i = 0; (field = orr_config_key(base, i, key)); i++) {
+        for (int trial = 0; trial < 4; trial++) {
+            if (trial == 2 && strstr(key, ".a.")) strstr(key, ".a.")[1] = 'A'; /* A new entry, which sorts first. */
+            double end = trial % 2 ? field->min : field->max;
+            orr_value value = {ORR_TEXT, .text = trial % 2 ? "a" : "join"};
+            if (field->type == ORR_REAL) value = (orr_value){ORR_REAL, .real = end};
+            if (field->type == ORR_INT) value = (orr_value){ORR_INT, .integer = (int64_t)fmin(end, 1e15)};
+            orr_config *whole = orr_config_clone(base), *changed = orr_config_clone(base);
+            orr_error expected, error;
+            bool set = orr_config_set(whole, key, value, &expected);
+            bool valid = set && orr_config_check(whole, &expected, 1) == 0;
+            cr_assert_eq(orr_config_change(changed, key, value, &error), valid, "%s", key);
+            if (!valid) cr_assert_str_eq(error.message, expected.message);
+            const orr_config *wanted = valid ? whole : base;
+            cr_assert(orr_value_equal(orr_config_get(changed, key), orr_config_get(wanted, key)), "%s", key);
+            if (set && !valid) cr_assert_eq(count_keys(changed), count_keys(base), "%s", key);
+            refused += set && !valid;
+            orr_config_destroy(whole);
+            orr_config_destroy(changed);
+        }
+    }
+    cr_assert_gt(refused, 50);
+}
