@@ -30,12 +30,14 @@ static void look_in(search *self, char *place, const char *below) {
     free(place);
 }
 
-static void restore(search *self, const char *hash) {
-    if (!hash || !*hash) return;
-    const blob *manifest =
-        self->bytes < HELD_BYTES_MAX ? manifest_restore(hash, (const char *const *)self->folders) : NULL;
+static const blob *find(const search *self, const char *hash, bool in_part) {
+    return self->bytes < HELD_BYTES_MAX ? manifest_restore(hash, (const char *const *)self->folders, in_part) : NULL;
+}
+
+/* Takes over the hold on `manifest`, which is NULL if the one with that hash was not found whole. */
+static void keep(search *self, const char *hash, const blob *manifest) {
     self->incomplete |= !manifest;
-    if (!manifest) return;
+    if (!manifest && !(manifest = find(self, hash, true))) return;
     for (size_t i = 0; i <= manifest->files.count; i++) {
         size_t known = self->files.count;
         if (blob_list_add(&self->files, blob_hold(blob_part(manifest, i))) == known)
@@ -46,7 +48,7 @@ static void restore(search *self, const char *hash) {
 
 /* Loads the files that a config names as if `source` had named them, or with NULL from the working folder. They count
  * only if they make the very manifest that it names. */
-static void load_named(search *self, const orr_config *config, const char *source) {
+static const blob *load_named(const orr_config *config, const char *source) {
     overrides given = {0}, loaded = {0};
     problems ignored = {0};
     char key[ORR_KEY_SIZE];
@@ -55,11 +57,11 @@ static void load_named(search *self, const orr_config *config, const char *sourc
             strcmp(key, "map.levels") != 0)
             overrides_put(&given, key, orr_config_get(config, key), (place){source});
     content_load(&given, &loaded, &ignored);
-    self->incomplete = false;
-    restore(self, orr_config_get(config, MANIFEST_KEY).text);
+    const blob *manifest = manifest_of(config);
     overrides_free(&loaded);
     overrides_free(&given);
     problems_free(&ignored);
+    return manifest;
 }
 
 void replay_files_restore(const replay_log *log, const char *data_folder, blob_list *manifests) {
@@ -73,23 +75,26 @@ void replay_files_restore(const replay_log *log, const char *data_folder, blob_l
     look_in(&self, store_default_folder(&(orr_error){0}), "/" LAYOUT_FILES);
     look_in(&self, file_folder_cache(), "");
 
-    restore(&self, first.text);
-    if (self.incomplete) load_named(&self, log->header.config, log->path);
-    if (self.incomplete) load_named(&self, log->header.config, NULL);
+    if (*first.text) {
+        const blob *manifest = find(&self, first.text, false);
+        if (!manifest) manifest = load_named(log->header.config, log->path);
+        keep(&self, first.text, manifest ? manifest : load_named(log->header.config, NULL));
+    }
     replay_cursor *cursor = replay_cursor_create(log);
     orrlog_tick tick;
     while (replay_cursor_tick(cursor) < log->last_tick && replay_cursor_next(cursor, &tick, &(orr_error){0})) {
         const char *last = NULL; /* No client saw one that was replaced within its tick. */
         for (size_t i = tick.command_count; i-- > 0 && !last;) last = manifest_set_by(&tick.commands[i]);
-        restore(&self, last);
+        if (last && *last) keep(&self, last, find(&self, last, false));
     }
     replay_cursor_destroy(cursor);
 
     if (self.incomplete)
-        logger_warn(NULL,
-                    "%s: its art is missing or damaged, so shapes are drawn. Copy the folder '" LAYOUT_FILES
-                    "' from its server's data folder to beside the log",
-                    log->path);
+        logger_warn(
+            NULL,
+            "%s: its art is missing or damaged, in whole or in part, so shapes stand in. Copy the folder '" LAYOUT_FILES
+            "' from its server's data folder to beside the log",
+            log->path);
     blob_list_free(&self.files);
     for (size_t i = 0; i < self.folder_count; i++) free(self.folders[i]);
     free(real_path);

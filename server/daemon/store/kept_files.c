@@ -134,7 +134,7 @@ const blob *kept_files_restore(const char *data_folder, const orr_config *config
     orr_value hash = orr_config_get(config, MANIFEST_KEY);
     if (hash.type != ORR_TEXT || !*hash.text) return NULL;
     char *folder = mem_format("%s/" LAYOUT_FILES, data_folder);
-    const blob *manifest = manifest_restore(hash.text, (const char *[]){folder, NULL});
+    const blob *manifest = manifest_restore(hash.text, (const char *[]){folder, NULL}, false);
     free(folder);
     return manifest;
 }

@@ -25,23 +25,24 @@ static bool read_checked(const char *hash, const char *const *folders, buffer *b
     return false;
 }
 
+/* Whether it found them all. */
 static bool restore_files(const msgpack_object *list, const char *const *folders, blob_list *files) {
     buffer bytes = {0};
-    size_t total = 0;
-    bool whole = unpack_count(list) <= WIRE_FILES_MAX;
-    for (size_t i = 0; whole && i < unpack_count(list); i++) {
+    size_t total = 0, found = 0;
+    for (size_t i = 0; i < unpack_count(list) && i < WIRE_FILES_MAX && total <= WIRE_FILES_SIZE_MAX; i++) {
         char hash[WIRE_HASH_SIZE];
         wire_read_hash(unpack_item(unpack_item(list, i), 0), hash);
         const blob *file = blob_find(hash);
         if (!file && read_checked(hash, folders, &bytes)) file = blob_create(bytes.data, bytes.size);
-        whole = file && (total += file->size) <= WIRE_FILES_SIZE_MAX;
-        if (file) blob_list_add(files, file);
+        if (!file) continue;
+        found += (total += file->size) <= WIRE_FILES_SIZE_MAX;
+        blob_list_add(files, file);
     }
     buffer_free(&bytes);
-    return whole;
+    return found == unpack_count(list);
 }
 
-const blob *manifest_restore(const char *hash, const char *const *folders) {
+const blob *manifest_restore(const char *hash, const char *const *folders, bool in_part) {
     const blob *manifest = blob_find(hash);
     buffer bytes = {0};
     unpacker unpacker = {0};
@@ -49,7 +50,7 @@ const blob *manifest_restore(const char *hash, const char *const *folders) {
     blob_list files = {0};
     if (!manifest && read_checked(hash, folders, &bytes) &&
         unpack(&unpacker, bytes.data, bytes.size, &map, &(orr_error){0}) &&
-        restore_files(unpack_key(&map, "files"), folders, &files))
+        (restore_files(unpack_key(&map, "files"), folders, &files) || in_part))
         manifest = blob_restore_manifest(bytes.data, bytes.size, &files);
     blob_list_free(&files);
     unpacker_free(&unpacker);

@@ -267,3 +267,31 @@ Test(files, a_log_in_its_games_folder_finds_the_art_there_unless_that_has_change
     cr_assert_not(is_served(&replay, changed));
     serve_stop(&replay);
 }
+
+Test(files, a_replay_loses_only_the_file_that_is_damaged) {
+    const char *bang = save_sound("game/bang.wav", 1000), *thud = save_sound("game/thud.wav", 2000);
+    const char *game =
+        temp_file("game/game.lua", "config = {sounds = {a = {file = 'bang.wav'}, b = {file = 'thud.wav'}}}");
+    cr_assert_eq(RUN(ORRERY, "run", "--mode", game, "--ticks", "9", "--record", temp_path("match.orrlog")).code, 0);
+    temp_file(text_of("cache/orrery/files/%s", bang), "damaged");
+    served replay = SERVE("--replay", temp_path("match.orrlog"));
+    forget_cache();
+    watcher client = watch(&replay, "");
+    AWAIT(*file_held(&client));
+    cr_assert(client.view->file_count == 2 && !client.view->files[0].data && client.view->files[1].data);
+    cr_assert_str_eq(client.view->files[1].hash, thud);
+    stop_watching(&client);
+    assert_contains(serve_stop(&replay).err, "its art is missing or damaged");
+}
+
+Test(files, a_reload_adds_as_many_sounds_as_there_may_be_and_sets_only_what_they_give) {
+    save_sound("game/bang.wav", 1000);
+    served server = SERVE("--mode", save_game(), EMPTY_WORLD);
+    temp_file("game/game.lua", "config = {sounds = {bang = {file = 'bang.wav'}}}\n"
+                               "for i = 1, 127 do config.sounds['s' .. i] = {file = 'bang.wav', volume = 0.5} end");
+    ADMIN(&server, "{'cmd': 'reload'}");
+    serve_await_ticks(&server, 2);
+    const char *log = serve_stop_and_verify(&server).err;
+    assert_contains(log, "tunables changed: 255");
+    cr_assert_null(strstr(log, "refused"), "%s", log);
+}
