@@ -67,44 +67,80 @@ void *realloc(void *memory, size_t size) {
     return moved;
 }
 
-static void put(char *text, size_t size, size_t *length, char letter) {
-    if (++*length < size) text[*length - 1] = letter;
+typedef struct output {
+    char *text;
+    size_t size, length;
+} output;
+
+static void put(output *out, char letter) {
+    if (++out->length < out->size) out->text[out->length - 1] = letter;
 }
 
-static void put_number(char *text, size_t size, size_t *length, uint64_t number) {
-    if (number >= 10) put_number(text, size, length, number / 10);
-    put(text, size, length, (char)('0' + number % 10));
+static void put_number(output *out, uint64_t number, unsigned base, int digits) {
+    if (number >= base || digits > 1) put_number(out, number / base, base, digits - 1);
+    put(out, "0123456789abcdef"[number % base]);
 }
 
-/* It knows %s and %.*s, and %d and %u with their lengths. Any other traps. */
+/* To the nearest thousandth, which is enough for a message. */
+static void put_real(output *out, double real) {
+    double size = __builtin_fabs(real);
+    if (real < 0) put(out, '-');
+    if (!(size < 1e15)) {
+        put(out, '?');
+        return;
+    }
+    uint64_t thousandths = (uint64_t)(size * 1000 + 0.5);
+    put_number(out, thousandths / 1000, 10, 1);
+    if (thousandths % 1000 == 0) return;
+    put(out, '.');
+    put_number(out, thousandths % 1000, 10, 3);
+}
+
+/* Reads a width or a precision. */
+static int read_count(const char **format, va_list *values) {
+    int count = 0;
+    if (**format == '*') return ++*format, va_arg(*values, int);
+    while (**format >= '0' && **format <= '9') count = 10 * count + *(*format)++ - '0';
+    return count;
+}
+
+/* It takes any format, so that no message can stop a page. It pads only with zeros, and it has one form for reals. */
 int vsnprintf(char *text, size_t size, const char *format, va_list values) {
-    size_t length = 0;
+    output out = {text, size};
     for (; *format; format++) {
-        if (*format != '%') {
-            put(text, size, &length, *format);
+        if (*format != '%' || *++format == '%') {
+            put(&out, *format);
             continue;
         }
-        size_t most = SIZE_MAX;
-        if (format[1] == '.' && format[2] == '*') {
-            most = (size_t)va_arg(values, int);
-            format += 2;
-        }
-        bool wide = format[1] == 'l' && format[2] == 'l';
-        while (*++format == 'l' || *format == 'z') continue;
+        bool zeros = false;
+        for (; *format && strchr("0-+ #'", *format); format++) zeros |= *format == '0';
+        int width = read_count(&format, &values), precision = -1, longs = 0;
+        if (*format == '.') precision = (format++, read_count(&format, &values));
+        for (; *format && strchr("hlzjt", *format); format++) longs += *format == 'j' ? 2 : *format == 'l';
+        if (!*format) break;
         if (*format == 's') {
             const char *word = va_arg(values, const char *);
-            for (size_t i = 0; i < most && word[i]; i++) put(text, size, &length, word[i]);
-        } else if (*format == 'd' || *format == 'u') {
-            int64_t number = wide ? va_arg(values, int64_t) : va_arg(values, int);
-            bool negative = number < 0 && *format == 'd';
-            if (negative) put(text, size, &length, '-');
-            put_number(text, size, &length, negative ? -(uint64_t)number : wide ? (uint64_t)number : (uint32_t)number);
+            for (size_t i = 0; i < (size_t)precision && word[i]; i++) put(&out, word[i]);
+        } else if (*format == 'c') {
+            put(&out, (char)va_arg(values, int));
+        } else if (strchr("aefg", *format | ' ')) {
+            put_real(&out, va_arg(values, double));
         } else {
-            __builtin_trap();
+            int64_t number = longs > 1 ? va_arg(values, int64_t) : va_arg(values, int);
+            bool negative = number < 0 && strchr("di", *format);
+            if (negative) put(&out, '-');
+            put_number(&out,
+                       negative    ? -(uint64_t)number
+                       : longs > 1 ? (uint64_t)number
+                                   : (uint32_t)number,
+                       strchr("xXp", *format) ? 16
+                       : *format == 'o'       ? 8
+                                              : 10,
+                       zeros ? width - negative : precision);
         }
     }
-    if (size > 0) text[length < size ? length : size - 1] = '\0';
-    return (int)length;
+    if (size > 0) text[out.length < size ? out.length : size - 1] = '\0';
+    return (int)out.length;
 }
 
 int snprintf(char *text, size_t size, const char *format, ...) {

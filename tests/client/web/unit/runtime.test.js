@@ -1,6 +1,6 @@
 // client/web/lib/runtime.c, which stands in for the C library.
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
 import { test } from 'node:test';
 
 import { core } from '../../../../client/web/lib/core.js';
@@ -17,11 +17,20 @@ test('blocks are aligned, never overlap, and are used again once freed', () => {
   assert.equal(core.malloc(2 ** 31), 0);
 });
 
-test("every format in the core's messages is one that its printf knows", () => {
-  const module = readFileSync(new URL('../../../../client/web/lib/core.wasm', import.meta.url), 'latin1');
-  const isMessage = (text) => /[a-z]{2} [a-z]{2}|^%[\d.*]*[lz]*[cdfgsux]$/.test(text);
-  const messages = module.match(/(?<=\0)[ -~]+(?=\0)/g).filter(isMessage);
-  const formats = messages.flatMap((text) => text.match(/%\S*/g) ?? []);
-  assert.ok(formats.length > 10);
-  for (const format of formats) assert.match(format, /^%((\.\*)?s|(l|ll|z)?[du])/);
+test('its printf takes any format, and keeps in step with the arguments', async () => {
+  const source = `#include "runtime.c"
+    static char text[200];
+    char *print(void) {
+      snprintf(text, sizeof text, "%s|%.2s|%.*s|%-4d|%03i|%zu|%lld|%02x|%c|%%|%g|%5.1f|%e|%p|%hhu|%s", "a", "bcd", 1, "ef",
+               -7, -7, (size_t)-1, -(1LL << 40), 10, 'g', 12.0, -0.025, 1e300, (void *)255, 3, "end");
+      return text;
+    }`;
+  const flags = '--target=wasm32-wasi -O0 -fno-builtin -mexec-model=reactor -Wl,--export=print -x c - -o -';
+  const cwd = new URL('../../../../client/web/lib/', import.meta.url);
+  const { instance } = await WebAssembly.instantiate(execFileSync('clang', flags.split(' '), { cwd, input: source }));
+  const bytes = Buffer.from(instance.exports.memory.buffer, instance.exports.print());
+  assert.equal(
+    bytes.toString('utf8', 0, bytes.indexOf(0)),
+    'a|bc|e|-7|-07|4294967295|-1099511627776|0a|g|%|12|-0.025|?|ff|3|end',
+  );
 });
