@@ -134,7 +134,7 @@ banner banner_choose(const orrc_view *view, const feed *feed, const client_link 
         return about_the_link(link_read(link), client.welcomes > 0, server_address);
     if (!view) return (banner){0};
     if (client.ship_replaced && match_time_s(view) - feed->began_s < NOTICE_LIFE_S)
-        return (banner){"New ship", "You were away too long, and your old ship has gone with its score", "",
+        return (banner){"Starting again", "You were away too long, and your place has gone with its score", "",
                         BANNER_BAD};
     if (view->intermission) return about_the_round(view);
     if (view->waiting) return about_the_camera(view);

@@ -168,7 +168,7 @@ Test(flying, escape_closes_the_help_first_and_then_the_window) {
 Test(flying, it_says_so_when_its_ship_did_not_wait) {
     served server = SERVE(EMPTY_WORLD);
     seat_join(&server, (wire_hello){.token = "of a ship that has gone"});
-    cr_assert(seat_says("New ship"));
+    cr_assert(seat_says("Starting again"));
     serve_stop(&server);
 }
 

@@ -1,7 +1,10 @@
 import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { fileURLToPath } from 'node:url';
 
+import { folderOf } from '../support/art.js';
 import { PHONE, enter, fingers, launch, middleOf, sees } from '../support/browser.js';
 import { EMPTY_WORLD, serve, serveReplay, setFlags } from '../support/daemon.js';
 import { until } from '../support/until.js';
@@ -123,6 +126,12 @@ test('in every state of a player, at every size, no panel covers another or the 
   always.splice(3, 1, '#banner');
   await assertLaidOut(page, ...always, '#cards button');
 
+  await daemon.admin('set', { key: 'game.death_message', value: 'You have met a sorry end. '.repeat(3) });
+  await sees(page, '#banner', /sorry end/i);
+  await assertLaidOut(page, '#cards button');
+  await daemon.admin('set', { key: 'game.death_message', value: '' });
+  await sees(page, '#banner', /^(?![^]*sorry end)/i);
+
   // More than any screen holds.
   const text = 'Long words '.repeat(9);
   for (let key = 0; key < 20; key++) await daemon.admin('show', { key: `k${key}`, text });
@@ -134,11 +143,25 @@ test('in every state of a player, at every size, no panel covers another or the 
 
   await daemon.admin('end_round', { team: 2, text: 'Red held the hill for longer, and wins by 150 to 120' });
   await page.waitForSelector('#scores.whole');
+  await assertLaidOut(page, '#ship-panel', '#teams li', '#question', '#scores');
+  await daemon.admin('choose', { ship: 1, key: 'a', choice: 1 });
+  await page.waitForSelector('#question', { state: 'hidden' });
   await assertLaidOut(page, '#ship-panel', '#teams li', '#banner', '#scores');
 
+  await daemon.admin('ask', QUESTION);
+  await page.waitForSelector('#question');
   await daemon.stop();
   await page.waitForSelector('#give-up');
   await assertLaidOut(page, '#ship-panel', '#banner', '#give-up');
+});
+
+test('nor does the mistake in a save', async (t) => {
+  const file = join(folderOf(t, { 'game.lua': 'config = {}' }), 'game.lua');
+  const daemon = await serve(t, { flags: ['--mode', file, '--watch'] });
+  const page = await enter(t, browser, `${daemon.url}?play`, PHONE);
+  writeFileSync(file, 'config = {sprites = {hero = {file = "gone.png"}}}');
+  await sees(page, '#mistake', /gone\.png/);
+  await assertLaidOut(page, '#ship-panel', '#minimap');
 });
 
 test('nor does any in a replay', async (t) => {
