@@ -19,7 +19,7 @@ end
 ---@type fun(speed: number, ability: table): table
 local function shot(speed, ability)
   ability.shots, ability.bullet_radius = ability.shots or 1, ability.label and 12 or 4 -- Heroes' shots are forgiving.
-  ability.bullet_speed, ability.bullet_life_s = speed, ability.bullet_life_s or 520 / speed
+  ability.bullet_speed, ability.bullet_life_s = speed, ability.bullet_life_s or (520 / speed)
   return ability
 end
 
@@ -54,9 +54,9 @@ config = {
     stormbow = shot(900, {label = "Stormbow", cooldown_s = 0.36, shots = 3, spread = 0.25, damage = 12, pierce = 1,
                           bounces = 1, sprite = "arrow"}),
     staff = shot(520, {label = "Staff", cooldown_s = 0.55, damage = 16, blast_radius = 50, sprite = "spark"}),
-    firestaff = shot(520, {label = "Fire staff", cooldown_s = 0.65, damage = 20, blast_radius = 85, effect = "burning",
+    firestaff = shot(520, {label = "Fire rod", cooldown_s = 0.65, damage = 20, blast_radius = 85, effect = "burning",
                            sprite = "fireball"}),
-    starstaff = shot(480, {label = "Star staff", cooldown_s = 0.6, shots = 3, spread = 0.7, damage = 15, homing = 4,
+    starstaff = shot(480, {label = "Star rod", cooldown_s = 0.6, shots = 3, spread = 0.7, damage = 15, homing = 4,
                            blast_radius = 45, sprite = "spark"}),
     charge = {label = "Charge", cooldown_s = 4, dash_speed = 750, dash_s = 0.22, self_effect = "guard"},
     roll = {label = "Roll", cooldown_s = 2, dash_speed = 700, dash_s = 0.18, self_effect = "dodge"},
@@ -388,7 +388,9 @@ function bot.think(ship, question)
     if not friend.alive then return {go = friend} end
     if not friend.bot and (not player or distance(ship, friend) < distance(ship, player)) then player = friend end
   end
-  local lead = player and distance(ship, player) or 0
+  if not player then return {go = loot or goal()} end
+  local lead = distance(ship, player)
   if lead > 360 then return {go = player} end
-  return {go = loot or lead < 110 + 55 * (ship.id % 4) and goal()} -- Each waits at a distance of its own.
+  local waits = lead > 110 + 55 * (ship.id % 4) and distance(ship, goal()) < distance(player, goal())
+  return {go = loot or not waits and goal()}
 end
