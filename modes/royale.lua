@@ -306,8 +306,6 @@ local function start_fight(ships)
   land(ships)
   mark_next_circle()
   count_the_living()
-  state.watching[SPECTATORS] = ships[1].id
-  cmd.set_camera{follow = ships[1].id}
   cmd.set{key = "world.late_after_s", value = 0}
   cmd.announce{text = "Shoot a crate for a better gun!"}
   cmd.sound{sound = "start"}
@@ -321,6 +319,8 @@ function timer.second()
       state.seconds = math.ceil(params.countdown_s)
       return cmd.show{key = "clock", text = "Waiting for a rival"}
     end
+    state.watching[SPECTATORS] = ships[1].id
+    cmd.set_camera{follow = ships[1].id}
     if state.seconds > 0 then
       cmd.show{key = "clock", text = "Last one alive wins. Starting in " .. state.seconds}
       return cmd.sound{sound = "tick"}
