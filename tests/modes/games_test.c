@@ -32,6 +32,11 @@ Test(games, they_give_the_commands_of_their_reference_logs_even_when_rebuilt_at_
     output_of(RUN(ORRERY, "replay", (SOURCE_ROOT "/tests/replays/crypt-mode.orrlog"), "--mode", "crypt", "--paranoid"));
 }
 
+Test(games, royale_gives_the_commands_of_its_reference_log_even_when_rebuilt_at_every_tick) {
+    output_of(
+        RUN(ORRERY, "replay", (SOURCE_ROOT "/tests/replays/royale-mode.orrlog"), "--mode", "royale", "--paranoid"));
+}
+
 Test(games, football_gives_the_commands_of_its_reference_log_even_when_rebuilt_at_every_tick) {
     output_of(
         RUN(ORRERY, "replay", (SOURCE_ROOT "/tests/replays/football-mode.orrlog"), "--mode", "football", "--paranoid"));
