@@ -20,6 +20,7 @@ orrery_client = executable('orrery-client',
   install: true,
 )
 
+subdir('godot')
 subdir('view')
 if have_graphics
   orrery_view = executable('orrery-view',

@@ -19,6 +19,7 @@ export const setFlags = (set) => Object.entries(set).flatMap(([key, value]) => [
 
 class Daemon {
   data = mkdtempSync(join(tmpdir(), 'orrery-web-'));
+  listen = '127.0.0.1:0';
   http = '127.0.0.1:0';
 
   constructor(flags, env) {
@@ -32,7 +33,7 @@ class Daemon {
 
   /** After a stop, this resumes on the same data and HTTP port. */
   async start() {
-    const flags = ['serve', '--data', this.data, '--listen', '127.0.0.1:0', '--http', this.http, ...this.flags];
+    const flags = ['serve', '--data', this.data, '--listen', this.listen, '--http', this.http, ...this.flags];
     this.process = spawn(ORRERY, flags, { env: { ...process.env, ...this.env }, stdio: ['ignore', 'ignore', 'pipe'] });
     this.closed = once(this.process, 'close');
     let messages = '';
