@@ -7,7 +7,7 @@
 
 #include "proto/json/nest.h"
 #include "proto/pack/pack.h"
-#include "server/game/maps/maps.h"
+#include "server/game/content/content.h"
 #include "server/game/match/bot_source.h"
 #include "server/game/mode/load.h"
 #include "server/game/mode/mode.h"
@@ -54,8 +54,8 @@ static orr_world *world_for(const mode_code *code, uint64_t seed) {
     overrides_merge(&given, &code->config);
     for (const override *item = given.items; item < given.items + given.count; item++)
         if (dotted_within(item->key, "map")) overrides_put(&map, item->key, item->value, item->place);
-    bool loaded = maps_load(&map, &levels, &found);
-    maps_lay_over(&given, &levels);
+    bool loaded = content_load(&map, &levels, &found);
+    content_lay_over(&given, &levels);
     loaded = loaded && overrides_apply(&given, config, &found);
     if (!loaded) problems_to_error(&found, &error);
     require(loaded, &error);
