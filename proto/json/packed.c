@@ -9,6 +9,7 @@
 #include "base/utf8.h"
 
 #define BYTES_MARK "'bytes"
+#define LARGEST_MARK "'largest"
 
 static bool is_integer(const msgpack_object *value) {
     return value->type == MSGPACK_OBJECT_POSITIVE_INTEGER || value->type == MSGPACK_OBJECT_NEGATIVE_INTEGER;
@@ -150,6 +151,13 @@ static void describe_real(json_node *node, double real, packed_style style, aren
     buffer_free(&digits);
 }
 
+/* For a value that JSON has no way to spell. */
+static void mark(json_node *node, const char *key, const char *text, arena *arena) {
+    json_node *member = arena_alloc(arena, 1, sizeof *member);
+    *member = (json_node){JSON_TEXT, .text = text, key, node->place, node->place};
+    *node = (json_node){JSON_OBJECT, .place = member->place, member->place, 1, member};
+}
+
 json_node *json_from_packed(const msgpack_object *value, packed_style style, place place, arena *arena) {
     json_node *node = arena_alloc(arena, 1, sizeof *node);
     *node = (json_node){JSON_NULL, .place = place, .key_place = place};
@@ -165,9 +173,9 @@ json_node *json_from_packed(const msgpack_object *value, packed_style style, pla
             link = &item->next;
         }
     } else if (needs_hex(value, style)) {
-        json_node *digits = arena_alloc(arena, 1, sizeof *digits);
-        *digits = (json_node){JSON_TEXT, .text = hex_of("", &value->via.str, arena), BYTES_MARK, place, place};
-        *node = (json_node){JSON_OBJECT, .place = place, place, 1, digits};
+        mark(node, BYTES_MARK, hex_of("", &value->via.str, arena), arena);
+    } else if (style == PACKED_EXACT && value->type == MSGPACK_OBJECT_FLOAT64 && fabs(value->via.f64) == DBL_MAX) {
+        mark(node, LARGEST_MARK, value->via.f64 > 0 ? "+" : "-", arena);
     } else if (is_text(value) || is_integer(value)) {
         node->type = is_text(value) ? JSON_TEXT : JSON_NUMBER;
         node->number = is_text(value) ? 0 : (double)value->via.i64;
@@ -213,6 +221,11 @@ static bool pack_hex(buffer *out, const char *digits) {
 static void pack_members(buffer *out, const json_node *object) {
     const json_node *bytes = object->count == 1 ? json_member(object, BYTES_MARK) : NULL;
     if (bytes && bytes->type == JSON_TEXT && pack_hex(out, bytes->text)) return;
+    const json_node *sign = object->count == 1 ? json_member(object, LARGEST_MARK) : NULL;
+    if (sign && sign->type == JSON_TEXT) {
+        pack_real(out, sign->text[0] == '-' ? -DBL_MAX : DBL_MAX);
+        return;
+    }
     size_t count = 0;
     for (const json_node *member = object->first; member; member = member->next) count += member->type != JSON_NULL;
     pack_map(out, count);

@@ -9,7 +9,8 @@
 typedef enum packed_style {
     PACKED_PLAIN,
     /* Reads back the same: a whole real ends in ".0", and a text key that looks like an integer starts with "'".
-     * Text that is not UTF-8, or holds a zero byte, is {"'bytes": "HEX"}, or as a key "'bytes HEX". */
+     * Text that is not UTF-8, or holds a zero byte, is {"'bytes": "HEX"}, or as a key "'bytes HEX".
+     * The largest real, whose digits stand for infinity, is {"'largest": "+"} or "-". */
     PACKED_EXACT,
     /* Quicker, for a reader of values: a number that a double holds has "?" for its digits, so a message cannot quote
        it. */
