@@ -61,6 +61,8 @@ static int give_command(lua_State *lua) {
     if (!lua_istable(lua, 1)) vm_fail(lua, "cmd.%s takes a table of fields: cmd.%s{...}", name, name);
     vm_charge(lua, INSTRUCTIONS);
     bool saves = type == ORR_CMD_SAVE;
+    if (saves && !vm_of(lua)->saves)
+        vm_fail(lua, "write cmd.save in full, at least once; that is how the server knows to load players' data");
     const value_rules rules = {name, MODE_TABLE_BYTES_MAX, saves, saves ? ORR_TABLE_BYTES_MAX : 0};
     const buffer *fields = values_pack_argument(lua, 1, &rules);
     char at[MODE_PLACE_SIZE];

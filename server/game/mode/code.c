@@ -105,23 +105,14 @@ bool mode_file_is_blank(const mode_file *file) {
     return true;
 }
 
-static bool names_saving(const buffer *text) {
-    for (size_t at = 1; at + strlen("save") <= text->size; at++) {
-        if (text->data[at] != 's' || memcmp(text->data + at, "save", strlen("save")) != 0) continue;
-        size_t start = at - 1, end = at + strlen("save");
-        end += end < text->size && text->data[end] == 'd';
-        while (start > 0 && isspace(text->data[start])) start--;
-        int before = text->data[start], after = end < text->size ? text->data[end] : ' ';
-        if (before == '.' ? !isalnum(after) && after != '_' : after == before && (after == '"' || after == '\''))
-            return true;
-    }
+bool mode_code_spells(const mode_code *code, const char *text) {
+    for (const mode_file *file = code->files; file < code->files + code->file_count; file++)
+        if (file->text.size > 0 && memmem(file->text.data, file->text.size, text, strlen(text))) return true;
     return false;
 }
 
 bool mode_code_saves(const mode_code *code) {
-    for (size_t i = 0; i < code->file_count; i++)
-        if (names_saving(&code->files[i].text)) return true;
-    return false;
+    return mode_code_spells(code, "cmd.save");
 }
 
 bool mode_code_equal(const mode_code *a, const mode_code *b) {

@@ -36,7 +36,8 @@ bool mode_code_can_read(const mode_code *code, const char *name);
 /* Adds a file from the folder. */
 const mode_file *mode_code_read(mode_code *code, const char *name, orr_error *error);
 bool mode_file_is_blank(const mode_file *file);
-/* Whether its text names cmd.save or event.saved, by way of any variable or as a string. */
+bool mode_code_spells(const mode_code *code, const char *text);
+/* Whether it may give cmd.save. That must be known before a player joins, so other code is refused the command. */
 bool mode_code_saves(const mode_code *code);
 /* Whether they have the same files. Either may be NULL. */
 bool mode_code_equal(const mode_code *a, const mode_code *b);

@@ -18,6 +18,7 @@ struct mode {
     bool round_ended;
     mode_listener listener;
     bool paranoid;
+    bool think_is_own; /* Its bot.think is not meant for the built-in pilot. */
 };
 
 static void tell(const mode *self, mode_message kind, const char *message) {
@@ -182,7 +183,11 @@ static orders think(void *context, const sight *bot, uint64_t random) {
     mode *self = context;
     orders given = {0};
     orr_error error;
-    if (!handlers_think(&self->handlers, bot, random, &given, &error)) tell_mistake(self, error.message);
+    if (self->think_is_own || handlers_think(&self->handlers, bot, random, &given, &error)) return given;
+    self->think_is_own = self->handlers.vm->assigns_bot;
+    orr_error note;
+    error_set(&note, "%s; as the mode assigns `bot`, this is taken for its own function and left alone", error.message);
+    tell(self, self->think_is_own ? MODE_PRINTED : MODE_MISTAKE, self->think_is_own ? note.message : error.message);
     return given;
 }
 

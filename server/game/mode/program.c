@@ -50,8 +50,16 @@ static int assign_handler(lua_State *lua) {
     nearest search = {.wanted = check_handler(lua, table)};
     if (strcmp(table, "on") == 0 && !is_event(search.wanted, &search))
         vm_fail(lua, "unknown event '%s'%s", search.wanted, search.hint);
-    if (strcmp(table, "bot") == 0 && strcmp(search.wanted, "think") != 0)
-        vm_fail(lua, "unknown function bot.%s; the only one is bot.think", search.wanted);
+    watch_set(lua, 1, 2, 3);
+    return 0;
+}
+
+static int assign_to_bot(lua_State *lua) {
+    const char *name = lua_type(lua, 2) == LUA_TSTRING ? lua_tostring(lua, 2) : "?";
+    if (!vm_of(lua)->assigns_bot && !lua_isnil(lua, 3)) {
+        if (strcmp(name, "think") != 0) vm_fail(lua, "unknown function bot.%.80s; the only one is bot.think", name);
+        check_handler(lua, "bot");
+    }
     watch_set(lua, 1, 2, 3);
     return 0;
 }
@@ -89,6 +97,7 @@ static int assign_global(lua_State *lua) {
     char at[MODE_PLACE_SIZE];
     if (strcmp(name, "config") == 0) self->config_line = vm_place(lua, at);
     if (strcmp(name, "params") == 0) self->params_line = vm_place(lua, at);
+    self->assigns_bot |= strcmp(name, "bot") == 0;
     watch_handlers(lua, name);
     if (strcmp(name, "state") == 0)
         watch_set(lua, 1, 2, 3);
@@ -106,7 +115,7 @@ static void open_environment(lua_State *lua) {
     }
     lua_newtable(lua);
     lua_pushliteral(lua, "bot");
-    watch_set_metamethods(lua, lua_gettop(lua) - 1, (const luaL_Reg[]){{"__newindex", assign_handler}, {0}});
+    watch_set_metamethods(lua, lua_gettop(lua) - 1, (const luaL_Reg[]){{"__newindex", assign_to_bot}, {0}});
     lua_setglobal(lua, "bot");
     int environment = vm_push(lua, VM_ENVIRONMENT);
     lua_pushglobaltable(lua);
@@ -317,6 +326,7 @@ static void load(lua_State *lua, void *context) {
     take_handlers(lua, "on");
     take_handlers(lua, "timer");
     take_think(lua);
+    self->saves = mode_code_saves(self->code);
     take_params(lua);
     static const char *const fixed[] = {"on",   "timer",  "params", "cmd",  "world",
                                         "math", "string", "table",  "utf8", "coroutine"};

@@ -62,6 +62,8 @@ typedef struct vm {
     mode_code *code;
     bool reads_files; /* `require` may add to the code. Otherwise it has only what is there. */
     bool loaded;
+    bool saves;       /* As mode_code_saves. */
+    bool assigns_bot; /* The mode has set the global `bot`, which it may mean as its own. */
     int tables[VM_TABLE_COUNT];
 
     /* What the API acts on, once loaded. */

@@ -5,7 +5,8 @@ TestSuite(saved, .timeout = TIMEOUT_S);
 
 Test(saved, a_table_comes_back_exactly_and_in_order) {
     const char *state = state_despite_restarts(
-        "local function sample() return {2, 2.0, -0.0, 0.1, math.mininteger, math.huge, {{}, {true, false}},\n"
+        "local function sample() return {2, 2.0, -0.0, 0.1, math.mininteger, math.huge, 0x1.fffffffffffffp1023,\n"
+        "  {{}, {true, false}},\n"
         "  [-1] = 'é\\n', ['1'] = 'a\\0b', ['\\xff'] = '\\xfe', [\"'bytes\"] = {[\"'bytes\"] = 'ff'}, [''] = ''} end\n"
         "local function spell(value)\n"
         "  if type(value) ~= 'table' then return ('%q'):format(value) end\n"
@@ -36,6 +37,14 @@ Test(saved, what_cannot_be_saved_is_said_with_its_line) {
         cr_assert(strstr(game.last_mistake.message, cases[i][1]), "%s", game.last_mistake.message);
         played_close(&game);
     }
+}
+
+Test(saved, a_save_that_the_server_could_not_foresee_is_an_error) {
+    played game;
+    played_open(&game, "function on.round_start() cmd['sa' .. 've']{ship = 1, data = {}} end");
+    played_step(&game, 2);
+    cr_assert(strstr(game.last_mistake.message, "game.lua:2: write cmd.save in full"), "%s", game.last_mistake.message);
+    played_close(&game);
 }
 
 Test(saved, a_scenario_gives_it_and_expects_what_is_saved) {

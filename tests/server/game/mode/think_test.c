@@ -131,3 +131,11 @@ Test(think, a_survey_says_who_won_and_a_log_replays_without_bots) {
     serve_stop_and_verify(&server);
     assert_exits(RUN(ORRERY, "replay", "--paranoid", server.data, "--mode", mode), 0);
 }
+
+Test(think, a_mode_may_have_a_bot_of_its_own) {
+    play("bot = bot or {}; bot.speed = 100; function bot.steer() return bot.speed end\n"
+         "function bot.think(ship) cmd.show{key = 'k', text = ship.name .. bot.steer()} end\n"
+         "function on.tick() for _, ship in ipairs(world.ships()) do bot.think(ship) end end",
+         30);
+    cr_assert_eq(game.mistakes, 0, "%s", game.last_mistake.message);
+}
