@@ -4,6 +4,8 @@ test_environment = {
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
   # The viewer and `orrery run` keep games' files there.
   'XDG_CACHE_HOME': meson.project_build_root() / 'cache',
+  # Clients keep their guests' tokens there.
+  'XDG_STATE_HOME': meson.project_build_root() / 'state',
 }
 
 test_arguments = [

@@ -57,7 +57,7 @@ void orrc_destroy(orrc_client *client) {
     uses_clear(&client->uses);
     files_destroy(client->files);
     presentation_clear(&client->presentation);
-    buffer *arrays[] = {&client->entities, &client->players, &client->ranking, &client->muted};
+    buffer *arrays[] = {&client->entities, &client->players, &client->ranking, &client->talkers};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) buffer_free(arrays[i]);
     arena_free(&client->room_memory);
     free(client);
@@ -195,29 +195,54 @@ bool orrc_say(orrc_client *client, const char *text, bool to_team) {
     return true;
 }
 
-static int64_t *find_muted(const orrc_client *self, int64_t ship) {
-    int64_t *ships = (void *)self->muted.data;
-    for (size_t i = 0; i < self->muted.size / sizeof ship; i++)
-        if (ships[i] == ship) return &ships[i];
+/* Ships with the same `speaker`, if that is not 0, are one person's. */
+typedef struct talker {
+    int64_t ship, speaker;
+    bool muted;
+} talker;
+
+static talker *find_talker(const orrc_client *self, int64_t ship) {
+    talker *all = (void *)self->talkers.data;
+    for (size_t i = 0; i < self->talkers.size / sizeof *all; i++)
+        if (all[i].ship == ship) return &all[i];
     return NULL;
 }
 
+static talker *add_talker(orrc_client *self, int64_t ship) {
+    if (!find_talker(self, ship)) buffer_append(&self->talkers, &(talker){ship}, sizeof(talker));
+    return find_talker(self, ship);
+}
+
 void orrc_mute(orrc_client *client, int64_t ship, bool muted) {
-    int64_t *listed = find_muted(client, ship);
-    if (muted && !listed && ship != 0) buffer_append(&client->muted, &ship, sizeof ship);
-    if (!muted && listed) memmove(listed, client->muted.data + (client->muted.size -= sizeof ship), sizeof ship);
+    if (ship == 0) return;
+    const talker *named = add_talker(client, ship);
+    talker *all = (void *)client->talkers.data;
+    for (size_t i = 0; i < client->talkers.size / sizeof *all; i++)
+        if (&all[i] == named || (named->speaker && all[i].speaker == named->speaker)) all[i].muted = muted;
 }
 
 bool orrc_is_muted(const orrc_client *client, int64_t ship) {
-    return find_muted(client, ship) != NULL;
+    const talker *found = find_talker(client, ship);
+    return found && found->muted;
+}
+
+static void note_speaker(orrc_client *self, int64_t ship, int64_t speaker) {
+    talker *noted = add_talker(self, ship);
+    const talker *all = (void *)self->talkers.data;
+    if (noted->speaker && noted->speaker != speaker) noted->muted = false; /* The id has changed hands. */
+    noted->speaker = speaker;
+    for (size_t i = 0; i < self->talkers.size / sizeof *all; i++)
+        noted->muted |= all[i].speaker == speaker && all[i].muted;
 }
 
 /* ---- Bytes in ---- */
 
 static void take_chat(orrc_client *self, const msgpack_object *map) {
-    int64_t ship = 0;
-    unpack_int(unpack_key(map, "ship"), 0, ORR_INT_MAX, &ship);
-    if (!find_muted(self, ship)) backlog_add_line(&self->backlog, map);
+    int64_t ship = 0, speaker = 0;
+    unpack_int(unpack_key(map, "ship"), 0, UINT16_MAX, &ship);
+    unpack_int(unpack_key(map, "speaker"), 0, ORR_INT_MAX, &speaker);
+    if (ship && speaker) note_speaker(self, ship, speaker);
+    if (!orrc_is_muted(self, ship)) backlog_add_line(&self->backlog, map);
 }
 
 static void keep_pace(orrc_client *self) {

@@ -38,7 +38,7 @@ struct orrc_client {
     int64_t unanswered;
 
     backlog backlog;
-    buffer muted; /* Ship ids. */
+    buffer talkers; /* The ships that have chatted or been muted. */
     uses uses;
     presentation presentation;
     file_store *files;

@@ -134,7 +134,7 @@ enum { ORRC_CHAT_OFF, ORRC_CHAT_TEAM, ORRC_CHAT_ALL };
 
 /* A line of chat. False if it is too long or is not UTF-8. Any other refusal comes back as a notice. */
 ORRC_API bool orrc_say(orrc_client *client, const char *text, bool to_team);
-/* Leaves that ship's lines out of every later view of this client, or lets them in again. */
+/* Leaves the lines of that ship's player out of every later view of this client, or lets them in again. */
 ORRC_API void orrc_mute(orrc_client *client, int64_t ship, bool muted);
 ORRC_API bool orrc_is_muted(const orrc_client *client, int64_t ship);
 
@@ -604,7 +604,7 @@ typedef struct orrc_status {
     double correction; /* How far the last snapshot moved the predicted ship. */
     uint64_t inputs_timed, inputs_late;
     orrc_flight confirmed; /* With prediction, your ship at the newest snapshot, exactly as the server has it. */
-    const char *guest;     /* Keep it secret, for orrc_options. Empty until a game that saves has given one. */
+    const char *guest;     /* Keep it secret, for orrc_options. Empty for a user or a spectator. */
 } orrc_status;
 
 ORRC_API orrc_status orrc_read_status(const orrc_client *client);

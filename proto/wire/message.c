@@ -120,7 +120,7 @@ static void add_switch(pack_list *map, const char *key, bool on) {
     if (on) pack_bool(pack_key(map, key), true);
 }
 
-void wire_write_chat(buffer *out, const orr_event *line) {
+void wire_write_chat(buffer *out, const orr_event *line, uint32_t speaker) {
     char name[ORR_NAME_SIZE];
     memcpy(name, line->name, sizeof name);
     utf8_make_plain(name);
@@ -130,6 +130,7 @@ void wire_write_chat(buffer *out, const orr_event *line) {
     pack_text(pack_key(&map, "text"), line->text);
     pack_int(pack_key(&map, "team"), line->team);
     pack_bool(pack_key(&map, "whisper"), line->ship != 0);
+    pack_int(pack_key(&map, "speaker"), speaker);
     wire_write_map(out, WIRE_CHAT, &map);
 }
 

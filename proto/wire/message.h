@@ -179,7 +179,7 @@ wire_error wire_read_error(const msgpack_object *message);
 void wire_write_error(buffer *out, const wire_error *error);
 void wire_write_playback(buffer *out, const wire_playback *playback);
 /* From an ORR_EVENT_CHAT. */
-void wire_write_chat(buffer *out, const orr_event *line);
+void wire_write_chat(buffer *out, const orr_event *line, uint32_t speaker);
 void wire_write_mistake(buffer *out, const char *text);
 /* Either way. The server answers a ping with the same ping. */
 void wire_write_ping(buffer *out, int64_t value);

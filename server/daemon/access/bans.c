@@ -24,7 +24,7 @@ static const char *format_expiry(const ban *self, char text[TIME_SIZE]) {
 }
 
 bool ban_covers(const ban *self, const char *user, ip_address address) {
-    return self->user[0] ? strcmp(self->user, user) == 0 : ip_range_holds(self->addresses, address);
+    return self->user[0] ? !self->guest && strcmp(self->user, user) == 0 : ip_range_holds(self->addresses, address);
 }
 
 orr_error ban_explain(const ban *self, const char *state) {
@@ -39,6 +39,13 @@ orr_error ban_explain(const ban *self, const char *state) {
 const ban *bans_find(const ban_list *self, const char *user, ip_address address) {
     for (size_t i = 0; i < self->count; i++)
         if (ban_covers(&self->items[i], user, address) && in_force(&self->items[i])) return &self->items[i];
+    return NULL;
+}
+
+const ban *bans_find_guest(const ban_list *self, const char *id) {
+    for (size_t i = 0; i < self->count; i++)
+        if (self->items[i].guest && strcmp(self->items[i].user, id) == 0 && in_force(&self->items[i]))
+            return &self->items[i];
     return NULL;
 }
 
@@ -59,7 +66,7 @@ const ban *bans_find_sighting(const ban_list *self, ip_address address) {
 }
 
 static bool same_target(const ban *a, const ban *b) {
-    if (a->user[0] || b->user[0]) return strcmp(a->user, b->user) == 0;
+    if (a->user[0] || b->user[0]) return a->guest == b->guest && strcmp(a->user, b->user) == 0;
     return a->addresses.bits == b->addresses.bits && ip_range_holds(a->addresses, b->addresses.first);
 }
 
@@ -100,7 +107,8 @@ void bans_write(ban_list *self, json_writer *json) {
         const ban *item = &self->items[i];
         char addresses[IP_TEXT_SIZE], expires[TIME_SIZE];
         json_begin_object(json, NULL);
-        json_text(json, "user", item->user[0] ? item->user : NULL);
+        json_text(json, "user", item->user[0] && !item->guest ? item->user : NULL);
+        if (item->guest) json_text(json, "guest", item->user);
         json_text(json, "address", item->user[0] ? NULL : ip_range_format(item->addresses, addresses));
         json_text(json, "expires", format_expiry(item, expires));
         json_text(json, "reason", item->reason);
@@ -132,13 +140,15 @@ static bool read_text(const json_node *entry, const char *key, char *text, size_
 
 static bool read_ban(const json_node *entry, ban *item, orr_error *error) {
     char addresses[IP_TEXT_SIZE] = "", seen_at[IP_TEXT_SIZE] = "", expires[TIME_SIZE] = "";
-    if (!read_text(entry, "user", item->user, sizeof item->user, error) ||
+    item->guest = json_member(entry, "guest") != NULL;
+    if (!read_text(entry, item->guest ? "guest" : "user", item->user, sizeof item->user, error) ||
         !read_text(entry, "address", addresses, sizeof addresses, error) ||
         !read_text(entry, "seen_at", seen_at, sizeof seen_at, error) ||
         !read_text(entry, "expires", expires, sizeof expires, error) ||
         !read_text(entry, "reason", item->reason, sizeof item->reason, error))
         return false;
     if (!item->user[0] == !addresses[0]) return FAIL(error, "a ban has either a user or an address");
+    item->guest &= item->user[0] != '\0';
     item->sighted = item->user[0] && seen_at[0];
     const char *range = item->sighted ? seen_at : addresses;
     if (range[0] && !ip_range_parse(range, &item->addresses, error)) return false;

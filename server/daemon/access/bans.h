@@ -10,6 +10,7 @@
 
 typedef struct ban {
     char user[ORR_USER_SIZE]; /* If this is empty, it is of `addresses`. */
+    bool guest;               /* `user` is a guest's id. Only a mute has this. */
     ip_range addresses;
     bool sighted;    /* The user has been seen at `addresses`, from which nobody then gets in without a ticket. */
     int64_t expires; /* In seconds since 1970; 0 for never. */
@@ -36,6 +37,7 @@ bool bans_add(ban_list *self, const ban *added, orr_error *error);
 bool bans_remove(ban_list *self, const ban *like);
 /* The ban in force against a client, or NULL. `user` may be empty. */
 const ban *bans_find(const ban_list *self, const char *user, ip_address address);
+const ban *bans_find_guest(const ban_list *self, const char *id);
 /* A banned user could come back with no ticket wherever none is needed. So the last address of each is kept, and saved
  * with the next change, and a client there that does not say who it is counts as that user. */
 void bans_note_sighting(ban_list *self, const char *user, ip_address address);

@@ -1,7 +1,10 @@
 #include "server/daemon/access/guests.h"
 
 #include <sodium.h>
+#include <stdlib.h>
 #include <string.h>
+
+#include "base/memory.h"
 
 enum { ID_DIGITS = GUEST_ID_SIZE - 1, SIGNATURE_BYTES = 16, TOKEN_DIGITS = ID_DIGITS + 2 * SIGNATURE_BYTES };
 
@@ -27,4 +30,15 @@ void guest_identify(const uint8_t *secret, char token[WIRE_TOKEN_SIZE], char id[
     }
     memcpy(id, token, ID_DIGITS);
     id[ID_DIGITS] = '\0';
+}
+
+uint32_t guest_speaker(const uint8_t *secret, const char *room, const char *who) {
+    uint8_t key[crypto_shorthash_KEYBYTES], hash[crypto_shorthash_BYTES];
+    crypto_kdf_derive_from_key(key, sizeof key, 0, "speakers", secret);
+    char *subject = mem_format("%s/%s", room, who);
+    crypto_shorthash(hash, (const uint8_t *)subject, strlen(subject), key);
+    free(subject);
+    uint32_t number;
+    memcpy(&number, hash, sizeof number);
+    return number | 1;
 }

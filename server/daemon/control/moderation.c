@@ -175,10 +175,24 @@ bool moderation_message(request *asked) {
 
 /* ---- Bans ---- */
 
-/* From the fields user, address, reason and seconds. */
+static const char *kind_of_target(const request *asked) {
+    return text_of(asked, "guest") ? "guest" : text_of(asked, "user") ? "user" : "address";
+}
+
+static const char *target_of(const request *asked) {
+    return text_of(asked, kind_of_target(asked));
+}
+
+/* From the fields user, guest, address, reason and seconds. */
 static bool read_ban(const request *asked, ban *whom, orr_error *error) {
-    const char *user = text_of(asked, "user"), *address = text_of(asked, "address"), *why = text_of(asked, "reason");
-    *whom = (ban){.expires = given(asked->values[3]) ? time(NULL) + asked->values[3].integer : 0};
+    const char *user = text_of(asked, "user"), *guest = text_of(asked, "guest"), *address = text_of(asked, "address");
+    const char *why = text_of(asked, "reason");
+    *whom =
+        (ban){.guest = guest != NULL, .expires = given(asked->values[3]) ? time(NULL) + asked->values[3].integer : 0};
+    if (guest && (user || address)) return FAIL(error, "name a guest, a user or an address, and only one");
+    if (guest && (strlen(guest) != GUEST_ID_SIZE - 1 || guest[strspn(guest, "0123456789abcdef")]))
+        return FAIL(error, "'%s' is not a guest's id; `players` shows those", guest);
+    if (guest) user = guest;
     if (user ? address || !user[0] : !address) return FAIL(error, "name either a user or an address");
     snprintf(whom->user, sizeof whom->user, "%s", user ? user : "");
     snprintf(whom->reason, sizeof whom->reason, "%s", why ? why : "");
@@ -197,15 +211,11 @@ static bool check_can_match(request *asked, const ban *whom) {
                request_fail(asked, "no client can come from %s", text_of(asked, "address"));
     if (ip_range_parse(whom->user, &(ip_range){0}, &(orr_error){0}))
         return request_fail(asked, "'%s' is not a user; write address=%s", whom->user, whom->user);
-    return gate_reads_tickets(&asked->rooms->settings->server) ||
+    return whom->guest || gate_reads_tickets(&asked->rooms->settings->server) ||
            request_fail(asked,
                         "a user comes from a ticket, and this server takes none; give the address that "
                         "`players` shows for '%s'",
                         whom->user);
-}
-
-static const char *target_of(const request *asked) {
-    return text_of(asked, "user") ? text_of(asked, "user") : text_of(asked, "address");
 }
 
 static removal removal_of(const ban *whom) {
@@ -263,8 +273,8 @@ static bool lift(request *asked, ban_list *list, const char *noun) {
     bool removed = bans_remove(list, &lifted);
     widen_to_customer(asked, &lifted);
     if (!removed && !bans_remove(list, &lifted))
-        return request_fail(asked, "there is no %s of %s '%s'; `%s` lists them", noun,
-                            lifted.user[0] ? "user" : "address", target_of(asked), list->name);
+        return request_fail(asked, "there is no %s of %s '%s'; `%s` lists them", noun, kind_of_target(asked),
+                            target_of(asked), list->name);
     logger_info(NULL, "lifted the %s of %s", noun, target_of(asked));
     return save_list(asked, list);
 }

@@ -62,12 +62,12 @@ static void write_connection(json_writer *json, const room_client *person) {
     json_text(json, "address", client ? client->peer : NULL);
 }
 
-static void write_player(json_writer *json, const orr_entity *ship, const room_client *pilot, const char *guest) {
+static void write_player(json_writer *json, const orr_entity *ship, const room_client *pilot) {
     json_begin_object(json, NULL);
     json_int(json, "ship", ship->id);
     json_text(json, "name", ship->ship.name);
     json_text(json, "user", ship->ship.user);
-    json_text(json, "guest", guest);
+    json_text(json, "guest", pilot ? pilot->guest : "");
     json_bool(json, "bot", ship->ship.bot);
     json_bool(json, "away", pilot && !pilot->session);
     json_bool(json, "alive", ship->ship.alive);
@@ -86,8 +86,7 @@ bool report_players(request *asked) {
     json_begin_array(json, "players");
     orr_entity ship;
     for (size_t slot = 0; orr_world_entity(asked->room->world, ORR_SHIP, slot, &ship); slot++)
-        write_player(json, &ship, client_list_pilot(people, ship.id),
-                     asked->live ? saves_guest_of(&asked->live->saves, ship.id) : "");
+        write_player(json, &ship, client_list_pilot(people, ship.id));
     json_end_array(json);
     json_begin_array(json, "spectators");
     for (size_t i = 0; i < people->count; i++) {

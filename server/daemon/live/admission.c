@@ -172,13 +172,17 @@ static void admit_player(players *seated, session *client, arrival *arrived) {
     address_tally *tally = &client->hub->totals->address_seats;
     int64_t count = address_tally_add(tally, client->address, 1), most = seated->room->host->settings.address_seats_max;
     bool over_limit = most > 0 && count > most;
+    const live_room *live = live_room_of(seated->room);
+    const uint8_t *secret = store_secret(live->saves.store);
+    char token[WIRE_TOKEN_SIZE], guest[GUEST_ID_SIZE];
+    memcpy(token, arrived->hello.guest, sizeof token);
+    guest_identify(secret, token, guest);
     if (!players_reclaim(seated, client, &arrived->hello)) {
-        const live_room *live = live_room_of(seated->room);
+        /* Not on a reclaim, where a new token would make the client forget the guest whose ship this is. */
+        if (!arrived->user[0]) memcpy(arrived->hello.guest, token, sizeof token);
         save_key found;
         const save_key *key =
-            saves_identify(&live->saves, &live->mode, live->config.game, arrived->user, &arrived->hello, &found)
-                ? &found
-                : NULL;
+            saves_identify(&live->saves, &live->mode, live->config.game, arrived->user, guest, &found) ? &found : NULL;
         if (!arrived->admitted)
             session_fail(client, &arrived->refusal);
         else if (!take_own_ship(seated, client, arrived, key))
@@ -186,6 +190,9 @@ static void admit_player(players *seated, session *client, arrival *arrived) {
                  over_limit && counts_against_address(seated->room, client, arrived->user));
     }
     room_client *player = client->owner;
+    if (player && !player->user[0] && !player->guest[0]) memcpy(player->guest, guest, sizeof guest);
+    if (player)
+        player->speaker = guest_speaker(secret, seated->room->name, player->user[0] ? player->user : player->guest);
     bool counts = player && counts_against_address(seated->room, client, player->user);
     /* A seat moves only to an address that has a place for it, or two addresses could pass on seats without end. */
     bool stays = counts && player->seat_tally && over_limit;
@@ -207,6 +214,7 @@ static room_client *first_latecomer(const client_list *people) {
 /* Each arrives again, on the connection that it has. */
 void admission_seat_latecomers(players *seated) {
     client_list *people = &seated->room->clients;
+    if (seated->room->closing) return; /* Loading their data would end their ships elsewhere, for nothing. */
     for (room_client *watcher; (watcher = first_latecomer(people)) && !admission_is_closed(seated);) {
         arrival arrived = *watcher->latecomer;
         session *client = watcher->session;

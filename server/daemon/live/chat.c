@@ -21,6 +21,7 @@ static bool may_speak(const live_room *live, const room_client *person, bool to_
     if (to_team && ship.ship.team == 0) return FAIL(error, "you are on no team");
     if (live->room.clients.playback.paused) return FAIL(error, "there is no chat while the game is paused");
     const ban *mute = bans_find(&live->mutes, person->user, person->session->address);
+    if (!mute) mute = bans_find_guest(&live->mutes, person->guest);
     if (mute) *error = ban_explain(mute, "muted");
     return !mute;
 }

@@ -357,7 +357,6 @@ live_room *live_open(room_parts *parts, store *folder, room_host *host) {
     players_init(&self->players, &self->room, &self->queue,
                  seats_create(store_secret(folder), self->room.name, self->recorder,
                               saved->origin.memos.texts[MEMO_SEATS], world));
-    saves_open(&self->saves, &self->players, self->recorder, folder, saved->origin.memos.texts[MEMO_SAVES]);
 
     self->match = (match){.world = world, .log = {write_log, self}};
     match_add_source(&self->match, (command_source){.stepped = publish, .context = self->room.clients.publisher});
@@ -370,6 +369,7 @@ live_room *live_open(room_parts *parts, store *folder, room_host *host) {
 
     if (saved->settings.notes) waiting_restore(saved->settings.notes, &self->players, live_log_refusal);
     players_resume(&self->players, self->config.directed_unlisted);
+    saves_open(&self->saves, &self->players, self->recorder, folder, saved->origin.memos.texts[MEMO_SAVES]);
     self->plan = parts->plan;
     /* A resumed match may name art that has since changed or gone. */
     const blob *logged = kept_files_restore(store_folder(folder), orr_world_config(world));

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "host/file.h"
 #include "server/daemon/ops/logger.h"
 #include "server/game/content/content.h"
 
@@ -106,18 +105,12 @@ static void empty_parts(room_parts *parts, room_origin origin) {
     *parts = empty;
 }
 
-/* Of a match that does not go on now. */
-static void rescue_saves(store *folder, const resumed_room *saved) {
-    const char *memo = saved->origin.memos.texts[MEMO_SAVES];
-    if (memo && strchr(memo, '{') && file_sync(saved->log)) leases_adopt(store_leases(folder), memo);
-}
-
 void resuming_keep_only_saves(store *folder, const char *room) {
     resumed_room saved;
     if (!layout_has(store_folder(folder), DATABASE_NAME) ||
         !resume_room(folder, room, RESUME_LATEST, &saved, &(orr_error){0}))
         return;
-    rescue_saves(folder, &saved);
+    saves_rescue(folder, &saved, true);
     resumed_room_free(&saved);
 }
 
@@ -138,11 +131,12 @@ static resuming_outcome try_earlier_matches(store *folder, const settings *all, 
 
 resuming_outcome resuming_choose(store *folder, const settings *all, room_parts *parts, orr_error *error) {
     resuming_outcome outcome = try_match(all, parts, error);
-    if (outcome != RESUMING_FOUND) rescue_saves(folder, &parts->saved);
+    if (outcome == RESUMING_REFUSED) saves_rescue(folder, &parts->saved, false);
     if (outcome != RESUMING_NONE) return outcome;
     if (parts->saved.world)
         logger_warn(parts->name, "its match waits at tick %" PRId64 " until the settings fit it again: %s",
                     orr_world_tick(parts->saved.world), error->message);
+    saves_rescue(folder, &parts->saved, true);
     /* Results that a crash left in the latest match's outbox need not wait for that match. */
     char *owed = parts->saved.origin.memos.texts[MEMO_OUTBOX];
     parts->saved.origin.memos.texts[MEMO_OUTBOX] = NULL;

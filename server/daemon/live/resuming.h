@@ -17,7 +17,7 @@ bool resuming_read(store *folder, room_parts *parts);
 void resuming_adopt_mode(settings *all, const problems *mode_problems, const room_parts *parts);
 /* The same for its maps. */
 void resuming_adopt_content(settings *all, const problems *content_problems, const room_parts *parts);
-/* For --fresh, in place of all these: the saves that a crash left in the latest match's log outlast that match. */
+/* For --fresh, in place of all these: the latest match's ships leave, and their saves outlast it. */
 void resuming_keep_only_saves(store *folder, const char *room);
 /* Follows resuming_read, once every mode is known. */
 resuming_outcome resuming_choose(store *folder, const settings *all, room_parts *parts, orr_error *error);

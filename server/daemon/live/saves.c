@@ -6,8 +6,8 @@
 
 #include "base/utf8.h"
 #include "host/clock.h"
+#include "host/file.h"
 #include "proto/json/overrides.h"
-#include "server/daemon/access/guests.h"
 #include "server/daemon/ops/logger.h"
 
 /* Less than the 8 s after which a client gives up on a silent server. */
@@ -118,16 +118,17 @@ static void record(room_saves *self) {
 
 /* ---- Joining ---- */
 
+/* A mode that cannot save may still read what another mode of its game saved, or an operator set. */
 bool saves_identify(const room_saves *self, const room_mode *mode, const char *game, const char *user,
-                    wire_hello *hello, save_key *key) {
+                    const char *guest, save_key *key) {
     const mode_code *code = room_mode_code(mode);
-    if (!code || orr_config_revision(orr_world_config(mode->match->world)) < 3 || !mode_code_saves(code)) return false;
+    if (!code || orr_config_revision(orr_world_config(mode->match->world)) < 3) return false;
     *key = (save_key){.guest = !user[0]};
     snprintf(key->game, sizeof key->game, "%s", game);
     utf8_make_printable(key->game);
-    snprintf(key->user, sizeof key->user, "%s", user);
-    if (key->guest) guest_identify(store_secret(self->store), hello->guest, key->user);
-    return true;
+    snprintf(key->user, sizeof key->user, "%s", key->guest ? guest : user);
+    return mode_code_saves(code) ||
+           leases_game_has_data(store_leases(self->store), key->game, mode_code_spells(code, "saved"));
 }
 
 room_client *saves_find_player(const room_saves *self, const save_key *key) {
@@ -139,11 +140,6 @@ room_client *saves_find_player(const room_saves *self, const save_key *key) {
         if (player) return player;
     }
     return NULL;
-}
-
-const char *saves_guest_of(const room_saves *self, int64_t ship) {
-    const holder *user = find_holder(self, ship, JOINING, PLAYING);
-    return user && user->record.key.guest ? user->record.key.user : "";
 }
 
 void saves_join(room_saves *self, const save_key *key, room_client *player, const orr_command *join) {
@@ -189,14 +185,19 @@ static bool go_on_loading(room_saves *self, holder *user) {
 
 /* ---- Playing and leaving ---- */
 
+static void replace_data(save_record *record, orr_table data) {
+    record->data.size = 0;
+    buffer_append(&record->data, data.bytes, data.size);
+    record->version++;
+    record->has_data = true;
+}
+
 static void take_save(room_saves *self, const orr_event *event) {
     holder *user = find_holder(self, event->ship, LEAVING, LEAVING);
     if (!user) user = find_holder(self, event->ship, PLAYING, PLAYING);
     if (user && !user->id_reused) {
-        user->record.data.size = 0;
-        buffer_append(&user->record.data, event->table.bytes, event->table.size);
-        user->record.version++;
-        user->record.has_data = user->unsent = self->memo_outdated = true;
+        replace_data(&user->record, event->table);
+        user->unsent = self->memo_outdated = true;
     } else if (!self->warned && (user || client_list_pilot(&self->players->room->clients, event->ship))) {
         self->warned = true;
         logger_warn(self->players->room->name,
@@ -279,6 +280,9 @@ void saves_open(room_saves *self, players *seated, recorder *recorder, store *fo
     for (size_t i = 0; i < kept.count; i++) {
         save_record *each = &kept.items[i];
         bool is_here = orr_world_ship(seated->room->world, each->ship, &(orr_entity){0});
+        room_client *player = each->left ? NULL : client_list_pilot(&seated->room->clients, each->ship);
+        if (player && each->key.guest)
+            snprintf(player->guest, sizeof player->guest, "%.*s", GUEST_ID_SIZE - 1, each->key.user);
         add_holder(self, (holder){each->left ? LEFT
                                   : is_here  ? PLAYING
                                              : LEAVING,
@@ -311,4 +315,49 @@ void saves_close(room_saves *self, bool for_good) {
     free(owed);
     while (self->count > 0) remove_holder(self, self->count - 1);
     free(self->holders);
+}
+
+/* ---- A match that does not go on ---- */
+
+static void step_for_saves(match *ending, save_records *kept) {
+    match_step(ending, &(orr_error){0});
+    orr_events events = orr_world_events(ending->world);
+    for (size_t i = 0; i < events.count; i++)
+        for (size_t k = 0; events.items[i].type == ORR_EVENT_SAVE && k < kept->count; k++)
+            if (!kept->items[k].left && kept->items[k].ship == events.items[i].ship)
+                replace_data(&kept->items[k], events.items[i].table);
+}
+
+/* No log has these two ticks. Played again they give the same saves and versions, so none is applied twice. */
+static void play_leaving(resumed_room *saved, save_records *kept) {
+    if (!saved->mode || saved->mode_saved.size == 0) return;
+    mode *last = mode_open(saved->mode, saved->world, &saved->mode_saved, (mode_listener){0}, &(orr_error){0});
+    if (!last) return;
+    match ending = {.world = saved->world};
+    mode_attach(last, &ending);
+    for (size_t i = 0; i < kept->count; i++) {
+        orr_command leave = orr_command_new(ORR_CMD_LEAVE);
+        leave.ship = kept->items[i].ship;
+        if (!kept->items[i].left) match_submit(&ending, &leave);
+    }
+    step_for_saves(&ending, kept);
+    step_for_saves(&ending, kept);
+    match_free(&ending);
+    mode_close(last);
+}
+
+void saves_rescue(store *folder, resumed_room *saved, bool leaving) {
+    save_records kept = {0};
+    save_records_read(&kept, saved->origin.memos.texts[MEMO_SAVES]);
+    if (kept.count > 0 && file_sync(saved->log)) {
+        if (leaving) play_leaving(saved, &kept);
+        buffer text = {0};
+        json_writer json = {.out = &text};
+        json_begin_array(&json, NULL);
+        for (size_t i = 0; i < kept.count; i++) save_record_write(&json, &kept.items[i]);
+        json_end_array(&json);
+        leases_adopt(store_leases(folder), buffer_text(&text));
+        buffer_free(&text);
+    }
+    save_records_free(&kept);
 }

@@ -9,6 +9,7 @@
 #include "server/daemon/live/room_mode.h"
 #include "server/daemon/seats/players.h"
 #include "server/daemon/store/leases.h"
+#include "server/daemon/store/resume.h"
 
 typedef struct room_saves {
     players *players;
@@ -21,18 +22,16 @@ typedef struct room_saves {
     bool memo_outdated, warned;
 } room_saves;
 
-/* `memo` is a resumed room's, or NULL. */
+/* Follows players_resume. `memo` is a resumed room's, or NULL. */
 void saves_open(room_saves *self, players *seated, recorder *recorder, store *folder, const char *memo);
 /* Releases every lease. What a room that is closing `for_good` still owes is written without it. */
 void saves_close(room_saves *self, bool for_good);
 
-/* Whose data a player would have. False if the game saves nothing. A guest's token is left in the hello. */
+/* Whose data a player would have. False if the game saves nothing. */
 bool saves_identify(const room_saves *self, const room_mode *mode, const char *game, const char *user,
-                    wire_hello *hello, save_key *key);
+                    const char *guest, save_key *key);
 /* The player who has that data in this room and may go on with it, or NULL. */
 room_client *saves_find_player(const room_saves *self, const save_key *key);
-/* The id of the guest who flies the ship, or "". */
-const char *saves_guest_of(const room_saves *self, int64_t ship);
 /* Queues the join once the data is loaded, or else turns the player away. */
 void saves_join(room_saves *self, const save_key *key, room_client *player, const orr_command *join);
 
@@ -48,3 +47,7 @@ size_t saves_leaving_count(const room_saves *self);
 /* For a room that is closing. The first removes the ships that have saved data, and the second waits for the disk. */
 void saves_dismiss_all(room_saves *self, const wire_error *reason);
 void saves_flush(room_saves *self);
+
+/* For a match that does not go on now: has the database take what its log still owes. If its ships are `leaving`, that
+ * includes what on.leave saves, for which the world is stepped. */
+void saves_rescue(store *folder, resumed_room *saved, bool leaving);

@@ -17,7 +17,7 @@
 
 room_client *client_list_add(client_list *self, client_role role, session *client, const char *name, const char *user) {
     room_client *added = mem_alloc(1, sizeof *added);
-    *added = (room_client){.role = role, .room = self->room, .session = client};
+    *added = (room_client){.role = role, .room = self->room, .session = client, .chat_paid_s = self->chat_paid_s};
     snprintf(added->name, sizeof added->name, "%s", name);
     snprintf(added->user, sizeof added->user, "%s", user);
     if (client) {
@@ -132,6 +132,7 @@ void client_list_remove(client_list *self, room_client *person, const wire_error
     self->count--;
     memmove(&self->items[index], &self->items[index + 1], (self->count - index) * sizeof *self->items);
     if (person->seat_tally) address_tally_add(person->seat_tally, person->address, -1);
+    if (person->chat_paid_s > self->chat_paid_s) self->chat_paid_s = person->chat_paid_s;
     free(person->hello);
     free(person->latecomer);
     free(person);
@@ -208,10 +209,13 @@ static void pass_chat_to(client_list *self, const room_client *person, const orr
     orr_entity ship;
     audience hearer = {person->ship, orr_world_ship(world, person->ship, &ship) ? ship.ship.team : 0};
     buffer *frames = empty_frames(self);
-    for (const orr_event *line = events.items; line < events.items + events.count; line++)
-        if (line->type == ORR_EVENT_CHAT && frames->size < CHAT_BYTES_MAX &&
-            audience_includes((audience){line->ship, line->team}, hearer))
-            wire_write_chat(frames, line);
+    for (const orr_event *line = events.items; line < events.items + events.count; line++) {
+        if (line->type != ORR_EVENT_CHAT || frames->size >= CHAT_BYTES_MAX ||
+            !audience_includes((audience){line->ship, line->team}, hearer))
+            continue;
+        const room_client *from = client_list_pilot(self, line->other);
+        wire_write_chat(frames, line, from ? from->speaker : 0);
+    }
     if (frames->size > 0) session_send(person->session, frames);
 }
 

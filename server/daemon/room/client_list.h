@@ -1,6 +1,7 @@
 /* The people in a room, and the stream that each is sent. */
 #pragma once
 
+#include "server/daemon/access/guests.h"
 #include "server/daemon/net/hub.h"
 #include "server/game/inputs/input_schedule.h"
 #include "server/game/stream/stream.h"
@@ -35,7 +36,8 @@ typedef struct room_client {
     uint64_t arrival_number;   /* Of the connection that took its seat. */
     ip_address address;        /* Of its last connection, unless that address had no seat to spare. */
     address_tally *seat_tally; /* Where its seat is counted against that address, or NULL. */
-    char name[ORR_NAME_SIZE], user[ORR_USER_SIZE];
+    uint32_t speaker;          /* Stands for its user or guest in chat, so that a mute outlasts a ship. */
+    char name[ORR_NAME_SIZE], user[ORR_USER_SIZE], guest[GUEST_ID_SIZE];
 } room_client;
 
 typedef struct client_list {
@@ -46,8 +48,9 @@ typedef struct client_list {
     size_t count, capacity;
     wire_playback playback, announced; /* However often it changes, clients hear of it once a broadcast. */
     double stop_s;                     /* While the server drains, when it stops at the latest; or else 0. */
-    buffer frames;                     /* Shared by all, so that an idle client holds no buffer. */
-    char *refusal, *mistake;           /* Under --watch, or NULL: of the last reload, and of the mode since. */
+    double chat_paid_s;      /* The latest of any who have left. Newcomers start there, so rejoining gains no lines. */
+    buffer frames;           /* Shared by all, so that an idle client holds no buffer. */
+    char *refusal, *mistake; /* Under --watch, or NULL: of the last reload, and of the mode since. */
     uint64_t snapshots_sent, snapshots_skipped;
 } client_list;
 

@@ -14,6 +14,7 @@
 #define PAGE_ROWS 256
 /* Short, because the caller may be the thread that syncs a log. */
 #define LOCK_PATIENCE_MS 200
+#define SCRUB_PATIENCE_MS 5000
 
 #define SPELL(number) #number
 #define SPELL_VALUE(number) SPELL(number)
@@ -104,15 +105,20 @@ static void check_schema(transaction *self) {
     if (!ours) execute(self, SCHEMA);
 }
 
-static transaction begin(const char *path, orr_error *error) {
+static transaction connect_to(const char *path, int patience_ms, orr_error *error) {
     transaction self = {.path = path, .error = error};
     /* SQLite would let others read it. */
     int created = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
     if (created >= 0) close(created);
     if (created < 0 && errno != EEXIST) fail(&self, DATABASE_FAILED, strerror(errno));
     if (check(&self, sqlite3_open_v2(path, &self.connection, SQLITE_OPEN_READWRITE, NULL)))
-        sqlite3_busy_timeout(self.connection, LOCK_PATIENCE_MS);
+        sqlite3_busy_timeout(self.connection, patience_ms);
     execute(&self, PRAGMAS);
+    return self;
+}
+
+static transaction begin(const char *path, orr_error *error) {
+    transaction self = connect_to(path, LOCK_PATIENCE_MS, error);
     execute(&self, "BEGIN IMMEDIATE");
     check_schema(&self);
     return self;
@@ -123,6 +129,15 @@ static database_outcome end(transaction *self, const char *last_sql) {
     execute(self, last_sql);
     sqlite3_close(self->connection);
     return self->outcome;
+}
+
+static bool is_missing(const char *path) {
+    return access(path, F_OK) != 0 && errno == ENOENT;
+}
+
+static void read_text(sqlite3_stmt *statement, int column, char *text, size_t size) {
+    const char *found = (const char *)sqlite3_column_text(statement, column);
+    snprintf(text, size, "%s", found ? found : "");
 }
 
 /* From the first three columns. Data that is no table leaves it without `has_data`, and the error set. */
@@ -153,6 +168,15 @@ static save_record read_row(transaction *self, const save_record *wanted) {
 }
 
 /* ---- For rooms ---- */
+
+database_outcome database_list_games(const char *path, save_records *found, orr_error *error) {
+    if (is_missing(path)) return DATABASE_DONE;
+    transaction self = begin(path, error);
+    sqlite3_stmt *rows = prepare(&self, "SELECT DISTINCT game FROM saves", &(save_record){0});
+    while (next_row(&self, rows)) read_text(rows, 0, save_records_add(found, (save_record){0})->key.game, GAME_ID_SIZE);
+    sqlite3_finalize(rows);
+    return end(&self, "COMMIT");
+}
 
 database_outcome database_load(const char *path, save_records *records, orr_error *error) {
     transaction self = begin(path, error);
@@ -214,12 +238,17 @@ database_outcome database_set(const char *path, save_record *record, orr_error *
     return end(&self, "COMMIT");
 }
 
-/* secure_delete clears a row, but not the copies that were left behind as it moved within its page. */
 database_outcome database_erase(const char *path, const save_key *key, int64_t *count, orr_error *error) {
     transaction self = begin(path, error);
     change(&self, "DELETE FROM saves WHERE " MATCHING_ROWS, &(save_record){*key});
-    execute(&self, "COMMIT");
-    *count = self.outcome == DATABASE_DONE ? sqlite3_changes(self.connection) : 0;
+    int64_t deleted = self.outcome == DATABASE_DONE ? sqlite3_changes(self.connection) : 0;
+    *count = end(&self, "COMMIT") == DATABASE_DONE ? deleted : 0;
+    return self.outcome;
+}
+
+/* secure_delete clears a row, but not the copies that were left behind as it moved within its page. */
+database_outcome database_scrub(const char *path, orr_error *error) {
+    transaction self = connect_to(path, SCRUB_PATIENCE_MS, error);
     return end(&self, "VACUUM");
 }
 
@@ -227,16 +256,14 @@ database_outcome database_list(const char *path, const save_key *key, int64_t *c
                                orr_error *error) {
     const save_record wanted = {*key, *cursor};
     *cursor = 0;
-    if (access(path, F_OK) != 0 && errno == ENOENT) return DATABASE_DONE;
+    if (is_missing(path)) return DATABASE_DONE;
     transaction self = begin(path, error);
     /* The first can use the index. */
     sqlite3_stmt *rows = prepare(&self, key->user[0] ? LISTING("user = ?2 AND ") : LISTING(""), &wanted);
     while (found->count < PAGE_ROWS && next_row(&self, rows)) {
         save_record *row = save_records_add(found, (save_record){.key.guest = sqlite3_column_int(rows, 6) != 0});
-        const char *game = (const char *)sqlite3_column_text(rows, 4),
-                   *user = (const char *)sqlite3_column_text(rows, 5);
-        snprintf(row->key.game, sizeof row->key.game, "%s", game ? game : "");
-        snprintf(row->key.user, sizeof row->key.user, "%s", user ? user : "");
+        read_text(rows, 4, row->key.game, sizeof row->key.game);
+        read_text(rows, 5, row->key.user, sizeof row->key.user);
         take_row(&self, rows, row);
         if (!row->has_data) self.outcome = DATABASE_FAILED;
         if (found->count == PAGE_ROWS) *cursor = sqlite3_column_int64(rows, 3);

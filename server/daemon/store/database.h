@@ -8,6 +8,8 @@
 
 typedef enum database_outcome { DATABASE_DONE, DATABASE_LOCKED, DATABASE_FAILED } database_outcome;
 
+/* Adds a record for each game that has a row. */
+database_outcome database_list_games(const char *path, save_records *found, orr_error *error);
 /* Makes each record's lease the latest, and fills in its version and data. One whose row is damaged gets no
  * `has_data`, and the error says why. */
 database_outcome database_load(const char *path, save_records *records, orr_error *error);
@@ -20,7 +22,9 @@ database_outcome database_check(const char *path, save_records *records, orr_err
 /* Replaces the data and ends its lease, unless the record has a version that is not above the row's. Leaves the row's
  * version in the record, and in `has_data` whether it was stored. */
 database_outcome database_set(const char *path, save_record *record, orr_error *error);
-/* In these two, an empty game or user matches any. This one leaves no trace of the rows in any file. */
+/* Rewrites the file, so that no trace of an erased row is left. It keeps others out for as long as that takes. */
+database_outcome database_scrub(const char *path, orr_error *error);
+/* In these two, an empty game or user matches any. */
 database_outcome database_erase(const char *path, const save_key *key, int64_t *count, orr_error *error);
 /* Reads a page of the rows that follow `*cursor`, which starts at 0 and ends at 0. */
 database_outcome database_list(const char *path, const save_key *key, int64_t *cursor, save_records *found,

@@ -14,9 +14,11 @@ struct leases {
     worker_job serve; /* First, so that the job leads back here. */
     char *path;
     pthread_mutex_t disk_lock; /* Over each transaction and what it does to the list. Taken before `lock`. */
-    pthread_mutex_t lock;      /* Over the next three, and never over a call to the disk. */
+    pthread_mutex_t lock;      /* Over the next five, and never over a call to the disk. */
     lease *first;              /* Oldest first. */
     buffer adopted;
+    save_records games; /* A record for each game that the database has, or has had since the start. */
+    bool games_read;
     worker *loader;
     char *complaint; /* The loader's latest, or NULL. */
 };
@@ -26,6 +28,17 @@ struct leases {
 static worker *loader_of(leases *self) {
     if (!self->loader) self->loader = worker_start("orrery-saves");
     return self->loader;
+}
+
+static bool lists_game(const leases *self, const char *game) {
+    for (size_t i = 0; i < self->games.count; i++)
+        if (strcmp(self->games.items[i].key.game, game) == 0) return true;
+    return false;
+}
+
+static void note_game(leases *self, const save_key *key) {
+    if (lists_game(self, key->game)) return;
+    memcpy(save_records_add(&self->games, (save_record){0})->key.game, key->game, sizeof key->game);
 }
 
 /* A user's newest request wants all the other leases. One that was resumed wants none, since it may be stale. */
@@ -58,6 +71,16 @@ static void revoke_lease(leases *self, lease *item) {
 }
 
 /* ---- The loader ---- */
+
+static void read_games(leases *self) {
+    save_records found = {0};
+    bool read = database_list_games(self->path, &found, &(orr_error){0}) == DATABASE_DONE;
+    pthread_mutex_lock(&self->lock);
+    for (size_t i = 0; i < found.count; i++) note_game(self, &found.items[i].key);
+    self->games_read = read;
+    pthread_mutex_unlock(&self->lock);
+    save_records_free(&found);
+}
 
 static void revoke_stale(leases *self, const save_records *records, bool checked) {
     pthread_mutex_lock(&self->lock);
@@ -118,6 +141,7 @@ static void serve(worker_job *job) {
     leases *self = (leases *)job;
     save_records loads = {0}, checks = {0};
     pthread_mutex_lock(&self->disk_lock);
+    if (!self->games_read) read_games(self);
     pthread_mutex_lock(&self->lock);
     for (const lease *item = self->first; item; item = item->next) {
         if (!item->unchecked && !may_load(self, item)) continue;
@@ -143,11 +167,11 @@ static void serve(worker_job *job) {
 /* ---- For rooms ---- */
 
 leases *leases_create(const char *data_folder) {
-    return mem_copy(&(leases){{serve},
-                              mem_format("%s/" DATABASE_NAME, data_folder),
-                              PTHREAD_MUTEX_INITIALIZER,
-                              PTHREAD_MUTEX_INITIALIZER},
-                    1, sizeof(leases));
+    leases *self = mem_alloc(1, sizeof *self);
+    *self = (leases){
+        {serve}, mem_format("%s/" DATABASE_NAME, data_folder), PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER};
+    read_games(self);
+    return self;
 }
 
 void leases_destroy(leases *self) {
@@ -157,9 +181,17 @@ void leases_destroy(leases *self) {
     if (write_adopted(self, &error) != DATABASE_DONE)
         logger_error(NULL, "%s; not saved: %s", error.message, buffer_text(&self->adopted));
     buffer_free(&self->adopted);
+    save_records_free(&self->games);
     free(self->complaint);
     free(self->path);
     free(self);
+}
+
+bool leases_game_has_data(leases *self, const char *game, bool if_unreadable) {
+    pthread_mutex_lock(&self->lock);
+    bool has = lists_game(self, game) || (!self->games_read && if_unreadable);
+    pthread_mutex_unlock(&self->lock);
+    return has;
 }
 
 static lease *add(leases *self, lease *added) {
@@ -167,6 +199,7 @@ static lease *add(leases *self, lease *added) {
     lease **end = &self->first;
     while (*end) end = &(*end)->next;
     *end = added;
+    note_game(self, &added->loaded.key);
     review(self, &added->loaded.key);
     pthread_mutex_unlock(&self->lock);
     return added;
@@ -232,6 +265,9 @@ static void revoke_held(leases *self, const save_key *key) {
 }
 
 bool leases_set(leases *self, save_record *record, orr_error *error) {
+    pthread_mutex_lock(&self->lock);
+    note_game(self, &record->key);
+    pthread_mutex_unlock(&self->lock);
     pthread_mutex_lock(&self->disk_lock);
     bool done = write_adopted(self, error) == DATABASE_DONE && database_set(self->path, record, error) == DATABASE_DONE;
     if (done && record->has_data) revoke_held(self, &record->key);
@@ -244,7 +280,8 @@ bool leases_erase(leases *self, const save_key *key, int64_t *count, orr_error *
     bool done = database_erase(self->path, key, count, error) == DATABASE_DONE;
     if (*count > 0) revoke_held(self, key);
     pthread_mutex_unlock(&self->disk_lock);
-    return done;
+    /* Outside the lock, since it can take long. A log's syncer then finds the file busy, and goes on without it. */
+    return done && database_scrub(self->path, error) == DATABASE_DONE;
 }
 
 bool leases_list(leases *self, const save_key *key, int64_t *cursor, save_records *found, orr_error *error) {

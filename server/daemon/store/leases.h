@@ -32,10 +32,12 @@ typedef struct lease {
     struct lease *next;
 } lease;
 
+/* These two wait for the disk. The second accepts NULL. */
 leases *leases_create(const char *data_folder);
-/* Waits for the disk. Accepts NULL. */
 void leases_destroy(leases *self);
 
+/* Whether anybody may have data in that game. */
+bool leases_game_has_data(leases *self, const char *game, bool if_unreadable);
 lease *leases_request(leases *self, const save_key *key);
 lease *leases_resume(leases *self, const save_record *kept);
 void leases_release(leases *self, lease *ended);

@@ -54,12 +54,59 @@ static sqlite3 *run_sql(const served *server, const char *sql) {
     return connection;
 }
 
-Test(saves, a_game_that_saves_nothing_makes_no_database_and_no_guests) {
-    served server = SERVE("--mode", "teams");
-    cr_assert_str_empty(JOIN(&server, .name = "ada")->state->guest);
+Test(saves, a_game_that_saves_nothing_makes_no_database_whatever_its_fields_are_called) {
+    served server = SERVE("--mode", temp_file("old.lua", "state = {saved = 0}; state.save = state.saved .. 'save'"));
+    guest *first = gold_join(&server, "main", "");
+    cr_assert_neq(gold_join(&server, "main", first->state->guest)->state->ship, first->state->ship);
     cr_assert_eq(count_at(ADMIN(&server, "{'cmd': 'saves'}"), "saves"), 0);
     serve_stop(&server);
     cr_assert_neq(access(database_of(&server), F_OK), 0);
+}
+
+Test(saves, a_mode_that_only_reads_gets_the_data_however_it_spells_that) {
+    const char *mode = temp_file("gold.lua", "function on.join(e) state.last = e['sav' .. 'ed'].visits or 0 end");
+    served server = SERVE("--mode", mode, EMPTY_WORLD);
+    const char *token = gold_join(&server, "main", "")->state->guest;
+    ADMIN(&server, "{'cmd': 'set_save', 'guest': '%s', 'game': 'gold', 'data': {'visits': 8}}", gold_id(token));
+    gold_join(&server, "main", token);
+    cr_assert_eq(visits_seen(&server, "main"), 8);
+    serve_stop(&server);
+    server = SERVE("--data", server.data, "--fresh", "--mode", mode, EMPTY_WORLD);
+    gold_join(&server, "main", token);
+    cr_assert_eq(visits_seen(&server, "main"), 8);
+    serve_stop(&server);
+}
+
+Test(saves, a_latecomer_holds_no_data_until_it_has_a_ship) {
+    served server = serve_visits();
+    guest *host = gold_join(&server, "a", ""), *ada = gold_join(&server, "b", "");
+    const char *token = ada->state->guest;
+    ADMIN(&server, "{'cmd': 'set', 'room': 'a', 'key': 'world.late_after_s', 'value': 0}");
+    ADMIN(&server, "{'cmd': 'set', 'room': 'a', 'key': 'world.late_join', 'value': 'refuse'}");
+    guest_expect_dismissal(gold_greet(&server, "a", token), "round_in_progress", "");
+    ADMIN(&server, "{'cmd': 'set', 'room': 'a', 'key': 'world.late_join', 'value': 'watch'}");
+    guest *late = gold_join(&server, "a", token);
+    cr_assert_eq(late->state->ship, 0);
+    cr_assert_eq(gold_join(&server, "a", host->state->guest)->state->ship, host->state->ship);
+    cr_assert_eq(count_at(ADMIN(&server, "{'cmd': 'players', 'room': 'b'}"), "players"), 1);
+
+    ADMIN(&server, "{'cmd': 'end_round', 'room': 'a'}");
+    guest_expect_dismissal(ada, "replaced", "joined again");
+    cr_assert_neq(guest_expect(late, WIRE_WELCOME)->state->ship, 0);
+    cr_assert_str_eq(late->state->guest, token);
+    cr_assert_eq(visits_seen(&server, "a"), 1);
+    serve_stop_and_verify(&server);
+}
+
+Test(saves, fresh_lets_the_ships_leave_once) {
+    served server = serve_visits();
+    const char *token = gold_join(&server, "a", "")->state->guest;
+    for (int i = 0; i < 2; i++) {
+        serve_stop(&server);
+        server = SERVE("--data", server.data, "--fresh", EMPTY_WORLD);
+        cr_assert_eq(visits_saved(&server, token), 1);
+    }
+    serve_stop(&server);
 }
 
 Test(saves, a_user_has_one_ship_and_a_join_waits_for_the_last_ones_save) {
@@ -194,8 +241,8 @@ Test(saves, an_operator_sets_exports_and_erases_while_the_user_plays) {
     served server = serve_visits();
     guest *ada = gold_join(&server, "a", ""), *watcher = JOIN(&server, .room = "b", .spectate = true);
     const char *token = ada->state->guest, *who = text_of("guest=%s", gold_id(token));
-    const char *data =
-        "{\"1\":2.0,\"'1\":9007199254740993,\"motto\":\"hush-hush\",\"raw\":{\"'bytes\":\"00ff\"},\"visits\":";
+    const char *data = "{\"1\":2.0,\"2\":1.7976931348623157e+308,\"3\":{\"'largest\":\"-\"},"
+                       "\"'1\":9007199254740993,\"motto\":\"hush-hush\",\"raw\":{\"'bytes\":\"00ff\"},\"visits\":";
     cr_assert_eq(CTL(&server, "set_save", who, "game=gold", text_of("data=%s7}", data), "version=5").code, 0);
     guest_expect_dismissal(ada, "kicked", "saved data has been changed");
     guest_leave(gold_join(&server, "b", token));
@@ -288,13 +335,13 @@ Test(saves, a_match_that_comes_back_does_not_bring_back_old_gold) {
     serve_stop(&server);
     server = SERVE("--data", data, "--mode", mode, EMPTY_WORLD, "--set", "ship.capacity=9");
     for (int i = 0; i < 2; i++) guest_leave(gold_join(&server, "main", token));
-    AWAIT(visits_saved(&server, token) == 2);
+    AWAIT(visits_saved(&server, token) == 3); /* The first stay ended as its match was set aside. */
     serve_stop(&server);
     server =
         SERVE("--data", data, "--mode", mode, EMPTY_WORLD, "--set", "ship.capacity=8", "--set", "server.grace_s=999");
     process_await(&server.process, "left, freeing ship");
     gold_join(&server, "main", token);
-    cr_assert_eq(visits_seen(&server, "main"), 2);
+    cr_assert_eq(visits_seen(&server, "main"), 3);
     serve_stop(&server);
 }
 

@@ -112,3 +112,63 @@ Test(chat, a_mute_follows_a_user_and_spares_the_rest) {
     cr_assert_null(strstr(ann->heard, "one"));
     serve_stop(&server);
 }
+
+static person *rejoin(const served *server, person *self) {
+    orrc_status was = orrc_read_status(self->client);
+    ADMIN(server, "{'cmd': 'kick', 'ship': %d}", (int)self->view->own);
+    return ARRIVE(server, .name = "Someone else", .guest = was.guest);
+}
+
+Test(chat, a_players_mute_outlasts_the_ship) {
+    served server = SERVE(EMPTY_WORLD);
+    person *ann = ARRIVE(&server, .name = "Ann"), *bo = ARRIVE(&server, .name = "Bo");
+    person_say(bo, "one", false);
+    person_await_words(ann, "one");
+    orrc_mute(ann->client, 2, true);
+    bo = rejoin(&server, bo);
+    person_say(bo, "two", false);
+    person_await_words(bo, "two");
+    person_say(ARRIVE(&server, .name = "Cy"), "three", false);
+    person_await_words(ann, "three");
+    orrc_mute(ann->client, 2, false);
+    person_say(bo, "four", false);
+    person_await_words(ann, "four");
+    cr_assert_str_eq(ann->heard, "Bo: one|Cy: three|Someone else: four|");
+    serve_stop(&server);
+}
+
+Test(chat, rejoining_gains_no_lines) {
+    served server = SERVE(EMPTY_WORLD);
+    person *bo = ARRIVE(&server, .name = "Bo");
+    double began_s = clock_now_s();
+    int passed = 0;
+    for (int visit = 0; visit < 3; visit++, bo = rejoin(&server, bo)) {
+        for (int i = 0; i < 20; i++) person_say(bo, "#", false);
+        person_await_words(bo, "too fast");
+        ADMIN(&server, "{'cmd': 'say', 'text': 'hush'}");
+        person_await_words(bo, "hush");
+        for (const char *at = bo->heard; *at; at++) passed += *at == '#';
+    }
+    cr_assert(passed >= 5 && passed <= 6 + (clock_now_s() - began_s) / 2, "%d", passed);
+    serve_stop(&server);
+}
+
+Test(chat, an_operator_mutes_one_guest_of_an_address) {
+    served server = SERVE(EMPTY_WORLD);
+    person *bo = ARRIVE(&server, .name = "Bo");
+    const char *who = text_of("guest=%s", text_at(ADMIN(&server, "{'cmd': 'players'}"), "players.0.guest"));
+    assert_contains(CTL(&server, "mute", "guest=Bo").err, "not a guest's id");
+    cr_assert_eq(CTL(&server, "mute", who).code, 0);
+    serve_stop(&server);
+    server = SERVE(EMPTY_WORLD, "--data", server.data);
+    bo = rejoin(&server, bo);
+    person *ann = ARRIVE(&server, .name = "Ann");
+    person_say(bo, "one", false);
+    person_await_words(bo, "you are muted");
+    person_say(ann, "two", false);
+    person_await_words(bo, "Ann: two");
+    cr_assert_eq(CTL(&server, "unmute", who).code, 0);
+    person_say(bo, "three", false);
+    person_await_words(ann, "three");
+    serve_stop(&server);
+}
