@@ -87,7 +87,7 @@ test('it agrees with Orrery at the ends of every range of an actor type', () => 
   assert.deepEqual(Object.keys(properties), Object.keys(grunt));
   for (const [key, { minimum, maximum, enum: choices = [] }] of Object.entries(properties)) {
     // A schema cannot check that a name is among the config's own.
-    const texts = key === 'weapon' ? ['', 'zap', 5] : ['no such'];
+    const texts = { weapon: ['', 'zap', 5], sprite: ['', 5] }[key] ?? ['no such'];
     const ends = minimum === undefined ? texts : [minimum - 1, minimum, minimum + 0.5, maximum, maximum + 1];
     for (const value of [...ends, ...choices]) assertAgree(withActor({ [key]: value }));
   }
