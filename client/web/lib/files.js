@@ -1,10 +1,16 @@
-// Gets a client the files that it wants: over HTTP, where a browser keeps them, or else over the game's connection.
+// Gets a client the files that it wants: from those that the browser has kept, or else over HTTP, or else over the game's
+// connection. HTTP shares its link with the snapshots, so it goes in rounds, each of as many bytes as the pace allows.
 
-/** More would crowd the snapshots on a slow link. */
-const FETCHES_MAX = 2;
-/** A fetch that gets nothing for this long gives way to the game's connection. */
-const SILENCE_MAX_MS = 10000;
+import { keep, recall } from './kept.js';
+import { Pace, REQUEST_SIZE } from './pace.js';
+
+/** As many as a browser makes at once. */
+const REQUESTS_MAX = 6;
+/** A request that takes this long gives way to the game's connection. */
+const REQUEST_MAX_MS = 20000;
 const FILE_SIZE_MAX = 32 << 20;
+
+/** @typedef {{hash: string, size: number, bytes?: Uint8Array, got: number}} Download A manifest's size is 0 at first. */
 
 /** Where the server of a WebSocket has its files. Null for any other socket. @param {string | undefined} socketUrl */
 export function filesBeside(socketUrl) {
@@ -14,8 +20,10 @@ export function filesBeside(socketUrl) {
 export class Fetcher {
   #client;
   #base;
-  /** @type {Set<AbortController>} */
-  #fetches = new Set();
+  /** In the manifest's order, which has pictures before sounds. @type {Set<Download>} */
+  #downloads = new Set();
+  #pace = new Pace();
+  #running = false;
   #stopped = false;
 
   /** @param {import('./client.js').Client} client @param {URL | null} base */
@@ -24,51 +32,76 @@ export class Fetcher {
     this.#base = base;
   }
 
+  get #over() {
+    return this.#stopped || this.#client.destroyed;
+  }
+
   /** Starts on whatever the client has come to want. */
   poll() {
-    for (let file; !this.#stopped && this.#fetches.size < FETCHES_MAX && (file = this.#client.wantedFile());) {
-      if (this.#base) void this.#get(file, new URL(file.hash, this.#base));
+    const wanted = [];
+    for (let file; !this.#over && (file = this.#client.wantedFile());) {
+      if (this.#base) wanted.push({ hash: file.hash, size: file.size, got: 0 });
       else this.#client.downloadFile(file.hash);
     }
+    if (wanted.length > 0) void this.#get(wanted);
   }
 
   stop() {
     this.#stopped = true;
-    for (const fetching of this.#fetches) fetching.abort();
   }
 
-  /** @param {{hash: string, size: number}} file @param {URL} url */
-  async #get({ hash, size }, url) {
-    const fetching = new AbortController();
-    this.#fetches.add(fetching);
-    const bytes = await read(url, size || FILE_SIZE_MAX, fetching).catch(() => null);
-    this.#fetches.delete(fetching);
-    if (this.#stopped || this.#client.destroyed) return;
-    if (!bytes || !this.#client.giveFile(hash, bytes)) this.#client.downloadFile(hash);
+  /** @param {Download[]} wanted */
+  async #get(wanted) {
+    const kept = await Promise.all(wanted.map(({ hash }) => recall(hash)));
+    if (this.#over) return;
+    wanted.forEach((file, i) => (kept[i] && this.#client.giveFile(file.hash, kept[i])) || this.#downloads.add(file));
+    this.poll();
+    if (this.#running) return;
+    this.#running = true;
+    while (this.#downloads.size > 0 && !this.#over) await this.#round();
+    this.#running = false;
+  }
+
+  #round() {
+    /** @type {Promise<void>[]} */
+    const pieces = [];
+    let size = 0;
+    // A large one must not keep the small ones that follow it waiting.
+    for (const file of [...this.#downloads].slice(0, REQUESTS_MAX).sort((a, b) => a.size - a.got - (b.size - b.got))) {
+      const length = Math.min(this.#pace.size - size - REQUEST_SIZE, (file.size || FILE_SIZE_MAX) - file.got);
+      if (length <= 0) break;
+      size += length + REQUEST_SIZE;
+      pieces.push(this.#advance(file, length));
+    }
+    return this.#pace.time(String(this.#base), Promise.all(pieces));
+  }
+
+  /** @param {Download} file @param {number} length */
+  async #advance(file, length) {
+    const came = await readPiece(`${this.#base}${file.hash}`, file, length).catch(() => 0);
+    this.#pace.count(came);
+    if (this.#over || (came > 0 && file.got < file.size)) return;
+    this.#downloads.delete(file);
+    if (came > 0 && file.bytes && this.#client.giveFile(file.hash, file.bytes)) void keep(file.hash, file.bytes);
+    else this.#client.downloadFile(file.hash);
     this.poll();
   }
 }
 
-/** Null unless it came, and within the limit. @param {URL} url @param {number} sizeMax @param {AbortController} fetching */
-async function read(url, sizeMax, fetching) {
-  const wait = () => setTimeout(() => fetching.abort(), SILENCE_MAX_MS);
-  let timer = wait();
-  try {
-    const response = await fetch(url, { signal: fetching.signal, priority: 'low' });
-    if (!response.ok || !response.body) return null;
-    const reader = response.body.getReader();
-    const pieces = [];
-    for (let size = 0; size <= sizeMax;) {
-      const { value } = await reader.read();
-      if (!value) return new Uint8Array(await new Blob(pieces).arrayBuffer());
-      pieces.push(value);
-      size += value.length;
-      clearTimeout(timer);
-      timer = wait();
-    }
-    return null;
-  } finally {
-    clearTimeout(timer);
-    fetching.abort();
-  }
+/** Adds to the file, and returns how many bytes. @param {string} url @param {Download} file @param {number} length */
+async function readPiece(url, file, length) {
+  const { status, headers, body } = await fetch(url, {
+    headers: { Range: `bytes=${file.got}-${file.got + length - 1}` },
+    cache: 'no-store',
+    signal: AbortSignal.timeout(REQUEST_MAX_MS),
+  });
+  file.size ||= Number(headers.get('Content-Range')?.split('/')[1]);
+  const [first, end] = [file.got, Math.min(file.got + length, file.size)];
+  const reader = /** @type {ReadableStream<Uint8Array>} */ (body).getReader();
+  // What ignores the range would send the whole file at once.
+  if (status !== 206 || !(file.size <= FILE_SIZE_MAX)) return reader.cancel().then(() => 0);
+  file.bytes ??= new Uint8Array(file.size);
+  for (let part; (part = (await reader.read()).value); file.got += part.length)
+    file.bytes.subarray(file.got, end).set(part);
+  return file.got - first;
 }

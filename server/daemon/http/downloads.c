@@ -29,14 +29,13 @@ static const char *content_type(const char *path) {
 }
 
 /* The library sends no body with a 304. The tag is weak, since it stands for the gzipped form too. */
-static void answer_tagged(http_request *request, struct MHD_Response *body, const char *type, const char *version,
-                          bool for_good) {
+static void answer_tagged(http_request *request, unsigned status, struct MHD_Response *body, const char *type,
+                          const char *version, bool for_good) {
     char tag[WIRE_HASH_SIZE + sizeof "W/\"\""];
     snprintf(tag, sizeof tag, "W/\"%s\"", version);
     const char *known = http_request_header(request->connection, "If-None-Match", &request->memory);
     bool unchanged = known && strstr(known, tag + strlen("W/"));
-    http_answer_with(request, unchanged ? MHD_HTTP_NOT_MODIFIED : MHD_HTTP_OK, type, for_good ? FOR_GOOD : "no-cache",
-                     body);
+    http_answer_with(request, unchanged ? MHD_HTTP_NOT_MODIFIED : status, type, for_good ? FOR_GOOD : "no-cache", body);
     http_add_header(request, "ETag", tag);
 }
 
@@ -78,7 +77,7 @@ static bool answer_page(http_request *request) {
     struct MHD_Response *body =
         gzip ? MHD_create_response_from_buffer(file->gzipped_size, (void *)file->gzipped, MHD_RESPMEM_PERSISTENT)
              : inflated(file);
-    answer_tagged(request, body, content_type(path), web_version,
+    answer_tagged(request, MHD_HTTP_OK, body, content_type(path), web_version,
                   versioned && strncmp(path + 1, web_version, length) == 0);
     if (gzip) http_add_header(request, "Content-Encoding", "gzip");
     http_add_header(request, "Vary", "Accept-Encoding");
@@ -89,15 +88,38 @@ static void release_file(void *file) {
     blob_release(file);
 }
 
-/* Whoever knows the hash may have the file, so a page on any origin may. The answer holds the blob and copies nothing.
- */
+/* One range that starts within the file. HTTP lets any other be answered with the whole. */
+static bool read_range(http_request *request, size_t size, size_t *first, size_t *end) {
+    const char *range = http_request_header(request->connection, "Range", &request->memory);
+    char from[11], to[11], rest;
+    if (!range || sscanf(range, "bytes=%10[0-9]-%10[0-9]%c", from, to, &rest) != 2) return false;
+    unsigned long long low = strtoull(from, NULL, 10), high = strtoull(to, NULL, 10);
+    if (low > high || low >= size) return false;
+    *first = (size_t)low;
+    *end = high < size ? (size_t)high + 1 : size;
+    return true;
+}
+
+/* The answer holds the blob and copies nothing. */
+static void answer_blob(http_request *request, const blob *file, const char *hash) {
+    size_t first = 0, end = file->size;
+    bool part = read_range(request, file->size, &first, &end);
+    struct MHD_Response *body = MHD_create_response_from_buffer_with_free_callback_cls(
+        end - first, (void *)(file->data + first), release_file, (void *)file);
+    answer_tagged(request, part ? MHD_HTTP_PARTIAL_CONTENT : MHD_HTTP_OK, body, content_type(""), hash, true);
+    if (!part) return;
+    char range[80];
+    snprintf(range, sizeof range, "bytes %zu-%zu/%zu", first, end - 1, file->size);
+    http_add_header(request, "Content-Range", range);
+    http_add_header(request, "Access-Control-Expose-Headers", "Content-Range");
+    http_add_header(request, "Timing-Allow-Origin", "*");
+}
+
+/* Whoever knows the hash may have the file, so a page on any origin may. */
 static void answer_game_file(http_request *request, const char *hash) {
     const blob *file = blob_find(hash);
     if (file)
-        answer_tagged(request,
-                      MHD_create_response_from_buffer_with_free_callback_cls(file->size, (void *)file->data,
-                                                                             release_file, (void *)file),
-                      content_type(""), hash, true);
+        answer_blob(request, file, hash);
     else
         http_answer_text(request, MHD_HTTP_NOT_FOUND, "no game here has a file with that hash\n");
     http_add_header(request, "Access-Control-Allow-Origin", "*");

@@ -9,7 +9,7 @@ import { after, test } from 'node:test';
 
 import { enter, inGame, launch, visit } from '../support/browser.js';
 import { EMPTY_WORLD, serve } from '../support/daemon.js';
-import { underPath } from '../support/proxy.js';
+import { narrowLine, underPath } from '../support/proxy.js';
 import { until } from '../support/until.js';
 
 const browser = await launch();
@@ -46,10 +46,10 @@ test('a second visit asks for nothing but whether the page has changed', async (
   const url = `${proxy.url}game/?name=Ada&play`;
   const page = await enter(t, browser, url);
   await holds(page, hash);
-  assert.equal(answers.filter(([path]) => path.startsWith('/files/')).length, 2);
+  assert.equal(new Set(answers.map(([path]) => path).filter((path) => path.startsWith('/files/'))).size, 2);
   assert.deepEqual(
-    answers.filter(
-      ([path, status, encoding]) => status !== 200 || (!path.startsWith('/files/') && encoding !== 'gzip'),
+    answers.filter(([path, status, encoding]) =>
+      path.startsWith('/files/') ? status !== 206 : status !== 200 || encoding !== 'gzip',
     ),
     [],
   );
@@ -62,6 +62,16 @@ test('a second visit asks for nothing but whether the page has changed', async (
     answers.map(([path, status]) => [path.split('?')[0], status]),
     [['/', 304]],
   );
+});
+
+test('on a narrow link, a first visit leaves the snapshots little to wait behind', async (t) => {
+  const { daemon, hash } = await serveGame(t);
+  const line = await narrowLine(t, daemon.http, { bytesPerMs: 125, delayMs: 20 });
+  await holds(await enter(t, browser, `${line.url}?play`), hash);
+  // The whole file would be 1,600 ms.
+  const longest = Math.max(...line.waits);
+  t.diagnostic(`the longest wait was ${longest} ms`);
+  assert.ok(longest > 0 && longest < 400, `a snapshot waited ${longest} ms`);
 });
 
 test("files that HTTP gets wrong come over the game's connection, and so does a save", async (t) => {
@@ -94,5 +104,5 @@ test('a page on another origin gets the files of a server with a password over H
     return client?.frame(performance.now() / 1000) && client.fileBytes(wanted)?.length;
   };
   assert.equal(await until('the file has come', () => page.evaluate(size, hash)), 200044);
-  assert.equal((await fetched).status(), 200);
+  assert.equal((await fetched).status(), 206);
 });

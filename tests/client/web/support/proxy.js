@@ -54,6 +54,36 @@ export function badLine(test, address, { delayMs = 0, jitterMs = 0 } = {}) {
   return listen(test, server);
 }
 
+/**
+ * Every connection's answers share one queue, as in a modem, and then take `delayMs`. `waits` gets the milliseconds of
+ * other connections' bytes that each message of a WebSocket finds ahead of it. The page's own code passes at once.
+ */
+export async function narrowLine(test, address, { bytesPerMs, delayMs }) {
+  const PACKET_SIZE = 1400;
+  const waits = [];
+  let [freeMs, filesFreeMs] = [0, 0];
+  const server = createServer((page) => {
+    const daemon = connectTo(address);
+    let [path, sent] = ['', Promise.resolve()];
+    page.on('data', (bytes) => (path = /^GET (\S+)/.exec(bytes)?.[1] ?? path));
+    daemon.on('data', (bytes) => {
+      const [nowMs, isGame, isFile] = [performance.now(), path.startsWith('/ws'), path.startsWith('/files/')];
+      if (!isGame && !isFile) return void page.write(bytes);
+      if (isGame) waits.push(Math.max(0, filesFreeMs - nowMs));
+      for (let at = 0; at < bytes.length; at += PACKET_SIZE) {
+        const packet = bytes.subarray(at, at + PACKET_SIZE);
+        freeMs = Math.max(freeMs, nowMs) + packet.length / bytesPerMs;
+        const due = new Promise((resolve) => setTimeout(resolve, freeMs - nowMs + delayMs));
+        sent = Promise.all([sent, due]).then(() => page.write(packet));
+      }
+      if (isFile) filesFreeMs = freeMs;
+    });
+    daemon.on('close', () => sent.then(() => page.end())).on('error', () => page.destroy());
+    pipeline(page, daemon, () => {});
+  });
+  return { ...(await listen(test, server)), waits };
+}
+
 /** Serves the daemon under a path, and nothing outside it. `heard` is given each path and its answer. */
 export function underPath(test, address, prefix, heard = () => {}) {
   const strip = (path) => (path.startsWith(prefix) ? path.slice(prefix.length - 1) : '/outside-the-prefix');
