@@ -1,8 +1,12 @@
 #include <inttypes.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 #include "base/error.h"
 #include "base/text.h"
+#include "host/file.h"
 #include "proto/json/script.h"
+#include "server/game/mode/load.h"
 #include "server/tools/cli/log_tools.h"
 #include "server/tools/cli/world_options.h"
 
@@ -14,12 +18,55 @@ static void write_heading(const replay_log *log, int64_t from, int64_t to, buffe
     buffer_append_text(text, "\n" SCENARIO_GUIDE);
 }
 
+/* The way from a script's folder to a file of the working folder. The caller frees it. */
+static char *path_from_script(const char *script, const char *name) {
+    char *beside = path_beside(script, "."), *from = realpath(beside, NULL), *here = realpath(".", NULL);
+    buffer path = {0};
+    size_t depth = here ? strlen(here) : 0;
+    if (from && here && strncmp(from, here, depth) == 0 && (from[depth] == '/' || !from[depth])) {
+        for (const char *at = from + depth; *at; at++) buffer_append_text(&path, *at == '/' ? "../" : "");
+    } else if (here) {
+        buffer_format(&path, "%s/", here);
+    }
+    char *found = mem_format("%s%s", buffer_text(&path), name);
+    buffer_free(&path);
+    free(here);
+    free(from);
+    free(beside);
+    return found;
+}
+
+/* A log has only the name of its mode's file. That is looked for in the working folder, beside the script, and among
+ * the shipped modes. One that is not found is named all the same, so that no test passes without its Lua. */
+static void write_mode_name(json_writer *json, const replay_log *log, const char *script) {
+    orr_error ignored;
+    mode_code *mode = log->header.mode_source.size > 0 ? mode_code_unpack(&log->header.mode_source, &ignored) : NULL;
+    if (!mode) return;
+    const char *name = path_file_name(mode_code_name(mode));
+    char *folder = mode_shipped_folder(), *shipped = mem_format("%s/%s", folder, name);
+    char *beside = path_beside(script, name), *given;
+    if (access(name, F_OK) == 0)
+        given = path_from_script(script, name);
+    else if (access(beside, F_OK) != 0 && access(shipped, F_OK) == 0)
+        given = mem_format("%.*s", (int)strcspn(name, "."), name);
+    else
+        given = mem_text(name);
+    json_text(json, "mode", given);
+    free(given);
+    free(beside);
+    free(shipped);
+    free(folder);
+    mode_code_release(mode);
+}
+
 /* The config is left inside the state, where a designer's --config outranks it. But that file's bots would take
  * over the recorded ships. */
-static void write_opening(orr_world *world, const buffer *mode, int64_t ticks, buffer *text) {
+static void write_opening(const replay_log *log, const made_log *made, orr_world *world, const buffer *mode,
+                          buffer *text) {
     json_writer json = {.out = text};
     json_begin_object(&json, NULL);
-    json_int(&json, "ticks", ticks);
+    write_mode_name(&json, log, made->path);
+    json_int(&json, "ticks", made->last_tick - made->first_tick);
     json_raw(&json, "config", "{\"bots\":0}");
     json_write_dump_with(&json, "state", world, mode);
     json_end_object(&json);
@@ -41,7 +88,7 @@ static exit_code write_script(const arguments *arguments, const replay_log *log,
     buffer mode = {0};
     if (status == REPLAY_OK) {
         read_log_mode(arguments, log, made->first_tick, &mode);
-        write_opening(replay_world(replayer), &mode, made->last_tick - made->first_tick, text);
+        write_opening(log, made, replay_world(replayer), &mode, text);
     }
     buffer_free(&mode);
     replay_close(replayer);

@@ -108,6 +108,23 @@ Test(report, a_scenario_plays_its_stretch_and_fails_until_the_game_is_mended) {
     EXPECT(2, ORRERY, "log", "scenario", log, "-o", log);
 }
 
+Test(report, a_scenario_plays_its_mode_as_that_is_today) {
+    const char *log = temp_path("mode.orrlog"), *path = temp_path("game/tests/a.jsonl");
+    const char *mode = temp_file("game/game.lua", "function on.tick() state.said = 'old' end");
+    temp_file("game/tests/keep", "");
+    EXPECT(0, ORRERY, "run", "--mode", mode, "--ticks", "10", "--record", log);
+    EXPECT(0, "env", "-C", temp_path("game"), ORRERY, "log", "scenario", log, "--from", "5", "-o", "tests/a.jsonl");
+    assert_contains(EXPECT(0, "cat", path).out, "\"mode\":\"../game.lua\"");
+    temp_file("game/game.lua", "function on.tick() state.said = 'mended' end");
+    assert_contains(EXPECT(0, ORRERY, "run", "--script", path, "--dump").out, "mended");
+
+    EXPECT(0, ORRERY, "log", "scenario", log, "-o", path);
+    assert_contains(EXPECT(2, ORRERY, "run", "--script", path).err, "game.lua");
+    EXPECT(0, ORRERY, "run", "--script", path, "--mode", mode);
+    EXPECT(0, ORRERY, "run", "--mode", "teams", "--ticks", "10", "--record", log);
+    assert_contains(EXPECT(0, ORRERY, "log", "scenario", log).out, "\"mode\":\"teams\"");
+}
+
 Test(report, a_configs_bots_do_not_take_over_the_recorded_ships) {
     const char *log = temp_path("bots.orrlog"), *config = temp_file("game.json", "{\"bots\": 2}");
     const char *wanted = EXPECT(0, ORRERY, "run", "--bots", "4", "--ticks", "300", "--record", log).out;
