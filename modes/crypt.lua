@@ -143,13 +143,17 @@ for name, body in pairs(config.bodies) do body.sprite = name end
 for _, name in ipairs{"bat", "slime", "lich"} do config.sprites[name].facing = "flip" end
 config.sprites.ogre.size = 96
 
+---@alias Place {x: number, y: number}
 ---@alias Saved {gold: integer, might: integer, vigour: integer, class: integer}
----@alias Hero {saved: Saved, asked?: "class"|"shop", at_shop?: boolean}
+---@alias Hero {saved: Saved, asked?: "class"|"shop", at_shop?: boolean, who?: string, fell?: Place}
 
----@type {heroes: table<integer, Hero>, step: integer, found: table<string, boolean>, spells: integer}
-state = {heroes = {}, step = 1, found = {}, spells = 0}
+---@class Crypt
+---@field heroes table<integer, Hero>
+---@field deserted table<string, Place> Where those lay who left while they were down.
+---@field found table<string, boolean>
+state = {heroes = {}, deserted = {}, step = 1, found = {}, spells = 0}
 
----@type fun(a: {x: number, y: number}, b: {x: number, y: number}): number
+---@type fun(a: Place, b: Place): number
 local function distance(a, b) return math.sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y)) end
 
 local function goal()
@@ -186,7 +190,7 @@ end
 local function welcome(id)
   local hero, choices = state.heroes[id], {}
   for i, class in ipairs(CLASSES) do choices[i] = class.text end
-  hero.asked, hero.at_shop = "class", nil
+  hero.asked, hero.at_shop, hero.fell = "class", nil, nil
   pay(id, 0)
   cmd.heal{ship = id, amount = 1000}
   cmd.give_ammo{ship = id, ammo = "potions", amount = 2}
@@ -194,12 +198,20 @@ local function welcome(id)
 end
 
 function on.join(event)
-  if not world.ship(event.ship) then return end
-  local saved = event.saved
-  state.heroes[event.ship] = {saved = {gold = saved.gold or 0, might = saved.might or 0, vigour = saved.vigour or 0,
-                                       class = saved.class or (event.ship - 1) % #CLASSES + 1}}
+  local ship, saved = world.ship(event.ship), event.saved
+  if not ship then return end
+  local who = not ship.bot and (ship.user ~= "" and ship.user or ship.name) or nil
+  state.heroes[ship.id] = {who = who, saved = {gold = saved.gold or 0, might = saved.might or 0,
+                                               vigour = saved.vigour or 0,
+                                               class = saved.class or (ship.id - 1) % #CLASSES + 1}}
   equip_party()
-  welcome(event.ship)
+  welcome(ship.id)
+  local fell = who and state.deserted[who]
+  if who and fell then -- Leaving is no way to be raised.
+    state.deserted[who] = nil
+    cmd.place_ship{ship = ship.id, x = fell.x, y = fell.y}
+    return cmd.set_ship{ship = ship.id, hp = 0}
+  end
   for _, friend in ipairs(world.ships()) do
     if friend.alive and friend.id ~= event.ship and distance(friend, event) > 500 then
       return cmd.place_ship{ship = event.ship, x = friend.x, y = friend.y}
@@ -208,11 +220,17 @@ function on.join(event)
 end
 
 function on.leave(event)
+  local hero = state.heroes[event.ship]
+  if hero and hero.who then state.deserted[hero.who] = hero.fell end
   state.heroes[event.ship] = nil
   equip_party()
 end
 
-function on.death(event) after(params.soul_s, "soul", {type = "soul", x = event.x, y = event.y, tag = event.ship}) end
+function on.death(event)
+  local hero = state.heroes[event.ship]
+  if hero then hero.fell = {x = event.x, y = event.y} end
+  after(params.soul_s, "soul", {type = "soul", x = event.x, y = event.y, tag = event.ship})
+end
 
 function timer.soul(soul)
   cmd.spawn_actor(soul)
@@ -291,6 +309,7 @@ function on.touch(event)
   elseif event.type == "heart" then
     cmd.heal{ship = event.ship, amount = 40}
   elseif fallen and not fallen.alive then
+    state.heroes[fallen.id].fell = nil
     cmd.respawn{ship = fallen.id, x = event.x, y = event.y}
     cmd.set_ship{ship = fallen.id, hp = fallen.max_hp / 2}
   elseif metal then
@@ -357,7 +376,7 @@ function timer.beat()
 end
 
 function on.round_start()
-  state.step, state.found, state.spells = 1, {}, 0
+  state.step, state.found, state.spells, state.deserted = 1, {}, 0, {}
   equip_party()
   for _, ship in ipairs(world.ships()) do welcome(ship.id) end
   every(0.25, "beat")
