@@ -36,7 +36,7 @@ static void draw_blip(const frame *frame, const pen *map, double dot, int64_t sh
     for (int side = -1; side <= 1; side += 2) pen_line(&blip, (vec2[]){{-1, side}, {1, -side}}, 2, rgba(rgb, 0.8), 0.5);
 }
 
-/* The overview's places are coarse and old, so a ship in view is shown where it really is. */
+/* The overview's places are coarse and old, so a ship in view is shown where it really is, unless cover hides it. */
 static void draw_blips(const frame *frame, const pen *map, double dot) {
     const orrc_view *view = frame->view;
     bool *drawn = (void *)buffer_reserve(&frame->picture->order, view->player_count + 1);
@@ -46,7 +46,7 @@ static void draw_blips(const frame *frame, const pen *map, double dot) {
         if (ship->kind != ORRC_SHIP) continue;
         const orrc_player *player = orrc_find_player(view, ship->id);
         if (player) drawn[player - view->players] = true;
-        draw_blip(frame, map, dot, ship->id, PLACE_OF(ship), ship->alive);
+        if (is_entity_lit(frame, i)) draw_blip(frame, map, dot, ship->id, PLACE_OF(ship), ship->alive);
     }
     for (size_t i = 0; i < view->player_count; i++) {
         const orrc_player *player = &view->players[i];

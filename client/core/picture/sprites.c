@@ -183,15 +183,20 @@ static void make_ring(const pen *square, uint64_t key) {
     pen_polygon(square, POINTS(corners), rgba((uint32_t)key, 0.3), rgba((uint32_t)key, 0.95), 0.13);
 }
 
-/* Both sides may have one sprite, so each stands in a ring of its colour. */
+/* Both sides may have one sprite, so each stands in a ring of its colour. The player's own has another. */
 static void draw_side(const frame *frame, const pen *pen, const orrc_entity *entity) {
-    if (entity->team == 0 || (entity->kind == ORRC_SHIP && !is_ship_shown(frame, entity))) return;
+    bool own = entity->kind == ORRC_SHIP && entity->id == frame->view->own;
+    if ((entity->team == 0 && !own) || (entity->kind == ORRC_SHIP && !is_ship_shown(frame, entity))) return;
     uint32_t facing = sprite_ready(frame, entity->sprite)->facing;
     bool stands = facing == ORRC_AUTO ? entity->move == ORRC_WALK : facing != ORRC_TURN;
     struct pen feet = pen_moved(pen, (vec2){0, stands ? 0.8 * entity->radius : 0}, 1);
     feet.origin = nearest_pixel(feet.origin);
-    stamps_use(&frame->picture->stamps, &feet, (stands ? 1.25 : 1.6) * entity->radius, make_ring,
-               orrc_team_rgb(entity->team) | (uint64_t)stands << 24);
+    double radius = (stands ? 1.25 : 1.6) * entity->radius;
+    uint64_t squashed = (uint64_t)stands << 24;
+    if (own)
+        stamps_use(&frame->picture->stamps, &feet, entity->team ? 1.3 * radius : radius, make_ring, RGB_OWN | squashed);
+    if (entity->team != 0)
+        stamps_use(&frame->picture->stamps, &feet, radius, make_ring, orrc_team_rgb(entity->team) | squashed);
 }
 
 bool sprite_stands(const orrc_entity *entity, const orrc_sprite *sprite) {

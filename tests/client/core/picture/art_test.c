@@ -126,6 +126,12 @@ Test(art, the_nearer_covers_the_further_and_a_side_has_its_ring) {
     cr_assert_eq(count_shapes(&drawn->stamps[0], ORRC_POLYGON, orrc_team_rgb(2)), 1);
 }
 
+Test(art, ones_own_ship_has_a_ring_on_no_team_too) {
+    view.own = add_ship(ORRC_WALK)->id;
+    scene_draw(2);
+    cr_assert_eq(count_shapes(&drawn->stamps[0], ORRC_POLYGON, RGB_OWN), 1);
+}
+
 Test(art, nothing_that_stands_covers_a_ball) {
     scene_add((orrc_entity){ORRC_ACTOR, 1, 0, -10, .radius = 15, .sprite = 1, .rolls = true});
     add_ship(ORRC_WALK);

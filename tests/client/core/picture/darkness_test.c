@@ -50,8 +50,10 @@ Test(darkness, lies_behind_cover_and_hides_what_no_teammate_can_see) {
                             .corner_count = 4});
     scene_add((orrc_entity){ORRC_TERRAIN, 2, 0, -200, .radius = 50, .stops_bullets = true});
     scene_add((orrc_entity){ORRC_TERRAIN, 3, -200, 0, .radius = 50});
+    window.minimap_size = 100;
     scene_draw(1);
     cr_assert(says("Bob") && !is_dark(400, 1));
+    cr_assert_eq(count_shapes(&drawn->minimap, ORRC_CIRCLE, orrc_ship_rgb(&view, 2)), 1);
 
     view.tunables = &(orrc_tunable_value){"world.line_of_sight", 1};
     view.tunable_count = 1;
@@ -59,6 +61,7 @@ Test(darkness, lies_behind_cover_and_hides_what_no_teammate_can_see) {
     cr_assert(is_dark(400, 1) && is_dark(380, 195) && is_dark(1, -400));
     cr_assert(!is_dark(180, 1) && !is_dark(380, 205) && !is_dark(-400, 1));
     cr_assert(says("Ada") && !says("Bob"));
+    cr_assert_eq(count_shapes(&drawn->minimap, ORRC_CIRCLE, orrc_ship_rgb(&view, 2)), 0);
 
     view.own = 0;
     scene_draw(2);
