@@ -104,19 +104,25 @@ static banner about_the_camera(const orrc_view *view) {
     return said;
 }
 
+/* For this long, the player's death is said across the middle. */
+#define DEATH_NEWS_S 2
+
 /* Of the player, or of the one whom a spectator follows. */
 static banner about_a_death(const orrc_view *view, const feed *feed) {
     banner said = {.mood = BANNER_BAD, .small = view->follow != view->own};
+    bool watches = said.small;
+    said.small |= view->ship && view->ship->hurt_tick > 0 &&
+                  view->tick > (double)view->ship->hurt_tick + DEATH_NEWS_S * view->tick_rate;
     if (view->own == 0) SAY(said.title, "%s died", view->ship->name);
     if (view->own != 0) SAY(said.title, "%s", *view->game.death_message ? view->game.death_message : "You died");
-    if (view->ship && view->own != 0 && said.small) {
+    if (view->ship && view->own != 0 && watches) {
         SAY(said.detail, "Watching %s", view->ship->name);
     } else if (view->ship && *feed->own_death && strcmp(view->death_cause, "command") != 0) {
         SAY(said.detail, "%s %s", view->ship->name, feed->own_death);
     }
     if (view->respawn_tick > 0) {
         SAY(said.hint, "Back in %.1f s", seconds_until(view, view->respawn_tick));
-    } else if (!said.small) {
+    } else if (!watches) {
         SAY(said.hint, "Waiting to be brought back");
     }
     return said;

@@ -1,10 +1,11 @@
 // What the page remembers between a client's scenes: notices and alerts.
 
 import { panelsOf } from './panels.js';
-import { describeEvent, drainBanner } from './words.js';
+import { describeEvent, drainBanner, isDead } from './words.js';
 
 const NOTICES_MAX = 5;
 const NOTICE_S = 6;
+const DEATH_NEWS_S = 2;
 
 /**
  * @typedef {import('../lib/scene.js').Scene} Scene
@@ -18,6 +19,9 @@ export class Session {
   notices = [];
   /** What the page itself has to say across the screen. @type {{banner: Banner, atS: number} | null} */
   alerted = null;
+  /** Whether the player has been down for long enough to know it. */
+  longDead = false;
+  #diedS = Infinity;
 
   /** @param {import('../lib/client.js').Client} client One that has just been welcomed. */
   constructor(client) {
@@ -45,6 +49,8 @@ export class Session {
     for (const { text, refusal } of scene.notices) if (!refusal || !scene.chat) this.#notify(text, nowS);
     const [now, before] = [scene.playback, this.scene?.playback];
     if (now.draining && (!before?.draining || now.stopsInS !== before.stopsInS)) this.alert(drainBanner(now), nowS);
+    this.#diedS = isDead(scene) ? Math.min(this.#diedS, nowS) : Infinity;
+    this.longDead = nowS >= this.#diedS + DEATH_NEWS_S;
     this.scene = scene;
     return true;
   }

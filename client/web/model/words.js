@@ -161,8 +161,8 @@ function roundBanner(scene) {
   return ship && ship === own ? verdict(true, why, leader) : banner(`Round ${round} over`, 'plain', why, leader);
 }
 
-/** Of the player, or of the one whom a spectator follows. @param {Scene} scene @returns {Banner} */
-function deathBanner(scene) {
+/** Of the player, or of the one whom a spectator follows. @param {Scene} scene @param {boolean} old @returns {Banner} */
+function deathBanner(scene, old) {
   const { own, follow, respawnTick, deathCause: cause, killer, game } = scene;
   const who = own ? 'You' : isolated(nameOf(scene, follow));
   const title = (own && game.deathMessage) || `${who} died`;
@@ -171,7 +171,7 @@ function deathBanner(scene) {
   const when = respawnTick > 0 ? `Back in ${waitS} s.` : '';
   if (own && follow !== own) return { title, detail: `${watching(scene)} ${when}`.trim(), tone: 'bad', small: true };
   const how = cause && cause !== 'command' ? `${who} ${fate({ cause, killer }, scene)}. ` : '';
-  return { title, detail: `${how}${when || 'Waiting to be brought back.'}`, tone: 'bad', small: own === 0 };
+  return { title, detail: `${how}${when || 'Waiting to be brought back.'}`, tone: 'bad', small: own === 0 || old };
 }
 
 /** @param {Scene} scene */
@@ -197,7 +197,7 @@ export function bannerFor(link, session) {
     return { title: 'Paused', detail: 'The server has paused this room.', tone: 'plain' };
   if (scene.waiting)
     return { title: 'You play in the next round', detail: watching(scene), tone: 'plain', small: true };
-  if (scene.own ? isDead(scene) : scene.followed?.status.alive === false) return deathBanner(scene);
+  if (scene.own ? isDead(scene) : scene.followed?.status.alive === false) return deathBanner(scene, session.longDead);
   const elsewhere = scene.own !== 0 && scene.follow !== 0 && scene.follow !== scene.own;
   return elsewhere ? { title: '', detail: watching(scene), tone: 'plain', small: true } : null;
 }

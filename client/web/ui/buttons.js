@@ -53,6 +53,7 @@ function layOut(buttons, aims) {
     byId(`action-${number}`).classList.toggle('plain', !button?.ability);
     byId(`action-${number}`).classList.toggle('unnamed', !button?.label);
     byId(`action-${number}`).ariaLabel = name;
+    byId(`action-${number}`).style.setProperty('--letters', String(name.length));
     setText(`action-${number}-label`, button?.label ?? '');
     show(`help-${number}`, Boolean(button));
     setText(`help-${number}-label`, name);

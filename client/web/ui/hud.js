@@ -110,6 +110,7 @@ function makeLabel({ text, value, max }) {
 export function showHud(session, scene) {
   const panels = panelsOf(scene);
   document.body.classList.toggle('one-screen', scene.fixedCamera);
+  document.body.classList.toggle('down', isDead(scene));
   showShip(scene, panels);
   showRing(scene, panels);
   showButtons(scene, panels);

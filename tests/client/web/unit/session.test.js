@@ -74,6 +74,14 @@ test('each state says so in words', () => {
   assert.match(words(sessionAfter([7, { replay: false, paused: true }])), /^Paused/);
 });
 
+test('the banner of a death soon gets out of the way', () => {
+  const session = sessionAfter(snapshot(60, { changed: [[0]] }));
+  const isSmall = () => bannerFor({ state: 'open' }, session).small;
+  assert.equal(isSmall(), false);
+  session.advance(1000);
+  assert.equal(isSmall(), true);
+});
+
 test('times read as a clock does', () => {
   assert.deepEqual([0, 59.9, 61, 3600, 36_065].map(clockTime), ['0:00', '0:59', '1:01', '1:00:00', '10:01:05']);
 });
