@@ -169,6 +169,7 @@ Test(saves, closing_and_draining_end_a_stay_and_a_restart_does_not) {
     cr_assert(number_at(heard, "data.visits") == 2 && number_at(heard, "version") == 2 && flag_at(heard, "left"));
     cr_assert_str_eq(text_at(heard, "guest"), gold_id(token));
     cr_assert_str_eq(text_at(heard, "room"), "b");
+    console_close(&backend);
     cr_assert_eq(process_wait(&server.process).code, 0);
 }
 
@@ -189,6 +190,7 @@ Test(saves, in_a_fleet_the_backend_gives_the_data_and_hears_of_the_last_save_bef
     const json_node *heard = console_read(&backend);
     cr_assert(number_at(heard, "data.visits") == 9 && number_at(heard, "version") == 41 && flag_at(heard, "left"));
     cr_assert_str_eq(text_at(heard, "user"), "ada");
+    console_close(&backend);
     AWAIT((sidecar_serve(&car), !process_running(&server.process)));
 }
 
