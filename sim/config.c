@@ -6,12 +6,12 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "sim/art_check.h"
 #include "sim/registry.h"
 #include "sim/support/refusal.h"
 #include "sim/systems/terrain/level.h"
 #include "sim/systems/terrain/terrain.h"
 #include "sim/tables/actor_types.h"
-#include "sim/tables/art.h"
 #include "sim/tables/bodies.h"
 
 typedef struct parsed_key {
@@ -329,7 +329,10 @@ static void check_shapes_fit(const orr_config *config, fault_list *faults) {
 static void check_key(const orr_config *config, const char *key, const orr_field *row, fault_list *faults) {
     check_minimum(config, key, row->name, faults);
     orr_error cause;
-    if (!check_gear(config, key, row, &cause) || !art_check(config, key, row, &cause)) add_fault(faults, &cause);
+    bool of_art = row->cosmetic || row->type == ORR_SHAPES;
+    if (!check_gear(config, key, row, &cause) ||
+        (of_art && !art_check(config, key, row, orr_config_get(config, key), &cause)))
+        add_fault(faults, &cause);
 }
 
 static void check_world(const orr_config *config, fault_list *faults) {

@@ -2,6 +2,7 @@
 step_sources = files('flight/abilities.c', 'flight/among.c', 'flight/contact.c', 'flight/mover.c', 'flight/shape.c', 'flight/step.c')
 
 sim_sources = step_sources + files(
+  'art_check.c',
   'commands.c',
   'config.c',
   'equality.c',

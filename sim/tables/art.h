@@ -12,7 +12,5 @@ extern const named_section sprite_section, sound_section;
 int64_t sprite_number(const orr_config *config, const char *name);
 /* Refuses an unknown name and suggests the nearest. It passes "", and a name that is left out. */
 bool sprite_check(const orr_config *config, const char *place, const char *name, orr_error *error);
-/* Checks one tunable, if it names a sprite or a sound, or is a field of one. */
-bool art_check(const orr_config *config, const char *key, const orr_field *row, orr_error *error);
 
 #define TRACE_REFUSAL "trace is read when a config is loaded; give it in terrain.shapes there, or give an outline"

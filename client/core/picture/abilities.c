@@ -6,8 +6,6 @@
 /* A strike hits all of its arc at once, so its sweep is quick, and is well begun in its first frame. */
 #define SWEPT_AT_FIRST 0.3
 #define SWEEP_SHARE 0.4
-/* People write 6.28 for a whole turn. */
-#define ALL_ROUND 6.2
 
 static void draw_shield(const frame *frame, const pen *pen, double radius, uint32_t rgb) {
     pen_glow(pen, ORIGIN, 2.2 * radius, 2.2 * radius, rgba(rgb, 0.2));
@@ -83,18 +81,10 @@ static void draw_nova(const pen *pen, const orrc_use *strike, double alpha) {
 }
 
 /* Shots show themselves, and any other use is a ripple. */
-void draw_uses(const frame *frame) {
-    for (size_t i = 0; i < frame->view->use_count; i++) {
-        const orrc_use *use = &frame->view->uses[i];
-        pen pen = pen_moved(&frame->world, PLACE_OF(use), 1);
-        double alpha = 1 - use->progress * use->progress;
-        const orrc_sprite *sprite = use->shots == 0 ? sprite_ready(frame, use->sprite) : NULL;
-        if (use->reach > 0 && sprite) {
-            draw_strike_sprite(&pen, sprite, use, use->arc >= ALL_ROUND);
-        } else if (use->reach > 0) {
-            (use->arc < ALL_ROUND ? draw_strike : draw_nova)(&pen, use, alpha);
-        } else if (use->shots == 0) {
-            pen_circle(&pen, ORIGIN, lerp(26, 50, use->progress), 0, rgba(use->rgb, 0.6 * alpha), 2 * alpha);
-        }
-    }
+void draw_use(const pen *pen, const orrc_use *use) {
+    double alpha = 1 - use->progress * use->progress;
+    if (use->reach > 0)
+        (use->arc < ALL_ROUND ? draw_strike : draw_nova)(pen, use, alpha);
+    else if (use->shots == 0)
+        pen_circle(pen, ORIGIN, lerp(26, 50, use->progress), 0, rgba(use->rgb, 0.6 * alpha), 2 * alpha);
 }

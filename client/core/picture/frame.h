@@ -170,7 +170,9 @@ const orrc_sprite *sprite_ready(const frame *frame, uint32_t number);
 bool sprite_stands(const orrc_entity *entity, const orrc_sprite *sprite);
 const orrc_cel *cel_in_loop(const orrc_animation *animation, double time_s);
 orrc_quad quad_of(const orrc_sprite *sprite, const orrc_cel *cel);
-void draw_strike_sprite(const pen *pen, const orrc_sprite *sprite, const orrc_use *strike, bool all_round);
+/* People write 6.28 for a whole turn. */
+#define ALL_ROUND 6.2
+void draw_use(const pen *pen, const orrc_use *use);
 /* Plays a dead actor's last animation. False if it has none. */
 bool corpse_draw(const frame *frame, const mark *mark);
 

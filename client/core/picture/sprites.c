@@ -101,7 +101,7 @@ void draw_shot_sprite(const frame *frame, const pen *pen, const orrc_entity *sho
 }
 
 /* It plays once, over all that the strike reaches. */
-void draw_strike_sprite(const pen *pen, const orrc_sprite *sprite, const orrc_use *strike, bool all_round) {
+static void draw_strike_sprite(const pen *pen, const orrc_sprite *sprite, const orrc_use *strike, bool all_round) {
     const orrc_animation *animation = sprite->attack.cel_count > 0 ? &sprite->attack : &sprite->idle;
     double ahead = all_round ? 0 : strike->reach / 2;
     vec2 way = turned(strike->heading / TAU);
@@ -109,6 +109,18 @@ void draw_strike_sprite(const pen *pen, const orrc_sprite *sprite, const orrc_us
     if (animation->cel_count == 1) pose.tint = rgba(RGB_WHITE, 2 - 2 * strike->progress);
     face(&pose, ORRC_TURN, way, way.x < 0);
     draw_pose(pen_moved(pen, scale2(way, ahead), 1), &pose);
+}
+
+void draw_uses(const frame *frame) {
+    for (size_t i = 0; i < frame->view->use_count; i++) {
+        const orrc_use *use = &frame->view->uses[i];
+        pen pen = pen_moved(&frame->world, PLACE_OF(use), 1);
+        const orrc_sprite *sprite = use->shots == 0 && use->reach > 0 ? sprite_ready(frame, use->sprite) : NULL;
+        if (sprite)
+            draw_strike_sprite(&pen, sprite, use, use->arc >= ALL_ROUND);
+        else
+            draw_use(&pen, use);
+    }
 }
 
 static const orrc_cel *cel_of_living(const frame *frame, const orrc_sprite *sprite, const orrc_entity *entity,

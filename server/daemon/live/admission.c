@@ -55,12 +55,17 @@ void admission_unseat_user(room *self, void *data) {
     unseat_user(self, seat->user, seat->arrival_number, false);
 }
 
+/* Only a live room has players. */
+static live_room *room_of(const players *seated) {
+    return (live_room *)seated->room;
+}
+
 /* `key` is NULL in a game that saves nothing. */
 static bool take_own_ship(players *seated, session *client, const arrival *arrived, const save_key *key) {
     room_client *own = NULL;
     if (seated->room->host->settings.one_seat_per_user && arrived->user[0])
         own = unseat_user(seated->room, arrived->user, arrived->number, true);
-    if (!own && key) own = saves_find_player(&live_room_of(seated->room)->saves, key);
+    if (!own && key) own = saves_find_player(&room_of(seated)->saves, key);
     if (own) players_take_over(seated, own, client, &arrived->hello);
     return own != NULL;
 }
@@ -140,7 +145,7 @@ static void give_ship(players *seated, session *client, const arrival *arrived, 
     if (!player) return;
     player->on_standby = arrived->place == PLACE_SPARE;
     if (key)
-        saves_join(&live_room_of(seated->room)->saves, key, player, &item.command);
+        saves_join(&room_of(seated)->saves, key, player, &item.command);
     else
         players_queue_join(seated, player, item);
 }
@@ -172,7 +177,7 @@ static void admit_player(players *seated, session *client, arrival *arrived) {
     address_tally *tally = &client->hub->totals->address_seats;
     int64_t count = address_tally_add(tally, client->address, 1), most = seated->room->host->settings.address_seats_max;
     bool over_limit = most > 0 && count > most;
-    const live_room *live = live_room_of(seated->room);
+    const live_room *live = room_of(seated);
     const uint8_t *secret = store_secret(live->saves.store);
     char token[WIRE_TOKEN_SIZE], guest[GUEST_ID_SIZE];
     memcpy(token, arrived->hello.guest, sizeof token);
@@ -230,6 +235,6 @@ void admission_take_arrival(room *self, void *data) {
     if (arrived->hello.spectate)
         admit_spectator(self, client, arrived);
     else
-        admit_player(&live_room_of(self)->players, client, arrived);
+        admit_player(&((live_room *)self)->players, client, arrived);
     self->arrivals++; /* Last, so that no summary shows it as arrived and not yet present. */
 }
