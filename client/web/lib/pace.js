@@ -1,20 +1,21 @@
 // How many bytes may be asked for at once, which is the most that a snapshot can wait behind.
 //
-// The quickest first byte of any answer gives the link's own delay, and whatever more a round takes is its queue. Rounds grow
-// until that reaches the target. Jitter only adds delay, so one quick round shows that they may grow, and it takes
-// several slow ones to shrink them. The times are the browser's own, since a page that is busy drawing reads late.
+// A round's queue is no longer than what it takes beyond the quickest first byte so far, and no longer than the time over
+// which its packets come. Rounds grow until that reaches the target. Jitter only adds delay, so one quick round shows
+// that they may grow, and it takes several slow ones to shrink them. The times are the browser's own, since a page that
+// is busy drawing reads late.
 
 /** About what the headers of an answer take. */
 export const REQUEST_SIZE = 600;
-const SIZE_FIRST = 2800;
-const SIZE_MIN = 2 * REQUEST_SIZE;
+const PACKET_SIZE = 1400;
+const SIZE_MIN = 2 * PACKET_SIZE;
 const SIZE_MAX = 4 << 20;
 const GROWTH_MAX = 4;
 const QUEUE_MS = 30;
 const SLOW_ROUNDS_MAX = 3;
 
 export class Pace {
-  size = SIZE_FIRST;
+  size = SIZE_MIN;
   #carried = 0;
   #quickestMs = Infinity;
   #slowRounds = 0;
@@ -37,29 +38,37 @@ export class Pace {
       ({ name, requestStart }) => name.startsWith(base) && requestStart > 0,
     );
     observer.disconnect();
-    if (timed.length === 0) timed.push(/** @type {PerformanceResourceTiming} */ (wholly(startMs, performance.now())));
-    const queuedMs = this.#adapt(
-      Math.min(...timed.map((answer) => answer.responseStart - answer.requestStart)),
-      Math.max(...timed.map((answer) => answer.responseEnd - answer.requestStart)),
-    );
+    const queuedMs = timed.length > 0 ? this.#queueOf(timed) : this.#beyondQuickest(performance.now() - startMs);
+    this.#adapt(queuedMs);
     // The link is left idle for as long as the round held it up, so that the snapshots catch up.
     if (queuedMs > QUEUE_MS / 2) await new Promise((resolve) => setTimeout(resolve, Math.min(queuedMs, 1000)));
   }
 
-  /** @param {number} firstByteMs @param {number} tookMs */
-  #adapt(firstByteMs, tookMs) {
+  /** @param {number} tookMs @param {number} firstByteMs */
+  #beyondQuickest(tookMs, firstByteMs = tookMs) {
     this.#quickestMs = Math.min(this.#quickestMs, firstByteMs);
-    const queuedMs = tookMs - this.#quickestMs;
-    const fitting = Math.floor(this.#carried * Math.min(GROWTH_MAX, QUEUE_MS / queuedMs));
+    return tookMs - this.#quickestMs;
+  }
+
+  /** @param {PerformanceResourceTiming[]} answers */
+  #queueOf(answers) {
+    const beyondMs = this.#beyondQuickest(
+      Math.max(...answers.map((one) => one.responseEnd - one.requestStart)),
+      Math.min(...answers.map((one) => one.responseStart - one.requestStart)),
+    );
+    if (this.#carried < SIZE_MIN) return beyondMs;
+    const spreadMs =
+      Math.max(...answers.map((one) => one.responseEnd)) - Math.min(...answers.map((one) => one.responseStart));
+    return Math.min(beyondMs, (spreadMs * this.#carried) / (this.#carried - PACKET_SIZE));
+  }
+
+  /** @param {number} queuedMs */
+  #adapt(queuedMs) {
+    const fitting = Math.floor(this.#carried * Math.min(GROWTH_MAX, QUEUE_MS / Math.max(queuedMs, 1)));
     this.#slowRounds = queuedMs > 1.5 * QUEUE_MS ? this.#slowRounds + 1 : 0;
     if (this.#slowRounds === SLOW_ROUNDS_MAX) {
       this.#slowRounds = 0;
-      if (this.size === SIZE_MIN) this.#quickestMs = firstByteMs; // It is the route that has slowed.
       this.size = Math.max(SIZE_MIN, fitting, this.size >> 2);
     } else this.size = Math.min(SIZE_MAX, Math.max(this.size, fitting));
-    return queuedMs;
   }
 }
-
-/** For a round that was not timed by whatever fetched it. @param {number} startMs @param {number} endMs */
-const wholly = (startMs, endMs) => ({ requestStart: startMs, responseStart: endMs, responseEnd: endMs });

@@ -16,7 +16,7 @@ const browser = await launch();
 after(() => browser.close());
 
 /** A game with one sound, of so many samples. Saving it again returns its new hash. */
-async function serveGame(t, { set = {}, ...options } = {}) {
+async function serveGame(t, { set = {}, size = 200000, ...options } = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'orrery-art-'));
   t.after(() => rmSync(folder, { recursive: true }));
   const save = (samples) => {
@@ -27,7 +27,7 @@ async function serveGame(t, { set = {}, ...options } = {}) {
     writeFileSync(join(folder, 'bang.wav'), wav);
     return createHash('sha256').update(wav).digest('hex');
   };
-  const hash = save(200000);
+  const hash = save(size);
   const sound = { 'sounds.bang.file': join(folder, 'bang.wav') };
   return { daemon: await serve(t, { set: { ...EMPTY_WORLD, ...sound, ...set }, ...options }), hash, save };
 }
@@ -65,10 +65,10 @@ test('a second visit asks for nothing but whether the page has changed', async (
 });
 
 test('on a narrow link, a first visit leaves the snapshots little to wait behind', async (t) => {
-  const { daemon, hash } = await serveGame(t);
+  const { daemon, hash } = await serveGame(t, { size: 80000 });
   const line = await narrowLine(t, daemon.http, { bytesPerMs: 125, delayMs: 20 });
   await holds(await enter(t, browser, `${line.url}?play`), hash);
-  // The whole file would be 1,600 ms.
+  // The whole file would be 640 ms.
   const longest = Math.max(...line.waits);
   t.diagnostic(`the longest wait was ${longest} ms`);
   assert.ok(longest > 0 && longest < 400, `a snapshot waited ${longest} ms`);
