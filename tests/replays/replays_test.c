@@ -19,8 +19,13 @@ Test(replays, every_recorded_match_verifies) {
     output_of(RUN(ORRERY, "replay", "--strict", (REPLAYS)));
 }
 
-Test(replays, every_recorded_match_verifies_when_restored_at_every_tick) {
-    output_of(RUN(ORRERY, "replay", "--strict", "--paranoid", (REPLAYS)));
+/* One at a time, because together they take minutes under a sanitizer. */
+Test(replays, every_recorded_match_verifies_when_restored_at_every_tick, .timeout = 840) {
+    glob_t logs;
+    cr_assert_eq(glob(REPLAYS "/*.orrlog", 0, NULL, &logs), 0);
+    for (size_t i = 0; i < logs.gl_pathc; i++)
+        output_of(RUN(ORRERY, "replay", "--strict", "--paranoid", logs.gl_pathv[i]));
+    globfree(&logs);
 }
 
 Test(replays, together_they_reach_every_command_and_every_event) {

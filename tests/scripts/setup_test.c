@@ -8,10 +8,10 @@ TestSuite(setup, .timeout = TIMEOUT_S);
 /* A machine with the tools of this one, whose pkg-config knows every library but `absent`. */
 static outcome setup_without(const char *absent, const char *groups) {
     temp_file("bin/pkg-config", text_of("#!/bin/sh\n[ \"$2\" != '%s' ]\n", absent));
-    const char *script =
-        "cd \"$1\" && chmod +x pkg-config && "
-        "for tool in bash dirname awk cc as objcopy clang wasm-ld python3; do ln -s \"$(command -v $tool)\" .; done && "
-        "ln -s /bin/true meson && ln -s /bin/true ninja && PATH=$1 exec \"$0\" $2";
+    const char *script = "cd \"$1\" && chmod +x pkg-config && "
+                         "for tool in bash dirname awk cc as objcopy clang wasm-ld wasm-opt python3; do "
+                         "ln -s \"$(command -v $tool)\" .; done && "
+                         "ln -s /bin/true meson && ln -s /bin/true ninja && PATH=$1 exec \"$0\" $2";
     return RUN("sh", "-c", script, (SOURCE_ROOT "/scripts/setup"), temp_path("bin"), groups);
 }
 

@@ -428,7 +428,7 @@ orr_input pilot_think(pilot *pilot, sight *sight, const orders *orders) {
     crowd crowd = {.closes_in = fights_close(sight)};
     crowd_survey(sight, pilot->target, &crowd);
     choice ordered = ordered_target(sight, &orders->attack);
-    intent intent;
+    intent intent = {0};
     if (move_as_ordered(pilot, sight, orders, ordered, &intent)) {
         bool in_line = ordered.made && aiming_is_clear(sight, place_of(&ordered.entity));
         intent.target = in_line ? ordered : pick_target(pilot, sight, &crowd);
