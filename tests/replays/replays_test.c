@@ -20,7 +20,7 @@ Test(replays, every_recorded_match_verifies) {
 }
 
 /* One at a time, because together they take minutes under a sanitizer. */
-Test(replays, every_recorded_match_verifies_when_restored_at_every_tick, .timeout = 840) {
+Test(replays, every_recorded_match_verifies_when_restored_at_every_tick) {
     glob_t logs;
     cr_assert_eq(glob(REPLAYS "/*.orrlog", 0, NULL, &logs), 0);
     for (size_t i = 0; i < logs.gl_pathc; i++)

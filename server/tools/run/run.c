@@ -58,7 +58,8 @@ bool run_choose_mode(const settings *settings, const char *room, const script *s
     mode_choice own = {0};
     bool script_decides = script && script->mode && !settings->flag_mode.made;
     bool loaded = !script_decides || mode_choice_make(&own, script->mode, script->opening.source, problems);
-    *mode = script_decides ? own.code : mode_code_hold(settings_mode(settings, room));
+    *mode = mode_code_hold(script_decides ? own.code : settings_mode(settings, room));
+    mode_choice_free(&own);
     if (!loaded) return false;
     /* An exported script has the params of a mode that it does not play. */
     bool ok = !script || !*mode || check_script_params(script, *mode, problems);
