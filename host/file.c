@@ -15,6 +15,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "host/headroom.h"
+#include "proto/log/block.h"
 
 enum { READ_CHUNK_BYTES = 64 * 1024 };
 /* Less than this is within the margin that every check leaves. */
@@ -80,13 +81,14 @@ static bool check_memory(const char *path, uint64_t bytes, orr_error *error) {
 static bool read_to_end(int descriptor, const char *path, size_t limit_bytes, buffer *out, orr_error *error) {
     struct stat status;
     bool fits = fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode) || (size_t)status.st_size <= limit_bytes;
-    for (size_t start = out->size; fits; fits = out->size - start <= limit_bytes) {
+    size_t start = out->size;
+    do {
         if (out->capacity - out->size < READ_CHUNK_BYTES && !check_memory(path, 2 * out->capacity, error)) return false;
         ssize_t size = read(descriptor, buffer_reserve(out, READ_CHUNK_BYTES), READ_CHUNK_BYTES);
         if (size == 0) return true;
         if (size < 0 && errno != EINTR) return fail_errno(error, path, "read");
         if (size > 0) out->size += (size_t)size;
-    }
+    } while (fits && out->size - start <= limit_bytes);
     return FAIL(error, "%s: larger than the limit of %zu bytes", path, limit_bytes);
 }
 
@@ -99,8 +101,21 @@ bool file_read(const char *path, size_t limit_bytes, buffer *out, orr_error *err
     return ok;
 }
 
+/* Even of a file that is too large, the start has been read. */
+bool file_read_text(const char *path, size_t limit_bytes, buffer *out, orr_error *error) {
+    size_t start = out->size;
+    bool read = file_read(path, limit_bytes, out, error);
+    if (out->size - start < ORRLOG_PREAMBLE_SIZE ||
+        orrlog_preamble_read(out->data + start, ORRLOG_PREAMBLE_SIZE, &(uint32_t){0}) == ORRLOG_PREAMBLE_FOREIGN)
+        return read;
+    return FAIL(error,
+                "%s: this is a log, and text is wanted here; `orrery replay` verifies a log, and `orrery log scenario` "
+                "makes a script of one",
+                path);
+}
+
 bool file_read_json(const char *path, size_t limit_bytes, buffer *out, orr_error *error) {
-    if (!file_read(path, limit_bytes, out, error)) return false;
+    if (!file_read_text(path, limit_bytes, out, error)) return false;
     uint64_t values = 0;
     for (size_t i = 0; i < out->size; i++) values += out->data[i] == ',' || out->data[i] == '[' || out->data[i] == '{';
     return check_memory(path, JSON_COPIES * out->size + JSON_VALUE_BYTES * values, error);

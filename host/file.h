@@ -6,6 +6,8 @@
 
 /* Appends the contents to `out`, if there is the memory. Works on pipes too, and "-" is standard input. */
 bool file_read(const char *path, size_t limit_bytes, buffer *out, orr_error *error);
+/* The same for a file that people write. A log that is given in its place is called a log. */
+bool file_read_text(const char *path, size_t limit_bytes, buffer *out, orr_error *error);
 /* The same, if there is also the memory to parse it. */
 bool file_read_json(const char *path, size_t limit_bytes, buffer *out, orr_error *error);
 /* Refuses a pipe, a terminal or standard input, where a second read could wait for good. A missing file passes. */

@@ -167,7 +167,7 @@ static const json_node *read_file(reader *self, const char *path, const json_nod
     orr_error error;
     const json_node *root = NULL;
     watch_file(path);
-    if (file_check_rereadable(path, &error) && file_read(path, self->bytes_left, &bytes, &error)) {
+    if (file_check_rereadable(path, &error) && file_read_text(path, self->bytes_left, &bytes, &error)) {
         self->bytes_left -= bytes.size;
         root = tiled_document(&bytes, path, &self->values_left, &self->map->memory, self->problems);
     } else if (named) {

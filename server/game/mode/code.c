@@ -88,7 +88,7 @@ const mode_file *mode_code_read(mode_code *code, const char *name, orr_error *er
     /* A reload reads it again, and must not wait on a pipe. */
     if (!file_check_rereadable(path, error)) {
         error_set(error, "%s: not a regular file; name the mode's .lua file", path);
-    } else if (file_read(path, UTF16_GROWTH * MODE_SOURCE_BYTES_MAX + 2, &bytes, error) &&
+    } else if (file_read_text(path, UTF16_GROWTH * MODE_SOURCE_BYTES_MAX + 2, &bytes, error) &&
                (text_decode(bytes.data, bytes.size, &text, error) || FAIL_AT(error, "%s", path))) {
         drop_shebang(&text);
         file = add_file(code, name, text.data, text.size, error);

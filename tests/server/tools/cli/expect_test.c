@@ -1,4 +1,5 @@
 #include <criterion/criterion.h>
+#include <unistd.h>
 
 #include "tests/support/process.h"
 
@@ -17,6 +18,24 @@ static outcome check_at(int tick, const char *path, const char *condition) {
 Test(expect, every_shipped_scenario_passes) {
     outcome result = RUN(ORRERY, "test", (SOURCE_ROOT "/tests/scenarios"));
     cr_assert_eq(result.code, 0, "%s%s", result.out, result.err);
+}
+
+static void assert_called_a_log(outcome result, const char *log) {
+    cr_assert_eq(result.code, 2, "%s", result.err);
+    assert_contains(result.err, text_of("%s: this is a log", log));
+    cr_assert_str_eq(strchr(result.err, '\n'), "\n", "%s", result.err);
+}
+
+Test(expect, a_log_in_place_of_a_script_or_other_text_is_called_a_log) {
+    const char *log = temp_path("match.orrlog");
+    cr_assert_eq(RUN(ORRERY, "run", "--ticks", "5", "--record", log).code, 0);
+    static const char *const flags[] = {"--script", "--config", "--mode", "--map"};
+    for (int too_large = 0; too_large < 2; too_large++) {
+        if (too_large) cr_assert_eq(truncate(log, (off_t)1 << 31), 0);
+        assert_called_a_log(RUN(ORRERY, "test", log), log);
+        for (size_t i = 0; i < sizeof flags / sizeof *flags; i++)
+            assert_called_a_log(RUN(ORRERY, "run", flags[i], log), log);
+    }
 }
 
 Test(expect, the_state_is_checked_before_that_ticks_commands) {
