@@ -96,7 +96,6 @@ server_sources += files(
   'store/syncing.c',
   'store/worker.c',
   'threads/room_names.c',
-  'threads/parallel.c',
   'threads/room_set.c',
   'threads/room_thread.c',
 )

@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "server/daemon/live/resuming.h"
 #include "server/daemon/ops/logger.h"
-#include "server/daemon/threads/parallel.h"
+#include "server/daemon/ops/thread.h"
 
 static bool open_store(room_set *self, orr_error *error) {
     const char *given = self->settings->server.data;
@@ -115,9 +115,9 @@ static bool prepare_rooms(room_set *self, startup *found, candidates *all, orr_e
     if (!rooms_check_count(&self->settings->server, SIZE_MAX, all->count, error)) return false;
     const char *name;
     for (size_t i = 0; (name = store_saved_room(self->store, i)); i++) add_candidate(all, name);
-    parallel_for(all->count, read_room, all);
+    parallel_for(all->count, uv_available_parallelism(), read_room, all);
     if (!settle_modes(found, all, error)) return false;
-    parallel_for(all->count, prepare_room, all);
+    parallel_for(all->count, uv_available_parallelism(), prepare_room, all);
     return collect(self, found, all, error);
 }
 

@@ -7,3 +7,6 @@
 int thread_try_start(pthread_t *thread, const char *name, void *(*run)(void *), void *argument);
 /* Only for starting up, before there is anything to lose: if there are no threads left, it says so and exits. */
 pthread_t thread_start(const char *name, void *(*run)(void *), void *argument);
+
+/* Runs the job for each index below `count`, side by side, and returns when all are done. */
+void parallel_for(size_t count, size_t threads_max, void (*job)(void *context, size_t index), void *context);

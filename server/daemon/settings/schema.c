@@ -5,8 +5,6 @@
 
 #include <stdio.h>
 
-#include <stdio.h>
-
 #include "proto/json/keys.h"
 #include "proto/json/nest.h"
 #include "proto/json/value.h"

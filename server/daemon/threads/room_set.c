@@ -12,7 +12,7 @@
 #include "host/headroom.h"
 #include "server/daemon/live/resuming.h"
 #include "server/daemon/ops/logger.h"
-#include "server/daemon/threads/parallel.h"
+#include "server/daemon/ops/thread.h"
 
 /* Nobody can join while we are stalled, so a stall counts as no more than this of standing empty. */
 #define TENDING_MAX_S 0.25
@@ -198,7 +198,7 @@ static void open_live(void *openings, size_t index) {
 void rooms_open(room_set *self, room_parts *parts, size_t count) {
     opening *all = mem_alloc(count, sizeof *all);
     for (size_t i = 0; i < count; i++) all[i] = (opening){&parts[i], self->store, take_spare(self)};
-    parallel_for(count, open_live, all);
+    parallel_for(count, uv_available_parallelism(), open_live, all);
     for (size_t i = 0; i < count; i++) {
         const room_config *config = &all[i].live->config;
         room_handle *handle = all[i].host->link.handle;

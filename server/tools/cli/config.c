@@ -8,19 +8,14 @@ static const flag flags[] = {
     {0},
 };
 
-static void load(const arguments *arguments, settings *settings, problems *problems) {
-    const char *path = flag_text(arguments, "config");
-    if (path && arguments->operand_count) problems_add(problems, (place){0}, "give FILE or --config, not both");
-    if (arguments->operand_count) path = arguments->operands[0];
-    if (path) settings_read_file(settings, path, problems);
-    world_options_assign(arguments, settings, problems);
-    settings_check(settings, problems);
-}
-
 static exit_code run(const arguments *arguments) {
     problems problems = {0};
-    settings settings = settings_default();
-    load(arguments, &settings, &problems);
+    settings settings;
+    const char *path = flag_text(arguments, "config");
+    if (path && arguments->operand_count) problems_add(&problems, (place){0}, "give FILE or --config, not both");
+    world_options_gather_from(arguments, arguments->operand_count ? arguments->operands[0] : path, &settings,
+                              &problems);
+    settings_check(&settings, &problems);
     if (problems.count == 0) {
         buffer text = {0};
         json_writer json = {.out = &text, .spread = flag_given(arguments, "json") ? 0 : JSON_DEPTH_MAX};

@@ -5,7 +5,6 @@
 #include "base/error.h"
 #include "proto/json/script.h"
 #include "server/tools/cli/log_tools.h"
-#include "server/tools/cli/program.h"
 #include "server/tools/cli/world_options.h"
 #include "server/tools/logs/log_diff.h"
 
@@ -31,18 +30,14 @@ static bool is_log(const char *path) {
 
 static bool read_dump(const arguments *arguments, const char *path, dump *dump) {
     buffer text = {0};
-    arena memory = {0};
     problems problems = {0};
     orr_error error;
-    if (file_read_json(path, SCRIPT_BYTES_MAX, &text, &error)) {
-        const json_node *object = json_parse(text.data, text.size, path, &memory, &problems);
-        if (object) json_read_dump(object, dump, &problems);
-    } else {
+    if (file_read_json(path, SCRIPT_BYTES_MAX, &text, &error))
+        parse_dump(&text, path, dump, &problems);
+    else
         problems_add(&problems, (place){0}, "%s", error.message);
-    }
     bool read = problems.count == 0;
     if (!read) cli_report(arguments, &problems);
-    arena_free(&memory);
     buffer_free(&text);
     return read;
 }
@@ -55,13 +50,9 @@ static bool open_operand(const arguments *arguments, const char *path, operand *
 
 static replay_status seek_operand(operand *operand, int64_t tick, orr_error *error) {
     if (!operand->log) return REPLAY_OK;
-    replayer *replayer = replay_attach(operand->log);
-    replay_status status = replay_seek(replayer, tick, error);
-    if (status == REPLAY_OK) {
-        orrlog_keyframe world = orrlog_keyframe_take(replay_world(replayer));
-        operand->dump = (dump){.config = world.config, .state = world.state, .tick = tick};
-    }
-    replay_close(replayer);
+    orrlog_keyframe world;
+    replay_status status = recorded_world_at(operand->log, tick, &world, error);
+    if (status == REPLAY_OK) operand->dump = (dump){.config = world.config, .state = world.state, .tick = tick};
     return status;
 }
 

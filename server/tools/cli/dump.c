@@ -1,16 +1,11 @@
-#include <stdio.h>
 
 #include "proto/json/dump.h"
 #include "server/tools/cli/log_tools.h"
-#include "server/tools/cli/program.h"
+#include "server/tools/cli/world_options.h"
 
-static exit_code run(const arguments *arguments) {
-    replay_log *log = open_log(arguments, arguments->operands[0], REPLAY_INTACT);
-    int64_t tick = log ? log->last_tick : 0;
-    if (!log || !flag_tick(arguments, "tick", log_timeline(log), &tick)) {
-        replay_log_close(log);
-        return EXIT_BAD_INPUT;
-    }
+static exit_code print_dump(const arguments *arguments, const replay_log *log) {
+    int64_t tick = log->last_tick;
+    if (!flag_tick(arguments, "tick", log_timeline(log), &tick)) return EXIT_BAD_INPUT;
     replayer *replayer = replay_attach(log);
     orr_error error;
     replay_status status = replay_seek(replayer, tick, &error);
@@ -23,13 +18,16 @@ static exit_code run(const arguments *arguments) {
         read_log_mode(arguments, log, tick, &mode);
         json_write_dump_with(&json, NULL, replay_world(replayer), &mode);
         json_end_line(&json);
-        fwrite(text.data, 1, text.size, stdout);
+        cli_print(&text);
         buffer_free(&text);
         buffer_free(&mode);
     }
     replay_close(replayer);
-    replay_log_close(log);
     return replay_exit_code(status);
+}
+
+static exit_code run(const arguments *arguments) {
+    return with_log(arguments, REPLAY_INTACT, print_dump);
 }
 
 const cli_command dump_command = {

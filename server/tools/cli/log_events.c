@@ -60,10 +60,8 @@ static int64_t ship_id_in(const char *text) {
 
 /* "" if the event has no such text. */
 static const char *text_in(const orr_event *event, const char *name) {
-    const orr_field *field;
-    for (size_t i = 0; (field = orr_schema_field(orr_event_schema(event->type), i)); i++)
-        if (field->type == ORR_TEXT && strcmp(field->name, name) == 0) return orr_event_get(event, field).text;
-    return "";
+    const orr_field *field = orr_schema_find(orr_event_schema(event->type), name);
+    return field && field->type == ORR_TEXT ? orr_event_get(event, field).text : "";
 }
 
 /* The ship that this field of the event names, or 0. */
@@ -72,12 +70,6 @@ static int64_t ship_in(const orr_event *event, const orr_field *field) {
     bool is_ship = strcmp(field->name, "target") == 0 && strcmp(text_in(event, "part"), "ship") == 0;
     for (size_t i = 0; i < COUNT_OF(names); i++) is_ship |= strcmp(field->name, names[i]) == 0;
     return is_ship && field->type == ORR_INT ? orr_event_get(event, field).integer : 0;
-}
-
-/* A ship that has just left is named only by the event. */
-static void find_name(const orr_world *world, const orr_event *event, int64_t id, char name[ORR_NAME_SIZE]) {
-    orr_entity ship;
-    snprintf(name, ORR_NAME_SIZE, "%s", orr_world_ship(world, id, &ship) ? ship.ship.name : text_in(event, "name"));
 }
 
 static bool is_wanted_ship(const listing *self, int64_t id, const char *name) {
@@ -89,10 +81,10 @@ static bool is_wanted(const listing *self, const orr_world *world, const orr_eve
     const orr_field *field;
     for (size_t i = 0; self->ship && (field = orr_schema_field(orr_event_schema(event->type), i)); i++) {
         int64_t id = ship_in(event, field);
-        if (!id) continue;
-        char name[ORR_NAME_SIZE];
-        find_name(world, event, id, name);
-        if (is_wanted_ship(self, id, name)) return true;
+        orr_entity ship;
+        /* A ship that has just left is named only by the event. */
+        if (id && is_wanted_ship(self, id, orr_world_ship(world, id, &ship) ? ship.ship.name : text_in(event, "name")))
+            return true;
     }
     return !self->ship;
 }

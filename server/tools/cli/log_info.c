@@ -4,7 +4,6 @@
 
 #include "base/utf8.h"
 #include "proto/json/config.h"
-#include "server/game/mode/code.h"
 #include "server/tools/cli/log_tools.h"
 #include "server/tools/logs/log_stats.h"
 
@@ -12,14 +11,8 @@ static double seconds_of(const replay_log *log) {
     return (double)(log->last_tick - log->first_tick) / orr_config_number(log->header.config, "world.tick_rate");
 }
 
-/* NULL without a mode. */
-static mode_code *files_of_mode(const replay_log *log) {
-    orr_error ignored;
-    return log->header.mode_source.size > 0 ? mode_code_unpack(&log->header.mode_source, &ignored) : NULL;
-}
-
 static void write_mode(json_writer *json, const replay_log *log, const log_stats *log_stats) {
-    mode_code *mode = files_of_mode(log);
+    mode_code *mode = log_mode_files(log);
     if (!mode) return;
     json_begin_object(json, "mode");
     json_text(json, "name", mode_code_name(mode));
@@ -47,7 +40,7 @@ static void print_text(const replay_log *log, const log_stats *log_stats) {
            printable(&memory, header->version), log->format, orr_config_revision(header->config));
     for (size_t i = 0; i < header->note_count; i++)
         printf("%-10s %s\n", printable(&memory, header->notes[i].key), printable(&memory, header->notes[i].value));
-    mode_code *mode = files_of_mode(log);
+    mode_code *mode = log_mode_files(log);
     if (mode)
         printf("%-10s %s, which gave %" PRIu64 " of the commands\n", "mode", printable(&memory, mode_code_name(mode)),
                log_stats->mode_commands);

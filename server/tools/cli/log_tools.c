@@ -3,19 +3,15 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "proto/json/script.h"
+#include "proto/json/writer.h"
 #include "server/game/replay/recorded_mode.h"
+#include "server/tools/report/report.h"
 
 exit_code find_logs(const arguments *arguments, file_list *logs) {
     for (size_t i = 0; i < arguments->operand_count; i++) {
-        size_t before = logs->count;
-        orr_error error;
-        bool searched = file_find(arguments->operands[i], LOG_EXTENSION, logs, &error);
-        if (searched && logs->count > before) continue;
+        if (find_files(arguments, arguments->operands[i], "log", (const char *[]){LOG_EXTENSION, NULL}, logs)) continue;
         file_list_free(logs);
-        if (!searched) return cli_fail(arguments, EXIT_BAD_INPUT, "%s", error.message);
-        return cli_fail(arguments, EXIT_BAD_INPUT, "%s: found no logs (*%s) there", arguments->operands[i],
-                        LOG_EXTENSION);
+        return EXIT_BAD_INPUT;
     }
     return EXIT_OK;
 }
@@ -32,42 +28,22 @@ replay_log *open_log(const arguments *arguments, const char *path, replay_tolera
     return log;
 }
 
+exit_code with_log(const arguments *arguments, replay_tolerance tolerance, log_tool *tool) {
+    replay_log *log = open_log(arguments, arguments->operands[0], tolerance);
+    exit_code code = log ? tool(arguments, log) : EXIT_BAD_INPUT;
+    replay_log_close(log);
+    return code;
+}
+
+mode_code *log_mode_files(const replay_log *log) {
+    return log->header.mode_source.size > 0 ? mode_code_unpack(&log->header.mode_source, &(orr_error){0}) : NULL;
+}
+
 void read_log_mode(const arguments *arguments, const replay_log *log, int64_t tick, buffer *saved) {
     orr_error error;
     if (recorded_mode_at(log, tick, saved, &error) != RECORDED_MODE_OK)
         cli_fail(arguments, EXIT_OK, "%s", error.message);
 }
-
-void write_step_as_script(buffer *text, const orrlog_tick *step) {
-    for (size_t i = 0; i < step->command_count; i++)
-        (i < step->mode_commands ? script_write_mode_command : script_write_command)(text, step->tick,
-                                                                                     &step->commands[i]);
-}
-
-/* A hand writes a script with spaces, expectations or comments of its own. */
-static bool is_generated_script(byte_span text) {
-    size_t objects = 0;
-    for (const uint8_t *end; text.size > 0; text.size -= (size_t)(end + 1 - text.data), text.data = end + 1) {
-        end = memchr(text.data, '\n', text.size);
-        if (!end) return false;
-        size_t length = (size_t)(end - text.data);
-        bool ours = false;
-        if (text.data[0] == '/') {
-            static const char *const comments[] = {SCENARIO_HEADING, SCENARIO_GUIDE, SCENARIO_ADVICE, SCENARIO_EXAMPLE};
-            for (size_t i = 0; i < COUNT_OF(comments); i++) ours |= bytes_begin_with(text, comments[i]);
-        } else if (objects++ == 0) {
-            ours = memmem(text.data, length, "\"bots\":0}", 9);
-        } else {
-            ours =
-                bytes_begin_with(text, "{\"tick\":") && memmem(text.data, length, ",\"cmd\":\"", 8) && end[-1] == '}';
-        }
-        if (!ours) return false;
-    }
-    return objects > 0;
-}
-
-const output_kind output_script = {"a script as Orrery wrote it, with no expectations or notes added",
-                                   is_generated_script};
 
 bool check_output(const arguments *arguments) {
     const char *out = flag_text(arguments, "output");

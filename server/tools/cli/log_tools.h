@@ -2,28 +2,25 @@
 #pragma once
 
 #include "host/file.h"
-#include "host/flags.h"
 #include "host/timeline.h"
+#include "server/game/mode/code.h"
 #include "server/game/replay/replayer.h"
+#include "server/tools/cli/program.h"
 
 #define LOG_EXTENSION ".orrlog"
 
-/* How the comments of a scenario begin. */
-#define SCENARIO_HEADING "// Ticks "
-#define SCENARIO_GUIDE "// The next line is the world at the start. Expectations go at the end of the file.\n"
-#define SCENARIO_ADVICE "// Say what should be true, as these would, and check it with `orrery test`.\n"
-#define SCENARIO_EXAMPLE "// {\"tick\": "
-
-extern const output_kind output_script;
+typedef exit_code log_tool(const arguments *arguments, const replay_log *log);
 
 /* The logs that the operands name, looking into folders. On failure it has said why, and the list is empty. */
 exit_code find_logs(const arguments *arguments, file_list *logs);
+/* Opens the log that is the first operand, for as long as the tool runs. */
+exit_code with_log(const arguments *arguments, replay_tolerance tolerance, log_tool *tool);
+/* The files of its mode, to be released; NULL without one. */
+mode_code *log_mode_files(const replay_log *log);
 /* NULL, having said why. Remarks on a log that is unfinished. */
 replay_log *open_log(const arguments *arguments, const char *path, replay_tolerance tolerance);
 /* Appends the saved bytes of the log's mode at a tick, if it has one. Remarks on any doubt about them. */
 void read_log_mode(const arguments *arguments, const replay_log *log, int64_t tick, buffer *saved);
-/* Appends a step's commands as lines of a script. */
-void write_step_as_script(buffer *text, const orrlog_tick *step);
 /* Whether --output is given, and is not the log itself; says so if not. */
 bool check_output(const arguments *arguments);
 
@@ -48,7 +45,3 @@ typedef struct made_log {
 
 /* One line: JSON with --json, and otherwise text. */
 void print_made_log(const arguments *arguments, const made_log *log);
-
-/* The children of `orrery log`. */
-extern const cli_command log_info_command, log_export_command, log_cut_command, log_bless_command, log_shrink_command;
-extern const cli_command log_events_command, log_scenario_command;

@@ -77,17 +77,6 @@ static bool make_folder(const char *path, orr_error *error) {
     return FAIL(error, "%s: %s", path, errno == EEXIST ? "it already exists; choose another name" : strerror(errno));
 }
 
-static void print_next_steps(const char *folder) {
-    buffer text = {0};
-    buffer_append_text(&text, "Made a game in ");
-    text_append_printable(&text, folder);
-    printf("%s. In that folder:\n\n"
-           "    orrery serve --mode game.lua --watch    # Play at http://127.0.0.1:7778/ while you edit game.lua.\n"
-           "    orrery test tests                       # Check its rules.\n",
-           buffer_text(&text));
-    buffer_free(&text);
-}
-
 static exit_code make_game(const arguments *arguments) {
     const char *folder = arguments->operands[0];
     orr_error error;
@@ -99,7 +88,13 @@ static exit_code make_game(const arguments *arguments) {
     free(tests);
     free(shipped);
     if (!made) return cli_fail(arguments, EXIT_OTHER, "%s", error.message);
-    print_next_steps(folder);
+    buffer name = {0};
+    text_append_printable(&name, folder);
+    printf("Made a game in %s. In that folder:\n\n"
+           "    orrery serve --mode game.lua --watch    # Play at http://127.0.0.1:7778/ while you edit game.lua.\n"
+           "    orrery test tests                       # Check its rules.\n",
+           buffer_text(&name));
+    buffer_free(&name);
     return EXIT_OK;
 }
 

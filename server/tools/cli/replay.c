@@ -6,7 +6,6 @@
 #include "base/error.h"
 #include "host/file.h"
 #include "server/tools/cli/log_tools.h"
-#include "server/tools/cli/program.h"
 #include "server/tools/cli/world_options.h"
 #include "server/tools/logs/child.h"
 #include "server/tools/logs/verifier.h"
@@ -56,9 +55,8 @@ static void report_verdict(const arguments *arguments, report *report, const cha
 }
 
 static void verify_all(const arguments *arguments, report *report, size_t threads) {
-    size_t count = report_file_count(report);
-    const char **paths = mem_alloc(count, sizeof *paths);
-    for (size_t i = 0; i < count; i++) paths[i] = report_file(report, i);
+    size_t count = report_files(report)->count;
+    const char *const *paths = (const char *const *)report_files(report)->paths;
     verifier *verifier = verifier_start(paths, count, threads, flag_given(arguments, "paranoid"));
     for (size_t i = 0; verifier && i < count; i++) {
         replay_verdict verdict;
@@ -69,7 +67,6 @@ static void verify_all(const arguments *arguments, report *report, size_t thread
     }
     if (verifier) verifier_destroy(verifier);
     if (!verifier) report_add(report, &(report_case){paths[0], EXIT_OTHER, "cannot start a thread"});
-    free(paths);
 }
 
 /* Straight through, never restarting from a keyframe, and on past a divergence. */
@@ -132,9 +129,10 @@ static exit_code run(const arguments *arguments) {
                       (!changes_tunables(arguments) || world_options_overrides(arguments, &changes));
     report *report = understood ? report_begin(arguments, "log", (const char *[]){LOG_EXTENSION, NULL}) : NULL;
     if (report && !is_what_if(arguments)) verify_all(arguments, report, (size_t)jobs);
-    for (size_t i = 0; report && is_what_if(arguments) && i < report_file_count(report); i++) {
-        replay_verdict verdict = what_if(report_file(report, i), &asked, report);
-        report_verdict(arguments, report, report_file(report, i), &verdict);
+    for (size_t i = 0; report && is_what_if(arguments) && i < report_files(report)->count; i++) {
+        const char *path = report_files(report)->paths[i];
+        replay_verdict verdict = what_if(path, &asked, report);
+        report_verdict(arguments, report, path, &verdict);
     }
     mode_code_release(asked.mode);
     overrides_free(&changes);

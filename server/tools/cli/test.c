@@ -71,8 +71,8 @@ static exit_code test_scripts(const arguments *arguments, const settings *settin
     static const char *const suffixes[] = {".jsonl", ".ndjson", NULL};
     report *report = report_begin(arguments, "script", suffixes);
     if (!report) return EXIT_BAD_INPUT;
-    for (size_t i = 0; i < report_file_count(report); i++) {
-        const char *path = report_file(report, i);
+    for (size_t i = 0; i < report_files(report)->count; i++) {
+        const char *path = report_files(report)->paths[i];
         run_result result = play_script(arguments, path, settings, report);
         report_script(report, path, &result);
         cli_report(arguments, &result.notes);

@@ -21,17 +21,10 @@ static void suggest_keys(const suggestions *offer) {
     orr_config_destroy(config);
 }
 
-#define FLAG_CONFIG \
-    { "config", "FILE", "Read settings from a JSON file." }
-#define FLAG_SET                                                                                                    \
-    {                                                                                                               \
-        "set", "KEY=VALUE", "Set one key, such as orbs.magnet_range=150. May be repeated.", .repeats = true,        \
-                                                                                            .suggest = suggest_keys \
-    }
-
 const flag world_options[] = {
-    FLAG_CONFIG,
-    FLAG_SET,
+    {"config", "FILE", "Read settings from a JSON file."},
+    {"set", "KEY=VALUE", "Set one key, such as orbs.magnet_range=150. May be repeated.", .repeats = true,
+     .suggest = suggest_keys},
     {"seed", "N", "Short for --set world.seed=N."},
     {"bots", "N", "Add this many bots."},
     {"mode", "FILE", "Play this game mode: a Lua file, or the name of a shipped one."},
@@ -50,22 +43,21 @@ static void assign_pair(const char *pair, settings *settings, problems *problems
     free(key);
 }
 
-void world_options_assign(const arguments *arguments, settings *settings, problems *problems) {
+bool world_options_gather_from(const arguments *arguments, const char *path, settings *settings, problems *problems) {
+    size_t known = problems->count;
+    *settings = settings_default();
+    if (path) settings_read_file(settings, path, problems);
     const char *word;
     for (size_t i = 0; (word = flag_nth(arguments, "set", i)); i++) assign_pair(word, settings, problems);
     if ((word = flag_text(arguments, "seed"))) settings_assign(settings, "world.seed", word, "--seed", problems);
     if ((word = flag_text(arguments, "mode"))) settings_assign(settings, "mode", word, "--mode", problems);
     if ((word = flag_text(arguments, "map"))) settings_assign(settings, "map.file", word, "--map", problems);
     if ((word = flag_text(arguments, "bots"))) settings_assign(settings, "bots", word, "--bots", problems);
+    return problems->count == known;
 }
 
 bool world_options_gather(const arguments *arguments, settings *settings, problems *problems) {
-    size_t known = problems->count;
-    *settings = settings_default();
-    const char *path = flag_text(arguments, "config");
-    if (path) settings_read_file(settings, path, problems);
-    world_options_assign(arguments, settings, problems);
-    return problems->count == known;
+    return world_options_gather_from(arguments, flag_text(arguments, "config"), settings, problems);
 }
 
 bool world_options_read(const arguments *arguments, settings *settings, problems *problems) {

@@ -14,8 +14,8 @@ extern const flag world_options[];
 bool world_options_read(const arguments *arguments, settings *settings, problems *problems);
 /* The same without the check of the whole, for settings that will be laid over some other config. */
 bool world_options_gather(const arguments *arguments, settings *settings, problems *problems);
-/* Only the flags, over settings that the caller has read. Checks each value, but not the whole. */
-void world_options_assign(const arguments *arguments, settings *settings, problems *problems);
+/* The same with this file, which may be NULL, in place of --config. */
+bool world_options_gather_from(const arguments *arguments, const char *path, settings *settings, problems *problems);
 /* For a command with WORLD_FLAG_ROOM. */
 bool world_options_check_room(const arguments *arguments, const settings *settings, problems *problems);
 /* Only the tunables that the options name, to lay over some other config with overrides_apply, which checks the

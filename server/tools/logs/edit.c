@@ -49,17 +49,16 @@ static bool is_dropped(const log_edit *edit, const orr_command *command, uint64_
 /* Steps with the commands already added, and then the log's. */
 static replay_status step_edited(editor *editor, orr_error *error) {
     log_edit *edit = editor->edit;
+    match *edited = &editor->edited.match;
     orrlog_tick step;
     if (!replay_cursor_next(editor->cursor, &step, error)) return REPLAY_FAILED;
     for (size_t i = step.mode_commands; i < step.command_count; i++)
-        if (!is_dropped(edit, &step.commands[i], editor->commands_read++))
-            match_submit(&editor->edited.match, &step.commands[i]);
-    match_step(&editor->edited.match, error);
-    for (size_t i = editor->edited.match.mode_commands; i < editor->edited.match.count; i++) {
-        if (editor->edited.match.results[i].accepted || edit->refused++ > 0) continue;
+        if (!is_dropped(edit, &step.commands[i], editor->commands_read++)) match_submit(edited, &step.commands[i]);
+    match_step(edited, error);
+    for (size_t i = edited->mode_commands; i < edited->count; i++) {
+        if (edited->results[i].accepted || edit->refused++ > 0) continue;
         error_set(&edit->first_refusal, "%s at tick %" PRId64 ": %s",
-                  orr_command_schema(editor->edited.match.commands[i].type)->name, step.tick,
-                  editor->edited.match.results[i].error.message);
+                  orr_command_schema(edited->commands[i].type)->name, step.tick, edited->results[i].error.message);
     }
     if (editor->mode_failed) *error = editor->mode_error;
     return editor->mode_failed ? REPLAY_FAILED : REPLAY_OK;

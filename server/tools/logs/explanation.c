@@ -134,6 +134,15 @@ size_t explain_states(explanation *explanation, const char *heading, side expect
     return finish(explanation, &list, heading, "differences");
 }
 
+void explain_worlds(explanation *explanation, const char *label, const orr_world *world, const char *other_label,
+                    const orr_world *other, uint32_t systems) {
+    orr_state *state = orr_world_save(world), *other_state = orr_world_save(other);
+    explain_states(explanation, "The two differ in", (side){label, .state = state},
+                   (side){other_label, .state = other_state}, systems);
+    orr_state_destroy(state);
+    orr_state_destroy(other_state);
+}
+
 size_t explain_configs(explanation *explanation, side expected, side actual) {
     listing list = {expected, actual, .shown_max = SHOWN_MAX};
     orr_value revisions[] = {{ORR_INT, .integer = orr_config_revision(expected.config)},

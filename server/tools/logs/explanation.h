@@ -25,6 +25,10 @@ typedef struct side {
 size_t explain_states(explanation *explanation, const char *heading, side expected, side actual, uint32_t systems);
 size_t explain_configs(explanation *explanation, side expected, side actual);
 
+/* explain_states for two worlds that stand side by side. */
+void explain_worlds(explanation *explanation, const char *label, const orr_world *world, const char *other_label,
+                    const orr_world *other, uint32_t systems);
+
 /* Adds the members "tick" and "systems". */
 void explain_place(explanation *explanation, int64_t tick, uint32_t systems);
 /* Lists, also as the member `key`, the last commands before the world of `tick`. */

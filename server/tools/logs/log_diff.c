@@ -52,29 +52,19 @@ static bool scan(pair *pair, orr_error *error) {
     return ok;
 }
 
-/* The world that a log recorded at `tick`. REPLAY_DIVERGED, and no keyframe, if this build cannot reach it. */
-static replay_status recorded_at(const replay_log *log, int64_t tick, orrlog_keyframe *keyframe, orr_error *error) {
-    replayer *replayer = replay_attach(log);
-    replay_status status = replay_seek(replayer, tick, error);
-    if (status == REPLAY_OK) *keyframe = orrlog_keyframe_take(replay_world(replayer));
-    replay_close(replayer);
-    return status;
-}
-
 static replay_status load_both(const pair *pair, int64_t tick, orrlog_keyframe worlds[2], orr_error *error) {
     orrlog_keyframe_free(&worlds[0]);
     orrlog_keyframe_free(&worlds[1]);
-    replay_status status = recorded_at(pair->logs[0], tick, &worlds[0], error);
-    return status == REPLAY_OK ? recorded_at(pair->logs[1], tick, &worlds[1], error) : status;
+    replay_status status = recorded_world_at(pair->logs[0], tick, &worlds[0], error);
+    return status == REPLAY_OK ? recorded_world_at(pair->logs[1], tick, &worlds[1], error) : status;
 }
 
 /* A log that another build made still holds that build's world in its next keyframe. */
 static replay_status load_at_keyframe(const pair *pair, orrlog_keyframe worlds[2], orr_error *error) {
     for (size_t i = 0; i < 2; i++) {
         replay_mark mark = replay_log_first_mark(pair->logs[i]);
-        bool found = true;
-        while (found && (mark.offset == 0 || mark.tick < pair->state.tick))
-            if (!replay_log_next_mark(pair->logs[i], &mark, pair->to, &found, error)) return REPLAY_FAILED;
+        bool found;
+        if (!find_keyframe(pair->logs[i], &mark, pair->state.tick, pair->to, &found, error)) return REPLAY_FAILED;
         replay_status status = found ? load_both(pair, mark.tick, worlds, error) : REPLAY_DIVERGED;
         if (status != REPLAY_DIVERGED) return status;
     }

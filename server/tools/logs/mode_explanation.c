@@ -67,8 +67,7 @@ void explain_mode_difference(replay_verdict *verdict, const replay_log *log, con
         error_set(&verdict->error, "%s does not give the %s that the recorded mode gave%s%s", code->path, name,
                   *recorded_at ? " from " : "", recorded_at);
     error_prefix(&verdict->error, "%s: the mode differs at tick %" PRId64, log->path, step->tick);
-    verdict->divergence = (replay_divergence){step->tick};
-    verdict->explained = true;
+    verdict_place(verdict, step->tick, 0);
     explain_side(&verdict->explanation, "recorded", found->recorded, recorded_at);
     explain_side(&verdict->explanation, "now", found->given, given_at);
     free(given_at);
@@ -93,8 +92,7 @@ bool explain_if_report_differs(replay_verdict *verdict, const replay_log *log, i
     if (differs) {
         error_set(&verdict->error, "%s: the mode differs at tick %" PRId64 ": %s gives a different report", log->path,
                   step_tick, mode_code_of(now)->path);
-        verdict->divergence = (replay_divergence){step_tick};
-        verdict->explained = true;
+        verdict_place(verdict, step_tick, 0);
         explain_report(&verdict->explanation, "recorded", &recorded, buffer_text(&recorded_text));
         explain_report(&verdict->explanation, "now", mode_report(now), buffer_text(&now_text));
     }

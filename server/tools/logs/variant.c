@@ -41,10 +41,8 @@ static bool check_params(const overrides *changes, const mode_code *code, orr_er
 
 static bool apply_changes(const overrides *changes, orr_config *config, orr_error *error) {
     problems problems = {0};
-    bool applied = overrides_apply(changes, config, &problems);
-    if (!applied) problems_to_error(&problems, error);
-    problems_free(&problems);
-    return applied;
+    overrides_apply(changes, config, &problems);
+    return problems_conclude(&problems, error);
 }
 
 static bool is_change(const override *change, const orr_config *from, const orr_config *to) {

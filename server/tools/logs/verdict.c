@@ -6,8 +6,30 @@
 
 #include "base/error.h"
 #include "host/flags.h"
-#include "proto/json/dump.h"
 #include "server/tools/logs/child.h"
+
+bool find_keyframe(const replay_log *log, replay_mark *mark, int64_t tick, int64_t tick_max, bool *found,
+                   orr_error *error) {
+    for (*found = true; *found && (mark->offset == 0 || mark->tick < tick);)
+        if (!replay_log_next_mark(log, mark, tick_max, found, error)) return false;
+    return true;
+}
+
+replay_status recorded_world_at(const replay_log *log, int64_t tick, orrlog_keyframe *world, orr_error *error) {
+    replayer *replayer = replay_attach(log);
+    replay_status status = replay_seek(replayer, tick, error);
+    if (status == REPLAY_OK) *world = orrlog_keyframe_take(replay_world(replayer));
+    replay_close(replayer);
+    return status;
+}
+
+bool parse_dump(const buffer *text, const char *source, dump *dump, problems *problems) {
+    arena memory = {0};
+    const json_node *object = json_parse(text->data, text->size, source, &memory, problems);
+    bool read = object && json_read_dump(object, dump, problems);
+    arena_free(&memory);
+    return read;
+}
 
 /* Carries on through divergences, which are the point here. */
 static bool play_to(replayer *replayer, int64_t tick, orr_error *error) {
@@ -43,15 +65,9 @@ static bool ask_for_dump(const char *program, const char *path, int64_t tick, du
     bool ok = child_run(words, &out, NULL, &code, error);
     if (ok && code == EXIT_DIFFERENT) ok = FAIL(error, "%s does not pass this log either", program);
     if (ok && code != EXIT_OK) ok = FAIL(error, "'%s dump' failed with status %d", program, code);
-    if (ok) {
-        arena memory = {0};
-        problems problems = {0};
-        const json_node *object = json_parse(out.data, out.size, program, &memory, &problems);
-        ok = object && json_read_dump(object, dump, &problems);
-        if (!ok) problems_to_error(&problems, error);
-        problems_free(&problems);
-        arena_free(&memory);
-    }
+    problems problems = {0};
+    if (ok && !(ok = parse_dump(&out, program, dump, &problems))) problems_to_error(&problems, error);
+    problems_free(&problems);
     buffer_free(&out);
     return ok;
 }
@@ -71,9 +87,8 @@ static bool compare_against(replay_verdict *verdict, replayer *replayer, const c
 static bool compare_at_keyframe(replay_verdict *verdict, replayer *replayer, orr_error *error) {
     const replay_log *log = replay_source(replayer);
     replay_mark mark = verdict->mark;
-    bool found = true;
-    while (found && (mark.offset == 0 || mark.tick < verdict->divergence.tick))
-        if (!replay_log_next_mark(log, &mark, log->last_tick, &found, error)) return false;
+    bool found;
+    if (!find_keyframe(log, &mark, verdict->divergence.tick, log->last_tick, &found, error)) return false;
     if (!found) {
         buffer_append_text(&verdict->explanation.text, "No keyframe follows, so the log cannot say what differs.\n");
         return true;

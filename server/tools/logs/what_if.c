@@ -61,8 +61,7 @@ static replay_status check_mode(trial *trial, replay_verdict *verdict) {
                                                                                                   : REPLAY_OK;
     }
     error_set(&verdict->error, "%s: at tick %" PRId64 ": %s", log->path, step->tick, trial->mode_error.message);
-    verdict->divergence = (replay_divergence){step->tick};
-    verdict->explained = true;
+    verdict_place(verdict, step->tick, 0);
     return trial->mode_status;
 }
 
@@ -82,15 +81,10 @@ static bool have_parted(trial *trial, replay_verdict *verdict) {
     uint32_t systems = replay_systems_differing(&hash, &other_hash) & replay_state_systems();
     if (!systems) return false;
     const replay_log *log = replay_source(trial->replayer);
-    verdict->divergence = (replay_divergence){orr_world_tick(recorded), systems};
-    verdict->explained = true;
+    verdict_place(verdict, orr_world_tick(recorded), systems);
     replay_describe(log, "parts", verdict->divergence, "", &verdict->error);
-    orr_state *state = orr_world_save(recorded), *other = orr_world_save(trial->other.match.world);
-    explain_states(&verdict->explanation, "The two differ in", (side){"recorded", .state = state},
-                   (side){"what if", .state = other}, systems);
+    explain_worlds(&verdict->explanation, "recorded", recorded, "what if", trial->other.match.world, systems);
     explain_commands(&verdict->explanation, "The commands just before", "commands", log, verdict->divergence.tick);
-    orr_state_destroy(state);
-    orr_state_destroy(other);
     return true;
 }
 

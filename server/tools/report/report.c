@@ -8,10 +8,9 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "base/utf8.h"
 #include "host/clock.h"
-#include "host/file.h"
 #include "proto/json/writer.h"
-#include "server/tools/report/junit.h"
 
 struct report {
     const arguments *arguments;
@@ -25,22 +24,27 @@ struct report {
     buffer json_cases, junit_cases;
 };
 
+static size_t case_count(const report *report) {
+    return report->passed + report->failed + report->errors;
+}
+
 static double to_milliseconds(double seconds) {
     return (double)(int64_t)(seconds * 1000) / 1000;
 }
 
-static bool find_files(report *report, const char *operand, const char *const *suffixes) {
-    size_t before = report->files.count;
+bool find_files(const arguments *arguments, const char *operand, const char *noun, const char *const *suffixes,
+                file_list *files) {
+    size_t before = files->count;
     orr_error error;
     struct stat status;
     bool is_folder = stat(operand, &status) == 0 && S_ISDIR(status.st_mode);
     for (size_t i = 0; suffixes[i] && (is_folder || i == 0); i++) {
-        if (file_find(operand, suffixes[i], &report->files, &error)) continue;
-        cli_fail(report->arguments, EXIT_BAD_INPUT, "%s", error.message);
+        if (file_find(operand, suffixes[i], files, &error)) continue;
+        cli_fail(arguments, EXIT_BAD_INPUT, "%s", error.message);
         return false;
     }
-    if (report->files.count > before) return true;
-    cli_fail(report->arguments, EXIT_BAD_INPUT, "%s: found no %ss (*%s) there", operand, report->noun, suffixes[0]);
+    if (files->count > before) return true;
+    cli_fail(arguments, EXIT_BAD_INPUT, "%s: found no %ss (*%s) there", operand, noun, suffixes[0]);
     return false;
 }
 
@@ -59,26 +63,23 @@ report *report_begin(const arguments *arguments, const char *noun, const char *c
     report->on_terminal = isatty(STDERR_FILENO);
     report->began_s = report->case_began_s = clock_now_s();
     bool found = true;
-    for (size_t i = 0; i < arguments->operand_count; i++) found &= find_files(report, arguments->operands[i], suffixes);
+    for (size_t i = 0; i < arguments->operand_count; i++)
+        found &= find_files(arguments, arguments->operands[i], noun, suffixes, &report->files);
     if (found) return report;
     report_free(report);
     return NULL;
 }
 
-size_t report_file_count(const report *report) {
-    return report->files.count;
-}
-
-const char *report_file(const report *report, size_t index) {
-    return report->files.paths[index];
+const file_list *report_files(const report *report) {
+    return &report->files;
 }
 
 void report_progress(report *report, double fraction) {
     if (!report->on_terminal || clock_now_s() - report->drawn_s < 0.1) return;
     report->drawn_s = clock_now_s();
     report->progress_shown = true;
-    fprintf(stderr, "\r%s %zu of %zu: %.0f%%\033[K", report->noun, report->passed + report->failed + report->errors + 1,
-            report->files.count, 100 * fraction);
+    fprintf(stderr, "\r%s %zu of %zu: %.0f%%\033[K", report->noun, case_count(report) + 1, report->files.count,
+            100 * fraction);
 }
 
 static void clear_progress(report *report) {
@@ -129,6 +130,50 @@ static void add_json(report *report, const report_case *result, double seconds) 
     json_end_object(&json);
 }
 
+/* A file's name may hold bytes that XML cannot, even as references; those become '?'. */
+static void append_escaped(buffer *out, const char *text) {
+    for (size_t left = strlen(text), size; left > 0; text += size, left -= size) {
+        uint32_t character = 0;
+        size = utf8_decode(text, left, &character);
+        if (size == 0 || (character < 0x20 && character != '\n') || character == 0xfffe || character == 0xffff) {
+            buffer_append_text(out, "?");
+            size += size == 0;
+        } else if (character < 0x80 && strchr("<>&\"", (int)character)) {
+            buffer_format(out, "&#%u;", character);
+        } else {
+            buffer_append(out, text, size);
+        }
+    }
+}
+
+static void add_junit(report *report, const report_case *result, double seconds) {
+    buffer *cases = &report->junit_cases;
+    buffer_format(cases, "    <testcase classname=\"%s\" time=\"%.3f\" name=\"", report->arguments->path, seconds);
+    append_escaped(cases, result->path);
+    if (result->outcome == EXIT_OK) {
+        buffer_append_text(cases, "\"/>\n");
+        return;
+    }
+    const char *element = result->outcome == EXIT_DIFFERENT ? "failure" : "error";
+    buffer_format(cases, "\">\n      <%s message=\"", element);
+    append_escaped(cases, message_without_path(result));
+    buffer_append_text(cases, "\">");
+    append_escaped(cases, result->details ? result->details : "");
+    buffer_format(cases, "</%s>\n    </testcase>\n", element);
+}
+
+static bool write_junit(const report *report, const char *path, double seconds, orr_error *error) {
+    buffer xml = {0};
+    buffer_append_text(&xml, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n");
+    buffer_format(&xml, "  <testsuite name=\"%s\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" time=\"%.3f\">\n",
+                  report->arguments->path, case_count(report), report->failed, report->errors, seconds);
+    buffer_append(&xml, report->junit_cases.data, report->junit_cases.size);
+    buffer_append_text(&xml, "  </testsuite>\n</testsuites>\n");
+    bool written = file_replace(path, xml.data, xml.size, 0666, error);
+    buffer_free(&xml);
+    return written;
+}
+
 void report_add(report *report, const report_case *result) {
     double seconds = clock_now_s() - report->case_began_s;
     report->case_began_s += seconds;
@@ -142,11 +187,10 @@ void report_add(report *report, const report_case *result) {
     if (result->outcome > EXIT_DIFFERENT) print_case(result, stderr);
     if (result->outcome <= EXIT_DIFFERENT && !report->as_json) print_case(result, stdout);
     if (report->as_json) add_json(report, result, seconds);
-    if (flag_given(report->arguments, "junit"))
-        junit_add_case(&report->junit_cases, report->arguments->path, result, message_without_path(result), seconds);
+    if (flag_given(report->arguments, "junit")) add_junit(report, result, seconds);
 }
 
-static void print_json(report *report, double seconds) {
+static void print_json(const report *report, double seconds) {
     buffer text = {0};
     json_writer json = {.out = &text};
     json_begin_object(&json, NULL);
@@ -164,7 +208,8 @@ static void print_json(report *report, double seconds) {
     buffer_free(&text);
 }
 
-static void print_summary(const report *report, size_t cases, double seconds) {
+static void print_summary(const report *report, double seconds) {
+    size_t cases = case_count(report);
     printf("%zu %s%s: %zu passed", cases, report->noun, cases == 1 ? "" : "s", report->passed);
     if (report->failed) printf(", %zu failed", report->failed);
     if (report->errors) printf(", %zu could not be checked", report->errors);
@@ -173,18 +218,13 @@ static void print_summary(const report *report, size_t cases, double seconds) {
 
 exit_code report_end(report *report) {
     double seconds = clock_now_s() - report->began_s;
-    junit_totals totals = {report->passed + report->failed + report->errors, report->failed, report->errors, seconds};
     clear_progress(report);
-    if (report->as_json) {
-        print_json(report, seconds);
-    } else {
-        print_summary(report, totals.tests, seconds);
-    }
+    (report->as_json ? print_json : print_summary)(report, seconds);
     exit_code code = report->worst;
     const char *junit = flag_text(report->arguments, "junit");
     orr_error error;
     fflush(stdout);
-    if (junit && !junit_write(junit, report->arguments->path, totals, &report->junit_cases, &error))
+    if (junit && !write_junit(report, junit, seconds, &error))
         code = cli_fail(report->arguments, EXIT_OTHER, "%s", error.message);
     report_free(report);
     return code;

@@ -2,6 +2,7 @@
  * file and a summary, or --json; and --junit FILE beside either. */
 #pragma once
 
+#include "host/file.h"
 #include "host/flags.h"
 
 /* Rows for a command's flag table. */
@@ -22,12 +23,14 @@ typedef struct report_case {
     int64_t ticks;       /* Simulated. */
 } report_case;
 
-/* Finds the files that the operands name: a file itself, or everything below a folder that ends in one of `suffixes`
- * (which ends with NULL), sorted. `noun` is "log" or "script". NULL, having said why, if an operand holds none; that
- * is EXIT_BAD_INPUT. */
+/* Adds a file itself, or everything below a folder that ends in one of `suffixes` (which ends with NULL), sorted.
+ * `noun` is "log" or "script". False, having said why, if there is none. */
+bool find_files(const arguments *arguments, const char *operand, const char *noun, const char *const *suffixes,
+                file_list *files);
+
+/* Finds the files of every operand. NULL if one has none, which is EXIT_BAD_INPUT. */
 report *report_begin(const arguments *arguments, const char *noun, const char *const *suffixes);
-size_t report_file_count(const report *report);
-const char *report_file(const report *report, size_t index);
+const file_list *report_files(const report *report);
 /* How far along the next case is, from 0 to 1. Draws at most ten times a second, and only on a terminal. */
 void report_progress(report *report, double fraction);
 /* A case's time runs from the one before. */

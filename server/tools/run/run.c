@@ -1,5 +1,4 @@
 #include "server/tools/run/run.h"
-#include "proto/json/notes.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -7,6 +6,7 @@
 
 #include "host/file.h"
 #include "host/headroom.h"
+#include "proto/json/notes.h"
 #include "server/game/content/content.h"
 #include "server/game/files/restore.h"
 #include "server/game/match/bot_source.h"

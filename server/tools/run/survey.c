@@ -2,13 +2,12 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <pthread.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "base/utf8.h"
 #include "proto/json/packed.h"
+#include "server/daemon/ops/thread.h"
 
 static const char *const measure_names[MEASURE_COUNT] = {"round_s",    "best_score", "mean_score", "deaths",
                                                          "best_level", "mean_level", "draw"};
@@ -16,10 +15,9 @@ static const char *const measure_names[MEASURE_COUNT] = {"round_s",    "best_sco
 /* ---- Playing ---- */
 
 static void measure_levels(const orr_world *world, double *measures) {
-    size_t count = orr_world_slots(world, ORR_SHIP);
     double best = 0, sum = 0;
-    orr_entity entity;
-    for (size_t slot = 0; orr_world_entity(world, ORR_SHIP, slot, &entity); slot++) {
+    size_t count = 0;
+    for (orr_entity entity; orr_world_entity(world, ORR_SHIP, count, &entity); count++) {
         best = fmax(best, (double)entity.ship.level);
         sum += (double)entity.ship.level;
     }
@@ -83,9 +81,18 @@ static bool round_goes_on(const orr_world *world, void *context) {
     return !run->round_ended;
 }
 
-static void play_run(survey_run *run, run_plan plan, bool one_round) {
+typedef struct survey_work {
+    survey *survey;
+    const run_plan *plan;
+} survey_work;
+
+static void play_run(void *context, size_t index) {
+    const survey_work *work = context;
+    survey_run *run = &work->survey->runs[index];
+    run->seed = work->survey->first_seed + index;
+    run_plan plan = *work->plan;
     plan.seed = &run->seed;
-    plan.watch = one_round ? round_goes_on : NULL;
+    plan.watch = work->survey->one_round ? round_goes_on : NULL;
     plan.context = run;
     run->result = run_play(&plan);
     orr_world *world = run->result.world;
@@ -102,22 +109,6 @@ static void play_run(survey_run *run, run_plan plan, bool one_round) {
     run->result.world = NULL;
 }
 
-typedef struct shared_work {
-    survey *survey;
-    const run_plan *plan;
-    atomic_size_t next;
-} shared_work;
-
-static void *work(void *context) {
-    shared_work *shared = context;
-    survey *survey = shared->survey;
-    for (size_t i; (i = shared->next++) < survey->count;) {
-        survey->runs[i].seed = survey->first_seed + i;
-        play_run(&survey->runs[i], *shared->plan, survey->one_round);
-    }
-    return NULL;
-}
-
 static bool has_expectations(const script *script) {
     for (size_t i = 0; script && i < script->count; i++)
         if (script->lines[i].expectation) return true;
@@ -126,16 +117,7 @@ static bool has_expectations(const script *script) {
 
 void survey_play(survey *survey, const run_plan *plan, size_t threads) {
     survey->runs = mem_alloc(survey->count, sizeof *survey->runs);
-    shared_work shared = {survey, plan};
-    if (has_expectations(plan->script)) threads = 1;
-    pthread_t *workers = mem_alloc(threads, sizeof *workers);
-    size_t started = 0;
-    while (started + 1 < threads && started + 1 < survey->count &&
-           pthread_create(&workers[started], NULL, work, &shared) == 0)
-        started++;
-    work(&shared);
-    while (started > 0) pthread_join(workers[--started], NULL);
-    free(workers);
+    parallel_for(survey->count, has_expectations(plan->script) ? 1 : threads, play_run, &(survey_work){survey, plan});
 }
 
 void survey_free(survey *survey) {
@@ -167,20 +149,18 @@ static bool was_measured(const survey_run *run, measure measure) {
 }
 
 static spread spread_over(double *values, size_t count) {
-    spread spread = {count, {NAN, NAN, NAN, NAN, NAN}};
-    if (count > 0) {
-        qsort(values, count, sizeof *values, ascending);
-        double sum = 0, squares = 0;
-        for (size_t i = 0; i < count; i++) sum += values[i];
-        double mean = sum / (double)count;
-        for (size_t i = 0; i < count; i++) squares += (values[i] - mean) * (values[i] - mean);
-        spread.statistics[MEAN] = mean;
-        spread.statistics[STDDEV] = count > 1 ? sqrt(squares / (double)(count - 1)) : NAN;
-        spread.statistics[MIN] = values[0];
-        spread.statistics[MEDIAN] = (values[(count - 1) / 2] + values[count / 2]) / 2;
-        spread.statistics[MAX] = values[count - 1];
-    }
-    return spread;
+    if (count == 0) return (spread){0, {NAN, NAN, NAN, NAN, NAN}};
+    qsort(values, count, sizeof *values, ascending);
+    double sum = 0, squares = 0;
+    for (size_t i = 0; i < count; i++) sum += values[i];
+    double mean = sum / (double)count;
+    for (size_t i = 0; i < count; i++) squares += (values[i] - mean) * (values[i] - mean);
+    return (spread){count,
+                    {[MEAN] = mean,
+                     [STDDEV] = count > 1 ? sqrt(squares / (double)(count - 1)) : NAN,
+                     [MIN] = values[0],
+                     [MEDIAN] = (values[(count - 1) / 2] + values[count / 2]) / 2,
+                     [MAX] = values[count - 1]}};
 }
 
 static spread spread_of(const survey *survey, measure measure) {

@@ -1,8 +1,45 @@
+/* The subcommands that record a log again: a part of it as it was, or all of it as this build plays it. */
 #include <inttypes.h>
 
 #include "server/tools/cli/log_tools.h"
 #include "server/tools/cli/world_options.h"
 #include "server/tools/logs/edit.h"
+
+static exit_code cut(const arguments *arguments, const replay_log *log) {
+    log_edit edit = {.from = log->first_tick, .to = log->last_tick, .verified = true, .last_keyframe = true};
+    if (!flag_stretch(arguments, "from", log_timeline(log), &edit.from, &edit.to)) return EXIT_BAD_INPUT;
+    const char *out = flag_text(arguments, "output");
+    orr_error error;
+    exit_code code = log_edit_apply(log, &edit, out, &error);
+    if (code != EXIT_OK)
+        return cli_fail(arguments, code, "%s%s", error.message,
+                        code == EXIT_DIFFERENT ? "; cut it with a build that passes it, or bless it first" : "");
+    print_made_log(arguments, &(made_log){out, edit.from, edit.to, edit.commands});
+    return EXIT_OK;
+}
+
+static exit_code run_cut(const arguments *arguments) {
+    if (!check_output(arguments)) return EXIT_BAD_INPUT;
+    return with_log(arguments, flag_given(arguments, "salvage") ? REPLAY_UNTIL_DAMAGE : REPLAY_INTACT, cut);
+}
+
+const cli_command log_cut_command = {
+    .name = "cut",
+    .summary = "Copy some of a log's ticks into a log that stands alone.",
+    .operands = "LOG",
+    .operands_min = 1,
+    .operands_max = 1,
+    .flags =
+        (const flag[]){
+            {"from", "TICK", "Start with the state at this tick, or at a time such as 2:50 (default: the first)."},
+            {"to", "TICK", "End with the state at this tick or time (default: the last)."},
+            {"output", "FILE", "The new log. Required.", 'o', .writes = &output_log},
+            {"salvage", NULL, "Read a damaged log as far as the damage."},
+            LOG_FLAG_JSON,
+            {0},
+        },
+    .run = run_cut,
+};
 
 static exit_code bless(const arguments *arguments, const char *path, const char *out, mode_code *mode) {
     orr_error error;
@@ -21,7 +58,7 @@ static exit_code bless(const arguments *arguments, const char *path, const char 
     return EXIT_OK;
 }
 
-static exit_code run(const arguments *arguments) {
+static exit_code run_bless(const arguments *arguments) {
     const char *out = flag_text(arguments, "output");
     mode_code *mode;
     if (!world_options_mode(arguments, &mode)) return EXIT_BAD_INPUT;
@@ -53,5 +90,5 @@ const cli_command log_bless_command = {
             LOG_FLAG_JSON,
             {0},
         },
-    .run = run,
+    .run = run_bless,
 };
