@@ -140,7 +140,12 @@ const char *ws_await_refusal(int fd) {
     msgpack_object error = ws_await(fd, WIRE_ERROR);
     const char *text = text_of("%s: %s", ws_member(error, "code"), ws_member(error, "message"));
     byte_span payload;
-    cr_assert_eq(ws_read(fd, &payload), WS_CLOSE);
+    int opcode = ws_read(fd, &payload);
+    if (opcode == WS_PING) {
+        ws_send(fd, WS_FINAL | WS_PONG, payload.data, payload.size);
+        opcode = ws_read(fd, &payload);
+    }
+    cr_assert_eq(opcode, WS_CLOSE);
     cr_assert_eq(ws_read(fd, &payload), -1);
     close(fd);
     return text;

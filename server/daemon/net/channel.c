@@ -47,6 +47,7 @@ static void free_handle(uv_handle_t *handle) {
 
 static void hang_up(channel *self) {
     if (released(self)) return;
+    channel_send_farewell(self);
     self->broken = true;
     if (self->linger) uv_close((uv_handle_t *)self->linger, free_handle);
     uv_close((uv_handle_t *)&self->poll, on_closed);
@@ -59,7 +60,7 @@ static void continue_closing(channel *self) {
     if (self->backlog.size > 0) return;
     if (self->ended || self->broken)
         hang_up(self);
-    else
+    else if (self->farewell.size == 0)
         shutdown(self->descriptor, SHUT_WR);
 }
 
@@ -82,11 +83,15 @@ static void write_backlog(channel *self) {
     }
 }
 
+static void deliver(channel *self, const uint8_t *bytes, size_t size) {
+    if (!self->linger || self->farewell.size > 0) self->handlers->received(self->owner, bytes, size);
+}
+
 static void deliver_unread(channel *self) {
     buffer unread = self->unread;
     self->unread = (buffer){0};
     self->starting = false;
-    if (!self->linger) self->handlers->received(self->owner, unread.data, unread.size);
+    deliver(self, unread.data, unread.size);
     buffer_free(&unread);
 }
 
@@ -96,10 +101,10 @@ static void read_input(channel *self) {
         ssize_t size = recv(self->descriptor, bytes, sizeof bytes, 0);
         if (size < 0 && (errno == EAGAIN || errno == EINTR)) return;
         self->ended = size <= 0;
-        if (!self->linger && self->ended)
-            self->handlers->ended(self->owner);
+        if (!self->ended)
+            deliver(self, bytes, (size_t)size);
         else if (!self->linger)
-            self->handlers->received(self->owner, bytes, (size_t)size);
+            self->handlers->ended(self->owner);
         if (size < READ_BYTES) return;
     }
 }
@@ -158,6 +163,11 @@ void channel_finish_send(channel *self, const uint8_t *bytes, size_t size, ssize
 void channel_send(channel *self, const uint8_t *bytes, size_t size) {
     if (self->broken || size == 0) return;
     channel_finish_send(self, bytes, size, self->backlog.size > 0 ? 0 : plain_send(self->descriptor, bytes, size));
+}
+
+void channel_send_farewell(channel *self) {
+    channel_send(self, self->farewell.data, self->farewell.size);
+    buffer_free(&self->farewell);
 }
 
 bool channel_peer_reads(const channel *self) {

@@ -37,6 +37,7 @@ typedef struct channel {
     const channel_handlers *handlers;
     void *owner;
     uv_timer_t *linger; /* NULL until it is closing. */
+    buffer farewell; /* What the owner puts here before closing waits for channel_send_farewell, or the linger's end. */
     uv_poll_t poll;
 } channel;
 
@@ -55,7 +56,9 @@ static inline size_t channel_backlog_bytes(const channel *self) {
 }
 /* Tells a peer that has only stopped sending from one that has gone. Over TCP, only after a write. */
 bool channel_peer_reads(const channel *self);
-/* Gives the peer up to `linger_ms` to take what was sent. Only `closed` is called after this. */
+/* Gives the peer up to `linger_ms` to take what was sent. Only `closed` is called after this, and `received` while a
+ * farewell waits. */
 void channel_close(channel *self, uint64_t linger_ms);
+void channel_send_farewell(channel *self);
 /* Gives the socket back at once. Only `closed` is called after this. */
 channel_socket channel_detach(channel *self);

@@ -126,9 +126,14 @@ static void end(session *client, const wire_error *reason, uint64_t linger_ms) {
     channel_close(&client->channel, crowded ? 0 : linger_ms);
 }
 
-static void send_close(session *client, uint16_t status, const char *reason) {
+/* Godot drops a message that comes together with the close. So after an error, the close waits for the answer to an
+ * empty ping, unless the client's frames are past reading. */
+static void send_close(session *client, const char *error_code) {
+    uint16_t status = websocket_close_status(client->websocket);
+    bool waits = *error_code && status == WEBSOCKET_NORMAL_CLOSURE;
     buffer *frame = emptied(&client->hub->messages);
-    websocket_write_close(frame, status, reason);
+    if (waits) websocket_write_ping(frame, (byte_span){0});
+    websocket_write_close(waits ? &client->channel.farewell : frame, status, error_code);
     channel_send(&client->channel, frame->data, frame->size);
 }
 
@@ -141,14 +146,14 @@ void session_fail(session *client, const wire_error *error) {
         return;
     }
     transmit(client, frame);
-    if (client->websocket) send_close(client, websocket_close_status(client->websocket), error->code);
+    if (client->websocket) send_close(client, error->code);
     hub_totals_count_drop(client->hub->totals, error->code);
     end(client, error, CHANNEL_LINGER_MS);
 }
 
 void session_close(session *client) {
     if (!client->open) return;
-    if (client->websocket) send_close(client, WEBSOCKET_NORMAL_CLOSURE, "");
+    if (client->websocket) send_close(client, "");
     end(client, NULL, CHANNEL_LINGER_MS);
 }
 
@@ -253,13 +258,17 @@ static bool take_websocket_frame(session *client) {
     orr_error error;
     websocket_result result = websocket_read(client->websocket, &client->input, &body, &error);
     if (result == WEBSOCKET_INCOMPLETE) return false;
-    if (result == WEBSOCKET_TOO_LARGE || result == WEBSOCKET_INVALID) {
+    bool unreadable = result == WEBSOCKET_TOO_LARGE || result == WEBSOCKET_INVALID;
+    if (!client->open) {
+        if (unreadable || result == WEBSOCKET_CLOSE || (result == WEBSOCKET_PONG && body.size == 0))
+            channel_send_farewell(&client->channel);
+    } else if (unreadable) {
         session_refuse(client, result == WEBSOCKET_TOO_LARGE ? "too_large" : "bad_frame", error.message);
     } else if (result == WEBSOCKET_CLOSE) {
-        send_close(client, websocket_close_status(client->websocket), "");
+        send_close(client, "");
         end(client, NULL, CHANNEL_LINGER_MS);
     } else if (!count_frame(client)) {
-        return false;
+        return true;
     } else if (result == WEBSOCKET_MESSAGE) {
         client->hub->totals->received_bytes += body.size;
         take_body(client, body);
@@ -276,7 +285,8 @@ static bool take_websocket_frame(session *client) {
 void session_receive(session *client, const uint8_t *bytes, size_t size) {
     if (!client->websocket) client->hub->totals->received_bytes += size;
     client->input = (byte_span){bytes, size};
-    while (client->open && (client->websocket ? take_websocket_frame(client) : take_tcp_frame(client))) continue;
+    while (client->open || client->channel.farewell.size > 0)
+        if (!(client->websocket ? take_websocket_frame(client) : take_tcp_frame(client))) break;
     client->input = (byte_span){0};
 }
 

@@ -149,10 +149,12 @@ Test(hub, a_transfer_counts_as_a_client_until_it_is_refused_or_freed) {
     set_up();
     totals->sessions_max = 1;
     int refused = greet(true, "unheard"), surplus = connect_to(second, true);
-    assert_contains(ws_await_refusal(surplus), "server_full");
+    cr_assert_str_eq(ws_member(ws_await(surplus, WIRE_ERROR), "code"), "server_full");
+    close(surplus);
     wire_error reason = wire_error_new("no_room", "it has closed");
     hub_refuse(second, transfer, &reason);
-    cr_assert_str_eq(ws_await_refusal(refused), "no_room: it has closed");
+    cr_assert_str_eq(ws_member(ws_await(refused, WIRE_ERROR), "message"), "it has closed");
+    close(refused);
 
     int freed = greet(false, "unheard");
     session_transfer_free(transfer);
@@ -160,6 +162,30 @@ Test(hub, a_transfer_counts_as_a_client_until_it_is_refused_or_freed) {
     cr_assert_eq(hub_totals_read(totals).connections, 3);
     tear_down();
     cr_assert_str_eq(heard, "second: server_full; second: no_room; ");
+}
+
+Test(hub, after_an_error_a_websocket_is_closed_once_it_has_answered_or_a_second_has_passed) {
+    set_up();
+    const int answers[] = {WS_PONG, WS_CLOSE, WS_TEXT, WS_BINARY}; /* The last is no answer. */
+    for (size_t i = 0; i < COUNT_OF(answers); i++) {
+        int peer = greet(true, "unheard");
+        session *client = hub_adopt(second, transfer);
+        session_refuse(client, "kicked", "out you go");
+        ws_await(peer, WIRE_ERROR);
+        byte_span body;
+        cr_assert(ws_read(peer, &body) == WS_PING && body.size == 0);
+        if (answers[i] != WS_BINARY) uv_timer_stop(client->channel.linger);
+        ws_send(peer, WS_FINAL | WS_PONG, "a receipt", 9);
+        if (answers[i] != WS_BINARY) turn();
+        cr_assert_eq(recv(peer, &(char){0}, 1, MSG_DONTWAIT), -1);
+
+        ws_send(peer, WS_FINAL | answers[i], "", 0);
+        AWAIT((turn(), recv(peer, &(char){0}, 1, MSG_DONTWAIT | MSG_PEEK) == 1));
+        cr_assert(ws_read(peer, &body) == WS_CLOSE && body.size == 8 && memcmp(body.data + 2, "kicked", 6) == 0);
+        close(peer);
+    }
+    tear_down();
+    cr_assert_str_eq(heard, "second: kicked; second: kicked; second: kicked; second: kicked; ");
 }
 
 Test(hub, a_websocket_may_stay_silent_for_an_hour_and_is_pinged_only_once) {
