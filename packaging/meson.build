@@ -99,9 +99,12 @@ install_data('../README.md', '../CHANGELOG.md', '../LICENSE', install_dir: manua
 install_data('../client/web/lib/README.md', install_dir: manual / 'client/web/lib')
 install_data('../client/csharp/README.md', install_dir: manual / 'client/csharp')
 
-# What `npm pack` makes, but for the TypeScript declarations, which would make Node a part of the build.
+# What `npm pack` makes, without Node.
 custom_target('orrery-client.tgz',
-  input: [core_module, inline_module, library_files, '../client/web/lib/package.json', '../client/web/lib/README.md', '../LICENSE'],
+  input: [
+    core_module, core_types, inline_module, library_files, '../client/web/lib/orrery-client.d.ts',
+    '../client/web/lib/package.json', '../client/web/lib/README.md', '../LICENSE',
+  ],
   output: 'orrery-client.tgz',
   command: [
     find_program('tar'), '--absolute-names', '--transform=s,.*/,package/,', '--owner=0', '--group=0', '--mtime=2000-01-01Z',

@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
-"""A build step: writes the JavaScript that reads the client core's structs, from the C headers that declare them.
+"""A build step: writes the JavaScript that reads the client core's structs, or their types, from the C headers.
 
 Clang parses the headers. `Api` is what they declare, in no language's terms, and `javascript` is one use of it.
-Usage: scripts/bindings.py CLANG HEADER...
+Usage: scripts/bindings.py javascript|typescript CLANG HEADER...
 """
 import json
 import re
@@ -109,8 +109,16 @@ def class_name(struct: str) -> str:
     return camel(struct.removeprefix(PREFIX[:-1]))
 
 
-def js_type(api: Api, type_: str) -> str:
-    return {TEXT: "string", "bool": "boolean"}.get(type_, class_name(type_) if type_ in api.structs else "number")
+def js_type(api: Api, member: Member) -> str:
+    type_ = member.type[:-1] if member.count else member.type
+    name = {TEXT: "string", "bool": "boolean"}.get(type_, class_name(type_) if type_ in api.structs else "number")
+    return name + "[]" if member.count else name
+
+
+def kinds(api: Api) -> list[str]:
+    names = list(api.constants)
+    first, last = names.index("ORRC_SHIP"), names.index("ORRC_UNKNOWN")
+    return [name.removeprefix("ORRC_").lower() for name in names[first:last + 1]]
 
 
 def js_value(api: Api, type_: str, at: str) -> str:
@@ -127,8 +135,7 @@ def js_reader(api: Api, name: str, struct: Struct) -> Iterator[str]:
     title = class_name(name)
     yield f"/**\n * @typedef {{object}} {title}"
     for member in struct.members:
-        type_ = js_type(api, member.type[:-1]) + "[]" if member.count else js_type(api, member.type)
-        yield f" * @property {{{type_}}} {camel(member.name)}"
+        yield f" * @property {{{js_type(api, member)}}} {camel(member.name)}"
     yield " */"
     yield f"export const {title}Layout = Object.freeze({{ SIZE: {struct.size},"
     for member in struct.members:
@@ -180,10 +187,7 @@ def javascript(api: Api) -> Iterator[str]:
     yield "// Written by scripts/bindings.py from the headers of the client core, which say what each member means.\n"
     yield "import { readList, readText } from './heap.js';\n"
     yield from (f"export const {name} = {value};" for name, value in api.constants.items())
-    names = list(api.constants)
-    first, last = names.index("ORRC_SHIP"), names.index("ORRC_UNKNOWN")
-    kinds = [name.removeprefix("ORRC_").lower() for name in names[first:last + 1]]
-    yield f"export const KINDS = /** @type {{const}} */ ({json.dumps(kinds)});"
+    yield f"export const KINDS = /** @type {{const}} */ ({json.dumps(kinds(api))});"
     yield from js_exports(api)
     taken = {type_ for _, parameters in api.functions.values() for type_ in parameters.values()}
     for name, struct in api.structs.items():
@@ -192,5 +196,15 @@ def javascript(api: Api) -> Iterator[str]:
             yield from js_writer(name, struct)
 
 
+def typescript(api: Api) -> Iterator[str]:
+    yield "// Written by scripts/bindings.py from the headers of the client core, which say what each member means.\n"
+    yield f"export type Kind = {' | '.join(map(json.dumps, kinds(api)))};"
+    for name, struct in api.structs.items():
+        yield f"export interface {class_name(name)} {{"
+        yield from (f"  {camel(member.name)}: {js_type(api, member)};" for member in struct.members)
+        yield "}"
+
+
 if __name__ == "__main__":
-    print("\n".join(javascript(read_api(sys.argv[1], sys.argv[2:]))))
+    language = {"javascript": javascript, "typescript": typescript}[sys.argv[1]]
+    print("\n".join(language(read_api(sys.argv[2], sys.argv[3:]))))

@@ -26,6 +26,8 @@ function create({ predict = true, particles = true, snapshot_rate = SNAPSHOT_RAT
 
 /** Give it times in seconds, all from one clock. orrery_client.h says more of the function behind each method. */
 export class Client {
+  /** Whether it has given up its ship on this connection. */
+  left = false;
   /** Null once bytes have been received since the last frame. @type {number | null} */
   #view = 0;
   /** @type {import('./scene.js').Scene | null} */
@@ -82,6 +84,7 @@ export class Client {
 
   /** Call it for each new connection. It sends the hello, which after the first asks for the same ship back. */
   connect() {
+    this.left = false;
     this.#call(core.orrc_connect);
   }
 
@@ -139,6 +142,7 @@ export class Client {
 
   /** Frees the ship at once, where hanging up leaves it waiting. */
   leave() {
+    this.left = true;
     this.#call(core.orrc_leave);
   }
 

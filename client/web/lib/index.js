@@ -10,19 +10,9 @@ export { Button, Move } from './protocol.js';
 export { overTcp } from './tcp.js';
 
 /**
- * @typedef {import('./picture.js').DrawData} DrawData
- * @typedef {import('./picture.js').DrawList} DrawList
- * @typedef {import('./scene.js').Entity} Entity
- * @typedef {import('./scene.js').GameEvent} GameEvent
- * @typedef {import('./scene.js').Scene} Scene
- * @typedef {import('./protocol.js').Hello} Hello
- * @typedef {import('./protocol.js').Intent} Intent
- */
-
-/**
  * Joins a room, and reconnects after a drop. `client` is null until the welcome.
  * Give it times from `performance.now() / 1000`.
- * @param {() => import('./link.js').Socket} openSocket @param {Hello} hello
+ * @param {() => import('./link.js').Socket} openSocket @param {import('./protocol.js').Hello} hello
  */
 export function connect(openSocket, hello = {}) {
   /** @type {{client: Client | null, link: Link}} */

@@ -117,6 +117,7 @@ export class Link {
 
   /** @param {string} message */
   #lose(message) {
+    if (this.client.left) return this.close();
     // What the server said as it went explains more than the failed attempts since.
     this.#fail(this.trouble ?? { code: 'lost', message, retry: true });
   }

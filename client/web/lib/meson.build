@@ -1,5 +1,6 @@
 # The client core as WebAssembly, and the JavaScript that reads its structs. No option of the build reaches these.
 clang = find_program('clang', native: true)
+bindings = find_program('../../../scripts/bindings.py')
 # Every browser that can run the page has these instructions.
 wasm_flags = ['--target=wasm32-wasi', '-Oz', '-flto', '-mbulk-memory', '-mnontrapping-fptoint', '-msign-ext']
 
@@ -30,10 +31,16 @@ core_module = [
   custom_target('structs.js',
     input: core_headers,
     output: 'structs.js',
-    command: [find_program('../../../scripts/bindings.py'), clang, '@INPUT@'],
+    command: [bindings, 'javascript', clang, '@INPUT@'],
     capture: true,
   ),
 ]
+core_types = custom_target('orrery-core.d.ts',
+  input: core_headers,
+  output: 'orrery-core.d.ts',
+  command: [bindings, 'typescript', clang, '@INPUT@'],
+  capture: true,
+)
 
 # package.json has a bundler take this for instance.js. It needs no file to be copied, and no top-level await.
 inline_module = custom_target('inline.js',
@@ -45,7 +52,7 @@ inline_module = custom_target('inline.js',
   ],
   capture: true,
 )
-alias_target('web-library', core_module, inline_module)
+alias_target('web-library', core_module, core_types, inline_module)
 
 library_files = files(
   'client.js',

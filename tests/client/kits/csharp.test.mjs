@@ -1,7 +1,7 @@
 // The unpacked C# kit, which is in the folder KITS, under Mono and against the daemon.
 import assert from 'node:assert/strict';
 import { execFile, execSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { test } from 'node:test';
@@ -28,6 +28,14 @@ test('the example flies, by the command at its top', async (t) => {
   const { stdout } = await run(command.replace('127.0.0.1 7777', listen.replace(':', ' ')));
   assert.match(stdout, /predicted/);
   assert.ok(new Set(stdout.match(/at \d+, \d+/g)).size > 1, stdout);
+});
+
+test("the guide's code compiles", async () => {
+  const [, using, body] = readFileSync(`${cwd}/README.md`, 'utf8').match(/```csharp\n(.*?;)(.*?)```/s);
+  const game = `static double moveX, moveY, aim; static bool firing;
+    static void DrawShip(params double[] all) {} static void Explode(params double[] all) {}`;
+  writeFileSync(`${cwd}/Guide.cs`, `${using} class Guide { ${game} static void Main() { ${body} } }`);
+  await run('mcs -unsafe -langversion:7.2 -out:guide.exe Guide.cs Orrery/*.cs >&2');
 });
 
 test('a program steers, talks, draws art, allocates nothing, and gets its ship back after a drop', async (t) => {

@@ -15,8 +15,9 @@ import { EMPTY_WORLD, serve } from '../web/support/daemon.js';
 import { until } from '../web/support/until.js';
 
 const INSTALLED = resolve('build/packaging/orrery-client.tgz');
+const LIBRARY = resolve('client/web/lib');
 const MODULES = resolve('tests/client/web/node_modules');
-const STRICT = ['--noEmit', '--strict', '--module', 'nodenext', '--target', 'es2022', 'typed.ts'];
+const STRICT = ['--noEmit', '--strict', '--module', 'nodenext', '--target', 'es2022'];
 const TYPED = `import { Picture, type Scene, connect } from 'orrery-client';
 const { client } = connect(() => new WebSocket('ws://127.0.0.1/ws'), { name: 'Ada' });
 export const scene: Scene | null | undefined = client?.frame(0);
@@ -25,24 +26,41 @@ export const radii: number[] = (scene?.entities.asteroid ?? []).map(({ pose, sta
 // @ts-expect-error: an intent has four members.
 client?.steer({ moveX: 1 }, 0);
 `;
+const SAME = `import type * as declared from 'orrery-client';
+import * as source from '${LIBRARY}/index.js';
+import type { Hello } from '${LIBRARY}/protocol.js';
+import type { DrawData } from '${LIBRARY}/picture.js';
+import type { Scene } from '${LIBRARY}/scene.js';
+type Same<A, B> = [A, B] extends [B, A] ? true : false;
+export const fits: typeof declared = source;
+export const whole: true[] = [] as [
+  Same<keyof typeof declared, keyof typeof source>,
+  Same<keyof declared.Client | 'viewAddress', keyof source.Client>,
+  Same<Required<declared.Hello>, Required<Hello>>,
+  Same<declared.Scene, Scene>,
+  Same<declared.DrawData, DrawData>,
+][number][];
+`;
 
 /** A user's folder, and a way to run programs in it. */
 function project(t) {
-  const folder = folderOf(t, { 'package.json': '{"type": "module"}', 'typed.ts': TYPED });
+  const folder = folderOf(t, { 'package.json': '{"type": "module"}', 'typed.ts': TYPED, 'same.ts': SAME });
   const run = async (program, ...words) => (await promisify(execFile)(program, words, { cwd: folder })).stdout;
-  return { folder, run, install: (archive) => run('npm', 'install', '--offline', '--no-audit', '--no-fund', archive) };
+  return { folder, run, install: () => run('npm', 'install', '--offline', '--no-audit', '--no-fund', INSTALLED) };
 }
 
-test('what npm packs has its declarations', async (t) => {
-  const { run, install } = project(t);
-  await install(`./${(await run('npm', 'pack', resolve('client/web/lib'))).trim().split('\n').at(-1)}`);
-  await run(`${MODULES}/.bin/tsc`, ...STRICT);
+test('npm packs the files that Orrery installs', async (t) => {
+  const { run } = project(t);
+  const packed = (await run('npm', 'pack', LIBRARY)).trim().split('\n').at(-1);
+  const listed = async (archive) => (await run('tar', '-tf', archive)).split('\n').sort();
+  assert.deepEqual([...(await listed(packed)), 'package/LICENSE'].sort(), await listed(INSTALLED));
 });
 
-test('what Orrery installs has types too, and its example flies under Node', async (t) => {
+test('its declarations are the types of its source, and its example flies under Node', async (t) => {
   const { folder, run, install } = project(t);
-  await install(INSTALLED);
-  await run(`${MODULES}/.bin/tsc`, '--allowJs', '--maxNodeModuleJsDepth', '9', ...STRICT);
+  await install();
+  await run(`${MODULES}/.bin/tsc`, ...STRICT, 'typed.ts');
+  await run(`${MODULES}/.bin/tsc`, ...STRICT, '--allowJs', 'same.ts');
 
   const daemon = await serve(t);
   cpSync('examples/fly.mjs', join(folder, 'fly.mjs'));
@@ -65,7 +83,7 @@ test('the reference names every export, and all that a client can do', () => {
 test('the Phaser example plays in Chromium, from one bundle', async (t) => {
   const { folder, run, install } = project(t);
   cpSync('examples/phaser', folder, { recursive: true });
-  await install(INSTALLED);
+  await install();
   symlinkSync(`${MODULES}/phaser`, join(folder, 'node_modules/phaser'));
   const files = { '/': readFileSync(join(folder, 'index.html')) };
   await run(`${MODULES}/esbuild/bin/esbuild`, 'main.js', '--bundle', '--outfile=bundle.js');

@@ -64,7 +64,7 @@ func answer_and_talk() -> void:
 	var is_rat := func(entity, _none): return entity.kind == OrreryCore.ACTOR and entity.type == "rat"
 	await signalled("question_changed", func(_text, choices): return choices.is_empty())
 	await until("a rat enters", func() -> bool: return heard.entity_entered.any(is_rat.callv))
-	await shows("the rat's stamp", heard.entity_entered.filter(is_rat.callv)[0][0], 0, Color.YELLOW)
+	await shows("the rat's stamp", client.view.entities.filter(is_rat.bind(null))[0], 0, Color.YELLOW)
 	client.say("Shoo, [b]é鼠")
 	await signalled("line_heard", func(line, _none): return line.name == "Godot" and line.text == "Shoo, [b]é鼠")
 	await signalled("entity_left", is_rat)
@@ -111,14 +111,20 @@ func come_back_as_the_same_guest() -> void:
 	await signalled("event_happened", func(event, fields): return event == "leave" and fields.ship == id)
 	other = OrreryClient.new()
 	other.address = client.address
-	root.add_child(other)
+	var scene := Node2D.new()
+	var its_picture := OrreryPicture.new()
+	its_picture.client = other
+	scene.add_child(other)
+	scene.add_child(its_picture)
+	root.add_child(scene)
 	await until("a third is that guest again", func() -> bool: return other.view.get("question") == "Visit 2")
-	other.free()
+	await until("a picture in a 2D scene fills the window", func() -> bool: return its_picture.size == picture.size)
+	scene.free()
 
 
 func be_refused() -> void:
 	print("kick %d" % client.status.ship)
-	await signalled("closed", func(code, _message): return code == "kicked")
+	await signalled("closed", func(code, message): return code == "kicked" and "Out you go" in message)
 	await until("no scene is left", func() -> bool: return game.get_node("World").get_child_count() == 0)
 	client.room = "No Such Room"
 	client.join({existing = true})

@@ -35,6 +35,15 @@ test('a lost connection is tried again, with the token', (t) => {
   assert.deepEqual([link.state, link.client.status.token, link.client.status.shipReplaced], ['open', 'second', true]);
 });
 
+test('a client that has left does not come back for another ship', (t) => {
+  const { link, sockets, say, wait } = linkUp(t);
+  say([2, welcome]);
+  link.client.leave();
+  sockets[0].onclose();
+  wait(10);
+  assert.deepEqual([link.state, sockets.length], ['closed', 1]);
+});
+
 test('a connection that goes silent is given up, and one that answers pings is not', (t) => {
   const { link, sockets, say, wait } = linkUp(t);
   say([2, welcome]);

@@ -8,7 +8,7 @@ extends Node
 signal joined(ship: int)
 ## The connection was lost, and the client is trying again.
 signal dropped(message: String)
-## The client has stopped trying. The code is the server's, or "unreachable", "bad_hello" or "left".
+## The client has stopped trying, as it does at once if it has never got in. The code is the server's, or "lost", "bad_hello" or "left".
 signal closed(code: String, message: String)
 ## The Dictionary is kept up to date until the entity leaves. Its [code]kind[/code] is a constant such as
 ## [code]OrreryCore.ACTOR[/code], and its [code]type[/code] an actor's type, a ship's body, a shot's ability or a zone's name.
@@ -31,7 +31,6 @@ const RETRY_FIRST_S := 0.25
 const RETRY_LONGEST_S := 4.0
 const LEAVING_MAX_S := 0.5
 const GUESTS_MAX := 64
-const PASSING_ERRORS := ["room_full", "server_full", "too_many", "timeout", "too_fast", "too_slow", "shutting_down"]
 
 ## HOST:PORT for TCP, or a WebSocket's address, such as wss://example.com/ws.
 @export var address := "127.0.0.1:7777"
@@ -151,11 +150,8 @@ func _read() -> void:
 		_attempts = 0
 		_keep_guest()
 		joined.emit(status.ship)
-	elif _socket.farewell():
-		var code := _socket.farewell()
-		_fail(code, "The server closed the connection: %s." % code.replace("_", " "), code in PASSING_ERRORS)
 	elif _socket.ended or _silence_s > SILENCE_MAX_S:
-		_fail("unreachable", "The server at %s cannot be reached." % _address, true)
+		_fail("lost", "The server at %s cannot be reached." % _address, true)
 
 
 func _flush() -> void:
@@ -180,6 +176,7 @@ func _take_frame() -> void:
 		if socket == _socket:
 			_entities[entity.serial] = entity
 			entity_entered.emit(entity)
+	next.entities = _entities.values()
 	var news: Array[Callable] = []
 	for event: Dictionary in next.events:
 		var fields := {scores = event.scores} if event.scores else {}

@@ -2,7 +2,8 @@ class_name OrreryPicture
 extends Control
 ## Paints a game as Orrery's own clients do, with its sprites and tiles, and plays its sounds.
 ##
-## A client may have one picture. Put scenes of your own under a [Node2D] whose transform is [member world_transform].
+## A client may have one picture. Under a [Node2D] it fills the window, and elsewhere it is sized as any control is.
+## Put scenes of your own under a [Node2D] whose transform is [member world_transform].
 
 ## A sound of the game has started.
 signal sounded(player: AudioStreamPlayer2D)
@@ -55,6 +56,8 @@ func get_world_mouse_position() -> Vector2:
 func _paint(_view: Dictionary) -> void:
 	if not is_inside_tree():
 		return
+	if get_parent() is Node2D:  # Which gives anchors nothing to hold to.
+		size = get_viewport_rect().size
 	var core := client.core
 	var data: Dictionary = core.picture_draw(
 		{width = size.x, height = size.y, minimap_size = minimap_size, calm = calm, hitboxes = hitboxes})

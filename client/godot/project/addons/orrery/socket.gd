@@ -49,11 +49,6 @@ func read() -> Array[PackedByteArray]:
 	return pieces
 
 
-## The code of the server's last error, or "". Godot drops a WebSocket's last messages if they come with its closing.
-func farewell() -> String:
-	return _web.get_close_reason() if _web and ended else ""
-
-
 ## Returns how many bytes went. A failure is left for the next read to find.
 func write(bytes: PackedByteArray) -> int:
 	if not open or bytes.is_empty():
