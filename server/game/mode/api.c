@@ -39,7 +39,7 @@ static void print_notes(const vm *self, const mode_command *given) {
                      (long long)given->command.ship);
     notes_on_command(&given->command, (place){given->at}, &notes);
     orr_error line;
-    if (!problems_conclude(&notes, &line) && self->print) self->print(self->print_context, line.message);
+    if (!problems_conclude(&notes, &line)) vm_tell(self, MODE_PRINTED, line.message);
 }
 
 /* Takes the last command back if it sets something wrongly, since `pcall` may catch the error. */
@@ -170,4 +170,5 @@ void api_open(lua_State *lua) {
     lua_register(lua, "every", every);
     lua_register(lua, "cancel", cancel);
     lua_register(lua, "report", report);
+    lua_register(lua, "print", api_print);
 }

@@ -8,13 +8,13 @@
 #include "server/game/mode/order.h"
 #include "server/game/mode/watch.h"
 
-enum { PRINTED_BYTES_MAX = 8192, LINE_BYTES_MAX = 900, DEPTH_MAX = MODE_DEPTH_MAX, INSTRUCTIONS = 500 };
+enum { PRINTED_BYTES_MAX = 8192, LINE_BYTES_MAX = 900, INSTRUCTIONS = 500 };
 
 typedef struct printing {
     lua_State *lua;
     char text[PRINTED_BYTES_MAX + sizeof "..."];
     size_t size;
-    const void *open[DEPTH_MAX]; /* The tables that are being shown. */
+    const void *open[MODE_DEPTH_MAX]; /* The tables that are being shown. */
 } printing;
 
 static bool is_full(const printing *self) {
@@ -63,7 +63,7 @@ static void add_value(printing *self, int index, size_t depth) {
     int top = lua_gettop(lua);
     luaL_checkstack(lua, 8, NULL);
     if (lua_istable(lua, index) && luaL_getmetafield(lua, index, "__tostring") == LUA_TNIL) {
-        bool enters = depth < DEPTH_MAX;
+        bool enters = depth < MODE_DEPTH_MAX;
         for (size_t i = 0; i < depth; i++) enters &= self->open[i] != lua_topointer(lua, index);
         add(self, enters ? "{" : "{...");
         if (enters) self->open[depth] = lua_topointer(lua, index);
@@ -87,12 +87,12 @@ static void say_lines(const vm *machine, const char *at, const char *text) {
         snprintf(line, sizeof line, "%s: %.*s", at, (int)size, text);
         for (char *each = line; (each = strpbrk(each, "\t\r"));) *each = ' ';
         utf8_make_printable(line);
-        machine->print(machine->print_context, line);
+        vm_tell(machine, MODE_PRINTED, line);
         text += size + (text[size] == '\n');
     } while (*text);
 }
 
-static int print(lua_State *lua) {
+int api_print(lua_State *lua) {
     printing self = {lua};
     for (int i = 1; i <= lua_gettop(lua); i++) {
         if (i > 1) add(&self, " ");
@@ -101,10 +101,6 @@ static int print(lua_State *lua) {
     vm_charge(lua, INSTRUCTIONS);
     char at[MODE_PLACE_SIZE];
     vm_place(lua, at);
-    if (vm_of(lua)->print) say_lines(vm_of(lua), at, self.text);
+    say_lines(vm_of(lua), at, self.text);
     return 0;
-}
-
-void api_open_print(lua_State *lua) {
-    lua_register(lua, "print", print);
 }

@@ -4,10 +4,11 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "base/maths.h"
 #include "base/nearest.h"
+#include "base/vector.h"
 #include "proto/json/keys.h"
 #include "server/game/mode/api.h"
+#include "server/game/mode/order.h"
 #include "server/game/mode/values.h"
 #include "server/game/mode/watch.h"
 
@@ -99,10 +100,7 @@ __attribute__((noinline)) static orr_value member_of(const void *whole, const or
 }
 
 static void set_members(lua_State *lua, const void *whole, const orr_wire_field *members, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        values_push(lua, member_of(whole, &members[i]));
-        lua_setfield(lua, -2, members[i].name);
-    }
+    for (size_t i = 0; i < count; i++) values_set(lua, members[i].name, member_of(whole, &members[i]));
 }
 
 void api_entity_layout(orr_kind kind, orr_wire_layout parts[API_ENTITY_PARTS]) {
@@ -142,8 +140,7 @@ static uint32_t *room_for_slots(lua_State *lua, orr_kind kind) {
 
 /* A search looks at everything in its box, whatever it finds. */
 static void charge_for_box(lua_State *lua, orr_kind kind, orr_point a, orr_point b, double margin, double each) {
-    orr_box box = {least(a.x, b.x) - margin, least(a.y, b.y) - margin, most(a.x, b.x) + margin,
-                   most(a.y, b.y) + margin};
+    orr_box box = box_grown(box_spanning(a, b), margin);
     uint32_t *slots = room_for_slots(lua, kind);
     vm_charge(lua, margin < 0 ? 0 : each * (double)orr_world_view(vm_of(lua)->world, kind, box, slots));
 }
@@ -156,10 +153,9 @@ static bool is_hidden(const vm *self, const orr_entity *entity) {
 static bool is_left_out(const vm *self, const orr_entity *entity) {
     if (is_hidden(self, entity)) return true;
     if (entity->kind != ORR_SHIP || self->joins_to_come == 0) return false;
-    const orr_field *ship = orr_schema_find(orr_event_schema(ORR_EVENT_JOIN), "ship");
     for (size_t i = 0; i < self->events_to_come.count; i++) {
         const orr_event *event = &self->events_to_come.items[i];
-        if (event->type == ORR_EVENT_JOIN && orr_event_get(event, ship).integer == entity->id) return true;
+        if (event->type == ORR_EVENT_JOIN && event->ship == entity->id) return true;
     }
     return false;
 }
@@ -236,8 +232,7 @@ static int world_status(lua_State *lua) {
     vm_charge(lua, 50);
     lua_createtable(lua, 0, COUNT_OF(status_members) + 1);
     set_members(lua, &status, status_members, COUNT_OF(status_members));
-    lua_pushstring(lua, status.phase == ORR_PLAYING ? "playing" : "intermission");
-    lua_setfield(lua, -2, "phase");
+    values_set_text(lua, "phase", status.phase == ORR_PLAYING ? "playing" : "intermission");
     return 1;
 }
 
@@ -249,8 +244,8 @@ static int world_tunable(lua_State *lua) {
         problems found = {0};
         orr_error error;
         error_set(&error, "this world has no '%.80s'", key);
-        if (!json_find_tunable(key, (place){0}, &found)) problems_to_error(&found, &error);
-        problems_free(&found);
+        json_find_tunable(key, (place){0}, &found);
+        problems_conclude(&found, &error);
         vm_charge(lua, 10000);
         vm_fail(lua, "%s", error.message);
     }
@@ -267,10 +262,9 @@ static int world_one(lua_State *lua) {
     orr_kind kind = own_kind(lua);
     if (kind != ORR_SHIP && kind != ORR_ACTOR) vm_charge(lua, (double)orr_world_slots(world, kind) / 8);
     orr_entity entity;
-    if (orr_world_find(world, kind, luaL_checkinteger(lua, 1), &entity) && !is_hidden(vm_of(lua), &entity))
-        api_push_entity(lua, &entity);
-    else
-        lua_pushnil(lua);
+    if (!orr_world_find(world, kind, luaL_checkinteger(lua, 1), &entity) || is_hidden(vm_of(lua), &entity))
+        return api_nil(lua);
+    api_push_entity(lua, &entity);
     return 1;
 }
 
@@ -319,14 +313,9 @@ static int world_in_zone(lua_State *lua) {
     orr_kind kind = kind_argument(lua, 2);
     orr_entity area;
     if (orr_world_find(world, ORR_ZONE, zone, &area))
-        charge_for_box(lua, kind, (orr_point){area.x, area.y}, (orr_point){area.x, area.y}, area.radius, 2);
+        charge_for_box(lua, kind, PLACE_OF(&area), PLACE_OF(&area), area.radius, 2);
     uint32_t *slots = room_for_slots(lua, kind);
     return push_slots(lua, kind, slots, orr_world_in_zone(world, kind, zone, slots));
-}
-
-static void set_integer(lua_State *lua, const char *key, int64_t value) {
-    lua_pushinteger(lua, value);
-    lua_setfield(lua, -2, key);
 }
 
 static int world_teams(lua_State *lua) {
@@ -336,9 +325,9 @@ static int world_teams(lua_State *lua) {
     lua_createtable(lua, (int)count, 0);
     for (size_t i = 0; i < count; i++) {
         lua_createtable(lua, 0, 3);
-        set_integer(lua, "team", teams[i].team);
-        set_integer(lua, "score", teams[i].score);
-        set_integer(lua, "ships", teams[i].ships);
+        values_set_int(lua, "team", teams[i].team);
+        values_set_int(lua, "score", teams[i].score);
+        values_set_int(lua, "ships", teams[i].ships);
         lua_rawseti(lua, -2, (lua_Integer)i + 1);
     }
     return 1;
@@ -367,65 +356,41 @@ static int world_raycast(lua_State *lua) {
     orr_ray_hit hit;
     bool stopped = orr_world_raycast(api_world(lua, "world"), from, to, &hit);
     vm_charge(lua, 50);
-    charge_for_box(lua, ORR_TERRAIN, from, stopped ? (orr_point){hit.x, hit.y} : to, 0, 4);
-    if (!stopped) {
-        lua_pushnil(lua);
-        return 1;
-    }
+    charge_for_box(lua, ORR_TERRAIN, from, stopped ? PLACE_OF(&hit) : to, 0, 4);
+    if (!stopped) return api_nil(lua);
     lua_createtable(lua, 0, COUNT_OF(members));
     set_members(lua, &hit, members, COUNT_OF(members));
     return 1;
 }
 
 static int world_path(lua_State *lua) {
-    static const orr_wire_field members[] = {{"x", ORR_WIRE_REAL, offsetof(orr_point, x)},
-                                             {"y", ORR_WIRE_REAL, offsetof(orr_point, y)}};
     orr_point from = point_argument(lua, 1), to = point_argument(lua, 3);
     double radius = radius_argument(lua, 5);
     vm_charge(lua, 50);
     charge_for_box(lua, ORR_TERRAIN, from, to, radius, 1);
     orr_path path = orr_world_path(api_world(lua, "world"), from, to, radius);
     vm_charge(lua, (path.work ? 1000 : 0) + 5 * (double)path.work + 10 * (double)path.points.count);
-    if (path.points.count == 0) {
-        lua_pushnil(lua);
-        return 1;
-    }
-    lua_createtable(lua, (int)path.points.count, 0);
-    for (size_t i = 0; i < path.points.count; i++) {
-        lua_createtable(lua, 0, COUNT_OF(members));
-        set_members(lua, &path.points.items[i], members, COUNT_OF(members));
-        lua_rawseti(lua, -2, (lua_Integer)i + 1);
-    }
+    if (path.points.count == 0) return api_nil(lua);
+    values_push_points(lua, path.points);
     return 1;
 }
 
 static int refuse_read(lua_State *lua) {
-    nearest search = {.wanted = luaL_checkstring(lua, 2)};
-    int entries = watch_push_entries(lua, 1);
-    for (lua_pushnil(lua); lua_next(lua, entries); lua_pop(lua, 1))
-        if (lua_type(lua, -2) == LUA_TSTRING) nearest_offer(&search, lua_tostring(lua, -2));
+    luaL_checktype(lua, 1, LUA_TTABLE);
+    nearest search = order_nearest_key(lua, 1, luaL_checkstring(lua, 2));
     vm_fail(lua, "world has no '%.80s'%s", search.wanted, search.hint);
 }
 
 void api_open_world(lua_State *lua) {
     static const luaL_Reg functions[] = {
-        {"tick", world_tick},
-        {"status", world_status},
-        {"tunable", world_tunable},
-        {"teams", world_teams},
-        {"in_zone", world_in_zone},
-        {"clearance", world_clearance},
-        {"count", world_count},
-        {"in_circle", world_in_circle},
-        {"raycast", world_raycast},
-        {"path", world_path},
-        {0},
+        {"tick", world_tick},   {"status", world_status},       {"tunable", world_tunable},
+        {"teams", world_teams}, {"in_zone", world_in_zone},     {"clearance", world_clearance},
+        {"count", world_count}, {"in_circle", world_in_circle}, {"raycast", world_raycast},
+        {"path", world_path},   {"objects", api_objects},       {0},
     };
     lua_newtable(lua);
     luaL_setfuncs(lua, functions, 0);
     luaL_setfuncs(lua, api_gear_functions, 0);
-    lua_pushcfunction(lua, api_objects);
-    lua_setfield(lua, -2, "objects");
     for (orr_kind kind = 0; orr_kind_name(kind); kind++) {
         lua_pushinteger(lua, kind);
         lua_pushcclosure(lua, world_one, 1);

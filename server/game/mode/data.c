@@ -11,8 +11,7 @@
 
 /* ---- Commands ---- */
 
-/* A player's name can make a text too long, and `string.sub` can cut it inside a character. Neither is worth a failure.
- */
+/* A player's name can make a text too long, and `string.sub` can cut it inside a character. Neither need fail. */
 static void trim(json_node *node, size_t size_max, arena *memory) {
     if (node->type != JSON_TEXT) return;
     size_t size = strlen(node->text), kept = 0;
@@ -163,7 +162,7 @@ void mode_timers_remove_over(mode_data *self) {
 
 /* ---- Saving ---- */
 
-static void save_value(buffer *out, const uint8_t *packed, size_t size) {
+void mode_pack_sorted(buffer *out, const uint8_t *packed, size_t size) {
     unpacker unpacker = {0};
     msgpack_object value;
     orr_error ignored;
@@ -183,7 +182,7 @@ static void save_timers(buffer *out, const mode_data *self) {
         pack_int(pack_key(&map, "delay_ticks"), timer->delay_ticks);
         pack_bool(pack_key(&map, "repeats"), timer->repeats);
         pack_text(pack_key(&map, "name"), timer->name);
-        save_value(pack_key(&map, "data"), timer->data.data, timer->data.size);
+        mode_pack_sorted(pack_key(&map, "data"), timer->data.data, timer->data.size);
         pack_list_as_map(out, &map);
     }
     pack_list_free(&map);
@@ -196,7 +195,7 @@ static void save_commands(buffer *out, const mode_commands *list) {
         const mode_command *item = &list->items[i];
         pack_text(pack_key(&map, "cmd"), orr_command_schema(item->command.type)->name);
         pack_text(pack_key(&map, "at"), item->at);
-        save_value(pack_key(&map, "fields"), item->fields, item->fields_size);
+        mode_pack_sorted(pack_key(&map, "fields"), item->fields, item->fields_size);
         pack_list_as_map(out, &map);
     }
     pack_list_free(&map);
@@ -209,14 +208,15 @@ void mode_data_save(const mode_data *self, const char *name, buffer *out) {
     pack_text(pack_key(&map, "name"), name);
     buffer *state = pack_key(&map, "state");
     size_t start = state->size;
-    save_value(state, self->state.data, self->state.size);
+    mode_pack_sorted(state, self->state.data, self->state.size);
     if (state->size == start + 1) { /* An empty one is still an object, for whoever reads a dump. */
         state->size = start;
         pack_map(state, 0);
     }
-    if (self->variables.size > 0) save_value(pack_key(&map, "variables"), self->variables.data, self->variables.size);
+    if (self->variables.size > 0)
+        mode_pack_sorted(pack_key(&map, "variables"), self->variables.data, self->variables.size);
     if (self->reloaded) pack_bool(pack_key(&map, "reloaded"), true);
-    save_value(pack_key(&map, "report"), self->report.data, self->report.size);
+    mode_pack_sorted(pack_key(&map, "report"), self->report.data, self->report.size);
     pack_text(pack_key(&map, "random"), random);
     save_timers(pack_key(&map, "timers"), self);
     save_commands(pack_key(&map, "commands"), &self->commands);
@@ -237,12 +237,9 @@ static bool restore_text(const msgpack_object *map, const char *key, char *text,
            FAIL(error, "its %s is not text of up to %zu bytes", key, size - 1);
 }
 
-static bool is_true(const msgpack_object *value) {
-    return value->type == MSGPACK_OBJECT_BOOLEAN && value->via.boolean;
-}
-
 static bool restore_timer(mode_data *self, const msgpack_object *map, buffer *scratch, orr_error *error) {
-    mode_timer timer = {.repeats = is_true(unpack_key(map, "repeats"))};
+    mode_timer timer = {0};
+    unpack_bool(unpack_key(map, "repeats"), &timer.repeats);
     if (!unpack_int(unpack_key(map, "tick"), 0, INT64_MAX, &timer.tick)) return FAIL(error, "a timer has no tick");
     if (!unpack_int(unpack_key(map, "delay_ticks"), 1, INT64_MAX / 2, &timer.delay_ticks))
         timer.delay_ticks = INT32_MAX;
@@ -271,7 +268,7 @@ static bool restore_map(mode_data *self, const msgpack_object *map, buffer *scra
         !restore_value(map, "report", MODE_TABLE_BYTES_MAX, &self->report, error) ||
         (!unpack_is_nil(unpack_key(map, "random")) && !restore_text(map, "random", random, sizeof random, error)))
         return false;
-    self->reloaded = is_true(unpack_key(map, "reloaded"));
+    unpack_bool(unpack_key(map, "reloaded"), &self->reloaded);
     self->random = strtoull(random, NULL, 10);
     const msgpack_object *timers = unpack_key(map, "timers"), *commands = unpack_key(map, "commands");
     for (size_t i = 0; i < unpack_count(timers); i++)

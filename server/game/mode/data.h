@@ -61,6 +61,8 @@ void mode_timers_cancel(mode_data *self, const char *name);
 void mode_timers_settle(mode_data *self, bool keeps, size_t count);
 void mode_timers_remove_over(mode_data *self);
 
+/* Appends packed bytes in the one form that equal data has; nil for none. */
+void mode_pack_sorted(buffer *out, const uint8_t *packed, size_t size);
 /* One msgpack map, the same for equal data. `name` is the mode's. */
 void mode_data_save(const mode_data *self, const char *name, buffer *out);
 /* The bytes are from outside. `self` starts as {0}, and must be freed whatever the outcome. */

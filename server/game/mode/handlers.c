@@ -11,10 +11,8 @@
 #include "server/game/mode/order.h"
 #include "server/game/mode/program.h"
 #include "server/game/mode/state.h"
-#include "server/game/mode/think.h"
 #include "server/game/mode/values.h"
 #include "server/game/mode/variables.h"
-#include "server/game/mode/variables_saved.h"
 #include "server/game/mode/watch.h"
 
 static void copy_buffer(buffer *to, const buffer *from) {
@@ -86,11 +84,6 @@ void handlers_close(handlers *self) {
 
 /* ---- One call ---- */
 
-typedef struct pass {
-    handlers *handlers;
-    handled_step *step;
-} pass;
-
 /* The argument is whichever of these is not NULL. */
 typedef struct invocation {
     vm_handler *handler;
@@ -100,18 +93,12 @@ typedef struct invocation {
     const orr_result *result;
 } invocation;
 
-static void set_text(lua_State *lua, const char *key, const char *text) {
-    lua_pushstring(lua, text);
-    lua_setfield(lua, -2, key);
-}
-
 static void push_refusal(lua_State *lua, const invocation *call) {
     lua_createtable(lua, 0, 5);
-    lua_pushinteger(lua, orr_world_tick(vm_of(lua)->world) - 1);
-    lua_setfield(lua, -2, "tick");
-    set_text(lua, "cmd", orr_command_schema(call->refused->command.type)->name);
-    set_text(lua, "reason", call->result->error.message);
-    set_text(lua, "at", call->refused->at);
+    values_set_int(lua, "tick", orr_world_tick(vm_of(lua)->world) - 1);
+    values_set_text(lua, "cmd", orr_command_schema(call->refused->command.type)->name);
+    values_set_text(lua, "reason", call->result->error.message);
+    values_set_text(lua, "at", call->refused->at);
     values_push_packed(lua, &(buffer){(uint8_t *)call->refused->fields, call->refused->fields_size});
     lua_setfield(lua, -2, "fields");
 }
@@ -138,12 +125,12 @@ static void undo(lua_State *lua, void *context) {
     order_forget_cursors(lua);
 }
 
-static bool call_or_undo(pass *self, invocation *call) {
-    vm *machine = self->handlers->vm;
+static bool call_or_undo(handlers *self, invocation *call) {
+    vm *machine = self->vm;
     mode_data *data = machine->data;
     size_t commands = data->commands.count, timers = data->timer_count;
     uint64_t random = data->random;
-    copy_buffer(&self->handlers->report, &data->report);
+    copy_buffer(&self->report, &data->report);
 
     orr_error error;
     machine->instructions_left = call->handler->instructions_left;
@@ -160,19 +147,19 @@ static bool call_or_undo(pass *self, invocation *call) {
     self->step->needs_loading |= machine->cache_from_loading || machine->out_of_memory;
     mode_commands_truncate(&data->commands, commands);
     data->random = random;
-    copy_buffer(&data->report, &self->handlers->report);
+    copy_buffer(&data->report, &self->report);
     call_surely(machine, undo);
-    self->step->mistake(self->step->context, error.message);
+    vm_tell(machine, MODE_MISTAKE, error.message);
     return false;
 }
 
 /* A handler that has passed a limit has been reported, and rests for what is left of the tick. */
-static bool call(pass *self, invocation wanted) {
+static bool call(handlers *self, invocation wanted) {
     if (wanted.handler->stopped) return false;
     bool done = call_or_undo(self, &wanted);
     if (self->step->trail) {
-        handlers_save(self->handlers);
-        state_trail_add(self->step->trail, wanted.handler->at, &self->handlers->vm->data->state);
+        handlers_save(self);
+        state_trail_add(self->step->trail, wanted.handler->at, &self->vm->data->state);
     }
     return done;
 }
@@ -198,7 +185,7 @@ typedef struct thought {
 static void think(lua_State *lua, void *context) {
     thought *call = context;
     lua_rawgeti(lua, LUA_REGISTRYINDEX, call->handler->reference);
-    call->given = think_call(lua);
+    call->given = api_think(lua);
     vm_lift_limits(lua);
     variables_collect(lua);
     watch_keep(lua);
@@ -236,25 +223,25 @@ bool handlers_think(handlers *self, const sight *bot, uint64_t random, orders *g
 
 /* ---- One tick ---- */
 
-static void call_for_refusals(pass *self) {
+static void call_for_refusals(handlers *self) {
     const handled_step *step = self->step;
-    const vm *machine = self->handlers->vm;
+    const vm *machine = self->vm;
     for (size_t i = 0; step->results && i < step->given->count; i++) {
         const mode_command *item = &step->given->items[i];
         if (step->results[i].accepted) continue;
-        if (self->handlers->refused) {
-            call(self, (invocation){self->handlers->refused, .refused = item, .result = &step->results[i]});
-        } else if (machine->print) {
+        if (self->refused) {
+            call(self, (invocation){self->refused, .refused = item, .result = &step->results[i]});
+        } else {
             orr_error line;
             error_set(&line, "%s: %s was refused: %s", item->at, orr_command_schema(item->command.type)->name,
                       step->results[i].error.message);
-            machine->print(machine->print_context, line.message);
+            vm_tell(machine, MODE_PRINTED, line.message);
         }
     }
 }
 
-static void call_for_events(pass *self) {
-    vm *machine = self->handlers->vm;
+static void call_for_events(handlers *self) {
+    vm *machine = self->vm;
     mode_data *data = machine->data;
     while (machine->events_to_come.count > 0) {
         const orr_event *event = machine->events_to_come.items++;
@@ -264,27 +251,27 @@ static void call_for_events(pass *self) {
             for (size_t i = 0; i < data->timer_count; i++) data->timers[i].status = MODE_TIMER_OVER;
             data->report.size = 0;
         }
-        vm_handler *handler = self->handlers->events[event->type];
+        vm_handler *handler = self->events[event->type];
         if (handler) call(self, (invocation){handler, .event = event});
         if (event->type == ORR_EVENT_ROUND_OVER) copy_buffer(self->step->round_report, &data->report);
     }
 }
 
-static bool call_timer(pass *self, const mode_timer *timer) {
-    const vm *machine = self->handlers->vm;
+static bool call_timer(handlers *self, const mode_timer *timer) {
+    const vm *machine = self->vm;
     vm_handler *handler = api_find_timer(machine, timer->name);
     if (handler) return call(self, (invocation){handler, .data = &timer->data});
     orr_error error;
     error_set(&error, "%s: a timer is due, but there is no longer a function timer.%s", machine->code->path,
               timer->name);
-    self->step->mistake(self->step->context, error.message);
+    vm_tell(machine, MODE_MISTAKE, error.message);
     return false;
 }
 
 /* A timer that repeats is set again before its call, which may cancel it. One that fails is tried again as long after
  * as it first waited, but within a second, so that mended code soon takes over. */
-static void call_for_timers(pass *self) {
-    const vm *machine = self->handlers->vm;
+static void call_for_timers(handlers *self) {
+    const vm *machine = self->vm;
     mode_data *data = machine->data;
     int64_t now = orr_world_tick(machine->world);
     for (size_t i = 0; i < data->timer_count; i++) {
@@ -311,12 +298,13 @@ void handlers_run(handlers *self, const orr_world *world, handled_step *step) {
         machine->handlers[i].instructions_left = MODE_INSTRUCTIONS_MAX;
         machine->handlers[i].stopped = false;
     }
-    pass calls = {self, step};
-    if (machine->data->reloaded && self->reload) call(&calls, (invocation){self->reload});
+    self->step = step;
+    if (machine->data->reloaded && self->reload) call(self, (invocation){self->reload});
     machine->data->reloaded = false;
-    call_for_refusals(&calls);
-    call_for_events(&calls);
-    call_for_timers(&calls);
-    if (self->tick) call(&calls, (invocation){self->tick});
+    call_for_refusals(self);
+    call_for_events(self);
+    call_for_timers(self);
+    if (self->tick) call(self, (invocation){self->tick});
     mode_timers_remove_over(machine->data);
+    self->step = NULL;
 }

@@ -141,7 +141,8 @@ void library_open(lua_State *lua) {
                                          {"table", luaopen_table}, {"math", luaopen_math},
                                          {"utf8", luaopen_utf8},   {"coroutine", luaopen_coroutine}};
     static const char *const left_out[][2] = {
-        {"_G", "collectgarbage"}, {"_G", "dofile"}, {"_G", "loadfile"}, {"_G", "warn"}, {"string", "dump"},
+        {"_G", "collectgarbage"}, {"_G", "dofile"}, {"_G", "loadfile"}, {"_G", "warn"},    {"string", "dump"},
+        {"math", "sinh"},         {"math", "cosh"}, {"math", "tanh"},   {"math", "log10"},
     };
     int top = lua_gettop(lua);
     for (size_t i = 0; i < COUNT_OF(libraries); i++) luaL_requiref(lua, libraries[i].name, libraries[i].func, true);
@@ -159,10 +160,8 @@ void library_open(lua_State *lua) {
         lua_setfield(lua, -2, guards[i].name);
     }
     lua_register(lua, "tostring", to_text);
-    lua_getglobal(lua, "table");
-    luaL_setfuncs(lua, (const luaL_Reg[]){{"insert", insert}, {"remove", remove_item}, {0}}, 0);
-    lua_pop(lua, 1);
+    vm_register(lua, "table", (const luaL_Reg[]){{"insert", insert}, {"remove", remove_item}, {0}});
+    vm_register(lua, "math", library_maths);
     watch_open(lua);
     order_open(lua);
-    library_replace_maths(lua);
 }

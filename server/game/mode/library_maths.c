@@ -204,20 +204,16 @@ static int math_randomseed(lua_State *lua) {
     return 0;
 }
 
-void library_replace_maths(lua_State *lua) {
-    static const luaL_Reg functions[] = {
-        {"sin", math_sin},   {"cos", math_cos},   {"tan", math_tan},       {"asin", math_asin},
-        {"acos", math_acos}, {"atan", math_atan}, {"atan2", math_atan},    {"exp", math_exp},
-        {"log", math_log},   {"pow", math_pow},   {"random", math_random}, {"randomseed", math_randomseed},
-        {"sinh", NULL},      {"cosh", NULL},      {"tanh", NULL},          {"log10", NULL},
-    };
-    lua_getglobal(lua, "math");
-    for (size_t i = 0; i < COUNT_OF(functions); i++) {
-        if (functions[i].func)
-            lua_pushcfunction(lua, functions[i].func);
-        else
-            lua_pushnil(lua);
-        lua_setfield(lua, -2, functions[i].name);
-    }
-    lua_pop(lua, 1);
-}
+const luaL_Reg library_maths[] = {{"sin", math_sin},
+                                  {"cos", math_cos},
+                                  {"tan", math_tan},
+                                  {"asin", math_asin},
+                                  {"acos", math_acos},
+                                  {"atan", math_atan},
+                                  {"atan2", math_atan},
+                                  {"exp", math_exp},
+                                  {"log", math_log},
+                                  {"pow", math_pow},
+                                  {"random", math_random},
+                                  {"randomseed", math_randomseed},
+                                  {0}};

@@ -150,8 +150,7 @@ mode_code *mode_load_packed(const buffer *packed, orr_error *error) {
     mode_code *code = mode_code_unpack(packed, error);
     problems found = {0};
     if (!code || check(code, false, &found)) return code;
-    problems_to_error(&found, error);
-    problems_free(&found);
+    problems_conclude(&found, error);
     mode_code_release(code);
     return NULL;
 }

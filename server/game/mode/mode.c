@@ -21,37 +21,24 @@ struct mode {
     bool think_is_own; /* Its bot.think is not meant for the built-in pilot. */
 };
 
-static void tell(const mode *self, mode_message kind, const char *message) {
-    if (self->listener.hear) self->listener.hear(self->listener.context, kind, message);
-}
-
-static void tell_printed(void *self, const char *line) {
-    tell(self, MODE_PRINTED, line);
-}
-
-static void tell_mistake(void *self, const char *message) {
-    tell(self, MODE_MISTAKE, message);
-}
-
 /* On failure, any Lua state that it had stays. */
 static bool start_lua(mode *self, bool quietly, orr_error *error) {
     handlers fresh = {vm_create(self->code)};
-    fresh.vm->print_context = self;
-    fresh.vm->print = quietly ? NULL : tell_printed;
+    fresh.vm->listener = quietly ? NULL : &self->listener;
     bool started = handlers_open(&fresh, &self->data, error);
-    fresh.vm->print = tell_printed;
+    fresh.vm->listener = &self->listener;
     handlers_close(started ? &self->handlers : &fresh);
     if (started) self->handlers = fresh;
     return started;
 }
 
-static bool begin_anew(mode *self, const mode_code *code, const orr_world *world, orr_error *error) {
+static bool begin_anew(mode *self, const orr_world *world, orr_error *error) {
     /* Apart from the world's streams, which start at the seed and count up. */
     self->data.random = ~orr_config_get(orr_world_config(world), "world.seed").bits;
     if (orr_world_tick(world) == 0) return true;
     buffer fields = {0};
     pack_map(&fields, 0);
-    bool added = mode_commands_add(&self->data.commands, ORR_CMD_NEW_ROUND, &fields, mode_code_name(code), error);
+    bool added = mode_commands_add(&self->data.commands, ORR_CMD_NEW_ROUND, &fields, mode_code_name(self->code), error);
     buffer_free(&fields);
     return added;
 }
@@ -63,7 +50,7 @@ mode *mode_open(mode_code *code, const orr_world *world, const buffer *saved, mo
     self->listener = listener;
     bool has_data = saved && saved->size > 0
                         ? mode_data_restore(&self->data, saved, error) || FAIL_AT(error, "the saved mode is refused")
-                        : begin_anew(self, code, world, error);
+                        : begin_anew(self, world, error);
     if (has_data && start_lua(self, false, error)) return self;
     mode_close(self);
     return NULL;
@@ -128,13 +115,13 @@ static void react(mode *self, const orr_world *world, const orr_result *results,
     orr_events events = orr_world_events(world);
     self->round_ended = false;
     for (size_t i = 0; i < events.count; i++) self->round_ended |= events.items[i].type == ORR_EVENT_ROUND_OVER;
-    handled_step step = {&self->given, results, tell_mistake, self, &self->round_report, trail};
+    handled_step step = {&self->given, results, &self->round_report, trail};
     handlers_run(&self->handlers, world, &step);
 
     if (!step.needs_loading) return;
     orr_error error;
     handlers_save(&self->handlers);
-    if (!start_lua(self, true, &error)) tell_mistake(self, error.message);
+    if (!start_lua(self, true, &error)) vm_tell(self->handlers.vm, MODE_MISTAKE, error.message);
 }
 
 /* Without its variables, where a library's scratch may follow the cache. If they matter, the rest comes to differ. */
@@ -158,7 +145,7 @@ static void react_beside_copy(mode *self, const orr_world *world, const orr_resu
     }
     if (copy && !buffer_equal(&own, &copied))
         saved_diff_describe(self->code, &own, &copied, state_trail_parting(&own_trail, &copied_trail), &error);
-    if (!copy || !buffer_equal(&own, &copied)) tell(self, MODE_UNREPEATABLE, error.message);
+    if (!copy || !buffer_equal(&own, &copied)) vm_tell(self->handlers.vm, MODE_UNREPEATABLE, error.message);
     mode_close(copy);
     free(own_trail.calls);
     free(copied_trail.calls);
@@ -167,7 +154,7 @@ static void react_beside_copy(mode *self, const orr_world *world, const orr_resu
 }
 
 static void gather(void *context, match *match) {
-    const mode_commands *waiting = mode_commands_waiting(context);
+    const mode_commands *waiting = &((const mode *)context)->data.commands;
     for (size_t i = 0; i < waiting->count; i++) match_submit(match, &waiting->items[i].command);
 }
 
@@ -185,9 +172,11 @@ static orders think(void *context, const sight *bot, uint64_t random) {
     orr_error error;
     if (self->think_is_own || handlers_think(&self->handlers, bot, random, &given, &error)) return given;
     self->think_is_own = self->handlers.vm->assigns_bot;
-    orr_error note;
-    error_set(&note, "%s; as the mode assigns `bot`, this is taken for its own function and left alone", error.message);
-    tell(self, self->think_is_own ? MODE_PRINTED : MODE_MISTAKE, self->think_is_own ? note.message : error.message);
+    orr_error note = error;
+    if (self->think_is_own)
+        error_set(&note, "%s; as the mode assigns `bot`, this is taken for its own function and left alone",
+                  error.message);
+    vm_tell(self->handlers.vm, self->think_is_own ? MODE_PRINTED : MODE_MISTAKE, note.message);
     return given;
 }
 
@@ -220,10 +209,6 @@ mode_code *mode_code_of(const mode *self) {
 
 const mode_commands *mode_commands_given(const mode *self) {
     return &self->given;
-}
-
-const mode_commands *mode_commands_waiting(const mode *self) {
-    return &self->data.commands;
 }
 
 bool mode_round_ended(const mode *self) {

@@ -6,21 +6,9 @@
 #include "server/game/match/match.h"
 #include "server/game/mode/code.h"
 #include "server/game/mode/data.h"
+#include "server/game/mode/listener.h"
 
 typedef struct mode mode;
-
-typedef enum mode_message {
-    MODE_PRINTED,
-    MODE_MISTAKE,     /* A handler failed, and was undone. */
-    MODE_UNREPEATABLE /* Only when paranoid: restored from what it saves, it would have acted otherwise. */
-} mode_message;
-
-/* Every message is one line, which starts with a file and a line number. A mistake ends with its traceback. `hear` may
- * be NULL. */
-typedef struct mode_listener {
-    void (*hear)(void *context, mode_message kind, const char *message);
-    void *context;
-} mode_listener;
 
 /* Holds the code. With `saved` (NULL or empty for none) it carries on from there. Otherwise it starts with a round:
  * the first one of a new world, or a new one in a world that is under way. */
@@ -42,9 +30,8 @@ void mode_observe(mode *self, const orr_world *world);
 
 mode_code *mode_code_of(const mode *self);
 bool mode_handles(const mode *self, orr_event_type type);
-/* Those of the latest step, and those that wait for the next. */
+/* Those of the latest step. */
 const mode_commands *mode_commands_given(const mode *self);
-const mode_commands *mode_commands_waiting(const mode *self);
 bool mode_round_ended(const mode *self);
 /* The report of the round that the latest step ended, or else of the round so far; packed, and empty for none. */
 const buffer *mode_report(const mode *self);

@@ -51,8 +51,7 @@ lua_Integer order_push_keys(lua_State *lua, int table, bool of_tables) {
     luaL_checkstack(lua, 6, NULL);
     buffer *scratch = &vm_of(lua)->scratch;
     scratch->size = 0;
-    lua_newtable(lua);
-    int listed = lua_gettop(lua), entries = watch_push_entries(lua, table);
+    int listed = vm_new_table(lua), entries = watch_push_entries(lua, table);
     lua_Integer count = 0;
     bool sorted = true;
     for (lua_pushnil(lua); lua_next(lua, entries); lua_settop(lua, entries + 1)) {
@@ -76,6 +75,14 @@ lua_Integer order_push_keys(lua_State *lua, int table, bool of_tables) {
     }
     lua_replace(lua, listed);
     return count;
+}
+
+nearest order_nearest_key(lua_State *lua, int table, const char *wanted) {
+    nearest search = {.wanted = wanted};
+    for (lua_Integer i = 1, count = order_push_keys(lua, table, false); i <= count; i++, lua_pop(lua, 1))
+        if (lua_rawgeti(lua, -1, i) == LUA_TSTRING) nearest_offer(&search, lua_tostring(lua, -1));
+    lua_pop(lua, 1);
+    return search;
 }
 
 /* Pushes the first entry after `*position` whose key is still in the table, and moves on to it. Or pushes nil. */
@@ -235,8 +242,5 @@ static int sort(lua_State *lua) {
 void order_open(lua_State *lua) {
     lua_register(lua, "next", next_in_order);
     lua_register(lua, "pairs", pairs_in_order);
-    lua_getglobal(lua, "table");
-    lua_pushcfunction(lua, sort);
-    lua_setfield(lua, -2, "sort");
-    lua_pop(lua, 1);
+    vm_register(lua, "table", (const luaL_Reg[]){{"sort", sort}, {0}});
 }

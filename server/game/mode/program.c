@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/nearest.h"
+#include "proto/json/reader.h"
 #include "server/game/mode/api.h"
 #include "server/game/mode/library.h"
 #include "server/game/mode/order.h"
@@ -15,9 +16,8 @@
 
 /* Pushes a plain table with the same entries. */
 static int push_copy(lua_State *lua, int table) {
-    lua_newtable(lua);
-    int copy = lua_gettop(lua), entries = watch_push_entries(lua, table);
-    for (lua_pushnil(lua); lua_next(lua, entries); lua_pop(lua, 1)) watch_set(lua, copy, entries + 1, entries + 2);
+    int copy = vm_new_table(lua);
+    vm_copy_entries(lua, watch_push_entries(lua, table), copy);
     lua_pop(lua, 1);
     return copy;
 }
@@ -43,8 +43,15 @@ static const char *check_handler(lua_State *lua, const char *table) {
     return name;
 }
 
+/* A mode can find a __newindex with getmetatable, and call it with anything. */
+static void check_assignment(lua_State *lua) {
+    luaL_checktype(lua, 1, LUA_TTABLE);
+    lua_settop(lua, 3);
+}
+
 /* Checks it now, while the line is known. */
 static int assign_handler(lua_State *lua) {
+    check_assignment(lua);
     const char *table = lua_tostring(lua, lua_upvalueindex(1));
     if (lua_isnil(lua, 3)) return 0;
     nearest search = {.wanted = check_handler(lua, table)};
@@ -55,6 +62,7 @@ static int assign_handler(lua_State *lua) {
 }
 
 static int assign_to_bot(lua_State *lua) {
+    check_assignment(lua);
     const char *name = lua_type(lua, 2) == LUA_TSTRING ? lua_tostring(lua, 2) : "?";
     if (!vm_of(lua)->assigns_bot && !lua_isnil(lua, 3)) {
         if (strcmp(name, "think") != 0) vm_fail(lua, "unknown function bot.%.80s; the only one is bot.think", name);
@@ -92,8 +100,7 @@ static int assign_global(lua_State *lua) {
     }
     if (self->loaded && strcmp(name, "state") != 0)
         vm_fail(lua, "the global '%.80s' cannot be assigned after loading; make it local, or keep it in state", name);
-    for (size_t i = 0; tables[i]; i++)
-        if (strcmp(name, tables[i]) == 0 && !lua_istable(lua, 3)) vm_fail(lua, "%s must be a table", name);
+    if (json_key_listed(name, tables) && !lua_istable(lua, 3)) vm_fail(lua, "%s must be a table", name);
     char at[MODE_PLACE_SIZE];
     if (strcmp(name, "config") == 0) self->config_line = vm_place(lua, at);
     if (strcmp(name, "params") == 0) self->params_line = vm_place(lua, at);
@@ -269,17 +276,14 @@ static void push_param(lua_State *lua, const char *name, int initial) {
 }
 
 static int read_param(lua_State *lua) {
-    nearest search = {.wanted = luaL_checkstring(lua, 2)};
-    vm_push(lua, VM_DEFAULTS);
-    if (lua_getfield(lua, 3, search.wanted) != LUA_TNIL) {
-        push_param(lua, search.wanted, 4);
-        return 1;
+    const char *name = luaL_checkstring(lua, 2);
+    int defaults = vm_push(lua, VM_DEFAULTS);
+    if (lua_getfield(lua, defaults, name) == LUA_TNIL) {
+        nearest search = order_nearest_key(lua, defaults, name);
+        vm_fail(lua, "params has no '%.80s'%s", name, search.hint);
     }
-    while (lua_next(lua, 3)) {
-        lua_pop(lua, 1);
-        if (lua_type(lua, -1) == LUA_TSTRING) nearest_offer(&search, lua_tostring(lua, -1));
-    }
-    vm_fail(lua, "params has no '%.80s'%s", search.wanted, search.hint);
+    push_param(lua, name, defaults + 1);
+    return 1;
 }
 
 static int list_params(lua_State *lua) {
@@ -317,7 +321,6 @@ static void load(lua_State *lua, void *context) {
     vm *self = context;
     library_open(lua);
     api_open(lua);
-    api_open_print(lua);
     api_open_world(lua);
     lua_register(lua, "require", require);
     open_environment(lua);

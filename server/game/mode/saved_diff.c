@@ -5,19 +5,16 @@
 
 #include "base/error.h"
 #include "proto/json/packed.h"
+#include "server/game/mode/data.h"
 
 void state_trail_add(state_trail *self, const char *at, const buffer *state) {
-    unpacker unpacker = {0};
-    msgpack_object value;
     buffer sorted = {0};
-    orr_error ignored;
-    if (unpack(&unpacker, state->data, state->size, &value, &ignored)) packed_write_sorted(&sorted, &value);
+    mode_pack_sorted(&sorted, state->data, state->size);
     self->calls = mem_grow(self->calls, &self->capacity, self->count + 1, sizeof *self->calls);
     struct traced_call *call = &self->calls[self->count++];
     snprintf(call->at, sizeof call->at, "%s", at);
     call->state_hash = XXH3_64bits(sorted.data, sorted.size);
     buffer_free(&sorted);
-    unpacker_free(&unpacker);
 }
 
 const char *state_trail_parting(const state_trail *a, const state_trail *b) {

@@ -255,9 +255,9 @@ static void list_tables(lua_State *lua, int table, const char *path, int list, i
 
 lua_Integer state_push_tables(lua_State *lua, int paths) {
     lua_Integer count = 0;
-    lua_newtable(lua);
+    int list = vm_new_table(lua);
     lua_getglobal(lua, "state");
-    list_tables(lua, lua_gettop(lua), "state", lua_gettop(lua) - 1, paths, &count);
+    list_tables(lua, list + 1, "state", list, paths, &count);
     lua_pop(lua, 1);
     return count;
 }

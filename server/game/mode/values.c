@@ -168,13 +168,22 @@ void values_push_packed(lua_State *lua, const buffer *packed) {
     push_object(lua, &value);
 }
 
-static void push_command(lua_State *lua, const orr_command *command) {
+void values_push_points(lua_State *lua, orr_points points) {
+    lua_createtable(lua, (int)points.count, 0);
+    for (size_t i = 0; i < points.count; i++) {
+        lua_createtable(lua, 0, 2);
+        values_set_real(lua, "x", points.items[i].x);
+        values_set_real(lua, "y", points.items[i].y);
+        lua_rawseti(lua, -2, (lua_Integer)i + 1);
+    }
+}
+
+void values_push_command(lua_State *lua, const orr_command *command) {
     const orr_schema *schema = orr_command_schema(command->type);
     lua_createtable(lua, 0, (int)schema->field_count);
     for (size_t i = 0; i < schema->field_count; i++) {
         const orr_field *field = orr_schema_field(schema, i);
-        values_push(lua, orr_command_get(command, field));
-        lua_setfield(lua, -2, field->name);
+        values_set(lua, field->name, orr_command_get(command, field));
     }
 }
 
@@ -191,12 +200,10 @@ static void push_item(lua_State *lua, orr_value list, size_t index) {
         lua_rawseti(lua, -2, 2);
     } else if (list.type == ORR_SCORES) {
         lua_createtable(lua, 0, 2);
-        lua_pushinteger(lua, list.scores[index].ship);
-        lua_setfield(lua, -2, "ship");
-        lua_pushinteger(lua, list.scores[index].score);
-        lua_setfield(lua, -2, "score");
+        values_set_int(lua, "ship", list.scores[index].ship);
+        values_set_int(lua, "score", list.scores[index].score);
     } else {
-        push_command(lua, &list.shapes[index]);
+        values_push_command(lua, &list.shapes[index]);
     }
 }
 
@@ -237,11 +244,28 @@ void values_push(lua_State *lua, orr_value value) {
 void values_push_event(lua_State *lua, const orr_event *event) {
     const orr_schema *schema = orr_event_schema(event->type);
     lua_createtable(lua, 0, (int)schema->field_count + 1);
-    lua_pushinteger(lua, event->tick);
-    lua_setfield(lua, -2, "tick");
+    values_set_int(lua, "tick", event->tick);
     for (size_t i = 0; i < schema->field_count; i++) {
         const orr_field *field = orr_schema_field(schema, i);
-        values_push(lua, orr_event_get(event, field));
-        lua_setfield(lua, -2, field->name);
+        values_set(lua, field->name, orr_event_get(event, field));
     }
+}
+
+/* ---- Fields ---- */
+
+void values_set(lua_State *lua, const char *key, orr_value value) {
+    values_push(lua, value);
+    lua_setfield(lua, -2, key);
+}
+
+void values_set_int(lua_State *lua, const char *key, int64_t integer) {
+    values_set(lua, key, (orr_value){ORR_INT, .integer = integer});
+}
+
+void values_set_real(lua_State *lua, const char *key, double real) {
+    values_set(lua, key, (orr_value){ORR_REAL, .real = real});
+}
+
+void values_set_text(lua_State *lua, const char *key, const char *text) {
+    values_set(lua, key, (orr_value){ORR_TEXT, .text = text});
 }

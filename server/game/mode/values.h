@@ -24,4 +24,13 @@ void values_prefix_key(lua_State *lua, int key, char *path, size_t size);
 /* These push one value, and raise an error for bytes that are not a mode's data. Empty bytes are nil. */
 void values_push_packed(lua_State *lua, const buffer *packed);
 void values_push(lua_State *lua, orr_value value);
+/* Of tables with x and y. */
+void values_push_points(lua_State *lua, orr_points points);
+void values_push_command(lua_State *lua, const orr_command *command);
 void values_push_event(lua_State *lua, const orr_event *event);
+
+/* These set a field of the table on top of the stack. */
+void values_set(lua_State *lua, const char *key, orr_value value);
+void values_set_int(lua_State *lua, const char *key, int64_t integer);
+void values_set_real(lua_State *lua, const char *key, double real);
+void values_set_text(lua_State *lua, const char *key, const char *text);

@@ -24,10 +24,7 @@ const char *variables_push_label(lua_State *lua, const char *name) {
 /* Pushes the first values of a table's changed entries. */
 static int push_first_values(lua_State *lua, int table) {
     int all = vm_push(lua, VM_FIRST_VALUES);
-    if (lua_isnil(lua, watch_get(lua, all, table))) {
-        lua_newtable(lua);
-        watch_set(lua, all, table, all + 2);
-    }
+    if (lua_isnil(lua, watch_get(lua, all, table))) watch_set(lua, all, table, vm_new_table(lua));
     lua_copy(lua, -1, all);
     lua_settop(lua, all);
     return all;
@@ -134,8 +131,7 @@ static int push_holder(naming *self, const char *file) {
     const char *name = is_first ? lua_pushliteral(lua, "local") : lua_pushfstring(lua, "@%s:local", file);
     if (lua_getfield(lua, self->names, name) == LUA_TNIL) {
         lua_pop(lua, 1);
-        lua_newtable(lua);
-        watch(lua, lua_gettop(lua));
+        watch(lua, vm_new_table(lua));
         add_name(self, lua_gettop(lua), name);
     }
     return lua_gettop(lua);
@@ -206,11 +202,9 @@ void variables_open(lua_State *lua) {
     open_cache(lua);
     find_homes(lua);
     naming self = {lua, vm_push(lua, VM_NAMES)};
-    int *const lists[] = {&self.seen, &self.functions.list, &self.tables.list};
-    for (size_t i = 0; i < COUNT_OF(lists); i++) {
-        lua_newtable(lua);
-        *lists[i] = lua_gettop(lua);
-    }
+    self.seen = vm_new_table(lua);
+    self.functions.list = vm_new_table(lua);
+    self.tables.list = vm_new_table(lua);
     int globals = vm_push(lua, VM_ENVIRONMENT), modules = vm_push(lua, VM_MODULES), files = modules + 1;
     add_name(&self, globals, "_G");
     for (lua_Integer i = 1, count = order_push_keys(lua, modules, false); i <= count; i++, lua_settop(lua, files)) {
@@ -278,28 +272,15 @@ void variables_assign(lua_State *lua) {
 }
 
 void variables_empty_cache(lua_State *lua) {
-    int cache = vm_push(lua, VM_CACHE), entries = watch_push_entries(lua, cache);
-    for (lua_pushnil(lua); lua_next(lua, entries); lua_pop(lua, 1)) {
-        lua_pushvalue(lua, -2);
-        lua_pushnil(lua);
-        lua_rawset(lua, entries);
-    }
+    vm_clear_entries(lua, watch_push_entries(lua, vm_push(lua, VM_CACHE)));
     lua_pop(lua, 2);
-}
-
-static void copy_entries(lua_State *lua, int from, int to) {
-    for (lua_pushnil(lua); lua_next(lua, from); lua_rawset(lua, to)) {
-        lua_pushvalue(lua, -2);
-        lua_insert(lua, -2);
-    }
 }
 
 void variables_swap_caches(lua_State *lua) {
     int cache = vm_push(lua, VM_CACHE), other = vm_push(lua, VM_OTHER_CACHE);
-    lua_newtable(lua);
-    copy_entries(lua, cache, other + 1);
+    vm_copy_entries(lua, cache, vm_new_table(lua));
     vm_replace(lua, VM_OTHER_CACHE);
     variables_empty_cache(lua);
-    copy_entries(lua, other, cache);
+    vm_copy_entries(lua, other, cache);
     lua_pop(lua, 2);
 }

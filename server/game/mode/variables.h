@@ -25,3 +25,12 @@ void variables_swap_caches(lua_State *lua);
 const char *variables_push_label(lua_State *lua, const char *name);
 /* Unlike Lua's equality, it tells 1 from 1.0. */
 bool variables_same(lua_State *lua, int a, int b);
+
+/* ---- variables_saved.c: their saved form, which also has the order in which tables were made ---- */
+
+/* After variables_collect: raises an error that names a variable that could not be saved. */
+void variables_check(lua_State *lua);
+/* Replaces `out`, which is left empty if there is nothing to say. */
+void variables_save(lua_State *lua, buffer *out);
+/* After state_restore. What the code no longer has is passed over. */
+void variables_restore(lua_State *lua, const buffer *packed);

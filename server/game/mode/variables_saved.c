@@ -1,4 +1,4 @@
-/* The form is plain data, with four members, each of which may be absent:
+/* The saved form of a mode's variables is plain data, with four members, each of which may be absent:
  *
  *   changes  For each table from loading that has changed, by name: its changed entries as key, value, key, value…
  *   tables   The same kind of list for each table that handlers made and that those lead to.
@@ -11,8 +11,6 @@
  * A function that a handler made has no name, and its code cannot be saved. In the game's variables that is an error.
  * A library may keep such things as scratch, so there the entry that leads to one is left out, with a message. If its
  * key is not text, so are the table's other such entries, lest a list get holes. */
-#include "server/game/mode/variables_saved.h"
-
 #include <math.h>
 
 #include "server/game/mode/order.h"
@@ -35,11 +33,6 @@ typedef struct saving {
     size_t bytes;
     bool met_closure;
 } saving;
-
-static int push_table(lua_State *lua) {
-    lua_newtable(lua);
-    return lua_gettop(lua);
-}
 
 static void push_reference(saving *self, int value) {
     lua_State *lua = self->lua;
@@ -92,7 +85,7 @@ static void list_made_tables(saving *self) {
     for (int top = lua_gettop(lua); self->listed_count < self->made_count; lua_settop(lua, top)) {
         if (self->met_closure || is_too_large(self)) return;
         lua_rawgeti(lua, self->made, ++self->listed_count);
-        int table = top + 1, list = push_table(lua), keys = list + 1;
+        int table = top + 1, list = vm_new_table(lua), keys = list + 1;
         for (lua_Integer i = 1, count = order_push_keys(lua, table, false); i <= count; i++, lua_settop(lua, keys)) {
             lua_rawgeti(lua, keys, i);
             append_entry(self, list, table, keys + 1);
@@ -159,12 +152,12 @@ static bool is_of_library(lua_State *lua, const char *name) {
 static void say_once(lua_State *lua, const char *path) {
     const vm *machine = vm_of(lua);
     int said = vm_push(lua, VM_SAID);
-    if (!machine->print || lua_getfield(lua, said, path) != LUA_TNIL) return;
+    if (!machine->listener || lua_getfield(lua, said, path) != LUA_TNIL) return;
     lua_pushboolean(lua, true);
     lua_setfield(lua, said, path);
     const char *line = lua_pushfstring(lua, "%s: %s is not saved, because it holds %s; a restart or a reload resets it",
                                        machine->within, variables_push_label(lua, path), CLOSURE);
-    machine->print(machine->print_context, line);
+    vm_tell(machine, MODE_PRINTED, line);
 }
 
 /* Takes back what has been listed since `before`, when `list` had `length` items. */
@@ -216,17 +209,17 @@ static saving list_all(lua_State *lua, int paths) {
     self.names = vm_push(lua, VM_NAMES);
     self.homes = vm_push(lua, VM_HOMES);
     self.first_values = vm_push(lua, VM_FIRST_VALUES);
-    self.changes = push_table(lua);
-    self.tables = push_table(lua);
-    self.made = push_table(lua);
-    int changed = push_table(lua);
+    self.changes = vm_new_table(lua);
+    self.tables = vm_new_table(lua);
+    self.made = vm_new_table(lua);
+    int changed = vm_new_table(lua);
     for (lua_pushnil(lua); lua_next(lua, self.first_values); lua_settop(lua, changed + 1))
         watch_set(lua, changed, watch_get(lua, self.names, changed + 1), changed + 1);
     /* From the end, where the first file's are, so that an error names one of those if it can. */
     int names = changed + 1, name = changed + 2;
     for (lua_Integer i = order_push_keys(lua, changed, false); i > 0; i--, lua_settop(lua, names)) {
         lua_rawgeti(lua, names, i);
-        int table = watch_get(lua, changed, name), list = push_table(lua);
+        int table = watch_get(lua, changed, name), list = vm_new_table(lua);
         list_entries(&self, lua_tostring(lua, name), table, list, true);
         list_entries(&self, lua_tostring(lua, name), table, list, false);
         if (lua_rawlen(lua, list) > 0) watch_set(lua, self.changes, name, list);
@@ -262,7 +255,7 @@ void variables_check(lua_State *lua) {
 
 /* Pushes a list of the numbers of those in `tables`, oldest first, or an empty one if they are in order. */
 static int push_order(lua_State *lua, int tables, lua_Integer count) {
-    int numbers = push_table(lua), order = numbers + 1;
+    int numbers = vm_new_table(lua), order = numbers + 1;
     for (lua_Integer i = 1; i <= count; i++) {
         lua_rawgeti(lua, tables, i);
         lua_pushinteger(lua, i);
@@ -276,7 +269,7 @@ static int push_order(lua_State *lua, int tables, lua_Integer count) {
         in_order &= lua_tointeger(lua, -1) == i;
         lua_rawseti(lua, order, i);
     }
-    return in_order ? push_table(lua) : order;
+    return in_order ? vm_new_table(lua) : order;
 }
 
 static bool set_unless_empty(lua_State *lua, int whole, const char *key, int member) {
@@ -288,10 +281,10 @@ static bool set_unless_empty(lua_State *lua, int whole, const char *key, int mem
 }
 
 void variables_save(lua_State *lua, buffer *out) {
-    int whole = push_table(lua), paths = push_table(lua), tables = paths + 1;
+    int whole = vm_new_table(lua), paths = vm_new_table(lua), tables = paths + 1;
     lua_Integer count = state_push_tables(lua, paths);
     saving self = list_all(lua, paths);
-    int shared = push_table(lua);
+    int shared = vm_new_table(lua);
     for (lua_pushnil(lua); lua_next(lua, paths); lua_settop(lua, shared + 1))
         watch_set(lua, shared, shared + 2, watch_get(lua, self.names, shared + 1));
     for (lua_Integer i = 1; i <= self.made_count; i++) {
@@ -394,13 +387,13 @@ void variables_restore(lua_State *lua, const buffer *packed) {
     luaL_checkstack(lua, 40, NULL);
     values_push_packed(lua, packed);
     int whole = lua_gettop(lua), changes = push_member(lua, whole, "changes"), made = push_member(lua, whole, "tables");
-    int order = push_member(lua, whole, "order"), paths = push_table(lua), tables = paths + 1;
+    int order = push_member(lua, whole, "order"), paths = vm_new_table(lua), tables = paths + 1;
     lua_Integer count = state_push_tables(lua, paths), made_count = (lua_Integer)lua_rawlen(lua, made);
     restoring self = {lua, vm_push(lua, VM_NAMES)};
-    int top = self.known = push_table(lua);
+    int top = self.known = vm_new_table(lua);
     for (lua_pushnil(lua); lua_next(lua, paths); lua_pop(lua, 1)) watch_set(lua, self.known, top + 2, top + 1);
     for (lua_Integer i = 1; i <= made_count; i++) {
-        lua_pushvalue(lua, push_table(lua));
+        lua_pushvalue(lua, vm_new_table(lua));
         lua_rawseti(lua, self.known, i);
         lua_rawseti(lua, tables, ++count);
     }

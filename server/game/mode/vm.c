@@ -60,6 +60,29 @@ vm_object *vm_object_at(lua_State *lua, int index) {
     return type == LUA_TTABLE || type == LUA_TFUNCTION ? (vm_object *)lua_topointer(lua, index) - 1 : NULL;
 }
 
+/* ---- Tables ---- */
+
+void vm_copy_entries(lua_State *lua, int from, int to) {
+    for (lua_pushnil(lua); lua_next(lua, from); lua_rawset(lua, to)) {
+        lua_pushvalue(lua, -2);
+        lua_insert(lua, -2);
+    }
+}
+
+void vm_clear_entries(lua_State *lua, int table) {
+    for (lua_pushnil(lua); lua_next(lua, table); lua_pop(lua, 1)) {
+        lua_pushvalue(lua, -2);
+        lua_pushnil(lua);
+        lua_rawset(lua, table);
+    }
+}
+
+void vm_register(lua_State *lua, const char *library, const luaL_Reg *functions) {
+    lua_getglobal(lua, library);
+    luaL_setfuncs(lua, functions, 0);
+    lua_pop(lua, 1);
+}
+
 /* ---- Places ---- */
 
 /* NULL for C, and for code that `load` made. */
@@ -156,7 +179,11 @@ void vm_lift_limits(lua_State *lua) {
     vm_of(lua)->unlimited = true;
 }
 
-/* ---- Errors ---- */
+/* ---- Messages ---- */
+
+void vm_tell(const vm *self, mode_message kind, const char *message) {
+    if (self->listener && self->listener->hear) self->listener->hear(self->listener->context, kind, message);
+}
 
 static bool starts_with_place(const vm *self, const char *message) {
     for (size_t i = 0; i < self->code->file_count; i++) {

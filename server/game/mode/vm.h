@@ -9,6 +9,7 @@
 #include "server/game/bots/sight.h"
 #include "server/game/mode/code.h"
 #include "server/game/mode/data.h"
+#include "server/game/mode/listener.h"
 
 /* A function of the mode's that the server calls. */
 typedef struct vm_handler {
@@ -73,8 +74,7 @@ typedef struct vm {
     mode_data *data;
     const sight *bot; /* While bot.think runs, and otherwise NULL. */
     uint64_t bot_random;
-    void (*print)(void *context, const char *line); /* May be NULL. */
-    void *print_context;
+    const mode_listener *listener; /* NULL while it is to be silent. */
 
     vm_handler *handlers;
     size_t handler_count, handler_capacity;
@@ -111,6 +111,7 @@ typedef struct vm {
 /* With no libraries yet. */
 vm *vm_create(mode_code *code);
 void vm_destroy(vm *self);
+void vm_tell(const vm *self, mode_message kind, const char *message);
 
 static inline vm *vm_of(lua_State *lua) {
     return *(vm **)lua_getextraspace(lua);
@@ -126,6 +127,18 @@ static inline int vm_push(lua_State *lua, vm_table which) {
 static inline void vm_replace(lua_State *lua, vm_table which) {
     lua_rawseti(lua, LUA_REGISTRYINDEX, vm_of(lua)->tables[which]);
 }
+
+/* Returns its index on the stack. */
+static inline int vm_new_table(lua_State *lua) {
+    lua_newtable(lua);
+    return lua_gettop(lua);
+}
+
+/* These two are raw, and take absolute indices. */
+void vm_copy_entries(lua_State *lua, int from, int to);
+void vm_clear_entries(lua_State *lua, int table);
+/* Sets functions in a global table, such as "_G" or "math". */
+void vm_register(lua_State *lua, const char *library, const luaL_Reg *functions);
 
 /* NULL for any other value, and for a C function with no upvalues, which is only an address. */
 vm_object *vm_object_at(lua_State *lua, int index);

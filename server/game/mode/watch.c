@@ -82,9 +82,9 @@ static bool names_metamethod(lua_State *lua, int key) {
     return name[0] == '_' && name[1] == '_' && strcmp(name, "__mode") != 0 && strcmp(name, "__gc") != 0;
 }
 
-static void copy_entries(lua_State *lua, int from, int to, bool only_metamethods) {
+static void copy_metamethods(lua_State *lua, int from, int to) {
     for (lua_pushnil(lua); lua_next(lua, from); lua_pop(lua, 1))
-        if (!only_metamethods || names_metamethod(lua, -2)) set_raw(lua, to, lua_gettop(lua) - 1, lua_gettop(lua));
+        if (names_metamethod(lua, -2)) set_raw(lua, to, lua_gettop(lua) - 1, lua_gettop(lua));
 }
 
 /* Of a watched table; or nil for nil. */
@@ -95,7 +95,7 @@ static int push_shadow(lua_State *lua, int table) {
         lua_pop(lua, 1);
         lua_createtable(lua, OWN_METATABLE, 1);
         int shadow = lua_gettop(lua);
-        copy_entries(lua, watch_push_entries(lua, table), shadow, true);
+        copy_metamethods(lua, watch_push_entries(lua, table), shadow);
         lua_pushvalue(lua, table);
         lua_rawseti(lua, shadow, OWN_METATABLE);
         lua_copy(lua, shadow, shadow + 1);
@@ -176,7 +176,7 @@ static void set_guard(lua_State *lua, int table, int entries, int own) {
     lua_setfield(lua, guard, "__len");
     int shadow = push_shadow(lua, own);
     if (lua_istable(lua, own)) {
-        copy_entries(lua, shadow, guard, true);
+        copy_metamethods(lua, shadow, guard);
         set_raw(lua, vm_push(lua, VM_OBJECTS), table, table);
         lua_pop(lua, 1);
     }
@@ -214,13 +214,9 @@ static bool take_in(lua_State *lua, int index) {
 static void hollow(lua_State *lua, int table, int waiting, lua_Integer *count) {
     int own = watch_push_metatable(lua, table);
     lua_createtable(lua, (int)lua_rawlen(lua, table), 0);
-    copy_entries(lua, table, own + 1, false);
+    vm_copy_entries(lua, table, own + 1);
     set_guard(lua, table, own + 1, own);
-    for (lua_pushnil(lua); lua_next(lua, table); lua_pop(lua, 1)) {
-        lua_pushvalue(lua, -2);
-        lua_pushnil(lua);
-        lua_rawset(lua, table);
-    }
+    vm_clear_entries(lua, table);
     for (lua_pushnil(lua); lua_next(lua, own + 1); lua_pop(lua, 1)) {
         for (int i = own + 2; i <= own + 3; i++) {
             if (!take_in(lua, i)) continue;
@@ -269,7 +265,7 @@ void watch_before_scan(lua_State *lua, int table) {
         watch(lua, table);
     } else if (lua_isnil(lua, push_slot(lua, table, LOCK))) {
         lua_newtable(lua);
-        copy_entries(lua, watch_push_entries(lua, table), top + 2, false);
+        vm_copy_entries(lua, watch_push_entries(lua, table), top + 2);
         set_guard(lua, table, top + 2, watch_push_metatable(lua, table));
     }
     lua_settop(lua, top);
@@ -363,8 +359,7 @@ void watch_set(lua_State *lua, int table, int key, int value) {
 
 void watch_set_metamethods(lua_State *lua, int table, const luaL_Reg *functions) {
     lua_pushlightuserdata(lua, WATCH_METATABLE);
-    lua_newtable(lua);
-    int metatable = lua_gettop(lua);
+    int metatable = vm_new_table(lua);
     lua_pushvalue(lua, metatable - 2);
     luaL_setfuncs(lua, functions, 1);
     watch_set(lua, table, metatable - 1, metatable);

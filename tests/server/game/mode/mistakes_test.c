@@ -101,6 +101,12 @@ Test(mistakes, honest_work_is_not_refused) {
     assert_exits(RUN(ORRERY, "run", "--ticks", "1", "--mode", mode), 0);
 }
 
+Test(mistakes, a_metamethod_that_is_called_with_no_table_is_refused) {
+    check_refused("getmetatable(world).__index(1, 'x')", "game.lua:2", "table expected");
+    check_refused("getmetatable(on).__newindex(1, 'tick', print)", "game.lua:2", "table expected");
+    check_refused("getmetatable(bot).__newindex(1, 'think', print)", "game.lua:2", "table expected");
+}
+
 Test(mistakes, an_error_has_a_traceback) {
     temp_file("shop.lua", "local M = {}\nfunction M.pay(n)\n  local left = n - 1\nend\nreturn M");
     check_refused(

@@ -16,6 +16,15 @@ Test(repeat, the_same_seed_gives_the_same_match_and_another_seed_other_dice) {
                   number_at(json_from(PLAY("2")), "mode.state.roll"));
 }
 
+Test(repeat, a_tie_between_two_hints_goes_to_the_first_in_order) {
+    const char *mode = mode_file_with(
+        "game.lua", "params = {}\n"
+                    "for c in ('abcdefghijklmnopqrstuvwxyz'):gmatch('.') do params['speed_' .. c] = 1 end\n"
+                    "function on.tick() return params.speed_ end");
+    for (int run = 0; run < 3; run++)
+        assert_contains(RUN(ORRERY, "run", "--ticks", "1", "--mode", mode).err, "did you mean 'speed_a'");
+}
+
 Test(repeat, keys_come_in_order) {
     check_lua("local t, a, b = {z = 1, [10] = 1, b = 1, [2] = 1, ab = 1, [-1.5] = 1, gone = 1}, '', ''\n"
               "for k in pairs(t) do t.gone = nil; a = a .. k .. ' ' end\n"

@@ -1,6 +1,6 @@
-#include "server/game/mode/think.h"
-
+/* The arguments of bot.think, and what it returns. */
 #include "base/nearest.h"
+#include "proto/json/reader.h"
 #include "server/game/mode/api.h"
 #include "server/game/mode/values.h"
 #include "server/game/mode/watch.h"
@@ -9,15 +9,12 @@
 
 static void push_question(lua_State *lua, const orr_question *question) {
     lua_createtable(lua, 0, 3);
-    lua_pushstring(lua, question->key);
-    lua_setfield(lua, -2, "key");
-    lua_pushstring(lua, question->text);
-    lua_setfield(lua, -2, "text");
-    values_push(lua, (orr_value){ORR_TEXTS, question->choices.count, .texts = question->choices.items});
-    lua_setfield(lua, -2, "choices");
+    values_set_text(lua, "key", question->key);
+    values_set_text(lua, "text", question->text);
+    values_set(lua, "choices", (orr_value){ORR_TEXTS, question->choices.count, .texts = question->choices.items});
 }
 
-/* Each reader takes the value on top of the stack, and leaves it there. */
+/* A reader that is given no table takes the value on top of the stack, and leaves it there. */
 
 static double read_number(lua_State *lua, const char *name, const char *key, bool required) {
     int type = lua_getfield(lua, -1, key);
@@ -35,7 +32,8 @@ static bool has_field(lua_State *lua, const char *key) {
 }
 
 /* Only a ship's table has `alive`, and only an actor's has `last_ship`. */
-static order read_order(lua_State *lua, const char *name) {
+static order read_order(lua_State *lua, int table, const char *name) {
+    lua_getfield(lua, table, name);
     if (!lua_toboolean(lua, -1)) return (order){lua_isnil(lua, -1) ? ORDER_LEFT_OUT : ORDER_NEVER};
     if (!lua_istable(lua, -1))
         vm_fail(lua, "bot.think: %s is a %s; give a ship, an actor, a table with x and y, or false", name,
@@ -84,21 +82,19 @@ static int64_t read_choice(lua_State *lua, const orr_question *question) {
 }
 
 static void check_keys(lua_State *lua) {
-    static const char *const keys[] = {"go", "attack", "aim", "press", "choose"};
+    static const char *const keys[] = {"go", "attack", "aim", "press", "choose", NULL};
     int entries = watch_push_entries(lua, lua_gettop(lua));
     for (lua_pushnil(lua); lua_next(lua, entries); lua_pop(lua, 1)) {
         nearest search = {.wanted = lua_type(lua, -2) == LUA_TSTRING ? lua_tostring(lua, -2) : luaL_typename(lua, -2)};
-        size_t known = 0;
-        while (known < COUNT_OF(keys) && strcmp(search.wanted, keys[known]) != 0) known++;
-        if (known < COUNT_OF(keys)) continue;
-        for (size_t i = 0; i < COUNT_OF(keys); i++) nearest_offer(&search, keys[i]);
+        if (json_key_listed(search.wanted, keys)) continue;
+        nearest_offer_all(&search, keys);
         vm_fail(lua, "bot.think may return go, attack, aim, press and choose, but not '%.80s'%s", search.wanted,
                 search.hint);
     }
     lua_pop(lua, 1);
 }
 
-orders think_call(lua_State *lua) {
+orders api_think(lua_State *lua) {
     const sight *bot = vm_of(lua)->bot;
     orr_question question;
     bool asked = orr_world_question(bot->world, bot->self.id, &question);
@@ -113,12 +109,9 @@ orders think_call(lua_State *lua) {
                 luaL_typename(lua, -1));
     check_keys(lua);
     int table = lua_gettop(lua);
-    lua_getfield(lua, table, "go");
-    given.go = read_order(lua, "go");
-    lua_getfield(lua, table, "attack");
-    given.attack = read_order(lua, "attack");
-    lua_getfield(lua, table, "aim");
-    given.aim = read_order(lua, "aim");
+    given.go = read_order(lua, table, "go");
+    given.attack = read_order(lua, table, "attack");
+    given.aim = read_order(lua, table, "aim");
     given.presses = lua_getfield(lua, table, "press") != LUA_TNIL;
     given.buttons = read_buttons(lua);
     lua_getfield(lua, table, "choose");
