@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "proto/json/reader.h"
 #include "proto/wire/entity.h"
 
 #define STEPS_KEPT 64
@@ -20,11 +21,12 @@
 /* An event or a burst. Its bytes lack the array's header and the age, which differs between clients. */
 typedef struct effect {
     double x, y;
-    int64_t ship, team;
-    bool everywhere, burst;
-    bool has_place, stand_in; /* A stand-in is for those who cannot see its place. */
-    bool addressed;           /* Only for its ship, or else its team, or else all. */
-    bool predicted;           /* Its ship's client may have shown it already, and counts on hearing of it. */
+    int64_t ship;
+    int16_t team;
+    bool everywhere : 1, burst : 1;
+    bool has_place : 1, stand_in : 1; /* A stand-in is for those who cannot see its place. */
+    bool addressed : 1;               /* Only for its ship, or else its team, or else all. */
+    bool predicted : 1;               /* Its ship's client may have shown it already, and counts on hearing of it. */
     uint8_t items;
     uint32_t end; /* Of its bytes, which follow those of the effect before. */
 } effect;
@@ -54,13 +56,6 @@ struct effects {
     uint64_t random;
 };
 
-static bool is_among(const char *name, const char *const *names, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        if (strcmp(name, names[i]) == 0) return true;
-    }
-    return false;
-}
-
 /* Any id but a ship's grows without end, and clients know entities by handle. */
 static bool is_entity_id(const char *field) {
     for (orr_kind kind = 0; orr_kind_name(kind); kind++) {
@@ -70,19 +65,19 @@ static bool is_entity_id(const char *field) {
 }
 
 static event_layout lay_out(const orr_schema *schema) {
-    static const char *const places[] = {"x", "y", "z"};
-    static const char *const global_events[] = {"join", "leave", "death", "talent", "compress"};
+    static const char *const places[] = {"x", "y", "z", NULL};
+    static const char *const global_events[] = {"join", "leave", "death", "talent", "compress", NULL};
 
     event_layout layout = {
         .name = schema->name,
         .fields = mem_alloc(schema->field_count, sizeof *layout.fields),
-        .everywhere = !orr_schema_find(schema, "x") || is_among(schema->name, global_events, COUNT_OF(global_events)),
+        .everywhere = !orr_schema_find(schema, "x") || json_key_listed(schema->name, global_events),
         .has_place = orr_schema_find(schema, "x") != NULL,
     };
     for (size_t i = 0; i < schema->field_count; i++) {
         const orr_field *field = orr_schema_field(schema, i);
         if (is_entity_id(field->name) || field->type == ORR_TABLE) continue; /* Saved data is nobody else's. */
-        double real_scale = is_among(field->name, places, COUNT_OF(places)) ? WIRE_PLACE_SCALE : OTHER_REAL_SCALE;
+        double real_scale = json_key_listed(field->name, places) ? WIRE_PLACE_SCALE : OTHER_REAL_SCALE;
         layout.fields[layout.count++] = (struct event_field){field, field->type == ORR_REAL ? real_scale : 1};
     }
     return layout;
@@ -187,7 +182,7 @@ static void capture_event(batch *batch, const event_layout *layout, const orr_wo
     effect filed = {event->x,
                     event->y,
                     event->ship,
-                    event->team,
+                    (int16_t)event->team,
                     .everywhere = layout->everywhere,
                     .has_place = layout->has_place,
                     .addressed = event->type == ORR_EVENT_ANNOUNCE || event->type == ORR_EVENT_CHOICE,
@@ -198,7 +193,7 @@ static void capture_event(batch *batch, const event_layout *layout, const orr_wo
         filed.has_place = event->placed;
     }
     orr_entity ship;
-    if (is_news) filed.team = orr_world_ship(world, event->ship, &ship) ? ship.ship.team : 0;
+    if (is_news) filed.team = (int16_t)(orr_world_ship(world, event->ship, &ship) ? ship.ship.team : 0);
     encode_event(&batch->bytes, layout, event);
     keep(batch, filed);
     if (!is_news) return;

@@ -105,8 +105,7 @@ static void cut_by_world_edge(chunk *chunk, const lattice *lattice) {
     cut_by_shape(chunk, lattice, &(orr_entity){.terrain.verts = {corners, COUNT_OF(corners)}});
 }
 
-/* Upright boxes that touch or are a spacing apart, as tiles are, leave none. Keeps the shape's box as number `count`.
- */
+/* Upright boxes that touch or are a spacing apart, as tiles are, leave none. Keeps its box as number `count`. */
 static bool may_leave_slit(lattice *lattice, const orr_entity *shape, size_t count) {
     if (shape->terrain.verts.count != 4) return true;
     for (size_t i = 0; i < 4; i++)

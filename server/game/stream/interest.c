@@ -231,16 +231,16 @@ static void compare_by_table(const pass *pass, struct holding *holding, orr_kind
         add_newcomer(pass->changes, kind, (uint32_t)slot);
 }
 
-static void compare_fixed(const pass *pass, struct holding *holding, orr_kind kind) {
+static void compare_fixed(const pass *pass, struct holding *holding, orr_kind kind, orr_box *covered) {
     /* Roids stand still in the ring's frame, so that is where their covered area is kept. */
     double offset = kind == ORR_ROID ? pass->viewpoint->ring_offset : 0;
     orr_box box = pass->viewpoint->viewer.box;
     uint64_t epoch = pass->tracks->kinds[kind].epoch;
-    if (holding->epoch == epoch && box_covers(holding->covered, box_shifted(box, -offset))) return;
+    if (holding->epoch == epoch && box_covers(*covered, box_shifted(box, -offset))) return;
 
     box = box_grown(box, FIXED_SLACK);
     compare(pass, holding, kind, box);
-    holding->covered = box_shifted(box, -offset);
+    *covered = box_shifted(box, -offset);
     holding->epoch = epoch;
 }
 
@@ -249,8 +249,7 @@ static int by_distance(const void *left, const void *right) {
     return (a->distance > b->distance) - (a->distance < b->distance);
 }
 
-/* Moves at least NEAREST_KEPT of the nearest to the front, and returns how many: sorting them all would stall a tick.
- */
+/* Moves at least NEAREST_KEPT of the nearest to the front, and returns how many: a full sort would stall a tick. */
 static size_t select_nearest(struct newcomer *newcomers, size_t count, double farthest) {
     size_t in_band[DISTANCE_BANDS] = {0}, selected = 0, bands = 0;
     double bands_per_unit = DISTANCE_BANDS / (farthest + 1);
@@ -334,7 +333,8 @@ void interest_update(interest *interest, tracks *tracks, const viewpoint *viewpo
     for (orr_kind kind = 0; kind < ORR_KIND_COUNT; kind++) {
         if (tracks->kinds[kind].slot_count == 0 && interest->kinds[kind].count == 0) continue;
         if (kind_is_fixed(kind)) {
-            compare_fixed(&pass, &interest->kinds[kind], kind);
+            compare_fixed(&pass, &interest->kinds[kind], kind,
+                          kind == ORR_ROID ? &interest->ring_covered : &interest->terrain_covered);
         } else if (is_crowded(&pass, &interest->kinds[kind], kind)) {
             compare_by_table(&pass, &interest->kinds[kind], kind);
         } else {

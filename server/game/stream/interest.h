@@ -9,10 +9,9 @@ typedef struct interest {
     struct holding {
         uint32_t *handles;
         size_t count, capacity;
-        /* For a fixed kind: the client has everything in `covered` as of `epoch`. */
-        orr_box covered;
-        uint64_t epoch;
+        uint64_t epoch; /* Of a fixed kind, as of which the client has everything in the box that is covered. */
     } kinds[ORR_KIND_COUNT];
+    orr_box terrain_covered, ring_covered;
     /* The handles that the client knows, where those are its own. */
     struct aliases {
         uint32_t *by_handle; /* NULL if they are the tracks'. */

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <xxhash.h>
 
 #include "base/maths.h"
 #include "base/memory.h"
@@ -226,11 +227,6 @@ static void put_scores(delta_table *scores, const orr_entity *ships, size_t coun
     delta_table_end(scores);
 }
 
-static int by_id(const void *left, const void *right) {
-    const orr_entity *a = left, *b = right;
-    return (a->id > b->id) - (a->id < b->id);
-}
-
 static void read_world(overview *overview, const orr_world *world) {
     const orr_config *config = orr_world_config(world);
     double width = orr_config_number(config, "world.width");
@@ -239,7 +235,7 @@ static void read_world(overview *overview, const orr_world *world) {
     size_t count = orr_world_slots(world, ORR_SHIP);
     orr_entity *ships = mem_alloc(count, sizeof *ships);
     for (size_t slot = 0; slot < count; slot++) orr_world_entity(world, ORR_SHIP, slot, &ships[slot]);
-    qsort(ships, count, sizeof *ships, by_id);
+    qsort(ships, count, sizeof *ships, entities_by_id);
 
     delta_table_begin(&overview->facts);
     put_round(&overview->facts, &status);
@@ -296,11 +292,12 @@ static void add_rows(pack_list *map, const char *key, const delta_table *table, 
     pack_list_free(&rows);
 }
 
-/* Takes over `packed`. */
-static void add_if_changed(pack_list *map, const char *key, buffer packed, buffer *known) {
-    if (!buffer_equal(&packed, known)) buffer_append(pack_key(map, key), packed.data, packed.size);
-    buffer_free(known);
-    *known = packed;
+/* Frees `packed`. */
+static void add_if_changed(pack_list *map, const char *key, buffer *packed, uint64_t *known) {
+    uint64_t hash = XXH3_64bits(packed->data, packed->size);
+    if (hash != *known) buffer_append(pack_key(map, key), packed->data, packed->size);
+    *known = hash;
+    buffer_free(packed);
 }
 
 static void add_minimap(pack_list *map, const overview *overview, const viewer *viewer, overview_known *known) {
@@ -315,8 +312,8 @@ static void add_minimap(pack_list *map, const overview *overview, const viewer *
     }
     pack_list_as_array(&hidden, &ids);
     pack_list_free(&ids);
-    add_if_changed(map, "blips", blips, &known->blips);
-    add_if_changed(map, "hidden", hidden, &known->hidden);
+    add_if_changed(map, "blips", &blips, &known->blips);
+    add_if_changed(map, "hidden", &hidden, &known->hidden);
 }
 
 void overview_write(const overview *overview, const viewer *viewer, overview_known *known, buffer *out) {
@@ -338,9 +335,4 @@ void overview_free(overview *overview) {
     buffer_free(&overview->blips);
     buffer_free(&overview->plan.boxes);
     presentation_free(&overview->presentation);
-}
-
-void overview_known_free(overview_known *known) {
-    buffer_free(&known->blips);
-    buffer_free(&known->hidden);
 }

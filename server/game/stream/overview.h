@@ -36,7 +36,7 @@ typedef struct overview {
 /* How much of an overview one client has. Starts as {0}. */
 typedef struct overview_known {
     uint64_t facts, roster, scores;
-    buffer blips, hidden; /* As they were packed. */
+    uint64_t blips, hidden; /* Hashes of what was packed. */
 } overview_known;
 
 void overview_note_ending(overview *overview, const orr_event *round_over);
@@ -46,4 +46,3 @@ bool overview_is_due(const overview *overview, const overview_known *known);
 /* Appends a frame with what the client lacks, if anything. */
 void overview_write(const overview *overview, const viewer *viewer, overview_known *known, buffer *out);
 void overview_free(overview *overview);
-void overview_known_free(overview_known *known);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "proto/json/nest.h"
 
 static void adopt(publisher *publisher, const orr_world *world) {
     const orr_config *config = orr_world_config(world);
@@ -34,8 +35,7 @@ void publisher_destroy(publisher *publisher) {
     assert(publisher->subscribers == 0);
     effects_destroy(publisher->effects);
     tracks_free(&publisher->tracks);
-    banners_clear(&publisher->banners);
-    deaths_clear(&publisher->deaths);
+    notices_clear(&publisher->notices);
     secrecy_clear(&publisher->secrecy);
     overview_free(&publisher->overview);
     delta_table_free(&publisher->tunables);
@@ -50,8 +50,7 @@ void publisher_destroy(publisher *publisher) {
 
 void publisher_reset(publisher *publisher, const orr_world *world) {
     tracks_free(&publisher->tracks);
-    banners_clear(&publisher->banners);
-    deaths_clear(&publisher->deaths);
+    notices_clear(&publisher->notices);
     secrecy_clear(&publisher->secrecy);
     publisher->reset_step = publisher->step + 1;
     adopt(publisher, world);
@@ -60,7 +59,7 @@ void publisher_reset(publisher *publisher, const orr_world *world) {
 bool publisher_knows_every_death(const publisher *publisher) {
     orr_entity ship;
     for (size_t slot = 0; orr_world_entity(publisher->world, ORR_SHIP, slot, &ship); slot++)
-        if (!ship.ship.alive && ship.ship.deaths > 0 && !deaths_find(&publisher->deaths, ship.id)) return false;
+        if (!ship.ship.alive && ship.ship.deaths > 0 && !notices_death(&publisher->notices, ship.id)) return false;
     return true;
 }
 
@@ -103,8 +102,7 @@ static bool has_new_sprite(const publisher *publisher) {
 void publisher_update(publisher *publisher) {
     if (was_resized(publisher) || has_new_sprite(publisher)) publisher_reset(publisher, publisher->world);
     publisher->step++;
-    banners_update(&publisher->banners, publisher->world, publisher->tick_rate);
-    deaths_update(&publisher->deaths, publisher->world);
+    notices_update(&publisher->notices, publisher->world, publisher->tick_rate);
     orr_events events = orr_world_events(publisher->world);
     for (size_t i = 0; i < events.count; i++) {
         orr_event_type type = events.items[i].type;
@@ -122,10 +120,8 @@ void publisher_skip(publisher *publisher) {
 }
 
 static bool is_in_named_section(const char *key) {
-    for (size_t i = 0; orr_named_section(i); i++) {
-        size_t length = strlen(orr_named_section(i)->name);
-        if (strncmp(key, orr_named_section(i)->name, length) == 0 && key[length] == '.') return true;
-    }
+    for (size_t i = 0; orr_named_section(i); i++)
+        if (dotted_within(key, orr_named_section(i)->name)) return true;
     return false;
 }
 

@@ -17,8 +17,7 @@ struct publisher {
     bool paused, replay;
 
     effects *effects;
-    banners banners;
-    deaths deaths;
+    notices notices;
     /* These are read from the world by publisher_prepare. */
     uint64_t prepared_step;
     orr_status status;

@@ -9,72 +9,71 @@
 #define BANNERS_KEPT 4096
 #define BANNERS_SHOWN 3
 
-typedef struct banner_row {
+typedef struct banner {
     audience to;
     int64_t end_tick;
     char text[ORR_TEXT_SIZE];
-} banner_row;
+} banner;
 
-static void add_banner(banners *banners, const orr_event *event, int64_t end_tick) {
-    banners->items = mem_grow(banners->items, &banners->capacity, banners->count + 1, sizeof *banners->items);
-    banner_row *added = &banners->items[banners->count++];
-    *added = (banner_row){{event->ship, event->team}, end_tick};
+static void add_banner(notices *self, const orr_event *event, int64_t end_tick) {
+    self->banners = mem_grow(self->banners, &self->banner_capacity, self->banner_count + 1, sizeof *self->banners);
+    banner *added = &self->banners[self->banner_count++];
+    *added = (banner){{event->ship, event->team}, end_tick};
     snprintf(added->text, sizeof added->text, "%s", event->text);
-    banners->edits++;
+    self->banner_edits++;
 }
 
 /* Its id may pass to somebody else. */
-static void drop_banners_for(banners *banners, int64_t ship) {
+static void drop_banners_for(notices *self, int64_t ship) {
     size_t kept = 0;
-    for (size_t i = 0; i < banners->count; i++)
-        if (banners->items[i].to.ship != ship) banners->items[kept++] = banners->items[i];
-    banners->count = kept;
+    for (size_t i = 0; i < self->banner_count; i++)
+        if (self->banners[i].to.ship != ship) self->banners[kept++] = self->banners[i];
+    self->banner_count = kept;
 }
 
-void banners_update(banners *banners, const orr_world *world, double tick_rate) {
+static void drop_old_banners(notices *self, int64_t tick) {
+    size_t over = self->banner_count > BANNERS_KEPT ? self->banner_count - BANNERS_KEPT : 0;
+    while (over < self->banner_count && self->banners[over].end_tick <= tick) over++;
+    if (over == 0) return;
+    self->banner_count -= over;
+    memmove(self->banners, self->banners + over, self->banner_count * sizeof *self->banners);
+    self->banner_edits++;
+}
+
+const struct death *notices_death(const notices *self, int64_t ship) {
+    for (size_t i = 0; i < self->death_count; i++)
+        if (self->deaths[i].ship == ship) return &self->deaths[i];
+    return NULL;
+}
+
+static void drop_death_of(notices *self, int64_t ship) {
+    const struct death *earlier = notices_death(self, ship);
+    if (earlier) self->deaths[earlier - self->deaths] = self->deaths[--self->death_count];
+}
+
+static void add_death(notices *self, const orr_event *event) {
+    const char *cause = orr_event_get(event, orr_schema_find(orr_event_schema(ORR_EVENT_DEATH), "cause")).text;
+    self->deaths = mem_grow(self->deaths, &self->death_capacity, self->death_count + 1, sizeof *self->deaths);
+    self->deaths[self->death_count++] = (struct death){event->ship, event->other, cause};
+}
+
+void notices_update(notices *self, const orr_world *world, double tick_rate) {
     int64_t tick = orr_world_tick(world);
     orr_events events = orr_world_events(world);
     for (size_t i = 0; i < events.count; i++) {
         const orr_event *event = &events.items[i];
-        if (event->type == ORR_EVENT_ANNOUNCE) add_banner(banners, event, tick + (int64_t)(BANNER_S * tick_rate));
-        if (event->type == ORR_EVENT_LEAVE) drop_banners_for(banners, event->ship);
+        if (event->type == ORR_EVENT_ANNOUNCE) add_banner(self, event, tick + (int64_t)(BANNER_S * tick_rate));
+        if (event->type == ORR_EVENT_LEAVE) drop_banners_for(self, event->ship);
+        if (event->type == ORR_EVENT_LEAVE || event->type == ORR_EVENT_DEATH) drop_death_of(self, event->ship);
+        if (event->type == ORR_EVENT_DEATH) add_death(self, event);
     }
-    size_t over = banners->count > BANNERS_KEPT ? banners->count - BANNERS_KEPT : 0;
-    while (over < banners->count && banners->items[over].end_tick <= tick) over++;
-    if (over == 0) return;
-    banners->count -= over;
-    memmove(banners->items, banners->items + over, banners->count * sizeof *banners->items);
-    banners->edits++;
+    drop_old_banners(self, tick);
 }
 
-void banners_clear(banners *banners) {
-    free(banners->items);
-    *banners = (struct banners){0};
-}
-
-const struct death *deaths_find(const deaths *deaths, int64_t ship) {
-    for (size_t i = 0; i < deaths->count; i++)
-        if (deaths->items[i].ship == ship) return &deaths->items[i];
-    return NULL;
-}
-
-void deaths_update(deaths *deaths, const orr_world *world) {
-    orr_events events = orr_world_events(world);
-    for (size_t i = 0; i < events.count; i++) {
-        const orr_event *event = &events.items[i];
-        if (event->type != ORR_EVENT_DEATH && event->type != ORR_EVENT_LEAVE) continue;
-        const struct death *earlier = deaths_find(deaths, event->ship);
-        if (earlier) deaths->items[earlier - deaths->items] = deaths->items[--deaths->count];
-        if (event->type == ORR_EVENT_LEAVE) continue;
-        const char *cause = orr_event_get(event, orr_schema_find(orr_event_schema(ORR_EVENT_DEATH), "cause")).text;
-        deaths->items = mem_grow(deaths->items, &deaths->capacity, deaths->count + 1, sizeof *deaths->items);
-        deaths->items[deaths->count++] = (struct death){event->ship, event->other, cause};
-    }
-}
-
-void deaths_clear(deaths *deaths) {
-    free(deaths->items);
-    *deaths = (struct deaths){0};
+void notices_clear(notices *self) {
+    free(self->banners);
+    free(self->deaths);
+    *self = (notices){0};
 }
 
 static void list_labels(const orr_world *world, int64_t ship, pack_list *list) {
@@ -89,12 +88,12 @@ static void list_labels(const orr_world *world, int64_t ship, pack_list *list) {
     }
 }
 
-static void list_banners(const banners *banners, audience audience, pack_list *list) {
-    size_t first = banners->count;
+static void list_banners(const notices *notices, audience audience, pack_list *list) {
+    size_t first = notices->banner_count;
     for (size_t found = 0; first > 0 && found < BANNERS_SHOWN;)
-        found += audience_includes(banners->items[--first].to, audience);
-    for (size_t i = first; i < banners->count; i++)
-        if (audience_includes(banners->items[i].to, audience)) pack_text(pack_item(list), banners->items[i].text);
+        found += audience_includes(notices->banners[--first].to, audience);
+    for (size_t i = first; i < notices->banner_count; i++)
+        if (audience_includes(notices->banners[i].to, audience)) pack_text(pack_item(list), notices->banners[i].text);
 }
 
 static void list_question(const orr_world *world, int64_t ship, pack_list *list) {
@@ -120,9 +119,9 @@ static void tell_list(const char *key, pack_list *list, buffer *known, pack_list
     list->count = list->bytes.size = 0;
 }
 
-void screen_tell(screen_known *known, const orr_world *world, uint64_t screen_edits, const banners *banners,
+void screen_tell(screen_known *known, const orr_world *world, uint64_t screen_edits, const notices *notices,
                  audience audience, pack_list *state) {
-    uint64_t edits = screen_edits + banners->edits;
+    uint64_t edits = screen_edits + notices->banner_edits;
     bool same_audience = known->audience.ship == audience.ship && known->audience.team == audience.team;
     if (known->anything && known->edits == edits && same_audience) return;
     known->anything = true;
@@ -132,7 +131,7 @@ void screen_tell(screen_known *known, const orr_world *world, uint64_t screen_ed
     pack_list list = {0};
     list_labels(world, audience.ship, &list);
     tell_list("labels", &list, &known->labels, state);
-    list_banners(banners, audience, &list);
+    list_banners(notices, audience, &list);
     tell_list("banners", &list, &known->banners, state);
     list_question(world, audience.ship, &list);
     tell_list("question", &list, &known->question, state);

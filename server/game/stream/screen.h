@@ -4,32 +4,24 @@
 #include "proto/pack/pack.h"
 #include "sim/orrery.h"
 
-/* A banner is only an event in the world. Kept here for as long as it shows, it also reaches a client that reconnects
- * or falls behind. Starts as {0}. */
-typedef struct banners {
-    struct banner_row *items; /* Oldest first. */
-    size_t count, capacity;
-    uint64_t edits;
-} banners;
-
-/* Call after every step. */
-void banners_update(banners *banners, const orr_world *world, double tick_rate);
-void banners_clear(banners *banners);
-
-/* So is the cause of a death. Starts as {0}. */
-typedef struct deaths {
+/* A banner and the cause of a death are only events in the world. Kept here for as long as they show, they also reach a
+ * client that reconnects or falls behind. Starts as {0}. */
+typedef struct notices {
+    struct banner *banners; /* Oldest first. */
+    size_t banner_count, banner_capacity;
+    uint64_t banner_edits;
     struct death {
         int64_t ship, killer;
         const char *cause;
-    } * items; /* The last of each ship. */
-    size_t count, capacity;
-} deaths;
+    } * deaths; /* The last of each ship. */
+    size_t death_count, death_capacity;
+} notices;
 
 /* Call after every step. */
-void deaths_update(deaths *deaths, const orr_world *world);
-/* NULL if that ship has not died since the list began. */
-const struct death *deaths_find(const deaths *deaths, int64_t ship);
-void deaths_clear(deaths *deaths);
+void notices_update(notices *self, const orr_world *world, double tick_rate);
+/* NULL if that ship has not died since they were cleared. */
+const struct death *notices_death(const notices *self, int64_t ship);
+void notices_clear(notices *self);
 
 /* Whom a screen, or an event, is for. */
 typedef struct audience {
@@ -50,7 +42,7 @@ typedef struct screen_known {
 } screen_known;
 
 /* Adds to a snapshot's state whatever differs. `screen_edits` is from the world's status. */
-void screen_tell(screen_known *known, const orr_world *world, uint64_t screen_edits, const banners *banners,
+void screen_tell(screen_known *known, const orr_world *world, uint64_t screen_edits, const notices *notices,
                  audience audience, pack_list *state);
 /* For a followed ship that is dead. `death` is NULL if it is not known how. */
 void screen_tell_death(screen_known *known, const struct death *death, pack_list *state);

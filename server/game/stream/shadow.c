@@ -119,11 +119,6 @@ static void tell_rules(shadow *self, const orr_flight_rules *rules, const orr_st
     wire_pack_rules(pack_key(state, "flight"), rules);
 }
 
-static int by_id(const void *left, const void *right) {
-    int64_t a = ((const orr_entity *)left)->id, b = ((const orr_entity *)right)->id;
-    return (a > b) - (a < b);
-}
-
 /* In id order. Where there are too many, only the nearer ones. */
 static orr_entity *find_terrain(const orr_world *world, vec2 centre, double reach, size_t *count) {
     uint32_t *slots = mem_resize(NULL, orr_world_slots(world, ORR_TERRAIN) + 1, sizeof *slots);
@@ -135,7 +130,7 @@ static orr_entity *find_terrain(const orr_world *world, vec2 centre, double reac
     orr_entity *terrain = mem_alloc(*count, sizeof *terrain);
     for (size_t i = 0; i < *count; i++) orr_world_entity(world, ORR_TERRAIN, slots[i], &terrain[i]);
     free(slots);
-    qsort(terrain, *count, sizeof *terrain, by_id);
+    qsort(terrain, *count, sizeof *terrain, entities_by_id);
     return terrain;
 }
 

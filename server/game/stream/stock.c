@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "server/game/content/content.h"
+#include "server/game/files/restore.h"
 
 static const struct {
     const char *event, *file;
@@ -25,14 +26,13 @@ static const struct {
     {"round_over", "stock:finish", 0.6},
 };
 
-/* These never change once the rooms' threads have started. The list holds the files. */
-static overrides tunables;
+/* It never changes once the rooms' threads have started. */
 static orr_config *stock;
 
-static void put(const char *sound, const char *field, orr_value value) {
+static void put(overrides *list, const char *sound, const char *field, orr_value value) {
     char key[ORR_KEY_SIZE];
     snprintf(key, sizeof key, "sounds.%s.%s", sound, field);
-    overrides_put(&tunables, key, value, (place){0});
+    overrides_put(list, key, value, (place){0});
 }
 
 bool stock_load(orr_error *error) {
@@ -41,16 +41,19 @@ bool stock_load(orr_error *error) {
     orr_config_set(stock, "game.help",
                    (orr_value){ORR_TEXT, .text = "Shoot asteroids to level up, and break the whole ring to win."},
                    error);
+    overrides tunables = {0};
     for (size_t i = 0; i < COUNT_OF(sounds); i++) {
         const char *name = sounds[i].event;
-        put(name, "file", (orr_value){ORR_TEXT, .text = sounds[i].file});
-        put(name, "event", (orr_value){ORR_TEXT, .text = sounds[i].event});
-        put(name, "volume", (orr_value){ORR_REAL, .real = sounds[i].volume});
-        put(name, "pitch_variation", (orr_value){ORR_REAL, .real = sounds[i].pitch_variation});
-        put(name, "own", (orr_value){ORR_BOOL, .boolean = sounds[i].own});
+        put(&tunables, name, "file", (orr_value){ORR_TEXT, .text = sounds[i].file});
+        put(&tunables, name, "event", (orr_value){ORR_TEXT, .text = sounds[i].event});
+        put(&tunables, name, "volume", (orr_value){ORR_REAL, .real = sounds[i].volume});
+        put(&tunables, name, "pitch_variation", (orr_value){ORR_REAL, .real = sounds[i].pitch_variation});
+        put(&tunables, name, "own", (orr_value){ORR_BOOL, .boolean = sounds[i].own});
     }
     problems found = {0};
     if (content_load_into(&tunables, &found)) overrides_apply(&tunables, stock, &found);
+    manifest_of(stock); /* Holds the files for good. */
+    overrides_free(&tunables);
     return problems_conclude(&found, error);
 }
 

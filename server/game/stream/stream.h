@@ -25,8 +25,7 @@ void publisher_set_playback(publisher *publisher, const wire_playback *playback)
 void publisher_set_buttons_heard(publisher *publisher, bool heard);
 /* After a seek, or whenever the world is replaced: every subscriber's next write starts with a reset. */
 void publisher_reset(publisher *publisher, const orr_world *world);
-/* In place of publisher_update, on the way from a reset to the tick that is sought: no client gets the step's events.
- */
+/* In place of publisher_update, on the way from a reset to the tick sought: no client gets the step's events. */
 void publisher_skip(publisher *publisher);
 /* Whether it can say how each dead ship died, having seen that since the last reset. */
 bool publisher_knows_every_death(const publisher *publisher);

@@ -86,7 +86,6 @@ static bool missed_reset(const subscriber *subscriber) {
 static void forget(subscriber *subscriber) {
     interest_clear(&subscriber->told.interest, missed_reset(subscriber) ? NULL : &subscriber->publisher->tracks);
     screen_known_free(&subscriber->told.screen);
-    overview_known_free(&subscriber->told.overview);
     buffer_free(&subscriber->told.gear);
     subscriber->told = (told){0};
 }
@@ -229,7 +228,7 @@ static viewpoint viewpoint_of(const subscriber *subscriber, orr_camera directed,
     if (directed.fixed) {
         centre = PLACE_OF(&directed);
     } else if (ship) {
-        centre = (orr_point){ship->x, ship->y};
+        centre = PLACE_OF(ship);
     } else if (subscriber->camera.fixed) {
         centre.x = fmin(fmax(subscriber->camera.x, 0), publisher->width);
         centre.y = fmin(fmax(subscriber->camera.y, 0), publisher->height);
@@ -355,10 +354,10 @@ static void gather_snapshot(subscriber *subscriber, const orr_entity *ship, cons
     tell_ring(told, publisher, &publisher->state);
     tell_hud(told, ship, own, &publisher->hud, &publisher->state);
     if (publisher->overview.has_types && !subscriber->shadow) tell_gear(told, publisher, own);
-    screen_tell(&told->screen, publisher->world, publisher->status.screen_edits, &publisher->banners, audience,
+    screen_tell(&told->screen, publisher->world, publisher->status.screen_edits, &publisher->notices, audience,
                 &publisher->state);
     if (own && !own->ship.alive)
-        screen_tell_death(&told->screen, deaths_find(&publisher->deaths, own->id), &publisher->state);
+        screen_tell_death(&told->screen, notices_death(&publisher->notices, own->id), &publisher->state);
     tell_pending(told, publisher->changes.pending, &publisher->state);
     if (subscriber->shadow)
         shadow_tell(subscriber->shadow, publisher->world, &publisher->status, &viewpoint->viewer, &publisher->state);

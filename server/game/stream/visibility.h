@@ -63,8 +63,7 @@ void secrecy_update(secrecy *secrecy, const orr_world *world, const orr_status *
 void secrecy_clear(secrecy *secrecy);
 /* The viewer of a player or a bot, whose `ship` is NULL if it has none just now. It is good until the next is made. */
 viewer viewer_of_player(secrecy *secrecy, const orr_entity *ship, orr_box box);
-/* The same viewer, for effects and blips of an earlier tick. What it sees now says nothing of what it saw a while ago.
- */
+/* The same viewer, for effects and blips of an earlier tick. What it sees now, it may not have seen then. */
 viewer viewer_looking_back(const viewer *present, int64_t tick);
 
 thing thing_of(const orr_entity *entity);
@@ -73,6 +72,12 @@ bool visible(const viewer *viewer, const thing *thing);
 size_t keep_visible(const viewer *viewer, const orr_world *world, orr_kind kind, uint32_t *slots, size_t count);
 /* The fastest that a ship can go by its own doing, or is going. */
 double top_speed(const orr_flight *ship, const orr_flight_rules *rules);
+
+/* For qsort, on entities. */
+static inline int entities_by_id(const void *left, const void *right) {
+    const orr_entity *a = left, *b = right;
+    return (a->id > b->id) - (a->id < b->id);
+}
 
 /* Shortcuts, for when `visible` is sure to be true of every entity of a kind in the box, or of every blip. */
 static inline bool sees_every_entity(const viewer *viewer, orr_kind kind) {
