@@ -157,15 +157,14 @@ static bool load_sound(const entry *entry, manifest *manifest, pack_list *map, o
 
 /* `name` gets what a log may keep of it, which is no path of this machine. */
 static char *locate(const override *file, const char **name) {
-    const char *written = *name = file->value.text, *source = file->place.source;
+    const char *written = *name = file->value.text, *named_in = place_file(file->place);
     if (strncmp(written, STOCK, strlen(STOCK)) == 0) {
         char *folder = mode_shipped_folder(), *path = mem_format("%s/sounds/%s.wav", folder, written + strlen(STOCK));
         free(folder);
         return path;
     }
-    bool in_file = source && strncmp(source, "--", 2) != 0;
-    if (!in_file || strchr("/~", written[0])) *name = path_file_name(written);
-    return art_find(in_file ? source : NULL, written);
+    if (!named_in || strchr("/~", written[0])) *name = path_file_name(written);
+    return art_find(named_in, written);
 }
 
 static int by_key(const void *a, const void *b) {

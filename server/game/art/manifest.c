@@ -9,9 +9,7 @@
 /* libpng stops reading at the last row of pixels, and other decoders do not. */
 static bool has_its_end(const buffer *png) {
     static const char end[] = "\0\0\0\0IEND\xae\x42\x60\x82";
-    for (size_t left = png->size; left >= sizeof end - 1; left--)
-        if (memcmp(png->data + left - (sizeof end - 1), end, sizeof end - 1) == 0) return true;
-    return false;
+    return memmem(png->data, png->size, end, sizeof end - 1) != NULL;
 }
 
 static bool open_png(const buffer *png, png_image *reader, image *image, orr_error *error) {

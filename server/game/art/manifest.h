@@ -4,6 +4,7 @@
  * Clients are given whatever is added here, so only what has been checked to be an image or a sound may be. */
 #pragma once
 
+#include "proto/json/problems.h"
 #include "server/game/files/blob.h"
 
 #define IMAGE_SIDE_MAX 4096
@@ -19,6 +20,11 @@ typedef struct image {
     size_t file; /* Its index in the manifest. */
     uint32_t width, height;
 } image;
+
+/* The file that a place is in; NULL if it is a flag, or nowhere. */
+static inline const char *place_file(place place) {
+    return place.source && strncmp(place.source, "--", 2) != 0 ? place.source : NULL;
+}
 
 /* The path of what `named_in` calls `written`, even with backslashes or in another case; or, if there is no such file,
  * the path as it was written. `named_in` may be NULL, for the working folder. The caller frees it. */

@@ -104,8 +104,7 @@ static void erase_speck(tracer *self, double area) {
     }
 }
 
-/* Douglas and Peucker's way. It keeps `to`, and not `from`. The products are whole and below 2^53, so they are exact.
- */
+/* Douglas and Peucker's way. It keeps `to`, and not `from`. The products are whole and below 2^53, so exact. */
 static void straighten(tracer *self, size_t from, size_t to, double tolerance, size_t depth) {
     const vec2 *loop = (void *)self->loop.data;
     vec2 end = loop[to % (self->loop.size / sizeof *loop)], span = sub2(end, loop[from]);

@@ -70,7 +70,6 @@ void traces_take(const orr_config *config, overrides *loaded) {
 bool traces_load(const overrides *given, overrides *loaded, problems *problems) {
     const override *list = overrides_find(given, "terrain.shapes");
     if (!traces_are_in(list)) return true;
-    const char *source = list->place.source, *named_in = source && strncmp(source, "--", 2) != 0 ? source : NULL;
     buffer shapes = {0};
     bool good = true;
     for (size_t i = 0; i < list->value.count; i++) {
@@ -78,7 +77,7 @@ bool traces_load(const overrides *given, overrides *loaded, problems *problems) 
         orr_error error;
         if (!*shape->add_terrain.trace)
             buffer_append(&shapes, shape, sizeof *shape);
-        else if (!add_traced(*shape, named_in, given, loaded, &shapes, &error))
+        else if (!add_traced(*shape, place_file(list->place), given, loaded, &shapes, &error))
             good = PROBLEM(problems, list->place, "terrain.shapes[%zu] cannot be traced: %s", i, error.message);
     }
     overrides_put(loaded, list->key,

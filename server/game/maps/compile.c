@@ -225,9 +225,8 @@ static bool has_flag(const tiled_object *object, const char *name) {
 
 static bool read_whole(const tiled_object *object, const char *name, double high, int64_t *whole, problems *problems) {
     const json_node *value = property_of(object, name);
-    char *end = NULL;
-    double number = !value ? NAN : value->type == JSON_TEXT ? strtod(value->text, &end) : value->number;
-    bool good = number >= 0 && number <= high && number == floor(number) && !(end && (*end || end == value->text));
+    double number = !value || value->type == JSON_TEXT ? tiled_as_number(value) : value->number;
+    bool good = number >= 0 && number <= high && number == floor(number);
     if (good) *whole = (int64_t)number;
     return good || !value || !problems ||
            PROBLEM(problems, object->place, "its %s must be a whole number from 0 to %.0f", name, high);
@@ -291,9 +290,10 @@ static char *finish(compiler *self, vec2 size, problems *problems) {
     sort_objects(self);
     /* A world has a least size, so walls fill what a smaller map leaves of it. */
     vec2 world = {ceil(most(size.x, ORR_WORLD_SIZE_MIN)), ceil(most(size.y, ORR_WORLD_SIZE_MIN))};
-    const frame plain = {.x = {1, 0}, .y = {0, 1}};
-    if (size.x < ORR_WORLD_SIZE_MIN) walls_add_box(&self->walls, &plain, (orr_box){size.x, 0, world.x, world.y}, false);
-    if (size.y < ORR_WORLD_SIZE_MIN) walls_add_box(&self->walls, &plain, (orr_box){0, size.y, size.x, world.y}, false);
+    if (size.x < ORR_WORLD_SIZE_MIN)
+        walls_add_box(&self->walls, &upright, (orr_box){size.x, 0, world.x, world.y}, false);
+    if (size.y < ORR_WORLD_SIZE_MIN)
+        walls_add_box(&self->walls, &upright, (orr_box){0, size.y, size.x, world.y}, false);
     orr_level level = {self->options->name, (int64_t)world.x, (int64_t)world.y,  self->grids,       self->walls.items,
                        self->objects,       self->grid_count, self->walls.count, self->object_count};
     orr_error error;

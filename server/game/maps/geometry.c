@@ -93,7 +93,7 @@ static void add_line(wall_list *walls, const frame *outer, orr_points points, bo
 
 /* An ellipse; or with radii smaller than the box, a capsule. */
 static void add_round(wall_list *walls, const frame *frame, orr_box box, vec2 radii, bool low) {
-    vec2 half = {(box.max_x - box.min_x) / 2, (box.max_y - box.min_y) / 2}, straight = sub2(half, radii);
+    vec2 half = box_half(box), straight = sub2(half, radii);
     vec2 centre = {box.min_x + half.x, box.min_y + half.y}, place = snapped(frame_point(frame, centre));
     vec2 across = scale2(frame->x, half.x), down = scale2(frame->y, half.y);
     double radius = length2(across);
@@ -125,7 +125,7 @@ void walls_add_tile(wall_list *walls, const frame *outer, const tiled_tile *tile
 void walls_add_object(wall_list *walls, const frame *outer, const tiled_object *object, bool low) {
     frame own = object_frame(outer, object);
     orr_box box = object_box(object);
-    vec2 half = {(box.max_x - box.min_x) / 2, (box.max_y - box.min_y) / 2};
+    vec2 half = box_half(box);
     walls->work += 1 + object->points.count;
     if (object->tile && object->tile->shape_count > 0) {
         walls_add_tile(walls, &own, object->tile, object->gid, box, low);

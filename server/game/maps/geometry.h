@@ -12,6 +12,12 @@ static inline vec2 frame_point(const frame *frame, vec2 point) {
     return add2(frame->origin, add2(scale2(frame->x, point.x), scale2(frame->y, point.y)));
 }
 
+static const frame upright = {.x = {1, 0}, .y = {0, 1}};
+
+static inline vec2 box_half(orr_box box) {
+    return (vec2){(box.max_x - box.min_x) / 2, (box.max_y - box.min_y) / 2};
+}
+
 /* Starts as {0}. */
 typedef struct wall_list {
     orr_wall *items;

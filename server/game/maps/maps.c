@@ -8,7 +8,7 @@
 
 #define MAPS_MAX 64
 
-static const char *const load_keys[] = {"map.file", "map.files", "map.solid", "map.scale"};
+static const char *const load_keys[] = {"map.file", "map.files", "map.solid", "map.scale", NULL};
 
 typedef struct map_list {
     char *paths[MAPS_MAX];
@@ -18,16 +18,14 @@ typedef struct map_list {
 } map_list;
 
 bool maps_key_is_for_loading(const char *key) {
-    bool found = false;
-    for (size_t i = 1; i < COUNT_OF(load_keys); i++) found |= strcmp(key, load_keys[i]) == 0;
-    return found;
+    return json_key_listed(key, load_keys + 1);
 }
 
 /* As in a script that was exported from a log, whose maps may be long gone. */
 static bool has_its_levels(const overrides *given) {
     const override *levels = overrides_find(given, "map.levels");
     if (!levels || levels->value.count == 0) return false;
-    for (size_t i = 0; i < COUNT_OF(load_keys); i++) {
+    for (size_t i = 0; load_keys[i]; i++) {
         const override *key = overrides_find(given, load_keys[i]);
         if (key && key->place.source != levels->place.source) return false;
     }
@@ -37,9 +35,8 @@ static bool has_its_levels(const overrides *given) {
 /* Returns its name, which is what was written. A path of this machine is cut to the file's name, to keep it from logs.
  * What names no file may be the name of a map that is listed already. */
 static const char *list_map(map_list *list, const char *written, place place) {
-    bool in_file = place.source && strncmp(place.source, "--", 2) != 0;
-    char *expanded = path_expand_home(written), *path = path_beside(in_file ? place.source : NULL, expanded);
-    const char *name = !in_file || expanded[0] == '/' ? path_file_name(written) : written;
+    char *expanded = path_expand_home(written), *path = path_beside(place_file(place), expanded);
+    const char *name = !place_file(place) || expanded[0] == '/' ? path_file_name(written) : written;
     free(expanded);
     for (size_t i = 0; i < list->count; i++) {
         bool by_name = strcmp(list->names[i], written) == 0 && access(path, F_OK) != 0;

@@ -118,12 +118,10 @@ static bool dress(picture_compiler *self, map_piece *piece, const tiled_tileset 
 static orr_box fitted(const tiled_tileset *set, orr_box box, vec2 size, uint32_t gid) {
     if (strcmp(tiled_text(set->node, "fillmode"), "preserve-aspect-fit") != 0) return box;
     if (gid & GID_FLIP_DIAGONAL) size = (vec2){size.y, size.x};
-    vec2 half = {(box.max_x - box.min_x) / 2, (box.max_y - box.min_y) / 2};
+    vec2 half = box_half(box);
     double scale = least(half.x / size.x, half.y / size.y);
     return box_around((vec2){box.min_x + half.x, box.min_y + half.y}, size.x * scale, size.y * scale);
 }
-
-static const frame upright = {.x = {1, 0}, .y = {0, 1}};
 
 static uint16_t cell_of(picture_compiler *self, uint32_t gid) {
     size_t at = (gid * 0x9e3779b1U >> 15) % GID_SLOTS, tries = 0;
@@ -388,7 +386,7 @@ static void find_bare_walls(picture_compiler *self, const drawn_layer *drawn, si
         for (const tiled_object *object = layer->objects; object < layer->objects + layer->object_count; object++) {
             frame own = object_frame(&(frame){layer->offset, upright.x, upright.y}, object);
             orr_box box = object_box(object);
-            vec2 half = {(box.max_x - box.min_x) / 2, (box.max_y - box.min_y) / 2};
+            vec2 half = box_half(box);
             vec2 centre = frame_point(&own, (vec2){box.min_x + half.x, box.min_y + half.y});
             if (strcmp(object->class_name, "door") == 0) {
                 vec2 across = scale2(own.x, half.x * scale), down = scale2(own.y, half.y * scale);

@@ -63,11 +63,17 @@ const char *tiled_text(const json_node *object, const char *key) {
     return text_in(json_member(object, key));
 }
 
+double tiled_as_number(const json_node *value) {
+    if (value && value->type == JSON_NUMBER) return value->number;
+    char *end;
+    double number = strtod(text_in(value), &end);
+    return end > text_in(value) && !*end ? number : NAN;
+}
+
 static double number_in(reader *self, const json_node *node, double fallback, double low, double high) {
     if (!node) return fallback;
-    char *end = NULL;
-    double number = node->type == JSON_NUMBER ? node->number : strtod(text_in(node), &end);
-    if ((!end || (end > text_in(node) && !*end)) && number >= low && number <= high) return number;
+    double number = tiled_as_number(node);
+    if (number >= low && number <= high) return number;
     (void)FAULT(self, node, "%.40s must be a number from %.10g to %.10g", node->key ? node->key : "each", low, high);
     return fallback;
 }
@@ -86,10 +92,8 @@ static double as_in_tmx(double number) {
 }
 
 double tiled_number(const json_node *object, const char *key, double fallback) {
-    const json_node *node = json_member(object, key);
-    char *end = NULL;
-    double number = node && node->type == JSON_NUMBER ? node->number : strtod(text_in(node), &end);
-    return (!end || (*text_in(node) && !*end)) && fabs(number) <= PIXELS_MAX ? as_in_tmx(number) : fallback;
+    double number = tiled_as_number(json_member(object, key));
+    return fabs(number) <= PIXELS_MAX ? as_in_tmx(number) : fallback;
 }
 
 static double length_in(reader *self, const json_node *node, double fallback) {

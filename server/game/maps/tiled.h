@@ -115,7 +115,8 @@ const json_node *tiled_property(tiled_properties properties, const char *name);
 /* Of a member; "" or `fallback` unless it is one. */
 const char *tiled_text(const json_node *object, const char *key);
 double tiled_number(const json_node *object, const char *key, double fallback);
-/* Takes a bool, a number or text, since XML has only text. */
+/* These take text too, since XML has only text. What is no number, or is NULL, gives NaN. */
+double tiled_as_number(const json_node *value);
 bool tiled_is_true(const json_node *value);
 
 /* ---- document.c ---- */
@@ -145,8 +146,7 @@ char *tiled_compile(const tiled_map *map, const map_options *options, problems *
 
 /* ---- picture.c ---- */
 
-/* Adds the map's images and its picture to the manifest; or nothing, if it shows none. `level` is what it compiled to.
- */
 struct manifest;
+/* Adds the map's images and its picture, if it shows any, to the manifest. `level` is what it compiled to. */
 bool tiled_compile_picture(const tiled_map *map, const map_options *options, const char *level, struct manifest *files,
                            problems *problems);
