@@ -22,8 +22,8 @@ static recorded_log verify_log(const char *path) {
     replay_status status;
     while ((status = replay_step(player, &error)) == REPLAY_OK) continue;
     cr_assert_eq(status, REPLAY_END, "%s", error.message);
-    recorded_log log = {text_of("%s", path), replay_first_tick(player), replay_last_tick(player),
-                        orr_world_hash(replay_world(player)).total, replay_finished(player)};
+    recorded_log log = {text_of("%s", path), replay_source(player)->first_tick, replay_source(player)->last_tick,
+                        orr_world_hash(replay_world(player)).total, replay_source(player)->finished};
     replay_close(player);
     return log;
 }

@@ -135,8 +135,8 @@ room *playback_open(const char *name, replayer *log, const char *data_folder, ro
     self->room.clients.playback = (wire_playback){.replay = true,
                                                   .paused = true,
                                                   .speed = 1,
-                                                  .first_tick = replay_first_tick(log),
-                                                  .last_tick = replay_last_tick(log)};
+                                                  .first_tick = replay_source(log)->first_tick,
+                                                  .last_tick = replay_source(log)->last_tick};
     return &self->room;
 }
 

@@ -16,10 +16,10 @@ typedef struct replay_log {
     int fd;
     uint32_t format;
     orrlog_header header;
-    int64_t first_tick, last_tick;
-    bool finished;
-    bool damaged;   /* At `end_offset`, which only REPLAY_UNTIL_DAMAGE lets pass. */
-    bool has_world; /* False if it was cut before its opening keyframe was whole. */
+    int64_t first_tick, last_tick; /* The world's, before the first step and after the last. */
+    bool finished;                 /* It has the end block of a clean stop. */
+    bool damaged;                  /* At `end_offset`, which only REPLAY_UNTIL_DAMAGE lets pass. */
+    bool has_world;                /* False if it was cut before its opening keyframe was whole. */
     uint64_t file_size;
     uint64_t start_offset, end_offset; /* Of the whole blocks after the header. */
     uint64_t blocks, keyframes, keyframe_bytes;

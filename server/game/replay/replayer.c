@@ -77,18 +77,6 @@ void replay_close(replayer *replayer) {
     free(replayer);
 }
 
-int64_t replay_first_tick(const replayer *replayer) {
-    return replayer->log->first_tick;
-}
-
-int64_t replay_last_tick(const replayer *replayer) {
-    return replayer->log->last_tick;
-}
-
-bool replay_finished(const replayer *replayer) {
-    return replayer->log->finished;
-}
-
 orr_world *replay_world(const replayer *replayer) {
     return replayer->match.world;
 }
@@ -97,8 +85,7 @@ const replay_log *replay_source(const replayer *replayer) {
     return replayer->log;
 }
 
-const orrlog_tick *replay_last_step(const replayer *replayer, const orr_result **results) {
-    if (results) *results = replayer->match.results;
+const orrlog_tick *replay_last_step(const replayer *replayer) {
     return &replayer->step;
 }
 

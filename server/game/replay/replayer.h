@@ -19,12 +19,7 @@ typedef enum replay_status {
 replayer *replay_open(const char *path, replay_tolerance tolerance, orr_error *error);
 void replay_close(replayer *replayer);
 
-int64_t replay_first_tick(const replayer *replayer);
-/* The world's tick after the last recorded step. */
-int64_t replay_last_tick(const replayer *replayer);
-/* Whether it has the end block of a clean stop. */
-bool replay_finished(const replayer *replayer);
-
+const replay_log *replay_source(const replayer *replayer);
 /* Borrowed. A step keeps the same world, and a seek may replace it. */
 orr_world *replay_world(const replayer *replayer);
 /* `error` is written for REPLAY_DIVERGED and REPLAY_FAILED. */
@@ -47,12 +42,11 @@ typedef struct replay_divergence {
 
 /* A replayer on a log that the caller keeps open. It has no world until replay_start or replay_seek. */
 replayer *replay_attach(const replay_log *log);
-const replay_log *replay_source(const replayer *replayer);
 replay_status replay_start(replayer *replayer, replay_mark mark, orr_error *error);
 /* Whether the world, which is at the mark's tick, is the one in its keyframe. */
 replay_status replay_arrive(replayer *replayer, replay_mark mark, orr_error *error);
-/* What the latest step applied, and whether each command was accepted. Borrowed until the next. */
-const orrlog_tick *replay_last_step(const replayer *replayer, const orr_result **results);
+/* What the latest step applied. Borrowed until the next. */
+const orrlog_tick *replay_last_step(const replayer *replayer);
 const match *replay_match(const replayer *replayer);
 /* What the latest REPLAY_DIVERGED was about. */
 replay_divergence replay_last_divergence(const replayer *replayer);

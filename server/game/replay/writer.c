@@ -37,13 +37,8 @@ static bool write_keyframe(replay_writer *writer, orr_world *world, orr_error *e
     return encoded && flush(writer, error);
 }
 
-replay_writer *replay_writer_open(const char *path, orr_world *world, const orrlog_note *notes, size_t note_count,
-                                  orr_error *error) {
-    return replay_writer_open_with(path, world, (orrlog_mode_saver){0}, notes, note_count, error);
-}
-
-replay_writer *replay_writer_open_with(const char *path, orr_world *world, orrlog_mode_saver mode,
-                                       const orrlog_note *notes, size_t note_count, orr_error *error) {
+replay_writer *replay_writer_open(const char *path, orr_world *world, orrlog_mode_saver mode, const orrlog_note *notes,
+                                  size_t note_count, orr_error *error) {
     replay_writer *writer = mem_alloc(1, sizeof *writer);
     writer->mode = mode;
     writer->encoder = orrlog_encoder_create();
@@ -66,27 +61,17 @@ void replay_writer_set_keyframe_interval(replay_writer *writer, int64_t ticks) {
     writer->keyframe_interval_ticks = ticks;
 }
 
-static bool write_if_due(replay_writer *writer, orr_world *world, orr_error *error) {
-    writer->tick = orr_world_tick(world);
-    if (writer->tick - writer->keyframe_tick >= writer->keyframe_interval_ticks)
-        return write_keyframe(writer, world, error);
-    /* Blocks of a few seconds compress about as well as longer ones, and a copy cut short loses little. */
-    enum { BLOCK_TICKS = 240 };
-    bool due = orrlog_batch_ticks(writer->batch) >= BLOCK_TICKS || orrlog_batch_full(writer->batch);
-    return !due || write_batch(writer, error);
-}
-
-bool replay_writer_add(replay_writer *writer, orr_world *world, const orr_command *commands, size_t count,
-                       const orr_result *results, orr_error *error) {
-    orrlog_batch_add(writer->batch, world, commands, count, results);
-    return write_if_due(writer, world, error);
-}
-
 static bool write_step(void *context, const match *match, orr_error *error) {
     replay_writer *writer = context;
     orrlog_batch_add(writer->batch, match->world, match->commands, match->count, match->results);
     orrlog_batch_mark_mode(writer->batch, match_mode_accepted(match));
-    return write_if_due(writer, match->world, error);
+    writer->tick = orr_world_tick(match->world);
+    if (writer->tick - writer->keyframe_tick >= writer->keyframe_interval_ticks)
+        return write_keyframe(writer, match->world, error);
+    /* Blocks of a few seconds compress about as well as longer ones, and a copy cut short loses little. */
+    enum { BLOCK_TICKS = 240 };
+    bool due = orrlog_batch_ticks(writer->batch) >= BLOCK_TICKS || orrlog_batch_full(writer->batch);
+    return !due || write_batch(writer, error);
 }
 
 match_log replay_writer_log(replay_writer *writer) {

@@ -7,18 +7,12 @@
 
 typedef struct replay_writer replay_writer;
 
-/* Starts from `world` as it is now. `notes` may be NULL. */
-replay_writer *replay_writer_open(const char *path, orr_world *world, const orrlog_note *notes, size_t note_count,
-                                  orr_error *error);
-/* The same for a match that may have a mode. */
-replay_writer *replay_writer_open_with(const char *path, orr_world *world, orrlog_mode_saver mode,
-                                       const orrlog_note *notes, size_t note_count, orr_error *error);
+/* Starts from `world` as it is now. `mode` is {0} for none, and `notes` may be NULL. */
+replay_writer *replay_writer_open(const char *path, orr_world *world, orrlog_mode_saver mode, const orrlog_note *notes,
+                                  size_t note_count, orr_error *error);
 /* In place of ORRLOG_KEYFRAME_INTERVAL_S. */
 void replay_writer_set_keyframe_interval(replay_writer *writer, int64_t ticks);
-/* Call after every orr_world_step, with the same arguments. `results` is NULL if every command was accepted. */
-bool replay_writer_add(replay_writer *writer, orr_world *world, const orr_command *commands, size_t count,
-                       const orr_result *results, orr_error *error);
-/* The same, for every step of a match. */
+/* For the match whose steps it is to record. */
 match_log replay_writer_log(replay_writer *writer);
 /* Ends the log, with a last keyframe unless `world` is NULL, and gives it its name. Always frees the writer. */
 bool replay_writer_finish(replay_writer *writer, orr_world *world, orr_error *error);

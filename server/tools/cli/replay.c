@@ -75,14 +75,14 @@ static exit_code print_hashes(const arguments *arguments, const char *path) {
     replayer *replayer = replay_open(path, REPLAY_INTACT, &error);
     if (!replayer) return cli_fail(arguments, EXIT_BAD_INPUT, "%s", error.message);
     exit_code code = EXIT_OK;
-    replay_status status = replay_seek(replayer, replay_first_tick(replayer), &error);
+    replay_status status = replay_seek(replayer, replay_source(replayer)->first_tick, &error);
     for (; status != REPLAY_END; status = replay_step(replayer, &error)) {
         if (replay_exit_code(status) > code) code = cli_fail(arguments, replay_exit_code(status), "%s", error.message);
         if (status == REPLAY_FAILED) break;
         orr_world *world = replay_world(replayer);
         printf("%" PRId64 " %016" PRIx64 "\n", orr_world_tick(world), orr_world_hash(world).total);
     }
-    if (!replay_finished(replayer)) {
+    if (!replay_source(replayer)->finished) {
         bool strict = flag_given(arguments, "strict");
         code = cli_fail(arguments, strict ? EXIT_BAD_INPUT : code, "%s: unfinished (no end block)", path);
     }

@@ -113,7 +113,7 @@ static exit_code rewrite(editor *editor, const char *out_path, orr_error *error)
     orr_world *world = played_match(editor)->world;
     orrlog_mode_saver saver = editor->edit->verified ? (orrlog_mode_saver){save_recorded_mode, editor->replayer}
                                                      : mode_saver(editor->edited.mode);
-    replay_writer *writer = replay_writer_open_with(out_path, world, saver, header->notes, header->note_count, error);
+    replay_writer *writer = replay_writer_open(out_path, world, saver, header->notes, header->note_count, error);
     exit_code code = writer ? copy_ticks(editor, writer, error) : EXIT_OTHER;
     if (code != EXIT_OK) {
         replay_writer_discard(writer);

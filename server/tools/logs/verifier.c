@@ -62,7 +62,7 @@ static replay_status paranoid_step(replayer *replayer, replay_verdict *verdict) 
     replay_status status = compare(replayer, twin, "saving and restoring changes the world", verdict);
     if (status == REPLAY_OK) status = replay_step(replayer, &verdict->error);
     if (status == REPLAY_OK) {
-        const orrlog_tick *step = replay_last_step(replayer, NULL);
+        const orrlog_tick *step = replay_last_step(replayer);
         orr_world_step(twin, step->commands, step->command_count, NULL);
         status = compare(replayer, twin, "a world restored a tick earlier plays on differently", verdict);
     }

@@ -24,7 +24,7 @@ static void hear_mode(void *context, mode_message kind, const char *message) {
 }
 
 static bool step_world(trial *trial, orr_error *error) {
-    const orrlog_tick *step = replay_last_step(trial->replayer, NULL);
+    const orrlog_tick *step = replay_last_step(trial->replayer);
     match *other = &trial->other.match;
     for (size_t i = step->mode_commands; i < step->command_count; i++) {
         const orr_command *command = &step->commands[i];
@@ -49,7 +49,7 @@ static bool step_world(trial *trial, orr_error *error) {
 
 static replay_status check_mode(trial *trial, replay_verdict *verdict) {
     const replay_log *log = replay_source(trial->replayer);
-    const orrlog_tick *step = replay_last_step(trial->replayer, NULL);
+    const orrlog_tick *step = replay_last_step(trial->replayer);
     mode_difference found;
     if (mode_differs(trial->other.mode, &trial->other.match, step, &found)) {
         explain_mode_difference(verdict, log, step, &found, mode_code_of(trial->other.mode));

@@ -213,7 +213,7 @@ static bool begin(script_run *self) {
     if (plan->mode && !open_mode(self)) return false;
     if (!plan->record_path) return true;
     orr_error error;
-    self->writer = replay_writer_open_with(plan->record_path, world, mode_saver(self->result.mode), NULL, 0, &error);
+    self->writer = replay_writer_open(plan->record_path, world, mode_saver(self->result.mode), NULL, 0, &error);
     return self->writer || stop(self, EXIT_OTHER, (place){0}, error.message);
 }
 

@@ -72,7 +72,7 @@ const char *record(const char *name, recording plan) {
     orr_error error;
     for (int64_t tick = 0;; tick++) {
         if (tick == plan.unrecorded_ticks) {
-            writer = replay_writer_open(path, world, &(orrlog_note){"room", "test"}, 1, &error);
+            writer = replay_writer_open(path, world, (orrlog_mode_saver){0}, &(orrlog_note){"room", "test"}, 1, &error);
             cr_assert_not_null(writer, "%s", error.message);
             if (plan.keyframe_interval) replay_writer_set_keyframe_interval(writer, plan.keyframe_interval);
         }
@@ -82,7 +82,8 @@ const char *record(const char *name, recording plan) {
         size_t logged = add_lines(&shown, tick, commands, add_players(tick, commands));
         size_t count = add_lines(&hidden, tick, commands, logged);
         orr_world_step(world, commands, count, results);
-        cr_assert(!writer || replay_writer_add(writer, world, commands, logged, results, &error), "%s", error.message);
+        match step = {world, .commands = commands, .results = results, .count = logged};
+        cr_assert(!writer || replay_writer_log(writer).write(writer, &step, &error), "%s", error.message);
     }
     cr_assert(replay_writer_finish(writer, world, &error), "%s", error.message);
     script_free(&shown);
