@@ -10,6 +10,7 @@ import Phaser from 'phaser';
 
 const COLOURS = { ship: 0xff5050, orb: 0x50ff90, bullet: 0xffff80, asteroid: 0x808090 };
 const OWN_COLOUR = 0x40c0ff;
+const RADIUS_MIN = 5; // A bullet may be a point.
 const server = new URLSearchParams(location.search).get('server') ?? '127.0.0.1:7778';
 
 class Arena extends Phaser.Scene {
@@ -43,7 +44,7 @@ class Arena extends Phaser.Scene {
         pen.fillStyle(kind === 'ship' && id === scene.own ? OWN_COLOUR : (COLOURS[kind] ?? 0x505060));
         const corners = pose.corners.flatMap((x, i, all) => (i % 2 ? [] : { x: pose.x + x, y: pose.y + all[i + 1] }));
         if (corners.length) pen.fillPoints(corners, true);
-        else pen.fillCircle(pose.x, pose.y, pose.radius);
+        else pen.fillCircle(pose.x, pose.y, Math.max(pose.radius, RADIUS_MIN));
       }
     }
   }

@@ -100,15 +100,18 @@ test('the Phaser example plays in Chromium, from one bundle', async (t) => {
   );
   await daemon.ship('joins', (ship) => ship.name === 'Ada');
   // A canvas of WebGL can be read only in the frame that draws it.
-  const middle = () =>
+  const shows = (colour) =>
     new Promise((drawn) => requestAnimationFrame(drawn)).then(() => {
       const copy = new OffscreenCanvas(800, 450).getContext('2d');
       copy.drawImage(document.querySelector('canvas'), 0, 0);
-      return copy.getImageData(400, 225, 1, 1).data.join();
+      const pixels = new Uint32Array(copy.getImageData(0, 0, 800, 450).data.buffer);
+      return { middle: pixels[225 * 800 + 400] === colour, anywhere: pixels.includes(colour) };
     });
-  await until('the ship is drawn', async () => (await page.evaluate(middle)) === '64,192,255,255');
+  const [blue, yellow] = [0xffffc040, 0xff80ffff]; // As ABGR.
+  await until('the ship is drawn', async () => (await page.evaluate(shows, blue)).middle);
   await page.keyboard.down('ArrowRight');
   await page.mouse.move(600, 225);
   await page.mouse.down();
   await daemon.ship('flies and fires', (ship) => ship.vx > 0 && ship.fire);
+  await until('a shot is drawn', async () => (await page.evaluate(shows, yellow)).anywhere);
 });
