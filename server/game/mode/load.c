@@ -30,9 +30,9 @@ static void read_table(lua_State *lua, const char *section, uint32_t line, probl
     place place = {self->code->path, line};
     msgpack_object table;
     orr_error error;
-    if (!values_pack(lua, -1, &(value_rules){section ? section : "config", MODE_STATE_BYTES_MAX}, &self->scratch,
+    if (!values_pack(lua, -1, &(value_rules){section ? section : "config", MODE_STATE_BYTES_MAX}, &self->packed,
                      &error) ||
-        !unpack(&self->unpacker, self->scratch.data, self->scratch.size, &table, &error)) {
+        !unpack(&self->unpacker, self->packed.data, self->packed.size, &table, &error)) {
         problems_add(found, place, "%s", error.message);
         return;
     }

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "proto/pack/pack.h"
+#include "server/game/mode/order.h"
 #include "server/game/mode/watch.h"
 
 /* ---- Packing ---- */
@@ -14,6 +15,7 @@ typedef struct packing {
     lua_State *lua;
     const value_rules *rules;
     buffer *out;
+    bool in_order;
     const char *fault; /* Of the entry at `path`; NULL if the whole is too large. */
     char path[200];    /* It is built on the way out, so success pays nothing for it. */
 } packing;
@@ -49,18 +51,30 @@ void values_prefix_key(lua_State *lua, int key, char *path, size_t size) {
 
 static bool pack_value(packing *self, int index, int depth);
 
+/* As lua_next. In order, the list of keys lies just above the entries, and `done` of them have been given. */
+static bool next_entry(const packing *self, int entries, uint32_t done) {
+    lua_State *lua = self->lua;
+    if (!self->in_order) return lua_next(lua, entries);
+    lua_pop(lua, 1);
+    if (lua_rawgeti(lua, entries + 1, (lua_Integer)done + 1) == LUA_TNIL) return false;
+    lua_pushvalue(lua, -1);
+    lua_rawget(lua, entries);
+    return true;
+}
+
 static bool pack_table(packing *self, int index, int depth) {
     lua_State *lua = self->lua;
-    if (depth == MODE_DEPTH_MAX || !lua_checkstack(lua, 5)) return refuse(self, "is nested too deeply");
+    if (depth == MODE_DEPTH_MAX || !lua_checkstack(lua, 6)) return refuse(self, "is nested too deeply");
     if (!lua_isnil(lua, watch_push_metatable(lua, index))) return refuse(self, "has a metatable");
     int entries = watch_push_entries(lua, index);
+    if (self->in_order) order_push_keys(lua, index, false);
 
     /* A map with a 32-bit count, which is filled in afterwards. */
     size_t header = self->out->size;
     uint32_t count = 0;
     buffer_append(self->out, "\xdf\0\0\0", 5);
-    int key = entries + 1;
-    for (lua_pushnil(lua); lua_next(lua, entries); lua_settop(lua, key), count++) {
+    int key = lua_gettop(lua) + 1;
+    for (lua_pushnil(lua); next_entry(self, entries, count); lua_settop(lua, key), count++) {
         if (lua_type(lua, key) != LUA_TSTRING && !lua_isinteger(lua, key))
             return refuse(self, "has a key that is neither text nor an integer");
         if (pack_value(self, key, depth + 1) && pack_value(self, key + 1, depth + 1)) continue;
@@ -99,25 +113,31 @@ static bool pack_value(packing *self, int index, int depth) {
     return self->out->size <= self->rules->bytes_max;
 }
 
-bool values_pack(lua_State *lua, int index, const value_rules *rules, buffer *out, orr_error *error) {
-    packing self = {lua, rules, out};
-    int top = lua_gettop(lua);
-    out->size = 0;
-    bool packed = pack_value(&self, lua_absindex(lua, index), 0);
-    lua_settop(lua, top);
+static bool pack_whole(packing *self, int index, orr_error *error) {
+    const value_rules *rules = self->rules;
+    int top = lua_gettop(self->lua);
+    self->out->size = 0;
+    bool packed = pack_value(self, lua_absindex(self->lua, index), 0);
+    lua_settop(self->lua, top);
     if (packed) return true;
-    if (self.fault) return FAIL(error, "%s%s %s", rules->name, self.path, self.fault);
+    if (self->fault) return FAIL(error, "%s%s %s", rules->name, self->path, self->fault);
     return FAIL(error, "%s is too large; the limit is %zu bytes", rules->name,
                 rules->stated_max ? rules->stated_max : rules->bytes_max);
 }
 
+bool values_pack(lua_State *lua, int index, const value_rules *rules, buffer *out, orr_error *error) {
+    /* A mode can catch the error, so which of two faults it names must not follow Lua's hash seed. */
+    return pack_whole(&(packing){lua, rules, out}, index, error) ||
+           pack_whole(&(packing){lua, rules, out, .in_order = true}, index, error);
+}
+
 const buffer *values_pack_argument(lua_State *lua, int index, const value_rules *rules) {
-    buffer *scratch = &vm_of(lua)->scratch;
+    buffer *out = &vm_of(lua)->packed;
     orr_error error;
-    bool packed = values_pack(lua, index, rules, scratch, &error);
-    vm_charge(lua, (double)scratch->size);
+    bool packed = values_pack(lua, index, rules, out, &error);
+    vm_charge(lua, (double)out->size);
     if (!packed) vm_fail(lua, "%s", error.message);
-    return scratch;
+    return out;
 }
 
 /* ---- Pushing ---- */

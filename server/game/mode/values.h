@@ -13,7 +13,7 @@ typedef struct value_rules {
 /* Replaces `out` with the value at `index` as msgpack, with keys in no set order. Raises nothing and runs no Lua.
  * An error names the entry at fault. */
 bool values_pack(lua_State *lua, int index, const value_rules *rules, buffer *out, orr_error *error);
-/* The same into the vm's scratch, counting the work and raising any error. */
+/* The same into the vm's `packed`, counting the work and raising any error. */
 const buffer *values_pack_argument(lua_State *lua, int index, const value_rules *rules);
 
 /* Why the value cannot be packed, such as "is a function"; or NULL. It does not look into a table. */

@@ -300,6 +300,7 @@ void vm_destroy(vm *self) {
     if (!self) return;
     lua_close(self->lua);
     buffer_free(&self->scratch);
+    buffer_free(&self->packed);
     unpacker_free(&self->unpacker);
     free(self->handlers);
     free(self);

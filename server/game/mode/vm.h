@@ -105,6 +105,7 @@ typedef struct vm {
     bool cache_from_loading;      /* Loading put something in `cache`. */
 
     buffer scratch;
+    buffer packed; /* For values_pack, which may itself use the scratch. */
     unpacker unpacker;
 } vm;
 

@@ -25,6 +25,13 @@ Test(repeat, a_tie_between_two_hints_goes_to_the_first_in_order) {
         assert_contains(RUN(ORRERY, "run", "--ticks", "1", "--mode", mode).err, "did you mean 'speed_a'");
 }
 
+Test(repeat, of_several_faults_in_an_argument_the_first_in_order_is_named) {
+    check_lua("local t = {}\n"
+              "for c in ('bcdefghijklmnopqrstuvwxyz'):gmatch('.') do t[c] = {[c] = print, a = print, [1] = 1} end\n"
+              "local _, said = pcall(report, t)\n"
+              "assert(said:find('report.b.a is a function', 1, true), said)");
+}
+
 Test(repeat, keys_come_in_order) {
     check_lua("local t, a, b = {z = 1, [10] = 1, b = 1, [2] = 1, ab = 1, [-1.5] = 1, gone = 1}, '', ''\n"
               "for k in pairs(t) do t.gone = nil; a = a .. k .. ' ' end\n"
