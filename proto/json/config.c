@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/nearest.h"
 #include "proto/json/nest.h"
 #include "proto/json/value.h"
 

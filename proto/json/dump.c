@@ -97,11 +97,7 @@ static void write_entry(json_writer *json, const char *key, size_t index, const 
     }
 }
 
-void json_write_dump(json_writer *json, const char *key, orr_world *world) {
-    json_write_dump_with(json, key, world, &(buffer){0});
-}
-
-void json_write_dump_with(json_writer *json, const char *key, orr_world *world, const buffer *mode_saved) {
+void json_write_dump(json_writer *json, const char *key, orr_world *world, const buffer *mode_saved) {
     dump_writer writer = {make_layout(), orr_world_save(world), orr_world_status(world), orr_world_hash(world).total};
     json_begin_object(json, key);
     json_write_nested(json, &writer.layout.names, write_entry, &writer);
@@ -248,7 +244,7 @@ bool json_read_dump(const json_node *object, dump *dump, problems *problems) {
 }
 
 void dump_free(dump *dump) {
-    if (dump->state) orr_state_destroy(dump->state);
+    orr_state_destroy(dump->state);
     orr_config_destroy(dump->config);
     buffer_free(&dump->mode_saved);
     *dump = (struct dump){0};

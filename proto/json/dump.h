@@ -3,10 +3,8 @@
 
 #include "proto/json/config.h"
 
-/* The world is not const only because hashing it remembers things. */
-void json_write_dump(json_writer *json, const char *key, orr_world *world);
-/* The same with "mode", from a mode's saved bytes unless there are none. */
-void json_write_dump_with(json_writer *json, const char *key, orr_world *world, const buffer *mode_saved);
+/* It has "mode" unless a mode's saved bytes are empty. The world is not const because hashing it remembers things. */
+void json_write_dump(json_writer *json, const char *key, orr_world *world, const buffer *mode_saved);
 
 typedef struct dump {
     orr_config *config; /* The dump's own, over the defaults of its rules revision. */

@@ -15,7 +15,7 @@ struct problem {
 };
 
 static bool comes_after(place a, place b) {
-    return a.source == b.source && (a.line != b.line ? a.line > b.line : a.column > b.column);
+    return a.source == b.source && place_order(a, b) > 0;
 }
 
 static char *describe(place place, const char *cause) {

@@ -11,6 +11,12 @@ typedef struct place {
     uint32_t line, column; /* From 1, in characters; 0 when the source has no lines. */
 } place;
 
+/* Within one source, as qsort wants it. */
+static inline int place_order(place a, place b) {
+    if (a.line != b.line) return a.line < b.line ? -1 : 1;
+    return (a.column > b.column) - (a.column < b.column);
+}
+
 /* Starts as {0}. */
 typedef struct problems {
     size_t count; /* All that were found, though only the first PROBLEMS_KEPT are kept. */

@@ -124,8 +124,7 @@ static void take_value(const json_node *value, void *reader) {
 static int by_tick_then_place(const void *a, const void *b) {
     const script_line *first = a, *second = b;
     if (first->tick != second->tick) return first->tick < second->tick ? -1 : 1;
-    if (first->place.line != second->place.line) return first->place.line < second->place.line ? -1 : 1;
-    return (first->place.column > second->place.column) - (first->place.column < second->place.column);
+    return place_order(first->place, second->place);
 }
 
 bool script_read(const void *bytes, size_t size, const char *source, script *script, problems *problems) {
@@ -158,7 +157,7 @@ void script_write_opening(buffer *out, orr_world *world, bool with_state, const 
     json_write_config(&json, orr_world_config(world));
     json_int(&json, "bots", 0); /* Their inputs follow, and a config file's bots would take over the ships. */
     json_end_object(&json);
-    if (with_state) json_write_dump_with(&json, "state", world, mode_saved);
+    if (with_state) json_write_dump(&json, "state", world, mode_saved);
     json_end_object(&json);
     json_end_line(&json);
 }

@@ -1,5 +1,3 @@
-#include <inttypes.h>
-#include <math.h>
 
 #include "proto/json/packed.h"
 #include "proto/json/value.h"

@@ -104,7 +104,7 @@ bool orrlog_header_read(const buffer *body, orrlog_header *header, orr_error *er
 }
 
 void orrlog_header_free(orrlog_header *header) {
-    if (header->config) orr_config_destroy(header->config);
+    orr_config_destroy(header->config);
     buffer_free(&header->mode_source);
     arena_free(&header->memory);
     *header = (orrlog_header){0};

@@ -19,8 +19,8 @@ orrlog_keyframe orrlog_keyframe_take_with(orr_world *world, orrlog_mode_saver mo
 }
 
 void orrlog_keyframe_free(orrlog_keyframe *keyframe) {
-    if (keyframe->config) orr_config_destroy(keyframe->config);
-    if (keyframe->state) orr_state_destroy(keyframe->state);
+    orr_config_destroy(keyframe->config);
+    orr_state_destroy(keyframe->state);
     buffer_free(&keyframe->mode_source);
     buffer_free(&keyframe->mode_saved);
     *keyframe = (orrlog_keyframe){0};

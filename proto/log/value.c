@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/error.h"
+#include "base/utf8.h"
 
 bool orrlog_unpack(unpacker *unpacker, const buffer *body, size_t *offset, msgpack_object *value, orr_error *error) {
     if (*offset >= body->size) return FAIL(error, "its body ends early");
@@ -73,13 +74,8 @@ void orrlog_value_write(buffer *out, orr_value value) {
 
 const char *orrlog_text_read(const msgpack_object *packed, arena *arena) {
     if (packed->type != MSGPACK_OBJECT_STR) return NULL;
-    const uint8_t *bytes = (const uint8_t *)packed->via.str.ptr;
-    size_t size = packed->via.str.size;
-    for (size_t i = 0; i < size; i++) {
-        bool c1_control = bytes[i] == 0xc2 && i + 1 < size && bytes[i + 1] < 0xa0;
-        if (bytes[i] < 0x20 || bytes[i] == 0x7f || c1_control) return NULL;
-    }
-    return arena_text(arena, size ? packed->via.str.ptr : "", size);
+    const char *text = unpack_copy(packed, arena);
+    return strlen(text) == packed->via.str.size && utf8_is_printable(text) ? text : NULL;
 }
 
 static bool read_shape(const msgpack_object *map, orr_command_type type, arena *arena, orr_command *shape,

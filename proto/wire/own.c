@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "base/maths.h"
 #include "proto/wire/entity.h"
 
 #define SHAPE_HEAD_ITEMS 7

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "base/error.h"
+#include "base/utf8.h"
 #include "proto/wire/message.h"
 
 static bool read_int(const msgpack_object *value, const char *name, int64_t min, int64_t max, int64_t *result,
@@ -41,12 +42,8 @@ static bool optional_text(const msgpack_object *map, const char *key, char *text
 
 /* Text that others will see. */
 static bool optional_label(const msgpack_object *map, const char *key, char *text, size_t capacity, orr_error *error) {
-    if (!optional_text(map, key, text, capacity, error)) return false;
-    for (const uint8_t *at = (const uint8_t *)text; *at; at++) {
-        bool c1_control = at[0] == 0xc2 && at[1] < 0xa0;
-        if (*at < 0x20 || *at == 0x7f || c1_control) return FAIL(error, "%s must not hold control characters", key);
-    }
-    return true;
+    return optional_text(map, key, text, capacity, error) &&
+           (utf8_is_printable(text) || FAIL(error, "%s must not hold control characters", key));
 }
 
 static bool is_map(const msgpack_object *value, orr_error *error) {

@@ -108,7 +108,7 @@ bool report_dump(request *asked) {
         playback_save_mode(asked->room, &mode);
     else if (asked->live->mode.running)
         mode_save(asked->live->mode.running, &mode);
-    json_write_dump_with(&asked->json, "dump", asked->room->world, &mode);
+    json_write_dump(&asked->json, "dump", asked->room->world, &mode);
     buffer_free(&mode);
     return true;
 }

@@ -227,6 +227,6 @@ void mode_save(const mode *self, buffer *out) {
 void mode_write_dump(const mode *self, json_writer *json, const char *key, orr_world *world) {
     buffer saved = {0};
     if (self) mode_save(self, &saved);
-    json_write_dump_with(json, key, world, &saved);
+    json_write_dump(json, key, world, &saved);
     buffer_free(&saved);
 }

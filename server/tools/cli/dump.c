@@ -16,7 +16,7 @@ static exit_code print_dump(const arguments *arguments, const replay_log *log) {
         buffer text = {0}, mode = {0};
         json_writer json = {.out = &text};
         read_log_mode(arguments, log, tick, &mode);
-        json_write_dump_with(&json, NULL, replay_world(replayer), &mode);
+        json_write_dump(&json, NULL, replay_world(replayer), &mode);
         json_end_line(&json);
         cli_print(&text);
         buffer_free(&text);

@@ -118,7 +118,7 @@ static void write_scenario_opening(const replay_log *log, const made_log *made, 
     write_mode_name(&json, log, made->path);
     json_int(&json, "ticks", made->last_tick - made->first_tick);
     json_raw(&json, "config", "{\"bots\":0}");
-    json_write_dump_with(&json, "state", world, mode);
+    json_write_dump(&json, "state", world, mode);
     json_end_object(&json);
     json_end_line(&json);
 }

@@ -16,7 +16,7 @@ static const char *load(const char *text, dump *dump) {
 
 static const char *dumped(orr_world *world) {
     buffer text = {0};
-    json_write_dump(&(json_writer){.out = &text}, NULL, world);
+    json_write_dump(&(json_writer){.out = &text}, NULL, world, &(buffer){0});
     const char *kept = text_of("%s", buffer_text(&text));
     buffer_free(&text);
     return kept;
