@@ -36,6 +36,12 @@ static inline int64_t most_int(int64_t a, int64_t b) {
     return a > b ? a : b;
 }
 
+/* Doubles `size` until it is at least `wanted`. */
+static inline size_t doubled_until(size_t size, size_t wanted) {
+    while (size < wanted) size *= 2;
+    return size;
+}
+
 /* Halves go up. */
 static inline int64_t round_int(double value) {
     return (int64_t)floor(value + 0.5);

@@ -62,6 +62,12 @@ static inline vec2 limit2(vec2 v, double length_max) {
     return dot2(v, v) > length_max * length_max ? with_length2(v, length_max) : v;
 }
 
+/* What is left of a velocity that decays. */
+static inline vec2 decayed(vec2 velocity, double kept, double rest_speed) {
+    velocity = scale2(velocity, kept);
+    return dot2(velocity, velocity) < rest_speed * rest_speed ? (vec2){0, 0} : velocity;
+}
+
 /* Turns `v` by the angle of a unit vector. */
 static inline vec2 rotate2(vec2 v, vec2 turn) {
     /* Otherwise GCC sees a complex product, and fuses its multiply-adds in spite of -ffp-contract=off. */

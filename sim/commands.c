@@ -91,11 +91,7 @@ orr_command orr_command_new_at(orr_command_type type, uint32_t revision) {
     memset(&command, 0, sizeof command); /* An initialiser would clear only the first member of the union. */
     command.type = type;
     const command_def *def = find_def(type, NULL);
-    for (size_t i = 0; def && i < def->schema.info.field_count; i++) {
-        const field *row = &def->schema.fields[i];
-        if (row->info.initial != 0 || row->info.legacy != 0)
-            field_store(row, (char *)&command + row->offset, field_default(&row->info, revision));
-    }
+    if (def) fields_store_defaults(&def->schema, &command, revision);
     return command;
 }
 

@@ -81,36 +81,33 @@ static shape_list copy_shapes(shape_list shapes) {
     return shapes;
 }
 
-static void free_shapes(shape_list shapes) {
-    visit_points(shapes, free_points);
-    free(shapes.items);
+/* A config owns its lists of shapes and of texts. This turns a borrowed one into a copy. */
+static void own_list(const field *row, void *member) {
+    if (row->info.type == ORR_SHAPES) *(shape_list *)member = copy_shapes(*(shape_list *)member);
+    if (row->info.type != ORR_TEXTS) return;
+    orr_texts *texts = member;
+    *texts = texts->count ? texts_copy(*texts) : (orr_texts){0};
 }
 
-static orr_texts copy_texts(orr_texts texts) {
-    return texts.count ? texts_copy(texts) : (orr_texts){0};
-}
-
-/* Those that a config owns. */
-static const size_t text_lists[] = {offsetof(orr_config, map.levels),        offsetof(orr_config, map.files),
-                                    offsetof(orr_config, map.solid),         offsetof(orr_config, game.panels),
-                                    offsetof(orr_config, game.button_names), offsetof(orr_config, game.team_names)};
-
-static orr_texts *text_list(orr_config *config, size_t index) {
-    return (orr_texts *)((char *)config + text_lists[index]);
+static void free_list(orr_value value) {
+    if (value.type == ORR_TEXTS) free((void *)value.texts);
+    if (value.type != ORR_SHAPES) return;
+    visit_points((shape_list){(orr_command *)value.shapes, value.count}, free_points);
+    free((void *)value.shapes);
 }
 
 orr_config *orr_config_create_at(uint32_t revision) {
     if (revision < 1 || revision > RULES_REVISION) return NULL;
     orr_config *config = mem_alloc(1, sizeof *config);
     config->revision = revision;
-    const field *row;
-    for (size_t i = 0; (row = tunable_at(i)); i++)
-        field_store(row, (char *)config + row->offset, field_default(&row->info, revision));
+    FOR_EACH_TUNABLE (row) field_store(row, (char *)config + row->offset, field_default(&row->info, revision));
     for (const declarations *const *part = all_declarations; *part; part++)
         if ((*part)->default_lists) (*part)->default_lists(config);
-    for (const named_section *const *section = all_named_sections; *section; section++)
-        for (size_t i = 0; i < (*section)->built_in_count; i++)
-            (*section)->built_in(named_add(config, *section, ""), i);
+    for (const named_section *const *section = all_named_sections; *section; section++) {
+        size_t count = (*section)->built_in_count;
+        *named_list_of(config, *section) =
+            (named_list){mem_copy((*section)->built_ins, count, (*section)->entry_size), count};
+    }
     return config;
 }
 
@@ -120,9 +117,7 @@ orr_config *orr_config_create(void) {
 
 orr_config *orr_config_clone(const orr_config *config) {
     orr_config *clone = mem_copy(config, 1, sizeof *config);
-    clone->terrain.shapes = copy_shapes(config->terrain.shapes);
-    clone->terrain.zones = copy_shapes(config->terrain.zones);
-    for (size_t i = 0; i < COUNT_OF(text_lists); i++) *text_list(clone, i) = copy_texts(*text_list(clone, i));
+    FOR_EACH_TUNABLE (row) own_list(row, (char *)clone + row->offset);
     for (const named_section *const *section = all_named_sections; *section; section++) {
         named_list *list = named_list_of(clone, *section);
         list->items = mem_copy(list->items, list->count, (*section)->entry_size);
@@ -132,9 +127,7 @@ orr_config *orr_config_clone(const orr_config *config) {
 
 void orr_config_destroy(orr_config *config) {
     if (!config) return;
-    free_shapes(config->terrain.shapes);
-    free_shapes(config->terrain.zones);
-    for (size_t i = 0; i < COUNT_OF(text_lists); i++) free((void *)text_list(config, i)->items);
+    FOR_EACH_TUNABLE (row) free_list(field_load(row, (char *)config + row->offset));
     for (const named_section *const *section = all_named_sections; *section; section++)
         free(named_list_of(config, *section)->items);
     free(config);
@@ -155,12 +148,12 @@ static void write_named_key(const named_section *section, const char *entry, con
 }
 
 const orr_field *orr_config_key(const orr_config *config, size_t index, char key[ORR_KEY_SIZE]) {
-    const field *tunable = tunable_at(index);
-    if (tunable) {
-        snprintf(key, ORR_KEY_SIZE, "%s", tunable->info.name);
-        return &tunable->info;
+    for (const declarations *const *part = all_declarations; *part; index -= (*part++)->tunables.count) {
+        if (index >= (*part)->tunables.count) continue;
+        const orr_field *row = &(*part)->tunables.items[index].info;
+        snprintf(key, ORR_KEY_SIZE, "%s", row->name);
+        return row;
     }
-    index -= tunable_count();
     for (const named_section *const *section = all_named_sections; *section; section++) {
         const orr_schema *form = &(*section)->schema.info;
         size_t keys = named_list_of(config, *section)->count * form->field_count;
@@ -207,7 +200,7 @@ double orr_config_number(const orr_config *config, const char *key) {
 /* The values that revision 3 added to older rows. */
 static bool is_for_rolling(const char *key, orr_value value) {
     parsed_key parsed = parse_key(key);
-    if (parsed.section != &actor_section) return false;
+    if (!parsed.row || parsed.section != &actor_section) return false;
     if (parsed.row->offset == offsetof(actor_type, hp)) return number_in(value) == 0;
     return parsed.row->offset == offsetof(actor_type, move) && value.type == ORR_TEXT &&
            strcmp(value.text, "roll") == 0;
@@ -231,15 +224,10 @@ bool orr_config_set(orr_config *config, const char *key, orr_value value, orr_er
         return REFUSE(error, key, "%s: a config holds at most %zu %s", key, section->limit, section->entries);
     if (!owner) owner = named_add(config, section, parsed.entry);
     void *member = owner + parsed.row->offset;
-    if (value.type == ORR_SHAPES) {
-        value.shapes = copy_shapes((shape_list){(orr_command *)value.shapes, value.count}).items;
-        free_shapes(*(shape_list *)member);
-    }
-    if (value.type == ORR_TEXTS && !section) {
-        value.texts = copy_texts((orr_texts){value.texts, value.count}).items;
-        free((void *)((orr_texts *)member)->items);
-    }
+    orr_value old = field_load(parsed.row, member); /* The new value may be borrowed from it. */
     field_store(parsed.row, member, value);
+    own_list(parsed.row, member);
+    free_list(old);
     /* Or neither could change first. */
     if (levels && level_named(config, config->map.file) == value.count) config->map.file[0] = '\0';
     if (section && section->field_set) section->field_set(owner, parsed.row);
@@ -387,8 +375,8 @@ bool orr_config_change(orr_config *config, const char *key, orr_value value, orr
     orr_config *trial = orr_config_clone(config);
     fault_list faults = {error, 0, error ? 1 : 0};
     bool set = orr_config_set(trial, key, value, error);
-    const field *row;
-    for (size_t i = 0; set && (row = tunable_at(i)); i++) check_key(trial, row->info.name, &row->info, &faults);
+    FOR_EACH_TUNABLE (row)
+        if (set) check_key(trial, row->info.name, &row->info, &faults);
     if (set) check_world(trial, &faults);
     orr_config_destroy(trial);
     return set && faults.count == 0 && orr_config_set(config, key, value, error);

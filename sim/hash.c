@@ -169,8 +169,7 @@ static uint64_t hash_levels(const orr_config *config) {
 
 static uint64_t hash_config(const orr_config *config) {
     uint64_t sum = config->revision + hash_levels(config);
-    const field *row;
-    for (size_t i = 0; (row = tunable_at(i)); i++)
+    FOR_EACH_TUNABLE (row)
         if (!row->info.cosmetic) sum += named_word(&row->info, field_load(row, (const char *)config + row->offset));
     for (const named_section *const *section = all_named_sections; *section; section++)
         sum += hash_named(config, *section);

@@ -1,15 +1,14 @@
 #include "sim/registry.h"
 
 #include "base/memory.h"
-#include "sim/state/rows.h"
 #include "sim/tables/actor_types.h"
 #include "sim/tables/art.h"
 #include "sim/tables/bodies.h"
 #include "sim/tables/emitters.h"
-#include "sim/tables/params.h"
 
 extern const declarations round_declarations, screen_declarations, ability_declarations, map_declarations,
     art_declarations;
+extern const named_section param_section;
 
 const named_section *const all_named_sections[] = {&body_section,  &ability_section, &effect_section,
                                                    &actor_section, &emitter_section, &sprite_section,
@@ -47,20 +46,6 @@ const orr_schema *orr_named_section(size_t index) {
     return index + 2 < COUNT_OF(all_named_sections) ? &all_named_sections[index]->schema.info : NULL;
 }
 
-const field *tunable_at(size_t index) {
-    for (const declarations *const *part = all_declarations; *part; part++) {
-        if (index < (*part)->tunables.count) return &(*part)->tunables.items[index];
-        index -= (*part)->tunables.count;
-    }
-    return NULL;
-}
-
-size_t tunable_count(void) {
-    size_t count = 0;
-    for (const declarations *const *part = all_declarations; *part; part++) count += (*part)->tunables.count;
-    return count;
-}
-
 const command_def *declared_command(orr_command_type type, uint32_t *since) {
     for (const declarations *const *part = all_declarations; *part; part++) {
         if ((size_t)type >= (*part)->commands.count || !(*part)->commands.items[type].apply) continue;
@@ -77,17 +62,17 @@ const orr_schema *orr_event_schema(orr_event_type type) {
     return NULL;
 }
 
-const declarations *system_declarations(size_t system) {
-    static const orr_kind first_kinds[] = {
-        [SYSTEM_TERRAIN] = ORR_TERRAIN, [SYSTEM_SHIPS] = ORR_SHIP,    [SYSTEM_ASTEROIDS] = ORR_ASTEROID,
-        [SYSTEM_RING] = ORR_ROID,       [SYSTEM_DEBRIS] = ORR_DEBRIS, [SYSTEM_BULLETS] = ORR_BULLET,
-        [SYSTEM_ORBS] = ORR_ORB,
+/* NULL for the config, which has no tables, and past the last. */
+static const declarations *system_declarations(size_t system) {
+    static const declarations *const first[] = {
+        [SYSTEM_TERRAIN] = &terrain_kind.declares,    [SYSTEM_SHIPS] = &ship_kind.declares,
+        [SYSTEM_ASTEROIDS] = &asteroid_kind.declares, [SYSTEM_RING] = &roid_kind.declares,
+        [SYSTEM_DEBRIS] = &debris_kind.declares,      [SYSTEM_BULLETS] = &bullet_kind.declares,
+        [SYSTEM_ORBS] = &orb_kind.declares,           [SYSTEM_ROUND] = &round_declarations,
+        [SYSTEM_ABILITIES] = &ability_declarations,   [SYSTEM_SCREEN] = &screen_declarations,
     };
-    if (system == SYSTEM_CONFIG || system >= SYSTEM_COUNT) return NULL;
-    if (system == SYSTEM_ROUND) return &round_declarations;
-    if (system == SYSTEM_ABILITIES) return &ability_declarations;
-    if (system == SYSTEM_SCREEN) return &screen_declarations;
-    return &all_kinds[system < SYSTEM_ROUND ? first_kinds[system] : system - SYSTEM_SCREEN + ORR_ROID]->declares;
+    if (system < COUNT_OF(first)) return first[system];
+    return system < SYSTEM_COUNT ? &all_kinds[system - SYSTEM_OF(0)]->declares : NULL;
 }
 
 const char *orr_system_name(size_t system) {
@@ -114,8 +99,8 @@ size_t kind_slot_of(const orr_world *world, const kind *kind, int64_t id) {
         while (slot < slots && table_id(world, entities, slot) != id) slot++;
         return slot;
     }
-    const void *row = rows_find(kind_rows(world, kind), id);
-    return row && !(kind->has_gone && kind->has_gone(world, row)) ? rows_slot_for(kind_rows(world, kind), id) : slots;
+    const void *row = pool_find(kind_pool(world, kind), id);
+    return row && !(kind->has_gone && kind->has_gone(world, row)) ? pool_slot_for(kind_pool(world, kind), id) : slots;
 }
 
 static bool is_bookkeeping(const table *table) {

@@ -11,14 +11,9 @@ extern const declarations *const all_declarations[];
 /* Ends with NULL. */
 extern const named_section *const all_named_sections[];
 
-/* NULL past the end. */
-const field *tunable_at(size_t index);
-size_t tunable_count(void);
 /* NULL unless a kind declares it. `since`, if not NULL, gets the rules revision that added that kind. */
 const command_def *declared_command(orr_command_type type, uint32_t *since);
 
-/* NULL for the config, which has no tables. */
-const declarations *system_declarations(size_t system);
 /* Each table has a number of its own below this. They are not consecutive. */
 #define TABLE_NUMBERS (SYSTEM_COUNT * TABLES_PER_SYSTEM_MAX)
 size_t table_number(const table *table);
@@ -27,7 +22,9 @@ const table *kind_table(const kind *kind);
 /* The count of slots if there is none. */
 size_t kind_slot_of(const orr_world *world, const kind *kind, int64_t id);
 
-#define FOR_EACH_TABLE(each)                                                   \
+#define FOR_EACH_DECLARED(type, list, each)                                    \
     for (const declarations *const *owner = all_declarations; *owner; owner++) \
-        for (const table *(each) = (*owner)->tables.items;                     \
-             (each) && (each) < (*owner)->tables.items + (*owner)->tables.count; (each)++)
+        for (const type *(each) = (*owner)->list.items;                        \
+             (each) && (each) < (*owner)->list.items + (*owner)->list.count; (each)++)
+#define FOR_EACH_TABLE(each) FOR_EACH_DECLARED(table, tables, each)
+#define FOR_EACH_TUNABLE(each) FOR_EACH_DECLARED(field, tunables, each)

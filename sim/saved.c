@@ -6,9 +6,9 @@
 #include "base/memory.h"
 #include "sim/support/refusal.h"
 
-struct point_list {
+struct cell_list {
     size_t count;
-    orr_point items[];
+    _Alignas(double) uint8_t items[]; /* Points, integers, or owned texts. */
 };
 
 static const table *table_of(const orr_schema *schema) {
@@ -24,6 +24,14 @@ static cell *column_of(const orr_state *state, const orr_schema *schema, const o
     return &saved->cells[(size_t)(field_of(field) - table_of(schema)->schema.fields) * saved->rows];
 }
 
+/* 0 for what is no list. */
+static size_t item_size(orr_type type) {
+    return type == ORR_POINTS  ? sizeof(orr_point)
+           : type == ORR_INTS  ? sizeof(int64_t)
+           : type == ORR_TEXTS ? sizeof(char *)
+                               : 0;
+}
+
 static cell cell_holding(const orr_field *field, orr_value value) {
     cell made = {.bits = 0};
     if (field->choices) {
@@ -31,18 +39,13 @@ static cell cell_holding(const orr_field *field, orr_value value) {
             if (strcmp(*choice, value.text) == 0) made.text = *choice;
     } else if (field->type == ORR_TEXT) {
         if (*value.text) made.text = mem_copy(value.text, strlen(value.text) + 1, 1);
-    } else if (field->type == ORR_TEXTS) {
-        orr_texts texts = {value.texts, value.count};
-        if (texts.count > 0) *(made.texts = mem_alloc(1, sizeof texts)) = texts_copy(texts);
-    } else if (field->type == ORR_INTS) {
-        assert(value.count <= RECENT_IDS_MAX);
-        if (value.count > 0) field_store(field_of(field), made.ids = mem_alloc(1, sizeof *made.ids), value);
-    } else if (field->type != ORR_POINTS) {
+    } else if (!item_size(field->type)) {
         field_store(field_of(field), &made, value);
     } else if (value.count > 0) {
-        made.points = mem_alloc(1, sizeof *made.points + value.count * sizeof(orr_point));
-        made.points->count = value.count;
-        memcpy(made.points->items, value.points, value.count * sizeof(orr_point));
+        made.list = mem_alloc(1, sizeof *made.list + value.count * item_size(field->type));
+        made.list->count = value.count;
+        char **texts = memcpy(made.list->items, value.bytes, value.count * item_size(field->type));
+        for (size_t i = 0; field->type == ORR_TEXTS && i < value.count; i++) texts[i] = mem_text(texts[i]);
     }
     return made;
 }
@@ -50,13 +53,10 @@ static cell cell_holding(const orr_field *field, orr_value value) {
 static void free_cells(const orr_field *field, cell *cells, size_t count) {
     if (field->type == ORR_TEXT && !field->choices)
         for (size_t i = 0; i < count; i++) free((void *)cells[i].text);
-    if (field->type == ORR_POINTS)
-        for (size_t i = 0; i < count; i++) free(cells[i].points);
-    if (field->type == ORR_INTS)
-        for (size_t i = 0; i < count; i++) free(cells[i].ids);
-    for (size_t i = 0; field->type == ORR_TEXTS && i < count; i++) {
-        if (cells[i].texts) free((void *)cells[i].texts->items);
-        free(cells[i].texts);
+    for (size_t i = 0; item_size(field->type) && i < count; i++) {
+        struct cell_list *list = cells[i].list;
+        for (size_t n = 0; list && field->type == ORR_TEXTS && n < list->count; n++) free(((char **)list->items)[n]);
+        free(list);
     }
 }
 
@@ -105,12 +105,9 @@ orr_value orr_state_get(const orr_state *state, const orr_schema *table, size_t 
     if (row >= orr_state_rows(state, table)) return (orr_value){.type = ORR_NONE};
     const cell *held = &column_of(state, table, field)[row];
     if (field->type == ORR_TEXT) return (orr_value){ORR_TEXT, .text = held->text ? held->text : ""};
-    if (field->type == ORR_TEXTS) return field_load(field_of(field), held->texts ? held->texts : &(orr_texts){0});
-    static const recent_ids no_ids;
-    if (field->type == ORR_INTS) return field_load(field_of(field), held->ids ? held->ids : &no_ids);
-    if (field->type != ORR_POINTS) return field_load(field_of(field), held);
-    if (!held->points) return (orr_value){.type = ORR_POINTS};
-    return (orr_value){ORR_POINTS, held->points->count, .points = held->points->items};
+    if (!item_size(field->type)) return field_load(field_of(field), held);
+    return held->list ? (orr_value){field->type, held->list->count, .bytes = held->list->items}
+                      : (orr_value){field->type};
 }
 
 bool orr_state_set(orr_state *state, const orr_schema *table, size_t row, const orr_field *field, orr_value value,

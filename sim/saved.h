@@ -8,10 +8,8 @@ typedef union cell {
     int64_t integer;
     double real;
     uint64_t bits;
-    const char *text;          /* Owned, unless it is one of the field's choices. NULL when empty. */
-    struct point_list *points; /* Owned. NULL when empty. */
-    orr_texts *texts;          /* The same. */
-    recent_ids *ids;           /* The same. */
+    const char *text;       /* Owned, unless it is one of the field's choices. NULL when empty. */
+    struct cell_list *list; /* Owned. NULL when empty. */
 } cell;
 
 typedef struct saved_table {

@@ -103,8 +103,8 @@ bool tuning_set(orr_world *world, const char *key, orr_value value, orr_error *e
     tuning_adopt(world, changed);
     for (size_t id = 0; id < ORR_KIND_COUNT; id++) /* A radius may have changed. */
         if (world->kinds[id]->radius) rows_reindex(world, kind_rows(world, world->kinds[id]));
-    if (strcmp(key, "terrain.restitution") == 0) terrain_apply_restitution(world);
-    if (strcmp(key, "terrain.friction") == 0) terrain_apply_friction(world);
+    bool restitution = strcmp(key, "terrain.restitution") == 0, friction = strcmp(key, "terrain.friction") == 0;
+    if (restitution || friction) terrain_apply_surface(world, restitution, friction);
     if (orr_tunable(key) == orr_tunable("ship.radius") || orr_tunable(key) == orr_tunable("bodies.any.radius"))
         world->terrain.disturbed = true;
     return true;

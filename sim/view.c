@@ -113,13 +113,13 @@ size_t orr_world_in_circle(const orr_world *world, orr_kind kind, orr_point cent
 }
 
 size_t orr_world_in_zone(const orr_world *world, orr_kind kind, int64_t zone, uint32_t *slots) {
-    const struct zone *area = rows_find(&world->zones.any, zone);
+    const struct zone *area = pool_find(&world->zones.pool, zone);
     return area ? list_within(world, kind, *area, false, slots) : 0;
 }
 
 int64_t orr_world_zone_named(const orr_world *world, const char *name) {
-    for (size_t slot = 0; slot < world->zones.pool.count; slot++)
-        if (strcmp(world->zones.rows[slot].name, name) == 0) return world->zones.rows[slot].id;
+    FOR_EACH (zone, world->zones)
+        if (strcmp(zone->name, name) == 0) return zone->id;
     return 0;
 }
 

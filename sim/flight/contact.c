@@ -281,9 +281,7 @@ void contact_begin(contact_step *step, uint32_t slot) {
         /* One that was put at the edge, or has grown, must be wholly inside before it moves. */
         orr_box world = {0, 0, step->rules.width, step->rules.height};
         set_place(circle, box_clamp(world, box_clamp(box_grown(world, -solid->radius), PLACE_OF(solid))), 0);
-        vec2 velocity = scale2(velocity_of(circle), solid->drag);
-        bool rests = dot2(velocity, velocity) < step->rules.rest_speed * step->rules.rest_speed;
-        set_velocity(circle, rests ? (vec2){0, 0} : velocity);
+        set_velocity(circle, decayed(velocity_of(circle), solid->drag, step->rules.rest_speed));
         plan_leg(step, circle);
     }
     expect_terrain(circle, slot);

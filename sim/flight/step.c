@@ -45,11 +45,6 @@ static double steered(const orr_flight *ship, double speed, const orr_input *inp
     return wrap_angle(ship->heading + clamp(needed, -allowed, allowed));
 }
 
-static inline vec2 coasted(vec2 velocity, const orr_flight_rules *rules) {
-    velocity = scale2(velocity, rules->drag);
-    return dot2(velocity, velocity) < rules->rest_speed * rules->rest_speed ? (vec2){0, 0} : velocity;
-}
-
 static inline vec2 capped(vec2 velocity, double top_speed) {
     return dot2(velocity, velocity) > top_speed * top_speed ? scale2(unit2(velocity), top_speed) : velocity;
 }
@@ -57,7 +52,7 @@ static inline vec2 capped(vec2 velocity, double top_speed) {
 static inline vec2 thrusted(vec2 velocity, double speed, const orr_input *input, const orr_flight_rules *rules) {
     vec2 stick = stick_of(input);
     if (stick.x == 0 && stick.y == 0) {
-        velocity = coasted(velocity, rules);
+        velocity = decayed(velocity, rules->drag, rules->rest_speed);
     } else {
         double gain = rules->thrust * speed * rules->dt;
         velocity = add2(velocity, scale2(stick, gain / most(length2(stick), STICK_MAX)));
@@ -84,7 +79,8 @@ static vec2 driven(vec2 velocity, double speed, double heading, const orr_input 
     vec2 slide = scale2(sub2(velocity, scale2(nose, forward)), most(0, 1 - rules->grip * rules->dt));
     if (dot2(nose, stick) < REVERSE_COSINE * throttle) throttle = -throttle;
     velocity = add2(slide, scale2(nose, forward + throttle * rules->thrust * speed * rules->dt));
-    return capped(throttle == 0 ? coasted(velocity, rules) : scale2(velocity, rules->drag), rules->max_speed * speed);
+    return capped(throttle == 0 ? decayed(velocity, rules->drag, rules->rest_speed) : scale2(velocity, rules->drag),
+                  rules->max_speed * speed);
 }
 
 static inline void move(orr_flight *ship, vec2 velocity, const orr_flight_rules *rules, const shape_set *shapes,

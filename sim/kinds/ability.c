@@ -2,7 +2,7 @@
  * sim/flight/ and sim/systems/abilities/. */
 #include "sim/kinds/declare.h"
 #include "sim/kinds/subject.h"
-#include "sim/systems/attacks.h"
+#include "sim/systems/combat/combat.h"
 #include "sim/tables/bodies.h"
 
 #define SYSTEM SYSTEM_ABILITIES
@@ -16,8 +16,7 @@ static bool add_effect(const command_call *call) {
     if (!named_check(world->config, &effect_section, "effect", given->effect, call->error) ||
         !needs_ship_or_actor(call, given->actor, &bearer.actor))
         return false;
-    if (given->giver && !ship_find(world, given->giver))
-        return REFUSE(call->error, "giver", "there is no ship %" PRId64, given->giver);
+    if (!allows_ship(call, "giver", given->giver)) return false;
     int64_t effect = effect_index(world->config, given->effect);
     if (!holding_find(world, bearer, HELD_EFFECT, effect) &&
         !needs_space(call, world->holdings[HELD_EFFECT].pool.count, EFFECTS_BORNE_MAX, "effects on ships and actors"))

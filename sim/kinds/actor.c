@@ -3,18 +3,13 @@
 #include "sim/kinds/declare.h"
 #include "sim/systems/actors/actors.h"
 #include "sim/systems/actors/crowd.h"
-#include "sim/systems/attacks.h"
+#include "sim/systems/combat/combat.h"
 #include "sim/systems/solids/solids.h"
 #include "sim/systems/terrain/level.h"
 
 #define SYSTEM SYSTEM_OF(ORR_ACTOR)
 
 /* ---- Commands ---- */
-
-static bool needs_target(const command_call *call, int64_t target) {
-    return target <= 0 || ship_find(call->world, target) ||
-           REFUSE(call->error, "target", "there is no ship %" PRId64, target);
-}
 
 static bool spawn_actor(const command_call *call) {
     orr_world *world = call->world;
@@ -24,7 +19,8 @@ static bool spawn_actor(const command_call *call) {
         return REFUSE(call->error, "type", "there is no actor type \"%s\" in the config's actors", given->type);
     if (!needs_sprite(call, given->sprite)) return false;
     size_t living = world->actors.pool.count - world->actors_gone, limit = (size_t)world->config->world.actor_capacity;
-    if (!needs_target(call, given->target) || !needs_space(call, living, limit, "actors (world.actor_capacity)"))
+    if (!allows_ship(call, "target", given->target) ||
+        !needs_space(call, living, limit, "actors (world.actor_capacity)"))
         return false;
     if (world->actors.pool.count == limit) actors_sweep(world);
 
@@ -74,7 +70,7 @@ static bool set_actor(const command_call *call) {
     const __typeof__(call->command->set_actor) *given = &call->command->set_actor;
     actor *actor = actor_find(call->world, given->id);
     if (!actor) return REFUSE(call->error, "id", "there is no actor %" PRId64, given->id);
-    if (!needs_target(call, given->target) || !needs_sprite(call, given->sprite)) return false;
+    if (!allows_ship(call, "target", given->target) || !needs_sprite(call, given->sprite)) return false;
     look_set(call->world, ACTOR_LOOKS, actor->id, given->sprite);
     if (given->team >= 0) actor->team = given->team;
     if (given->target >= 0) actor->target = given->target;

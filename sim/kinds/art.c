@@ -17,8 +17,7 @@ static bool play_sound(const command_call *call) {
 }
 
 static bool check_sound(const orr_command *command, orr_error *error) {
-    return (command->sound.x == ORR_AUTO) == (command->sound.y == ORR_AUTO) ||
-           REFUSE(error, "x", "give both x and y, or neither");
+    return check_optional_place(PLACE_OF(&command->sound), error);
 }
 
 static const char *const chat_names[] = {"off", "team", "all", NULL};

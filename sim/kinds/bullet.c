@@ -1,7 +1,6 @@
 /* Bullets. sim/systems/abilities/use.c fires them, and hits.c decides what they strike. */
 #include "sim/kinds/declare.h"
 #include "sim/systems/abilities/abilities.h"
-#include "sim/systems/bullets.h"
 
 #define SYSTEM SYSTEM_BULLETS
 

@@ -4,7 +4,7 @@
 
 static bool set_object(const command_call *call) {
     __typeof__(call->command->set_object) *given = &call->command->set_object;
-    map_object *object = level_find_object(call->world, given->id);
+    map_object *object = pool_find(&call->world->objects.pool, given->id);
     if (!object) return REFUSE(call->error, "id", "the map has no object %" PRId64, given->id);
     if (given->solid == ORR_ON && !*object->walls.at)
         return REFUSE(call->error, "solid", "object %" PRId64 " has no area, so it cannot be solid", given->id);

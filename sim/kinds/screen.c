@@ -84,18 +84,16 @@ static bool speak(const command_call *call) {
 
 static bool say(const command_call *call) {
     __typeof__(call->command->say) *line = &call->command->say;
+    if (!allows_ship(call, "from", line->from) || !needs_audience(call, line->team) || !needs_words(call, line->text))
+        return false;
     const ship *speaker = ship_find(call->world, line->from);
-    if (line->from && !speaker) return REFUSE(call->error, "from", "there is no ship %" PRId64, line->from);
-    if (!needs_audience(call, line->team) || !needs_words(call, line->text)) return false;
     announce_line(call->world, ORR_EVENT_CHAT, speaker, call->command->ship, line->team, line->text);
     return true;
 }
 
 static bool set_camera(const command_call *call) {
     const __typeof__(call->command->set_camera) *given = &call->command->set_camera;
-    if (!needs_audience(call, 0)) return false;
-    if (given->follow && !ship_find(call->world, given->follow))
-        return REFUSE(call->error, "follow", "there is no ship %" PRId64, given->follow);
+    if (!needs_audience(call, 0) || !allows_ship(call, "follow", given->follow)) return false;
     *(call->ship ? &call->ship->camera : &call->world->camera) =
         (orr_camera){given->follow, given_or(given->x, 0), given_or(given->y, 0), given->x != ORR_AUTO};
     return true;
@@ -103,7 +101,7 @@ static bool set_camera(const command_call *call) {
 
 static bool check_camera(const orr_command *command, orr_error *error) {
     const __typeof__(command->set_camera) *given = &command->set_camera;
-    if ((given->x == ORR_AUTO) != (given->y == ORR_AUTO)) return REFUSE(error, "x", "give both x and y, or neither");
+    if (!check_optional_place(PLACE_OF(given), error)) return false;
     return !given->follow || given->x == ORR_AUTO || REFUSE(error, "follow", "give follow, or x and y, not both");
 }
 

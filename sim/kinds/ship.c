@@ -2,7 +2,7 @@
 #include "sim/kinds/declare.h"
 #include "sim/kinds/subject.h"
 #include "sim/state/teams.h"
-#include "sim/systems/attacks.h"
+#include "sim/systems/combat/combat.h"
 #include "sim/systems/ships/ships.h"
 #include "sim/systems/terrain/terrain.h"
 #include "sim/tables/bodies.h"
@@ -191,8 +191,7 @@ static bool respawn(const command_call *call) {
 }
 
 static bool check_respawn(const orr_command *command, orr_error *error) {
-    return (command->respawn.x == ORR_AUTO) == (command->respawn.y == ORR_AUTO) ||
-           REFUSE(error, "x", "give both x and y, or neither");
+    return check_optional_place(PLACE_OF(&command->respawn), error);
 }
 
 /* ---- Hooks ---- */

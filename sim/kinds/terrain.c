@@ -14,7 +14,7 @@ static bool add_terrain(const command_call *call) {
     if (!terrain_spec_fits(call->command, call->world->config->revision, call->error)) return false;
     if (*spec->trace) return REFUSE(call->error, "trace", TRACE_REFUSAL);
     if (!needs_sprite(call, spec->sprite)) return false;
-    if (terrain_find(call->world, spec->id))
+    if (pool_find(&call->world->terrain.pool, spec->id))
         return REFUSE(call->error, "id", "terrain %" PRId64 " already exists", spec->id);
     if (!needs_space(call, terrain_counted(&call->world->terrain), TERRAIN_MAX, "shapes of terrain")) return false;
     *call->created = terrain_add(call->world, spec);
@@ -90,7 +90,7 @@ static bool clear_walls(const command_call *call) {
 
 static bool open_arena(const command_call *call) {
     if (call->world->terrain.arena.half == 0) return REFUSE(call->error, NULL, "no arena is sealed");
-    terrain_open_arena(call->world);
+    terrain_remove(call->world, (terrain_choice){.arena_walls = true});
     return true;
 }
 
@@ -106,7 +106,7 @@ static bool restored(orr_world *world, orr_error *error) {
 }
 
 static void remove_shape(orr_world *world, size_t slot) {
-    terrain_remove(world, world->terrain.rows[slot].id);
+    terrain_remove(world, (terrain_choice){.id = world->terrain.rows[slot].id});
 }
 
 static void describe(const orr_world *world, size_t slot, orr_entity *entity) {
@@ -124,7 +124,7 @@ static void describe(const orr_world *world, size_t slot, orr_entity *entity) {
     entity->terrain.of_level = shape->of_level;
     entity->terrain.hidden = shape->hidden;
     entity->terrain.object = shape->object;
-    const map_object *owner = shape->object ? level_find_object(world, shape->object) : NULL;
+    const map_object *owner = shape->object ? pool_find(&world->objects.pool, shape->object) : NULL;
     entity->terrain.door = owner && strcmp(owner->read.class_name, "door") == 0;
 }
 

@@ -24,7 +24,7 @@ static bool check_zone(const orr_command *command, orr_error *error) {
 
 static bool set_zone(const command_call *call) {
     const __typeof__(call->command->set_zone) *given = &call->command->set_zone;
-    zone *zone = rows_find(&call->world->zones.any, given->id);
+    zone *zone = pool_find(&call->world->zones.pool, given->id);
     if (!zone) return REFUSE(call->error, "id", "there is no zone %" PRId64, given->id);
     if (zone->circle > 0 && (given->hx != ORR_AUTO || given->hy != ORR_AUTO))
         return REFUSE(call->error, "hx", "zone %" PRId64 " is a circle, so give it a radius", zone->id);
@@ -51,8 +51,7 @@ static void destroy(orr_world *world) {
 }
 
 static bool restored(orr_world *world, orr_error *error) {
-    for (size_t slot = 0; slot < world->zones.pool.count; slot++) {
-        const zone *zone = &world->zones.rows[slot];
+    FOR_EACH (zone, world->zones) {
         bool keeps_shape = is_one_shape(zone->goal_hx, zone->goal_hy, zone->goal_circle) &&
                            (zone->goal_circle > 0) == (zone->circle > 0);
         if (!is_one_shape(zone->hx, zone->hy, zone->circle) || (zone->size_ticks > 0 && !keeps_shape))

@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "sim/state/world.h"
+#include "sim/state/ships.h"
 #include "sim/support/refusal.h"
 
 typedef struct command_call {
@@ -24,6 +24,11 @@ static inline bool needs_ship(const command_call *call) {
     return call->ship || REFUSE(call->error, "ship", "there is no ship %" PRId64, call->command->ship);
 }
 
+/* For a field that may name a ship, and names none with 0 or less. */
+static inline bool allows_ship(const command_call *call, const char *field, int64_t id) {
+    return id <= 0 || ship_find(call->world, id) || REFUSE(call->error, field, "there is no ship %" PRId64, id);
+}
+
 static inline bool needs_living_ship(const command_call *call) {
     if (!needs_ship(call)) return false;
     return call->ship->alive || REFUSE(call->error, "ship", "ship %" PRId64 " is dead", call->ship->id);
@@ -37,6 +42,10 @@ static inline bool needs_space(const command_call *call, size_t count, size_t li
 static inline bool needs_audience(const command_call *call, int64_t team) {
     if (call->command->ship && team) return REFUSE(call->error, "team", "give a ship or a team, not both");
     return !call->command->ship || needs_ship(call);
+}
+
+static inline bool check_optional_place(vec2 place, orr_error *error) {
+    return (place.x == ORR_AUTO) == (place.y == ORR_AUTO) || REFUSE(error, "x", "give both x and y, or neither");
 }
 
 /* The team that a command gives, or for -1 that of its ship, if it names one. */

@@ -103,4 +103,5 @@ static inline void describe_body(orr_entity *entity, int64_t id, vec3 place, vec
     entity->vy = velocity.y;
     entity->vz = velocity.z;
     entity->radius = radius;
+    entity->sprite = 0;
 }

@@ -94,3 +94,39 @@ void pool_touch_from(pool *pool, size_t first_slot) {
     for (size_t slot = first_slot - first_slot % HASH_BLOCK_SLOTS; slot < pool->count; slot += HASH_BLOCK_SLOTS)
         pool_touch(pool, slot);
 }
+
+static int64_t *row_at(const pool *pool, size_t slot) {
+    return (void *)(items_of(pool->arrays[0]) + slot * pool->arrays[0].item_size);
+}
+
+size_t pool_slot_for(const pool *pool, int64_t id) {
+    size_t low = 0, high = pool->count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (*row_at(pool, middle) < id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+void *pool_find(const pool *pool, int64_t id) {
+    size_t slot = pool_slot_for(pool, id);
+    return slot < pool->count && *row_at(pool, slot) == id ? row_at(pool, slot) : NULL;
+}
+
+void *pool_insert(pool *pool, size_t slot) {
+    assert(slot <= pool->count);
+    pool_reserve(pool, pool->count + 1);
+    size_t later = pool->count++ - slot;
+    if (later > 0) memmove(row_at(pool, slot + 1), row_at(pool, slot), later * pool->arrays[0].item_size);
+    return row_at(pool, slot);
+}
+
+void pool_remove(pool *pool, size_t first, size_t count) {
+    assert(first + count <= pool->count);
+    pool->count -= count;
+    size_t later = pool->count - first;
+    if (later > 0) memmove(row_at(pool, first), row_at(pool, first + count), later * pool->arrays[0].item_size);
+}

@@ -31,6 +31,10 @@ typedef struct pool {
     size_t array_count;
 } pool;
 
+/* clang-format off */
+#define POOL_OF(type) struct { pool pool; type *rows; }
+/* clang-format on */
+
 /* Makes an array grow, move and be freed with the pool. Arrays of state fields are adopted from their table. */
 void pool_adopt(pool *pool, void *owner, size_t item_size);
 #define POOL_ADOPT(pool, array) pool_adopt(pool, &(array), sizeof *(array))
@@ -44,6 +48,17 @@ size_t pool_push(pool *pool);
 /* The last slot takes the place of `slot`. */
 void pool_swap_remove(pool *pool, size_t slot);
 void pool_clear(pool *pool);
+
+/* These are for a pool of rows in id order. Its first array is the rows, and each starts with its id. */
+
+/* Where the row of this id is, or would go. */
+size_t pool_slot_for(const pool *pool, int64_t id);
+/* NULL if there is none. */
+void *pool_find(const pool *pool, int64_t id);
+/* Opens a slot, growing the pool if it must, and returns the row for the caller to fill in. */
+void *pool_insert(pool *pool, size_t slot);
+/* Closes up the rows after those that go. */
+void pool_remove(pool *pool, size_t first, size_t count);
 
 /* Whoever writes to a pool whose table is `.cached` must say so with one of these. */
 static inline void pool_touch(pool *pool, size_t slot) {

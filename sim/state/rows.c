@@ -36,23 +36,6 @@ int64_t rows_add(const orr_world *world, row_pool *rows, const void *row) {
     return added->id;
 }
 
-size_t rows_slot_for(const row_pool *rows, int64_t id) {
-    size_t low = 0, high = rows->pool.count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (rows_at(rows, middle)->id < id)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-void *rows_find(const row_pool *rows, int64_t id) {
-    size_t slot = rows_slot_for(rows, id);
-    return slot < rows->pool.count && rows_at(rows, slot)->id == id ? rows_at(rows, slot) : NULL;
-}
-
 static void place_from(row_pool *rows, size_t first) {
     for (size_t slot = first; slot < rows->pool.count; slot++)
         grid_place(&rows->grid, slot, PLACE_OF(rows_at(rows, slot)));
@@ -60,10 +43,7 @@ static void place_from(row_pool *rows, size_t first) {
 }
 
 void rows_remove(row_pool *rows, size_t first, size_t count) {
-    assert(first + count <= rows->pool.count);
-    size_t later = rows->pool.count - first - count;
-    if (later > 0) memmove(rows_at(rows, first), rows_at(rows, first + count), later * rows->kind->row_size);
-    rows->pool.count -= count;
+    pool_remove(&rows->pool, first, count);
     place_from(rows, first);
 }
 

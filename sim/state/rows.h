@@ -13,10 +13,6 @@ void rows_create(orr_world *world, const kind *kind);
 void rows_allocate(const orr_world *world, row_pool *rows);
 /* Copies a row to the end and returns its new id, or 0 if the pool is full. */
 int64_t rows_add(const orr_world *world, row_pool *rows, const void *row);
-/* Where the row of this id is, or would go. */
-size_t rows_slot_for(const row_pool *rows, int64_t id);
-/* NULL if there is none. */
-void *rows_find(const row_pool *rows, int64_t id);
 
 /* These two renumber the later slots. */
 void rows_remove(row_pool *rows, size_t first, size_t count);

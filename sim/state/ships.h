@@ -6,7 +6,7 @@
 /* Where the ship of this id is, or would go. */
 static inline size_t ship_slot_for(const ship_pool *ships, int64_t id) {
     if (id >= 1 && (size_t)id <= ships->pool.count && ships->rows[id - 1].id == id) return (size_t)id - 1;
-    return rows_slot_for(&ships->any, id);
+    return pool_slot_for(&ships->pool, id);
 }
 
 /* NULL if there is none. */
@@ -27,12 +27,6 @@ static inline bool any_ship_in(const orr_world *world, orr_box box) {
 
 static inline const orr_body *ship_body(const orr_world *world, const ship *ship) {
     return &world->rates.bodies[ship->body_number].type;
-}
-
-static inline orr_flight_rules ship_flight_rules(const orr_world *world, const ship *ship) {
-    orr_flight_rules rules = world->rates.bodies[ship->body_number].flight;
-    set_arena(world, &rules);
-    return rules;
 }
 
 /* Whether rocks, roids and bullets can touch it. */

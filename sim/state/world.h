@@ -28,20 +28,14 @@ typedef struct team_score {
     int64_t id, score;
 } team_score;
 
-typedef struct team_pool {
-    pool pool;
-    team_score *rows; /* In id order. */
-} team_pool;
+typedef POOL_OF(team_score) team_pool; /* In id order. */
 
 /* From `id` to `last`, both included. */
 typedef struct id_range {
     int64_t id, last;
 } id_range;
 
-typedef struct id_range_pool {
-    pool pool;
-    id_range *rows; /* In order, with a gap after each. */
-} id_range_pool;
+typedef POOL_OF(id_range) id_range_pool; /* In order, with a gap after each. */
 
 typedef struct label {
     int64_t id, ship, team, expires_tick;
@@ -109,10 +103,7 @@ typedef struct holding {
     bool worked;   /* A cooldown that has had this tick taken off it. */
 } holding;
 
-typedef struct holding_pool {
-    pool pool;
-    holding *rows; /* In id order. */
-} holding_pool;
+typedef POOL_OF(holding) holding_pool; /* In id order. */
 
 typedef struct ship {
     BODY;
@@ -157,10 +148,7 @@ typedef struct shot {
     char ability[ORR_NAME_SIZE];
 } shot;
 
-typedef struct shot_pool {
-    pool pool;
-    shot *rows; /* In id order. One whose bullet has gone stays until bullets next expire. */
-} shot_pool;
+typedef POOL_OF(shot) shot_pool; /* In id order. One whose bullet has gone stays until bullets next expire. */
 
 typedef struct strike_list {
     bullet *items; /* Each starts at its place, and its velocity is its heading. */
@@ -217,10 +205,7 @@ typedef struct mark {
     double x, y;
 } mark;
 
-typedef struct mark_pool {
-    pool pool;
-    mark *rows; /* In id order. */
-} mark_pool;
+typedef POOL_OF(mark) mark_pool; /* In id order. */
 
 typedef struct zone {
     BODY;
@@ -245,10 +230,7 @@ typedef struct look {
     uint16_t number;
 } look;
 
-typedef struct look_pool {
-    pool pool;
-    look *rows; /* In id order. */
-} look_pool;
+typedef POOL_OF(look) look_pool; /* In id order. */
 
 enum { SHIP_LOOKS, ACTOR_LOOKS, TERRAIN_LOOKS, ZONE_LOOKS, LOOK_POOLS };
 
@@ -314,10 +296,7 @@ typedef struct map_object {
     level_reader walls; /* At the first of them. */
 } map_object;
 
-typedef struct object_pool {
-    pool pool;
-    map_object *rows; /* In id order. */
-} object_pool;
+typedef POOL_OF(map_object) object_pool; /* In id order. */
 
 typedef struct roid {
     int64_t id;  /* 0 once broken; the slot stays until the ring is next tidied. */
@@ -375,10 +354,7 @@ typedef struct vacancy {
     int64_t id, due_tick; /* The rock that is gone, and when another comes. */
 } vacancy;
 
-typedef struct vacancy_pool {
-    pool pool;
-    vacancy *rows;
-} vacancy_pool;
+typedef POOL_OF(vacancy) vacancy_pool;
 
 typedef struct body_rates {
     orr_body type;
@@ -472,13 +448,6 @@ static inline orr_box view_box(const orr_world *world, vec2 centre, double margi
 /* What set_ship has raised above the maximum is not cut down. */
 static inline void add_hit_points(double *hp, double amount, double max_hp) {
     *hp = most(*hp, least(*hp + amount, max_hp));
-}
-
-/* What is left of a velocity that decays. */
-static inline vec2 decayed(const orr_world *world, vec2 velocity, double kept) {
-    double rest_speed = world->config->world.rest_speed;
-    velocity = scale2(velocity, kept);
-    return dot2(velocity, velocity) < rest_speed * rest_speed ? (vec2){0, 0} : velocity;
 }
 
 /* A pool that has never held anything has no rows, and C allows no arithmetic on NULL. */

@@ -4,13 +4,13 @@
 #include "sim/support/random.h"
 #include "sim/tables/emitters.h"
 
-static bool is_set_off(const emitter *emitter, const orr_event *event) {
+static bool is_set_off(const emitter_type *emitter, const orr_event *event) {
     if (event->type == ORR_EVENT_EMIT) return strcmp(emitter->name, event->name) == 0;
     const orr_schema *schema = orr_event_schema(event->type);
     return schema && strcmp(emitter_events[emitter->event], schema->name) == 0;
 }
 
-static bool is_flat(const emitter *emitter) {
+static bool is_flat(const emitter_type *emitter) {
     return emitter->spread_max == 0 && emitter->elevation == 0 && emitter->elevation_variation == 0;
 }
 
@@ -23,7 +23,7 @@ static bool spans(double low, double high, double angle) {
 }
 
 /* Drawing the sine evenly covers a band of the sphere evenly; drawing the angle would crowd the poles. */
-static vec2 random_elevation(const emitter *emitter, uint64_t *random) {
+static vec2 random_elevation(const emitter_type *emitter, uint64_t *random) {
     double low = emitter->elevation - emitter->elevation_variation,
            high = emitter->elevation + emitter->elevation_variation;
     double ends[] = {direction_of(low).y, direction_of(high).y};
@@ -33,7 +33,7 @@ static vec2 random_elevation(const emitter *emitter, uint64_t *random) {
     return (vec2){direction_of(emitter->elevation).x < 0 ? -cosine : cosine, sine};
 }
 
-static vec3 around_axis(const emitter *emitter, vec3 axis, uint64_t *random) {
+static vec3 around_axis(const emitter_type *emitter, vec3 axis, uint64_t *random) {
     double cosine = random_between(random, direction_of(least(emitter->spread_max, PI)).x,
                                    direction_of(least(emitter->spread_min, PI)).x);
     vec2 aside = scale2(random_direction(random), sqrt(most(0, 1 - cosine * cosine)));
@@ -41,7 +41,7 @@ static vec3 around_axis(const emitter *emitter, vec3 axis, uint64_t *random) {
     return add3(scale3(axis, cosine), add3(scale3(across, aside.x), scale3(cross3(axis, across), aside.y)));
 }
 
-static vec3 launch_direction(const emitter *emitter, const orr_event *event, uint64_t *random) {
+static vec3 launch_direction(const emitter_type *emitter, const orr_event *event, uint64_t *random) {
     if (emitter->spread_max > 0) {
         vec3 axis = unit3((vec3){event->nx, event->ny, event->nz});
         if (!emitter->along_normal || dot3(axis, axis) == 0)
@@ -52,7 +52,7 @@ static vec3 launch_direction(const emitter *emitter, const orr_event *event, uin
     return is_flat(emitter) ? in_plane(heading) : lifted(heading, random_elevation(emitter, random));
 }
 
-static orr_particle launch(const emitter *emitter, const orr_event *event, uint64_t *random) {
+static orr_particle launch(const emitter_type *emitter, const orr_event *event, uint64_t *random) {
     double speed = random_between(random, emitter->speed_min, emitter->speed_max);
     double size = random_between(random, emitter->size_min, emitter->size_max);
     double life_s = random_between(random, emitter->life_min_s, emitter->life_max_s);
@@ -63,7 +63,7 @@ static orr_particle launch(const emitter *emitter, const orr_event *event, uint6
 bool orr_event_burst(const orr_config *config, const orr_event *event, size_t *cursor, uint64_t *random,
                      orr_burst *burst) {
     while (*cursor < config->emitters.count) {
-        const emitter *emitter = (const struct emitter *)config->emitters.items + (*cursor)++;
+        const emitter_type *emitter = (const emitter_type *)config->emitters.items + (*cursor)++;
         if (emitter->count == 0 || !is_set_off(emitter, event)) continue;
         burst->emitter = emitter->name;
         burst->x = event->x;

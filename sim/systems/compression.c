@@ -11,7 +11,7 @@ static int64_t room_for_roids(const orr_world *world) {
     /* A ring that began with none has an integrity of 0 whatever is added, so only its width limits it. */
     int64_t limit = ring->full_count ? (int64_t)(world->config->ring.integrity_max * (double)ring->full_count + 1e-9)
                                      : ROIDS_PER_UNIT * world->config->world.width;
-    return least_int(limit - (int64_t)ring->live, ring_room(world));
+    return least_int(limit, ROIDS_MAX) - (int64_t)ring->live;
 }
 
 /* Each roid appears above the orb whose XP began it. Returns the XP of all the orbs. */

@@ -9,7 +9,6 @@
 #include "sim/state/rows.h"
 #include "sim/state/ships.h"
 #include "sim/support/random.h"
-#include "sim/systems/abilities/abilities.h"
 #include "sim/systems/screen.h"
 #include "sim/systems/ships/ships.h"
 #include "sim/systems/terrain/level.h"
@@ -75,15 +74,12 @@ void round_score_ship(ship *ship, int64_t amount) {
 }
 
 void round_score_team(orr_world *world, int64_t team, int64_t amount) {
-    team_pool *teams = &world->teams;
-    size_t slot = 0;
-    while (slot < teams->pool.count && teams->rows[slot].id < team) slot++;
-    if (slot == teams->pool.count || teams->rows[slot].id != team) {
-        pool_reserve(&teams->pool, ORR_TEAM_MAX);
-        memmove(&teams->rows[slot + 1], &teams->rows[slot], (teams->pool.count++ - slot) * sizeof *teams->rows);
-        teams->rows[slot] = (team_score){team, 0};
-    }
-    teams->rows[slot].score = bounded(teams->rows[slot].score + amount);
+    pool *teams = &world->teams.pool;
+    pool_reserve(teams, ORR_TEAM_MAX);
+    team_score *row = pool_find(teams, team);
+    int64_t score = row ? row->score : 0;
+    if (!row) row = pool_insert(teams, pool_slot_for(teams, team));
+    *row = (team_score){team, bounded(score + amount)};
 }
 
 size_t orr_world_teams(const orr_world *world, orr_team teams[ORR_TEAM_MAX]) {

@@ -123,8 +123,7 @@ static void open_next(orr_world *world, int64_t ship) {
 }
 
 int64_t question_add(orr_world *world, const orr_command *ask) {
-    pool_reserve(&world->questions.pool, world->questions.pool.count + 1);
-    question *added = &world->questions.rows[world->questions.pool.count++];
+    question *added = pool_insert(&world->questions.pool, world->questions.pool.count);
     *added = (question){.id = world->labels.pool.next_id++,
                         .ship = ask->ship,
                         .seconds = ask->ask.seconds,

@@ -112,8 +112,8 @@ void zones_new_round(orr_world *world) {
 }
 
 static void announce_crossing(orr_world *world, orr_event_type type, const occupant *who) {
-    const zone *zone = rows_find(&world->zones.any, who->zone);
-    const body *still_here = rows_find(kind_rows(world, world->kinds[who->kind]), who->id);
+    const zone *zone = pool_find(&world->zones.pool, who->zone);
+    const body *still_here = pool_find(kind_pool(world, world->kinds[who->kind]), who->id);
     vec2 place = still_here && !who->has_left && type == ORR_EVENT_EXIT ? PLACE_OF(still_here) : who->place;
     orr_event *event = announce(world, type, who->kind == ORR_SHIP ? who->id : 0, in_plane(place));
     event->other = who->kind == ORR_ACTOR ? who->id : 0;
@@ -205,8 +205,7 @@ static void list_kind(orr_world *world, const zone *zone, orr_kind kind, bool sw
 static void list_all(orr_world *world, bool swept) {
     occupant_list now = world->next_occupants;
     now.count = 0;
-    for (size_t slot = 0; slot < world->zones.pool.count; slot++) {
-        const zone *zone = &world->zones.rows[slot];
+    FOR_EACH (zone, world->zones) {
         list_kind(world, zone, ORR_SHIP, swept, &now);
         if (zone->actors) list_kind(world, zone, ORR_ACTOR, swept, &now);
     }

@@ -49,10 +49,6 @@ static const field fields[] = { /* name, default, least, most, description */
 };
 /* clang-format on */
 
-static void default_lists(void *entry) {
-    ((actor_type *)entry)->color = (color_list){3, {235, 110, 90}};
-}
-
 static void field_set(void *entry, const field *row) {
     actor_type *type = entry;
     type->hp_given |= row->offset == offsetof(actor_type, hp);
@@ -70,7 +66,7 @@ const named_section actor_section = {
     .list = offsetof(orr_config, actors),
     .entry_size = sizeof(actor_type),
     .limit = ACTOR_TYPES_MAX,
-    .default_lists = default_lists,
+    .blank = &(const actor_type){.color = {3, {235, 110, 90}}},
     .field_set = field_set,
 };
 

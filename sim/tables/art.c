@@ -1,6 +1,5 @@
 #include "sim/tables/art.h"
 
-#include "base/memory.h"
 #include "sim/tables/bodies.h"
 
 #define IMAGE_SIDE_MAX 4096
@@ -66,19 +65,9 @@ static const field sound_fields[] = {
 };
 /* clang-format on */
 
-#define SECTION(kind, limit_, doc)                                            \
-    const named_section kind##_section = {                                    \
-        .schema = {{#kind "s", doc, COUNT_OF(kind##_fields)}, kind##_fields}, \
-        .entries = #kind "s",                                                 \
-        .since = 3,                                                           \
-        .cosmetic = true,                                                     \
-        .list = offsetof(orr_config, kind##s),                                \
-        .entry_size = sizeof(kind##_type),                                    \
-        .limit = (limit_),                                                    \
-    }
-
-SECTION(sprite, ORR_SPRITES_MAX, "Pictures that are drawn in place of shapes, by name.");
-SECTION(sound, ORR_SOUNDS_MAX, "Sounds and music, by name.");
+NAMED_SECTION(sprite, sprites, ORR_SPRITES_MAX, "Pictures that are drawn in place of shapes, by name.", .since = 3,
+              .cosmetic = true);
+NAMED_SECTION(sound, sounds, ORR_SOUNDS_MAX, "Sounds and music, by name.", .since = 3, .cosmetic = true);
 
 bool orr_sprite_at(const orr_config *config, size_t index, orr_sprite *sprite) {
     if (index >= config->sprites.count) return false;

@@ -1,7 +1,6 @@
 #include "sim/tables/bodies.h"
 
 #include "base/maths.h"
-#include "base/memory.h"
 #include "base/nearest.h"
 #include "sim/support/refusal.h"
 #include "sim/tables/art.h"
@@ -90,32 +89,15 @@ static const field effect_fields[] = {
 };
 /* clang-format on */
 
-static void body_defaults(void *entry) {
-    memcpy(((body_type *)entry)->abilities[0], GUN_NAME, sizeof GUN_NAME);
-}
+static const body_type blank_body = {.abilities = {GUN_NAME}};
+static const ability_type blank_ability = {.color = {3, {255, 235, 170}}};
+static const effect_type blank_effect = {.color = {3, {150, 220, 255}}};
 
-static void ability_defaults(void *entry) {
-    ((ability_type *)entry)->color = (color_list){3, {255, 235, 170}};
-}
-
-static void effect_defaults(void *entry) {
-    ((effect_type *)entry)->color = (color_list){3, {150, 220, 255}};
-}
-
-#define SECTION(kind, plural, limit_, doc)                                  \
-    const named_section kind##_section = {                                  \
-        .schema = {{#plural, doc, COUNT_OF(kind##_fields)}, kind##_fields}, \
-        .entries = #plural,                                                 \
-        .since = 3,                                                         \
-        .list = offsetof(orr_config, plural),                               \
-        .entry_size = sizeof(kind##_type),                                  \
-        .limit = (limit_),                                                  \
-        .default_lists = kind##_defaults,                                   \
-    }
-
-SECTION(body, bodies, ORR_BODIES_MAX, "What a ship may be, by name.");
-SECTION(ability, abilities, ORR_ABILITIES_MAX, "What ships and actors may use, by name.");
-SECTION(effect, effects, ORR_EFFECTS_MAX, "What a ship or an actor may bear for a time, by name.");
+NAMED_SECTION(body, bodies, ORR_BODIES_MAX, "What a ship may be, by name.", .since = 3, .blank = &blank_body);
+NAMED_SECTION(ability, abilities, ORR_ABILITIES_MAX, "What ships and actors may use, by name.", .since = 3,
+              .blank = &blank_ability);
+NAMED_SECTION(effect, effects, ORR_EFFECTS_MAX, "What a ship or an actor may bear for a time, by name.", .since = 3,
+              .blank = &blank_effect);
 
 /* ---- Names ---- */
 

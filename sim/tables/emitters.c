@@ -1,7 +1,5 @@
 #include "sim/tables/emitters.h"
 
-#include <stdio.h>
-
 #include "base/maths.h"
 #include "base/memory.h"
 
@@ -14,9 +12,9 @@ const char *const emitter_events[] = {
 
 /* clang-format off */
 #define EMITTER(member, initial_, low, high, ...) \
-    FIELD(#member, emitter, member, .initial = initial_, RANGE(low, high), .cosmetic = true, .doc = __VA_ARGS__)
+    FIELD(#member, emitter_type, member, .initial = initial_, RANGE(low, high), .cosmetic = true, .doc = __VA_ARGS__)
 
-static const field fields[] = { /* name, default, least, most, description */
+static const field emitter_fields[] = { /* name, default, least, most, description */
     EMITTER(event, ON_NOTHING, 0, 0, "The event that sets it off, besides `emit`.", .choices = emitter_events),
     EMITTER(count, 8, 0, ORR_BURST_MAX, "Particles in a burst."),
     EMITTER(color, 0, 0, 255, "Red, green and blue.", .length_min = 3, .length_max = 3),
@@ -36,59 +34,22 @@ static const field fields[] = { /* name, default, least, most, description */
     EMITTER(along_normal, false, 0, 1, "Whether the axis is the event's surface normal, where it has one."),
 };
 
-typedef struct preset {
-    const char *name;
-    unsigned event;
-    int64_t count, color[3];
-    double alpha, size[2], life_s[2], speed[2], spread[2], angle;
-    bool along_normal;
-} preset;
-
-static const preset presets[] = {
-    {"pickup",          ON_PICKUP,           8, {100, 230, 120}, 0.85, {1, 2.2},   {0.10, 0.18}, {55, 105}},
-    {"pickup_flash",    ON_PICKUP,           2, {200, 255, 220}, 0.6,  {3, 3},     {0.06, 0.06}, {30, 60}},
-    {"hit",             ON_HIT,              4, {255, 205, 130}, 0.9,  {1, 2.2},   {0.15, 0.35}, {90, 240}, {0, 0.7},
-     .along_normal = true},
-    {"death",           ON_DEATH,           48, {255, 140, 80},  1,    {1.5, 4},   {0.4, 1.1},   {60, 340}, {0, PI}},
-    {"asteroid_broken", ON_ASTEROID_BROKEN, 36, {205, 190, 170}, 0.9,  {2, 5},     {0.5, 1.2},   {40, 220}, {0, PI}},
-    {"roid_broken",     ON_ROID_BROKEN,      8, {150, 205, 255}, 0.9,  {1, 2.8},   {0.25, 0.6},  {40, 160}, {0, PI}},
-    {"compress",        ON_COMPRESS,        64, {190, 150, 255}, 0.9,  {1.5, 3.5}, {0.6, 1.4},   {200, 700}, {0, 0.5},
-     .angle = -PI / 2},
+/* name, event, count, color, alpha, then the least and the most of size, life, speed and spread */
+#define PRESET(...) {__VA_ARGS__, .angle_variation = PI}
+static const emitter_type presets[] = {
+    PRESET("pickup",          ON_PICKUP,           8, {3, {100, 230, 120}}, 0.85, 1, 2.2,   0.10, 0.18, 55, 105),
+    PRESET("pickup_flash",    ON_PICKUP,           2, {3, {200, 255, 220}}, 0.6,  3, 3,     0.06, 0.06, 30, 60),
+    PRESET("hit",             ON_HIT,              4, {3, {255, 205, 130}}, 0.9,  1, 2.2,   0.15, 0.35, 90, 240,  0, 0.7,
+           .along_normal = true),
+    PRESET("death",           ON_DEATH,           48, {3, {255, 140, 80}},  1,    1.5, 4,   0.4, 1.1,   60, 340,  0, PI),
+    PRESET("asteroid_broken", ON_ASTEROID_BROKEN, 36, {3, {205, 190, 170}}, 0.9,  2, 5,     0.5, 1.2,   40, 220,  0, PI),
+    PRESET("roid_broken",     ON_ROID_BROKEN,      8, {3, {150, 205, 255}}, 0.9,  1, 2.8,   0.25, 0.6,  40, 160,  0, PI),
+    PRESET("compress",        ON_COMPRESS,        64, {3, {190, 150, 255}}, 0.9,  1.5, 3.5, 0.6, 1.4,   200, 700, 0, 0.5,
+           .angle = -PI / 2),
 };
 /* clang-format on */
 
-static void default_lists(void *entry) {
-    ((emitter *)entry)->color = (color_list){3, {255, 255, 255}};
-}
+static const emitter_type blank = {.color = {3, {255, 255, 255}}};
 
-static void built_in(void *entry, size_t index) {
-    const preset *from = &presets[index];
-    emitter *to = entry;
-    snprintf(to->name, sizeof to->name, "%s", from->name);
-    to->event = from->event;
-    to->count = from->count;
-    to->color = (color_list){3, {from->color[0], from->color[1], from->color[2]}};
-    to->alpha = from->alpha;
-    to->size_min = from->size[0];
-    to->size_max = from->size[1];
-    to->life_min_s = from->life_s[0];
-    to->life_max_s = from->life_s[1];
-    to->speed_min = from->speed[0];
-    to->speed_max = from->speed[1];
-    to->spread_min = from->spread[0];
-    to->spread_max = from->spread[1];
-    to->angle = from->angle;
-    to->along_normal = from->along_normal;
-}
-
-const named_section emitter_section = {
-    .schema = {{"emitters", "Particle bursts, by name.", COUNT_OF(fields)}, fields},
-    .entries = "emitters",
-    .cosmetic = true,
-    .list = offsetof(orr_config, emitters),
-    .entry_size = sizeof(emitter),
-    .limit = EMITTERS_MAX,
-    .built_in_count = COUNT_OF(presets),
-    .default_lists = default_lists,
-    .built_in = built_in,
-};
+NAMED_SECTION(emitter, emitters, EMITTERS_MAX, "Particle bursts, by name.", .cosmetic = true, .blank = &blank,
+              .built_ins = presets, .built_in_count = COUNT_OF(presets));

@@ -33,6 +33,10 @@ const char *const cause_names[ORR_KIND_COUNT + 3] = { /* The unused ones end the
 
 const char *const layer_names[] = {"piece", "floater", "wall", NULL};
 
+const char *orr_version(void) {
+    return ORRERY_VERSION;
+}
+
 uint32_t orr_rules_revision(void) {
     return RULES_REVISION;
 }
@@ -67,6 +71,12 @@ static unsigned choice_index(const char *const *choices, const char *text) {
 _Static_assert(offsetof(color_list, items) == offsetof(int_list, items), "both are read as ORR_INTS");
 _Static_assert(offsetof(recent_ids, items) == offsetof(int_list, items), "both are read as ORR_INTS");
 
+/* Every other list is the address of its items, and then their count. */
+#define COUNT_OFFSET offsetof(orr_points, count)
+_Static_assert(offsetof(orr_texts, count) == COUNT_OFFSET && offsetof(orr_table, size) == COUNT_OFFSET &&
+                   offsetof(shape_list, count) == COUNT_OFFSET && offsetof(score_list, count) == COUNT_OFFSET,
+               "all are read alike");
+
 orr_value field_load(const field *field, const void *member) {
     orr_value value = {.type = field->info.type};
     switch (value.type) {
@@ -88,29 +98,17 @@ orr_value field_load(const field *field, const void *member) {
         value.text = field->info.choices ? choice_at(field->info.choices, *(const unsigned *)member) : member;
         if (field->pointer) value.text = *(const char *const *)member ? *(const char *const *)member : "";
         break;
-    case ORR_TEXTS:
-        value.texts = ((const orr_texts *)member)->items;
-        value.count = ((const orr_texts *)member)->count;
-        break;
-    case ORR_TABLE:
-        value.bytes = ((const orr_table *)member)->bytes;
-        value.count = ((const orr_table *)member)->size;
-        break;
     case ORR_INTS:
         value.integers = (const int64_t *)((const char *)member + offsetof(int_list, items));
         value.count = *(const size_t *)member;
         break;
+    case ORR_TEXTS:
+    case ORR_TABLE:
     case ORR_POINTS:
-        value.points = ((const orr_points *)member)->items;
-        value.count = ((const orr_points *)member)->count;
-        break;
     case ORR_SHAPES:
-        value.shapes = ((const shape_list *)member)->items;
-        value.count = ((const shape_list *)member)->count;
-        break;
     case ORR_SCORES:
-        value.scores = ((const score_list *)member)->items;
-        value.count = ((const score_list *)member)->count;
+        memcpy(&value.bytes, member, sizeof value.bytes);
+        value.count = *(const size_t *)((const char *)member + COUNT_OFFSET);
         break;
     case ORR_ANY:
         value = *(const orr_value *)member;
@@ -154,17 +152,12 @@ void field_store(const field *field, void *member, orr_value value) {
         if (value.count)
             memmove((char *)member + offsetof(int_list, items), value.integers, value.count * sizeof(int64_t));
         break;
-    case ORR_POINTS:
-        *(orr_points *)member = (orr_points){value.points, value.count};
-        break;
     case ORR_TEXTS:
-        *(orr_texts *)member = (orr_texts){value.texts, value.count};
-        break;
     case ORR_TABLE:
-        *(orr_table *)member = (orr_table){value.bytes, value.count};
-        break;
+    case ORR_POINTS:
     case ORR_SHAPES:
-        *(shape_list *)member = (shape_list){(orr_command *)value.shapes, value.count};
+        memcpy(member, &value.bytes, sizeof value.bytes);
+        *(size_t *)((char *)member + COUNT_OFFSET) = value.count;
         break;
     case ORR_ANY:
         *(orr_value *)member = field->info.length_max ? hold(member, value) : value;
@@ -190,6 +183,14 @@ orr_value field_value(const orr_field *field, double number) {
 orr_value field_default(const orr_field *field, uint32_t revision) {
     return field_value(field,
                        field->since > revision || field->initial_since > revision ? field->legacy : field->initial);
+}
+
+void fields_store_defaults(const schema *form, void *owner, uint32_t revision) {
+    for (size_t i = 0; i < form->info.field_count; i++) {
+        const field *row = &form->fields[i];
+        if (row->info.initial != 0 || row->info.legacy != 0)
+            field_store(row, (char *)owner + row->offset, field_default(&row->info, revision));
+    }
 }
 
 static bool check_range(const orr_field *field, const char *name, const char *verb, double number, orr_error *error) {

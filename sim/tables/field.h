@@ -106,6 +106,8 @@ void field_store(const field *field, void *member, orr_value value);
 orr_value field_value(const orr_field *field, double number);
 /* The default, or the legacy value if the row or its default is newer than `revision`. */
 orr_value field_default(const orr_field *field, uint32_t revision);
+/* Those that are not zero or empty. */
+void fields_store_defaults(const schema *form, void *owner, uint32_t revision);
 /* orr_field_check, for a field that the user knows as `name`. */
 bool field_check_named(const orr_field *field, const char *name, orr_value value, orr_error *error);
 

@@ -38,12 +38,9 @@ char *named_add(orr_config *config, const named_section *section, const char *na
         memcpy(named_entry(config, section, index), named_entry(config, section, index - 1), section->entry_size);
 
     char *entry = memset(named_entry(config, section, index), 0, section->entry_size);
+    if (section->blank) memcpy(entry, section->blank, section->entry_size);
     memcpy(entry, name, strlen(name) + 1);
-    for (size_t i = 0; i < section->schema.info.field_count; i++) {
-        const field *row = &section->schema.fields[i];
-        field_store(row, entry + row->offset, field_default(&row->info, config->revision));
-    }
-    if (section->default_lists) section->default_lists(entry);
+    fields_store_defaults(&section->schema, entry, config->revision);
     return entry;
 }
 

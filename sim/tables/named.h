@@ -1,6 +1,7 @@
 /* Sections whose entries the config names itself, as in "emitters.NAME.count". */
 #pragma once
 
+#include "base/memory.h"
 #include "sim/tables/tunables.h"
 
 typedef struct named_section {
@@ -12,11 +13,18 @@ typedef struct named_section {
     size_t list;         /* Where the config keeps its named_list. */
     size_t entry_size;   /* An entry starts with its name, in ORR_NAME_SIZE bytes, and owns no memory. */
     size_t limit;
-    size_t built_in_count;                            /* These stay first. The rest are in order of name. */
-    void (*default_lists)(void *entry);               /* Defaults that do not fit in a row; may be NULL. */
-    void (*built_in)(void *entry, size_t index);      /* Turns an entry at its defaults into a built-in one. */
+    const void *blank;     /* An entry with the defaults that do not fit in a row; may be NULL. */
+    const void *built_ins; /* These stay first. The rest are in order of name. */
+    size_t built_in_count;
     void (*field_set)(void *entry, const field *row); /* For a default that follows another field; may be NULL. */
 } named_section;
+
+/* Defines KIND_section from KIND_type and KIND_fields. What follows `doc` initialises the rest. */
+/* clang-format off */
+#define NAMED_SECTION(kind, plural, limit_, doc, ...) const named_section kind##_section = { \
+    .schema = {{#plural, doc, COUNT_OF(kind##_fields)}, kind##_fields}, .entries = #plural, \
+    .list = offsetof(orr_config, plural), .entry_size = sizeof(kind##_type), .limit = (limit_), __VA_ARGS__}
+/* clang-format on */
 
 static inline named_list *named_list_of(const orr_config *config, const named_section *section) {
     return (named_list *)((char *)config + section->list);

@@ -1,28 +1,19 @@
-#include "sim/tables/params.h"
+/* A mode's own tunables. The rules never read them. They are here so that they are set, logged and saved as any is. */
+#include "sim/tables/named.h"
 
-#include "sim/tables/limits.h"
-
-typedef struct param {
+typedef struct param_type {
     char name[ORR_NAME_SIZE];
     held_value value;
-} param;
+} param_type;
 
-static const field fields[] = {
+static const field param_fields[] = {
     {{.name = "",
       .doc = "A param of the mode: a number, true or false, or text.",
       .type = ORR_ANY,
       RANGE(-DBL_MAX, DBL_MAX),
       .length_max = HELD_TEXT_SIZE - 1,
       .cosmetic = true},
-     .offset = offsetof(param, value)},
+     .offset = offsetof(param_type, value)},
 };
 
-const named_section param_section = {
-    .schema = {{"params", "The mode's own tunables, by name.", 1}, fields},
-    .entries = "params",
-    .since = 2,
-    .cosmetic = true,
-    .list = offsetof(orr_config, params),
-    .entry_size = sizeof(param),
-    .limit = PARAMS_MAX,
-};
+NAMED_SECTION(param, params, PARAMS_MAX, "The mode's own tunables, by name.", .since = 2, .cosmetic = true);

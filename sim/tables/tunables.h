@@ -10,16 +10,6 @@
 #define FILE_NAME_BYTES_MAX 511
 #define MANIFEST_BYTES_MAX 64
 
-typedef struct emitter {
-    char name[ORR_NAME_SIZE];
-    unsigned event; /* An index into emitter_events. */
-    int64_t count;
-    color_list color;
-    double alpha, size_min, size_max, life_min_s, life_max_s, speed_min, speed_max;
-    double angle, angle_variation, elevation, elevation_variation, spread_min, spread_max;
-    bool along_normal;
-} emitter;
-
 typedef struct actor_type {
     char name[ORR_NAME_SIZE];
     orr_move move;

@@ -34,6 +34,10 @@ void actors_dash(orr_world *world);
 
 /* ---- use.c: what comes of a use ---- */
 
+/* The first tick without a bullet that is fired now. */
+int64_t bullet_expiry(const orr_world *world, double life_s);
+/* What a base damage comes to in a ship's hands. `owner` may be NULL. */
+double bullet_damage(const orr_world *world, const ship *owner, double damage);
 /* `count` is its number among its user's uses. It does what the step does not: shots, a strike, and the user's effect.
  * The gun and an actor's volley are abilities too, of number 0. `aimed` is the velocity of a shot straight ahead. */
 void ability_use(orr_world *world, bearer user, const orr_ability *ability, vec2 heading, vec2 aimed, int64_t count);

@@ -35,7 +35,7 @@ holding *holding_for(orr_world *world, bearer bearer, holding_kind kind, int64_t
 
 bearer holding_bearer(const orr_world *world, const holding *row) {
     if (row->ship) return (bearer){.ship = ship_find(world, row->ship)};
-    actor *found = rows_find(&world->actors.any, row->actor);
+    actor *found = pool_find(&world->actors.pool, row->actor);
     return (bearer){.actor = found && found->hp > 0 ? found : NULL};
 }
 

@@ -36,7 +36,7 @@ void shot_rebound(const orr_world *world, shot *shot, const bullet *bullet) {
     size_t kept = 0;
     for (size_t i = 0; i < shot->pierced.count; i++) {
         int64_t id = shot->pierced.items[i];
-        const body *row = id > 0 ? rows_find(&world->ships.any, id) : rows_find(&world->actors.any, -id);
+        const body *row = id > 0 ? pool_find(&world->ships.pool, id) : pool_find(&world->actors.pool, -id);
         if (row && body_sweep(row, bullet->from, bullet->from, bullet->radius) != NEVER)
             shot->pierced.items[kept++] = id;
     }
@@ -112,7 +112,7 @@ void shots_sweep(orr_world *world) {
 
 void shots_retuned(orr_world *world) {
     FOR_EACH (shot, world->shots) {
-        bullet *bullet = rows_find(&world->bullets.any, shot->id);
+        bullet *bullet = pool_find(&world->bullets.pool, shot->id);
         if (bullet) bullet->ability = (uint8_t)ability_number(world->config, shot->ability);
     }
 }
@@ -120,7 +120,7 @@ void shots_retuned(orr_world *world) {
 bool shots_restored(orr_world *world, orr_error *error) {
     FOR_EACH (shot, world->shots) {
         orr_error cause;
-        if (!rows_find(&world->bullets.any, shot->id))
+        if (!pool_find(&world->bullets.pool, shot->id))
             return REFUSE(error, "shots", "shots, id %" PRId64 ": there is no such bullet", shot->id);
         if (!named_check(world->config, &ability_section, "ability", shot->ability, &cause))
             return REFUSE(error, "shots", "shots, id %" PRId64 ": %s", shot->id, cause.message);

@@ -8,8 +8,7 @@
 #include "sim/systems/orbs/orbs.h"
 
 bool actors_restored(orr_world *world, orr_error *error) {
-    for (size_t slot = 0; slot < world->actors.pool.count; slot++) {
-        actor *actor = &world->actors.rows[slot];
+    FOR_EACH (actor, world->actors) {
         actor->type_index = (uint32_t)named_find(world->config, &actor_section, actor->type);
         if (actor->type_index == world->config->actors.count)
             return REFUSE(error, "actors", "actor %" PRId64 " has the type \"%s\", which the config lacks", actor->id,
@@ -43,8 +42,7 @@ void actors_retuned(orr_world *world, const orr_config *before) {
         const actor_type *now = actor_type_at(world->config, renumbered[i]);
         world->terrain.disturbed |= now->blocked && (!was->blocked || now->radius > was->radius);
     }
-    for (size_t slot = 0; slot < world->actors.pool.count; slot++) {
-        actor *actor = &world->actors.rows[slot];
+    FOR_EACH (actor, world->actors) {
         bool follows = actor->speed == actor_type_at(before, actor->type_index)->speed;
         actor->type_index = renumbered[actor->type_index];
         assert(actor->type_index < world->config->actors.count);
@@ -54,7 +52,7 @@ void actors_retuned(orr_world *world, const orr_config *before) {
 }
 
 actor *actor_find(const orr_world *world, int64_t id) {
-    actor *found = rows_find(&world->actors.any, id);
+    actor *found = pool_find(&world->actors.pool, id);
     return found && !actor_has_gone(found) ? found : NULL;
 }
 
@@ -89,12 +87,7 @@ void actor_damage(orr_world *world, actor *actor, double amount, int64_t killer,
     if (actor->hp <= 0) actor_kill(world, actor, killer, ability);
 }
 
-static bool goes(const orr_world *world, const void *row) {
-    (void)world;
-    return actor_has_gone(row);
-}
-
 void actors_sweep(orr_world *world) {
-    if (world->actors_gone > 0) rows_remove_if(world, &world->actors.any, goes);
+    if (world->actors_gone > 0) rows_remove_if(world, &world->actors.any, world->actors.kind->has_gone);
     world->actors_gone = 0;
 }

@@ -79,18 +79,13 @@ void actors_dig_out(orr_world *world);
 /* It must come just before actors move. */
 void actors_find_ways(orr_world *world);
 
-/* ---- sight.c: the ships that no cover hides from an actor ---- */
+/* ---- combat.c: whom actors see, and the harm that they do ---- */
 
-/* Of the hostile living ships in range, or NULL. A tie goes to the lowest id. */
+/* Of the hostile living ships in range that no cover hides, or NULL. A tie goes to the lowest id. */
 const ship *actor_nearest_seen(const orr_world *world, const actor *actor, double range);
-/* The ship to fire at, or NULL. It is the quarry, unless that is hidden and is not its `target`. */
-const ship *actor_aim(const orr_world *world, const actor *actor, const ship *quarry, double range);
-
-/* ---- combat.c: the harm that actors do ---- */
-
 /* For a hostile ship that it has met. */
 void actor_touch(orr_world *world, actor *actor, ship *ship);
-/* Uses its weapon or fires its volley, if that is ready and actor_aim finds a ship. */
+/* Uses its weapon or fires its volley, if that is ready and it has a ship to aim at. */
 void actor_fire_at(orr_world *world, actor *actor, const ship *ship);
 /* Ship by ship, every actor that its path meets. */
 void actors_touch_ships(orr_world *world);

@@ -44,12 +44,6 @@ uint8_t crowd_size_class(double radius) {
     return size_class;
 }
 
-static uint32_t cells_for(size_t count) {
-    uint32_t cells = CELLS_MIN;
-    while (cells < CELLS_PER_MEMBER * count) cells *= 2;
-    return cells;
-}
-
 /* From a cell to beyond the farthest of its neighbours. */
 static uint32_t margin_for(uint32_t cells) {
     return (uint32_t)sqrt(cells) + 3;
@@ -74,7 +68,7 @@ crowd *crowd_create(size_t capacity) {
     made->sorted = circles_for(made, capacity);
     made->sorted_members = column(made, capacity, sizeof *made->sorted_members);
     made->sorted_cells = column(made, capacity, sizeof *made->sorted_cells);
-    size_t cells = cells_for(capacity), margin = margin_for((uint32_t)cells);
+    size_t cells = doubled_until(CELLS_MIN, CELLS_PER_MEMBER * capacity), margin = margin_for((uint32_t)cells);
     made->starts = (uint32_t *)arena_alloc(&made->memory, cells + 2 * margin, sizeof *made->starts) + margin;
     return made;
 }
@@ -129,7 +123,8 @@ static void find_cells(const crowd *crowd, const crowd_circles *circles, size_t 
 
 /* Returns how many the fullest cell holds. */
 static uint32_t sort_into_cells(crowd *crowd, size_t members) {
-    uint32_t count = crowd->count, cells = crowd->cells = cells_for(count), fullest = 0;
+    uint32_t count = crowd->count, fullest = 0;
+    uint32_t cells = crowd->cells = (uint32_t)doubled_until(CELLS_MIN, CELLS_PER_MEMBER * (size_t)count);
     uint32_t *starts = crowd->starts, *order = crowd->sorted_members;
     const uint32_t *listed = crowd->listed, *cell_of = crowd->member_cells;
     crowd->row_cells = (uint32_t)sqrt(cells);

@@ -14,7 +14,6 @@
 #include "sim/state/ships.h"
 #include "sim/systems/abilities/abilities.h"
 #include "sim/systems/actors/crowd.h"
-#include "sim/systems/terrain/reach.h"
 #include "sim/systems/terrain/terrain.h"
 
 enum { BLOCK_ACTORS = 64 };
@@ -209,7 +208,7 @@ static void rebound(actor *actor, const actor_type *type, vec2 normal) {
 
 static vec2 move_among_terrain(const orr_world *world, actor *actor, const actor_type *type, vec2 move) {
     vec2 place = PLACE_OF(actor), wanted = scale2(move, (double)world->config->world.tick_rate), left = wanted;
-    terrain_move_circle(world, NULL, actor->radius, &place, &left);
+    terrain_move_circle(world, actor->radius, &place, &left);
     rebound(actor, type, unit2(sub2(left, wanted)));
     return place;
 }

@@ -10,7 +10,6 @@
  */
 #include "sim/systems/actors/actors.h"
 
-#include "sim/state/ships.h"
 #include "sim/systems/paths/paths.h"
 #include "sim/systems/terrain/terrain.h"
 

@@ -31,9 +31,7 @@ typedef struct search {
 } search;
 
 static size_t leaves_for(size_t count) {
-    size_t leaves = 1;
-    while (leaves * LEAF_ENTRIES < count) leaves *= 2;
-    return leaves;
+    return doubled_until(LEAF_ENTRIES, count) / LEAF_ENTRIES;
 }
 
 merge_tree *merge_tree_create(size_t capacity) {

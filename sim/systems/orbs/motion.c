@@ -4,7 +4,7 @@
 #include "sim/state/events.h"
 #include "sim/state/ships.h"
 #include "sim/systems/ring/ring.h"
-#include "sim/systems/terrain/reach.h"
+#include "sim/systems/terrain/terrain.h"
 
 /* No ship's path this tick is longer. Before revision 3, a ship touches orbs only where its path ends. */
 static double longest_path(const orr_world *world) {
@@ -94,7 +94,7 @@ static vec2 drift(orr_world *world, size_t slot, vec2 place) {
     vec2 free = add2(place, scale2(velocity, world->rates.dt)), kept = box_clamp(world_box(world), free);
     bool was_moving = velocity.x != 0 || velocity.y != 0;
     velocity = (vec2){kept.x == free.x ? velocity.x : 0, kept.y == free.y ? velocity.y : 0};
-    velocity = decayed(world, velocity, world->rates.orb_drag);
+    velocity = decayed(velocity, world->rates.orb_drag, world->config->world.rest_speed);
     orbs->vx[slot] = velocity.x;
     orbs->vy[slot] = velocity.y;
     return was_moving && velocity.x == 0 && velocity.y == 0 ? reach_for_orb(world, kept) : kept;

@@ -8,7 +8,7 @@
 #include "sim/support/random.h"
 #include "sim/support/refusal.h"
 #include "sim/systems/orbs/merge_tree.h"
-#include "sim/systems/terrain/reach.h"
+#include "sim/systems/terrain/terrain.h"
 
 #define CELL_SIZE 128
 

@@ -9,7 +9,6 @@
  * nothing.
  *
  * Distances are |x| + |y|, and directions are steps round that diamond, which needs no roots or angles. */
-#include <stdlib.h>
 
 #include "sim/systems/paths/graph.h"
 #include "sim/systems/terrain/polygons.h"

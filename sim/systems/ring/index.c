@@ -67,9 +67,9 @@ static void reserve(ring_pool *ring) {
     ring->bucket_starts = mem_resize(ring->bucket_starts, ring->index_capacity + 3, sizeof *ring->bucket_starts);
 }
 
-void ring_index_free(ring_pool *ring) {
-    free(ring->edges.left);
-    free(ring->bucket_starts);
+void ring_destroy(orr_world *world) {
+    free(world->ring.edges.left);
+    free(world->ring.bucket_starts);
 }
 
 static void set_edges(const edge_columns *edges, size_t slot, orr_box square) {

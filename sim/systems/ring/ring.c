@@ -39,10 +39,6 @@ void ring_create(orr_world *world) {
     pool_reserve(&ring->pool, 0);
 }
 
-void ring_destroy(orr_world *world) {
-    ring_index_free(&world->ring);
-}
-
 bool ring_restored(orr_world *world, orr_error *error) {
     ring_pool *ring = &world->ring;
     if (ring->phase >= circumference(world)) return REFUSE(error, "ring", "the ring's phase is beyond one lap");
@@ -75,10 +71,6 @@ void ring_new_round(orr_world *world) {
     sorter once = {0}; /* The world's would stay resident, though a quiet tick sorts little. */
     ring_index_rebuild(ring, &once);
     sorter_free(&once);
-}
-
-int64_t ring_room(const orr_world *world) {
-    return ROIDS_MAX - (int64_t)world->ring.live;
 }
 
 int64_t ring_add(orr_world *world, vec2 place, double radius, bool talent) {

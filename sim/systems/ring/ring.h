@@ -10,12 +10,9 @@
 #define RING_STEPS_PER_UNIT 65536
 
 void ring_create(orr_world *world);
-void ring_destroy(orr_world *world);
 bool ring_restored(orr_world *world, orr_error *error);
 void ring_new_round(orr_world *world);
 
-/* How many more roids the ring can hold. */
-int64_t ring_room(const orr_world *world);
 /* Adds a roid at a place in the world. Queries do not see it until ring_tidy. */
 int64_t ring_add(orr_world *world, vec2 place, double radius, bool talent);
 int64_t ring_add_random(orr_world *world, double x, bool talent);
@@ -55,7 +52,7 @@ double ring_sweep_time(const ring_pool *ring, const ring_sweep *sweep, size_t sl
 
 /* Sorts in the roids added since last time, drops broken ones, and rebuilds the buckets. Renumbers the slots. */
 void ring_index_rebuild(ring_pool *ring, sorter *sorter);
-void ring_index_free(ring_pool *ring);
+void ring_destroy(orr_world *world);
 /* Takes a slot out of every answer. */
 void ring_index_hide(ring_pool *ring, size_t slot);
 

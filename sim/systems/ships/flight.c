@@ -35,8 +35,10 @@ orr_flight_rules orr_config_flight_rules(const orr_config *config) {
 
 bool orr_world_flight_rules(const orr_world *world, int64_t id, orr_flight_rules *rules) {
     const ship *ship = ship_find(world, id);
-    if (ship) *rules = ship_flight_rules(world, ship);
-    return ship != NULL;
+    if (!ship) return false;
+    *rules = world->rates.bodies[ship->body_number].flight;
+    set_arena(world, rules);
+    return true;
 }
 
 /* Where there are no abilities it leaves most of the flight unwritten, which would cost as much as the step. */
@@ -109,7 +111,7 @@ static void settle_all(orr_world *world) {
 void ships_fly(orr_world *world) {
     if (world->terrain.disturbed) settle_all(world);
     for (size_t i = 0; i <= world->config->bodies.count; i++) set_arena(world, &world->rates.bodies[i].flight);
-    shape_set shapes = terrain_shapes(&world->terrain, NULL);
+    shape_set shapes = terrain_shapes(&world->terrain);
     double longest_move = 0;
     FOR_EACH (ship, world->ships) {
         ship->from = PLACE3_OF(ship);

@@ -36,7 +36,6 @@ void ship_ids_retire(orr_world *world, int64_t id) {
     if (world->config->revision < 3) return;
     id_range_pool *retired = &world->retired_ids;
     size_t count = retired->pool.count, first = 0;
-    pool_reserve(&retired->pool, count + 1);
     while (first < count && retired->rows[first].last < id - 1) first++;
 
     /* One run takes the place of those that the id touches, which may be none. */
@@ -45,7 +44,6 @@ void ship_ids_retire(orr_world *world, int64_t id) {
     for (; end < count && retired->rows[end].id <= id + 1; end++)
         joined =
             (id_range){least_int(joined.id, retired->rows[end].id), most_int(joined.last, retired->rows[end].last)};
-    memmove(&retired->rows[first + 1], &retired->rows[end], (count - end) * sizeof joined);
-    retired->rows[first] = joined;
-    retired->pool.count = first + 1 + count - end;
+    pool_remove(&retired->pool, first, end - first);
+    *(id_range *)pool_insert(&retired->pool, first) = joined;
 }

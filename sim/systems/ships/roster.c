@@ -64,7 +64,7 @@ static orr_event *announce_ship(orr_world *world, orr_event_type type, const shi
 void ship_join(orr_world *world, const orr_command *join) {
     ship_pool *ships = &world->ships;
     size_t slot = ship_slot_for(ships, join->ship);
-    memmove(&ships->rows[slot + 1], &ships->rows[slot], (ships->pool.count++ - slot) * sizeof(ship));
+    pool_insert(&ships->pool, slot);
     const char *body = name_is_left_out(join->join.body) ? world->config->ship.body : join->join.body;
     ships->rows[slot] =
         newcomer(world, body, join->ship, join->join.name, join->join.user, join->join.bot, join->join.team);

@@ -27,6 +27,7 @@ typedef struct disc {
 
 struct circle_index {
     contact_step *step;
+    arena memory;
     size_t capacity;
     disc *discs;                /* By slot, like the next two. One that does not collide has no radius. */
     uint32_t *cell_of, *row_of; /* The second is its place in the columns. */
@@ -44,37 +45,26 @@ circle_index *circle_index_create(void) {
     return mem_alloc(1, sizeof(circle_index));
 }
 
-static void free_arrays(circle_index *index) {
-    void *arrays[] = {index->discs,  index->cell_of, index->row_of, index->x,     index->y,
-                      index->radius, index->slot,    index->starts, index->found, index->finder};
-    for (size_t i = 0; i < COUNT_OF(arrays); i++) free(arrays[i]);
-}
-
 void circle_index_destroy(circle_index *index) {
-    free_arrays(index);
+    arena_free(&index->memory);
     free(index);
-}
-
-static uint32_t cells_for(size_t count) {
-    uint32_t cells = CELLS_MIN;
-    while (cells < CELLS_PER_CIRCLE * count) cells *= 2;
-    return cells;
 }
 
 void circle_index_reserve(circle_index *index, size_t count) {
     if (count <= index->capacity) return;
-    free_arrays(index);
+    arena_free(&index->memory);
     size_t capacity = index->capacity = count, rows = 2 * capacity + LANES;
-    index->discs = mem_alloc(capacity, sizeof *index->discs);
-    index->cell_of = mem_alloc(capacity, sizeof *index->cell_of);
-    index->row_of = mem_alloc(capacity, sizeof *index->row_of);
-    index->x = mem_alloc(rows, sizeof *index->x);
-    index->y = mem_alloc(rows, sizeof *index->y);
-    index->radius = mem_alloc(rows, sizeof *index->radius);
-    index->slot = mem_alloc(rows, sizeof *index->slot);
-    index->starts = mem_alloc(cells_for(count) + 2, sizeof *index->starts);
-    index->found = mem_alloc(rows + BATCH_PAIRS, sizeof *index->found);
-    index->finder = mem_alloc(rows + BATCH_PAIRS, sizeof *index->finder);
+    index->discs = arena_alloc(&index->memory, capacity, sizeof *index->discs);
+    index->cell_of = arena_alloc(&index->memory, capacity, sizeof *index->cell_of);
+    index->row_of = arena_alloc(&index->memory, capacity, sizeof *index->row_of);
+    index->x = arena_alloc(&index->memory, rows, sizeof *index->x);
+    index->y = arena_alloc(&index->memory, rows, sizeof *index->y);
+    index->radius = arena_alloc(&index->memory, rows, sizeof *index->radius);
+    index->slot = arena_alloc(&index->memory, rows, sizeof *index->slot);
+    index->starts =
+        arena_alloc(&index->memory, doubled_until(CELLS_MIN, CELLS_PER_CIRCLE * count) + 2, sizeof *index->starts);
+    index->found = arena_alloc(&index->memory, rows + BATCH_PAIRS, sizeof *index->found);
+    index->finder = arena_alloc(&index->memory, rows + BATCH_PAIRS, sizeof *index->finder);
 }
 
 static vec2 leg_end(const circle *circle) {
@@ -133,7 +123,7 @@ static float size_cells(circle_index *index) {
         widest = disc->radius > widest ? disc->radius : widest;
         total += disc->radius;
     }
-    index->cells = cells_for(count);
+    index->cells = (uint32_t)doubled_until(CELLS_MIN, CELLS_PER_CIRCLE * count);
     index->row_cells = 1U << __builtin_ctz(index->cells) / 2;
     index->widest = (float)least(ROOM_TO_GROW * widest, WIDEST_OVER_MEAN * total / (float)count);
     index->cells_per_unit = 1 / (2 * index->widest + 0.5F);

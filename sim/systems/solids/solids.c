@@ -101,7 +101,7 @@ static void gather(orr_world *world, solids *self) {
     contact_step *step = &self->step;
     step->count = 0;
     step->rules = terrain_flight_rules(world);
-    step->shapes = terrain_shapes(&world->terrain, NULL);
+    step->shapes = terrain_shapes(&world->terrain);
     for (uint32_t row = 0; row < world->ships.pool.count; row++) {
         ship *ship = &world->ships.rows[row];
         orr_solid *solid = &step->circles[step->count].solid;

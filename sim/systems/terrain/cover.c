@@ -16,6 +16,6 @@ void cover_search(const orr_world *world, const bullet *bullet, target *first) {
 }
 
 bool cover_shelters(const orr_world *world, const body *body, vec2 point) {
-    shape_set shapes = terrain_shapes(&world->terrain, NULL);
+    shape_set shapes = terrain_shapes(&world->terrain);
     return world->terrain.cover > 0 && shapes_shelter(&shapes, PLACE_OF(body), body->radius, point);
 }

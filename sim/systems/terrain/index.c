@@ -35,14 +35,6 @@ static float half_perimeter(float_box box) {
     return (box.max_x - box.min_x) + (box.max_y - box.min_y);
 }
 
-void terrain_index_create(terrain_pool *terrain) {
-    terrain->tree = (terrain_tree){.root = NO_NODE, .unused = NO_NODE};
-}
-
-void terrain_index_destroy(terrain_pool *terrain) {
-    free(terrain->tree.nodes);
-}
-
 /* May move the nodes, unless one is unused. */
 static uint32_t take_node(terrain_tree *tree) {
     uint32_t node = tree->unused;
@@ -202,18 +194,6 @@ void terrain_index_remove(terrain_pool *terrain, const shape *shape) {
 void terrain_index_note_moves(terrain_pool *terrain, size_t first_slot) {
     for (size_t slot = first_slot; slot < terrain->pool.count; slot++)
         terrain->tree.nodes[terrain->rows[slot].leaf].slot = (uint32_t)slot;
-}
-
-size_t terrain_slot_for(const terrain_pool *terrain, int64_t id) {
-    size_t low = 0, high = terrain->pool.count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (terrain->rows[middle].id < id)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
 }
 
 typedef struct search {

@@ -117,22 +117,9 @@ bool level_restored(orr_world *world, orr_error *error) {
     return true;
 }
 
-map_object *level_find_object(const orr_world *world, int64_t id) {
-    size_t low = 0, high = world->objects.pool.count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (world->objects.rows[middle].id == id) return &world->objects.rows[middle];
-        if (world->objects.rows[middle].id < id)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return NULL;
-}
-
 void level_set_object(orr_world *world, map_object *object, bool solid, bool visible) {
     if (object->solid == solid && object->visible == visible) return;
-    if (object->solid) terrain_remove_object(world, object->id);
+    if (object->solid) terrain_remove(world, (terrain_choice){.object = object->id});
     object->solid = solid;
     object->visible = visible;
     world->object_edits++;

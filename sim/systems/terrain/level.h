@@ -15,8 +15,6 @@ void level_lay_out(orr_world *world);
 void level_destroy(orr_world *world);
 bool level_restored(orr_world *world, orr_error *error);
 
-/* NULL if there is none. */
-map_object *level_find_object(const orr_world *world, int64_t id);
 void level_set_object(orr_world *world, map_object *object, bool solid, bool visible);
 /* Whether the object makes a zone, or an actor; and the add_zone or spawn_actor command for it. */
 bool object_as_zone(const orr_object *object, orr_command *command);

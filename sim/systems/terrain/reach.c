@@ -1,4 +1,3 @@
-#include "sim/systems/terrain/reach.h"
 
 #include "sim/systems/terrain/terrain.h"
 #include "sim/tables/bodies.h"

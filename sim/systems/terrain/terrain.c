@@ -2,11 +2,13 @@
 
 #include <assert.h>
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "base/memory.h"
 #include "sim/support/refusal.h"
 #include "sim/systems/looks.h"
 #include "sim/systems/terrain/polygons.h"
+#include "sim/systems/terrain/tree.h"
 #include "sim/tables/bodies.h"
 
 enum { ARENA_WALLS = 4 };
@@ -25,17 +27,12 @@ void terrain_create(orr_world *world) {
     world->terrain.pool.next_id = TERRAIN_CHOSEN_ID_MAX + 1;
     world->terrain.edits = 1; /* So that a new ship's empty neighbourhood is out of date. */
     pool_reserve(&world->terrain.pool, 0);
-    terrain_index_create(&world->terrain);
+    world->terrain.tree = (terrain_tree){.root = NO_NODE, .unused = NO_NODE};
 }
 
 void terrain_destroy(orr_world *world) {
-    terrain_index_destroy(&world->terrain);
+    free(world->terrain.tree.nodes);
     FOR_EACH (shape, world->terrain) shape_free(shape);
-}
-
-shape *terrain_find(const orr_world *world, int64_t id) {
-    size_t slot = terrain_slot_for(&world->terrain, id);
-    return slot < world->terrain.pool.count && world->terrain.rows[slot].id == id ? &world->terrain.rows[slot] : NULL;
 }
 
 static void note_edit(terrain_pool *terrain, size_t first_slot) {
@@ -70,10 +67,8 @@ int64_t terrain_add(orr_world *world, terrain_spec *spec) {
     shape_derive(&added);
     look_set(world, TERRAIN_LOOKS, added.id, spec->sprite);
 
-    size_t slot = terrain_slot_for(terrain, added.id);
-    pool_reserve(&terrain->pool, terrain->pool.count + 1);
-    memmove(&terrain->rows[slot + 1], &terrain->rows[slot], (terrain->pool.count++ - slot) * sizeof added);
-    terrain->rows[slot] = added;
+    size_t slot = pool_slot_for(&terrain->pool, added.id);
+    *(shape *)pool_insert(&terrain->pool, slot) = added;
     terrain_index_add(terrain, &terrain->rows[slot]);
     terrain_index_note_moves(terrain, slot + 1);
     terrain->cover += added.stops_bullets;
@@ -85,8 +80,7 @@ void terrain_append_wall(orr_world *world, const orr_wall *wall, int64_t object,
     terrain_pool *terrain = &world->terrain;
     vec2 outline[VERTS_MAX];
     size_t corners = wall->outline.count ? outline_build(wall->outline, outline, NULL) : 0;
-    pool_reserve(&terrain->pool, terrain->pool.count + 1);
-    shape *added = &terrain->rows[terrain->pool.count++];
+    shape *added = pool_insert(&terrain->pool, terrain->pool.count);
     *added = (shape){.id = terrain->pool.next_id++,
                      .layer = ORR_WALL,
                      .x = wall->x,
@@ -110,14 +104,19 @@ static bool is_arena_wall(const terrain_pool *terrain, const shape *shape) {
     return terrain->arena.half > 0 && shape->id >= first && shape->id < first + ARENA_WALLS;
 }
 
-typedef bool shape_test(const terrain_pool *terrain, const shape *shape, const void *context);
+static bool is_chosen(const terrain_pool *terrain, const shape *shape, const terrain_choice *choice) {
+    return shape->id == choice->id || (choice->object && shape->object == choice->object) ||
+           choice->layers >> shape->layer & 1 || (choice->arena_walls && is_arena_wall(terrain, shape)) ||
+           (choice->touching && boxes_touch(shape->bounds, *choice->touching));
+}
 
 /* The arena is open as soon as one of its walls goes. */
-static void remove_where(terrain_pool *terrain, shape_test *goes, const void *context) {
+void terrain_remove(orr_world *world, terrain_choice choice) {
+    terrain_pool *terrain = &world->terrain;
     size_t kept = 0, first_gap = terrain->pool.count;
     bool opened = false;
     FOR_EACH (shape, *terrain) {
-        if (!goes(terrain, shape, context)) {
+        if (!is_chosen(terrain, shape, &choice)) {
             if (kept++ >= first_gap) terrain->rows[kept - 1] = *shape;
             continue;
         }
@@ -134,61 +133,21 @@ static void remove_where(terrain_pool *terrain, shape_test *goes, const void *co
     if (opened) terrain->arena = (arena_state){0};
 }
 
-static bool has_id(const terrain_pool *terrain, const shape *shape, const void *id) {
-    (void)terrain;
-    return shape->id == *(const int64_t *)id;
-}
-
-static bool is_of_object(const terrain_pool *terrain, const shape *shape, const void *id) {
-    (void)terrain;
-    return shape->object == *(const int64_t *)id;
-}
-
-static bool is_in_layer(const terrain_pool *terrain, const shape *shape, const void *layer) {
-    (void)terrain;
-    return *(const orr_layer *)layer == ORR_ALL_LAYERS || shape->layer == *(const orr_layer *)layer;
-}
-
-static bool is_in_new_arena(const terrain_pool *terrain, const shape *shape, const void *square) {
-    return is_arena_wall(terrain, shape) || boxes_touch(shape->bounds, *(const orr_box *)square);
-}
-
-static bool is_around_arena(const terrain_pool *terrain, const shape *shape, const void *unused) {
-    (void)unused;
-    return is_arena_wall(terrain, shape);
-}
-
-void terrain_open_arena(orr_world *world) {
-    remove_where(&world->terrain, is_around_arena, NULL);
-}
-
-void terrain_remove(orr_world *world, int64_t id) {
-    remove_where(&world->terrain, has_id, &id);
-}
-
-void terrain_remove_object(orr_world *world, int64_t object) {
-    remove_where(&world->terrain, is_of_object, &object);
-}
-
 void terrain_clear(orr_world *world, orr_layer layer) {
-    remove_where(&world->terrain, is_in_layer, &layer);
+    terrain_remove(world, (terrain_choice){.layers = layer == ORR_ALL_LAYERS ? ~0U : 1U << layer});
 }
 
-void terrain_apply_restitution(orr_world *world) {
-    FOR_EACH (shape, world->terrain)
-        if (shape->layer != ORR_WALL) shape->restitution = world->config->terrain.restitution;
-    note_edit(&world->terrain, 0);
-}
-
-void terrain_apply_friction(orr_world *world) {
-    FOR_EACH (shape, world->terrain)
-        if (shape->layer != ORR_WALL) shape->friction = world->config->terrain.friction;
+void terrain_apply_surface(orr_world *world, bool restitution, bool friction) {
+    FOR_EACH (shape, world->terrain) {
+        if (restitution && shape->layer != ORR_WALL) shape->restitution = world->config->terrain.restitution;
+        if (friction && shape->layer != ORR_WALL) shape->friction = world->config->terrain.friction;
+    }
     note_edit(&world->terrain, 0);
 }
 
 void terrain_seal(orr_world *world, vec2 centre, double half, bool keep) {
     orr_box square = box_around(centre, half, half);
-    remove_where(&world->terrain, keep ? is_around_arena : is_in_new_arena, &square);
+    terrain_remove(world, (terrain_choice){.arena_walls = true, .touching = keep ? NULL : &square});
     world->terrain.arena = (arena_state){centre.x, centre.y, half, world->terrain.pool.next_id};
 
     static const vec2 sides[ARENA_WALLS] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}};
@@ -223,7 +182,7 @@ static bool check_arena(const orr_world *world, orr_error *error) {
     if (!box_holds(world_box(world), PLACE_OF(arena)) || arena->half < 2 * widest_ship_radius(world->config))
         return REFUSE(error, "arena", "the arena is outside the world, or too small for a ship");
     for (int64_t id = arena->first_wall; id < arena->first_wall + ARENA_WALLS; id++) {
-        const shape *wall = terrain_find(world, id);
+        const shape *wall = pool_find(&world->terrain.pool, id);
         if (!wall || wall->layer != ORR_WALL) return REFUSE(error, "arena", "the arena lacks its wall %" PRId64, id);
     }
     return true;

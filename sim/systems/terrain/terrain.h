@@ -2,7 +2,6 @@
 #pragma once
 
 #include "sim/state/kind.h"
-#include "sim/state/world.h"
 
 /* ---- terrain.c: adding and removing terrain, and sealing the arena ---- */
 
@@ -25,22 +24,26 @@ static inline size_t terrain_counted(const terrain_pool *terrain) {
     return terrain->pool.count - terrain->level_walls;
 }
 
-/* NULL if there is none. */
-shape *terrain_find(const orr_world *world, int64_t id);
 /* Resolves `spec` and returns the new id. There must be room, and a chosen id must be free. */
 int64_t terrain_add(orr_world *world, terrain_spec *spec);
-void terrain_remove(orr_world *world, int64_t id);
 /* For a wall of the level, which belongs to `object` or to none. The caller must then add it to the index. */
 void terrain_append_wall(orr_world *world, const orr_wall *wall, int64_t object, bool hidden);
-void terrain_remove_object(orr_world *world, int64_t object);
+
+/* The shapes that match any member that is not 0. */
+typedef struct terrain_choice {
+    int64_t id, object;
+    unsigned layers; /* A bit for each. */
+    bool arena_walls;
+    const orr_box *touching;
+} terrain_choice;
+
+void terrain_remove(orr_world *world, terrain_choice choice);
 void terrain_clear(orr_world *world, orr_layer layer);
-/* Give every piece and floater the config's value. */
-void terrain_apply_restitution(orr_world *world);
-void terrain_apply_friction(orr_world *world);
+/* Gives every piece and floater the config's value of either. */
+void terrain_apply_surface(orr_world *world, bool restitution, bool friction);
 
 /* Replaces any earlier arena, and empties its square unless `keep`. There must be room for four more shapes. */
 void terrain_seal(orr_world *world, vec2 centre, double half, bool keep);
-void terrain_open_arena(orr_world *world);
 /* Where a circle's centre may be: inside the world, and inside the arena if there is one. */
 orr_box terrain_bounds(const orr_world *world, double radius);
 
@@ -49,12 +52,8 @@ orr_box terrain_bounds(const orr_world *world, double radius);
 /* Replaces all terrain: the config's shapes and the level's walls, then those made from the seed, then any arena. */
 void terrain_lay_out(orr_world *world);
 
-/* ---- index.c: a tree of bounding boxes over the terrain ---- */
+/* ---- index.c: a tree of bounding boxes, which only ever narrows down the shapes to test ---- */
 
-/* It only ever narrows down which shapes to test. */
-
-void terrain_index_create(terrain_pool *terrain);
-void terrain_index_destroy(terrain_pool *terrain);
 /* `shape` is one of the rows. */
 void terrain_index_add(terrain_pool *terrain, shape *shape);
 /* The same for all the rows from `first_slot` on, which is quicker for many. */
@@ -63,16 +62,13 @@ void terrain_index_remove(terrain_pool *terrain, const shape *shape);
 /* The rows from `first_slot` on have changed slots. */
 void terrain_index_note_moves(terrain_pool *terrain, size_t first_slot);
 
-/* Where the shape of this id is, or would go. */
-size_t terrain_slot_for(const terrain_pool *terrain, int64_t id);
 /* The slots of the shapes whose bounds touch `box`, in no set order. */
 size_t terrain_query(const terrain_pool *terrain, orr_box box, uint32_t *slots);
 void terrain_index_validate(const terrain_pool *terrain);
 
 /* ---- circles.c: the mover, on a world's terrain ---- */
 
-/* `nearby` starts zeroed and is kept between ticks for speed, or is NULL. */
-shape_set terrain_shapes(const terrain_pool *terrain, neighbourhood *nearby);
+shape_set terrain_shapes(const terrain_pool *terrain);
 
 static inline orr_flight_rules terrain_flight_rules(const orr_world *world) {
     orr_flight_rules rules = world->rates.flight;
@@ -82,7 +78,7 @@ static inline orr_flight_rules terrain_flight_rules(const orr_world *world) {
 
 /* Moves any circle for one tick, inside the world and the arena, with no events. One that starts inside terrain needs
  * terrain_settle_circle first. */
-void terrain_move_circle(const orr_world *world, neighbourhood *nearby, double radius, vec2 *place, vec2 *velocity);
+void terrain_move_circle(const orr_world *world, double radius, vec2 *place, vec2 *velocity);
 
 /* ---- placement.c: room for a ship, or any other circle, among the terrain ---- */
 
@@ -108,3 +104,9 @@ bool terrain_lets_pass(const terrain_pool *terrain, vec2 from, vec2 to, double r
 void cover_search(const orr_world *world, const bullet *bullet, target *first);
 /* Whether there is cover between a point and the nearest part of a body. */
 bool cover_shelters(const orr_world *world, const body *body, vec2 point);
+
+/* ---- reach.c: an orb or a pickup may pass through terrain, but not rest deep in it ---- */
+
+/* Where one that comes to rest at `place` is put. That is `place` itself if a ship can get it there. */
+vec2 reach_for_orb(const orr_world *world, vec2 place);
+vec2 reach_for_pickup(const orr_world *world, vec2 place);

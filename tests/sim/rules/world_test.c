@@ -133,3 +133,13 @@ Test(world, a_bullet_that_breaks_a_roid_saves_the_ship_that_it_was_touching) {
     assert_int(stage_count_events(s, ORR_EVENT_ROID_BROKEN), 1);
     assert_real(stage_ship(s, 1).ship.hp, 100);
 }
+
+Test(world, an_entity_of_any_kind_that_was_given_no_sprite_has_none) {
+    stage *s = stage_default("actors.a.radius=5");
+    stage_do(s, "join; hurt ship=1 amount=1000; spawn_orb; spawn_bullet y=-99; spawn_actor type=a; add_zone radius=5");
+    for (orr_kind kind = 0; kind < ORR_KIND_COUNT; kind++) {
+        orr_entity reused = {.sprite = 7};
+        cr_assert(orr_world_entity(s->world, kind, 0, &reused), "%s", orr_kind_name(kind));
+        assert_int(reused.sprite, 0);
+    }
+}

@@ -1,4 +1,4 @@
-#include "sim/systems/attacks.h"
+#include "sim/systems/combat/combat.h"
 
 #include "sim/flight/abilities.h"
 #include "sim/state/events.h"

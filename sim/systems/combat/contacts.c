@@ -1,4 +1,4 @@
-#include "sim/systems/contacts.h"
+#include "sim/systems/combat/combat.h"
 
 #include "sim/state/rows.h"
 #include "sim/state/ships.h"
@@ -19,7 +19,7 @@ static int64_t next_touched(const row_pool *rows, const ship *ship, int64_t afte
 static void touch_rows(orr_world *world, const kind *kind, ship *ship) {
     const row_pool *rows = kind_rows(world, kind);
     for (int64_t id = 0; ship->alive && (id = next_touched(rows, ship, id));)
-        kind->touch(world, rows_slot_for(rows, id), ship);
+        kind->touch(world, pool_slot_for(&rows->pool, id), ship);
 }
 
 void resolve_ship_contacts(orr_world *world) {

@@ -1,7 +1,6 @@
-#include "sim/systems/upkeep.h"
+#include "sim/systems/combat/combat.h"
 
 #include "sim/state/ships.h"
-#include "sim/systems/abilities/abilities.h"
 #include "sim/systems/actors/actors.h"
 #include "sim/systems/ships/ships.h"
 

@@ -4,11 +4,10 @@
  * A shot remembers what it has flown through, since it may curve back, or its own knockback may throw those ahead of
  * it. That list is short. Once it is full, the shot meets a circle only by entering it, which on a straight path
  * happens once. */
-#include "sim/systems/hits.h"
+#include "sim/systems/combat/combat.h"
 
 #include "sim/state/rows.h"
 #include "sim/systems/asteroids/paths.h"
-#include "sim/systems/attacks.h"
 #include "sim/systems/terrain/terrain.h"
 
 /* The kinds that bullets search for one at a time, newest first: that order settles a tie. */
