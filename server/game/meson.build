@@ -7,7 +7,6 @@ server_sources += files(
   'art/trace.c',
   'art/traced.c',
   'bots/aiming.c',
-  'bots/arrival.c',
   'bots/bots.c',
   'bots/buttons.c',
   'bots/crowd.c',

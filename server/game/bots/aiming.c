@@ -1,7 +1,6 @@
 #include "server/game/bots/aiming.h"
 
 #include "base/maths.h"
-#include "base/memory.h"
 
 /* The ring holds hundreds of roids in one view, so it is searched outwards from a strip this wide on each side. */
 #define ROID_STRIP 40.0
@@ -43,36 +42,6 @@ static double distance_to_path(vec2 point, vec2 from, vec2 to) {
     return length2(sub2(point, add2(from, scale2(path, share))));
 }
 
-static bool is_left_of(vec2 point, vec2 from, vec2 to) {
-    return (to.x - from.x) * (point.y - from.y) < (to.y - from.y) * (point.x - from.x);
-}
-
-/* `from` and `to` are relative to the shape. */
-static bool crosses(const orr_entity *shape, vec2 from, vec2 to) {
-    const orr_points *verts = &shape->terrain.verts;
-    if (verts->count == 0) return distance_to_path((vec2){0, 0}, from, to) < shape->radius;
-    for (size_t i = 0; i < verts->count; i++) {
-        vec2 a = verts->items[i], b = verts->items[(i + 1) % verts->count];
-        if (is_left_of(a, from, to) != is_left_of(b, from, to) && is_left_of(from, a, b) != is_left_of(to, a, b))
-            return true;
-    }
-    return false;
-}
-
-bool aiming_is_clear(sight *sight, vec2 place) {
-    vec2 here = place_of(&sight->self);
-    size_t needed = orr_world_slots(sight->world, ORR_TERRAIN) + 1;
-    sight->cover_slots = mem_grow(sight->cover_slots, &sight->cover_capacity, needed, sizeof *sight->cover_slots);
-    size_t count = orr_world_view(sight->world, ORR_TERRAIN, box_spanning(here, place), sight->cover_slots);
-    for (size_t i = 0; i < count; i++) {
-        orr_entity shape;
-        orr_world_entity(sight->world, ORR_TERRAIN, sight->cover_slots[i], &shape);
-        vec2 origin = place_of(&shape);
-        if (shape.terrain.stops_bullets && crosses(&shape, sub2(here, origin), sub2(place, origin))) return false;
-    }
-    return true;
-}
-
 bool aiming_endangers_team(sight *sight, const orr_ability *ability, vec2 place) {
     if (!sight->rules.pvp || !sight->rules.friendly_fire || sight->self.ship.team == 0) return false;
     double range = shot_range(ability), reach = fmax(range + ability->blast_radius, ability->reach);
@@ -98,7 +67,7 @@ static choice pick_within(sight *sight, orr_kind kind, int64_t current, vec2 rea
         if (cost > sight->gear.notice || !worth_shooting(sight, &entity)) continue;
         if (entity.id == current) cost *= CURRENT_TARGET_FACTOR;
         if (kind == ORR_ROID && entity.roid.talent) cost *= TALENT_FACTOR;
-        if (choice_prefers(&best, &entity, cost) && aiming_is_clear(sight, place_of(&entity)))
+        if (choice_prefers(&best, &entity, cost) && sight_has_line(sight, place_of(&entity)))
             choice_offer(&best, &entity, cost);
     }
     return best;

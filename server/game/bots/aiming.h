@@ -11,14 +11,11 @@
 double aiming_standoff(const sight *sight, double usual);
 /* The most inviting roid, asteroid or rival ship in range. The `current` one is favoured, so that it gets finished. */
 choice aiming_pick(sight *sight, orr_kind kind, int64_t current);
-/* Whether a bullet would get to `place` without meeting cover. */
-bool aiming_is_clear(sight *sight, vec2 place);
 /* Whether using it towards `place` could hit a team-mate whom it would hurt. */
 bool aiming_endangers_team(sight *sight, const orr_ability *ability, vec2 place);
 /* From the ship to where the ability meets the target, if both keep their velocities. */
 vec2 aiming_lead(const sight *sight, const orr_ability *ability, const orr_entity *target);
-/* Whether the target is near enough, and whether the ship points near enough to its `lead`, for a use to be worth it.
- */
+/* Whether a use is worth it: the target is near enough, and the ship points near enough to its `lead`. */
 bool aiming_reaches(const sight *sight, const orr_ability *ability, const orr_entity *target, vec2 lead);
 bool aiming_is_on_target(const sight *sight, const orr_ability *ability, const orr_entity *target, vec2 lead);
 /* The `aim` along a vector. */

@@ -11,7 +11,6 @@
 typedef struct bot {
     pilot pilot;
     char name[ORR_NAME_SIZE];
-    bool present;
 } bot;
 
 struct bots {
@@ -60,38 +59,21 @@ static orr_command *add_command(bots *bots, orr_command_type type) {
     return command;
 }
 
-/* The bot that flies `ship`, which is added if it is new. */
-static bot *bot_for(bots *bots, const orr_entity *ship) {
-    size_t low = 0;
-    size_t high = bots->count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (bots->items[middle].pilot.ship == ship->id) return &bots->items[middle];
-        if (bots->items[middle].pilot.ship < ship->id) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    bots->items = mem_grow(bots->items, &bots->capacity, bots->count + 1, sizeof *bots->items);
-    bot *added = &bots->items[low];
-    memmove(added + 1, added, (bots->count++ - low) * sizeof *added);
-    *added = (bot){.pilot = pilot_new(ship->id, bots->seed)};
-    snprintf(added->name, sizeof added->name, "%s", ship->ship.name);
-    return added;
-}
-
-/* The world is the only record of who is aboard, so refusals, kicks and restores need no special case. */
+/* The world is the only record of who is aboard, so refusals, kicks and restores need no special case. Both lists are
+ * in order of id. */
 static void sync_with_world(bots *bots, const orr_world *world) {
+    size_t kept = 0;
     orr_entity ship;
     for (size_t slot = 0; orr_world_entity(world, ORR_SHIP, slot, &ship); slot++) {
-        if (ship.ship.bot && strcmp(ship.ship.user, BOT_USER) == 0) bot_for(bots, &ship)->present = true;
-    }
-    size_t kept = 0;
-    for (size_t i = 0; i < bots->count; i++) {
-        if (!bots->items[i].present) continue;
-        bots->items[i].present = false;
-        if (kept != i) bots->items[kept] = bots->items[i];
+        if (!ship.ship.bot || strcmp(ship.ship.user, BOT_USER) != 0) continue;
+        while (kept < bots->count && bots->items[kept].pilot.ship < ship.id)
+            memmove(&bots->items[kept], &bots->items[kept + 1], (--bots->count - kept) * sizeof(bot));
+        if (kept == bots->count || bots->items[kept].pilot.ship != ship.id) {
+            bots->items = mem_grow(bots->items, &bots->capacity, bots->count + 1, sizeof(bot));
+            memmove(&bots->items[kept + 1], &bots->items[kept], (bots->count++ - kept) * sizeof(bot));
+            bots->items[kept] = (bot){.pilot = pilot_new(ship.id, bots->seed)};
+            snprintf(bots->items[kept].name, ORR_NAME_SIZE, "%s", ship.ship.name);
+        }
         kept++;
     }
     bots->count = kept;

@@ -72,7 +72,7 @@ static void look_over(sight *sight, double reach, bool feeling, int64_t current,
         if (!sight->gear.attack || actor.actor.invulnerable || (actor.actor.rolls && !harms)) continue;
         double cost = most(gap, 1) * (harms ? 1 : HARMLESS_FACTOR) * (actor.id == current ? CURRENT_TARGET_FACTOR : 1);
         if (gap > sight->gear.notice || !choice_prefers(&crowd->foe, &actor, cost)) continue;
-        if (!aiming_is_clear(sight, place_of(&actor))) continue;
+        if (!sight_has_line(sight, place_of(&actor))) continue;
         choice_offer(&crowd->foe, &actor, cost);
         crowd->foe_harms = harms;
     }

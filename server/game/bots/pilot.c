@@ -2,7 +2,6 @@
 
 #include "base/maths.h"
 #include "server/game/bots/aiming.h"
-#include "server/game/bots/arrival.h"
 #include "server/game/bots/buttons.h"
 
 /* Distances that it likes to keep from what it shoots. */
@@ -197,9 +196,8 @@ static intent mine(pilot *pilot, sight *sight) {
     choice rock = aiming_pick(sight, ORR_ASTEROID, pilot->target);
     choice orb = pick_orb(sight);
     if (orb.made) return (intent){towards(sight, place_of(&orb.entity)), rock};
-    if (rock.made && !ring_lies_between(sight, rock.entity.y)) {
+    if (rock.made && !ring_lies_between(sight, rock.entity.y))
         return (intent){shadow(sight, &rock.entity, aiming_standoff(sight, ROCK_STANDOFF)), rock};
-    }
     return (intent){roam(pilot, sight), rock};
 }
 
@@ -354,7 +352,7 @@ static choice ordered_target(const sight *sight, const order *attack) {
 
 static intent go(pilot *pilot, sight *sight, const order *order) {
     vec2 here = place_of(&sight->self), goal = box_clamp(sight_bounds(sight), order->place);
-    intent intent = {round_terrain(pilot, sight, goal, arrival_velocity(sight, goal, order->velocity))};
+    intent intent = {round_terrain(pilot, sight, goal, journey_arrive(sight, goal, order->velocity))};
     /* What lies beyond the goal is not in its way. */
     pilot->on_path |= sight_clearance(sight, here, goal) == 1;
     intent.arrival_s = sight->rules.think_s + length2(sub2(goal, here)) / fmax(length2(intent.velocity), 1);
@@ -364,7 +362,7 @@ static intent go(pilot *pilot, sight *sight, const order *order) {
 static intent hunt(pilot *pilot, sight *sight, choice target) {
     vec2 place = place_of(&target.entity);
     bool far = length2(sub2(place, place_of(&sight->self))) > target.entity.radius + 2 * RIVAL_STANDOFF;
-    if (sight->gear.attack && !far && aiming_is_clear(sight, place)) return duel(pilot, sight, target);
+    if (sight->gear.attack && !far && sight_has_line(sight, place)) return duel(pilot, sight, target);
     return go(pilot, sight, &(order){.place = place, .velocity = velocity_of(&target.entity)});
 }
 
@@ -430,7 +428,7 @@ orr_input pilot_think(pilot *pilot, sight *sight, const orders *orders) {
     choice ordered = ordered_target(sight, &orders->attack);
     intent intent = {0};
     if (move_as_ordered(pilot, sight, orders, ordered, &intent)) {
-        bool in_line = ordered.made && aiming_is_clear(sight, place_of(&ordered.entity));
+        bool in_line = ordered.made && sight_has_line(sight, place_of(&ordered.entity));
         intent.target = in_line ? ordered : pick_target(pilot, sight, &crowd);
         ordered.made = in_line;
     } else {

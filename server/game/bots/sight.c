@@ -42,7 +42,6 @@ bool sight_shows(const sight *sight, const orr_entity *entity) {
 void sight_free(sight *sight) {
     secrecy_clear(&sight->secrecy);
     free(sight->slots);
-    free(sight->cover_slots);
 }
 
 view_iterator sight_query(sight *sight, orr_kind kind, vec2 reach) {
@@ -56,11 +55,8 @@ view_iterator sight_query(sight *sight, orr_kind kind, vec2 reach) {
     return (view_iterator){sight, kind, keep_visible(&sight->viewer, sight->world, kind, sight->slots, count)};
 }
 
-bool view_next(view_iterator *view_iterator, orr_entity *entity) {
-    if (view_iterator->left == 0) return false;
-    view_iterator->left--;
-    return orr_world_entity(view_iterator->sight->world, view_iterator->kind,
-                            view_iterator->sight->slots[view_iterator->left], entity);
+bool view_next(view_iterator *seen, orr_entity *entity) {
+    return seen->left > 0 && orr_world_entity(seen->sight->world, seen->kind, seen->sight->slots[--seen->left], entity);
 }
 
 orr_box sight_bounds(const sight *sight) {

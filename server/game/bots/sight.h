@@ -34,8 +34,6 @@ typedef struct sight {
     size_t path_work; /* Waypoints that all pilots have searched in this tick. */
     uint32_t *slots;  /* Scratch for view queries. */
     size_t slot_capacity;
-    uint32_t *cover_slots; /* The same, for a query made during another. */
-    size_t cover_capacity;
 } sight;
 
 /* Makes it the sight of one ship. False if that has gone. */
@@ -55,6 +53,11 @@ static inline double sight_clearance(const sight *sight, vec2 from, vec2 to) {
     return orr_world_circle_clearance(sight->world, from, to, sight->self.radius);
 }
 
+/* Whether a bullet would get to `place` without meeting cover. */
+static inline bool sight_has_line(const sight *sight, vec2 place) {
+    return !orr_world_raycast(sight->world, place_of(&sight->self), place, NULL);
+}
+
 static inline bool is_hull_low(const sight *sight) {
     return sight->self.ship.hp < 0.35 * sight->self.ship.max_hp;
 }
@@ -68,10 +71,11 @@ typedef struct view_iterator {
 
 /* What is in the pilot's view and also within `reach` of it along each axis. */
 view_iterator sight_query(sight *sight, orr_kind kind, vec2 reach);
-bool view_next(view_iterator *view_iterator, orr_entity *entity);
+bool view_next(view_iterator *seen, orr_entity *entity);
 
 /* Where the ship can fly: the sealed arena, or else the world. */
 orr_box sight_bounds(const sight *sight);
+
 /* The best of several candidates so far. Ties go to the lowest id, because a view has no order. */
 typedef struct choice {
     bool made;
