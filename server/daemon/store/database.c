@@ -8,16 +8,22 @@
 
 #include "base/error.h"
 #include "proto/json/packed.h"
+#include "server/daemon/ops/logger.h"
 
 #define SCHEMA_VERSION 1
 #define APPLICATION_ID 1330795097 /* "ORRY" */
 #define PAGE_ROWS 256
+/* Of guests' rows, this many of the longest played are kept, and as many of the latest seen. Time is what a flood of
+ * new guests cannot fake. The others go once for each SWEEP_ROWS that are added. */
+#define GUESTS_KEPT 100000
+#define SWEEP_ROWS 1000
 /* Short, because the caller may be the thread that syncs a log. */
 #define LOCK_PATIENCE_MS 200
 #define SCRUB_PATIENCE_MS 5000
 
 #define SPELL(number) #number
 #define SPELL_VALUE(number) SPELL(number)
+#define NOW "CAST(strftime('%s') AS INTEGER)"
 
 /* A rollback journal is deleted by each commit, where a write-ahead log would keep copies of what is erased. */
 static const char PRAGMAS[] = "PRAGMA journal_mode = DELETE; PRAGMA synchronous = EXTRA; PRAGMA secure_delete = ON;"
@@ -27,7 +33,8 @@ static const char PRAGMAS[] = "PRAGMA journal_mode = DELETE; PRAGMA synchronous 
 /* clang-format off */
 static const char SCHEMA[] =
     "CREATE TABLE saves (id INTEGER PRIMARY KEY, game TEXT NOT NULL, user TEXT NOT NULL, guest INTEGER NOT NULL,"
-    " lease INTEGER NOT NULL, version INTEGER NOT NULL, data BLOB, UNIQUE (user, guest, game)) STRICT;"
+    " lease INTEGER NOT NULL, version INTEGER NOT NULL, played_s INTEGER NOT NULL DEFAULT 0,"
+    " seen_at INTEGER NOT NULL DEFAULT (" NOW "), data BLOB, UNIQUE (user, guest, game)) STRICT;"
     "PRAGMA application_id = " SPELL_VALUE(APPLICATION_ID) "; PRAGMA user_version = " SPELL_VALUE(SCHEMA_VERSION);
 /* clang-format on */
 
@@ -36,6 +43,10 @@ static const char SCHEMA[] =
 #define LISTING(filter)                                                                         \
     "SELECT lease, version, data, id, game, user, guest FROM saves WHERE " filter MATCHING_ROWS \
     " AND data NOT NULL AND id > ?4 ORDER BY id"
+#define COUNT_PLAY "played_s = played_s + max(0, " NOW " - seen_at), seen_at = " NOW
+#define FIRST_GUESTS(order) "(SELECT id FROM saves WHERE guest ORDER BY " order " LIMIT " SPELL_VALUE(GUESTS_KEPT) ")"
+#define LONGEST_PLAYED FIRST_GUESTS("played_s DESC, id")
+#define LATEST_SEEN FIRST_GUESTS("seen_at DESC, id DESC")
 #define UPSERT "INSERT INTO saves (game, user, guest, lease, version, data) VALUES (?1, ?2, ?3, ?4, "
 
 /* After its first failure every call does nothing, so only the end need look. */
@@ -178,16 +189,26 @@ database_outcome database_list_games(const char *path, save_records *found, orr_
     return end(&self, "COMMIT");
 }
 
+static void sweep_guests(transaction *self) {
+    execute(self, "DELETE FROM saves WHERE guest AND id NOT IN " LONGEST_PLAYED " AND id NOT IN " LATEST_SEEN);
+    int dropped = self->outcome == DATABASE_DONE ? sqlite3_changes(self->connection) : 0;
+    if (dropped > 0) logger_warn(NULL, "%s has too many guests; dropping the %d who played least", self->path, dropped);
+}
+
 database_outcome database_load(const char *path, save_records *records, orr_error *error) {
     transaction self = begin(path, error);
+    bool sweeps = false;
     for (size_t i = 0; i < records->count; i++) {
         save_record *record = &records->items[i];
-        change(&self, UPSERT "0, NULL) ON CONFLICT DO UPDATE SET lease = ?4", record);
+        change(&self, UPSERT "0, NULL) ON CONFLICT DO UPDATE SET lease = ?4, seen_at = " NOW, record);
+        int64_t added = self.outcome == DATABASE_DONE ? sqlite3_last_insert_rowid(self.connection) : 0;
+        if (added > GUESTS_KEPT && added % SWEEP_ROWS == 0) sweeps = true;
         save_record row = read_row(&self, record);
         record->version = row.version;
         record->has_data = row.has_data;
         record->data = row.data;
     }
+    if (sweeps) sweep_guests(&self);
     return end(&self, "COMMIT");
 }
 
@@ -198,6 +219,7 @@ database_outcome database_write(const char *path, save_records *records, buffer 
         save_record row = read_row(&self, record);
         bool holds = row.lease == record->lease, stores = holds && record->has_data && record->version > row.version;
         if (stores) change(&self, "UPDATE saves SET version = ?5, data = ?6 WHERE " ITS_ROW, record);
+        if (holds) change(&self, "UPDATE saves SET " COUNT_PLAY " WHERE " ITS_ROW, record);
         if (holds && record->left) change(&self, "DELETE FROM saves WHERE data IS NULL AND " ITS_ROW, record);
         if (news && (stores || (holds && record->left))) {
             json_writer json = {.out = news};
