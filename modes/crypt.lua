@@ -145,11 +145,19 @@ config.sprites.ogre.size = 96
 
 ---@alias Place {x: number, y: number}
 ---@alias Saved {gold: integer, might: integer, vigour: integer, class: integer}
----@alias Hero {saved: Saved, asked?: "class"|"shop", at_shop?: boolean, who?: string, fell?: Place}
+
+---@class Hero
+---@field saved Saved
+---@field identity integer With the name, what tells it from others if it leaves and joins again.
+---@field name string
+---@field bot boolean
+---@field asked? "class"|"shop"
+---@field at_shop? boolean
+---@field fell? Place
 
 ---@class Crypt
 ---@field heroes table<integer, Hero>
----@field deserted table<string, Place> Where those lay who left while they were down.
+---@field deserted Hero[] Those who left while they were down.
 ---@field found table<string, boolean>
 state = {heroes = {}, deserted = {}, step = 1, found = {}, spells = 0}
 
@@ -171,7 +179,7 @@ local function equip_party()
     local saved = state.heroes[ship.id].saved
     local class, weapon = CLASSES[saved.class], nil
     for _, name in ipairs(class.weapons) do weapon = state.found[name] and name or weapon or name end
-    local max_hp = config.bodies[class.body].hp + 15 * saved.vigour
+    local max_hp = world.tunable("bodies." .. class.body .. ".hp") + 15 * saved.vigour
     cmd.set_ship{ship = ship.id, team = 1, body = class.body, weapon = weapon, max_hp = max_hp,
                  damage = PARTY_DAMAGE[math.min(#ships, 4)] * (1 + 0.1 * saved.might)}
     if ship.alive and max_hp > ship.max_hp then cmd.heal{ship = ship.id, amount = max_hp - ship.max_hp} end
@@ -200,17 +208,19 @@ end
 function on.join(event)
   local ship, saved = world.ship(event.ship), event.saved
   if not ship then return end
-  local who = not ship.bot and (ship.user ~= "" and ship.user or ship.name) or nil
-  state.heroes[ship.id] = {who = who, saved = {gold = saved.gold or 0, might = saved.might or 0,
-                                               vigour = saved.vigour or 0,
-                                               class = saved.class or (ship.id - 1) % #CLASSES + 1}}
+  state.heroes[event.ship] = {
+    identity = event.identity, name = ship.name, bot = ship.bot,
+    saved = {gold = saved.gold or 0, might = saved.might or 0, vigour = saved.vigour or 0,
+             class = saved.class or (event.ship - 1) % #CLASSES + 1},
+  }
   equip_party()
-  welcome(ship.id)
-  local fell = who and state.deserted[who]
-  if who and fell then -- Leaving is no way to be raised.
-    state.deserted[who] = nil
-    cmd.place_ship{ship = ship.id, x = fell.x, y = fell.y}
-    return cmd.set_ship{ship = ship.id, hp = 0}
+  welcome(event.ship)
+  for i, deserter in ipairs(state.deserted) do -- Leaving is no way to be raised.
+    if event.identity ~= 0 and deserter.identity == event.identity or deserter.name == event.name then
+      table.remove(state.deserted, i)
+      cmd.place_ship{ship = event.ship, x = deserter.fell.x, y = deserter.fell.y}
+      return cmd.set_ship{ship = event.ship, hp = 0}
+    end
   end
   for _, friend in ipairs(world.ships()) do
     if friend.alive and friend.id ~= event.ship and distance(friend, event) > 500 then
@@ -221,8 +231,8 @@ end
 
 function on.leave(event)
   local hero = state.heroes[event.ship]
-  if hero and hero.who then state.deserted[hero.who] = hero.fell end
   state.heroes[event.ship] = nil
+  if hero and hero.fell and not hero.bot then table.insert(state.deserted, hero) end
   equip_party()
 end
 
@@ -383,7 +393,6 @@ function on.round_start()
 end
 
 function on.round_over(event)
-  cancel("beat")
   report{won = event.reason == "victory", step = state.step}
 end
 

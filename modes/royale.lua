@@ -179,18 +179,10 @@ end
 
 ---- The storm ----
 
----@param name string
----@return Zone?
-local function zone_named(name)
-  for _, zone in ipairs(world.zones()) do
-    if zone.name == name then return zone end
-  end
-end
-
 -- Each circle lies on the way from the middle of the island to the eye, and so within the one before.
 local function mark_next_circle()
   state.stage, state.closing, state.seconds = state.stage + 1, false, math.ceil(params.calm_s)
-  local radius, old = RADII[state.stage], zone_named("Safe")
+  local radius, old = RADII[state.stage], world.zone("Safe")
   local share = 1 - radius / FIRST_RADIUS
   local x, y = CENTRE + share * (state.eye.x - CENTRE), CENTRE + share * (state.eye.y - CENTRE)
   state.circle = {x = x, y = y, radius = radius}
@@ -199,7 +191,7 @@ local function mark_next_circle()
 end
 
 local function run_storm()
-  local storm = assert(zone_named("Storm"))
+  local storm = assert(world.zone("Storm"))
   for _, ship in ipairs(living_ships()) do
     if distance(ship, storm) > storm.radius then
       cmd.hurt{ship = ship.id, amount = params.storm_damage * state.stage}
@@ -306,7 +298,7 @@ local function start_fight(ships)
   land(ships)
   mark_next_circle()
   count_the_living()
-  cmd.set{key = "world.late_after_s", value = 0}
+  cmd.set_round{open = false}
   cmd.announce{text = "Shoot a crate for a better gun!"}
   cmd.sound{sound = "start"}
 end
@@ -346,7 +338,7 @@ function on.round_start()
            kills = 0}
   for _, ship in ipairs(world.ships()) do arm(ship.id, "unarmed") end
   cmd.add_zone{name = "Storm", x = CENTRE, y = CENTRE, radius = FIRST_RADIUS, visible = true}
-  cmd.set{key = "world.late_after_s", value = 1e9} -- The countdown may wait for a rival.
+  cmd.set_round{open = true} -- Until the countdown is over.
   every(1, "second")
 end
 

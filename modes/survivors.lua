@@ -115,7 +115,7 @@ local UPGRADES = {
 
 ---@class Player
 ---@field stats table<string, number> By the `stat` of an upgrade.
----@field who? string What tells it from others if it leaves and joins again.
+---@field identity? integer With its name, what tells it from others if it leaves and joins again.
 ---@field revive_s? number How far its reviving had got when it left.
 ---@field wreck? {name: string, x: number, y: number, revive_s: number} While it is dead.
 
@@ -125,7 +125,7 @@ local UPGRADES = {
 ---@field wave integer
 ---@field players table<integer, Player> By ship.
 ---@field tally table<string, integer> For the report.
----@field deserted? table<string, {x: number, y: number, revive_s: number}> The wrecks of those who left, by `who`.
+---@field deserted? {identity?: integer, wreck: table}[] Those who left a wreck.
 state = {phase = "over", beats = 0, wave = 0, players = {}, tally = {}}
 
 ---@return Ship[]
@@ -153,12 +153,10 @@ end
 ---- Players: upgrades, the nova and reviving ----
 
 ---@param ship Ship
+---@param identity? integer
 ---@return Player
-local function enlist(ship)
-  local stats = {repair = 0, nova = 1, flak = 0}
-  -- The server numbers those who give no name afresh each time.
-  local who = ship.user ~= "" and not ship.bot and ship.user or ship.name:gsub("^pilot %d+$", "pilot")
-  state.players[ship.id] = {stats = stats, who = who}
+local function enlist(ship, identity)
+  state.players[ship.id] = {stats = {repair = 0, nova = 1, flak = 0}, identity = identity ~= 0 and identity or nil}
   if ship.body == "" then cmd.set_ship{ship = ship.id, body = "fighter"} end
   return state.players[ship.id]
 end
@@ -179,21 +177,27 @@ end
 function on.join(event)
   local ship = world.ship(event.ship)
   if not ship then return end
-  local player = enlist(ship)
-  local wreck = state.deserted and state.deserted[player.who]
-  if not wreck or state.phase == "over" or not ship.alive then return end
-  state.deserted[player.who], player.revive_s = nil, wreck.revive_s
-  cmd.place_ship{ship = ship.id, x = wreck.x, y = wreck.y}
-  cmd.set_ship{ship = ship.id, hp = 0}
+  local player = enlist(ship, event.identity)
+  if state.phase == "over" or not ship.alive then return end
+  for i, deserter in ipairs(state.deserted or {}) do
+    local wreck = deserter.wreck
+    if player.identity and deserter.identity == player.identity or wreck.name == ship.name then
+      table.remove(state.deserted, i)
+      player.revive_s = wreck.revive_s
+      cmd.place_ship{ship = ship.id, x = wreck.x, y = wreck.y}
+      return cmd.set_ship{ship = ship.id, hp = 0}
+    end
+  end
 end
 
 function on.leave(event)
   local player = state.players[event.ship]
-  if player and player.wreck and player.who then
+  local wreck = player and player.wreck
+  if wreck then
+    clear_wreck(event.ship)
     state.deserted = state.deserted or {}
-    state.deserted[player.who] = {x = player.wreck.x, y = player.wreck.y, revive_s = player.wreck.revive_s}
+    table.insert(state.deserted, {identity = player.identity, wreck = wreck})
   end
-  if player then clear_wreck(event.ship) end
   state.players[event.ship] = nil
 end
 
@@ -433,8 +437,9 @@ local function follow_params()
 end
 
 function on.round_start()
+  local veterans = state.players
   state = {phase = "horde", beats = 0, wave = 0, players = {}, tally = {kills = 0, revives = 0, horde = 0}}
-  for _, ship in ipairs(world.ships()) do enlist(ship) end
+  for _, ship in ipairs(world.ships()) do enlist(ship, veterans[ship.id] and veterans[ship.id].identity) end
   follow_params()
   every(BEAT_S, "beat")
 end

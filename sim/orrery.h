@@ -218,7 +218,8 @@ typedef enum orr_command_type {
     ORR_CMD_SPEAK,
     ORR_CMD_SAY,
     ORR_CMD_SET_CAMERA,
-    ORR_CMD_SOUND
+    ORR_CMD_SOUND,
+    ORR_CMD_SET_ROUND
 } orr_command_type;
 
 /* The default of a real field that depends on the world. The step replaces it with the value that it used. */
@@ -268,7 +269,7 @@ typedef struct orr_command {
         struct {
             char name[ORR_NAME_SIZE], user[ORR_USER_SIZE];
             bool bot, connected;
-            int64_t team;
+            int64_t team, identity;
             char body[ORR_NAME_SIZE], sprite[ORR_NAME_SIZE];
             orr_table saved;
         } join;
@@ -390,6 +391,9 @@ typedef struct orr_command {
             char text[ORR_TEXT_SIZE];
             bool draw, victory, defeat;
         } end_round;
+        struct {
+            bool open;
+        } set_round;
         struct {
             int64_t team;
             char text[ORR_TEXT_SIZE];

@@ -196,8 +196,8 @@ function world.actor(id) end
 ---@return Actor[]
 function world.actors(type) end
 
----The one with that id, or nil.
----@param id integer
+---The one with that id or name, or nil.
+---@param id integer|string
 ---@return Zone?
 function world.zone(id) end
 
@@ -383,6 +383,7 @@ function world.zones() end
 ---@field bot? boolean # Whether a bot flies it.
 ---@field team? integer # Its team; 0 for none.
 ---@field connected? boolean # Whether a player has just connected to fly it; see ship.join_shield_s.
+---@field identity? integer # Who its player is, for the event. A server gives a player's.
 ---@field body? string # A name in the config's bodies, or empty for none; ship.body if left out.
 ---@field sprite? string # A name in the config's sprites, in place of its body's.
 ---@field saved? table # Its user's saved data, for the event. A server gives a player's.
@@ -911,12 +912,20 @@ function cmd.set_camera(fields) end
 ---@param fields Sound
 function cmd.sound(fields) end
 
+---@class SetRound
+---@field open boolean # If false, whoever comes is late; see world.late_join.
+
+---Holds this round open to newcomers, or closes it. Left alone, a round closes after 10 s.
+---@param fields SetRound
+function cmd.set_round(fields) end
+
 ---@class JoinEvent
 ---@field ship integer # The ship.
 ---@field name string # Its name.
 ---@field x number # Where.
 ---@field y number # Where.
 ---@field saved table # What this game last saved for its user; empty for a newcomer or a bot. No client is sent it.
+---@field identity integer # The same whenever this user or guest joins this room, under any name; 0 for a bot. No client is sent it.
 ---@field tick integer # When.
 
 ---@class LeaveEvent
@@ -1259,7 +1268,6 @@ bot = {}
 ---@field blips? "auto"|"all"|"team"|"none" # Whose places the minimap and far-off events give away. auto is team while ships are on different teams or anything hides them, and otherwise all.
 ---@field line_of_sight? boolean # Whether cover hides things. A player is then sent only what their team can see.
 ---@field late_join? "play"|"watch"|"refuse" # What becomes of a player who comes late: they play at once, watch until the round is over, or are refused.
----@field late_after_s? number # For how long after a round's start a player is still in time.
 
 ---@class ShipConfig
 ---@field capacity? integer # Most ships at once.

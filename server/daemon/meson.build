@@ -69,7 +69,6 @@ server_sources += files(
   'room/room.c',
   'room/room_link.c',
   'room/tick_clock.c',
-  'seats/answers.c',
   'seats/players.c',
   'service.c',
   'settings/mode_choice.c',

@@ -36,6 +36,11 @@ static bool end_round(const command_call *call) {
     return true;
 }
 
+static bool set_round(const command_call *call) {
+    call->world->round.entry = call->command->set_round.open ? ENTRY_OPEN : ENTRY_CLOSED;
+    return true;
+}
+
 static bool check_ending(const orr_command *command, orr_error *error) {
     const __typeof__(command->end_round) *given = &command->end_round;
     bool winner = command->ship || given->team;
@@ -46,6 +51,7 @@ static bool check_ending(const orr_command *command, orr_error *error) {
 }
 
 static const char *const phase_names[] = {"playing", "intermission", NULL};
+static const char *const entry_names[] = {"timed", "open", "closed", NULL};
 static const char *const blip_names[] = {"auto", "all", "team", "none", NULL};
 static const char *const late_join_names[] = {"play", "watch", "refuse", NULL};
 static const char *const ending_names[] = {"ring_broken", "time", "command", "victory", "defeat", NULL};
@@ -71,8 +77,6 @@ static const field tunables[] = { /* key, default, least, most, when a change ap
             .since = 3),
     TUNABLE(world.late_join, 0, 0, 0, LIVE, "What becomes of a player who comes late: they play at once, watch until the "
             "round is over, or are refused.", .choices = late_join_names, .cosmetic = true, .since = 3),
-    SECONDS(world.late_after_s, 10, "For how long after a round's start a player is still in time.", .legacy = 10,
-            .cosmetic = true, .since = 3),
 };
 
 static const field world_fields[] = {
@@ -83,6 +87,7 @@ static const field round_fields[] = {
     ONE(round, number, WITHIN(1, ORR_INT_MAX, "The round, from 1.")),
     ONE(round, phase, .choices = phase_names, .doc = "Whether it is over."),
     ONE(round, phase_start_tick, WHOLE("When this phase began.")),
+    ONE(round, entry, .choices = entry_names, .doc = "What set_round has said, if anything.", .since = 3),
 };
 
 static const field outcome_fields[] = {
@@ -121,6 +126,9 @@ static const command_def commands[] = {
         ARGUMENT(end_round, draw, .doc = "Whether it is a draw, which has no winner.", .since = 3),
         ARGUMENT(end_round, victory, .doc = "Whether everybody has won together. It is then the round's reason.", .since = 3),
         ARGUMENT(end_round, defeat, .doc = "Whether everybody has lost together, likewise.", .since = 3))},
+    [ORR_CMD_SET_ROUND] = {set_round, .since = 3, .schema = SCHEMA("set_round",
+        "Holds this round open to newcomers, or closes it. Left alone, a round closes after 10 s.",
+        ARGUMENT(set_round, open, .required = true, .doc = "If false, whoever comes is late; see world.late_join."))},
 };
 
 static const schema events[] = {

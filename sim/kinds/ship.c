@@ -385,6 +385,7 @@ static const command_def commands[] = {
         ARGUMENT(join, bot, .doc = "Whether a bot flies it."),
         TEAM(join, "Its team; 0 for none.", .since = 2),
         ARGUMENT(join, connected, .doc = "Whether a player has just connected to fly it; see ship.join_shield_s.", .since = 3),
+        NUMBER(join, identity, 0, 0, UINT32_MAX, "Who its player is, for the event. A server gives a player's.", .since = 3),
         GEAR("body", join.body, "A name in the config's bodies, or empty for none; ship.body if left out."),
         SPRITE(join, ", in place of its body's."),
         ARGUMENT(join, saved, .doc = "Its user's saved data, for the event. A server gives a player's.", .since = 3))},
@@ -445,7 +446,8 @@ static const command_def commands[] = {
 
 static const schema events[] = {
     [ORR_EVENT_JOIN] = SCHEMA("join", "A ship joined.", EVENT_SHIP, HAS(name, "Its name."), EVENT_PLACE,
-        AS("saved", table, "What this game last saved for its user; empty for a newcomer or a bot. No client is sent it.")),
+        AS("saved", table, "What this game last saved for its user; empty for a newcomer or a bot. No client is sent it."),
+        AS("identity", tag, "The same whenever this user or guest joins this room, under any name; 0 for a bot. No client is sent it.")),
     [ORR_EVENT_SAVE] = SCHEMA("save", "A save command was given. No client is sent this.", EVENT_SHIP,
         AS("data", table, "What is to be saved.")),
     [ORR_EVENT_LEAVE] = SCHEMA("leave", "A ship left.", EVENT_SHIP, HAS(name, "Its name."), EVENT_PLACE),

@@ -10,10 +10,13 @@
 #include "sim/tables/levels.h"
 #include "sim/tables/tunables.h"
 
+typedef enum round_entry { ENTRY_TIMED, ENTRY_OPEN, ENTRY_CLOSED } round_entry;
+
 typedef struct round_state {
     int64_t number;
     orr_phase phase;
     int64_t phase_start_tick;
+    round_entry entry;
 } round_state;
 
 /* Of the last round to end. */

@@ -13,6 +13,9 @@
 #include "sim/systems/ships/ships.h"
 #include "sim/systems/terrain/level.h"
 
+/* For how long a round is open to newcomers, unless set_round says otherwise. */
+#define ENTRY_S 10
+
 /* A stream for each kind, so that a change to one cannot move another's dice. Later kinds draw in their own order. */
 static void seed_streams(orr_world *world) {
     static const orr_kind first[] = {ORR_TERRAIN, ORR_ROID, ORR_ASTEROID, ORR_SHIP, ORR_ORB, ORR_DEBRIS, ORR_BULLET};
@@ -60,9 +63,9 @@ int64_t round_phase_end_tick(const orr_world *world) {
 
 /* There is always the tick after its start, since a round may have no intermission before it. */
 bool round_is_closed(const orr_world *world) {
-    const __typeof__(world->config->world) *config = &world->config->world;
-    return config->late_join != 0 && world->round.phase == ORR_PLAYING &&
-           world->tick > world->round.phase_start_tick + 1 + ticks_in(world, config->late_after_s);
+    const round_state *round = &world->round;
+    if (world->config->world.late_join == 0 || round->phase != ORR_PLAYING || round->entry == ENTRY_OPEN) return false;
+    return world->tick > round->phase_start_tick + 1 + (round->entry == ENTRY_TIMED ? ticks_in(world, ENTRY_S) : 0);
 }
 
 static int64_t bounded(int64_t score) {

@@ -57,7 +57,6 @@ struct orr_config {
         int64_t tick_rate, width, height, talent_score, actor_capacity;
         uint64_t seed;
         unsigned blips, late_join;
-        double late_after_s;
         bool line_of_sight;
         double view_width, view_height, rest_speed, time_limit_s, intermission_s, xp_score;
     } world;

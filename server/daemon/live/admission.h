@@ -1,8 +1,8 @@
 /* How a client that the lobby has passed comes into a room, and how anybody is put out of one. */
 #pragma once
 
+#include "server/daemon/live/live.h"
 #include "server/daemon/ops/reservations.h"
-#include "server/daemon/seats/players.h"
 
 /* A client on its way from the lobby to a room. */
 typedef struct arrival {
@@ -22,7 +22,7 @@ void admission_take_arrival(room *self, void *data);
 /* Whether a player who came now would be late, and so watch or be refused. */
 bool admission_is_closed(const players *seated);
 /* After every step: gives ships to those who have been watching, if the room is open again. */
-void admission_seat_latecomers(players *seated);
+void admission_seat_latecomers(live_room *self);
 /* The room_job for a user_seat in another room, which ends that user's earlier ones. */
 void admission_unseat_user(room *self, void *data);
 /* Removes a client and any ship of theirs. With a `reason`, that also ends the session. */

@@ -18,6 +18,8 @@
 
 /* How long a paused room holds its replies for a disk that is slow to keep their commands. */
 #define SAVING_MAX_NS 500000000
+/* So that players who come and go cannot play a paused match on. */
+#define TICKS_LENT_MAX 60
 
 room_parts rooms_parts(const char *name, room_origin origin) {
     room_parts parts = {.config = {.origin = origin, .own_bots = -1}};
@@ -199,7 +201,7 @@ static bool step(room *base) {
     bool upgraded = upgrade_if_due(base, &self->mode, &self->config);
     command_queue_advance(&self->queue, orr_world_tick(base->world));
     room_mode_after_step(&self->mode);
-    admission_seat_latecomers(&self->players);
+    admission_seat_latecomers(self);
     if (self->config_unsaved) save_config(self);
     self->config_unsaved |= upgraded; /* A tick later, so that they cannot be taken for the old log's. */
     return true;
@@ -207,6 +209,7 @@ static bool step(room *base) {
 
 /* Every tick is timed, the last with the snapshots that follow it. */
 static uint64_t run(room *self, ticks_due due, uint64_t began_ns) {
+    ((live_room *)self)->ticks_lent = 0;
     self->lost_ns += due.lost_ns;
     for (uint64_t i = 1; i < due.ticks; i++) {
         room_step(self);
@@ -266,9 +269,18 @@ static void offer_buttons(live_room *self) {
                                 by_mode || self->room.events_wanted >> ORR_EVENT_BUTTON & 1);
 }
 
+/* A user's join elsewhere waits for what on.leave saves here, and only ticks can run that. */
+static void lend_ticks(live_room *self) {
+    while (self->room.clients.playback.paused && self->ticks_lent < TICKS_LENT_MAX && saves_are_wanted(&self->saves)) {
+        self->ticks_lent++;
+        room_step(&self->room);
+    }
+}
+
 static bool tend(room *base, double elapsed_s) {
     live_room *self = (live_room *)base;
     offer_buttons(self);
+    lend_ticks(self);
     bool owes_saves = saves_tend(&self->saves);
     recorder_poll(self->recorder);
     save_waiting_commands(self);
@@ -293,19 +305,20 @@ static void finish(room *base, const room_closure *closure) {
 }
 
 static void summarise(const room *base, room_summary *summary) {
+    const live_room *self = (const live_room *)base;
     room_metrics *metrics = &summary->metrics;
-    recorder_stats log = recorder_read_stats(((const live_room *)base)->recorder);
-    const room_mode *mode = &((const live_room *)base)->mode;
-    metrics->mode_errors = mode->mistakes;
-    if (mode->running) memcpy(summary->mode, mode_code_name(mode_code_of(mode->running)), sizeof summary->mode);
+    recorder_stats log = recorder_read_stats(self->recorder);
+    const mode *running = self->mode.running;
+    if (running) memcpy(summary->mode, mode_code_name(mode_code_of(running)), sizeof summary->mode);
+    metrics->mode_errors = self->mode.mistakes;
     metrics->recording = log.recording;
     metrics->log_bytes = log.bytes;
     metrics->log_errors = log.errors;
     metrics->log_lost_ticks = log.lost_ticks;
-    summary->was_configured = ((const live_room *)base)->config.was_configured;
-    summary->closed = admission_is_closed(&((const live_room *)base)->players);
-    summary->clients += saves_leaving_count(&((const live_room *)base)->saves);
-    summary->places_taken = players_places_taken(&((const live_room *)base)->players);
+    summary->was_configured = self->config.was_configured;
+    summary->closed = admission_is_closed(&self->players);
+    summary->clients += saves_leaving_count(&self->saves);
+    summary->places_taken = players_places_taken(&self->players);
 }
 
 static void close_match(room *base, bool for_good) {

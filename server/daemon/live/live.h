@@ -25,6 +25,7 @@ typedef struct live_room {
     room_config config;
     config_change plan; /* For live_reconfigure. */
     ban_list mutes;     /* A copy of the server's. */
+    int ticks_lent;     /* During this pause, to users who have joined other rooms. */
     bool config_unsaved;
     bool waiting_unsaved;    /* Set it after scheduling a command. */
     uint64_t saving_ends_ns; /* Replies wait for the disk until then at most. */

@@ -1,11 +1,10 @@
 #include "server/daemon/live/requests.h"
-#include "server/daemon/seats/answers.h"
 
 #include <inttypes.h>
 
+#include "base/error.h"
 #include "server/daemon/live/admission.h"
 #include "server/daemon/live/chat.h"
-#include "server/daemon/live/live.h"
 #include "server/daemon/ops/logger.h"
 
 static void decline(session *client, const char *reason) {
@@ -14,15 +13,25 @@ static void decline(session *client, const char *reason) {
     session_fail(client, &error);
 }
 
-static void take_answer(room_client *person, const wire_answer *answer) {
-    orr_error error;
-    if (!answer_accept(&person->answer, answer, person->room->world, person->ship, &error))
-        decline(person->session, error.message);
-}
-
-static void take_speech(room_client *person, const wire_speech *speech) {
-    orr_error error;
-    if (!chat_accept(person, speech, &error)) decline(person->session, error.message);
+/* It waits for the next tick. The world would refuse the same things, but a paused room may never take that step. */
+static bool take_answer(room_client *person, const wire_answer *answer, orr_error *error) {
+    int64_t ship = person->ship;
+    if (ship == 0) return FAIL(error, "only a player can answer a question");
+    if (answer->ship != 0 && answer->ship != ship)
+        return FAIL(error, "ship %" PRId64 " is not yours, so you cannot answer for it", answer->ship);
+    orr_question open;
+    if (!orr_world_question(person->room->world, ship, &open))
+        return FAIL(error, "your ship has no question to answer");
+    if (strcmp(answer->key, open.key) != 0)
+        return FAIL(error, "your open question is \"%s\", not \"%s\"", open.key, answer->key);
+    if (person->answer.choice != 0 || (answer->question != 0 && answer->question != open.id))
+        return FAIL(error, "that question has already been answered");
+    if (answer->choice < 1 || (size_t)answer->choice > open.choices.count)
+        return FAIL(error, "choice is %" PRId64 "; \"%s\" has the choices 1 to %zu", answer->choice, open.key,
+                    open.choices.count);
+    person->answer = *answer;
+    person->answer.ship = ship;
+    return true;
 }
 
 static void take_input(room_client *person, const wire_input *input) {
@@ -45,6 +54,7 @@ void requests_take(void *context, session *client, const wire_request *request) 
     (void)context;
     room_client *person = client->owner;
     room *self = person->room;
+    orr_error error;
     switch (request->type) {
     case WIRE_INPUT:
         if (person->role != ROLE_SPECTATOR) take_input(person, &request->input);
@@ -57,10 +67,10 @@ void requests_take(void *context, session *client, const wire_request *request) 
         take_control(person, &request->control);
         break;
     case WIRE_ANSWER:
-        take_answer(person, &request->answer);
+        if (!take_answer(person, &request->answer, &error)) decline(client, error.message);
         break;
     case WIRE_CHAT:
-        take_speech(person, &request->speech);
+        if (!chat_accept(person, &request->speech, &error)) decline(client, error.message);
         break;
     case WIRE_LEAVE:
         admission_remove(person, NULL);

@@ -168,14 +168,14 @@ static bool go_on_loading(room_saves *self, holder *user) {
     lease_status status = user->lease->status;
     wire_error reason;
     if (user->lease->wanted || !user->player->session) {
-        reason = wire_error_new("replaced", "you have joined again from somewhere else");
+        reason = players_joined_again();
     } else if (status == LEASE_HELD) {
         queue_join(self, user);
         return true;
     } else if (status != LEASE_WAITING) {
         reason = wire_error_new("unavailable", "the server cannot read your saved data now; try again later");
     } else if (clock_now_s() > user->gives_up_s) {
-        reason = wire_error_new("unavailable", "your saved data is still in use, as by a paused room; try again later");
+        reason = wire_error_new("unavailable", "your saved data is still in use; try again later");
     } else {
         return true;
     }
@@ -233,13 +233,12 @@ void saves_after_step(room_saves *self, const match *stepped) {
     record(self);
 }
 
-/* A paused room cannot let a ship go, so its player keeps it. */
 static void yield_ship(room_saves *self, const holder *user) {
     bool revoked = user->lease->status == LEASE_REVOKED;
-    if (!revoked && (!user->lease->wanted || self->players->room->clients.playback.paused)) return;
+    if (!revoked && !user->lease->wanted) return;
     room_client *player = pilot_of(self, user);
-    wire_error reason = revoked ? wire_error_new("kicked", "your saved data has been changed; join again")
-                                : wire_error_new("replaced", "you have joined again from somewhere else");
+    wire_error reason =
+        revoked ? wire_error_new("kicked", "your saved data has been changed; join again") : players_joined_again();
     if (player) players_dismiss(self->players, player, &reason);
 }
 
@@ -265,6 +264,14 @@ static size_t count_from(const room_saves *self, stage first, stage last) {
 
 bool saves_need_tick(const room_saves *self) {
     return count_from(self, LEAVING, LEAVING) > 0;
+}
+
+bool saves_are_wanted(const room_saves *self) {
+    for (size_t i = 0; i < self->count; i++) {
+        const holder *user = self->holders[i];
+        if (user->lease->wanted && user->stage >= JOINING && user->stage <= LEAVING) return true;
+    }
+    return false;
 }
 
 size_t saves_leaving_count(const room_saves *self) {

@@ -41,6 +41,8 @@ void saves_after_step(room_saves *self, const match *stepped);
 bool saves_tend(room_saves *self);
 /* Whether a ship has left, and the mode's answer to that waits for a tick. */
 bool saves_need_tick(const room_saves *self);
+/* Whether a user has joined again, and waits for a ship here to leave. */
+bool saves_are_wanted(const room_saves *self);
 /* How many have left, and cannot yet join elsewhere. */
 size_t saves_leaving_count(const room_saves *self);
 

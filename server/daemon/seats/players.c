@@ -1,12 +1,9 @@
 #include "server/daemon/seats/players.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 
-#include "host/player_name.h"
 #include "server/daemon/ops/logger.h"
-#include "server/daemon/seats/answers.h"
 #include "server/game/bots/bots.h"
 
 static void queue_leave(players *self, int64_t ship) {
@@ -18,6 +15,20 @@ static void queue_leave(players *self, int64_t ship) {
 
 static size_t ship_capacity(const players *self) {
     return (size_t)orr_config_number(orr_world_config(self->room->world), "ship.capacity");
+}
+
+wire_error players_no_room(const players *self) {
+    return wire_error_new("room_full", "the room is full: it takes %zu ships (ship.capacity)", ship_capacity(self));
+}
+
+wire_error players_joined_again(void) {
+    return wire_error_new("replaced", "you have joined again from somewhere else");
+}
+
+room_client *players_add(players *self, client_role role, session *client, const char *name, const char *user) {
+    room_client *player = client_list_add(&self->room->clients, role, client, name, user);
+    player->players = self;
+    return player;
 }
 
 static size_t coming_ship_count(const players *self) {
@@ -60,8 +71,7 @@ static void on_join_result(void *asker, const orr_result *result, int64_t tick) 
     players *self = player->players;
     if (player->joined_as) *player->joined_as = result->accepted ? result->id : -1;
     if (!result->accepted) {
-        wire_error full =
-            wire_error_new("room_full", "the room is full: it takes %zu ships (ship.capacity)", ship_capacity(self));
+        wire_error full = players_no_room(self);
         client_list_remove(&self->room->clients, player, &full);
         return;
     }
@@ -87,11 +97,8 @@ bool players_own_join(const queued_command *item) {
 }
 
 void players_restore_join(players *self, queued_command item) {
-    room_client *player =
-        client_list_add(&self->room->clients, ROLE_JOINING, NULL, item.command.join.name, item.command.join.user);
-    player->players = self;
     item.answer = on_join_result;
-    item.asker = player;
+    item.asker = players_add(self, ROLE_JOINING, NULL, item.command.join.name, item.command.join.user);
     command_queue_add(self->queue, item);
 }
 
@@ -108,6 +115,10 @@ size_t players_places_taken(const players *self) {
     return taken;
 }
 
+bool players_fill_room(const players *self) {
+    return players_places_taken(self) >= ship_capacity(self);
+}
+
 /* Otherwise one client could fill the room by joining and hanging up, again and again. */
 static bool dismiss_an_unused_ship(players *self) {
     for (size_t i = 0; i < self->room->clients.count; i++) {
@@ -117,28 +128,6 @@ static bool dismiss_an_unused_ship(players *self) {
         return true;
     }
     return false;
-}
-
-room_client *players_begin_join(players *self, session *client, const wire_hello *hello, const char *user, int64_t team,
-                                orr_command *join) {
-    if (self->room->clients.playback.paused && self->queue->due.count >= COMMAND_QUEUE_MAX) {
-        SESSION_FAIL(client, "room_full", "the room is paused with %d commands waiting", COMMAND_QUEUE_MAX);
-        return NULL;
-    }
-    *join = orr_command_new(ORR_CMD_JOIN);
-    if (!player_name_is_blank(hello->name))
-        snprintf(join->join.name, sizeof join->join.name, "%s", hello->name);
-    else
-        snprintf(join->join.name, sizeof join->join.name, "pilot %" PRIu64, client->id);
-    snprintf(join->join.user, sizeof join->join.user, "%s", user);
-    if (orr_config_revision(orr_world_config(self->room->world)) >= 2) join->join.team = team;
-    join->join.connected = orr_config_revision(orr_world_config(self->room->world)) >= 3;
-
-    room_client *player = client_list_add(&self->room->clients, ROLE_JOINING, client, join->join.name, user);
-    player->players = self;
-    player->hello = mem_alloc(1, sizeof *player->hello);
-    *player->hello = *hello;
-    return player;
 }
 
 void players_queue_join(players *self, room_client *player, queued_command join) {
@@ -178,8 +167,7 @@ void players_take_over(players *self, room_client *player, session *client, cons
 }
 
 static void await_player(players *self, const orr_entity *ship) {
-    room_client *player = client_list_add(&self->room->clients, ROLE_PLAYER, NULL, ship->ship.name, ship->ship.user);
-    player->players = self;
+    room_client *player = players_add(self, ROLE_PLAYER, NULL, ship->ship.name, ship->ship.user);
     player->ship = ship->id;
     player->joined_tick = -1;
     player->has_played = true;
@@ -297,13 +285,23 @@ static void submit_input(match *match, room_client *player) {
     match_submit(match, &command);
 }
 
+static void submit_answer(match *match, wire_answer *waiting) {
+    if (waiting->choice == 0) return;
+    orr_command command = orr_command_new(ORR_CMD_CHOOSE);
+    command.ship = waiting->ship;
+    command.choose.choice = waiting->choice;
+    memcpy(command.choose.key, waiting->key, sizeof command.choose.key);
+    match_submit(match, &command);
+    waiting->choice = 0;
+}
+
 static void submit_inputs(void *context, match *match) {
     const client_list *clients = &((players *)context)->room->clients;
     int64_t tick = orr_world_tick(match->world);
     for (size_t i = 0; i < clients->count; i++) {
         room_client *person = clients->items[i];
         if (person->role == ROLE_PLAYER && person->joined_tick < tick) submit_input(match, person);
-        answer_submit(&person->answer, match);
+        submit_answer(match, &person->answer);
     }
 }
 

@@ -23,9 +23,8 @@ void players_restore_join(players *self, queued_command item);
 /* Their inputs. */
 command_source players_source(players *self);
 
-/* Adds a client who is joining, and fills in its command. NULL if it has been turned away. */
-room_client *players_begin_join(players *self, session *client, const wire_hello *hello, const char *user, int64_t team,
-                                orr_command *join);
+/* `client` is NULL for one who is away. */
+room_client *players_add(players *self, client_role role, session *client, const char *name, const char *user);
 /* The welcome, or `room_full`, follows the next step. */
 void players_queue_join(players *self, room_client *player, queued_command join);
 /* Or tells the client why the token's ship was taken away. False if the token means nothing here. */
@@ -44,3 +43,8 @@ void players_dismiss(players *self, room_client *player, const wire_error *reaso
 bool players_is_unused(const room_client *player);
 /* Of ship.capacity. Bots and unused ships take none. */
 size_t players_places_taken(const players *self);
+bool players_fill_room(const players *self);
+
+/* Reasons to give a client. */
+wire_error players_no_room(const players *self);
+wire_error players_joined_again(void);

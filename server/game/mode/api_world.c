@@ -257,12 +257,18 @@ static orr_kind own_kind(lua_State *lua) {
     return (orr_kind)lua_tointeger(lua, lua_upvalueindex(1));
 }
 
+/* A zone may be given by its name. */
+static int64_t id_argument(lua_State *lua, orr_kind kind) {
+    bool named = kind == ORR_ZONE && lua_type(lua, 1) == LUA_TSTRING;
+    return named ? orr_world_zone_named(vm_of(lua)->world, lua_tostring(lua, 1)) : luaL_checkinteger(lua, 1);
+}
+
 static int world_one(lua_State *lua) {
     const orr_world *world = api_world(lua, "world");
     orr_kind kind = own_kind(lua);
     if (kind != ORR_SHIP && kind != ORR_ACTOR) vm_charge(lua, (double)orr_world_slots(world, kind) / 8);
     orr_entity entity;
-    if (!orr_world_find(world, kind, luaL_checkinteger(lua, 1), &entity) || is_hidden(vm_of(lua), &entity))
+    if (!orr_world_find(world, kind, id_argument(lua, kind), &entity) || is_hidden(vm_of(lua), &entity))
         return api_nil(lua);
     api_push_entity(lua, &entity);
     return 1;
@@ -308,8 +314,7 @@ static int world_in_circle(lua_State *lua) {
 
 static int world_in_zone(lua_State *lua) {
     const orr_world *world = api_world(lua, "world");
-    int64_t zone =
-        lua_isinteger(lua, 1) ? lua_tointeger(lua, 1) : orr_world_zone_named(world, luaL_checkstring(lua, 1));
+    int64_t zone = id_argument(lua, ORR_ZONE);
     orr_kind kind = kind_argument(lua, 2);
     orr_entity area;
     if (orr_world_find(world, ORR_ZONE, zone, &area))

@@ -251,6 +251,8 @@ static void call_for_events(handlers *self) {
             for (size_t i = 0; i < data->timer_count; i++) data->timers[i].status = MODE_TIMER_OVER;
             data->report.size = 0;
         }
+        for (size_t i = 0; event->type == ORR_EVENT_ROUND_OVER && i < data->timer_count; i++)
+            if (data->timers[i].repeats) data->timers[i].status = MODE_TIMER_OVER;
         vm_handler *handler = self->events[event->type];
         if (handler) call(self, (invocation){handler, .event = event});
         if (event->type == ORR_EVENT_ROUND_OVER) copy_buffer(self->step->round_report, &data->report);

@@ -76,7 +76,8 @@ static event_layout lay_out(const orr_schema *schema) {
     };
     for (size_t i = 0; i < schema->field_count; i++) {
         const orr_field *field = orr_schema_field(schema, i);
-        if (is_entity_id(field->name) || field->type == ORR_TABLE) continue; /* Saved data is nobody else's. */
+        bool is_private = field->type == ORR_TABLE || strcmp(field->name, "identity") == 0;
+        if (is_entity_id(field->name) || is_private) continue;
         double real_scale = json_key_listed(field->name, places) ? WIRE_PLACE_SCALE : OTHER_REAL_SCALE;
         layout.fields[layout.count++] = (struct event_field){field, field->type == ORR_REAL ? real_scale : 1};
     }

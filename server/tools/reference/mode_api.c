@@ -233,8 +233,11 @@ static void each_function(void (*print)(const function *)) {
         words name;
         snprintf(name.text, sizeof name.text, "world.%s", single);
         if (strcmp(single, plural) != 0)
-            print(
-                &(function){name.text, {"id integer"}, class_name(single, "?").text, "The one with that id, or nil."});
+            print(&(function){name.text,
+                              {kind == ORR_ZONE ? "id integer|string" : "id integer"},
+                              class_name(single, "?").text,
+                              kind == ORR_ZONE ? "The one with that id or name, or nil."
+                                               : "The one with that id, or nil."});
         snprintf(name.text, sizeof name.text, "world.%s", plural);
         print(&(function){name.text,
                           {kind == ORR_ACTOR ? "type? string" : NULL},

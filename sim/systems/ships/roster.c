@@ -74,7 +74,9 @@ void ship_join(orr_world *world, const orr_command *join) {
     double shield_s = world->config->ship.join_shield_s;
     int64_t shield_ticks = ticks_in(world, shield_s >= 0 ? shield_s : join->join.connected ? CONNECTING_SHIELD_S : 0);
     if (shield_ticks > 0) ships->rows[slot].shield_end_tick = world->tick + shield_ticks;
-    event_set_table(world, announce_ship(world, ORR_EVENT_JOIN, &ships->rows[slot]), join->join.saved);
+    orr_event *event = announce_ship(world, ORR_EVENT_JOIN, &ships->rows[slot]);
+    event->tag = join->join.identity;
+    event_set_table(world, event, join->join.saved);
 }
 
 void ship_leave(orr_world *world, ship *leaver) {

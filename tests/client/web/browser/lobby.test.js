@@ -184,15 +184,17 @@ test('on a phone 320 pixels wide, the lobby fits and Quick play is in sight', as
 test('a latecomer watches and then plays, and a room that would refuse one offers no Play', async (t) => {
   const daemon = await serveRooms(t, {
     'world.late_join': 'watch',
-    'world.late_after_s': 0,
     'world.intermission_s': 0.1,
   });
   await enter(t, browser, `${daemon.url}?play`, SMALL);
+  await daemon.admin('set_round', { open: false });
   const page = await enter(t, browser, `${daemon.url}?play&name=Bo`, SMALL);
   await page.waitForSelector('body[data-role=spectator]', { state: 'attached' });
   await daemon.admin('end_round');
   await page.waitForSelector('body[data-role=player]', { state: 'attached' });
   await daemon.admin('set', { key: 'world.late_join', value: 'refuse' });
+  await daemon.admin('new_round');
+  await daemon.admin('set_round', { open: false });
   await page.reload();
   await sees(page, '#pilot', /Bo/);
 

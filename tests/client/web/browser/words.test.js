@@ -78,7 +78,7 @@ test('a label that comes back keeps its place, and the table counts kills', asyn
 });
 
 test('the dead are told whom they watch and offered no ability, and a latecomer when they play', async (t) => {
-  const set = { 'world.late_join': 'watch', 'world.late_after_s': 900, 'abilities.dash.dash_speed': 1 };
+  const set = { 'world.late_join': 'watch', 'abilities.dash.dash_speed': 1 };
   const { daemon, page } = await play(t, set);
   await daemon.admin('join', { ship: 2, name: 'Bo' });
   await daemon.admin('set_ship', { ship: 1, ability1: 'dash' });
@@ -88,7 +88,7 @@ test('the dead are told whom they watch and offered no ability, and a latecomer 
   await sees(page, '#banner', /^YOU DIED\s+Watching Bo\.$/);
   assert.equal(await page.isVisible('#action-1'), false);
 
-  await daemon.admin('set', { key: 'world.late_after_s', value: 0 });
+  await daemon.admin('set_round', { open: false });
   const late = await enter(t, browser, `${daemon.url}?play&name=Cy`);
   await sees(late, '#banner', /^YOU PLAY IN THE NEXT ROUND\s+Watching/);
   await daemon.admin('new_round');

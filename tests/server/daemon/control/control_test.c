@@ -73,6 +73,7 @@ static const char *const every_command[][8] = {
     {"say", "text=Welcome"},
     {"sound", "sound=bang"},
     {"set_camera", "x=5", "y=5"},
+    {"set_round", "open=true"},
     {"add_score", "team=1"},
     {"end_round", "team=1", "text=Won"},
     {"leave", "1"},

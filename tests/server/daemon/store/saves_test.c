@@ -81,7 +81,7 @@ Test(saves, a_latecomer_holds_no_data_until_it_has_a_ship) {
     served server = serve_visits();
     guest *host = gold_join(&server, "a", ""), *ada = gold_join(&server, "b", "");
     const char *token = ada->state->guest;
-    ADMIN(&server, "{'cmd': 'set', 'room': 'a', 'key': 'world.late_after_s', 'value': 0}");
+    ADMIN(&server, "{'cmd': 'set_round', 'room': 'a', 'open': false}");
     ADMIN(&server, "{'cmd': 'set', 'room': 'a', 'key': 'world.late_join', 'value': 'refuse'}");
     guest_expect_dismissal(gold_greet(&server, "a", token), "round_in_progress", "");
     ADMIN(&server, "{'cmd': 'set', 'room': 'a', 'key': 'world.late_join', 'value': 'watch'}");
@@ -95,6 +95,18 @@ Test(saves, a_latecomer_holds_no_data_until_it_has_a_ship) {
     cr_assert_neq(guest_expect(late, WIRE_WELCOME)->state->ship, 0);
     cr_assert_str_eq(late->state->guest, token);
     cr_assert_eq(visits_seen(&server, "a"), 1);
+    serve_stop_and_verify(&server);
+}
+
+Test(saves, a_guest_has_one_identity_under_any_name) {
+    const char *mode = temp_file("who.lua", "function on.join(event) state[event.name] = event.identity end");
+    served server = SERVE("--mode", mode, EMPTY_WORLD, "--bots", "0");
+    wire_hello again = {.name = "Bo"};
+    memcpy(again.guest, JOIN(&server, .name = "Ada")->state->guest, sizeof again.guest);
+    guest_expect(guest_greet(guest_connect(&server), &again), WIRE_WELCOME);
+    JOIN(&server, .name = "Cy");
+    const json_node *state = node_at(ADMIN(&server, "{'cmd': 'dump'}"), "dump.mode.state");
+    cr_assert(number_at(state, "Ada") == number_at(state, "Bo") && number_at(state, "Ada") != number_at(state, "Cy"));
     serve_stop_and_verify(&server);
 }
 
@@ -135,18 +147,31 @@ Test(saves, a_user_has_one_ship_and_a_join_waits_for_the_last_ones_save) {
     assert_contains(events.out, "\"saved\":{\"visits\":3}");
 }
 
-Test(saves, a_paused_room_keeps_its_player_and_a_second_join_waits) {
+Test(saves, a_paused_room_takes_the_two_ticks_that_let_its_player_join_another) {
     served server = serve_visits();
     guest *first = gold_join(&server, "a", "");
     ADMIN(&server, "{'cmd': 'pause', 'room': 'a'}");
-    guest *second = gold_greet(&server, "b", first->state->guest);
-    guest_sync(second);
-    guest *third = gold_greet(&server, "b", first->state->guest);
-    guest_expect_dismissal(second, "replaced", "joined again");
-    cr_assert(!flag_at(ADMIN(&server, "{'cmd': 'players', 'room': 'a'}"), "players.0.away"));
-    ADMIN(&server, "{'cmd': 'resume', 'room': 'a'}");
-    guest_expect(third, WIRE_WELCOME);
+    double tick = number_at(ADMIN(&server, "{'cmd': 'dump', 'room': 'a'}"), "dump.tick");
+    gold_join(&server, "b", first->state->guest);
+    guest_expect_dismissal(first, "replaced", "joined again");
     cr_assert_eq(visits_seen(&server, "b"), 1);
+    gold_join(&server, "a", first->state->guest); /* This ship is promised, and not yet in the world. */
+    gold_join(&server, "b", first->state->guest);
+    cr_assert_eq(visits_seen(&server, "b"), 3);
+    cr_assert_eq(number_at(ADMIN(&server, "{'cmd': 'dump', 'room': 'a'}"), "dump.tick"), tick + 4);
+    serve_stop_and_verify(&server);
+}
+
+Test(saves, of_two_joins_that_wait_for_the_data_the_later_stands) {
+    served server = serve_visits();
+    const char *token = visit_once(&server);
+    sqlite3 *other = run_sql(&server, "BEGIN EXCLUSIVE");
+    guest *first = gold_greet(&server, "b", token);
+    guest_sync(first);
+    guest *second = gold_greet(&server, "b", token);
+    guest_expect_dismissal(first, "replaced", "joined again");
+    sqlite3_close(other);
+    guest_expect(second, WIRE_WELCOME);
     serve_stop(&server);
 }
 
@@ -274,10 +299,29 @@ Test(saves, an_export_comes_in_pages) {
     served server = serve_visits();
     visit_once(&server);
     sqlite3_close(run_sql(&server, "WITH RECURSIVE n(i) AS (SELECT 1 UNION SELECT i + 1 FROM n WHERE i < 299) "
-                                   "INSERT INTO saves SELECT NULL, 'gold', 'u' || i, 0, 0, 1, x'9101' FROM n"));
+                                   "INSERT INTO saves SELECT NULL, 'gold', 'u' || i, 0, 0, 1, 0, 0, x'9101' FROM n"));
     const json_node *first = ADMIN(&server, "{'cmd': 'saves'}");
     const json_node *second = ADMIN(&server, "{'cmd': 'saves', 'after': %.0f}", number_at(first, "next"));
     cr_assert(count_at(first, "saves") + count_at(second, "saves") == 300 && !node_at(second, "next"));
+    serve_stop(&server);
+}
+
+Test(saves, a_flood_of_guests_pushes_out_neither_a_user_nor_a_guest_who_has_played) {
+    served server = serve_visits();
+    guest *ada = gold_join(&server, "a", "");
+    sqlite3_close(run_sql(&server, "UPDATE saves SET seen_at = seen_at - 60"));
+    guest_leave(ada);
+    AWAIT(visits_saved(&server, ada->state->guest) == 1);
+    /* Ada was seen before them all and loses any tie, so only her minute of play can keep her. */
+    sqlite3_close(run_sql(&server,
+                          "UPDATE saves SET id = 200999, seen_at = 0;"
+                          "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 200998) "
+                          "INSERT INTO saves SELECT i, 'gold', 'u' || i, i != 100500, 0, 1, 1, i, x'9101' FROM n"));
+    gold_join(&server, "a", "");
+    process_await(&server.process, "too many guests; dropping the 999 who played least");
+    cr_assert_eq(visits_saved(&server, ada->state->guest), 1);
+    cr_assert_eq(count_at(ADMIN(&server, "{'cmd': 'saves', 'user': 'u100500'}"), "saves"), 1);
+    cr_assert_eq(count_at(ADMIN(&server, "{'cmd': 'saves', 'guest': 'u100501'}"), "saves"), 0);
     serve_stop(&server);
 }
 

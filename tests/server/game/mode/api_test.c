@@ -155,6 +155,12 @@ Test(api, every_repeats_until_it_is_cancelled_or_the_round_ends) {
                    "60");
     cr_assert_str_eq(text_at(dump, "mode.state.a"), "@7@13@19");
     cr_assert_eq(number_at(dump, "mode.state.b"), 3);
+    dump = dump_after(
+        "state.calls = ''\n"
+        "function on.round_start() every(0.1, 'a', 'e'); after(0.5, 'a', 'a') end\n"
+        "function timer.a(mark) state.calls = state.calls .. mark; if mark == 'e' then cmd.end_round{} end end",
+        "60");
+    cr_assert_str_eq(text_at(dump, "mode.state.calls"), "ea");
 }
 
 Test(api, a_ship_is_in_no_list_until_its_join_is_handled) {

@@ -52,8 +52,9 @@ Test(watching, one_screen_keeps_prediction_and_outlasts_a_restart) {
 }
 
 static served serve_rounds(const char *late_join) {
-    served server = SERVE(EMPTY_WORLD, "--bots", "3", "--set", "ship.capacity=3", "--set", "world.late_after_s=0",
-                          "--set", text_of("world.late_join=%s", late_join));
+    served server = SERVE(EMPTY_WORLD, "--bots", "3", "--set", "ship.capacity=3", "--set",
+                          text_of("world.late_join=%s", late_join));
+    ADMIN(&server, "{'cmd': 'set_round', 'open': false}");
     serve_await_ticks(&server, 3);
     return server;
 }
@@ -62,6 +63,7 @@ Test(watching, a_latecomer_evicts_no_bot_and_gets_a_ship_when_the_round_is_over)
     served server = serve_rounds("watch");
     person *ann = ARRIVE(&server, .name = "Ann");
     SEES(ann, ann->view->own != 0 && ann->view->round == 2); /* Only bots were playing, so it began again. */
+    ADMIN(&server, "{'cmd': 'set_round', 'open': false}");
     serve_await_ticks(&server, 3);
     person *bo = ARRIVE(&server, .name = "Bo");
     cr_assert(bo->view->waiting && bo->view->own == 0);
@@ -80,6 +82,7 @@ Test(watching, a_latecomer_is_refused_but_a_player_comes_back) {
     served server = serve_rounds("refuse");
     person *ann = ARRIVE(&server, .name = "Ann");
     int ship = (int)ann->view->own;
+    ADMIN(&server, "{'cmd': 'set_round', 'open': false}");
     serve_await_ticks(&server, 3);
     guest_hang_up(ann->line);
     cr_assert_str_eq(orrc_read_status(ARRIVE(&server, .name = "Bo")->client).error_code, "round_in_progress");
