@@ -1,7 +1,5 @@
 #include "server/daemon/listeners.h"
 
-#include <stdlib.h>
-
 #include "base/error.h"
 #include "server/daemon/ops/logger.h"
 

@@ -6,7 +6,6 @@
 
 #include "host/clock.h"
 #include "server/daemon/directory.h"
-#include "server/daemon/threads/room_names.h"
 
 void lobby_init(lobby *self, room_set *rooms) {
     *self = (lobby){.rooms = rooms, .guesses = GUESSES_NONE};

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "host/file.h"
 #include "host/watch.h"
 #include "server/daemon/ops/systemd.h"
 #include "server/daemon/ops/thread.h"
@@ -28,15 +27,6 @@ typedef struct reading {
     created_room *created;
     size_t created_count;
 } reading;
-
-static bool check_secret_files(const server_settings *server, orr_error *error) {
-    const char *paths[] = {server->password_file, server->spectator_password_file, server->ticket_key_file};
-    const char *variables[] = {"ORRERY_PASSWORD", "ORRERY_SPECTATOR_PASSWORD", "ORRERY_TICKET_KEY"};
-    for (size_t i = 0; i < COUNT_OF(paths); i++)
-        if (!file_check_rereadable(paths[i], error) || !systemd_check_secret(paths[i], variables[i], error))
-            return false;
-    return true;
-}
 
 /* Each is read once, however many rooms have it. */
 static const mode_code *read_mode_of(reading *job, const created_room *room) {
@@ -91,7 +81,7 @@ static void read_files(reading *job) {
     if (!reader->read(reader->context, &files->settings, &files->problems) || !read_created_rooms(job)) return;
     orr_error error;
     const server_settings *server = &files->settings.server;
-    if (check_secret_files(server, &error)) files->gate = gate_create(server, &error);
+    if (gate_check_rereadable(server, &error)) files->gate = gate_create(server, &error);
     if (!files->gate) problems_add(&files->problems, (place){0}, "%s", error.message);
 }
 

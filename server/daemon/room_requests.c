@@ -8,7 +8,6 @@
 #include "base/maths.h"
 #include "base/nearest.h"
 #include "server/daemon/directory.h"
-#include "server/daemon/threads/room_names.h"
 
 /* A shorter name is one slip from too many others. */
 #define SLIP_LENGTH_MIN 4

@@ -9,7 +9,6 @@
 #include "host/watch.h"
 #include "server/daemon/descriptors.h"
 #include "server/daemon/directory.h"
-#include "server/daemon/drain.h"
 #include "server/daemon/ops/agones.h"
 #include "server/daemon/ops/logger.h"
 #include "server/daemon/ops/systemd.h"
@@ -63,7 +62,8 @@ static void do_chores(uv_timer_t *timer) {
     rooms_tend(&self->rooms, elapsed_s);
     reloader_tend(&self->reloader);
     if (!self->rooms.replay_only) control_tend(self->control); /* A replay has nothing to keep in its folder. */
-    if (drain_tend(&self->rooms, elapsed_s) && agones_leave(self->agones)) service_stop(self, "the end of the drain");
+    if (rooms_tend_drain(&self->rooms, elapsed_s) && agones_leave(self->agones))
+        service_stop(self, "the end of the drain");
     if (rooms_find_stuck(&self->rooms, self->settings.server.health_timeout_s)) return;
     systemd_alive();
     if (!self->agones) return;

@@ -1,6 +1,5 @@
 #include "server/daemon/access/bans.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>

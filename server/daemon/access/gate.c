@@ -9,8 +9,10 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "host/file.h"
 #include "host/secret.h"
 #include "server/daemon/ops/logger.h"
+#include "server/daemon/ops/systemd.h"
 
 #define PASSWORD_BYTES_MAX 256
 
@@ -140,6 +142,15 @@ static bool check_empty_variables(const server_settings *server, orr_error *erro
     for (secret_kind kind = 0; kind < SECRET_KINDS; kind++)
         if (getenv(sources[kind].variable))
             return FAIL(error, "%s is empty; give it a secret, or unset it to let anyone in", sources[kind].variable);
+    return true;
+}
+
+bool gate_check_rereadable(const server_settings *server, orr_error *error) {
+    for (secret_kind kind = 0; kind < SECRET_KINDS; kind++) {
+        const char *path = file_of(server, kind);
+        if (!file_check_rereadable(path, error) || !systemd_check_secret(path, sources[kind].variable, error))
+            return false;
+    }
     return true;
 }
 

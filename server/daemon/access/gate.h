@@ -21,6 +21,8 @@ typedef struct gate gate;
 /* Reads the secrets. To reload, create another and destroy the old one. */
 gate *gate_create(const server_settings *server, orr_error *error);
 void gate_destroy(gate *gate);
+/* For a reload: whether reading the secrets again could see new ones, and would not wait. */
+bool gate_check_rereadable(const server_settings *server, orr_error *error);
 
 /* A refusal's message is fit for the client and the log, and holds no secret. */
 bool gate_admit(const gate *gate, const gate_request *request, gate_pass *pass, orr_error *error);

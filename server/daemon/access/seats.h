@@ -44,5 +44,5 @@ void seats_remove_directed(seats *seats, int64_t ship);
 bool seats_is_directed(const seats *seats, int64_t ship);
 size_t seats_directed_count(const seats *seats);
 
-/* Every tick, before recorder_tick. Costs nothing unless a seat changed. */
+/* Every tick, before recorder_step. Costs nothing unless a seat changed. */
 void seats_save(seats *seats);

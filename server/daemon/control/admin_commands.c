@@ -1,8 +1,6 @@
 #include "server/daemon/control/admin_commands.h"
 
-#include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 
 #include "base/nearest.h"
 #include "host/timeline.h"
@@ -12,26 +10,27 @@
 #include "server/daemon/control/moderation.h"
 #include "server/daemon/control/reports.h"
 #include "server/daemon/control/saved_data.h"
-#include "server/daemon/threads/room_names.h"
+#include "server/daemon/directory.h"
 
-static bool given(orr_value value) {
-    return value.type != ORR_NONE;
+static const char *name_of_room(const request *asked) {
+    const char *name = request_text(asked, "name");
+    return name ? name : asked->room_name;
 }
 
 static bool run_create(request *asked) {
-    const char *name = given(asked->values[0]) ? asked->values[0].text : asked->room_name;
+    const char *name = name_of_room(asked);
     orr_error error;
     if (!name) return request_fail(asked, "create needs name");
     if (!settings_check_room_name(name, &error)) return request_fail(asked, "%s", error.message);
     room_parts parts = rooms_parts(name, ROOM_CREATED);
     rooms_respell(asked->rooms, parts.name);
     name = arena_text(&asked->memory, parts.name, strlen(parts.name));
-    if (given(asked->values[1])) parts.config.own_bots = asked->values[1].integer;
-    parts.config.listed = given(asked->values[4]) && asked->values[4].boolean;
+    parts.config.own_bots = request_integer(asked, "bots", -1);
+    parts.config.listed = request_value(asked, "listed").boolean;
     const json_node *config = json_member(asked->object, "config");
-    orr_value mode = asked->values[3];
+    const char *mode = request_text(asked, "mode");
     if ((config && !json_read_config(config, NULL, &parts.config.own, &asked->problems)) ||
-        (given(mode) && !room_config_choose_mode(&parts.config, mode.text, &asked->problems)) ||
+        (mode && !room_config_choose_mode(&parts.config, mode, &asked->problems)) ||
         !room_config_load_content(&parts.config, asked->rooms->settings, parts.name, &asked->problems)) {
         room_parts_free(&parts);
         return false;
@@ -45,7 +44,7 @@ static bool run_create(request *asked) {
 
 /* It takes no default, so that a slip cannot end the main match. */
 static bool run_close(request *asked) {
-    const char *name = given(asked->values[0]) ? asked->values[0].text : asked->room_name;
+    const char *name = name_of_room(asked);
     if (!name || !name[0]) return request_fail(asked, "close needs name");
     asked->handle = rooms_find(asked->rooms, name);
     if (!asked->handle) return request_fail(asked, "there is no room '%s'", name);
@@ -81,7 +80,7 @@ static bool run_resume(request *asked) {
 }
 
 static bool run_step(request *asked) {
-    int64_t ticks = given(asked->values[0]) ? asked->values[0].integer : 1;
+    int64_t ticks = request_integer(asked, "ticks", 1);
     if (ticks < 1 && asked->live) return request_fail(asked, "a live room can only step forwards");
     return drive(asked, (wire_control){.step = ticks});
 }
@@ -101,22 +100,15 @@ static bool run_seek(request *asked) {
 }
 
 static bool run_speed(request *asked) {
-    return drive(asked, (wire_control){.has_speed = true, .speed = asked->values[0].real});
+    return drive(asked, (wire_control){.has_speed = true, .speed = request_value(asked, "factor").real});
 }
 
 static bool run_bots(request *asked) {
-    live_set_bots(asked->live, asked->values[0].integer);
+    live_set_bots(asked->live, request_value(asked, "count").integer);
     return true;
 }
 
-/* Whoever names a room expects the others to be spared. */
-static bool check_no_room(request *asked, const char *name, const char *advice) {
-    if (!asked->room_name || !asked->room_name[0]) return true;
-    return request_fail(asked, "%s acts on the whole server, so it takes no room%s", name, advice);
-}
-
 static bool run_reload(request *asked) {
-    if (!check_no_room(asked, "reload", "")) return false;
     if (asked->rooms->stopping) return request_fail(asked, "the server is shutting down");
     asked->deferred = true;
     asked->awaited_reload = asked->client->host.reload(asked->client->host.context);
@@ -150,10 +142,8 @@ static bool report_tick(request *asked) {
 }
 
 static bool run_subscribe(request *asked) {
-    bool every_room = asked->room_name && strcmp(asked->room_name, "*") == 0;
-    if (!every_room && !asked->handle)
-        return request_fail(asked, "there is no room '%s'",
-                            asked->room_name ? asked->room_name : asked->rooms->default_room);
+    bool every_room = request_names_every_room(asked);
+    if (!every_room && !request_check_room(asked)) return false;
     const json_node *names = json_member(asked->object, "events");
     subscription wanted = {.events = names ? 0 : UINT64_MAX};
     if (names && !json_expect(names, JSON_ARRAY, "events", &asked->problems)) return false;
@@ -172,31 +162,14 @@ static bool run_subscribe(request *asked) {
     return true;
 }
 
-static bool run_ban(request *asked) {
-    return check_no_room(asked, "ban", "") && moderation_ban(asked);
-}
-
-static bool run_unban(request *asked) {
-    return check_no_room(asked, "unban", "") && moderation_unban(asked);
-}
-
-static bool run_mute(request *asked) {
-    return check_no_room(asked, "mute", "") && moderation_mute(asked);
-}
-
-static bool run_unmute(request *asked) {
-    return check_no_room(asked, "unmute", "") && moderation_unmute(asked);
-}
-
 static bool run_drain(request *asked) {
-    if (!check_no_room(asked, "drain", "")) return false;
-    rooms_drain(asked->rooms, given(asked->values[0]) ? asked->values[0].real : INFINITY);
+    orr_value seconds = request_value(asked, "seconds");
+    rooms_drain(asked->rooms, seconds.type == ORR_NONE ? INFINITY : seconds.real);
     json_int(&asked->json, "players", (int64_t)rooms_player_count(asked->rooms));
     return true;
 }
 
 static bool run_stop(request *asked) {
-    if (!check_no_room(asked, "stop", "; use close or pause for one")) return false;
     asked->client->host.stop(asked->client->host.context);
     return true;
 }
@@ -231,18 +204,18 @@ static const admin_command table[] = {
      "Disconnects a client and removes its ship; or all of a user's, in every room unless one is named.",
      {SHIP_OR_CLIENT, TEXT("reason", BAN_REASON_SIZE), TEXT("user", ORR_USER_SIZE)}},
     {"ban",
-     SCOPE_SERVER,
-     run_ban,
+     SCOPE_WHOLE_SERVER,
+     moderation_ban,
      "Puts a user, or an address or range, out of the server and keeps them out, for this long or for good.",
      {USER_OR_ADDRESS, TEXT("reason", BAN_REASON_SIZE), WHOLE("seconds", 1, 1e10, )}},
-    {"unban", SCOPE_SERVER, run_unban, "Lifts a ban.", {USER_OR_ADDRESS}},
+    {"unban", SCOPE_WHOLE_SERVER, moderation_unban, "Lifts a ban.", {USER_OR_ADDRESS}},
     {"bans", SCOPE_SERVER, moderation_list_bans, "The bans in force."},
     {"mute",
-     SCOPE_SERVER,
-     run_mute,
+     SCOPE_WHOLE_SERVER,
+     moderation_mute,
      "Keeps a user, a guest, or an address or range, from chatting, for this long or for good.",
      {USER_OR_ADDRESS, TEXT("reason", BAN_REASON_SIZE), WHOLE("seconds", 1, 1e10, ), TEXT("guest", ORR_USER_SIZE)}},
-    {"unmute", SCOPE_SERVER, run_unmute, "Lifts a mute.", {USER_OR_ADDRESS, TEXT("guest", ORR_USER_SIZE)}},
+    {"unmute", SCOPE_WHOLE_SERVER, moderation_unmute, "Lifts a mute.", {USER_OR_ADDRESS, TEXT("guest", ORR_USER_SIZE)}},
     {"mutes", SCOPE_SERVER, moderation_list_mutes, "The mutes in force."},
     {"saves",
      SCOPE_SERVER,
@@ -286,13 +259,13 @@ static const admin_command table[] = {
      run_subscribe,
      "Follows the room's events: all, or those named.",
      {{.name = "events", .type = ORR_ANY}}},
-    {"reload", SCOPE_SERVER, run_reload, "Reads the config again, as SIGHUP does."},
+    {"reload", SCOPE_WHOLE_SERVER, run_reload, "Reads the config again, as SIGHUP does."},
     {"drain",
-     SCOPE_SERVER,
+     SCOPE_WHOLE_SERVER,
      run_drain,
      "Admits nobody new, and stops the server once the rounds have ended, or after this long.",
      {{.name = "seconds", .type = ORR_REAL, .max = 1e9}}},
-    {"stop", SCOPE_SERVER, run_stop, "Stops the server cleanly, as SIGTERM does."},
+    {"stop", SCOPE_WHOLE_SERVER, run_stop, "Stops the server cleanly, as SIGTERM does."},
 };
 
 const admin_command *admin_command_at(size_t index) {

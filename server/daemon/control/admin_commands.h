@@ -4,8 +4,14 @@
 
 #include "server/daemon/control/request.h"
 
-/* What an admin command needs. The first runs on the main thread, and the others on their room's. */
-typedef enum admin_scope { SCOPE_SERVER, SCOPE_ROOM, SCOPE_LIVE_ROOM, SCOPE_REPLAY } admin_scope;
+/* What an admin command needs. The first two run on the main thread, and the others on their room's. */
+typedef enum admin_scope {
+    SCOPE_SERVER,
+    SCOPE_WHOLE_SERVER, /* It takes no room, since whoever names one expects the others to be spared. */
+    SCOPE_ROOM,
+    SCOPE_LIVE_ROOM,
+    SCOPE_REPLAY
+} admin_scope;
 
 typedef struct admin_command {
     const char *name;

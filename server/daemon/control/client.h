@@ -5,16 +5,6 @@
 #include "server/daemon/net/channel.h"
 #include "server/daemon/threads/room_set.h"
 
-/* Events of the server's own, numbered after any that a world can have. */
-typedef enum notice {
-    NOTICE_SAVED = 58,
-    NOTICE_RESULT,
-    NOTICE_REFUSED,
-    NOTICE_MESSAGE,
-    NOTICE_ROOM_OPENED,
-    NOTICE_ROOM_CLOSED
-} notice;
-
 /* All that the control socket knows of the server that it belongs to. */
 typedef struct control_host {
     room_set *rooms;
@@ -53,14 +43,8 @@ typedef struct control_client {
     int64_t events_dropped;
 } control_client;
 
-/* Of an orr_event_type or a notice; NULL for any other number. */
-const char *control_event_name(unsigned event);
-/* The events that it covers in that room. */
-uint64_t subscription_events(const subscription *self, const char *room);
-
 /* Whether more than this share of the limit is waiting for it to read. */
-bool control_client_behind(const control_client *self, double share);
-/* Sends the line of an event if it has subscribed, or counts it as dropped if it is behind by `share`. */
-void control_client_offer_event(control_client *self, const char *room, unsigned event, byte_span line, double share);
-/* Once it has caught up, says how many events it missed. */
-void control_client_report_dropped(control_client *self);
+static inline bool control_client_behind(const control_client *self, double share) {
+    size_t unread_bytes = self->out.size + channel_backlog_bytes(&self->channel);
+    return (double)unread_bytes > share * (double)self->host.rooms->settings->server.control_backlog_bytes_max;
+}

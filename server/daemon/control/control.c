@@ -63,7 +63,7 @@ static void serve(control_client *self) {
     if (self->closing) return;
     request_pass_over_stuck_rooms(self->oldest);
     flush(self);
-    control_client_report_dropped(self);
+    events_report_dropped(self);
     bool waiting = take_lines(self);
     flush(self);
     bool overlong = !waiting && self->in.size > CONTROL_LINE_BYTES_MAX;

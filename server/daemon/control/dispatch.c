@@ -5,7 +5,6 @@
 #include "base/nearest.h"
 #include "proto/json/value.h"
 #include "server/daemon/control/admin_commands.h"
-#include "server/daemon/control/file_sets.h"
 #include "server/daemon/control/world_commands.h"
 
 /* World commands that one connection may put into one tick. */
@@ -28,12 +27,16 @@ static const char *read_text(request *asked, const char *key) {
     return node && json_expect(node, JSON_TEXT, key, &asked->problems) ? node->text : NULL;
 }
 
-static bool check_room(request *asked, admin_scope scope) {
+static bool check_room(request *asked, const char *command, admin_scope scope) {
     if (scope == SCOPE_SERVER) return true;
+    if (scope == SCOPE_WHOLE_SERVER)
+        return !asked->room_name || !asked->room_name[0] ||
+               request_fail(asked, "%s acts on the whole server, so it takes no room%s", command,
+                            strcmp(command, "stop") == 0 ? "; use close or pause for one" : "");
     const char *name = asked->room_name ? asked->room_name : asked->rooms->default_room;
     bool replay = asked->rooms->replay_only;
     if (!asked->handle && asked->rooms->stopping) return request_fail(asked, "the server is shutting down");
-    if (!asked->handle) return request_fail(asked, "there is no room '%s'", name);
+    if (!request_check_room(asked)) return false;
     if (scope == SCOPE_LIVE_ROOM && replay) return request_fail(asked, "a replay cannot be changed");
     if (scope == SCOPE_REPLAY && !replay) return request_fail(asked, "room '%s' is live, not a replay", name);
     return true;
@@ -41,6 +44,7 @@ static bool check_room(request *asked, admin_scope scope) {
 
 static bool read_fields(request *asked, const admin_command *kind) {
     const char *keys[ADMIN_FIELDS_MAX + 4] = {"cmd", "room", "ref"};
+    asked->fields = kind->fields;
     for (size_t i = 0; i < ADMIN_FIELDS_MAX && kind->fields[i].name; i++) {
         const orr_field *field = &kind->fields[i];
         const json_node *node = json_member(asked->object, field->name);
@@ -78,9 +82,9 @@ static bool read_request(request *asked, const admin_command **kind) {
     if (!name || asked->problems.count > 0) return false;
     asked->handle = rooms_find(asked->rooms, asked->room_name);
     orr_command_type type;
-    if (orr_command_find(name, &type)) return world_command_read(asked) && check_room(asked, SCOPE_LIVE_ROOM);
+    if (orr_command_find(name, &type)) return world_command_read(asked) && check_room(asked, name, SCOPE_LIVE_ROOM);
     *kind = admin_command_find(name);
-    return *kind ? read_fields(asked, *kind) && check_room(asked, (*kind)->scope) : refuse_unknown(asked, name);
+    return *kind ? read_fields(asked, *kind) && check_room(asked, name, (*kind)->scope) : refuse_unknown(asked, name);
 }
 
 /* World commands for one room go together. So does a `step` behind them, which spares a paused room a dry run. */
@@ -113,11 +117,11 @@ bool request_take(control_client *self, const uint8_t *line, size_t size) {
     request_enqueue(asked);
     if (!valid)
         request_finish(asked);
-    else if (kind && kind->scope == SCOPE_SERVER)
+    else if (!kind)
+        world_command_start(asked);
+    else if (kind->scope < SCOPE_ROOM)
         request_run_here(asked, kind->run);
-    else if (!kind && file_set_is(asked))
-        file_set_start(asked);
     else
-        request_run_in_room(asked, kind ? kind->run : world_command_queue);
+        request_run_in_room(asked, kind->run);
     return true;
 }

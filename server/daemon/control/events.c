@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 
 #include "host/clock.h"
 #include "proto/json/value.h"
@@ -22,6 +21,47 @@ typedef struct event_lines {
     double share;  /* Of a subscriber's backlog that they may fill. */
 } event_lines;
 
+static void end_line(json_writer *json) {
+    json_end_object(json);
+    json_end_line(json);
+}
+
+const char *control_event_name(unsigned event) {
+    static const char *const notices[] = {"saved", "result", "refused", "message", "room_opened", "room_closed"};
+    if (event >= NOTICE_SAVED) return event <= NOTICE_ROOM_CLOSED ? notices[event - NOTICE_SAVED] : NULL;
+    const orr_schema *schema = orr_event_schema((orr_event_type)event);
+    return schema ? schema->name : NULL;
+}
+
+static uint64_t subscription_events(const subscription *self, const char *room) {
+    return !self->room[0] || strcmp(self->room, room) == 0 ? self->events : 0;
+}
+
+static void report_dropped(control_client *self) {
+    if (self->events_dropped == 0) return;
+    json_begin_object(&self->json, NULL);
+    json_text(&self->json, "event", "dropped");
+    json_int(&self->json, "count", self->events_dropped);
+    end_line(&self->json);
+    self->events_dropped = 0;
+}
+
+/* Not before it has read all else, or the reports of a flood would themselves fill the backlog. */
+void events_report_dropped(control_client *self) {
+    if (!control_client_behind(self, 0)) report_dropped(self);
+}
+
+/* Sends the line if it has subscribed, or counts it as dropped if it is behind by `share`. */
+static void offer_event(control_client *self, const char *room, unsigned event, byte_span line, double share) {
+    if (self->closing || !(subscription_events(&self->subscribed, room) >> event & 1)) return;
+    if (control_client_behind(self, share)) {
+        self->events_dropped++;
+        return;
+    }
+    report_dropped(self);
+    buffer_append(&self->out, line.data, line.size);
+}
+
 static void deliver(room_handle *source, void *data) {
     event_lines *lines = data;
     const control_clients *subscribers = source->set->observer.context;
@@ -30,7 +70,7 @@ static void deliver(room_handle *source, void *data) {
         const uint8_t *newline = memchr(next, '\n', (size_t)(end - next));
         byte_span line = {next, (size_t)(newline - next) + 1};
         for (size_t j = 0; j < subscribers->count; j++)
-            control_client_offer_event(subscribers->items[j], source->name, lines->events.data[i], line, lines->share);
+            offer_event(subscribers->items[j], source->name, lines->events.data[i], line, lines->share);
         next += line.size;
     }
     buffer_free(&lines->text);
@@ -54,11 +94,6 @@ static json_writer begin_notice(event_lines *lines, const char *room, notice kin
     json_int(&json, "tick", tick);
     json_text(&json, "event", control_event_name(kind));
     return json;
-}
-
-static void end_line(json_writer *json) {
-    json_end_object(json);
-    json_end_line(json);
 }
 
 /* ---- On a room's thread ---- */

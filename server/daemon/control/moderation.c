@@ -9,52 +9,33 @@
 #include "server/daemon/live/live.h"
 #include "server/daemon/ops/logger.h"
 
-static bool given(orr_value value) {
-    return value.type != ORR_NONE;
-}
-
-/* NULL if it was left out. Its type has been checked. */
-static const char *text_of(const request *asked, const char *key) {
-    const json_node *node = json_member(asked->object, key);
-    return node ? node->text : NULL;
-}
-
 static bool names_client(const request *asked) {
-    return given(asked->values[0]) || given(asked->values[1]);
-}
-
-static bool names_every_room(const request *asked) {
-    return asked->room_name && strcmp(asked->room_name, "*") == 0;
+    return request_integer(asked, "ship", 0) || request_integer(asked, "client", 0);
 }
 
 static bool go_to_room(request *asked, request_step *run) {
-    if (names_every_room(asked)) return request_fail(asked, "a ship or a client is in one room, so name that");
+    if (request_names_every_room(asked)) return request_fail(asked, "a ship or a client is in one room, so name that");
     if (asked->rooms->stopping) return request_fail(asked, "the server is shutting down");
-    if (!asked->handle)
-        return request_fail(asked, "there is no room '%s'",
-                            asked->room_name ? asked->room_name : asked->rooms->default_room);
+    if (!request_check_room(asked)) return false;
     request_run_in_room(asked, run);
     return true;
 }
 
-/* By the first two fields: a ship, or a client. */
 static room_client *find_client(request *asked) {
     const client_list *people = &asked->room->clients;
-    orr_value ship = asked->values[0], client = asked->values[1];
-    if (given(ship) == given(client)) {
+    int64_t ship = request_integer(asked, "ship", 0), client = request_integer(asked, "client", 0);
+    if (!ship == !client) {
         (void)request_fail(asked, "name either a ship or a client");
         return NULL;
     }
     for (size_t i = 0; i < people->count; i++) {
         room_client *person = people->items[i];
-        if (given(ship) ? person->ship == ship.integer
-                        : person->session && person->session->id == (uint64_t)client.integer)
-            return person;
+        if (ship ? person->ship == ship : person->session && person->session->id == (uint64_t)client) return person;
     }
-    if (given(ship))
-        (void)request_fail(asked, "no client flies ship %" PRId64 " in room '%s'", ship.integer, asked->room->name);
+    if (ship)
+        (void)request_fail(asked, "no client flies ship %" PRId64 " in room '%s'", ship, asked->room->name);
     else
-        (void)request_fail(asked, "there is no client %" PRId64 " in room '%s'", client.integer, asked->room->name);
+        (void)request_fail(asked, "there is no client %" PRId64 " in room '%s'", client, asked->room->name);
     return NULL;
 }
 
@@ -97,7 +78,7 @@ static int64_t remove_covered(room *self, const void *order) {
 /* ---- Kicking ---- */
 
 static wire_error kick_reason(const request *asked) {
-    const char *why = text_of(asked, "reason");
+    const char *why = request_text(asked, "reason");
     return wire_error_new("kicked", "%s", why ? why : "the operator removed you");
 }
 
@@ -110,7 +91,7 @@ static bool kick_client(request *asked) {
 
 static removal kick_of_user(const request *asked) {
     removal kick = {.reason = kick_reason(asked)};
-    snprintf(kick.whom.user, sizeof kick.whom.user, "%s", text_of(asked, "user"));
+    snprintf(kick.whom.user, sizeof kick.whom.user, "%s", request_text(asked, "user"));
     return kick;
 }
 
@@ -118,7 +99,7 @@ static bool report_kicked(request *asked, int64_t count) {
     json_int(&asked->json, "kicked", count);
     bool may_be_in_stuck_room = asked->notes.count > 0;
     return count > 0 || may_be_in_stuck_room ||
-           request_fail(asked, "user '%s' is not %s", text_of(asked, "user"),
+           request_fail(asked, "user '%s' is not %s", request_text(asked, "user"),
                         asked->room ? "in that room" : "in any room");
 }
 
@@ -132,11 +113,11 @@ static bool conclude_kick(request *asked) {
 }
 
 bool moderation_kick(request *asked) {
-    const char *user = text_of(asked, "user");
+    const char *user = request_text(asked, "user");
     if (user ? names_client(asked) || !user[0] : !names_client(asked))
         return request_fail(asked, "name either a ship or a client, or else a user");
     if (!user) return go_to_room(asked, kick_client);
-    if (asked->room_name && !names_every_room(asked)) return go_to_room(asked, kick_user_here);
+    if (asked->room_name && !request_names_every_room(asked)) return go_to_room(asked, kick_user_here);
     removal kick = kick_of_user(asked);
     return request_run_everywhere(asked, remove_covered, &kick, sizeof kick, conclude_kick);
 }
@@ -151,11 +132,11 @@ static int64_t tell_all(room *self, const void *text) {
 }
 
 static bool tell_here(request *asked) {
+    const char *text = json_member(asked->object, "text")->text;
     room_client *person = names_client(asked) ? find_client(asked) : NULL;
     if (names_client(asked) && !person) return false;
     json_int(&asked->json, "sent",
-             person ? client_list_tell(&asked->room->clients, person, text_of(asked, "text"))
-                    : tell_all(asked->room, text_of(asked, "text")));
+             person ? client_list_tell(&asked->room->clients, person, text) : tell_all(asked->room, text));
     return true;
 }
 
@@ -168,7 +149,7 @@ bool moderation_message(request *asked) {
     const json_node *text = json_member(asked->object, "text");
     if (!json_expect(text, JSON_TEXT, "text", &asked->problems)) return false;
     if (strlen(text->text) >= WIRE_TEXT_SIZE) return request_fail(asked, "text is over %d bytes", WIRE_TEXT_SIZE - 1);
-    if (names_every_room(asked) && !names_client(asked))
+    if (request_names_every_room(asked) && !names_client(asked))
         return request_run_everywhere(asked, tell_all, text->text, strlen(text->text) + 1, conclude_message);
     return go_to_room(asked, tell_here);
 }
@@ -176,19 +157,20 @@ bool moderation_message(request *asked) {
 /* ---- Bans ---- */
 
 static const char *kind_of_target(const request *asked) {
-    return text_of(asked, "guest") ? "guest" : text_of(asked, "user") ? "user" : "address";
+    return request_text(asked, "guest") ? "guest" : request_text(asked, "user") ? "user" : "address";
 }
 
 static const char *target_of(const request *asked) {
-    return text_of(asked, kind_of_target(asked));
+    return request_text(asked, kind_of_target(asked));
 }
 
 /* From the fields user, guest, address, reason and seconds. */
 static bool read_ban(const request *asked, ban *whom, orr_error *error) {
-    const char *user = text_of(asked, "user"), *guest = text_of(asked, "guest"), *address = text_of(asked, "address");
-    const char *why = text_of(asked, "reason");
-    *whom =
-        (ban){.guest = guest != NULL, .expires = given(asked->values[3]) ? time(NULL) + asked->values[3].integer : 0};
+    const char *user = request_text(asked, "user"), *guest = request_text(asked, "guest"),
+               *address = request_text(asked, "address");
+    const char *why = request_text(asked, "reason");
+    int64_t seconds = request_integer(asked, "seconds", 0);
+    *whom = (ban){.guest = guest != NULL, .expires = seconds ? time(NULL) + seconds : 0};
     if (guest && (user || address)) return FAIL(error, "name a guest, a user or an address, and only one");
     if (guest && (strlen(guest) != GUEST_ID_SIZE - 1 || guest[strspn(guest, "0123456789abcdef")]))
         return FAIL(error, "'%s' is not a guest's id; `players` shows those", guest);
@@ -201,14 +183,15 @@ static bool read_ban(const request *asked, ban *whom, orr_error *error) {
 
 /* A customer has a whole IPv6 /64, and moves about in it, so that is what an address without a length stands for. */
 static void widen_to_customer(const request *asked, ban *whom) {
-    if (!whom->user[0] && !strchr(text_of(asked, "address"), '/')) whom->addresses = ip_customer(whom->addresses.first);
+    if (!whom->user[0] && !strchr(request_text(asked, "address"), '/'))
+        whom->addresses = ip_customer(whom->addresses.first);
 }
 
 /* A ban that can match nobody would seem to work. */
 static bool check_can_match(request *asked, const ban *whom) {
     if (!whom->user[0])
         return ip_range_can_connect(whom->addresses) ||
-               request_fail(asked, "no client can come from %s", text_of(asked, "address"));
+               request_fail(asked, "no client can come from %s", request_text(asked, "address"));
     if (ip_range_parse(whom->user, &(ip_range){0}, &(orr_error){0}))
         return request_fail(asked, "'%s' is not a user; write address=%s", whom->user, whom->user);
     return whom->guest || gate_reads_tickets(&asked->rooms->settings->server) ||
@@ -249,18 +232,24 @@ static bool save_list(request *asked, ban_list *list) {
 
 static bool conclude_ban(request *asked) {
     json_int(&asked->json, "kicked", asked->swept);
-    return asked->problems.count == 0;
+    return request_conclude(asked);
+}
+
+/* Says whether it is in force, as it is even if the list could not be saved. */
+static bool impose(request *asked, ban_list *list, const char *verb, ban *added) {
+    orr_error error;
+    if (!read_ban(asked, added, &error)) return request_fail(asked, "%s", error.message);
+    widen_to_customer(asked, added);
+    if (!check_can_match(asked, added)) return false;
+    if (!bans_add(list, added, &error)) return request_fail(asked, "%s", error.message);
+    logger_info(NULL, "%s %s", verb, target_of(asked));
+    save_list(asked, list);
+    return true;
 }
 
 bool moderation_ban(request *asked) {
     ban added;
-    orr_error error;
-    if (!read_ban(asked, &added, &error)) return request_fail(asked, "%s", error.message);
-    widen_to_customer(asked, &added);
-    if (!check_can_match(asked, &added)) return false;
-    if (!bans_add(asked->client->host.bans, &added, &error)) return request_fail(asked, "%s", error.message);
-    logger_info(NULL, "banned %s", target_of(asked));
-    save_list(asked, asked->client->host.bans);
+    if (!impose(asked, asked->client->host.bans, "banned", &added)) return false;
     removal order = removal_of(&added);
     order.bans = asked->client->host.bans;
     return request_run_everywhere(asked, remove_covered, &order, sizeof order, conclude_ban);
@@ -301,33 +290,15 @@ void moderation_send_mutes(const ban_list *mutes, room_handle *room) {
     rooms_send(room, take_mutes, &copy, sizeof copy);
 }
 
-static int64_t do_nothing(room *self, const void *data) {
-    (void)self;
-    (void)data;
-    return 0;
-}
-
-static bool conclude_mutes(request *asked) {
-    return asked->problems.count == 0;
-}
-
 /* The reply follows the lists through every room, so that it means that they are in force. */
 static bool spread_mutes(request *asked) {
     for (size_t i = 0; i < asked->rooms->open.count; i++)
         moderation_send_mutes(asked->client->host.mutes, asked->rooms->open.items[i]);
-    return request_run_everywhere(asked, do_nothing, "", 1, conclude_mutes);
+    return request_run_everywhere(asked, NULL, "", 1, request_conclude);
 }
 
 bool moderation_mute(request *asked) {
-    ban added;
-    orr_error error;
-    if (!read_ban(asked, &added, &error)) return request_fail(asked, "%s", error.message);
-    widen_to_customer(asked, &added);
-    if (!check_can_match(asked, &added)) return false;
-    if (!bans_add(asked->client->host.mutes, &added, &error)) return request_fail(asked, "%s", error.message);
-    logger_info(NULL, "muted %s", target_of(asked));
-    save_list(asked, asked->client->host.mutes);
-    return spread_mutes(asked);
+    return impose(asked, asked->client->host.mutes, "muted", &(ban){0}) && spread_mutes(asked);
 }
 
 bool moderation_unmute(request *asked) {

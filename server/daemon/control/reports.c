@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "proto/json/dump.h"
-#include "proto/json/value.h"
 #include "server/daemon/room/playback.h"
 
 static void write_room(json_writer *json, const room_handle *open) {
@@ -40,7 +39,7 @@ bool report_rooms(request *asked) {
 }
 
 bool report_status(request *asked) {
-    if (asked->room_name && !asked->handle) return request_fail(asked, "there is no room '%s'", asked->room_name);
+    if (asked->room_name && !request_check_room(asked)) return false;
     json_writer *json = &asked->json;
     asked->client->host.write_status(asked->client->host.context, json);
     if (asked->handle) {
@@ -123,11 +122,7 @@ bool report_config(request *asked) {
     orr_config_destroy(config);
     if (asked->live) json_int(json, "bots", (int64_t)bots_wanted(asked->live->bots));
     if (mode) json_text(json, "mode", mode->given);
-    json_begin_object(json, "server");
-    const orr_field *field;
-    for (size_t i = 0; (field = server_setting_at(i)); i++)
-        json_write_value(json, field->name, server_settings_get(&asked->room->host->settings, field));
-    json_end_object(json);
+    settings_write_server(json, &asked->room->host->settings);
     json_end_object(json);
     return true;
 }

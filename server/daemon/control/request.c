@@ -20,6 +20,35 @@ void request_free(request *asked) {
     free(asked);
 }
 
+orr_value request_value(const request *asked, const char *field) {
+    for (size_t i = 0; i < ADMIN_FIELDS_MAX && asked->fields[i].name; i++)
+        if (strcmp(asked->fields[i].name, field) == 0) return asked->values[i];
+    return (orr_value){0};
+}
+
+const char *request_text(const request *asked, const char *field) {
+    orr_value value = request_value(asked, field);
+    return value.type == ORR_NONE ? NULL : value.text;
+}
+
+int64_t request_integer(const request *asked, const char *field, int64_t otherwise) {
+    orr_value value = request_value(asked, field);
+    return value.type == ORR_NONE ? otherwise : value.integer;
+}
+
+bool request_names_every_room(const request *asked) {
+    return asked->room_name && strcmp(asked->room_name, "*") == 0;
+}
+
+bool request_check_room(request *asked) {
+    return asked->handle || request_fail(asked, "there is no room '%s'",
+                                         asked->room_name ? asked->room_name : asked->rooms->default_room);
+}
+
+bool request_conclude(request *asked) {
+    return asked->problems.count == 0;
+}
+
 static void begin_reply(request *asked, bool ok) {
     asked->reply.size = 0;
     asked->json = (json_writer){.out = &asked->reply};
@@ -106,6 +135,14 @@ void request_run_here(request *asked, request_step *run) {
     run_step(asked);
 }
 
+void request_resume(request *asked) {
+    asked->away = false;
+    if (asked->client)
+        run_step(asked);
+    else
+        request_free(asked);
+}
+
 static void run_in_room(room *self, void *data) {
     request *asked = *(request **)data;
     asked->room = self;
@@ -137,11 +174,7 @@ typedef struct sweep_mail {
 static void conclude_sweep(request *asked) {
     asked->sweep->asked = NULL;
     asked->sweep = NULL;
-    asked->away = false;
-    if (asked->client)
-        run_step(asked);
-    else
-        request_free(asked);
+    request_resume(asked);
 }
 
 static void on_swept(room_handle *sender, void *data) {
@@ -160,7 +193,7 @@ static void on_swept(room_handle *sender, void *data) {
 
 static void sweep_room(room *self, void *data) {
     sweep_mail *sent = data;
-    sent->count = sent->sweep->act(self, sent->sweep->order);
+    if (sent->sweep->act) sent->count = sent->sweep->act(self, sent->sweep->order);
     room_tell_main(self, on_swept, sent, sizeof *sent);
 }
 

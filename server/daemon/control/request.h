@@ -21,7 +21,8 @@ struct request {
     const json_node *object;
     char ref[REQUEST_REF_SIZE];         /* Its "ref" as JSON, or empty. */
     const char *room_name;              /* NULL if it named none. */
-    orr_value values[ADMIN_FIELDS_MAX]; /* Of the command's fields; ORR_NONE if left out, or for an ORR_ANY. */
+    const orr_field *fields;            /* Of an admin command. */
+    orr_value values[ADMIN_FIELDS_MAX]; /* Of those; ORR_NONE if left out, or for an ORR_ANY. */
     queued_command command;             /* If it is a world command. */
     overrides loaded;                   /* What the files that it names came to. */
     json_writer json;                   /* Inside the reply. */
@@ -52,6 +53,16 @@ struct request {
 /* For `return request_fail(request, format, …)`. */
 #define request_fail(request, ...) PROBLEM(&(request)->problems, (place){0}, __VA_ARGS__)
 
+/* An admin command's field, which has been checked. If it was left out, these give ORR_NONE, NULL and `otherwise`. */
+orr_value request_value(const request *asked, const char *field);
+const char *request_text(const request *asked, const char *field);
+int64_t request_integer(const request *asked, const char *field, int64_t otherwise);
+bool request_names_every_room(const request *asked);
+/* Fails if it has no `handle`. */
+bool request_check_room(request *asked);
+/* The request_step that adds nothing to the reply. */
+bool request_conclude(request *asked);
+
 /* Completes a deferred request, on the thread that has it. It is a refusal if there are problems. */
 void request_finish(request *asked);
 void request_finish_with(request *asked, const problems *refusal);
@@ -62,9 +73,12 @@ void request_free(request *asked);
 /* Takes its place in its connection's queue, and opens the reply. */
 void request_enqueue(request *asked);
 void request_run_here(request *asked, request_step *run);
+/* For one that is back from another thread: runs its last step, unless its client has gone. */
+void request_resume(request *asked);
 /* Mails it to the room of its `handle`. */
 void request_run_in_room(request *asked, request_step *run);
-/* Mails a copy of `order` to every room, and then has `conclude` write the reply. For a request_step to return. */
+/* Mails a copy of `order` to every room, and then has `conclude` write the reply. For a request_step to return. With no
+ * `act`, it only waits for the mail that went before. */
 bool request_run_everywhere(request *asked, request_sweep *act, const void *order, size_t size, request_step *conclude);
 /* Concludes such a request, with a note, once it waits only for rooms that are stuck. Accepts any other, and NULL. */
 void request_pass_over_stuck_rooms(request *asked);

@@ -5,8 +5,6 @@
 
 #include "base/error.h"
 
-enum { USER, GUEST, GAME, AFTER = 3, DATA = 3, VERSION };
-
 typedef struct errand errand;
 typedef bool errand_work(errand *self, orr_error *error);
 
@@ -32,30 +30,26 @@ static void free_errand(uv_handle_t *done) {
 }
 
 static void reply(uv_async_t *done) {
-    request *asked = ((errand *)done->data)->asked;
-    asked->away = false;
-    if (asked->client)
-        request_finish(asked);
-    else
-        request_free(asked);
+    request_resume(((errand *)done->data)->asked);
     uv_close((uv_handle_t *)done, free_errand);
 }
 
-static const char *text_of(const request *asked, size_t field) {
-    return asked->values[field].type == ORR_TEXT ? asked->values[field].text : "";
+static const char *text_of(const request *asked, const char *field) {
+    return request_text(asked, field) ? request_text(asked, field) : "";
 }
 
 static bool begin(request *asked, errand_work *work, bool changes) {
-    const char *user = text_of(asked, USER), *guest = text_of(asked, GUEST);
+    const char *user = text_of(asked, "user"), *guest = text_of(asked, "guest");
     if (asked->room_name) return request_fail(asked, "saved data belongs to a game, so give its game and no room");
     if (changes && asked->rooms->replay_only) return request_fail(asked, "a replay cannot be changed");
     if (*user && *guest) return request_fail(asked, "give a user or a guest, not both");
     if (changes && !*user && !*guest) return request_fail(asked, "give a user or a guest");
     errand *self = mem_alloc(1, sizeof *self);
     *self = (errand){{run}, {.data = self}, asked, store_leases(asked->rooms->store), {.guest = *guest != '\0'}, work};
-    snprintf(self->key.game, sizeof self->key.game, "%s", text_of(asked, GAME));
+    snprintf(self->key.game, sizeof self->key.game, "%s", text_of(asked, "game"));
     snprintf(self->key.user, sizeof self->key.user, "%s", *guest ? guest : user);
     uv_async_init(asked->rooms->inbox.poll.loop, &self->done, reply);
+    asked->run = request_conclude;
     asked->away = asked->deferred = true;
     leases_submit(self->leases, &self->job);
     return true;
@@ -63,7 +57,7 @@ static bool begin(request *asked, errand_work *work, bool changes) {
 
 static bool list(errand *self, orr_error *error) {
     json_writer *json = &self->asked->json;
-    int64_t cursor = self->asked->values[AFTER].integer;
+    int64_t cursor = request_integer(self->asked, "after", 0);
     save_records found = {0};
     bool read = leases_list(self->leases, &self->key, &cursor, &found, error);
     json_begin_array(json, "saves");
@@ -79,9 +73,9 @@ static bool list(errand *self, orr_error *error) {
 }
 
 static bool set(errand *self, orr_error *error) {
-    const orr_value *values = self->asked->values;
-    save_record record = {self->key, .version = values[VERSION].integer,
-                          .data = {(uint8_t *)values[DATA].bytes, values[DATA].count}};
+    orr_value data = request_value(self->asked, "data");
+    save_record record = {self->key, .version = request_integer(self->asked, "version", 0),
+                          .data = {(uint8_t *)data.bytes, data.count}};
     if (!leases_set(self->leases, &record, error)) return false;
     json_bool(&self->asked->json, "changed", record.has_data);
     json_int(&self->asked->json, "version", record.version);

@@ -1,4 +1,4 @@
-/* The admin commands for saved data. Their fields begin with the user, the guest and the game. */
+/* The admin commands for saved data. */
 #pragma once
 
 #include "server/daemon/control/request.h"

@@ -5,7 +5,9 @@
 #include "proto/json/notes.h"
 #include "proto/json/value.h"
 #include "server/daemon/control/events.h"
+#include "server/game/art/art.h"
 #include "server/game/content/content.h"
+#include "server/game/files/restore.h"
 
 #define NEXT_TICK (-1)
 
@@ -66,13 +68,7 @@ static bool schedule(request *asked) {
     return true;
 }
 
-bool world_command_queue(request *asked) {
-    if (!mode_check_command(room_mode_code(&asked->live->mode), &asked->command.command, (place){0}, &asked->problems))
-        return false;
-    return content_check_command(&asked->command.command, (place){0}, &asked->problems) && world_command_enqueue(asked);
-}
-
-bool world_command_enqueue(request *asked) {
+static bool enqueue(request *asked) {
     int64_t now = orr_world_tick(asked->room->world), tick = asked->command.tick;
     bool paused = asked->room->clients.playback.paused;
     asked->room->hurried |= paused;
@@ -87,4 +83,61 @@ bool world_command_enqueue(request *asked) {
     command_queue_add(&asked->live->queue, take_command(asked, on_result, asked));
     asked->deferred = true;
     return true;
+}
+
+static bool check_and_enqueue(request *asked) {
+    if (!mode_check_command(room_mode_code(&asked->live->mode), &asked->command.command, (place){0}, &asked->problems))
+        return false;
+    return content_check_command(&asked->command.command, (place){0}, &asked->problems) && enqueue(asked);
+}
+
+/* ---- A `set` of a tunable that only a load can act on, such as a sprite's file ----
+ * The main thread reads the room's files again, as `create` would, and the value becomes one of the room's own, so that
+ * reloads and restarts keep it. */
+
+static bool enqueue_with_files(request *asked) {
+    orr_command *command = &asked->command.command;
+    override own = {.value = command->set.value};
+    memcpy(own.key, command->set.key, sizeof own.key);
+    const override *named = overrides_find(&asked->loaded, own.key);
+    if (named) command->set.value = value_copy(&asked->command.memory, named->value);
+    if (!enqueue(asked)) return false;
+    live_take_files(asked->live, &own, &asked->loaded);
+    return true;
+}
+
+static bool load_files(request *asked) {
+    if (json_member(asked->object, "tick")) return request_fail(asked, "a set that reads files cannot wait for a tick");
+    room_handle *room = asked->handle;
+    const settings *all = asked->rooms->settings;
+    orr_command *command = &asked->command.command;
+    room_config trial = {.origin = room->origin};
+    config_change plan = {0};
+    orr_error error;
+    overrides_merge(&trial.own, &room->own);
+    overrides_put(&trial.own, command->set.key, command->set.value, (place){0});
+    bool loaded =
+        (!room->own_mode_name || room_config_choose_mode(&trial, room->own_mode_name, &asked->problems)) &&
+        room_config_load_content(&trial, all, room->name, &asked->problems) &&
+        (room_config_resolve(&trial, all, room->name, &plan, &error) || request_fail(asked, "%s", error.message));
+    if (loaded) {
+        /* A path now starts from the root. */
+        command->set.value = value_copy(&asked->command.memory, overrides_find(&trial.own, command->set.key)->value);
+        overrides_put(&room->own, command->set.key, command->set.value, (place){0});
+        asked->loaded = trial.own_content;
+        trial.own_content = (overrides){0};
+    }
+    config_change_free(&plan);
+    room_config_free(&trial);
+    return loaded;
+}
+
+void world_command_start(request *asked) {
+    const orr_command *command = &asked->command.command;
+    if (command->type != ORR_CMD_SET || !art_key_is_for_loading(command->set.key) || manifest_set_by(command))
+        request_run_in_room(asked, check_and_enqueue);
+    else if (load_files(asked))
+        request_run_in_room(asked, enqueue_with_files);
+    else
+        request_finish(asked);
 }

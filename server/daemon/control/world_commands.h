@@ -3,9 +3,6 @@
 
 #include "server/daemon/control/request.h"
 
-/* On the main thread: fills in the request's `command`. */
+/* Both are for the main thread. The first fills in the request's `command`. */
 bool world_command_read(request *asked);
-/* On the room's. */
-bool world_command_queue(request *asked);
-/* The same, for one that has been checked. */
-bool world_command_enqueue(request *asked);
+void world_command_start(request *asked);

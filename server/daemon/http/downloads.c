@@ -33,14 +33,14 @@ static void answer_tagged(http_request *request, unsigned status, struct MHD_Res
                           const char *version, bool for_good) {
     char tag[WIRE_HASH_SIZE + sizeof "W/\"\""];
     snprintf(tag, sizeof tag, "W/\"%s\"", version);
-    const char *known = http_request_header(request->connection, "If-None-Match", &request->memory);
+    const char *known = http_request_header(request, "If-None-Match");
     bool unchanged = known && strstr(known, tag + strlen("W/"));
     http_answer_with(request, unchanged ? MHD_HTTP_NOT_MODIFIED : status, type, for_good ? FOR_GOOD : "no-cache", body);
     http_add_header(request, "ETag", tag);
 }
 
 static bool accepts_gzip(http_request *request) {
-    const char *list = http_request_header(request->connection, "Accept-Encoding", &request->memory);
+    const char *list = http_request_header(request, "Accept-Encoding");
     const char *rest = list ? strcasestr(list, "gzip") : NULL;
     if (!rest) return false;
     rest += strlen("gzip");
@@ -90,7 +90,7 @@ static void release_file(void *file) {
 
 /* One range that starts within the file. HTTP lets any other be answered with the whole. */
 static bool read_range(http_request *request, size_t size, size_t *first, size_t *end) {
-    const char *range = http_request_header(request->connection, "Range", &request->memory);
+    const char *range = http_request_header(request, "Range");
     char from[11], to[11], rest;
     if (!range || sscanf(range, "bytes=%10[0-9]-%10[0-9]%c", from, to, &rest) != 2) return false;
     unsigned long long low = strtoull(from, NULL, 10), high = strtoull(to, NULL, 10);

@@ -63,14 +63,14 @@ static enum MHD_Result join_line(void *context, enum MHD_ValueKind kind, const c
     return MHD_YES;
 }
 
-const char *http_request_header(struct MHD_Connection *connection, const char *name, arena *memory) {
+const char *http_request_header(http_request *request, const char *name) {
     header_search search = {name};
-    MHD_get_connection_values(connection, MHD_HEADER_KIND, join_line, &search);
+    MHD_get_connection_values(request->connection, MHD_HEADER_KIND, join_line, &search);
     if (!search.found) return NULL;
     const char *text = buffer_text(&search.joined);
     size_t length = search.joined.size;
     while (length > 0 && strchr(" \t", text[length - 1])) length--;
-    text = arena_text(memory, text, length);
+    text = arena_text(&request->memory, text, length);
     buffer_free(&search.joined);
     return text;
 }
@@ -78,7 +78,7 @@ const char *http_request_header(struct MHD_Connection *connection, const char *n
 bool http_request_lists(http_request *request, const char *name, const char *item,
                         int (*compare)(const char *, const char *, size_t)) {
     static const char separators[] = ", \t";
-    const char *list = http_request_header(request->connection, name, &request->memory);
+    const char *list = http_request_header(request, name);
     while (list && *(list += strspn(list, separators))) {
         size_t length = strcspn(list, separators);
         if (length == strlen(item) && compare(list, item, length) == 0) return true;

@@ -25,8 +25,8 @@ http_request http_request_begin(struct MHD_Connection *connection, const char *m
 bool http_request_finish(http_request *request);
 
 int http_request_descriptor(struct MHD_Connection *connection);
-/* The header's lines joined by commas, in `memory`; NULL if there are none. */
-const char *http_request_header(struct MHD_Connection *connection, const char *name, arena *memory);
+/* The header's lines joined by commas, for as long as the request lasts; NULL if there are none. */
+const char *http_request_header(http_request *request, const char *name);
 /* Whether the header's comma-separated list has the item. `compare` is strncmp or strncasecmp. */
 bool http_request_lists(http_request *request, const char *name, const char *item,
                         int (*compare)(const char *, const char *, size_t));

@@ -30,7 +30,7 @@ static void answer_rooms(http_request *request, const http_options *options) {
     options->rooms(options->context, &text);
     http_answer(request, MHD_HTTP_OK, "application/json", text.data, text.size);
     buffer_free(&text);
-    const char *origin = http_request_header(request->connection, "Origin", &request->memory);
+    const char *origin = http_request_header(request, "Origin");
     if (origin && origin_is_allowed(origin, request->host, options->settings->origins))
         http_add_header(request, "Access-Control-Allow-Origin", origin);
     http_add_header(request, "Vary", "Origin");
@@ -44,10 +44,11 @@ typedef struct route {
     void (*answer)(http_request *request, const http_options *options);
 } route;
 
+/* With `OPTIONS *`, proxies ask after a server as a whole. */
 static const route routes[] = {
-    {"/healthz", EVERY_PORT, answer_health},    {"*", EVERY_PORT, answer_health}, /* `OPTIONS *`, with which proxies ask
-                                                                                     after a server as a whole. */
-    {"/metrics", METRICS_PORT, answer_metrics}, {"/rooms", WEB_PORT, answer_rooms}, {"/ws", WEB_PORT, upgrade_answer},
+    {"/healthz", EVERY_PORT, answer_health},    {"*", EVERY_PORT, answer_health},
+    {"/metrics", METRICS_PORT, answer_metrics}, {"/rooms", WEB_PORT, answer_rooms},
+    {"/ws", WEB_PORT, upgrade_answer},
 };
 
 static const route *find_route(const char *path, const http_options *options) {
@@ -65,17 +66,16 @@ bool routes_take_method(const char *method) {
 /* A page cannot add X-Forwarded-For to a WebSocket's request, but can to a fetch. What it cannot do is take away its
  * browser's keep-alive, or add a Sec- header, which browsers send to a foreign name only over HTTPS. */
 static bool came_by_proxy(http_request *request) {
-    if (!http_request_header(request->connection, "X-Forwarded-For", &request->memory)) return false;
+    if (!http_request_header(request, "X-Forwarded-For")) return false;
     return upgrade_wanted(request) || !http_request_lists(request, "Connection", "keep-alive", strncasecmp) ||
-           http_request_header(request->connection, "Sec-Fetch-Site", &request->memory);
+           http_request_header(request, "Sec-Fetch-Site");
 }
 
 /* A proxy passes on the name that the public knows. Only a page need be held to a name. */
 static bool is_misdirected(http_request *request, const route *found, const http_options *options) {
     if (!options->on_loopback || !found || found->port == EVERY_PORT) return false;
     if (options->hub && came_by_proxy(request)) return false;
-    if (found->answer == upgrade_answer && !http_request_header(request->connection, "Origin", &request->memory))
-        return false;
+    if (found->answer == upgrade_answer && !http_request_header(request, "Origin")) return false;
     const server_settings *server = options->settings;
     return !origin_host_is_ours(request->host, options->hub ? server->http : server->metrics, server->origins);
 }

@@ -25,12 +25,12 @@ bool upgrade_wanted(http_request *request) {
 static void on_upgraded(void *hub, struct MHD_Connection *connection, void *state, const char *unread,
                         size_t unread_size, MHD_socket socket, struct MHD_UpgradeResponseHandle *upgrade) {
     (void)state;
-    arena memory = {0};
+    http_request request = {connection};
     int descriptor = fcntl(socket, F_DUPFD_CLOEXEC, 0);
     if (descriptor >= 0)
         hub_accept_websocket(hub, descriptor, (byte_span){(const uint8_t *)unread, unread_size},
-                             http_request_header(connection, "X-Forwarded-For", &memory));
-    arena_free(&memory);
+                             http_request_header(&request, "X-Forwarded-For"));
+    arena_free(&request.memory);
     MHD_upgrade_action(upgrade, MHD_UPGRADE_ACTION_CLOSE);
 }
 
@@ -65,9 +65,9 @@ static void refuse_origin(http_request *request, const char *origin) {
 }
 
 void upgrade_answer(http_request *request, const http_options *options) {
-    const char *key = http_request_header(request->connection, "Sec-WebSocket-Key", &request->memory);
+    const char *key = http_request_header(request, "Sec-WebSocket-Key");
     /* Only browsers send an origin, and only they need holding to one: any other program could forge it. */
-    const char *origin = http_request_header(request->connection, "Origin", &request->memory);
+    const char *origin = http_request_header(request, "Origin");
     if (!upgrade_wanted(request) || !http_request_lists(request, "Connection", "upgrade", strncasecmp)) {
         http_answer_text(request, MHD_HTTP_BAD_REQUEST,
                          "/ws takes WebSockets; a proxy must pass the Upgrade and Connection headers on\n");

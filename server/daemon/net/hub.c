@@ -4,7 +4,6 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/memory.h"
 
@@ -25,10 +24,6 @@ session_hub *hub_create(uv_loop_t *loop, hub_totals *totals, const server_settin
 
 void hub_configure(session_hub *hub, const server_settings *settings) {
     hub->settings = *settings;
-}
-
-size_t hub_clients_max(const session_hub *hub) {
-    return hub_totals_clients_max(hub->totals, &hub->settings);
 }
 
 static void free_parts(session *client) {
@@ -125,23 +120,6 @@ session *hub_adopt(session_hub *hub, session_transfer *transfer) {
     session *client = attach(hub, &transfer->session, transfer->socket);
     free(transfer);
     return client;
-}
-
-void hub_refuse(session_hub *hub, session_transfer *transfer, const wire_error *error) {
-    assert(error->fatal);
-    session_fail(hub_adopt(hub, transfer), error);
-}
-
-void session_transfer_free(session_transfer *transfer) {
-    if (!transfer) return;
-    transfer->totals->clients--;
-    address_tally_add(&transfer->totals->address_connections, transfer->session.address, -1);
-    transfer->totals->sockets--;
-    close(transfer->socket.descriptor);
-    buffer_free(&transfer->socket.unread);
-    buffer_free(&transfer->socket.unsent);
-    free_parts(&transfer->session);
-    free(transfer);
 }
 
 void hub_sweep(session_hub *hub, double elapsed_s) {

@@ -37,9 +37,13 @@ void hub_configure(session_hub *hub, const server_settings *settings);
 void hub_end_all(session_hub *hub, const wire_error *error);
 /* End its sessions and let the loop drain first. Accepts NULL. */
 void hub_destroy(session_hub *hub);
-size_t hub_clients_max(const session_hub *hub);
 /* Enforces the timeouts, and renews the allowances of messages. Call it several times a second while `count` > 0. */
 void hub_sweep(session_hub *hub, double elapsed_s);
+
+static inline size_t hub_clients_max(const session_hub *hub) {
+    size_t wanted = (size_t)hub->settings.clients_max, possible = hub->totals->sessions_max;
+    return wanted < possible ? wanted : possible;
+}
 
 /* Each takes a new connection's descriptor, and refuses the client if the server is full. */
 void hub_accept_tcp(session_hub *hub, int descriptor);
@@ -48,10 +52,6 @@ void hub_accept_websocket(session_hub *hub, int descriptor, byte_span unread, co
 
 /* Takes an open session off its hub, even from within its `request` handler. No handler hears of it again. */
 session_transfer *session_detach(session *client);
-/* Each of these three consumes the transfer. Adopting calls no handler, so there is time to set `owner`: the requests
+/* Consumes the transfer. Adopting calls no handler, so there is time to set `owner`: the requests
  * that followed the hello are delivered when the loop next polls. */
 session *hub_adopt(session_hub *hub, session_transfer *transfer);
-/* Adopts it only to end it with this fatal error, so the hub's `ended` handler is called. */
-void hub_refuse(session_hub *hub, session_transfer *transfer, const wire_error *error);
-/* Hangs up without a word, and needs no loop. Accepts NULL. */
-void session_transfer_free(session_transfer *transfer);

@@ -6,10 +6,10 @@
 
 hub_totals *hub_totals_create(size_t sessions_max) {
     hub_totals *totals = mem_alloc(1, sizeof *totals);
-    totals->sessions_max = sessions_max;
-    totals->address_connections = ADDRESS_TALLY_EMPTY;
-    totals->address_seats = ADDRESS_TALLY_EMPTY;
-    pthread_mutex_init(&totals->lock, NULL);
+    *totals = (hub_totals){.sessions_max = sessions_max,
+                           .address_connections = ADDRESS_TALLY_EMPTY,
+                           .address_seats = ADDRESS_TALLY_EMPTY,
+                           .lock = PTHREAD_MUTEX_INITIALIZER};
     return totals;
 }
 
@@ -21,23 +21,9 @@ void hub_totals_destroy(hub_totals *totals) {
     free(totals);
 }
 
-size_t hub_totals_clients_max(const hub_totals *totals, const server_settings *settings) {
-    size_t wanted = (size_t)settings->clients_max, possible = totals->sessions_max;
-    return wanted < possible ? wanted : possible;
-}
-
-/* The metrics borrow their reasons. There are only so many codes. */
-static const char *lasting_code(hub_totals *totals, const char code[WIRE_CODE_SIZE]) {
-    for (size_t i = 0; i < METRICS_REASONS_MAX; i++) {
-        if (!totals->codes[i][0]) memcpy(totals->codes[i], code, WIRE_CODE_SIZE);
-        if (strcmp(totals->codes[i], code) == 0) return totals->codes[i];
-    }
-    return "other";
-}
-
-void hub_totals_count_drop(hub_totals *totals, const char code[WIRE_CODE_SIZE]) {
+void hub_totals_count_drop(hub_totals *totals, const char *code) {
     pthread_mutex_lock(&totals->lock);
-    metrics_count_reason(&totals->drops, lasting_code(totals, code));
+    metrics_count_reason(&totals->drops, code);
     pthread_mutex_unlock(&totals->lock);
 }
 

@@ -122,7 +122,7 @@ static void end(session *client, const wire_error *reason, uint64_t linger_ms) {
     hub->totals->clients--;
     address_tally_add(&hub->totals->address_connections, client->address, -1);
     hub->handlers.ended(hub->handlers.context, client, reason);
-    bool crowded = hub->totals->sockets > hub_totals_clients_max(hub->totals, &hub->settings) + LINGERING_SPARE;
+    bool crowded = hub->totals->sockets > hub_clients_max(hub) + LINGERING_SPARE;
     channel_close(&client->channel, crowded ? 0 : linger_ms);
 }
 

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdbool.h>
+#include <stdio.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <uv.h>
@@ -57,8 +58,8 @@ void metrics_observe_tick(tick_histogram *histogram, uint64_t duration_ns) {
 void metrics_count_reason(reason_counts *counts, const char *reason) {
     size_t last = METRICS_REASONS_MAX - 1;
     size_t i = 0;
-    while (i < last && counts->items[i].reason && strcmp(counts->items[i].reason, reason) != 0) i++;
-    counts->items[i].reason = i < last ? reason : "other";
+    while (i < last && *counts->items[i].reason && strcmp(counts->items[i].reason, reason) != 0) i++;
+    snprintf(counts->items[i].reason, WIRE_CODE_SIZE, "%s", i < last ? reason : "other");
     counts->items[i].count++;
 }
 
@@ -101,7 +102,7 @@ static void render_server(buffer *out, const server_metrics *server) {
         end_with_member(out, row, server);
     }
     describe_scalar(out, "orrery_drops_total", "Connections that the server refused or ended, by error code.");
-    for (size_t i = 0; i < METRICS_REASONS_MAX && server->drops.items[i].reason; i++) {
+    for (size_t i = 0; i < METRICS_REASONS_MAX && *server->drops.items[i].reason; i++) {
         begin_labelled(out, "orrery_drops_total", "reason", server->drops.items[i].reason);
         buffer_format(out, "} %" PRIu64 "\n", server->drops.items[i].count);
     }

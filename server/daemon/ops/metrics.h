@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "proto/wire/message.h"
 
 #define METRICS_TICK_BUCKETS 11
 #define METRICS_REASONS_MAX 32
@@ -14,7 +15,7 @@ typedef struct tick_histogram {
 
 typedef struct reason_counts {
     struct {
-        const char *reason;
+        char reason[WIRE_CODE_SIZE];
         uint64_t count;
     } items[METRICS_REASONS_MAX];
 } reason_counts;
@@ -38,7 +39,6 @@ typedef struct server_metrics {
 } server_metrics;
 
 void metrics_observe_tick(tick_histogram *histogram, uint64_t duration_ns);
-/* `reason` must outlive the counts, as a literal does. */
 void metrics_count_reason(reason_counts *counts, const char *reason);
 
 /* Appends everything, with the process's own memory, CPU time and descriptors. */

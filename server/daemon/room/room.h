@@ -77,7 +77,7 @@ struct room {
     client_list clients;
     uint64_t arrivals;
     uint64_t config_edits;  /* The world's, when its words were last published. */
-    uint64_t events_wanted; /* By subscribers, as in server/daemon/control/client.h. */
+    uint64_t events_wanted; /* By subscribers, as in server/daemon/control/events.h. */
     bool followed;          /* They want some that only ticks can give. */
     uint64_t awake_until_ns;
 

@@ -6,7 +6,6 @@
 #include "base/error.h"
 #include "host/file.h"
 #include "proto/json/nest.h"
-#include "proto/json/value.h"
 #include "server/game/content/content.h"
 #include "server/game/files/restore.h"
 #include "server/game/mode/load.h"
@@ -203,12 +202,6 @@ void room_config_write_notes(const room_config *self, int64_t live_bots, json_wr
     json_bool(json, "lists_directed", true);
 }
 
-static void read_bots(const json_node *notes, const char *key, arena *memory, int64_t *bots, problems *found) {
-    const json_node *node = json_member(notes, key);
-    orr_value value;
-    if (node && json_read_value(node, &settings_bots_field, key, memory, &value, found)) *bots = value.integer;
-}
-
 bool room_config_read_notes(const char *text, room_config *self, int64_t *live_bots, orr_error *error) {
     arena memory = {0};
     problems found = {0};
@@ -218,9 +211,9 @@ bool room_config_read_notes(const char *text, room_config *self, int64_t *live_b
     const json_node *opener = json_member(notes, "opener");
     if (opener && opener->type == JSON_TEXT) snprintf(self->opener.hash, sizeof self->opener.hash, "%s", opener->text);
     self->listed = json_member(notes, "listed") != NULL;
-    read_bots(notes, "bots", &memory, &self->bots, &found);
-    read_bots(notes, "live_bots", &memory, live_bots, &found);
-    read_bots(notes, "own_bots", &memory, &self->own_bots, &found);
+    settings_read_bots(notes, "bots", &self->bots, &found);
+    settings_read_bots(notes, "live_bots", live_bots, &found);
+    settings_read_bots(notes, "own_bots", &self->own_bots, &found);
     self->directed_unlisted = !json_member(notes, "lists_directed");
     const json_node *mode = json_member(notes, "own_mode"), *game = json_member(notes, "game");
     if (mode && mode->type == JSON_TEXT) self->own_mode_name = mem_text(mode->text);

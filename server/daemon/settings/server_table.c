@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "server/daemon/ops/logger.h"
 
 typedef struct setting {
     orr_field field; /* First, so that a row's field leads back to the row. */
@@ -26,8 +27,6 @@ typedef struct setting {
 
 static const char *const access_rules[] = {"auto", "anyone", "password", "ticket", NULL};
 static const char *const listing_rules[] = {"auto", "always", "never", NULL};
-static const char *const log_levels[] = {"debug", "info", "warn", "error", NULL};
-static const char *const log_formats[] = {"text", "json", NULL};
 
 static const setting table[] = {
     TEXT(listen, FIXED, "127.0.0.1:7777",
@@ -102,8 +101,8 @@ static const setting table[] = {
            "With --agones: shut down this long after allocation if nobody came."),
     NUMBER(agones_reservation_s, REAL, FIXED, 60, 0, DAY_S,
            "With --agones: give back an allocated place if its player has not come in this time."),
-    CHOICE(log_level, LIVE, log_levels, 1, "The least severe messages to print."),
-    CHOICE(log_format, LIVE, log_formats, 0, "Messages as lines of text or as JSON Lines."),
+    CHOICE(log_level, LIVE, logger_level_names, 1, "The least severe messages to print."),
+    CHOICE(log_format, LIVE, logger_format_names, 0, "Messages as lines of text or as JSON Lines."),
 };
 
 const orr_field *server_setting_at(size_t index) {

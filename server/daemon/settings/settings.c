@@ -96,8 +96,8 @@ static void read_server(settings *settings, const json_node *section, arena *are
     }
 }
 
-static void read_bots(const json_node *object, int64_t *bots, problems *problems) {
-    const json_node *node = json_member(object, settings_bots_field.name);
+void settings_read_bots(const json_node *object, const char *key, int64_t *bots, problems *problems) {
+    const json_node *node = json_member(object, key);
     orr_value value;
     if (node && json_read_value(node, &settings_bots_field, node->key, NULL, &value, problems)) *bots = value.integer;
 }
@@ -139,7 +139,7 @@ static void read_rooms(settings *settings, const json_node *map, problems *probl
         if (!settings_check_room_name(entry->key, &error))
             problems_add(problems, entry->key_place, "%s", error.message);
         json_read_config(entry, other_keys, &room->world, problems);
-        read_bots(entry, &room->bots, problems);
+        settings_read_bots(entry, "bots", &room->bots, problems);
         read_listing(entry, room, problems);
         mode_choice_read(&room->mode, entry, problems);
     }
@@ -152,7 +152,7 @@ bool settings_read(settings *settings, const void *bytes, size_t size, const cha
     const json_node *root = json_parse(bytes, size, source, &arena, problems);
     if (root) {
         json_read_config(root, other_keys, &settings->file, problems);
-        read_bots(root, &settings->file_bots, problems);
+        settings_read_bots(root, "bots", &settings->file_bots, problems);
         mode_choice_read(&settings->file_mode, root, problems);
         read_server(settings, json_member(root, "server"), &arena, problems);
         read_rooms(settings, json_member(root, "rooms"), problems);
@@ -406,6 +406,14 @@ static void write_room(json_writer *json, const settings *settings, const room_s
     overrides_free(&in_force);
 }
 
+void settings_write_server(json_writer *json, const server_settings *server) {
+    json_begin_object(json, "server");
+    const orr_field *row;
+    for (size_t i = 0; (row = server_setting_at(i)); i++)
+        json_write_value(json, row->name, server_settings_get(server, row));
+    json_end_object(json);
+}
+
 void settings_write(json_writer *json, const char *key, const settings *settings) {
     json_begin_object(json, key);
     orr_config *config = settings_config(settings, NULL);
@@ -421,13 +429,7 @@ void settings_write(json_writer *json, const char *key, const settings *settings
     orr_config_destroy(config);
     json_int(json, "bots", settings_bots(settings, NULL));
     if (settings_mode(settings, NULL)) json_text(json, "mode", settings_mode(settings, NULL)->given);
-
-    json_begin_object(json, "server");
-    const orr_field *row;
-    for (size_t i = 0; (row = server_setting_at(i)); i++)
-        json_write_value(json, row->name, server_settings_get(&settings->server, row));
-    json_end_object(json);
-
+    settings_write_server(json, &settings->server);
     json_begin_object(json, "rooms");
     for (size_t i = 0; i < settings->room_count; i++) write_room(json, settings, &settings->rooms[i]);
     json_end_object(json);

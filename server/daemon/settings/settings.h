@@ -103,5 +103,10 @@ int64_t settings_bots(const settings *settings, const char *room);
 /* Letters, digits, '-' and '_', because a room's name is also a folder's. */
 bool settings_check_room_name(const char *name, orr_error *error);
 
+/* Leaves `bots` alone unless the object has that member, with a good number. */
+void settings_read_bots(const json_node *object, const char *key, int64_t *bots, problems *problems);
+
+/* The member "server". */
+void settings_write_server(json_writer *json, const server_settings *server);
 /* Everything, resolved, as one object that reads back the same. */
 void settings_write(json_writer *json, const char *key, const settings *settings);

@@ -53,7 +53,7 @@ archive *archive_create(disk *disk, const char *room, const recorder_origin *ori
         .disk = disk,
         .progress = progress,
         .room = mem_text(room),
-        .folder = layout_room_folder(disk->data_folder, room),
+        .folder = mem_text(layout_room_folder(disk->data_folder, room).text),
         .resumed = origin->resumed,
         .resumed_aside = origin->aside,
         .fd = -1,
@@ -132,10 +132,7 @@ static void encode_memos(archive *archive, const char *new_effects, int64_t hold
 }
 
 static bool write_settings(archive *archive, const char *text, orr_error *error) {
-    char *path = layout_settings_path(archive->folder, 0);
-    bool saved = kept_settings_write(path, text, error);
-    free(path);
-    if (!saved) return false;
+    if (!kept_settings_write(layout_settings_path(archive->folder, 0).text, text, error)) return false;
     free(archive->next_sync.settings);
     archive->next_sync.settings = mem_text(text);
     return true;
@@ -164,19 +161,15 @@ static void request_sync(archive *archive) {
 
 /* ---- Beginning a log ---- */
 
-static void delete_when_safe(archive *archive, char *path) {
+static void delete_when_safe(archive *archive, const char *path) {
     sync_request *request = &archive->next_sync;
-    if (request->outdated_count < SYNC_OUTDATED_MAX)
-        request->outdated[request->outdated_count++] = path;
-    else
-        free(path);
+    if (request->outdated_count < SYNC_OUTDATED_MAX) request->outdated[request->outdated_count++] = mem_text(path);
 }
 
 static bool take_back_settings(archive *archive, orr_error *error) {
-    char *aside = layout_settings_path(archive->folder, archive->resumed_aside);
+    disk_path aside = layout_settings_path(archive->folder, archive->resumed_aside);
     kept_settings kept;
-    kept_settings_read(aside, ORR_INT_MAX, &kept, &(orr_error){0});
-    free(aside);
+    kept_settings_read(aside.text, ORR_INT_MAX, &kept, &(orr_error){0});
     char *text = kept.config ? kept_settings_encode(kept.config, kept.notes, kept.tick) : NULL;
     bool taken = !text || write_settings(archive, text, error);
     kept_settings_free(&kept);
@@ -187,29 +180,24 @@ static bool take_back_settings(archive *archive, orr_error *error) {
 /* Another match must not be lost, nor this one be resumed with that one's settings or with none. */
 static bool take_over_folder(archive *archive, const room_log *newest, orr_error *error) {
     if (archive->resumed && !archive->resumed_aside) return true;
-    char *latest = layout_settings_path(archive->folder, 0);
-    bool taken = true;
+    disk_path latest = layout_settings_path(archive->folder, 0);
     if (newest && !newest->set_aside && !layout_is_closed(archive->folder)) {
-        char *aside = layout_settings_path(archive->folder, newest->number);
-        taken = kept_settings_move(latest, aside, error);
-        if (taken) logger_info(archive->room, "set aside the match in %s", newest->path);
-        free(aside);
+        if (!kept_settings_move(latest.text, layout_settings_path(archive->folder, newest->number).text, error))
+            return false;
+        logger_info(archive->room, "set aside the match in %s", newest->path);
     }
-    if (taken) kept_settings_remove(latest);
-    free(latest);
-    return taken && (archive->resumed ? take_back_settings(archive, error) : save_settings(archive, error));
+    kept_settings_remove(latest.text);
+    return archive->resumed ? take_back_settings(archive, error) : save_settings(archive, error);
 }
 
 static void retire_what_came_before(archive *archive) {
-    char *closed = mem_format("%s/" LAYOUT_CLOSED, archive->folder);
-    char *reopened = mem_format("%s/" LAYOUT_REOPENED, archive->folder);
-    rename(closed, reopened);
-    free(closed);
-    delete_when_safe(archive, reopened);
-    delete_when_safe(archive, mem_format("%s/" LAYOUT_OLD_SEATS, archive->folder));
-    delete_when_safe(archive, mem_format("%s/" LAYOUT_OLD_OUTBOX, archive->folder));
+    disk_path reopened = path_of("%s/" LAYOUT_REOPENED, archive->folder);
+    rename(path_of("%s/" LAYOUT_CLOSED, archive->folder).text, reopened.text);
+    delete_when_safe(archive, reopened.text);
+    delete_when_safe(archive, path_of("%s/" LAYOUT_OLD_SEATS, archive->folder).text);
+    delete_when_safe(archive, path_of("%s/" LAYOUT_OLD_OUTBOX, archive->folder).text);
     if (archive->resumed_aside)
-        delete_when_safe(archive, layout_settings_path(archive->folder, archive->resumed_aside));
+        delete_when_safe(archive, layout_settings_path(archive->folder, archive->resumed_aside).text);
 }
 
 /* `shortage` says why, if it makes a checkpoint. */
@@ -240,21 +228,18 @@ static void note_absence(archive *archive) {
 static bool create_log(archive *archive, const orrlog_keyframe *world, const room_log *newest, orr_error *shortage,
                        orr_error *error) {
     archive->number = newest ? newest->number + 1 : 1;
-    archive->path = layout_log_path(archive->folder, archive->number);
+    archive->path = mem_text(layout_log_path(archive->folder, archive->number).text);
     if (archive->resumed_aside && !archive->begun) note_absence(archive);
-    char *draft = mem_format("%s/.next", archive->folder);
-    char *stale = layout_settings_path(archive->folder, archive->number); /* Of a log that was moved away. */
-    unlink(stale);
-    archive->fd = open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    disk_path draft = path_of("%s/.next", archive->folder);
+    unlink(layout_settings_path(archive->folder, archive->number).text); /* Of a log that was moved away. */
+    archive->fd = open(draft.text, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     /* Tells the log tools not to replace it. Where there are no locks, recording goes on without. */
     if (archive->fd >= 0) flock(archive->fd, LOCK_EX | LOCK_NB);
     bool created = (archive->fd >= 0 || file_failure(archive->path, error)) &&
                    append_opening(archive, world, shortage, error) &&
                    (archive->begun || take_over_folder(archive, newest, error)) &&
-                   (rename(draft, archive->path) == 0 || file_failure(archive->path, error));
-    if (!created) unlink(draft);
-    free(stale);
-    free(draft);
+                   (rename(draft.text, archive->path) == 0 || file_failure(archive->path, error));
+    if (!created) unlink(draft.text);
     return created;
 }
 
@@ -272,10 +257,8 @@ static bool begin_file(archive *archive, const orrlog_keyframe *world, orr_error
         archive->path = previous;
         return false;
     }
-    if (archive->is_checkpoint)
-        delete_when_safe(archive, previous);
-    else
-        free(previous);
+    if (archive->is_checkpoint) delete_when_safe(archive, previous);
+    free(previous);
     if (!archive->begun) retire_what_came_before(archive);
     archive->begun = archive->next_sync.log_is_new = archive->next_sync.prunes = true;
     archive->is_checkpoint = shortage->message[0] != '\0';

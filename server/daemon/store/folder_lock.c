@@ -15,8 +15,8 @@
 #include <xxhash.h>
 
 #include "base/error.h"
-#include "base/memory.h"
 #include "host/file.h"
+#include "server/daemon/store/layout.h"
 
 static bool refuse(const char *folder, pid_t holder, orr_error *error) {
     return FAIL(error, "%s is in use by another server (process %d); stop it, or give this one its own --data", folder,
@@ -32,12 +32,10 @@ static bool lock_file(int fd, const char *folder, orr_error *error) {
 }
 
 bool folder_lock_renew(folder_lock *lock, const char *folder, orr_error *error) {
-    char *path = mem_format("%s/lock", folder);
-    bool held = file_is_at(lock->file_fd, path);
-    int fd = held ? -1 : open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600), failure = errno;
-    free(path);
-    if (held) return true;
-    if (fd < 0) return FAIL(error, "%s: cannot be the data folder: %s", folder, strerror(failure));
+    disk_path path = path_of("%s/lock", folder);
+    if (file_is_at(lock->file_fd, path.text)) return true;
+    int fd = open(path.text, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    if (fd < 0) return FAIL(error, "%s: cannot be the data folder: %s", folder, strerror(errno));
     if (!lock_file(fd, folder, error)) {
         close(fd);
         return false;

@@ -29,20 +29,17 @@ typedef struct addition {
 } addition;
 
 static bool extend_list(const addition *self, orr_error *error) {
-    char *lists = mem_format("%s/logs", self->folder), *path = mem_format("%s/%s", lists, self->list);
+    disk_path lists = path_of("%s/logs", self->folder), path = path_of("%s/%s", lists.text, self->list);
+    if (!file_make_folder(lists.text, error)) return false;
     buffer lines = {0};
     /* Each starts its line, in case a crash has cut the last one short. */
     for (size_t i = 0; i < self->files.count; i++) buffer_format(&lines, "\n%s", self->files.items[i]->hash);
-    bool listed = file_make_folder(lists, error);
-    int list = listed ? open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666) : -1;
-    listed =
-        listed &&
-        ((list >= 0 && file_write_all(list, lines.data, lines.size) && fsync(list) == 0 && layout_sync_folder(lists)) ||
-         FAIL(error, "%s: %s", path, strerror(errno)));
+    int list = open(path.text, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+    bool listed = (list >= 0 && file_write_all(list, lines.data, lines.size) && fsync(list) == 0 &&
+                   layout_sync_folder(lists.text)) ||
+                  FAIL(error, "%s: %s", path.text, strerror(errno));
     if (list >= 0) close(list);
     buffer_free(&lines);
-    free(path);
-    free(lists);
     return listed;
 }
 
@@ -87,54 +84,47 @@ void kept_files_add(worker *sweeper, const char *data_folder, const char *room, 
 /* Only a log that is known to be missing has gone. */
 static bool log_has_gone(const char *data_folder, const char *list) {
     const char *dot = strchr(list, '.');
-    char *log = mem_format("%s/rooms/%.*s/%s", data_folder, (int)(dot - list), list, dot + 1);
-    log[strlen(log) - strlen(LIST_ENDING)] = '\0';
-    bool gone = access(log, F_OK) != 0 && errno == ENOENT;
-    free(log);
-    return gone;
+    int log_length = (int)(strlen(dot + 1) - strlen(LIST_ENDING));
+    disk_path log = path_of("%s/rooms/%.*s/%.*s", data_folder, (int)(dot - list), list, log_length, dot + 1);
+    return access(log.text, F_OK) != 0 && errno == ENOENT;
 }
 
 /* Appends the lists that are still needed. False if one cannot be read, and so any file may be needed. */
 static bool read_lists(const char *data_folder, buffer *text) {
-    char *lists = mem_format("%s/" LAYOUT_FILES "/logs", data_folder);
-    DIR *listing = opendir(lists);
+    disk_path lists = path_of("%s/" LAYOUT_FILES "/logs", data_folder);
+    DIR *listing = opendir(lists.text);
     bool whole = listing != NULL;
     for (const struct dirent *entry; whole && (entry = readdir(listing));) {
         if (!path_ends_with(entry->d_name, ".orrlog" LIST_ENDING)) continue;
-        char *path = mem_format("%s/%s", lists, entry->d_name);
+        disk_path path = path_of("%s/%s", lists.text, entry->d_name);
         buffer list = {0};
         if (log_has_gone(data_folder, entry->d_name))
-            unlink(path);
+            unlink(path.text);
         else
-            whole = file_read(path, LIST_BYTES_MAX, &list, &(orr_error){0});
+            whole = file_read(path.text, LIST_BYTES_MAX, &list, &(orr_error){0});
         buffer_append(text, list.data, list.size);
         buffer_append_text(text, "\n");
         buffer_free(&list);
-        free(path);
     }
     if (listing) closedir(listing);
-    free(lists);
     return whole;
 }
 
 void kept_files_sweep(const char *data_folder) {
     buffer needed = {0};
-    char *folder = mem_format("%s/" LAYOUT_FILES, data_folder);
-    DIR *listing = read_lists(data_folder, &needed) ? opendir(folder) : NULL;
+    disk_path folder = path_of("%s/" LAYOUT_FILES, data_folder);
+    DIR *listing = read_lists(data_folder, &needed) ? opendir(folder.text) : NULL;
     const char *text = buffer_text(&needed);
     for (const struct dirent *entry; listing && (entry = readdir(listing));)
         if (wire_is_hash(entry->d_name) && !memmem(text, needed.size, entry->d_name, WIRE_HASH_SIZE - 1))
             unlinkat(dirfd(listing), entry->d_name, 0);
     if (listing) closedir(listing);
     buffer_free(&needed);
-    free(folder);
 }
 
 const blob *kept_files_restore(const char *data_folder, const orr_config *config) {
     orr_value hash = orr_config_get(config, MANIFEST_KEY);
     if (hash.type != ORR_TEXT || !*hash.text) return NULL;
-    char *folder = mem_format("%s/" LAYOUT_FILES, data_folder);
-    const blob *manifest = manifest_restore(hash.text, (const char *[]){folder, NULL}, false);
-    free(folder);
-    return manifest;
+    disk_path folder = path_of("%s/" LAYOUT_FILES, data_folder);
+    return manifest_restore(hash.text, (const char *[]){folder.text, NULL}, false);
 }

@@ -9,16 +9,17 @@
 #include "base/error.h"
 #include "host/file.h"
 #include "proto/json/config.h"
+#include "server/daemon/store/layout.h"
 
 #define BYTES_MAX (64 * 1024 * 1024)
 
 /* A hidden file in the same folder. */
-static char *beside(const char *path, const char *ending) {
+static disk_path beside(const char *path, const char *ending) {
     const char *name = strrchr(path, '/') + 1;
-    return mem_format("%.*s.%s%s", (int)(name - path), path, name, ending);
+    return path_of("%.*s.%s%s", (int)(name - path), path, name, ending);
 }
 
-static char *safe_copy_of(const char *path) {
+static disk_path safe_copy_of(const char *path) {
     return beside(path, ".safe");
 }
 
@@ -39,21 +40,17 @@ char *kept_settings_encode(const orr_config *config, const char *notes, int64_t 
 
 /* Whole or not at all, like file_replace, but with no sync: every room's ticks would wait behind it. */
 bool kept_settings_write(const char *path, const char *text, orr_error *error) {
-    char *draft = beside(path, "");
-    int fd = open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
-    bool saved = (fd >= 0 && file_write_all(fd, text, strlen(text)) && rename(draft, path) == 0) ||
+    disk_path draft = beside(path, "");
+    int fd = open(draft.text, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    bool saved = (fd >= 0 && file_write_all(fd, text, strlen(text)) && rename(draft.text, path) == 0) ||
                  FAIL(error, "%s: %s", path, strerror(errno));
-    if (!saved) unlink(draft);
+    if (!saved) unlink(draft.text);
     if (fd >= 0) close(fd);
-    free(draft);
     return saved;
 }
 
 bool kept_settings_write_safe_copy(const char *path, const char *text, orr_error *error) {
-    char *copy = safe_copy_of(path);
-    bool saved = file_replace(copy, text, strlen(text), 0600, error);
-    free(copy);
-    return saved;
+    return file_replace(safe_copy_of(path).text, text, strlen(text), 0600, error);
 }
 
 static bool decode(const buffer *text, const char *path, kept_settings *kept, orr_error *error) {
@@ -70,16 +67,14 @@ static bool decode(const buffer *text, const char *path, kept_settings *kept, or
         overrides_apply(&values, config, &problems);
     if (!complete && problems.count == 0) problems_add(&problems, (place){path}, "'config' or 'notes' is missing");
 
-    bool decoded = complete && problems.count == 0;
+    bool decoded = problems_conclude(&problems, error) && complete;
     if (decoded) {
         bool stamped = tick && tick->type == JSON_NUMBER && tick->number > 0 && tick->number <= (double)ORR_INT_MAX;
         *kept = (kept_settings){config, mem_text(notes->text), stamped ? (int64_t)tick->number : 0};
     } else {
-        problems_to_error(&problems, error);
         orr_config_destroy(config);
     }
     overrides_free(&values);
-    problems_free(&problems);
     arena_free(&arena);
     return decoded;
 }
@@ -94,13 +89,11 @@ static bool read_one(const char *path, kept_settings *kept, orr_error *error) {
 bool kept_settings_read(const char *path, int64_t tick, kept_settings *kept, orr_error *error) {
     *kept = (kept_settings){0};
     if (read_one(path, kept, error) && kept->tick <= tick) return true;
-    char *copy = safe_copy_of(path);
     kept_settings safe;
-    if (read_one(copy, &safe, &(orr_error){0})) {
+    if (read_one(safe_copy_of(path).text, &safe, &(orr_error){0})) {
         kept_settings_free(kept);
         *kept = safe;
     }
-    free(copy);
     return kept->config || access(path, F_OK) != 0;
 }
 
@@ -111,17 +104,12 @@ void kept_settings_free(kept_settings *kept) {
 }
 
 bool kept_settings_move(const char *from, const char *to, orr_error *error) {
-    char *old_copy = safe_copy_of(from), *new_copy = safe_copy_of(to);
     bool moved = rename(from, to) == 0 || kept_settings_write(to, "", error);
-    if (moved) rename(old_copy, new_copy);
-    free(old_copy);
-    free(new_copy);
+    if (moved) rename(safe_copy_of(from).text, safe_copy_of(to).text);
     return moved;
 }
 
 void kept_settings_remove(const char *path) {
-    char *copy = safe_copy_of(path);
     unlink(path);
-    unlink(copy);
-    free(copy);
+    unlink(safe_copy_of(path).text);
 }

@@ -6,6 +6,8 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
@@ -25,22 +27,31 @@ static bool names_a_room(const char *name) {
     return settings_check_room_name(name, &(orr_error){0});
 }
 
-char *layout_room_folder(const char *data_folder, const char *room) {
+disk_path path_of(const char *format, ...) {
+    disk_path path;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(path.text, sizeof path.text, format, arguments);
+    va_end(arguments);
+    return path;
+}
+
+disk_path layout_room_folder(const char *data_folder, const char *room) {
     assert(names_a_room(room)); /* So it means nothing in a path. */
-    return mem_format("%s/rooms/%s", data_folder, room);
+    return path_of("%s/rooms/%s", data_folder, room);
 }
 
 /* The number orders the logs, because a clock can be set back. The time is for people. */
-char *layout_log_path(const char *room_folder, uint64_t number) {
+disk_path layout_log_path(const char *room_folder, uint64_t number) {
     char stamp[32];
     struct tm parts;
     strftime(stamp, sizeof stamp, "%Y%m%dT%H%M%SZ", gmtime_r(&(time_t){time(NULL)}, &parts));
-    return mem_format("%s/%06" PRIu64 "-%s" LOG_EXTENSION, room_folder, number, stamp);
+    return path_of("%s/%06" PRIu64 "-%s" LOG_EXTENSION, room_folder, number, stamp);
 }
 
-char *layout_settings_path(const char *room_folder, uint64_t number) {
-    return number ? mem_format("%s/%06" PRIu64 "-set-aside.json", room_folder, number)
-                  : mem_format("%s/settings.json", room_folder);
+disk_path layout_settings_path(const char *room_folder, uint64_t number) {
+    return number ? path_of("%s/%06" PRIu64 "-set-aside.json", room_folder, number)
+                  : path_of("%s/settings.json", room_folder);
 }
 
 /* 0 for any other name, such as that of a copy somebody made. */
@@ -72,10 +83,9 @@ static bool each_entry(const char *folder, entry_taker *take, void *list, orr_er
     int count = scandir(folder, &entries, NULL, NULL);
     if (count < 0) return errno == ENOENT || FAIL(error, "%s: %s", folder, strerror(errno));
     for (int i = 0; i < count; i++) {
-        char *path = mem_format("%s/%s", folder, entries[i]->d_name);
+        disk_path path = path_of("%s/%s", folder, entries[i]->d_name);
         struct stat status;
-        if (stat(path, &status) == 0) take(path, entries[i]->d_name, &status, list);
-        free(path);
+        if (stat(path.text, &status) == 0) take(path.text, entries[i]->d_name, &status, list);
         free(entries[i]);
     }
     free(entries);
@@ -110,9 +120,7 @@ static int by_number(const void *a, const void *b) {
 
 bool layout_list_rooms(const char *data_folder, room_names *names, orr_error *error) {
     *names = (room_names){0};
-    char *folder = mem_format("%s/rooms", data_folder);
-    bool listed = each_entry(folder, take_room, names, error);
-    free(folder);
+    bool listed = each_entry(path_of("%s/rooms", data_folder).text, take_room, names, error);
     if (names->count) qsort(names->items, names->count, sizeof *names->items, by_name);
     return listed;
 }
@@ -121,11 +129,8 @@ bool layout_list_logs(const char *room_folder, room_logs *logs, orr_error *error
     *logs = (room_logs){0};
     bool listed = each_entry(room_folder, take_log, logs, error);
     if (logs->count) qsort(logs->items, logs->count, sizeof *logs->items, by_number);
-    for (size_t i = 0; i < logs->count; i++) {
-        char *settings = layout_settings_path(room_folder, logs->items[i].number);
-        logs->items[i].set_aside = access(settings, F_OK) == 0;
-        free(settings);
-    }
+    for (size_t i = 0; i < logs->count; i++)
+        logs->items[i].set_aside = access(layout_settings_path(room_folder, logs->items[i].number).text, F_OK) == 0;
     return listed;
 }
 
@@ -137,11 +142,8 @@ void room_logs_free(room_logs *logs) {
 
 /* -1 if there is no such file. */
 static off_t size_of(const char *room_folder, const char *name) {
-    char *path = mem_format("%s/%s", room_folder, name);
     struct stat status;
-    off_t size = stat(path, &status) == 0 ? status.st_size : -1;
-    free(path);
-    return size;
+    return stat(path_of("%s/%s", room_folder, name).text, &status) == 0 ? status.st_size : -1;
 }
 
 bool layout_has(const char *room_folder, const char *name) {
@@ -158,17 +160,9 @@ bool layout_closed_long_ago(const char *room_folder) {
 
 /* The file is one byte long, and that is a hole, which needs no space on a full disk. */
 bool layout_mark_closed(const char *room_folder, orr_error *error) {
-    char *path = mem_format("%s/" LAYOUT_CLOSED, room_folder);
-    int fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
-    bool marked = (fd >= 0 && ftruncate(fd, 1) == 0) || FAIL(error, "%s: %s", path, strerror(errno));
+    disk_path path = path_of("%s/" LAYOUT_CLOSED, room_folder);
+    int fd = open(path.text, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    bool marked = (fd >= 0 && ftruncate(fd, 1) == 0) || FAIL(error, "%s: %s", path.text, strerror(errno));
     if (fd >= 0) close(fd);
-    free(path);
     return marked;
-}
-
-bool layout_remove(const char *room_folder, const char *name, orr_error *error) {
-    char *path = mem_format("%s/%s", room_folder, name);
-    bool removed = unlink(path) == 0 || errno == ENOENT || FAIL(error, "%s: %s", path, strerror(errno));
-    free(path);
-    return removed;
 }

@@ -1,6 +1,7 @@
-/* Where things are in the data folder (docs/operating.md). Every path returned is the caller's to free. */
+/* Where things are in the data folder (docs/operating.md). */
 #pragma once
 
+#include <limits.h>
 #include <time.h>
 
 #include "sim/orrery.h"
@@ -13,6 +14,12 @@
 /* Releases before 2.0 kept these two memos in files. */
 #define LAYOUT_OLD_SEATS "seats"
 #define LAYOUT_OLD_OUTBOX ".result"
+
+/* A value, so there is nothing to free. One that had to be cut short is still too long for the system, and names no
+ * file. */
+typedef struct disk_path {
+    char text[PATH_MAX + 1];
+} disk_path;
 
 typedef struct room_log {
     char *path;
@@ -38,10 +45,11 @@ typedef struct match_logs {
     const char *absences; /* As in MEMO_ABSENCES. */
 } match_logs;
 
-char *layout_room_folder(const char *data_folder, const char *room);
-char *layout_log_path(const char *room_folder, uint64_t number);
+disk_path path_of(const char *format, ...) __attribute__((format(printf, 1, 2)));
+disk_path layout_room_folder(const char *data_folder, const char *room);
+disk_path layout_log_path(const char *room_folder, uint64_t number);
 /* Of the match that was set aside at this log, or for 0 of the room's latest match. */
-char *layout_settings_path(const char *room_folder, uint64_t number);
+disk_path layout_settings_path(const char *room_folder, uint64_t number);
 /* Whether writing this much would leave that share of the disk's reserve free. */
 bool layout_check_space(const char *folder, size_t size, double reserve_left, orr_error *error);
 /* Waits until its names would outlast a power cut, on a file system that offers that. Sets errno on failure. */
@@ -58,5 +66,3 @@ bool layout_is_closed(const char *room_folder);
 bool layout_closed_long_ago(const char *room_folder);
 /* Sync the folder afterwards. */
 bool layout_mark_closed(const char *room_folder, orr_error *error);
-/* Removes a file of the room's, if it is there. */
-bool layout_remove(const char *room_folder, const char *name, orr_error *error);

@@ -8,32 +8,19 @@
 #include "server/daemon/store/leases.h"
 #include "server/daemon/store/results.h"
 
-typedef struct sink {
-    const char *name;
-    /* Appends the object as it is to be kept. This may read the disk. NULL keeps it as it is. */
-    void (*complete)(const match_logs *logs, const char *object, int64_t first_tick, int64_t last_tick, buffer *out);
-    /* Makes these objects, a line each, outlast a power cut, and appends to `news` those that it did not have. */
-    bool (*deliver)(outbox *self, const char *folder, const char *lines, buffer *news, orr_error *error);
-} sink;
+static const char *const kind_names[EFFECT_KINDS] = {[EFFECT_RESULT] = "result", [EFFECT_SAVES] = "saves"};
 
-static bool deliver_results(outbox *self, const char *folder, const char *lines, buffer *news, orr_error *error) {
-    return results_append(folder, lines, self->delivered < self->recovered, news, error);
-}
-
-static bool deliver_saves(outbox *self, const char *folder, const char *lines, buffer *news, orr_error *error) {
-    (void)folder;
+/* Makes these objects, a line each, outlast a power cut, and appends to `news` those that the sink did not have. */
+static bool deliver_to_sink(outbox *self, effect_kind kind, const char *folder, const char *lines, buffer *news,
+                            orr_error *error) {
+    if (kind == EFFECT_RESULT) return results_append(folder, lines, self->delivered < self->recovered, news, error);
     return leases_write(self->leases, lines, news, error) || FAIL_AT(error, "cannot save players' data");
 }
 
-static const sink sinks[EFFECT_KINDS] = {
-    [EFFECT_RESULT] = {"result", results_complete, deliver_results},
-    [EFFECT_SAVES] = {"saves", NULL, deliver_saves},
-};
-
 void outbox_describe(const effect *made, const match_logs *logs, buffer *lines) {
-    buffer_format(lines, "%s ", sinks[made->kind].name);
-    if (sinks[made->kind].complete)
-        sinks[made->kind].complete(logs, made->object, made->first_tick, made->last_tick, lines);
+    buffer_format(lines, "%s ", kind_names[made->kind]);
+    if (made->kind == EFFECT_RESULT)
+        results_complete(logs, made->object, made->first_tick, made->last_tick, lines);
     else
         buffer_append_text(lines, made->object);
     buffer_append_text(lines, "\n");
@@ -61,8 +48,8 @@ char *outbox_memo(outbox *self, const char *more_lines) {
 }
 
 static bool is_of_kind(const char *line, effect_kind kind) {
-    size_t length = strlen(sinks[kind].name);
-    return strncmp(line, sinks[kind].name, length) == 0 && line[length] == ' ';
+    size_t length = strlen(kind_names[kind]);
+    return strncmp(line, kind_names[kind], length) == 0 && line[length] == ' ';
 }
 
 /* The leading lines that are of one kind go together, so that they share a sync. */
@@ -78,7 +65,7 @@ static bool deliver_run(outbox *self, uint64_t most, const char *folder, orr_err
         line = strchr(line, '\n') + 1;
         buffer_append(&objects, object, (size_t)(line - object));
     }
-    bool delivered = count > 0 ? sinks[kind].deliver(self, folder, buffer_text(&objects), &news, error)
+    bool delivered = count > 0 ? deliver_to_sink(self, kind, folder, buffer_text(&objects), &news, error)
                                : FAIL(error, "a newer release left '%.20s' to be saved", waiting);
     if (delivered) {
         pthread_mutex_lock(&self->lock);

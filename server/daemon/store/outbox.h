@@ -5,7 +5,7 @@
  * log, the syncer delivers the effect and removes it. A crash in between leaves it in the memo, so the resumed room
  * delivers it again, telling its sink that it may be a repeat.
  *
- * To add a kind, give it a row in outbox.c, and put in each object what tells a repeat. */
+ * To add a kind, give it a name and a sink in outbox.c, and put in each object what tells a repeat. */
 #pragma once
 
 #include <pthread.h>

@@ -203,10 +203,9 @@ static void add_manifest(recorder *recorder) {
     next->manifests[next->manifest_count++] = manifest_of(orr_world_config(recorder->world));
 }
 
-static void add_tick(recorder *recorder, const orr_command *commands, size_t count, const orr_result *results,
-                     size_t from_mode) {
-    for (size_t i = 0; i < count; i++)
-        if (commands[i].type == ORR_CMD_SET && manifest_set_by(&commands[i])) add_manifest(recorder);
+void recorder_step(recorder *recorder, const match *match) {
+    for (size_t i = 0; i < match->count; i++)
+        if (match->commands[i].type == ORR_CMD_SET && manifest_set_by(&match->commands[i])) add_manifest(recorder);
     if (recorder->in_gap) {
         recorder->progress.lost_ticks++;
     } else {
@@ -215,18 +214,10 @@ static void add_tick(recorder *recorder, const orr_command *commands, size_t cou
             recorder->flush_due_s = clock_now_s() + FLUSH_AFTER_S;
             sync_later(recorder);
         }
-        orrlog_batch_add(recorder->next.ticks, recorder->world, commands, count, results);
-        orrlog_batch_mark_mode(recorder->next.ticks, from_mode);
+        orrlog_batch_add(recorder->next.ticks, recorder->world, match->commands, match->count, match->results);
+        orrlog_batch_mark_mode(recorder->next.ticks, match_mode_accepted(match));
     }
     recorder_poll(recorder);
-}
-
-void recorder_tick(recorder *recorder, const orr_command *commands, size_t count, const orr_result *results) {
-    add_tick(recorder, commands, count, results, 0);
-}
-
-void recorder_step(recorder *recorder, const match *match) {
-    add_tick(recorder, match->commands, match->count, match->results, match_mode_accepted(match));
 }
 
 void recorder_save_mode_with(recorder *recorder, orrlog_mode_saver mode) {

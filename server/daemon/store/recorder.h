@@ -46,9 +46,7 @@ void recorder_end(recorder *recorder);
 void recorder_close(recorder *recorder, bool closed_for_good);
 void recorder_configure(recorder *recorder, const recorder_options *options);
 
-/* After every step, with that step's arguments. Refused commands are left out; `results` may be NULL if none was. */
-void recorder_tick(recorder *recorder, const orr_command *commands, size_t count, const orr_result *results);
-/* The same for a match, whose mode's commands it marks. */
+/* After every step. Refused commands are left out, and the mode's are marked. */
 void recorder_step(recorder *recorder, const struct match *match);
 /* Keyframes will hold what this saves. Call it before recorder_begin. */
 void recorder_save_mode_with(recorder *recorder, orrlog_mode_saver mode);

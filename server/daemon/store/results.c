@@ -7,11 +7,9 @@
 #include <unistd.h>
 
 #include "base/error.h"
-#include "base/memory.h"
 #include "host/file.h"
 #include "proto/json/writer.h"
 #include "proto/log/block.h"
-#include "server/daemon/store/layout.h"
 
 /* ---- Naming the logs ---- */
 
@@ -101,10 +99,8 @@ static bool append(const char *folder, const char *path, const buffer *lines) {
 }
 
 bool results_append(const char *folder, const char *lines, bool may_repeat, buffer *news, orr_error *error) {
-    char *path = mem_format("%s/" LAYOUT_RESULTS, folder);
+    disk_path path = path_of("%s/" LAYOUT_RESULTS, folder);
     buffer_append_text(news, lines);
-    if (may_repeat) drop_those_in(path, news);
-    bool saved = append(folder, path, news) || FAIL(error, "%s: cannot add a result: %s", path, strerror(errno));
-    free(path);
-    return saved;
+    if (may_repeat) drop_those_in(path.text, news);
+    return append(folder, path.text, news) || FAIL(error, "%s: cannot add a result: %s", path.text, strerror(errno));
 }

@@ -56,12 +56,11 @@ static bool resume_world(const char *room, const char *folder, uint64_t match, r
 
 /* A match is worth more than its settings, so a fault in those is only a warning. */
 static void load_settings(const char *room, const char *folder, resumed_room *resumed) {
-    char *path = layout_settings_path(folder, resumed->origin.aside);
+    disk_path path = layout_settings_path(folder, resumed->origin.aside);
     kept_settings *kept = &resumed->settings;
     orr_error error;
-    if (!kept_settings_read(path, orr_world_tick(resumed->world), kept, &error))
+    if (!kept_settings_read(path.text, orr_world_tick(resumed->world), kept, &error))
         logger_warn(room, "%s; going on without the settings as last read", error.message);
-    free(path);
     if (kept->tick <= orr_world_tick(resumed->world)) return;
     /* They tell of changes that this world has not had. */
     orr_config_destroy(kept->config);
@@ -69,11 +68,10 @@ static void load_settings(const char *room, const char *folder, resumed_room *re
 }
 
 static char *read_old_file(const char *folder, const char *name) {
-    char *path = mem_format("%s/%s", folder, name);
+    disk_path path = path_of("%s/%s", folder, name);
     buffer text = {0};
-    char *read = file_read(path, OLD_FILE_BYTES_MAX, &text, &(orr_error){0}) ? mem_text(buffer_text(&text)) : NULL;
+    char *read = file_read(path.text, OLD_FILE_BYTES_MAX, &text, &(orr_error){0}) ? mem_text(buffer_text(&text)) : NULL;
     buffer_free(&text);
-    free(path);
     return read;
 }
 
@@ -89,29 +87,27 @@ static void migrate_old_files(const char *folder, resumed_room *resumed) {
 
 bool resume_room(store *store, const char *room, uint64_t match, resumed_room *resumed, orr_error *error) {
     *resumed = (resumed_room){0};
-    char *folder = layout_room_folder(store_folder(store), room);
-    bool sound =
-        (match == RESUME_LATEST && layout_is_closed(folder)) || resume_world(room, folder, match, resumed, error);
+    disk_path folder = layout_room_folder(store_folder(store), room);
+    bool sound = (match == RESUME_LATEST && layout_is_closed(folder.text)) ||
+                 resume_world(room, folder.text, match, resumed, error);
     if (sound && resumed->world) {
         resumed->origin.resumed = true;
-        load_settings(room, folder, resumed);
-        if (!resumed->origin.memos.texts[MEMO_SEATS]) migrate_old_files(folder, resumed);
+        load_settings(room, folder.text, resumed);
+        if (!resumed->origin.memos.texts[MEMO_SEATS]) migrate_old_files(folder.text, resumed);
     } else {
         resumed_room_free(resumed);
     }
-    free(folder);
     return sound;
 }
 
 uint64_t resume_earlier_match(store *store, const char *room, uint64_t match) {
-    char *folder = layout_room_folder(store_folder(store), room);
+    disk_path folder = layout_room_folder(store_folder(store), room);
     room_logs logs;
-    layout_list_logs(folder, &logs, &(orr_error){0});
+    layout_list_logs(folder.text, &logs, &(orr_error){0});
     uint64_t found = 0;
     for (size_t i = 0; i + 1 < logs.count && logs.items[i].number < match; i++)
         if (logs.items[i].set_aside) found = logs.items[i].number;
     room_logs_free(&logs);
-    free(folder);
     return found;
 }
 

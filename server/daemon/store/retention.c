@@ -54,9 +54,9 @@ static bool any_is_set(limits keep) {
 }
 
 static void add_logs_of(const retention *self, const char *room, candidates *all) {
-    char *folder = layout_room_folder(self->data_folder, room);
+    disk_path folder = layout_room_folder(self->data_folder, room);
     room_logs logs;
-    layout_list_logs(folder, &logs, &(orr_error){0});
+    layout_list_logs(folder.text, &logs, &(orr_error){0});
     all->items = mem_grow(all->items, &all->capacity, all->count + logs.count, sizeof *all->items);
     for (size_t i = 0; i < logs.count; i++) {
         if (logs.items[i].set_aside && i + 1 < logs.count) {
@@ -67,7 +67,6 @@ static void add_logs_of(const retention *self, const char *room, candidates *all
         all->bytes += logs.items[i].bytes;
     }
     free(logs.items);
-    free(folder);
 }
 
 static void candidates_free(candidates *all) {
@@ -112,27 +111,23 @@ void retention_prune_room(retention *self, const char *room, uint64_t synced) {
 
 static void remove_if_no_logs(const char *folder) {
     room_logs logs;
-    orr_error ignored;
-    if (layout_list_logs(folder, &logs, &ignored) && logs.count == 0) {
-        char *settings = layout_settings_path(folder, 0);
-        kept_settings_remove(settings);
-        free(settings);
-        layout_remove(folder, LAYOUT_OLD_SEATS, &ignored);
-        layout_remove(folder, LAYOUT_CLOSED, &ignored);
+    if (layout_list_logs(folder, &logs, &(orr_error){0}) && logs.count == 0) {
+        kept_settings_remove(layout_settings_path(folder, 0).text);
+        unlink(path_of("%s/" LAYOUT_OLD_SEATS, folder).text);
+        unlink(path_of("%s/" LAYOUT_CLOSED, folder).text);
         rmdir(folder); /* It stays if somebody has put other files there. */
     }
     room_logs_free(&logs);
 }
 
 static void delete_if_still_closed(retention *self, const candidate *old) {
-    char *folder = layout_room_folder(self->data_folder, old->room);
+    disk_path folder = layout_room_folder(self->data_folder, old->room);
     retention_pause(self);
-    if (layout_is_closed(folder)) {
+    if (layout_is_closed(folder.text)) {
         delete_log(old);
-        remove_if_no_logs(folder);
+        remove_if_no_logs(folder.text);
     }
     retention_resume(self);
-    free(folder);
 }
 
 static int by_age(const void *a, const void *b) {
@@ -165,14 +160,13 @@ static void sweep(worker_job *job) {
     layout_list_rooms(self->data_folder, &rooms, &(orr_error){0});
     candidates closed = {0};
     for (size_t i = 0; i < rooms.count; i++) {
-        char *folder = layout_room_folder(self->data_folder, rooms.items[i]);
-        if (layout_closed_long_ago(folder))
+        disk_path folder = layout_room_folder(self->data_folder, rooms.items[i]);
+        if (layout_closed_long_ago(folder.text))
             prune_old_closed_room(self, rooms.items[i], keep);
-        else if (layout_is_closed(folder))
+        else if (layout_is_closed(folder.text))
             add_logs_of(self, rooms.items[i], &closed);
         else
             prune_open_room(self, rooms.items[i], (limits){.age_s = keep.age_s}, UINT64_MAX);
-        free(folder);
     }
     if (closed.count) qsort(closed.items, closed.count, sizeof *closed.items, by_age);
     for (size_t i = 0; i < closed.count; i++)
@@ -184,16 +178,12 @@ static void sweep(worker_job *job) {
 
 retention *retention_create(worker *sweeper, const char *data_folder) {
     retention *self = mem_alloc(1, sizeof *self);
-    *self = (retention){.sweep.run = sweep, .sweeper = sweeper, .data_folder = data_folder};
-    pthread_mutex_init(&self->limits_lock, NULL);
-    pthread_mutex_init(&self->closed_rooms_lock, NULL);
+    *self = (retention){
+        {sweep}, sweeper, data_folder, PTHREAD_MUTEX_INITIALIZER, .closed_rooms_lock = PTHREAD_MUTEX_INITIALIZER};
     return self;
 }
 
 void retention_destroy(retention *self) {
-    if (!self) return;
-    pthread_mutex_destroy(&self->limits_lock);
-    pthread_mutex_destroy(&self->closed_rooms_lock);
     free(self);
 }
 

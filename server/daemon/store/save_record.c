@@ -10,7 +10,7 @@ bool save_key_equal(const save_key *a, const save_key *b) {
     return a->guest == b->guest && strcmp(a->user, b->user) == 0 && strcmp(a->game, b->game) == 0;
 }
 
-void save_key_write(json_writer *json, const save_key *key) {
+static void save_key_write(json_writer *json, const save_key *key) {
     json_text(json, "game", key->game);
     json_text(json, "user", key->guest ? "" : key->user);
     json_text(json, "guest", key->guest ? key->user : "");

@@ -26,8 +26,7 @@ typedef struct save_records {
 } save_records;
 
 bool save_key_equal(const save_key *a, const save_key *b);
-/* These write members of an object. The second is for people: the key, the version, and the data as JSON. */
-void save_key_write(json_writer *json, const save_key *key);
+/* Writes members of an object, for people: the key, the version, and the data as JSON. */
 void save_record_show(json_writer *json, const save_record *record);
 
 /* Takes over its data. */

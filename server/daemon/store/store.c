@@ -51,23 +51,20 @@ static bool read_secret(store *store, const char *path, orr_error *error) {
 
 static bool load_secret(store *store, orr_error *error) {
     if (sodium_init() < 0) return FAIL(error, "libsodium cannot start");
-    char *path = mem_format("%s/secret", store->folder);
+    disk_path path = path_of("%s/secret", store->folder);
     randombytes_buf(store->secret, sizeof store->secret);
-    bool loaded = access(path, F_OK) == 0 ? read_secret(store, path, error)
-                                          : file_replace(path, store->secret, sizeof store->secret, 0600, error);
-    free(path);
-    return loaded;
+    return access(path.text, F_OK) == 0 ? read_secret(store, path.text, error)
+                                        : file_replace(path.text, store->secret, sizeof store->secret, 0600, error);
 }
 
 /* A folder that cannot be listed counts, so that resuming it reports why. */
 static bool holds_a_match(const store *store, const char *room) {
-    char *folder = layout_room_folder(store->folder, room);
+    disk_path folder = layout_room_folder(store->folder, room);
     room_logs logs = {0};
-    bool listed = layout_list_logs(folder, &logs, &(orr_error){0});
-    bool holds = !layout_is_closed(folder) && (!listed || logs.count > 0);
+    bool listed = layout_list_logs(folder.text, &logs, &(orr_error){0});
+    bool holds = !layout_is_closed(folder.text) && (!listed || logs.count > 0);
     for (size_t i = 0; i < logs.count; i++) holds |= logs.items[i].set_aside;
     room_logs_free(&logs);
-    free(folder);
     return holds;
 }
 
@@ -83,12 +80,10 @@ static bool find_saved_rooms(store *store, orr_error *error) {
 
 /* A room is only as safe as the names of the folders above it. */
 static bool make_folders(const char *folder, orr_error *error) {
-    char *rooms = mem_format("%s/rooms", folder), *parent = mem_format("%s/..", folder);
-    bool is_new = access(rooms, F_OK) != 0, made = file_make_folder(folder, error);
-    if (made && is_new && file_make_folder(rooms, &(orr_error){0}) && layout_sync_folder(folder))
-        layout_sync_folder(parent);
-    free(rooms);
-    free(parent);
+    disk_path rooms = path_of("%s/rooms", folder), parent = path_of("%s/..", folder);
+    bool is_new = access(rooms.text, F_OK) != 0, made = file_make_folder(folder, error);
+    if (made && is_new && file_make_folder(rooms.text, &(orr_error){0}) && layout_sync_folder(folder))
+        layout_sync_folder(parent.text);
     return made;
 }
 
@@ -115,10 +110,8 @@ store *store_open(const char *folder, orr_error *error) {
 
 bool store_restore_folder(store *store, orr_error *error) {
     if (!file_make_folder(store->folder, error) || !folder_lock_renew(&store->lock, store->folder, error)) return false;
-    char *path = mem_format("%s/secret", store->folder);
-    bool restored = access(path, F_OK) == 0 || file_replace(path, store->secret, sizeof store->secret, 0600, error);
-    free(path);
-    return restored;
+    disk_path path = path_of("%s/secret", store->folder);
+    return access(path.text, F_OK) == 0 || file_replace(path.text, store->secret, sizeof store->secret, 0600, error);
 }
 
 static void reclaim(worker_job *job) {
@@ -194,11 +187,8 @@ static bool end_matches(const char *folder, orr_error *error) {
     room_logs logs;
     bool ended = layout_list_logs(folder, &logs, error) &&
                  (logs.count == 0 || layout_is_closed(folder) || layout_mark_closed(folder, error));
-    for (size_t i = 0; ended && i < logs.count; i++) {
-        char *settings = layout_settings_path(folder, logs.items[i].number);
-        if (logs.items[i].set_aside) kept_settings_remove(settings);
-        free(settings);
-    }
+    for (size_t i = 0; ended && i < logs.count; i++)
+        if (logs.items[i].set_aside) kept_settings_remove(layout_settings_path(folder, logs.items[i].number).text);
     room_logs_free(&logs);
     layout_sync_folder(folder);
     return ended;
@@ -207,11 +197,8 @@ static bool end_matches(const char *folder, orr_error *error) {
 bool store_close_saved_rooms(store *store, orr_error *error) {
     room_names rooms;
     bool closed = layout_list_rooms(store->folder, &rooms, error);
-    for (size_t i = 0; closed && i < rooms.count; i++) {
-        char *folder = layout_room_folder(store->folder, rooms.items[i]);
-        closed = end_matches(folder, error);
-        free(folder);
-    }
+    for (size_t i = 0; closed && i < rooms.count; i++)
+        closed = end_matches(layout_room_folder(store->folder, rooms.items[i]).text, error);
     free(rooms.items);
     store->saved_rooms.count = 0;
     return closed;

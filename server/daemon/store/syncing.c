@@ -30,20 +30,17 @@ static bool check_synced(bool synced, const char *path, orr_error *error) {
 
 /* The room's folder may be as new as its log. */
 static bool sync_folders(const syncing *self, orr_error *error) {
-    char *rooms = mem_format("%s/..", self->folder);
-    bool synced = check_synced(layout_sync_folder(self->folder) && layout_sync_folder(rooms), self->folder, error);
-    free(rooms);
-    return synced;
+    disk_path rooms = path_of("%s/..", self->folder);
+    return check_synced(layout_sync_folder(self->folder) && layout_sync_folder(rooms.text), self->folder, error);
 }
 
 static bool carry_out(syncing *self, const sync_request *request, orr_error *error) {
     if (!check_synced(file_sync(request->log), request->log, error)) return false;
     if (request->log_is_new && !sync_folders(self, error)) return false;
     outbox_deliver(self->outbox, request->effects, self->folder, self->room);
-    char *settings = layout_settings_path(self->folder, 0);
-    bool safe = !request->settings || kept_settings_write_safe_copy(settings, request->settings, error);
-    free(settings);
-    if (!safe) return false;
+    if (request->settings &&
+        !kept_settings_write_safe_copy(layout_settings_path(self->folder, 0).text, request->settings, error))
+        return false;
     for (size_t i = 0; i < request->outdated_count; i++) kept_settings_remove(request->outdated[i]);
     if (request->prunes) retention_prune_room(self->disk->retention, self->room, request->number);
     return true;

@@ -18,6 +18,8 @@
 #define TENDING_MAX_S 0.25
 /* A probe that waited out a stall of the whole process is answered only after it, so the stall must still show. */
 #define STALL_SHOWS_NS 500000000
+/* How long a draining room shows the results of its last round. */
+#define RESULTS_S 3.0
 
 static void list_add(room_list *list, room_handle *added) {
     list->items = mem_grow(list->items, &list->capacity, list->count + 1, sizeof *list->items);
@@ -298,6 +300,21 @@ void rooms_drain(room_set *self, double longest_s) {
     self->drain_ends_s = clock_now_s() + longest_s;
     for (size_t i = 0; i < self->open.count; i++)
         rooms_send(self->open.items[i], announce_drain, &self->drain_ends_s, sizeof self->drain_ends_s);
+}
+
+static bool has_finished(room_handle *room, double elapsed_s) {
+    room_summary summary = rooms_summary(room);
+    if (summary.intermission) room->results_shown_s += elapsed_s;
+    bool deserted = summary.clients == summary.metrics.spectators && summary.arrivals == room->arrivals;
+    return deserted || summary.round > room->last_round || room->results_shown_s >= RESULTS_S;
+}
+
+bool rooms_tend_drain(room_set *self, double elapsed_s) {
+    if (!self->draining) return false;
+    wire_error reason = wire_error_new("shutting_down", "the round is over, and the server is shutting down");
+    for (size_t i = self->open.count; i-- > 0;)
+        if (has_finished(self->open.items[i], elapsed_s)) rooms_close(self->open.items[i], &reason, false);
+    return self->open.count == 0 || clock_now_s() >= self->drain_ends_s;
 }
 
 void rooms_free(room_set *self) {

@@ -72,6 +72,9 @@ typedef struct room_set {
 bool rooms_start(room_set *self, uv_loop_t *loop, orr_error *error);
 /* Begins a drain, or changes how long it may still take. */
 void rooms_drain(room_set *self, double longest_s);
+/* A few times a second. In a drain, closes each room, as a stop would, once it has no players or has shown the results
+ * of the round that it was in. Returns whether the server should now stop. */
+bool rooms_tend_drain(room_set *self, double elapsed_s);
 /* Closes them all. The loop then lasts until their threads have ended. */
 void rooms_stop(room_set *self, const wire_error *reason);
 /* A room that has been told to close and has yet to, or NULL. `name` may be NULL for any. */

@@ -1,9 +1,7 @@
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <uv.h>
 
-#include "base/error.h"
 #include "host/file.h"
 #include "server/tools/cli/log_tools.h"
 #include "server/tools/cli/world_options.h"

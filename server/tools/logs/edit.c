@@ -1,7 +1,6 @@
 #include "server/tools/logs/edit.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "base/error.h"
 #include "server/game/replay/recorded_mode.h"

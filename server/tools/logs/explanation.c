@@ -1,7 +1,6 @@
 #include "server/tools/logs/explanation.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
 #include "proto/json/script.h"
 #include "proto/json/value.h"

@@ -1,6 +1,5 @@
 #include "server/tools/logs/verifier.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <uv.h>
 

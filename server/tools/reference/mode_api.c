@@ -6,7 +6,6 @@
 #include "proto/json/keys.h"
 #include "proto/json/nest.h"
 #include "server/daemon/settings/schema.h"
-#include "server/daemon/settings/settings.h"
 #include "server/game/mode/api.h"
 
 /* ---- What has no schema. A test compares the names with a running mode's. ---- */

@@ -1,6 +1,7 @@
 #include "server/daemon/access/seats.h"
 #include "server/daemon/ops/logger.h"
 #include "server/daemon/store/resume.h"
+#include "server/game/match/match.h"
 #include "tests/support/process.h"
 #include "tests/support/world.h"
 
@@ -25,7 +26,7 @@ static resumed_room play_and_restart(uint8_t secret[STORE_SECRET_BYTES], char to
     seats_set_origin(seats, 1, (seat_origin){from.first, true});
     stage_do(s, "join ship=1 name=ada");
     seats_save(seats);
-    recorder_tick(recorder, s->commands, s->command_count, s->results);
+    recorder_step(recorder, &(struct match){.commands = s->commands, .count = s->command_count, .results = s->results});
     seats_destroy(seats);
     recorder_close(recorder, false);
     store_close(store);

@@ -145,23 +145,23 @@ Test(hub, unsent_bytes_move_with_a_session) {
     tear_down();
 }
 
-Test(hub, a_transfer_counts_as_a_client_until_it_is_refused_or_freed) {
+Test(hub, a_transfer_counts_as_a_client_until_its_session_ends) {
     set_up();
     totals->sessions_max = 1;
     int refused = greet(true, "unheard"), surplus = connect_to(second, true);
     cr_assert_str_eq(ws_member(ws_await(surplus, WIRE_ERROR), "code"), "server_full");
     close(surplus);
     wire_error reason = wire_error_new("no_room", "it has closed");
-    hub_refuse(second, transfer, &reason);
+    session_fail(hub_adopt(second, transfer), &reason);
     cr_assert_str_eq(ws_member(ws_await(refused, WIRE_ERROR), "message"), "it has closed");
     close(refused);
 
-    int freed = greet(false, "unheard");
-    session_transfer_free(transfer);
-    cr_assert_str_empty(web_read_all(freed));
+    int closed = greet(false, "unheard");
+    session_close(hub_adopt(second, transfer));
+    cr_assert_str_empty(web_read_all(closed));
     cr_assert_eq(hub_totals_read(totals).connections, 3);
     tear_down();
-    cr_assert_str_eq(heard, "second: server_full; second: no_room; ");
+    cr_assert_str_eq(heard, "second: server_full; second: no_room; second: gone; ");
 }
 
 Test(hub, after_an_error_a_websocket_is_closed_once_it_has_answered_or_a_second_has_passed) {

@@ -10,6 +10,7 @@
 #include "server/daemon/store/disk.h"
 #include "server/daemon/store/recorder.h"
 #include "server/daemon/store/resume.h"
+#include "server/game/match/match.h"
 #include "tests/support/daemon.h"
 #include "tests/support/logs.h"
 #include "tests/support/process.h"
@@ -17,7 +18,7 @@
 
 static const char *data, *messages;
 static store *the_store;
-static stage *match;
+static stage *game;
 
 static void reopen_store(void) {
     orr_error error;
@@ -31,7 +32,7 @@ static void set_up(void) {
     messages = temp_file("stderr", "");
     dup2(open(messages, O_WRONLY | O_APPEND), STDERR_FILENO);
     reopen_store();
-    match = stage_default("");
+    game = stage_default("");
 }
 
 static void tear_down(void) {
@@ -41,16 +42,18 @@ static void tear_down(void) {
 TestSuite(store, .init = set_up, .fini = tear_down, .timeout = TIMEOUT_S);
 
 static recorder *record(const char *room, recorder_options options) {
-    recorder_origin origin = {.resumed = orr_world_tick(match->world) > 0};
-    recorder *recorder = recorder_create(the_store, room, match->world, &options, &origin);
+    recorder_origin origin = {.resumed = orr_world_tick(game->world) > 0};
+    recorder *recorder = recorder_create(the_store, room, game->world, &options, &origin);
     recorder_begin(recorder);
     return recorder;
 }
 
 static void play(recorder *recorder, int ticks) {
     for (int i = 0; i < ticks; i++) {
-        stage_do(match, "spawn_orb x=%d y=900 amount=1", 500 + i);
-        recorder_tick(recorder, match->commands, match->command_count, match->results);
+        stage_do(game, "spawn_orb x=%d y=900 amount=1", 500 + i);
+        recorder_step(
+            recorder,
+            &(struct match){.commands = game->commands, .count = game->command_count, .results = game->results});
     }
 }
 
@@ -134,7 +137,7 @@ Test(store, a_room_resumes_with_its_world_and_the_settings_last_read) {
 
     resumed_room resumed;
     cr_assert(resume_room(the_store, "main", RESUME_LATEST, &resumed, &(orr_error){0}));
-    cr_assert_eq(orr_world_hash(resumed.world).total, stage_hash(match));
+    cr_assert_eq(orr_world_hash(resumed.world).total, stage_hash(game));
     assert_near(orr_config_number(resumed.settings.config, "orbs.magnet_range"), 123.456, 0);
     cr_assert_str_eq(resumed.settings.notes, "{\"bots\": 3}");
     resumed_room_free(&resumed);
@@ -145,7 +148,7 @@ Test(store, a_room_resumes_with_its_world_and_the_settings_last_read) {
     resumed_room_free(&resumed);
 
     temp_file("a/b/data/rooms/main/.settings.json.safe", "{");
-    cr_assert_eq(resumed_hash("main"), stage_hash(match));
+    cr_assert_eq(resumed_hash("main"), stage_hash(game));
     assert_contains(file_contents(messages, NULL), "without the settings");
 }
 
@@ -159,13 +162,13 @@ Test(store, a_closed_room_keeps_its_logs_and_is_not_resumed_until_it_is_opened_a
     cr_assert_eq(resumed_hash("closed"), 0);
     assert_int(verify_logs(data).count, 2);
     record_briefly("closed", (recorder_options){0});
-    cr_assert_eq(resumed_hash("closed"), stage_hash(match));
+    cr_assert_eq(resumed_hash("closed"), stage_hash(game));
 }
 
 Test(store, a_paused_rooms_last_ticks_still_reach_the_disk) {
     recorder *recorder = record("main", (recorder_options){0});
     play(recorder, 3);
-    while (resumed_hash("main") != stage_hash(match)) (recorder_poll(recorder), usleep(20000));
+    while (resumed_hash("main") != stage_hash(game)) (recorder_poll(recorder), usleep(20000));
     stop(recorder);
 }
 
@@ -177,7 +180,7 @@ Test(store, what_a_power_cut_leaves_is_passed_over) {
     cr_assert_eq(truncate(path, (off_t)size - 10), 0);
     cr_assert_eq(truncate(path, (off_t)size + 4096), 0);
     temp_file("a/b/data/rooms/main/000002-20300101T000000Z.orrlog", "");
-    cr_assert_eq(resumed_hash("main"), stage_hash(match));
+    cr_assert_eq(resumed_hash("main"), stage_hash(game));
     assert_contains(file_contents(messages, NULL), "no whole block follows");
 }
 
@@ -188,7 +191,7 @@ static void assert_rotates(recorder_options options) {
     recorded_logs logs = verify_logs(data);
     assert_unbroken(&logs);
     for (size_t i = 0; i < logs.count; i++) cr_assert(logs.items[i].finished);
-    cr_assert_eq(logs.items[logs.count - 1].last_hash, stage_hash(match));
+    cr_assert_eq(logs.items[logs.count - 1].last_hash, stage_hash(game));
 }
 
 Test(store, logs_rotate_by_age_and_each_replays_alone) {
@@ -208,7 +211,7 @@ Test(store, old_logs_are_deleted_only_when_asked_and_never_the_newest_or_a_copy)
     record_briefly("main", (recorder_options){.keep_bytes = 1});
     assert_int(count_logs(data), 1 + 1);
     cr_assert_eq(access(copy, F_OK), 0);
-    cr_assert_eq(resumed_hash("main"), stage_hash(match));
+    cr_assert_eq(resumed_hash("main"), stage_hash(game));
 }
 
 static _Atomic(const char *) replaced_log;
@@ -236,7 +239,7 @@ Test(store, a_memo_is_as_it_stood_at_the_last_tick_wherever_the_log_is_cut) {
     for (int tick = 1; tick <= 4; tick++) {
         recorder_keep_memo(recorder, MEMO_SEATS, text_of("the seats at tick %d", tick));
         play(recorder, 1);
-        recorder_keep_settings(recorder, orr_world_config(match->world), ""); /* Sends a parcel at once. */
+        recorder_keep_settings(recorder, orr_world_config(game->world), ""); /* Sends a parcel at once. */
     }
     stop(recorder);
     const char *path = verify_logs(data).items[0].path;
@@ -280,7 +283,7 @@ Test(store, the_limits_spare_a_match_that_is_set_aside_and_rooms_that_an_earlier
     for (int i = 0; i < 3; i++) recorder_close(record(text_of("old%d", i), (recorder_options){0}), true);
     record_briefly("main", (recorder_options){0});
     for (int i = 0; i < 3; i++) temp_file(text_of("a/b/data/rooms/old%d/closed", i), "");
-    recorder *other = recorder_create(the_store, "main", match->world, &(recorder_options){0}, &(recorder_origin){0});
+    recorder *other = recorder_create(the_store, "main", game->world, &(recorder_options){0}, &(recorder_origin){0});
     recorder_begin(other);
     stop(other);
     record_briefly("main", (recorder_options){.keep_files = 1});
@@ -317,7 +320,7 @@ Test(store, closed_rooms_share_the_limits_of_one_room_and_the_oldest_go_first) {
     file_contents(verify_logs(text_of("%s/rooms/e", data)).items[0].path, &bytes);
     record_briefly("main", (recorder_options){.keep_bytes = bytes});
     cr_assert(!has_folder("d") && has_folder("e"));
-    cr_assert_eq(resumed_hash("main"), stage_hash(match));
+    cr_assert_eq(resumed_hash("main"), stage_hash(game));
 }
 
 Test(store, logs_age_out_while_no_room_is_running) {
@@ -341,7 +344,7 @@ static void *open_play_and_close(void *argument) {
         recorder_begin(recorder);
         for (int tick = 0; tick < 10; tick++) {
             orr_world_step(room->world, NULL, 0, NULL);
-            recorder_tick(recorder, NULL, 0, NULL);
+            recorder_step(recorder, &(struct match){0});
         }
         recorder_close(recorder, round > 1);
     }
@@ -352,7 +355,7 @@ Test(store, rooms_on_many_threads_open_close_and_reopen_while_old_logs_are_delet
     room_thread rooms[8];
     for (size_t i = 0; i < COUNT_OF(rooms); i++) {
         snprintf(rooms[i].name, sizeof rooms[i].name, "r%zu", i);
-        rooms[i].world = orr_world_create(orr_world_config(match->world), &(orr_error){0});
+        rooms[i].world = orr_world_create(orr_world_config(game->world), &(orr_error){0});
         pthread_create(&rooms[i].thread, NULL, open_play_and_close, &rooms[i]);
     }
     for (size_t i = 0; i < COUNT_OF(rooms); i++) pthread_join(rooms[i].thread, NULL);
@@ -379,7 +382,7 @@ static void assert_one_counted_gap(recorder *recorder) {
     recorded_logs logs = verify_logs(data);
     cr_assert_gt(stats.lost_ticks, 0);
     assert_int(logs.items[1].first_tick - logs.items[0].last_tick, stats.lost_ticks);
-    cr_assert_eq(resumed_hash("main"), stage_hash(match));
+    cr_assert_eq(resumed_hash("main"), stage_hash(game));
 }
 
 Test(store, failing_writes_leave_a_counted_gap_and_no_litter) {
@@ -402,13 +405,13 @@ Test(store, a_disk_that_hangs_holds_up_no_tick_and_a_bounded_queue) {
     cr_assert_eq(mkfifo(pipe_path, 0600), 0);
     while (recorder_read_stats(recorder).recording) {
         play(recorder, 1);
-        recorder_keep_settings(recorder, orr_world_config(match->world), ""); /* Sends a parcel at once. */
+        recorder_keep_settings(recorder, orr_world_config(game->world), ""); /* Sends a parcel at once. */
     }
     play(recorder, 100);
     assert_contains(file_contents(messages, NULL), "fallen too far behind");
     int reader = open(pipe_path, O_RDONLY);
     /* A file must take the pipe's place before anything reads the settings. */
-    recorder_keep_settings(recorder, orr_world_config(match->world), "");
+    recorder_keep_settings(recorder, orr_world_config(game->world), "");
     assert_one_counted_gap(recorder);
     close(reader);
 }
@@ -421,7 +424,7 @@ Test(store, keyframes_are_put_off_while_the_writer_is_behind_and_no_tick_is) {
     cr_assert_eq(mkfifo(pipe_path, 0600), 0);
     for (int i = 0; i < TICKS; i++) {
         play(recorder, 1);
-        recorder_keep_settings(recorder, orr_world_config(match->world), "");
+        recorder_keep_settings(recorder, orr_world_config(game->world), "");
     }
     assert_int(store_disk(the_store)->queued_keyframes, 4);
     int reader = open(pipe_path, O_RDONLY);
@@ -434,12 +437,12 @@ Test(store, keyframes_are_put_off_while_the_writer_is_behind_and_no_tick_is) {
 
 Test(store, a_folder_deleted_under_it_is_noticed_and_made_again) {
     recorder *recorder = record("main", (recorder_options){0});
-    recorder_keep_settings(recorder, orr_world_config(match->world), "");
+    recorder_keep_settings(recorder, orr_world_config(game->world), "");
     const char *settings = text_of("%s/rooms/main/settings.json", data);
     PLAY_UNTIL(recorder, access(settings, F_OK) == 0);
     RUN("rm", "-r", text_of("%s/rooms", data));
     PLAY_UNTIL(recorder, access(settings, F_OK) == 0);
     stop(recorder);
     assert_contains(file_contents(messages, NULL), "was deleted");
-    cr_assert_eq(resumed_hash("main"), stage_hash(match));
+    cr_assert_eq(resumed_hash("main"), stage_hash(game));
 }
