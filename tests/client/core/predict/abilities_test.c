@@ -1,31 +1,13 @@
 /* The prediction of the bodies, abilities and effects of game.json. */
-#include "tests/client/core/predict/trial.h"
-#include "tests/support/world.h"
+#include "tests/client/core/predict/fixture.h"
 
-static const line far = {0.15, 0.02};
-static const trial_setting open[] = {{"terrain.pieces", 0}, {"terrain.floaters", 0}, {0}};
 static const uint32_t all_buttons[] = {ORRC_FIRE, ORRC_ACTION_1, ORRC_ACTION_2, ORRC_ACTION_3, ORRC_ACTION_4};
 enum { DASH = ORRC_ACTION_1, BOOST = ORRC_ACTION_2, SHOTGUN = ORRC_ACTION_3, ROCKET = ORRC_ACTION_4 };
-static trial *room;
-static seat *ada;
-static arena memory;
 
-static void finish(void) {
-    if (room) trial_destroy(room);
-    room = NULL;
-    arena_free(&memory);
-}
-
-TestSuite(abilities, .timeout = TIMEOUT_S, .fini = finish);
-
-static void order(const char *text) {
-    trial_command(room, command_from_text(text, &memory));
-}
+TestSuite(abilities, .timeout = TIMEOUT_S, .fini = finish_trial);
 
 static void begin_on(line line, const char *body, const trial_setting *settings, orrc_options options) {
-    finish();
-    room = trial_create_game(1, body, settings);
-    ada = trial_join(room, line, NULL, options);
+    enter(trial_create_game(1, body, settings), line, NULL, options);
     order("place_ship ship=1 x=300 y=600");
     trial_run(room, 2);
     trial_frame(room, ada);
@@ -50,12 +32,6 @@ static const orrc_view *tap(uint32_t buttons) {
     return ada->view;
 }
 
-static size_t count_bullets(void) {
-    size_t count = 0;
-    for (size_t i = 0; i < ada->view->entity_count; i++) count += ada->view->entities[i].kind == ORRC_BULLET;
-    return count;
-}
-
 static const orrc_entity *ship_of(const orrc_view *view, int64_t id) {
     for (size_t i = 0; i < view->entity_count; i++)
         if (view->entities[i].kind == ORRC_SHIP && view->entities[i].id == id) return &view->entities[i];
@@ -65,8 +41,7 @@ static const orrc_entity *ship_of(const orrc_view *view, int64_t id) {
 static void assert_on_track(double seconds) {
     ada->pilot = NULL;
     ada->input.buttons = 0;
-    trial_run(room, 0.6);
-    ada->tally = (tally){0};
+    settle(0.6);
     ada->pilot = acrobat;
     trial_run(room, seconds);
     ada->pilot = NULL;
@@ -81,17 +56,17 @@ static void assert_on_track(double seconds) {
 
 Test(abilities, every_part_of_a_use_is_shown_in_the_next_frame) {
     for (int phase = 0; phase < 8; phase++) {
-        begin("knight", open);
+        begin("knight", no_terrain);
         ada->frame_s = phase % 2 ? 1 / 144.0 : 1 / 60.5;
         wait_for(0.013 * phase);
         const orrc_view *view = tap(ORRC_FIRE);
         cr_assert(view->use_count == 1 && view->uses->began && view->uses->reach == 60 && view->uses->ship == 1);
         cr_assert(!view->buttons[0].ready && view->buttons[0].wait_s > 0.38);
-        assert_int(count_bullets(), 0);
+        assert_int(count_drawn(ORRC_BULLET), 0);
 
         wait_for(0.1);
         tap(SHOTGUN);
-        assert_int(count_bullets(), 6);
+        assert_int(count_drawn(ORRC_BULLET), 6);
         wait_for(0.6);
         const orrc_button *shotgun = &tap(SHOTGUN)->buttons[3];
         cr_assert(shotgun->button == SHOTGUN && shotgun->loaded == 0 && shotgun->reload_wait_s > 0.98);
@@ -104,13 +79,13 @@ Test(abilities, every_part_of_a_use_is_shown_in_the_next_frame) {
 }
 
 Test(abilities, each_pellet_becomes_the_servers_in_its_place_and_goes_no_further_than_that) {
-    begin("gunner", open);
+    begin("gunner", no_terrain);
     double fired_tick = floor(tap(ORRC_FIRE)->tick), angles[6];
     const orrc_entity *pellets = ada->view->entities + 1;
     for (size_t i = 0; i < 6; i++) angles[i] = atan2(pellets[i].vy, pellets[i].vx);
     int64_t id = 0;
     for (; ada->view->tick < fired_tick + 18; trial_frame(room, ada)) {
-        assert_int(count_bullets(), 6);
+        assert_int(count_drawn(ORRC_BULLET), 6);
         double flown = 20 * (ada->view->tick - fired_tick);
         for (size_t i = 0; i < 6; i++) {
             size_t there = 0;
@@ -122,7 +97,7 @@ Test(abilities, each_pellet_becomes_the_servers_in_its_place_and_goes_no_further
         id = ada->view->entities[1].id;
     }
     cr_assert_neq(id, 0);
-    assert_int(count_bullets(), 0);
+    assert_int(count_drawn(ORRC_BULLET), 0);
 }
 
 Test(abilities, a_shot_is_drawn_through_what_it_pierces_and_back_from_cover_but_never_beyond_that) {
@@ -140,14 +115,14 @@ Test(abilities, a_shot_is_drawn_through_what_it_pierces_and_back_from_cover_but_
     double fired_tick = floor(tap(ORRC_FIRE)->tick);
     for (; ada->view->tick < fired_tick + 65; trial_frame(room, ada)) {
         double flown = 5 * (ada->view->tick - fired_tick);
-        if (flown < 195 || flown > 280) assert_int(count_bullets(), 1);
+        if (flown < 195 || flown > 280) assert_int(count_drawn(ORRC_BULLET), 1);
         for (const orrc_entity *one = ada->view->entities; one < ada->view->entities + ada->view->entity_count; one++)
             if (one->kind == ORRC_BULLET) assert_near(one->x, 500 - fabs(200 - flown), 1);
     }
 }
 
 Test(abilities, a_bodys_gun_has_its_own_speed) {
-    begin("racer", open);
+    begin("racer", no_terrain);
     assert_int(tap(ORRC_FIRE)->entities[1].vx, 600);
     assert_int(ada->view->use_count, 0);
 }
@@ -167,7 +142,7 @@ Test(abilities, walking_driving_dashing_and_boosting_among_terrain_need_no_corre
 }
 
 Test(abilities, a_dash_stops_at_a_wall_that_is_far_beyond_a_walk) {
-    begin("knight", open);
+    begin("knight", no_terrain);
     order("set abilities.dash.dash_speed=4000");
     order("add_terrain x=800 y=600 hx=20 hy=300 layer=wall");
     wait_for(0.5);
@@ -178,7 +153,7 @@ Test(abilities, a_dash_stops_at_a_wall_that_is_far_beyond_a_walk) {
 }
 
 Test(abilities, ammunition_runs_out_on_screen_as_it_does_on_the_server) {
-    begin("knight", open);
+    begin("knight", no_terrain);
     cr_assert(!tap(ROCKET)->buttons[4].ready && ada->view->use_count == 0);
     wait_for(0.3);
     order("give_ammo ship=1 ammo=rockets amount=3");
@@ -219,18 +194,18 @@ Test(abilities, whatever_happens_in_mid_dash_leaves_it_right) {
 }
 
 Test(abilities, a_game_may_gain_its_first_ability_in_play) {
-    room = trial_create(1, open);
+    room = trial_create(1, no_terrain);
     ada = trial_join(room, far, NULL, (orrc_options){0});
     cr_assert(wait_for(2)->button_count == 1 && !*ada->view->buttons->ability && ada->view->ship->armed);
     order("set abilities.dash.dash_speed=700");
     order("set_ship ship=1 weapon= ability1=dash");
     cr_assert(wait_for(0.5)->button_count == 1 && ada->view->buttons->button == DASH && !ada->view->ship->armed);
-    cr_assert(tap(DASH | ORRC_FIRE)->ship->dashing && count_bullets() == 0);
+    cr_assert(tap(DASH | ORRC_FIRE)->ship->dashing && count_drawn(ORRC_BULLET) == 0);
 }
 
 /* With a cooldown of one tick, a press that is stretched makes a second use. With two, presses that merge lose one. */
 Test(abilities, presses_that_are_shorter_than_a_tick_count_once_each) {
-    begin("knight", open);
+    begin("knight", no_terrain);
     ada->frame_s = 0.002;
     for (size_t burst = 1; burst <= 20; burst++) {
         order(burst % 2 ? "set abilities.boost.cooldown_s=0" : "set abilities.boost.cooldown_s=0.033");
@@ -248,7 +223,7 @@ Test(abilities, presses_that_are_shorter_than_a_tick_count_once_each) {
 
 Test(abilities, a_late_tap_of_any_button_is_made_once_and_shown_once) {
     for (size_t i = 0; i < COUNT_OF(all_buttons); i++) {
-        begin("knight", open);
+        begin("knight", no_terrain);
         order("give_ammo ship=1 ammo=rockets amount=3");
         wait_for(0.5);
         ada->up.last_due_s = room->now_s + 0.45;
@@ -260,7 +235,7 @@ Test(abilities, a_late_tap_of_any_button_is_made_once_and_shown_once) {
 }
 
 Test(abilities, lost_packets_neither_lose_nor_double_what_is_shown) {
-    begin_on((line){0.15, 0.02, 0.02}, "knight", open, (orrc_options){0});
+    begin_on((line){0.15, 0.02, 0.02}, "knight", no_terrain, (orrc_options){0});
     for (size_t round = 0; round < 40; round++) {
         tap(ORRC_FIRE | DASH);
         wait_for(0.9);
@@ -271,7 +246,7 @@ Test(abilities, lost_packets_neither_lose_nor_double_what_is_shown) {
 }
 
 Test(abilities, a_slow_link_still_hears_of_all_its_own_uses) {
-    begin("knight", open);
+    begin("knight", no_terrain);
     subscriber_ration(ada->subscriber, 0);
     assert_on_track(10);
     tap(ORRC_FIRE | DASH | BOOST);
@@ -280,7 +255,7 @@ Test(abilities, a_slow_link_still_hears_of_all_its_own_uses) {
 }
 
 Test(abilities, a_use_by_a_command_is_shown_though_it_was_not_predicted) {
-    begin("knight", open);
+    begin("knight", no_terrain);
     order("use ship=1 ability=sword");
     wait_for(0.5);
     assert_int(ada->tally.strikes_shown, 1);
@@ -288,7 +263,7 @@ Test(abilities, a_use_by_a_command_is_shown_though_it_was_not_predicted) {
 
 Test(abilities, anothers_body_effects_and_strikes_are_shown_only_while_it_is_in_view) {
     for (int thin = 0; thin < 2; thin++) {
-        begin_on(far, "knight", (const trial_setting[]){{"world.width", 6000}, open[0], open[1], {0}},
+        begin_on(far, "knight", (const trial_setting[]){{"world.width", 6000}, no_terrain[0], no_terrain[1], {0}},
                  (orrc_options){.thin = thin});
         order("join ship=2 body=kart");
         order("place_ship ship=2 x=500 y=600");
@@ -309,7 +284,7 @@ Test(abilities, anothers_body_effects_and_strikes_are_shown_only_while_it_is_in_
 
 Test(abilities, a_client_that_does_not_predict_has_the_buttons_too) {
     for (int thin = 0; thin < 2; thin++) {
-        begin_on(far, "knight", open, (orrc_options){.thin = thin});
+        begin_on(far, "knight", no_terrain, (orrc_options){.thin = thin});
         orrc_set_predicting(ada->client, false);
         wait_for(0.5);
         tap(SHOTGUN | BOOST);
@@ -323,14 +298,13 @@ Test(abilities, a_client_that_does_not_predict_has_the_buttons_too) {
 }
 
 Test(abilities, a_client_with_an_older_step_predicts_only_what_that_can_fly) {
-    room = trial_create_game(1, "racer", open);
+    room = trial_create_game(1, "racer", no_terrain);
     ada = trial_join(room, far, wanderer, (orrc_options){0});
     ada->client->hello.step = 0;
     orrc_connect(ada->client);
     trial_run(room, 2);
     order("add_effect ship=1 effect=boost seconds=9");
-    trial_run(room, 0.5);
-    ada->tally = (tally){0};
+    settle(0.5);
     trial_run(room, 3);
     const predictor *predictor = &ada->client->predictor;
     cr_assert(ada->view->predicted && !predictor->rules.abilities && predictor->own.speed == 2 && !predictor->own.id);
@@ -353,7 +327,7 @@ Test(abilities, predicting_them_costs_under_40_bytes_a_snapshot) {
 }
 
 static double hits_in_a_duel(const char *body, line delay) {
-    begin_on(delay, body, open, (orrc_options){0});
+    begin_on(delay, body, no_terrain, (orrc_options){0});
     ada->pilot = fighter;
     trial_join(room, (line){0}, fighter, (orrc_options){0});
     trial_run(room, 150);

@@ -1,24 +1,7 @@
 /* The prediction of balls and solid ships. */
-#include "tests/client/core/predict/trial.h"
-#include "tests/support/world.h"
+#include "tests/client/core/predict/fixture.h"
 
-static const line far = {0.15, 0.02};
-static const trial_setting open[] = {{"terrain.pieces", 0}, {"terrain.floaters", 0}, {0}};
-static trial *room;
-static seat *ada;
-static arena memory;
-
-static void finish(void) {
-    if (room) trial_destroy(room);
-    room = NULL;
-    arena_free(&memory);
-}
-
-TestSuite(balls, .timeout = TIMEOUT_S, .fini = finish);
-
-static void order(const char *text) {
-    trial_command(room, command_from_text(text, &memory));
-}
+TestSuite(balls, .timeout = TIMEOUT_S, .fini = finish_trial);
 
 static void next_frame(void *unused) {
     (void)unused;
@@ -26,13 +9,10 @@ static void next_frame(void *unused) {
 }
 
 static void begin(const char *body, line line, const trial_setting *settings, orrc_options options) {
-    finish();
-    room = trial_create_game(1, body, settings);
-    ada = trial_join(room, line, NULL, options);
+    enter(trial_create_game(1, body, settings), line, NULL, options);
     order("place_ship ship=1 x=300 y=600");
     order("spawn_actor type=ball x=400 y=600");
-    trial_run(room, 2);
-    ada->tally = (tally){0};
+    settle(2);
 }
 
 static const orrc_entity *drawn_ball(void) {
@@ -50,7 +30,7 @@ static orr_entity real_ball(void) {
 
 Test(balls, one_moves_within_two_frames_of_a_touch_or_a_kick) {
     for (int kick = 0; kick < 2; kick++) {
-        begin("striker", far, open, (orrc_options){0});
+        begin("striker", far, no_terrain, (orrc_options){0});
         cr_assert_leq(frames_to_move_ball(ada, kick, next_frame, NULL), 2);
         cr_assert(real_ball().x == 400, "the server has yet to hear of it");
         trial_run(room, 0.3);
@@ -59,7 +39,7 @@ Test(balls, one_moves_within_two_frames_of_a_touch_or_a_kick) {
 }
 
 Test(balls, a_ship_that_is_not_solid_predicts_its_kick_and_walks_through) {
-    begin("knight", far, open, (orrc_options){0});
+    begin("knight", far, no_terrain, (orrc_options){0});
     cr_assert_leq(frames_to_move_ball(ada, true, next_frame, NULL), 2);
     ada->input = (orrc_input){1, 0};
     trial_run(room, 3);
@@ -67,7 +47,7 @@ Test(balls, a_ship_that_is_not_solid_predicts_its_kick_and_walks_through) {
 }
 
 Test(balls, a_kick_at_one_that_lies_to_the_side_is_predicted_along_the_aim) {
-    begin("striker", far, open, (orrc_options){0});
+    begin("striker", far, no_terrain, (orrc_options){0});
     order("set_actor id=1 x=330 y=620");
     trial_run(room, 1);
     ada->input.buttons = ORRC_FIRE;
@@ -76,7 +56,7 @@ Test(balls, a_kick_at_one_that_lies_to_the_side_is_predicted_along_the_aim) {
 }
 
 Test(balls, a_friends_ball_is_not_kicked) {
-    begin("striker", far, open, (orrc_options){0});
+    begin("striker", far, no_terrain, (orrc_options){0});
     order("set_ship ship=1 team=1");
     order("set_actor id=1 team=1 x=340");
     trial_run(room, 0.5);
@@ -86,7 +66,7 @@ Test(balls, a_friends_ball_is_not_kicked) {
 
 Test(balls, a_kick_is_predicted_over_a_wall_only_if_that_is_not_cover) {
     for (int cover = 0; cover < 2; cover++) {
-        begin("striker", far, open, (orrc_options){0});
+        begin("striker", far, no_terrain, (orrc_options){0});
         order(cover ? "add_terrain layer=wall x=322 y=600 hx=2 hy=99 stops_bullets=true"
                     : "add_terrain layer=wall x=322 y=600 hx=2 hy=99");
         order("set_actor id=1 x=345");
@@ -102,8 +82,7 @@ Test(balls, a_kick_is_predicted_over_a_wall_only_if_that_is_not_cover) {
 Test(balls, dribbling_among_terrain_and_other_balls_needs_no_corrections_and_few_bytes) {
     begin("striker", far, NULL, (orrc_options){0});
     for (int i = 0; i < 3; i++) order("spawn_actor type=ball x=450 y=600");
-    trial_run(room, 1);
-    ada->tally = (tally){0};
+    settle(1);
     ada->pilot = dribbler;
     trial_run(room, 30);
     const tally *tally = &ada->tally;
@@ -114,19 +93,18 @@ Test(balls, dribbling_among_terrain_and_other_balls_needs_no_corrections_and_few
 }
 
 Test(balls, one_that_is_pressed_into_a_wedge_at_the_edge_is_still_predicted) {
-    begin("striker", far, open, (orrc_options){0});
+    begin("striker", far, no_terrain, (orrc_options){0});
     order("add_terrain x=500 y=0 verts=0,60/200,0/200,60");
     order("place_ship ship=1 x=400 y=18");
     order("set_actor id=1 x=450 y=12");
-    trial_run(room, 0.5);
-    ada->tally = (tally){0};
+    settle(0.5);
     ada->input = (orrc_input){1, 0};
     trial_run(room, 4);
     cr_assert(real_ball().x > 600 && ada->tally.corrected == 0 && ada->client->predictor.ball_correction == 0);
 }
 
 Test(balls, a_push_that_it_could_not_foresee_is_eased_in_and_ends_where_the_servers_does) {
-    begin("striker", far, open, (orrc_options){0});
+    begin("striker", far, no_terrain, (orrc_options){0});
     order("push actor=1 vx=300");
     double x = 400;
     for (int frame = 0; frame < 300; frame++) {
@@ -142,7 +120,7 @@ Test(balls, it_is_right_again_after_late_inputs_a_new_tunable_a_death_a_reconnec
     static const char *const orders[] = {"set actors.ball.drag=0.9", "set bodies.striker.mass=9",
                                          "hurt ship=1 amount=100", "set_ship ship=1 body=kart", "new_round"};
     for (size_t i = 0; i < COUNT_OF(orders) + 2; i++) {
-        begin("striker", (line){0.15, 0.02, 0.05}, open, (orrc_options){0});
+        begin("striker", (line){0.15, 0.02, 0.05}, no_terrain, (orrc_options){0});
         ada->pilot = dribbler;
         trial_run(room, 2);
         if (i < COUNT_OF(orders)) order(orders[i]);
@@ -150,8 +128,7 @@ Test(balls, it_is_right_again_after_late_inputs_a_new_tunable_a_death_a_reconnec
         if (i > COUNT_OF(orders)) trial_restart(room);
         order("spawn_actor type=ball x=600 y=600");
         ada->line.loss = 0;
-        trial_run(room, 4);
-        ada->tally = (tally){0};
+        settle(4);
         trial_run(room, 3);
         cr_assert(ada->tally.balls_checked > 50 && ada->tally.balls_jolted == 0, "case %zu: %zu of %zu", i,
                   ada->tally.balls_jolted, ada->tally.balls_checked);
@@ -159,7 +136,7 @@ Test(balls, it_is_right_again_after_late_inputs_a_new_tunable_a_death_a_reconnec
 }
 
 Test(balls, a_ship_is_not_drawn_inside_a_solid_one_that_it_walks_into) {
-    begin("striker", far, open, (orrc_options){0});
+    begin("striker", far, no_terrain, (orrc_options){0});
     order("remove kind=actor id=1");
     order("set bodies.racer.solid=true");
     order("set bodies.racer.mass=1e6");

@@ -1,22 +1,19 @@
 /* With line of sight, a predicted ship rounds a corner before the server knows. */
 #include "base/vector.h"
-#include "tests/client/core/predict/trial.h"
-#include "tests/support/world.h"
+#include "tests/client/core/predict/fixture.h"
 
-TestSuite(corner, .timeout = TIMEOUT_S);
+TestSuite(corner, .timeout = TIMEOUT_S, .fini = finish_trial);
 
 /* The first frame in which there is a clear line from the ship as drawn to the enemy as drawn, counted from the first
  * frame that has the enemy at all. A wall ends at (500, 600), and the two are either side of it. */
 static int frames_in_hand(const char *body, orrc_input own, orrc_input enemy) {
-    arena memory = {0};
-    trial *room = trial_create_game(1, body, (trial_setting[]){{"terrain.pieces", 0}, {"terrain.floaters", 0}, {0}});
-    seat *ada = trial_join(room, (line){0.15, 0.02}, NULL, (orrc_options){0});
-    seat *bob = trial_join(room, (line){0.15, 0.02}, NULL, (orrc_options){0});
+    enter(trial_create_game(1, body, no_terrain), far, NULL, (orrc_options){0});
+    seat *bob = trial_join(room, far, NULL, (orrc_options){0});
     const char *orders[] = {"set world.line_of_sight=true",
                             "add_terrain layer=wall x=500 y=300 hx=16 hy=300 stops_bullets=true",
                             own.move_y != 0 ? "place_ship ship=1 x=450 y=250" : "place_ship ship=1 x=150 y=620",
                             own.move_y != 0 ? "place_ship ship=2 x=800 y=550" : "place_ship ship=2 x=550 y=100"};
-    for (size_t i = 0; i < COUNT_OF(orders); i++) trial_command(room, command_from_text(orders[i], &memory));
+    for (size_t i = 0; i < COUNT_OF(orders); i++) order(orders[i]);
     trial_run(room, 2);
     ada->input = own;
     bob->input = enemy;
@@ -32,8 +29,6 @@ static int frames_in_hand(const char *body, orrc_input own, orrc_input enemy) {
         if (other && !orr_world_raycast(room->world, PLACE_OF(ada->view->ship), PLACE_OF(other), NULL)) break;
         held = other ? held + 1 : 0;
     }
-    trial_destroy(room);
-    arena_free(&memory);
     return held;
 }
 

@@ -5,6 +5,7 @@ suites += {
     'conformance_test.c',
     'contact_test.c',
     'corner_test.c',
+    'fixture.c',
     'pilots.c',
     'playhead_test.c',
     'prediction_test.c',

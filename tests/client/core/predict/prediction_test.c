@@ -1,37 +1,15 @@
-#include "tests/client/core/predict/trial.h"
-#include "tests/support/world.h"
+#include "tests/client/core/predict/fixture.h"
 
-static const line far = {0.15, 0.02};
 static const trial_setting terrain[] = {{"asteroids.count", 0}, {"ring.count", 0},      {"ring.talents", 0},
                                         {"world.width", 2000},  {"world.height", 2000}, {0}};
 static const trial_setting empty[] = {{"asteroids.count", 0}, {"ring.count", 0},       {"ring.talents", 0},
                                       {"terrain.pieces", 0},  {"terrain.floaters", 0}, {0}};
-static trial *room;
-static seat *ada;
-static arena memory;
 
-static void finish(void) {
-    if (room) trial_destroy(room);
-    room = NULL;
-    arena_free(&memory);
-}
-
-TestSuite(prediction, .timeout = TIMEOUT_S, .fini = finish);
-
-static void settle(double seconds) {
-    trial_run(room, seconds);
-    ada->tally = (tally){0};
-}
+TestSuite(prediction, .timeout = TIMEOUT_S, .fini = finish_trial);
 
 static void begin(const trial_setting *settings, line line, trial_pilot *pilot, orrc_options options) {
-    finish();
-    room = trial_create(1, settings);
-    ada = trial_join(room, line, pilot, options);
+    enter(trial_create(1, settings), line, pilot, options);
     settle(2);
-}
-
-static void order(const char *text) {
-    trial_command(room, command_from_text(text, &memory));
 }
 
 /* Within the targets, and never still. */
@@ -43,12 +21,6 @@ static void assert_on_track(double seconds) {
     cr_assert_leq(100 * tally->corrected, tally->checked, "%zu of %zu corrected", tally->corrected, tally->checked);
     cr_assert_lt(100 * tally->late, tally->timed, "%zu of %zu late", tally->late, tally->timed);
     assert_int(tally->frozen_frames, 0);
-}
-
-static size_t count_drawn(uint32_t kind) {
-    size_t count = 0;
-    for (size_t i = 0; i < ada->view->entity_count; i++) count += ada->view->entities[i].kind == kind;
-    return count;
 }
 
 Test(prediction, a_key_moves_the_ship_and_a_shot_appears_in_the_next_frame) {
