@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "base/maths.h"
 #include "base/memory.h"
 #include "host/clock.h"
 
@@ -49,8 +50,7 @@ typedef struct load_generator {
     int epoll;
     bool measuring;
     uint64_t turns; /* To send an input, taken by one connection after another. */
-    histogram gaps, latency;
-    histogram corrections;
+    histogram gaps, latency, corrections;
 } load_generator;
 
 static void histogram_add(histogram *histogram, double seconds) {
@@ -74,37 +74,37 @@ static spread spread_of(const histogram *histogram) {
     return (spread){histogram->count, percentile_ms(histogram, 0.5), percentile_ms(histogram, 0.99), histogram->max_ms};
 }
 
-static void count_prediction(load_generator *load_generator, connection *connection) {
+static void count_prediction(load_generator *self, connection *connection) {
     const predictor *predictor = &link_client(connection->link)->predictor;
-    if (load_generator->measuring) {
+    if (self->measuring) {
         if (predictor->snapshots_checked > connection->checked)
-            histogram_add(&load_generator->corrections, predictor->correction * MS_PER_UNIT / 1000);
-        load_generator->result->inputs_timed += predictor->inputs_timed - connection->timed;
-        load_generator->result->inputs_late += predictor->inputs_late - connection->late;
+            histogram_add(&self->corrections, predictor->correction * MS_PER_UNIT / 1000);
+        self->result->inputs_timed += predictor->inputs_timed - connection->timed;
+        self->result->inputs_late += predictor->inputs_late - connection->late;
     }
     connection->checked = predictor->snapshots_checked;
     connection->timed = predictor->inputs_timed;
     connection->late = predictor->inputs_late;
 }
 
-static void count_snapshot(load_generator *load_generator, connection *connection) {
-    const link_status *status = link_read(connection->link);
+static void count_snapshot(load_generator *self, connection *connection) {
+    const orrc_client *client = link_client(connection->link);
     double now_s = clock_now_s();
-    if (load_generator->measuring && connection->last_snapshot_s > 0) {
-        histogram_add(&load_generator->gaps, now_s - connection->last_snapshot_s);
-        int64_t gap_ticks = status->tick - connection->last_tick;
-        if (gap_ticks > load_generator->result->gap_ticks_max) load_generator->result->gap_ticks_max = gap_ticks;
+    if (self->measuring && connection->last_snapshot_s > 0) {
+        histogram_add(&self->gaps, now_s - connection->last_snapshot_s);
+        self->result->gap_ticks_max =
+            most_int(self->result->gap_ticks_max, client->newest_tick - connection->last_tick);
     }
-    count_prediction(load_generator, connection);
-    connection->snapshots += load_generator->measuring;
+    count_prediction(self, connection);
+    connection->snapshots += self->measuring;
     connection->last_snapshot_s = now_s;
-    connection->last_tick = status->tick;
+    connection->last_tick = client->newest_tick;
 
     /* An input whose time has been overwritten counts as the oldest that is left, which understates it least. */
-    while (connection->answered_seq < status->input_seq && connection->answered_seq < connection->sent_seq) {
+    while (connection->answered_seq < client->input_seq && connection->answered_seq < connection->sent_seq) {
         uint32_t seq = ++connection->answered_seq;
         if (connection->sent_seq - seq >= INPUTS_TIMED) seq = connection->sent_seq + 1;
-        histogram_add(&load_generator->latency, now_s - connection->sent_s[seq % INPUTS_TIMED]);
+        histogram_add(&self->latency, now_s - connection->sent_s[seq % INPUTS_TIMED]);
     }
 }
 
@@ -116,71 +116,69 @@ static void count_problem(load_result *result, const wire_error *problem) {
     result->problems[i].count++;
 }
 
-static void serve(load_generator *load_generator, connection *connection) {
+static void serve(load_generator *self, connection *connection) {
     if (!connection->link) return;
     const link_status *status = link_read(connection->link);
     wire_type type;
     while (link_next(connection->link, &type)) {
-        if (type == WIRE_SNAPSHOT) count_snapshot(load_generator, connection);
+        if (type == WIRE_SNAPSHOT) count_snapshot(self, connection);
         if (type != WIRE_WELCOME || connection->joined) continue;
         connection->joined = true;
-        load_generator->result->joined++;
+        self->result->joined++;
         struct epoll_event interest = {EPOLLIN, .data.ptr = connection};
-        epoll_ctl(load_generator->epoll, EPOLL_CTL_ADD, link_socket(connection->link), &interest);
+        epoll_ctl(self->epoll, EPOLL_CTL_ADD, link_socket(connection->link), &interest);
     }
-    if (load_generator->measuring) load_generator->result->bytes += status->bytes_received - connection->bytes_counted;
+    if (self->measuring) self->result->bytes += status->bytes_received - connection->bytes_counted;
     connection->bytes_counted = status->bytes_received;
     if (status->phase != LINK_CLOSED) return;
 
-    count_problem(load_generator->result, &status->problem);
-    load_generator->result->dropped += connection->joined;
-    load_generator->open--;
+    count_problem(self->result, &status->problem);
+    self->result->dropped += connection->joined;
+    self->open--;
     link_close(connection->link);
     connection->link = NULL;
 }
 
-static void serve_ready(load_generator *load_generator, int timeout_ms) {
+static void serve_ready(load_generator *self, int timeout_ms) {
     struct epoll_event ready[EVENTS_MAX];
-    int count = epoll_wait(load_generator->epoll, ready, EVENTS_MAX, timeout_ms);
-    for (int i = 0; i < count; i++) serve(load_generator, ready[i].data.ptr);
+    int count = epoll_wait(self->epoll, ready, EVENTS_MAX, timeout_ms);
+    for (int i = 0; i < count; i++) serve(self, ready[i].data.ptr);
 }
 
 /* A room's spectators each take their own ship, since a crowd with one view would be too easy to serve. */
-static int64_t ship_to_follow(const load_generator *load_generator) {
-    size_t rooms = load_generator->plan->room_count > 0 ? load_generator->plan->room_count : 1;
-    return (int64_t)(load_generator->started / rooms) + 1;
+static int64_t ship_to_follow(const load_generator *self) {
+    size_t rooms = self->plan->room_count > 0 ? self->plan->room_count : 1;
+    return (int64_t)(self->started / rooms) + 1;
 }
 
-static bool start_connection(load_generator *load_generator, orr_error *error) {
-    const load_plan *plan = load_generator->plan;
+static bool start_connection(load_generator *self, orr_error *error) {
+    const load_plan *plan = self->plan;
     link_options options = plan->link;
     options.keeps_guest = false;
-    snprintf(options.hello.name, sizeof options.hello.name, "swarm-%zu", load_generator->started + 1);
-    if (plan->room_count > 0)
-        memcpy(options.hello.room, plan->rooms[load_generator->started % plan->room_count], WIRE_ROOM_SIZE);
-    if (options.hello.spectate) options.hello.camera.follow = ship_to_follow(load_generator);
+    snprintf(options.hello.name, sizeof options.hello.name, "swarm-%zu", self->started + 1);
+    if (plan->room_count > 0) memcpy(options.hello.room, plan->rooms[self->started % plan->room_count], WIRE_ROOM_SIZE);
+    if (options.hello.spectate) options.hello.camera.follow = ship_to_follow(self);
     options.skim = !options.hello.predict;
     client_link *link = link_open(&options, error);
-    load_generator->connections[load_generator->started++] = (connection){link};
+    self->connections[self->started++] = (connection){link};
     if (!link) return false;
-    load_generator->open++;
+    self->open++;
     return true;
 }
 
 /* Ends by itself, since a link gives up on a server that does not welcome it. */
-static bool gather(load_generator *load_generator, orr_error *error) {
+static bool gather(load_generator *self, orr_error *error) {
     for (;;) {
         size_t joining = 0;
-        for (connection *connection = load_generator->connections;
-             connection < load_generator->connections + load_generator->started; connection++) {
-            if (!connection->joined) serve(load_generator, connection);
+        for (connection *connection = self->connections; connection < self->connections + self->started; connection++) {
+            if (!connection->joined) serve(self, connection);
             joining += connection->link && !connection->joined;
         }
-        if (joining == 0 && load_generator->started == load_generator->plan->clients) return true;
-        for (; joining < JOINING_MAX && load_generator->started < load_generator->plan->clients; joining++) {
-            if (!start_connection(load_generator, error)) return false;
+        if (joining == 0 && self->started == self->plan->clients) return true;
+        for (; joining < JOINING_MAX && self->started < self->plan->clients; joining++) {
+            if (!start_connection(self, error)) return false;
         }
-        serve_ready(load_generator, 2);
+        serve_ready(self, 2);
     }
 }
 
@@ -211,21 +209,20 @@ static uint32_t steer(const connection *connection, const orr_input *input, doub
     return client->predictor.last.input.seq;
 }
 
-static void send_due_inputs(load_generator *load_generator, double elapsed_s) {
-    size_t clients = load_generator->plan->clients;
-    uint64_t due = (uint64_t)(elapsed_s * load_generator->plan->input_rate * (double)clients);
-    if (due - load_generator->turns > clients)
-        load_generator->turns = due - clients; /* After a stall, one each is enough. */
-    for (; load_generator->turns < due; load_generator->turns++) {
-        connection *connection = &load_generator->connections[load_generator->turns % clients];
+static void send_due_inputs(load_generator *self, double elapsed_s) {
+    size_t clients = self->plan->clients;
+    uint64_t due = (uint64_t)(elapsed_s * self->plan->input_rate * (double)clients);
+    if (due - self->turns > clients) self->turns = due - clients; /* After a stall, one each is enough. */
+    for (; self->turns < due; self->turns++) {
+        connection *connection = &self->connections[self->turns % clients];
         if (!connection->link) continue;
-        orr_input input = pilot(load_generator->turns % clients, elapsed_s);
+        orr_input input = pilot(self->turns % clients, elapsed_s);
         double now_s = clock_now_s();
         uint32_t seq = steer(connection, &input, now_s);
         if (seq == connection->sent_seq) continue;
         connection->sent_seq = seq;
         connection->sent_s[seq % INPUTS_TIMED] = now_s;
-        load_generator->result->inputs++;
+        self->result->inputs++;
     }
 }
 
@@ -234,28 +231,28 @@ static double in_units(double ms) {
     return floor(ms / MS_PER_UNIT * 1000) / 1000;
 }
 
-static void measure(load_generator *load_generator) {
-    load_result *result = load_generator->result;
+static void measure(load_generator *self) {
+    load_result *result = self->result;
     double start_s = clock_now_s();
     clock_t start_cpu = clock();
-    load_generator->measuring = true;
+    self->measuring = true;
     do {
-        send_due_inputs(load_generator, result->seconds);
-        serve_ready(load_generator, load_generator->plan->input_rate > 0 ? 1 : 10);
+        send_due_inputs(self, result->seconds);
+        serve_ready(self, self->plan->input_rate > 0 ? 1 : 10);
         result->seconds = clock_now_s() - start_s;
-    } while (result->seconds < load_generator->plan->seconds && load_generator->open > 0);
+    } while (result->seconds < self->plan->seconds && self->open > 0);
 
     result->cpu_s = (double)(clock() - start_cpu) / CLOCKS_PER_SEC;
     result->rate_min = result->joined > 0 ? INFINITY : 0;
-    for (const connection *connection = load_generator->connections;
-         connection < load_generator->connections + load_generator->started; connection++) {
+    for (const connection *connection = self->connections; connection < self->connections + self->started;
+         connection++) {
         result->snapshots += connection->snapshots;
         if (connection->joined)
             result->rate_min = fmin(result->rate_min, (double)connection->snapshots / result->seconds);
     }
-    result->gaps = spread_of(&load_generator->gaps);
-    result->latency = spread_of(&load_generator->latency);
-    spread scaled = spread_of(&load_generator->corrections);
+    result->gaps = spread_of(&self->gaps);
+    result->latency = spread_of(&self->latency);
+    spread scaled = spread_of(&self->corrections);
     result->corrections = (spread){scaled.count, in_units(scaled.median), in_units(scaled.p99), in_units(scaled.max)};
 }
 
@@ -274,20 +271,18 @@ bool load_generator_run(const load_plan *plan, load_result *result, orr_error *e
     int epoll = epoll_create1(EPOLL_CLOEXEC);
     if (epoll < 0) return FAIL(error, "cannot wait for sockets: %s", strerror(errno));
 
-    load_generator *load_generator = mem_alloc(1, sizeof *load_generator);
+    load_generator *self = mem_alloc(1, sizeof *self);
     *result = (load_result){0};
-    load_generator->plan = plan;
-    load_generator->result = result;
-    load_generator->connections = mem_alloc(plan->clients, sizeof *load_generator->connections);
-    load_generator->epoll = epoll;
-    bool gathered = gather(load_generator, error);
-    if (gathered) measure(load_generator);
+    self->plan = plan;
+    self->result = result;
+    self->connections = mem_alloc(plan->clients, sizeof *self->connections);
+    self->epoll = epoll;
+    bool gathered = gather(self, error);
+    if (gathered) measure(self);
 
-    for (size_t i = 0; i < load_generator->started; i++) {
-        link_close(load_generator->connections[i].link);
-    }
+    for (size_t i = 0; i < self->started; i++) link_close(self->connections[i].link);
     close(epoll);
-    free(load_generator->connections);
-    free(load_generator);
+    free(self->connections);
+    free(self);
     return gathered;
 }

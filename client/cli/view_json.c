@@ -139,11 +139,11 @@ static void write_burst(json_writer *json, const orrc_burst *burst) {
     json_end_object(json);
 }
 
-static void write_player(json_writer *json, const mirror_player *player) {
+static void write_player(json_writer *json, const orrc_player *player, const char *user) {
     json_begin_object(json, NULL);
     json_int(json, "ship", player->ship);
     json_text(json, "name", player->name);
-    json_text(json, "user", player->user);
+    json_text(json, "user", user);
     json_bool(json, "bot", player->bot);
     if (player->team != 0) json_int(json, "team", player->team);
     json_int(json, "score", player->score);
@@ -155,20 +155,20 @@ static void write_player(json_writer *json, const mirror_player *player) {
     json_end_object(json);
 }
 
-static void write_teams(json_writer *json, const mirror_overview *overview) {
+static void write_teams(json_writer *json, const orrc_view *view) {
     json_begin_array(json, "teams");
-    for (size_t i = 0; i < overview->team_count; i++) {
+    for (size_t i = 0; i < view->team_count; i++) {
         json_begin_object(json, NULL);
-        json_int(json, "team", overview->teams[i].team);
-        json_int(json, "score", overview->teams[i].score);
+        json_int(json, "team", view->teams[i].team);
+        json_int(json, "score", view->teams[i].score);
         json_end_object(json);
     }
     json_end_array(json);
 }
 
-static void write_looks(json_writer *json, const mirror_overview *overview) {
+static void write_looks(json_writer *json, const mirror_state *state) {
     json_begin_array(json, "actor_types");
-    for (const mirror_look *look = overview->looks; look < overview->looks + overview->look_count; look++) {
+    for (const mirror_look *look = state->looks; look < state->looks + state->look_count; look++) {
         json_begin_object(json, NULL);
         json_text(json, "name", look->name);
         json_text(json, "shape", look->shape);
@@ -181,7 +181,7 @@ static void write_looks(json_writer *json, const mirror_overview *overview) {
     json_end_array(json);
 }
 
-static void write_result(json_writer *json, const mirror_result *result) {
+static void write_result(json_writer *json, const orrc_result *result) {
     json_begin_object(json, "result");
     json_text(json, "reason", result->reason);
     json_int(json, "team", result->team);
@@ -193,9 +193,9 @@ static void write_result(json_writer *json, const mirror_result *result) {
     json_end_object(json);
 }
 
-static void write_labels(json_writer *json, const mirror_state *state) {
+static void write_labels(json_writer *json, const orrc_view *view) {
     json_begin_array(json, "labels");
-    for (const orrc_label *label = state->labels; label < state->labels + state->label_count; label++) {
+    for (const orrc_label *label = view->labels; label < view->labels + view->label_count; label++) {
         json_begin_object(json, NULL);
         json_text(json, "key", label->key);
         json_text(json, "text", label->text);
@@ -212,44 +212,46 @@ static void write_texts(json_writer *json, const char *key, const char *const *t
     json_end_array(json);
 }
 
-static void write_question(json_writer *json, const mirror_question *question) {
+static void write_question(json_writer *json, const orrc_view *view, const char *key) {
     json_begin_object(json, "question");
-    json_int(json, "id", question->id);
-    json_text(json, "key", question->key);
-    json_text(json, "text", question->text);
-    write_texts(json, "choices", question->choices, question->choice_count);
-    json_int(json, "end_tick", question->end_tick);
-    json_int(json, "waiting", question->waiting);
+    json_int(json, "id", view->question_id);
+    json_text(json, "key", key);
+    json_text(json, "text", view->question);
+    write_texts(json, "choices", view->choices, view->choice_count);
+    json_int(json, "end_tick", view->question_end_tick);
+    json_int(json, "waiting", view->questions_waiting);
     json_end_object(json);
 }
 
-static void write_overview(json_writer *json, const mirror_overview *overview) {
+static void write_overview(json_writer *json, const mirror_state *state) {
+    const orrc_view *view = &state->view;
     json_begin_object(json, "overview");
-    json_int(json, "round", overview->round);
-    json_text(json, "phase", overview->phase == ORR_PLAYING ? "playing" : "intermission");
-    json_int(json, "phase_start_tick", overview->phase_start_tick);
-    json_int(json, "phase_end_tick", overview->phase_end_tick);
-    json_int(json, "roids", overview->roids);
-    json_int(json, "talents", overview->talents);
-    write_rounded(json, "integrity", overview->integrity);
-    write_rounded(json, "ring_multiplier", overview->ring_multiplier);
-    write_rounded(json, "compression_yield", overview->compression_yield);
-    json_int(json, "compress_ready_tick", overview->compress_ready_tick);
+    json_int(json, "round", view->round);
+    json_text(json, "phase", view->intermission ? "intermission" : "playing");
+    json_int(json, "phase_start_tick", view->phase_start_tick);
+    json_int(json, "phase_end_tick", view->phase_end_tick);
+    json_int(json, "roids", view->ring.roids);
+    json_int(json, "talents", view->ring.talents);
+    write_rounded(json, "integrity", view->ring.integrity);
+    write_rounded(json, "ring_multiplier", view->ring.multiplier);
+    write_rounded(json, "compression_yield", view->ring.yield);
+    json_int(json, "compress_ready_tick", view->ring.compress_ready_tick);
     json_begin_object(json, "arena");
-    write_place(json, overview->arena_x, overview->arena_y);
-    write_rounded(json, "half", overview->arena_half);
+    write_place(json, view->arena.x, view->arena.y);
+    write_rounded(json, "half", view->arena.half);
     json_end_object(json);
     json_begin_array(json, "players");
-    for (size_t i = 0; i < overview->player_count; i++) write_player(json, &overview->players[i]);
+    for (size_t i = 0; i < view->player_count; i++) write_player(json, &view->players[i], state->names[i].user);
     json_end_array(json);
-    if (overview->team_count > 0) write_teams(json, overview);
-    if (overview->look_count > 0) write_looks(json, overview);
-    if (*overview->result.reason) write_result(json, &overview->result);
+    if (view->team_count > 0) write_teams(json, view);
+    if (state->look_count > 0) write_looks(json, state);
+    if (*view->result.reason) write_result(json, &view->result);
     json_end_object(json);
 }
 
 void view_json_write(mirror *mirror, bool with_overview, buffer *out) {
     const mirror_state *state = mirror_read(mirror);
+    const orrc_view *view = &state->view;
     orr_point camera = mirror_camera(mirror, (double)state->tick);
     json_writer json = {.out = out};
     json_begin_object(&json, NULL);
@@ -264,9 +266,9 @@ void view_json_write(mirror *mirror, bool with_overview, buffer *out) {
     json_begin_object(&json, "hud");
     write_fields(&json, wire_hud_layout(), &state->hud);
     json_end_object(&json);
-    if (state->label_count > 0) write_labels(&json, state);
-    if (state->banner_count > 0) write_texts(&json, "banners", state->banners, state->banner_count);
-    if (state->question.choice_count > 0) write_question(&json, &state->question);
+    if (view->label_count > 0) write_labels(&json, view);
+    if (view->banner_count > 0) write_texts(&json, "banners", view->banners, view->banner_count);
+    if (view->choice_count > 0) write_question(&json, view, state->question_key);
     write_entities(&json, mirror_sample(mirror, (double)state->tick), state->status_fields);
 
     json_begin_array(&json, "events");
@@ -275,7 +277,7 @@ void view_json_write(mirror *mirror, bool with_overview, buffer *out) {
     json_begin_array(&json, "bursts");
     for (size_t i = 0; i < state->burst_count; i++) write_burst(&json, &state->bursts[i]);
     json_end_array(&json);
-    if (with_overview) write_overview(&json, &state->overview);
+    if (with_overview) write_overview(&json, state);
     json_end_object(&json);
     json_end_line(&json);
 }

@@ -133,16 +133,9 @@ static exit_code watch_server(watcher *watcher) {
     watcher->mirror = link_client(link)->mirror;
     exit_code code = follow_link(watcher, link, patience_s);
     link_close(link);
-    return code;
-}
-
-static exit_code watch_and_save(watcher *watcher) {
-    const char *path = flag_text(watcher->arguments, "save");
-    exit_code code = watch_server(watcher);
-    orr_error error;
-    if (watcher->capture.size > 0 && !file_replace(path, watcher->capture.data, watcher->capture.size, 0600, &error)) {
-        return cli_fail(watcher->arguments, EXIT_OTHER, "%s", error.message);
-    }
+    const buffer *frames = &watcher->capture;
+    if (frames->size > 0 && !file_replace(flag_text(arguments, "save"), frames->data, frames->size, 0600, &error))
+        return cli_fail(arguments, EXIT_OTHER, "%s", error.message);
     return code;
 }
 
@@ -156,7 +149,7 @@ static exit_code run(const arguments *arguments) {
     if (path && arguments->operand_count + arguments->given_count > 1U + flag_given(arguments, "ticks")) {
         return cli_fail(arguments, EXIT_BAD_INPUT, "--file takes no address, and no other flag but --ticks");
     }
-    exit_code code = path ? watch_file(&watcher, path) : watch_and_save(&watcher);
+    exit_code code = path ? watch_file(&watcher, path) : watch_server(&watcher);
     buffer_free(&watcher.line);
     buffer_free(&watcher.capture);
     return code;

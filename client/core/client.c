@@ -57,8 +57,9 @@ void orrc_destroy(orrc_client *client) {
     uses_clear(&client->uses);
     files_destroy(client->files);
     presentation_clear(&client->presentation);
-    buffer *arrays[] = {&client->entities, &client->players, &client->ranking, &client->talkers};
-    for (size_t i = 0; i < COUNT_OF(arrays); i++) buffer_free(arrays[i]);
+    buffer_free(&client->entities);
+    buffer_free(&client->ranking);
+    buffer_free(&client->talkers);
     arena_free(&client->room_memory);
     free(client);
 }
@@ -162,10 +163,11 @@ void orrc_leave(orrc_client *client) {
 }
 
 void orrc_choose(orrc_client *client, int64_t choice) {
-    const mirror_question *question = &mirror_read(client->mirror)->question;
-    if (!client_is_flying(client) || question->choice_count == 0 || question->id != client->view.question_id) return;
-    wire_answer answer = {.choice = choice, .question = question->id};
-    copy(answer.key, sizeof answer.key, question->key);
+    const mirror_state *state = mirror_read(client->mirror);
+    const orrc_view *view = &state->view;
+    if (!client_is_flying(client) || view->choice_count == 0 || view->question_id != client->shown_question) return;
+    wire_answer answer = {.choice = choice, .question = view->question_id};
+    copy(answer.key, sizeof answer.key, state->question_key);
     wire_write_answer(&client->unsent, &answer);
 }
 
@@ -254,9 +256,10 @@ static void keep_pace(orrc_client *self) {
 static void restart_time(orrc_client *self) {
     predictor_restart(&self->predictor, self->mirror ? mirror_read(self->mirror)->tick_rate : 0);
     self->playhead = (playhead){0};
-    self->predicted = false;
+    self->predicted = self->has_overview = false;
     forecast_free(&self->forecast);
     uses_clear(&self->uses);
+    presentation_clear(&self->presentation);
     if (self->mirror) keep_pace(self);
 }
 
@@ -295,7 +298,7 @@ static void take_rooms(orrc_client *self, const msgpack_object *map) {
     const msgpack_object *list = unpack_key(map, "rooms");
     arena *memory = &self->room_memory;
     arena_free(memory);
-    size_t count = unpack_count(list) < ROOMS_MAX ? unpack_count(list) : ROOMS_MAX;
+    size_t count = count_up_to(list, ROOMS_MAX);
     orrc_room *rooms = arena_alloc(memory, count, sizeof *rooms);
     for (size_t i = 0; i < count; i++) {
         const msgpack_object *room = unpack_item(list, i);
@@ -321,16 +324,9 @@ static void take_rooms(orrc_client *self, const msgpack_object *map) {
     unpack_bool(unpack_key(map, "locked"), &self->rooms.locked);
 }
 
-static void hear_of_files(orrc_client *self, wire_type type, const msgpack_object *message, double now_s) {
-    if (type == WIRE_WELCOME || type == WIRE_RESET) self->has_overview = false;
-    if (type == WIRE_WELCOME || type == WIRE_RESET) presentation_clear(&self->presentation);
-    if (type == WIRE_FILE) {
-        files_take_piece(self->files, message, now_s);
-        files_ask(self->files, now_s, &self->unsent);
-    }
-    if (type != WIRE_OVERVIEW) return;
-    presentation_take(&self->presentation, unpack_item(message, 1));
-    const msgpack_object *named = unpack_key(unpack_item(message, 1), "manifest");
+static void take_overview(orrc_client *self, const msgpack_object *map) {
+    presentation_take(&self->presentation, map);
+    const msgpack_object *named = unpack_key(map, "manifest");
     char hash[WIRE_HASH_SIZE];
     wire_read_hash(named, hash);
     if (!self->has_overview || !unpack_is_nil(named)) files_want_manifest(&self->files, hash);
@@ -373,21 +369,26 @@ bool client_take(orrc_client *self, byte_span body, double now_s, wire_type *typ
     if (!wire_open(&self->unpacker, body, type, &message, error)) return false;
     if (*type == WIRE_WELCOME || *type == WIRE_RESET) backlog_clear(&self->backlog, false);
     if (self->mirror && !mirror_take(self->mirror, *type, &message, error)) return false;
-    if (*type == WIRE_WELCOME) take_welcome(self, unpack_item(&message, 1), now_s);
-    if (*type == WIRE_PING) take_ping(self, unpack_item(&message, 1), now_s);
+    const msgpack_object *second = unpack_item(&message, 1);
+    if (*type == WIRE_WELCOME) take_welcome(self, second, now_s);
+    if (*type == WIRE_PING) take_ping(self, second, now_s);
     int64_t receipt;
-    if (*type == WIRE_RECEIPT && unpack_int(unpack_item(&message, 1), 1, ORR_INT_MAX, &receipt))
+    if (*type == WIRE_RECEIPT && unpack_int(second, 1, ORR_INT_MAX, &receipt))
         wire_write_receipt(&self->unsent, receipt);
     if (*type == WIRE_RESET) restart_time(self);
     if (*type == WIRE_ERROR && wire_read_error(&message).fatal) self->problem = wire_read_error(&message);
-    if (*type == WIRE_ROOMS) take_rooms(self, unpack_item(&message, 1));
+    if (*type == WIRE_ROOMS) take_rooms(self, second);
     if (!self->mirror) return true;
     const mirror_state *state = mirror_read(self->mirror);
     client_hear_of_playback(self, *type);
-    if (*type == WIRE_CHAT) take_chat(self, unpack_item(&message, 1));
+    if (*type == WIRE_CHAT) take_chat(self, second);
     if (*type == WIRE_MESSAGE) backlog_add_notice(&self->backlog, state->message, false);
     if (*type == WIRE_ERROR && !state->error.fatal) backlog_add_notice(&self->backlog, state->error.message, true);
-    hear_of_files(self, *type, &message, now_s);
+    if (*type == WIRE_OVERVIEW) take_overview(self, second);
+    if (*type == WIRE_FILE) {
+        files_take_piece(self->files, &message, now_s);
+        files_ask(self->files, now_s, &self->unsent);
+    }
     if (*type == WIRE_PLAYBACK) keep_pace(self);
     return *type != WIRE_SNAPSHOT || take_snapshot(self, &message, now_s, error);
 }

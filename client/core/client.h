@@ -42,8 +42,9 @@ struct orrc_client {
     uses uses;
     presentation presentation;
     file_store *files;
-    orrc_view view;
-    buffer entities, players, ranking; /* The view's arrays, like the next two. */
+    int64_t shown_question;   /* Its id in the last view. */
+    uint32_t described_room;  /* Its revision in the last view. */
+    buffer entities, ranking; /* The view's arrays, like the next two. */
     orrc_button buttons[ORR_BUTTONS];
     orrc_effect effects[ORR_EFFECTS_MAX];
     orrc_rooms rooms;

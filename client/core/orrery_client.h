@@ -248,7 +248,9 @@ enum {
     ORRC_PANEL_CLOCK = 1024,
     ORRC_PANEL_TEAMS = 2048,
     ORRC_PANEL_FEED = 4096,
-    ORRC_PANEL_RING = 8192
+    ORRC_PANEL_RING = 8192,
+    ORRC_PANEL_TALENTS = 16384, /* A game cannot name these two, which go with a ring. */
+    ORRC_PANEL_COMPRESS = 32768
 };
 
 /* A game's own words. What is empty or 0 is left to the client. */
@@ -324,6 +326,7 @@ typedef struct orrc_button {
     double reload_s, reload_wait_s; /* The whole of a reload, and what is left. */
     const char *pool;               /* Of its ammunition; empty if it needs none. */
     int64_t ammo;                   /* In that pool, with what is loaded. */
+    double charge;                  /* For a dial: from 0 just after a use, to 1. */
 } orrc_button;
 
 typedef struct orrc_effect {
@@ -479,6 +482,7 @@ typedef struct orrc_view {
     bool fixed_camera;       /* The game holds the view still: show all of it. A player's `follow` is then `own`. */
     double own_dx, own_dy;   /* From the centre to your ship, which is where a mouse aims from. */
     bool held_camera; /* You are a spectator who may look only where the game points, with the eyes of `follow`. */
+    bool own_dead;    /* Your ship is dead, wherever the camera looks. */
     bool waiting;     /* You came late, and watch until a second welcome brings your ship. */
     int64_t pending;  /* How many entities in view have yet to be sent. */
 
@@ -528,10 +532,10 @@ typedef struct orrc_view {
     bool intermission;
     int64_t phase_start_tick, phase_end_tick; /* The end is 0 when there is no time limit. */
     orrc_result result;
-    const uint8_t
-        *walls;        /* A map's, for a minimap: the left, top, right and bottom of boxes, in 255ths of the world. */
-    size_t wall_count; /* Of those bytes. */
-    int64_t level_key; /* Says which map's picture to draw; 0 for none. */
+    /* A map's, for a minimap: the left, top, right and bottom of boxes, in 255ths of the world. */
+    const uint8_t *walls;
+    size_t wall_count;     /* Of those bytes. */
+    int64_t level_key;     /* Says which map's picture to draw; 0 for none. */
     const uint8_t *unseen; /* Bit n is set while the map's object n, in id order, is not to be drawn. */
     size_t unseen_size;
     const orrc_player *players; /* By ship id. */
@@ -545,6 +549,7 @@ typedef struct orrc_view {
     const orrc_tunable_value *tunables;
     size_t tunable_count;
     orrc_game game;
+    uint32_t panels; /* To show: those that the game lists, or else those that it has a use for. */
 
     /* The game's art. */
     uint32_t art_revision; /* Rises when any of it changes. */

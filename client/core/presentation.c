@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/maths.h"
+#include "client/core/mirror/mirror.h"
 
 #define CEL_ITEMS 7
 #define CELS_MAX 65536 /* Of all the sprites. */
@@ -53,22 +54,18 @@ static int32_t int_of(const msgpack_object *value, int64_t high, int64_t otherwi
     return (int32_t)otherwise;
 }
 
-static size_t count_of(const msgpack_object *list, size_t limit) {
-    return unpack_count(list) < limit ? unpack_count(list) : limit;
-}
-
 /* 1 + the index of the map that has this name, or 0. */
 static uint32_t number_in(const msgpack_object *list, size_t count, const char *name) {
     while (count > 0 && !unpack_text_equals(unpack_key(unpack_item(list, count - 1), "name"), name)) count--;
     return (uint32_t)count;
 }
 
-static void show_game(presentation *self, orrc_game *game) {
+static void show_game(presentation *self, uint32_t revision, orrc_game *game) {
     static const char *const panel_names[] = {ORR_PANEL_NAMES};
     const msgpack_object *map = &self->game, *panels = unpack_key(map, "panels"),
                          *teams = unpack_key(map, "team_names");
-    const char **names = arena_alloc(&self->view_memory, count_of(teams, ORR_TEAM_MAX), sizeof *names);
-    *game = (orrc_game){game->revision + 1,
+    const char **names = arena_alloc(&self->view_memory, count_up_to(teams, ORR_TEAM_MAX), sizeof *names);
+    *game = (orrc_game){revision,
                         text_at(map, "title"),
                         text_at(map, "help"),
                         text_at(map, "death_message"),
@@ -76,7 +73,7 @@ static void show_game(presentation *self, orrc_game *game) {
                         text_at(map, "defeat_message"),
                         0,
                         names,
-                        count_of(teams, ORR_TEAM_MAX)};
+                        count_up_to(teams, ORR_TEAM_MAX)};
     for (size_t i = 0; i < game->team_name_count; i++) names[i] = text_of(unpack_item(teams, i));
     for (size_t i = 0; i < unpack_count(panels); i++)
         for (size_t bit = 0; bit < COUNT_OF(panel_names); bit++)
@@ -86,7 +83,7 @@ static void show_game(presentation *self, orrc_game *game) {
 }
 
 static orrc_animation read_animation(const msgpack_object *list, double fps, size_t *cels_left, arena *memory) {
-    orrc_animation animation = {.cel_count = count_of(list, *cels_left * CEL_ITEMS) / CEL_ITEMS};
+    orrc_animation animation = {.cel_count = count_up_to(list, *cels_left * CEL_ITEMS) / CEL_ITEMS};
     orrc_cel *cels = arena_alloc(memory, animation.cel_count, sizeof *cels);
     *cels_left -= animation.cel_count;
     for (size_t i = 0; i < animation.cel_count; i++) {
@@ -102,7 +99,7 @@ static orrc_animation read_animation(const msgpack_object *list, double fps, siz
 
 static void show_sprites(presentation *self, const msgpack_object *manifest, orrc_view *view) {
     const msgpack_object *list = unpack_key(&self->art, "sprites");
-    view->sprite_count = count_of(list, ORR_SPRITES_MAX);
+    view->sprite_count = count_up_to(list, ORR_SPRITES_MAX);
     orrc_sprite *sprites = arena_alloc(&self->view_memory, view->sprite_count, sizeof *sprites);
     size_t cels_left = CELS_MAX;
     for (size_t i = 0; i < view->sprite_count; i++) {
@@ -131,7 +128,7 @@ static void show_sprites(presentation *self, const msgpack_object *manifest, orr
 
 static void show_sounds(presentation *self, const msgpack_object *manifest, orrc_view *view) {
     const msgpack_object *list = unpack_key(&self->art, "sounds");
-    view->sound_count = count_of(list, ORR_SOUNDS_MAX);
+    view->sound_count = count_up_to(list, ORR_SOUNDS_MAX);
     orrc_sound *sounds = arena_alloc(&self->view_memory, view->sound_count, sizeof *sounds);
     for (size_t i = 0; i < view->sound_count; i++) {
         const msgpack_object *map = unpack_item(list, i),
@@ -162,7 +159,7 @@ void presentation_show(presentation *self, orrc_view *view) {
     orr_error ignored;
     if (view->manifest.data && !unpack(&unpacker, view->manifest.data, view->manifest.size, &manifest, &ignored))
         manifest = (msgpack_object){0};
-    show_game(self, &view->game);
+    show_game(self, ++view->art_revision, &view->game);
     show_sprites(self, &manifest, view);
     show_sounds(self, &manifest, view);
     unpacker_free(&unpacker);
@@ -170,7 +167,6 @@ void presentation_show(presentation *self, orrc_view *view) {
     view->safe_zone = text_at(&self->art, "safe_zone");
     self->ship_sprite = (uint32_t)int_of(unpack_key(&self->art, "ship_sprite"), ORR_SPRITES_MAX, 0);
     self->bullet_sprite = (uint32_t)int_of(unpack_key(&self->art, "bullet_sprite"), ORR_SPRITES_MAX, 0);
-    view->art_revision++;
 }
 
 void presentation_clear(presentation *self) {

@@ -35,7 +35,7 @@ void uses_hear(uses *self, const mirror_state *state) {
         const orrc_event *event = &state->events[i];
         bool own = state->ship != 0 && event->ship == state->ship;
         if (strcmp(event->name, "use") != 0 || (!own && others++ >= USES_MAX / 2)) continue;
-        int64_t ability = ability_named(&state->overview.types, orrc_event_text(event, "ability"));
+        int64_t ability = ability_named(&state->types, orrc_event_text(event, "ability"));
         struct use *predicted = own ? oldest_unmatched(self, ability) : NULL;
         if (predicted) predicted->unconfirmed = false;
         if (predicted || ability == ORR_NO_ABILITY) continue;

@@ -41,7 +41,7 @@ static void describe_body(const wire_types *types, const orr_entity *status, orr
 
 static void describe_status(const orrc_client *client, const mirror_entity *entity, orrc_entity *flat) {
     const orr_entity *status = &entity->status;
-    const wire_types *types = &mirror_read(client->mirror)->overview.types;
+    const wire_types *types = &mirror_read(client->mirror)->types;
     if (entity->kind == ORR_SHIP) {
         describe_body(types, status, flat);
         flat->health = status->ship.alive && status->ship.max_hp > 0 ? status->ship.hp / status->ship.max_hp : 0;
@@ -108,12 +108,12 @@ static uint32_t sprite_of(const orrc_client *client, const mirror_entity *entity
     int64_t sprite = status->sprite;
     if (!sprite && entity->kind == ORR_ACTOR) sprite = mirror_look_of(state, status->actor.type)->sprite;
     if (!sprite && entity->kind == ORR_SHIP)
-        sprite = status->ship.body ? wire_body(&state->overview.types, status->ship.body)->sprite
-                                   : client->presentation.ship_sprite;
+        sprite =
+            status->ship.body ? wire_body(&state->types, status->ship.body)->sprite : client->presentation.ship_sprite;
     if (entity->kind == ORR_BULLET)
-        sprite = status->bullet.ability ? wire_ability(&state->overview.types, status->bullet.ability)->sprite
+        sprite = status->bullet.ability ? wire_ability(&state->types, status->bullet.ability)->sprite
                                         : client->presentation.bullet_sprite;
-    return (uint64_t)sprite <= client->view.sprite_count ? (uint32_t)sprite : 0;
+    return (uint64_t)sprite <= state->view.sprite_count ? (uint32_t)sprite : 0;
 }
 
 static void list_entities(orrc_client *client, orrc_view *view) {
@@ -158,92 +158,65 @@ static void list_entities(orrc_client *client, orrc_view *view) {
     view->entity_count = drawn.count;
 }
 
-static void list_screen(const mirror_state *state, orrc_view *view) {
-    view->screen_revision = state->screen_revision;
-    view->label_count = state->label_count;
-    view->labels = state->labels;
-    view->banners = state->banners;
-    view->banner_count = state->banner_count;
-    const mirror_question *question = &state->question;
-    view->question = question->choice_count > 0 ? question->text : "";
-    view->choices = question->choices;
-    view->choice_count = question->choice_count;
-    view->question_id = question->id;
-    view->question_end_tick = question->end_tick;
-    view->questions_waiting = question->waiting;
-}
-
 static int best_first(const void *left, const void *right) {
     const orrc_score *a = left, *b = right;
     return a->score != b->score ? (a->score < b->score) - (a->score > b->score)
                                 : (a->ship > b->ship) - (a->ship < b->ship);
 }
 
-static void list_players(orrc_client *client, const mirror_overview *overview, orrc_view *view) {
-    size_t count = view->player_count = view->ranking_count = overview->player_count;
-    orrc_player *players = (void *)buffer_reserve(&client->players, (count + 1) * sizeof *players);
+static void rank_players(orrc_client *client, orrc_view *view) {
+    size_t count = view->ranking_count = view->player_count;
     uint32_t *ranking = (void *)buffer_reserve(&client->ranking, (count + 1) * sizeof *ranking);
     orrc_score *order = mem_alloc(count, sizeof *order); /* With indices in place of ships. */
-    for (size_t i = 0; i < count; i++) {
-        const mirror_player *one = &overview->players[i];
-        players[i] =
-            (orrc_player){one->ship, one->team,  one->score,  one->level,  one->deaths, one->talents,       one->name,
-                          one->bot,  !one->dead, one->hidden, .x = one->x, .y = one->y, .kills = one->kills};
-        order[i] = (orrc_score){(int64_t)i, one->score};
-    }
+    for (size_t i = 0; i < count; i++) order[i] = (orrc_score){(int64_t)i, view->players[i].score};
     qsort(order, count, sizeof *order, best_first);
     for (size_t i = 0; i < count; i++) ranking[i] = (uint32_t)order[i].ship;
     free(order);
-    view->players = players;
     view->ranking = ranking;
 }
 
 static void describe_room(orrc_client *client, const mirror_state *state, orrc_view *view) {
-    const mirror_overview *overview = &state->overview;
-    const mirror_result *result = &overview->result;
-    view->room_revision = state->room_revision;
+    client->described_room = view->room_revision;
     view->room = state->room;
-    view->round = overview->round;
-    view->intermission = overview->phase == ORR_INTERMISSION;
-    view->phase_start_tick = overview->phase_start_tick;
-    view->phase_end_tick = overview->phase_end_tick;
-    view->result = (orrc_result){result->reason, result->text,  result->team,      result->ship,
-                                 result->name,   result->score, result->has_score, result->draw};
-    list_players(client, overview, view);
-    view->teams = overview->teams;
-    view->walls = overview->walls;
-    view->wall_count = overview->wall_count & ~3U;
-    view->level_key = overview->level;
-    view->unseen = overview->unseen;
-    view->unseen_size = overview->unseen_size;
-    view->team_count = overview->team_count;
-    view->ring = (orrc_ring){
-        .present = overview->roids > 0 || orrc_tunable(client, "ring.count", 0) > 0,
-        .roids = overview->roids,
-        .talents = overview->talents,
-        .integrity = overview->integrity,
-        .multiplier = overview->ring_multiplier,
-        .yield = overview->compression_yield,
-        .compress_ready_tick = overview->compress_ready_tick,
-        .top = overview->ring_top,
-        .height = overview->ring_height,
-        .density = overview->ring_density,
-        .density_count = COUNT_OF(overview->ring_density),
-    };
-    view->arena = (orrc_arena){overview->arena_x, overview->arena_y, overview->arena_half};
+    view->ring.present = view->ring.roids > 0 || orrc_tunable(client, "ring.count", 0) > 0;
     view->tunables = state->tunables;
     view->tunable_count = state->tunable_count;
+    rank_players(client, view);
+}
+
+static uint32_t choose_panels(const orrc_client *client, const orrc_view *view) {
+    bool has_ring = view->ring.present, has_talents = has_ring;
+    bool gives_xp = has_ring || view->xp > 0 || orrc_tunable(client, "asteroids.count", 0) > 0;
+    for (size_t i = 0; i < view->player_count; i++) {
+        gives_xp |= view->players[i].level > 0;
+        has_talents |= view->players[i].talents > 0;
+    }
+    uint32_t panels = view->game.panels;
+    if (panels == 0) {
+        panels = 2 * ORRC_PANEL_RING - ORRC_PANEL_HEALTH; /* All that a game can name. */
+        if (!gives_xp) panels -= ORRC_PANEL_LEVEL;
+        if (orrc_tunable(client, "ship.pvp", 0) == 0) panels -= ORRC_PANEL_KILLS;
+        if (view->fixed_camera) panels -= ORRC_PANEL_MINIMAP;
+    }
+    if (has_talents && panels & ORRC_PANEL_RING) panels |= ORRC_PANEL_TALENTS;
+    if (has_ring && orrc_tunable(client, "ring.compress_button", 1) != 0) panels |= ORRC_PANEL_COMPRESS;
+    return has_ring ? panels : panels & ~(uint32_t)ORRC_PANEL_RING;
+}
+
+static bool is_own_dead(const orrc_view *view) {
+    if (view->ship && view->ship->id == view->own) return !view->ship->alive;
+    const orrc_player *own = orrc_find_player(view, view->own);
+    return own && !own->alive;
 }
 
 static void describe_moment(orrc_client *client, const mirror_state *state, orrc_view *view) {
-    bool on_own = client->predicted && state->follow == state->ship && !state->fixed;
+    bool on_own = client->predicted && state->follow == state->ship && !view->fixed_camera;
     orr_point centre = on_own ? PLACE_OF(&client->forecast.drawn.ship) : mirror_camera(client->mirror, client->tick);
     view->tick = client->tick;
     view->playhead_tick = client->playhead.tick;
     view->newest_tick = state->tick;
     view->tick_rate = state->tick_rate;
     view->predicted = client->predicted;
-    view->resets = (uint32_t)state->resets;
     view->playback = client_playback(client);
     view->centre_x = centre.x;
     view->centre_y = centre.y;
@@ -255,8 +228,6 @@ static void describe_moment(orrc_client *client, const mirror_state *state, orrc
     view->own = state->ship;
     view->follow = state->follow;
     view->pending = state->pending;
-    view->fixed_camera = state->fixed;
-    view->held_camera = state->held;
     view->waiting = client->waiting;
     if (!view->intermission) client->missed_round = client->waiting ? view->round : 0;
     view->result.missed = view->intermission && client->missed_round == view->round;
@@ -288,6 +259,12 @@ static double seconds_until(int64_t end_tick, const orrc_view *view) {
     return end_tick > 0 ? most(0, (double)end_tick - most(view->tick, (double)view->newest_tick)) / view->tick_rate : 0;
 }
 
+static double charge_of(const orrc_button *button) {
+    if (*button->pool && button->ammo == 0) return 0;
+    if (button->reload_wait_s > 0) return 1 - button->reload_wait_s / button->reload_s;
+    return button->wait_s > 0 ? 1 - button->wait_s / button->cooldown_s : 1;
+}
+
 static orrc_button button_of(const struct wire_button *state, const orr_ability *ability, const orrc_view *view) {
     orrc_button button = {.ability = ability->name,
                           .label = ability->label,
@@ -303,17 +280,18 @@ static orrc_button button_of(const struct wire_button *state, const orr_ability 
     if (ability->pool) button.loaded = least_int(button.loaded, button.ammo);
     button.ready = view->ship && view->ship->alive && button.wait_s == 0 && (!button.magazine || button.loaded > 0) &&
                    (!ability->pool || button.ammo > 0);
+    button.charge = charge_of(&button);
     return button;
 }
 
 static void list_gear(orrc_client *client, const mirror_state *state, orrc_view *view) {
-    const wire_types *types = &state->overview.types;
+    const wire_types *types = &state->types;
     wire_gear gear = gear_of(client, state);
     view->buttons = client->buttons;
     view->button_count = 0;
     for (size_t i = 0; state->follow != 0 && i < ORR_BUTTONS; i++) {
         int64_t number = gear.buttons[i].ability;
-        if (i == 0 ? number < 0 : number <= 0 && (int64_t)i > state->overview.buttons) continue;
+        if (i == 0 ? number < 0 : number <= 0 && (int64_t)i > state->buttons) continue;
         orrc_button *button = &client->buttons[view->button_count++];
         *button = button_of(&gear.buttons[i], wire_ability(types, number), view);
         button->button = i == 0 ? ORRC_FIRE : (uint32_t)ORRC_ACTION_1 << (i - 1);
@@ -333,13 +311,11 @@ const orrc_view *orrc_frame(orrc_client *client, double now_s) {
     if (state->has_snapshot) advance(client, now_s);
     orrc_keep_alive(client, now_s);
     if (!state->has_snapshot) return NULL;
-    orrc_view *view = &client->view;
-    if (view->room_revision != state->room_revision) describe_room(client, state, view);
-    if (view->screen_revision != state->screen_revision) list_screen(state, view);
+    orrc_view *view = mirror_view(client->mirror);
+    client->shown_question = view->question_id;
+    if (client->described_room != view->room_revision) describe_room(client, state, view);
     describe_moment(client, state, view);
     describe_followed(&state->hud, view);
-    view->death_cause = state->death_cause;
-    view->killer = state->killer;
     files_show(client->files, now_s, view);
     presentation_show(&client->presentation, view);
     list_entities(client, view);
@@ -348,8 +324,10 @@ const orrc_view *orrc_frame(orrc_client *client, double now_s) {
         view->centre_x = view->ship->x;
         view->centre_y = view->ship->y;
     }
+    view->own_dead = is_own_dead(view);
+    view->panels = choose_panels(client, view);
     list_gear(client, state, view);
-    uses_show(&client->uses, &state->overview.types, view);
+    uses_show(&client->uses, &state->types, view);
     backlog_show(&client->backlog, view);
     return view;
 }
@@ -358,14 +336,4 @@ double orrc_view_tunable(const orrc_view *view, const char *key, double fallback
     for (size_t i = 0; i < view->tunable_count; i++)
         if (strcmp(view->tunables[i].key, key) == 0) return view->tunables[i].value;
     return fallback;
-}
-
-static int by_ship(const void *ship, const void *player) {
-    int64_t a = *(const int64_t *)ship, b = ((const orrc_player *)player)->ship;
-    return (a > b) - (a < b);
-}
-
-const orrc_player *orrc_find_player(const orrc_view *view, int64_t ship) {
-    return view->player_count ? bsearch(&ship, view->players, view->player_count, sizeof *view->players, by_ship)
-                              : NULL;
 }

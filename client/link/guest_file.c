@@ -5,7 +5,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/file.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/memory.h"
@@ -13,21 +12,15 @@
 
 #define FILES_MAX 64
 
-static void make_folders_above(char *path) {
-    for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
-        *slash = '\0';
-        mkdir(path, 0700);
-    }
-}
-
 static int open_first(const address *server, int creating) {
     const char *state = getenv("XDG_STATE_HOME");
-    char *folder = state && state[0] == '/' ? mem_text(state) : path_expand_home("~/.local/state");
+    char *folder = state && state[0] == '/' ? mem_format("%s/orrery-client", state)
+                                            : path_expand_home("~/.local/state/orrery-client");
+    if (creating && folder[0] == '/') file_make_folder(folder, &(orr_error){0});
     char place[ADDRESS_TEXT_SIZE];
     int descriptor = -1;
     for (int number = 1; number <= FILES_MAX && descriptor < 0 && folder[0] == '/'; number++) {
-        char *path = mem_format("%s/orrery-client/%s.guest%d", folder, address_format(server, place), number);
-        if (creating && number == 1) make_folders_above(path);
+        char *path = mem_format("%s/%s.guest%d", folder, address_format(server, place), number);
         descriptor = open(path, O_RDWR | O_CLOEXEC | creating, 0600);
         if (descriptor >= 0 && flock(descriptor, LOCK_EX | LOCK_NB) != 0) {
             close(descriptor);

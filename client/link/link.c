@@ -160,7 +160,7 @@ static void finish_connecting(client_link *link, double now_s) {
     link->connected = true;
     link->heard_s = now_s;
     recall_guest(link);
-    orrc_connect(link->client);
+    (link->options.lists_rooms ? orrc_ask_for_rooms : orrc_connect)(link->client);
 }
 
 /* A failure is left for the next read to find, after whatever the server said last. */
@@ -186,7 +186,8 @@ static void check_silence(client_link *link, double now_s) {
     bool expects_answer = !link->options.silent || link->status.phase != LINK_JOINED;
     /* If it is the caller that was away, the server has had no ping to answer. */
     if (now_s - link->polled_s > PING_INTERVAL_S) link->heard_s = now_s;
-    if (expects_answer && now_s - link->heard_s > SILENCE_TIMEOUT_S) lose(link, "the server does not answer");
+    double patience_s = link->options.lists_rooms ? CONNECT_TIMEOUT_S : SILENCE_TIMEOUT_S;
+    if (expects_answer && now_s - link->heard_s > patience_s) lose(link, "the server does not answer");
 }
 
 static bool read_socket(client_link *link, double now_s) {
@@ -238,15 +239,11 @@ static bool handle(client_link *link, byte_span body, double now_s, wire_type *t
     }
     if (link->options.capture) capture(link->options.capture, body);
     if (!taken) return false;
-    status->tick = client->newest_tick;
-    status->input_seq = client->input_seq;
-    status->round_trip_s = client->round_trip_s;
     if (*type == WIRE_ERROR && *client->problem.code) give_up_connection(link, client->problem);
     if (*type != WIRE_WELCOME) return true;
     keep_guest(link);
     status->phase = LINK_JOINED;
     status->problem = (wire_error){0};
-    status->ship_replaced = client->ship_replaced;
     link->retry_delay_s = RETRY_MIN_S;
     link->counted_since_s = clock_now_s();
     link->counted_bytes = 0;

@@ -16,6 +16,7 @@ typedef struct client_link client_link;
 typedef struct link_options {
     address address;
     wire_hello hello;
+    bool lists_rooms; /* Ask for the list of rooms, in place of joining one. */
     bool skim;        /* Count snapshots and do not decode them, as a load test wants. */
     buffer *capture;  /* Borrowed, or NULL. Every frame received is appended to it. */
     bool reconnect;   /* Keep trying, at first and after a drop, until the server refuses for good. */
@@ -35,12 +36,8 @@ typedef struct link_status {
     /* Why the last attempt or connection ended: the server's error, or the codes "unreachable", "lost" and
      * "bad_server". Empty while joined. */
     wire_error problem;
-    bool ship_replaced;  /* The last welcome gave a new ship in place of the one that the hello asked back. */
-    double round_trip_s; /* 0 until it is known. */
-    double bytes_per_s;  /* Received, over the last second or so. */
+    double bytes_per_s; /* Received, over the last second or so. */
     uint64_t bytes_received;
-    int64_t tick;       /* Of the newest snapshot… */
-    uint32_t input_seq; /* …and the last input that it reflects. */
 } link_status;
 
 /* NULL if the host cannot be found. */

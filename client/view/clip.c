@@ -108,7 +108,7 @@ static bool send_frames(cue *cue, encoder *encoder, int64_t stride, int64_t last
 
 /* Hidden, beside the clip, and with the ending that tells ffmpeg the format. */
 static char *draft_path(const char *path) {
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    const char *name = path_file_name(path);
     return mem_format("%.*s.%d.%s", (int)(name - path), path, (int)getpid(), name);
 }
 
@@ -129,7 +129,7 @@ static bool add_sound_track(encoder *self, const char *draft, orr_error *error) 
     return added;
 }
 
-static exit_code encode(cue *cue, int64_t last_tick, const char *draft, orr_error *error) {
+static bool encode(cue *cue, int64_t last_tick, const char *draft, orr_error *error) {
     encoder encoder = {formats, .width = (int)cue->viewer->size.x, .height = (int)cue->viewer->size.y};
     while (!path_ends_with(draft, encoder.format->ending)) encoder.format++;
     /* A frame for every so many ticks, so that motion is even at any tick rate. */
@@ -138,30 +138,27 @@ static exit_code encode(cue *cue, int64_t last_tick, const char *draft, orr_erro
     snprintf(rate, sizeof rate, "%.0f/%.0f", tick_rate, stride);
     snprintf(size, sizeof size, "%dx%d", encoder.width, encoder.height);
     const char *inputs[] = {"-f", "rawvideo", "-pix_fmt", "bgr0", "-s", size, "-r", rate, "-i", "-", NULL};
-    if (!encoder_start(&encoder, inputs, encoder.format->options, draft, error)) return EXIT_OTHER;
+    if (!encoder_start(&encoder, inputs, encoder.format->options, draft, error)) return false;
     bool sent = send_frames(cue, &encoder, (int64_t)stride, last_tick, error), encoded = encoder_finish(&encoder);
     if (sent && !encoded) error_set(error, "ffmpeg failed; its name must end like that of a video, such as .mp4");
     bool whole = sent && encoded && (encoder.samples.size == 0 || add_sound_track(&encoder, draft, error));
     buffer_free(&encoder.samples);
-    return whole ? EXIT_OK : EXIT_OTHER;
+    return whole;
 }
 
 exit_code clip_record(cue *cue, int64_t last_tick, const char *path, orr_error *error) {
     char *draft = draft_path(path);
     int probe = open(draft, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
-    exit_code code = probe < 0 ? EXIT_BAD_INPUT : EXIT_OK;
-    if (probe < 0) error_set(error, "cannot write: %s", strerror(errno));
-    if (probe >= 0) {
-        close(probe);
-        code = encode(cue, last_tick, draft, error);
-    }
-    if (code == EXIT_OK && cue->ship) {
+    if (probe >= 0) close(probe);
+    exit_code code = EXIT_BAD_INPUT;
+    if (probe >= 0 && !encode(cue, last_tick, draft, error)) {
+        code = EXIT_OTHER;
+    } else if (probe >= 0 && cue->ship) {
         error_set(error, "there is no ship '%s' to follow in those ticks", cue->ship);
-        code = EXIT_BAD_INPUT;
-    }
-    if (code == EXIT_OK && rename(draft, path) != 0) {
+    } else if (probe < 0 || rename(draft, path) != 0) {
         error_set(error, "cannot write: %s", strerror(errno));
-        code = EXIT_BAD_INPUT;
+    } else {
+        code = EXIT_OK;
     }
     if (code != EXIT_OK) {
         unlink(draft);

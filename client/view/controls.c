@@ -1,7 +1,7 @@
 #include "client/view/controls.h"
 
 #include "base/memory.h"
-#include "client/view/paint/maths.h"
+#include "base/vector.h"
 
 #define STICK_DEAD_ZONE 0.2
 #define AIM_DEAD_ZONE 0.4
@@ -176,20 +176,17 @@ orr_point controls_movement(const controls *controls) {
     }
     double length = hypot(push.x, push.y);
     if (length <= STICK_DEAD_ZONE) return (orr_point){0};
-    double scale = fmin((length - STICK_DEAD_ZONE) / (1 - STICK_DEAD_ZONE), 1) / length;
-    return (orr_point){push.x * scale, push.y * scale};
+    return scale2(push, fmin((length - STICK_DEAD_ZONE) / (1 - STICK_DEAD_ZONE), 1) / length);
 }
 
 bool controls_want_scores(const controls *controls) {
     return controls->keys[SDL_SCANCODE_TAB] || controls->buttons[SDL_CONTROLLER_BUTTON_BACK];
 }
 
-/* The ship is in the middle of the window. With neither stick nor mouse, it points the way it is pushed. */
+/* With neither stick nor mouse, the ship points the way it is pushed. */
 static void take_aim(controls *controls, orr_point movement) {
     orr_point stick = {controls->axes[SDL_CONTROLLER_AXIS_RIGHTX], controls->axes[SDL_CONTROLLER_AXIS_RIGHTY]};
-    orr_point towards = controls->pointer_aims ? (orr_point){controls->pointer.x - controls->ship.x,
-                                                             controls->pointer.y - controls->ship.y}
-                                               : movement;
+    orr_point towards = controls->pointer_aims ? sub2(controls->pointer, controls->ship) : movement;
     if (hypot(stick.x, stick.y) > AIM_DEAD_ZONE) towards = stick;
     if (towards.x != 0 || towards.y != 0) controls->aim = atan2(towards.y, towards.x);
 }

@@ -15,8 +15,7 @@
 typedef struct viewer_options {
     link_options link;
     int width, height;
-    bool
-        oversample; /* Draw at twice the size, and shrink what is saved: it smooths the edges of a software renderer. */
+    bool oversample; /* Draw at twice the size, and shrink what is saved, to smooth a software renderer's edges. */
     bool hidden, full_screen, figures, predict;
     bool recorded;         /* Its sound goes into a clip. A hidden viewer has none otherwise. */
     int64_t volume;        /* In percent; below 0 for that of the last run. */

@@ -14,19 +14,15 @@ struct event_layout {
     size_t count;
 };
 
-static size_t at_most(size_t count, size_t limit) {
-    return count < limit ? count : limit;
-}
-
 void event_reader_learn(event_reader *reader, const msgpack_object *layouts) {
     arena *memory = &reader->layout_memory;
-    reader->layout_count = at_most(unpack_count(layouts), EFFECTS_MAX);
+    reader->layout_count = count_up_to(layouts, EFFECTS_MAX);
     reader->layouts = arena_alloc(memory, reader->layout_count, sizeof *reader->layouts);
     for (size_t type = 0; type < reader->layout_count; type++) {
         const msgpack_object *fields = unpack_key(unpack_item(layouts, type), "fields");
         struct event_layout *layout = &reader->layouts[type];
         layout->name = unpack_copy(unpack_key(unpack_item(layouts, type), "name"), memory);
-        layout->count = at_most(unpack_count(fields), EVENT_FIELDS_MAX);
+        layout->count = count_up_to(fields, EVENT_FIELDS_MAX);
         layout->keys = arena_alloc(memory, layout->count, sizeof *layout->keys);
         layout->scales = arena_alloc(memory, layout->count, sizeof *layout->scales);
         for (size_t i = 0; i < layout->count; i++) {
@@ -49,7 +45,7 @@ static double real_at(const msgpack_object *array, size_t index, double scale) {
 }
 
 static void read_scores(arena *memory, const msgpack_object *rows, orrc_event *event) {
-    event->score_count = at_most(unpack_count(rows), SCORES_MAX);
+    event->score_count = count_up_to(rows, SCORES_MAX);
     orrc_score *scores = arena_alloc(memory, event->score_count, sizeof *scores);
     for (size_t i = 0; i < event->score_count; i++)
         scores[i] = (orrc_score){int_at(unpack_item(rows, i), 0), int_at(unpack_item(rows, i), 1)};

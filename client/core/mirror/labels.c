@@ -1,7 +1,5 @@
 #include "client/core/mirror/labels.h"
 
-#include "base/maths.h"
-
 #define LABELS_MAX 256
 #define KEYS_BYTES_MAX 1024
 
@@ -14,11 +12,11 @@ static size_t seniority(buffer *keys, const char *key) {
     return at;
 }
 
-static void read_labels(arena *memory, buffer *keys, const msgpack_object *rows, mirror_state *state) {
+static void read_labels(arena *memory, buffer *keys, const msgpack_object *rows, orrc_view *view) {
     arena_free(memory);
-    state->label_count = (size_t)least_int((int64_t)unpack_count(rows), LABELS_MAX);
-    orrc_label *labels = arena_alloc(memory, state->label_count, sizeof *labels);
-    for (size_t i = 0; i < state->label_count; i++) {
+    view->label_count = count_up_to(rows, LABELS_MAX);
+    orrc_label *labels = arena_alloc(memory, view->label_count, sizeof *labels);
+    for (size_t i = 0; i < view->label_count; i++) {
         const msgpack_object *row = unpack_item(rows, i);
         orrc_label label = {unpack_copy(unpack_item(row, 1), memory), .key = unpack_copy(unpack_item(row, 0), memory)};
         unpack_real(unpack_item(row, 2), &label.value);
@@ -27,53 +25,55 @@ static void read_labels(arena *memory, buffer *keys, const msgpack_object *rows,
         for (; place > 0 && seniority(keys, labels[place - 1].key) > rank; place--) labels[place] = labels[place - 1];
         labels[place] = label;
     }
-    state->labels = labels;
+    view->labels = labels;
 }
 
-static void read_death(const msgpack_object *death, mirror_state *state) {
-    if (!unpack_text(unpack_item(death, 0), state->death_cause, sizeof state->death_cause)) *state->death_cause = '\0';
-    if (!unpack_int(unpack_item(death, 1), 0, ORR_INT_MAX, &state->killer)) state->killer = 0;
+static void read_death(label_memory *memory, const msgpack_object *death, orrc_view *view) {
+    *memory->death_cause = '\0';
+    view->killer = 0;
+    unpack_text(unpack_item(death, 0), memory->death_cause, sizeof memory->death_cause);
+    unpack_int(unpack_item(death, 1), 0, ORR_INT_MAX, &view->killer);
 }
 
-static void read_banners(arena *memory, const msgpack_object *texts, mirror_state *state) {
+/* In place of all that `memory` held. Returns how many. */
+static size_t read_texts(arena *memory, const msgpack_object *list, const char **texts, size_t capacity) {
     arena_free(memory);
-    state->banner_count = (size_t)least_int((int64_t)unpack_count(texts), MIRROR_BANNERS_MAX);
-    for (size_t i = 0; i < state->banner_count; i++) state->banners[i] = unpack_copy(unpack_item(texts, i), memory);
+    size_t count = count_up_to(list, capacity);
+    for (size_t i = 0; i < count; i++) texts[i] = unpack_copy(unpack_item(list, i), memory);
+    return count;
 }
 
-static void read_question(arena *memory, const msgpack_object *row, mirror_question *question) {
-    arena_free(memory);
-    const msgpack_object *choices = unpack_item(row, 3);
-    *question = (mirror_question){
-        .key = unpack_copy(unpack_item(row, 1), memory),
-        .text = unpack_copy(unpack_item(row, 2), memory),
-        .choice_count = (size_t)least_int((int64_t)unpack_count(choices), ORR_CHOICES_MAX),
-    };
-    for (size_t i = 0; i < question->choice_count; i++)
-        question->choices[i] = unpack_copy(unpack_item(choices, i), memory);
-    unpack_int(unpack_item(row, 0), 0, ORR_INT_MAX, &question->id);
-    unpack_int(unpack_item(row, 4), 0, ORR_INT_MAX, &question->end_tick);
-    unpack_int(unpack_item(row, 5), 0, ORR_INT_MAX, &question->waiting);
+static void read_question(label_memory *memory, const msgpack_object *row, mirror_state *state) {
+    orrc_view *view = &state->view;
+    view->choice_count = read_texts(&memory->question, unpack_item(row, 3), memory->choices, ORR_CHOICES_MAX);
+    state->question_key = unpack_copy(unpack_item(row, 1), &memory->question);
+    view->question = view->choice_count > 0 ? unpack_copy(unpack_item(row, 2), &memory->question) : "";
+    view->question_id = view->question_end_tick = view->questions_waiting = 0;
+    unpack_int(unpack_item(row, 0), 0, ORR_INT_MAX, &view->question_id);
+    unpack_int(unpack_item(row, 4), 0, ORR_INT_MAX, &view->question_end_tick);
+    unpack_int(unpack_item(row, 5), 0, ORR_INT_MAX, &view->questions_waiting);
 }
 
 void labels_read(label_memory *memory, const msgpack_object *map, mirror_state *state) {
     const msgpack_object *labels = unpack_key(map, "labels"), *question = unpack_key(map, "question");
-    const msgpack_object *banners = unpack_key(map, "banners");
-    state->screen_revision += !unpack_is_nil(labels) || !unpack_is_nil(question) || !unpack_is_nil(banners);
-    if (!unpack_is_nil(labels)) read_labels(&memory->labels, &memory->keys, labels, state);
-    if (!unpack_is_nil(question)) read_question(&memory->question, question, &state->question);
-    if (!unpack_is_nil(unpack_key(map, "death"))) read_death(unpack_key(map, "death"), state);
-    if (!unpack_is_nil(banners)) read_banners(&memory->banners, banners, state);
+    const msgpack_object *banners = unpack_key(map, "banners"), *death = unpack_key(map, "death");
+    orrc_view *view = &state->view;
+    view->screen_revision += !unpack_is_nil(labels) || !unpack_is_nil(question) || !unpack_is_nil(banners);
+    if (!unpack_is_nil(labels)) read_labels(&memory->labels, &memory->keys, labels, view);
+    if (!unpack_is_nil(question)) read_question(memory, question, state);
+    if (!unpack_is_nil(death)) read_death(memory, death, view);
+    if (!unpack_is_nil(banners))
+        view->banner_count = read_texts(&memory->banners, banners, memory->banner_texts, BANNERS_MAX);
 }
 
-void labels_clear(label_memory *memory, mirror_state *state) {
+void labels_clear(label_memory *memory, orrc_view *view) {
     arena_free(&memory->labels);
     buffer_free(&memory->keys);
     arena_free(&memory->banners);
     arena_free(&memory->question);
-    state->label_count = 0;
-    state->banner_count = 0;
-    *state->death_cause = '\0';
-    state->killer = 0;
-    state->question = (mirror_question){0};
+    *memory->death_cause = '\0';
+    view->death_cause = memory->death_cause;
+    view->banners = memory->banner_texts;
+    view->choices = memory->choices;
+    view->question = "";
 }

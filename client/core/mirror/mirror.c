@@ -29,7 +29,7 @@ static const wire_playback live = {.speed = 1};
 
 mirror *mirror_create(void) {
     mirror *mirror = mem_alloc(1, sizeof *mirror);
-    mirror->state = (mirror_state){.playback = live};
+    mirror->state.playback = live;
     mirror->unpacker.limits = MIRROR_LIMITS;
     return mirror;
 }
@@ -39,32 +39,29 @@ void mirror_destroy(mirror *mirror) {
     unpacker_free(&mirror->unpacker);
     scene_free(&mirror->scene);
     event_reader_clear(&mirror->events);
-    summary_clear(&mirror->summary);
-    labels_clear(&mirror->labels, &mirror->state);
+    summary_clear(&mirror->summary, &mirror->state);
+    labels_clear(&mirror->labels, &mirror->state.view);
     arena_free(&mirror->tunable_memory);
     free(mirror);
 }
 
 static void forget_the_world(mirror *mirror) {
+    mirror_state *state = &mirror->state;
+    orrc_view *view = &state->view;
+    *view = (orrc_view){.resets = view->resets + 1,
+                        .screen_revision = view->screen_revision + 1,
+                        .room_revision = view->room_revision + 1,
+                        .art_revision = view->art_revision};
     scene_clear(&mirror->scene);
-    summary_clear(&mirror->summary);
+    summary_clear(&mirror->summary, state);
+    labels_clear(&mirror->labels, view);
     mirror->camera = (orr_point){0};
     memset(&mirror->ring, 0, sizeof mirror->ring);
-
-    mirror_state *state = &mirror->state;
-    labels_clear(&mirror->labels, state);
-    state->resets++;
-    state->room_revision++;
-    state->screen_revision++;
     state->has_snapshot = false;
-    state->overview = (mirror_overview){0};
-    state->follow = 0;
-    state->fixed = state->held = false;
-    state->pending = 0;
+    state->follow = state->pending = 0;
     state->hud = (wire_hud){0};
     state->gear = (wire_gear){0};
-    state->event_count = 0;
-    state->burst_count = 0;
+    state->event_count = state->burst_count = 0;
 }
 
 static int by_key(const void *key, const void *tunable) {
@@ -83,7 +80,7 @@ double mirror_tunable(const mirror *mirror, const char *key, double fallback) {
 
 const mirror_look *mirror_look_of(const mirror_state *state, int64_t type) {
     static const mirror_look plain = {"", "", 0xe2e8f0};
-    return type >= 0 && (size_t)type < state->overview.look_count ? &state->overview.looks[type] : &plain;
+    return type >= 0 && (size_t)type < state->look_count ? &state->looks[type] : &plain;
 }
 
 static void keep_tunable(mirror *mirror, const msgpack_object_kv *pair) {
@@ -110,7 +107,7 @@ static void keep_tunable(mirror *mirror, const msgpack_object_kv *pair) {
 
 static bool read_tunables(mirror *mirror, const msgpack_object *map, orr_error *error) {
     if (map->type != MSGPACK_OBJECT_MAP) return FAIL(error, "tunables is not a map");
-    mirror->state.room_revision++;
+    mirror->state.view.room_revision++;
     for (size_t i = 0; i < map->via.map.size; i++) keep_tunable(mirror, &map->via.map.ptr[i]);
     /* Clients divide by these. */
     mirror->state.width = fmax(mirror_tunable(mirror, "world.width", 1), 1);
@@ -129,10 +126,7 @@ static bool read_welcome(mirror *mirror, const msgpack_object *map, orr_error *e
     forget_the_world(mirror);
     event_reader_clear(&mirror->events);
     arena_free(&mirror->tunable_memory);
-    *state = (mirror_state){.resets = state->resets,
-                            .room_revision = state->room_revision,
-                            .screen_revision = state->screen_revision,
-                            .playback = live};
+    *state = (mirror_state){state->view, .playback = live};
 
     if (!read_tick(unpack_key(map, "tick"), &state->tick, error)) return false;
     if (!unpack_real(unpack_key(map, "tick_rate"), &state->tick_rate) || state->tick_rate < 1 ||
@@ -157,8 +151,8 @@ static bool read_welcome(mirror *mirror, const msgpack_object *map, orr_error *e
 static bool read_snapshot_state(mirror *mirror, const msgpack_object *map, orr_error *error) {
     const msgpack_object *camera = unpack_key(map, "camera"), *ring = unpack_key(map, "ring");
     unpack_int(unpack_key(map, "follow"), 0, ORR_INT_MAX, &mirror->state.follow);
-    unpack_bool(unpack_key(map, "fixed"), &mirror->state.fixed);
-    unpack_bool(unpack_key(map, "held"), &mirror->state.held);
+    unpack_bool(unpack_key(map, "fixed"), &mirror->state.view.fixed_camera);
+    unpack_bool(unpack_key(map, "held"), &mirror->state.view.held_camera);
     unpack_int(unpack_key(map, "pending"), 0, ORR_INT_MAX, &mirror->state.pending);
     unpack_real(unpack_item(camera, 0), &mirror->camera.x);
     unpack_real(unpack_item(camera, 1), &mirror->camera.y);
@@ -232,7 +226,7 @@ bool mirror_take(mirror *mirror, wire_type type, const msgpack_object *message, 
     case WIRE_TUNABLES:
         return read_tunables(mirror, second, error);
     case WIRE_OVERVIEW:
-        state->room_revision++;
+        state->view.room_revision++;
         return summary_apply(&mirror->summary, second, state, error) || FAIL_AT(error, "overview");
     case WIRE_MISTAKE:
         return unpack_text(second, state->mistake, sizeof state->mistake) ||
@@ -254,6 +248,10 @@ const mirror_state *mirror_read(const mirror *mirror) {
     return &mirror->state;
 }
 
+orrc_view *mirror_view(mirror *mirror) {
+    return &mirror->state.view;
+}
+
 double mirror_ring_offset(const mirror *mirror, double tick) {
     if (!mirror->state.has_snapshot) return 0;
     double seconds = (tick - mirror->ring.tick) / mirror->state.tick_rate;
@@ -261,7 +259,7 @@ double mirror_ring_offset(const mirror *mirror, double tick) {
 }
 
 mirror_entities mirror_sample(mirror *mirror, double tick) {
-    size_t count = scene_sample(&mirror->scene, tick, mirror->state.tick_rate);
+    size_t count = scene_sample(&mirror->scene, tick);
     double offset = mirror_ring_offset(mirror, tick);
     for (mirror_entity *entity = mirror->scene.picture; entity < mirror->scene.picture + count; entity++) {
         if (entity->kind != ORR_ROID) continue;
@@ -273,7 +271,7 @@ mirror_entities mirror_sample(mirror *mirror, double tick) {
 
 orr_point mirror_camera(const mirror *mirror, double tick) {
     mirror_entity ship;
-    if (mirror->state.fixed || !scene_ship(&mirror->scene, mirror->state.follow, tick, mirror->state.tick_rate, &ship))
+    if (mirror->state.view.fixed_camera || !scene_ship(&mirror->scene, mirror->state.follow, tick, &ship))
         return mirror->camera;
     return (orr_point){ship.motion.x, ship.motion.y};
 }

@@ -10,8 +10,6 @@
 
 /* How far behind the newest snapshot a picture can be asked for, in snapshots. */
 #define MIRROR_HISTORY 64
-#define MIRROR_DENSITY_BINS WIRE_DENSITY_BINS
-#define MIRROR_BANNERS_MAX 3
 /* Far beyond any real message, and little enough to read at once. */
 #define MIRROR_LIMITS ((pack_limits){.values = 1 << 21, .pairs = 1024, .text_size = 1024})
 
@@ -32,13 +30,9 @@ typedef struct mirror_entities {
     size_t count;
 } mirror_entities;
 
-typedef struct mirror_player {
-    int64_t ship;
+typedef struct mirror_names {
     char name[ORR_NAME_SIZE], user[ORR_USER_SIZE];
-    bool bot, dead, hidden;
-    int64_t team, score, level, talents, deaths, kills;
-    double x, y; /* Coarse and up to two seconds old: for a minimap. */
-} mirror_player;
+} mirror_names;
 
 /* Of a type of actor. */
 typedef struct mirror_look {
@@ -48,51 +42,12 @@ typedef struct mirror_look {
     int64_t sprite;
 } mirror_look;
 
-/* How the round ended; empty while it is being played. */
-typedef struct mirror_result {
-    char reason[ORR_NAME_SIZE], text[ORR_TEXT_SIZE];
-    int64_t team, ship;       /* The winners that the game named, or else the ship that came first; or 0. */
-    char name[ORR_NAME_SIZE]; /* That ship's, though it may have left. */
-    int64_t score;
-    bool has_score, draw;
-} mirror_result;
-
-typedef struct mirror_overview {
-    int64_t round;
-    orr_phase phase;
-    int64_t phase_start_tick, phase_end_tick; /* The end is 0 when there is no time limit. */
-    int64_t buttons;                          /* How many action buttons the game listens to. */
-    int64_t roids, talents, compress_ready_tick;
-    double integrity, ring_multiplier, compression_yield, ring_top, ring_height;
-    double arena_x, arena_y, arena_half;       /* A half of 0 when open. */
-    uint8_t ring_density[MIRROR_DENSITY_BINS]; /* Across the ring's own frame; the fullest bin is 255. */
-    const mirror_player *players;              /* By ship id. */
-    size_t player_count;
-    const orrc_team *teams;
-    const mirror_look *looks; /* By an actor's `type`. */
-    size_t team_count, look_count;
-    const uint8_t *walls;
-    size_t wall_count;
-    const uint8_t *unseen;
-    size_t unseen_size;
-    int64_t level;
-    wire_types types;
-    mirror_result result;
-} mirror_overview;
-
-/* There is none if it has no choices. */
-typedef struct mirror_question {
-    int64_t id;
-    const char *key, *text, *choices[ORR_CHOICES_MAX];
-    size_t choice_count;
-    int64_t end_tick; /* 0 when there is no time limit. */
-    int64_t waiting;  /* How many more are queued behind it. */
-} mirror_question;
-
 typedef struct mirror_state {
+    /* What the public view says of the room as a whole, of the game's screen and of a death is decoded straight into
+     * it. orrc_frame fills in the rest. */
+    orrc_view view;
     bool welcomed;
     bool has_snapshot; /* Since the last welcome or reset. */
-    uint64_t resets;   /* Counts both. When it rises, drop particles and restart the picture's clock. */
     int64_t ship;      /* 0 for a spectator. */
     char room[WIRE_ROOM_SIZE], token[WIRE_TOKEN_SIZE], guest[WIRE_TOKEN_SIZE];
     /* How many fields of each kind's status the welcome lists, so that a saved stream prints the same in any release.
@@ -101,27 +56,24 @@ typedef struct mirror_state {
     double tick_rate, snapshot_rate;
     double width, height, view_width, view_height, margin;
     wire_playback playback;
-    mirror_overview overview;
     orrc_tunable_value *tunables; /* By key. */
     size_t tunable_count;
-    uint32_t room_revision, screen_revision; /* As in the view. */
+
+    /* From the overviews. */
+    mirror_names *names;      /* For each of the view's players. */
+    const mirror_look *looks; /* By an actor's `type`. */
+    size_t look_count;
+    wire_types types;
+    int64_t buttons; /* How many action buttons the game listens to. */
 
     /* From the newest snapshot. */
     int64_t tick;
     uint32_t input_seq;
-    int64_t follow;                  /* The ship at the centre of the view, or 0. */
-    int64_t pending;                 /* Entities in view that have yet to be sent. */
-    char death_cause[ORR_NAME_SIZE]; /* With the next, of `follow` while it is dead. */
-    int64_t killer;
-    wire_hud hud;   /* Of `follow`. */
-    wire_gear gear; /* The same, unless the client is sent its `own`. */
-    bool fixed;     /* The game holds the camera at a place, whatever `follow` is. */
-    bool held;      /* A spectator may look only where the game points. */
-    const orrc_label *labels;
-    size_t label_count;
-    const char *banners[MIRROR_BANNERS_MAX]; /* Oldest first. */
-    size_t banner_count;
-    mirror_question question;
+    int64_t follow;  /* The ship at the centre of the view, or 0. */
+    int64_t pending; /* Entities in view that have yet to be sent. */
+    wire_hud hud;    /* Of `follow`. */
+    wire_gear gear;  /* The same, unless the client is sent its `own`. */
+    const char *question_key;
     orrc_event *events;
     size_t event_count;
     const orrc_burst *bursts;
@@ -143,6 +95,7 @@ bool mirror_take(mirror *mirror, wire_type type, const msgpack_object *message, 
 
 /* The address stays the same for the mirror's life. */
 const mirror_state *mirror_read(const mirror *mirror);
+orrc_view *mirror_view(mirror *mirror);
 /* Everything in view at `tick`, in no set order: interpolated up to the newest snapshot, extrapolated past it.
  * Also borrowed only until the next call. */
 mirror_entities mirror_sample(mirror *mirror, double tick);
@@ -154,3 +107,8 @@ double mirror_ring_offset(const mirror *mirror, double tick);
 double mirror_tunable(const mirror *mirror, const char *key, double fallback);
 /* A plain one if the server has not sent it. */
 const mirror_look *mirror_look_of(const mirror_state *state, int64_t type);
+
+/* The items of a list that a server sent, of which no more are read than `limit`. */
+static inline size_t count_up_to(const msgpack_object *list, size_t limit) {
+    return unpack_count(list) < limit ? unpack_count(list) : limit;
+}

@@ -81,7 +81,7 @@ void scene_free(scene *scene) {
 /* Keeps the fields of a described layout that are among `wanted`, and skips the others. */
 static orr_wire_layout learn_layout(arena *memory, const msgpack_object *described, const orr_wire_field *wanted,
                                     size_t wanted_count) {
-    size_t count = unpack_count(described) < LAYOUT_FIELDS_MAX ? unpack_count(described) : LAYOUT_FIELDS_MAX;
+    size_t count = count_up_to(described, LAYOUT_FIELDS_MAX);
     orr_wire_field *fields = arena_alloc(memory, count, sizeof *fields);
     for (size_t i = 0; i < count; i++) {
         char name[ORR_NAME_SIZE] = "";
@@ -100,7 +100,7 @@ void scene_learn(scene *scene, const msgpack_object *kinds) {
     scene_clear(scene);
     arena_free(&scene->later.memory);
     scene->later.count = 0;
-    size_t total = unpack_count(kinds) < KINDS_MAX ? unpack_count(kinds) : KINDS_MAX;
+    size_t total = count_up_to(kinds, KINDS_MAX);
     if (total <= ORR_KIND_COUNT) return;
     /* A bullet is a plain sphere, and the first field of any status is its radius. */
     const orr_kind_info *sphere = orr_kind_describe(ORR_BULLET);
@@ -184,13 +184,12 @@ static bool read_status(scene *scene, replica *replica, const msgpack_object *re
     return true;
 }
 
-static bool find(const scene *scene, const msgpack_object *value, int64_t *handle, replica **replica,
-                 orr_error *error) {
-    if (!unpack_int(value, 0, (int64_t)scene->handle_capacity - 1, handle) || scene->by_handle[*handle] == 0) {
-        return FAIL(error, "a handle names nothing in view");
-    }
-    *replica = &scene->replicas[scene->by_handle[*handle] - 1];
-    return true;
+static replica *find(const scene *scene, const msgpack_object *value, orr_error *error) {
+    int64_t handle = 0;
+    if (unpack_int(value, 0, (int64_t)scene->handle_capacity - 1, &handle) && scene->by_handle[handle] != 0)
+        return &scene->replicas[scene->by_handle[handle] - 1];
+    error_set(error, "a handle names nothing in view");
+    return NULL;
 }
 
 static orr_motion motion_at(const version *version, double tick, double tick_rate) {
@@ -198,10 +197,9 @@ static orr_motion motion_at(const version *version, double tick, double tick_rat
 }
 
 static bool apply_gone(scene *scene, const msgpack_object *item, orr_error *error) {
-    int64_t handle = 0;
-    replica *replica = NULL;
-    if (!find(scene, item, &handle, &replica, error)) return false;
-    scene->by_handle[handle] = 0;
+    replica *replica = find(scene, item, error);
+    if (!replica) return false;
+    scene->by_handle[replica->handle] = 0;
     replica->gone_tick = newest_tick(scene);
     scene->present[replica->kind]--;
     scene->departures++;
@@ -250,16 +248,14 @@ static bool apply_entered(scene *scene, const msgpack_object *item, orr_error *e
 }
 
 static bool apply_moved(scene *scene, const msgpack_object *item, orr_error *error) {
-    int64_t handle = 0;
-    replica *replica = NULL;
-    return find(scene, unpack_item(item, 0), &handle, &replica, error) && read_motion(scene, replica, item, 1, error);
+    replica *replica = find(scene, unpack_item(item, 0), error);
+    return replica && read_motion(scene, replica, item, 1, error);
 }
 
 static bool apply_changed(scene *scene, const msgpack_object *item, orr_error *error) {
-    int64_t handle = 0;
-    replica *replica = NULL;
-    if (!find(scene, unpack_item(item, 0), &handle, &replica, error)) return false;
-    if (replica->changed_in == scene->applied) return FAIL(error, "handle %" PRId64 " changed twice", handle);
+    replica *replica = find(scene, unpack_item(item, 0), error);
+    if (!replica) return false;
+    if (replica->changed_in == scene->applied) return FAIL(error, "handle %" PRIu32 " changed twice", replica->handle);
     replica->changed_in = scene->applied;
     return read_status(scene, replica, item, 1, error);
 }
@@ -342,14 +338,13 @@ static void blend(orr_motion *motion, const version *earlier, const version *lat
     orr_motion from = motion_at(earlier, (double)later->previous_tick, tick_rate);
     orr_motion to = motion_at(later, (double)later->since, tick_rate);
     double ticks = (double)(later->since - later->previous_tick);
-    double speed = fmax(length3((vec3){from.vx, from.vy, from.vz}), length3((vec3){to.vx, to.vy, to.vz}));
-    if (length3((vec3){to.x - from.x, to.y - from.y, to.z - from.z}) > JUMP_SLACK + 2 * speed * ticks / tick_rate)
-        return;
+    double speed = fmax(length3(VELOCITY3_OF(&from)), length3(VELOCITY3_OF(&to)));
+    if (length3(sub3(PLACE3_OF(&to), PLACE3_OF(&from))) > JUMP_SLACK + 2 * speed * ticks / tick_rate) return;
 
     double share = (tick - (double)later->previous_tick) / ticks;
-    motion->x = from.x + (to.x - from.x) * share;
-    motion->y = from.y + (to.y - from.y) * share;
-    motion->z = from.z + (to.z - from.z) * share;
+    motion->x = lerp(from.x, to.x, share);
+    motion->y = lerp(from.y, to.y, share);
+    motion->z = lerp(from.z, to.z, share);
     motion->heading = from.heading + wire_shortest(from.heading, to.heading, TAU) * share;
 }
 
@@ -369,18 +364,18 @@ static bool is_shown(const replica *replica, double tick) {
     return tick >= (double)replica->versions[0].since && tick < (double)replica->gone_tick;
 }
 
-size_t scene_sample(scene *scene, double tick, double tick_rate) {
+size_t scene_sample(scene *scene, double tick) {
     tick = fmax(tick, (double)scene->ticks[0]);
     scene->picture = mem_grow(scene->picture, &scene->picture_capacity, scene->count, sizeof *scene->picture);
     size_t count = 0;
     for (size_t i = 0; i < scene->count; i++) {
         if (is_shown(&scene->replicas[i], tick))
-            scene->picture[count++] = portray(&scene->replicas[i], tick, tick_rate);
+            scene->picture[count++] = portray(&scene->replicas[i], tick, scene->tick_rate);
     }
     return count;
 }
 
-bool scene_ship(const scene *scene, int64_t id, double tick, double tick_rate, mirror_entity *ship) {
+bool scene_ship(const scene *scene, int64_t id, double tick, mirror_entity *ship) {
     tick = fmax(tick, (double)scene->ticks[0]);
     const replica *found = NULL;
     bool arrived = false;
@@ -390,6 +385,6 @@ bool scene_ship(const scene *scene, int64_t id, double tick, double tick_rate, m
         arrived = is_shown(replica, tick);
         if (arrived || replica->gone_tick == STILL_HERE) found = replica;
     }
-    if (found) *ship = portray(found, fmax(tick, (double)found->versions[0].since), tick_rate);
+    if (found) *ship = portray(found, fmax(tick, (double)found->versions[0].since), scene->tick_rate);
     return found != NULL;
 }

@@ -40,6 +40,6 @@ void scene_clear(scene *scene);
 void scene_free(scene *scene);
 
 /* Fills scene->picture, and returns how many are in it. Roids are left in the ring's frame. */
-size_t scene_sample(scene *scene, double tick, double tick_rate);
+size_t scene_sample(scene *scene, double tick);
 /* If the ship is in view now but was not yet at `tick`, it is shown where it entered. */
-bool scene_ship(const scene *scene, int64_t id, double tick, double tick_rate, mirror_entity *ship);
+bool scene_ship(const scene *scene, int64_t id, double tick, mirror_entity *ship);

@@ -43,17 +43,9 @@ void assets_take(orrc_picture *picture, const orrc_view *view) {
     data->asset_revision += changed;
 }
 
-static bool is_ready(const frame *frame, size_t file, uint32_t kind) {
+bool asset_ready(const frame *frame, size_t file, uint32_t kind) {
     const orrc_draw_data *data = &frame->picture->data;
     return file < data->asset_count && data->assets[file].kind == kind && data->assets[file].ready;
-}
-
-bool asset_ready(const frame *frame, size_t file) {
-    return is_ready(frame, file, ORRC_IMAGE);
-}
-
-bool sound_ready(const frame *frame, size_t file) {
-    return is_ready(frame, file, ORRC_SOUND);
 }
 
 void orrc_picture_ready(orrc_picture *picture, const char *hash) {

@@ -38,7 +38,7 @@ pen pen_at(const frame *frame, vec3 place) {
 }
 
 pen pen_on(const frame *frame, const orrc_entity *entity) {
-    return pen_at(frame, (vec3){entity->x, entity->y, entity->z});
+    return pen_at(frame, PLACE3_OF(entity));
 }
 
 pen pen_for_text(const frame *frame, const pen *pen, vec2 place) {

@@ -158,9 +158,8 @@ bool is_ship_shown(const frame *frame, const orrc_entity *ship);
 
 /* Call first in a frame. The view may be NULL. */
 void assets_take(orrc_picture *picture, const orrc_view *view);
-/* Whether the painter has decoded that one of the game's files, as an image and as a sound. */
-bool asset_ready(const frame *frame, size_t file);
-bool sound_ready(const frame *frame, size_t file);
+/* Whether the painter has decoded that one of the game's files, as an ORRC_IMAGE or an ORRC_SOUND. */
+bool asset_ready(const frame *frame, size_t file, uint32_t kind);
 /* Call once the camera is aimed. The uses that it finds also start the sprites' attacks. */
 void sounds_start(const frame *frame);
 
@@ -203,13 +202,15 @@ vec3 rock_place(const orrc_entity *rock, vec3 on_cube);
 typedef void layer(const frame *frame);
 typedef void entity_layer(const frame *frame, const pen *pen, const orrc_entity *entity);
 
-layer draw_sky, draw_ring_haze, draw_rocks, draw_world_edge, draw_particles_below, draw_particles_above, draw_marks,
-    draw_darkness, draw_standing, draw_uses, draw_last_roids, draw_hitboxes;
+layer draw_sky, draw_ring_haze, draw_rocks, draw_world_edge, draw_marks, draw_darkness, draw_standing, draw_uses,
+    draw_last_roids, draw_hitboxes;
 /* Tints all that is outside the game's safe zone, whose edge is `rim` wide. */
 void draw_storm(const frame *frame, const pen *world, double rim);
 entity_layer draw_zone, draw_piece, draw_wall_rim, draw_wall_stripes, draw_wall, draw_roid, draw_talent, draw_orb,
     draw_debris, draw_actor, draw_effects, draw_actor_health, draw_unknown, draw_tracer, draw_ship, draw_enemy_shot,
     draw_ship_label, draw_area_sprite, draw_shot_sprite;
+/* Those below the plane, or else the rest. */
+void draw_particles(const frame *frame, bool below);
 void draw_minimap(const frame *frame, double size);
 
 /* Call before the other two. */

@@ -29,8 +29,7 @@ void particles_start(const frame *frame) {
 
 /* The only place where a particle's depth is worked out. Culling, sorting and drawing all take it from here. */
 static vec3 place_now(const frame *frame, const particle *particle) {
-    const orrc_particle *launch = &particle->launch;
-    return add3(particle->origin, scale3((vec3){launch->vx, launch->vy, launch->vz}, age_of(frame, particle)));
+    return add3(particle->origin, scale3(VELOCITY3_OF(&particle->launch), age_of(frame, particle)));
 }
 
 static void draw_particle(const frame *frame, const particle *particle) {
@@ -43,7 +42,7 @@ static void draw_particle(const frame *frame, const particle *particle) {
 }
 
 /* Most are in the plane, and need no sorting. */
-static void draw_side(const frame *frame, bool below) {
+void draw_particles(const frame *frame, bool below) {
     const effects *pool = &frame->picture->effects;
     depth_order *deep = (void *)buffer_reserve(&frame->picture->order, (pool->particle_count + 1) * sizeof *deep);
     size_t count = 0;
@@ -54,12 +53,4 @@ static void draw_side(const frame *frame, bool below) {
     }
     sort_by_depth(deep, count);
     for (size_t i = 0; i < count; i++) draw_particle(frame, &pool->particles[deep[i].index]);
-}
-
-void draw_particles_below(const frame *frame) {
-    draw_side(frame, true);
-}
-
-void draw_particles_above(const frame *frame) {
-    draw_side(frame, false);
 }

@@ -54,7 +54,7 @@ static void draw_world(const frame *frame) {
     draw_each(frame, ORRC_TERRAIN, draw_wall_stripes);
     draw_each(frame, ORRC_TERRAIN | LYING_SPRITES, draw_area_sprite);
     draw_world_edge(frame);
-    draw_particles_below(frame);
+    draw_particles(frame, true);
     draw_each(frame, ORRC_ROID, draw_roid);
     draw_each(frame, ORRC_ROID, draw_talent);
     draw_rocks(frame);
@@ -68,7 +68,7 @@ static void draw_world(const frame *frame) {
     draw_uses(frame);
     draw_each(frame, ORRC_BULLET, draw_tracer);
     draw_each(frame, ORRC_SHIP, draw_ship);
-    draw_particles_above(frame);
+    draw_particles(frame, false);
     draw_each(frame, ORRC_BULLET, draw_enemy_shot);
     draw_each(frame, ORRC_BULLET | LYING_SPRITES, draw_shot_sprite);
     draw_map(frame, true);

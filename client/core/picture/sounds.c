@@ -143,7 +143,7 @@ void sounds_start(const frame *frame) {
     for (int pass = 0; pass < 2; pass++) { /* The followed ship's go first. */
         for (size_t i = 0; i < view->sound_count; i++) {
             const orrc_sound *sound = &view->sounds[i];
-            if (wishes[i].own == pass || !sound_ready(frame, (size_t)sound->file)) continue;
+            if (wishes[i].own == pass || !asset_ready(frame, (size_t)sound->file, ORRC_SOUND)) continue;
             if (wishes[i].gain > 0) start_voice(frame, i, wishes[i]);
             if (i + 1 == view->music)
                 picture->data.music = (orrc_voice){(uint32_t)sound->file, (float)(GAIN_MAX * sound->volume), 0, 1};

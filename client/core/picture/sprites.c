@@ -19,7 +19,7 @@ typedef struct pose {
 
 const orrc_sprite *sprite_ready(const frame *frame, uint32_t number) {
     const orrc_sprite *sprite = number - 1 < frame->view->sprite_count ? &frame->view->sprites[number - 1] : NULL;
-    return sprite && asset_ready(frame, (size_t)sprite->file) ? sprite : NULL;
+    return sprite && asset_ready(frame, (size_t)sprite->file, ORRC_IMAGE) ? sprite : NULL;
 }
 
 /* The last, if the time is past its end. */
@@ -77,9 +77,8 @@ void draw_area_sprite(const frame *frame, const pen *pen, const orrc_entity *are
     const orrc_sprite *sprite = sprite_ready(frame, area->sprite);
     orr_box box = box_around(ORIGIN, area->hx > 0 ? area->hx : area->radius, area->hx > 0 ? area->hy : area->radius);
     for (size_t i = 0; i < area->corner_count; i++) {
-        double x = area->corners[2 * i], y = area->corners[2 * i + 1];
-        box = i ? (orr_box){least(box.min_x, x), least(box.min_y, y), most(box.max_x, x), most(box.max_y, y)}
-                : (orr_box){x, y, x, y};
+        vec2 corner = ((const vec2 *)area->corners)[i];
+        box = i ? box_joined(box, box_around(corner, 0, 0)) : box_around(corner, 0, 0);
     }
     pose pose = pose_of(sprite, cel_in_loop(&sprite->idle, frame->time_s), 0);
     vec2 size = {box.max_x - box.min_x, box.max_y - box.min_y}, anchor = ORIGIN;

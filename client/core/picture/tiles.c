@@ -30,7 +30,7 @@ void find_map(frame *frame) {
         if (!READ(frame, 0, 0, *header) || header->magic != MAP_MAGIC || header->level_key != view->level_key) continue;
         uint32_t ready = 0, image;
         while (READ(frame, header->images.offset, ready, image) && ready < header->images.count &&
-               asset_ready(frame, image))
+               asset_ready(frame, image, ORRC_IMAGE))
             ready++;
         frame->picture->map_work = 0;
         if (ready == header->images.count) return;
@@ -59,7 +59,7 @@ static void draw_piece_of_map(const frame *frame, const pen *pen, const map_piec
         frame->picture->map_work += PIECE_WORK;
         if (!READ(frame, piece->frames, index++, shown)) return;
     } while (shown.end_ms <= now_ms && shown.end_ms < piece->period_ms);
-    if (!asset_ready(frame, shown.image)) return;
+    if (!asset_ready(frame, shown.image, ORRC_IMAGE)) return;
     struct pen own = pen_moved(pen, PLACE_OF(piece), 1);
     own.heading = (vec2){piece->heading_x, piece->heading_y};
     pen_quad(&own,
@@ -136,7 +136,7 @@ void draw_map(const frame *frame, bool above_players) {
         double scale = frame->world.scale * header->scale;
         if (layer.above != above_players || !(fabs(corner.x) + fabs(corner.y) + fabs(scale) < 1e12)) continue;
         /* A float has so few digits that its products with the map's lengths are exact. */
-        pen pen = {frame->window.list, {floor(corner.x + 0.5), floor(corner.y + 0.5)}, {1, 0}, (float)scale};
+        pen pen = {frame->window.list, nearest_pixel(corner), {1, 0}, (float)scale};
         if (layer.run)
             draw_run(frame, &pen, i, layer.run);
         else

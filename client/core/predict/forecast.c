@@ -53,7 +53,7 @@ typedef struct pass {
 } pass;
 
 static vec2 place_of(const mirror_entity *entity) {
-    return (vec2){entity->motion.x, entity->motion.y};
+    return PLACE_OF(&entity->motion);
 }
 
 static vec2 velocity_of(const mirror_entity *entity) {
@@ -66,12 +66,12 @@ static void shift(mirror_entity *entity, vec2 by) {
 }
 
 static const orr_body *body_of(const pass *pass, const mirror_entity *ship) {
-    const wire_types *types = &pass->state->overview.types;
+    const wire_types *types = &pass->state->types;
     return types->body_count > 0 && ship ? wire_body(types, ship->status.ship.body) : &pass->plain;
 }
 
 static const orr_ability *ability_of(const pass *pass, const mirror_entity *bullet) {
-    return wire_ability(&pass->state->overview.types, bullet->status.bullet.ability);
+    return wire_ability(&pass->state->types, bullet->status.bullet.ability);
 }
 
 static void end_dash(const pass *pass, mirror_entity *ship) {

@@ -274,7 +274,7 @@ bool predictor_hear(predictor *self, const mirror_state *mirrored, const msgpack
     self->lookahead = clamp(self->clock.tick - (double)tick, 0, LOOKAHEAD_MAX_S * self->tick_rate);
 
     orr_flight expected = self->own;
-    if (!read_truth(self, &mirrored->overview.types, state, error)) return false;
+    if (!read_truth(self, &mirrored->types, state, error)) return false;
     if (drawn)
         note_correction(self, &before, &expected, elapsed_s);
     else

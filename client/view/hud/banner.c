@@ -90,12 +90,6 @@ static banner about_the_round(const orrc_view *view) {
     return said;
 }
 
-bool is_dead(const orrc_view *view) {
-    if (view->ship && view->ship->id == view->own) return !view->ship->alive;
-    const orrc_player *own = orrc_find_player(view, view->own);
-    return own && !own->alive;
-}
-
 static banner about_the_camera(const orrc_view *view) {
     banner said = {.small = true};
     if (view->ship) SAY(said.title, "Watching %s", view->ship->name);
@@ -144,7 +138,7 @@ banner banner_choose(const orrc_view *view, const feed *feed, const client_link 
                         BANNER_BAD};
     if (view->intermission) return about_the_round(view);
     if (view->waiting) return about_the_camera(view);
-    if (view->own != 0 ? is_dead(view) : view->ship && !view->ship->alive) return about_a_death(view, feed);
+    if (view->own != 0 ? view->own_dead : view->ship && !view->ship->alive) return about_a_death(view, feed);
     if (view->own == 0 && hides_everybody(view))
         return (banner){.title = "Spectating", .detail = "This game hides its players from spectators"};
     if (view->playback.paused && !view->playback.replay)

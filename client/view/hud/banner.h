@@ -16,7 +16,5 @@ typedef struct banner {
 
 /* `view` may be NULL. */
 banner banner_choose(const orrc_view *view, const feed *feed, const client_link *link, const char *server_address);
-/* Whether this client's own ship is, wherever the camera looks. */
-bool is_dead(const orrc_view *view);
 /* The game's name for it, or else its colour's. */
 void team_name(const orrc_view *view, int64_t team, char name[ORR_NAME_SIZE]);

@@ -10,7 +10,7 @@
 
 /* The gun, and a button with no name, have nothing to show. The dead have no abilities. */
 static bool is_shown(const orrc_view *view, const orrc_button *button) {
-    return *button->label && !(*button->ability && is_dead(view)) && has_panel(view, ORRC_PANEL_ABILITIES);
+    return *button->label && !(*button->ability && view->own_dead) && has_panel(view, ORRC_PANEL_ABILITIES);
 }
 
 static size_t ability_count(const orrc_view *view) {
@@ -39,13 +39,6 @@ static const char *key_of(uint32_t button, bool gamepad) {
     size_t number = 4;
     while (number > 0 && button != (uint32_t)ORRC_ACTION_1 << (number - 1)) number--;
     return names[number][gamepad];
-}
-
-/* From 0 just after a use, to 1. */
-static double charge_of(const orrc_button *button) {
-    if (*button->pool && button->ammo == 0) return 0;
-    if (button->reload_wait_s > 0) return 1 - button->reload_wait_s / button->reload_s;
-    return button->wait_s > 0 ? 1 - button->wait_s / button->cooldown_s : 1;
 }
 
 void button_figure(const orrc_button *button, char text[BUTTON_FIGURE_SIZE]) {
@@ -77,7 +70,7 @@ static void draw_button(const hud *hud, const orrc_button *button, orr_box box) 
     panel_text(&tile, WIDTH - 9, 13, STYLE(10, figure_rgb, ALIGN_RIGHT, false, WIDTH - 22 - key_width), "%s", figure);
     panel_text(&tile, WIDTH / 2.0, 31, STYLE(13, button->ready ? RGB_WHITE : RGB_MUTED, ALIGN_CENTRE, true, WIDTH - 12),
                "%s", button->label);
-    panel_bar(&tile, 9, 47, WIDTH - 18, charge_of(button),
+    panel_bar(&tile, 9, 47, WIDTH - 18, button->charge,
               button->ready ? button->rgb : blend_rgb(RGB_PANEL, button->rgb, 0.55));
 }
 

@@ -75,8 +75,7 @@ static void tell_of_drain(feed *feed, const orrc_view *view) {
 
 void feed_take(feed *feed, const orrc_view *view) {
     if (view->resets != feed->resets) *feed = (struct feed){view->resets, match_time_s(view)};
-    bool wanted = view->game.panels == 0 || view->game.panels & ORRC_PANEL_FEED;
-    for (size_t i = 0; wanted && i < view->event_count; i++) tell(feed, view, &view->events[i]);
+    for (size_t i = 0; view->panels & ORRC_PANEL_FEED && i < view->event_count; i++) tell(feed, view, &view->events[i]);
     *feed->own_death = '\0';
     if (*view->death_cause) describe_death(feed->own_death, view, view->death_cause, view->killer);
     tell_of_drain(feed, view);

@@ -17,7 +17,7 @@ static void draw_ship_gauges(const hud *hud, const orrc_entity *ship) {
     const orrc_view *view = hud->view;
     double health = ship->health;
     bool healthy = has_panel(view, ORRC_PANEL_HEALTH), levels = has_panel(view, ORRC_PANEL_LEVEL);
-    bool talents = has_talents(view), scores = has_panel(view, ORRC_PANEL_SCORE);
+    bool talents = has_panel(view, ORRC_PANEL_TALENTS), scores = has_panel(view, ORRC_PANEL_SCORE);
     if (!healthy && !levels && !scores) return;
     if (healthy && ship->alive && health <= HEALTH_LOW) draw_alarm(hud);
 
@@ -95,16 +95,18 @@ static void draw_ring_gauges(const hud *hud) {
     draw_way_to_ring(hud, &panel);
 }
 
-static void draw_compression_gauge(const hud *hud, bool dead) {
+static void draw_compression_gauge(const hud *hud) {
     const orrc_view *view = hud->view;
     const orrc_ring *ring = &view->ring;
     panel panel = panel_open(hud, (orr_point){0, 1}, (orr_point){14, -14}, 230, 56);
     double wait_s = seconds_until(hud->view, ring->compress_ready_tick);
     double cooldown_s = fmax(orrc_view_tunable(view, "ring.compress_cooldown_s", 60), wait_s);
-    bool ready = wait_s == 0 && !dead && !view->intermission;
+    bool ready = wait_s == 0 && !view->own_dead && !view->intermission;
     orr_point dial = panel_pixel(&panel, 30, 28);
     double unit = hud->unit;
-    if (ready) canvas_glow(hud->canvas, dial, 32 * unit, tint(RGB_COMPRESSION, 0.5 + 0.2 * sin(3 * hud->clock_s)));
+    if (ready)
+        canvas_haze(hud->canvas, box_around(dial, 32 * unit, 32 * unit),
+                    tint(RGB_COMPRESSION, 0.5 + 0.2 * sin(3 * hud->clock_s)));
     canvas_circle(hud->canvas, dial, 16 * unit, 3 * unit, tint(RGB_PANEL_EDGE, 1));
     canvas_arc(hud->canvas, dial, 16 * unit, -TAU / 4, TAU * (wait_s == 0 ? 1 : 1 - wait_s / cooldown_s), 3 * unit,
                tint(RGB_COMPRESSION, 1));
@@ -113,7 +115,8 @@ static void draw_compression_gauge(const hud *hud, bool dead) {
     if (ready) {
         panel_text(&panel, 58, 19, STYLE(12, RGB_COMPRESSION, ALIGN_LEFT, true), "Compression ready");
     } else if (wait_s == 0) {
-        panel_text(&panel, 58, 19, STYLE(12, RGB_MUTED), "Compression %s", dead ? "once alive" : "next round");
+        panel_text(&panel, 58, 19, STYLE(12, RGB_MUTED), "Compression %s",
+                   view->own_dead ? "once alive" : "next round");
     } else {
         panel_text(&panel, 58, 19, STYLE(12, RGB_TEXT), "Compression in %.0f s", ceil(wait_s));
     }
@@ -136,8 +139,8 @@ double draw_gauges(const hud *hud) {
     const orrc_entity *ship = hud->view->ship;
     if (ship) draw_ship_gauges(hud, ship);
     if (!hud->overlays.figures && has_panel(hud->view, ORRC_PANEL_EFFECTS)) draw_effects_borne(hud);
-    if (can_compress(hud->view)) draw_compression_gauge(hud, is_dead(hud->view));
-    if (!hud->view->ring.present || !has_panel(hud->view, ORRC_PANEL_RING)) return draw_time_left(hud);
+    if (has_panel(hud->view, ORRC_PANEL_COMPRESS)) draw_compression_gauge(hud);
+    if (!has_panel(hud->view, ORRC_PANEL_RING)) return draw_time_left(hud);
     draw_ring_gauges(hud);
     return 110;
 }

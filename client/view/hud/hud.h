@@ -65,20 +65,5 @@ bool hud_goal_has_room(const orrc_view *view, const banner *banner);
 /* The longer side that the minimap should have, and where the picture's minimap then goes. */
 double hud_minimap_size(orr_point size, const orrc_view *view);
 orr_box hud_minimap(orr_point size, const orrc_draw_data *picture);
-
-/* Returns how far down the middle of the window they reach, in HUD units. */
-double draw_gauges(const hud *hud);
-void draw_labels(const hud *hud, double top);
-void draw_question(const hud *hud);
-void draw_buttons(const hud *hud);
 /* What a button says besides its label: its ammunition, or a long wait. */
 void button_figure(const orrc_button *button, char text[BUTTON_FIGURE_SIZE]);
-void draw_scores(const hud *hud);
-void draw_notices(const hud *hud);
-void draw_chat(const hud *hud);
-void draw_goal(const hud *hud);
-void draw_timeline(const hud *hud);
-void draw_hints(const hud *hud);
-void draw_figures(const hud *hud);
-void draw_banner(const hud *hud);
-void draw_help(const hud *hud);

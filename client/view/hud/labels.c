@@ -20,10 +20,6 @@ typedef struct chip {
     double share;
 } chip;
 
-static size_t chip_count(const orrc_view *view) {
-    return view->team_count + view->label_count;
-}
-
 /* The teams, and then the labels. */
 static chip chip_at(const orrc_view *view, size_t index) {
     chip made = {.text_rgb = RGB_TEXT, .figure_rgb = RGB_GOLD};
@@ -82,9 +78,9 @@ static size_t draw_chip_row(const hud *hud, size_t first, size_t end, double y) 
 
 void draw_labels(const hud *hud, double top) {
     const orrc_view *view = hud->view;
-    for (size_t next = has_panel(view, ORRC_PANEL_TEAMS) ? 0 : view->team_count; next < chip_count(view);) {
-        bool teams = next < view->team_count;
-        next = draw_chip_row(hud, next, teams ? view->team_count : chip_count(view), top);
+    size_t teams = view->team_count, chips = teams + view->label_count;
+    for (size_t next = has_panel(view, ORRC_PANEL_TEAMS) ? 0 : teams; next < chips;) {
+        next = draw_chip_row(hud, next, next < teams ? teams : chips, top);
         top += CHIP_HEIGHT + GAP;
     }
     for (size_t i = 0; i < view->banner_count; i++) {

@@ -44,8 +44,8 @@ static void draw_leaders(const hud *hud) {
 static void draw_table(const hud *hud, size_t capacity) {
     static const char *const headings[] = {"DEATHS", "KILLS", "TALENTS", "LEVEL"}; /* From the right. */
     const orrc_view *view = hud->view;
-    const bool shown[] = {has_panel(view, ORRC_PANEL_DEATHS), has_panel(view, ORRC_PANEL_KILLS), has_talents(view),
-                          has_panel(view, ORRC_PANEL_LEVEL)};
+    const bool shown[] = {has_panel(view, ORRC_PANEL_DEATHS), has_panel(view, ORRC_PANEL_KILLS),
+                          has_panel(view, ORRC_PANEL_TALENTS), has_panel(view, ORRC_PANEL_LEVEL)};
     bool scores = has_panel(view, ORRC_PANEL_SCORE);
     size_t rows[TABLE_ROWS];
     size_t count = choose_rows(view, rows, capacity);

@@ -79,30 +79,6 @@ int line_count(const char *text, int limit) {
     return lines;
 }
 
-bool has_asteroids(const orrc_view *view) {
-    return orrc_view_tunable(view, "asteroids.count", 0) > 0;
-}
-
-bool has_panel(const orrc_view *view, uint32_t bit) {
-    if (view->game.panels) return view->game.panels & bit;
-    if (bit == ORRC_PANEL_KILLS) return orrc_view_tunable(view, "ship.pvp", 0) != 0;
-    if (bit == ORRC_PANEL_MINIMAP) return !view->fixed_camera;
-    if (bit != ORRC_PANEL_LEVEL) return true;
-    for (size_t i = 0; i < view->player_count; i++)
-        if (view->players[i].level > 0) return true;
-    return view->ring.present || has_asteroids(view) || view->xp > 0;
-}
-
-bool has_talents(const orrc_view *view) {
-    bool any = view->ring.present;
-    for (size_t i = 0; i < view->player_count; i++) any |= view->players[i].talents > 0;
-    return any && has_panel(view, ORRC_PANEL_RING);
-}
-
-bool can_compress(const orrc_view *view) {
-    return view->ring.present && orrc_view_tunable(view, "ring.compress_button", 1) != 0;
-}
-
 const char *clock_text(double seconds, char text[CLOCK_TEXT_SIZE]) {
     long whole = (long)clamp(seconds, 0, 1e9);
     if (whole < 3600) {

@@ -33,10 +33,16 @@ double text_width(const hud *hud, const char *text, double size, bool bold);
  */
 int line_bytes(const char *text, int limit);
 int line_count(const char *text, int limit);
-/* Whether the game lists an ORRC_PANEL_, or lists none and has a use for it. */
-bool has_panel(const orrc_view *view, uint32_t bit);
-bool has_talents(const orrc_view *view);
-bool has_asteroids(const orrc_view *view);
-bool can_compress(const orrc_view *view);
 /* 3:07, or 1:03:07. Returns `text`. */
 const char *clock_text(double seconds, char text[CLOCK_TEXT_SIZE]);
+
+static inline bool has_panel(const orrc_view *view, uint32_t bit) {
+    return view->panels & bit;
+}
+
+/* The parts, for hud_draw. The gauges return how far down the middle of the window they reach, in HUD units. */
+double draw_gauges(const hud *hud);
+void draw_labels(const hud *hud, double top);
+typedef void hud_part(const hud *hud);
+hud_part draw_question, draw_buttons, draw_scores, draw_notices, draw_chat, draw_goal, draw_timeline, draw_hints,
+    draw_figures, draw_banner, draw_help;

@@ -105,7 +105,7 @@ static const char *action_of(const orrc_view *view, const struct control *contro
     if (view && view->sound_count > 0) roles |= ROLE_HEARING;
     if (!(control->roles & roles)) return NULL;
     if (!control->input) return control->action;
-    if (view && control->input == ORRC_COMPRESS && can_compress(view)) return control->action;
+    if (view && control->input == ORRC_COMPRESS && has_panel(view, ORRC_PANEL_COMPRESS)) return control->action;
     for (size_t i = 0; view && i < view->button_count; i++)
         if (view->buttons[i].button == control->input)
             return *view->buttons[i].label ? view->buttons[i].label : control->action;
@@ -140,8 +140,9 @@ static void dim_the_window(const hud *hud, color color) {
 /* A game with none of its own gets that of the built-in parts that it has. */
 static const char *help_of(const orrc_view *view) {
     if (!view || *view->game.help) return view ? view->game.help : "";
-    if (view->ring.present) return has_asteroids(view) ? RING_HELP ASTEROID_HELP : RING_HELP;
-    return has_asteroids(view) ? ASTEROID_HELP : "";
+    bool has_asteroids = orrc_view_tunable(view, "asteroids.count", 0) > 0;
+    if (view->ring.present) return has_asteroids ? RING_HELP ASTEROID_HELP : RING_HELP;
+    return has_asteroids ? ASTEROID_HELP : "";
 }
 
 bool hud_goal_has_room(const orrc_view *view, const banner *banner) {

@@ -44,7 +44,7 @@ static asset take_or_decode(assets *known, const orrc_asset *file, SDL_Renderer 
         known->items[i] = (asset){0};
         return taken;
     }
-    taken.hash = mem_format("%s", file->hash);
+    taken.hash = mem_text(file->hash);
     if (file->kind == ORRC_IMAGE) decode_image(&taken, file, renderer);
     if (file->kind == ORRC_SOUND && mixer) taken.sound = mixer_load(mixer, file->data, file->size);
     return taken;

@@ -36,6 +36,10 @@ static SDL_FRect rectangle(orr_box box) {
                        (float)(box.max_y - box.min_y)};
 }
 
+static orr_point polar(orr_point centre, double angle, double distance) {
+    return shifted(centre, cos(angle) * distance, sin(angle) * distance);
+}
+
 static void shade_texture(SDL_Texture *texture, color color) {
     SDL_Color shade = to_sdl(color);
     SDL_SetTextureColorMod(texture, shade.r, shade.g, shade.b);
@@ -197,9 +201,8 @@ static orr_point mitre(const orr_point *points, size_t count, size_t index, bool
     orr_point after = normal_of(points[index], points[(index + 1) % count]);
     if (!closed && index == 0) return after;
     if (!closed && index == count - 1) return before;
-    orr_point mean = {(before.x + after.x) / 2, (before.y + after.y) / 2};
-    double stretch = 1 / fmax(mean.x * mean.x + mean.y * mean.y, 1 / (MITRE_MAX * MITRE_MAX));
-    return (orr_point){mean.x * stretch, mean.y * stretch};
+    orr_point mean = scale2(add2(before, after), 0.5);
+    return scale2(mean, 1 / fmax(dot2(mean, mean), 1 / (MITRE_MAX * MITRE_MAX)));
 }
 
 static void stroke_plainly(const canvas *canvas, const orr_point *points, size_t count, bool closed, color color) {
@@ -224,7 +227,7 @@ void canvas_stroke(const canvas *canvas, const orr_point *points, size_t count, 
         orr_point across = mitre(points, count, i, closed);
         for (size_t rail = 0; rail < RAILS; rail++) {
             double alpha = rail == 0 || rail == RAILS - 1 ? 0 : color.alpha * fmin(width, 1);
-            orr_point at = shifted(points[i], across.x * offsets[rail], across.y * offsets[rail]);
+            orr_point at = add2(points[i], scale2(across, offsets[rail]));
             vertices[RAILS * i + rail] = vertex(at, tint(color.rgb, alpha));
         }
     }
@@ -286,10 +289,6 @@ void canvas_rounded(const canvas *canvas, orr_box box, double radius, color fill
 
 void canvas_haze(const canvas *canvas, orr_box box, color color) {
     stamp(canvas, canvas->glow, box, color);
-}
-
-void canvas_glow(const canvas *canvas, orr_point centre, double radius, color color) {
-    canvas_haze(canvas, (orr_box){centre.x - radius, centre.y - radius, centre.x + radius, centre.y + radius}, color);
 }
 
 void canvas_image(const canvas *canvas, SDL_Texture *image, orr_point centre, orr_point right) {

@@ -3,8 +3,8 @@
 
 #include <SDL.h>
 
+#include "base/vector.h"
 #include "client/view/paint/fonts.h"
-#include "client/view/paint/maths.h"
 
 /* The most corners that one shape may have. */
 #define CANVAS_POINTS_MAX 1024
@@ -46,6 +46,10 @@ static inline color tint(uint32_t rgb, double alpha) {
     return (color){rgb, alpha};
 }
 
+static inline orr_point shifted(orr_point point, double x, double y) {
+    return (orr_point){point.x + x, point.y + y};
+}
+
 uint32_t blend_rgb(uint32_t from, uint32_t to, double share);
 
 /* `font_path` may be NULL. */
@@ -63,8 +67,7 @@ void canvas_arc(const canvas *canvas, orr_point centre, double radius, double fr
 void canvas_circle(const canvas *canvas, orr_point centre, double radius, double width, color color);
 void canvas_disc(const canvas *canvas, orr_point centre, double radius, color color);
 void canvas_rounded(const canvas *canvas, orr_box box, double radius, color fill, color edge);
-/* Adds light that fades to nothing at the radius. */
-void canvas_glow(const canvas *canvas, orr_point centre, double radius, color color);
+/* Adds light that fades to nothing at the ellipse in the box. */
 void canvas_haze(const canvas *canvas, orr_box box, color color);
 /* A square texture, turned and scaled so that `right` leads from its centre to the middle of its right side. */
 void canvas_image(const canvas *canvas, SDL_Texture *image, orr_point centre, orr_point right);

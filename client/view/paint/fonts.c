@@ -4,10 +4,10 @@
 #include <fontconfig/fontconfig.h>
 
 #include "base/error.h"
+#include "base/maths.h"
 #include "base/memory.h"
 #include "base/utf8.h"
 #include "client/view/paint/bidi.h"
-#include "client/view/paint/maths.h"
 
 #define LINES_KEPT 512
 #define SIZE_MIN_PX 6

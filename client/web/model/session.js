@@ -1,7 +1,7 @@
 // What the page remembers between a client's scenes: notices and alerts.
 
-import { panelsOf } from './panels.js';
-import { describeEvent, drainBanner, isDead } from './words.js';
+import { hasPanel } from './panels.js';
+import { describeEvent, drainBanner } from './words.js';
 
 const NOTICES_MAX = 5;
 const NOTICE_S = 6;
@@ -43,13 +43,12 @@ export class Session {
     const scene = this.client.frame(nowS, { brief: true });
     if (!scene) return false;
     if (scene.resets !== this.scene?.resets) this.notices = [];
-    if (scene.events.length > 0 && panelsOf(scene).feed)
-      for (const event of scene.events) this.#notify(describeEvent(event, scene), nowS);
+    if (hasPanel(scene, 'feed')) for (const event of scene.events) this.#notify(describeEvent(event, scene), nowS);
     // Where there is chat, that shows what was refused.
     for (const { text, refusal } of scene.notices) if (!refusal || !scene.chat) this.#notify(text, nowS);
     const [now, before] = [scene.playback, this.scene?.playback];
     if (now.draining && (!before?.draining || now.stopsInS !== before.stopsInS)) this.alert(drainBanner(now), nowS);
-    this.#diedS = isDead(scene) ? Math.min(this.#diedS, nowS) : Infinity;
+    this.#diedS = scene.ownDead ? Math.min(this.#diedS, nowS) : Infinity;
     this.longDead = nowS >= this.#diedS + DEATH_NEWS_S;
     this.scene = scene;
     return true;

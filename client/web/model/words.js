@@ -30,12 +30,6 @@ const playerOf = (scene, ship) => scene.players.find((player) => player.ship ===
 /** @param {Scene} scene @param {number} ship */
 export const nameOf = (scene, ship) => playerOf(scene, ship)?.name || `Player ${ship}`;
 
-/** Whether this client's own ship is, wherever the camera looks. @param {Scene} scene */
-export function isDead(scene) {
-  const { own, follow, followed } = scene;
-  return own !== 0 && (follow === own ? followed?.status : playerOf(scene, own))?.alive === false;
-}
-
 /** Rounded up, and by the newest tick: the picture may be behind, and would count from one too many. @param {Scene} scene @param {number} tick */
 export const secondsUntil = (scene, tick) => Math.max(0, Math.ceil((tick - scene.newestTick) / scene.tickRate));
 
@@ -197,7 +191,7 @@ export function bannerFor(link, session) {
     return { title: 'Paused', detail: 'The server has paused this room.', tone: 'plain' };
   if (scene.waiting)
     return { title: 'You play in the next round', detail: watching(scene), tone: 'plain', small: true };
-  if (scene.own ? isDead(scene) : scene.followed?.status.alive === false) return deathBanner(scene, session.longDead);
+  if (scene.own ? scene.ownDead : scene.followed?.status.alive === false) return deathBanner(scene, session.longDead);
   const elsewhere = scene.own !== 0 && scene.follow !== 0 && scene.follow !== scene.own;
   return elsewhere ? { title: '', detail: watching(scene), tone: 'plain', small: true } : null;
 }

@@ -1,13 +1,12 @@
 // The followed ship's buttons and effects, and the help's rows for them. A frame in which none changes leaves the page alone.
 
 import { Button, Move } from '../lib/protocol.js';
-import { isDead } from '../model/words.js';
+import { hasPanel } from '../model/panels.js';
 import { css } from './colours.js';
 import { byId, hasChanged, make, setText, show } from './dom.js';
 
 /**
  * @typedef {import('../lib/scene.js').Scene} Scene
- * @typedef {import('../model/panels.js').Panels} Panels
  * @typedef {Scene['buttons'][number]} ShipButton
  */
 
@@ -15,13 +14,6 @@ import { byId, hasChanged, make, setText, show } from './dom.js';
 const BITS = [Button.FIRE, Button.ACTION_1, Button.ACTION_2, Button.ACTION_3, Button.ACTION_4];
 /** A dial moves in so many steps, as each costs a repaint. */
 const DIAL_STEPS = 24;
-
-/** From 0 just after a use, to 1. @param {ShipButton} button */
-function chargeOf({ pool, ammo, reloadWaitS, reloadS, waitS, cooldownS }) {
-  if (pool && ammo === 0) return 0;
-  if (reloadWaitS > 0) return 1 - reloadWaitS / reloadS;
-  return waitS > 0 ? 1 - waitS / cooldownS : 1;
-}
 
 /** Its ammunition, or a long wait. @param {ShipButton} button */
 function figureOf({ pool, ammo, magazine, loaded, reloadWaitS, waitS, cooldownS }) {
@@ -34,7 +26,7 @@ function figureOf({ pool, ammo, magazine, loaded, reloadWaitS, waitS, cooldownS 
 
 /** @param {number} number 0 for fire. @param {ShipButton} button */
 function showState(number, button) {
-  const [charge, figure] = [Math.floor(chargeOf(button) * DIAL_STEPS) / DIAL_STEPS, figureOf(button)];
+  const [charge, figure] = [Math.floor(button.charge * DIAL_STEPS) / DIAL_STEPS, figureOf(button)];
   if (!hasChanged(number, `${charge} ${figure} ${button.ready} ${button.rgb}`)) return;
   const element = byId(`action-${number}`);
   element.style.setProperty('--share', String(charge));
@@ -49,11 +41,12 @@ function layOut(buttons, aims) {
   BITS.forEach((bit, number) => {
     const button = buttons.find((each) => each.button === bit);
     const name = button?.label || (number > 0 ? `Action ${number}` : 'Fire');
-    show(`action-${number}`, Boolean(number > 0 ? button : button?.ability));
-    byId(`action-${number}`).classList.toggle('plain', !button?.ability);
-    byId(`action-${number}`).classList.toggle('unnamed', !button?.label);
-    byId(`action-${number}`).ariaLabel = name;
-    byId(`action-${number}`).style.setProperty('--letters', String(name.length));
+    const element = byId(`action-${number}`);
+    show(element.id, Boolean(number > 0 ? button : button?.ability));
+    element.classList.toggle('plain', !button?.ability);
+    element.classList.toggle('unnamed', !button?.label);
+    element.ariaLabel = name;
+    element.style.setProperty('--letters', String(name.length));
     setText(`action-${number}-label`, button?.label ?? '');
     show(`help-${number}`, Boolean(button));
     setText(`help-${number}-label`, name);
@@ -68,20 +61,20 @@ function layOut(buttons, aims) {
   show('help-aim', aims);
 }
 
-/** @param {Scene} scene @param {Panels} panels */
-export function showButtons(scene, panels) {
+/** @param {Scene} scene */
+export function showButtons(scene) {
   const { buttons, own, follow } = scene;
   const aims = scene.entities.ship.find(({ id }) => id === (own || follow))?.status.move !== Move.DRIVE;
-  byId('actions').classList.toggle('dead', isDead(scene));
-  byId('actions').classList.toggle('unlisted', !panels.abilities);
+  byId('actions').classList.toggle('dead', scene.ownDead);
+  byId('actions').classList.toggle('unlisted', !hasPanel(scene, 'abilities'));
   if (hasChanged('layout', `${aims}${buttons.map(({ button, label }) => `\n${button} ${label}`)}`))
     layOut(buttons, aims);
   for (const button of buttons) if (button.ability) showState(BITS.indexOf(button.button), button);
 }
 
-/** @param {Scene} scene @param {Panels} panels */
-export function showEffects({ effects }, panels) {
-  const borne = effects.filter(({ leftS }) => panels.effects && leftS > 0);
+/** @param {Scene} scene */
+export function showEffects(scene) {
+  const borne = hasPanel(scene, 'effects') ? scene.effects.filter(({ leftS }) => leftS > 0) : [];
   const texts = borne.map(({ name, leftS }) => `${name} ${Math.ceil(leftS)} s`);
   if (!hasChanged('effects', texts.join())) return;
   const items = texts.map((text) => make('li', text));

@@ -116,8 +116,7 @@ export class Chat {
 
   /** @param {string} className @param {(Node | string)[]} parts */
   #add(className, ...parts) {
-    const line = Object.assign(make('li'), { className });
-    line.append(...parts);
+    const line = Object.assign(make('li', ...parts), { className });
     byId('chat-lines').prepend(line);
     byId('chat-lines').querySelectorAll('li:not(.muted)')[LINES_KEPT]?.remove();
     setTimeout(() => line.classList.add('old'), LINE_MS);

@@ -1,4 +1,4 @@
-// All text reaches the page through textContent, so a player's name is never markup.
+// All text reaches the page as text nodes, so a player's name is never markup.
 
 /** @param {string} id */
 export function byId(id) {
@@ -35,9 +35,11 @@ export function hasChanged(part, state) {
   return true;
 }
 
-/** @param {string} tag @param {string | number} text */
-export function make(tag, text = '') {
-  return Object.assign(document.createElement(tag), { textContent: String(text) });
+/** @template {keyof HTMLElementTagNameMap} T @param {T} tag @param {(Node | string)[]} parts */
+export function make(tag, ...parts) {
+  const element = document.createElement(tag);
+  element.append(...parts);
+  return element;
 }
 
 /**

@@ -1,69 +1,71 @@
 // The figures around the edge of the screen, the feed and the banner.
 
 import { clamp } from '../model/maths.js';
-import { panelsOf } from '../model/panels.js';
-import { clockTime, counted, isDead, nameOf, secondsUntil, teamName } from '../model/words.js';
+import { hasPanel } from '../model/panels.js';
+import { clockTime, counted, nameOf, secondsUntil, teamName } from '../model/words.js';
 import { showButtons, showEffects } from './buttons.js';
 import { teamColour } from './colours.js';
 import { byId, hasChanged, make, setText, show } from './dom.js';
 
 /**
  * @typedef {import('../model/session.js').Session} Session
- * @typedef {import('../model/panels.js').Panels} Panels
  * @typedef {import('../lib/scene.js').Scene} Scene
  */
 
-/** @param {string} id @param {number} share */
-function setBar(id, share) {
-  byId(id).style.setProperty('--share', clamp(share || 0, 0, 1).toFixed(3));
+/** @param {HTMLElement} bar @param {number} share */
+function setBar(bar, share) {
+  bar.style.setProperty('--share', clamp(share || 0, 0, 1).toFixed(3));
 }
 
 /** @param {number} share */
 const percent = (share) => `${Math.round(100 * share)}%`;
 
-/** @param {Scene} scene @param {Panels} panels */
-function showShip(scene, panels) {
+/** @param {Scene} scene */
+function showShip(scene) {
   const { followed, level, levelXp, levelCost, talents, score } = scene;
-  show('ship-panel', Boolean(followed) && (panels.health || panels.level || panels.score));
+  const hasHealth = hasPanel(scene, 'health');
+  const hasLevel = hasPanel(scene, 'level');
+  const hasScore = hasPanel(scene, 'score');
+  show('ship-panel', Boolean(followed) && (hasHealth || hasLevel || hasScore));
   if (!followed) return;
   const { hp, health } = followed.status;
   setText('pilot', nameOf(scene, followed.id));
-  show('health-gauge', panels.health);
+  show('health-gauge', hasHealth);
   setText('health', String(Math.ceil(hp)));
-  setBar('health-bar', health);
+  setBar(byId('health-bar'), health);
   byId('health-bar').classList.toggle('low', health < 0.35);
-  show('xp-gauge', panels.level);
-  setText('level', panels.level ? `Level ${level}` : '');
+  show('xp-gauge', hasLevel);
+  setText('level', hasLevel ? `Level ${level}` : '');
   setText('xp', `${levelXp} / ${levelCost}`);
-  setBar('xp-bar', levelXp / levelCost);
-  setText('talents', panels.talents ? counted(talents, 'talent') : '');
-  setText('score', panels.score ? counted(score, 'point') : '');
+  setBar(byId('xp-bar'), levelXp / levelCost);
+  setText('talents', hasPanel(scene, 'talents') ? counted(talents, 'talent') : '');
+  setText('score', hasScore ? counted(score, 'point') : '');
 }
 
-/** Or the clock, in its place. @param {Scene} scene @param {Panels} panels */
-function showRing(scene, panels) {
+/** Or the clock, in its place. @param {Scene} scene */
+function showRing(scene) {
   const { ring, tunables } = scene;
-  const limited = panels.clock && !scene.intermission && scene.phaseEndTick > 0;
+  const limited = hasPanel(scene, 'clock') && !scene.intermission && scene.phaseEndTick > 0;
   const left = limited ? clockTime(secondsUntil(scene, scene.phaseEndTick)) : '';
   setText('clock-panel', left);
-  show('clock-panel', limited && !panels.ring);
-  show('ring-panel', panels.ring);
-  for (const id of ['compress-button', 'help-compress']) show(id, ring.present && tunables['ring.compress_button'] > 0);
+  show('clock-panel', limited && !hasPanel(scene, 'ring'));
+  show('ring-panel', hasPanel(scene, 'ring'));
+  for (const id of ['compress-button', 'help-compress']) show(id, hasPanel(scene, 'compress'));
   if (!ring.present) return;
 
   setText('round', `Round ${scene.round}${limited ? ` · ${left} left` : ''}`);
   // The last few roids of a large ring must not read as none.
   setText('integrity', `Ring ${percent(ring.roids > 0 ? Math.max(0.01, ring.integrity) : 0)}`);
-  setBar('ring-bar', ring.integrity);
+  setBar(byId('ring-bar'), ring.integrity);
   const penalty = 1 - ring.multiplier;
   setText('penalty', penalty >= 0.005 ? `−${percent(penalty)} damage and XP` : 'No penalty');
   setText('hoard', `${counted(ring.talents, 'talent')} left`);
 
   const waitS = secondsUntil(scene, ring.compressReadyTick);
-  const obstacle = waitS > 0 ? `in ${waitS} s` : scene.intermission ? 'next round' : isDead(scene) ? 'once alive' : '';
+  const obstacle = waitS > 0 ? `in ${waitS} s` : scene.intermission ? 'next round' : scene.ownDead ? 'once alive' : '';
   setText('cooldown', obstacle || 'ready');
   setText('yield', `Drops ×${Number(ring.yield.toFixed(2))}`);
-  setBar('cooldown-bar', waitS > 0 ? 1 - waitS / tunables['ring.compress_cooldown_s'] : 1);
+  setBar(byId('cooldown-bar'), waitS > 0 ? 1 - waitS / tunables['ring.compress_cooldown_s'] : 1);
   byId('compress-button').classList.toggle('ready', !obstacle);
 }
 
@@ -86,38 +88,35 @@ function showList(id, items, makeItem) {
   if (hasChanged(id, items)) byId(id).replaceChildren(...items.map(makeItem));
 }
 
+/** @param {(Node | string)[]} parts */
+const makeChip = (...parts) => Object.assign(make('li', ...parts), { className: 'panel' });
+
 /** @param {Scene} scene @param {Scene['teams'][number]} row */
 function makeTeam(scene, { team, score }) {
-  const item = Object.assign(make('li'), { className: 'panel' });
-  item.style.color = teamColour(team);
-  item.append(make('bdi', teamName(scene, team)), ' ', make('b', score.toLocaleString('en')));
-  return item;
+  const chip = makeChip(make('bdi', teamName(scene, team)), ' ', make('b', score.toLocaleString('en')));
+  chip.style.color = teamColour(team);
+  return chip;
 }
 
 /** @param {Scene['labels'][number]} label */
 function makeLabel({ text, value, max }) {
-  const item = Object.assign(make('li'), { className: 'panel' });
-  item.append(make('bdi', text));
-  if (max > 0) {
-    const bar = Object.assign(make('div'), { className: 'bar' });
-    bar.style.setProperty('--share', clamp(value / max, 0, 1).toFixed(3));
-    item.append(bar);
-  } else if (value) item.append(' ', make('b', value.toLocaleString('en')));
-  return item;
+  if (max <= 0) return makeChip(make('bdi', text), ...(value ? [' ', make('b', value.toLocaleString('en'))] : []));
+  const bar = Object.assign(make('div'), { className: 'bar' });
+  setBar(bar, value / max);
+  return makeChip(make('bdi', text), bar);
 }
 
 /** @param {Session} session @param {Scene} scene */
 export function showHud(session, scene) {
-  const panels = panelsOf(scene);
   document.body.classList.toggle('one-screen', scene.fixedCamera);
-  document.body.classList.toggle('down', isDead(scene));
-  showShip(scene, panels);
-  showRing(scene, panels);
-  showButtons(scene, panels);
-  showEffects(scene, panels);
+  document.body.classList.toggle('down', scene.ownDead);
+  showShip(scene);
+  showRing(scene);
+  showButtons(scene);
+  showEffects(scene);
   showNotices(session.notices);
-  show('minimap', panels.minimap);
-  show('teams', panels.teams);
+  show('minimap', hasPanel(scene, 'minimap'));
+  show('teams', hasPanel(scene, 'teams'));
   if (hasChanged('team names', scene.game.teamNames.join())) hasChanged('teams', null);
   showList('teams', scene.teams, (row) => makeTeam(scene, row));
   showList('labels', scene.labels, makeLabel);

@@ -13,7 +13,7 @@ function linkTo(room) {
 
 /** A page from plain HTTP has no clipboard API, and can copy only a selection. @param {string} text @param {HTMLElement} beside */
 function copyBySelecting(text, beside) {
-  const holder = /** @type {HTMLTextAreaElement} */ (make('textarea', text));
+  const holder = make('textarea', text);
   holder.readOnly = true;
   beside.after(holder);
   holder.select();

@@ -1,4 +1,4 @@
-// What the browser keeps for the lobby. It may forbid storage, and the page then just remembers nothing.
+// What the browser keeps for the page. It may forbid storage, and the page then just remembers nothing.
 
 /**
  * @typedef {{token: string, name: string, user?: unknown}} Ship One that may still be waiting in its room.
@@ -8,32 +8,35 @@
 
 /** @template T @typedef {{read(): T | undefined, write(value: T | undefined): void}} Slot */
 
-/** @param {() => string | null | void} use */
+/** @param {() => any} use */
 function withStorage(use) {
   try {
-    return use() ?? '';
+    return use() ?? undefined;
   } catch {
-    return '';
+    return undefined;
   }
 }
 
-/** @param {string} key @returns {Slot<any>} */
-const inTab = (key) => ({
-  read: () => JSON.parse(withStorage(() => sessionStorage.getItem(key)) || 'null') ?? undefined,
-  write: (value) => withStorage(() => sessionStorage.setItem(key, JSON.stringify(value ?? null))),
+/** @param {'sessionStorage' | 'localStorage'} storage @param {string} key @returns {Slot<any>} */
+const slot = (storage, key) => ({
+  read: () => withStorage(() => JSON.parse(window[storage].getItem(key) ?? 'null')),
+  write: (value) => withStorage(() => window[storage].setItem(key, JSON.stringify(value ?? null))),
 });
 
 /** The last in this tab. Its secret is kept only while it lasts. @type {Slot<Stay>} */
-export const lastStay = inTab('orrery.stay');
+export const lastStay = slot('sessionStorage', 'orrery.stay');
 
 /** From a link, until it has been used. @type {Slot<string>} */
-export const linkedTicket = inTab('orrery.ticket');
+export const linkedTicket = slot('sessionStorage', 'orrery.ticket');
 
 /** @param {string} room @returns {Slot<Ship>} */
-export const shipIn = (room) => inTab(`orrery.ship.${room.toLowerCase()}`);
+export const shipIn = (room) => slot('sessionStorage', `orrery.ship.${room.toLowerCase()}`);
 
 /** For every tab. @type {Slot<string>} */
 export const usualName = {
   read: () => withStorage(() => localStorage.getItem('orrery.name')),
   write: (name = '') => withStorage(() => localStorage.setItem('orrery.name', name)),
 };
+
+/** @type {Slot<{level: number, muted: boolean}>} */
+export const usualVolume = slot('localStorage', 'orrery.volume');

@@ -67,8 +67,8 @@ export class QuestionCards {
     show('help-question', question !== null);
     setText('question-text', question?.text ?? '');
     const cards = (question?.choices ?? []).map((choice, i) => {
-      const card = Object.assign(make('button'), { className: 'panel', tabIndex: -1 });
-      card.append(Object.assign(make('kbd', i + 1), { className: 'for-desk' }), make('bdi', choice));
+      const key = Object.assign(make('kbd', String(i + 1)), { className: 'for-desk' });
+      const card = Object.assign(make('button', key, make('bdi', choice)), { className: 'panel', tabIndex: -1 });
       onTap(card, () => this.#answer(i));
       return card;
     });

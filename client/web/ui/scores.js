@@ -1,6 +1,6 @@
 // The scores: the leaders in a corner, which opens into the whole table.
 
-import { panelsOf } from '../model/panels.js';
+import { hasPanel } from '../model/panels.js';
 import { nameOf } from '../model/words.js';
 import { shipColour } from './colours.js';
 import { byId, make, onTap, show } from './dom.js';
@@ -10,11 +10,7 @@ const LEADERS = 5;
 const COLUMNS = /** @type {const} */ (['level', 'talents', 'kills', 'deaths', 'score']);
 
 /** A narrow table keeps only its first letter. @param {string} name */
-function makeHeading(name) {
-  const heading = make('th', name[0].toUpperCase());
-  heading.append(make('span', name.slice(1)));
-  return heading;
-}
+const makeHeading = (name) => make('th', name[0].toUpperCase(), make('span', name.slice(1)));
 
 export class Scores {
   /** What the rows were made from. @type {unknown[]} */
@@ -35,9 +31,8 @@ export class Scores {
   /** @param {import('../lib/client.js').Client} client @param {import('../lib/scene.js').Scene} scene Its last. @param {boolean} whole */
   show(client, scene, whole) {
     const { players, ranking, follow: followed } = scene;
-    const panels = panelsOf(scene);
-    const columns = COLUMNS.filter((name) => panels[name] && (whole || name === 'score'));
-    show('scores', whole || panels.scores);
+    const columns = COLUMNS.filter((name) => hasPanel(scene, name) && (whole || name === 'score'));
+    show('scores', whole || hasPanel(scene, 'scores'));
     const sources = [players, followed, whole, columns.join()];
     if (sources.every((source, i) => source === this.#shown[i])) return;
     this.#shown = sources;
@@ -47,12 +42,10 @@ export class Scores {
     const rows = ranking.flatMap((index, rank) => {
       const { ship: id, bot } = players[index];
       if (!whole && rank >= LEADERS && id !== followed) return [];
-      const row = make('tr');
-      const figures = columns.map((name) => players[index][name].toLocaleString('en'));
-      const cells = [rank + 1, '', ...figures].map((text) => make('td', text));
-      cells[1].append(make('bdi', nameOf(scene, id)), ...(bot ? [make('small', 'bot')] : []));
-      cells[1].style.color = shipColour(client, id);
-      row.append(...cells);
+      const name = make('td', make('bdi', nameOf(scene, id)), ...(bot ? [make('small', 'bot')] : []));
+      name.style.color = shipColour(client, id);
+      const figures = columns.map((column) => make('td', players[index][column].toLocaleString('en')));
+      const row = make('tr', make('td', String(rank + 1)), name, ...figures);
       row.dataset.ship = String(id);
       row.classList.toggle('followed', id === followed);
       return [row];

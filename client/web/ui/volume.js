@@ -1,8 +1,7 @@
 // The volume and the mute, which the browser remembers.
 
 import { byId, onTap, setText, show, typedById } from './dom.js';
-
-const KEY = 'orrery.volume';
+import { usualVolume } from './memory.js';
 
 export class Volume {
   #slider = typedById('volume', HTMLInputElement);
@@ -12,13 +11,9 @@ export class Volume {
   /** @param {{volume: number, audible: boolean}} mixer */
   constructor(mixer) {
     this.#mixer = mixer;
-    try {
-      const { level, muted } = JSON.parse(localStorage.getItem(KEY) ?? '');
-      this.#slider.valueAsNumber = level;
-      this.#muted = muted === true;
-    } catch {
-      // Nothing is kept yet, or the browser keeps nothing for this page.
-    }
+    const kept = usualVolume.read();
+    if (kept) this.#slider.value = String(kept.level);
+    this.#muted = kept?.muted === true;
     this.#apply();
     this.#slider.addEventListener('input', () => this.#setMuted(false));
     for (const id of ['mute', 'menu-mute']) onTap(byId(id), () => this.toggle());
@@ -37,11 +32,7 @@ export class Volume {
   #setMuted(muted) {
     this.#muted = muted;
     this.#apply();
-    try {
-      localStorage.setItem(KEY, JSON.stringify({ level: this.#slider.valueAsNumber, muted }));
-    } catch {
-      // It still holds until the page closes.
-    }
+    usualVolume.write({ level: this.#slider.valueAsNumber, muted });
   }
 
   #apply() {

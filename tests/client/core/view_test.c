@@ -45,6 +45,33 @@ Test(view, has_the_room_as_the_overviews_leave_it) {
     cr_assert_not(orrc_find_player(orrc_frame(client, 0), 5)->hidden);
 }
 
+Test(view, has_the_panels_that_the_game_lists_or_else_those_that_it_has_a_use_for) {
+    const uint32_t of_a_ring = ORRC_PANEL_RING | ORRC_PANEL_TALENTS | ORRC_PANEL_COMPRESS;
+    const uint32_t optional = of_a_ring | ORRC_PANEL_NONE | ORRC_PANEL_LEVEL | ORRC_PANEL_KILLS | ORRC_PANEL_MINIMAP;
+    assert_int(orrc_frame(client, 0)->panels & (optional | ORRC_PANEL_HEALTH), ORRC_PANEL_HEALTH | ORRC_PANEL_MINIMAP);
+    FEED("[10, {'roids': 8}]");
+    FEED("[9, {'ship.pvp': true}]");
+    FEED("[4, 11, 0, [], [], [], [], [], [], {'fixed': true}]");
+    assert_int(orrc_frame(client, 0)->panels & optional, of_a_ring | ORRC_PANEL_LEVEL | ORRC_PANEL_KILLS);
+    FEED("[10, {'game': {'panels': ['score']}}]");
+    assert_int(orrc_frame(client, 0)->panels, ORRC_PANEL_SCORE | ORRC_PANEL_COMPRESS);
+}
+
+Test(view, a_jump_in_time_forgets_the_room_and_raises_every_revision) {
+    FEED("[10, {'ships': [1], 'dead': [1], 'result': {'reason': 'time'}, 'game': {'title': 'Old'}}]");
+    FEED("[4, 11, 0, [], [], [], [], [], [], {'follow': 2, 'death': ['roid'], 'banners': ['Go']}]");
+    orrc_view before = *orrc_frame(client, 0);
+    cr_assert(before.own_dead && before.banner_count == 1);
+    FEED("[8, 5]");
+    FEED("[4, 5, 0, [], [], [], []]");
+    const orrc_view *view = orrc_frame(client, 0);
+    cr_assert(!view->own_dead && view->player_count + view->ranking_count + view->banner_count == 0);
+    cr_assert(!*view->result.reason && !*view->game.title && !*view->death_cause && !*view->question);
+    cr_assert(view->room_revision > before.room_revision && view->screen_revision > before.screen_revision);
+    cr_assert(view->art_revision > before.art_revision && view->game.revision > before.game.revision);
+    cr_assert(strcmp(view->room, "den") == 0 && orrc_view_tunable(view, "a", 0) == 1);
+}
+
 Test(view, an_event_comes_once_with_all_its_fields_and_outlasts_later_snapshots) {
     FEED("[4, 11, 0, [1], [], [], [], [[1, 0, 1, 20, 'hi', [[1, 7]]]], [[1, 'hit', 8, 0, 0, 255, 51, 1, [1, 2, 3, 16, "
          "50]]]]");

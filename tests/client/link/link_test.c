@@ -139,8 +139,8 @@ Test(link, an_answered_ping_gives_the_round_trip, .init = join) {
     double ping = (double)expect(WIRE_PING).ping;
     usleep(20000);
     say(packed("[5, %.0f]", ping));
-    PUMP_UNTIL(status->round_trip_s > 0);
-    cr_assert_geq(status->round_trip_s, 0.02);
+    PUMP_UNTIL(link_client(client)->round_trip_s > 0);
+    cr_assert_geq(link_client(client)->round_trip_s, 0.02);
 }
 
 Test(link, an_error_ends_it_only_if_fatal_and_for_good_only_without_retry, .init = join) {

@@ -22,7 +22,7 @@ typedef struct flight {
 
 /* The flight is recorded a step at a time and watched as if it ran, so the notice of each pause is left out. */
 static void record_until(flight *flight, client_link *link, int64_t tick) {
-    while (link_read(link)->tick < tick) {
+    while (link_client(link)->newest_tick < tick) {
         cr_assert_neq(link_read(link)->phase, LINK_CLOSED);
         size_t size = flight->bytes.size;
         wire_type type = WIRE_UNKNOWN;

@@ -145,11 +145,11 @@ Test(mirror, a_broken_message_is_named_and_leaves_the_mirror_safe_to_read) {
 }
 
 Test(mirror, a_reset_forgets_the_world_and_lets_time_go_back, .init = start) {
-    uint64_t resets = mirror_read(reader)->resets;
+    uint64_t resets = mirror_read(reader)->view.resets;
     FEED("[7, {'replay': true, 'paused': true, 'speed': 0.5, 'first_tick': 1, 'last_tick': 90}]");
     FEED("[8, 2]");
     FEED("[4, 2, 0, [], [], [], [], [], [], {}]");
     const mirror_state *state = mirror_read(reader);
-    cr_assert(state->resets == resets + 1 && state->follow == 0 && mirror_sample(reader, 2).count == 0);
+    cr_assert(state->view.resets == resets + 1 && state->follow == 0 && mirror_sample(reader, 2).count == 0);
     cr_assert(state->playback.replay && state->playback.paused && state->playback.last_tick == 90);
 }

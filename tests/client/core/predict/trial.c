@@ -311,7 +311,7 @@ static void record_frame(const seat *seat, double now_s) {
             fprintf(file, "%s[%u,%" PRId64 ",%.3f,%.3f,%.3f]", one == view->entities ? "" : ",", one->kind, one->id,
                     one->x, one->y, one->heading);
         fputc(']', file);
-        if (mirror_read(seat->client->mirror)->overview.types.ability_count > 0) record_abilities(file, view);
+        if (mirror_read(seat->client->mirror)->types.ability_count > 0) record_abilities(file, view);
     }
     fputs("}\n", file);
 }
@@ -336,7 +336,7 @@ static void count_shots(seat *seat, const orrc_view *view) {
 
 static void count_uses(seat *seat, const orrc_view *view) {
     tally *tally = &seat->tally;
-    const wire_types *types = &mirror_read(seat->client->mirror)->overview.types;
+    const wire_types *types = &mirror_read(seat->client->mirror)->types;
     for (size_t i = 0; i < view->use_count; i++) {
         const orrc_use *use = &view->uses[i];
         tally->uses_shown += use->began && use->ship == view->own;

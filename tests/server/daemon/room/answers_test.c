@@ -21,8 +21,8 @@ Test(answers, only_a_choice_in_range_for_ones_own_open_question_is_taken) {
     served server = SERVE(EMPTY_WORLD);
     guest *ada = JOIN(&server, .name = "ada"), *bo = JOIN(&server, .name = "bo");
     for (int i = 0; i < 2; i++) ADMIN(&server, "{'cmd': 'ask', 'ship': 1, 'key': 'up', 'choices': ['a', 'b']}");
-    while (ada->state->question.waiting == 0) guest_expect(ada, WIRE_SNAPSHOT);
-    int64_t first = ada->state->question.id;
+    while (ada->state->view.questions_waiting == 0) guest_expect(ada, WIRE_SNAPSHOT);
+    int64_t first = ada->state->view.question_id;
 
     expect_refusal(JOIN(&server, .spectate = true), (wire_answer){"up", 1, .ship = 1}, "only a player");
     expect_refusal(bo, (wire_answer){"up", 1, .ship = 1}, "ship 1 is not yours");
@@ -33,7 +33,7 @@ Test(answers, only_a_choice_in_range_for_ones_own_open_question_is_taken) {
     cr_assert_eq(count_at(ADMIN(&server, "{'cmd': 'dump'}"), "dump.questions"), 2);
 
     send_answer(ada, (wire_answer){"up", 2, first});
-    while (ada->state->question.id == first) guest_expect(ada, WIRE_SNAPSHOT);
+    while (ada->state->view.question_id == first) guest_expect(ada, WIRE_SNAPSHOT);
     expect_refusal(ada, (wire_answer){"up", 2, first}, "already been answered");
     cr_assert_eq(count_at(ADMIN(&server, "{'cmd': 'dump'}"), "dump.questions"), 1);
     serve_stop_and_verify(&server);

@@ -12,9 +12,9 @@ static void play(rig *rig, const char *commands) {
 static const char *screen_of(rig *rig, peer *peer) {
     const mirror_state *state = peer_receive(rig, peer);
     const char *all = "";
-    for (size_t i = 0; i < state->label_count; i++) all = text_of("%s%s ", all, state->labels[i].text);
-    for (size_t i = 0; i < state->banner_count; i++) all = text_of("%s%s! ", all, state->banners[i]);
-    if (state->question.choice_count > 0) all = text_of("%s%s? ", all, state->question.text);
+    for (size_t i = 0; i < state->view.label_count; i++) all = text_of("%s%s ", all, state->view.labels[i].text);
+    for (size_t i = 0; i < state->view.banner_count; i++) all = text_of("%s%s! ", all, state->view.banners[i]);
+    if (state->view.choice_count > 0) all = text_of("%s%s? ", all, state->view.question);
     for (size_t i = 0; i < state->event_count; i++) {
         const char *text = orrc_event_text(&state->events[i], "text");
         if (*text) all = text_of("%s(%s) ", all, text);
@@ -43,12 +43,12 @@ Test(games, the_minimap_has_a_map_s_walls_as_they_stand) {
     rig *rig = rig_start(stage_tiles("#...\n#...\n....\n..##", 100, ""), 0);
     peer *watcher = peer_at(rig, 200, 200);
     peer_check(rig, watcher);
-    const mirror_overview *overview = &mirror_read(watcher->mirror)->overview;
+    const orrc_view *overview = &mirror_read(watcher->mirror)->view;
     cr_assert_eq(overview->wall_count, 8);
     cr_assert_arr_eq(overview->walls, ((uint8_t[]){0, 0, 64, 128, 128, 191, 255, 255}), 8);
     play(rig, "clear_walls");
     for (int tick = 0; tick < 60; tick++) rig_step(rig);
-    cr_assert_eq(peer_receive(rig, watcher)->overview.wall_count, 0);
+    cr_assert_eq(peer_receive(rig, watcher)->view.wall_count, 0);
 }
 
 Test(games, the_minimap_keeps_a_long_wall_that_is_thinner_than_its_grain) {
@@ -61,7 +61,7 @@ Test(games, the_minimap_keeps_a_long_wall_that_is_thinner_than_its_grain) {
     rig *rig = rig_start(stage_tiles(tiles, 16, ""), 0);
     peer *watcher = peer_at(rig, 200, 200);
     peer_check(rig, watcher);
-    const mirror_overview *overview = &mirror_read(watcher->mirror)->overview;
+    const orrc_view *overview = &mirror_read(watcher->mirror)->view;
     cr_assert_eq(overview->wall_count, 4);
     cr_assert_arr_eq(overview->walls, ((uint8_t[]){128, 0, 129, 255}), 4);
 }
@@ -74,7 +74,7 @@ Test(games, a_client_gets_only_its_own_labels_banners_and_questions) {
     assert_screen(rig, ada, "all blue go! (go) ");
     assert_screen(rig, bo, "all bo which? ");
     assert_screen(rig, watcher, "all ");
-    cr_assert(mirror_read(bo->mirror)->labels[1].value == 3 && mirror_read(bo->mirror)->labels[1].max == 4);
+    cr_assert(mirror_read(bo->mirror)->view.labels[1].value == 3 && mirror_read(bo->mirror)->view.labels[1].max == 4);
 
     play(rig, "choose ship=2 key=q choice=2; show key=a; set_ship ship=1 team=2");
     assert_screen(rig, ada, "");
@@ -149,8 +149,8 @@ Test(games, one_who_joins_in_the_intermission_learns_the_result_though_the_winne
     rig *rig = two_teams();
     play(rig, "add_score team=2 amount=7; add_score ship=2 amount=30; end_round ship=2 text=Last");
     play(rig, "leave ship=2");
-    const mirror_overview *overview = &peer_receive(rig, peer_join(rig, (wire_hello){0}, 0))->overview;
-    const mirror_result *result = &overview->result;
+    const orrc_view *overview = &peer_receive(rig, peer_join(rig, (wire_hello){0}, 0))->view;
+    const orrc_result *result = &overview->result;
     cr_assert_str_eq(text_of("%s %s %s", result->reason, result->name, result->text), "command Bo Last");
     cr_assert(result->ship == 2 && result->score == 30 && overview->players[0].team == 1);
     cr_assert(overview->team_count == 2 && overview->teams[1].team == 2 && overview->teams[1].score == 7);

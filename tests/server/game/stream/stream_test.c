@@ -174,7 +174,7 @@ Test(stream, a_skipped_snapshot_keeps_its_events_for_64_ticks) {
     assert_int(event_named(peer_receive(rig, slow), "join")->tick, 0);
     rig_step(rig);
     assert_int(peer_receive(rig, stalled)->event_count, 0);
-    assert_int(mirror_read(stalled->mirror)->overview.player_count, 1);
+    assert_int(mirror_read(stalled->mirror)->view.player_count, 1);
 }
 
 Test(stream, bursts_go_only_to_those_who_ask) {
@@ -209,21 +209,21 @@ Test(stream, a_changed_tunable_is_sent_alone_and_once) {
 Test(stream, the_overview_follows_joins_scores_and_rounds) {
     rig *rig = rig_start(stage_default("world.time_limit_s=1"), 0);
     peer *peer = peer_at(rig, 0, 4000);
-    const mirror_overview *overview =
+    const orrc_view *overview =
         &apply_text(rig, peer,
                     "join ship=7 name=<b>x</b> user=u7; join ship=2 bot=true; place_ship ship=7 x=5000 y=3000")
-             ->overview;
-    cr_assert(overview->player_count == 2 && overview->players[0].bot && overview->roids == 1500);
+             ->view;
+    cr_assert(overview->player_count == 2 && overview->players[0].bot && overview->ring.roids == 1500);
     cr_assert_str_eq(overview->players[1].name, "<b>x</b>");
-    cr_assert_str_empty(overview->players[1].user);
+    cr_assert_str_empty(mirror_read(peer->mirror)->names[1].user);
     assert_near(overview->players[1].x, stage_ship(rig->stage, 7).x, 6144.0 / 255);
-    cr_assert_not_null(memchr(overview->ring_density, 255, WIRE_DENSITY_BINS));
+    cr_assert_not_null(memchr(overview->ring.density, 255, WIRE_DENSITY_BINS));
 
     apply_text(rig, peer, "leave ship=2; give_xp ship=7 amount=60");
     cr_assert(overview->player_count == 1 && overview->players[0].level == 1);
     cr_assert_str_eq(overview->players[0].name, "<b>x</b>");
-    while (!event_named(apply_text(rig, peer, ""), "round_over")) assert_int(overview->phase, ORR_PLAYING);
-    assert_int(overview->phase, ORR_INTERMISSION);
+    while (!event_named(apply_text(rig, peer, ""), "round_over")) cr_assert_not(overview->intermission);
+    cr_assert(overview->intermission);
     const orrc_event *over = event_named(mirror_read(peer->mirror), "round_over");
     cr_assert(over->score_count == 1 && over->scores[0].ship == 7 &&
               over->scores[0].score == overview->players[0].score);
