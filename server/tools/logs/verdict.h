@@ -42,5 +42,5 @@ replay_status recorded_world_at(const replay_log *log, int64_t tick, orrlog_keyf
 bool parse_dump(const buffer *text, const char *source, dump *dump, problems *problems);
 
 /* Adds the entities and fields that differ: at the very tick if `against` names an `orrery` program that still passes
- * the log, and otherwise at the next keyframe. Reads JSON, so it belongs on the main thread. */
+ * the log, and otherwise at the next keyframe. */
 void verdict_explain(replay_verdict *verdict, const char *path, const char *against);

@@ -47,6 +47,6 @@ int64_t run_script_ticks(const script *script);
 /* How many bots it asks for, by the same ranks. */
 int64_t run_bots(const run_plan *plan);
 
-/* Matches may run on separate threads, unless their script has expectations: checking those parses JSON. */
+/* Matches may run on separate threads. */
 run_result run_play(const run_plan *plan);
 void run_result_free(run_result *result);

@@ -109,15 +109,9 @@ static void play_run(void *context, size_t index) {
     run->result.world = NULL;
 }
 
-static bool has_expectations(const script *script) {
-    for (size_t i = 0; script && i < script->count; i++)
-        if (script->lines[i].expectation) return true;
-    return false;
-}
-
 void survey_play(survey *survey, const run_plan *plan, size_t threads) {
     survey->runs = mem_alloc(survey->count, sizeof *survey->runs);
-    parallel_for(survey->count, has_expectations(plan->script) ? 1 : threads, play_run, &(survey_work){survey, plan});
+    parallel_for(survey->count, threads, play_run, &(survey_work){survey, plan});
 }
 
 void survey_free(survey *survey) {
