@@ -18,7 +18,7 @@ end
 
 ---@type fun(speed: number, ability: table): table
 local function shot(speed, ability)
-  ability.shots, ability.bullet_radius = ability.shots or 1, ability.label and 12 or 4 -- Heroes' shots are forgiving.
+  ability.shots, ability.bullet_radius = ability.shots or 1, 4
   ability.bullet_speed, ability.bullet_life_s = speed, ability.bullet_life_s or (520 / speed)
   return ability
 end
@@ -135,6 +135,7 @@ for i, name in ipairs{"axe", "sunblade", "crossbow", "stormbow", "firestaff", "s
 end
 for _, class in ipairs(CLASSES) do
   for _, name in ipairs(class.weapons) do
+    if config.abilities[name].shots then config.abilities[name].bullet_radius = 12 end -- Heroes' shots are forgiving.
     config.sounds[name] = {file = "crypt/" .. class.sound .. ".wav", event = "use", ability = name, volume = 0.3}
   end
 end
@@ -172,6 +173,15 @@ local function goal()
 end
 
 ---- Heroes ----
+
+---@return Ship[]
+local function living_heroes()
+  local living = {}
+  for _, ship in ipairs(world.ships()) do
+    if ship.alive then living[#living + 1] = ship end
+  end
+  return living
+end
 
 local function equip_party()
   local ships = world.ships()
@@ -222,8 +232,8 @@ function on.join(event)
       return cmd.set_ship{ship = event.ship, hp = 0}
     end
   end
-  for _, friend in ipairs(world.ships()) do
-    if friend.alive and friend.id ~= event.ship and distance(friend, event) > 500 then
+  for _, friend in ipairs(living_heroes()) do
+    if distance(friend, event) > 500 then
       return cmd.place_ship{ship = event.ship, x = friend.x, y = friend.y}
     end
   end
@@ -236,15 +246,24 @@ function on.leave(event)
   equip_party()
 end
 
+-- The fallen watch a friend who still stands.
 function on.death(event)
-  local hero = state.heroes[event.ship]
-  if hero then hero.fell = {x = event.x, y = event.y} end
+  local hero, standing = state.heroes[event.ship], living_heroes()[1]
+  if not hero then return end
+  hero.fell = {x = event.x, y = event.y}
   after(params.soul_s, "soul", {type = "soul", x = event.x, y = event.y, tag = event.ship})
+  if not standing then return end
+  cmd.show{ship = event.ship, key = "fallen", text = "A friend can raise you by touching your soul"}
+  for id, other in pairs(state.heroes) do
+    if other.fell then cmd.set_camera{ship = id, follow = standing.id} end
+  end
 end
 
 function timer.soul(soul)
   cmd.spawn_actor(soul)
-  cmd.announce{text = "Touch your friend's soul to raise them"}
+  for _, ship in ipairs(living_heroes()) do
+    cmd.announce{ship = ship.id, text = "Touch your friend's soul to raise them"}
+  end
 end
 
 ---- The shop ----
@@ -320,6 +339,7 @@ function on.touch(event)
     cmd.heal{ship = event.ship, amount = 40}
   elseif fallen and not fallen.alive then
     state.heroes[fallen.id].fell = nil
+    cmd.show{ship = fallen.id, key = "fallen"}
     cmd.respawn{ship = fallen.id, x = event.x, y = event.y}
     cmd.set_ship{ship = fallen.id, hp = fallen.max_hp / 2}
   elseif metal then
@@ -372,17 +392,18 @@ function on.actor_died(event)
 end
 
 function timer.beat()
-  local ships, door, lich, alive = world.ships(), goal(), world.actors("lich")[1] or {}, false
-  for _, ship in ipairs(ships) do
-    alive = alive or ship.alive
-    if door.class == "door" and ship.alive and distance(ship, door) < 130 then
+  local living, door, lich = living_heroes(), goal(), world.actors("lich")[1] or {}
+  for _, ship in ipairs(living) do
+    if door.class == "door" and distance(ship, door) < 130 then
       cmd.set_object{id = door.id, solid = false}
       state.step = state.step + 1
       return proclaim("The " .. door.name .. " door opens", "door")
     end
   end
   cmd.show{key = "goal", text = QUEST[state.step].text, value = lich.hp, max = lich.max_hp}
-  if #ships > 0 and not alive then cmd.end_round{defeat = true, text = "All have fallen, but your gold is safe"} end
+  if next(state.heroes) and #living == 0 then
+    cmd.end_round{defeat = true, text = "All have fallen, but your gold is safe"}
+  end
 end
 
 function on.round_start()
@@ -393,6 +414,7 @@ function on.round_start()
 end
 
 function on.round_over(event)
+  for id in pairs(state.heroes) do cmd.show{ship = id, key = "fallen"} end
   report{won = event.reason == "victory", step = state.step}
 end
 

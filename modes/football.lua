@@ -11,6 +11,7 @@ local FORMATION = {{0.13, 0}, {0.42, 0}, {0.22, -0.25}, {0.22, 0.25}, {0.32, -0.
 
 params = {
   kick_off_s = 2, -- How long the players stand before the whistle.
+  head_start_s = 0.7, -- The side that does not kick off stands for this much longer.
   celebration_s = 2.5, -- From a goal until they line up again.
   bot_skill = 0.6, -- From 0 to 1: how readily bots kick and sprint.
 }
@@ -114,7 +115,8 @@ local function line_up(id, place)
   local spot = FORMATION[(place - 1) % #FORMATION + 1]
   local behind = place == 1 and team == state.kicks_off and 60 or spot[1] * pitch.width
   cmd.place_ship{ship = id, x = pitch.x - FORWARD[team] * behind, y = pitch.y + FORWARD[team] * spot[2] * pitch.height}
-  if state.phase == "kick_off" then cmd.add_effect{ship = id, effect = "waiting", seconds = params.kick_off_s} end
+  local wait_s = params.kick_off_s + (team == state.kicks_off and 0 or params.head_start_s)
+  if state.phase == "kick_off" then cmd.add_effect{ship = id, effect = "waiting", seconds = wait_s} end
   cmd.show{key = "side", ship = id, text = DIRECTIONS[team], seconds = 6}
 end
 
@@ -156,7 +158,9 @@ end
 function timer.whistle()
   if state.phase ~= "kick_off" then return end
   state.phase = "play"
-  for id in pairs(state.team_of) do cmd.remove_effect{ship = id, effect = "waiting"} end
+  for id, team in pairs(state.team_of) do
+    if team == state.kicks_off then cmd.remove_effect{ship = id, effect = "waiting"} end
+  end
   cmd.sound{sound = "whistle"}
 end
 

@@ -265,7 +265,7 @@ function on.death(event)
     cmd.announce{ship = killer.id, text = "You got " .. ship.name}
   end
   for _, survivor in ipairs(living_ships()) do cmd.add_score{ship = survivor.id, amount = OUTLIVING} end
-  cmd.show{ship = ship.id, key = "place", text = "You came number " .. count_the_living() + 1}
+  cmd.show{ship = ship.id, key = "place", text = "You finished #" .. count_the_living() + 1}
   state.watching[ship.id] = ship.id
   after(0.6, "pass_cameras", {ship = ship.id, killer = event.killer})
   if not ship.bot and state.phase == "fight" then offer_new_round() end
