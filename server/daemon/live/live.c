@@ -193,11 +193,10 @@ static void announce_effects(live_room *self) {
 
 static bool step(room *base) {
     live_room *self = (live_room *)base;
-    orr_error error;
     saves_tend(&self->saves);
     announce_effects(self);
     round_results_before_step(&self->results, base->world);
-    match_step(&self->match, &error);
+    match_step(&self->match, &(orr_error){0});
     bool upgraded = upgrade_if_due(base, &self->mode, &self->config);
     command_queue_advance(&self->queue, orr_world_tick(base->world));
     room_mode_after_step(&self->mode);

@@ -255,27 +255,25 @@ bool saves_tend(room_saves *self) {
     return self->batch || has_unsent(self);
 }
 
-static size_t count_from(const room_saves *self, stage first, stage last) {
+static size_t count_from(const room_saves *self, stage first, stage last, bool only_wanted) {
     size_t count = 0;
-    for (size_t i = 0; i < self->count; i++)
-        count += self->holders[i]->stage >= first && self->holders[i]->stage <= last;
+    for (size_t i = 0; i < self->count; i++) {
+        const holder *user = self->holders[i];
+        count += user->stage >= first && user->stage <= last && (!only_wanted || user->lease->wanted);
+    }
     return count;
 }
 
 bool saves_need_tick(const room_saves *self) {
-    return count_from(self, LEAVING, LEAVING) > 0;
+    return count_from(self, LEAVING, LEAVING, false) > 0;
 }
 
 bool saves_are_wanted(const room_saves *self) {
-    for (size_t i = 0; i < self->count; i++) {
-        const holder *user = self->holders[i];
-        if (user->lease->wanted && user->stage >= JOINING && user->stage <= LEAVING) return true;
-    }
-    return false;
+    return count_from(self, JOINING, LEAVING, true) > 0;
 }
 
 size_t saves_leaving_count(const room_saves *self) {
-    return count_from(self, LEAVING, LEFT);
+    return count_from(self, LEAVING, LEFT, false);
 }
 
 /* ---- Opening and closing ---- */

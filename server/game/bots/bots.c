@@ -116,12 +116,6 @@ static void add_missing(bots *bots, const orr_world *world) {
     }
 }
 
-static void remove_surplus(bots *bots) {
-    while (bots->count > bots->size) {
-        add_command(bots, ORR_CMD_LEAVE)->ship = bots->items[--bots->count].pilot.ship;
-    }
-}
-
 /* Tunables can change at any tick; a second's delay in noticing does a pilot no harm. */
 static void refresh_sight(bots *bots, const orr_world *world) {
     sight *sight = &bots->sight;
@@ -169,7 +163,7 @@ static void fly(bots *bots) {
 bot_commands bots_think(bots *bots, const orr_world *world) {
     bots->command_count = 0;
     sync_with_world(bots, world);
-    remove_surplus(bots);
+    while (bots->count > bots->size) add_command(bots, ORR_CMD_LEAVE)->ship = bots->items[--bots->count].pilot.ship;
     add_missing(bots, world);
     refresh_sight(bots, world);
     fly(bots);

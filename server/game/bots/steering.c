@@ -39,10 +39,7 @@ static void keep_if_near(hazards *near, hazard found) {
 /* A tumbling rock's corners reach further than its radius, but seldom all of the way. */
 static double danger_radius(const orr_entity *entity) {
     if (entity->kind != ORR_ASTEROID) return entity->radius * M_SQRT2;
-    double hx = entity->asteroid.hx;
-    double hy = entity->asteroid.hy;
-    double hz = entity->asteroid.hz;
-    return 0.9 * sqrt(hx * hx + hy * hy + hz * hz);
+    return 0.9 * length3((vec3){entity->asteroid.hx, entity->asteroid.hy, entity->asteroid.hz});
 }
 
 void hazards_add(hazards *near, const sight *sight, const orr_entity *entity, double radius) {
