@@ -24,7 +24,6 @@ server_sources += files(
   'http/upgrade.c',
   'listeners.c',
   'live/admission.c',
-  'live/chat.c',
   'live/leavers.c',
   'live/live.c',
   'live/requests.c',
