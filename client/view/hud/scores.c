@@ -8,12 +8,16 @@
 #define TABLE_ROWS_UNDER_BANNER 8
 #define ROW_HEIGHT 19
 
-/* The ranks of the best players, from 0, except that the followed one always has a row. */
+static int64_t marked_ship(const orrc_view *view) {
+    return view->own ? view->own : view->follow;
+}
+
+/* The ranks of the best players, from 0, except that the marked one always has a row. */
 static size_t choose_rows(const orrc_view *view, size_t *ranks, size_t capacity) {
     size_t count = view->player_count < capacity ? view->player_count : capacity;
     for (size_t rank = 0; rank < view->player_count; rank++) {
         if (rank < count) ranks[rank] = rank;
-        if (rank >= count && view->players[view->ranking[rank]].ship == view->follow) ranks[count - 1] = rank;
+        if (rank >= count && view->players[view->ranking[rank]].ship == marked_ship(view)) ranks[count - 1] = rank;
     }
     return count;
 }
@@ -21,16 +25,16 @@ static size_t choose_rows(const orrc_view *view, size_t *ranks, size_t capacity)
 static void draw_row(const panel *panel, double y, double width, double name_width, size_t rank) {
     const hud *hud = panel->hud;
     const orrc_player *player = &hud->view->players[hud->view->ranking[rank]];
-    bool followed = player->ship == hud->view->follow;
+    bool marked = player->ship == marked_ship(hud->view);
     uint32_t rgb = orrc_ship_rgb(hud->view, player->ship);
-    if (followed) {
+    if (marked) {
         canvas_rounded(hud->canvas, panel_box(panel, 6, y - ROW_HEIGHT / 2.0, width - 12, ROW_HEIGHT), 5 * hud->unit,
                        tint(rgb, 0.13), tint(rgb, 0.2));
     }
     panel_text(panel, 28, y, STYLE(11, RGB_MUTED, ALIGN_RIGHT), "%zu", rank + 1);
-    panel_text(panel, 36, y, STYLE(12, rgb, ALIGN_LEFT, followed, name_width), "%s", player->name);
+    panel_text(panel, 36, y, STYLE(12, rgb, ALIGN_LEFT, marked, name_width), "%s", player->name);
     if (has_panel(hud->view, ORRC_PANEL_SCORE))
-        panel_text(panel, width - 14, y, STYLE(12, RGB_TEXT, ALIGN_RIGHT, followed, 52), "%" PRId64, player->score);
+        panel_text(panel, width - 14, y, STYLE(12, RGB_TEXT, ALIGN_RIGHT, marked, 52), "%" PRId64, player->score);
 }
 
 static void draw_leaders(const hud *hud) {

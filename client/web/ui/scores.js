@@ -30,10 +30,11 @@ export class Scores {
 
   /** @param {import('../lib/client.js').Client} client @param {import('../lib/scene.js').Scene} scene Its last. @param {boolean} whole */
   show(client, scene, whole) {
-    const { players, ranking, follow: followed } = scene;
+    const { players, ranking } = scene;
+    const marked = scene.own || scene.follow;
     const columns = COLUMNS.filter((name) => hasPanel(scene, name) && (whole || name === 'score'));
     show('scores', whole || hasPanel(scene, 'scores'));
-    const sources = [players, followed, whole, columns.join()];
+    const sources = [players, marked, whole, columns.join()];
     if (sources.every((source, i) => source === this.#shown[i])) return;
     this.#shown = sources;
     byId('scores').classList.toggle('whole', whole);
@@ -41,13 +42,13 @@ export class Scores {
 
     const rows = ranking.flatMap((index, rank) => {
       const { ship: id, bot } = players[index];
-      if (!whole && rank >= LEADERS && id !== followed) return [];
+      if (!whole && rank >= LEADERS && id !== marked) return [];
       const name = make('td', make('bdi', nameOf(scene, id)), ...(bot ? [make('small', 'bot')] : []));
       name.style.color = shipColour(client, id);
       const figures = columns.map((column) => make('td', players[index][column].toLocaleString('en')));
       const row = make('tr', make('td', String(rank + 1)), name, ...figures);
       row.dataset.ship = String(id);
-      row.classList.toggle('followed', id === followed);
+      row.classList.toggle('marked', id === marked);
       return [row];
     });
     byId('score-rows').replaceChildren(...rows);

@@ -87,6 +87,7 @@ test('the dead are told whom they watch and offered no ability, and a latecomer 
   await daemon.admin('set_camera', { ship: 1, follow: 2 });
   await sees(page, '#banner', /^YOU DIED\s+Watching Bo\.$/);
   assert.equal(await page.isVisible('#action-1'), false);
+  await sees(page, '#score-rows .marked', /Ada/);
 
   await daemon.admin('set_round', { open: false });
   const late = await enter(t, browser, `${daemon.url}?play&name=Cy`);
