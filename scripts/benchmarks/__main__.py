@@ -68,7 +68,7 @@ def main() -> int:
             continue
         programs.say(f"running {name}")
         try:
-            rows.extend(regression.beside_release(name, workload()) if arguments.release else workload())
+            rows.extend(regression.beside_release(name, workload) if arguments.release else workload())
         except (programs.Failure, OSError) as failure:
             programs.say(f"{name} failed: {failure}")
             failed.append(name)

@@ -1,6 +1,7 @@
 """Our costs beside those of an earlier release, which measures itself with its own scripts/bench."""
 
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 
 from . import release
 from .programs import run_json
@@ -11,13 +12,22 @@ WORKLOADS = ("snapshots", "websocket", "horde", "game", "empty", "terrain", "rin
              "actors", "ticks", "scaling", "survivors")
 COST_UNITS = ("ns", "µs", "s", "bytes", "MB")
 TOLERANCE = 1.05
+TURNS = 4
 
 
-def beside_release(workload: str, rows: Iterable[Row]) -> Iterator[Row]:
-    ours = {row.workload: row for row in rows if row.ours > 0 and row.unit.split()[0].rstrip(",") in COST_UNITS}
+def beside_release(name: str, workload: Callable[[], Iterable[Row]]) -> Iterator[Row]:
+    """The sides take turns and each one's least cost counts, since a machine can drift by far more than is allowed."""
     release.built("server/orrery")
-    report = run_json(release.TREE / "scripts/bench", "--json", workload)
-    theirs = {row["workload"]: row["ours"] for row in report["rows"]}
-    for name, row in ours.items():
-        if theirs.get(name):
-            yield Row(name, row.unit, row.ours, release.NAME, theirs[name], 1 / TOLERANCE)
+    ours: dict[str, list[Row]] = defaultdict(list)
+    theirs: dict[str, list[float]] = defaultdict(list)
+    for _ in range(TURNS):
+        for row in workload():
+            if row.ours > 0 and row.unit.split()[0].rstrip(",") in COST_UNITS:
+                ours[row.workload].append(row)
+        for old in run_json(release.TREE / "scripts/bench", "--json", name)["rows"]:
+            if old["ours"]:
+                theirs[old["workload"]].append(old["ours"])
+    for label, rows in ours.items():
+        if label in theirs:
+            least = min(row.ours for row in rows)
+            yield Row(label, rows[0].unit, least, release.NAME, min(theirs[label]), 1 / TOLERANCE)
