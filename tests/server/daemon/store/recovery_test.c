@@ -222,7 +222,7 @@ Test(recovery, no_player_can_begin_a_damaged_copy_anew_and_status_names_it) {
 Test(recovery, a_match_that_was_set_aside_resumes_though_the_one_that_took_its_room_was_closed) {
     served server = SERVE("--mode", "teams");
     ADMIN(&server, "{'cmd': 'create', 'name': 'cup'}");
-    ADMIN(&server, "{'cmd': 'step', 'room': 'cup', 'ticks': 7}");
+    double tick = number_at(ADMIN(&server, "{'cmd': 'step', 'room': 'cup', 'ticks': 7}"), "tick");
     serve_stop(&server);
     server = SERVE("--data", server.data);
     ADMIN(&server, "{'cmd': 'create', 'name': 'cup'}");
@@ -230,7 +230,7 @@ Test(recovery, a_match_that_was_set_aside_resumes_though_the_one_that_took_its_r
     serve_stop(&server);
 
     server = SERVE("--data", server.data, "--mode", "teams");
-    assert_int(number_at(ADMIN(&server, "{'cmd': 'status', 'room': 'cup'}"), "tick"), 7);
+    assert_int(number_at(ADMIN(&server, "{'cmd': 'status', 'room': 'cup'}"), "tick"), tick);
     ADMIN(&server, "{'cmd': 'close', 'name': 'cup'}");
     serve_stop(&server);
     server = SERVE("--data", server.data, "--mode", "teams");
