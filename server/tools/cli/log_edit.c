@@ -31,8 +31,8 @@ const cli_command log_cut_command = {
     .operands_max = 1,
     .flags =
         (const flag[]){
-            {"from", "TICK", "Start with the state at this tick, or at a time such as 2:50 (default: the first)."},
-            {"to", "TICK", "End with the state at this tick or time (default: the last)."},
+            LOG_FLAG_FROM,
+            LOG_FLAG_TO,
             {"output", "FILE", "The new log. Required.", 'o', .writes = &output_log},
             {"salvage", NULL, "Read a damaged log as far as the damage."},
             LOG_FLAG_JSON,

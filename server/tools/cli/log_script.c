@@ -186,8 +186,8 @@ const cli_command log_scenario_command = {
     .operands_max = 1,
     .flags =
         (const flag[]){
-            {"from", "TICK", "Start with the state at this tick, or at a time such as 2:50 (default: the first)."},
-            {"to", "TICK", "End with the state at this tick or time (default: the last)."},
+            LOG_FLAG_FROM,
+            LOG_FLAG_TO,
             {"output", "FILE", "Write the script here (default: standard output).", 'o', .writes = &output_script},
             LOG_FLAG_JSON,
             {0},

@@ -28,7 +28,11 @@ static inline timeline log_timeline(const replay_log *log) {
     return (timeline){log->first_tick, log->last_tick, orr_config_number(log->header.config, "world.tick_rate")};
 }
 
-/* A row for the flag table of a command that makes a log. */
+/* Rows for the flag table of a command that makes a log. */
+#define LOG_FLAG_FROM \
+    { "from", "TICK", "Start with the state at this tick, or at a time such as 2:50 (default: the first)." }
+#define LOG_FLAG_TO \
+    { "to", "TICK", "End with the state at this tick or time (default: the last)." }
 #define LOG_FLAG_JSON \
     { "json", NULL, "Print the result as JSON." }
 
