@@ -165,14 +165,15 @@ static void join(live_room *self, applicant who, bool over_limit) {
         SESSION_FAIL(client, "room_full", "the room is paused with %d commands waiting", COMMAND_QUEUE_MAX);
     } else {
         if (!late && who.arrived->place == PLACE_OWN && who.arrived->user[0]) bump_last_on_standby(&self->players);
-        wire_error full = players_no_room(&self->players);
         /* The world would refuse the join, but only after a wait, or once loading had ended a ship elsewhere. */
-        if ((late || who.key) && players_fill_room(&self->players))
+        if ((late || who.key) && players_fill_room(&self->players)) {
+            wire_error full = players_no_room(&self->players);
             session_fail(client, &full);
-        else if (late)
+        } else if (late) {
             admit_latecomer(&self->room, client, who.arrived);
-        else
+        } else {
             give_ship(self, who);
+        }
     }
 }
 
